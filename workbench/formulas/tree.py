@@ -1,0 +1,239 @@
+"""The tree of a formula, and what each node means.
+
+Sums and products are flat, so a tree is only as deep as its brackets and recursion over one is safe. Chains of
+derived names can be thousands long: walk those in dependency order, not by recursion.
+
+A value is a real number in SI units, or undefined. An arithmetic node is undefined when any operand is, even
+when it is multiplied by zero. A condition is true, false or undefined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal
+
+from workbench.formulas.quantity import ONE, Quantity, Unit
+
+Span = tuple[int, int]
+Relation = Literal["<", "<=", ">", ">=", "=="]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    span: Span = field(default=(0, 0), compare=False, kw_only=True, repr=False)
+    """Where the node stands in its formula's text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Node):
+    """A literal as written. A minus sign directly before it is part of it, so `-40 [degC]` is 233.15 K."""
+
+    value: Fraction
+    unit: Unit = ONE
+
+
+@dataclass(frozen=True, slots=True)
+class Pi(Node):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Name(Node):
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute(Node):
+    """`material.density`: `values[i]`, where the catalogue variable holds its i-th choice."""
+
+    variable: str
+    attribute: str
+    values: tuple[Quantity, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Negate(Node):
+    operand: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Node):
+    """Each term is added (sign 1) or subtracted (sign -1)."""
+
+    terms: tuple[Expression, ...]
+    signs: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Product(Node):
+    """Each factor multiplies (power 1) or divides (power -1). Division by zero is undefined."""
+
+    factors: tuple[Expression, ...]
+    powers: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Power(Node):
+    """Undefined for a negative base unless the exponent is whole, and for 0 to a negative power. `0^0` is 1."""
+
+    base: Expression
+    exponent: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Node):
+    """One of `FUNCTIONS`, undefined outside its real domain. Only `min` and `max` take several arguments."""
+
+    function: str
+    arguments: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Points joined by straight lines. Inputs increase strictly, and both columns are in their own units."""
+
+    name: str
+    input_unit: Unit
+    output_unit: Unit
+    points: tuple[tuple[Fraction, Fraction], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup(Node):
+    """`efficiency(speed)`: a table's interpolated value, undefined outside its first and last input."""
+
+    table: Table
+    argument: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class If(Node):
+    """A value that needs only its condition and the branch taken."""
+
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Compare(Node):
+    """Undefined when a side is. `==` means `abs(left - right) <= tolerance`; `a != b` is read as `not a == b`.
+
+    In a flattened problem every equality has its tolerance. `unit` is the one to show both sides in.
+    """
+
+    relation: Relation
+    left: Expression
+    right: Expression
+    tolerance: Expression | None = None
+    unit: Unit = field(default=ONE, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class And(Node):
+    """False if any part is, else undefined if any part is. A chained comparison is read as one of these."""
+
+    parts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or(Node):
+    """True if any part is, else undefined if any part is."""
+
+    parts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not(Node):
+    operand: Expression
+
+
+Expression = (
+    Number | Pi | Name | Attribute | Negate | Sum | Product | Power | Call | Lookup | If | Compare | And | Or | Not
+)
+
+FUNCTIONS = (
+    "sqrt",
+    "exp",
+    "ln",
+    "log10",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "abs",
+    "min",
+    "max",
+    "floor",
+    "ceil",
+)
+KEYWORDS = ("and", "or", "not", "if", "pi")
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    match node:
+        case Name() | Number() | Pi() | Attribute():
+            return ()
+        case Sum(parts) | Product(parts) | And(parts) | Or(parts) | Call(_, parts):
+            return parts
+        case Compare(_, left, right, tolerance):
+            return (left, right) if tolerance is None else (left, right, tolerance)
+        case Negate(operand) | Not(operand) | Lookup(_, operand):
+            return (operand,)
+        case Power(base, exponent):
+            return (base, exponent)
+        case If(condition, then, otherwise):
+            return (condition, then, otherwise)
+
+
+def walk(node: Expression) -> Iterator[Expression]:
+    """Every node, parents first and from left to right."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting.extend(reversed(children(node)))
+
+
+def names_in(node: Expression) -> tuple[str, ...]:
+    """The names that a formula reads directly, in order of first use. An attribute reads its variable."""
+    found = (n.id if isinstance(n, Name) else n.variable for n in walk(node) if isinstance(n, Name | Attribute))
+    return tuple(dict.fromkeys(found))
+
+
+def with_children(node: Expression, parts: tuple[Expression, ...]) -> Expression:
+    """The same node over other operands."""
+    match node:
+        case Name() | Number() | Pi() | Attribute():
+            return node
+        case Sum():
+            return Sum(parts, node.signs, span=node.span)
+        case Product():
+            return Product(parts, node.powers, span=node.span)
+        case And() | Or():
+            return type(node)(parts, span=node.span)
+        case Call():
+            return Call(node.function, parts, span=node.span)
+        case Compare():
+            return replace(node, left=parts[0], right=parts[1], tolerance=parts[2] if parts[2:] else None)
+        case Lookup():
+            return Lookup(node.table, parts[0], span=node.span)
+        case Negate() | Not() | Power() | If():
+            return type(node)(*parts, span=node.span)
+
+
+def rewrite(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """Apply `change` to every node, operands first. Untouched subtrees are shared."""
+    if before := children(node):
+        after = tuple([rewrite(child, change) for child in before])
+        if any(new is not old for new, old in zip(after, before, strict=True)):
+            node = with_children(node, after)
+    return change(node)
+
+
+def is_condition(node: Expression) -> bool:
+    return isinstance(node, Compare | And | Or | Not)

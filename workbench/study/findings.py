@@ -1,0 +1,66 @@
+"""What the assertion engine reports. Statuses are rigorous; the floats beside them are for display."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.formulas.quantity import Unit
+from workbench.formulas.tree import Relation
+from workbench.study.problem import Scenario
+
+Status = Literal["pass", "fail", "error"]
+
+
+@dataclass(frozen=True, slots=True)
+class Sides:
+    """The comparison that settles a constraint, with both sides in `unit`."""
+
+    left: float
+    relation: Relation
+    right: float
+    unit: Unit
+    margin: float
+    """The room left, in `unit.difference`: negative when it fails, and 0 exactly on the limit."""
+    relative_margin: float
+    """The margin as a share of the limit (of the larger side, where the limit is 0)."""
+
+
+@dataclass(frozen=True, slots=True)
+class TraceLine:
+    name: str
+    formula: str
+    """Empty for a parameter or a variable."""
+    value: float | None
+    unit: Unit
+    shown: str
+    """The value and unit as text, a catalogue choice's name, or why the value is undefined."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    constraint: str
+    status: Status
+    blocking: bool
+    sides: Sides | None
+    scenario: Scenario
+    """The worst operating case and deviations found: the ones that the sides describe."""
+    message: str = ""
+    """For an error, the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    findings: Mapping[str, Finding]
+    out_of_range: tuple[str, ...] = ()
+    """Variables whose value is not one that they allow."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.out_of_range and not self.unmet
+
+    @property
+    def unmet(self) -> tuple[str, ...]:
+        """The blocking constraints that failed or gave an error."""
+        return tuple(name for name, finding in self.findings.items() if finding.blocking and finding.status != "pass")

@@ -1,0 +1,308 @@
+"""What a study is. Numbers are exact, and in the declared unit of the name that they belong to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.tree import Expression, Table, names_in
+
+Severity = Literal["fatal", "critical", "advisory"]
+Design = Mapping[str, Fraction]
+"""A number for each variable, in its declared unit. A catalogue variable holds the index of its choice."""
+
+NOMINAL = "nominal"
+"""The operating case in which every parameter has its own value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    file: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    name: str
+    text: str = ""
+    place: Place = field(default=Place(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Tolerance:
+    """The real value is the stated one plus any deviation in `[low, high]`, or times one plus it if relative."""
+
+    low: Fraction
+    high: Fraction
+    relative: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Parameter(Entry):
+    quantity: Quantity
+    """The exact value. It is in `unit` unless converting would round it (radians for degrees)."""
+    unit: Unit = ONE
+    negotiable: tuple[Fraction, Fraction] | None = None
+    owner: str = ""
+    consequence: str = ""
+    tolerance: Tolerance | None = None
+
+    @property
+    def value(self) -> Fraction:
+        return self.quantity.to(self.unit)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Catalogue(Entry):
+    """Named choices, each with a number for every attribute, in that attribute's unit."""
+
+    units: Mapping[str, Unit]
+    items: Mapping[str, Mapping[str, Fraction]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Variable(Entry):
+    """Any value in `[low, high]`, a whole one if `integer`, and one of the sorted `choices` if there are any.
+
+    A catalogue variable is an integer from 0 that indexes `labels`.
+    """
+
+    low: Fraction
+    high: Fraction
+    unit: Unit = ONE
+    integer: bool = False
+    choices: tuple[Fraction, ...] = ()
+    catalogue: str = ""
+    labels: tuple[str, ...] = ()
+    start: Fraction | None = None
+    tolerance: Tolerance | None = None
+    review: str = ""
+    """Why a person should look at this variable's range, if it was guessed."""
+
+    @property
+    def discrete(self) -> bool:
+        return self.integer or bool(self.choices)
+
+    def allows(self, value: Fraction) -> bool:
+        if self.choices:
+            return value in self.choices
+        return self.low <= value <= self.high and (not self.integer or value.denominator == 1)
+
+    def nearest(self, value: Fraction) -> Fraction:
+        """The allowed value closest to `value`."""
+        if self.choices:
+            return min(self.choices, key=lambda choice: abs(choice - value))
+        return min(max(Fraction(round(value)) if self.integer else value, self.low), self.high)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Derived(Entry):
+    formula: str = field(compare=False)
+    expression: Expression
+    unit: Unit = ONE
+    """For display: the declared unit, or one inferred from the formula."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a requirement came from, and the model that drafted it, if one did."""
+
+    document: str = ""
+    quote: str = ""
+    start: int | None = None
+    end: int | None = None
+    model: str = ""
+    prompt_hash: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Constraint(Entry):
+    assertion: str = field(compare=False)
+    expression: Expression
+    owner: str = ""
+    severity: Severity = "critical"
+    tolerance: Expression | None = None
+    """Of its equalities: a literal, which is a share of the largest term if `relative_tolerance`."""
+    relative_tolerance: bool = False
+    cases: tuple[str, ...] = ()
+    """The operating cases in which it must hold; all of them if empty."""
+    after: tuple[str, ...] = ()
+    """Constraints and unchecked requirements that need fresh evidence before this one is checked."""
+    source: Source | None = None
+    waived: bool = False
+
+    @property
+    def blocking(self) -> bool:
+        return self.severity != "advisory" and not self.waived
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unchecked(Entry):
+    """A requirement in words alone. It takes no part in a verdict, and a person may attest it."""
+
+    owner: str = ""
+    severity: Severity = "critical"
+    reason: str = ""
+    after: tuple[str, ...] = ()
+    source: Source | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case(Entry):
+    values: Mapping[str, Quantity]
+    """Parameters that differ from their nominal values."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task(Entry):
+    """A declared task. Its names exist and belong to no other task; `loop` derives the edges and checks them."""
+
+    title: str = ""
+    variables: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    parent: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Example(Entry):
+    """Values of variables, and of any parameters to replace, with the status that a constraint must then have."""
+
+    kind: Literal["golden", "poison", "boundary"]
+    constraint: str
+    """Empty for a golden example that every blocking constraint must pass."""
+    values: Mapping[str, Quantity]
+    expect: Literal["pass", "fail"]
+
+
+@dataclass(frozen=True, slots=True)
+class Objective:
+    sense: Literal["minimise", "maximise"]
+    measure: Derived
+
+
+@dataclass(frozen=True, slots=True)
+class SimulatorOutput:
+    unit: Unit = ONE
+    key: str = ""
+    """The tool's own name for the value, if it differs from the study's."""
+    pattern: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Simulator(Entry):
+    """An outside tool. Exactly one of `command`, `fmu` and `plugin` is set. Paths are relative to the study."""
+
+    inputs: Mapping[str, Unit]
+    """Parameters, variables and derived names, each with the unit that the tool expects."""
+    outputs: Mapping[str, SimulatorOutput]
+    command: tuple[str, ...] = ()
+    fmu: str = ""
+    plugin: str = ""
+    template: str = ""
+    files: tuple[str, ...] = ()
+    timeout: float = 60.0
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class FrozenCompiler:
+    """The only model and prompt that may draft this study's constraints."""
+
+    model: str
+    prompt_hash: str
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    name: str
+    """The path from the study's folder, with forward slashes."""
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study:
+    """Mappings keep the author's order, except `derived`, in which each name follows those that it reads."""
+
+    title: str = ""
+    request: str = ""
+    version: str = ""
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    variables: Mapping[str, Variable] = field(default_factory=dict)
+    derived: Mapping[str, Derived] = field(default_factory=dict)
+    constraints: Mapping[str, Constraint] = field(default_factory=dict)
+    unchecked: Mapping[str, Unchecked] = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    catalogues: Mapping[str, Catalogue] = field(default_factory=dict)
+    cases: Mapping[str, Case] = field(default_factory=dict)
+    tasks: Mapping[str, Task] = field(default_factory=dict)
+    examples: Mapping[str, Example] = field(default_factory=dict)
+    simulators: Mapping[str, Simulator] = field(default_factory=dict)
+    objective: Objective | None = None
+    cost: Derived | None = None
+    """Ranks options: it is evaluated with each option's parameters and design."""
+    compiler: FrozenCompiler | None = None
+    path: Path | None = field(default=None, compare=False)
+    sources: tuple[SourceFile, ...] = field(default=(), compare=False, repr=False)
+    """The study's file, then those that it includes, as they were read. Changes do not alter them."""
+
+    @cached_property
+    def blocking(self) -> tuple[str, ...]:
+        """The constraints that a design must pass."""
+        return tuple(name for name, constraint in self.constraints.items() if constraint.blocking)
+
+    @cached_property
+    def simulated(self) -> Mapping[str, Simulator]:
+        """Each name whose value comes from an outside tool, and that tool."""
+        return {output: tool for tool in self.simulators.values() for output in tool.outputs}
+
+    @cached_property
+    def tolerances(self) -> Mapping[str, Tolerance]:
+        entries: list[Parameter | Variable] = [*self.parameters.values(), *self.variables.values()]
+        return {entry.name: entry.tolerance for entry in entries if entry.tolerance}
+
+    def unit_of(self, name: str) -> Unit:
+        if name in self.simulated:
+            return self.simulated[name].outputs[name].unit
+        return (self.variables.get(name) or self.parameters.get(name) or self.derived[name]).unit
+
+    def inputs_of(self, name: str) -> tuple[str, ...]:
+        """The names that a derived or simulated name reads directly."""
+        if name in self.derived:
+            return names_in(self.derived[name].expression)
+        return tuple(self.simulated[name].inputs) if name in self.simulated else ()
+
+    def closure(self, names: Iterable[str]) -> tuple[str, ...]:
+        """The names and all that they rest on, each after those that it reads."""
+        order: dict[str, None] = {}
+        waiting = [(name, False) for name in reversed(list(names))]
+        while waiting:
+            name, expanded = waiting.pop()
+            if expanded:
+                order[name] = None
+            elif name not in order:
+                waiting.append((name, True))
+                waiting.extend((read, False) for read in reversed(self.inputs_of(name)))
+        return tuple(order)
+
+    def reads(self, constraint: str) -> tuple[str, ...]:
+        """Every parameter, variable, derived and simulated name that a constraint rests on."""
+        if constraint not in self._reads:
+            self._reads[constraint] = self.closure(names_in(self.constraints[constraint].expression))
+        return self._reads[constraint]
+
+    def variables_of(self, constraint: str) -> tuple[str, ...]:
+        return tuple(name for name in self.reads(constraint) if name in self.variables)
+
+    def needs_simulator(self, constraint: str) -> bool:
+        return bool(self.simulated) and any(name in self.simulated for name in self.reads(constraint))
+
+    @cached_property
+    def _reads(self) -> dict[str, tuple[str, ...]]:
+        return {}
