@@ -1,0 +1,149 @@
+"""What the engineer is shown in a paradox. A menu holds its own words, so it can be replayed without a solver."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from workbench.formulas.decimals import show_exact
+from workbench.formulas.quantity import Unit
+from workbench.solver.conflicts import Conflict, RangeEnd
+from workbench.study.changes import Change, Term
+from workbench.study.model import Design, Severity
+
+DEFAULT_MARGIN = Fraction(5, 100)
+
+OptionKind = Literal["single", "limit", "joint", "range", "freedom", "waive", "custom", "hand_over"]
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    name: str
+    text: str
+    assertion: str
+    owner: str
+    severity: Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    """What some constraints ask of one quantity, such as `below 55.21 km/h`."""
+
+    constraints: tuple[str, ...]
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Two demands on `subject` that no value meets, and how far apart they are."""
+
+    subject: str
+    first: Demand
+    second: Demand
+    size: str
+
+    @property
+    def sentence(self) -> str:
+        sides = [f"{side.words} for {list_names(side.constraints)}" for side in (self.first, self.second)]
+        return f"{self.subject} must be {sides[0]}, but {sides[1]}: {self.size}."
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    conflict: Conflict
+    requirements: tuple[Requirement, ...]
+    gap: Gap | None = None
+    ranges: tuple[RangeEnd, ...] = ()
+    """Ends of variables' ranges past which the conflict ends."""
+    cases: tuple[str, ...] = ()
+    """The operating cases without which there would be no conflict."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def headline(self) -> str:
+        first, *rest = self.conflict.constraints
+        if len(rest) > 1:
+            return f"{list_names(self.conflict.constraints)} cannot all hold"
+        return f"{first} conflicts with {rest[0]}" if rest else f"{first} cannot be met"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Concession:
+    """What one term gives. Numbers are in `unit`, and None where a term has none (a waiver, a new freedom)."""
+
+    term: Term
+    label: str
+    owner: str = ""
+    consequence: str = ""
+    unit: str = ""
+    before: Fraction | None = None
+    smallest: Fraction | None = None
+    recommended: Fraction | None = None
+    """The smallest change plus the margin, as far as the term may go."""
+    short: Fraction | None = None
+    """A value proved not to be enough: the true boundary lies between it and `smallest`."""
+
+    def show(self, value: Fraction) -> str:
+        return show_exact(value, Unit(self.unit))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A design that the assertion engine accepted once the changes were made, and the study's cost formula there."""
+
+    design: Design
+    cost: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Option:
+    id: str
+    kind: OptionKind
+    title: str
+    concessions: tuple[Concession, ...] = ()
+    smallest: Outcome | None = None
+    recommended: Outcome | None = None
+    """Both are None unless the option ends the paradox."""
+    clears: tuple[int, ...] = ()
+    """Positions in `Menu.explanations` of the conflicts that it ends."""
+    relative_change: float | None = None
+    """The sum of its terms' smallest changes, each as a share of the present value."""
+    note: str = ""
+
+    @property
+    def resolves(self) -> bool:
+        return self.smallest is not None
+
+    @property
+    def smallest_changes(self) -> tuple[Change, ...]:
+        return tuple(Change(each.term, each.smallest) for each in self.concessions)
+
+    @property
+    def recommended_changes(self) -> tuple[Change, ...]:
+        return tuple(Change(each.term, each.recommended) for each in self.concessions)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Menu:
+    explanations: tuple[Explanation, ...] = ()
+    options: tuple[Option, ...] = ()
+    margin: Fraction = DEFAULT_MARGIN
+    pinned: tuple[Term, ...] = ()
+    """Terms that will not move, which no option changes."""
+    complete: bool = True
+    """Whether every conflict was found and every option was worked out."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        return tuple(explanation.conflict for explanation in self.explanations)
+
+    def option(self, identifier: str) -> Option:
+        return {option.id: option for option in self.options}[identifier]
+
+
+def list_names(names: tuple[str, ...], most: int = 4) -> str:
+    if len(names) > most:
+        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} others"
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else "".join(names)
