@@ -1,0 +1,238 @@
+"""The audit file: reading it, verifying it, and its one writer."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import hashlib
+import os
+import re
+import threading
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from workbench.files import sync_folder, write_atomically
+from workbench.ledger.chain import Contents, Fault, follow
+from workbench.ledger.errors import LedgerError
+from workbench.ledger.keys import Signer, fingerprint
+from workbench.ledger.records import START, Json, NewRecord, Record, read_line, write_line
+
+
+class AuditError(LedgerError):
+    pass
+
+
+class AuditLocked(AuditError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is in use by another Workbench window or command. Close that one and try again.")
+
+
+class AuditDamaged(AuditError):
+    def __init__(self, path: Path, contents: Contents) -> None:
+        advice = "Restore the file from a backup or version control, or move it away to start a new record."
+        self.fault = contents.fault
+        newer = self.fault and self.fault.kind == "newer"
+        super().__init__(_describe_fault(path, contents) + ("" if newer else f" {advice}"))
+
+
+class AuditUnwritable(AuditError):
+    def __init__(self, path: Path, error: OSError) -> None:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            cause = "the disk is full. Free some space and try again"
+        elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            cause = "the file or its folder is read-only. Allow writing there, or copy the study to another folder"
+        else:
+            cause = error.strerror or str(error)
+        super().__init__(f"Cannot write to {path}: {cause}. Nothing was recorded, and nothing took effect.")
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    records: int
+    head: str
+    fault: Fault | None
+    signers: Mapping[str, int]
+    """How many records each public key signed."""
+    unsigned: int
+    summary: str
+
+    @property
+    def intact(self) -> bool:
+        return self.fault is None
+
+
+def audit_path(study_path: Path) -> Path:
+    return study_path.with_name(f"{study_path.stem}.audit.jsonl")
+
+
+def read(path: Path) -> Contents:
+    """The acknowledged records, without taking the lock or writing anything. A missing file has none."""
+    if not path.exists():
+        return Contents()
+    contents = _follow(path, every_signature=False)
+    if contents.fault and not contents.torn:
+        raise AuditDamaged(path, contents)
+    return contents
+
+
+def verify(path: Path, head: str | None = None, keys: Collection[str] | None = None) -> Verification:
+    """Check every hash and signature. The file must hold a record with the hash `head`, and may have grown since."""
+    if head is not None and not re.fullmatch(r"[0-9a-f]{12,64}", head := head.strip().lower()):
+        raise AuditError("A head hash is 64 hexadecimal digits, or at least the first 12 of them.")
+    contents = _follow(path, every_signature=True, keys=keys)
+    records, fault = contents.records, contents.fault
+    signers = Counter(record.key for record in records)
+    unsigned = signers.pop("", 0)
+    hashes = [START, *(record.hash for record in records)]
+    quoted = next((number for number, known in enumerate(hashes) if known.startswith(head or "")), None)
+    if quoted is None and (fault is None or contents.torn):
+        fault = Fault(
+            len(records) + 1, "head", "no record has the given head hash: the file was cut short or rewritten"
+        )
+        lines = [f"{path}: {fault.cause}. It ends at record {len(records)}, with the hash {contents.head}."]
+    elif fault:
+        lines = [_describe_fault(path, contents)]
+        if contents.torn:
+            lines.append("The records before it are intact. Opening the study sets the fragment aside and carries on.")
+    else:
+        lines = [f"{path} is intact: {len(records)} record{'s' * (len(records) != 1)}.", f"Head: {contents.head}"]
+        if head and quoted != len(records):
+            lines.append(f"The given head is record {quoted}. It does not vouch for the records after that one.")
+        lines += [f"Signed by the key {fingerprint(key)}: {count}" for key, count in signers.items()]
+        if signers and unsigned:
+            lines.append(f"Unsigned: {unsigned}")
+    return Verification(len(records), contents.head, fault, dict(signers), unsigned, "\n".join(lines))
+
+
+class AuditLog:
+    """The one writer. The operating system holds its lock, so the lock goes when the process does."""
+
+    def __init__(self, path: Path, signer: Signer | None = None) -> None:
+        import filelock
+
+        self.path = path.resolve()
+        self.signer = signer
+        self.recovered = ""
+        """A sentence for the user, if opening the file set a torn last line aside."""
+        self._turn = threading.Lock()
+        self._lock = filelock.FileLock(self.path.with_name(f".{self.path.name}.lock"), mode=0o666, thread_local=False)
+        try:
+            self._lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise AuditLocked(path) from None
+        except OSError as error:
+            raise AuditUnwritable(path, error) from error
+        try:
+            self._seen = self._on_disk()
+            contents = read(self.path)
+            self._records = list(contents.records)
+            if contents.torn:
+                self._set_aside(contents.torn)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def records(self) -> Sequence[Record]:
+        return self._records
+
+    @property
+    def head(self) -> str:
+        return self._records[-1].hash if self._records else START
+
+    def append(self, kind: str, data: Mapping[str, Json], by: str = "") -> Record:
+        return self.append_all([NewRecord(kind, data, by)])[0]
+
+    def append_all(self, additions: Iterable[NewRecord]) -> tuple[Record, ...]:
+        """Return once the records are on disk. After an error the file is as it was."""
+        with self._turn:
+            if not self._lock.is_locked:
+                raise AuditError(f"{self.path} has been closed. Open the study again.")
+            added: list[Record] = []
+            lines: list[bytes] = []
+            for number, new in enumerate(additions, start=len(self._records) + 1):
+                lines.append(write_line(new, number, added[-1].hash if added else self.head, self.signer))
+                added.append(read_line(lines[-1]))
+            if added:
+                try:
+                    self._refuse_outside_changes()
+                    self._write(b"\n".join(lines) + b"\n")
+                except OSError as error:
+                    raise AuditUnwritable(self.path, error) from error
+                self._records += added
+            return tuple(added)
+
+    def close(self) -> None:
+        with self._turn:
+            self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _write(self, content: bytes) -> None:
+        with self.path.open("a+b", buffering=0) as stream:
+            size = stream.seek(0, os.SEEK_END)
+            if size:
+                stream.seek(size - 1)
+                content = content if stream.read(1) == b"\n" else b"\n" + content
+            try:
+                rest = memoryview(content)
+                while rest:
+                    rest = rest[stream.write(rest) :]
+                os.fsync(stream.fileno())
+            except BaseException:
+                with contextlib.suppress(OSError):
+                    stream.truncate(size)
+                raise
+        if not size:
+            sync_folder(self.path.parent)
+        self._seen = self._on_disk()
+
+    def _refuse_outside_changes(self) -> None:
+        """Git and file synchronisers ignore the lock. Appending to another history would break its chain."""
+        if self._on_disk() != self._seen:
+            contents = read(self.path)
+            if contents.head != self.head or contents.torn:
+                raise AuditError(f"{self.path} was changed by another program. Open the study again to carry on.")
+
+    def _on_disk(self) -> tuple[int, int, int] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _set_aside(self, torn: bytes) -> None:
+        # The copy is durable before the cut, so a second crash here loses no bytes either.
+        digest = hashlib.sha256(torn).hexdigest()
+        copy = self.path.with_name(f"{self.path.name}.torn-{digest[:8]}")
+        try:
+            write_atomically(copy, torn)
+            os.truncate(self.path, self.path.stat().st_size - len(torn))
+        except OSError as error:
+            raise AuditUnwritable(self.path, error) from error
+        self._seen = self._on_disk()
+        self.append("recovery", {"bytes": len(torn), "sha256": digest, "kept_in": copy.name})
+        self.recovered = (
+            f"The last line of {self.path.name} was cut short by a crash, before it took effect. "
+            f"It is kept in {copy.name}, and every record before it is intact."
+        )
+
+
+def _follow(path: Path, *, every_signature: bool, keys: Collection[str] | None = None) -> Contents:
+    try:
+        with path.open("rb") as stream:
+            return follow(stream, every_signature=every_signature, keys=keys)
+    except OSError as error:
+        raise AuditError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _describe_fault(path: Path, contents: Contents) -> str:
+    assert contents.fault
+    return f"{path}, line {contents.fault.line}: record {len(contents.records) + 1} is bad: {contents.fault.cause}."

@@ -1,0 +1,123 @@
+"""Ed25519 keys. A public key is 64 hexadecimal digits; the private half stays in the user's settings folder."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.files import decode, write_atomically
+from workbench.ledger.errors import LedgerError, Refused
+from workbench.locations import settings_folder
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+FORMAT = 1
+KEY_VARIABLE = "WORKBENCH_KEY"
+"""Names a key file to use in place of the one in the settings folder."""
+
+
+@dataclass(frozen=True)
+class Signer:
+    name: str
+    seed: bytes = field(repr=False)
+
+    @cached_property
+    def key(self) -> str:
+        return self._private.public_key().public_bytes_raw().hex()
+
+    def sign(self, message: bytes) -> str:
+        return self._private.sign(message).hex()
+
+    @cached_property
+    def _private(self) -> Ed25519PrivateKey:
+        from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+        return Ed25519PrivateKey.from_private_bytes(self.seed)
+
+
+def new_signer(name: str) -> Signer:
+    if not name.strip() or not name.isprintable():
+        raise LedgerError("A key needs the name of the person who will sign with it.")
+    return Signer(name.strip(), secrets.token_bytes(32))
+
+
+def is_signed_by(key: str, signature: str, message: bytes) -> bool:
+    from cryptography.exceptions import InvalidSignature
+    from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
+    except (InvalidSignature, ValueError):
+        return False
+    return True
+
+
+def parse_key(text: str) -> str:
+    """A public key as it was pasted, perhaps from a message that wrapped it."""
+    key = "".join(text.split()).lower()
+    if not re.fullmatch(r"[0-9a-f]{64}", key):
+        raise LedgerError("A public key is 64 hexadecimal digits. Its owner gets it from `workbench key show`.")
+    return key
+
+
+def fingerprint(key: str) -> str:
+    """A name for a key that is short enough to read out on the telephone."""
+    digits = hashlib.sha256(key.encode()).hexdigest()
+    return "-".join(digits[start : start + 4] for start in range(0, 16, 4))
+
+
+def key_path() -> Path:
+    return Path(os.environ.get(KEY_VARIABLE) or settings_folder() / "signing-key.json")
+
+
+def own_key() -> Signer | None:
+    """The user's key, if they have made one."""
+    path = key_path()
+    return read_key(path) if os.environ.get(KEY_VARIABLE) or path.exists() else None
+
+
+def require_key() -> Signer:
+    if signer := own_key():
+        return signer
+    raise Refused("This needs your signing key, and you have none yet. Make one with `workbench key new NAME`.")
+
+
+def create_key(name: str) -> Signer:
+    path = key_path()
+    if path.exists():
+        raise Refused(f"You already have a signing key, in {path}. Move that file away first to make another.")
+    signer = new_signer(name)
+    write_key(path, signer)
+    return signer
+
+
+def write_key(path: Path, signer: Signer) -> None:
+    content = {"format": FORMAT, "name": signer.name, "public": signer.key, "private": signer.seed.hex()}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, json.dumps(content, indent=2).encode() + b"\n", private=True)
+    except OSError as error:
+        raise LedgerError(f"{path}: the key cannot be saved ({error.strerror}).") from error
+
+
+def read_key(path: Path) -> Signer:
+    try:
+        content = json.loads(decode(path.read_bytes()))
+        if content["format"] > FORMAT:
+            raise LedgerError(f"{path}: this key was made by a newer Workbench. Update Workbench to use it.")
+        signer = Signer(str(content["name"]), bytes.fromhex(content["private"]))
+        if signer.key == content["public"]:
+            return signer
+    except OSError as error:
+        raise LedgerError(f"{path}: the signing key cannot be read ({error.strerror}).") from error
+    except (ValueError, KeyError, TypeError, RecursionError):
+        pass
+    raise LedgerError(f"{path}: this signing key is damaged. Restore it from a backup, or move it away.")

@@ -1,0 +1,111 @@
+"""One line of the audit file.
+
+A line is a JSON object in ASCII whose last members are `signature`, if it is signed, and `hash`. Each covers the
+bytes before it, so checking needs no canonical form of JSON, and the chain of hashes covers the signatures too.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from workbench.ledger.keys import Signer, is_signed_by
+from workbench.ledger.times import now, stamp
+
+Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
+FaultKind = Literal["edited", "order", "signature", "torn", "head", "newer"]
+
+FORMAT = 1
+START = "0" * 64
+"""What the first record names as its predecessor, and the head of an empty file."""
+
+_HASH = b',"hash":"'
+_SIGNATURE = b',"signature":"'
+_HASH_LENGTH = len(_HASH) + 64 + len(b'"}')
+_SIGNING_CONTEXT = b"caaf-workbench audit record\n"
+
+
+@dataclass(frozen=True, slots=True)
+class NewRecord:
+    kind: str
+    data: Mapping[str, Json]
+    by: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    number: int
+    time: str
+    kind: str
+    by: str
+    data: Mapping[str, Json]
+    previous: str
+    hash: str
+    key: str = ""
+    signature: str = ""
+
+
+class BadLine(Exception):
+    def __init__(self, kind: FaultKind, cause: str) -> None:
+        super().__init__(cause)
+        self.kind = kind
+
+
+def write_line(new: NewRecord, number: int, previous: str, signer: Signer | None) -> bytes:
+    members: dict[str, Json] = {
+        "format": FORMAT,
+        "number": number,
+        "time": stamp(now()),
+        "kind": new.kind,
+        "by": new.by,
+        "data": new.data,
+        "previous": previous,
+    }
+    if signer:
+        members["key"] = signer.key
+    body = json.dumps(members, separators=(",", ":"), allow_nan=False, default=dict).encode()[:-1]
+    if signer:
+        body += _SIGNATURE + signer.sign(_SIGNING_CONTEXT + body).encode() + b'"'
+    return body + _HASH + hashlib.sha256(body).hexdigest().encode() + b'"}'
+
+
+def read_line(line: bytes) -> Record:
+    """The record on a line whose hash is right. Its signature is checked apart, since that is much slower."""
+    try:
+        members = json.loads(line)
+        if (version := members.pop("format")) > FORMAT:
+            raise BadLine("newer", f"it is in format {version}, from a newer Workbench. Update Workbench to read it")
+        record = Record(**members)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        record = None
+    if record is None or not _well_typed(record):
+        raise BadLine("edited", "it is not an audit record")
+    if line[-_HASH_LENGTH:] != _HASH + hashlib.sha256(line[:-_HASH_LENGTH]).hexdigest().encode() + b'"}':
+        raise BadLine("edited", "it has been edited: its content does not match its hash")
+    return record
+
+
+def has_valid_signature(line: bytes, record: Record) -> bool:
+    return is_signed_by(record.key, record.signature, _SIGNING_CONTEXT + line.rpartition(_SIGNATURE)[0])
+
+
+def is_unfinished(line: bytes) -> bool:
+    """Whether a crash could have left this: the start of a record, or the zeros of blocks that were never written."""
+    if b"\0" in line:
+        return True
+    opening = b'{"format":'
+    if not (line.startswith(opening) or opening.startswith(line)):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return not (line[-_HASH_LENGTH:].startswith(_HASH) and line.endswith(b'"}'))
+    return False
+
+
+def _well_typed(record: Record) -> bool:
+    texts = (record.time, record.kind, record.by, record.previous, record.key, record.signature)
+    return type(record.number) is int and type(record.data) is dict and all(type(text) is str for text in texts)

@@ -1,0 +1,40 @@
+"""Times as the ledger stores and shows them: always in UTC, so that two sites read the same instant."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+def stamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
+
+
+def show_time(moment: datetime | str) -> str:
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment)
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def parse_expiry(text: str) -> datetime:
+    """Read `30d`, a date (meaning the end of that day) or a date and time. It is UTC unless it names an offset."""
+    text = text.strip()
+    try:
+        if days := re.fullmatch(r"(\d{1,5}) ?d(?:ays?)?", text):
+            moment = now() + timedelta(days=int(days[1]))
+        elif len(text) <= len("2030-01-31"):
+            moment = datetime.combine(date.fromisoformat(text), time(23, 59, 59))
+        else:
+            moment = datetime.fromisoformat(text)
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"'{text}' is not an expiry. Write a date such as 2030-01-31, or a span such as 30d."
+        ) from None
+    if moment <= now():
+        raise ValueError(f"The expiry {show_time(moment)} has already passed.")
+    return moment.replace(microsecond=0)
