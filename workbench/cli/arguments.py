@@ -1,0 +1,104 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from workbench.cli.exits import UsageError
+from workbench.cli.output import warn
+
+if TYPE_CHECKING:
+    from workbench.study.model import Study
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Handler = Callable[[argparse.Namespace], int]
+
+
+def add_command(commands: Commands, name: str, summary: str, handler: Handler | None) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    if handler:
+        parser.set_defaults(handler=handler)
+    return parser
+
+
+def add_study(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", metavar="STUDY", type=Path, help="the study's YAML file")
+
+
+def add_set(parser: argparse.ArgumentParser, summary: str = "replace a parameter's value, or pin a variable") -> None:
+    parser.add_argument("--set", metavar="NAME=VALUE", action="append", default=[], help=f"{summary}; repeatable")
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, with numbers in each name's declared unit")
+
+
+def add_with_decisions(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--with-decisions", action="store_true", help="apply the overrides in the study's audit file")
+
+
+def add_time_limit(parser: argparse.ArgumentParser, default: float) -> None:
+    parser.add_argument(
+        "--time-limit", metavar="S", type=_seconds, default=default, help=f"seconds to spend (default {default:g})"
+    )
+
+
+def assignments(texts: Iterable[str]) -> dict[str, str]:
+    """Split each `NAME=VALUE`."""
+    values: dict[str, str] = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name or not value:
+            raise UsageError(f"Write {text!r} as NAME=VALUE, such as 'speed=70 km/h'.")
+        if values.setdefault(name, value) != value:
+            raise UsageError(f"{name} is given twice, as {values[name]} and as {value}.")
+    return values
+
+
+def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Study:
+    """Read STUDY, lay its overrides over it or mention them, then apply `--set`. Nothing is written."""
+    from workbench.study.reader import load
+    from workbench.study.values import with_values
+
+    study = load(arguments.study)
+    if hasattr(arguments, "with_decisions"):
+        study = _with_decisions(study, arguments.study, arguments.with_decisions)
+    values = assignments(getattr(arguments, "set", ())) if apply_set else {}
+    return with_values(study, values) if values else study
+
+
+def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:
+    from workbench.workspace.paths import audit_path
+
+    if not audit_path(path).exists():
+        return study
+    from workbench.workspace.replay import decided
+
+    try:
+        relaxed, overrides = decided(study, audit_path(path))
+    except (ValueError, OSError) as error:
+        if wanted:
+            raise
+        warn(f"The study's audit file was not read: {error}")
+        return study
+    for override in overrides:
+        if override.standing == "suspended":
+            warn(f"Decision {override.decision} is suspended, since its term was edited.")
+        elif override.standing == "in force" and not wanted:
+            description = override.amendment.description
+            warn(f"An override exists (decision {override.decision}: {description}). Apply it with --with-decisions.")
+    return relaxed if wanted else study
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds")
+    return seconds

@@ -1,0 +1,5 @@
+"""An open study and its commands: the only place where state changes.
+
+Every change is a record in the audit file before it takes effect, and the state is nothing but those records
+folded in order. Reopening a study and replaying its audit file therefore show exactly what was shown before.
+"""

@@ -1,0 +1,108 @@
+"""People's decisions, and the overrides that they lay over a study."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from workbench.negotiation.menu import Menu
+from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
+from workbench.study.model import Study
+
+Action = Literal["relax", "hand_over", "withdraw", "confirm", "expire"]
+Standing = Literal["in force", "suspended", "superseded", "withdrawn", "expired"]
+
+
+@dataclass(frozen=True, slots=True)
+class Amendment:
+    """One term, before and after."""
+
+    change: Change
+    description: str
+    before: Fraction | None
+    unit: str
+    fingerprint: str
+    """Of the term in the study's file. The override is suspended while the file says something else."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    number: int
+    """From 1, in the order of the audit file."""
+    action: Action
+    by: str
+    at: str
+    reason: str
+    study: str
+    """The hash of the study's files."""
+    amendments: tuple[Amendment, ...] = ()
+    conflicts: tuple[tuple[str, ...], ...] = ()
+    menu: Menu | None = None
+    choice: str = ""
+    verdict: str = ""
+    """What the solver said of the relaxed study."""
+    to: str = ""
+    """Who takes over."""
+    target: int = 0
+    """The decision that this one withdraws, confirms or expires."""
+    expires: str = ""
+    """A time in ISO 8601, with its zone."""
+    approvals: Mapping[str, str] = field(default_factory=dict)
+    """Who approved it in a governed study, each with their signed approval."""
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(amendment.change for amendment in self.amendments)
+
+    @property
+    def sentence(self) -> str:
+        what = {
+            "relax": f"decided on {'; '.join(amendment.description for amendment in self.amendments)}",
+            "hand_over": f"handed the study over{' to ' + self.to if self.to else ''}, with no design",
+            "withdraw": f"withdrew decision {self.target}",
+            "confirm": f"confirmed decision {self.target} for the edited study",
+            "expire": f"recorded that decision {self.target} has expired",
+        }[self.action]
+        return f"{self.by} {what}: “{self.reason}”"
+
+
+@dataclass(frozen=True, slots=True)
+class Override:
+    decision: int
+    amendment: Amendment
+    standing: Standing
+
+
+def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[Override, ...]]:
+    """The study with the overrides that are in force, and the standing of every override."""
+    ended: dict[int, Standing] = {}
+    confirmed: dict[tuple[int, Term], Amendment] = {}
+    for decision in decisions:
+        if decision.action in ("withdraw", "expire"):
+            ended[decision.target] = "withdrawn" if decision.action == "withdraw" else "expired"
+        elif decision.action == "confirm":
+            confirmed.update(((decision.target, a.change.term), a) for a in decision.amendments)
+    overrides: list[Override] = []
+    in_force: dict[Term, Change] = {}
+    for decision in reversed([decision for decision in decisions if decision.action == "relax"]):
+        for made in reversed(decision.amendments):
+            term = made.change.term
+            amendment = confirmed.get((decision.number, term), made)
+            standing = ended.get(decision.number, "superseded" if term in in_force else "in force")
+            if standing == "in force" and fingerprint(study, term) != amendment.fingerprint:
+                standing = "suspended"
+            if standing == "in force":
+                in_force[term] = amendment.change
+            overrides.append(Override(decision.number, amendment, standing))
+    changes = list(reversed(in_force.values()))
+    return apply_changes(study, changes) if changes else study, tuple(reversed(overrides))
+
+
+def fingerprint(study: Study, term: Term) -> str:
+    """The term's fingerprint, or nothing if the study no longer has it."""
+    try:
+        return term_fingerprint(study, term)
+    except (LookupError, ValueError):
+        return ""
