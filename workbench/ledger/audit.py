@@ -89,9 +89,7 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
     hashes = [START, *(record.hash for record in records)]
     quoted = next((number for number, known in enumerate(hashes) if known.startswith(head or "")), None)
     if quoted is None and (fault is None or contents.torn):
-        fault = Fault(
-            len(records) + 1, "head", "no record has the given head hash: the file was cut short or rewritten"
-        )
+        fault = Fault(len(records) + 1, "head", "no record has the given head: the file was cut short or rewritten")
         lines = [f"{path}: {fault.cause}. It ends at record {len(records)}, with the hash {contents.head}."]
     elif fault:
         lines = [_describe_fault(path, contents)]

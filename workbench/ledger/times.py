@@ -32,9 +32,7 @@ def parse_expiry(text: str) -> datetime:
             moment = datetime.fromisoformat(text)
         moment = moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
-        raise ValueError(
-            f"'{text}' is not an expiry. Write a date such as 2030-01-31, or a span such as 30d."
-        ) from None
+        raise ValueError(f"'{text}' is not an expiry. Write a date (2030-01-31) or a number of days (30d).") from None
     if moment <= now():
         raise ValueError(f"The expiry {show_time(moment)} has already passed.")
     return moment.replace(microsecond=0)

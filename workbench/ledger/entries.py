@@ -1,0 +1,119 @@
+"""What the `evidence`, `attestation` and `sign_off` records of the audit file hold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
+
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.quantity import ONE, Quantity
+from workbench.formulas.units import parse_unit
+from workbench.ledger.items import Item
+from workbench.ledger.records import Record
+from workbench.ledger.shapes import from_json
+from workbench.study.findings import Status
+from workbench.study.model import Design, Study
+
+EVIDENCE = "evidence"
+ATTESTATION = "attestation"
+SIGN_OFF = "sign_off"
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    """A variable's value, which keeps its meaning when the study's units or catalogues are edited."""
+
+    number: Fraction
+    unit: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    status: Status
+    basis: str
+    """The combined hash of the items that it rests on."""
+    summary: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    design: Mapping[str, Value]
+    results: Mapping[str, Result]
+    items: Mapping[str, Item]
+    files: Mapping[str, str]
+    """The hash of each study file as it was read. It says where the evidence came from, and stales nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attestation:
+    requirement: str
+    met: bool
+    statement: str
+    any_design: bool
+    basis: str
+    items: Mapping[str, Item]
+
+
+@dataclass(frozen=True, slots=True)
+class Exceptions:
+    """What a sign-off does not vouch for by a validator's evidence. Each maps a requirement to a few words."""
+
+    advisory: Mapping[str, str]
+    waived: Mapping[str, str]
+    attested: Mapping[str, str]
+    unchecked: Mapping[str, str]
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        groups = {"Advisory": self.advisory, "Waived": self.waived, "Attested": self.attested}
+        groups["Unchecked"] = self.unchecked
+        return tuple(f"{title}: {name} ({note})" for title, group in groups.items() for name, note in group.items())
+
+
+@dataclass(frozen=True, slots=True)
+class SignOff:
+    statement: str
+    design: Mapping[str, Value]
+    exceptions: Exceptions
+    relaxations: tuple[str, ...]
+    items: Mapping[str, Item]
+
+
+Content = TypeVar("Content", Evidence, Attestation, SignOff)
+
+
+def content_of(shape: type[Content], record: Record) -> Content:
+    return from_json(shape, record.data, f"Record {record.number} of the audit file")
+
+
+def store_design(study: Study, design: Design) -> dict[str, Value]:
+    stored = {}
+    for name, number in design.items():
+        if variable := study.variables.get(name):
+            label = variable.labels[int(number)] if variable.labels and variable.allows(number) else ""
+            stored[name] = Value(number, variable.unit.text, label)
+    return stored
+
+
+def last_checked_design(study: Study, records: Sequence[Record]) -> Design:
+    """The design of the latest evidence, without any value that no longer fits its variable's kind or dimension."""
+    record = next((record for record in reversed(records) if record.kind == EVIDENCE), None)
+    stored = content_of(Evidence, record).design if record else {}
+    values = {name: _restore(study, name, value) for name, value in stored.items() if name in study.variables}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _restore(study: Study, name: str, value: Value) -> Fraction | None:
+    variable = study.variables[name]
+    if variable.labels or value.label:
+        return Fraction(variable.labels.index(value.label)) if value.label in variable.labels else None
+    if value.unit == variable.unit.text:
+        return value.number
+    try:
+        unit = parse_unit(value.unit) if value.unit else ONE
+    except FormulaError:
+        return None
+    return Quantity(value.number, unit).to(variable.unit) if unit.dimension == variable.unit.dimension else None

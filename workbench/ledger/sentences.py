@@ -1,0 +1,26 @@
+"""The ledger's own records, each as one plain sentence for the timeline."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
+from workbench.ledger.records import Record
+
+
+def describe(record: Record) -> str | None:
+    """None for a record of another kind."""
+    if record.kind == EVIDENCE:
+        counts = Counter(result.status for result in content_of(Evidence, record).results.values())
+        words = {"pass": "satisfied", "fail": "violated", "error": "with an error"}
+        found = ", ".join(f"{count} {words[status]}" for status, count in counts.most_common())
+        return f"Evidence recorded: {found}." if found else "The design was recorded; its evidence was still fresh."
+    if record.kind == ATTESTATION:
+        said = content_of(Attestation, record)
+        return f"{record.by} attested that {said.requirement} is {'met' if said.met else 'not met'}: {said.statement}"
+    if record.kind == SIGN_OFF:
+        statement = content_of(SignOff, record).statement
+        return f"{record.by} signed the design off" + (f": {statement}" if statement else ".")
+    if record.kind == "recovery":
+        return f"A line cut short by a crash was set aside in {record.data.get('kept_in')}."
+    return None

@@ -1,0 +1,77 @@
+"""What identifies an outside tool. Nothing here runs it, since reading a study's status must run no code."""
+
+from __future__ import annotations
+
+import hashlib
+import shutil
+from functools import lru_cache
+from pathlib import Path
+
+from workbench.ledger.items import Item
+from workbench.ledger.shapes import digest
+from workbench.study.model import Simulator, Study
+
+PLUGIN_GROUP = "workbench.simulators"
+_MISSING = Item(digest(None), "missing")
+
+
+def tool_files(study: Study, simulator: Simulator) -> dict[str, Item]:
+    """The files that a simulator declares, and any beside the study that its command names."""
+    folder = _folder(study)
+    named = [argument for argument in simulator.command if not Path(argument).is_absolute()]
+    names = [simulator.template, simulator.fmu, *simulator.files, *(n for n in named if _is_file(folder / n))]
+    return {f"file:{name}": _file_item(folder / name) for name in names if name}
+
+
+def tool_version(study: Study, simulator: Simulator) -> Item:
+    """A command's version is the hash of its program; a plug-in's and the FMU runner's is that of their package."""
+    from importlib import metadata
+
+    if simulator.command:
+        program = simulator.command[0]
+        found = shutil.which(_folder(study) / program) or shutil.which(program)
+        return _file_item(Path(found)) if found else _MISSING
+    if simulator.plugin:
+        entries = metadata.entry_points(group=PLUGIN_GROUP, name=simulator.plugin)
+        shown = ", ".join(f"{entry.value} {entry.dist.version if entry.dist else ''}" for entry in entries)
+        return Item(digest(shown), shown) if shown else _MISSING
+    try:
+        shown = f"fmpy {metadata.version('fmpy')}"
+    except metadata.PackageNotFoundError:
+        return _MISSING
+    return Item(digest(shown), shown)
+
+
+def _folder(study: Study) -> Path:
+    return study.path.parent if study.path else Path()
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # An argument can be too long to be a file's name.
+        return False
+
+
+def _file_item(path: Path) -> Item:
+    try:
+        status = path.stat()
+        if not path.is_file():
+            return _MISSING
+        # A small file can change twice within one tick of the clock, so only large ones are remembered.
+        large = status.st_size > 1_000_000
+        found = _remembered(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if large else _hash(path)
+    except OSError:
+        return _MISSING
+    return Item(found, f"#{found[:8]}")
+
+
+@lru_cache(maxsize=64)
+def _remembered(path: Path, *_stamp: int) -> str:
+    return _hash(path)
+
+
+def _hash(path: Path) -> str:
+    content = path.read_bytes()
+    # Git converts the line endings of text files, and takes a file with a zero byte to be binary.
+    return hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
