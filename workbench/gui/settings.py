@@ -1,0 +1,60 @@
+"""What the window remembers between runs, in one versioned JSON file."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TypeVar, cast
+
+from workbench.files import decode, write_atomically
+from workbench.locations import settings_folder
+
+FORMAT = 1
+Value = TypeVar("Value")
+
+
+class Settings:
+    """A file that cannot be read is left as it is, and `problem` says why; the window then runs on defaults."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or settings_folder() / "window.json"
+        self.problem = ""
+        self.writable = True
+        self._values: dict[str, object] = {}
+        try:
+            self._values = _parse(self.path.read_bytes())
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, RecursionError) as error:
+            self.writable = False
+            self.problem = f"{self.path} was not read: {error}. Settings are not saved until it is mended or deleted."
+
+    def get(self, key: str, default: Value) -> Value:
+        """The stored value, unless it is missing or of another type than `default`."""
+        value = self._values.get(key, default)
+        if isinstance(default, float) and type(value) is int:
+            value = float(value)
+        return cast(Value, value) if default is None or type(value) is type(default) else default
+
+    def set(self, key: str, value: object) -> None:
+        if self._values.get(key) == value:
+            return
+        self._values[key] = value
+        if not self.writable:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            content = json.dumps({"format": FORMAT, "settings": self._values}, indent=2, sort_keys=True)
+            write_atomically(self.path, f"{content}\n".encode())
+        except OSError as error:
+            self.problem = f"Settings could not be saved to {self.path}: {error.strerror}."
+
+
+def _parse(content: bytes) -> dict[str, object]:
+    stored = json.loads(decode(content))
+    version = stored.get("format") if isinstance(stored, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise ValueError(f"it is in format {version}, from a newer version of CAAF Workbench")
+    if version != FORMAT or not isinstance(stored.get("settings"), dict):
+        raise ValueError("it is not a settings file")
+    return dict(stored["settings"])
