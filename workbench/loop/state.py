@@ -128,6 +128,8 @@ class Step:
     visited: bool = False
     """Whether the design that results belongs on the trail."""
     rejected: Design | None = None
+    unsettles: bool = False
+    """Whether the next step must check the holds and locks again."""
     outcome: Outcome | None = None
     """The outcome after this step: None while the run goes on."""
 
@@ -162,6 +164,7 @@ class RunState:
 def apply(state: RunState, step: Step) -> RunState:
     design = {**state.design, **step.design} if step.design else state.design
     new_point = step.visited and state.trail[-1:] != (design,)
+    message = state.message if step.kind in ("propose", "lock") else step.events[-1].sentence
     return replace(
         state,
         design=design,
@@ -175,6 +178,6 @@ def apply(state: RunState, step: Step) -> RunState:
         rejected=step.rejected,
         steps=state.steps + 1,
         outcome=step.outcome,
-        message=step.events[-1].sentence if step.outcome else "",
-        stale=state.stale and step.kind != "review",
+        message=message if step.outcome else "",
+        stale=step.unsettles or (state.stale and step.kind != "review"),
     )

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from workbench.ledger.records import Json
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
 from workbench.study.model import Study
@@ -49,8 +50,8 @@ class Decision:
     """The decision that this one withdraws, confirms or expires."""
     expires: str = ""
     """A time in ISO 8601, with its zone."""
-    approvals: Mapping[str, str] = field(default_factory=dict)
-    """Who approved it in a governed study, each with their signed approval."""
+    authorisation: Json = None
+    """In a governed study, the signed request and approvals."""
 
     @property
     def changes(self) -> tuple[Change, ...]:

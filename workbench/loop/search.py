@@ -1,0 +1,87 @@
+"""All that the loop asks of the solver and of outside tools."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from workbench.formulas.quantity import Quantity
+from workbench.loop.proposers import Interruption
+from workbench.loop.state import Analysis
+from workbench.solver.conflicts import find_conflicts
+from workbench.solver.results import Answer
+from workbench.solver.verdicts import Solver
+from workbench.solver.watch import Watch
+from workbench.study.assertions import accepts, assess
+from workbench.study.findings import Assessment
+from workbench.study.model import Design, Simulator, Study
+
+Measured = Callable[[Simulator, Mapping[str, Quantity]], Mapping[str, Quantity]]
+
+VERDICT_SECONDS = 30.0
+STEP_SECONDS = 3.0
+
+
+class Search:
+    """Finds designs with the solver, which cannot see inside a simulator: override `find` to search through one.
+
+    A cancelled search raises Interruption, so that no step is built on half an answer.
+    """
+
+    def __init__(
+        self,
+        study: Study,
+        measured: Measured | None = None,
+        time_limit: float = VERDICT_SECONDS,
+        watch: Watch | None = None,
+    ) -> None:
+        self.study = study
+        self.measured = measured
+        self.time_limit = time_limit
+        self.watch = watch or Watch()
+        self._solver = Solver(study)
+
+    def analyse(self) -> Analysis:
+        answer = self._decide(self.study.blocking, {}, None, self.time_limit)
+        if answer.verdict == "paradox":
+            return self._analyse_paradox(answer.core)
+        note = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
+        return Analysis(answer.verdict, answer.design, note=note)
+
+    def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
+        """A full design that has the fixed values and meets the constraints. Each start is tried as it is first."""
+        candidates = [{**start, **fixed} for start in starts]
+        for candidate in candidates:
+            if self.accepts(candidate, constraints):
+                return Answer("feasible", candidate)
+        return self._decide(constraints, fixed, candidates[0], min(self.time_limit, STEP_SECONDS))
+
+    def assess(self, design: Design, constraints: Iterable[str] | None = None) -> Assessment:
+        return assess(self.study, design, None if constraints is None else tuple(constraints), self.measured)
+
+    def accepts(self, design: Design, constraints: Sequence[str]) -> bool:
+        """Whether the design is known to pass. A guess is never worth a simulation, so none is run."""
+        return not any(map(self.study.needs_simulator, constraints)) and accepts(self.study, design, constraints)
+
+    def check_cancelled(self) -> None:
+        if self.watch.cancelled():
+            raise Interruption("cancelled", "The run was cancelled.")
+
+    def _decide(self, constraints: Sequence[str], fixed: Design, start: Design | None, seconds: float) -> Answer:
+        bounds = {name: (value, value) for name, value in fixed.items()}
+        answer = self._solver.decide(seconds, constraints=constraints, bounds=bounds, start=start, watch=self.watch)
+        self.check_cancelled()
+        return answer
+
+    def _analyse_paradox(self, core: tuple[str, ...]) -> Analysis:
+        found = find_conflicts(self.study, time_limit=self.time_limit / 3, cancelled=self.watch.cancelled)
+        conflicts = [conflict.constraints for conflict in found.found] or [core]
+        while True:
+            conflicting = {name for conflict in conflicts for name in conflict}
+            rest = tuple(name for name in self.study.blocking if name not in conflicting)
+            answer = self._decide(rest, {}, None, self.time_limit / 3)
+            if answer.verdict != "paradox" or not answer.core:
+                break
+            conflicts.append(answer.core)
+        sure = found.complete and all(conflict.minimal for conflict in found.found)
+        note = "" if sure else "There may be other conflicts, or smaller ones."
+        return Analysis("paradox", answer.design, tuple(conflicts), rest, note)

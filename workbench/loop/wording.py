@@ -1,0 +1,82 @@
+"""The phrases from which events are made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from workbench.formulas.decimals import show, show_exact
+from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
+from workbench.study.findings import Finding
+from workbench.study.model import NOMINAL, Design, Variable
+
+_MOST_LISTED = 5
+_DEMANDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}
+
+
+def listed(items: Iterable[str]) -> str:
+    """`a, b and c`, cut short if there are many."""
+    words = list(items)
+    if len(words) > _MOST_LISTED:
+        words[_MOST_LISTED - 1 :] = [f"{len(words) - _MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def proposer_name(by: str) -> str:
+    return f"The {by}" if by in (SOLVER, ENGINEER, "model") else by
+
+
+def describe_value(variable: Variable, value: Fraction) -> str:
+    if variable.labels and variable.allows(value):
+        return variable.labels[int(value)]
+    return show_exact(value, variable.unit)
+
+
+def describe_values(variables: Mapping[str, Variable], values: Design, link: str = "=") -> str:
+    return listed(f"{name} {link} {describe_value(variables[name], value)}" for name, value in values.items())
+
+
+def describe_range(variable: Variable) -> str:
+    if variable.labels or variable.choices:
+        return f"one of {listed(variable.labels or (describe_value(variable, c) for c in variable.choices))}"
+    span = f"from {describe_value(variable, variable.low)} to {describe_value(variable, variable.high)}"
+    return f"a whole number {span}" if variable.integer else span
+
+
+def describe_gradient(variables: Mapping[str, Variable], gradient: Gradient) -> str:
+    """Such as `target_speed, decrease, below 55.21 km/h`."""
+    parts = (_parts(variables[move.variable], move, gradient.joint) for move in gradient.moves)
+    return "; together with ".join(", ".join(part) for part in parts)
+
+
+def advise(variables: Mapping[str, Variable], gradient: Gradient) -> str:
+    """Such as `decrease target_speed to below 55.21 km/h`."""
+    parts = (_parts(variables[move.variable], move, gradient.joint) for move in gradient.moves)
+    advice = listed(f"{verb} {name} to {bound.removeprefix('to ')}" for name, verb, bound in parts)
+    return f"{advice} together" if gradient.moves[1:] else advice
+
+
+def describe_failure(finding: Finding) -> str:
+    case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
+    if finding.status == "error":
+        return f"{finding.constraint} gives an error{case}: {finding.message.rstrip('.')}."
+    if (sides := finding.sides) is None:
+        return f"{finding.constraint} fails{case}."
+    # A near miss needs more digits, or it would read "30 m is not at most 30 m".
+    digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
+    left, right = (show(side, sides.unit, digits) for side in (sides.left, sides.right))
+    return f"{finding.constraint} fails{case}: {left} is not {_DEMANDS[sides.relation]} {right}."
+
+
+def describe_conflict(conflict: tuple[str, ...]) -> str:
+    if len(conflict) == 1:
+        return f"{conflict[0]} cannot be met within the variables' ranges"
+    return f"{conflict[0]} conflicts with {listed(conflict[1:])}"
+
+
+def _parts(variable: Variable, move: Move, joint: bool) -> tuple[str, str, str]:
+    value = describe_value(variable, move.boundary)
+    if variable.labels or joint:
+        return move.variable, "change" if variable.labels else move.direction, f"to {value}"
+    relation = (">" if move.direction == "increase" else "<") + ("=" if move.exact else "")
+    return move.variable, move.direction, f"{_DEMANDS[relation]} {value}"
