@@ -9,7 +9,3 @@ class LedgerError(Exception):
 
 class Refused(LedgerError):
     """The request is understood, and the evidence or the team's rules forbid it."""
-
-
-class AwaitingApproval(LedgerError):
-    """The request is on file, and takes effect only after somebody else has approved it."""

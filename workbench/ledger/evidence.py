@@ -70,9 +70,7 @@ def can_check(ledger: Ledger, obligation: Obligation) -> bool:
 def unusable_variables(ledger: Ledger) -> tuple[str, ...]:
     """Those that the design leaves without a value, or with one that they do not allow."""
     design = ledger.design
-    return tuple(
-        n for n, variable in ledger.study.variables.items() if n not in design or not variable.allows(design[n])
-    )
+    return tuple(n for n, each in ledger.study.variables.items() if n not in design or not each.allows(design[n]))
 
 
 def record_attestation(

@@ -1,0 +1,100 @@
+"""Signed documents: plain JSON files that can travel through Git, a shared folder or a message.
+
+The signature is over the content in a canonical form, so line endings and indentation may change on the way.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from workbench.files import decode, write_atomically
+from workbench.ledger.errors import LedgerError
+from workbench.ledger.keys import Signer, is_signed_by
+from workbench.ledger.records import Json
+from workbench.ledger.shapes import canonical, digest, from_json, to_json
+from workbench.ledger.times import now, stamp
+
+FORMAT = 1
+LARGEST = 64_000_000
+_SIGNING_CONTEXT = b"caaf-workbench document\n"
+
+Body = TypeVar("Body")
+
+
+@dataclass(frozen=True, slots=True)
+class Signed(Generic[Body]):
+    """A document whose signature is right. Whether its key has any authority is for the team to say."""
+
+    body: Body
+    id: str
+    key: str
+    time: str
+    """By the signer's own clock, so no rule depends on it."""
+    stored: Mapping[str, Json]
+
+    @property
+    def short_id(self) -> str:
+        return self.id[:8]
+
+
+def sign(body: Body, signer: Signer) -> Signed[Body]:
+    content = {
+        "format": FORMAT,
+        "kind": _kind(type(body)),
+        "time": stamp(now()),
+        "key": signer.key,
+        "body": to_json(body),
+    }
+    stored = {**content, "signature": signer.sign(_SIGNING_CONTEXT + canonical(content))}
+    return unseal(type(body), json.loads(json.dumps(stored)), "The new document")
+
+
+def unseal(shape: type[Body], stored: object, where: str) -> Signed[Body]:
+    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+        raise LedgerError(f"{where} is not a signed Workbench document.")
+    if stored["format"] > FORMAT:
+        raise LedgerError(f"{where} comes from a newer Workbench. Update Workbench to read it.")
+    content = {name: value for name, value in stored.items() if name != "signature"}
+    key, signature = str(stored.get("key")), str(stored.get("signature"))
+    if not is_signed_by(key, signature, _SIGNING_CONTEXT + canonical(content)):
+        raise LedgerError(f"{where} has been edited since it was signed.")
+    if stored.get("kind") != _kind(shape):
+        raise LedgerError(f"{where} is not a {_kind(shape)}.")
+    return Signed(from_json(shape, stored.get("body"), where), digest(content), key, str(stored.get("time")), stored)
+
+
+def read_json(path: Path) -> object:
+    try:
+        if path.stat().st_size > LARGEST:
+            raise LedgerError(f"{path} is larger than {LARGEST // 1_000_000} MB, which no signed document is.")
+        return json.loads(decode(path.read_bytes()), object_pairs_hook=_without_repeats)
+    except OSError as error:
+        raise LedgerError(f"Cannot read {path}: {error.strerror}.") from error
+    except (ValueError, RecursionError) as error:
+        raise LedgerError(f"{path} is not valid JSON ({error}). Look for an edit or an unfinished merge.") from None
+
+
+def write_json(path: Path, content: object) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(
+            path, json.dumps(content, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        )
+    except OSError as error:
+        raise LedgerError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
+
+
+def _kind(shape: type) -> str:
+    return shape.__name__.lower()
+
+
+def _without_repeats(members: list[tuple[str, object]]) -> dict[str, object]:
+    # Otherwise a person could read one value while the signature vouches for another.
+    found = dict(members)
+    if len(found) != len(members):
+        raise ValueError("a name is repeated")
+    return found

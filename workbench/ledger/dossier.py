@@ -1,0 +1,92 @@
+"""The folder of one governed study's proposals, requests, reviews and releases.
+
+Each document is a file of its own and is never changed, so two people's work merges without a conflict.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from workbench.ledger.approvals import released_proposal
+from workbench.ledger.documents import Signed, read_json, unseal, write_json
+from workbench.ledger.errors import LedgerError
+from workbench.ledger.papers import Paper, Proposal, Release, Request, Review
+from workbench.ledger.team import Team
+from workbench.ledger.team_file import FOLDER, find_root, read_team
+
+AnyPaper = TypeVar("AnyPaper", bound=Paper)
+
+
+@dataclass(frozen=True, slots=True)
+class LatestRelease:
+    """A bad latest release is never passed over for an earlier one: the study then has none in force."""
+
+    number: int = 0
+    release: Signed[Release] | None = None
+    proposal: Signed[Proposal] | None = None
+    fault: str = ""
+
+
+class Dossier:
+    """The documents as they were on disk when it was made."""
+
+    def __init__(self, root: Path, team: Team, study: str) -> None:
+        self.root = root
+        self.team = team
+        self.study = study
+        self.folder = root / FOLDER / "studies" / study
+        self.unreadable: list[str] = []
+        self.proposals = self._read_all(Proposal)
+        self.requests = self._read_all(Request)
+        self.reviews = self._read_all(Review)
+        self.latest = self._read_latest_release()
+
+    def file(self, document: Signed[AnyPaper]) -> Path:
+        body = document.body
+        label = f"{body.number:04}" if isinstance(body, Release) else document.short_id
+        path = self.folder / f"{type(body).__name__.lower()}-{label}.json"
+        if isinstance(body, Release) and path.exists():
+            raise LedgerError(f"Somebody else has just made release {body.number}.")
+        write_json(path, document.stored)
+        return path
+
+    def _read_all(self, shape: type[AnyPaper]) -> tuple[Signed[AnyPaper], ...]:
+        found = {}
+        for path in sorted(self.folder.glob(f"{shape.__name__.lower()}-*.json")):
+            try:
+                document = self._read(shape, path)
+                found[document.id] = document
+            except LedgerError as error:
+                self.unreadable.append(str(error))
+        return tuple(sorted(found.values(), key=lambda document: document.time))
+
+    def _read(self, shape: type[AnyPaper], path: Path) -> Signed[AnyPaper]:
+        document = unseal(shape, read_json(path), path.name)
+        if (document.body.team, document.body.study) != (self.team.id, self.study):
+            raise LedgerError(f"{path.name} was signed for another team or study.")
+        return document
+
+    def _read_latest_release(self) -> LatestRelease:
+        named = ((re.fullmatch(r"release-(\d+)\.json", path.name), path) for path in self.folder.glob("release-*"))
+        numbered = {int(match[1]): path for match, path in named if match}
+        if not numbered:
+            return LatestRelease()
+        number, path = max(numbered.items())
+        try:
+            release = self._read(Release, path)
+            if release.body.number != number:
+                raise LedgerError(f"{path.name} is a copy of release {release.body.number}.")
+            return LatestRelease(number, release, released_proposal(self.team, release, path.name))
+        except LedgerError as error:
+            return LatestRelease(number, fault=str(error))
+
+
+def dossier_of(study_path: Path | None) -> Dossier | None:
+    """None for a study that no team governs."""
+    root = find_root(study_path) if study_path else None
+    if study_path is None or root is None:
+        return None
+    return Dossier(root, read_team(root), study_path.resolve().relative_to(root).as_posix())

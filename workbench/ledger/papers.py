@@ -1,0 +1,72 @@
+"""The documents of a governed study. Each names its team and study, so it means nothing anywhere else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from workbench.ledger.items import Item
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    team: str
+    study: str
+    """Its path from the team's root folder."""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal(Paper):
+    """An expert's new version of a study."""
+
+    reason: str
+    follows: int
+    """The number of the release that it changes; 0 before the first."""
+    changes: tuple[str, ...]
+    contents: Mapping[str, Item]
+    files: Mapping[str, tuple[str, ...]]
+    """The lines of the study's file and of those that it includes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relaxation:
+    term: str
+    value: Fraction | None
+    description: str
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class Request(Paper):
+    """A relaxation that waits for the owners of its terms."""
+
+    reason: str
+    relaxations: tuple[Relaxation, ...]
+    rests_on: Mapping[str, Item]
+    expires: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Review(Paper):
+    """An approval or a rejection of one proposal or request."""
+
+    subject: str
+    """The hash of that whole document."""
+    approved: bool
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Release(Paper):
+    """It holds its proposal and approvals whole, so that it can be checked with the team file alone."""
+
+    number: int
+    hash: str
+    """Of the study's contents."""
+    examples: int
+    roster: str
+    """The team as it stood, by which the proposal and approvals are judged."""
+    proposal: Mapping[str, Any]
+    approvals: tuple[Mapping[str, Any], ...]
