@@ -33,6 +33,12 @@ class Demand:
     constraints: tuple[str, ...]
     words: str
 
+    @property
+    def phrase(self) -> str:
+        if self.constraints:
+            return f"{self.words} for {list_names(self.constraints)}"
+        return f"{self.words} within the variables' ranges"
+
 
 @dataclass(frozen=True, slots=True)
 class Gap:
@@ -45,8 +51,7 @@ class Gap:
 
     @property
     def sentence(self) -> str:
-        sides = [f"{side.words} for {list_names(side.constraints)}" for side in (self.first, self.second)]
-        return f"{self.subject} must be {sides[0]}, but {sides[1]}: {self.size}."
+        return f"{self.subject} must be {self.first.phrase}, but {self.second.phrase}: {self.size}."
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +87,9 @@ class Concession:
     recommended: Fraction | None = None
     """The smallest change plus the margin, as far as the term may go."""
     short: Fraction | None = None
-    """A value proved not to be enough: the true boundary lies between it and `smallest`."""
+    """It is proved that nothing short of this value is enough: the boundary lies between it and `smallest`."""
+    granted: bool = False
+    """Whether the engineer named the value, which then takes no margin."""
 
     def show(self, value: Fraction) -> str:
         return show_exact(value, Unit(self.unit))

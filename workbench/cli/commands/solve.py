@@ -1,0 +1,54 @@
+"""`workbench solve`: the verdict, and what follows from it."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from workbench.cli import exits
+from workbench.cli.arguments import (
+    Commands,
+    add_command,
+    add_json,
+    add_set,
+    add_study,
+    add_time_limit,
+    add_with_decisions,
+    load_study,
+)
+from workbench.cli.output import print_json, warn
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "solve", "Find a design, or prove that none exists and list the ways out.", _solve)
+    add_study(parser)
+    add_set(parser)
+    add_json(parser)
+    parser.add_argument("--verdict-only", action="store_true", help="skip conflicts, options, ranges and the objective")
+    add_time_limit(parser, 30)
+    parser.add_argument("--proof", metavar="FILE", type=Path, help="in a paradox, write a certificate for check-proof")
+    add_with_decisions(parser)
+
+
+def _solve(arguments: argparse.Namespace) -> int:
+    from workbench.cli.progress import watching
+    from workbench.cli.solution import solution_json, solve
+    from workbench.cli.solution_text import print_solution
+
+    study = load_study(arguments)
+    if proof := arguments.proof:
+        own = [arguments.study, *(arguments.study.parent / source.name for source in study.sources)]
+        if proof.name.endswith(".audit.jsonl") or any(proof.resolve() == path.resolve() for path in own):
+            raise exits.UsageError(f"{proof} belongs to the study. Name another file for the proof.")
+        if proof.is_dir() or not proof.parent.is_dir():
+            raise exits.UsageError(f"{proof} cannot be written: name a file in a folder that exists.")
+    with watching() as watch:
+        solution = solve(study, arguments.time_limit, watch, verdict_only=arguments.verdict_only, proof=proof)
+    if arguments.json:
+        print_json(solution_json(solution))
+    else:
+        print_solution(solution)
+    if proof and not solution.proof:
+        is_paradox = solution.answer.verdict == "paradox"
+        warn(f"{proof} was not written: {'no certificate was ready in time' if is_paradox else 'there is no paradox'}.")
+    return exits.OF_VERDICT[solution.answer.verdict]

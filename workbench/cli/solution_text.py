@@ -1,0 +1,126 @@
+"""What `solve` prints for people."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from workbench.cli.output import print_design, print_table, say
+from workbench.cli.solution import Solution
+from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.solver.ranges import Range
+from workbench.solver.results import Attempt, Optimum
+from workbench.study.model import Objective, Study
+from workbench.study.values import show_value
+
+if TYPE_CHECKING:
+    from workbench.negotiation.menu import Explanation, Menu, Option
+
+MOST_ROWS = 20
+DIGITS = 5
+
+
+def print_solution(solution: Solution) -> None:
+    study, answer = solution.study, solution.answer
+    if answer.design is not None:
+        say("Feasible: this design passes every blocking constraint.")
+        print_design(study, answer.design)
+    elif answer.attempt is not None:
+        _print_attempt(study, answer.attempt)
+    else:
+        say("Paradox: no design exists within the variables' ranges.")
+    if solution.optimum and study.objective:
+        _print_optimum(study.objective, solution.optimum)
+    if solution.ranges:
+        say("\nFeasible ranges, each with the other variables free:")
+        print_table((name, _range_words(study, name, span)) for name, span in solution.ranges.items())
+    if solution.menu:
+        _print_menu(study, solution.menu)
+    if solution.proof:
+        say(f"\nThe certificate is in {solution.proof}.")
+
+
+def _print_attempt(study: Study, attempt: Attempt) -> None:
+    say(f"Undecided: there is neither a design nor a proof. {attempt.reason}")
+    if attempt.tried:
+        say(f"Tried: {'; '.join(attempt.tried)}.")
+    if attempt.nearest:
+        say(f"\nThe nearest miss{' does not pass ' + ', '.join(attempt.unmet[:MOST_ROWS]) if attempt.unmet else ''}:")
+        print_design(study, attempt.nearest)
+    say(f"\n{attempt.advice}")
+
+
+def _print_optimum(objective: Objective, best: Optimum) -> None:
+    assert best.value is not None
+    lowest, measure = objective.sense == "minimise", objective.measure
+    say(f"\nObjective: {objective.sense} {measure.formula}")
+    say(f"  This design reaches {show(best.value, measure.unit, 7)}.")
+    if best.bound is None:
+        say("  No bound was proved in time, so a better design may exist.")
+    else:
+        bound = show_exact(round_to(best.bound, 7, "down" if lowest else "up"), measure.unit)
+        say(f"  It is proved that no design is {'below' if lowest else 'above'} {bound}.")
+
+
+def _range_words(study: Study, name: str, span: Range) -> str:
+    def words(low: Fraction, high: Fraction, inward: bool) -> str:
+        short = round_to(low, DIGITS, "up" if inward else "down"), round_to(high, DIGITS, "down" if inward else "up")
+        ends = (low, high) if study.variables[name].discrete or short[0] > short[1] else short
+        return " to ".join(dict.fromkeys(show_value(study, name, end) for end in ends))
+
+    reached = words(span.low.reached, span.high.reached, inward=True)
+    if study.variables[name].catalogue or (span.low.tight and span.high.tight):
+        return reached
+    return f"at least {reached}; at most {words(span.low.proved, span.high.proved, inward=False)}"
+
+
+def _print_menu(study: Study, menu: Menu) -> None:
+    from workbench.negotiation.explanations import boundaries_of
+
+    for number, explanation in enumerate(menu.explanations[:MOST_ROWS], 1):
+        say(f"\nConflict {number}: {explanation.headline}")
+        _print_explanation(explanation)
+        if number == 1:
+            for constraint, form in boundaries_of(study, explanation):
+                say(f"  {constraint} means {form}")
+    if more := len(menu.explanations[MOST_ROWS:]):
+        say(f"\n--json lists {more} more conflicts.")
+    say(f"\nOptions, with a margin of {show(menu.margin * 100)} %:")
+    for number, option in enumerate(menu.options, 1):
+        say(f"{number:>3}. {option.title}")
+        print_table(_option_rows(study, menu, option), indent=7)
+    for note in menu.notes:
+        say(f"\n{note}")
+    say("\nTo decide: workbench relax STUDY 'NAME=VALUE' --reason TEXT")
+
+
+def _print_explanation(explanation: Explanation) -> None:
+    rows = [
+        (
+            each.name,
+            each.text or each.assertion,
+            ", ".join(filter(None, (each.owner, "fatal" * (each.severity == "fatal")))),
+        )
+        for each in explanation.requirements
+    ]
+    print_table((name, " ".join(text.split()), tags and f"({tags})") for name, text, tags in rows[:MOST_ROWS])
+    if more := len(rows[MOST_ROWS:]):
+        say(f"  and {more:,} more, which --json lists")
+    for sentence in ([explanation.gap.sentence] if explanation.gap else []) + list(explanation.notes):
+        say(f"  {sentence}")
+
+
+def _option_rows(study: Study, menu: Menu, option: Option) -> list[tuple[str, str]]:
+    from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
+
+    rows = []
+    for each in option.concessions:
+        owner = f" ({each.owner})" if each.owner else ""
+        rows.append((each.term.key, f"{change_words(each)}{owner}".strip()))
+        rows += [("consequence", each.consequence)] if each.consequence else []
+    if reached := option.recommended:
+        rows.append(("design", design_words(study, reached.design)))
+        rows += [("cost", cost_words(study, reached.cost))] if study.cost else []
+    if option.concessions and (len(menu.explanations) > 1 or not option.resolves):
+        rows.append(("effect", clears_words(menu, option)))
+    return rows + ([("note", option.note)] if option.note else [])

@@ -1,0 +1,212 @@
+"""Builds the menu, the most useful options first, so that a short time limit still leaves a good one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from workbench.negotiation.boundaries import design_with, least_change
+from workbench.negotiation.explanations import explain, quote
+from workbench.negotiation.joint import necessary_joints, shared_joint
+from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind, list_names
+from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
+from workbench.negotiation.ranking import rank
+from workbench.solver.conflicts import Conflicts, find_conflicts, provable
+from workbench.solver.effort import Effort
+from workbench.solver.verdicts import Solver
+from workbench.solver.watch import Watch
+from workbench.study.assertions import accepts
+from workbench.study.changes import Change, Term, apply_changes, describe_term, terms_of
+from workbench.study.model import Study
+
+MOST_PARAMETERS = 40
+MOST_LIMITS = 10
+MOST_RANGES = 6
+MOST_WAIVERS = 6
+MOST_EXPLAINED = 12
+
+HAND_OVER = Option(
+    id="hand_over",
+    kind="hand_over",
+    title="Hand over to a person",
+    note="Stop with no design, and pass on the conflict and this menu.",
+)
+
+
+def build_menu(
+    study: Study,
+    conflicts: Conflicts | None = None,
+    *,
+    margin: Fraction = DEFAULT_MARGIN,
+    pinned: Collection[Term] = (),
+    time_limit: float = 20.0,
+    watch: Watch | None = None,
+    on_menu: Callable[[Menu], None] | None = None,
+) -> Menu:
+    """The menu for a study that is a paradox. `on_menu` is given each incomplete menu on the way."""
+    effort = Effort(time_limit, watch)
+    if conflicts is None:
+        conflicts = find_conflicts(study, time_limit=effort.seconds(0.4), watch=watch)
+    builder = _Builder(study, conflicts, margin, tuple(pinned), effort)
+    for _ in builder.steps():
+        if on_menu:
+            on_menu(builder.menu(finished=False))
+    return builder.menu(finished=True)
+
+
+def change_margin(
+    study: Study, menu: Menu, margin: Fraction, *, time_limit: float = 10.0, watch: Watch | None = None
+) -> Menu:
+    """The same options with other recommended values, each verified anew."""
+    effort = Effort(time_limit, watch)
+    options = tuple(with_margin(study, option, margin, menu.conflicts, effort) for option in menu.options)
+    return replace(menu, options=options, margin=margin)
+
+
+class _Builder:
+    def __init__(
+        self, study: Study, conflicts: Conflicts, margin: Fraction, pinned: tuple[Term, ...], effort: Effort
+    ) -> None:
+        self._study, self._conflicts, self._margin, self._pinned = study, conflicts, margin, pinned
+        self._effort = effort
+        self._names = provable(study)
+        self._explanations = [quote(study, conflict) for conflict in conflicts.found]
+        self._options: list[Option] = []
+        self._useless: list[Term] = []
+        self._undecided: list[Term] = []
+        self._skipped = 0
+
+    def steps(self) -> Iterator[None]:
+        """Fill in the menu, pausing whenever there is more to show."""
+        study, found, effort = self._study, self._conflicts.found, self._effort
+        if not found:
+            return
+        yield
+        terms = terms_of(study, [name for name in self._names if name in self._conflicts.constraints])
+        parameters = self._choose([term for term in terms if term.kind == "parameter"], MOST_PARAMETERS)
+        limits = self._choose([term for term in terms if term.kind == "limit"], MOST_LIMITS)
+        yield from self._add(self._singles("single", parameters))
+        singles = [option for option in self._options if option.resolves]
+
+        solver, explaining = Solver(study), effort.part(1 / 3)
+        for position, conflict in enumerate(found[:MOST_EXPLAINED]):
+            effort.report("Measuring the gap")
+            self._explanations[position] = explain(solver, conflict, explaining)
+            yield
+
+        if not singles:
+            effort.report("Looking for joint changes")
+            yield from self._add(necessary_joints(study, parameters + limits, found, effort.part(0.6)))
+        yield from self._add(self._singles("limit", limits))
+        ends = dict.fromkeys(end for explanation in self._explanations for end in explanation.ranges)
+        ranges = [Term("range_low" if end == "low" else "range_high", name) for name, end in ends]
+        yield from self._add(self._singles("range", self._choose(ranges, MOST_RANGES)))
+        yield from self._add(self._waivers())
+        yield from self._add(self._freedoms(singles))
+        if len(singles) > 1 and not effort.spent:
+            yield from self._add(filter(None, [shared_joint(study, singles, found, effort)]))
+
+    def menu(self, finished: bool) -> Menu:
+        def labels(terms: Sequence[Term]) -> str:
+            return list_names(tuple(describe_term(self._study, term) for term in terms), 6)
+
+        notes = []
+        if not self._conflicts.complete:
+            notes.append("There may be more conflicts than these: the search for them was not finished.")
+        if self._useless:
+            notes.append(f"No allowed value ends a conflict alone for {labels(self._useless)}.")
+        if self._undecided:
+            notes.append(f"It is undecided whether a change helps for {labels(self._undecided)}.")
+        if self._skipped:
+            notes.append(f"{self._skipped:,} more terms were not worked out. Try a custom value for any of them.")
+        if len(self._names) < len(self._study.blocking):
+            notes.append("Constraints that need a simulator are not part of these checks.")
+        cut_short = finished and self._effort.spent
+        if cut_short:
+            notes.append("The search for options was stopped early.")
+        return Menu(
+            explanations=tuple(self._explanations),
+            options=rank([*self._options, HAND_OVER], "cost" if self._study.cost else "change"),
+            margin=self._margin,
+            pinned=self._pinned,
+            complete=finished and self._conflicts.complete and not (cut_short or self._undecided or self._skipped),
+            notes=tuple(notes),
+        )
+
+    def _choose(self, terms: Sequence[Term], most: int) -> list[Term]:
+        """The terms that may move; if they are too many, those in the most conflicts."""
+        free = [term for term in terms if term not in self._pinned]
+        if len(free) > most:
+            self._skipped += len(free) - most
+            free.sort(key=lambda term: -sum(touches(self._study, term, each) for each in self._conflicts.found))
+        return free[:most]
+
+    def _add(self, options: Iterator[Option]) -> Iterator[None]:
+        for option in options:
+            if all(option.id != known.id for known in self._options):
+                self._options.append(
+                    with_margin(self._study, option, self._margin, self._conflicts.found, self._effort)
+                )
+                yield
+
+    def _singles(self, kind: OptionKind, terms: Sequence[Term]) -> Iterator[Option]:
+        for position, term in enumerate(terms):
+            if self._effort.spent:
+                self._skipped += len(terms) - position
+                return
+            self._effort.report(f"Finding the smallest change of {describe_term(self._study, term)}")
+            if option := self._single(kind, term):
+                yield option
+
+    def _single(self, kind: OptionKind, term: Term) -> Option | None:
+        """The least change that ends the paradox, or else the least that ends as many conflicts as it can."""
+        study, found, effort = self._study, self._conflicts.found, self._effort
+        touched = [conflict for conflict in found if touches(study, term, conflict)]
+        goals = [self._names] if len(touched) == len(found) else []
+        together = {name for conflict in touched for name in conflict.constraints}
+        goals += [tuple(name for name in self._names if name in together)]
+        goals += [conflict.constraints for conflict in touched[:3]]
+        for goal in dict.fromkeys(goals):
+            boundary = least_change(study, term, goal, effort)
+            if boundary.verdict == "undecided":
+                self._undecided.append(term)
+                return None
+            if boundary.verdict == "feasible":
+                given = [concession(study, term, boundary.value, boundary.short)]
+                if goal == self._names:
+                    return make_option(study, kind, given, boundary.design, range(len(found)))
+                clears = cleared(study, [Change(term, boundary.value)], found, effort)
+                return make_option(study, kind, given, None, clears)
+        self._useless.append(term)
+        return None
+
+    def _waivers(self) -> Iterator[Option]:
+        study = self._study
+        kept = {name for name in self._names if study.constraints[name].severity == "fatal"}
+        kept |= {term.target for term in self._pinned if term.kind == "waive"}
+        for correction in [names for names in self._conflicts.corrections if kept.isdisjoint(names)][:MOST_WAIVERS]:
+            terms = [Term("waive", name) for name in correction]
+            rest = [name for name in self._names if name not in correction]
+            changes = [Change(term, None) for term in terms]
+            design = design_with(study, changes, rest, self._conflicts.designs.get(correction), self._effort)
+            if design is not None:
+                given = [concession(study, term) for term in terms]
+                yield make_option(study, "waive", given, design, range(len(self._conflicts.found)))
+
+    def _freedoms(self, singles: Sequence[Option]) -> Iterator[Option]:
+        """A parameter that ends the paradox when it is changed also does when the design may choose it."""
+        for single in singles:
+            own, reached = single.concessions[0], single.recommended
+            assert reached is not None and own.recommended is not None
+            changes = [Change(Term("free", own.term.target), None)]
+            design = {**reached.design, own.term.target: own.recommended}
+            freed = apply_changes(self._study, changes)
+            if accepts(freed, design, self._names):
+                variable = freed.variables[own.term.target]
+                option = make_option(
+                    self._study, "freedom", [concession(self._study, changes[0].term)], design, single.clears
+                )
+                yield replace(
+                    option, note=f"It becomes a variable from {own.show(variable.low)} to {own.show(variable.high)}."
+                )

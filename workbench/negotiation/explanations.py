@@ -1,0 +1,56 @@
+"""A conflict in the requirements' own words: who asks for what, how far apart they are, and what else it rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from workbench.formulas.decimals import show_exact
+from workbench.negotiation.gaps import find_gap
+from workbench.negotiation.menu import Explanation, Requirement, list_names
+from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
+from workbench.solver.conflicts import Conflict
+from workbench.solver.effort import Effort
+from workbench.solver.verdicts import Solver
+from workbench.study.model import Study
+
+MOST_FORMS = 6
+
+
+def quote(study: Study, conflict: Conflict) -> Explanation:
+    """What can be said with no solving."""
+    entries = (study.constraints[name] for name in conflict.constraints)
+    requirements = tuple(Requirement(c.name, c.text, c.assertion, c.owner, c.severity) for c in entries)
+    doubt = "These are proved to conflict, but it is undecided whether fewer of them would too."
+    return Explanation(conflict, requirements, notes=() if conflict.minimal else (doubt,))
+
+
+def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
+    study, names = solver.study, conflict.constraints
+    quoted = quote(study, conflict)
+    if effort.spent:
+        return quoted
+    cases = leaning_cases(study, names, effort)
+    gap = find_gap(solver, conflict, effort)
+    ranges = leaning_ranges(study, names, effort)
+    notes = list(quoted.notes)
+    if cases:
+        notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {list_names(cases, 6)}.")
+    if tolerances := leaning_tolerances(study, names, effort):
+        notes.append(f"It arises from the tolerance on {list_names(tolerances, 6)}: exact values would have a design.")
+    for name, end in ranges[:4]:
+        variable = study.variables[name]
+        word, value = ("starts", variable.low) if end == "low" else ("ends", variable.high)
+        notes.append(f"It leans on the range of {name}, which {word} at {show_exact(value, variable.unit)}.")
+    return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
+
+
+def boundaries_of(study: Study, explanation: Explanation) -> Iterator[tuple[str, str]]:
+    """Each constraint of a small conflict, solved for one of its variables. It imports SymPy, which takes a second."""
+    from workbench.solver.closed_forms import closed_form
+
+    names = explanation.conflict.constraints
+    subject = explanation.gap.subject if explanation.gap else ""
+    for name in names if len(names) <= MOST_FORMS else ():
+        variables = sorted(study.variables_of(name), key=lambda variable: variable != subject)[:3]
+        if form := next(filter(None, (closed_form(study, name, variable) for variable in variables)), None):
+            yield name, form

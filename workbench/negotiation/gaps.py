@@ -1,0 +1,143 @@
+"""How far apart the two sides of a conflict are, told on one quantity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbench.formulas import tree
+from workbench.formulas.decimals import round_to, show_exact
+from workbench.formulas.printer import to_text
+from workbench.formulas.tree import And, Compare, Expression, Name
+from workbench.negotiation.menu import Demand, Gap
+from workbench.solver.conflicts import Conflict
+from workbench.solver.effort import Effort
+from workbench.solver.verdicts import Solver
+from workbench.study.assertions import measure
+from workbench.study.model import Derived, Study
+
+DIGITS = 4
+PRECISION = 2e-5
+MOST_ATTEMPTS = 4
+
+_WORDS = {(True, True): "below", (True, False): "at most", (False, True): "above", (False, False): "at least"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """A constraint read as a cap or a floor on a subject. Without a `limit`, the solver has to find it."""
+
+    constraint: str
+    subject: Derived
+    caps: bool
+    strict: bool
+    limit: Expression | None
+
+
+def find_gap(solver: Solver, conflict: Conflict, effort: Effort) -> Gap | None:
+    for reading in _readings(solver.study, conflict)[:MOST_ATTEMPTS]:
+        if not effort.spent and (gap := _measure_gap(solver, conflict, reading, effort)):
+            return gap
+    return None
+
+
+def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: Effort) -> Gap | None:
+    study, subject = solver.study, reading.subject
+    rest = tuple(name for name in conflict.constraints if name != reading.constraint)
+    if reading.limit is None:
+        own = _extreme(solver, subject, (reading.constraint,), reading.caps, effort)
+    else:
+        number = measure(study, {}, Derived(name="limit", formula="", expression=reading.limit, unit=subject.unit))
+        own = None if number is None else Fraction(f"{number:.12g}")
+    other = None if own is None else _extreme(solver, subject, rest, not reading.caps, effort)
+    if own is None or other is None:
+        return None
+    size = other - own if reading.caps else own - other
+    if size < -Fraction(PRECISION) * abs(own) * 2:
+        return None
+    rest_strict = len(rest) == 1 and _is_strict(study.constraints[rest[0]].expression)
+    stepped = subject.name in study.variables and study.variables[subject.name].discrete
+    first = _demand((reading.constraint,), own, subject, reading.caps, reading.strict, reading.limit is None, stepped)
+    second = _demand(rest, other, subject, not reading.caps, rest_strict, True, stepped)
+    if size <= 0:
+        return Gap(subject.name, first, second, "the limits touch")
+    apart = show_exact(round_to(size, DIGITS if size > abs(own) / 10 else 2, "nearest"), subject.unit.difference)
+    return Gap(subject.name, first, second, f"a gap of {apart}")
+
+
+def _demand(
+    names: tuple[str, ...], value: Fraction, subject: Derived, caps: bool, strict: bool, solved: bool, stepped: bool
+) -> Demand:
+    """A value that was solved for is rounded toward its own constraints' safe side."""
+    shown = round_to(value, DIGITS if solved else 7, "down" if caps else "up")
+    return Demand(names, f"{_WORDS[caps, strict and not (solved and stepped)]} {show_exact(shown, subject.unit)}")
+
+
+def _extreme(
+    solver: Solver, subject: Derived, constraints: tuple[str, ...], highest: bool, effort: Effort
+) -> Fraction | None:
+    target = subject.name if subject.name in solver.study.variables else subject
+    best = solver.optimise(
+        target,
+        "maximise" if highest else "minimise",
+        effort.seconds(),
+        constraints=constraints,
+        watch=effort.watch,
+        gap=PRECISION,
+    )
+    if best.value is None or best.bound is None:
+        return None
+    # A round value inside the bracket is the limit itself, which a bound a hair beyond it would hide.
+    short = round_to(best.value, DIGITS, "nearest")
+    return short if min(best.value, best.bound) <= short <= max(best.value, best.bound) else best.bound
+
+
+def _readings(study: Study, conflict: Conflict) -> list[_Reading]:
+    """Ways to tell the conflict, the most natural first."""
+    names = conflict.constraints
+    variables = {variable for name in names for variable in study.variables_of(name)}
+    readings = []
+    if len(names) == 2 and len(variables) == 1 and not study.variables[only := min(variables)].catalogue:
+        subject = Derived(name=only, formula=only, expression=Name(only), unit=study.unit_of(only))
+        strict = _is_strict(study.constraints[names[0]].expression)
+        readings = [_Reading(names[0], subject, caps, strict, None) for caps in (True, False)]
+
+    def preference(reading: _Reading) -> tuple[bool, bool]:
+        read = tree.names_in(reading.limit) if reading.limit else ()
+        negotiable = any(name in study.parameters and study.parameters[name].negotiable for name in read)
+        return not negotiable, reading.subject.name not in study.variables
+
+    return readings + sorted((each for name in names for each in _limits_in(study, name)), key=preference)
+
+
+def _limits_in(study: Study, constraint: str) -> Iterator[_Reading]:
+    expression = study.constraints[constraint].expression
+    # With cases or tolerances, what a constraint asks of the nominal value is not simply its limit.
+    varies = any(
+        name in study.tolerances or any(name in case.values for case in study.cases.values())
+        for name in study.reads(constraint)
+    )
+    for part in expression.parts if isinstance(expression, And) else (expression,):
+        if not isinstance(part, Compare):
+            continue
+        left_moves, right_moves = _moves(study, part.left), _moves(study, part.right)
+        if left_moves and right_moves:
+            side: Expression = tree.Sum((part.left, part.right), (1, -1))
+            limit: Expression = tree.Number(Fraction(0), unit := part.unit.difference)
+        else:
+            side, limit = (part.right, part.left) if right_moves else (part.left, part.right)
+            unit = study.unit_of(side.id) if isinstance(side, Name) else part.unit
+        text = to_text(side)
+        subject = Derived(name=text, formula=text, expression=side, unit=unit)
+        caps = (part.relation in ("<", "<=")) == (left_moves or not right_moves)
+        for way in (True, False) if part.relation == "==" else (caps,):
+            yield _Reading(constraint, subject, way, part.relation in ("<", ">"), None if varies else limit)
+
+
+def _moves(study: Study, expression: Expression) -> bool:
+    return any(name in study.variables for name in study.closure(tree.names_in(expression)))
+
+
+def _is_strict(expression: Expression) -> bool:
+    return isinstance(expression, Compare) and expression.relation in ("<", ">")

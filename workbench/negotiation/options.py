@@ -1,0 +1,151 @@
+"""An option from its verified numbers: its words, cost and margin, and the conflicts that it clears."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from workbench.negotiation.boundaries import design_with, reach, shortest_within
+from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome, list_names
+from workbench.solver.conflicts import Conflict, provable
+from workbench.solver.effort import Effort
+from workbench.solver.verdicts import Solver, decide
+from workbench.study.assertions import measure
+from workbench.study.changes import Change, Term, apply_changes, describe_term, term_owner, term_unit, term_value
+from workbench.study.model import Design, Study
+
+LOOSE = "A smaller change may be enough: the search ran out of time."
+
+
+def concession(study: Study, term: Term, value: Fraction | None = None, short: Fraction | None = None) -> Concession:
+    parameter = study.parameters[term.target] if term.kind in ("parameter", "free") else None
+    numbered = term.kind not in ("waive", "free")
+    return Concession(
+        term=term,
+        label=describe_term(study, term) if numbered else term.target,
+        owner=term_owner(study, term),
+        consequence=parameter.consequence if parameter else "",
+        unit=term_unit(study, term).text if numbered else "",
+        before=term_value(study, term) if numbered else None,
+        smallest=value,
+        recommended=value,
+        short=short,
+    )
+
+
+def outcome(study: Study, changes: Sequence[Change], design: Design) -> Outcome:
+    cost = measure(apply_changes(study, changes), design, study.cost) if study.cost else None
+    return Outcome(design, cost)
+
+
+def make_option(
+    study: Study, kind: OptionKind, concessions: Sequence[Concession], design: Design | None, clears: Sequence[int]
+) -> Option:
+    """An option with no margin yet. `design` is None if it leaves a paradox."""
+    changes = [Change(each.term, each.smallest) for each in concessions]
+    reached = None if design is None else outcome(study, changes, design)
+    shares = [share for each in concessions if (share := relative_change(study, each)) is not None]
+    return Option(
+        id="+".join(each.term.key for each in concessions),
+        kind=kind,
+        title=_title(kind, concessions),
+        concessions=tuple(concessions),
+        smallest=reached,
+        recommended=reached,
+        clears=tuple(clears),
+        relative_change=sum(shares) if shares else None,
+        note=LOOSE if any(map(_is_loose, concessions)) else "",
+    )
+
+
+def relative_change(study: Study, given: Concession) -> float | None:
+    """A temperature's change is a share of its absolute value, so that the scale it is written in does not matter."""
+    if given.before is None or given.smallest is None:
+        return None
+    unit = term_unit(study, given.term)
+    size = abs(given.before + unit.offset / unit.factor)
+    return float(abs(given.smallest - given.before) / size) if size else 1.0
+
+
+def cleared(study: Study, changes: Sequence[Change], conflicts: Sequence[Conflict], effort: Effort) -> tuple[int, ...]:
+    """The positions of the conflicts whose constraints have a design after the changes."""
+    changed = apply_changes(study, changes)
+    solver = Solver(changed)
+
+    def ends(conflict: Conflict) -> bool:
+        names = [name for name in conflict.constraints if changed.constraints[name].blocking]
+        touched = any(touches(study, change.term, conflict) for change in changes)
+        return touched and solver.decide(effort.seconds(), constraints=names, watch=effort.watch).design is not None
+
+    return tuple(position for position, conflict in enumerate(conflicts) if ends(conflict))
+
+
+def touches(study: Study, term: Term, conflict: Conflict) -> bool:
+    if term.kind in ("limit", "waive"):
+        return term.target in conflict.constraints
+    return any(term.target in study.reads(name) for name in conflict.constraints)
+
+
+def with_margin(
+    study: Study, option: Option, margin: Fraction, conflicts: Sequence[Conflict], effort: Effort
+) -> Option:
+    """The option with values that go further by the margin, or by as much of it as is verified to work."""
+    bare = replace(
+        option,
+        concessions=tuple(replace(each, recommended=each.smallest) for each in option.concessions),
+        recommended=option.smallest,
+    )
+    for share in (margin, margin / 4, margin / 16):
+        concessions = tuple(replace(each, recommended=_recommend(study, each, share)) for each in bare.concessions)
+        wider = replace(bare, concessions=concessions)
+        changes = wider.recommended_changes
+        if changes == bare.smallest_changes or effort.spent:
+            break
+        if option.smallest is None:
+            if set(cleared(study, changes, conflicts, effort)) >= set(option.clears):
+                return wider
+            continue
+        # A fresh design spreads the new room over all the constraints; the old one would still sit on their limits.
+        names = provable(study)
+        design = decide(apply_changes(study, changes), effort.seconds(), constraints=names, watch=effort.watch).design
+        if design is None:
+            design = design_with(study, changes, names, option.smallest.design, effort)
+        if design is not None:
+            return replace(wider, recommended=outcome(study, changes, design))
+    return bare
+
+
+def _recommend(study: Study, given: Concession, margin: Fraction) -> Fraction | None:
+    """The margin is a share of the value; of the change where the value is 0, or on a scale whose zero is arbitrary."""
+    if given.before is None or given.smallest is None or given.granted:
+        return given.smallest
+    change = given.smallest - given.before
+    size = abs(given.smallest if given.smallest and not term_unit(study, given.term).offset else change)
+    step = margin * size * (1 if change > 0 else -1)
+    low, high = reach(study, given.term)
+    value = shortest_within(given.smallest + step, step / 10)
+    if given.term.kind.startswith("range") and study.variables[given.term.target].integer:
+        value = Fraction(round(value))
+    return min(max(value, min(low, given.smallest)), max(high, given.smallest))
+
+
+def _is_loose(given: Concession) -> bool:
+    if given.smallest is None or given.before is None or given.granted:
+        return False
+    size = max(abs(given.smallest), abs(given.smallest - given.before))
+    return given.short is None or abs(given.smallest - given.short) > size / 1000
+
+
+def _title(kind: OptionKind, concessions: Sequence[Concession]) -> str:
+    labels = list_names(tuple(each.label for each in concessions))
+    first = concessions[0]
+    if kind == "waive":
+        return f"Waive {labels}"
+    if kind == "freedom":
+        return f"Let the design choose {labels}"
+    if kind == "range":
+        return f"Widen the range of {first.term.target}"
+    if concessions[1:] or first.before is None or first.smallest is None:
+        return f"Change {labels} together"
+    return f"{'Raise' if first.smallest > first.before else 'Lower'} {labels}"

@@ -1,0 +1,33 @@
+"""The order of a menu's options."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+from workbench.negotiation.menu import Option
+
+Ranking = Literal["change", "cost"]
+
+_LAST_RESORTS = ("freedom", "waive", "hand_over")
+
+
+def rank(options: Iterable[Option], by: Ranking, recommended: bool = True) -> tuple[Option, ...]:
+    """Changes that end the paradox, then those that end some conflicts, then freedoms, waivers and handing over.
+
+    Costs are compared at the recommended values, or at the smallest. An option with no cost follows those with one.
+    """
+
+    def key(option: Option) -> tuple[int, bool, int, float, float]:
+        reached = option.recommended if recommended else option.smallest
+        cost = reached.cost if by == "cost" and reached else None
+        return (
+            _LAST_RESORTS.index(option.kind) if option.kind in _LAST_RESORTS else -1,
+            not option.resolves,
+            -len(option.clears),
+            math.inf if cost is None else cost,
+            option.relative_change or 0.0,
+        )
+
+    return tuple(sorted(options, key=key))

@@ -1,0 +1,53 @@
+"""What would happen if some changes were made: the check behind a custom value, a what-if and every decision."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.negotiation.explanations import quote
+from workbench.negotiation.gaps import find_gap
+from workbench.negotiation.menu import Gap, Outcome
+from workbench.negotiation.options import outcome
+from workbench.solver.conflicts import Conflict, find_conflicts
+from workbench.solver.effort import Effort
+from workbench.solver.results import Verdict
+from workbench.solver.verdicts import Solver
+from workbench.solver.watch import Watch
+from workbench.study.changes import Change, apply_changes
+from workbench.study.model import Design, Study
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    changes: tuple[Change, ...]
+    verdict: Verdict
+    sentence: str
+    outcome: Outcome | None = None
+    remaining: tuple[Conflict, ...] = ()
+    gap: Gap | None = None
+    """Of the first conflict that remains."""
+
+
+def try_changes(
+    study: Study,
+    changes: Sequence[Change],
+    *,
+    time_limit: float = 10.0,
+    watch: Watch | None = None,
+    start: Design | None = None,
+) -> Trial:
+    """`start` is tried first: give an option's design, so that one already verified need not be found again."""
+    changed, effort = apply_changes(study, changes), Effort(time_limit, watch)
+    solver = Solver(changed)
+    answer = solver.decide(time_limit, start=start, watch=watch)
+    if answer.design is not None:
+        return Trial(tuple(changes), "feasible", "A design exists.", outcome(study, changes, answer.design))
+    if answer.attempt is not None:
+        return Trial(tuple(changes), "undecided", f"Undecided. {answer.attempt.reason} {answer.attempt.advice}")
+    remaining = find_conflicts(changed, time_limit=effort.seconds(), watch=watch, core=answer.core).found
+    sentence = "A paradox remains" + (f": {quote(changed, remaining[0]).headline}" if remaining else "")
+    if more := len(remaining[1:]):
+        sentence += f", and {more} more conflict{'s' if more > 1 else ''}"
+    gap = find_gap(solver, remaining[0], effort.part(1 / 3)) if remaining else None
+    return Trial(tuple(changes), "paradox", f"{sentence}.", remaining=remaining, gap=gap)
