@@ -237,3 +237,12 @@ def rewrite(node: Expression, change: Callable[[Expression], Expression]) -> Exp
 
 def is_condition(node: Expression) -> bool:
     return isinstance(node, Compare | And | Or | Not)
+
+
+def segment(lookup: Lookup, index: int) -> Expression:
+    """The straight line through a table's points `index` and `index + 1`, as a formula of the look-up's argument."""
+    table = lookup.table
+    (x0, y0), (x1, y1) = table.points[index : index + 2]
+    along = Sum((lookup.argument, Number(x0, table.input_unit)), (1, -1))
+    rise, run = Number(y1 - y0, table.output_unit.difference), Number(x1 - x0, table.input_unit.difference)
+    return Sum((Number(y0, table.output_unit), Product((along, rise, run), (1, 1, -1))), (1, 1))

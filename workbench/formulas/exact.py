@@ -1,0 +1,290 @@
+"""Evaluate formulas at one point, so that every answer is a theorem.
+
+Arithmetic is exact where it can be. Elsewhere it uses Arb balls, and a question that the balls leave open is asked
+again at a higher precision. A true tie between irrational values is settled by SymPy, or stays unresolved.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Protocol, TypeVar
+
+from flint import arb, ctx, fmpq
+
+from workbench.formulas import reals, symbolic, tree
+from workbench.formulas.reals import UNITY, ZERO, Real
+from workbench.formulas.tree import Expression
+
+_PRECISIONS = (128, 1024, 16384)
+_SYMBOLIC_FROM = 1024
+_PRECISION_LOCK = threading.RLock()  # Arb's working precision is global
+_Answer = TypeVar("_Answer")
+
+
+class Undefined(Exception):
+    """The formula has no value here. The message says why."""
+
+
+class Unresolved(Exception):
+    """Two values are too close to tell apart at the precision used."""
+
+
+class Definitions(Protocol):
+    def inputs(self, name: str) -> tuple[str, ...]:
+        """The names to evaluate before this one."""
+
+    def definition(self, name: str, evaluator: Evaluator) -> Expression:
+        """The formula for a name. It may raise Undefined."""
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    with _PRECISION_LOCK:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
+class Point:
+    """Answers questions about one point, remembering the value of each name."""
+
+    def __init__(self, definitions: Definitions) -> None:
+        self._evaluators = [Evaluator(definitions, bits) for bits in _PRECISIONS]
+
+    def ask(self, question: Callable[[Evaluator], _Answer]) -> _Answer:
+        """Raises Undefined, or Unresolved if no precision is enough."""
+        for evaluator in self._evaluators:
+            try:
+                with precision(evaluator.bits):
+                    return question(evaluator)
+            except Unresolved:
+                continue
+        raise Unresolved
+
+    def truth(self, condition: Expression) -> bool:
+        return self.ask(lambda evaluator: evaluator.truth(condition))
+
+
+class Evaluator:
+    """Evaluates at one precision."""
+
+    def __init__(self, definitions: Definitions, bits: int) -> None:
+        self._definitions = definitions
+        self.bits = bits
+        self._known: dict[str, Real | Undefined | Unresolved] = {}
+
+    def truth(self, node: Expression) -> bool:
+        match node:
+            case tree.Compare("==", left, right, tolerance):
+                band = tolerance or tree.Number(Fraction(0))
+                return self.compare(tree.Call("abs", (tree.Sum((left, right), (1, -1)),)), band) <= 0
+            case tree.Compare(relation, left, right):
+                order = self.compare(left, right)
+                return "=" in relation if order == 0 else (order < 0) == (relation[0] == "<")
+            case tree.Not(operand):
+                return not self.truth(operand)
+        assert isinstance(node, tree.And | tree.Or)
+        decisive = isinstance(node, tree.Or)
+        obstacle: Exception | None = None
+        for part in node.parts:
+            try:
+                if self.truth(part) == decisive:
+                    return decisive
+            except Unresolved as error:
+                obstacle = error
+            except Undefined as error:
+                obstacle = obstacle or error
+        if obstacle:
+            raise obstacle
+        return not decisive
+
+    def compare(self, left: Expression, right: Expression) -> int:
+        """The sign of `left - right`."""
+        return self._order(self.value(left), self.value(right), left, right)
+
+    def value(self, node: Expression) -> Real:
+        match node:
+            case tree.Name(name):
+                return self._name(name)
+            case tree.Number(number, unit):
+                return reals.in_si(number, unit)
+            case tree.Sum(terms, signs):
+                total = ZERO
+                for term, sign in zip(terms, signs, strict=True):
+                    total = reals.add(total, self.value(term) if sign > 0 else reals.negate(self.value(term)))
+                return total
+            case tree.Product(factors, powers):
+                product = UNITY
+                for factor, power in zip(factors, powers, strict=True):
+                    product = reals.multiply(product, self.value(factor) if power > 0 else self._inverse(factor))
+                return product
+            case tree.Power():
+                return self._power(node)
+            case tree.Call():
+                return self._call(node)
+            case tree.Negate(operand):
+                return reals.negate(self.value(operand))
+            case tree.Pi():
+                return reals.times_pi(UNITY, 1)
+            case tree.If(condition, then, otherwise):
+                return self.value(then if self.truth(condition) else otherwise)
+            case tree.Attribute(variable, _, values):
+                index = self._name(variable)
+                if index.q != 1 or not 0 <= index < len(values):
+                    raise Undefined(f"{variable} is not one of its choices")
+                return reals.in_si(values[int(index.p)].number, values[int(index.p)].unit)
+        assert isinstance(node, tree.Lookup)
+        return self.value(self._segment(node))
+
+    def _name(self, name: str) -> Real:
+        waiting = [] if name in self._known else [name]
+        while waiting:
+            current = waiting[-1]
+            if missing := [read for read in self._definitions.inputs(current) if read not in self._known]:
+                waiting += missing
+            elif waiting.pop() not in self._known:
+                try:
+                    self._known[current] = self.value(self._definitions.definition(current, self))
+                except (Undefined, Unresolved) as error:
+                    self._known[current] = error
+        known = self._known[name]
+        if isinstance(known, Exception):
+            raise type(known)(*known.args)
+        return known
+
+    def _order(self, first: Real, second: Real, left: Expression, right: Expression) -> int:
+        order = reals.sign(reals.add(first, reals.negate(second)))
+        if order is None and self.bits >= _SYMBOLIC_FROM:
+            order = 0 if left == right else symbolic.exact_sign(tree.Sum((left, right), (1, -1)), self._settled)
+        if order is None:
+            raise Unresolved
+        return order
+
+    def _sign(self, value: Real, node: Expression, against: int = 0) -> int:
+        return self._order(value, fmpq(against), node, tree.Number(Fraction(against)))
+
+    def _settled(self, node: Expression) -> Expression:
+        """The plain formula that a name, a branch or a look-up stands for at this point."""
+        match node:
+            case tree.Name(name):
+                return self._definitions.definition(name, self)
+            case tree.If(condition, then, otherwise):
+                return then if self.truth(condition) else otherwise
+            case tree.Lookup():
+                return self._segment(node)
+            case tree.Attribute(variable, _, values):
+                chosen = values[int(self._name(variable).p)]
+                return tree.Number(chosen.number, chosen.unit)
+        return node
+
+    def _inverse(self, node: Expression) -> Real:
+        value = self.value(node)
+        if not self._sign(value, node):
+            raise Undefined("a division by zero")
+        return reals.whole_power(value, -1)
+
+    def _power(self, node: tree.Power) -> Real:
+        base, exponent = self.value(node.base), self.value(node.exponent)
+        if type(exponent) is fmpq and exponent.q == 1:
+            if exponent < 0 and not self._sign(base, node.base):
+                raise Undefined("zero to a negative power")
+            return _finite(reals.whole_power(base, int(exponent.p))) if exponent else UNITY
+        if (sign := self._sign(base, node.base)) == 0:
+            if (direction := self._sign(exponent, node.exponent)) < 0:
+                raise Undefined("zero to a negative power")
+            return ZERO if direction else UNITY
+        if sign < 0:
+            whole = self._floor(exponent, node.exponent)
+            if self._sign(exponent, node.exponent, whole):
+                raise Undefined("a negative number to a fractional power")
+            return _finite(reals.whole_power(base, whole))
+        if type(exponent) is fmpq and (root := reals.exact_root(base, int(exponent.q))) is not None:
+            return _finite(reals.whole_power(root, int(exponent.p)))
+        return _finite(reals.ball(base) ** reals.ball(exponent))
+
+    def _call(self, node: tree.Call) -> Real:
+        function, argument = node.function, node.arguments[0]
+        if function in ("min", "max"):
+            return _extreme(function, [self.value(each) for each in node.arguments])
+        value = self.value(argument)
+        if function == "abs":
+            return _extreme("max", [value, reals.negate(value)])
+        if function == "floor":
+            return fmpq(self._floor(value, argument))
+        if function == "ceil":
+            return fmpq(-self._floor(reals.negate(value), tree.Negate(argument)))
+        if function == "sqrt":
+            if (sign := self._sign(value, argument)) < 0:
+                raise Undefined("the square root of a negative number")
+            root = reals.exact_root(value, 2) if sign else ZERO
+            return _finite(reals.ball(value).sqrt()) if root is None else root
+        if function in ("ln", "log10") and self._sign(value, argument) <= 0:
+            raise Undefined("the logarithm of a number that is not positive")
+        if function in ("asin", "acos"):
+            above, below = self._sign(value, argument, 1), self._sign(value, argument, -1)
+            if above > 0 or below < 0:
+                raise Undefined(f"{function} of a number outside -1 to 1")
+            value = UNITY if not above else -UNITY if not below else value
+        if function == "tan":
+            cosine = tree.Call("cos", node.arguments)
+            if not self._sign(_transcendental("cos", value), cosine):
+                raise Undefined("the tangent of a right angle")
+        return _transcendental(function, value)
+
+    def _floor(self, value: Real, node: Expression) -> int:
+        if type(value) is fmpq:
+            return int(value.floor())
+        enclosure = reals.ball(value)
+        if not enclosure.rad() < 0.25 or not abs(enclosure) < arb(2) ** self.bits:
+            raise Unresolved
+        nearest = int((enclosure.mid() + 0.5).mid().floor().unique_fmpz())
+        if not abs(enclosure - nearest) < 1:
+            raise Unresolved
+        return nearest if self._sign(value, node, nearest) >= 0 else nearest - 1
+
+    def _segment(self, node: tree.Lookup) -> Expression:
+        """The straight line of a table on which its argument lies."""
+        table, argument = node.table, self.value(node.argument)
+
+        def side(index: int) -> int:
+            knot = tree.Number(table.points[index][0], table.input_unit)
+            return self._order(argument, self.value(knot), node.argument, knot)
+
+        low, high = 0, len(table.points) - 1
+        if side(low) < 0 or side(high) > 0:
+            raise Undefined(f"an input outside the table {table.name}")
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if side(middle) >= 0 else (low, middle)
+        return tree.segment(node, low)
+
+
+def _extreme(function: str, values: list[Real]) -> Real:
+    best = values[0]
+    for value in values[1:]:
+        order = reals.sign(reals.add(value, reals.negate(best)))
+        if order is None:
+            best = getattr(reals.ball(best), function)(reals.ball(value))
+        elif order == (1 if function == "max" else -1):
+            best = value
+    return best
+
+
+def _transcendental(function: str, value: Real) -> Real:
+    if (exact := reals.exact_function(function, value)) is not None:
+        return exact
+    enclosure = reals.ball(value)
+    if function == "log10":
+        return _finite(enclosure.log() / arb(10).log())
+    return _finite(getattr(enclosure, "log" if function == "ln" else function)())
+
+
+def _finite(value: Real) -> Real:
+    if type(value) is arb and not value.is_finite():
+        raise Unresolved
+    return value

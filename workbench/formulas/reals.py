@@ -1,0 +1,147 @@
+"""Real numbers held exactly where possible (a rational, times a power of pi), and otherwise as Arb balls."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from flint import arb, fmpq
+
+from workbench.formulas.quantity import Unit
+
+Rational: TypeAlias = Any
+Ball: TypeAlias = Any
+Real: TypeAlias = Any
+"""An `fmpq`, a `PiMultiple` or an `arb`. python-flint's stubs do not cover mixed arithmetic."""
+
+# Past this size a rational becomes a ball, so that no formula can make the arithmetic slow.
+_MAX_BITS = 20_000
+ZERO, UNITY = fmpq(0), fmpq(1)
+_SINES = {0: ZERO, 1: fmpq(1, 2), 3: UNITY, 5: fmpq(1, 2), 6: ZERO, 7: fmpq(-1, 2), 9: -UNITY, 11: fmpq(-1, 2)}
+
+
+@dataclass(frozen=True, slots=True)
+class PiMultiple:
+    """`share * pi**power`, with neither of them 0. It keeps angles in degrees exact."""
+
+    share: Rational
+    power: int
+
+
+def rational(value: Fraction) -> Rational:
+    return fmpq(value.numerator, value.denominator)
+
+
+def in_si(number: Fraction, unit: Unit) -> Real:
+    value = rational(number)
+    if not unit.text:
+        return value
+    value *= rational(unit.factor)
+    return value + rational(unit.offset) if unit.offset else times_pi(value, unit.pi_power)
+
+
+def from_si(value: Real, unit: Unit) -> Real:
+    if not unit.text:
+        return value
+    return multiply(add(value, rational(-unit.offset)), times_pi(1 / rational(unit.factor), -unit.pi_power))
+
+
+def times_pi(share: Rational, power: int) -> Real:
+    return PiMultiple(share, power) if power and share else share
+
+
+def ball(value: Real) -> Ball:
+    if type(value) is PiMultiple:
+        return arb(value.share) * arb.pi() ** value.power
+    return arb(value)
+
+
+def is_zero(value: Real) -> bool:
+    return type(value) is fmpq and not value
+
+
+def add(first: Real, second: Real) -> Real:
+    if type(first) is fmpq and type(second) is fmpq:
+        return _bounded(first + second)
+    if is_zero(first) or is_zero(second):
+        return second if is_zero(first) else first
+    if type(first) is PiMultiple and type(second) is PiMultiple and first.power == second.power:
+        return _bounded_multiple(first.share + second.share, first.power)
+    return ball(first) + ball(second)
+
+
+def negate(value: Real) -> Real:
+    return PiMultiple(-value.share, value.power) if type(value) is PiMultiple else -value
+
+
+def multiply(first: Real, second: Real) -> Real:
+    if type(first) is fmpq and type(second) is fmpq:
+        return _bounded(first * second)
+    if is_zero(first) or is_zero(second):
+        return ZERO
+    if type(first) is arb or type(second) is arb:
+        return ball(first) * ball(second)
+    (share, power), (other_share, other_power) = _parts(first), _parts(second)
+    return _bounded_multiple(share * other_share, power + other_power)
+
+
+def whole_power(base: Real, exponent: int) -> Real:
+    """The caller has ruled out 0 to a negative power."""
+    if type(base) is not arb:
+        share, power = _parts(base)
+        if share.height_bits() * abs(exponent) <= _MAX_BITS:
+            return times_pi(share**exponent, power * exponent)
+        if not power and abs(share) in (0, 1):
+            return share if exponent % 2 else abs(share)
+    return ball(base) ** exponent
+
+
+def exact_root(value: Real, degree: int) -> Rational | None:
+    """The root of a positive rational, if that is rational too."""
+    if type(value) is not fmpq or degree > _MAX_BITS:
+        return None
+    root = fmpq(value.p.root(degree), value.q.root(degree))
+    return root if root**degree == value else None
+
+
+def exact_function(function: str, argument: Real) -> Real | None:
+    """The value of a transcendental function at the arguments where it is rational."""
+    if type(argument) is PiMultiple and argument.power == 1 and (sixths := argument.share * 6).q == 1:
+        if function in ("sin", "cos"):
+            return _SINES.get((int(sixths.p) + (3 if function == "cos" else 0)) % 12)
+    if is_zero(argument):
+        return {"exp": UNITY, "cos": UNITY, "sin": ZERO, "tan": ZERO, "asin": ZERO, "atan": ZERO}.get(function)
+    if type(argument) is fmpq and argument == 1 and function in ("ln", "log10", "acos"):
+        return ZERO
+    return None
+
+
+def sign(value: Real) -> int | None:
+    """None if the value is a ball that does not settle it."""
+    if type(value) is arb:
+        return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
+    share = _parts(value)[0]
+    return 1 if share > 0 else -1 if share < 0 else 0
+
+
+def to_float(value: Real) -> float:
+    return float(ball(value).mid())
+
+
+def to_fraction(value: Real) -> Fraction:
+    """Exact for a rational, and otherwise the nearest float."""
+    return Fraction(int(value.p), int(value.q)) if type(value) is fmpq else Fraction(to_float(value))
+
+
+def _parts(value: Real) -> tuple[Rational, int]:
+    return (value.share, value.power) if type(value) is PiMultiple else (value, 0)
+
+
+def _bounded(value: Rational) -> Real:
+    return value if value.height_bits() <= _MAX_BITS else arb(value)
+
+
+def _bounded_multiple(share: Rational, power: int) -> Real:
+    value = times_pi(share, power)
+    return value if share.height_bits() <= _MAX_BITS and abs(power) <= _MAX_BITS else ball(value)
