@@ -1,0 +1,93 @@
+"""Which model to call and where. Nothing here contacts anything."""
+
+from __future__ import annotations
+
+import ipaddress
+import os
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit, urlunsplit
+
+DEFAULT_HOST = "https://api.openai.com/v1"
+
+
+class EndpointError(ValueError):
+    """An endpoint, its key or its settings cannot be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    base_url: str
+    model: str
+    api_key_env: str = ""
+    """The environment variable that holds this endpoint's key."""
+    keyring: bool = False
+    """The system keyring holds a key under this endpoint's address."""
+    timeout: float = 60.0
+    reply_tokens: int = 1024
+    temperature: float | None = None
+    price_in: float = 0.0
+    """Money per million tokens sent, in the user's currency."""
+    price_out: float = 0.0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "base_url", normal_url(self.base_url))
+        if not self.model.strip():
+            raise EndpointError("Name the model to call.")
+        if not (self.timeout > 0 and self.reply_tokens > 0 and self.price_in >= 0 and self.price_out >= 0):
+            raise EndpointError("The time-out and the reply limit must be positive, and prices cannot be negative.")
+
+    @property
+    def local(self) -> bool:
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            return ipaddress.ip_address(host).is_loopback
+        except ValueError:
+            return host == "localhost"
+
+    @property
+    def ambient(self) -> bool:
+        """This is the endpoint for which the `OPENAI_*` environment variables were set."""
+        try:
+            return self.base_url == normal_url(os.environ.get("OPENAI_BASE_URL") or DEFAULT_HOST)
+        except EndpointError:
+            return False
+
+
+def normal_url(text: str) -> str:
+    """One spelling for each address, so that a key can be tied to it."""
+    try:
+        parts = urlsplit(text.strip())
+        port = parts.port
+    except ValueError as error:
+        raise EndpointError(f"The endpoint's address cannot be read: {error}.") from error
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        # The address is not repeated, since such parts often hold a secret.
+        raise EndpointError("The endpoint's address cannot hold a user name, a password, '?' or '#'.")
+    if parts.scheme not in ("http", "https") or not parts.hostname or any(c.isspace() for c in text.strip()):
+        raise EndpointError(f"{text!r} is not an endpoint's address. Write one like http://127.0.0.1:8080/v1.")
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    if port is not None and port != {"http": 80, "https": 443}[parts.scheme]:
+        host += f":{port}"
+    return urlunsplit((parts.scheme, host, parts.path.rstrip("/").removesuffix("/chat/completions"), "", ""))
+
+
+def endpoint_for(base_url: str | None, model: str | None, api_key_env: str | None) -> Endpoint:
+    """The endpoint that a command names, completed from the saved settings and then from `OPENAI_BASE_URL`."""
+    from workbench.agents.keys import key_for
+    from workbench.agents.settings import load_settings
+
+    saved = load_settings().endpoint
+    address = base_url or (saved.base_url if saved else os.environ.get("OPENAI_BASE_URL"))
+    if not address:
+        raise EndpointError("No model endpoint is set. Give --base-url and --model, or set one in Settings > Models.")
+    # The saved key, prices and model belong to the saved address alone.
+    if saved and saved.base_url == normal_url(address):
+        endpoint = replace(saved, model=model or saved.model)
+    elif model:
+        endpoint = Endpoint(address, model)
+    else:
+        raise EndpointError("Name the model to call with --model.")
+    if api_key_env:
+        endpoint = replace(endpoint, api_key_env=api_key_env, keyring=False)
+    key_for(endpoint)
+    return endpoint

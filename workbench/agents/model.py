@@ -1,0 +1,124 @@
+"""Asking a model until its answer is usable, within the budgets, with every attempt recorded."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from workbench.agents.budgets import TOOLS, Data, Meter
+from workbench.agents.calls import (
+    Message,
+    ModelStoppedError,
+    Reply,
+    Request,
+    Transport,
+    UnusableReplyError,
+    Usage,
+    estimate_tokens,
+)
+from workbench.agents.prompts import TEXT, object_schema, request_for
+from workbench.agents.recording import Exchange
+from workbench.agents.replies import Answer, read_answer, words_of
+
+Result = TypeVar("Result")
+
+_FIRST_WAIT = 0.5
+_LONGEST_WAIT = 60.0
+_LONGEST_ECHO = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    transport: Transport
+    meter: Meter
+    record: Callable[[Exchange], None] | None = None
+    cancel: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def name(self) -> str:
+        return self.transport.model
+
+    @property
+    def data(self) -> tuple[Data, ...]:
+        return self.meter.budgets.permission.data
+
+    def ask(self, request: Request, read: Callable[[Answer], Result]) -> Result:
+        """What `read` makes of the answer. If it raises UnusableReplyError, the model is told why and asked again.
+
+        Raises ModelStoppedError when the endpoint fails, a budget runs out or the call is cancelled.
+        """
+        budgets = self.meter.budgets
+        for tool, label in TOOLS.items():
+            if tool == request.role and tool not in budgets.permission.tools:
+                raise ModelStoppedError("exhausted", f"The permission budget does not allow: {label.lower()}.")
+        attempts, asked = budgets.running.retries + 1, request
+        with self.meter.timing():
+            for attempt in range(attempts):
+                reply = self._send(asked, retry=attempt > 0)
+                fault = reply.fault
+                if fault and not fault.by_model:
+                    self.meter.seconds_left()
+                    if fault.kind == "denied" or attempt + 1 == attempts:
+                        raise ModelStoppedError("failed", fault.message)
+                    if fault.transient:
+                        self._wait(_FIRST_WAIT * 2**attempt if fault.retry_after is None else fault.retry_after, reply)
+                    continue
+                try:
+                    if fault:
+                        raise UnusableReplyError(fault.message)
+                    return read(read_answer(reply.text))
+                except UnusableReplyError as error:
+                    reason = str(error)
+                    asked = _sent_back(request, reply, reason)
+        tried = f"{attempts} attempts" if attempts > 1 else "1 attempt"
+        raise ModelStoppedError("exhausted", f"The model gave no usable answer in {tried}. {reason}")
+
+    def _send(self, request: Request, *, retry: bool) -> Reply:
+        self._raise_if_cancelled()
+        seconds = self.meter.seconds_left()
+        worst = Usage(estimate_tokens(*(message.text for message in request.messages)), self.transport.reply_tokens)
+        started = time.monotonic()
+        with self.meter.reserving(worst.tokens, self.transport.price(worst)):
+            reply = self.transport.send(request, self.cancel, seconds)
+            money = self.transport.price(reply.usage)
+            self.meter.count_call(reply.usage, money, retry=retry)
+        if self.record:
+            now = datetime.now(UTC).isoformat(timespec="seconds")
+            try:
+                self.record(Exchange(now, self.name, request, reply, money, round(time.monotonic() - started, 3)))
+            except OSError as error:
+                raise ModelStoppedError("failed", f"A reply was not used, as it cannot be recorded: {error}") from error
+        self._raise_if_cancelled()
+        return reply
+
+    def _wait(self, seconds: float, reply: Reply) -> None:
+        if reply.fault and seconds > min(_LONGEST_WAIT, self.meter.seconds_left()):
+            raise ModelStoppedError("failed", f"{reply.fault.message} Try again in {seconds:g} s.")
+        self.cancel.wait(seconds)
+
+    def _raise_if_cancelled(self) -> None:
+        if self.cancel.is_set():
+            raise ModelStoppedError("cancelled", "The call was cancelled.")
+
+
+def connection_request() -> Request:
+    """It holds nothing of any study."""
+    return request_for("connection", {"word": "ready"}, object_schema({"word": TEXT}))
+
+
+def try_connection(model: Model) -> str:
+    """A sentence on a working endpoint, or ModelStoppedError."""
+    model.ask(connection_request(), lambda answer: words_of(answer, "word"))
+    spent = model.meter.spent
+    return f"{model.name} answered with valid JSON in {spent.seconds:.1f} s, using {spent.tokens} tokens."
+
+
+def _sent_back(request: Request, reply: Reply, reason: str) -> Request:
+    """Only the latest bad answer is quoted, so retries do not grow."""
+    correction = Message("user", f"That answer cannot be used. {reason} Answer again, with one JSON object.")
+    quoted = Message("assistant", reply.text[:_LONGEST_ECHO] or "(no answer)")
+    return replace(request, messages=(*request.messages, quoted, correction))

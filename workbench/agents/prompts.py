@@ -1,0 +1,48 @@
+"""Requests, made from a role's instructions in `resources/prompts/` and facts given as JSON.
+
+Users' text is only ever a JSON string among the facts, so it cannot pose as an instruction of ours. A model may
+obey it all the same, which is why no reply is trusted.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from workbench.agents.calls import Message, Request, Role
+from workbench.locations import RESOURCES
+
+Schema = Mapping[str, object]
+TEXT: Schema = {"type": "string"}
+
+
+@cache
+def instructions(prompt: str) -> str:
+    return (RESOURCES / "prompts" / f"{prompt}.txt").read_text(encoding="utf-8").strip()
+
+
+def prompt_hash(prompt: str) -> str:
+    return hashlib.sha256(instructions(prompt).encode()).hexdigest()
+
+
+def request_for(role: Role, facts: Mapping[str, object], schema: Schema, subject: str = "") -> Request:
+    """Empty facts are left out. The schema is also put in words, since some servers ignore `response_format`."""
+    schema_text = json.dumps(schema, ensure_ascii=False)
+    system = f"{instructions(role)}\n\nAnswer with one JSON object that follows this schema:\n{schema_text}"
+    stated = json.dumps({key: value for key, value in facts.items() if value}, ensure_ascii=False)
+    return Request(role, prompt_hash(role), (Message("system", system), Message("user", stated)), schema_text, subject)
+
+
+def object_schema(properties: Mapping[str, Schema]) -> Schema:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def list_schema(items: Schema) -> Schema:
+    return {"type": "array", "items": items}
+
+
+def choice_schema(choices: Iterable[str]) -> Schema:
+    listed = list(choices)
+    return {"type": "string", "enum": listed} if listed else TEXT

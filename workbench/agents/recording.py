@@ -1,0 +1,113 @@
+"""The record of every call (prompt, reply and cost), and its replay with no model.
+
+It is JSON Lines, one exchange a line. Keys and private reasoning are removed before a reply gets here.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections import defaultdict, deque
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from workbench.agents.calls import Fault, Reply, Request, Usage
+from workbench.files import decode
+
+FORMAT = 1
+_OPENING = '{"format": '
+
+
+class RecordingError(ValueError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    time: str
+    model: str
+    request: Request
+    reply: Reply
+    money: float
+    seconds: float
+
+
+def recording_path(study: Path) -> Path:
+    return study.with_name(f"{study.stem}.calls.jsonl")
+
+
+class Recorder:
+    """Appends from any thread. An exchange is on disk before its reply is used."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock = threading.Lock()
+
+    def __call__(self, exchange: Exchange) -> None:
+        line = json.dumps({"format": FORMAT, **asdict(exchange)}).encode() + b"\n"
+        with self._lock, self.path.open("ab+") as stream:
+            if stream.tell():
+                stream.seek(-1, os.SEEK_END)
+                if stream.read(1) != b"\n":
+                    line = b"\n" + line  # A crash tore the last line; it must not swallow this one.
+            stream.write(line)
+            stream.flush()
+            os.fsync(stream.fileno())
+
+
+def read_recording(path: Path) -> tuple[Exchange, ...]:
+    """Every whole exchange. A line torn by a crash is skipped, since its reply was never used."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        lines = decode(path.read_bytes()).split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise RecordingError(f"{path}: the recording cannot be read: {error}") from error
+    adapter, exchanges = TypeAdapter(Exchange), []
+    for number, line in enumerate(lines, 1):
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            if _OPENING.startswith(line.strip()[: len(_OPENING)]):
+                continue
+            record = None
+        if not isinstance(record, dict) or not isinstance(record.get("format"), int):
+            raise RecordingError(f"{path}, line {number}: this is not a recorded model call.")
+        if record["format"] > FORMAT:
+            raise RecordingError(f"{path}, line {number}: format {record['format']} needs a newer workbench.")
+        try:
+            exchanges.append(adapter.validate_python(record))
+        except ValidationError as error:
+            field = ".".join(map(str, error.errors()[0]["loc"]))
+            raise RecordingError(f"{path}, line {number}: {field} is missing or wrong in this model call.") from None
+    if not exchanges:
+        raise RecordingError(f"{path}: the recording holds no model calls.")
+    return tuple(exchanges)
+
+
+class Replay:
+    """A transport that gives each request the replies that the very same words got, in their order."""
+
+    reply_tokens = 0
+
+    def __init__(self, exchanges: Sequence[Exchange]) -> None:
+        self.model = exchanges[-1].model
+        self._replies: dict[str, deque[Reply]] = defaultdict(deque)
+        self._prices = {exchange.reply.usage: exchange.money for exchange in exchanges}
+        for exchange in exchanges:
+            fault = exchange.reply.fault
+            if not fault or fault.kind != "cancelled":
+                without_wait = replace(fault, retry_after=0.0) if fault else None
+                self._replies[exchange.request.digest].append(replace(exchange.reply, fault=without_wait))
+
+    def send(self, request: Request, cancel: threading.Event, seconds: float) -> Reply:
+        if replies := self._replies.get(request.digest):
+            return replies.popleft()
+        cause = "The recording has no reply to this request: it ends here, or the study or its settings have changed."
+        return Reply(fault=Fault("denied", cause))
+
+    def price(self, usage: Usage) -> float:
+        """What it cost when it was recorded, so that a replayed report equals the first."""
+        return self._prices.get(usage, 0.0)
