@@ -1,0 +1,113 @@
+"""Starting and ending the window's process."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.files import write_atomically
+from workbench.gui.frame.collector import Collector
+from workbench.gui.frame.window import PRODUCT
+from workbench.gui.shell import Shell
+
+_SMALLEST_SCREENSHOT = QSize(1366, 768)
+_SCREENSHOT_PATIENCE = 90.0
+# Each call into Qt gives up the interpreter's lock. At Python's default of 5 ms to get it back from a solving thread,
+# one repaint would take seconds.
+_SWITCH_INTERVAL = 1e-4
+
+
+class LaunchError(Exception):
+    """The window cannot open, or cannot show the study that was to be photographed."""
+
+
+def launch(study: Path | None, screenshot: Path | None) -> int:
+    """Open the window, on a study if one is given. With `screenshot`, save the window once it is drawn and return."""
+    if study is not None:
+        study.stat()
+    application = QApplication.instance() or _application(offscreen_will_do=screenshot is not None)
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
+    Collector(shell)
+    try:
+        shell.install_features()
+        if screenshot is not None:
+            _photograph(shell, study, screenshot)
+            return 0
+        sys.excepthook = lambda kind, error, trace: _show_fault(shell, error)
+        signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, shell.window.close))
+        shell.window.show()
+        QTimer.singleShot(0, lambda: _greet(shell, study))
+        return application.exec()
+    finally:
+        sys.excepthook = sys.__excepthook__
+        dispose(shell)
+
+
+def dispose(shell: Shell) -> None:
+    """Stop the threads, then destroy the widgets while Qt is still whole."""
+    shell.shut_down()
+    shell.window.hide()
+    shell.window.deleteLater()
+    shell.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def settle(shell: Shell, patience: float) -> None:
+    """Handle events until no work has been running for a moment, or time is up."""
+    deadline, quiet = time.monotonic() + patience, 0
+    while quiet < 6 and time.monotonic() < deadline:
+        loop = QEventLoop()
+        QTimer.singleShot(50, loop.quit)
+        loop.exec()
+        quiet = quiet + 1 if shell.jobs.idle else 0
+
+
+def _application(offscreen_will_do: bool) -> QApplication:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        if not offscreen_will_do:
+            raise LaunchError("There is no display to open a window on. The commands need none: see workbench --help.")
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = QApplication(["workbench"])
+    application.setApplicationName(PRODUCT)
+    application.setDesktopFileName("caaf-workbench")
+    return application
+
+
+def _greet(shell: Shell, study: Path | None) -> None:
+    from workbench.gui.frame.tour import offer_tour
+
+    offer_tour(shell)
+    if shell.settings.problem:
+        shell.notify(shell.settings.problem, "warn")
+    if study is not None:
+        shell.open_path(study)
+
+
+def _photograph(shell: Shell, study: Path | None, target: Path) -> None:
+    failures: list[BaseException] = []
+    sys.excepthook = lambda kind, error, trace: failures.append(error)
+    shell.documents.failed.connect(lambda path, message: failures.append(LaunchError(message)))
+    shell.settings.writable = False
+    shell.window.resize(shell.window.size().expandedTo(_SMALLEST_SCREENSHOT))
+    shell.window.show()
+    if study is not None:
+        shell.open_path(study)
+    settle(shell, _SCREENSHOT_PATIENCE)
+    if failures:
+        raise failures[0]
+    image = QBuffer()
+    shell.window.grab().save(image, "PNG")
+    write_atomically(target, bytes(image.data().data()))
+
+
+def _show_fault(shell: Shell, error: BaseException) -> None:
+    from workbench.gui.frame.faults import show_fault
+
+    show_fault(shell, error)

@@ -1,0 +1,28 @@
+"""Garbage collection on the GUI thread alone.
+
+Python collects cycles on whichever thread happens to allocate, and Qt crashes if that destroys one of its objects
+on a worker. So automatic collection is turned off, and a timer does the same work.
+"""
+
+from __future__ import annotations
+
+import gc
+
+from PySide6.QtCore import QObject, QTimer
+
+_INTERVAL_MS = 200
+_YOUNG_PER_MIDDLE = 10
+_MIDDLE_PER_FULL = 20
+
+
+class Collector(QTimer):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=_INTERVAL_MS)
+        self.timeout.connect(self._collect)
+        gc.disable()
+        self.start()
+
+    def _collect(self) -> None:
+        allocated, young, middle = gc.get_count()
+        if allocated > gc.get_threshold()[0]:
+            gc.collect(2 if middle > _MIDDLE_PER_FULL else 1 if young > _YOUNG_PER_MIDDLE else 0)

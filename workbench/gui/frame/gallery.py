@@ -1,0 +1,42 @@
+"""A line or two about each bundled study, read without loading it, so that the first screen is quick."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.locations import BUNDLED_STUDIES
+
+_SUMMARY_LENGTH = 125
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    path: Path
+    title: str
+    summary: str
+    facts: tuple[str, ...]
+
+
+def exhibits() -> tuple[Exhibit, ...]:
+    """The bundled studies, smallest first."""
+    import yaml
+
+    found = []
+    for path in BUNDLED_STUDIES.glob("*.yaml"):
+        entries = yaml.load(path.read_bytes(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        variables, constraints = len(entries.get("variables", ())), len(entries.get("constraints", ()))
+        if not variables:
+            continue
+        facts = [_count(variables, "variable")]
+        if constraints and "include" not in entries:
+            facts.append(_count(constraints, "constraint"))
+        summary = textwrap.shorten(entries.get("request", ""), _SUMMARY_LENGTH, placeholder="…")
+        exhibit = Exhibit(path, entries.get("title", path.stem), summary, tuple(facts))
+        found.append((("simulators" in entries, variables, path.stem), exhibit))
+    return tuple(exhibit for _, exhibit in sorted(found, key=lambda pair: pair[0]))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

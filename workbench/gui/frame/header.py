@@ -1,0 +1,68 @@
+"""The bar across the top: menus, the switch between modes, and the way to the command palette."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenuBar, QPushButton, QSizePolicy
+
+from workbench.gui import icons, kit, theme
+from workbench.gui.extensions import Mode
+
+if TYPE_CHECKING:
+    from workbench.gui.shell import Shell
+
+
+class Header(QFrame):
+    def __init__(self, shell: Shell, modes: Sequence[Mode]) -> None:
+        super().__init__()
+        self._shell = shell
+        self.setProperty("role", "header")
+        home = kit.tool_button("grid", "Start screen", shell.action("view.start").trigger)
+        home.setProperty("boundIcon", None)
+        home.setIcon(icons.application_icon())
+        home.setIconSize(home.iconSize() * 1.4)
+        self.menus = QMenuBar()
+        self.menus.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        shell.actions.fill(self.menus)
+        self.modes = {mode.id: self._mode_button(mode) for mode in modes}
+        self.switch = kit.frame("segments")
+        self.switch.setLayout(kit.row(*self.modes.values(), spacing=2, margins=2))
+        palette = shell.action("view.palette")
+        keys = palette.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        self.search = kit.button(f" Search commands and names    {keys}", palette.trigger, "search", "search")
+        self.search.setFont(theme.font(-1))
+        self._theme = kit.tool_button("moon", "Switch between light and dark", shell.action("view.theme").trigger)
+        manual = kit.tool_button("help", "Manual", shell.action("help.manual").trigger)
+        for button in (home, self._theme, manual):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(8, 4, 8, 4)
+        grid.addLayout(kit.row(home, kit.column(self.menus), kit.STRETCH, spacing=2), 0, 0)
+        grid.addWidget(self.switch, 0, 1)
+        grid.addLayout(kit.row(kit.STRETCH, self.search, self._theme, manual, spacing=4), 0, 2)
+        grid.setColumnStretch(0, 1)
+        grid.setColumnStretch(2, 1)
+        shell.mode_changed.connect(self._show_mode)
+        theme.on_change(self._show_theme)
+        self._show_theme()
+
+    def _mode_button(self, mode: Mode) -> QPushButton:
+        button = kit.action_button(self._shell.action(f"mode.{mode.id}"), "segment")
+        button.setText(f" {mode.title}")
+        button.setCheckable(True)
+        button.clicked.connect(self._show_mode)
+        return button
+
+    def _show_mode(self) -> None:
+        for id, button in self.modes.items():
+            current = id == self._shell.mode
+            button.setChecked(current)
+            icons.bind(button, self._shell.extensions.modes[id].icon, "accent" if current else "muted")
+
+    def _show_theme(self) -> None:
+        icons.bind(self._theme, "sun" if theme.current().dark else "moon", "muted")

@@ -1,0 +1,114 @@
+"""Opening, reloading and closing studies, and noticing when their files change on disk."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.gui import kit
+from workbench.gui.jobs import Job
+from workbench.gui.session import explain
+
+if TYPE_CHECKING:
+    from workbench.gui.shell import Shell
+    from workbench.workspace.workspace import Workspace
+
+STUDY_SUFFIXES = (".yaml", ".yml")
+_MOST_RECENT = 8
+# Polling also works on network drives, and survives editors that save by renaming.
+_POLL_MS = 2000
+
+
+class Documents(QObject):
+    failed = Signal(object, str)
+    """A path that did not open, and why."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session, self._notice = shell, shell.session, shell.window.notice
+        self._notice.add_button(kit.button("Reload", self.reload))
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self.look_for_changes)
+        self._poll.start()
+        self._session.opened.connect(self._notice.clear)
+
+    @property
+    def recent(self) -> list[Path]:
+        stored: list[object] = self._shell.settings.get("recent", [])
+        return [Path(name) for name in stored if isinstance(name, str)]
+
+    def choose(self) -> None:
+        kinds = [("Studies", STUDY_SUFFIXES), *((o.description, o.suffixes) for o in self._shell.extensions.openers)]
+        kinds.insert(0, ("All that can be opened", tuple(suffix for _, suffixes in kinds for suffix in suffixes)))
+        filters = [f"{name} ({' '.join('*' + suffix for suffix in suffixes)})" for name, suffixes in kinds]
+        if path := self._shell.ask_open_path("Open", ";;".join([*filters, "All files (*)"])):
+            self.open(path)
+
+    def open(self, path: Path, mode: str = "design") -> None:
+        for opener in self._shell.extensions.openers:
+            if path.name.lower().endswith(opener.suffixes):
+                opener.open(path)
+                return
+        if self._shell.may_close():
+            work, done = partial(_open_workspace, path), partial(self._adopt, mode)
+            self._shell.jobs.enqueue(f"Opening {path.name}", work, done, partial(self._refuse, path))
+
+    def close(self) -> None:
+        if self._shell.may_close():
+            self._session.attach(None)
+            self._shell.show_mode("start")
+
+    def reload(self) -> None:
+        def failed(error: Exception) -> None:
+            if (message := explain(error)) is None:
+                raise error
+            lines = message.splitlines()
+            shown = "\n".join([*lines[:4], *(["…"] if lines[4:] else [])])
+            self._notice.show_message(
+                f"The study on disk cannot be used, so Design shows its last good version.\n{shown}", "fail"
+            )
+
+        self._session.command("Reloading", lambda w, job: w.reload(), lambda _: self._notice.clear(), failed)
+
+    def look_for_changes(self) -> None:
+        workspace = self._session.workspace
+        if workspace is None or self._session.busy:
+            return
+        before = workspace.snapshot.digest
+
+        def done(changed: bool) -> None:
+            if workspace is not self._session.workspace or self._session.busy or workspace.snapshot.digest != before:
+                return
+            if not changed:
+                self._notice.clear()
+            elif not self._notice.text():
+                self._notice.show_message("The study has changed on disk. What you see is the earlier version.")
+
+        self._shell.jobs.start("look", lambda job: workspace.changed_on_disk(), done, owner=self)
+
+    def _adopt(self, mode: str, workspace: Workspace) -> None:
+        self._session.attach(workspace)
+        path = workspace.snapshot.study.path
+        if path is not None:
+            paths = dict.fromkeys([path.resolve(), *self.recent])
+            self._shell.settings.set("recent", [str(each) for each in paths][:_MOST_RECENT])
+        self._shell.show_mode(mode)
+        if workspace.snapshot.notices:
+            self._shell.notify("\n".join(workspace.snapshot.notices), "warn")
+
+    def _refuse(self, path: Path, error: Exception) -> None:
+        if (message := explain(error)) is None:
+            raise error
+        if not any(handler(path, error) for handler in self._shell.extensions.load_failure_handlers):
+            self._shell.show_mode("start")
+        self.failed.emit(path, message)
+
+
+def _open_workspace(path: Path, job: Job) -> Workspace:
+    from workbench.workspace.copies import is_bundled, own_copy
+    from workbench.workspace.workspace import Workspace
+
+    return Workspace.open(own_copy(path) if is_bundled(path) else path)

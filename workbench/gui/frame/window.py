@@ -1,0 +1,88 @@
+"""The main window: a header, the current mode's page and a status bar. It only wires them together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from workbench.gui import icons, kit
+from workbench.gui.extensions import Mode
+from workbench.gui.frame.activity import Activity
+from workbench.gui.frame.header import Header
+from workbench.gui.frame.toast import Toast
+
+if TYPE_CHECKING:
+    from workbench.gui.shell import Shell
+
+PRODUCT = "CAAF Workbench"
+_PREFERRED_SIZE = QSize(1600, 960)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.pages = QStackedWidget()
+        self.notice = kit.Notice("warn")
+        """About the open study's files."""
+        self.toast = Toast(self)
+        self._place = kit.ElidedLabel(role="caption")
+        body = kit.frame("backdrop")
+        body.setLayout(kit.column(self.notice, (self.pages, 1), spacing=6, margins=(8, 8, 8, 0)))
+        self.setCentralWidget(body)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(10, 0, 8, 0)
+        self.statusBar().setFixedHeight(26)
+        self.statusBar().addWidget(self._place, 1)
+        self.statusBar().addPermanentWidget(Activity(shell.jobs))
+        self.setWindowTitle(PRODUCT)
+        self.setWindowIcon(icons.application_icon())
+        self.setAcceptDrops(True)
+        self.setMinimumSize(1024, 620)
+        self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
+        self.restoreGeometry(QByteArray.fromBase64(shell.settings.get("window.geometry", "").encode()))
+        shell.session.changed.connect(self._show_study)
+
+    def furnish(self, modes: Sequence[Mode]) -> None:
+        """Build the menus and the mode switch, once the features are installed."""
+        self.header = Header(self._shell, modes)
+        self.setMenuWidget(self.header)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._shell.may_close())
+        if event.isAccepted():
+            self._shell.settings.set("window.geometry", self.saveGeometry().toBase64().toStdString())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.toast.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            self._shell.open_path(path)
+
+    def _show_study(self) -> None:
+        snapshot = self._shell.session.snapshot
+        if snapshot is None:
+            self.setWindowTitle(PRODUCT)
+            self._place.clear()
+            return
+        path = snapshot.study.path
+        self.setWindowTitle(f"{snapshot.study.title or (path.stem if path else 'Untitled')} – {PRODUCT}")
+        self._place.setText(f"{path or ''}{'  (read-only)' if snapshot.read_only else ''}")
+        waiting = self._shell.extensions.status_widgets
+        while waiting:
+            self.statusBar().addPermanentWidget(waiting.pop(0)())
+
+
+def _dropped_file(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

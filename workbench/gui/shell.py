@@ -1,0 +1,212 @@
+"""The object that features plug into. It knows no feature, and no feature knows the main window's insides."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from workbench.gui import features, theme
+from workbench.gui.actions import Action, Actions
+from workbench.gui.extensions import Area, Extensions, Mode, Opener, Panel, SettingsPage
+from workbench.gui.frame.opening import Documents
+from workbench.gui.frame.start import StartScreen
+from workbench.gui.frame.window import MainWindow
+from workbench.gui.jobs import Jobs
+from workbench.gui.session import Session
+from workbench.gui.settings import Settings
+
+START = "start"
+
+
+class Shell(QObject):
+    mode_changed = Signal(str)
+
+    def __init__(self, theme_name: str = "") -> None:
+        super().__init__()
+        self.settings = Settings()
+        self.apply_theme(theme_name)
+        self.mode = START
+        self.extensions = Extensions()
+        self.jobs = Jobs(self)
+        self.session = Session(self.jobs, parent=self)
+        self.window = MainWindow(self)
+        self.actions = Actions(self.window, lambda: self.mode)
+        self.documents = Documents(self)
+        self._pages: dict[str, QWidget] = {}
+        self.session.notified.connect(self.notify)
+        session = self.session
+        for signal in (session.changed, session.busy_changed, session.selection_changed, session.focus_changed):
+            signal.connect(self.refresh_actions)
+
+    def install_features(self) -> None:
+        for module in pkgutil.iter_modules(features.__path__):
+            importlib.import_module(f"{features.__name__}.{module.name}").install(self)
+        modes = sorted(self.extensions.modes.values(), key=lambda mode: mode.order)
+        for number, mode in enumerate(modes, 1):
+            self.add_action(
+                Action(
+                    id=f"mode.{mode.id}",
+                    text=f"{mode.title} mode",
+                    run=partial(self.show_mode, mode.id),
+                    menu="View",
+                    shortcut=f"Ctrl+{number}",
+                    icon=mode.icon,
+                    enabled=mode.available,
+                    group=10,
+                )
+            )
+        for panel in sorted(self.extensions.panels.values(), key=lambda panel: (panel.area, panel.order)):
+            self.add_action(
+                Action(
+                    id=f"panel.{panel.id}",
+                    text=panel.title,
+                    run=partial(self.show_panel, panel.id),
+                    menu="View/Go to",
+                    enabled=lambda: self.session.snapshot,
+                    group=20,
+                )
+            )
+        self.window.furnish(modes)
+        self.show_mode(START)
+
+    def add_action(self, action: Action) -> QAction:
+        return self.actions.add(action)
+
+    def action(self, id: str) -> QAction:
+        return self.actions[id]
+
+    def trigger(self, id: str) -> None:
+        self.actions[id].trigger()
+
+    def refresh_actions(self) -> None:
+        self.actions.refresh()
+
+    def add_mode(
+        self,
+        id: str,
+        title: str,
+        icon: str,
+        factory: Callable[[], QWidget],
+        order: int = 50,
+        available: Callable[[], object] | None = None,
+    ) -> None:
+        """Without `available`, the mode needs an open study."""
+        self.extensions.modes[id] = Mode(id, title, icon, factory, order, available or (lambda: self.session.snapshot))
+
+    def page(self, mode: str) -> QWidget:
+        """A mode's widget, built if need be."""
+        if mode not in self._pages:
+            self._pages[mode] = StartScreen(self) if mode == START else self.extensions.modes[mode].factory()
+            self.window.pages.addWidget(self._pages[mode])
+        return self._pages[mode]
+
+    def show_mode(self, id: str) -> QWidget:
+        page = self.page(id)
+        changed, self.mode = id != self.mode, id
+        self.window.pages.setCurrentWidget(page)
+        self.refresh_actions()
+        if changed:
+            self.mode_changed.emit(id)
+        return page
+
+    def add_panel(
+        self,
+        id: str,
+        title: str,
+        area: Area,
+        factory: Callable[[Session], QWidget],
+        order: int = 50,
+        replay: bool = False,
+    ) -> None:
+        self.extensions.panels[id] = Panel(id, title, area, factory, order, replay)
+
+    def show_panel(self, id: str) -> QWidget:
+        from workbench.gui.design.view import DesignView
+
+        view = self.show_mode("design")
+        assert isinstance(view, DesignView)
+        return view.show_panel(id)
+
+    def add_settings_page(self, id: str, title: str, factory: Callable[[], QWidget]) -> None:
+        self.extensions.settings_pages.append(SettingsPage(id, title, factory))
+
+    def show_settings(self, id: str = "") -> QWidget:
+        from workbench.gui.frame.preferences import SettingsDialog
+
+        dialog = SettingsDialog(self, id)
+        dialog.open()
+        return dialog
+
+    def show_help(self, page: str = "") -> QWidget:
+        from workbench.gui.frame.manual import ManualWindow
+
+        manual = self.window.findChild(ManualWindow) or ManualWindow(self.window)
+        manual.turn_to(page)
+        manual.show()
+        manual.raise_()
+        return manual
+
+    def add_status_widget(self, factory: Callable[[], QWidget]) -> None:
+        self.extensions.status_widgets.append(factory)
+
+    def add_start_action(self, action_id: str, description: str) -> None:
+        self.extensions.start_actions[action_id] = description
+
+    def add_opener(self, suffixes: Iterable[str], description: str, open: Callable[[Path], object]) -> None:
+        self.extensions.openers.append(Opener(tuple(suffixes), description, open))
+
+    def on_load_failure(self, handler: Callable[[Path, Exception], bool]) -> None:
+        self.extensions.load_failure_handlers.append(handler)
+
+    def before_close(self, hook: Callable[[], bool]) -> None:
+        self.extensions.close_hooks.append(hook)
+
+    def on_rescue(self, hook: Callable[[], Path | None]) -> None:
+        self.extensions.rescue_hooks.append(hook)
+
+    def may_close(self) -> bool:
+        """Let every feature save its work, or refuse."""
+        return all(hook() for hook in self.extensions.close_hooks)
+
+    def open_path(self, path: Path, mode: str = "design") -> None:
+        self.documents.open(path, mode)
+
+    def reload(self) -> None:
+        self.documents.reload()
+
+    def notify(self, text: str, tone: theme.Tone = "info") -> None:
+        self.window.toast.say(text, tone)
+
+    def ask_open_path(self, title: str, filter: str) -> Path | None:
+        return self._remember(QFileDialog.getOpenFileName(self.window, title, str(self._folder()), filter)[0])
+
+    def ask_save_path(self, title: str, suggested_name: str, filter: str) -> Path | None:
+        suggestion = self._folder() / suggested_name
+        return self._remember(QFileDialog.getSaveFileName(self.window, title, str(suggestion), filter)[0])
+
+    def apply_theme(self, name: str = "") -> None:
+        """Use `light`, `dark` or `system`; by default, the one in the settings."""
+        name = name or self.settings.get("theme", "system")
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme.apply(theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT)
+
+    def shut_down(self) -> None:
+        """End all background work and release the audit file."""
+        self.jobs.shut_down()
+        if self.session.workspace is not None:
+            self.session.workspace.close()
+
+    def _folder(self) -> Path:
+        return Path(self.settings.get("folder", str(Path.home())))
+
+    def _remember(self, name: str) -> Path | None:
+        if name:
+            self.settings.set("folder", str(Path(name).parent))
+        return Path(name) if name else None
