@@ -13,6 +13,8 @@ from workbench.cli.output import warn
 
 if TYPE_CHECKING:
     from workbench.study.model import Study
+    from workbench.workspace.decisions import Override
+    from workbench.workspace.workspace import Workspace
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Handler = Callable[[argparse.Namespace], int]
@@ -71,8 +73,24 @@ def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Stud
     return with_values(study, values) if values else study
 
 
+def open_workspace(path: Path, *, read_only: bool = False) -> Workspace:
+    """Open a study with its audit file, and pass on what opening had to report."""
+    from workbench.workspace.workspace import Workspace
+
+    workspace = Workspace.open(path, read_only)
+    for notice in workspace.snapshot.notices:
+        warn(notice)
+    _warn_of_suspensions(workspace.snapshot.overrides)
+    return workspace
+
+
+def _warn_of_suspensions(overrides: Iterable[Override]) -> None:
+    for number in dict.fromkeys(override.decision for override in overrides if override.standing == "suspended"):
+        warn(f"Decision {number} is suspended, since its term was edited: confirm it in the window, or relax again.")
+
+
 def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:
-    from workbench.workspace.paths import audit_path
+    from workbench.ledger.audit import AuditError, audit_path
 
     if not audit_path(path).exists():
         return study
@@ -80,15 +98,14 @@ def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:
 
     try:
         relaxed, overrides = decided(study, audit_path(path))
-    except (ValueError, OSError) as error:
+    except (AuditError, ValueError, OSError) as error:
         if wanted:
             raise
         warn(f"The study's audit file was not read: {error}")
         return study
+    _warn_of_suspensions(overrides)
     for override in overrides:
-        if override.standing == "suspended":
-            warn(f"Decision {override.decision} is suspended, since its term was edited.")
-        elif override.standing == "in force" and not wanted:
+        if override.standing == "in force" and not wanted:
             description = override.amendment.description
             warn(f"An override exists (decision {override.decision}: {description}). Apply it with --with-decisions.")
     return relaxed if wanted else study

@@ -91,6 +91,11 @@ def _open_window(arguments: argparse.Namespace) -> int:
 
 def _report(error: Exception) -> int:
     """An error class of our own carries a message for the user. Any other is a fault of ours, and no verdict."""
+    from workbench.ledger.errors import AwaitingApproval, Refused
+
+    if isinstance(error, Refused | AwaitingApproval):
+        warn(str(error))
+        return exits.FAILED if isinstance(error, Refused) else exits.UNFINISHED
     if os.environ.get("WORKBENCH_TRACEBACK"):
         raise error
     if isinstance(error, OSError):

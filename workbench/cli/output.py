@@ -50,7 +50,10 @@ def design_json(study: Study, design: Design | None) -> dict[str, Fraction | str
     if design is None:
         return None
     labels = {name: study.variables[name].labels for name in design if name in study.variables}
-    return {name: labels[name][int(value)] if labels.get(name) else value for name, value in design.items()}
+    return {
+        name: labels[name][int(value)] if labels.get(name) and study.variables[name].allows(value) else value
+        for name, value in design.items()
+    }
 
 
 def print_json(value: object) -> None:
@@ -61,10 +64,9 @@ def to_json(value: object, indent: str = "") -> str:
     """JSON in ASCII, in which a Fraction is its exact decimal: the number shown is the number checked."""
     inner = indent + "  "
     if isinstance(value, Fraction):
-        from workbench.formulas.decimals import decimal_text
+        from workbench.formulas.decimals import decimal_text, is_decimal
 
-        terminates = pow(10, value.denominator.bit_length(), value.denominator) == 0
-        return decimal_text(value) if terminates else repr(float(value))
+        return decimal_text(value) if is_decimal(value) else repr(float(value))
     if isinstance(value, Mapping) and value:
         lines = (f"{inner}{json.dumps(str(key))}: {to_json(item, inner)}" for key, item in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"

@@ -21,9 +21,7 @@ def integrate(now: Situation) -> Step:
         return replace(step, kind="negotiate", events=(_paradox(now.analysis),), outcome="paradox")
     if not assessment.passed:
         unmet = assessment.unmet
-        sentence = (
-            f"The run ends undecided: it found neither a way to meet {listed(unmet)} nor a proof that none exists."
-        )
+        sentence = f"The run ends undecided: it found no way to meet {listed(unmet)} and no proof of a paradox."
         return replace(step, events=(Event(sentence, "warn", unmet),), outcome="undecided")
     design = describe_values(study.variables, state.design)
     return replace(

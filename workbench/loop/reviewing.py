@@ -87,9 +87,7 @@ def _explain(now: Situation, gradients: Sequence[Gradient]) -> tuple[Event, ...]
         advice = ", or ".join(advise(variables, way) for way in ways)
         events.append(Event(f"To mend {constraint}, {advice}.", "info", _names(*ways)))
     for joint in (gradient for gradient in gradients if gradient.joint):
-        why = (
-            f"No single variable can mend {joint.constraint}:" if joint.constraint else "To leave room for everything,"
-        )
+        why = f"No single variable can mend {joint.constraint}:" if joint.constraint else "To leave room for the rest,"
         events.append(Event(f"{why} {advise(variables, joint)}.", "info", _names(joint)))
     return tuple(events)
 

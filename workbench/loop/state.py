@@ -21,6 +21,7 @@ Outcome = Literal[
     "failed",
     "unknown_result",
 ]
+ENDINGS: tuple[Outcome, ...] = ("converged", "paradox", "undecided", "handed_over")
 StepKind = Literal["propose", "assert", "review", "lock", "integrate", "negotiate", "stop"]
 Tone = Literal["neutral", "info", "pass", "fail", "warn", "lock"]
 
@@ -155,6 +156,11 @@ class RunState:
     """Why the run has that outcome."""
     stale: bool = False
     """The study has changed under the run, so the next step checks its holds and locks again."""
+
+    @property
+    def ended(self) -> bool:
+        """Whether stepping can do no more. A run with any other outcome can be resumed."""
+        return self.outcome in ENDINGS
 
     @property
     def gradients(self) -> tuple[Gradient, ...]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
-from workbench.study.findings import Finding
+from workbench.study.findings import Finding, Sides
 from workbench.study.model import NOMINAL, Design, Variable
 
 _MOST_LISTED = 5
@@ -62,10 +62,14 @@ def describe_failure(finding: Finding) -> str:
         return f"{finding.constraint} gives an error{case}: {finding.message.rstrip('.')}."
     if (sides := finding.sides) is None:
         return f"{finding.constraint} fails{case}."
-    # A near miss needs more digits, or it would read "30 m is not at most 30 m".
+    return f"{finding.constraint} fails{case}: it gives {describe_sides(sides)}."
+
+
+def describe_sides(sides: Sides) -> str:
+    # A near miss needs more digits, or it would read "30 m and must be at most 30 m".
     digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
     left, right = (show(side, sides.unit, digits) for side in (sides.left, sides.right))
-    return f"{finding.constraint} fails{case}: {left} is not {_DEMANDS[sides.relation]} {right}."
+    return f"{left} and must be {_DEMANDS[sides.relation]} {right}"
 
 
 def describe_conflict(conflict: tuple[str, ...]) -> str:

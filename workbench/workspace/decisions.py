@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
 from workbench.ledger.records import Json
+from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
 from workbench.study.model import Study
@@ -86,7 +88,7 @@ def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[
         elif decision.action == "confirm":
             confirmed.update(((decision.target, a.change.term), a) for a in decision.amendments)
     overrides: list[Override] = []
-    in_force: dict[Term, Change] = {}
+    in_force: set[Term] = set()
     for decision in reversed([decision for decision in decisions if decision.action == "relax"]):
         for made in reversed(decision.amendments):
             term = made.change.term
@@ -95,10 +97,29 @@ def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[
             if standing == "in force" and fingerprint(study, term) != amendment.fingerprint:
                 standing = "suspended"
             if standing == "in force":
-                in_force[term] = amendment.change
+                in_force.add(term)
             overrides.append(Override(decision.number, amendment, standing))
-    changes = list(reversed(in_force.values()))
-    return apply_changes(study, changes) if changes else study, tuple(reversed(overrides))
+    overrides.reverse()
+    for index, override in enumerate(overrides):
+        if override.standing == "in force":
+            try:
+                study = apply_changes(study, [override.amendment.change])
+            except (LookupError, ValueError):
+                # It rests on another decision, such as a freed parameter, that no longer applies.
+                overrides[index] = replace(override, standing="suspended")
+    return study, tuple(overrides)
+
+
+def expiries(decisions: Sequence[Decision], study: str) -> list[Decision]:
+    """A record for each relaxation whose time is up and that has not yet been ended."""
+    ended = {decision.target for decision in decisions if decision.action in ("withdraw", "expire")}
+    due = [d for d in decisions if d.expires and datetime.fromisoformat(d.expires) <= now()]
+    last = {(d.target or d.number): d.expires for d in due if (d.target or d.number) not in ended}
+    reason = "It was granted for a limited time."
+    return [
+        Decision(number=number, action="expire", by="Workbench", at=at, reason=reason, study=study, target=target)
+        for number, (target, at) in enumerate(last.items(), start=len(decisions) + 1)
+    ]
 
 
 def fingerprint(study: Study, term: Term) -> str:

@@ -53,8 +53,7 @@ class Snapshot:
 
     @property
     def can_step(self) -> bool:
-        ended = self.run.outcome in ("converged", "paradox", "undecided", "handed_over")
-        return not (ended or self.read_only or self.plan_faults)
+        return not (self.run.ended or self.read_only or self.plan_faults)
 
     @property
     def suspended(self) -> tuple[Override, ...]:

@@ -1,0 +1,44 @@
+"""`workbench audit`: checking and reading an audit file."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command, add_json
+from workbench.cli.output import print_json, print_table, say
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "audit", "Verify or read an audit file.", None)
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    verify = add_command(actions, "verify", "Check that no record was edited, removed or reordered.", _verify)
+    show = add_command(actions, "show", "List the recorded steps and decisions, one sentence each.", _show)
+    for action in (verify, show):
+        action.add_argument("file", metavar="FILE", type=Path, help="NAME.audit.jsonl")
+    verify.add_argument("--head", metavar="HASH", help="a head hash kept elsewhere, which reveals a cut tail")
+    verify.add_argument("--key", metavar="PUBLIC", action="append", help="accept only records signed by such a key")
+    add_json(verify)
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.audit import verify
+    from workbench.ledger.keys import parse_key
+
+    result = verify(arguments.file, arguments.head, arguments.key and [parse_key(key) for key in arguments.key])
+    if arguments.json:
+        fault = result.fault and {"line": result.fault.line, "kind": result.fault.kind, "cause": result.fault.cause}
+        print_json({"intact": result.intact, "records": result.records, "head": result.head, "fault": fault})
+    else:
+        say(result.summary)
+    return exits.PASSED if result.intact else exits.FAILED
+
+
+def _show(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.times import show_time
+    from workbench.workspace.replay import Replay
+
+    frames = Replay(arguments.file).frames
+    print_table(((str(frame.record), show_time(frame.at), frame.sentence) for frame in frames), indent=0)
+    return exits.PASSED

@@ -1,0 +1,96 @@
+"""`workbench check`: one design against every constraint."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import (
+    Commands,
+    add_command,
+    add_json,
+    add_set,
+    add_study,
+    add_with_decisions,
+    assignments,
+    load_study,
+)
+from workbench.cli.output import design_json, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from workbench.study.findings import Assessment, Finding
+    from workbench.study.model import Design, Study
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "check", "Check one design against every constraint.", _check)
+    add_study(parser)
+    add_set(parser, "give a variable's value, or replace a parameter's")
+    parser.add_argument("--trace", action="store_true", help="show the values behind each constraint that is not met")
+    add_with_decisions(parser)
+    add_json(parser)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from workbench.study.assertions import assess
+    from workbench.study.values import parse_value, with_values
+
+    study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
+    if others := {name: text for name, text in values.items() if name not in study.variables}:
+        study = with_values(study, others)
+    design = {name: parse_value(study, name, text) for name, text in values.items() if name in study.variables}
+    assessment = assess(study, design)
+    if arguments.json:
+        print_json(
+            {
+                "passed": assessment.passed,
+                "design": design_json(study, design),
+                "constraints": {name: _finding_json(finding) for name, finding in assessment.findings.items()},
+                "out_of_range": assessment.out_of_range,
+            }
+        )
+    else:
+        _tell(study, design, assessment, arguments.trace)
+    return exits.PASSED if assessment.passed else exits.FAILED
+
+
+def _finding_json(finding: Finding) -> dict[str, object]:
+    entry: dict[str, object] = {"status": finding.status, "blocking": finding.blocking, "case": finding.scenario.case}
+    if sides := finding.sides:
+        entry |= {"left": sides.left, "relation": sides.relation, "right": sides.right}
+        entry |= {"margin": sides.margin, "unit": sides.unit.text}
+    return entry | {"message": finding.message} if finding.message else entry
+
+
+def _tell(study: Study, design: Design, assessment: Assessment, traced: bool) -> None:
+    from workbench.loop.wording import describe_range, listed
+    from workbench.study.assertions import trace
+
+    print_table(((f.status, name, _detail(study, f)) for name, f in assessment.findings.items()), indent=0)
+    for name in assessment.unmet if traced else ():
+        say(f"\n{name}: {study.constraints[name].assertion}")
+        lines = trace(study, design, name, assessment.findings[name].scenario)
+        print_table((line.name, line.shown, line.formula) for line in lines)
+    say()
+    for name in assessment.out_of_range:
+        say(f"{name} is out of range: it must be {describe_range(study.variables[name])}.")
+    if missing := [name for name in study.variables if name not in design]:
+        say(f"No value was given for {listed(missing)}: add --set '{missing[0]}=VALUE'.")
+    unmet = f": it does not meet {listed(assessment.unmet)}" if assessment.unmet else ""
+    say("The design passes." if assessment.passed else f"The design fails{unmet}.")
+
+
+def _detail(study: Study, finding: Finding) -> str:
+    from workbench.formulas.decimals import show
+    from workbench.loop.wording import describe_sides
+    from workbench.study.model import NOMINAL
+
+    parts = [finding.message]
+    if sides := finding.sides:
+        parts += [describe_sides(sides), f"margin {show(sides.margin, sides.unit.difference)}"]
+    if finding.scenario.case != NOMINAL:
+        parts.append(f"in the case {finding.scenario.case}")
+    if not finding.blocking:
+        parts.append("waived" if study.constraints[finding.constraint].waived else "advisory")
+    return "; ".join(filter(None, parts))

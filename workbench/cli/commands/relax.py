@@ -1,0 +1,62 @@
+"""`workbench relax`: a person's decision to change a requirement."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
+from workbench.cli.output import print_json, say, warn
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+_VERDICTS = {
+    "feasible": "A design now exists: 'workbench run' converges on one.",
+    "paradox": "A paradox remains.",
+    "undecided": "Whether a design now exists is undecided.",
+}
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "relax", "Relax requirements, and record who decided and why.", _relax)
+    add_study(parser)
+    parser.add_argument("changes", metavar="NAME=VALUE", nargs="+", help="a term and its new value")
+    parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
+    parser.add_argument("--by", metavar="NAME", help="who decides (default: the user of this computer)")
+    parser.add_argument("--partial", action="store_true", help="apply it even if a paradox remains")
+    parser.add_argument("--expires", metavar="DATE", type=_expiry, help="when it lapses: 2030-01-31, or 30d")
+    add_json(parser)
+
+
+def _relax(arguments: argparse.Namespace) -> int:
+    from workbench.study.changes import parse_change
+    from workbench.workspace.errors import ParadoxRemains
+
+    with open_workspace(arguments.study) as workspace:
+        changes = [parse_change(workspace.snapshot.study, text) for text in arguments.changes]
+        try:
+            snapshot = workspace.relax(
+                changes, reason=arguments.reason, by=arguments.by, partial=arguments.partial, expires=arguments.expires
+            )
+        except ParadoxRemains as refusal:
+            warn(f"{refusal} Add --partial to apply it anyway.")
+            if arguments.json:
+                print_json({"applied": False, "verdict": "paradox"})
+            return exits.FAILED
+        decision, head = snapshot.decisions[-1], workspace.records()[-1].hash
+    if arguments.json:
+        print_json({"applied": True, "verdict": decision.verdict, "decision": decision.number, "head": head})
+    else:
+        say(f"Decision {decision.number}: {decision.sentence}\n{_VERDICTS[decision.verdict]}\nAudit head: {head}")
+    return exits.PASSED
+
+
+def _expiry(text: str) -> datetime:
+    from workbench.ledger.times import parse_expiry
+
+    try:
+        return parse_expiry(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,102 @@
+"""`workbench run`: the loop, until it ends or needs a person."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
+from workbench.cli.output import design_json, print_design, print_json, say, warn
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from workbench.workspace.snapshot import Snapshot
+    from workbench.workspace.workspace import Workspace
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "run", "Run the loop until it ends or needs a person, and record it.", _run)
+    add_study(parser)
+    parser.add_argument("--restart", action="store_true", help="start the run again; decisions stay in force")
+    parser.add_argument("--proposer", choices=("solver", "model"), help="who suggests values (default solver)")
+    parser.add_argument("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
+    parser.add_argument("--model", metavar="NAME", help="the model's name there")
+    parser.add_argument("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+    parser.add_argument("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
+    add_json(parser)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    drive = _driver(arguments)
+    with open_workspace(arguments.study) as workspace:
+        if arguments.restart or workspace.snapshot.run.outcome == "undecided":
+            workspace.reset()
+        first = workspace.snapshot.run.steps
+        if not arguments.json:
+            workspace.on_change = _narrator(workspace.snapshot)
+        if stopped := drive(workspace):
+            warn(stopped)
+        snapshot = workspace.snapshot
+    run = snapshot.run
+    design = run.design if run.outcome == "converged" else None
+    if arguments.json:
+        print_json(
+            {
+                "outcome": run.outcome,
+                "design": design_json(snapshot.study, design),
+                "steps": run.steps,
+                "message": run.message,
+                "conflicts": snapshot.analysis.conflicts if snapshot.analysis else (),
+                "held": [name for name in snapshot.study.constraints if name in run.held],
+                "locked": design_json(snapshot.study, {name: lock.value for name, lock in run.locks.items()}),
+            }
+        )
+    else:
+        say(f"The run had already ended; --restart starts it again. {run.message}" if run.steps == first else "")
+        say(f"Outcome: {run.outcome}, after {run.steps} steps.")
+        if design:
+            print_design(snapshot.study, design)
+        elif run.outcome == "paradox":
+            say("A person must decide: 'workbench solve' lists the ways out, and 'workbench relax' takes one.")
+        elif snapshot.analysis and snapshot.analysis.note:
+            say(snapshot.analysis.note)
+    return {"converged": exits.PASSED, "paradox": exits.FAILED}.get(run.outcome or "", exits.UNFINISHED)
+
+
+def _driver(arguments: argparse.Namespace) -> Callable[[Workspace], str]:
+    """What runs the loop. It returns why a model stopped, if one did."""
+    endpoint_flags = (arguments.base_url, arguments.model, arguments.api_key_env)
+    if any(endpoint_flags) and arguments.proposer != "model":
+        raise exits.UsageError("--base-url, --model and --api-key-env need --proposer model.")
+    if arguments.replay and (any(endpoint_flags) or arguments.proposer == "solver"):
+        raise exits.UsageError("--replay takes the place of the proposer, so it needs no endpoint.")
+    if not arguments.replay and arguments.proposer != "model":
+        return _run_with_solver
+    from workbench.agents.endpoint import endpoint_for
+    from workbench.workspace.model_run import replay_with_model, run_with_model
+
+    if arguments.replay:
+        return lambda workspace: replay_with_model(workspace, arguments.replay)
+    endpoint = endpoint_for(*endpoint_flags)
+    return lambda workspace: run_with_model(workspace, endpoint)
+
+
+def _run_with_solver(workspace: Workspace) -> str:
+    workspace.run()
+    return ""
+
+
+def _narrator(start: Snapshot) -> Callable[[Snapshot], None]:
+    told = len(start.timeline)
+
+    def narrate(snapshot: Snapshot) -> None:
+        nonlocal told
+        for moment in snapshot.timeline[told:]:
+            if moment.step:
+                say(f"{moment.step:>3}  {moment.kind:<9}  {moment.sentence}")
+        told = len(snapshot.timeline)
+
+    return narrate

@@ -1,0 +1,69 @@
+"""Every recorded state of a study, from its audit file alone: no study file, solver, model or simulator."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbench.ledger.audit import AuditError, read
+from workbench.study.model import Study
+from workbench.workspace.decisions import Decision, Override, expiries, lay_over
+from workbench.workspace.entries import from_record
+from workbench.workspace.history import History
+from workbench.workspace.snapshot import Snapshot
+
+_SENTENCES = {
+    "study": "The study is opened.",
+    "menu": "The menu of ways out is offered.",
+    "back": "The last step is taken back.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    record: int
+    """The number of the record that leads to it."""
+    kind: str
+    at: str
+    sentence: str
+
+
+class Replay:
+    """A sequence of read-only snapshots, one for each record that changed what was shown."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise AuditError(f"There is no audit file at {path}.")
+        contents = read(path)
+        self.records = tuple(contents.records)
+        self.head = contents.head
+        self._states: list[History] = []
+        frames = []
+        history = History()
+        for record in self.records:
+            before, history = history, history.read([record])
+            if history is not before and history.digest and record.kind != "source":
+                frames.append(Frame(record.number, record.kind, record.time, _sentence(record.kind, before, history)))
+                self._states.append(history)
+        self.frames = tuple(frames)
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+    def __getitem__(self, index: int) -> Snapshot:
+        return replace(self._states[index].snapshot(), read_only=True)
+
+
+def decided(study: Study, path: Path) -> tuple[Study, tuple[Override, ...]]:
+    """The study with the overrides of an audit file that are in force. It takes no lock and writes nothing."""
+    entries = (from_record(record) for record in read(path).records if record.kind == "decision")
+    decisions = [entry for entry in entries if isinstance(entry, Decision)]
+    return lay_over(study, [*decisions, *expiries(decisions, "")])
+
+
+def _sentence(kind: str, before: History, after: History) -> str:
+    if kind == "verdict" and after.analysis:
+        return f"The solver's verdict is {after.analysis.verdict}."
+    if kind != "back" and after.timeline and after.timeline is not before.timeline:
+        return after.timeline[0].sentence
+    return "The study's file changes, but not its meaning." if kind == "study" and before.digest else _SENTENCES[kind]

@@ -1,0 +1,358 @@
+"""An open study, and every command that changes it."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+from typing import Self
+
+from workbench.ledger.audit import AuditError, audit_path
+from workbench.ledger.evidence import record_evidence
+from workbench.ledger.records import Json, NewRecord, Record
+from workbench.ledger.times import now, stamp
+from workbench.loop import asserting, endings, locking, runner
+from workbench.loop.graph import adopt, build_graph
+from workbench.loop.proposers import Budget, Interruption, Proposer
+from workbench.loop.search import Measured, Search
+from workbench.loop.situation import Situation
+from workbench.loop.state import ENDINGS, ENGINEER, Analysis, Outcome, Proposal, Step
+from workbench.negotiation.builder import build_menu
+from workbench.negotiation.menu import Menu
+from workbench.negotiation.trial import try_changes
+from workbench.solver.watch import Progress, Watch
+from workbench.study.changes import Change
+from workbench.study.errors import StudyError
+from workbench.study.model import Study, Task
+from workbench.study.reader import digest, load
+from workbench.study.values import parse_value
+from workbench.workspace.decisions import Action, Decision, expiries
+from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
+from workbench.workspace.errors import ParadoxRemains, WorkspaceError
+from workbench.workspace.governance_gate import authorise
+from workbench.workspace.journal import Journal
+from workbench.workspace.relaxing import amendments, person, required_reason
+from workbench.workspace.snapshot import Snapshot
+
+_UNWATCHED = Watch()
+_DEFAULT_BUDGET = Budget()
+
+
+class Workspace:
+    """Commands take turns, and each returns the snapshot that it leaves. `snapshot` is safe to read on any thread."""
+
+    snapshot: Snapshot
+
+    def __init__(self, study: Study, path: Path | None, read_only: bool = False) -> None:
+        self.path = path
+        self.audit_path = audit_path(path) if path else None
+        self.on_change: Callable[[Snapshot], None] | None = None
+        """Called on the commanding thread after each change."""
+        self.measured: Measured | None = None
+        """Runs the study's simulators. Without it, a constraint that needs one gives an error."""
+        self.search_for: Callable[[Study, Watch], Search] = lambda study, watch: Search(
+            study, self.measured, watch=watch
+        )
+        self._turn = threading.RLock()
+        self._journal = Journal(study, self.audit_path, read_only, self._show)
+
+    @classmethod
+    def open(cls, path: Path, read_only: bool = False) -> Self:
+        """Open a study where its audit file left it."""
+        return cls(load(path), path.absolute(), read_only)
+
+    @classmethod
+    def in_memory(cls, study: Study) -> Self:
+        return cls(study, None)
+
+    def close(self) -> None:
+        self._journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # The study's files
+
+    def changed_on_disk(self) -> bool:
+        try:
+            return self.path is not None and digest(load(self.path)) != self.snapshot.digest
+        except (StudyError, OSError):
+            return True
+
+    def reload(self) -> Snapshot:
+        """Read the study and its audit file again. After an error, everything is as it was."""
+        with self._turn:
+            self._journal.load(load(self.path) if self.path else self.snapshot.written)
+            return self.snapshot
+
+    # The run
+
+    def solve(self, menu: bool = False, watch: Watch = _UNWATCHED) -> Snapshot:
+        """Find the verdict, and a paradox's menu if it is asked for or the run has reached it. Writes nothing."""
+        with self._turn, contextlib.suppress(Interruption):
+            self._expire()
+            self._analysis(self.search_for(self.snapshot.study, watch))
+            if menu or self.snapshot.run.outcome == "paradox":
+                self._offer_menu(watch)
+        return self.snapshot
+
+    def step(
+        self, proposer: Proposer | None = None, budget: Budget = _DEFAULT_BUDGET, watch: Watch = _UNWATCHED
+    ) -> Snapshot:
+        return self._drive(lambda situation: runner.advance(situation, proposer, budget), watch)
+
+    def run(
+        self, proposer: Proposer | None = None, budget: Budget = _DEFAULT_BUDGET, watch: Watch = _UNWATCHED
+    ) -> Snapshot:
+        """Step until the run ends or needs a person. A run that has ended is left as it is."""
+        return self._drive(lambda situation: runner.steps(situation, proposer, budget), watch)
+
+    def stop(self, outcome: Outcome, sentence: str) -> Snapshot:
+        """Stop a run that is under way, so that it can be resumed."""
+        if outcome in ENDINGS:
+            raise WorkspaceError(f"A run cannot be declared {outcome}.")
+        return self._drive(lambda at: [endings.stop(at.state, at.analysis, outcome, sentence)], _UNWATCHED)
+
+    def back(self) -> Snapshot:
+        with self._command():
+            if not self.snapshot.can_go_back:
+                raise WorkspaceError("There is no step to take back. A decision is undone by withdrawing it.")
+            self._journal.commit(Back())
+        return self.snapshot
+
+    def reset(self) -> Snapshot:
+        """Start the run again. Decisions stay in force."""
+        with self._turn:
+            if self.snapshot.run.steps or self.snapshot.run.outcome:
+                with self._command():
+                    self._journal.commit(Reset())
+        return self.snapshot
+
+    def plan(self, tasks: Mapping[str, Task] | None, by: str = "model") -> Snapshot:
+        """Start the run again on these tasks, or on the study's own. Raises PlanError."""
+        with self._command():
+            study, written = self.snapshot.study, self.snapshot.written
+            if tasks:
+                build_graph(adopt(replace(study, tasks=tasks), study.variables.keys() - written.variables.keys()))
+            self._journal.commit(Plan(dict(tasks or {}), by))
+        return self.snapshot
+
+    def propose(self, values: Mapping[str, Fraction | str], watch: Watch = _UNWATCHED) -> Snapshot:
+        """The engineer's values. If they break a held constraint, that is recorded and `run.rejected` is set."""
+        with self._command(), contextlib.suppress(Interruption):
+            study = self._require_variables(values)
+            design = {n: parse_value(study, n, v) if isinstance(v, str) else Fraction(v) for n, v in values.items()}
+            situation = self._surveyed(watch)
+            if refusal := asserting.objection(situation, Proposal("", design, ENGINEER)):
+                raise WorkspaceError(f"{refusal}.")
+            if free := {name: value for name, value in design.items() if name not in situation.state.locks}:
+                self._journal.commit(asserting.engineer_proposes(situation, free))
+        return self.snapshot
+
+    def lock(self, variable: str, watch: Watch = _UNWATCHED) -> Snapshot:
+        """Lock a variable at its value. If the engineer's locks leave no design, the run waits and says so."""
+        return self._set_lock(variable, True, watch)
+
+    def unlock(self, variable: str, watch: Watch = _UNWATCHED) -> Snapshot:
+        return self._set_lock(variable, False, watch)
+
+    # Decisions
+
+    def relax(
+        self,
+        changes: Sequence[Change],
+        *,
+        reason: str,
+        by: str | None = None,
+        menu: Menu | None = None,
+        choice: str = "custom",
+        partial: bool = False,
+        expires: datetime | None = None,
+        watch: Watch = _UNWATCHED,
+    ) -> Snapshot:
+        """Lay changes over the study: new values, waivers, wider ranges or freed parameters."""
+        with self._turn:
+            self._expire()
+            decision = self._decision("relax", reason, by)
+            study = self.snapshot.study
+            decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes), choice=choice)
+            watch.report(Progress("Checking the relaxation"))
+            trial = try_changes(study, changes, cancelled=watch.cancelled)
+            if trial.verdict == "paradox" and not partial:
+                raise ParadoxRemains(f"{trial.sentence} Nothing was applied.")
+            self._journal.become_writer()
+            decision = self._with_menu(replace(decision, verdict=trial.verdict), menu, watch)
+            self._journal.commit(self._authorised(decision, expires))
+            return self._after_decision(watch)
+
+    def hand_over(
+        self, *, reason: str, to: str = "", by: str | None = None, menu: Menu | None = None, watch: Watch = _UNWATCHED
+    ) -> Snapshot:
+        """End the run with no design. A relaxation, a withdrawal or a reset takes it up again."""
+        with self._command():
+            decision = replace(self._decision("hand_over", reason, by), to=to.strip(), choice="hand_over")
+            self._journal.commit(self._with_menu(decision, menu, watch))
+        return self.snapshot
+
+    def withdraw(self, number: int, *, reason: str, by: str | None = None, watch: Watch = _UNWATCHED) -> Snapshot:
+        with self._command():
+            target = next((decision for decision in self.snapshot.decisions if decision.number == number), None)
+            if target is None or target.action not in ("relax", "hand_over"):
+                raise WorkspaceError(f"There is no relaxation or hand-over with the number {number}.")
+            if any(d.target == number and d.action in ("withdraw", "expire") for d in self.snapshot.decisions):
+                raise WorkspaceError(f"Decision {number} has already ended.")
+            self._journal.commit(replace(self._decision("withdraw", reason, by), target=number))
+            return self._after_decision(watch)
+
+    def confirm(self, number: int, *, reason: str, by: str | None = None, watch: Watch = _UNWATCHED) -> Snapshot:
+        """Put a decision's suspended overrides back in force, on the study as it has been edited."""
+        with self._command():
+            snapshot = self.snapshot
+            changes = [override.amendment.change for override in snapshot.suspended if override.decision == number]
+            if not changes:
+                raise WorkspaceError(f"Decision {number} has no suspended override.")
+            confirmed = amendments(snapshot.written, snapshot.study, changes)
+            decision = replace(self._decision("confirm", reason, by), target=number, amendments=confirmed)
+            self._journal.commit(self._authorised(decision, None))
+            return self._after_decision(watch)
+
+    # Other features' records
+
+    def records(self, kind: str | None = None) -> tuple[Record, ...]:
+        return tuple(record for record in self._journal.records if kind in (None, record.kind))
+
+    def record(self, kind: str, data: Mapping[str, Json], by: str = "") -> Record:
+        return self.append([NewRecord(kind, data, by)])[0]
+
+    def append(self, additions: Iterable[NewRecord]) -> tuple[Record, ...]:
+        """Write records of kinds that are not the workspace's own. Safe on any thread, even during a command."""
+        batch = tuple(additions)
+        if taken := KINDS.intersection(new.kind for new in batch):
+            raise WorkspaceError(f"Only the workspace writes records of the kind {min(taken)}.")
+        return self._journal.append(batch)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        if self.on_change:
+            self.on_change(snapshot)
+
+    @contextlib.contextmanager
+    def _command(self) -> Iterator[None]:
+        with self._turn:
+            self._journal.become_writer()
+            self._expire()
+            yield
+
+    def _expire(self) -> None:
+        for decision in expiries(self.snapshot.decisions, self.snapshot.digest):
+            self._journal.note(decision)
+
+    def _analysis(self, search: Search) -> Analysis:
+        if (analysis := self.snapshot.analysis) is None:
+            search.watch.report(Progress("Solving"))
+            self._journal.note(analysis := search.analyse())
+        return analysis
+
+    def _situation(self, watch: Watch) -> Situation:
+        search = self.search_for(self.snapshot.study, watch)
+        analysis = self._analysis(search)
+        return Situation(self.snapshot.study, self.snapshot.graph, analysis, self.snapshot.run, search)
+
+    def _surveyed(self, watch: Watch) -> Situation:
+        if self.snapshot.run.stale and self.snapshot.run.outcome != "waiting":
+            self._journal.commit(locking.survey(self._situation(watch)))
+        return self._situation(watch)
+
+    def _drive(self, steps: Callable[[Situation], Iterable[Step]], watch: Watch) -> Snapshot:
+        with self._turn:
+            self._expire()
+            if faults := self.snapshot.plan_faults:
+                raise WorkspaceError("\n".join([f"The tasks of {self.path or 'the study'} cannot run.", *faults]))
+            if not self.snapshot.run.ended:
+                self._journal.become_writer()
+                self._take(steps, watch)
+        return self.snapshot
+
+    def _take(self, steps: Callable[[Situation], Iterable[Step]], watch: Watch) -> None:
+        try:
+            situation = self._situation(watch)
+        except Interruption as interruption:
+            self._journal.commit(endings.stop(self.snapshot.run, None, interruption.outcome, str(interruption)))
+            return
+        for step in steps(situation):
+            self._journal.commit(step)
+            watch.report(Progress(f"Step {self.snapshot.run.steps}"))
+        run = self.snapshot.run
+        if run.outcome == "converged":
+            self.append(record_evidence(situation.study, run.design, self.records(), self.measured))
+        elif run.outcome == "paradox" and not self.snapshot.menu and (menu := self._build_menu(watch)):
+            self._journal.commit(Offer(menu))
+
+    def _build_menu(self, watch: Watch) -> Menu | None:
+        analysis = self.snapshot.analysis
+        if not analysis or analysis.verdict != "paradox":
+            return None
+        if known := self._journal.history.menu:
+            return known
+        watch.report(Progress("Looking for ways out"))
+        menu = build_menu(self.snapshot.study, cancelled=watch.cancelled)
+        return None if watch.cancelled() else menu
+
+    def _offer_menu(self, watch: Watch) -> None:
+        if not self.snapshot.menu and (menu := self._build_menu(watch)):
+            self._journal.note(Offer(menu))
+
+    def _require_variables(self, names: Iterable[str]) -> Study:
+        if self.snapshot.run.outcome == "handed_over":
+            raise WorkspaceError("The study has been handed over. Withdraw that decision, or reset the run, to go on.")
+        for name in names:
+            if name not in self.snapshot.study.variables:
+                raise WorkspaceError(f"{name} is not a variable of this study.")
+        return self.snapshot.study
+
+    def _set_lock(self, variable: str, locked: bool, watch: Watch) -> Snapshot:
+        with self._command(), contextlib.suppress(Interruption):
+            study, run = self._require_variables([variable]), self.snapshot.run
+            present = run.locks.get(variable)
+            if (not (present and present.manual)) if locked else present:
+                self._journal.commit(locking.lock_by_hand(study, run, variable, locked))
+                self._surveyed(watch)
+        return self.snapshot
+
+    def _decision(self, action: Action, reason: str, by: str | None) -> Decision:
+        return Decision(
+            number=len(self.snapshot.decisions) + 1,
+            action=action,
+            by=person(by),
+            at=stamp(now()),
+            reason=required_reason(reason),
+            study=self.snapshot.digest,
+        )
+
+    def _with_menu(self, decision: Decision, menu: Menu | None, watch: Watch) -> Decision:
+        with contextlib.suppress(Interruption):
+            conflicts = self._analysis(self.search_for(self.snapshot.study, watch)).conflicts
+            decision = replace(decision, conflicts=conflicts, menu=menu or self._build_menu(watch))
+        if watch.cancelled():
+            raise WorkspaceError("The decision was cancelled, and nothing was applied.")
+        return decision
+
+    def _authorised(self, decision: Decision, expires: datetime | None) -> Decision:
+        written = self.snapshot.written
+        grant = authorise(written, decision.changes, reason=decision.reason, by=decision.by, expires=expires)
+        until = stamp(grant.expires) if grant.expires else ""
+        return replace(decision, by=grant.by, authorisation=grant.record, expires=until)
+
+    def _after_decision(self, watch: Watch) -> Snapshot:
+        """The decision stands whatever happens here: the next step does the same work if this is cut short."""
+        with contextlib.suppress(Interruption, AuditError):
+            if self.snapshot.run.stale:
+                self._surveyed(watch)
+        return self.snapshot
