@@ -1,0 +1,160 @@
+"""Formulas as typeset mathematics. Names and units are escaped, so users' text never becomes markup."""
+
+from __future__ import annotations
+
+import threading
+import unicodedata
+from functools import lru_cache
+from xml.sax.saxutils import escape, quoteattr
+
+from workbench.formulas import tree
+from workbench.formulas.decimals import decimal_text
+from workbench.formulas.tree import Expression
+
+_OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
+_RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_GREEK = {
+    name: unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
+    for name in "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega".split()  # noqa: SIM905
+}
+_THIN, _WIDE = '<mspace width="0.2em"/>', '<mspace width="0.5em"/>'
+_LONGEST = 400
+# ziamath keeps its settings and its font's file position in globals.
+_LOCK = threading.Lock()
+
+
+def to_mathml(expression: Expression) -> str:
+    """A formula too long to read at a glance is set as an ellipsis."""
+    too_long = any(count > _LONGEST for count, _ in enumerate(tree.walk(expression)))
+    return f'<math display="block">{_operator("…") if too_long else _set(expression)[0]}</math>'
+
+
+def to_svg(expression: Expression, size: int = 16, colour: str = "#000") -> str:
+    """An image whose glyphs are paths, so that it needs no font."""
+    return _draw(to_mathml(expression), size, colour)
+
+
+@lru_cache(maxsize=256)
+def _draw(mathml: str, size: int, colour: str) -> str:
+    import ziamath
+
+    with _LOCK:
+        ziamath.config.svg2 = False  # Qt does not draw <symbol>.
+        ziamath.config.precision = 2
+        return str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor={quoteattr(colour)} ", 1), size=size).svg())
+
+
+def _row(*parts: str) -> str:
+    return f"<mrow>{''.join(parts)}</mrow>"
+
+
+def _operator(sign: str) -> str:
+    return f"<mo>{escape(sign)}</mo>"
+
+
+def _upright(text: str) -> str:
+    return f"<mtext>{escape(text)}</mtext>"
+
+
+def _fenced(inner: str, pair: str = "()") -> str:
+    return _row(_operator(pair[0]), inner, _operator(pair[1]))
+
+
+def _operand(node: Expression, level: int) -> str:
+    markup, own = _set(node)
+    return markup if own >= level else _fenced(markup)
+
+
+def _name(name: str) -> str:
+    """`sigma_max` is a symbol with a subscript; `stopping_distance` is a word."""
+    head, _, tail = name.partition("_")
+    head = _GREEK.get(head, head)
+    if len(head) != 1 or name.endswith("_"):
+        return _upright(name)
+    symbol = f"<mi>{escape(head)}</mi>"
+    return f"<msub>{symbol}{_upright(tail)}</msub>" if tail else symbol
+
+
+def _number(node: tree.Number) -> tuple[str, int]:
+    digits, _, exponent = decimal_text(node.value).replace("-", "−").partition("e")
+    parts = [f"<mn>{digits}</mn>"]
+    if exponent:
+        parts += [_operator("×"), f"<msup><mn>10</mn><mn>{exponent}</mn></msup>"]
+    if node.unit.text:
+        parts += [_THIN, _upright(node.unit.symbol)]
+    return _row(*parts), _SUM if node.value < 0 else _PRODUCT if parts[1:] else _ATOM
+
+
+def _product(node: tree.Product) -> tuple[str, int]:
+    def side(power: int, alone: int) -> str:
+        factors = [factor for factor, own in zip(node.factors, node.powers, strict=True) if own == power]
+        level = _PRODUCT if factors[1:] else alone
+        return _row(_operator("⋅").join(_operand(factor, level) for factor in factors) or "<mn>1</mn>")
+
+    if -1 in node.powers:
+        return f"<mfrac>{side(1, _SUM)}{side(-1, _SUM)}</mfrac>", _FRACTION
+    return side(1, _PRODUCT), _PRODUCT
+
+
+def _call(name: str, arguments: tuple[Expression, ...]) -> str:
+    inner = _row(_operator(",").join(_set(argument)[0] for argument in arguments))
+    if name == "sqrt":
+        return f"<msqrt>{inner}</msqrt>"
+    if name in _FENCES:
+        return _fenced(inner, _FENCES[name])
+    return _row(f"<msub>{_upright('log')}<mn>10</mn></msub>" if name == "log10" else _upright(name), _fenced(inner))
+
+
+def _conjunction(parts: tuple[Expression, ...]) -> tuple[str, int]:
+    """`a ≤ x and x ≤ b` is set as `a ≤ x ≤ b`."""
+    pieces, chained = [_operand(parts[0], _NOT)], True
+    for before, part in zip(parts, parts[1:], strict=False):  # noqa: RUF007
+        if isinstance(before, tree.Compare) and isinstance(part, tree.Compare) and before.right == part.left:
+            pieces += [_operator(_RELATIONS[part.relation]), _operand(part.right, _SUM)]
+        else:
+            pieces += [_WIDE, _upright("and"), _WIDE, _operand(part, _NOT)]
+            chained = False
+    return _row(*pieces), _COMPARE if chained else _AND
+
+
+def _set(node: Expression) -> tuple[str, int]:
+    match node:
+        case tree.Number():
+            return _number(node)
+        case tree.Pi():
+            return "<mi>π</mi>", _ATOM
+        case tree.Name(name):
+            return _name(name), _ATOM
+        case tree.Attribute(variable, attribute):
+            return _upright(f"{variable}.{attribute}"), _ATOM
+        case tree.Negate(operand):
+            return _row(_operator("−"), _operand(operand, _PRODUCT)), _SUM
+        case tree.Sum(terms, signs):
+            pieces = [_operand(terms[0], _SUM)] if signs[0] > 0 else [_operator("−"), _operand(terms[0], _PRODUCT)]
+            for term, sign in zip(terms[1:], signs[1:], strict=True):
+                pieces += [_operator("+" if sign > 0 else "−"), _operand(term, _PRODUCT)]
+            return _row(*pieces), _SUM
+        case tree.Product():
+            return _product(node)
+        case tree.Power(base, exponent):
+            return f"<msup>{_operand(base, _ATOM)}{_set(exponent)[0]}</msup>", _POWER
+        case tree.Call(function, arguments):
+            return _call(function, arguments), _ATOM
+        case tree.Lookup(table, argument):
+            return _row(_upright(table.name), _fenced(_set(argument)[0])), _ATOM
+        case tree.If(condition, then, otherwise):
+            when = _row(_upright("if"), _WIDE, _set(condition)[0])
+            cases = ((_set(then)[0], when), (_set(otherwise)[0], _upright("otherwise")))
+            rows = "".join(f"<mtr><mtd>{value}</mtd><mtd>{case}</mtd></mtr>" for value, case in cases)
+            return _row(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _SUM
+        case tree.Compare(relation, left, right):
+            return _row(_operand(left, _SUM), _operator(_RELATIONS[relation]), _operand(right, _SUM)), _COMPARE
+        case tree.Not(tree.Compare("==", left, right)):
+            return _row(_operand(left, _SUM), _operator("≠"), _operand(right, _SUM)), _COMPARE
+        case tree.Not(operand):
+            return _row(_upright("not"), _THIN, _operand(operand, _ATOM)), _NOT
+        case tree.And(parts):
+            return _conjunction(parts)
+        case tree.Or(parts):
+            return _row((_WIDE + _upright("or") + _WIDE).join(_operand(part, _NOT) for part in parts)), _OR

@@ -1,0 +1,108 @@
+"""The named entries of a study's sections, whether they are written in the short form or the long one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+
+from workbench.study.editing.document import Document, EditError, Value, mapping_of
+
+Fields = Mapping[str, Value]
+
+MAIN_FIELD = {"parameters": "value", "derived": "formula", "constraints": "assert", "unchecked": "text"}
+"""The field that an entry's short form gives."""
+
+_FORMULA_NAMES = ("parameters", "variables", "derived", "tables")
+_REQUIREMENTS = ("constraints", "unchecked")
+
+
+def new_study(title: str, request: str = "") -> Document:
+    return Document("format: 1\n").update((), _filled({"title": title, "request": request}))
+
+
+def entries_of(document: Document, section: str) -> dict[str, Fields]:
+    return {name: long_form(section, entry) for name, entry in mapping_of(document.get(section)).items()}
+
+
+def long_form(section: str, entry: Value | None) -> Fields:
+    if isinstance(entry, str) and entry and section in MAIN_FIELD:
+        return {MAIN_FIELD[section]: entry}
+    return mapping_of(entry)
+
+
+def add_entries(document: Document, section: str, entries: Mapping[str, Fields]) -> Document:
+    taken = names_beside(document, section)
+    for name in entries:
+        require_free(name, taken)
+    return change_entries(document, section, entries)
+
+
+def set_fields(document: Document, section: str, name: str, fields: Fields) -> Document:
+    return change_entries(document, section, {name: fields})
+
+
+def change_entries(document: Document, section: str, changes: Mapping[str, Fields]) -> Document:
+    """Set fields of many entries at once, adding the entries that are missing. An empty value removes its field."""
+    if not changes:
+        return document
+    present = mapping_of(document.get(section))
+    changed = {name: with_fields(section, present.get(name), fields) for name, fields in changes.items()}
+    return document.update((section,), changed)
+
+
+def with_fields(section: str, entry: Value | None, fields: Fields) -> Value:
+    """An entry with some fields changed. One in the long form stays in it."""
+    merged = dict(long_form(section, entry))
+    for field, value in fields.items():
+        if value:
+            merged[field] = like(merged.get(field), value)
+        else:
+            merged.pop(field, None)
+    if not mapping_of(entry) and list(merged) == [main := MAIN_FIELD.get(section, "")]:
+        return merged[main] if isinstance(merged[main], str) else merged
+    return merged
+
+
+def like(old: Value | None, new: Value) -> Value:
+    """Keep the line end that closes a block of text, so that the block's first line need not change."""
+    if isinstance(old, str) and isinstance(new, str) and old.endswith("\n") and not new.endswith("\n"):
+        return new + "\n"
+    return new
+
+
+def remove_entries(document: Document, section: str, names: Iterable[str]) -> Document:
+    unwanted = set(names)
+    kept = {name: entry for name, entry in mapping_of(document.get(section)).items() if name not in unwanted}
+    return document.set((section,), kept) if kept else document.remove((section,))
+
+
+def names_beside(document: Document, section: str) -> set[str]:
+    """The names that a new entry of this section may not have."""
+    sections = next((group for group in (_FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
+    names = {name for other in sections for name in mapping_of(document.get(other))}
+    if section in _FORMULA_NAMES:
+        for tool in entries_of(document, "simulators").values():
+            names.update(mapping_of(tool.get("outputs")))
+    return names
+
+
+def require_free(name: str, taken: Collection[str]) -> None:
+    if not name.strip():
+        raise EditError("A name cannot be empty.")
+    if name in taken:
+        raise EditError(f"The name {name} is already in use.")
+
+
+def free_name(document: Document, section: str, stem: str) -> str:
+    return unused(stem, names_beside(document, section))
+
+
+def unused(stem: str, taken: Collection[str]) -> str:
+    name, number = stem, 1
+    while name in taken:
+        number += 1
+        name = f"{stem}_{number}"
+    return name
+
+
+def _filled(fields: Fields) -> dict[str, Value]:
+    return {field: value for field, value in fields.items() if value}
