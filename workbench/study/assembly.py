@@ -1,0 +1,190 @@
+"""Put a study together from its entries, leaving out and reporting each faulty one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import TypeVar
+
+from workbench.formulas.dimensions import Scope
+from workbench.formulas.errors import quoted
+from workbench.formulas.kinds import kind_of_unit
+from workbench.formulas.parser import is_name
+from workbench.formulas.quantity import Quantity
+from workbench.formulas.tree import KEYWORDS, names_in
+from workbench.study.documents import NOUNS, Documents
+from workbench.study.errors import Fault
+from workbench.study.fields import Fields, collecting
+from workbench.study.model import Derived, FrozenCompiler, Parameter, Study, Variable
+from workbench.study.sections import data, formulas, process, quantities
+
+_Model = TypeVar("_Model")
+_NAMED_IN_FORMULAS = ("parameters", "variables", "derived", "tables")
+_MOST_CYCLES = 20
+
+
+def scope_of(study: Study) -> Scope:
+    """The names of a loaded study, for checking a further formula against it."""
+    scope = _leaf_scope(study)
+    scope.kinds.update((name, kind_of_unit(derived.unit, name)) for name, derived in study.derived.items())
+    return scope
+
+
+class Assembly:
+    def __init__(self, documents: Documents, top: Fields) -> None:
+        self._entries, self._faults, self._top = documents.entries, documents.faults, top
+
+    def study(self) -> Study:
+        self._check_names()
+        catalogues = self._section("catalogues", data.read_catalogue)
+        parameters = self._section("parameters", quantities.read_parameter)
+        study = Study(
+            parameters=parameters,
+            variables=self._section("variables", lambda entry: quantities.read_variable(entry, catalogues)),
+            tables=self._section("tables", data.read_table),
+            catalogues=catalogues,
+            cases=self._section("cases", lambda entry: quantities.read_case(entry, parameters)),
+            simulators=self._section("simulators", process.read_simulator),
+        )
+        scope = _leaf_scope(study)
+        scope.faulty = {name for section in _NAMED_IN_FORMULAS[:3] for name in self._entries[section]}
+        scope.faulty -= scope.attributes.keys()
+        study = replace(study, derived=self._derived(study, scope))
+        study = self._with_requirements(study, scope)
+        study = self._with_process(study, scope)
+        for section in ("variables", "constraints"):
+            if not self._entries[section]:
+                cause = f"The study has no {NOUNS[section]}. List at least one under '{section}'."
+                self._faults.append(Fault(self._top.file, 1, "", cause, section))
+        return self._with_header(study, scope)
+
+    def _section(self, section: str, read: Callable[[Fields], _Model]) -> dict[str, _Model]:
+        models = {}
+        for name, entry in self._entries[section].items():
+            with collecting(self._faults):
+                models[name] = read(entry)
+        return models
+
+    def _check_names(self) -> None:
+        for sections in (_NAMED_IN_FORMULAS, ("constraints", "unchecked")):
+            first: dict[str, Fields] = {}
+            for section in sections:
+                for name, entry in list(self._entries[section].items()):
+                    other = first.setdefault(name, entry)
+                    if other is not entry:
+                        cause = f"The name is taken by the {other.entry} on line {other.line}."
+                    elif sections is _NAMED_IN_FORMULAS and name in KEYWORDS:
+                        cause = "This word is part of the formula language. Choose another name."
+                    elif sections is _NAMED_IN_FORMULAS and not is_name(name):
+                        cause = "A name is made of letters, digits and _, and does not start with a digit."
+                    else:
+                        continue
+                    self._faults += entry.error(cause).faults
+                    del self._entries[section][name]
+
+    def _derived(self, study: Study, scope: Scope) -> dict[str, Derived]:
+        entries = self._entries["derived"]
+        parsed = self._section("derived", lambda entry: formulas.parse_derived(entry, study.tables))
+        reads = {name: names_in(expression) for name, expression in parsed.items()}
+        reads |= {output: tuple(tool.inputs) for output, tool in study.simulated.items() if output not in reads}
+        places = {output: self._entries["simulators"][tool.name] for output, tool in study.simulated.items()} | entries
+        derived = {}
+        for name in self._ordered(reads, places, "These values depend on each other"):
+            if name in parsed:
+                with collecting(self._faults):
+                    derived[name], scope.kinds[name] = formulas.check_derived(entries[name], parsed[name], scope)
+        return derived
+
+    def _ordered(self, reads: Mapping[str, Iterable[str]], entries: Mapping[str, Fields], fault: str) -> list[str]:
+        """Each name after those that it reads, keeping the author's order if that is one such. Cycles are left out."""
+        graph = {name: [read for read in names if read in reads] for name, names in reads.items()}
+        position = {name: index for index, name in enumerate(graph)}
+        if all(position[read] < position[name] for name, names in graph.items() for read in names):
+            return list(graph)
+        for _ in range(_MOST_CYCLES):
+            try:
+                return [name for name in TopologicalSorter(graph).static_order() if name in graph]
+            except CycleError as error:
+                cycle = error.args[1][::-1]
+                path = " → ".join(cycle if len(cycle) < 12 else [*cycle[:10], "…"])
+                self._faults += entries[cycle[0]].error(f"{fault}: {path}.").faults
+                for name in cycle[1:]:
+                    del graph[name]
+        return []
+
+    def _with_requirements(self, study: Study, scope: Scope) -> Study:
+        entries = self._entries["constraints"] | self._entries["unchecked"]
+        cases = self._entries["cases"]
+        constraints = self._section(
+            "constraints", lambda entry: formulas.read_constraint(entry, study.tables, scope, cases, entries)
+        )
+        unchecked = self._section("unchecked", lambda entry: formulas.read_unchecked(entry, entries))
+        waits = {name: each.after for name, each in constraints.items() if each.after}
+        waits |= {name: each.after for name, each in unchecked.items() if each.after}
+        self._ordered(waits, entries, "These requirements wait for each other")
+        return replace(study, constraints=constraints, unchecked=unchecked)
+
+    def _with_process(self, study: Study, scope: Scope) -> Study:
+        entries = self._entries
+        known = {section: entries[section].keys() for section in ("variables", "constraints", "tasks")}
+        owners: dict[tuple[str, str], str] = {}
+        outputs = {*entries["derived"], *study.simulated}
+        tasks = self._section("tasks", lambda entry: process.read_task(entry, {**known, "outputs": outputs}, owners))
+        self._ordered({n: task.after for n, task in tasks.items()}, entries["tasks"], "These tasks wait for each other")
+        self._ordered({n: [task.parent] for n, task in tasks.items()}, entries["tasks"], "These tasks hold each other")
+        units = {name: kind.unit for name, kind in scope.kinds.items()}
+        for name, simulator in study.simulators.items():
+            with collecting(self._faults):
+                for output in simulator.outputs:
+                    if study.simulated[output] is not simulator or any(
+                        output in entries[s] for s in _NAMED_IN_FORMULAS
+                    ):
+                        raise entries["simulators"][name].error(f"The name {quoted(output)} is taken.", "outputs")
+                process.check_simulator_inputs(entries["simulators"][name], simulator, units)
+        settable: dict[str, Parameter | Variable] = {**study.parameters, **study.variables}
+        examples = self._section("examples", lambda entry: process.read_example(entry, settable, known["constraints"]))
+        return replace(study, tasks=tasks, examples=examples)
+
+    def _with_header(self, study: Study, scope: Scope) -> Study:
+        top = self._top
+        with collecting(self._faults):
+            study = replace(study, title=top.text("title"), request=top.text("request"), version=top.text("version"))
+        with collecting(self._faults):
+            if entry := self._single("objective"):
+                study = replace(study, objective=formulas.read_objective(entry, study.tables, scope))
+        with collecting(self._faults):
+            if entry := self._single("cost"):
+                cost, _ = formulas.check_derived(entry, formulas.parse_derived(entry, study.tables), scope)
+                study = replace(study, cost=cost)
+        with collecting(self._faults):
+            if entry := self._single("compiler"):
+                entry.expect("model", "prompt_hash")
+                study = replace(
+                    study, compiler=FrozenCompiler(entry.read("model", str), entry.read("prompt_hash", str))
+                )
+        return study
+
+    def _single(self, key: str) -> Fields | None:
+        node = self._top.values.get(key)
+        return Fields(self._top.file, node.line, key, key, key, node) if node and self._top.has(key) else None
+
+
+def _leaf_scope(study: Study) -> Scope:
+    scope = Scope()
+    varied = {name for case in study.cases.values() for name in case.values} | study.tolerances.keys()
+    for name, parameter in study.parameters.items():
+        scope.kinds[name] = kind = kind_of_unit(parameter.unit, name)
+        if not parameter.unit.text:
+            fixed = None if parameter.negotiable or name in varied else parameter.value
+            scope.kinds[name] = replace(kind, constant=fixed, plain_parameter=parameter.value)
+    for name, variable in study.variables.items():
+        if catalogue := study.catalogues.get(variable.catalogue):
+            scope.attributes[name] = {
+                attribute: tuple(Quantity(item[attribute], unit) for item in catalogue.items.values())
+                for attribute, unit in catalogue.units.items()
+            }
+        else:
+            scope.kinds[name] = kind_of_unit(variable.unit, name)
+    scope.kinds.update((name, kind_of_unit(study.unit_of(name), name)) for name in study.simulated)
+    return scope

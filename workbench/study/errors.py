@@ -1,0 +1,47 @@
+"""Faults in a study, each with its place and cause."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from workbench.formulas.tree import Span
+
+_MOST_SHOWN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    file: str
+    line: int
+    """From 1; 0 if the fault has no line."""
+    entry: str
+    """In words, such as "constraint 'narrow'"."""
+    cause: str
+    section: str = ""
+    name: str = ""
+    field: str = ""
+    span: Span | None = None
+    """Within the field's text, for a fault in a formula."""
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.line else self.file
+        return ": ".join(part for part in (place, self.entry, self.cause) if part)
+
+
+class StudyError(ValueError):
+    """A study, or a value given for one of its names, cannot be used."""
+
+    def __init__(self, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(faults)
+        super().__init__(self.faults)
+
+    def __str__(self) -> str:
+        lines = [str(fault) for fault in self.faults[:_MOST_SHOWN]]
+        if len(self.faults) > _MOST_SHOWN:
+            lines.append(f"... and {len(self.faults) - _MOST_SHOWN} more.")
+        return "\n".join(lines)
+
+
+def refusal(entry: str, cause: str, file: str = "", line: int = 0) -> StudyError:
+    return StudyError([Fault(file, line, entry, cause)])

@@ -1,0 +1,135 @@
+"""Typed reading of one entry's fields, with faults that name their place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from workbench.formulas.dimensions import FaultyName
+from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.tree import Span
+from workbench.study.errors import Fault, StudyError
+from workbench.study.model import Place
+from workbench.study.nodes import Items, Node, Pairs, Text
+
+_Value = TypeVar("_Value")
+
+
+@dataclass(slots=True)
+class Fields:
+    """One entry of a file. Reading a faulty field raises StudyError."""
+
+    file: str
+    line: int
+    section: str
+    name: str
+    entry: str
+    node: Node
+    values: dict[str, Node] = field(default_factory=dict)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line)
+
+    def expect(self, *keys: str, short: str = "") -> Fields:
+        """Admit only these keys. An entry that is not a mapping is the short form: the value of `short`."""
+        if isinstance(self.node, Pairs):
+            self.values = self.node.values
+            if faults := [self._unknown_key(key, keys, self.node.lines[key]) for key in self.values if key not in keys]:
+                raise StudyError(faults)
+        elif short:
+            self.values = {short: self.node}
+        elif not _is_blank(self.node):
+            raise self.error(f"Expected keys such as {', '.join(keys[:3])}.")
+        return self
+
+    def has(self, key: str) -> bool:
+        return key in self.values and not _is_blank(self.values[key])
+
+    def text(self, key: str) -> str:
+        return self._text(self.values[key], key).strip() if key in self.values else ""
+
+    def read(self, key: str, parse: Callable[[str], _Value]) -> _Value:
+        """A field that must be there."""
+        if not self.has(key):
+            raise self.error(f"'{key}' is missing.", key)
+        return self.parsed(self.values[key], key, parse)
+
+    def optional(self, key: str, parse: Callable[[str], _Value]) -> _Value | None:
+        return self.read(key, parse) if self.has(key) else None
+
+    def one_of(self, key: str, words: tuple[_Value, ...], default: _Value) -> _Value:
+        word = self.text(key).lower()
+        for candidate in words:
+            if candidate == word:
+                return candidate
+        if word:
+            raise self.error(f"'{key}' must be one of {', '.join(map(str, words))}, not {quoted(word)}.", key)
+        return default
+
+    def items(self, key: str) -> list[Node]:
+        """A list, or a single value standing for a list of one."""
+        if not self.has(key):
+            return []
+        node = self.values[key]
+        return node.items if isinstance(node, Items) else [node]
+
+    def each(self, key: str, parse: Callable[[str], _Value]) -> tuple[_Value, ...]:
+        return tuple(self.parsed(node, key, parse) for node in self.items(key))
+
+    def names(self, key: str, known: Collection[str], noun: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.each(key, lambda name: require_known(name, known, noun))))
+
+    def pairs(self, key: str) -> dict[str, Node]:
+        if not self.has(key):
+            return {}
+        if not isinstance(node := self.values[key], Pairs):
+            raise self.error(f"'{key}' must list names with their values, as in {{name: value}}.", key)
+        return node.values
+
+    def inner(self, node: Node) -> Fields:
+        return Fields(self.file, node.line, self.section, self.name, self.entry, node)
+
+    def parsed(self, node: Node, key: str, parse: Callable[[str], _Value]) -> _Value:
+        try:
+            return parse(self._text(node, key).strip())
+        except FormulaError as error:
+            raise self.error(error.message, key, error.span if any(error.span) else None, node.line) from None
+
+    def error(self, cause: str, key: str = "", span: Span | None = None, line: int = 0) -> StudyError:
+        line = line or (self.values[key].line if key in self.values else self.line)
+        return StudyError([Fault(self.file, line, self.entry, cause, self.section, self.name, key, span)])
+
+    def _text(self, node: Node, key: str) -> str:
+        if not isinstance(node, Text):
+            raise self.error(f"'{key}' must be a single value. Put it in quotes if it holds [ ] {{ }} or a colon.", key)
+        return node.text
+
+    def _unknown_key(self, key: str, keys: tuple[str, ...], line: int) -> Fault:
+        hint = suggestion(key, keys) or f" The keys are {', '.join(keys)}."
+        if _is_blank(self.values[key]) and not suggestion(key, keys):
+            hint = " Inside { }, a comma ends a value: write decimals with a point, and quote text with commas."
+        return self.error(f"Unknown key {quoted(key)}.{hint}", key, line=line).faults[0]
+
+
+def require_known(name: str, known: Collection[str], noun: str) -> str:
+    if name not in known:
+        raise FormulaError(f"{quoted(name)} is not {noun}.{suggestion(name, known)}")
+    return name
+
+
+@contextmanager
+def collecting(faults: list[Fault]) -> Iterator[None]:
+    """Note an entry's faults and go on to the next, so that all are reported together."""
+    try:
+        yield
+    except StudyError as error:
+        faults.extend(error.faults)
+    except FaultyName:
+        pass
+
+
+def _is_blank(node: Node) -> bool:
+    return isinstance(node, Text) and not node.text.strip()

@@ -1,0 +1,96 @@
+"""Open a study from a file or from text. Nothing in it is ever run."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench import files
+from workbench.study.assembly import Assembly
+from workbench.study.documents import Documents
+from workbench.study.errors import Fault, StudyError, refusal
+from workbench.study.fields import collecting
+from workbench.study.model import SourceFile, Study
+from workbench.study.values import with_values
+
+MAX_FILE_BYTES = 8_000_000
+_UNSAVED = Path("study.yaml")
+
+
+def load(path: str | os.PathLike[str], overrides: Mapping[str, str] | None = None) -> Study:
+    """Read a study. `overrides` set parameters, or pin variables, to values with units. Raises StudyError."""
+    study = read_text(text_of(Path(path)), Path(path))
+    return with_values(study, overrides) if overrides else study
+
+
+def read_text(text: str, path: Path | None = None) -> Study:
+    """Read a study's text as if it were saved at `path`, from whose folder its includes are read."""
+    return _valid(*read_draft(text, path))
+
+
+def read_draft(text: str, path: Path | None = None) -> tuple[Study, tuple[Fault, ...]]:
+    """Read what can be read. With any fault, the study lacks the faulty entries and must not get a verdict."""
+
+    def fetch(name: str) -> str:
+        if path is None:
+            raise refusal("", "Save the study first: includes are found from its folder.")
+        return text_of(path.parent / name)
+
+    study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch)
+    return replace(study, path=path), faults
+
+
+def read_sources(sources: Sequence[SourceFile]) -> Study:
+    """Read a study from stored copies of its files, touching no disk."""
+    texts = {source.name: source.text for source in sources}
+
+    def fetch(name: str) -> str:
+        if name not in texts:
+            raise refusal("", "No copy of this file was stored.")
+        return texts[name]
+
+    return _valid(*_read(sources[0], Path(), fetch))
+
+
+def digest(study: Study) -> str:
+    """The SHA-256 of the study's files. Their encoding and line ends, and the study's own file name, do not count."""
+    named = [(source.name if index else "", source.text) for index, source in enumerate(study.sources)]
+    return hashlib.sha256(json.dumps([(n, text.replace("\r\n", "\n")) for n, text in named]).encode()).hexdigest()
+
+
+def text_of(path: Path) -> str:
+    """The text of a study file, or StudyError."""
+    try:
+        if not path.is_file():
+            raise refusal("", "This is not a file." if path.exists() else "There is no such file.", str(path))
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise _too_large(str(path))
+        return files.decode(path.read_bytes())
+    except OSError as error:
+        raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
+    except UnicodeError:
+        raise refusal("", "This is not a text file. Save it as UTF-8.", str(path)) from None
+
+
+def _read(source: SourceFile, folder: Path, fetch: Callable[[str], str]) -> tuple[Study, tuple[Fault, ...]]:
+    documents, study = Documents(folder, fetch, []), Study()
+    with collecting(documents.faults):
+        if len(source.text) > MAX_FILE_BYTES:
+            raise _too_large(str(folder / source.name))
+        study = Assembly(documents, documents.read(source)).study()
+    faults = sorted(documents.faults, key=lambda fault: (fault.file, fault.line))
+    return replace(study, sources=tuple(documents.sources)), tuple(faults)
+
+
+def _valid(study: Study, faults: tuple[Fault, ...]) -> Study:
+    if faults:
+        raise StudyError(faults)
+    return study
+
+
+def _too_large(file: str) -> StudyError:
+    return refusal("", f"The file is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.", file)

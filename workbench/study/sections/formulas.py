@@ -1,0 +1,130 @@
+"""Derived values, constraints, unchecked requirements, the objective and the cost."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from workbench.formulas import kinds, tree
+from workbench.formulas.dimensions import Scope, check_condition, check_value
+from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.kinds import Kind
+from workbench.formulas.parser import parse
+from workbench.formulas.quantity import Unit
+from workbench.formulas.tree import Expression, Table
+from workbench.formulas.units import parse_quantity, parse_unit
+from workbench.study.fields import Fields
+from workbench.study.model import NOMINAL, Constraint, Derived, Objective, Severity, Source, Unchecked
+
+SEVERITIES: tuple[Severity, ...] = ("fatal", "critical", "advisory")
+
+
+def parse_derived(entry: Fields, tables: Mapping[str, Table]) -> Expression:
+    entry.expect("formula", "unit", "text", short="formula")
+    return entry.read("formula", lambda text: parse(text, tables))
+
+
+def check_derived(entry: Fields, parsed: Expression, scope: Scope, key: str = "formula") -> tuple[Derived, Kind]:
+    expression, kind = entry.read(key, lambda _: check_value(parsed, scope))
+    if entry.has("unit"):
+        kind = entry.read("unit", lambda text: _declare(entry.name, kind, parse_unit(text)))
+    derived = Derived(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        formula=entry.text(key),
+        expression=expression,
+        unit=kind.unit,
+    )
+    return derived, kind
+
+
+def read_objective(entry: Fields, tables: Mapping[str, Table], scope: Scope) -> Objective:
+    senses = ("minimise", "maximise", "minimize", "maximize")
+    entry.expect(*senses, "unit", "text")
+    given = [key for key in senses if entry.has(key)]
+    if len(given) != 1:
+        raise entry.error("Give one of 'minimise' and 'maximise', with a formula.")
+    measure, _ = check_derived(entry, entry.read(given[0], lambda text: parse(text, tables)), scope, given[0])
+    return Objective("minimise" if given[0].startswith("min") else "maximise", measure)
+
+
+def read_constraint(
+    entry: Fields, tables: Mapping[str, Table], scope: Scope, cases: Collection[str], requirements: Collection[str]
+) -> Constraint:
+    entry.expect("assert", "text", "owner", "severity", "tolerance", "cases", "after", "source", short="assert")
+    if not entry.has("assert"):
+        raise entry.error("'assert' is missing. A requirement with no formula belongs under 'unchecked'.", "assert")
+    expression = entry.read("assert", lambda text: check_condition(parse(text, tables), scope))
+    tolerance, relative = entry.optional("tolerance", lambda text: _tolerance(text, expression)) or (None, False)
+    return Constraint(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        assertion=entry.text("assert"),
+        expression=expression,
+        owner=entry.text("owner"),
+        severity=entry.one_of("severity", SEVERITIES, "critical"),
+        tolerance=tolerance,
+        relative_tolerance=relative,
+        cases=entry.names("cases", (NOMINAL, *cases), "a case"),
+        after=entry.names("after", requirements, "a requirement"),
+        source=_source(entry),
+    )
+
+
+def read_unchecked(entry: Fields, requirements: Collection[str]) -> Unchecked:
+    entry.expect("text", "owner", "severity", "reason", "after", "source", short="text")
+    return Unchecked(
+        name=entry.name,
+        text=entry.read("text", str),
+        place=entry.place,
+        owner=entry.text("owner"),
+        severity=entry.one_of("severity", SEVERITIES, "critical"),
+        reason=entry.text("reason"),
+        after=entry.names("after", requirements, "a requirement"),
+        source=_source(entry),
+    )
+
+
+def _declare(name: str, found: Kind, unit: Unit) -> Kind:
+    declared = kinds.kind_of_unit(unit, name)
+    if found.dimension != unit.dimension and not found.zero:
+        raise FormulaError(f"The formula gives {found.unit.text or 'no unit'}, which cannot be shown in {unit.text}.")
+    kinds.require_alike(found, declared, (0, 0))
+    kinds.require_same_temperature_scale(found, declared, (0, 0))
+    if unit.flavour == "angle":
+        kinds.refuse_bare_share(found, declared, (0, 0))
+    return replace(declared, temperatures=found.temperatures) if declared.temperatures is None else declared
+
+
+def _tolerance(text: str, expression: Expression) -> tuple[Expression, bool]:
+    given = parse_quantity(text.removeprefix("±"))
+    units = [node.unit for node in tree.walk(expression) if isinstance(node, tree.Compare) and node.relation == "=="]
+    if not units:
+        raise FormulaError("'tolerance' applies to ==, and this assertion has none. Put the margin in its limit.")
+    if given.number < 0:
+        raise FormulaError("A tolerance cannot be negative.")
+    relative = given.unit.flavour == "percent" and all(unit.flavour != "percent" for unit in units)
+    for unit in units if given.number and not relative else ():
+        if unit.dimension != given.unit.dimension or (not given.unit.text and unit.scale != 1):
+            wanted = f"in {unit.difference.text}" if unit.text else "without a unit"
+            raise FormulaError(f"Give the tolerance {wanted}, or as a share in %.")
+    return tree.Number(given.number, given.unit.difference), relative
+
+
+def _source(entry: Fields) -> Source | None:
+    if not entry.has("source"):
+        return None
+    source = entry.inner(entry.values["source"])
+    source.expect("document", "quote", "start", "end", "model", "prompt_hash", short="document")
+    start, end = source.optional("start", _position), source.optional("end", _position)
+    return Source(
+        source.text("document"), source.text("quote"), start, end, source.text("model"), source.text("prompt_hash")
+    )
+
+
+def _position(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 12):
+        raise FormulaError(f"{quoted(text)} is not a position in a document.")
+    return int(text)

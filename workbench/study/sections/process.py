@@ -1,0 +1,114 @@
+"""Tasks, examples and simulators: the sections that say how a study is worked on and tested."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from functools import partial
+from typing import Literal
+
+from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.parser import is_name
+from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.units import convert, parse_quantity, parse_unit
+from workbench.study.fields import Fields, require_known
+from workbench.study.model import Example, Parameter, Simulator, SimulatorOutput, Task, Variable
+from workbench.study.nodes import Text
+from workbench.study.values import quantity_for
+
+MAX_TIMEOUT_SECONDS = 7 * 24 * 3600
+_KINDS: tuple[Literal["golden", "poison", "boundary"], ...] = ("golden", "poison", "boundary")
+_STATUSES: tuple[Literal["pass", "fail"], ...] = ("pass", "fail")
+
+
+def read_task(entry: Fields, known: Mapping[str, Collection[str]], owners: dict[tuple[str, str], str]) -> Task:
+    """`known` gives the names that each key may list; `owners` remembers the task that each belongs to."""
+    entry.expect("title", "text", "variables", "outputs", "constraints", "after", "parent")
+    nouns = {"variables": "a variable", "outputs": "a derived value", "constraints": "a constraint"}
+    listed = {key: entry.names(key, known[key], noun) for key, noun in nouns.items()}
+    for key, names in listed.items():
+        for name in names:
+            if (owner := owners.setdefault((key, name), entry.name)) != entry.name:
+                raise entry.error(f"{quoted(name)} already belongs to the task {quoted(owner)}.", key)
+    return Task(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        title=entry.text("title"),
+        variables=listed["variables"],
+        outputs=listed["outputs"],
+        constraints=listed["constraints"],
+        after=entry.names("after", known["tasks"], "a task"),
+        parent=entry.optional("parent", lambda name: require_known(name, known["tasks"], "a task")) or "",
+    )
+
+
+def read_example(entry: Fields, settable: Mapping[str, Parameter | Variable], constraints: Collection[str]) -> Example:
+    entry.expect("kind", "constraint", "values", "expect", "text")
+    entry.read("kind", str)
+    kind = entry.one_of("kind", _KINDS, "golden")
+    usual = _STATUSES[kind == "poison"]
+    if (expect := entry.one_of("expect", _STATUSES, usual)) != usual and kind != "boundary":
+        raise entry.error(f"A {kind} example must {usual}.", "expect")
+    if kind != "golden" and not entry.has("constraint"):
+        raise entry.error(f"A {kind} example must name its constraint.", "constraint")
+
+    def value(name: str, text: str) -> Quantity:
+        return quantity_for(settable[require_known(name, settable, "a variable or a parameter")], text, bare=True)
+
+    return Example(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        kind=kind,
+        constraint=entry.optional("constraint", lambda name: require_known(name, constraints, "a constraint")) or "",
+        values={name: entry.parsed(n, "values", partial(value, name)) for name, n in entry.pairs("values").items()},
+        expect=expect,
+    )
+
+
+def read_simulator(entry: Fields) -> Simulator:
+    entry.expect("command", "fmu", "plugin", "inputs", "outputs", "template", "files", "timeout", "options", "text")
+    if sum(entry.has(key) for key in ("command", "fmu", "plugin")) != 1:
+        raise entry.error("Give exactly one of 'command', 'fmu' and 'plugin'.")
+    if entry.has("command") and (isinstance(entry.values["command"], Text) or not entry.items("command")):
+        raise entry.error(
+            "'command' is a list of arguments, as in [tool, -b, input.txt]. No shell reads it.", "command"
+        )
+    outputs = {}
+    for name, node in entry.pairs("outputs").items():
+        if not is_name(name):
+            raise entry.error(f"{quoted(name)} cannot be used in a formula. Use letters, digits and _.", "outputs")
+        output = entry.inner(node).expect("unit", "key", "pattern", short="unit")
+        unit = output.optional("unit", parse_unit) or ONE
+        outputs[name] = SimulatorOutput(unit, output.text("key"), output.text("pattern"))
+    if not outputs:
+        raise entry.error("'outputs' must name each result with its unit.", "outputs")
+    return Simulator(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        inputs={name: entry.parsed(node, "inputs", parse_unit) for name, node in entry.pairs("inputs").items()},
+        outputs=outputs,
+        command=entry.each("command", str),
+        fmu=entry.text("fmu"),
+        plugin=entry.text("plugin"),
+        template=entry.text("template"),
+        files=entry.each("files", str),
+        timeout=entry.optional("timeout", _seconds) or 60.0,
+        options={name: entry.parsed(node, "options", str) for name, node in entry.pairs("options").items()},
+    )
+
+
+def check_simulator_inputs(entry: Fields, simulator: Simulator, units: Mapping[str, Unit]) -> None:
+    for name, wanted in simulator.inputs.items():
+        unit = units[entry.parsed(Text(entry.line, name), "inputs", lambda n: require_known(n, units, "defined"))]
+        if unit.dimension != wanted.dimension or {unit.flavour, wanted.flavour} == {"rotation", "frequency"}:
+            cause = f"{name} is in {unit.text or 'no unit'}, and cannot be sent in {wanted.text or 'no unit'}."
+            raise entry.error(cause, "inputs")
+
+
+def _seconds(text: str) -> float:
+    seconds = convert(parse_quantity(text), parse_unit("s")).number
+    if not 0 < seconds <= MAX_TIMEOUT_SECONDS:
+        raise FormulaError("The time-out must be above 0 and at most 7 days.")
+    return float(seconds)

@@ -1,0 +1,140 @@
+"""Parameters, variables and operating cases."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+from workbench.formulas.decimals import show_exact
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.units import convert, parse_quantity, parse_unit
+from workbench.study.fields import Fields, require_known
+from workbench.study.model import NOMINAL, Case, Catalogue, Parameter, Tolerance, Variable
+from workbench.study.values import quantity_for
+
+
+def number_in(unit: Unit, text: str) -> Fraction:
+    """A number in the entry's own unit, or a quantity converted to it."""
+    return convert(parse_quantity(text), unit).to(unit)
+
+
+def read_parameter(entry: Fields) -> Parameter:
+    entry.expect("value", "unit", "negotiable", "owner", "consequence", "tolerance", "text", short="value")
+    quantity = entry.read("value", parse_quantity)
+    unit = entry.optional("unit", parse_unit) or quantity.unit
+    if entry.has("unit"):
+        quantity = entry.read("value", lambda _: convert(quantity, unit))
+    return Parameter(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        quantity=quantity,
+        unit=unit,
+        negotiable=_interval(entry, "negotiable", unit) if entry.has("negotiable") else None,
+        owner=entry.text("owner"),
+        consequence=entry.text("consequence"),
+        tolerance=_tolerance(entry, unit),
+    )
+
+
+def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable:
+    entry.expect("range", "choices", "catalogue", "unit", "type", "start", "tolerance", "text", "review")
+    if sum(entry.has(key) for key in ("range", "choices", "catalogue")) != 1:
+        raise entry.error("Give exactly one of 'range: [low, high]', 'choices' and 'catalogue'.", "range")
+    variable = _chosen_from(entry, catalogues) if entry.has("catalogue") else _numeric(entry)
+    if entry.has("start"):
+        start = entry.read("start", lambda text: quantity_for(variable, text, bare=True).to(variable.unit))
+        if not variable.allows(start):
+            raise entry.error(f"The start, {show_exact(start, variable.unit)}, is not a value that it allows.", "start")
+        variable = replace(variable, start=start)
+    return variable
+
+
+def read_case(entry: Fields, parameters: Mapping[str, Parameter]) -> Case:
+    entry.expect("values", "text")
+    if entry.name == NOMINAL:
+        raise entry.error(f"'{NOMINAL}' stands for the parameters' own values. Choose another name.")
+
+    def value(name: str, text: str) -> Quantity:
+        return quantity_for(parameters[require_known(name, parameters, "a parameter")], text, bare=False)
+
+    values = {name: entry.parsed(node, name, partial(value, name)) for name, node in entry.pairs("values").items()}
+    return Case(name=entry.name, text=entry.text("text"), place=entry.place, values=values)
+
+
+def _numeric(entry: Fields) -> Variable:
+    unit = parse_unit("") if not entry.has("unit") else entry.read("unit", parse_unit)
+    integer = entry.one_of("type", ("real", "integer"), "real") == "integer"
+    choices = tuple(sorted(set(entry.each("choices", partial(number_in, unit)))))
+    if entry.has("choices") and not choices:
+        raise entry.error("'choices' is empty.", "choices")
+    if integer and any(choice.denominator != 1 for choice in choices):
+        raise entry.error("It is an integer, but not all its choices are whole.", "choices")
+    low, high = (choices[0], choices[-1]) if choices else _interval(entry, "range", unit)
+    if integer and (low := Fraction(math.ceil(low))) > (high := Fraction(math.floor(high))):
+        raise entry.error("The range holds no whole number.", "range")
+    return Variable(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        low=low,
+        high=high,
+        unit=unit,
+        integer=integer and not choices,
+        choices=choices,
+        tolerance=_tolerance(entry, unit),
+        review=entry.text("review"),
+    )
+
+
+def _chosen_from(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable:
+    for key in ("unit", "type", "tolerance"):
+        if entry.has(key):
+            raise entry.error(f"A choice from a catalogue has no '{key}'.", key)
+    catalogue = catalogues[entry.read("catalogue", lambda name: require_known(name, catalogues, "a catalogue"))]
+    return Variable(
+        name=entry.name,
+        text=entry.text("text"),
+        place=entry.place,
+        low=Fraction(0),
+        high=Fraction(len(catalogue.items) - 1),
+        integer=True,
+        catalogue=catalogue.name,
+        labels=tuple(catalogue.items),
+        review=entry.text("review"),
+    )
+
+
+def _interval(entry: Fields, key: str, unit: Unit) -> tuple[Fraction, Fraction]:
+    if len(entry.items(key)) != 2:
+        raise entry.error(f"'{key}' must be two numbers, [low, high], with a point for decimals.", key)
+    low, high = entry.each(key, partial(number_in, unit))
+    if low > high:
+        raise entry.error(f"'{key}' runs backwards: {show_exact(low)} is above {show_exact(high)}.", key)
+    return low, high
+
+
+def _tolerance(entry: Fields, unit: Unit) -> Tolerance | None:
+    def deviation(text: str) -> tuple[Fraction, bool]:
+        given = parse_quantity(text.removeprefix("±").removeprefix("+/-").removeprefix("+-"))
+        if given.unit.flavour == "percent" and unit.flavour != "percent":
+            if unit.offset:
+                raise FormulaError(f"A share of a temperature in {unit.text} is ambiguous. Give the tolerance in K.")
+            return given.number * given.unit.factor, True
+        return convert(Quantity(given.number, given.unit.difference), unit.difference).to(unit.difference), False
+
+    ends = entry.each("tolerance", deviation)
+    if not ends:
+        return None
+    if len(ends) == 1:
+        ends = ((-ends[0][0], ends[0][1]), ends[0])
+    if len(ends) != 2 or not ends[0][0] <= 0 <= ends[1][0] or len({relative for end, relative in ends if end}) > 1:
+        raise entry.error(
+            "A tolerance is one amount, as in 5 % or 0.1 mm, or two, as in [-0.1 mm, 0.2 mm].", "tolerance"
+        )
+    (low, _), (high, _) = ends
+    return Tolerance(low, high, any(relative for end, relative in ends if end)) if low or high else None

@@ -1,0 +1,99 @@
+"""Read, show and set the values of a study's parameters and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from workbench.formulas.decimals import show_exact
+from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.units import convert, parse_quantity
+from workbench.study.errors import Fault, StudyError, refusal
+from workbench.study.model import Parameter, Study, Variable
+
+
+def quantity_in(unit: Unit, text: str, *, bare: bool) -> Quantity:
+    """Read a value for something in `unit`. Only if `bare` may the unit be left out, as where it is on show."""
+    given = parse_quantity(text)
+    if not bare and unit.text and not given.unit.text and (given.number or unit.offset):
+        raise FormulaError(f"The unit is missing. Write {quoted(f'{text.strip()} {unit.text}')}, if that is meant.")
+    return convert(given, unit)
+
+
+def quantity_for(entry: Parameter | Variable, text: str, *, bare: bool) -> Quantity:
+    """Read a value for a parameter or variable, or a catalogue choice's name. Raises FormulaError."""
+    if isinstance(entry, Variable) and entry.labels:
+        if (label := text.strip()) not in entry.labels:
+            hint = suggestion(label, entry.labels) or f" It has {', '.join(entry.labels[:12])}."
+            raise FormulaError(f"{quoted(label)} is not in the catalogue {entry.catalogue}.{hint}")
+        return Quantity(Fraction(entry.labels.index(label)))
+    return quantity_in(entry.unit, text, bare=bare)
+
+
+def parse_setting(study: Study, name: str, text: str, *, bare: bool = False) -> Quantity:
+    """Read the value in `NAME=VALUE`, exactly. Raises StudyError."""
+    try:
+        return quantity_for(_settable(study, name), text, bare=bare)
+    except FormulaError as error:
+        raise refusal(f"{name}={text}", error.message) from None
+
+
+def parse_value(study: Study, name: str, text: str) -> Fraction:
+    """Read a value typed beside its unit, as a number in that unit. Raises StudyError."""
+    return parse_setting(study, name, text, bare=True).to(study.unit_of(name))
+
+
+def show_value(study: Study, name: str, value: Fraction) -> str:
+    """A parameter's or variable's value with all its digits and its unit, or a catalogue choice's name."""
+    if (variable := study.variables.get(name)) and variable.labels and variable.allows(value):
+        return variable.labels[int(value)]
+    return show_exact(value, study.unit_of(name))
+
+
+def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -> Study:
+    """Set parameters, and pin variables to one of the values that they allow. Text must carry its unit."""
+    parameters, variables = dict(study.parameters), dict(study.variables)
+    faults: list[Fault] = []
+    for name, given in values.items():
+        try:
+            entry = _settable(study, name)
+            if isinstance(given, Fraction):
+                given = Quantity(given, entry.unit)
+            elif not isinstance(given, Quantity):
+                given = parse_setting(study, name, str(given))
+            if isinstance(entry, Parameter):
+                parameters[name] = replace(entry, quantity=given)
+            else:
+                variables[name] = _pinned(entry, given.to(entry.unit))
+        except StudyError as error:
+            faults += error.faults
+    if faults:
+        raise StudyError(faults)
+    return replace(study, parameters=parameters, variables=variables)
+
+
+def restrict(study: Study, constraints: Iterable[str]) -> Study:
+    """The study with only these constraints, and without the tasks and examples that may name others."""
+    kept = {name: study.constraints[name] for name in constraints}
+    return replace(study, constraints=kept, tasks={}, examples={})
+
+
+def _pinned(variable: Variable, value: Fraction) -> Variable:
+    if not variable.allows(value):
+        allowed = f"from {show_exact(variable.low)} to {show_exact(variable.high, variable.unit)}"
+        if variable.choices:
+            allowed = "one of " + ", ".join(show_exact(choice) for choice in variable.choices[:12])
+        whole = "a whole number " if variable.integer else ""
+        raise refusal(f"{variable.name}={show_exact(value, variable.unit)}", f"It must be {whole}{allowed}.")
+    return replace(variable, low=value, high=value, start=value, choices=(value,) if variable.choices else ())
+
+
+def _settable(study: Study, name: str) -> Parameter | Variable:
+    if entry := study.parameters.get(name) or study.variables.get(name):
+        return entry
+    if name in study.derived or name in study.simulated:
+        raise refusal("", f"{quoted(name)} is computed, so it cannot be set.")
+    hint = suggestion(name, [*study.parameters, *study.variables])
+    raise refusal("", f"{quoted(name)} is not a parameter or a variable of this study.{hint}")
