@@ -91,7 +91,8 @@ def _open_window(arguments: argparse.Namespace) -> int:
 
 def _report(error: Exception) -> int:
     """An error class of our own carries a message for the user. Any other is a fault of ours, and no verdict."""
-    from workbench.ledger.errors import AwaitingApproval, Refused
+    from workbench.ledger.errors import Refused
+    from workbench.workspace.errors import AwaitingApproval
 
     if isinstance(error, Refused | AwaitingApproval):
         warn(str(error))

@@ -73,7 +73,7 @@ class Search:
         return answer
 
     def _analyse_paradox(self, core: tuple[str, ...]) -> Analysis:
-        found = find_conflicts(self.study, time_limit=self.time_limit / 3, cancelled=self.watch.cancelled)
+        found = find_conflicts(self.study, time_limit=self.time_limit / 3, watch=self.watch, core=core)
         conflicts = [conflict.constraints for conflict in found.found] or [core]
         while True:
             conflicting = {name for conflict in conflicts for name in conflict}

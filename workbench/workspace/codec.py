@@ -83,7 +83,7 @@ def _decode(kind: Any, data: Any) -> Any:
 @cache
 def _layout(kind: Any) -> dict[str, tuple[Any, object]]:
     """The type and default of each field that takes part in comparisons."""
-    hints = get_type_hints(kind, localns={"Json": object})
+    hints = get_type_hints(kind)
     return {
         field.name: (hints[field.name], field.default_factory() if callable(field.default_factory) else field.default)
         for field in fields(kind)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
-from workbench.ledger.records import Json
 from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
@@ -52,8 +51,8 @@ class Decision:
     """The decision that this one withdraws, confirms or expires."""
     expires: str = ""
     """A time in ISO 8601, with its zone."""
-    authorisation: Json = None
-    """In a governed study, the signed request and approvals."""
+    approvals: Mapping[str, str] = field(default_factory=dict)
+    """Who approved it in a governed study, each with their signed approval."""
 
     @property
     def changes(self) -> tuple[Change, ...]:

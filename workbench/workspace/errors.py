@@ -7,3 +7,7 @@ class WorkspaceError(ValueError):
 
 class ParadoxRemains(WorkspaceError):
     """The relaxation would leave a paradox, and was not marked as partial."""
+
+
+class AwaitingApproval(WorkspaceError):
+    """The decision has been sent to its owners, and takes effect once they approve."""

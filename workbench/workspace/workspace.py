@@ -6,7 +6,6 @@ import contextlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 from typing import Self
@@ -33,8 +32,8 @@ from workbench.study.values import parse_value
 from workbench.workspace.decisions import Action, Decision, expiries
 from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
-from workbench.workspace.governance_gate import authorise
 from workbench.workspace.journal import Journal
+from workbench.workspace.policy import policy_for
 from workbench.workspace.relaxing import amendments, person, required_reason
 from workbench.workspace.snapshot import Snapshot
 
@@ -58,7 +57,8 @@ class Workspace:
             study, self.measured, watch=watch
         )
         self._turn = threading.RLock()
-        self._journal = Journal(study, self.audit_path, read_only, self._show)
+        self.policy = policy_for(path)
+        self._journal = Journal(study, self.audit_path, read_only, self.policy.signer, self._show)
 
     @classmethod
     def open(cls, path: Path, read_only: bool = False) -> Self:
@@ -174,7 +174,8 @@ class Workspace:
         menu: Menu | None = None,
         choice: str = "custom",
         partial: bool = False,
-        expires: datetime | None = None,
+        expires: str = "",
+        approvals: Mapping[str, str] | None = None,
         watch: Watch = _UNWATCHED,
     ) -> Snapshot:
         """Lay changes over the study: new values, waivers, wider ranges or freed parameters."""
@@ -183,13 +184,14 @@ class Workspace:
             decision = self._decision("relax", reason, by)
             study = self.snapshot.study
             decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes), choice=choice)
+            decision = replace(decision, expires=expires, approvals=dict(approvals or {}))
             watch.report(Progress("Checking the relaxation"))
-            trial = try_changes(study, changes, cancelled=watch.cancelled)
+            trial = try_changes(study, changes, watch=watch)
             if trial.verdict == "paradox" and not partial:
                 raise ParadoxRemains(f"{trial.sentence} Nothing was applied.")
             self._journal.become_writer()
             decision = self._with_menu(replace(decision, verdict=trial.verdict), menu, watch)
-            self._journal.commit(self._authorised(decision, expires))
+            self._decide(decision)
             return self._after_decision(watch)
 
     def hand_over(
@@ -198,7 +200,7 @@ class Workspace:
         """End the run with no design. A relaxation, a withdrawal or a reset takes it up again."""
         with self._command():
             decision = replace(self._decision("hand_over", reason, by), to=to.strip(), choice="hand_over")
-            self._journal.commit(self._with_menu(decision, menu, watch))
+            self._decide(self._with_menu(decision, menu, watch))
         return self.snapshot
 
     def withdraw(self, number: int, *, reason: str, by: str | None = None, watch: Watch = _UNWATCHED) -> Snapshot:
@@ -208,7 +210,7 @@ class Workspace:
                 raise WorkspaceError(f"There is no relaxation or hand-over with the number {number}.")
             if any(d.target == number and d.action in ("withdraw", "expire") for d in self.snapshot.decisions):
                 raise WorkspaceError(f"Decision {number} has already ended.")
-            self._journal.commit(replace(self._decision("withdraw", reason, by), target=number))
+            self._decide(replace(self._decision("withdraw", reason, by), target=number))
             return self._after_decision(watch)
 
     def confirm(self, number: int, *, reason: str, by: str | None = None, watch: Watch = _UNWATCHED) -> Snapshot:
@@ -220,7 +222,7 @@ class Workspace:
                 raise WorkspaceError(f"Decision {number} has no suspended override.")
             confirmed = amendments(snapshot.written, snapshot.study, changes)
             decision = replace(self._decision("confirm", reason, by), target=number, amendments=confirmed)
-            self._journal.commit(self._authorised(decision, None))
+            self._decide(decision)
             return self._after_decision(watch)
 
     # Other features' records
@@ -302,7 +304,7 @@ class Workspace:
         if known := self._journal.history.menu:
             return known
         watch.report(Progress("Looking for ways out"))
-        menu = build_menu(self.snapshot.study, cancelled=watch.cancelled)
+        menu = build_menu(self.snapshot.study, watch=watch)
         return None if watch.cancelled() else menu
 
     def _offer_menu(self, watch: Watch) -> None:
@@ -344,11 +346,8 @@ class Workspace:
             raise WorkspaceError("The decision was cancelled, and nothing was applied.")
         return decision
 
-    def _authorised(self, decision: Decision, expires: datetime | None) -> Decision:
-        written = self.snapshot.written
-        grant = authorise(written, decision.changes, reason=decision.reason, by=decision.by, expires=expires)
-        until = stamp(grant.expires) if grant.expires else ""
-        return replace(decision, by=grant.by, authorisation=grant.record, expires=until)
+    def _decide(self, decision: Decision) -> None:
+        self._journal.commit(self.policy.admit(self, decision))
 
     def _after_decision(self, watch: Watch) -> Snapshot:
         """The decision stands whatever happens here: the next step does the same work if this is cut short."""

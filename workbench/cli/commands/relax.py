@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
 from workbench.cli.output import print_json, say, warn
-
-if TYPE_CHECKING:
-    from datetime import datetime
 
 _VERDICTS = {
     "feasible": "A design now exists: 'workbench run' converges on one.",
@@ -31,14 +27,20 @@ def register(commands: Commands) -> None:
 
 
 def _relax(arguments: argparse.Namespace) -> int:
+    from workbench.cli.progress import watching
     from workbench.study.changes import parse_change
     from workbench.workspace.errors import ParadoxRemains
 
-    with open_workspace(arguments.study) as workspace:
+    with open_workspace(arguments.study) as workspace, watching() as watch:
         changes = [parse_change(workspace.snapshot.study, text) for text in arguments.changes]
         try:
             snapshot = workspace.relax(
-                changes, reason=arguments.reason, by=arguments.by, partial=arguments.partial, expires=arguments.expires
+                changes,
+                reason=arguments.reason,
+                by=arguments.by,
+                partial=arguments.partial,
+                expires=arguments.expires or "",
+                watch=watch,
             )
         except ParadoxRemains as refusal:
             warn(f"{refusal} Add --partial to apply it anyway.")
@@ -53,10 +55,10 @@ def _relax(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _expiry(text: str) -> datetime:
-    from workbench.ledger.times import parse_expiry
+def _expiry(text: str) -> str:
+    from workbench.ledger.times import parse_expiry, stamp
 
     try:
-        return parse_expiry(text)
+        return stamp(parse_expiry(text))
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None

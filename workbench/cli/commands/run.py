@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -85,7 +86,11 @@ def _driver(arguments: argparse.Namespace) -> Callable[[Workspace], str]:
 
 
 def _run_with_solver(workspace: Workspace) -> str:
-    workspace.run()
+    from workbench.cli.progress import watching
+
+    with watching() as watch:
+        # The steps are printed as they are taken, so there is no need of a status line.
+        workspace.run(watch=replace(watch, report=lambda _: None))
     return ""
 
 
