@@ -1,0 +1,120 @@
+"""The decisions made so far. One can be withdrawn, or confirmed after an edit suspended it, by a further record."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
+
+from workbench.gui import icons, kit, theme
+from workbench.gui.negotiation.reasons import ReasonDialog
+from workbench.gui.session import Session
+from workbench.workspace.decisions import Decision, Override
+
+_MARKS = {"in force": ("pass", "pass"), "suspended": ("warn", "warn")}
+
+
+class DecisionsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._decisions: tuple[Decision, ...] = ()
+        self._overrides: tuple[Override, ...] = ()
+        self._model = QStandardItemModel(self)
+        self._model.setHorizontalHeaderLabels(["No.", "Decision", "Standing", "Reason", "By", "When"])
+        self.table = kit.table_view("Decisions")
+        self.table.setModel(self._model)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        for column in (1, 3):
+            header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        self.withdraw = kit.button(
+            "Withdraw…", self._withdraw, icon="undo", tip="End the decision by a further record."
+        )
+        self.confirm = kit.button("Confirm…", self._confirm, icon="check", tip="Apply it again to the edited study.")
+        listed = QWidget()
+        buttons = kit.column(self.withdraw, self.confirm, kit.STRETCH, spacing=6, margins=8)
+        listed.setLayout(kit.row((self.table, 1), buttons, spacing=0))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(
+            kit.EmptyState("signature", "No decisions yet", "Accept an option in a paradox to make one.")
+        )
+        self._pages.addWidget(listed)
+        self.table.selectionModel().selectionChanged.connect(self._enable)
+        session.changed.connect(self._follow)
+        theme.on_change(self._fill)
+        self._follow()
+
+    def _follow(self) -> None:
+        snapshot = self._session.snapshot
+        now = (snapshot.decisions, snapshot.overrides) if snapshot else ((), ())
+        if now != (self._decisions, self._overrides):
+            self._decisions, self._overrides = now
+            self._fill()
+        self._enable()
+
+    def _fill(self) -> None:
+        self._model.setRowCount(0)
+        for decision in self._decisions:
+            standings = self._standings(decision)
+            when = decision.at[:16].replace("T", " ") + (" UTC" if decision.at.endswith(("Z", "+00:00")) else "")
+            texts = (str(decision.number), _summary(decision), ", ".join(standings), decision.reason, decision.by, when)
+            items = [QStandardItem(" ".join(text.split())) for text in texts]
+            for item in items:
+                item.setData(kit.tip(decision.sentence), Qt.ItemDataRole.ToolTipRole)
+            if mark := next((_MARKS[each] for each in ("suspended", "in force") if each in standings), None):
+                items[2].setIcon(icons.icon(*mark))
+            self._model.appendRow(items)
+        self._pages.setCurrentIndex(bool(self._decisions))
+        if self._overrides:
+            wanted = [each for each in self._overrides if each.standing == "suspended"] or self._overrides
+            self.table.selectRow([each.number for each in self._decisions].index(wanted[-1].decision))
+
+    def _standings(self, decision: Decision) -> list[str]:
+        return list(dict.fromkeys(each.standing for each in self._overrides if each.decision == decision.number))
+
+    def _current(self) -> Decision | None:
+        rows = self.table.selectionModel().selectedRows()
+        return self._decisions[rows[0].row()] if rows and rows[0].row() < len(self._decisions) else None
+
+    def _enable(self) -> None:
+        decision = self._current()
+        standings = self._standings(decision) if decision else []
+        self.withdraw.setVisible(not self._session.read_only)
+        self.confirm.setVisible(not self._session.read_only)
+        self.withdraw.setEnabled(not {"in force", "suspended", "superseded"}.isdisjoint(standings))
+        self.confirm.setEnabled("suspended" in standings)
+
+    def _withdraw(self) -> None:
+        if decision := self._current():
+            ReasonDialog(
+                self,
+                self._session,
+                f"Withdraw decision {decision.number}",
+                f"{_summary(decision)}\n\nThe decision stays in the audit file, and no longer applies.",
+                "Withdraw",
+                lambda workspace, reason, _: workspace.withdraw(decision.number, reason=reason),
+            ).open()
+
+    def _confirm(self) -> None:
+        if decision := self._current():
+            ReasonDialog(
+                self,
+                self._session,
+                f"Confirm decision {decision.number}",
+                f"{_summary(decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
+                "Confirm",
+                lambda workspace, reason, _: workspace.confirm(decision.number, reason=reason),
+            ).open()
+
+
+def _summary(decision: Decision) -> str:
+    return {
+        "relax": "; ".join(amendment.description for amendment in decision.amendments),
+        "hand_over": f"Handed over{' to ' + decision.to if decision.to else ''}, with no design",
+        "withdraw": f"Withdrew decision {decision.target}",
+        "confirm": f"Confirmed decision {decision.target}",
+        "expire": f"Decision {decision.target} expired",
+    }[decision.action]

@@ -1,0 +1,209 @@
+"""The cards that the engineer chooses among. A card opens when it is selected."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QVBoxLayout, QWidget
+
+from workbench.formulas.decimals import show, show_exact
+from workbench.gui import kit
+from workbench.gui.theme import Tone
+from workbench.negotiation.menu import Concession, Menu, Option, Outcome, list_names
+from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
+from workbench.study.changes import Change, Term, describe_term, parse_change, term_unit, term_value
+from workbench.study.model import Study
+
+CUSTOM = Option(id="custom", kind="custom", title="Custom values")
+
+
+class ChoiceCard(kit.Card):
+    edited = Signal()
+
+    def __init__(self, study: Study, option: Option) -> None:
+        super().__init__(clickable=True)
+        self.study, self.option = study, option
+        self.setAccessibleName(option.title)
+        self.body.setContentsMargins(12, 6, 8, 8)
+        self.body.setSpacing(2)
+        self.heading = kit.row((kit.ElidedLabel(option.title, "heading"), 1), spacing=4)
+        self.body.addLayout(self.heading)
+        self.notice = kit.Notice()
+        self._result = caption()
+        self._details: QWidget | None = None
+
+    def set_open(self, opened: bool) -> None:
+        self.set_selected(opened)
+        if opened and self._details is None:
+            details = kit.column(spacing=6, margins=(0, 6, 4, 2))
+            self.fill(details)
+            details.addWidget(self.notice)
+            details.addWidget(self._result)
+            self._details = QWidget()
+            self._details.setLayout(details)
+            self._details.setCursor(Qt.CursorShape.ArrowCursor)
+            self.body.addWidget(self._details)
+        if self._details:
+            self._details.setVisible(opened)
+
+    def fill(self, details: QVBoxLayout) -> None:
+        """Add what the open card shows."""
+
+    def changes(self) -> tuple[Change, ...]:
+        """What the card now asks for. Raises ValueError, with a message for the engineer, if that is unreadable."""
+        return self.option.recommended_changes
+
+    def show_outcome(self, reached: Outcome | None) -> None:
+        lines = [f"Verified design: {design_words(self.study, reached.design)}"] if reached and reached.design else []
+        lines += [f"Cost: {cost_words(self.study, reached.cost)}"] if reached and self.study.cost else []
+        self._result.setText("\n".join(lines))
+        self._result.setVisible(bool(lines))
+
+
+class OptionCard(ChoiceCard):
+    pinned = Signal(object)
+
+    def __init__(self, study: Study, menu: Menu, option: Option, editable: bool) -> None:
+        super().__init__(study, option)
+        self._editable = editable
+        self.fields: dict[Term, QLineEdit] = {}
+        if study.cost and option.recommended:
+            self.heading.addWidget(_chip(cost_words(study, option.recommended.cost), "Cost, with the margin"))
+        if option.relative_change is not None:
+            share = show(100 * option.relative_change, digits=2 if option.relative_change < 0.1 else 3)
+            self.heading.addWidget(_chip(f"{share} %", "The smallest change, as a share of the present value"))
+        several = len(option.concessions) > 1
+        for given in option.concessions:
+            words = [f"{given.label} {change_words(given)}" if several else change_words(given), given.owner]
+            line = " · ".join(filter(None, words))
+            pin = [self._pin_button(given)] if editable else []
+            if several:
+                self.body.addLayout(kit.row((caption(line), 1), *pin, spacing=4))
+                continue
+            for button in pin:
+                self.heading.addWidget(button)
+            if line:
+                self.body.addWidget(caption(line))
+        if len(menu.explanations) > 1 or not option.resolves:
+            tone: Tone = "pass" if option.resolves else "warn"
+            self.body.addLayout(kit.row(kit.Chip(clears_words(menu, option), tone, tone), kit.STRETCH))
+
+    def fill(self, details: QVBoxLayout) -> None:
+        for given in self.option.concessions:
+            if self._editable and given.smallest is not None and given.recommended is not None:
+                details.addLayout(self._value_row(given, given.smallest, given.recommended))
+            if given.consequence:
+                details.addWidget(caption(f"Consequence: {given.consequence}"))
+        if self.option.note:
+            details.addWidget(caption(self.option.note))
+
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(
+            _read(self.study, change.term, self.fields[change.term]) if change.term in self.fields else change
+            for change in self.option.recommended_changes
+        )
+
+    def _pin_button(self, given: Concession) -> QWidget:
+        words = f"{given.label} will not {'be waived' if given.term.kind == 'waive' else 'move'}"
+        term = Term("parameter", given.term.target) if given.term.kind == "free" else given.term
+        button = kit.tool_button("pin", f"Pin: {words}", partial(self.pinned.emit, term))
+        button.setFixedSize(24, 24)
+        return button
+
+    def _value_row(self, given: Concession, smallest: Fraction, recommended: Fraction) -> QLayout:
+        field = self.fields[given.term] = QLineEdit(given.show(recommended))
+        field.setAccessibleName(f"New value of {given.label}")
+        kit.set_tip(field, f"The value of {given.label} to adopt. Type your own to have it checked.")
+        field.textChanged.connect(self.edited)
+        presets = [
+            kit.button(name, partial(field.setText, given.show(value)), "flat", tip=given.show(value))
+            for name, value in (("Smallest", smallest), ("Recommended", recommended))
+            if smallest != recommended
+        ]
+        named = [kit.ElidedLabel(given.label, "section")] if self.option.concessions[1:] else []
+        return kit.column(*named, kit.row((field, 1), *presets, spacing=0), spacing=2)
+
+
+class CustomCard(ChoiceCard):
+    """Any values for any terms, including those that the menu has no option for."""
+
+    def __init__(self, study: Study, terms: Sequence[Term]) -> None:
+        super().__init__(study, CUSTOM)
+        self._terms = terms
+        self.rows: list[tuple[QComboBox, QLineEdit]] = []
+        self._list = kit.column(spacing=4)
+        self.body.addWidget(caption("Type your own numbers, and see at once whether they are enough."))
+
+    def fill(self, details: QVBoxLayout) -> None:
+        details.addLayout(self._list)
+        self.add_row()
+        if len(self._terms) > 1:
+            details.addLayout(kit.row(kit.button("Add a term", self.add_row, "flat", "plus"), kit.STRETCH))
+
+    def add_row(self) -> None:
+        taken = {chooser.currentIndex() for chooser, _ in self.rows}
+        if len(self.rows) >= len(self._terms):
+            return
+        chooser, field = QComboBox(accessibleName="Term to change"), QLineEdit(accessibleName="Custom value")
+        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        chooser.addItems([describe_term(self.study, term) for term in self._terms])
+        chooser.setCurrentIndex(next(index for index in range(len(self._terms)) if index not in taken))
+
+        def prompt() -> None:
+            term = self._terms[chooser.currentIndex()]
+            field.setPlaceholderText(f"now {show_exact(term_value(self.study, term), term_unit(self.study, term))}")
+
+        prompt()
+        chooser.currentIndexChanged.connect(prompt)
+        chooser.currentIndexChanged.connect(self.edited)
+        field.textChanged.connect(self.edited)
+        self.rows.append((chooser, field))
+        self._list.addLayout(kit.row((chooser, 3), (field, 2), spacing=4))
+
+    def changes(self) -> tuple[Change, ...]:
+        typed = [(self._terms[chooser.currentIndex()], field) for chooser, field in self.rows if field.text().strip()]
+        terms = [term for term, _ in typed]
+        if twice := tuple({describe_term(self.study, term) for term in terms if terms.count(term) > 1}):
+            raise ValueError(f"There are two values for {list_names(twice)}.")
+        for _, field in self.rows:
+            kit.set_invalid(field, False)
+        return tuple(_read(self.study, term, field) for term, field in typed)
+
+
+class HandOverCard(ChoiceCard):
+    def __init__(self, study: Study, option: Option, editable: bool) -> None:
+        super().__init__(study, option)
+        self.recipient = QLineEdit(self, placeholderText="To whom? (optional)", accessibleName="Hand over to")
+        self.recipient.hide()
+        self._editable = editable
+        self.body.addWidget(caption(option.note))
+
+    def fill(self, details: QVBoxLayout) -> None:
+        details.addWidget(self.recipient)
+        self.recipient.setVisible(self._editable)
+
+
+def caption(text: str = "") -> QLabel:
+    """Wrapping text that never widens its card, however long a word is."""
+    label = kit.label(text, "caption", wrap=True)
+    label.setMinimumWidth(1)
+    return label
+
+
+def _chip(text: str, meaning: str) -> kit.Chip:
+    chip = kit.Chip(text)
+    kit.set_tip(chip, meaning)
+    return chip
+
+
+def _read(study: Study, term: Term, field: QLineEdit) -> Change:
+    try:
+        change = parse_change(study, f"{term.key}={field.text()}")
+    except ValueError:
+        kit.set_invalid(field, True)
+        raise
+    kit.set_invalid(field, False)
+    return change

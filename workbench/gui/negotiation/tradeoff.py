@@ -1,0 +1,211 @@
+"""Grant one term so much, and see the verified least that each other owner must then give."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedLayout, QWidget
+
+from workbench.formulas.decimals import show_exact, simplest_between
+from workbench.gui import kit
+from workbench.gui.jobs import Job
+from workbench.gui.negotiation.desk import desk_of
+from workbench.gui.negotiation.tradeoff_chart import SHAPES, Point, TradeOffChart, series_colour
+from workbench.gui.session import Session, watch_of
+from workbench.negotiation.menu import Menu, Option
+from workbench.negotiation.options import relative_change
+from workbench.negotiation.tradeoffs import Reply, TradeOff, curve, grant_span, tradable_terms, trade_off
+from workbench.study.changes import Term, describe_term, parse_change, term_owner, term_unit
+from workbench.study.model import Study
+
+DRAG_STEPS = 100
+
+
+class TradeOffPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._desk = session, desk_of(session)
+        self._basis: tuple[Study, Menu] | None = None
+        self._terms: tuple[Term, ...] = ()
+        self._span = (Fraction(0), Fraction(0))
+        self._wanted = Fraction(0)
+        self._asking = False
+        self._curves: dict[int, list[Point]] = {}
+        self.shown: TradeOff | None = None
+        self.cards: dict[Term, kit.Card] = {}
+
+        self.term = QComboBox(accessibleName="Term that is granted")
+        self.term.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.term.setMinimumContentsLength(12)
+        self.value = QLineEdit(accessibleName="Value that is granted")
+        self.notice = kit.Notice()
+        self.chart = TradeOffChart()
+        self._replies = kit.column(spacing=6)
+        replies = QWidget()
+        replies.setLayout(kit.column(self._replies, kit.STRETCH))
+        scroller = kit.scrolled(replies)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        grant = kit.row(kit.label("If"), (self.term, 3), kit.label("is granted"), (self.value, 2))
+        page = QWidget()
+        page.setLayout(kit.column(grant, self.notice, (self.chart, 5), (scroller, 4), margins=12))
+        self._pages = QStackedLayout(self)
+        advice = "In a paradox with two terms or more that may move, drag one here to see what the others must give."
+        self._pages.addWidget(kit.EmptyState("scales", "Nothing to trade", advice))
+        self._pages.addWidget(page)
+
+        self.term.activated.connect(self._start)
+        self.value.editingFinished.connect(self._read_value)
+        self.chart.dragged.connect(self._drag)
+        self._desk.changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        study, menu, old = self._desk.study, self._desk.menu, self._basis
+        if old and menu and old[0] is study and old[1].pinned == menu.pinned:
+            self._basis = (old[0], menu)
+            if old[1].margin != menu.margin:
+                self._grant(self._wanted)
+            return
+        self._stop()
+        self._basis = None
+        # Curves are many searches, so they wait until someone looks.
+        self._terms = tradable_terms(study, menu) if study and menu and self.isVisible() else ()
+        self._pages.setCurrentIndex(len(self._terms) > 1)
+        if study and menu and len(self._terms) > 1:
+            self._basis = (study, menu)
+            chosen = self.term.currentText()
+            self.term.clear()
+            self.term.addItems([describe_term(study, term) for term in self._terms])
+            self.term.setCurrentText(chosen)
+            self._start()
+
+    def _stop(self) -> None:
+        for key in ("curve", "replies"):
+            self._session.jobs.cancel(key, self)
+        self._asking, self.shown, self.cards, self._curves = False, None, {}, {}
+        kit.clear(self._replies)
+
+    def _start(self) -> None:
+        assert self._basis
+        self._stop()
+        (study, menu), term = self._basis, self._terms[self.term.currentIndex()]
+        first, last = self._span = grant_span(study, menu, term)
+        symbol = term_unit(study, term).symbol
+        self.chart.set_span(f"{self.term.currentText()}{f' ({symbol})' if symbol else ''}", float(first), float(last))
+        self._drag(float(first + last) / 2, 10)
+
+        def trace(job: Job) -> None:
+            for step in curve(study, menu, term, watch=watch_of(job)):
+                job.post(self._extend_curves, step)
+
+        self._session.jobs.start("curve", trace, title="Tracing the trade-off", owner=self)
+
+    def _drag(self, position: float, steps: int = DRAG_STEPS) -> None:
+        low, high = sorted(self._span)
+        half, place = (high - low) / steps / 2, Fraction(position)
+        ends = [end for end in (low, high) if abs(place - end) <= half]
+        self._grant(ends[0] if ends else simplest_between(place - half, place + half))
+
+    def _read_value(self) -> None:
+        if self._basis and self.value.isModified():
+            key = self._terms[self.term.currentIndex()].key
+            try:
+                value = parse_change(self._basis[0], f"{key}={self.value.text()}").value
+            except ValueError as error:
+                self.notice.show_message(str(error))
+                return
+            if value is not None:
+                self._grant(value)
+
+    def _grant(self, value: Fraction) -> None:
+        assert self._basis
+        self._wanted = value
+        self.notice.clear()
+        self.value.setText(show_exact(value, term_unit(self._basis[0], self._terms[self.term.currentIndex()])))
+        self.chart.handle.setValue(float(value))
+        for card in self.cards.values():
+            card.setEnabled(False)
+        # One question at a time: replacing it at every move of the pointer would never give an answer.
+        if not self._asking:
+            self._ask()
+
+    def _ask(self) -> None:
+        assert self._basis
+        (study, menu), term, value = self._basis, self._terms[self.term.currentIndex()], self._wanted
+        self._asking = True
+        self._session.jobs.start(
+            "replies", lambda job: trade_off(study, menu, term, value, watch=watch_of(job)), self._show, owner=self
+        )
+
+    def _height(self, reply: Reply) -> float:
+        assert self._basis
+        share = relative_change(self._basis[0], reply.needed) if reply.needed else None
+        return math.nan if share is None else 100 * share
+
+    def _points(self, answer: TradeOff) -> dict[int, Point]:
+        across = float(answer.grant.smallest or 0)
+        if answer.alone:
+            return {index: (across, 0.0) for index, term in enumerate(self._terms) if term != answer.grant.term}
+        return {self._terms.index(reply.term): (across, self._height(reply)) for reply in answer.replies}
+
+    def _extend_curves(self, step: TradeOff) -> None:
+        for index, point in self._points(step).items():
+            self._curves.setdefault(index, []).append(point)
+        self.chart.set_curves(
+            {index: points for index, points in self._curves.items() if any(y > 0 for _, y in points)}
+        )
+
+    def _show(self, answer: TradeOff) -> None:
+        assert self._basis and answer.grant.smallest is not None
+        study, self.shown, self._asking, self.cards = self._basis[0], answer, False, {}
+        self.chart.set_marks({index: point for index, point in self._points(answer).items() if point[1] > 0})
+        kit.clear(self._replies)
+        granted = answer.grant.show(answer.grant.smallest)
+        if answer.alone:
+            self._add_card(answer.grant.term, f"{granted} is enough by itself", "Nobody else need give.", answer.alone)
+        else:
+            self._replies.addWidget(kit.label(f"With {granted}, any one of these ends the paradox:", "section", True))
+        for reply in answer.replies:
+            self._add_card(reply.term, _reply_words(study, reply), term_owner(study, reply.term), reply.option)
+        if answer.grant.smallest != self._wanted:
+            self._grant(self._wanted)
+
+    def _add_card(self, term: Term, words: str, detail: str, option: Option | None) -> None:
+        card = self.cards[term] = kit.Card()
+        card.setAccessibleName(words)
+        card.body.setContentsMargins(10, 4, 6, 4)
+        said = kit.label(words, "body" if option else "muted", wrap=True)
+        said.setMinimumWidth(1)
+        line = kit.row(_Marker(self._terms.index(term)), (said, 1))
+        line.addWidget(kit.ElidedLabel(detail, "caption"))
+        if option and not self._session.read_only:
+            tip = "Put this among the options, to accept with a reason."
+            line.addWidget(kit.button("Choose", partial(self._desk.offer, option), "flat", tip=tip))
+        card.body.addLayout(line)
+        self._replies.addWidget(card)
+
+
+class _Marker(QWidget):
+    def __init__(self, index: int) -> None:
+        super().__init__()
+        self._index = index
+        self.setFixedSize(16, 24)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(QColor(series_colour(self._index)))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, SHAPES[self._index % len(SHAPES)][1])
+
+
+def _reply_words(study: Study, reply: Reply) -> str:
+    needed = reply.needed
+    if needed and needed.smallest is not None and needed.before is not None:
+        return f"{needed.label} must {'rise' if needed.smallest > needed.before else 'fall'} to {needed.show(needed.smallest)}"
+    ending = "no allowed value is enough" if reply.verdict == "paradox" else "undecided"
+    return f"{describe_term(study, reply.term)}: {ending}"

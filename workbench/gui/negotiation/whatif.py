@@ -1,0 +1,189 @@
+"""The what-if panel. Branches are free to make and to throw away; only adopting one is a decision."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
+
+from workbench.gui import kit
+from workbench.gui.jobs import Job
+from workbench.gui.negotiation.desk import desk_of
+from workbench.gui.negotiation.reasons import ReasonDialog, show_refusal
+from workbench.gui.negotiation.whatif_table import BranchTable
+from workbench.gui.session import Session, watch_of
+from workbench.study.changes import describe_change
+from workbench.study.model import Study
+from workbench.workspace.branches import (
+    MOST_BRANCHES,
+    Appraisal,
+    Branch,
+    appraise,
+    branch_of,
+    free_name,
+    load_branches,
+    save_branches,
+)
+
+
+class WhatIfPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._study: Study | None = None
+        self._path: Path | None = None
+        """Where the study is, unless its branches could not be read and so must not be saved over."""
+        self.branches: list[Branch] = []
+        self.model = BranchTable(self)
+        self.table = kit.table_view("What-if branches")
+        self.table.setModel(self.model)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.horizontalHeader().setMinimumSectionSize(104)
+        self.notice, self.remark = kit.Notice(), kit.Notice()
+        self.new = kit.button(
+            "New branch", self.add_branch, icon="plus", tip="It starts from the option being previewed."
+        )
+        self.copy = kit.tool_button("copy", "Copy this branch", self._copy)
+        self.remove = kit.tool_button("trash", "Delete this branch", self._remove)
+        self.adopt = kit.button("Adopt…", self._adopt, "primary", tip="Make this branch a decision, with a reason.")
+        page = QWidget()
+        tools = kit.row(self.new, self.copy, self.remove, kit.STRETCH, self.adopt, spacing=4)
+        page.setLayout(kit.column(tools, (self.table, 1), self.remark))
+        self._pages = QStackedLayout()
+        invitation = "Try other values side by side. Nothing is decided until you adopt a branch."
+        first = kit.button("New branch", self.add_branch, "primary", "plus")
+        self._pages.addWidget(kit.EmptyState("branch", "No branches yet", invitation, first))
+        self._pages.addWidget(page)
+        self.setLayout(kit.column(self.notice, (self._pages, 1), margins=12))
+
+        self.model.edited.connect(self._edit)
+        self.table.selectionModel().currentChanged.connect(self._describe)
+        session.opened.connect(self._load)
+        session.changed.connect(self._follow)
+        self._load()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def add_branch(self) -> None:
+        """Start a branch, from the option that is being previewed if there is one."""
+        preview, snapshot = self._session.preview, self._session.snapshot
+        if snapshot:
+            self._add(branch_of(snapshot.study, preview.label, preview.changes) if preview else Branch("Branch"))
+
+    def _load(self) -> None:
+        workspace = self._session.workspace
+        self._study, self._path, self.branches = None, None, []
+        self.notice.clear()
+        if workspace and workspace.path:
+            try:
+                self.branches, self._path = list(load_branches(workspace.path)), workspace.path
+            except (ValueError, OSError) as error:
+                self.notice.show_message(f"{error} It is left as it is, and new branches are not saved.", "warn")
+        self._follow()
+
+    def _follow(self) -> None:
+        snapshot = self._session.snapshot
+        if snapshot and snapshot.study is not self._study and self.isVisible():
+            self._lay_out(0)
+
+    def _lay_out(self, current: int) -> None:
+        assert self._session.snapshot
+        study = self._study = self._session.snapshot.study
+        self._pages.setCurrentIndex(bool(self.branches))
+        self.model.set_branches(study, self.branches)
+        header = self.table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        header.resizeSection(0, 168)
+        self.table.setCurrentIndex(self.model.index(1, current + 2))
+        self._appraise()
+
+    def _appraise(self) -> None:
+        """Solve the columns that have no result yet, one after another."""
+        study, columns = self._study, enumerate([Branch("Now"), *self.branches], 1)
+        waiting = [(n, branch) for n, branch in columns if self.branches and self.model.appraisals[n - 1] is None]
+        assert study
+
+        def work(job: Job) -> None:
+            for column, branch in waiting:
+                job.post(self._show, column, branch, appraise(study, branch, watch=watch_of(job)))
+
+        self._session.jobs.start("branches", work, title="Solving the branches" if waiting else "", owner=self)
+        self._describe()
+
+    def _show(self, column: int, branch: Branch, appraisal: Appraisal) -> None:
+        self.model.set_column(column, branch, appraisal)
+        self._describe()
+
+    def _position(self) -> int | None:
+        position = self.table.currentIndex().column() - 2
+        return position if 0 <= position < len(self.branches) else None
+
+    def _describe(self) -> None:
+        position = self._position()
+        appraisal = None if position is None else self.model.appraisals[position + 1]
+        trial = appraisal.trial if appraisal else None
+        room = len(self.branches) < MOST_BRANCHES
+        self.new.setEnabled(room)
+        self.copy.setEnabled(position is not None and room)
+        self.remove.setEnabled(position is not None)
+        self.adopt.setEnabled(
+            bool(appraisal and trial and trial.changes and not appraisal.facts) and not self._session.read_only
+        )
+        if appraisal and appraisal.facts:
+            words = f"It cannot be adopted: {', '.join(appraisal.facts)} may not be negotiated to this value."
+            self.remark.show_message(words, "neutral")
+        elif trial:
+            words = f"{trial.sentence} {trial.gap.sentence}" if trial.gap else trial.sentence
+            self.remark.show_message(words if trial.outcome is None else "", "warn")
+        else:
+            self.remark.show_message(appraisal.fault if appraisal else "", "fail")
+
+    def _keep(self, branches: Sequence[Branch]) -> None:
+        self.branches = list(branches)
+        if path := self._path:
+            saved, failed = lambda _: self.notice.clear(), partial(show_refusal, self.notice)
+            self._session.jobs.enqueue("", lambda _: save_branches(path, branches), saved, failed)
+
+    def _add(self, branch: Branch) -> None:
+        if len(self.branches) < MOST_BRANCHES:
+            self._keep([*self.branches, Branch(free_name(self.branches, branch.name), branch.values)])
+            self._lay_out(len(self.branches) - 1)
+
+    def _edit(self, position: int, branch: Branch) -> None:
+        unchanged = branch.values == self.branches[position].values
+        self._keep([*self.branches[:position], branch, *self.branches[position + 1 :]])
+        self.model.set_column(position + 2, branch, self.model.appraisals[position + 1] if unchanged else None)
+        self._appraise()
+
+    def _copy(self) -> None:
+        if (position := self._position()) is not None:
+            self._add(self.branches[position])
+
+    def _remove(self) -> None:
+        if (position := self._position()) is not None:
+            self._keep([*self.branches[:position], *self.branches[position + 1 :]])
+            self._lay_out(max(0, position - 1))
+
+    def _adopt(self) -> None:
+        position, study = self._position(), self._study
+        appraisal = None if position is None else self.model.appraisals[position + 1]
+        if position is None or study is None or appraisal is None or appraisal.trial is None:
+            return
+        trial, name, menu = appraisal.trial, self.branches[position].name, desk_of(self._session).menu
+        is_partial = trial.outcome is None
+        ReasonDialog(
+            self,
+            self._session,
+            f"Adopt {name}",
+            "\n".join([*(describe_change(study, change) for change in trial.changes), "", trial.sentence]),
+            "Adopt as a partial step" if is_partial else "Adopt",
+            lambda workspace, reason, watch: workspace.relax(
+                trial.changes, reason=reason, menu=menu, choice=f"what-if:{name}", partial=is_partial, watch=watch
+            ),
+        ).open()

@@ -1,0 +1,170 @@
+"""What-if branches side by side: a column for each, beside the study as it is."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+
+from workbench.formulas.decimals import show, show_exact
+from workbench.gui import icons, kit, theme
+from workbench.gui.theme import Tone
+from workbench.study.changes import Term, describe_term, term_unit, term_value, terms_of
+from workbench.study.model import Study
+from workbench.study.values import show_value
+from workbench.workspace.branches import Appraisal, Branch
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+MOST_ROWS = 200
+"""Of each kind."""
+_VERDICTS: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided": "warn"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    kind: Literal["heading", "name", "verdict", "cost", "objective", "term", "variable", "constraint"]
+    label: str
+    term: Term | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    text: str = ""
+    tone: Tone | None = None
+    tip: str = ""
+
+
+class BranchTable(QAbstractTableModel):
+    """Column 0 names the rows, column 1 is the study as it is, and each further one is a branch."""
+
+    edited = Signal(int, object)
+    """A branch's position, and what it has become."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: list[Row] = []
+        self._study = Study()
+        self._branches: list[Branch] = []
+        self.appraisals: list[Appraisal | None] = []
+
+    def set_branches(self, study: Study, branches: Sequence[Branch]) -> None:
+        self.beginResetModel()
+        self._study, self._branches = study, [Branch("Now"), *branches]
+        self.appraisals = [None] * len(self._branches)
+        self.rows = _rows(study, branches)
+        self.endResetModel()
+
+    def set_column(self, column: int, branch: Branch, appraisal: Appraisal | None) -> None:
+        self._branches[column - 1], self.appraisals[column - 1] = branch, appraisal
+        self.dataChanged.emit(self.index(0, column), self.index(len(self.rows) - 1, column))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, column, column)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 1 + len(self._branches)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if orientation == Qt.Orientation.Horizontal and role == Role.DisplayRole:
+            return self._branches[section - 1].name if section else ""
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        row, flags = self.rows[index.row()], super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() > 1 and row.kind in ("name", "term") else flags
+
+    def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
+        row, branch, text = self.rows[index.row()], self._branches[index.column() - 1], str(value).strip()
+        if text != self.data(index, Role.EditRole):
+            changed = branch.with_value(row.term, text) if row.term else Branch(text or branch.name, branch.values)
+            self.edited.emit(index.column() - 2, changed)
+        return True
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        row, column, colours = self.rows[index.row()], index.column(), theme.current()
+        if role == Role.FontRole:
+            return theme.font(-1, bold=True) if row.kind == "heading" else None
+        if role == Role.BackgroundRole and row.kind == "heading":
+            return QColor(colours.sunken)
+        cell = self._cell(row, column) if column else Cell(row.label, "neutral" if row.kind == "heading" else None)
+        if role in (Role.DisplayRole, Role.EditRole):
+            return cell.text
+        if role == Role.ToolTipRole:
+            return kit.tip(cell.tip or cell.text)
+        if role == Role.ForegroundRole and cell.tone:
+            return QColor(colours.ink(cell.tone))
+        if role == Role.DecorationRole and cell.tone and cell.tone != "neutral":
+            return icons.icon("edit" if cell.tone == "info" else kit.TONE_ICONS[cell.tone], cell.tone)
+        return None
+
+    def _cell(self, row: Row, column: int) -> Cell:
+        study, branch, appraisal = self._study, self._branches[column - 1], self.appraisals[column - 1]
+        if row.kind == "name":
+            return Cell(branch.name) if column > 1 else Cell("As it is", "neutral")
+        if row.term in branch.values and row.term:
+            return Cell(branch.values[row.term] or "yes", "info", "Clear the cell to take this out of the branch.")
+        if row.term:
+            return Cell(_present(study, row.term), "neutral", "Type a value to try." if column > 1 else "")
+        if row.kind == "heading":
+            return Cell()
+        if appraisal is None or appraisal.trial is None:
+            failed = Cell("Unreadable", "warn", appraisal.fault) if appraisal else Cell("Solving…", "neutral")
+            return failed if row.kind == "verdict" else Cell()
+        trial = appraisal.trial
+        if row.kind == "verdict":
+            return Cell(trial.verdict.capitalize(), _VERDICTS[trial.verdict], trial.sentence)
+        if row.kind == "constraint" and any(row.label in conflict.constraints for conflict in trial.remaining):
+            return Cell("In conflict", "fail")
+        return _result(study, row, appraisal)
+
+
+def _result(study: Study, row: Row, appraisal: Appraisal) -> Cell:
+    if appraisal.design is None:
+        return Cell("–", "neutral")
+    if row.kind == "variable":
+        return Cell(show_value(study, row.label, appraisal.design[row.label]))
+    if row.kind == "constraint":
+        finding = appraisal.findings[row.label]
+        margin = f"{show(100 * finding.sides.relative_margin, digits=3)} %" if finding.sides else finding.status
+        return Cell(margin, "pass" if finding.status == "pass" else "warn", finding.message)
+    number, measure = appraisal.cost, study.cost
+    if row.kind == "objective" and study.objective:
+        number, measure = appraisal.objective, study.objective.measure
+    return Cell("undefined" if number is None or measure is None else show(number, measure.unit))
+
+
+def _present(study: Study, term: Term) -> str:
+    try:
+        return "no" if term.kind in ("waive", "free") else show_exact(term_value(study, term), term_unit(study, term))
+    except (LookupError, ValueError):
+        return "gone"
+
+
+def _label(study: Study, term: Term) -> str:
+    if term.kind in ("waive", "free"):
+        return f"{term.kind.capitalize()} {term.target}"
+    return term.key if _present(study, term) == "gone" else describe_term(study, term)
+
+
+def _rows(study: Study, branches: Sequence[Branch]) -> list[Row]:
+    parameters = [Term("parameter", name) for name in study.parameters]
+    facts = [term for term in parameters if not study.parameters[term.target].negotiable][:MOST_ROWS]
+    negotiable = [term for term in parameters if study.parameters[term.target].negotiable]
+    used = [term for branch in branches for term in branch.values if term not in facts]
+    terms = dict.fromkeys([*negotiable[:MOST_ROWS], *terms_of(study, list(study.blocking[:MOST_ROWS])), *used])
+    sections = {
+        "Terms": [Row("term", _label(study, term), term) for term in terms],
+        "Design": [Row("variable", name) for name in list(study.variables)[:MOST_ROWS]],
+        "Margins": [Row("constraint", name) for name in list(study.constraints)[:MOST_ROWS]],
+        "Facts, to explore only": [Row("term", term.target, term) for term in facts],
+    }
+    rows = [Row("name", "Name"), Row("verdict", "Verdict")]
+    rows += [Row("cost", "Cost")] if study.cost else []
+    rows += [Row("objective", "Objective")] if study.objective else []
+    return rows + [row for title, own in sections.items() if own for row in (Row("heading", title), *own)]
