@@ -1,1 +1,23 @@
-"""CAAF Workbench."""
+"""CAAF Workbench: find a design that meets every requirement, or prove that none exists.
+
+The names in `__all__` are the whole public API. Everything in the subpackages may change between releases.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from workbench._api import Answer, StudyError, decide, load
+
+__all__ = ["Answer", "StudyError", "__version__", "decide", "load"]
+__version__ = "0.1.0"
+
+
+def __getattr__(name: str) -> object:
+    """Import the API when it is first used, so that the command and the window start quickly."""
+    if name not in __all__:
+        raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    from workbench import _api
+
+    return getattr(_api, name)

@@ -78,6 +78,16 @@ class Evaluator:
         self.bits = bits
         self._known: dict[str, Real | Undefined | Unresolved] = {}
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Let other threads evaluate while this one waits, as for an outside tool."""
+        _PRECISION_LOCK.release()
+        try:
+            yield
+        finally:
+            _PRECISION_LOCK.acquire()
+            ctx.prec = self.bits
+
     def truth(self, node: Expression) -> bool:
         match node:
             case tree.Compare("==", left, right, tolerance):

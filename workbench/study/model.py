@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression, Table, names_in
@@ -15,6 +15,8 @@ from workbench.formulas.tree import Expression, Table, names_in
 Severity = Literal["fatal", "critical", "advisory"]
 Design = Mapping[str, Fraction]
 """A number for each variable, in its declared unit. A catalogue variable holds the index of its choice."""
+
+_Memo = TypeVar("_Memo")
 
 NOMINAL = "nominal"
 """The operating case in which every parameter has its own value."""
@@ -274,19 +276,19 @@ class Study:
 
     def inputs_of(self, name: str) -> tuple[str, ...]:
         """The names that a derived or simulated name reads directly."""
-        if name in self.derived:
-            return names_in(self.derived[name].expression)
-        return tuple(self.simulated[name].inputs) if name in self.simulated else ()
+        return self._inputs.get(name, ())
 
     def closure(self, names: Iterable[str]) -> tuple[str, ...]:
         """The names and all that they rest on, each after those that it reads."""
         order: dict[str, None] = {}
+        seen: set[str] = set()
         waiting = [(name, False) for name in reversed(list(names))]
         while waiting:
             name, expanded = waiting.pop()
             if expanded:
                 order[name] = None
-            elif name not in order:
+            elif name not in seen:
+                seen.add(name)
                 waiting.append((name, True))
                 waiting.extend((read, False) for read in reversed(self.inputs_of(name)))
         return tuple(order)
@@ -302,6 +304,21 @@ class Study:
 
     def needs_simulator(self, constraint: str) -> bool:
         return bool(self.simulated) and any(name in self.simulated for name in self.reads(constraint))
+
+    def remembered(self, build: Callable[[Study], _Memo]) -> _Memo:
+        """What `build` makes of this study, made once. A study never changes, so the result cannot go stale."""
+        if build not in self._memos:
+            self._memos[build] = build(self)
+        return cast(_Memo, self._memos[build])
+
+    @cached_property
+    def _memos(self) -> dict[object, object]:
+        return {}
+
+    @cached_property
+    def _inputs(self) -> dict[str, tuple[str, ...]]:
+        derived = {name: names_in(entry.expression) for name, entry in self.derived.items()}
+        return derived | {name: tuple(tool.inputs) for name, tool in self.simulated.items()}
 
     @cached_property
     def _reads(self) -> dict[str, tuple[str, ...]]:

@@ -75,6 +75,17 @@ def flatten(
     return Problem(study.variables, flattener.definitions, conditions)
 
 
+def deviate(study: Study, name: str, stated: Expression, deviation: Fraction | Name) -> Expression:
+    """The real value of a toleranced name."""
+    one = Fraction(1)
+    if study.tolerances[name].relative:
+        factor = Sum((Number(one), deviation), (1, 1)) if isinstance(deviation, Name) else Number(one + deviation)
+        return Product((stated, factor), (1, 1))
+    unit = study.unit_of(name).difference
+    amount = Product((deviation, Number(one, unit)), (1, 1)) if isinstance(deviation, Name) else Number(deviation, unit)
+    return Sum((stated, amount), (1, 1))
+
+
 class Flattener:
     """Collects the definitions that conditions need. Nominal values keep their names; a copy is `name@3`."""
 
@@ -104,7 +115,7 @@ class Flattener:
         if scenario.case != NOMINAL:
             altered = {name: Number(q.number, q.unit) for name, q in study.cases[scenario.case].values.items()}
         for name, deviation in scenario.deviations:
-            altered[name] = self._deviate(name, altered.get(name, Name(name)), deviation)
+            altered[name] = deviate(study, name, altered.get(name, Name(name)), deviation)
         copies = self._copies[scenario] = {name: name + suffix for name in altered}
         self.definitions.update((name + suffix, expression) for name, expression in altered.items())
         for name in study.closure([*study.derived, *study.simulated]):
@@ -113,11 +124,6 @@ class Flattener:
                 if name in study.derived:
                     self.definitions[name + suffix] = self._lower(study.derived[name].expression, copies, None)
         return copies
-
-    def _deviate(self, name: str, stated: Expression, deviation: Fraction) -> Expression:
-        if self._study.tolerances[name].relative:
-            return Product((stated, Number(1 + deviation)), (1, 1))
-        return Sum((stated, Number(deviation, self._study.unit_of(name).difference)), (1, 1))
 
     def _lower(self, expression: Expression, copies: Mapping[str, str], owner: Constraint | None) -> Expression:
         if not copies and not any(isinstance(n, Compare) and n.relation == "==" for n in tree.walk(expression)):
