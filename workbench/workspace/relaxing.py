@@ -6,8 +6,9 @@ import getpass
 from collections.abc import Sequence
 
 from workbench.formulas.decimals import show_exact
+from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change, apply_changes, describe_change, term_unit, term_value
-from workbench.study.model import Study
+from workbench.study.model import Design, Study
 from workbench.workspace.decisions import Amendment, fingerprint
 from workbench.workspace.errors import WorkspaceError
 
@@ -22,6 +23,12 @@ def amendments(written: Study, study: Study, changes: Sequence[Change]) -> tuple
         _require_allowed(study, change)
     apply_changes(study, changes)
     return tuple(_amendment(written, study, change) for change in changes)
+
+
+def promised_design(menu: Menu | None, choice: str) -> Design | None:
+    """The design on the chosen option's card, which saves the solver from finding one again."""
+    chosen = (option for option in (menu.options if menu else ()) if option.id == choice)
+    return next((option.recommended.design for option in chosen if option.recommended), None)
 
 
 def person(by: str | None) -> str:

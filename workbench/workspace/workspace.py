@@ -34,7 +34,7 @@ from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
 from workbench.workspace.policy import policy_for
-from workbench.workspace.relaxing import amendments, person, required_reason
+from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
 from workbench.workspace.snapshot import Snapshot
 
 _UNWATCHED = Watch()
@@ -186,7 +186,7 @@ class Workspace:
             decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes), choice=choice)
             decision = replace(decision, expires=expires, approvals=dict(approvals or {}))
             watch.report(Progress("Checking the relaxation"))
-            trial = try_changes(study, changes, watch=watch)
+            trial = try_changes(study, changes, watch=watch, start=promised_design(menu, choice))
             if trial.verdict == "paradox" and not partial:
                 raise ParadoxRemains(f"{trial.sentence} Nothing was applied.")
             self._journal.become_writer()
