@@ -30,12 +30,19 @@ class Boundary:
     design: Design | None = None
 
 
+def present(study: Study, term: Term) -> Fraction:
+    """The value of a term that has one."""
+    if (value := term_value(study, term)) is None:
+        raise ValueError(f"{term.key} has no value")
+    return value
+
+
 def reach(study: Study, term: Term) -> tuple[Fraction, Fraction]:
     """The values that are searched for a term: its negotiable range, or else a wide one that keeps its sign."""
     if term.kind == "parameter":
         parameter = study.parameters[term.target]
         return parameter.negotiable or (parameter.value, parameter.value)
-    here = term_value(study, term)
+    here = present(study, term)
     if term.kind == "range_low":
         variable = study.variables[term.target]
         return furthest(variable, "low", cross_zero=here == 0), here
@@ -61,9 +68,13 @@ def least_change(
     start: Design | None = None,
 ) -> Boundary:
     """The value nearest to the term's present one with which the constraints have a design."""
-    before = term_value(study, term)
+    before = present(study, term)
     low, high = within or reach(study, term)
-    lifted, name = lift(study, term, low, high)
+    if term.kind in ("range_low", "range_high"):
+        # The end of a range must move as far as the variable itself has to.
+        lifted, name = apply_changes(study, [Change(term, low if term.kind == "range_low" else high)]), term.target
+    else:
+        lifted, name = lift(study, term, low, high)
     solver = Solver(lifted)
     sides: list[tuple[Optimum, Fraction]] = []
     for end in (high, low):
@@ -118,7 +129,7 @@ def _rounded(
     study: Study, term: Term, constraints: Sequence[str], effort: Effort, best: Optimum, end: Fraction
 ) -> Boundary:
     assert best.value is not None
-    before, value = term_value(study, term), best.value
+    before, value = present(study, term), best.value
     bound = value if best.bound is None else best.bound
     change = abs(bound - before)
     room = ROUNDING * (abs(value) if value * bound > 0 else change or abs(end - before) / WIDENING**2)

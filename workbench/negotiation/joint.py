@@ -8,14 +8,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from workbench.formulas.tree import And, Compare, Name, Number, Product, Sum
-from workbench.negotiation.boundaries import design_with, least_change, reach, shortest_within
+from workbench.negotiation.boundaries import design_with, least_change, present, reach, shortest_within
 from workbench.negotiation.menu import Concession, Option
 from workbench.negotiation.options import concession, make_option, touches
 from workbench.solver.conflicts import Conflict, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import optimise
-from workbench.study.changes import Change, Term, apply_changes, lift, term_unit, term_value
+from workbench.study.changes import Change, Term, apply_changes, lift, term_unit
 from workbench.study.model import Constraint, Design, Study, Variable
 
 MOST_OPTIONS = 4
@@ -78,7 +78,7 @@ def completion(
     """The option in which `term` gives the least that ends the paradox, after concessions that alone do not."""
     granted = apply_changes(study, [Change(each.term, each.smallest) for each in given])
     boundary = least_change(granted, term, provable(study), effort, reach(study, term))
-    if boundary.design is None or boundary.value == term_value(study, term):
+    if boundary.design is None or boundary.value == present(study, term):
         return None
     rest = concession(study, term, boundary.value, boundary.short)
     return make_option(study, "joint", [*given, rest], boundary.design, range(len(conflicts)))
@@ -121,9 +121,8 @@ def _with_shares(study: Study, terms: Sequence[Term]) -> tuple[Study, dict[Term,
     """The study with the terms as variables, none of which moves by more than a common share of its room."""
     lifted, variables, limits = study, {}, []
     most = Fraction(1)
-    # Lifting a constraint's later limits first leaves the earlier ones their positions.
-    for term in sorted(terms, key=lambda term: -term.index):
-        before, unit, (low, high) = term_value(study, term), term_unit(study, term), reach(study, term)
+    for term in terms:
+        before, unit, (low, high) = present(study, term), term_unit(study, term), reach(study, term)
         lifted, variables[term] = lift(lifted, term, low, high)
         furthest = max(abs(high - before), abs(before - low))
         room = (furthest if term.kind == "parameter" else abs(before + unit.offset / unit.factor)) or Fraction(1)

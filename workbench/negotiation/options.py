@@ -20,14 +20,13 @@ LOOSE = "A smaller change may be enough: the search ran out of time."
 
 def concession(study: Study, term: Term, value: Fraction | None = None, short: Fraction | None = None) -> Concession:
     parameter = study.parameters[term.target] if term.kind in ("parameter", "free") else None
-    numbered = term.kind not in ("waive", "free")
     return Concession(
         term=term,
-        label=describe_term(study, term) if numbered else term.target,
+        label=describe_term(study, term),
         owner=term_owner(study, term),
         consequence=parameter.consequence if parameter else "",
-        unit=term_unit(study, term).text if numbered else "",
-        before=term_value(study, term) if numbered else None,
+        unit=term_unit(study, term).text,
+        before=term_value(study, term),
         smallest=value,
         recommended=value,
         short=short,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbench.formulas.decimals import simplest_between
-from workbench.negotiation.boundaries import least_change, reach
+from workbench.negotiation.boundaries import least_change, present, reach
 from workbench.negotiation.menu import Concession, Menu, Option
 from workbench.negotiation.options import concession, make_option, with_margin
 from workbench.solver.conflicts import provable
@@ -15,7 +15,7 @@ from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Watch
-from workbench.study.changes import Change, Term, apply_changes, term_value, terms_of
+from workbench.study.changes import Change, Term, apply_changes, terms_of
 from workbench.study.model import Design, Study
 
 MOST_TERMS = 8
@@ -53,7 +53,7 @@ def tradable_terms(study: Study, menu: Menu) -> tuple[Term, ...]:
 
 def grant_span(study: Study, menu: Menu, term: Term) -> tuple[Fraction, Fraction]:
     """From the term's present value to where it is enough alone, or else as far as it sensibly goes."""
-    before = term_value(study, term)
+    before = present(study, term)
     asked = [
         (len(option.concessions), each.smallest)
         for option in menu.options

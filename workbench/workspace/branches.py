@@ -32,7 +32,9 @@ class Branch:
     """As typed, so that a branch outlives edits to the study. Empty for a waiver or a new freedom."""
 
     def with_value(self, term: Term, text: str) -> Branch:
-        """Blank text takes the term out of the branch."""
+        """Blank text takes the term out of the branch, as does `no` for a waiver or a freedom."""
+        if term.kind in ("waive", "free") and text.strip().lower() == "no":
+            text = ""
         values = {each: value for each, value in self.values.items() if each != term}
         return replace(self, values=values | ({term: text.strip()} if text.strip() else {}))
 
@@ -93,7 +95,9 @@ def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, str]]:
     changes, facts = [], {}
     for term, text in branch.values.items():
         try:
-            changes.append(parse_change(study, f"{term.key}={text}") if text else Change(term, None))
+            changes.append(
+                parse_change(study, f"{term.key}={text}") if term.kind not in ("waive", "free") else Change(term)
+            )
         except ValueError:
             if term.kind != "parameter" or term.target not in study.parameters:
                 raise

@@ -68,9 +68,9 @@ class DecisionsPanel(QWidget):
                 items[2].setIcon(icons.icon(*mark))
             self._model.appendRow(items)
         self._pages.setCurrentIndex(bool(self._decisions))
-        if self._overrides:
-            wanted = [each for each in self._overrides if each.standing == "suspended"] or self._overrides
-            self.table.selectRow([each.number for each in self._decisions].index(wanted[-1].decision))
+        made = [row for row, each in enumerate(self._decisions) if each.action in ("relax", "hand_over")]
+        if wanted := [row for row in made if "suspended" in self._standings(self._decisions[row])] or made:
+            self.table.selectRow(wanted[-1])
 
     def _standings(self, decision: Decision) -> list[str]:
         return list(dict.fromkeys(each.standing for each in self._overrides if each.decision == decision.number))
@@ -84,7 +84,10 @@ class DecisionsPanel(QWidget):
         standings = self._standings(decision) if decision else []
         self.withdraw.setVisible(not self._session.read_only)
         self.confirm.setVisible(not self._session.read_only)
-        self.withdraw.setEnabled(not {"in force", "suspended", "superseded"}.isdisjoint(standings))
+        ended = {each.target for each in self._decisions if each.action in ("withdraw", "expire")}
+        self.withdraw.setEnabled(
+            bool(decision and decision.action in ("relax", "hand_over") and decision.number not in ended)
+        )
         self.confirm.setEnabled("suspended" in standings)
 
     def _withdraw(self) -> None:

@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QVBoxLayout
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui import kit
 from workbench.gui.theme import Tone
+from workbench.negotiation.boundaries import present
 from workbench.negotiation.menu import Concession, Menu, Option, Outcome, list_names
 from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
-from workbench.study.changes import Change, Term, describe_term, parse_change, term_unit, term_value
+from workbench.study.changes import Change, Term, describe_term, parse_change, term_unit
 from workbench.study.model import Study
 
 CUSTOM = Option(id="custom", kind="custom", title="Custom values")
@@ -101,10 +102,16 @@ class OptionCard(ChoiceCard):
             details.addWidget(caption(self.option.note))
 
     def changes(self) -> tuple[Change, ...]:
-        return tuple(
-            _read(self.study, change.term, self.fields[change.term]) if change.term in self.fields else change
-            for change in self.option.recommended_changes
-        )
+        return tuple(map(self._change, self.option.concessions))
+
+    def _change(self, given: Concession) -> Change:
+        if (field := self.fields.get(given.term)) is None:
+            return Change(given.term, given.recommended)
+        for value in (given.recommended, given.smallest):
+            if value is not None and field.text() == given.show(value):
+                kit.set_invalid(field, False)
+                return Change(given.term, value)
+        return _read(self.study, given.term, field)
 
     def _pin_button(self, given: Concession) -> QWidget:
         words = f"{given.label} will not {'be waived' if given.term.kind == 'waive' else 'move'}"
@@ -154,7 +161,7 @@ class CustomCard(ChoiceCard):
 
         def prompt() -> None:
             term = self._terms[chooser.currentIndex()]
-            field.setPlaceholderText(f"now {show_exact(term_value(self.study, term), term_unit(self.study, term))}")
+            field.setPlaceholderText(f"now {show_exact(present(self.study, term), term_unit(self.study, term))}")
 
         prompt()
         chooser.currentIndexChanged.connect(prompt)

@@ -12,7 +12,8 @@ from PySide6.QtGui import QColor
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui import icons, kit, theme
 from workbench.gui.theme import Tone
-from workbench.study.changes import Term, describe_term, term_unit, term_value, terms_of
+from workbench.negotiation.boundaries import present
+from workbench.study.changes import Term, describe_term, term_unit, terms_of
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.workspace.branches import Appraisal, Branch
@@ -141,7 +142,7 @@ def _result(study: Study, row: Row, appraisal: Appraisal) -> Cell:
 
 def _present(study: Study, term: Term) -> str:
     try:
-        return "no" if term.kind in ("waive", "free") else show_exact(term_value(study, term), term_unit(study, term))
+        return "no" if term.kind in ("waive", "free") else show_exact(present(study, term), term_unit(study, term))
     except (LookupError, ValueError):
         return "gone"
 
