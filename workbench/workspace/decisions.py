@@ -11,6 +11,7 @@ from typing import Literal
 from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
+from workbench.study.errors import StudyError
 from workbench.study.model import Study
 
 Action = Literal["relax", "hand_over", "withdraw", "confirm", "expire"]
@@ -60,8 +61,9 @@ class Decision:
 
     @property
     def sentence(self) -> str:
+        phrases = (amendment.description for amendment in self.amendments)
         what = {
-            "relax": f"decided on {'; '.join(amendment.description for amendment in self.amendments)}",
+            "relax": f"decided to {' and '.join(phrase[0].lower() + phrase[1:] for phrase in phrases)}",
             "hand_over": f"handed the study over{' to ' + self.to if self.to else ''}, with no design",
             "withdraw": f"withdrew decision {self.target}",
             "confirm": f"confirmed decision {self.target} for the edited study",
@@ -93,7 +95,7 @@ def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[
             term = made.change.term
             amendment = confirmed.get((decision.number, term), made)
             standing = ended.get(decision.number, "superseded" if term in in_force else "in force")
-            if standing == "in force" and fingerprint(study, term) != amendment.fingerprint:
+            if standing == "in force" and term_fingerprint(study, term) != amendment.fingerprint:
                 standing = "suspended"
             if standing == "in force":
                 in_force.add(term)
@@ -103,7 +105,7 @@ def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[
         if override.standing == "in force":
             try:
                 study = apply_changes(study, [override.amendment.change])
-            except (LookupError, ValueError):
+            except StudyError:
                 # It rests on another decision, such as a freed parameter, that no longer applies.
                 overrides[index] = replace(override, standing="suspended")
     return study, tuple(overrides)
@@ -119,11 +121,3 @@ def expiries(decisions: Sequence[Decision], study: str) -> list[Decision]:
         Decision(number=number, action="expire", by="Workbench", at=at, reason=reason, study=study, target=target)
         for number, (target, at) in enumerate(last.items(), start=len(decisions) + 1)
     ]
-
-
-def fingerprint(study: Study, term: Term) -> str:
-    """The term's fingerprint, or nothing if the study no longer has it."""
-    try:
-        return term_fingerprint(study, term)
-    except (LookupError, ValueError):
-        return ""

@@ -5,11 +5,10 @@ from __future__ import annotations
 import getpass
 from collections.abc import Sequence
 
-from workbench.formulas.decimals import show_exact
 from workbench.negotiation.menu import Menu
-from workbench.study.changes import Change, apply_changes, describe_change, term_unit, term_value
+from workbench.study.changes import Change, apply_changes, describe_change, term_fingerprint, term_unit, term_value
 from workbench.study.model import Design, Study
-from workbench.workspace.decisions import Amendment, fingerprint
+from workbench.workspace.decisions import Amendment
 from workbench.workspace.errors import WorkspaceError
 
 
@@ -19,10 +18,17 @@ def amendments(written: Study, study: Study, changes: Sequence[Change]) -> tuple
         raise WorkspaceError("A relaxation must change something.")
     if len({change.term for change in changes}) != len(changes):
         raise WorkspaceError("A relaxation gives each term one value, and this one names a term twice.")
-    for change in changes:
-        _require_allowed(study, change)
     apply_changes(study, changes)
-    return tuple(_amendment(written, study, change) for change in changes)
+    return tuple(
+        Amendment(
+            change,
+            describe_change(study, change),
+            term_value(study, change.term),
+            term_unit(study, change.term).text,
+            term_fingerprint(written, change.term),
+        )
+        for change in changes
+    )
 
 
 def promised_design(menu: Menu | None, choice: str) -> Design | None:
@@ -46,33 +52,3 @@ def required_reason(reason: str) -> str:
     if not reason.strip():
         raise WorkspaceError("A decision needs a reason.")
     return reason.strip()
-
-
-def _amendment(written: Study, study: Study, change: Change) -> Amendment:
-    term = change.term
-    valued = term.kind not in ("waive", "free")
-    return Amendment(
-        change,
-        describe_change(study, change),
-        term_value(study, term) if valued else None,
-        term_unit(study, term).text if valued else "",
-        fingerprint(written, term),
-    )
-
-
-def _require_allowed(study: Study, change: Change) -> None:
-    kind, name = change.term.kind, change.term.target
-    entries = {"parameter": study.parameters, "free": study.parameters, "limit": study.constraints}
-    if name not in entries.get(kind, study.constraints if kind == "waive" else study.variables):
-        raise WorkspaceError(f"The study has no {name} to change in that way.")
-    if kind in ("limit", "waive") and study.constraints[name].severity == "fatal":
-        raise WorkspaceError(f"{name} is fatal: it is never waived, and the limits written in it never move.")
-    if kind not in ("parameter", "free"):
-        return
-    parameter = study.parameters[name]
-    if parameter.negotiable is None:
-        raise WorkspaceError(f"{name} is a fact, since the study gives it no negotiable range.")
-    low, high = parameter.negotiable
-    if kind == "parameter" and (change.value is None or not low <= change.value <= high):
-        span = f"from {show_exact(low, parameter.unit)} to {show_exact(high, parameter.unit)}"
-        raise WorkspaceError(f"{name} is negotiable only {span}.")
