@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -125,15 +125,16 @@ class Meter:
             raise ModelStoppedError("exhausted", f"The time budget of {allowed:g} s is spent.")
         return left
 
-    def steps_left(self) -> int:
+    def take_step(self) -> None:
         allowed = self.budgets.running.steps
-        if (left := allowed - self.spent.steps) <= 0:
-            raise ModelStoppedError("exhausted", f"The budget of {allowed} proposals is spent.")
-        return left
-
-    def count_step(self, distance: float = 0.0, moved: int = 0) -> None:
         with self._lock:
-            self._spent = replace(self._spent, steps=self._spent.steps + 1, distance=distance, moved=moved)
+            if self._spent.steps >= allowed:
+                raise ModelStoppedError("exhausted", f"The budget of {allowed} proposals is spent.")
+            self._spent = replace(self._spent, steps=self._spent.steps + 1)
+
+    def count_moves(self, moves: Mapping[str, float]) -> None:
+        with self._lock:
+            self._spent = replace(self._spent, distance=max(moves.values(), default=0.0), moved=len(moves))
 
     def count_call(self, usage: Usage, money: float, *, retry: bool) -> None:
         with self._lock:

@@ -99,6 +99,15 @@ class ModelStoppedError(Exception):
         self.outcome = outcome
 
 
+class NoUsableAnswerError(ModelStoppedError):
+    """The retries for one request are spent. Other requests may still succeed."""
+
+    def __init__(self, attempts: int, reason: str) -> None:
+        tried = f"{attempts} attempts" if attempts > 1 else "1 attempt"
+        super().__init__("exhausted", f"The model gave no usable answer in {tried}. {reason}")
+        self.reason = reason
+
+
 class UnusableReplyError(ValueError):
     """A reply that cannot be used. The message is sent back to the model, so it must respect the firewall."""
 

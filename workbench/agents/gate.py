@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import Literal
 
 from workbench.agents.budgets import Budgets
+from workbench.formulas.decimals import decimal_text
 from workbench.study.model import Design, Study, Variable
 
 Action = Literal["propose", "plan", "option", "draft", "relax"]
@@ -99,8 +100,6 @@ def moves_of(study: Study, current: Design, values: Design) -> dict[str, float]:
 
 
 def allowed_values(variable: Variable) -> str:
-    from workbench.formulas.decimals import decimal_text
-
     if variable.labels:
         return "one of " + ", ".join(variable.labels)
     if variable.choices:

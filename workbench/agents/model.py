@@ -13,6 +13,7 @@ from workbench.agents.budgets import TOOLS, Data, Meter
 from workbench.agents.calls import (
     Message,
     ModelStoppedError,
+    NoUsableAnswerError,
     Reply,
     Request,
     Transport,
@@ -74,8 +75,7 @@ class Model:
                 except UnusableReplyError as error:
                     reason = str(error)
                     asked = _sent_back(request, reply, reason)
-        tried = f"{attempts} attempts" if attempts > 1 else "1 attempt"
-        raise ModelStoppedError("exhausted", f"The model gave no usable answer in {tried}. {reason}")
+        raise NoUsableAnswerError(attempts, reason)
 
     def _send(self, request: Request, *, retry: bool) -> Reply:
         self._raise_if_cancelled()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from workbench.agents.budgets import Budgets
@@ -21,8 +21,8 @@ class ModelSettings:
     __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
 
     endpoint: Endpoint | None = None
-    budgets: Budgets = Budgets()
-    autonomy: Autonomy = Autonomy()
+    budgets: Budgets = field(default_factory=Budgets)
+    autonomy: Autonomy = field(default_factory=Autonomy)
 
 
 def settings_path() -> Path:

@@ -1,0 +1,90 @@
+"""Writing the fragments that a person accepted into a study's text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.agents.compiler.classing import name_for
+from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.agents.prompts import prompt_hash
+from workbench.formulas.decimals import decimal_text
+from workbench.formulas.tree import names_in
+from workbench.study.editing import entries
+from workbench.study.editing.document import Document, EditError, Value
+from workbench.study.model import Study, Variable
+
+
+def accept(document: Document, study: Study, compilation: Compilation, items: Sequence[Classed]) -> Document:
+    """A fragment with a draft becomes a constraint, and any other an unchecked requirement. Raises EditError."""
+    constraints: dict[str, dict[str, Value]] = {}
+    unchecked: dict[str, dict[str, Value]] = {}
+    variables: dict[str, Variable] = {}
+    replaced = []
+    in_words = entries.entries_of(document, "unchecked")
+    taken = {*study.constraints, *study.unchecked}
+    for item in items:
+        fragment, draft = item.fragment, item.draft
+        fields: dict[str, Value] = {"text": fragment.statement or fragment.text, "source": _source(compilation, item)}
+        if item.category == "advisory":
+            fields["severity"] = "advisory"
+        if fragment.kind == "entry":
+            if not draft:
+                continue
+            if fragment.label not in in_words:
+                raise EditError(f"{fragment.label} is not an unchecked requirement of this file. Open its own file.")
+            fields = _in_place_of(in_words[fragment.label], fields)
+            replaced.append(fragment.label)
+        name = draft.name if draft and draft.name not in taken else name_for(fragment, _subject(item), taken)
+        taken.add(name)
+        if draft:
+            constraints[name] = {"assert": draft.assertion, **fields}
+            fresh = (n for n in names_in(draft.expression) if n in compilation.variables and n not in study.variables)
+            variables |= {n: compilation.variables[n] for n in fresh}
+        else:
+            unchecked[name] = {**fields, "reason": item.reason}
+    if replaced:
+        document = entries.remove_entries(document, "unchecked", replaced)
+    added = {
+        "variables": {n: _variable(v) for n, v in variables.items()},
+        "constraints": constraints,
+        "unchecked": unchecked,
+    }
+    if study.tasks:
+        added["tasks"] = {entries.free_name(document, "tasks", f"choose_{n}"): {"variables": [n]} for n in variables}
+    for section, new in added.items():
+        if new:
+            document = entries.add_entries(document, section, new)
+    return document
+
+
+def freeze(document: Document, model: str) -> Document:
+    """Let only this model, with today's prompt, draft the study's constraints."""
+    return document.set(("compiler",), {"model": model, "prompt_hash": prompt_hash("compiler")})
+
+
+def _subject(item: Classed) -> str:
+    return names_in(item.draft.expression)[0] if item.draft else ""
+
+
+def _source(compilation: Compilation, item: Classed) -> dict[str, Value]:
+    fragment = item.fragment
+    source: dict[str, Value] = {"quote": fragment.text}
+    if fragment.kind != "entry":
+        span = {"start": str(fragment.start), "end": str(fragment.end)}
+        source = {"document": compilation.specification.name, **source, **span}
+    if item.draft and item.draft.model:
+        source |= {"model": item.draft.model, "prompt_hash": item.draft.prompt_hash}
+    return source
+
+
+def _in_place_of(requirement: dict[str, Value], fields: dict[str, Value]) -> dict[str, Value]:
+    """The requirement keeps its own wording, owner, severity and origin."""
+    kept = {key: value for key, value in requirement.items() if key != "reason"}
+    origin, drafted = kept.get("source", {}), fields["source"]
+    assert isinstance(drafted, dict)
+    return {**fields, **kept, "source": {**drafted, **(origin if isinstance(origin, dict) else {"document": origin})}}
+
+
+def _variable(variable: Variable) -> dict[str, Value]:
+    limits = [decimal_text(variable.low), decimal_text(variable.high)]
+    return {"unit": variable.unit.text, "range": limits, "review": variable.review}

@@ -1,0 +1,113 @@
+"""Classing every fragment by rule, and drafting the simple limits."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
+
+from workbench.agents.compiler import wording
+from workbench.agents.compiler.documents import Specification
+from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint, guess_variable
+from workbench.agents.compiler.fragments import Fragment, split
+from workbench.agents.compiler.names import Names, UnreadableError
+from workbench.agents.compiler.rules import LONGEST_SENTENCE, Compiled, compile_by_rule
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.quantity import Quantity
+from workbench.study.model import Study
+
+_STRUCTURE = {"heading": "A heading.", "layout": "Layout.", "code": "Code or a comment, which is not compiled."}
+
+
+def compile_specification(specification: Specification, study: Study) -> Compilation:
+    names = Names(study)
+    read = [_by_rule(fragment, names) for fragment in split(specification)]
+    limits: dict[str, list[Quantity]] = defaultdict(list)
+    for _, compiled in read:
+        for name, limit in compiled.limits if compiled else ():
+            limits[name].append(limit)
+    variables = {name: guess_variable(name, quantities) for name, quantities in limits.items()}
+    checker, taken, items = Checker(study, variables.values()), {*study.constraints, *study.unchecked}, []
+    for (item, compiled), following in zip(read, [*(item.fragment for item, _ in read[1:]), None], strict=True):
+        if compiled:
+            try:
+                expression = checker.check(compiled.assertion)
+            except FormulaError as error:
+                item = replace(item, category="abstain", reason=f"{compiled.assertion}: {error}")
+            else:
+                name = name_for(item.fragment, compiled.subject, taken)
+                taken.add(name)
+                doubts = (*compiled.doubts, *_context_doubts(item.fragment, following))
+                item = replace(item, draft=DraftConstraint(name, compiled.assertion, expression, doubts))
+        items.append(item)
+    return Compilation(specification, tuple(items), variables)
+
+
+def name_for(fragment: Fragment, subject: str, taken: Collection[str]) -> str:
+    """The requirement's own identifier if it has one. An unchecked requirement's draft takes its place."""
+    if fragment.kind == "entry":
+        return fragment.label
+    name = stem = fragment.label or (f"{subject}_limit" if subject else "requirement")
+    count = 1
+    while name in taken:
+        count += 1
+        name = f"{stem}_{count}"
+    return name
+
+
+def is_preference(fragment: Fragment) -> bool:
+    """Its own words decide; where they do not, its list's opening or its heading does."""
+    for words in (fragment.statement, fragment.lead_in, fragment.heading):
+        if wording.PREFERENCE.search(words):
+            return True
+        if wording.OBLIGATION.search(words):
+            return False
+    return False
+
+
+def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None]:
+    words = fragment.statement
+    obliges = bool(wording.OBLIGATION.search(words))
+    if fragment.kind in _STRUCTURE and not (obliges and fragment.kind == "heading"):
+        return Classed(fragment, "residual", _STRUCTURE[fragment.kind]), None
+    if "~~" in words or words.endswith("?") or wording.WITHDRAWN.search(fragment.heading):
+        reason = "It is struck out, a question, or under a heading that withdraws it."
+        return Classed(fragment, "abstain" if obliges else "residual", reason), None
+    prefers = is_preference(fragment)
+    listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
+    limits = bool(re.search(r"\d", words) and wording.COMPARISON.search(words))
+    if not (obliges or prefers or listed or limits or (fragment.kind == "row" and re.search(r"\d", words))):
+        return Classed(fragment, "residual", "It states no requirement."), None
+    if prefers and obliges and wording.MODAL.findall(words)[1:]:
+        return Classed(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
+    if vague := wording.vagueness(words):
+        return Classed(
+            fragment, "advisory" if prefers else "abstain", f"'{vague}' is vague: no check can settle it."
+        ), None
+    try:
+        if wording.CONDITION.search(fragment.lead_in) and fragment.kind != "row":
+            raise UnreadableError(f"It holds only under its list's opening: '{fragment.lead_in}'")
+        compiled = compile_by_rule(words, names)
+    except UnreadableError as error:
+        reason = str(error) if wording.COMPARISON.search(words) or re.search(r"\d", words) else "It states no limit."
+        if not (obliges or prefers or listed or fragment.kind == "row"):
+            return Classed(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
+        checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
+        return Classed(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
+    if prefers:
+        return Classed(fragment, "advisory", "A preference, compiled by rule."), compiled
+    return Classed(fragment, "hard", "A simple limit, compiled by rule."), compiled
+
+
+def _context_doubts(fragment: Fragment, following: Fragment | None) -> list[str]:
+    doubts = []
+    if fragment.kind == "row" and fragment.lead_in and not fragment.lead_in.endswith(":"):
+        doubts.append(f"The row also says: {fragment.lead_in}")
+    elif wording.CONDITION.search(fragment.lead_in) or re.search(r"\b(one of|either|any of)\b", fragment.lead_in):
+        doubts.append(f"It follows: {fragment.lead_in}")
+    if wording.CONDITION.search(fragment.heading) or re.search(r"\b(mode|variant|option)\b", fragment.heading, re.I):
+        doubts.append(f"It stands under the heading '{fragment.heading}'.")
+    if following and fragment.kind != "entry" and wording.EXCEPTION.match(following.statement):
+        doubts.append(f"The next sentence may qualify it: {following.statement[:200]}")
+    return doubts

@@ -1,0 +1,120 @@
+"""The text of a specification, from wherever it is kept. Spans count characters of this text."""
+
+from __future__ import annotations
+
+import bisect
+import io
+import logging
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from workbench.files import decode
+from workbench.study.model import Study
+
+LARGEST_FILE = 30_000_000
+LONGEST_TEXT = 1_000_000
+MOST_PAGES = 1000
+
+
+class DocumentError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Specification:
+    name: str
+    text: str
+    pages: tuple[int, ...] = ()
+    """Where each page of a PDF starts."""
+    entries: tuple[tuple[str, int, int], ...] = ()
+    """The name and span of each of a study's unchecked requirements, if the text was made from those."""
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.text) > LONGEST_TEXT:
+            raise DocumentError(f"{self.name}: the text is longer than {LONGEST_TEXT:,} characters. Split it.")
+        if not self.text.strip():
+            raise DocumentError(f"{self.name}: there is no text to compile.")
+
+    def place_of(self, offset: int) -> str:
+        if self.pages:
+            return f"page {bisect.bisect_right(self.pages, offset)}"
+        return f"line {bisect.bisect_left(self._line_ends, offset) + 1}"
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [offset for offset, character in enumerate(self.text) if character == "\n"]
+
+
+def from_text(text: str, name: str = "pasted text") -> Specification:
+    """Every kind of line end becomes one line feed, so that a span does not depend on who saved the file."""
+    for ending in ("\r\n", "\r", "\u2028", "\u2029", "\x0b", "\x0c", "\x85"):
+        text = text.replace(ending, "\n")
+    return Specification(name, text)
+
+
+def from_unchecked(study: Study) -> Specification:
+    """The requirements that a study holds in words alone, such as imported ones."""
+    if not study.unchecked:
+        raise DocumentError("The study has no unchecked requirements.")
+    parts, entries, start = [], [], 0
+    for name, requirement in study.unchecked.items():
+        parts.append(" ".join(requirement.text.split()) or name)
+        entries.append((name, start, start + len(parts[-1])))
+        start += len(parts[-1]) + 2
+    return Specification("unchecked requirements", "\n\n".join(parts), entries=tuple(entries))
+
+
+def from_file(path: Path) -> Specification:
+    """Read text, Markdown, docx or PDF, by what the file holds."""
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise DocumentError(f"{path.name}: {error.strerror}.") from error
+    if len(content) > LARGEST_FILE:
+        raise DocumentError(f"{path.name}: the file is larger than {LARGEST_FILE // 10**6} MB.")
+    if content.lstrip().startswith(b"%PDF-"):
+        return _from_pdf(content, path.name)
+    if content.startswith(b"PK\x03\x04"):
+        from workbench.agents.compiler.word import read_docx
+
+        return read_docx(content, path.name)
+    try:
+        text = decode(content)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text or text.startswith("{\\rtf") or path.suffix.lower() in (".pdf", ".docx", ".doc"):
+        raise DocumentError(f"{path.name}: this is not readable text, Markdown, docx or PDF. Save it as one of those.")
+    return from_text(text, path.name)
+
+
+def _from_pdf(content: bytes, name: str) -> Specification:
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    texts: list[str] = []
+    starts, length = [], 0
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(content))
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise DocumentError(f"{name}: the PDF needs a password. Save a copy without one.")
+        if len(reader.pages) > MOST_PAGES:
+            raise DocumentError(f"{name}: the PDF has more than {MOST_PAGES:,} pages. Split it.")
+        for page in reader.pages:
+            texts.append(page.extract_text().replace("\t", " ").encode(errors="replace").decode().rstrip())
+            starts.append(length)
+            if (length := length + len(texts[-1]) + 1) > LONGEST_TEXT:
+                break
+    except DocumentError:
+        raise
+    except Exception as error:  # pypdf raises many unrelated types for a damaged file
+        raise DocumentError(f"{name}: the PDF is damaged and cannot be read ({error}).") from error
+    blank = [str(number) for number, text in enumerate(texts, 1) if not text.strip()]
+    if len(blank) == len(texts):
+        raise DocumentError(f"{name}: the PDF holds no text. If it is a scan, run text recognition on it first.")
+    warnings = ["A PDF's text loses its tables and superscripts, so compare each number with the page."]
+    if blank:
+        warnings.append(f"No text was found on page {', '.join(blank)}, which may be a scan.")
+    return Specification(name, "\n".join(texts), tuple(starts), warnings=tuple(warnings))

@@ -1,0 +1,147 @@
+"""Drafts by a model, for fragments that no rule reads. Each fragment has a call of its own.
+
+A model can never harden a preference or a vague sentence, bring in a number, or drop one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from fractions import Fraction
+
+from workbench.agents.budgets import Data
+from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError, Request, UnusableReplyError
+from workbench.agents.compiler.classing import is_preference, name_for
+from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint
+from workbench.agents.compiler.fragments import Fragment
+from workbench.agents.compiler.names import Names
+from workbench.agents.model import Model
+from workbench.agents.prompts import TEXT, choice_schema, object_schema, prompt_hash, request_for
+from workbench.agents.quantities import find_quantities, literal, same_quantity
+from workbench.agents.replies import Answer, words_of
+from workbench.formulas import tree
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.quantity import Quantity
+from workbench.study.model import Study
+
+_MOST_NAMES = 150
+_FACTORS = (("twice", 2), ("double", 2), ("half", 2), ("half", 0.5), ("quarter", 4), ("quarter", 0.25), ("third", 3))
+_SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", "residual"]), "assertion": TEXT})
+
+
+def compiler_request(fragment: Fragment, names: Names, data: Collection[Data]) -> Request:
+    study, described = names.study, {}
+    everything = [*study.variables, *study.derived, *study.simulated, *study.parameters]
+    for name in list(dict.fromkeys([*names.mentioned(fragment.statement), *everything]))[:_MOST_NAMES]:
+        entry = study.variables.get(name) or study.derived.get(name) or study.parameters.get(name)
+        text = entry.text if entry and "wording" in data else ""
+        if name in study.variables and (catalogue := study.catalogues.get(study.variables[name].catalogue)):
+            described |= {f"{name}.{attribute}": unit.text or "no unit" for attribute, unit in catalogue.units.items()}
+        else:
+            described[name] = "; ".join(filter(None, [study.unit_of(name).text or "no unit", text]))
+    facts = {"context": fragment.lead_in, "fragment": fragment.statement, "names": described}
+    return request_for("compiler", facts, _SCHEMA, fragment.label or fragment.place)
+
+
+def refusal_to_draft(study: Study, model: str, data: Collection[Data]) -> str:
+    """Why this model may not draft for this study, or nothing."""
+    if "documents" not in data:
+        return "The permission budget does not let specification text be sent."
+    if study.compiler and study.compiler.model != model:
+        return f"The study is frozen to the model {study.compiler.model}, and this is {model}."
+    if study.compiler and study.compiler.prompt_hash != prompt_hash("compiler"):
+        return "The study is frozen to another version of the compiler's prompt."
+    return ""
+
+
+def with_new_variables(study: Study, compilation: Compilation) -> Study:
+    return replace(study, variables={**compilation.variables, **study.variables})
+
+
+def draft_with_model(
+    compilation: Compilation, study: Study, model: Model, report: Callable[[int, int], None] | None = None
+) -> Compilation:
+    """The compilation with the model's drafts added. If the model stops, those that it finished are kept."""
+    if refusal := refusal_to_draft(study, model.name, model.data):
+        return replace(compilation, stopped=refusal)
+    study = with_new_variables(study, compilation)
+    names, checker = Names(study), Checker(study)
+    stops: list[str] = []
+
+    def ask(item: Classed) -> Classed:
+        if stops:
+            return item
+        try:
+            request = compiler_request(item.fragment, names, model.data)
+            return model.ask(request, lambda answer: _read(answer, item, names, checker, model.name))
+        except NoUsableAnswerError as error:
+            return replace(item, reason=f"No draft passed the checks. {error.reason}")
+        except ModelStoppedError as stop:
+            stops.append(str(stop))
+            return item
+
+    items = list(compilation.items)
+    taken = {*study.constraints, *study.unchecked, *(item.draft.name for item in items if item.draft)}
+    positions = [position for position, item in enumerate(items) if item.open_to_model]
+    with ThreadPoolExecutor(model.meter.budgets.running.concurrency, thread_name_prefix="compiler") as pool:
+        answers = pool.map(ask, [items[position] for position in positions])
+        for done, (position, item) in enumerate(zip(positions, answers, strict=True), 1):
+            if item.draft:
+                name = name_for(item.fragment, item.draft.name, taken)
+                taken.add(name)
+                item = replace(item, draft=replace(item.draft, name=name))
+            items[position] = item
+            if report:
+                report(done, len(positions))
+    return replace(compilation, items=tuple(items), stopped=stops[0] if stops else "")
+
+
+def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: str) -> Classed:
+    category, assertion = words_of(answer, "class"), " ".join(words_of(answer, "assertion", required=False).split())
+    if category not in ("hard", "advisory", "abstain", "residual"):
+        raise UnusableReplyError('"class" must be hard, advisory, abstain or residual.')
+    if category in ("abstain", "residual") or (category == "advisory" and not assertion):
+        # Its words make it a requirement, so a model cannot turn it into background.
+        return replace(item, reason="The model found no way to check it with the study's names.", open_to_model=False)
+    try:
+        expression = checker.check(assertion)
+    except FormulaError as error:
+        raise UnusableReplyError(f"The assertion is not valid: {error}") from error
+    _require_grounding(expression, item.fragment, names)
+    doubt = "A model wrote this. Its names, units and numbers were checked; its meaning was not."
+    draft = DraftConstraint(
+        tree.names_in(expression)[0], assertion, expression, (doubt,), model, prompt_hash("compiler")
+    )
+    return Classed(item.fragment, "advisory" if is_preference(item.fragment) else "hard", f"Drafted by {model}.", draft)
+
+
+def _require_grounding(expression: tree.Expression, fragment: Fragment, names: Names) -> None:
+    words = f"{fragment.lead_in} {fragment.statement}"
+    if not set(tree.names_in(expression)) & {*names.mentioned(words), *_catalogue_variables(names.study)}:
+        raise UnusableReplyError("The assertion reads nothing that the fragment mentions.")
+    nodes = list(tree.walk(expression))
+    if any(isinstance(node, tree.Compare) and node.left == node.right for node in nodes):
+        raise UnusableReplyError("The assertion compares a value with itself.")
+    exponents = {id(node.exponent) for node in nodes if isinstance(node, tree.Power)}
+    written = [Quantity(n.value, n.unit) for n in nodes if isinstance(n, tree.Number) and id(n) not in exponents]
+    mentions = find_quantities(words)
+    if faults := [mention.fault for mention in mentions if mention.fault]:
+        raise UnusableReplyError(f"The fragment's numbers cannot be read safely. {faults[0]}")
+    said = [mention.quantity for mention in mentions if mention.quantity]
+    said_in_words = [Quantity(Fraction(n)) for word, n in _FACTORS if word in words.lower()]
+    for quantity in written:
+        if not any(_matches(quantity, other) for other in (*said, *said_in_words)):
+            raise UnusableReplyError(f"{literal(quantity)} is not in the fragment.")
+    for quantity in said:
+        if not any(_matches(other, quantity) for other in written):
+            raise UnusableReplyError(f"The assertion leaves out {literal(quantity)}. Check all of it, or abstain.")
+
+
+def _matches(written: Quantity, said: Quantity) -> bool:
+    """In "between 5 and 10 V" the first number takes its unit from the second."""
+    return same_quantity(written, said) or (not said.unit.text and written.number == said.number)
+
+
+def _catalogue_variables(study: Study) -> list[str]:
+    return [name for name, variable in study.variables.items() if variable.labels]

@@ -1,0 +1,98 @@
+"""What the compiler makes of each fragment, and the check that every draft must pass."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from workbench.agents.compiler.documents import Specification
+from workbench.agents.compiler.fragments import Fragment
+from workbench.formulas.decimals import round_to
+from workbench.formulas.dimensions import Scope, check_condition
+from workbench.formulas.kinds import kind_of_unit
+from workbench.formulas.parser import parse
+from workbench.formulas.quantity import Quantity
+from workbench.formulas.tree import Expression
+from workbench.study.model import Study, Variable
+
+Category = Literal["hard", "advisory", "abstain", "residual"]
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class DraftConstraint:
+    name: str
+    assertion: str
+    expression: Expression
+    doubts: tuple[str, ...] = ()
+    """What a person should look at before accepting it."""
+    model: str = ""
+    prompt_hash: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Classed:
+    fragment: Fragment
+    category: Category
+    reason: str
+    draft: DraftConstraint | None = None
+    """A hard fragment always has one, and an advisory one may."""
+    open_to_model: bool = False
+    """No rule reads it, but nothing in its words rules a draft out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Compilation:
+    specification: Specification
+    items: tuple[Classed, ...]
+    variables: Mapping[str, Variable]
+    """Those that the drafts read and the study does not have yet."""
+    stopped: str = ""
+    """Why the model did not get to the end. The fragments that it missed keep what the rules made of them."""
+
+    @property
+    def counts(self) -> Counter[Category]:
+        return Counter(item.category for item in self.items)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the text, white space apart, that stands in a fragment."""
+        covered = sum(len("".join(item.fragment.text.split())) for item in self.items)
+        return covered / len("".join(self.specification.text.split()))
+
+
+class Checker:
+    """Parses and unit-checks assertions against a study's names and any new variables."""
+
+    def __init__(self, study: Study, variables: Iterable[Variable] = ()) -> None:
+        self._tables = study.tables
+        self._scope = Scope()
+        for name in (*study.parameters, *study.derived, *study.simulated):
+            self._scope.kinds[name] = kind_of_unit(study.unit_of(name), name)
+        for variable in (*study.variables.values(), *variables):
+            if catalogue := study.catalogues.get(variable.catalogue):
+                self._scope.attributes[variable.name] = {
+                    attribute: tuple(Quantity(catalogue.items[label][attribute], unit) for label in variable.labels)
+                    for attribute, unit in catalogue.units.items()
+                }
+            else:
+                self._scope.kinds[variable.name] = kind_of_unit(variable.unit, variable.name)
+
+    def check(self, assertion: str) -> Expression:
+        """Raises FormulaError."""
+        return check_condition(parse(assertion, self._tables), self._scope)
+
+
+def guess_variable(name: str, limits: list[Quantity]) -> Variable:
+    """A range so far outside the limits that it takes no part in a conflict between them."""
+    unit = limits[0].unit
+    numbers = [limit.to(unit) for limit in limits if limit.unit.dimension == unit.dimension]
+    high = round_to(max(map(abs, numbers)) * _WIDTH or _WIDTH, 1, "up")
+    low = Fraction(0) if min(numbers) > 0 else -high
+    if unit.offset:
+        low, high = round_to(-unit.offset / unit.factor, 3, "up"), max(high, Fraction(1000))
+    return Variable(name=name, low=low, high=high, unit=unit, review="The range was guessed from the limits.")

@@ -1,0 +1,113 @@
+"""The grammar of a simple limit, such as "shall not exceed 12 kg" or "between 5 and 10 V".
+
+It reads the whole phrase or nothing: a word left over may be a condition that changes the meaning. Quantities have
+been replaced by marks such as `§0` before a phrase gets here.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from workbench.agents.compiler.names import UnreadableError
+from workbench.formulas.quantity import Quantity
+from workbench.formulas.tree import Relation
+
+MARK = r"§\d+"
+NOT_SIMPLE = "It is not a simple limit on one quantity."
+
+OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MORE = "more|greater|higher|larger|bigger|longer|heavier|wider|taller|thicker|deeper|faster|hotter|warmer|louder"
+_LESS = "less|fewer|lower|smaller|shorter|lighter|narrower|thinner|shallower|slower|colder|cooler|quieter"
+_RELATIONS: tuple[tuple[str, Relation], ...] = (
+    (rf"<=|=<|≤|⩽|≦|at most|up to|(?:an? )?max(?:imum|\.)?(?: of)?|(?:{_LESS}) than or equal to|at or below"
+     rf"|equal to or (?:{_LESS}) than|(?:limited|restricted) to(?: a maximum of)?|capped at", "<="),
+    (rf">=|≥|⩾|≧|at least|(?:an? )?min(?:imum|\.)?(?: of)?|(?:{_MORE}) than or equal to|at or above"
+     rf"|equal to or (?:{_MORE}) than|(?:meet|equal) or exceed|reach(?:es)?", ">="),
+    (rf"<|(?:{_LESS}) than|below|under", "<"),
+    (rf">|(?:{_MORE}) than|above|over|(?:to )?exceed(?:s|ing)?|in excess of", ">"),
+    (r"==|=|exactly|equal to|equals?", "=="),
+)  # fmt: skip
+_AFTERWARDS: tuple[tuple[str, Relation], ...] = (
+    (rf"or (?:{_LESS}|below|under)|max(?:imum)?|at most", "<="),
+    (rf"or (?:{_MORE}|above|over)|min(?:imum)?|at least", ">="),
+)
+_RANGE = re.compile(
+    rf"(?:between ({MARK}) and|(?:(?:with)?in the range (?:of |from )?|from |within )?({MARK}) ?(?:to|[-–—]|\.\.\.?|…))"
+    rf" ?({MARK})(?:,? inclusive)?"
+)
+_PLUS_MINUS = r"(?:±|\+/[-−]|\+-|plus or minus) ?"
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    relation: Relation
+    limit: Quantity | str
+    """A quantity, or a phrase that must name something in the study."""
+
+
+def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -> list[Bound]:
+    def at(mark: str) -> Quantity:
+        return quantities[int(mark[1:])]
+
+    if band := _band(phrase, quantities):
+        if negated:
+            raise UnreadableError("It excludes a range, which no rule compiles.")
+        low, high = band
+        if low.unit.dimension == high.unit.dimension and low.to(high.unit) > high.number:
+            raise UnreadableError("Its range runs from high to low.")
+        return [Bound(">=", low), Bound("<=", high)]
+    for words, relation in _AFTERWARDS:
+        if found := re.fullmatch(rf"({MARK}) (?:{words})", phrase):
+            return [_negate(Bound(relation, at(found[1])), negated)]
+    parts = re.split(r",? (nor|or) " if negated else r",? (and|but) ", phrase) if phrase.count("§") > 1 else [phrase]
+    bounds = []
+    for part in parts[::2]:
+        part = re.sub(r"^(?:be|go|fall|drop|rise) ", "", part)
+        inverted = re.match(r"(?:no|not|never) (?:be )?", part)
+        relation, limit = _relation(part[inverted.end() :] if inverted else part)
+        if "§" in limit and not re.fullmatch(MARK, limit):
+            raise UnreadableError(NOT_SIMPLE)
+        bounds.append(_negate(Bound(relation, at(limit) if "§" in limit else limit), negated != bool(inverted)))
+    return bounds
+
+
+def _relation(phrase: str) -> tuple[Relation, str]:
+    for words, relation in _RELATIONS:
+        if found := re.fullmatch(rf"(?:{words})(?:(?<![a-z]) ?| )([^\s<>=].*)", phrase):
+            return relation, found[1]
+    raise UnreadableError(NOT_SIMPLE)
+
+
+def _negate(bound: Bound, negated: bool) -> Bound:
+    if negated and bound.relation == "==":
+        raise UnreadableError("It excludes one value, which no rule compiles.")
+    return replace(bound, relation=OPPOSITE[bound.relation]) if negated else bound
+
+
+def _band(phrase: str, quantities: Sequence[Quantity]) -> tuple[Quantity, Quantity] | None:
+    marks = [quantities[int(mark[1:])] for mark in re.findall(MARK, phrase)]
+    if _RANGE.fullmatch(phrase):
+        low, high = marks
+        return (low if low.unit.text else Quantity(low.number, high.unit)), high
+    if re.fullmatch(rf"(?:within |at )?{MARK} ?{_PLUS_MINUS}{MARK}", phrase):
+        return _around(*marks)
+    if re.fullmatch(rf"within (?:{_PLUS_MINUS})?{MARK} of {MARK}", phrase):
+        return _around(*reversed(marks))
+    if re.fullmatch(rf"within {_PLUS_MINUS}{MARK}", phrase) and not marks[0].unit.offset:
+        return Quantity(-abs(marks[0].number), marks[0].unit), Quantity(abs(marks[0].number), marks[0].unit)
+    return None
+
+
+def _around(centre: Quantity, spread: Quantity) -> tuple[Quantity, Quantity]:
+    unit = centre.unit if centre.unit.text else spread.unit
+    if spread.unit.flavour == "percent":
+        if unit.offset or unit.flavour == "percent":
+            raise UnreadableError("A tolerance in per cent reads two ways here. Give both limits.")
+        room = abs(centre.number) * spread.number * spread.unit.factor
+    elif spread.unit.dimension == unit.dimension and spread.unit.pi_power == unit.pi_power:
+        room = spread.number * spread.unit.factor / unit.factor
+    else:
+        raise UnreadableError("The tolerance's unit does not fit its value.")
+    return Quantity(centre.number - abs(room), unit), Quantity(centre.number + abs(room), unit)

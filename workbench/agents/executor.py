@@ -1,0 +1,158 @@
+"""Executors: one isolated call for each task, which sees only what the context firewall lets through."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from workbench.agents.budgets import Data
+from workbench.agents.calls import ModelStoppedError, Request, UnusableReplyError
+from workbench.agents.gate import Autonomy, Ruling, moves_of, rule_on_proposal
+from workbench.agents.model import Model
+from workbench.agents.prompts import object_schema, request_for
+from workbench.agents.replies import Answer
+from workbench.agents.values import (
+    describe_variable,
+    fields_in,
+    measured,
+    read_value,
+    read_values,
+    stated,
+    value_schema,
+)
+from workbench.loop.firewall import Context, OwnConstraint, Value
+from workbench.loop.proposers import Interruption
+from workbench.loop.state import Proposal
+from workbench.loop.wording import describe_gradient
+from workbench.study.model import Design, Study
+
+_ATTEMPTS_SHOWN = 6
+_REMARKS = ("status", "done", "success", "reason", "reasoning", "explanation", "note", "confidence")
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """A task's proposal, and what the gate said of it."""
+
+    context: Context
+    values: Design
+    ruling: Ruling
+
+
+def executor_request(context: Context, data: Collection[Data]) -> Request:
+    """Made from the context alone: the study is not in reach here."""
+    variables = {own.variable.name: own.variable for own in context.variables}
+    choose = {
+        own.variable.name: {
+            **describe_variable(own.variable, own.catalogue if "values" in data else None),
+            "now": stated(own.variable, own.value),
+        }
+        for own in context.unlocked
+    }
+    facts = {
+        "task": context.title,
+        "about": "wording" in data and context.text,
+        "choose": choose,
+        "locked": {own.variable.name: stated(own.variable, own.value) for own in context.variables if own.locked},
+        "given": "values" in data and {value.name: _shown(value) for value in context.inputs},
+        "formulas": "formulas" in data and {value.name: value.formula for value in context.formulas if value.formula},
+        "constraints": {constraint.name: _constraint(constraint, data) for constraint in context.constraints},
+        "gradients": [describe_gradient(variables, gradient) for gradient in context.gradients],
+        "earlier attempts": [
+            {name: stated(variables[name], value) for name, value in tried.items() if name in variables}
+            for tried in context.tried[-_ATTEMPTS_SHOWN:]
+        ],
+        "last attempt refused because": context.refusal,
+    }
+    schema = object_schema({own.variable.name: value_schema(own.variable) for own in context.unlocked})
+    return request_for("executor", facts, schema, context.task)
+
+
+class Executor:
+    """A proposer for the loop. A proposal that the gate leaves unclear stops the run, and waits in `pending`."""
+
+    def __init__(self, model: Model, study: Study, autonomy: Autonomy) -> None:
+        self.model = model
+        self.study = study
+        self.autonomy = autonomy
+        self.pending: dict[str, Ruled] = {}
+        self.on_ruling: Callable[[Ruled], None] | None = None
+        self.stopped = ""
+        """Why the model could not go on."""
+        self._answered: dict[str, tuple[Ruled, bool]] = {}
+
+    def answer(self, task: str, *, allow: bool) -> None:
+        """The engineer's answer on a pending proposal. It holds only while the task's context stays the same."""
+        ruled = self.pending.pop(task)
+        self._answered[task] = (ruled, allow and ruled.ruling.confirmable)
+
+    def propose(self, context: Context) -> Proposal:
+        task = context.task
+        if (answered := self._answered.pop(task, None)) and answered[0].context == context:
+            ruled, allowed = answered
+            return self._proposal(ruled, "" if allowed else "the engineer declined it")
+        waiting = self.pending.pop(task, None)
+        ruled = waiting if waiting and waiting.context == context else self._ask(context)
+        reason = ruled.ruling.reason
+        if ruled.ruling.verdict == "unclear":
+            self.pending[task] = ruled
+            raise Interruption("waiting", f"The model's proposal for {context.title} waits for you. {reason}")
+        return self._proposal(ruled, f"the gate blocked it. {reason}" if ruled.ruling.verdict == "block" else "")
+
+    def _proposal(self, ruled: Ruled, fault: str) -> Proposal:
+        return Proposal(ruled.context.task, ruled.values, by="model", note=self.model.name, fault=fault)
+
+    def _ask(self, context: Context) -> Ruled:
+        variables = [own.variable for own in context.unlocked]
+        meter = self.model.meter
+        try:
+            meter.take_step()
+            values, trespasses = self.model.ask(
+                executor_request(context, self.model.data),
+                lambda answer: (read_values(answer, variables), self._trespasses(context, answer)),
+            )
+        except ModelStoppedError as stop:
+            self.stopped = str(stop)
+            offer = "" if stop.outcome == "cancelled" else " The solver can finish the run."
+            raise Interruption(stop.outcome, f"{stop}{offer}") from stop
+        current = {own.variable.name: own.value for own in context.unlocked}
+        meter.count_moves(moves_of(self.study, current, values))
+        ruling = rule_on_proposal(self.study, current, current, values, trespasses, meter.budgets, self.autonomy)
+        ruled = Ruled(context, values, ruling)
+        if self.on_ruling:
+            self.on_ruling(ruled)
+        return ruled
+
+    def _trespasses(self, context: Context, answer: Answer) -> tuple[str, ...]:
+        """Names of the study that the reply sets without the right. Remarks, such as a claim of success, are ignored."""
+        study, own = self.study, {own.variable.name: own for own in context.variables}
+        found = []
+        for name, value in fields_in(answer):
+            if name in own:
+                try:
+                    if own[name].locked and read_value(own[name].variable, value) != own[name].value:
+                        found.append(name)
+                except UnusableReplyError:
+                    found.append(name)
+            elif name not in _REMARKS and any(
+                name in entries for entries in (study.parameters, study.variables, study.constraints)
+            ):
+                found.append(name)
+        return tuple(found)
+
+
+def _shown(value: Value) -> str:
+    return value.label or measured(value.value, value.unit)
+
+
+def _constraint(constraint: OwnConstraint, data: Collection[Data]) -> dict[str, object]:
+    finding = constraint.finding
+    sides = finding.sides if finding and "values" in data else None
+    facts = {
+        "text": "wording" in data and constraint.text,
+        "assert": "formulas" in data and constraint.assertion,
+        "advisory": constraint.severity == "advisory",
+        "status": "held" if constraint.held else finding.status if finding else "not checked yet",
+        "sides": sides and f"{measured(sides.left, sides.unit)} against {measured(sides.right, sides.unit)}",
+    }
+    return {key: value for key, value in facts.items() if value}
