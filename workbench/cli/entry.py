@@ -58,7 +58,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, tuple[str, ...]]:
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
         from importlib.metadata import version
 
         say(f"CAAF Workbench {version('caaf-workbench')}")

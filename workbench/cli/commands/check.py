@@ -88,7 +88,7 @@ def _detail(study: Study, finding: Finding) -> str:
 
     parts = [finding.message]
     if sides := finding.sides:
-        parts += [describe_sides(sides), f"margin {show(sides.margin, sides.unit.difference)}"]
+        parts += [f"gives {describe_sides(sides)}", f"margin {show(sides.margin, sides.unit.difference)}"]
     if finding.scenario.case != NOMINAL:
         parts.append(f"in the case {finding.scenario.case}")
     if not finding.blocking:

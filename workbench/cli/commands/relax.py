@@ -18,9 +18,7 @@ _VERDICTS = {
 def register(commands: Commands) -> None:
     parser = add_command(commands, "relax", "Relax requirements, and record who decided and why.", _relax)
     add_study(parser)
-    parser.add_argument(
-        "changes", metavar="NAME=VALUE", nargs="+", help="a term and its new value, or CONSTRAINT:waive"
-    )
+    parser.add_argument("changes", metavar="NAME=VALUE", nargs="+", help="a new value, or CONSTRAINT:waive")
     parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
     parser.add_argument("--by", metavar="NAME", help="who decides (default: the user of this computer)")
     parser.add_argument("--partial", action="store_true", help="apply it even if a paradox remains")
