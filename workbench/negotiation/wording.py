@@ -15,15 +15,18 @@ def change_words(given: Concession) -> str:
     words = f"{given.show(given.before)} → {given.show(given.smallest)}"
     if given.recommended == given.smallest:
         return words
-    return f"{words} at {'least' if given.smallest > given.before else 'most'}, {given.show(given.recommended)} recommended"
+    extreme = "least" if given.smallest > given.before else "most"
+    return f"{words} at {extreme}, {given.show(given.recommended)} recommended"
 
 
 def design_words(study: Study, design: Design, most: int = 6) -> str:
     """A design may also hold a parameter that its option frees."""
-    shown = [
-        f"{name} = {show_value(study, name, value) if name in study.variables else show_exact(value, study.unit_of(name))}"
-        for name, value in list(design.items())[:most]
-    ]
+
+    def words(name: str) -> str:
+        value = design[name]
+        return show_value(study, name, value) if name in study.variables else show_exact(value, study.unit_of(name))
+
+    shown = [f"{name} = {words(name)}" for name in list(design)[:most]]
     return ", ".join(shown) + (f" and {len(design) - most:,} more" if len(design) > most else "")
 
 

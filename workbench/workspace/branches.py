@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import get_args
 
 from workbench.files import decode, write_atomically
 from workbench.formulas.decimals import show_exact
@@ -13,7 +14,7 @@ from workbench.negotiation.trial import Trial, try_changes
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess, measure
-from workbench.study.changes import Change, Term, apply_changes, parse_change, term_unit
+from workbench.study.changes import Change, Term, TermKind, apply_changes, parse_change, term_unit
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.study.values import with_values
@@ -22,7 +23,7 @@ from workbench.workspace.errors import WorkspaceError
 FORMAT = 1
 MOST_BRANCHES = 12
 MOST_BYTES = 1_000_000
-_KINDS = ("parameter", "limit", "range_low", "range_high", "waive", "free")
+_KINDS: tuple[TermKind, ...] = get_args(TermKind)
 
 
 @dataclass(frozen=True, slots=True)

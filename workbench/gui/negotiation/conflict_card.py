@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from workbench.gui import kit
+from workbench.gui.negotiation.fields import caption
 from workbench.negotiation.menu import Explanation, Requirement
 
 MOST_REQUIREMENTS = 4
@@ -30,7 +31,9 @@ class ConflictCard(kit.Card):
 
         by_name = {requirement.name: requirement for requirement in explanation.requirements}
         if gap:
-            sides = QGridLayout(horizontalSpacing=12, verticalSpacing=4)
+            sides = QGridLayout()
+            sides.setHorizontalSpacing(12)
+            sides.setVerticalSpacing(4)
             sides.setColumnStretch(1, 1)
             for row, demand in enumerate((gap.first, gap.second)):
                 sides.addWidget(kit.label(demand.words, "section", tone="fail"), row, 0, Qt.AlignmentFlag.AlignTop)
@@ -39,8 +42,8 @@ class ConflictCard(kit.Card):
         else:
             self.body.addLayout(_requirements(explanation.requirements))
         for note in explanation.notes:
-            self.body.addWidget(kit.label(note, "caption", wrap=True))
-        self._forms = kit.label(role="caption", wrap=True)
+            self.body.addWidget(caption(note))
+        self._forms = caption()
         self._forms.hide()
         self.body.addWidget(self._forms)
 
@@ -54,8 +57,7 @@ def _requirements(requirements: Sequence[Requirement]) -> QLayout:
     for each in requirements[:MOST_REQUIREMENTS]:
         tags = [each.name, each.owner, "fatal" if each.severity == "fatal" else ""]
         named = kit.ElidedLabel(" · ".join(filter(None, tags)), "section")
-        words = kit.label(" ".join((each.text or each.assertion).split())[:300], "caption", wrap=True)
-        words.setMinimumWidth(1)
+        words = caption(" ".join((each.text or each.assertion).split())[:300])
         kit.set_tip(words, each.assertion[:1000])
         lines += [named, words]
     if more := len(requirements[MOST_REQUIREMENTS:]):

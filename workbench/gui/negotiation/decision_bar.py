@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui import kit
+from workbench.gui.negotiation.fields import reason_field
 
 Readiness = Literal["nothing", "resolves", "partial", "hand_over"]
 
@@ -22,8 +23,7 @@ class DecisionBar(QWidget):
         self.notice = kit.Notice()
         self.partial = QCheckBox("Record it as a partial step")
         kit.set_tip(self.partial, "The change takes effect, and the study is still not known to have a design.")
-        self.reason = QLineEdit(placeholderText="Reason (required)", accessibleName="Reason for the decision")
-        self.reason.setMaxLength(4000)
+        self.reason = reason_field()
         self.accept = kit.button("Accept", self._decide, "primary")
         fields = kit.row((self.reason, 1), self.accept)
         self.setLayout(kit.column(self.notice, self.partial, fields, spacing=6, margins=(12, 8, 12, 8)))

@@ -7,10 +7,11 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui import kit
+from workbench.gui.negotiation.fields import caption, chooser, text_field
 from workbench.gui.theme import Tone
 from workbench.negotiation.boundaries import present
 from workbench.negotiation.menu import Concession, Menu, Option, Outcome, list_names
@@ -151,27 +152,26 @@ class CustomCard(ChoiceCard):
             details.addLayout(kit.row(kit.button("Add a term", self.add_row, "flat", "plus"), kit.STRETCH))
 
     def add_row(self) -> None:
-        taken = {chooser.currentIndex() for chooser, _ in self.rows}
+        taken = {box.currentIndex() for box, _ in self.rows}
         if len(self.rows) >= len(self._terms):
             return
-        chooser, field = QComboBox(accessibleName="Term to change"), QLineEdit(accessibleName="Custom value")
-        chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        chooser.addItems([describe_term(self.study, term) for term in self._terms])
-        chooser.setCurrentIndex(next(index for index in range(len(self._terms)) if index not in taken))
+        box, field = chooser("Term to change"), text_field("Custom value")
+        box.addItems([describe_term(self.study, term) for term in self._terms])
+        box.setCurrentIndex(next(index for index in range(len(self._terms)) if index not in taken))
 
         def prompt() -> None:
-            term = self._terms[chooser.currentIndex()]
+            term = self._terms[box.currentIndex()]
             field.setPlaceholderText(f"now {show_exact(present(self.study, term), term_unit(self.study, term))}")
 
         prompt()
-        chooser.currentIndexChanged.connect(prompt)
-        chooser.currentIndexChanged.connect(self.edited)
+        box.currentIndexChanged.connect(prompt)
+        box.currentIndexChanged.connect(self.edited)
         field.textChanged.connect(self.edited)
-        self.rows.append((chooser, field))
-        self._list.addLayout(kit.row((chooser, 3), (field, 2), spacing=4))
+        self.rows.append((box, field))
+        self._list.addLayout(kit.row((box, 3), (field, 2), spacing=4))
 
     def changes(self) -> tuple[Change, ...]:
-        typed = [(self._terms[chooser.currentIndex()], field) for chooser, field in self.rows if field.text().strip()]
+        typed = [(self._terms[box.currentIndex()], field) for box, field in self.rows if field.text().strip()]
         terms = [term for term, _ in typed]
         if twice := tuple({describe_term(self.study, term) for term in terms if terms.count(term) > 1}):
             raise ValueError(f"There are two values for {list_names(twice)}.")
@@ -183,21 +183,13 @@ class CustomCard(ChoiceCard):
 class HandOverCard(ChoiceCard):
     def __init__(self, study: Study, option: Option, editable: bool) -> None:
         super().__init__(study, option)
-        self.recipient = QLineEdit(self, placeholderText="To whom? (optional)", accessibleName="Hand over to")
-        self.recipient.hide()
+        self.recipient = text_field("Hand over to", "To whom? (optional)")
         self._editable = editable
         self.body.addWidget(caption(option.note))
 
     def fill(self, details: QVBoxLayout) -> None:
         details.addWidget(self.recipient)
         self.recipient.setVisible(self._editable)
-
-
-def caption(text: str = "") -> QLabel:
-    """Wrapping text that never widens its card, however long a word is."""
-    label = kit.label(text, "caption", wrap=True)
-    label.setMinimumWidth(1)
-    return label
 
 
 def _chip(text: str, meaning: str) -> kit.Chip:

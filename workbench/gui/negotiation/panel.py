@@ -7,13 +7,14 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from workbench.gui import kit
 from workbench.gui.negotiation.conflict_card import ConflictCard
 from workbench.gui.negotiation.decision_bar import DecisionBar
 from workbench.gui.negotiation.desk import desk_of
-from workbench.gui.negotiation.option_cards import ChoiceCard, CustomCard, HandOverCard, OptionCard, caption
+from workbench.gui.negotiation.fields import caption, chooser
+from workbench.gui.negotiation.option_cards import ChoiceCard, CustomCard, HandOverCard, OptionCard
 from workbench.gui.negotiation.reasons import show_refusal
 from workbench.gui.session import Preview, Session, watch_of
 from workbench.negotiation.explanations import boundaries_of
@@ -38,11 +39,12 @@ class NegotiationPanel(QWidget):
         self.conflict_cards: list[ConflictCard] = []
         self.selected: ChoiceCard | None = None
 
-        self.margin = QDoubleSpinBox(prefix="Margin ", suffix=" %", decimals=1, maximum=100, accessibleName="Margin")
+        self.margin = QDoubleSpinBox(prefix="Margin ", suffix=" %", decimals=1, maximum=100)
+        self.margin.setAccessibleName("Margin")
         self.margin.setKeyboardTracking(False)
         self.margin.setValue(float(self._desk.margin * 100))
         kit.set_tip(self.margin, "How far each recommended value goes past the smallest one that works.")
-        self.ranking = QComboBox(accessibleName="Rank the options")
+        self.ranking = chooser("Rank the options")
         self.ranking.addItem("By cost", "cost")
         self.ranking.addItem("By change", "change")
         self.bar = DecisionBar()
@@ -96,7 +98,7 @@ class NegotiationPanel(QWidget):
         selected = self.selected.option.id if self.selected and same_study else ""
         self.select("")
         # What was typed into these two outlives a change of margin or pins.
-        kept = {name: self.cards[name] for name in ("custom", "hand_over") if same_study and name in self.cards}
+        kept = {name: card for name, card in self.cards.items() if same_study and not isinstance(card, OptionCard)}
         for card in kept.values():
             self._list.removeWidget(card)
         kit.clear(self._list)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.gui import kit
+from workbench.gui.negotiation.fields import reason_field
 from workbench.gui.session import Session, explain, watch_of
 from workbench.solver.watch import Watch
 from workbench.workspace.workspace import Workspace
@@ -38,7 +39,7 @@ class ReasonDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(460)
-        self.reason = QLineEdit(placeholderText="Reason (required)", accessibleName="Reason for the decision")
+        self.reason = reason_field()
         self.notice = kit.Notice()
         self.record = kit.button(verb, self._record, "primary")
         self.record.setDefault(True)

@@ -8,12 +8,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QStackedLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.formulas.decimals import show_exact, simplest_between
 from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.negotiation.desk import desk_of
+from workbench.gui.negotiation.fields import caption, chooser, text_field
 from workbench.gui.negotiation.tradeoff_chart import SHAPES, Point, TradeOffChart, series_colour
 from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu, Option
@@ -38,10 +39,8 @@ class TradeOffPanel(QWidget):
         self.shown: TradeOff | None = None
         self.cards: dict[Term, kit.Card] = {}
 
-        self.term = QComboBox(accessibleName="Term that is granted")
-        self.term.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.term.setMinimumContentsLength(12)
-        self.value = QLineEdit(accessibleName="Value that is granted")
+        self.term = chooser("Term that is granted")
+        self.value = text_field("Value that is granted")
         self.notice = kit.Notice()
         self.chart = TradeOffChart()
         self._replies = kit.column(spacing=6)
@@ -180,8 +179,7 @@ class TradeOffPanel(QWidget):
         card = self.cards[term] = kit.Card()
         card.setAccessibleName(words)
         card.body.setContentsMargins(10, 4, 6, 4)
-        said = kit.label(words, "body" if option else "muted", wrap=True)
-        said.setMinimumWidth(1)
+        said = caption(words, "body" if option else "muted")
         line = kit.row(_Marker(self._terms.index(term)), (said, 1))
         line.addWidget(kit.ElidedLabel(detail, "caption"))
         if option and not self._session.read_only:
@@ -206,6 +204,7 @@ class _Marker(QWidget):
 def _reply_words(study: Study, reply: Reply) -> str:
     needed = reply.needed
     if needed and needed.smallest is not None and needed.before is not None:
-        return f"{needed.label} must {'rise' if needed.smallest > needed.before else 'fall'} to {needed.show(needed.smallest)}"
+        way = "rise" if needed.smallest > needed.before else "fall"
+        return f"{needed.label} must {way} to {needed.show(needed.smallest)}"
     ending = "no allowed value is enough" if reply.verdict == "paradox" else "undecided"
     return f"{describe_term(study, reply.term)}: {ending}"
