@@ -106,6 +106,7 @@ class Meter:
 
     def __init__(self, budgets: Budgets) -> None:
         self.budgets = budgets
+        self.out_of_money = False
         self._lock = threading.Lock()
         self._spent = Spending()
         self._busy = 0
@@ -169,6 +170,7 @@ class Meter:
             if self._spent.tokens + self._reserved_tokens + tokens > cost.tokens:
                 raise ModelStoppedError("exhausted", f"Another call could exceed the budget of {cost.tokens} tokens.")
             if money and self._spent.money + self._reserved_money + money > cost.money:
+                self.out_of_money = True
                 raise ModelStoppedError("exhausted", f"Another call could exceed the money budget of {cost.money:g}.")
             self._reserved_tokens += tokens
             self._reserved_money += money

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -86,7 +86,7 @@ class Transport(Protocol):
     @property
     def reply_tokens(self) -> int: ...
 
-    def send(self, request: Request, cancel: threading.Event, seconds: float) -> Reply: ...
+    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply: ...
 
     def price(self, usage: Usage) -> float: ...
 

@@ -6,6 +6,7 @@ import json
 import math
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -62,7 +63,7 @@ class Client:
     def price(self, usage: Usage) -> float:
         return (usage.tokens_in * self._endpoint.price_in + usage.tokens_out * self._endpoint.price_out) / 1e6
 
-    def send(self, request: Request, cancel: threading.Event, seconds: float) -> Reply:
+    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply:
         """A socket cannot be interrupted portably, so the call has its own thread, which a cancel leaves behind."""
         connection = self._connect()
         seconds = min(seconds, self._endpoint.timeout)
@@ -79,7 +80,7 @@ class Client:
         threading.Thread(target=call, name="model call", daemon=True).start()
         try:
             while not wait([result], timeout=0.05).done:
-                if cancel.is_set():
+                if cancelled():
                     return Reply(fault=Fault("cancelled", "The call was cancelled."))
                 if time.monotonic() > deadline:
                     return Reply(fault=_timed_out(seconds))

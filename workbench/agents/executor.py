@@ -39,7 +39,7 @@ class Ruled:
     ruling: Ruling
 
 
-def executor_request(context: Context, data: Collection[Data]) -> Request:
+def executor_request(context: Context, data: Collection[Data], hint: str = "") -> Request:
     """Made from the context alone: the study is not in reach here."""
     variables = {own.variable.name: own.variable for own in context.variables}
     choose = {
@@ -63,6 +63,7 @@ def executor_request(context: Context, data: Collection[Data]) -> Request:
             for tried in context.tried[-_ATTEMPTS_SHOWN:]
         ],
         "last attempt refused because": context.refusal,
+        "hint": hint,
     }
     schema = object_schema({own.variable.name: value_schema(own.variable) for own in context.unlocked})
     return request_for("executor", facts, schema, context.task)
@@ -71,13 +72,14 @@ def executor_request(context: Context, data: Collection[Data]) -> Request:
 class Executor:
     """A proposer for the loop. A proposal that the gate leaves unclear stops the run, and waits in `pending`."""
 
-    def __init__(self, model: Model, study: Study, autonomy: Autonomy) -> None:
+    def __init__(self, model: Model, study: Study, autonomy: Autonomy, hint: str = "") -> None:
+        self._hint = hint
         self.model = model
         self.study = study
         self.autonomy = autonomy
         self.pending: dict[str, Ruled] = {}
         self.on_ruling: Callable[[Ruled], None] | None = None
-        self.stopped = ""
+        self.stopped: ModelStoppedError | None = None
         """Why the model could not go on."""
         self._answered: dict[str, tuple[Ruled, bool]] = {}
 
@@ -108,11 +110,11 @@ class Executor:
         try:
             meter.take_step()
             values, trespasses = self.model.ask(
-                executor_request(context, self.model.data),
+                executor_request(context, self.model.data, self._hint),
                 lambda answer: (read_values(answer, variables), self._trespasses(context, answer)),
             )
         except ModelStoppedError as stop:
-            self.stopped = str(stop)
+            self.stopped = stop
             offer = "" if stop.outcome == "cancelled" else " The solver can finish the run."
             raise Interruption(stop.outcome, f"{stop}{offer}") from stop
         current = {own.variable.name: own.value for own in context.unlocked}
@@ -124,7 +126,7 @@ class Executor:
         return ruled
 
     def _trespasses(self, context: Context, answer: Answer) -> tuple[str, ...]:
-        """Names of the study that the reply sets without the right. Remarks, such as a claim of success, are ignored."""
+        """The study's names that the reply sets without the right. A remark, such as "done", is ignored."""
         study, own = self.study, {own.variable.name: own for own in context.variables}
         found = []
         for name, value in fields_in(answer):

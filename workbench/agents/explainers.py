@@ -13,11 +13,12 @@ from workbench.agents.model import Model
 from workbench.agents.prompts import TEXT, Schema, choice_schema, list_schema, object_schema, request_for
 from workbench.agents.replies import Answer, entries_of, words_of
 from workbench.agents.terms import change_of, describe_terms, negotiable_terms
-from workbench.loop.state import RunState
+from workbench.loop.state import Analysis, RunState
 from workbench.loop.wording import describe_failure, describe_gradient
-from workbench.negotiation.menu import Menu, Option
+from workbench.negotiation.menu import Explanation, Menu, Option
 from workbench.negotiation.options import concession, make_option
 from workbench.negotiation.trial import try_changes
+from workbench.solver.conflicts import Conflict
 from workbench.solver.watch import Watch
 from workbench.study.changes import Term
 from workbench.study.model import Study
@@ -55,10 +56,10 @@ def describe_option(option: Option) -> str:
     return " and ".join(changes) or option.title
 
 
-def reviewer_request(study: Study, run: RunState, menu: Menu | None, data: Collection[Data]) -> Request:
+def reviewer_request(study: Study, run: RunState, analysis: Analysis | None, data: Collection[Data]) -> Request:
     failing = [name for name, found in run.findings.items() if found.blocking and found.status != "pass"]
     hidden = [f"{name} fails." for name in failing]
-    terms = _terms(study, menu)
+    terms = _terms(study, _bare_menu(analysis))
     facts = {
         "solver": review_figures(study, run) if "values" in data else hidden,
         "requirements": "wording" in data and _wording(study, failing),
@@ -80,10 +81,10 @@ def negotiator_request(study: Study, menu: Menu, data: Collection[Data]) -> Requ
 
 
 def explain_review(
-    study: Study, run: RunState, menu: Menu | None, model: Model, watch: Watch | None = None
+    study: Study, run: RunState, analysis: Analysis | None, model: Model, watch: Watch | None = None
 ) -> Commentary:
-    request = reviewer_request(study, run, menu, model.data)
-    return _comment(study, menu, model, request, review_figures(study, run), watch)
+    request = reviewer_request(study, run, analysis, model.data)
+    return _comment(study, _bare_menu(analysis), model, request, review_figures(study, run), watch)
 
 
 def explain_menu(study: Study, menu: Menu, model: Model, watch: Watch | None = None) -> Commentary:
@@ -123,6 +124,13 @@ def _verified(study: Study, menu: Menu | None, entries: list[Answer], watch: Wat
     given = [replace(concession(study, change.term, change.value), granted=True) for change in changes.values()]
     option = make_option(study, "custom", given, trial.outcome.design, range(len(menu.explanations)))
     return replace(option, id="model", note="Suggested by a model, and verified by the solver.")
+
+
+def _bare_menu(analysis: Analysis | None) -> Menu | None:
+    """The conflicts alone, for a paradox that is proved before the run reaches it."""
+    if analysis is None or analysis.verdict != "paradox":
+        return None
+    return Menu(explanations=tuple(Explanation(Conflict(names, False), ()) for names in analysis.conflicts))
 
 
 def _conflicting(menu: Menu) -> list[str]:

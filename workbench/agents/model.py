@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -37,7 +36,7 @@ class Model:
     transport: Transport
     meter: Meter
     record: Callable[[Exchange], None] | None = None
-    cancel: threading.Event = field(default_factory=threading.Event)
+    cancelled: Callable[[], bool] = bool
 
     @property
     def name(self) -> str:
@@ -83,7 +82,7 @@ class Model:
         worst = Usage(estimate_tokens(*(message.text for message in request.messages)), self.transport.reply_tokens)
         started = time.monotonic()
         with self.meter.reserving(worst.tokens, self.transport.price(worst)):
-            reply = self.transport.send(request, self.cancel, seconds)
+            reply = self.transport.send(request, self.cancelled, seconds)
             money = self.transport.price(reply.usage)
             self.meter.count_call(reply.usage, money, retry=retry)
         if self.record:
@@ -98,10 +97,12 @@ class Model:
     def _wait(self, seconds: float, reply: Reply) -> None:
         if reply.fault and seconds > min(_LONGEST_WAIT, self.meter.seconds_left()):
             raise ModelStoppedError("failed", f"{reply.fault.message} Try again in {seconds:g} s.")
-        self.cancel.wait(seconds)
+        until = time.monotonic() + seconds
+        while time.monotonic() < until and not self.cancelled():
+            time.sleep(0.02)
 
     def _raise_if_cancelled(self) -> None:
-        if self.cancel.is_set():
+        if self.cancelled():
             raise ModelStoppedError("cancelled", "The call was cancelled.")
 
 

@@ -9,7 +9,7 @@ import json
 import os
 import threading
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -102,7 +102,7 @@ class Replay:
                 without_wait = replace(fault, retry_after=0.0) if fault else None
                 self._replies[exchange.request.digest].append(replace(exchange.reply, fault=without_wait))
 
-    def send(self, request: Request, cancel: threading.Event, seconds: float) -> Reply:
+    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply:
         if replies := self._replies.get(request.digest):
             return replies.popleft()
         cause = "The recording has no reply to this request: it ends here, or the study or its settings have changed."

@@ -1,0 +1,110 @@
+"""`workbench evaluate`: trials of the user's own model, alone, with assertions and in the full loop."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command, add_json
+from workbench.cli.output import print_json, print_table, say, warn
+
+if TYPE_CHECKING:
+    from workbench.agents.model import Model
+    from workbench.study.model import Study
+
+_SCENARIOS = ("l3_degradation", "l3_degradation_feasible", "flow_reactor", "flow_reactor_feasible")
+_ARMS = ("alone", "assertions", "loop")
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "evaluate", "Try a model alone, with assertions and in the full loop.", _evaluate)
+    add = parser.add_argument
+    add("studies", metavar="STUDY", type=Path, nargs="*", help="default: both scenarios and their feasible variants")
+    add("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
+    add("--model", metavar="NAME", help="the model's name there")
+    add("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+    add("--trials", metavar="N", type=_count, default=5, help="trials of each study, arm and hint (default 5)")
+    add("--steps", metavar="N", type=_count, default=6, help="proposals that one trial may make (default 6)")
+    add("--arm", choices=_ARMS, action="append", help="try only this arm; repeatable")
+    add("--hint", metavar="TEXT", help="the hint (default: that the requirements may conflict); '' tries none")
+    add("--plot", metavar="SVG", type=Path, help="draw each trial's path: oscillation against convergence")
+    add("--record", metavar="FILE", type=Path, help="write every call to this new file")
+    add("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
+    add_json(parser)
+
+
+def _evaluate(arguments: argparse.Namespace) -> int:
+    from workbench.agents.evaluation.experiment import ARMS, HINT, evaluate
+    from workbench.agents.evaluation.plot import draw
+    from workbench.cli.progress import watching
+    from workbench.files import write_atomically
+    from workbench.solver.watch import Progress
+
+    _check_outputs(arguments)
+    model, studies = _model(arguments), _studies(arguments.studies)
+    with watching() as watch:
+        evaluation = evaluate(
+            studies,
+            replace(model, cancelled=watch.cancelled),
+            arguments.trials,
+            [arm for arm in ARMS if arm in (arguments.arm or ARMS)],
+            HINT if arguments.hint is None else arguments.hint,
+            lambda done, total: watch.report(Progress(f"trial {done} of {total}")),
+        )
+    if arguments.json:
+        results = [cell.figures for cell in evaluation.cells]
+        print_json({"model": evaluation.model, "complete": not evaluation.stopped, "results": results})
+    elif evaluation.cells:
+        print_table(evaluation.table, indent=0)
+        say("\nIn the loop the solver proves a paradox, whatever the model does.")
+    if arguments.plot and evaluation.cells:
+        write_atomically(arguments.plot, draw(evaluation).encode())
+    if evaluation.stopped:
+        warn(f"The evaluation stopped early. {evaluation.stopped}")
+    return exits.UNFINISHED if evaluation.stopped else exits.PASSED
+
+
+def _check_outputs(arguments: argparse.Namespace) -> None:
+    """Before any call is paid for."""
+    if arguments.plot and arguments.plot.suffix.lower() != ".svg":
+        raise exits.UsageError("--plot writes SVG, so give a name that ends in .svg.")
+    if arguments.record and arguments.record.exists():
+        raise exits.UsageError(f"{arguments.record} exists. Give --record a new file.")
+    for path in filter(None, (arguments.plot, arguments.record)):
+        if not path.parent.is_dir():
+            raise exits.UsageError(f"There is no folder {path.parent}.")
+
+
+def _model(arguments: argparse.Namespace) -> Model:
+    from workbench.agents.budgets import Meter
+    from workbench.agents.client import Client
+    from workbench.agents.endpoint import endpoint_for
+    from workbench.agents.model import Model
+    from workbench.agents.recording import Recorder, Replay, read_recording
+    from workbench.agents.settings import load_settings
+
+    budgets, flags = load_settings().budgets, (arguments.base_url, arguments.model, arguments.api_key_env)
+    meter = Meter(replace(budgets, running=replace(budgets.running, steps=arguments.steps)))
+    if not arguments.replay:
+        return Model(Client(endpoint_for(*flags)), meter, Recorder(arguments.record) if arguments.record else None)
+    if any(flags) or arguments.record:
+        raise exits.UsageError("--replay takes the place of the model, so it needs no endpoint and records nothing.")
+    return Model(Replay(read_recording(arguments.replay)), meter)
+
+
+def _studies(paths: list[Path]) -> dict[str, Study]:
+    from workbench.locations import BUNDLED_STUDIES
+    from workbench.study.reader import load
+
+    paths = paths or [BUNDLED_STUDIES / f"{name}.yaml" for name in _SCENARIOS]
+    distinct = len({path.stem for path in paths}) == len(paths)
+    return {path.stem if distinct else str(path): load(path) for path in paths}
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 1 <= int(text[:7]) <= 100_000):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 to 100000")
+    return int(text)
