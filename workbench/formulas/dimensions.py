@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from workbench.formulas import kinds, tree
-from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
 from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Expression, Span
@@ -43,7 +43,7 @@ class Scope:
             return FormulaError(f"{quoted(name)} is a catalogue choice. Name an attribute, as in {example}.", span)
         self.unknown_names += 1  # a suggestion searches every name, so a file full of faults gets only a few
         hint = suggestion(name, [*self.kinds, *self.attributes]) if self.unknown_names <= _SUGGESTIONS else ""
-        return FormulaError(f"{quoted(name)} is not defined.{hint}", span)
+        return UndefinedName(f"{quoted(name)} is not defined.{hint}", span)
 
 
 def check_condition(node: Expression, scope: Scope) -> Expression:

@@ -15,6 +15,10 @@ class FormulaError(ValueError):
         self.span = span
 
 
+class UndefinedName(FormulaError):
+    pass
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence naming the known word closest to a misspelt one, or nothing."""
     by_case = {name.casefold(): name for name in known}

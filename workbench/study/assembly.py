@@ -56,7 +56,7 @@ class Assembly:
         for section in ("variables", "constraints"):
             if not self._entries[section]:
                 cause = f"The study has no {NOUNS[section]}. List at least one under '{section}'."
-                self._faults.append(Fault(self._top.file, 1, "", cause, section))
+                self._faults.append(Fault(self._top.file, 1, "", cause, section, incomplete=True))
         return self._with_header(study, scope)
 
     def _section(self, section: str, read: Callable[[Fields], _Model]) -> dict[str, _Model]:

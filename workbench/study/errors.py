@@ -23,6 +23,8 @@ class Fault:
     field: str = ""
     span: Span | None = None
     """Within the field's text, for a fault in a formula."""
+    incomplete: bool = False
+    """Something is merely missing, which a study that includes this file could supply."""
 
     def __str__(self) -> str:
         place = f"{self.file}, line {self.line}" if self.line else self.file

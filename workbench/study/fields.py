@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from workbench.formulas.dimensions import FaultyName
-from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
 from workbench.formulas.tree import Span
 from workbench.study.errors import Fault, StudyError
 from workbench.study.model import Place
@@ -96,7 +96,8 @@ class Fields:
         try:
             return parse(self._text(node, key).strip())
         except FormulaError as error:
-            raise self.error(error.message, key, error.span if any(error.span) else None, node.line) from None
+            (fault,) = self.error(error.message, key, error.span if any(error.span) else None, node.line).faults
+            raise StudyError([replace(fault, incomplete=isinstance(error, UndefinedName))]) from None
 
     def error(self, cause: str, key: str = "", span: Span | None = None, line: int = 0) -> StudyError:
         line = line or (self.values[key].line if key in self.values else self.line)

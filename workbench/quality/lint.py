@@ -1,0 +1,122 @@
+"""Find constraints that do no work or cannot be met, and names that nothing uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from workbench.formulas import tree
+from workbench.quality.opposites import cases_of, does_not_pass, with_opposites
+from workbench.solver.verdicts import Solver
+from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.study.model import Study
+
+RemarkKind = Literal["never true", "always true", "redundant", "unused", "review"]
+_SECONDS_EACH = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    kind: RemarkKind
+    section: str
+    name: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class LintReport:
+    remarks: tuple[Remark, ...]
+    complete: bool
+    """False if time ran out or a question stayed undecided, so that there may be more to find."""
+
+
+def lint(study: Study, time_limit: float = 20.0, watch: Watch | None = None) -> LintReport:
+    remarks = [*_unused(study), *_to_review(study)]
+    prover = _Prover(study, Clock(time_limit, watch))
+    try:
+        remarks.extend(prover.remarks())
+    except Stopped:
+        return LintReport(tuple(remarks), complete=False)
+    return LintReport(tuple(remarks), prover.complete)
+
+
+class _Prover:
+    def __init__(self, study: Study, clock: Clock) -> None:
+        self._study, self._clock = study, clock
+        self._whole = Solver(study)
+        self._in_case = cache(lambda case: Solver(with_opposites(study, case)))
+        self.complete = True
+
+    def remarks(self) -> Iterator[Remark]:
+        study = self._study
+        names = [name for name in study.constraints if not study.needs_simulator(name)]
+        working = dict.fromkeys(name for name in names if study.constraints[name].blocking)
+        for name in names:
+            if self._core(self._whole, [name]) is not None:
+                yield Remark("never true", "constraints", name, "No design within the ranges meets it, even alone.")
+            elif self._implied(name, []) is not None:
+                yield Remark("always true", "constraints", name, "Every design within the ranges meets it.")
+            else:
+                continue
+            working.pop(name, None)
+        for index, name in enumerate(reversed(list(working))):
+            self._clock.report("Looking for redundant constraints", index / len(working))
+            premises = self._implied(name, [other for other in working if other != name])
+            # Anything follows from a conflict, so the premises must leave a design.
+            if premises and self._whole.decide(_SECONDS_EACH, constraints=premises).verdict == "feasible":
+                del working[name]
+                yield Remark("redundant", "constraints", name, f"It follows from {', '.join(premises)}.")
+
+    def _implied(self, name: str, premises: list[str]) -> list[str] | None:
+        """The premises that prove a constraint in each of its cases, or None."""
+        used: set[str] = set()
+        for case in cases_of(self._study, name):
+            solver = self._in_case(case)
+            core = self._core(solver, [*(p for p in premises if p in solver.study.constraints), does_not_pass(name)])
+            if core is None:
+                return None
+            used.update(core)
+        return [premise for premise in premises if premise in used]
+
+    def _core(self, solver: Solver, constraints: list[str]) -> tuple[str, ...] | None:
+        self._clock.check()
+        answer = solver.decide(min(_SECONDS_EACH, self._clock.remaining), constraints=constraints)
+        self.complete &= answer.verdict != "undecided"
+        return tuple(answer.core) if answer.verdict == "paradox" else None
+
+
+def _unused(study: Study) -> Iterator[Remark]:
+    measures = [each for each in (study.objective and study.objective.measure, study.cost) if each]
+    formulas = [*(each.expression for each in study.constraints.values()), *(each.expression for each in measures)]
+    used = set(study.closure(name for formula in formulas for name in tree.names_in(formula)))
+    formulas += [derived.expression for name, derived in study.derived.items() if name in used]
+    used |= {node.table.name for formula in formulas for node in tree.walk(formula) if isinstance(node, tree.Lookup)}
+    chosen_from = {variable.catalogue for variable in study.variables.values()}
+    for section in ("parameters", "variables", "derived", "tables", "catalogues"):
+        for name in getattr(study, section):
+            if name not in (chosen_from if section == "catalogues" else used):
+                yield Remark("unused", section, name, "No constraint, objective or cost rests on it.")
+
+
+def _to_review(study: Study) -> Iterator[Remark]:
+    for name, variable in study.variables.items():
+        if variable.review:
+            yield Remark("review", "variables", name, variable.review)
+    for section, entries in (("derived", study.derived), ("constraints", study.constraints)):
+        for name, entry in entries.items():
+            if any(_turns_twice(study, node) for node in tree.walk(entry.expression)):
+                cause = (
+                    "It multiplies a rotation by pi. A rotation enters formulas in rad/s, so 2π may be counted twice."
+                )
+                yield Remark("review", section, name, cause)
+
+
+def _turns_twice(study: Study, node: tree.Expression) -> bool:
+    if not isinstance(node, tree.Product):
+        return False
+    above = [factor for factor, power in zip(node.factors, node.powers, strict=True) if power > 0]
+    turning = any(isinstance(f, tree.Name) and study.unit_of(f.id).flavour == "rotation" for f in above)
+    per_turn = any(isinstance(f, tree.Number) and f.unit.flavour == "angle" for f in node.factors)
+    return turning and not per_turn and any(isinstance(factor, tree.Pi) for factor in above)

@@ -1,0 +1,96 @@
+"""Ask the solver where a constraint does *not* pass."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from workbench.formulas import tree
+from workbench.formulas.tree import And, Compare, Expression, Number
+from workbench.study.model import NOMINAL, Study, Variable
+from workbench.study.problem import deviate
+from workbench.study.values import with_values
+
+_ZERO = Number(Fraction(0))
+
+
+def fails(constraint: str) -> str:
+    """The name, in `with_opposites`, of the condition that the constraint is false."""
+    return f"¬{constraint}"
+
+
+def does_not_pass(constraint: str) -> str:
+    """The name of a condition that holds wherever the constraint is false or undefined, and perhaps elsewhere."""
+    return f"¿{constraint}"
+
+
+def cases_of(study: Study, constraint: str) -> tuple[str, ...]:
+    return study.constraints[constraint].cases or (NOMINAL, *study.cases)
+
+
+def with_opposites(study: Study, case: str = NOMINAL) -> Study:
+    """One operating case of a study, with each deviation as a variable, and both opposites of each constraint."""
+    if case != NOMINAL:
+        study = with_values(study, study.cases[case].values)
+    deviations = {
+        name: Variable(name=f"±{name}", low=tolerance.low, high=tolerance.high, start=Fraction(0))
+        for name, tolerance in study.tolerances.items()
+    }
+
+    def deviated(node: Expression) -> Expression:
+        if isinstance(node, tree.Name) and node.id in deviations:
+            return deviate(study, node.id, node, tree.Name(deviations[node.id].name))
+        return node
+
+    derived = {name: replace(d, expression=tree.rewrite(d.expression, deviated)) for name, d in study.derived.items()}
+    constraints = {}
+    for name, constraint in study.constraints.items():
+        if case in cases_of(study, name) and not study.needs_simulator(name):
+            own = constraints[name] = replace(
+                constraint, expression=tree.rewrite(constraint.expression, deviated), cases=()
+            )
+            formulas = [own.expression, *(derived[read].expression for read in study.reads(name) if read in derived)]
+            false = tree.Not(own.expression)
+            either = tree.Or((false, *gaps)) if (gaps := tuple(dict.fromkeys(_undefined(formulas)))) else false
+            for opposite, expression in ((fails(name), false), (does_not_pass(name), either)):
+                constraints[opposite] = replace(own, name=opposite, expression=expression, severity="advisory")
+    variables = {name: replace(variable, tolerance=None) for name, variable in study.variables.items()}
+    return Study(
+        parameters={name: replace(parameter, tolerance=None) for name, parameter in study.parameters.items()},
+        variables=variables | {variable.name: variable for variable in deviations.values()},
+        derived={name: d for name, d in derived.items() if not study.simulated or _computable(study, name)},
+        constraints=constraints,
+    )
+
+
+def _computable(study: Study, name: str) -> bool:
+    return study.simulated.keys().isdisjoint(study.closure([name]))
+
+
+def _undefined(formulas: Iterable[Expression]) -> Iterator[Expression]:
+    """Conditions of which one holds wherever a formula is undefined."""
+
+    def vanishes(node: Expression) -> Expression:
+        return And((Compare("<=", node, _ZERO), Compare(">=", node, _ZERO)))
+
+    for node in (node for formula in formulas for node in tree.walk(formula)):
+        match node:
+            case tree.Product(factors, powers):
+                yield from (vanishes(factor) for factor, power in zip(factors, powers, strict=True) if power < 0)
+            case tree.Power(base, Number(value, unit)) if value.denominator == 1 and not unit.text:
+                if value < 0:
+                    yield vanishes(base)
+            case tree.Power(base, exponent):
+                yield tree.Or(
+                    (Compare("<", base, _ZERO), And((Compare("<=", base, _ZERO), Compare("<", exponent, _ZERO))))
+                )
+            case tree.Call("sqrt" | "ln" | "log10" as function, (argument,)):
+                yield Compare("<" if function == "sqrt" else "<=", argument, _ZERO)
+            case tree.Call("asin" | "acos", arguments):
+                yield Compare(">", tree.Call("abs", arguments), Number(Fraction(1)))
+            case tree.Call("tan", arguments):
+                yield vanishes(tree.Call("cos", arguments))
+            case tree.Lookup(table, argument):
+                yield Compare("<", argument, Number(table.points[0][0], table.input_unit))
+                yield Compare(">", argument, Number(table.points[-1][0], table.input_unit))
