@@ -1,0 +1,38 @@
+"""The language in which a proof speaks of a study: a list of terms, each built from earlier ones.
+
+Every term has a value at every design. Conditions are worth 1 or 0, and a function that is not defined everywhere
+takes a *guard*, the condition for being in its domain, and is worth 0 where that fails.
+
+| Kind | Operands | Numbers | Value |
+| --- | --- | --- | --- |
+| `variable`, `pi` | | | The named variable's number in its declared unit; π |
+| `sum` | x1 … xn | c0 … cn | c0 + c1 x1 + … + cn xn |
+| `product`, `max` | a, b; x1 … xn | | a b; the largest |
+| `power` | x, and a guard unless p is a natural number | p | x^p |
+| `exp`, `log` | x; x, guard | a base above 1, or none for e | base^x; its inverse |
+| `sin`, `asin`, `atan` | x; x, guard; x | | sin(π x), asin(x) / π, atan(x) / π |
+| `abs`, `floor` | x | | |
+| `table` | x | inputs, then outputs | Interpolated, and level beyond its ends |
+| `if` | condition, a, b | | a if the condition holds, else b |
+| `<`, `<=`, `>`, `>=` | x | c | Whether x compares so with c |
+| `within` | d, x1 … xn | w0 … wn | Whether abs(d) <= max(w0, w1 abs(x1), …); d is a sum |
+| `all`, `any`, `not` | conditions | | |
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+Rational = Fraction | int
+
+COMPARISONS = frozenset({"<", "<=", ">", ">="})
+CONDITIONS = COMPARISONS | {"within", "all", "any", "not"}
+CURVES = frozenset({"power", "exp", "log", "sin", "asin", "atan", "abs", "floor", "table"})
+
+
+class Term(NamedTuple):
+    kind: str
+    operands: tuple[int, ...] = ()
+    numbers: tuple[Rational, ...] = ()
+    name: str = ""

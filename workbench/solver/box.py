@@ -1,0 +1,131 @@
+"""A box: proved bounds on every node, and the trail of steps that proved them.
+
+The invariant of the whole prover: at each design in the box's branch that meets the constraints, every node's value
+lies within its bounds. When two bounds cross, there is no such design.
+"""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbench.formulas.intervals import HUGE, INF, TINY, tame_high, tame_low
+from workbench.proofs.certificate import Lemma
+from workbench.solver.graph import Graph
+
+LOW, HIGH = 0, 1
+
+GIVEN = -1
+"""The cause of a bound that needs no proof: a narrowed range, or the value that an optimisation must beat."""
+REQUIRED = -2
+"""The cause of a constraint's being true."""
+SPLIT = -3
+
+NOTICEABLE = 1e-7
+"""A bound that gains less than this share of its interval, or of itself, is not passed on."""
+WORTHWHILE = 0.03
+"""Propagation goes on while some bound gains this share of its interval."""
+
+
+@dataclass(frozen=True, slots=True)
+class Combination:
+    """A weighted sum of lemmas. It bounds `column`, or if that is None it cannot be met at all."""
+
+    lemmas: tuple[Lemma, ...]
+    weights: tuple[float | Fraction, ...]
+    column: int | None
+
+
+Step = tuple[int | Combination, int, int, float | Fraction]
+"""The cause (the node whose definition was used, or one of the above), then the node, side and value of a new bound."""
+
+
+class Empty(Exception):
+    """The box holds no design: a node's bounds have crossed, or the last step was a contradiction in itself."""
+
+    def __init__(self, node: int) -> None:
+        self.node = node
+
+
+class Box:
+    __slots__ = ("dirty", "gained", "graph", "high", "low", "trail")
+
+    def __init__(self, graph: Graph, source: Box | None = None) -> None:
+        self.graph = graph
+        self.low: list[float] = (source.low if source else graph.lows).copy()
+        self.high: list[float] = (source.high if source else graph.highs).copy()
+        self.dirty: bytearray = source.dirty.copy() if source else bytearray(b"\1" * len(self.low))
+        """Which nodes' definitions are worth using again."""
+        self.trail: list[Step] = []
+        self.gained = False
+
+    def at_least(self, node: int, value: float, cause: int | Combination) -> None:
+        old, graph = self.low[node], self.graph
+        if not value > old:  # Written so, a NaN proves nothing.
+            return
+        if not TINY <= abs(value) <= HUGE:
+            value = tame_low(value)
+        if graph.whole[node]:
+            value = float(math.ceil(value)) if value > -INF else value
+        elif node in graph.choices:
+            lows, highs = graph.choices[node]
+            index = bisect_left(highs, value)
+            value = lows[index] if index < len(lows) else value
+        if value > old:
+            self.low[node] = value
+            self.trail.append((cause, node, LOW, value))
+            self._note(node, value - old, self.high[node] - old, value)
+
+    def at_most(self, node: int, value: float, cause: int | Combination) -> None:
+        old, graph = self.high[node], self.graph
+        if not value < old:
+            return
+        if not TINY <= abs(value) <= HUGE:
+            value = tame_high(value)
+        if graph.whole[node]:
+            value = float(math.floor(value)) if value < INF else value
+        elif node in graph.choices:
+            lows, highs = graph.choices[node]
+            index = bisect_right(lows, value)
+            value = highs[index - 1] if index else value
+        if value < old:
+            self.high[node] = value
+            self.trail.append((cause, node, HIGH, value))
+            self._note(node, old - value, old - self.low[node], value)
+
+    def narrow(self, node: int, low: float, high: float, cause: int | Combination) -> None:
+        if low > high:
+            # No value is possible. Both steps are kept, so that the trail holds the reasons for each side.
+            low, high = HUGE, -HUGE
+        if low > self.low[node]:
+            self.at_least(node, low, cause)
+        if high < self.high[node]:
+            self.at_most(node, high, cause)
+
+    def _note(self, node: int, gain: float, width: float, value: float) -> None:
+        if self.low[node] > self.high[node]:
+            raise Empty(node)
+        if gain >= WORTHWHILE * width:
+            self.gained = True
+        elif gain < NOTICEABLE * width and gain < NOTICEABLE * abs(value):
+            return
+        dirty = self.dirty
+        dirty[node] = 1
+        for reader in self.graph.readers[node]:
+            dirty[reader] = 1
+
+    def middle(self, node: int) -> float:
+        """The middle of a node's interval, on a logarithmic scale where it spans decades."""
+        low, high = max(self.low[node], -HUGE), min(self.high[node], HUGE)
+        if low > 0 and high > 30 * low:
+            return math.sqrt(low * high)
+        if high < 0 and low < 30 * high:
+            return -math.sqrt(low * high)
+        return 0.5 * (low + high)
+
+    def thin(self, node: int, share: float = 1e-13) -> bool:
+        """Whether floats can no longer tell a node's values apart."""
+        low, high = self.low[node], self.high[node]
+        return high - low <= max(share * min(abs(low), abs(high)), 4 * TINY)

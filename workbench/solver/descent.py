@@ -1,0 +1,249 @@
+"""Local search: Newton steps onto the limits, and sequential quadratic programming for slack or an objective.
+
+It only suggests points. SciPy's SLSQP would do the same job, but importing it takes longer than most studies take
+to solve, and it gives up on redundant equalities.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.solver.highs import Programme
+from workbench.solver.landscape import Landscape, Vector
+from workbench.solver.watch import Clock
+
+MOST_DENSE = 60
+"""With more variables than this, steps come from sparse linear programmes."""
+AMPLE_SLACK = 0.05
+"""In widths of the box."""
+_SOFTNESS = 1e-11
+_CONTRADICTORY = 1e7
+"""Multipliers of unit rows grow this large only when the linearised limits cannot all be met."""
+
+
+def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bool:
+    """Move by the shortest steps until equalities hold and inequalities have this relative margin."""
+    limits, equalities = landscape.limits, landscape.equalities
+    position = landscape.position()
+    active = np.zeros(limits + 2 * len(position), bool)
+    worst_before = np.inf
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        for step in range(steps + 1):
+            clock.check()
+            rows, sizes = landscape.visit(position)[:limits], landscape.sizes()[:limits]
+            wanted = margin * sizes - rows
+            wanted[:equalities] = -rows[:equalities]
+            misses = wanted / (sizes + 1e-300) - margin / 2
+            misses[:equalities] = np.abs(rows[:equalities]) / (sizes[:equalities] + 1e-300) - 1e-14
+            worst = misses.max(initial=0.0)
+            if worst <= 0:
+                return True
+            if step == steps or not len(position) or (step > 3 and not worst < 0.9 * worst_before):
+                break
+            worst_before = worst
+            if len(position) > MOST_DENSE:
+                move = _sparse_step(landscape, position, wanted, clock)
+            else:
+                matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
+                weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
+                move = matrix.T @ weights
+            if not np.isfinite(move).all():
+                break
+            position = np.clip(position + move, 0.0, 1.0)
+    return False
+
+
+def descend(landscape: Landscape, clock: Clock) -> None:
+    """Minimise the objective, or if there is none maximise the least slack."""
+    if not landscape.free:
+        return
+    with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
+        if len(landscape.free) <= MOST_DENSE:
+            _Descent(landscape).run(clock)
+        elif len(landscape.rows) > landscape.limits:
+            _descend_sparsely(landscape, clock)
+
+
+class _Descent:
+    """Without an objective, the last coordinate is the slack that every inequality must have."""
+
+    def __init__(self, landscape: Landscape) -> None:
+        self.landscape = landscape
+        self.slack = len(landscape.rows) == landscape.limits
+        self.position = landscape.position()
+        rows = landscape.visit(self.position)
+        norms = np.linalg.norm(landscape.jacobian(), axis=1)
+        self.scales = 1.0 / np.where(norms > 0, np.maximum(norms, 1e-3 * np.abs(rows)), np.abs(rows) + 1e-300)
+        if self.slack:
+            least = (rows * self.scales)[landscape.equalities :].min(initial=AMPLE_SLACK)
+            self.position = np.append(self.position, least)
+
+    def rows(self, position: Vector) -> Vector:
+        rows = self.landscape.visit(position) * self.scales
+        if not self.slack:
+            return rows
+        rows[self.landscape.equalities :] -= position[-1]
+        return np.append(rows, -position[-1])
+
+    def jacobian(self) -> Vector:
+        matrix = self.landscape.jacobian() * self.scales[:, None]
+        if not self.slack:
+            return matrix
+        grown = np.zeros((len(matrix) + 1, len(self.position)))
+        grown[:-1, :-1] = matrix
+        grown[self.landscape.equalities :, -1] = -1.0
+        return grown
+
+    def misses(self, rows: Vector) -> Vector:
+        misses = np.maximum(-rows[:-1], 0.0)
+        misses[: self.landscape.equalities] = np.abs(rows[: self.landscape.equalities])
+        return misses
+
+    def run(self, clock: Clock) -> None:
+        position, count, limits = self.position, len(self.position), self.landscape.limits
+        lower, upper = np.zeros(count), np.ones(count)
+        if self.slack:
+            lower[-1], upper[-1] = -1e9, AMPLE_SLACK
+        identity = np.eye(count)
+        matrix = np.vstack([np.zeros((limits, count)), identity, -identity])
+        inverse, penalties, active = identity, np.zeros(limits), np.zeros(len(matrix), bool)
+        rows, jacobian = self.rows(position), self.jacobian()
+        for _ in range(30 + 6 * count):
+            clock.check()
+            matrix[:limits], gradient = jacobian[:-1], jacobian[-1]
+            bent = matrix @ inverse
+            wanted = np.concatenate([-rows[:-1], lower - position, position - upper]) + bent @ gradient
+            weights = _multipliers(bent @ matrix.T, wanted, self.landscape.equalities, active)
+            pull = matrix.T @ weights - gradient
+            move, sizes, misses = inverse @ pull, np.abs(weights[:limits]), self.misses(rows)
+            contradictory = sizes.max(initial=0.0) > _CONTRADICTORY
+            # Powell's exact penalty: each weight stays above its multiplier, so the step leads downhill.
+            charged = sizes if contradictory else (penalties := np.maximum(sizes, 0.5 * (penalties + sizes)))
+            merit, hope = rows[-1] + charged @ misses, gradient @ move - charged @ misses
+            if not hope < -self._precision(position) or not np.isfinite(move).all():
+                break
+            length = 1.0
+            for _ in range(8):
+                reached = np.clip(position + length * move, lower, upper)
+                rows = self.rows(reached)
+                gain = rows[-1] + charged @ self.misses(rows) - merit
+                if gain <= (0.0 if contradictory else 0.05 * length * hope):
+                    break
+                length *= min(0.5, max(0.1, 0.5 * length * hope / (length * hope - gain)))
+            else:
+                if inverse is identity:
+                    break
+                inverse, rows = identity, self.rows(position)
+                continue
+            moved, position, before, jacobian = reached - position, reached, jacobian, self.jacobian()
+            if self.slack and position[-1] > 0 and self.misses(rows).max(initial=0.0) < 0.2 * position[-1]:
+                break
+            if not contradictory:
+                change = jacobian - before
+                inverse = _updated(inverse, moved, change[-1] - weights[:limits] @ change[:-1], length * pull)
+        self.landscape.visit(position)
+
+    def _precision(self, position: Vector) -> float:
+        """A slack that is clearly negative need not be known exactly."""
+        return max(1e-13, -1e-3 * float(position[-1])) if self.slack else 1e-13
+
+
+def _updated(inverse: Vector, moved: Vector, turned: Vector, expected: Vector) -> Vector:
+    """The BFGS update of an inverse Hessian, damped to stay positive definite."""
+    curvature, modelled = moved @ turned, moved @ expected
+    if not modelled > 0 or not np.isfinite(curvature):
+        return inverse
+    if curvature < 0.2 * modelled:
+        share = 0.8 * modelled / (modelled - curvature)
+        turned, curvature = share * turned + (1 - share) * expected, 0.2 * modelled
+    echo = inverse @ turned
+    half = np.outer(moved, (0.5 * (1 + turned @ echo / curvature) * moved - echo) / curvature)
+    updated: Vector = inverse + half + half.T
+    return updated
+
+
+def _with_cube(jacobian: Vector, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
+    identity = np.eye(len(position))
+    norms = np.linalg.norm(jacobian, axis=1) + 1e-300
+    return np.vstack([jacobian / norms[:, None], identity, -identity]), np.concatenate(
+        [np.clip(wanted / norms, -1e3, 1e3), -position, position - 1]
+    )
+
+
+def _multipliers(gram: Vector, wanted: Vector, equalities: int, active: NDArray[np.bool_]) -> Vector:
+    """Minimise `w'Gw/2 - wanted'w`, where only the equalities' weights may be negative (Lawson and Hanson).
+
+    This is the dual of finding the shortest step that meets linear limits. `active` carries the support between calls.
+    """
+    diagonal = gram.diagonal()
+    norms = np.sqrt(diagonal + 1e-300)
+    gram.flat[:: len(gram) + 1] = diagonal * (1 + _SOFTNESS) + 1e-30
+    active[:equalities] = True
+    weights = np.zeros(len(wanted))
+    for _ in range(3 * len(wanted)):
+        support = active.nonzero()[0]
+        if len(support):
+            solved = np.linalg.solve(gram.take(support, 0).take(support, 1), wanted[support])
+            if solved[equalities:].min(initial=0.0) < 0:
+                current = weights[support]
+                reach = np.where(solved < 0, current / (current - solved), np.inf)
+                reach[:equalities] = np.inf
+                blocked = reach.argmin()
+                weights[support] = current + reach[blocked] * (solved - current)
+                weights[support[blocked]], active[support[blocked]] = 0.0, False
+                continue
+            weights[support] = solved
+        shortfall = (wanted - gram @ weights) / norms
+        shortfall[support] = 0.0
+        if not shortfall[worst := shortfall.argmax()] > 1e-14:
+            break
+        active[worst] = True
+    return weights
+
+
+def _sparse_step(landscape: Landscape, position: Vector, wanted: Vector, clock: Clock, reach: float = 0.0) -> Vector:
+    """The step of least total length that meets the linearised limits, or within `reach` the best for the objective."""
+    count, limits = len(position), landscape.limits
+    row_list, column_list, slope_list = landscape.slopes()
+    rows, columns, slopes = np.array(row_list, int), np.array(column_list, int), np.array(slope_list)
+    norms = np.sqrt(np.bincount(rows, slopes**2, len(landscape.rows))) + 1e-300
+    slopes /= norms[rows]
+    gradient = np.bincount(columns[rows == limits], slopes[rows == limits], count) if reach else np.zeros(count)
+    rows, columns, slopes = rows[rows < limits], columns[rows < limits], slopes[rows < limits]
+    lower = np.clip(wanted / norms[:limits], -1e3, 1e3)
+    upper = np.where(np.arange(limits) < landscape.equalities, lower, np.inf)
+    # Steps are stretched so that the solver's absolute tolerances stay small beside the largest miss.
+    stretch = 1.0 / max(lower.max(initial=0.0), -upper.min(initial=0.0), reach, 1e-9)
+    programme = Programme(
+        (np.repeat(rows, 2), np.column_stack([columns, columns + count]).ravel(), np.outer(slopes, [1, -1]).ravel()),
+        (lower * stretch, upper * stretch),
+        (np.zeros(2 * count), np.minimum(np.concatenate([1 - position, position]), reach or 1.0) * stretch),
+        clock,
+    )
+    if not programme.minimise(np.concatenate([gradient, -gradient]) + (1e-7 if reach else 1.0)):
+        return np.full(count, np.nan)
+    solution = programme.solution() / stretch
+    return solution[:count] - solution[count:]
+
+
+def _descend_sparsely(landscape: Landscape, clock: Clock) -> None:
+    """Sequential linear programming in a trust region, with each step projected back onto the limits."""
+    position, reach = landscape.position(), 1.0
+    rows = landscape.visit(position)
+    for _ in range(40):
+        move = _sparse_step(landscape, position, -rows[:-1], clock, reach)
+        if not np.isfinite(move).all():
+            break
+        promised = rows[-1] - landscape.visit(np.clip(position + move, 0.0, 1.0))[-1]
+        if abs(promised) <= 1e-8 * abs(rows[-1]):
+            break
+        if project(landscape, 1e-10, 6, clock) and (reached := landscape.visit(landscape.position()))[-1] < rows[-1]:
+            reach *= 1.0 if rows[-1] - reached[-1] > 0.5 * promised else 0.4
+            position, rows = landscape.position(), reached
+        else:
+            reach *= 0.25
+            landscape.visit(position)
+    landscape.visit(position)

@@ -1,0 +1,270 @@
+"""One question to the solver, from names and exact ranges to searches and back to an answer."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Literal
+
+from workbench.formulas import tree
+from workbench.formulas.decimals import round_to, simplest_between
+from workbench.formulas.intervals import enclose
+from workbench.solver.box import GIVEN, REQUIRED, Box, Empty
+from workbench.solver.compiled import Compiled
+from workbench.solver.demands import Part
+from workbench.solver.finding import Finder, Objective, Point
+from workbench.solver.graph import OutOfScale
+from workbench.solver.propagation import propagate
+from workbench.solver.results import Answer, Attempt, Bounds, Optimum
+from workbench.solver.search import Search
+from workbench.solver.trail import Proof, both
+from workbench.solver.watch import Clock, Stopped
+from workbench.study.assertions import accepts, assess, measure
+from workbench.study.model import Derived, Design, Variable
+
+MOST_SCENARIOS = 200
+"""Learnt in one enquiry. Each is a deviation at which a candidate failed."""
+
+
+class _Learnt(Exception):
+    """A candidate failed at deviations that the search did not know of, so the search starts again with them."""
+
+
+class Enquiry:
+    def __init__(
+        self,
+        compiled: Compiled,
+        constraints: Iterable[str] | None,
+        bounds: Bounds | None,
+        start: Design | None,
+        clock: Clock,
+        keep_steps: bool = False,
+    ) -> None:
+        study = self._study = compiled.study
+        self._compiled, self._graph, self._clock, self._keep_steps = compiled, compiled.graph, clock, keep_steps
+        names = study.blocking if constraints is None else tuple(dict.fromkeys(constraints))
+        self._simulated = tuple(name for name in names if study.needs_simulator(name))
+        self._names = tuple(name for name in names if name not in self._simulated)
+        self._narrowed = tuple(bounds or ())
+        self.ranges = {name: (variable.low, variable.high) for name, variable in study.variables.items()}
+        for name, (low, high) in (bounds or {}).items():
+            self.ranges[name] = _narrowed(study.variables[name], low, high)
+        self._start = dict(start or {})
+        self._owners: dict[int, list[str]] = {}
+        self._searches: list[Search] = []
+        self._box: Box | None = None
+        self._learnt = 0
+        self.proof: Proof | None = None
+
+    def root(self, *further: int, objective: int | None = None) -> tuple[Box, Part]:
+        """The propagated box of the whole question. Raises `Empty`."""
+        self._owners = {root: [] for root in further}
+        for name in self._names:
+            self._clock.check()
+            for root in self._compiled.roots(name).values():
+                self._owners.setdefault(root, []).append(name)
+        graph = self._graph
+        part = Part.of(graph, list(self._owners), *(() if objective is None else (objective,)))
+        box = self._box = Box(graph)
+        for name in self._narrowed:
+            if name in graph.named:
+                low, high = self.ranges[name]
+                box.narrow(graph.named[name], enclose(low)[0], enclose(high)[1], GIVEN)
+        for root in part.roots:
+            box.at_least(root, 1.0, REQUIRED)
+        propagate(box, part.nodes)
+        return box, part
+
+    def decide(self) -> Answer:
+        if any(self.ranges[name][0] > self.ranges[name][1] for name in self._narrowed):
+            return Answer("paradox")
+        try:
+            while True:
+                try:
+                    answer = self._decide()
+                    break
+                except _Learnt:
+                    self._clock.report("Allowing for tolerances")
+        except Stopped as stop:
+            if stop.cancelled:
+                return self._undecided("cancelled", "The search was cancelled.")
+            return self._undecided("time", "The time ran out before a design or a proof was found.")
+        except OutOfScale:
+            answer = self._unproved("A formula has a coefficient beyond 1e100 or below 1e-100 in SI units.")
+        if answer.design is not None and self._simulated:
+            reason = f"Only a simulator can check {', '.join(self._simulated)}. A design meets the other constraints."
+            return Answer("undecided", attempt=Attempt("simulator", reason, (), answer.design, self._simulated))
+        return answer
+
+    def _decide(self) -> Answer:
+        if self._start and self._passes(design := self._design({})):
+            return Answer("feasible", design)
+        try:
+            box, whole = self.root()
+        except Empty as empty:
+            return self._paradox(Proof(set(both([empty.node]))))
+        parts = whole.components(self._graph)
+        self._searches = [self._search(box, part, None, len(parts)) for part in parts]
+        turns = deque((search, search.run(self._guess(search.part))) for search in self._searches)
+        while turns:
+            search, steps = turns.popleft()
+            going = next(steps, False) is None
+            if search.proof:
+                return self._paradox(search.proof)
+            if going:
+                turns.append((search, steps))
+        if all(search.finder.best is not None for search in self._searches):
+            design = self._design({n: v for search in self._searches for n, v in (search.finder.best or {}).items()})
+            if len(parts) == 1 or self._passes(design):
+                return Answer("feasible", design)
+        return self._unproved("Some limits come so close to each other that neither a design nor a proof was found.")
+
+    def _unproved(self, reason: str) -> Answer:
+        if self._passes(design := self._design({})):
+            return Answer("feasible", design)
+        return self._undecided("precision", reason)
+
+    def optimise(self, target: str | Derived, sign: int, gap: float) -> Optimum:
+        answer = self.decide()
+        if answer.design is None:
+            return Optimum(answer.verdict)
+        study, design = self._study, answer.design
+        reads = study.closure([target] if isinstance(target, str) else tree.names_in(target.expression))
+        if not study.simulated.keys().isdisjoint(reads):
+            return Optimum("feasible", design)
+        search, self._start = None, dict(design)
+        try:
+            node, defined = self._compiled.measure(target, sign)
+            while True:
+                try:
+                    search = self._objective_search(Objective(node, gap), defined)
+                    deque(search.run(self._guess(search.part)), maxlen=0)
+                    break
+                except _Learnt:
+                    if search and search.finder.best is not None:
+                        self._start = dict(self._design(search.finder.best))
+        except (Stopped, OutOfScale, Empty):
+            pass
+        design = self._design(search.finder.best or {}) if search else self._start
+        value = self._value(target, design, sign)
+        if search is None or value is None or not math.isfinite(bound := search.bound):
+            return Optimum("feasible", design, value)
+        exact = Fraction(math.ceil(bound)) if self._graph.whole[node] else round_to(bound, 12, "down")
+        if isinstance(target, str) and target in self.ranges:
+            exact = _least_allowed(study.variables[target], self.ranges[target], exact, sign)
+        return Optimum("feasible", design, value, sign * min(exact, sign * value), search.proof is not None)
+
+    def _objective_search(self, objective: Objective, defined: int) -> Search:
+        graph = self._graph
+        box, whole = self.root(defined, objective=objective.node)
+        reach = Part.of(graph, [defined], objective.node).variables
+        linked = [part for part in whole.components(graph) if not set(part.variables).isdisjoint(reach)]
+        part = Part.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
+        return self._search(box, part, objective, 1)
+
+    def _value(self, target: str | Derived, design: Design, sign: int) -> Fraction | None:
+        study = self._study
+        if isinstance(target, str):
+            if target in design:
+                return design[target]
+            target = Derived(name=target, formula=target, expression=tree.Name(target), unit=study.unit_of(target))
+        value = measure(study, design, target)
+        if value is None or not math.isfinite(value):
+            return None
+        return round_to(Fraction(repr(value)), 12, "up" if sign > 0 else "down")
+
+    def _search(self, box: Box, part: Part, objective: Objective | None, parts: int) -> Search:
+        names = tuple(dict.fromkeys(name for root in part.roots for name in self._owners[root]))
+        finder = Finder(box, part, partial(self._judge, names, parts), self._clock, objective)
+        return Search(box, part, finder, self._clock, objective, self._keep_steps)
+
+    def _guess(self, part: Part) -> Point:
+        variables = ((node, self._study.variables[self._graph.terms[node].name]) for node in part.variables)
+        starts = ((node, self._start.get(variable.name, variable.start)) for node, variable in variables)
+        return {node: float(start) for node, start in starts if start is not None}
+
+    def _judge(self, names: Sequence[str], parts: int, point: Point) -> bool:
+        design = self._numbers(point)
+        if accepts(self._study, design, names):
+            return True
+        if self._study.tolerances and self._learnt < MOST_SCENARIOS:
+            failed = [f for f in assess(self._study, design, names).findings.values() if f.status != "pass"]
+            if learnt := sum([self._compiled.learn(finding.constraint, finding.scenario) for finding in failed]):
+                self._learnt += learnt
+                raise _Learnt
+        return False
+
+    def _passes(self, design: Design) -> bool:
+        return accepts(self._study, design, self._names)
+
+    def _numbers(self, point: Point) -> dict[str, Fraction]:
+        names = self._graph.terms
+        return {names[n].name: self._allowed(names[n].name, Fraction(repr(value))) for n, value in point.items()}
+
+    def _allowed(self, name: str, value: Fraction) -> Fraction:
+        low, high = self.ranges[name]
+        variable, inside = self._study.variables[name], min(max(value, low), high)
+        return variable.nearest(inside) if variable.discrete else inside
+
+    def _design(self, point: Point) -> Design:
+        """The point's decimals. Other variables keep their start, or take a short number near mid-range."""
+        found = self._numbers(point)
+        for name, variable in self._study.variables.items():
+            if name not in found:
+                start = self._start.get(name, variable.start)
+                if start is None:
+                    low, high = self.ranges[name]
+                    start = simplest_between(low + (high - low) * 2 / 5, high - (high - low) * 2 / 5)
+                found[name] = self._allowed(name, start)
+        return {name: found[name] for name in self._study.variables}
+
+    def _paradox(self, proof: Proof) -> Answer:
+        assert self._box is not None
+        proof.extend_back(self._graph, self._box.trail)
+        self.proof = proof
+        core = {self._owners[root][0] for root in proof.roots}
+        return Answer("paradox", core=tuple(name for name in self._study.constraints if name in core))
+
+    def _undecided(self, cause: Literal["time", "cancelled", "precision"], reason: str) -> Answer:
+        searches, terms = self._searches, self._graph.terms
+        if not searches:
+            return Answer("undecided", attempt=Attempt(cause, reason))
+        near = {n: float(f"{s.finder.nearest[n]:.12g}") for s in searches if s.finder.nearest for n in s.part.variables}
+        nearest = self._design(near | {n: v for s in searches for n, v in (s.finder.best or {}).items()})
+        unmet = () if cause == "cancelled" else assess(self._study, nearest, self._names).unmet
+        open_searches = [search for search in searches if search.finder.best is None]
+        share = max((search.ruled_out for search in open_searches), default=0.0)
+        tried = (
+            "interval propagation",
+            f"local search from {_count(sum(search.finder.starts for search in searches), 'start')}",
+            f"linear relaxation and branching on {_count(sum(search.boxes for search in searches), 'box')},"
+            f" which ruled out {math.floor(100 * min(share, 0.99))} % of the branches",
+        )
+        splits = sum((search.splits for search in open_searches), Counter[int]())
+        narrow = tuple(terms[node].name for node, _ in splits.most_common() if terms[node].name)[:3]
+        return Answer("undecided", attempt=Attempt(cause, reason, tried, nearest, unmet, narrow))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def _narrowed(variable: Variable, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+    """The first and last values that the variable allows within the bounds. They cross if there are none."""
+    low, high = max(low, variable.low), min(high, variable.high)
+    if variable.choices:
+        inside = [choice for choice in variable.choices if low <= choice <= high]
+        return (inside[0], inside[-1]) if inside else (Fraction(1), Fraction(0))
+    return (Fraction(math.ceil(low)), Fraction(math.floor(high))) if variable.integer else (low, high)
+
+
+def _least_allowed(variable: Variable, span: tuple[Fraction, Fraction], bound: Fraction, sign: int) -> Fraction:
+    """A lower bound on `sign` times a variable, raised to a value that the variable can take."""
+    low, high = span
+    first, last = (
+        _narrowed(variable, max(low, bound), high) if sign > 0 else _narrowed(variable, low, min(high, -bound))
+    )
+    return bound if first > last else first if sign > 0 else -last

@@ -1,0 +1,127 @@
+"""The smooth problem near a point: limits on nodes, as functions of variables scaled to the unit cube."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.solver import points
+from workbench.solver.box import Box
+from workbench.solver.demands import Demands, Part, demands_in
+
+Vector = NDArray[np.float64]
+
+WIDE_BAND = 1e-7
+"""An equality with a wider relative tolerance is searched as two inequalities."""
+
+
+class Limit(NamedTuple):
+    """`sign * (node - bound)` should be at least 0, or for an equality 0."""
+
+    node: int
+    sign: float
+    bound: float
+
+
+class Landscape:
+    """Rows are the equalities, then the inequalities, then the objective if there is one.
+
+    `values` holds every node's value at the last position visited. Open choices of logic stay as they were at first.
+    """
+
+    def __init__(self, box: Box, part: Part, values: list[float], free: Sequence[int], objective: int | None) -> None:
+        graph = self.graph = box.graph
+        points.evaluate(graph, part.nodes, values)
+        demands = demands_in(box, part.roots if objective is None else (*part.roots, objective), values)
+        for condition, truth in demands.truths.items():
+            values[condition] = 1.0 if truth else -1.0
+        self.values = values
+        equalities, inequalities = _limits(box, demands, values)
+        self.equalities, self.limits = len(equalities), len(equalities) + len(inequalities)
+        self.rows = equalities + inequalities + ([] if objective is None else [Limit(objective, 1.0, 0.0)])
+        used = set(demands.numbers)
+        self.free = [node for node in free if node in used and not box.thin(node)]
+        self._nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
+        self._axes = [_axis(box.low[node], box.high[node]) for node in self.free]
+
+    def position(self) -> Vector:
+        scaled = [
+            ((math.log(self.values[node]) if logarithmic else self.values[node]) - start) / span
+            for node, (start, span, logarithmic) in zip(self.free, self._axes, strict=True)
+        ]
+        return np.clip(scaled, 0.0, 1.0)
+
+    def visit(self, position: Vector) -> Vector:
+        """Move there, and return each row's value."""
+        values = self.values
+        for node, (start, span, logarithmic), share in zip(self.free, self._axes, position.tolist(), strict=False):
+            values[node] = math.exp(start + span * share) if logarithmic else start + span * share
+        points.evaluate(self.graph, self._nodes, values)
+        return np.array([sign * (values[node] - bound) for node, sign, bound in self.rows])
+
+    def sizes(self) -> Vector:
+        """What each row's value is relative to."""
+        return np.array([abs(bound) + points.size_of(self.graph, node, self.values) for node, _, bound in self.rows])
+
+    def slopes(self) -> tuple[list[int], list[int], list[float]]:
+        """The row, column and value of each derivative at the last position."""
+        seeds = {
+            node: {column: span * self.values[node] if logarithmic else span}
+            for column, (node, (_, span, logarithmic)) in enumerate(zip(self.free, self._axes, strict=True))
+        }
+        gradients = points.gradients(self.graph, self._nodes, self.values, seeds)
+        rows: list[int] = []
+        columns: list[int] = []
+        slopes: list[float] = []
+        for row, (node, sign, _) in enumerate(self.rows):
+            if gradient := gradients.get(node):
+                rows += [row] * len(gradient)
+                columns += gradient
+                slopes += gradient.values() if sign > 0 else [-slope for slope in gradient.values()]
+        return rows, columns, slopes
+
+    def jacobian(self) -> Vector:
+        rows, columns, slopes = self.slopes()
+        matrix = np.zeros((len(self.rows), len(self.free)))
+        matrix[rows, columns] = slopes
+        return matrix
+
+
+def _axis(low: float, high: float) -> tuple[float, float, bool]:
+    low, high = max(low, -1e100), min(high, 1e100)
+    if low > 0 and high > 8 * low:
+        return math.log(low), math.log(high / low), True
+    return low, high - low, False
+
+
+def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit], list[Limit]]:
+    graph = box.graph
+    equalities, inequalities = [], []
+    for condition, truth in demands.truths.items():
+        if condition in graph.thresholds:
+            threshold, node = graph.thresholds[condition], graph.operands[condition][0]
+            below = bool(threshold.lower_truth) == truth
+            # A limit that the box clears is implied by the others, and a closed one on a variable is the box's own.
+            cleared = box.high[node] < threshold.limit if below else box.low[node] > threshold.limit
+            if graph.kinds[node] != "variable" or (threshold.strict == truth and not cleared):
+                inequalities.append(Limit(node, -1.0 if below else 1.0, threshold.limit))
+        elif condition in graph.bands:
+            node, tolerance = graph.operands[condition][0], points.tolerance_of(graph, condition, values)
+            if not truth:
+                side = math.copysign(1.0, values[node])
+                inequalities.append(Limit(node, side, 2 * side * tolerance))
+            elif tolerance > WIDE_BAND * points.size_of(graph, node, values):
+                inequalities += [Limit(node, 1.0, -tolerance), Limit(node, -1.0, tolerance)]
+            else:
+                equalities.append(Limit(node, 1.0, 0.0))
+    for node in demands.numbers:
+        if graph.kinds[node] == "floor":
+            # A floor has no slope to follow, so it keeps its value.
+            level = min(max(values[node], box.low[node]), box.high[node])
+            operand = graph.operands[node][0]
+            inequalities += [Limit(operand, 1.0, level), Limit(operand, -1.0, level + 1)]
+    return equalities, inequalities

@@ -1,0 +1,256 @@
+"""Linear inequalities that hold throughout a box, each with the lemma by which the proof checker can redo it.
+
+A column is a node's value or, written `~node`, the logarithm of its size. Logarithms make products and powers
+exactly linear, and sums of them convex. The bounds of a row are rounded outward; its coefficients may be a few
+ulp off, which `tightening` allows for.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval, down, up
+from workbench.formulas.intervals_curves import Curve, Logarithm, Piece, Polyline
+from workbench.proofs.certificate import Lemma
+from workbench.solver.box import Box
+
+_LOG = Logarithm()
+_SLOPE_ERROR = 1e-12
+_SHARES = 2**30
+"""Weights are whole multiples of its inverse, so that they add up to exactly 1."""
+
+
+class Relaxation:
+    def __init__(self, box: Box, nodes: Sequence[int], hint: list[float] | None) -> None:
+        """Relax the definitions of `nodes`, most tightly near the values in `hint`."""
+        self._box, self._graph, self._hint = box, box.graph, hint
+        self.lemmas: list[Lemma] = []
+        self.lengths: list[int] = []
+        self.columns: list[int] = []
+        self.coefficients: list[float] = []
+        self.ranges: list[Interval] = []
+        self.looseness: list[float] = []
+        """About how far each row can be from the definition that it stands for."""
+        graph, low, high = self._graph, box.low, box.high
+        bounded = {node for node in nodes if high[node] - low[node] < INF}
+        self._signed = {node for node in bounded if low[node] > 0 or high[node] < 0}
+        self._logged: set[int] = set()
+        defined = [node for node in nodes if node in bounded and graph.operands[node] and not graph.constant[node]]
+        for node in defined:
+            self._relax(node, bounded)
+        self._link_logarithms([node for node in defined if graph.kinds[node] == "sum"])
+
+    def _add(
+        self, lemma: Lemma, columns: Sequence[int], coefficients: Sequence[float], span: Interval, loose: float = 0.0
+    ) -> None:
+        self.lemmas.append(lemma)
+        self.lengths.append(len(columns))
+        self.columns += columns
+        self.coefficients += coefficients
+        self.ranges.append(span)
+        self.looseness.append(loose)
+
+    def _relax(self, node: int, bounded: set[int]) -> None:
+        graph, low = self._graph, self._box.low
+        kind, operands = graph.kinds[node], graph.operands[node]
+        if kind == "if":
+            if (
+                low[operands[0]] == self._box.high[operands[0]]
+                and operands[taken := 1 if low[operands[0]] else 2] in bounded
+            ):
+                self._add(Lemma("difference", node, (taken,)), (node, operands[taken]), (1.0, -1.0), (0.0, 0.0))
+        elif node in graph.curves:
+            if operands[0] in bounded and (len(operands) == 1 or low[operands[1]]):
+                self._curve(node, operands[0])
+        elif not bounded.issuperset(operands):
+            return
+        elif kind == "sum":
+            constant, parts, _ = graph.linears[node]
+            self._add(Lemma("sum", node), (node, *operands), (1.0, *[-c for c, _ in parts]), constant)
+        elif kind == "product":
+            self._product(node, *operands)
+        elif kind == "max":
+            for index, operand in enumerate(operands):
+                rival = max([self._box.high[other] for other in operands if other != operand], default=-INF)
+                lead = up(max(rival - low[operand], 0.0))
+                self._add(Lemma("difference", node, (index,)), (node, operand), (1.0, -1.0), (0.0, lead), lead / 4)
+
+    def _product(self, node: int, a: int, b: int) -> None:
+        """McCormick's rows: (a - a0)(b - b0) has a known sign when (a0, b0) is a corner of the box."""
+        low, high = self._box.low, self._box.high
+        if a == b:
+            return
+        corners = [(low[a], low[b], True), (high[a], low[b], False), (high[a], high[b], True), (low[a], high[b], False)]
+        loose = (high[a] - low[a]) * (high[b] - low[b]) / 4
+        thin = self._box.thin(a) or self._box.thin(b)
+        if thin:
+            corners = [corners[0], corners[3]]
+        for a0, b0, positive in corners:
+            span = (down(-a0 * b0), INF) if positive else (-INF, up(-a0 * b0))
+            self._add(Lemma("corner", node, (a0, b0)), (node, a, b), (1.0, -b0, -a0), span, loose)
+        if self._signed.issuperset((node, a, b)):
+            self._add(Lemma("log", node), (~node, ~a, ~b), (1.0, -1.0, -1.0), (0.0, 0.0))
+            self._logged.update((node, a, b))
+
+    def _curve(self, node: int, x: int) -> None:
+        graph = self._graph
+        kind, curve = graph.kinds[node], graph.curves[node]
+        if kind == "floor":
+            self._add(Lemma("difference", node, (0,)), (node, x), (1.0, -1.0), (-1.0, 0.0), 0.5)
+            return
+        self._lines("slope", node, curve, (node, x), 1.0)
+        if kind == "power" and node in self._signed and x in self._signed:
+            self._add(Lemma("log", node), (~node, ~x), (1.0, -float(graph.terms[node].numbers[0])), (0.0, 0.0))
+            self._logged.update((node, x))
+        elif kind == "exp" and node in self._signed:
+            self._add(Lemma("log", node), (~node, x), (1.0, -curve.slope(0.0)), (0.0, 0.0))
+            self._logged.add(node)
+        elif kind == "log" and x in self._signed:
+            self._add(Lemma("log", node), (node, ~x), (1.0, -curve.slope(1.0)), (0.0, 0.0))
+            self._logged.add(x)
+
+    def _lines(self, kind: str, node: int, curve: Curve, columns: tuple[int, int], mirror: float) -> None:
+        """Bound `curve(t) - slope * t` for a few slopes, where t is `mirror` times the second column."""
+        x = columns[1]
+        low, high = self._box.low[x], self._box.high[x]
+        if mirror < 0:
+            low, high = -high, -low
+        if self._box.thin(x) or not (pieces := curve.pieces(low, high)):
+            return
+        middle = mirror * self._box.middle(x)
+        spots = [low, high, middle]
+        if self._hint and low < (hinted := mirror * self._hint[x]) < high:
+            spots.append(hinted)
+        start = curve.value(low)
+        chord = (curve.value(high) - start) / (high - low)
+        loose = abs(start + chord * (middle - low) - curve.value(middle))
+        bend = pieces[0][2]
+        if len(pieces) == 1 and bend:
+            lines = [(curve.slope(spot), bend, (spot,), loose / 4) for spot in spots] + [(chord, -bend, (), loose)]
+        else:
+            slopes = {chord, *map(curve.slope, spots)}
+            slopes.update(_hull_slopes(curve, low, high) if isinstance(curve, Polyline) else ())
+            loose = max(loose, (self._box.high[node] - self._box.low[node]) / 4) if len(pieces) > 1 else 0.0
+            lines = [(s, side, _touch_points(curve, pieces, s, side), loose) for s in slopes for side in (1, -1)]
+        for slope, side, touches, loose in lines:
+            if abs(slope) < HUGE and math.isfinite(offset := _offset(curve, pieces, slope, side, touches)):
+                span = (offset, INF) if side > 0 else (-INF, -offset)
+                self._add(Lemma(kind, node, (slope, *touches)), columns, (1.0, -mirror * slope), span, loose)
+
+    def _link_logarithms(self, sums: Sequence[int]) -> None:
+        graph, products = self._graph, self._logged
+        in_sums = set()
+        for node in sums:
+            if node in products or not products.isdisjoint(graph.operands[node]):
+                in_sums.update((node, *graph.operands[node]))
+                self._means(node, 1)
+                self._means(node, -1)
+        for node in sorted(self._signed & (in_sums | products)):
+            if graph.kinds[node] not in ("product", "power"):
+                self._lines("logarithm", node, _LOG, (~node, node), math.copysign(1.0, self._box.low[node]))
+
+    def _means(self, node: int, side: int) -> None:
+        """The inequality of the weighted arithmetic and geometric means, on a sum's definition times `side`.
+
+        With everything on one side, the positive parts add up to at most the largest negative one, the *pivot*,
+        once the other parts are replaced by their least values. Logarithms then make that linear.
+        """
+        box = self._box
+        constant, parts, error = self._graph.linears[node]
+        items = [(side * c, x) for c, x in (*parts, (-1.0, node))]
+        least = [c * (box.low[x] if c > 0 else box.high[x]) for c, x in items]
+        signed = [index for index, (_, x) in enumerate(items) if x in self._signed]
+        positive = [index for index in signed if least[index] > 0]
+        rest = constant[0] if side > 0 else -constant[1]
+        pivot = min((index for index in signed if least[index] < 0), key=least.__getitem__, default=-1)
+        if pivot >= 0 and least[pivot] > rest:
+            pivot = -1
+        others = [rest] + [value for index, value in enumerate(least) if index != pivot and index not in positive]
+        rest = sum(others) - error * sum(map(abs, others))
+        if not positive or (pivot < 0 and rest >= 0):
+            return
+        if pivot < 0:
+            total = -rest
+        else:
+            c, x = items[pivot]
+            total = abs(c) + max(-rest, 0.0) / min(abs(box.low[x]), abs(box.high[x]))
+            if total > 2 * abs(c):
+                return
+        samples = [[box.middle(items[index][1]) for index in positive]]
+        if self._hint and len(positive) + (rest > 0) > 1:
+            samples.append([min(max(self._hint[x], box.low[x]), box.high[x]) for x in (items[i][1] for i in positive)])
+        for sample in samples:
+            sizes = [abs(items[index][0] * value) for index, value in zip(positive, sample, strict=True)]
+            *shares, rest_share = _shares([*sizes, max(rest, 0.0)])
+            weighted = [(share, *items[index]) for index, share in zip(positive, shares, strict=True) if share]
+            logs = [share * math.log(abs(c) / share) for share, c, _ in weighted] + [-math.log(total)]
+            logs += [rest_share * math.log(rest / rest_share)] if rest_share else []
+            weights = dict(zip(positive, shares, strict=True))
+            columns, coefficients = [~x for _, _, x in weighted], [-share for share, _, _ in weighted]
+            if pivot >= 0:
+                columns.append(~items[pivot][1])
+                coefficients.append(1.0)
+            lemma = Lemma("means", node, (side, pivot, rest_share, *[weights.get(i, 0) for i in range(len(items))]))
+            floor = sum(logs) - 16 * error * (1 + sum(map(abs, logs)))
+            self._add(lemma, columns, coefficients, (floor, INF))
+
+
+def _shares(sizes: Sequence[float]) -> list[float]:
+    total = sum(sizes)
+    counts = [int(size / total * _SHARES) for size in sizes]
+    counts[counts.index(max(counts))] += _SHARES - sum(counts)
+    return [count / _SHARES for count in counts]
+
+
+def _offset(curve: Curve, pieces: Sequence[Piece], slope: float, side: int, touches: Sequence[float]) -> float:
+    """A lower bound on `side * (curve(t) - slope * t)`.
+
+    Where that is convex it lies above its tangent at the piece's touch point; elsewhere it is least at an end.
+    """
+    least, remaining = INF, iter(touches)
+    for start, end, bend in pieces:
+        if bend == side:
+            spot = next(remaining)
+            gradient = curve.slope(spot)
+            tilt = side * (gradient - slope)
+            doubt = _SLOPE_ERROR * (abs(gradient) + abs(slope)) + curve.slope_error
+            drop = max((tilt + doubt) * (spot - start), (doubt - tilt) * (end - spot))
+            if not abs(gradient) < INF:
+                return -INF
+            samples = [(spot, spot, up(drop))]
+        elif end == math.nextafter(start, INF):
+            samples = [(start, end, abs(slope) * (end - start))]
+        else:
+            samples = [(start, start, 0.0), (end, end, 0.0)]
+        for first, last, drop in samples:
+            low, high = curve.image(first, last)
+            value, line = low if side > 0 else -high, side * slope * first
+            least = min(least, value - line - drop - 2 * ROUNDING * (abs(value) + abs(line) + drop) - 1e-300)
+    return least
+
+
+def _touch_points(curve: Curve, pieces: Sequence[Piece], slope: float, side: int) -> tuple[float, ...]:
+    """On each piece that bends toward the line, about where the curve has the line's slope."""
+    found = []
+    for start, end, bend in pieces:
+        if bend == side:
+            for _ in range(10):
+                spot = 0.5 * (start + end)
+                start, end = (start, spot) if side * (curve.slope(spot) - slope) > 0 else (spot, end)
+            found.append(0.5 * (start + end))
+    return tuple(found)
+
+
+def _hull_slopes(curve: Polyline, low: float, high: float) -> list[float]:
+    """The slopes of a few edges of the convex hull of a table's points."""
+    corners = [(x, curve.value(x)) for x in (low, *[x for x in curve.inputs if low < x < high], high)]
+    slopes: list[float] = []
+    for side in (1, -1):
+        edges: list[tuple[float, float, float]] = [(*corners[0], -side * INF)]
+        for x, y in corners[1:]:
+            while side * (slope := (y - edges[-1][1]) / (x - edges[-1][0] or INF)) <= side * edges[-1][2] and edges[1:]:
+                edges.pop()
+            edges.append((x, y, slope))
+        slopes += [slope for _, _, slope in edges[1 :: 1 + len(edges) // 5]]
+    return slopes

@@ -1,0 +1,102 @@
+"""Deciding a study: a design that the assertion engine accepts, a proof that there is none, or neither."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from workbench.solver.box import Empty
+from workbench.solver.compiled import Compiled
+from workbench.solver.enquiry import Enquiry
+from workbench.solver.graph import OutOfScale
+from workbench.solver.results import Answer, Bounds, Optimum, Sense
+from workbench.solver.watch import Clock, Watch
+from workbench.study.model import Derived, Design, Study
+
+TIME_LIMIT = 10.0
+GAP = 1e-5
+
+
+class Solver:
+    """A study compiled once for many questions, to be used by one thread at a time.
+
+    `constraints` are the blocking ones by default, `bounds` narrow variables, and `start` is a design, whole or in
+    part, to try first. Running out of time and being cancelled give an undecided answer, not an exception.
+    """
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._compiled = Compiled(study)
+
+    def decide(
+        self,
+        time_limit: float = TIME_LIMIT,
+        *,
+        constraints: Iterable[str] | None = None,
+        bounds: Bounds | None = None,
+        start: Design | None = None,
+        watch: Watch | None = None,
+    ) -> Answer:
+        return Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch)).decide()
+
+    def optimise(
+        self,
+        target: str | Derived,
+        sense: Sense,
+        time_limit: float = TIME_LIMIT,
+        *,
+        constraints: Iterable[str] | None = None,
+        bounds: Bounds | None = None,
+        start: Design | None = None,
+        watch: Watch | None = None,
+        gap: float = GAP,
+    ) -> Optimum:
+        """Bracket the best nominal value of a name or formula, to within the relative `gap` if time allows."""
+        enquiry = Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch))
+        return enquiry.optimise(target, 1 if sense == "minimise" else -1, gap)
+
+    def enclose(
+        self, *, constraints: Iterable[str] | None = None, bounds: Bounds | None = None
+    ) -> dict[str, tuple[float, float]] | None:
+        """Ranges that hold every design, by propagation alone. None if that already proves a paradox."""
+        enquiry = Enquiry(self._compiled, constraints, bounds, None, Clock(float("inf")))
+        ranges = {name: (float(low), float(high)) for name, (low, high) in enquiry.ranges.items()}
+        if any(low > high for low, high in enquiry.ranges.values()):
+            return None
+        try:
+            box, part = enquiry.root()
+        except Empty:
+            return None
+        except OutOfScale:
+            return ranges
+        return ranges | {box.graph.terms[node].name: (box.low[node], box.high[node]) for node in part.variables}
+
+
+def decide(
+    study: Study,
+    time_limit: float = TIME_LIMIT,
+    *,
+    constraints: Iterable[str] | None = None,
+    bounds: Bounds | None = None,
+    start: Design | None = None,
+    watch: Watch | None = None,
+) -> Answer:
+    """Find a design that meets the study's constraints, or prove that none exists, within `time_limit` seconds."""
+    return Solver(study).decide(time_limit, constraints=constraints, bounds=bounds, start=start, watch=watch)
+
+
+def optimise(
+    study: Study,
+    target: str | Derived,
+    sense: Sense,
+    time_limit: float = TIME_LIMIT,
+    *,
+    constraints: Iterable[str] | None = None,
+    bounds: Bounds | None = None,
+    start: Design | None = None,
+    watch: Watch | None = None,
+    gap: float = GAP,
+) -> Optimum:
+    """Bracket the best value of a name or formula between a verified design and a proved bound."""
+    return Solver(study).optimise(
+        target, sense, time_limit, constraints=constraints, bounds=bounds, start=start, watch=watch, gap=gap
+    )
