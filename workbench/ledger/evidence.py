@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Sequence
 
 from workbench.formulas.decimals import show
-from workbench.formulas.quantity import Quantity
 from workbench.ledger.entries import (
     ATTESTATION,
     EVIDENCE,
@@ -22,11 +20,9 @@ from workbench.ledger.items import Item, combined_hash
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
 from workbench.ledger.records import NewRecord, Record
 from workbench.ledger.shapes import to_json
-from workbench.study.assertions import assess
+from workbench.study.assertions import Measured, assess
 from workbench.study.findings import Finding
-from workbench.study.model import NOMINAL, Design, Simulator, Study
-
-Measured = Callable[[Simulator, Mapping[str, Quantity]], Mapping[str, Quantity]]
+from workbench.study.model import NOMINAL, Design, Study
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "="}
 
@@ -64,13 +60,7 @@ def can_check(ledger: Ledger, obligation: Obligation) -> bool:
     """Whether it needs a validator's evidence, has every value that it reads, and has passed the gate."""
     if obligation.fresh or obligation.in_words or obligation.waiting_for:
         return False
-    return set(ledger.study.variables_of(obligation.name)).isdisjoint(unusable_variables(ledger))
-
-
-def unusable_variables(ledger: Ledger) -> tuple[str, ...]:
-    """Those that the design leaves without a value, or with one that they do not allow."""
-    design = ledger.design
-    return tuple(n for n, each in ledger.study.variables.items() if n not in design or not each.allows(design[n]))
+    return ledger.unusable.isdisjoint(ledger.study.variables_of(obligation.name))
 
 
 def record_attestation(
@@ -85,7 +75,7 @@ def record_attestation(
         raise LedgerError("An attestation needs the name of a person, and a statement of how they know.")
     if waiting := ledger.obligations[name].waiting_for:
         raise Refused(f"{name} cannot be attested before there is fresh evidence for {', '.join(waiting)}.")
-    if unusable_variables(ledger) and not any_design:
+    if ledger.unusable and not any_design:
         raise Refused("There is no design to attest yet. Run the study first, or attest this for any design.")
     items = ledger.rests_on(name, any_design=any_design)
     said = Attestation(name, met, statement.strip(), any_design, combined_hash(items), items)
@@ -96,10 +86,7 @@ def _summarise(finding: Finding) -> str:
     sides = finding.sides
     if finding.status == "error" or sides is None:
         return finding.message
-    try:
-        left, right = (show(Fraction(side), sides.unit) for side in (sides.left, sides.right))
-    except (ValueError, OverflowError):
-        return ""
+    left, right = show(sides.left, sides.unit, 6), show(sides.right, sides.unit, 6)
     relation = _RELATIONS.get(sides.relation, sides.relation)
     case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
     return f"{left}, needs {relation} {right}{case}"

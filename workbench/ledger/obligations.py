@@ -60,6 +60,16 @@ class Obligation:
         return self.record.by if self.record and self.in_words and self.state == "satisfied" else ""
 
     @property
+    def label(self) -> str:
+        """The state, with whatever qualifies it."""
+        notes = {
+            "attested": self.attested_by,
+            "waived": self.waived,
+            "advisory": self.requirement.severity == "advisory",
+        }
+        return ", ".join([self.state, *(note for note, applies in notes.items() if applies)])
+
+    @property
     def opens_gate(self) -> bool:
         """Whether what comes after it may be checked. Only a blocking prerequisite has to pass."""
         return self.state == "satisfied" if self.blocking else self.fresh or self.waived
@@ -81,6 +91,8 @@ class Ledger:
     ) -> None:
         self.study = study
         self.design = design
+        self.unusable = {n for n, each in study.variables.items() if n not in design or not each.allows(design[n])}
+        """The variables that the design leaves without a value, or with one that they do not allow."""
         self.basis = Basis(study, design)
         self.requirements: Mapping[str, Constraint | Unchecked] = {**study.constraints, **study.unchecked}
         self._distrust = distrust

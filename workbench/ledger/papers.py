@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from workbench.ledger.items import Item
+from workbench.study.changes import Change
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,8 +32,7 @@ class Proposal(Paper):
 
 @dataclass(frozen=True, slots=True)
 class Relaxation:
-    term: str
-    value: Fraction | None
+    change: Change
     description: str
     owner: str
 

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
+from workbench.ledger.items import join_some
 from workbench.ledger.records import Record
+from workbench.ledger.sign_off import Signature
+from workbench.ledger.times import show_time
 
 
 def describe(record: Record) -> str | None:
@@ -24,3 +27,12 @@ def describe(record: Record) -> str | None:
     if record.kind == "recovery":
         return f"A line cut short by a crash was set aside in {record.data.get('kept_in')}."
     return None
+
+
+def describe_signature(signature: Signature) -> str:
+    made = f"by {signature.record.by} on {show_time(signature.record.time)}"
+    return (
+        f"Signed off {made}."
+        if signature.fresh
+        else f"The sign-off {made} is stale: {join_some(signature.stale_because)}."
+    )

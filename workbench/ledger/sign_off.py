@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from workbench.ledger.entries import SIGN_OFF, Exceptions, SignOff, content_of, store_design
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.evidence import unusable_variables
 from workbench.ledger.items import Item, Items, changes, differences, join_some
 from workbench.ledger.meaning import item_of
 from workbench.ledger.obligations import Distrust, Ledger
@@ -42,8 +41,8 @@ def blockers(ledger: Ledger, conditions: Conditions) -> tuple[str, ...]:
     found = [f"{each.name} is {each.state}" for each in blocking if each.state != "satisfied"]
     if not blocking:
         found.append("the study has no blocking requirement to sign for")
-    if unusable := unusable_variables(ledger):
-        lacking = f"the design has no allowed value for {', '.join(unusable)}"
+    if ledger.unusable:
+        lacking = f"the design has no allowed value for {', '.join(sorted(ledger.unusable))}"
         found.insert(0, lacking if ledger.design else "there is no design yet")
     return (*found, *conditions.blockers)
 

@@ -1,0 +1,87 @@
+"""`workbench status` and `recheck`: the state of each requirement, and fresh evidence for those that lack it."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
+from workbench.cli.output import design_json, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from workbench.ledger.obligations import Obligation
+    from workbench.workspace.workspace import Workspace
+
+
+def register(commands: Commands) -> None:
+    status = add_command(commands, "status", "Show each requirement's evidence. Nothing is re-checked.", _status)
+    recheck = add_command(commands, "recheck", "Check what is stale or unverified, and nothing else.", _recheck)
+    for parser in (status, recheck):
+        add_study(parser)
+        add_json(parser)
+
+
+def _status(arguments: argparse.Namespace) -> int:
+    with open_workspace(arguments.study, read_only=True) as workspace:
+        return _show(workspace, arguments.json)
+
+
+def _recheck(arguments: argparse.Namespace) -> int:
+    from workbench.workspace.signoff import recheck
+
+    with open_workspace(arguments.study) as workspace:
+        checked = recheck(workspace)
+        if not arguments.json:
+            say(f"Re-checked {', '.join(checked) or 'nothing'}.")
+        return _show(workspace, arguments.json, checked=checked)
+
+
+def _show(workspace: Workspace, as_json: bool, **more: object) -> int:
+    from workbench.ledger.items import join_some
+    from workbench.ledger.sentences import describe_signature
+    from workbench.workspace.signoff import summarise
+
+    summary = summarise(workspace)
+    obligations = summary.obligations.values()
+    if as_json:
+        print_json(
+            {
+                "obligations": {each.name: _as_json(each) for each in obligations},
+                "design": design_json(workspace.snapshot.study, summary.design or None),
+                "signed_off": summary.signed_off,
+                "signatures": [
+                    {"by": s.record.by, "time": s.record.time, "key": s.record.key, "stale_because": s.stale_because}
+                    for s in summary.signatures
+                ],
+                "blockers": summary.blockers,
+                "release": summary.governance and summary.governance.release_state,
+                "head": summary.head,
+                **more,
+            }
+        )
+    else:
+        print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
+        lines = [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
+        lines += [f"Team: {summary.release}"] * bool(summary.release)
+        lines += map(describe_signature, summary.signatures)
+        if summary.blockers:
+            lines.append(f"Not ready for sign-off: {join_some(summary.blockers)}.")
+        elif not summary.signed_off:
+            lines.append("Ready for sign-off.")
+        lines += [f"Audit head: {summary.head}"] * bool(summary.records)
+        say("\n".join(lines))
+    states = {each.state for each in obligations if each.blocking}
+    return exits.FAILED if "violated" in states else exits.UNFINISHED if states - {"satisfied"} else exits.PASSED
+
+
+def _as_json(obligation: Obligation) -> dict[str, object]:
+    return {
+        "state": obligation.state,
+        "blocking": obligation.blocking,
+        "waived": obligation.waived,
+        "reasons": obligation.reasons,
+        "evidence": obligation.summary,
+        "record": obligation.record and obligation.record.number,
+        "attested_by": obligation.attested_by or None,
+    }

@@ -1,0 +1,100 @@
+"""`workbench key` and `team`: who may sign, and in which roles."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.cli import exits
+from workbench.cli.arguments import Commands, add_command
+from workbench.cli.output import print_table, say
+
+if TYPE_CHECKING:
+    from workbench.ledger.team import Team
+
+
+def register(commands: Commands) -> None:
+    keys = add_command(commands, "key", "Make or show your signing key.", None)
+    actions = keys.add_subparsers(metavar="ACTION", required=True)
+    new_key = add_command(actions, "new", "Make your key. Your audit records are signed from then on.", _new_key)
+    new_key.add_argument("name", metavar="NAME", help="your name, as your colleagues know it")
+    add_command(actions, "show", "Show your public key, to give to an administrator.", _show_key)
+
+    team = add_command(commands, "team", "Set up or change the team that governs a folder of studies.", None)
+    actions = team.add_subparsers(metavar="ACTION", required=True)
+    new = add_command(actions, "new", "Govern a folder, with yourself as administrator.", _new)
+    new.add_argument("name", metavar="NAME", help="the team's name")
+    add = add_command(actions, "add", "Add a member's key, or replace its roles.", _add)
+    add.add_argument("name", metavar="NAME", help="the member's name")
+    add.add_argument("key", metavar="PUBLIC", help="their public key, from `workbench key show`")
+    roles = ("engineer", "expert", "compliance", "administrator")
+    add.add_argument("--role", action="append", required=True, choices=roles, help="repeatable")
+    add.add_argument("--owns", metavar="OWNER", action="append", default=[], help="an owner that they answer for")
+    revoke = add_command(actions, "revoke", "Revoke a key, or all of a member's keys.", _revoke)
+    revoke.add_argument("who", metavar="WHO", help="a name, a public key or a fingerprint")
+    show = add_command(actions, "show", "List the members.", _show)
+    forget = add_command(actions, "forget", "Accept that the team file was replaced or removed.", _forget)
+    for parser in (new, add, revoke, show, forget):
+        parser.add_argument("--folder", type=Path, default=Path(), help="the studies' folder (default: this one)")
+
+
+def _new_key(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.keys import create_key
+
+    create_key(arguments.name)
+    return _show_key(arguments)
+
+
+def _show_key(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.keys import fingerprint, key_path, require_key
+
+    signer = require_key()
+    rows = {"Name": signer.name, "Public key": signer.key, "Fingerprint": fingerprint(signer.key)}
+    print_table([*rows.items(), ("Private file", str(key_path()))], indent=0)
+    return exits.PASSED
+
+
+def _new(arguments: argparse.Namespace) -> int:
+    from workbench.workspace.governance_team import create_team
+
+    return _list(create_team(arguments.folder, arguments.name))
+
+
+def _add(arguments: argparse.Namespace) -> int:
+    from workbench.workspace.governance_team import set_member
+
+    return _list(set_member(arguments.folder, arguments.name, arguments.key, arguments.role, arguments.owns))
+
+
+def _revoke(arguments: argparse.Namespace) -> int:
+    from workbench.workspace.governance_team import revoke
+
+    return _list(revoke(arguments.folder, arguments.who))
+
+
+def _show(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.team_file import read_team
+    from workbench.workspace.governance_team import root_of
+
+    return _list(read_team(root_of(arguments.folder)))
+
+
+def _forget(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.team_file import forget
+    from workbench.workspace.governance_team import root_of
+
+    forget(root := root_of(arguments.folder))
+    say(f"This computer will accept whichever team file it next finds in {root}.")
+    return exits.PASSED
+
+
+def _list(team: Team) -> int:
+    from workbench.ledger.keys import fingerprint
+
+    say(f"{team.name} (team {fingerprint(team.id)})")
+    print_table(
+        (m.name, fingerprint(m.key), "revoked" if m.revoked else ", ".join(m.roles), ", ".join(m.owns))
+        for m in team.members
+    )
+    return exits.PASSED

@@ -1,0 +1,193 @@
+"""An open study's obligations, and the commands that act on them: re-check, attest and sign off."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from workbench.ledger.entries import Exceptions, last_checked_design
+from workbench.ledger.errors import LedgerError, Refused
+from workbench.ledger.evidence import can_check, record_attestation, record_evidence
+from workbench.ledger.items import Item
+from workbench.ledger.keys import own_key, require_key
+from workbench.ledger.obligations import Distrust, Ledger, Obligation
+from workbench.ledger.records import START, Record
+from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
+from workbench.ledger.team import same_name
+from workbench.ledger.times import show_time
+from workbench.study.changes import Change
+from workbench.study.model import Design
+from workbench.workspace.decisions import Override, expiries
+from workbench.workspace.governance import governed, request
+from workbench.workspace.governance_view import Governance, Matter, governance_of
+from workbench.workspace.relaxing import person
+from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    design: Design
+    obligations: Mapping[str, Obligation]
+    due: tuple[str, ...]
+    """What a re-check would start with."""
+    blockers: tuple[str, ...]
+    exceptions: Exceptions
+    relaxations: tuple[str, ...]
+    unapproved: tuple[Change, ...]
+    """Overrides that are in force in a governed study without a fresh approval."""
+    signatures: tuple[Signature, ...]
+    head: str
+    records: int
+    governance: Governance | None
+    team_fault: str
+
+    @property
+    def release(self) -> str:
+        return self.governance.release_note if self.governance else self.team_fault
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """All that a person who signs must be told."""
+        return (*(f"Relaxed: {relaxation}" for relaxation in self.relaxations), *self.exceptions.lines)
+
+    @property
+    def can_sign_off(self) -> bool:
+        return not self.blockers
+
+    @property
+    def signed_off(self) -> bool:
+        return any(signature.fresh for signature in self.signatures)
+
+
+def summarise(workspace: Workspace) -> Summary:
+    """Read only: nothing is re-checked, written or locked."""
+    at = _Position(workspace)
+    ledger, conditions = at.ledger, at.conditions()
+    return Summary(
+        design=ledger.design,
+        obligations=ledger.obligations,
+        due=tuple(name for name, obligation in ledger.obligations.items() if can_check(ledger, obligation)),
+        blockers=blockers(ledger, conditions),
+        exceptions=exceptions(ledger),
+        relaxations=conditions.relaxations,
+        unapproved=tuple(override.amendment.change for override in at.unapproved()),
+        signatures=signatures(ledger, conditions, at.records, at.distrust),
+        head=at.records[-1].hash if at.records else START,
+        records=len(at.records),
+        governance=at.governance,
+        team_fault=at.team_fault,
+    )
+
+
+def recheck(workspace: Workspace) -> tuple[str, ...]:
+    """Check what lacks fresh evidence and nothing else, and name what was checked."""
+    at = _Position(caught_up(workspace))
+    found = record_evidence(at.ledger.study, at.ledger.design, at.records, workspace.measured, at.distrust)
+    written = {record.number for record in workspace.append(found)}
+    after = _Position(workspace).ledger.obligations
+    return tuple(name for name, each in after.items() if each.record and each.record.number in written)
+
+
+def attest(
+    workspace: Workspace,
+    name: str,
+    statement: str,
+    by: str | None = None,
+    *,
+    met: bool = True,
+    any_design: bool = False,
+) -> Record:
+    at = _Position(caught_up(workspace))
+    new = record_attestation(at.ledger, name, statement, at.signatory(by, "attest"), met=met, any_design=any_design)
+    return workspace.append([new])[0]
+
+
+def sign_off(workspace: Workspace, statement: str = "", by: str | None = None) -> Record:
+    at = _Position(caught_up(workspace))
+    return workspace.append([record_sign_off(at.ledger, at.conditions(), statement, at.signatory(by, "sign off"))])[0]
+
+
+def request_approvals(workspace: Workspace, reason: str) -> tuple[Matter, ...]:
+    """Ask again for the approval of each override whose approval is stale, or that is older than the team."""
+    at = _Position(caught_up(workspace))
+    return tuple(
+        request(governed(at.snapshot.written), [override.amendment.change], reason, at.expiry(override))
+        for override in at.unapproved()
+    )
+
+
+def caught_up(workspace: Workspace) -> Workspace:
+    """The workspace after any edit on disk, and any expiry, that it has not yet seen."""
+    snapshot = workspace.snapshot
+    if workspace.changed_on_disk() or expiries(snapshot.decisions, snapshot.digest):
+        workspace.reload()
+    return workspace
+
+
+def usual_name() -> str:
+    """The name on the user's key, or else that of their account."""
+    signer = own_key()
+    return signer.name if signer else person(None)
+
+
+class _Position:
+    """A workspace at one moment, with its team if it has one."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.records = workspace.records()
+        self.snapshot: Snapshot = workspace.snapshot
+        self.governance, self.team_fault = None, ""
+        try:
+            self.governance = governance_of(self.snapshot.written)
+        except LedgerError as error:
+            self.team_fault = str(error)
+        self.distrust: Distrust = self.governance.distrust if self.governance else self._without_team
+        study, run = self.snapshot.study, self.snapshot.run
+        # Before its first step a run holds a starting point, which nobody has put forward as a design.
+        design = run.design if run.steps else last_checked_design(study, self.records)
+        self.ledger = Ledger(study, design, self.records, self.distrust)
+        self._in_force = [override for override in self.snapshot.overrides if override.standing == "in force"]
+
+    def conditions(self) -> Conditions:
+        found = [self.team_fault.removesuffix(".")] if self.team_fault else []
+        if expiries(self.snapshot.decisions, self.snapshot.digest):
+            found.append("an override has just expired")
+        release = None
+        if governance := self.governance:
+            if governance.release_state != "released":
+                found.append(governance.release_note)
+            found += [f"“{override.amendment.description}” has no fresh approval" for override in self.unapproved()]
+            if latest := governance.dossier.latest.release:
+                release = Item(latest.body.hash, f"release {latest.body.number}")
+        return Conditions(tuple(map(self._describe, self._in_force)), release, tuple(found))
+
+    def unapproved(self) -> tuple[Override, ...]:
+        if not (governance := self.governance):
+            return ()
+        return tuple(override for override in self._in_force if not governance.approval_of(override.amendment.change))
+
+    def expiry(self, override: Override) -> str:
+        return self.snapshot.decisions[override.decision - 1].expires
+
+    def signatory(self, by: str | None, action: str) -> str:
+        if self.team_fault:
+            raise Refused(self.team_fault)
+        if self.governance is None:
+            return usual_name() if by is None else by
+        member = self.governance.team.require(require_key(), action)
+        if by is not None and not same_name(by, member.name):
+            raise Refused(f"In a team you {action} as the holder of your key, who is {member.name}.")
+        return member.name
+
+    def _describe(self, override: Override) -> str:
+        decision = self.snapshot.decisions[override.decision - 1]
+        notes = [f"by {decision.by}"]
+        if self.governance and (matter := self.governance.approval_of(override.amendment.change)):
+            notes.append(matter.tally.note)
+        if decision.expires:
+            notes.append(f"until {show_time(decision.expires)}")
+        return f"{override.amendment.description} ({', '.join(notes)})"
+
+    def _without_team(self, record: Record) -> str:
+        return "the team file cannot be trusted" if self.team_fault else ""
