@@ -176,6 +176,13 @@ class Session(QObject):
 
         self.command("Checking the proposal", lambda w, job: w.propose(values, watch=watch_of(job)), done, failed)
 
+    def toggle_lock(self, variable: str) -> None:
+        def work(workspace: Workspace, job: Job) -> None:
+            command = workspace.unlock if variable in workspace.snapshot.run.locks else workspace.lock
+            command(variable, watch=watch_of(job))
+
+        self.command("Checking the locks", work)
+
     def select(self, selection: Selection | None) -> None:
         if selection != self.selection:
             self.selection = selection

@@ -20,6 +20,7 @@ class Settings:
         self.path = path or settings_folder() / "window.json"
         self.problem = ""
         self.writable = True
+        self._unsaved = False
         self._values: dict[str, object] = {}
         try:
             self._values = _parse(self.path.read_bytes())
@@ -37,11 +38,18 @@ class Settings:
         return cast(Value, value) if default is None or type(value) is type(default) else default
 
     def set(self, key: str, value: object) -> None:
-        if self._values.get(key) == value:
-            return
+        self.set_later(key, value)
+        self.save()
+
+    def set_later(self, key: str, value: object) -> None:
+        """For a value that changes throughout a drag. It is written with the next one, or when the window closes."""
+        self._unsaved |= self._values.get(key) != value
         self._values[key] = value
-        if not self.writable:
+
+    def save(self) -> None:
+        if not (self.writable and self._unsaved):
             return
+        self._unsaved = False
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             content = json.dumps({"format": FORMAT, "settings": self._values}, indent=2, sort_keys=True)

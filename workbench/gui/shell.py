@@ -199,6 +199,7 @@ class Shell(QObject):
 
     def shut_down(self) -> None:
         """End all background work and release the audit file."""
+        self.settings.save()
         self.jobs.shut_down()
         if self.session.workspace is not None:
             self.session.workspace.close()

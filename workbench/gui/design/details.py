@@ -1,0 +1,115 @@
+"""What there is to say about the selection: a constraint's trace, or exactly what a task may see."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.formulas.decimals import show, show_exact
+from workbench.gui.design.statuses import TASKS, Badge, comparison_text, constraint_badge, margin_text, value_text
+from workbench.gui.session import Selection
+from workbench.loop.firewall import Value
+from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
+from workbench.study.assertions import trace
+from workbench.study.model import NOMINAL
+from workbench.workspace.snapshot import Snapshot
+
+Line = tuple[str, str]
+"""A name or a label, and what follows it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    title: str
+    badge: Badge | None
+    text: str
+    left: Sequence[Section]
+    right: Sequence[Section]
+
+
+def details_of(snapshot: Snapshot, selection: Selection) -> Details:
+    describe = {"task": _task, "constraint": _constraint}.get(selection.kind, _value)
+    return describe(snapshot, selection.name)
+
+
+def _task(snapshot: Snapshot, name: str) -> Details:
+    """Made from the task's context alone, which is the very value that a proposer is given."""
+    context = snapshot.context(name)
+    variables = {own.variable.name: own.variable for own in context.variables}
+
+    def line(value: Value) -> Line:
+        shown = value.label or ("not yet known" if value.value is None else show(value.value, value.unit, 6))
+        return value.name, f"{shown}  =  {value.formula}" if value.formula else shown
+
+    sets = [
+        (
+            own.variable.name,
+            f"{describe_value(own.variable, own.value)}, {'locked' if own.locked else describe_range(own.variable)}",
+        )
+        for own in context.variables
+    ]
+    checks = [
+        (own.name, "  ".join(filter(None, [own.assertion, own.text, own.finding and f"({own.finding.status})"])))
+        for own in context.constraints
+    ]
+    feedback = [(g.constraint or "From elsewhere", describe_gradient(variables, g)) for g in context.gradients]
+    feedback += [("Tried", describe_values(variables, design)) for design in context.tried if design]
+    feedback += [("Refused", context.refusal)] if context.refusal else []
+    return Details(
+        context.title,
+        TASKS[snapshot.task_status(name)],
+        f"{context.text.strip()} This is all that the task may see.".strip(),
+        [Section("Sets", sets), Section("Is given", list(map(line, context.inputs))), Section("Feedback", feedback)],
+        [Section("Must meet", checks), Section("Works out", list(map(line, context.formulas)))],
+    )
+
+
+def _constraint(snapshot: Snapshot, name: str) -> Details:
+    study, finding = snapshot.study, snapshot.run.findings.get(name)
+    constraint = study.constraints[name]
+    facts = [("Assertion", constraint.assertion)]
+    lines: list[Line] = [(read, value_text(snapshot, read)) for read in reversed(study.reads(name))]
+    if finding:
+        if sides := finding.sides:
+            facts += [
+                ("Value", comparison_text(sides)),
+                ("Margin", f"{margin_text(sides)} ({sides.relative_margin:+.1%})"),
+            ]
+        deviations = ", ".join(f"{n} {'high' if by > 0 else 'low'}" for n, by in finding.scenario.deviations if by)
+        case = "" if finding.scenario.case == NOMINAL else finding.scenario.case
+        facts += [("Error", finding.message), ("Worst case", case), ("Tolerances", deviations)]
+        if not study.needs_simulator(name):
+            traced = reversed(trace(study, snapshot.run.design, name, finding.scenario))
+            lines = [(each.name, f"{each.shown}  =  {each.formula}" if each.formula else each.shown) for each in traced]
+    task = snapshot.graph.checkers.get(name)
+    place = f"in {snapshot.graph.tasks[task].title}" if task else "at integration"
+    facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]
+    left = [Section("Check", [fact for fact in facts if fact[1]])]
+    return Details(name, constraint_badge(snapshot, name), constraint.text, left, [Section("Trace", lines)])
+
+
+def _value(snapshot: Snapshot, name: str) -> Details:
+    study = snapshot.study
+    entry = study.variables.get(name) or study.parameters.get(name) or study.derived.get(name) or study.simulated[name]
+    facts = [("Value", value_text(snapshot, name))]
+    if variable := study.variables.get(name):
+        facts += [("Allowed", describe_range(variable)), ("To review", variable.review)]
+        moving = (g for g in snapshot.run.gradients if any(move.variable == name for move in g.moves))
+        facts += [("Gradient", describe_gradient(study.variables, gradient)) for gradient in moving]
+    elif parameter := study.parameters.get(name):
+        room = " to ".join(show_exact(end, parameter.unit) for end in parameter.negotiable or ()) or "no, it is a fact"
+        facts += [("Negotiable", room), ("Owner", parameter.owner), ("Consequence", parameter.consequence)]
+    elif derived := study.derived.get(name):
+        facts += [("Formula", derived.formula)]
+    if task := snapshot.graph.owners.get(name):
+        facts.append(("Task", snapshot.graph.tasks[task].title))
+    users = [(each, constraint_badge(snapshot, each).word) for each in study.constraints if name in study.reads(each)]
+    left = [Section("About", [fact for fact in facts if fact[1]])]
+    badge = TASKS["done"] if snapshot.is_locked(name) else None
+    return Details(name, badge, entry.text, left, [Section("Constraints that depend on it", users)])

@@ -1,0 +1,229 @@
+"""The task graph's view. Zooming out makes room for more columns, so it never needs scrolling sideways."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsView
+
+from workbench.gui import kit, theme
+from workbench.gui.design.graph import cards
+from workbench.gui.design.graph.cards import INTEGRATION, Card
+from workbench.gui.design.graph.items import NodeItem, edge_item, height_of
+from workbench.gui.design.graph.layout import GUTTER, Box, Edge, Layout, lay_out, layers_of
+from workbench.gui.session import Selection, Session
+from workbench.loop.graph import TaskGraph
+from workbench.workspace.snapshot import Snapshot
+
+_NARROWEST, _WIDEST = 200.0, 300.0
+_ZOOMS = (0.12, 0.17, 0.24, 0.33, 0.45, 0.65, 0.8, 1.0, 1.25, 1.6)
+_MANY_TASKS = 30
+_SCROLL_BAR = 10
+
+
+class GraphCanvas(QGraphicsView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._scene = QGraphicsScene(self)
+        self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self._graph: TaskGraph | None = None
+        self._shown_by: dict[str, str] = {}
+        self._edges: dict[Edge, QGraphicsPathItem] = {}
+        self._bands: tuple[Box, ...] = ()
+        self._followed = ""
+        self.nodes: dict[str, NodeItem] = {}
+        self.folded: set[str] = set()
+        self.matches: list[str] | None = None
+        self.zoom = 1.0
+        self.setScene(self._scene)
+        self.setAccessibleName("Task graph")
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
+        self._reflow = QTimer(self, singleShot=True, interval=0)
+        self._reflow.timeout.connect(self._build)
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._follow_selection)
+        theme.on_change(self._emphasise)
+        self._refresh()
+
+    def toggle_fold(self, task: str) -> None:
+        if task in self.nodes and self.nodes[task].card.folded is not None:
+            self.folded ^= {task}
+            self._build()
+            self.ensureVisible(self.nodes[task], 0, 20)
+
+    def fold_all(self, folded: bool) -> None:
+        tasks = self._graph.tasks.values() if self._graph and folded else ()
+        self.folded = {task.name for task in tasks if task.children}
+        self._build()
+
+    def search(self, text: str) -> None:
+        """Dim the tasks that have the text in no name or title, and unfold the way to those that do."""
+        self.matches = None
+        if (text := text.strip().casefold()) and (graph := self._graph):
+            self.matches = [
+                task.name
+                for task in graph.tasks.values()
+                if text
+                in " ".join([task.name, task.title, *task.variables, *task.outputs, *task.constraints]).casefold()
+            ]
+            self.folded -= {up for name in self.matches for up in cards.ancestors(graph, name)}
+        self._build()
+        if self.matches:
+            self.ensureVisible(self.nodes[self.matches[0]], 0, 20)
+
+    def zoom_by(self, notches: int) -> None:
+        self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + notches, 0), len(_ZOOMS) - 1)]
+        self._build()
+        self._follow_selection()
+
+    def fit(self) -> None:
+        """Show the whole graph, or go back to full size if that is already done."""
+        if (snapshot := self._session.snapshot) is None:
+            return
+        shown = self._cards(snapshot)
+        heights = {zoom: self._lay_out(snapshot, shown, zoom).bands[-1] for zoom in _ZOOMS if zoom <= 1}
+        fitting = [zoom for zoom, last in heights.items() if (last.y + last.height + 16) * zoom <= self.height()]
+        best = max(fitting, default=_ZOOMS[0])
+        self.zoom = 1.0 if best == self.zoom else best
+        self._build()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if abs(event.size().width() - event.oldSize().width()) != _SCROLL_BAR:
+            self._reflow.start()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom_by(1 if event.angleDelta().y() > 0 else -1)
+        else:
+            super().wheelEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self.mapToScene(event.position().toPoint())
+        node = next((node for node in self.nodes.values() if node.sceneBoundingRect().contains(point)), None)
+        if node is None:
+            self._session.select(None)
+            super().mousePressEvent(event)
+        elif node.folds_at(point - node.pos()) or event.type() == QEvent.Type.MouseButtonDblClick:
+            self.toggle_fold(node.name)
+        else:
+            line = node.line_at(point - node.pos()) if self.zoom > 0.6 else None
+            self._session.select((line and line.selection) or (Selection("task", node.name) if node.name else None))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, names, current = Qt.Key, [name for name in self.nodes if name], self._selected_node()
+        moves = {key.Key_Up: -1, key.Key_Left: -1, key.Key_Down: 1, key.Key_Right: 1}
+        zooms = {key.Key_Plus: 1, key.Key_Equal: 1, key.Key_Minus: -1}
+        pressed = key(event.key())
+        if pressed in moves and names:
+            place = names.index(current) + moves[pressed] if current in names else 0
+            self._session.select(Selection("task", names[place % len(names)]))
+        elif pressed in (key.Key_Space, key.Key_Return) and current:
+            self.toggle_fold(current)
+        elif pressed in zooms:
+            self.zoom_by(zooms[pressed])
+        else:
+            super().keyPressEvent(event)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(theme.current().surface))
+        # Once layers wrap, rows no longer show where one ends.
+        if len({node.y() for node in self.nodes.values()}) > len(self._bands) and len(self.nodes) > 8:
+            for band in self._bands[1::2]:
+                painter.fillRect(QRectF(rect.left(), band.y, rect.width(), band.height), QColor(theme.current().window))
+
+    def _refresh(self) -> None:
+        snapshot = self._session.snapshot
+        graph = snapshot.graph if snapshot else None
+        if graph != self._graph:
+            self._graph, self.matches = graph, None
+            self.fold_all(graph is not None and len(graph.tasks) > _MANY_TASKS)
+        elif snapshot:
+            for name, card in self._cards(snapshot).items():
+                self.nodes[name].show_card(card)
+        active = snapshot.timeline[-1].task if snapshot and snapshot.timeline else ""
+        if active != self._followed and active in self._shown_by:
+            self.ensureVisible(self.nodes[self._shown_by[active]], 0, 12)
+        self._followed = active
+
+    def _cards(self, snapshot: Snapshot) -> dict[str, Card]:
+        hidden = defaultdict(list)
+        for name, node in self._shown_by.items():
+            if name != node:
+                hidden[node].append(name)
+        most = 2 if len(snapshot.graph.tasks) > _MANY_TASKS else 4
+        shown = (name for name, node in self._shown_by.items() if name == node)
+        tasks = {name: cards.task_card(snapshot, name, hidden[name], most) for name in shown}
+        return {**tasks, INTEGRATION: cards.integration_card(snapshot, most)}
+
+    def _lay_out(self, snapshot: Snapshot, shown: dict[str, Card], zoom: float) -> Layout:
+        edges = cards.visible_edges(snapshot.graph, self._shown_by)
+        layers = layers_of(list(shown), edges)
+        room = (self.width() - _SCROLL_BAR) / zoom - GUTTER
+        columns = max(1, min(int(room // (_NARROWEST + GUTTER)), max(map(len, layers))))
+        width = max(120.0, min(_WIDEST, room // columns - GUTTER + (8 if columns == 1 else 0)))
+        return lay_out(layers, edges, {name: height_of(card) for name, card in shown.items()}, width, columns)
+
+    def _build(self) -> None:
+        self._scene.clear()
+        self.nodes, self._edges, self._bands, self._shown_by = {}, {}, (), {}
+        if (snapshot := self._session.snapshot) is None:
+            return
+        self._shown_by = cards.stand_ins(snapshot.graph, self.folded)
+        shown = self._cards(snapshot)
+        layout = self._lay_out(snapshot, shown, self.zoom)
+        self._bands = layout.bands
+        for name, box in layout.boxes.items():
+            self.nodes[name] = NodeItem(name, shown[name], box)
+            self._scene.addItem(self.nodes[name])
+        for edge, route in layout.routes.items():
+            self._edges[edge] = edge_item(route)
+            self._edges[edge].setToolTip(kit.tip(", ".join(snapshot.graph.edges.get(edge, ()))))
+            self._scene.addItem(self._edges[edge])
+        last = layout.bands[-1]
+        self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
+        self.setSceneRect(QRectF(last.x, -8.5, last.width - 8, last.y + last.height + 10))
+        self._emphasise()
+
+    def _selected_node(self) -> str | None:
+        selection, graph = self._session.selection, self._graph
+        if selection is None or graph is None:
+            return None
+        if selection.kind == "constraint":
+            return self._shown_by.get(graph.checkers.get(selection.name, ""), INTEGRATION)
+        return self._shown_by.get(selection.name if selection.kind == "task" else graph.owners.get(selection.name, ""))
+
+    def _follow_selection(self) -> None:
+        selection = self._session.selection
+        if selection and selection.kind == "task" and self._graph and selection.name not in self.nodes:
+            self.folded -= set(cards.ancestors(self._graph, selection.name))
+            self._build()
+        self._emphasise()
+        if (node := self._selected_node()) is not None:
+            self.ensureVisible(self.nodes[node], 0, 12)
+            self.setAccessibleDescription(f"{self.nodes[node].card.title}: {self.nodes[node].card.badge.word}")
+
+    def _emphasise(self) -> None:
+        selection, current, colours = self._session.selection, self._selected_node(), theme.current()
+        readers = set()
+        if selection and selection.kind == "parameter" and self._graph:
+            readers = {self._shown_by[t.name] for t in self._graph.tasks.values() if selection.name in t.inputs}
+        for name, node in self.nodes.items():
+            node.emphasise(name == current or name in readers, selection)
+            node.setOpacity(1.0 if self.matches is None or name in self.matches else 0.3)
+        quiet = colours.border_strong if len(self._edges) > _MANY_TASKS else colours.faint
+        for edge, item in self._edges.items():
+            pen = QPen(QColor(colours.accent if current in edge else quiet), 1.8 if current in edge else 1.1)
+            pen.setCosmetic(self.zoom < 1)
+            item.setPen(pen)
+            item.setZValue(current in edge)
+        self.viewport().update()

@@ -1,0 +1,56 @@
+"""One area of Design mode: a tab for each of its panels, built when first shown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
+
+from workbench.gui import kit
+from workbench.gui.extensions import Panel
+from workbench.gui.session import Session
+
+
+class PanelTabs(QFrame):
+    def __init__(self, name: str, panels: Sequence[Panel], session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._panels = sorted(panels, key=lambda panel: panel.order)
+        self._built: dict[str, QWidget] = {}
+        self._holders = [kit.column() for _ in panels]
+        self.ids = [panel.id for panel in self._panels]
+        self.setProperty("role", "panel")
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName(name)
+        # A panel that stands alone has a heading of its own.
+        self.tabs.setTabBarAutoHide(True)
+        kit.restyle(self.tabs, "single", len(panels) == 1)
+        for panel, holder in zip(self._panels, self._holders, strict=True):
+            page = QWidget()
+            page.setLayout(holder)
+            self.tabs.addTab(page, kit.literal(panel.title))
+        self.tabs.currentChanged.connect(self._build_current)
+        self.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
+
+    @property
+    def current(self) -> str:
+        return self.ids[self.tabs.currentIndex()] if self.ids else ""
+
+    def panel(self, id: str) -> QWidget:
+        if id not in self._built:
+            index = self.ids.index(id)
+            self._built[id] = self._panels[index].factory(self._session)
+            self._holders[index].addWidget(self._built[id])
+        return self._built[id]
+
+    def turn_to(self, id: str) -> QWidget:
+        self.tabs.setCurrentIndex(self.ids.index(id))
+        return self.panel(id)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._build_current()
+
+    def _build_current(self) -> None:
+        if self.ids:
+            self.panel(self.current).show()

@@ -1,0 +1,111 @@
+"""Every step and decision, each in a plain sentence."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.gui import kit
+from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
+from workbench.gui.session import Session, selection_of
+from workbench.workspace.snapshot import Moment
+
+NUMBER, KIND, SENTENCE, TIME = range(4)
+_ICONS = {
+    "propose": "pointer",
+    "review": "search",
+    "lock": "lock",
+    "integrate": "graph",
+    "negotiate": "scales",
+    "decision": "signature",
+    "study": "edit",
+    "plan": "graph",
+    "stop": "pause",
+}
+_SEVERITY = ("neutral", "info", "pass", "lock", "warn", "fail")
+
+
+class Timeline(QStackedWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table = _Moments(session)
+        self._request = kit.label(wrap=True)
+        self._request.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        hint = kit.label(
+            "No steps yet. Each step and decision is listed here, and kept in the audit file.", "muted", True
+        )
+        empty = kit.frame("plain")
+        empty.setLayout(kit.column(self._request, hint, kit.STRETCH, margins=(14, 10, 14, 4)))
+        self.addWidget(kit.scrolled(empty))
+        self.addWidget(self.table)
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        snapshot = self._session.snapshot
+        self._request.setText(snapshot.study.request.strip() if snapshot else "")
+        self._request.setVisible(bool(self._request.text()))
+        self.setCurrentIndex(1 if snapshot and snapshot.timeline else 0)
+        self.table.show_moments(snapshot.timeline if snapshot else ())
+
+
+class _Moments(CellTable):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Timeline", ["Step", "Kind", "What happened", "Time"], stretch=SENTENCE)
+        self._session = session
+        self._moments: tuple[Moment, ...] = ()
+        self.horizontalHeader().hide()
+        for column, width in ((NUMBER, 42), (KIND, 102), (TIME, 100)):
+            self.setColumnWidth(column, width)
+        self.picked.connect(self._select)
+        self.verticalScrollBar().actionTriggered.connect(self._wrap_visible)
+
+    def cells(self, row: int) -> tuple[Cell, ...]:
+        moment = self._moments[row]
+        tone = max((event.tone for event in moment.events), key=_SEVERITY.index, default="neutral")
+        wash = "warn" if moment.kind == "decision" else None
+        when = datetime.fromisoformat(moment.at).astimezone()
+        clock = f"{when:%H:%M:%S}" if when.date() == datetime.now().date() else f"{when:%Y-%m-%d}"
+        return (
+            Cell(str(moment.step or ""), "muted", wash=wash, right=True),
+            Cell(moment.kind.capitalize(), tone, _ICONS.get(moment.kind, kit.TONE_ICONS[tone]), wash=wash),
+            Cell(moment.sentence, wash=wash, wrap=True),
+            Cell(clock, "muted", tip=f"{when:%Y-%m-%d %H:%M:%S %Z}", wash=wash, right=True),
+        )
+
+    def show_moments(self, moments: tuple[Moment, ...]) -> None:
+        if moments is not self._moments:
+            self._moments = moments
+            self.rows.set_names(tuple(map(str, range(len(moments)))))
+            self._show_latest()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_latest()
+
+    def _show_latest(self) -> None:
+        self._wrap(len(self._moments) - self.height() // ROW_HEIGHT - 2)
+        self.updateGeometries()
+        self.scrollToBottom()
+
+    def _wrap_visible(self) -> None:
+        self._wrap(
+            self.verticalHeader().visualIndexAt(self.verticalScrollBar().sliderPosition() - self.verticalOffset())
+        )
+
+    def _wrap(self, first: int) -> None:
+        """Give long sentences their height, a screenful at a time, since a run may have thousands."""
+        area = QRect(0, 0, self.columnWidth(SENTENCE) - 2 * PADDING, 0)
+        for row in range(max(0, first), min(len(self._moments), first + self.height() // ROW_HEIGHT + 2)):
+            needed = self.fontMetrics().boundingRect(area, Qt.TextFlag.TextWordWrap, self._moments[row].sentence)
+            self.setRowHeight(row, max(ROW_HEIGHT, needed.height() + 9))
+
+    def _select(self, row: str) -> None:
+        moment, snapshot = self._moments[int(row)], self._session.snapshot
+        names = [*(name for event in moment.events for name in event.names), moment.task]
+        if snapshot:
+            self._session.select(next(filter(None, (selection_of(snapshot, name) for name in names)), None))

@@ -1,0 +1,169 @@
+"""The variables: type a proposal, lock or unlock, and see where the designs are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QStyleOptionViewItem, QWidget
+
+from workbench.formulas.decimals import decimal_text, round_to, show, show_exact
+from workbench.gui.design.cells import Cell, CellPainter, CellTable, Index, Track
+from workbench.gui.design.statuses import value_text
+from workbench.gui.session import Selection, Session, watch_of
+from workbench.loop.wording import describe_range, describe_value
+from workbench.solver.ranges import Range, feasible_ranges
+from workbench.study.model import Study, Variable
+
+NAME, VALUE, RANGE, LOCK = range(4)
+_RANGE_SECONDS = 4.0
+
+
+class VariablesTable(CellTable):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Variables", ["Variable", "Value", "Range", ""])
+        self._session = session
+        self._ranged: Study | None = None
+        self._ranges: Mapping[str, Range] = {}
+        self.setItemDelegateForColumn(VALUE, _ValueEditor(self, session))
+        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
+        self.setColumnWidth(LOCK, 32)
+        self.clicked.connect(self._click)
+        self.picked.connect(lambda name: session.select(Selection("variable", name)))
+        session.changed.connect(self._refresh)
+        session.selection_changed.connect(self._follow)
+        self._refresh()
+
+    def cells(self, row: int) -> tuple[Cell, ...]:
+        snapshot, name = self._session.snapshot, self.rows.names[row]
+        assert snapshot
+        variable, lock, live = snapshot.study.variables[name], snapshot.run.locks.get(name), not self._session.read_only
+        wash = "lock" if lock else None
+        about = "\n".join(filter(None, [name, variable.text, variable.review]))
+        state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
+        state += f" Click to {'unlock' if lock else 'lock'} {name}." * live
+        text, tip, track = _describe_range(variable, snapshot.run.design[name], self._ranges.get(name))
+        return (
+            Cell(name, icon="flag" if variable.review else "", icon_ink="warn", tip=about, wash=wash),
+            Cell(value_text(snapshot, name), "lock" if lock else "text", wash=wash, editable=live and not lock),
+            Cell(text, "muted", tip=tip, wash=wash, track=track),
+            Cell("", "lock" if lock else "faint", "lock" if lock else "unlock", tip=state, wash=wash),
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current = self.currentIndex()
+        if current.isValid() and self.state() != self.State.EditingState:
+            if event.key() == Qt.Key.Key_Space:
+                return self._click(current.siblingAtColumn(LOCK))
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                return self._click(current.siblingAtColumn(VALUE))
+            if event.text().isdigit():
+                self.setCurrentIndex(current.siblingAtColumn(VALUE))
+        return super().keyPressEvent(event)
+
+    def _click(self, index: QModelIndex) -> None:
+        name = self.rows.names[index.row()]
+        if self._session.read_only:
+            return
+        if index.column() == LOCK:
+            self._session.toggle_lock(name)
+        elif index.column() == VALUE and not self.rows.cell(index.row(), VALUE).editable:
+            self._session.notified.emit(f"{name} is locked. Unlock it to change it.", "lock")
+        elif index.column() == VALUE and self.state() != self.State.EditingState:
+            self.setCurrentIndex(index)
+            self.edit(index)
+
+    def _refresh(self) -> None:
+        snapshot = self._session.snapshot
+        feasible = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "feasible"
+        study = snapshot.study if snapshot and feasible and not snapshot.study.simulators else None
+        if study is not self._ranged:
+            self._ranged, self._ranges = study, {}
+            self._session.jobs.cancel("ranges", self)
+            if study is not None:
+                self._find_ranges(study)
+        self.rows.headings = ["Variable", "Value", "Feasible range" if self._ranges else "Range", ""]
+        self.rows.set_names(tuple(snapshot.study.variables) if snapshot else ())
+        self.horizontalHeader().viewport().update()
+        self.fit_column(VALUE, 92, 150)
+        self.fit_column(RANGE, 110, 160)
+        self._follow()
+
+    def _find_ranges(self, study: Study) -> None:
+        def done(ranges: Mapping[str, Range]) -> None:
+            self._ranges = ranges
+            self._refresh()
+
+        self._session.jobs.start(
+            "ranges",
+            lambda job: feasible_ranges(study, time_limit=_RANGE_SECONDS, watch=watch_of(job)),
+            done,
+            title="Feasible ranges",
+            owner=self,
+        )
+
+    def _follow(self) -> None:
+        selection = self._session.selection
+        self.highlight(selection.name if selection and selection.kind == "variable" else None)
+
+
+def _describe_range(variable: Variable, value: Fraction, found: Range | None) -> tuple[str, str, Track | None]:
+    tip = f"It may be {describe_range(variable)}."
+    if variable.labels:
+        return f"{len(variable.labels)} choices", tip, None
+
+    def share(number: Fraction) -> float:
+        return min(1.0, max(0.0, float((number - variable.low) / (variable.high - variable.low or 1))))
+
+    if found is None:
+        return f"{show(variable.low)} to {show(variable.high, variable.unit)}", tip, Track(share(value))
+    low, high = found.low.reached, found.high.reached
+    # Rounded inward, so that the ends shown are never outside what was reached.
+    rounded = ((round_to(low, digits, "up"), round_to(high, digits, "down")) for digits in range(4, 10))
+    first, last = next((ends for ends in rounded if ends[0] < ends[1]), (low, high))
+    text = show_exact(last, variable.unit)
+    text = text if first == last else f"{show_exact(first)} to {text}"
+    proved = f"{show_exact(found.low.proved)} to {show_exact(found.high.proved, variable.unit)}"
+    tip += f"\nDesigns were found from {text}, though there may be gaps between.\nProved: none lies outside {proved}."
+    return text, tip, Track(share(value), (share(low), share(high)))
+
+
+class _ValueEditor(CellPainter):
+    def __init__(self, table: VariablesTable, session: Session) -> None:
+        super().__init__(table)
+        self._table, self._session = table, session
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        snapshot = self._session.snapshot
+        assert snapshot
+        variable = snapshot.study.variables[self._table.rows.names[index.row()]]
+        value = snapshot.run.design[variable.name]
+        editor: QComboBox | QLineEdit
+        if choices := variable.choices or tuple(map(Fraction, range(len(variable.labels)))):
+            editor = QComboBox(parent)
+            for choice in choices:
+                editor.addItem(describe_value(variable, choice), choice)
+            editor.setCurrentText(describe_value(variable, value))
+            editor.activated.connect(self._choose)
+        else:
+            editor = QLineEdit(f"{decimal_text(value)} {variable.unit.symbol}".strip(), parent)
+            editor.selectAll()
+        editor.setAccessibleName(f"Proposed value of {variable.name}")
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """The editor was filled when it was made; a step in the background must not overwrite the typing."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        name = self._table.rows.names[index.row()]
+        if isinstance(editor, QComboBox) and editor.currentText() != index.data():
+            self._session.propose({name: editor.currentData()})
+        elif isinstance(editor, QLineEdit) and editor.isModified() and editor.text().strip():
+            editor.setModified(False)
+            self._session.propose({name: editor.text()})
+
+    def _choose(self) -> None:
+        self.commitData.emit(self.sender())
+        self.closeEditor.emit(self.sender())

@@ -1,0 +1,98 @@
+"""The banner's words. They claim nothing that the snapshot does not hold."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.gui.theme import Tone
+from workbench.loop.wording import describe_conflict, describe_values
+from workbench.solver.results import Optimum
+from workbench.study.model import Objective
+from workbench.workspace.snapshot import Snapshot
+
+_STOPPED = {
+    "exhausted": "The run has used up its budget",
+    "waiting": "The run is waiting for you",
+    "cancelled": "The run was stopped",
+    "failed": "The run failed",
+    "unknown_result": "An outside tool may or may not have run",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Headline:
+    tone: Tone
+    icon: str
+    text: str
+    detail: str
+
+
+def headline_of(snapshot: Snapshot, solving: bool = False) -> Headline:
+    run, analysis = snapshot.run, snapshot.analysis
+    if snapshot.plan_faults:
+        return Headline("warn", "warn", "The tasks cannot run", " ".join(snapshot.plan_faults))
+    if run.outcome == "converged":
+        design = describe_values(snapshot.study.variables, run.design)
+        checked = f"Checked at {design}." if design else "The study has no variables, and its values pass."
+        return Headline("pass", "pass", f"Converged: the design meets {_scope(snapshot)}", checked)
+    if run.outcome == "handed_over":
+        return Headline("warn", "person", "Handed over, with no design", run.message)
+    if analysis and analysis.verdict == "paradox":
+        return _paradox(snapshot, analysis.conflicts)
+    if run.outcome in _STOPPED:
+        known = "A design exists. " if analysis and analysis.verdict == "feasible" else ""
+        return Headline("warn", "pause", _STOPPED[run.outcome], known + run.message)
+    if analysis is None and solving:
+        return Headline("neutral", "clock", "Solving…", "Looking for a design, or a proof that none exists.")
+    if analysis is None:
+        return Headline("neutral", "circle", "No verdict yet", "Press Step or Run to solve the study.")
+    if analysis.verdict == "undecided" or run.outcome == "undecided":
+        why = analysis.note if analysis.verdict == "undecided" else run.message
+        return Headline("warn", "question", "Undecided: neither a design nor a proof was found", why)
+    advice = _progress(snapshot) or "Press Run to reach one, Step to watch each move, or type or drag your own."
+    return Headline("info", "design", f"Feasible: a design exists that meets {_scope(snapshot)}", advice)
+
+
+def describe_optimum(objective: Objective, optimum: Optimum) -> str:
+    """The best value found and the proved bound, each rounded away from the other so that both stay true."""
+    if optimum.value is None:
+        return ""
+    unit, lowest = objective.measure.unit, objective.sense == "minimise"
+    best = show_exact(round_to(optimum.value, 5, "up" if lowest else "down"), unit)
+    found = f"{'Lowest' if lowest else 'Highest'} {objective.measure.formula} found: {best}"
+    if optimum.bound is None:
+        return f"{found}; no bound is proved."
+    bound = show(round_to(optimum.bound, 5, "down" if lowest else "up"), unit, 5)
+    return f"{found}; proved never {'below' if lowest else 'above'} {bound}."
+
+
+def _paradox(snapshot: Snapshot, conflicts: tuple[tuple[str, ...], ...]) -> Headline:
+    text = "No design exists"
+    if conflicts:
+        more = len(conflicts) - 1
+        text += f": {describe_conflict(conflicts[0])}" + (f", and {more} more conflict{'s' * (more > 1)}" * bool(more))
+    explanations = snapshot.menu.explanations if snapshot.menu else ()
+    gap = next((each.gap for each in explanations if each.conflict.constraints in conflicts[:1]), None)
+    if gap:
+        detail = gap.sentence
+    elif snapshot.run.outcome == "paradox":
+        detail = "Proved within the variables' ranges. A person must decide what gives."
+    else:
+        detail = _progress(snapshot) or "Proved within the variables' ranges. Step to see why, or Run to the ways out."
+    return Headline("fail", "scales", text, detail)
+
+
+def _progress(snapshot: Snapshot) -> str:
+    latest = snapshot.timeline[-1] if snapshot.timeline and snapshot.run.steps else None
+    return "" if latest is None else (f"Step {latest.step}. " if latest.step else "") + latest.sentence
+
+
+def _scope(snapshot: Snapshot) -> str:
+    study = snapshot.study
+    scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
+    relaxed = sum(override.standing == "in force" for override in snapshot.overrides)
+    notes = [f"with {relaxed} relaxation{'s' * (relaxed > 1)}"] if relaxed else []
+    if words := len(study.unchecked):
+        notes.append(f"{words} requirement{'s' * (words > 1)} in words not checked")
+    return f"{scope} ({'; '.join(notes)})" if notes else scope
