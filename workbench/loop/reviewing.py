@@ -77,7 +77,8 @@ def _settle_or_look_ahead(now: Situation, task: str, failed: Sequence[str], sing
 def _send_back(now: Situation, task: str, gradients: tuple[Gradient, ...]) -> Step:
     before = now.state.tasks[task]
     after = replace(before, stage="open", gradients=gradients, reviews=before.reviews + 1)
-    return Step("review", _explain(now, gradients), task, tasks={task: after})
+    news = [gradient for gradient in gradients if gradient not in before.gradients]
+    return Step("review", _explain(now, news or gradients), task, tasks={task: after})
 
 
 def _explain(now: Situation, gradients: Sequence[Gradient]) -> tuple[Event, ...]:
@@ -105,7 +106,7 @@ def _settle(
     doubted = now.contested.union(name for entry in failed for name in now.study.variables_of(entry))
     locking = now.values(name for name in movable if witness and name not in doubted)
     loose = [name for name in movable if name not in locking]
-    events = list(_explain(now, singles))
+    events = list(_explain(now, [single for single in singles if single not in now.state.tasks[task].gradients]))
     if locking:
         design = "a design for the constraints outside the conflict" if now.contested else "a full design"
         them = "them" if len(locking) > 1 else "it"

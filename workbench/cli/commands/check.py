@@ -19,8 +19,11 @@ from workbench.cli.arguments import (
 from workbench.cli.output import design_json, print_json, print_table, say
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from workbench.formulas.quantity import Quantity
     from workbench.study.findings import Assessment, Finding
-    from workbench.study.model import Design, Study
+    from workbench.study.model import Study
 
 
 def register(commands: Commands) -> None:
@@ -34,18 +37,18 @@ def register(commands: Commands) -> None:
 
 def _check(arguments: argparse.Namespace) -> int:
     from workbench.study.assertions import assess
-    from workbench.study.values import parse_value, with_values
+    from workbench.study.values import parse_setting, with_values
 
     study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
     if others := {name: text for name, text in values.items() if name not in study.variables}:
         study = with_values(study, others)
-    design = {name: parse_value(study, name, text) for name, text in values.items() if name in study.variables}
+    design = {name: parse_setting(study, name, text) for name, text in values.items() if name in study.variables}
     assessment = assess(study, design)
     if arguments.json:
         print_json(
             {
                 "passed": assessment.passed,
-                "design": design_json(study, design),
+                "design": design_json(study, {name: value.to(study.unit_of(name)) for name, value in design.items()}),
                 "constraints": {name: _finding_json(finding) for name, finding in assessment.findings.items()},
                 "out_of_range": assessment.out_of_range,
             }
@@ -63,7 +66,7 @@ def _finding_json(finding: Finding) -> dict[str, object]:
     return entry | {"message": finding.message} if finding.message else entry
 
 
-def _tell(study: Study, design: Design, assessment: Assessment, traced: bool) -> None:
+def _tell(study: Study, design: Mapping[str, Quantity], assessment: Assessment, traced: bool) -> None:
     from workbench.loop.wording import describe_range, listed
     from workbench.study.assertions import trace
 

@@ -32,7 +32,7 @@ def _relax(arguments: argparse.Namespace) -> int:
     from workbench.workspace.errors import ParadoxRemains
 
     with open_workspace(arguments.study) as workspace, watching() as watch:
-        changes = [parse_change(workspace.snapshot.study, text) for text in arguments.changes]
+        changes = [parse_change(workspace.snapshot.study, text, bare=False) for text in arguments.changes]
         try:
             snapshot = workspace.relax(
                 changes,

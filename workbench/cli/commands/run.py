@@ -14,6 +14,7 @@ from workbench.cli.output import design_json, print_design, print_json, say, war
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from workbench.solver.watch import Watch
     from workbench.workspace.snapshot import Snapshot
     from workbench.workspace.workspace import Workspace
 
@@ -31,14 +32,18 @@ def register(commands: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    from workbench.cli.progress import watching
+
     drive = _driver(arguments)
-    with open_workspace(arguments.study) as workspace:
+    with open_workspace(arguments.study) as workspace, watching() as watch:
         if arguments.restart or workspace.snapshot.run.outcome == "undecided":
             workspace.reset()
         first = workspace.snapshot.run.steps
         if not arguments.json:
             workspace.on_change = _narrator(workspace.snapshot)
-        if stopped := drive(workspace):
+            # A status line would be written over the steps.
+            watch = replace(watch, report=lambda _: None)
+        if stopped := drive(workspace, watch):
             warn(stopped)
         snapshot = workspace.snapshot
     run = snapshot.run
@@ -67,7 +72,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return {"converged": exits.PASSED, "paradox": exits.FAILED}.get(run.outcome or "", exits.UNFINISHED)
 
 
-def _driver(arguments: argparse.Namespace) -> Callable[[Workspace], str]:
+def _driver(arguments: argparse.Namespace) -> Callable[[Workspace, Watch], str]:
     """What runs the loop. It returns why a model stopped, if one did."""
     endpoint_flags = (arguments.base_url, arguments.model, arguments.api_key_env)
     if any(endpoint_flags) and arguments.proposer != "model":
@@ -80,17 +85,13 @@ def _driver(arguments: argparse.Namespace) -> Callable[[Workspace], str]:
     from workbench.workspace.model_run import replay_with_model, run_with_model
 
     if arguments.replay:
-        return lambda workspace: replay_with_model(workspace, arguments.replay)
+        return lambda workspace, watch: replay_with_model(workspace, arguments.replay, watch)
     endpoint = endpoint_for(*endpoint_flags)
-    return lambda workspace: run_with_model(workspace, endpoint)
+    return lambda workspace, watch: run_with_model(workspace, endpoint, watch)
 
 
-def _run_with_solver(workspace: Workspace) -> str:
-    from workbench.cli.progress import watching
-
-    with watching() as watch:
-        # The steps are printed as they are taken, so there is no need of a status line.
-        workspace.run(watch=replace(watch, report=lambda _: None))
+def _run_with_solver(workspace: Workspace, watch: Watch) -> str:
+    workspace.run(watch=watch)
     return ""
 
 
