@@ -62,15 +62,23 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
     second = _demand(rest, other, subject, not reading.caps, rest_strict, True, stepped)
     if size <= 0:
         return Gap(subject.name, first, second, "the limits touch")
-    apart = show_exact(round_to(size, DIGITS if size > abs(own) / 10 else 2, "nearest"), subject.unit.difference)
+    # A wide gap is the difference of the numbers shown. A narrow one would be mostly their rounding.
+    between = abs(_shown(own, reading.caps, reading.limit is None) - _shown(other, not reading.caps, True))
+    apart = show_exact(
+        round_to(between, DIGITS) if between < size * 1.01 else round_to(size, 2), subject.unit.difference
+    )
     return Gap(subject.name, first, second, f"a gap of {apart}")
+
+
+def _shown(value: Fraction, caps: bool, solved: bool) -> Fraction:
+    """Rounded toward the safe side of its own constraints."""
+    return round_to(value, DIGITS if solved else 7, "down" if caps else "up")
 
 
 def _demand(
     names: tuple[str, ...], value: Fraction, subject: Derived, caps: bool, strict: bool, solved: bool, stepped: bool
 ) -> Demand:
-    """A value that was solved for is rounded toward its own constraints' safe side."""
-    shown = round_to(value, DIGITS if solved else 7, "down" if caps else "up")
+    shown = _shown(value, caps, solved)
     return Demand(names, f"{_WORDS[caps, strict and not (solved and stepped)]} {show_exact(shown, subject.unit)}")
 
 

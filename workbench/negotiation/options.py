@@ -10,7 +10,7 @@ from workbench.negotiation.boundaries import design_with, reach, shortest_within
 from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome, list_names
 from workbench.solver.conflicts import Conflict, provable
 from workbench.solver.effort import Effort
-from workbench.solver.verdicts import Solver, decide
+from workbench.solver.verdicts import Solver
 from workbench.study.assertions import measure
 from workbench.study.changes import Change, Term, apply_changes, describe_term, term_owner, term_unit, term_value
 from workbench.study.model import Design, Study
@@ -105,11 +105,7 @@ def with_margin(
             if set(cleared(study, changes, conflicts, effort)) >= set(option.clears):
                 return wider
             continue
-        # A fresh design spreads the new room over all the constraints; the old one would still sit on their limits.
-        names = provable(study)
-        design = decide(apply_changes(study, changes), effort.seconds(), constraints=names, watch=effort.watch).design
-        if design is None:
-            design = design_with(study, changes, names, option.smallest.design, effort)
+        design = design_with(study, changes, provable(study), option.smallest.design, effort)
         if design is not None:
             return replace(wider, recommended=outcome(study, changes, design))
     return bare
@@ -119,6 +115,10 @@ def _recommend(study: Study, given: Concession, margin: Fraction) -> Fraction | 
     """The margin is a share of the value; of the change where the value is 0, or on a scale whose zero is arbitrary."""
     if given.before is None or given.smallest is None or given.granted:
         return given.smallest
+    if given.term.kind == "limit" and all(
+        study.variables[name].discrete for name in study.variables_of(given.term.target)
+    ):
+        return given.smallest  # "At least 1.9 pumps" would be no margin at all.
     change = given.smallest - given.before
     size = abs(given.smallest if given.smallest and not term_unit(study, given.term).offset else change)
     step = margin * size * (1 if change > 0 else -1)

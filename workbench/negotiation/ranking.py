@@ -17,9 +17,10 @@ def rank(options: Iterable[Option], by: Ranking, recommended: bool = True) -> tu
     """Changes that end the paradox, then those that end some conflicts, then freedoms, waivers and handing over.
 
     Costs are compared at the recommended values, or at the smallest. An option with no cost follows those with one.
+    By change, what one owner can grant comes before what needs several.
     """
 
-    def key(option: Option) -> tuple[int, bool, int, float, float]:
+    def key(option: Option) -> tuple[int, bool, int, float, bool, float]:
         reached = option.recommended if recommended else option.smallest
         cost = reached.cost if by == "cost" and reached else None
         return (
@@ -27,6 +28,7 @@ def rank(options: Iterable[Option], by: Ranking, recommended: bool = True) -> tu
             not option.resolves,
             -len(option.clears),
             math.inf if cost is None else cost,
+            len(option.concessions) > 1,
             option.relative_change or 0.0,
         )
 

@@ -7,6 +7,7 @@ operation at a time, which always ends, and SymPy only tidies and prints. Every 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -177,11 +178,13 @@ def _to_si(study: Study, name: str, number: float) -> float:
 
 
 def _printed(boundary: Any) -> str:
-    import re
-
     import sympy
 
-    text = sympy.sstr(_merge_roots(boundary), full_prec=False)
+    printer = sympy.StrPrinter({"full_prec": False})
+    printer._as_ordered_terms = lambda total, order=None: sorted(
+        total.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign()
+    )
+    text: str = printer.doprint(_merge_roots(boundary))
     text = re.sub(r"\*\*(\d+)\b(?!\.)", lambda match: match[1].translate(_POWERS), text)
     for pattern, printed in ((r"\bsqrt\(", "√("), (r"\blog\(", "ln("), (r"\bpi\b", "π"), (r"\*\*", "^"), (r"\*", "·")):
         text = re.sub(pattern, printed, text)

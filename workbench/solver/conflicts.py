@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 RangeEnd = tuple[str, Literal["low", "high"]]
 T = TypeVar("T")
 
+LONG = 16
 MOST_CONFLICTS = 200
 MOST_SETS = 2000
 """Both kinds of set can be exponentially many. Past these numbers the answer says that it is incomplete."""
@@ -164,7 +165,7 @@ class _Search:
     def _shrink(self, core: frozenset[str]) -> tuple[frozenset[str], bool]:
         """Drop constraints while the proof survives: many at a time from a long core, then one by one."""
         untested, doubtful = list(self._ordered(core)), set[str]()
-        stride = len(untested) // 2 if len(untested) > 16 else 1
+        stride = len(untested) // 2 if len(untested) > LONG else 1
         allowance = self._effort.part(0.9)
         while untested and not allowance.spent:
             self._effort.report(f"Narrowing a conflict of {len(core):,} constraints")
@@ -176,8 +177,13 @@ class _Search:
                 stride = max(1, min(2 * stride, len(untested) // 8))
             elif stride > 1:
                 stride //= 2
-            elif answer.verdict == "feasible":
-                untested.pop()
+            elif answer.design is not None:
+                needed = {last := untested.pop()}
+                if len(untested) > LONG:
+                    from workbench.solver.conflict_rotation import needed_constraints
+
+                    needed = needed_constraints(self.study, core, answer.design, last, allowance)
+                untested = [name for name in untested if name not in needed]
             else:
                 doubtful.add(untested.pop())
         return core, len(core) == 1 or (not untested and doubtful.isdisjoint(core))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import get_args
 
@@ -17,7 +18,7 @@ from workbench.study.assertions import assess, measure
 from workbench.study.changes import Change, Term, TermKind, apply_changes, parse_change, term_unit
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
-from workbench.study.values import with_values
+from workbench.study.values import parse_value, with_values
 from workbench.workspace.errors import WorkspaceError
 
 FORMAT = 1
@@ -92,7 +93,7 @@ def appraise(study: Study, branch: Branch, time_limit: float = 10.0, watch: Watc
     )
 
 
-def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, str]]:
+def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, Fraction]]:
     changes, facts = [], {}
     for term, text in branch.values.items():
         try:
@@ -102,7 +103,7 @@ def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, str]]:
         except ValueError:
             if term.kind != "parameter" or term.target not in study.parameters:
                 raise
-            facts[term.target] = text
+            facts[term.target] = parse_value(study, term.target, text)
     return changes, facts
 
 
