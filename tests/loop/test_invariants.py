@@ -24,7 +24,7 @@ def random_study(seed):
     lines.append("constraints:")
     meeting = {}
     for index in range(chance.randint(3, 6)):
-        first, second = chance.choices(NAMES, k=2)
+        first, second = chance.sample(NAMES, 2)
         weight, product = chance.choice([-2, -1, 1, 2]), chance.random() < 0.3
         values = [p[first] * p[second] if product else p[first] + weight * p[second] for p in GRID]
         limit, sign = chance.choice(values), chance.choice([1, -1])

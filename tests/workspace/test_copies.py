@@ -11,7 +11,8 @@ BUNDLED = sorted(BUNDLED_STUDIES.glob("*.yaml"))
 def test_a_copy_is_the_same_study_with_its_includes_and_tool_files(bundled):
     copy = own_copy(bundled)
     assert is_bundled(bundled) and not is_bundled(copy)
-    assert (study := load(copy)) == load(bundled)
+    study = load(copy)
+    assert study == load(bundled)
     for tool in study.simulators.values():
         for name in filter(None, (tool.template, tool.fmu, *tool.files)):
             assert (copy.parent / name).exists() == (bundled.parent / name).exists()

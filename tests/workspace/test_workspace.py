@@ -5,6 +5,9 @@ import pytest
 
 from tests.loop.studies import DRIVING, REACTOR, STAGED, copy_of, staged
 from workbench.ledger.audit import verify
+from workbench.loop.search import Search
+from workbench.loop.state import Analysis
+from workbench.solver.results import Answer
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change, Term, parse_change
 from workbench.study.errors import StudyError
@@ -257,3 +260,20 @@ def test_other_features_keep_their_own_records_but_cannot_forge_a_decision(works
     assert [record.data for record in Workspace.open(path).records("remark")] == [{"text": "See the test report"}]
     with pytest.raises(WorkspaceError, match="decision"):
         workspace.record("decision", {})
+
+
+def test_more_time_reopens_a_run_that_ended_undecided():
+    class Hurried(Search):
+        def analyse(self):
+            return Analysis("undecided")
+
+        def find(self, *_):
+            return Answer("undecided")
+
+    workspace = Workspace.in_memory(staged())
+    patient, workspace.search_for = workspace.search_for, lambda study, _: Hurried(study)
+    run = workspace.run().run
+    assert (run.outcome, run.locks) == ("undecided", {})
+    workspace.search_for = patient
+    assert workspace.solve(again=True).can_step
+    assert workspace.run().run.outcome == "converged"

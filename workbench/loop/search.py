@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from workbench.formulas.quantity import Quantity
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis
+from workbench.loop.wording import listed
 from workbench.solver.conflicts import find_conflicts
 from workbench.solver.results import Answer
 from workbench.solver.verdicts import Solver
@@ -44,8 +45,10 @@ class Search:
         answer = self._decide(self.study.blocking, {}, None, self.time_limit)
         if answer.verdict == "paradox":
             return self._analyse_paradox(answer.core)
-        note = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
-        return Analysis(answer.verdict, answer.design, note=note)
+        if (attempt := answer.attempt) is None:
+            return Analysis(answer.verdict, answer.design)
+        miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
+        return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}")
 
     def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
         """A full design that has the fixed values and meets the constraints. Each start is tried as it is first."""

@@ -84,7 +84,9 @@ class History:
             case Version():
                 return self._edited(entry)
             case Analysis():
-                return replace(self, analysis=entry)
+                # A run that went on without a verdict can do better with one.
+                better = self.analysis and entry.verdict != "undecided" and self.run.outcome != "handed_over"
+                return replace(self._resumed() if better else self, analysis=entry)
             case Offer():
                 return replace(self, menu=entry.menu, menu_shown=True)
             case Step():

@@ -13,7 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.ledger import audit
-from workbench.ledger.keys import Signer
+from workbench.ledger.keys import own_key
 from workbench.ledger.records import START, NewRecord, Record, read_line, write_line
 from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
@@ -28,17 +28,9 @@ from workbench.workspace.snapshot import Snapshot
 class Journal:
     """With no path, the records are kept in memory alone."""
 
-    def __init__(
-        self,
-        study: Study,
-        path: Path | None,
-        read_only: bool,
-        signer: Callable[[], Signer | None],
-        changed: Callable[[Snapshot], None],
-    ) -> None:
+    def __init__(self, study: Study, path: Path | None, read_only: bool, changed: Callable[[Snapshot], None]) -> None:
         self._path = path
         self._read_only = read_only
-        self._signer = signer
         self._changed = changed
         self._turn = threading.RLock()
         self._log: audit.AuditLog | None = None
@@ -130,7 +122,7 @@ class Journal:
         return list(contents.records)
 
     def _open_log(self, path: Path) -> audit.AuditLog:
-        log = audit.AuditLog(path, self._signer())
+        log = audit.AuditLog(path, own_key())
         if log.recovered:
             self._notices = (log.recovered,)
         return log
@@ -139,7 +131,7 @@ class Journal:
         self.become_writer()
         batch = [*map(to_record, self._waiting), *additions]
         if self._log:
-            self._log.signer = self._signer()
+            self._log.signer = own_key()
             self.records += self._log.append_all(batch)
         else:
             for new in batch:

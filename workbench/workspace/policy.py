@@ -5,31 +5,14 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from workbench.ledger.keys import Signer, own_key, require_key
+from workbench.ledger.keys import require_key
 from workbench.ledger.papers import Request
 from workbench.study.model import Study
 from workbench.workspace.decisions import Decision
 from workbench.workspace.errors import AwaitingApproval
 from workbench.workspace.governance import request
 from workbench.workspace.governance_view import governance_of
-
-if TYPE_CHECKING:
-    from workbench.workspace.workspace import Workspace
-
-
-class Policy:
-    def signer(self) -> Signer | None:
-        return own_key()
-
-    def admit(self, workspace: Workspace, decision: Decision) -> Decision:
-        return admit(workspace.snapshot.written, decision)
-
-
-def policy_for(study_path: Path | None) -> Policy:
-    return Policy()
 
 
 def admit(written: Study, decision: Decision) -> Decision:

@@ -17,7 +17,7 @@ from workbench.ledger.times import now, stamp
 from workbench.loop import asserting, endings, locking, runner
 from workbench.loop.graph import adopt, build_graph
 from workbench.loop.proposers import Budget, Interruption, Proposer
-from workbench.loop.search import Measured, Search
+from workbench.loop.search import VERDICT_SECONDS, Measured, Search
 from workbench.loop.situation import Situation
 from workbench.loop.state import ENDINGS, ENGINEER, Analysis, Outcome, Proposal, Step
 from workbench.negotiation.builder import build_menu
@@ -27,13 +27,13 @@ from workbench.solver.watch import Progress, Watch
 from workbench.study.changes import Change
 from workbench.study.errors import StudyError
 from workbench.study.model import Study, Task
-from workbench.study.reader import digest, load
+from workbench.study.reader import load, text_of
 from workbench.study.values import parse_value
 from workbench.workspace.decisions import Action, Decision, expiries
 from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
-from workbench.workspace.policy import policy_for
+from workbench.workspace.policy import admit
 from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
 from workbench.workspace.snapshot import Snapshot
 
@@ -53,12 +53,13 @@ class Workspace:
         """Called on the commanding thread after each change."""
         self.measured: Measured | None = None
         """Runs the study's simulators. Without it, a constraint that needs one gives an error."""
+        self.time_limit = VERDICT_SECONDS
+        """Seconds that the solver may spend on a verdict."""
         self.search_for: Callable[[Study, Watch], Search] = lambda study, watch: Search(
-            study, self.measured, watch=watch
+            study, self.measured, self.time_limit, watch
         )
         self._turn = threading.RLock()
-        self.policy = policy_for(path)
-        self._journal = Journal(study, self.audit_path, read_only, self.policy.signer, self._show)
+        self._journal = Journal(study, self.audit_path, read_only, self._show)
 
     @classmethod
     def open(cls, path: Path, read_only: bool = False) -> Self:
@@ -81,9 +82,14 @@ class Workspace:
     # The study's files
 
     def changed_on_disk(self) -> bool:
+        """Whether a file of the study now has another text. It parses nothing, so it is cheap to poll."""
+        if self.path is None:
+            return False
+        sources = self.snapshot.written.sources
+        paths = [self.path, *(self.path.parent / source.name for source in sources[1:])]
         try:
-            return self.path is not None and digest(load(self.path)) != self.snapshot.digest
-        except (StudyError, OSError):
+            return any(text_of(path) != source.text for path, source in zip(paths, sources, strict=True))
+        except StudyError:
             return True
 
     def reload(self) -> Snapshot:
@@ -94,11 +100,14 @@ class Workspace:
 
     # The run
 
-    def solve(self, menu: bool = False, watch: Watch = _UNWATCHED) -> Snapshot:
-        """Find the verdict, and a paradox's menu if it is asked for or the run has reached it. Writes nothing."""
+    def solve(self, menu: bool = False, watch: Watch = _UNWATCHED, again: bool = False) -> Snapshot:
+        """Find the verdict, and a paradox's menu if it is asked for or the run has reached it. Writes nothing.
+
+        With `again`, an undecided verdict is tried anew, as after raising `time_limit`.
+        """
         with self._turn, contextlib.suppress(Interruption):
             self._expire()
-            self._analysis(self.search_for(self.snapshot.study, watch))
+            self._analysis(self.search_for(self.snapshot.study, watch), again)
             if menu or self.snapshot.run.outcome == "paradox":
                 self._offer_menu(watch)
         return self.snapshot
@@ -175,7 +184,6 @@ class Workspace:
         choice: str = "custom",
         partial: bool = False,
         expires: str = "",
-        approvals: Mapping[str, str] | None = None,
         watch: Watch = _UNWATCHED,
     ) -> Snapshot:
         """Lay changes over the study: new values, waivers, wider ranges or freed parameters."""
@@ -183,8 +191,8 @@ class Workspace:
             self._expire()
             decision = self._decision("relax", reason, by)
             study = self.snapshot.study
-            decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes), choice=choice)
-            decision = replace(decision, expires=expires, approvals=dict(approvals or {}))
+            decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes))
+            decision = replace(decision, choice=choice, expires=expires)
             watch.report(Progress("Checking the relaxation"))
             trial = try_changes(study, changes, watch=watch, start=promised_design(menu, choice))
             if trial.verdict == "paradox" and not partial:
@@ -256,8 +264,9 @@ class Workspace:
         for decision in expiries(self.snapshot.decisions, self.snapshot.digest):
             self._journal.note(decision)
 
-    def _analysis(self, search: Search) -> Analysis:
-        if (analysis := self.snapshot.analysis) is None:
+    def _analysis(self, search: Search, again: bool = False) -> Analysis:
+        analysis = self.snapshot.analysis
+        if analysis is None or (again and analysis.verdict == "undecided"):
             search.watch.report(Progress("Solving"))
             self._journal.note(analysis := search.analyse())
         return analysis
@@ -347,7 +356,7 @@ class Workspace:
         return decision
 
     def _decide(self, decision: Decision) -> None:
-        self._journal.commit(self.policy.admit(self, decision))
+        self._journal.commit(admit(self.snapshot.written, decision) if self.path else decision)
 
     def _after_decision(self, watch: Watch) -> Snapshot:
         """The decision stands whatever happens here: the next step does the same work if this is cut short."""
