@@ -66,7 +66,7 @@ def set_invalid(field: QWidget, invalid: bool) -> None:
     restyle(field, "invalid", invalid)
 
 
-def frame(role: Literal["panel", "header", "popup", "segments", "backdrop", "divider", "plain"]) -> QFrame:
+def frame(role: Literal["panel", "header", "popup", "segments", "backdrop", "divider", "plain", "ring"]) -> QFrame:
     result = QFrame()
     result.setProperty("role", role)
     return result
