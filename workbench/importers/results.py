@@ -1,0 +1,54 @@
+"""What an import adds to a study."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.formulas.parser import is_name
+from workbench.study.documents import NOUNS
+from workbench.study.editing.document import Document, Value
+from workbench.study.editing.entries import add_entries
+from workbench.study.errors import refusal
+
+MAX_FILE_BYTES = 30_000_000
+Entries = dict[str, dict[str, Value]]
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    sections: Mapping[str, Entries]
+    skipped: tuple[str, ...] = ()
+    """Each part of the file that was left out, with its place and the reason."""
+    notes: tuple[str, ...] = ()
+    """What was assumed, for the user to check."""
+
+    def added_to(self, document: Document) -> Document:
+        for section, entries in self.sections.items():
+            if entries:
+                document = add_entries(document, section, entries)
+        return document
+
+    @property
+    def summary(self) -> str:
+        counts = [(len(entries), NOUNS[section]) for section, entries in self.sections.items() if entries]
+        return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts) or "nothing"
+
+
+def identifier(label: str) -> str:
+    """A name that a formula can use, made from a heading or a label."""
+    name = re.sub(r"[^\w]+|[⁰¹²³⁴⁵⁶⁷⁸⁹]", "_", label.strip()).strip("_") or "value"
+    return label if is_name(label) else name if is_name(name) else f"_{name}"
+
+
+def content_of(path: Path) -> bytes:
+    try:
+        if not path.is_file():
+            raise refusal("", "There is no such file.", str(path))
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise refusal("", f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", str(path))
+        return path.read_bytes()
+    except OSError as error:
+        raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
