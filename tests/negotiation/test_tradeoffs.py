@@ -37,4 +37,4 @@ def test_a_custom_value_that_is_too_small_shows_the_gap_that_remains():
     trial = try_changes(study, [parse_change(study, "max_deceleration=2.3")], time_limit=PATIENCE)
     assert (trial.verdict, trial.outcome, trial.gap.second.words) == ("paradox", None, "at least 78.6 km/h")
     trial = try_changes(study, [parse_change(study, "max_deceleration=3.6")], time_limit=PATIENCE)
-    assert 55.2 <= trial.outcome.design["target_speed"] < 55.2105
+    assert Fraction("55.2") <= trial.outcome.design["target_speed"] < 55.2105

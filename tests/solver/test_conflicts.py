@@ -2,13 +2,13 @@ import itertools
 import random
 
 import pytest
-from workbench.solver.verdicts import Solver
 
 from tests.negotiation.studies import PATIENCE, STUDIES, study_of
 from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
 from workbench.solver.conflicts import find_conflicts, hitting_sets
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Attempt
+from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.reader import load
 
@@ -97,7 +97,7 @@ def test_a_conflict_leans_on_a_range_only_if_a_wider_one_ends_it():
 def test_a_conflict_names_the_cases_that_it_needs():
     study = study_of(
         parameters={"load": 5},
-        cases={"mild": {"load": 6}, "hot": {"load": 9}, "cold": {"load": 1}},
+        cases={name: {"values": {"load": load}} for name, load in (("mild", 6), ("hot", 9), ("cold", 1))},
         variables={"x": {"range": [0, 20]}},
         constraints={"enough": "x >= load", "small": "x <= 8", "close": "x <= load + 7.5", "tiny": "x <= 2"},
     )

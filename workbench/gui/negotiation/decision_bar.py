@@ -8,14 +8,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui import kit
-from workbench.gui.negotiation.fields import reason_field
+from workbench.gui.negotiation.fields import reason_field, text_field
+from workbench.ledger.times import parse_expiry, stamp
 
 Readiness = Literal["nothing", "resolves", "partial", "hand_over"]
 
 
 class DecisionBar(QWidget):
-    decided = Signal(str)
-    """With the reason, which is never blank."""
+    decided = Signal(str, str)
+    """With the reason, which is never blank, and the time at which the override expires, if it does."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,8 +26,13 @@ class DecisionBar(QWidget):
         kit.set_tip(self.partial, "The change takes effect, and the study is still not known to have a design.")
         self.reason = reason_field()
         self.accept = kit.button("Accept", self._decide, "primary")
-        fields = kit.row((self.reason, 1), self.accept)
-        self.setLayout(kit.column(self.notice, self.partial, fields, spacing=6, margins=(12, 8, 12, 8)))
+        self.expiry = text_field("Expiry", "Expires after 30d, or on 2030-01-31")
+        self.expiry.hide()
+        self.temporary = kit.tool_button("clock", "Make the override expire", checkable=True)
+        self.temporary.toggled.connect(self.expiry.setVisible)
+        self.expiry.textChanged.connect(self._withdraw_complaint)
+        fields = kit.row((self.reason, 1), self.temporary, self.accept, spacing=4)
+        self.setLayout(kit.column(self.notice, self.partial, self.expiry, fields, spacing=6, margins=(12, 8, 12, 8)))
         self.partial.toggled.connect(self._enable)
         self.reason.returnPressed.connect(self.accept.click)
         self.reason.textChanged.connect(self._withdraw_complaint)
@@ -36,23 +42,39 @@ class DecisionBar(QWidget):
         self._readiness = readiness
         self.partial.setChecked(False)
         self.partial.setVisible(readiness == "partial")
+        self.temporary.setEnabled(readiness != "hand_over")
+        self.expiry.setEnabled(readiness != "hand_over")
         self.accept.setText("Hand over" if readiness == "hand_over" else "Accept")
         kit.set_tip(
             self.accept, "Choose an option first." if readiness == "nothing" else "Record it in the audit file."
         )
         self._enable()
 
+    def clear(self) -> None:
+        self.reason.clear()
+        self.temporary.setChecked(False)
+
     def _enable(self) -> None:
         self.accept.setEnabled(self._readiness in ("resolves", "hand_over") or self.partial.isChecked())
 
     def _withdraw_complaint(self) -> None:
         kit.set_invalid(self.reason, False)
+        kit.set_invalid(self.expiry, False)
         self.notice.clear()
 
     def _decide(self) -> None:
-        if reason := self.reason.text().strip():
-            self.decided.emit(reason)
+        reason, expires = self.reason.text().strip(), self.temporary.isChecked() and self.expiry.isEnabled()
+        try:
+            expiry = stamp(parse_expiry(self.expiry.text())) if expires else ""
+        except ValueError as error:
+            self._complain(self.expiry, str(error))
+            return
+        if reason:
+            self.decided.emit(reason, expiry)
         else:
-            kit.set_invalid(self.reason, True)
-            self.notice.show_message("Give a reason. It is recorded with the decision.", "warn")
-            self.reason.setFocus()
+            self._complain(self.reason, "Give a reason. It is recorded with the decision.")
+
+    def _complain(self, field: QWidget, message: str) -> None:
+        kit.set_invalid(field, True)
+        self.notice.show_message(message, "warn")
+        field.setFocus()

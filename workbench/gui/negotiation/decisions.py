@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
 
 from workbench.gui import icons, kit, theme
+from workbench.gui.negotiation.fields import caption
 from workbench.gui.negotiation.reasons import ReasonDialog
 from workbench.gui.session import Session
+from workbench.ledger.times import show_time
 from workbench.workspace.decisions import Decision, Override
 
 _MARKS = {"in force": ("pass", "pass"), "suspended": ("warn", "warn")}
@@ -59,8 +64,16 @@ class DecisionsPanel(QWidget):
         self._model.setRowCount(0)
         for decision in self._decisions:
             standings = self._standings(decision)
-            when = decision.at[:16].replace("T", " ") + (" UTC" if decision.at.endswith(("Z", "+00:00")) else "")
-            texts = (str(decision.number), _summary(decision), ", ".join(standings), decision.reason, decision.by, when)
+            until = f" until {show_time(decision.expires)}" if decision.expires and "in force" in standings else ""
+            when = show_time(decision.at)
+            texts = (
+                str(decision.number),
+                _summary(decision),
+                ", ".join(standings) + until,
+                decision.reason,
+                decision.by,
+                when,
+            )
             items = [QStandardItem(" ".join(text.split())) for text in texts]
             for item in items:
                 item.setData(kit.tip(decision.sentence), Qt.ItemDataRole.ToolTipRole)
@@ -92,25 +105,66 @@ class DecisionsPanel(QWidget):
 
     def _withdraw(self) -> None:
         if decision := self._current():
-            ReasonDialog(
-                self,
-                self._session,
-                f"Withdraw decision {decision.number}",
-                f"{_summary(decision)}\n\nThe decision stays in the audit file, and no longer applies.",
-                "Withdraw",
-                lambda workspace, reason, _: workspace.withdraw(decision.number, reason=reason),
-            ).open()
+            _ask_to_withdraw(self, self._session, decision)
 
     def _confirm(self) -> None:
         if decision := self._current():
-            ReasonDialog(
-                self,
-                self._session,
-                f"Confirm decision {decision.number}",
-                f"{_summary(decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
-                "Confirm",
-                lambda workspace, reason, _: workspace.confirm(decision.number, reason=reason),
-            ).open()
+            _ask_to_confirm(self, self._session, decision)
+
+
+class SuspendedCard(kit.Card):
+    """The first decision that an edit has suspended. It is hidden while there is none."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("warn")
+        self._session = session
+        self._decision: Decision | None = None
+        self._words = caption(role="body")
+        self.confirm = kit.button("Confirm…", partial(self._ask, _ask_to_confirm))
+        self.withdraw = kit.button("Withdraw…", partial(self._ask, _ask_to_withdraw))
+        self.body.addWidget(self._words)
+        self.body.addLayout(kit.row(self.confirm, self.withdraw, kit.STRETCH))
+        session.changed.connect(self.follow)
+
+    def follow(self) -> None:
+        snapshot = self._session.snapshot
+        numbers = {override.decision for override in snapshot.suspended} if snapshot else set()
+        self._decision = (
+            next((each for each in snapshot.decisions if each.number in numbers), None) if snapshot else None
+        )
+        self.setVisible(self._decision is not None)
+        for button in (self.confirm, self.withdraw):
+            button.setEnabled(not self._session.read_only)
+        if decision := self._decision:
+            self._words.setText(
+                f"Decision {decision.number} is suspended, since its term was edited: {_summary(decision)}."
+            )
+
+    def _ask(self, ask: Callable[[QWidget, Session, Decision], None]) -> None:
+        if self._decision:
+            ask(self.window(), self._session, self._decision)
+
+
+def _ask_to_withdraw(parent: QWidget, session: Session, decision: Decision) -> None:
+    ReasonDialog(
+        parent,
+        session,
+        f"Withdraw decision {decision.number}",
+        f"{_summary(decision)}\n\nThe decision stays in the audit file, and no longer applies.",
+        "Withdraw",
+        lambda workspace, reason, watch: workspace.withdraw(decision.number, reason=reason, watch=watch),
+    ).open()
+
+
+def _ask_to_confirm(parent: QWidget, session: Session, decision: Decision) -> None:
+    ReasonDialog(
+        parent,
+        session,
+        f"Confirm decision {decision.number}",
+        f"{_summary(decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
+        "Confirm",
+        lambda workspace, reason, watch: workspace.confirm(decision.number, reason=reason, watch=watch),
+    ).open()
 
 
 def _summary(decision: Decision) -> str:

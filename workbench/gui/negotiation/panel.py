@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 from workbench.gui import kit
 from workbench.gui.negotiation.conflict_card import ConflictCard
 from workbench.gui.negotiation.decision_bar import DecisionBar
+from workbench.gui.negotiation.decisions import SuspendedCard
 from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import caption, chooser
 from workbench.gui.negotiation.option_cards import ChoiceCard, CustomCard, HandOverCard, OptionCard
@@ -50,7 +51,9 @@ class NegotiationPanel(QWidget):
         self.bar = DecisionBar()
         content = QWidget()
         self._list = kit.column(spacing=6, margins=(12, 0, 12, 8))
-        content.setLayout(self._list)
+        self.suspended = SuspendedCard(session)
+        content.setLayout(kit.column(kit.column(self.suspended, margins=(12, 0, 12, 0)), (self._list, 1), spacing=6))
+        self.suspended.follow()
         self.scroll_area = kit.scrolled(content)
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._title = kit.ElidedLabel(role="section")
@@ -65,7 +68,7 @@ class NegotiationPanel(QWidget):
         self._desk.changed.connect(self._show_menu)
         self._desk.offered.connect(self.select)
         session.focus_changed.connect(self._mark_focus)
-        session.opened.connect(self.bar.reason.clear)
+        session.opened.connect(self._decided)
         self._show_menu()
 
     def select(self, identifier: str) -> None:
@@ -88,7 +91,7 @@ class NegotiationPanel(QWidget):
 
     def _show_menu(self) -> None:
         study, menu, editable = self._desk.study, self._desk.menu, not self._session.read_only
-        self.margin.setVisible(editable)
+        self.margin.setVisible(editable and menu is not None)
         self.bar.setVisible(editable and menu is not None)
         self.ranking.setVisible(editable and bool(study and study.cost))
         self._title.setText("Working out the options…" if self._desk.working else _count(menu))
@@ -242,13 +245,13 @@ class NegotiationPanel(QWidget):
         self.bar.set_readiness("resolves" if reached else "partial")
         self._preview_choice()
 
-    def _decide(self, reason: str) -> None:
+    def _decide(self, reason: str, expires: str) -> None:
         menu, card, is_partial = self._desk.menu, self.selected, self.bar.partial.isChecked()
         if isinstance(card, HandOverCard):
             to = card.recipient.text().strip()
             self._session.command(
                 "Recording the hand-over",
-                lambda workspace, _: workspace.hand_over(reason=reason, to=to, menu=menu),
+                lambda workspace, job: workspace.hand_over(reason=reason, to=to, menu=menu, watch=watch_of(job)),
                 self._decided,
                 self._refused,
             )
@@ -257,16 +260,24 @@ class NegotiationPanel(QWidget):
             self._session.command(
                 "Recording the decision",
                 lambda workspace, job: workspace.relax(
-                    changes, reason=reason, menu=menu, choice=choice, partial=is_partial, watch=watch_of(job)
+                    changes,
+                    reason=reason,
+                    menu=menu,
+                    choice=choice,
+                    partial=is_partial,
+                    expires=expires,
+                    watch=watch_of(job),
                 ),
                 self._decided,
                 self._refused,
             )
+        else:
+            return
         self.bar.setEnabled(False)
 
-    def _decided(self, _: object) -> None:
+    def _decided(self, _: object = None) -> None:
         self.bar.setEnabled(True)
-        self.bar.reason.clear()
+        self.bar.clear()
         self.select("")
 
     def _refused(self, error: Exception) -> None:

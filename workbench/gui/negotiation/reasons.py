@@ -11,6 +11,7 @@ from workbench.gui import kit
 from workbench.gui.negotiation.fields import reason_field
 from workbench.gui.session import Session, explain, watch_of
 from workbench.solver.watch import Watch
+from workbench.workspace.errors import AwaitingApproval
 from workbench.workspace.workspace import Workspace
 
 
@@ -18,7 +19,7 @@ def show_refusal(notice: kit.Notice, error: Exception) -> None:
     """Say in place why the workspace refused. A fault of the program is raised again."""
     if (message := explain(error)) is None:
         raise error
-    notice.show_message(message, "warn")
+    notice.show_message(message, "info" if isinstance(error, AwaitingApproval) else "fail")
 
 
 class ReasonDialog(QDialog):
