@@ -217,6 +217,6 @@ def _holds(snapshot: Snapshot | None, selection: Selection) -> bool:
         "variable": name in study.variables,
         "parameter": name in study.parameters,
         "derived": name in study.derived or name in study.simulated,
-        "constraint": name in study.constraints,
+        "constraint": name in study.constraints or name in study.unchecked,
         "task": name in snapshot.graph.tasks,
     }[selection.kind]

@@ -11,7 +11,6 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.theme import Tone
 
 Index = QModelIndex | QPersistentModelIndex
 ROW_HEIGHT = 25
@@ -35,7 +34,8 @@ class Cell:
     icon: str = ""
     icon_ink: str = ""
     tip: str = ""
-    wash: Tone | None = None
+    wash: str | None = None
+    """The tone behind it."""
     margin: float | None = None
     """A share of the limit, drawn as a bar to either side of it."""
     track: Track | None = None

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.formulas.decimals import show, show_exact
-from workbench.gui.design.statuses import TASKS, Badge, comparison_text, constraint_badge, margin_text, value_text
+from workbench.gui.design.statuses import (
+    IN_WORDS,
+    TASKS,
+    Badge,
+    comparison_text,
+    constraint_badge,
+    margin_text,
+    value_text,
+)
 from workbench.gui.session import Selection
 from workbench.loop.firewall import Value
 from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
@@ -55,7 +63,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
         for own in context.variables
     ]
     checks = [
-        (own.name, "  ".join(filter(None, [own.assertion, own.text, own.finding and f"({own.finding.status})"])))
+        (own.name, "  ".join(filter(None, [own.assertion, own.text, f"({own.finding.status})" if own.finding else ""])))
         for own in context.constraints
     ]
     feedback = [(g.constraint or "From elsewhere", describe_gradient(variables, g)) for g in context.gradients]
@@ -72,6 +80,9 @@ def _task(snapshot: Snapshot, name: str) -> Details:
 
 def _constraint(snapshot: Snapshot, name: str) -> Details:
     study, finding = snapshot.study, snapshot.run.findings.get(name)
+    if words := study.unchecked.get(name):
+        about = [("Severity", words.severity), ("Owner", words.owner), ("Unchecked", words.reason or IN_WORDS.meaning)]
+        return Details(name, IN_WORDS, words.text, [Section("About", [fact for fact in about if fact[1]])], [])
     constraint = study.constraints[name]
     facts = [("Assertion", constraint.assertion)]
     lines: list[Line] = [(read, value_text(snapshot, read)) for read in reversed(study.reads(name))]

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.design.cells import Cell
+from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.statuses import IN_WORDS, comparison_text, constraint_badge, margin_text
-from workbench.gui.session import Selection, Session
+from workbench.gui.session import Session
 from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL
+from workbench.workspace.snapshot import Snapshot
 
 NAME, STATUS, MARGIN = range(3)
 
 
-class MarginsTable(CellTable):
+class MarginsTable(EntryTable):
     def __init__(self, session: Session) -> None:
-        super().__init__("Constraints", ["Constraint", "Status", "Margin"])
-        self._session = session
-        self.picked.connect(self._select)
-        session.changed.connect(self._refresh)
-        session.selection_changed.connect(self._follow)
-        self._refresh()
+        super().__init__(session, "constraint", "Constraints", {"Status": (84, 100), "Margin": (142, 176)})
+        self.refresh()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
-        snapshot, name = self._session.snapshot, self.rows.names[row]
-        assert snapshot
+    def names(self, snapshot: Snapshot) -> tuple[str, ...]:
+        conflicts_first = sorted(snapshot.study.constraints, key=lambda n: snapshot.constraint_status(n) != "conflict")
+        return (*conflicts_first, *snapshot.study.unchecked)
+
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
         if name not in snapshot.study.constraints:
             words = snapshot.study.unchecked[name].text
             return (
@@ -39,24 +39,6 @@ class MarginsTable(CellTable):
             Cell(badge.word, badge.tone, badge.icon, tip=badge.meaning, wash=wash),
             _margin(finding, wash is not None),
         )
-
-    def _select(self, name: str) -> None:
-        snapshot = self._session.snapshot
-        self._session.select(Selection("constraint", name) if snapshot and name in snapshot.study.constraints else None)
-
-    def _refresh(self) -> None:
-        names: list[str] = []
-        if snapshot := self._session.snapshot:
-            names = sorted(snapshot.study.constraints, key=lambda name: snapshot.constraint_status(name) != "conflict")
-            names += snapshot.study.unchecked
-        self.rows.set_names(tuple(names))
-        self.fit_column(STATUS, 84, 100)
-        self.fit_column(MARGIN, 142, 176)
-        self._follow()
-
-    def _follow(self) -> None:
-        selection = self._session.selection
-        self.highlight(selection.name if selection and selection.kind == "constraint" else None)
 
 
 def _margin(finding: Finding | None, in_conflict: bool) -> Cell:

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.formulas.decimals import show_exact
 from workbench.gui.design.cells import ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.margins import MarginsTable
 from workbench.gui.design.statuses import value_text
 from workbench.gui.design.variables import VariablesTable
-from workbench.gui.session import Selection, Session
+from workbench.gui.session import Session
+from workbench.workspace.snapshot import Snapshot
 
 
 class StackedTables(QWidget):
@@ -19,13 +21,13 @@ class StackedTables(QWidget):
 
     def __init__(self, session: Session, upper: CellTable, lower: CellTable) -> None:
         super().__init__()
-        self.upper, self.lower = upper, lower
+        self.above, self.below = upper, lower
         upper.setParent(self)
         lower.setParent(self)
         session.changed.connect(self._share)
 
     def sizeHint(self) -> QSize:
-        return QSize(400, self.upper.full_height + self.lower.full_height)
+        return QSize(400, self.above.full_height + self.below.full_height)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(340, 5 * ROW_HEIGHT)
@@ -34,10 +36,10 @@ class StackedTables(QWidget):
         self._share()
 
     def _share(self) -> None:
-        room = max(self.height() - self.lower.full_height, int(0.42 * self.height()))
-        height = min(self.upper.full_height, max(2, room // ROW_HEIGHT) * ROW_HEIGHT + 1)
-        self.upper.setGeometry(0, 0, self.width(), height)
-        self.lower.setGeometry(0, height, self.width(), self.height() - height)
+        room = max(self.height() - self.below.full_height, int(0.42 * self.height()))
+        height = min(self.above.full_height, max(2, room // ROW_HEIGHT) * ROW_HEIGHT + 1)
+        self.above.setGeometry(0, 0, self.width(), height)
+        self.below.setGeometry(0, height, self.width(), self.height() - height)
 
 
 def design_tables(session: Session) -> StackedTables:
@@ -48,18 +50,15 @@ def value_tables(session: Session) -> StackedTables:
     return StackedTables(session, ParametersTable(session), DerivedTable(session))
 
 
-class ParametersTable(CellTable):
+class ParametersTable(EntryTable):
     def __init__(self, session: Session) -> None:
-        super().__init__("Parameters", ["Parameter", "Value", "Negotiable"])
-        self._session = session
-        self.picked.connect(lambda name: session.select(Selection("parameter", name)))
-        session.changed.connect(self._refresh)
-        session.selection_changed.connect(self._follow)
-        self._refresh()
+        super().__init__(session, "parameter", "Parameters", {"Value": (90, 140), "Negotiable": (90, 140)})
+        self.refresh()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
-        snapshot, name = self._session.snapshot, self.rows.names[row]
-        assert snapshot
+    def names(self, snapshot: Snapshot) -> tuple[str, ...]:
+        return tuple(snapshot.study.parameters)
+
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
         parameter, written = snapshot.study.parameters[name], snapshot.written.parameters[name]
         value = Cell(value_text(snapshot, name))
         if parameter.value != written.value:
@@ -72,42 +71,18 @@ class ParametersTable(CellTable):
             room = Cell(text, "muted", tip="\n".join(filter(None, [text, parameter.owner, parameter.consequence])))
         return Cell(name, tip=f"{name}\n{parameter.text}".strip()), value, room
 
-    def _refresh(self) -> None:
-        snapshot = self._session.snapshot
-        self.rows.set_names(tuple(snapshot.study.parameters) if snapshot else ())
-        self.fit_column(1, 90, 140)
-        self.fit_column(2, 90, 140)
-        self._follow()
 
-    def _follow(self) -> None:
-        selection = self._session.selection
-        self.highlight(selection.name if selection and selection.kind == "parameter" else None)
-
-
-class DerivedTable(CellTable):
+class DerivedTable(EntryTable):
     def __init__(self, session: Session) -> None:
-        super().__init__("Derived values", ["Derived", "Value"])
-        self._session = session
-        self.picked.connect(lambda name: session.select(Selection("derived", name)))
-        session.changed.connect(self._refresh)
-        session.selection_changed.connect(self._follow)
-        self._refresh()
+        super().__init__(session, "derived", "Derived values", {"Value": (180, 220)})
+        self.refresh()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
-        snapshot, name = self._session.snapshot, self.rows.names[row]
-        assert snapshot
+    def names(self, snapshot: Snapshot) -> tuple[str, ...]:
+        return (*snapshot.study.derived, *snapshot.study.simulated)
+
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
         study, locked = snapshot.study, snapshot.is_locked(name)
         formula = study.derived[name].formula if name in study.derived else f"from {study.simulated[name].name}"
         wash = "lock" if locked else None
         value = Cell(value_text(snapshot, name), "lock" if locked else "text", "lock" if locked else "", wash=wash)
         return Cell(name, tip=f"{name} = {formula}", wash=wash), value
-
-    def _refresh(self) -> None:
-        snapshot = self._session.snapshot
-        self.rows.set_names((*snapshot.study.derived, *snapshot.study.simulated) if snapshot else ())
-        self.fit_column(1, 180, 220)
-        self._follow()
-
-    def _follow(self) -> None:
-        selection = self._session.selection
-        self.highlight(selection.name if selection and selection.kind == "derived" else None)

@@ -6,40 +6,39 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyleOptionViewItem, QWidget
 
 from workbench.formulas.decimals import decimal_text, round_to, show, show_exact
-from workbench.gui.design.cells import Cell, CellPainter, CellTable, Index, Track
+from workbench.gui.design.cells import Cell, CellPainter, Index, Track
+from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.statuses import value_text
-from workbench.gui.session import Selection, Session, watch_of
+from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
 from workbench.solver.ranges import Range, feasible_ranges
 from workbench.study.model import Study, Variable
+from workbench.workspace.snapshot import Snapshot
 
 NAME, VALUE, RANGE, LOCK = range(4)
 _RANGE_SECONDS = 4.0
 
 
-class VariablesTable(CellTable):
+class VariablesTable(EntryTable):
     def __init__(self, session: Session) -> None:
-        super().__init__("Variables", ["Variable", "Value", "Range", ""])
-        self._session = session
+        super().__init__(session, "variable", "Variables", {"Value": (92, 150), "Range": (110, 160), "": (32, 32)})
         self._ranged: Study | None = None
         self._ranges: Mapping[str, Range] = {}
+        self._active = ""
         self.setItemDelegateForColumn(VALUE, _ValueEditor(self, session))
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
-        self.setColumnWidth(LOCK, 32)
         self.clicked.connect(self._click)
-        self.picked.connect(lambda name: session.select(Selection("variable", name)))
-        session.changed.connect(self._refresh)
-        session.selection_changed.connect(self._follow)
-        self._refresh()
+        self.refresh()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
-        snapshot, name = self._session.snapshot, self.rows.names[row]
-        assert snapshot
-        variable, lock, live = snapshot.study.variables[name], snapshot.run.locks.get(name), not self._session.read_only
+    def names(self, snapshot: Snapshot) -> tuple[str, ...]:
+        return tuple(snapshot.study.variables)
+
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+        variable, lock, live = snapshot.study.variables[name], snapshot.run.locks.get(name), not self.session.read_only
         wash = "lock" if lock else None
         about = "\n".join(filter(None, [name, variable.text, variable.review]))
         state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
@@ -65,38 +64,46 @@ class VariablesTable(CellTable):
 
     def _click(self, index: QModelIndex) -> None:
         name = self.rows.names[index.row()]
-        if self._session.read_only:
+        if self.session.read_only:
             return
         if index.column() == LOCK:
-            self._session.toggle_lock(name)
+            self.session.toggle_lock(name)
         elif index.column() == VALUE and not self.rows.cell(index.row(), VALUE).editable:
-            self._session.notified.emit(f"{name} is locked. Unlock it to change it.", "lock")
+            self.session.notified.emit(f"{name} is locked. Unlock it to change it.", "lock")
         elif index.column() == VALUE and self.state() != self.State.EditingState:
             self.setCurrentIndex(index)
             self.edit(index)
 
-    def _refresh(self) -> None:
-        snapshot = self._session.snapshot
+    def refresh(self) -> None:
+        snapshot = self.session.snapshot
         feasible = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "feasible"
         study = snapshot.study if snapshot and feasible and not snapshot.study.simulators else None
         if study is not self._ranged:
             self._ranged, self._ranges = study, {}
-            self._session.jobs.cancel("ranges", self)
+            self.session.jobs.cancel("ranges", self)
             if study is not None:
                 self._find_ranges(study)
         self.rows.headings = ["Variable", "Value", "Feasible range" if self._ranges else "Range", ""]
-        self.rows.set_names(tuple(snapshot.study.variables) if snapshot else ())
         self.horizontalHeader().viewport().update()
-        self.fit_column(VALUE, 92, 150)
-        self.fit_column(RANGE, 110, 160)
-        self._follow()
+        super().refresh()
+        if (active := _active_variable(snapshot)) != self._active:
+            self._active = active
+            self._show_active()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_active()
+
+    def _show_active(self) -> None:
+        if self._active in self.rows.names and self.state() != self.State.EditingState:
+            self.scrollTo(self.rows.index(self.rows.names.index(self._active), NAME))
 
     def _find_ranges(self, study: Study) -> None:
         def done(ranges: Mapping[str, Range]) -> None:
             self._ranges = ranges
-            self._refresh()
+            self.refresh()
 
-        self._session.jobs.start(
+        self.session.jobs.start(
             "ranges",
             lambda job: feasible_ranges(study, time_limit=_RANGE_SECONDS, watch=watch_of(job)),
             done,
@@ -104,9 +111,13 @@ class VariablesTable(CellTable):
             owner=self,
         )
 
-    def _follow(self) -> None:
-        selection = self._session.selection
-        self.highlight(selection.name if selection and selection.kind == "variable" else None)
+
+def _active_variable(snapshot: Snapshot | None) -> str:
+    """The one that the run last spoke of, which is kept in sight."""
+    if snapshot is None:
+        return ""
+    names = (name for moment in reversed(snapshot.timeline[-20:]) for event in moment.events for name in event.names)
+    return next((name for name in names if name in snapshot.study.variables), "")
 
 
 def _describe_range(variable: Variable, value: Fraction, found: Range | None) -> tuple[str, str, Track | None]:

@@ -19,7 +19,7 @@ _STOPS = (
     (
         "banner",
         "The verdict",
-        "A checked design, a proof that none exists, or “undecided”. Step makes one move, and Run goes on until it needs you.",
+        "A checked design, a proof that none exists, or “undecided”. Step moves once; Run goes on until it needs you.",
     ),
     (
         "graph",
@@ -30,7 +30,7 @@ _STOPS = (
     (
         "side",
         "Values and margins",
-        "Type a value, or lock it. When requirements conflict, checked ways out appear below, and you choose one and say why.",
+        "Type a value, or lock it. When requirements conflict, checked ways out appear below for you to choose from.",
     ),
     (
         "bottom",

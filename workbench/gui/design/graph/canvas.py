@@ -198,8 +198,10 @@ class GraphCanvas(QGraphicsView):
         selection, graph = self._session.selection, self._graph
         if selection is None or graph is None:
             return None
+        if selection.name in graph.integration and selection.kind == "constraint":
+            return INTEGRATION
         if selection.kind == "constraint":
-            return self._shown_by.get(graph.checkers.get(selection.name, ""), INTEGRATION)
+            return self._shown_by.get(graph.checkers.get(selection.name, ""))
         return self._shown_by.get(selection.name if selection.kind == "task" else graph.owners.get(selection.name, ""))
 
     def _follow_selection(self) -> None:
