@@ -37,7 +37,7 @@ class Dossier:
         self.root = root
         self.team = team
         self.study = study
-        self.folder = root / FOLDER / "studies" / study
+        self.folder = papers_folder(root, study)
         self.unreadable: list[str] = []
         self.proposals = self._read_all(Proposal)
         self.requests = self._read_all(Request)
@@ -82,6 +82,10 @@ class Dossier:
             return LatestRelease(number, release, released_proposal(self.team, release, path.name))
         except LedgerError as error:
             return LatestRelease(number, fault=str(error))
+
+
+def papers_folder(root: Path, study: str | Path) -> Path:
+    return root / FOLDER / "studies" / study
 
 
 def dossier_of(study_path: Path | None) -> Dossier | None:

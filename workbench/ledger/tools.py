@@ -15,12 +15,16 @@ PLUGIN_GROUP = "workbench.simulators"
 _MISSING = Item(digest(None), "missing")
 
 
-def tool_files(study: Study, simulator: Simulator) -> dict[str, Item]:
+def tool_file_names(study: Study, simulator: Simulator) -> tuple[str, ...]:
     """The files that a simulator declares, and any beside the study that its command names."""
     folder = _folder(study)
     named = [argument for argument in simulator.command if not Path(argument).is_absolute()]
     names = [simulator.template, simulator.fmu, *simulator.files, *(n for n in named if _is_file(folder / n))]
-    return {f"file:{name}": _file_item(folder / name) for name in names if name}
+    return tuple(filter(None, names))
+
+
+def tool_files(study: Study, simulator: Simulator) -> dict[str, Item]:
+    return {f"file:{name}": _file_item(_folder(study) / name) for name in tool_file_names(study, simulator)}
 
 
 def tool_version(study: Study, simulator: Simulator) -> Item:

@@ -83,7 +83,7 @@ class Governance:
     def matters(self) -> tuple[Matter, ...]:
         """Newest first."""
         found = [*map(self._weigh_proposal, self.dossier.proposals), *map(self._weigh_request, self.dossier.requests)]
-        return tuple(sorted(reversed(found), key=lambda matter: matter.subject.time, reverse=True))
+        return tuple(sorted(found, key=lambda matter: (matter.subject.time, matter.open), reverse=True))
 
     def find(self, identifier: str) -> Matter:
         found = [matter for matter in self.matters if matter.subject.id.startswith(identifier.strip().lower())]

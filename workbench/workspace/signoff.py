@@ -27,6 +27,7 @@ from workbench.workspace.workspace import Workspace
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    snapshot: Snapshot
     design: Design
     obligations: Mapping[str, Obligation]
     due: tuple[str, ...]
@@ -65,6 +66,7 @@ def summarise(workspace: Workspace) -> Summary:
     at = _Position(workspace)
     ledger, conditions = at.ledger, at.conditions()
     return Summary(
+        snapshot=at.snapshot,
         design=ledger.design,
         obligations=ledger.obligations,
         due=tuple(name for name, obligation in ledger.obligations.items() if can_check(ledger, obligation)),
@@ -122,6 +124,14 @@ def caught_up(workspace: Workspace) -> Workspace:
     snapshot = workspace.snapshot
     if workspace.changed_on_disk() or expiries(snapshot.decisions, snapshot.digest):
         workspace.reload()
+    return workspace
+
+
+def as_seen(workspace: Workspace, seen: Snapshot) -> Workspace:
+    """The workspace, unless it has changed since a person looked at what they are about to sign."""
+    now = caught_up(workspace).snapshot
+    if (now.study, now.run.design) != (seen.study, seen.run.design):
+        raise Refused("The study has changed since you opened this form. Close it, and look at what changed.")
     return workspace
 
 

@@ -1,0 +1,1 @@
+"""Sign-off mode. It shows what the ledger computes, and has no way to set a state."""

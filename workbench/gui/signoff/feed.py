@@ -1,0 +1,124 @@
+"""The summary that every part of Sign-off mode shows, kept up with the session and the disk in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.gui.session import explain
+from workbench.gui.shell import Shell
+from workbench.ledger.keys import Signer, own_key
+from workbench.ledger.team import Member, Role
+from workbench.workspace.decisions import expiries
+from workbench.workspace.governance_view import Matter
+from workbench.workspace.signoff import Summary, summarise, usual_name
+from workbench.workspace.signoff_disk import DiskStamp, disk_stamp
+from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.workspace import Workspace
+
+_POLL_MS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    summary: Summary
+    matters: tuple[Matter, ...]
+    signer: Signer | None
+    user: str
+    stamp: DiskStamp
+    behind: bool
+    """The study's files, or the clock, have moved on from the snapshot."""
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.summary.snapshot
+
+    @property
+    def member(self) -> Member | None:
+        """The user, if they are an active member of the study's team."""
+        governance = self.summary.governance
+        member = governance.team.holder(self.signer.key) if governance and self.signer else None
+        return None if member is None or member.revoked else member
+
+    def has_role(self, role: Role) -> bool:
+        return self.member is not None and role in self.member.roles
+
+
+class Feed(QObject):
+    changed = Signal()
+
+    def __init__(self, shell: Shell, parent: QObject) -> None:
+        super().__init__(parent)
+        self._shell, self._session = shell, shell.session
+        self.reading: Reading | None = None
+        self.fault = ""
+        self._then: Callable[[Reading], object] | None = None
+        self._reloaded_for: DiskStamp | None = None
+        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll.timeout.connect(self.look_at_disk)
+        self._session.opened.connect(self._forget)
+        self._session.changed.connect(self._follow)
+
+    def set_active(self, active: bool) -> None:
+        """Nothing is computed while the mode is out of sight."""
+        if active:
+            self._poll.start()
+            self.refresh()
+        else:
+            self._poll.stop()
+            self._then = None
+
+    def refresh(self, then: Callable[[Reading], object] | None = None) -> None:
+        self._then = then or self._then
+        if workspace := self._session.workspace:
+            before = self.reading
+            self._session.jobs.start("read", lambda job: _read(workspace, before), self._take, self._fail, owner=self)
+
+    def look_at_disk(self) -> None:
+        reading = self.reading
+        if reading is None or self._session.busy:
+            return
+
+        def compare(stamp: DiskStamp) -> None:
+            if reading is self.reading and stamp != reading.stamp:
+                self.refresh()
+
+        self._session.jobs.start("look", lambda job: disk_stamp(reading.snapshot.written), compare, owner=self)
+
+    def _follow(self) -> None:
+        if self._poll.isActive():
+            self.refresh()
+
+    def _forget(self) -> None:
+        self._session.jobs.cancel("read", self)
+        self.reading, self.fault, self._then = None, "", None
+        self.changed.emit()
+
+    def _take(self, reading: Reading) -> None:
+        # Evidence is judged against the files as they are, so here an edit is taken in without asking.
+        if reading.behind and reading.stamp != self._reloaded_for:
+            self._reloaded_for = reading.stamp
+            self._shell.reload()
+        self.reading, self.fault = reading, ""
+        self.changed.emit()
+        then, self._then = self._then, None
+        if then:
+            then(reading)
+
+    def _fail(self, error: Exception) -> None:
+        if (message := explain(error)) is None:
+            raise error
+        self.reading, self.fault, self._then = None, message, None
+        self.changed.emit()
+
+
+def _read(workspace: Workspace, before: Reading | None) -> Reading:
+    snapshot = workspace.snapshot
+    stamp = disk_stamp(snapshot.written)
+    known = before is not None and not before.behind and before.stamp.study == stamp.study
+    behind = (not known and workspace.changed_on_disk()) or bool(expiries(snapshot.decisions, snapshot.digest))
+    summary = summarise(workspace)
+    matters = summary.governance.matters if summary.governance else ()
+    return Reading(summary, matters, own_key(), usual_name(), stamp, behind)

@@ -1,0 +1,165 @@
+"""The traceability matrix: from each requirement's source text to its check, its evidence and its signature."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+
+from workbench.gui import kit
+from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.session import Selection, Session
+from workbench.gui.signoff.feed import Feed
+from workbench.gui.signoff.signing import ask_attestation
+from workbench.gui.signoff.wording import LOOKS, sentence
+from workbench.ledger.items import join_some
+from workbench.ledger.keys import fingerprint
+from workbench.ledger.obligations import Obligation
+from workbench.ledger.times import show_time
+from workbench.study.model import Constraint
+from workbench.workspace.signoff import Summary
+
+NAME, SOURCE, CHECK, STATE, EVIDENCE, SIGNATURE = range(6)
+
+
+class Matrix(CellTable):
+    def __init__(self, feed: Feed) -> None:
+        headings = ["Requirement", "Source text", "Check", "State", "Evidence", "Signature"]
+        super().__init__("Traceability matrix", headings, stretch=SOURCE)
+        self._feed = feed
+
+    def cells(self, row: int) -> tuple[Cell, ...]:
+        assert self._feed.reading
+        summary = self._feed.reading.summary
+        obligation = summary.obligations[self.rows.names[row]]
+        entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
+        text = (entry.source.quote if entry.source else "") or entry.text
+        return (
+            Cell(entry.name),
+            Cell(text or "–", "text" if text else "muted"),
+            Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
+            Cell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
+            Cell(join_some(obligation.reasons) or obligation.summary, "text" if obligation.fresh else "muted"),
+            _signature(obligation, summary),
+        )
+
+    def fit(self) -> None:
+        self.fit_column(NAME, 100, self.width() // 6)
+        self.fit_column(STATE, 100, 170)
+        self.fit_column(SIGNATURE, 84, self.width() // 7)
+        free = self.viewport().width() - sum(map(self.columnWidth, (NAME, STATE, SIGNATURE)))
+        self.fit_column(CHECK, 70, free // 3)
+        self.fit_column(EVIDENCE, 90, free // 3)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+
+def _signature(obligation: Obligation, summary: Summary) -> Cell:
+    if signers := [signature.record.by for signature in summary.signatures if signature.fresh]:
+        return Cell(", ".join(signers), "text", "signature", "pass")
+    if obligation.attested_by:
+        return Cell(obligation.attested_by, "text", "person", "muted", tip=f"Attested by {obligation.attested_by}")
+    if summary.signatures:
+        return Cell("Stale", "warn", "clock", tip=join_some(summary.signatures[0].stale_because))
+    return Cell("–", "muted", tip="Not signed off")
+
+
+class MatrixPage(QWidget):
+    def __init__(self, session: Session, feed: Feed) -> None:
+        super().__init__()
+        self._session, self._feed = session, feed
+        self._chosen = ""
+        self.search = QLineEdit(clearButtonEnabled=True, placeholderText="Filter by name, words or owner")
+        self.search.setAccessibleName("Filter requirements")
+        self.search.setMaximumWidth(300)
+        self.open_only = QCheckBox("Only what is not satisfied")
+        self.table = Matrix(feed)
+        self._empty = kit.EmptyState("table", "")
+        self._title = kit.ElidedLabel("", "heading")
+        self.attest = kit.button("Attest…", self._attest, icon="person", tip="Vouch for it, under your name.")
+        self._facts = QGridLayout()
+        self._facts.setColumnStretch(1, 1)
+        self._facts.setHorizontalSpacing(16)
+        self._facts.setVerticalSpacing(4)
+        self._details = QWidget()
+        self._details.setLayout(
+            kit.column(kit.row((self._title, 1), self.attest), self._facts, kit.STRETCH, margins=12)
+        )
+        self._below = kit.scrolled(self._details)
+        tools = kit.row((self.search, 1), self.open_only, kit.STRETCH, spacing=16, margins=(12, 8, 12, 8))
+        self.setLayout(kit.column(tools, (self.table, 3), (self._empty, 3), kit.divider(), (self._below, 2), spacing=0))
+        self.search.textChanged.connect(self._refresh)
+        self.open_only.toggled.connect(self._refresh)
+        self.table.picked.connect(self._pick)
+        feed.changed.connect(self._refresh)
+        session.selection_changed.connect(self._follow)
+        self._follow()
+
+    def _refresh(self) -> None:
+        every = self._feed.reading.summary.obligations if self._feed.reading else {}
+        shown = {name: obligation for name, obligation in every.items() if self._wanted(obligation)}
+        self.table.rows.set_names(tuple(shown))
+        self.table.fit()
+        if self._chosen not in shown:
+            self._chosen = next((n for n, each in shown.items() if each.state != "satisfied"), next(iter(shown), ""))
+        self.table.highlight(self._chosen)
+        self.table.setVisible(bool(shown))
+        self._below.setVisible(bool(shown))
+        self._empty.setVisible(not shown)
+        if every:
+            self._empty.set("No requirement matches", "Clear the filter to see them all.")
+        elif self._feed.reading:
+            self._empty.set("The study has no requirements", "Add them in Author mode.")
+        if shown:
+            self._describe(shown[self._chosen])
+
+    def _wanted(self, obligation: Obligation) -> bool:
+        entry = obligation.requirement
+        words = f"{entry.name} {entry.text} {entry.owner} {entry.source.quote if entry.source else ''}".casefold()
+        hidden = self.open_only.isChecked() and obligation.state == "satisfied"
+        return not hidden and self.search.text().strip().casefold() in words
+
+    def _describe(self, obligation: Obligation) -> None:
+        entry, record = obligation.requirement, obligation.record
+        self._title.setText(entry.name)
+        self.attest.setVisible(obligation.in_words and not self._session.read_only)
+        source = entry.source
+        recorded = ""
+        if record:
+            signed = f", signed with the key {fingerprint(record.key)}" if record.key else ""
+            recorded = f"Record {record.number}, {show_time(record.time)}{', by ' * bool(record.by)}{record.by}{signed}"
+        facts = {
+            f"Why {obligation.state}": "\n".join(map(sentence, obligation.reasons[:20])),
+            "Requirement": entry.text,
+            "Source": " ".join(filter(None, [source.quote and f"“{source.quote}”", source.document])) if source else "",
+            "Check": entry.assertion if isinstance(entry, Constraint) else entry.reason,
+            "Comes after": ", ".join(entry.after),
+            "Evidence" if obligation.fresh else "Earlier evidence": "\n".join(
+                filter(None, [obligation.summary, recorded])
+            ),
+            "Severity": entry.severity.capitalize() + (f", owned by {entry.owner}" if entry.owner else ""),
+        }
+        kit.clear(self._facts)
+        for row, (caption, text) in enumerate((caption, text) for caption, text in facts.items() if text):
+            value = kit.label(text, wrap=True)
+            value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._facts.addWidget(kit.label(caption, "muted"), row, 0, Qt.AlignmentFlag.AlignTop)
+            self._facts.addWidget(value, row, 1)
+
+    def _pick(self, name: str) -> None:
+        self._chosen = name
+        snapshot = self._session.snapshot
+        self._session.select(Selection("constraint", name) if snapshot and name in snapshot.study.constraints else None)
+        self._refresh()
+
+    def _follow(self) -> None:
+        selection = self._session.selection
+        if selection and selection.kind == "constraint" and selection.name != self._chosen:
+            self._chosen = selection.name
+            self._refresh()
+
+    def _attest(self) -> None:
+        if reading := self._feed.reading:
+            ask_attestation(self, self._session, reading, reading.summary.obligations[self._chosen])

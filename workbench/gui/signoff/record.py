@@ -1,0 +1,90 @@
+"""The column that says what a signature covers, who has signed, and where the audit file stands."""
+
+from __future__ import annotations
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QWidget
+
+from workbench.gui import kit
+from workbench.gui.session import Session
+from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.wording import design_lines, sentence
+from workbench.ledger.audit import Verification, verify
+from workbench.ledger.items import join_some
+from workbench.ledger.keys import fingerprint
+from workbench.ledger.sign_off import Signature
+from workbench.ledger.times import show_time
+
+WIDTH = 300
+
+
+class RecordColumn(QFrame):
+    def __init__(self, session: Session, feed: Feed) -> None:
+        super().__init__()
+        self._session, self._feed = session, feed
+        self.setProperty("role", "panel")
+        self.setFixedWidth(WIDTH)
+        self._sections = kit.column(spacing=14)
+        self._count = kit.label(role="muted", wrap=True)
+        self.head = kit.label(role="mono")
+        self.copy = kit.button("Copy head", self._copy, icon="copy", tip="Keep it elsewhere: it reveals a cut file.")
+        self.check = kit.button("Verify", self.verify, icon="shield", tip="Check every hash and signature.")
+        content = QWidget()
+        content.setLayout(kit.column(self._sections, kit.STRETCH, margins=12))
+        buttons = kit.row(self.copy, self.check, kit.STRETCH)
+        audit = kit.column(kit.label("Audit file", "section"), self._count, self.head, buttons, spacing=6, margins=12)
+        self.setLayout(kit.column((kit.scrolled(content), 1), kit.divider(), audit, spacing=0, margins=1))
+        feed.changed.connect(self._refresh)
+
+    def verify(self) -> None:
+        workspace, reading = self._session.workspace, self._feed.reading
+        if not (workspace and workspace.audit_path and reading and reading.summary.records):
+            self._session.notified.emit("Nothing has been recorded for this study yet.", "info")
+            return
+        path, head = workspace.audit_path, reading.summary.head
+        self._session.command("Verifying the audit file", lambda w, job: verify(path, head), self._report)
+
+    def _report(self, found: Verification) -> None:
+        intact = f"The audit file is intact: {found.records} records, {found.records - found.unsigned} of them signed."
+        self._session.notified.emit(*((intact, "pass") if found.intact else (found.summary, "fail")))
+
+    def _refresh(self) -> None:
+        kit.clear(self._sections)
+        reading = self._feed.reading
+        records, head = (reading.summary.records, reading.summary.head) if reading else (0, "")
+        self._count.setText(f"The head hash, after {records} records:" if records else "Nothing has been recorded yet.")
+        self.head.setText(f"{head[:32]}\n{head[32:]}")
+        for widget in (self.head, self.copy, self.check):
+            widget.setVisible(bool(records))
+        if reading:
+            self._fill(reading)
+
+    def _fill(self, reading: Reading) -> None:
+        summary = reading.summary
+        sections: dict[str, list[QWidget]] = {
+            "Signatures": [_card(signature) for signature in summary.signatures],
+            "Design": [kit.label("\n".join(design_lines(reading)) or "None yet. Run the study first.", wrap=True)],
+            "Release": [kit.label(sentence(summary.release), wrap=True)] if summary.governance else [],
+            "Stated with a signature": [kit.label(line, wrap=True) for line in summary.caveats],
+        }
+        for title, widgets in sections.items():
+            if widgets:
+                self._sections.addLayout(kit.column(kit.label(title, "section"), *widgets, spacing=6))
+
+    def _copy(self) -> None:
+        if reading := self._feed.reading:
+            QGuiApplication.clipboard().setText(reading.summary.head)
+            self._session.notified.emit("The head hash is on the clipboard.", "info")
+
+
+def _card(signature: Signature) -> kit.Card:
+    record, card = signature.record, kit.Card()
+    chip = kit.Chip("Valid", "pass", "pass") if signature.fresh else kit.Chip("Stale", "warn", "clock")
+    card.body.addLayout(kit.row((kit.ElidedLabel(record.by, "heading"), 1), chip))
+    key = f"Key {fingerprint(record.key)}" if record.key else "By name, with no key"
+    card.body.addWidget(kit.label(f"{show_time(record.time)}\n{key}", "caption"))
+    if signature.content.statement:
+        card.body.addWidget(kit.label(f"“{signature.content.statement}”", wrap=True))
+    if signature.stale_because:
+        card.body.addWidget(kit.label(sentence(join_some(signature.stale_because)), wrap=True, tone="warn"))
+    return card

@@ -1,0 +1,74 @@
+"""The forms in which a person attests a requirement and signs a design off."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from workbench.gui.session import Session
+from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.wording import design_lines
+from workbench.ledger.obligations import Obligation
+from workbench.workspace import signoff
+from workbench.workspace.workspace import Workspace
+
+_LINES_SHOWN = 8
+
+
+def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
+    text = "Your signature covers this design and all that its evidence rests on. A later change makes it stale."
+    form = Form(parent, session, "Sign the design off", text, "Sign off")
+    form.add(listing(design_lines(reading) or ["The study has no variables."]), "Design")
+    nothing = ["Nothing is relaxed, advisory, waived, attested or unchecked."]
+    form.add(listing(list(reading.summary.caveats) or nothing), "Stated with your signature")
+    name = _name_field(form, reading)
+    remark = form.line("Remark", hint="Optional", required=False)
+
+    def command() -> Command:
+        by, statement = name.text(), remark.text()
+
+        def work(workspace: Workspace) -> str:
+            return f"Signed off by {signoff.sign_off(signoff.as_seen(workspace, reading.snapshot), statement, by).by}."
+
+        return work
+
+    form.ask(command)
+    return form
+
+
+def ask_attestation(parent: QWidget, session: Session, reading: Reading, obligation: Obligation) -> Form:
+    text = f"“{obligation.requirement.text}”\nNo formula checks this. It will be shown as attested, with your name."
+    form = Form(parent, session, f"Attest {obligation.name}", text, "Attest")
+    name = _name_field(form, reading)
+    statement = form.line("How you know", hint="The test, inspection or document that shows it")
+    independent = form.add(QCheckBox("This holds whatever the design's values are"))
+    unmet = form.add(QCheckBox("Record that it is not met"))
+
+    def command() -> Command:
+        by, said, met, any_design = name.text(), statement.text(), not unmet.isChecked(), independent.isChecked()
+
+        def work(workspace: Workspace) -> str:
+            seen = signoff.as_seen(workspace, reading.snapshot)
+            signoff.attest(seen, obligation.name, said, by, met=met, any_design=any_design)
+            return f"{obligation.name} is recorded as {'met' if met else 'not met'}."
+
+        return work
+
+    form.ask(command)
+    return form
+
+
+def listing(lines: list[str]) -> QPlainTextEdit:
+    """Read-only lines, which scroll if there are many."""
+    box = QPlainTextEdit("\n".join(lines))
+    box.setReadOnly(True)
+    box.setTabChangesFocus(True)
+    wrapped = sum(1 + box.fontMetrics().horizontalAdvance(line) // 430 for line in lines)
+    box.setFixedHeight(min(wrapped, _LINES_SHOWN) * (box.fontMetrics().lineSpacing() + 1) + 22)
+    return box
+
+
+def _name_field(form: Form, reading: Reading) -> QLineEdit:
+    field = form.line("Your name", reading.member.name if reading.member else reading.user)
+    field.setReadOnly(reading.summary.governance is not None)
+    return field

@@ -1,0 +1,135 @@
+"""Sign-off mode's layout, and the banner that says whether the design can be signed."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from workbench.gui import kit
+from workbench.gui.shell import Shell
+from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.matrix import MatrixPage
+from workbench.gui.signoff.proposals import ProposalsPage
+from workbench.gui.signoff.record import RecordColumn
+from workbench.gui.signoff.signing import ask_sign_off
+from workbench.gui.signoff.team import TeamPage
+from workbench.gui.signoff.wording import LOOKS, sentence
+from workbench.gui.theme import Tone
+from workbench.ledger.items import join_some
+from workbench.ledger.times import show_time
+from workbench.workspace.signoff import recheck
+
+
+class SignOffView(QWidget):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        session = self._session = shell.session
+        self.feed = Feed(shell, self)
+        self._glyph = kit.Glyph("question", "muted", 26)
+        self.headline, self.detail = kit.ElidedLabel("", "heading"), kit.ElidedLabel("", "muted")
+        self._counts = {state: kit.Chip() for state in LOOKS}
+        self.recheck = kit.button(
+            "Re-check", self._recheck, icon="refresh", tip="Check only what lacks fresh evidence."
+        )
+        self.sign = kit.button("Sign off…", lambda: self.perform("sign"), "primary", "signature")
+        self._banner = kit.Card()
+        words = kit.column(self.headline, self.detail, spacing=2)
+        counts = kit.row(*self._counts.values(), spacing=4)
+        self._banner.body.addLayout(kit.row(self._glyph, (words, 1), counts, self.recheck, self.sign, spacing=12))
+
+        self.matrix = MatrixPage(session, self.feed)
+        self.proposals = ProposalsPage(session, self.feed)
+        self.team = TeamPage(session, self.feed)
+        self.record = RecordColumn(session, self.feed)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Sign-off")
+        for page, title in ((self.matrix, "Traceability"), (self.proposals, "Proposals"), (self.team, "Key and team")):
+            self.tabs.addTab(page, title)
+        panel = kit.frame("panel")
+        panel.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
+        self.setLayout(kit.column(self._banner, (kit.row((panel, 1), self.record, spacing=6), 1), spacing=6))
+        self.feed.changed.connect(self._refresh)
+        session.busy_changed.connect(self._enable)
+        self.feed.changed.emit()
+
+    def perform(self, request: str) -> None:
+        """Carry a menu command out, once the summary is up to date."""
+        self.feed.refresh(lambda reading: self._perform(request, reading))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.feed.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.feed.set_active(False)
+
+    def _perform(self, request: str, reading: Reading) -> None:
+        summary = reading.summary
+        if request == "recheck":
+            self._recheck()
+        elif request == "verify":
+            self.record.verify()
+        elif request == "sign" and summary.blockers:
+            self._session.notified.emit(f"Sign-off is refused: {join_some(summary.blockers)}.", "warn")
+        elif request == "sign":
+            ask_sign_off(self, self._session, reading)
+        else:
+            pages = {"matrix": self.matrix, "proposals": self.proposals if summary.governance else self.team}
+            self.tabs.setCurrentWidget(pages.get(request, self.team))
+
+    def _recheck(self) -> None:
+        def done(names: tuple[str, ...]) -> None:
+            said = f"Re-checked {join_some(names).replace(';', ',')}." if names else "Nothing could be re-checked."
+            self._session.notified.emit(said, "info")
+
+        self._session.command("Re-checking", lambda workspace, job: recheck(workspace), done)
+
+    def _refresh(self) -> None:
+        reading = self.feed.reading
+        tone, icon, headline, detail = _verdict(reading, self.feed.fault)
+        self._banner.set_tone(None if tone == "neutral" else tone)
+        self._glyph.set(icon, tone)
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+        counts = Counter(each.state for each in reading.summary.obligations.values()) if reading else Counter()
+        for state, chip in self._counts.items():
+            chip.set(f"{counts[state]} {state}", *LOOKS[state])
+            chip.setVisible(bool(counts[state]))
+        waiting = sum(matter.standing == "waiting" for matter in reading.matters) if reading else 0
+        tab = self.tabs.indexOf(self.proposals)
+        self.tabs.setTabVisible(tab, bool(reading and reading.summary.governance))
+        self.tabs.setTabText(tab, f"Proposals ({waiting} waiting)" if waiting else "Proposals")
+        self._enable()
+
+    def _enable(self) -> None:
+        reading = self.feed.reading
+        free = not (self._session.busy or self._session.read_only)
+        self.recheck.setEnabled(free and reading is not None and bool(reading.summary.due))
+        self.sign.setEnabled(free and reading is not None and reading.summary.can_sign_off and not reading.behind)
+
+
+def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
+    if reading is None:
+        return (
+            ("fail", "error", "The evidence cannot be read", fault) if fault else ("neutral", "clock", "Reading…", "")
+        )
+    summary = reading.summary
+    if reading.behind:
+        return "warn", "clock", "The study has changed on disk", "What is shown below is for the earlier version."
+    if fresh := [signature.record for signature in summary.signatures if signature.fresh]:
+        names = " and ".join(record.by for record in fresh)
+        return "pass", "signature", f"Signed off by {names}", f"{show_time(fresh[0].time)}. Nothing has changed since."
+    if summary.signatures:
+        why = sentence(join_some(summary.signatures[0].stale_because))
+        ready = " The evidence is fresh again, so it can be signed anew." * summary.can_sign_off
+        return "warn", "clock", "The sign-off is stale", why + ready
+    if summary.can_sign_off:
+        return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
+    violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
+    why = sentence(join_some(summary.blockers))
+    return (
+        ("fail", "fail", "Not ready for sign-off", why)
+        if violated
+        else ("neutral", "info", "Not ready for sign-off", why)
+    )

@@ -1,0 +1,29 @@
+"""The words, tones and icons that the parts of Sign-off mode share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from workbench.gui.signoff.feed import Reading
+from workbench.gui.theme import Tone
+from workbench.ledger.obligations import State
+from workbench.study.values import show_value
+
+LOOKS: Mapping[State, tuple[Tone, str]] = {
+    "satisfied": ("pass", "pass"),
+    "violated": ("fail", "fail"),
+    "stale": ("warn", "clock"),
+    "unverified": ("neutral", "question"),
+}
+
+
+def sentence(phrase: str) -> str:
+    """Give a phrase a full stop, and a capital unless it starts with one of the study's names."""
+    plain = phrase.startswith(("the ", "there ", "it ", "its ", "an ", "a ", "what ", "nobody ", "you ", "release "))
+    verb = phrase.startswith(("waiting for ", "approved by ", "rejected by ", "withdrawn by "))
+    return (phrase[:1].upper() + phrase[1:] if plain or verb else phrase).removesuffix(".") + "."
+
+
+def design_lines(reading: Reading) -> list[str]:
+    study = reading.snapshot.study
+    return [f"{name} = {show_value(study, name, value)}" for name, value in reading.summary.design.items()]
