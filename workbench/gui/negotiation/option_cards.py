@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui import kit
@@ -31,7 +31,10 @@ class ChoiceCard(kit.Card):
         self.setAccessibleName(option.title)
         self.body.setContentsMargins(12, 6, 8, 8)
         self.body.setSpacing(2)
-        self.heading = kit.row((kit.ElidedLabel(option.title, "heading"), 1), spacing=4)
+        owners = [each.owner for each in option.concessions]
+        owner = kit.ElidedLabel("" if owners[1:] else "".join(owners), "caption")
+        owner.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.heading = kit.row(kit.ElidedLabel(option.title, "heading"), (owner, 1), spacing=4)
         self.body.addLayout(self.heading)
         self.notice = kit.Notice()
         self._result = caption()
@@ -72,15 +75,14 @@ class OptionCard(ChoiceCard):
         super().__init__(study, option)
         self._editable = editable
         self.fields: dict[Term, QLineEdit] = {}
-        if study.cost and option.recommended:
-            self.heading.addWidget(_chip(cost_words(study, option.recommended.cost), "Cost, with the margin"))
         if option.relative_change is not None:
             share = show(100 * option.relative_change, digits=2 if option.relative_change < 0.1 else 3)
             self.heading.addWidget(_chip(f"{share} %", "The smallest change, as a share of the present value"))
         several = len(option.concessions) > 1
         for given in option.concessions:
-            words = [f"{given.label} {change_words(given)}" if several else change_words(given), given.owner]
-            line = " · ".join(filter(None, words))
+            line = change_words(given)
+            if several:
+                line = "\n".join(filter(None, (" · ".join(filter(None, (given.label, given.owner))), line)))
             pin = [self._pin_button(given)] if editable else []
             if several:
                 self.body.addLayout(kit.row((caption(line), 1), *pin, spacing=4))
@@ -89,9 +91,14 @@ class OptionCard(ChoiceCard):
                 self.heading.addWidget(button)
             if line:
                 self.body.addWidget(caption(line))
+        chips = []
         if len(menu.explanations) > 1 or not option.resolves:
             tone: Tone = "pass" if option.resolves else "warn"
-            self.body.addLayout(kit.row(kit.Chip(clears_words(menu, option), tone, tone), kit.STRETCH))
+            chips.append(kit.Chip(clears_words(menu, option), tone, tone))
+        if study.cost and option.recommended:
+            chips.append(_chip(f"Cost {cost_words(study, option.recommended.cost)}", "At the recommended values"))
+        if chips:
+            self.body.addLayout(kit.row(*chips, kit.STRETCH, spacing=4))
 
     def fill(self, details: QVBoxLayout) -> None:
         for given in self.option.concessions:

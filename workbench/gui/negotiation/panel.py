@@ -171,7 +171,7 @@ class NegotiationPanel(QWidget):
     def _focus_on(self, card: ConflictCard) -> None:
         names, study = card.explanation.conflict.constraints, self._desk.study
         self._session.set_focus(() if self._session.focus == names else names)
-        if study:
+        if study and self._session.focus:
             explanation = card.explanation
             self._session.jobs.start(
                 "forms", lambda _: list(boundaries_of(study, explanation)), card.show_forms, owner=card
@@ -179,7 +179,7 @@ class NegotiationPanel(QWidget):
 
     def _mark_focus(self) -> None:
         for card in self.conflict_cards:
-            card.set_selected(card.explanation.conflict.constraints == self._session.focus)
+            card.set_focused(card.explanation.conflict.constraints == self._session.focus)
 
     def _hover(self, card: ChoiceCard, inside: bool) -> None:
         option = card.option

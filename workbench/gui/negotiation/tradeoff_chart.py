@@ -13,6 +13,9 @@ from workbench.gui import theme
 
 Point = tuple[float, float]
 
+_DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+"""Curves often coincide, and one must not hide another."""
+
 
 class TradeOffChart(pg.PlotWidget):
     """Across: what one term is granted. Up: how much each other term must then change, in per cent."""
@@ -32,6 +35,9 @@ class TradeOffChart(pg.PlotWidget):
         chart.setMenuEnabled(False)
         chart.setMouseEnabled(False, False)
         chart.hideButtons()
+        for side in ("bottom", "left"):
+            # Once only, and before any range: the call itself rescales the ticks for the range of the moment.
+            chart.getAxis(side).enableAutoSIPrefix(False)
         chart.layout.setContentsMargins(4, 8, 16, 4)
         self.handle = pg.InfiniteLine(movable=True)
         self.handle.setZValue(10)
@@ -69,9 +75,8 @@ class TradeOffChart(pg.PlotWidget):
     def _draw(self) -> None:
         colours, chart = theme.current(), self.getPlotItem()
         self.setBackground(colours.surface)
-        for side, title in (("bottom", self._title), ("left", "Least change of each other term (%)")):
+        for side, title in (("bottom", self._title), ("left", "Least change (%)")):
             axis = chart.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(colours.border_strong)
             axis.setTextPen(colours.muted)
             axis.setTickFont(theme.font(-2))
@@ -88,10 +93,10 @@ class TradeOffChart(pg.PlotWidget):
         for index, points in self._curves.items():
             colour = series_colour(index)
             across, up = zip(*sorted(points), strict=True)
-            pen = pg.mkPen(colour, width=2)
-            self._drawn.append(chart.plot(across, up, pen=pen, connect="finite", **_symbol(index, 6)))
+            pen = pg.mkPen(colour, width=2, style=_DASHES[len(self._drawn) % len(_DASHES)])
+            self._drawn.append(chart.plot(across, up, pen=pen, connect="finite", antialias=True, **_symbol(index, 6)))
         for index, (x, y) in self._marks.items():
-            self._drawn.append(chart.plot([x], [y], **_symbol(index, 13)))
+            self._drawn.append(chart.plot([x], [y], antialias=True, **_symbol(index, 12)))
             self._drawn[-1].setZValue(11)
         heights = [y for points in (*self._curves.values(), self._marks.values()) for _, y in points if y > 0]
         self.setYRange(0, max(heights, default=1), padding=0.06)

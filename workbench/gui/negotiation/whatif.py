@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.negotiation.desk import desk_of
+from workbench.gui.negotiation.fields import text_field
 from workbench.gui.negotiation.reasons import ReasonDialog, show_refusal
 from workbench.gui.negotiation.whatif_table import BranchTable
 from workbench.gui.session import Session, watch_of
@@ -42,16 +44,18 @@ class WhatIfPanel(QWidget):
         self.table.setModel(self.model)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().setMinimumSectionSize(104)
         self.notice, self.remark = kit.Notice(), kit.Notice()
         self.new = kit.button(
             "New branch", self.add_branch, icon="plus", tip="It starts from the option being previewed."
         )
+        self.name = text_field("Name of the branch", "Select a branch's column")
         self.copy = kit.tool_button("copy", "Copy this branch", self._copy)
         self.remove = kit.tool_button("trash", "Delete this branch", self._remove)
         self.adopt = kit.button("Adopt…", self._adopt, "primary", tip="Make this branch a decision, with a reason.")
         page = QWidget()
-        tools = kit.row(self.new, self.copy, self.remove, kit.STRETCH, self.adopt, spacing=4)
+        tools = kit.row(self.new, (self.name, 1), self.copy, self.remove, self.adopt, spacing=4)
         page.setLayout(kit.column(tools, (self.table, 1), self.remark))
         self._pages = QStackedLayout()
         invitation = "Try other values side by side. Nothing is decided until you adopt a branch."
@@ -62,6 +66,8 @@ class WhatIfPanel(QWidget):
 
         self.model.edited.connect(self._edit)
         self.table.selectionModel().currentChanged.connect(self._describe)
+        self.table.selectionModel().currentChanged.connect(self._show_name)
+        self.name.textEdited.connect(self._rename)
         session.opened.connect(self._load)
         session.changed.connect(self._follow)
         self._load()
@@ -100,7 +106,7 @@ class WhatIfPanel(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         header.resizeSection(0, 168)
-        self.table.setCurrentIndex(self.model.index(1, current + 2))
+        self.table.setCurrentIndex(self.model.index(0, current + 2))
         self._appraise()
 
     def _appraise(self) -> None:
@@ -160,6 +166,16 @@ class WhatIfPanel(QWidget):
         self._keep([*self.branches[:position], branch, *self.branches[position + 1 :]])
         self.model.set_column(position + 2, branch, self.model.appraisals[position + 1] if unchanged else None)
         self._appraise()
+
+    def _show_name(self) -> None:
+        position = self._position()
+        self.name.setEnabled(position is not None)
+        self.name.setText("" if position is None else self.branches[position].name)
+        self.name.setCursorPosition(0)
+
+    def _rename(self, name: str) -> None:
+        if (position := self._position()) is not None and name.strip():
+            self._edit(position, Branch(name.strip(), self.branches[position].values))
 
     def _copy(self) -> None:
         if (position := self._position()) is not None:

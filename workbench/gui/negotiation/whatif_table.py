@@ -28,7 +28,7 @@ _VERDICTS: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided"
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    kind: Literal["heading", "name", "verdict", "cost", "objective", "term", "variable", "constraint"]
+    kind: Literal["heading", "verdict", "cost", "objective", "term", "variable", "constraint"]
     label: str
     term: Term | None = None
 
@@ -78,13 +78,12 @@ class BranchTable(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         row, flags = self.rows[index.row()], super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() > 1 and row.kind in ("name", "term") else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() > 1 and row.term else flags
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:
         row, branch, text = self.rows[index.row()], self._branches[index.column() - 1], str(value).strip()
-        if text != self.data(index, Role.EditRole):
-            changed = branch.with_value(row.term, text) if row.term else Branch(text or branch.name, branch.values)
-            self.edited.emit(index.column() - 2, changed)
+        if row.term and text != self.data(index, Role.EditRole):
+            self.edited.emit(index.column() - 2, branch.with_value(row.term, text))
         return True
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
@@ -106,8 +105,6 @@ class BranchTable(QAbstractTableModel):
 
     def _cell(self, row: Row, column: int) -> Cell:
         study, branch, appraisal = self._study, self._branches[column - 1], self.appraisals[column - 1]
-        if row.kind == "name":
-            return Cell(branch.name) if column > 1 else Cell("As it is", "neutral")
         if row.term in branch.values and row.term:
             return Cell(branch.values[row.term] or "yes", "info", "Clear the cell to take this out of the branch.")
         if row.term:
@@ -165,7 +162,7 @@ def _rows(study: Study, branches: Sequence[Branch]) -> list[Row]:
         "Margins": [Row("constraint", name) for name in list(study.constraints)[:MOST_ROWS]],
         "Facts, to explore only": [Row("term", term.target, term) for term in facts],
     }
-    rows = [Row("name", "Name"), Row("verdict", "Verdict")]
+    rows = [Row("verdict", "Verdict")]
     rows += [Row("cost", "Cost")] if study.cost else []
     rows += [Row("objective", "Objective")] if study.objective else []
     return rows + [row for title, own in sections.items() if own for row in (Row("heading", title), *own)]
