@@ -113,3 +113,18 @@ def test_a_conflict_names_the_tolerance_that_causes_it():
     )
     assert leaning_tolerances(study, ["low", "high"], Effort(PATIENCE)) == ("x",)
     assert leaning_tolerances(study, ["high", "higher"], Effort(PATIENCE)) == ()
+
+
+def test_a_long_conflict_is_shown_minimal_without_a_search_for_each_constraint(monkeypatch):
+    chain = {f"step{n}": f"x{n + 1} >= x{n} + 1" for n in range(300)}
+    study = study_of(
+        variables={f"x{n}": {"range": [-900, 900]} for n in range(301)},
+        constraints={"spare": "x7 <= 800", "first": "x0 >= 0", **chain, "last": "x300 <= 299.5"},
+    )
+    searches, found, decide = [], [], Solver.decide
+    monkeypatch.setattr(Solver, "decide", lambda *a, **k: searches.append(1) or decide(*a, **k))
+    find_conflicts(
+        study, time_limit=PATIENCE, core=study.blocking, watch=Watch(lambda: bool(found)), on_conflict=found.append
+    )
+    assert [(each.constraints, each.minimal) for each in found] == [(("first", *chain, "last"), True)]
+    assert len(searches) < 10

@@ -131,7 +131,7 @@ def _rounded(
     assert best.value is not None
     before, value = present(study, term), best.value
     bound = value if best.bound is None else best.bound
-    change = abs(bound - before)
+    change = abs(value - before)
     room = ROUNDING * (abs(value) if value * bound > 0 else change or abs(end - before) / WIDENING**2)
     if change > room / 100:
         # Rounding must not be most of what is asked for.

@@ -22,6 +22,9 @@ from workbench.study.model import Study
 
 MOST_PARAMETERS = 40
 MOST_LIMITS = 10
+MOST_LIMITS_IF_LARGE = 3
+LARGE = 500
+"""Constraints."""
 MOST_RANGES = 6
 MOST_WAIVERS = 6
 MOST_EXPLAINED = 12
@@ -85,7 +88,8 @@ class _Builder:
         yield
         terms = terms_of(study, [name for name in self._names if name in self._conflicts.constraints])
         parameters = self._choose([term for term in terms if term.kind == "parameter"], MOST_PARAMETERS)
-        limits = self._choose([term for term in terms if term.kind == "limit"], MOST_LIMITS)
+        most_limits = MOST_LIMITS if len(self._names) <= LARGE else MOST_LIMITS_IF_LARGE
+        limits = self._choose([term for term in terms if term.kind == "limit"], most_limits)
         yield from self._add(self._singles("single", parameters))
         singles = [option for option in self._options if option.resolves]
 

@@ -11,7 +11,7 @@ from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, lean
 from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
-from workbench.study.model import Study
+from workbench.study.model import Study, Variable
 
 MOST_FORMS = 6
 
@@ -37,10 +37,9 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
         notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {list_names(cases, 6)}.")
     if tolerances := leaning_tolerances(study, names, effort):
         notes.append(f"It arises from the tolerance on {list_names(tolerances, 6)}: exact values would have a design.")
-    for name, end in ranges[:4]:
-        variable = study.variables[name]
-        word, value = ("starts", variable.low) if end == "low" else ("ends", variable.high)
-        notes.append(f"It leans on the range of {name}, which {word} at {show_exact(value, variable.unit)}.")
+    if ranges:
+        ends = tuple(_end_words(study.variables[name], end) for name, end in ranges)
+        notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {list_names(ends, 5)}.")
     return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
 
 
@@ -54,3 +53,8 @@ def boundaries_of(study: Study, explanation: Explanation) -> Iterator[tuple[str,
         variables = sorted(study.variables_of(name), key=lambda variable: variable != subject)[:3]
         if form := next(filter(None, (closed_form(study, name, variable) for variable in variables)), None):
             yield name, form
+
+
+def _end_words(variable: Variable, end: str) -> str:
+    word, value = ("from", variable.low) if end == "low" else ("up to", variable.high)
+    return f"{variable.name} ({word} {show_exact(value, variable.unit)})"

@@ -18,6 +18,8 @@ from workbench.study.assertions import measure
 from workbench.study.model import Derived, Study
 
 DIGITS = 4
+MOST_DIGITS = 6
+LONGEST_SUBJECT = 40
 PRECISION = 2e-5
 MOST_ATTEMPTS = 4
 
@@ -49,37 +51,34 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
         own = _extreme(solver, subject, (reading.constraint,), reading.caps, effort)
     else:
         number = measure(study, {}, Derived(name="limit", formula="", expression=reading.limit, unit=subject.unit))
-        own = None if number is None else Fraction(f"{number:.12g}")
+        own = None if number is None else Fraction(f"{number:.10g}")
     other = None if own is None else _extreme(solver, subject, rest, not reading.caps, effort)
     if own is None or other is None:
         return None
     size = other - own if reading.caps else own - other
     if size < -Fraction(PRECISION) * abs(own) * 2:
         return None
-    rest_strict = len(rest) == 1 and _is_strict(study.constraints[rest[0]].expression)
+    exact = reading.limit is not None
+    cap, floor = (own, other) if reading.caps else (other, own)
+    # Each side is rounded toward its own safety, with digits enough for the rounding to be a small part of the gap.
+    for digits in range(DIGITS, MOST_DIGITS + 1):
+        shown_cap = cap if exact and reading.caps else round_to(cap, digits, "down")
+        shown_floor = floor if exact and not reading.caps else round_to(floor, digits, "up")
+        if shown_floor - shown_cap <= size * Fraction(11, 10):
+            break
     stepped = subject.name in study.variables and study.variables[subject.name].discrete
-    first = _demand((reading.constraint,), own, subject, reading.caps, reading.strict, reading.limit is None, stepped)
-    second = _demand(rest, other, subject, not reading.caps, rest_strict, True, stepped)
-    if size <= 0:
-        return Gap(subject.name, first, second, "the limits touch")
-    # A wide gap is the difference of the numbers shown. A narrow one would be mostly their rounding.
-    between = abs(_shown(own, reading.caps, reading.limit is None) - _shown(other, not reading.caps, True))
-    apart = show_exact(
-        round_to(between, DIGITS) if between < size * 1.01 else round_to(size, 2), subject.unit.difference
+    rest_strict = len(rest) == 1 and _is_strict(study.constraints[rest[0]].expression) and not stepped
+
+    def demand(names: tuple[str, ...], caps: bool, strict: bool) -> Demand:
+        return Demand(names, f"{_WORDS[caps, strict]} {show_exact(shown_cap if caps else shown_floor, subject.unit)}")
+
+    apart = f"a gap of {show_exact(round_to(shown_floor - shown_cap, DIGITS), subject.unit.difference)}"
+    return Gap(
+        subject.name if len(subject.name) <= LONGEST_SUBJECT else f"the value in {reading.constraint}",
+        demand((reading.constraint,), reading.caps, reading.strict and (exact or not stepped)),
+        demand(rest, not reading.caps, rest_strict),
+        apart if size > 0 else "the limits touch" if size == 0 else "the limits all but touch",
     )
-    return Gap(subject.name, first, second, f"a gap of {apart}")
-
-
-def _shown(value: Fraction, caps: bool, solved: bool) -> Fraction:
-    """Rounded toward the safe side of its own constraints."""
-    return round_to(value, DIGITS if solved else 7, "down" if caps else "up")
-
-
-def _demand(
-    names: tuple[str, ...], value: Fraction, subject: Derived, caps: bool, strict: bool, solved: bool, stepped: bool
-) -> Demand:
-    shown = _shown(value, caps, solved)
-    return Demand(names, f"{_WORDS[caps, strict and not (solved and stepped)]} {show_exact(shown, subject.unit)}")
 
 
 def _extreme(

@@ -130,20 +130,25 @@ class _Search:
         self.study = solver.study
         self._solver, self._effort, self._on_conflict = solver, effort, on_conflict
         self._hitters: list[frozenset[str]] = [frozenset()]
+        self._quickest = 0.0
         self._tried: set[frozenset[str]] = set()
         self._feasible: list[tuple[frozenset[str], Design]] = []
 
     def advance(self) -> bool:
         """Test one more set. False once there is none left."""
-        left_out = next((hitter for hitter in self._hitters if hitter not in self._tried), None)
-        if left_out is None:
+        waiting = [hitter for hitter in self._hitters if hitter not in self._tried]
+        if not waiting:
             return False
-        if self._effort.spent or len(self.conflicts) >= MOST_CONFLICTS:
+        left_out, seconds = waiting[0], self._effort.seconds(1)
+        # A conflict of a thousand constraints has a thousand corrections to try: see early that time will not do.
+        hopeless = len(waiting) > 10 * LONG and self._quickest * len(waiting) > 3 * seconds
+        if hopeless or self._effort.spent or len(self.conflicts) >= MOST_CONFLICTS:
             self.settled = False
             return False
         self._tried.add(left_out)
         rest = frozenset(self.names) - left_out
         answer = self._decide(rest)
+        self._quickest = min(self._quickest or seconds, seconds - self._effort.seconds(1))
         if answer.design is not None:
             self.corrections[left_out] = answer.design
         elif answer.verdict == "paradox":
@@ -163,9 +168,9 @@ class _Search:
             self._on_conflict(conflict)
 
     def _shrink(self, core: frozenset[str]) -> tuple[frozenset[str], bool]:
-        """Drop constraints while the proof survives: many at a time from a long core, then one by one."""
+        """Drop constraints while the proof survives: ever more at a time for as long as that works."""
         untested, doubtful = list(self._ordered(core)), set[str]()
-        stride = len(untested) // 2 if len(untested) > LONG else 1
+        stride = 1
         allowance = self._effort.part(0.9)
         while untested and not allowance.spent:
             self._effort.report(f"Narrowing a conflict of {len(core):,} constraints")
