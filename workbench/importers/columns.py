@@ -41,8 +41,8 @@ def requirement_layout(grid: Grid) -> Layout:
     return best if len(best.columns) > 1 or alone else Layout(heading_row(grid), {})
 
 
-def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str]) -> Layout:
-    """Give roles to columns named by their heading or letter."""
+def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str | int]) -> Layout:
+    """Give roles to columns named by their heading, letter or index."""
     columns = dict(layout.columns)
     for role, name in mapping.items():
         if (known := next((each for each in ROLES if each.lower() == role.lower()), None)) is None:
@@ -52,7 +52,9 @@ def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str]) -> Layo
     return Layout(layout.header, columns)
 
 
-def find_column(grid: Grid, header: int, name: str) -> int:
+def find_column(grid: Grid, header: int, name: str | int) -> int:
+    if isinstance(name, int):
+        return name
     headings = [cell.text for cell in grid.rows[header]]
     for column, heading in enumerate(headings):
         if name.casefold() in (heading.casefold(), split_heading(heading)[0].casefold()):
@@ -92,6 +94,8 @@ def above(grid: Grid, header: int) -> list[str]:
 
 def describe_column(grid: Grid, header: int, column: int) -> str:
     heading = grid.cell(header, column).text
+    if not grid.tabular:
+        return f"the attribute {quoted(heading)}"
     return f"column {column_letters(column)}" + (f" ({heading})" if heading else "")
 
 

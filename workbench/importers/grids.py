@@ -41,6 +41,11 @@ class Grid:
     rows: tuple[tuple[Cell, ...], ...]
     delimiter: str = ""
 
+    @property
+    def tabular(self) -> bool:
+        """Whether the file itself has rows and columns, as a ReqIF file does not."""
+        return bool(self.sheet or self.delimiter)
+
     def cell(self, row: int, column: int | None) -> Cell:
         return self.rows[row][column] if column is not None and column < len(self.rows[row]) else Cell()
 
@@ -48,6 +53,8 @@ class Grid:
         return [column for column, cell in enumerate(self.rows[row]) if cell.text or cell.fault]
 
     def address(self, row: int, column: int | None = None) -> str:
+        if not self.tabular:
+            return f"object {self.cell(row, 0).text}" + ("" if column is None else f", {self.cell(0, column).text}")
         sheet = f"sheet '{self.sheet}', " if self.sheet else ""
         return f"{sheet}row {row + 1}" if column is None else f"{sheet}cell {column_letters(column)}{row + 1}"
 

@@ -38,9 +38,7 @@ def read_reqif(path: Path) -> tuple[Grid, tuple[str, ...]]:
             if content:
                 rows += _rows(content)
                 if content.spec_relations:
-                    skipped.append(
-                        f"{len(content.spec_relations)} links between requirements: a study has no such links."
-                    )
+                    skipped.append(f"Links between requirements ({len(content.spec_relations)}).")
                 skipped += ["An embedded picture or file: only text is read."] * bool(
                     re.search(r"<(\w+:)?object\b", text)
                 )
@@ -92,7 +90,9 @@ def _row(spec_object: Any, names: dict[str, str], choices: dict[str, str]) -> di
     cells: dict[str, Cell] = {}
     prose: list[str] = []
     for attribute in spec_object.attributes:
-        name, kind = names.get(attribute.definition_ref) or attribute.definition_ref, attribute.attribute_type.name
+        # Where its definition is left out, DOORS still ends an attribute's identifier with its name.
+        name = names.get(attribute.definition_ref) or re.sub(r"^_?[0-9a-f-]{36}_", "", attribute.definition_ref)
+        kind = attribute.attribute_type.name
         if kind == "ENUMERATION":
             text = ", ".join(str(choices.get(value, value)) for value in attribute.value or ())
         else:
@@ -112,7 +112,7 @@ def _row(spec_object: Any, names: dict[str, str], choices: dict[str, str]) -> di
     text = text or spec_object.description or title or "(no text)"
     limited = any((role := role_of(name)) and role[0] in ("Min", "Max", "Limit") for name in cells)
     if title and not limited and title not in text:
-        text = f"{title}: {text}"
+        text = f"{title.rstrip('.:')}: {text}"
     return {
         "ID": Cell(identity or spec_object.identifier),
         "Text": Cell(text),

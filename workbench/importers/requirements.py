@@ -96,7 +96,9 @@ class _Sheet:
         if not self._constraints and not self._unchecked:
             raise grid.error(self._header, None, "No requirement stands below these headings.")
         for column in sorted({column for row in rows for column in grid.filled(row)} - set(self._roles.values())):
-            self._skipped.append(f"{columns.describe_column(grid, self._header, column)}: it has no role.")
+            self._skipped.append(
+                f"{columns.describe_column(grid, self._header, column)}: it is not mapped to a part of a requirement."
+            )
         variables = {name: _variable_entry(name, variable) for name, variable in self._variables.items()}
         sections = {"variables": variables, "constraints": self._constraints, "unchecked": self._unchecked}
         return Imported(sections, tuple(self._skipped), tuple(self._notes))
@@ -117,9 +119,7 @@ class _Sheet:
             return
         name = self._identify(row)
         fields: dict[str, Value] = {"text": text, "owner": self._text(row, "Owner"), "severity": self._severity(row)}
-        fields["source"] = (
-            f"{Path(grid.file).name}, {grid.address(row)}" if grid.sheet or grid.delimiter else Path(grid.file).name
-        )
+        fields["source"] = f"{Path(grid.file).name}, {grid.address(row)}" if grid.tabular else Path(grid.file).name
         assertion = reason = ""
         if self._has_limit(row) and not label:
             written = (f"{role} {self._text(row, role)}" for role in (*_LIMITS, "Unit") if self._text(row, role))

@@ -47,7 +47,7 @@ class Choices:
     mark: Mark = ""
     name: str = ""
     """Of the table or catalogue: by default, the file's."""
-    columns: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str | int] = field(default_factory=dict)
     """A heading or letter for some roles: those of a requirement, or `input` and `output`, or `name`."""
     only_mapped: bool = False
     """Give no role to a column by its heading alone."""

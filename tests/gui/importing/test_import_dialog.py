@@ -1,0 +1,76 @@
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+
+from workbench.gui.author.session import session_of
+from workbench.gui.importing.dialog import ImportDialog
+
+
+@pytest.fixture
+def preview(shell, settle, tmp_path):
+    def preview(name, text):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        shell.ask_open_path = lambda *arguments: tmp_path / name
+        shell.trigger("file.import")
+        settle()
+        return shell.window.findChild(ImportDialog)
+
+    return preview
+
+
+def choose(qtbot, combo, start):
+    combo.setFocus()
+    qtbot.keyClicks(combo, start)
+
+
+def test_columns_with_other_headings_are_mapped_and_imported(shell, preview, qtbot, settle):
+    dialog = preview("spec.csv", "Tag;What;Ceiling;Unit\nR-1;mass;12,5;kg\n")
+    assert not dialog.confirm.isEnabled()
+    for role, letter in (("ID", "A"), ("Name", "B"), ("Max", "C"), ("Unit", "D")):
+        choose(qtbot, dialog.page.roles[role], letter)
+    settle()
+    assert "1 variable, 1 constraint" in dialog.outcome.text()
+    qtbot.mouseClick(dialog.confirm, Qt.MouseButton.LeftButton)
+    settle()
+    assert shell.mode == "author"
+    assert session_of(shell).study.constraints["R-1"].assertion == "mass <= 12.5 [kg]"
+
+
+def test_an_ambiguous_cell_is_named_until_the_decimal_mark_is_chosen(preview, qtbot, settle):
+    dialog = preview("spec.csv", 'ID,Name,Max,Unit\nR-1,span,"1,500",mm\n')
+    assert "C2" in dialog.outcome.text()
+    assert not dialog.confirm.isEnabled()
+    choose(qtbot, dialog.page.mark, "Point")
+    settle()
+    assert dialog.confirm.isEnabled()
+    dialog.reject()
+
+
+def test_a_harness_asks_for_its_values(shell, preview, qtbot, settle):
+    dialog = preview("rules.yaml", "rules:\n- id: SLOW\n  assertion: input.get('v') <= input.get('top')\n")
+    assert "v, top" in dialog.outcome.text()
+    for field, text in zip((*dialog.page.fields["v"][1:], dialog.page.fields["top"][0]), ("0", "9", "4"), strict=True):
+        qtbot.keyClicks(field, text)
+    settle()
+    qtbot.mouseClick(dialog.confirm, Qt.MouseButton.LeftButton)
+    settle()
+    assert session_of(shell).study.parameters["top"].value == 4
+
+
+def test_candidate_designs_are_checked_row_by_row(open_study, preview, qtbot, settle):
+    open_study("l3_degradation_feasible")
+    dialog = preview("designs.csv", "Design,target_speed (km/h)\nslow,50\nright,90\n")
+    choose(qtbot, dialog.page.content, "Cand")
+    settle()
+    lines = [dialog.details.item(row).text() for row in range(dialog.details.count())]
+    assert lines == ["Row 2 slow: rear_safety fails", "Row 3 right: passes"]
+    dialog.reject()
+
+
+def test_the_constraint_table_is_exported(shell, open_study, settle, tmp_path):
+    open_study("l3_degradation")
+    shell.ask_save_path = lambda *arguments: tmp_path / "table.xlsx"
+    shell.trigger("file.export_constraints")
+    settle()
+    rows = list(openpyxl.load_workbook(tmp_path / "table.xlsx").active.values)
+    assert [row[0] for row in rows] == ["ID", "forward_safety", "rear_safety"]

@@ -1,0 +1,78 @@
+"""File > Import and File > Export > Constraint table."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.gui.actions import Action
+from workbench.gui.shell import Shell
+
+if TYPE_CHECKING:
+    from workbench.importers.sources import ForeignFile
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".reqif", ".reqifz")
+_FILTER = f"Sheets, ReqIF and OpenCAAF ({' '.join('*' + suffix for suffix in _SHEETS)} *.yaml *.yml);;All files (*)"
+
+
+def install(shell: Shell) -> None:
+    def choose() -> None:
+        if path := shell.ask_open_path("Import", _FILTER):
+            _import(shell, path)
+
+    shell.add_action(
+        Action(
+            id="file.import",
+            text="Import…",
+            run=choose,
+            menu="File",
+            shortcut="Ctrl+I",
+            icon="import",
+            tip="Bring in requirements, a table or a catalogue, or check a sheet of designs.",
+            group=30,
+        )
+    )
+    shell.add_action(
+        Action(
+            id="file.export_constraints",
+            text="Constraint table…",
+            run=lambda: _export(shell),
+            menu="File/Export",
+            icon="table",
+            tip="Write the constraints as an xlsx or CSV sheet.",
+            enabled=lambda: shell.session.snapshot is not None,
+            group=30,
+        )
+    )
+    shell.add_start_action("file.import", "From Excel, CSV, ReqIF or OpenCAAF")
+    shell.add_opener(_SHEETS, "Requirement sheets", lambda path: _import(shell, path))
+
+
+def _import(shell: Shell, path: Path) -> None:
+    def read(job: object) -> ForeignFile:
+        from workbench.importers.sources import open_foreign
+
+        return open_foreign(path)
+
+    def preview(file: ForeignFile) -> None:
+        from workbench.gui.importing.dialog import ImportDialog
+
+        ImportDialog(shell, file).open()
+
+    shell.jobs.start("import", read, preview, title=f"Reading {path.name}")
+
+
+def _export(shell: Shell) -> None:
+    from workbench.importers.export import export_constraints
+
+    if (snapshot := shell.session.snapshot) is None:
+        return
+    study = snapshot.study
+    name = f"{study.path.stem if study.path else 'study'} constraints.xlsx"
+    if path := shell.ask_save_path("Export the constraint table", name, "Excel (*.xlsx);;CSV (*.csv)"):
+        shell.jobs.start(
+            f"export {path}",
+            lambda job: export_constraints(study, path),
+            lambda count: shell.notify(f"Wrote {count} requirements to {path.name}.", "pass"),
+            title="Exporting",
+        )

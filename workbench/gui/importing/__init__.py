@@ -1,0 +1,1 @@
+"""The Import dialog: a foreign file's preview, its column mapping and what importing it would do."""

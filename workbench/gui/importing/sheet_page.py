@@ -1,0 +1,116 @@
+"""Choose what a sheet holds, and which column plays which part."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
+
+from workbench.gui import kit
+from workbench.gui.importing.preview import SheetPreview
+from workbench.importers import columns
+from workbench.importers.grids import column_letters
+from workbench.importers.numbers import looks_numeric
+from workbench.importers.results import identifier
+from workbench.importers.sources import Choices, ForeignFile
+
+_CONTENTS = {"requirements": "Requirements", "table": "A look-up table", "catalogue": "A catalogue"}
+_MARKS = {"": "Find from the sheet", "point": "Point: 1.5", "comma": "Comma: 1,5"}
+_ROLES = {"requirements": tuple(columns.ROLES), "table": ("Input", "Output"), "catalogue": ("Name",), "designs": ()}
+_PER_ROW = 5
+_WIDEST_COLUMN = 320
+
+
+class SheetPage(QWidget):
+    changed = Signal()
+
+    def __init__(self, file: ForeignFile, can_check_designs: bool) -> None:
+        super().__init__()
+        self._file = file
+        contents = _CONTENTS | ({"designs": "Candidate designs to check"} if can_check_designs else {})
+        self.content = _combo("The file holds", contents)
+        self.sheet = _combo("Sheet", {grid.sheet: grid.sheet for grid in file.grids})
+        self.sheet.setCurrentText(file.grid().sheet)
+        self.mark = _combo("Decimal mark", _MARKS)
+        self.name = QLineEdit(identifier(file.path.stem))
+        self.name.setAccessibleName("Name in formulas")
+        self.roles: dict[str, QComboBox] = {}
+        self._named, sheets, self._mapping = _titled(self.name), _titled(self.sheet), QGridLayout()
+        self._preview = SheetPreview(self)
+        self.table = kit.table_view("Preview of the file")
+        self.table.setModel(self._preview)
+        self.table.verticalHeader().show()
+        top = kit.row(_titled(self.content), sheets, _titled(self.mark), self._named, kit.STRETCH, spacing=12)
+        self.setLayout(kit.column(top, self._mapping, (self.table, 1), spacing=12))
+        sheets.setVisible(len(file.grids) > 1)
+        self._lay_out()
+        self.content.currentIndexChanged.connect(self._lay_out)
+        self.sheet.currentIndexChanged.connect(self._lay_out)
+        self.mark.currentIndexChanged.connect(self.changed)
+        self.name.textChanged.connect(self.changed)
+
+    @property
+    def choices(self) -> Choices:
+        mapped = {role: column for column, role in self._mapped().items()}
+        choices = Choices(self.content.currentData(), self.sheet.currentData(), self.mark.currentData())
+        return replace(choices, name=self.name.text(), columns=mapped, only_mapped=True)
+
+    def mark_faults(self, faults: Mapping[str, str]) -> None:
+        self._preview.mark(self._mapped(), faults)
+
+    def _mapped(self) -> dict[int, str]:
+        return {combo.currentData(): role for role, combo in self.roles.items() if combo.currentData() is not None}
+
+    def _lay_out(self) -> None:
+        grid, content = self._file.grid(self.sheet.currentData()), self.content.currentData()
+        layout = columns.requirement_layout(grid)
+        header, guessed = layout.header, dict(layout.columns)
+        if content != "requirements":
+            header = columns.heading_row(grid)
+            last = max(row for row in range(len(grid.rows)) if grid.filled(row))
+            numeric = [column for column in grid.filled(last) if looks_numeric(grid.cell(last, column))]
+            guessed = dict(zip(_ROLES[content], numeric if content == "table" else grid.filled(header), strict=False))
+        kit.clear(self._mapping)
+        self.roles = {}
+        headings = {
+            column: f"{column_letters(column)}  {grid.cell(header, column).text[:40]}" for column in grid.filled(header)
+        }
+        for place, role in enumerate(_ROLES[content]):
+            combo = self.roles[role] = _combo(role, {None: "None", **headings})
+            combo.setCurrentIndex(max(combo.findData(guessed[role]), 0) if role in guessed else 0)
+            combo.currentIndexChanged.connect(self._remapped)
+            self._mapping.addWidget(_titled(combo), *divmod(place, _PER_ROW))
+        for column in range(_PER_ROW):
+            self._mapping.setColumnStretch(column, 1)
+        self._named.setVisible(content in ("table", "catalogue"))
+        self._preview.show(grid, header)
+        self.table.resizeColumnsToContents()
+        for column in range(self._preview.columnCount()):
+            self.table.setColumnWidth(column, min(max(self.table.columnWidth(column) + 24, 110), _WIDEST_COLUMN))
+        self.changed.emit()
+
+    def _remapped(self) -> None:
+        """A column plays one part, so giving it a new one takes the old one away."""
+        chosen = self.sender()
+        for combo in self.roles.values():
+            if isinstance(chosen, QComboBox) and combo is not chosen and combo.currentIndex() == chosen.currentIndex():
+                combo.setCurrentIndex(0)
+        self.changed.emit()
+
+
+def _combo(name: str, items: Mapping[str, str] | Mapping[int | None, str]) -> QComboBox:
+    combo = QComboBox()
+    combo.setAccessibleName(name)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    combo.setMinimumContentsLength(20 if "" in items or "table" in items else 10)
+    for key, text in items.items():
+        combo.addItem(text, key)
+    return combo
+
+
+def _titled(field: QWidget) -> QWidget:
+    holder = QWidget()
+    holder.setLayout(kit.column(kit.label(field.accessibleName(), "caption"), field, spacing=2))
+    return holder
