@@ -24,6 +24,8 @@ _LARGEST_BODY = 4_000_000
 _SHORTEST_SECRET = 6
 """A shorter key is a local server's placeholder, and hiding it would garble numbers and words."""
 _PLAIN_HEADERS = ("host", "accept", "accept-encoding", "connection", "content-type", "content-length")
+_RAW_MARKER = "x-stainless-raw-response"
+"""The library reads this header back from its own request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +111,7 @@ class Client:
     def _restrict_headers(self, request: httpx2.Request) -> None:
         """The library adds the environment's key, organisation, project and custom headers for any address."""
         if not self._endpoint.ambient:
-            for name in [name for name in request.headers if name.lower() not in _PLAIN_HEADERS]:
+            for name in [name for name in request.headers if name.lower() not in (*_PLAIN_HEADERS, _RAW_MARKER)]:
                 del request.headers[name]
             request.headers["User-Agent"] = "caaf-workbench"
         if self._key:

@@ -48,11 +48,15 @@ def forget_key(endpoint: Endpoint) -> None:
         keyring.delete_password(_SERVICE, endpoint.base_url)
 
 
-def _from_environment(variable: str) -> str:
+def checked_variable(variable: str) -> str:
     if not re.fullmatch(r"[A-Za-z_]\w*", variable):
         # What was typed is not repeated: it may be the key itself.
         raise EndpointError("Give the name of the environment variable that holds the key, not the key.")
-    if key := checked_key(os.environ.get(variable, "")):
+    return variable
+
+
+def _from_environment(variable: str) -> str:
+    if key := checked_key(os.environ.get(checked_variable(variable), "")):
         return key
     named = f" {variable}" if variable.isupper() else ""
     raise EndpointError(f"The environment variable{named} that should hold the key is not set.")

@@ -23,7 +23,8 @@ _NUMBER = re.compile(
 _PART = r"(?:Δ?° ?[CF]\b|[°%‰€$£℃℉]|[^\W\d_](?:[^\W\d]|[²³⁻¹])*)(?:\^-?\d|\d(?![\d.]))?"
 _UNIT = re.compile(
     rf"\s?(?:\[(?P<bracketed>[^\]]{{1,40}})\]|(?P<plain>(?:deg(?:rees?)? (?:C|F|Celsius|Fahrenheit)\b|per ?cent\b|N m\b"
-    rf"|(?:square |cubic )?(?:1?/)?{_PART})(?:(?:[/*·⋅]\(?| per |\.(?=[a-z])){_PART}(?:\)(?=[\s.,;]|$))?)*(?: squared)?))"
+    rf"|(?:square |cubic )?(?:1?/)?{_PART})"
+    rf"(?:(?:[/*·⋅]\(?| per |\.(?=[a-z])){_PART}(?:\)(?=[\s.,;]|$))?)*(?: squared)?))"
 )
 _SPELLED = re.compile(
     r"(?:kilo|mega|giga|milli|micro|nano|centi)?(?:met(?:re|er)|gram|second|watt|volt|amp|ampere|newton|pascal|joule|"

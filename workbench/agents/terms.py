@@ -16,7 +16,7 @@ def negotiable_terms(study: Study, constraints: Collection[str], pinned: Collect
 
 
 def describe_terms(study: Study, terms: Mapping[str, Term], data: Collection[Data]) -> dict[str, dict[str, object]]:
-    described = {}
+    described: dict[str, dict[str, object]] = {}
     for key, term in terms.items():
         unit, value = term_unit(study, term), term_value(study, term)
         parameter = study.parameters.get(term.target) if term.kind == "parameter" else None

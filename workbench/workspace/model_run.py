@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.agents.budgets import Meter
+from workbench.agents.budgets import Cost, Impact, Meter
 from workbench.agents.calls import Request, Transport
 from workbench.agents.client import Client
 from workbench.agents.endpoint import Endpoint
@@ -45,8 +46,8 @@ class ModelRun:
         self.settings = settings
         self.meter = Meter(settings.budgets)
         self.on_ruling: Callable[[Ruled], None] | None = None
-        live = workspace.path and not isinstance(transport, Replay)
-        self._model = Model(transport, self.meter, Recorder(recording_path(workspace.path)) if live else None)
+        path = None if isinstance(transport, Replay) else workspace.path
+        self._model = Model(transport, self.meter, Recorder(recording_path(path)) if path else None)
         self._executor = Executor(self._model, workspace.snapshot.study, settings.autonomy)
         self._executor.on_ruling = lambda ruled: self.on_ruling(ruled) if self.on_ruling else None
         self._pausing = threading.Event()
@@ -75,6 +76,15 @@ class ModelRun:
         finally:
             self._pausing.clear()
         return str(executor.stopped or "")
+
+    def replay(self, watch: Watch = _UNWATCHED) -> str:
+        """Run on recorded replies. They cost nothing and were asked for, so none waits to be allowed."""
+        budgets = self.settings.budgets
+        unlimited = replace(budgets, cost=Cost(10**15, math.inf), impact=Impact(1.0, 10**9))
+        self.settings = replace(self.settings, budgets=unlimited)
+        self._executor.autonomy = replace(self.settings.autonomy, propose="automatic")
+        self.renew_budgets()
+        return self.run(watch)
 
     def propose(self, context: Context) -> Proposal:
         if self._pausing.is_set():
@@ -138,4 +148,4 @@ def run_with_model(workspace: Workspace, endpoint: Endpoint, watch: Watch = _UNW
 
 def replay_with_model(workspace: Workspace, recording: Path, watch: Watch = _UNWATCHED) -> str:
     """Run with the recorded replies in place of a model."""
-    return ModelRun(workspace, load_settings(), Replay(read_recording(recording))).run(watch)
+    return ModelRun(workspace, load_settings(), Replay(read_recording(recording))).replay(watch)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from workbench.agents.compiler.classing import name_for
 from workbench.agents.compiler.drafts import Classed, Compilation
@@ -21,7 +21,9 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
     variables: dict[str, Variable] = {}
     replaced = []
     in_words = entries.entries_of(document, "unchecked")
-    taken = {*study.constraints, *study.unchecked}
+    # The study may have been read before the latest edit.
+    taken = {*study.constraints, *study.unchecked, *in_words, *entries.entries_of(document, "constraints")}
+    declared = {*study.variables, *entries.entries_of(document, "variables")}
     for item in items:
         fragment, draft = item.fragment, item.draft
         fields: dict[str, Value] = {"text": fragment.statement or fragment.text, "source": _source(compilation, item)}
@@ -38,7 +40,7 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
         taken.add(name)
         if draft:
             constraints[name] = {"assert": draft.assertion, **fields}
-            fresh = (n for n in names_in(draft.expression) if n in compilation.variables and n not in study.variables)
+            fresh = (n for n in names_in(draft.expression) if n in compilation.variables and n not in declared)
             variables |= {n: compilation.variables[n] for n in fresh}
         else:
             unchecked[name] = {**fields, "reason": item.reason}
@@ -55,6 +57,23 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
         if new:
             document = entries.add_entries(document, section, new)
     return document
+
+
+def accepted(document: Document, items: Sequence[Classed]) -> frozenset[int]:
+    """The positions of the items that the study's text already holds, whatever names they have been given since."""
+    held = {
+        (str(source.get("quote")), str(fields.get("assert", "")))
+        for section in ("constraints", "unchecked")
+        for fields in entries.entries_of(document, section).values()
+        if isinstance(source := fields.get("source"), Mapping)
+    }
+    constraints = entries.entries_of(document, "constraints")
+    return frozenset(
+        position
+        for position, item in enumerate(items)
+        if (item.fragment.text, item.draft.assertion if item.draft else "") in held
+        or (item.fragment.kind == "entry" and item.fragment.label in constraints)
+    )
 
 
 def freeze(document: Document, model: str) -> Document:
@@ -77,7 +96,7 @@ def _source(compilation: Compilation, item: Classed) -> dict[str, Value]:
     return source
 
 
-def _in_place_of(requirement: dict[str, Value], fields: dict[str, Value]) -> dict[str, Value]:
+def _in_place_of(requirement: Mapping[str, Value], fields: dict[str, Value]) -> dict[str, Value]:
     """The requirement keeps its own wording, owner, severity and origin."""
     kept = {key: value for key, value in requirement.items() if key != "reason"}
     origin, drafted = kept.get("source", {}), fields["source"]

@@ -9,7 +9,14 @@ from dataclasses import replace
 
 from workbench.agents.compiler import wording
 from workbench.agents.compiler.documents import Specification
-from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint, guess_variable
+from workbench.agents.compiler.drafts import (
+    Checker,
+    Classed,
+    Compilation,
+    DraftConstraint,
+    guess_variable,
+    with_variables,
+)
 from workbench.agents.compiler.fragments import Fragment, split
 from workbench.agents.compiler.names import Names, UnreadableError
 from workbench.agents.compiler.rules import LONGEST_SENTENCE, Compiled, compile_by_rule
@@ -28,7 +35,7 @@ def compile_specification(specification: Specification, study: Study) -> Compila
         for name, limit in compiled.limits if compiled else ():
             limits[name].append(limit)
     variables = {name: guess_variable(name, quantities) for name, quantities in limits.items()}
-    checker, taken, items = Checker(study, variables.values()), {*study.constraints, *study.unchecked}, []
+    checker, taken, items = Checker(with_variables(study, variables)), {*study.constraints, *study.unchecked}, []
     for (item, compiled), following in zip(read, [*(item.fragment for item, _ in read[1:]), None], strict=True):
         if compiled:
             try:

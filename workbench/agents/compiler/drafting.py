@@ -13,7 +13,7 @@ from fractions import Fraction
 from workbench.agents.budgets import Data
 from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError, Request, UnusableReplyError
 from workbench.agents.compiler.classing import is_preference, name_for
-from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint
+from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint, with_variables
 from workbench.agents.compiler.fragments import Fragment
 from workbench.agents.compiler.names import Names
 from workbench.agents.model import Model
@@ -31,7 +31,8 @@ _SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", 
 
 
 def compiler_request(fragment: Fragment, names: Names, data: Collection[Data]) -> Request:
-    study, described = names.study, {}
+    study = names.study
+    described: dict[str, str] = {}
     everything = [*study.variables, *study.derived, *study.simulated, *study.parameters]
     for name in list(dict.fromkeys([*names.mentioned(fragment.statement), *everything]))[:_MOST_NAMES]:
         entry = study.variables.get(name) or study.derived.get(name) or study.parameters.get(name)
@@ -55,17 +56,13 @@ def refusal_to_draft(study: Study, model: str, data: Collection[Data]) -> str:
     return ""
 
 
-def with_new_variables(study: Study, compilation: Compilation) -> Study:
-    return replace(study, variables={**compilation.variables, **study.variables})
-
-
 def draft_with_model(
     compilation: Compilation, study: Study, model: Model, report: Callable[[int, int], None] | None = None
 ) -> Compilation:
     """The compilation with the model's drafts added. If the model stops, those that it finished are kept."""
     if refusal := refusal_to_draft(study, model.name, model.data):
         return replace(compilation, stopped=refusal)
-    study = with_new_variables(study, compilation)
+    study = with_variables(study, compilation.variables)
     names, checker = Names(study), Checker(study)
     stops: list[str] = []
 

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.fragments import Fragment
 from workbench.formulas.decimals import round_to
-from workbench.formulas.dimensions import Scope, check_condition
-from workbench.formulas.kinds import kind_of_unit
+from workbench.formulas.dimensions import check_condition
 from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Expression
+from workbench.study.assembly import scope_of
 from workbench.study.model import Study, Variable
 
 Category = Literal["hard", "advisory", "abstain", "residual"]
@@ -65,22 +65,15 @@ class Compilation:
         return covered / len("".join(self.specification.text.split()))
 
 
-class Checker:
-    """Parses and unit-checks assertions against a study's names and any new variables."""
+def with_variables(study: Study, variables: Mapping[str, Variable]) -> Study:
+    return replace(study, variables={**variables, **study.variables})
 
-    def __init__(self, study: Study, variables: Iterable[Variable] = ()) -> None:
-        self._tables = study.tables
-        self._scope = Scope()
-        for name in (*study.parameters, *study.derived, *study.simulated):
-            self._scope.kinds[name] = kind_of_unit(study.unit_of(name), name)
-        for variable in (*study.variables.values(), *variables):
-            if catalogue := study.catalogues.get(variable.catalogue):
-                self._scope.attributes[variable.name] = {
-                    attribute: tuple(Quantity(catalogue.items[label][attribute], unit) for label in variable.labels)
-                    for attribute, unit in catalogue.units.items()
-                }
-            else:
-                self._scope.kinds[variable.name] = kind_of_unit(variable.unit, variable.name)
+
+class Checker:
+    """Parses and unit-checks assertions against a study's names."""
+
+    def __init__(self, study: Study) -> None:
+        self._tables, self._scope = study.tables, scope_of(study)
 
     def check(self, assertion: str) -> Expression:
         """Raises FormulaError."""

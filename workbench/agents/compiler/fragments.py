@@ -21,7 +21,8 @@ _BULLET = (
     r"(?:[-*+•◦▪–‣\uf0b7]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|\d{1,3}\.|\d{1,3}(?:\.\d{1,3})+\.?(?=\s+[A-Z][a-z]{2}))"
 )
 _OPENING = re.compile(
-    rf"(?:>\s+)*(?P<bullet>{_BULLET}\s+(?:\[[ x]\]\s+)?)?(?:[*_\[(]{{0,2}}(?P<id>{_ID})[*_\])]{{0,2}}[:.]?\**(?:\s+[-–—])?\s+)?"
+    rf"(?:>\s+)*(?P<bullet>{_BULLET}\s+(?:\[[ x]\]\s+)?)?"
+    rf"(?:[*_\[(]{{0,2}}(?P<id>{_ID})[*_\])]{{0,2}}[:.]?\**(?:\s+[-–—])?\s+)?"
 )
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)*_]*\s+(?=[\"'“(*\[]*[^\W\d_])")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|fig|no|vs|cf|ref|sect?|incl|excl|ca|dia|deg)$", re.IGNORECASE)
@@ -174,6 +175,14 @@ def _sentences(text: str, kind: Kind, start: int, end: int) -> Iterator[Fragment
 
 def _plain(text: str) -> str:
     text = re.sub(r"\*\*(?!\d[^*]*$)|__|`|\u00ad|\u200b|\ufeff|(?<![\w)])[*_](?=\w)|(?<=[\w.])[*_](?![\w(])", "", text)
-    for escaped, plain in (("&lt;", "<"), ("&gt;", ">"), ("\\<", "<"), ("\\>", ">"), ("\\_", "_"), ("ﬁ", "fi"), ("ﬂ", "fl")):  # fmt: skip
+    for escaped, plain in (
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("\\<", "<"),
+        ("\\>", ">"),
+        ("\\_", "_"),
+        ("ﬁ", "fi"),
+        ("ﬂ", "fl"),
+    ):
         text = text.replace(escaped, plain)
     return " ".join(text.split())

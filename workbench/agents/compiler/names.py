@@ -14,12 +14,36 @@ from workbench.study.model import Study
 
 _ARTICLES = ("the", "an", "of", "its", "s")
 _NEUTRAL = ("total", "overall", "system", "product", "design", "device")
-_SAME = {"weight": "mass", "velocity": "speed", "temp": "temperature", "price": "cost", "maximum": "max", "minimum": "min"}  # fmt: skip
+_SAME = {
+    "weight": "mass",
+    "velocity": "speed",
+    "temp": "temperature",
+    "price": "cost",
+    "maximum": "max",
+    "minimum": "min",
+}
 USUAL_UNITS = {
-    "mass": "kg", "temperature": "K", "acceleration": "m/s^2", "deceleration": "m/s^2", "length": "m", "width": "m",
-    "height": "m", "thickness": "m", "diameter": "m", "distance": "m", "time": "s", "duration": "s", "voltage": "V",
-    "current": "A", "pressure": "Pa", "stress": "Pa", "force": "N", "torque": "N*m", "area": "m^2", "energy": "J",
-}  # fmt: skip
+    "mass": "kg",
+    "temperature": "K",
+    "acceleration": "m/s^2",
+    "deceleration": "m/s^2",
+    "length": "m",
+    "width": "m",
+    "height": "m",
+    "thickness": "m",
+    "diameter": "m",
+    "distance": "m",
+    "time": "s",
+    "duration": "s",
+    "voltage": "V",
+    "current": "A",
+    "pressure": "Pa",
+    "stress": "Pa",
+    "force": "N",
+    "torque": "N*m",
+    "area": "m^2",
+    "energy": "J",
+}
 
 
 class UnreadableError(ValueError):

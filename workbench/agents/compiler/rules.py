@@ -25,7 +25,8 @@ _PLAIN_CLAUSE = re.compile(
     re.IGNORECASE,
 )
 _TERSE_CLAUSE = re.compile(
-    r"(?P<subject>[^:<>≤≥⩽⩾§]+?)(?P<negation>)(?:: ?| ?(?=[<>≤≥⩽⩾])| (?=not to exceed|§\d+$|§\d+ m(?:ax|in)))(?P<predicate>.+)"
+    r"(?P<subject>[^:<>≤≥⩽⩾§]+?)(?P<negation>)"
+    r"(?:: ?| ?(?=[<>≤≥⩽⩾])| (?=not to exceed|§\d+$|§\d+ m(?:ax|in)))(?P<predicate>.+)"
 )
 _STATE = r"(?:be (?:kept|held|maintained)|be|remain|stay|lie|measure|go(?:es)?|falls?|drops?|rises?|range) "
 _VERBS = {"weigh": "mass", "cost": "cost", "last": "endurance", "take": "time"}
@@ -35,7 +36,8 @@ _ADJECTIVES = {
     "long": "length", "longer": "length", "shorter": "length", "wide": "width", "wider": "width", "narrower": "width",
     "tall": "height", "taller": "height", "high": "height", "thick": "thickness", "thicker": "thickness",
     "thinner": "thickness", "deep": "depth", "deeper": "depth", "heavier": "mass", "lighter": "mass", "faster": "speed",
-    "slower": "speed", "hotter": "temperature", "warmer": "temperature", "colder": "temperature", "cooler": "temperature",
+    "slower": "speed", "hotter": "temperature", "warmer": "temperature", "colder": "temperature",
+    "cooler": "temperature",
 }  # fmt: skip
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:and|or|nor|but|it|they|this|that|these|those|we|you|which|each|every|any|all|both|either|neither|no|not|"

@@ -14,7 +14,14 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _SKIPPED = (_FALLBACK, f"{_W}del", f"{_W}moveFrom", f"{_W}pPr", f"{_W}rPr")
-_SIGNS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-", "footnoteReference": "[note]", "endnoteReference": "[note]"}  # fmt: skip
+_SIGNS = {
+    "tab": " ",
+    "br": " ",
+    "cr": " ",
+    "noBreakHyphen": "-",
+    "footnoteReference": "[note]",
+    "endnoteReference": "[note]",
+}
 _SYMBOL_FONT = {"A3": "≤", "B3": "≥", "B1": "±", "B0": "°", "6D": "µ", "57": "Ω", "B4": "×", "2D": "−"}
 _LARGEST_UNPACKED = 200_000_000
 

@@ -94,7 +94,8 @@ def evaluate(
     """The model's money budget covers all trials together, and its other budgets each trial."""
     truths = {name: _truth(name, study) for name, study in studies.items()}
     conditions = list(product(studies, arms, (False, True) if hint else (False,)))
-    cells, spent, stopped = [], 0.0, ""
+    cells: list[Cell] = []
+    spent, stopped = 0.0, ""
     for name, arm, hinted in conditions:
         finished: list[Trial] = []
         while len(finished) < trials and not stopped:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -48,7 +49,7 @@ def _panel(panel: Element, title: str, cells: Sequence[Cell], variable: Variable
 
     def y_of(attempt: Attempt) -> float:
         share = (attempt.design[variable.name] - variable.low) / (variable.high - variable.low or 1)
-        return _HEIGHT * (1 - float(min(max(share, 0), 1)))
+        return _HEIGHT * (1 - float(min(max(share, Fraction(0)), Fraction(1))))
 
     _add(panel, "rect", width=_WIDTH, height=_HEIGHT, fill="none", stroke=_FAINT)
     _text(panel, 0, -12, title)

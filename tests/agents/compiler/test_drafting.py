@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.agents.scripts import bundled
+from tests.agents.server import error
+from workbench.agents.budgets import Budgets, Permission, Running
+from workbench.agents.compiler.accepting import accept, freeze
+from workbench.agents.compiler.classing import compile_specification
+from workbench.agents.compiler.documents import from_text
+from workbench.agents.compiler.drafting import draft_with_model
+from workbench.agents.prompts import prompt_hash
+from workbench.study.editing.document import Document
+from workbench.study.model import FrozenCompiler
+from workbench.study.reader import read_text
+
+DRIVING = bundled("l3_degradation")
+SENTENCE = "The car shall stop within 25 m."
+
+
+def hard(assertion):
+    return {"class": "hard", "assertion": assertion}
+
+
+def drafted(text, model, study=DRIVING):
+    return draft_with_model(compile_specification(from_text(text), study), study, model)
+
+
+def test_a_model_s_draft_records_its_model_and_prompt_and_a_study_can_freeze_them(serve):
+    server = serve(hard("stopping_distance <= 25 [m]"))
+    compilation = drafted(f"It rains often. {SENTENCE} The deceleration shall be below 3 m/s^2.", server.model())
+    assert [request.facts["fragment"] for request in server.received] == [SENTENCE]
+    document = accept(Document(DRIVING.sources[0].text), DRIVING, compilation, compilation.items[1:2])
+    study = read_text(freeze(document, "scripted").text)
+    source = study.constraints["stopping_distance_limit"].source
+    assert (source.quote, source.model, source.prompt_hash) == (SENTENCE, "scripted", prompt_hash("compiler"))
+    assert study.compiler == FrozenCompiler("scripted", prompt_hash("compiler"))
+
+
+@pytest.mark.parametrize(
+    ("assertion", "cause"),
+    [
+        ("stopping_distance <= 250 [m]", "not in the fragment"),
+        ("stopping_distance <= 25 [km]", "not in the fragment"),
+        ("stopping_distance <= 25", "not valid"),
+        ("stopping_distance < perception_range", "leaves out 25"),
+        ("stopping_distance <= 25 [m] or g == g", "with itself"),
+        ("clear_range >= 25 [m]", "nothing that the fragment mentions"),
+        ("halt <= 25 [m]", "not defined"),
+        ("True", "not valid"),
+    ],
+)
+def test_a_draft_that_fails_a_check_never_becomes_hard(serve, assertion, cause):
+    (item,) = drafted(SENTENCE, serve(hard(assertion)).model()).items
+    assert (item.category, item.draft) == ("abstain", None)
+    assert cause in item.reason
+
+
+def test_a_vague_or_unverifiable_sentence_is_not_even_sent(serve):
+    server = serve(hard("stopping_distance <= 25 [m]"))
+    compilation = drafted("The car shall stop in about 25 m. The speed shall be displayed.", server.model())
+    assert ([item.category for item in compilation.items], server.received) == (["abstain", "abstain"], [])
+
+
+def test_a_model_can_neither_harden_a_preference_nor_hide_a_requirement(serve):
+    server = serve(
+        lambda r: hard("stopping_distance <= 25 [m]") if "should" in r.facts["fragment"] else {"class": "residual"}
+    )
+    compilation = drafted(f"The car should stop within 25 m. {SENTENCE}", server.model())
+    assert [item.category for item in compilation.items] == ["advisory", "abstain"]
+
+
+def test_finished_drafts_survive_the_endpoint_s_failure(serve):
+    server = serve(hard("stopping_distance <= 25 [m]"), error(401, "Expired"))
+    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=Running(concurrency=1))))
+    assert [item.category for item in compilation.items] == ["hard", "abstain"]
+    assert "Expired" in compilation.stopped
+
+
+@pytest.mark.parametrize(
+    ("frozen", "permission", "cause"),
+    [
+        (FrozenCompiler("other", prompt_hash("compiler")), Permission(), "frozen to the model other"),
+        (FrozenCompiler("scripted", "0" * 64), Permission(), "another version"),
+        (None, Permission(data=()), "permission"),
+    ],
+)
+def test_nothing_is_sent_against_a_freeze_or_a_permission(serve, frozen, permission, cause):
+    server = serve(hard("stopping_distance <= 25 [m]"))
+    assert cause in drafted(SENTENCE, server.model(Budgets(permission)), replace(DRIVING, compiler=frozen)).stopped
+    assert not server.received

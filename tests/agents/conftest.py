@@ -1,0 +1,1 @@
+from tests.agents.server import serve  # noqa: F401

@@ -1,0 +1,106 @@
+"""The fragments as a table, their coverage, and one draft beside its source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.formulas.tree import names_in
+from workbench.gui import icons, kit
+from workbench.gui.models.source_view import CATEGORIES
+from workbench.loop.wording import describe_range
+
+Index = QModelIndex | QPersistentModelIndex
+
+_ROOT = QModelIndex()
+_TITLES = ("Class", "Draft, or the words", "State")
+_LONGEST_QUOTE = 600
+
+
+class FragmentModel(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.items: Sequence[Classed] = ()
+        self.accepted: frozenset[int] = frozenset()
+
+    def set_items(self, items: Sequence[Classed]) -> None:
+        self.beginResetModel()
+        self.items, self.accepted = items, frozenset()
+        self.endResetModel()
+
+    def set_accepted(self, accepted: frozenset[int]) -> None:
+        self.accepted = accepted
+        if self.items:
+            self.dataChanged.emit(self.index(0, 2), self.index(len(self.items) - 1, 2))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.items)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(_TITLES)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return _TITLES[section] if shown else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        item = self.items[index.row()]
+        title, tone, icon = CATEGORIES[item.category]
+        if role == Qt.ItemDataRole.DecorationRole and index.column() == 0:
+            return icons.icon(icon, tone)
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        if index.row() in self.accepted:
+            state = "Accepted" if item.draft else "Kept"
+        else:
+            state = "" if item.draft is None else "Look first" if item.draft.doubts else "Ready"
+        words = item.draft.assertion if item.draft else " ".join(item.fragment.text[:_LONGEST_QUOTE].split())
+        return (title, words, state)[index.column()]
+
+
+class Coverage(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._chips = {category: kit.Chip() for category in CATEGORIES}
+        self.summary = kit.ElidedLabel(role="caption")
+        self.setLayout(kit.column(kit.row(*self._chips.values(), kit.STRETCH, spacing=6), self.summary, spacing=4))
+
+    def set(self, compilation: Compilation, accepted: frozenset[int]) -> None:
+        counts, items = compilation.counts, compilation.items
+        for category, (title, tone, icon) in CATEGORIES.items():
+            self._chips[category].set(f"{counts[category]} {title.lower()}", tone, icon)
+        checked = sum(items[position].draft is not None for position in accepted)
+        self.summary.setText(
+            f"The fragments cover {compilation.coverage:.0%} of the text. "
+            f"Requirements that the study checks: {checked} of {len(items) - counts['residual']}."
+        )
+
+
+class DraftCard(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._place, self._origin = kit.label(role="section"), kit.label(role="section")
+        self.quote, self.draft = kit.label(wrap=True), kit.label(role="mono", wrap=True)
+        self._model = kit.Chip("Model-written", "lock", "sparkle")
+        self._reason, self.doubts = kit.label(role="caption", wrap=True), kit.Notice("warn")
+        source = kit.column(self._place, self.quote, kit.STRETCH, spacing=4)
+        heading = kit.row(self._origin, self._model, kit.STRETCH)
+        draft = kit.column(heading, self.draft, self._reason, kit.STRETCH, spacing=4)
+        self.setLayout(kit.column((kit.row((source, 1), (draft, 1), spacing=16), 1), self.doubts, margins=(0, 4, 0, 0)))
+
+    def set(self, compilation: Compilation, item: Classed) -> None:
+        fragment, draft = item.fragment, item.draft
+        self._place.setText(f"Source: {fragment.place[:40]}")
+        self.quote.setText(fragment.text[:_LONGEST_QUOTE] + "…" * (len(fragment.text) > _LONGEST_QUOTE))
+        self._origin.setText("Draft" if draft else "No draft")
+        self.draft.setText(draft.assertion if draft else "")
+        self.draft.setVisible(draft is not None)
+        self._model.setVisible(bool(draft and draft.model))
+        names = names_in(draft.expression) if draft else ()
+        fresh = [compilation.variables[name] for name in names if name in compilation.variables]
+        notes = [f"It adds the variable {new.name}, {describe_range(new)}: review that range." for new in fresh]
+        self._reason.setText(" ".join([item.reason, *(["Its units check."] if draft else []), *notes]))
+        self.doubts.show_message(" ".join(draft.doubts) if draft else "")

@@ -1,0 +1,102 @@
+"""Going through the fragments, and accepting drafts one at a time or all the plain ones at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
+
+from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.gui import kit
+from workbench.gui.models.fragment_list import Coverage, DraftCard, FragmentModel
+
+
+class FragmentReview(QStackedWidget):
+    selected = Signal(int)
+
+    def __init__(self, accept: Callable[[Sequence[Classed]], None]) -> None:
+        super().__init__()
+        self._accept = accept
+        self._compilation: Compilation | None = None
+        self._model_drafts_allowed = True
+        self.fragments, self.coverage, self.card = FragmentModel(self), Coverage(), DraftCard()
+        self.table = kit.table_view("Fragments")
+        self.table.setModel(self.fragments)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        self.table.setColumnWidth(0, 110)
+        self.table.setColumnWidth(2, 90)
+        self.accept_one = kit.button("Accept", self._accept_current, "primary")
+        self.accept_ready = kit.button("Accept all ready", lambda: accept(self._ready()), tip="Drafts with no doubts.")
+        self.keep_rest = kit.button(
+            "Keep the rest unchecked",
+            lambda: accept(self._rest()),
+            tip="Requirements with no draft stay visible in the study, and take no part in a verdict.",
+        )
+        buttons = kit.row(self.keep_rest, self.accept_ready, kit.STRETCH, self.accept_one)
+        page = QWidget()
+        page.setLayout(kit.column(self.coverage, (self.table, 3), kit.divider(), (kit.scrolled(self.card), 2), buttons))
+        hint = "Paste or open a specification, then compile it. Simple limits need no model. You accept each draft."
+        self.addWidget(kit.EmptyState("formula", "No fragments yet", hint))
+        self.addWidget(page)
+        self.table.selectionModel().currentRowChanged.connect(self._show_current)
+
+    def show_compilation(self, compilation: Compilation | None) -> None:
+        self._compilation = compilation
+        self.fragments.set_items(compilation.items if compilation else ())
+        self.setCurrentIndex(int(compilation is not None))
+        if compilation:
+            self.select(next((row for row, item in enumerate(compilation.items) if item.draft), 0))
+            self.table.setFocus()
+
+    def select(self, row: int) -> None:
+        self.table.selectRow(row)
+
+    def set_accepted(self, accepted: frozenset[int]) -> None:
+        self.fragments.set_accepted(accepted)
+        if self._compilation:
+            self.coverage.set(self._compilation, accepted)
+        self._enable()
+
+    def set_model_drafts_allowed(self, allowed: bool) -> None:
+        self._model_drafts_allowed = allowed
+        self._enable()
+
+    def _open(self) -> dict[int, Classed]:
+        """What can still go into the study. An unchecked requirement with no draft is there already."""
+        return {
+            row: item
+            for row, item in enumerate(self.fragments.items)
+            if row not in self.fragments.accepted and (item.draft or item.fragment.kind != "entry")
+        }
+
+    def _ready(self) -> list[Classed]:
+        return [item for item in self._open().values() if item.draft and not item.draft.doubts]
+
+    def _rest(self) -> list[Classed]:
+        return [item for item in self._open().values() if not item.draft and item.category != "residual"]
+
+    def _accept_current(self) -> None:
+        row = self.table.currentIndex().row()
+        self._accept([self.fragments.items[row]])
+        following = (later for later, item in self._open().items() if later > row and item.category != "residual")
+        if row in self.fragments.accepted:
+            self.select(next(following, row))
+
+    def _show_current(self) -> None:
+        row = self.table.currentIndex().row()
+        if self._compilation and row >= 0:
+            self.card.set(self._compilation, self.fragments.items[row])
+            self.selected.emit(row)
+        self._enable()
+
+    def _enable(self) -> None:
+        row = self.table.currentIndex().row()
+        draft = self.fragments.items[row].draft if row >= 0 else None
+        withheld = bool(draft and draft.model) and not self._model_drafts_allowed
+        self.accept_one.setText("Accept" if draft else "Keep unchecked")
+        self.accept_one.setEnabled(row in self._open() and not withheld)
+        kit.set_tip(self.accept_one, "Adding a model's draft is set to suggest only." if withheld else "")
+        self.accept_ready.setEnabled(bool(self._ready()))
+        self.keep_rest.setEnabled(bool(self._rest()))

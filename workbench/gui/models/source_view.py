@@ -1,0 +1,78 @@
+"""A specification's text, coloured by what became of each fragment."""
+
+from __future__ import annotations
+
+import bisect
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QMouseEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from workbench.agents.compiler.drafts import Category, Classed
+from workbench.gui import theme
+from workbench.gui.theme import Tone
+
+CATEGORIES: dict[Category, tuple[str, Tone, str]] = {
+    "hard": ("Hard", "pass", "formula"),
+    "advisory": ("Advisory", "info", "flag"),
+    "abstain": ("Abstain", "warn", "question"),
+    "residual": ("Residual", "neutral", "dot"),
+}
+_MOST_COLOURED = 400
+
+
+class SourceView(QPlainTextEdit):
+    picked = Signal(int)
+    """The position of the fragment that was clicked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Specification text")
+        self.setPlaceholderText("Paste requirements here, such as:\nThe mass shall not exceed 12 kg.")
+        self.setTabChangesFocus(True)
+        self._items: Sequence[Classed] = ()
+        self._wide: list[int] = []
+        self._current = -1
+        theme.on_change(self._colour)
+
+    def show_fragments(self, text: str, items: Sequence[Classed]) -> None:
+        self._items, self._current = items, -1
+        self._wide = [offset for offset, character in enumerate(text) if ord(character) > 0xFFFF]
+        self.setReadOnly(bool(items))
+        self._colour()
+
+    def point_at(self, position: int) -> None:
+        self._current = position
+        if position >= 0:
+            cursor = self.textCursor()
+            cursor.setPosition(self._in_qt(self._items[position].fragment.start))
+            self.setTextCursor(cursor)
+        self._colour()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if self._items and not self.textCursor().hasSelection():
+            at = self.textCursor().position()
+            after = bisect.bisect_right(self._items, at, key=lambda item: self._in_qt(item.fragment.start))
+            self.picked.emit(max(after - 1, 0))
+
+    def _in_qt(self, offset: int) -> int:
+        """Qt counts a character beyond the basic plane as two."""
+        return min(offset + bisect.bisect_left(self._wide, offset), self.document().characterCount() - 1)
+
+    def _colour(self) -> None:
+        selections, first = [], max(self._current - _MOST_COLOURED // 2, 0)
+        for position, item in enumerate(self._items[first : first + _MOST_COLOURED], first):
+            strong, soft = theme.current().tone(CATEGORIES[item.category][1])
+            style, cursor = QTextCharFormat(), QTextCursor(self.document())
+            if position == self._current:
+                style.setBackground(theme.colour(strong, 80))
+            elif item.category != "residual":
+                style.setBackground(theme.colour(soft, 255))
+            cursor.setPosition(self._in_qt(item.fragment.start))
+            cursor.setPosition(self._in_qt(item.fragment.end), QTextCursor.MoveMode.KeepAnchor)
+            selection = QTextEdit.ExtraSelection()
+            selection.format, selection.cursor = style, cursor
+            selections.append(selection)
+        self.setExtraSelections(selections)
