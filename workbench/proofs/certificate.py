@@ -6,8 +6,10 @@ import json
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from workbench.files import decode
 from workbench.proofs.terms import Rational, Term
 from workbench.study.problem import Scenario
 
@@ -112,6 +114,18 @@ def _written(step: Step) -> list[object]:
                 for weight, lemma in zip(step.weights, step.lemmas, strict=True)
             ]
             return ["combine", step.column, rows]
+
+
+def read(path: Path) -> Certificate:
+    """Raises OSError if the file cannot be read."""
+    with path.open("rb") as stream:
+        content = stream.read(LARGEST_FILE + 1)
+    if len(content) > LARGEST_FILE:
+        raise CertificateError(f"it is larger than {LARGEST_FILE // 10**6} MB")
+    try:
+        return loads(decode(content))
+    except UnicodeDecodeError:
+        raise CertificateError("it is not a text file") from None
 
 
 def loads(text: str) -> Certificate:

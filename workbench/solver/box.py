@@ -15,7 +15,9 @@ from workbench.formulas.intervals import HUGE, INF, TINY, tame_high, tame_low
 from workbench.proofs.certificate import Lemma
 from workbench.solver.graph import Graph
 
-LOW, HIGH = 0, 1
+LOW, HIGH, BOTH = 0, 1, 2
+NO_NODE = -1
+"""The target of a step that is a contradiction in itself."""
 
 GIVEN = -1
 """The cause of a bound that needs no proof: a narrowed range, or the value that an optimisation must beat."""
@@ -36,6 +38,8 @@ class Combination:
     lemmas: tuple[Lemma, ...]
     weights: tuple[float | Fraction, ...]
     column: int | None
+    premises: tuple[int, ...] | None = None
+    """The bounds that it rests on, as in `trail`, if not all those of its lemmas' terms."""
 
 
 Step = tuple[int | Combination, int, int, float | Fraction]

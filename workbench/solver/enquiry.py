@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -25,6 +25,7 @@ from workbench.solver.watch import Clock, Stopped
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable
 
+MANY_PARTS = 8
 MOST_SCENARIOS = 200
 """Learnt in one enquiry. Each is a deviation at which a candidate failed."""
 
@@ -107,7 +108,15 @@ class Enquiry:
         except Empty as empty:
             return self._paradox(Proof(set(both([empty.node]))))
         parts = whole.components(self._graph)
-        self._searches = [self._search(box, part, None, len(parts)) for part in parts]
+        # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
+        if len(parts) > MANY_PARTS and not self._study.tolerances and (answer := self._settle(box, parts, False)):
+            return answer
+        return self._settle(box, parts, True) or self._unproved(
+            "Some limits come so close to each other, or to an undefined value, that no design or proof was found."
+        )
+
+    def _settle(self, box: Box, parts: Sequence[Part], judged: bool) -> Answer | None:
+        self._searches = [self._search(box, part, None, judged) for part in parts]
         turns = deque((search, search.run(self._guess(search.part))) for search in self._searches)
         while turns:
             search, steps = turns.popleft()
@@ -118,13 +127,15 @@ class Enquiry:
                 turns.append((search, steps))
         if all(search.finder.best is not None for search in self._searches):
             design = self._design({n: v for search in self._searches for n, v in (search.finder.best or {}).items()})
-            if len(parts) == 1 or self._passes(design):
+            if (judged and len(parts) == 1) or self._passes(design):
                 return Answer("feasible", design)
-        return self._unproved("Some limits come so close to each other that neither a design nor a proof was found.")
+        return None
 
     def _unproved(self, reason: str) -> Answer:
-        if self._passes(design := self._design({})):
-            return Answer("feasible", design)
+        """Floats may be unable to see that a point is a design, so the assertion engine gets the last word."""
+        for design in (self._nearest(), self._design({})):
+            if self._passes(design):
+                return Answer("feasible", design)
         return self._undecided("precision", reason)
 
     def optimise(self, target: str | Derived, sign: int, gap: float) -> Optimum:
@@ -163,7 +174,7 @@ class Enquiry:
         reach = Part.of(graph, [defined], objective.node).variables
         linked = [part for part in whole.components(graph) if not set(part.variables).isdisjoint(reach)]
         part = Part.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
-        return self._search(box, part, objective, 1)
+        return self._search(box, part, objective, True)
 
     def _value(self, target: str | Derived, design: Design, sign: int) -> Fraction | None:
         study = self._study
@@ -176,18 +187,18 @@ class Enquiry:
             return None
         return round_to(Fraction(repr(value)), 12, "up" if sign > 0 else "down")
 
-    def _search(self, box: Box, part: Part, objective: Objective | None, parts: int) -> Search:
+    def _search(self, box: Box, part: Part, objective: Objective | None, judged: bool) -> Search:
         names = tuple(dict.fromkeys(name for root in part.roots for name in self._owners[root]))
-        finder = Finder(box, part, partial(self._judge, names, parts), self._clock, objective)
-        return Search(box, part, finder, self._clock, objective, self._keep_steps)
+        judge: Callable[[Point], bool] = partial(self._judge, names) if judged else lambda point: True
+        return Search(Finder(box, part, judge, self._clock, objective), self.ranges, self._clock, self._keep_steps)
 
     def _guess(self, part: Part) -> Point:
         variables = ((node, self._study.variables[self._graph.terms[node].name]) for node in part.variables)
         starts = ((node, self._start.get(variable.name, variable.start)) for node, variable in variables)
         return {node: float(start) for node, start in starts if start is not None}
 
-    def _judge(self, names: Sequence[str], parts: int, point: Point) -> bool:
-        design = self._numbers(point)
+    def _judge(self, names: Sequence[str], point: Point) -> bool:
+        design = self._design(point)
         if accepts(self._study, design, names):
             return True
         if self._study.tolerances and self._learnt < MOST_SCENARIOS:
@@ -200,10 +211,6 @@ class Enquiry:
     def _passes(self, design: Design) -> bool:
         return accepts(self._study, design, self._names)
 
-    def _numbers(self, point: Point) -> dict[str, Fraction]:
-        names = self._graph.terms
-        return {names[n].name: self._allowed(names[n].name, Fraction(repr(value))) for n, value in point.items()}
-
     def _allowed(self, name: str, value: Fraction) -> Fraction:
         low, high = self.ranges[name]
         variable, inside = self._study.variables[name], min(max(value, low), high)
@@ -211,7 +218,8 @@ class Enquiry:
 
     def _design(self, point: Point) -> Design:
         """The point's decimals. Other variables keep their start, or take a short number near mid-range."""
-        found = self._numbers(point)
+        terms = self._graph.terms
+        found = {terms[n].name: self._allowed(terms[n].name, Fraction(repr(value))) for n, value in point.items()}
         for name, variable in self._study.variables.items():
             if name not in found:
                 start = self._start.get(name, variable.start)
@@ -228,12 +236,18 @@ class Enquiry:
         core = {self._owners[root][0] for root in proof.roots}
         return Answer("paradox", core=tuple(name for name in self._study.constraints if name in core))
 
+    def _nearest(self) -> Design:
+        point: dict[int, float] = {}
+        for search in self._searches:
+            if near := search.finder.nearest:
+                point |= search.finder.best or {node: float(f"{near[node]:.12g}") for node in search.part.variables}
+        return self._design(point)
+
     def _undecided(self, cause: Literal["time", "cancelled", "precision"], reason: str) -> Answer:
         searches, terms = self._searches, self._graph.terms
         if not searches:
             return Answer("undecided", attempt=Attempt(cause, reason))
-        near = {n: float(f"{s.finder.nearest[n]:.12g}") for s in searches if s.finder.nearest for n in s.part.variables}
-        nearest = self._design(near | {n: v for s in searches for n, v in (s.finder.best or {}).items()})
+        nearest = self._nearest()
         unmet = () if cause == "cancelled" else assess(self._study, nearest, self._names).unmet
         open_searches = [search for search in searches if search.finder.best is None]
         share = max((search.ruled_out for search in open_searches), default=0.0)

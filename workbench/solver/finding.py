@@ -35,8 +35,8 @@ class Finder:
     def __init__(
         self, root: Box, part: Part, judge: Callable[[Point], bool], clock: Clock, objective: Objective | None
     ) -> None:
-        self._root, self._graph, self._part = root, root.graph, part
-        self._judge, self._clock, self._objective = judge, clock, objective
+        self.root, self._graph, self.part = root, root.graph, part
+        self._judge, self._clock, self.objective = judge, clock, objective
         self._random = random.Random(0)
         self._refused: set[tuple[float, ...]] = set()
         self.best: Point | None = None
@@ -50,37 +50,37 @@ class Finder:
     def values_at(self, box: Box, guess: Point, scatter: bool = False) -> list[float]:
         """Every node's value at the point of the box nearest to a guess. Other variables are central, or random."""
         values = [0.0] * len(box.low)
-        for node in self._part.variables:
+        for node in self.part.variables:
             low, high = box.low[node], box.high[node]
             value = guess[node] if node in guess else box.middle(node)
             if scatter and high - low < INF:
                 share = self._random.random()
                 value = low * (high / low) ** share if low > 0 else low + share * (high - low)
             values[node] = min(max(value, low), high)
-        points.evaluate(self._graph, self._part.nodes, values)
+        points.evaluate(self._graph, self.part.nodes, values)
         return values
 
     def look(self, box: Box, start: list[float], thorough: bool) -> list[float]:
         """Search near a point, cheaply or thoroughly. Returns where the search came to rest, integers unrounded."""
         graph, values = self._graph, list(start)
-        continuous = [node for node in self._part.variables if not graph.discrete(node)]
-        discrete = [node for node in self._part.variables if graph.discrete(node)]
+        continuous = [node for node in self.part.variables if not graph.discrete(node)]
+        discrete = [node for node in self.part.variables if graph.discrete(node)]
         if thorough:
             self.starts += 1
-            self._settle(box, values, self._part.variables, thorough, offer=not discrete)
+            self._settle(box, values, self.part.variables, thorough, offer=not discrete)
         rested = list(values)
         if discrete or not thorough:
             for index, node in enumerate(discrete):
                 before, values[node] = values[node], self._allowed(box, node, values[node])
                 if thorough and before != values[node] and index + 1 < len(discrete) <= 12:
-                    rest = Landscape(box, self._part, values, continuous + discrete[index + 1 :], None)
+                    rest = Landscape(box, self.part, values, continuous + discrete[index + 1 :], None)
                     descent.project(rest, 1e-9, 3, self._clock)
             self._settle(box, values, continuous, thorough, offer=True)
         return rested
 
     def _settle(self, box: Box, values: list[float], free: Sequence[int], thorough: bool, offer: bool) -> None:
-        clock, objective = self._clock, self._objective
-        landscape = Landscape(box, self._part, values, free, objective.node if objective else None)
+        clock, objective = self._clock, self.objective
+        landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
         if objective is None:
             inside = descent.project(landscape, 1e-4, 12 if len(free) > descent.MOST_DENSE else 4, clock)
             if offer and self.offer(box, values):
@@ -101,8 +101,8 @@ class Finder:
             landscape.visit(reached)
 
     def _promising(self, values: list[float]) -> bool:
-        if self._objective:
-            return values[self._objective.node] <= self.cutoff or self.best is None
+        if self.objective:
+            return values[self.objective.node] <= self.cutoff or self.best is None
         return self._slack(list(values)) > -1e-4 or bool(self._graph.bands) or len(values) > 1000
 
     def _allowed(self, box: Box, node: int, value: float) -> float:
@@ -113,16 +113,16 @@ class Finder:
         return float(round(value)) if self._graph.whole[node] else value
 
     def _slack(self, values: list[float]) -> float:
-        points.evaluate(self._graph, self._part.nodes, values)
-        slack = min([values[root] for root in self._part.roots], default=1.0)
+        points.evaluate(self._graph, self.part.nodes, values)
+        slack = min([values[root] for root in self.part.roots], default=1.0)
         return -INF if math.isnan(slack) else slack
 
     def offer(self, box: Box, point: list[float], shorten: bool = True) -> bool:
         """Whether the point, rounded to few digits, is a design and improves on the best so far."""
         values = list(point)
-        for node in self._part.variables:
+        for node in self.part.variables:
             values[node] = self._allowed(box, node, values[node])
-        slack, objective = self._slack(values), self._objective
+        slack, objective = self._slack(values), self.objective
         if self.best is None and slack > self._nearest_slack:
             self.nearest, self._nearest_slack = values, slack
         if slack < -1e-7 or (objective and not values[objective.node] <= self.cutoff):
@@ -130,7 +130,7 @@ class Finder:
         ceiling = values[objective.node] + self._allowance(values) / 4 if objective else INF
         refusals = 0
         for candidate in self._roundings(values, ceiling) if shorten else [values]:
-            design = {node: candidate[node] for node in self._part.variables}
+            design = {node: candidate[node] for node in self.part.variables}
             if (key := tuple(design.values())) in self._refused:
                 continue
             if self._judge(design):
@@ -146,18 +146,18 @@ class Finder:
 
     def _allowance(self, values: list[float]) -> float:
         """The gap as an amount. Where the objective is near zero, it is relative to something that is not."""
-        assert self._objective is not None
-        node = self._objective.node
-        width = min(self._root.high[node] - self._root.low[node], 1e30)
+        assert self.objective is not None
+        node = self.objective.node
+        width = min(self.root.high[node] - self.root.low[node], 1e30)
         scale = max(abs(values[node]), 1e-3 * points.size_of(self._graph, node, values))
-        return self._objective.gap * (scale if scale > 1e-13 * width else 1e-12 * width or 1e-90)
+        return self.objective.gap * (scale if scale > 1e-13 * width else 1e-12 * width or 1e-90)
 
     def _roundings(self, values: list[float], ceiling: float) -> Iterator[list[float]]:
         """Rounded copies that seem to meet the constraints, shortest first."""
-        loose = [node for node in self._part.variables if not self._graph.discrete(node)]
+        loose = [node for node in self.part.variables if not self._graph.discrete(node)]
 
         def passes(candidate: list[float]) -> bool:
-            return self._slack(candidate) > 0 and (not self._objective or candidate[self._objective.node] <= ceiling)
+            return self._slack(candidate) > 0 and (not self.objective or candidate[self.objective.node] <= ceiling)
 
         for level, digits in enumerate(_DIGITS):
             self._clock.check()
@@ -167,7 +167,7 @@ class Finder:
             if not passes(candidate):
                 continue
             shortened = candidate
-            for node in loose if len(loose) <= _MOST_SHORTENED_SINGLY and (loose[1:] or self._objective) else ():
+            for node in loose if len(loose) <= _MOST_SHORTENED_SINGLY and (loose[1:] or self.objective) else ():
                 for fewer in reversed(_DIGITS[:level]):
                     if (rounded := self._rounded(node, values[node], fewer)) != shortened[node]:
                         trial = list(shortened)
@@ -179,7 +179,7 @@ class Finder:
             yield candidate
 
     def _rounded(self, node: int, value: float, digits: int) -> float:
-        low, high = self._root.low[node], self._root.high[node]
+        low, high = self.root.low[node], self.root.high[node]
         if low <= 0 <= high and abs(value) < 0.1**digits * (high - low) and digits < 14:
             return 0.0
         rounded = float(f"{value:.{digits - 1}e}")

@@ -39,6 +39,8 @@ class Relaxation:
         defined = [node for node in nodes if node in bounded and graph.operands[node] and not graph.constant[node]]
         for node in defined:
             self._relax(node, bounded)
+            if graph.kinds[node] == "product":
+                self._quotient(node, bounded)
         self._link_logarithms([node for node in defined if graph.kinds[node] == "sum"])
 
     def _add(
@@ -55,10 +57,8 @@ class Relaxation:
         graph, low = self._graph, self._box.low
         kind, operands = graph.kinds[node], graph.operands[node]
         if kind == "if":
-            if (
-                low[operands[0]] == self._box.high[operands[0]]
-                and operands[taken := 1 if low[operands[0]] else 2] in bounded
-            ):
+            taken = 1 if low[operands[0]] else 2
+            if low[operands[0]] == self._box.high[operands[0]] and operands[taken] in bounded:
                 self._add(Lemma("difference", node, (taken,)), (node, operands[taken]), (1.0, -1.0), (0.0, 0.0))
         elif node in graph.curves:
             if operands[0] in bounded and (len(operands) == 1 or low[operands[1]]):
@@ -77,21 +77,32 @@ class Relaxation:
                 self._add(Lemma("difference", node, (index,)), (node, operand), (1.0, -1.0), (0.0, lead), lead / 4)
 
     def _product(self, node: int, a: int, b: int) -> None:
+        if a != b:
+            self._corners(Lemma("corner", node), node, a, b)
+            if self._signed.issuperset((node, a, b)):
+                self._add(Lemma("log", node), (~node, ~a, ~b), (1.0, -1.0, -1.0), (0.0, 0.0))
+                self._logged.update((node, a, b))
+
+    def _quotient(self, node: int, bounded: set[int]) -> None:
+        """`w = a / q` is also `a = w q`, which makes a limit on w linear and holds right up to the pole."""
+        graph, operands = self._graph, self._graph.operands[node]
+        for index, factor in enumerate(operands):
+            if graph.kinds[factor] == "power" and graph.terms[factor].numbers[0] == -1 and not graph.constant[factor]:
+                (divisor, guard), dividend = graph.operands[factor], operands[1 - index]
+                if self._box.low[guard] and divisor != dividend and divisor in bounded and dividend in bounded:
+                    self._corners(Lemma("quotient", node, (index,)), dividend, node, divisor)
+
+    def _corners(self, lemma: Lemma, product: int, a: int, b: int) -> None:
         """McCormick's rows: (a - a0)(b - b0) has a known sign when (a0, b0) is a corner of the box."""
         low, high = self._box.low, self._box.high
-        if a == b:
-            return
-        corners = [(low[a], low[b], True), (high[a], low[b], False), (high[a], high[b], True), (low[a], high[b], False)]
+        corners = [(low[a], low[b], True), (high[a], high[b], True), (high[a], low[b], False), (low[a], high[b], False)]
+        if self._box.thin(a) or self._box.thin(b):
+            corners = corners[::3] if self._box.thin(a) else corners[::2]
         loose = (high[a] - low[a]) * (high[b] - low[b]) / 4
-        thin = self._box.thin(a) or self._box.thin(b)
-        if thin:
-            corners = [corners[0], corners[3]]
         for a0, b0, positive in corners:
             span = (down(-a0 * b0), INF) if positive else (-INF, up(-a0 * b0))
-            self._add(Lemma("corner", node, (a0, b0)), (node, a, b), (1.0, -b0, -a0), span, loose)
-        if self._signed.issuperset((node, a, b)):
-            self._add(Lemma("log", node), (~node, ~a, ~b), (1.0, -1.0, -1.0), (0.0, 0.0))
-            self._logged.update((node, a, b))
+            at_corner = Lemma(lemma.kind, lemma.term, (*lemma.numbers, a0, b0))
+            self._add(at_corner, (product, a, b), (1.0, -b0, -a0), span, loose)
 
     def _curve(self, node: int, x: int) -> None:
         graph = self._graph
@@ -127,6 +138,8 @@ class Relaxation:
         loose = abs(start + chord * (middle - low) - curve.value(middle))
         bend = pieces[0][2]
         if len(pieces) == 1 and bend:
+            # Tilted outward a little, a chord from zero is exact there, which an open limit at zero may need.
+            chord += 1e-14 * bend * abs(chord) * ((low == 0) - (high == 0))
             lines = [(curve.slope(spot), bend, (spot,), loose / 4) for spot in spots] + [(chord, -bend, (), loose)]
         else:
             slopes = {chord, *map(curve.slope, spots)}

@@ -5,17 +5,18 @@ from __future__ import annotations
 import heapq
 import itertools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from workbench.formulas.intervals import INF
 from workbench.solver.box import GIVEN, SPLIT, Box, Empty
 from workbench.solver.branching import Split, choose_split
-from workbench.solver.demands import Demands, Part, demands_in
-from workbench.solver.finding import Finder, Objective, Point
+from workbench.solver.demands import Demands, demands_in
+from workbench.solver.finding import Finder, Point
 from workbench.solver.propagation import propagate
 from workbench.solver.relaxation import Relaxation
 from workbench.solver.tightening import Tightening
+from workbench.solver.touching import Ranges, Weighted, limits_reached, refute_exactly
 from workbench.solver.trail import Proof, both
 from workbench.solver.watch import Clock
 
@@ -34,6 +35,8 @@ class _Branch:
     entry: tuple[Split, bool] | None = None
     """The parent's split, and whether this is its upper side."""
     depth: int = 0
+    tried_exactly: frozenset[int] = frozenset()
+    """The comparisons that were pinned at their limits when exact arithmetic last failed."""
     closed: bool = False
     sides: dict[bool, Proof] = field(default_factory=dict)
 
@@ -41,11 +44,10 @@ class _Branch:
 class Search:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
-    def __init__(
-        self, root: Box, part: Part, finder: Finder, clock: Clock, objective: Objective | None, keep_steps: bool
-    ) -> None:
+    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool) -> None:
+        root, part, objective = finder.root, finder.part, finder.objective
         self._root, self._graph, self.part, self.finder = root, root.graph, part, finder
-        self._clock, self._objective, self._keep_steps = clock, objective, keep_steps
+        self._ranges, self._clock, self._objective, self._keep_steps = ranges, clock, objective, keep_steps
         self._starts = part.roots if objective is None else (*part.roots, objective.node)
         self._order = itertools.count()
         self._waiting: list[tuple[float, int, _Branch]] = []
@@ -71,9 +73,8 @@ class Search:
         """Pauses after each box, so that the searches of independent parts can take turns."""
         finder = self.finder
         start = finder.values_at(self._root, guess)
-        if self._objective or not self._keep_steps:
-            if finder.offer(self._root, start) and not self._objective:
-                return
+        if finder.offer(self._root, start) and not self._objective:
+            return
         self._hint = finder.look(self._root, start, thorough=True)
         self._current = _Branch(Box(self._graph, self._root))
         while self._current and not self._satisfied and len(self.unresolved) < MOST_UNRESOLVED:
@@ -111,7 +112,7 @@ class Search:
             return self._next()
         self.splits[split[0][0]] += 1
         first, second = (
-            _Branch(Box(self._graph, branch.box), branch, (split[0], upper), branch.depth + 1)
+            _Branch(Box(self._graph, branch.box), branch, (split[0], upper), branch.depth + 1, branch.tried_exactly)
             for upper in (split[1], not split[1])
         )
         rank = branch.box.low[self._objective.node] if self._objective else branch.depth
@@ -133,12 +134,14 @@ class Search:
         for _ in range(MOST_ROUNDS):
             before = [box.high[node] - box.low[node] for node in self.part.variables]
             demands = demands_in(box, self._starts)
-            centre, blame = self._tighten(box, demands)
+            centre, blame, suspects = self._tighten(box, demands)
             self._propagate(box)
             values, cutoff = finder.values_at(box, centre), finder.cutoff
             self._look(box, values, branch)
             if self._satisfied:
                 return None
+            if suspects:
+                refute_exactly(box, self.part.nodes, self._ranges, suspects, self._clock)
             after = [box.high[node] - box.low[node] for node in self.part.variables]
             if finder.cutoff < cutoff:
                 self._propagate(box)
@@ -146,6 +149,10 @@ class Search:
                 break
         demands = demands_in(box, self._starts)
         split = choose_split(box, self._root, self.part, demands, values, blame, branch.depth)
+        pinned = limits_reached(box, demands)[0]
+        if split is None or not pinned <= branch.tried_exactly:
+            refute_exactly(box, self.part.nodes, self._ranges, (), self._clock)
+            branch.tried_exactly |= pinned
         if split is None:
             return None
         node, point = split
@@ -156,20 +163,21 @@ class Search:
             box.at_most(self._objective.node, self.finder.cutoff, GIVEN)
         propagate(box, self.part.nodes)
 
-    def _tighten(self, box: Box, demands: Demands) -> tuple[Point, dict[int, float]]:
+    def _tighten(self, box: Box, demands: Demands) -> tuple[Point, dict[int, float], Sequence[Weighted]]:
         relaxation = Relaxation(box, demands.numbers, self._hint)
         if not relaxation.lemmas:
-            return {}, {}
+            return {}, {}, ()
         tightening = Tightening(box, relaxation, self._clock)
         targets = [(self._objective.node, 1)] if self._objective else []
         if len(self.part.variables) <= 10 * MOST_TIGHTENED:
             targets += [(node, sign) for sign in (1, -1) for node in self._bent(demands)[:MOST_TIGHTENED]]
         tightening.tighten(targets)
+        tightening.press(limits_reached(box, demands)[1])
         blame: dict[int, float] = {}
         for lemma, cost in zip(relaxation.lemmas, tightening.blame.tolist(), strict=True):
             if cost:
                 blame[lemma.term] = blame.get(lemma.term, 0.0) + cost
-        return tightening.centre(), blame
+        return tightening.centre(), blame, tightening.suspects
 
     def _bent(self, demands: Demands) -> list[int]:
         """The variables whose ranges matter to the relaxation: discrete ones, and those under a curve or product."""

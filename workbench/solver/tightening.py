@@ -7,19 +7,20 @@ evaluated over the box with a bound on all rounding, so poor weights can only we
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from workbench.formulas.intervals import ROUNDING, down, up
 from workbench.formulas.intervals_curves import Exponential, Logarithm
-from workbench.solver.box import LOW, Box, Combination, Empty
+from workbench.proofs.certificate import Lemma
+from workbench.solver.box import HIGH, LOW, NO_NODE, Box, Combination, Empty
 from workbench.solver.highs import Programme
 from workbench.solver.landscape import Vector
 from workbench.solver.relaxation import Relaxation
+from workbench.solver.trail import both, lemma_premises
 from workbench.solver.watch import Clock
 
-NO_NODE = -1
 _UNMOVABLE = 0.02
 """A bound is not worth a solve of its own if some solution has come within this share of the interval of it."""
 
@@ -41,6 +42,8 @@ class Tightening:
         self._total, self._solutions = np.zeros(len(names)), 0
         self.blame = np.zeros(len(self._floors))
         """How much each row's looseness has cost the bounds."""
+        self.suspects: list[list[tuple[Lemma, float]]] = []
+        """Weighted rows that come within rounding of a contradiction."""
 
     def _scaled_programme(self, clock: Clock) -> Programme:
         """Each column runs from 0 to 1 and each row has length 1, which makes the study's units irrelevant."""
@@ -63,19 +66,31 @@ class Tightening:
                 sign = -sign
             if (self._nearest_low[index] if sign > 0 else 1 - self._nearest_high[index]) < _UNMOVABLE:
                 continue
-            if (weights := self._solve(index, sign)) is None:
+            if (weights := self._solve({index: sign})) is None:
                 return
             self.blame += np.abs(weights) * self.relaxation.looseness
             self._conclude(weights, index)
         if not self._solutions:
-            self._solve(0, 0)
+            self._solve({})
 
-    def extreme(self, node: int, sign: int) -> tuple[float, Vector] | None:
-        """How far, as a share of its interval, a node can get from the end that `sign` leaves, and the weights."""
-        index = self._index.get(node)
-        if index is None or (weights := self._solve(index, sign)) is None:
-            return None
-        return float(1 - self._last[index] if sign > 0 else self._last[index]), weights
+    def press(self, open_limits: Sequence[tuple[int, int]]) -> None:
+        """Find out whether nodes can leave the low (sign 1) or high (sign -1) ends, which they may not touch."""
+        limits = {self._index[node]: sign for node, sign in open_limits if node in self._index}
+        while self._solutions:
+            reach = {i: self._nearest_high[i] if sign > 0 else 1 - self._nearest_low[i] for i, sign in limits.items()}
+            stuck = {index: -sign for index, sign in limits.items() if reach[index] < 1e-9}
+            if not stuck or (weights := self._solve(stuck)) is None:
+                return
+            if all(
+                self._nearest_high[i] < 1e-9 if s < 0 else self._nearest_low[i] > 1 - 1e-9 for i, s in stuck.items()
+            ):
+                self._suspect(weights)
+                return
+
+    def _suspect(self, weights: Vector) -> None:
+        scaled = np.abs(weights / self._scales)
+        support = np.flatnonzero(scaled > 1e-10 * scaled.max()).tolist()
+        self.suspects.append([(self.relaxation.lemmas[row], float(weights[row])) for row in support])
 
     def centre(self) -> dict[int, float]:
         """The mean of the solutions seen, which meets every row."""
@@ -88,14 +103,16 @@ class Tightening:
                 values[~column] = math.copysign(math.exp(value), self._box.low[~column])
         return values
 
-    def _solve(self, index: int, sign: int) -> Vector | None:
+    def _solve(self, signs: Mapping[int, int]) -> Vector | None:
         costs = np.zeros(len(self.columns))
-        costs[index] = sign
+        for index, sign in signs.items():
+            costs[index] = sign
         if not self._programme.minimise(costs):
             if (ray := self._programme.ray()) is not None:
                 self._conclude(ray * self._scales, None)
+                self._suspect(ray * self._scales)
             return None
-        self._last = solution = self._programme.solution()
+        solution = self._programme.solution()
         self._nearest_low = np.minimum(self._nearest_low, solution)
         self._nearest_high = np.maximum(self._nearest_high, solution)
         self._total += solution
@@ -119,19 +136,28 @@ class Tightening:
         depth = 20 + np.bincount(self._columns, products != 0).max()
         size = np.abs(products) @ self._sizes[self._columns] + np.abs(demanded).sum()
         remainder = math.fsum([*demanded.tolist(), *(-largest).tolist()]) - depth * ROUNDING * size - 1e-200
+        if target is None and not remainder > 0:
+            return
+        lemmas, used = tuple([self.relaxation.lemmas[row] for row in support.tolist()]), tuple(kept[support].tolist())
         if target is None:
-            if remainder > 0:
-                self._box.trail.append((self._combination(support, kept, None), NO_NODE, LOW, 0.0))
-                self.decisive = np.abs(totals) * self._width > 1e-3 * remainder / count
-                raise Empty(NO_NODE)
-        elif coefficient := float(totals[target]):
-            self._narrow(
-                target, coefficient > 0, float(remainder) / coefficient, self._combination(support, kept, target)
-            )
+            doubts = depth * ROUNDING * np.bincount(self._columns, np.abs(products), count)
+            premises = self._premises(lemmas, totals, doubts, remainder)
+            self._box.trail.append((Combination(lemmas, used, None, premises), NO_NODE, LOW, 0.0))
+            raise Empty(NO_NODE)
+        if coefficient := float(totals[target]):
+            cause = Combination(lemmas, used, self.columns[target])
+            self._narrow(target, coefficient > 0, float(remainder) / coefficient, cause)
 
-    def _combination(self, support: np.ndarray, weights: Vector, target: int | None) -> Combination:
-        lemmas = tuple([self.relaxation.lemmas[row] for row in support.tolist()])
-        return Combination(lemmas, tuple(weights[support].tolist()), None if target is None else self.columns[target])
+    def _premises(self, lemmas: Sequence[Lemma], totals: Vector, doubts: Vector, spare: float) -> tuple[int, ...]:
+        """The bounds that a contradiction rests on. Where a variable all but cancels, its declared range will do."""
+        graph, used = self._box.graph, np.flatnonzero(doubts).tolist()
+        premises = lemma_premises(graph, [lemma for lemma in lemmas if lemma.kind != "sum"])
+        for index in used:
+            node, total, doubt = max(self.columns[index], ~self.columns[index]), totals[index], doubts[index]
+            declared = 2 * max(-graph.lows[node], graph.highs[node])
+            if (abs(total) + doubt) * declared * len(used) >= spare:
+                premises += [2 * node + (HIGH if total > 0 else LOW)] if abs(total) > doubt else both([node])
+        return tuple(premises)
 
     def _narrow(self, index: int, from_below: bool, bound: float, cause: Combination) -> None:
         box, column = self._box, self.columns[index]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
+from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import COMPARISONS
-from workbench.solver.box import GIVEN, HIGH, LOW, REQUIRED, SPLIT, Combination, Step
+from workbench.solver.box import BOTH, GIVEN, HIGH, LOW, REQUIRED, SPLIT, Combination, Step
 from workbench.solver.graph import Graph
 
 Bound = int
@@ -33,7 +35,13 @@ class Proof:
         """Put the needed steps of an earlier trail in front. Returns whether the trail's split was needed."""
         needs, kept, used_split = self.needs, [], False
         for step in reversed(trail):
-            cause, node, side, _ = step
+            cause, node, side, value = step
+            if side == BOTH or type(value) is Fraction:
+                # An exact step may leave a bound as it was, so the earlier steps to that bound stay needed.
+                if not needs.isdisjoint(both([node])):
+                    needs.update(_premises(graph, cause, node, BOTH))
+                    kept.append(step)
+                continue
             if (bound := 2 * node + side) not in needs:
                 continue
             needs.remove(bound)
@@ -48,11 +56,22 @@ class Proof:
         return used_split
 
 
+def lemma_premises(graph: Graph, lemmas: Sequence[Lemma]) -> list[Bound]:
+    terms = {lemma.term for lemma in lemmas}
+    terms.update(factor for lemma in lemmas if lemma.kind == "quotient" for factor in graph.operands[lemma.term])
+    return both(terms.union(*[graph.operands[term] for term in terms]))
+
+
 def _premises(graph: Graph, cause: int | Combination, node: int, side: int) -> list[Bound]:
     if isinstance(cause, Combination):
-        terms = {lemma.term for lemma in cause.lemmas}
-        return both(terms.union(*[graph.operands[term] for term in terms]))
+        if cause.premises is not None:
+            return list(cause.premises)
+        return lemma_premises(graph, cause.lemmas)
     kind, operands, forward = graph.kinds[cause], graph.operands[cause], cause == node
+    if kind == "within":
+        return both((cause, *operands, *graph.operands[operands[0]]))
+    if side == BOTH:
+        return both((cause, *operands))
     if kind == "sum":
         # A bound on the sum rests on the bounds of its parts that lie the same way, and a bound on a part on the
         # sum's bound and the opposite bounds of the other parts.
@@ -68,6 +87,4 @@ def _premises(graph: Graph, cause: int | Combination, node: int, side: int) -> l
         return [2 * x + side for x in (operands if forward else (cause,))]
     if cause in graph.curves and graph.curves[cause].rising and len(operands) == 1 and forward:
         return [2 * operands[0] + side]
-    if kind == "within":
-        return both((cause, *operands, *graph.operands[operands[0]]))
     return both(operands if forward else (cause, *operands))

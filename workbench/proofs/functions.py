@@ -1,0 +1,204 @@
+"""The functions of one number, exactly where their value is rational and otherwise in Arb's ball arithmetic."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_right
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from workbench.proofs import spans
+from workbench.proofs.spans import ALL, NONE, NOT_NEGATIVE, POSITIVE, End, Span, closed, hull, meet, negate, point
+from workbench.proofs.terms import Rational, Term
+
+PRECISION = 192
+_FAR = 5000
+"""A binary exponent beyond which a bound is replaced by a weaker one."""
+_HALF = Fraction(1, 2)
+_RATIONAL_SINES = {0: 0, 1: _HALF, 3: 1, 5: _HALF}
+"""At sixths of a half turn. By Niven's theorem there are no others."""
+_RATIONAL_ARCSINES: dict[Rational, Rational] = {0: 0, _HALF: Fraction(1, 6), 1: _HALF}
+LOGARITHM, EXPONENTIAL = Term("log"), Term("exp")
+
+Ball = Any
+
+
+def enclosed(formula: Callable[..., Ball], *numbers: Rational) -> Span:
+    with ctx.workprec(PRECISION):
+        ball = formula(*[arb(fmpq(number.numerator, number.denominator)) for number in numbers])
+        if not ball.is_finite():
+            return ALL
+        high, nudge = _below((-ball).lower())
+        return Span(_below(ball.lower()), (-high, -nudge))
+
+
+def _below(exact: Ball) -> End:
+    mantissa, exponent = map(int, exact.man_exp())
+    if exponent > _FAR:
+        return (2**_FAR, 0) if mantissa > 0 else ALL.low
+    if exponent < -_FAR - PRECISION:
+        return (0, 1) if mantissa > 0 else (Fraction(-1, 2**_FAR), 0)
+    return mantissa * Fraction(2) ** exponent, 0
+
+
+def natural_log(term: Term) -> Span:
+    """Of the base of an `exp` or `log` term."""
+    return enclosed(arb.log, term.numbers[0]) if term.numbers else point(1)
+
+
+def _raised(x: Rational, p: Rational) -> Span:
+    """For x above 0."""
+    if (x.numerator * x.denominator).bit_length() * abs(p) < _FAR and p.denominator < 100:
+        top, bottom = (int(fmpz(n).root(p.denominator)) for n in (x.numerator, x.denominator))
+        if Fraction(top, bottom) ** p.denominator == x:
+            return point(Fraction(top, bottom) ** p.numerator)
+    return meet(enclosed(lambda x, p: x**p, x, p), POSITIVE)
+
+
+def _logarithm(term: Term, x: Rational) -> Span:
+    if not term.numbers:
+        return enclosed(arb.log, x)
+    found = enclosed(lambda x, base: x.log() / base.log(), x, term.numbers[0])
+    if found.bounded and _raised(term.numbers[0], whole := round(found.low[0])) == point(x):
+        return point(whole)
+    return found
+
+
+def value(term: Term, x: Rational) -> Span:
+    """At a point of the function's domain."""
+    match term.kind:
+        case "power":
+            p = term.numbers[0]
+            magnitude = _raised(abs(x), p) if x else point(0)
+            return negate(magnitude) if x < 0 and p.numerator % 2 else magnitude
+        case "exp":
+            return _raised(term.numbers[0], x) if term.numbers else meet(enclosed(arb.exp, x), POSITIVE)
+        case "log":
+            return _logarithm(term, x)
+        case "sin":
+            if (sixths := 6 * (x % 1)) in _RATIONAL_SINES:
+                return point(_RATIONAL_SINES[int(sixths)] * (-1 if x % 2 >= 1 else 1))
+            return meet(enclosed(arb.sin_pi, x - 2 * round(x / Fraction(2))), closed(-1, 1))
+        case "asin":
+            if abs(x) in _RATIONAL_ARCSINES:
+                return point(_RATIONAL_ARCSINES[abs(x)] * (-1 if x < 0 else 1))
+            return meet(enclosed(lambda x: x.asin() / arb.pi(), x), closed(-_HALF, _HALF))
+        case "atan":
+            return point(Fraction(x, 4)) if abs(x) == 1 else enclosed(lambda x: x.atan() / arb.pi(), x)
+        case "abs":
+            return point(abs(x))
+    inputs, outputs = _columns(term)
+    index = bisect_right(inputs, x)
+    if index in (0, len(inputs)):
+        return point(outputs[max(index - 1, 0)])
+    share = Fraction(x - inputs[index - 1], inputs[index] - inputs[index - 1])
+    return point(outputs[index - 1] + share * (outputs[index] - outputs[index - 1]))
+
+
+def _columns(term: Term) -> tuple[tuple[Rational, ...], tuple[Rational, ...]]:
+    return term.numbers[: len(term.numbers) // 2], term.numbers[len(term.numbers) // 2 :]
+
+
+def slope(term: Term, x: Rational) -> Span:
+    """The derivative, at a point of a piece that bends."""
+    match term.kind:
+        case "power":
+            p = term.numbers[0]
+            return spans.scale(Fraction(p, x), value(term, x)) if x else point(0) if p > 1 else ALL
+        case "exp":
+            return spans.multiply(natural_log(term), value(term, x))
+        case "log":
+            return enclosed(lambda x, *base: 1 / (x * base[0].log() if base else x), x, *term.numbers)
+        case "sin":
+            return enclosed(lambda x: arb.pi() * x.cos_pi(), x)
+        case "asin":
+            return enclosed(lambda x: 1 / (arb.pi() * (1 - x * x).sqrt()), x)
+    return enclosed(lambda x: 1 / (arb.pi() * (1 + x * x)), x)
+
+
+def pieces(term: Term, low: Rational, high: Rational) -> list[tuple[Rational, Rational, int]]:
+    """Stretches that cover `[low, high]`, each convex (1), concave (-1) or straight. None if it leaves the domain."""
+    kind, p = term.kind, term.numbers[0] if term.kind == "power" else 1
+    outside = (p.denominator > 1 and low < 0) or (p < 0 and low <= 0 <= high) or (kind == "log" and low <= 0)
+    if outside or (kind == "asin" and max(-low, high) > 1) or (kind == "sin" and high - low > 4) or kind == "floor":
+        return []
+    corners = (
+        _columns(term)[0] if kind == "table" else range(math.floor(low), math.ceil(high)) if kind == "sin" else [0]
+    )
+    left, right = {
+        "power": (-1 if p.numerator % 2 else 1, -1 if 0 < p < 1 else 1),
+        "exp": (1, 1),
+        "log": (-1, -1),
+        "asin": (-1, 1),
+        "atan": (1, -1),
+    }.get(kind, (0, 0))
+    stretches = pairwise([low, *[corner for corner in corners if low < corner < high], high])
+    if kind == "sin":
+        return [(start, end, 1 if math.floor(start) % 2 else -1) for start, end in stretches]
+    return [(start, end, left if start < 0 else right) for start, end in stretches]
+
+
+def image(term: Term, x: Span) -> Span:
+    """Encloses the function's values at the points of the span that are in its domain."""
+    if x.empty:
+        return NONE
+    match term.kind:
+        case "power":
+            p = term.numbers[0]
+            if p < 0:
+                sides = [_monotone(term, meet(side, POSITIVE), POSITIVE, rising=False) for side in (x, negate(x))]
+            else:
+                sides = [_monotone(term, meet(side, NOT_NEGATIVE), NOT_NEGATIVE) for side in (x, negate(x))]
+            return sides[0] if p.denominator > 1 else hull(sides[0], negate(sides[1]) if p % 2 else sides[1])
+        case "exp":
+            return _monotone(term, x, POSITIVE)
+        case "log":
+            return _monotone(term, meet(x, POSITIVE), ALL)
+        case "asin":
+            return _monotone(term, meet(x, closed(-1, 1)), ALL)
+        case "atan":
+            return _monotone(term, x, Span((-_HALF, 1), (_HALF, -1)))
+        case "abs":
+            return spans.size(x)
+        case "floor":
+            # floor(x) lies in (x - 1, x].
+            return spans.whole_numbers(spans.add(x, Span((-1, 1), (0, 0))))
+        case "sin":
+            if not x.bounded or x.high[0] - x.low[0] > 2:
+                return closed(-1, 1)
+            return _between_turns(term, x, [n + _HALF for n in range(math.floor(x.low[0]) - 1, math.ceil(x.high[0]))])
+    inputs = _columns(term)[0]
+    # Beyond its ends a table is level, so one more unit on each side shows all its values.
+    near = meet(x, closed(min(inputs[0], x.high[0]) - 1, max(inputs[-1], x.low[0]) + 1))
+    return _between_turns(term, near, list(inputs))
+
+
+def _monotone(term: Term, x: Span, limits: Span, rising: bool = True) -> Span:
+    """For a strictly monotone function. `limits` is what it tends to at infinity, or at a pole at zero."""
+    if x.empty:
+        return NONE
+    pole = not rising or term.kind == "log"
+    low, high = (
+        limits if isinstance(at, float) or (pole and at == 0) else _nudged(value(term, at), nudge)
+        for at, nudge in (x if rising else reversed(x))
+    )
+    return meet(Span(low.low, high.high), limits)
+
+
+def _nudged(values: Span, nudge: int) -> Span:
+    return Span((values.low[0], 1), (values.high[0], -1)) if nudge else values
+
+
+def _between_turns(term: Term, x: Span, turns: list[Rational]) -> Span:
+    """For a function that is level or strictly monotone between the turns. The span is bounded."""
+    ends: list[Any] = [x.low, *[(turn, 0) for turn in turns if x.low[0] < turn < x.high[0]], x.high]
+    values = [value(term, at) for at, _ in ends]
+    # An open end's value is not reached, unless the function is level from there to the next turn.
+    for end, neighbour in ((0, 1), (-1, -2)):
+        if meet(values[end], value(term, ends[neighbour][0])).empty:
+            values[end] = _nudged(values[end], ends[end][1])
+    return Span(min(span.low for span in values), max(span.high for span in values))

@@ -1,0 +1,147 @@
+"""Limits that touch, such as `x >= 0.1` and `x < 0.1`, which outward rounding can never separate.
+
+Here the solver proposes steps and lets the proof checker's exact arithmetic take them. If they end in a
+contradiction they join the box's trail; otherwise they are dropped.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from flint import fmpq, fmpq_mat
+
+from workbench.formulas.decimals import round_to
+from workbench.formulas.intervals import INF, TINY, Interval, cofactor, enclose
+from workbench.proofs import lemmas, spans
+from workbench.proofs.certificate import Lemma
+from workbench.proofs.knowledge import Contradiction, Knowledge
+from workbench.solver.box import BOTH, HIGH, LOW, NO_NODE, Box, Combination, Empty, Step
+from workbench.solver.demands import Demands
+from workbench.solver.watch import Clock
+
+Ranges = Mapping[str, tuple[Fraction, Fraction]]
+Weighted = Sequence[tuple[Lemma, float]]
+
+_SWEEPS = 8
+_MOST_OPERANDS = 60
+_MOST_ROWS = 400
+
+
+def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int, int]]]:
+    """The comparisons whose operand is pinned at the limit, and each operand that reaches a limit it may not touch.
+
+    The second comes with 1 if the limit is the operand's low end, and with -1 if it is the high end.
+    """
+    graph, pinned, reached = box.graph, set(), []
+    for condition, truth in demands.truths.items():
+        if threshold := graph.thresholds.get(condition):
+            x, below = graph.operands[condition][0], bool(threshold.lower_truth) == truth
+            near, far = (box.high[x], box.low[x]) if below else (box.low[x], box.high[x])
+            parts = graph.linears[x].parts if x in graph.linears else ()
+            size = abs(threshold.limit) + sum([abs(c * box.low[y]) for c, y in parts if box.low[y] > -INF])
+            if abs(far - threshold.limit) <= 1e-11 * size + 4 * TINY and not graph.whole[x]:
+                pinned.add(condition)
+            elif threshold.strict == truth and abs(near - threshold.limit) <= 1e-11 * size:
+                reached.append((x, -1 if below else 1))
+    return pinned, reached
+
+
+def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Sequence[Weighted], clock: Clock) -> None:
+    """Propagate exactly, then try sums of lemmas that came within rounding of a contradiction. Raises `Empty`."""
+    graph = box.graph
+    known = Knowledge(graph.terms, graph.variables)
+    steps: list[Step] = []
+    target = NO_NODE
+    try:
+        for target in nodes:
+            low, high = box.low[target], box.high[target]
+            ends = (
+                (Fraction(low), 0) if low > -INF else spans.ALL.low,
+                (Fraction(high), 0) if high < INF else spans.ALL.high,
+            )
+            known.learn(target, spans.Span(*ends))
+            if name := graph.terms[target].name:
+                known.learn(target, spans.closed(*ranges[name]))
+        stale = set(nodes)
+        for sweep in range(_SWEEPS):
+            for node in reversed(nodes) if sweep % 2 else nodes:
+                if node not in stale:
+                    continue
+                clock.check()
+                for target, side, limit in _proposals(box, known, node):
+                    before = known.spans[target]
+                    steps.append((node, target, side, 0.0 if limit is None else limit))
+                    if limit is None:
+                        known.narrow(node, target)
+                    else:
+                        known.shave(node, target, side == HIGH, limit)
+                    if known.spans[target] == before:
+                        steps.pop()
+                    else:
+                        stale.update((target, *graph.readers[target]))
+                stale.discard(node)
+        target = NO_NODE
+        for suspect in suspects:
+            if len(suspect) <= _MOST_ROWS:
+                used, weights = tuple(lemma for lemma, _ in suspect), _exact_weights(known, suspect)
+                steps.append((Combination(used, weights, None), NO_NODE, LOW, 0.0))
+                lemmas.combine(known, used, weights, None)
+                steps.pop()
+    except Contradiction:
+        box.trail += steps
+        raise Empty(target) from None
+
+
+def _proposals(box: Box, known: Knowledge, node: int) -> Iterator[tuple[int, int, Fraction | None]]:
+    """Each target of a node's definition. Where the checker needs a limit to try, a simple number near the true one."""
+    graph = box.graph
+    operands = graph.operands[node]
+    yield node, BOTH, None
+    if node not in graph.curves and graph.kinds[node] != "product":
+        yield from ((operand, BOTH, None) for operand in operands[:_MOST_OPERANDS])
+        return
+    own, first = _floats(known.spans[node]), _floats(known.spans[operands[0]])
+    if node in graph.curves:
+        least, most = graph.curves[node].image(*first)
+        own = max(own[0], least), min(own[1], most)
+        found = [graph.curves[node].preimage(*own, *first)] if own[0] <= own[1] else []
+    else:
+        second = _floats(known.spans[operands[1]])
+        found = [cofactor(*own, *second, *first), cofactor(*own, *first, *second)]
+    for operand, bounds in zip(operands, found, strict=False):
+        for side, bound in enumerate(bounds):
+            if abs(bound) < INF:
+                yield operand, side, _simple(bound)
+
+
+def _floats(span: spans.Span) -> Interval:
+    low, high = span.low[0], span.high[0]
+    return low if isinstance(low, float) else enclose(low)[0], high if isinstance(high, float) else enclose(high)[1]
+
+
+def _simple(number: float) -> Fraction:
+    if abs(number) < 1e-90:
+        return Fraction(0)
+    ratio = Fraction(number).limit_denominator(10_000)
+    return ratio if abs(ratio - number) < 1e-12 * abs(number) else round_to(number, 11)
+
+
+def _exact_weights(known: Knowledge, suspect: Weighted) -> tuple[Fraction, ...]:
+    """Weights near the suggested ones with which the columns that nearly cancel do so exactly."""
+    columns: dict[int, dict[int, Fraction]] = {}
+    for index, (lemma, _) in enumerate(suspect):
+        for column, coefficient in lemmas.row(known, lemma)[0]:
+            columns.setdefault(column, {})[index] = Fraction(coefficient)
+    weights = [Fraction(weight) for _, weight in suspect]
+    equations = []
+    for entries in columns.values():
+        parts = [weights[index] * coefficient for index, coefficient in entries.items()]
+        if abs(sum(parts)) * 10**9 <= sum(map(abs, parts)):
+            equations.append([fmpq(*entries.get(index, 0).as_integer_ratio()) for index in range(len(weights))])
+    if equations:
+        reduced, rank = fmpq_mat(equations).rref()
+        for equation in reduced.tolist()[:rank]:
+            (pivot, _), *free = [(index, Fraction(int(c.p), int(c.q))) for index, c in enumerate(equation) if c]
+            weights[pivot] = -sum((weights[index] * c for index, c in free), Fraction(0))
+    return tuple(weights)
