@@ -9,6 +9,8 @@ class Generated:
         names = [f"p{n}" for n in range(6)] + ["x", "y"]
         # What each name reads. Whatever ends in a colon is a dial.
         self.reads = {name: [f"{name}:", f"{name} tolerance:"] for name in names}
+        # No tolerance can be proved through a black box.
+        self.reads |= {"y": ["y:"], "p0": ["p0:"]}
         self.terms = {"curve(x)": ["x", "table:"], "metal.mass": ["metal:", "mass:"], "metal.cost": ["metal:", "cost:"]}
         self.terms["out"] = ["y", "p0", "template:", "program:", "option:"]
         self.reads |= self.terms
@@ -56,7 +58,7 @@ class Generated:
             files[name in self.in_library].setdefault(section, []).append(f"  {name}: {text}{self.comment()}")
 
         def spread(name):
-            return f", tolerance: {dial[f'{name} tolerance:'] / 1000}" if dial[f"{name} tolerance:"] > 1 else ""
+            return f", tolerance: {dial[f'{name} tolerance:'] / 1000}" if dial.get(f"{name} tolerance:", 1) > 1 else ""
 
         for name in (f"p{n}" for n in range(6)):
             add("parameters", name, f"{{value: {self.spell(dial[f'{name}:'])}{spread(name)}}}")

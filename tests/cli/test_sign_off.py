@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from tests.workspace.governed import SHELF, Office, edit
+from workbench.cli import main
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch):
+    office = Office(tmp_path, monkeypatch)
+    monkeypatch.chdir(office.folder)
+    return office
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*words, code=0):
+        found = main(words)
+        printed = capsys.readouterr()
+        assert found == code, printed
+        return json.loads(printed.out) if "--json" in words else printed.out + printed.err
+
+    return run
+
+
+def test_status_follows_a_run_and_an_edit_and_checks_nothing_itself(office, run):
+    def states(code):
+        found = run("status", "shelf.yaml", "--json", code=code)["obligations"]
+        return [found[name]["state"] for name in ("strong", "light", "fits")]
+
+    assert states(3) == ["unverified"] * 3
+    assert [path.name for path in office.folder.iterdir()] == ["shelf.yaml"]
+    run("relax", "shelf.yaml", "most=7 mm", "--reason", "Nothing else fits")
+    run("run", "shelf.yaml")
+    assert states(0) == ["satisfied"] * 3
+    edit(office.path, "title: Shelf", "title:   Shelf  # a comment")
+    assert states(0) == ["satisfied"] * 3
+    edit(office.path, "widest: 80 mm", "widest: 5 mm")
+    recorded = (office.folder / "shelf.audit.jsonl").read_bytes()
+    assert states(3) == ["satisfied", "satisfied", "stale"]
+    assert (office.folder / "shelf.audit.jsonl").read_bytes() == recorded
+    assert "fits is stale" in run("sign-off", "shelf.yaml", code=1)
+    assert run("recheck", "shelf.yaml", "--json", code=1)["checked"] == ["fits"]
+    assert states(1) == ["satisfied", "satisfied", "violated"]
+
+
+def test_a_key_signs_the_records_and_the_quoted_head_reveals_a_cut(office, run):
+    office.path.write_text(SHELF.replace("value: 4 mm", "value: 8 mm") + "unchecked:\n  safe: No sharp edge.\n")
+    assert "key new" in run("key", "show", code=1)
+    key = run("key", "new", "Engineer").split()[4]
+    assert "already have" in run("key", "new", "Other", code=1)
+    run("run", "shelf.yaml")
+    assert "Those that can be attested: safe" in run("attest", "shelf.yaml", "saef", "--statement", "Seen", code=2)
+    run("attest", "shelf.yaml", "safe", "--statement", "Glove test")
+    said = run("sign-off", "shelf.yaml")
+    assert "Attested: safe (by Engineer)" in said
+    head, audit = run("status", "shelf.yaml", "--json")["head"], office.folder / "shelf.audit.jsonl"
+    assert head in said
+    run("audit", "verify", audit.name, "--head", head, "--key", key)
+    audit.write_bytes(b"".join(audit.read_bytes().splitlines(keepends=True)[:-1]))
+    assert "cut short or rewritten" in run("audit", "verify", audit.name, "--head", head, code=1)
+
+
+def test_a_team_takes_a_study_from_proposal_to_sign_off(office, run):
+    def newest_waiting():
+        listed = run("proposals", "shelf.yaml", "--json")["proposals"]
+        return next(each["id"][:8] for each in listed if each["state"] == "waiting")
+
+    assert "No team governs" in run("propose", "shelf.yaml", "--reason", "Ready", code=2)
+    office.act_as("Administrator")
+    run("team", "new", "Furniture")
+    run("team", "add", "Expert", office.key_of("Expert"), "--role", "expert")
+    run("team", "add", "Auditor", office.key_of("Auditor"), "--role", "compliance", "--owns", "product")
+    office.act_as("Expert")
+    run("propose", "shelf.yaml", "--reason", "Ready")
+    assert "+title: Shelf" in run("proposals", "shelf.yaml", newest_waiting())
+    assert "own change" in run("approve", "shelf.yaml", newest_waiting(), code=1)
+    office.act_as("Auditor")
+    run("approve", "shelf.yaml", newest_waiting())
+    office.act_as("Administrator")
+    assert "Release 1 is frozen" in run("release", "shelf.yaml")
+
+    relax = ("relax", "shelf.yaml", "most=7 mm", "--reason", "Nothing else fits", "--expires", "30d")
+    assert "waiting for the owner Product (Auditor)" in run(*relax, code=3)
+    office.act_as("Auditor")
+    run("approve", "shelf.yaml", newest_waiting())
+    office.act_as("Expert")
+    run(*relax)
+    run("run", "shelf.yaml")
+    assert "approved by Auditor, until" in run("sign-off", "shelf.yaml")
+    assert run("status", "shelf.yaml", "--json")["signed_off"]
+
+    office.act_as("Administrator")
+    assert "revoked" in run("team", "revoke", "Auditor")
+    assert not run("status", "shelf.yaml", "--json")["signed_off"]
+    assert "waiting" in run("propose", "shelf.yaml", "--overrides", "--reason", "The approver has left")
