@@ -67,7 +67,8 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
         if shown_floor - shown_cap <= size * Fraction(11, 10):
             break
     stepped = subject.name in study.variables and study.variables[subject.name].discrete
-    rest_strict = len(rest) == 1 and _is_strict(study.constraints[rest[0]].expression) and not stepped
+    on_subject = len(rest) == 1 and study.variables_of(rest[0]) == (subject.name,)
+    rest_strict = on_subject and _is_strict(study.constraints[rest[0]].expression) and not stepped
 
     def demand(names: tuple[str, ...], caps: bool, strict: bool) -> Demand:
         return Demand(names, f"{_WORDS[caps, strict]} {show_exact(shown_cap if caps else shown_floor, subject.unit)}")
@@ -93,10 +94,10 @@ def _extreme(
         watch=effort.watch,
         gap=PRECISION,
     )
-    if best.value is None or best.bound is None:
+    if best.value is None or best.bound is None or not best.tight:
         return None
     # A round value inside the bracket is the limit itself, which a bound a hair beyond it would hide.
-    short = round_to(best.value, DIGITS, "nearest")
+    short = round_to(best.bound, DIGITS, "nearest")
     return short if min(best.value, best.bound) <= short <= max(best.value, best.bound) else best.bound
 
 
