@@ -73,7 +73,7 @@ LIGHT = Theme(
     accent="#215BDB", accent_hover="#1A4BB8", accent_soft="#E5EDFE", on_accent="#FFFFFF",
     good="#00735C", good_soft="#DFF4EE", bad="#B93815", bad_soft="#FDEBE4",
     warn="#855A00", warn_soft="#FDF2D3", lock="#6941C6", lock_soft="#F0EBFD",
-    series=("#0072B2", "#C75300", "#A8468A", "#8F7000", "#00879B", "#5B4FC4", "#7A5230", "#4D5A6B"),
+    series=("#0072B2", "#C75300", "#A8468A", "#8F7000", "#007C8F", "#5B4FC4", "#7A5230", "#4D5A6B"),
 )
 DARK = Theme(
     dark=True, window="#101319", surface="#191D25", raised="#20252F", sunken="#272D39",

@@ -34,6 +34,7 @@ class GraphCanvas(QGraphicsView):
         self._edges: dict[Edge, QGraphicsPathItem] = {}
         self._bands: tuple[Box, ...] = ()
         self._followed = ""
+        self._folded_before_search: set[str] = set()
         self.nodes: dict[str, NodeItem] = {}
         self.folded: set[str] = set()
         self.matches: list[str] | None = None
@@ -64,7 +65,9 @@ class GraphCanvas(QGraphicsView):
 
     def search(self, text: str) -> None:
         """Dim the tasks that have the text in no name or title, and unfold the way to those that do."""
-        self.matches = None
+        if self.matches is None:
+            self._folded_before_search = set(self.folded)
+        self.matches, self.folded = None, set(self._folded_before_search)
         if (text := text.strip().casefold()) and (graph := self._graph):
             self.matches = [
                 task.name
@@ -76,6 +79,8 @@ class GraphCanvas(QGraphicsView):
         self._build()
         if self.matches:
             self.ensureVisible(self.nodes[self.matches[0]], 0, 20)
+        else:
+            self._follow_selection()
 
     def zoom_by(self, notches: int) -> None:
         self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + notches, 0), len(_ZOOMS) - 1)]

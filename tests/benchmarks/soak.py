@@ -1,0 +1,83 @@
+"""Random actions in every mode of the window: no exception, no leaked thread, no steady growth, audit files intact.
+
+    python tests/benchmarks/soak.py [ACTIONS [SEED]]
+
+The seed fixes the choices. What they land on also depends on how far background work has got.
+"""
+
+import contextlib
+import gc
+import io
+import os
+import resource
+import shutil
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.monkey import Monkey, confined
+from workbench.cli import main as workbench
+from workbench.gui.application import dispose
+from workbench.gui.frame.collector import Collector
+from workbench.gui.shell import Shell
+from workbench.locations import BUNDLED_STUDIES
+
+STUDIES = ("l3_degradation", "flow_reactor", "flow_reactor_feasible", "pump_station", "heat_sink")
+STAGES = 5
+MOST_GROWTH = 0.15
+"""Over the last two fifths of the run, by when most modules have been imported and most panels built."""
+
+
+def resident_megabytes():
+    gc.collect()
+    statm = Path("/proc/self/statm")
+    if statm.exists():
+        return int(statm.read_text().split()[1]) * resource.getpagesize() / 2**20
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
+def soak(folder, actions, seed):
+    shutil.copytree(BUNDLED_STUDIES, folder / "studies")
+    shell = Shell("light")
+    Collector(shell)
+    shell.settings.set("design.animate", False)
+    shell.install_features()
+    shell.window.resize(1366, 768)
+    shell.window.show()
+    monkey = Monkey(shell, seed, [folder / "studies" / f"{name}.yaml" for name in STUDIES], folder)
+    started, memory, widgets = time.monotonic(), [], []
+    for _ in range(STAGES):
+        monkey.play(actions // STAGES)
+        memory.append(resident_megabytes())
+        widgets.append(len(QApplication.allWidgets()))
+    dispose(shell)
+    threads = threading.active_count() - 1
+    audits = sorted(folder.rglob("*.audit.jsonl"))
+    with contextlib.redirect_stdout(io.StringIO()):
+        intact = sum(workbench(["audit", "verify", str(path)]) == 0 for path in audits)
+    for error, log in {repr(error): (error, log) for error, log in monkey.errors}.values():
+        print(f"After {log}:", *traceback.format_exception(error), file=sys.stderr)
+    print(f"| {actions} random actions, seed {seed} | Result |\n| --- | --- |")
+    print(f"| Actions in each mode | {', '.join(f'{mode} {count}' for mode, count in monkey.modes.most_common())} |")
+    print(f"| Exceptions | {len(monkey.errors)} |\n| Threads left | {threads} |")
+    print(f"| Memory after each fifth (MB) | {', '.join(f'{size:.0f}' for size in memory)} |")
+    print(f"| Widgets after each fifth | {', '.join(map(str, widgets))} |")
+    print(f"| Audit files that verify | {intact} of {len(audits)} |\n| Time | {time.monotonic() - started:.0f} s |")
+    return not monkey.errors and not threads and intact == len(audits) and memory[-1] < memory[2] * (1 + MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    sys.setswitchinterval(1e-4)
+    actions, seed = (*map(int, sys.argv[1:3]), *(5000, 1)[len(sys.argv) - 1 :])
+    with tempfile.TemporaryDirectory() as scratch, confined(Path(scratch)):
+        passed = soak(Path(scratch), actions, seed)
+    sys.exit(0 if passed else 1)

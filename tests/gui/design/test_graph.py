@@ -1,0 +1,107 @@
+import itertools
+import random
+
+import pytest
+import yaml
+from PySide6.QtCore import QPointF, Qt
+
+from workbench.gui.design.graph.layout import lay_out, layers_of
+from workbench.gui.design.graph.panel import GraphPanel
+from workbench.gui.session import Selection
+from workbench.study.reader import read_text
+from workbench.workspace.workspace import Workspace
+
+
+def plant(groups=10, size=19):
+    """A study of 200 tasks, in groups that each hold a small tree."""
+    study = {"format": 1, "variables": {}, "constraints": {}, "tasks": {}}
+    for group in range(groups):
+        study["tasks"][f"unit_{group}"] = {"title": f"Unit {group}"}
+        for part in range(size):
+            name = f"x_{group}_{part}"
+            above = f"x_{group}_{(part - 1) // 3}" if part else f"x_{(group - 1) // 3}_0" if group else "1"
+            study["variables"][name] = {"range": [0, 100]}
+            study["constraints"][f"c_{group}_{part}"] = f"{name} >= {above} + 1"
+            study["tasks"][f"part_{group}_{part}"] = {
+                "title": f"Part {group}.{part}",
+                "variables": [name],
+                "constraints": [f"c_{group}_{part}"],
+                "parent": f"unit_{group}",
+            }
+    return yaml.safe_dump(study, sort_keys=False)
+
+
+@pytest.fixture
+def panel(session, qtbot):
+    session.attach(Workspace.in_memory(read_text(plant())))
+    panel = GraphPanel(session)
+    qtbot.addWidget(panel)
+    panel.resize(930, 470)
+    panel.show()
+    qtbot.wait(1)
+    return panel
+
+
+@pytest.mark.parametrize("columns", [1, 4, 200])
+def test_at_200_nodes_no_node_overlaps_another_or_is_crossed_by_an_edge(columns):
+    dice = random.Random(columns)
+    nodes = [str(number) for number in range(200)]
+    edges = list({(str(dice.randrange(target)), str(target)) for target in range(5, 200) for _ in range(2)})
+    layout = lay_out(layers_of(nodes, edges), edges, {node: dice.choice([28, 70, 120]) for node in nodes}, 200, columns)
+
+    def hits(box, left, top, right, bottom):
+        return left < box.x + box.width and right > box.x and top < box.y + box.height and bottom > box.y
+
+    for a, b in itertools.combinations(layout.boxes.values(), 2):
+        assert not hits(a, b.x, b.y, b.x + b.width, b.y + b.height)
+    for (source, target), route in layout.routes.items():
+        assert layout.boxes[source].y < layout.boxes[target].y
+        for (x1, y1), (x2, y2) in itertools.pairwise(route):
+            assert not any(
+                hits(box, min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)) for box in layout.boxes.values()
+            )
+
+
+def test_a_large_graph_opens_folded_and_unfolds_by_click_and_key(panel, session, qtbot):
+    canvas = panel.canvas
+    assert len(canvas.nodes) == 10 + 1
+    assert canvas.nodes["unit_0"].card.lines[0].name == "19 tasks inside"
+    chevron = canvas.mapFromScene(canvas.nodes["unit_0"].pos() + QPointF(14, 14))
+    qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=chevron)
+    assert len(canvas.nodes) == 10 + 19 + 1
+    session.select(Selection("task", "unit_0"))
+    qtbot.keyClick(canvas, Qt.Key.Key_Space)
+    assert len(canvas.nodes) == 10 + 1
+    qtbot.mouseClick(panel.fold, Qt.MouseButton.LeftButton)
+    assert len(canvas.nodes) == 200 + 1
+    qtbot.mouseClick(panel.fit, Qt.MouseButton.LeftButton)
+    assert (
+        canvas.viewport()
+        .rect()
+        .contains(canvas.mapFromScene(canvas.scene().itemsBoundingRect()).boundingRect().center())
+    )
+    assert canvas.verticalScrollBar().maximum() == 0
+
+
+def test_search_unfolds_the_way_to_a_task_and_brings_it_into_sight(panel, session, qtbot):
+    panel.start_search()
+    qtbot.keyClicks(panel.search, "C_7_12")
+    assert panel.found.text() == "1 found"
+    qtbot.keyClick(panel.search, Qt.Key.Key_Return)
+    assert session.selection == Selection("task", "part_7_12")
+    canvas = panel.canvas
+    assert len(canvas.nodes) == 10 + 19 + 1
+    assert (
+        canvas.viewport().rect().contains(canvas.mapFromScene(canvas.nodes["part_7_12"].sceneBoundingRect().center()))
+    )
+
+
+def test_the_inspector_shows_what_a_task_may_see_and_nothing_of_another(shell, engineer, qtbot):
+    user = engineer("l3_degradation")
+    user.press("run")
+    head = user.graph.mapFromScene(user.graph.nodes["braking"].pos() + QPointF(60, 14))
+    qtbot.mouseClick(user.graph.viewport(), Qt.MouseButton.LeftButton, pos=head)
+    user.settle()
+    shown = user.view.panel("details").page.toPlainText()
+    assert all(name in shown for name in ("target_speed", "perception_range", "forward_safety"))
+    assert not any(name in shown for name in ("rear_safety", "max_deceleration", "cruise_speed", "downpour"))
