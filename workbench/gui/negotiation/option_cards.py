@@ -38,24 +38,29 @@ class ChoiceCard(kit.Card):
         self.body.addLayout(self.heading)
         self.notice = kit.Notice()
         self._result = caption()
-        self._details: QWidget | None = None
+        self._folds: list[QWidget] = []
 
     def set_open(self, opened: bool) -> None:
         self.set_selected(opened)
-        if opened and self._details is None:
-            details = kit.column(spacing=6, margins=(0, 6, 4, 2))
+        if opened and not self._folds:
+            details = self.fold(self.body)
             self.fill(details)
             details.addWidget(self.notice)
             details.addWidget(self._result)
-            self._details = QWidget()
-            self._details.setLayout(details)
-            self._details.setCursor(Qt.CursorShape.ArrowCursor)
-            self.body.addWidget(self._details)
-        if self._details:
-            self._details.setVisible(opened)
+        for fold in self._folds:
+            fold.setVisible(opened)
+
+    def fold(self, place: QVBoxLayout) -> QVBoxLayout:
+        """Add a part that shows only while the card is open."""
+        fold, content = QWidget(), kit.column(spacing=4, margins=(0, 2, 4, 2))
+        fold.setLayout(content)
+        fold.setCursor(Qt.CursorShape.ArrowCursor)
+        place.addWidget(fold)
+        self._folds.append(fold)
+        return content
 
     def fill(self, details: QVBoxLayout) -> None:
-        """Add what the open card shows."""
+        """Add what the open card shows. It is built when first opened, since a menu has dozens of cards."""
 
     def changes(self) -> tuple[Change, ...]:
         """What the card now asks for. Raises ValueError, with a message for the engineer, if that is unreadable."""
@@ -79,18 +84,18 @@ class OptionCard(ChoiceCard):
             share = show(100 * option.relative_change, digits=2 if option.relative_change < 0.1 else 3)
             self.heading.addWidget(_chip(f"{share} %", "The smallest change, as a share of the present value"))
         several = len(option.concessions) > 1
+        self._parts: dict[Term, QVBoxLayout] = {}
         for given in option.concessions:
-            line = change_words(given)
+            part = self._parts[given.term] = kit.column(spacing=0)
+            self.body.addLayout(part)
+            title = self.heading
             if several:
-                line = "\n".join(filter(None, (" · ".join(filter(None, (given.label, given.owner))), line)))
-            pin = [self._pin_button(given)] if editable else []
-            if several:
-                self.body.addLayout(kit.row((caption(line), 1), *pin, spacing=4))
-                continue
-            for button in pin:
-                self.heading.addWidget(button)
-            if line:
-                self.body.addWidget(caption(line))
+                title = kit.row((kit.ElidedLabel(" · ".join(filter(None, (given.label, given.owner))), "section"), 1))
+                part.addLayout(title)
+            if editable:
+                title.addWidget(self._pin_button(given))
+            if line := change_words(given):
+                part.addWidget(caption(line))
         chips = []
         if len(menu.explanations) > 1 or not option.resolves:
             tone: Tone = "pass" if option.resolves else "warn"
@@ -102,15 +107,21 @@ class OptionCard(ChoiceCard):
 
     def fill(self, details: QVBoxLayout) -> None:
         for given in self.option.concessions:
+            own = self.fold(self._parts[given.term])
             if self._editable and given.smallest is not None and given.recommended is not None:
-                details.addLayout(self._value_row(given, given.smallest, given.recommended))
+                own.addLayout(self._value_row(given, given.smallest, given.recommended))
             if given.consequence:
-                details.addWidget(caption(f"Consequence: {given.consequence}"))
+                own.addWidget(caption(f"Consequence: {given.consequence}"))
         if self.option.note:
             details.addWidget(caption(self.option.note))
 
     def changes(self) -> tuple[Change, ...]:
         return tuple(map(self._change, self.option.concessions))
+
+    def use_smallest(self) -> None:
+        for given in self.option.concessions:
+            if given.smallest is not None and given.term in self.fields:
+                self.fields[given.term].setText(given.show(given.smallest))
 
     def _change(self, given: Concession) -> Change:
         if (field := self.fields.get(given.term)) is None:
@@ -138,8 +149,7 @@ class OptionCard(ChoiceCard):
             for name, value in (("Smallest", smallest), ("Recommended", recommended))
             if smallest != recommended
         ]
-        named = [kit.ElidedLabel(given.label, "section")] if self.option.concessions[1:] else []
-        return kit.column(*named, kit.row((field, 1), *presets, spacing=0), spacing=2)
+        return kit.row((field, 1), *presets, spacing=0)
 
 
 class CustomCard(ChoiceCard):

@@ -66,7 +66,7 @@ class NegotiationPanel(QWidget):
         self.ranking.activated.connect(self._change_ranking)
         self.bar.decided.connect(self._decide)
         self._desk.changed.connect(self._show_menu)
-        self._desk.offered.connect(self.select)
+        self._desk.offered.connect(self._take_offer)
         session.focus_changed.connect(self._mark_focus)
         session.opened.connect(self._decided)
         self._show_menu()
@@ -156,8 +156,18 @@ class NegotiationPanel(QWidget):
             card.edited.connect(self._check)
 
     def _reveal(self) -> None:
-        if self.selected:
-            self.scroll_area.ensureWidgetVisible(self.selected, 0, 6)
+        """Show all of the open card, or if it is too tall its top, or else its answer to what was typed."""
+        if card := self.selected:
+            self.scroll_area.ensureVisible(0, card.geometry().bottom(), 0, 6)
+            self.scroll_area.ensureVisible(0, card.y(), 0, 2)
+            if card.notice.isVisible():
+                self.scroll_area.ensureWidgetVisible(card.notice, 0, 6)
+
+    def _take_offer(self, identifier: str) -> None:
+        """It opens with the very numbers that the engineer saw when choosing it."""
+        self.select(identifier)
+        if isinstance(self.selected, OptionCard):
+            self.selected.use_smallest()
 
     def _change_margin(self) -> None:
         self._desk.set_margin(Fraction(f"{self.margin.value():.1f}") / 100)

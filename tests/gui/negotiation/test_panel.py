@@ -1,0 +1,169 @@
+from fractions import Fraction
+
+import yaml
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel
+
+from workbench.gui.negotiation.reasons import ReasonDialog
+from workbench.study.changes import Term
+
+PATIENCE_MS = 120_000
+
+
+def words(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, paradox, click, enter, qtbot, settle):
+    panel = paradox("l3_degradation")
+    assert {"below 55.21 km/h", "at least 84 km/h"} <= set(words(panel).splitlines())
+    card = panel.cards["max_deceleration"]
+    click(card)
+    (field,) = card.fields.values()
+    assert field.text() == "3.78 m/s²"
+
+    enter(field, "2.3")
+    assert not panel.bar.accept.isEnabled()
+    qtbot.waitUntil(lambda: "A paradox remains" in card.notice.text(), timeout=PATIENCE_MS)
+    assert "at least 78.6 km/h" in card.notice.text()
+    assert not panel.bar.accept.isEnabled()
+    enter(field, "7")
+    assert "negotiable" in card.notice.text()
+    enter(field, "3 kg")
+    assert "kg" in card.notice.text()
+
+    click(card, "Smallest")
+    click(panel.bar.accept)
+    assert "Give a reason" in panel.bar.notice.text()
+    enter(panel.bar.reason, "Agreed with ride comfort")
+    menu = panel._desk.menu
+    click(panel.bar.accept)
+    settle()
+    (decision,) = shell.session.snapshot.decisions
+    assert (decision.choice, decision.reason, decision.menu) == ("max_deceleration", "Agreed with ride comfort", menu)
+    assert shell.session.snapshot.study.parameters["max_deceleration"].value == Fraction("3.6")
+
+
+def test_hovering_previews_and_margin_and_pins_rework_the_menu(shell, paradox, click, settle):
+    panel = paradox("l3_degradation")
+    panel.cards["perception_range"].hovered.emit(True)
+    assert [change.value for change in shell.session.preview.changes] == [73]
+    panel.cards["perception_range"].hovered.emit(False)
+    assert shell.session.preview is None
+
+    panel.margin.setValue(25)
+    settle()
+    assert "4.5 m/s² recommended" in words(panel.cards["max_deceleration"])
+    click(panel.cards["max_deceleration"], "Pin")
+    settle()
+    assert not [name for name in panel.cards if "max_deceleration" in name]
+    click(panel, "Unpin")
+    settle()
+    assert "max_deceleration" in panel.cards
+
+    click(panel.conflict_cards[0])
+    settle()
+    assert shell.session.focus == ("forward_safety", "rear_safety")
+    assert "target_speed < √(" in words(panel.conflict_cards[0])
+
+
+def test_an_option_that_clears_some_conflicts_needs_marking_as_partial(shell, paradox, click, enter, settle):
+    panel = paradox("several_conflicts")
+    click(panel.cards["budget"])
+    enter(panel.bar.reason, "Finance agrees")
+    assert not panel.bar.accept.isEnabled()
+    panel.bar.partial.click()
+    click(panel.bar.accept)
+    settle()
+    assert [decision.verdict for decision in shell.session.snapshot.decisions] == ["paradox"]
+
+
+def test_options_are_ranked_by_cost_or_by_change(paradox, tmp_path, qtbot):
+    path = tmp_path / "costs.yaml"
+    study = {
+        "format": 1,
+        "parameters": {"low": {"value": 20, "negotiable": [0, 20]}, "high": {"value": 10, "negotiable": [10, 30]}},
+        "variables": {"x": {"range": [0, 100]}},
+        "constraints": {"a": "x >= low", "b": "x <= high"},
+        "cost": "100 * (20 - low) + (high - 10)",
+    }
+    path.write_text(yaml.safe_dump(study))
+    panel = paradox(path)
+    assert next(iter(panel.cards)) == "high"
+    qtbot.keyClick(panel.ranking, Qt.Key.Key_Down)
+    assert next(iter(panel.cards)) == "low"
+
+
+def test_a_hand_over_is_recorded_and_can_be_withdrawn(shell, paradox, click, enter, settle):
+    panel = paradox("l3_degradation")
+    click(panel.cards["hand_over"])
+    enter(panel.cards["hand_over"].recipient, "Safety board")
+    enter(panel.bar.reason, "Above my authority")
+    click(panel.bar.accept)
+    settle()
+    assert (shell.session.snapshot.run.outcome, shell.session.snapshot.decisions[0].to) == (
+        "handed_over",
+        "Safety board",
+    )
+
+    decisions = shell.show_panel("decisions")
+    click(decisions.withdraw)
+    dialog = decisions.findChild(ReasonDialog)
+    assert not dialog.record.isEnabled()
+    enter(dialog.reason, "Taken back")
+    click(dialog.record)
+    settle()
+    assert [decision.action for decision in shell.session.snapshot.decisions] == ["hand_over", "withdraw"]
+
+
+def test_an_override_suspended_by_an_edit_is_confirmed_and_then_withdrawn(shell, paradox, click, enter, settle):
+    panel = paradox("l3_degradation")
+    click(panel.cards["max_deceleration"])
+    enter(panel.bar.reason, "Agreed")
+    click(panel.bar.accept)
+    settle()
+    path = shell.session.workspace.path
+    path.write_text(path.read_text().replace("2.0 m/s^2", "2.1 m/s^2"))
+    shell.reload()
+    settle()
+    decisions = shell.show_panel("decisions")
+    for before, button, value in (("suspended", decisions.confirm, "3.78"), ("in force", decisions.withdraw, "2.1")):
+        assert decisions.table.model().index(0, 2).data() == before
+        click(button)
+        (dialog,) = [each for each in decisions.findChildren(ReasonDialog) if each.isVisible()]
+        enter(dialog.reason, "Looked at again")
+        click(dialog.record)
+        settle()
+        assert shell.session.snapshot.study.parameters["max_deceleration"].value == Fraction(value)
+
+
+def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(
+    shell, paradox, click, enter, qtbot, settle
+):
+    panel = paradox("flow_reactor")
+    trade = shell.show_panel("trade-off")
+    trade.term.setCurrentText("max_residence_time")
+    trade.term.activated.emit(trade.term.currentIndex())
+    settle()
+    chart = trade.chart
+    place = chart.mapFromScene(chart.getPlotItem().getViewBox().mapViewToScene(QPoint(130, 5)))
+    qtbot.mouseClick(chart.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    settle()
+    assert abs(trade.shown.grant.smallest - 130) < 1
+
+    enter(trade.value, "140 s")
+    qtbot.keyClick(trade.value, Qt.Key.Key_Return)
+    settle()
+    card = trade.cards[Term("parameter", "max_impurity")]
+    assert "max_impurity must rise to 2.244 %" in words(card)
+    click(card, "Choose")
+    enter(panel.bar.reason, "Process and quality meet halfway")
+    click(panel.bar.accept)
+    settle()
+
+    (decision,) = shell.session.snapshot.decisions
+    adopted = {change.term.target: change.value for change in decision.changes}
+    assert adopted == {"max_residence_time": 140, "max_impurity": Fraction("2.244")}
+    assert decision.verdict == "feasible"
+    assert decision.menu.option(decision.choice).smallest_changes == decision.changes
+    assert "2.244" in shell.session.workspace.audit_path.read_text(encoding="utf-8")
