@@ -54,3 +54,17 @@ constraints:
   efficient: {text: Little power is lost., assert: efficiency >= min_efficiency, owner: Thermal}
   radio_band: {text: Switching stays above the AM band., assert: frequency >= min_frequency, owner: EMC}
   on_time: {text: The controller can make the shortest pulse., assert: "duty / frequency >= 80 [ns]", owner: Controls}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  voltage_rating_boundary: {kind: boundary, constraint: voltage_rating, values: {switch: fast 30 V}}
+  voltage_rating_poison: {kind: poison, constraint: voltage_rating, values: {switch: small 20 V}}
+  current_ripple_boundary: {kind: boundary, constraint: current_ripple, values: {inductance: 2.98 µH, frequency: 1 MHz}}
+  current_ripple_poison: {kind: poison, constraint: current_ripple, values: {inductance: 2.96 µH, frequency: 1 MHz}}
+  voltage_ripple_boundary: {kind: boundary, constraint: voltage_ripple, values: {inductance: 2.39 µH, frequency: 1 MHz, capacitance: 47 µF}}
+  voltage_ripple_poison: {kind: poison, constraint: voltage_ripple, values: {inductance: 2.38 µH, frequency: 1 MHz, capacitance: 47 µF}}
+  efficient_boundary: {kind: boundary, constraint: efficient, values: {switch: fast 30 V, inductance: 5 µH, frequency: 0.7 MHz}}
+  efficient_poison: {kind: poison, constraint: efficient, values: {switch: fast 30 V, inductance: 7 µH, frequency: 0.7 MHz}}
+  radio_band_boundary: {kind: boundary, constraint: radio_band, values: {frequency: 1.9 MHz}}
+  radio_band_poison: {kind: poison, constraint: radio_band, values: {frequency: 1.89 MHz}}
+  on_time_golden: {kind: golden, constraint: on_time, values: {frequency: 1 MHz}}

@@ -55,3 +55,19 @@ tasks:
   hydraulics: {title: Hydraulics, outputs: [flow, pressure_drop], constraints: [pressure_limit]}
   cooling: {title: Cooling, outputs: [heat], constraints: [thermal_runaway]}
   throughput: {title: Throughput, outputs: [production], constraints: [throughput_minimum]}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  conversion_minimum_boundary: {kind: boundary, constraint: conversion_minimum, values: {temperature: 127.5 degC, residence_time: 30 s}}
+  conversion_minimum_poison: {kind: poison, constraint: conversion_minimum, values: {temperature: 127 degC, residence_time: 30 s}}
+  impurity_limit_boundary: {kind: boundary, constraint: impurity_limit, values: {temperature: 115.75 degC, residence_time: 20 s}}
+  impurity_limit_poison: {kind: poison, constraint: impurity_limit, values: {temperature: 115.8 degC, residence_time: 20 s}}
+  thermal_decomposition_boundary: {kind: boundary, constraint: thermal_decomposition, values: {temperature: 150 degC}}
+  thermal_decomposition_poison: {kind: poison, constraint: thermal_decomposition, values: {temperature: 150.5 degC}}
+  residence_time_limit_boundary: {kind: boundary, constraint: residence_time_limit, values: {residence_time: 120 s}}
+  residence_time_limit_poison: {kind: poison, constraint: residence_time_limit, values: {residence_time: 120.5 s}}
+  throughput_minimum_boundary: {kind: boundary, constraint: throughput_minimum, values: {residence_time: 20 s, temperature: 75.25 degC}}
+  throughput_minimum_poison: {kind: poison, constraint: throughput_minimum, values: {residence_time: 20 s, temperature: 75.2 degC}}
+  thermal_runaway_boundary: {kind: boundary, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 166.5 degC}}
+  thermal_runaway_poison: {kind: poison, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 167 degC}}
+  pressure_limit_golden: {kind: golden, constraint: pressure_limit, values: {residence_time: 20 s}}

@@ -55,3 +55,19 @@ tasks:
   hydraulics: {title: Hydraulics, outputs: [flow, pressure_drop], constraints: [pressure_limit]}
   cooling: {title: Cooling, outputs: [heat], constraints: [thermal_runaway]}
   throughput: {title: Throughput, outputs: [production], constraints: [throughput_minimum]}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  golden: {kind: golden, values: {temperature: 98 degC, residence_time: 164 s}}
+  conversion_minimum_boundary: {kind: boundary, constraint: conversion_minimum, values: {temperature: 98 degC, residence_time: 164 s}}
+  conversion_minimum_poison: {kind: poison, constraint: conversion_minimum, values: {temperature: 98 degC, residence_time: 160 s}}
+  impurity_limit_boundary: {kind: boundary, constraint: impurity_limit, values: {temperature: 98.22 degC, residence_time: 164 s}}
+  impurity_limit_poison: {kind: poison, constraint: impurity_limit, values: {temperature: 98.25 degC, residence_time: 164 s}}
+  thermal_decomposition_boundary: {kind: boundary, constraint: thermal_decomposition, values: {temperature: 150 degC}}
+  thermal_decomposition_poison: {kind: poison, constraint: thermal_decomposition, values: {temperature: 150.5 degC}}
+  residence_time_limit_boundary: {kind: boundary, constraint: residence_time_limit, values: {residence_time: 180 s}}
+  residence_time_limit_poison: {kind: poison, constraint: residence_time_limit, values: {residence_time: 180.5 s}}
+  throughput_minimum_boundary: {kind: boundary, constraint: throughput_minimum, values: {residence_time: 250 s, temperature: 92.5 degC}}
+  throughput_minimum_poison: {kind: poison, constraint: throughput_minimum, values: {residence_time: 250 s, temperature: 92 degC}}
+  thermal_runaway_boundary: {kind: boundary, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 166.5 degC}}
+  thermal_runaway_poison: {kind: poison, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 167 degC}}

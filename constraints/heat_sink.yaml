@@ -57,3 +57,17 @@ constraints:
   extrudable: {text: The die can form the fins., assert: fin_height <= 14 * gap, owner: Manufacturing}
 
 objective: {minimise: mass, unit: g}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  golden: {kind: golden, values: {length: 121.9 mm, air_speed: 3.75 m/s, fin_height: 46.3 mm, fins: 22}}
+  junction_limit_boundary: {kind: boundary, constraint: junction_limit, values: {air_speed: 3.75 m/s, length: 121.9 mm, fins: 22, fin_height: 46.3 mm}}
+  junction_limit_poison: {kind: poison, constraint: junction_limit, values: {air_speed: 3.7 m/s, length: 121.9 mm, fins: 22, fin_height: 46.3 mm}}
+  quiet_boundary: {kind: boundary, constraint: quiet, values: {air_speed: 4.95 m/s}}
+  quiet_poison: {kind: poison, constraint: quiet, values: {air_speed: 5.002 m/s}}
+  light_boundary: {kind: boundary, constraint: light, values: {length: 121.9 mm, fins: 22, fin_height: 46.3 mm}}
+  light_poison: {kind: poison, constraint: light, values: {length: 122 mm, fins: 22, fin_height: 46.3 mm}}
+  dust_boundary: {kind: boundary, constraint: dust, values: {fins: 24}}
+  dust_poison: {kind: poison, constraint: dust, values: {fins: 25}}
+  extrudable_boundary: {kind: boundary, constraint: extrudable, values: {fin_height: 49 mm, fins: 22}}
+  extrudable_poison: {kind: poison, constraint: extrudable, values: {fin_height: 49.2 mm, fins: 22}}

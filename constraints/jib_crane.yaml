@@ -47,3 +47,20 @@ constraints:
   affordable: {text: The metal is within the budget., assert: price <= budget, owner: Purchasing}
 
 cost: {formula: price, unit: EUR}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  strength_boundary: {kind: boundary, constraint: strength, values: {metal: aluminium 6061-T6, wall: 5 mm, depth: 197 mm, width: 100 mm}}
+  strength_poison: {kind: poison, constraint: strength, values: {metal: aluminium 6061-T6, wall: 5 mm, depth: 196 mm, width: 100 mm}}
+  flange_buckling_boundary: {kind: boundary, constraint: flange_buckling, values: {width: 137 mm, wall: 6 mm, metal: aluminium 6061-T6}}
+  flange_buckling_poison: {kind: poison, constraint: flange_buckling, values: {width: 138 mm, wall: 6 mm, metal: aluminium 6061-T6}}
+  twist_boundary: {kind: boundary, constraint: twist, values: {depth: 300 mm, width: 100 mm}}
+  twist_poison: {kind: poison, constraint: twist, values: {depth: 300 mm, width: 99.8 mm}}
+  stiffness_boundary: {kind: boundary, constraint: stiffness, values: {metal: steel S355, wall: 6 mm, depth: 188.5 mm, width: 130 mm}}
+  stiffness_poison: {kind: poison, constraint: stiffness, values: {metal: steel S355, wall: 6 mm, depth: 188 mm, width: 130 mm}}
+  handling_boundary: {kind: boundary, constraint: handling, values: {metal: titanium Ti-6Al-4V, wall: 6 mm, depth: 200 mm, width: 100 mm}}
+  handling_poison: {kind: poison, constraint: handling, values: {metal: titanium Ti-6Al-4V, wall: 8 mm, depth: 200 mm, width: 100 mm}}
+  clearance_boundary: {kind: boundary, constraint: clearance, values: {depth: 220 mm}}
+  clearance_poison: {kind: poison, constraint: clearance, values: {depth: 221 mm}}
+  affordable_boundary: {kind: boundary, constraint: affordable, values: {metal: aluminium 6061-T6, wall: 6 mm, depth: 200 mm, width: 100 mm}}
+  affordable_poison: {kind: poison, constraint: affordable, values: {metal: titanium Ti-6Al-4V, wall: 6 mm, depth: 200 mm, width: 100 mm}}

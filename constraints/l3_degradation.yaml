@@ -50,3 +50,10 @@ tasks:
   perception: {title: Perception, outputs: [perception_range]}
   braking: {title: Braking, variables: [target_speed], outputs: [stopping_distance], constraints: [forward_safety]}
   transition: {title: Transition, outputs: [deceleration], constraints: [rear_safety]}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  forward_safety_boundary: {kind: boundary, constraint: forward_safety, values: {target_speed: 55.2 km/h}}
+  forward_safety_poison: {kind: poison, constraint: forward_safety, values: {target_speed: 55.3 km/h}}
+  rear_safety_boundary: {kind: boundary, constraint: rear_safety, values: {target_speed: 84 km/h}}
+  rear_safety_poison: {kind: poison, constraint: rear_safety, values: {target_speed: 83.9 km/h}}

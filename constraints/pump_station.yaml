@@ -55,3 +55,24 @@ tasks:
   pipe: {title: Pipe, variables: [bore, flow], outputs: [velocity, head], constraints: [daily_supply, self_cleaning, surge]}
   drive: {title: Motor and array, variables: [motor_power, array_area], outputs: [shaft_power, array_power], constraints: [motor_rating, array_output]}
   night_power: {title: Night power, variables: [battery], outputs: [battery_mass], constraints: [night_supply, shelf_load], after: [tank, drive]}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  daily_supply_boundary: {kind: boundary, constraint: daily_supply, values: {flow: 1.86 L/s}}
+  daily_supply_poison: {kind: poison, constraint: daily_supply, values: {flow: 1.85 L/s}}
+  self_cleaning_boundary: {kind: boundary, constraint: self_cleaning, values: {flow: 1.18 L/s, bore: 50 mm}}
+  self_cleaning_poison: {kind: poison, constraint: self_cleaning, values: {flow: 1.175 L/s, bore: 50 mm}}
+  surge_boundary: {kind: boundary, constraint: surge, values: {flow: 3 L/s, bore: 50.5 mm}}
+  surge_poison: {kind: poison, constraint: surge, values: {flow: 3 L/s, bore: 50.4 mm}}
+  cloudy_days_boundary: {kind: boundary, constraint: cloudy_days, values: {tank_diameter: 5.05 m, tank_height: 4 m}}
+  cloudy_days_poison: {kind: poison, constraint: cloudy_days, values: {tank_diameter: 5.04 m, tank_height: 4 m}}
+  tank_stability_boundary: {kind: boundary, constraint: tank_stability, values: {tank_height: 3 m, tank_diameter: 5 m}}
+  tank_stability_poison: {kind: poison, constraint: tank_stability, values: {tank_height: 3.0003 m, tank_diameter: 5 m}}
+  motor_rating_boundary: {kind: boundary, constraint: motor_rating, values: {motor_power: 0.597 kW, flow: 0.9 L/s, bore: 90 mm}}
+  motor_rating_poison: {kind: poison, constraint: motor_rating, values: {motor_power: 0.597 kW, flow: 0.9034 L/s, bore: 90 mm}}
+  array_output_boundary: {kind: boundary, constraint: array_output, values: {array_area: 9 m^2, motor_power: 0.475 kW}}
+  array_output_poison: {kind: poison, constraint: array_output, values: {array_area: 9 m^2, motor_power: 0.48 kW}}
+  night_supply_boundary: {kind: boundary, constraint: night_supply, values: {battery: 5.6 kWh}}
+  night_supply_poison: {kind: poison, constraint: night_supply, values: {battery: 5.58 kWh}}
+  shelf_load_boundary: {kind: boundary, constraint: shelf_load, values: {battery: 4.2 kWh}}
+  shelf_load_poison: {kind: poison, constraint: shelf_load, values: {battery: 4.22 kWh}}

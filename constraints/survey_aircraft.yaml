@@ -181,3 +181,89 @@ tasks:
     constraints: [flight_time, battery_power, balance]
   recovery: {title: Recovery, variables: [parachute_area], outputs: [descent_speed], constraints: [soft_landing, impact_energy]}
   closure: {title: Mass and volume, outputs: [built_mass], constraints: [mass_closure, pod_volume]}
+
+examples:
+  # Found by the solver on each side of each limit. They catch later edits, not mistakes in the physics.
+  golden: {kind: golden, values: {span: 2.44 m, cruise_speed: 19.16 m/s, mass: 7.29 kg, chord: 0.3044 m, thickness: 12 %, aileron_area: 0.088 m^2, spar_diameter: 30 mm, spar_wall: 1.7 mm, tail_arm: 0.915 m, tailplane_area: 0.189 m^2, tailplane_span: 0.8 m, fin_area: 0.099 m^2, boom_diameter: 20 mm, pod_diameter: 0.2129 m, pod_length: 0.865 m, propeller_diameter: 0.32 m, propeller_speed: 8000 rpm, motor_power: 760 W, battery_mass: 2.303 kg, cell: lithium-ion power, cable_area: 4 mm^2, parachute_area: 6.6 m^2}}
+  take_off_mass_boundary: {kind: boundary, constraint: take_off_mass, values: {mass: 8.98 kg}}
+  take_off_mass_poison: {kind: poison, constraint: take_off_mass, values: {mass: 9.002 kg}}
+  mass_closure_boundary: {kind: boundary, constraint: mass_closure, values: {span: 2.4 m, chord: 0.3 m, spar_diameter: 30 mm, spar_wall: 1.8 mm, tailplane_area: 0.189 m^2, fin_area: 0.099 m^2, boom_diameter: 20 mm, tail_arm: 0.915 m, motor_power: 760 W, propeller_diameter: 0.32 m, cable_area: 4 mm^2, battery_mass: 2.303 kg, pod_diameter: 0.2129 m, pod_length: 0.865 m, parachute_area: 6.6 m^2, mass: 7.29 kg}}
+  mass_closure_poison: {kind: poison, constraint: mass_closure, values: {span: 2.4 m, chord: 0.3 m, spar_diameter: 30 mm, spar_wall: 1.9 mm, tailplane_area: 0.189 m^2, fin_area: 0.099 m^2, boom_diameter: 20 mm, tail_arm: 0.915 m, motor_power: 760 W, propeller_diameter: 0.32 m, cable_area: 4 mm^2, battery_mass: 2.303 kg, pod_diameter: 0.2129 m, pod_length: 0.865 m, parachute_area: 6.6 m^2, mass: 7.29 kg}}
+  packs_away_boundary: {kind: boundary, constraint: packs_away, values: {span: 3.2 m}}
+  packs_away_poison: {kind: poison, constraint: packs_away, values: {span: 3.21 m}}
+  slow_launch_boundary: {kind: boundary, constraint: slow_launch, values: {mass: 8.85 kg, span: 2.44 m, chord: 0.3044 m}}
+  slow_launch_poison: {kind: poison, constraint: slow_launch, values: {mass: 8.9 kg, span: 2.44 m, chord: 0.3044 m}}
+  stall_margin_boundary: {kind: boundary, constraint: stall_margin, values: {cruise_speed: 17 m/s, mass: 9 kg, span: 2.44 m, chord: 0.3044 m}}
+  stall_margin_poison: {kind: poison, constraint: stall_margin, values: {cruise_speed: 17 m/s, mass: 9.05 kg, span: 2.44 m, chord: 0.3044 m}}
+  headwind_boundary: {kind: boundary, constraint: headwind, values: {cruise_speed: 16.05 m/s}}
+  headwind_poison: {kind: poison, constraint: headwind, values: {cruise_speed: 15.997 m/s}}
+  sharp_images_boundary: {kind: boundary, constraint: sharp_images, values: {cruise_speed: 24 m/s}}
+  sharp_images_poison: {kind: poison, constraint: sharp_images, values: {cruise_speed: 24.1 m/s}}
+  efficient_lift_boundary: {kind: boundary, constraint: efficient_lift, values: {mass: 6.6 kg, cruise_speed: 20 m/s, span: 2.48 m, chord: 0.3044 m}}
+  efficient_lift_poison: {kind: poison, constraint: efficient_lift, values: {mass: 6.6 kg, cruise_speed: 20 m/s, span: 2.49 m, chord: 0.3044 m}}
+  reynolds_number_boundary: {kind: boundary, constraint: reynolds_number, values: {cruise_speed: 15 m/s, chord: 0.234 m}}
+  reynolds_number_poison: {kind: poison, constraint: reynolds_number, values: {cruise_speed: 15 m/s, chord: 0.232 m}}
+  slender_wing_boundary: {kind: boundary, constraint: slender_wing, values: {span: 2.14 m, chord: 0.3044 m}}
+  slender_wing_poison: {kind: poison, constraint: slender_wing, values: {span: 2.13 m, chord: 0.3044 m}}
+  flutter_boundary: {kind: boundary, constraint: flutter, values: {span: 4 m, chord: 0.25 m}}
+  flutter_poison: {kind: poison, constraint: flutter, values: {span: 4 m, chord: 0.249 m}}
+  gust_response_boundary: {kind: boundary, constraint: gust_response, values: {mass: 6 kg, span: 2.81 m, chord: 0.3044 m}}
+  gust_response_poison: {kind: poison, constraint: gust_response, values: {mass: 6 kg, span: 2.82 m, chord: 0.3044 m}}
+  roll_control_boundary: {kind: boundary, constraint: roll_control, values: {aileron_area: 0.05 m^2, span: 2.73 m, chord: 0.3044 m}}
+  roll_control_poison: {kind: poison, constraint: roll_control, values: {aileron_area: 0.05 m^2, span: 2.74 m, chord: 0.3044 m}}
+  aileron_fit_boundary: {kind: boundary, constraint: aileron_fit, values: {aileron_area: 0.089 m^2, span: 2.44 m, chord: 0.3044 m}}
+  aileron_fit_poison: {kind: poison, constraint: aileron_fit, values: {aileron_area: 0.0895 m^2, span: 2.44 m, chord: 0.3044 m}}
+  spar_strength_limit_boundary: {kind: boundary, constraint: spar_strength_limit, values: {mass: 10 kg, span: 3 m, spar_diameter: 20.35 mm, spar_wall: 1.7 mm}}
+  spar_strength_limit_poison: {kind: poison, constraint: spar_strength_limit, values: {mass: 10 kg, span: 3 m, spar_diameter: 20.3 mm, spar_wall: 1.7 mm}}
+  spar_stiffness_boundary: {kind: boundary, constraint: spar_stiffness, values: {mass: 20 kg, span: 2 m, spar_diameter: 20 mm, spar_wall: 1.45 mm}}
+  spar_stiffness_poison: {kind: poison, constraint: spar_stiffness, values: {mass: 20 kg, span: 2 m, spar_diameter: 20 mm, spar_wall: 1.44 mm}}
+  spar_fit_boundary: {kind: boundary, constraint: spar_fit, values: {spar_diameter: 30 mm, thickness: 11.6 %, chord: 0.3044 m}}
+  spar_fit_poison: {kind: poison, constraint: spar_fit, values: {spar_diameter: 30 mm, thickness: 11.55 %, chord: 0.3044 m}}
+  spar_buckling_boundary: {kind: boundary, constraint: spar_buckling, values: {spar_diameter: 40 mm, spar_wall: 1.005 mm}}
+  spar_buckling_poison: {kind: poison, constraint: spar_buckling, values: {spar_diameter: 40 mm, spar_wall: 0.9999 mm}}
+  pitch_stability_boundary: {kind: boundary, constraint: pitch_stability, values: {tailplane_area: 0.1115 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  pitch_stability_poison: {kind: poison, constraint: pitch_stability, values: {tailplane_area: 0.111 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  pitch_agility_boundary: {kind: boundary, constraint: pitch_agility, values: {tailplane_area: 0.197 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  pitch_agility_poison: {kind: poison, constraint: pitch_agility, values: {tailplane_area: 0.198 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  yaw_stability_boundary: {kind: boundary, constraint: yaw_stability, values: {fin_area: 0.07 m^2, tail_arm: 0.8 m, span: 2.71 m, chord: 0.3044 m}}
+  yaw_stability_poison: {kind: poison, constraint: yaw_stability, values: {fin_area: 0.07 m^2, tail_arm: 0.8 m, span: 2.715 m, chord: 0.3044 m}}
+  spiral_stability_boundary: {kind: boundary, constraint: spiral_stability, values: {fin_area: 0.099 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  spiral_stability_poison: {kind: poison, constraint: spiral_stability, values: {fin_area: 0.0995 m^2, tail_arm: 0.915 m, span: 2.44 m, chord: 0.3044 m}}
+  tail_stalls_last_boundary: {kind: boundary, constraint: tail_stalls_last, values: {tailplane_span: 0.9 m, tailplane_area: 0.2 m^2, span: 2.06 m, chord: 0.3044 m}}
+  tail_stalls_last_poison: {kind: poison, constraint: tail_stalls_last, values: {tailplane_span: 0.9 m, tailplane_area: 0.2 m^2, span: 2.05 m, chord: 0.3044 m}}
+  tail_efficiency_boundary: {kind: boundary, constraint: tail_efficiency, values: {tailplane_span: 0.78 m, tailplane_area: 0.202 m^2}}
+  tail_efficiency_poison: {kind: poison, constraint: tail_efficiency, values: {tailplane_span: 0.78 m, tailplane_area: 0.203 m^2}}
+  tail_clear_boundary: {kind: boundary, constraint: tail_clear, values: {tail_arm: 0.915 m, chord: 0.3044 m}}
+  tail_clear_poison: {kind: poison, constraint: tail_clear, values: {tail_arm: 0.91 m, chord: 0.3044 m}}
+  boom_stiffness_boundary: {kind: boundary, constraint: boom_stiffness, values: {tail_arm: 1 m, boom_diameter: 18.2 mm}}
+  boom_stiffness_poison: {kind: poison, constraint: boom_stiffness, values: {tail_arm: 1 m, boom_diameter: 18.1 mm}}
+  overall_length_boundary: {kind: boundary, constraint: overall_length, values: {tail_arm: 1.23 m, pod_length: 0.94 m}}
+  overall_length_poison: {kind: poison, constraint: overall_length, values: {tail_arm: 1.23 m, pod_length: 0.95 m}}
+  camera_fit_boundary: {kind: boundary, constraint: camera_fit, values: {pod_diameter: 0.14 m}}
+  camera_fit_poison: {kind: poison, constraint: camera_fit, values: {pod_diameter: 0.1395 m}}
+  pod_volume_boundary: {kind: boundary, constraint: pod_volume, values: {pod_diameter: 0.15576 m, pod_length: 0.669 m, battery_mass: 2.74 kg, parachute_area: 7.9 m^2}}
+  pod_volume_poison: {kind: poison, constraint: pod_volume, values: {pod_diameter: 0.15576 m, pod_length: 0.669 m, battery_mass: 2.74 kg, parachute_area: 8.02 m^2}}
+  pod_shape_boundary: {kind: boundary, constraint: pod_shape, values: {pod_length: 0.858 m, pod_diameter: 0.214 m}}
+  pod_shape_poison: {kind: poison, constraint: pod_shape, values: {pod_length: 0.858 m, pod_diameter: 0.215 m}}
+  climb_boundary: {kind: boundary, constraint: climb, values: {motor_power: 560 W, cruise_speed: 20 m/s, thickness: 10 %, span: 2 m, chord: 0.3 m, tailplane_area: 0.2 m^2, fin_area: 0.1 m^2, pod_diameter: 0.2 m, pod_length: 0.9 m, mass: 8 kg}}
+  climb_poison: {kind: poison, constraint: climb, values: {motor_power: 560 W, cruise_speed: 20 m/s, thickness: 10 %, span: 2 m, chord: 0.3 m, tailplane_area: 0.2 m^2, fin_area: 0.1 m^2, pod_diameter: 0.2 m, pod_length: 0.9 m, mass: 8.05 kg}}
+  launch_thrust_boundary: {kind: boundary, constraint: launch_thrust, values: {propeller_diameter: 0.318 m, motor_power: 760 W, mass: 7.29 kg}}
+  launch_thrust_poison: {kind: poison, constraint: launch_thrust, values: {propeller_diameter: 0.315 m, motor_power: 760 W, mass: 7.29 kg}}
+  tip_noise_boundary: {kind: boundary, constraint: tip_noise, values: {propeller_speed: 8140 rpm, propeller_diameter: 0.328 m}}
+  tip_noise_poison: {kind: poison, constraint: tip_noise, values: {propeller_speed: 8140 rpm, propeller_diameter: 0.33 m}}
+  propeller_match_boundary: {kind: boundary, constraint: propeller_match, values: {cruise_speed: 18.6 m/s, propeller_speed: 8300 rpm, propeller_diameter: 0.336 m}}
+  propeller_match_poison: {kind: poison, constraint: propeller_match, values: {cruise_speed: 18.6 m/s, propeller_speed: 8300 rpm, propeller_diameter: 0.337 m}}
+  hand_clearance_boundary: {kind: boundary, constraint: hand_clearance, values: {propeller_diameter: 0.45 m}}
+  hand_clearance_poison: {kind: poison, constraint: hand_clearance, values: {propeller_diameter: 0.452 m}}
+  flight_time_boundary: {kind: boundary, constraint: flight_time, values: {battery_mass: 2.303 kg, cell: lithium-ion power, cruise_speed: 19.16 m/s, thickness: 12 %, span: 2.44 m, chord: 0.3044 m, tailplane_area: 0.189 m^2, fin_area: 0.099 m^2, pod_diameter: 0.2129 m, pod_length: 0.865 m, mass: 7.29 kg}}
+  flight_time_poison: {kind: poison, constraint: flight_time, values: {battery_mass: 2.296 kg, cell: lithium-ion power, cruise_speed: 19.16 m/s, thickness: 12 %, span: 2.44 m, chord: 0.3044 m, tailplane_area: 0.189 m^2, fin_area: 0.099 m^2, pod_diameter: 0.2129 m, pod_length: 0.865 m, mass: 7.29 kg}}
+  battery_power_boundary: {kind: boundary, constraint: battery_power, values: {battery_mass: 1.28 kg, cell: lithium-ion power, motor_power: 760 W}}
+  battery_power_poison: {kind: poison, constraint: battery_power, values: {battery_mass: 1.275 kg, cell: lithium-ion power, motor_power: 760 W}}
+  cable_heating_boundary: {kind: boundary, constraint: cable_heating, values: {motor_power: 885 W, cable_area: 4 mm^2}}
+  cable_heating_poison: {kind: poison, constraint: cable_heating, values: {motor_power: 890 W, cable_area: 4 mm^2}}
+  balance_boundary: {kind: boundary, constraint: balance, values: {battery_mass: 3 kg, mass: 6.7 kg}}
+  balance_poison: {kind: poison, constraint: balance, values: {battery_mass: 3 kg, mass: 6.65 kg}}
+  soft_landing_boundary: {kind: boundary, constraint: soft_landing, values: {mass: 15.6 kg, parachute_area: 6.6 m^2}}
+  soft_landing_poison: {kind: poison, constraint: soft_landing, values: {mass: 15.8 kg, parachute_area: 6.6 m^2}}
+  impact_energy_boundary: {kind: boundary, constraint: impact_energy, values: {mass: 10 kg, parachute_area: 5.3 m^2}}
+  impact_energy_poison: {kind: poison, constraint: impact_energy, values: {mass: 10 kg, parachute_area: 5.28 m^2}}

@@ -159,6 +159,11 @@ def _product(node: tree.Product, factors: Sequence[Kind]) -> Kind:
         temperatures = 0 if only.temperatures == 0 else None
         unit = si_unit(KELVIN) if only.unit.offset else only.unit
         return Kind(unit, constant=constant, temperatures=temperatures, inferred=only.inferred)
+    sized = [(factor, power) for factor, power in raised if factor.dimension]
+    if len(sized) == 1 and sized[0][1] == 1 and sized[0][0].unit.flavour == "plain":
+        # A strength over a safety factor is still best shown in the strength's unit.
+        only = sized[0][0]
+        return Kind(only.unit, temperatures=0 if only.temperatures == 0 else None, inferred=only.inferred)
     dimension = multiply(*((factor.dimension, power) for factor, power in raised))
     kind = replace(_of_dimension(dimension, all(factor.bare for factor in factors)), constant=constant)
     # Power times K/W is a rise in temperature, never a temperature.

@@ -14,11 +14,13 @@ from workbench.formulas.quantity import ONE, Quantity
 from workbench.formulas.slopes import room
 from workbench.formulas.tree import Expression, Number
 from workbench.quality.opposites import does_not_pass, fails, with_opposites
+from workbench.solver.results import Bounds
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Constraint, Derived, Study, Variable
 from workbench.study.problem import flatten
 
 Direction = Literal["tightened", "loosened", "changed"]
+_DIRECTIONS: tuple[tuple[Direction, str, str], ...] = (("tightened", "new", "old"), ("loosened", "old", "new"))
 _WIDE = Fraction(10**15)
 _SECONDS_EACH = 2.0
 
@@ -61,15 +63,19 @@ def direction(old: Study, new: Study, constraint: str) -> tuple[Direction, str]:
         return "changed", ""
     solver = Solver(with_opposites(both))
     positive = dict.fromkeys(unknown, (1 / _WIDE, _WIDE))
+
+    def verdict(bounds: Bounds, *constraints: str) -> str:
+        return solver.decide(_SECONDS_EACH, constraints=constraints, bounds=bounds).verdict
+
     for bounds in ({}, positive) if unknown else ({},):
-        for result, narrow, wide in (("tightened", "new", "old"), ("loosened", "old", "new")):
-            escapes = solver.decide(_SECONDS_EACH, constraints=[narrow, does_not_pass(wide)], bounds=bounds)
+        for result, narrow, wide in _DIRECTIONS:
             if (
-                escapes.verdict == "paradox"
-                and solver.decide(_SECONDS_EACH, constraints=[wide, fails(narrow)], bounds=bounds).verdict == "feasible"
+                verdict(bounds, narrow, does_not_pass(wide)) == "paradox"
+                and verdict(bounds, wide, fails(narrow)) == "feasible"
+                # An assumption that settles either version by itself would prove nothing of the change.
+                and (not bounds or verdict(bounds, fails(wide)) == verdict(bounds, narrow) == "feasible")
             ):
-                assumption = f"for positive {', '.join(unknown)}" if bounds else ""
-                return ("tightened" if result == "tightened" else "loosened"), assumption
+                return result, f"for positive {', '.join(unknown)}" if bounds else ""
     return "changed", ""
 
 
