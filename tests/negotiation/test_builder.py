@@ -153,3 +153,14 @@ def test_a_smallest_change_is_on_the_safe_side_and_within_a_thousandth_at_any_sc
     (given,) = menu_of(study).option("cap").concessions
     boundary = 2 * math.sqrt(area) * scale
     assert given.short <= boundary <= given.smallest <= boundary * 1.001
+
+
+def test_a_cost_that_depends_on_the_design_is_that_of_the_cheapest_one():
+    study = study_of(
+        parameters={"high": {"value": 10, "negotiable": [10, 30]}},
+        variables={**X, "extra": {"range": [0, 100]}},
+        constraints={"a": "x >= 20", "b": "x <= high", "c": "extra >= 3"},
+        cost="high + extra",
+    )
+    option = menu_of(study).option("high")
+    assert (option.smallest.cost, option.recommended.cost) == pytest.approx((23, 24), rel=2e-3)

@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from workbench.formulas.tree import names_in
 from workbench.negotiation.boundaries import design_with, reach, shortest_within
 from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome, list_names
 from workbench.solver.conflicts import Conflict, provable
 from workbench.solver.effort import Effort
-from workbench.solver.verdicts import Solver
+from workbench.solver.verdicts import Solver, optimise
 from workbench.study.assertions import measure
 from workbench.study.changes import Change, Term, apply_changes, describe_term, term_owner, term_unit, term_value
 from workbench.study.model import Design, Study
 
+COST_GAP = 1e-3
 LOOSE = "A smaller change may be enough: the search ran out of time."
 
 
@@ -36,6 +38,28 @@ def concession(study: Study, term: Term, value: Fraction | None = None, short: F
 def outcome(study: Study, changes: Sequence[Change], design: Design) -> Outcome:
     cost = measure(apply_changes(study, changes), design, study.cost) if study.cost else None
     return Outcome(design, cost)
+
+
+def cheapest(study: Study, changes: Sequence[Change], reached: Outcome, effort: Effort) -> Outcome:
+    """Where the cost depends on the design, options are compared fairly only by the cheapest design of each."""
+    if study.cost is None:
+        return reached
+    changed = apply_changes(study, changes)
+    if changed.variables.keys().isdisjoint(changed.closure(names_in(study.cost.expression))):
+        return reached
+    names, seconds = provable(changed), effort.seconds(1 / 20)
+    best = optimise(
+        changed,
+        study.cost,
+        "minimise",
+        seconds,
+        constraints=names,
+        start=reached.design,
+        watch=effort.watch,
+        gap=COST_GAP,
+    )
+    design = best.design and design_with(study, changes, names, best.design, effort)
+    return outcome(study, changes, design) if design else reached
 
 
 def make_option(
@@ -90,6 +114,8 @@ def with_margin(
     study: Study, option: Option, margin: Fraction, conflicts: Sequence[Conflict], effort: Effort
 ) -> Option:
     """The option with values that go further by the margin, or by as much of it as is verified to work."""
+    if option.smallest:
+        option = replace(option, smallest=cheapest(study, option.smallest_changes, option.smallest, effort))
     bare = replace(
         option,
         concessions=tuple(replace(each, recommended=each.smallest) for each in option.concessions),
@@ -107,7 +133,7 @@ def with_margin(
             continue
         design = design_with(study, changes, provable(study), option.smallest.design, effort)
         if design is not None:
-            return replace(wider, recommended=outcome(study, changes, design))
+            return replace(wider, recommended=cheapest(study, changes, outcome(study, changes, design), effort))
     return bare
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.negotiation.explanations import quote
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Gap, Outcome
-from workbench.negotiation.options import outcome
+from workbench.negotiation.options import cheapest, outcome
 from workbench.solver.conflicts import Conflict, find_conflicts
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
@@ -42,7 +42,8 @@ def try_changes(
     solver = Solver(changed)
     answer = solver.decide(time_limit, start=start, watch=watch)
     if answer.design is not None:
-        return Trial(tuple(changes), "feasible", "A design exists.", outcome(study, changes, answer.design))
+        reached = cheapest(study, changes, outcome(study, changes, answer.design), effort)
+        return Trial(tuple(changes), "feasible", "A design exists.", reached)
     if answer.attempt is not None:
         return Trial(tuple(changes), "undecided", f"Undecided. {answer.attempt.reason} {answer.attempt.advice}")
     remaining = find_conflicts(changed, time_limit=effort.seconds(), watch=watch, core=answer.core).found

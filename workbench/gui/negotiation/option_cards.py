@@ -67,7 +67,9 @@ class ChoiceCard(kit.Card):
         return self.option.recommended_changes
 
     def show_outcome(self, reached: Outcome | None) -> None:
-        lines = [f"Verified design: {design_words(self.study, reached.design)}"] if reached and reached.design else []
+        words = design_words(self.study, reached.design) if reached else ""
+        # A line breaks between values, never between a number and its unit.
+        lines = ["Verified design: " + words.replace(" ", "\u00a0").replace(",\u00a0", ", ")] if words else []
         lines += [f"Cost: {cost_words(self.study, reached.cost)}"] if reached and self.study.cost else []
         self._result.setText("\n".join(lines))
         self._result.setVisible(bool(lines))
@@ -160,7 +162,7 @@ class CustomCard(ChoiceCard):
         self._terms = terms
         self.rows: list[tuple[QComboBox, QLineEdit]] = []
         self._list = kit.column(spacing=4)
-        self.body.addWidget(caption("Type your own numbers, and see at once whether they are enough."))
+        self.body.addWidget(caption("Try your own numbers for any of the terms."))
 
     def fill(self, details: QVBoxLayout) -> None:
         details.addLayout(self._list)

@@ -43,6 +43,7 @@ class NegotiationPanel(QWidget):
         self.margin = QDoubleSpinBox(prefix="Margin ", suffix=" %", decimals=1, maximum=100)
         self.margin.setAccessibleName("Margin")
         self.margin.setKeyboardTracking(False)
+        self.margin.setMaximumWidth(132)
         self.margin.setValue(float(self._desk.margin * 100))
         kit.set_tip(self.margin, "How far each recommended value goes past the smallest one that works.")
         self.ranking = chooser("Rank the options")
@@ -58,7 +59,7 @@ class NegotiationPanel(QWidget):
         self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._title = kit.ElidedLabel(role="section")
         header = kit.row((self._title, 1), self.ranking, self.margin, spacing=6, margins=(12, 6, 12, 6))
-        self.setLayout(kit.column(header, (self.scroll_area, 1), kit.divider(), self.bar, spacing=0))
+        self.setLayout(kit.column(header, (self.scroll_area, 1), self.bar, spacing=0))
 
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._try_typed)
@@ -94,7 +95,7 @@ class NegotiationPanel(QWidget):
         self.margin.setVisible(editable and menu is not None)
         self.bar.setVisible(editable and menu is not None)
         self.ranking.setVisible(editable and bool(study and study.cost))
-        self._title.setText("Working out the options…" if self._desk.working else _count(menu))
+        self._title.setText("Working…" if self._desk.working else _count(menu))
         if self._shown and self._shown[0] is study and self._shown[1] == menu:
             return
         same_study = self._shown is not None and self._shown[0] is study
@@ -114,7 +115,9 @@ class NegotiationPanel(QWidget):
         else:
             self._session.set_focus(())
             self.bar.notice.clear()
-            self._list.addWidget(kit.EmptyState("scales", "Nothing to negotiate", "Options appear here in a paradox."))
+            self._list.addWidget(
+                kit.EmptyState("scales", "Nothing to negotiate", "Options appear when a run meets a paradox.")
+            )
 
     def _add_conflicts(self, menu: Menu) -> None:
         for number, explanation in enumerate(menu.explanations[:MOST_CONFLICTS], 1):
@@ -298,5 +301,4 @@ class NegotiationPanel(QWidget):
 def _count(menu: Menu | None) -> str:
     if menu is None:
         return ""
-    conflicts, options = len(menu.explanations), len(menu.options)
-    return f"{conflicts} conflict{'s' * (conflicts != 1)}, {options} option{'s' * (options != 1)}"
+    return f"{len(menu.options)} way{'s' * (len(menu.options) != 1)} out"

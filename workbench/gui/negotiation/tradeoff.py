@@ -170,7 +170,7 @@ class TradeOffPanel(QWidget):
             self._add_card(answer.grant.term, f"{granted} is enough by itself", "Nobody else need give.", answer.alone)
         else:
             self._replies.addWidget(kit.label(f"With {granted}, any one of these ends the paradox:", "section", True))
-        for reply in answer.replies:
+        for reply in sorted(answer.replies, key=lambda reply: reply.option is None):
             self._add_card(reply.term, _reply_words(study, reply), term_owner(study, reply.term), reply.option)
         if answer.grant.smallest != self._wanted:
             self._grant(self._wanted)
