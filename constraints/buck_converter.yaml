@@ -68,3 +68,4 @@ examples:
   radio_band_boundary: {kind: boundary, constraint: radio_band, values: {frequency: 1.9 MHz}}
   radio_band_poison: {kind: poison, constraint: radio_band, values: {frequency: 1.89 MHz}}
   on_time_golden: {kind: golden, constraint: on_time, values: {frequency: 1 MHz}}
+  on_time_poison: {kind: poison, constraint: on_time, values: {frequency: 2.5 MHz, output_voltage: 3.3 V}}

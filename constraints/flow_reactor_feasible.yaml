@@ -71,3 +71,4 @@ examples:
   throughput_minimum_poison: {kind: poison, constraint: throughput_minimum, values: {residence_time: 250 s, temperature: 92 degC}}
   thermal_runaway_boundary: {kind: boundary, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 166.5 degC}}
   thermal_runaway_poison: {kind: poison, constraint: thermal_runaway, values: {residence_time: 4 s, temperature: 167 degC}}
+  pressure_limit_poison: {kind: poison, constraint: pressure_limit, values: {residence_time: 1 s, pressure_rating: 9 bar}}

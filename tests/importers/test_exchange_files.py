@@ -49,13 +49,16 @@ OBJECTS = (
 )
 REQIF = f"""<?xml version="1.0" encoding="UTF-8"?>
 <REQ-IF xmlns="http://www.omg.org/spec/ReqIF/20110401/reqif.xsd" xmlns:x="http://www.w3.org/1999/xhtml">
-<CORE-CONTENT><REQ-IF-CONTENT><SPEC-TYPES><SPEC-OBJECT-TYPE IDENTIFIER="r" LAST-CHANGE="2026-01-01T00:00:00Z"><SPEC-ATTRIBUTES>
+<CORE-CONTENT><REQ-IF-CONTENT><SPEC-TYPES>
+<SPEC-OBJECT-TYPE IDENTIFIER="r" LAST-CHANGE="2026-01-01T00:00:00Z"><SPEC-ATTRIBUTES>
 {"".join(definition(kind, name) for name, kind in ATTRIBUTES.items())}
 </SPEC-ATTRIBUTES></SPEC-OBJECT-TYPE></SPEC-TYPES>
 <SPEC-OBJECTS>{"".join(OBJECTS)}</SPEC-OBJECTS></REQ-IF-CONTENT></CORE-CONTENT></REQ-IF>"""
 
 HARNESS = """rules:
-  - {id: COOLS, description: It cools., target_field: t, assertion: "2.718281828459045 ** (-input.get('t') / input['tau']) <= 0.5"}
+  - id: COOLS
+    target_field: t
+    assertion: "2.718281828459045 ** (-input.get('t') / input['tau']) <= 0.5"
   - {id: QUICK, severity: FATAL, assertion: "0 < input.get('t') - (1 - 1) <= input.get('limit')"}
   - {id: SNEAKY, assertion: "open('x').read() > 1"}
   - {id: EMPTY, description: Says nothing checkable.}

@@ -64,7 +64,8 @@ def test_a_formula_with_one_reading_is_accepted(assertion):
 
 
 def test_all_faults_are_reported_together_without_echoes():
-    text = "format: 1\nvariables:\n  x: {range: [2, 1]}\n  y: {rang: [0, 1]}\nconstraints:\n  a: x < 1\n  b: z < 1\n  c: {text: t}"
+    text = "format: 1\nvariables:\n  x: {range: [2, 1]}\n  y: {rang: [0, 1]}\n"
+    text += "constraints:\n  a: x < 1\n  b: z < 1\n  c: {text: t}"
     assert [fault.line for fault in read_draft(text)[1]] == [3, 4, 7, 8]
 
 

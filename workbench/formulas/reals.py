@@ -107,9 +107,9 @@ def exact_root(value: Real, degree: int) -> Rational | None:
 
 def exact_function(function: str, argument: Real) -> Real | None:
     """The value of a transcendental function at the arguments where it is rational."""
-    if type(argument) is PiMultiple and argument.power == 1 and (sixths := argument.share * 6).q == 1:
-        if function in ("sin", "cos"):
-            return _SINES.get((int(sixths.p) + (3 if function == "cos" else 0)) % 12)
+    angle = function in ("sin", "cos") and type(argument) is PiMultiple and argument.power == 1
+    if angle and (sixths := argument.share * 6).q == 1:
+        return _SINES.get((int(sixths.p) + (3 if function == "cos" else 0)) % 12)
     if is_zero(argument):
         return {"exp": UNITY, "cos": UNITY, "sin": ZERO, "tan": ZERO, "asin": ZERO, "atan": ZERO}.get(function)
     if type(argument) is fmpq and argument == 1 and function in ("ln", "log10", "acos"):

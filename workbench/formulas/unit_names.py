@@ -27,8 +27,9 @@ _MEANT = {
     "MNm": "meganewton*meter", "Ncm": "newton*centimeter", "Ns": "newton*second", "Pas": "pascal*second",
     "mPas": "millipascal*second", "mil": "thou", "mils": "thou", "kph": "kilometer/hour", "kmh": "kilometer/hour",
     "kmph": "kilometer/hour", "lbm": "pound", "psia": "psi", "bara": "bar", "RPM": "rpm", "rev": "turn", "revs": "turn",
-    "°": "degree", "°C": "degC", "℃": "degC", "°F": "degF", "℉": "degF", "°K": "kelvin", "°R": "degR", "Δ°C": "delta_degC",
-    "Δ°F": "delta_degF", "%": "percent", "‰": "permille", "Ohm": "ohm", "kOhm": "kiloohm", "mOhm": "milliohm",
+    "°": "degree", "°C": "degC", "℃": "degC", "°F": "degF", "℉": "degF", "°K": "kelvin", "°R": "degR",
+    "Δ°C": "delta_degC", "Δ°F": "delta_degF", "%": "percent", "‰": "permille", "Ohm": "ohm", "kOhm": "kiloohm",
+    "mOhm": "milliohm",
     "MOhm": "megaohm", "pcs": "count", "cycle": "count", "cycles": "count", "kt": "knot", "kts": "knot",
     "gpm": "gallon/minute", "cfm": "foot**3/minute", "lpm": "liter/minute", "KB": "kilobyte", "hrs": "hour",
 }  # fmt: skip

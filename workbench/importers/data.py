@@ -118,7 +118,7 @@ def import_table(sheet: Quantities, name: str, chosen: tuple[int, int] | None = 
 
 
 def import_catalogue(sheet: Quantities, name: str, labels: int | None = None) -> Imported:
-    """`labels` is the column that names the items: by default the first. Each other column of numbers is an attribute."""
+    """The column `labels`, by default the first, names the items. Each other column of numbers is an attribute."""
     grid, named = sheet.grid, sheet.columns[0] if labels is None else labels
     attributes: dict[str, int] = {}
     for column in (column for column in sheet.numeric if column != named):

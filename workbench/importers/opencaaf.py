@@ -25,9 +25,23 @@ from workbench.study.reader import text_of
 
 _MAX_LENGTH = 10_000
 _SIGNS: dict[type[ast.AST], str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.And: "and", ast.Or: "or", ast.USub: "-",
-    ast.UAdd: "+", ast.Not: "not ", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-}  # fmt: skip
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Pow: "^",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.USub: "-",
+    ast.UAdd: "+",
+    ast.Not: "not ",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
 _SEVERITIES = {"fatal": "fatal", "warning": "advisory", "info": "advisory", "advisory": "advisory"}
 
 

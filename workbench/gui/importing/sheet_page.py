@@ -74,7 +74,7 @@ class SheetPage(QWidget):
             guessed = dict(zip(_ROLES[content], numeric if content == "table" else grid.filled(header), strict=False))
         kit.clear(self._mapping)
         self.roles = {}
-        headings = {
+        headings: dict[int | None, str] = {
             column: f"{column_letters(column)}  {grid.cell(header, column).text[:40]}" for column in grid.filled(header)
         }
         for place, role in enumerate(_ROLES[content]):
