@@ -102,6 +102,6 @@ def test_the_inspector_shows_what_a_task_may_see_and_nothing_of_another(shell, e
     head = user.graph.mapFromScene(user.graph.nodes["braking"].pos() + QPointF(60, 14))
     qtbot.mouseClick(user.graph.viewport(), Qt.MouseButton.LeftButton, pos=head)
     user.settle()
-    shown = user.view.panel("details").page.toPlainText()
+    shown = user.view.panel("details").toPlainText()
     assert all(name in shown for name in ("target_speed", "perception_range", "forward_safety"))
     assert not any(name in shown for name in ("rear_safety", "max_deceleration", "cruise_speed", "downpour"))

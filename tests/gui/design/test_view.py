@@ -75,7 +75,7 @@ def test_a_selection_is_traced_and_shown_in_every_panel_with_markup_as_text(shel
     user = engineer(written(BEAM))
     user.propose("depth", "50")
     user.click_cell(user.constraints, "light")
-    page = user.view.panel("details").page
+    page = user.view.panel("details")
     assert page.isVisible()
     assert "15 kg, must be at most 18 kg" in page.toPlainText()
     assert "depth * 0.3 [kg/mm]" in page.toPlainText()
@@ -85,7 +85,16 @@ def test_a_selection_is_traced_and_shown_in_every_panel_with_markup_as_text(shel
     assert user.constraints.selectedIndexes()[0].data() == "stiff"
     assert "<img src=x> Stiff & strong" in page.toPlainText()
     assert "&lt;img" in user.constraints.selectedIndexes()[0].data(Qt.ItemDataRole.ToolTipRole)
-    user.press("step")
+
+
+def test_during_a_negotiation_the_details_borrow_the_timelines_place(engineer):
+    user = engineer("l3_degradation.yaml")
+    user.press("run")
+    user.click_cell(user.constraints, "rear_safety")
+    assert user.view.panel("details").isVisible()
+    assert user.view.panel("negotiation").isVisible()
+    assert "max_deceleration" in user.view.panel("details").toPlainText()
+    user.press("back")
     assert user.view.areas["bottom"].current == "timeline"
 
 

@@ -41,9 +41,25 @@ class Details:
     right: Sequence[Section]
 
 
-def details_of(snapshot: Snapshot, selection: Selection) -> Details:
+def details_of(snapshot: Snapshot, selection: Selection | None) -> Details:
+    if selection is None:
+        return _study(snapshot)
     describe = {"task": _task, "constraint": _constraint}.get(selection.kind, _value)
     return describe(snapshot, selection.name)
+
+
+def _study(snapshot: Snapshot) -> Details:
+    study = snapshot.study
+    objective = f"{study.objective.sense} {study.objective.measure.formula}" if study.objective else ""
+    facts = [
+        ("Objective", objective),
+        ("Cases", ", ".join(study.cases)),
+        ("Tolerances", ", ".join(study.tolerances)),
+        ("Simulators", ", ".join(study.simulators)),
+    ]
+    overrides = [(each.standing.capitalize(), each.amendment.description) for each in snapshot.overrides]
+    left = [Section("Study", [fact for fact in facts if fact[1]])]
+    return Details(study.title or "This study", None, study.request.strip(), left, [Section("Overrides", overrides)])
 
 
 def _task(snapshot: Snapshot, name: str) -> Details:
@@ -53,7 +69,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
 
     def line(value: Value) -> Line:
         shown = value.label or ("not yet known" if value.value is None else show(value.value, value.unit, 6))
-        return value.name, f"{shown}  =  {value.formula}" if value.formula else shown
+        return value.name, f"{shown}\n= {value.formula}" if value.formula else shown
 
     sets = [
         (
@@ -63,7 +79,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
         for own in context.variables
     ]
     checks = [
-        (own.name, "  ".join(filter(None, [own.assertion, own.text, f"({own.finding.status})" if own.finding else ""])))
+        (own.name, "\n".join(filter(None, [own.text, own.assertion, own.finding.status if own.finding else ""])))
         for own in context.constraints
     ]
     feedback = [(g.constraint or "From elsewhere", describe_gradient(variables, g)) for g in context.gradients]
@@ -97,7 +113,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
         facts += [("Error", finding.message), ("Worst case", case), ("Tolerances", deviations)]
         if not study.needs_simulator(name):
             traced = reversed(trace(study, snapshot.run.design, name, finding.scenario))
-            lines = [(each.name, f"{each.shown}  =  {each.formula}" if each.formula else each.shown) for each in traced]
+            lines = [(each.name, f"{each.shown}\n= {each.formula}" if each.formula else each.shown) for each in traced]
     task = snapshot.graph.checkers.get(name)
     place = f"in {snapshot.graph.tasks[task].title}" if task else "at integration"
     facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]

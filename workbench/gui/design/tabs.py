@@ -13,7 +13,8 @@ from workbench.gui.session import Session
 
 
 class PanelTabs(QFrame):
-    def __init__(self, name: str, panels: Sequence[Panel], session: Session) -> None:
+    def __init__(self, name: str, panels: Sequence[Panel], session: Session, titled: bool) -> None:
+        """Unless `titled`, a panel that stands alone has no tab."""
         super().__init__()
         self._session = session
         self._panels = sorted(panels, key=lambda panel: panel.order)
@@ -23,9 +24,8 @@ class PanelTabs(QFrame):
         self.setProperty("role", "panel")
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(name)
-        # A panel that stands alone has a heading of its own.
-        self.tabs.setTabBarAutoHide(True)
-        kit.restyle(self.tabs, "single", len(panels) == 1)
+        self.tabs.setTabBarAutoHide(not titled)
+        kit.restyle(self.tabs, "single", len(panels) == 1 and not titled)
         for panel, holder in zip(self._panels, self._holders, strict=True):
             page = QWidget()
             page.setLayout(holder)

@@ -33,22 +33,14 @@ class Timeline(QStackedWidget):
         super().__init__()
         self._session = session
         self.table = _Moments(session)
-        self._request = kit.label(wrap=True)
-        self._request.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        hint = kit.label(
-            "No steps yet. Each step and decision is listed here, and kept in the audit file.", "muted", True
-        )
-        empty = kit.frame("plain")
-        empty.setLayout(kit.column(self._request, hint, kit.STRETCH, margins=(14, 10, 14, 4)))
-        self.addWidget(kit.scrolled(empty))
+        hint = "Each step and decision is listed here, and kept in the audit file."
+        self.addWidget(kit.EmptyState("clock", "No steps yet", hint))
         self.addWidget(self.table)
         session.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         snapshot = self._session.snapshot
-        self._request.setText(snapshot.study.request.strip() if snapshot else "")
-        self._request.setVisible(bool(self._request.text()))
         self.setCurrentIndex(1 if snapshot and snapshot.timeline else 0)
         self.table.show_moments(snapshot.timeline if snapshot else ())
 

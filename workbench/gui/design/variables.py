@@ -138,6 +138,10 @@ def _describe_range(variable: Variable, value: Fraction, found: Range | None) ->
     text = text if first == last else f"{show_exact(first)} to {text}"
     proved = f"{show_exact(found.low.proved)} to {show_exact(found.high.proved, variable.unit)}"
     tip += f"\nDesigns were found from {text}, though there may be gaps between.\nProved: none lies outside {proved}."
+    if not (found.low.tight and found.high.tight):
+        # Time ran out, so what was reached may be a small part of the whole. Only the outer bounds are worth stating.
+        outer = round_to(found.low.proved, 4, "down"), round_to(found.high.proved, 4, "up")
+        text = f"within {show_exact(outer[0])} to {show_exact(outer[1], variable.unit)}"
     return text, tip, Track(share(value), (share(low), share(high)))
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.gui import kit
 from workbench.gui.design.banner import Banner
 from workbench.gui.design.graph.panel import GraphPanel
+from workbench.gui.design.inspector import Inspector
 from workbench.gui.design.tabs import PanelTabs
 from workbench.gui.extensions import Area
 from workbench.gui.session import Session
@@ -19,7 +20,7 @@ from workbench.gui.shell import Shell
 _SHARES = {"columns": (0.69, 0.31), "rows": (0.75, 0.25), "top": (0.29, 0.71), "side": (0.4, 0.6)}
 _AREAS: dict[Area, str] = {"centre": "Views", "side": "Tables", "decision": "Negotiation", "bottom": "History"}
 _TAB_BAR_HEIGHT = 40
-_LEAST_DECISION_SHARE = 0.56
+_MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.46
 
 
 class DesignView(QWidget):
@@ -29,36 +30,47 @@ class DesignView(QWidget):
         self._live = session is shell.session
         self._lent_to_details = False
         self._steps = 0
+        self._negotiating = False
+        self._fit_tables = QTimer(self, singleShot=True, interval=0)
+        self._fit_tables.timeout.connect(partial(self._arrange, "side"))
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
         self.banner = Banner(shell, session)
         self.graph = GraphPanel(session)
         self.areas = {
-            area: PanelTabs(name, [panel for panel in panels if panel.area == area], session)
+            area: PanelTabs(name, [panel for panel in panels if panel.area == area], session, titled=area != "decision")
             for area, name in _AREAS.items()
         }
         self._splitters: dict[str, QSplitter] = {}
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         top = self._split("top", across, self.graph, self.areas["centre"])
         rows = self._split("rows", down, top, self.areas["bottom"])
-        side = self._split("side", down, self.areas["side"], self.areas["decision"])
+        # The details stand under the tables, until a negotiation needs that place and sends them to a tab.
+        self._details, self._details_panel = Inspector(session, wide=False), kit.frame("panel")
+        self._details_panel.setLayout(kit.column(self._details, margins=(2, 4, 1, 4)))
+        corner = QWidget()
+        corner.setLayout(kit.column(self._details_panel, self.areas["decision"]))
+        side = self._split("side", down, self.areas["side"], corner)
         self.setLayout(kit.column(self.banner, (self._split("columns", across, rows, side), 1), spacing=6))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.graph.expand.toggled.connect(self.areas["centre"].setHidden)
-        self.areas["decision"].hide()
+        self._negotiate(False)
         self.areas["bottom"].tabs.tabBarClicked.connect(self._keep_tab)
         session.changed.connect(self._refresh)
+        session.opened.connect(self._fit_tables.start)
         session.selection_changed.connect(self._show_details)
         self._refresh()
 
     def panel(self, id: str) -> QWidget:
-        return self._area_of(id).panel(id)
+        return self._details if id == "details" and not self._negotiating else self._area_of(id).panel(id)
 
     def show_panel(self, id: str) -> QWidget:
         area = self._area_of(id)
         if area is self.areas["centre"]:
             self.graph.expand.setChecked(False)
-        area.show()
-        widget = area.turn_to(id)
+        if area is self.areas["decision"]:
+            self._negotiate(True)
+        if (widget := self.panel(id)) is not self._details:
+            area.turn_to(id)
         inputs = (child for child in (widget, *widget.findChildren(QWidget)) if child.isVisible() and child.isEnabled())
         next((child for child in inputs if child.focusPolicy() & Qt.FocusPolicy.TabFocus), widget).setFocus()
         return widget
@@ -71,6 +83,9 @@ class DesignView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tables.start()
 
     def _area_of(self, id: str) -> PanelTabs:
         return next(area for area in self.areas.values() if id in area.ids)
@@ -92,20 +107,30 @@ class DesignView(QWidget):
         self._splitters[name].setSizes([round(10_000 * share), round(10_000 * (1 - share))])
 
     def _tables_share(self) -> float:
-        """Just what the tables need, if that leaves the options room."""
+        """Just what the tables need, if that leaves room for what is under them."""
         needed = self.panel("tables").sizeHint().height() + _TAB_BAR_HEIGHT
-        return min(needed / max(1, self._splitters["side"].height() - 6), 1 - _LEAST_DECISION_SHARE)
+        most = _MOST_FOR_TABLES_IN_NEGOTIATION if self._negotiating else _MOST_FOR_TABLES
+        return min(max(needed / max(1, self._splitters["side"].height() - 6), 0.15 if self._negotiating else 0.4), most)
 
     def _remember(self, name: str, *_: int) -> None:
         sizes = self._splitters[name].sizes()
         self._settings.set_later(f"layout.{name}", round(sizes[0] / sum(sizes), 3))
 
+    def _negotiate(self, negotiating: bool) -> None:
+        self._negotiating = negotiating
+        self._details_panel.setVisible(not negotiating)
+        self.areas["decision"].setVisible(negotiating)
+        bottom = self.areas["bottom"]
+        if bottom.current == "details":
+            bottom.turn_to("timeline")
+        bottom.tabs.setTabVisible(bottom.ids.index("details"), negotiating)
+        self._fit_tables.start()
+
     def _refresh(self) -> None:
-        snapshot, decision = self._session.snapshot, self.areas["decision"]
+        snapshot = self._session.snapshot
         negotiating = snapshot is not None and (snapshot.menu is not None or bool(snapshot.suspended))
-        if decision.ids and negotiating == decision.isHidden():
-            decision.setVisible(negotiating)
-            self._arrange("side")
+        if self.areas["decision"].ids and negotiating != self._negotiating:
+            self._negotiate(negotiating)
         moments = len(snapshot.timeline) if snapshot else 0
         if moments != self._steps:
             self._steps = moments
@@ -116,7 +141,7 @@ class DesignView(QWidget):
         bottom = self.areas["bottom"]
         if self._session.selection is None:
             self._return_to_timeline()
-        elif bottom.current == "timeline" and not bottom.isAncestorOf(self.focusWidget() or self):
+        elif self._negotiating and bottom.current == "timeline" and not bottom.isAncestorOf(self.focusWidget() or self):
             self._lent_to_details = True
             bottom.turn_to("details")
 

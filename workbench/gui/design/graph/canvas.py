@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsView
 from workbench.gui import kit, theme
 from workbench.gui.design.graph import cards
 from workbench.gui.design.graph.cards import INTEGRATION, Card
-from workbench.gui.design.graph.items import NodeItem, edge_item, height_of
+from workbench.gui.design.graph.items import LEGIBLE_ZOOM, NodeItem, edge_item, height_of
 from workbench.gui.design.graph.layout import GUTTER, Box, Edge, Layout, lay_out, layers_of
 from workbench.gui.session import Selection, Session
 from workbench.loop.graph import TaskGraph
 from workbench.workspace.snapshot import Snapshot
 
 _NARROWEST, _WIDEST = 200.0, 300.0
-_ZOOMS = (0.12, 0.17, 0.24, 0.33, 0.45, 0.65, 0.8, 1.0, 1.25, 1.6)
+_ZOOMS = (0.12, 0.16, 0.2, 0.25, 0.33, 0.45, 0.65, 0.8, 1.0, 1.25, 1.6)
 _MANY_TASKS = 30
 _SCROLL_BAR = 10
 
@@ -118,7 +118,7 @@ class GraphCanvas(QGraphicsView):
         elif node.folds_at(point - node.pos()) or event.type() == QEvent.Type.MouseButtonDblClick:
             self.toggle_fold(node.name)
         else:
-            line = node.line_at(point - node.pos()) if self.zoom > 0.6 else None
+            line = node.line_at(point - node.pos()) if self.zoom >= LEGIBLE_ZOOM else None
             self._session.select((line and line.selection) or (Selection("task", node.name) if node.name else None))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -176,7 +176,7 @@ class GraphCanvas(QGraphicsView):
         room = (self.width() - _SCROLL_BAR) / zoom - GUTTER
         columns = max(1, min(int(room // (_NARROWEST + GUTTER)), max(map(len, layers))))
         width = max(120.0, min(_WIDEST, room // columns - GUTTER + (8 if columns == 1 else 0)))
-        return lay_out(layers, edges, {name: height_of(card) for name, card in shown.items()}, width, columns)
+        return lay_out(layers, edges, {name: height_of(card, zoom) for name, card in shown.items()}, width, columns)
 
     def _build(self) -> None:
         self._scene.clear()

@@ -15,13 +15,17 @@ from workbench.gui.session import Selection
 
 HEAD = 28.0
 LINE = 18.0
-_LEGIBLE_ZOOM = 0.62
+LEGIBLE_ZOOM = 0.62
+_DISTANT_HEIGHT = 58.0
 _CORNER = 6.0
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def height_of(card: Card) -> float:
+def height_of(card: Card, zoom: float) -> float:
+    """From afar, a node is only its title and status."""
+    if zoom < LEGIBLE_ZOOM:
+        return _DISTANT_HEIGHT
     return HEAD + (LINE * len(card.lines) + 6 if card.lines else 0)
 
 
@@ -64,11 +68,11 @@ class NodeItem(QGraphicsItem):
         zoom = painter.worldTransform().m11()
         edge = QColor(colours.border_strong) if card.badge.tone == "neutral" else theme.colour(strong, 130)
         painter.setPen(QPen(edge, 1))
-        painter.setBrush(QColor(colours.raised if zoom >= _LEGIBLE_ZOOM else soft))
+        painter.setBrush(QColor(colours.raised if zoom >= LEGIBLE_ZOOM else soft))
         if card.folded:
             painter.drawRoundedRect(frame.translated(4, 4), 7, 7)
         painter.drawRoundedRect(frame, 7, 7)
-        if zoom >= _LEGIBLE_ZOOM:
+        if zoom >= LEGIBLE_ZOOM:
             self._paint_head(painter, soft)
             painter.setFont(theme.font(-1))
             for index, line in enumerate(card.lines):
@@ -111,13 +115,13 @@ class NodeItem(QGraphicsItem):
         _write(painter, area.adjusted(0, 0, -used - 5 * bool(used), 0), line.name, ink)
 
     def _paint_from_afar(self, painter: QPainter, zoom: float) -> None:
-        size = min(12 / zoom, self._frame.height() - 4)
-        area = self._frame.adjusted(size + 12, 0, -4, 0)
-        icons.paint(
-            painter, QRectF(6, area.center().y() - size / 2, size, size), self.card.badge.icon, self.card.badge.tone
-        )
-        if size * zoom >= 8:
-            painter.setFont(theme.font(round(size * 0.9) - theme.TEXT_SIZE))
+        badge, area = self.card.badge, self._frame.adjusted(8, 0, -2, 0)
+        size = min(12 / zoom, area.height() * 0.64)
+        if badge.tone != "neutral":
+            icons.paint(painter, QRectF(6, area.center().y() - size / 2, size, size), badge.icon, badge.tone)
+            area.adjust(size + 2, 0, 0, 0)
+        if size * zoom >= 7:
+            painter.setFont(theme.font(round(size) - theme.TEXT_SIZE))
             _write(painter, area, self.card.title, "text")
 
     def _explain(self) -> None:
