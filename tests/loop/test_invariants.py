@@ -96,3 +96,28 @@ def test_a_feasible_run_converges_however_the_engineer_interferes(seed):
     history.append(workspace.run().run)
     check_invariants(history, meeting)
     assert history[-1].outcome == "converged"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_real_valued_locks_always_leave_a_solution_by_linear_programming(seed):
+    from scipy.optimize import linprog
+
+    chance = random.Random(seed)
+    inside = [chance.uniform(1, 9) for _ in NAMES]
+    rows = [[chance.choice([0, 0, -3, -1, 1, 2]) for _ in NAMES] for _ in range(8)]
+    rows = [row for row in rows if any(row)]
+    limits = [round(sum(a * x for a, x in zip(row, inside, strict=True)) + 0.05, 2) for row in rows]
+    lines = ["format: 1", "variables:", *(f"  {name}: {{range: [0, 10]}}" for name in NAMES), "constraints:"]
+    for index, (row, limit) in enumerate(zip(rows, limits, strict=True)):
+        lines.append(f"  c{index}: {' + '.join(f'{a} * {n}' for a, n in zip(row, NAMES, strict=True) if a)} <= {limit}")
+    study = read_text("\n".join(lines))
+    state, steps = run_to_end(study)
+    assert state.outcome == "converged"
+    for before, after in itertools.pairwise(states(study, steps)):
+        assert before.held <= after.held
+        for index in (int(name[1:]) for name in after.held):
+            left = sum(a * after.design[name] for a, name in zip(rows[index], NAMES, strict=True))
+            assert left <= Fraction(str(limits[index]))
+        if after.locks != before.locks:
+            bounds = [(float(after.design[name]),) * 2 if name in after.locks else (0, 10) for name in NAMES]
+            assert linprog([0] * len(NAMES), rows, limits, bounds=bounds).success

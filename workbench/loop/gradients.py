@@ -22,13 +22,13 @@ def single_move(search: Search, design: Design, constraint: str, name: str) -> G
     if search.study.needs_simulator(constraint):
         return None
     variable, current = search.study.variables[name], design[name]
+    others = {other: design[other] for other in search.study.variables_of(constraint) if other != name}
 
     def passes(value: Fraction) -> bool:
-        return search.accepts({**design, name: value}, [constraint])
+        return search.accepts({**others, name: value}, [constraint])
 
     good = next(filter(passes, _outward(variable, current)), None)
     if good is None:
-        others = {other: design[other] for other in search.study.variables_of(constraint) if other != name}
         found = search.find([constraint], others, [design]).design
         if found is None:
             return None
