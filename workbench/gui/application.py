@@ -14,7 +14,9 @@ from PySide6.QtWidgets import QApplication
 from workbench.files import write_atomically
 from workbench.gui.frame.collector import Collector
 from workbench.gui.frame.window import PRODUCT
+from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
+from workbench.gui.theme import SIZES
 
 _SMALLEST_SCREENSHOT = QSize(1366, 768)
 _SCREENSHOT_PATIENCE = 90.0
@@ -74,6 +76,8 @@ def _application(offscreen_will_do: bool) -> QApplication:
         if not offscreen_will_do:
             raise LaunchError("There is no display to open a window on. The commands need none: see workbench --help.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if (size := Settings().get("size", 100)) in SIZES[1:]:
+        os.environ.setdefault("QT_SCALE_FACTOR", str(size / 100))
     application = QApplication(["workbench"])
     application.setApplicationName(PRODUCT)
     application.setDesktopFileName("caaf-workbench")

@@ -184,6 +184,8 @@ class Session(QObject):
         self.command("Checking the locks", work)
 
     def select(self, selection: Selection | None) -> None:
+        if selection is not None and not _holds(self.snapshot, selection):
+            selection = None
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()

@@ -21,6 +21,8 @@ from workbench.locations import RESOURCES
 Tone = Literal["neutral", "info", "pass", "fail", "warn", "lock"]
 TONES: tuple[Tone, ...] = ("neutral", "info", "pass", "fail", "warn", "lock")
 TEXT_SIZE = 13
+SIZES = (100, 125, 150, 200)
+"""Of the whole window, in per cent of what the desktop asks for."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -110,7 +110,9 @@ class CellPainter(QStyledItemDelegate):
             painter.drawRoundedRect(QRectF(area).adjusted(1.5, 1.5, -1.5, -2.5), 4, 4)
         area.adjust(PADDING, 0, -PADDING // 2 - 2 * cell.editable, -1)
         if cell.icon:
-            icons.paint(painter, QRect(area.left(), area.top() + 5, 15, 15), cell.icon, cell.icon_ink or cell.ink)
+            icons.paint(
+                painter, QRect(area.left(), area.center().y() - 6, 15, 15), cell.icon, cell.icon_ink or cell.ink
+            )
             area.adjust(ICON_WIDTH, 0, 0, 0)
         if cell.margin is not None:
             _paint_margin(painter, QRectF(area.left(), area.center().y() - 3, BAR_WIDTH, 8), cell.margin, cell.ink)

@@ -20,7 +20,7 @@ class Badge:
 
 
 CONSTRAINTS = {
-    "unchecked": Badge("Open", "circle", "neutral", "No step has checked it yet."),
+    "unchecked": Badge("Pending", "circle", "neutral", "No step has checked it yet."),
     "pass": Badge("Passes", "pass", "pass", "The design meets it."),
     "held": Badge("Held", "lock", "pass", "It passes, and any proposal that breaks it is rejected."),
     "fail": Badge("Fails", "fail", "fail", "The design does not meet it."),

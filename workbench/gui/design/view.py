@@ -19,7 +19,8 @@ from workbench.gui.shell import Shell
 
 _SHARES = {"columns": (0.69, 0.31), "rows": (0.75, 0.25), "top": (0.29, 0.71), "side": (0.4, 0.6)}
 _AREAS: dict[Area, str] = {"centre": "Views", "side": "Tables", "decision": "Negotiation", "bottom": "History"}
-_TAB_BAR_HEIGHT = 40
+_ANY_LARGE_SIZE = 10_000
+_TAB_BAR_HEIGHT = 42
 _MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.46
 
 
@@ -50,6 +51,7 @@ class DesignView(QWidget):
         corner = QWidget()
         corner.setLayout(kit.column(self._details_panel, self.areas["decision"]))
         side = self._split("side", down, self.areas["side"], corner)
+        side.setStretchFactor(1, 1)
         self.setLayout(kit.column(self.banner, (self._split("columns", across, rows, side), 1), spacing=6))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.graph.expand.toggled.connect(self.areas["centre"].setHidden)
@@ -104,7 +106,9 @@ class DesignView(QWidget):
         share = self._settings.get(f"layout.{name}", 0.0)
         if not 0 < share < 1:
             share = self._tables_share() if name == "side" and self.isVisible() else _SHARES[name][0]
-        self._splitters[name].setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+        splitter = self._splitters[name]
+        whole = sum(splitter.sizes()) if self.isVisible() else _ANY_LARGE_SIZE
+        splitter.setSizes([round(whole * share), round(whole * (1 - share))])
 
     def _tables_share(self) -> float:
         """Just what the tables need, if that leaves room for what is under them."""

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QTextFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
 
 from workbench.gui import kit, theme
 from workbench.locations import RESOURCES
@@ -55,8 +55,8 @@ class ManualWindow(QDialog):
         self.contents = QListWidget()
         self.contents.setAccessibleName("Pages")
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for page in self._pages:
-            QListWidgetItem(page.title, self.contents)
+        self.contents.ensurePolished()
+        self.contents.addItems([page.title for page in self._pages])
         self.page = QTextBrowser()
         self.page.setAccessibleName("Page")
         self.page.setOpenLinks(False)
@@ -161,6 +161,7 @@ def _typeset(document: QTextDocument) -> None:
             grid.setBorder(1)
             grid.setBorderBrush(QColor(colours.border))
             grid.setCellPadding(6)
+            grid.setTopMargin(10)
             grid.setBottomMargin(12)
             table.setFormat(grid)
     cursor.endEditBlock()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QListW
 
 from workbench.gui import kit
 from workbench.gui.design.controls import TIME_LIMIT
+from workbench.gui.theme import SIZES
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -28,6 +29,7 @@ class SettingsDialog(QDialog):
         self.contents = QListWidget()
         self.contents.setAccessibleName("Settings pages")
         self.contents.setFixedWidth(160)
+        self.contents.ensurePolished()
         self.contents.addItems([page.title for page in self._pages])
         self._stack = QStackedWidget()
         self.ok = kit.button("OK", self._apply, "primary")
@@ -65,6 +67,10 @@ class GeneralPage(QWidget):
         for name, words in _THEMES.items():
             self.theme.addItem(words, name)
         self.theme.setCurrentIndex(max(0, self.theme.findData(shell.settings.get("theme", "system"))))
+        self.magnification = QComboBox()
+        for size in SIZES:
+            self.magnification.addItem(f"{size} %", size)
+        self.magnification.setCurrentIndex(max(0, self.magnification.findData(shell.settings.get("size", 100))))
         self.time_limit = QSpinBox()
         self.time_limit.setRange(1, 3600)
         self.time_limit.setSuffix(" s")
@@ -73,7 +79,11 @@ class GeneralPage(QWidget):
         self.animate.setChecked(shell.settings.get("design.animate", True))
         form = QFormLayout()
         form.setSpacing(10)
-        for name, field in (("Theme", self.theme), ("Time limit for a verdict", self.time_limit)):
+        for name, field in (
+            ("Theme", self.theme),
+            ("Size, from the next start", self.magnification),
+            ("Time limit for a verdict", self.time_limit),
+        ):
             field.setAccessibleName(name)
             field.setFixedWidth(180)
             form.addRow(kit.label(name), field)
@@ -84,6 +94,7 @@ class GeneralPage(QWidget):
     def apply(self) -> bool:
         settings = self._shell.settings
         settings.set_later("theme", self.theme.currentData())
+        settings.set_later("size", self.magnification.currentData())
         settings.set_later("design.time_limit", self.time_limit.value())
         settings.set("design.animate", self.animate.isChecked())
         self._shell.apply_theme()

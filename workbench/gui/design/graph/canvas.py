@@ -150,7 +150,7 @@ class GraphCanvas(QGraphicsView):
         snapshot = self._session.snapshot
         graph = snapshot.graph if snapshot else None
         if graph != self._graph:
-            self._graph, self.matches = graph, None
+            self._graph, self.matches, self.zoom = graph, None, 1.0
             self.fold_all(graph is not None and len(graph.tasks) > _MANY_TASKS)
         elif snapshot:
             for name, card in self._cards(snapshot).items():
