@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -32,8 +33,7 @@ def print_solution(solution: Solution) -> None:
     if solution.optimum and study.objective:
         _print_optimum(study.objective, solution.optimum)
     if solution.ranges:
-        say("\nFeasible ranges, each with the other variables free:")
-        print_table((name, _range_words(study, name, span)) for name, span in solution.ranges.items())
+        _print_ranges(study, solution.ranges)
     if solution.menu:
         _print_menu(study, solution.menu)
     if solution.proof:
@@ -62,16 +62,27 @@ def _print_optimum(objective: Objective, best: Optimum) -> None:
         say(f"  It is proved that no design is {'below' if lowest else 'above'} {bound}.")
 
 
-def _range_words(study: Study, name: str, span: Range) -> str:
-    def words(low: Fraction, high: Fraction, inward: bool) -> str:
+def _print_ranges(study: Study, ranges: Mapping[str, Range]) -> None:
+    def words(name: str, low: Fraction, high: Fraction, inward: bool) -> str:
         short = round_to(low, DIGITS, "up" if inward else "down"), round_to(high, DIGITS, "down" if inward else "up")
         ends = (low, high) if study.variables[name].discrete or short[0] > short[1] else short
         return " to ".join(dict.fromkeys(show_value(study, name, end) for end in ends))
 
-    reached = words(span.low.reached, span.high.reached, inward=True)
-    if study.variables[name].catalogue or (span.low.tight and span.high.tight):
-        return reached
-    return f"at least {reached}; at most {words(span.low.proved, span.high.proved, inward=False)}"
+    rows = [
+        (
+            name,
+            words(name, span.low.reached, span.high.reached, True),
+            words(name, span.low.proved, span.high.proved, False),
+        )
+        for name, span in ranges.items()
+        if not study.variables[name].catalogue
+    ]
+    if rows:
+        say("\nThe range of each variable, with the others free:")
+        if all(span.low.tight and span.high.tight for span in ranges.values()):
+            print_table(row[:2] for row in rows)
+        else:
+            print_table([("", "Designs were found from", "Proved to lie within"), *rows])
 
 
 def _print_menu(study: Study, menu: Menu) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -16,6 +16,8 @@ from workbench.study.model import Design, Study
 GAP = 1e-5
 DIGITS = 7
 
+_ENDS: dict[bool, tuple[Callable[..., Design], Sense]] = {True: (min, "minimise"), False: (max, "maximise")}
+
 
 @dataclass(frozen=True, slots=True)
 class Bracket:
@@ -25,7 +27,10 @@ class Bracket:
     """The variable's value in a verified design."""
     proved: Fraction
     """No design lies beyond this value."""
-    tight: bool
+
+    @property
+    def tight(self) -> bool:
+        return abs(self.reached - self.proved) <= 10 * GAP * abs(self.reached)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,28 +57,31 @@ def feasible_ranges(
         return {}
     outer = solver.enclose(constraints=constraints) or {}
     names = list(study.variables if variables is None else variables)
+    designs = [design]
 
-    def bracket(name: str, sense: Sense, share: float) -> Bracket:
-        variable, lowest = study.variables[name], sense == "minimise"
-        reached, limits = design[name], [variable.low if lowest else variable.high]
-        if name in outer:
-            limits.append(Fraction(outer[name][not lowest]))
-        tight = False
-        if not effort.spent:
-            seconds = effort.seconds(share)
+    def proved(name: str, lowest: bool, share: float) -> Fraction:
+        variable, (pick, sense) = study.variables[name], _ENDS[lowest]
+        own = variable.low if lowest else variable.high
+        limits = [own, Fraction(outer[name][not lowest])] if name in outer else [own]
+        nearest = pick(designs, key=lambda each: each[name])
+        if nearest[name] != own and not effort.spent:
             best = solver.optimise(
-                name, sense, seconds, constraints=constraints, start=design, watch=effort.watch, gap=GAP
+                name, sense, effort.seconds(share), constraints=constraints, start=nearest, watch=effort.watch, gap=GAP
             )
-            reached, tight = reached if best.value is None else best.value, best.tight
-            limits += [] if best.bound is None else [best.bound]
-        proved = max(limits) if lowest else min(limits)
-        if proved != reached and proved != limits[0]:
-            proved = round_to(proved, DIGITS, "down" if lowest else "up")
-        return Bracket(reached, proved, tight or proved == reached)
+            designs.extend([] if best.design is None else [best.design])
+            limits.extend([] if best.bound is None else [best.bound])
+        limit = max(limits) if lowest else min(limits)
+        return limit if limit == own else round_to(limit, DIGITS, "down" if lowest else "up")
 
-    ranges = {}
+    outside = {}
     for position, name in enumerate(names):
         effort.report(f"Finding the range of {name}")
         share = max(1 / (2 * (len(names) - position)), 0.02)
-        ranges[name] = Range(bracket(name, "minimise", share), bracket(name, "maximise", share))
-    return ranges
+        outside[name] = proved(name, True, share), proved(name, False, share)
+    # A design found for one variable may be the most extreme one known for another.
+    return {
+        name: Range(
+            Bracket(min(each[name] for each in designs), low), Bracket(max(each[name] for each in designs), high)
+        )
+        for name, (low, high) in outside.items()
+    }
