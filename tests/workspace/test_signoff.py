@@ -23,7 +23,11 @@ constraints:
   stress: {assert: depth >= least, after: [thermal]}
   slim: {assert: "depth <= 1.5 [mm]", severity: advisory}
 """
-PAINT = "unchecked:\n  paint: {text: The paint holds., after: [thermal]}\n  looks: {text: It is neat., severity: advisory}\n"
+PAINT = """\
+unchecked:
+  paint: {text: The paint holds., after: [thermal]}
+  looks: {text: It is neat., severity: advisory}
+"""
 TOOL = "  flow: drag <= 3\nsimulators:\n  tunnel: {plugin: tunnel, inputs: {depth: mm}, outputs: {drag: ''}}\n"
 
 

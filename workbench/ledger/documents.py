@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -64,7 +65,8 @@ def unseal(shape: type[Body], stored: object, where: str) -> Signed[Body]:
         raise LedgerError(f"{where} has been edited since it was signed.")
     if stored.get("kind") != _kind(shape):
         raise LedgerError(f"{where} is not a {_kind(shape)}.")
-    return Signed(from_json(shape, stored.get("body"), where), digest(content), key, str(stored.get("time")), stored)
+    time = stamp(from_json(datetime, stored.get("time"), where))
+    return Signed(from_json(shape, stored.get("body"), where), digest(content), key, time, stored)
 
 
 def read_json(path: Path) -> object:

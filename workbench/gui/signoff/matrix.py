@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
+from dataclasses import replace
+
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.feed import Feed
 from workbench.gui.signoff.signing import ask_attestation
@@ -20,6 +22,9 @@ from workbench.study.model import Constraint
 from workbench.workspace.signoff import Summary
 
 NAME, SOURCE, CHECK, STATE, EVIDENCE, SIGNATURE = range(6)
+_PROSE = (SOURCE, CHECK, EVIDENCE)
+_MOST_LINES = 4
+_MOST_WRAPPED_ROWS = 100
 
 
 class Matrix(CellTable):
@@ -34,7 +39,7 @@ class Matrix(CellTable):
         obligation = summary.obligations[self.rows.names[row]]
         entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
         text = (entry.source.quote if entry.source else "") or entry.text
-        return (
+        cells = (
             Cell(entry.name),
             Cell(text or "–", "text" if text else "muted"),
             Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
@@ -42,6 +47,7 @@ class Matrix(CellTable):
             Cell(join_some(obligation.reasons) or obligation.summary, "text" if obligation.fresh else "muted"),
             _signature(obligation, summary),
         )
+        return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))
 
     def fit(self) -> None:
         self.fit_column(NAME, 100, self.width() // 6)
@@ -50,6 +56,17 @@ class Matrix(CellTable):
         free = self.viewport().width() - sum(map(self.columnWidth, (NAME, STATE, SIGNATURE)))
         self.fit_column(CHECK, 70, free // 3)
         self.fit_column(EVIDENCE, 90, free // 3)
+        self.rows.set_names(self.rows.names)  # What wraps depends on the new widths.
+        for row in range(min(len(self.rows.names), _MOST_WRAPPED_ROWS)):
+            lines = max(self._lines(self.rows.cell(row, column), column) for column in _PROSE)
+            self.setRowHeight(row, ROW_HEIGHT + (min(lines, _MOST_LINES) - 1) * self.fontMetrics().lineSpacing())
+
+    def _lines(self, cell: Cell, column: int) -> int:
+        if column not in _PROSE:
+            return 1
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.columnWidth(column) - PADDING * 3 // 2, 0)
+        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, cell.text)
+        return max(1, round(needed.height() / metrics.lineSpacing()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -89,7 +106,7 @@ class MatrixPage(QWidget):
         )
         self._below = kit.scrolled(self._details)
         tools = kit.row((self.search, 1), self.open_only, kit.STRETCH, spacing=16, margins=(12, 8, 12, 8))
-        self.setLayout(kit.column(tools, (self.table, 3), (self._empty, 3), kit.divider(), (self._below, 2), spacing=0))
+        self.setLayout(kit.column(tools, (self.table, 4), (self._empty, 4), kit.divider(), (self._below, 2), spacing=0))
         self.search.textChanged.connect(self._refresh)
         self.open_only.toggled.connect(self._refresh)
         self.table.picked.connect(self._pick)
@@ -134,7 +151,7 @@ class MatrixPage(QWidget):
             f"Why {obligation.state}": "\n".join(map(sentence, obligation.reasons[:20])),
             "Requirement": entry.text,
             "Source": " ".join(filter(None, [source.quote and f"“{source.quote}”", source.document])) if source else "",
-            "Check": entry.assertion if isinstance(entry, Constraint) else entry.reason,
+            "Check": entry.assertion if isinstance(entry, Constraint) else f"In words only. {entry.reason}",
             "Comes after": ", ".join(entry.after),
             "Evidence" if obligation.fresh else "Earlier evidence": "\n".join(
                 filter(None, [obligation.summary, recorded])

@@ -124,7 +124,7 @@ class ProposalsPage(QWidget):
 
     def _ask_review(self, matter: Matter, verb: str) -> None:
         approved = verb == "Approve"
-        text = f"{matter.author}: “{matter.subject.body.reason}”"
+        text = f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"
         form = Form(self, self._session, f"{verb} {matter.title.lower()}", text, verb)
         form.add(listing([sentence(change) for change in matter.changes]), "Changes")
 

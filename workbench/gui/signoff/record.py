@@ -63,7 +63,7 @@ class RecordColumn(QFrame):
         summary = reading.summary
         sections: dict[str, list[QWidget]] = {
             "Signatures": [_card(signature) for signature in summary.signatures],
-            "Design": [kit.label("\n".join(design_lines(reading)) or "None yet. Run the study first.", wrap=True)],
+            "Design": [kit.label("\n".join(design_lines(reading)) or "None yet.", wrap=True)],
             "Release": [kit.label(sentence(summary.release), wrap=True)] if summary.governance else [],
             "Stated with a signature": [kit.label(line, wrap=True) for line in summary.caveats],
         }

@@ -13,7 +13,8 @@ from workbench.gui.design.cells import Cell, CellTable
 from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.form import Command, Form
-from workbench.ledger.keys import create_key, fingerprint, own_key
+from workbench.ledger.errors import LedgerError
+from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
 from workbench.ledger.team import ROLES, Member
 from workbench.workspace.governance_team import create_team, revoke, set_member
 from workbench.workspace.workspace import Workspace
@@ -134,11 +135,13 @@ class TeamPage(QWidget):
         self._ask(form, command)
 
     def _ask_member(self, member: Member | None) -> None:
-        text = "Check the key's fingerprint with its owner, by another route than the one that it came by."
+        text = "Read the key's fingerprint back to its owner before you add it."
         title, text = (f"Roles of {member.name}", "They apply at once.") if member else ("Add a member", text)
         form = Form(self, self._session, title, text, "Save" if member else "Add")
         name = form.line("Name", member.name if member else "")
         key = form.line("Public key", member.key if member else "", "64 digits, from their Copy public key button")
+        shown = form.add(kit.label(_about_pasted(key.text()), "caption"))
+        key.textChanged.connect(lambda pasted: shown.setText(_about_pasted(pasted)))
         for field in (name, key):
             field.setReadOnly(member is not None)
             field.setCursorPosition(0)
@@ -171,6 +174,13 @@ class TeamPage(QWidget):
 def _folder(workspace: Workspace) -> Path:
     assert workspace.path
     return workspace.path.resolve().parent
+
+
+def _about_pasted(text: str) -> str:
+    try:
+        return f"Fingerprint: {fingerprint(parse_key(text))}"
+    except LedgerError:
+        return "The fingerprint appears once the key is complete."
 
 
 def _about_key(reading: Reading | None) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.gui import kit
+from workbench.gui import icons, kit
 from workbench.gui.shell import Shell
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.matrix import MatrixPage
@@ -96,6 +96,9 @@ class SignOffView(QWidget):
         for state, chip in self._counts.items():
             chip.set(f"{counts[state]} {state}", *LOOKS[state])
             chip.setVisible(bool(counts[state]))
+        signed = reading is not None and reading.summary.signed_off
+        kit.restyle(self.sign, "kind", "normal" if signed else "primary")
+        icons.bind(self.sign, "signature", "muted" if signed else "on_accent")
         waiting = sum(matter.standing == "waiting" for matter in reading.matters) if reading else 0
         tab = self.tabs.indexOf(self.proposals)
         self.tabs.setTabVisible(tab, bool(reading and reading.summary.governance))
@@ -126,6 +129,8 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         return "warn", "clock", "The sign-off is stale", why + ready
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
+    if not summary.design and reading.snapshot.study.variables:
+        return "neutral", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
     violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
     why = sentence(join_some(summary.blockers))
     return (
