@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.files import write_atomically
 from workbench.gui.frame.collector import Collector
 from workbench.gui.frame.window import PRODUCT
+from workbench.gui.jobs import Job
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
@@ -44,7 +45,7 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
             return 0
         sys.excepthook = lambda kind, error, trace: _show_fault(shell, error)
         signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, shell.window.close))
-        shell.window.show()
+        shell.window.appear()
         QTimer.singleShot(0, lambda: _greet(shell, study))
         return application.exec()
     finally:
@@ -92,6 +93,18 @@ def _greet(shell: Shell, study: Path | None) -> None:
         shell.notify(shell.settings.problem, "warn")
     if study is not None:
         shell.open_path(study)
+    else:
+        shell.jobs.enqueue("", _warm_up)
+
+
+def _warm_up(job: Job) -> None:
+    """Load the slow libraries while the user reads the start screen, so that their first study opens at once."""
+    from workbench.gui.frame.gallery import exhibits
+    from workbench.study.reader import load
+    from workbench.workspace.workspace import Workspace
+
+    if not job.cancelled():
+        Workspace.in_memory(load(exhibits()[0].path)).close()
 
 
 def _photograph(shell: Shell, study: Path | None, target: Path) -> None:

@@ -31,7 +31,7 @@ class StartScreen(QWidget):
         self._recent = kit.column(spacing=4)
         self._gallery = QGridLayout()
         self._gallery.setSpacing(10)
-        starts = {**shell.extensions.start_actions, "file.open": "Or drop a file on this window."}
+        starts = {**shell.extensions.start_actions, "file.open": "A study, or drop a file on this window"}
         left = QWidget()
         left.setFixedWidth(300)
         left.setLayout(

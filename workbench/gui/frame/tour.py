@@ -8,12 +8,11 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui import kit
-from workbench.locations import BUNDLED_STUDIES
+from workbench.gui.frame.gallery import exhibits
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
 
-_FIRST_STUDY = "l3_degradation.yaml"
 _WIDTH = 330
 _STOPS = (
     (
@@ -56,7 +55,7 @@ def start_tour(shell: Shell) -> None:
         earlier.end()
     tour = Tour(shell)
     if shell.session.snapshot is None:
-        shell.open_path(BUNDLED_STUDIES / _FIRST_STUDY)
+        shell.open_path(exhibits()[0].path)
     else:
         shell.show_mode("design")
         tour.show_stop()

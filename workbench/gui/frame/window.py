@@ -45,13 +45,20 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(1024, 620)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
-        self.restoreGeometry(QByteArray.fromBase64(shell.settings.get("window.geometry", "").encode()))
         shell.session.changed.connect(self._show_study)
 
     def furnish(self, modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
         self.header = Header(self._shell, modes)
         self.setMenuWidget(self.header)
+
+    def appear(self) -> None:
+        """Open where the window was last time, or else filling a small screen."""
+        restored = self.restoreGeometry(QByteArray.fromBase64(self._shell.settings.get("window.geometry", "").encode()))
+        if restored or self.size() == _PREFERRED_SIZE:
+            self.show()
+        else:
+            self.showMaximized()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self._shell.may_close())
