@@ -14,10 +14,7 @@ from workbench.formulas.tree import Expression
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
-_GREEK = {
-    name: unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
-    for name in "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi rho sigma tau phi chi psi omega".split()  # noqa: SIM905
-}
+_GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθκμνξρστφχψω"} | {"lambda": "λ"}
 _THIN, _WIDE = '<mspace width="0.2em"/>', '<mspace width="0.5em"/>'
 _LONGEST = 400
 # ziamath keeps its settings and its font's file position in globals.
@@ -147,7 +144,7 @@ def _set(node: Expression) -> tuple[str, int]:
             when = _row(_upright("if"), _WIDE, _set(condition)[0])
             cases = ((_set(then)[0], when), (_set(otherwise)[0], _upright("otherwise")))
             rows = "".join(f"<mtr><mtd>{value}</mtd><mtd>{case}</mtd></mtr>" for value, case in cases)
-            return _row(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _SUM
+            return _row(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _COMPARE
         case tree.Compare(relation, left, right):
             return _row(_operand(left, _SUM), _operator(_RELATIONS[relation]), _operand(right, _SUM)), _COMPARE
         case tree.Not(tree.Compare("==", left, right)):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import codecs
 import hashlib
 from dataclasses import dataclass
-from os.path import commonprefix
 from pathlib import Path
 
 from workbench import files
 from workbench.study.editing.document import Document, Edit, EditError
+from workbench.study.editing.splicing import shared_ends
 
 _LARGEST = 20_000_000
 
@@ -96,8 +96,7 @@ class Draft:
     def replace(self, label: str, text: str) -> bool:
         if text == self._text:
             return False
-        head = len(commonprefix([self._text, text]))
-        tail = len(commonprefix([self._text[head:][::-1], text[head:][::-1]]))
+        head, tail = shared_ends(self._text, text)
         self._undo.append(self._take(_Step(label, head, tail, text[head : len(text) - tail])))
         self._redo.clear()
         return True

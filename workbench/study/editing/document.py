@@ -15,7 +15,18 @@ KeyPath = Sequence[str | int]
 
 SECTION_ORDER = (
     *("format", "title", "version", "request", "include", "parameters", "tables", "catalogues", "variables"),
-    *("simulators", "derived", "constraints", "unchecked", "cases", "objective", "cost", "tasks", "examples"),
+    *(
+        "simulators",
+        "derived",
+        "constraints",
+        "unchecked",
+        "cases",
+        "objective",
+        "cost",
+        "tasks",
+        "examples",
+        "compiler",
+    ),
 )
 
 

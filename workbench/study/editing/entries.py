@@ -8,10 +8,17 @@ from workbench.study.editing.document import Document, EditError, Value, mapping
 
 Fields = Mapping[str, Value]
 
-MAIN_FIELD = {"parameters": "value", "derived": "formula", "constraints": "assert", "unchecked": "text"}
+MAIN_FIELD = {
+    "parameters": "value",
+    "derived": "formula",
+    "constraints": "assert",
+    "unchecked": "text",
+    "cost": "formula",
+    "include": "file",
+}
 """The field that an entry's short form gives."""
 
-_FORMULA_NAMES = ("parameters", "variables", "derived", "tables")
+FORMULA_NAMES = ("parameters", "variables", "derived", "tables")
 _REQUIREMENTS = ("constraints", "unchecked")
 
 
@@ -20,7 +27,8 @@ def new_study(title: str, request: str = "") -> Document:
 
 
 def entries_of(document: Document, section: str) -> dict[str, Fields]:
-    return {name: long_form(section, entry) for name, entry in mapping_of(document.get(section)).items()}
+    entries = mapping_of(document.get(section))
+    return {name: _with_defaults(long_form(section, entry)) for name, entry in entries.items()}
 
 
 def long_form(section: str, entry: Value | None) -> Fields:
@@ -77,9 +85,9 @@ def remove_entries(document: Document, section: str, names: Iterable[str]) -> Do
 
 def names_beside(document: Document, section: str) -> set[str]:
     """The names that a new entry of this section may not have."""
-    sections = next((group for group in (_FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
+    sections = next((group for group in (FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
     names = {name for other in sections for name in mapping_of(document.get(other))}
-    if section in _FORMULA_NAMES:
+    if section in FORMULA_NAMES:
         for tool in entries_of(document, "simulators").values():
             names.update(mapping_of(tool.get("outputs")))
     return names
@@ -102,6 +110,11 @@ def unused(stem: str, taken: Collection[str]) -> str:
         number += 1
         name = f"{stem}_{number}"
     return name
+
+
+def _with_defaults(fields: Fields) -> Fields:
+    """YAML's `<<` key supplies the fields that an entry leaves out."""
+    return {**mapping_of(fields["<<"]), **fields} if "<<" in fields else fields
 
 
 def _filled(fields: Fields) -> dict[str, Value]:

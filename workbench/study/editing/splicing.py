@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import textwrap
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from workbench.study.editing import spelling
 from workbench.study.editing.syntax import EditError, Node, Value, outline
@@ -34,6 +34,27 @@ def spliced(text: str, splices: Sequence[Splice], start: int = 0, end: int | Non
         pieces += [text[start:first], new]
         start = max(start, last)
     return "".join([*pieces, text[start:end]])
+
+
+def shared_ends(old: str, new: str) -> tuple[int, int]:
+    """How many characters two texts share at the start, and how many of the rest at the end."""
+
+    def shared(a: str, b: str) -> int:
+        return bisect_left(range(min(len(a), len(b))), True, key=lambda last: a[: last + 1] != b[: last + 1])
+
+    head = shared(old, new)
+    return head, shared(old[head:][::-1], new[head:][::-1])
+
+
+def retyped_lines(old: str, typed: str) -> str:
+    """What a text editor gives back, with the line ends of the text that it was given."""
+    plain = _LINE_END.sub("\n", old)
+    head, tail = shared_ends(plain, typed)
+    starts = (
+        [found.start() for found in re.finditer(r"\r\n|.|$", old, re.DOTALL)] if "\r" in old else range(len(old) + 1)
+    )
+    middle = typed[head : len(typed) - tail].replace("\n", _Splicer(old).newline)
+    return old[: starts[head]] + middle + old[starts[len(plain) - tail] :]
 
 
 def rewritten(text: str, root: Node | None, data: Mapping[str, Value]) -> str:
@@ -218,8 +239,7 @@ class _Splicer:
 
 def _retyped(source: str, old: str, new: str) -> str:
     """A scalar of several lines with only the differing part replaced, so that its other lines stay as they are."""
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head, tail = shared_ends(old, new)
     # Folding changes only white space, so the other characters can be counted from the end.
     marks = [index for index, character in enumerate(source) if not character.isspace()]
     if source.startswith(("'", '"')):

@@ -54,9 +54,10 @@ def outline(text: str) -> Node | None:
         raise EditError(f"{line} cannot be read: {error.problem}.") from error
     except (yaml.YAMLError, UnicodeError) as error:
         raise EditError("The file holds characters that are not text.") from error
+    roots = [root for root in roots if root.end > root.start]
     if len(roots) > 1:
         raise EditError("The file holds more than one document.")
-    return roots[0] if roots and roots[0].end > roots[0].start else None
+    return roots[0] if roots else None
 
 
 class _Reader:

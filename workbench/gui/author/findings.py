@@ -1,0 +1,110 @@
+"""Lists that lead to places in the draft: its problems, and where the selected name is used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabWidget
+
+from workbench.gui import icons, kit, theme
+from workbench.gui.author.session import AuthorSession, Spot
+from workbench.study.documents import NOUNS
+from workbench.study.editing.names import uses_of
+
+_MOST_LISTED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    text: str
+    spot: Spot
+    icon: str = "arrow-right"
+    tone: theme.Tone = "neutral"
+
+
+class LeadList(QStackedWidget):
+    def __init__(self, author: AuthorSession, name: str, empty: str = "") -> None:
+        super().__init__()
+        self._author = author
+        self.leads: Sequence[Lead] = ()
+        self.list = QListWidget(accessibleName=name, wordWrap=True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.empty = kit.label(empty, "muted", wrap=True)
+        self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.empty.setMargin(12)
+        self.addWidget(self.empty)
+        self.addWidget(self.list)
+        self.list.itemClicked.connect(self._follow)
+        self.list.itemActivated.connect(self._follow)
+        theme.on_change(self._fill)
+
+    def show_leads(self, leads: Sequence[Lead], empty: str) -> None:
+        self.empty.setText(empty)
+        if leads != self.leads:
+            self.leads = leads
+            self._fill()
+
+    def _fill(self) -> None:
+        self.list.clear()
+        for lead in self.leads[:_MOST_LISTED]:
+            self.list.addItem(QListWidgetItem(icons.icon(lead.icon, lead.tone), lead.text[:400]))
+        if self.leads[_MOST_LISTED:]:
+            self.list.addItem(f"… and {len(self.leads) - _MOST_LISTED} more")
+        self.setCurrentIndex(bool(self.leads))
+
+    def _follow(self, item: QListWidgetItem) -> None:
+        self._author.revealed.emit(self.leads[self.list.row(item)].spot)
+
+
+class Findings(QTabWidget):
+    def __init__(self, author: AuthorSession) -> None:
+        super().__init__()
+        self._author = author
+        self.problems, self.uses = LeadList(author, "Problems"), LeadList(author, "Where used")
+        self.addTab(self.problems, "Problems")
+        self.addTab(self.uses, "Where used")
+        author.checked.connect(self._show_problems)
+        for signal in (author.checked, author.selected, self.currentChanged):
+            signal.connect(self._show_uses)
+        self._show_problems()
+
+    def _show_problems(self) -> None:
+        reading, leads = self._author.reading, []
+        own = set(reading.own_faults)
+        for fault in reading.problems:
+            place = fault.entry[:1].upper() + fault.entry[1:] or f"Line {fault.line}"
+            if fault in own:
+                leads.append(
+                    Lead(
+                        f"{place}: {fault.cause}",
+                        Spot(fault.section, fault.name, fault.field, fault.line),
+                        "fail",
+                        "fail",
+                    )
+                )
+            else:
+                leads.append(Lead(str(fault), Spot("include"), "fail", "fail"))
+        leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
+        leads += [
+            Lead(f"Review the range of {name}: {variable.review}", Spot("variables", name, "range"), "warn", "warn")
+            for name, variable in reading.study.variables.items()
+            if variable.review
+        ]
+        self.problems.show_leads(leads, "No problems.")
+        self.setTabText(0, f"Problems ({len(leads)})" if leads else "Problems")
+
+    def _show_uses(self) -> None:
+        if self.currentWidget() is not self.uses:
+            return
+        spot, leads = self._author.selection, []
+        for library, document in {"": self._author.document, **self._author.reading.libraries}.items():
+            for use in uses_of(document, spot.section, spot.name) if spot.name else ():
+                user = f"{NOUNS[use.section].capitalize()} {use.name}" if use.section in NOUNS else use.section.title()
+                text = f"{user}{f' in {library}' if library else ''}:  {use.text}"
+                leads.append(Lead(text, Spot(use.section, use.name, use.field)))
+        self.uses.show_leads(leads, f"Nothing uses {spot.name}." if spot.name else "Select a row to see what uses it.")

@@ -1,0 +1,118 @@
+"""The editor under a sheet for the current row's formula."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+
+from workbench.gui import kit
+from workbench.gui.author.formula_field import FormulaField
+from workbench.gui.author.formula_preview import FormulaPreview
+from workbench.gui.author.limit_form import LimitFields
+from workbench.gui.author.session import AuthorSession
+from workbench.gui.author.sheet_view import SheetView
+from workbench.study.editing.document import text_of
+from workbench.study.editing.limit_forms import LimitForm, form_of
+
+_COLUMN = 1
+
+
+class FormulaBar(QWidget):
+    def __init__(self, author: AuthorSession, view: SheetView, condition: bool) -> None:
+        super().__init__()
+        self._author, self._view = author, view
+        self._key: str | None = None
+        """Of the row on show; None for the blank one."""
+        self._written: str | None = None
+        self._prefers_form = False
+        self.field = FormulaField(author, "Condition" if condition else "Formula", condition)
+        self.field.setPlaceholderText("For example, stress <= 250 [MPa]" if condition else "For example, force / area")
+        self.form = LimitFields(author)
+        self.preview = FormulaPreview(author)
+        self._title = kit.ElidedLabel(role="section")
+        self._inputs = QStackedWidget()
+        self._inputs.addWidget(self.field)
+        self._inputs.addWidget(self.form)
+        self._inputs.setFixedHeight(self.field.sizeHint().height() + 4)
+        self.as_formula = kit.button("Formula", lambda: self._prefer(False), "segment")
+        self.as_form = kit.button("Form", lambda: self._prefer(True), "segment", tip="A quantity and its limit.")
+        group, switch = QButtonGroup(self), kit.frame("segments")
+        for button in (self.as_formula, self.as_form):
+            button.setCheckable(True)
+            group.addButton(button)
+        switch.setLayout(kit.row(self.as_formula, self.as_form, spacing=2, margins=2))
+        heading = kit.row((self._title, 1), switch)
+        self.setLayout(kit.column(heading, self._inputs, self.preview, spacing=4, margins=(12, 6, 12, 8)))
+        switch.setVisible(condition)
+        self.field.checked.connect(self.preview.show_check)
+        self.field.editingFinished.connect(self.finish)
+        self.form.edited.connect(self.field.setText)
+        self.form.finished.connect(self.finish)
+        view.moved.connect(self._follow)
+        view.typing.connect(self._mirror)
+        author.finishing.connect(self.finish)
+        author.started.connect(self._forget)
+
+    def finish(self) -> None:
+        """Put what was typed into the row that it was typed for."""
+        model, text = self._view.sheet_model, self.field.text().strip()
+        if self._written is None or text == self._written or self._typing_in_cell():
+            return
+        row = len(model.rows) if self._key is None else model.index_of(self._key).row()
+        self._written = text
+        if row >= 0:
+            model.write(f"{'Edit' if self._key else 'Add'} {model.sheet.noun}", {(row, _COLUMN): text})
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._forget()
+            self._view.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _typing_in_cell(self) -> bool:
+        return isinstance(self._view.indexWidget(self._view.currentIndex()), FormulaField)
+
+    def _mirror(self, cell: FormulaField) -> None:
+        """The cell's own editor checks the formula, so this one only repeats it."""
+        cell.checked.connect(self.preview.show_check)
+
+    def _forget(self) -> None:
+        self._written = None
+        self._follow()
+
+    def _follow(self) -> None:
+        model, row = self._view.sheet_model, self._view.current_row
+        if not model.columns:
+            return
+        key, text = (row.key, model.columns[_COLUMN].read(row.fields)) if row else (None, "")
+        self.field.unit = text_of(row.fields.get("unit")) if row else ""
+        self._title.setText(
+            f"{key}  ·  from {row.library}" if row and row.library else key or f"New {model.sheet.noun}"
+        )
+        self._inputs.setEnabled(not (row and row.library))
+        if (key, text) != (self._key, self._written):
+            self._key, self._written = key, text
+            self.field.setText(text)
+            self.field.setCursorPosition(0)
+            self._show_inputs()
+        elif self._inputs.currentWidget() is self.form and not self.form.isAncestorOf(self.window().focusWidget()):
+            self._show_inputs()
+        if not self._typing_in_cell():
+            self.field.check_now()
+
+    def _prefer(self, form: bool) -> None:
+        self.finish()
+        self._prefers_form = form
+        self._show_inputs()
+        (self.form.quantity if self.as_form.isChecked() else self.field).setFocus()
+
+    def _show_inputs(self) -> None:
+        form = form_of(self._author.study, self.field.text()) if self._prefers_form else LimitForm()
+        shown = self._prefers_form and form is not None
+        kit.set_tip(self.as_form, "A quantity and its limit." if form else "This condition is more than one limit.")
+        (self.as_form if shown else self.as_formula).setChecked(True)
+        self._inputs.setCurrentWidget(self.form if shown else self.field)
+        if shown and form:
+            self.form.set_form(form)

@@ -1,0 +1,96 @@
+"""A formula as typeset mathematics, with its present value or its fault."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.formulas.tree import Expression, names_in
+from workbench.gui import kit, theme
+from workbench.gui.author.session import AuthorSession
+from workbench.gui.typeset import to_svg
+from workbench.study.values import show_value
+from workbench.workspace.draft_checks import FormulaCheck
+
+_STATUSES: dict[str | None, tuple[str, theme.Tone, str]] = {
+    "pass": ("Passes", "pass", "pass"),
+    "fail": ("Fails", "fail", "fail"),
+    "error": ("Undefined", "warn", "warn"),
+    None: ("Value", "info", ""),
+}
+
+
+class Mathematics(QWidget):
+    """It shrinks a formula that is too large to fit."""
+
+    def __init__(self, author: AuthorSession, height: int) -> None:
+        super().__init__(accessibleName="Typeset formula")
+        self._author, self._height = author, height
+        self._expression: Expression | None = None
+        self._renderer = QSvgRenderer(self)
+        self.svg = ""
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        theme.on_change(self._typeset)
+
+    def set_expression(self, expression: Expression | None) -> None:
+        if expression != self._expression:
+            self._expression = expression
+            self._typeset()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self._height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = self._renderer.viewBoxF().size()
+        if self.svg and not size.isEmpty():
+            size *= min(1, (self.width() - 4) / size.width(), self.height() / size.height())
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._renderer.render(painter, QRectF(2, (self.height() - size.height()) / 2, *size.toTuple()))  # type: ignore[misc]
+
+    def _typeset(self) -> None:
+        expression, ink = self._expression, theme.current().text
+        if expression is None:
+            self._author.jobs.cancel("typeset", self)
+            self._show("")
+        else:
+            self._author.jobs.start("typeset", lambda job: to_svg(expression, 19, ink), self._show, owner=self)
+
+    def _show(self, svg: str) -> None:
+        self.svg = svg
+        if svg:
+            self._renderer.load(svg.encode())
+        self.update()
+
+
+class FormulaPreview(QWidget):
+    def __init__(self, author: AuthorSession, height: int = 60) -> None:
+        super().__init__()
+        self._author = author
+        self.mathematics = Mathematics(author, height)
+        self.status, self.value = kit.Chip(), kit.label()
+        self.where = kit.ElidedLabel(role="muted")
+        self.error = kit.label(wrap=True, tone="fail")
+        result = QWidget()
+        result.setLayout(kit.row(self.status, self.value, (self.where, 1), (self.error, 1)))
+        result.setMinimumHeight(22)
+        self.setLayout(kit.column(self.mathematics, result, spacing=2))
+        self.show_check(FormulaCheck(""))
+
+    def show_check(self, check: FormulaCheck) -> None:
+        """While a formula is half typed, the last one that could be read stays on show."""
+        if check.expression is not None or not check.error:
+            self.mathematics.set_expression(check.expression)
+        self.error.setText(check.error)
+        self.error.setVisible(bool(check.error))
+        self.status.set(*_STATUSES[check.status])
+        self.value.setText(check.value[:80])
+        for part in (self.status, self.value):
+            part.setVisible(bool(check.value))
+        self.where.setVisible(not check.error)
+        study, design = self._author.study, self._author.design
+        reads = study.closure(names_in(check.expression)) if check.expression and check.value else ()
+        values = [f"{name} = {show_value(study, name, design[name])}" for name in reads if name in design]
+        self.where.setText(f"at {', '.join(values[:8])}" if values else "")

@@ -1,0 +1,154 @@
+"""The draft's feasibility plot, with the tools that edit the draft on it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QToolButton, QWidget
+
+from workbench.gui import kit
+from workbench.gui.author.point_tools import DragTool, ExampleTool
+from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.shape_tools import BoxTool, Condition, LineTool, PolygonTool
+from workbench.gui.plot.explorer import FeasibilityPlot
+from workbench.gui.plot.marks import Marks
+from workbench.gui.plot.tools import Tool
+from workbench.study.editing import entries
+from workbench.study.editing.document import Document, EditError
+from workbench.study.editing.shapes import Axis
+from workbench.study.model import Design, Study
+
+_TOOLS = {
+    "pointer": ("pointer", "Move a boundary", "Drag a boundary to set its limit."),
+    "line": ("line", "Draw a line", "Drag a line, then click on the side to keep in or out."),
+    "box": ("box", "Draw a box", "Drag from one corner to the opposite one."),
+    "polygon": ("polygon", "Draw a polygon", "Click each corner. Double-click or press Enter to close it."),
+    "golden": ("pass", "Capture a golden example", "Click on a design that must pass."),
+    "poison": ("fail", "Capture a poison example", "Click on a design that must fail."),
+    "boundary": ("flag", "Capture a boundary example", "Click just to one side of a boundary."),
+}
+_MOST_EXAMPLES = 40
+
+
+class PlotPane(QWidget):
+    def __init__(self, author: AuthorSession) -> None:
+        super().__init__()
+        self._author, self._tool = author, "pointer"
+        self._conflicts: tuple[tuple[str, ...], ...] = ()
+        self._fit_after_drag = False
+        self.plot = FeasibilityPlot(author.jobs)
+        self._drag = DragTool(author, self.plot)
+        self.buttons: dict[str, QToolButton] = {}
+        group = QButtonGroup(self)
+        for tool, (icon, name, _) in _TOOLS.items():
+            self.buttons[tool] = kit.tool_button(icon, name, partial(self.use, tool), checkable=True)
+            group.addButton(self.buttons[tool])
+        self.keep = QComboBox(accessibleName="What a drawn shape means")
+        self.keep.addItems(["Keep in", "Keep out"])
+        self.hint = kit.ElidedLabel(role="caption")
+        buttons = list(self.buttons.values())
+        bar = kit.row(
+            *buttons[:4], self.keep, kit.STRETCH, kit.label("Example", "caption"), *buttons[4:], spacing=4, margins=4
+        )
+        hint = kit.row(self.hint, margins=(8, 2, 8, 2))
+        self.setLayout(kit.column(bar, kit.divider(), (self.plot, 1), hint, spacing=0))
+        self.plot.design_dropped.connect(author.choose_design)
+        self._drag.moved.connect(self._show_dragged)
+        self._drag.ended.connect(self._show)
+        for signal in (author.checked, author.judged, author.design_changed):
+            signal.connect(self._show)
+        author.selected.connect(self._show_selection)
+        author.started.connect(self._start_afresh)
+        self._start_afresh()
+
+    def use(self, name: str) -> None:
+        author, leave = self._author, partial(self.use, "pointer")
+        shapes = {"line": LineTool, "box": BoxTool, "polygon": PolygonTool}
+        tool: Tool = self._drag
+        if name in shapes:
+            tool = shapes[name](self._add_shape, leave)
+        elif name == "golden" or name == "poison" or name == "boundary":
+            tool = ExampleTool(author, self.plot, name, leave)
+        if name != "pointer":
+            author.finishing.emit()
+            self._hold_axes()
+            self.plot.canvas.setFocus()
+        self._tool = name
+        self.buttons[name].setChecked(True)
+        self.plot.canvas.set_tool(tool)
+        self._show_hint()
+
+    def _start_afresh(self) -> None:
+        self._conflicts = ()
+        self.plot.set_study(None)
+        self.use("pointer")
+        self._show()
+
+    def _show(self) -> None:
+        author, study = self._author, self._author.study
+        if author.verdict or author.reading.faults:
+            self._conflicts = author.verdict.conflicts if author.verdict else ()
+        if self._drag.holding:
+            return
+        self.plot.set_study(study if study.variables else None, self._marks(study))
+        if self._fit_after_drag:
+            self._fit_after_drag = False
+            self.plot.fit()
+        for name, button in self.buttons.items():
+            button.setEnabled(
+                bool(study.variables if name in ("pointer", "line", "box", "polygon") else study.constraints)
+            )
+        self._show_hint()
+
+    def _show_dragged(self, study: Study, words: str) -> None:
+        # The view must not follow a boundary that is following the pointer.
+        self._fit_after_drag |= self.plot.controls.fit.isChecked()
+        self.plot.controls.fit.setChecked(False)
+        self._hold_axes()
+        self.plot.set_study(study, self._marks(study))
+        self.hint.setText(words)
+
+    def _hold_axes(self) -> None:
+        if self.plot.axes[1]:
+            self.plot.set_axes(*self.plot.axes)
+
+    def _marks(self, study: Study) -> Marks:
+        """The conflicts stay on show until the next verdict, so that the view does not jump at each edit."""
+        author, design = self._author, self._author.design
+        conflicts = tuple(each for each in self._conflicts if all(name in study.constraints for name in each))
+        wanted = author.selection.name if author.selection.section in ("constraints", "examples") else ""
+        points: list[tuple[str, Design, bool]] = []
+        for name, example in study.examples.items():
+            values = {key: value.to(study.unit_of(key)) for key, value in example.values.items()}
+            if wanted in (name, example.constraint) and values.keys() <= study.variables.keys():
+                points.append((example.kind, {**design, **values}, example.expect == "pass"))
+        witness = author.verdict.design if author.verdict and author.verdict.verdict == "feasible" else None
+        return Marks(design=design, conflicts=conflicts, witness=witness, points=tuple(points[:_MOST_EXAMPLES]))
+
+    def _show_selection(self) -> None:
+        spot = self._author.selection
+        self.plot.set_selection(spot.name if spot.section in ("constraints", "variables") else "")
+        if self._author.study.examples:
+            self._show()
+
+    def _show_hint(self) -> None:
+        partial_study = self._tool == "pointer" and self._author.reading.problems
+        self.hint.setText("Entries with errors are left out of this plot." if partial_study else _TOOLS[self._tool][2])
+
+    def _add_shape(self, condition: Condition) -> None:
+        author, keep_in = self._author, self.keep.currentIndex() == 0
+        shown = [axis.variable for axis in self.plot.canvas.view_axes]
+        name = entries.unused(
+            "keep_in" if keep_in else "keep_out",
+            {*author.study.constraints, *entries.names_beside(author.document, "constraints")},
+        )
+
+        def add(document: Document) -> Document:
+            if chosen := next((variable.name for variable in shown if variable.labels), None):
+                raise EditError(f"{chosen} is a catalogue choice, which has no order. Choose another axis to draw on.")
+            formula = condition([Axis(variable.name, variable.unit) for variable in shown], keep_in)
+            return entries.add_entries(document, "constraints", {name: {"assert": formula}})
+
+        if author.edit("Draw constraint", add):
+            self.use("pointer")
+            author.revealed.emit(Spot("constraints", name))

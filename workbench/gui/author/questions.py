@@ -1,0 +1,96 @@
+"""The few things that Author mode must ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from workbench.gui import kit
+from workbench.workspace.draft_recovery import Orphan
+
+
+def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
+    """Wait for one of the answers, of which the first is the usual one. Cancelling gives an empty text."""
+    dialog = _dialog(parent, title)
+    chosen: list[str] = []
+
+    def choose(answer: str) -> None:
+        chosen.append(answer)
+        dialog.accept()
+
+    usual = kit.button(answers[0], partial(choose, answers[0]), "primary")
+    usual.setDefault(True)
+    others = [kit.button(answer, partial(choose, answer), "danger") for answer in answers[1:]]
+    buttons = kit.row(*others, kit.STRETCH, kit.button("Cancel", dialog.reject), usual)
+    dialog.setLayout(
+        kit.column(kit.label(title, "heading"), kit.label(text, wrap=True), buttons, spacing=12, margins=20)
+    )
+    usual.setFocus()
+    dialog.exec()
+    return chosen[0] if chosen else ""
+
+
+def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable[[str], bool]) -> None:
+    """Ask for one line. The dialog stays open until `accept` takes it."""
+    dialog = _dialog(parent, title)
+    field = QLineEdit(text, accessibleName=title)
+    field.selectAll()
+
+    def finish() -> None:
+        if accept(field.text().strip()):
+            dialog.accept()
+
+    done = kit.button("OK", finish, "primary")
+    done.setDefault(True)
+    buttons = kit.row(kit.STRETCH, kit.button("Cancel", dialog.reject), done)
+    words = kit.label(title, "heading", wrap=True), kit.label(hint, "muted", wrap=True)
+    dialog.setLayout(kit.column(*words, field, buttons, spacing=12, margins=20))
+    dialog.open()
+
+
+class RecoveryDialog(QDialog):
+    def __init__(self, parent: QWidget, orphans: Sequence[Orphan], recover: Callable[[Orphan], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Recover unsaved work")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(560, min(170 + 70 * len(orphans), 520))
+        self._recover, self._left = recover, len(orphans)
+        cards = QWidget()
+        cards.setLayout(kit.column(*map(self._card, orphans), kit.STRETCH))
+        heading = kit.label("Unsaved work was kept", "heading")
+        words = kit.label(
+            "The workbench closed before these changes were saved. The files are untouched.", "muted", True
+        )
+        later = kit.row(kit.STRETCH, kit.button("Later", self.reject))
+        self.setLayout(kit.column(heading, words, (kit.scrolled(cards), 1), later, spacing=12, margins=20))
+
+    def _card(self, orphan: Orphan) -> kit.Card:
+        card = kit.Card()
+
+        def recover() -> None:
+            self.accept()
+            self._recover(orphan)
+
+        def discard() -> None:
+            orphan.discard()
+            card.hide()
+            self._left -= 1
+            if not self._left:
+                self.reject()
+
+        name = kit.ElidedLabel(orphan.path.name if orphan.path else "A new study")
+        when = kit.label(f"{orphan.at.astimezone():%d %B %Y, %H:%M}", "caption")
+        buttons = kit.button("Discard", discard, "danger"), kit.button("Recover", recover, "primary")
+        card.body.addLayout(kit.row((kit.column(name, when, spacing=2), 1), *buttons))
+        return card
+
+
+def _dialog(parent: QWidget, title: str) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setMinimumWidth(420)
+    return dialog

@@ -1,0 +1,166 @@
+"""What Author mode's editors share: the draft, what it was last read as, and its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.gui.author.saving import Saving
+from workbench.gui.jobs import Job
+from workbench.gui.session import watch_of
+from workbench.study.editing.document import Document, Edit, EditError
+from workbench.study.model import Design, Study
+from workbench.workspace.draft import Draft
+from workbench.workspace.draft_checks import DraftVerdict, Reading, judge, read, trial_design
+
+if TYPE_CHECKING:
+    from workbench.gui.shell import Shell
+
+_EMPTY = Document("")
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place in the editors: a section's page, one of its entries and a field of that."""
+
+    section: str
+    name: str = ""
+    field: str = ""
+    line: int = 0
+
+
+class AuthorSession(QObject):
+    changed = Signal()
+    """The draft's text, its file or the draft itself is different."""
+    started = Signal()
+    """It is a different draft, or none."""
+    checked = Signal()
+    """`reading` is new."""
+    judged = Signal()
+    design_changed = Signal()
+    finishing = Signal()
+    """Editors must put whatever is being typed into the draft."""
+    revealed = Signal(Spot)
+    selected = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.setObjectName("author")
+        self.shell, self.jobs = shell, shell.jobs
+        self.draft: Draft | None = None
+        self.reading = Reading()
+        """Of the draft's text, or of an earlier one until `current`."""
+        self.verdict: DraftVerdict | None = None
+        """Only ever of the draft's present text."""
+        self.selection = Spot("")
+        self._chosen: Design = {}
+        self.saving = Saving(self)
+        self.changed.connect(shell.refresh_actions)
+        self.saving.follow_workspace()
+
+    @property
+    def study(self) -> Study:
+        """As much of the draft as could be read."""
+        return self.reading.study
+
+    @property
+    def current(self) -> bool:
+        return self.draft is not None and self.reading.text == self.draft.text
+
+    @property
+    def document(self) -> Document:
+        """Empty while there is no draft, or its text is not well formed."""
+        try:
+            return self.draft.document if self.draft else _EMPTY
+        except EditError:
+            return _EMPTY
+
+    @property
+    def design(self) -> Design:
+        """The design at which the editors show values."""
+        return trial_design(self.study, self._chosen)
+
+    def choose_design(self, design: Design) -> None:
+        self._chosen = dict(design)
+        self.design_changed.emit()
+
+    def select(self, spot: Spot) -> None:
+        if spot != self.selection:
+            self.selection = spot
+            self.selected.emit()
+
+    def start(self, text: str) -> None:
+        """Open Author mode on a new, unsaved study."""
+        if self.shell.may_close():
+            self.shell.session.attach(None)
+            self.adopt(Draft.new(text))
+            self.shell.show_mode("author")
+
+    def adopt(self, draft: Draft | None) -> None:
+        self.draft, self.reading, self.selection, self._chosen = draft, Reading(), Spot(""), {}
+        self.refresh()
+        self.started.emit()
+
+    def edit(self, label: str, change: Edit) -> bool:
+        """Make one undoable change. If it is refused, the author is told why and this returns False."""
+        if self.draft is None:
+            return False
+        try:
+            if self.draft.edit(label, change):
+                self.refresh()
+        except EditError as error:
+            self.shell.notify(str(error), "fail")
+            return False
+        return True
+
+    def replace_text(self, label: str, text: str) -> None:
+        if self.draft and self.draft.replace(label, text):
+            self.refresh()
+
+    def undo(self) -> None:
+        self._travel(Draft.undo)
+
+    def redo(self) -> None:
+        self._travel(Draft.redo)
+
+    def refresh(self) -> None:
+        """Show the draft as it now is, and check it again."""
+        self.verdict = None
+        self.jobs.cancel("verdict", self)
+        self.jobs.cancel("read", self)
+        if self.draft is not None:
+            text, path = self.draft.text, self.draft.path
+            # The editors are repainted before a thread starts to compete with them.
+            self.jobs.start(
+                "read", lambda job: _after_pause(job, lambda: read(text, path)), self._have_read, owner=self
+            )
+        self.changed.emit()
+
+    def _travel(self, step: Callable[[Draft], None]) -> None:
+        self.finishing.emit()
+        if self.draft:
+            step(self.draft)
+            self.refresh()
+
+    def _have_read(self, reading: Reading) -> None:
+        self.reading = reading
+        self.jobs.start("verdict", lambda job: judge(reading, watch_of(job)), self._have_judged, owner=self)
+        self.checked.emit()
+
+    def _have_judged(self, verdict: DraftVerdict | None) -> None:
+        self.verdict = verdict
+        if verdict and verdict.design and len(verdict.design) > 2 and verdict.design.keys() - self._chosen.keys():
+            # The plot is then a slice, and shows most when it passes through a good design.
+            self.choose_design({**verdict.design, **self._chosen})
+        self.judged.emit()
+
+
+def _after_pause(job: Job, work: Callable[[], Reading]) -> Reading:
+    return Reading() if job.stop.wait(0.03) else work()
+
+
+def session_of(shell: Shell) -> AuthorSession:
+    return shell.findChild(AuthorSession) or AuthorSession(shell)

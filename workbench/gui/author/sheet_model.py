@@ -1,0 +1,225 @@
+"""A sheet of the draft as a Qt model. Its last row is always blank, and typing there adds an entry."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from workbench.gui import icons, kit, theme
+from workbench.gui.author.session import AuthorSession
+from workbench.study.editing.columns import Column, CountColumn
+from workbench.study.editing.document import Edit, text_of
+from workbench.study.editing.sheets import Row, RowChange, Sheet
+
+Index = QModelIndex | QPersistentModelIndex
+Note = tuple[theme.Tone, str]
+
+_ROLE = Qt.ItemDataRole
+_DISPLAY, _EDIT, _TIP = _ROLE.DisplayRole.value, _ROLE.EditRole.value, _ROLE.ToolTipRole.value
+_INK, _PAPER, _ICON = _ROLE.ForegroundRole.value, _ROLE.BackgroundRole.value, _ROLE.DecorationRole.value
+_FONT, _ALIGNMENT = _ROLE.FontRole.value, _ROLE.TextAlignmentRole.value
+_READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_TOP = QModelIndex()
+_LONGEST_SHOWN = 300
+_ICONS = {"neutral": "link", "lock": "scales"}
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self, author: AuthorSession, sheet: Sheet, parent: QObject) -> None:
+        super().__init__(parent)
+        self.author, self.sheet = author, sheet
+        self.columns: tuple[Column, ...] = ()
+        self.rows: list[Row] = []
+        """Those that the filter lets through."""
+        self.total = 0
+        self._filter = ""
+        self._pinned: set[str] = set()
+        self._faults: dict[str, dict[int, str]] = {}
+        self._marks: Mapping[str, Note] = {}
+        self._mono = theme.font(mono=True)
+
+    def refresh(self) -> None:
+        """Follow the draft without a reset, which would close the cell being typed in."""
+        document, libraries = self.author.document, self.author.reading.libraries
+        columns, rows = self.sheet.columns(document), self.sheet.rows(document, libraries)
+        self.total = len(rows)
+        if self._filter:
+            rows = [row for row in rows if row.key in self._pinned or self._filter in _searched(row, columns)]
+        if len(columns) != len(self.columns):
+            self.beginResetModel()
+            self.columns, self.rows = columns, rows
+            self.endResetModel()
+        else:
+            self.columns = columns
+            self._set_rows(rows)
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
+        self._faults = self._locate_faults()
+        self._repaint()
+
+    def set_filter(self, text: str) -> None:
+        self._filter, self._pinned = text.strip().casefold(), set()
+        self.refresh()
+
+    def set_marks(self, marks: Mapping[str, Note]) -> None:
+        """Put an icon and a remark on the names of some rows."""
+        self._marks = marks
+        self._repaint()
+
+    def row_at(self, index: Index) -> Row | None:
+        return self.rows[index.row()] if 0 <= index.row() < len(self.rows) else None
+
+    def index_of(self, key: str, field: str = "") -> QModelIndex:
+        row = next((number for number, each in enumerate(self.rows) if each.key == key), -1)
+        return self.index(row, self._column_of(field))
+
+    def text_at(self, index: Index) -> str:
+        row = self.row_at(index)
+        return "" if row is None else _cell(row, self.columns[index.column()])
+
+    def write(self, label: str, cells: Mapping[tuple[int, int], str]) -> bool:
+        """Set cells, given by row and column, in one undoable edit."""
+        by_row: dict[int, dict[int, str]] = {}
+        for (row, column), text in cells.items():
+            if row < len(self.rows) or text:
+                by_row.setdefault(row, {})[column] = text.strip()
+        if not self._own(list(by_row)):
+            return False
+        changes = [RowChange(self.rows[row].key if row < len(self.rows) else None, by_row[row]) for row in by_row]
+        libraries = self.author.reading.libraries
+        return not changes or self._edit(label, lambda document: self.sheet.write(document, libraries, changes))
+
+    def paste(self, block: Sequence[Sequence[str]], top: int, left: int) -> bool:
+        keys = [row.key for row in self.rows[top:] if not row.library]
+        libraries = self.author.reading.libraries
+        return self._own([top]) and self._edit("Paste", lambda d: self.sheet.paste(d, libraries, block, keys, left))
+
+    def remove(self, rows: Sequence[int]) -> bool:
+        keys = [self.rows[row].key for row in rows if row < len(self.rows)]
+        label = f"Delete {self.sheet.noun}" if len(keys) == 1 else f"Delete {len(keys)} rows"
+        return bool(keys) and self._own(rows) and self._edit(label, lambda document: self.sheet.remove(document, keys))
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows) + 1
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        row = self.row_at(index)
+        fixed = not index.isValid() or (row and row.library) or isinstance(self.columns[index.column()], CountColumn)
+        return _READ_ONLY if fixed else _EDITABLE
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
+            return None
+        column = self.columns[section]
+        if role == _ALIGNMENT and column.kind == "number":
+            return _RIGHT
+        return column.title if role == _DISPLAY else kit.tip(column.hint) if role == _TIP else None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        number, place = index.row(), index.column()
+        column = self.columns[place]
+        if role == _ALIGNMENT:
+            return _RIGHT if column.kind == "number" else None
+        if number >= len(self.rows):
+            if role == _DISPLAY and not place:
+                return f"New {self.sheet.noun.split()[0] if self.sheet.section != 'derived' else 'value'}…"
+            return QColor(theme.current().faint) if role == _INK else "" if role == _EDIT else None
+        row = self.rows[number]
+        if role == _DISPLAY:
+            return _cell(row, column)[:_LONGEST_SHOWN].replace("\n", " ") or column.default
+        if role == _EDIT:
+            return _cell(row, column)
+        if role == _FONT:
+            return self._mono if column.kind in ("value", "condition") else None
+        if role == _INK:
+            return QColor(theme.current().faint) if row.library or not _cell(row, column) else None
+        if role == _PAPER:
+            return QColor(theme.current().bad_soft) if place in self._faults.get(row.key, ()) else None
+        if role == _ICON and not place and (note := self._note(row)):
+            return icons.icon(_ICONS.get(note[0], note[0]), note[0])
+        if role == _TIP:
+            note = None if place else self._note(row)
+            return kit.tip(self._faults.get(row.key, {}).get(place) or (note[1] if note else _cell(row, column)[:2000]))
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if str(value).strip() == self.text_at(index):
+            return True
+        column = self.columns[index.column()]
+        verb = "Add" if self.row_at(index) is None else "Rename" if column.kind == "name" else "Edit"
+        return self.write(f"{verb} {self.sheet.noun}", {(index.row(), index.column()): str(value)})
+
+    def fault_at(self, index: Index) -> str:
+        row = self.row_at(index)
+        faults = self._faults.get(row.key, {}) if row else {}
+        return faults.get(index.column()) or next(iter(faults.values()), "")
+
+    def _note(self, row: Row) -> Note | None:
+        if faults := self._faults.get(row.key):
+            return "fail", "\n".join(dict.fromkeys(faults.values()))
+        if review := text_of(row.fields.get("review")):
+            return "warn", f"To review: {review}"
+        if row.key in self._marks:
+            return self._marks[row.key]
+        return ("neutral", f"From the library {row.library}") if row.library else None
+
+    def _edit(self, label: str, change: Edit) -> bool:
+        if self._filter:
+            # What is added or edited under a filter stays in sight.
+            hidden = {row.key for row in self.sheet.rows(self.author.document, {})} - {row.key for row in self.rows}
+            if done := self.author.edit(label, change):
+                self._pinned = {row.key for row in self.sheet.rows(self.author.document, {})} - hidden
+                self.refresh()
+            return done
+        return self.author.edit(label, change)
+
+    def _own(self, rows: Sequence[int]) -> bool:
+        foreign = next((self.rows[n] for n in rows if 0 <= n < len(self.rows) and self.rows[n].library), None)
+        if foreign:
+            self.author.shell.notify(f"That row belongs to the library {foreign.library}. Open it to edit it.", "warn")
+        return foreign is None
+
+    def _set_rows(self, rows: list[Row]) -> None:
+        """Rows are added after the blank one, which thereby becomes the first of them and keeps the cursor."""
+        old, new = len(self.rows), len(rows)
+        if new > old:
+            self.beginInsertRows(_TOP, old + 1, new)
+            self.rows = rows
+            self.endInsertRows()
+        elif new < old:
+            self.beginRemoveRows(_TOP, new + 1, old)
+            self.rows = rows
+            self.endRemoveRows()
+        self.rows = rows
+
+    def _locate_faults(self) -> dict[str, dict[int, str]]:
+        faults: dict[str, dict[int, str]] = {}
+        for fault in self.author.reading.faults:
+            if found := self.sheet.locate(fault, self.rows):
+                key, field = found
+                places = [n for n, column in enumerate(self.columns) if field and column.field == field]
+                for place in places or [0]:
+                    faults.setdefault(key, {}).setdefault(place, fault.cause)
+        return faults
+
+    def _column_of(self, field: str) -> int:
+        return next((number for number, column in enumerate(self.columns) if column.field == field), 0)
+
+    def _repaint(self) -> None:
+        if self.columns:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
+
+
+def _cell(row: Row, column: Column) -> str:
+    return row.key if column.kind == "name" else column.read(row.fields)
+
+
+def _searched(row: Row, columns: Sequence[Column]) -> str:
+    return "\n".join(_cell(row, column) for column in columns).casefold()

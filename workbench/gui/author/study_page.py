@@ -1,0 +1,116 @@
+"""The study's title, request, objective and cost."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+
+from workbench.gui import kit
+from workbench.gui.author.formula_field import FormulaField
+from workbench.gui.author.formula_preview import FormulaPreview
+from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.sheet_page import Page, heading
+from workbench.study.editing.document import Document
+from workbench.study.editing.header import Header, header_of, with_header
+
+
+class StudyPage(Page):
+    def __init__(self, author: AuthorSession, title: str, hint: str) -> None:
+        super().__init__()
+        self._author = author
+        self._shown = Header()
+        self.title = QLineEdit(accessibleName="Title")
+        self.version = QLineEdit(accessibleName="Version", placeholderText="Optional", maximumWidth=110)
+        self.request = QPlainTextEdit(accessibleName="Request", tabChangesFocus=True, minimumHeight=70)
+        self.request.setPlaceholderText("What is to be designed, and what must be chosen?")
+        self.request.setMaximumHeight(160)
+        self.sense = QComboBox(accessibleName="Sense")
+        self.sense.addItems(["Minimise", "Maximise"])
+        self.objective, self.cost = (FormulaField(author, name, False) for name in ("Objective", "Cost"))
+        self.objective.setPlaceholderText("Optional: what makes one design better than another")
+        self.cost.setPlaceholderText("Optional: ranks the ways out of a paradox")
+        self.objective_unit, self.cost_unit = (
+            QLineEdit(accessibleName=f"{name} unit", placeholderText="Unit", maximumWidth=80)
+            for name in ("Objective", "Cost")
+        )
+        self._fault = kit.Notice()
+        previews = [FormulaPreview(author, 44) for _ in range(2)]
+        for field, preview in zip((self.objective, self.cost), previews, strict=True):
+            field.checked.connect(preview.show_check)
+        form = QWidget()
+        form.setLayout(
+            kit.column(
+                kit.row((_labelled("Title", self.title), 1), _labelled("Version", self.version)),
+                (_labelled("Request", self.request), 1),
+                _labelled("Objective", self.sense, self.objective, self.objective_unit, below=previews[0]),
+                _labelled("Cost", self.cost, self.cost_unit, below=previews[1]),
+                self._fault,
+                kit.STRETCH,
+                spacing=10,
+                margins=12,
+            )
+        )
+        self.setLayout(kit.column(heading(title, hint), kit.divider(), (kit.scrolled(form), 1), spacing=0, margins=1))
+        self.setFocusProxy(self.title)
+        for line in self._lines.values():
+            line.editingFinished.connect(self.finish)
+        self.sense.activated.connect(self.finish)
+        self.request.installEventFilter(self)
+        author.finishing.connect(self.finish)
+        author.changed.connect(self._show)
+        author.started.connect(self._start_afresh)
+        author.checked.connect(self._show_fault)
+        self._start_afresh()
+
+    def reveal(self, spot: Spot) -> None:
+        self._lines.get(spot.section, self.title).setFocus()
+
+    def finish(self) -> None:
+        texts = {name: line.text().strip() for name, line in self._lines.items()}
+        typed = Header(**texts, request=self.request.toPlainText().strip(), maximise=self.sense.currentIndex() == 1)
+        before = self._shown
+
+        def change(document: Document) -> Document:
+            return with_header(document, before, typed)
+
+        if typed != before:
+            self._author.edit("Edit the study's details", change)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self.finish()
+        return False
+
+    @property
+    def _lines(self) -> Mapping[str, QLineEdit]:
+        names = ("title", "version", "objective", "objective_unit", "cost", "cost_unit")
+        return {name: getattr(self, name) for name in names}
+
+    def _start_afresh(self) -> None:
+        self._show(everything=True)
+        self._show_fault()
+
+    def _show(self, everything: bool = False) -> None:
+        """Only what changed is set, so that a field being typed in is left alone."""
+        before, now = self._shown, header_of(self._author.document)
+        self._shown = now
+        for name, line in self._lines.items():
+            if (everything or getattr(now, name) != getattr(before, name)) and line.text() != getattr(now, name):
+                line.setText(getattr(now, name))
+        if (everything or now.request != before.request) and now.request != self.request.toPlainText().strip():
+            self.request.setPlainText(now.request)
+        if everything or now.objective:
+            self.sense.setCurrentIndex(now.maximise)
+        self.objective.unit, self.cost.unit = now.objective_unit, now.cost_unit
+
+    def _show_fault(self) -> None:
+        faults = [fault for fault in self._author.reading.faults if fault.section in ("objective", "cost")]
+        self._fault.show_message("\n".join(f"The {fault.section}: {fault.cause}" for fault in faults if not fault.span))
+
+
+def _labelled(title: str, *fields: QWidget, below: QWidget | None = None) -> QWidget:
+    group = QWidget()
+    group.setLayout(kit.column(kit.label(title, "section"), kit.row(*fields), *filter(None, [below]), spacing=4))
+    return group

@@ -1,0 +1,188 @@
+"""Spreadsheets of what is not a section of named entries: a table's points, a catalogue's items, the includes."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from workbench.formulas.errors import quoted
+from workbench.formulas.parser import is_name
+from workbench.formulas.units import parse_unit
+from workbench.study.editing import entries, names
+from workbench.study.editing.columns import Column, heading, split_heading, with_point
+from workbench.study.editing.document import Document, EditError, Value, list_of, mapping_of, text_of
+from workbench.study.editing.sheets import Libraries, Row, RowChange, Sheet
+from workbench.study.errors import Fault
+from workbench.study.sections.quantities import number_in
+
+
+class _Part(Sheet):
+    """A sheet of one field of one entry, which may be a library's."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def _source(self, document: Document, libraries: Libraries) -> tuple[str, Document]:
+        sources = {"": document, **libraries}.items()
+        return next((pair for pair in sources if pair[1].get(self.section, self.name) is not None), ("", document))
+
+    def _require_own(self, document: Document) -> None:
+        if document.get(self.section, self.name) is None:
+            raise EditError(f"{self.name} belongs to a library. Open that file to change it.")
+
+
+class PointSheet(_Part):
+    section, noun = "tables", "point"
+
+    def columns(self, document: Document) -> tuple[Column, ...]:
+        return tuple(
+            Column(heading(side.title(), text_of(document.get("tables", self.name, side))), side, "number", 105)
+            for side in ("input", "output")
+        )
+
+    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+        library, source = self._source(document, libraries)
+        return [
+            Row(str(index), dict(zip(("input", "output"), list_of(point), strict=False)), library)
+            for index, point in enumerate(self._points(source))
+        ]
+
+    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+        self._require_own(document)
+        points = self._points(document)
+        for change in changes:
+            index = len(points) if change.key is None else int(change.key)
+            old = [*list_of(points[index] if index < len(points) else None), "", ""]
+            points[index : index + 1] = [[with_point(change.cells.get(i, text_of(old[i]))) for i in (0, 1)]]
+        return document.set(("tables", self.name, "points"), _in_order(points))
+
+    def remove(self, document: Document, keys: Collection[str]) -> Document:
+        kept = [point for index, point in enumerate(self._points(document)) if str(index) not in keys]
+        return document.set(("tables", self.name, "points"), kept)
+
+    def paste(
+        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> Document:
+        if block[1:] and len(block[0]) == 2 and all(cell[:1].isalpha() for cell in block[0]):
+            self._require_own(document)
+            for side, cell in zip(("input", "output"), block[0], strict=True):
+                if (unit := split_heading(cell)[1]) != "1":
+                    document = document.set(("tables", self.name, side), unit)
+            # Headings bring a whole table, whose units may not be those of the points that were there.
+            document, block, keys, left = document.set(("tables", self.name, "points"), []), block[1:], (), 0
+        return super().paste(document, libraries, block, keys, left)
+
+    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+        if (fault.section, fault.name, fault.field) != (self.section, self.name, "points"):
+            return None
+        cells = ((row.key, side, text_of(row.fields.get(side))) for row in rows for side in ("input", "output"))
+        return next(((key, side) for key, side, text in cells if quoted(text) in fault.cause), None)
+
+    def key_of(self, document: Document, rank: int) -> str:
+        """The row of the point with the `rank`-th smallest input: a table may be written in falling order."""
+        points = self._points(document)
+        unit = parse_unit(text_of(document.get("tables", self.name, "input")))
+        inputs = [number_in(unit, text_of(list_of(point)[0])) for point in points[:2]]
+        return str(len(points) - 1 - rank if inputs != sorted(inputs) else rank)
+
+    def _points(self, document: Document) -> list[Value]:
+        return list(list_of(document.get("tables", self.name, "points")))
+
+
+class ItemSheet(_Part):
+    section, noun = "catalogues", "item"
+
+    def columns(self, document: Document) -> tuple[Column, ...]:
+        units = mapping_of(document.get("catalogues", self.name, "units"))
+        attributes = (Column(heading(name, text_of(unit)), name, "number", 130) for name, unit in units.items())
+        return (Column("Name", "", "name", 150), *attributes)
+
+    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+        library, source = self._source(document, libraries)
+        return [Row(label, mapping_of(item), library) for label, item in self._items(source).items()]
+
+    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+        self._require_own(document)
+        columns = self.columns(document)
+        for change in changes:
+            if change.key is not None and (label := change.cells.get(0, change.key)) != change.key:
+                entries.require_free(label, self._items(document))
+                document = names.rename_item(document, self.name, change.key, label)
+        items = self._items(document)
+        for change in changes:
+            label = change.cells.get(0, change.key) or entries.unused("item", items)
+            if change.key is None:
+                entries.require_free(label, items)
+            cells = {columns[index].field: with_point(text) for index, text in change.cells.items() if index}
+            items[label] = entries.with_fields("", items.get(label), cells)
+        return document.set(("catalogues", self.name, "items"), items)
+
+    def remove(self, document: Document, keys: Collection[str]) -> Document:
+        kept = {label: item for label, item in self._items(document).items() if label not in keys}
+        return document.set(("catalogues", self.name, "items"), kept)
+
+    def paste(
+        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> Document:
+        """A first row of headings adds the attributes that it names."""
+        attributes = [split_heading(cell) for cell in block[0][1:]]
+        if block[1:] and attributes and all(is_name(name) for name, _ in attributes):
+            self._require_own(document)
+            path = ("catalogues", self.name, "units")
+            units = mapping_of(document.get(*path))
+            document = document.update(path, {name: unit for name, unit in attributes if name not in units})
+            # A heading's unit goes with each of its numbers where the attribute already has another.
+            suffixes = ["", *(f" {u}" if u != "1" and units.get(name, u) != u else "" for name, u in attributes)]
+            rows = [[cell and cell + suffix for cell, suffix in zip(row, suffixes, strict=False)] for row in block[1:]]
+            block = [["Name", *block[0][1:]], *rows]
+        return super().paste(document, libraries, block, keys, left)
+
+    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+        if (fault.section, fault.name) != (self.section, self.name):
+            return None
+        return next(((row.key, fault.field) for row in rows if fault.entry.endswith(f"item {quoted(row.key)}")), None)
+
+    def _items(self, document: Document) -> dict[str, Value]:
+        return dict(mapping_of(document.get("catalogues", self.name, "items")))
+
+
+class IncludeSheet(Sheet):
+    section, noun = "include", "library"
+
+    def columns(self, document: Document) -> tuple[Column, ...]:
+        pinned = "The study refuses to open with any other version of the file."
+        return (
+            Column("File", "file", width=380, hint="Its path from the study's folder."),
+            Column("Version", "version", hint=pinned, default="any"),
+        )
+
+    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+        listed = enumerate(list_of(document.get("include")))
+        return [Row(str(index), entries.long_form("include", entry)) for index, entry in listed]
+
+    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+        listed, columns = list(list_of(document.get("include"))), self.columns(document)
+        for change in changes:
+            index = len(listed) if change.key is None else int(change.key)
+            fields = {columns[column].field: text for column, text in change.cells.items()}
+            listed[index : index + 1] = [entries.with_fields("include", [*listed, None][index], fields)]
+        return document.set(("include",), listed)
+
+    def remove(self, document: Document, keys: Collection[str]) -> Document:
+        kept = [entry for index, entry in enumerate(list_of(document.get("include"))) if str(index) not in keys]
+        return document.set(("include",), kept) if kept else document.remove(("include",))
+
+    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+        if fault.section != self.section:
+            return None
+        return next(((row.key, fault.field) for row in rows if text_of(row.fields.get("file")) == fault.name), None)
+
+
+def _in_order(points: list[Value]) -> list[Value]:
+    """Sort points by their inputs once every one is complete, unless they already run one way or the other."""
+    try:
+        pairs = [[float(text_of(number)) for number in list_of(point)] for point in points]
+    except ValueError:
+        return points
+    if pairs == sorted(pairs, reverse=True):
+        return points
+    return [points[index] for index in sorted(range(len(points)), key=pairs.__getitem__)]

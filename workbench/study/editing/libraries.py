@@ -1,0 +1,37 @@
+"""The files that a study includes."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from workbench.study.editing.document import Document, EditError, list_of, text_of
+from workbench.study.editing.entries import long_form, with_fields
+from workbench.study.reader import text_of as file_text
+
+
+def include(document: Document, folder: Path, library: Path) -> Document:
+    """Include a library in a study that is saved in `folder`, pinned to the version that it now has."""
+    name, present = _path_from(folder, library), list_of(document.get("include"))
+    if any(text_of(long_form("include", entry).get("file")) == name for entry in present):
+        raise EditError(f"{name} is already included.")
+    version = text_of(Document(file_text(library)).get("version"))
+    return document.set(("include",), [*present, with_fields("include", None, {"file": name, "version": version})])
+
+
+def moved(document: Document, old: Path, new: Path) -> Document:
+    """The study as it must read in another folder, to include the same files."""
+    if old.resolve() == new.resolve():
+        return document
+    entries = []
+    for entry in list_of(document.get("include")):
+        name = text_of(long_form("include", entry).get("file")).replace("\\", "/")
+        entries.append(with_fields("include", entry, {"file": _path_from(new, old / name)}) if name else entry)
+    return document.set(("include",), entries) if entries else document
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+    except ValueError as error:
+        raise EditError(f"{file.name} is on another drive. Copy it beside the study first.") from error
