@@ -1,0 +1,77 @@
+"""A plot's axes: round ticks on linear and log scales, stock sizes, and catalogue names."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+
+from workbench.formulas.decimals import show
+from workbench.gui.plot.outlook import title_of
+from workbench.gui.plot.stage import text_width
+from workbench.gui.theme import Theme, font
+from workbench.solver.regions.plane import Axis
+
+_LONGEST_NAME = 16
+
+
+def ticks_of(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]:
+    """Values and their texts, as many as fit along `length` pixels without touching."""
+    variable = axis.variable
+    if variable.labels:
+        ticks = [(float(i), _cut(name)) for i, name in enumerate(variable.labels)]
+    else:
+        values = [float(choice) for choice in variable.choices] or _round_values(axis, length / (80 if across else 52))
+        ticks = [(value, show(value, digits=12)) for value in values]
+    kept: list[tuple[float, str]] = []
+    reached = -math.inf
+    for value, text in ticks:
+        at, half = float(axis.share(value)) * length, text_width(text) / 2 + 3 if across else 8
+        if -0.5 <= at <= length + 0.5 and at - half >= reached:
+            kept.append((value, text))
+            reached = at + half
+    return kept
+
+
+def dress(item: pg.AxisItem, axis: Axis, length: float, theme: Theme, emphasis: str) -> list[float]:
+    """Give a pyqtgraph axis its title and ticks, and return the ticks. On a log scale it works in logarithms."""
+    across = item.orientation == "bottom"
+    ticks = ticks_of(axis, length, across)
+    item.setTicks([[(math.log10(value) if axis.log else value, text) for value, text in ticks]])
+    title = html.escape(title_of(axis.variable) + (", log scale" if axis.log else ""))
+    style = {"color": emphasis or theme.text, "font-size": "12px", "font-weight": "600" if emphasis else "400"}
+    if (title, style) != (item.labelText, item.labelStyle):
+        item.setLabel(title, **style)
+    if not across:
+        # In steps, so that the plot does not shiver as the ticks change.
+        width = 36 + 12 * math.ceil(max((text_width(text) for _, text in ticks), default=12) / 12)
+        if width != item.fixedWidth:
+            item.setWidth(width)
+    return [value for value, _ in ticks]
+
+
+def restyle(item: pg.AxisItem, theme: Theme) -> None:
+    item.enableAutoSIPrefix(False)
+    item.label.setFont(font(-1))
+    item.setStyle(tickFont=font(-2), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
+    item.setPen(theme.border_strong)
+    item.setTextPen(theme.muted)
+
+
+def _round_values(axis: Axis, wanted: float) -> Sequence[float]:
+    wanted = max(wanted, 2)
+    if axis.log and (decades := math.log10(axis.high / axis.low)) >= 1:
+        leading = (1, 2, 5) if decades * 3 <= wanted * 1.5 else (1,)
+        powers = range(math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high)) + 1)
+        return [digit * 10.0**power for power in powers for digit in leading]
+    rough = (axis.high - axis.low) / wanted
+    decade = 10.0 ** math.floor(math.log10(rough))
+    step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= rough * 0.75)
+    step = max(step, 1) if axis.variable.integer else step
+    return [count * step for count in range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)]
+
+
+def _cut(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -1,0 +1,126 @@
+"""The row of controls above the plot. Whatever is used less often is in one menu."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
+
+from workbench.gui import kit
+from workbench.gui.plot.outlook import Outlook
+from workbench.solver.regions.plane import can_be_log
+from workbench.solver.regions.space import variable_for
+from workbench.study.model import Study
+
+NO_AXIS = "(one axis)"
+_CONFLICTS_LISTED = 20
+
+
+def chooser(name: str, tip: str, items: Iterable[str] = (), length: int = 6) -> QComboBox:
+    """A drop-down list that can be narrower than its longest entry."""
+    box = QComboBox(accessibleName=name, maxVisibleItems=20)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(length)
+    box.view().setMinimumWidth(220)
+    box.addItems(list(items))
+    kit.set_tip(box, tip)
+    return box
+
+
+def kind_chooser() -> QComboBox:
+    tip = "A slice holds the other variables at their values. A projection lets them take any value."
+    return chooser("Slice or projection", tip, ("Slice", "Projection"), 8)
+
+
+def menu_button(icon: str, name: str) -> tuple[QToolButton, QMenu]:
+    button = kit.tool_button(icon, name)
+    menu = QMenu(button)
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button, menu
+
+
+class Controls(QWidget):
+    axes_chosen = Signal(str, object)
+    only_chosen = Signal(object)
+    log_chosen = Signal(str, bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._outlook: Outlook | None = None
+        self._study: Study | None = None
+        self.x_axis = chooser("Horizontal axis", "The variable or parameter along the bottom.")
+        self.y_axis = chooser("Vertical axis", "The variable or parameter up the side.")
+        self.kind = kind_chooser()
+        self.filter, self.filter_menu = menu_button("filter", "Constraints shown")
+        self.fit = kit.tool_button("zoom-fit", "Zoom to the feasible region or the conflict", checkable=True)
+        self.sliders = kit.tool_button("settings", "Sliders for the other values", checkable=True)
+        more, self.menu = menu_button("more", "More plot options")
+        self.whole_range = self.menu.addAction("Show the whole range")
+        self.logs = [self.menu.addAction(f"Log scale {way}") for way in ("along the bottom", "up the side")]
+        for action in self.logs:
+            action.setCheckable(True)
+            action.triggered.connect(self._choose_log)
+        for box in (self.x_axis, self.y_axis):
+            box.setMaximumWidth(220)
+            box.activated.connect(self._choose_axes)
+        self.filter_menu.aboutToShow.connect(self._list_filters)
+        self.filter_menu.triggered.connect(self._choose_filter)
+        self.buttons = kit.row(self.filter, self.fit, self.sliders, more, spacing=2)
+        axes = (kit.label("x", "muted"), (self.x_axis, 20), kit.label("y", "muted"), (self.y_axis, 20))
+        self.setLayout(kit.row(*axes, self.kind, kit.STRETCH, self.buttons, spacing=6, margins=(12, 8, 8, 4)))
+
+    def follow(self, outlook: Outlook) -> None:
+        self._outlook, study = outlook, outlook.study
+        if study is not self._study:
+            self._study = study
+            for box, first in ((self.x_axis, []), (self.y_axis, [NO_AXIS])):
+                box.clear()
+                box.addItems([*first, *study.variables, *study.parameters])
+                box.insertSeparator(len(first) + len(study.variables))
+        self.x_axis.setCurrentText(outlook.axes[0])
+        self.y_axis.setCurrentText(outlook.axes[1] if outlook.axes[1:] else NO_AXIS)
+        self.kind.setVisible(any(name not in outlook.axes for name in study.variables))
+        self.kind.setCurrentIndex(outlook.projected)
+        for action, name in zip(self.logs, (*outlook.axes, ""), strict=False):
+            action.setData(name)
+            action.setEnabled(bool(name) and can_be_log(variable_for(study, name)))
+            action.setChecked(name in outlook.logs)
+
+    def _choose_axes(self) -> None:
+        assert self._outlook
+        x, y = self.x_axis.currentText(), self.y_axis.currentText()
+        before = (*self._outlook.axes, NO_AXIS)
+        if x == y:
+            x, y = (before[1], before[0]) if before[1] != NO_AXIS else (x, NO_AXIS)
+        self.axes_chosen.emit(x, None if y == NO_AXIS else y)
+
+    def _choose_log(self, checked: bool) -> None:
+        action = self.sender()
+        assert isinstance(action, QAction)
+        self.log_chosen.emit(action.data(), checked)
+
+    def _list_filters(self) -> None:
+        assert self._outlook
+        outlook, study = self._outlook, self._outlook.study
+        on_axes = tuple(name for name in study.blocking if not set(outlook.axes).isdisjoint(study.reads(name)))
+        choices: dict[tuple[str, ...] | None, str] = {None: "All blocking constraints"}
+        if 0 < len(on_axes) < len(study.blocking):
+            choices[on_axes] = "Only those on these axes"
+        if len(study.blocking) < len(study.constraints):
+            choices[tuple(study.constraints)] = "Advisory and waived ones too"
+        for conflict in outlook.marks.conflicts[:_CONFLICTS_LISTED]:
+            rest = f" and {len(conflict) - 3} more" if conflict[3:] else ""
+            choices[conflict] = f"Conflict: {', '.join(conflict[:3])}{rest}"
+        self.filter_menu.clear()
+        group = self.filter_menu.findChild(QActionGroup) or QActionGroup(self.filter_menu)
+        for constraints, text in choices.items():
+            action = group.addAction(self.filter_menu.addAction(kit.literal(text)))
+            action.setCheckable(True)
+            action.setChecked(constraints == outlook.only)
+            action.setData(constraints)
+
+    def _choose_filter(self, action: QAction) -> None:
+        self.only_chosen.emit(None if action.data() is None else tuple(action.data()))

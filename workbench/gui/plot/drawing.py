@@ -1,0 +1,105 @@
+"""The computed content of a plot, at each stage of refinement. Nothing here touches Qt, so it runs anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from workbench.formulas.arrays import Array
+from workbench.formulas.decimals import show
+from workbench.gui.plot.outlook import shown
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, STATE_NAMES, UNDECIDED, Areas
+from workbench.solver.regions.bands import Bands, find_bands
+from workbench.solver.regions.plane import Plane
+from workbench.solver.regions.proving import prove_areas
+from workbench.solver.regions.sketch import COARSE, FINE, Sketch, sketch
+from workbench.solver.watch import Watch
+from workbench.study.assertions import assess
+from workbench.study.findings import Finding
+from workbench.study.model import NOMINAL
+
+Line = tuple[str, str]
+"""Words, and the name of their tone."""
+
+_FAILURES_LISTED = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    plane: Plane
+    sketch: Sketch | None = None
+    bands: Bands | None = None
+    areas: Areas | None = None
+    rectangles: Mapping[int, Array] = field(default_factory=dict)
+
+    def with_areas(self, areas: Areas) -> Drawing:
+        return replace(self, areas=areas, rectangles={state: areas.rectangles(state) for state in STATE_NAMES})
+
+    @property
+    def note(self) -> str:
+        """Why there is nothing feasible to see."""
+        subject = self.plane.subject
+        unmet = (self.sketch or self.bands or Sketch({}, (), ())).unmet
+        if self.areas is None or len(self.rectangles[FEASIBLE]):
+            return ""
+        if len(self.rectangles[UNDECIDED]):
+            simulated = subject.simulated
+            return f"{_some(simulated)} can only be checked by a simulator." if simulated else ""
+        if unmet:
+            return f"{_some(unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
+        if not self.plane.projected and any(name not in subject.axes for name in subject.original.variables):
+            return "No design in this view. Another slice may hold one."
+        return ""
+
+
+def draft(plane: Plane, fine: bool = False) -> Drawing:
+    if len(plane.axes) == 1:
+        return Drawing(plane, bands=find_bands(plane))
+    return Drawing(plane, sketch=sketch(plane, FINE if fine else COARSE))
+
+
+def refine(
+    plane: Plane, watch: Watch | None = None, on_stage: Callable[[Drawing], None] = lambda drawing: None
+) -> Drawing:
+    lines = draft(plane, fine=True)
+    return lines.with_areas(prove_areas(plane, watch=watch, on_level=lambda areas: on_stage(lines.with_areas(areas))))
+
+
+def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
+    """What holds at a point of the axes: in a slice, the assertion engine's findings."""
+    plane = drawing.plane
+    lines = [(f"{axis.name} = {shown(axis.variable, point[axis.name])}", "text") for axis in plane.axes]
+    if plane.projected:
+        state = drawing.areas.state_at(*map(float, point.values())) if drawing.areas else None
+        answers = {
+            FEASIBLE: ("✓ Some design has these values", "pass"),
+            EXCLUDED: ("✗ No design has these values", "fail"),
+        }
+        return [*lines, answers.get(UNDECIDED if state is None else state, ("? Undecided", "warn"))]
+    subject = plane.subject
+    computed = [name for name in subject.wanted if name not in subject.simulated]
+    findings = assess(subject.study, {**plane.values, **point}, computed).findings.values()
+    failing = [finding for finding in findings if finding.status != "pass"]
+    lines += [(f"✗ {finding.constraint} {_shortfall(finding)}", "fail") for finding in failing[:_FAILURES_LISTED]]
+    if failing[_FAILURES_LISTED:]:
+        lines.append((f"and {len(failing) - _FAILURES_LISTED} more", "muted"))
+    if subject.simulated:
+        lines.append((f"? {_some(subject.simulated)}: needs a simulator", "warn"))
+    elif not failing:
+        lines.append(("✓ Every constraint shown passes", "pass"))
+    return lines
+
+
+def _shortfall(finding: Finding) -> str:
+    where = [f"in {finding.scenario.case}"] * (finding.scenario.case != NOMINAL)
+    where += ["at its worst tolerance"] * bool(finding.scenario.deviations)
+    sides = finding.sides
+    if finding.status == "error" or sides is None:
+        return " ".join(["is undefined" if finding.status == "error" else "fails", *where])
+    amount = f"fails by {show(abs(sides.margin), sides.unit.difference, 3)}" if sides.margin else "is on its limit"
+    return " ".join([amount, *where])
+
+
+def _some(names: tuple[str, ...]) -> str:
+    return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} others"

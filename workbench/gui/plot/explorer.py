@@ -1,0 +1,302 @@
+"""The feasibility plot as a widget: controls, canvas and sliders over any study."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QTimer, Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from workbench.gui import kit
+from workbench.gui.jobs import Job, Jobs
+from workbench.gui.plot.canvas import Canvas
+from workbench.gui.plot.controls import Controls
+from workbench.gui.plot.drawing import read_out
+from workbench.gui.plot.marks import NO_MARKS, Marks
+from workbench.gui.plot.outlook import Outlook
+from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.pipeline import Pipeline
+from workbench.gui.plot.sliders import Sliders
+from workbench.gui.plot.viewpoint import subject_of, view_of
+from workbench.solver.regions.framing import Spans, default_axes
+from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.space import variable_for
+from workbench.solver.watch import Watch
+from workbench.study.model import Design, Study
+
+
+class FeasibilityPlot(QWidget):
+    design_moved = Signal(object)
+    design_dropped = Signal(object)
+    selected = Signal(str)
+    refused = Signal(str)
+    only_chosen = Signal(object)
+
+    def __init__(self, jobs: Jobs, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.outlook: Outlook | None = None
+        self.canvas, self.controls, self.sliders = Canvas(), Controls(), Sliders()
+        self._jobs = jobs
+        self._own, self._previewed = Pipeline(jobs, self), Pipeline(jobs, self)
+        self._preview: tuple[Study, Design | None, str] | None = None
+        self._selection = ""
+        self._window: Mapping[str, tuple[Fraction, Fraction]] | None = None
+        self._axes_chosen = False
+        self._subjects: list[Spans | None] = []
+        self._framed: tuple[object, ...] = ()
+        self._framing = False
+        self._point: dict[str, Fraction] | None = None
+        self._reading = QTimer(self, singleShot=True, interval=25)
+
+        self._empty = kit.EmptyState("plot", "Nothing to plot yet", "The plot needs a variable and a constraint.")
+        self._body = QWidget()
+        self._body.setLayout(kit.column(self.controls, (self.canvas, 1), self.sliders, spacing=0))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._empty)
+        self._pages.addWidget(self._body)
+        self.sliders.hide()
+        self.controls.fit.setChecked(True)
+        self._connect()
+
+    @property
+    def axes(self) -> tuple[str, str | None]:
+        names = self.outlook.axes if self.outlook else ("",)
+        return names[0], names[1] if names[1:] else None
+
+    @property
+    def busy(self) -> bool:
+        return self._own.busy or self._previewed.busy or self._framing
+
+    def set_study(self, study: Study | None, marks: Marks = NO_MARKS) -> None:
+        """Show a study, keeping whichever of the user's choices still apply to it."""
+        before = self.outlook
+        if study is None or not (study.variables or study.parameters):
+            self._clear()
+            return
+        kept = before or Outlook(study, ())
+        names = {*study.variables, *study.parameters}
+        self._axes_chosen &= names.issuperset(kept.axes)
+        axes = kept.axes
+        if not self._axes_chosen and (
+            not before or study is not before.study or marks.conflicts != kept.marks.conflicts
+        ):
+            axes = default_axes(
+                study, [kept.only] if kept.only and set(kept.only) <= set(study.constraints) else marks.conflicts
+            )
+        only = tuple(name for name in kept.only or () if name in study.constraints) or None
+        moved = kept.moved if study is kept.study else {}
+        if marks.design != kept.marks.design:
+            moved = {name: value for name, value in moved.items() if name in study.parameters}
+        self.canvas.put_back()
+        self._change(replace(kept, study=study, axes=axes, marks=marks, moved=moved, only=only))
+
+    def set_axes(self, x: str, y: str | None = None) -> None:
+        if self.outlook:
+            self._axes_chosen = True
+            axes = (x,) if y is None else (x, y)
+            moved = {name: value for name, value in self.outlook.moved.items() if name not in axes}
+            self._change(replace(self.outlook, axes=axes, moved=moved))
+
+    def show_only(self, constraints: Iterable[str] | None) -> None:
+        only = tuple(constraints or ()) or None
+        if (outlook := self.outlook) and only != outlook.only:
+            axes = outlook.axes
+            if only and not (self._axes_chosen and any(name in outlook.study.reads(c) for c in only for name in axes)):
+                axes = default_axes(outlook.study, [only])
+            self._change(replace(outlook, only=only, axes=axes))
+
+    def set_preview(self, study: Study | None, design: Design | None = None, title: str = "") -> None:
+        self._preview = None if study is None else (study, design, title or "this option")
+        self._previewed.request(None)
+        self._update()
+
+    def set_selection(self, name: str) -> None:
+        self._selection = name
+        self._show()
+
+    def set_window(self, ranges: Mapping[str, tuple[Fraction, Fraction]] | None) -> None:
+        self._window = ranges
+        self._show()
+
+    def set_projected(self, projected: bool) -> None:
+        if self.outlook:
+            self._change(replace(self.outlook, projected=bool(projected)))
+
+    def set_moved(self, moved: Mapping[str, Fraction]) -> None:
+        """Put sliders at these values, and the others back."""
+        if self.outlook:
+            self._change(replace(self.outlook, moved={n: v for n, v in moved.items() if n not in self.outlook.axes}))
+
+    def fit(self) -> None:
+        self.controls.fit.setChecked(True)
+        self._update()
+
+    def show_whole_range(self) -> None:
+        if self.outlook:
+            self.canvas.move_view(self.outlook.whole_axes())
+
+    def design_at(self, pos: QPointF) -> dict[str, Fraction]:
+        return self._design_with(self.canvas.values_at(pos))
+
+    def _connect(self) -> None:
+        canvas, controls, sliders = self.canvas, self.controls, self.sliders
+        for signal, slot in (
+            (canvas.view_changed, self._follow_user),
+            (canvas.fit_wanted, self.fit),
+            (canvas.moved, self._announce_move),
+            (canvas.dropped, self._announce_drop),
+            (canvas.selected, self.selected),
+            (canvas.refused, self.refused),
+            (canvas.pointed, self._follow_pointer),
+            (controls.axes_chosen, self.set_axes),
+            (controls.only_chosen, self.show_only),
+            (controls.only_chosen, self.only_chosen),
+            (controls.log_chosen, self._set_log),
+            (controls.kind.activated, self.set_projected),
+            (controls.fit.clicked, self._toggle_fit),
+            (controls.whole_range.triggered, self.show_whole_range),
+            (controls.sliders.toggled, self._show_sliders),
+            (sliders.slid, self._slide),
+            (sliders.released, self._update),
+            (sliders.reset, self._reset_sliders),
+            (self._own.changed, self._show),
+            (self._previewed.changed, self._show),
+            (self._reading.timeout, self._read),
+        ):
+            signal.connect(slot)
+
+    def _clear(self) -> None:
+        self.outlook, self._preview, self._window, self._axes_chosen, self._framing = None, None, None, False, False
+        self._framed, self._subjects = (), []
+        self._jobs.cancel("frame", self)
+        self._own.request(None)
+        self._previewed.request(None)
+        self.canvas.show_picture(None)
+        self._pages.setCurrentWidget(self._empty)
+
+    def _change(self, outlook: Outlook) -> None:
+        before, self.outlook = self.outlook, outlook
+        if not outlook.axes:
+            self._clear()
+            return
+        self._pages.setCurrentWidget(self._body)
+        if before is None or before.axes != outlook.axes or before.whole_axes() != outlook.whole_axes():
+            self._subjects, self._framed = [], ()
+            self.canvas.lifted = None
+            self.controls.fit.setChecked(True)
+            self.canvas.set_view(outlook.whole_axes())
+        self.controls.follow(outlook)
+        if not self.sliders.isHidden():
+            self.sliders.follow(outlook)
+        self._update()
+
+    def _update(self) -> None:
+        if (outlook := self.outlook) is None:
+            return
+        preview, sliding = self._preview_outlook(), self.sliders.held
+        automatic = self.controls.fit.isChecked() and not sliding
+        if automatic and self._subjects and self.canvas.lifted is None:
+            view = view_of(outlook, self._subjects[: 2 if preview else 1], preview)
+            if view != self.canvas.view_axes:
+                self.canvas.set_view(view)
+        for pipeline, each in ((self._own, outlook), (self._previewed, preview)):
+            plane = each.plane(self._in_view(each), pipeline.plane) if each else None
+            pipeline.request(plane, more_to_come=not automatic)
+        if automatic:
+            self._find_subjects(outlook, preview)
+        self._show()
+
+    def _in_view(self, outlook: Outlook) -> tuple[Axis, ...]:
+        return tuple(replace(axis, variable=variable_for(outlook.study, axis.name)) for axis in self.canvas.view_axes)
+
+    def _find_subjects(self, outlook: Outlook, preview: Outlook | None) -> None:
+        own, previewed = self._own.plane, self._previewed.plane
+        assert own
+        before = self._framed
+        same = bool(before) and isinstance(before[0], Plane) and own.same_content(before[0])
+        same = same and before[1] == outlook.marks.conflicts
+        if same and before[2] is self._preview:
+            return
+        known = self._subjects[:1] if same and not self._framing else []
+        self._framed, self._framing = (own, outlook.marks.conflicts, self._preview), True
+
+        def work(job: Job) -> list[Spans | None]:
+            watch = Watch(job.cancelled)
+            subjects = known or [subject_of(outlook, own, watch)]
+            return subjects + ([subject_of(preview, previewed, watch)] if preview and previewed else [])
+
+        self._jobs.start("frame", work, self._frame, owner=self)
+
+    def _frame(self, subjects: list[Spans | None]) -> None:
+        self._subjects, self._framing = subjects, False
+        self._update()
+
+    def _preview_outlook(self) -> Outlook | None:
+        if self.outlook is None or self._preview is None:
+            return None
+        study, design, _ = self._preview
+        if not all(name in study.variables or name in study.parameters for name in self.outlook.axes):
+            return None
+        only = self.outlook.only and tuple(name for name in self.outlook.only if name in study.blocking)
+        marks = Marks(design=design or self.outlook.marks.design, witness=design)
+        return replace(self.outlook, study=study, marks=marks, moved={}, only=only)
+
+    def _show(self) -> None:
+        if self.outlook:
+            _, design, title = self._preview or (None, None, "")
+            drawings = self._own.drawing, self._previewed.drawing
+            window = None if self.outlook.what_if else self._window
+            self.canvas.show_picture(
+                Picture(self.outlook, drawings[0], self._selection, drawings[1], title, design, window)
+            )
+
+    def _follow_user(self) -> None:
+        self.controls.fit.setChecked(False)
+        self._update()
+
+    def _toggle_fit(self, checked: bool) -> None:
+        if checked:
+            self.fit()
+        else:
+            self.show_whole_range()
+
+    def _set_log(self, name: str, log: bool) -> None:
+        assert self.outlook
+        self._change(replace(self.outlook, logs=self.outlook.logs | {name} if log else self.outlook.logs - {name}))
+
+    def _show_sliders(self, visible: bool) -> None:
+        self.sliders.setVisible(visible)
+        if visible and self.outlook:
+            self.sliders.follow(self.outlook)
+
+    def _slide(self, name: str, value: Fraction) -> None:
+        assert self.outlook
+        self.set_moved({**self.outlook.moved, name: value})
+
+    def _reset_sliders(self) -> None:
+        self.set_moved({})
+
+    def _design_with(self, values: Mapping[str, Fraction]) -> dict[str, Fraction]:
+        assert self.outlook
+        outlook = replace(self.outlook, projected=False, moved={}) if self.outlook.projecting else self.outlook
+        return {name: values.get(name, outlook.values[name]) for name in outlook.study.variables}
+
+    def _announce_move(self, values: Mapping[str, Fraction]) -> None:
+        self.design_moved.emit(self._design_with(values))
+
+    def _announce_drop(self, values: Mapping[str, Fraction]) -> None:
+        self.design_dropped.emit(self._design_with(values))
+
+    def _follow_pointer(self, point: dict[str, Fraction] | None) -> None:
+        self._point = point
+        if point is None:
+            self._jobs.cancel("read", self)
+        elif not self._reading.isActive():
+            self._reading.start()
+
+    def _read(self) -> None:
+        drawing, point = self._own.drawing, self._point
+        if drawing and point and tuple(point) == drawing.plane.subject.axes:
+            self._jobs.start("read", lambda job: read_out(drawing, point), self.canvas.show_read_out, owner=self)

@@ -1,0 +1,119 @@
+"""A plot as a file: PNG, SVG, PDF, or its points as CSV. Needs a QApplication and the GUI thread."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+from shiboken6 import delete
+
+from workbench.gui import theme
+from workbench.gui.plot.drawing import refine
+from workbench.gui.plot.marks import NO_MARKS, Marks
+from workbench.gui.plot.outlook import Outlook, title_of
+from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.sheet import Sheet
+from workbench.gui.plot.viewpoint import subject_of, view_of
+from workbench.solver.regions.areas import STATE_NAMES
+from workbench.solver.regions.framing import default_axes
+from workbench.solver.regions.plane import Axis
+from workbench.study.model import Study
+
+Kind = Literal["svg", "png", "pdf"]
+SIZE = (900, 560)
+
+
+def render_figure(
+    study: Study,
+    marks: Marks = NO_MARKS,
+    *,
+    kind: Kind = "svg",
+    size: tuple[int, int] = SIZE,
+    axes: tuple[str, ...] | None = None,
+    dark: bool = False,
+) -> bytes:
+    """Compute and draw a study's plot, zoomed as the window would zoom it."""
+    outlook = Outlook(study, tuple(filter(None, axes or ())) or default_axes(study, marks.conflicts), marks)
+    whole = outlook.plane(outlook.whole_axes())
+    view = view_of(outlook, [subject_of(outlook, whole)])
+    return render_picture(Picture(outlook, refine(outlook.plane(view, whole))), view, kind, size, dark)
+
+
+def render_picture(
+    picture: Picture, view: tuple[Axis, ...], kind: Kind, size: tuple[int, int] = SIZE, dark: bool = False
+) -> bytes:
+    sheet = Sheet(theme.DARK if dark else theme.LIGHT)
+    try:
+        sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        sheet.resize(*size)
+        sheet.show_picture(picture)
+        sheet.set_view(view)
+        sheet.show()
+        sheet.settle_layout()
+        return paint_to(kind, size, lambda painter: sheet.render(painter, QRectF(0, 0, *size), QRect(0, 0, *size)))
+    finally:
+        sheet.close()
+        delete(sheet)
+
+
+def paint_to(kind: Kind, size: tuple[int, int], paint: Callable[[QPainter], object]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    # At any other resolution, pyqtgraph's axes land in the wrong place.
+    resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
+    device: QPaintDevice
+    if kind == "png":
+        device = QImage(QSize(*size) * 2, QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(2)
+    elif kind == "svg":
+        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        device.setOutputDevice(buffer)
+        device.setResolution(resolution)
+        device.setSize(QSize(*size))
+        device.setViewBox(QRect(0, 0, *size))
+        device.setTitle("Feasibility plot")
+        device.setDescription("")
+    else:
+        device = QPdfWriter(buffer)
+        device.setResolution(resolution)
+        device.setPageSize(QPageSize(QSizeF(*size) * 72 / resolution, QPageSize.Unit.Point))
+        device.setPageMargins(QMarginsF())
+    with QPainter(device) as painter:
+        paint(painter)
+    if isinstance(device, QImage):
+        device.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def table_of(picture: Picture) -> bytes:
+    """The proved areas as rectangles, then each boundary as points. Text that starts like a formula stays text."""
+    drawing = picture.drawing
+    assert drawing
+    axes = drawing.plane.axes
+    titles = [f"{title_of(axis.variable)} {end}" for axis in axes for end in ("from", "to")]
+    rows: list[list[object]] = [["kind", "name", "line", *titles]]
+    for state, rectangles in drawing.rectangles.items():
+        rows += [["area", STATE_NAMES[state], "", *_named(axes, cell)] for cell in rectangles.tolist()]
+    for name, lines in drawing.sketch.boundaries.items() if drawing.sketch else ():
+        for index, line in enumerate(lines, 1):
+            rows += [["boundary", name, index, x, x, y, y] for x, y in line.tolist()]
+    for band in drawing.bands.bands if drawing.bands else ():
+        rows += [["band", band.constraint, index, *ends] for index, ends in enumerate(band.stretches, 1)]
+    stream = io.StringIO()
+    csv.writer(stream).writerows([_inert(cell) for cell in row] for row in rows)
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def _named(axes: tuple[Axis, ...], cell: list[float]) -> list[object]:
+    ends = [(axis.variable.labels, end) for index, axis in enumerate(axes) for end in cell[2 * index : 2 * index + 2]]
+    return [labels[round(end)] if labels else end for labels, end in ends]
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell

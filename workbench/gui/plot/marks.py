@@ -1,0 +1,60 @@
+"""What a run adds to a plot: the design, its trail, the gradient and the locks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from workbench.loop.wording import describe_gradient
+from workbench.study.model import Design
+
+if TYPE_CHECKING:
+    from workbench.workspace.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    start: Design
+    end: Design
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    design: Design | None = None
+    trail: tuple[Design, ...] = ()
+    arrows: tuple[Arrow, ...] = ()
+    locked: frozenset[str] = frozenset()
+    held: frozenset[str] = frozenset()
+    conflicts: tuple[tuple[str, ...], ...] = ()
+    witness: Design | None = None
+    """A design known to pass, from which a projection's search starts."""
+    movable: bool = True
+    points: tuple[tuple[str, Design, bool], ...] = ()
+    """Other designs, such as examples: each with its label and whether it passes."""
+
+
+NO_MARKS = Marks()
+
+
+def marks_of(snapshot: Snapshot) -> Marks:
+    run, analysis = snapshot.run, snapshot.analysis
+    arrows = tuple(
+        Arrow(
+            run.design,
+            {**run.design, **{move.variable: move.boundary for move in gradient.moves}},
+            describe_gradient(snapshot.study.variables, gradient),
+        )
+        for gradient in run.gradients
+    )
+    return Marks(
+        design=run.design,
+        trail=run.trail,
+        arrows=arrows,
+        locked=frozenset(run.locks),
+        held=run.held,
+        conflicts=analysis.conflicts if analysis else (),
+        witness=analysis.design if analysis and analysis.verdict == "feasible" else None,
+        movable=not snapshot.read_only,
+        points=(("rejected", run.rejected, False),) if run.rejected else (),
+    )

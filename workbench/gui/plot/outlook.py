@@ -1,0 +1,106 @@
+"""The user's choices of what to look at, and the plane and the words that follow from them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from workbench.formulas.decimals import show, simplest_between
+from workbench.gui.plot.marks import NO_MARKS, Marks
+from workbench.solver.regions.plane import Axis, Plane, Subject
+from workbench.solver.regions.space import variable_for
+from workbench.study.model import Study, Variable
+
+_VALUES_IN_CAPTION = 6
+
+
+@dataclass(frozen=True)
+class Outlook:
+    study: Study
+    axes: tuple[str, ...]
+    marks: Marks = NO_MARKS
+    moved: Mapping[str, Fraction] = field(default_factory=dict)
+    """Values that a slider has taken away from the design's, or from the study's."""
+    only: tuple[str, ...] | None = None
+    projected: bool = False
+    logs: frozenset[str] = frozenset()
+
+    @cached_property
+    def values(self) -> dict[str, Fraction]:
+        """Every variable, and every parameter that an axis or a slider varies."""
+        study, marks = self.study, self.marks
+        known = (marks.witness or marks.design) if self.projecting else (marks.design or marks.witness)
+        values = {name: (known or {}).get(name, _start(variable)) for name, variable in study.variables.items()}
+        values |= {name: study.parameters[name].value for name in self.axes if name in study.parameters}
+        return values | self.what_if if self.projecting else values | dict(self.moved)
+
+    @cached_property
+    def what_if(self) -> dict[str, Fraction]:
+        return {name: value for name, value in self.moved.items() if name in self.study.parameters}
+
+    @cached_property
+    def off_axes(self) -> tuple[str, ...]:
+        """The variables that no axis shows, those that share a constraint with an axis first."""
+        study, axes = self.study, set(self.axes)
+        near = {v for c in study.constraints if not axes.isdisjoint(study.reads(c)) for v in study.variables_of(c)}
+        return tuple(sorted((name for name in study.variables if name not in axes), key=lambda n: n not in near))
+
+    @property
+    def projecting(self) -> bool:
+        return self.projected and any(name not in self.axes for name in self.study.variables)
+
+    def whole_axes(self) -> tuple[Axis, ...]:
+        return tuple(Axis.whole(variable_for(self.study, name), name in self.logs) for name in self.axes)
+
+    def plane(self, axes: tuple[Axis, ...], previous: Plane | None = None) -> Plane:
+        """The plane in view. It shares the compiled subject of `previous` where that still applies."""
+        subject = Subject(self.study, self.axes, frozenset(self.what_if), self.only)
+        if previous and previous.subject.same_as(subject):
+            subject = previous.subject
+        return Plane(subject, axes, self.values, self.projecting)
+
+    def heading(self) -> tuple[str, str]:
+        """What kind of view this is, and at which values."""
+        study, hidden = self.study, self.off_axes
+        notes = [f"what if {self._assignments(tuple(self.what_if))}"] if self.what_if else []
+        if self.only is not None:
+            notes.append(f"{len(self.only)} of {len(study.constraints)} constraints")
+        if study.cases or study.tolerances:
+            extremes = ["every case"] * bool(study.cases) + ["worst tolerances"] * bool(study.tolerances)
+            notes.append(", ".join(extremes))
+        if self.projecting:
+            free = f"any {hidden[0]}" if len(hidden) == 1 else f"any values of the other {len(hidden)} variables"
+            return "Projection", " · ".join([f"for {free}", *notes])
+        if hidden:
+            return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
+        return "Whole design space" if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
+
+    def _assignments(self, names: tuple[str, ...]) -> str:
+        parts = [
+            f"{name} = {shown(variable_for(self.study, name), self.values[name])}"
+            + (" (locked)" if name in self.marks.locked and name not in self.moved else "")
+            for name in names[:_VALUES_IN_CAPTION]
+        ]
+        rest = len(names) - len(parts)
+        return ", ".join(parts) + (f" and {rest} more" if rest else "")
+
+
+def shown(variable: Variable, value: Fraction | float, digits: int = 7) -> str:
+    if variable.labels:
+        return variable.labels[int(variable.nearest(Fraction(value)))]
+    return show(value, variable.unit, digits)
+
+
+def title_of(variable: Variable) -> str:
+    return f"{variable.name} ({variable.unit.symbol})" if variable.unit.text else variable.name
+
+
+def value_near(axis: Axis, share: float, reach: float) -> Fraction:
+    """The allowed value with the fewest digits within `reach` of a share of the axis."""
+    return axis.variable.nearest(simplest_between(float(axis.at(share - reach)), float(axis.at(share + reach))))
+
+
+def _start(variable: Variable) -> Fraction:
+    return variable.nearest((variable.low + variable.high) / 2) if variable.start is None else variable.start

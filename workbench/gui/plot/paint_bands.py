@@ -1,0 +1,110 @@
+"""Paint a one-axis plot: a row for each constraint's band, one for all of them together, and the gap."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainterPath, QPen
+
+from workbench.formulas.decimals import show, show_exact
+from workbench.gui.plot.drawing import Drawing
+from workbench.gui.plot.paint_plane import paint_areas, paint_preview
+from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.stage import Stage, brushes_of
+from workbench.gui.theme import colour
+from workbench.solver.regions.areas import EXCLUDED
+from workbench.solver.regions.bands import Band, Gap
+
+LANE = 34.0
+"""The height of the designs' lane above the axis."""
+_HEAD = 34.0
+_FOOT = 72.0
+_LEAST_ROW = 42.0
+_MOST_ROW = 104.0
+
+
+def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
+    """Returns how many constraints found no room."""
+    if drawing.bands is None:
+        return 0
+    rect = stage.rect
+    bands = {band.constraint: band for band in sorted(drawing.bands.bands, key=lambda band: not band.ends)}
+    room = rect.height() - _HEAD - _FOOT
+    kept = set(picture.by_importance(bands)[: max(1, int(room / _LEAST_ROW) - 1)])
+    rows = [band for band in drawing.bands.bands if band.constraint in kept]
+    height = min(_MOST_ROW, room / (len(rows) + 1))
+    top = rect.top() + _HEAD + (room - height * (len(rows) + 1)) / 2
+    thickness = min(28.0, height - 27)
+    bottoms = [top + (index + 0.5) * height + thickness / 2 + 12 for index in range(len(rows) + 1)]
+    strips = [(bottom - thickness, bottom) for bottom in bottoms]
+    if drawing.bands.gap:
+        _paint_gap(stage, drawing.bands.gap, strips[0][0] - 36)
+    for band, strip in zip(rows, strips, strict=False):
+        _paint_row(stage, picture, band, strip)
+    paint_areas(stage, drawing, strips[-1])
+    if picture.preview:
+        paint_preview(stage, picture.preview, strips[-1])
+    _frame(stage, strips[-1])
+    _name(stage, "All constraints shown" if picture.outlook.only else "All constraints", stage.theme.text, strips[-1])
+    return len(bands) - len(rows)
+
+
+def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, float]) -> None:
+    painter, name, axis = stage.painter, band.constraint, stage.axes[0]
+    ink, (top, bottom) = picture.ink(stage.theme, name), strip
+    track = QPainterPath()
+    track.addRect(_track(stage, strip))
+    stage.fill(track, brushes_of(stage.theme, EXCLUDED))
+    _frame(stage, strip)
+    for low, high in band.stretches:
+        bar = QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom))
+        painter.fillRect(bar, QColor(stage.theme.surface))
+        painter.setPen(QPen(QColor(ink), 2.5 if name == picture.selection else 1))
+        painter.setBrush(colour(ink, 130))
+        painter.drawRect(bar)
+    _name(stage, name, ink, strip, picture.selection == name, name in picture.outlook.marks.held)
+    stage.lines[name] = []
+    for end in band.ends:
+        x = float(stage.x(end.position))
+        stage.lines[name].append(np.array([[x, top - 4], [x, bottom + 4]]))
+        painter.setPen(QPen(QColor(ink), 2.5))
+        painter.drawLine(QPointF(x, top - 4), QPointF(x, bottom + 4))
+        words = f"{end.words} {show_exact(end.value, axis.variable.unit)}"
+        inward = -1 if end.upper else 1
+        reach = stage.tag_size(words).width() / 2 + 6
+        places = [QPointF(x + way * reach, y) for y in ((top + bottom) / 2, top - 13) for way in (inward, -inward)]
+        stage.tag(words, ink, places)
+
+
+def _paint_gap(stage: Stage, gap: Gap, level: float) -> None:
+    theme, painter = stage.theme, stage.painter
+    left, right = float(stage.x(gap.below.position)), float(stage.x(gap.above.position))
+    painter.fillRect(QRectF(QPointF(left, level), QPointF(right, stage.rect.bottom())), colour(theme.bad, 24))
+    painter.setPen(QPen(QColor(theme.bad), 1, Qt.PenStyle.DashLine))
+    for x in (left, right):
+        painter.drawLine(QPointF(x, level - 5), QPointF(x, stage.rect.bottom()))
+    middle = QPointF((left + right) / 2, level)
+    for x in (left, right):
+        stage.arrow(middle, QPointF(x, level), theme.bad, 1.4)
+    width = gap.above.value - gap.below.value
+    words = f"gap {show(width, stage.axes[0].variable.unit.difference)}" if width else "limits touch, with no overlap"
+    stage.tag(words, theme.bad, [middle - QPointF(0, 15)], filled=True)
+
+
+def _track(stage: Stage, strip: tuple[float, float]) -> QRectF:
+    ticks = stage.axes[0].samples(2)
+    return QRectF(QPointF(stage.x(ticks[0]), strip[0]), QPointF(stage.x(ticks[1]), strip[1]))
+
+
+def _frame(stage: Stage, strip: tuple[float, float]) -> None:
+    stage.painter.setPen(QPen(QColor(stage.theme.border_strong), 1))
+    stage.painter.setBrush(Qt.BrushStyle.NoBrush)
+    stage.painter.drawRect(_track(stage, strip))
+
+
+def _name(
+    stage: Stage, text: str, ink: str, strip: tuple[float, float], selected: bool = False, held: bool = False
+) -> None:
+    rect = stage.rect
+    places = [QPointF(x, strip[0] - 13) for x in (rect.left(), rect.right(), rect.center().x())]
+    stage.tag(text, ink, places, lock=held, filled=selected, plain=not selected)

@@ -1,0 +1,148 @@
+"""Paint what lies over the regions: the window, the trail, the gradients, the locks and the design."""
+
+from __future__ import annotations
+
+import itertools
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPen, QPolygonF
+
+from workbench.gui.plot.outlook import shown
+from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.stage import Stage
+from workbench.gui.theme import colour
+from workbench.solver.regions.areas import FEASIBLE
+from workbench.study.model import Design
+
+HANDLE = 7.0
+_TRAIL_SHOWN = 40
+
+
+def handle_at(stage: Stage, design: Design) -> QPointF:
+    """Where the design is drawn: at the edge, if it is out of view, so that it can still be dragged."""
+    point = stage.point(design)
+    return point if stage.rect.adjusted(-1, -1, 1, 1).contains(point) else stage.inside(point, 22)
+
+
+def reserve(stage: Stage, picture: Picture, design: Design | None) -> None:
+    """Keep labels off the design and off a small feasible region."""
+    if design is not None:
+        at = handle_at(stage, design)
+        stage.taken.append(QRectF(at.x() - 11, at.y() - 11, 22, 22))
+    for drawing in (picture.drawing, picture.preview) if len(stage.axes) > 1 else ():
+        if drawing and len(cells := drawing.rectangles.get(FEASIBLE, np.empty(0))):
+            box = QRectF(
+                QPointF(stage.x(cells[:, 0].min()), stage.y(cells[:, 3].max())),
+                QPointF(stage.x(cells[:, 1].max()), stage.y(cells[:, 2].min())),
+            )
+            if box.width() * box.height() < 120**2:
+                stage.taken.append(box)
+
+
+def paint_marks(stage: Stage, picture: Picture, design: Design | None, dragging: bool) -> None:
+    _paint_window(stage, picture)
+    _paint_trail(stage, picture)
+    for label, point, passed in picture.outlook.marks.points:
+        _paint_point(stage, stage.point(picture.on_axes(point)), label, passed)
+    if picture.preview and picture.preview_design:
+        at = stage.point(picture.on_axes(picture.preview_design))
+        stage.painter.setPen(QPen(QColor(stage.theme.surface), 1.5))
+        stage.painter.setBrush(QColor(stage.theme.accent))
+        stage.painter.drawPolygon(QPolygonF([at + QPointF(*to) for to in ((0, -7), (7, 0), (0, 7), (-7, 0))]))
+    if design is not None:
+        _paint_guides(stage, picture, design)
+        if not dragging:
+            _paint_arrows(stage, picture)
+        _paint_design(stage, picture, design)
+
+
+def _paint_window(stage: Stage, picture: Picture) -> None:
+    window, names = picture.window, [axis.name for axis in stage.axes]
+    if window is None or not all(name in window for name in names):
+        return
+    box = QRectF(*(stage.point({name: window[name][end] for name in names}) for end in (0, 1))).normalized()
+    if len(names) == 1:
+        box.adjust(0, -11, 0, 11)
+    stage.painter.setPen(QPen(QColor(stage.theme.text), 1.6))
+    stage.painter.setBrush(colour(stage.theme.surface, 90))
+    stage.painter.drawRect(box)
+    if box.intersects(stage.rect):
+        stage.taken.append(box)
+        edges = [QPointF(box.center().x(), box.top()), QPointF(box.center().x(), box.bottom())]
+        sides = [QPointF(box.right(), box.center().y()), QPointF(box.left(), box.center().y())]
+        stage.tag("Operating window", stage.theme.text, [*edges, *sides], beside=4)
+
+
+def _paint_trail(stage: Stage, picture: Picture) -> None:
+    points = [stage.point(picture.on_axes(design)) for design in picture.outlook.marks.trail[-_TRAIL_SHOWN:]]
+    painter, ink = stage.painter, QColor(stage.theme.muted)
+    painter.setPen(QPen(ink, 1.2, Qt.PenStyle.DotLine))
+    for start, end in itertools.pairwise(points):
+        painter.drawLine(start, end)
+    painter.setPen(QPen(ink, 1.4))
+    painter.setBrush(QColor(stage.theme.surface))
+    for point in points:
+        painter.drawEllipse(point, 3.2, 3.2)
+
+
+def _paint_point(stage: Stage, at: QPointF, label: str, passed: bool) -> None:
+    if not stage.rect.contains(at):
+        return
+    ink = stage.theme.good if passed else stage.theme.bad
+    strokes = [(-4, 0, -1, 4), (-1, 4, 5, -4)] if passed else [(-4, -4, 4, 4), (-4, 4, 4, -4)]
+    stage.painter.setPen(QPen(QColor(ink), 2))
+    for x1, y1, x2, y2 in strokes:
+        stage.painter.drawLine(at + QPointF(x1, y1), at + QPointF(x2, y2))
+    stage.tag(label, ink, [at], beside=7, plain=True)
+
+
+def _paint_guides(stage: Stage, picture: Picture, design: Design) -> None:
+    """A line through the design for each locked axis, and for the only axis."""
+    at, rect, theme = stage.point(design), stage.rect, stage.theme
+    across = (
+        (QPointF(at.x(), rect.bottom()), QPointF(at.x(), rect.top())),
+        (QPointF(rect.left(), at.y()), QPointF(rect.right(), at.y())),
+    )
+    for axis, (start, end) in zip(stage.axes, across, strict=False):
+        locked = axis.name in picture.outlook.marks.locked
+        if not 0 <= axis.share(float(design[axis.name])) <= 1 or not (locked or len(stage.axes) == 1):
+            continue
+        if locked:
+            stage.painter.setPen(QPen(colour(theme.lock, 45), 7))
+            stage.painter.drawLine(start, end)
+        stage.painter.setPen(QPen(QColor(theme.lock if locked else theme.accent), 1.2, Qt.PenStyle.DashLine))
+        stage.painter.drawLine(start, end)
+        if locked:
+            places = [start + (end - start) * share for share in (0.0, 1.0, 0.2, 0.8, 0.35, 0.65)]
+            words = f"{axis.name} locked at {shown(axis.variable, design[axis.name])}"
+            stage.tag(words, theme.lock, places, lock=True, filled=True)
+
+
+def _paint_arrows(stage: Stage, picture: Picture) -> None:
+    for arrow in picture.outlook.marks.arrows:
+        first, last = picture.on_axes(arrow.start), picture.on_axes(arrow.end)
+        if first != last:
+            start, end = handle_at(stage, first), stage.inside(stage.point(last))
+            stage.arrow(start, end, stage.theme.accent)
+            if arrow.text:
+                stage.tag(arrow.text, stage.theme.accent, [(start + end) / 2, end, start], beside=13)
+
+
+def _paint_design(stage: Stage, picture: Picture, design: Design) -> None:
+    painter, theme = stage.painter, stage.theme
+    at, true = handle_at(stage, design), stage.point(design)
+    locked = picture.outlook.marks.locked.issuperset(set(design) & set(picture.outlook.study.variables))
+    ink = theme.lock if locked else theme.accent
+    if away := at != true:
+        towards = true - at
+        stage.arrow(at, at + towards * (19 / math.hypot(towards.x(), towards.y())), ink, 1.8)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(ink, 50))
+    painter.drawEllipse(at, HANDLE + 4, HANDLE + 4)
+    painter.setPen(QPen(QColor(ink if away else theme.surface), 2))
+    painter.setBrush(QColor(theme.surface if away else ink))
+    painter.drawEllipse(at, HANDLE, HANDLE)
+    words = ", ".join(shown(axis.variable, design[axis.name]) for axis in stage.axes)
+    stage.tag(f"{words} (out of view)" if away else words, theme.text, [at], beside=14)

@@ -1,0 +1,99 @@
+"""Paint one frame: the heading and key above the plot, its layers in order, and the read-out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+
+from workbench.gui.plot.drawing import Line
+from workbench.gui.plot.paint_bands import LANE, paint_bands
+from workbench.gui.plot.paint_marks import paint_marks, reserve
+from workbench.gui.plot.paint_plane import label_boundaries, paint_areas, paint_boundaries, paint_preview
+from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, text_width
+from workbench.gui.theme import colour
+from workbench.solver.regions.areas import STATE_NAMES
+from workbench.study.model import Design
+
+HEADER = 46
+_LINE = 18.0
+
+
+def paint_picture(stage: Stage, picture: Picture, design: Design | None, dragging: bool, width: float) -> None:
+    painter, drawing, theme = stage.painter, picture.drawing, stage.theme
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    stage.lane = stage.rect.bottom() - LANE
+    painter.save()
+    painter.setClipRect(stage.rect)
+    reserve(stage, picture, design)
+    left_out = 0
+    if drawing and len(stage.axes) == 1:
+        left_out = paint_bands(stage, picture, drawing)
+    elif drawing:
+        paint_areas(stage, drawing)
+        if picture.preview:
+            paint_preview(stage, picture.preview)
+        paint_boundaries(stage, picture, drawing)
+    painter.setClipRect(stage.rect.adjusted(-9, -9, 9, 9))
+    paint_marks(stage, picture, design, dragging)
+    if len(stage.axes) > 1:
+        left_out = label_boundaries(stage, picture)
+    painter.restore()
+    stage.paint_tags()
+    painter.setPen(QPen(QColor(theme.border_strong), 1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(stage.rect)
+    _paint_header(stage, picture, left_out, width)
+
+
+def paint_key(stage: Stage, start: QPointF, entries: Sequence[tuple[str, Sequence[QBrush]]]) -> float:
+    """Swatches and their names in a row. Returns where the row ends."""
+    x = start.x()
+    for name, brushes in entries:
+        swatch = QPainterPath()
+        swatch.addRect(QRectF(round(x) + 0.5, start.y() + 3.5, 16, 11))
+        stage.fill(swatch, brushes)
+        stage.painter.strokePath(swatch, QPen(QColor(stage.theme.border_strong), 1))
+        x += 21 + stage.write(QRectF(x + 21, start.y(), 200, _LINE), name, stage.theme.muted) + 12
+    return x
+
+
+def state_key(stage: Stage) -> list[tuple[str, Sequence[QBrush]]]:
+    return [(name.capitalize(), brushes_of(stage.theme, state)) for state, name in STATE_NAMES.items()]
+
+
+def paint_read_out(stage: Stage, pointer: QPointF, lines: Sequence[Line], bounds: QRectF) -> None:
+    width = min(max(text_width(text) for text, _ in lines) + 20, bounds.width() - 8)
+    box = QRectF(pointer.x() + 16, pointer.y() + 16, width, len(lines) * _LINE + 12)
+    if box.right() > bounds.right() - 4:
+        box.moveLeft(max(4.0, pointer.x() - 16 - width))
+    if box.bottom() > bounds.bottom() - 4:
+        box.moveTop(max(4.0, pointer.y() - 16 - box.height()))
+    stage.painter.setPen(QPen(QColor(stage.theme.border_strong), 1))
+    stage.painter.setBrush(QColor(stage.theme.raised))
+    stage.painter.drawRoundedRect(box, 6, 6)
+    for index, (text, tone) in enumerate(lines):
+        stage.write(
+            QRectF(box.left() + 10, box.top() + 6 + index * _LINE, width - 18, _LINE), text, stage.theme.ink(tone)
+        )
+
+
+def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -> None:
+    theme, drawing = stage.theme, picture.drawing
+    kind, detail = picture.outlook.heading()
+    if picture.preview_title:
+        kind, detail = "Preview", f"{picture.preview_title} · {kind} {detail}".strip()
+    line = QRectF(12, 2, width - 24, _LINE)
+    used = stage.write(line, kind, theme.accent if picture.preview_title else theme.text, bold=True)
+    stage.write(line.adjusted(used + 6, 0, 0, 0), detail, theme.warn if picture.outlook.what_if else theme.muted)
+    entries = state_key(stage)
+    if picture.preview_title:
+        entries.append(("Opened", [QBrush(colour(theme.accent, 110))]))
+    end = paint_key(stage, QPointF(12, 4 + _LINE), entries)
+    if drawing is None or drawing.areas is None:
+        note = "Sampled; proving…"
+    else:
+        note = drawing.note or (f"No room to name {left_out} more" if left_out else "")
+    stage.write(QRectF(end, 4 + _LINE, width - 12 - end, _LINE), note, theme.muted, RIGHT)

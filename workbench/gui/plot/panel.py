@@ -1,0 +1,152 @@
+"""The plot in Design and Review modes: it follows a session, and sends a dragged design as a proposal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from workbench.files import write_atomically
+from workbench.gui import kit
+from workbench.gui.plot.explorer import FeasibilityPlot
+from workbench.gui.plot.figure import Kind, render_picture, table_of
+from workbench.gui.plot.marks import marks_of
+from workbench.gui.plot.window_bar import WindowBar
+from workbench.gui.session import Selection, Session
+from workbench.solver.regions.framing import default_axes
+from workbench.study.changes import apply_changes
+from workbench.study.errors import StudyError
+from workbench.study.model import Design
+
+AskPath = Callable[[str, str, str], Path | None]
+
+EXPORTS = {"png": "PNG image", "svg": "SVG drawing", "pdf": "PDF page", "csv": "CSV table"}
+
+
+class PlotPanel(QWidget):
+    def __init__(self, session: Session, ask_save_path: AskPath) -> None:
+        super().__init__()
+        self._session, self._ask_save_path = session, ask_save_path
+        self.plot = plot = FeasibilityPlot(session.jobs)
+        self.window_bar = WindowBar(session.jobs)
+        self.window_button = kit.tool_button("box", "Operating window: the ranges that are always safe", checkable=True)
+        plot.controls.buttons.insertWidget(2, self.window_button)
+        plot.controls.menu.addSeparator()
+        for kind, name in EXPORTS.items():
+            action = plot.controls.menu.addAction(f"Export as {name}…")
+            action.setData(kind)
+            action.triggered.connect(self._export_chosen)
+        self.setLayout(kit.column((plot, 1), self.window_bar, spacing=0))
+        for signal, slot in (
+            (session.opened, self._forget),
+            (session.changed, self._follow),
+            (session.busy_changed, self._put_back),
+            (session.selection_changed, self._follow_selection),
+            (session.preview_changed, self._follow_preview),
+            (session.focus_changed, self._follow_focus),
+            (plot.design_dropped, self._propose),
+            (plot.selected, self._select),
+            (plot.refused, self._refuse),
+            (plot.only_chosen, self._share_focus),
+            (self.window_button.toggled, self._follow_window),
+            (self.window_bar.found, plot.set_window),
+        ):
+            signal.connect(slot)
+        for follow in (self._follow, self._follow_focus, self._follow_selection, self._follow_preview):
+            follow()
+
+    def export(self, kind: str) -> None:
+        session, canvas = self._session, self.plot.canvas
+        if session.snapshot is None or canvas.picture is None:
+            return
+        study = session.snapshot.study
+        name = f"{study.path.stem if study.path else 'study'}-plot.{kind}"
+        if (path := self._ask_save_path("Export the plot", name, f"{EXPORTS[kind]} (*.{kind})")) is None:
+            return
+        picture = canvas.picture
+        if self.plot.busy or picture is None or picture.drawing is None:
+            session.notified.emit("The plot is still being proved. Export it in a moment.", "warn")
+            return
+        content = table_of(picture) if kind == "csv" else render_picture(picture, canvas.view_axes, cast(Kind, kind))
+        try:
+            write_atomically(path, content)
+        except OSError as error:
+            session.report(error)
+        else:
+            session.notified.emit(f"Saved {path.name}.", "pass")
+
+    def _export_chosen(self) -> None:
+        self.export(cast(QAction, self.sender()).data())
+
+    def _forget(self) -> None:
+        self.window_button.setChecked(False)
+        self.plot.set_study(None)
+
+    def _follow(self) -> None:
+        if snapshot := self._session.snapshot:
+            self.plot.set_study(snapshot.study, marks_of(snapshot))
+        else:
+            self.plot.set_study(None)
+        self._follow_window()
+
+    def _put_back(self) -> None:
+        if not self._session.busy:
+            self.plot.canvas.put_back()
+
+    def _follow_window(self) -> None:
+        snapshot = self._session.snapshot
+        self.window_bar.follow(snapshot.study if snapshot and self.window_button.isChecked() else None)
+
+    def _follow_selection(self) -> None:
+        """Highlight the selection, and turn to it if it is a variable or a constraint that the axes do not show."""
+        selection, outlook = self._session.selection, self.plot.outlook
+        self.plot.set_selection(selection.name if selection else "")
+        if selection is None or outlook is None:
+            return
+        study, name = outlook.study, selection.name
+        if selection.kind == "variable" and name in study.variables and name not in outlook.axes:
+            self.plot.set_axes(*outlook.axes[:-1], name)
+        elif selection.kind == "constraint" and name in study.constraints:
+            if study.variables_of(name) and set(outlook.axes).isdisjoint(study.reads(name)):
+                self.plot.set_axes(*default_axes(study, [[name]]))
+
+    def _follow_preview(self) -> None:
+        preview, snapshot = self._session.preview, self._session.snapshot
+        try:
+            relaxed = apply_changes(snapshot.study, preview.changes) if preview and snapshot else None
+        except StudyError:
+            relaxed = None
+        if preview and relaxed:
+            self.plot.set_preview(relaxed, preview.design, preview.label)
+        else:
+            self.plot.set_preview(None)
+
+    def _follow_focus(self) -> None:
+        self.plot.show_only(self._session.focus)
+
+    def _share_focus(self, constraints: tuple[str, ...] | None) -> None:
+        outlook = self.plot.outlook
+        self._session.set_focus(
+            constraints if constraints and outlook and constraints in outlook.marks.conflicts else ()
+        )
+        self.plot.show_only(constraints)
+
+    def _select(self, name: str) -> None:
+        snapshot = self._session.snapshot
+        known = snapshot is not None and name in snapshot.study.constraints
+        self._session.select(Selection("constraint", name) if known else None)
+
+    def _propose(self, design: Design) -> None:
+        if snapshot := self._session.snapshot:
+            run = snapshot.run
+            self._session.propose({n: v for n, v in design.items() if v != run.design[n] and n not in run.locks})
+
+    def _refuse(self, name: str) -> None:
+        snapshot = self._session.snapshot
+        if snapshot and name in snapshot.study.variables:
+            self._session.notified.emit(f"{name} is locked. Unlock it in the Variables table to move it.", "warn")
+        else:
+            self._session.notified.emit(f"{name} is a parameter: only a decision changes it.", "warn")

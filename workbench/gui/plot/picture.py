@@ -1,0 +1,37 @@
+"""Everything that one frame of the plot shows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbench.gui.plot.drawing import Drawing
+from workbench.gui.plot.outlook import Outlook
+from workbench.gui.theme import Theme
+from workbench.study.model import Design
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    outlook: Outlook
+    drawing: Drawing | None = None
+    selection: str = ""
+    preview: Drawing | None = None
+    preview_title: str = ""
+    preview_design: Design | None = None
+    window: Mapping[str, tuple[Fraction, Fraction]] | None = None
+
+    def on_axes(self, design: Design) -> dict[str, Fraction]:
+        """A design's values on the axes. On a parameter's axis it stands at the study's value."""
+        outlook = self.outlook
+        return {name: design.get(name, outlook.values[name]) for name in outlook.axes}
+
+    def ink(self, theme: Theme, constraint: str) -> str:
+        """A constraint keeps its colour whatever the axes."""
+        names = list(self.outlook.study.constraints)
+        return theme.series[names.index(constraint) % len(theme.series)] if constraint in names else theme.faint
+
+    def by_importance(self, constraints: Mapping[str, object]) -> list[str]:
+        conflicting = {name for conflict in self.outlook.marks.conflicts for name in conflict}
+        return sorted(constraints, key=lambda name: (name != self.selection, name not in conflicting))

@@ -1,0 +1,199 @@
+"""The painter's view of a plot: where values fall in pixels, and which pixels labels have already taken."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+
+from workbench.formulas.arrays import Array
+from workbench.gui.theme import Theme, colour, font
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
+from workbench.solver.regions.plane import Axis
+from workbench.study.model import Design
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_FAR = 1e5
+_LONGEST_LABEL = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    text: str
+    rect: QRectF
+    ink: str
+    lock: bool
+    filled: bool
+    plain: bool
+
+
+@dataclass(slots=True)
+class Stage:
+    painter: QPainter
+    theme: Theme
+    rect: QRectF
+    axes: tuple[Axis, ...]
+    lane: float = 0.0
+    """On a one-axis plot, the height at which designs are drawn."""
+    taken: list[QRectF] = field(default_factory=list)
+    tags: list[Tag] = field(default_factory=list)
+    lines: dict[str, list[Array]] = field(default_factory=dict)
+    """Each constraint's boundaries, in pixels."""
+
+    def x(self, values: Any) -> Any:
+        return np.clip(self.rect.left() + self.axes[0].share(values) * self.rect.width(), -_FAR, _FAR)
+
+    def y(self, values: Any) -> Any:
+        if len(self.axes) == 1:
+            return np.full(np.shape(values), self.lane)
+        return np.clip(self.rect.bottom() - self.axes[1].share(values) * self.rect.height(), -_FAR, _FAR)
+
+    def pixels(self, line: Array) -> Array:
+        return np.column_stack([self.x(line[:, 0]), self.y(line[:, 1])])
+
+    def point(self, design: Design) -> QPointF:
+        return QPointF(
+            float(self.x(float(design[self.axes[0].name]))), float(self.y(float(design[self.axes[-1].name])))
+        )
+
+    def inside(self, point: QPointF, inset: float = 0.0) -> QPointF:
+        """The nearest point of the plot."""
+        rect = self.rect.adjusted(inset, inset, -inset, -inset)
+        return QPointF(min(max(point.x(), rect.left()), rect.right()), min(max(point.y(), rect.top()), rect.bottom()))
+
+    def boxes(self, rectangles: Array, strip: tuple[float, float] | None = None) -> QPainterPath:
+        """Rows of (left, right, bottom, top) as a path. A stock size or a whole number becomes a narrow strip."""
+        left, right = _widened(self.x(rectangles[:, 0]), self.x(rectangles[:, 1]), self.axes[0], self.rect.width())
+        if strip:
+            top, bottom = (np.full(len(left), edge) for edge in strip)
+        else:
+            top, bottom = _widened(self.y(rectangles[:, 3]), self.y(rectangles[:, 2]), self.axes[1], self.rect.height())
+        xs, ys = np.column_stack([left, right, right, left, left]), np.column_stack([top, top, bottom, bottom, top])
+        path: QPainterPath = pg.arrayToQPath(xs.ravel(), ys.ravel(), np.tile([1, 1, 1, 1, 0], len(left)), False)
+        path.setFillRule(Qt.FillRule.WindingFill)
+        return path
+
+    def fill(self, path: QPainterPath, brushes: Iterable[QBrush]) -> None:
+        # Smoothing would show the seams between cells.
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for brush in brushes:
+            self.painter.fillPath(path, brush)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def write(self, rect: QRectF, text: str, ink: str, align: Qt.AlignmentFlag = LEFT, bold: bool = False) -> float:
+        """Write one line, cut short if need be, and return its width."""
+        face = font(-1, bold)
+        metrics = QFontMetricsF(face)
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
+        self.painter.setFont(face)
+        self.painter.setPen(QColor(ink))
+        self.painter.drawText(rect, int(align | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip), text)
+        return metrics.horizontalAdvance(text)
+
+    def place(self, size: QSizeF, centres: Iterable[QPointF]) -> QRectF | None:
+        """Take the first of these places that is free, moved inside the plot."""
+        room = self.rect.adjusted(3, 3, -3, -3)
+        for centre in centres:
+            rect = QRectF(QPointF(), size)
+            rect.moveCenter(centre)
+            rect.moveLeft(max(room.left(), min(rect.left(), room.right() - size.width())))
+            rect.moveTop(max(room.top(), min(rect.top(), room.bottom() - size.height())))
+            padded = rect.adjusted(-2, -2, 2, 2)
+            if room.contains(rect) and not any(padded.intersects(other) for other in self.taken):
+                self.taken.append(rect)
+                return rect
+        return None
+
+    def tag_size(self, text: str, lock: bool = False) -> QSizeF:
+        return QSizeF(min(text_width(text), _LONGEST_LABEL, self.rect.width() - 40) + 14 + 13 * lock, 20)
+
+    def tag(
+        self,
+        text: str,
+        ink: str,
+        anchors: Sequence[QPointF],
+        *,
+        beside: float = 0.0,
+        lock: bool = False,
+        filled: bool = False,
+        plain: bool = False,
+    ) -> QRectF | None:
+        """A label on one of the anchors, or `beside` pixels clear of one. With no free place it is left out."""
+        size = self.tag_size(text, lock)
+        across, down = size.width() / 2 + beside, size.height() / 2 + beside
+        ways = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)) if beside else ((0, 0),)
+        rect = self.place(size, (at + QPointF(i * across, j * down) for at in anchors for i, j in ways))
+        if rect is not None:
+            self.tags.append(Tag(text, rect, ink, lock, filled, plain))
+        return rect
+
+    def paint_tags(self) -> None:
+        """Labels go on last, so that no line crosses one."""
+        for tag in self.tags:
+            self.painter.setPen(QPen(colour(tag.ink, 0 if tag.plain else 255 if tag.filled else 150), 1))
+            self.painter.setBrush(QColor(tag.ink if tag.filled else self.theme.surface))
+            self.painter.drawRoundedRect(tag.rect, 5, 5)
+            ink = self.theme.surface if tag.filled else tag.ink
+            if tag.lock:
+                centre = QPointF(tag.rect.left() + 11, tag.rect.center().y())
+                self.padlock(centre, ink if tag.filled else self.theme.lock)
+            self.write(tag.rect.adjusted(7 + 13 * tag.lock, 0, -6, 0), tag.text, ink)
+
+    def padlock(self, centre: QPointF, ink: str) -> None:
+        self.painter.setPen(QPen(QColor(ink), 1.3))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRoundedRect(QRectF(centre.x() - 2.2, centre.y() - 4.8, 4.4, 8), 2.2, 2.2)
+        self.painter.setBrush(QColor(ink))
+        self.painter.drawRoundedRect(QRectF(centre.x() - 3.4, centre.y() - 0.6, 6.8, 4.8), 1, 1)
+
+    def arrow(self, start: QPointF, end: QPointF, ink: str, width: float = 2.0) -> None:
+        length = math.hypot(end.x() - start.x(), end.y() - start.y())
+        if length < 1:
+            return
+        along = (end - start) / length
+        base, side = end - along * min(4.5 * width, length), QPointF(-along.y(), along.x()) * 2.2 * width
+        self.painter.setPen(QPen(QColor(ink), width))
+        self.painter.drawLine(start, base)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(ink))
+        self.painter.drawPolygon(QPolygonF([end, base + side, base - side]))
+
+
+def text_width(text: str, bold: bool = False) -> float:
+    return QFontMetricsF(font(-1, bold)).horizontalAdvance(text)
+
+
+def path_of(lines: Iterable[Array]) -> QPainterPath:
+    path = QPainterPath()
+    for line in lines:
+        path.addPath(pg.arrayToQPath(line[:, 0], line[:, 1], "all", False))
+    return path
+
+
+def brushes_of(theme: Theme, state: int) -> tuple[QBrush, ...]:
+    """Each state has its own pattern as well as its own colour: plain, hatched or dotted."""
+    return {
+        FEASIBLE: (QBrush(colour(theme.good, 95 if theme.dark else 85)),),
+        EXCLUDED: (QBrush(colour(theme.faint, 14)), QBrush(colour(theme.faint, 62), Qt.BrushStyle.BDiagPattern)),
+        UNDECIDED: (QBrush(colour(theme.warn, 30)), QBrush(colour(theme.warn, 150), Qt.BrushStyle.Dense7Pattern)),
+    }[state]
+
+
+def _widened(first: Array, last: Array, axis: Axis, length: float) -> tuple[Array, Array]:
+    variable = axis.variable
+    if not variable.discrete and variable.low < variable.high:
+        return first, last
+    lows, highs = axis.cells(1024)
+    if (lows != highs).any():
+        return first, last
+    spacing = np.diff(axis.share(lows)).min(initial=1.0) * length
+    reach = spacing * 0.42 if variable.labels else max(0.5, min(8.0, spacing * 0.35))
+    return first - reach, last + reach

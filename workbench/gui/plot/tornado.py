@@ -1,0 +1,185 @@
+"""The tornado chart: how far each parameter moves one constraint's margin."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from workbench.formulas.decimals import show
+from workbench.gui import kit, theme
+from workbench.gui.plot.controls import chooser
+from workbench.gui.plot.painting import paint_key
+from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, text_width
+from workbench.gui.session import Selection, Session, selection_of, watch_of
+from workbench.solver.sensitivity import Swing, Tornado, sensitivities
+from workbench.study.model import Study
+
+_STEPS = {f"± {percent} %": Fraction(percent, 100) for percent in (1, 2, 5, 10, 20)}
+_ROW, _TOP = 44, 50
+_MOST_ROWS = 60
+
+
+class TornadoChart(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Tornado chart")
+        self.tornado: Tornado | None = None
+        self.selection = ""
+        self._study = Study()
+
+    def show_tornado(self, study: Study, tornado: Tornado | None) -> None:
+        self._study, self.tornado = study, tornado
+        self.setMinimumHeight(_TOP + _ROW * len(self._swings) + 8)
+        self.setAccessibleDescription("Widest first: " + ", ".join(swing.name for swing in self._swings))
+        self.update()
+
+    @property
+    def _swings(self) -> tuple[Swing, ...]:
+        return self.tornado.swings[:_MOST_ROWS] if self.tornado else ()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if 0 <= (row := int((event.position().y() - _TOP) // _ROW)) < len(self._swings):
+            self.chosen.emit(self._swings[row].name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tornado, colours = self.tornado, theme.current()
+        if tornado is None or tornado.margin is None or not tornado.swings:
+            return
+        base = tornado.margin
+        margins = [margin for swing in self._swings for margin in swing.margins if margin is not None]
+        reach = max((abs(margin - base) for margin in margins), default=0) or 1.0
+        names = min(
+            self.width() * 0.36, 16 + max(max(text_width(s.name), text_width(self._span(s))) for s in self._swings)
+        )
+        room = max((text_width(show(margin, digits=3)) for margin in margins), default=0) + 10
+        rect = QRectF(names, _TOP, self.width() - names - 4, _ROW * len(self._swings))
+        scale = max(rect.width() / 2 - max(room, 40), 10) / reach
+        with QPainter(self) as painter:
+            stage = Stage(painter, colours, rect, ())
+            paint_key(stage, QPointF(0, 2), [("Value lowered", _brushes(0)), ("Value raised", _brushes(1))])
+            self._paint_limit(stage, rect.center().x() - base * scale)
+            for row, swing in enumerate(self._swings):
+                self._paint_swing(stage, swing, rect.top() + row * _ROW, base, scale)
+            painter.setPen(QPen(QColor(colours.text), 1))
+            painter.drawLine(QPointF(rect.center().x(), rect.top() - 4), QPointF(rect.center().x(), rect.bottom()))
+            words = f"← worse    margin {show(base, tornado.unit, 3)}    better →"
+            stage.write(QRectF(rect.left(), _TOP - 24, rect.width(), 18), words, colours.text, CENTRE)
+
+    def _paint_limit(self, stage: Stage, zero: float) -> None:
+        """Shade the margins at which the constraint fails."""
+        rect = stage.rect
+        if zero > rect.left():
+            failing = QRectF(rect.topLeft(), QPointF(min(zero, rect.right()), rect.bottom()))
+            stage.painter.fillRect(failing, theme.colour(stage.theme.bad, 22))
+            paint_key(stage, QPointF(226, 2), [("Constraint fails", [QBrush(theme.colour(stage.theme.bad, 40))])])
+        if rect.left() < zero < rect.right():
+            stage.painter.setPen(QPen(QColor(stage.theme.bad), 1, Qt.PenStyle.DashLine))
+            stage.painter.drawLine(QPointF(zero, rect.top()), QPointF(zero, rect.bottom()))
+
+    def _paint_swing(self, stage: Stage, swing: Swing, top: float, base: float, scale: float) -> None:
+        colours, middle, selected = stage.theme, stage.rect.center().x(), swing.name == self.selection
+        names = QRectF(0, top + 4, stage.rect.left() - 8, 18)
+        stage.write(names, swing.name, colours.accent if selected else colours.text, bold=selected)
+        stage.write(names.translated(0, 17), self._span(swing), colours.muted)
+        for side, margin in enumerate(swing.margins):
+            y, end = top + 6 + 16 * side, middle + (0 if margin is None else (margin - base) * scale)
+            bar = QPainterPath()
+            bar.addRect(QRectF(QPointF(middle, y), QPointF(end, y + 15)).normalized())
+            stage.fill(bar, _brushes(side))
+            words = "undefined" if margin is None else show(margin, digits=3)
+            place = QRectF(end + 4 if end >= middle else end - 124, y, 120, 15)
+            stage.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
+
+    def _span(self, swing: Swing) -> str:
+        return f"{show(swing.values[0])} to {show(swing.values[1], self._study.unit_of(swing.name))}"
+
+
+def _brushes(side: int) -> list[QBrush]:
+    colours = theme.current()
+    if side:
+        return [QBrush(QColor(colours.series[0]))]
+    return [QBrush(theme.colour(colours.series[1], 110)), QBrush(QColor(colours.series[1]), Qt.BrushStyle.BDiagPattern)]
+
+
+class SensitivityPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._study: Study | None = None
+        self.constraint = chooser("Constraint", "The constraint whose margin is measured.", length=12)
+        self.step = chooser("Size of the change", "How far each value is moved, alone.", _STEPS)
+        self.step.setCurrentText("± 5 %")
+        self.variables = QCheckBox("Variables too")
+        self.summary = kit.label(role="muted", wrap=True)
+        self.chart = TornadoChart()
+        controls = kit.row((self.constraint, 1), self.step, self.variables)
+        self.setLayout(kit.column(controls, self.summary, (kit.scrolled(self.chart), 1), margins=(12, 8, 12, 8)))
+        for signal in (session.changed, self.step.activated, self.variables.toggled):
+            signal.connect(self._follow)
+        session.selection_changed.connect(self._follow_selection)
+        self.constraint.textActivated.connect(self._choose)
+        self.chart.chosen.connect(self._select)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+        self._follow_selection()
+
+    def _follow(self) -> None:
+        snapshot = self._session.snapshot
+        if snapshot is None or not self.isVisible():
+            return
+        study, design = snapshot.study, snapshot.run.design
+        if study is not self._study:
+            self._study, before = study, self.constraint.currentText()
+            conflicting = snapshot.analysis.conflicting if snapshot.analysis else frozenset()
+            self.constraint.clear()
+            self.constraint.addItems(list(study.constraints))
+            first = next((name for name in study.constraints if name in conflicting), "")
+            self.constraint.setCurrentText(before if before in study.constraints else first)
+            self.chart.show_tornado(study, None)
+        if not (name := self.constraint.currentText()):
+            return
+        step, variables = _STEPS[self.step.currentText()], self.variables.isChecked()
+        self._session.jobs.start(
+            "tornado",
+            lambda job: sensitivities(study, design, name, step, variables=variables, watch=watch_of(job)),
+            self._show,
+            owner=self,
+        )
+
+    def _show(self, tornado: Tornado) -> None:
+        assert self._study
+        self.chart.show_tornado(self._study, tornado)
+        unit = f", in {tornado.unit.symbol}," if tornado.unit.text else ""
+        if tornado.margin is None:
+            words = f"{tornado.constraint} has no margin at this design: it is undefined, or needs a simulator."
+        elif tornado.swings:
+            words = f"The worst-case margin{unit} at the present design, when each value alone is changed."
+        else:
+            words = (
+                f"{tornado.constraint} reads no parameter that can be varied. Tick “Variables too”, or choose another."
+            )
+        rest = len(tornado.swings) - _MOST_ROWS
+        notes = [f"{rest} lesser ones are left out."] * (rest > 0)
+        notes += [f"Zero, so not varied: {', '.join(tornado.at_zero)}."] * bool(tornado.at_zero)
+        self.summary.setText(" ".join([words, *notes]))
+
+    def _follow_selection(self) -> None:
+        selection = self._session.selection
+        self.chart.selection = selection.name if selection else ""
+        self.chart.update()
+        if selection and selection.kind == "constraint" and selection.name != self.constraint.currentText():
+            self.constraint.setCurrentText(selection.name)
+            self._follow()
+
+    def _choose(self, name: str) -> None:
+        self._session.select(Selection("constraint", name))
+        self._follow()
+
+    def _select(self, name: str) -> None:
+        if snapshot := self._session.snapshot:
+            self._session.select(selection_of(snapshot, name))

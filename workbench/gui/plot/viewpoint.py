@@ -1,0 +1,34 @@
+"""The automatic zoom: find what is worth seeing in an outlook, and the view that shows it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.gui.plot.outlook import Outlook
+from workbench.solver.regions.framing import Spans, find_subject, frame
+from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.watch import Watch
+
+
+def subject_of(outlook: Outlook, plane: Plane, watch: Watch | None = None) -> Spans | None:
+    axes, study = set(outlook.axes), outlook.study
+    in_view = (
+        conflict
+        for conflict in outlook.marks.conflicts
+        if set(conflict) <= set(plane.subject.wanted) and any(not axes.isdisjoint(study.reads(c)) for c in conflict)
+    )
+    return find_subject(replace(plane, axes=outlook.whole_axes()), next(in_view, ()), watch)
+
+
+def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook | None = None) -> tuple[Axis, ...]:
+    """Whole axes, or less if the subjects are small. A preview may have a wider range than the study."""
+    whole = outlook.whole_axes()
+    if preview:
+        pairs = zip(whole, preview.whole_axes(), strict=True)
+        whole = tuple(replace(own, low=min(own.low, new.low), high=max(own.high, new.high)) for own, new in pairs)
+    found = [spans for spans in subjects if spans]
+    hull = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*found, strict=False)]
+    marks = outlook.marks
+    designs = [] if marks.design is None else [marks.design, *(a.end for a in marks.arrows), *marks.trail[:-9:-1]]
+    return frame(whole, hull or None, designs)
