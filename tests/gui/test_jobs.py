@@ -48,10 +48,17 @@ def test_commands_take_turns_and_one_that_fails_does_not_stop_the_rest(jobs, set
     assert order == [2, 4, "failed", 1]
 
 
-def test_shutting_down_stops_work_but_lets_a_waiting_command_finish(jobs):
-    recorded = []
-    jobs.enqueue("Solving", lambda job: job.stop.wait(60), pytest.fail)
-    jobs.enqueue("Recording", lambda job: recorded.append("decision"))
-    jobs.shut_down()
-    assert recorded == ["decision"]
+def test_shutting_down_lets_a_decision_be_recorded_and_then_stops_the_rest(jobs):
+    cancelled = []
+    jobs.start("plot", lambda job: job.stop.wait(60), pytest.fail)
+    jobs.enqueue("Recording", lambda job: cancelled.append(job.stop.wait(0.05)), pytest.fail)
+    jobs.shut_down(grace=20)
+    assert cancelled == [False]
     assert jobs.idle
+
+
+def test_shutting_down_does_not_wait_for_a_long_command(jobs):
+    cancelled = []
+    jobs.enqueue("Solving", lambda job: cancelled.append(job.stop.wait(60)))
+    jobs.shut_down(grace=0)
+    assert cancelled == [True]

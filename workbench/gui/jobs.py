@@ -19,6 +19,7 @@ _COMMANDS: Lane = (0, "commands")
 # A superseded job may be slow to notice. One successor may overtake it; more would only fight for the processor.
 _THREADS_PER_LANE = 2
 _REPORT_INTERVAL = 0.05
+_PATIENCE = 30.0
 
 
 class Job:
@@ -141,17 +142,22 @@ class Jobs(QObject):
             if job.lane == (id(owner), key):
                 job.drop()
 
-    def shut_down(self, patience: float = 30.0) -> None:
-        """Stop everything. Enqueued commands still get their turn, since one may be a decision to record."""
+    def shut_down(self, grace: float = 2.0) -> None:
+        """Stop everything. Commands are first given a moment to finish, since one may be recording a decision."""
         self._closed = True
-        for job in self._jobs:
+        commands = [job for job in self._jobs if job.lane == _COMMANDS]
+        others = [job for job in self._jobs if job.lane != _COMMANDS]
+        for job in others:
             job.drop()
-        deadline = time.monotonic() + patience
-        for job in self._jobs:
-            if job.thread is None and job.lane == _COMMANDS and time.monotonic() < deadline:
-                self._launch(job)
+        started = time.monotonic()
+        for job in commands:
+            thread = job.thread or self._launch(job)
+            thread.join(max(0.0, started + grace - time.monotonic()))
+            job.drop()
+            thread.join(max(0.0, started + _PATIENCE - time.monotonic()))
+        for job in others:
             if job.thread:
-                job.thread.join(max(0.0, deadline - time.monotonic()))
+                job.thread.join(max(0.0, started + _PATIENCE - time.monotonic()))
         self._jobs.clear()
 
     def send(self, callback: Callable[[], object]) -> None:
@@ -196,6 +202,7 @@ class Jobs(QObject):
                     self._launch(job)
         self.changed.emit()
 
-    def _launch(self, job: Job) -> None:
+    def _launch(self, job: Job) -> threading.Thread:
         job.thread = threading.Thread(target=job.run, name=f"job: {job.lane[1]}", daemon=True)
         job.thread.start()
+        return job.thread

@@ -150,8 +150,8 @@ def test_help_shows_every_page_and_searches_them(shell, qtbot):
     for page in pages():
         manual.turn_to(page.name)
         assert manual.page.toPlainText().startswith(page.title)
-    qtbot.keyClicks(manual.search, "Shift+F10")
-    assert manual.page.textCursor().selectedText() == "Shift+F10"
+    qtbot.keyClicks(manual.search, "Ctrl+Shift+G")
+    assert manual.page.textCursor().selectedText() == "Ctrl+Shift+G"
 
 
 def test_settings_apply_on_ok(shell, qtbot):

@@ -32,7 +32,7 @@ def _add_run_actions(shell: Shell) -> None:
         ("step", "Step", "step", "F10", controls.step, controls.can_step, "Take one step of the run."),
         ("run", "Run", "play", "F5", controls.run, controls.can_step, "Step until the run ends or needs you."),
         ("stop", "Stop", "stop", "Shift+F5", session.cancel, lambda: session.busy, "Stop. Every step so far is kept."),
-        ("back", "Back", "back", "Shift+F10", controls.back, controls.can_go_back, "Take back the last step."),
+        ("back", "Back", "back", "F9", controls.back, controls.can_go_back, "Take back the last step."),
         ("reset", "Reset", "reset", "Ctrl+R", controls.reset, controls.can_reset, "Start again. Decisions stay."),
         ("longer", "Try for longer", "clock", "", controls.try_longer, controls.can_try_longer, "Four times as long."),
         ("lock", "Lock or unlock the variable", "lock", "Ctrl+L", controls.toggle_lock, controls.can_lock, ""),
