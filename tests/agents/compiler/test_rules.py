@@ -53,6 +53,12 @@ def classed(text, study=None):
         ("The connector shall have at least four pins.", "connector_pins >= 4"),
         ("Conductivity shall exceed 150 W/(m·K).", "conductivity > 150 [W/(m·K)]"),
         ("The length shall be exactly 30 cm.", "length == 30 [cm]"),
+        ("The temperature rise shall not exceed 40 °C.", "temperature_rise <= 40 [K]"),
+        ("The pump shall respond within 200 ms.", "pump_response_time <= 200 [ms]"),
+        ("The aspect ratio mustn't exceed 9.", "aspect_ratio <= 9"),
+        ("Keep the mass below 12 kg in total.", "mass < 12 [kg]"),
+        ("2 mm < thickness <= 5 mm", "2 [mm] < thickness <= 5 [mm]"),
+        ("Max mass = 12 kg", "mass <= 12 [kg]"),
         ("Mass ≤ 12 kg", "mass <= 12 [kg]"),
         ("mass<=12kg", "mass <= 12 [kg]"),
         ("Minimum range: 20 km", "range >= 20 [km]"),
@@ -87,6 +93,9 @@ def test_a_simple_limit_compiles_with_no_model(text, assertion):
         "Mass shall not exceed 3 tons.",
         "Mass shall not exceed 12.",
         "Mass shall be 12 kg.",
+        "The voltage shall not drop more than 2 V.",
+        "Speed shall not be limited to 50 km/h.",
+        "Note: less than 5 kg",
         "Temperature shall not exceed 40 C.",
         "Temperature shall be 20 °C ± 5 %.",
         "The unit shall operate between -10 and 40 °C.",
@@ -146,6 +155,13 @@ def test_a_preference_is_advisory(text, assertion):
 def test_a_phrase_is_tied_to_the_study_s_own_name_and_a_guess_is_flagged(text, assertion, doubted):
     draft = classed(text, load(BUNDLED_STUDIES / "l3_degradation.yaml")).draft
     assert (draft.assertion, bool(draft.doubts)) == (assertion, doubted)
+
+
+@pytest.mark.parametrize(
+    "text", ["Last year's mass: under 20 kg", "Mass will not exceed 9 kg.", "Mass shall be below 12.000 kg."]
+)
+def test_a_draft_that_may_be_misread_is_never_among_those_ready_to_accept(text):
+    assert classed(text).draft.doubts
 
 
 def test_a_limit_in_the_wrong_unit_is_refused_with_the_cause():

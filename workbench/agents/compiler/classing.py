@@ -58,7 +58,8 @@ def name_for(fragment: Fragment, subject: str, taken: Collection[str]) -> str:
     name = stem = fragment.label or (f"{subject}_limit" if subject else "requirement")
     count = 1
     while name in taken:
-        count += 1
+        # Thousands of limits on one name would make a count from 2 quadratic.
+        count = count + 1 if count < 100 else max(count + 1, len(taken))
         name = f"{stem}_{count}"
     return name
 
@@ -108,7 +109,12 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
 
 
 def _context_doubts(fragment: Fragment, following: Fragment | None) -> list[str]:
-    doubts = []
+    doubts, words = [], fragment.statement
+    forceful = wording.MODAL.search(f"{fragment.lead_in} {words}") or re.search(r"[<>≤≥]", words)
+    if (fragment.kind == "sentence" and not forceful) or re.search(r"\bwill\b", words):
+        doubts.append("It has no 'shall', so it may only state a fact.")
+    if grouped := re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d\d0(?![\d.,]\d|\d)", words):
+        doubts.append(f"The point in {grouped[0]} was read as a decimal point.")
     if fragment.kind == "row" and fragment.lead_in and not fragment.lead_in.endswith(":"):
         doubts.append(f"The row also says: {fragment.lead_in}")
     elif wording.CONDITION.search(fragment.lead_in) or re.search(r"\b(one of|either|any of)\b", fragment.lead_in):

@@ -14,6 +14,7 @@ from workbench.study.model import Study
 
 LARGEST_FILE = 30_000_000
 LONGEST_TEXT = 1_000_000
+MOST_LINES = 50_000
 MOST_PAGES = 1000
 
 
@@ -34,6 +35,8 @@ class Specification:
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_TEXT:
             raise DocumentError(f"{self.name}: the text is longer than {LONGEST_TEXT:,} characters. Split it.")
+        if self.text.count("\n") > MOST_LINES:
+            raise DocumentError(f"{self.name}: the text is longer than {MOST_LINES:,} lines. Split it.")
         if not self.text.strip():
             raise DocumentError(f"{self.name}: there is no text to compile.")
 

@@ -13,6 +13,7 @@ from workbench.agents.compiler.tables import cells_of, is_header, read_row
 from workbench.agents.compiler.wording import MODAL
 
 MOST_FRAGMENTS = 10_000
+_LONGEST_LEAD_IN = 500
 
 Kind = Literal["sentence", "item", "heading", "row", "layout", "code", "entry"]
 
@@ -77,7 +78,7 @@ def split(specification: Specification) -> tuple[Fragment, ...]:
             if kind == "sentence" and not _is_listed(found, lead_in):
                 lead_in, found = "", [replace(each, lead_in="") for each in found]
             if found[-1].statement.endswith(":"):
-                lead_in = f"{lead_in if kind == 'item' else ''} {found[-1].statement}".strip()
+                lead_in = f"{lead_in if kind == 'item' else ''} {found[-1].statement}".strip()[-_LONGEST_LEAD_IN:]
         else:
             found = [Fragment(start, end, written, kind, _plain(written.lstrip("# ")), heading=heading)]
             if kind == "heading":
@@ -150,7 +151,7 @@ def _wraps(before: str, line: str) -> bool:
     """Whether a line goes on from the one before. In doubt it does, since a cut could drop a condition."""
     if before.endswith(":"):
         return False
-    if _UNFINISHED.search(before) or _CONTINUING.match(line):
+    if _UNFINISHED.search(before, len(before) - 12) or _CONTINUING.match(line):
         return True
     sentence = _SENTENCE_END.split(before)[-1]
     stands, stood = (bool(MODAL.search(words) or _TERSE.search(words)) for words in (line, sentence))
@@ -185,4 +186,5 @@ def _plain(text: str) -> str:
         ("ﬂ", "fl"),
     ):
         text = text.replace(escaped, plain)
+    text = re.sub(r"\b(must|should|need)n['’]t\b", r"\1 not", re.sub(r"\bcan['’]t\b", "cannot", text))
     return " ".join(text.split())

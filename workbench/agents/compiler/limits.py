@@ -15,6 +15,8 @@ from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Relation
 
 MARK = r"§\d+"
+MOVING = r"(?:go(?:es)?|falls?|drops?|rises?) (?=above|below|over|under|faster|slower)"
+"""To "rise above" a value limits the level; to "rise more than" one limits a change, which no rule reads."""
 NOT_SIMPLE = "It is not a simple limit on one quantity."
 
 OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -58,13 +60,17 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
         if low.unit.dimension == high.unit.dimension and low.to(high.unit) > high.number:
             raise UnreadableError("Its range runs from high to low.")
         return [Bound(">=", low), Bound("<=", high)]
+    if negated and re.match(r"limited|restricted|capped", phrase):
+        raise UnreadableError("It lifts a limit, and sets none.")
+    if (found := re.fullmatch(rf"within ({MARK})", phrase)) and at(found[1]).unit.dimension == (("s", 1),):
+        return [_negate(Bound("<=", at(found[1])), negated)]
     for words, relation in _AFTERWARDS:
         if found := re.fullmatch(rf"({MARK}) (?:{words})", phrase):
             return [_negate(Bound(relation, at(found[1])), negated)]
     parts = re.split(r",? (nor|or) " if negated else r",? (and|but) ", phrase) if phrase.count("§") > 1 else [phrase]
     bounds = []
     for part in parts[::2]:
-        part = re.sub(r"^(?:be|go|fall|drop|rise) ", "", part)
+        part = re.sub(rf"^(?:be |{MOVING})", "", part)
         inverted = re.match(r"(?:no|not|never) (?:be )?", part)
         relation, limit = _relation(part[inverted.end() :] if inverted else part)
         if "§" in limit and not re.fullmatch(MARK, limit):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from workbench.agents.compiler.limits import MARK, NOT_SIMPLE, Bound, read_bounds
+from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, Bound, read_bounds
 from workbench.agents.compiler.names import USUAL_UNITS, Names, Referent, UnreadableError, words_in
 from workbench.agents.compiler.wording import MODAL, MUST
 from workbench.agents.quantities import find_quantities, fits, literal
@@ -26,10 +26,11 @@ _PLAIN_CLAUSE = re.compile(
 )
 _TERSE_CLAUSE = re.compile(
     r"(?P<subject>[^:<>≤≥⩽⩾§]+?)(?P<negation>)"
-    r"(?:: ?| ?(?=[<>≤≥⩽⩾])| (?=not to exceed|§\d+$|§\d+ m(?:ax|in)))(?P<predicate>.+)"
+    r"(?:: ?| = (?=§)| ?(?=[<>≤≥⩽⩾])| (?=not to exceed|§\d+$|§\d+ m(?:ax|in)))(?P<predicate>.+)"
 )
-_STATE = r"(?:be (?:kept|held|maintained)|be|remain|stay|lie|measure|go(?:es)?|falls?|drops?|rises?|range) "
-_VERBS = {"weigh": "mass", "cost": "cost", "last": "endurance", "take": "time"}
+_STATE = rf"(?:(?:be (?:kept|held|maintained)|be|remain|stay|lie|measure|range) |{MOVING})"
+_VERBS = {"weigh": "mass", "cost": "cost", "last": "endurance", "take": "time", "respond": "response time"}
+_CHANGES = ("rise", "drop", "difference", "change", "increase", "decrease", "variation", "spread", "swing", "error")
 _FLOWS = r"draw|consume|dissipate|deliver|provide|supply|produce|generate"
 _FLOWING = {"power": "W", "current": "A", "energy": "J", "torque": "N*m", "force": "N", "flow": "L/s"}
 _ADJECTIVES = {
@@ -42,7 +43,7 @@ _ADJECTIVES = {
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:and|or|nor|but|it|they|this|that|these|those|we|you|which|each|every|any|all|both|either|neither|no|not|"
     r"if|when|while|unless|except|during|after|before|until|at|in|on|for|with|without|under|over|between|from|to|by|"
-    r"per|plus|minus|times|twice|half|is|are|was|were|has|had|be|than|only|sum|difference|ratio)\b",
+    r"per|plus|minus|times|twice|half|is|are|was|were|has|had|be|than|only|note|example|today)\b",
     re.IGNORECASE,
 )
 _EXTREME = re.compile(
@@ -87,7 +88,12 @@ class _Reader:
     subject: str = ""
 
     def sentence(self, text: str) -> str:
-        text = re.sub(r"^(?:ideally|preferably),? |,? (?:at all times|at any time)$", "", text, flags=re.IGNORECASE)
+        text = re.sub(
+            r"^(?:ideally|preferably),? |,? (?:at all times|at any time|in total)$", "", text, flags=re.IGNORECASE
+        )
+        text = re.sub(r"^[Kk]eep (.+?) (?=below|under|above|between|within)", r"\1 shall be ", text)
+        if chain := re.fullmatch(rf"({MARK}) ?(<=|<|≤) ?([^<≤§]+?) ?(<=|<|≤) ?({MARK})", text):
+            text = f"{chain[3]} {'>' if chain[2] == '<' else '>='} {chain[1]} and {chain[4]} {chain[5]}"
         when = r"(?:when|whenever|while|if)"
         found = re.fullmatch(rf"{when} (?P<when>[^,]+), (?:then )?(?P<then>.+)", text, re.IGNORECASE) or re.fullmatch(
             rf"(?P<then>.+?),? {when} (?P<when>.+)", text
@@ -142,6 +148,8 @@ class _Reader:
         if extreme and all(bound.relation[0] == ("<" if extreme["max"] else ">") for bound in bounds):
             own = self.names.known(subject)
             subject = subject if own and own not in self.names.study.parameters else subject[extreme.end() :]
+        if self._is_change(subject):
+            bounds = [replace(bound, limit=_as_difference(bound.limit)) for bound in bounds]
         limits = [self._limit(bound) for bound in bounds]
         if attribute == "flowing":
             subject += " " + _flowing(limits[0][1])
@@ -187,6 +195,11 @@ class _Reader:
         """A distance that is "no longer than" a limit is itself limited; a beam's length is."""
         return bool(self.names.known(subject)) or words_in(subject)[-1] in (*USUAL_UNITS, "speed", "range")
 
+    def _is_change(self, subject: str) -> bool:
+        """A rise of 40 °C is 40 K, and not 313.15 K."""
+        flavour = self.names.study.unit_of(name).flavour if (name := self.names.known(subject)) else "plain"
+        return flavour == "difference" or (flavour != "temperature" and words_in(subject)[-1] in _CHANGES)
+
     def _limit(self, bound: Bound) -> tuple[str, Unit]:
         if isinstance(bound.limit, Quantity):
             return literal(bound.limit), bound.limit.unit
@@ -214,6 +227,10 @@ def _noun_phrase(text: str) -> str:
     if not plain or len(phrase.split()) > 6 or _NOT_IN_A_NAME.search(phrase.replace("-", "_")):
         raise UnreadableError(NOT_SIMPLE)
     return phrase
+
+
+def _as_difference(limit: Quantity | str) -> Quantity | str:
+    return limit if isinstance(limit, str) else Quantity(limit.number, limit.unit.difference)
 
 
 def _flowing(unit: Unit) -> str:

@@ -22,16 +22,20 @@ Choice = tuple[str, Callable[[], object]]
 _RULINGS: dict[str, tuple[str, Tone, str]] = {
     "allow": ("Allowed", "info", "check"),
     "block": ("Blocked", "fail", "fail"),
-    "unclear": ("Unclear", "warn", "question"),
+    "unclear": ("Asks you", "warn", "question"),
 }
 _MOST_LINES = 12
+_CHIP_COLUMN = 104
 
 
 def ruling_row(ruled: Ruled) -> QWidget:
     reason = "" if ruled.ruling.verdict == "allow" else f". {ruled.ruling.reason}"
     chip, row = _chip(ruled.ruling), QWidget()
     kit.set_tip(chip, ruled.ruling.reason)
-    row.setLayout(kit.row(chip, (kit.label(f"{_proposal(ruled)}{reason}", wrap=True), 1)))
+    slot = QWidget()
+    slot.setFixedWidth(_CHIP_COLUMN)
+    slot.setLayout(kit.column(kit.row(chip, kit.STRETCH), kit.STRETCH, spacing=0))
+    row.setLayout(kit.row(slot, (kit.label(f"{_proposal(ruled)}{reason}", wrap=True), 1)))
     return row
 
 
@@ -67,11 +71,11 @@ def commentary_card(commentary: Commentary, *choices: Choice) -> kit.Card:
     words.addStretch()
     figures = (kit.label(line, "caption", wrap=True) for line in _shortened(list(commentary.figures)))
     solver = kit.column(kit.row(kit.Chip("Solver", "info", "shield"), kit.STRETCH), *figures, kit.STRETCH, spacing=4)
-    card.body.addLayout(kit.row((words, 1), (solver, 1), spacing=16))
     if commentary.option:
-        card.body.addWidget(kit.divider())
         text = kit.label(f"The model suggests {describe_option(commentary.option)}.", wrap=True)
         card.body.addLayout(kit.row(kit.Chip("Verified", "pass", "pass"), (text, 1), *_buttons(choices)))
+        card.body.addWidget(kit.divider())
+    card.body.addLayout(kit.row((words, 1), (solver, 1), spacing=16))
     return card
 
 

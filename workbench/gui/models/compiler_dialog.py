@@ -78,6 +78,7 @@ class CompilerDialog(QDialog):
         self.review.selected.connect(self.source.point_at)
         self._author.changed.connect(self._follow_draft)
         self._author.checked.connect(self.refresh)
+        self._author.judged.connect(self.refresh)
         self._author.started.connect(self._follow_other_study)
         self.source.setFocus()
 

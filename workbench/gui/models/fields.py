@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
 
+_LABEL_WIDTH = 96
+
 
 def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     layout = QFormLayout()
@@ -15,7 +17,9 @@ def form(*rows: tuple[str, QWidget]) -> QFormLayout:
     layout.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     for title, field in rows:
         field.setAccessibleName(title)
-        layout.addRow(kit.label(title), field)
+        label = kit.label(title)
+        label.setMinimumWidth(_LABEL_WIDTH)
+        layout.addRow(label, field)
     return layout
 
 

@@ -86,10 +86,14 @@ class DraftCard(QWidget):
         self.quote, self.draft = kit.label(wrap=True), kit.label(role="mono", wrap=True)
         self._model = kit.Chip("Model-written", "lock", "sparkle")
         self._reason, self.doubts = kit.label(role="caption", wrap=True), kit.Notice("warn")
-        source = kit.column(self._place, self.quote, kit.STRETCH, spacing=4)
+        source = kit.column(self._place, self.quote, spacing=4)
         heading = kit.row(self._origin, self._model, kit.STRETCH)
-        draft = kit.column(heading, self.draft, self._reason, kit.STRETCH, spacing=4)
-        self.setLayout(kit.column((kit.row((source, 1), (draft, 1), spacing=16), 1), self.doubts, margins=(0, 4, 0, 0)))
+        draft = kit.column(heading, self.draft, self._reason, spacing=4)
+        for column in (source, draft):
+            column.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(
+            kit.column(kit.row((source, 1), (draft, 1), spacing=16), self.doubts, kit.STRETCH, margins=(0, 4, 0, 0))
+        )
 
     def set(self, compilation: Compilation, item: Classed) -> None:
         fragment, draft = item.fragment, item.draft

@@ -36,7 +36,7 @@ class FragmentReview(QStackedWidget):
         )
         buttons = kit.row(self.keep_rest, self.accept_ready, kit.STRETCH, self.accept_one)
         page = QWidget()
-        page.setLayout(kit.column(self.coverage, (self.table, 3), kit.divider(), (kit.scrolled(self.card), 2), buttons))
+        page.setLayout(kit.column(self.coverage, (self.table, 5), kit.divider(), (kit.scrolled(self.card), 3), buttons))
         hint = "Paste or open a specification, then compile it. Simple limits need no model. You accept each draft."
         self.addWidget(kit.EmptyState("formula", "No fragments yet", hint))
         self.addWidget(page)

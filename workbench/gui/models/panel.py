@@ -143,9 +143,9 @@ class ModelPanel(QWidget):
             offers = snapshot.menu is not None and rule_on("option", desk.settings.autonomy).confirmable
             offer: list[cards.Choice] = [("Add to the menu", desk.offer_option)] * offers
             yield cards.commentary_card(desk.commentary, *offer)
-        if desk.rulings:
+        if earlier := [ruled for ruled in desk.rulings if all(ruled is not waiting for waiting in desk.pending)]:
             yield kit.label("At the gate, newest first", "section")
-            yield from map(cards.ruling_row, desk.rulings)
+            yield from map(cards.ruling_row, earlier)
 
     def _empty_state(self) -> QWidget:
         if self._desk.settings.endpoint:

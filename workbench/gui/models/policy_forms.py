@@ -31,11 +31,10 @@ class BudgetForm(QWidget):
             ("Permission: what it may do", kit.column(*self.tools.values(), spacing=2)),
             ("Permission: what it may see", kit.column(*self.data.values(), spacing=2)),
             ("Running", limits),
+            ("Impact of one proposal", form(("Distance", self.distance), ("Values moved", self._values))),
             ("Cost", form(("Tokens", self._tokens), ("Money", self._money))),
         )
         columns = [kit.column(kit.label(title, "section"), body, spacing=6) for title, body in sections]
-        columns[-1].addWidget(kit.label("Impact of one proposal", "section"))
-        columns[-1].addLayout(form(("Distance", self.distance), ("Values", self._values)))
         grid = QGridLayout()
         grid.setSpacing(16)
         for index, column in enumerate(columns):
