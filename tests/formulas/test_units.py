@@ -47,6 +47,7 @@ def test_quantities_mean_what_an_engineer_means(text, si):
     ("text", "word"),
     [
         ("1,5 m", "1.5"),
+        ("40-", "minus"),
         ("1,500 m", "1500"),
         ("1 500 m", "separators"),
         ("3 barg", "gauge"),

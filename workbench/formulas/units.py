@@ -49,11 +49,20 @@ def parse_number(text: str) -> Fraction:
 
 def parse_quantity(text: str) -> Quantity:
     """A number with an optional unit: `3.6 m/s^2`, `120km/h`, `55 [km/h]`."""
-    text = text.replace("−", "-").replace("\u00a0", " ").replace("\u202f", " ").replace("\u2009", " ").strip()
+    text = (
+        text.replace("−", "-")
+        .replace("–", "-")
+        .replace("\u00a0", " ")
+        .replace("\u202f", " ")
+        .replace("\u2009", " ")
+        .strip()
+    )
     _refuse_grouping(text)
     if not (number := _SIGNED.match(text)):
         raise FormulaError(f"{quoted(text)} is not a number with a unit, such as '3.6 m/s^2'.")
     unit = text[number.end() :].strip()
+    if unit == "-":
+        raise FormulaError(f"Write the minus sign of {quoted(text)} before the number.")
     if unit.startswith("[") and unit.endswith("]"):
         unit = unit[1:-1]
     return Quantity(parse_number(number[0]), parse_unit(unit))

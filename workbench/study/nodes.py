@@ -136,8 +136,10 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> Exceptio
     line, advice = lines[index], ""
     if "\t" in line:
         advice = " Indent with spaces, not tabs."
-    elif "\u00a0" in line:
-        advice = " The line holds a non-breaking space: use ordinary ones."
+    elif "\u00a0" in "".join(lines[max(index - 1, 0) : index + 1]):
+        advice = " This line or the one before holds a non-breaking space: use ordinary ones."
+    elif line.startswith("```"):
+        advice = " Remove the ``` lines round the study."
     elif re.search(r"[:,\[]\s*%", line):
         advice = ' Put a lone % in quotes: "%".'
     elif re.search(r"\{.*\d\s*\[", line):
