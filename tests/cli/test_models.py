@@ -12,6 +12,7 @@ import pytest
 from tests.agents.scripts import following
 from tests.agents.server import DROP, HANG, Raw, completion, error, serve  # noqa: F401
 from workbench.agents.budgets import Budgets, Cost
+from workbench.agents.gate import Autonomy
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
@@ -68,6 +69,15 @@ def test_a_fault_ends_the_run_clearly_and_it_resumes_with_nothing_lost(workbench
 def test_a_paradox_stands_when_the_endpoint_is_down(workbench, serve, tmp_path):
     code, result, _ = workbench("run", copy("l3_degradation", tmp_path), "--proposer", "model", *at(serve(DROP)))
     assert (code, result["outcome"]) == (1, "paradox")
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"), [("l3_degradation", (1, "paradox")), ("l3_degradation_feasible", (3, "waiting"))]
+)
+def test_a_run_that_needs_a_person_asks_nothing(workbench, serve, tmp_path, name, ending):
+    save_settings(ModelSettings(serve({"target_speed": 90}).endpoint(), autonomy=Autonomy(propose="confirm")))
+    code, result, _ = workbench("run", copy(name, tmp_path), "--proposer", "model")
+    assert (code, result["outcome"]) == ending
 
 
 def test_a_run_replays_with_no_model(workbench, serve, tmp_path):

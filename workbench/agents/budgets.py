@@ -43,7 +43,7 @@ class Permission:
 
 @dataclass(frozen=True, slots=True)
 class Running:
-    steps: int = 30
+    steps: int = 100
     """Proposals, whether or not they are accepted."""
     retries: int = 2
     """Further attempts at one call."""

@@ -23,7 +23,7 @@ class Endpoint:
     keyring: bool = False
     """The system keyring holds a key under this endpoint's address."""
     timeout: float = 60.0
-    reply_tokens: int = 1024
+    reply_tokens: int = 2048
     temperature: float | None = None
     price_in: float = 0.0
     """Money per million tokens sent, in the user's currency."""

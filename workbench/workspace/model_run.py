@@ -143,7 +143,12 @@ def previews(snapshot: Snapshot, settings: ModelSettings) -> dict[str, Request]:
 
 
 def run_with_model(workspace: Workspace, endpoint: Endpoint, watch: Watch = _UNWATCHED) -> str:
-    return ModelRun(workspace, load_settings(), Client(endpoint)).run(watch)
+    """With nobody to ask, a proposal that waits at the gate must not hide a proved paradox."""
+    stopped = ModelRun(workspace, load_settings(), Client(endpoint)).run(watch)
+    run, analysis = workspace.snapshot.run, workspace.snapshot.analysis
+    if run.outcome == "waiting" and analysis and analysis.verdict == "paradox":
+        workspace.stop("exhausted", "No proposal could change the verdict.")
+    return stopped
 
 
 def replay_with_model(workspace: Workspace, recording: Path, watch: Watch = _UNWATCHED) -> str:

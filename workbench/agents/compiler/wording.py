@@ -10,7 +10,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 MUST = (
-    r"shall|must|will(?= not\b| never\b)|(?:is|are) required to|(?:has|have|needs?) to|(?:is|are)(?= not to\b| to\b)|may(?= not\b| never\b)"
+    r"shall|must|will(?= not\b| never\b)|(?:is|are) required to|(?:has|have|needs?) to"
+    r"|(?:is|are)(?= not to\b| to\b)|may(?= not\b| never\b)"
     r"|can(?= ?not\b| never\b)|(?:is|are)(?= (?:limited|restricted|capped)\b| not (?:allowed|permitted)\b)"
 )
 MODAL = re.compile(rf"\b(?:{MUST}|should|ought to)", re.IGNORECASE)

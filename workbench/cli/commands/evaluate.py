@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,7 @@ def register(commands: Commands) -> None:
     add("--arm", choices=_ARMS, action="append", help="try only this arm; repeatable")
     add("--hint", metavar="TEXT", help="the hint (default: that the requirements may conflict); '' tries none")
     add("--plot", metavar="SVG", type=Path, help="draw each trial's path: oscillation against convergence")
-    add("--record", metavar="FILE", type=Path, help="write every call to this new file")
+    add("--record", metavar="FILE", type=Path, help="record the calls here, not in the user's data folder")
     add("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
     add_json(parser)
 
@@ -89,10 +90,20 @@ def _model(arguments: argparse.Namespace) -> Model:
     budgets, flags = load_settings().budgets, (arguments.base_url, arguments.model, arguments.api_key_env)
     meter = Meter(replace(budgets, running=replace(budgets.running, steps=arguments.steps)))
     if not arguments.replay:
-        return Model(Client(endpoint_for(*flags)), meter, Recorder(arguments.record) if arguments.record else None)
+        client = Client(endpoint_for(*flags))
+        return Model(client, meter, Recorder(arguments.record or _own_recording()))
     if any(flags) or arguments.record:
         raise exits.UsageError("--replay takes the place of the model, so it needs no endpoint and records nothing.")
     return Model(Replay(read_recording(arguments.replay)), meter)
+
+
+def _own_recording() -> Path:
+    from workbench.locations import data_folder
+
+    path = data_folder() / "evaluations" / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.calls.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    warn(f"Calls are recorded in {path}.")
+    return path
 
 
 def _studies(paths: list[Path]) -> dict[str, Study]:

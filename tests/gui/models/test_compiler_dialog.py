@@ -1,0 +1,93 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from workbench.agents.recording import read_recording, recording_path
+from workbench.gui.author.session import session_of
+from workbench.gui.models.compiler_dialog import CompilerDialog
+
+PARAGRAPH = (
+    "This drone 🛩 surveys vineyards. The mass shall not exceed 12 kg. The controls shall be intuitive. "
+    "Range should be at least 20 km. For stability in wind there is a floor. The mass shall be at least 15000 g."
+)
+
+
+def click(qtbot, button):
+    assert button.isVisible() and button.isEnabled()
+    qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
+
+
+def pasted(qtbot, shell, settle, text):
+    shell.trigger("models.compile")
+    dialog = shell.window.findChild(CompilerDialog)
+    QApplication.clipboard().setText(text)
+    qtbot.keyClick(dialog.source, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    click(qtbot, dialog.compile)
+    settle()
+    return dialog
+
+
+def test_a_pasted_paragraph_goes_through_accepted_drafts_to_a_verdict(qtbot, shell, settle, tmp_path):
+    dialog = pasted(qtbot, shell, settle, PARAGRAPH)
+    review = dialog.review
+    categories = [item.category for item in review.fragments.items]
+    assert categories == ["residual", "hard", "abstain", "advisory", "residual", "hard"]
+    assert (review.card.quote.text(), review.card.draft.text()) == (
+        "The mass shall not exceed 12 kg.",
+        "mass <= 12 [kg]",
+    )
+    assert dialog.source.extraSelections()[1].cursor.selectedText() == "The mass shall not exceed 12 kg."
+    assert session_of(shell).draft is None
+
+    click(qtbot, review.accept_one)
+    settle()
+    assert list(session_of(shell).study.constraints) == ["mass_limit"]
+    assert dialog.verdict.text().startswith("Feasible")
+
+    click(qtbot, review.accept_ready)
+    click(qtbot, review.keep_rest)
+    settle()
+    assert dialog.verdict.text() == "No design exists: mass_limit conflicts with mass_limit_2."
+    assert "100% of the text" in review.coverage.summary.text() and "3 of 4" in review.coverage.summary.text()
+
+    shell.ask_save_path = lambda *arguments: tmp_path / "drone.yaml"
+    click(qtbot, dialog.save)
+    settle()
+    study = shell.session.snapshot.study
+    source = study.constraints["mass_limit_2"].source
+    assert PARAGRAPH[source.start : source.end] == "The mass shall be at least 15000 g."
+    assert [entry.text for entry in study.unchecked.values()] == ["The controls shall be intuitive."]
+
+
+def test_a_model_s_draft_is_marked_and_binds_only_when_accepted(qtbot, shell, settle, open_study, use_model):
+    server = use_model({"class": "hard", "assertion": "stopping_distance <= 25 [m]"})
+    path = open_study("l3_degradation_feasible")
+    dialog = pasted(qtbot, shell, settle, "The car shall stop within 25 m.")
+    assert not server.received
+    click(qtbot, dialog.ask)
+    settle()
+    assert "A model wrote this" in dialog.review.card.doubts.text()
+    assert not dialog.review.accept_ready.isEnabled() and not session_of(shell).draft.dirty
+    click(qtbot, dialog.review.accept_one)
+    click(qtbot, dialog.freeze)
+    settle()
+    assert "stopping_distance_limit" in dialog.verdict.text()
+    assert session_of(shell).study.compiler.model == "scripted"
+    assert len(read_recording(recording_path(path))) == 1
+
+    session_of(shell).undo()
+    session_of(shell).undo()
+    settle()
+    assert dialog.review.accept_one.isEnabled()
+    dialog.reject()
+
+
+def test_an_unreadable_file_is_named_and_the_pasted_text_is_kept(qtbot, shell, settle, tmp_path):
+    dialog = pasted(qtbot, shell, settle, PARAGRAPH)
+    (tmp_path / "spec.pdf").write_bytes(b"%PDF-1.7 junk")
+    dialog.load(tmp_path / "spec.pdf")
+    settle()
+    assert "spec.pdf" in dialog.notice.text()
+    dialog.reject()
+    shell.trigger("models.compile")
+    assert dialog.source.toPlainText() == PARAGRAPH
+    dialog.reject()
