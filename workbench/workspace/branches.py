@@ -129,11 +129,15 @@ def load_branches(study_path: Path) -> tuple[Branch, ...]:
         raise WorkspaceError(f"{path.name} is larger than the limit of {MOST_BYTES:,} bytes.")
     try:
         stored = json.loads(decode(path.read_bytes()))
+        if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
+            raise ValueError("it has no format number")
         later = stored["format"] > FORMAT
         branches = () if later else tuple(_branch(entry["name"], entry["values"]) for entry in stored["branches"])
     except json.JSONDecodeError as error:
         raise WorkspaceError(f"{path.name}, line {error.lineno}: this is not JSON. {error.msg}.") from error
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except KeyError as error:
+        raise WorkspaceError(f"{path.name} is damaged: the key {error} is missing.") from error
+    except (ValueError, TypeError, RecursionError) as error:
         raise WorkspaceError(f"{path.name} is not a file of what-if branches: {error}.") from error
     if later:
         raise WorkspaceError(f"{path.name} has format {stored['format']}, and this version reads up to {FORMAT}.")

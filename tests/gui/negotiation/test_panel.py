@@ -78,6 +78,37 @@ def test_an_option_that_clears_some_conflicts_needs_marking_as_partial(shell, pa
     assert [decision.verdict for decision in shell.session.snapshot.decisions] == ["paradox"]
 
 
+def test_an_option_is_accepted_with_the_keyboard_alone(shell, paradox, qtbot, settle):
+    panel = paradox("l3_degradation")
+    shell.trigger("negotiation.options")
+    qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Escape)
+    assert (panel.selected, shell.session.preview) == (None, None)
+    qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Space)
+    visited = []
+    for _ in range(5):
+        qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Tab)
+        visited.append(panel.focusWidget().accessibleName())
+    assert visited[1:] == ["New value of cruise_speed", "Smallest", "Recommended", "Reason for the decision"]
+    qtbot.keyClicks(panel.focusWidget(), "Slower in rain")
+    qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Return)
+    settle()
+    assert shell.session.snapshot.decisions[0].choice == "cruise_speed"
+
+
+def test_an_override_can_be_made_to_expire(shell, paradox, click, enter, settle):
+    panel = paradox("l3_degradation")
+    click(panel.cards["max_deceleration"])
+    click(panel.bar.temporary)
+    enter(panel.bar.reason, "Until the new sensor comes")
+    enter(panel.bar.expiry, "soon")
+    click(panel.bar.accept)
+    assert "not an expiry" in panel.bar.notice.text()
+    enter(panel.bar.expiry, "2999-01-31")
+    click(panel.bar.accept)
+    settle()
+    assert shell.session.snapshot.decisions[0].expires == "2999-01-31T23:59:59Z"
+
+
 def test_options_are_ranked_by_cost_or_by_change(paradox, tmp_path, qtbot):
     path = tmp_path / "costs.yaml"
     study = {

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from workbench.gui import kit
@@ -83,12 +85,21 @@ class NegotiationPanel(QWidget):
         if card:
             card.set_open(True)
             QTimer.singleShot(20, self, self._reveal)
+        self.bar.reason.setPlaceholderText(f"Reason (required){': ' + card.option.title if card else ''}")
+        self._order_tabs()
         self._check()
 
     def focus_options(self) -> None:
         if card := self.selected or next(iter(self.cards.values()), None):
             card.setFocus(Qt.FocusReason.TabFocusReason)
             self.select(card.option.id)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.selected:
+            self.selected.setFocus()
+            self.select("")
+        else:
+            super().keyPressEvent(event)
 
     def _show_menu(self) -> None:
         study, menu, editable = self._desk.study, self._desk.menu, not self._session.read_only
@@ -112,6 +123,7 @@ class NegotiationPanel(QWidget):
             self._add_conflicts(menu)
             self._add_options(study, menu, kept)
             self.select(selected)
+            self._order_tabs()
         else:
             self._session.set_focus(())
             self.bar.notice.clear()
@@ -154,9 +166,28 @@ class NegotiationPanel(QWidget):
         self.cards[card.option.id] = card
         self._list.addWidget(card)
         if new:
+            card.clicked.connect(card.setFocus)
             card.clicked.connect(partial(self.select, card.option.id))
             card.hovered.connect(partial(self._hover, card))
             card.edited.connect(self._check)
+
+    def _order_tabs(self) -> None:
+        """Tab goes down the cards, and from the open one straight to the reason, past none of the others."""
+        stops: list[QWidget] = [self.ranking, self.margin, *self.conflict_cards]
+        foot = [self.bar.partial, self.bar.expiry, self.bar.reason, self.bar.temporary, self.bar.accept]
+        for card in self.cards.values():
+            inside = card.findChildren(QWidget)
+            stops += [
+                card,
+                *(
+                    each
+                    for each in inside
+                    if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is card.window()
+                ),
+            ]
+            stops += foot if card is self.selected else []
+        for first, second in itertools.pairwise(stops + ([] if self.selected else foot)):
+            QWidget.setTabOrder(first, second)
 
     def _reveal(self) -> None:
         """Show all of the open card, or if it is too tall its top, or else its answer to what was typed."""
