@@ -82,7 +82,7 @@ DARK = Theme(
     border="#2B313E", border_strong="#434C5F", text="#E7EAF0", muted="#A3ACBD", faint="#737D91", grid="#252B36",
     accent="#74A5FF", accent_hover="#96BBFF", accent_soft="#1D2C4A", on_accent="#0B1426",
     good="#43D1AE", good_soft="#14312D", bad="#FF9270", bad_soft="#3A221D",
-    warn="#F0C04E", warn_soft="#352C15", lock="#BBA2FF", lock_soft="#2A2445",
+    warn="#F0C04E", warn_soft="#352C15", lock="#BBA2FF", lock_soft="#252239",
     series=("#56B4E9", "#F5A03C", "#E88FC2", "#E6DA55", "#4FD0E0", "#A59BFF", "#D2A679", "#B4C0D0"),
 )
 # fmt: on

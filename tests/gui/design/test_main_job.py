@@ -99,6 +99,7 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
     before = shell.session.snapshot.run.design
     plot.set_axes(x, y)
     user.settle()
+    qtbot.waitUntil(lambda: not plot.busy, timeout=PATIENCE_MS)
     start = plot.canvas.to_pixel(float(before[x]), float(before[y])).toPoint()
     qtbot.mousePress(plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=start)
     qtbot.mouseMove(plot.canvas.viewport(), start + QPoint(30, -30))

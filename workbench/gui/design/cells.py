@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from workbench.gui import icons, kit, theme
 
 Index = QModelIndex | QPersistentModelIndex
-ROW_HEIGHT = 25
+ROW_HEIGHT = 24
 PADDING = 8
 ICON_WIDTH = 20
 BAR_WIDTH = 52
@@ -25,6 +25,7 @@ class Track:
 
     value: float
     feasible: tuple[float, float] | None = None
+    ink: str = "pass"
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +153,7 @@ def _paint_track(painter: QPainter, area: QRectF, track: Track) -> None:
     painter.fillRect(area, QColor(colours.border))
     if track.feasible:
         low, high = (area.left() + share * area.width() for share in track.feasible)
-        painter.fillRect(QRectF(low, area.top(), max(2.0, high - low), area.height()), QColor(colours.good))
+        painter.fillRect(QRectF(low, area.top(), max(2.0, high - low), area.height()), QColor(colours.ink(track.ink)))
     painter.setPen(QPen(QColor(colours.surface), 1))
     painter.setBrush(QColor(colours.accent))
     painter.drawEllipse(QPointF(area.left() + track.value * area.width(), area.center().y()), 3.5, 3.5)
@@ -173,6 +174,7 @@ class CellTable(QTableView):
         kit.dress_table(self, name)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setFixedHeight(ROW_HEIGHT)
@@ -192,17 +194,14 @@ class CellTable(QTableView):
     def full_height(self) -> int:
         return ROW_HEIGHT * (len(self.rows.names) + 1) + 1
 
-    def fit_column(self, column: int, least: int, most: int) -> None:
-        """Size a column by its first rows: there may be a thousand more."""
-        cells = (self.rows.cell(row, column) for row in range(min(40, len(self.rows.names))))
-        measure = self.fontMetrics().horizontalAdvance
-        widths = (
-            measure(cell.text) * (0.86 if cell.track else 1)
-            + ICON_WIDTH * bool(cell.icon)
-            + (BAR_WIDTH + 4) * (cell.margin is not None)
-            for cell in cells
-        )
-        self.setColumnWidth(column, min(most, max(least, round(max(widths, default=0)) + 2 * PADDING + 2)))
+    def width_needed(self, column: int) -> int:
+        """Judged by the first rows: there may be a thousand more."""
+        measure, widest = self.fontMetrics().horizontalAdvance, 0.0
+        for row in range(min(40, len(self.rows.names))):
+            cell = self.rows.cell(row, column)
+            extras = ICON_WIDTH * bool(cell.icon) + (BAR_WIDTH + 4) * (cell.margin is not None)
+            widest = max(widest, measure(cell.text) * (0.86 if cell.track else 1) + extras)
+        return round(widest) + 2 * PADDING
 
     def highlight(self, name: str | None) -> None:
         """Follow a selection made elsewhere, without announcing it again."""

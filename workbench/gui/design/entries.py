@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from PySide6.QtGui import QResizeEvent
+
 from workbench.gui.design.cells import Cell, CellTable
 from workbench.gui.session import Kind, Selection, Session
 from workbench.workspace.snapshot import Snapshot
+
+_LONG_NAME = 160
 
 
 class EntryTable(CellTable):
@@ -17,6 +21,7 @@ class EntryTable(CellTable):
         super().__init__(name, [kind.capitalize(), *columns])
         self.session = session
         self._kind, self._widths = kind, tuple(columns.values())
+        self._needed: list[int] = []
         self._snapshot: Snapshot | None = None
         self.picked.connect(self._select)
         session.changed.connect(self.refresh)
@@ -39,9 +44,23 @@ class EntryTable(CellTable):
             self.rows.set_names(())
         self._snapshot = snapshot
         self.rows.set_names(names)
-        for column, widths in enumerate(self._widths, 1):
-            self.fit_column(column, *widths)
+        self._needed = [self.width_needed(column) for column in range(len(self.rows.headings))]
+        self._fit_columns()
         self._follow()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Every column has its least width. What is left goes to the names first, then from left to right."""
+        if not self._needed:
+            return
+        spare = self.viewport().width() - min(self._needed[0], _LONG_NAME) - sum(least for least, _ in self._widths)
+        for column, (least, most) in enumerate(self._widths, 1):
+            extra = max(0, min(spare, min(most, self._needed[column]) - least))
+            self.setColumnWidth(column, least + extra)
+            spare -= extra
 
     def _select(self, name: str) -> None:
         self.session.select(Selection(self._kind, name))

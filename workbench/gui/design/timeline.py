@@ -94,7 +94,7 @@ class _Moments(CellTable):
         area = QRect(0, 0, self.columnWidth(SENTENCE) - 2 * PADDING, 0)
         for row in range(max(0, first), min(len(self._moments), first + self.height() // ROW_HEIGHT + 2)):
             needed = self.fontMetrics().boundingRect(area, Qt.TextFlag.TextWordWrap, self._moments[row].sentence)
-            self.setRowHeight(row, max(ROW_HEIGHT, needed.height() + 9))
+            self.setRowHeight(row, max(ROW_HEIGHT, needed.height() + 8))
 
     def _select(self, row: str) -> None:
         moment, snapshot = self._moments[int(row)], self._session.snapshot

@@ -25,7 +25,7 @@ _RANGE_SECONDS = 4.0
 
 class VariablesTable(EntryTable):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "variable", "Variables", {"Value": (92, 150), "Range": (110, 160), "": (32, 32)})
+        super().__init__(session, "variable", "Variables", {"Value": (92, 160), "Range": (124, 190), "": (32, 32)})
         self._ranged: Study | None = None
         self._ranges: Mapping[str, Range] = {}
         self._active = ""
@@ -140,8 +140,9 @@ def _describe_range(variable: Variable, value: Fraction, found: Range | None) ->
     tip += f"\nDesigns were found from {text}, though there may be gaps between.\nProved: none lies outside {proved}."
     if not (found.low.tight and found.high.tight):
         # Time ran out, so what was reached may be a small part of the whole. Only the outer bounds are worth stating.
-        outer = round_to(found.low.proved, 4, "down"), round_to(found.high.proved, 4, "up")
+        outer = round_to(found.low.proved, 3, "down"), round_to(found.high.proved, 3, "up")
         text = f"within {show_exact(outer[0])} to {show_exact(outer[1], variable.unit)}"
+        return text, tip, Track(share(value), (share(found.low.proved), share(found.high.proved)), "faint")
     return text, tip, Track(share(value), (share(low), share(high)))
 
 

@@ -17,11 +17,11 @@ from workbench.gui.extensions import Area
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
 
-_SHARES = {"columns": (0.69, 0.31), "rows": (0.75, 0.25), "top": (0.29, 0.71), "side": (0.4, 0.6)}
+_SHARES = {"columns": (0.69, 0.31), "rows": (0.78, 0.22), "top": (0.29, 0.71), "side": (0.4, 0.6)}
 _AREAS: dict[Area, str] = {"centre": "Views", "side": "Tables", "decision": "Negotiation", "bottom": "History"}
 _ANY_LARGE_SIZE = 10_000
 _TAB_BAR_HEIGHT = 42
-_MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.46
+_MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.5
 
 
 class DesignView(QWidget):
