@@ -14,7 +14,7 @@ from workbench.gui.plot.stage import text_width
 from workbench.gui.theme import Theme, font
 from workbench.solver.regions.plane import Axis
 
-_LONGEST_NAME = 16
+_LONGEST_NAME = 20
 
 
 def ticks_of(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]:
@@ -61,7 +61,7 @@ def restyle(item: pg.AxisItem, theme: Theme) -> None:
 
 
 def _round_values(axis: Axis, wanted: float) -> Sequence[float]:
-    wanted = max(wanted, 2)
+    wanted = max(wanted, 3)
     if axis.log and (decades := math.log10(axis.high / axis.low)) >= 1:
         leading = (1, 2, 5) if decades * 3 <= wanted * 1.5 else (1,)
         powers = range(math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high)) + 1)

@@ -23,6 +23,7 @@ Line = tuple[str, str]
 """Words, and the name of their tone."""
 
 _FAILURES_LISTED = 6
+_TIME_LIMIT = 8.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,9 @@ def refine(
     plane: Plane, watch: Watch | None = None, on_stage: Callable[[Drawing], None] = lambda drawing: None
 ) -> Drawing:
     lines = draft(plane, fine=True)
-    return lines.with_areas(prove_areas(plane, watch=watch, on_level=lambda areas: on_stage(lines.with_areas(areas))))
+    return lines.with_areas(
+        prove_areas(plane, None, _TIME_LIMIT, watch, on_level=lambda areas: on_stage(lines.with_areas(areas)))
+    )
 
 
 def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:

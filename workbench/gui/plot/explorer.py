@@ -20,7 +20,7 @@ from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.pipeline import Pipeline
 from workbench.gui.plot.sliders import Sliders
 from workbench.gui.plot.viewpoint import subject_of, view_of
-from workbench.solver.regions.framing import Spans, default_axes
+from workbench.solver.regions.framing import Spans, axes_for, default_axes
 from workbench.solver.regions.plane import Axis, Plane
 from workbench.solver.regions.space import variable_for
 from workbench.solver.watch import Watch
@@ -79,13 +79,11 @@ class FeasibilityPlot(QWidget):
         names = {*study.variables, *study.parameters}
         self._axes_chosen &= names.issuperset(kept.axes)
         axes = kept.axes
-        if not self._axes_chosen and (
-            not before or study is not before.study or marks.conflicts != kept.marks.conflicts
-        ):
-            axes = default_axes(
-                study, [kept.only] if kept.only and set(kept.only) <= set(study.constraints) else marks.conflicts
-            )
         only = tuple(name for name in kept.only or () if name in study.constraints) or None
+        # After a decision the axes stay, to show the region that it opened.
+        stale = not axes or not names.issuperset(axes) or study.variables.keys() != kept.study.variables.keys()
+        if not self._axes_chosen and (stale or (marks.conflicts and marks.conflicts != kept.marks.conflicts)):
+            axes = axes_for(study, only) if only else default_axes(study, marks.conflicts)
         moved = kept.moved if study is kept.study else {}
         if marks.design != kept.marks.design:
             moved = {name: value for name, value in moved.items() if name in study.parameters}
@@ -104,7 +102,9 @@ class FeasibilityPlot(QWidget):
         if (outlook := self.outlook) and only != outlook.only:
             axes = outlook.axes
             if only and not (self._axes_chosen and any(name in outlook.study.reads(c) for c in only for name in axes)):
-                axes = default_axes(outlook.study, [only])
+                axes = axes_for(outlook.study, only)
+            elif not self._axes_chosen:
+                axes = default_axes(outlook.study, outlook.marks.conflicts)
             self._change(replace(outlook, only=only, axes=axes))
 
     def set_preview(self, study: Study | None, design: Design | None = None, title: str = "") -> None:

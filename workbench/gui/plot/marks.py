@@ -45,7 +45,7 @@ def marks_of(snapshot: Snapshot) -> Marks:
             {**run.design, **{move.variable: move.boundary for move in gradient.moves}},
             describe_gradient(snapshot.study.variables, gradient),
         )
-        for gradient in run.gradients
+        for gradient in (() if run.ended else run.gradients)
     )
     return Marks(
         design=run.design,

@@ -75,7 +75,7 @@ class Outlook:
             return "Projection", " · ".join([f"for {free}", *notes])
         if hidden:
             return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
-        return "Whole design space" if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
+        return "Design space" if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
 
     def _assignments(self, names: tuple[str, ...]) -> str:
         parts = [

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF
 
+from workbench.gui.plot.marks import Arrow
 from workbench.gui.plot.outlook import shown
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage
@@ -41,7 +42,7 @@ def reserve(stage: Stage, picture: Picture, design: Design | None) -> None:
                 stage.taken.append(box)
 
 
-def paint_marks(stage: Stage, picture: Picture, design: Design | None, dragging: bool) -> None:
+def paint_marks(stage: Stage, picture: Picture, design: Design | None) -> None:
     _paint_window(stage, picture)
     _paint_trail(stage, picture)
     for label, point, passed in picture.outlook.marks.points:
@@ -53,8 +54,6 @@ def paint_marks(stage: Stage, picture: Picture, design: Design | None, dragging:
         stage.painter.drawPolygon(QPolygonF([at + QPointF(*to) for to in ((0, -7), (7, 0), (0, 7), (-7, 0))]))
     if design is not None:
         _paint_guides(stage, picture, design)
-        if not dragging:
-            _paint_arrows(stage, picture)
         _paint_design(stage, picture, design)
 
 
@@ -120,14 +119,23 @@ def _paint_guides(stage: Stage, picture: Picture, design: Design) -> None:
             stage.tag(words, theme.lock, places, lock=True, filled=True)
 
 
-def _paint_arrows(stage: Stage, picture: Picture) -> None:
+def paint_arrows(stage: Stage, picture: Picture) -> None:
+    """Of the gradients that point the same way, only the longest is drawn: following it mends the others too."""
+    longest: dict[tuple[int, ...], tuple[float, Arrow]] = {}
     for arrow in picture.outlook.marks.arrows:
         first, last = picture.on_axes(arrow.start), picture.on_axes(arrow.end)
-        if first != last:
-            start, end = handle_at(stage, first), stage.inside(stage.point(last))
-            stage.arrow(start, end, stage.theme.accent)
-            if arrow.text:
-                stage.tag(arrow.text, stage.theme.accent, [(start + end) / 2, end, start], beside=13)
+        way = tuple((last[name] > first[name]) - (last[name] < first[name]) for name in first)
+        length = (stage.point(last) - stage.point(first)).manhattanLength()
+        if any(way) and length >= longest.get(way, (0.0,))[0]:
+            longest[way] = (length, arrow)
+    for _, arrow in longest.values():
+        start = handle_at(stage, picture.on_axes(arrow.start))
+        end = stage.inside(stage.point(picture.on_axes(arrow.end)))
+        if (length := math.hypot((end - start).x(), (end - start).y())) > HANDLE + 4:
+            stage.arrow(start + (end - start) * ((HANDLE + 2) / length), end, stage.theme.accent)
+        if arrow.text:
+            places = [start + (end - start) * share for share in (0.5, 0.75, 0.25, 1)]
+            stage.tag(arrow.text, stage.theme.accent, places, beside=6)
 
 
 def _paint_design(stage: Stage, picture: Picture, design: Design) -> None:

@@ -51,29 +51,26 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
 
 
 def label_boundaries(stage: Stage, picture: Picture) -> int:
-    """Name each boundary that has room for it, and return how many have none."""
+    """Name each boundary where the label hides least of the others, and return how many found no room."""
     rect, unlabelled = stage.rect, 0
-    for name in picture.by_importance(stage.lines):
-        visible = [
-            line[
-                (abs(line[:, 0] - rect.center().x()) < rect.width() / 2 + 1)
-                & (abs(line[:, 1] - rect.center().y()) < rect.height() / 2 + 1)
-            ]
-            for line in stage.lines[name]
-        ]
-        longest = sorted((line for line in visible if len(line) > 1), key=len, reverse=True)[:3]
-        if anchors := [QPointF(*point) for line in longest for point in _along(line, _LABEL_SHARES, shares=True)]:
-            unlabelled += not any(
-                stage.tag(
-                    name,
-                    picture.ink(stage.theme, name),
-                    anchors,
-                    beside=beside,
-                    lock=name in picture.outlook.marks.held,
-                    filled=name == picture.selection,
-                )
-                for beside in (0.0, 3.0)
-            )
+    centre, half = np.array([rect.center().x(), rect.center().y()]), np.array([rect.width(), rect.height()]) / 2
+    visible: dict[str, list[Array]] = {}
+    for name, lines in stage.lines.items():
+        inside = (line[(np.abs(line - centre) < half + 1).all(axis=1)] for line in lines)
+        if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
+            visible[name] = longest
+    dots = {name: _along(lines[0], np.linspace(0, 1, 50), shares=True) for name, lines in visible.items()}
+    for name in picture.by_importance(visible):
+        held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
+        size = stage.tag_size(name, held)
+        reach = np.array([size.width(), size.height()]) / 2 + 4
+        points = np.vstack([_along(line, _LABEL_SHARES, shares=True) for line in visible[name]])
+        others = np.vstack([np.empty((0, 2)), *(each for other, each in dots.items() if other != name)])
+        settled = np.clip(points, centre - half + reach, centre + half - reach)
+        hidden = (np.abs(settled[:, None] - others) < reach).all(axis=2).sum(axis=1)
+        anchors = [QPointF(*point) for point in points[hidden.argsort(kind="stable")]]
+        filled = name == picture.selection
+        unlabelled += not any(stage.tag(name, ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3))
     return unlabelled
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.paint_bands import LANE, paint_bands
-from workbench.gui.plot.paint_marks import paint_marks, reserve
+from workbench.gui.plot.paint_marks import paint_arrows, paint_marks, reserve
 from workbench.gui.plot.paint_plane import label_boundaries, paint_areas, paint_boundaries, paint_preview
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, text_width
@@ -37,9 +37,11 @@ def paint_picture(stage: Stage, picture: Picture, design: Design | None, draggin
             paint_preview(stage, picture.preview)
         paint_boundaries(stage, picture, drawing)
     painter.setClipRect(stage.rect.adjusted(-9, -9, 9, 9))
-    paint_marks(stage, picture, design, dragging)
+    paint_marks(stage, picture, design)
     if len(stage.axes) > 1:
         left_out = label_boundaries(stage, picture)
+    if not dragging:
+        paint_arrows(stage, picture)
     painter.restore()
     stage.paint_tags()
     painter.setPen(QPen(QColor(theme.border_strong), 1))

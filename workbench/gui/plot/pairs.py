@@ -89,7 +89,7 @@ class PairsPanel(QWidget):
             if job.cancelled():
                 return
             plane = outlook.plane(outlook.whole_axes())
-            areas = prove_areas(plane, 32 if plane.projected else 128, 1.0, Watch(job.cancelled))
+            areas = prove_areas(plane, 64 if plane.projected else 128, 2.5, Watch(job.cancelled))
             job.post(self.matrix.add, Picture(outlook, draft(plane).with_areas(areas)))
 
     def _offer(self, offered: list[str], names: list[str]) -> None:

@@ -109,9 +109,9 @@ class PlotPanel(QWidget):
         study, name = outlook.study, selection.name
         if selection.kind == "variable" and name in study.variables and name not in outlook.axes:
             self.plot.set_axes(*outlook.axes[:-1], name)
-        elif selection.kind == "constraint" and name in study.constraints:
-            if study.variables_of(name) and set(outlook.axes).isdisjoint(study.reads(name)):
-                self.plot.set_axes(*default_axes(study, [[name]]))
+        read = study.variables_of(name) if selection.kind == "constraint" and name in study.constraints else ()
+        if read and set(outlook.axes).isdisjoint(study.reads(name)):
+            self.plot.set_axes(*default_axes(study, [[name]]))
 
     def _follow_preview(self) -> None:
         preview, snapshot = self._session.preview, self._session.snapshot

@@ -36,6 +36,7 @@ class Sheet(pg.GraphicsView):
         self.lifted: dict[str, Fraction] | None = None
         """Where the design is being moved to."""
         self._ticks: list[list[float]] = []
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self._item = pg.PlotItem(enableMenu=False)
         self._item.hideButtons()
         self._item.layout.setContentsMargins(6, HEADER, 18, 4)

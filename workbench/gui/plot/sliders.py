@@ -15,8 +15,8 @@ from workbench.study.model import Study
 
 _STEPS = 1000
 _FIRST_ROWS = 24
-_ROW_HEIGHT = 26
-_ROWS_IN_VIEW = 4
+_ROW_HEIGHT = 24
+_ROWS_IN_VIEW = 3
 
 
 class Slider(QSlider):

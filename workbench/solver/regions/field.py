@@ -91,17 +91,14 @@ class Field:
     def corners(self) -> Array:
         """A few corners of the tolerance box, one a row, among which each constraint is likely to meet its worst."""
         count = len(self.deviation_lows)
-        if 2**count <= 4:
-            signs = np.array(list(itertools.product((-1, 1), repeat=count)))
-        else:
-            signs = self._worst_signs()
+        signs = np.array(list(itertools.product((-1, 1), repeat=count))) if count <= 2 else self._worst_signs()
         # Just inside the box, so that a corner is a deviation that the study really demands.
         reach = (self.deviation_highs - self.deviation_lows) / 2 * (1 - 1e-9)
         return np.asarray((self.deviation_highs + self.deviation_lows) / 2 + signs * reach)
 
     def classify(self, lows: Array, highs: Array) -> States:
         """Prove boxes over `names` to hold throughout, or nowhere."""
-        states = self.classify_spread(*self._widen(lows, highs))
+        states = self.classify_spread(*self.widen(lows, highs))
         for corner in self.corners if len(self.deviation_lows) else ():
             # One deviation that fails throughout a box rules it out.
             open_ = np.flatnonzero(states == UNKNOWN)
@@ -118,20 +115,15 @@ class Field:
                 states[part] = self._classifier.classify(lows[part], highs[part])
         return states
 
-    def contract(self, lows: Array, highs: Array) -> tuple[Array, Array, NDArray[np.bool_]]:
-        """Shrink boxes over `names` without losing a design, and say which still hold anything."""
-        count, alive = len(self.names), np.ones(len(lows), dtype=bool)
-        lows, highs = lows.copy(), highs.copy()
-        for corner in self.corners:
-            rows = np.flatnonzero(alive)
-            fixed = np.broadcast_to(corner, (len(rows), len(corner)))
-            if len(rows):
-                with self._proving:
-                    low, high, alive[rows] = self._classifier.contract(
-                        np.hstack([lows[rows], fixed]), np.hstack([highs[rows], fixed])
-                    )
-                lows[rows], highs[rows] = low[:, :count], high[:, :count]
-        return lows, highs, alive
+    def contract(self, lows: Array, highs: Array, turn: int = 0) -> tuple[Array, Array, NDArray[np.bool_]]:
+        """Shrink boxes over `names` without losing a design, and say which still hold anything.
+
+        Any one corner of the tolerances gives necessary conditions, and each turn takes the next.
+        """
+        fixed = np.tile(self.corners[turn % len(self.corners)], (len(lows), 1))
+        with self._proving:
+            lows, highs, alive = self._classifier.contract(np.hstack([lows, fixed]), np.hstack([highs, fixed]))
+        return lows[:, : len(self.names)], highs[:, : len(self.names)], alive
 
     @cached_property
     def batch(self) -> int:
@@ -142,7 +134,8 @@ class Field:
     def _classifier(self) -> BoxClassifier:
         return BoxClassifier(self.spread)
 
-    def _widen(self, lows: Array, highs: Array) -> tuple[Array, Array]:
+    def widen(self, lows: Array, highs: Array) -> tuple[Array, Array]:
+        """Boxes over `names` as boxes over `spread`, with every deviation."""
         rows = (len(lows), 1)
         return (
             np.hstack([lows, np.tile(self.deviation_lows, rows)]),

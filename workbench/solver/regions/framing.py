@@ -39,10 +39,17 @@ def default_axes(study: Study, conflicts: Iterable[Sequence[str]] = ()) -> tuple
     """The most telling variable and, if there is one, the best of those that share a constraint with it."""
     ranked = rank_variables(study, conflicts)
     if len(ranked) < 2:
-        return tuple(ranked)
+        return tuple(ranked or list(study.parameters)[:1])
     partners = {v for c in study.blocking if ranked[0] in study.variables_of(c) for v in study.variables_of(c)}
     chosen = (ranked[0], next((name for name in ranked[1:] if name in partners), ranked[1]))
     return tuple(name for name in study.variables if name in chosen)
+
+
+def axes_for(study: Study, constraints: Sequence[str]) -> tuple[str, ...]:
+    """The axes on which to look at just these constraints: a single one if they read a single variable."""
+    read = {name for constraint in constraints for name in study.variables_of(constraint)}
+    chosen = [name for name in rank_variables(study, [constraints]) if name in read][:2]
+    return tuple(name for name in study.variables if name in chosen) or default_axes(study)
 
 
 def find_subject(plane: Plane, conflict: Sequence[str] = (), watch: Watch | None = None) -> Spans | None:
@@ -129,11 +136,12 @@ def _near_miss(plane: Plane, conflict: Sequence[str]) -> Spans | None:
         if not nearest.any():
             return spans
         used = [np.flatnonzero(nearest.any(axis=index)) for index in range(len(ticks))]
-        found = [
-            (float(t[max(u[0] - 1, 0)]), float(t[min(u[-1] + 1, len(t) - 1)])) for t, u in zip(ticks, used, strict=True)
+        # Constraints that come closest only at the end of a range do not meet there: it is nothing to zoom to.
+        spans = found = [
+            (float(t[u[0] - 1]), float(t[u[-1] + 1])) if u[0] and u[-1] + 1 < len(t) else (axis.low, axis.high)
+            for axis, t, u in zip(plane.axes, ticks, used, strict=True)
         ]
-        spans = found
-        if all(u[-1] - u[0] > 20 for u in used):
+        if all(u[-1] - u[0] > 20 or not 0 < u[0] <= u[-1] < len(ticks[0]) - 1 for u in used):
             return spans
         views = [_around(axis.share(np.array(span)), 1.5) for axis, span in zip(whole, found, strict=True)]
         plane = replace(plane, axes=tuple(axis.between(*view) for axis, view in zip(whole, views, strict=True)))

@@ -66,7 +66,7 @@ class Axis:
         return np.asarray(np.clip(self.at(np.linspace(first, last, count)), low, high))
 
     def cells(self, most: int) -> tuple[Array, Array]:
-        """The ends of at most `most` cells that cover the allowed values in view. A stock size is a cell of no width."""
+        """The ends of cells that cover the allowed values in view. A stock size is a cell of no width."""
         variable = self.variable
         low, high = max(self.low, float(variable.low)), min(self.high, float(variable.high))
         if variable.choices or low >= high:

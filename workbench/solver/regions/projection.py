@@ -16,9 +16,9 @@ from workbench.solver.regions.field import States, outward
 from workbench.solver.regions.plane import Plane
 from workbench.solver.watch import Clock
 
-_FIRST_ROUNDS = 90
-_LATER_ROUNDS = 12
-_SPLITS = 7
+_FIRST_ROUNDS = 60
+_LATER_ROUNDS = 8
+_TURNS = 9
 
 
 class Projector:
@@ -40,15 +40,15 @@ class Projector:
         if states.size * len(self._where) > 4_000_000:
             return
         self._choices, self._hulls = level.inherit(self._choices), level.inherit(self._hulls)
-        self._exclude(level, states, splits=0)
-        self._find(level, states)
-        self._exclude(level, states, splits=_SPLITS)
+        hopeless = self._find(level, states)
+        self._exclude(level, states, *hopeless)
         self._rounds = _LATER_ROUNDS
 
-    def _find(self, level: Level, states: States) -> None:
+    def _find(self, level: Level, states: States) -> tuple[Indices, Indices]:
+        """Prove what can be proved feasible, and return the cells for which the search found nothing."""
         rows, columns = np.nonzero(states == UNDECIDED)
         if not len(rows):
-            return
+            return rows, columns
         lows, highs = cell_boxes(self._plane, self._field, level, rows, columns)
         points = (lows + highs) / 2
         low, high = self._hulls[rows, columns, 0], self._hulls[rows, columns, 1]
@@ -69,8 +69,9 @@ class Projector:
         lows, highs, whole = lows[hopeful], highs[hopeful], best == np.rint(best)
         lows[:, self._where] = np.where(whole, best, np.nextafter(best, -np.inf))
         highs[:, self._where] = np.where(whole, best, np.nextafter(best, np.inf))
-        proved = self._field.classify(lows, highs) == FEASIBLE
+        proved = self._field.classify_spread(*self._field.widen(lows, highs)) == FEASIBLE
         states[rows[hopeful][proved], columns[hopeful][proved]] = FEASIBLE
+        return rows[~hopeful], columns[~hopeful]
 
     def _suggest(self, turn: int, rows: Indices, columns: Indices, best: Array, widths: Array) -> Array:
         """In turn: a neighbour's choice, the trend across two neighbours, and a random step."""
@@ -107,31 +108,33 @@ class Projector:
                 column[:] = column.clip(float(variable.low), float(variable.high))
         return choices
 
-    def _exclude(self, level: Level, states: States, splits: int) -> None:
-        all_rows, all_columns = np.nonzero(states == UNDECIDED)
+    def _exclude(self, level: Level, states: States, all_rows: Indices, all_columns: Indices) -> None:
         size = max(1, self._field.batch // 4)
         # Many open cells share the effort that a few would have to themselves.
-        most = 4 * self._field.batch * size // max(len(all_rows), size)
+        most = 2 * self._field.batch * size // max(len(all_rows), size)
         for start in range(0, len(all_rows), size):
             rows, columns = all_rows[start : start + size], all_columns[start : start + size]
             lows, highs = cell_boxes(self._plane, self._field, level, rows, columns)
             lows[:, self._where], highs[:, self._where] = self._hulls[rows, columns].transpose(1, 0, 2)
-            hulls = self._prune(lows, highs, splits, most)
+            hulls = self._prune(lows, highs, most)
             empty = hulls[:, 0, 0] > hulls[:, 1, 0]
             states[rows[empty], columns[empty]] = EXCLUDED
             self._hulls[rows[~empty], columns[~empty]] = hulls[~empty]
 
-    def _prune(self, lows: Array, highs: Array, splits: int, most: int) -> Array:
+    def _prune(self, lows: Array, highs: Array, most: int) -> Array:
         """What branch and prune leaves of each box's hidden variables: an inverted hull if nothing."""
         hulls = np.empty((len(lows), 2, len(self._where)))
         hulls[:, 0], hulls[:, 1] = np.inf, -np.inf
         owners = np.arange(len(lows))
-        for split in range(splits + 1):
+        for split in range(_TURNS):
             self._clock.check()
-            lows, highs, alive = self._field.contract(lows, highs)
+            lows, highs, alive = self._field.contract(lows, highs, split)
             lows, highs, owners = lows[alive], highs[alive], owners[alive]
-            if split == splits or not 0 < 2 * len(owners) <= most:
+            crowded = 2 * len(owners) > most
+            if not len(owners) or split + 1 == _TURNS or (crowded and split + 1 >= len(self._field.corners)):
                 break
+            if crowded:
+                continue
             shares = (highs - lows)[:, self._where] / np.maximum(self._ranges[1] - self._ranges[0], 1e-300)
             each, widest = np.arange(len(owners)), self._where[shares.argmax(axis=1)]
             upper, lower = lows.copy(), highs.copy()
