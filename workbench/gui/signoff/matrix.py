@@ -50,16 +50,19 @@ class Matrix(CellTable):
         return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))
 
     def fit(self) -> None:
-        self.fit_column(NAME, 100, self.width() // 6)
-        self.fit_column(STATE, 100, 170)
-        self.fit_column(SIGNATURE, 84, self.width() // 7)
+        self._fit_column(NAME, 100, self.width() // 6)
+        self._fit_column(STATE, 100, 170)
+        self._fit_column(SIGNATURE, 84, self.width() // 7)
         free = self.viewport().width() - sum(map(self.columnWidth, (NAME, STATE, SIGNATURE)))
-        self.fit_column(CHECK, 70, free // 3)
-        self.fit_column(EVIDENCE, 90, free // 3)
+        self._fit_column(CHECK, 70, free // 3)
+        self._fit_column(EVIDENCE, 90, free // 3)
         self.rows.set_names(self.rows.names)  # What wraps depends on the new widths.
         for row in range(min(len(self.rows.names), _MOST_WRAPPED_ROWS)):
             lines = max(self._lines(self.rows.cell(row, column), column) for column in _PROSE)
             self.setRowHeight(row, ROW_HEIGHT + (min(lines, _MOST_LINES) - 1) * self.fontMetrics().lineSpacing())
+
+    def _fit_column(self, column: int, least: int, most: int) -> None:
+        self.setColumnWidth(column, max(least, min(self.width_needed(column), most)))
 
     def _lines(self, cell: Cell, column: int) -> int:
         if column not in _PROSE:

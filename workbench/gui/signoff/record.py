@@ -29,11 +29,11 @@ class RecordColumn(QFrame):
         self.head = kit.label(role="mono")
         self.copy = kit.button("Copy head", self._copy, icon="copy", tip="Keep it elsewhere: it reveals a cut file.")
         self.check = kit.button("Verify", self.verify, icon="shield", tip="Check every hash and signature.")
-        content = QWidget()
-        content.setLayout(kit.column(self._sections, kit.STRETCH, margins=12))
         buttons = kit.row(self.copy, self.check, kit.STRETCH)
-        audit = kit.column(kit.label("Audit file", "section"), self._count, self.head, buttons, spacing=6, margins=12)
-        self.setLayout(kit.column((kit.scrolled(content), 1), kit.divider(), audit, spacing=0, margins=1))
+        audit = kit.column(kit.label("Audit file", "section"), self._count, self.head, buttons, spacing=6)
+        content = QWidget()
+        content.setLayout(kit.column(self._sections, kit.divider(), audit, kit.STRETCH, spacing=14, margins=12))
+        self.setLayout(kit.column(kit.scrolled(content), margins=1))
         feed.changed.connect(self._refresh)
 
     def verify(self) -> None:

@@ -35,9 +35,8 @@ class Members(CellTable):
     def show_members(self, members: tuple[Member, ...]) -> None:
         self.members = {member.key: member for member in members}
         self.rows.set_names(tuple(self.members))
-        self.fit_column(0, 180, 260)
-        self.fit_column(1, 180, 320)
-        self.fit_column(3, 180, 220)
+        for column in (0, 1, 3):
+            self.setColumnWidth(column, min(max(self.width_needed(column), 180), 320))
 
     def cells(self, row: int) -> tuple[Cell, ...]:
         member = self.members[self.rows.names[row]]

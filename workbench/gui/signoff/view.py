@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from workbench.gui import icons, kit
 from workbench.gui.shell import Shell
@@ -27,17 +27,19 @@ class SignOffView(QWidget):
         super().__init__()
         session = self._session = shell.session
         self.feed = Feed(shell, self)
-        self._glyph = kit.Glyph("question", "muted", 26)
+        self._glyph = kit.Glyph("question", "muted", 28)
         self.headline, self.detail = kit.ElidedLabel("", "heading"), kit.ElidedLabel("", "muted")
         self._counts = {state: kit.Chip() for state in LOOKS}
         self.recheck = kit.button(
             "Re-check", self._recheck, icon="refresh", tip="Check only what lacks fresh evidence."
         )
         self.sign = kit.button("Sign off…", lambda: self.perform("sign"), "primary", "signature")
-        self._banner = kit.Card()
+        self._banner = QFrame()
+        self._banner.setProperty("role", "notice")
         words = kit.column(self.headline, self.detail, spacing=2)
         counts = kit.row(*self._counts.values(), spacing=4)
-        self._banner.body.addLayout(kit.row(self._glyph, (words, 1), counts, self.recheck, self.sign, spacing=12))
+        parts = (self._glyph, (words, 1), counts, self.recheck, self.sign)
+        self._banner.setLayout(kit.row(*parts, spacing=12, margins=(14, 8, 12, 8)))
 
         self.matrix = MatrixPage(session, self.feed)
         self.proposals = ProposalsPage(session, self.feed)
@@ -88,7 +90,7 @@ class SignOffView(QWidget):
     def _refresh(self) -> None:
         reading = self.feed.reading
         tone, icon, headline, detail = _verdict(reading, self.feed.fault)
-        self._banner.set_tone(None if tone == "neutral" else tone)
+        kit.restyle(self._banner, "tone", tone)
         self._glyph.set(icon, tone)
         self.headline.setText(headline)
         self.detail.setText(detail)
@@ -123,18 +125,16 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
     if fresh := [signature.record for signature in summary.signatures if signature.fresh]:
         names = " and ".join(record.by for record in fresh)
         return "pass", "signature", f"Signed off by {names}", f"{show_time(fresh[0].time)}. Nothing has changed since."
-    if summary.signatures:
+    violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
+    if summary.signatures and not violated:
         why = sentence(join_some(summary.signatures[0].stale_because))
         ready = " The evidence is fresh again, so it can be signed anew." * summary.can_sign_off
         return "warn", "clock", "The sign-off is stale", why + ready
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
     if not summary.design and reading.snapshot.study.variables:
-        return "neutral", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
-    violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
+        return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
     why = sentence(join_some(summary.blockers))
     return (
-        ("fail", "fail", "Not ready for sign-off", why)
-        if violated
-        else ("neutral", "info", "Not ready for sign-off", why)
+        ("fail", "fail", "Not ready for sign-off", why) if violated else ("warn", "warn", "Not ready for sign-off", why)
     )

@@ -15,13 +15,15 @@ LOOKS: Mapping[State, tuple[Tone, str]] = {
     "stale": ("warn", "clock"),
     "unverified": ("neutral", "question"),
 }
+_OWN_OPENINGS = (
+    *("the ", "there ", "it ", "its ", "what ", "nobody ", "a name ", "an override ", "release "),
+    *("waiting for ", "approved by ", "rejected by ", "withdrawn by "),
+)
 
 
 def sentence(phrase: str) -> str:
     """Give a phrase a full stop, and a capital unless it starts with one of the study's names."""
-    plain = phrase.startswith(("the ", "there ", "it ", "its ", "an ", "a ", "what ", "nobody ", "you ", "release "))
-    verb = phrase.startswith(("waiting for ", "approved by ", "rejected by ", "withdrawn by "))
-    return (phrase[:1].upper() + phrase[1:] if plain or verb else phrase).removesuffix(".") + "."
+    return (phrase[:1].upper() + phrase[1:] if phrase.startswith(_OWN_OPENINGS) else phrase).removesuffix(".") + "."
 
 
 def design_lines(reading: Reading) -> list[str]:
