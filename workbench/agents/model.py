@@ -36,7 +36,7 @@ class Model:
     transport: Transport
     meter: Meter
     record: Callable[[Exchange], None] | None = None
-    cancelled: Callable[[], bool] = bool
+    cancelled: Callable[[], bool] = lambda: False
 
     @property
     def name(self) -> str:

@@ -91,3 +91,20 @@ def test_an_unreadable_file_is_named_and_the_pasted_text_is_kept(qtbot, shell, s
     shell.trigger("models.compile")
     assert dialog.source.toPlainText() == PARAGRAPH
     dialog.reject()
+
+
+def test_a_study_s_unchecked_requirements_compile_in_place(qtbot, shell, settle, open_study, tmp_path):
+    path = tmp_path / "imported.yaml"
+    path.write_text(
+        "format: 1\nvariables: {mass: {unit: kg, range: [0, 50]}}\nconstraints: {floor: 'mass >= 1 [kg]'}\n"
+        "unchecked: {REQ-1: Mass shall not exceed 12 kg., REQ-2: The paint shall look good.}\n"
+    )
+    open_study(path)
+    shell.trigger("models.compile")
+    settle()
+    dialog = shell.window.findChild(CompilerDialog)
+    for button in (dialog.unchecked, dialog.review.accept_ready, dialog.save):
+        click(qtbot, button)
+        settle()
+    study = shell.session.snapshot.study
+    assert (study.blocking, list(study.unchecked)) == (("floor", "REQ-1"), ["REQ-2"])

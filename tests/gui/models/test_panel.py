@@ -150,3 +150,30 @@ def test_a_plan_replaces_the_graph_once_it_is_adopted(shell, settle, press, pane
     press(panel, "Adopt")
     settle()
     assert list(shell.session.snapshot.graph.tasks) == ["speed"]
+
+
+def test_a_suggestion_is_applied_only_as_the_engineer_s_own_proposal(shell, settle, press, panel_on, use_model):
+    use_model({"target_speed": 90}, autonomy=Autonomy(propose="suggest"))
+    panel = panel_on("l3_degradation_feasible")
+    press(panel, "Run")
+    settle()
+    assert "Allow" not in [button.text() for button in panel.findChildren(QPushButton)]
+    press(panel, "Propose it myself")
+    settle()
+    assert shell.session.snapshot.timeline[-1].sentence.startswith("The engineer proposes target_speed = 90")
+
+
+def test_recorded_calls_are_listed_and_replayed_with_no_request(shell, settle, press, panel_on, use_model):
+    server = use_model({"target_speed": 120}, {"target_speed": 91})
+    press(panel_on("l3_degradation_feasible"), "Run")
+    settle()
+    shell.trigger("models.calls")
+    settle()
+    dialog = shell.window.findChild(CallsDialog)
+    assert dialog.titles.count() == 2 and dialog.words.toPlainText().endswith('{"target_speed": 91}')
+    dialog.accept()
+    for action in ("design.reset", "models.replay"):
+        shell.trigger(action)
+        settle()
+    run = shell.session.snapshot.run
+    assert (run.outcome, run.design["target_speed"], len(server.received)) == ("converged", 91, 2)

@@ -34,7 +34,7 @@ def ruling_row(ruled: Ruled) -> QWidget:
     kit.set_tip(chip, ruled.ruling.reason)
     slot = QWidget()
     slot.setFixedWidth(_CHIP_COLUMN)
-    slot.setLayout(kit.column(kit.row(chip, kit.STRETCH), kit.STRETCH, spacing=0))
+    slot.setLayout(kit.row(chip, kit.STRETCH, spacing=0))
     row.setLayout(kit.row(slot, (kit.label(f"{_proposal(ruled)}{reason}", wrap=True), 1)))
     return row
 
