@@ -62,7 +62,7 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
         return [Bound(">=", low), Bound("<=", high)]
     if negated and re.match(r"limited|restricted|capped", phrase):
         raise UnreadableError("It lifts a limit, and sets none.")
-    if (found := re.fullmatch(rf"within ({MARK})", phrase)) and at(found[1]).unit.dimension == (("s", 1),):
+    if (found := re.fullmatch(rf"within ({MARK})", phrase)) and dict(at(found[1]).unit.dimension) == {"s": 1}:
         return [_negate(Bound("<=", at(found[1])), negated)]
     for words, relation in _AFTERWARDS:
         if found := re.fullmatch(rf"({MARK}) (?:{words})", phrase):
