@@ -38,7 +38,7 @@ def test_people_are_told_the_conflict_the_gap_and_the_options(solve):
         "below 55.21 km/h",
         "at least 84 km/h",
         "target_speed < √(2·g·perception_range·road_friction)",
-        "2 m/s² → 3.6 m/s² at least, 3.78 m/s² recommended (Ride comfort)",
+        "2 m/s² → 3.78 m/s² (3.6 m/s² is just enough), from Ride comfort",
         "Needs a sensor that sees further in rain.",
         "Hand over",
     ):

@@ -126,8 +126,7 @@ def _option_rows(study: Study, menu: Menu, option: Option) -> list[tuple[str, st
 
     rows = []
     for each in option.concessions:
-        owner = f" ({each.owner})" if each.owner else ""
-        rows.append((each.term.key, f"{change_words(each)}{owner}".strip()))
+        rows.append((each.term.key, ", ".join(filter(None, (change_words(each), each.owner and f"from {each.owner}")))))
         rows += [("consequence", each.consequence)] if each.consequence else []
     if reached := option.recommended:
         rows.append(("design", design_words(study, reached.design)))

@@ -9,14 +9,11 @@ from workbench.study.values import show_value
 
 
 def change_words(given: Concession) -> str:
-    """Such as `2 m/s² → 3.6 m/s² at least, 3.78 m/s² recommended`. Empty for a term that has no value."""
+    """Such as `2 m/s² → 3.78 m/s² (3.6 m/s² is just enough)`. Empty for a term that has no value."""
     if given.before is None or given.smallest is None or given.recommended is None:
         return ""
-    words = f"{given.show(given.before)} → {given.show(given.smallest)}"
-    if given.recommended == given.smallest:
-        return words
-    extreme = "least" if given.smallest > given.before else "most"
-    return f"{words} at {extreme}, {given.show(given.recommended)} recommended"
+    words = f"{given.show(given.before)} → {given.show(given.recommended)}"
+    return words if given.recommended == given.smallest else f"{words} ({given.show(given.smallest)} is just enough)"
 
 
 def design_words(study: Study, design: Design, most: int = 6) -> str:

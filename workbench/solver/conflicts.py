@@ -130,6 +130,7 @@ class _Search:
         self.study = solver.study
         self._solver, self._effort, self._on_conflict = solver, effort, on_conflict
         self._hitters: list[frozenset[str]] = [frozenset()]
+        self._breadth = {name: len(self.study.variables_of(name)) for name in names}
         self._quickest = 0.0
         self._tried: set[frozenset[str]] = set()
         self._feasible: list[tuple[frozenset[str], Design]] = []
@@ -139,7 +140,9 @@ class _Search:
         waiting = [hitter for hitter in self._hitters if hitter not in self._tried]
         if not waiting:
             return False
-        left_out, seconds = waiting[0], self._effort.seconds(1)
+        # A limit on one variable is likelier to be a correction than a link among several.
+        left_out = min(waiting, key=lambda names: (len(names), sum(self._breadth[name] for name in names)))
+        seconds = self._effort.seconds(1)
         # A conflict of a thousand constraints has a thousand corrections to try: see early that time will not do.
         hopeless = len(waiting) > 10 * LONG and self._quickest * len(waiting) > 3 * seconds
         if hopeless or self._effort.spent or len(self.conflicts) >= MOST_CONFLICTS:

@@ -53,7 +53,7 @@ def test_hovering_previews_and_margin_and_pins_rework_the_menu(shell, paradox, c
 
     panel.margin.setValue(25)
     settle()
-    assert "4.5 m/s² recommended" in words(panel.cards["max_deceleration"])
+    assert "→ 4.5 m/s²" in words(panel.cards["max_deceleration"])
     click(panel.cards["max_deceleration"], "Pin")
     settle()
     assert not [name for name in panel.cards if "max_deceleration" in name]

@@ -84,7 +84,7 @@ class OptionCard(ChoiceCard):
         self.fields: dict[Term, QLineEdit] = {}
         if option.relative_change is not None:
             share = show(100 * option.relative_change, digits=2 if option.relative_change < 0.1 else 3)
-            self.heading.addWidget(_chip(f"{share} %", "The smallest change, as a share of the present value"))
+            self.heading.addWidget(_chip(f"Δ {share} %", "The smallest change, as a share of the present value"))
         several = len(option.concessions) > 1
         self._parts: dict[Term, QVBoxLayout] = {}
         for given in option.concessions:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from workbench.gui import kit
@@ -28,6 +28,7 @@ from workbench.study.model import Study
 
 TYPING_PAUSE_MS = 200
 MOST_CONFLICTS = 12
+ROOMY_HEIGHT = 420
 
 
 class NegotiationPanel(QWidget):
@@ -93,6 +94,9 @@ class NegotiationPanel(QWidget):
         if card := self.selected or next(iter(self.cards.values()), None):
             card.setFocus(Qt.FocusReason.TabFocusReason)
             self.select(card.option.id)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._mark_focus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.selected:
@@ -223,7 +227,9 @@ class NegotiationPanel(QWidget):
 
     def _mark_focus(self) -> None:
         for card in self.conflict_cards:
-            card.set_focused(card.explanation.conflict.constraints == self._session.focus)
+            card.set_focused(
+                card.explanation.conflict.constraints == self._session.focus, self.height() >= ROOMY_HEIGHT
+            )
 
     def _hover(self, card: ChoiceCard, inside: bool) -> None:
         option = card.option
