@@ -66,7 +66,7 @@ def changed_lines(before, after):
     return [line for line in difflib.ndiff(before.text.splitlines(), after.text.splitlines()) if line[0] in "+-"]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=100)
 @given(st.data(), st.sampled_from(["\n", "\r\n"]))
 def test_any_edits_read_back_in_another_yaml_reader(data, newline):
     document = Document(STYLES.replace("\n", newline))

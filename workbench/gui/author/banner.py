@@ -22,10 +22,8 @@ class Banner(QFrame):
         self._redo = kit.tool_button("redo", "Redo", action("edit.redo").trigger)
         words = kit.column(self.headline, self.detail, spacing=0)
         save = kit.action_button(action("file.save"), "primary")
-        self.setLayout(
-            kit.row(self._glyph, (words, 1), self.state, self._undo, self._redo, save, margins=(14, 6, 10, 6))
-        )
-        self.layout().setSpacing(10)  # type: ignore[union-attr]
+        parts = self._glyph, (words, 1), self.state, self._undo, self._redo, save
+        self.setLayout(kit.row(*parts, spacing=10, margins=(14, 6, 10, 6)))
         for signal in (author.changed, author.checked, author.judged):
             signal.connect(self._show)
         self._show()

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget
 
 from workbench.gui import icons, kit, theme
+from workbench.gui.author import inputs
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
 from workbench.study.editing.names import uses_of
@@ -29,11 +30,7 @@ class LeadList(QStackedWidget):
         super().__init__()
         self._author = author
         self.leads: Sequence[Lead] = ()
-        self.list = QListWidget(accessibleName=name, wordWrap=True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list = inputs.sentences(name)
         self.empty = kit.label(empty, "muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty.setMargin(12)

@@ -46,7 +46,7 @@ class FormulaBar(QWidget):
         self.setLayout(kit.column(heading, self._inputs, self.preview, spacing=4, margins=(12, 6, 12, 8)))
         switch.setVisible(condition)
         self.field.checked.connect(self.preview.show_check)
-        self.field.editingFinished.connect(self.finish)
+        self.field.finished.connect(self.finish)
         self.form.edited.connect(self.field.setText)
         self.form.finished.connect(self.finish)
         view.moved.connect(self._follow)
@@ -94,8 +94,9 @@ class FormulaBar(QWidget):
         self._inputs.setEnabled(not (row and row.library))
         if (key, text) != (self._key, self._written):
             self._key, self._written = key, text
-            self.field.setText(text)
-            self.field.setCursorPosition(0)
+            if text != self.field.text():
+                self.field.setText(text)
+                self.field.setCursorPosition(0)
             self._show_inputs()
         elif self._inputs.currentWidget() is self.form and not self.form.isAncestorOf(self.window().focusWidget()):
             self._show_inputs()

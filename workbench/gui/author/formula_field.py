@@ -13,6 +13,7 @@ from workbench.formulas.parser import IDENTIFIER
 from workbench.formulas.tree import FUNCTIONS
 from workbench.formulas.units import COMMON_UNITS
 from workbench.gui import kit, theme
+from workbench.gui.author.inputs import CLOSING_KEYS, only_away
 from workbench.gui.author.session import AuthorSession
 from workbench.study.model import Study
 from workbench.workspace.draft_checks import FormulaCheck, check_formula
@@ -21,7 +22,6 @@ _PAUSE_MS = 120
 _MOST_OFFERED = 50
 _OPEN_UNIT = re.compile(r"\[([^\[\]]*)$")
 _WORD = re.compile(rf"(?<![\w.]){IDENTIFIER}(?:\.\w*)?$")
-_ACCEPTING = (Qt.Key.Key_Tab, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +34,10 @@ class Completion:
 def completions(study: Study, before: str) -> tuple[int, list[Completion]]:
     """Where the unfinished word before the cursor starts, and what it could become. A finished word has none."""
     if found := _OPEN_UNIT.search(before):
-        names = (*study.variables, *study.derived, *study.parameters)
+        begun, names = found[1], (*study.variables, *study.derived, *study.parameters)
         units = dict.fromkeys(filter(None, (*(study.unit_of(name).text for name in names), *COMMON_UNITS)))
-        offers = [Completion(unit, closing="]") for unit in units if unit.startswith(found[1])]
-        return found.start(1), sorted(offers, key=lambda offer: offer.text != found[1])[:_MOST_OFFERED]
+        offers = [Completion(unit, closing="]") for unit in units if unit.startswith(begun)]
+        return found.start(1), sorted(offers, key=lambda offer: offer.text != begun)[:_MOST_OFFERED]
     if not (found := _WORD.search(before[-200:])):
         return 0, []
     known, word = _names(study), found[0].casefold()
@@ -64,9 +64,12 @@ def _names(study: Study) -> list[Completion]:
 
 class FormulaField(QLineEdit):
     checked = Signal(FormulaCheck)
+    finished = Signal()
+    """Enter was pressed, or the author went on to another field."""
 
     def __init__(self, author: AuthorSession, name: str, condition: bool, parent: QWidget | None = None) -> None:
-        super().__init__(parent, accessibleName=name, maxLength=200_000)
+        super().__init__(parent, maxLength=200_000)
+        self.setAccessibleName(name)
         self._author, self._condition = author, condition
         self.unit = ""
         """The unit to show the value in."""
@@ -86,6 +89,7 @@ class FormulaField(QLineEdit):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self.check_now)
         self.textChanged.connect(self._check_soon)
+        self.returnPressed.connect(self.finished)
         self.textEdited.connect(self._offer)
         author.checked.connect(self._check_soon)
         author.design_changed.connect(self._check_soon)
@@ -101,7 +105,7 @@ class FormulaField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.popup.isVisible():
-            if event.key() in _ACCEPTING:
+            if event.key() in CLOSING_KEYS:
                 self._accept(self.popup.currentIndex())
             elif event.key() == Qt.Key.Key_Escape:
                 self.popup.hide()
@@ -112,8 +116,9 @@ class FormulaField(QLineEdit):
         return super().event(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        if event.reason() != Qt.FocusReason.PopupFocusReason:
-            super().focusOutEvent(event)
+        super().focusOutEvent(event)
+        if not only_away(event):
+            self.finished.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

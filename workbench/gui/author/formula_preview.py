@@ -48,7 +48,7 @@ class Mathematics(QWidget):
             size *= min(1, (self.width() - 4) / size.width(), self.height() / size.height())
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._renderer.render(painter, QRectF(2, (self.height() - size.height()) / 2, *size.toTuple()))  # type: ignore[misc]
+                self._renderer.render(painter, QRectF(2, (self.height() - size.height()) / 2, *size.toTuple()))
 
     def _typeset(self) -> None:
         expression, ink = self._expression, theme.current().text

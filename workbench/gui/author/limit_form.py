@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QWidget
 
 from workbench.formulas.quantity import ONE
 from workbench.gui import kit
+from workbench.gui.author import inputs
 from workbench.gui.author.session import AuthorSession
 from workbench.study.editing.limit_forms import BETWEEN, RELATIONS, LimitForm, quantities_of, unit_of_quantity
 
@@ -19,14 +20,16 @@ class LimitFields(QWidget):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__()
         self._author, self._unit = author, ONE
-        self.quantity = QComboBox(editable=True, accessibleName="Quantity", minimumContentsLength=12)
+        self.quantity = inputs.choice("Quantity")
+        self.quantity.setEditable(True)
+        self.quantity.setMinimumContentsLength(12)
         self.quantity.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.quantity.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.relation = QComboBox(accessibleName="Relation")
+        self.relation = inputs.choice("Relation")
         for relation, words in RELATIONS.items():
             self.relation.addItem(words, relation)
-        self.limit = QLineEdit(accessibleName="Limit", placeholderText="Number or parameter")
-        self.upper = QLineEdit(accessibleName="Upper limit")
+        self.limit = inputs.line("Limit", "Number or name")
+        self.upper = inputs.line("Upper limit")
         self._and, self._unit_label = kit.label("and"), kit.label(role="muted")
         self._parameters = QStringListModel(self)
         parts = (self.quantity, 3), self.relation, (self.limit, 2), self._and, (self.upper, 2), self._unit_label

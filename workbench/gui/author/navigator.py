@@ -18,7 +18,8 @@ _COUNT = Qt.ItemDataRole.UserRole
 
 class Navigator(QListWidget):
     def __init__(self, author: AuthorSession, kinds: Sequence[PageKind]) -> None:
-        super().__init__(accessibleName="Pages")
+        super().__init__()
+        self.setAccessibleName("Pages")
         self._author, self._kinds = author, kinds
         self.setItemDelegate(_Counted(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

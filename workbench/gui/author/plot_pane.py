@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from workbench.gui import kit
+from workbench.gui.author import inputs
 from workbench.gui.author.point_tools import DragTool, ExampleTool
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.shape_tools import BoxTool, Condition, LineTool, PolygonTool
@@ -15,6 +16,7 @@ from workbench.gui.plot.marks import Marks
 from workbench.gui.plot.tools import Tool
 from workbench.study.editing import entries
 from workbench.study.editing.document import Document, EditError
+from workbench.study.editing.examples import Kind
 from workbench.study.editing.shapes import Axis
 from workbench.study.model import Design, Study
 
@@ -27,6 +29,7 @@ _TOOLS = {
     "poison": ("fail", "Capture a poison example", "Click on a design that must fail."),
     "boundary": ("flag", "Capture a boundary example", "Click just to one side of a boundary."),
 }
+_EXAMPLES: dict[str, Kind] = {"golden": "golden", "poison": "poison", "boundary": "boundary"}
 _MOST_EXAMPLES = 40
 
 
@@ -43,8 +46,7 @@ class PlotPane(QWidget):
         for tool, (icon, name, _) in _TOOLS.items():
             self.buttons[tool] = kit.tool_button(icon, name, partial(self.use, tool), checkable=True)
             group.addButton(self.buttons[tool])
-        self.keep = QComboBox(accessibleName="What a drawn shape means")
-        self.keep.addItems(["Keep in", "Keep out"])
+        self.keep = inputs.choice("What a drawn shape means", ["Keep in", "Keep out"])
         self.hint = kit.ElidedLabel(role="caption")
         buttons = list(self.buttons.values())
         bar = kit.row(
@@ -67,8 +69,8 @@ class PlotPane(QWidget):
         tool: Tool = self._drag
         if name in shapes:
             tool = shapes[name](self._add_shape, leave)
-        elif name == "golden" or name == "poison" or name == "boundary":
-            tool = ExampleTool(author, self.plot, name, leave)
+        elif name in _EXAMPLES:
+            tool = ExampleTool(author, self.plot, _EXAMPLES[name], leave)
         if name != "pointer":
             author.finishing.emit()
             self._hold_axes()
@@ -95,9 +97,7 @@ class PlotPane(QWidget):
             self._fit_after_drag = False
             self.plot.fit()
         for name, button in self.buttons.items():
-            button.setEnabled(
-                bool(study.variables if name in ("pointer", "line", "box", "polygon") else study.constraints)
-            )
+            button.setEnabled(bool(study.constraints if name in _EXAMPLES else study.variables))
         self._show_hint()
 
     def _show_dragged(self, study: Study, words: str) -> None:

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.gui import kit
+from workbench.gui.author import inputs
 from workbench.workspace.draft_recovery import Orphan
 
 
@@ -36,7 +37,8 @@ def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
 def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable[[str], bool]) -> None:
     """Ask for one line. The dialog stays open until `accept` takes it."""
     dialog = _dialog(parent, title)
-    field = QLineEdit(text, accessibleName=title)
+    field = inputs.line(title)
+    field.setText(text)
     field.selectAll()
 
     def finish() -> None:

@@ -51,7 +51,7 @@ class ShapeTool(Tool):
         painter.drawPolygon(QPolygonF([*corners, pointer]))
 
     def _point(self, canvas: Canvas, pos: QPointF) -> Point:
-        """Short decimals under the pointer. Nearly level with the last corner, or nearly above it, counts as exactly."""
+        """Short decimals under the pointer. An edge that is nearly level or upright is made exactly so."""
         ends = zip(canvas.to_data(pos - _ROUNDING), canvas.to_data(pos + _ROUNDING), strict=True)
         x, y = (simplest_between(min(pair), max(pair)) for pair in ends)
         if not self._corners:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.gui import icons, kit
+from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
@@ -30,11 +31,11 @@ class SheetPage(Page):
         super().__init__()
         self.author, self._section = author, sheet.section
         self.view = SheetView(author, sheet, title)
-        self.filter = QLineEdit(accessibleName="Filter", placeholderText="Filter", clearButtonEnabled=True)
+        self.filter = inputs.line("Filter", "Filter", 170)
+        self.filter.setClearButtonEnabled(True)
         icons.bind(
             self.filter.addAction(icons.icon("search"), QLineEdit.ActionPosition.LeadingPosition), "search", "faint"
         )
-        self.filter.setMaximumWidth(170)
         self.filter.textChanged.connect(self.view.sheet_model.set_filter)
         self.add = kit.button("Add", self.view.add_row, icon="plus", tip="Or type or paste in the last row.")
         self.delete = kit.tool_button("trash", "Delete the selected rows", self.view.delete_rows)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
-    QCompleter,
     QLineEdit,
     QMenu,
     QStyledItemDelegate,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 from workbench.formulas.units import COMMON_UNITS
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
+from workbench.gui.author.inputs import WordField, only_away
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Index, SheetModel
 from workbench.study.editing.document import text_of
@@ -29,17 +30,19 @@ from workbench.study.editing.sheets import Row, Sheet
 
 MOST_PASTED_CELLS = 200_000
 _WIDEST_NAME = 250
+_CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
 _KEY = QKeySequence.StandardKey
 _HINT = QAbstractItemDelegate.EndEditHint
 
 
 def cells_of(text: str) -> list[list[str]]:
     """The cells that a spreadsheet put on the clipboard: tabs between them, and quotes round any with a line end."""
-    try:
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True))
-    except csv.Error:
-        rows = [line.split("\t") for line in text.splitlines()]
-    return [[cell.replace("\r\n", "\n").strip() for cell in row] for row in rows if any(map(str.strip, row))]
+    rows: list[list[str]] = [[]]
+    for quoted, plain, ending in _CELL.findall(re.sub(r"\r\n?", "\n", text) + "\n"):
+        rows[-1].append((quoted.replace('""', '"') or plain).strip())
+        if ending == "\n":
+            rows.append([])
+    return [row for row in rows if any(row)]
 
 
 def text_of_cells(rows: Sequence[Sequence[str]]) -> str:
@@ -169,6 +172,8 @@ class SheetView(QTableView):
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Tab moves along the row without opening the next cell."""
         super().closeEditor(editor, _HINT.NoHint)
+        if self.window().focusWidget() is editor:  # as in a window that is not the active one
+            self.setFocus()
         moves = {
             _HINT.EditNextItem: QTableView.CursorAction.MoveNext,
             _HINT.EditPreviousItem: QTableView.CursorAction.MovePrevious,
@@ -244,13 +249,9 @@ class _Cells(QStyledItemDelegate):
             field.setProperty("opened", False)
             self._view.typing.emit(field)
             return field
-        editor = QLineEdit(parent, accessibleName=column.title)
-        if words := COMMON_UNITS if column.kind == "unit" else column.choices:
-            completer = QCompleter(list(words), editor)
-            editor.setCompleter(completer)
-            if column.choices:
-                completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-                QTimer.singleShot(0, editor, completer.complete)
+        words = COMMON_UNITS if column.kind == "unit" else column.choices
+        editor = WordField(parent, column.title, words, only=bool(column.choices))
+        editor.offers.activated.connect(self._view.finish, Qt.ConnectionType.QueuedConnection)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -262,12 +263,12 @@ class _Cells(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        model.setData(index, editor.text())
+        model.setData(index, editor.word if isinstance(editor, WordField) else editor.text())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        entered = event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)
-        if entered and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # type: ignore[attr-defined]
+        pressed = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
+        if pressed in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # Qt would commit from the event queue, after keys that were typed ahead.
             self._view.finish()
             return True
-        return super().eventFilter(watched, event)
+        return not only_away(event) and super().eventFilter(watched, event)

@@ -76,7 +76,8 @@ class SourcePage(Page):
 
 class _Editor(QPlainTextEdit):
     def __init__(self, author: AuthorSession) -> None:
-        super().__init__(accessibleName="File text", undoRedoEnabled=False, tabChangesFocus=True)
+        super().__init__(undoRedoEnabled=False, tabChangesFocus=True)
+        self.setAccessibleName("File text")
         self._author = author
         self.setFont(theme.font(mono=True))
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.gui import kit
+from workbench.gui.author import inputs
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.session import AuthorSession, Spot
@@ -21,19 +22,19 @@ class StudyPage(Page):
         super().__init__()
         self._author = author
         self._shown = Header()
-        self.title = QLineEdit(accessibleName="Title")
-        self.version = QLineEdit(accessibleName="Version", placeholderText="Optional", maximumWidth=110)
-        self.request = QPlainTextEdit(accessibleName="Request", tabChangesFocus=True, minimumHeight=70)
+        self.title = inputs.line("Title")
+        self.version = inputs.line("Version", "Optional", 110)
+        self.request = QPlainTextEdit(tabChangesFocus=True)
+        self.request.setAccessibleName("Request")
+        self.request.setMinimumHeight(70)
         self.request.setPlaceholderText("What is to be designed, and what must be chosen?")
         self.request.setMaximumHeight(160)
-        self.sense = QComboBox(accessibleName="Sense")
-        self.sense.addItems(["Minimise", "Maximise"])
+        self.sense = inputs.choice("Sense", ["Minimise", "Maximise"])
         self.objective, self.cost = (FormulaField(author, name, False) for name in ("Objective", "Cost"))
         self.objective.setPlaceholderText("Optional: what makes one design better than another")
         self.cost.setPlaceholderText("Optional: ranks the ways out of a paradox")
         self.objective_unit, self.cost_unit = (
-            QLineEdit(accessibleName=f"{name} unit", placeholderText="Unit", maximumWidth=80)
-            for name in ("Objective", "Cost")
+            inputs.line(f"{name} unit", "Unit", 80) for name in ("Objective", "Cost")
         )
         self._fault = kit.Notice()
         previews = [FormulaPreview(author, 44) for _ in range(2)]

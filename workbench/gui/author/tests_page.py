@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QSizePolicy, QTabWidget, QWidget
 
 from workbench.gui import kit
+from workbench.gui.author import inputs
 from workbench.gui.author.findings import Lead, LeadList
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import SheetPage
@@ -27,8 +28,6 @@ _MEND_FIRST = "Mend the draft's errors first."
 
 class TestsPage(SheetPage):
     """Everything is run again after each edit, while the page is on show."""
-
-    __test__ = False
 
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
         self.suggest = kit.button("Suggest", self._suggest, icon="sparkle", tip="Let the solver find missing examples.")
@@ -143,8 +142,7 @@ class Suggestions(QWidget):
         self._author = author
         self._study: Study | None = None
         self._examples: Sequence[Example] = ()
-        self.list = QListWidget(accessibleName="Suggested examples", wordWrap=True)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = inputs.sentences("Suggested examples")
         self._words = kit.ElidedLabel(role="muted")
         self.everything = kit.button("Tick all", self._tick_all, "flat")
         self.confirm = kit.button("Add ticked", self._confirm, "primary")

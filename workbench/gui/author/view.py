@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from workbench.gui import kit
@@ -67,6 +68,10 @@ class AuthorView(QWidget):
     @property
     def sheet_page(self) -> SheetPage | None:
         return self.page if isinstance(self.page, SheetPage) else None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.page.setFocus()
 
     def _turn(self, number: int) -> None:
         self.author.finishing.emit()

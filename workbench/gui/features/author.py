@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeySequence
 
 from workbench import locations
 from workbench.gui.actions import Action
@@ -62,7 +63,7 @@ def install(shell: Shell) -> None:
     shell.on_rescue(rescue)
     shell.on_load_failure(lambda path, error: author().saving.take_faulty(path, error))
     if any((locations.data_folder() / "drafts").glob("*.json")):
-        QTimer.singleShot(0, cast(QObject, shell), offer_recovery)
+        QTimer.singleShot(0, shell, offer_recovery)
 
     file = partial(Action, menu="File", group=20)
     edit = partial(Action, menu="Edit", mode="author")
@@ -131,5 +132,5 @@ def install(shell: Shell) -> None:
         ),
     ):
         shell.add_action(action)
-    shell.action("edit.redo").setShortcuts(["Ctrl+Y", "Ctrl+Shift+Z"])
+    shell.action("edit.redo").setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
     shell.add_start_action("file.new", "Build a study in spreadsheets and on the plot.")

@@ -109,7 +109,7 @@ class ItemSheet(_Part):
                 document = names.rename_item(document, self.name, change.key, label)
         items = self._items(document)
         for change in changes:
-            label = change.cells.get(0, change.key) or entries.unused("item", items)
+            label = change.cells.get(0, change.key or "") or entries.unused("item", items)
             if change.key is None:
                 entries.require_free(label, items)
             cells = {columns[index].field: with_point(text) for index, text in change.cells.items() if index}

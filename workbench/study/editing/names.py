@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from workbench.formulas.parser import Token, is_name, tokens
@@ -74,7 +75,7 @@ def rename_everywhere(document: Document, section: str, old: str, new: str) -> D
         raise EditError(f"The simulator {tool} knows {old} by that name, so renaming it here would break the tool.")
     data = {**document.data, section: with_key(mapping_of(document.get(section)), old, new)}
     for where, field, how in _LINKS.get(section, ()):
-        _rewrite(data, where, field, lambda value, how=how: _renamed(value, how, old, new))  # type: ignore[misc]
+        _rewrite(data, where, field, partial(_renamed, how=how, old=old, new=new))
     return document.holding(data)
 
 

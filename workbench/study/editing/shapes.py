@@ -40,7 +40,7 @@ def side_of_line(x: Axis, y: Axis, start: Point, end: Point, side: Point, *, kee
 
 def box(axes: Sequence[Axis], corner: Point, opposite: Point, *, keep_in: bool) -> str:
     """With one axis, the box is an interval."""
-    spans = [(axis, *sorted(ends)) for axis, *ends in zip(axes, corner, opposite, strict=False)]
+    spans = [(axis, min(a, b), max(a, b)) for axis, a, b in zip(axes, corner, opposite, strict=False)]
     if any(low == high for _, low, high in spans):
         raise EditError("The box has no area. Drag from one corner to the opposite one.")
     if keep_in:

@@ -96,7 +96,8 @@ class _Splicer:
             for attempt in (_retyped(source, str(node.value), value), self._refolded(node, value, place)):
                 if attempt and self._reads_as(attempt, place) == value:
                     return attempt
-        return spelling.scalar(value, bracketed=place.bracketed, style=node.style) + self._header_comment(node)
+        style = node.style if node.value else ""
+        return spelling.scalar(value, bracketed=place.bracketed, style=style) + self._header_comment(node)
 
     def _refolded(self, node: Node, value: str, place: _Place) -> str:
         if node.style not in ("|", ">"):

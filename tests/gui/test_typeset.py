@@ -1,0 +1,25 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from workbench.formulas.parser import parse
+from workbench.gui.typeset import to_mathml, to_svg
+
+
+@pytest.mark.parametrize(
+    ("formula", "reading"),
+    [
+        ("a - (b - c)", "a−(b−c)"),
+        ("(-2)^2 * (a + b)", "(−2)2⋅(a+b)"),
+        ("1 < sigma_max <= 2 [m/s^2]", "1<σmax≤2m/s²"),
+        ("not (a < b or c != d)", "not(a<borc≠d)"),
+        ("abs(x) >= 1e-9", "|x|≥1×10−9"),
+    ],
+)
+def test_brackets_and_signs_keep_the_formulas_meaning(formula, reading):
+    assert "".join(ElementTree.fromstring(to_mathml(parse(formula))).itertext()) == reading
+
+
+def test_an_image_needs_no_font():
+    svg = to_svg(parse("if(x > 1, sqrt(a) / 2, 0)"), colour="#123456")
+    assert "<path" in svg and "#123456" in svg and "<text" not in svg
