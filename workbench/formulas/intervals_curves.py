@@ -41,7 +41,7 @@ class Curve(ABC):
 
     @abstractmethod
     def value(self, x: float) -> float:
-        """Rounded to nearest, and extended beyond the domain: for searching only."""
+        """Extended beyond the domain. Where it bends and is below `HUGE`, its relative error is below `AMPLIFIED`."""
 
     @abstractmethod
     def slope(self, x: float) -> float:

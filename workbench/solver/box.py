@@ -27,8 +27,6 @@ SPLIT = -3
 
 NOTICEABLE = 1e-7
 """A bound that gains less than this share of its interval, or of itself, is not passed on."""
-WORTHWHILE = 0.03
-"""Propagation goes on while some bound gains this share of its interval."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +52,7 @@ class Empty(Exception):
 
 
 class Box:
-    __slots__ = ("dirty", "gained", "graph", "high", "low", "trail")
+    __slots__ = ("dirty", "gain", "graph", "high", "low", "trail")
 
     def __init__(self, graph: Graph, source: Box | None = None) -> None:
         self.graph = graph
@@ -63,7 +61,8 @@ class Box:
         self.dirty: bytearray = source.dirty.copy() if source else bytearray(b"\1" * len(self.low))
         """Which nodes' definitions are worth using again."""
         self.trail: list[Step] = []
-        self.gained = False
+        self.gain = 0.0
+        """The largest share of its interval that a node has lost lately."""
 
     def at_least(self, node: int, value: float, cause: int | Combination) -> None:
         old, graph = self.low[node], self.graph
@@ -111,9 +110,11 @@ class Box:
     def _note(self, node: int, gain: float, width: float, value: float) -> None:
         if self.low[node] > self.high[node]:
             raise Empty(node)
-        if gain >= WORTHWHILE * width:
-            self.gained = True
-        elif gain < NOTICEABLE * width and gain < NOTICEABLE * abs(value):
+        if gain > self.gain * width:
+            self.gain = gain / width
+        elif gain == INF:
+            self.gain = 1.0
+        if gain < NOTICEABLE * width and gain < NOTICEABLE * abs(value):
             return
         dirty = self.dirty
         dirty[node] = 1

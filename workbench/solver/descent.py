@@ -41,7 +41,7 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
             worst = misses.max(initial=0.0)
             if worst <= 0:
                 return True
-            if step == steps or not len(position) or (step > 3 and not worst < 0.9 * worst_before):
+            if step == steps or not len(position) or (step > 1 and not worst < 0.7 * worst_before):
                 break
             worst_before = worst
             if len(position) > MOST_DENSE:
@@ -49,22 +49,23 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
             else:
                 matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
                 weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
+                if weights.max() > _CONTRADICTORY and step:
+                    break
                 move = matrix.T @ weights
             if not np.isfinite(move).all():
                 break
-            position = np.clip(position + move, 0.0, 1.0)
+            position = _within(position + move, 0.0, 1.0)
     return False
 
 
-def descend(landscape: Landscape, clock: Clock) -> None:
-    """Minimise the objective, or if there is none maximise the least slack."""
-    if not landscape.free:
-        return
+def descend(landscape: Landscape, clock: Clock) -> bool:
+    """Minimise the objective, or if there is none maximise the least slack. False if the limits are clearly missed."""
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        if len(landscape.free) <= MOST_DENSE:
-            _Descent(landscape).run(clock)
-        elif len(landscape.rows) > landscape.limits:
+        if 0 < len(landscape.free) <= MOST_DENSE:
+            return _Descent(landscape).run(clock)
+        if landscape.free and len(landscape.rows) > landscape.limits:
             _descend_sparsely(landscape, clock)
+    return True
 
 
 class _Descent:
@@ -102,7 +103,7 @@ class _Descent:
         misses[: self.landscape.equalities] = np.abs(rows[: self.landscape.equalities])
         return misses
 
-    def run(self, clock: Clock) -> None:
+    def run(self, clock: Clock) -> bool:
         position, count, limits = self.position, len(self.position), self.landscape.limits
         lower, upper = np.zeros(count), np.ones(count)
         if self.slack:
@@ -127,7 +128,7 @@ class _Descent:
                 break
             length = 1.0
             for _ in range(8):
-                reached = np.clip(position + length * move, lower, upper)
+                reached = _within(position + length * move, lower, upper)
                 rows = self.rows(reached)
                 gain = rows[-1] + charged @ self.misses(rows) - merit
                 if gain <= (0.0 if contradictory else 0.05 * length * hope):
@@ -144,11 +145,18 @@ class _Descent:
             if not contradictory:
                 change = jacobian - before
                 inverse = _updated(inverse, moved, change[-1] - weights[:limits] @ change[:-1], length * pull)
-        self.landscape.visit(position)
+        return bool(
+            self.misses(self.rows(position)).max(initial=0.0) < 0.05 and (not self.slack or position[-1] > -1e-6)
+        )
 
     def _precision(self, position: Vector) -> float:
         """A slack that is clearly negative need not be known exactly."""
-        return max(1e-13, -1e-3 * float(position[-1])) if self.slack else 1e-13
+        return max(1e-13, -1e-4 * float(position[-1])) if self.slack else 1e-13
+
+
+def _within(values: Vector, low: Vector | float, high: Vector | float) -> Vector:
+    """`np.clip`, which on short arrays takes five times as long."""
+    return np.minimum(np.maximum(values, low), high)
 
 
 def _updated(inverse: Vector, moved: Vector, turned: Vector, expected: Vector) -> Vector:
@@ -167,9 +175,9 @@ def _updated(inverse: Vector, moved: Vector, turned: Vector, expected: Vector) -
 
 def _with_cube(jacobian: Vector, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
     identity = np.eye(len(position))
-    norms = np.linalg.norm(jacobian, axis=1) + 1e-300
-    return np.vstack([jacobian / norms[:, None], identity, -identity]), np.concatenate(
-        [np.clip(wanted / norms, -1e3, 1e3), -position, position - 1]
+    norms = np.sqrt((jacobian * jacobian).sum(axis=1)) + 1e-300
+    return np.concatenate([jacobian / norms[:, None], identity, -identity]), np.concatenate(
+        [_within(wanted / norms, -1e3, 1e3), -position, position - 1]
     )
 
 
@@ -237,7 +245,7 @@ def _descend_sparsely(landscape: Landscape, clock: Clock) -> None:
         move = _sparse_step(landscape, position, -rows[:-1], clock, reach)
         if not np.isfinite(move).all():
             break
-        promised = rows[-1] - landscape.visit(np.clip(position + move, 0.0, 1.0))[-1]
+        promised = rows[-1] - landscape.visit(_within(position + move, 0.0, 1.0))[-1]
         if abs(promised) <= 1e-8 * abs(rows[-1]):
             break
         if project(landscape, 1e-10, 6, clock) and (reached := landscape.visit(landscape.position()))[-1] < rows[-1]:

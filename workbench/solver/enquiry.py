@@ -26,6 +26,7 @@ from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable
 
 MANY_PARTS = 8
+MOST_ASSESSED = 100
 MOST_SCENARIOS = 200
 """Learnt in one enquiry. Each is a deviation at which a candidate failed."""
 
@@ -153,6 +154,7 @@ class Enquiry:
                 try:
                     search = self._objective_search(Objective(node, gap), defined)
                     deque(search.run(self._guess(search.part)), maxlen=0)
+                    search.finder.simplify()
                     break
                 except _Learnt:
                     if search and search.finder.best is not None:
@@ -236,6 +238,19 @@ class Enquiry:
         core = {self._owners[root][0] for root in proof.roots}
         return Answer("paradox", core=tuple(name for name in self._study.constraints if name in core))
 
+    def _suspects(self) -> Sequence[str]:
+        """The constraints worth assessing at the nearest miss. On a large study, all of them would take too long."""
+        if len(self._names) <= MOST_ASSESSED:
+            return self._names
+        missed = [
+            name
+            for search in self._searches
+            for root in search.part.roots
+            if search.finder.nearest and search.finder.nearest[root] < 1e-12
+            for name in self._owners[root]
+        ]
+        return list(dict.fromkeys(missed))[:MOST_ASSESSED]
+
     def _nearest(self) -> Design:
         point: dict[int, float] = {}
         for search in self._searches:
@@ -248,7 +263,7 @@ class Enquiry:
         if not searches:
             return Answer("undecided", attempt=Attempt(cause, reason))
         nearest = self._nearest()
-        unmet = () if cause == "cancelled" else assess(self._study, nearest, self._names).unmet
+        unmet = () if cause == "cancelled" else assess(self._study, nearest, self._suspects()).unmet
         open_searches = [search for search in searches if search.finder.best is None]
         share = max((search.ruled_out for search in open_searches), default=0.0)
         tried = (

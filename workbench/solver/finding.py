@@ -30,7 +30,7 @@ class Objective:
 
 
 class Finder:
-    """`best` is the last point that the judge accepted, and `value` the objective there."""
+    """`best` is the last point that the judge accepted."""
 
     def __init__(
         self, root: Box, part: Part, judge: Callable[[Point], bool], clock: Clock, objective: Objective | None
@@ -40,22 +40,25 @@ class Finder:
         self._random = random.Random(0)
         self._refused: set[tuple[float, ...]] = set()
         self.best: Point | None = None
-        self.value = self.cutoff = INF
+        self.cutoff = INF
         """A design must reach the cutoff to count as better."""
         self.nearest: list[float] | None = None
         """Every node's value at the best design, or failing that at the nearest miss."""
         self._nearest_slack = -INF
         self.starts = 0
 
-    def values_at(self, box: Box, guess: Point, scatter: bool = False) -> list[float]:
-        """Every node's value at the point of the box nearest to a guess. Other variables are central, or random."""
+    def values_at(self, box: Box, guess: Point, scatter: float = 0.0) -> list[float]:
+        """Every node's value at the point of the box nearest to a guess.
+
+        Other variables are central, or moved from there at random by up to `scatter` of the way to an end.
+        """
         values = [0.0] * len(box.low)
         for node in self.part.variables:
             low, high = box.low[node], box.high[node]
             value = guess[node] if node in guess else box.middle(node)
-            if scatter and high - low < INF:
-                share = self._random.random()
-                value = low * (high / low) ** share if low > 0 else low + share * (high - low)
+            if scatter and node not in guess and high - low < INF:
+                share, end = scatter * self._random.random(), self._random.choice((low, high))
+                value = value * (end / value) ** share if low > 0 else value + share * (end - value)
             values[node] = min(max(value, low), high)
         points.evaluate(self._graph, self.part.nodes, values)
         return values
@@ -82,28 +85,64 @@ class Finder:
         clock, objective = self._clock, self.objective
         landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
         if objective is None:
-            inside = descent.project(landscape, 1e-4, 12 if len(free) > descent.MOST_DENSE else 4, clock)
-            if offer and self.offer(box, values):
+            inside = descent.project(landscape, 1e-4, 12 if len(free) > descent.MOST_DENSE else 5, clock)
+            if (inside and (not offer or self._offer_settled(box, landscape))) or not thorough:
                 return
-            if thorough and not inside:
-                descent.descend(landscape, clock)
-        elif thorough:
-            descent.descend(landscape, clock)
-        if not offer:
+        if (thorough and not descent.descend(landscape, clock)) or not offer:
+            self._note_miss(list(values))
             return
-        # First a little inside the limits, then on them, for limits that touch.
-        for margin in (1e-9, 0.0) if thorough or objective else ():
-            reached = landscape.position()
-            if self._promising(values):
-                descent.project(landscape, margin, 8, clock)
-            if self.offer(box, values) or not self._promising(values):
-                break
+        # First far enough inside the limits to leave room for rounding, and last on them, for limits that touch.
+        reached, loss = landscape.position(), self._allowance(values) / 3 if objective else 0.0
+        ceiling = min(values[objective.node] + loss, self.cutoff) if objective else INF
+        for margin in (1e-6, 1e-7, 1e-10, 0.0) if objective else (1e-6, 1e-10, 0.0):
+            if objective and values[objective.node] > self.cutoff:
+                return
+            inside = descent.project(landscape, margin, 8, clock)
+            affordable = margin < 1e-7 or not objective or values[objective.node] <= ceiling
+            if (inside or not margin) and affordable and self._offer_settled(box, landscape):
+                return
+            if not thorough and not inside:
+                return
             landscape.visit(reached)
 
-    def _promising(self, values: list[float]) -> bool:
-        if self.objective:
-            return values[self.objective.node] <= self.cutoff or self.best is None
-        return self._slack(list(values)) > -1e-4 or bool(self._graph.bands) or len(values) > 1000
+    def _offer_settled(self, box: Box, landscape: Landscape) -> bool:
+        """Equalities need many digits, but only in as many variables as there are equalities."""
+        values = list(landscape.values)
+        if 0 < landscape.equalities < len(landscape.free) <= _MOST_SHORTENED_SINGLY and not self.objective:
+            dependent = landscape.dependent()
+            for node in landscape.free:
+                values[node] = values[node] if node in dependent else self._rounded(node, values[node], 4)
+            rest = Landscape(box, self.part, values, dependent, None)
+            if descent.project(rest, 1e-9, 4, self._clock) and self.offer(box, values):
+                return True
+        return self.offer(box, landscape.values)
+
+    def simplify(self) -> None:
+        """Give the best design fewer digits, a variable at a time, by moving those that are still long."""
+        graph, root, objective = self._graph, self.root, self.objective
+        assert objective is not None
+        if self.best is None or self.nearest is None or len(self.part.variables) > _MOST_SHORTENED_SINGLY:
+            return
+        values = list(self.nearest)
+        long = [n for n in self.part.variables if not graph.discrete(n) and self._rounded(n, values[n], 5) != values[n]]
+        free, ceiling = [node for node in long if node not in graph.cone([objective.node])], values[objective.node]
+        for node in list(free):
+            for digits in (2, 3, 4, 5):
+                trial = list(values)
+                trial[node] = self._rounded(node, values[node], digits)
+                rest = Landscape(root, self.part, trial, [other for other in free if other != node], None)
+                if descent.project(rest, 1e-11, 3, self._clock) and self._slack(trial) > 0:
+                    values = trial
+                    free.remove(node)
+                    break
+        if values != self.nearest:
+            self._accept_rounded(values, ceiling)
+
+    def _note_miss(self, values: list[float]) -> float:
+        slack = self._slack(values)
+        if self.best is None and slack > self._nearest_slack:
+            self.nearest, self._nearest_slack = values, slack
+        return slack
 
     def _allowed(self, box: Box, node: int, value: float) -> float:
         value = min(max(value, box.low[node]), box.high[node])
@@ -117,27 +156,27 @@ class Finder:
         slack = min([values[root] for root in self.part.roots], default=1.0)
         return -INF if math.isnan(slack) else slack
 
-    def offer(self, box: Box, point: list[float], shorten: bool = True) -> bool:
+    def offer(self, box: Box, point: list[float]) -> bool:
         """Whether the point, rounded to few digits, is a design and improves on the best so far."""
-        values = list(point)
+        values, objective = list(point), self.objective
         for node in self.part.variables:
             values[node] = self._allowed(box, node, values[node])
-        slack, objective = self._slack(values), self.objective
-        if self.best is None and slack > self._nearest_slack:
-            self.nearest, self._nearest_slack = values, slack
-        if slack < -1e-7 or (objective and not values[objective.node] <= self.cutoff):
+        if self._note_miss(values) < -1e-7 or (objective and not values[objective.node] <= self.cutoff):
             return False
-        ceiling = values[objective.node] + self._allowance(values) / 4 if objective else INF
+        if not self._accept_rounded(values, values[objective.node] + self._allowance(values) / 3 if objective else INF):
+            return False
+        if objective and self.nearest:
+            self.cutoff = self.nearest[objective.node] - 0.9 * self._allowance(self.nearest)
+        return True
+
+    def _accept_rounded(self, values: list[float], ceiling: float) -> bool:
         refusals = 0
-        for candidate in self._roundings(values, ceiling) if shorten else [values]:
+        for candidate in self._roundings(values, ceiling):
             design = {node: candidate[node] for node in self.part.variables}
             if (key := tuple(design.values())) in self._refused:
                 continue
             if self._judge(design):
                 self.best, self.nearest = design, candidate
-                if objective:
-                    self.value = candidate[objective.node]
-                    self.cutoff = self.value - 0.9 * self._allowance(candidate)
                 return True
             self._refused.add(key)
             if (refusals := refusals + 1) == 3:
@@ -159,7 +198,8 @@ class Finder:
         def passes(candidate: list[float]) -> bool:
             return self._slack(candidate) > 0 and (not self.objective or candidate[self.objective.node] <= ceiling)
 
-        for level, digits in enumerate(_DIGITS):
+        ladder = _DIGITS if len(loose) <= _MOST_SHORTENED_SINGLY else _DIGITS[3::2]
+        for level, digits in enumerate(ladder):
             self._clock.check()
             candidate = list(values)
             for node in loose:
@@ -167,7 +207,7 @@ class Finder:
             if not passes(candidate):
                 continue
             shortened = candidate
-            for node in loose if len(loose) <= _MOST_SHORTENED_SINGLY and (loose[1:] or self.objective) else ():
+            for node in loose if ladder is _DIGITS and loose[1:] else ():
                 for fewer in reversed(_DIGITS[:level]):
                     if (rounded := self._rounded(node, values[node], fewer)) != shortened[node]:
                         trial = list(shortened)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import highspy
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,7 +19,8 @@ _OPTIONS = {
     "dual_feasibility_tolerance": 1e-9,
     "small_matrix_value": 1e-12,
     "simplex_scale_strategy": 0,
-    "simplex_dual_edge_weight_strategy": 1,
+    "simplex_dual_edge_weight_strategy": 0,
+    "simplex_primal_edge_weight_strategy": 0,
 }
 _PRIMAL_SIMPLEX = 4
 _ROWWISE, _MINIMISE = 2, 1
@@ -28,9 +30,6 @@ class Programme:
     def __init__(
         self, entries: Entries, rows: tuple[Vector, Vector], columns: tuple[Vector, Vector], clock: Clock
     ) -> None:
-        import highspy
-
-        self._statuses = highspy.HighsModelStatus
         self._clock = clock
         self._highs = highs = highspy._core._Highs()  # Its Python subclass takes longer to make than to solve with.
         for option, value in _OPTIONS.items():
@@ -48,7 +47,7 @@ class Programme:
         self._clock.check()
         self._highs.changeColsCost(len(costs), self._columns, costs)
         self._highs.run()
-        solved = bool(self._highs.getModelStatus() == self._statuses.kOptimal)
+        solved = bool(self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
         if solved:
             # The basis stays feasible when only the costs change.
             self._highs.setOptionValue("simplex_strategy", _PRIMAL_SIMPLEX)
@@ -63,7 +62,7 @@ class Programme:
 
     def ray(self) -> Vector | None:
         """Multipliers that show the rows to be contradictory, if the last solve found them so."""
-        if self._highs.getModelStatus() != self._statuses.kInfeasible:
+        if self._highs.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
             return None
         _, found, ray = self._highs.getDualRay()
         return np.array(ray) if found else None

@@ -53,7 +53,7 @@ class Landscape:
             ((math.log(self.values[node]) if logarithmic else self.values[node]) - start) / span
             for node, (start, span, logarithmic) in zip(self.free, self._axes, strict=True)
         ]
-        return np.clip(scaled, 0.0, 1.0)
+        return np.array([min(max(share, 0.0), 1.0) for share in scaled])
 
     def visit(self, position: Vector) -> Vector:
         """Move there, and return each row's value."""
@@ -83,6 +83,17 @@ class Landscape:
                 columns += gradient
                 slopes += gradient.values() if sign > 0 else [-slope for slope in gradient.values()]
         return rows, columns, slopes
+
+    def dependent(self) -> list[int]:
+        """Variables that the equalities can be solved for, chosen by elimination with pivoting."""
+        matrix, chosen = self.jacobian()[: self.equalities], []
+        room = np.minimum(position := self.position(), 1 - position) + 1e-6
+        for row in matrix:
+            column = int((np.abs(row) * room).argmax())
+            if 0 < abs(row[column]) < np.inf:
+                chosen.append(self.free[column])
+                matrix -= np.outer(matrix[:, column], row / row[column])
+        return chosen
 
     def jacobian(self) -> Vector:
         rows, columns, slopes = self.slopes()

@@ -14,19 +14,20 @@ from workbench.proofs.terms import COMPARISONS, CURVES
 from workbench.solver.box import Box
 
 SWEEPS = 12
+WORTHWHILE = 0.05
 
 
-def propagate(box: Box, nodes: Sequence[int], sweeps: int = SWEEPS) -> None:
-    """Narrow the box by the definitions of `nodes`, which are in order. Raises `Empty`."""
+def propagate(box: Box, nodes: Sequence[int], sweeps: int = SWEEPS, worthwhile: float = WORTHWHILE) -> None:
+    """Narrow by the definitions of `nodes`, in order, while some node loses a worthwhile share. Raises `Empty`."""
     kinds, dirty = box.graph.kinds, box.dirty
     idle = 0
     for sweep in range(sweeps):
-        box.gained = False
+        box.gain = 0.0
         for node in reversed(nodes) if sweep % 2 else nodes:
             if dirty[node]:
                 _RULES[kinds[node]](box, node)
                 dirty[node] = 0
-        idle = 0 if box.gained else idle + 1
+        idle = 0 if box.gain > worthwhile else idle + 1
         if idle == 2:
             return
 

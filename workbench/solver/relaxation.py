@@ -10,10 +10,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval, down, up
-from workbench.formulas.intervals_curves import Curve, Logarithm, Piece, Polyline
+from workbench.formulas.intervals import HUGE, INF, Interval, down, up
+from workbench.formulas.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
 from workbench.proofs.certificate import Lemma
 from workbench.solver.box import Box
+
+_Line = tuple[float, int, float, tuple[float, ...]]
+"""A slope, a side, a lower bound on `side * (curve(t) - slope * t)`, and the points whose tangents show that."""
 
 _LOG = Logarithm()
 _SLOPE_ERROR = 1e-12
@@ -133,23 +136,29 @@ class Relaxation:
         spots = [low, high, middle]
         if self._hint and low < (hinted := mirror * self._hint[x]) < high:
             spots.append(hinted)
-        start = curve.value(low)
-        chord = (curve.value(high) - start) / (high - low)
+        start, end = curve.value(low), curve.value(high)
+        chord = (end - start) / (high - low)
         loose = abs(start + chord * (middle - low) - curve.value(middle))
-        bend = pieces[0][2]
-        if len(pieces) == 1 and bend:
+        if len(pieces) == 1 and (bend := pieces[0][2]):
             # Tilted outward a little, a chord from zero is exact there, which an open limit at zero may need.
             chord += 1e-14 * bend * abs(chord) * ((low == 0) - (high == 0))
-            lines = [(curve.slope(spot), bend, (spot,), loose / 4) for spot in spots] + [(chord, -bend, (), loose)]
+            lines: list[_Line] = [
+                (chord, -bend, min(_height(start, chord * low, -bend), _height(end, chord * high, -bend)), ())
+            ]
+            for spot in spots:
+                slope = curve.slope(spot)
+                doubt = (_SLOPE_ERROR * abs(slope) + curve.slope_error) * max(spot - low, high - spot)
+                lines.append((slope, bend, _height(curve.value(spot), slope * spot, bend, doubt), (spot,)))
         else:
             slopes = {chord, *map(curve.slope, spots)}
             slopes.update(_hull_slopes(curve, low, high) if isinstance(curve, Polyline) else ())
             loose = max(loose, (self._box.high[node] - self._box.low[node]) / 4) if len(pieces) > 1 else 0.0
-            lines = [(s, side, _touch_points(curve, pieces, s, side), loose) for s in slopes for side in (1, -1)]
-        for slope, side, touches, loose in lines:
-            if abs(slope) < HUGE and math.isfinite(offset := _offset(curve, pieces, slope, side, touches)):
+            lines = [_supporting_line(curve, pieces, s, side) for s in slopes if abs(s) < HUGE for side in (1, -1)]
+        for slope, side, offset, touches in lines:
+            if abs(slope) < HUGE and offset > -INF:
                 span = (offset, INF) if side > 0 else (-INF, -offset)
-                self._add(Lemma(kind, node, (slope, *touches)), columns, (1.0, -mirror * slope), span, loose)
+                lemma = Lemma(kind, node, (slope, *touches))
+                self._add(lemma, columns, (1.0, -mirror * slope), span, loose / 4 if touches else loose)
 
     def _link_logarithms(self, sums: Sequence[int]) -> None:
         graph, products = self._graph, self._logged
@@ -160,7 +169,7 @@ class Relaxation:
                 self._means(node, 1)
                 self._means(node, -1)
         for node in sorted(self._signed & (in_sums | products)):
-            if graph.kinds[node] not in ("product", "power"):
+            if node in in_sums or graph.kinds[node] not in ("product", "power"):
                 self._lines("logarithm", node, _LOG, (~node, node), math.copysign(1.0, self._box.low[node]))
 
     def _means(self, node: int, side: int) -> None:
@@ -216,43 +225,36 @@ def _shares(sizes: Sequence[float]) -> list[float]:
     return [count / _SHARES for count in counts]
 
 
-def _offset(curve: Curve, pieces: Sequence[Piece], slope: float, side: int, touches: Sequence[float]) -> float:
-    """A lower bound on `side * (curve(t) - slope * t)`.
+def _height(value: float, line: float, side: int, drop: float = 0.0) -> float:
+    """A lower bound on `side * (value - line) - drop`, for a value that `Curve.value` gave."""
+    if not abs(value) < HUGE or not abs(line) + drop < INF:
+        return -INF
+    return side * (value - line) - drop - 2 * AMPLIFIED * (abs(value) + abs(line) + drop) - 1e-300
 
-    Where that is convex it lies above its tangent at the piece's touch point; elsewhere it is least at an end.
-    """
-    least, remaining = INF, iter(touches)
+
+def _supporting_line(curve: Curve, pieces: Sequence[Piece], slope: float, side: int) -> _Line:
+    """On a piece where `side * curve` is convex it lies above any tangent; on any other it is least at an end."""
+    heights, touches = [], []
     for start, end, bend in pieces:
         if bend == side:
-            spot = next(remaining)
-            gradient = curve.slope(spot)
-            tilt = side * (gradient - slope)
-            doubt = _SLOPE_ERROR * (abs(gradient) + abs(slope)) + curve.slope_error
-            drop = max((tilt + doubt) * (spot - start), (doubt - tilt) * (end - spot))
-            if not abs(gradient) < INF:
-                return -INF
-            samples = [(spot, spot, up(drop))]
-        elif end == math.nextafter(start, INF):
-            samples = [(start, end, abs(slope) * (end - start))]
+            first, last = start, end
+            for _ in range(8):
+                spot = 0.5 * (first + last)
+                gradient = curve.slope(spot)
+                first, last = (first, spot) if side * (gradient - slope) > 0 else (spot, last)
+            tilt, doubt = side * (gradient - slope), _SLOPE_ERROR * (abs(gradient) + abs(slope)) + curve.slope_error
+            drop = max((doubt + tilt) * (spot - start), (doubt - tilt) * (end - spot)) if doubt < INF else INF
+            heights.append(_height(curve.value(spot), slope * spot, side, drop))
+            touches.append(spot)
+        elif bend:
+            heights += [_height(curve.value(at), slope * at, side) for at in (start, end)]
         else:
-            samples = [(start, start, 0.0), (end, end, 0.0)]
-        for first, last, drop in samples:
-            low, high = curve.image(first, last)
-            value, line = low if side > 0 else -high, side * slope * first
-            least = min(least, value - line - drop - 2 * ROUNDING * (abs(value) + abs(line) + drop) - 1e-300)
-    return least
-
-
-def _touch_points(curve: Curve, pieces: Sequence[Piece], slope: float, side: int) -> tuple[float, ...]:
-    """On each piece that bends toward the line, about where the curve has the line's slope."""
-    found = []
-    for start, end, bend in pieces:
-        if bend == side:
-            for _ in range(10):
-                spot = 0.5 * (start + end)
-                start, end = (start, spot) if side * (curve.slope(spot) - slope) > 0 else (spot, end)
-            found.append(0.5 * (start + end))
-    return tuple(found)
+            # A table's corner may lie between two neighbouring floats, so such a piece is enclosed as a whole.
+            spans = [(start, end)] if end == math.nextafter(start, INF) else [(start, start), (end, end)]
+            for first, last in spans:
+                value = curve.image(first, last)[0 if side > 0 else 1]
+                heights.append(_height(value, slope * first, side, abs(slope) * (last - first)))
+    return slope, side, min(heights), tuple(touches)
 
 
 def _hull_slopes(curve: Polyline, low: float, high: float) -> list[float]:

@@ -15,6 +15,7 @@ from workbench.solver.demands import Demands, demands_in
 from workbench.solver.finding import Finder, Point
 from workbench.solver.propagation import propagate
 from workbench.solver.relaxation import Relaxation
+from workbench.solver.sweeping import Sweep
 from workbench.solver.tightening import Tightening
 from workbench.solver.touching import Ranges, Weighted, limits_reached, refute_exactly
 from workbench.solver.trail import Proof, both
@@ -24,7 +25,11 @@ MOST_ROUNDS = 25
 MOST_TIGHTENED = 16
 """Variables, in each round."""
 MOST_UNRESOLVED = 40
-SHRINKAGE = 0.25
+MOST_SWEPT = 6
+"""Continuous variables."""
+PATIENCE = 12
+"""When linear programmes close far fewer boxes than they leave, a search of discrete variables mostly does without."""
+SHRINKAGE = 0.35
 """A box is tightened again, and not split, while some variable loses this share of its interval."""
 
 
@@ -49,14 +54,19 @@ class Search:
         self._root, self._graph, self.part, self.finder = root, root.graph, part, finder
         self._ranges, self._clock, self._objective, self._keep_steps = ranges, clock, objective, keep_steps
         self._starts = part.roots if objective is None else (*part.roots, objective.node)
+        self._discrete = any(self._graph.discrete(node) for node in part.variables) or any(
+            self._graph.kinds[node] in ("if", "floor") for node in part.nodes
+        )
         self._order = itertools.count()
         self._waiting: list[tuple[float, int, _Branch]] = []
         self._current: _Branch | None = None
         self._hint: list[float] | None = None
+        self.sweep: Sweep | None = None
         self.proof: Proof | None = None
         self.unresolved: list[Box] = []
         """Boxes too small to split, in which there is neither a design nor a contradiction."""
-        self.boxes = 0
+        self.boxes = self._rounds = self._useless = 0
+        self._real = sum(not self._graph.discrete(node) for node in part.variables)
         self.ruled_out = 0.0
         self.splits: Counter[int] = Counter()
 
@@ -72,10 +82,10 @@ class Search:
     def run(self, guess: Point) -> Iterator[None]:
         """Pauses after each box, so that the searches of independent parts can take turns."""
         finder = self.finder
-        start = finder.values_at(self._root, guess)
-        if finder.offer(self._root, start) and not self._objective:
+        if finder.offer(self._root, finder.values_at(self._root, guess)) and not self._objective:
             return
-        self._hint = finder.look(self._root, start, thorough=True)
+        # The very centre is often a saddle, from which no slope leads away.
+        self._hint = finder.look(self._root, finder.values_at(self._root, guess, scatter=0.2), thorough=True)
         self._current = _Branch(Box(self._graph, self._root))
         while self._current and not self._satisfied and len(self.unresolved) < MOST_UNRESOLVED:
             branch = self._current
@@ -88,7 +98,18 @@ class Search:
                 self._current = self._next()
             else:
                 self._current = self._divide(branch, split)
+            self._sweep_now_and_then()
             yield
+
+    def _sweep_now_and_then(self) -> None:
+        """Once the search proves slow, a batched sweep runs beside it, the more often the better it suits."""
+        real = self._real
+        period = 1 if real == 0 else 3 if real <= 3 else 10
+        if self._keep_steps or real > MOST_SWEPT or self.boxes < 8 * period or self.boxes % period or not self._current:
+            return
+        sweep = self.sweep = self.sweep or Sweep(self.finder)
+        if not sweep.stuck and not self._satisfied and sweep.advance():
+            self.proof, self._current, self._waiting, self.unresolved = Proof(set(both(self.part.nodes))), None, [], []
 
     @property
     def _satisfied(self) -> bool:
@@ -131,13 +152,13 @@ class Search:
             (node, point), upper = branch.entry
             (box.at_least if upper else box.at_most)(node, point, SPLIT)
         self._propagate(box)
-        for _ in range(MOST_ROUNDS):
+        for round_ in range(MOST_ROUNDS):
             before = [box.high[node] - box.low[node] for node in self.part.variables]
             demands = demands_in(box, self._starts)
             centre, blame, suspects = self._tighten(box, demands)
             self._propagate(box)
             values, cutoff = finder.values_at(box, centre), finder.cutoff
-            self._look(box, values, branch)
+            self._look(box, values, round_)
             if self._satisfied:
                 return None
             if suspects:
@@ -164,6 +185,8 @@ class Search:
         propagate(box, self.part.nodes)
 
     def _tighten(self, box: Box, demands: Demands) -> tuple[Point, dict[int, float], Sequence[Weighted]]:
+        if not self._real and self._useless > PATIENCE and self.boxes % 32:
+            return {}, {}, ()
         relaxation = Relaxation(box, demands.numbers, self._hint)
         if not relaxation.lemmas:
             return {}, {}, ()
@@ -171,7 +194,9 @@ class Search:
         targets = [(self._objective.node, 1)] if self._objective else []
         if len(self.part.variables) <= 10 * MOST_TIGHTENED:
             targets += [(node, sign) for sign in (1, -1) for node in self._bent(demands)[:MOST_TIGHTENED]]
+        self._useless -= 2  # Taken back below, unless the programme closes the box.
         tightening.tighten(targets)
+        self._useless = max(self._useless, -2) + 3
         tightening.press(limits_reached(box, demands)[1])
         blame: dict[int, float] = {}
         for lemma, cost in zip(relaxation.lemmas, tightening.blame.tolist(), strict=True):
@@ -187,16 +212,18 @@ class Search:
                 bent.update(graph.operands[node])
         return [node for node in self.part.variables if node in bent or graph.discrete(node)]
 
-    def _look(self, box: Box, values: list[float], branch: _Branch) -> None:
+    def _look(self, box: Box, values: list[float], round_: int) -> None:
+        """The longer a search has gone without a design, the less often it looks for one."""
         finder, best = self.finder, self.finder.best
-        if not finder.offer(box, values):
+        self._rounds += 1
+        if not finder.offer(box, values) and not round_ and (self._discrete or self.boxes % 4 == 2):
             finder.look(box, values, thorough=False)
         if self._satisfied:
             return
         if finder.best is not best and finder.nearest:
             self._hint = finder.look(self._root, finder.nearest, thorough=True)
-        elif self.boxes > finder.starts**1.5 + 1:
-            finder.look(box, values if finder.starts % 2 else finder.values_at(box, {}, scatter=True), thorough=True)
+        elif self._rounds >= 2 * finder.starts**2:
+            finder.look(box, values if finder.starts % 2 else finder.values_at(box, {}, scatter=1.0), thorough=True)
             self._hint = finder.nearest if finder.best is not best else self._hint
 
     def _close(self, branch: _Branch, crossed: int) -> None:

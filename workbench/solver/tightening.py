@@ -28,9 +28,9 @@ _UNMOVABLE = 0.02
 class Tightening:
     def __init__(self, box: Box, relaxation: Relaxation, clock: Clock) -> None:
         self._box, self.relaxation = box, relaxation
-        names, self._columns = np.unique(relaxation.columns, return_inverse=True)
-        self.columns: list[int] = names.tolist()
+        self.columns = list(dict.fromkeys(relaxation.columns))
         self._index = {column: index for index, column in enumerate(self.columns)}
+        self._columns = np.array([self._index[column] for column in relaxation.columns])
         self._low, self._high = np.array([_bounds(box, column) for column in self.columns]).T
         self._rows = np.repeat(np.arange(len(relaxation.lengths)), relaxation.lengths)
         self._values = np.array(relaxation.coefficients)
@@ -38,8 +38,8 @@ class Tightening:
         self._origin, self._width = self._low.copy(), self._high - self._low
         self._sizes = np.maximum(np.abs(self._low), np.abs(self._high))
         self._programme = self._scaled_programme(clock)
-        self._nearest_low, self._nearest_high = np.ones(len(names)), np.zeros(len(names))
-        self._total, self._solutions = np.zeros(len(names)), 0
+        self._nearest_low, self._nearest_high = np.ones(len(self.columns)), np.zeros(len(self.columns))
+        self._total, self._solutions = np.zeros(len(self.columns)), 0
         self.blame = np.zeros(len(self._floors))
         """How much each row's looseness has cost the bounds."""
         self.suspects: list[list[tuple[Lemma, float]]] = []
