@@ -6,6 +6,7 @@ The seed fixes the choices. What they land on also depends on how far background
 """
 
 import contextlib
+import faulthandler
 import gc
 import io
 import os
@@ -75,6 +76,7 @@ def soak(folder, actions, seed):
 
 
 if __name__ == "__main__":
+    faulthandler.enable()
     application = QApplication([])
     sys.setswitchinterval(1e-4)
     actions, seed = (*map(int, sys.argv[1:3]), *(5000, 1)[len(sys.argv) - 1 :])

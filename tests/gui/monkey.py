@@ -1,6 +1,7 @@
 """A seeded user who does random things to whatever the window shows. It knows no feature, so it covers them all."""
 
 import contextlib
+import functools
 import os
 import random
 import sys
@@ -66,6 +67,11 @@ LEFT = Qt.MouseButton.LeftButton
 NEVER = {"file.quit"}
 # These are slow, or leave the study, so they are only taken one time in five.
 SELDOM = ("view.theme", "view.start", "file.", "help.")
+
+
+@functools.cache
+def is_input(kind):
+    return issubclass(kind, INPUTS)
 
 
 @contextlib.contextmanager
@@ -170,7 +176,7 @@ class Monkey:
         return self.shell.trigger(self.log[-1])
 
     def _use_any(self, root):
-        widgets = [w for w in root.findChildren(QWidget) if isinstance(w, INPUTS) and w.isVisible() and w.isEnabled()]
+        widgets = [w for w in root.findChildren(QWidget) if w.isVisible() and is_input(type(w)) and w.isEnabled()]
         if not widgets:
             return self._dismiss() if root.isWindow() else None
         weights = [4 if isinstance(w, (QAbstractItemView, QGraphicsView, QLineEdit)) else 1 for w in widgets]

@@ -115,6 +115,11 @@ def colour(code: str, alpha: int = 255) -> QColor:
 
 def font(size: int = 0, bold: bool = False, mono: bool = False) -> QFont:
     """The product's font, `size` pixels larger than body text."""
+    return QFont(_font(size, bold, mono))
+
+
+@cache
+def _font(size: int, bold: bool, mono: bool) -> QFont:
     result = QFont()
     result.setFamilies(["DejaVu Sans Mono"] if mono else ["Inter", "DejaVu Sans"])
     result.setPixelSize(TEXT_SIZE + size - mono)
@@ -138,6 +143,8 @@ def apply(theme: Theme) -> None:
         application.setStyle("Fusion")
         application.setFont(font())
     switch.theme = theme
+    # Qt restyles much faster from no style sheet than from another one.
+    application.setStyleSheet("")
     application.setPalette(_palette(theme))
     application.setStyleSheet(_stylesheet(theme))
     switch.changed.emit()
