@@ -30,7 +30,7 @@ class StackedTables(QWidget):
         return QSize(400, self.above.full_height + self.below.full_height)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(340, 5 * ROW_HEIGHT)
+        return QSize(380, 5 * ROW_HEIGHT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share()
