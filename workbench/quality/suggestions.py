@@ -9,7 +9,7 @@ from functools import cache
 from itertools import count
 from typing import Literal
 
-from workbench.formulas.decimals import decimal_text, simplest_between
+from workbench.formulas.decimals import simplest_between
 from workbench.formulas.quantity import Quantity
 from workbench.quality.opposites import cases_of, fails, with_opposites
 from workbench.solver.verdicts import Solver
@@ -33,22 +33,6 @@ def suggest_examples(
             _suggest(study, list(study.constraints if constraints is None else constraints), Clock(time_limit, watch))
         )
     return tuple(found)
-
-
-def example_fields(study: Study, example: Example) -> dict[str, str | dict[str, str]]:
-    """The example as an entry of a study file."""
-
-    def written(name: str, value: Quantity) -> str:
-        if name in study.variables and study.variables[name].labels:
-            return study.variables[name].labels[int(value.number)]
-        return f"{decimal_text(value.number)} {value.unit.text}".strip()
-
-    return {
-        "kind": example.kind,
-        "constraint": example.constraint,
-        "expect": example.expect if example.kind == "boundary" else "",
-        "values": {name: written(name, value) for name, value in example.values.items()},
-    }
 
 
 def _suggest(study: Study, constraints: list[str], clock: Clock) -> Iterator[Example]:
