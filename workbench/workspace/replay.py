@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.ledger.audit import AuditError, read
+from workbench.ledger.records import START, Record
+from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
+from workbench.study.reader import digest
 from workbench.workspace.decisions import Decision, Override, expiries, lay_over
-from workbench.workspace.entries import from_record
+from workbench.workspace.entries import Version, from_record
 from workbench.workspace.history import History
 from workbench.workspace.snapshot import Snapshot
 
@@ -31,12 +35,12 @@ class Frame:
 class Replay:
     """A sequence of read-only snapshots, one for each record that changed what was shown."""
 
-    def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise AuditError(f"There is no audit file at {path}.")
-        contents = read(path)
-        self.records = tuple(contents.records)
-        self.head = contents.head
+    def __init__(self, source: Path | Sequence[Record]) -> None:
+        """From an audit file, or from its records once their chain has been checked."""
+        if isinstance(source, Path) and not source.is_file():
+            raise AuditError(f"There is no audit file at {source}.")
+        self.records = tuple(read(source).records if isinstance(source, Path) else source)
+        self.head = self.records[-1].hash if self.records else START
         self._states: list[History] = []
         frames = []
         history = History()
@@ -52,6 +56,14 @@ class Replay:
 
     def __getitem__(self, index: int) -> Snapshot:
         return replace(self._states[index].snapshot(), read_only=True)
+
+    def edited_to(self, study: Study) -> Snapshot:
+        """The last state as it would be with this version of the study, which the record need not hold."""
+        version = digest(study)
+        history = replace(self._states[-1] if self._states else History(), loaded={version: study})
+        if history.digest != version:
+            history = history.then(Version(version, {}, stamp(now())), "")
+        return replace(history.snapshot(), read_only=True)
 
 
 def decided(study: Study, path: Path) -> tuple[Study, tuple[Override, ...]]:

@@ -1,0 +1,88 @@
+"""The renderer that reports are handed, in the window and on the command line."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from PySide6.QtWidgets import QApplication
+
+from workbench.formulas.tree import Expression
+from workbench.gui import theme
+from workbench.gui.jobs import Job
+from workbench.gui.paper.figures import prepare
+from workbench.gui.paper.pages import to_pdf
+from workbench.gui.paper.tasks import draw_task_graph
+from workbench.gui.session import watch_of
+from workbench.gui.typeset import to_svg
+from workbench.reports.document import Document, Image
+from workbench.reports.renderer import Plot
+from workbench.reports.report import ReportError
+from workbench.solver.watch import Watch
+from workbench.workspace.snapshot import Snapshot
+
+Result = TypeVar("Result")
+_FORMULA_SIZE = 13
+
+
+class QtRenderer:
+    """Within a job it computes on the job's thread, and borrows the GUI thread only for what needs a widget."""
+
+    def __init__(self, job: Job | None = None) -> None:
+        self._job = job
+
+    def formula(self, expression: Expression, description: str) -> Image:
+        self._report("Typesetting the formulas")
+        drawing = to_svg(expression, _FORMULA_SIZE, theme.LIGHT.text)
+        width, height = (float(size) for size in re.findall(r' (?:width|height)="([\d.]+)', drawing)[:2])
+        return Image(drawing.encode(), "svg", width, height, description)
+
+    def plot(self, plot: Plot) -> Image | None:
+        self._report("Drawing the plots")
+        if (prepared := prepare(plot, watch_of(self._job) if self._job else Watch())) is None:
+            return None
+        width, height = plot.size
+        if len(prepared.view) == 1:
+            height = min(height, 190 + 36 * len(prepared.picture.outlook.study.constraints))
+        return self._on_gui_thread(lambda: prepared.draw((width, height)))
+
+    def task_graph(self, snapshot: Snapshot) -> Image:
+        return self._on_gui_thread(lambda: draw_task_graph(snapshot))
+
+    def pdf(self, document: Document) -> bytes:
+        # Qt lets any thread paint on a PDF, and a long report would otherwise freeze the window.
+        return to_pdf(document, lambda: self._report("Setting the pages"))
+
+    def _report(self, stage: str) -> None:
+        if self._job:
+            if self._job.cancelled():
+                raise ReportError("The report was cancelled, and nothing was written.")
+            self._job.report(stage)
+
+    def _on_gui_thread(self, draw: Callable[[], Result]) -> Result:
+        if self._job is None:
+            return draw()
+        result: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                result.set_result(draw())
+            except Exception as error:
+                result.set_exception(error)
+
+        self._job.post(run)
+        while not wait([result], 0.1).done:
+            self._report("Drawing the figures")
+        return result.result()
+
+
+def without_window() -> QtRenderer:
+    """Start Qt for drawing alone."""
+    if QApplication.instance() is None:
+        # Elsewhere the desktop's own platform is always there, and the off-screen one may not be installed.
+        QApplication(["workbench", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    theme.apply(theme.current())
+    return QtRenderer()

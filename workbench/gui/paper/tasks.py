@@ -1,0 +1,85 @@
+"""The task graph for paper: the window's cards and layout, in light colours and with no name cut short."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from workbench.gui.design.graph import cards
+from workbench.gui.design.graph.cards import INTEGRATION, Card
+from workbench.gui.design.graph.items import edge_item
+from workbench.gui.design.graph.layout import GUTTER, lay_out, layers_of
+from workbench.gui.paper.setting import Piece, Setter, font_of
+from workbench.gui.plot.figure import paint_to
+from workbench.gui.theme import LIGHT
+from workbench.reports.document import Image
+from workbench.workspace.snapshot import Snapshot
+
+_MANY_TASKS = 30
+_MARKS = {"pass": "✓", "fail": "✗", "warn": "!"}
+_PAD = 8.0
+
+
+def draw_task_graph(snapshot: Snapshot) -> Image:
+    graph = snapshot.graph
+    many = len(graph.tasks) > _MANY_TASKS
+    shown_by = cards.stand_ins(graph, {name for name, task in graph.tasks.items() if task.children and many})
+    nodes = [name for name in graph.tasks if shown_by[name] == name]
+    most = 3 if len(nodes) > 8 else 6
+    shown = {
+        name: cards.task_card(snapshot, name, [n for n in shown_by if shown_by[n] == name != n], most) for name in nodes
+    }
+    shown[INTEGRATION] = cards.integration_card(snapshot, most)
+    edges = cards.visible_edges(graph, shown_by)
+    layers = layers_of(list(shown), edges)
+    columns = min(max(map(len, layers)), max(4, round((len(nodes) / 2) ** 0.5)))
+    width = 260.0 if columns < 3 else 200.0
+    contents = {name: _content(card, width, len(nodes) <= _MANY_TASKS) for name, card in shown.items()}
+    layout = lay_out(layers, edges, {name: height for name, (_, height) in contents.items()}, width, columns)
+    last = layout.bands[-1]
+    size = (round(last.width), round(last.y + last.height + 2))
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(QRectF(0, 0, *size), QColor(LIGHT.surface))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(GUTTER, 2)
+        for route in layout.routes.values():
+            painter.strokePath(edge_item(route).path(), QPen(QColor(LIGHT.faint), 1.1))
+        for name, box in layout.boxes.items():
+            strong, soft = LIGHT.tone(shown[name].badge.tone)
+            painter.setPen(QPen(QColor(strong), 0.8))
+            painter.setBrush(QColor(soft).lighter(103))
+            painter.drawRoundedRect(QRectF(box.x, box.y, box.width, box.height), 6, 6)
+            for piece in contents[name][0]:
+                piece.draw(painter, QPointF(box.x + piece.x, box.y + piece.y))
+
+    description = "Task graph: " + "; ".join(f"{card.title}, {card.badge.word}" for card in shown.values())
+    return Image(paint_to("png", size, paint), "png", *size, description)
+
+
+def _content(card: Card, width: float, detailed: bool) -> tuple[list[Piece], float]:
+    pieces: list[Piece] = []
+    y = _PAD - 2
+
+    def add(left: str, right: str, ink: str, right_ink: str, bold: bool = False) -> None:
+        nonlocal y
+        small = font_of(11)
+        room = min(QFontMetricsF(small).horizontalAdvance(right) + 2, width * 0.45) if right else 0
+        added = Setter.lines(left, font_of(11 + bold, bold), ink, _PAD, y, width - 2 * _PAD - room - 4)
+        added += Setter.lines(right, small, right_ink, width - _PAD - room, y + bold, room) if right else []
+        pieces.extend(added)
+        y = max(piece.y + piece.height for piece in added) + 2 * bold
+
+    add(card.title, card.badge.word, LIGHT.text, LIGHT.ink(card.badge.tone), bold=True)
+    for line in card.lines if detailed else ():
+        if line.selection and line.selection.kind == "constraint":
+            ink = LIGHT.ink(line.tone)
+            add(f"{_MARKS.get(line.tone, '○')} {line.name}", "", ink, ink)
+        elif line.icon != "import":
+            add(
+                line.name,
+                line.value,
+                LIGHT.muted if line.quiet else LIGHT.text,
+                LIGHT.ink("lock" if line.locked else "text"),
+            )
+    return pieces, y + _PAD - 3

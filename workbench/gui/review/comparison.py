@@ -1,0 +1,82 @@
+"""Before and after a decision: who made it and why, what changed, the two plots, and the options passed over."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+
+from workbench.gui import kit
+from workbench.gui.jobs import Jobs
+from workbench.gui.plot.explorer import FeasibilityPlot
+from workbench.gui.plot.marks import marks_of
+from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.sheet import BlockView
+from workbench.reports.negotiating import decided, decision_title, offered
+from workbench.workspace.effects import Effect
+
+
+class Comparison(QStackedWidget):
+    """It shows the decision that the scrubber has reached, or else the first."""
+
+    def __init__(self, desk: ReviewDesk, jobs: Jobs) -> None:
+        super().__init__()
+        self._desk = desk
+        self.effect: Effect | None = None
+        self.chooser = QComboBox()
+        self.chooser.setAccessibleName("Decision")
+        self.chooser.activated.connect(self._choose)
+        self.account = BlockView("The decision")
+        self.before, self.after = FeasibilityPlot(jobs), FeasibilityPlot(jobs)
+        left = kit.frame("panel")
+        top = kit.row(self.chooser, margins=(16, 10, 16, 0))
+        left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))
+        plots = kit.column((_titled("Before", self.before), 1), (_titled("After", self.after), 1), spacing=6)
+        page = QWidget()
+        page.setLayout(kit.row((left, 1), (plots, 1), spacing=6))
+        empty = kit.frame("panel")
+        hint = "When a person relaxes, waives or hands over, it is compared here."
+        empty.setLayout(kit.column(kit.EmptyState("scales", "No decision has been made", hint)))
+        self.addWidget(empty)
+        self.addWidget(page)
+        desk.moved.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _choose(self, index: int) -> None:
+        decisions = [place for place, stop in enumerate(self._desk.stops) if stop.kind == "decision"]
+        self._desk.go(decisions[index])
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        desk, recording = self._desk, self._desk.review.recording
+        reached = next((stop for stop in reversed(desk.stops[: desk.place + 1]) if stop.decision), None)
+        effect = desk.effect_at(reached) if reached else next(iter(recording.effects), None)
+        self.setCurrentIndex(effect is not None)
+        if effect is None or effect is self.effect:
+            return
+        self.effect = effect
+        self.chooser.clear()
+        for index, each in enumerate(recording.effects):
+            self.chooser.addItem(decision_title(each.decision))
+            if each is effect:
+                self.chooser.setCurrentIndex(index)
+        self.account.show_blocks([*decided(effect, recording.snapshot(-1)), *offered(effect)])
+        self.before.set_study(effect.before.study, marks_of(effect.before))
+        marks = marks_of(effect.after)
+        if effect.design not in (None, marks.design):
+            marks = replace(marks, design=effect.design, trail=(), arrows=())
+        self.after.set_study(effect.after.study, marks)
+
+
+def _titled(title: str, plot: QWidget) -> QWidget:
+    frame = kit.frame("panel")
+    plot.setAccessibleName(f"{title} the decision")
+    label = kit.label(title, "section")
+    label.setFixedWidth(48)
+    side = kit.column(label, kit.STRETCH, margins=(12, 10, 0, 0))
+    frame.setLayout(kit.row(side, (plot, 1), spacing=0, margins=(1, 2, 2, 4)))
+    return frame

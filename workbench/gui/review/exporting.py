@@ -1,0 +1,90 @@
+"""Saving a report or a bundle from the window, in the background."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from workbench.files import write_atomically
+from workbench.gui.jobs import Job
+from workbench.gui.paper.renderer import QtRenderer
+from workbench.gui.session import watch_of
+from workbench.gui.shell import Shell
+from workbench.loop.proposers import Interruption
+from workbench.reports import subject
+from workbench.reports.report import SUFFIXES, ReportError, render
+from workbench.workspace.bundle_file import SUFFIX, write_bundle
+from workbench.workspace.bundling import make_bundle, with_notes
+from workbench.workspace.review import Review, verify_bundle
+
+_FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html);;PDF (*.pdf)"}
+
+
+def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
+    """Of a recording that was opened or, with none, of the open study."""
+    workspace = shell.session.workspace
+
+    def work(target: Path, job: Job) -> str:
+        try:
+            if review:
+                found = subject.of_review(review, watch=watch_of(job))
+            else:
+                assert workspace
+                found = subject.of_workspace(workspace, workspace.time_limit, watch_of(job))
+            content = render(found, target, QtRenderer(job))
+        except Interruption:
+            content = b""
+        if job.cancelled():
+            raise ReportError("The report was cancelled, and nothing was written.")
+        write_atomically(target, content)
+        return f"The report is saved as {target}."
+
+    name = f"{_stem(shell, review)} report{suffix}"
+    _export(shell, "report", shell.ask_save_path("Export a report", name, _FILTERS[suffix]), (suffix, *SUFFIXES), work)
+
+
+def export_bundle(shell: Shell, review: Review | None) -> None:
+    """Of the open study, or a copy of the bundle under review with the reviewer's notes added."""
+    workspace = shell.session.workspace
+
+    def work(target: Path, job: Job) -> str:
+        if review and review.bundle:
+            write_bundle(with_notes(review.bundle, review.notes(removed=True)), target)
+            return f"The bundle is saved with your notes as {target}."
+        assert workspace
+        bundle = make_bundle(workspace, watch=watch_of(job))
+        write_bundle(bundle, target)
+        doubts = [check.detail for check in verify_bundle(bundle, target.name).checks if check.result != "pass"]
+        return " ".join([f"The bundle is saved as {target}.", *doubts[:2]])
+
+    name = f"{_stem(shell, review)}{' with notes' if review else ''}{SUFFIX}"
+    _export(
+        shell, "bundle", shell.ask_save_path("Export a bundle", name, f"Review bundle (*{SUFFIX})"), (SUFFIX,), work
+    )
+
+
+def _export(
+    shell: Shell, noun: str, target: Path | None, suffixes: tuple[str, ...], work: Callable[[Path, Job], str]
+) -> None:
+    if target is None:
+        return
+    if target.suffix.lower() not in suffixes:
+        target = target.with_name(target.name + suffixes[0])
+        if target.exists():
+            # The file dialog asked about the name as it was typed, and not about this one.
+            shell.notify(f"{target} exists already. Choose it by its full name to replace it.", "warn")
+            return
+    shell.jobs.start(
+        f"export {target}",
+        lambda job: work(target, job),
+        lambda sentence: shell.notify(sentence, "pass"),
+        shell.session.report,
+        f"Writing the {noun}",
+    )
+
+
+def _stem(shell: Shell, review: Review | None) -> str:
+    if review:
+        return Path(review.name).stem.removesuffix(".audit")
+    workspace = shell.session.workspace
+    return workspace.path.stem if workspace and workspace.path else "study"

@@ -1,0 +1,182 @@
+"""The recording on a projector: one stop at a time, as large as the screen allows, driven by the arrow keys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui import theme
+from workbench.gui.design.verdict import headline_of
+from workbench.gui.jobs import Jobs
+from workbench.gui.paper.figures import Prepared, prepare
+from workbench.gui.paper.setting import Setter, Strip, font_of
+from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.slides import slide_blocks
+from workbench.gui.session import watch_of
+from workbench.reports.document import Block, Table, Text, words_of
+from workbench.reports.renderer import Plot
+from workbench.workspace.notes import KIND_NAMES
+
+# A slide is set at this size and then scaled, so that its body text is a thirty-sixth of the screen's height.
+WIDTH, HEIGHT, MARGIN = 960, 540, 28
+_SENTENCE = QRectF(MARGIN, 82, WIDTH - 2 * MARGIN, 52)
+_PLOT = QRectF(MARGIN - 6, 140, 508, 334)
+_SIDE = QRectF(546, 140, WIDTH - MARGIN - 546, 334)
+_NOTES = QRectF(MARGIN, 480, WIDTH - 2 * MARGIN, 22)
+_KEYS = "← → step     ↑ ↓ key moments     B bookmark     Esc leave"
+_MOST_ROWS = 20
+
+
+class Presentation(QWidget):
+    def __init__(self, desk: ReviewDesk, jobs: Jobs, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self._desk, self._jobs = desk, jobs
+        self._prepared: Prepared | None = None
+        self._awaited = False
+        self.plot: QImage | None = None
+        self._blocks: list[Block] = []
+        self.setWindowTitle("Presentation")
+        self.setAccessibleName("Presentation")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.resize(WIDTH, HEIGHT)
+        desk.moved.connect(self._show_stop)
+        desk.notes_changed.connect(self.update)
+        theme.on_change(self._draw_plot)
+        self._show_stop()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        desk, key = self._desk, Qt.Key
+        for keys, act in (
+            ((key.Key_Right, key.Key_Space, key.Key_PageDown), partial(desk.go, desk.place + 1)),
+            ((key.Key_Left, key.Key_Backspace, key.Key_PageUp), partial(desk.go, desk.place - 1)),
+            ((key.Key_Down,), partial(desk.leap, 1)),
+            ((key.Key_Up,), partial(desk.leap, -1)),
+            ((key.Key_Home,), partial(desk.go, 0)),
+            ((key.Key_End,), partial(desk.go, len(desk.stops))),
+            ((key.Key_B,), desk.toggle_bookmark),
+            ((key.Key_Escape,), self.close),
+        ):
+            if event.key() in keys:
+                act()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._desk.go(self._desk.place + (1 if event.button() == Qt.MouseButton.LeftButton else -1))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._draw_plot()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, desk = theme.current(), self._desk
+        snapshot, stop = desk.session.snapshot, desk.stop
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(colours.surface))
+            if snapshot is None or stop is None:
+                return
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.translate((self.width() - WIDTH * self._scale) / 2, (self.height() - HEIGHT * self._scale) / 2)
+            painter.scale(self._scale, self._scale)
+            headline, line = headline_of(snapshot), QRectF(MARGIN, 14, WIDTH - 2 * MARGIN, 20)
+            _write(painter, line.adjusted(0, 0, -120, 0), snapshot.study.title, 14, "muted")
+            _write(painter, line, f"{desk.place + 1:,} of {len(desk.stops):,}", 14, "muted", right=True)
+            _write(painter, QRectF(MARGIN, 38, line.width(), 36), headline.text, 26, headline.tone, 17, bold=True)
+            _write(painter, _SENTENCE, stop.sentence, 18, "text", 12)
+            if self.plot:
+                painter.drawImage(_PLOT, self.plot)
+            elif not self._awaited:
+                _write(
+                    painter, _PLOT.adjusted(6, 0, 0, 0), "Nothing in this study varies, so it has no plot.", 15, "muted"
+                )
+            self._paint_side(painter)
+            notes = (f"{KIND_NAMES[n.kind]}{': ' * bool(n.text)}{n.text}" for n in desk.notes_at(stop))
+            _write(painter, _NOTES, "   ·   ".join(notes), 15, "accent")
+            _write(painter, QRectF(MARGIN, 514, line.width(), 18), _KEYS, 12, "muted")
+            painter.fillRect(QRectF(MARGIN, 507, line.width(), 3), QColor(colours.border))
+            reached = line.width() * (desk.place + 1) / len(desk.stops)
+            painter.fillRect(QRectF(MARGIN, 507, reached, 3), QColor(colours.accent))
+
+    @property
+    def _scale(self) -> float:
+        return min(self.width() / WIDTH, self.height() / HEIGHT)
+
+    def _paint_side(self, painter: QPainter) -> None:
+        y = _SIDE.top()
+        for strip in _fitted(self._blocks):
+            y += strip.space if y > _SIDE.top() else 0
+            strip.paint(painter, _SIDE.left(), y, _SIDE.width())
+            y += strip.height
+
+    def _show_stop(self) -> None:
+        desk = self._desk
+        snapshot, stop = desk.session.snapshot, desk.stop
+        if snapshot is None or stop is None:
+            self.close()
+            return
+        effect = desk.effect_at(stop)
+        self._blocks = slide_blocks(stop, snapshot, effect)
+        self.setAccessibleDescription("\n".join([stop.sentence, *words_of(self._blocks)]))
+        plot = Plot(effect.after, effect.design) if effect and stop.kind == "decision" else Plot(snapshot)
+        # The last stop's plot is never left under this stop's words.
+        self._prepared, self.plot, self._awaited = None, None, True
+        self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), self._take_plot, owner=self)
+        self.update()
+
+    def _take_plot(self, prepared: Prepared | None) -> None:
+        self._prepared, self._awaited = prepared, False
+        self._draw_plot()
+
+    def _draw_plot(self) -> None:
+        if self._prepared:
+            size = (round(_PLOT.width()), round(_PLOT.height()))
+            image = self._prepared.draw(size, theme.current().dark, self._scale * self.devicePixelRatioF())
+            self.plot = QImage.fromData(image.content)
+        self.update()
+
+
+def _fitted(blocks: Sequence[Block]) -> list[Strip]:
+    """The tables in the largest type at which they fit or, in the smallest, as many rows as do."""
+    rows = sum(len(block.rows) + 1 for block in blocks if isinstance(block, Table))
+    blocks = [replace(block, rows=block.rows[:_MOST_ROWS]) if isinstance(block, Table) else block for block in blocks]
+    for size in (15, 14, 13):
+        setter = Setter(theme.current(), _SIDE.width(), size, size)
+        strips = setter.strips(blocks)
+        if _height(strips) <= _SIDE.height():
+            return strips
+    while strips and (_height(strips) > _SIDE.height() - 24 or strips[-1].keeps_next):
+        strips.pop()
+    return [*strips, *setter.strips([Text(f"and {rows - len(strips):,} more", "muted")])]
+
+
+def _height(strips: Sequence[Strip]) -> float:
+    return sum(strip.space + strip.height for strip in strips) - sum(strip.space for strip in strips[:1])
+
+
+def _write(
+    painter: QPainter,
+    area: QRectF,
+    words: str,
+    size: int,
+    ink: str,
+    smallest: int = 0,
+    *,
+    bold: bool = False,
+    right: bool = False,
+) -> None:
+    """Shrink the words as far as `smallest` to fit the area, and only then cut them short."""
+    words = " ".join(words.split())
+    flags = Qt.TextFlag.TextWordWrap | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft)
+    painter.setPen(QColor(theme.current().ink(ink)))
+    for tried in range(size, (smallest or size) - 1, -1):
+        painter.setFont(font_of(tried, bold))
+        if area.contains(painter.boundingRect(area, flags, words)):
+            break
+    else:
+        metrics = painter.fontMetrics()
+        lines = max(1, int(area.height() // metrics.lineSpacing()))
+        words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(area.width() * (1 + 0.9 * (lines - 1))))
+    painter.drawText(area, flags, words)

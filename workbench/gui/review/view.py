@@ -1,0 +1,124 @@
+"""Review mode's layout: the scrubber, over the replay, the comparison or the checks, with the notes beside them."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+
+from workbench.gui import kit
+from workbench.gui.design.view import DesignView
+from workbench.gui.review.comparison import Comparison
+from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.notes import NotesPanel
+from workbench.gui.review.scrubber import Scrubber
+from workbench.gui.review.slides import fate_of
+from workbench.gui.review.verification import Verification, standing_of
+from workbench.gui.shell import Shell
+from workbench.ledger.times import show_time
+from workbench.workspace.notes import Kind
+
+_TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Checks"}
+
+
+class ReviewView(QWidget):
+    def __init__(self, shell: Shell, desk: ReviewDesk) -> None:
+        super().__init__()
+        self._shell, self._desk = shell, desk
+        self.replay, self.comparison = DesignView(shell, desk.session), Comparison(desk, shell.jobs)
+        self.checks, self.notes, self.scrubber = Verification(desk), NotesPanel(desk), Scrubber(desk)
+        self._pages: dict[str, QWidget] = {"replay": self.replay, "comparison": self.comparison, "checks": self.checks}
+        self.page = "replay"
+        hint = "Run the study in Design mode, or open a review bundle or an audit file."
+        opener = kit.action_button(shell.action("review.open"))
+        self._empty = kit.frame("panel")
+        self._empty.setLayout(kit.column(kit.EmptyState("review", "Nothing has been recorded yet", hint, opener)))
+        self._stack = QStackedWidget()
+        for page in (self._empty, *self._pages.values()):
+            self._stack.addWidget(page)
+        self._bar = self._make_bar()
+        self.setLayout(kit.column(self._bar, (kit.row((self._stack, 1), self.notes, spacing=6), 1), spacing=6))
+        desk.loaded.connect(self._show_review)
+        desk.moved.connect(self._show_place)
+        desk.notes_changed.connect(self._show_place)
+        self._show_review()
+        self._show_place()
+
+    def turn_to(self, page: str) -> None:
+        self.page = page
+        for name, button in self.tabs.items():
+            button.setChecked(name == page)
+        self._stack.setCurrentWidget(self._pages[page] if self._desk.stops or page == "checks" else self._empty)
+
+    def write(self, kind: Kind) -> None:
+        self.show_notes.setChecked(True)
+        self.notes.begin(kind)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.scrubber.setFocus()
+
+    def _make_bar(self) -> QWidget:
+        shell, desk = self._shell, self._desk
+        self.tabs: dict[str, QPushButton] = {}
+        for name, title in _TITLES.items():
+            self.tabs[name] = kit.button(title, partial(self.turn_to, name), "segment")
+            self.tabs[name].setCheckable(True)
+        switch = kit.frame("segments")
+        switch.setLayout(kit.row(*self.tabs.values(), spacing=2, margins=2))
+        self._name, self.standing = kit.ElidedLabel(role="muted"), kit.Chip()
+        self._close = kit.tool_button("close", "Close this recording", shell.action("review.close").trigger)
+        self.bookmark = kit.tool_button("bookmark", "Bookmark this moment (Ctrl+B)", desk.toggle_bookmark, True)
+        self.show_notes = kit.button("Notes", icon="comment", tip="Show the bookmarks, comments and action items.")
+        self.show_notes.setCheckable(True)
+        self.show_notes.toggled.connect(self._show_notes)
+        buttons = [kit.action_button(shell.action(name)) for name in ("review.report", "review.bundle")]
+        buttons.append(kit.action_button(shell.action("review.present"), "primary"))
+        for button, text in zip(buttons, ("Report…", "Bundle…", "Present"), strict=True):
+            button.setText(f" {text}")
+        self.previous = kit.tool_button("chevron-left", "Previous moment", lambda: desk.go(desk.place - 1))
+        self.next = kit.tool_button("chevron-right", "Next moment", lambda: desk.go(desk.place + 1))
+        self.position, self.sentence = kit.label(role="muted"), kit.ElidedLabel(role="section")
+        self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.position.setMinimumWidth(205)
+        self._transport = QWidget()
+        moves = (self.previous, self.next, (self.scrubber, 2), self.bookmark, (self.sentence, 3), self.position)
+        self._transport.setLayout(kit.row(*moves, spacing=4))
+        top = kit.row(switch, self.standing, self._name, self._close, kit.STRETCH, self.show_notes, *buttons)
+        bar = kit.frame("panel")
+        bar.setLayout(kit.column(top, self._transport, spacing=0, margins=(8, 6, 10, 4)))
+        return bar
+
+    def _show_review(self) -> None:
+        desk = self._desk
+        words, tone = standing_of(desk.review)
+        self.standing.set(words, tone, tone)
+        self._name.setText(f"{desk.review.name} · read-only" if desk.foreign else desk.review.name)
+        for widget in (self.standing, self._close, self.tabs["checks"]):
+            widget.setVisible(desk.foreign)
+        for widget in (self.tabs["replay"], self.tabs["comparison"], self.show_notes):
+            widget.setEnabled(bool(desk.stops))
+        self._transport.setVisible(bool(desk.stops))
+        self._show_notes()
+        self.turn_to(
+            "checks" if not desk.review.sound else "replay" if desk.foreign or self.page == "checks" else self.page
+        )
+        if self.isVisible():
+            self.scrubber.setFocus()
+
+    def _show_notes(self) -> None:
+        self.notes.setVisible(self.show_notes.isChecked() and bool(self._desk.stops))
+
+    def _show_place(self) -> None:
+        desk, stop = self._desk, self._desk.stop
+        self.show_notes.setText(f" Notes ({len(desk.notes)})" if desk.notes else " Notes")
+        if stop is None:
+            return
+        self.bookmark.setChecked(desk.bookmark is not None)
+        self.previous.setEnabled(desk.place > 0)
+        self.next.setEnabled(desk.place < len(desk.stops) - 1)
+        when = show_time(stop.at) if stop.at else "not recorded"
+        self.position.setText(f"{desk.place + 1:,} of {len(desk.stops):,} · {when}")
+        effect = desk.effect_at(stop) if stop.kind == "options" else None
+        self.sentence.setText(" ".join(f"{stop.sentence} {fate_of(effect) if effect else ''}".split()))

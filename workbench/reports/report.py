@@ -1,0 +1,121 @@
+"""Putting a report together: a design report or, while a paradox stands, a deadlock report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from workbench import __version__
+from workbench.files import write_atomically
+from workbench.formulas.tree import Expression
+from workbench.ledger.times import now, show_time
+from workbench.reports import basis, negotiating, record, requirements, verdict
+from workbench.reports.document import Block, Document, Figure, Item, Section, Text
+from workbench.reports.page import to_html
+from workbench.reports.renderer import Plot, Renderer
+from workbench.reports.subject import Subject
+
+SUFFIXES = (".html", ".htm", ".pdf")
+MOST_TYPESET = 300
+"""Formulas. Later ones are given as written, so that a report on a large study stays quick and small."""
+MOST_PLOTS = 4
+"""Of conflicts, and of decisions."""
+_SMALLEST_SCALE = 0.68
+
+
+class ReportError(ValueError):
+    pass
+
+
+def require_format(target: Path) -> None:
+    if target.suffix.lower() not in SUFFIXES:
+        raise ReportError(f"A report is a .html or a .pdf file, and {target.name or target} is neither.")
+
+
+def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
+    """The report in the format that the target's name asks for."""
+    require_format(target)
+    document = compose(subject, renderer)
+    return renderer.pdf(document) if target.suffix.lower() == ".pdf" else to_html(document).encode(errors="replace")
+
+
+def write_report(subject: Subject, target: Path, renderer: Renderer) -> None:
+    write_atomically(target, render(subject, target, renderer))
+
+
+def compose(subject: Subject, renderer: Renderer) -> Document:
+    study, menu, recording = subject.study, subject.snapshot.menu, subject.recording
+    typeset = _Typesetting(renderer)
+    parts: dict[str, Iterable[Block]] = {}
+    if menu:
+        parts["What is needed"] = negotiating.requests(menu)
+        parts["Conflicts"] = (*negotiating.conflicts(menu), *_conflict_plots(subject, renderer))
+        parts["Ways out"] = negotiating.ways_out(study, menu)
+    design = "Design" if subject.analysis.verdict == "feasible" else "The point at which margins are given"
+    parts[design] = (*requirements.design(subject), *(() if menu else _design_plot(subject, renderer)))
+    parts["Requirements and margins"] = requirements.margins(subject, typeset)
+    parts["Decisions"] = _decisions(subject, renderer)
+    parts["Formulas"] = basis.formulas(subject, typeset)
+    parts["Task graph"] = _task_graph(subject, renderer)
+    parts["Assumptions"] = basis.assumptions(subject)
+    parts["Unchecked items"] = basis.unchecked(subject)
+    parts["Review notes"] = record.review_notes(subject)
+    parts["Signatures"] = record.signatures(subject)
+    parts["Audit record"] = record.audit(subject)
+    sections = (Section(title, tuple(blocks)) for title, blocks in parts.items())
+    file = subject.snapshot.written.sources[0].name
+    byline = [file, f"version {study.version}" if study.version else "", show_time(now())]
+    head = f"Audit head {recording.head[:16]}" if recording.records else "Nothing recorded"
+    return Document(
+        kind="Deadlock report" if subject.analysis.verdict == "paradox" else "Design report",
+        title=study.title or Path(file).stem,
+        byline=" · ".join(filter(None, byline)),
+        opening=tuple(verdict.opening(subject)),
+        sections=tuple(section for section in sections if section.blocks),
+        footer=f"CAAF Workbench {__version__} · Study {subject.snapshot.digest[:16]} · {head}",
+    )
+
+
+class _Typesetting:
+    def __init__(self, renderer: Renderer) -> None:
+        self._renderer, self._left = renderer, MOST_TYPESET
+
+    def __call__(self, expression: Expression, text: str, room: float) -> Item:
+        """The formula as written, if typeset it would have to shrink past reading."""
+        if self._left and len(text) < room:
+            self._left -= 1
+            image = self._renderer.formula(expression, text)
+            if image.width * _SMALLEST_SCALE <= room:
+                return image
+        return Text(" ".join(text.split()), "code")
+
+
+def _design_plot(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+    if image := renderer.plot(Plot(subject.snapshot, subject.design)):
+        yield Figure(image, "Where the constraints hold, with the design above marked.")
+
+
+def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+    menu = subject.snapshot.menu
+    for number, explanation in enumerate(menu.explanations[:MOST_PLOTS] if menu else (), 1):
+        if image := renderer.plot(Plot(subject.snapshot, subject.design, explanation.conflict.constraints)):
+            yield Figure(image, f"Conflict {number}, with its constraints alone: no point meets them all.")
+
+
+def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+    effects = subject.recording.effects
+    plotted = [effect for effect in effects if effect.decision.action == "relax"][-MOST_PLOTS:]
+    for effect in effects:
+        yield from negotiating.decided(effect, subject.snapshot)
+        yield from negotiating.offered(effect)
+        if any(effect is each for each in plotted) and (image := renderer.plot(Plot(effect.before))):
+            yield Figure(image, f"The study before decision {effect.decision.number}.")
+
+
+def _task_graph(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+    snapshot = subject.snapshot
+    if snapshot.graph.tasks:
+        origin = "as declared" if snapshot.graph.declared else "derived from the formulas"
+        state = "as the run left them" if snapshot.run.steps else "before any run"
+        caption = f"The tasks, {origin}, {state}. An arrow leads to a task that rests on another."
+        yield Figure(renderer.task_graph(snapshot), caption)

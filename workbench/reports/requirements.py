@@ -1,0 +1,114 @@
+"""The design, and each requirement with the margin that the design leaves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from workbench.formulas.decimals import show
+from workbench.formulas.tree import Expression
+from workbench.loop.state import Tone
+from workbench.loop.wording import describe_range
+from workbench.reports.document import Bar, Block, Item, Row, Text, facts, row, table
+from workbench.reports.subject import Subject
+from workbench.study.assertions import measure
+from workbench.study.findings import Finding, Sides
+from workbench.study.model import NOMINAL, Constraint, Derived
+from workbench.study.values import show_value
+
+Typeset = Callable[[Expression, str, float], Item]
+"""Sets an expression, given its text and the room for it in pixels."""
+
+_ORIGINS = {
+    "converged": "The run converged on this design.",
+    "solver": "The solver found this design for the report. No recorded run has converged on it.",
+    "last tried": "This is the last point that the run tried. It is not an accepted design.",
+    "rest": "This point meets the constraints that are in no conflict. It is not an accepted design.",
+    "start": "This is the study's starting point. It is not an accepted design.",
+}
+_DEMANDS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
+_FORMULA_ROOM = 290.0
+
+
+def design(subject: Subject) -> Iterator[Block]:
+    study, run = subject.study, subject.snapshot.run
+    if not study.variables:
+        return
+    yield Text(_ORIGINS[subject.origin])
+    locks = run.locks if subject.design == run.design else {}
+    yield table(
+        {"Variable": 40, "Value": 20, "Range": 26, "Lock": 14},
+        (
+            row(
+                [Text(name, "strong"), Text(variable.text, "muted")],
+                show_value(study, name, subject.design[name]),
+                describe_range(variable),
+                Text(("By hand" if locks[name].manual else "Locked") if name in locks else "", "badge", "lock"),
+            )
+            for name, variable in study.variables.items()
+        ),
+    )
+    measures = [("Cost", study.cost)] if study.cost else []
+    if study.objective:
+        measures.insert(0, (f"To {study.objective.sense}", study.objective.measure))
+    if measures and subject.analysis.verdict == "feasible":
+        yield facts(*((label, _measured(subject, derived)) for label, derived in measures))
+
+
+def margins(subject: Subject, typeset: Typeset) -> Iterator[Block]:
+    study = subject.study
+    if not study.constraints:
+        return
+    where = "this design" if subject.analysis.verdict == "feasible" else "that point"
+    worst = ", in the worst operating case and tolerance" if study.cases or study.tolerances else ""
+    yield Text(f"The margin is the room that {where} leaves to the limit{worst}. A negative one is a shortfall.")
+    conflicting = subject.analysis.conflicting
+    ordered = sorted(study.constraints.values(), key=lambda constraint: constraint.name not in conflicting)
+    rows = (_requirement(subject, constraint, typeset) for constraint in ordered)
+    yield table({"Requirement": 47, "Value and limit": 21, "Margin": 17, "Status": 15}, rows)
+
+
+def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Tone]:
+    if constraint.waived:
+        return "– Waived", "neutral"
+    if finding is None:
+        return "? Not checked", "neutral"
+    if finding.status == "error":
+        return "! Error", "warn"
+    return ("✓ Passes", "pass") if finding.status == "pass" else ("✗ Fails", "fail" if finding.blocking else "warn")
+
+
+def margin_words(sides: Sides) -> str:
+    return ("+" if sides.margin > 0 else "−" if sides.margin < 0 else "") + show(
+        abs(sides.margin), sides.unit.difference, 3
+    )
+
+
+def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> Row:
+    finding = subject.findings.get(constraint.name)
+    word, tone = status_of(constraint, finding)
+    source = constraint.source.document if constraint.source else ""
+    about = [
+        Text(constraint.name, "strong"),
+        Text(constraint.text),
+        typeset(constraint.expression, constraint.assertion, _FORMULA_ROOM),
+        Text(" · ".join(filter(None, (constraint.owner, constraint.severity.capitalize(), source))), "muted"),
+    ]
+    values: list[Item] = [Text(finding.message if finding else "It needs a simulator's run.", "muted")]
+    margin: list[Item] = []
+    if finding and (sides := finding.sides):
+        digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
+        case = finding.scenario.case
+        values = [
+            Text(show(sides.left, sides.unit, digits)),
+            Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
+            Text("" if case == NOMINAL else f"in the case {case}", "muted"),
+        ]
+        share = f"{show(100 * abs(sides.relative_margin), digits=3)} %"
+        margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(share, "muted")]
+    conflict = Text("In conflict" * (constraint.name in subject.analysis.conflicting), "badge", "fail")
+    return row(about, values, margin, [Text(word, "badge", tone), conflict])
+
+
+def _measured(subject: Subject, derived: Derived) -> str:
+    value = measure(subject.study, subject.design, derived)
+    return f"{derived.formula} = {'not known' if value is None else show(value, derived.unit)} at this design"

@@ -1,0 +1,101 @@
+"""The facts that a report states. Whatever the record lacks is worked out here, and written nowhere."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from workbench.loop.search import VERDICT_SECONDS, Search
+from workbench.loop.state import Analysis
+from workbench.negotiation.builder import build_menu
+from workbench.solver.watch import Progress, Watch
+from workbench.study.assertions import accepts, assess
+from workbench.study.findings import Finding
+from workbench.study.model import Design, Study
+from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.notes import Note, notes_of
+from workbench.workspace.recording import Recording
+from workbench.workspace.review import Review
+from workbench.workspace.signoff import Summary, summarise
+from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.workspace import Workspace
+
+Origin = Literal["converged", "solver", "last tried", "rest", "start"]
+_UNWATCHED = Watch()
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    snapshot: Snapshot
+    """With the verdict and, for a paradox, the menu."""
+    analysis: Analysis
+    design: Design
+    origin: Origin
+    """Where the design comes from. Only a `converged` or a `solver` design meets the requirements."""
+    findings: Mapping[str, Finding]
+    """At that design. A constraint that needs a simulator has one only if the run recorded it."""
+    recording: Recording
+    notes: tuple[Note, ...]
+    summary: Summary | None
+    """None for a bundle or a lone audit file, which lack the tools' and the team's files."""
+
+    @property
+    def study(self) -> Study:
+        return self.snapshot.study
+
+
+def of_workspace(workspace: Workspace, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> Subject:
+    summary = summarise(workspace)
+    recording = Recording(workspace.records()[: summary.records])
+    return _gather(summary.snapshot, recording, notes_of(recording, recording.records), summary, time_limit, watch)
+
+
+def of_review(review: Review, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> Subject:
+    """A report on another's recording takes no paradox on trust, and proves it again."""
+    if not review.recording.stops:
+        raise WorkspaceError(f"{review.name} holds no study to report on.")
+    snapshot = review.recording.snapshot(-1)
+    if snapshot.analysis and snapshot.analysis.verdict == "paradox":
+        snapshot = replace(snapshot, analysis=None)
+    return _gather(snapshot, review.recording, review.notes(), None, time_limit, watch)
+
+
+def _gather(
+    snapshot: Snapshot,
+    recording: Recording,
+    notes: tuple[Note, ...],
+    summary: Summary | None,
+    time_limit: float,
+    watch: Watch,
+) -> Subject:
+    study, run, analysis = snapshot.study, snapshot.run, snapshot.analysis
+    computed = [name for name in study.constraints if not study.needs_simulator(name)]
+
+    def passes(design: Design | None) -> bool:
+        return design is not None and accepts(study, design, [name for name in computed if name in study.blocking])
+
+    converged = run.outcome == "converged" and passes(run.design)
+    if converged:
+        analysis = Analysis("feasible", run.design)
+    elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
+        watch.report(Progress("Solving"))
+        analysis = Search(study, None, time_limit, watch).analyse()
+    menu = None
+    if analysis.verdict == "paradox":
+        watch.report(Progress("Looking for ways out"))
+        menu = snapshot.menu or build_menu(study, watch=watch)
+
+    origin: Origin
+    if analysis.verdict == "feasible" and analysis.design is not None:
+        design, origin = analysis.design, "converged" if converged else "solver"
+    elif run.steps:
+        design, origin = run.design, "last tried"
+    elif analysis.design and analysis.rest:
+        design, origin = analysis.design, "rest"
+    else:
+        design, origin = run.design, "start"
+    recorded = run.findings if design == run.design and not run.stale else {}
+    findings = {**recorded, **assess(study, design, computed).findings}
+    snapshot = replace(snapshot, analysis=analysis, menu=menu)
+    return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary)

@@ -1,0 +1,79 @@
+"""A report's opening: the verdict, with everything that qualifies it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from workbench.loop.wording import describe_conflict
+from workbench.negotiation.wording import design_words
+from workbench.reports.document import Block, Callout, Text, callout, counted, facts
+from workbench.reports.negotiating import owners_of
+from workbench.reports.subject import Subject
+
+
+def opening(subject: Subject) -> Iterator[Block]:
+    study, menu = subject.study, subject.snapshot.menu
+    yield _verdict(subject)
+    if caveats := list(_caveats(subject)):
+        yield callout("warn", *map(Text, caveats))
+    yield facts(
+        ("For", ", ".join(owners_of(menu)) if menu else ""),
+        ("Request", " ".join(study.request.split())),
+        ("Sign-off", _sign_off(subject)),
+    )
+
+
+def _verdict(subject: Subject) -> Callout:
+    study, analysis, menu = subject.study, subject.analysis, subject.snapshot.menu
+    if analysis.verdict == "feasible":
+        scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
+        design = design_words(study, subject.design)
+        detail = f"Checked at {design}." if design else "The study has no variables, and its values pass."
+        return callout("pass", Text(f"✓ Feasible: a design meets {scope}", "lead", "pass"), Text(detail))
+    if analysis.verdict == "undecided":
+        headline = Text("? Undecided: neither a design nor a proof was found", "lead", "warn")
+        return callout("warn", headline, Text(analysis.note), Text("This does not mean that no design exists."))
+    conflicts = [each.constraints for each in menu.conflicts] if menu else []
+    conflicts = conflicts or list(analysis.conflicts)
+    more = f", and there {'are' if conflicts[2:] else 'is'} {counted(len(conflicts) - 1, 'more conflict')}"
+    gaps = (each.gap.sentence for each in (menu.explanations[:1] if menu else ()) if each.gap)
+    return callout(
+        "fail",
+        Text("✗ Paradox: no design exists", "lead", "fail"),
+        Text(f"{describe_conflict(conflicts[0])}{more if conflicts[1:] else ''}." if conflicts else "", "strong"),
+        Text(next(gaps, "")),
+        Text("This is proved within the variables' ranges. No search can mend it: a person must decide what gives."),
+    )
+
+
+def _caveats(subject: Subject) -> Iterator[str]:
+    snapshot, study = subject.snapshot, subject.study
+    if snapshot.run.outcome == "handed_over":
+        yield snapshot.run.message
+    for override in snapshot.overrides:
+        if override.standing == "in force":
+            yield f"The verdict rests on decision {override.decision}: {override.amendment.description}."
+        elif override.standing == "suspended":
+            description = override.amendment.description
+            yield f"Decision {override.decision} ({description}) is suspended, since its term was edited."
+    if study.unchecked:
+        yield f"The verdict does not cover {counted(len(study.unchecked), 'requirement')} given in words alone."
+    missed = [name for name, each in subject.findings.items() if not each.blocking and each.status != "pass"]
+    if missed and subject.analysis.verdict == "feasible":
+        yield f"The design does not meet {counted(len(missed), 'advisory or waived constraint')}."
+    if subject.summary:
+        doubtful = [each for each in subject.summary.obligations.values() if each.state == "stale" and each.blocking]
+        if simulated := [each for each in doubtful if not each.in_words and study.needs_simulator(each.name)]:
+            yield f"The simulator's results for {counted(len(simulated), 'constraint')} are stale."
+    if snapshot.plan_faults:
+        yield f"The study's tasks cannot run. {' '.join(snapshot.plan_faults)}"
+    yield from snapshot.notices
+
+
+def _sign_off(subject: Subject) -> str:
+    if subject.summary is None:
+        return "Not assessed: this report was made from a recording, away from the study's folder."
+    names = dict.fromkeys(each.record.by for each in subject.summary.signatures if each.fresh)
+    if names:
+        return f"Signed off by {', '.join(names)}."
+    return "The sign-off is stale." if subject.summary.signatures else "Not signed off."
