@@ -15,7 +15,6 @@ from workbench.formulas.tree import Expression
 from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS
 from workbench.solver.regions.field import Field, outward
 from workbench.solver.watch import Clock
-from workbench.solver.window_search import likely_worst, rooms_in
 from workbench.study.assertions import assess
 from workbench.study.model import Study, Variable
 
@@ -31,7 +30,7 @@ def holds_throughout(field: Field, ranges: Ranges, clock: Clock) -> bool:
     """True is a proof. False may only mean that none was found."""
     ends = [sorted(set(ranges[name])) for name in field.names]
     varying = {name for name, each in zip(field.names, ends, strict=True) if each[1:]}
-    if not varying or (2 ** len(varying) <= _MOST_CORNERS and _is_convex(field.study, varying)):
+    if not varying or (2 ** len(varying) <= _MOST_CORNERS and is_linear(field.study, varying)):
         # Exact, so a range may end on its limit.
         corners = (dict(zip(field.names, corner, strict=True)) for corner in itertools.product(*ends))
         return all(not assess(field.study, corner).unmet for corner in corners)
@@ -40,6 +39,24 @@ def holds_throughout(field: Field, ranges: Ranges, clock: Clock) -> bool:
     with np.errstate(all="ignore"):
         corners_, effect = likely_worst(field, lows, highs)
         return rooms_in(field, lows, highs, corners_).min() > -1e-12 and _subdivide(field, lows, highs, effect, clock)
+
+
+def rooms_in(field: Field, lows: Array, highs: Array, shares: Array) -> Array:
+    """The room of each part of the field's constraints (the first index) at shares of a box over `field.spread`."""
+    points = lows + shares * (highs - lows)
+    parts = itertools.chain.from_iterable(field.parts_at(np.moveaxis(points, -1, 0)).values())
+    rooms = np.array([np.broadcast_to(part, points.shape[:-1]) for part in parts])
+    return np.clip(np.nan_to_num(rooms, nan=-1.0), -1e12, 1e12)
+
+
+def likely_worst(field: Field, lows: Array, highs: Array) -> tuple[Array, Array]:
+    """Shares of the box at which each part may be worst, and how much each dimension moves the room."""
+    count = len(lows)
+    faces = 0.5 + np.vstack([np.zeros(count), -np.eye(count), np.eye(count)]) / 2
+    rooms = rooms_in(field, lows, highs, faces)
+    centre, below, above = rooms[:, :1], rooms[:, 1 : count + 1], rooms[:, count + 1 :]
+    effect = np.maximum(np.abs(below - centre), np.abs(above - centre)).max(axis=0)
+    return np.unique((above < below).astype(np.float64), axis=0), effect
 
 
 def _subdivide(field: Field, low: Array, high: Array, effect: Array, clock: Clock) -> bool:
@@ -95,17 +112,17 @@ def _uses(study: Study) -> Counter[str]:
     return uses
 
 
-def _is_convex(study: Study, varying: set[str]) -> bool:
+def is_linear(study: Study, varying: set[str]) -> bool:
     """Whether the constraints are linear inequalities in the varying names. Then a box's corners settle it."""
     degrees = dict.fromkeys(varying, 1)
     for name, derived in study.derived.items():
         degrees[name] = _degree(derived.expression, degrees)
-    return all(_is_linear(entry.expression, degrees) for entry in study.constraints.values())
+    return all(_compares_lines(entry.expression, degrees) for entry in study.constraints.values())
 
 
-def _is_linear(node: Expression, degrees: Mapping[str, int]) -> bool:
+def _compares_lines(node: Expression, degrees: Mapping[str, int]) -> bool:
     if isinstance(node, tree.And):
-        return all(_is_linear(part, degrees) for part in node.parts)
+        return all(_compares_lines(part, degrees) for part in node.parts)
     if not isinstance(node, tree.Compare) or node.relation == "==":
         return False
     return max(_degree(node.left, degrees), _degree(node.right, degrees)) < _CURVED

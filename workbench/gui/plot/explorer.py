@@ -206,7 +206,9 @@ class FeasibilityPlot(QWidget):
             pipeline.request(plane, more_to_come=not automatic)
         if automatic:
             self._find_subjects(outlook, preview)
-        self._show()
+        # Under a slider the next draft is a moment away, and painting twice would halve the frame rate.
+        if not (sliding and self._own.busy):
+            self._show()
 
     def _in_view(self, outlook: Outlook) -> tuple[Axis, ...]:
         return tuple(replace(axis, variable=variable_for(outlook.study, axis.name)) for axis in self.canvas.view_axes)

@@ -43,7 +43,9 @@ def marks_of(snapshot: Snapshot) -> Marks:
         Arrow(
             run.design,
             {**run.design, **{move.variable: move.boundary for move in gradient.moves}},
-            describe_gradient(snapshot.study.variables, gradient),
+            "joint move"
+            if gradient.moves[1:]
+            else describe_gradient(snapshot.study.variables, gradient).partition(", ")[2],
         )
         for gradient in (() if run.ended else run.gradients)
     )
@@ -52,7 +54,7 @@ def marks_of(snapshot: Snapshot) -> Marks:
         trail=run.trail,
         arrows=arrows,
         locked=frozenset(run.locks),
-        held=run.held,
+        held=frozenset(name for name in run.held if snapshot.constraint_status(name) == "held"),
         conflicts=analysis.conflicts if analysis else (),
         witness=analysis.design if analysis and analysis.verdict == "feasible" else None,
         movable=not snapshot.read_only,

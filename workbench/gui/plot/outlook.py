@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from workbench.formulas.decimals import show, simplest_between
 from workbench.gui.plot.marks import NO_MARKS, Marks
@@ -14,6 +14,7 @@ from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study, Variable
 
 _VALUES_IN_CAPTION = 6
+_COMPLETE = {1: "The only variable", 2: "Both variables"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,10 @@ class Outlook:
         """Every variable, and every parameter that an axis or a slider varies."""
         study, marks = self.study, self.marks
         known = (marks.witness or marks.design) if self.projecting else (marks.design or marks.witness)
-        values = {name: (known or {}).get(name, _start(variable)) for name, variable in study.variables.items()}
+        known = known or {}
+        values = {
+            name: known[name] if name in known else _start(variable) for name, variable in study.variables.items()
+        }
         values |= {name: study.parameters[name].value for name in self.axes if name in study.parameters}
         return values | self.what_if if self.projecting else values | dict(self.moved)
 
@@ -44,7 +48,7 @@ class Outlook:
     def off_axes(self) -> tuple[str, ...]:
         """The variables that no axis shows, those that share a constraint with an axis first."""
         study, axes = self.study, set(self.axes)
-        near = {v for c in study.constraints if not axes.isdisjoint(study.reads(c)) for v in study.variables_of(c)}
+        near = {name for axis in axes for name in study.remembered(_neighbours).get(axis, ())}
         return tuple(sorted((name for name in study.variables if name not in axes), key=lambda n: n not in near))
 
     @property
@@ -75,7 +79,7 @@ class Outlook:
             return "Projection", " · ".join([f"for {free}", *notes])
         if hidden:
             return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
-        return "Design space" if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
+        return _COMPLETE[len(self.axes)] if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
 
     def _assignments(self, names: tuple[str, ...]) -> str:
         parts = [
@@ -87,10 +91,11 @@ class Outlook:
         return ", ".join(parts) + (f" and {rest} more" if rest else "")
 
 
-def shown(variable: Variable, value: Fraction | float, digits: int = 7) -> str:
+@lru_cache(maxsize=512)
+def shown(variable: Variable, value: Fraction) -> str:
     if variable.labels:
-        return variable.labels[int(variable.nearest(Fraction(value)))]
-    return show(value, variable.unit, digits)
+        return variable.labels[int(variable.nearest(value))]
+    return show(value, variable.unit, 7)
 
 
 def title_of(variable: Variable) -> str:
@@ -100,6 +105,16 @@ def title_of(variable: Variable) -> str:
 def value_near(axis: Axis, share: float, reach: float) -> Fraction:
     """The allowed value with the fewest digits within `reach` of a share of the axis."""
     return axis.variable.nearest(simplest_between(float(axis.at(share - reach)), float(axis.at(share + reach))))
+
+
+def _neighbours(study: Study) -> dict[str, set[str]]:
+    """For each name, the variables of the constraints that read it."""
+    neighbours: dict[str, set[str]] = {}
+    for constraint in study.constraints:
+        variables = study.variables_of(constraint)
+        for name in study.reads(constraint):
+            neighbours.setdefault(name, set()).update(variables)
+    return neighbours
 
 
 def _start(variable: Variable) -> Fraction:

@@ -133,6 +133,8 @@ def paint_arrows(stage: Stage, picture: Picture) -> None:
         end = stage.inside(stage.point(picture.on_axes(arrow.end)))
         if (length := math.hypot((end - start).x(), (end - start).y())) > HANDLE + 4:
             stage.arrow(start + (end - start) * ((HANDLE + 2) / length), end, stage.theme.accent)
+        if start.x() == end.x() or start.y() == end.y():
+            stage.taken.append(QRectF(start, end).normalized().adjusted(-2, -2, 2, 2))
         if arrow.text:
             places = [start + (end - start) * share for share in (0.5, 0.75, 0.25, 1)]
             stage.tag(arrow.text, stage.theme.accent, places, beside=6)

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 
 from workbench.formulas.arrays import Array
 from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import Stage, brushes_of, path_of
+from workbench.gui.plot.stage import Stage, brushes_of, path_of, sampled_brush
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import FEASIBLE
 
@@ -25,8 +25,7 @@ def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | Non
         if len(rectangles):
             stage.fill(stage.boxes(rectangles, strip), brushes_of(stage.theme, state))
     if drawing.areas is None and drawing.sketch and not any(axis.variable.discrete for axis in stage.axes):
-        # Only sampled so far, so it does not get the colour of a proof.
-        stage.fill(path_of(map(stage.pixels, drawing.sketch.outline)), [QBrush(colour(stage.theme.good, 30))])
+        stage.fill(path_of(map(stage.pixels, drawing.sketch.outline)), [sampled_brush(stage.theme)])
 
 
 def paint_preview(stage: Stage, preview: Drawing, strip: tuple[float, float] | None = None) -> None:
@@ -45,7 +44,7 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
         ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
         width = 3.2 if name == picture.selection else 2.0 if ticks else 1.2
         stage.painter.strokePath(path_of(lines), QPen(ink, width, c=Qt.PenCapStyle.FlatCap))
-        if ticks and len(lines) < 40:
+        if ticks and drawing.areas is not None and len(lines) < 40:
             for line in lines:
                 stage.painter.strokePath(_ticks(line), QPen(ink, 1))
 
@@ -59,23 +58,26 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
         inside = (line[(np.abs(line - centre) < half + 1).all(axis=1)] for line in lines)
         if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
             visible[name] = longest
-    dots = {name: _along(lines[0], np.linspace(0, 1, 50), shares=True) for name, lines in visible.items()}
+    # A draft goes without the search for the clearest place.
+    settled = picture.drawing is not None and picture.drawing.areas is not None
+    dots = {name: _along(lines[0], np.linspace(0, 1, 50), True) for name, lines in visible.items() if settled}
     for name in picture.by_importance(visible):
         held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
-        size = stage.tag_size(name, held)
-        reach = np.array([size.width(), size.height()]) / 2 + 4
-        points = np.vstack([_along(line, _LABEL_SHARES, shares=True) for line in visible[name]])
-        others = np.vstack([np.empty((0, 2)), *(each for other, each in dots.items() if other != name)])
-        settled = np.clip(points, centre - half + reach, centre + half - reach)
-        hidden = (np.abs(settled[:, None] - others) < reach).all(axis=2).sum(axis=1)
-        anchors = [QPointF(*point) for point in points[hidden.argsort(kind="stable")]]
+        anchors = np.vstack([_along(line, _LABEL_SHARES, shares=True) for line in visible[name]])
+        if others := [each for other, each in dots.items() if other != name][:30]:
+            size = stage.tag_size(name, held)
+            reach = np.array([size.width(), size.height()]) / 2 + 4
+            inside = np.clip(anchors, centre - half + reach, centre + half - reach)
+            near = np.abs(inside[:, None] - np.vstack(others)) < reach
+            anchors = anchors[(near[..., 0] & near[..., 1]).sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
         unlabelled += not any(stage.tag(name, ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3))
     return unlabelled
 
 
 def _along(line: Array, places: Sequence[float] | Array, shares: bool = False) -> Array:
-    lengths = np.r_[0, np.hypot(*np.diff(line, axis=0).T).cumsum()]
+    lengths = np.zeros(len(line))
+    np.hypot(*(line[1:] - line[:-1]).T).cumsum(out=lengths[1:])
     wanted = np.asarray(places) * (lengths[-1] if shares else 1)
     return np.column_stack([np.interp(wanted, lengths, line[:, 0]), np.interp(wanted, lengths, line[:, 1])])
 
@@ -83,8 +85,8 @@ def _along(line: Array, places: Sequence[float] | Array, shares: bool = False) -
 def _ticks(line: Array) -> QPainterPath:
     length = min(float(np.hypot(*np.diff(line, axis=0).T).sum()), 2e4)
     places = np.arange(_TICK_SPACING / 2, length, _TICK_SPACING)
-    roots = _along(line, places)
-    ahead = _along(line, places + 1) - _along(line, places - 1)
+    roots, further = _along(line, np.concatenate([places, places + 1])).reshape(2, -1, 2)
+    ahead = further - roots
     ahead /= np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
     # The constraint holds to the left of its line, and the screen's y runs downwards.
     tips = roots + 6 * np.column_stack([-ahead[:, 1], ahead[:, 0]]) - 4 * ahead

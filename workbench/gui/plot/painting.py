@@ -12,12 +12,11 @@ from workbench.gui.plot.paint_bands import LANE, paint_bands
 from workbench.gui.plot.paint_marks import paint_arrows, paint_marks, reserve
 from workbench.gui.plot.paint_plane import label_boundaries, paint_areas, paint_boundaries, paint_preview
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, text_width
+from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, sampled_brush, text_width
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.study.model import Design
 
-HEADER = 46
 _LINE = 18.0
 
 
@@ -82,20 +81,30 @@ def paint_read_out(stage: Stage, pointer: QPointF, lines: Sequence[Line], bounds
         )
 
 
+def header_height(picture: Picture | None, width: float) -> float:
+    """One line if there are no other values to list beside the key, otherwise two."""
+    crowded = picture is None or picture.outlook.off_axes or width < 560
+    return 10 + _LINE * (2 if crowded else 1)
+
+
 def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -> None:
     theme, drawing = stage.theme, picture.drawing
     kind, detail = picture.outlook.heading()
-    if picture.preview_title:
-        kind, detail = "Preview", f"{picture.preview_title} · {kind} {detail}".strip()
-    line = QRectF(12, 2, width - 24, _LINE)
-    used = stage.write(line, kind, theme.accent if picture.preview_title else theme.text, bold=True)
-    stage.write(line.adjusted(used + 6, 0, 0, 0), detail, theme.warn if picture.outlook.what_if else theme.muted)
     entries = state_key(stage)
     if picture.preview_title:
+        others = f" · {kind} {detail}" if picture.outlook.off_axes else ""
+        kind, detail = "Preview", picture.preview_title + others
         entries.append(("Opened", [QBrush(colour(theme.accent, 110))]))
-    end = paint_key(stage, QPointF(12, 4 + _LINE), entries)
     if drawing is None or drawing.areas is None:
-        note = "Sampled; proving…"
+        entries[0] = ("Sampled", [sampled_brush(theme)])
+    note = (drawing.note if drawing else "") or (f"No room to name {left_out} more" if left_out else "")
+    line = QRectF(12, 2, width - 24, _LINE)
+    if header_height(picture, width) > 2 * _LINE:
+        end = paint_key(stage, QPointF(12, 4 + _LINE), entries)
+        stage.write(QRectF(end, 4 + _LINE, width - 12 - end, _LINE), note, theme.muted, RIGHT)
     else:
-        note = drawing.note or (f"No room to name {left_out} more" if left_out else "")
-    stage.write(QRectF(end, 4 + _LINE, width - 12 - end, _LINE), note, theme.muted, RIGHT)
+        line.setRight(width - 6 - sum(33 + text_width(name) for name, _ in entries))
+        paint_key(stage, line.topRight(), entries)
+        detail = " · ".join(filter(None, (detail, note)))
+    used = stage.write(line, kind, theme.accent if picture.preview_title else theme.text, bold=True)
+    stage.write(line.adjusted(used + 6, 0, -8, 0), detail, theme.warn if picture.outlook.what_if else theme.muted)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.plot import axes as axis_items
 from workbench.gui.plot.outlook import value_near
-from workbench.gui.plot.painting import HEADER, paint_picture
+from workbench.gui.plot.painting import header_height, paint_picture
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage
 from workbench.gui.theme import Theme
@@ -39,7 +39,6 @@ class Sheet(pg.GraphicsView):
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self._item = pg.PlotItem(enableMenu=False)
         self._item.hideButtons()
-        self._item.layout.setContentsMargins(6, HEADER, 18, 4)
         self.setCentralItem(self._item)
         self._box = self._item.getViewBox()
         self._box.disableAutoRange()
@@ -164,6 +163,9 @@ class Sheet(pg.GraphicsView):
 
     def _dress(self) -> None:
         picture, area = self.picture, self.area
+        margins = (6 if self.view_axes[1:] else 12, header_height(picture, self.width()), 18, 4)
+        if margins != self._item.layout.getContentsMargins():
+            self._item.layout.setContentsMargins(*margins)
         ticks = []
         for axis, side, length in zip(self.view_axes, ("bottom", "left"), (area.width(), area.height()), strict=False):
             emphasis = ""

@@ -34,6 +34,7 @@ class Slider(QSlider):
         self.setSingleStep(max(1, steps // 100))
         self.setPageStep(max(1, steps // 10))
         self.setAccessibleName(name)
+        self._shown: tuple[Fraction, str] | None = None
         self.caption = kit.ElidedLabel(name)
         self.reading = kit.ElidedLabel("", "muted")
         self.valueChanged.connect(self._announce)
@@ -45,6 +46,9 @@ class Slider(QSlider):
         return round(self._axis.share(float(value)) * self.maximum()) if self.maximum() else 0
 
     def show_value(self, value: Fraction, note: str) -> None:
+        if (value, note) == self._shown:
+            return
+        self._shown = (value, note)
         self.reading.setText(shown(self.variable, value) + note)
         if not self.isSliderDown():
             with QSignalBlocker(self):

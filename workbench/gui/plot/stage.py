@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from workbench.formulas.arrays import Array
 from workbench.gui.theme import Theme, colour, font
@@ -21,6 +22,8 @@ from workbench.study.model import Design
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ONE_LINE = Qt.TextFlag.TextSingleLine.value | Qt.TextFlag.TextDontClip.value
+_WAYS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _FAR = 1e5
 _LONGEST_LABEL = 300
 
@@ -90,27 +93,25 @@ class Stage:
 
     def write(self, rect: QRectF, text: str, ink: str, align: Qt.AlignmentFlag = LEFT, bold: bool = False) -> float:
         """Write one line, cut short if need be, and return its width."""
-        face = font(-1, bold)
-        metrics = QFontMetricsF(face)
-        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
-        self.painter.setFont(face)
+        if (width := text_width(text, bold)) > rect.width() + 1:
+            text = QFontMetricsF(_face(bold)).elidedText(text, Qt.TextElideMode.ElideRight, rect.width() + 1)
+        self.painter.setFont(_face(bold))
         self.painter.setPen(QColor(ink))
-        self.painter.drawText(rect, int(align | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip), text)
-        return metrics.horizontalAdvance(text)
+        self.painter.drawText(rect, align.value | _ONE_LINE, text)
+        return min(width, rect.width())
 
-    def place(self, size: QSizeF, centres: Iterable[QPointF]) -> QRectF | None:
+    def place(self, size: QSizeF, centres: Array) -> QRectF | None:
         """Take the first of these places that is free, moved inside the plot."""
-        room = self.rect.adjusted(3, 3, -3, -3)
-        for centre in centres:
-            rect = QRectF(QPointF(), size)
-            rect.moveCenter(centre)
-            rect.moveLeft(max(room.left(), min(rect.left(), room.right() - size.width())))
-            rect.moveTop(max(room.top(), min(rect.top(), room.bottom() - size.height())))
-            padded = rect.adjusted(-2, -2, 2, 2)
-            if room.contains(rect) and not any(padded.intersects(other) for other in self.taken):
-                self.taken.append(rect)
-                return rect
-        return None
+        half, rect = np.array([size.width(), size.height()]) / 2, self.rect
+        first, last = half + 3 + (rect.left(), rect.top()), np.array([rect.right(), rect.bottom()]) - half - 3
+        centres = np.minimum(np.maximum(centres, first), last)
+        taken = np.array([each.getCoords() for each in self.taken]).reshape(-1, 2, 2)
+        clash = (centres[:, None] + half + 2 > taken[:, 0]) & (centres[:, None] - half - 2 < taken[:, 1])
+        free = np.flatnonzero(~clash.all(axis=2).any(axis=1))
+        if not len(free) or (first > last).any():
+            return None
+        self.taken.append(QRectF(QPointF(*(centres[free[0]] - half)), size))
+        return self.taken[-1]
 
     def tag_size(self, text: str, lock: bool = False) -> QSizeF:
         return QSizeF(min(text_width(text), _LONGEST_LABEL, self.rect.width() - 40) + 14 + 13 * lock, 20)
@@ -119,7 +120,7 @@ class Stage:
         self,
         text: str,
         ink: str,
-        anchors: Sequence[QPointF],
+        anchors: Sequence[QPointF] | Array,
         *,
         beside: float = 0.0,
         lock: bool = False,
@@ -128,9 +129,11 @@ class Stage:
     ) -> QRectF | None:
         """A label on one of the anchors, or `beside` pixels clear of one. With no free place it is left out."""
         size = self.tag_size(text, lock)
-        across, down = size.width() / 2 + beside, size.height() / 2 + beside
-        ways = ((0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)) if beside else ((0, 0),)
-        rect = self.place(size, (at + QPointF(i * across, j * down) for at in anchors for i, j in ways))
+        points = anchors if isinstance(anchors, np.ndarray) else np.array([(at.x(), at.y()) for at in anchors])
+        if beside:
+            offsets = _WAYS * (size.width() / 2 + beside, size.height() / 2 + beside)
+            points = (points[:, None] + offsets).reshape(-1, 2)
+        rect = self.place(size, points)
         if rect is not None:
             self.tags.append(Tag(text, rect, ink, lock, filled, plain))
         return rect
@@ -144,7 +147,7 @@ class Stage:
             ink = self.theme.surface if tag.filled else tag.ink
             if tag.lock:
                 centre = QPointF(tag.rect.left() + 11, tag.rect.center().y())
-                self.padlock(centre, ink if tag.filled else self.theme.lock)
+                self.padlock(centre, ink if tag.filled else self.theme.good)
             self.write(tag.rect.adjusted(7 + 13 * tag.lock, 0, -6, 0), tag.text, ink)
 
     def padlock(self, centre: QPointF, ink: str) -> None:
@@ -167,8 +170,14 @@ class Stage:
         self.painter.drawPolygon(QPolygonF([end, base + side, base - side]))
 
 
+@lru_cache(maxsize=2048)
 def text_width(text: str, bold: bool = False) -> float:
-    return QFontMetricsF(font(-1, bold)).horizontalAdvance(text)
+    return QFontMetricsF(_face(bold)).horizontalAdvance(text)
+
+
+@cache
+def _face(bold: bool) -> QFont:
+    return font(-1, bold)
 
 
 def path_of(lines: Iterable[Array]) -> QPainterPath:
@@ -185,6 +194,11 @@ def brushes_of(theme: Theme, state: int) -> tuple[QBrush, ...]:
         EXCLUDED: (QBrush(colour(theme.faint, 14)), QBrush(colour(theme.faint, 62), Qt.BrushStyle.BDiagPattern)),
         UNDECIDED: (QBrush(colour(theme.warn, 30)), QBrush(colour(theme.warn, 150), Qt.BrushStyle.Dense7Pattern)),
     }[state]
+
+
+def sampled_brush(theme: Theme) -> QBrush:
+    """For a region that is only sampled so far, which must not get the colour of a proof."""
+    return QBrush(colour(theme.good, 34))
 
 
 def _widened(first: Array, last: Array, axis: Axis, length: float) -> tuple[Array, Array]:

@@ -1,0 +1,107 @@
+import csv
+import io
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui.plot.figure import render_figure
+from workbench.gui.session import Preview, Selection
+from workbench.solver.regions.areas import FEASIBLE
+from workbench.study.changes import parse_change
+from workbench.study.reader import read_text
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def drawn(qtbot, shell, settle):
+    def drawn():
+        plot = shell.show_panel("plot").plot
+        settle()
+        qtbot.waitUntil(lambda: not plot.busy, timeout=120_000)
+        plot.canvas.viewport().grab()
+        return plot
+
+    return drawn
+
+
+def test_the_plot_proposes_selects_previews_and_shows_one_conflict(qtbot, shell, open_study, drawn):
+    open_study("flow_reactor")
+    plot, session = drawn(), shell.session
+    canvas, design = plot.canvas, session.snapshot.run.design
+    plot.show_whole_range()
+    drawn()
+    qtbot.mousePress(canvas.viewport(), LEFT, pos=canvas.to_pixel(*map(float, design.values())).toPoint())
+    qtbot.mouseMove(canvas.viewport(), end := canvas.to_pixel(80, 400).toPoint())
+    qtbot.mouseRelease(canvas.viewport(), LEFT, pos=end)
+    drawn()
+    assert session.snapshot.run.design == {"temperature": 80, "residence_time": 400}
+
+    qtbot.mouseClick(canvas.viewport(), LEFT, pos=canvas.to_pixel(40, 120).toPoint())
+    assert session.selection == Selection("constraint", "residence_time_limit")
+
+    session.set_preview(Preview((parse_change(session.snapshot.study, "max_residence_time=200 s"),), None, "Longer"))
+    assert drawn().canvas.picture.preview.rectangles[FEASIBLE][:, 3].max() == pytest.approx(200, abs=1)
+    session.set_preview(None)
+
+    plot.controls.filter_menu.aboutToShow.emit()
+    plot.controls.filter_menu.actions()[-1].trigger()
+    conflict = {"conversion_minimum", "impurity_limit", "residence_time_limit"}
+    assert set(drawn().canvas.picture.drawing.sketch.boundaries) == set(session.focus) == conflict
+
+
+def test_the_window_is_drawn_and_copied_and_the_plot_exports_in_each_format(qtbot, shell, open_study, drawn, tmp_path):
+    open_study("flow_reactor_feasible")
+    panel = shell.show_panel("plot")
+    qtbot.mouseClick(panel.window_button, LEFT)
+    assert "Operating window" in drawn().canvas.labels
+    qtbot.mouseClick(panel.window_bar.copy_button, LEFT)
+    assert QApplication.clipboard().text().endswith("to 180 s")
+
+    shell.ask_save_path = lambda title, name, kinds: tmp_path / f"plot.{name.rpartition('.')[2]}"
+    for kind in ("png", "svg", "pdf", "csv"):
+        shell.trigger(f"plot.export_{kind}")
+    assert QImage(str(tmp_path / "plot.png")).width() == 1800
+    assert "temperature (°C)" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    assert "impurity" in PdfReader(tmp_path / "plot.pdf").pages[0].extract_text()
+    rows = csv.DictReader(io.StringIO((tmp_path / "plot.csv").read_text(encoding="utf-8-sig")))
+    longest = max(float(row["residence_time (s) to"]) for row in rows if row["name"] == "feasible")
+    assert 179 < longest <= 180
+
+
+def test_a_pair_opens_in_the_plot_and_the_tornado_follows_the_selection(qtbot, shell, open_study, settle, tmp_path):
+    path = tmp_path / "box.yaml"
+    path.write_text(
+        "format: 1\nparameters: {big: 6, small: 1}\n"
+        "variables: {x: {range: [0, 4]}, y: {range: [0, 4]}, z: {range: [0, 4]}}\n"
+        "constraints: {order: x <= y, total: x + y + z + small <= big}"
+    )
+    open_study(path)
+    matrix = shell.show_panel("pairs").matrix
+    settle()
+    assert [len(picture.drawing.rectangles[FEASIBLE]) > 0 for picture in matrix.pictures.values()] == [True] * 3
+    qtbot.mouseClick(matrix, LEFT, pos=matrix.cell((1, 2)).center().toPoint())
+    plot = shell.page("design").panel("plot").plot
+    assert plot.isVisible()
+    assert (plot.axes, plot.outlook.projected) == (("y", "z"), True)
+
+    chart = shell.show_panel("sensitivity").chart
+    shell.session.select(Selection("constraint", "total"))
+    settle()
+    chart.grab()
+    assert [(s.name, s.values[1]) for s in chart.tornado.swings] == [
+        ("big", Fraction("6.3")),
+        ("small", Fraction("1.05")),
+    ]
+
+
+def test_a_figure_needs_no_window_and_keeps_markup_as_text(themed):
+    study = read_text("format: 1\nvariables: {x: {range: [0, 9], unit: mm}}\nconstraints: {'<b>c</b>': 'x <= 5 [mm]'}")
+    words = "".join(ElementTree.fromstring(render_figure(study)).itertext())
+    assert "<b>c</b>" in words
+    assert "at most 5 mm" in words
