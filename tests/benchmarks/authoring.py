@@ -48,7 +48,7 @@ def timed(actions):
 
 def keys(shell, text):
     def press(key):
-        QTest.keyClick(QApplication.activePopupWidget() or shell.window.focusWidget(), key)
+        QTest.keyClick(shell.window.focusWidget(), key)
 
     return [lambda key=key: press(key) for key in text]
 

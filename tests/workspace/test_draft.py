@@ -132,3 +132,9 @@ def test_the_first_autosave_format_opens_and_a_future_or_damaged_one_is_left_alo
     assert orphan.recover().document.get("title") == "Bracket"
     assert sorted("newer version" in str(error) for error in errors) == [False, True]
     assert len(list(folder.glob("*.json"))) == 3
+
+
+def test_entries_just_begun_are_not_faulted_in_the_files_own_terms():
+    text = "format: 1\n" + "".join(f"{section}:\n  new_{section}: {{}}\n" for section in SHEETS)
+    causes = [fault.cause for fault in read(text, None).faults]
+    assert len(causes) == 8 and not [cause for cause in causes if "'" in cause]

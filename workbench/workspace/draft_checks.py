@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
 from workbench.formulas.decimals import show, simplest_between
-from workbench.formulas.dimensions import check_condition, check_value
+from workbench.formulas.dimensions import FaultyName, check_condition, check_value
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.parser import parse
 from workbench.formulas.tree import Expression, Span
@@ -20,6 +20,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assembly import scope_of
 from workbench.study.assertions import assess, measure
 from workbench.study.editing.document import Document, EditError
+from workbench.study.editing.wording import in_authors_words
 from workbench.study.errors import Fault
 from workbench.study.findings import Status
 from workbench.study.model import Constraint, Derived, Design, Study, Task
@@ -82,7 +83,7 @@ def read(text: str, path: Path | None) -> Reading:
     for source in study.sources[1:]:
         with suppress(EditError):
             libraries[source.name] = Document(source.text)
-    reading = Reading(text, study, faults, libraries, study.tasks or derive_tasks(study))
+    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, study.tasks or derive_tasks(study))
     try:
         return replace(reading, graph=build_graph(study))
     except PlanError as error:
@@ -115,16 +116,24 @@ def trial_design(study: Study, chosen: Design) -> dict[str, Fraction]:
     return design
 
 
-def check_formula(study: Study, design: Design, text: str, *, condition: bool, unit: str = "") -> FormulaCheck:
-    """Check a formula against the study's names, and evaluate it. A value is shown in `unit` if that fits."""
-    check = FormulaCheck(text)
+def check_formula(
+    study: Study, design: Design, text: str, *, condition: bool, unit: str = "", written: Iterable[str] = ()
+) -> FormulaCheck:
+    """Check a formula against the study's names, and evaluate it. A value is shown in `unit` if that fits.
+
+    `written` are the names in the draft, of which the study lacks those with faults.
+    """
+    check, scope = FormulaCheck(text), scope_of(study)
+    scope.faulty = set(written) - scope.attributes.keys() - study.tables.keys()
     if not text.strip():
         return check
     try:
         check = replace(check, expression=(parsed := parse(text, study.tables)))
         if condition:
-            return _with_status(check, study, design, check_condition(parsed, scope_of(study)))
-        expression, kind = check_value(parsed, scope_of(study))
+            return _with_status(check, study, design, check_condition(parsed, scope))
+        expression, kind = check_value(parsed, scope)
+    except FaultyName as name:
+        return replace(check, error=f"Mend {name} first: it has an error, or rests on something that has.")
     except FormulaError as error:
         return replace(check, error=error.message, span=error.span if any(error.span) else (0, len(text)))
     shown = kind.unit

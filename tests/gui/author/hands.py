@@ -101,11 +101,11 @@ class Hands:
         self.settle()
         self.canvas.repaint()
 
-    def click_plot(self, x, y=0.0):
+    def click_plot(self, x, y):
         QTest.mouseClick(self.canvas.viewport(), LEFT, pos=self.canvas.to_pixel(x, y).toPoint())
 
     def drag_plot(self, start, end):
-        self.drag(self.canvas.viewport(), self.canvas.to_pixel(*start), self.canvas.to_pixel(*end))
+        self.drag(self.canvas.viewport(), self._pixel(*start), self._pixel(*end))
 
     def drag(self, widget, start, end):
         QTest.mousePress(widget, LEFT, pos=QPointF(start).toPoint())
@@ -115,5 +115,9 @@ class Hands:
         QTest.mouseRelease(widget, LEFT, pos=QPointF(end).toPoint())
         self.settle()
 
+    def _pixel(self, x, y=None):
+        pixel = self.canvas.to_pixel(x, y or 0)
+        return pixel if y is not None else QPointF(pixel.x(), self.canvas.area.center().y())
+
     def _focus(self):
-        return QApplication.activePopupWidget() or self.shell.window.focusWidget()
+        return self.shell.window.focusWidget()

@@ -14,7 +14,6 @@ max_deceleration\t2,0\tm/s²\t2\t6\tRide comfort\r
 def test_the_driving_study_is_built_through_the_widgets_and_reopens_to_the_same_paradox(hands, shell, tmp_path):
     hands.control("n")
     assert hands.verdict == "No verdict yet"
-    hands.control("a")
     hands.type("L3 degradation\t")
 
     hands.turn_to("Parameters")
@@ -22,7 +21,6 @@ def test_the_driving_study_is_built_through_the_widgets_and_reopens_to_the_same_
     hands.paste(PARAMETERS)
     hands.click_cell(4, 0)
     hands.type("road_friction\t0.4\n")
-    hands.click_cell(5, 0)
     hands.type("g\t9.8 m/s^2\n")
 
     hands.turn_to("Variables")
@@ -37,12 +35,12 @@ def test_the_driving_study_is_built_through_the_widgets_and_reopens_to_the_same_
 
     page = hands.turn_to("Constraints")
     hands.click_cell(0, 0)
-    hands.type("forward_safety\tstopping_distance < perception_range\tfatal\n")
+    hands.type("forward_safety\tstopping_distance < perception_range\tf\n")
     assert hands.verdict == "A design exists"
     hands.click_cell(1, 0)
     hands.type("rear_safety\n")
     hands.click(page.bar.as_form)
-    hands.type("deceleration\t\tmax_deceleration\t")
+    hands.type("deceleration\t\tmax_deceleration\n")
     paradox = "No design exists: forward_safety conflicts with rear_safety"
     assert hands.verdict == paradox
 

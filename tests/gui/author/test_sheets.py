@@ -28,6 +28,7 @@ def test_an_error_is_shown_at_its_cell_and_withholds_the_verdict(hands, edit):
     hands.type("1,500\n")
     assert hands.verdict == "No verdict: the draft has 1 error"
     assert "ambiguous" in index.data(Qt.ItemDataRole.ToolTipRole)
+    hands.key(Qt.Key.Key_Up)
     assert "ambiguous" in page.remark.text()
     assert hands.view.author.verdict is None
     hands.turn_to("Study")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QFrame
 
-from workbench.gui import kit
+from workbench.gui import icons, kit
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.theme import Tone
 
@@ -14,16 +14,16 @@ class Banner(QFrame):
         super().__init__()
         self._author = author
         self.setProperty("role", "notice")
-        self._glyph = kit.Glyph("info", size=22)
-        self.headline, self.detail = kit.ElidedLabel(role="heading"), kit.ElidedLabel(role="muted")
+        self._glyph = kit.Glyph("info", size=28)
+        self.headline, self.detail = kit.ElidedLabel(role="heading"), kit.ElidedLabel()
         self.state = kit.Chip()
         action = author.shell.action
         self._undo = kit.tool_button("undo", "Undo", action("edit.undo").trigger)
         self._redo = kit.tool_button("redo", "Redo", action("edit.redo").trigger)
         words = kit.column(self.headline, self.detail, spacing=0)
-        save = kit.action_button(action("file.save"), "primary")
-        parts = self._glyph, (words, 1), self.state, self._undo, self._redo, save
-        self.setLayout(kit.row(*parts, spacing=10, margins=(14, 6, 10, 6)))
+        self._save = kit.action_button(action("file.save"), "primary")
+        parts = self._glyph, (words, 1), self.state, self._undo, self._redo, self._save
+        self.setLayout(kit.row(*parts, spacing=10, margins=(14, 8, 12, 8)))
         for signal in (author.changed, author.checked, author.judged):
             signal.connect(self._show)
         self._show()
@@ -37,6 +37,8 @@ class Banner(QFrame):
         self.headline.setText(headline)
         self.detail.setText(detail)
         self.setAccessibleName(headline)
+        kit.restyle(self._save, "kind", "primary" if draft.dirty else "normal")
+        icons.bind(self._save, "save", "on_accent" if draft.dirty else "muted")
         if draft.dirty:
             self.state.set("Unsaved changes" if draft.path else "Not saved yet", "warn", "edit")
         else:
@@ -70,4 +72,4 @@ class Banner(QFrame):
         clash = f"conflicts with {', '.join(others[:6])}{'…' * bool(others[6:])}" if others else "cannot be met"
         more = f" There are {len(verdict.conflicts)} conflicts." if verdict.conflicts[1:] else ""
         detail = f"This is proved within the variables' ranges.{more}{aside or ' Design mode offers ways out.'}"
-        return "fail", "fail", f"No design exists: {first} {clash}", detail
+        return "fail", "scales", f"No design exists: {first} {clash}", detail

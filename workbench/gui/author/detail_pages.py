@@ -21,7 +21,7 @@ class _PartsPage(SheetPage):
         self, author: AuthorSession, sheet: Sheet, title: str, hint: str, parts: type[PointSheet | ItemSheet], tip: str
     ) -> None:
         super().__init__(author, sheet, title, hint)
-        self._parts = parts
+        self._parts, self.view.advances = parts, False
         self.parts = SheetView(author, parts(""), f"{parts.noun.title()}s")
         self._title = kit.ElidedLabel(role="section")
         self._beside = kit.row((self.parts, 2), spacing=0)

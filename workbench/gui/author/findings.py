@@ -26,12 +26,12 @@ class Lead:
 
 
 class LeadList(QStackedWidget):
-    def __init__(self, author: AuthorSession, name: str, empty: str = "") -> None:
+    def __init__(self, author: AuthorSession, name: str) -> None:
         super().__init__()
         self._author = author
         self.leads: Sequence[Lead] = ()
         self.list = inputs.sentences(name)
-        self.empty = kit.label(empty, "muted", wrap=True)
+        self.empty = kit.label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.empty.setMargin(12)
         self.addWidget(self.empty)

@@ -30,7 +30,7 @@ class FormulaBar(QWidget):
         self.field.setPlaceholderText("For example, stress <= 250 [MPa]" if condition else "For example, force / area")
         self.form = LimitFields(author)
         self.preview = FormulaPreview(author)
-        self._title = kit.ElidedLabel(role="section")
+        self._title, self._words = kit.label(role="section"), kit.ElidedLabel(role="muted")
         self._inputs = QStackedWidget()
         self._inputs.addWidget(self.field)
         self._inputs.addWidget(self.form)
@@ -42,7 +42,7 @@ class FormulaBar(QWidget):
             button.setCheckable(True)
             group.addButton(button)
         switch.setLayout(kit.row(self.as_formula, self.as_form, spacing=2, margins=2))
-        heading = kit.row((self._title, 1), switch)
+        heading = kit.row(self._title, (self._words, 1), switch)
         self.setLayout(kit.column(heading, self._inputs, self.preview, spacing=4, margins=(12, 6, 12, 8)))
         switch.setVisible(condition)
         self.field.checked.connect(self.preview.show_check)
@@ -57,7 +57,7 @@ class FormulaBar(QWidget):
     def finish(self) -> None:
         """Put what was typed into the row that it was typed for."""
         model, text = self._view.sheet_model, self.field.text().strip()
-        if self._written is None or text == self._written or self._typing_in_cell():
+        if self._written is None or text == self._written:
             return
         row = len(model.rows) if self._key is None else model.index_of(self._key).row()
         self._written = text
@@ -75,8 +75,8 @@ class FormulaBar(QWidget):
         return isinstance(self._view.indexWidget(self._view.currentIndex()), FormulaField)
 
     def _mirror(self, cell: FormulaField) -> None:
-        """The cell's own editor checks the formula, so this one only repeats it."""
-        cell.checked.connect(self.preview.show_check)
+        self._written = None
+        cell.textChanged.connect(self.field.setText)
 
     def _forget(self) -> None:
         self._written = None
@@ -84,13 +84,13 @@ class FormulaBar(QWidget):
 
     def _follow(self) -> None:
         model, row = self._view.sheet_model, self._view.current_row
-        if not model.columns:
+        if not model.columns or self._typing_in_cell():
             return
         key, text = (row.key, model.columns[_COLUMN].read(row.fields)) if row else (None, "")
         self.field.unit = text_of(row.fields.get("unit")) if row else ""
-        self._title.setText(
-            f"{key}  ·  from {row.library}" if row and row.library else key or f"New {model.sheet.noun}"
-        )
+        self._title.setText((key or f"New {model.sheet.noun}")[:40])
+        origin = f"From {row.library}. " if row and row.library else ""
+        self._words.setText(origin + text_of(row.fields.get("text")) if row else "")
         self._inputs.setEnabled(not (row and row.library))
         if (key, text) != (self._key, self._written):
             self._key, self._written = key, text
@@ -100,8 +100,7 @@ class FormulaBar(QWidget):
             self._show_inputs()
         elif self._inputs.currentWidget() is self.form and not self.form.isAncestorOf(self.window().focusWidget()):
             self._show_inputs()
-        if not self._typing_in_cell():
-            self.field.check_now()
+        self.field.check_now()
 
     def _prefer(self, form: bool) -> None:
         self.finish()

@@ -79,6 +79,9 @@ class FormulaPreview(QWidget):
         self.setLayout(kit.column(self.mathematics, result, spacing=2))
         self.show_check(FormulaCheck(""))
 
+    def show_if(self, formula: str) -> None:
+        self.setVisible(bool(formula))
+
     def show_check(self, check: FormulaCheck) -> None:
         """While a formula is half typed, the last one that could be read stays on show."""
         if check.expression is not None or not check.error:

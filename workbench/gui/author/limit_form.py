@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QStringListModel, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QCompleter, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from workbench.formulas.quantity import ONE
 from workbench.gui import kit
 from workbench.gui.author import inputs
+from workbench.gui.author.offers import WordField
 from workbench.gui.author.session import AuthorSession
 from workbench.study.editing.limit_forms import BETWEEN, RELATIONS, LimitForm, quantities_of, unit_of_quantity
 
@@ -28,10 +29,10 @@ class LimitFields(QWidget):
         self.relation = inputs.choice("Relation")
         for relation, words in RELATIONS.items():
             self.relation.addItem(words, relation)
-        self.limit = inputs.line("Limit", "Number or name")
-        self.upper = inputs.line("Upper limit")
+        self.limit = WordField("Limit")
+        self.limit.setPlaceholderText("Number or name")
+        self.upper = WordField("Upper limit")
         self._and, self._unit_label = kit.label("and"), kit.label(role="muted")
-        self._parameters = QStringListModel(self)
         parts = (self.quantity, 3), self.relation, (self.limit, 2), self._and, (self.upper, 2), self._unit_label
         self.setLayout(kit.row(*parts))
         typed = self.quantity.lineEdit()
@@ -40,8 +41,6 @@ class LimitFields(QWidget):
         for field in (typed, self.limit, self.upper):
             field.textEdited.connect(self._edited)
             field.editingFinished.connect(self.finished)
-        for field in (self.limit, self.upper):
-            field.setCompleter(QCompleter(self._parameters, field, filterMode=Qt.MatchFlag.MatchStartsWith))
         for box in (self.quantity, self.relation):
             box.activated.connect(self._chosen)
 
@@ -53,7 +52,7 @@ class LimitFields(QWidget):
     def set_form(self, form: LimitForm) -> None:
         self.quantity.clear()
         self.quantity.addItems(quantities_of(self._author.study))
-        self._parameters.setStringList(list(self._author.study.parameters))
+        self.limit.words = self.upper.words = list(self._author.study.parameters)
         self.quantity.setCurrentIndex(self.quantity.findText(form.quantity))
         self.quantity.setEditText(form.quantity)
         self.relation.setCurrentIndex(self.relation.findData(form.relation))

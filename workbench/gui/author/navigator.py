@@ -23,13 +23,15 @@ class Navigator(QListWidget):
         self._author, self._kinds = author, kinds
         self.setItemDelegate(_Counted(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFixedWidth(152)
+        self.setFixedWidth(148)
+        self.setIconSize(QSize(16, 16))
         for kind in kinds:
             item = QListWidgetItem(kind.title, self)
-            item.setSizeHint(QSize(0, 32))
+            item.setSizeHint(QSize(0, 30))
             item.setToolTip(kit.tip(kind.hint))
         author.changed.connect(self._show)
         author.checked.connect(self._show)
+        self.currentRowChanged.connect(self._show)
         theme.on_change(self._show)
         self._show()
 
@@ -42,7 +44,9 @@ class Navigator(QListWidget):
             sections = [each.get(kind.id) for each in (self._author.document, *reading.libraries.values())]
             count = sum(len(section) for section in sections if section and not isinstance(section, str))
             mark = "fail" if kind.id in faulty else "warn" if doubtful.get(kind.id) else ""
-            self.item(number).setIcon(icons.icon(mark or kind.icon, mark or "muted"))
+            self.item(number).setIcon(
+                icons.icon(mark or kind.icon, mark or ("accent" if number == self.currentRow() else "muted"))
+            )
             self.item(number).setData(_COUNT, count)
 
 

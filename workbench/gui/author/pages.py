@@ -38,7 +38,7 @@ PAGES = (
     PageKind("derived", "Derived", "formula", "Values worked out from the others.", FormulaPage),
     PageKind("constraints", "Constraints", "shield", "What a design must meet.", ConstraintsPage),
     PageKind("unchecked", "Unchecked", "comment", "Requirements in words alone. They take no part in the verdict."),
-    PageKind("tables", "Tables", "chart", "Curves that formulas read, as in efficiency(speed).", TablesPage),
+    PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
     PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
     PageKind("cases", "Cases", "branch", "Operating conditions. A design must hold in each, and in the nominal one."),
     PageKind("include", "Libraries", "book", "Shared files whose entries join this study's.", LibrariesPage),

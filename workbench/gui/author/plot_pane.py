@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from workbench.gui import kit
@@ -31,6 +32,7 @@ _TOOLS = {
 }
 _EXAMPLES: dict[str, Kind] = {"golden": "golden", "poison": "poison", "boundary": "boundary"}
 _MOST_EXAMPLES = 40
+_PAUSE_MS = 150
 
 
 class PlotPane(QWidget):
@@ -59,13 +61,19 @@ class PlotPane(QWidget):
         self._drag.ended.connect(self._show)
         for signal in (author.checked, author.judged, author.design_changed):
             signal.connect(self._show)
-        author.selected.connect(self._show_selection)
+        # Redrawing the plot for every row that the cursor passes would slow the cursor down.
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._show_selection)
+        author.selected.connect(self._pause.start)
         author.started.connect(self._start_afresh)
         self._start_afresh()
 
     def use(self, name: str) -> None:
         author, leave = self._author, partial(self.use, "pointer")
         shapes = {"line": LineTool, "box": BoxTool, "polygon": PolygonTool}
+        if name == "polygon" and not self.plot.axes[1]:
+            author.shell.notify("A polygon needs two axes. Choose the second beside y.", "warn")
+            name = "pointer"
         tool: Tool = self._drag
         if name in shapes:
             tool = shapes[name](self._add_shape, leave)
@@ -133,7 +141,9 @@ class PlotPane(QWidget):
 
     def _show_hint(self) -> None:
         partial_study = self._tool == "pointer" and self._author.reading.problems
-        self.hint.setText("Entries with errors are left out of this plot." if partial_study else _TOOLS[self._tool][2])
+        kit.restyle(self.hint, "tone", "warn" if partial_study else None)
+        usual = _TOOLS[self._tool][2] if self._author.study.variables else ""
+        self.hint.setText("This is no verdict: entries with errors are left out." if partial_study else usual)
 
     def _add_shape(self, condition: Condition) -> None:
         author, keep_in = self._author, self.keep.currentIndex() == 0

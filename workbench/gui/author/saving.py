@@ -13,6 +13,7 @@ from workbench.gui.author.questions import RecoveryDialog, ask
 from workbench.gui.frame.opening import STUDY_SUFFIXES
 from workbench.gui.session import explain
 from workbench.study.editing.document import EditError
+from workbench.study.editing.entries import BLANK
 from workbench.study.editing.libraries import moved
 from workbench.study.errors import StudyError
 from workbench.workspace.draft import ChangedOutside, Draft
@@ -148,7 +149,12 @@ class Saving(QObject):
             self.autosave()
             return True
         name = draft.path.name if draft.path else "The new study"
-        answer = ask(self._shell.window, "Save your changes?", f"{name} has unsaved changes.", "Save", "Discard")
+        untouched = draft.text == BLANK.text and draft.path is None
+        answer = (
+            "Discard"
+            if untouched
+            else ask(self._shell.window, "Save your changes?", f"{name} has unsaved changes.", "Save", "Discard")
+        )
         if answer == "Discard":
             self._replace(None)
             self.follow_workspace()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
@@ -15,7 +16,6 @@ from workbench.study.editing.document import Edit, text_of
 from workbench.study.editing.sheets import Row, RowChange, Sheet
 
 Index = QModelIndex | QPersistentModelIndex
-Note = tuple[theme.Tone, str]
 
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _EDIT, _TIP = _ROLE.DisplayRole.value, _ROLE.EditRole.value, _ROLE.ToolTipRole.value
@@ -26,7 +26,15 @@ _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _TOP = QModelIndex()
 _LONGEST_SHOWN = 300
-_ICONS = {"neutral": "link", "lock": "scales"}
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """An icon on a row's name, and what it means."""
+
+    tone: theme.Tone
+    text: str
+    icon: str = ""
 
 
 class SheetModel(QAbstractTableModel):
@@ -42,6 +50,11 @@ class SheetModel(QAbstractTableModel):
         self._faults: dict[str, dict[int, str]] = {}
         self._marks: Mapping[str, Note] = {}
         self._mono = theme.font(mono=True)
+        self._noted = False
+        """Whether any row has an icon. The others then leave room for one, so that the names line up."""
+        blank = QPixmap(16, 16)
+        blank.fill(Qt.GlobalColor.transparent)
+        self._no_icon = QIcon(blank)
 
     def refresh(self) -> None:
         """Follow the draft without a reset, which would close the cell being typed in."""
@@ -67,8 +80,9 @@ class SheetModel(QAbstractTableModel):
 
     def set_marks(self, marks: Mapping[str, Note]) -> None:
         """Put an icon and a remark on the names of some rows."""
-        self._marks = marks
-        self._repaint()
+        if marks != self._marks:
+            self._marks = marks
+            self._repaint()
 
     def row_at(self, index: Index) -> Row | None:
         return self.rows[index.row()] if 0 <= index.row() < len(self.rows) else None
@@ -129,7 +143,7 @@ class SheetModel(QAbstractTableModel):
             return _RIGHT if column.kind == "number" else None
         if number >= len(self.rows):
             if role == _DISPLAY and not place:
-                return f"New {self.sheet.noun.split()[0] if self.sheet.section != 'derived' else 'value'}…"
+                return f"New {self.sheet.noun.split()[-1]}…"
             return QColor(theme.current().faint) if role == _INK else "" if role == _EDIT else None
         row = self.rows[number]
         if role == _DISPLAY:
@@ -139,14 +153,18 @@ class SheetModel(QAbstractTableModel):
         if role == _FONT:
             return self._mono if column.kind in ("value", "condition") else None
         if role == _INK:
-            return QColor(theme.current().faint) if row.library or not _cell(row, column) else None
+            return QColor(theme.current().muted) if row.library or not _cell(row, column) else None
         if role == _PAPER:
             return QColor(theme.current().bad_soft) if place in self._faults.get(row.key, ()) else None
         if role == _ICON and not place and (note := self._note(row)):
-            return icons.icon(_ICONS.get(note[0], note[0]), note[0])
+            return icons.icon(note.icon or note.tone, note.tone)
+        if role == _ICON and not place and self._noted:
+            return self._no_icon
         if role == _TIP:
             note = None if place else self._note(row)
-            return kit.tip(self._faults.get(row.key, {}).get(place) or (note[1] if note else _cell(row, column)[:2000]))
+            return kit.tip(
+                self._faults.get(row.key, {}).get(place) or (note.text if note else _cell(row, column)[:2000])
+            )
         return None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
@@ -163,12 +181,12 @@ class SheetModel(QAbstractTableModel):
 
     def _note(self, row: Row) -> Note | None:
         if faults := self._faults.get(row.key):
-            return "fail", "\n".join(dict.fromkeys(faults.values()))
+            return Note("fail", "\n".join(dict.fromkeys(faults.values())))
         if review := text_of(row.fields.get("review")):
-            return "warn", f"To review: {review}"
+            return Note("warn", f"To review: {review}")
         if row.key in self._marks:
             return self._marks[row.key]
-        return ("neutral", f"From the library {row.library}") if row.library else None
+        return Note("neutral", f"From the library {row.library}", "link") if row.library else None
 
     def _edit(self, label: str, change: Edit) -> bool:
         if self._filter:
@@ -213,6 +231,7 @@ class SheetModel(QAbstractTableModel):
         return next((number for number, column in enumerate(self.columns) if column.field == field), 0)
 
     def _repaint(self) -> None:
+        self._noted = any(map(self._note, self.rows))
         if self.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
 

@@ -74,6 +74,7 @@ class SheetPage(Page):
 class FormulaPage(SheetPage):
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
         super().__init__(author, sheet, title, hint)
+        self.view.advances = False
         self.bar = FormulaBar(author, self.view, sheet.section == "constraints")
         self.body.addWidget(kit.divider())
         self.body.addWidget(self.bar)
@@ -100,5 +101,5 @@ class ConstraintsPage(FormulaPage):
         conflicts = self.author.verdict.conflicts if self.author.verdict else ()
         marks: dict[str, Note] = {}
         for conflict in reversed(conflicts):
-            marks |= dict.fromkeys(conflict, ("lock", f"In a conflict: {', '.join(conflict[:12])}"))
+            marks |= dict.fromkeys(conflict, Note("fail", f"In a conflict: {', '.join(conflict[:12])}", "scales"))
         self.view.sheet_model.set_marks(marks)

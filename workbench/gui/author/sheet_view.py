@@ -7,7 +7,17 @@ import io
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, QModelIndex, QObject, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -22,7 +32,7 @@ from PySide6.QtWidgets import (
 from workbench.formulas.units import COMMON_UNITS
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
-from workbench.gui.author.inputs import WordField, only_away
+from workbench.gui.author.offers import OfferingField, WordField, only_away
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Index, SheetModel
 from workbench.study.editing.document import text_of
@@ -61,10 +71,14 @@ class SheetView(QTableView):
         super().__init__()
         kit.dress_table(self, name)
         self.author, self.sheet_model = author, SheetModel(author, sheet, self)
+        self.advances = True
+        """Whether Enter moves down. Where the current row has an editor of its own, it is better to stay."""
+        self._home: int | None = None
         self._fitted = 0
         self.setModel(self.sheet_model)
         self.setItemDelegate(_Cells(self))
         self.setShowGrid(True)
+        self.setIconSize(QSize(16, 16))
         self.setTabKeyNavigation(True)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         triggers = QTableView.EditTrigger
@@ -98,6 +112,14 @@ class SheetView(QTableView):
         if editor := self.indexWidget(self.currentIndex()):
             self.commitData(editor)
             self.closeEditor(editor, _HINT.NoHint)
+
+    def enter(self) -> None:
+        """Finish the cell, and go to the next row: under the cell at which tabbing began, if it did."""
+        index, home = self.currentIndex(), self._home
+        self.finish()
+        below = self.sheet_model.index(index.row() + 1, index.column() if home is None else home)
+        if below.isValid() and self.advances:
+            self.setCurrentIndex(below)
 
     def reveal(self, spot: Spot) -> None:
         if (index := self.sheet_model.index_of(spot.name, spot.field)).isValid():
@@ -151,6 +173,7 @@ class SheetView(QTableView):
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
+        self._home = None
         self.moved.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -172,14 +195,14 @@ class SheetView(QTableView):
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """Tab moves along the row without opening the next cell."""
         super().closeEditor(editor, _HINT.NoHint)
-        if self.window().focusWidget() is editor:  # as in a window that is not the active one
-            self.setFocus()
         moves = {
             _HINT.EditNextItem: QTableView.CursorAction.MoveNext,
             _HINT.EditPreviousItem: QTableView.CursorAction.MovePrevious,
         }
         if hint in moves:
+            home, row = self.currentIndex().column() if self._home is None else self._home, self.currentIndex().row()
             self.setCurrentIndex(self.moveCursor(moves[hint], Qt.KeyboardModifier.NoModifier))
+            self._home = home if self.advances and self.currentIndex().row() == row else None
         self.moved.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -218,7 +241,7 @@ class SheetView(QTableView):
     def _fit_names(self) -> None:
         """Widen the first column to hold every name and its icon."""
         longest = max((row.key for row in self.sheet_model.rows), key=len, default="")
-        width = min(self.fontMetrics().horizontalAdvance(longest) + 48, _WIDEST_NAME)
+        width = min(self.fontMetrics().horizontalAdvance(longest) + 44, _WIDEST_NAME)
         if width > self._fitted:
             self._fitted = width
             self.setColumnWidth(0, max(width, self.columnWidth(0)))
@@ -250,8 +273,9 @@ class _Cells(QStyledItemDelegate):
             self._view.typing.emit(field)
             return field
         words = COMMON_UNITS if column.kind == "unit" else column.choices
-        editor = WordField(parent, column.title, words, only=bool(column.choices))
-        editor.offers.activated.connect(self._view.finish, Qt.ConnectionType.QueuedConnection)
+        editor = WordField(column.title, words, bool(column.choices), parent)
+        editor.returnPressed.connect(self._view.finish)
+        QTimer.singleShot(0, editor, editor.offer_all)
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -263,12 +287,14 @@ class _Cells(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
-        model.setData(index, editor.word if isinstance(editor, WordField) else editor.text())
+        model.setData(index, editor.text())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(watched, OfferingField) and watched.handles(event):
+            return True
         pressed = event.key() if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
         if pressed in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # Qt would commit from the event queue, after keys that were typed ahead.
-            self._view.finish()
+            self._view.enter()
             return True
         return not only_away(event) and super().eventFilter(watched, event)

@@ -40,6 +40,8 @@ class StudyPage(Page):
         previews = [FormulaPreview(author, 44) for _ in range(2)]
         for field, preview in zip((self.objective, self.cost), previews, strict=True):
             field.checked.connect(preview.show_check)
+            field.textChanged.connect(preview.show_if)
+            preview.hide()
         form = QWidget()
         form.setLayout(
             kit.column(
@@ -91,6 +93,8 @@ class StudyPage(Page):
 
     def _start_afresh(self) -> None:
         self._show(everything=True)
+        if self._author.draft and self._author.draft.path is None:
+            self.title.selectAll()
         self._show_fault()
 
     def _show(self, everything: bool = False) -> None:

@@ -12,6 +12,7 @@ from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.findings import Lead, LeadList
 from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
@@ -87,7 +88,9 @@ class TestsPage(SheetPage):
                 "fail" if failed else "pass",
                 "fail" if failed else "pass",
             )
-        self.view.sheet_model.set_marks({r.example.name: ("pass" if r.passed else "fail", r.message) for r in results})
+        self.view.sheet_model.set_marks(
+            {r.example.name: Note("pass" if r.passed else "fail", r.message) for r in results}
+        )
         failures = [
             Lead(
                 f"{r.example.name} should {r.example.expect}, but {r.message}",

@@ -45,9 +45,9 @@ def install(shell: Shell) -> None:
             run(page)
 
     def new() -> None:
-        from workbench.study.editing.entries import new_study
+        from workbench.study.editing.entries import BLANK
 
-        author().start(new_study("Untitled study").text)
+        author().start(BLANK.text)
 
     def rescue() -> Path | None:
         return author().saving.autosave() if draft() else None

@@ -119,3 +119,6 @@ def _with_defaults(fields: Fields) -> Fields:
 
 def _filled(fields: Fields) -> dict[str, Value]:
     return {field: value for field, value in fields.items() if value}
+
+
+BLANK = new_study("Untitled study")

@@ -63,7 +63,7 @@ def _constraints(document: Document) -> tuple[c.Column, ...]:
     return (
         c.Column("Condition", "assert", "condition", 300),
         _SEVERITY,
-        c.Column("Requirement", "text", width=280, hint="The requirement in words."),
+        c.Column("Requirement", "text", width=340, hint="The requirement in words."),
         _OWNER,
         c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
         c.ListColumn("Cases", "cases", hint="The operating cases in which it must hold.", default="all"),
