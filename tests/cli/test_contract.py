@@ -144,3 +144,33 @@ def test_the_version_is_shown_without_loading_a_slow_library():
     assert reply.stdout.startswith("CAAF Workbench ")
     loaded = {line.rpartition("|")[2].strip() for line in reply.stderr.splitlines()}
     assert loaded.isdisjoint({"numpy", "pint", "PySide6", "networkx", "openai"})
+
+
+def standings(workbench, study):
+    return [entry["overrides"] for entry in workbench("decisions", study, "--json")[1]["decisions"]]
+
+
+def test_a_suspended_override_is_confirmed_and_withdrawn_without_the_window(workbench, study):
+    workbench("relax", study, "max_deceleration=3.8 m/s^2", "--reason", "Firm braking is acceptable")
+    assert workbench("confirm", study, 1, "--reason", "Nothing is suspended")[0] == 2
+    study.write_text(study.read_text(encoding="utf-8").replace("2.0 m/s^2", "2.1 m/s^2"), encoding="utf-8")
+    assert standings(workbench, study) == [{"max_deceleration": "suspended"}]
+    assert workbench("confirm", study, 1, "--reason", "It still stands", "--json")[1]["decision"] == 2
+    assert workbench("run", study, "--json")[1]["outcome"] == "converged"
+    assert workbench("withdraw", study, 1, "--reason", "Too harsh", "--by", "Safety")[0] == 0
+    assert standings(workbench, study) == [{"max_deceleration": "withdrawn"}, {}, {}]
+    assert "Safety withdrew decision 1" in workbench("decisions", study)[1]
+    assert workbench("run", study, "--json")[1]["outcome"] == "paradox"
+
+
+def test_a_hand_over_ends_the_run_until_it_is_withdrawn(workbench, study):
+    assert workbench("hand-over", study, "--reason", " ")[0] == 2
+    assert "to Safety" in workbench("hand-over", study, "--to", "Safety", "--reason", "Not ours to decide")[1]
+    assert workbench("run", study, "--json")[1]["outcome"] == "handed_over"
+    assert workbench("withdraw", study, 1, "--reason", "Handed back")[0] == 0
+    assert workbench("run", study, "--json")[1]["outcome"] == "paradox"
+
+
+def test_listing_decisions_writes_nothing(workbench, study):
+    assert workbench("decisions", study)[:2] == (0, "No decision has been recorded.\n")
+    assert not audit_path(study).exists()

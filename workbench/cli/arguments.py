@@ -43,6 +43,11 @@ def add_with_decisions(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--with-decisions", action="store_true", help="apply the overrides in the study's audit file")
 
 
+def add_reason(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
+    parser.add_argument("--by", metavar="NAME", help="who decides (default: the user of this computer)")
+
+
 def add_time_limit(parser: argparse.ArgumentParser, default: float) -> None:
     parser.add_argument(
         "--time-limit", metavar="S", type=_seconds, default=default, help=f"seconds to spend (default {default:g})"
@@ -86,7 +91,7 @@ def open_workspace(path: Path, *, read_only: bool = False) -> Workspace:
 
 def _warn_of_suspensions(overrides: Iterable[Override]) -> None:
     for number in dict.fromkeys(override.decision for override in overrides if override.standing == "suspended"):
-        warn(f"Decision {number} is suspended, since its term was edited: confirm it in the window, or relax again.")
+        warn(f"Decision {number} is suspended, since its term was edited: confirm or withdraw it, or relax again.")
 
 
 def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from workbench.cli import exits
-from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
+from workbench.cli.arguments import Commands, add_command, add_json, add_reason, add_study, open_workspace
 from workbench.cli.output import print_json, say, warn
 
 _VERDICTS = {
@@ -19,8 +19,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "relax", "Relax requirements, and record who decided and why.", _relax)
     add_study(parser)
     parser.add_argument("changes", metavar="NAME=VALUE", nargs="+", help="a new value, or CONSTRAINT:waive")
-    parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
-    parser.add_argument("--by", metavar="NAME", help="who decides (default: the user of this computer)")
+    add_reason(parser)
     parser.add_argument("--partial", action="store_true", help="apply it even if a paradox remains")
     parser.add_argument("--expires", metavar="DATE", type=_expiry, help="when it lapses: 2030-01-31, or 30d")
     add_json(parser)
