@@ -1,3 +1,4 @@
+import itertools
 import math
 import random
 from fractions import Fraction
@@ -7,7 +8,7 @@ import pytest
 from tests.negotiation.studies import PATIENCE, case, menu_of, of_kind, study_of
 from workbench.negotiation.builder import build_menu, change_margin
 from workbench.negotiation.ranking import rank
-from workbench.solver.conflicts import find_conflicts
+from workbench.solver.conflicts import Conflict, Conflicts, find_conflicts
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
 from workbench.study.changes import Term, apply_changes
@@ -164,3 +165,17 @@ def test_a_cost_that_depends_on_the_design_is_that_of_the_cheapest_one():
     )
     option = menu_of(study).option("high")
     assert (option.smallest.cost, option.recommended.cost) == pytest.approx((23, 24), rel=2e-3)
+
+
+def test_a_conflict_search_that_ended_before_any_correction_still_leaves_a_waiver():
+    names = [f"x{position}" for position in range(6)]
+    links = {f"after_{first}": f"{second} >= {first} + step" for first, second in itertools.pairwise(names)}
+    study = study_of(
+        parameters={"step": 1, "deadline": 4},
+        variables={name: {"range": [0, 100]} for name in names},
+        constraints={**links, "on_time": "x5 <= deadline"},
+    )
+    menu = build_menu(study, Conflicts((Conflict(tuple(study.constraints), minimal=False),)), time_limit=PATIENCE)
+    waivers = of_kind(menu, "waive")
+    assert "Waive on_time" in [option.title for option in waivers]
+    assert all(accepts(apply_changes(study, each.smallest_changes), each.smallest.design) for each in waivers)

@@ -12,7 +12,7 @@ from workbench.negotiation.joint import necessary_joints, shared_joint
 from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind, list_names
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
-from workbench.solver.conflicts import Conflicts, find_conflicts, provable
+from workbench.solver.conflicts import Conflicts, find_conflicts, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
@@ -27,6 +27,7 @@ LARGE = 500
 """Constraints."""
 MOST_RANGES = 6
 MOST_WAIVERS = 6
+MOST_GUESSES = 3
 MOST_EXPLAINED = 12
 
 HAND_OVER = Option(
@@ -189,7 +190,8 @@ class _Builder:
         study = self._study
         kept = {name for name in self._names if study.constraints[name].severity == "fatal"}
         kept |= {term.target for term in self._pinned if term.kind == "waive"}
-        for correction in [names for names in self._conflicts.corrections if kept.isdisjoint(names)][:MOST_WAIVERS]:
+        known = [names for names in self._conflicts.corrections if kept.isdisjoint(names)]
+        for correction in known[:MOST_WAIVERS] or self._likely_corrections(kept):
             terms = [Term("waive", name) for name in correction]
             rest = [name for name in self._names if name not in correction]
             changes = [Change(term, None) for term in terms]
@@ -197,6 +199,20 @@ class _Builder:
             if design is not None:
                 given = [concession(study, term) for term in terms]
                 yield make_option(study, "waive", given, design, range(len(self._conflicts.found)))
+
+    def _likely_corrections(self, kept: Collection[str]) -> Iterator[tuple[str, ...]]:
+        """Sets worth a try where the search for conflicts ended before it had a correction, as after a very long one.
+
+        Each takes a constraint from every known conflict, so it is minimal if the rest has a design. A limit on one
+        variable is likelier to do than a link among several.
+        """
+        if self._conflicts.complete:
+            return
+        hitters = hitting_sets(frozenset(each.constraints).difference(kept) for each in self._conflicts.found)
+        hitters.sort(key=lambda names: (len(names), sum(len(self._study.variables_of(name)) for name in names)))
+        for hitter in hitters[:MOST_GUESSES]:
+            if not self._effort.spent:
+                yield tuple(name for name in self._names if name in hitter)
 
     def _freedoms(self, singles: Sequence[Option]) -> Iterator[Option]:
         """A parameter that ends the paradox when it is changed also does when the design may choose it."""
