@@ -146,7 +146,7 @@ class Evaluator:
             case tree.Attribute(variable, _, values):
                 index = self._name(variable)
                 if index.q != 1 or not 0 <= index < len(values):
-                    raise Undefined(f"{variable} is not one of its choices")
+                    raise Undefined(f"one of the choices of {variable}")
                 return reals.in_si(values[int(index.p)].number, values[int(index.p)].unit)
         assert isinstance(node, tree.Lookup)
         return self.value(self._segment(node))

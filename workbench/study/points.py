@@ -48,7 +48,7 @@ class Points:
         elif name in self.design:
             value = self.design[name]
         else:
-            raise Undefined(f"no value for {name}")
+            raise Undefined(f"a value for {name}")
         if isinstance(value, Quantity):
             return Number(value.number, value.unit)
         return Number(Fraction(value), study.variables[name].unit)
