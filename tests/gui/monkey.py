@@ -134,7 +134,9 @@ class Monkey:
         time.sleep(0.003)
 
     def _top(self):
-        others = (w for w in QApplication.topLevelWidgets() if w.isVisible() and w.inherits("QDialog"))
+        windows = (window for window in QApplication.topLevelWindows() if window.isVisible())
+        shown = (QWidget.find(window.winId()) for window in windows if window.type() != Qt.WindowType.ToolTip)
+        others = (widget for widget in shown if widget not in (None, self.shell.window))
         return QApplication.activePopupWidget() or QApplication.activeModalWidget() or next(others, self.shell.window)
 
     def _escape(self):

@@ -46,11 +46,11 @@ def headline_of(snapshot: Snapshot, solving: bool = False) -> Headline:
     if analysis is None and solving:
         return Headline("neutral", "clock", "Solving…", "Looking for a design, or a proof that none exists.")
     if analysis is None:
-        return Headline("neutral", "circle", "No verdict yet", "Press Step or Run to solve the study.")
+        return Headline("neutral", "circle", "No verdict yet", _next(snapshot, "Press Step or Run to solve the study."))
     if analysis.verdict == "undecided" or run.outcome == "undecided":
         why = analysis.note if analysis.verdict == "undecided" else run.message
         return Headline("warn", "question", "Undecided: neither a design nor a proof was found", why)
-    advice = _progress(snapshot) or "Press Run to reach one, Step to watch each move, or type or drag your own."
+    advice = _next(snapshot, "Press Run to reach one, Step to watch each move, or type or drag your own.")
     return Headline("info", "design", f"Feasible: a design exists that meets {_scope(snapshot)}", advice)
 
 
@@ -79,13 +79,16 @@ def _paradox(snapshot: Snapshot, conflicts: tuple[tuple[str, ...], ...]) -> Head
     elif snapshot.run.outcome == "paradox":
         detail = "Proved within the variables' ranges. A person must decide what gives."
     else:
-        detail = _progress(snapshot) or "Proved within the variables' ranges. Step to see why, or Run to the ways out."
+        detail = _next(snapshot, "Proved within the variables' ranges. Step to see why, or Run to the ways out.")
     return Headline("fail", "scales", text, detail)
 
 
-def _progress(snapshot: Snapshot) -> str:
-    latest = snapshot.timeline[-1] if snapshot.timeline and snapshot.run.steps else None
-    return "" if latest is None else (f"Step {latest.step}. " if latest.step else "") + latest.sentence
+def _next(snapshot: Snapshot, advice: str) -> str:
+    """What happened last or, before the first step, what to do."""
+    if not (snapshot.timeline and snapshot.run.steps):
+        return "The run has not started." if snapshot.read_only else advice
+    latest = snapshot.timeline[-1]
+    return f"Step {latest.step}. {latest.sentence}" if latest.step else latest.sentence
 
 
 def _scope(snapshot: Snapshot) -> str:
