@@ -13,6 +13,7 @@ from typing import Any
 
 from workbench.cli import commands, exits
 from workbench.cli.output import prepare_streams, say, warn
+from workbench.simulators import child
 
 _DESCRIPTION = """\
 Find a design that meets every requirement, or prove that none exists and negotiate a way out.
@@ -21,9 +22,12 @@ _EXIT_CODES = "exit codes: 0 feasible, passed or converged; 1 paradox or failed;
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words == [child.FLAG]:
+        return child.serve()
     prepare_streams()
     try:
-        arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+        arguments = _parse(words)
         code: int = arguments.handler(arguments)
         if sys.stdout:
             sys.stdout.flush()

@@ -23,8 +23,14 @@ def tool_file_names(study: Study, simulator: Simulator) -> tuple[str, ...]:
     return tuple(filter(None, names))
 
 
+def named_files(study: Study, simulator: Simulator) -> tuple[str, ...]:
+    """Those, and any file elsewhere that an argument names by its full path, such as a shared script."""
+    elsewhere = [word for word in simulator.command[1:] if Path(word).is_absolute() and _is_file(Path(word))]
+    return (*tool_file_names(study, simulator), *elsewhere)
+
+
 def tool_files(study: Study, simulator: Simulator) -> dict[str, Item]:
-    return {f"file:{name}": _file_item(_folder(study) / name) for name in tool_file_names(study, simulator)}
+    return {f"file:{name}": _file_item(_folder(study) / name) for name in named_files(study, simulator)}
 
 
 def tool_version(study: Study, simulator: Simulator) -> Item:

@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from workbench.formulas.quantity import Quantity
 from workbench.loop.proposers import Interruption
-from workbench.loop.state import Analysis
+from workbench.loop.state import Analysis, RunState
 from workbench.loop.wording import listed
 from workbench.solver.conflicts import find_conflicts
 from workbench.solver.results import Answer
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
-from workbench.study.assertions import accepts, assess
+from workbench.study.assertions import Measured, accepts, assess, values_at
 from workbench.study.findings import Assessment
-from workbench.study.model import Design, Simulator, Study
-
-Measured = Callable[[Simulator, Mapping[str, Quantity]], Mapping[str, Quantity]]
+from workbench.study.model import Design, Study
 
 VERDICT_SECONDS = 30.0
 STEP_SECONDS = 3.0
 
 
 class Search:
-    """Finds designs with the solver, which cannot see inside a simulator: override `find` to search through one.
+    """Finds designs with the solver, which cannot see inside a simulator: ToolSearch searches through one.
 
     A cancelled search raises Interruption, so that no step is built on half an answer.
     """
@@ -50,6 +47,10 @@ class Search:
         miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
         return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}")
 
+    def prepare(self, analysis: Analysis, state: RunState, again: bool = False) -> Analysis:
+        """The analysis with whatever outside tools can add to it, now that the engineer has asked for a step."""
+        return analysis
+
     def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
         """A full design that has the fixed values and meets the constraints. Each start is tried as it is first."""
         candidates = [{**start, **fixed} for start in starts]
@@ -60,6 +61,9 @@ class Search:
 
     def assess(self, design: Design, constraints: Iterable[str] | None = None) -> Assessment:
         return assess(self.study, design, None if constraints is None else tuple(constraints), self.measured)
+
+    def values(self, design: Design) -> Mapping[str, float | None]:
+        return values_at(self.study, design, measured=self.measured)
 
     def accepts(self, design: Design, constraints: Sequence[str]) -> bool:
         """Whether the design is known to pass. A guess is never worth a simulation, so none is run."""

@@ -11,7 +11,6 @@ from workbench.loop.schedule import unlocked
 from workbench.loop.search import Search
 from workbench.loop.state import SETTLED, Analysis, RunState
 from workbench.solver.results import Answer
-from workbench.study.assertions import values_at
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 
@@ -78,14 +77,16 @@ class Situation:
         """Check the wanted constraints that have no finding yet, and every finding that the design outdates."""
         known = self.state.findings
         moved = {name for name, value in design.items() if value != self.state.design[name]}
-        names = [name for name in wanted if name not in known]
+        # A tool's result also rests on its files, on trust and on the gate. Asking again costs only a look-up.
+        names = [name for name in wanted if name not in known or self.study.needs_simulator(name)]
         names += [name for name in known if not moved.isdisjoint(self.study.variables_of(name))]
         return self.search.assess(design, dict.fromkeys(names)).findings if names else {}
 
     def outputs_at(self, design: Design) -> Mapping[str, float | None]:
-        """The derived values that differ from the recorded ones."""
-        values, known = values_at(self.study, design), self.state.outputs
-        return {n: values.get(n) for n in self.study.derived if n not in known or known[n] != values.get(n)}
+        """The derived and simulated values that differ from the recorded ones."""
+        values, known = self.search.values(design), self.state.outputs
+        names = (*self.study.derived, *self.study.simulated)
+        return {n: values.get(n) for n in names if n not in known or known[n] != values.get(n)}
 
     def news(self, witness: Design | None) -> Design:
         """The part of a witness that the state does not have yet."""

@@ -34,6 +34,14 @@ ENGINEER = "engineer"
 
 
 @dataclass(frozen=True, slots=True)
+class Sample:
+    """A design that was tried through the simulators."""
+
+    design: Design
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Analysis:
     """The solver's verdict on the whole study."""
 
@@ -45,6 +53,7 @@ class Analysis:
     """For a paradox, the blocking constraints outside every conflict."""
     note: str = ""
     """Why it is undecided, or that the conflicts may be incomplete."""
+    samples: tuple[Sample, ...] = ()
 
     @property
     def conflicting(self) -> frozenset[str]:

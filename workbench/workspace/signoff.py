@@ -15,12 +15,14 @@ from workbench.ledger.records import START, Record
 from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
 from workbench.ledger.team import same_name
 from workbench.ledger.times import show_time
+from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.model import Design
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
 from workbench.workspace.governance_view import Governance, Matter, governance_of
 from workbench.workspace.relaxing import person
+from workbench.workspace.simulators import bench_for
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
@@ -82,10 +84,12 @@ def summarise(workspace: Workspace) -> Summary:
     )
 
 
-def recheck(workspace: Workspace) -> tuple[str, ...]:
+def recheck(workspace: Workspace, watch: Watch | None = None) -> tuple[str, ...]:
     """Check what lacks fresh evidence and nothing else, and name what was checked."""
     at = _Position(caught_up(workspace))
-    found = record_evidence(at.ledger.study, at.ledger.design, at.records, workspace.measured, at.distrust)
+    study, design = at.ledger.study, at.ledger.design
+    bench = bench_for(study, watch or Watch())
+    found = bench.settle(lambda measured: record_evidence(study, design, at.records, measured, at.distrust))
     written = {record.number for record in workspace.append(found)}
     after = _Position(workspace).ledger.obligations
     return tuple(name for name, each in after.items() if each.record and each.record.number in written)

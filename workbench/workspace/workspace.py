@@ -17,9 +17,10 @@ from workbench.ledger.times import now, stamp
 from workbench.loop import asserting, endings, locking, runner
 from workbench.loop.graph import adopt, build_graph
 from workbench.loop.proposers import Budget, Interruption, Proposer
-from workbench.loop.search import VERDICT_SECONDS, Measured, Search
+from workbench.loop.search import VERDICT_SECONDS, Search
 from workbench.loop.situation import Situation
 from workbench.loop.state import ENDINGS, ENGINEER, Analysis, Outcome, Proposal, Step
+from workbench.loop.tool_search import MAX_RUNS, ToolSearch
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
@@ -35,6 +36,7 @@ from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
 from workbench.workspace.policy import admit
 from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
+from workbench.workspace.simulators import attestations, bench_for
 from workbench.workspace.snapshot import Snapshot
 
 _UNWATCHED = Watch()
@@ -51,13 +53,10 @@ class Workspace:
         self.audit_path = audit_path(path) if path else None
         self.on_change: Callable[[Snapshot], None] | None = None
         """Called on the commanding thread after each change."""
-        self.measured: Measured | None = None
-        """Runs the study's simulators. Without it, a constraint that needs one gives an error."""
         self.time_limit = VERDICT_SECONDS
         """Seconds that the solver may spend on a verdict."""
-        self.search_for: Callable[[Study, Watch], Search] = lambda study, watch: Search(
-            study, self.measured, self.time_limit, watch
-        )
+        self.max_runs = MAX_RUNS
+        """Simulator runs that one command may spend on searching."""
         self._turn = threading.RLock()
         self._journal = Journal(study, self.audit_path, read_only, self._show)
 
@@ -100,14 +99,22 @@ class Workspace:
 
     # The run
 
+    def search_for(self, study: Study, watch: Watch) -> Search:
+        if not study.simulators:
+            return Search(study, None, self.time_limit, watch)
+        attested = attestations(study, self.records)
+        return ToolSearch(study, bench_for(study, watch), attested, self.time_limit, watch, self.max_runs)
+
     def solve(self, menu: bool = False, watch: Watch = _UNWATCHED, again: bool = False) -> Snapshot:
         """Find the verdict, and a paradox's menu if it is asked for or the run has reached it. Writes nothing.
 
-        With `again`, an undecided verdict is tried anew, as after raising `time_limit`.
+        With `again`, an undecided verdict is tried anew, as after raising `time_limit`, and through simulators too.
         """
         with self._turn, contextlib.suppress(Interruption):
             self._expire()
-            self._analysis(self.search_for(self.snapshot.study, watch), again)
+            self._analysis(search := self.search_for(self.snapshot.study, watch), again)
+            if again:
+                self._prepare(search, again)
             if menu or self.snapshot.run.outcome == "paradox":
                 self._offer_menu(watch)
         return self.snapshot
@@ -271,9 +278,15 @@ class Workspace:
             self._journal.note(analysis := search.analyse())
         return analysis
 
-    def _situation(self, watch: Watch) -> Situation:
+    def _prepare(self, search: Search, again: bool = False) -> Analysis:
+        before = self._analysis(search)
+        if (analysis := search.prepare(before, self.snapshot.run, again)) != before:
+            self._journal.note(analysis)
+        return analysis
+
+    def _situation(self, watch: Watch, stepping: bool = False) -> Situation:
         search = self.search_for(self.snapshot.study, watch)
-        analysis = self._analysis(search)
+        analysis = self._prepare(search) if stepping else self._analysis(search)
         return Situation(self.snapshot.study, self.snapshot.graph, analysis, self.snapshot.run, search)
 
     def _surveyed(self, watch: Watch) -> Situation:
@@ -293,7 +306,7 @@ class Workspace:
 
     def _take(self, steps: Callable[[Situation], Iterable[Step]], watch: Watch) -> None:
         try:
-            situation = self._situation(watch)
+            situation = self._situation(watch, stepping=True)
         except Interruption as interruption:
             self._journal.commit(endings.stop(self.snapshot.run, None, interruption.outcome, str(interruption)))
             return
@@ -302,7 +315,7 @@ class Workspace:
             watch.report(Progress(f"Step {self.snapshot.run.steps}"))
         run = self.snapshot.run
         if run.outcome == "converged":
-            self.append(record_evidence(situation.study, run.design, self.records(), self.measured))
+            self.append(record_evidence(situation.study, run.design, self.records(), bench_for(situation.study)))
         elif run.outcome == "paradox" and not self.snapshot.menu and (menu := self._build_menu(watch)):
             self._journal.commit(Offer(menu))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from functools import partial
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
@@ -20,8 +21,10 @@ from workbench.cli.output import design_json, print_json, print_table, say
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from pathlib import Path
 
     from workbench.formulas.quantity import Quantity
+    from workbench.study.assertions import Measured
     from workbench.study.findings import Assessment, Finding
     from workbench.study.model import Study
 
@@ -36,14 +39,13 @@ def register(commands: Commands) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from workbench.study.assertions import assess
     from workbench.study.values import parse_setting, with_values
 
     study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
     if others := {name: text for name, text in values.items() if name not in study.variables}:
         study = with_values(study, others)
     design = {name: parse_setting(study, name, text) for name, text in values.items() if name in study.variables}
-    assessment = assess(study, design)
+    assessment, known = _assess(study, design, arguments.study)
     if arguments.json:
         print_json(
             {
@@ -54,8 +56,23 @@ def _check(arguments: argparse.Namespace) -> int:
             }
         )
     else:
-        _tell(study, design, assessment, arguments.trace)
+        _tell(study, design, assessment, arguments.trace, known)
     return exits.PASSED if assessment.passed else exits.FAILED
+
+
+def _assess(study: Study, design: Mapping[str, Quantity], path: Path) -> tuple[Assessment, Measured | None]:
+    """The assessment, and the simulators' results behind it."""
+    from workbench.study.assertions import assess
+
+    if not study.simulators:
+        return assess(study, design), None
+    from workbench.ledger import audit
+    from workbench.study.ordering import assess_in_order
+    from workbench.workspace.simulators import attestations, bench_for
+
+    bench, numbers = bench_for(study), {name: value.to(study.unit_of(name)) for name, value in design.items()}
+    attested = partial(attestations(study, lambda: audit.read(audit.audit_path(path)).records), numbers)
+    return bench.settle(lambda measured: assess_in_order(study, design, None, measured, attested)), bench.known
 
 
 def _finding_json(finding: Finding) -> dict[str, object]:
@@ -66,14 +83,16 @@ def _finding_json(finding: Finding) -> dict[str, object]:
     return entry | {"message": finding.message} if finding.message else entry
 
 
-def _tell(study: Study, design: Mapping[str, Quantity], assessment: Assessment, traced: bool) -> None:
+def _tell(
+    study: Study, design: Mapping[str, Quantity], assessment: Assessment, traced: bool, known: Measured | None
+) -> None:
     from workbench.loop.wording import describe_range, listed
     from workbench.study.assertions import trace
 
     print_table(((f.status, name, _detail(study, f)) for name, f in assessment.findings.items()), indent=0)
     for name in assessment.unmet if traced else ():
         say(f"\n{name}: {study.constraints[name].assertion}")
-        lines = trace(study, design, name, assessment.findings[name].scenario)
+        lines = trace(study, design, name, assessment.findings[name].scenario, known)
         print_table((line.name, line.shown, line.formula) for line in lines)
     say()
     for name in assessment.out_of_range:

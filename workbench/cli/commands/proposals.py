@@ -81,9 +81,10 @@ def _review(arguments: argparse.Namespace) -> int:
 
 def _release(arguments: argparse.Namespace) -> int:
     from workbench.workspace.governance import release
+    from workbench.workspace.simulators import bench_for
 
     with open_workspace(arguments.study, read_only=True) as workspace:
-        made = release(workspace.snapshot.written, workspace.measured).body
+        made = release(workspace.snapshot.written, bench_for(workspace.snapshot.written)).body
     examples = f"Examples that passed: {made.examples}." if made.examples else "The study has no examples."
     say(f"Release {made.number} is frozen, with the hash {made.hash}.\n{examples}")
     return exits.PASSED

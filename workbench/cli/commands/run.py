@@ -28,7 +28,14 @@ def register(commands: Commands) -> None:
     parser.add_argument("--model", metavar="NAME", help="the model's name there")
     parser.add_argument("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
     parser.add_argument("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
+    parser.add_argument("--max-runs", metavar="N", type=_count, help="simulator runs to search with (default 120)")
     add_json(parser)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -36,7 +43,8 @@ def _run(arguments: argparse.Namespace) -> int:
 
     drive = _driver(arguments)
     with open_workspace(arguments.study) as workspace, watching() as watch:
-        if arguments.restart or workspace.snapshot.run.outcome == "undecided":
+        workspace.max_runs = arguments.max_runs or workspace.max_runs
+        if arguments.restart or workspace.snapshot.run.outcome == "undecided" or _tools_changed(workspace):
             workspace.reset()
         first = workspace.snapshot.run.steps
         if not arguments.json:
@@ -55,6 +63,7 @@ def _run(arguments: argparse.Namespace) -> int:
                 "design": design_json(snapshot.study, design),
                 "steps": run.steps,
                 "message": run.message,
+                "note": snapshot.analysis.note if snapshot.analysis else "",
                 "conflicts": snapshot.analysis.conflicts if snapshot.analysis else (),
                 "held": [name for name in snapshot.study.constraints if name in run.held],
                 "locked": design_json(snapshot.study, {name: lock.value for name, lock in run.locks.items()}),
@@ -67,9 +76,20 @@ def _run(arguments: argparse.Namespace) -> int:
             print_design(snapshot.study, design)
         elif run.outcome == "paradox":
             say("A person must decide: 'workbench solve' lists the ways out, and 'workbench relax' takes one.")
-        elif snapshot.analysis and snapshot.analysis.note:
+        elif snapshot.analysis and snapshot.analysis.note and (run.ended or not snapshot.study.simulators):
             say(snapshot.analysis.note)
     return {"converged": exits.PASSED, "paradox": exits.FAILED}.get(run.outcome or "", exits.UNFINISHED)
+
+
+def _tools_changed(workspace: Workspace) -> bool:
+    """Whether the run converged on results that a simulator might no longer give."""
+    study = workspace.snapshot.study
+    if not study.simulators or workspace.snapshot.run.outcome != "converged":
+        return False
+    from workbench.workspace.signoff import summarise
+
+    obligations = summarise(workspace).obligations
+    return any(study.needs_simulator(name) and obligations[name].state != "satisfied" for name in study.blocking)
 
 
 def _driver(arguments: argparse.Namespace) -> Callable[[Workspace, Watch], str]:

@@ -19,6 +19,7 @@ from workbench.ledger.times import show_time
 from workbench.workspace import governance
 from workbench.workspace.governance_view import Matter, ReleaseState, Standing
 from workbench.workspace.signoff import as_seen, caught_up, request_approvals
+from workbench.workspace.simulators import bench_for
 from workbench.workspace.workspace import Workspace
 
 _RELEASES: Mapping[ReleaseState, tuple[str, Tone, str]] = {
@@ -141,7 +142,8 @@ class ProposalsPage(QWidget):
         form = Form(self, self._session, "Release the study", text, "Run examples and release")
 
         def work(workspace: Workspace) -> str:
-            made = governance.release(as_seen(workspace, reading.snapshot).snapshot.written, workspace.measured).body
+            written = as_seen(workspace, reading.snapshot).snapshot.written
+            made = governance.release(written, bench_for(written)).body
             return f"Release {made.number} is frozen. Examples that passed: {made.examples}."
 
         form.accepted.connect(self._feed.refresh)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from workbench.gui import icons, kit
+from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.matrix import MatrixPage
@@ -85,7 +86,7 @@ class SignOffView(QWidget):
             said = f"Re-checked {join_some(names).replace(';', ',')}." if names else "Nothing could be re-checked."
             self._session.notified.emit(said, "info")
 
-        self._session.command("Re-checking", lambda workspace, job: recheck(workspace), done)
+        self._session.command("Re-checking", lambda workspace, job: recheck(workspace, watch_of(job)), done)
 
     def _refresh(self) -> None:
         reading = self.feed.reading

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from functools import partial
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from workbench.formulas.errors import FormulaError, quoted
@@ -80,9 +82,11 @@ def read_simulator(entry: Fields) -> Simulator:
             raise entry.error(f"{quoted(name)} cannot be used in a formula. Use letters, digits and _.", "outputs")
         output = entry.inner(node).expect("unit", "key", "pattern", short="unit")
         unit = output.optional("unit", parse_unit) or ONE
-        outputs[name] = SimulatorOutput(unit, output.text("key"), output.text("pattern"))
+        outputs[name] = SimulatorOutput(unit, output.text("key"), output.optional("pattern", _pattern) or "")
     if not outputs:
         raise entry.error("'outputs' must name each result with its unit.", "outputs")
+    options = {name: entry.parsed(node, "options", str) for name, node in entry.pairs("options").items()}
+    _check_keys_of_kind(entry, options, outputs.values())
     return Simulator(
         name=entry.name,
         text=entry.text("text"),
@@ -95,8 +99,38 @@ def read_simulator(entry: Fields) -> Simulator:
         template=entry.text("template"),
         files=entry.each("files", str),
         timeout=entry.optional("timeout", _seconds) or 60.0,
-        options={name: entry.parsed(node, "options", str) for name, node in entry.pairs("options").items()},
+        options=options,
     )
+
+
+def _check_keys_of_kind(entry: Fields, options: Mapping[str, str], outputs: Collection[SimulatorOutput]) -> None:
+    if entry.has("command"):
+        known = ["environment", "result"]
+    elif entry.has("fmu"):
+        known = ["environment", "stop_time", "step", *(f"input.{name}" for name in entry.pairs("inputs"))]
+    else:
+        known = list(options)
+    for name, value in options.items():
+        entry.parsed(Text(entry.line, name), "options", lambda n: require_known(n, known, "an option of this tool"))
+        if entry.has("fmu") and name in ("stop_time", "step"):
+            entry.parsed(Text(entry.line, value), "options", lambda t: convert(parse_quantity(t), parse_unit("s")))
+    if not entry.has("command") and any(output.pattern for output in outputs):
+        raise entry.error("Only a command's outputs are found by a pattern. Use 'key'.", "outputs")
+    if PureWindowsPath(entry.text("template")).anchor:
+        raise entry.error("Give the template's path from the study's folder.", "template")
+    result = PureWindowsPath(options.get("result", "") if entry.has("command") else "")
+    if result.anchor or ".." in result.parts:
+        raise entry.error("'result' must name a file within the tool's working folder.", "options")
+
+
+def _pattern(text: str) -> str:
+    try:
+        pattern = re.compile(text)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise FormulaError(f"The pattern is not a regular expression: {error}.") from None
+    if not pattern.groups or pattern.groupindex.get("unit") == 1:
+        raise FormulaError(r"The pattern's first brackets must hold the number, as in 'gain = (\S+)'.")
+    return text
 
 
 def check_simulator_inputs(entry: Fields, simulator: Simulator, units: Mapping[str, Unit]) -> None:

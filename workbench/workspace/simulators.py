@@ -1,0 +1,69 @@
+"""A study's outside tools: how each stands with this user, and the bench on which the trusted ones run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from workbench.ledger.obligations import Ledger
+from workbench.ledger.records import Record
+from workbench.ledger.tools import named_files
+from workbench.simulators.bench import Bench
+from workbench.simulators.runs import Interrupted, interrupted
+from workbench.simulators.tools import Tool, identify
+from workbench.simulators.trust import doubt
+from workbench.solver.watch import Watch
+from workbench.study.model import Design, Simulator, Study
+from workbench.workspace.governance_view import governance_of
+
+_UNWATCHED = Watch()
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    tool: Tool
+    doubt: str
+    """Why it is not trusted."""
+    interrupted: tuple[Interrupted, ...]
+
+    @property
+    def state(self) -> str:
+        if self.tool.fault:
+            return "unavailable"
+        return "untrusted" if self.doubt else "unknown_result" if self.interrupted else "trusted"
+
+    @property
+    def sentences(self) -> tuple[str, ...]:
+        found = [f"It cannot run: {self.tool.fault}."] * bool(self.tool.fault)
+        found += [f"It may not run: {self.doubt}."] * bool(self.doubt and not self.tool.fault)
+        found += [f"The result of {run.description} is unknown: it was interrupted." for run in self.interrupted]
+        return tuple(found)
+
+
+def standings(study: Study) -> tuple[Standing, ...]:
+    """It reads files, and runs nothing."""
+    tools = [_identify(study, simulator) for simulator in study.simulators.values()]
+    return tuple(Standing(tool, doubt(tool), interrupted(tool)) for tool in tools)
+
+
+def bench_for(study: Study, watch: Watch = _UNWATCHED) -> Bench:
+    """The study's `measured`, for one command. Its `known` gives results without starting anything."""
+    return Bench(partial(_identify, study), watch.cancelled)
+
+
+def attestations(study: Study, records: Callable[[], Sequence[Record]]) -> Callable[[Design, str], bool]:
+    """Whether the ledger lets tools run, at a design, after a requirement in words."""
+
+    def attested(design: Design, name: str) -> bool:
+        governance = governance_of(study)
+        ledger = Ledger(study, design, records(), governance.distrust if governance else lambda _: "")
+        return ledger.obligations[name].opens_gate
+
+    return attested
+
+
+def _identify(study: Study, simulator: Simulator) -> Tool:
+    path = study.path or Path("untitled.yaml")
+    return identify(simulator, path.parent.resolve() / path.name, named_files(study, simulator))
