@@ -23,3 +23,7 @@ def test_brackets_and_signs_keep_the_formulas_meaning(formula, reading):
 def test_an_image_needs_no_font():
     svg = to_svg(parse("if(x > 1, sqrt(a) / 2, 0)"), colour="#123456")
     assert "<path" in svg and "#123456" in svg and "<text" not in svg
+
+
+def test_a_formula_too_deep_to_set_quickly_is_an_ellipsis():
+    assert to_mathml(parse("1 / (1 + " * 15 + "x" + ")" * 15)) == '<math display="block"><mo>…</mo></math>'

@@ -36,7 +36,7 @@ def random_edit(data, draft):
     sheet = SHEETS[data.draw(st.sampled_from(sorted(SHEETS)))]
     keys = [row.key for row in sheet.rows(draft.document, {})]
     key = data.draw(st.sampled_from([None, *keys]))
-    columns = st.integers(0, len(sheet.columns(draft.document)) - 1)
+    columns = st.integers(0, len(sheet.columns(draft.document, {})) - 1)
     action = data.draw(st.sampled_from(["type", "type", "paste", "delete", "undo", "redo"]))
     with suppress(EditError):
         if action == "type":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 import unicodedata
 from functools import lru_cache
@@ -15,16 +16,17 @@ _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθκμνξρστφχψω"} | {"lambda": "λ"}
+_MINUS = '<mo form="prefix">−</mo>'
 _THIN, _WIDE = '<mspace width="0.2em"/>', '<mspace width="0.5em"/>'
-_LONGEST = 400
+_MOST_EFFORT = 6000
 # ziamath keeps its settings and its font's file position in globals.
 _LOCK = threading.Lock()
 
 
 def to_mathml(expression: Expression) -> str:
-    """A formula too long to read at a glance is set as an ellipsis."""
-    too_long = any(count > _LONGEST for count, _ in enumerate(tree.walk(expression)))
-    return f'<math display="block">{_operator("…") if too_long else _set(expression)[0]}</math>'
+    """A formula too long or too deeply nested to read at a glance is set as an ellipsis."""
+    markup = _set(expression)[0]
+    return f'<math display="block">{markup if _effort(markup) <= _MOST_EFFORT else _operator("…")}</math>'
 
 
 def to_svg(expression: Expression, size: int = 16, colour: str = "#000") -> str:
@@ -42,7 +44,20 @@ def _draw(mathml: str, size: int, colour: str) -> str:
         return str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor={quoteattr(colour)} ", 1), size=size).svg())
 
 
+def _effort(markup: str) -> int:
+    """ziamath lays out everything in a group twice, so its time doubles with each level. Hence groups are few."""
+    depth = effort = 0
+    for closing, tag in re.findall(r"<(/?)(\w+)", markup):
+        depth += (tag in ("mrow", "msqrt", "mtd")) * (-1 if closing else 1)
+        effort += 0 if closing else 1 << depth
+    return effort
+
+
 def _row(*parts: str) -> str:
+    return "".join(parts)
+
+
+def _group(*parts: str) -> str:
     return f"<mrow>{''.join(parts)}</mrow>"
 
 
@@ -55,7 +70,10 @@ def _upright(text: str) -> str:
 
 
 def _fenced(inner: str, pair: str = "()") -> str:
-    return _row(_operator(pair[0]), inner, _operator(pair[1]))
+    tall = "<mfrac>" in inner or "<mtable" in inner
+    ends = zip(("prefix", "postfix"), pair, strict=True)
+    opening, closing = (f'<mo form="{form}" stretchy="{str(tall).lower()}">{sign}</mo>' for form, sign in ends)
+    return (_group if tall else _row)(opening, inner, closing)
 
 
 def _operand(node: Expression, level: int) -> str:
@@ -90,7 +108,7 @@ def _product(node: tree.Product) -> tuple[str, int]:
         return _row(_operator("⋅").join(_operand(factor, level) for factor in factors) or "<mn>1</mn>")
 
     if -1 in node.powers:
-        return f"<mfrac>{side(1, _SUM)}{side(-1, _SUM)}</mfrac>", _FRACTION
+        return f"<mfrac>{_group(side(1, _SUM))}{_group(side(-1, _SUM))}</mfrac>", _FRACTION
     return side(1, _PRODUCT), _PRODUCT
 
 
@@ -126,16 +144,16 @@ def _set(node: Expression) -> tuple[str, int]:
         case tree.Attribute(variable, attribute):
             return _upright(f"{variable}.{attribute}"), _ATOM
         case tree.Negate(operand):
-            return _row(_operator("−"), _operand(operand, _PRODUCT)), _SUM
+            return _row(_MINUS, _operand(operand, _PRODUCT)), _SUM
         case tree.Sum(terms, signs):
-            pieces = [_operand(terms[0], _SUM)] if signs[0] > 0 else [_operator("−"), _operand(terms[0], _PRODUCT)]
+            pieces = [_operand(terms[0], _SUM)] if signs[0] > 0 else [_MINUS, _operand(terms[0], _PRODUCT)]
             for term, sign in zip(terms[1:], signs[1:], strict=True):
                 pieces += [_operator("+" if sign > 0 else "−"), _operand(term, _PRODUCT)]
             return _row(*pieces), _SUM
         case tree.Product():
             return _product(node)
         case tree.Power(base, exponent):
-            return f"<msup>{_operand(base, _ATOM)}{_set(exponent)[0]}</msup>", _POWER
+            return f"<msup>{_group(_operand(base, _ATOM))}{_group(_set(exponent)[0])}</msup>", _POWER
         case tree.Call(function, arguments):
             return _call(function, arguments), _ATOM
         case tree.Lookup(table, argument):
@@ -144,7 +162,7 @@ def _set(node: Expression) -> tuple[str, int]:
             when = _row(_upright("if"), _WIDE, _set(condition)[0])
             cases = ((_set(then)[0], when), (_set(otherwise)[0], _upright("otherwise")))
             rows = "".join(f"<mtr><mtd>{value}</mtd><mtd>{case}</mtd></mtr>" for value, case in cases)
-            return _row(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _COMPARE
+            return _group(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _COMPARE
         case tree.Compare(relation, left, right):
             return _row(_operand(left, _SUM), _operator(_RELATIONS[relation]), _operand(right, _SUM)), _COMPARE
         case tree.Not(tree.Compare("==", left, right)):

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workbench import files, locations
-from workbench.study.editing.document import EditError
+from workbench.study.editing.document import Document, EditError, text_of
 from workbench.workspace.draft import Draft
 
 FORMAT = 1
@@ -67,6 +67,12 @@ class Orphan:
     path: Path | None
     disk_digest: str
     text: str
+
+    @property
+    def title(self) -> str:
+        with suppress(EditError):
+            return text_of(Document(self.text).get("title")) or "A study"
+        return "A study"
 
     def recover(self) -> Draft:
         """The draft as it was. If its file has changed since, saving will say so."""

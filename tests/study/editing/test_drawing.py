@@ -1,9 +1,13 @@
 import math
 import random
+from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
+from workbench.formulas.arrays import slack
+from workbench.formulas.parser import parse
 from workbench.formulas.units import parse_unit
 from workbench.study.assertions import accepts
 from workbench.study.editing import shapes
@@ -43,6 +47,21 @@ def test_a_polygon_admits_exactly_the_points_inside_or_outside_it(units):
             for _ in range(25):
                 x, y = chance.uniform(-40, 40), chance.uniform(-40, 40)
                 assert accepts(study, {"x": Fraction(x), "y": Fraction(y)}) == (winds_round(corners, x, y) == keep_in)
+
+
+def test_spirals_combs_and_other_polygons_on_a_coarse_grid_keep_their_insides():
+    chance, axes = random.Random(1), [shapes.Axis(name, parse_unit("")) for name in "xy"]
+    x, y = (grid.ravel() for grid in np.meshgrid(np.arange(-1.137, 7, 0.5), np.arange(-1.271, 7, 0.5)))
+    for _ in range(20):
+        corners = [(Fraction(a), Fraction(b)) for a, b in ((0, 0), (6, 0), (3, 6))]
+        formula = ""
+        for _ in range(30):
+            at, corner = chance.randrange(len(corners)), (Fraction(chance.randrange(7)), Fraction(chance.randrange(7)))
+            with suppress(EditError):
+                formula = shapes.polygon(*axes, grown := [*corners[:at], corner, *corners[at:]], keep_in=True)
+                corners = grown
+        inside = [winds_round([(float(a), float(b)) for a, b in corners], *point) for point in zip(x, y, strict=True)]
+        assert (slack(parse(formula), {"x": x, "y": y}) > 0).tolist() == inside, corners
 
 
 @pytest.mark.parametrize("corners", [[(0, 0), (4, 4), (4, 0), (0, 4)], [(0, 0), (1, 1), (2, 2)]])

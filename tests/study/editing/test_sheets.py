@@ -39,7 +39,7 @@ DOCUMENT = Document(STUDY)
 
 def typed(section, key, title, text, document=DOCUMENT):
     sheet = SHEETS[section]
-    column = [column.title for column in sheet.columns(document)].index(title)
+    column = [column.title for column in sheet.columns(document, {})].index(title)
     return sheet.write(document, {}, [RowChange(key, {column: text})])
 
 

@@ -31,6 +31,7 @@ class Mathematics(QWidget):
         self._expression: Expression | None = None
         self._renderer = QSvgRenderer(self)
         self.svg = ""
+        self._stale = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         theme.on_change(self._typeset)
 
@@ -48,6 +49,7 @@ class Mathematics(QWidget):
             size *= min(1, (self.width() - 4) / size.width(), self.height() / size.height())
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setOpacity(0.25 if self._stale else 1)
                 self._renderer.render(painter, QRectF(2, (self.height() - size.height()) / 2, *size.toTuple()))
 
     def _typeset(self) -> None:
@@ -56,10 +58,11 @@ class Mathematics(QWidget):
             self._author.jobs.cancel("typeset", self)
             self._show("")
         else:
+            self._stale = True
             self._author.jobs.start("typeset", lambda job: to_svg(expression, 19, ink), self._show, owner=self)
 
     def _show(self, svg: str) -> None:
-        self.svg = svg
+        self.svg, self._stale = svg, False
         if svg:
             self._renderer.load(svg.encode())
         self.update()

@@ -40,7 +40,9 @@ PAGES = (
     PageKind("unchecked", "Unchecked", "comment", "Requirements in words alone. They take no part in the verdict."),
     PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
     PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
-    PageKind("cases", "Cases", "branch", "Operating conditions. A design must hold in each, and in the nominal one."),
+    PageKind(
+        "cases", "Cases", "branch", "Operating conditions. Constraints must hold in each, and in the nominal one."
+    ),
     PageKind("include", "Libraries", "book", "Shared files whose entries join this study's.", LibrariesPage),
     PageKind(
         "tasks",

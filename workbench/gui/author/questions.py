@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author import inputs
@@ -58,7 +58,7 @@ class RecoveryDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Recover unsaved work")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(560, min(170 + 70 * len(orphans), 520))
+        self.resize(560, min(140 + 70 * len(orphans), 520))
         self._recover, self._left = recover, len(orphans)
         cards = QWidget()
         cards.setLayout(kit.column(*map(self._card, orphans), kit.STRETCH))
@@ -68,6 +68,7 @@ class RecoveryDialog(QDialog):
         )
         later = kit.row(kit.STRETCH, kit.button("Later", self.reject))
         self.setLayout(kit.column(heading, words, (kit.scrolled(cards), 1), later, spacing=12, margins=20))
+        next(button for button in self.findChildren(QPushButton) if button.text() == "Recover").setFocus()
 
     def _card(self, orphan: Orphan) -> kit.Card:
         card = kit.Card()
@@ -83,7 +84,7 @@ class RecoveryDialog(QDialog):
             if not self._left:
                 self.reject()
 
-        name = kit.ElidedLabel(orphan.path.name if orphan.path else "A new study")
+        name = kit.ElidedLabel(orphan.path.name if orphan.path else f"{orphan.title} (never saved)")
         when = kit.label(f"{orphan.at.astimezone():%d %B %Y, %H:%M}", "caption")
         buttons = kit.button("Discard", discard, "danger"), kit.button("Recover", recover, "primary")
         card.body.addLayout(kit.row((kit.column(name, when, spacing=2), 1), *buttons))

@@ -57,6 +57,7 @@ class AuthorSession(QObject):
         """Only ever of the draft's present text."""
         self.selection = Spot("")
         self._chosen: Design = {}
+        self._was_feasible = False
         self.saving = Saving(self)
         self.changed.connect(shell.refresh_actions)
         self.saving.follow_workspace()
@@ -84,8 +85,9 @@ class AuthorSession(QObject):
         return trial_design(self.study, self._chosen)
 
     def choose_design(self, design: Design) -> None:
-        self._chosen = dict(design)
-        self.design_changed.emit()
+        if design != self._chosen:
+            self._chosen = dict(design)
+            self.design_changed.emit()
 
     def select(self, spot: Spot) -> None:
         if spot != self.selection:
@@ -152,9 +154,11 @@ class AuthorSession(QObject):
 
     def _have_judged(self, verdict: DraftVerdict | None) -> None:
         self.verdict = verdict
-        if verdict and verdict.design and len(verdict.design) > 2 and verdict.design.keys() - self._chosen.keys():
+        if verdict and verdict.design and len(verdict.design) > 2:
             # The plot is then a slice, and shows most when it passes through a good design.
-            self.choose_design({**verdict.design, **self._chosen})
+            mended = verdict.verdict == "feasible" and not self._was_feasible
+            self.choose_design({**verdict.design, **({} if mended else self._chosen)})
+        self._was_feasible = verdict.verdict == "feasible" if verdict else self._was_feasible
         self.judged.emit()
 
 

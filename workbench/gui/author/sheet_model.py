@@ -59,7 +59,7 @@ class SheetModel(QAbstractTableModel):
     def refresh(self) -> None:
         """Follow the draft without a reset, which would close the cell being typed in."""
         document, libraries = self.author.document, self.author.reading.libraries
-        columns, rows = self.sheet.columns(document), self.sheet.rows(document, libraries)
+        columns, rows = self.sheet.columns(document, libraries), self.sheet.rows(document, libraries)
         self.total = len(rows)
         if self._filter:
             rows = [row for row in rows if row.key in self._pinned or self._filter in _searched(row, columns)]

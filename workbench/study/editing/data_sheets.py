@@ -33,9 +33,10 @@ class _Part(Sheet):
 class PointSheet(_Part):
     section, noun = "tables", "point"
 
-    def columns(self, document: Document) -> tuple[Column, ...]:
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+        _, source = self._source(document, libraries)
         return tuple(
-            Column(heading(side.title(), text_of(document.get("tables", self.name, side))), side, "number", 105)
+            Column(heading(side.title(), text_of(source.get("tables", self.name, side))), side, "number", 105)
             for side in ("input", "output")
         )
 
@@ -91,8 +92,8 @@ class PointSheet(_Part):
 class ItemSheet(_Part):
     section, noun = "catalogues", "item"
 
-    def columns(self, document: Document) -> tuple[Column, ...]:
-        units = mapping_of(document.get("catalogues", self.name, "units"))
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+        units = mapping_of(self._source(document, libraries)[1].get("catalogues", self.name, "units"))
         attributes = (Column(heading(name, text_of(unit)), name, "number", 130) for name, unit in units.items())
         return (Column("Name", "", "name", 150), *attributes)
 
@@ -102,7 +103,7 @@ class ItemSheet(_Part):
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
         self._require_own(document)
-        columns = self.columns(document)
+        columns = self.columns(document, libraries)
         for change in changes:
             if change.key is not None and (label := change.cells.get(0, change.key)) != change.key:
                 entries.require_free(label, self._items(document))
@@ -148,7 +149,7 @@ class ItemSheet(_Part):
 class IncludeSheet(Sheet):
     section, noun = "include", "library"
 
-    def columns(self, document: Document) -> tuple[Column, ...]:
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
         pinned = "The study refuses to open with any other version of the file."
         return (
             Column("File", "file", width=380, hint="Its path from the study's folder."),
@@ -160,7 +161,7 @@ class IncludeSheet(Sheet):
         return [Row(str(index), entries.long_form("include", entry)) for index, entry in listed]
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
-        listed, columns = list(list_of(document.get("include"))), self.columns(document)
+        listed, columns = list(list_of(document.get("include"))), self.columns(document, libraries)
         for change in changes:
             index = len(listed) if change.key is None else int(change.key)
             fields = {columns[column].field: text for column, text in change.cells.items()}

@@ -52,6 +52,8 @@ class Document:
         return self.holding(_changed(self.data, path, lambda _: value))
 
     def update(self, path: KeyPath, values: Mapping[str, Value]) -> Document:
+        if path and (present := self.get(*path)) and not isinstance(present, Mapping):
+            raise EditError(f"The file does not list {path[-1]} by name. Mend that in its text first.")
         return self.holding(_changed(self.data, path, lambda old: {**mapping_of(old), **values}))
 
     def remove(self, path: KeyPath) -> Document:

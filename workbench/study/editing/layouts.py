@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from workbench.study.editing import columns as c
 from workbench.study.editing.document import Document, mapping_of
-from workbench.study.editing.entries import entries_of
+from workbench.study.editing.entries import Fields, entries_of
 from workbench.study.editing.sheets import EntrySheet
 
-_TEXT = c.Column("Description", "text", width=240)
+_TEXT = c.Column("Description", "text", width=160)
 _OWNER = c.Column("Owner", "owner", hint="Who can agree to a change.")
 _UNIT = c.Column("Unit", "unit", "unit", 80)
 _AFTER = c.ListColumn("After", "after", hint="Requirements that need fresh evidence before this one is checked.")
@@ -25,7 +25,11 @@ _SEVERITY = c.Column(
 )
 
 
-def _parameters(document: Document) -> tuple[c.Column, ...]:
+def _entries(documents: Sequence[Document], section: str) -> dict[str, Fields]:
+    return {name: fields for document in documents for name, fields in entries_of(document, section).items()}
+
+
+def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     negotiable = "The range within which it may be negotiated. Without one, it is a fact."
     return (
         c.NumberColumn("Value", "value", "number", 84, "A number. A unit may follow it."),
@@ -39,7 +43,7 @@ def _parameters(document: Document) -> tuple[c.Column, ...]:
     )
 
 
-def _variables(document: Document) -> tuple[c.Column, ...]:
+def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         _UNIT,
         c.EndColumn("Min", "range", "number", 64, end=0),
@@ -51,7 +55,7 @@ def _variables(document: Document) -> tuple[c.Column, ...]:
             "Catalogue",
             "catalogue",
             hint="In place of a range: the catalogue to choose from.",
-            choices=tuple(mapping_of(document.get("catalogues"))),
+            choices=tuple(_entries(documents, "catalogues")),
         ),
         _SCATTER,
         _TEXT,
@@ -59,7 +63,7 @@ def _variables(document: Document) -> tuple[c.Column, ...]:
     )
 
 
-def _constraints(document: Document) -> tuple[c.Column, ...]:
+def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         c.Column("Condition", "assert", "condition", 300),
         _SEVERITY,
@@ -72,28 +76,34 @@ def _constraints(document: Document) -> tuple[c.Column, ...]:
     )
 
 
-def _cases(document: Document) -> tuple[c.Column, ...]:
+def _cases(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     value, unit = c.NumberColumn("", "value"), c.UnitColumn("", "unit")
-    nominal = {name: (value.read(f), unit.read(f)) for name, f in entries_of(document, "parameters").items()}
-    for fields in entries_of(document, "cases").values():
+    nominal = {name: (value.read(f), unit.read(f)) for name, f in _entries(documents, "parameters").items()}
+    for fields in _entries(documents, "cases").values():
         nominal.update({name: ("", "") for name in mapping_of(fields.get("values")) if name not in nominal})
     settings = (
         c.SettingColumn(
-            name, name, "number", 130, "Empty keeps its own value.", default=" ".join(own).strip(), unit=own[1]
+            name,
+            name,
+            "number",
+            130,
+            "Empty keeps its own value.",
+            default=own[0] if " " in own[0] else " ".join(own).strip(),
+            unit=own[1],
         )
         for name, own in nominal.items()
     )
     return (*settings, _TEXT)
 
 
-def _examples(document: Document) -> tuple[c.Column, ...]:
+def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         c.Column("Kind", "kind", width=84, choices=("golden", "poison", "boundary")),
         c.Column(
             "Constraint",
             "constraint",
             width=140,
-            choices=tuple(mapping_of(document.get("constraints"))),
+            choices=tuple(_entries(documents, "constraints")),
             default="all",
         ),
         c.SettingsColumn("Values", "values", width=240, hint="Such as speed = 70 km/h; mass = 3 kg."),
@@ -102,14 +112,14 @@ def _examples(document: Document) -> tuple[c.Column, ...]:
     )
 
 
-def _tasks(document: Document) -> tuple[c.Column, ...]:
+def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         c.Column("Title", "title", width=150),
         c.ListColumn("Variables", "variables", width=140, hint="The variables that it chooses."),
         c.ListColumn("Outputs", "outputs", width=140, hint="The derived values that it hands on."),
         c.ListColumn("Constraints", "constraints", width=160, hint="The constraints that it checks."),
         c.ListColumn("After", "after", hint="Tasks that it waits for, besides those whose results it reads."),
-        c.Column("Part of", "parent", choices=tuple(mapping_of(document.get("tasks")))),
+        c.Column("Part of", "parent", choices=tuple(_entries(documents, "tasks"))),
         _TEXT,
     )
 

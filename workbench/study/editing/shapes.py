@@ -49,13 +49,24 @@ def box(axes: Sequence[Axis], corner: Point, opposite: Point, *, keep_in: bool) 
 
 
 def polygon(x: Axis, y: Axis, corners: Sequence[Point], *, keep_in: bool) -> str:
-    pieces = _convex_pieces(_anticlockwise(corners))
-    if len(pieces) == 1 and not keep_in:
-        return " or ".join(_left_of(x, y, end, start) for start, end in _edges(pieces[0]))
-    insides = [" and ".join(_left_of(x, y, *edge) for edge in _edges(piece)) for piece in pieces]
-    inside = " or ".join(f"({each})" for each in insides) if insides[1:] else insides[0]
-    # Keeping out of each piece in turn would let designs lie on the cuts between the pieces.
-    return inside if keep_in else f"not ({inside})"
+    """One comparison for each edge, so that no seam runs through the inside or the outside."""
+    ring = _anticlockwise(corners)
+    ring = ring[ring.index(min(ring)) :] + ring[: ring.index(min(ring))]
+    rightmost = ring.index(max(ring))
+
+    def joined(both: bool, *chains: list[Point]) -> tuple[str, str]:
+        word = "and" if both == keep_in else "or"
+        parts = map(left_of, chains)
+        return f" {word} ".join(text if own in ("", word) else f"({text})" for text, own in parts), word
+
+    def left_of(chain: list[Point]) -> tuple[str, str]:
+        """The condition for one side of a chain of edges, and the word that joins its parts."""
+        if len(chain) == 2:
+            return _left_of(x, y, *chain[:: 1 if keep_in else -1]), ""
+        at = _splitting_corner(chain)
+        return joined(_turn(*chain[at - 1 : at + 2]) > 0, chain[: at + 1], chain[at:])
+
+    return joined(True, ring[: rightmost + 1], [*ring[rightmost:], ring[0]])[0]
 
 
 def _left_of(x: Axis, y: Axis, start: Point, end: Point) -> str:
@@ -104,25 +115,16 @@ def _anticlockwise(drawn: Sequence[Point]) -> list[Point]:
     return corners if sum(a[0] * b[1] - b[0] * a[1] for a, b in _edges(corners)) > 0 else corners[::-1]
 
 
-def _convex_pieces(corners: list[Point]) -> list[list[Point]]:
-    """Cut off ears until the rest is convex, then rejoin neighbours whose union is convex."""
-    pieces = []
-    while min(_turns(corners)) < 0:
-        for index in range(len(corners)):
-            ear = [corners[index - 1], corners[index], corners[(index + 1) % len(corners)]]
-            blocked = any(all(_turn(a, b, p) >= 0 for a, b in _edges(ear)) for p in corners if p not in ear)
-            if _turn(*ear) > 0 and not blocked:
-                break
-        pieces.append(ear)
-        corners = _without_straight_corners(corners[:index] + corners[index + 1 :])
-    whole = [corners]
-    for piece in reversed(pieces):
-        for index, other in enumerate(whole):
-            if (cut := (piece[0], piece[2])) in (edges := _edges(other)):
-                after = edges.index(cut) + 1
-                if min(_turns(joined := [*other[:after], piece[1], *other[after:]])) >= 0:
-                    whole[index] = joined
-                    break
-        else:
-            whole.append(piece)
-    return [_without_straight_corners(piece) for piece in whole]
+def _splitting_corner(chain: list[Point]) -> int:
+    """A corner on the convex hull of a chain whose end edges run on for ever.
+
+    The two edges that meet there can run on without meeting the chain. So what lies to its left is the intersection
+    of what lies to the left of its two parts if the corner is convex, and their union if not. The corner farthest in
+    a direction that points away from both ends is such a one.
+    """
+    (ax, ay), (bx, by) = ((end[0] - near[0], end[1] - near[1]) for end, near in (chain[:2], chain[:-3:-1]))
+    if cross := ax * by - ay * bx:
+        dx, dy = (ay - by) / cross, (bx - ax) / cross
+    else:
+        dx, dy = (-ax, -ay) if ax * bx + ay * by > 0 else (-ay, ax)
+    return max(range(1, len(chain) - 1), key=lambda at: (dx * chain[at][0] + dy * chain[at][1], chain[at]))

@@ -37,7 +37,7 @@ class Sheet(ABC):
     noun: str
 
     @abstractmethod
-    def columns(self, document: Document) -> tuple[Column, ...]: ...
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]: ...
 
     @abstractmethod
     def rows(self, document: Document, libraries: Libraries) -> list[Row]: ...
@@ -59,7 +59,7 @@ class Sheet(ABC):
 
         A first row of headings places the columns. A block that brings names goes to the rows of those names.
         """
-        columns = self.columns(document)
+        columns = self.columns(document, libraries)
         places: Sequence[int | None] = range(left, left + max(map(len, block)))
         if block[1:] and (headed := _headed(columns, block[0])):
             places, block = headed, block[1:]
@@ -85,14 +85,16 @@ class Sheet(ABC):
 
 
 class EntrySheet(Sheet):
-    """The named entries of one section."""
+    """The named entries of one section. Its columns may depend on the study and its libraries."""
 
-    def __init__(self, section: str, columns: Callable[[Document], Sequence[Column]], name_width: int = 160) -> None:
+    def __init__(
+        self, section: str, columns: Callable[[Sequence[Document]], Sequence[Column]], name_width: int = 160
+    ) -> None:
         self.section, self.noun = section, NOUNS[section]
         self._columns, self._name = columns, Column("Name", "", "name", name_width, "Renaming changes it everywhere.")
 
-    def columns(self, document: Document) -> tuple[Column, ...]:
-        return (self._name, *self._columns(document))
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+        return (self._name, *self._columns([document, *libraries.values()]))
 
     def rows(self, document: Document, libraries: Libraries) -> list[Row]:
         return [
@@ -102,7 +104,7 @@ class EntrySheet(Sheet):
         ]
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
-        columns = self.columns(document)
+        columns = self.columns(document, libraries)
         present = entries.entries_of(document, self.section)
         taken = {name for each in (document, *libraries.values()) for name in entries.names_beside(each, self.section)}
         changed: dict[str, dict[str, Value]] = {}
