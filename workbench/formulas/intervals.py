@@ -45,6 +45,8 @@ def tame_high(value: float) -> float:
 
 def enclose(number: Fraction | int) -> Interval:
     """The narrowest tame interval around an exact number."""
+    if number.denominator == 1 and abs(whole := number.numerator) < 2**53:
+        return float(whole), float(whole)
     try:
         nearest = number.numerator / number.denominator
     except OverflowError:

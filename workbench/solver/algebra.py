@@ -155,7 +155,8 @@ class Algebra:
     def monomial_node(self, monomial: Monomial) -> int:
         graph = self.graph
         if len(monomial) == 1:
-            return self._power(*monomial[0])
+            node, exponent = monomial[0]
+            return node if exponent == 1 else self._power(node, exponent)
         # Constants come last, so that products of the same variables are shared.
         first, *rest = sorted(monomial, key=lambda factor: graph.constant[factor[0]])
         node = self._power(*first)
@@ -184,8 +185,11 @@ class Algebra:
         return powers.pop() if len(powers) == 1 else 0
 
     def _parts(self, value: Polynomial) -> tuple[Rational, Parts]:
-        # Two monomials can be one node, as x^2 and sqrt(x^2)^2 are.
-        return value.get((), 0), _merged([(self.monomial_node(m), c) for m, c in value.items() if m])
+        parts = {self.monomial_node(m): c for m, c in value.items() if m}
+        if len(parts) + (() in value) < len(value):
+            # Two monomials can be one node, as x^2 and sqrt(x^2)^2 are.
+            return value.get((), 0), _merged([(self.monomial_node(m), c) for m, c in value.items() if m])
+        return value.get((), 0), tuple(sorted(parts.items()))
 
     def _sum(self, offset: Rational, parts: Parts, divisor: Rational) -> int:
         if len(parts) == 1 and not offset and parts[0][1] == divisor:

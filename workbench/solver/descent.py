@@ -11,8 +11,8 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.solver.highs import Programme
 from workbench.solver.landscape import Landscape, Vector
+from workbench.solver.sparse_steps import Linearised
 from workbench.solver.watch import Clock
 
 MOST_DENSE = 60
@@ -45,7 +45,7 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
                 break
             worst_before = worst
             if len(position) > MOST_DENSE:
-                move = _sparse_step(landscape, position, wanted, clock)
+                move = Linearised(landscape, position, wanted).mending_step(None if step else sizes, clock)
             else:
                 matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
                 weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
@@ -212,37 +212,12 @@ def _multipliers(gram: Vector, wanted: Vector, equalities: int, active: NDArray[
     return weights
 
 
-def _sparse_step(landscape: Landscape, position: Vector, wanted: Vector, clock: Clock, reach: float = 0.0) -> Vector:
-    """The step of least total length that meets the linearised limits, or within `reach` the best for the objective."""
-    count, limits = len(position), landscape.limits
-    row_list, column_list, slope_list = landscape.slopes()
-    rows, columns, slopes = np.array(row_list, int), np.array(column_list, int), np.array(slope_list)
-    norms = np.sqrt(np.bincount(rows, slopes**2, len(landscape.rows))) + 1e-300
-    slopes /= norms[rows]
-    gradient = np.bincount(columns[rows == limits], slopes[rows == limits], count) if reach else np.zeros(count)
-    rows, columns, slopes = rows[rows < limits], columns[rows < limits], slopes[rows < limits]
-    lower = np.clip(wanted / norms[:limits], -1e3, 1e3)
-    upper = np.where(np.arange(limits) < landscape.equalities, lower, np.inf)
-    # Steps are stretched so that the solver's absolute tolerances stay small beside the largest miss.
-    stretch = 1.0 / max(lower.max(initial=0.0), -upper.min(initial=0.0), reach, 1e-9)
-    programme = Programme(
-        (np.repeat(rows, 2), np.column_stack([columns, columns + count]).ravel(), np.outer(slopes, [1, -1]).ravel()),
-        (lower * stretch, upper * stretch),
-        (np.zeros(2 * count), np.minimum(np.concatenate([1 - position, position]), reach or 1.0) * stretch),
-        clock,
-    )
-    if not programme.minimise(np.concatenate([gradient, -gradient]) + (1e-7 if reach else 1.0)):
-        return np.full(count, np.nan)
-    solution = programme.solution() / stretch
-    return solution[:count] - solution[count:]
-
-
 def _descend_sparsely(landscape: Landscape, clock: Clock) -> None:
     """Sequential linear programming in a trust region, with each step projected back onto the limits."""
     position, reach = landscape.position(), 1.0
     rows = landscape.visit(position)
     for _ in range(40):
-        move = _sparse_step(landscape, position, -rows[:-1], clock, reach)
+        move = Linearised(landscape, position, -rows[:-1]).improving_step(reach, clock)
         if not np.isfinite(move).all():
             break
         promised = rows[-1] - landscape.visit(_within(position + move, 0.0, 1.0))[-1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -213,6 +214,11 @@ class Enquiry:
     def _passes(self, design: Design) -> bool:
         return accepts(self._study, design, self._names)
 
+    def _decimal(self, name: str, node: int, value: float) -> Fraction:
+        number, graph = Fraction(*Decimal(repr(value)).as_integer_ratio()), self._graph
+        roomy = graph.lows[node] + 1e-9 * abs(value) < value < graph.highs[node] - 1e-9 * abs(value)
+        return number if roomy and not graph.discrete(node) and not self._narrowed else self._allowed(name, number)
+
     def _allowed(self, name: str, value: Fraction) -> Fraction:
         low, high = self.ranges[name]
         variable, inside = self._study.variables[name], min(max(value, low), high)
@@ -221,7 +227,7 @@ class Enquiry:
     def _design(self, point: Point) -> Design:
         """The point's decimals. Other variables keep their start, or take a short number near mid-range."""
         terms = self._graph.terms
-        found = {terms[n].name: self._allowed(terms[n].name, Fraction(repr(value))) for n, value in point.items()}
+        found = {terms[n].name: self._decimal(terms[n].name, n, value) for n, value in point.items()}
         for name, variable in self._study.variables.items():
             if name not in found:
                 start = self._start.get(name, variable.start)

@@ -6,6 +6,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.formulas.intervals import INF
 from workbench.solver import descent, points
@@ -19,6 +20,8 @@ Point = Mapping[int, float]
 
 _DIGITS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 17)
 _MOST_SHORTENED_SINGLY = 30
+_MOST_DOUBTS = 5
+"""Points that floats cannot tell from a design, and that go to the judge all the same."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,8 @@ class Finder:
         self.nearest: list[float] | None = None
         """Every node's value at the best design, or failing that at the nearest miss."""
         self._nearest_slack = -INF
-        self.starts = 0
+        self.at_odds: list[int] = []
+        self.starts = self._doubts = 0
 
     def values_at(self, box: Box, guess: Point, scatter: float = 0.0) -> list[float]:
         """Every node's value at the point of the box nearest to a guess.
@@ -84,8 +88,11 @@ class Finder:
     def _settle(self, box: Box, values: list[float], free: Sequence[int], thorough: bool, offer: bool) -> None:
         clock, objective = self._clock, self.objective
         landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
+        large = len(landscape.free) > descent.MOST_DENSE
         if objective is None:
-            inside = descent.project(landscape, 1e-4, 12 if len(free) > descent.MOST_DENSE else 5, clock)
+            margin, steps = (1e-10, 12) if large else (1e-4, 5)
+            inside = descent.project(landscape, margin, steps, clock)
+            self.at_odds = landscape.at_odds
             if (inside and (not offer or self._offer_settled(box, landscape))) or not thorough:
                 return
         if (thorough and not descent.descend(landscape, clock)) or not offer:
@@ -94,7 +101,7 @@ class Finder:
         # First far enough inside the limits to leave room for rounding, and last on them, for limits that touch.
         reached, loss = landscape.position(), self._allowance(values) / 3 if objective else 0.0
         ceiling = min(values[objective.node] + loss, self.cutoff) if objective else INF
-        for margin in (1e-6, 1e-7, 1e-10, 0.0) if objective else (1e-6, 1e-10, 0.0):
+        for margin in (1e-6, 1e-7, 1e-10, 0.0) if objective else (0.0,) if large else (1e-6, 1e-10, 0.0):
             if objective and values[objective.node] > self.cutoff:
                 return
             inside = descent.project(landscape, margin, 8, clock)
@@ -187,9 +194,17 @@ class Finder:
         """The gap as an amount. Where the objective is near zero, it is relative to something that is not."""
         assert self.objective is not None
         node = self.objective.node
-        width = min(self.root.high[node] - self.root.low[node], 1e30)
         scale = max(abs(values[node]), 1e-3 * points.size_of(self._graph, node, values))
-        return self.objective.gap * (scale if scale > 1e-13 * width else 1e-12 * width or 1e-90)
+        if self.root.low[node] <= 0 <= self.root.high[node] and scale <= 1e-12 * self._typical:
+            scale = 1e-4 * self._typical
+        return self.objective.gap * scale
+
+    @cached_property
+    def _typical(self) -> float:
+        """The size of the objective at an ordinary point: the least of a few, in case one is near a pole."""
+        assert self.objective is not None
+        sizes = [abs(self.values_at(self.root, {}, scatter=0.8)[self.objective.node]) for _ in range(3)]
+        return min([size for size in sizes if size > 0], default=1e-80)
 
     def _roundings(self, values: list[float], ceiling: float) -> Iterator[list[float]]:
         """Rounded copies that seem to meet the constraints, shortest first."""
@@ -217,6 +232,9 @@ class Finder:
                         shortened = trial
             yield shortened
             yield candidate
+        if self._doubts < _MOST_DOUBTS and abs(self._slack(values)) < 1e-12:
+            self._doubts += 1
+            yield values
 
     def _rounded(self, node: int, value: float, digits: int) -> float:
         low, high = self.root.low[node], self.root.high[node]

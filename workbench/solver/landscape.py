@@ -43,6 +43,8 @@ class Landscape:
         equalities, inequalities = _limits(box, demands, values)
         self.equalities, self.limits = len(equalities), len(equalities) + len(inequalities)
         self.rows = equalities + inequalities + ([] if objective is None else [Limit(objective, 1.0, 0.0)])
+        self.at_odds: list[int] = []
+        """Nodes whose limits, once linearised, contradicted each other."""
         used = set(demands.numbers)
         self.free = [node for node in free if node in used and not box.thin(node)]
         self._nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]

@@ -47,6 +47,7 @@ class Lowering:
         if name not in self._definitions:
             unit = self._graph.variables[name].unit
             self._values[name] = self._to_si(single(self._graph.variable(name)), unit), self._true
+            return self._values[name]
         # Chains of derived names are too long for recursion, so each is lowered after those that it reads.
         waiting = [name]
         while waiting:
@@ -74,10 +75,10 @@ class Lowering:
         return self._algebra.times_pi(scaled(shifted, 1 / unit.factor), -unit.pi_power)
 
     def _value(self, node: tree.Expression) -> Value:
+        if type(node) is tree.Name:
+            return self._values.get(node.id) or self._named(node.id)
         algebra = self._algebra
         match node:
-            case tree.Name():
-                return self._values.get(node.id) or self._named(node.id)
             case tree.Number():
                 return self._to_si(constant(node.value), node.unit), self._true
             case tree.Sum():

@@ -100,7 +100,7 @@ class Relaxation:
         low, high = self._box.low, self._box.high
         corners = [(low[a], low[b], True), (high[a], high[b], True), (high[a], low[b], False), (low[a], high[b], False)]
         if self._box.thin(a) or self._box.thin(b):
-            corners = corners[::3] if self._box.thin(a) else corners[::2]
+            corners = corners[::2] if self._box.thin(a) else corners[::3]
         loose = (high[a] - low[a]) * (high[b] - low[b]) / 4
         for a0, b0, positive in corners:
             span = (down(-a0 * b0), INF) if positive else (-INF, up(-a0 * b0))

@@ -12,6 +12,7 @@ from workbench.formulas.intervals import INF
 from workbench.solver.box import GIVEN, SPLIT, Box, Empty
 from workbench.solver.branching import Split, choose_split
 from workbench.solver.demands import Demands, demands_in
+from workbench.solver.descent import MOST_DENSE
 from workbench.solver.finding import Finder, Point
 from workbench.solver.propagation import propagate
 from workbench.solver.relaxation import Relaxation
@@ -85,7 +86,8 @@ class Search:
         if finder.offer(self._root, finder.values_at(self._root, guess)) and not self._objective:
             return
         # The very centre is often a saddle, from which no slope leads away.
-        self._hint = finder.look(self._root, finder.values_at(self._root, guess, scatter=0.2), thorough=True)
+        start = finder.values_at(self._root, guess, scatter=0.2 if len(self.part.variables) <= MOST_DENSE else 0.0)
+        self._hint = finder.look(self._root, start, thorough=True)
         self._current = _Branch(Box(self._graph, self._root))
         while self._current and not self._satisfied and len(self.unresolved) < MOST_UNRESOLVED:
             branch = self._current
@@ -152,6 +154,9 @@ class Search:
             (node, point), upper = branch.entry
             (box.at_least if upper else box.at_most)(node, point, SPLIT)
         self._propagate(box)
+        if finder.at_odds and not branch.parent:
+            # In a large study, the few limits that stopped the local search are worth relaxing by themselves.
+            self._tighten(box, demands_in(box, finder.at_odds))
         for round_ in range(MOST_ROUNDS):
             before = [box.high[node] - box.low[node] for node in self.part.variables]
             demands = demands_in(box, self._starts)

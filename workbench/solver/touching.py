@@ -12,7 +12,7 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mat
 
 from workbench.formulas.decimals import round_to
-from workbench.formulas.intervals import INF, TINY, Interval, cofactor, enclose
+from workbench.formulas.intervals import HUGE, INF, TINY, Interval, cofactor, enclose
 from workbench.proofs import lemmas, spans
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Contradiction, Knowledge
@@ -29,9 +29,10 @@ _MOST_ROWS = 400
 
 
 def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int, int]]]:
-    """The comparisons whose operand is pinned at the limit, and each operand that reaches a limit it may not touch.
+    """The nodes that floats cannot settle, and each operand that reaches a limit which it may not touch.
 
-    The second comes with 1 if the limit is the operand's low end, and with -1 if it is the high end.
+    The first are comparisons pinned at their limits, and values too large for floats. Each of the second comes
+    with 1 if the limit is the operand's low end, and with -1 if it is the high end.
     """
     graph, pinned, reached = box.graph, set(), []
     for condition, truth in demands.truths.items():
@@ -44,6 +45,7 @@ def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int
                 pinned.add(condition)
             elif threshold.strict == truth and abs(near - threshold.limit) <= 1e-11 * size:
                 reached.append((x, -1 if below else 1))
+    pinned.update(node for node in demands.numbers if box.low[node] >= HUGE or box.high[node] <= -HUGE)
     return pinned, reached
 
 
@@ -133,15 +135,35 @@ def _exact_weights(known: Knowledge, suspect: Weighted) -> tuple[Fraction, ...]:
     for index, (lemma, _) in enumerate(suspect):
         for column, coefficient in lemmas.row(known, lemma)[0]:
             columns.setdefault(column, {})[index] = Fraction(coefficient)
-    weights = [Fraction(weight) for _, weight in suspect]
-    equations = []
-    for entries in columns.values():
-        parts = [weights[index] * coefficient for index, coefficient in entries.items()]
+    suggested = [Fraction(weight) for _, weight in suspect]
+    cancelling = {}
+    for column, entries in columns.items():
+        parts = [suggested[index] * coefficient for index, coefficient in entries.items()]
         if abs(sum(parts)) * 10**9 <= sum(map(abs, parts)):
-            equations.append([fmpq(*entries.get(index, 0).as_integer_ratio()) for index in range(len(weights))])
-    if equations:
-        reduced, rank = fmpq_mat(equations).rref()
-        for equation in reduced.tolist()[:rank]:
-            (pivot, _), *free = [(index, Fraction(int(c.p), int(c.q))) for index, c in enumerate(equation) if c]
+            cancelling[column] = entries
+    weights = _solved(suggested, list(cancelling.values()))
+    if any(weights) or len(suspect) > _MOST_OPERANDS:
+        return weights
+    # They cannot all cancel. What is left of a column does no harm if it is multiplied by a bound of zero.
+    forced: list[dict[int, Fraction]] = []
+    while True:
+        weights = _solved(suggested, forced)
+        for column, entries in sorted(cancelling.items(), reverse=True):
+            left = sum(weights[index] * coefficient for index, coefficient in entries.items())
+            if left and (column < 0 or known.spans[column][int(left > 0)][0]):
+                forced.append(entries)
+                break
+        else:
+            return weights
+
+
+def _solved(suggested: list[Fraction], equations: list[dict[int, Fraction]]) -> tuple[Fraction, ...]:
+    """Weights that make each equation's total zero, with as many as possible left as suggested."""
+    weights = list(suggested)
+    rows = [[fmpq(*row.get(index, 0).as_integer_ratio()) for index in range(len(weights))] for row in equations]
+    if rows:
+        reduced, rank = fmpq_mat(rows).rref()
+        for row in reduced.tolist()[:rank]:
+            (pivot, _), *free = [(index, Fraction(int(c.p), int(c.q))) for index, c in enumerate(row) if c]
             weights[pivot] = -sum((weights[index] * c for index, c in free), Fraction(0))
     return tuple(weights)
