@@ -51,6 +51,7 @@ class _Moments(CellTable):
         self._session = session
         self._moments: tuple[Moment, ...] = ()
         self.horizontalHeader().hide()
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerItem)
         for column, width in ((NUMBER, 42), (KIND, 102), (TIME, 100)):
             self.setColumnWidth(column, width)
         self.picked.connect(self._select)
@@ -85,9 +86,7 @@ class _Moments(CellTable):
         self.scrollToBottom()
 
     def _wrap_visible(self) -> None:
-        self._wrap(
-            self.verticalHeader().visualIndexAt(self.verticalScrollBar().sliderPosition() - self.verticalOffset())
-        )
+        self._wrap(self.verticalScrollBar().sliderPosition())
 
     def _wrap(self, first: int) -> None:
         """Give long sentences their height, a screenful at a time, since a run may have thousands."""

@@ -34,6 +34,7 @@ class Documents(QObject):
         self._poll.timeout.connect(self.look_for_changes)
         self._poll.start()
         self._session.opened.connect(self._notice.clear)
+        shell.mode_changed.connect(self._enter_mode)
 
     @property
     def recent(self) -> list[Path]:
@@ -75,19 +76,25 @@ class Documents(QObject):
 
     def look_for_changes(self) -> None:
         workspace = self._session.workspace
-        if workspace is None or self._session.busy:
+        # Author mode watches the file itself, since it may have edits to reconcile.
+        if workspace is None or self._session.busy or self._shell.mode == "author":
             return
         before = workspace.snapshot.digest
 
         def done(changed: bool) -> None:
             if workspace is not self._session.workspace or self._session.busy or workspace.snapshot.digest != before:
                 return
-            if not changed:
+            if not changed or self._shell.mode == "author":
                 self._notice.clear()
             elif not self._notice.text():
                 self._notice.show_message("The study has changed on disk. What you see is the earlier version.")
 
         self._shell.jobs.start("look", lambda job: workspace.changed_on_disk(), done, owner=self)
+
+    def _enter_mode(self, mode: str) -> None:
+        if mode == "author":
+            self._notice.clear()
+        self.look_for_changes()
 
     def _adopt(self, mode: str, workspace: Workspace) -> None:
         self._session.attach(workspace)

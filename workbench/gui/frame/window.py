@@ -85,10 +85,14 @@ class MainWindow(QMainWindow):
             return
         path = snapshot.study.path
         self.setWindowTitle(f"{snapshot.study.title or (path.stem if path else 'Untitled')} – {PRODUCT}")
-        self._place.setText(f"{path or ''}{'  (read-only)' if snapshot.read_only else ''}")
+        self._place.setText(f"{_from_home(path) if path else ''}{'  (read-only)' if snapshot.read_only else ''}")
         waiting = self._shell.extensions.status_widgets
         while waiting:
             self.statusBar().addPermanentWidget(waiting.pop(0)())
+
+
+def _from_home(path: Path) -> Path:
+    return "~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path
 
 
 def _dropped_file(data: QMimeData) -> Path | None:
