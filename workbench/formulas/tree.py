@@ -12,7 +12,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
 
@@ -174,20 +175,35 @@ FUNCTIONS = (
 KEYWORDS = ("and", "or", "not", "if", "pi")
 
 
+# A table, because walking the trees of a large study through `match` takes several times as long.
+_OPERANDS: dict[type[Node], Callable[[Any], tuple[Expression, ...]]] = {
+    Sum: attrgetter("terms"),
+    Product: attrgetter("factors"),
+    And: attrgetter("parts"),
+    Or: attrgetter("parts"),
+    Call: attrgetter("arguments"),
+    Power: attrgetter("base", "exponent"),
+    If: attrgetter("condition", "then", "otherwise"),
+    Negate: lambda node: (node.operand,),
+    Not: lambda node: (node.operand,),
+    Lookup: lambda node: (node.argument,),
+    Compare: lambda node: (node.left, node.right, node.tolerance) if node.tolerance else (node.left, node.right),
+}
+
+
 def children(node: Expression) -> tuple[Expression, ...]:
-    match node:
-        case Name() | Number() | Pi() | Attribute():
-            return ()
-        case Sum(parts) | Product(parts) | And(parts) | Or(parts) | Call(_, parts):
-            return parts
-        case Compare(_, left, right, tolerance):
-            return (left, right) if tolerance is None else (left, right, tolerance)
-        case Negate(operand) | Not(operand) | Lookup(_, operand):
-            return (operand,)
-        case Power(base, exponent):
-            return (base, exponent)
-        case If(condition, then, otherwise):
-            return (condition, then, otherwise)
+    operands = _OPERANDS.get(type(node))
+    return operands(node) if operands else ()
+
+
+def has_equality(node: Expression) -> bool:
+    waiting = [node]
+    for node in waiting:
+        if operands := _OPERANDS.get(type(node)):
+            if type(node) is Compare and node.relation == "==":
+                return True
+            waiting += operands(node)
+    return False
 
 
 def walk(node: Expression) -> Iterator[Expression]:

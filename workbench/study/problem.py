@@ -126,7 +126,7 @@ class Flattener:
         return copies
 
     def _lower(self, expression: Expression, copies: Mapping[str, str], owner: Constraint | None) -> Expression:
-        if not copies and not any(isinstance(n, Compare) and n.relation == "==" for n in tree.walk(expression)):
+        if not copies and not tree.has_equality(expression):
             return expression
 
         def lower(node: Expression) -> Expression:
