@@ -33,6 +33,8 @@ class Panel:
     order: int
     replay: bool
     """Whether it also belongs in a replay, where it is given a read-only session."""
+    available: Callable[[Session], object]
+    """Whether its tab is offered for the session's study."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,7 +69,7 @@ class Shell(QObject):
                     text=panel.title,
                     run=partial(self.show_panel, panel.id),
                     menu="View/Go to",
-                    enabled=lambda: self.session.snapshot,
+                    enabled=partial(self._offers, panel),
                     group=20,
                 )
             )
@@ -124,8 +124,9 @@ class Shell(QObject):
         factory: Callable[[Session], QWidget],
         order: int = 50,
         replay: bool = False,
+        available: Callable[[Session], object] = lambda session: True,
     ) -> None:
-        self.extensions.panels[id] = Panel(id, title, area, factory, order, replay)
+        self.extensions.panels[id] = Panel(id, title, area, factory, order, replay, available)
 
     def show_panel(self, id: str) -> QWidget:
         from workbench.gui.design.view import DesignView
@@ -203,6 +204,9 @@ class Shell(QObject):
         self.jobs.shut_down()
         if self.session.workspace is not None:
             self.session.workspace.close()
+
+    def _offers(self, panel: Panel) -> bool:
+        return self.session.snapshot is not None and bool(panel.available(self.session))
 
     def _folder(self) -> Path:
         return Path(self.settings.get("folder", str(Path.home())))

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.design.verdict import describe_optimum
 from workbench.gui.design.view import DesignView
@@ -156,3 +157,13 @@ def test_the_layout_is_remembered_and_can_be_reset(shell, engineer, written):
     shell.show_mode("design")
     shell.trigger("design.layout")
     assert user.view.graph.width() == pytest.approx(width, abs=4)
+
+
+def test_a_panel_is_offered_only_for_the_studies_that_it_suits(shell, engineer, written):
+    def has_bolts(session):
+        return "bolts" in session.snapshot.study.variables
+
+    shell.add_panel("bolts", "Bolts", "centre", lambda session: QWidget(), available=has_bolts)
+    for study, offered in (("l3_degradation.yaml", False), (written(BEAM), True)):
+        centre = engineer(study).view.areas["centre"]
+        assert centre.tabs.isTabVisible(centre.ids.index("bolts")) == offered

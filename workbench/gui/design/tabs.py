@@ -32,6 +32,9 @@ class PanelTabs(QFrame):
             self.tabs.addTab(page, kit.literal(panel.title))
         self.tabs.currentChanged.connect(self._build_current)
         self.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
+        self._offered = [True for _ in panels]
+        session.changed.connect(self._offer)
+        self._offer()
 
     @property
     def current(self) -> str:
@@ -51,6 +54,13 @@ class PanelTabs(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._build_current()
 
+    def _offer(self) -> None:
+        if self._session.snapshot is not None:
+            for index, panel in enumerate(self._panels):
+                if (offered := bool(panel.available(self._session))) != self._offered[index]:
+                    self._offered[index] = offered
+                    self.tabs.setTabVisible(index, offered)
+
     def _build_current(self) -> None:
-        if self.ids:
+        if self.ids and self.isVisible():
             self.panel(self.current).show()
