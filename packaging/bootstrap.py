@@ -101,6 +101,8 @@ def prepare(*extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint", str(VERSIONS)]
     if subprocess.run([*pip, "--editable", project], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The packages could not be installed: see pip's message above. Run this again to resume.")
+    # pip compiles the libraries, but not an editable project.
+    run(PYTHON, "-m", "compileall", "-q", ROOT / "workbench")
     for stamp in stamps:
         stamp.write_text(wanted)
 
