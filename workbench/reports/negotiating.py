@@ -85,7 +85,7 @@ def ways_out(study: Study, menu: Menu) -> Iterator[Block]:
 def options(study: Study, menu: Menu, effect: Effect | None = None) -> Table:
     """With the `effect` of a decision, each option is marked as chosen or not."""
     rows = (_option(study, menu, option, number, effect) for number, option in enumerate(menu.options, 1))
-    return table({"No.": 6, "Option": 47, "Owner": 16, "Result": 31, "Choice": 15}, rows)
+    return table({"No.": 6, "Option": 45, "Owner": 18, "Result": 32, "Choice": 14}, rows)
 
 
 def _option(study: Study, menu: Menu, option: Option, number: int, effect: Effect | None) -> Row:
@@ -98,7 +98,7 @@ def _option(study: Study, menu: Menu, option: Option, number: int, effect: Effec
     if option.kind != "hand_over":
         result = [Text(clears_words(menu, option), tone="pass" if option.resolves else "warn")]
     if reached := option.recommended:
-        result.append(Text(design_words(study, reached.design, 4), "muted"))
+        result.append(Text(design_words(study, reached.design, 4).replace(", ", "\n"), "muted"))
         result.append(Text(f"Cost: {cost_words(study, reached.cost)}" if study.cost else ""))
     chosen = effect is not None and effect.chosen is option
     return row(
@@ -118,13 +118,12 @@ def decision_title(decision: Decision) -> str:
 
 def before_and_after(effect: Effect) -> Table:
     rows = (row(Text(each.subject, "strong"), each.before, each.after) for each in effect.differences)
-    return table({"What changed": 30, "Before": 35, "After": 35}, rows)
+    return table({"What changed": 38, "Before": 36, "After": 26}, rows)
 
 
 def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
     decision = effect.decision
     standings = dict.fromkeys(each.standing for each in now.overrides if each.decision == decision.number)
-    yield Subheading(decision_title(decision))
     yield facts(
         ("Decided", (Text(amendment.description, "strong") for amendment in decision.amendments)),
         ("By", f"{decision.by}, {show_time(decision.at)}"),

@@ -55,7 +55,7 @@ def signatures(subject: Subject) -> Iterator[Block]:
         yield Text("Nobody has signed this design off.")
     yield facts(
         ("Evidence", _evidence(subject, summary)),
-        ("In the way", "" if summary.signed_off else _blockers(summary)),
+        ("In the way", _blockers(summary) if subject.origin == "converged" else ""),
         ("Release", summary.release),
     )
 

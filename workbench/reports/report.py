@@ -10,7 +10,7 @@ from workbench.files import write_atomically
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
 from workbench.reports import basis, negotiating, record, requirements, verdict
-from workbench.reports.document import Block, Document, Figure, Item, Section, Text
+from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text
 from workbench.reports.page import to_html
 from workbench.reports.renderer import Plot, Renderer
 from workbench.reports.subject import Subject
@@ -51,7 +51,7 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
         parts["What is needed"] = negotiating.requests(menu)
         parts["Conflicts"] = (*negotiating.conflicts(menu), *_conflict_plots(subject, renderer))
         parts["Ways out"] = negotiating.ways_out(study, menu)
-    design = "Design" if subject.analysis.verdict == "feasible" else "The point at which margins are given"
+    design = "Design" if subject.analysis.verdict == "feasible" else "Reference point"
     parts[design] = (*requirements.design(subject), *(() if menu else _design_plot(subject, renderer)))
     parts["Requirements and margins"] = requirements.margins(subject, typeset)
     parts["Decisions"] = _decisions(subject, renderer)
@@ -106,6 +106,7 @@ def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
     effects = subject.recording.effects
     plotted = [effect for effect in effects if effect.decision.action == "relax"][-MOST_PLOTS:]
     for effect in effects:
+        yield Subheading(negotiating.decision_title(effect.decision))
         yield from negotiating.decided(effect, subject.snapshot)
         yield from negotiating.offered(effect)
         if any(effect is each for each in plotted) and (image := renderer.plot(Plot(effect.before))):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 
-from workbench.formulas.decimals import show
+from workbench.formulas.decimals import round_to, show
 from workbench.formulas.tree import Expression
 from workbench.loop.state import Tone
 from workbench.loop.wording import describe_range
@@ -31,8 +32,6 @@ _FORMULA_ROOM = 290.0
 
 def design(subject: Subject) -> Iterator[Block]:
     study, run = subject.study, subject.snapshot.run
-    if not study.variables:
-        return
     yield Text(_ORIGINS[subject.origin])
     locks = run.locks if subject.design == run.design else {}
     yield table(
@@ -58,9 +57,9 @@ def margins(subject: Subject, typeset: Typeset) -> Iterator[Block]:
     study = subject.study
     if not study.constraints:
         return
-    where = "this design" if subject.analysis.verdict == "feasible" else "that point"
+    where = "the design" if subject.analysis.verdict == "feasible" else "the point above"
     worst = ", in the worst operating case and tolerance" if study.cases or study.tolerances else ""
-    yield Text(f"The margin is the room that {where} leaves to the limit{worst}. A negative one is a shortfall.")
+    yield Text(f"A margin is the room that {where} leaves{worst}. A negative one is a shortfall.")
     conflicting = subject.analysis.conflicting
     ordered = sorted(study.constraints.values(), key=lambda constraint: constraint.name not in conflicting)
     rows = (_requirement(subject, constraint, typeset) for constraint in ordered)
@@ -78,9 +77,9 @@ def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Ton
 
 
 def margin_words(sides: Sides) -> str:
-    return ("+" if sides.margin > 0 else "−" if sides.margin < 0 else "") + show(
-        abs(sides.margin), sides.unit.difference, 3
-    )
+    """Rounded down, so that a report never promises more room than there is."""
+    margin = round_to(round_to(sides.margin, 10), 3, "down") if math.isfinite(sides.margin) else sides.margin
+    return ("+" if margin > 0 else "−" if margin < 0 else "") + show(abs(margin), sides.unit.difference, 3)
 
 
 def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> Row:
@@ -103,7 +102,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
             Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
             Text("" if case == NOMINAL else f"in the case {case}", "muted"),
         ]
-        share = f"{show(100 * abs(sides.relative_margin), digits=3)} %"
+        share = f"{show(100 * abs(sides.relative_margin), digits=2)} % of limit" if sides.right else ""
         margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(share, "muted")]
     conflict = Text("In conflict" * (constraint.name in subject.analysis.conflicting), "badge", "fail")
     return row(about, values, margin, [Text(word, "badge", tone), conflict])

@@ -80,7 +80,7 @@ def _gather(
         analysis = Analysis("feasible", run.design)
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
-        analysis = Search(study, None, time_limit, watch).analyse()
+        analysis = Search(study, time_limit=time_limit, watch=watch).analyse()
     menu = None
     if analysis.verdict == "paradox":
         watch.report(Progress("Looking for ways out"))

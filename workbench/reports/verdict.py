@@ -27,8 +27,7 @@ def _verdict(subject: Subject) -> Callout:
     study, analysis, menu = subject.study, subject.analysis, subject.snapshot.menu
     if analysis.verdict == "feasible":
         scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
-        design = design_words(study, subject.design)
-        detail = f"Checked at {design}." if design else "The study has no variables, and its values pass."
+        detail = f"Checked at {design_words(study, subject.design)}."
         return callout("pass", Text(f"✓ Feasible: a design meets {scope}", "lead", "pass"), Text(detail))
     if analysis.verdict == "undecided":
         headline = Text("? Undecided: neither a design nor a proof was found", "lead", "warn")

@@ -9,10 +9,12 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from workbench.files import write_atomically
+from workbench.ledger.times import stamp
 from workbench.workspace.codec import decode, encode
 from workbench.workspace.errors import WorkspaceError
 
@@ -23,7 +25,8 @@ MAX_BYTES = 200_000_000
 MAX_MEMBERS = 1_000
 _MANIFEST = "manifest.json"
 _KIND = "caaf-workbench review bundle"
-_MAX_INDEX_BYTES = 1_000_000
+_MAX_MANIFEST_BYTES = 1_000_000
+_MALFORMED = (ArithmeticError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 class BundleError(WorkspaceError):
@@ -68,7 +71,7 @@ def require_suffix(path: Path) -> None:
 
 def write_bundle(bundle: Bundle, path: Path) -> None:
     require_suffix(path)
-    if sum(map(len, bundle.members.values())) > MAX_BYTES - _MAX_INDEX_BYTES:
+    if sum(map(len, bundle.members.values())) > MAX_BYTES - _MAX_MANIFEST_BYTES:
         raise _too_large(path)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -88,15 +91,16 @@ def read_bundle(path: Path) -> Bundle:
     content = path.read_bytes()
     try:
         members = _members(content, path)
-        top = json.loads(members.pop(_MANIFEST)[:_MAX_INDEX_BYTES])
+        top = json.loads(members.pop(_MANIFEST)[:_MAX_MANIFEST_BYTES])
         if top["kind"] != _KIND or not isinstance(top["format"], int):
             raise ValueError
         if top["format"] != FORMAT:
             raise BundleError(f"{path} has format {top['format']}, and this version reads {FORMAT}. Update Workbench.")
-        return Bundle(decode(Manifest, top["contents"]), members)
+        manifest = decode(Manifest, top["contents"])
+        return Bundle(replace(manifest, at=stamp(datetime.fromisoformat(manifest.at))), members)
     except BundleError:
         raise
-    except (zipfile.BadZipFile, zlib.error, struct.error, EOFError, LookupError, RuntimeError, TypeError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, struct.error, *_MALFORMED):
         raise BundleError(f"{path} is not a review bundle, or is damaged. Ask for another copy.") from None
 
 

@@ -43,7 +43,7 @@ def make_bundle(workspace: Workspace, time_limit: float = PROVING_SECONDS, watch
     audit_member = str(PurePosixPath(places[study.sources[0].name]).with_suffix(".audit.jsonl"))
     members[audit_member] = audit.removesuffix(contents.torn)
     proofs = []
-    for number, (record, text) in zip(range(1, MOST_CERTIFICATES), _prove(recording, time_limit, watch), strict=False):
+    for number, (record, text) in enumerate(_prove(recording, time_limit, watch), 1):
         proofs.append(Proof(f"certificates/{number}.json", record))
         members[proofs[-1].member] = text.encode()
     if watch.cancelled():
@@ -82,18 +82,16 @@ def _prove(recording: Recording, time_limit: float, watch: Watch) -> Iterator[tu
     last = recording.snapshot(-1)
     if last.analysis is None:
         watch.report(Progress("Solving"))
-        analysis = Search(last.study, None, time_limit / 4, watch).analyse()
+        analysis = Search(last.study, time_limit=time_limit / 4, watch=watch).analyse()
         if analysis.verdict == "paradox":
             claims.append((0, last.study, analysis.conflicts))
     # Every paradox gets one certificate, the latest first, before any gets a second.
-    wanted = sorted(
-        (
-            (rank, record, study, each)
-            for record, study, conflicts in claims[::-1]
-            for rank, each in enumerate(conflicts or (study.blocking,))
-        ),
-        key=lambda item: item[0],
-    )
+    wanted = [
+        (rank, record, study, conflict)
+        for record, study, conflicts in reversed(claims)
+        for rank, conflict in enumerate(conflicts or (study.blocking,))
+    ]
+    wanted = sorted(wanted, key=lambda item: item[0])[:MOST_CERTIFICATES]
     for done, (_, record, study, conflict) in enumerate(wanted):
         if clock.remaining <= 0 or watch.cancelled():
             return

@@ -44,7 +44,7 @@ class Effect:
         return next(named, None) or next(alike, None)
 
     def fate(self, option: Option) -> str:
-        if option is not self.chosen:
+        if option != self.chosen:
             return "Not chosen"
         changes = set(self.decision.changes)
         as_offered = changes in (set(option.smallest_changes), set(option.recommended_changes))

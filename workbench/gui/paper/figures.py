@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from workbench.gui.plot.drawing import refine
-from workbench.gui.plot.figure import render_picture
+from workbench.gui.plot.figure import prepare_figure, render_picture
 from workbench.gui.plot.marks import Marks, marks_of
-from workbench.gui.plot.outlook import Outlook
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
-from workbench.solver.regions.framing import default_axes
 from workbench.solver.regions.plane import Axis
 from workbench.solver.watch import Watch
 from workbench.study.values import restrict
@@ -25,7 +21,7 @@ class Prepared:
 
     def draw(self, size: tuple[int, int], dark: bool = False, scale: float = 2.5) -> Image:
         """Call it on the GUI thread."""
-        content = render_picture(self.picture, self.view, "png", size, dark)
+        content = render_picture(self.picture, self.view, "png", size, dark, scale=scale)
         return Image(content, "png", *size, f"Feasibility plot of {' and '.join(self.picture.outlook.axes)}")
 
 
@@ -38,7 +34,4 @@ def prepare(plot: Plot, watch: Watch) -> Prepared | None:
         study, marks = restrict(study, plot.conflict), replace(marks, conflicts=(plot.conflict,))
     if not any(study.variables_of(name) for name in study.constraints):
         return None
-    outlook = Outlook(study, default_axes(study, marks.conflicts), marks)
-    whole = outlook.plane(outlook.whole_axes())
-    view = view_of(outlook, [subject_of(outlook, whole, watch)])
-    return Prepared(Picture(outlook, refine(outlook.plane(view, whole), watch)), view)
+    return Prepared(*prepare_figure(study, marks, watch=watch))

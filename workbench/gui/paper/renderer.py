@@ -46,7 +46,7 @@ class QtRenderer:
             return None
         width, height = plot.size
         if len(prepared.view) == 1:
-            height = min(height, 190 + 36 * len(prepared.picture.outlook.study.constraints))
+            height = min(640, 240 + 46 * len(prepared.picture.outlook.study.constraints))
         return self._on_gui_thread(lambda: prepared.draw((width, height)))
 
     def task_graph(self, snapshot: Snapshot) -> Image:

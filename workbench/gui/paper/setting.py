@@ -1,6 +1,6 @@
 """Setting a document's blocks as strips: bands as wide as the column, which a page or a slide then stacks.
 
-Qt's own rich text is not used, since it breaks pages inside rows and after headings, and rasterises formulas.
+Qt's own rich text is not used, since it breaks pages inside rows and straight after headings.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTextLayout, QTextOption
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.gui import theme
@@ -19,6 +19,7 @@ from workbench.reports.document import Bar, Block, Callout, Figure, Image, Item,
 
 _LEADING = 1.42
 _PAD = 6.0
+_FORMULA_SCALE = 6
 # Relative size, bold, monospaced.
 _STYLES = {
     "body": (0, False, False),
@@ -117,7 +118,7 @@ class Setter:
     def lines(
         words: str, font: QFont, ink: str, x: float, y: float, width: float, leading: float = _LEADING
     ) -> list[Piece]:
-        layout = QTextLayout(_breakable(words), font)
+        layout = QTextLayout(_breakable(words, font, width), font)
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setUseDesignMetrics(True)
@@ -166,6 +167,7 @@ class Setter:
             heading = replace(self._row(table, titles), space=6, rule=colours.text, keeps_next=True)
         rows = [replace(self._row(table, row), heading=heading) for row in table.rows]
         if heading is None and rows:
+            rows = [*(replace(each, keeps_next=True) for each in rows[:-1]), rows[-1]]
             rows[0] = replace(rows[0], space=8)
         return [heading, *rows] if heading else rows
 
@@ -174,7 +176,7 @@ class Setter:
         inset, pad = (_PAD, _PAD - 1) if table.titled else (0.0, 2.0)
         x = bottom = 0.0
         for cell, share in zip(row.cells, table.shares, strict=True):
-            width = self._width * share
+            width = self._width * share if table.titled else self._width - x if x else max(self._width * share, 96)
             drop = 0 if table.titled or x else 1
             stacked, end = self._stack(cell, x + inset, pad + drop, width - inset - 4, self._table_size)
             pieces += stacked
@@ -190,9 +192,15 @@ class Setter:
         return Strip((Piece(left, 0, height, partial(_draw_image, image, scale)), *caption), end, 14)
 
 
-def _breakable(words: str) -> str:
-    """Let a long name break after an underscore, and keep the user's line breaks."""
-    words = re.sub(r"\w{16,}", lambda name: name[0].replace("_", "_\u200b"), words.strip())
+def _breakable(words: str, font: QFont, width: float) -> str:
+    """Break a long name at an underscore and no number from its unit, and keep the user's line breaks."""
+
+    def name(match: re.Match[str]) -> str:
+        return match[0].replace("_", "_\u200b") if QFontMetricsF(font).horizontalAdvance(match[0]) > width else match[0]
+
+    words = re.sub(r"\w{10,}", name, words.strip())
+    words = re.sub(r"(?<=\d) (?=[^\d\s]{1,3}\b|%|\w{1,3}/)", "\u00a0", words)
+    words = re.sub(r"(?<=\w)/(?=\w{1,4}\b)", "/\u2060", words)
     return "\u2028".join(words.expandtabs(4).splitlines())
 
 
@@ -204,9 +212,14 @@ def _draw_line(layout: QTextLayout, index: int, ink: str, painter: QPainter, at:
 def _draw_image(image: Image, scale: float, painter: QPainter, at: QPointF) -> None:
     area = QRectF(at.x(), at.y(), image.width * scale, image.height * scale)
     if image.kind == "svg":
-        QSvgRenderer(QByteArray(image.content)).render(painter, area)
+        # Some PDF viewers thicken small outlines until a formula looks bold, so it goes in at printers' resolution.
+        pixels = QImage((area.size() * _FORMULA_SCALE).toSize(), QImage.Format.Format_ARGB32)
+        pixels.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixels) as inner:
+            QSvgRenderer(QByteArray(image.content)).render(inner)
     else:
-        painter.drawImage(area, QImage.fromData(image.content))
+        pixels = QImage.fromData(image.content)
+    painter.drawImage(area, pixels)
 
 
 def _draw_pill(words: str, font: QFont, most: float, height: float, fill: str, painter: QPainter, at: QPointF) -> None:

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from workbench.gui.design.graph import cards
-from workbench.gui.design.graph.cards import INTEGRATION, Card
+from workbench.gui.design.graph.cards import INTEGRATION, Card, Line
 from workbench.gui.design.graph.items import edge_item
 from workbench.gui.design.graph.layout import GUTTER, lay_out, layers_of
 from workbench.gui.paper.setting import Piece, Setter, font_of
 from workbench.gui.plot.figure import paint_to
 from workbench.gui.theme import LIGHT
-from workbench.reports.document import Image
+from workbench.loop.graph import TaskGraph
+from workbench.loop.wording import listed
+from workbench.reports.document import Image, counted
 from workbench.workspace.snapshot import Snapshot
 
 _MANY_TASKS = 30
+_MOST_LINES = 6
+_TALLEST = 950
 _MARKS = {"pass": "✓", "fail": "✗", "warn": "!"}
 _PAD = 8.0
 
@@ -25,19 +32,25 @@ def draw_task_graph(snapshot: Snapshot) -> Image:
     many = len(graph.tasks) > _MANY_TASKS
     shown_by = cards.stand_ins(graph, {name for name, task in graph.tasks.items() if task.children and many})
     nodes = [name for name in graph.tasks if shown_by[name] == name]
-    most = 3 if len(nodes) > 8 else 6
-    shown = {
-        name: cards.task_card(snapshot, name, [n for n in shown_by if shown_by[n] == name != n], most) for name in nodes
-    }
-    shown[INTEGRATION] = cards.integration_card(snapshot, most)
+    hidden = defaultdict(list)
+    for name in graph.tasks.keys() - nodes:
+        hidden[shown_by[name]].append(name)
+    shown = {name: cards.task_card(snapshot, name, hidden[name], _MOST_LINES) for name in nodes}
+    shown[INTEGRATION] = cards.integration_card(snapshot, _MOST_LINES)
     edges = cards.visible_edges(graph, shown_by)
     layers = layers_of(list(shown), edges)
-    columns = min(max(map(len, layers)), max(4, round((len(nodes) / 2) ** 0.5)))
-    width = 260.0 if columns < 3 else 200.0
-    contents = {name: _content(card, width, len(nodes) <= _MANY_TASKS) for name, card in shown.items()}
-    layout = lay_out(layers, edges, {name: height for name, (_, height) in contents.items()}, width, columns)
-    last = layout.bands[-1]
-    size = (round(last.width), round(last.y + last.height + 2))
+    columns = min(max(map(len, layers)), max(3, round((len(nodes) / 3) ** 0.5)))
+    width = 290.0 if columns < 3 else 200.0
+    # Values and statuses are shown if there has been a run and they fit on a page, and otherwise names alone.
+    for detailed in (True, False) if snapshot.run.steps else (False,):
+        if not detailed:
+            shown = {name: replace(card, lines=_outline(graph, name)) for name, card in shown.items()}
+        contents = {name: _content(card, width, bool(snapshot.run.steps)) for name, card in shown.items()}
+        layout = lay_out(layers, edges, {name: height for name, (_, height) in contents.items()}, width, columns)
+        last = layout.bands[-1]
+        size = (round(last.width), round(last.y + last.height + 2))
+        if size[1] <= _TALLEST:
+            break
 
     def paint(painter: QPainter) -> None:
         painter.fillRect(QRectF(0, 0, *size), QColor(LIGHT.surface))
@@ -46,18 +59,30 @@ def draw_task_graph(snapshot: Snapshot) -> Image:
         for route in layout.routes.values():
             painter.strokePath(edge_item(route).path(), QPen(QColor(LIGHT.faint), 1.1))
         for name, box in layout.boxes.items():
-            strong, soft = LIGHT.tone(shown[name].badge.tone)
+            strong, soft = LIGHT.tone(shown[name].badge.tone if snapshot.run.steps else "neutral")
             painter.setPen(QPen(QColor(strong), 0.8))
             painter.setBrush(QColor(soft).lighter(103))
             painter.drawRoundedRect(QRectF(box.x, box.y, box.width, box.height), 6, 6)
             for piece in contents[name][0]:
                 piece.draw(painter, QPointF(box.x + piece.x, box.y + piece.y))
 
-    description = "Task graph: " + "; ".join(f"{card.title}, {card.badge.word}" for card in shown.values())
-    return Image(paint_to("png", size, paint), "png", *size, description)
+    description = "Task graph: " + ", ".join(card.title for card in shown.values())
+    return Image(paint_to("png", size, paint, scale=3 if len(nodes) < 100 else 1), "png", *size, description)
 
 
-def _content(card: Card, width: float, detailed: bool) -> tuple[list[Piece], float]:
+def _outline(graph: TaskGraph, name: str) -> tuple[Line, ...]:
+    task = graph.tasks.get(name)
+    checked = len(task.constraints if task else graph.integration)
+    parts = [
+        f"Chooses {listed(task.variables)}." if task and task.variables else "",
+        f"Computes {listed(task.outputs)}." if task and task.outputs and not task.variables else "",
+        f"Gathers {counted(len(task.children), 'task')}." if task and task.children else "",
+        f"Checks {counted(checked, 'constraint')}." if checked else "",
+    ]
+    return (Line("", "muted", " ".join(filter(None, parts)), quiet=True),) if any(parts) else ()
+
+
+def _content(card: Card, width: float, with_status: bool) -> tuple[list[Piece], float]:
     pieces: list[Piece] = []
     y = _PAD - 2
 
@@ -70,8 +95,8 @@ def _content(card: Card, width: float, detailed: bool) -> tuple[list[Piece], flo
         pieces.extend(added)
         y = max(piece.y + piece.height for piece in added) + 2 * bold
 
-    add(card.title, card.badge.word, LIGHT.text, LIGHT.ink(card.badge.tone), bold=True)
-    for line in card.lines if detailed else ():
+    add(card.title, card.badge.word * with_status, LIGHT.text, LIGHT.ink(card.badge.tone), bold=True)
+    for line in card.lines:
         if line.selection and line.selection.kind == "constraint":
             ink = LIGHT.ink(line.tone)
             add(f"{_MARKS.get(line.tone, '○')} {line.name}", "", ink, ink)

@@ -13,7 +13,9 @@ from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import marks_of
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.sheet import BlockView
-from workbench.reports.negotiating import decided, decision_title, offered
+from workbench.gui.review.slides import brief_menu
+from workbench.reports.document import Subheading
+from workbench.reports.negotiating import decided, decision_title
 from workbench.workspace.effects import Effect
 
 
@@ -32,9 +34,10 @@ class Comparison(QStackedWidget):
         left = kit.frame("panel")
         top = kit.row(self.chooser, margins=(16, 10, 16, 0))
         left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))
-        plots = kit.column((_titled("Before", self.before), 1), (_titled("After", self.after), 1), spacing=6)
+        left.setMinimumWidth(330)
+        plots = (_titled("Before", self.before), 1), (_titled("After", self.after), 1)
         page = QWidget()
-        page.setLayout(kit.row((left, 1), (plots, 1), spacing=6))
+        page.setLayout(kit.row((left, 1), *plots, spacing=6))
         empty = kit.frame("panel")
         hint = "When a person relaxes, waives or hands over, it is compared here."
         empty.setLayout(kit.column(kit.EmptyState("scales", "No decision has been made", hint)))
@@ -64,7 +67,8 @@ class Comparison(QStackedWidget):
             self.chooser.addItem(decision_title(each.decision))
             if each is effect:
                 self.chooser.setCurrentIndex(index)
-        self.account.show_blocks([*decided(effect, recording.snapshot(-1)), *offered(effect)])
+        blocks, menu = list(decided(effect, recording.snapshot(-1))), effect.decision.menu
+        self.account.show_blocks([*blocks, Subheading("The options"), brief_menu(menu, effect)] if menu else blocks)
         self.before.set_study(effect.before.study, marks_of(effect.before))
         marks = marks_of(effect.after)
         if effect.design not in (None, marks.design):
@@ -75,8 +79,6 @@ class Comparison(QStackedWidget):
 def _titled(title: str, plot: QWidget) -> QWidget:
     frame = kit.frame("panel")
     plot.setAccessibleName(f"{title} the decision")
-    label = kit.label(title, "section")
-    label.setFixedWidth(48)
-    side = kit.column(label, kit.STRETCH, margins=(12, 10, 0, 0))
-    frame.setLayout(kit.row(side, (plot, 1), spacing=0, margins=(1, 2, 2, 4)))
+    heading = kit.row(kit.label(title, "heading"), margins=(12, 10, 12, 0))
+    frame.setLayout(kit.column(heading, (plot, 1), spacing=2, margins=(1, 2, 2, 4)))
     return frame

@@ -19,6 +19,7 @@ from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.slides import slide_blocks
 from workbench.gui.session import watch_of
 from workbench.reports.document import Block, Table, Text, words_of
+from workbench.reports.negotiating import decision_title
 from workbench.reports.renderer import Plot
 from workbench.workspace.notes import KIND_NAMES
 
@@ -28,7 +29,7 @@ _SENTENCE = QRectF(MARGIN, 82, WIDTH - 2 * MARGIN, 52)
 _PLOT = QRectF(MARGIN - 6, 140, 508, 334)
 _SIDE = QRectF(546, 140, WIDTH - MARGIN - 546, 334)
 _NOTES = QRectF(MARGIN, 480, WIDTH - 2 * MARGIN, 22)
-_KEYS = "← → step     ↑ ↓ key moments     B bookmark     Esc leave"
+_KEYS = "← → step  ·  ↑ ↓ key moments  ·  B bookmark  ·  Esc leave"
 _MOST_ROWS = 20
 
 
@@ -36,8 +37,8 @@ class Presentation(QWidget):
     def __init__(self, desk: ReviewDesk, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self._desk, self._jobs = desk, jobs
-        self._prepared: Prepared | None = None
-        self._awaited = False
+        self._plots: dict[str, Prepared | None] = {}
+        """Of this stop and its neighbours, by anchor, so that a key press shows the next at once."""
         self.plot: QImage | None = None
         self._blocks: list[Block] = []
         self.setWindowTitle("Presentation")
@@ -82,13 +83,15 @@ class Presentation(QWidget):
             painter.translate((self.width() - WIDTH * self._scale) / 2, (self.height() - HEIGHT * self._scale) / 2)
             painter.scale(self._scale, self._scale)
             headline, line = headline_of(snapshot), QRectF(MARGIN, 14, WIDTH - 2 * MARGIN, 20)
+            if stop.kind == "decision":
+                headline = replace(headline, text=decision_title(snapshot.decisions[-1]), tone="info")
             _write(painter, line.adjusted(0, 0, -120, 0), snapshot.study.title, 14, "muted")
             _write(painter, line, f"{desk.place + 1:,} of {len(desk.stops):,}", 14, "muted", right=True)
             _write(painter, QRectF(MARGIN, 38, line.width(), 36), headline.text, 26, headline.tone, 17, bold=True)
             _write(painter, _SENTENCE, stop.sentence, 18, "text", 12)
             if self.plot:
                 painter.drawImage(_PLOT, self.plot)
-            elif not self._awaited:
+            elif stop.anchor in self._plots:
                 _write(
                     painter, _PLOT.adjusted(6, 0, 0, 0), "Nothing in this study varies, so it has no plot.", 15, "muted"
                 )
@@ -120,20 +123,33 @@ class Presentation(QWidget):
         effect = desk.effect_at(stop)
         self._blocks = slide_blocks(stop, snapshot, effect)
         self.setAccessibleDescription("\n".join([stop.sentence, *words_of(self._blocks)]))
-        plot = Plot(effect.after, effect.design) if effect and stop.kind == "decision" else Plot(snapshot)
-        # The last stop's plot is never left under this stop's words.
-        self._prepared, self.plot, self._awaited = None, None, True
-        self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), self._take_plot, owner=self)
-        self.update()
-
-    def _take_plot(self, prepared: Prepared | None) -> None:
-        self._prepared, self._awaited = prepared, False
         self._draw_plot()
+        self._prepare_plots()
+
+    def _prepare_plots(self) -> None:
+        desk = self._desk
+        near = [place for place in (desk.place, desk.place + 1, desk.place - 1) if 0 <= place < len(desk.stops)]
+        anchors = {desk.stops[place].anchor: place for place in near}
+        self._plots = {anchor: plot for anchor, plot in self._plots.items() if anchor in anchors}
+        if (place := next((at for anchor, at in anchors.items() if anchor not in self._plots), None)) is None:
+            return
+        stop, plot = desk.stops[place], Plot(desk.review.recording.snapshot(place))
+        if stop.kind == "decision" and (effect := desk.effect_at(stop)):
+            plot = Plot(effect.after, effect.design)
+        self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), partial(self._take, stop.anchor), owner=self)
+
+    def _take(self, anchor: str, prepared: Prepared | None) -> None:
+        self._plots[anchor] = prepared
+        if self._desk.stop and self._desk.stop.anchor == anchor:
+            self._draw_plot()
+        self._prepare_plots()
 
     def _draw_plot(self) -> None:
-        if self._prepared:
+        # The last stop's plot is never left under this stop's words.
+        self.plot = None
+        if prepared := self._desk.stop and self._plots.get(self._desk.stop.anchor):
             size = (round(_PLOT.width()), round(_PLOT.height()))
-            image = self._prepared.draw(size, theme.current().dark, self._scale * self.devicePixelRatioF())
+            image = prepared.draw(size, theme.current().dark, self._scale * self.devicePixelRatioF())
             self.plot = QImage.fromData(image.content)
         self.update()
 

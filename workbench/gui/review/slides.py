@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from workbench.gui.design.statuses import constraint_badge, margin_text, value_text
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import change_words
-from workbench.reports.document import Block, Row, Text, row, table
+from workbench.reports.document import Block, Row, Table, Text, row, table
 from workbench.reports.negotiating import before_and_after
 from workbench.workspace.effects import Effect
 from workbench.workspace.recording import Stop
@@ -24,7 +24,7 @@ def slide_blocks(stop: Stop, snapshot: Snapshot, effect: Effect | None) -> list[
     if effect and stop.kind == "decision":
         return [before_and_after(effect)]
     if snapshot.menu and stop.kind in ("options", "menu"):
-        return [table({"Option": 76, "Choice": 24}, _options(snapshot.menu, effect))]
+        return [brief_menu(snapshot.menu, effect)]
     blocks = (
         table({"Variable": 47, "Value": 30, "Lock": 23}, _variables(snapshot)),
         table({"Constraint": 47, "Margin": 30, "Status": 23}, _constraints(snapshot)),
@@ -32,11 +32,17 @@ def slide_blocks(stop: Stop, snapshot: Snapshot, effect: Effect | None) -> list[
     return [block for block in blocks if block.rows]
 
 
+def brief_menu(menu: Menu, effect: Effect | None) -> Table:
+    return table({"Option": 75, "Choice": 25}, _options(menu, effect))
+
+
 def _options(menu: Menu, effect: Effect | None) -> Iterator[Row]:
     chosen = effect.chosen if effect else None
     # The chosen option comes first, since a long menu is cut short.
     for option in sorted(menu.options, key=lambda option: option is not chosen):
-        changes = Text("; ".join(filter(None, map(change_words, option.concessions))), "muted")
+        several = bool(option.concessions[1:])
+        words = (given.label if several else change_words(given) for given in option.concessions)
+        changes = Text(", ".join(words), "muted")
         fate = Text(effect.fate(option) if effect else "", "strong" if option is chosen else "muted")
         yield row([Text(option.title, "strong"), changes], fate, tone="info" if option is chosen else None)
 

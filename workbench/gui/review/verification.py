@@ -8,6 +8,7 @@ from workbench.gui import kit
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.theme import Tone
+from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Text, callout, facts, row, table
 from workbench.workspace.bundle_checks import check_head
 from workbench.workspace.errors import WorkspaceError
@@ -45,7 +46,7 @@ class Verification(QFrame):
     def _refresh(self) -> None:
         review = self._desk.review
         words, tone = standing_of(review)
-        advice = "Nothing in it was run." if review.sound else "Do not rely on it. Ask the sender for another copy."
+        advice = "It is open read-only, and nothing in it is run." if review.sound else "Ask for another copy."
         checks = (
             row(Text(c.subject, "strong"), Text(_RESULTS[c.result], "badge", c.result), c.detail) for c in review.checks
         )
@@ -55,7 +56,7 @@ class Verification(QFrame):
         ]
         if review.recording.stops:
             made = review.bundle and review.bundle.manifest
-            claim = f"{made.by}, {made.at}, according to its manifest" if made else ""
+            claim = f"{made.by}, {show_time(made.at)}, according to its manifest" if made else ""
             blocks.append(facts(("Bundled by", claim), ("Head", Text(review.recording.head, "code"))))
         self.results.show_blocks(blocks)
         self.head.clear()

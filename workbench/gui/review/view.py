@@ -26,7 +26,7 @@ _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Chec
 class ReviewView(QWidget):
     def __init__(self, shell: Shell, desk: ReviewDesk) -> None:
         super().__init__()
-        self._shell, self._desk = shell, desk
+        self._shell, self.desk = shell, desk
         self.replay, self.comparison = DesignView(shell, desk.session), Comparison(desk, shell.jobs)
         self.checks, self.notes, self.scrubber = Verification(desk), NotesPanel(desk), Scrubber(desk)
         self._pages: dict[str, QWidget] = {"replay": self.replay, "comparison": self.comparison, "checks": self.checks}
@@ -50,7 +50,7 @@ class ReviewView(QWidget):
         self.page = page
         for name, button in self.tabs.items():
             button.setChecked(name == page)
-        self._stack.setCurrentWidget(self._pages[page] if self._desk.stops or page == "checks" else self._empty)
+        self._stack.setCurrentWidget(self._pages[page] if self.desk.stops or page == "checks" else self._empty)
 
     def write(self, kind: Kind) -> None:
         self.show_notes.setChecked(True)
@@ -60,7 +60,7 @@ class ReviewView(QWidget):
         self.scrubber.setFocus()
 
     def _make_bar(self) -> QWidget:
-        shell, desk = self._shell, self._desk
+        shell, desk = self._shell, self.desk
         self.tabs: dict[str, QPushButton] = {}
         for name, title in _TITLES.items():
             self.tabs[name] = kit.button(title, partial(self.turn_to, name), "segment")
@@ -91,7 +91,7 @@ class ReviewView(QWidget):
         return bar
 
     def _show_review(self) -> None:
-        desk = self._desk
+        desk = self.desk
         words, tone = standing_of(desk.review)
         self.standing.set(words, tone, tone)
         self._name.setText(f"{desk.review.name} · read-only" if desk.foreign else desk.review.name)
@@ -108,10 +108,10 @@ class ReviewView(QWidget):
             self.scrubber.setFocus()
 
     def _show_notes(self) -> None:
-        self.notes.setVisible(self.show_notes.isChecked() and bool(self._desk.stops))
+        self.notes.setVisible(self.show_notes.isChecked() and bool(self.desk.stops))
 
     def _show_place(self) -> None:
-        desk, stop = self._desk, self._desk.stop
+        desk, stop = self.desk, self.desk.stop
         self.show_notes.setText(f" Notes ({len(desk.notes)})" if desk.notes else " Notes")
         if stop is None:
             return
