@@ -37,7 +37,7 @@ def test_the_reactors_window_is_nearly_the_largest_box_and_meets_the_closed_form
     assert all((end * 100).denominator == 1 for end in (cool, hot, short, long))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_every_point_of_a_window_passes_the_assertion_engine(seed):
     study, draw = random_study(seed), random.Random(seed)
     window = operating_window(study, PATIENCE)

@@ -30,7 +30,7 @@ Span = tuple[Fraction, Fraction]
 _ROUNDING = Fraction(1, 100)
 """The share of its width that each end of a range may give up for fewer digits."""
 _RETREATS = tuple(Fraction(kept, 100) for kept in (99, 97, 93, 85, 75, 60, 50, 30, 10, 1, 0))
-_STARTS = 5
+_STARTS = 4
 _FEW_VARIABLES = 40
 
 
@@ -53,6 +53,8 @@ def operating_window(study: Study, time_limit: float = 30.0, watch: Watch | None
         for anchor, free in builder.starts():
             box = suggest_box(study, builder.fields, anchor, free, Clock(0.6 * clock.remaining, watch))
             builder.consider(box, anchor, free)
+            if clock.remaining < time_limit / 2:
+                break
         builder.grow()
     except Stopped:
         return Window("feasible", builder.best, finished=False)
@@ -138,8 +140,11 @@ class _Builder:
         if variable.discrete:
             beyond = [abs(choice - end) for choice in variable.choices if (choice - end) * way > 0]
             step = min(beyond, default=Fraction(1))
-        elif (rounder := simplest_between(*sorted((end, end + way * step)))) != end:
-            self._adopt(variable.name, side, variable.nearest(rounder))
+        else:
+            for reach in (step, step / 4, step / 16):
+                rounder = variable.nearest(simplest_between(*sorted((end, end + way * reach))))
+                if rounder == end or self._adopt(variable.name, side, rounder):
+                    break
         least, rising = step, True
         while step >= least:
             end = self.best[variable.name][side]
@@ -221,7 +226,7 @@ def _middle(variable: Variable, low: Fraction, high: Fraction) -> Fraction:
 
 def _allowed_at(variable: Variable, shares: Array) -> Array:
     if variable.choices:
-        return np.array([float(choice) for choice in variable.choices])[(shares * len(variable.choices)).astype(int)]
+        return np.array(variable.choices, dtype=np.float64).take((shares * len(variable.choices)).astype(int))
     values = float(variable.low) + shares * float(variable.high - variable.low + variable.integer)
     return np.floor(values) if variable.integer else values
 

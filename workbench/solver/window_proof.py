@@ -20,8 +20,8 @@ from workbench.study.model import Study, Variable
 
 Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
-_MOST_BOXES = 60_000
-_MOST_ROUNDS = 90
+_MOST_BOXES = 40_000
+_MOST_ROUNDS = 50
 _MOST_CORNERS = 8
 _CURVED = 2
 
@@ -46,7 +46,7 @@ def rooms_in(field: Field, lows: Array, highs: Array, shares: Array) -> Array:
     points = lows + shares * (highs - lows)
     parts = itertools.chain.from_iterable(field.parts_at(np.moveaxis(points, -1, 0)).values())
     rooms = np.array([np.broadcast_to(part, points.shape[:-1]) for part in parts])
-    return np.clip(np.nan_to_num(rooms, nan=-1.0), -1e12, 1e12)
+    return np.where(np.isnan(rooms), -1.0, rooms.clip(-1e12, 1e12))
 
 
 def likely_worst(field: Field, lows: Array, highs: Array) -> tuple[Array, Array]:
@@ -76,6 +76,10 @@ def _subdivide(field: Field, low: Array, high: Array, effect: Array, clock: Cloc
         if (states == NONE_HOLDS).any() or spent > _MOST_BOXES:
             return False
         lows, highs = lows[states != ALL_HOLD], highs[states != ALL_HOLD]
+        # Give up at once on a corner that fails in floating point: subdividing would take far longer to show it.
+        corners = np.random.default_rng(spent).integers(0, 2, (4, *lows.shape)).astype(np.float64)
+        if rooms_in(field, lows, highs, corners).min() < -1e-12:
+            return False
         # A pass costs much the same for one box as for a few dozen.
         for _ in range(3 if len(lows) < 16 else 1):
             lows, highs = _halve(lows, highs, worth, variables)

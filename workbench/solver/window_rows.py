@@ -19,7 +19,7 @@ from workbench.solver.regions.field import Field
 from workbench.solver.window_proof import likely_worst, rooms_in
 
 _NUDGE = 1e-4
-_ALL_CORNERS_UP_TO = 3
+_ALL_CORNERS_UP_TO = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,10 +40,13 @@ def _squeezed(shifts: Any, rooms: Array, reach: Array) -> Array:
 class LinearRows:
     """Linear constraints, all at once: each is worst at a known corner, and its slopes never change."""
 
+    share = 1.0
+
     def __init__(self, fields: Sequence[Field], index: Mapping[str, int], centre: Array, spans: Array) -> None:
         from scipy import sparse
 
-        rows, columns, slopes, rooms = [], [], [], []
+        rows, columns, slopes = [], [], []
+        rooms: list[float] = []
         for field in fields:
             where = np.array([index[name] for name in field.names], dtype=np.intp)
             steps = spans[where] / 100
@@ -80,6 +83,11 @@ class ProbedRows:
         self._probes = np.array(list(itertools.product((0.5,) if self._many else (0.0, 1.0), repeat=count)))
         self.shifts: Any = np.inf
 
+    @property
+    def share(self) -> float:
+        """Of the barrier's weight, for each row: many probes must not hold the box further off than a few."""
+        return min(1.0, 4 / len(self._probes))
+
     def linearise(self, ends: Array) -> Tangents:
         lows, highs = self._box(ends)
         count = len(self._where)
@@ -110,9 +118,11 @@ class ProbedRows:
         corners = [likely_worst(self._field, lows, highs)[0]] if self._many else []
         shares = np.vstack([self._probes, scattered, *corners])
         rooms = rooms_in(self._field, lows, highs, shares)
-        worst = {int(row.argmin()) for row in rooms if row.min() < 0 or (self._many and len(self._probes) < 12)}
+        worst = {int(row.argmin()) for row in rooms if row.min() < 0 or (self._many and len(self._probes) < 16)}
         if new := sorted(index for index in worst if index >= len(self._probes)):
-            self._probes, self.shifts = np.vstack([self._probes, shares[new]]), np.inf
+            # Without its opposite, a corner could be met by sliding the box away rather than by shrinking it.
+            added = [shares[new], 1 - shares[new]] if self._many else [shares[new]]
+            self._probes, self.shifts = np.vstack([self._probes, *added]), np.inf
         return bool(rooms.min() < 0)
 
     def _box(self, ends: Array) -> tuple[Array, Array]:

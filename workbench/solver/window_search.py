@@ -19,8 +19,8 @@ from workbench.solver.window_proof import is_linear
 from workbench.solver.window_rows import LinearRows, ProbedRows, Tangents
 from workbench.study.model import Design, Study
 
-_BARRIERS = (0.5, 0.5, 0.1, 0.02, 0.004, 0.001, 0.0003)
-_MORE_ROUNDS = 12
+_BARRIERS = (0.5, 0.1, 0.02, 0.003, 0.0005)
+_MORE_ROUNDS = 5
 _STEPS_PER_BARRIER = 12
 _STEP_LENGTHS = 2.0 ** np.arange(3, -13, -1)
 _FIRST_WIDTH = 1e-4
@@ -44,22 +44,24 @@ def suggest_box(study: Study, fields: Mapping[str, Field], anchor: Design, free:
                 probed.append(ProbedRows(field, index))
     groups: list[LinearRows | ProbedRows] = [*probed, *([LinearRows(linear, index, centre, spans)] if linear else [])]
     random = np.random.default_rng(0)
+    stuck = 0
     with contextlib.suppress(Stopped), np.errstate(all="ignore"):
-        for turn, weight in enumerate(_BARRIERS + _BARRIERS[-2:-1] * _MORE_ROUNDS if free else ()):
+        for turn, weight in enumerate(_BARRIERS + _BARRIERS[-1:] * _MORE_ROUNDS if free else ()):
             clock.report("Searching for the largest window")
             trouble = [each.look_for_trouble(ends, random) for each in probed]
-            if turn >= len(_BARRIERS) and not any(trouble) and not _excused(groups):
+            if turn >= len(_BARRIERS) and not any(trouble):
                 break
             for _ in range(_STEPS_PER_BARRIER):
                 clock.check()
                 ends, gain = _newton_step(ends, ranges, moving, groups, weight)
-                if gain < 0.1 * weight * len(free) ** 0.5 and not _excused(groups):
+                excused = any(np.any(group.shifts) for group in groups)
+                if gain < 0.1 * weight * len(free) ** 0.5 and not excused:
                     break
+            # A step function gives no slope to follow. The proof's retreat and growth deal with that.
+            stuck = stuck + 1 if excused else 0
+            if stuck > 1 + len(free) // 20:
+                break
     return ends
-
-
-def _excused(groups: Sequence[LinearRows | ProbedRows]) -> bool:
-    return any(np.any(group.shifts) for group in groups)
 
 
 def _newton_step(
@@ -85,7 +87,10 @@ def _newton_step(
     starts = np.cumsum([0, *(len(each.rooms) for each in tangents)])
     rows = np.concatenate([each.rows + start for each, start in zip(tangents, starts, strict=False)])
     columns = np.concatenate([each.columns for each in tangents])
-    weights = np.r_[np.ones(len(free)), np.full(starts[-1] - len(free), weight)]
+    # A weak barrier would take hundreds of steps to push the box clear of a row that fails.
+    pushes = [group.share * (_BARRIERS[0] if np.any(group.shifts) else weight) for group in groups]
+    weights = np.repeat([weight, *pushes], np.diff(starts))
+    weights[: len(free)] = 1
     # In units of the present widths, with each row relative to its room.
     widths, rooms = np.tile(ends[1] - ends[0], 2), np.concatenate([each.rooms for each in tangents])
     entries = np.concatenate([each.slopes for each in tangents]) * widths[columns] / rooms[rows]
@@ -95,6 +100,7 @@ def _newton_step(
     step = np.nan_to_num(spsolve(curvature.tocsc(), matrix.T @ weights) * widths).reshape(2, count)
     candidates = ends + np.r_[0, _STEP_LENGTHS][:, None, None] * step
     scores = np.log(own_rooms(candidates)) @ weights[: len(own.rooms)]
-    scores = np.nan_to_num(scores + weight * sum(group.barrier(candidates) for group in groups), nan=-np.inf)
+    scores += sum(push * group.barrier(candidates) for push, group in zip(pushes, groups, strict=True))
+    scores = np.nan_to_num(scores, nan=-np.inf)
     best = int(scores.argmax())
     return candidates[best], float(scores[best] - scores[0])

@@ -20,7 +20,8 @@ _CONFLICTS_LISTED = 20
 
 def chooser(name: str, tip: str, items: Iterable[str] = (), length: int = 6) -> QComboBox:
     """A drop-down list that can be narrower than its longest entry."""
-    box = QComboBox(accessibleName=name, maxVisibleItems=20)
+    box = QComboBox(maxVisibleItems=20)
+    box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(length)
     box.view().setMinimumWidth(220)

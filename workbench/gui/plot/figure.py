@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Callable
 from typing import Literal
 
@@ -23,10 +24,12 @@ from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.solver.regions.framing import default_axes
 from workbench.solver.regions.plane import Axis
+from workbench.solver.watch import Watch
 from workbench.study.model import Study
 
 Kind = Literal["svg", "png", "pdf"]
 SIZE = (900, 560)
+_FONT = re.compile(rb'font-family="[^"]*"')
 
 
 def render_figure(
@@ -38,16 +41,30 @@ def render_figure(
     axes: tuple[str, ...] | None = None,
     dark: bool = False,
 ) -> bytes:
-    """Compute and draw a study's plot, zoomed as the window would zoom it."""
+    """Compute and draw a study's plot."""
+    return render_picture(*prepare_figure(study, marks, axes), kind, size, dark)
+
+
+def prepare_figure(
+    study: Study, marks: Marks = NO_MARKS, axes: tuple[str, ...] | None = None, watch: Watch | None = None
+) -> tuple[Picture, tuple[Axis, ...]]:
+    """A study's picture and its view, zoomed as the window would zoom it. This half may run on any thread."""
     outlook = Outlook(study, tuple(filter(None, axes or ())) or default_axes(study, marks.conflicts), marks)
     whole = outlook.plane(outlook.whole_axes())
-    view = view_of(outlook, [subject_of(outlook, whole)])
-    return render_picture(Picture(outlook, refine(outlook.plane(view, whole))), view, kind, size, dark)
+    view = view_of(outlook, [subject_of(outlook, whole, watch)])
+    return Picture(outlook, refine(outlook.plane(view, whole), watch)), view
 
 
 def render_picture(
-    picture: Picture, view: tuple[Axis, ...], kind: Kind, size: tuple[int, int] = SIZE, dark: bool = False
+    picture: Picture,
+    view: tuple[Axis, ...],
+    kind: Kind,
+    size: tuple[int, int] = SIZE,
+    dark: bool = False,
+    *,
+    scale: float = 2,
 ) -> bytes:
+    """`scale` is the number of a PNG's pixels to one of `size`."""
     sheet = Sheet(theme.DARK if dark else theme.LIGHT)
     try:
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -56,21 +73,22 @@ def render_picture(
         sheet.set_view(view)
         sheet.show()
         sheet.settle_layout()
-        return paint_to(kind, size, lambda painter: sheet.render(painter, QRectF(0, 0, *size), QRect(0, 0, *size)))
+        page = QRect(0, 0, *size)
+        return paint_to(kind, size, lambda painter: sheet.render(painter, QRectF(page), page), scale=scale)
     finally:
         sheet.close()
         delete(sheet)
 
 
-def paint_to(kind: Kind, size: tuple[int, int], paint: Callable[[QPainter], object]) -> bytes:
+def paint_to(kind: Kind, size: tuple[int, int], paint: Callable[[QPainter], object], *, scale: float = 2) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     # At any other resolution, pyqtgraph's axes land in the wrong place.
     resolution = round(QApplication.primaryScreen().logicalDotsPerInch())
     device: QPaintDevice
     if kind == "png":
-        device = QImage(QSize(*size) * 2, QImage.Format.Format_RGB32)
-        device.setDevicePixelRatio(2)
+        device = QImage(QSize(*size) * float(scale), QImage.Format.Format_RGB32)
+        device.setDevicePixelRatio(scale)
     elif kind == "svg":
         device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
         device.setOutputDevice(buffer)
@@ -88,7 +106,9 @@ def paint_to(kind: Kind, size: tuple[int, int], paint: Callable[[QPainter], obje
         paint(painter)
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    # Qt names one font, and a reader who lacks it would get a wider one that overruns the labels.
+    return _FONT.sub(b'font-family="Inter, Helvetica, Arial, sans-serif"', content) if kind == "svg" else content
 
 
 def table_of(picture: Picture) -> bytes:

@@ -44,7 +44,8 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
     paint_areas(stage, drawing, strips[-1])
     if picture.preview:
         paint_preview(stage, picture.preview, strips[-1])
-    _frame(stage, strips[-1])
+    if not stage.axes[0].variable.discrete:
+        _frame(stage, strips[-1])
     _name(stage, "All constraints shown" if picture.outlook.only else "All constraints", stage.theme.text, strips[-1])
     return len(bands) - len(rows)
 

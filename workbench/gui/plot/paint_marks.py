@@ -145,14 +145,16 @@ def _paint_design(stage: Stage, picture: Picture, design: Design) -> None:
     at, true = handle_at(stage, design), stage.point(design)
     locked = picture.outlook.marks.locked.issuperset(set(design) & set(picture.outlook.study.variables))
     ink = theme.lock if locked else theme.accent
-    if away := at != true:
-        towards = true - at
-        stage.arrow(at, at + towards * (19 / math.hypot(towards.x(), towards.y())), ink, 1.8)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour(ink, 50))
     painter.drawEllipse(at, HANDLE + 4, HANDLE + 4)
-    painter.setPen(QPen(QColor(ink if away else theme.surface), 2))
-    painter.setBrush(QColor(theme.surface if away else ink))
-    painter.drawEllipse(at, HANDLE, HANDLE)
+    painter.setPen(QPen(QColor(theme.surface), 2))
+    painter.setBrush(QColor(ink))
+    if away := at != true:
+        way = (true - at) / math.hypot((true - at).x(), (true - at).y())
+        side = QPointF(-way.y(), way.x()) * 8
+        painter.drawPolygon(QPolygonF([at + way * 12, at - way * 8 + side, at - way * 4, at - way * 8 - side]))
+    else:
+        painter.drawEllipse(at, HANDLE, HANDLE)
     words = ", ".join(shown(axis.variable, design[axis.name]) for axis in stage.axes)
     stage.tag(f"{words} (out of view)" if away else words, theme.text, [at], beside=14)

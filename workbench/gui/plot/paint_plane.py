@@ -23,7 +23,9 @@ _LABEL_SHARES = (0.78, 0.22, 0.88, 0.12, 0.66, 0.34, 0.5, 0.95, 0.05, 0.58, 0.42
 def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | None = None) -> None:
     for state, rectangles in drawing.rectangles.items():
         if len(rectangles):
-            stage.fill(stage.boxes(rectangles, strip), brushes_of(stage.theme, state))
+            stage.fill(boxes := stage.boxes(rectangles, strip), brushes_of(stage.theme, state))
+            if strip and stage.axes[0].variable.discrete and len(rectangles) < 80:
+                stage.painter.strokePath(boxes, QPen(QColor(stage.theme.faint), 1))
     if drawing.areas is None and drawing.sketch and not any(axis.variable.discrete for axis in stage.axes):
         stage.fill(path_of(map(stage.pixels, drawing.sketch.outline)), [sampled_brush(stage.theme)])
 
@@ -67,8 +69,8 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
         if others := [each for other, each in dots.items() if other != name][:30]:
             size = stage.tag_size(name, held)
             reach = np.array([size.width(), size.height()]) / 2 + 4
-            inside = np.clip(anchors, centre - half + reach, centre + half - reach)
-            near = np.abs(inside[:, None] - np.vstack(others)) < reach
+            centres = np.clip(anchors, centre - half + reach, centre + half - reach)
+            near = np.abs(centres[:, None] - np.vstack(others)) < reach
             anchors = anchors[(near[..., 0] & near[..., 1]).sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
         unlabelled += not any(stage.tag(name, ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3))
@@ -91,4 +93,4 @@ def _ticks(line: Array) -> QPainterPath:
     # The constraint holds to the left of its line, and the screen's y runs downwards.
     tips = roots + 6 * np.column_stack([-ahead[:, 1], ahead[:, 0]]) - 4 * ahead
     pairs = np.stack([roots, tips], axis=1).reshape(-1, 2)
-    return pg.arrayToQPath(pairs[:, 0], pairs[:, 1], "pairs", False)
+    return QPainterPath(pg.arrayToQPath(pairs[:, 0], pairs[:, 1], "pairs", False))

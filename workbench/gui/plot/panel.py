@@ -108,7 +108,7 @@ class PlotPanel(QWidget):
             return
         study, name = outlook.study, selection.name
         if selection.kind == "variable" and name in study.variables and name not in outlook.axes:
-            self.plot.set_axes(*outlook.axes[:-1], name)
+            self.plot.set_axes(*((outlook.axes[0], name) if outlook.axes[1:] else (name,)))
         read = study.variables_of(name) if selection.kind == "constraint" and name in study.constraints else ()
         if read and set(outlook.axes).isdisjoint(study.reads(name)):
             self.plot.set_axes(*default_axes(study, [[name]]))

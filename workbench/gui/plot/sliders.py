@@ -73,7 +73,8 @@ class Sliders(QWidget):
         self._outlook: Outlook | None = None
         self._study: Study | None = None
         self._added: list[str] = []
-        self._adder = QComboBox(placeholderText="Add a slider…", accessibleName="Add a slider")
+        self._adder = QComboBox(placeholderText="Add a slider…")
+        self._adder.setAccessibleName("Add a slider")
         self._adder.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._adder.setMinimumContentsLength(12)
         self._adder.textActivated.connect(self._add)

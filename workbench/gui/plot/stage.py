@@ -87,6 +87,7 @@ class Stage:
     def fill(self, path: QPainterPath, brushes: Iterable[QBrush]) -> None:
         # Smoothing would show the seams between cells.
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
         for brush in brushes:
             self.painter.fillPath(path, brush)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -111,6 +111,7 @@ def _region(plane: Plane, watch: Watch | None) -> Spans | None:
             break
         plane = replace(plane, axes=closer)
     # Around a single point, such as two limits that touch, there is nothing to gain by zooming.
+    assert spans
     return spans if (areas.states == FEASIBLE).any() or not _is_point(spans[: len(plane.axes)]) else None
 
 
