@@ -18,7 +18,7 @@ DOUBLING = 'print(json.dumps({"y": 2 * x}))'
 
 
 def write_study(folder, script=DOUBLING, *, trusted=True, tool=(), **sections):
-    (folder / "tool.py").write_text(_PRELUDE.format(log=str(folder / "runs.log")) + script)
+    (folder / "tool.py").write_text(_PRELUDE.format(log=str(folder / "runs.log")) + script, encoding="utf-8")
     simulator = {"command": [sys.executable, "-S", "tool.py"], "inputs": {"x": "mm"}, "outputs": {"y": "mm"}}
     study = {
         "format": 1,

@@ -77,7 +77,8 @@ def test_a_plug_in_is_found_by_its_entry_point_and_never_imported_by_the_workben
     (record := site / "lever-1.0.dist-info").mkdir(parents=True)
     (record / "METADATA").write_text("Metadata-Version: 2.1\nName: lever\nVersion: 1.0\n")
     (record / "entry_points.txt").write_text("[workbench.simulators]\nlever = lever_plugin:simulate\n")
-    code = "def simulate(inputs, options):\n    print('{')\n    return {'y': f\"{inputs['x'] * int(options['ratio'])} m\"}\n"
+    code = "def simulate(inputs, options):\n    print('{')\n"
+    code += "    return {'y': f\"{inputs['x'] * int(options['ratio'])} m\"}\n"
     (site / "lever_plugin.py").write_text(code)
     monkeypatch.syspath_prepend(site)
     monkeypatch.setenv("PYTHONPATH", str(site))

@@ -113,8 +113,8 @@ def test_a_template_and_arguments_are_filled_in_a_scratch_folder_that_is_then_re
     (tmp_path / "deck.txt").write_bytes("µ {{ x }} {kept}\r\n".encode("utf-16"))
     (tmp_path / "study/out.txt").write_text("y = 0")
     script = f"""
-assert open("../deck.txt", "rb").read().decode("utf-16") == "µ 0.0015 {{kept}}\\r\\n" and sys.argv[1] == "x=0.0015; $HOME"
-assert os.listdir() == ["tool.py"]
+assert open("../deck.txt", "rb").read().decode("utf-16") == "µ 0.0015 {{kept}}\\r\\n"
+assert os.listdir() == ["tool.py"] and sys.argv[1] == "x=0.0015; $HOME"
 open({str(tmp_path / "where")!r}, "w").write(os.getcwd())
 open(sys.argv[2], "w").write("y = 3")
 """

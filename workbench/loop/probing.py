@@ -23,7 +23,7 @@ _FIRST_STEP = 0.2
 _AMPLE_ROOM = 0.1
 """Room beyond this is not worth a longer step, on which the surrogate would be less sure."""
 _PATIENCE = 8
-_MOST_ERRORS = 4
+_MOST_ERRORS = 8
 _MOST_REPEATS = 40
 _POPULATION, _ELITE, _GENERATIONS = 200, 25, 18
 
@@ -106,7 +106,8 @@ class Prober:
             for design, found in zip(new, self._laboratory.judge(new), strict=False)
         ]
         self.probes += fresh
-        hopeless = len(self.probes) >= _MOST_ERRORS and all(probe.broken for probe in self.probes)
+        enough = min(2 * self._probed + 2, _MOST_ERRORS)
+        hopeless = len(self.probes) >= enough and all(probe.broken for probe in self.probes)
         spent = len(fresh) < len(new) or self._repeats > _MOST_REPEATS
         if hopeless or spent or any(probe.assessment.passed for probe in fresh):
             raise _Over

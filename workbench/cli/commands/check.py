@@ -95,7 +95,7 @@ def _tell(
         lines = trace(study, design, name, assessment.findings[name].scenario, known)
         print_table((line.name, line.shown, line.formula) for line in lines)
     say()
-    for name in assessment.out_of_range:
+    for name in filter(design.__contains__, assessment.out_of_range):
         say(f"{name} is out of range: it must be {describe_range(study.variables[name])}.")
     if missing := [name for name in study.variables if name not in design]:
         say(f"No value was given for {listed(missing)}: add --set '{missing[0]}=VALUE'.")

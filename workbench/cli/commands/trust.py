@@ -46,9 +46,8 @@ def _trust(arguments: argparse.Namespace) -> int:
 
     study = load_study(arguments)
     if unknown := [name for name in arguments.names if name not in study.simulators]:
-        raise exits.UsageError(
-            f"The study has no simulator {unknown[0]}. It has: {', '.join(study.simulators) or 'none'}."
-        )
+        known = ", ".join(study.simulators) or "none"
+        raise exits.UsageError(f"The study has no simulator {unknown[0]}. It has: {known}.")
     chosen = [each for each in standings(study) if each.tool.name in (arguments.names or study.simulators)]
     if arguments.repeat:
         return _allow_repeats(chosen)
