@@ -21,10 +21,10 @@ from workbench.study.assembly import scope_of
 from workbench.study.assertions import assess, measure
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.wording import in_authors_words
-from workbench.study.errors import Fault
+from workbench.study.errors import Fault, StudyError
 from workbench.study.findings import Status
 from workbench.study.model import Constraint, Derived, Design, Study, Task
-from workbench.study.reader import read_draft
+from workbench.study.reader import read_draft, text_of
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0
@@ -48,6 +48,14 @@ class Reading:
     def problems(self) -> list[Fault]:
         """The faults other than that a study just begun has no variables or constraints yet."""
         return [fault for fault in self.faults if fault.entry or fault.section not in ("variables", "constraints")]
+
+    def libraries_changed(self) -> bool:
+        """Whether an included file is no longer as it was read."""
+        folder = self.study.path.parent if self.study.path else Path()
+        try:
+            return any(text_of(folder / source.name) != source.text for source in self.study.sources[1:])
+        except StudyError:
+            return True
 
     @property
     def own_faults(self) -> list[Fault]:

@@ -167,6 +167,9 @@ def test_a_library_is_included_at_its_version_shown_read_only_and_compared(hands
     hands.click_cell(1, 0)
     hands.type("rise\n")
     assert hands.text == before
+    old.write_text(old.read_text().replace("5 [m]", "-1 [m]"))
+    hands.view.author.saving.look_for_changes()
+    assert hands.verdict == "No design exists: low cannot be met"
 
 
 def test_suggested_examples_are_added_only_when_confirmed(hands, edit):

@@ -80,7 +80,7 @@ class TasksPage(SheetPage):
         reading, declared = self.author.reading, self.author.document.get("tasks")
         if declared:
             self.board.select(row.key if (row := self.view.current_row) else "")
-        derived = "These tasks are derived from the formulas. Any edit makes them the study's own."
+        derived = "These tasks follow from the formulas, until you edit the graph."
         self._derived.show_message(derived if reading.tasks and not declared else "")
         if reading.plan_faults and not self.remark.text():
             self.remark.show_message(reading.plan_faults[0], "warn")

@@ -98,7 +98,9 @@ class FormulaBar(QWidget):
                 self.field.setText(text)
                 self.field.setCursorPosition(0)
             self._show_inputs()
-        elif self._inputs.currentWidget() is self.form and not self.form.isAncestorOf(self.window().focusWidget()):
+        elif self._inputs.currentWidget() is self.form and not self.form.isAncestorOf(
+            self.window().focusWidget() or self
+        ):
             self._show_inputs()
         self.field.check_now()
 

@@ -128,7 +128,7 @@ class Saving(QObject):
     def look_for_changes(self) -> None:
         if (draft := self._author.draft) is None or draft.path is None:
             return
-        seen = draft.disk_digest
+        seen, reading = draft.disk_digest, self._author.reading
 
         def done(changed: bool) -> None:
             if draft is not self._author.draft or draft.disk_digest != seen:
@@ -141,6 +141,13 @@ class Saving(QObject):
                 self._set_conflict(changed)
 
         self._author.jobs.start("look", lambda job: draft.changed_on_disk(), done, lambda error: None, owner=self)
+        if reading.libraries:
+            self._author.jobs.start(
+                "libraries",
+                lambda job: reading.libraries_changed(),
+                lambda changed: changed and self._author.reading is reading and self._author.reread(),
+                owner=self,
+            )
 
     def may_close(self) -> bool:
         self._author.finishing.emit()

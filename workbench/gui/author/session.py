@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -140,6 +140,11 @@ class AuthorSession(QObject):
                 "read", lambda job: _after_pause(job, lambda: read(text, path)), self._have_read, owner=self
             )
         self.changed.emit()
+
+    def reread(self) -> None:
+        """The text is the same, but what it includes is not."""
+        self.reading = replace(self.reading, text=None, libraries={})
+        self.refresh()
 
     def _travel(self, step: Callable[[Draft], None]) -> None:
         self.finishing.emit()

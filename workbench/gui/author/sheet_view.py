@@ -97,6 +97,7 @@ class SheetView(QTableView):
     def set_sheet(self, sheet: Sheet) -> None:
         self.sheet_model.sheet = sheet
         self.sheet_model.refresh()
+        self._fit_names()
 
     def refresh(self) -> None:
         if self.isVisible():
@@ -114,7 +115,7 @@ class SheetView(QTableView):
             self.closeEditor(editor, _HINT.NoHint)
 
     def enter(self) -> None:
-        """Finish the cell, and go to the next row: under the cell at which tabbing began, if it did."""
+        """Finish the cell and go down a row, back to the column at which any tabbing began."""
         index, home = self.currentIndex(), self._home
         self.finish()
         below = self.sheet_model.index(index.row() + 1, index.column() if home is None else home)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -23,16 +24,18 @@ from workbench.study.editing.examples import add_examples
 from workbench.study.editing.sheets import Sheet
 from workbench.study.model import Example, Study
 from workbench.study.values import show_value
+from workbench.workspace.simulators import bench_for
 
 _MEND_FIRST = "Mend the draft's errors first."
 
 
 class TestsPage(SheetPage):
-    """Everything is run again after each edit, while the page is on show."""
+    """Everything is run again after each edit, while the page is on show. Simulators start only on request."""
 
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
         self.suggest = kit.button("Suggest", self._suggest, icon="sparkle", tip="Let the solver find missing examples.")
-        super().__init__(author, sheet, title, hint, self.suggest)
+        self.simulate = kit.button("Run", self._simulate, icon="play", tip="Run the simulators that examples need.")
+        super().__init__(author, sheet, title, hint, self.simulate, self.suggest)
         self._tested: Study | None = None
         self.summary = kit.Chip()
         self.results, self.gaps, self.lint = (LeadList(author, name) for name in ("Failures", "Gaps", "Lint"))
@@ -66,6 +69,8 @@ class TestsPage(SheetPage):
         self._tested = study
         waiting = _MEND_FIRST if author.current and study is None else "Checking…"
         self.suggest.setEnabled(study is not None)
+        self.simulate.setVisible(bool(author.study.simulators))
+        self.simulate.setEnabled(study is not None)
         self.summary.set("Not run" if waiting == _MEND_FIRST else "Running")
         self.view.sheet_model.set_marks({})
         for leads in (self.results, self.gaps, self.lint):
@@ -74,8 +79,15 @@ class TestsPage(SheetPage):
             author.jobs.cancel(key, self)
         self.suggestions.offer(None, (), "Suggest finds the examples that are missing, for you to confirm.")
         if study is not None:
-            author.jobs.start("test", lambda job: test_study(study), self._show_results, owner=self)
+            self._test(lambda job: test_study(study, bench_for(study).known))
             author.jobs.start("lint", lambda job: lint(study, watch=watch_of(job)), self._show_lint, owner=self)
+
+    def _simulate(self) -> None:
+        if study := self._tested:
+            self._test(lambda job: bench_for(study, watch_of(job)).settle(partial(test_study, study)), "Simulating")
+
+    def _test(self, work: Callable[[Job], TestReport], title: str = "") -> None:
+        self.author.jobs.start("test", work, self._show_results, self.author.shell.session.report, title, self)
 
     def _show_results(self, report: TestReport) -> None:
         results = report.results

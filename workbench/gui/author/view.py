@@ -79,7 +79,9 @@ class AuthorView(QWidget):
         if kind.id not in self._pages:
             self._pages[kind.id] = kind.build(self.author)
             self._stack.addWidget(self._pages[kind.id])
-        self._stack.setCurrentWidget(self._pages[kind.id])
+        self._stack.setCurrentWidget(self.page)
+        if self.page.isAncestorOf(self.window().focusWidget() or self):
+            self.page.setFocus()
 
     def _open_first_page(self) -> None:
         document = self.author.document
