@@ -35,6 +35,9 @@ def studies(tmp_path, monkeypatch):
 
 @pages_with("console")
 def test_its_commands_run_and_print_the_lines_shown(page, studies, capsys, qapp):
+    for block in blocks(page, "yaml"):
+        if named := re.match(r"format: 1 +# (\w+\.yaml)\n", block):
+            (studies / named[1]).write_text(block, encoding="utf-8")
     for block in blocks(page, "console"):
         for command, shown in re.findall(
             r"^ *\$ (.*)\n((?: *[^$ \n].*\n|\n)*)", block.replace("\\\n", ""), re.MULTILINE
