@@ -226,7 +226,9 @@ def test_no_tool_runs_before_its_prerequisite_has_passed(tmp_path, capsys):
         "second": {"assert": "x >= 0 [mm]", "after": ["first"]},
         "small": {"assert": "y >= 5 [mm]", "after": ["second"]},
     }
-    path = write_study(tmp_path, constraints=constraints)
+    example = {"kind": "golden", "constraint": "small", "values": {"x": 4}}
+    path = write_study(tmp_path, constraints=constraints, examples={"too_far": example})
+    assert ask(capsys, "test", path)[1]["examples"]["too_far"]["status"] == "error"
     assert "until first passes" in check(capsys, path, 4)["message"] and not runs_of(path)
     assert 2.5 <= ask(capsys, "run", path)[1]["design"]["x"] <= 3
     assert max(run["x"] for run in runs_of(path)) <= 3

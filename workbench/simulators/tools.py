@@ -15,6 +15,7 @@ from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 
+from workbench.formulas.quantity import Unit
 from workbench.simulators.processes import SECRET
 from workbench.study.model import Simulator
 
@@ -71,8 +72,8 @@ class Tool:
                 ("Template" if name == entry.template else "File", f"{name}  ({sha256[:12] or 'missing'})")
                 for name, sha256 in self.files.items()
             ),
-            ("Inputs", ", ".join(f"{name} [{unit.text or 1}]" for name, unit in entry.inputs.items())),
-            ("Outputs", ", ".join(f"{name} [{output.unit.text or 1}]" for name, output in entry.outputs.items())),
+            ("Inputs", ", ".join(_named(name, unit) for name, unit in entry.inputs.items())),
+            ("Outputs", ", ".join(_named(name, output.unit) for name, output in entry.outputs.items())),
             *(("Option", f"{name}: {value}") for name, value in entry.options.items()),
             ("Time-out", f"{entry.timeout:g} s"),
         ]
@@ -114,6 +115,10 @@ def file_hash(path: Path) -> str:
 def _read_hash(path: Path, *_stamp: int) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _named(name: str, unit: Unit) -> str:
+    return f"{name} [{unit.text}]" if unit.text else name
 
 
 def _program(simulator: Simulator, folder: Path) -> tuple[str, str, str]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.formulas.decimals import show
-from workbench.study.assertions import Measured, assess
+from workbench.study.assertions import Measured
 from workbench.study.findings import Finding, Status
 from workbench.study.model import Example, Study
+from workbench.study.ordering import assess_in_order
 from workbench.study.values import with_values
 
 
@@ -31,7 +32,9 @@ def run_example(study: Study, example: Example, measured: Measured | None = None
     parameters = {name: value for name, value in example.values.items() if name in study.parameters}
     design = {name: value for name, value in example.values.items() if name in study.variables}
     names = (example.constraint,) if example.constraint else study.blocking
-    findings = assess(with_values(study, parameters) if parameters else study, design, names, measured).findings
+    varied = with_values(study, parameters) if parameters else study
+    # Nobody attests an example, so only prerequisites with a formula hold its simulator back.
+    findings = assess_in_order(varied, design, names, measured, lambda _: True).findings
     worst = next((finding for finding in findings.values() if finding.status != "pass"), None)
     if worst is None:
         shown = findings.get(example.constraint)

@@ -114,7 +114,7 @@ class Workspace:
             self._expire()
             self._analysis(search := self.search_for(self.snapshot.study, watch), again)
             if again:
-                self._prepare(search, again)
+                self._search_again(search)
             if menu or self.snapshot.run.outcome == "paradox":
                 self._offer_menu(watch)
         return self.snapshot
@@ -283,6 +283,14 @@ class Workspace:
         if (analysis := search.prepare(before, self.snapshot.run, again)) != before:
             self._journal.note(analysis)
         return analysis
+
+    def _search_again(self, search: Search) -> None:
+        try:
+            self._prepare(search, again=True)
+        except Interruption as interruption:
+            if interruption.outcome == "cancelled":
+                raise
+            raise WorkspaceError(str(interruption)) from None
 
     def _situation(self, watch: Watch, stepping: bool = False) -> Situation:
         search = self.search_for(self.snapshot.study, watch)

@@ -18,6 +18,9 @@ def install(shell: Shell) -> None:
 
         return SimulatorsPanel(shell, session)
 
+    def has_tools(session: Session) -> bool:
+        return session.snapshot is not None and bool(session.snapshot.study.simulators)
+
     def opened() -> None:
         nonlocal steps_seen
         steps_seen = session.snapshot.run.steps if session.snapshot else 0
@@ -32,7 +35,7 @@ def install(shell: Shell) -> None:
         if stopped and named and shell.mode == "design":
             shell.show_panel("simulators")
 
-    shell.add_panel("simulators", "Simulators", "centre", panel, order=80)
+    shell.add_panel("simulators", "Simulators", "centre", panel, order=80, available=has_tools)
     shell.add_action(
         Action(
             id="simulators.show",
@@ -41,7 +44,7 @@ def install(shell: Shell) -> None:
             menu="Study",
             icon="shield",
             tip="See what the study's outside tools would run, and trust them.",
-            enabled=lambda: session.snapshot is not None,
+            enabled=lambda: has_tools(session),
             group=40,
         )
     )

@@ -35,17 +35,12 @@ class SimulatorsPanel(QWidget):
         self._shell, self._session = shell, session
         self.standings: tuple[Standing, ...] = ()
         self.fault = kit.Notice()
-        self._empty = kit.EmptyState(
-            "shield",
-            "This study has no simulators",
-            "A command, an FMU or a plug-in can check what no formula can.",
-            kit.button("How to add one", lambda: shell.show_help("simulators.md"), icon="book"),
-        )
+        manual = kit.button("About simulators", lambda: shell.show_help("simulators.md"), "flat", "book")
         self._cards, self._searched = kit.column(spacing=12), kit.label(role="muted", wrap=True)
         content = QWidget()
-        content.setLayout(kit.column(self.fault, self._cards, self._searched, kit.STRETCH, spacing=12, margins=12))
-        self._list = kit.scrolled(content)
-        self.setLayout(kit.column(self._empty, self._list))
+        foot = kit.row((self._searched, 1), manual)
+        content.setLayout(kit.column(self.fault, self._cards, foot, kit.STRETCH, spacing=12, margins=12))
+        self.setLayout(kit.column(kit.scrolled(content)))
         # Files are edited, and programs installed, outside the window.
         poll = QTimer(self, interval=_POLL_MS)
         poll.timeout.connect(self.refresh)
@@ -59,14 +54,9 @@ class SimulatorsPanel(QWidget):
         snapshot = self._session.snapshot
         if not self.isVisible() or snapshot is None:
             return
-        self._empty.setVisible(not snapshot.study.simulators)
-        self._list.setVisible(bool(snapshot.study.simulators))
         tried = len(snapshot.analysis.samples) if snapshot.analysis else 0
         self._searched.setText(f"The last search tried {tried} design{'s' * (tried > 1)}." if tried else "")
-        if snapshot.study.simulators:
-            self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)
-        else:
-            self._show(())
+        self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)
 
     def _fail(self, error: Exception) -> None:
         if (message := explain(error)) is None:
