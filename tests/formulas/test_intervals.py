@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -43,7 +44,7 @@ def power(exponent):
 
 
 def interpolated(x):
-    for (x0, y0), (x1, y1) in zip(TABLE[:-1], TABLE[1:], strict=True):
+    for (x0, y0), (x1, y1) in pairwise(TABLE):
         if x <= ball(x1):
             return ball(y0) + (x.max(ball(x0)) - ball(x0)) * ball((y1 - y0) / (x1 - x0))
     return ball(TABLE[-1][1])

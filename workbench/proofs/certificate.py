@@ -84,7 +84,7 @@ class Certificate:
 
 def dumps(certificate: Certificate) -> str:
     """JSON with one condition, term or branch on each line. Numbers are exact fractions, as text."""
-    sections = {
+    sections: dict[str, list[object]] = {
         "conditions": [
             {"constraint": name, "case": scenario.case, "deviations": {n: str(d) for n, d in scenario.deviations}}
             for name, scenario in certificate.conditions

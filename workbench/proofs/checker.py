@@ -21,7 +21,7 @@ def check(study: Study, certificate: Certificate, between_branches: Callable[[],
     It follows the certificate's tree, in which every split has two sides and every side ends in a contradiction.
     """
     known, roots = _read(study, certificate)
-    # Each side still to be refuted: what is known above it (None if that is already contradictory), and its assumptions.
+    # Each side still to be refuted: what is known above it (None if already contradictory), and its assumptions.
     waiting: list[tuple[list[Span] | None, list[tuple[int, Span]]]] = [(known.spans, [(root, TRUE) for root in roots])]
     for number, branch in enumerate(certificate.branches, 1):
         between_branches()

@@ -13,13 +13,13 @@ from flint import arb, ctx, fmpq, fmpz
 
 from workbench.proofs import spans
 from workbench.proofs.spans import ALL, NONE, NOT_NEGATIVE, POSITIVE, End, Span, closed, hull, meet, negate, point
-from workbench.proofs.terms import Rational, Term
+from workbench.proofs.terms import Rational, Term, absolute
 
 PRECISION = 192
 _FAR = 5000
 """A binary exponent beyond which a bound is replaced by a weaker one."""
 _HALF = Fraction(1, 2)
-_RATIONAL_SINES = {0: 0, 1: _HALF, 3: 1, 5: _HALF}
+_RATIONAL_SINES: dict[int, Rational] = {0: 0, 1: _HALF, 3: 1, 5: _HALF}
 """At sixths of a half turn. By Niven's theorem there are no others."""
 _RATIONAL_ARCSINES: dict[Rational, Rational] = {0: 0, _HALF: Fraction(1, 6), 1: _HALF}
 LOGARITHM, EXPONENTIAL = Term("log"), Term("exp")
@@ -52,7 +52,7 @@ def natural_log(term: Term) -> Span:
 
 def _raised(x: Rational, p: Rational) -> Span:
     """For x above 0."""
-    if (x.numerator * x.denominator).bit_length() * abs(p) < _FAR and p.denominator < 100:
+    if (x.numerator * x.denominator).bit_length() * absolute(p) < _FAR and p.denominator < 100:
         top, bottom = (int(fmpz(n).root(p.denominator)) for n in (x.numerator, x.denominator))
         if Fraction(top, bottom) ** p.denominator == x:
             return point(Fraction(top, bottom) ** p.numerator)
@@ -73,7 +73,7 @@ def value(term: Term, x: Rational) -> Span:
     match term.kind:
         case "power":
             p = term.numbers[0]
-            magnitude = _raised(abs(x), p) if x else point(0)
+            magnitude = _raised(absolute(x), p) if x else point(0)
             return negate(magnitude) if x < 0 and p.numerator % 2 else magnitude
         case "exp":
             return _raised(term.numbers[0], x) if term.numbers else meet(enclosed(arb.exp, x), POSITIVE)
@@ -81,16 +81,16 @@ def value(term: Term, x: Rational) -> Span:
             return _logarithm(term, x)
         case "sin":
             if (sixths := 6 * (x % 1)) in _RATIONAL_SINES:
-                return point(_RATIONAL_SINES[int(sixths)] * (-1 if x % 2 >= 1 else 1))
+                return spans.scale(-1 if x % 2 >= 1 else 1, point(_RATIONAL_SINES[int(sixths)]))
             return meet(enclosed(arb.sin_pi, x - 2 * round(x / Fraction(2))), closed(-1, 1))
         case "asin":
-            if abs(x) in _RATIONAL_ARCSINES:
-                return point(_RATIONAL_ARCSINES[abs(x)] * (-1 if x < 0 else 1))
+            if absolute(x) in _RATIONAL_ARCSINES:
+                return point(_RATIONAL_ARCSINES[absolute(x)] * (-1 if x < 0 else 1))
             return meet(enclosed(lambda x: x.asin() / arb.pi(), x), closed(-_HALF, _HALF))
         case "atan":
-            return point(Fraction(x, 4)) if abs(x) == 1 else enclosed(lambda x: x.atan() / arb.pi(), x)
+            return point(Fraction(x, 4)) if absolute(x) == 1 else enclosed(lambda x: x.atan() / arb.pi(), x)
         case "abs":
-            return point(abs(x))
+            return point(absolute(x))
     inputs, outputs = _columns(term)
     index = bisect_right(inputs, x)
     if index in (0, len(inputs)):
@@ -172,8 +172,10 @@ def image(term: Term, x: Span) -> Span:
                 return closed(-1, 1)
             return _between_turns(term, x, [n + _HALF for n in range(math.floor(x.low[0]) - 1, math.ceil(x.high[0]))])
     inputs = _columns(term)[0]
-    # Beyond its ends a table is level, so one more unit on each side shows all its values.
-    near = meet(x, closed(min(inputs[0], x.high[0]) - 1, max(inputs[-1], x.low[0]) + 1))
+    # Beyond its ends a table is level, so its values are those between them.
+    near = meet(x, closed(inputs[0] - 1, inputs[-1] + 1))
+    if near.empty:
+        return value(term, inputs[0] if x.low[0] < inputs[0] else inputs[-1])
     return _between_turns(term, near, list(inputs))
 
 

@@ -13,7 +13,7 @@ from flint import arb
 
 from workbench.proofs import functions, spans
 from workbench.proofs.spans import ALL, Span, add, beyond, closed, hull, meet, negate, point, scale, size
-from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term
+from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term, absolute
 from workbench.study.model import Variable
 
 TRUE, FALSE, EITHER = point(1), point(0), closed(0, 1)
@@ -133,7 +133,7 @@ class Knowledge:
         allowances = [point(term.numbers[0])]
         for weight, x, span in zip(term.numbers[1:], term.operands[1:], known[1:], strict=True):
             allowance = scale(weight, size(span))
-            if (excess := abs(coefficients.get(x, 0)) - weight) > 0:
+            if (excess := absolute(coefficients.get(x, 0)) - weight) > 0:
                 # With gap = c x + rest: abs(c x) - abs(rest) <= abs(gap) <= weight abs(x) bounds abs(x).
                 rest = add(point(gap.numbers[0]), *[scale(c, self.spans[y]) for y, c in coefficients.items() if y != x])
                 allowance = Span(allowance.low, min(allowance.high, scale(Fraction(weight, excess), size(rest)).high))

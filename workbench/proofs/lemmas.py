@@ -41,7 +41,7 @@ from workbench.proofs.spans import (
     scale,
     size,
 )
-from workbench.proofs.terms import CURVES, Rational, Term
+from workbench.proofs.terms import CURVES, Rational, Term, absolute
 
 Row = tuple[list[tuple[int, Rational]], Span]
 _NO_FACT: Row = ([], point(0))
@@ -186,8 +186,8 @@ def _means(known: Knowledge, w: int, side: int, pivot: int, shares: Sequence[Fra
         if c * _sign(known, x) >= 0 or not least:
             return _NO_FACT
         # A negative rest is at most a known multiple of the pivot.
-        total = abs(c) + max(-rest, 0) / Fraction(least)
+        total = absolute(c) + max(-rest, 0) / Fraction(least)
         form.append((~x, 1))
-    sizes = [(abs(c), share) for _, c, share in weighted] + ([(rest, shares[0])] if shares[0] else [])
+    sizes = [(absolute(c), share) for _, c, share in weighted] + ([(rest, shares[0])] if shares[0] else [])
     logs = [scale(share, functions.value(LOGARITHM, amount / share)) for amount, share in sizes]
     return form, add(NOT_NEGATIVE, negate(functions.value(LOGARITHM, total)), *logs)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.quantity import Unit
 from workbench.proofs.polynomials import PI, Polynomial, TermTable, combination, number, with_pi, without_pi
-from workbench.proofs.terms import Rational
+from workbench.proofs.terms import Rational, absolute
 from workbench.study.problem import Problem
 
 Value = tuple[Polynomial, int]
@@ -86,9 +86,11 @@ class Reader:
             amounts = [self._value(tolerance)[0]]
         pi_power, [gap] = without_pi(gap)
         factored = [table.factors(with_pi(amount, -pi_power)) for amount in amounts if amount]
-        least = max((abs(weight) for weight, monomial in factored if not monomial), default=0)
+        least = max((absolute(weight) for weight, monomial in factored if not monomial), default=0)
         # Sorted, so that the largest weight of each term comes last and stays.
-        weights = dict(sorted((table.monomial(monomial), abs(weight)) for weight, monomial in factored if monomial))
+        weights = dict(
+            sorted((table.monomial(monomial), absolute(weight)) for weight, monomial in factored if monomial)
+        )
         return table.term("within", [table.of(gap, always_sum=True), *weights], [least, *weights.values()])
 
     def _value(self, node: tree.Expression) -> Value:

@@ -6,7 +6,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from workbench.proofs.terms import Rational
+from workbench.proofs.terms import Rational, absolute
 
 INF = math.inf
 End = tuple[Rational | float, int]
@@ -126,9 +126,9 @@ def _short_low(end: End) -> End:
     value = end[0]
     if isinstance(value, float) or value.numerator.bit_length() + value.denominator.bit_length() < _LONGEST:
         return end
-    if abs(value) > _LARGEST:
+    if absolute(value) > _LARGEST:
         return (_LARGEST, 1) if value > 0 else ALL.low
-    if abs(value) * _LARGEST < 1:
+    if absolute(value) * _LARGEST < 1:
         return (0, 1) if value > 0 else (Fraction(-1, _LARGEST), 1)
     step = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - _KEPT_BITS)
     return (math.ceil(value / step) - 1) * step, 1

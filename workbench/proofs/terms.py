@@ -31,6 +31,11 @@ CONDITIONS = COMPARISONS | {"within", "all", "any", "not"}
 CURVES = frozenset({"power", "exp", "log", "sin", "asin", "atan", "abs", "floor", "table"})
 
 
+def absolute(number: Rational) -> Rational:
+    """`abs`, whose declared type loses track of a union."""
+    return -number if number < 0 else number
+
+
 class Term(NamedTuple):
     kind: str
     operands: tuple[int, ...] = ()

@@ -111,7 +111,7 @@ class Algebra:
         return {_merged(bases): coefficient}
 
     def factored(self, value: Polynomial) -> tuple[Rational, Monomial]:
-        """A value other than zero as a number times a monomial. A sum becomes one node, whose first coefficient is 1."""
+        """A value other than zero, as a number times a monomial. A sum becomes a node with first coefficient 1."""
         if len(value) == 1:
             [(monomial, coefficient)] = value.items()
             return coefficient, monomial

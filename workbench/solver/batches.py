@@ -85,10 +85,10 @@ class Batch:
             threshold = graph.thresholds[node]
             lower, upper = parts[0][1] <= threshold.surely_lower, parts[0][0] >= threshold.surely_upper
             holds, fails = (lower, upper) if threshold.lower_truth else (upper, lower)
-            return holds * 1.0, ~fails * 1.0
+            return holds.astype(float), (~fails).astype(float)
         if kind == "within":
             (least, most), (narrowest, widest) = batch.sizes(parts[0]), self._tolerance(node)
-            return (most <= narrowest) * 1.0, (least <= widest) * 1.0
+            return (most <= narrowest).astype(float), (least <= widest).astype(float)
         if kind == "if":
             (surely, possibly), then, otherwise = parts
             return (

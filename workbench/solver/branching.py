@@ -8,21 +8,21 @@ from collections.abc import Mapping
 from workbench.formulas.intervals import HUGE, INF
 from workbench.solver import points
 from workbench.solver.box import Box
-from workbench.solver.demands import Demands, Part
+from workbench.solver.demands import Demands
 
 Split = tuple[int, float]
 """A node and a point: the node is at most the point on one side, and at least the point on the other."""
 
 
 def choose_split(
-    box: Box, root: Box, part: Part, demands: Demands, point: list[float], blame: Mapping[int, float], depth: int
+    box: Box, root: Box, demands: Demands, point: list[float], blame: Mapping[int, float], depth: int
 ) -> Split | None:
     """None if floats can tell no two designs in the box apart. `blame` is what each node's relaxation has cost."""
     graph, low, high = box.graph, box.low, box.high
     broken = [node for node in demands.alternatives if (point[node] > 0) != demands.truths[node]]
     if logic := broken or demands.selectors:
         return _open_condition(box, logic[0]), 0.5
-    # A node that is unbounded, or steps, stays so across a split of its variables. Its own split ends that.
+    # A step stays inside some box however the variables are split, so the floor itself is split.
     for node in demands.numbers:
         if graph.kinds[node] == "floor" and 0 < high[node] - low[node] < 4:
             return node, math.floor(box.middle(node)) + 0.5

@@ -164,7 +164,7 @@ class Enquiry:
             pass
         design = self._design(search.finder.best or {}) if search else self._start
         value = self._value(target, design, sign)
-        if search is None or value is None or not math.isfinite(bound := search.bound):
+        if search is None or value is None or not math.isfinite(bound := search.bound(node)):
             return Optimum("feasible", design, value)
         exact = Fraction(math.ceil(bound)) if self._graph.whole[node] else round_to(bound, 12, "down")
         if isinstance(target, str) and target in self.ranges:
@@ -275,7 +275,7 @@ class Enquiry:
         tried = (
             "interval propagation",
             f"local search from {_count(sum(search.finder.starts for search in searches), 'start')}",
-            f"linear relaxation and branching on {_count(sum(search.boxes for search in searches), 'box')},"
+            f"linear relaxation and branching on {_count(sum(search.examiner.boxes for search in searches), 'box')},"
             f" which ruled out {math.floor(100 * min(share, 0.99))} % of the branches",
         )
         splits = sum((search.splits for search in open_searches), Counter[int]())

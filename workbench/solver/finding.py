@@ -51,6 +51,10 @@ class Finder:
         self.at_odds: list[int] = []
         self.starts = self._doubts = 0
 
+    @property
+    def satisfied(self) -> bool:
+        return self.best is not None and self.objective is None
+
     def values_at(self, box: Box, guess: Point, scatter: float = 0.0) -> list[float]:
         """Every node's value at the point of the box nearest to a guess.
 
@@ -75,7 +79,7 @@ class Finder:
         if thorough:
             self.starts += 1
             self._settle(box, values, self.part.variables, thorough, offer=not discrete)
-        rested = list(values)
+        rested = self._snapped(values) if thorough else list(values)
         if discrete or not thorough:
             for index, node in enumerate(discrete):
                 before, values[node] = values[node], self._allowed(box, node, values[node])
@@ -84,6 +88,16 @@ class Finder:
                     descent.project(rest, 1e-9, 3, self._clock)
             self._settle(box, values, continuous, thorough, offer=True)
         return rested
+
+    def _snapped(self, values: list[float]) -> list[float]:
+        """With each variable that is all but a short decimal made one, since limits tend to touch at such points."""
+        snapped = list(values)
+        for node in self.part.variables if len(self.part.variables) <= _MOST_SHORTENED_SINGLY else ():
+            if abs((short := float(f"{values[node]:.3e}")) - values[node]) < 1e-6 * abs(short):
+                snapped[node] = short
+        if snapped != values:
+            points.evaluate(self._graph, self.part.nodes, snapped)
+        return snapped
 
     def _settle(self, box: Box, values: list[float], free: Sequence[int], thorough: bool, offer: bool) -> None:
         clock, objective = self._clock, self.objective
@@ -173,7 +187,8 @@ class Finder:
         if not self._accept_rounded(values, values[objective.node] + self._allowance(values) / 3 if objective else INF):
             return False
         if objective and self.nearest:
-            self.cutoff = self.nearest[objective.node] - 0.9 * self._allowance(self.nearest)
+            # It never rises: boxes have already been closed against it.
+            self.cutoff = min(self.cutoff, self.nearest[objective.node] - 0.9 * self._allowance(self.nearest))
         return True
 
     def _accept_rounded(self, values: list[float], ceiling: float) -> bool:

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from workbench.formulas import tree
 from workbench.formulas.quantity import Unit
-from workbench.proofs.terms import Rational
+from workbench.proofs.terms import Rational, absolute
 from workbench.solver.algebra import Algebra, Polynomial, added, as_number, constant, scaled, single
 from workbench.solver.graph import Graph
 
@@ -262,7 +262,7 @@ class Lowering:
             if size:
                 scale, monomial = algebra.factored(algebra.times_pi(size, -pi_power))
                 node = algebra.monomial_node(monomial) if monomial else None
-                weights[node] = max(weights.get(node, 0), abs(scale))
+                weights[node] = max(weights.get(node, 0), absolute(scale))
         nodes = sorted(node for node in weights if node is not None)
         difference = algebra.sum_node(algebra.times_pi(gap, -pi_power))
         return self._graph.add("within", (difference, *nodes), (weights[None], *[weights[node] for node in nodes]))

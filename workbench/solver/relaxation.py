@@ -25,7 +25,7 @@ _SHARES = 2**30
 
 
 class Relaxation:
-    def __init__(self, box: Box, nodes: Sequence[int], hint: list[float] | None) -> None:
+    def __init__(self, box: Box, nodes: Sequence[int], hint: list[float] | None, logarithms: bool = True) -> None:
         """Relax the definitions of `nodes`, most tightly near the values in `hint`."""
         self._box, self._graph, self._hint = box, box.graph, hint
         self.lemmas: list[Lemma] = []
@@ -37,7 +37,7 @@ class Relaxation:
         """About how far each row can be from the definition that it stands for."""
         graph, low, high = self._graph, box.low, box.high
         bounded = {node for node in nodes if high[node] - low[node] < INF}
-        self._signed = {node for node in bounded if low[node] > 0 or high[node] < 0}
+        self._signed = {node for node in bounded if logarithms and (low[node] > 0 or high[node] < 0)}
         self._logged: set[int] = set()
         defined = [node for node in nodes if node in bounded and graph.operands[node] and not graph.constant[node]]
         for node in defined:
@@ -99,8 +99,10 @@ class Relaxation:
         """McCormick's rows: (a - a0)(b - b0) has a known sign when (a0, b0) is a corner of the box."""
         low, high = self._box.low, self._box.high
         corners = [(low[a], low[b], True), (high[a], high[b], True), (high[a], low[b], False), (low[a], high[b], False)]
-        if self._box.thin(a) or self._box.thin(b):
-            corners = corners[::2] if self._box.thin(a) else corners[::3]
+        if self._box.thin(a, 1e-11):
+            corners = corners[::2]
+        elif self._box.thin(b, 1e-11):
+            corners = corners[::3]
         loose = (high[a] - low[a]) * (high[b] - low[b]) / 4
         for a0, b0, positive in corners:
             span = (down(-a0 * b0), INF) if positive else (-INF, up(-a0 * b0))
@@ -162,7 +164,7 @@ class Relaxation:
 
     def _link_logarithms(self, sums: Sequence[int]) -> None:
         graph, products = self._graph, self._logged
-        in_sums = set()
+        in_sums: set[int] = set()
         for node in sums:
             if node in products or not products.isdisjoint(graph.operands[node]):
                 in_sums.update((node, *graph.operands[node]))

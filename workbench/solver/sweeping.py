@@ -28,14 +28,12 @@ class Sweep:
         self._whole = np.array([root.graph.whole[node] for node in part.variables])
         self._discrete = np.array([root.graph.discrete(node) for node in part.variables])
         self._size = max(16, min(MOST_BOXES, MOST_VALUES // len(part.nodes)))
-        self.boxes = 0
         self.stuck = not np.isfinite(self._widths).all()
         """Whether some box could be neither ruled out nor split, so that the sweep can prove nothing."""
 
     def advance(self) -> bool:
         """Make one pass. True when no box is left: there is no design, or none that reaches the cutoff."""
         lows, highs = self._take()
-        self.boxes += len(lows)
         batch = self._batch(lows, highs)
         batch.require(self._part.roots)
         if objective := self._finder.objective:

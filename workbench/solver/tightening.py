@@ -27,7 +27,7 @@ _UNMOVABLE = 0.02
 
 class Tightening:
     def __init__(self, box: Box, relaxation: Relaxation, clock: Clock) -> None:
-        self._box, self.relaxation = box, relaxation
+        self._box, self._relaxation = box, relaxation
         self.columns = list(dict.fromkeys(relaxation.columns))
         self._index = {column: index for index, column in enumerate(self.columns)}
         self._columns = np.array([self._index[column] for column in relaxation.columns])
@@ -40,8 +40,7 @@ class Tightening:
         self._programme = self._scaled_programme(clock)
         self._nearest_low, self._nearest_high = np.ones(len(self.columns)), np.zeros(len(self.columns))
         self._total, self._solutions = np.zeros(len(self.columns)), 0
-        self.blame = np.zeros(len(self._floors))
-        """How much each row's looseness has cost the bounds."""
+        self._blame = np.zeros(len(self._floors))
         self.suspects: list[list[tuple[Lemma, float]]] = []
         """Weighted rows that come within rounding of a contradiction."""
 
@@ -68,29 +67,35 @@ class Tightening:
                 continue
             if (weights := self._solve({index: sign})) is None:
                 return
-            self.blame += np.abs(weights) * self.relaxation.looseness
+            self._blame += np.abs(weights) * self._relaxation.looseness
             self._conclude(weights, index)
         if not self._solutions:
             self._solve({})
 
     def press(self, open_limits: Sequence[tuple[int, int]]) -> None:
-        """Find out whether nodes can leave the low (sign 1) or high (sign -1) ends, which they may not touch."""
-        limits = {self._index[node]: sign for node, sign in open_limits if node in self._index}
-        while self._solutions:
-            reach = {i: self._nearest_high[i] if sign > 0 else 1 - self._nearest_low[i] for i, sign in limits.items()}
-            stuck = {index: -sign for index, sign in limits.items() if reach[index] < 1e-9}
-            if not stuck or (weights := self._solve(stuck)) is None:
-                return
-            if all(
-                self._nearest_high[i] < 1e-9 if s < 0 else self._nearest_low[i] > 1 - 1e-9 for i, s in stuck.items()
-            ):
+        """Find out whether nodes can leave their low (sign 1) or high (sign -1) ends, which they may not touch."""
+        stuck = {self._index[node]: -sign for node, sign in open_limits if node in self._index}
+        noise = 1e-9 + 1e-12 * self._sizes / (self._width + 1e-300)
+        while stuck and (weights := self._solve(stuck)) is not None:
+            reach = {i: self._nearest_high[i] if sign < 0 else 1 - self._nearest_low[i] for i, sign in stuck.items()}
+            still = {index: sign for index, sign in stuck.items() if reach[index] < noise[index]}
+            if still == stuck:
                 self._suspect(weights)
                 return
+            stuck = still
 
     def _suspect(self, weights: Vector) -> None:
         scaled = np.abs(weights / self._scales)
         support = np.flatnonzero(scaled > 1e-10 * scaled.max()).tolist()
-        self.suspects.append([(self.relaxation.lemmas[row], float(weights[row])) for row in support])
+        self.suspects.append([(self._relaxation.lemmas[row], float(weights[row])) for row in support])
+
+    def blame(self) -> dict[int, float]:
+        """How much the looseness of each node's rows has cost the bounds."""
+        costs: dict[int, float] = {}
+        for row in np.flatnonzero(self._blame).tolist():
+            node = self._relaxation.lemmas[row].term
+            costs[node] = costs.get(node, 0.0) + float(self._blame[row])
+        return costs
 
     def centre(self) -> dict[int, float]:
         """The mean of the solutions seen, which meets every row."""
@@ -127,7 +132,7 @@ class Tightening:
         kept = np.zeros(len(weights))
         kept[support] = weights[support] / np.abs(weights[support]).max()
         products, count = self._values * kept[self._rows], len(self.columns)
-        totals = np.bincount(self._columns, products, count)
+        totals = np.bincount(self._columns, products, count).astype(float)
         largest = totals * np.where(totals > 0, self._high, self._low)
         if target is not None:
             largest[target] = 0.0
@@ -138,9 +143,9 @@ class Tightening:
         remainder = math.fsum([*demanded.tolist(), *(-largest).tolist()]) - depth * ROUNDING * size - 1e-200
         if target is None and not remainder > 0:
             return
-        lemmas, used = tuple([self.relaxation.lemmas[row] for row in support.tolist()]), tuple(kept[support].tolist())
+        lemmas, used = tuple([self._relaxation.lemmas[row] for row in support.tolist()]), tuple(kept[support].tolist())
         if target is None:
-            doubts = depth * ROUNDING * np.bincount(self._columns, np.abs(products), count)
+            doubts = depth * ROUNDING * np.bincount(self._columns, np.abs(products), count).astype(float)
             premises = self._premises(lemmas, totals, doubts, remainder)
             self._box.trail.append((Combination(lemmas, used, None, premises), NO_NODE, LOW, 0.0))
             raise Empty(NO_NODE)

@@ -43,7 +43,7 @@ def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int
             size = abs(threshold.limit) + sum([abs(c * box.low[y]) for c, y in parts if box.low[y] > -INF])
             if abs(far - threshold.limit) <= 1e-11 * size + 4 * TINY and not graph.whole[x]:
                 pinned.add(condition)
-            elif threshold.strict == truth and abs(near - threshold.limit) <= 1e-11 * size:
+            if threshold.strict == truth and abs(near - threshold.limit) <= 1e-11 * size:
                 reached.append((x, -1 if below else 1))
     pinned.update(node for node in demands.numbers if box.low[node] >= HUGE or box.high[node] <= -HUGE)
     return pinned, reached
@@ -84,7 +84,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
                         stale.update((target, *graph.readers[target]))
                 stale.discard(node)
         target = NO_NODE
-        for suspect in suspects:
+        for suspect in [*suspects, *filter(None, map(_simplified, suspects))]:
             if len(suspect) <= _MOST_ROWS:
                 used, weights = tuple(lemma for lemma, _ in suspect), _exact_weights(known, suspect)
                 steps.append((Combination(used, weights, None), NO_NODE, LOW, 0.0))
@@ -129,6 +129,13 @@ def _simple(number: float) -> Fraction:
     return ratio if abs(ratio - number) < 1e-12 * abs(number) else round_to(number, 11)
 
 
+def _simplified(suspect: Weighted) -> Weighted:
+    """With tangents at simple points, as where a line just touches a circle. Empty if it has no tangents."""
+    if not any(lemma.kind == "slope" and lemma.numbers[1:] for lemma, _ in suspect):
+        return ()
+    return [(lemma._replace(numbers=tuple(_simple(float(n)) for n in lemma.numbers)), w) for lemma, w in suspect]
+
+
 def _exact_weights(known: Knowledge, suspect: Weighted) -> tuple[Fraction, ...]:
     """Weights near the suggested ones with which the columns that nearly cancel do so exactly."""
     columns: dict[int, dict[int, Fraction]] = {}
@@ -139,7 +146,7 @@ def _exact_weights(known: Knowledge, suspect: Weighted) -> tuple[Fraction, ...]:
     cancelling = {}
     for column, entries in columns.items():
         parts = [suggested[index] * coefficient for index, coefficient in entries.items()]
-        if abs(sum(parts)) * 10**9 <= sum(map(abs, parts)):
+        if abs(sum(parts, Fraction(0))) * 10**9 <= sum(map(abs, parts)):
             cancelling[column] = entries
     weights = _solved(suggested, list(cancelling.values()))
     if any(weights) or len(suspect) > _MOST_OPERANDS:

@@ -1,0 +1,160 @@
+"""Everything that is tried on one box before it is split, cheapest first."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.proofs.terms import CONDITIONS
+from workbench.solver.box import GIVEN, Box, Empty
+from workbench.solver.branching import Split, choose_split
+from workbench.solver.demands import Demands, demands_in
+from workbench.solver.descent import MOST_DENSE
+from workbench.solver.finding import Finder, Point
+from workbench.solver.propagation import propagate
+from workbench.solver.relaxation import Relaxation
+from workbench.solver.tightening import Tightening
+from workbench.solver.touching import Ranges, Weighted, limits_reached, refute_exactly
+from workbench.solver.watch import Clock
+
+MOST_ROUNDS = 25
+MOST_TIGHTENED = 16
+"""Variables, in each round."""
+SHRINKAGE = 0.35
+"""A box is tightened again, and not split, while some variable loses this share of its interval."""
+PATIENCE = 12
+"""Once linear programmes have left many more boxes than they closed, a discrete search mostly does without them."""
+
+
+class Division(NamedTuple):
+    split: Split
+    upper_first: bool
+    tried_exactly: frozenset[int]
+    """The nodes that floats could not settle when exact arithmetic last failed too."""
+
+
+class _Relaxed(NamedTuple):
+    centre: Point
+    blame: dict[int, float]
+    suspects: Sequence[Weighted] = ()
+
+
+class Examiner:
+    """Schedules go by counts and never by the clock, so the same question always gets the same answer."""
+
+    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
+        graph, part, objective = finder.root.graph, finder.part, finder.objective
+        self._finder, self._graph, self._part, self._ranges, self._clock = finder, graph, part, ranges, clock
+        self._starts = part.roots if objective is None else (*part.roots, objective.node)
+        self.continuous = sum(not graph.discrete(node) for node in part.variables)
+        self._stepped = self.continuous < len(part.variables) or any(
+            graph.kinds[n] in ("if", "floor") for n in part.nodes
+        )
+        self._hint: list[float] | None = None
+        self.boxes = self._rounds = self._wasted = 0
+
+    def look_first(self, guess: Point) -> None:
+        """Try the guess and one local search, whose end is where relaxations will be tightest."""
+        finder, root = self._finder, self._finder.root
+        finder.offer(root, finder.values_at(root, guess))
+        if not finder.satisfied:
+            # The very centre is often a saddle, from which no slope leads away.
+            scatter = 0.2 if len(self._part.variables) <= MOST_DENSE else 0.0
+            self._hint = finder.look(root, finder.values_at(root, guess, scatter), thorough=True)
+
+    def examine(self, box: Box, depth: int, tried_exactly: frozenset[int]) -> Division | None:
+        """Narrow the box, which may raise `Empty`. None if a design was found, or if the box cannot be split."""
+        finder, variables = self._finder, self._part.variables
+        self.boxes += 1
+        self._propagate(box)
+        if finder.at_odds and not depth:
+            # In a large study, the few limits that stopped the local search are worth relaxing by themselves.
+            self._tighten(box, demands_in(box, finder.at_odds))
+        if self.boxes < 16 or self.boxes % 8 == 0:
+            self._press(box)
+        for round_ in range(MOST_ROUNDS):
+            widths, cutoff = [box.high[node] - box.low[node] for node in variables], finder.cutoff
+            relaxed = self._tighten(box, demands_in(box, self._starts))
+            self._propagate(box)
+            self._look(box, values := finder.values_at(box, relaxed.centre), first=not round_)
+            if finder.satisfied:
+                return None
+            if relaxed.suspects:
+                self._refute_exactly(box, relaxed.suspects)
+            if finder.cutoff < cutoff:
+                self._propagate(box)
+            elif all(box.high[n] - box.low[n] >= (1 - SHRINKAGE) * w for n, w in zip(variables, widths, strict=True)):
+                break
+        demands = demands_in(box, self._starts)
+        split = choose_split(box, finder.root, demands, values, relaxed.blame, depth)
+        unsettled = limits_reached(box, demands)[0]
+        if split is None or not unsettled <= tried_exactly:
+            self._refute_exactly(box, ())
+        if split is None:
+            return None
+        node, point = split
+        upper = values[node] > (0.0 if self._graph.kinds[node] in CONDITIONS else point)
+        return Division(split, upper, tried_exactly | unsettled)
+
+    def _propagate(self, box: Box) -> None:
+        if objective := self._finder.objective:
+            box.at_most(objective.node, self._finder.cutoff, GIVEN)
+        propagate(box, self._part.nodes)
+
+    def _refute_exactly(self, box: Box, suspects: Sequence[Weighted]) -> None:
+        refute_exactly(box, self._part.nodes, self._ranges, suspects, self._clock)
+
+    def _tighten(self, box: Box, demands: Demands) -> _Relaxed:
+        if not self.continuous and self._wasted > PATIENCE and self.boxes % 32:
+            return _Relaxed({}, {})
+        relaxation = Relaxation(box, demands.numbers, self._hint)
+        if not relaxation.lemmas:
+            return _Relaxed({}, {})
+        targets = [(objective.node, 1)] if (objective := self._finder.objective) else []
+        if len(self._part.variables) <= 10 * MOST_TIGHTENED:
+            bent = self._bent(demands)
+            # Where there are too many for one round, they take turns.
+            start = self._rounds * MOST_TIGHTENED % len(bent) if len(bent) > MOST_TIGHTENED else 0
+            targets += [(node, sign) for sign in (1, -1) for node in (bent[start:] + bent[:start])[:MOST_TIGHTENED]]
+        tightening = Tightening(box, relaxation, self._clock)
+        try:
+            tightening.tighten(targets)
+        except Empty:
+            self._wasted = max(self._wasted - 2, 0)
+            raise
+        self._wasted += 1
+        return _Relaxed(tightening.centre(), tightening.blame(), tightening.suspects)
+
+    def _press(self, box: Box) -> None:
+        """Try to show that an open limit can at best be touched. That takes exact numbers, so no logarithms."""
+        demands = demands_in(box, self._starts)
+        if reached := limits_reached(box, demands)[1]:
+            relaxation = Relaxation(box, demands.numbers, self._hint, logarithms=False)
+            if relaxation.lemmas:
+                tightening = Tightening(box, relaxation, self._clock)
+                tightening.press(reached)
+                if tightening.suspects:
+                    self._refute_exactly(box, tightening.suspects)
+
+    def _bent(self, demands: Demands) -> list[int]:
+        """The variables whose ranges matter to the relaxation: discrete ones, and those under a curve or product."""
+        graph, bent = self._graph, set[int]()
+        for node in reversed(demands.numbers):
+            if node in bent or graph.kinds[node] != "sum":
+                bent.update(graph.operands[node])
+        return [node for node in self._part.variables if node in bent or graph.discrete(node)]
+
+    def _look(self, box: Box, values: list[float], first: bool) -> None:
+        """The longer a search has gone without a design, the less often it looks for one."""
+        finder, best = self._finder, self._finder.best
+        self._rounds += 1
+        if not finder.offer(box, values) and first and (self._stepped or self.boxes % 4 == 2):
+            finder.look(box, values, thorough=False)
+        if finder.satisfied:
+            return
+        if finder.best is not best and finder.nearest:
+            self._hint = finder.look(finder.root, finder.nearest, thorough=True)
+        elif self._rounds >= 2 * finder.starts**2:
+            finder.look(box, values if finder.starts % 2 else finder.values_at(box, {}, scatter=1.0), thorough=True)
+            if finder.best is not best:
+                self._hint = finder.nearest
