@@ -91,6 +91,11 @@ def test_a_typed_value_leaves_the_negotiable_range_meaning_what_it_did(text, val
     assert (speed.value, speed.unit.text, speed.negotiable) == (value, "km/h", (60, 120))
 
 
+def test_a_pasted_value_keeps_its_own_unit_beside_an_empty_unit_cell():
+    pasted = SHEETS["parameters"].paste(DOCUMENT, {}, [["m", "500 g", ""], ["gap", "2 mm", ""]], [], 0)
+    assert (pasted.get("parameters", "m"), pasted.get("parameters", "gap")) == ("500 g", "2 mm")
+
+
 def test_a_bare_number_in_a_case_takes_the_parameters_unit():
     assert typed("cases", "heavy", "speed", "80").get("cases", "heavy", "values") == {"m": "3 kg", "speed": "80 km/h"}
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from workbench.study.documents import NOUNS
 from workbench.study.editing import entries, names
-from workbench.study.editing.columns import AttributesColumn, Column, split_heading
+from workbench.study.editing.columns import AttributesColumn, Column, UnitColumn, split_heading, split_quantity
 from workbench.study.editing.document import Document, EditError, Value, mapping_of
 from workbench.study.editing.entries import Fields
 from workbench.study.errors import Fault
@@ -122,7 +122,10 @@ class EntrySheet(Sheet):
                     taken.discard(change.key)
             fields, new = dict(present.get(change.key or "", {})), changed.setdefault(name, {})
             for index, text in sorted(change.cells.items()):
-                if index and text != (column := columns[index]).read(fields):
+                column = columns[index]
+                # An empty Unit cell must not strip the unit that came in the Value cell beside it.
+                brought = isinstance(column, UnitColumn) and split_quantity(change.cells.get(index - 1, ""))[1]
+                if index and text != column.read(fields) and (text or not brought):
                     if isinstance(column, AttributesColumn):
                         document = _with_attribute_renamed(document, name, fields, column.write(fields, text))
                         fields = dict(entries.entries_of(document, self.section).get(name, {}))
