@@ -139,3 +139,13 @@ def test_in_a_paradox_the_view_closes_in_on_where_the_conflicting_boundaries_cro
     x, y = frame(plane.axes, find_subject(plane, ("conversion_minimum", "impurity_limit", "residence_time_limit")))
     assert 85 < x.low < 98.6 < 102.8 < x.high < 115
     assert 40 < y.low < 120 < 157 < y.high < 250
+
+
+def test_an_equality_is_drawn_although_no_sample_lands_on_it():
+    study = read_text("format: 1\nvariables: {x: {range: [0, 9]}, y: {range: [0, 9]}}\nconstraints: {e: x^2 == 7 * y}")
+    lines = sketch(plane_of(study, "x", "y"), 64)
+    assert not lines.unmet
+    assert [line[:, 0] ** 2 == pytest.approx(7 * line[:, 1], abs=0.01) for line in lines.boundaries["e"]] == [True] * 2
+    (band,) = find_bands(plane_of(study, "x", y=Fraction(1))).bands
+    assert band.stretches == (pytest.approx((7**0.5, 7**0.5)),)
+    assert (band.ends[0].words, band.ends[0].value) == ("only at about", Fraction("2.6458"))

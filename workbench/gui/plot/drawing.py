@@ -46,7 +46,7 @@ class Drawing:
             return ""
         if len(self.rectangles[UNDECIDED]):
             simulated = subject.simulated
-            return f"{_some(simulated)} can only be checked by a simulator." if simulated else ""
+            return f"Only a simulator can check {_some(simulated)}." if simulated else ""
         if unmet:
             return f"{_some(unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
         if not self.plane.projected and any(name not in subject.axes for name in subject.original.variables):

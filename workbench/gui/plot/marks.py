@@ -49,6 +49,8 @@ def marks_of(snapshot: Snapshot) -> Marks:
         )
         for gradient in (() if run.ended else run.gradients)
     )
+    samples = [("", sample.design, sample.passed) for sample in analysis.samples] if analysis else []
+    rejected = [("rejected", run.rejected, False)] if run.rejected else []
     return Marks(
         design=run.design,
         trail=run.trail,
@@ -58,5 +60,5 @@ def marks_of(snapshot: Snapshot) -> Marks:
         conflicts=analysis.conflicts if analysis else (),
         witness=analysis.design if analysis and analysis.verdict == "feasible" else None,
         movable=not snapshot.read_only,
-        points=(("rejected", run.rejected, False),) if run.rejected else (),
+        points=(*samples, *rejected),
     )

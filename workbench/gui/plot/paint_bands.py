@@ -70,6 +70,8 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
         stage.lines[name].append(np.array([[x, top - 4], [x, bottom + 4]]))
         painter.setPen(QPen(QColor(ink), 2.5))
         painter.drawLine(QPointF(x, top - 4), QPointF(x, bottom + 4))
+        if end.point and end.upper:
+            continue
         words = f"{end.words} {show_exact(end.value, axis.variable.unit)}"
         inward = -1 if end.upper else 1
         reach = stage.tag_size(words).width() / 2 + 6

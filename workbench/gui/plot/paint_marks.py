@@ -91,10 +91,12 @@ def _paint_point(stage: Stage, at: QPointF, label: str, passed: bool) -> None:
         return
     ink = stage.theme.good if passed else stage.theme.bad
     strokes = [(-4, 0, -1, 4), (-1, 4, 5, -4)] if passed else [(-4, -4, 4, 4), (-4, 4, 4, -4)]
-    stage.painter.setPen(QPen(QColor(ink), 2))
+    stage.painter.setPen(QPen(QColor(ink), 2 if label else 1.3))
+    size = 1 if label else 0.65
     for x1, y1, x2, y2 in strokes:
-        stage.painter.drawLine(at + QPointF(x1, y1), at + QPointF(x2, y2))
-    stage.tag(label, ink, [at], beside=7, plain=True)
+        stage.painter.drawLine(at + QPointF(x1, y1) * size, at + QPointF(x2, y2) * size)
+    if label:
+        stage.tag(label, ink, [at], beside=7, plain=True)
 
 
 def _paint_guides(stage: Stage, picture: Picture, design: Design) -> None:

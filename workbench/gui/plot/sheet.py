@@ -154,9 +154,9 @@ class Sheet(pg.GraphicsView):
         )
 
     def move_view(self, axes: tuple[Axis, ...]) -> None:
-        """Pan or zoom for the user, unless that would lose the range from sight or pass the floats' precision."""
-        if all(_sensible(axis) for axis in axes):
-            self.set_view(axes)
+        """Pan or zoom for the user, within the variables' ranges and the floats' precision."""
+        if all(axis.high - axis.low > 1e-10 * abs(axis.high) + 1e-200 for axis in axes):
+            self.set_view(tuple(_within_range(axis) for axis in axes))
             self.view_changed.emit()
         else:
             self.set_view(self.view_axes)
@@ -178,10 +178,13 @@ class Sheet(pg.GraphicsView):
         self.redraw()
 
 
-def _sensible(axis: Axis) -> bool:
+def _within_range(axis: Axis) -> Axis:
     whole = Axis.whole(axis.variable, axis.log)
-    first, last = whole.share(axis.low), whole.share(axis.high)
-    return bool(first < 1 and last > 0 and last - first < 5 and axis.high - axis.low > 1e-10 * abs(axis.high) + 1e-200)
+    first, last = float(whole.share(axis.low)), float(whole.share(axis.high))
+    if last - first >= 1:
+        return whole
+    shift = max(0.0, -first) - max(0.0, last - 1)
+    return whole.between(first + shift, last + shift) if shift else axis
 
 
 def _distance(line: np.ndarray, pos: QPointF) -> float:

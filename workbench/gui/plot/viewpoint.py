@@ -29,6 +29,10 @@ def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook
         whole = tuple(replace(own, low=min(own.low, new.low), high=max(own.high, new.high)) for own, new in pairs)
     found = [spans for spans in subjects if spans]
     hull = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*found, strict=False)]
-    marks = outlook.marks
-    designs = [] if marks.design is None else [marks.design, *(a.end for a in marks.arrows), *marks.trail[:-9:-1]]
-    return frame(whole, hull or None, designs)
+    design, marks = outlook.marks.design, outlook.marks
+    if design is None or not hull:
+        return frame(whole, hull or None)
+    # Once the design has arrived, the way that it came matters less than the room around it.
+    ends = zip(outlook.axes, hull, strict=False)
+    arrived = all(low <= design.get(name, low) <= high for name, (low, high) in ends)
+    return frame(whole, hull, [design, *(a.end for a in marks.arrows), *(() if arrived else marks.trail[:-9:-1])])

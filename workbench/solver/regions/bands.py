@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.formulas import tree
+from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import round_to
 from workbench.solver.regions.plane import Axis, Plane
 from workbench.solver.regions.sketch import sample, unmet_throughout
@@ -26,9 +28,12 @@ class End:
     value: Fraction
     upper: bool
     strict: bool
+    point: bool = False
 
     @property
     def words(self) -> str:
+        if self.point:
+            return "only at about"
         return (("at least", "above"), ("at most", "below"))[self.upper][self.strict]
 
 
@@ -56,24 +61,38 @@ class Bands:
 
 def find_bands(plane: Plane) -> Bands:
     (ticks,), rooms = sample(plane, _SAMPLES)
-    bands = []
-    for name, room in rooms.items():
-        holds = room[0] > 0
-        crossings = np.flatnonzero(holds[1:] != holds[:-1])
-        positions = [float(ticks[index] + ticks[index + 1]) / 2 for index in crossings]
-        ends: list[End] = []
-        if len(crossings) <= _MOST_ENDS and not plane.axes[0].variable.labels:
-            positions = [_sharpen(plane, name, float(ticks[i]), float(ticks[i + 1])) for i in crossings]
-            ends = [_end(plane, name, at, bool(holds[i])) for at, i in zip(positions, crossings, strict=True)]
-        stretches = list(itertools.pairwise([float(ticks[0]), *positions, float(ticks[-1])]))
-        bands.append(Band(name, tuple(stretches[0 if holds[0] else 1 :: 2]), tuple(ends)))
+    bands = [_band(plane, name, ticks, [room[0] > 0 for room in parts]) for name, parts in rooms.items()]
     return Bands(tuple(bands), _widest_gap(bands), unmet_throughout(plane))
 
 
-def _sharpen(plane: Plane, constraint: str, low: float, high: float) -> float:
+def _band(plane: Plane, name: str, ticks: Array, parts: list[NDArray[np.bool_]]) -> Band:
+    """Sweep along the places at which a part starts or stops holding. The band is where none fails."""
+    crossings = [(part, int(i)) for part, holds in enumerate(parts) for i in np.flatnonzero(holds[1:] != holds[:-1])]
+    sharp = len(crossings) <= _MOST_ENDS and not plane.axes[0].variable.labels
+    events = []
+    for part, index in crossings:
+        low, high = float(ticks[index]), float(ticks[index + 1])
+        events.append((_sharpen(plane, name, part, low, high) if sharp else (low + high) / 2, bool(parts[part][index])))
+    failing = sum(not holds[0] for holds in parts)
+    edges, ends = [float(ticks[0])] * (not failing), []
+    for position, stops in sorted(events):
+        if failing == (0 if stops else 1):
+            edges.append(position)
+            ends += [_end(plane, name, position, stops)] if sharp else []
+        failing += 1 if stops else -1
+    edges += [float(ticks[-1])] * (not failing)
+    for index, (lower, upper) in enumerate(itertools.pairwise(ends)):
+        if not lower.upper and lower.value >= upper.value:
+            # Too thin for both ends to be rounded into it, as an equality's band is.
+            value = round_to(lower.position, 5)
+            ends[index : index + 2] = (replace(end, value=value, strict=False, point=True) for end in (lower, upper))
+    return Band(name, tuple(zip(edges[::2], edges[1::2], strict=True)), tuple(ends))
+
+
+def _sharpen(plane: Plane, constraint: str, part: int, low: float, high: float) -> float:
     for _ in range(3):
         (ticks,), rooms = sample(replace(plane, axes=(Axis(plane.axes[0].variable, low, high),)), _SAMPLES)
-        holds = rooms[constraint][0] > 0
+        holds = rooms[constraint][part][0] > 0
         index = int(np.argmax(holds[1:] != holds[:-1]))
         low, high = float(ticks[index]), float(ticks[index + 1])
         if low == high:

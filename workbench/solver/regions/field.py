@@ -44,9 +44,13 @@ class Field:
         problem = flatten(self.spread)
         self._definitions = problem.definitions
         self._conditions: dict[str, list[Expression]] = defaultdict(list)
+        self.equalities: set[str] = set()
         for condition in problem.conditions:
             whole = condition.expression
-            self._conditions[condition.constraint] += whole.parts if isinstance(whole, tree.And) else (whole,)
+            for part in whole.parts if isinstance(whole, tree.And) else (whole,):
+                self._conditions[condition.constraint] += (sides := _sides_of(part))
+                if sides[1:]:
+                    self.equalities.add(condition.constraint)
         self._sizes: dict[int, float] = {}
         self._proving = threading.Lock()
         columns = self.spread.variables.values()
@@ -63,7 +67,7 @@ class Field:
         return {name: reduce(np.minimum, parts) for name, parts in self.parts_at(columns).items()}
 
     def parts_at(self, columns: Iterable[Any]) -> dict[str, list[Array]]:
-        """The same for each case and each side of an `and` apart, since their least has kinks."""
+        """The same for each case and each side of an `and` or an equality apart, since their least has kinks."""
         values = {n: to_si(c, v.unit) for (n, v), c in zip(self.spread.variables.items(), columns, strict=True)}
         for name, expression in self._definitions.items():
             values[name] = evaluate(expression, values)
@@ -73,15 +77,20 @@ class Field:
                 for name, conditions in self._conditions.items()
             }
 
-    def rooms(self, values: Mapping[str, Any]) -> dict[str, Array]:
+    def parts(self, values: Mapping[str, Any]) -> dict[str, list[Array]]:
         """The same over `names`, taking the worst of the tolerances' telling corners."""
         columns = [np.asarray(values[name], dtype=np.float64) for name in self.names]
         if not len(self.deviation_lows):
-            return self.rooms_at(columns)
+            return self.parts_at(columns)
         depth = max((column.ndim for column in columns), default=0)
         stacked = [corner.reshape(-1, *[1] * depth) for corner in self.corners.T]
-        rooms = self.rooms_at([*columns, *stacked])
-        return {name: room.min(axis=0) if np.ndim(room) > depth else room for name, room in rooms.items()}
+        return {
+            name: [room.min(axis=0) if np.ndim(room) > depth else room for room in rooms]
+            for name, rooms in self.parts_at([*columns, *stacked]).items()
+        }
+
+    def rooms(self, values: Mapping[str, Any]) -> dict[str, Array]:
+        return {name: reduce(np.minimum, parts) for name, parts in self.parts(values).items()}
 
     def least_room(self, values: Mapping[str, Any]) -> Array:
         least: Array = reduce(np.minimum, self.rooms(values).values(), np.asarray(np.inf))
@@ -189,6 +198,14 @@ def outward(low: Fraction, high: Fraction) -> tuple[float, float]:
         math.nextafter(below, -math.inf) if below > low else below,
         math.nextafter(above, math.inf) if above < high else above,
     )
+
+
+def _sides_of(node: Expression) -> tuple[Expression, ...]:
+    """An equality as two inequalities. Samples miss its thin band, but they do straddle each edge of it."""
+    if not isinstance(node, tree.Compare) or node.tolerance is None:
+        return (node,)
+    upper, lower = (tree.Sum((node.right, node.tolerance), (1, sign)) for sign in (1, -1))
+    return tree.Compare("<=", node.left, upper), tree.Compare(">=", node.left, lower)
 
 
 def _typical_size(left: Array, right: Array) -> float:

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE
 from workbench.solver.regions.plane import Axis, Plane
 from workbench.solver.regions.proving import prove_areas
-from workbench.solver.regions.sketch import sample
+from workbench.solver.regions.sketch import least, sample
 from workbench.solver.watch import Watch
 from workbench.study.model import Design, Study
 
@@ -124,13 +123,14 @@ def _near_miss(plane: Plane, conflict: Sequence[str]) -> Spans | None:
     whole = plane.axes
     spans: Spans | None = None
     for _ in range(4):
-        ticks, rooms = sample(plane, 200)
+        ticks, parts = sample(plane, 200)
+        rooms = {name: least(each) for name, each in parts.items()}
         names = [name for name in conflict if name in rooms] or [n for n, room in rooms.items() if room.min() <= 0]
         if not 2 <= len(names) <= 12:
             return spans
         nearest = np.zeros(next(iter(rooms.values())).shape, dtype=bool)
         for name in names:
-            others = reduce(np.minimum, [rooms[other] for other in names if other != name])
+            others = least(rooms[other] for other in names if other != name)
             score = np.minimum(rooms[name], 200 * others)
             if others.max() > -0.05:
                 nearest |= score >= score.max() - 1e-12

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
@@ -26,22 +26,28 @@ class Sketch:
     """Constraints that failed at every sample."""
 
 
-def sample(plane: Plane, count: int) -> tuple[list[Array], dict[str, Array]]:
-    """The values along each axis, and each drawn constraint's room on their grid, which has y as its first index."""
+def sample(plane: Plane, count: int) -> tuple[list[Array], dict[str, list[Array]]]:
+    """The values along each axis, and each drawn constraint's room on their grid, which has y as its first index.
+
+    A constraint with an equality has a room for each of its parts, and any other has one.
+    """
     field = plane.subject.drawn
     ticks = [axis.samples(count) for axis in plane.axes]
     values = plane.floats(field)
     for axis, tick, shape in zip(plane.axes, ticks, ((1, -1), (-1, 1)), strict=False):
         values[axis.name] = np.clip(tick, float(axis.variable.low), float(axis.variable.high)).reshape(shape)
-    grid = (count if len(ticks) > 1 else 1, count)
-    rooms = field.rooms(values)
-    if hidden := set(plane.hidden(field)):
-        rooms = {name: room for name, room in rooms.items() if hidden.isdisjoint(field.study.reads(name))}
-    # An undefined value fails, and contours need finite numbers.
-    return ticks, {
-        name: np.broadcast_to(np.clip(np.where(np.isnan(room), -1.0, room), -1e9, 1e9), grid)
-        for name, room in rooms.items()
-    }
+    grid, hidden = (count if len(ticks) > 1 else 1, count), set(plane.hidden(field))
+    rooms = {}
+    for name, parts in field.parts(values).items():
+        if not hidden or hidden.isdisjoint(field.study.reads(name)):
+            kept = parts if name in field.equalities else [least(parts)]
+            # An undefined value fails, and contours need finite numbers.
+            rooms[name] = [np.broadcast_to(np.where(np.isnan(r), -1.0, np.clip(r, -1e9, 1e9)), grid) for r in kept]
+    return ticks, rooms
+
+
+def least(rooms: Iterable[Array]) -> Array:
+    return reduce(np.minimum, rooms)
 
 
 def unmet_throughout(plane: Plane) -> tuple[str, ...]:
@@ -56,16 +62,16 @@ def sketch(plane: Plane, count: int) -> Sketch:
     (xs, ys), rooms = sample(plane, count)
     boundaries: dict[str, tuple[Array, ...]] = {}
     unmet = list(unmet_throughout(plane))
-    for name, room in rooms.items():
-        if room.max() <= 0:
+    for name, parts in rooms.items():
+        if any(room.max() <= 0 for room in parts):
             unmet.append(name)
-        elif room.min() <= 0:
-            lines = contour_generator(xs, ys, room, line_type=LineType.Separate).lines(0.0)
-            boundaries[name] = tuple(np.asarray(line) for line in lines)
+        elif crossing := [room for room in parts if room.min() <= 0]:
+            contours = (contour_generator(xs, ys, room, line_type=LineType.Separate) for room in crossing)
+            boundaries[name] = tuple(np.asarray(line) for contour in contours for line in contour.lines(0.0))
     outline: list[Array] = []
     if not unmet and not plane.projected and not plane.subject.simulated:
-        least = reduce(np.minimum, rooms.values(), np.ones((count, count)))
-        filled = contour_generator(xs, ys, least, fill_type=FillType.OuterOffset).filled(0.0, np.inf)
+        overall = least([np.ones((count, count)), *map(least, rooms.values())])
+        filled = contour_generator(xs, ys, overall, fill_type=FillType.OuterOffset).filled(0.0, np.inf)
         for points, offsets in zip(filled[0], filled[1], strict=True):
             outline += np.split(np.asarray(points), np.asarray(offsets)[1:-1])
     return Sketch(boundaries, tuple(outline), tuple(unmet))
