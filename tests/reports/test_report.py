@@ -1,10 +1,12 @@
 import re
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
 
 from tests.workspace.recorded import MARKUP, decided, driving
+from workbench.cli import main
 from workbench.ledger import audit
 from workbench.reports.document import Image, words_of
 from workbench.reports.page import to_html
@@ -110,11 +112,28 @@ def test_what_the_verdict_leaves_out_is_listed(tmp_path):
 
 
 def test_a_simulator_that_has_not_run_leaves_the_verdict_undecided(tmp_path):
-    tool = "simulators: {tool: {command: [touch, ran], inputs: [x], outputs: {y: {}}}}"
-    said = parts(report(written(tmp_path, f"variables: {{x: {{range: [0, 5]}}}}\nconstraints: {{c: y < 1}}\n{tool}")))
+    tool = "simulators: {tool: {command: [touch, ran], inputs: {x: m}, outputs: {y: m}}}"
+    said = parts(
+        report(written(tmp_path, f"variables: {{x: {{unit: m, range: [0, 5]}}}}\nconstraints: {{c: y < x}}\n{tool}"))
+    )
     assert "Undecided" in said[""]
     assert "Not checked" in said["Requirements and margins"]
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_design_is_no_longer_reported_as_feasible_once_its_simulator_has_changed(tmp_path):
+    (tmp_path / "tool.py").write_text("print('{\"y\": 1}')")
+    path = written(
+        tmp_path,
+        "variables: {x: {unit: m, range: [0, 5], start: 3}}\nconstraints: {c: y < x}\n"
+        f"simulators: {{tool: {{command: ['{sys.executable}', tool.py], inputs: {{x: m}}, outputs: {{y: m}}}}}}",
+    )
+    assert main(["trust", str(path), "--yes"]) == main(["run", str(path)]) == 0
+    said = parts(report(path))
+    assert "Feasible" in said[""] and "✓ Passes" in said["Requirements and margins"]
+    (tmp_path / "tool.py").write_text("print('{\"y\": 9}')")
+    said = parts(report(path))
+    assert "Undecided" in said[""] and "✓ Passes" not in said["Requirements and margins"]
 
 
 def test_a_hand_over_stays_a_deadlock(tmp_path):

@@ -86,8 +86,8 @@ def test_an_unpacked_bundle_is_a_working_study_with_includes_from_above(tmp_path
 def test_opening_runs_no_tool_and_unpacks_nothing(tmp_path, monkeypatch):
     path = tmp_path / "tool.yaml"
     path.write_text(
-        "format: 1\nvariables: {x: {range: [0, 5]}}\nconstraints: {c: y < 1}\n"
-        "simulators: {tool: {command: [touch, ran], inputs: [x], outputs: {y: {}}}}"
+        "format: 1\nvariables: {x: {unit: m, range: [0, 5]}}\nconstraints: {c: y < x}\n"
+        "simulators: {tool: {command: [touch, ran], inputs: {x: m}, outputs: {y: m}}}"
     )
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: pytest.fail("a tool was run"))
     write_bundle(bundled(path), tmp_path / "a.wbreview")

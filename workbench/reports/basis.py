@@ -59,7 +59,7 @@ def unchecked(subject: Subject) -> Iterator[Block]:
     for name, constraint in study.constraints.items():
         why = "Waived by a decision" if constraint.waived else "Advisory: shown, but it never blocks"
         if constraint.blocking:
-            why = "" if name in subject.findings else "Its simulator has not been run on this design"
+            why = "" if name in subject.findings else "Its simulator has no current result for this design"
         if why:
             rows.append(row([Text(name, "strong"), Text(constraint.text)], constraint.owner, why))
     if rows:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from workbench.ledger.times import show_time
 from workbench.negotiation.menu import Menu, Option, list_names
@@ -10,7 +10,7 @@ from workbench.negotiation.wording import change_words, clears_words, cost_words
 from workbench.reports.document import Block, Row, Subheading, Table, Text, callout, counted, facts, row, table
 from workbench.study.model import Study
 from workbench.workspace.decisions import Decision
-from workbench.workspace.effects import Effect
+from workbench.workspace.effects import Difference, Effect
 from workbench.workspace.snapshot import Snapshot
 
 _TITLES = {
@@ -116,9 +116,9 @@ def decision_title(decision: Decision) -> str:
     return f"Decision {decision.number}: {_TITLES[decision.action].lower()}{target}"
 
 
-def before_and_after(effect: Effect) -> Table:
-    rows = (row(Text(each.subject, "strong"), each.before, each.after) for each in effect.differences)
-    return table({"What changed": 38, "Before": 36, "After": 26}, rows)
+def before_and_after(differences: Iterable[Difference]) -> Table:
+    rows = (row(Text(each.subject, "strong"), each.before, each.after) for each in differences)
+    return table({"What changed": 43, "Before": 33, "After": 24}, rows)
 
 
 def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
@@ -133,7 +133,7 @@ def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
         ("Standing now", ", ".join(standings).capitalize()),
     )
     yield callout("info", Text("Reason", "strong"), Text(decision.reason))
-    yield before_and_after(effect)
+    yield before_and_after(effect.differences)
 
 
 def offered(effect: Effect) -> Iterator[Block]:

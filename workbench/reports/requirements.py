@@ -78,7 +78,7 @@ def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Ton
 
 def margin_words(sides: Sides) -> str:
     """Rounded down, so that a report never promises more room than there is."""
-    margin = round_to(round_to(sides.margin, 10), 3, "down") if math.isfinite(sides.margin) else sides.margin
+    margin = float(round_to(round_to(sides.margin, 10), 3, "down")) if math.isfinite(sides.margin) else sides.margin
     return ("+" if margin > 0 else "−" if margin < 0 else "") + show(abs(margin), sides.unit.difference, 3)
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from workbench.loop.search import VERDICT_SECONDS, Search
 from workbench.loop.state import Analysis
+from workbench.loop.wording import listed
 from workbench.negotiation.builder import build_menu
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import accepts, assess
@@ -61,6 +62,15 @@ def of_review(review: Review, time_limit: float = VERDICT_SECONDS, watch: Watch 
     return _gather(snapshot, review.recording, review.notes(), None, time_limit, watch)
 
 
+def _stale_results(summary: Summary | None) -> set[str]:
+    """The constraints whose simulator, or its files, changed after it ran, or has since given another answer."""
+    if summary is None or summary.snapshot.run.outcome != "converged":
+        return set()
+    study = summary.snapshot.study
+    simulated = (summary.obligations[name] for name in study.blocking if study.needs_simulator(name))
+    return {each.name for each in simulated if each.record and each.state != "satisfied"}
+
+
 def _gather(
     snapshot: Snapshot,
     recording: Recording,
@@ -76,7 +86,11 @@ def _gather(
         return design is not None and accepts(study, design, [name for name in computed if name in study.blocking])
 
     converged = run.outcome == "converged" and passes(run.design)
-    if converged:
+    stale = _stale_results(summary)
+    if converged and stale:
+        note = f"The simulator's results for {listed(sorted(stale))} no longer hold. Re-check them, then report again."
+        analysis = Analysis("undecided", note=note)
+    elif converged:
         analysis = Analysis("feasible", run.design)
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
@@ -96,6 +110,7 @@ def _gather(
     else:
         design, origin = run.design, "start"
     recorded = run.findings if design == run.design and not run.stale else {}
+    recorded = {name: finding for name, finding in recorded.items() if name not in stale}
     findings = {**recorded, **assess(study, design, computed).findings}
     snapshot = replace(snapshot, analysis=analysis, menu=menu)
     return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary)

@@ -60,10 +60,6 @@ def _caveats(subject: Subject) -> Iterator[str]:
     missed = [name for name, each in subject.findings.items() if not each.blocking and each.status != "pass"]
     if missed and subject.analysis.verdict == "feasible":
         yield f"The design does not meet {counted(len(missed), 'advisory or waived constraint')}."
-    if subject.summary:
-        doubtful = [each for each in subject.summary.obligations.values() if each.state == "stale" and each.blocking]
-        if simulated := [each for each in doubtful if not each.in_words and study.needs_simulator(each.name)]:
-            yield f"The simulator's results for {counted(len(simulated), 'constraint')} are stale."
     if snapshot.plan_faults:
         yield f"The study's tasks cannot run. {' '.join(snapshot.plan_faults)}"
     yield from snapshot.notices

@@ -16,6 +16,7 @@ from workbench.study.values import show_value
 from workbench.workspace.decisions import Amendment, Decision
 from workbench.workspace.snapshot import Snapshot
 
+CONFLICTS = "Conflicts"
 _VERDICTS = {"feasible": "Feasible", "paradox": "Paradox", "undecided": "Undecided", "": "Not solved"}
 
 
@@ -90,19 +91,19 @@ class Effect:
             for state in (self.before, self.after)
         )
         if {before, after} - {"None", "Not known"}:
-            yield Difference("Conflicts", before, after)
+            yield Difference(CONFLICTS, before, after)
 
     def _variables(self) -> Iterator[Difference]:
         run, design = self.before.run, self.design or {}
         earlier = run.design if run.steps else {}
         tried = "" if run.outcome == "converged" else " (last tried)"
         for name in self.after.study.variables:
+            before = show_value(self.before.study, name, earlier[name]) + tried if name in earlier else "No design"
+            if freed := self.before.study.parameters.get(name):
+                before = show_value(self.before.study, name, freed.value)
             if name in earlier or name in design:
-                yield Difference(
-                    name,
-                    show_value(self.before.study, name, earlier[name]) + tried if name in earlier else "No design",
-                    show_value(self.after.study, name, design[name]) if name in design else "No design",
-                )
+                after = show_value(self.after.study, name, design[name]) if name in design else "No design"
+                yield Difference(name, before, after)
 
 
 def _values(amendment: Amendment) -> tuple[str, str]:

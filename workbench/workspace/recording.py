@@ -77,6 +77,6 @@ class Recording:
                 decision = self.replay[index].decisions[-1]
                 stop = replace(stop, decision=decision.number)
                 if decision.menu:
-                    sentence = f"The options that {decision.by} had for decision {decision.number}."
+                    sentence = f"The options for decision {decision.number}."
                     yield replace(stop, kind="options", anchor=f"{stop.anchor}:options", sentence=sentence)
             yield stop

@@ -81,13 +81,13 @@ def test_review_is_empty_until_there_is_a_run(shell, open_study, settle):
     open_study("l3_degradation")
     view = shell.show_mode("review")
     settle()
-    assert not view.scrubber.isVisible() and not shell.action("review.present").isEnabled()
+    assert not view.scrubber.isEnabled() and not shell.action("review.present").isEnabled()
     shell.show_mode("design")
     shell.trigger("design.step")
     settle()
     shell.show_mode("review")
     settle()
-    assert view.scrubber.isVisible() and shell.action("review.present").isEnabled()
+    assert view.scrubber.isEnabled() and shell.action("review.present").isEnabled()
 
 
 def test_a_bundle_opens_verified_and_a_bookmark_outlives_closing_it(bundle, shell, qtbot, settle):

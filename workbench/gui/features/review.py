@@ -149,6 +149,8 @@ class _Feature:
     def present(self) -> None:
         from workbench.gui.review.presentation import Presentation
 
+        if self.desk.place == len(self.desk.stops) - 1:
+            self.desk.go(0)
         window = self._shell.window
         presentation = window.findChild(Presentation) or Presentation(self.desk, self._shell.jobs, window)
         presentation.setGeometry(window.screen().geometry())

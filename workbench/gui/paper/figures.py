@@ -32,6 +32,9 @@ def prepare(plot: Plot, watch: Watch) -> Prepared | None:
         marks = Marks(design=plot.design, conflicts=marks.conflicts, witness=marks.witness, movable=False)
     if plot.conflict:
         study, marks = restrict(study, plot.conflict), replace(marks, conflicts=(plot.conflict,))
+        if not plot.snapshot.run.steps and len({v for name in plot.conflict for v in study.variables_of(name)}) <= 2:
+            # A point that nobody proposed would only pull the view away from the conflict.
+            marks = replace(marks, design=None)
     if not any(study.variables_of(name) for name in study.constraints):
         return None
     return Prepared(*prepare_figure(study, marks, watch=watch))

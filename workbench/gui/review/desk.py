@@ -67,7 +67,7 @@ class ReviewDesk(QObject):
         def done(found: tuple[Review, tuple[Note, ...]]) -> None:
             self._shell.jobs.cancel("follow", self)
             self.foreign, self._seen = True, ""
-            self._show(*found, place=0)
+            self._show(*found)
             self._shell.show_mode("review")
 
         def work(job: Job) -> tuple[Review, tuple[Note, ...]]:
@@ -79,7 +79,7 @@ class ReviewDesk(QObject):
         """Go back to the open study's own record."""
         self._shell.jobs.cancel("follow", self)
         self.foreign, self._seen = False, ""
-        self._show(Review("", Recording(())), (), 0)
+        self._show(Review("", Recording(())), ())
         self._follow()
 
     def go(self, place: int) -> None:
@@ -150,14 +150,16 @@ class ReviewDesk(QObject):
         self._seen, name = latest, workspace.audit_path.name if workspace.audit_path else ""
 
         def done(found: tuple[Review, tuple[Note, ...]]) -> None:
-            self._show(*found, place=found[0].recording.places.get(self.stop.anchor, 0) if self.stop else 0)
+            self._show(*found, stay=self.stop if self.place < len(self.stops) - 1 else None)
 
         def work(job: Job) -> tuple[Review, tuple[Note, ...]]:
             return _with_notes(Review(name, Recording(records)))
 
         self._shell.jobs.start("follow", work, done, self._shell.session.report, "Reading the record", self)
 
-    def _show(self, review: Review, found: tuple[Note, ...], place: int) -> None:
+    def _show(self, review: Review, found: tuple[Note, ...], stay: Stop | None = None) -> None:
+        """At the latest stop, unless there is one to stay at."""
+        place = review.recording.places.get(stay.anchor if stay else "", max(0, len(review.recording.stops) - 1))
         self.review, self.notes, self.place = review, found, place
         self.key_places = tuple(_key_places(review.recording))
         self.session.show(review.recording.snapshot(place) if self.stops else None)

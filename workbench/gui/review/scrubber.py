@@ -10,7 +10,7 @@ from workbench.gui import icons, kit, theme
 from workbench.gui.review.desk import ReviewDesk
 
 NOTE_ICONS = {"bookmark": "bookmark", "comment": "comment", "action": "flag"}
-_INSET, _TRACK, _ICON = 10.0, 25.0, 14.0
+_INSET, _TRACK, _ICON = 10.0, 20.0, 13.0
 
 
 class Scrubber(QSlider):
@@ -18,7 +18,7 @@ class Scrubber(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._desk = desk
         self.setAccessibleName("Place in the recording")
-        self.setFixedHeight(36)
+        self.setFixedHeight(40)
         self.setMinimumWidth(160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -58,11 +58,11 @@ class Scrubber(QSlider):
             last = -_ICON
             for place, (icon, tone) in sorted(self._marks().items()):
                 if (x := self.x_of(place)) - last >= _ICON:
-                    icons.paint(painter, QRectF(x - _ICON / 2, 1, _ICON, _ICON), icon, tone)
+                    icons.paint(painter, QRectF(x - _ICON / 2, 0, _ICON, _ICON), icon, tone)
                     last = x
             painter.setPen(QPen(QColor(colours.accent), 3.5 if self.hasFocus() else 2))
             painter.setBrush(QColor(colours.surface))
-            painter.drawEllipse(QPointF(here, _TRACK), 7, 7)
+            painter.drawEllipse(QPointF(here, _TRACK), 6, 6)
 
     def _marks(self) -> dict[int, tuple[str, str]]:
         desk, places = self._desk, self._desk.review.recording.places

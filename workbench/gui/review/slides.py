@@ -9,7 +9,7 @@ from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import change_words
 from workbench.reports.document import Block, Row, Table, Text, row, table
 from workbench.reports.negotiating import before_and_after
-from workbench.workspace.effects import Effect
+from workbench.workspace.effects import CONFLICTS, Effect
 from workbench.workspace.recording import Stop
 from workbench.workspace.snapshot import Snapshot
 
@@ -22,7 +22,7 @@ def fate_of(effect: Effect) -> str:
 
 def slide_blocks(stop: Stop, snapshot: Snapshot, effect: Effect | None) -> list[Block]:
     if effect and stop.kind == "decision":
-        return [before_and_after(effect)]
+        return [before_and_after(each for each in effect.differences if each.subject != CONFLICTS)]
     if snapshot.menu and stop.kind in ("options", "menu"):
         return [brief_menu(snapshot.menu, effect)]
     blocks = (

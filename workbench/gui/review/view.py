@@ -83,11 +83,19 @@ class ReviewView(QWidget):
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.position.setMinimumWidth(205)
         self._transport = QWidget()
-        moves = (self.previous, self.next, (self.scrubber, 2), self.bookmark, (self.sentence, 3), self.position)
+        moves = (self.previous, self.next, (self.scrubber, 1), self.bookmark, (self.sentence, 1), self.position)
         self._transport.setLayout(kit.row(*moves, spacing=4))
-        top = kit.row(switch, self.standing, self._name, self._close, kit.STRETCH, self.show_notes, *buttons)
+        top = kit.row(
+            kit.row(switch, margins=(0, 0, 8, 0)),
+            self.standing,
+            self._name,
+            self._close,
+            kit.STRETCH,
+            self.show_notes,
+            *buttons,
+        )
         bar = kit.frame("panel")
-        bar.setLayout(kit.column(top, self._transport, spacing=0, margins=(8, 6, 10, 4)))
+        bar.setLayout(kit.column(top, self._transport, spacing=0, margins=(8, 6, 10, 0)))
         return bar
 
     def _show_review(self) -> None:
@@ -99,7 +107,7 @@ class ReviewView(QWidget):
             widget.setVisible(desk.foreign)
         for widget in (self.tabs["replay"], self.tabs["comparison"], self.show_notes):
             widget.setEnabled(bool(desk.stops))
-        self._transport.setVisible(bool(desk.stops))
+        self._transport.setEnabled(bool(desk.stops))
         self._show_notes()
         self.turn_to(
             "checks" if not desk.review.sound else "replay" if desk.foreign or self.page == "checks" else self.page
@@ -114,6 +122,8 @@ class ReviewView(QWidget):
         desk, stop = self.desk, self.desk.stop
         self.show_notes.setText(f" Notes ({len(desk.notes)})" if desk.notes else " Notes")
         if stop is None:
+            self.position.clear()
+            self.sentence.clear()
             return
         self.bookmark.setChecked(desk.bookmark is not None)
         self.previous.setEnabled(desk.place > 0)
