@@ -145,7 +145,7 @@ class Saving(QObject):
             self._author.jobs.start(
                 "libraries",
                 lambda job: reading.libraries_changed(),
-                lambda changed: changed and self._author.reading is reading and self._author.reread(),
+                lambda changed: self._author.reread() if changed and self._author.reading is reading else None,
                 owner=self,
             )
 
