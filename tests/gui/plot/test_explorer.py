@@ -171,3 +171,12 @@ def test_a_tool_takes_the_mouse_and_reads_data_coordinates(qtbot, plot, drawn):
     plot.canvas.set_tool(marker := Marker())
     drag(qtbot, plot.canvas, plot.canvas.to_pixel(60, 100), plot.canvas.to_pixel(80, 400))
     assert marker.design == {"temperature": 80, "residence_time": 400}
+
+
+def test_the_keyboard_works_before_new_axes_have_been_painted(qtbot, plot, drawn):
+    plot.set_study(reactor(240), Marks(design=START))
+    drawn()
+    plot.set_axes("residence_time")
+    with qtbot.waitSignal(plot.design_moved) as moved:
+        qtbot.keyClick(plot.canvas, Qt.Key.Key_Right)
+    assert moved.args[0]["residence_time"] > 300

@@ -15,6 +15,7 @@ from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.painting import paint_read_out
 from workbench.gui.plot.sheet import Sheet
+from workbench.gui.plot.stage import Stage
 from workbench.gui.plot.tools import Tool
 from workbench.solver.regions.plane import Axis
 
@@ -208,7 +209,8 @@ class Canvas(Sheet):
         if not self.design or not (free := self._free_axes()):
             return
         self.lifted = self.design | {name: value for name, value in values.items() if name in free}
-        self._pointer = self.stage.inside(self.stage.point(self.lifted)) if self.stage else None
+        stage = Stage(QPainter(), self.theme, self.area, self.view_axes, lane=self.area.bottom())
+        self._pointer = stage.inside(stage.point(self.lifted))
         self.pointed.emit(self.lifted)
         self.moved.emit(self.lifted)
         self.redraw()

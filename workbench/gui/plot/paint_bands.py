@@ -15,11 +15,11 @@ from workbench.gui.theme import colour
 from workbench.solver.regions.areas import EXCLUDED
 from workbench.solver.regions.bands import Band, Gap
 
-LANE = 34.0
+LANE = 17.0
 """The height of the designs' lane above the axis."""
-_HEAD = 34.0
-_FOOT = 72.0
-_LEAST_ROW = 42.0
+_HEAD = 30.0
+_FOOT = 30.0
+_LEAST_ROW = 38.0
 _MOST_ROW = 104.0
 
 
@@ -29,18 +29,25 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
         return 0
     rect = stage.rect
     bands = {band.constraint: band for band in sorted(drawing.bands.bands, key=lambda band: not band.ends)}
-    room = rect.height() - _HEAD - _FOOT
-    kept = set(picture.by_importance(bands)[: max(1, int(room / _LEAST_ROW) - 1)])
+    head = _HEAD if drawing.bands.gap else 4.0
+    room = rect.height() - head - _FOOT
+    # Short of room, the row for all constraints goes before either side of a gap does.
+    fitting = max(2, int(room / _LEAST_ROW))
+    kept = set(picture.by_importance(bands)[: max(2, fitting - 1)])
     rows = [band for band in drawing.bands.bands if band.constraint in kept]
-    height = min(_MOST_ROW, room / (len(rows) + 1))
-    top = rect.top() + _HEAD + (room - height * (len(rows) + 1)) / 2
-    thickness = min(28.0, height - 27)
-    bottoms = [top + (index + 0.5) * height + thickness / 2 + 12 for index in range(len(rows) + 1)]
+    count = min(fitting, len(rows) + 1)
+    room -= min(max(room - count * 50, 0), 28)
+    height = min(_MOST_ROW, room / count)
+    top = rect.top() + head + (room - height * count) / 2
+    thickness = max(6.0, min(28.0, height - 25))
+    bottoms = [top + (index + 0.5) * height + thickness / 2 + 12 for index in range(count)]
     strips = [(bottom - thickness, bottom) for bottom in bottoms]
     if drawing.bands.gap:
-        _paint_gap(stage, drawing.bands.gap, strips[0][0] - 36)
+        _paint_gap(stage, drawing.bands.gap, max(strips[0][0] - 36, rect.top() + _HEAD))
     for band, strip in zip(rows, strips, strict=False):
         _paint_row(stage, picture, band, strip)
+    if count == len(rows):
+        return len(bands) - len(rows)
     paint_areas(stage, drawing, strips[-1])
     if picture.preview:
         paint_preview(stage, picture.preview, strips[-1])

@@ -38,7 +38,7 @@ def default_axes(study: Study, conflicts: Iterable[Sequence[str]] = ()) -> tuple
     """The most telling variable and, if there is one, the best of those that share a constraint with it."""
     ranked = rank_variables(study, conflicts)
     if len(ranked) < 2:
-        return tuple(ranked or list(study.parameters)[:1])
+        return tuple(ranked)
     partners = {v for c in study.blocking if ranked[0] in study.variables_of(c) for v in study.variables_of(c)}
     chosen = (ranked[0], next((name for name in ranked[1:] if name in partners), ranked[1]))
     return tuple(name for name in study.variables if name in chosen)
