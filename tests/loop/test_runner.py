@@ -129,3 +129,11 @@ def test_a_constraint_that_needs_a_missing_simulator_ends_undecided():
     )
     state, _ = run_to_end(study)
     assert (state.outcome, state.findings["p"].status, state.locks) == ("undecided", "error", {})
+
+
+def test_the_gradient_of_an_equality_names_a_value_and_is_followed_to_it():
+    study = read_text("format: 1\nvariables: {x: {range: [0, 9]}}\nconstraints: {root: x^2 == 2}\n")
+    state, steps = run_to_end(study)
+    (gradient,) = next(each.gradients for each in states(study, steps) if each.gradients)
+    assert describe_gradient(study.variables, gradient).startswith("x, decrease, to 1.41421356")
+    assert (state.outcome, state.design["x"]) == ("converged", gradient.moves[0].boundary)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from workbench.formulas.decimals import round_to, simplest_between
+from workbench.formulas.tree import has_equality
 from workbench.loop.search import Search
 from workbench.loop.state import Gradient, Move
 from workbench.study.model import Design, Variable
@@ -34,7 +36,10 @@ def single_move(search: Search, design: Design, constraint: str, name: str) -> G
             return None
         good = found[name]
     boundary, exact = (good, True) if variable.choices or variable.labels else _narrow(variable, current, good, passes)
-    return Gradient((_move(name, current, boundary, exact),), constraint)
+    move = _move(name, current, boundary, exact)
+    if has_equality(search.study.constraints[constraint].expression):
+        move = replace(move, alone=not passes(boundary + (boundary - current) / 1000))
+    return Gradient((move,), constraint)
 
 
 def joint_move(

@@ -63,7 +63,7 @@ class GradientFollower:
 
 def _just_beyond(variable: Variable, move: Move) -> Fraction:
     """A round number on the safe side of the boundary, and within 2 % of it."""
-    if variable.discrete:
+    if variable.discrete or move.alone:
         return move.boundary
     room = min(abs(move.boundary), variable.high - variable.low) / 50
     far = variable.nearest(move.boundary + (room if move.direction == "increase" else -room))

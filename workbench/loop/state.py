@@ -69,6 +69,8 @@ class Move:
     boundary: Fraction
     exact: bool = True
     """False if the true limit is a little further than the boundary, or excludes its own value."""
+    alone: bool = False
+    """True if only the boundary itself will do, as for an equality."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,7 +80,7 @@ def describe_conflict(conflict: tuple[str, ...]) -> str:
 
 def _parts(variable: Variable, move: Move, joint: bool) -> tuple[str, str, str]:
     value = describe_value(variable, move.boundary)
-    if variable.labels or joint:
+    if variable.labels or joint or move.alone:
         return move.variable, "change" if variable.labels else move.direction, f"to {value}"
     relation = (">" if move.direction == "increase" else "<") + ("=" if move.exact else "")
     return move.variable, move.direction, f"{_DEMANDS[relation]} {value}"
