@@ -4,6 +4,8 @@ import yaml
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel
 
+from workbench.gui.negotiation.option_cards import ChoiceCard
+from workbench.gui.negotiation.panel import CARDS_AT_ONCE
 from workbench.gui.negotiation.reasons import ReasonDialog
 from workbench.study.changes import Term
 
@@ -26,6 +28,7 @@ def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, parado
     assert not panel.bar.accept.isEnabled()
     qtbot.waitUntil(lambda: "A paradox remains" in card.notice.text(), timeout=PATIENCE_MS)
     assert "at least 78.6 km/h" in card.notice.text()
+    qtbot.waitUntil(lambda: card.notice.visibleRegion().boundingRect() == card.notice.rect(), timeout=20_000)
     assert not panel.bar.accept.isEnabled()
     enter(field, "7")
     assert "negotiable" in card.notice.text()
@@ -198,3 +201,16 @@ def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(
     assert decision.verdict == "feasible"
     assert decision.menu.option(decision.choice).smallest_changes == decision.changes
     assert "2.244" in shell.session.workspace.audit_path.read_text(encoding="utf-8")
+
+
+def test_a_menu_is_built_a_few_cards_at_a_time_and_keeps_what_was_typed(paradox, qtbot):
+    panel = paradox("l3_degradation")
+    names, hand_over = list(panel.cards), panel.cards["hand_over"]
+    hand_over.recipient.setText("Safety")
+    for _ in range(2):
+        panel._shown = (panel._desk.study, None)
+        panel._show_menu()
+        assert len(panel._cards) == CARDS_AT_ONCE < len(names)
+    qtbot.waitUntil(hand_over.isVisible, timeout=PATIENCE_MS)
+    assert list(panel.cards) == names and panel.cards["hand_over"].recipient.text() == "Safety"
+    qtbot.waitUntil(lambda: sum(card.isVisible() for card in panel.findChildren(ChoiceCard)) == len(names))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -29,6 +29,8 @@ from workbench.study.model import Study
 TYPING_PAUSE_MS = 200
 MOST_CONFLICTS = 12
 ROOMY_HEIGHT = 420
+CARDS_AT_ONCE = 4
+"""Building and laying out a whole menu in one go would stall the window."""
 
 
 class NegotiationPanel(QWidget):
@@ -39,7 +41,11 @@ class NegotiationPanel(QWidget):
         self._chosen: tuple[tuple[Change, ...], str] | None = None
         """The checked changes of the open card, and the name under which the choice is recorded."""
         self._reached: Outcome | None = None
-        self.cards: dict[str, ChoiceCard] = {}
+        self._cards: dict[str, ChoiceCard] = {}
+        self._kept: dict[str, ChoiceCard] = {}
+        self._unbuilt: Iterator[None] = iter(())
+        self._building = QTimer(self, singleShot=True, interval=0)
+        self._building.timeout.connect(self._build_more)
         self.conflict_cards: list[ConflictCard] = []
         self.selected: ChoiceCard | None = None
 
@@ -66,6 +72,8 @@ class NegotiationPanel(QWidget):
 
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._try_typed)
+        # A wrapped answer reaches its height only after some rounds of layout.
+        self.scroll_area.verticalScrollBar().rangeChanged.connect(self._reveal, Qt.ConnectionType.QueuedConnection)
         self.margin.valueChanged.connect(self._change_margin)
         self.ranking.activated.connect(self._change_ranking)
         self.bar.decided.connect(self._decide)
@@ -75,9 +83,18 @@ class NegotiationPanel(QWidget):
         session.opened.connect(self._decided)
         self._show_menu()
 
+    @property
+    def cards(self) -> dict[str, ChoiceCard]:
+        """Every card, by its option's id. Any that were still to come are built now."""
+        while self._building.isActive():
+            self._build_more()
+        return self._cards
+
     def select(self, identifier: str) -> None:
         """Open a card, and close the one that was open."""
-        card = self.cards.get(identifier)
+        while identifier and identifier not in self._cards and self._building.isActive():
+            self._build_more()
+        card = self._cards.get(identifier)
         if card is self.selected:
             return
         if self.selected:
@@ -117,17 +134,22 @@ class NegotiationPanel(QWidget):
         selected = self.selected.option.id if self.selected and same_study else ""
         self.select("")
         # What was typed into these two outlives a change of margin or pins.
-        kept = {name: card for name, card in self.cards.items() if same_study and not isinstance(card, OptionCard)}
-        for card in kept.values():
-            self._list.removeWidget(card)
+        for name, card in self._cards.items():
+            if not isinstance(card, OptionCard):
+                self._list.removeWidget(card)
+                card.hide()
+                self._kept[name] = card
+        while self._kept and not (same_study and menu):
+            self._kept.popitem()[1].deleteLater()
         kit.clear(self._list)
-        self.cards, self.conflict_cards = {}, []
+        self._building.stop()
+        self._cards, self.conflict_cards = {}, []
         self._shown = (study, menu) if study and menu else None
         if study and menu:
             self._add_conflicts(menu)
-            self._add_options(study, menu, kept)
+            self._unbuilt = self._add_options(study, menu)
+            self._build_more()
             self.select(selected)
-            self._order_tabs()
         else:
             self._session.set_focus(())
             self.bar.notice.clear()
@@ -145,31 +167,42 @@ class NegotiationPanel(QWidget):
             self._list.addWidget(caption(f"{more} more conflicts are recorded with the decision."))
         self._mark_focus()
 
-    def _add_options(self, study: Study, menu: Menu, kept: dict[str, ChoiceCard]) -> None:
+    def _build_more(self) -> None:
+        if len(list(itertools.islice(self._unbuilt, CARDS_AT_ONCE))) == CARDS_AT_ONCE:
+            self._building.start()
+        else:
+            self._building.stop()
+        self._order_tabs()
+
+    def _add_options(self, study: Study, menu: Menu) -> Iterator[None]:
+        """Pauses after each card."""
         editable = not self._session.read_only
         for term in menu.pinned:
             words = f"{describe_term(study, term)} will not {'be waived' if term.kind == 'waive' else 'move'}"
             release = kit.button("Unpin", partial(self._desk.set_pinned, term, False), "flat")
             release.setEnabled(editable)
             self._list.addLayout(kit.row(kit.Glyph("pin", "lock"), (kit.ElidedLabel(words, "caption"), 1), release))
+        self._list.addStretch(1)
         for option in menu.options:
             if option.kind != "hand_over":
                 card = OptionCard(study, menu, option, editable)
                 card.pinned.connect(self._pin)
                 self._add_card(card)
+                yield
                 continue
             involved = {name for conflict in menu.conflicts for name in conflict.constraints}
             if editable and (terms := terms_of(study, [name for name in study.constraints if name in involved])):
-                self._add_card(kept.get("custom") or CustomCard(study, terms), "custom" not in kept)
-            self._add_card(kept.get(option.id) or HandOverCard(study, option, editable), option.id not in kept)
+                self._add_card(self._kept.get("custom") or CustomCard(study, terms))
+            self._add_card(self._kept.get(option.id) or HandOverCard(study, option, editable))
         for note in menu.notes:
-            self._list.addWidget(caption(note))
-        self._list.addStretch(1)
+            self._list.insertWidget(self._list.count() - 1, caption(note))
 
-    def _add_card(self, card: ChoiceCard, new: bool = True) -> None:
-        self.cards[card.option.id] = card
-        self._list.addWidget(card)
-        if new:
+    def _add_card(self, card: ChoiceCard) -> None:
+        self._cards[card.option.id] = card
+        self._list.insertWidget(self._list.count() - 1, card)
+        if self._kept.pop(card.option.id, None):
+            card.show()
+        else:
             card.clicked.connect(card.setFocus)
             card.clicked.connect(partial(self.select, card.option.id))
             card.hovered.connect(partial(self._hover, card))
@@ -179,7 +212,7 @@ class NegotiationPanel(QWidget):
         """Tab goes down the cards, and from the open one straight to the reason, past none of the others."""
         stops: list[QWidget] = [self.ranking, self.margin, *self.conflict_cards]
         foot = [self.bar.partial, self.bar.expiry, self.bar.reason, self.bar.temporary, self.bar.accept]
-        for card in self.cards.values():
+        for card in self._cards.values():
             inside = card.findChildren(QWidget)
             stops += [
                 card,
