@@ -3,6 +3,8 @@ import math
 import shutil
 import subprocess
 import sys
+import zipfile
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -10,12 +12,18 @@ import yaml
 from tests.simulators.studies import ask, check, write_study
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
-from workbench.simulators.fmu import _unit_of
 
 
 @pytest.fixture
 def studies(tmp_path):
     return shutil.copytree(BUNDLED_STUDIES, tmp_path / "studies")
+
+
+def build_fmu(studies):
+    pytest.importorskip("fmpy", reason="fmpy is not installed: pip install fmpy")
+    build = [sys.executable, "-m", "pythonfmu", "build", "-f", "braking_model.py"]
+    subprocess.run(build, cwd=studies / "simulators", check=True, capture_output=True)
+    return studies / "simulators/Braking.fmu"
 
 
 @pytest.mark.skipif(not shutil.which("ngspice"), reason="ngspice is not installed: sudo apt install ngspice")
@@ -47,8 +55,7 @@ def test_the_loop_converges_through_an_fmu(studies, capsys):
     pytest.importorskip("fmpy", reason="fmpy is not installed: pip install fmpy")
     path = studies / "emergency_stop.yaml"
     assert "Braking.fmu is missing" in ask(capsys, "run", path)[1]["message"]
-    build = [sys.executable, "-m", "pythonfmu", "build", "-f", "braking_model.py"]
-    subprocess.run(build, cwd=studies / "simulators", check=True, capture_output=True)
+    build_fmu(studies)
     assert main(["trust", str(path), "--yes"]) == 0
     code, run = ask(capsys, "run", path)
     assert (code, run["outcome"]) == (0, "converged")
@@ -60,11 +67,28 @@ def test_the_loop_converges_through_an_fmu(studies, capsys):
     assert ideal <= 85 and heat == pytest.approx(force * ideal / (run["design"]["disc_mass"] * 460), rel=0.01)
 
 
-def test_an_fmus_units_are_read_as_modelica_writes_them():
-    class Variable:
-        unit, declaredType = "kg.m/s2", None
+def test_the_units_that_an_fmu_declares_are_converted_and_checked(studies, capsys):
+    path = studies / "emergency_stop.yaml"
+    fmu = build_fmu(studies)
+    with zipfile.ZipFile(fmu) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
 
-    assert _unit_of(Variable) == "kg*m/s^2"
+    def check_with(units):
+        model = ElementTree.fromstring(members["modelDescription.xml"])
+        model.insert(1, definitions := ElementTree.Element("UnitDefinitions"))
+        for name, unit in units.items():
+            model.find(f".//ScalarVariable[@name='{name}']/Real").set("unit", unit)
+            ElementTree.SubElement(definitions, "Unit", name=unit)
+        with zipfile.ZipFile(fmu, "w") as archive:
+            for name, content in (members | {"modelDescription.xml": ElementTree.tostring(model)}).items():
+                archive.writestr(name, content)
+        main(["trust", str(path), "--yes"])
+        settings = ["--set=brake_force=15 kN", "--set=disc_mass=18 kg"]
+        return ask(capsys, "check", path, *settings)[1]["constraints"]
+
+    path.write_text(path.read_text(encoding="utf-8").replace("brake_force: N,", "brake_force: kN,"), encoding="utf-8")
+    assert check_with({"brake_force": "kg.m/s2", "distance": "m"})["stops"]["status"] == "pass"
+    assert "does not fit" in check_with({"brake_force": "N", "distance": "kg"})["stops"]["message"]
 
 
 def test_a_plug_in_is_found_by_its_entry_point_and_never_imported_by_the_workbench(tmp_path, capsys, monkeypatch):

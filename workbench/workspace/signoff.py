@@ -95,6 +95,15 @@ def recheck(workspace: Workspace, watch: Watch | None = None) -> tuple[str, ...]
     return tuple(name for name, each in after.items() if each.record and each.record.number in written)
 
 
+def outdated_by_tools(workspace: Workspace) -> bool:
+    """Whether the run converged on results that a simulator might no longer give."""
+    if not workspace.snapshot.study.simulators or workspace.snapshot.run.outcome != "converged":
+        return False
+    ledger = _Position(workspace).ledger
+    study, obligations = ledger.study, ledger.obligations
+    return any(study.needs_simulator(name) and obligations[name].state != "satisfied" for name in study.blocking)
+
+
 def attest(
     workspace: Workspace,
     name: str,

@@ -48,6 +48,17 @@ def test_a_run_waits_until_the_tool_has_been_read_and_trusted(shell, open_study,
     assert panel.standings[0].state == "untrusted"
 
 
+def test_a_tool_that_changes_under_a_converged_run_is_pointed_out(shell, open_study, tmp_path, qtbot, press, run):
+    open_study(write_study(tmp_path))
+    assert run() == "converged"
+    write_study(tmp_path, 'print(json.dumps({"y": 13 - x}))')
+    qtbot.waitUntil(lambda: shell.window.findChild(SimulatorsPanel) is not None, timeout=60_000)
+    panel = shell.window.findChild(SimulatorsPanel)
+    assert panel.isVisible() and "no longer fresh" in panel.outdated.text()
+    press(panel, "Reset")
+    assert run() == "converged" and shell.session.snapshot.run.design["x"] >= 9 and not panel.outdated.text()
+
+
 def test_a_file_that_changes_while_the_dialog_is_open_is_not_trusted(shell, open_study, settle, tmp_path, press):
     open_study(write_study(tmp_path, trusted=False))
     panel = shell.show_panel("simulators")

@@ -40,11 +40,12 @@ def _count(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
+    from workbench.workspace.signoff import outdated_by_tools
 
     drive = _driver(arguments)
     with open_workspace(arguments.study) as workspace, watching() as watch:
         workspace.max_runs = arguments.max_runs or workspace.max_runs
-        if arguments.restart or workspace.snapshot.run.outcome == "undecided" or _tools_changed(workspace):
+        if arguments.restart or workspace.snapshot.run.outcome == "undecided" or outdated_by_tools(workspace):
             workspace.reset()
         first = workspace.snapshot.run.steps
         if not arguments.json:
@@ -79,17 +80,6 @@ def _run(arguments: argparse.Namespace) -> int:
         elif snapshot.analysis and snapshot.analysis.note and (run.ended or not snapshot.study.simulators):
             say(snapshot.analysis.note)
     return {"converged": exits.PASSED, "paradox": exits.FAILED}.get(run.outcome or "", exits.UNFINISHED)
-
-
-def _tools_changed(workspace: Workspace) -> bool:
-    """Whether the run converged on results that a simulator might no longer give."""
-    study = workspace.snapshot.study
-    if not study.simulators or workspace.snapshot.run.outcome != "converged":
-        return False
-    from workbench.workspace.signoff import summarise
-
-    obligations = summarise(workspace).obligations
-    return any(study.needs_simulator(name) and obligations[name].state != "satisfied" for name in study.blocking)
 
 
 def _driver(arguments: argparse.Namespace) -> Callable[[Workspace, Watch], str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +12,7 @@ from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, explain
 from workbench.gui.shell import Shell
+from workbench.gui.simulators.lookout import OUTDATED, Lookout
 from workbench.gui.simulators.trust_dialog import TrustDialog, facts, previews
 from workbench.gui.theme import Tone
 from workbench.simulators.runs import allow_repeat
@@ -20,7 +20,6 @@ from workbench.simulators.tools import Tool
 from workbench.simulators.trust import set_trust
 from workbench.workspace.simulators import Standing, standings
 
-_POLL_MS = 2000
 _BADGES: dict[str, tuple[str, Tone, str]] = {
     "trusted": ("Trusted", "pass", "shield"),
     "untrusted": ("Not trusted", "warn", "lock"),
@@ -30,21 +29,19 @@ _BADGES: dict[str, tuple[str, Tone, str]] = {
 
 
 class SimulatorsPanel(QWidget):
-    def __init__(self, shell: Shell, session: Session) -> None:
+    def __init__(self, shell: Shell, session: Session, lookout: Lookout) -> None:
         super().__init__()
-        self._shell, self._session = shell, session
+        self._shell, self._session, self._lookout = shell, session, lookout
         self.standings: tuple[Standing, ...] = ()
-        self.fault = kit.Notice()
+        self.fault, self.outdated = kit.Notice(), kit.Notice("warn")
+        self.outdated.add_button(kit.action_button(shell.action("design.reset")))
         manual = kit.button("About simulators", lambda: shell.show_help("simulators.md"), "flat", "book")
         self._cards, self._searched = kit.column(spacing=12), kit.label(role="muted", wrap=True)
         content = QWidget()
         foot = kit.row((self._searched, 1), manual)
-        content.setLayout(kit.column(self.fault, self._cards, foot, kit.STRETCH, spacing=12, margins=12))
+        content.setLayout(kit.column(self.fault, self.outdated, self._cards, foot, kit.STRETCH, spacing=12, margins=12))
         self.setLayout(kit.column(kit.scrolled(content)))
-        # Files are edited, and programs installed, outside the window.
-        poll = QTimer(self, interval=_POLL_MS)
-        poll.timeout.connect(self.refresh)
-        poll.start()
+        lookout.looked.connect(self.refresh)
         session.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -54,6 +51,7 @@ class SimulatorsPanel(QWidget):
         snapshot = self._session.snapshot
         if not self.isVisible() or snapshot is None:
             return
+        self.outdated.show_message(OUTDATED if self._lookout.outdated else "")
         tried = len(snapshot.analysis.samples) if snapshot.analysis else 0
         self._searched.setText(f"The last search tried {tried} design{'s' * (tried > 1)}." if tried else "")
         self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)

@@ -1,0 +1,61 @@
+"""Notices when the engineer needs the Simulators panel, and brings it forward."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.gui.jobs import Job
+from workbench.gui.shell import Shell
+
+OUTDATED = "The run converged on simulator results that are no longer fresh. Reset it, and run it again."
+_POLL_MS = 2000
+
+
+class Lookout(QObject):
+    looked = Signal()
+    """Files are edited, and programs installed, outside the window, so this also fires every few seconds."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._steps = 0
+        self.outdated = False
+        poll = QTimer(self, interval=_POLL_MS)
+        poll.timeout.connect(self.look)
+        poll.start()
+        self._session.opened.connect(self._opened)
+        self._session.changed.connect(self._changed)
+
+    def look(self) -> None:
+        workspace, snapshot = self._session.workspace, self._session.snapshot
+        if workspace is None or snapshot is None or not snapshot.study.simulators or self._session.busy:
+            return
+
+        def work(job: Job) -> bool:
+            from workbench.workspace.signoff import outdated_by_tools
+
+            return outdated_by_tools(workspace)
+
+        def done(outdated: bool) -> None:
+            if self._session.snapshot is snapshot and not self._session.busy:
+                news, self.outdated = outdated and not self.outdated, outdated
+                if news:
+                    self._come_forward()
+                self.looked.emit()
+
+        self._shell.jobs.start("look", work, done, owner=self)
+
+    def _opened(self) -> None:
+        self._steps, self.outdated = self._session.snapshot.run.steps if self._session.snapshot else 0, False
+
+    def _changed(self) -> None:
+        if (snapshot := self._session.snapshot) is None or snapshot.run.steps == self._steps:
+            return
+        run, self._steps, self.outdated = snapshot.run, snapshot.run.steps, False
+        named = any(f"simulator {name}" in run.message for name in snapshot.study.simulators)
+        if named and run.outcome in ("waiting", "failed", "unknown_result"):
+            self._come_forward()
+
+    def _come_forward(self) -> None:
+        if self._shell.mode == "design":
+            self._shell.show_panel("simulators")
