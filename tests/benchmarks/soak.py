@@ -27,7 +27,7 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.monkey import Monkey, confined
 from workbench.cli import main as workbench
 from workbench.gui.application import dispose
-from workbench.gui.frame.collector import Collector
+from workbench.gui.frame.collector import Collector, release_free_memory
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
 
@@ -38,7 +38,9 @@ MOST_GROWTH = 0.15
 
 
 def resident_megabytes():
+    # The window does both from time to time; doing them now keeps their timing out of the figure.
     gc.collect()
+    release_free_memory()
     statm = Path("/proc/self/statm")
     if statm.exists():
         return int(statm.read_text().split()[1]) * resource.getpagesize() / 2**20

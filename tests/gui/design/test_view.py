@@ -38,6 +38,8 @@ def test_a_typed_value_is_checked_and_may_not_break_a_held_constraint(shell, eng
         user.propose("depth", text)
         assert user.values["depth"] == "50 mm"
         assert cause in shell.window.toast.text()
+    user.press("step")
+    assert not shell.window.toast.isVisible()
 
 
 def test_feasible_ranges_are_shown_beside_the_values(engineer, written):

@@ -73,7 +73,7 @@ class StartScreen(QWidget):
             card.body.addLayout(kit.row(kit.Glyph("file"), kit.ElidedLabel(path.name), kit.STRETCH))
             kit.set_tip(card, str(path))
             self._recent.addWidget(card)
-        if self._recent.isEmpty():
+        if not self._recent.count():
             self._recent.addWidget(kit.label("Studies that you open are listed here.", "muted"))
 
     def _card(self, name: str, path: Path) -> kit.Card:

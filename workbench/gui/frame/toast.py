@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui import kit
 from workbench.gui.theme import Tone
 
-_WIDEST = 720
+_WIDEST = 520
 _LONGEST = 900
 _MS_PER_CHARACTER = 70
 
@@ -28,7 +28,7 @@ class Toast(kit.Notice):
         self.show_message(text, tone)
         self.place()
         self.raise_()
-        self._timer.start((8000 if tone in ("fail", "warn") else 3000) + _MS_PER_CHARACTER * len(text))
+        self._timer.start((5000 if tone == "fail" else 2500) + _MS_PER_CHARACTER * len(text))
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def place(self) -> None:

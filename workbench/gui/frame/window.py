@@ -27,6 +27,7 @@ class MainWindow(QMainWindow):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell = shell
+        self._steps = 0
         self.pages = QStackedWidget()
         self.notice = kit.Notice("warn")
         """About the open study's files."""
@@ -83,6 +84,10 @@ class MainWindow(QMainWindow):
             self.setWindowTitle(PRODUCT)
             self._place.clear()
             return
+        if snapshot.run.steps != self._steps:
+            # The run has moved on from whatever the toast was about.
+            self._steps = snapshot.run.steps
+            self.toast.clear()
         path = snapshot.study.path
         self.setWindowTitle(f"{snapshot.study.title or (path.stem if path else 'Untitled')} – {PRODUCT}")
         self._place.setText(f"{_from_home(path) if path else ''}{'  (read-only)' if snapshot.read_only else ''}")
