@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import pkgutil
@@ -28,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         arguments = _parse(words)
+        if argv is None and arguments.handler is not _open_window:
+            _collect_seldom()
         code: int = arguments.handler(arguments)
         if sys.stdout:
             sys.stdout.flush()
@@ -43,6 +47,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         return _report(error)
     return code
+
+
+def _collect_seldom() -> None:
+    """A short command otherwise spends a quarter of its time searching the imported libraries for garbage."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, tuple[str, ...]]:
