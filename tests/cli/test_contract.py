@@ -155,7 +155,8 @@ def test_a_suspended_override_is_confirmed_and_withdrawn_without_the_window(work
     assert workbench("confirm", study, 1, "--reason", "Nothing is suspended")[0] == 2
     study.write_text(study.read_text(encoding="utf-8").replace("2.0 m/s^2", "2.1 m/s^2"), encoding="utf-8")
     assert standings(workbench, study) == [{"max_deceleration": "suspended"}]
-    assert workbench("confirm", study, 1, "--reason", "It still stands", "--json")[1]["decision"] == 2
+    code, answer, warnings = workbench("confirm", study, 1, "--reason", "It still stands", "--json")
+    assert (code, answer["decision"], warnings) == (0, 2, "")
     assert workbench("run", study, "--json")[1]["outcome"] == "converged"
     assert workbench("withdraw", study, 1, "--reason", "Too harsh", "--by", "Safety")[0] == 0
     assert standings(workbench, study) == [{"max_deceleration": "withdrawn"}, {}, {}]

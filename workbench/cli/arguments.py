@@ -78,14 +78,17 @@ def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Stud
     return with_values(study, values) if values else study
 
 
-def open_workspace(path: Path, *, read_only: bool = False) -> Workspace:
-    """Open a study with its audit file, and pass on what opening had to report."""
+def open_workspace(path: Path, *, read_only: bool = False, settling: int = 0) -> Workspace:
+    """Open a study with its audit file, and pass on what opening had to report.
+
+    `settling` is a decision that is about to be confirmed or withdrawn, so its suspension needs no warning.
+    """
     from workbench.workspace.workspace import Workspace
 
     workspace = Workspace.open(path, read_only)
     for notice in workspace.snapshot.notices:
         warn(notice)
-    _warn_of_suspensions(workspace.snapshot.overrides)
+    _warn_of_suspensions(each for each in workspace.snapshot.overrides if each.decision != settling)
     return workspace
 
 

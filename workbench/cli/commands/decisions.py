@@ -70,7 +70,7 @@ def _hand_over(arguments: argparse.Namespace) -> int:
 def _withdraw(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
 
-    with open_workspace(arguments.study) as workspace, watching() as watch:
+    with open_workspace(arguments.study, settling=arguments.number) as workspace, watching() as watch:
         workspace.withdraw(arguments.number, reason=arguments.reason, by=arguments.by, watch=watch)
         return _acknowledge(workspace, arguments.json)
 
@@ -78,7 +78,7 @@ def _withdraw(arguments: argparse.Namespace) -> int:
 def _confirm(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
 
-    with open_workspace(arguments.study) as workspace, watching() as watch:
+    with open_workspace(arguments.study, settling=arguments.number) as workspace, watching() as watch:
         workspace.confirm(arguments.number, reason=arguments.reason, by=arguments.by, watch=watch)
         return _acknowledge(workspace, arguments.json)
 
