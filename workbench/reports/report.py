@@ -92,7 +92,7 @@ class _Typesetting:
 
 def _design_plot(subject: Subject, renderer: Renderer) -> Iterator[Block]:
     if image := renderer.plot(Plot(subject.snapshot, subject.design)):
-        yield Figure(image, "Where the constraints hold, with the design above marked.")
+        yield Figure(image, "Where the constraints hold, with the values above marked.")
 
 
 def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:

@@ -98,7 +98,7 @@ def _gather(
     menu = None
     if analysis.verdict == "paradox":
         watch.report(Progress("Looking for ways out"))
-        menu = snapshot.menu or build_menu(study, watch=watch)
+        menu = snapshot.menu or build_menu(study, time_limit=time_limit, watch=watch)
 
     origin: Origin
     if analysis.verdict == "feasible" and analysis.design is not None:

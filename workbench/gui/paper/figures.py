@@ -11,6 +11,7 @@ from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
 from workbench.solver.regions.plane import Axis
 from workbench.solver.watch import Watch
+from workbench.study.model import Study
 from workbench.study.values import restrict
 
 
@@ -31,10 +32,24 @@ def prepare(plot: Plot, watch: Watch) -> Prepared | None:
     if plot.design is not None and plot.design != marks.design:
         marks = Marks(design=plot.design, conflicts=marks.conflicts, witness=marks.witness, movable=False)
     if plot.conflict:
-        study, marks = restrict(study, plot.conflict), replace(marks, conflicts=(plot.conflict,))
-        if not plot.snapshot.run.steps and len({v for name in plot.conflict for v in study.variables_of(name)}) <= 2:
-            # A point that nobody proposed would only pull the view away from the conflict.
-            marks = replace(marks, design=None)
+        study = _alone(study, plot.conflict)
+        # A point that nobody proposed only pulls the view away from the conflict, unless it places a slice.
+        wanted = marks.design if plot.snapshot.run.steps or len(study.variables) > 2 else None
+        design = wanted and {name: wanted[name] for name in study.variables}
+        marks = Marks(design=design, conflicts=(plot.conflict,), movable=False)
     if not any(study.variables_of(name) for name in study.constraints):
         return None
     return Prepared(*prepare_figure(study, marks, watch=watch))
+
+
+def _alone(study: Study, conflict: tuple[str, ...]) -> Study:
+    """The conflict with only the names that it reads, so that no axis is spent on a variable that plays no part."""
+    read = {name for constraint in conflict for name in study.reads(constraint)}
+    return replace(
+        restrict(study, conflict),
+        variables={name: entry for name, entry in study.variables.items() if name in read},
+        derived={name: entry for name, entry in study.derived.items() if name in read},
+        simulators={},
+        objective=None,
+        cost=None,
+    )
