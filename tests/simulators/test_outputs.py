@@ -46,6 +46,7 @@ def test_a_key_reaches_into_nested_objects_and_a_ratio_becomes_a_percentage():
         ('{"y": null}', "not a number"),
         ('{"y": "1"}', "not a number"),
         ('{"y": [1]}', "not a number"),
+        ('{"y": {"value": 1, "units": "m"}}', "no unit"),
         ('{"y": "1 kg"}', "does not fit"),
         ('{"y": {"value": 1, "unit": "1"}}', "no unit"),
     ],

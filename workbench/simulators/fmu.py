@@ -31,7 +31,8 @@ def simulate(
         stop_time=_seconds(options.get("stop_time")),
         output_interval=_seconds(options.get("step")),
     )
-    return {name: {"value": rows[name][-1], "unit": _unit_of(variables[name])} for name in outputs}
+    last = {name: (rows[name][-1], _unit_of(variables[name])) for name in outputs}
+    return {name: {"value": value, "unit": unit} if unit else value for name, (value, unit) in last.items()}
 
 
 def _start_value(variable: Any, value: float, unit: str) -> float:

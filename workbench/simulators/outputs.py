@@ -74,7 +74,9 @@ def _look_up(document: object, key: str) -> object:
 def _number(name: str, value: object, unit: Unit) -> Fraction:
     given: object = ""
     if isinstance(value, dict) and "value" in value:
-        value, given = value["value"], value.get("unit", "")
+        value, given = value["value"], value.get("unit") or ""
+        if unit.text and not given:
+            raise FormulaError(f"Its object has no unit, and {unit.text} is expected.")
     elif isinstance(value, str) and not _NOT_FINITE.match(value) and (quantity := parse_quantity(value)).unit.text:
         return convert(quantity, unit).to(unit)
     if not isinstance(value, Decimal) or not isinstance(given, str):
