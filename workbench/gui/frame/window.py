@@ -44,7 +44,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(PRODUCT)
         self.setWindowIcon(icons.application_icon())
         self.setAcceptDrops(True)
-        self.setMinimumSize(1120, 620)
+        self.setMinimumSize(1160, 620)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
         shell.session.changed.connect(self._show_study)
 
