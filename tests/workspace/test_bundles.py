@@ -172,3 +172,11 @@ def test_damage_anywhere_is_refused_or_changes_nothing(tmp_path):
         except BundleError:
             continue
         assert bundle == original or not verify_bundle(bundle, "").sound
+
+
+def test_an_audit_file_with_windows_line_ends_and_a_torn_tail_is_bundled_and_reviewed(tmp_path):
+    file = audit.audit_path(path := decided(tmp_path))
+    head, content = audit.read(file).head, file.read_bytes()
+    file.write_bytes(b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n") + content[:40])
+    for review in (verify_bundle(bundled(path), ""), open_review(file)):
+        assert (review.sound, review.recording.head) == (True, head)
