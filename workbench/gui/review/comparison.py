@@ -31,6 +31,9 @@ class Comparison(QStackedWidget):
         self.chooser.activated.connect(self._choose)
         self.account = BlockView("The decision")
         self.before, self.after = FeasibilityPlot(jobs), FeasibilityPlot(jobs)
+        for plot in (self.before, self.after):
+            # Two rows of controls do not fit side by side on a small screen, and Replay has them.
+            plot.controls.hide()
         left = kit.frame("panel")
         top = kit.row(self.chooser, margins=(16, 10, 16, 0))
         left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))

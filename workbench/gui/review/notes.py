@@ -26,7 +26,7 @@ class NotesPanel(QFrame):
         self._desk = desk
         self.cards: dict[Note, kit.Card] = {}
         self.setProperty("role", "panel")
-        self.setFixedWidth(290)
+        self.setFixedWidth(276)
         self.kind = QComboBox()
         self.kind.setAccessibleName("Kind of note")
         for kind in ("comment", "action", "bookmark"):
