@@ -81,7 +81,7 @@ class Job:
         try:
             outcome = partial(self._done or _ignore, self._work(self))
         except Exception as error:
-            outcome = partial(self._failed or _raise, error)
+            outcome = partial(self._failed or self._jobs.report, error)
         self._jobs.send(partial(self._jobs.finish, self, outcome))
 
 
@@ -102,6 +102,8 @@ class Jobs(QObject):
         self._jobs: list[Job] = []
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
         self._closed = False
+        self.report: Callable[[Exception], object] = _raise
+        """Takes the error of a job that has no `failed` of its own."""
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -123,7 +125,7 @@ class Jobs(QObject):
         owner: QObject | None = None,
         progress: Callable[[str, float | None], object] | None = None,
     ) -> Job:
-        """Run `work` in place of any job with the same owner and key. With no `failed`, an error is unexpected."""
+        """Run `work` in place of any job with the same owner and key."""
         self.cancel(key, owner)
         return self._add(Job(self, (id(owner), key), title, owner, work, done, failed, progress))
 

@@ -36,6 +36,7 @@ class Shell(QObject):
         self.extensions = Extensions()
         self.jobs = Jobs(self)
         self.session = Session(self.jobs, parent=self)
+        self.jobs.report = self.session.report
         self.window = MainWindow(self)
         self.actions = Actions(self.window, lambda: self.mode)
         self.documents = Documents(self)

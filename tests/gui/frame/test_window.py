@@ -177,3 +177,9 @@ def test_an_unexpected_error_saves_the_users_work_before_it_is_shown(shell, tmp_
     assert "could not be saved" in dialog.outcome.text()
     assert "RuntimeError: <b>boom</b>" in dialog.details.toPlainText()
     assert show_fault(shell, RuntimeError("again")) is dialog
+
+
+def test_a_refusal_from_background_work_is_a_message_and_not_a_fault(shell, settle, tmp_path):
+    shell.jobs.start("read", lambda job: (tmp_path / "missing.csv").read_bytes())
+    settle()
+    assert "missing.csv" in shell.window.toast.text()
