@@ -18,7 +18,7 @@ from workbench.formulas.arrays import Array
 from workbench.solver.regions.field import Field
 from workbench.solver.window_proof import likely_worst, rooms_in
 
-_NUDGE = 1e-4
+_NUDGE = 1e-3
 _ALL_CORNERS_UP_TO = 6
 
 

@@ -19,11 +19,11 @@ from workbench.solver.window_proof import is_linear
 from workbench.solver.window_rows import LinearRows, ProbedRows, Tangents
 from workbench.study.model import Design, Study
 
-_BARRIERS = (0.5, 0.1, 0.02, 0.003, 0.0005)
+_BARRIERS = (0.5, 0.5, 0.1, 0.02, 0.003, 0.0005)
 _MORE_ROUNDS = 5
 _STEPS_PER_BARRIER = 12
 _STEP_LENGTHS = 2.0 ** np.arange(3, -13, -1)
-_FIRST_WIDTH = 1e-4
+_FIRST_WIDTH = 1e-7
 
 
 def suggest_box(study: Study, fields: Mapping[str, Field], anchor: Design, free: set[str], clock: Clock) -> Array:

@@ -37,9 +37,8 @@ class Drawing:
     def with_areas(self, areas: Areas) -> Drawing:
         return replace(self, areas=areas, rectangles={state: areas.rectangles(state) for state in STATE_NAMES})
 
-    @property
-    def note(self) -> str:
-        """Why there is nothing feasible to see."""
+    def note(self, conflicts: tuple[tuple[str, ...], ...]) -> str:
+        """Why there is nothing feasible to see, given the conflicts proved in the study."""
         subject = self.plane.subject
         unmet = (self.sketch or self.bands or Sketch({}, (), ())).unmet
         if self.areas is None or len(self.rectangles[FEASIBLE]):
@@ -47,6 +46,8 @@ class Drawing:
         if len(self.rectangles[UNDECIDED]):
             simulated = subject.simulated
             return f"Only a simulator can check {_some(simulated)}." if simulated else ""
+        if subject.study is subject.original and any(set(subject.wanted).issuperset(each) for each in conflicts):
+            return "No design exists."
         if unmet:
             return f"{_some(unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
         if not self.plane.projected and any(name not in subject.axes for name in subject.original.variables):

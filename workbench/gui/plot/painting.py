@@ -97,7 +97,8 @@ def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -
         entries.append(("Opened", [QBrush(colour(theme.accent, 110))]))
     if drawing is None or drawing.areas is None:
         entries[0] = ("Sampled", [sampled_brush(theme)])
-    note = (drawing.note if drawing else "") or (f"No room to name {left_out} more" if left_out else "")
+    note = drawing.note(picture.outlook.marks.conflicts) if drawing and not picture.preview_title else ""
+    note = " ".join(filter(None, (note, f"No room to name {left_out} more." if left_out else "")))
     line = QRectF(12, 2, width - 24, _LINE)
     if header_height(picture, width) > 2 * _LINE:
         end = paint_key(stage, QPointF(12, 4 + _LINE), entries)
