@@ -116,6 +116,7 @@ def random_step(pick, terms, values):
             "sum": (),
             "log": (),
             "corner": tuple(map(near, operands[:2])),
+            "hyperbola": tuple(map(near, operands[:2])),
             "quotient": (pick.randrange(2), near(term), near(target)),
             "difference": (pick.randrange(3),),
             "slope": (Fraction(pick.randint(-9, 9), 4), near(target)),

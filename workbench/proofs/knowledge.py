@@ -124,6 +124,8 @@ class Knowledge:
             case "within" if index == 0 and own == TRUE:
                 widest = Span((0, 0), self._tolerance(term, known).high)
                 return hull(negate(widest), widest)
+            case "within" if index == 0 and own == FALSE:
+                return hull(meet(known[0], beyond("<", 0)), meet(known[0], beyond(">", 0)))
         return ALL
 
     def _tolerance(self, term: Term, known: Sequence[Span]) -> Span:

@@ -8,6 +8,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `sum` | | w less its parts |
 | `corner` | a0, b0 | w - b0 a - a0 b, for w = a b |
 | `quotient` | i, w0, q0 | a - q0 w - w0 q, for w = a / q, where operand i is the power -1 of q |
+| `hyperbola` | a0, b0 | b0 a + a0 b, for w = a b with nothing negative |
 | `difference` | i | w less operand i of a `max`, `if` or `floor` |
 | `slope` | s, points | w - s x, for a function w of x; tangents at the points bound it |
 | `logarithm` | s, points | ln abs(w) - s abs(w) |
@@ -44,6 +45,7 @@ from workbench.proofs.spans import (
 from workbench.proofs.terms import CURVES, Rational, Term, absolute
 
 Row = tuple[list[tuple[int, Rational]], Span]
+_SQUARE_ROOT = Term("power", numbers=(Fraction(1, 2),))
 _NO_FACT: Row = ([], point(0))
 
 
@@ -95,6 +97,10 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
                 and known.spans[reciprocal.operands[1]] == TRUE
             ):
                 return _corner(known, operands[1 - int(index)], w, reciprocal.operands[0], w0, q0)
+        case "hyperbola", [a0, b0] if term.kind == "product" and min(a0, b0, spans[0].low[0], spans[1].low[0]) >= 0:
+            # (b0 a + a0 b)^2 >= 4 a0 b0 a b
+            root = functions.image(_SQUARE_ROOT, scale(4 * a0 * b0, known.spans[w]))
+            return [(operands[0], b0), (operands[1], a0)], add(root, NOT_NEGATIVE) if not root.empty else root
         case "difference", [index] if index in range(len(operands)):
             return [(w, 1), (operands[int(index)], -1)], _difference(term, spans, int(index))
         case "slope", [slope, *touches] if term.kind in CURVES:

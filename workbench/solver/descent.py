@@ -15,12 +15,10 @@ from workbench.solver.landscape import Landscape, Vector
 from workbench.solver.sparse_steps import Linearised
 from workbench.solver.watch import Clock
 
-MOST_DENSE = 60
-"""With more variables than this, steps come from sparse linear programmes."""
 AMPLE_SLACK = 0.05
 """In widths of the box."""
 _SOFTNESS = 1e-11
-_CONTRADICTORY = 1e7
+_CONTRADICTORY = 1e4
 """Multipliers of unit rows grow this large only when the linearised limits cannot all be met."""
 
 
@@ -41,10 +39,10 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
             worst = misses.max(initial=0.0)
             if worst <= 0:
                 return True
-            if step == steps or not len(position) or (step > 1 and not worst < 0.7 * worst_before):
+            if step == steps or not len(position) or (step > 1 and not worst < 0.5 * worst_before):
                 break
             worst_before = worst
-            if len(position) > MOST_DENSE:
+            if landscape.sparse:
                 move = Linearised(landscape, position, wanted).mending_step(None if step else sizes, clock)
             else:
                 matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
@@ -61,7 +59,7 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
 def descend(landscape: Landscape, clock: Clock) -> bool:
     """Minimise the objective, or if there is none maximise the least slack. False if the limits are clearly missed."""
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
-        if 0 < len(landscape.free) <= MOST_DENSE:
+        if landscape.free and not landscape.sparse:
             return _Descent(landscape).run(clock)
         if landscape.free and len(landscape.rows) > landscape.limits:
             _descend_sparsely(landscape, clock)
@@ -112,7 +110,7 @@ class _Descent:
         matrix = np.vstack([np.zeros((limits, count)), identity, -identity])
         inverse, penalties, active = identity, np.zeros(limits), np.zeros(len(matrix), bool)
         rows, jacobian = self.rows(position), self.jacobian()
-        for _ in range(30 + 6 * count):
+        for _ in range(30 + 6 * min(count, 40)):
             clock.check()
             matrix[:limits], gradient = jacobian[:-1], jacobian[-1]
             bent = matrix @ inverse

@@ -12,7 +12,7 @@ from typing import Literal
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, simplest_between
-from workbench.formulas.intervals import enclose
+from workbench.formulas.intervals import HUGE, enclose
 from workbench.solver.box import GIVEN, REQUIRED, Box, Empty
 from workbench.solver.compiled import Compiled
 from workbench.solver.demands import Part
@@ -94,7 +94,7 @@ class Enquiry:
         except Stopped as stop:
             if stop.cancelled:
                 return self._undecided("cancelled", "The search was cancelled.")
-            return self._undecided("time", "The time ran out before a design or a proof was found.")
+            answer = self._undecided("time", "The time ran out before a design or a proof was found.")
         except OutOfScale:
             answer = self._unproved("A formula has a coefficient beyond 1e100 or below 1e-100 in SI units.")
         if answer.design is not None and self._simulated:
@@ -109,6 +109,9 @@ class Enquiry:
             box, whole = self.root()
         except Empty as empty:
             return self._paradox(Proof(set(both([empty.node]))))
+        # Where values overflow, floats cannot recognise a design, but the assertion engine can.
+        if max(max(box.low), -min(box.high)) >= HUGE and self._passes(design := self._design({})):
+            return Answer("feasible", design)
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
         if len(parts) > MANY_PARTS and not self._study.tolerances and (answer := self._settle(box, parts, False)):
@@ -270,6 +273,8 @@ class Enquiry:
             return Answer("undecided", attempt=Attempt(cause, reason))
         nearest = self._nearest()
         unmet = () if cause == "cancelled" else assess(self._study, nearest, self._suspects()).unmet
+        if cause == "time" and not unmet and len(self._names) <= MOST_ASSESSED and self._passes(nearest):
+            return Answer("feasible", nearest)
         open_searches = [search for search in searches if search.finder.best is None]
         share = max((search.ruled_out for search in open_searches), default=0.0)
         tried = (

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from workbench.formulas.intervals import INF
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.box import GIVEN, Box, Empty
 from workbench.solver.branching import Split, choose_split
 from workbench.solver.demands import Demands, demands_in
-from workbench.solver.descent import MOST_DENSE
 from workbench.solver.finding import Finder, Point
+from workbench.solver.landscape import MOST_DENSE
 from workbench.solver.propagation import propagate
 from workbench.solver.relaxation import Relaxation
 from workbench.solver.tightening import Tightening
@@ -18,6 +19,8 @@ from workbench.solver.touching import Ranges, Weighted, limits_reached, refute_e
 from workbench.solver.watch import Clock
 
 MOST_ROUNDS = 25
+ROUNDS_PER_START = 12
+"""Of tightening, between one thorough local search and the next."""
 MOST_TIGHTENED = 16
 """Variables, in each round."""
 SHRINKAGE = 0.35
@@ -71,7 +74,7 @@ class Examiner:
             # In a large study, the few limits that stopped the local search are worth relaxing by themselves.
             self._tighten(box, demands_in(box, finder.at_odds))
         if self.boxes < 16 or self.boxes % 8 == 0:
-            self._press(box)
+            self.press(box)
         for round_ in range(MOST_ROUNDS):
             widths, cutoff = [box.high[node] - box.low[node] for node in variables], finder.cutoff
             relaxed = self._tighten(box, demands_in(box, self._starts))
@@ -125,13 +128,16 @@ class Examiner:
         self._wasted += 1
         return _Relaxed(tightening.centre(), tightening.blame(), tightening.suspects)
 
-    def _press(self, box: Box) -> None:
-        """Try to show that an open limit can at best be touched. That takes exact numbers, so no logarithms."""
+    def press(self, box: Box, closed_too: bool = False) -> None:
+        """Try to show that open limits can at best be touched. That takes exact numbers, so no logarithms.
+
+        Closed limits are worth trying too when a search proves slow: they may miss by less than HiGHS can see.
+        """
         demands = demands_in(box, self._starts)
-        if reached := limits_reached(box, demands)[1]:
+        if reached := limits_reached(box, demands, closed_too)[1]:
             relaxation = Relaxation(box, demands.numbers, self._hint, logarithms=False)
             if relaxation.lemmas:
-                tightening = Tightening(box, relaxation, self._clock)
+                tightening = Tightening(box, relaxation, self._clock, self._straight(demands))
                 tightening.press(reached)
                 if tightening.suspects:
                     self._refute_exactly(box, tightening.suspects)
@@ -144,8 +150,15 @@ class Examiner:
                 bent.update(graph.operands[node])
         return [node for node in self._part.variables if node in bent or graph.discrete(node)]
 
+    def _straight(self, demands: Demands) -> set[int]:
+        """Variables whose rounded bounds the rows do not need, and which would stand in for the exact rows."""
+        graph, bent = self._graph, set(self._bent(demands))
+        return {
+            node for node in self._part.variables if node not in bent and graph.highs[node] - graph.lows[node] < INF
+        }
+
     def _look(self, box: Box, values: list[float], first: bool) -> None:
-        """The longer a search has gone without a design, the less often it looks for one."""
+        """Offer the relaxation's centre as a design, and now and then search from it or from a random point."""
         finder, best = self._finder, self._finder.best
         self._rounds += 1
         if not finder.offer(box, values) and first and (self._stepped or self.boxes % 4 == 2):
@@ -154,7 +167,7 @@ class Examiner:
             return
         if finder.best is not best and finder.nearest:
             self._hint = finder.look(finder.root, finder.nearest, thorough=True)
-        elif self._rounds >= 2 * finder.starts**2:
+        elif self._rounds >= max(2, ROUNDS_PER_START * (finder.starts - 1)):
             finder.look(box, values if finder.starts % 2 else finder.values_at(box, {}, scatter=1.0), thorough=True)
             if finder.best is not best:
                 self._hint = finder.nearest

@@ -102,9 +102,9 @@ class Finder:
     def _settle(self, box: Box, values: list[float], free: Sequence[int], thorough: bool, offer: bool) -> None:
         clock, objective = self._clock, self.objective
         landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
-        large = len(landscape.free) > descent.MOST_DENSE
+        large = landscape.sparse
         if objective is None:
-            margin, steps = (1e-10, 12) if large else (1e-4, 5)
+            margin, steps = (1e-10, 12) if large else (1e-4, 3 if thorough else 5)
             inside = descent.project(landscape, margin, steps, clock)
             self.at_odds = landscape.at_odds
             if (inside and (not offer or self._offer_settled(box, landscape))) or not thorough:

@@ -15,6 +15,8 @@ from workbench.solver.demands import Demands, Part, demands_in
 
 Vector = NDArray[np.float64]
 
+MOST_DENSE = 60
+"""Beyond this many variables and limits, steps come from sparse linear programmes."""
 WIDE_BAND = 1e-7
 """An equality with a wider relative tolerance is searched as two inequalities."""
 
@@ -48,6 +50,7 @@ class Landscape:
         used = set(demands.numbers)
         self.free = [node for node in free if node in used and not box.thin(node)]
         self._nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
+        self.sparse = len(self.free) > (MOST_DENSE if self.limits > MOST_DENSE else 5 * MOST_DENSE)
         self._axes = [_axis(box.low[node], box.high[node]) for node in self.free]
 
     def position(self) -> Vector:

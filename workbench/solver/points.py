@@ -32,9 +32,11 @@ def evaluate(graph: Graph, nodes: Iterable[int], values: list[float]) -> None:
         elif kind in COMPARISONS:
             _, _, _, _, lower_truth, strict, limit = graph.thresholds[node]
             x = operands[node][0]
-            size = abs(limit) + size_of(graph, x, values)
+            size = abs(limit) + (size_of(graph, x, values) if x in linears else abs(values[x]))
             slack = (limit - values[x] if lower_truth else values[x] - limit) / size if size else 0.0
             values[node] = slack - TOUCHING / 100 if strict else slack + TOUCHING
+        elif kind == "all":
+            values[node] = min(map(values.__getitem__, operands[node]), default=1.0)
         elif kind != "variable":
             values[node] = _other(graph, node, values)
 
@@ -42,8 +44,6 @@ def evaluate(graph: Graph, nodes: Iterable[int], values: list[float]) -> None:
 def _other(graph: Graph, node: int, values: list[float]) -> float:
     parts = [values[operand] for operand in graph.operands[node]]
     match graph.kinds[node]:
-        case "all":
-            return min(parts, default=1.0)
         case "any" | "max":
             return max(parts, default=-1.0)
         case "not":

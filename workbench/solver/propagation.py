@@ -192,6 +192,9 @@ def _equality(box: Box, node: int) -> None:
         box.at_most(node, 0.0, node)
     elif box.low[node]:
         box.narrow(gap, -widest, widest, node)
+    elif not box.high[node] and graph.whole[gap] and least == 0:
+        # Two whole numbers that differ do so by at least 1.
+        box.narrow(gap, 1.0 if box.low[gap] == 0 else -INF, -1.0 if box.high[gap] == 0 else INF, node)
 
 
 def _own_allowance(box: Box, gap: int, weight: float, operand: int) -> float:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from workbench.formulas.intervals import HUGE, INF, Interval, down, up
+from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, down, up
 from workbench.formulas.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
 from workbench.proofs.certificate import Lemma
 from workbench.solver.box import Box
@@ -42,8 +42,11 @@ class Relaxation:
         defined = [node for node in nodes if node in bounded and graph.operands[node] and not graph.constant[node]]
         for node in defined:
             self._relax(node, bounded)
+        for node in nodes:
             if graph.kinds[node] == "product":
                 self._quotient(node, bounded)
+                if not logarithms and bounded.issuperset(graph.operands[node]):
+                    self._hyperbola(node, *graph.operands[node])
         self._link_logarithms([node for node in defined if graph.kinds[node] == "sum"])
 
     def _add(
@@ -88,12 +91,27 @@ class Relaxation:
 
     def _quotient(self, node: int, bounded: set[int]) -> None:
         """`w = a / q` is also `a = w q`, which makes a limit on w linear and holds right up to the pole."""
-        graph, operands = self._graph, self._graph.operands[node]
+        graph, low, high, operands = self._graph, self._box.low, self._box.high, self._graph.operands[node]
         for index, factor in enumerate(operands):
             if graph.kinds[factor] == "power" and graph.terms[factor].numbers[0] == -1 and not graph.constant[factor]:
                 (divisor, guard), dividend = graph.operands[factor], operands[1 - index]
-                if self._box.low[guard] and divisor != dividend and divisor in bounded and dividend in bounded:
-                    self._corners(Lemma("quotient", node, (index,)), dividend, node, divisor)
+                if low[guard] and divisor != dividend and divisor in bounded and dividend in bounded:
+                    if node in bounded:
+                        self._corners(Lemma("quotient", node, (index,)), dividend, node, divisor)
+                    elif low[divisor] >= 0:
+                        for w0, span in ((low[node], (0.0, INF)), (high[node], (-INF, 0.0))):
+                            if abs(w0) < INF:
+                                self._add(
+                                    Lemma("quotient", node, (index, w0, 0)), (dividend, divisor), (1.0, -w0), span
+                                )
+
+    def _hyperbola(self, node: int, a: int, b: int) -> None:
+        """For positive numbers, b0 a + a0 b >= 2 sqrt(a0 b0 a b): a tangent that needs no logarithm."""
+        low, hint = self._box.low, self._hint
+        if hint and a != b and min(low[a], low[b]) >= 0 and min(low[node], hint[a], hint[b]) > TINY:
+            floor = down(2 * math.sqrt(hint[a] * hint[b] * low[node]), 2 * ROUNDING)
+            if floor < HUGE:
+                self._add(Lemma("hyperbola", node, (hint[a], hint[b])), (a, b), (hint[b], hint[a]), (floor, INF))
 
     def _corners(self, lemma: Lemma, product: int, a: int, b: int) -> None:
         """McCormick's rows: (a - a0)(b - b0) has a known sign when (a0, b0) is a corner of the box."""

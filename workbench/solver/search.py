@@ -22,6 +22,8 @@ MOST_UNRESOLVED = 40
 MOST_SWEPT = 6
 """Continuous variables."""
 LONGEST_DIVE = 16
+SLOW = 20
+"""Boxes."""
 
 
 @dataclass(eq=False, slots=True)
@@ -78,14 +80,24 @@ class Search:
                 self._current = self._next()
             else:
                 self._current = self._divide(branch, division)
+            self._press_once()
             self._sweep_now_and_then()
             yield
+
+    def _press_once(self) -> None:
+        if self.examiner.boxes == SLOW and self._current and not self.finder.satisfied:
+            whole = _Branch(Box(self._graph, self.finder.root))
+            try:
+                self.examiner.press(whole.box, closed_too=True)
+            except Empty as empty:
+                self._close(whole, empty.node)
+                self._current = self._next()
 
     def _sweep_now_and_then(self) -> None:
         """Once the search proves slow, a batched sweep runs beside it, the more often the better it suits."""
         boxes, continuous = self.examiner.boxes, self.examiner.continuous
-        period = 1 if continuous == 0 else 4 if continuous <= 3 else 12
-        if self._keep_steps or continuous > MOST_SWEPT or boxes < 8 * period or boxes % period or not self._current:
+        period = 1 if continuous == 0 else 2 if continuous <= 3 else 10
+        if self._keep_steps or continuous > MOST_SWEPT or boxes < 6 * period or boxes % period or not self._current:
             return
         sweep = self._sweep = self._sweep or Sweep(self.finder)
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():

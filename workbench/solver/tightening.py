@@ -7,7 +7,7 @@ evaluated over the box with a bound on all rounding, so poor weights can only we
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
@@ -26,12 +26,15 @@ _UNMOVABLE = 0.02
 
 
 class Tightening:
-    def __init__(self, box: Box, relaxation: Relaxation, clock: Clock) -> None:
+    def __init__(self, box: Box, relaxation: Relaxation, clock: Clock, loose: Container[int] = ()) -> None:
+        """The variables in `loose` get their whole declared ranges."""
         self._box, self._relaxation = box, relaxation
         self.columns = list(dict.fromkeys(relaxation.columns))
         self._index = {column: index for index, column in enumerate(self.columns)}
         self._columns = np.array([self._index[column] for column in relaxation.columns])
-        self._low, self._high = np.array([_bounds(box, column) for column in self.columns]).T
+        graph = box.graph
+        bounds = [(graph.lows[c], graph.highs[c]) if c in loose else _bounds(box, c) for c in self.columns]
+        self._low, self._high = np.array(bounds).T
         self._rows = np.repeat(np.arange(len(relaxation.lengths)), relaxation.lengths)
         self._values = np.array(relaxation.coefficients)
         self._floors, self._ceilings = np.array(relaxation.ranges).T
@@ -87,7 +90,8 @@ class Tightening:
     def _suspect(self, weights: Vector) -> None:
         scaled = np.abs(weights / self._scales)
         support = np.flatnonzero(scaled > 1e-10 * scaled.max()).tolist()
-        self.suspects.append([(self._relaxation.lemmas[row], float(weights[row])) for row in support])
+        if support:
+            self.suspects.append([(self._relaxation.lemmas[row], float(weights[row])) for row in support])
 
     def blame(self) -> dict[int, float]:
         """How much the looseness of each node's rows has cost the bounds."""

@@ -25,10 +25,10 @@ Weighted = Sequence[tuple[Lemma, float]]
 
 _SWEEPS = 8
 _MOST_OPERANDS = 60
-_MOST_ROWS = 400
+_MOST_ROWS = 200
 
 
-def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int, int]]]:
+def limits_reached(box: Box, demands: Demands, closed_too: bool = False) -> tuple[set[int], list[tuple[int, int]]]:
     """The nodes that floats cannot settle, and each operand that reaches a limit which it may not touch.
 
     The first are comparisons pinned at their limits, and values too large for floats. Each of the second comes
@@ -43,7 +43,7 @@ def limits_reached(box: Box, demands: Demands) -> tuple[set[int], list[tuple[int
             size = abs(threshold.limit) + sum([abs(c * box.low[y]) for c, y in parts if box.low[y] > -INF])
             if abs(far - threshold.limit) <= 1e-11 * size + 4 * TINY and not graph.whole[x]:
                 pinned.add(condition)
-            if threshold.strict == truth and abs(near - threshold.limit) <= 1e-11 * size:
+            if (closed_too or threshold.strict == truth) and abs(near - threshold.limit) <= 1e-11 * size:
                 reached.append((x, -1 if below else 1))
     pinned.update(node for node in demands.numbers if box.low[node] >= HUGE or box.high[node] <= -HUGE)
     return pinned, reached
@@ -66,7 +66,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
             if name := graph.terms[target].name:
                 known.learn(target, spans.closed(*ranges[name]))
         stale = set(nodes)
-        for sweep in range(_SWEEPS):
+        for sweep in range(2 if suspects else _SWEEPS):
             for node in reversed(nodes) if sweep % 2 else nodes:
                 if node not in stale:
                     continue
@@ -85,8 +85,11 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
                 stale.discard(node)
         target = NO_NODE
         for suspect in [*suspects, *filter(None, map(_simplified, suspects))]:
-            if len(suspect) <= _MOST_ROWS:
-                used, weights = tuple(lemma for lemma, _ in suspect), _exact_weights(known, suspect)
+            clock.check()
+            used, unit = tuple(lemma for lemma, _ in suspect), max(abs(weight) for _, weight in suspect)
+            trials = [tuple(_simple(weight / unit) for _, weight in suspect)]
+            trials += [_exact_weights(known, suspect)] if len(suspect) <= _MOST_ROWS else []
+            for weights in trials:
                 steps.append((Combination(used, weights, None), NO_NODE, LOW, 0.0))
                 lemmas.combine(known, used, weights, None)
                 steps.pop()
@@ -126,12 +129,12 @@ def _simple(number: float) -> Fraction:
     if abs(number) < 1e-90:
         return Fraction(0)
     ratio = Fraction(number).limit_denominator(10_000)
-    return ratio if abs(ratio - number) < 1e-12 * abs(number) else round_to(number, 11)
+    return ratio if abs(ratio - number) < 1e-11 * abs(number) else round_to(number, 11)
 
 
 def _simplified(suspect: Weighted) -> Weighted:
     """With tangents at simple points, as where a line just touches a circle. Empty if it has no tangents."""
-    if not any(lemma.kind == "slope" and lemma.numbers[1:] for lemma, _ in suspect):
+    if not any(lemma.kind in ("slope", "hyperbola") and lemma.numbers[1:] for lemma, _ in suspect):
         return ()
     return [(lemma._replace(numbers=tuple(_simple(float(n)) for n in lemma.numbers)), w) for lemma, w in suspect]
 
