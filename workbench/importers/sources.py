@@ -14,8 +14,8 @@ from workbench.importers.numbers import Mark
 from workbench.importers.opencaaf import Given, Harness, import_harness, read_harness
 from workbench.importers.reqif_files import read_reqif
 from workbench.importers.requirements import import_requirements
-from workbench.importers.results import Imported
-from workbench.study.errors import refusal
+from workbench.importers.results import Imported, identifier
+from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 
 Content = Literal["requirements", "table", "catalogue", "designs"]
@@ -62,6 +62,25 @@ def open_foreign(path: Path) -> ForeignFile:
         grid, skipped = read_reqif(path)
         return ForeignFile(path, (grid,), skipped=skipped)
     return ForeignFile(path, read_grids(path))
+
+
+def likely_content(grid: Grid, study: Study | None) -> Content:
+    """What a sheet seems to hold, as a preview's first choice. `study` is the one that designs would be for."""
+    if columns.requirement_layout(grid).columns.keys() & {"Min", "Max", "Limit", "Formula"}:
+        return "requirements"
+    try:
+        sheet = data.Quantities(grid)
+    except StudyError:
+        return "requirements"
+    headings = {identifier(sheet.label(column)).casefold() for column in sheet.columns}
+    variables = {name.casefold() for name in study.variables} if study else set()
+    if variables and len(headings & variables) * 2 > len(variables):
+        return "designs"
+    if not sheet.columns[1:] or not set(sheet.columns[1:]) <= set(sheet.numeric) or not grid.tabular:
+        return "requirements"
+    if "Text" in columns.requirement_layout(grid).columns:
+        return "requirements"
+    return "table" if sheet.columns[0] in sheet.numeric else "catalogue"
 
 
 def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:

@@ -60,8 +60,6 @@ def test_a_harness_asks_for_its_values(shell, preview, qtbot, settle):
 def test_candidate_designs_are_checked_row_by_row(open_study, preview, qtbot, settle):
     open_study("l3_degradation_feasible")
     dialog = preview("designs.csv", "Design,target_speed (km/h)\nslow,50\nright,90\n")
-    choose(qtbot, dialog.page.content, "Cand")
-    settle()
     lines = [dialog.details.item(row).text() for row in range(dialog.details.count())]
     assert lines == ["Row 2 slow: rear_safety fails", "Row 3 right: passes"]
     dialog.reject()
@@ -74,3 +72,55 @@ def test_the_constraint_table_is_exported(shell, open_study, settle, tmp_path):
     settle()
     rows = list(openpyxl.load_workbook(tmp_path / "table.xlsx").active.values)
     assert [row[0] for row in rows] == ["ID", "forward_safety", "rear_safety"]
+
+
+DRAFT = "format: 1\nvariables:\n  span: {unit: m, range: [0, 9]}\nconstraints:\n  short: span <= 5 [m]\n"
+
+
+def test_the_preview_shows_what_each_row_becomes(preview):
+    dialog = preview("spec.csv", "ID,Name,Text,Max,Unit\nR-1,mass,,12,kg\nR-2,,It is blue.,,\n")
+    entries = dialog.result_table.entries
+    assert [entries.item(row, 2).text() for row in range(3)] == [
+        "mass <= 12 [kg]",
+        "It is blue.",
+        "0 to 200 kg (a guess)",
+    ]
+    dialog.reject()
+
+
+@pytest.mark.parametrize(
+    ("text", "content"),
+    [
+        ("Speed (m/s),Loss (W)\n1,2\n3,4\n", "table"),
+        ("Name,Density (kg/m3)\nSteel,7850\nOak,700\n", "catalogue"),
+        ("Name,Min,Max\nmass,1,2\nspan,3,4\n", "requirements"),
+    ],
+)
+def test_the_kind_of_sheet_is_guessed(preview, text, content):
+    dialog = preview("sheet.csv", text)
+    assert dialog.page.choices.content == content
+    assert dialog.confirm.isEnabled()
+    dialog.reject()
+
+
+def test_the_preview_goes_to_the_first_faulty_cell(preview):
+    dialog = preview("spec.csv", "ID,Name,Max\n" + "".join(f"R{n},x,{n}\n" for n in range(80)) + "R,x,lots\n")
+    index = dialog.page.table.currentIndex()
+    assert (index.row(), index.column()) == (81, 2)
+    dialog.reject()
+
+
+def test_author_mode_checks_designs_against_and_exports_the_unsaved_draft(shell, preview, settle, tmp_path):
+    (tmp_path / "beam.yaml").write_text(DRAFT)
+    shell.open_path(tmp_path / "beam.yaml", "author")
+    settle()
+    session_of(shell).replace_text("Tighten", DRAFT.replace("5 [m]", "3 [m]"))
+    settle()
+    dialog = preview("designs.csv", "Design,span (m)\nA,4\nB,2\n")
+    assert dialog.details.item(0).text() == "Row 2 A: short fails"
+    dialog.reject()
+    shell.ask_save_path = lambda *arguments: tmp_path / "table.csv"
+    shell.trigger("file.export_constraints")
+    settle()
+    assert "span <= 3 [m]" in (tmp_path / "table.csv").read_text("utf-8-sig")
+    session_of(shell).undo()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -13,6 +14,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.model import Design, Study
+from workbench.study.reader import read_text
 from workbench.workspace.draft import Draft
 from workbench.workspace.draft_checks import DraftVerdict, Reading, judge, read, trial_design
 
@@ -83,6 +85,14 @@ class AuthorSession(QObject):
     def design(self) -> Design:
         """The design at which the editors show values."""
         return trial_design(self.study, self._chosen)
+
+    def study_on_show(self) -> Callable[[], Study] | None:
+        """How a job gets the study that the user sees: in Author mode the draft, which raises if it has errors."""
+        self.finishing.emit()
+        snapshot = self.shell.session.snapshot
+        if self.draft and (self.shell.mode == "author" or snapshot is None):
+            return partial(read_text, self.draft.text, self.draft.path)
+        return (lambda: snapshot.study) if snapshot else None
 
     def choose_design(self, design: Design) -> None:
         if design != self._chosen:

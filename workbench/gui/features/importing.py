@@ -40,7 +40,7 @@ def install(shell: Shell) -> None:
             menu="File/Export",
             icon="table",
             tip="Write the constraints as an xlsx or CSV sheet.",
-            enabled=lambda: shell.session.snapshot is not None,
+            enabled=lambda: shell.session.snapshot is not None or shell.mode == "author",
             group=30,
         )
     )
@@ -63,16 +63,17 @@ def _import(shell: Shell, path: Path) -> None:
 
 
 def _export(shell: Shell) -> None:
+    from workbench.gui.author.session import session_of
     from workbench.importers.export import export_constraints
 
-    if (snapshot := shell.session.snapshot) is None:
+    author = session_of(shell)
+    if (study := author.study_on_show()) is None:
         return
-    study = snapshot.study
-    name = f"{study.path.stem if study.path else 'study'} constraints.xlsx"
+    name = f"{author.draft.path.stem if author.draft and author.draft.path else 'study'} constraints.xlsx"
     if path := shell.ask_save_path("Export the constraint table", name, "Excel (*.xlsx);;CSV (*.csv)"):
         shell.jobs.start(
             f"export {path}",
-            lambda job: export_constraints(study, path),
+            lambda job: export_constraints(study(), path),
             lambda count: shell.notify(f"Wrote {count} requirements to {path.name}.", "pass"),
             title="Exporting",
         )

@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QListWidgetItem
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidgetItem, QTabWidget
 
 from workbench.gui import icons, kit
+from workbench.gui.author import inputs
 from workbench.gui.author.session import session_of
 from workbench.gui.importing.harness_page import HarnessPage
+from workbench.gui.importing.result import MOST_LINES, ResultTable
 from workbench.gui.importing.sheet_page import SheetPage
 from workbench.gui.shell import Shell
 from workbench.importers.data import Candidates, describe_candidate
@@ -22,7 +24,7 @@ from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_draft
 
-_MOST_LINES = 2000
+_CHOICES_WIDTH = 270
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,38 +40,57 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._shell, self._file, self._author = shell, file, session_of(shell)
         self._ready: _Ready | None = None
-        self.page = HarnessPage(file.harness) if file.harness else SheetPage(file, shell.session.snapshot is not None)
+        self._study, snapshot = self._author.study_on_show(), shell.session.snapshot
+        study = snapshot.study if snapshot and shell.mode != "author" else self._author.study
+        self.page = HarnessPage(file.harness) if file.harness else SheetPage(file, study if self._study else None)
+        self.result_table, self.tabs = ResultTable(), QTabWidget()
         self.outcome = kit.Notice("info")
-        self.details = QListWidget()
-        self.details.setAccessibleName("Details of the import")
-        self.details.setWordWrap(True)
-        self.details.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.details = inputs.sentences("Details of the import")
+        self._details = kit.frame("panel")
+        self._details.setLayout(kit.column(self.details, margins=4))
         self.target = QComboBox()
         self.target.setAccessibleName("Import into")
         self.target.addItems(["Into a new study", *(["Into the open study"] if self._author.draft else [])])
-        self.target.setCurrentIndex(self.target.count() - 1 if shell.mode == "author" else 0)
+        adding = shell.mode == "author" or self.page.choices.content in ("table", "catalogue")
+        self.target.setCurrentIndex(self.target.count() - 1 if adding else 0)
         self.confirm = kit.button("Import", self._import, "primary", "import")
         self.confirm.setDefault(True)
         self._close = kit.button("Cancel", self.reject)
         buttons = kit.row(self.target, kit.STRETCH, self._close, self.confirm)
-        self.setLayout(kit.column((self.page, 3), self.outcome, (self.details, 1), buttons, spacing=12, margins=16))
-        self.resize(980, 660)
+        preview = kit.frame("panel")
+        preview.setLayout(kit.column(self.tabs, margins=3))
+        self.details.setMinimumHeight(90)
+        self._main = kit.column((preview, 3), self.outcome, (self._details, 1))
+        body = kit.row((self._main, 1), spacing=12)
+        if isinstance(page := self.page, SheetPage):
+            choices = kit.scrolled(page)
+            choices.setFixedWidth(_CHOICES_WIDTH)
+            body.insertWidget(0, choices)
+            self.tabs.addTab(page.table, "The file")
+            self.details.currentTextChanged.connect(page.reveal)
+        else:
+            self.tabs.addTab(page, "Values")
+        self.tabs.addTab(self.result_table, "What is added")
+        self.setLayout(kit.column((body, 1), buttons, spacing=12, margins=16))
+        self.resize(QSize(760 if file.harness else 1240, 690).boundedTo(self.screen().availableSize() * 0.94))
         self.page.changed.connect(self._try)
         self.target.currentIndexChanged.connect(self._try)
         self._try()
 
     def _try(self) -> None:
-        file, choices, snapshot = self._file, self.page.choices, self._shell.session.snapshot
+        file, choices, study = self._file, self.page.choices, self._study
         checking, draft = choices.content == "designs", self._author.draft
         self._ready = None
         self.confirm.setEnabled(False)
         self.confirm.setVisible(not checking)
         self.target.setVisible(not checking and self.target.count() > 1)
         self._close.setText("Close" if checking else "Cancel")
-        if checking and snapshot:
+        self.tabs.setTabVisible(1, not checking)
+        self._main.setStretchFactor(self._details, 3 if checking else 1)
+        if checking and study:
             self._shell.jobs.start(
                 "import",
-                lambda job: check_designs(file, choices, snapshot.study),
+                lambda job: check_designs(file, choices, study()),
                 self._checked,
                 self._refused,
                 owner=self,
@@ -85,11 +106,11 @@ class ImportDialog(QDialog):
     def _prepared(self, ready: _Ready) -> None:
         self._ready, imported = ready, ready.imported
         self.confirm.setEnabled(True)
+        self.tabs.setTabEnabled(1, True)
+        self.result_table.show_entries(imported)
         self.page.mark_faults({})
         guessed = [name for name, entry in imported.sections.get("variables", {}).items() if entry.get("review")]
-        review = (
-            f" The ranges of {len(guessed)} of the variables are guessed, and flagged for review." if guessed else ""
-        )
+        review = " Guessed ranges are flagged for review." if guessed else ""
         self.outcome.show_message(f"Ready to import {imported.summary}.{review}", "pass")
         self._list(_remarks(imported.skipped, imported.notes))
 
@@ -115,14 +136,18 @@ class ImportDialog(QDialog):
         summary = lines[0] if len(lines) == 1 else f"{len(lines)} faults stop the import."
         self.outcome.show_message(summary[0].upper() + summary[1:400], "info" if waiting else "fail")
         self._list([("fail", line) for line in lines] if lines[1:] else [])
+        self.tabs.setCurrentIndex(0)
+        self.tabs.setTabEnabled(1, False)
+        if isinstance(self.page, SheetPage):
+            self.page.reveal(error.faults[0].entry)
 
     def _list(self, lines: list[tuple[_Icon, str]]) -> None:
         self.details.clear()
-        for icon, text in lines[:_MOST_LINES]:
-            self.details.addItem(QListWidgetItem(icons.icon(icon, icon), text))
-        if len(lines) > _MOST_LINES:
-            self.details.addItem(f"And {len(lines) - _MOST_LINES} more, which `workbench import` lists in full.")
-        self.details.setVisible(bool(lines))
+        for icon, text in lines[:MOST_LINES]:
+            self.details.addItem(QListWidgetItem(icons.icon(icon, icon), text[:1].upper() + text[1:]))
+        if len(lines) > MOST_LINES:
+            self.details.addItem(f"And {len(lines) - MOST_LINES} more, which the import command lists in full.")
+        self._details.setVisible(bool(lines))
 
     def _import(self) -> None:
         if (ready := self._ready) is None:

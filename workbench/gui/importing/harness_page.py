@@ -37,7 +37,7 @@ class HarnessPage(QWidget):
                 field.textChanged.connect(self.changed)
                 grid.addWidget(field, row, column)
         grid.setRowStretch(len(harness.names) + 1, 1)
-        self.setLayout(kit.column(kit.label(_GUIDE, "muted", wrap=True), (kit.scrolled(form), 1)))
+        self.setLayout(kit.column(kit.label(_GUIDE, "muted", wrap=True), (kit.scrolled(form), 1), margins=10))
 
     @property
     def choices(self) -> Choices:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -11,6 +12,7 @@ from workbench.importers.grids import Grid, column_letters
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_PLACE = re.compile(r"\b(?:[Rr]ow |cell ([A-Z]+))([0-9]+)")
 
 
 class SheetPreview(QAbstractTableModel):
@@ -32,6 +34,13 @@ class SheetPreview(QAbstractTableModel):
         self._roles, self._faults = roles, faults
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self._width - 1))
+
+    def index_named(self, remark: str) -> QModelIndex:
+        """The first row or cell that a remark names."""
+        if not (found := _PLACE.search(remark.replace(f"'{self._grid.sheet}'", ""))):
+            return _ROOT
+        column = next((column for column in range(self._width) if column_letters(column) == found[1]), 0)
+        return self.index(int(found[2]) - 1, column)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._grid.rows)
@@ -60,6 +69,8 @@ class SheetPreview(QAbstractTableModel):
                 return icons.icon("fail", "fail")
             case Qt.ItemDataRole.BackgroundRole if fault:
                 return theme.colour(theme.current().bad_soft)
-            case Qt.ItemDataRole.ForegroundRole if row < self._header or (self._roles and column not in self._roles):
+            case Qt.ItemDataRole.ForegroundRole if row < self._header or (
+                len(self._roles) > 1 and column not in self._roles
+            ):
                 return theme.colour(theme.current().muted)
         return None

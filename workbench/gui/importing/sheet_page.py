@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QTableView, QWidget
 
 from workbench.gui import kit
 from workbench.gui.importing.preview import SheetPreview
@@ -14,22 +14,24 @@ from workbench.importers import columns
 from workbench.importers.grids import column_letters
 from workbench.importers.numbers import looks_numeric
 from workbench.importers.results import identifier
-from workbench.importers.sources import Choices, ForeignFile
+from workbench.importers.sources import Choices, ForeignFile, likely_content
+from workbench.study.model import Study
 
 _CONTENTS = {"requirements": "Requirements", "table": "A look-up table", "catalogue": "A catalogue"}
 _MARKS = {"": "Find from the sheet", "point": "Point: 1.5", "comma": "Comma: 1,5"}
 _ROLES = {"requirements": tuple(columns.ROLES), "table": ("Input", "Output"), "catalogue": ("Name",), "designs": ()}
-_PER_ROW = 5
-_WIDEST_COLUMN = 320
+_NARROWEST_COLUMN, _WIDEST_COLUMN, _MEASURED_ROWS = 76, 250, 100
 
 
 class SheetPage(QWidget):
+    """The choices. Its `table` previews the sheet, and is placed by the dialog."""
+
     changed = Signal()
 
-    def __init__(self, file: ForeignFile, can_check_designs: bool) -> None:
+    def __init__(self, file: ForeignFile, study: Study | None) -> None:
         super().__init__()
-        self._file = file
-        contents = _CONTENTS | ({"designs": "Candidate designs to check"} if can_check_designs else {})
+        self._file, self._study = file, study
+        contents = _CONTENTS | ({"designs": "Candidate designs to check"} if study else {})
         self.content = _combo("The file holds", contents)
         self.sheet = _combo("Sheet", {grid.sheet: grid.sheet for grid in file.grids})
         self.sheet.setCurrentText(file.grid().sheet)
@@ -42,12 +44,16 @@ class SheetPage(QWidget):
         self.table = kit.table_view("Preview of the file")
         self.table.setModel(self._preview)
         self.table.verticalHeader().show()
-        top = kit.row(_titled(self.content), sheets, _titled(self.mark), self._named, kit.STRETCH, spacing=12)
-        self.setLayout(kit.column(top, self._mapping, (self.table, 1), spacing=12))
+        self.table.setShowGrid(True)
+        self._mapping.setVerticalSpacing(4)
+        self._mapping.setColumnStretch(1, 1)
+        self._columns = kit.label("Columns", "caption")
+        top = sheets, _titled(self.content), _titled(self.mark), self._named
+        self.setLayout(kit.column(*top, kit.column(self._columns, self._mapping, spacing=2), kit.STRETCH))
         sheets.setVisible(len(file.grids) > 1)
-        self._lay_out()
+        self._guess()
         self.content.currentIndexChanged.connect(self._lay_out)
-        self.sheet.currentIndexChanged.connect(self._lay_out)
+        self.sheet.currentIndexChanged.connect(self._guess)
         self.mark.currentIndexChanged.connect(self.changed)
         self.name.textChanged.connect(self.changed)
 
@@ -59,6 +65,17 @@ class SheetPage(QWidget):
 
     def mark_faults(self, faults: Mapping[str, str]) -> None:
         self._preview.mark(self._mapped(), faults)
+
+    def reveal(self, remark: str) -> None:
+        if (index := self._preview.index_named(remark)).isValid():
+            self.table.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+            self.table.setCurrentIndex(index)
+
+    def _guess(self) -> None:
+        likely = likely_content(self._file.grid(self.sheet.currentData()), self._study)
+        with QSignalBlocker(self.content):
+            self.content.setCurrentIndex(self.content.findData(likely))
+        self._lay_out()
 
     def _mapped(self) -> dict[int, str]:
         return {combo.currentData(): role for role, combo in self.roles.items() if combo.currentData() is not None}
@@ -81,14 +98,16 @@ class SheetPage(QWidget):
             combo = self.roles[role] = _combo(role, {None: "None", **headings})
             combo.setCurrentIndex(max(combo.findData(guessed[role]), 0) if role in guessed else 0)
             combo.currentIndexChanged.connect(self._remapped)
-            self._mapping.addWidget(_titled(combo), *divmod(place, _PER_ROW))
-        for column in range(_PER_ROW):
-            self._mapping.setColumnStretch(column, 1)
+            self._mapping.addWidget(kit.label(role), place, 0)
+            self._mapping.addWidget(combo, place, 1)
+        self._columns.setVisible(bool(self.roles))
         self._named.setVisible(content in ("table", "catalogue"))
         self._preview.show(grid, header)
-        self.table.resizeColumnsToContents()
+        # A title above the headings must not widen its column.
+        rows, advance = range(header, header + _MEASURED_ROWS), self.fontMetrics().horizontalAdvance
         for column in range(self._preview.columnCount()):
-            self.table.setColumnWidth(column, min(max(self.table.columnWidth(column) + 24, 110), _WIDEST_COLUMN))
+            longest = max((grid.cell(row, column).text[:60] for row in rows if row < len(grid.rows)), key=len)
+            self.table.setColumnWidth(column, min(max(advance(longest) + 32, _NARROWEST_COLUMN), _WIDEST_COLUMN))
         self.changed.emit()
 
     def _remapped(self) -> None:
@@ -104,7 +123,7 @@ def _combo(name: str, items: Mapping[str, str] | Mapping[int | None, str]) -> QC
     combo = QComboBox()
     combo.setAccessibleName(name)
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    combo.setMinimumContentsLength(20 if "" in items or "table" in items else 10)
+    combo.setMinimumContentsLength(10)
     for key, text in items.items():
         combo.addItem(text, key)
     return combo
