@@ -93,6 +93,12 @@ def test_a_simple_limit_compiles_with_no_model(text, assertion):
         "Mass shall not exceed 3 tons.",
         "Mass shall not exceed 12.",
         "Mass shall be 12 kg.",
+        "Nothing shall weigh more than 5 kg.",
+        "None of the parts shall weigh more than 5 kg.",
+        "Avoid stress > 200 MPa",
+        "Reject width > 40 mm",
+        "The width never needs to exceed 40 mm.",
+        "The stress shall be at most 200 MPa (goal: 150 MPa).",
         "The voltage shall not drop more than 2 V.",
         "Speed shall not be limited to 50 km/h.",
         "Note: less than 5 kg",
@@ -162,6 +168,26 @@ def test_a_phrase_is_tied_to_the_study_s_own_name_and_a_guess_is_flagged(text, a
 )
 def test_a_draft_that_may_be_misread_is_never_among_those_ready_to_accept(text):
     assert classed(text).draft.doubts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The following are prohibited:\n- Width > 40 mm",
+        "The design must avoid:\n- Width > 40 mm",
+        "# Not allowed\n- Width > 40 mm",
+        "# Failure criteria\n- Width > 40 mm",
+        "These requirements no longer apply:\n- Width shall exceed 40 mm.",
+    ],
+)
+def test_a_listed_limit_that_is_forbidden_or_withdrawn_is_not_made_a_demand(text):
+    item = compile_specification(from_text(text), Study()).items[-1]
+    assert (item.category, item.draft, item.open_to_model) == ("abstain", None, False)
+
+
+def test_a_condition_whose_reach_is_unclear_is_flagged():
+    text = "If the target speed exceeds 50 km/h, deceleration shall be below 3 m/s^2; gap shall exceed 9 m."
+    assert "own clause" in classed(text, load(BUNDLED_STUDIES / "l3_degradation.yaml")).draft.doubts[-1]
 
 
 def test_a_limit_in_the_wrong_unit_is_refused_with_the_cause():

@@ -79,20 +79,22 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
     obliges = bool(wording.OBLIGATION.search(words))
     if fragment.kind in _STRUCTURE and not (obliges and fragment.kind == "heading"):
         return Classed(fragment, "residual", _STRUCTURE[fragment.kind]), None
-    if "~~" in words or words.endswith("?") or wording.WITHDRAWN.search(fragment.heading):
-        reason = "It is struck out, a question, or under a heading that withdraws it."
+    if "~~" in words or words.endswith("?") or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}"):
+        reason = "It is struck out, a question, or under words that withdraw it."
         return Classed(fragment, "abstain" if obliges else "residual", reason), None
     prefers = is_preference(fragment)
     listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
     limits = bool(re.search(r"\d", words) and wording.COMPARISON.search(words))
     if not (obliges or prefers or listed or limits or (fragment.kind == "row" and re.search(r"\d", words))):
         return Classed(fragment, "residual", "It states no requirement."), None
-    if prefers and obliges and wording.MODAL.findall(words)[1:]:
+    if prefers and obliges:
         return Classed(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
     if vague := wording.vagueness(words):
         return Classed(
             fragment, "advisory" if prefers else "abstain", f"'{vague}' is vague: no check can settle it."
         ), None
+    if not wording.MODAL.search(words) and (inverting := _inverting_context(fragment)):
+        return Classed(fragment, "abstain", f"After '{inverting}' it may name what must not happen."), None
     try:
         if wording.CONDITION.search(fragment.lead_in) and fragment.kind != "row":
             raise UnreadableError(f"It holds only under its list's opening: '{fragment.lead_in}'")
@@ -108,11 +110,17 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
     return Classed(fragment, "hard", "A simple limit, compiled by rule."), compiled
 
 
+def _inverting_context(fragment: Fragment) -> str:
+    return next((words for words in (fragment.lead_in, fragment.heading) if wording.INVERTING.search(words)), "")
+
+
 def _context_doubts(fragment: Fragment, following: Fragment | None) -> list[str]:
     doubts, words = [], fragment.statement
     forceful = wording.MODAL.search(f"{fragment.lead_in} {words}") or re.search(r"[<>≤≥]", words)
     if (fragment.kind == "sentence" and not forceful) or re.search(r"\bwill\b", words):
         doubts.append("It has no 'shall', so it may only state a fact.")
+    if inverting := _inverting_context(fragment):
+        doubts.append(f"It follows '{inverting}', which may turn it round.")
     if grouped := re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d\d0(?![\d.,]\d|\d)", words):
         doubts.append(f"The point in {grouped[0]} was read as a decimal point.")
     if fragment.kind == "row" and fragment.lead_in and not fragment.lead_in.endswith(":"):

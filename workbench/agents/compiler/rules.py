@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, Bound, read_bounds
 from workbench.agents.compiler.names import USUAL_UNITS, Names, Referent, UnreadableError, words_in
-from workbench.agents.compiler.wording import MODAL, MUST
+from workbench.agents.compiler.wording import INVERTING, MODAL, MUST
 from workbench.agents.quantities import find_quantities, fits, literal
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import parse_unit
@@ -43,7 +43,7 @@ _ADJECTIVES = {
 _NOT_IN_A_NAME = re.compile(
     r"\b(?:and|or|nor|but|it|they|this|that|these|those|we|you|which|each|every|any|all|both|either|neither|no|not|"
     r"if|when|while|unless|except|during|after|before|until|at|in|on|for|with|without|under|over|between|from|to|by|"
-    r"per|plus|minus|times|twice|half|is|are|was|were|has|had|be|than|only|note|example|today)\b",
+    r"per|plus|minus|times|twice|half|is|are|was|were|has|had|be|than|only|some|most|few|rarely|seldom|hardly|note|example|today)\b",
     re.IGNORECASE,
 )
 _EXTREME = re.compile(
@@ -75,6 +75,8 @@ def compile_by_rule(statement: str, names: Names) -> Compiled:
         position = mention.end
     marked = (marked + statement[position:]).rstrip(".;, ")
     parts = [reader.sentence(sentence) for sentence in re.split(r"; (?:and )?|\. (?=[A-Z])", marked)]
+    if any(" or " in part for part in parts[:-1]):
+        reader.doubts.append("Its condition was taken to cover only its own clause, and not those that follow.")
     assertion = " and ".join(f"({part})" if parts[1:] and " or " in part else part for part in parts)
     return Compiled(assertion, reader.subject, tuple(reader.limits), tuple(dict.fromkeys(reader.doubts)))
 
@@ -226,6 +228,8 @@ def _noun_phrase(text: str) -> str:
     plain = re.fullmatch(r"[^\W\d][\w. -]*", phrase) and words_in(phrase)
     if not plain or len(phrase.split()) > 6 or _NOT_IN_A_NAME.search(phrase.replace("-", "_")):
         raise UnreadableError(NOT_SIMPLE)
+    if inverting := INVERTING.search(phrase.replace("-", "_")):
+        raise UnreadableError(f"'{inverting[0]}' may turn the limit round. Say what must hold.")
     return phrase
 
 

@@ -44,7 +44,16 @@ EXCEPTION = re.compile(
     r"(?:this|that|these|it|the above)\b.*\b(?:appl(?:y|ies)|exclud|includ|waived|only|may be exceeded))",
     re.IGNORECASE,
 )
-WITHDRAWN = _any_of(r"out of scope|non[- ]goals?|deleted|withdrawn|obsolete|superseded|rejected|deprecated|examples?")
+WITHDRAWN = _any_of(
+    r"out of scope|non[- ]goals?|deleted|withdrawn|obsolete|superseded|rejected|deprecated|examples?|"
+    r"no longer (?!than)\w+|not appl\w+|waived|cancell?ed"
+)
+INVERTING = _any_of(
+    r"no|not|never|none|nothing|nobody|cannot|avoid\w*|prohibit\w*|forbid\w*|disallow\w*|ban(?:s|ned)?|prevent\w*|"
+    r"reject\w*|exclu[ds]\w+|unacceptable|unsafe|invalid|fail|fails|failures?(?! (?:rate|load|stress|probability))|"
+    r"defects|faults|hazards|alarms|abort\w*"
+)
+"""Beside these, a limit may describe what must not happen."""
 
 
 def vagueness(text: str) -> str:
