@@ -95,3 +95,38 @@ def test_a_team_takes_a_study_from_proposal_to_sign_off(office, run):
     assert "revoked" in run("team", "revoke", "Auditor")
     assert not run("status", "shelf.yaml", "--json")["signed_off"]
     assert "waiting" in run("propose", "shelf.yaml", "--overrides", "--reason", "The approver has left")
+
+
+def test_status_says_what_to_do_next_all_the_way_to_a_sign_off(office, run):
+    def told(code=3):
+        return run("status", "shelf.yaml", code=code).partition("Next: ")[2].splitlines()[1].split()[1:]
+
+    office.path.write_text(SHELF + "unchecked:\n  safe: No sharp edge.\n")
+    assert told()[0] == "run"
+    office.found().act_as("Expert")
+    run(*told())
+    office.act_as("Auditor")
+    run(*told())
+    office.act_as("Administrator")
+    run(*told())
+    office.act_as("Engineer")
+    run(*told(), code=1)
+    assert told()[0] == "solve"
+    relax = ("relax", "shelf.yaml", "most=7 mm", "--reason", "Nothing else fits")
+    run(*relax, code=3)
+    office.act_as("Auditor")
+    run(*told())
+    office.act_as("Engineer")
+    assert told()[0] == "relax"
+    run(*relax)
+    run("run", "shelf.yaml")
+    run(*told())
+    signed = run(*told(code=0))
+    assert "depth" in signed
+    assert "Team: release 1" in signed
+    assert "Next" not in run("status", "shelf.yaml")
+    assert "strong, light and fits satisfied" in run("audit", "show", "shelf.audit.jsonl")
+
+
+def test_verifying_the_study_by_mistake_does_not_read_as_tampering(office, run):
+    assert "shelf.audit.jsonl" in run("audit", "verify", "shelf.yaml", code=2)

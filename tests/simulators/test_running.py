@@ -34,6 +34,7 @@ def wait_for(condition):
     [
         ("time.sleep(600)", "time-out"),
         (f"{DOUBLING}; sys.stdout.flush(); os.kill(os.getpid(), 9)", "crashed"),
+        ("sys.exit('no mesh\\n ^^^^\\n=====\\nstopped')", "(it said: no mesh | stopped)"),
         (f"{DOUBLING}; sys.exit('no licence')", "code 1 (it said: no licence)"),
         ('print(json.dumps({"y": float("nan")}))', "finite"),
         ("pass", "without a result"),
@@ -253,3 +254,16 @@ def test_examples_go_through_the_tool(tmp_path, capsys):
     assert ask(capsys, "test", path, "--strict")[0] == 0 and len(runs_of(path)) == 2
     main(["trust", str(path), "--revoke"])
     assert [each["passed"] for each in ask(capsys, "test", path)[1]["examples"].values()] == [False, False]
+
+
+def test_a_run_that_stops_before_proposing_leaves_the_checked_design_for_a_recheck(tmp_path, capsys):
+    path = write_study(tmp_path)
+    design = ask(capsys, "run", path)[1]["design"]
+    with (tmp_path / "tool.py").open("a") as tool:
+        tool.write("\n# Second edition\n")
+    assert ask(capsys, "run", path)[1]["outcome"] == "waiting"
+    main(["status", str(path)])
+    assert "Next: Review and trust the simulator model." in capsys.readouterr().out
+    main(["trust", str(path), "--yes"])
+    code, found = ask(capsys, "recheck", path)
+    assert (code, found["design"]) == (0, design)

@@ -254,6 +254,7 @@ def test_an_expired_override_lapses_and_stales_the_sign_off(office, monkeypatch)
     summary = summary_of(office)
     assert summary.obligations["light"].reasons == ("most changed from 7 mm to 4 mm",)
     assert (summary.obligations["strong"].state, summary.signed_off) == ("satisfied", False)
+    assert summary.expired == ("Raise most from 4 mm to 7 mm",)
     assert "expired" in {matter.standing for matter in summary.governance.matters}
 
 
@@ -305,3 +306,14 @@ def test_a_team_cannot_be_set_up_inside_another(office):
     (inner := office.folder / "mine").mkdir()
     with pytest.raises(Refused, match="governs"):
         create_team(inner, "Mine")
+
+
+def test_an_earlier_release_is_told_from_a_proposal_that_never_became_one(office):
+    edit(office.path, "widest: 80 mm", "widest: 81 mm")
+    dropped = office.propose()
+    for old, new in (("81 mm", "82 mm"), ("82 mm", "83 mm")):
+        edit(office.path, old, new)
+        office.release()
+    notes = {matter.note: matter.subject.id for matter in governed(office.study).matters}
+    assert notes.keys() == {"it was made before release 1", "it was release 1", "it is release 2"}
+    assert notes["it was made before release 1"] == dropped

@@ -53,6 +53,14 @@ class Dossier:
         write_json(path, document.stored)
         return path
 
+    def was_released(self, proposal: Signed[Proposal]) -> bool:
+        """Whether it became a release, which a later one may have replaced."""
+        path = self.folder / f"release-{proposal.body.follows + 1:04}.json"
+        try:
+            return released_proposal(self.team, self._read(Release, path), path.name).id == proposal.id
+        except LedgerError:
+            return False
+
     def _read_all(self, shape: type[AnyPaper]) -> tuple[Signed[AnyPaper], ...]:
         found = {}
         for path in sorted(self.folder.glob(f"{shape.__name__.lower()}-*.json")):

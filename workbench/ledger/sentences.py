@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
-from workbench.ledger.items import join_some
+from workbench.ledger.items import join_names, join_some
 from workbench.ledger.records import Record
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
@@ -14,9 +12,10 @@ from workbench.ledger.times import show_time
 def describe(record: Record) -> str | None:
     """None for a record of another kind."""
     if record.kind == EVIDENCE:
-        counts = Counter(result.status for result in content_of(Evidence, record).results.values())
+        results = content_of(Evidence, record).results
         words = {"pass": "satisfied", "fail": "violated", "error": "with an error"}
-        found = ", ".join(f"{count} {words[status]}" for status, count in counts.most_common())
+        groups = {word: [n for n, each in results.items() if each.status == status] for status, word in words.items()}
+        found = "; ".join(f"{join_names(names)} {word}" for word, names in groups.items() if names)
         return f"Evidence recorded: {found}." if found else "The design was recorded; its evidence was still fresh."
     if record.kind == ATTESTATION:
         said = content_of(Attestation, record)

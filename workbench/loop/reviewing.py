@@ -89,6 +89,8 @@ def _explain(now: Situation, gradients: Sequence[Gradient]) -> tuple[Event, ...]
         events.append(Event(f"To mend {constraint}, {advice}.", "info", _names(*ways)))
     for joint in (gradient for gradient in gradients if gradient.joint):
         why = f"No single variable can mend {joint.constraint}:" if joint.constraint else "To leave room for the rest,"
+        if joint.constraint and len(joint.moves) == 1:  # A simulator gives a value that works, and no boundary.
+            why = f"To mend {joint.constraint},"
         events.append(Event(f"{why} {advise(variables, joint)}.", "info", _names(joint)))
     return tuple(events)
 

@@ -36,7 +36,8 @@ class Printed:
     @property
     def last_words(self) -> str:
         """The end of what it said, to follow a message of ours."""
-        lines = [line.strip() for line in (self.errors.strip() or self.output).splitlines() if line.strip()]
+        lines = [line.strip() for line in (self.errors.strip() or self.output).splitlines()]
+        lines = [line for line in lines if any(map(str.isalnum, line))]  # No rules, nor a traceback's markers.
         words = "".join(c for c in " | ".join(lines[-3:])[-300:] if c.isprintable())
         return f" (it said: {words})" if words else ""
 

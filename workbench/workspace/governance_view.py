@@ -145,7 +145,9 @@ class Governance:
             standing, note = "released", f"it is release {latest.number}"
         elif body.follows != latest.number:
             standing, note = "superseded", f"it was made before release {body.follows + 1}"
-            if body.follows > latest.number:
+            if body.follows + 1 < latest.number and self.dossier.was_released(proposal):
+                note = f"it was release {body.follows + 1}"
+            elif body.follows > latest.number:
                 standing, note = "stale", f"it changes release {body.follows}, which is not here"
         elif standing in ("waiting", "approved"):
             if moved := differences(body.contents, self.contents):
@@ -166,7 +168,7 @@ class Governance:
         standing, note = cast("Standing", found.stage), found.note
         if standing in ("waiting", "approved"):
             if body.expires and datetime.fromisoformat(body.expires) <= now():
-                standing, note = "expired", f"it expired on {show_time(body.expires)}"
+                standing, note = "expired", f"it lasted until {show_time(body.expires)}"
             elif moved := differences(body.rests_on, self.rests_on(each.change.term for each in body.relaxations)):
                 standing, note = "stale", join_some(moved)
             elif any(each.owner != term_owner(self.written, each.change.term) for each in body.relaxations):

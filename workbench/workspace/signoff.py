@@ -55,6 +55,12 @@ class Summary:
         return (*(f"Relaxed: {relaxation}" for relaxation in self.relaxations), *self.exceptions.lines)
 
     @property
+    def expired(self) -> tuple[str, ...]:
+        """The overrides that lapsed and have not been granted again."""
+        latest = {override.amendment.change.term: override for override in self.snapshot.overrides}
+        return tuple(each.amendment.description for each in latest.values() if each.standing == "expired")
+
+    @property
     def can_sign_off(self) -> bool:
         return not self.blockers
 
@@ -167,8 +173,8 @@ class _Position:
             self.team_fault = str(error)
         self.distrust: Distrust = self.governance.distrust if self.governance else self._without_team
         study, run = self.snapshot.study, self.snapshot.run
-        # Before its first step a run holds a starting point, which nobody has put forward as a design.
-        design = run.design if run.steps else last_checked_design(study, self.records)
+        # Until a proposal is taken, a run holds a starting point, which nobody has put forward as a design.
+        design = run.design if run.trail or run.outcome == "converged" else last_checked_design(study, self.records)
         self.ledger = Ledger(study, design, self.records, self.distrust)
         self._in_force = [override for override in self.snapshot.overrides if override.standing == "in force"]
 

@@ -7,7 +7,8 @@ from tests.workspace.governed import MEMBERS, SHELF, Office, edit
 from workbench.gui.signoff.form import Form
 from workbench.gui.signoff.matrix import EVIDENCE, SIGNATURE, SOURCE, STATE
 from workbench.ledger.audit import audit_path, verify
-from workbench.ledger.keys import own_key
+from workbench.ledger.keys import fingerprint, own_key
+from workbench.workspace.governance import governed
 
 
 class User:
@@ -121,6 +122,8 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     assert user.view.headline.text() == "The sign-off is stale"
     assert user.column(STATE) == {"strong": "Satisfied", "light": "Satisfied", "fits": "Stale"}
     assert user.column(EVIDENCE)["fits"] == "widest changed from 80 mm to 85 mm"
+    assert user.view.detail.text().startswith("Undo the edit, or have an expert propose this version, under Proposals.")
+    assert user.view.team.fingerprint.text() == f"Team {fingerprint(governed(office.study).team.id)}"
     user.click("Re-check")
     assert user.column(STATE)["fits"] == "Satisfied"
     assert not user.view.sign.isEnabled()
@@ -178,3 +181,12 @@ def test_a_team_is_set_up_and_its_keys_are_added_and_revoked_in_the_window(user,
     user.click("Revoke key…")
     user.click("Revoke")
     assert table.row_of(key)[1].text == "Revoked"
+
+
+def test_failed_advice_is_not_counted_as_a_violation(user, office, open_study):
+    advice = "  slim: {assert: 'depth <= 2 [mm]', severity: advisory}\nexamples:"
+    office.path.write_text(SHELF.replace("value: 4 mm", "value: 8 mm").replace("examples:", advice))
+    open_study(office.path)
+    user.menu("design.run")
+    user.menu("signoff.matrix")
+    assert [name for name, chip in user.view.counts.items() if not chip.isHidden()] == ["satisfied", "advisory"]

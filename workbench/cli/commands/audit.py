@@ -22,10 +22,17 @@ def register(commands: Commands) -> None:
     add_json(verify)
 
 
+def _refuse_a_study(path: Path) -> None:
+    """Most commands take the study, and that slip must not read as tampering."""
+    if path.suffix.lower() in (".yaml", ".yml"):
+        raise exits.UsageError(f"{path} is a study. Its audit file is {path.with_suffix('.audit.jsonl')}.")
+
+
 def _verify(arguments: argparse.Namespace) -> int:
     from workbench.ledger.audit import verify
     from workbench.ledger.keys import parse_key
 
+    _refuse_a_study(arguments.file)
     result = verify(arguments.file, arguments.head, arguments.key and [parse_key(key) for key in arguments.key])
     if arguments.json:
         fault = result.fault and {"line": result.fault.line, "kind": result.fault.kind, "cause": result.fault.cause}
@@ -39,6 +46,7 @@ def _show(arguments: argparse.Namespace) -> int:
     from workbench.ledger.times import show_time
     from workbench.workspace.replay import Replay
 
+    _refuse_a_study(arguments.file)
     frames = Replay(arguments.file).frames
     print_table(((str(frame.record), show_time(frame.at), frame.sentence) for frame in frames), indent=0)
     return exits.PASSED

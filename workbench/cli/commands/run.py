@@ -72,7 +72,7 @@ def _run(arguments: argparse.Namespace) -> int:
         )
     else:
         say(f"The run had already ended; --restart starts it again. {run.message}" if run.steps == first else "")
-        say(f"Outcome: {run.outcome}, after {run.steps} steps.")
+        say(f"Outcome: {run.outcome}, after {run.steps} step{'s' * (run.steps != 1)}.")
         if design:
             print_design(snapshot.study, design)
         elif run.outcome == "paradox":

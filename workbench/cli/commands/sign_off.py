@@ -6,7 +6,7 @@ import argparse
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_study, open_workspace
-from workbench.cli.output import say
+from workbench.cli.output import print_design, say
 
 
 def register(commands: Commands) -> None:
@@ -48,7 +48,8 @@ def _sign_off(arguments: argparse.Namespace) -> int:
         record = sign_off(workspace, arguments.statement, arguments.by)
         summary = summarise(workspace)
     say(describe(record) or "")
-    for line in summary.caveats:
+    print_design(summary.snapshot.study, summary.design)
+    for line in (*[f"Team: {summary.release}"] * bool(summary.release), *summary.caveats):
         say(f"  {line}")
     say(f"Audit head: {record.hash}\nKeep that hash elsewhere: `workbench audit verify --head` checks the file by it.")
     return exits.PASSED

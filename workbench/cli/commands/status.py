@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
@@ -24,7 +25,7 @@ def register(commands: Commands) -> None:
 
 def _status(arguments: argparse.Namespace) -> int:
     with open_workspace(arguments.study, read_only=True) as workspace:
-        return _show(workspace, arguments.json)
+        return _show(workspace, arguments)
 
 
 def _recheck(arguments: argparse.Namespace) -> int:
@@ -34,17 +35,18 @@ def _recheck(arguments: argparse.Namespace) -> int:
         checked = recheck(workspace)
         if not arguments.json:
             say(f"Re-checked {', '.join(checked) or 'nothing'}.")
-        return _show(workspace, arguments.json, checked=checked)
+        return _show(workspace, arguments, checked=checked)
 
 
-def _show(workspace: Workspace, as_json: bool, **more: object) -> int:
+def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -> int:
     from workbench.ledger.items import join_some
     from workbench.ledger.sentences import describe_signature
     from workbench.workspace.signoff import summarise
+    from workbench.workspace.signoff_next import next_step
 
     summary = summarise(workspace)
     obligations = summary.obligations.values()
-    if as_json:
+    if arguments.json:
         print_json(
             {
                 "obligations": {each.name: _as_json(each) for each in obligations},
@@ -63,12 +65,16 @@ def _show(workspace: Workspace, as_json: bool, **more: object) -> int:
     else:
         print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
         lines = [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
+        lines += [f"Expired: {description}" for description in summary.expired]
         lines += [f"Team: {summary.release}"] * bool(summary.release)
         lines += map(describe_signature, summary.signatures)
         if summary.blockers:
             lines.append(f"Not ready for sign-off: {join_some(summary.blockers)}.")
         elif not summary.signed_off:
             lines.append("Ready for sign-off.")
+        if step := next_step(summary):
+            command = f"workbench {step.command} {shlex.quote(str(arguments.study))} {step.arguments}".rstrip()
+            lines.append(f"Next: {step.sentence}.\n  {command}")
         lines += [f"Audit head: {summary.head}"] * bool(summary.records)
         say("\n".join(lines))
     states = {each.state for each in obligations if each.blocking}

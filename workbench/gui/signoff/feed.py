@@ -15,6 +15,7 @@ from workbench.workspace.decisions import expiries
 from workbench.workspace.governance_view import Matter
 from workbench.workspace.signoff import Summary, summarise, usual_name
 from workbench.workspace.signoff_disk import DiskStamp, disk_stamp
+from workbench.workspace.signoff_next import NextStep, next_step
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
@@ -25,6 +26,7 @@ _POLL_MS = 2000
 class Reading:
     summary: Summary
     matters: tuple[Matter, ...]
+    next_step: NextStep | None
     signer: Signer | None
     user: str
     stamp: DiskStamp
@@ -121,4 +123,4 @@ def _read(workspace: Workspace, before: Reading | None) -> Reading:
     behind = (not known and workspace.changed_on_disk()) or bool(expiries(snapshot.decisions, snapshot.digest))
     summary = summarise(workspace)
     matters = summary.governance.matters if summary.governance else ()
-    return Reading(summary, matters, own_key(), usual_name(), stamp, behind)
+    return Reading(summary, matters, next_step(summary), own_key(), usual_name(), stamp, behind)

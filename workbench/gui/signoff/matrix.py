@@ -56,6 +56,10 @@ class Matrix(CellTable):
         free = self.viewport().width() - sum(map(self.columnWidth, (NAME, STATE, SIGNATURE)))
         self._fit_column(CHECK, 70, free // 3)
         self._fit_column(EVIDENCE, 90, free // 3)
+        # Room that the source text does not need is shared, or on a wide screen a gulf parts it from its check.
+        spare = free - self.columnWidth(CHECK) - self.columnWidth(EVIDENCE) - self.width_needed(SOURCE)
+        for column in (CHECK, EVIDENCE):
+            self.setColumnWidth(column, self.columnWidth(column) + max(spare, 0) // 3)
         self.rows.set_names(self.rows.names)  # What wraps depends on the new widths.
         for row in range(min(len(self.rows.names), _MOST_WRAPPED_ROWS)):
             lines = max(self._lines(self.rows.cell(row, column), column) for column in _PROSE)

@@ -66,6 +66,7 @@ class RecordColumn(QFrame):
             "Design": [kit.label("\n".join(design_lines(reading)) or "None yet.", wrap=True)],
             "Release": [kit.label(sentence(summary.release), wrap=True)] if summary.governance else [],
             "Stated with a signature": [kit.label(line, wrap=True) for line in summary.caveats],
+            "Expired overrides": [kit.label(line, wrap=True) for line in summary.expired],
         }
         for title, widgets in sections.items():
             if widgets:

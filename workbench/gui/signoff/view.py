@@ -16,11 +16,24 @@ from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
 from workbench.gui.signoff.signing import ask_sign_off
 from workbench.gui.signoff.team import TeamPage
-from workbench.gui.signoff.wording import LOOKS, sentence
+from workbench.gui.signoff.wording import LOOKS
 from workbench.gui.theme import Tone
-from workbench.ledger.items import join_some
+from workbench.ledger.items import join_names, join_some
+from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
 from workbench.workspace.signoff import recheck
+
+_COUNTS: dict[str, tuple[Tone, str]] = {
+    **dict(LOOKS.items()),
+    "advisory": ("neutral", "info"),
+    "waived": ("neutral", "info"),
+}
+_PLACES = {
+    **dict.fromkeys(("run", "solve"), ", in Design mode"),
+    **dict.fromkeys(("trust", "simulators"), ", in Design mode's Simulators tab"),
+    **dict.fromkeys(("propose", "release", "relax"), ", under Proposals"),
+}
+"""Where the window does what each command does, if it is not on the first page."""
 
 
 class SignOffView(QWidget):
@@ -30,7 +43,7 @@ class SignOffView(QWidget):
         self.feed = Feed(shell, self)
         self._glyph = kit.Glyph("question", "muted", 28)
         self.headline, self.detail = kit.ElidedLabel("", "heading"), kit.ElidedLabel("", "muted")
-        self._counts = {state: kit.Chip() for state in LOOKS}
+        self.counts = {count: kit.Chip() for count in _COUNTS}
         self.recheck = kit.button(
             "Re-check", self._recheck, icon="refresh", tip="Check only what lacks fresh evidence."
         )
@@ -38,7 +51,7 @@ class SignOffView(QWidget):
         self._banner = QFrame()
         self._banner.setProperty("role", "notice")
         words = kit.column(self.headline, self.detail, spacing=2)
-        counts = kit.row(*self._counts.values(), spacing=4)
+        counts = kit.row(*self.counts.values(), spacing=4)
         parts = (self._glyph, (words, 1), counts, self.recheck, self.sign)
         self._banner.setLayout(kit.row(*parts, spacing=12, margins=(14, 8, 12, 8)))
 
@@ -83,7 +96,7 @@ class SignOffView(QWidget):
 
     def _recheck(self) -> None:
         def done(names: tuple[str, ...]) -> None:
-            said = f"Re-checked {join_some(names).replace(';', ',')}." if names else "Nothing could be re-checked."
+            said = f"Re-checked {join_names(names)}." if names else "Nothing could be re-checked."
             self._session.notified.emit(said, "info")
 
         self._session.command("Re-checking", lambda workspace, job: recheck(workspace, watch_of(job)), done)
@@ -95,9 +108,9 @@ class SignOffView(QWidget):
         self._glyph.set(icon, tone)
         self.headline.setText(headline)
         self.detail.setText(detail)
-        counts = Counter(each.state for each in reading.summary.obligations.values()) if reading else Counter()
-        for state, chip in self._counts.items():
-            chip.set(f"{counts[state]} {state}", *LOOKS[state])
+        counts = Counter(map(_counted_as, reading.summary.obligations.values() if reading else ()))
+        for state, chip in self.counts.items():
+            chip.set(f"{counts[state]} {state}", *_COUNTS[state])
             chip.setVisible(bool(counts[state]))
         signed = reading is not None and reading.summary.signed_off
         kit.restyle(self.sign, "kind", "normal" if signed else "primary")
@@ -115,6 +128,13 @@ class SignOffView(QWidget):
         self.sign.setEnabled(free and reading is not None and reading.summary.can_sign_off and not reading.behind)
 
 
+def _counted_as(obligation: Obligation) -> str:
+    """What cannot block a sign-off raises no alarm beside it."""
+    if obligation.blocking or obligation.state == "satisfied":
+        return obligation.state
+    return "waived" if obligation.waived else "advisory"
+
+
 def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
     if reading is None:
         return (
@@ -127,15 +147,16 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         names = " and ".join(record.by for record in fresh)
         return "pass", "signature", f"Signed off by {names}", f"{show_time(fresh[0].time)}. Nothing has changed since."
     violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
+    # What to do comes first, since the end of a long line is cut off.
+    step = f"{then.sentence}{_PLACES.get(then.command, '')}. " if (then := reading.next_step) else ""
     if summary.signatures and not violated:
-        why = sentence(join_some(summary.signatures[0].stale_because))
-        ready = " The evidence is fresh again, so it can be signed anew." * summary.can_sign_off
-        return "warn", "clock", "The sign-off is stale", why + ready
+        why = join_some(summary.signatures[0].stale_because)
+        return "warn", "clock", "The sign-off is stale", f"{step}Why it is stale: {why}."
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
-    if not summary.design and reading.snapshot.study.variables:
+    if reading.next_step and reading.next_step.command == "run" and not summary.design:
         return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
-    why = sentence(join_some(summary.blockers))
+    why = f"{step}In the way: {join_some(summary.blockers)}."
     return (
         ("fail", "fail", "Not ready for sign-off", why) if violated else ("warn", "warn", "Not ready for sign-off", why)
     )
