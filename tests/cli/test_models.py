@@ -66,6 +66,12 @@ def test_a_fault_ends_the_run_clearly_and_it_resumes_with_nothing_lost(workbench
     assert working.received[0].facts["choose"]["target_speed"]["now"] == ("70 km/h" if reply is HANG else "120 km/h")
 
 
+def test_a_run_says_why_the_gate_blocked_a_model_that_got_nowhere(workbench, serve, tmp_path):
+    study, server = copy("l3_degradation_feasible", tmp_path), serve({"target_speed": 90, "rainfall": 12})
+    code, _, warning = workbench("run", study, "--proposer", "model", *at(server))
+    assert code == 3 and "not rainfall" in warning
+
+
 def test_a_paradox_stands_when_the_endpoint_is_down(workbench, serve, tmp_path):
     code, result, _ = workbench("run", copy("l3_degradation", tmp_path), "--proposer", "model", *at(serve(DROP)))
     assert (code, result["outcome"]) == (1, "paradox")

@@ -75,7 +75,10 @@ class ModelRun:
             self.workspace.run(self, Budget(seconds=running.seconds + 600, concurrency=running.concurrency), watch)
         finally:
             self._pausing.clear()
-        return str(executor.stopped or "")
+        run = self.workspace.snapshot.run
+        refusals = [task.refusal for task in run.tasks.values() if task.refusal and run.outcome == "exhausted"]
+        refused = f"The model's last proposal was refused: {refusals[0]}." if refusals else ""
+        return f"{executor.stopped or ''} {refused}".strip()
 
     def replay(self, watch: Watch = _UNWATCHED) -> str:
         """Run on recorded replies. They cost nothing and were asked for, so none waits to be allowed."""

@@ -65,7 +65,7 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
     if (found := re.fullmatch(rf"within ({MARK})", phrase)) and dict(at(found[1]).unit.dimension) == {"s": 1}:
         return [_negate(Bound("<=", at(found[1])), negated)]
     for words, relation in _AFTERWARDS:
-        if found := re.fullmatch(rf"({MARK}) (?:{words})", phrase):
+        if (found := re.fullmatch(rf"({MARK}) (?:{words})", phrase)) and (" or " in phrase or not negated):
             return [_negate(Bound(relation, at(found[1])), negated)]
     parts = re.split(r",? (nor|or) " if negated else r",? (and|but) ", phrase) if phrase.count("§") > 1 else [phrase]
     bounds = []

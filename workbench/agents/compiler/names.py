@@ -43,6 +43,7 @@ USUAL_UNITS = {
     "torque": "N*m",
     "area": "m^2",
     "energy": "J",
+    "shock": "m/s^2",
 }
 
 

@@ -105,6 +105,7 @@ class ModelPanel(QWidget):
         has_menu = snapshot is not None and snapshot.menu is not None
         shown = (
             desk.settings,
+            desk.working,
             desk.pending,
             desk.reading,
             desk.proposed_plan,
@@ -148,6 +149,8 @@ class ModelPanel(QWidget):
             yield from map(cards.ruling_row, earlier)
 
     def _empty_state(self) -> QWidget:
+        if self._desk.working:
+            return kit.EmptyState("clock", "Waiting for the reply", "Cancel stops at once, and loses nothing.")
         if self._desk.settings.endpoint:
             text = "Run lets it propose values. Each proposal passes the gate, and only the assertion engine judges it."
             return kit.EmptyState("sparkle", "The model has done nothing yet", text)
