@@ -70,6 +70,13 @@ def test_a_model_can_neither_harden_a_preference_nor_hide_a_requirement(serve):
     assert [item.category for item in compilation.items] == ["advisory", "abstain"]
 
 
+def test_a_dropped_condition_is_pointed_out_and_a_permission_is_not_sent(serve):
+    server = serve(hard("stopping_distance <= 25 [m]"))
+    text = "During tests:\n- The car shall stop within 25 m unless it snows.\n- The car need not stop within 9 m."
+    doubts = " ".join(drafted(text, server.model()).items[1].draft.doubts)
+    assert "During tests" in doubts and "'unless'" in doubts and len(server.received) == 1
+
+
 def test_finished_drafts_survive_the_endpoint_s_failure(serve):
     server = serve(hard("stopping_distance <= 25 [m]"), error(401, "Expired"))
     compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=Running(concurrency=1))))

@@ -59,6 +59,7 @@ def classed(text, study=None):
         ("Keep the mass below 12 kg in total.", "mass < 12 [kg]"),
         ("2 mm < thickness <= 5 mm", "2 [mm] < thickness <= 5 [mm]"),
         ("Max mass = 12 kg", "mass <= 12 [kg]"),
+        ("Overshoot shall be below 2 °C.", "overshoot < 2 [K]"),
         ("Mass ≤ 12 kg", "mass <= 12 [kg]"),
         ("mass<=12kg", "mass <= 12 [kg]"),
         ("Minimum range: 20 km", "range >= 20 [km]"),
@@ -93,6 +94,9 @@ def test_a_simple_limit_compiles_with_no_model(text, assertion):
         "Mass shall not exceed 3 tons.",
         "Mass shall not exceed 12.",
         "Mass shall be 12 kg.",
+        "Do not use lead.",
+        "Sharp edges are not acceptable.",
+        "The bracket carries 500 N.",
         "Nothing shall weigh more than 5 kg.",
         "None of the parts shall weigh more than 5 kg.",
         "Avoid stress > 200 MPa",
@@ -188,6 +192,22 @@ def test_a_listed_limit_that_is_forbidden_or_withdrawn_is_not_made_a_demand(text
 def test_a_condition_whose_reach_is_unclear_is_flagged():
     text = "If the target speed exceeds 50 km/h, deceleration shall be below 3 m/s^2; gap shall exceed 9 m."
     assert "own clause" in classed(text, load(BUNDLED_STUDIES / "l3_degradation.yaml")).draft.doubts[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- When hot\n  - Width shall exceed 4 mm.",
+        "- Width shall be below 2 mm, or\n- Width shall exceed 4 mm.",
+        "The following applies only to the marine version. Width shall exceed 4 mm.",
+        "Width shall exceed 4 mm.*",
+        "Width shall exceed 4 mm. (Not for the prototype.)",
+        "Width shall exceed 4 mm. This limit has been withdrawn.",
+    ],
+)
+def test_a_limit_that_the_text_around_it_may_narrow_is_flagged(text):
+    (draft,) = [item.draft for item in compile_specification(from_text(text), Study()).items if item.draft]
+    assert draft.doubts
 
 
 def test_a_limit_in_the_wrong_unit_is_refused_with_the_cause():

@@ -7,7 +7,7 @@ from workbench.gui.models.compiler_dialog import CompilerDialog
 
 PARAGRAPH = (
     "This drone 🛩 surveys vineyards. The mass shall not exceed 12 kg. The controls shall be intuitive. "
-    "Range should be at least 20 km. For stability in wind there is a floor. The mass shall be at least 15000 g."
+    "Range should be at least 20 km. A light drone drifts in the wind. The mass shall be at least 15000 g."
 )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from workbench.agents.compiler import wording
@@ -20,6 +20,7 @@ from workbench.agents.compiler.drafts import (
 from workbench.agents.compiler.fragments import Fragment, split
 from workbench.agents.compiler.names import Names, UnreadableError
 from workbench.agents.compiler.rules import LONGEST_SENTENCE, Compiled, compile_by_rule
+from workbench.agents.quantities import find_quantities
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity
 from workbench.study.model import Study
@@ -36,7 +37,8 @@ def compile_specification(specification: Specification, study: Study) -> Compila
             limits[name].append(limit)
     variables = {name: guess_variable(name, quantities) for name, quantities in limits.items()}
     checker, taken, items = Checker(with_variables(study, variables)), {*study.constraints, *study.unchecked}, []
-    for (item, compiled), following in zip(read, [*(item.fragment for item, _ in read[1:]), None], strict=True):
+    for (item, compiled), context in zip(read, _contexts([item.fragment for item, _ in read]), strict=True):
+        item = replace(item, context=context)
         if compiled:
             try:
                 expression = checker.check(compiled.assertion)
@@ -45,7 +47,7 @@ def compile_specification(specification: Specification, study: Study) -> Compila
             else:
                 name = name_for(item.fragment, compiled.subject, taken)
                 taken.add(name)
-                doubts = (*compiled.doubts, *_context_doubts(item.fragment, following))
+                doubts = (*compiled.doubts, *context)
                 item = replace(item, draft=DraftConstraint(name, compiled.assertion, expression, doubts))
         items.append(item)
     return Compilation(specification, tuple(items), variables)
@@ -85,7 +87,8 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
     prefers = is_preference(fragment)
     listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
     limits = bool(re.search(r"\d", words) and wording.COMPARISON.search(words))
-    if not (obliges or prefers or listed or limits or (fragment.kind == "row" and re.search(r"\d", words))):
+    figures = bool(re.search(r"\d", words)) and (fragment.kind == "row" or _has_measure(words))
+    if not (obliges or prefers or listed or limits or figures or wording.COMMAND.search(words)):
         return Classed(fragment, "residual", "It states no requirement."), None
     if prefers and obliges:
         return Classed(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
@@ -104,10 +107,33 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
         if not (obliges or prefers or listed or fragment.kind == "row"):
             return Classed(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
         checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
+        checkable = checkable and not wording.PERMISSION.search(words)
         return Classed(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
     if prefers:
         return Classed(fragment, "advisory", "A preference, compiled by rule."), compiled
     return Classed(fragment, "hard", "A simple limit, compiled by rule."), compiled
+
+
+def _has_measure(words: str) -> bool:
+    return any(found.fault or (found.quantity and found.quantity.unit.text) for found in find_quantities(words))
+
+
+def _contexts(fragments: Sequence[Fragment]) -> Iterator[tuple[str, ...]]:
+    """Each fragment's doubts. A line that narrows the scope casts one as far as the next heading."""
+    scope, before = "", ""
+    for fragment, following in zip(fragments, [*fragments[1:], None], strict=True):
+        words, doubts = fragment.statement, _context_doubts(fragment, following)
+        if fragment.kind in ("heading", "entry"):
+            scope, before = "", ""
+        if scope:
+            doubts.append(f"It comes after: {scope[:200]}")
+        if re.search(r"\bor$", before):
+            doubts.append("It follows an 'or', so it may be an alternative.")
+        yield tuple(doubts)
+        before = words
+        narrows = wording.SCOPE.search(words) and not (wording.MODAL.search(words) or words.endswith(":"))
+        if narrows and fragment.kind in ("sentence", "item"):
+            scope = words
 
 
 def _inverting_context(fragment: Fragment) -> str:
@@ -121,6 +147,8 @@ def _context_doubts(fragment: Fragment, following: Fragment | None) -> list[str]
         doubts.append("It has no 'shall', so it may only state a fact.")
     if inverting := _inverting_context(fragment):
         doubts.append(f"It follows '{inverting}', which may turn it round.")
+    if fragment.text[1:].count("*") % 2 and wording.FOOTNOTE.search(fragment.text):
+        doubts.append("It carries a footnote's mark.")
     if grouped := re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d\d0(?![\d.,]\d|\d)", words):
         doubts.append(f"The point in {grouped[0]} was read as a decimal point.")
     if fragment.kind == "row" and fragment.lead_in and not fragment.lead_in.endswith(":"):

@@ -5,6 +5,7 @@ A model can never harden a preference or a vague sentence, bring in a number, or
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -106,9 +107,12 @@ def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: 
     except FormulaError as error:
         raise UnusableReplyError(f"The assertion is not valid: {error}") from error
     _require_grounding(expression, item.fragment, names)
-    doubt = "A model wrote this. Its names, units and numbers were checked; its meaning was not."
+    doubts = ["A model wrote this. Its names, units and numbers were checked; its meaning was not.", *item.context]
+    condition = re.search(r"\b(?:when|whenever|while|if|unless|except|during)\b", item.fragment.statement, re.I)
+    if condition and not any(isinstance(node, tree.Or | tree.If) for node in tree.walk(expression)):
+        doubts.append(f"The words have a condition ('{condition[0]}'), and the draft has none.")
     draft = DraftConstraint(
-        tree.names_in(expression)[0], assertion, expression, (doubt,), model, prompt_hash("compiler")
+        tree.names_in(expression)[0], assertion, expression, tuple(doubts), model, prompt_hash("compiler")
     )
     return Classed(item.fragment, "advisory" if is_preference(item.fragment) else "hard", f"Drafted by {model}.", draft)
 

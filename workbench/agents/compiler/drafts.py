@@ -43,6 +43,8 @@ class Classed:
     """A hard fragment always has one, and an advisory one may."""
     open_to_model: bool = False
     """No rule reads it, but nothing in its words rules a draft out."""
+    context: tuple[str, ...] = ()
+    """Doubts from the text around it, which hold whoever drafts it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,7 +30,29 @@ _TERSE_CLAUSE = re.compile(
 )
 _STATE = rf"(?:(?:be (?:kept|held|maintained)|be|remain|stay|lie|measure|range) |{MOVING})"
 _VERBS = {"weigh": "mass", "cost": "cost", "last": "endurance", "take": "time", "respond": "response time"}
-_CHANGES = ("rise", "drop", "difference", "change", "increase", "decrease", "variation", "spread", "swing", "error")
+_CHANGES = (
+    "rise",
+    "drop",
+    "difference",
+    "change",
+    "increase",
+    "decrease",
+    "variation",
+    "spread",
+    "swing",
+    "error",
+    "overshoot",
+    "undershoot",
+    "tolerance",
+    "accuracy",
+    "gradient",
+    "deviation",
+    "drift",
+    "ripple",
+    "margin",
+    "uniformity",
+    "stability",
+)
 _FLOWS = r"draw|consume|dissipate|deliver|provide|supply|produce|generate"
 _FLOWING = {"power": "W", "current": "A", "energy": "J", "torque": "N*m", "force": "N", "flow": "L/s"}
 _ADJECTIVES = {

@@ -40,14 +40,23 @@ CONDITION = _any_of(
     r"(?:at|under|in|for|with|without) (?!least|most|all\b|the following)\w+"
 )
 EXCEPTION = re.compile(
-    r"\W*(?:however|except|exception|unless|but\b|otherwise|alternatively|or\b|"
-    r"(?:this|that|these|it|the above)\b.*\b(?:appl(?:y|ies)|exclud|includ|waived|only|may be exceeded))",
+    r"\W*(?:however|except|exception|unless|but\b|otherwise|alternatively|or\b|not (?:for|in|on|when)\b|only\b|"
+    r"(?:this|that|these|it|the above)\b.*\b"
+    r"(?:appl(?:y|ies)|exclud|includ|waived|withdrawn|deleted|only|may be exceeded))",
     re.IGNORECASE,
 )
 WITHDRAWN = _any_of(
     r"out of scope|non[- ]goals?|deleted|withdrawn|obsolete|superseded|rejected|deprecated|examples?|"
     r"no longer (?!than)\w+|not appl\w+|waived|cancell?ed"
 )
+COMMAND = re.compile(
+    r"^(?:do not|don't|never|always|use|avoid|ensure|keep|provide|make|no \w+)\b|\b(?:un|not )acceptable\b",
+    re.IGNORECASE,
+)
+PERMISSION = _any_of(r"need not|may(?! not\b| never\b)|could")
+SCOPE = re.compile(r"^(?:when|while|if|during|for|option|variant|case)\b|\bappl(?:y|ies)\b", re.IGNORECASE)
+"""A line that is no requirement itself, and may narrow those below it."""
+FOOTNOTE = re.compile(r"[\w.%]\*(?![\w*(])")
 INVERTING = _any_of(
     r"no|not|never|none|nothing|nobody|cannot|avoid\w*|prohibit\w*|forbid\w*|disallow\w*|ban(?:s|ned)?|prevent\w*|"
     r"reject\w*|exclu[ds]\w+|unacceptable|unsafe|invalid|fail|fails|failures?(?! (?:rate|load|stress|probability))|"
