@@ -57,8 +57,8 @@ class Draft:
     @property
     def document(self) -> Document:
         """Raises EditError while the text is not well formed; `replace` can still mend it."""
-        if self._document is None:
-            self._document = Document(self._text)
+        if self._document is None or self._document.text != self._text:
+            self._document = Document(self._text, self._document)
         return self._document
 
     @property
@@ -150,7 +150,7 @@ class Draft:
     def _take(self, step: _Step) -> _Step:
         """Apply a step, and return the one that reverses it."""
         text, end = self._text, len(self._text) - step.tail
-        self._text, self._document = text[: step.head] + step.text + text[end:], None
+        self._text = text[: step.head] + step.text + text[end:]
         return _Step(step.label, step.head, step.tail, text[step.head : end])
 
     def _read(self, path: Path) -> str:

@@ -134,7 +134,7 @@ def test_tasks_are_split_and_ordered_on_the_graph(hands, edit):
     board = hands.turn_to("Tasks").board
     first, second = (board.cards[name] for name in ("choose_width", "choose_height"))
     hands.drag(board, second.line(1).center(), QPointF(40, board.height() - 20))
-    assert hands.view.author.study.tasks["task"].outputs == ("area",)
+    assert hands.view.author.study.tasks["area_task"].outputs == ("area",)
     assert "cycle" in hands.view.findings.problems.leads[0].text
     hands.control("z")
     hands.settle()

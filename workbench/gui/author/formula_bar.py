@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
+from workbench.formulas.parser import is_name
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.formula_preview import FormulaPreview
@@ -13,6 +14,7 @@ from workbench.gui.author.limit_form import LimitFields
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_view import SheetView
 from workbench.study.editing.document import text_of
+from workbench.study.editing.entries import names_beside, unused
 from workbench.study.editing.limit_forms import LimitForm, form_of
 
 _COLUMN = 1
@@ -61,8 +63,12 @@ class FormulaBar(QWidget):
             return
         row = len(model.rows) if self._key is None else model.index_of(self._key).row()
         self._written = text
+        cells = {(row, _COLUMN): text}
+        if self._key is None and self.as_form.isChecked() and (form := form_of(self._author.study, text)):
+            taken = {*names_beside(self._author.document, "constraints"), *self._author.study.constraints}
+            cells[row, 0] = unused(f"{form.quantity}_limit", taken) if is_name(form.quantity) else ""
         if row >= 0:
-            model.write(f"{'Edit' if self._key else 'Add'} {model.sheet.noun}", {(row, _COLUMN): text})
+            model.write(f"{'Edit' if self._key else 'Add'} {model.sheet.noun}", cells)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -31,7 +31,7 @@ class Mathematics(QWidget):
         self._expression: Expression | None = None
         self._renderer = QSvgRenderer(self)
         self.svg = ""
-        self._stale = False
+        self._stale = self._faded = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         theme.on_change(self._typeset)
 
@@ -39,6 +39,10 @@ class Mathematics(QWidget):
         if expression != self._expression:
             self._expression = expression
             self._typeset()
+
+    def fade(self, faded: bool) -> None:
+        self._faded = faded
+        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(200, self._height)
@@ -49,7 +53,7 @@ class Mathematics(QWidget):
             size *= min(1, (self.width() - 4) / size.width(), self.height() / size.height())
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setOpacity(0.25 if self._stale else 1)
+                painter.setOpacity(0.25 if self._stale or self._faded else 1)
                 self._renderer.render(painter, QRectF(2, (self.height() - size.height()) / 2, *size.toTuple()))
 
     def _typeset(self) -> None:
@@ -86,9 +90,10 @@ class FormulaPreview(QWidget):
         self.setVisible(bool(formula))
 
     def show_check(self, check: FormulaCheck) -> None:
-        """While a formula is half typed, the last one that could be read stays on show."""
+        """While a formula is half typed, the last one that could be read stays on show, faded."""
         if check.expression is not None or not check.error:
             self.mathematics.set_expression(check.expression)
+        self.mathematics.fade(check.expression is None)
         self.error.setText(check.error)
         self.error.setVisible(bool(check.error))
         self.status.set(*_STATUSES[check.status])

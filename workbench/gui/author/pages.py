@@ -34,10 +34,17 @@ class PageKind:
 PAGES = (
     PageKind("study", "Study", "file", "The problem in plain words, and what makes a design good.", StudyPage),
     PageKind("parameters", "Parameters", "pin", "Given values. One with a Min and a Max can be negotiated."),
-    PageKind("variables", "Variables", "design", "What the design chooses: from a range, a list or a catalogue."),
+    PageKind(
+        "variables", "Variables", "design", "What the design chooses. Right-click one to work it out by a formula."
+    ),
     PageKind("derived", "Derived", "formula", "Values worked out from the others.", FormulaPage),
     PageKind("constraints", "Constraints", "shield", "What a design must meet.", ConstraintsPage),
-    PageKind("unchecked", "Unchecked", "comment", "Requirements in words alone. They take no part in the verdict."),
+    PageKind(
+        "unchecked",
+        "Unchecked",
+        "comment",
+        "In words alone, so outside the verdict. Right-click one to give it a condition.",
+    ),
     PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
     PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
     PageKind(

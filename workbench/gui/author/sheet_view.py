@@ -6,10 +6,12 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import (
     QAbstractItemModel,
     QEvent,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QObject,
@@ -18,7 +20,16 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence, QPainter, QShowEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QLineEdit,
@@ -35,12 +46,19 @@ from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.offers import OfferingField, WordField, only_away
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Index, SheetModel
+from workbench.study.editing import arranging
 from workbench.study.editing.document import text_of
-from workbench.study.editing.sheets import Row, Sheet
+from workbench.study.editing.entries import MAIN_FIELD
+from workbench.study.editing.sheets import EntrySheet, Row, Sheet
 
 MOST_PASTED_CELLS = 200_000
 _WIDEST_NAME = 250
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
+_RECASTS = {
+    "derived": "Work out by a formula",
+    "parameters": "Fix as a parameter",
+    "constraints": "Give it a condition",
+}
 _KEY = QKeySequence.StandardKey
 _HINT = QAbstractItemDelegate.EndEditHint
 
@@ -74,7 +92,7 @@ class SheetView(QTableView):
         self.advances = True
         """Whether Enter moves down. Where the current row has an editor of its own, it is better to stay."""
         self._home: int | None = None
-        self._fitted = 0
+        self._fitted = self._formula_width = 0
         self.setModel(self.sheet_model)
         self.setItemDelegate(_Cells(self))
         self.setShowGrid(True)
@@ -137,6 +155,24 @@ class SheetView(QTableView):
         self.finish()
         self.sheet_model.remove(sorted({index.row() for index in self._chosen()}))
 
+    def shift_rows(self, down: bool) -> None:
+        self.finish()
+        model, chosen, column = self.sheet_model, self._chosen(), self.currentIndex().column()
+        keys = [row.key for index in sorted(chosen) if (row := model.row_at(index)) and not row.library]
+        if len(model.rows) < model.total:
+            self.author.shell.notify("Clear the filter to move rows.", "warn")
+        elif keys and self.author.edit("Move rows", lambda d: arranging.shifted(d, model.sheet.section, keys, down)):
+            top, bottom = (model.index(model.index_of(key).row(), column) for key in (keys[0], keys[-1]))
+            self.setCurrentIndex(bottom if down else top)
+            self.selectionModel().select(QItemSelection(top, bottom), QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def recast(self, target: str) -> None:
+        """Move the current row to another sheet, and go to the cell that it needs there."""
+        self.finish()
+        section, row = self.sheet_model.sheet.section, self.current_row
+        if row and self.author.edit(_RECASTS[target], lambda d: arranging.recast(d, section, row.key, target)):
+            self.author.revealed.emit(Spot(target, row.key, MAIN_FIELD[target]))
+
     def copy(self) -> None:
         chosen = self._chosen()
         rows, columns = sorted({index.row() for index in chosen}), sorted({index.column() for index in chosen})
@@ -171,6 +207,14 @@ class SheetView(QTableView):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A remark that appears under the sheet must not push the current row out of sight."""
+        top = self.visualRect(self.currentIndex()).top()
+        super().resizeEvent(event)
+        self._widen_formulas()
+        if 0 <= top < event.oldSize().height() and event.size().height() < event.oldSize().height():
+            self.scrollTo(self.currentIndex())
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -217,6 +261,11 @@ class SheetView(QTableView):
                 menu.addAction("Rename everywhere", self.rename)
             if text_of(row.fields.get("review")):
                 menu.addAction("Mark as reviewed", self._mark_reviewed)
+            if isinstance(sheet := self.sheet_model.sheet, EntrySheet):
+                for target in arranging.RECASTS.get(sheet.section, ()):
+                    menu.addAction(_RECASTS[target], partial(self.recast, target))
+                menu.addAction("Move up", lambda: self.shift_rows(False))
+                menu.addAction("Move down", lambda: self.shift_rows(True))
             menu.addAction("Delete rows", self.delete_rows)
         menu.popup(event.globalPos())
 
@@ -235,9 +284,17 @@ class SheetView(QTableView):
         return self.selectedIndexes() or [index for index in [self.currentIndex()] if index.isValid()]
 
     def _size_columns(self) -> None:
-        self._fitted = 0
+        self._fitted = self._formula_width = 0
         for number, column in enumerate(self.sheet_model.columns):
             self.setColumnWidth(number, max(column.width, self.fontMetrics().horizontalAdvance(column.title) + 18))
+        self._widen_formulas()
+
+    def _widen_formulas(self) -> None:
+        """On a large screen formulas get more of the room, until the author sizes their column."""
+        for number, column in enumerate(self.sheet_model.columns):
+            if column.kind in ("value", "condition") and self._formula_width in (0, self.columnWidth(number)):
+                self._formula_width = max(column.width, self.width() * 2 // 5)
+                self.setColumnWidth(number, self._formula_width)
 
     def _fit_names(self) -> None:
         """Widen the first column to hold every name and its icon."""

@@ -97,7 +97,7 @@ class TaskBoard(QWidget):
             return
         if member:
             field, name = member
-            task = target.name if target else entries.unused("task", self.cards)
+            task = target.name if target else entries.unused(f"{name}_task", self.cards)
             self._edit(f"Move {name}", lambda document: tasks.assign(document, field, name, task))
         elif target and target.name:
             self._edit("Order tasks", lambda document: tasks.link(document, card.name, target.name))

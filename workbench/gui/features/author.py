@@ -104,6 +104,20 @@ def install(shell: Shell) -> None:
             group=20,
         ),
         edit(
+            id="edit.move_up",
+            text="Move rows up",
+            run=lambda: on_sheet(lambda page: page.view.shift_rows(False)),
+            shortcut="Alt+Up",
+            group=20,
+        ),
+        edit(
+            id="edit.move_down",
+            text="Move rows down",
+            run=lambda: on_sheet(lambda page: page.view.shift_rows(True)),
+            shortcut="Alt+Down",
+            group=20,
+        ),
+        edit(
             id="edit.rename",
             text="Rename everywhere",
             run=lambda: on_sheet(lambda page: page.view.rename()),

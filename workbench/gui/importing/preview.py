@@ -58,6 +58,7 @@ class SheetPreview(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         row, column = index.row(), index.column()
         cell, fault = self._grid.cell(row, column), self._faults.get(self._grid.address(row, column))
+        unmapped = len(self._roles) > 1 and column not in self._roles
         match role:
             case Qt.ItemDataRole.DisplayRole:
                 return " ".join(cell.text[:300].split())
@@ -69,8 +70,6 @@ class SheetPreview(QAbstractTableModel):
                 return icons.icon("fail", "fail")
             case Qt.ItemDataRole.BackgroundRole if fault:
                 return theme.colour(theme.current().bad_soft)
-            case Qt.ItemDataRole.ForegroundRole if row < self._header or (
-                len(self._roles) > 1 and column not in self._roles
-            ):
+            case Qt.ItemDataRole.ForegroundRole if row < self._header or unmapped:
                 return theme.colour(theme.current().muted)
         return None

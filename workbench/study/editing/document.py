@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from workbench.study.editing import spelling
-from workbench.study.editing.splicing import rewritten, spliced
-from workbench.study.editing.syntax import REPEATED, EditError, Value, outline
+from workbench.study.editing.rereading import outline_again
+from workbench.study.editing.splicing import rewritten, spliced, swapped
+from workbench.study.editing.syntax import REPEATED, EditError, Node, Value, outline
 
 __all__ = ["Document", "Edit", "EditError", "KeyPath", "Value"]
 
@@ -33,9 +34,11 @@ SECTION_ORDER = (
 class Document:
     """Immutable: each edit returns a new document, or this one if nothing changes."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text.removeprefix("\ufeff")
-        self._root = outline(self.text)
+    def __init__(self, text: str, like: Document | None = None) -> None:
+        """`like` is a document that differs little, which spares reading all of a long text again."""
+        self.text: str = text.removeprefix("\ufeff")
+        quick = outline_again(like.text, like._root, self.text) if like and like._root else None
+        self._root: Node | None = quick or outline(self.text)
         data = self._root.value if self._root else {}
         if not isinstance(data, Mapping):
             raise EditError("The file is not a study: it should hold sections such as variables and constraints.")
@@ -66,13 +69,24 @@ class Document:
             raise EditError(f"The name {name} is already in use.")
         return self.holding(_changed(self.data, parent, lambda value: with_key(mapping_of(value), str(old), name)))
 
+    def swap(self, section: str, first: int, middle: int, end: int) -> Document:
+        """Exchange a section's entries from `first` up to `middle` with those from there up to `end`."""
+        order = list(mapping_of(self.get(section)))
+        order[first:end] = order[middle:end] + order[first:middle]
+        if self._root and (node := self._root.items[list(self.data).index(section)]).keys:
+            with suppress(EditError):
+                edited = Document(swapped(self.text, node, first, middle, end), self)
+                if edited.data == self.data and list(mapping_of(edited.get(section))) == order:
+                    return edited
+        raise EditError("Those rows cannot be moved without altering something else. Move them in the file's text.")
+
     def holding(self, data: Value) -> Document:
         """The document that says `data`, and differs from this one as little as it can."""
         wanted = _in_section_order(self.data, mapping_of(_plain(data)))
         if wanted == self.data:
             return self
         with suppress(EditError):
-            edited = Document(rewritten(self.text, self._root, wanted))
+            edited = Document(rewritten(self.text, self._root, wanted), self)
             if edited.data == wanted or _unmarked(edited.data) == _unmarked(wanted):
                 return edited
         if self._root and (aliases := list(self._root.aliases())):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from workbench.study.editing.document import Document, EditError, list_of, text_of
-from workbench.study.editing.entries import long_form, with_fields
+from workbench.study.editing.document import Document, EditError, Value, list_of, text_of
+from workbench.study.editing.entries import change_entries, entries_of, long_form, with_fields
 from workbench.study.reader import text_of as file_text
 
 
@@ -20,9 +20,10 @@ def include(document: Document, folder: Path, library: Path) -> Document:
 
 
 def moved(document: Document, old: Path, new: Path) -> Document:
-    """The study as it must read in another folder, to include the same files."""
+    """The study as it must read in another folder, to include the same files and run the same tools."""
     if old.resolve() == new.resolve():
         return document
+    document = _with_tools_moved(document, old, new)
     entries = []
     for entry in list_of(document.get("include")):
         name = text_of(long_form("include", entry).get("file")).replace("\\", "/")
@@ -30,8 +31,23 @@ def moved(document: Document, old: Path, new: Path) -> Document:
     return document.set(("include",), entries) if entries else document
 
 
+def _with_tools_moved(document: Document, old: Path, new: Path) -> Document:
+    def path(value: Value, only_if_there: bool) -> Value:
+        if not isinstance(value, str):
+            return [path(item, only_if_there) for item in list_of(value)]
+        stays = not value or Path(value).is_absolute() or (only_if_there and not os.path.isfile(old / value))
+        return value if stays else _path_from(new, old / value)
+
+    # Only those words of a command that name a file are paths.
+    changes = {
+        name: {key: path(tool[key], key == "command") for key in ("command", "fmu", "template", "files") if key in tool}
+        for name, tool in entries_of(document, "simulators").items()
+    }
+    return change_entries(document, "simulators", changes)
+
+
 def _path_from(folder: Path, file: Path) -> str:
     try:
-        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+        return Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix()
     except ValueError as error:
         raise EditError(f"{file.name} is on another drive. Copy it beside the study first.") from error

@@ -66,6 +66,13 @@ def rewritten(text: str, root: Node | None, data: Mapping[str, Value]) -> str:
     return opening + "".join(line + splicer.newline for line in lines)
 
 
+def swapped(text: str, mapping: Node, first: int, middle: int, end: int) -> str:
+    """Exchange two neighbouring runs of a mapping's entries. What lies between the runs stays between them."""
+    splicer = _Splicer(text)
+    (a, b), (c, d) = splicer.extent(mapping, first, middle - 1), splicer.extent(mapping, middle, end - 1)
+    return text[:a] + text[c:d] + text[b:c] + text[a:b] + text[d:]
+
+
 def _align(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int | None, int | None]]:
     """Pair old and new positions in order. One that takes another's place is paired with it, and keeps its comments."""
     head = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
@@ -89,6 +96,17 @@ class _Splicer:
             yield from self._collection(node, value, place)
         else:
             yield self._replacement(node, value, place)
+
+    def extent(self, mapping: Node, first: int, last: int) -> tuple[int, int]:
+        """Where a run of entries stands, with the comments directly above it and those indented under it."""
+        key = mapping.keys[first].start
+        if mapping.style == "flow":
+            return key, mapping.items[last].end
+        start = self._line_start(key)
+        indent, previous = key - start, mapping.items[first - 1].end if first else 0
+        while (above := self._line_start(start - 1)) > previous and self._text.startswith(" " * indent + "#", above):
+            start = above
+        return start, self._entry_end(mapping.items[last], indent)
 
     def _scalar(self, node: Node, value: str, place: _Place) -> str:
         source = self._text[node.start : node.end]
