@@ -113,7 +113,7 @@ def test_status_says_what_to_do_next_all_the_way_to_a_sign_off(office, run):
     run(*told(), code=1)
     assert told()[0] == "solve"
     relax = ("relax", "shelf.yaml", "most=7 mm", "--reason", "Nothing else fits")
-    run(*relax, code=3)
+    assert run(*relax, "--json", code=3)["applied"] is False
     office.act_as("Auditor")
     run(*told())
     office.act_as("Engineer")

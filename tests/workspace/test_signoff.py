@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.workspace.governed import edit
+from tests.workspace.governed import SHELF, edit
 from workbench.formulas.quantity import Quantity
 from workbench.ledger.entries import EVIDENCE
 from workbench.ledger.errors import LedgerError, Refused
@@ -203,3 +203,11 @@ def test_a_simulator_runs_only_for_its_own_stale_evidence_and_after_the_gate(ope
     edit(workspace.path, "least: 2 mm", "least: 3 mm")
     assert (recheck(workspace), calls) == (("stress",), [])
     assert sign_off(workspace)
+
+
+def test_a_term_relaxed_twice_is_stated_against_the_study_s_own_value(opened):
+    workspace = opened(SHELF, run=False)
+    for text in ("most=7 mm", "most=8 mm"):
+        workspace.relax([parse_change(workspace.snapshot.study, text)], reason="It does not fit", by="Engineer")
+    workspace.run()
+    assert sign_off(workspace).data["relaxations"] == ["Raise most from 4 mm to 8 mm (by Engineer)"]

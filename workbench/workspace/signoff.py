@@ -20,7 +20,7 @@ from workbench.study.changes import Change
 from workbench.study.model import Design
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
-from workbench.workspace.governance_view import Governance, Matter, governance_of
+from workbench.workspace.governance_view import Governance, Matter, describe, governance_of
 from workbench.workspace.relaxing import person
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.snapshot import Snapshot
@@ -186,7 +186,7 @@ class _Position:
         if governance := self.governance:
             if governance.release_state != "released":
                 found.append(governance.release_note)
-            found += [f"“{override.amendment.description}” has no fresh approval" for override in self.unapproved()]
+            found += [f"“{self._against_the_file(override)}” has no fresh approval" for override in self.unapproved()]
             if latest := governance.dossier.latest.release:
                 release = Item(latest.body.hash, f"release {latest.body.number}")
         return Conditions(tuple(map(self._describe, self._in_force)), release, tuple(found))
@@ -216,7 +216,11 @@ class _Position:
             notes.append(matter.tally.note)
         if decision.expires:
             notes.append(f"until {show_time(decision.expires)}")
-        return f"{override.amendment.description} ({', '.join(notes)})"
+        return f"{self._against_the_file(override)} ({', '.join(notes)})"
+
+    def _against_the_file(self, override: Override) -> str:
+        """The whole departure from the study, where the decision itself names only the last step of it."""
+        return describe(self.snapshot.written, override.amendment.change).description
 
     def _without_team(self, record: Record) -> str:
         return "the team file cannot be trusted" if self.team_fault else ""

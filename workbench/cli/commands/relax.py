@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
 def _relax(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.study.changes import parse_change
-    from workbench.workspace.errors import ParadoxRemains
+    from workbench.workspace.errors import AwaitingApproval, ParadoxRemains
 
     with open_workspace(arguments.study) as workspace, watching() as watch:
         changes = [parse_change(workspace.snapshot.study, text, bare=False) for text in arguments.changes]
@@ -46,6 +46,10 @@ def _relax(arguments: argparse.Namespace) -> int:
             if arguments.json:
                 print_json({"applied": False, "verdict": "paradox"})
             return exits.FAILED
+        except AwaitingApproval as waiting:
+            if arguments.json:
+                print_json({"applied": False, "waiting": str(waiting)})
+            raise
         decision, head = snapshot.decisions[-1], workspace.records()[-1].hash
     if arguments.json:
         print_json({"applied": True, "verdict": decision.verdict, "decision": decision.number, "head": head})
