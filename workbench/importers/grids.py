@@ -9,7 +9,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
@@ -32,6 +32,8 @@ class Cell:
     """The file holds it as a number, so its text has a decimal point and no grouping."""
     fault: str = ""
     """Why it has no usable value."""
+    struck: bool = field(default=False, compare=False)
+    """Struck through, as a withdrawn requirement often is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +143,9 @@ def _workbook(content: bytes, file: str) -> list[Grid]:
 def _sheet(file: str, values: Any, formulas: Any) -> Grid:
     # iter_rows would walk every cell that was ever formatted, which can be a million rows.
     cells = {
-        (row - 1, column - 1): _workbook_cell(values.cell(row, column), written)
+        (row - 1, column - 1): replace(
+            _workbook_cell(values.cell(row, column), written), struck=bool(written.font.strike)
+        )
         for (row, column), written in formulas._cells.items()
         if written.value is not None
     }

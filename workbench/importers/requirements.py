@@ -118,6 +118,8 @@ class _Sheet:
             self._skipped.append(f"{grid.address(row)}: it has no text and no limit.")
             return
         name = self._identify(row)
+        if any(grid.cell(row, column).struck for column in self._roles.values()):
+            self._notes.append(f"{grid.address(row)}: {name} is struck through. If it was withdrawn, delete it.")
         fields: dict[str, Value] = {"text": text, "owner": self._text(row, "Owner"), "severity": self._severity(row)}
         fields["source"] = f"{Path(grid.file).name}, {grid.address(row)}" if grid.tabular else Path(grid.file).name
         assertion = reason = ""

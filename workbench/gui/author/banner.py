@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.gui import icons, kit
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.theme import Tone
+from workbench.loop.wording import listed
 
 
 class Banner(QFrame):
@@ -69,7 +70,7 @@ class Banner(QFrame):
         if verdict.verdict == "undecided":
             return "warn", "question", "Undecided", verdict.reason + aside
         first, *others = verdict.conflicts[0] if verdict.conflicts else ("the constraints",)
-        clash = f"conflicts with {', '.join(others[:6])}{'…' * bool(others[6:])}" if others else "cannot be met"
+        clash = f"conflicts with {listed(others)}" if others else "cannot be met"
         more = f" There are {len(verdict.conflicts)} conflicts." if verdict.conflicts[1:] else ""
         detail = f"This is proved within the variables' ranges.{more}{aside or ' Design mode offers ways out.'}"
         return "fail", "scales", f"No design exists: {first} {clash}", detail

@@ -35,7 +35,7 @@ def _with_tools_moved(document: Document, old: Path, new: Path) -> Document:
     def path(value: Value, only_if_there: bool) -> Value:
         if not isinstance(value, str):
             return [path(item, only_if_there) for item in list_of(value)]
-        stays = not value or Path(value).is_absolute() or (only_if_there and not os.path.isfile(old / value))
+        stays = not value or Path(value).is_absolute() or (only_if_there and not _is_file(old / value))
         return value if stays else _path_from(new, old / value)
 
     # Only those words of a command that name a file are paths.
@@ -44,6 +44,13 @@ def _with_tools_moved(document: Document, old: Path, new: Path) -> Document:
         for name, tool in entries_of(document, "simulators").items()
     }
     return change_entries(document, "simulators", changes)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # an argument can be too long to be a path
+        return False
 
 
 def _path_from(folder: Path, file: Path) -> str:
