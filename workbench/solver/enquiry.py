@@ -110,7 +110,8 @@ class Enquiry:
         except Empty as empty:
             return self._paradox(Proof(set(both([empty.node]))))
         # Where values overflow, floats cannot recognise a design, but the assertion engine can.
-        if max(max(box.low), -min(box.high)) >= HUGE and self._passes(design := self._design({})):
+        overflows = max(box.low, default=0) >= HUGE or min(box.high, default=0) <= -HUGE
+        if overflows and self._passes(design := self._design({})):
             return Answer("feasible", design)
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.

@@ -152,16 +152,15 @@ class Examiner:
 
     def _straight(self, demands: Demands) -> set[int]:
         """Variables whose rounded bounds the rows do not need, and which would stand in for the exact rows."""
-        graph, bent = self._graph, set(self._bent(demands))
-        return {
-            node for node in self._part.variables if node not in bent and graph.highs[node] - graph.lows[node] < INF
-        }
+        graph = self._graph
+        needed = set(self._bent(demands)).union(*[graph.operands[condition] for condition in demands.truths])
+        return {n for n in self._part.variables if n not in needed and graph.highs[n] - graph.lows[n] < INF}
 
     def _look(self, box: Box, values: list[float], first: bool) -> None:
         """Offer the relaxation's centre as a design, and now and then search from it or from a random point."""
         finder, best = self._finder, self._finder.best
         self._rounds += 1
-        if not finder.offer(box, values) and first and (self._stepped or self.boxes % 4 == 2):
+        if not finder.offer(box, values) and first and self.continuous and (self._stepped or self.boxes % 4 == 2):
             finder.look(box, values, thorough=False)
         if finder.satisfied:
             return

@@ -96,7 +96,7 @@ class Search:
     def _sweep_now_and_then(self) -> None:
         """Once the search proves slow, a batched sweep runs beside it, the more often the better it suits."""
         boxes, continuous = self.examiner.boxes, self.examiner.continuous
-        period = 1 if continuous == 0 else 2 if continuous <= 3 else 10
+        period = 10 if continuous > 3 or len(self.part.variables) > MOST_SWEPT else 2 if continuous else 1
         if self._keep_steps or continuous > MOST_SWEPT or boxes < 6 * period or boxes % period or not self._current:
             return
         sweep = self._sweep = self._sweep or Sweep(self.finder)
