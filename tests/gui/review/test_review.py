@@ -151,3 +151,26 @@ def test_a_cancelled_report_writes_nothing(bundle, shell, settle, tmp_path):
         job.cancel()
     settle()
     assert not (tmp_path / "out.html").exists()
+
+
+def test_before_and_after_share_one_scale_and_zoom_together(live, qtbot):
+    def spans(plot):
+        return [(axis.name, axis.low, axis.high) for axis in plot.canvas.view_axes]
+
+    live.turn_to("comparison")
+    before, after = live.comparison.before, live.comparison.after
+    qtbot.waitUntil(lambda: not (before.controls.fit.isChecked() or after.controls.fit.isChecked()), timeout=60_000)
+    ((_, low, high),) = framed = spans(before)
+    assert spans(after) == framed and low < 55 < 84 < high
+    qtbot.keyClick(after.canvas, Qt.Key.Key_Plus)
+    assert spans(before) == spans(after) != framed
+
+
+@pytest.mark.parametrize(("width", "graph_stays"), [(1366, False), (1920, True)])
+def test_on_a_small_screen_the_notes_take_the_task_graphs_place(bundle, shell, qtbot, settle, width, graph_stays):
+    shell.window.resize(width, 768)
+    qtbot.mouseClick(bundle.show_notes, LEFT)
+    settle()
+    assert bundle.notes.isVisible() and bundle.replay.graph.isVisible() == graph_stays
+    qtbot.mouseClick(bundle.show_notes, LEFT)
+    assert bundle.replay.graph.isVisible()

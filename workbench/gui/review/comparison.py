@@ -14,6 +14,7 @@ from workbench.gui.plot.marks import marks_of
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.review.slides import brief_menu
+from workbench.gui.review.twins import Twins
 from workbench.reports.document import Subheading
 from workbench.reports.negotiating import decided, decision_title
 from workbench.workspace.effects import Effect
@@ -34,6 +35,7 @@ class Comparison(QStackedWidget):
         for plot in (self.before, self.after):
             # Two rows of controls do not fit side by side on a small screen, and Replay has them.
             plot.controls.hide()
+        self._twins = Twins(self.before, self.after)
         left = kit.frame("panel")
         top = kit.row(self.chooser, margins=(16, 10, 16, 0))
         left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))
@@ -77,6 +79,7 @@ class Comparison(QStackedWidget):
         if effect.design not in (None, marks.design):
             marks = replace(marks, design=effect.design, trail=(), arrows=())
         self.after.set_study(effect.after.study, marks)
+        self._twins.fit()
 
 
 def _titled(title: str, plot: QWidget) -> QWidget:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from workbench.gui import kit
@@ -21,6 +21,8 @@ from workbench.ledger.times import show_time
 from workbench.workspace.notes import Kind
 
 _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Checks"}
+_ROOM_FOR_ALL = 1560
+"""The width below which the notes would squeeze the task graph and the plot past reading."""
 
 
 class ReviewView(QWidget):
@@ -58,6 +60,9 @@ class ReviewView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.scrubber.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_notes()
 
     def _make_bar(self) -> QWidget:
         shell, desk = self._shell, self.desk
@@ -102,7 +107,9 @@ class ReviewView(QWidget):
         desk = self.desk
         words, tone = standing_of(desk.review)
         self.standing.set(words, tone, tone)
-        self._name.setText(f"{desk.review.name} · read-only" if desk.foreign else desk.review.name)
+        title = desk.session.snapshot.study.title if desk.session.snapshot else ""
+        about = (desk.review.name, "read-only", title) if desk.foreign else (desk.review.name,)
+        self._name.setText(" · ".join(filter(None, about)))
         for widget in (self.standing, self._close, self.tabs["checks"]):
             widget.setVisible(desk.foreign)
         for widget in (self.tabs["replay"], self.tabs["comparison"], self.show_notes):
@@ -116,7 +123,9 @@ class ReviewView(QWidget):
             self.scrubber.setFocus()
 
     def _show_notes(self) -> None:
-        self.notes.setVisible(self.show_notes.isChecked() and bool(self.desk.stops))
+        wanted, graph = self.show_notes.isChecked() and bool(self.desk.stops), self.replay.graph
+        graph.setHidden(wanted and self.width() < _ROOM_FOR_ALL and not graph.expand.isChecked())
+        self.notes.setVisible(wanted)
 
     def _show_place(self) -> None:
         desk, stop = self.desk, self.desk.stop
