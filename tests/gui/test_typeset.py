@@ -11,6 +11,7 @@ from workbench.gui.typeset import to_mathml, to_svg
     [
         ("a - (b - c)", "a−(b−c)"),
         ("(-2)^2 * (a + b)", "(−2)2⋅(a+b)"),
+        ("exp(-k * t) - -a * b", "exp(−k⋅t)−(−a⋅b)"),
         ("1 < sigma_max <= 2 [m/s^2]", "1<σmax≤2m/s²"),
         ("not (a < b or c != d)", "not(a<borc≠d)"),
         ("abs(x) >= 1e-9", "|x|≥1×10−9"),

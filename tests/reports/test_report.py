@@ -174,3 +174,12 @@ def test_the_page_is_self_contained_and_markup_stays_text(tmp_path, where):
     assert MARKUP in page.text
     assert not page.tags & {"script", "b", "link"}
     assert all(address.startswith(("data:image/", "#")) for address in page.addresses)
+
+
+def test_a_margins_share_is_rounded_down_says_which_way_and_is_left_out_for_degrees(tmp_path):
+    study = """
+variables: {p: {unit: bar, range: [0.01, 0.02]}, t: {unit: degC, range: [20, 30]}}
+constraints: {burst: "p <= 15 [bar]", cool: "t <= 150 [degC]", wish: {assert: "p >= 1 [bar]", severity: advisory}}
+"""
+    said = parts(report(written(tmp_path, study)))["Requirements and margins"]
+    assert re.findall(r"(\d+) % (to spare|past the limit)", said) == [("99", "to spare"), ("99", "past the limit")]

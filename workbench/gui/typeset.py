@@ -18,6 +18,7 @@ _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθκμνξρστφχψω"} | {"lambda": "λ"}
 _MINUS = '<mo form="prefix">−</mo>'
 _THIN, _WIDE = '<mspace width="0.2em"/>', '<mspace width="0.5em"/>'
+_TIMES = '<mo lspace="0.17em" rspace="0.17em">⋅</mo>'
 _MOST_EFFORT = 6000
 # ziamath keeps its settings and its font's file position in globals.
 _LOCK = threading.Lock()
@@ -105,10 +106,13 @@ def _product(node: tree.Product) -> tuple[str, int]:
     def side(power: int, alone: int) -> str:
         factors = [factor for factor, own in zip(node.factors, node.powers, strict=True) if own == power]
         level = _PRODUCT if factors[1:] else alone
-        return _row(_operator("⋅").join(_operand(factor, level) for factor in factors) or "<mn>1</mn>")
+        return _row(_TIMES.join(_operand(factor, level) for factor in factors) or "<mn>1</mn>")
 
     if -1 in node.powers:
         return f"<mfrac>{_group(side(1, _SUM))}{_group(side(-1, _SUM))}</mfrac>", _FRACTION
+    if isinstance(first := node.factors[0], tree.Negate):
+        # `-a * b` is read as (−a)·b, which is −a·b without the brackets.
+        return _row(_MINUS, _TIMES.join(_operand(each, _PRODUCT) for each in (first.operand, *node.factors[1:]))), _SUM
     return side(1, _PRODUCT), _PRODUCT
 
 

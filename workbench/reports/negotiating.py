@@ -47,7 +47,8 @@ def requests(menu: Menu) -> Iterator[Block]:
         ]
         if theirs or options:
             nothing = [Text("Nothing: no option asks them to give way.", "muted")]
-            rows.append(row(Text(owner or _NO_OWNER, "strong"), map(Text, theirs), options or nothing))
+            names = [*map(Text, theirs)] or [Text("None", "muted")]
+            rows.append(row(Text(owner or _NO_OWNER, "strong"), names, options or nothing))
     yield table({"Owner": 20, "Their requirements in conflict": 30, "What they are asked to consider": 50}, rows)
 
 

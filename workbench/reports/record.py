@@ -82,7 +82,8 @@ def _evidence(subject: Subject, summary: Summary) -> str:
         return "None is recorded. A run that converges, or a re-check, records it."
     counts = Counter(each.state for each in summary.obligations.values())
     elsewhere = "" if summary.design == subject.design else " It is for another design than the one in this report."
-    return f"{', '.join(f'{count} {state}' for state, count in counts.most_common())}.{elsewhere}"
+    states = ", ".join(f"{count} {state}" for state, count in counts.most_common())
+    return f"{counted(counts.total(), 'obligation')}: {states}.{elsewhere}"
 
 
 def _blockers(summary: Summary) -> str:

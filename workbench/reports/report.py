@@ -116,7 +116,7 @@ def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
 def _task_graph(subject: Subject, renderer: Renderer) -> Iterator[Block]:
     snapshot = subject.snapshot
     if snapshot.graph.tasks:
-        origin = "as declared" if snapshot.graph.declared else "derived from the formulas"
+        origin = "that the study declares" if snapshot.graph.declared else "derived from the formulas"
         state = "as the run left them" if snapshot.run.steps else "before any run"
-        caption = f"The tasks, {origin}, {state}. An arrow leads to a task that rests on another."
+        caption = f"The tasks {origin}, {state}. An arrow leads from a task to one that rests on it."
         yield Figure(renderer.task_graph(snapshot), caption)

@@ -82,6 +82,14 @@ def margin_words(sides: Sides) -> str:
     return ("+" if margin > 0 else "−" if margin < 0 else "") + show(abs(margin), sides.unit.difference, 3)
 
 
+def _share_words(sides: Sides) -> str:
+    """The margin against the limit. On a scale such as °C, whose zero is arbitrary, that share means nothing."""
+    if not (sides.right and sides.margin and math.isfinite(sides.relative_margin)) or sides.unit.offset:
+        return ""
+    share = float(round_to(round_to(100 * sides.relative_margin, 10), 2, "down"))
+    return f"{show(abs(share), digits=2)} % {'to spare' if sides.margin > 0 else 'past the limit'}"
+
+
 def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> Row:
     finding = subject.findings.get(constraint.name)
     word, tone = status_of(constraint, finding)
@@ -102,8 +110,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
             Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
             Text("" if case == NOMINAL else f"in the case {case}", "muted"),
         ]
-        share = f"{show(100 * abs(sides.relative_margin), digits=2)} % of limit" if sides.right else ""
-        margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(share, "muted")]
+        margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(_share_words(sides), "muted")]
     conflict = Text("In conflict" * (constraint.name in subject.analysis.conflicting), "badge", "fail")
     return row(about, values, margin, [Text(word, "badge", tone), conflict])
 

@@ -12,6 +12,7 @@ from workbench.gui.design.graph import cards
 from workbench.gui.design.graph.cards import INTEGRATION, Card, Line
 from workbench.gui.design.graph.items import edge_item
 from workbench.gui.design.graph.layout import GUTTER, lay_out, layers_of
+from workbench.gui.design.statuses import CONSTRAINTS
 from workbench.gui.paper.setting import Piece, Setter, font_of
 from workbench.gui.plot.figure import paint_to
 from workbench.gui.theme import LIGHT
@@ -99,7 +100,9 @@ def _content(card: Card, width: float, with_status: bool) -> tuple[list[Piece], 
     for line in card.lines:
         if line.selection and line.selection.kind == "constraint":
             ink = LIGHT.ink(line.tone)
-            add(f"{_MARKS.get(line.tone, '○')} {line.name}", "", ink, ink)
+            # A constraint in a conflict may pass at this point, and a cross would contradict the table of margins.
+            conflict = line.icon == CONSTRAINTS["conflict"].icon
+            add(f"{'!' if conflict else _MARKS.get(line.tone, '○')} {line.name}", "in conflict" * conflict, ink, ink)
         elif line.icon != "import":
             add(
                 line.name,
