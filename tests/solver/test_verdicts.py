@@ -167,6 +167,10 @@ def test_one_solver_answers_for_subsets_and_narrowed_ranges():
     assert solver.enclose(constraints=["c1", "c3"]) == {"x": (4, 9), "n": (4, 9)}
 
 
+def test_no_constraints_at_all_are_met_by_any_design():
+    assert decide(study_of({"x": [0, 10]}, ["x >= 20"]), constraints=[]).design == {"x": 5}
+
+
 def test_a_start_that_passes_is_returned_unchanged():
     start = {"x": Fraction("4.123456789")}
     assert decide(study_of({"x": [0, 9]}, ["x >= 4"]), start=start).design == start

@@ -43,7 +43,8 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
                 break
             worst_before = worst
             if landscape.sparse:
-                move = Linearised(landscape, position, wanted).mending_step(None if step else sizes, clock)
+                generous = not step and len(landscape.rows) == limits  # More margin would cost an objective.
+                move = Linearised(landscape, position, wanted).mending_step(sizes if generous else None, clock)
             else:
                 matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
                 weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
