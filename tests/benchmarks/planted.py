@@ -10,15 +10,16 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
-from tests.solver.planted import planted
+from tests.solver.planted import effort, planted
 from workbench.solver.verdicts import decide
 
-TIME_LIMIT = 1.0
+EFFORT = 3000
+"""Checks for a cancel: about a second's work."""
 
 
 def outcome(seed):
     case = planted(seed)
-    verdict = decide(case.study, TIME_LIMIT).verdict
+    verdict = decide(case.study, 600, watch=effort(EFFORT)).verdict
     if verdict not in (case.verdict, "undecided"):
         print(f"Seed {seed} is {case.verdict}, and was called {verdict}.", file=sys.stderr)
     return case.verdict, "right" if verdict == case.verdict else "undecided" if verdict == "undecided" else "wrong"
@@ -27,7 +28,7 @@ def outcome(seed):
 def main(count=10_000):
     with multiprocessing.get_context("spawn").Pool() as pool:
         counts = Counter(pool.imap_unordered(outcome, range(count), chunksize=50))
-    print(f"| Planted | Right | Wrong | Undecided in {TIME_LIMIT:g} s |\n| --- | --- | --- | --- |")
+    print("| Planted | Right | Wrong | Undecided |\n| --- | --- | --- | --- |")
     for title, verdict in (("A design", "feasible"), ("A conflict", "paradox")):
         print(f"| {title} |", *[f"{counts[verdict, result]:,} |" for result in ("right", "wrong", "undecided")])
     return int(any(result == "wrong" for _, result in counts))

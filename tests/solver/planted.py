@@ -3,15 +3,16 @@
 Formulas are written as text and valued with mpmath as they are built, so nothing here relies on the product.
 """
 
+import itertools
 import random
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 
 import mpmath
 
 from tests.solver.problems import study_of
+from workbench.solver.watch import Watch
 from workbench.study.model import Study
 
 REAL = mpmath.mp.clone()
@@ -52,7 +53,7 @@ def _clear_of(value, edge):
 
 
 def _interpolated(x):
-    for (x0, y0), (x1, y1) in pairwise(TABLE):
+    for (x0, y0), (x1, y1) in itertools.pairwise(TABLE):
         if x0 < _clear_of(x, x0) <= x1:
             return _real(y0) + (x - _real(x0)) * (_real(y1) - _real(y0)) / (_real(x1) - _real(x0))
     raise _Undefined
@@ -181,6 +182,12 @@ class _Planter:
                 [(f"floor({f})", ">", f"{f} + {gap}")],
             ]
         )
+
+
+def effort(checks):
+    """Stops a search after a fixed amount of work, whatever the machine's speed."""
+    counter = itertools.count()
+    return Watch(cancelled=lambda: next(counter) > checks)
 
 
 def planted(seed):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.solver.planted import planted
+from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
 from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.certificates import written
@@ -12,14 +12,8 @@ from workbench.solver.enquiry import Enquiry
 from workbench.solver.finding import Finder
 from workbench.solver.sweeping import Sweep
 from workbench.solver.verdicts import decide, optimise
-from workbench.solver.watch import Clock, Watch
+from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts
-
-
-def effort(checks):
-    """Stops a search after a fixed amount of work, whatever the machine's speed."""
-    counter = iter(range(10**9))
-    return Watch(cancelled=lambda: next(counter) > checks)
 
 
 def test_planted_verdicts_are_found_and_never_contradicted():

@@ -1,5 +1,6 @@
 # Well-known test problems, written from memory under their usual names, so do not cite them as the originals.
-# Each optimum is confirmed by SCIP or by sampling, in tests/benchmarks/scip.py. A range `x1..x3` covers x1, x2 and x3.
+# tests/benchmarks/scip.py compares the verdicts on both sides of each optimum with SCIP's.
+# A range `x1..x3` covers x1, x2 and x3.
 g01:
   optimum: -15
   ranges: {x1..x9: [0, 1], x10..x12: [0, 100], x13: [0, 1]}
