@@ -108,3 +108,14 @@ def test_a_study_s_unchecked_requirements_compile_in_place(qtbot, shell, settle,
         settle()
     study = shell.session.snapshot.study
     assert (study.blocking, list(study.unchecked)) == (("floor", "REQ-1"), ["REQ-2"])
+
+
+def test_a_requirement_whose_draft_is_not_accepted_is_kept_in_words(qtbot, shell, settle):
+    dialog = pasted(qtbot, shell, settle, "Mass shall be below 2 kg. Width shall be below 3 m. It shall be blue.")
+    for button in (dialog.review.keep_one, dialog.review.keep_rest):
+        click(qtbot, button)
+        settle()
+    study = session_of(shell).study
+    assert (len(study.unchecked), len(study.constraints)) == (3, 0)
+    assert "0 of 3" in dialog.review.coverage.summary.text()
+    dialog.reject()

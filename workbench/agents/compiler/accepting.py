@@ -59,8 +59,8 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
     return document
 
 
-def accepted(document: Document, items: Sequence[Classed]) -> frozenset[int]:
-    """The positions of the items that the study's text already holds, whatever names they have been given since."""
+def accepted(document: Document, items: Sequence[Classed]) -> dict[int, bool]:
+    """The positions of the items that the study's text holds, under any name, and whether each is checked there."""
     held = {
         (str(source.get("quote")), str(fields.get("assert", "")))
         for section in ("constraints", "unchecked")
@@ -68,12 +68,15 @@ def accepted(document: Document, items: Sequence[Classed]) -> frozenset[int]:
         if isinstance(source := fields.get("source"), Mapping)
     }
     constraints = entries.entries_of(document, "constraints")
-    return frozenset(
-        position
-        for position, item in enumerate(items)
-        if (item.fragment.text, item.draft.assertion if item.draft else "") in held
-        or (item.fragment.kind == "entry" and item.fragment.label in constraints)
-    )
+    found = {}
+    for position, item in enumerate(items):
+        fragment = item.fragment
+        replaced = fragment.kind == "entry" and fragment.label in constraints
+        if replaced or (item.draft and (fragment.text, item.draft.assertion) in held):
+            found[position] = True
+        elif (fragment.text, "") in held:
+            found[position] = False
+    return found
 
 
 def freeze(document: Document, model: str) -> Document:

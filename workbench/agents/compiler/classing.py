@@ -107,7 +107,7 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
         if not (obliges or prefers or listed or fragment.kind == "row"):
             return Classed(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
         checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
-        checkable = checkable and not wording.PERMISSION.search(words)
+        checkable = checkable and not (wording.PERMISSION.search(words) or any(m.fault for m in find_quantities(words)))
         return Classed(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
     if prefers:
         return Classed(fragment, "advisory", "A preference, compiled by rule."), compiled

@@ -27,6 +27,7 @@ from workbench.formulas.quantity import Quantity
 from workbench.study.model import Study
 
 _MOST_NAMES = 150
+_NO_DRAFT = " No draft of the model's passed the checks: "
 _FACTORS = (("twice", 2), ("double", 2), ("half", 2), ("half", 0.5), ("quarter", 4), ("quarter", 0.25), ("third", 3))
 _SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", "residual"]), "assertion": TEXT})
 
@@ -74,7 +75,7 @@ def draft_with_model(
             request = compiler_request(item.fragment, names, model.data)
             return model.ask(request, lambda answer: _read(answer, item, names, checker, model.name))
         except NoUsableAnswerError as error:
-            return replace(item, reason=f"No draft passed the checks. {error.reason}")
+            return replace(item, reason=f"{item.reason.partition(_NO_DRAFT)[0]}{_NO_DRAFT}{error.reason}")
         except ModelStoppedError as stop:
             stops.append(str(stop))
             return item

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QWidget
@@ -24,14 +24,14 @@ class FragmentModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.items: Sequence[Classed] = ()
-        self.accepted: frozenset[int] = frozenset()
+        self.accepted: Mapping[int, bool] = {}
 
     def set_items(self, items: Sequence[Classed]) -> None:
         self.beginResetModel()
-        self.items, self.accepted = items, frozenset()
+        self.items, self.accepted = items, {}
         self.endResetModel()
 
-    def set_accepted(self, accepted: frozenset[int]) -> None:
+    def set_accepted(self, accepted: Mapping[int, bool]) -> None:
         self.accepted = accepted
         if self.items:
             self.dataChanged.emit(self.index(0, 2), self.index(len(self.items) - 1, 2))
@@ -54,7 +54,7 @@ class FragmentModel(QAbstractTableModel):
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         if index.row() in self.accepted:
-            state = "Accepted" if item.draft else "Kept"
+            state = "Accepted" if self.accepted[index.row()] else "Kept"
         else:
             state = "" if item.draft is None else "Look first" if item.draft.doubts else "Ready"
         words = item.draft.assertion if item.draft else " ".join(item.fragment.text[:_LONGEST_QUOTE].split())
@@ -68,11 +68,11 @@ class Coverage(QWidget):
         self.summary = kit.ElidedLabel(role="caption")
         self.setLayout(kit.column(kit.row(*self._chips.values(), kit.STRETCH, spacing=6), self.summary, spacing=4))
 
-    def set(self, compilation: Compilation, accepted: frozenset[int]) -> None:
+    def set(self, compilation: Compilation, accepted: Mapping[int, bool]) -> None:
         counts, items = compilation.counts, compilation.items
         for category, (title, tone, icon) in CATEGORIES.items():
             self._chips[category].set(f"{counts[category]} {title.lower()}", tone, icon)
-        checked = sum(items[position].draft is not None for position in accepted)
+        checked = sum(accepted.values())
         self.summary.setText(
             f"The fragments cover {compilation.coverage:.0%} of the text. "
             f"Requirements that the study checks: {checked} of {len(items) - counts['residual']}."

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
@@ -27,14 +28,15 @@ class FragmentReview(QStackedWidget):
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.setColumnWidth(0, 110)
         self.table.setColumnWidth(2, 90)
-        self.accept_one = kit.button("Accept", self._accept_current, "primary")
+        self.accept_one = kit.button("Accept", lambda: self._settle(bind=True), "primary")
+        self.keep_one = kit.button("Keep unchecked", lambda: self._settle(bind=False), tip="In words, with no draft.")
         self.accept_ready = kit.button("Accept all ready", lambda: accept(self._ready()), tip="Drafts with no doubts.")
         self.keep_rest = kit.button(
-            "Keep the rest unchecked",
+            "Keep the rest",
             lambda: accept(self._rest()),
-            tip="Requirements with no draft stay visible in the study, and take no part in a verdict.",
+            tip="Requirements not accepted stay in the study as unchecked, and take no part in a verdict.",
         )
-        buttons = kit.row(self.keep_rest, self.accept_ready, kit.STRETCH, self.accept_one)
+        buttons = kit.row(self.keep_rest, self.accept_ready, kit.STRETCH, self.keep_one, self.accept_one)
         page = QWidget()
         page.setLayout(kit.column(self.coverage, (self.table, 5), kit.divider(), (kit.scrolled(self.card), 3), buttons))
         hint = "Paste or open a specification, then compile it. Simple limits need no model. You accept each draft."
@@ -53,7 +55,7 @@ class FragmentReview(QStackedWidget):
     def select(self, row: int) -> None:
         self.table.selectRow(row)
 
-    def set_accepted(self, accepted: frozenset[int]) -> None:
+    def set_accepted(self, accepted: Mapping[int, bool]) -> None:
         self.fragments.set_accepted(accepted)
         if self._compilation:
             self.coverage.set(self._compilation, accepted)
@@ -75,11 +77,16 @@ class FragmentReview(QStackedWidget):
         return [item for item in self._open().values() if item.draft and not item.draft.doubts]
 
     def _rest(self) -> list[Classed]:
-        return [item for item in self._open().values() if not item.draft and item.category != "residual"]
+        return [
+            _in_words(item)
+            for item in self._open().values()
+            if item.category != "residual" and item.fragment.kind != "entry"
+        ]
 
-    def _accept_current(self) -> None:
+    def _settle(self, *, bind: bool) -> None:
         row = self.table.currentIndex().row()
-        self._accept([self.fragments.items[row]])
+        item = self.fragments.items[row]
+        self._accept([item if bind else _in_words(item)])
         following = (later for later, item in self._open().items() if later > row and item.category != "residual")
         if row in self.fragments.accepted:
             self.select(next(following, row))
@@ -95,8 +102,12 @@ class FragmentReview(QStackedWidget):
         row = self.table.currentIndex().row()
         draft = self.fragments.items[row].draft if row >= 0 else None
         withheld = bool(draft and draft.model) and not self._model_drafts_allowed
-        self.accept_one.setText("Accept" if draft else "Keep unchecked")
-        self.accept_one.setEnabled(row in self._open() and not withheld)
+        self.keep_one.setEnabled(row in self._open() and self.fragments.items[row].fragment.kind != "entry")
+        self.accept_one.setEnabled(row in self._open() and draft is not None and not withheld)
         kit.set_tip(self.accept_one, "Adding a model's draft is set to suggest only." if withheld else "")
         self.accept_ready.setEnabled(bool(self._ready()))
         self.keep_rest.setEnabled(bool(self._rest()))
+
+
+def _in_words(item: Classed) -> Classed:
+    return replace(item, draft=None, reason="Its draft was not accepted.") if item.draft else item
