@@ -78,7 +78,7 @@ def make_option(
         recommended=reached,
         clears=tuple(clears),
         relative_change=sum(shares) if shares else None,
-        note=LOOSE if any(map(_is_loose, concessions)) else "",
+        note=LOOSE if any(map(is_loose, concessions)) else "",
     )
 
 
@@ -155,7 +155,8 @@ def _recommend(study: Study, given: Concession, margin: Fraction) -> Fraction | 
     return min(max(value, min(low, given.smallest)), max(high, given.smallest))
 
 
-def _is_loose(given: Concession) -> bool:
+def is_loose(given: Concession) -> bool:
+    """Whether the search stopped before it had proved that nothing smaller is enough."""
     if given.smallest is None or given.before is None or given.granted:
         return False
     size = max(abs(given.smallest), abs(given.smallest - given.before))

@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.formulas.decimals import simplest_between
 from workbench.negotiation.boundaries import least_change, present, reach
 from workbench.negotiation.menu import Concession, Menu, Option
-from workbench.negotiation.options import concession, make_option, with_margin
+from workbench.negotiation.options import concession, is_loose, make_option, with_margin
 from workbench.solver.conflicts import provable
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
@@ -33,6 +33,11 @@ class Reply:
     @property
     def needed(self) -> Concession | None:
         return self.option.concessions[-1] if self.option else None
+
+    @property
+    def settled(self) -> bool:
+        """False if time ran out, so that less than `needed` may do, or nothing is known."""
+        return not is_loose(self.needed) if self.needed else self.verdict == "paradox"
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,7 +119,8 @@ def _trade_off(study: Study, menu: Menu, term: Term, value: Fraction, effort: Ef
     replies = []
     for other in tradable_terms(study, menu):
         if other != term:
-            boundary = least_change(granted, other, names, effort, reach(study, other))
+            start = next((o.smallest.design for o in menu.options if o.smallest and o.id == other.key), None)
+            boundary = least_change(granted, other, names, effort, reach(study, other), start)
             needed = concession(study, other, boundary.value, boundary.short)
             joint = None if boundary.design is None else option([grant, needed], boundary.design)
             replies.append(Reply(other, boundary.verdict, joint))

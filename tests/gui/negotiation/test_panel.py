@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import yaml
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 from workbench.gui.negotiation.option_cards import ChoiceCard
 from workbench.gui.negotiation.panel import CARDS_AT_ONCE
 from workbench.gui.negotiation.reasons import ReasonDialog
+from workbench.negotiation import tradeoffs
 from workbench.study.changes import Term
 
 PATIENCE_MS = 120_000
@@ -169,6 +171,23 @@ def test_an_override_suspended_by_an_edit_is_confirmed_and_then_withdrawn(shell,
         click(dialog.record)
         settle()
         assert shell.session.snapshot.study.parameters["max_deceleration"].value == Fraction(value)
+
+
+def test_a_reply_that_was_not_proved_least_says_so_and_can_be_searched_again(
+    shell, paradox, click, settle, monkeypatch
+):
+    paradox("l3_degradation")
+    with monkeypatch.context() as patch:
+        search = tradeoffs.least_change
+        patch.setattr(tradeoffs, "least_change", lambda *arguments: replace(search(*arguments), short=None))
+        trade = shell.show_panel("trade-off")
+        settle()
+    assert "a smaller change may be too" in words(trade)
+    assert " must " not in words(trade)
+    click(trade, "Try for longer")
+    settle()
+    assert " must " in words(trade)
+    assert "ran out of time" not in words(trade)
 
 
 def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(

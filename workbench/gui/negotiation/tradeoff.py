@@ -24,6 +24,7 @@ from workbench.study.changes import Term, describe_term, parse_change, term_owne
 from workbench.study.model import Study
 
 DRAG_STEPS = 100
+REPLY_SECONDS = 10.0
 
 
 class TradeOffPanel(QWidget):
@@ -35,6 +36,7 @@ class TradeOffPanel(QWidget):
         self._span = (Fraction(0), Fraction(0))
         self._wanted = Fraction(0)
         self._asking = False
+        self._seconds = REPLY_SECONDS
         self._curves: dict[int, list[Point]] = {}
         self.shown: TradeOff | None = None
         self.cards: dict[Term, kit.Card] = {}
@@ -124,6 +126,7 @@ class TradeOffPanel(QWidget):
 
     def _grant(self, value: Fraction) -> None:
         assert self._basis
+        self._seconds = self._seconds if value == self._wanted else REPLY_SECONDS
         self._wanted = value
         self.notice.clear()
         self.value.setText(show_exact(value, term_unit(self._basis[0], self._terms[self.term.currentIndex()])))
@@ -134,12 +137,21 @@ class TradeOffPanel(QWidget):
         if not self._asking:
             self._ask()
 
+    def _try_longer(self) -> None:
+        if not self._asking:
+            self._seconds *= 4
+            self._grant(self._wanted)
+
     def _ask(self) -> None:
         assert self._basis
         (study, menu), term, value = self._basis, self._terms[self.term.currentIndex()], self._wanted
-        self._asking = True
+        self._asking, seconds = True, self._seconds
         self._session.jobs.start(
-            "replies", lambda job: trade_off(study, menu, term, value, watch=watch_of(job)), self._show, owner=self
+            "replies",
+            lambda job: trade_off(study, menu, term, value, time_limit=seconds, watch=watch_of(job)),
+            self._show,
+            title="Searching for longer" * (seconds > REPLY_SECONDS),
+            owner=self,
         )
 
     def _height(self, reply: Reply) -> float:
@@ -151,7 +163,8 @@ class TradeOffPanel(QWidget):
         across = float(answer.grant.smallest or 0)
         if answer.alone:
             return {index: (across, 0.0) for index, term in enumerate(self._terms) if term != answer.grant.term}
-        return {self._terms.index(reply.term): (across, self._height(reply)) for reply in answer.replies}
+        settled = (reply for reply in answer.replies if reply.settled)
+        return {self._terms.index(reply.term): (across, self._height(reply)) for reply in settled}
 
     def _extend_curves(self, step: TradeOff) -> None:
         for index, point in self._points(step).items():
@@ -172,6 +185,9 @@ class TradeOffPanel(QWidget):
             self._replies.addWidget(kit.label(f"With {granted}, any one of these ends the paradox:", "section", True))
         for reply in sorted(answer.replies, key=lambda reply: reply.option is None):
             self._add_card(reply.term, _reply_words(study, reply), term_owner(study, reply.term), reply.option)
+        if not all(reply.settled for reply in answer.replies):
+            longer = kit.button("Try for longer", self._try_longer, "flat", tip="Search four times as long.")
+            self._replies.addLayout(kit.row((caption("The search ran out of time."), 1), longer))
         if answer.grant.smallest != self._wanted:
             self._grant(self._wanted)
 
@@ -204,6 +220,8 @@ class _Marker(QWidget):
 def _reply_words(study: Study, reply: Reply) -> str:
     needed = reply.needed
     if needed and needed.smallest is not None and needed.before is not None:
+        if not reply.settled:
+            return f"{needed.label} at {needed.show(needed.smallest)} is enough; a smaller change may be too"
         way = "rise" if needed.smallest > needed.before else "fall"
         return f"{needed.label} must {way} to {needed.show(needed.smallest)}"
     ending = "no allowed value is enough" if reply.verdict == "paradox" else "undecided"
