@@ -55,6 +55,33 @@ def test_the_plot_proposes_selects_previews_and_shows_one_conflict(qtbot, shell,
     assert set(drawn().canvas.picture.drawing.sketch.boundaries) == set(session.focus) == conflict
 
 
+def test_a_preview_moves_the_slice_to_its_own_design_and_back(shell, open_study, drawn, tmp_path):
+    path = tmp_path / "sum.yaml"
+    path.write_text(
+        "format: 1\nparameters: {most: {value: 2, negotiable: [2, 9]}}\n"
+        "variables: {a: {range: [1, 9]}, b: {range: [1, 9]}, c: {range: [1, 9]}}\n"
+        "constraints: {small: a + b + c <= most}\n"
+    )
+    open_study(path)
+    design = dict.fromkeys("abc", Fraction(1))
+    shell.session.set_preview(Preview((parse_change(shell.session.snapshot.study, "most=3.2"),), design, "More"))
+    canvas = drawn().canvas
+    assert canvas.picture.outlook.heading() == ("Slice", "at c = 1")
+    assert 1.2 < canvas.view_axes[0].high < 2
+    shell.session.set_preview(None)
+    assert drawn().canvas.picture.outlook.heading() == ("Slice", "at c = 5")
+
+
+def test_the_sliders_and_the_window_leave_the_plot_uncovered(qtbot, shell, open_study, drawn):
+    open_study("flow_reactor_feasible")
+    shell.window.resize(1366, 750)
+    panel = shell.show_panel("plot")
+    qtbot.mouseClick(panel.window_button, LEFT)
+    qtbot.mouseClick(panel.plot.controls.sliders, LEFT)
+    plot = drawn()
+    assert plot.canvas.geometry().bottom() < plot.sliders.y()
+
+
 def test_the_window_is_drawn_and_copied_and_the_plot_exports_in_each_format(qtbot, shell, open_study, drawn, tmp_path):
     open_study("flow_reactor_feasible")
     panel = shell.show_panel("plot")

@@ -46,7 +46,7 @@ class Canvas(Sheet):
             "Arrow keys move the design, Enter proposes it and Escape puts it back. Plus and minus zoom, "
             "Control and the arrows pan, and Home fits the view."
         )
-        self.setMinimumSize(280, 200)
+        self.setMinimumSize(280, 140)
         theme.on_change(self._follow_theme)
 
     def set_tool(self, tool: Tool | None) -> None:

@@ -193,12 +193,15 @@ class FeasibilityPlot(QWidget):
         self._update()
 
     def _update(self) -> None:
-        if (outlook := self.outlook) is None:
+        if (outlook := self._shown_outlook()) is None:
             return
         preview, sliding = self._preview_outlook(), self.sliders.held
         automatic = self.controls.fit.isChecked() and not sliding
         if automatic and self._subjects and self.canvas.lifted is None:
-            view = view_of(outlook, self._subjects[: 2 if preview else 1], preview)
+            subjects = self._subjects[: 2 if preview else 1]
+            # In another slice than the user was looking at, there is no context to keep beside the opened region.
+            opened = subjects[1:] if outlook is not self.outlook and any(subjects[1:]) else subjects
+            view = view_of(outlook, opened, preview)
             if view != self.canvas.view_axes:
                 self.canvas.set_view(view)
         for pipeline, each in ((self._own, outlook), (self._previewed, preview)):
@@ -235,6 +238,15 @@ class FeasibilityPlot(QWidget):
         self._subjects, self._framing = subjects, False
         self._update()
 
+    def _shown_outlook(self) -> Outlook | None:
+        """During a preview the slice passes through the option's design, so that the lines bound what it opens."""
+        outlook, design = self.outlook, self._preview and self._preview[1]
+        if outlook is None or not design or outlook.projecting:
+            return outlook
+        variables = outlook.study.variables
+        cut = {name: variables[name].nearest(design[name]) for name in outlook.off_axes if name in design}
+        return replace(outlook, moved=cut | dict(outlook.moved)) if cut else outlook
+
     def _preview_outlook(self) -> Outlook | None:
         if self.outlook is None or self._preview is None:
             return None
@@ -243,15 +255,17 @@ class FeasibilityPlot(QWidget):
             return None
         only = self.outlook.only and tuple(name for name in self.outlook.only if name in study.blocking)
         marks = Marks(design=design or self.outlook.marks.design, witness=design)
-        return replace(self.outlook, study=study, marks=marks, moved={}, only=only)
+        moved = {name: value for name, value in self.outlook.moved.items() if name not in self.outlook.what_if}
+        return replace(self.outlook, study=study, marks=marks, moved=moved, only=only)
 
     def _show(self) -> None:
-        if self.outlook:
+        if outlook := self._shown_outlook():
             _, design, title = self._preview or (None, None, "")
             drawings = self._own.drawing, self._previewed.drawing
-            window = None if self.outlook.what_if else self._window
+            window = None if outlook.what_if else self._window
+            cut = preview.cut() if (preview := self._preview_outlook()) else ""
             self.canvas.show_picture(
-                Picture(self.outlook, drawings[0], self._selection, drawings[1], title, design, window)
+                Picture(outlook, drawings[0], self._selection, drawings[1], title, design, window, cut)
             )
 
     def _follow_user(self) -> None:

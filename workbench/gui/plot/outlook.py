@@ -81,6 +81,10 @@ class Outlook:
             return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
         return _COMPLETE[len(self.axes)] if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
 
+    def cut(self) -> str:
+        """The values at which a slice is taken, if any are off the axes."""
+        return "" if self.projecting else self._assignments(self.off_axes)
+
     def _assignments(self, names: tuple[str, ...]) -> str:
         parts = [
             f"{name} = {shown(variable_for(self.study, name), self.values[name])}"

@@ -78,8 +78,11 @@ def _paint_trail(stage: Stage, picture: Picture) -> None:
     points = [stage.point(picture.on_axes(design)) for design in picture.outlook.marks.trail[-_TRAIL_SHOWN:]]
     painter, ink = stage.painter, QColor(stage.theme.muted)
     painter.setPen(QPen(ink, 1.2, Qt.PenStyle.DotLine))
+    painter.save()
+    painter.setClipRect(stage.rect)
     for start, end in itertools.pairwise(points):
         painter.drawLine(start, end)
+    painter.restore()
     painter.setPen(QPen(ink, 1.4))
     painter.setBrush(QColor(stage.theme.surface))
     for point in points:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
@@ -18,6 +16,9 @@ from workbench.solver.regions.areas import FEASIBLE
 
 _TICK_SPACING = 9.0
 _LABEL_SHARES = (0.78, 0.22, 0.88, 0.12, 0.66, 0.34, 0.5, 0.95, 0.05, 0.58, 0.42, 0.72, 0.28)
+_DOTS, _MOST_AVOIDED = 50, 30
+_SHARES = np.r_[_LABEL_SHARES, np.linspace(0, 1, _DOTS)]
+"""Where a boundary's own label may go, then the dots along it that other labels try not to hide."""
 
 
 def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | None = None) -> None:
@@ -40,8 +41,10 @@ def paint_preview(stage: Stage, preview: Drawing, strip: tuple[float, float] | N
 
 def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bool = True) -> None:
     boundaries = drawing.sketch.boundaries if drawing.sketch else {}
-    for name in reversed(picture.by_importance(boundaries)):
-        lines = stage.lines[name] = [stage.pixels(line) for line in boundaries[name]]
+    names = picture.by_importance(boundaries)[::-1]
+    pieces = iter(stage.thinned([line for name in names for line in boundaries[name]]))
+    for name in names:
+        lines = stage.lines[name] = [next(pieces) for _ in boundaries[name]]
         faded = picture.selection in boundaries and name != picture.selection
         ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
         width = 3.2 if name == picture.selection else 2.0 if ticks else 1.2
@@ -54,43 +57,43 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
 def label_boundaries(stage: Stage, picture: Picture) -> int:
     """Name each boundary where the label hides least of the others, and return how many found no room."""
     rect, unlabelled = stage.rect, 0
-    centre, half = np.array([rect.center().x(), rect.center().y()]), np.array([rect.width(), rect.height()]) / 2
-    visible: dict[str, list[Array]] = {}
-    for name, lines in stage.lines.items():
-        inside = (line[(np.abs(line - centre) < half + 1).all(axis=1)] for line in lines)
-        if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
-            visible[name] = longest
+    first, last = np.array([rect.left(), rect.top()]), np.array([rect.right(), rect.bottom()])
     # A draft goes without the search for the clearest place.
     settled = picture.drawing is not None and picture.drawing.areas is not None
-    dots = {name: _along(lines[0], np.linspace(0, 1, 50), True) for name, lines in visible.items() if settled}
-    for name in picture.by_importance(visible):
+    places: dict[str, list[Array]] = {}
+    for name, lines in stage.lines.items():
+        inside = (line[((line > first - 1) & (line < last + 1)).all(axis=1)] for line in lines)
+        if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
+            places[name] = [_along(line, _SHARES, shares=True) for line in longest]
+    names, count = picture.by_importance(places), len(_LABEL_SHARES)
+    dots = np.vstack([np.empty((0, 2)), *(places[name][0][count:] for name in names[:_MOST_AVOIDED])]).T.copy()
+    for index, name in enumerate(names):
         held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
-        anchors = np.vstack([_along(line, _LABEL_SHARES, shares=True) for line in visible[name]])
-        if others := [each for other, each in dots.items() if other != name][:30]:
+        anchors = np.concatenate([each[:count] for each in places[name]])
+        if settled:
             size = stage.tag_size(name, held)
             reach = np.array([size.width(), size.height()]) / 2 + 4
-            centres = np.clip(anchors, centre - half + reach, centre + half - reach)
-            near = np.abs(centres[:, None] - np.vstack(others)) < reach
-            anchors = anchors[(near[..., 0] & near[..., 1]).sum(axis=1).argsort(kind="stable")]
+            xs, ys = anchors.clip(first + reach, last - reach).T[..., None]
+            hidden = (np.abs(xs - dots[0]) < reach[0]) & (np.abs(ys - dots[1]) < reach[1])
+            hidden[:, index * _DOTS : (index + 1) * _DOTS] = False
+            anchors = anchors[hidden.sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
         unlabelled += not any(stage.tag(name, ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3))
     return unlabelled
 
 
-def _along(line: Array, places: Sequence[float] | Array, shares: bool = False) -> Array:
-    lengths = np.zeros(len(line))
-    np.hypot(*(line[1:] - line[:-1]).T).cumsum(out=lengths[1:])
-    wanted = np.asarray(places) * (lengths[-1] if shares else 1)
-    return np.column_stack([np.interp(wanted, lengths, line[:, 0]), np.interp(wanted, lengths, line[:, 1])])
+def _along(line: Array, places: Array, shares: bool = False) -> Array:
+    # As complex numbers, both coordinates take one call.
+    points, lengths = line.view(np.complex128)[:, 0], np.zeros(len(line))
+    np.abs(points[1:] - points[:-1]).cumsum(out=lengths[1:])
+    return np.interp(places * lengths[-1] if shares else places, lengths, points).view(np.float64).reshape(-1, 2)
 
 
 def _ticks(line: Array) -> QPainterPath:
-    length = min(float(np.hypot(*np.diff(line, axis=0).T).sum()), 2e4)
+    length = min(float(np.hypot(*(line[1:] - line[:-1]).T).sum()), 2e4)
     places = np.arange(_TICK_SPACING / 2, length, _TICK_SPACING)
-    roots, further = _along(line, np.concatenate([places, places + 1])).reshape(2, -1, 2)
-    ahead = further - roots
-    ahead /= np.maximum(np.hypot(*ahead.T), 1e-9)[:, None]
+    pairs = _along(line, (places[:, None] + (0, 1)).ravel()).view(np.complex128)[:, 0]
+    ahead = pairs[1::2] - pairs[::2]
     # The constraint holds to the left of its line, and the screen's y runs downwards.
-    tips = roots + 6 * np.column_stack([-ahead[:, 1], ahead[:, 0]]) - 4 * ahead
-    pairs = np.stack([roots, tips], axis=1).reshape(-1, 2)
-    return QPainterPath(pg.arrayToQPath(pairs[:, 0], pairs[:, 1], "pairs", False))
+    pairs[1::2] = pairs[::2] + (6j - 4) * ahead / np.maximum(np.abs(ahead), 1e-9)
+    return QPainterPath(pg.arrayToQPath(pairs.real, pairs.imag, "pairs", False))

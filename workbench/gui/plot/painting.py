@@ -92,7 +92,9 @@ def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -
     kind, detail = picture.outlook.heading()
     entries = state_key(stage)
     if picture.preview_title:
-        others = f" · {kind} {detail}" if picture.outlook.off_axes else ""
+        others = f" · {kind}: {detail}" if picture.outlook.off_axes else ""
+        if picture.preview_cut and picture.preview_cut != picture.outlook.cut():
+            others = f" · opened in the slice at {picture.preview_cut} · the rest at {picture.outlook.cut()}"
         kind, detail = "Preview", picture.preview_title + others
         entries.append(("Opened", [QBrush(colour(theme.accent, 110))]))
     if drawing is None or drawing.areas is None:

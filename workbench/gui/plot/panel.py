@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -31,6 +32,7 @@ class PlotPanel(QWidget):
         super().__init__()
         self._session, self._ask_save_path = session, ask_save_path
         self.plot = plot = FeasibilityPlot(session.jobs)
+        self._catch_up = QTimer(self, singleShot=True, interval=0)
         self.window_bar = WindowBar(session.jobs)
         self.window_button = kit.tool_button("box", "Operating window: the ranges that are always safe", checkable=True)
         plot.controls.buttons.insertWidget(2, self.window_button)
@@ -42,7 +44,8 @@ class PlotPanel(QWidget):
         self.setLayout(kit.column((plot, 1), self.window_bar, spacing=0))
         for signal, slot in (
             (session.opened, self._forget),
-            (session.changed, self._follow),
+            (session.changed, self._follow_soon),
+            (self._catch_up.timeout, self._follow),
             (session.busy_changed, self._put_back),
             (session.selection_changed, self._follow_selection),
             (session.preview_changed, self._follow_preview),
@@ -85,6 +88,14 @@ class PlotPanel(QWidget):
         self.window_button.setChecked(False)
         self.plot.set_study(None)
 
+    def _follow_soon(self) -> None:
+        """The tables and the plot take turns to paint a step of the run, so that input is heard between them."""
+        snapshot, outlook = self._session.snapshot, self.plot.outlook
+        if snapshot and outlook and snapshot.study is outlook.study:
+            self._catch_up.start()
+        else:
+            self._follow()
+
     def _follow(self) -> None:
         if snapshot := self._session.snapshot:
             self.plot.set_study(snapshot.study, marks_of(snapshot))
@@ -93,7 +104,7 @@ class PlotPanel(QWidget):
         self._follow_window()
 
     def _put_back(self) -> None:
-        if not self._session.busy:
+        if not (self._session.busy or self._catch_up.isActive()):
             self.plot.canvas.put_back()
 
     def _follow_window(self) -> None:

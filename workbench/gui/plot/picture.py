@@ -21,6 +21,8 @@ class Picture:
     preview_title: str = ""
     preview_design: Design | None = None
     window: Mapping[str, tuple[Fraction, Fraction]] | None = None
+    preview_cut: str = ""
+    """Where a slice of the preview is taken, which may be beyond the study's own ranges."""
 
     def on_axes(self, design: Design) -> dict[str, Fraction]:
         """A design's values on the axes. On a parameter's axis it stands at the study's value."""

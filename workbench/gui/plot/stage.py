@@ -25,6 +25,8 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ONE_LINE = Qt.TextFlag.TextSingleLine.value | Qt.TextFlag.TextDontClip.value
 _WAYS = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _FAR = 1e5
+# Turning by less than this many radians within this many pixels, a line strays from its chord by under 0.3 pixels.
+_BEND, _STRAIGHT = 0.04, 28.0
 _LONGEST_LABEL = 300
 
 
@@ -50,17 +52,31 @@ class Stage:
     tags: list[Tag] = field(default_factory=list)
     lines: dict[str, list[Array]] = field(default_factory=dict)
     """Each constraint's boundaries, in pixels."""
+    _taken_edges: list[tuple[float, float, float, float]] = field(default_factory=list)
 
     def x(self, values: Any) -> Any:
-        return np.clip(self.rect.left() + self.axes[0].share(values) * self.rect.width(), -_FAR, _FAR)
+        return _near(self.rect.left() + self.axes[0].share(values) * self.rect.width())
 
     def y(self, values: Any) -> Any:
         if len(self.axes) == 1:
             return np.full(np.shape(values), self.lane)
-        return np.clip(self.rect.bottom() - self.axes[1].share(values) * self.rect.height(), -_FAR, _FAR)
+        return _near(self.rect.bottom() - self.axes[1].share(values) * self.rect.height())
 
     def pixels(self, line: Array) -> Array:
         return np.column_stack([self.x(line[:, 0]), self.y(line[:, 1])])
+
+    def thinned(self, lines: Sequence[Array]) -> list[Array]:
+        """Lines in pixels, without the points at which they hardly bend. Stroking is paid for by the point."""
+        if not lines:
+            return []
+        points, starts = self.pixels(np.concatenate(lines)), np.cumsum([0, *map(len, lines)])
+        steps = np.diff(points, axis=0)
+        turned = np.abs(np.diff(np.arctan2(steps[:, 1], steps[:, 0]), prepend=0)).cumsum() // _BEND
+        travelled = np.hypot(*steps.T).cumsum() // _STRAIGHT
+        kept = np.ones(len(points), dtype=bool)
+        kept[1:-1] = (np.diff(turned) > 0) | (np.diff(travelled) > 0)
+        kept[starts[:-1]] = kept[starts[1:] - 1] = True
+        return np.split(points[kept], kept.cumsum()[starts[1:-1] - 1])
 
     def point(self, design: Design) -> QPointF:
         return QPointF(
@@ -103,16 +119,19 @@ class Stage:
 
     def place(self, size: QSizeF, centres: Array) -> QRectF | None:
         """Take the first of these places that is free, moved inside the plot."""
-        half, rect = np.array([size.width(), size.height()]) / 2, self.rect
-        first, last = half + 3 + (rect.left(), rect.top()), np.array([rect.right(), rect.bottom()]) - half - 3
-        centres = np.minimum(np.maximum(centres, first), last)
-        taken = np.array([each.getCoords() for each in self.taken]).reshape(-1, 2, 2)
-        clash = (centres[:, None] + half + 2 > taken[:, 0]) & (centres[:, None] - half - 2 < taken[:, 1])
-        free = np.flatnonzero(~clash.all(axis=2).any(axis=1))
-        if not len(free) or (first > last).any():
+        across, up = size.width() / 2, size.height() / 2
+        left, top, right, bottom = _edges(self.rect.adjusted(across + 3, up + 3, -across - 3, -up - 3))
+        if left > right or top > bottom:
             return None
-        self.taken.append(QRectF(QPointF(*(centres[free[0]] - half)), size))
-        return self.taken[-1]
+        self._taken_edges += map(_edges, self.taken[len(self._taken_edges) :])
+        # One of the first few is nearly always free, so a loop beats arrays.
+        for x, y in centres.tolist():
+            x, y = min(max(x, left), right), min(max(y, top), bottom)
+            x1, y1, x2, y2 = x - across - 2, y - up - 2, x + across + 2, y + up + 2
+            if not any(x2 > a and x1 < c and y2 > b and y1 < d for a, b, c, d in self._taken_edges):
+                self.taken.append(QRectF(QPointF(x - across, y - up), size))
+                return self.taken[-1]
+        return None
 
     def tag_size(self, text: str, lock: bool = False) -> QSizeF:
         return QSizeF(min(text_width(text), _LONGEST_LABEL, self.rect.width() - 40) + 14 + 13 * lock, 20)
@@ -200,6 +219,15 @@ def brushes_of(theme: Theme, state: int) -> tuple[QBrush, ...]:
 def sampled_brush(theme: Theme) -> QBrush:
     """For a region that is only sampled so far, which must not get the colour of a proof."""
     return QBrush(colour(theme.good, 34))
+
+
+def _edges(rect: QRectF) -> tuple[float, float, float, float]:
+    return rect.left(), rect.top(), rect.right(), rect.bottom()
+
+
+def _near(pixels: Any) -> Any:
+    """Qt cannot draw to a point that is very far away."""
+    return min(max(pixels, -_FAR), _FAR) if isinstance(pixels, float) else np.clip(pixels, -_FAR, _FAR)
 
 
 def _widened(first: Array, last: Array, axis: Axis, length: float) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.gui import kit
@@ -11,6 +12,7 @@ from workbench.gui.session import watch_of
 from workbench.solver.window import Window, describe_span, operating_window
 from workbench.study.model import Study
 
+_MOST_LINES = 3
 _NO_WINDOW = {
     "paradox": "No design exists, so there is no window. Resolve the conflict first.",
     "undecided": "No design was found, so there is no window to grow.",
@@ -25,6 +27,7 @@ class WindowBar(QWidget):
         super().__init__()
         self._jobs = jobs
         self._study: Study | None = None
+        self._lines: list[str] = []
         self.status = kit.ElidedLabel("", "muted")
         self.ranges = kit.label(wrap=True)
         self.copy_button = kit.button("Copy", self._copy, "flat", "copy", "Copy the ranges, to hand to each team.")
@@ -60,9 +63,18 @@ class WindowBar(QWidget):
 
     def _show(self, status: str, lines: list[str]) -> None:
         self.status.setText(status)
-        self.ranges.setText("\n".join(lines))
-        self._scroll.setFixedHeight(min(len(lines), 4) * self.ranges.fontMetrics().lineSpacing() + 4)
+        self._lines = lines
+        # Side by side, since the plot needs the height. Only the gaps between ranges may break.
+        self.ranges.setText("  ·  ".join(line.replace(" ", "\N{NO-BREAK SPACE}") for line in lines))
+        self._fit_height()
         self.copy_button.setEnabled(bool(lines))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        needed = self.ranges.heightForWidth(self._scroll.width()) if self._lines else 0
+        self._scroll.setFixedHeight(min(needed, _MOST_LINES * self.ranges.fontMetrics().lineSpacing()) + 4)
+
     def _copy(self) -> None:
-        QApplication.clipboard().setText(self.ranges.text())
+        QApplication.clipboard().setText("\n".join(self._lines))

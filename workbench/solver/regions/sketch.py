@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from workbench.formulas.arrays import Array
 from workbench.solver.regions.plane import Plane
@@ -42,7 +42,7 @@ def sample(plane: Plane, count: int) -> tuple[list[Array], dict[str, list[Array]
         if not hidden or hidden.isdisjoint(field.study.reads(name)):
             kept = parts if name in field.equalities else [least(parts)]
             # An undefined value fails, and contours need finite numbers.
-            rooms[name] = [np.broadcast_to(np.where(np.isnan(r), -1.0, np.clip(r, -1e9, 1e9)), grid) for r in kept]
+            rooms[name] = [np.where(np.isnan(r), -1.0, r).clip(-1e9, 1e9, out=np.empty(grid)) for r in kept]
     return ticks, rooms
 
 
@@ -60,18 +60,34 @@ def unmet_throughout(plane: Plane) -> tuple[str, ...]:
 
 def sketch(plane: Plane, count: int) -> Sketch:
     (xs, ys), rooms = sample(plane, count)
+    grid = np.meshgrid(xs, ys)
     boundaries: dict[str, tuple[Array, ...]] = {}
     unmet = list(unmet_throughout(plane))
     for name, parts in rooms.items():
         if any(room.max() <= 0 for room in parts):
             unmet.append(name)
         elif crossing := [room for room in parts if room.min() <= 0]:
-            contours = (contour_generator(xs, ys, room, line_type=LineType.Separate) for room in crossing)
+            contours = (_contours(grid, room) for room in crossing)
             boundaries[name] = tuple(np.asarray(line) for contour in contours for line in contour.lines(0.0))
     outline: list[Array] = []
     if not unmet and not plane.projected and not plane.subject.simulated:
         overall = least([np.ones((count, count)), *map(least, rooms.values())])
-        filled = contour_generator(xs, ys, overall, fill_type=FillType.OuterOffset).filled(0.0, np.inf)
+        filled = _contours(grid, overall).filled(0.0, np.inf)
         for points, offsets in zip(filled[0], filled[1], strict=True):
             outline += np.split(np.asarray(points), np.asarray(offsets)[1:-1])
     return Sketch(boundaries, tuple(outline), tuple(unmet))
+
+
+def _contours(grid: Sequence[Array], room: Array) -> SerialContourGenerator:
+    """`contour_generator` would make the grid and mask it afresh for each constraint: a third of a draft's time."""
+    return SerialContourGenerator(
+        grid[0],
+        grid[1],
+        room,
+        np.zeros(room.shape, dtype=bool),
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
