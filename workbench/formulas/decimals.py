@@ -15,11 +15,14 @@ _INEXACT_DIGITS = 30
 
 def magnitude(value: Fraction) -> int:
     """The exponent `e` with `10^e <= |value| < 10^(e+1)`, for a value other than 0."""
-    size = abs(value)
-    exponent = math.floor(math.log10(size.numerator) - math.log10(size.denominator))
-    if Fraction(10) ** exponent > size:
-        return exponent - 1
-    return exponent + 1 if Fraction(10) ** (exponent + 1) <= size else exponent
+    exponent = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator))
+    above, below = _in_steps(value, exponent)
+    return exponent - (abs(above) < below) + (abs(above) >= 10 * below)
+
+
+def _in_steps(value: Fraction, exponent: int) -> tuple[int, int]:
+    """`value / 10^exponent`, unreduced. Tables round hundreds of numbers a frame, and fractions are slow."""
+    return value.numerator * 10 ** max(-exponent, 0), value.denominator * 10 ** max(exponent, 0)
 
 
 def round_to(value: Fraction | float, digits: int, direction: Direction = "nearest") -> Fraction:
@@ -27,10 +30,15 @@ def round_to(value: Fraction | float, digits: int, direction: Direction = "neare
     exact = Fraction(value)
     if not exact:
         return exact
-    step = Fraction(10) ** (magnitude(exact) - digits + 1)
-    steps = exact / step
-    whole = math.ceil(steps) if direction == "up" else math.floor(steps) if direction == "down" else round(steps)
-    return whole * step
+    exponent = magnitude(exact) - digits + 1
+    above, below = _in_steps(exact, exponent)
+    whole, rest = divmod(above, below)
+    if direction == "up":
+        whole += rest > 0
+    elif direction == "nearest":
+        # A tie goes to the even neighbour.
+        whole += 2 * rest + whole % 2 > below
+    return Fraction(whole * 10 ** max(exponent, 0), 10 ** max(-exponent, 0))
 
 
 def simplest_between(low: Fraction | float, high: Fraction | float) -> Fraction:

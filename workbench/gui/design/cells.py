@@ -17,6 +17,8 @@ ROW_HEIGHT = 24
 PADDING = 8
 ICON_WIDTH = 20
 BAR_WIDTH = 52
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,9 +88,8 @@ class Rows(QAbstractTableModel):
         return None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         editable = index.isValid() and self.cell(index.row(), index.column()).editable
-        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
+        return _EDITABLE if editable else _SELECTABLE
 
 
 class CellPainter(QStyledItemDelegate):

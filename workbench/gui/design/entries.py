@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 
 from workbench.gui.design.cells import Cell, CellTable
@@ -11,6 +12,8 @@ from workbench.gui.session import Kind, Selection, Session
 from workbench.workspace.snapshot import Snapshot
 
 _LONG_NAME = 160
+_FEW_ROWS = 10
+_MEASURING_PAUSE_MS = 150
 
 
 class EntryTable(CellTable):
@@ -23,6 +26,8 @@ class EntryTable(CellTable):
         self._kind, self._widths = kind, tuple(columns.values())
         self._needed: list[int] = []
         self._snapshot: Snapshot | None = None
+        self._measuring = QTimer(self, singleShot=True, interval=_MEASURING_PAUSE_MS)
+        self._measuring.timeout.connect(self._measure)
         self.picked.connect(self._select)
         session.changed.connect(self.refresh)
         session.selection_changed.connect(self._follow)
@@ -42,14 +47,21 @@ class EntryTable(CellTable):
         names = tuple(self.names(snapshot)) if snapshot else ()
         if names != self.rows.names:
             self.rows.set_names(())
-        self._snapshot = snapshot
+        before, self._snapshot = self._snapshot, snapshot
         self.rows.set_names(names)
-        self._needed = [self.width_needed(column) for column in range(len(self.rows.headings))]
-        self._fit_columns()
+        # Measuring describes rows that are out of sight too, so a run's steps leave it until they pause.
+        if before and snapshot and before.study is snapshot.study and len(names) > _FEW_ROWS:
+            self._measuring.start()
+        else:
+            self._measure()
         self._follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._fit_columns()
+
+    def _measure(self) -> None:
+        self._needed = [self.width_needed(column) for column in range(len(self.rows.headings))]
         self._fit_columns()
 
     def _fit_columns(self) -> None:

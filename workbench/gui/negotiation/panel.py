@@ -29,7 +29,7 @@ from workbench.study.model import Study
 TYPING_PAUSE_MS = 200
 MOST_CONFLICTS = 12
 ROOMY_HEIGHT = 420
-CARDS_AT_ONCE = 4
+CARDS_AT_ONCE = 2
 """Building and laying out a whole menu in one go would stall the window."""
 
 

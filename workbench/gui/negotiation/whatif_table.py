@@ -99,6 +99,8 @@ class BranchTable(QAbstractTableModel):
             return kit.tip(cell.tip or cell.text)
         if role == Role.ForegroundRole and cell.tone:
             return QColor(colours.ink(cell.tone))
+        if role == Role.DecorationRole and cell.tone == "neutral" and row.term and column > 1:
+            return icons.icon("edit", "faint")
         if role == Role.DecorationRole and cell.tone and cell.tone != "neutral":
             return icons.icon("edit" if cell.tone == "info" else kit.TONE_ICONS[cell.tone], cell.tone)
         return None
