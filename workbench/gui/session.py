@@ -61,6 +61,7 @@ class Session(QObject):
     selection_changed = Signal()
     preview_changed = Signal()
     focus_changed = Signal()
+    outdated_changed = Signal()
     notified = Signal(str, str)
     """A sentence for the user, and its tone."""
 
@@ -72,6 +73,8 @@ class Session(QObject):
         self.selection: Selection | None = None
         self.preview: Preview | None = None
         self.focus: tuple[str, ...] = ()
+        self.outdated = False
+        """Whether the run converged on simulator results that are no longer fresh."""
         self.commands: list[Job] = []
         """Those that have not finished, the running one first."""
         self._replay = read_only
@@ -86,6 +89,11 @@ class Session(QObject):
     @property
     def busy(self) -> bool:
         return bool(self.commands)
+
+    def set_outdated(self, outdated: bool) -> None:
+        if outdated != self.outdated:
+            self.outdated = outdated
+            self.outdated_changed.emit()
 
     def attach(self, workspace: Workspace | None) -> None:
         """Take over an open workspace. The previous one is closed once its commands have ended."""

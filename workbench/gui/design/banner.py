@@ -57,13 +57,14 @@ class Banner(QFrame):
         self.setLayout(layout)
         session.changed.connect(self._refresh)
         session.busy_changed.connect(self._refresh)
+        session.outdated_changed.connect(self._refresh)
         session.jobs.changed.connect(self._show_progress)
         self._refresh()
 
     def _refresh(self) -> None:
         if (snapshot := self._session.snapshot) is None:
             return
-        headline = headline_of(snapshot, self._session.busy)
+        headline = headline_of(snapshot, self._session.busy, self._session.outdated)
         kit.restyle(self, "tone", headline.tone)
         self._glyph.set(headline.icon, headline.tone)
         self.headline.setText(headline.text)

@@ -28,10 +28,13 @@ class Headline:
     detail: str
 
 
-def headline_of(snapshot: Snapshot, solving: bool = False) -> Headline:
+def headline_of(snapshot: Snapshot, solving: bool = False, outdated: bool = False) -> Headline:
     run, analysis = snapshot.run, snapshot.analysis
     if snapshot.plan_faults:
         return Headline("warn", "warn", "The tasks cannot run", " ".join(snapshot.plan_faults))
+    if run.outcome == "converged" and outdated:
+        why = "Its simulator results are no longer fresh. Reset and run again, or re-check it in Sign-off mode."
+        return Headline("warn", "clock", "The converged design needs checking again", why)
     if run.outcome == "converged":
         design = describe_values(snapshot.study.variables, run.design)
         checked = f"Checked at {design}." if design else "The study has no variables, and its values pass."

@@ -13,7 +13,7 @@ from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.feed import Feed
 from workbench.gui.signoff.signing import ask_attestation
-from workbench.gui.signoff.wording import LOOKS, sentence
+from workbench.gui.signoff.wording import LOOKS, capitalised, sentence
 from workbench.ledger.items import join_some
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.obligations import Obligation
@@ -44,7 +44,10 @@ class Matrix(CellTable):
             Cell(text or "–", "text" if text else "muted"),
             Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
             Cell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
-            Cell(join_some(obligation.reasons) or obligation.summary, "text" if obligation.fresh else "muted"),
+            Cell(
+                capitalised(join_some(obligation.reasons)) or obligation.summary,
+                "text" if obligation.fresh else "muted",
+            ),
             _signature(obligation, summary),
         )
         return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))

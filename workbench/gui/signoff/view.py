@@ -16,7 +16,7 @@ from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
 from workbench.gui.signoff.signing import ask_sign_off
 from workbench.gui.signoff.team import TeamPage
-from workbench.gui.signoff.wording import LOOKS
+from workbench.gui.signoff.wording import LOOKS, sentence
 from workbench.gui.theme import Tone
 from workbench.ledger.items import join_names, join_some
 from workbench.ledger.obligations import Obligation
@@ -147,16 +147,16 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         names = " and ".join(record.by for record in fresh)
         return "pass", "signature", f"Signed off by {names}", f"{show_time(fresh[0].time)}. Nothing has changed since."
     violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
-    # What to do comes first, since the end of a long line is cut off.
-    step = f"{then.sentence}{_PLACES.get(then.command, '')}. " if (then := reading.next_step) else ""
+    # One line has room for what to do. The matrix and the signature's card say why.
+    step = f"{then.sentence}{_PLACES.get(then.command, '')}." if (then := reading.next_step) else ""
     if summary.signatures and not violated:
-        why = join_some(summary.signatures[0].stale_because)
-        return "warn", "clock", "The sign-off is stale", f"{step}Why it is stale: {why}."
+        why = sentence(join_some(summary.signatures[0].stale_because))
+        return "warn", "clock", "The sign-off is stale", step or why
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
     if reading.next_step and reading.next_step.command == "run" and not summary.design:
         return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
-    why = f"{step}In the way: {join_some(summary.blockers)}."
+    why = step or sentence(join_some(summary.blockers))
     return (
         ("fail", "fail", "Not ready for sign-off", why) if violated else ("warn", "warn", "Not ready for sign-off", why)
     )

@@ -21,9 +21,13 @@ _OWN_OPENINGS = (
 )
 
 
+def capitalised(phrase: str) -> str:
+    """Give a phrase a capital, unless it starts with one of the study's names."""
+    return phrase[:1].upper() + phrase[1:] if phrase.startswith(_OWN_OPENINGS) else phrase
+
+
 def sentence(phrase: str) -> str:
-    """Give a phrase a full stop, and a capital unless it starts with one of the study's names."""
-    return (phrase[:1].upper() + phrase[1:] if phrase.startswith(_OWN_OPENINGS) else phrase).removesuffix(".") + "."
+    return capitalised(phrase).removesuffix(".") + "."
 
 
 def design_lines(reading: Reading) -> list[str]:

@@ -19,7 +19,6 @@ class Lookout(QObject):
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self._steps = 0
-        self.outdated = False
         poll = QTimer(self, interval=_POLL_MS)
         poll.timeout.connect(self.look)
         poll.start()
@@ -38,7 +37,8 @@ class Lookout(QObject):
 
         def done(outdated: bool) -> None:
             if self._session.snapshot is snapshot and not self._session.busy:
-                news, self.outdated = outdated and not self.outdated, outdated
+                news = outdated and not self._session.outdated
+                self._session.set_outdated(outdated)
                 if news:
                     self._come_forward()
                 self.looked.emit()
@@ -46,12 +46,14 @@ class Lookout(QObject):
         self._shell.jobs.start("look", work, done, owner=self)
 
     def _opened(self) -> None:
-        self._steps, self.outdated = self._session.snapshot.run.steps if self._session.snapshot else 0, False
+        self._steps = self._session.snapshot.run.steps if self._session.snapshot else 0
+        self._session.set_outdated(False)
 
     def _changed(self) -> None:
         if (snapshot := self._session.snapshot) is None or snapshot.run.steps == self._steps:
             return
-        run, self._steps, self.outdated = snapshot.run, snapshot.run.steps, False
+        run, self._steps = snapshot.run, snapshot.run.steps
+        self._session.set_outdated(False)
         named = any(f"simulator {name}" in run.message for name in snapshot.study.simulators)
         if named and run.outcome in ("waiting", "failed", "unknown_result"):
             self._come_forward()

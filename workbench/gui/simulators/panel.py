@@ -31,7 +31,7 @@ _BADGES: dict[str, tuple[str, Tone, str]] = {
 class SimulatorsPanel(QWidget):
     def __init__(self, shell: Shell, session: Session, lookout: Lookout) -> None:
         super().__init__()
-        self._shell, self._session, self._lookout = shell, session, lookout
+        self._shell, self._session = shell, session
         self.standings: tuple[Standing, ...] = ()
         self.fault, self.outdated = kit.Notice(), kit.Notice("warn")
         self.outdated.add_button(kit.action_button(shell.action("design.reset")))
@@ -51,7 +51,7 @@ class SimulatorsPanel(QWidget):
         snapshot = self._session.snapshot
         if not self.isVisible() or snapshot is None:
             return
-        self.outdated.show_message(OUTDATED if self._lookout.outdated else "")
+        self.outdated.show_message(OUTDATED if self._session.outdated else "")
         tried = len(snapshot.analysis.samples) if snapshot.analysis else 0
         self._searched.setText(f"The last search tried {tried} design{'s' * (tried > 1)}." if tried else "")
         self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)
