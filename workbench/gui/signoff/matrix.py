@@ -39,6 +39,7 @@ class Matrix(CellTable):
         obligation = summary.obligations[self.rows.names[row]]
         entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
         text = (entry.source.quote if entry.source else "") or entry.text
+        evidence = capitalised(join_some(obligation.reasons)) or obligation.summary
         cells = (
             Cell(entry.name),
             Cell(text or "–", "text" if text else "muted"),
