@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QLabel
 
 from tests.workspace.recorded import MARKUP, decided
+from workbench.gui import kit
 from workbench.gui.review.presentation import Presentation
 from workbench.ledger import audit
 from workbench.workspace.review import open_review
@@ -174,3 +175,16 @@ def test_on_a_small_screen_the_notes_take_the_task_graphs_place(bundle, shell, q
     assert bundle.notes.isVisible() and bundle.replay.graph.isVisible() == graph_stays
     qtbot.mouseClick(bundle.show_notes, LEFT)
     assert bundle.replay.graph.isVisible()
+
+
+def test_the_chosen_option_is_marked_on_its_own_menu_alone(live, settle):
+    def marked():
+        cards = live.replay.panel("negotiation").cards.values()
+        return [card.option.title for card in cards if any(c.text() == "Chosen" for c in card.findChildren(kit.Chip))]
+
+    for _ in range(2):
+        live.desk.go(place_of(live, "options"))
+    settle()
+    assert marked() == [live.replay.panel("negotiation").selected.option.title] == ["Raise max_deceleration"]
+    live.desk.go(place_of(live, "options") - 1)
+    assert marked() == []

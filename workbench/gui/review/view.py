@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.design.view import DesignView
+from workbench.gui.negotiation.panel import NegotiationPanel
+from workbench.gui.review.choice import mark_choice
 from workbench.gui.review.comparison import Comparison
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.notes import NotesPanel
@@ -141,3 +143,6 @@ class ReviewView(QWidget):
         self.position.setText(f"{desk.place + 1:,} of {len(desk.stops):,} · {when}")
         effect = desk.effect_at(stop) if stop.kind == "options" else None
         self.sentence.setText(" ".join(f"{stop.sentence} {fate_of(effect) if effect else ''}".split()))
+        panel = self.replay.panel("negotiation") if effect else self.replay.findChild(NegotiationPanel)
+        if isinstance(panel, NegotiationPanel):
+            mark_choice(panel, effect)
