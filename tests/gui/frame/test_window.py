@@ -1,6 +1,7 @@
 import shutil
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
@@ -183,3 +184,13 @@ def test_a_refusal_from_background_work_is_a_message_and_not_a_fault(shell, sett
     shell.jobs.start("read", lambda job: (tmp_path / "missing.csv").read_bytes())
     settle()
     assert "missing.csv" in shell.window.toast.text()
+
+
+@pytest.mark.parametrize("width", [1100, 1366])
+def test_a_long_toast_leaves_the_reason_for_a_decision_in_sight(shell, open_study, settle, width):
+    open_study("l3_degradation")
+    shell.window.resize(width, 768)
+    reason = shell.page("design").show_panel("negotiation")
+    settle()
+    shell.notify("A long message. " * 20, "warn")
+    assert shell.window.toast.geometry().right() < reason.mapTo(shell.window, reason.rect().topLeft()).x()

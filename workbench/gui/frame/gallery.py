@@ -30,7 +30,9 @@ def exhibits() -> tuple[Exhibit, ...]:
         if not variables:
             continue
         facts = [_count(variables, "variable")]
-        if constraints and "include" not in entries:
+        if "include" in entries:  # Counting its constraints would mean loading the library.
+            facts.append("Uses a library")
+        elif constraints:
             facts.append(_count(constraints, "constraint"))
         summary = textwrap.shorten(entries.get("request", ""), _SUMMARY_LENGTH, placeholder="…")
         exhibit = Exhibit(path, entries.get("title", path.stem), summary, tuple(facts))

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextTable,
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QTextBrowser, QWidget
@@ -158,10 +159,22 @@ def _typeset(document: QTextDocument) -> None:
         if isinstance(table, QTextTable):
             grid = table.format()
             grid.setBorderCollapse(True)
-            grid.setBorder(1)
-            grid.setBorderBrush(QColor(colours.border))
+            grid.setBorder(0)
             grid.setCellPadding(6)
             grid.setTopMargin(10)
             grid.setBottomMargin(12)
             table.setFormat(grid)
+            _rule(table, QColor(colours.border))
     cursor.endEditBlock()
+
+
+def _rule(table: QTextTable, ink: QColor) -> None:
+    """A line under each row."""
+    for row in range(table.rows()):
+        for column in range(table.columns()):
+            cell = table.cellAt(row, column)
+            shape = cell.format().toTableCellFormat()
+            shape.setBottomBorder(1)
+            shape.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+            shape.setBottomBorderBrush(ink)
+            cell.setFormat(shape)

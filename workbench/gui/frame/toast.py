@@ -10,6 +10,9 @@ from workbench.gui import kit
 from workbench.gui.theme import Tone
 
 _WIDEST = 520
+_EDGE = 16
+_ACROSS = 0.34
+"""Left of centre, since the foot of the right-hand column is where a reason or a note is typed."""
 _LONGEST = 900
 _MS_PER_CHARACTER = 70
 
@@ -35,7 +38,8 @@ class Toast(kit.Notice):
         longest = max(map(self.fontMetrics().horizontalAdvance, self.text().splitlines()), default=0)
         width = min(_WIDEST, longest + 96)
         height = self.heightForWidth(width)
-        self.setGeometry((self._window.width() - width) // 2, self._window.height() - height - 44, width, height)
+        left = max(_EDGE, round(self._window.width() * _ACROSS) - width // 2)
+        self.setGeometry(left, self._window.height() - height - 44, width, height)
 
     def _expire(self) -> None:
         if self.underMouse():
