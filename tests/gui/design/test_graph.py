@@ -5,6 +5,7 @@ import pytest
 import yaml
 from PySide6.QtCore import QPointF, Qt
 
+from workbench.gui.design.graph.items import whole_names
 from workbench.gui.design.graph.layout import lay_out, layers_of
 from workbench.gui.design.graph.panel import GraphPanel
 from workbench.gui.session import Selection
@@ -105,3 +106,15 @@ def test_the_inspector_shows_what_a_task_may_see_and_nothing_of_another(shell, e
     shown = user.view.panel("details").toPlainText()
     assert all(name in shown for name in ("target_speed", "perception_range", "forward_safety"))
     assert not any(name in shown for name in ("rear_safety", "max_deceleration", "cruise_speed", "downpour"))
+
+
+def test_inputs_that_do_not_fit_are_counted_and_never_cut(shell):
+    metrics, names = shell.window.fontMetrics(), ["residence_time", "pressure_rating", "viscosity"]
+    for text in ("3 inputs", "residence_time +2", ", ".join(names)):
+        assert whole_names(names, metrics, metrics.horizontalAdvance(text)) == text
+
+
+def test_a_run_that_ends_in_a_paradox_leaves_the_blocked_task_in_sight(engineer):
+    user = engineer("flow_reactor")
+    user.press("run")
+    assert user.graph.viewport().rect().contains(user.graph.mapFromScene(user.graph.nodes["kinetics"].pos()))

@@ -156,6 +156,8 @@ class GraphCanvas(QGraphicsView):
             for name, card in self._cards(snapshot).items():
                 self.nodes[name].show_card(card)
         active = snapshot.timeline[-1].task if snapshot and snapshot.timeline else ""
+        if snapshot and snapshot.run.outcome == "paradox":
+            active = next((name for name in snapshot.graph.tasks if snapshot.task_status(name) == "blocked"), active)
         if active != self._followed and active in self._shown_by:
             self.ensureVisible(self.nodes[self._shown_by[active]], 0, 12)
         self._followed = active

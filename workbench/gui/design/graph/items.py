@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.gui import icons, kit, theme
@@ -109,6 +110,8 @@ class NodeItem(QGraphicsItem):
             painter.fillRect(area, QColor(theme.current().accent_soft))
         icons.paint(painter, QRectF(area.left() + 5, area.top() + 3, 12, 12), line.icon, line.tone)
         area = area.adjusted(22, 0, -4, 0)
+        if line.icon == "import":
+            line = replace(line, name=whole_names(line.name.split(", "), painter.fontMetrics(), area.width()))
         value_area = area.adjusted(area.width() * 0.4, 0, 0, 0)
         used = _write(painter, value_area, line.value, "lock" if line.locked else "text", _RIGHT)
         ink = "muted" if line.quiet else "fail" if line.tone == "fail" else "text"
@@ -128,6 +131,17 @@ class NodeItem(QGraphicsItem):
         lines = (f"{line.name}  {line.value}".strip() for line in self.card.lines)
         badge = self.card.badge
         self.setToolTip(kit.tip("\n".join([self.card.title, f"{badge.word}. {badge.meaning}", *lines])))
+
+
+def whole_names(names: Sequence[str], metrics: QFontMetrics, width: float) -> str:
+    """As many as fit, and a count of the rest."""
+    text = f"{len(names):,} inputs" if names[1:] else names[0]
+    for count in range(1, len(names) + 1):
+        longer = ", ".join(names[:count]) + (f" +{len(names) - count:,}" if names[count:] else "")
+        if metrics.horizontalAdvance(longer) > width:
+            break
+        text = longer
+    return text
 
 
 def _write(painter: QPainter, area: QRectF, text: str, ink: str, alignment: Qt.AlignmentFlag = _LEFT) -> int:
