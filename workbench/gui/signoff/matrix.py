@@ -45,10 +45,7 @@ class Matrix(CellTable):
             Cell(text or "–", "text" if text else "muted"),
             Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
             Cell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
-            Cell(
-                capitalised(join_some(obligation.reasons)) or obligation.summary,
-                "text" if obligation.fresh else "muted",
-            ),
+            Cell(evidence, "text" if obligation.fresh else "muted"),
             _signature(obligation, summary),
         )
         return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))
