@@ -93,23 +93,23 @@ class Linearised:
 
     def _programmed(self, move: Vector, costs: Vector, reach: float, chosen: NDArray[np.bool_], clock: Clock) -> Vector:
         """A further step that meets the chosen rows. Its positive and negative parts each have a cost."""
-        count, position, lower = len(move), self._position + move, self._left(move)[chosen]
+        lower = self._left(move)[chosen]
         upper = np.where(self._equal[chosen], lower, np.inf)
         # Steps are stretched so that the solver's absolute tolerances stay small beside the largest miss.
         stretch = 1.0 / max(lower.max(initial=0.0), -upper.min(initial=0.0), reach if costs.min() < 1 else 0.0, 1e-9)
         entries = chosen[self._rows]
-        rows, columns = (chosen.cumsum() - 1)[self._rows[entries]], self._columns[entries]
+        moving = (np.bincount(self._columns[entries], minlength=len(move)) > 0) | chosen.all()
+        rows, columns = (chosen.cumsum() - 1)[self._rows[entries]], (moving.cumsum() - 1)[self._columns[entries]]
+        position, count = (self._position + move)[moving], int(moving.sum())
+        slopes = np.outer(self._slopes[entries], [1, -1]).ravel()
         programme = Programme(
-            (
-                np.repeat(rows, 2),
-                np.add.outer(columns, [0, count]).ravel(),
-                np.outer(self._slopes[entries], [1, -1]).ravel(),
-            ),
+            (np.repeat(rows, 2), np.add.outer(columns, [0, count]).ravel(), slopes),
             (lower * stretch, upper * stretch),
             (np.zeros(2 * count), np.clip(np.concatenate([1 - position, position]), 0.0, reach) * stretch),
             clock,
         )
-        if not programme.minimise(costs):
-            return np.full(count, np.nan)
-        solution = programme.solution() / stretch
-        return solution[:count] - solution[count:]
+        if not count or not programme.minimise(costs[np.tile(moving, 2)]):
+            return np.full(len(move), np.nan)
+        solution, step = programme.solution() / stretch, np.zeros(len(move))
+        step[moving] = solution[:count] - solution[count:]
+        return step
