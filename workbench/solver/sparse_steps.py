@@ -37,7 +37,7 @@ class Linearised:
         for margin in (0.0,) if sizes is None else _EXTRA_MARGINS:
             clock.check()
             extra = 0.0 if sizes is None else margin * sizes / self._norms * ~self._equal
-            move = self._passed_along(self._wanted + extra)
+            move = self._passed_along(self._wanted + extra, np.zeros(len(self._position)))
             if np.mean(self._misses(move) > 0) <= _FEW:
                 break
         else:
@@ -55,6 +55,8 @@ class Linearised:
                 return step
             if not (missed := (self._misses(step) > 0) & ~rows).any():
                 return step
+            if not self._misses(rippled := self._passed_along(self._wanted, step)).any():
+                return rippled
             rows |= missed
         return move + self._programmed(move, np.ones(2 * len(move)), 1.0, np.ones(len(rows), bool), clock)
 
@@ -70,12 +72,12 @@ class Linearised:
         left = self._left(move)
         return np.maximum(np.where(self._equal, np.abs(left), left) - 1e-16, 0.0)
 
-    def _passed_along(self, wanted: Vector) -> Vector:
+    def _passed_along(self, wanted: Vector, start: Vector) -> Vector:
         """Mend each row in turn with its last variable, and then on the way back with its first."""
         starts = np.searchsorted(self._rows, np.arange(len(wanted) + 1)).tolist()
         entries = list(zip(self._columns.tolist(), self._slopes.tolist(), strict=True))
         targets, equal, position = wanted.tolist(), self._equal.tolist(), self._position.tolist()
-        move = [0.0] * len(position)
+        move = start.tolist()
         rows = [row for row in range(len(targets)) if starts[row] < starts[row + 1]]
         forward = sorted(rows, key=lambda row: entries[starts[row + 1] - 1][0])
         for order, direction in ((forward, -1), (sorted(rows, key=lambda row: -entries[starts[row]][0]), 1)):
