@@ -40,6 +40,7 @@ def classed(text, study=None):
         ("Voltage shall be within 100 mV of 5 V.", "4.9 [V] <= voltage <= 5.1 [V]"),
         ("Temperature shall be 20 ± 2 °C.", "18 [degC] <= temperature <= 22 [degC]"),
         ("Gap shall be at least 1 mm but no more than 3 mm.", "1 [mm] <= gap <= 3 [mm]"),
+        ("Gap shall be at least 1 and at most 3 mm.", "1 [mm] <= gap <= 3 [mm]"),
         ("Gap shall not be below 1 mm or above 3 mm.", "1 [mm] <= gap <= 3 [mm]"),
         ("Efficiency shall be greater than or equal to 95 percent.", "efficiency >= 95 [%]"),
         ("The safety factor shall be at least 1,5.", "safety_factor >= 1.5"),

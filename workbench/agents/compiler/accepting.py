@@ -43,7 +43,7 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
             fresh = (n for n in names_in(draft.expression) if n in compilation.variables and n not in declared)
             variables |= {n: compilation.variables[n] for n in fresh}
         else:
-            unchecked[name] = {**fields, "reason": item.reason}
+            unchecked[name] = {**fields, "text": _in_full(item), "reason": " ".join([item.reason, *item.context])}
     if replaced:
         document = entries.remove_entries(document, "unchecked", replaced)
     added = {
@@ -86,6 +86,13 @@ def freeze(document: Document, model: str) -> Document:
 
 def _subject(item: Classed) -> str:
     return names_in(item.draft.expression)[0] if item.draft else ""
+
+
+def _in_full(item: Classed) -> str:
+    """Without its list's opening, an item can say the opposite of what was meant."""
+    fragment = item.fragment
+    opening = fragment.lead_in if fragment.lead_in.endswith(":") else ""
+    return f"{opening} {fragment.statement or fragment.text}".strip()
 
 
 def _source(compilation: Compilation, item: Classed) -> dict[str, Value]:

@@ -38,7 +38,7 @@ def compile_specification(specification: Specification, study: Study) -> Compila
     variables = {name: guess_variable(name, quantities) for name, quantities in limits.items()}
     checker, taken, items = Checker(with_variables(study, variables)), {*study.constraints, *study.unchecked}, []
     for (item, compiled), context in zip(read, _contexts([item.fragment for item, _ in read]), strict=True):
-        item = replace(item, context=context)
+        item = replace(item, context=(*context, *_earlier_doubts(item.fragment, study)))
         if compiled:
             try:
                 expression = checker.check(compiled.assertion)
@@ -47,7 +47,7 @@ def compile_specification(specification: Specification, study: Study) -> Compila
             else:
                 name = name_for(item.fragment, compiled.subject, taken)
                 taken.add(name)
-                doubts = (*compiled.doubts, *context)
+                doubts = (*compiled.doubts, *item.context)
                 item = replace(item, draft=DraftConstraint(name, compiled.assertion, expression, doubts))
         items.append(item)
     return Compilation(specification, tuple(items), variables)
@@ -134,6 +134,14 @@ def _contexts(fragments: Sequence[Fragment]) -> Iterator[tuple[str, ...]]:
         narrows = wording.SCOPE.search(words) and not (wording.MODAL.search(words) or words.endswith(":"))
         if narrows and fragment.kind in ("sentence", "item"):
             scope = words
+
+
+def _earlier_doubts(fragment: Fragment, study: Study) -> list[str]:
+    """A requirement that was compiled before and kept in words is now read without the text that stood around it."""
+    kept = study.unchecked.get(fragment.label) if fragment.kind == "entry" else None
+    if kept and kept.source and kept.source.start is not None:
+        return [f"It was kept unchecked when its document was compiled. {kept.reason}".strip()]
+    return []
 
 
 def _inverting_context(fragment: Fragment) -> str:

@@ -76,6 +76,14 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
         if "§" in limit and not re.fullmatch(MARK, limit):
             raise UnreadableError(NOT_SIMPLE)
         bounds.append(_negate(Bound(relation, at(limit) if "§" in limit else limit), negated != bool(inverted)))
+    return _sharing_unit(bounds)
+
+
+def _sharing_unit(bounds: list[Bound]) -> list[Bound]:
+    """In "at least 10 and at most 60 mm" the first number takes its unit from the second."""
+    match [bound.limit for bound in bounds]:
+        case [Quantity() as first, Quantity() as second] if not first.unit.text and second.unit.flavour != "percent":
+            return [replace(bounds[0], limit=Quantity(first.number, second.unit)), bounds[1]]
     return bounds
 
 
