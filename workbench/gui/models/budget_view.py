@@ -57,7 +57,7 @@ class BudgetView(QWidget):
             max(_share(spent.tokens, cost.tokens), _share(spent.money, cost.money)),
             f"{_thousands(spent.tokens)} of {_thousands(cost.tokens)} tokens",
             f"{spent.money:.2f} of {cost.money:.2f} money",
-            f"{spent.calls} calls, {spent.retries} retried",
+            f"{spent.calls} call{'s' * (spent.calls != 1)}, {spent.retries} retried",
         )
         self.cards["Impact"].set(
             max(_share(spent.distance, impact.distance), _share(spent.moved, impact.values)),

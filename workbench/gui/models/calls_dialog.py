@@ -33,7 +33,9 @@ class CallsDialog(QDialog):
         close = kit.row(kit.STRETCH, kit.button("Close", self.accept, "primary"))
         heading = kit.label(title, "heading"), kit.label(note, "muted", wrap=True)
         self.setLayout(kit.column(*heading, (body, 1), close, margins=16))
-        self.titles.ensurePolished()  # Selecting a row lays the list out, which needs the style sheet's padding.
+        # Rows laid out before the style sheet applies lack its padding, and overlap.
+        self.titles.ensurePolished()
+        self.titles.doItemsLayout()
         self.titles.currentRowChanged.connect(self._show)
         self.titles.setCurrentRow(0)
 
