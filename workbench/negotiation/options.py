@@ -131,7 +131,10 @@ def with_margin(
             if set(cleared(study, changes, conflicts, effort)) >= set(option.clears):
                 return wider
             continue
-        design = design_with(study, changes, provable(study), option.smallest.design, effort)
+        # A fresh search spends the margin on room, where the smallest change's design would sit on a knife edge.
+        design = design_with(study, changes, provable(study), None, effort) or design_with(
+            study, changes, provable(study), option.smallest.design, effort
+        )
         if design is not None:
             return replace(wider, recommended=cheapest(study, changes, outcome(study, changes, design), effort))
     return bare

@@ -42,20 +42,20 @@ def install(shell: Shell) -> None:
 
 def _add_exports(shell: Shell, feature: _Feature) -> None:
     for id, text, shortcut, icon, run, enabled in (
-        ("report", "Export a report as PDF…", "Ctrl+P", "file", partial(feature.report, ".pdf"), feature.can_report),
-        ("page", "Export a report as a web page…", "", "", partial(feature.report, ".html"), feature.can_report),
-        ("bundle", "Export a review bundle…", "", "export", feature.bundle, feature.can_bundle),
+        ("report", "Report as PDF…", "Ctrl+P", "file", partial(feature.report, ".pdf"), feature.can_report),
+        ("page", "Report as a web page…", "", "", partial(feature.report, ".html"), feature.can_report),
+        ("bundle", "Review bundle…", "", "export", feature.bundle, feature.can_bundle),
     ):
         shell.add_action(
             Action(
                 id=f"review.{id}",
                 text=text,
                 run=run,
-                menu="File",
+                menu="File/Export",
                 shortcut=shortcut,
                 icon=icon,
                 enabled=enabled,
-                group=45,
+                group=30,
             )
         )
 
