@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.figure import render_figure
 from workbench.gui.session import Preview, Selection
 from workbench.solver.regions.areas import FEASIBLE
@@ -70,6 +71,35 @@ def test_a_preview_moves_the_slice_to_its_own_design_and_back(shell, open_study,
     assert 1.2 < canvas.view_axes[0].high < 2
     shell.session.set_preview(None)
     assert drawn().canvas.picture.outlook.heading() == ("Slice", "at c = 5")
+
+
+def test_the_slice_enters_the_window_while_it_is_shown(qtbot, shell, open_study, drawn, tmp_path):
+    path = tmp_path / "sum.yaml"
+    path.write_text(
+        "format: 1\nvariables: {a: {range: [0, 9]}, b: {range: [0, 9]}, c: {range: [0, 9], start: 8}}\n"
+        "constraints: {small: a + b + c <= 6}\n"
+    )
+    open_study(path)
+    button = shell.show_panel("plot").window_button
+    qtbot.mouseClick(button, LEFT)
+    assert 1.8 < drawn().outlook.values["c"] < 2.2
+    qtbot.mouseClick(button, LEFT)
+    assert drawn().outlook.values["c"] == 8
+
+
+def test_a_repaint_from_the_kept_regions_equals_a_fresh_one(shell, open_study, drawn):
+    open_study("flow_reactor_feasible")
+    plot = drawn()
+    for change in (
+        lambda: plot.set_selection("impurity_limit"),
+        plot.show_whole_range,
+        lambda: shell.apply_theme("dark"),
+        lambda: shell.window.resize(1500, 800),
+    ):
+        change()
+        kept = drawn().canvas.viewport().grab().toImage()
+        plot.canvas._backdrop = KeptBackdrop()
+        assert plot.canvas.viewport().grab().toImage() == kept
 
 
 def test_the_sliders_and_the_window_leave_the_plot_uncovered(qtbot, shell, open_study, drawn):

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
+from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
@@ -41,6 +42,7 @@ class Canvas(Sheet):
         self._holder = ""
         self._pressed_at = QPointF()
         super().__init__(theme.current(), parent)
+        self._backdrop = KeptBackdrop()
         self.setAccessibleName("Feasibility plot")
         self.setAccessibleDescription(
             "Arrow keys move the design, Enter proposes it and Escape puts it back. Plus and minus zoom, "

@@ -43,6 +43,7 @@ class FeasibilityPlot(QWidget):
         self._preview: tuple[Study, Design | None, str] | None = None
         self._selection = ""
         self._window: Mapping[str, tuple[Fraction, Fraction]] | None = None
+        self._into_window: dict[str, Fraction] = {}
         self._axes_chosen = False
         self._subjects: list[Spans | None] = []
         self._framed: tuple[object, ...] = ()
@@ -117,8 +118,18 @@ class FeasibilityPlot(QWidget):
         self._show()
 
     def set_window(self, ranges: Mapping[str, tuple[Fraction, Fraction]] | None) -> None:
+        """Draw the window, and move the slice into it: in another slice its box would lie over excluded ground."""
         self._window = ranges
-        self._show()
+        if self.outlook is None:
+            return
+        moved = {name: value for name, value in self.outlook.moved.items() if self._into_window.get(name) != value}
+        values = replace(self.outlook, moved=moved, projected=False).values
+        self._into_window = {
+            name: min(max(values[name], low), high)
+            for name, (low, high) in (ranges or {}).items()
+            if name in self.outlook.off_axes and not low <= values[name] <= high
+        }
+        self.set_moved(moved | self._into_window)
 
     def set_projected(self, projected: bool) -> None:
         if self.outlook:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
+from workbench.gui.plot.backdrop import KeptBackdrop, paint_backdrop
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.paint_bands import LANE, paint_bands
 from workbench.gui.plot.paint_marks import paint_arrows, paint_marks, reserve
-from workbench.gui.plot.paint_plane import label_boundaries, paint_areas, paint_boundaries, paint_preview
+from workbench.gui.plot.paint_plane import label_boundaries
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, sampled_brush, text_width
 from workbench.gui.theme import colour
@@ -20,7 +21,14 @@ from workbench.study.model import Design
 _LINE = 18.0
 
 
-def paint_picture(stage: Stage, picture: Picture, design: Design | None, dragging: bool, width: float) -> None:
+def paint_picture(
+    stage: Stage,
+    picture: Picture,
+    design: Design | None,
+    dragging: bool,
+    width: float,
+    kept: KeptBackdrop | None = None,
+) -> None:
     painter, drawing, theme = stage.painter, picture.drawing, stage.theme
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     stage.lane = stage.rect.bottom() - LANE
@@ -31,10 +39,7 @@ def paint_picture(stage: Stage, picture: Picture, design: Design | None, draggin
     if drawing and len(stage.axes) == 1:
         left_out = paint_bands(stage, picture, drawing)
     elif drawing:
-        paint_areas(stage, drawing)
-        if picture.preview:
-            paint_preview(stage, picture.preview)
-        paint_boundaries(stage, picture, drawing)
+        (kept.paint if kept else paint_backdrop)(stage, picture, drawing)
     painter.setClipRect(stage.rect.adjusted(-9, -9, 9, 9))
     paint_marks(stage, picture, design)
     if len(stage.axes) > 1:
@@ -104,7 +109,10 @@ def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -
     line = QRectF(12, 2, width - 24, _LINE)
     if header_height(picture, width) > 2 * _LINE:
         end = paint_key(stage, QPointF(12, 4 + _LINE), entries)
-        stage.write(QRectF(end, 4 + _LINE, width - 12 - end, _LINE), note, theme.muted, RIGHT)
+        beside_key = QRectF(end, 4 + _LINE, width - 12 - end, _LINE)
+        spare = line.width() - text_width(kind, True) - text_width(detail) - 18
+        above = beside_key.width() < text_width(note) and beside_key.width() < spare
+        stage.write(line.adjusted(line.width() - spare, 0, 0, 0) if above else beside_key, note, theme.muted, RIGHT)
     else:
         line.setRight(width - 6 - sum(33 + text_width(name) for name, _ in entries))
         paint_key(stage, line.topRight(), entries)

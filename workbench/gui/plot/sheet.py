@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.plot import axes as axis_items
+from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.painting import header_height, paint_picture
 from workbench.gui.plot.picture import Picture
@@ -36,6 +37,7 @@ class Sheet(pg.GraphicsView):
         self.lifted: dict[str, Fraction] | None = None
         """Where the design is being moved to."""
         self._ticks: list[list[float]] = []
+        self._backdrop: KeptBackdrop | None = None
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self._item = pg.PlotItem(enableMenu=False)
         self._item.hideButtons()
@@ -135,7 +137,9 @@ class Sheet(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self.picture and self.view_axes and min(self.area.width(), self.area.height()) > 40:
             self.stage = Stage(painter, self.theme, self.area, self.view_axes)
-            paint_picture(self.stage, self.picture, self.design, self.lifted is not None, self.viewport().width())
+            paint_picture(
+                self.stage, self.picture, self.design, self.lifted is not None, self.viewport().width(), self._backdrop
+            )
 
     def _shares(self, pos: QPointF) -> tuple[float, float]:
         area = self.area
