@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -54,13 +55,20 @@ class Rows(QAbstractTableModel):
         self.names: tuple[str, ...] = ()
         self._made: dict[int, tuple[Cell, ...]] = {}
 
-    def set_names(self, names: tuple[str, ...]) -> None:
-        """Show these rows afresh. If they are the same rows, the selection and the scroll position are kept."""
-        self._made = {}
+    def set_names(self, names: tuple[str, ...], in_sight: range | None = None) -> None:
+        """Show these rows afresh. If they are the same rows, the selection and the scroll position are kept.
+
+        Given the rows in sight, only their cells that changed are painted again.
+        """
+        before, self._made = self._made, {}
         if names != self.names:
             self.beginResetModel()
             self.names = names
             self.endResetModel()
+        elif in_sight is not None:
+            for row, column in itertools.product(in_sight, range(len(self.headings))):
+                if row not in before or before[row][column] != self.cell(row, column):
+                    self.dataChanged.emit(index := self.index(row, column), index)
         elif names:
             self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(self.headings) - 1))
 
@@ -194,6 +202,11 @@ class CellTable(QTableView):
     @property
     def full_height(self) -> int:
         return ROW_HEIGHT * (len(self.rows.names) + 1) + 1
+
+    @property
+    def in_sight(self) -> range:
+        last = self.rowAt(self.viewport().height() - 1)
+        return range(max(self.rowAt(0), 0), len(self.rows.names) if last < 0 else last + 1)
 
     def width_needed(self, column: int) -> int:
         """Judged by the first rows: there may be a thousand more."""

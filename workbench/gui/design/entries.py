@@ -48,7 +48,7 @@ class EntryTable(CellTable):
         if names != self.rows.names:
             self.rows.set_names(())
         before, self._snapshot = self._snapshot, snapshot
-        self.rows.set_names(names)
+        self.rows.set_names(names, self.in_sight)
         # Measuring describes rows that are out of sight too, so a run's steps leave it until they pause.
         if before and snapshot and before.study is snapshot.study and len(names) > _FEW_ROWS:
             self._measuring.start()

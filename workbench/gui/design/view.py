@@ -21,6 +21,7 @@ _SHARES = {"columns": (0.69, 0.31), "rows": (0.78, 0.22), "top": (0.29, 0.71), "
 _AREAS: dict[Area, str] = {"centre": "Views", "side": "Tables", "decision": "Negotiation", "bottom": "History"}
 _ANY_LARGE_SIZE = 10_000
 _TAB_BAR_HEIGHT = 42
+_FORESIGHT_MS = 150
 _MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.5
 
 
@@ -34,6 +35,8 @@ class DesignView(QWidget):
         self._negotiating = False
         self._fit_tables = QTimer(self, singleShot=True, interval=0)
         self._fit_tables.timeout.connect(partial(self._arrange, "side"))
+        self._foresee = QTimer(self, singleShot=True, interval=_FORESIGHT_MS)
+        self._foresee.timeout.connect(self._prepare_negotiation)
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
         self.banner = Banner(shell, session)
         self.graph = GraphPanel(session)
@@ -135,10 +138,19 @@ class DesignView(QWidget):
         negotiating = snapshot is not None and (snapshot.menu is not None or bool(snapshot.suspended))
         if self.areas["decision"].ids and negotiating != self._negotiating:
             self._negotiate(negotiating)
+        paradox = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "paradox"
+        if paradox and self._live and not (negotiating or self._foresee.isActive()):
+            self._foresee.start()
         moments = len(snapshot.timeline) if snapshot else 0
         if moments != self._steps:
             self._steps = moments
             self._return_to_timeline()
+
+    def _prepare_negotiation(self) -> None:
+        """Build its panel ahead of the menu. Doing both at once would be the longest stall of a run."""
+        area = self.areas["decision"]
+        if area.ids:
+            area.panel(area.current).ensurePolished()
 
     def _show_details(self) -> None:
         """A selection borrows the timeline's place until the run moves on."""

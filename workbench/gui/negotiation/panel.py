@@ -148,7 +148,9 @@ class NegotiationPanel(QWidget):
         if study and menu:
             self._add_conflicts(menu)
             self._unbuilt = self._add_options(study, menu)
-            self._build_more()
+            self._building.start()
+            if same_study:
+                self._build_more()
             self.select(selected)
         else:
             self._session.set_focus(())
@@ -200,9 +202,8 @@ class NegotiationPanel(QWidget):
     def _add_card(self, card: ChoiceCard) -> None:
         self._cards[card.option.id] = card
         self._list.insertWidget(self._list.count() - 1, card)
-        if self._kept.pop(card.option.id, None):
-            card.show()
-        else:
+        card.show()
+        if not self._kept.pop(card.option.id, None):
             card.clicked.connect(card.setFocus)
             card.clicked.connect(partial(self.select, card.option.id))
             card.hovered.connect(partial(self._hover, card))
