@@ -87,6 +87,15 @@ def test_the_slice_enters_the_window_while_it_is_shown(qtbot, shell, open_study,
     assert drawn().outlook.values["c"] == 8
 
 
+def test_the_read_out_follows_the_drawing_under_a_pointer_at_rest(qtbot, open_study, drawn):
+    open_study("flow_reactor")
+    plot = drawn()
+    plot.canvas.pointed.emit({"temperature": Fraction("94.5"), "residence_time": Fraction(230)})
+    qtbot.waitUntil(lambda: any("residence_time_limit" in text for text, _ in plot.canvas.read_out), timeout=120_000)
+    plot.set_moved({"max_residence_time": Fraction(240)})
+    qtbot.waitUntil(lambda: plot.canvas.read_out[-1][1] == "pass", timeout=120_000)
+
+
 def test_a_repaint_from_the_kept_regions_equals_a_fresh_one(shell, open_study, drawn):
     open_study("flow_reactor_feasible")
     plot = drawn()

@@ -173,6 +173,7 @@ class FeasibilityPlot(QWidget):
             (sliders.released, self._update),
             (sliders.reset, self._reset_sliders),
             (self._own.changed, self._show),
+            (self._own.changed, self._read_again),
             (self._previewed.changed, self._show),
             (self._reading.timeout, self._read),
         ):
@@ -322,6 +323,11 @@ class FeasibilityPlot(QWidget):
             self._jobs.cancel("read", self)
         elif not self._reading.isActive():
             self._reading.start()
+
+    def _read_again(self) -> None:
+        """A pointer at rest must not keep the answer of an earlier drawing."""
+        if self._point:
+            self._follow_pointer(self._point)
 
     def _read(self) -> None:
         drawing, point = self._own.drawing, self._point
