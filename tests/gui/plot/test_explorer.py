@@ -180,3 +180,12 @@ def test_the_keyboard_works_before_new_axes_have_been_painted(qtbot, plot, drawn
     with qtbot.waitSignal(plot.design_moved) as moved:
         qtbot.keyClick(plot.canvas, Qt.Key.Key_Right)
     assert moved.args[0]["residence_time"] > 300
+
+
+def test_a_design_that_was_being_moved_is_put_back_when_the_axes_change(qtbot, plot, drawn):
+    plot.set_study(reactor(240), Marks(design=START))
+    drawn()
+    qtbot.keyClick(plot.canvas, Qt.Key.Key_Right)
+    plot.set_axes("temperature", "max_impurity")
+    drawn()
+    assert plot.canvas.design == {"temperature": 110, "max_impurity": 2}

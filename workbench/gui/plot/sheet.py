@@ -64,6 +64,8 @@ class Sheet(pg.GraphicsView):
         self.redraw()
 
     def set_view(self, axes: tuple[Axis, ...]) -> None:
+        if [axis.name for axis in axes] != [axis.name for axis in self.view_axes]:
+            self.lifted = None
         self.view_axes = axes
         ranges = [(math.log10(a.low), math.log10(a.high)) if a.log else (a.low, a.high) for a in axes] + [(0, 1)]
         self._item.showAxis("left", len(axes) > 1)
@@ -90,7 +92,8 @@ class Sheet(pg.GraphicsView):
         picture = self.picture
         if picture is None or picture.outlook.marks.design is None:
             return None
-        return self.lifted or picture.on_axes(picture.outlook.marks.design)
+        placed = picture.on_axes(picture.outlook.marks.design)
+        return self.lifted if self.lifted and self.lifted.keys() == placed.keys() else placed
 
     @property
     def labels(self) -> dict[str, QRectF]:
