@@ -40,7 +40,8 @@ def encode(value: object) -> Any:
         return menu_to_json(value)
     if isinstance(value, Unit) and _is_named_by_text(value):
         return value.text
-    stored = ((name, getattr(value, name), default) for name, (_, default) in _layout(value.__class__).items())
+    kind: Any = type(value)
+    stored = ((name, getattr(value, name), default) for name, (_, default) in _layout(kind).items())
     return {name: encode(item) for name, item, default in stored if default is MISSING or item != default}
 
 
