@@ -76,9 +76,8 @@ class Generated:
         rows = [f"m{n}: {{mass: {dial['other row:']}, cost: {dial['other row:']}}}" for n in range(12)]
         rows[dial["metal:"] - 1] = f"m{dial['metal:'] - 1}: {{mass: {dial['mass:']}, cost: {dial['cost:']}}}"
         add("catalogues", "metals", f"{{units: {{mass: 1, cost: 1}}, items: {{{', '.join(rows)}}}}}")
-        tool = (
-            f"command: [./tool.cmd], template: in.txt, timeout: {dial['timeout:']}, options: {{n: {dial['option:']}}}"
-        )
+        tool = f"command: [./tool.cmd], template: in.txt, timeout: {dial['timeout:']}"
+        tool += f", options: {{result: out{dial['option:']}.json}}"
         add("simulators", "tool", f"{{{tool}, inputs: {{y: 1, p0: 1}}, outputs: {{out: 1}}}}")
         for library, sections in files.items():
             lines = ["format: 1", *([] if library else ["include: [library.yaml]"])]
