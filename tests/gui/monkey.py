@@ -111,10 +111,14 @@ class Monkey:
         ):
             for _ in range(actions):
                 self._acting = True
-                self._act()
-                self._acting = False
-                QTest.qWait(0)
-                self._keep_pace()
+                # An error in an event handler can surface in the call that delivered the event.
+                try:
+                    self._act()
+                    self._acting = False
+                    QTest.qWait(0)
+                    self._keep_pace()
+                except Exception as error:
+                    self.errors.append((error, self.log[-6:]))
                 QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             while self._top() is not self.shell.window:
                 self._dismiss()

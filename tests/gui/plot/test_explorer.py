@@ -187,5 +187,6 @@ def test_a_design_that_was_being_moved_is_put_back_when_the_axes_change(qtbot, p
     drawn()
     qtbot.keyClick(plot.canvas, Qt.Key.Key_Right)
     plot.set_axes("temperature", "max_impurity")
+    assert plot.canvas.stage is None
     drawn()
     assert plot.canvas.design == {"temperature": 110, "max_impurity": 2}

@@ -65,7 +65,7 @@ class Sheet(pg.GraphicsView):
 
     def set_view(self, axes: tuple[Axis, ...]) -> None:
         if [axis.name for axis in axes] != [axis.name for axis in self.view_axes]:
-            self.lifted = None
+            self.lifted = self.stage = None
         self.view_axes = axes
         ranges = [(math.log10(a.low), math.log10(a.high)) if a.log else (a.low, a.high) for a in axes] + [(0, 1)]
         self._item.showAxis("left", len(axes) > 1)
