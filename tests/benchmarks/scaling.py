@@ -3,6 +3,7 @@
 Each study is solved in a fresh process. Memory is that whole process's peak, reading the study included.
 """
 
+import gc
 import multiprocessing
 import resource
 import sys
@@ -22,8 +23,9 @@ KINDS = [(conflict, verdict) for conflict in ("local", "long", "cycle") for verd
 def measure(length, conflict, expected):
     decide(chain(40, conflict, expected))
     times = []
-    for _ in range(3 if length < LENGTHS[-1] else 1):
+    for _ in range(7 if length < LENGTHS[-1] else 3):
         study = chain(length, conflict, expected)
+        gc.collect()
         started = time.process_time()
         verdict = decide(study, 300).verdict
         times.append(time.process_time() - started)

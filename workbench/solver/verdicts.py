@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from workbench.solver.box import Empty
 from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
+from workbench.solver.garbage import collecting_seldom
 from workbench.solver.graph import OutOfScale
 from workbench.solver.results import Answer, Bounds, Optimum, Sense
 from workbench.solver.watch import Clock, Watch
@@ -27,6 +28,7 @@ class Solver:
         self.study = study
         self._compiled = Compiled(study)
 
+    @collecting_seldom()
     def decide(
         self,
         time_limit: float = TIME_LIMIT,
