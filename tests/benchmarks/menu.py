@@ -5,10 +5,10 @@ import time
 from pathlib import Path
 
 import numpy as np
-from workbench.solver.verdicts import decide
 
 from workbench.negotiation.builder import build_menu
 from workbench.solver.conflicts import find_conflicts
+from workbench.solver.verdicts import decide
 from workbench.study.reader import load
 
 REACTOR = Path(__file__).parents[1] / "cases" / "studies" / "flow_reactor.yaml"
