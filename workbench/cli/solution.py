@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli.output import design_json
+from workbench.cli.values import values_json
 from workbench.files import write_atomically
 from workbench.solver.conflicts import Conflicts, find_conflicts
 from workbench.solver.effort import Effort
@@ -72,6 +73,7 @@ def _write_proof(study: Study, core: Sequence[str], path: Path, seconds: float, 
 def solution_json(solution: Solution) -> dict[str, object]:
     study, answer, menu = solution.study, solution.answer, solution.menu
     record: dict[str, object] = {"verdict": answer.verdict, "design": design_json(study, answer.design)}
+    record |= values_json(study, answer.design)
     if attempt := answer.attempt:
         record["attempt"] = {
             "cause": attempt.cause,

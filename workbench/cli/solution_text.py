@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli.output import print_design, print_table, say
 from workbench.cli.solution import Solution
+from workbench.cli.values import print_doubts
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.solver.ranges import Range
 from workbench.solver.results import Attempt, Optimum
@@ -30,6 +31,7 @@ def print_solution(solution: Solution) -> None:
         _print_attempt(study, answer.attempt)
     else:
         say("Paradox: no design exists within the variables' ranges.")
+    print_doubts(study, answer.design)
     if solution.optimum and study.objective:
         _print_optimum(study.objective, solution.optimum)
     if solution.ranges:

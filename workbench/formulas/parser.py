@@ -8,7 +8,8 @@ from types import MappingProxyType
 from typing import NamedTuple, cast
 
 from workbench.formulas import tree
-from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.calls import build_call, require_callable
+from workbench.formulas.errors import FormulaError, quoted
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tree import Expression, Relation, Span, Table
 from workbench.formulas.units import NUMBER, parse_number, parse_unit
@@ -192,30 +193,13 @@ class _Parser:
         return tree.Number(value, unit, span=self._since(token.span[0]))
 
     def _call(self, token: Token) -> Expression:
-        name = token.text
-        if name == "log" and name not in self._tables:
-            raise FormulaError("'log' is ambiguous. Write ln or log10.", token.span)
-        if name != "if" and name not in tree.FUNCTIONS and name not in self._tables:
-            hint = suggestion(name, [*tree.FUNCTIONS, *self._tables]) or " To multiply, write *."
-            raise FormulaError(f"{quoted(name)} is not a function or a table.{hint}", token.span)
+        require_callable(token.text, self._tables, token.span)
         self._expect("(")
         arguments = [self._disjunction()]
         while self._accept(","):
             arguments.append(self._disjunction())
         self._expect(")")
-        span = self._since(token.span[0])
-        if name == "if":
-            if len(arguments) != 3:
-                raise FormulaError("if takes a condition and two values: if(c, a, b).", span)
-            return tree.If(*arguments, span=span)
-        if name in ("min", "max"):
-            if len(arguments) < 2:
-                raise FormulaError(f"{name} takes two or more values.", span)
-        elif len(arguments) != 1:
-            raise FormulaError(f"{name} takes one value, not {len(arguments)}.", span)
-        if name in tree.FUNCTIONS:
-            return tree.Call(name, tuple(arguments), span=span)
-        return tree.Lookup(self._tables[name], arguments[0], span=span)
+        return build_call(token.text, arguments, self._tables, self._since(token.span[0]))
 
     def _descend(self) -> None:
         self._depth += 1

@@ -11,17 +11,19 @@ from workbench.formulas.dimensions import Scope
 from workbench.formulas.errors import quoted
 from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.parser import is_name
-from workbench.formulas.quantity import Quantity
+from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tree import KEYWORDS, names_in
 from workbench.study.documents import NOUNS, Documents
 from workbench.study.errors import Fault
 from workbench.study.fields import Fields, collecting
-from workbench.study.model import Derived, FrozenCompiler, Parameter, Study, Variable
-from workbench.study.sections import data, formulas, process, quantities
+from workbench.study.model import Derived, FrozenCompiler, Parameter, Remarks, Study, Variable
+from workbench.study.sections import data, formulas, process, quantities, unknowns
+from workbench.study.settings import with_settings
 
 _Model = TypeVar("_Model")
-_NAMED_IN_FORMULAS = ("parameters", "variables", "derived", "tables")
+_NAMED_IN_FORMULAS = ("parameters", "variables", "unknowns", "derived", "tables")
 _MOST_CYCLES = 20
+_CYCLE_ADVICE = " If that is meant, move {0} to 'unknowns', with a range and the equation {0} == its formula."
 
 
 def scope_of(study: Study) -> Scope:
@@ -48,16 +50,40 @@ class Assembly:
             simulators=self._section("simulators", process.read_simulator),
         )
         scope = _leaf_scope(study)
-        scope.faulty = {name for section in _NAMED_IN_FORMULAS[:3] for name in self._entries[section]}
+        units = self._section("unknowns", unknowns.unit_of_unknown)
+        scope.kinds.update((name, kind_of_unit(unit, name)) for name, unit in units.items())
+        scope.faulty = {name for section in _NAMED_IN_FORMULAS[:-1] for name in self._entries[section]}
         scope.faulty -= scope.attributes.keys()
         study = replace(study, derived=self._derived(study, scope))
+        study = self._with_unknowns(study, units, scope)
         study = self._with_requirements(study, scope)
         study = self._with_process(study, scope)
         for section in ("variables", "constraints"):
             if not self._entries[section]:
                 cause = f"The study has no {NOUNS[section]}. List at least one under '{section}'."
                 self._faults.append(Fault(self._top.file, 1, "", cause, section, incomplete=True))
-        return self._with_header(study, scope)
+        return replace(self._with_header(study, scope), remarks=self._remarks())
+
+    def _remarks(self) -> dict[tuple[str, str], Remarks]:
+        found = {}
+        for section, entries in self._entries.items():
+            for name, entry in entries.items():
+                with collecting(self._faults):
+                    if remarks := entry.remarks():
+                        found[section, name] = remarks
+        return found
+
+    def _with_unknowns(self, study: Study, units: Mapping[str, Unit], scope: Scope) -> Study:
+        entries, read = self._entries["unknowns"], {}
+        for name, unit in units.items():
+            with collecting(self._faults):
+                read[name] = unknowns.read_unknown(entries[name], unit, study.tables, scope)
+        whole = replace(study, unknowns=read) if read else study
+        # With a faulty formula left out, an equation may only seem not to involve its unknown.
+        for name in read if study.derived.keys() == self._entries["derived"].keys() else ():
+            with collecting(self._faults):
+                unknowns.check_solvable(entries[name], whole)
+        return whole
 
     def _section(self, section: str, read: Callable[[Fields], _Model]) -> dict[str, _Model]:
         models = {}
@@ -90,13 +116,15 @@ class Assembly:
         reads |= {output: tuple(tool.inputs) for output, tool in study.simulated.items() if output not in reads}
         places = {output: self._entries["simulators"][tool.name] for output, tool in study.simulated.items()} | entries
         derived = {}
-        for name in self._ordered(reads, places, "These values depend on each other"):
+        for name in self._ordered(reads, places, "These values depend on each other", _CYCLE_ADVICE):
             if name in parsed:
                 with collecting(self._faults):
                     derived[name], scope.kinds[name] = formulas.check_derived(entries[name], parsed[name], scope)
         return derived
 
-    def _ordered(self, reads: Mapping[str, Iterable[str]], entries: Mapping[str, Fields], fault: str) -> list[str]:
+    def _ordered(
+        self, reads: Mapping[str, Iterable[str]], entries: Mapping[str, Fields], fault: str, advice: str = ""
+    ) -> list[str]:
         """Each name after those that it reads, keeping the author's order if that is one such. Cycles are left out."""
         graph = {name: [read for read in names if read in reads] for name, names in reads.items()}
         position = {name: index for index, name in enumerate(graph)}
@@ -108,7 +136,7 @@ class Assembly:
             except CycleError as error:
                 cycle = error.args[1][::-1]
                 path = " → ".join(cycle if len(cycle) < 12 else [*cycle[:10], "…"])
-                self._faults += entries[cycle[0]].error(f"{fault}: {path}.").faults
+                self._faults += entries[cycle[0]].error(f"{fault}: {path}.{advice.format(cycle[0])}").faults
                 for name in cycle[1:]:
                     del graph[name]
         return []
@@ -129,7 +157,7 @@ class Assembly:
         entries = self._entries
         known = {section: entries[section].keys() for section in ("variables", "constraints", "tasks")}
         owners: dict[tuple[str, str], str] = {}
-        outputs = {*entries["derived"], *study.simulated}
+        outputs = {*entries["derived"], *entries["unknowns"], *study.simulated}
         tasks = self._section("tasks", lambda entry: process.read_task(entry, {**known, "outputs": outputs}, owners))
         self._ordered({n: task.after for n, task in tasks.items()}, entries["tasks"], "These tasks wait for each other")
         self._ordered({n: [task.parent] for n, task in tasks.items()}, entries["tasks"], "These tasks hold each other")
@@ -142,9 +170,10 @@ class Assembly:
                     ):
                         raise entries["simulators"][name].error(f"The name {quoted(output)} is taken.", "outputs")
                 process.check_simulator_inputs(entries["simulators"][name], simulator, units)
+        study = with_settings(replace(study, tasks=tasks), [n for n, each in study.variables.items() if each.per_case])
         settable: dict[str, Parameter | Variable] = {**study.parameters, **study.variables}
         examples = self._section("examples", lambda entry: process.read_example(entry, settable, known["constraints"]))
-        return replace(study, tasks=tasks, examples=examples)
+        return replace(study, examples=examples)
 
     def _with_header(self, study: Study, scope: Scope) -> Study:
         top = self._top
@@ -163,6 +192,11 @@ class Assembly:
                 study = replace(
                     study, compiler=FrozenCompiler(entry.read("model", str), entry.read("prompt_hash", str))
                 )
+        with collecting(self._faults):
+            if fields := top.pairs("workbook"):
+                study = replace(
+                    study, workbook={key: top.parsed(node, "workbook", str) for key, node in fields.items()}
+                )
         return study
 
     def _single(self, key: str) -> Fields | None:
@@ -179,6 +213,8 @@ def _leaf_scope(study: Study) -> Scope:
             fixed = None if parameter.negotiable or name in varied else parameter.value
             scope.kinds[name] = replace(kind, constant=fixed, plain_parameter=parameter.value)
     for name, variable in study.variables.items():
+        if variable.setting:
+            continue
         if catalogue := study.catalogues.get(variable.catalogue):
             scope.attributes[name] = {
                 attribute: tuple(Quantity(item[attribute], unit) for item in catalogue.items.values())
@@ -186,5 +222,5 @@ def _leaf_scope(study: Study) -> Scope:
             }
         else:
             scope.kinds[name] = kind_of_unit(variable.unit, name)
-    scope.kinds.update((name, kind_of_unit(study.unit_of(name), name)) for name in study.simulated)
+    scope.kinds.update((name, kind_of_unit(study.unit_of(name), name)) for name in (*study.simulated, *study.unknowns))
     return scope

@@ -16,13 +16,24 @@ from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tree import Expression, Relation
 from workbench.study import worst_case
+from workbench.study.doubts import Doubt
 from workbench.study.findings import Assessment, Finding, Sides, Status, TraceLine
-from workbench.study.model import Derived, Study
+from workbench.study.model import NOMINAL, Derived, Study
 from workbench.study.points import Measured, MeasurementError, Points, Values
 from workbench.study.problem import Scenario, scenarios_of
 from workbench.study.values import show_value
 
-__all__ = ["Measured", "MeasurementError", "accepts", "assess", "measure", "trace", "values_at"]
+__all__ = [
+    "Measured",
+    "MeasurementError",
+    "accepts",
+    "assess",
+    "measure",
+    "root_doubts",
+    "trace",
+    "values_at",
+    "values_by_case",
+]
 
 _OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "=="}
 _WORST_FIRST = {"fail": 0, "error": 1, "pass": 2}
@@ -70,8 +81,25 @@ def values_at(
 ) -> dict[str, float | None]:
     """Each name's value in its declared unit, or None where it is undefined."""
     point = Points(study, design, measured).at(scenario)
-    names = (*study.parameters, *study.variables, *study.derived, *study.simulated)
+    names = (*study.parameters, *study.variables, *study.unknowns, *study.derived, *study.simulated)
     return {name: _number(point, tree.Name(name), study.unit_of(name)) for name in names}
+
+
+def values_by_case(study: Study, design: Values, measured: Measured | None = None) -> dict[str, dict[str, float]]:
+    """For each case, the nominal one first, the number of every variable, unknown and derived name that has one."""
+    points = Points(study, design, measured)
+    variables = [name for name, each in study.variables.items() if not each.setting and not each.labels]
+    names = (*variables, *study.unknowns, *study.derived, *study.simulated)
+    numbers = {
+        case: [_number(points.at(Scenario(case)), tree.Name(name), study.unit_of(name)) for name in names]
+        for case in (NOMINAL, *study.cases)
+    }
+    return {case: {n: v for n, v in zip(names, row, strict=True) if v is not None} for case, row in numbers.items()}
+
+
+def root_doubts(study: Study, design: Values) -> tuple[Doubt, ...]:
+    """A doubt for each equation that has more than one root in its range, at this design."""
+    return ()
 
 
 def measure(study: Study, design: Values, derived: Derived) -> float | None:

@@ -20,6 +20,7 @@ MAX_FILES = 100
 NOUNS = {
     "parameters": "parameter",
     "variables": "variable",
+    "unknowns": "unknown",
     "derived": "derived value",
     "constraints": "constraint",
     "unchecked": "unchecked requirement",
@@ -31,7 +32,7 @@ NOUNS = {
     "simulators": "simulator",
 }
 _HEADER = ("format", "title", "request", "version", "include")
-_STUDY_ONLY = ("tasks", "simulators", "objective", "cost", "compiler")
+_STUDY_ONLY = ("tasks", "simulators", "objective", "cost", "compiler", "workbook")
 KEYS = tuple(dict.fromkeys((*_HEADER, *NOUNS, *_STUDY_ONLY)))
 
 
@@ -103,7 +104,9 @@ class Documents:
         listing = top.values.get(section)
         for name, node in nodes.items():
             line = listing.lines[name] if isinstance(listing, Pairs) else node.line
-            entry = Fields(top.file, line, section, name, f"{NOUNS[section]} {quoted(name)}", node)
+            cell = node.values.get("cell") if isinstance(node, Pairs) else None
+            words = f"{NOUNS[section]} {quoted(name)}" + (f" ({cell.text})" if isinstance(cell, Text) else "")
+            entry = Fields(top.file, line, section, name, words, node, remarked=True)
             if name in entries:
                 first = entries[name]
                 self.faults += entry.error(f"It is already defined in {first.file}, line {first.line}.").faults

@@ -11,10 +11,11 @@ from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
 from workbench.formulas.tree import Span
 from workbench.study.errors import Fault, StudyError
-from workbench.study.model import Place
+from workbench.study.model import Place, Remarks
 from workbench.study.nodes import Items, Node, Pairs, Text
 
 _Value = TypeVar("_Value")
+_REMARKS = ("label", "cell", "doubt", "meant")
 
 
 @dataclass(slots=True)
@@ -28,6 +29,8 @@ class Fields:
     entry: str
     node: Node
     values: dict[str, Node] = field(default_factory=dict)
+    remarked: bool = False
+    """It is an entry of a section, and so may have the keys of `Remarks`."""
 
     @property
     def place(self) -> Place:
@@ -37,6 +40,7 @@ class Fields:
         """Admit only these keys. An entry that is not a mapping is the short form: the value of `short`."""
         if isinstance(self.node, Pairs):
             self.values = self.node.values
+            keys = (*keys, *_REMARKS) if self.remarked else keys
             if faults := [self._unknown_key(key, keys, self.node.lines[key]) for key in self.values if key not in keys]:
                 raise StudyError(faults)
         elif short:
@@ -44,6 +48,14 @@ class Fields:
         elif not _is_blank(self.node):
             raise self.error(f"Expected keys such as {', '.join(keys[:3])}.")
         return self
+
+    def remarks(self) -> Remarks | None:
+        if self.values.keys().isdisjoint(_REMARKS):
+            return None
+        return Remarks(self.text("label"), self.text("cell"), self.text("doubt"), self.each("meant", str))
+
+    def flag(self, key: str) -> bool:
+        return self.one_of(key, ("true", "false", "yes", "no"), "false") in ("true", "yes")
 
     def has(self, key: str) -> bool:
         return key in self.values and not _is_blank(self.values[key])

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Literal, TypeVar, cast
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.tree import Expression, Table, names_in
+from workbench.formulas.tree import Compare, Expression, Table, names_in
+from workbench.study.blocks import Block, blocks_of
 
 Severity = Literal["fatal", "critical", "advisory"]
 Design = Mapping[str, Fraction]
@@ -36,12 +37,37 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
+class Remarks:
+    """What any entry may say about itself. None of it changes a verdict."""
+
+    label: str = ""
+    """Its name for people."""
+    cell: str = ""
+    """The workbook cell that it came from, as in `My sheet!B9`."""
+    doubt: str = ""
+    meant: tuple[str, ...] = ()
+    """The kinds of doubt that its author has set aside."""
+
+
+@dataclass(frozen=True, slots=True)
 class Tolerance:
     """The real value is the stated one plus any deviation in `[low, high]`, or times one plus it if relative."""
 
     low: Fraction
     high: Fraction
     relative: bool = False
+    finest: Fraction | None = None
+    """The least half-width that can be had. With it, tightening the tolerance is a way out of a paradox."""
+    distribution: Literal["normal", "uniform"] = "normal"
+    """For estimates of yield alone. A normal band spans six standard deviations."""
+
+    @property
+    def middle(self) -> Fraction:
+        return (self.low + self.high) / 2
+
+    @property
+    def half_width(self) -> Fraction:
+        return (self.high - self.low) / 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,6 +111,11 @@ class Variable(Entry):
     tolerance: Tolerance | None = None
     review: str = ""
     """Why a person should look at this variable's range, if it was guessed."""
+    per_case: bool = False
+    """It is a setting: this is its nominal value, and each other case has a variable of its own."""
+    setting: str = ""
+    case: str = ""
+    """Of such a further variable, named `speed@cold_start`: whose value it is, and in which case."""
 
     @property
     def discrete(self) -> bool:
@@ -108,6 +139,19 @@ class Derived(Entry):
     expression: Expression
     unit: Unit = ONE
     """For display: the declared unit, or one inferred from the formula."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unknown(Entry):
+    """A root of its equation within `[low, high]`, found afresh in each scenario. With none, it is undefined."""
+
+    low: Fraction
+    high: Fraction
+    unit: Unit = ONE
+    equation: str = field(compare=False)
+    expression: Compare
+    review: str = ""
+    """Why a person should look at the range, if it was guessed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +181,8 @@ class Constraint(Entry):
     """Constraints and unchecked requirements that need fresh evidence before this one is checked."""
     source: Source | None = None
     waived: bool = False
+    stack: Literal["worst", "rss"] = "worst"
+    """How tolerances add up in it: by the worst case, or by the root sum of squares."""
 
     @property
     def blocking(self) -> bool:
@@ -238,6 +284,7 @@ class Study:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     variables: Mapping[str, Variable] = field(default_factory=dict)
     derived: Mapping[str, Derived] = field(default_factory=dict)
+    unknowns: Mapping[str, Unknown] = field(default_factory=dict)
     constraints: Mapping[str, Constraint] = field(default_factory=dict)
     unchecked: Mapping[str, Unchecked] = field(default_factory=dict)
     tables: Mapping[str, Table] = field(default_factory=dict)
@@ -250,6 +297,10 @@ class Study:
     cost: Derived | None = None
     """Ranks options: it is evaluated with each option's parameters and design."""
     compiler: FrozenCompiler | None = None
+    remarks: Mapping[tuple[str, str], Remarks] = field(default_factory=dict, compare=False)
+    """By section and name, for the entries that have any."""
+    workbook: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """What the study records of the workbook that it was derived from."""
     path: Path | None = field(default=None, compare=False)
     sources: tuple[SourceFile, ...] = field(default=(), compare=False, repr=False)
     """The study's file, then those that it includes, as they were read. Changes do not alter them."""
@@ -269,13 +320,34 @@ class Study:
         entries: list[Parameter | Variable] = [*self.parameters.values(), *self.variables.values()]
         return {entry.name: entry.tolerance for entry in entries if entry.tolerance}
 
+    @cached_property
+    def settings(self) -> Mapping[str, Mapping[str, str]]:
+        """For each setting, the variable that holds its value in each case but the nominal one."""
+        found: dict[str, dict[str, str]] = {}
+        for name, variable in self.variables.items():
+            if variable.setting:
+                found.setdefault(variable.setting, {})[variable.case] = name
+        return found
+
+    @cached_property
+    def blocks(self) -> Mapping[str, Block]:
+        """For each unknown, those that are solved with it."""
+        equations = {name: names_in(unknown.expression) for name, unknown in self.unknowns.items()}
+        return blocks_of(equations, self._derived_inputs)
+
+    def in_cases(self, name: str) -> tuple[str, ...]:
+        """The name and, if it is a setting, the variables for its other cases."""
+        return (name, *self.settings.get(name, {}).values())
+
     def unit_of(self, name: str) -> Unit:
         if name in self.simulated:
             return self.simulated[name].outputs[name].unit
-        return (self.variables.get(name) or self.parameters.get(name) or self.derived[name]).unit
+        return (
+            self.variables.get(name) or self.parameters.get(name) or self.derived.get(name) or self.unknowns[name]
+        ).unit
 
     def inputs_of(self, name: str) -> tuple[str, ...]:
-        """The names that a derived or simulated name reads directly."""
+        """The names that a derived or simulated name reads directly, or from which an unknown's block is solved."""
         return self._inputs.get(name, ())
 
     def closure(self, names: Iterable[str]) -> tuple[str, ...]:
@@ -286,6 +358,10 @@ class Study:
         while waiting:
             name, expanded = waiting.pop()
             if expanded:
+                if name in self.unknowns:
+                    members = (*self.blocks[name].unknowns, *self.blocks[name].derived)
+                    order.update(dict.fromkeys(members))
+                    seen.update(members)
                 order[name] = None
             elif name not in seen:
                 seen.add(name)
@@ -294,9 +370,16 @@ class Study:
         return tuple(order)
 
     def reads(self, constraint: str) -> tuple[str, ...]:
-        """Every parameter, variable, derived and simulated name that a constraint rests on."""
+        """Every name that a constraint rests on, with each setting's variables for the cases in which it applies."""
         if constraint not in self._reads:
-            self._reads[constraint] = self.closure(names_in(self.constraints[constraint].expression))
+            entry = self.constraints[constraint]
+            names = self.closure(names_in(entry.expression))
+            if self.settings:
+                cases = ("", *(entry.cases or self.cases))
+                names = tuple(
+                    n for own in names for n in self.in_cases(own) if n == own or self.variables[n].case in cases
+                )
+            self._reads[constraint] = names
         return self._reads[constraint]
 
     def variables_of(self, constraint: str) -> tuple[str, ...]:
@@ -317,8 +400,12 @@ class Study:
 
     @cached_property
     def _inputs(self) -> dict[str, tuple[str, ...]]:
-        derived = {name: names_in(entry.expression) for name, entry in self.derived.items()}
-        return derived | {name: tuple(tool.inputs) for name, tool in self.simulated.items()}
+        simulated = {name: tuple(tool.inputs) for name, tool in self.simulated.items()}
+        return self._derived_inputs | simulated | {name: block.inputs for name, block in self.blocks.items()}
+
+    @cached_property
+    def _derived_inputs(self) -> dict[str, tuple[str, ...]]:
+        return {name: names_in(entry.expression) for name, entry in self.derived.items()}
 
     @cached_property
     def _reads(self) -> dict[str, tuple[str, ...]]:

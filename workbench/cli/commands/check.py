@@ -39,12 +39,15 @@ def register(commands: Commands) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> int:
+    from workbench.cli.values import print_doubts, values_json
+    from workbench.study.settings import in_every_case
     from workbench.study.values import parse_setting, with_values
 
     study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
     if others := {name: text for name, text in values.items() if name not in study.variables}:
         study = with_values(study, others)
     design = {name: parse_setting(study, name, text) for name, text in values.items() if name in study.variables}
+    design = in_every_case(study, design)
     assessment, known = _assess(study, design, arguments.study)
     if arguments.json:
         print_json(
@@ -53,10 +56,12 @@ def _check(arguments: argparse.Namespace) -> int:
                 "design": design_json(study, {name: value.to(study.unit_of(name)) for name, value in design.items()}),
                 "constraints": {name: _finding_json(finding) for name, finding in assessment.findings.items()},
                 "out_of_range": assessment.out_of_range,
+                **values_json(study, design, known),
             }
         )
     else:
         _tell(study, design, assessment, arguments.trace, known)
+        print_doubts(study, design)
     return exits.PASSED if assessment.passed else exits.FAILED
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Literal
 
 from workbench.formulas import kinds, tree
 from workbench.formulas.dimensions import Scope, check_condition, check_value
@@ -15,8 +16,10 @@ from workbench.formulas.tree import Expression, Table
 from workbench.formulas.units import parse_quantity, parse_unit
 from workbench.study.fields import Fields
 from workbench.study.model import NOMINAL, Constraint, Derived, Objective, Severity, Source, Unchecked
+from workbench.study.stacks import comparisons_of
 
 SEVERITIES: tuple[Severity, ...] = ("fatal", "critical", "advisory")
+STACKS: tuple[Literal["worst", "rss"], ...] = ("worst", "rss")
 
 
 def parse_derived(entry: Fields, tables: Mapping[str, Table]) -> Expression:
@@ -52,11 +55,15 @@ def read_objective(entry: Fields, tables: Mapping[str, Table], scope: Scope) -> 
 def read_constraint(
     entry: Fields, tables: Mapping[str, Table], scope: Scope, cases: Collection[str], requirements: Collection[str]
 ) -> Constraint:
-    entry.expect("assert", "text", "owner", "severity", "tolerance", "cases", "after", "source", short="assert")
+    keys = ("assert", "text", "owner", "severity", "tolerance", "stack", "cases", "after", "source")
+    entry.expect(*keys, short="assert")
     if not entry.has("assert"):
         raise entry.error("'assert' is missing. A requirement with no formula belongs under 'unchecked'.", "assert")
     expression = entry.read("assert", lambda text: check_condition(parse(text, tables), scope))
     tolerance, relative = entry.optional("tolerance", lambda text: _tolerance(text, expression)) or (None, False)
+    stack = entry.one_of("stack", STACKS, "worst")
+    if stack == "rss" and any(each.relation == "==" for each in comparisons_of(expression)):
+        raise entry.error("A root sum of squares needs limits. Write low <= value <= high in place of ==.", "stack")
     return Constraint(
         name=entry.name,
         text=entry.text("text"),
@@ -70,6 +77,7 @@ def read_constraint(
         cases=entry.names("cases", (NOMINAL, *cases), "a case"),
         after=entry.names("after", requirements, "a requirement"),
         source=_source(entry),
+        stack=stack,
     )
 
 

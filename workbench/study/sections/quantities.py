@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import Literal
 
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.errors import FormulaError
@@ -16,6 +17,9 @@ from workbench.study.fields import Fields, require_known
 from workbench.study.model import NOMINAL, Case, Catalogue, Parameter, Tolerance, Variable
 from workbench.study.values import quantity_for
 
+_SCATTER = ("tolerance", "finest", "distribution")
+_DISTRIBUTIONS: tuple[Literal["normal", "uniform"], ...] = ("normal", "uniform")
+
 
 def number_in(unit: Unit, text: str) -> Fraction:
     """A number in the entry's own unit, or a quantity converted to it."""
@@ -23,7 +27,7 @@ def number_in(unit: Unit, text: str) -> Fraction:
 
 
 def read_parameter(entry: Fields) -> Parameter:
-    entry.expect("value", "unit", "negotiable", "owner", "consequence", "tolerance", "text", short="value")
+    entry.expect("value", "unit", "negotiable", "owner", "consequence", *_SCATTER, "text", short="value")
     quantity = entry.read("value", parse_quantity)
     unit = entry.optional("unit", parse_unit) or quantity.unit
     if entry.has("unit"):
@@ -34,7 +38,7 @@ def read_parameter(entry: Fields) -> Parameter:
         place=entry.place,
         quantity=quantity,
         unit=unit,
-        negotiable=_interval(entry, "negotiable", unit) if entry.has("negotiable") else None,
+        negotiable=interval(entry, "negotiable", unit) if entry.has("negotiable") else None,
         owner=entry.text("owner"),
         consequence=entry.text("consequence"),
         tolerance=_tolerance(entry, unit),
@@ -42,7 +46,7 @@ def read_parameter(entry: Fields) -> Parameter:
 
 
 def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable:
-    entry.expect("range", "choices", "catalogue", "unit", "type", "start", "tolerance", "text", "review")
+    entry.expect("range", "choices", "catalogue", "unit", "type", "start", *_SCATTER, "per_case", "text", "review")
     if sum(entry.has(key) for key in ("range", "choices", "catalogue")) != 1:
         raise entry.error("Give exactly one of 'range: [low, high]', 'choices' and 'catalogue'.", "range")
     variable = _chosen_from(entry, catalogues) if entry.has("catalogue") else _numeric(entry)
@@ -51,7 +55,7 @@ def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variabl
         if not variable.allows(start):
             raise entry.error(f"The start, {show_exact(start, variable.unit)}, is not a value that it allows.", "start")
         variable = replace(variable, start=start)
-    return variable
+    return replace(variable, per_case=True) if entry.flag("per_case") else variable
 
 
 def read_case(entry: Fields, parameters: Mapping[str, Parameter]) -> Case:
@@ -74,7 +78,7 @@ def _numeric(entry: Fields) -> Variable:
         raise entry.error("'choices' is empty.", "choices")
     if integer and any(choice.denominator != 1 for choice in choices):
         raise entry.error("It is an integer, but not all its choices are whole.", "choices")
-    low, high = (choices[0], choices[-1]) if choices else _interval(entry, "range", unit)
+    low, high = (choices[0], choices[-1]) if choices else interval(entry, "range", unit)
     if integer and (low := Fraction(math.ceil(low))) > (high := Fraction(math.floor(high))):
         raise entry.error("The range holds no whole number.", "range")
     return Variable(
@@ -92,7 +96,7 @@ def _numeric(entry: Fields) -> Variable:
 
 
 def _chosen_from(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable:
-    for key in ("unit", "type", "tolerance"):
+    for key in ("unit", "type", *_SCATTER):
         if entry.has(key):
             raise entry.error(f"A choice from a catalogue has no '{key}'.", key)
     catalogue = catalogues[entry.read("catalogue", lambda name: require_known(name, catalogues, "a catalogue"))]
@@ -109,7 +113,7 @@ def _chosen_from(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable
     )
 
 
-def _interval(entry: Fields, key: str, unit: Unit) -> tuple[Fraction, Fraction]:
+def interval(entry: Fields, key: str, unit: Unit) -> tuple[Fraction, Fraction]:
     if len(entry.items(key)) != 2:
         raise entry.error(f"'{key}' must be two numbers, [low, high], with a point for decimals.", key)
     low, high = entry.each(key, partial(number_in, unit))
@@ -129,6 +133,8 @@ def _tolerance(entry: Fields, unit: Unit) -> Tolerance | None:
 
     ends = entry.each("tolerance", deviation)
     if not ends:
+        if key := next(filter(entry.has, _SCATTER[1:]), ""):
+            raise entry.error(f"'{key}' belongs to a tolerance, and this entry has none.", key)
         return None
     if len(ends) == 1:
         ends = ((-ends[0][0], ends[0][1]), ends[0])
@@ -137,4 +143,11 @@ def _tolerance(entry: Fields, unit: Unit) -> Tolerance | None:
             "A tolerance is one amount, as in 5 % or 0.1 mm, or two, as in [-0.1 mm, 0.2 mm].", "tolerance"
         )
     (low, _), (high, _) = ends
-    return Tolerance(low, high, any(relative for end, relative in ends if end)) if low or high else None
+    if low == high:
+        return None
+    relative = any(share for end, share in ends if end)
+    finest, finest_relative = entry.optional("finest", deviation) or (None, relative)
+    if finest is not None and (finest_relative != relative or not 0 < finest <= (high - low) / 2):
+        terms = "in %" if relative else "as an amount"
+        raise entry.error(f"Give 'finest' {terms}, above 0 and at most the tolerance's own ± amount.", "finest")
+    return Tolerance(low, high, relative, finest, entry.one_of("distribution", _DISTRIBUTIONS, "normal"))
