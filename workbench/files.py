@@ -2,31 +2,80 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import errno
+import logging
 import os
 import secrets
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western European (Windows-1252)",
+    "windows-1250": "Central European (Windows-1250)",
+    "windows-1251": "Cyrillic (Windows-1251)",
+    "windows-1253": "Greek (Windows-1253)",
+    "windows-1254": "Turkish (Windows-1254)",
+    "windows-1257": "Baltic (Windows-1257)",
+    "gb18030": "Chinese, simplified (GBK)",
+    "cp950": "Chinese, traditional (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (EUC-KR)",
+    "mac-roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
+}
+"""The encodings in which spreadsheets save text, with their names for people. Any other of Python's may be named."""
 
-def encoding_of(content: bytes) -> str:
-    """Name the codec of a text file: what its byte-order mark says, else UTF-8, else Windows-1252."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if content.startswith(codecs.BOM_UTF8):
-        return "utf-8-sig"
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+# Latin-1 holds every byte, so the library never goes on to a statistical detector: those misread µ and ±.
+_USUAL = ("utf-8", "windows-1252", "iso-8859-1")
+
+
+@dataclass(frozen=True, slots=True)
+class Decoded:
+    """A file's text, and how it was stored."""
+
+    text: str
+    encoding: str = "utf-8"
+    mark: bytes = b""
+    """Its byte-order mark."""
+    assumed: str = ""
+    """The encoding, if the file is not Unicode and nothing named one."""
+
+    def encode(self, text: str, errors: str = "strict") -> bytes:
+        """Other text, stored in the same way."""
+        return self.mark + text.encode(self.encoding, errors)
+
+
+def decoded(content: bytes, declared: str = "") -> Decoded:
+    """Read any bytes as text: by their byte-order mark, as they declare, as UTF-8, or else as Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it takes an empty file for a failure
+    read = UnicodeDammit(content, user_encodings=[declared, *_USUAL] if declared else _USUAL)
+    encoding = read.original_encoding or "utf-8"
+    assumed = encoding.title().replace("Iso", "ISO") if encoding in _USUAL[1:] and encoding != declared else ""
+    return Decoded(read.unicode_markup or "", encoding, content[: len(content) - len(read.markup)], assumed)
 
 
 def decode(content: bytes) -> str:
-    """Return the text of a file, or raise UnicodeDecodeError."""
-    return content.decode(encoding_of(content))
+    """The text of a file. It never fails: bytes that are not text give control characters."""
+    return decoded(content).text
+
+
+def encoding_of(content: bytes) -> str:
+    """The codec that writes text back as this file stores it."""
+    read = decoded(content)
+    if read.mark:
+        return "utf-8-sig" if len(read.mark) == 3 else read.encoding[:6]
+    return "cp1252" if read.assumed else "utf-8"
+
+
+def assumption(encoding: str) -> str:
+    """What to tell the user about `Decoded.assumed`."""
+    return f"The file is not Unicode, so the encoding {encoding} was assumed."
 
 
 def write_atomically(path: Path, content: bytes, *, private: bool = False) -> None:

@@ -7,7 +7,6 @@ import datetime
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -15,13 +14,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from workbench import files
-from workbench.importers.results import content_of
+from workbench.formulas.errors import quoted
+from workbench.importers.excel_files import is_spreadsheet, require_xlsx
+from workbench.importers.results import content_of, text_in
 from workbench.study.errors import StudyError, refusal
 
 MAX_ROWS = 50_000
 MAX_COLUMNS = 200
-MAX_UNPACKED_BYTES = 100_000_000
 _DELIMITERS = ",;\t|"
 
 
@@ -63,27 +62,51 @@ class Grid:
     def error(self, row: int, column: int | None, cause: str) -> StudyError:
         return refusal(self.address(row, column), cause, self.file)
 
+    def within(self, span: str) -> Grid:
+        """Only the cells of a range, such as `B3:D20`, `B:D` or `3:20`. They keep their addresses."""
+        if not span.strip():
+            return self
+        found = re.fullmatch(r"([A-Z]{0,3})([0-9]{0,7}):([A-Z]{0,3})([0-9]{0,7})", re.sub(r"[$\s]", "", span.upper()))
+        if not found or not (found[1] or found[2]) or not (found[3] or found[4]):
+            raise refusal("", f"{quoted(span)} is not a range. Write one like B3:D20.", self.file)
+        top, bottom = sorted((int(found[2] or 1) - 1, int(found[4] or MAX_ROWS) - 1))
+        left, right = sorted((_column_index(found[1] or "A"), _column_index(found[3] or "ZZZ")))
+        rows = tuple(
+            (Cell(),) * left + kept if number >= top and (kept := row[left : right + 1]) else ()
+            for number, row in enumerate(self.rows[: bottom + 1])
+        )
+        part = replace(self, rows=tuple(map(_trimmed, rows)))
+        if not any(part.rows):
+            raise refusal("", f"The range {found[0]} is empty.", self.file)
+        return part
+
+
+def _column_index(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+
+
+def _trimmed(row: Sequence[Cell]) -> tuple[Cell, ...]:
+    return tuple(row[: max((n + 1 for n, cell in enumerate(row) if cell.text or cell.fault), default=0)])
+
 
 def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def read_grids(path: Path) -> tuple[Grid, ...]:
-    """Each sheet that holds anything."""
-    content = content_of(path)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise refusal("", "This is an old or encrypted Excel file. Save it as plain .xlsx or CSV.", str(path))
-    grids = _workbook(content, str(path)) if content.startswith(b"PK\x03\x04") else [_delimited(content, str(path))]
+def read_grids(path: Path, encoding: str = "") -> tuple[tuple[Grid, ...], str]:
+    """Each sheet that holds anything, and the encoding if one was assumed."""
+    content, assumed = content_of(path), ""
+    if is_spreadsheet(content):
+        grids = _workbook(content, str(path))
+    else:
+        text, assumed = text_in(content, encoding, str(path))
+        grids = [_delimited(text.rstrip("\x1a"), str(path))]
     if not (filled := tuple(grid for grid in grids if any(map(grid.filled, range(len(grid.rows)))))):
         raise refusal("", "The file is empty.", str(path))
-    return filled
+    return filled, assumed
 
 
-def _delimited(content: bytes, file: str) -> Grid:
-    try:
-        text = files.decode(content).rstrip("\x1a")
-    except UnicodeError:
-        text = "\x00"
+def _delimited(text: str, file: str) -> Grid:
     if "\x00" in text:
         raise refusal("", "This is neither a CSV nor an xlsx file.", file)
     declared = re.match(r'"?sep=(.)"?[\r\n]+', text)
@@ -128,9 +151,8 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
 def _workbook(content: bytes, file: str) -> list[Grid]:
     import openpyxl
 
+    require_xlsx(content, file)
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED_BYTES:
-            raise refusal("", f"Unpacked, the workbook is past the limit of {MAX_UNPACKED_BYTES // 10**6} MB.", file)
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (openpyxl.load_workbook(io.BytesIO(content), data_only=flag) for flag in (True, False))
         return [_sheet(file, sheet, formulas[sheet.title]) for sheet in values.worksheets]
@@ -187,11 +209,7 @@ def _tidy(text: str) -> str:
 
 
 def _bounded(file: str, sheet: str, rows: Iterable[Sequence[Cell]], delimiter: str) -> Grid:
-    trimmed = []
-    for row in map(list, rows):
-        while row and row[-1] == Cell():
-            row.pop()
-        trimmed.append(tuple(row))
+    trimmed = list(map(_trimmed, rows))
     _require_within_limits(file, len(trimmed), max(map(len, trimmed), default=0))
     return Grid(file, sheet, tuple(trimmed), delimiter)
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from workbench import files
 from workbench.importers.columns import role_of
-from workbench.importers.grids import MAX_ROWS, MAX_UNPACKED_BYTES, Cell, Grid
-from workbench.importers.results import content_of
+from workbench.importers.grids import MAX_ROWS, Cell, Grid
+from workbench.importers.results import MAX_UNPACKED_BYTES, content_of
 from workbench.study.editing.entries import unused
 from workbench.study.errors import StudyError, refusal
 

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench import files
+from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.study.documents import NOUNS
 from workbench.study.editing.document import Document, Value
@@ -14,6 +16,7 @@ from workbench.study.editing.entries import add_entries
 from workbench.study.errors import refusal
 
 MAX_FILE_BYTES = 30_000_000
+MAX_UNPACKED_BYTES = 100_000_000
 Entries = dict[str, dict[str, Value]]
 
 
@@ -52,3 +55,18 @@ def content_of(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
+
+
+def text_in(content: bytes, encoding: str, file: str, declared: str = "") -> tuple[str, str]:
+    """A file's text, and the encoding if one was assumed. `encoding` is the user's choice, if they made one."""
+    if not encoding:
+        read = files.decoded(content, declared)
+        return read.text, read.assumed
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), ""
+    except UnicodeError as error:
+        line = content[: getattr(error, "start", 0)].count(b"\n") + 1
+        raise refusal("", f"This is not text in the encoding {encoding}. Choose another.", file, line) from None
+    except (LookupError, ValueError):
+        cause = f"{quoted(encoding)} is not an encoding. Name one such as utf-8, windows-1251, gbk or shift_jis."
+        raise refusal("", cause, file) from None

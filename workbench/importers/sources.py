@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from workbench import files
 from workbench.formulas.errors import quoted, suggestion
 from workbench.importers import columns, data
 from workbench.importers.grids import Grid, read_grids
@@ -27,6 +28,16 @@ class ForeignFile:
     grids: tuple[Grid, ...] = ()
     harness: Harness | None = None
     skipped: tuple[str, ...] = ()
+    assumed_encoding: str = ""
+    """Such as `Windows-1252`, if the file is not Unicode and no encoding was named."""
+    textual: bool = False
+    """Whether it is stored as text, so that an encoding can be chosen for it."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was assumed in opening it."""
+        advice = "If letters or signs look wrong, choose its encoding."
+        return (f"{files.assumption(self.assumed_encoding)} {advice}",) if self.assumed_encoding else ()
 
     def grid(self, sheet: str = "") -> Grid:
         """The named sheet, or else the first that looks most like a list of requirements."""
@@ -52,16 +63,20 @@ class Choices:
     only_mapped: bool = False
     """Give no role to a column by its heading alone."""
     given: Mapping[str, Given] = field(default_factory=dict)
+    range: str = ""
+    """The only cells to read, such as `B3:D20`, with their headings."""
 
 
-def open_foreign(path: Path) -> ForeignFile:
+def open_foreign(path: Path, encoding: str = "") -> ForeignFile:
+    """Read a file of any kind. `encoding` overrides that of a text file. Raises StudyError."""
     suffix = path.suffix.lower()
     if suffix in (".yaml", ".yml"):
         return ForeignFile(path, harness=read_harness(path))
     if suffix in (".reqif", ".reqifz", ".xml"):
         grid, skipped = read_reqif(path)
         return ForeignFile(path, (grid,), skipped=skipped)
-    return ForeignFile(path, read_grids(path))
+    grids, assumed = read_grids(path, encoding)
+    return ForeignFile(path, grids, assumed_encoding=assumed, textual=not grids[0].sheet)
 
 
 def likely_content(grid: Grid, study: Study | None) -> Content:
@@ -87,7 +102,8 @@ def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     """What the file adds to `study`, which may be empty. Raises StudyError."""
     if file.harness and choices.content == "requirements":
         return import_harness(file.harness, choices.given)
-    grid = file.grid(choices.sheet)
+    whole = file.grid(choices.sheet)
+    grid = whole.within(choices.range)
     if choices.content == "requirements":
         layout = columns.requirement_layout(grid)
         layout = columns.with_mapping(
@@ -97,13 +113,15 @@ def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     else:
         imported = _import_data(data.Quantities(grid, choices.mark), choices, choices.name or file.path.stem)
     others = (
-        f"sheet {quoted(other.sheet)}: one sheet is imported at a time." for other in file.grids if other is not grid
+        f"sheet {quoted(other.sheet)}: one sheet is imported at a time." for other in file.grids if other is not whole
     )
-    return replace(imported, skipped=(*imported.skipped, *others, *file.skipped))
+    outside = [f"The cells outside {choices.range}."] if grid.rows != whole.rows else []
+    skipped = (*imported.skipped, *outside, *others, *file.skipped)
+    return replace(imported, skipped=skipped, notes=(*file.notes, *imported.notes))
 
 
 def check_designs(file: ForeignFile, choices: Choices, study: Study) -> data.Candidates:
-    return data.check_candidates(data.Quantities(file.grid(choices.sheet), choices.mark), study)
+    return data.check_candidates(data.Quantities(file.grid(choices.sheet).within(choices.range), choices.mark), study)
 
 
 def _import_data(sheet: data.Quantities, choices: Choices, name: str) -> Imported:

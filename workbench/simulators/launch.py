@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
 
-from workbench.files import decode, encoding_of
+from workbench.files import decoded
 from workbench.simulators.child import FLAG, RESULT
 from workbench.simulators.errors import ToolFailed, Unavailable, Untrusted
 from workbench.simulators.outputs import read_outputs
@@ -62,11 +62,10 @@ def _furnish(tool: Tool, scratch: Path, inputs: Mapping[str, str]) -> Path:
             raise Untrusted(f"the file {name} changed after it was trusted")
     if name := tool.simulator.template:
         template = scratch / places[name].relative_to(root)
-        content = template.read_bytes()
-        try:
-            template.write_bytes(_fill(decode(content), inputs, name).encode(encoding_of(content)))
-        except UnicodeError:
-            raise Unavailable(f"its template {name} is not text") from None
+        written = decoded(template.read_bytes())
+        if "\0" in written.text:
+            raise Unavailable(f"its template {name} is not text")
+        template.write_bytes(written.encode(_fill(written.text, inputs, name)))
     return folder
 
 

@@ -94,11 +94,7 @@ def run_process(
 def read_text(stream: IO[bytes]) -> str:
     _require_small([stream])
     stream.seek(0)
-    content = stream.read(MAX_OUTPUT_BYTES)
-    try:
-        return decode(content)
-    except UnicodeDecodeError:
-        return content.decode(errors="replace")
+    return decode(stream.read(MAX_OUTPUT_BYTES))
 
 
 def _wait(

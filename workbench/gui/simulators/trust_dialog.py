@@ -22,7 +22,7 @@ def previews(tool: Tool) -> dict[str, str]:
             with (tool.study.parent / name).open("rb") as stream:
                 content = stream.read(_MOST_SHOWN + 1)
             text = decode(content) if len(content) <= _MOST_SHOWN else "\0"
-        except (OSError, UnicodeDecodeError):
+        except OSError:
             text = "\0"
         lines = map(visible, text.expandtabs(4).splitlines())
         texts[name] = "This file is not text, or is too long to show here." if "\0" in text else "\n".join(lines)
