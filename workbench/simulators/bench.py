@@ -137,7 +137,7 @@ class Bench:
                 outputs = launch(tool, inputs, self._stopped)
             except OSError as error:
                 raise ToolFailed(str(error)) from None
-            runs.keep(key, outputs)
+            runs.keep(tool, key, outputs)
         return outputs
 
     def _result(self, tool: Tool, key: str) -> Mapping[str, Fraction]:

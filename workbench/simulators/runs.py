@@ -22,6 +22,8 @@ from workbench.simulators.errors import Cancelled
 from workbench.simulators.tools import Tool, digest
 
 FORMAT = 1
+_FMU_FORMAT = 2
+"""A result of format 1 may be of an FMU that stopped early, or that ran with another step."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +41,15 @@ def cached(tool: Tool, key: str) -> dict[str, Fraction] | None:
     try:
         stored = json.loads(_result_path(key).read_bytes())
         numbers = {name: Fraction(stored["outputs"][name]) for name in tool.simulator.outputs}
-        return numbers if stored == _result(key, numbers) else None
+        return numbers if stored == _result(tool, key, numbers) else None
     except (OSError, ValueError, TypeError, KeyError, ArithmeticError):
         return None
 
 
-def keep(key: str, outputs: Mapping[str, Fraction]) -> None:
+def keep(tool: Tool, key: str, outputs: Mapping[str, Fraction]) -> None:
     with contextlib.suppress(OSError):
         _result_path(key).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_result_path(key), json.dumps(_result(key, outputs)).encode())
+        write_atomically(_result_path(key), json.dumps(_result(tool, key, outputs)).encode())
 
 
 @contextlib.contextmanager
@@ -110,9 +112,9 @@ def describe_intent(content: bytes) -> str:
         return "a run whose record is damaged"
 
 
-def _result(key: str, outputs: Mapping[str, Fraction]) -> dict[str, object]:
+def _result(tool: Tool, key: str, outputs: Mapping[str, Fraction]) -> dict[str, object]:
     numbers = {name: str(number) for name, number in outputs.items()}
-    return {"format": FORMAT, "outputs": numbers, "hash": digest([key, numbers])}
+    return {"format": _FMU_FORMAT if tool.simulator.fmu else FORMAT, "outputs": numbers, "hash": digest([key, numbers])}
 
 
 def _result_path(key: str) -> Path:
