@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +34,7 @@ class Draft:
         """Of the file as this draft last read or wrote it; empty if it never has."""
         self._text = text
         self._saved: str | None = None
-        self._mark, self._codec = b"", "utf-8"
+        self._stored = files.Decoded("")
         self._document: Document | None = None
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
@@ -64,13 +63,8 @@ class Draft:
     @property
     def content(self) -> bytes:
         """The bytes to save: in the file's own encoding, unless that cannot hold the text."""
-        content = self._mark + self._text.encode(self._codec, "replace")
-        try:
-            if files.decode(content) == self._text:
-                return content
-        except UnicodeDecodeError:
-            pass
-        return self._text.encode("utf-8", "replace")
+        content = self._stored.encode(self._text, "replace")
+        return content if files.decode(content) == self._text else self._text.encode("utf-8", "replace")
 
     @property
     def dirty(self) -> bool:
@@ -157,15 +151,10 @@ class Draft:
         if path.stat().st_size > _LARGEST:
             raise EditError(f"{path.name} is larger than {_LARGEST // 1_000_000} MB, too large to edit here.")
         content = path.read_bytes()
-        try:
-            text = files.decode(content)
-        except UnicodeDecodeError as error:
-            raise EditError(f"{path.name} is not a text file.") from error
-        self._mark, self._codec = b"", files.encoding_of(content)
-        if self._codec == "utf-16":
-            # Python's own codec would write this machine's byte order, which may not be the file's.
-            self._mark = content[:2]
-            self._codec = "utf-16-le" if self._mark == codecs.BOM_UTF16_LE else "utf-16-be"
+        stored = files.decoded(content)
+        if "\0" in (text := stored.text):
+            raise EditError(f"{path.name} is not a text file.")
+        self._stored = stored
         self._saved, self.disk_digest = text, _digest(content)
         return text
 
