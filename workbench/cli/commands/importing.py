@@ -26,12 +26,13 @@ def register(commands: Commands) -> None:
     contents = ("requirements", "table", "catalogue", "designs")
     parser.add_argument("--as", dest="content", choices=contents, default=contents[0], help="what the file holds")
     parser.add_argument("--sheet", default="", help="the workbook's sheet to read")
+    parser.add_argument("--encoding", default="", metavar="NAME", help="of a file that is not Unicode, such as gbk")
     parser.add_argument("--name", default="", help="the name of the table or catalogue")
     parser.add_argument("--decimal", choices=("point", "comma"), default="", help="the decimal mark, to settle 1,500")
     for flag, form, text in (
         ("--column", "ROLE=HEADING", "say which column plays a role, as in Max='Upper spec'"),
         ("--set", "NAME=VALUE", "OpenCAAF: a parameter's value"),
-        ("--range", "NAME=LOW..HIGH", "OpenCAAF: a variable's range, or with --set the negotiable range"),
+        ("--range", "RANGE", "the cells to read, as B3:D20. OpenCAAF: a name's range, as NAME=LOW..HIGH"),
     ):
         parser.add_argument(flag, action="append", default=[], metavar=form, help=text)
     add_json(parser)
@@ -49,7 +50,9 @@ def _import(arguments: argparse.Namespace) -> int:
             raise exits.UsageError("The study would replace the file that is being imported. Choose another name.")
         if not arguments.force:
             raise exits.UsageError(f"{arguments.output} exists. Add to it with --into, or replace it with --force.")
-    file = open_foreign(arguments.file)
+    file = open_foreign(arguments.file, arguments.encoding)
+    if not file.harness and len(arguments.range) > 1:
+        raise exits.UsageError("Give one range of cells, such as B3:D20.")
     given = _given(arguments, file.harness) if file.harness else {}
     choices = Choices(
         arguments.content,
@@ -58,13 +61,15 @@ def _import(arguments: argparse.Namespace) -> int:
         arguments.name,
         assignments(arguments.column),
         given=given,
+        range="" if file.harness else "".join(arguments.range),
     )
     return (_check_designs if choices.content == "designs" else _write_study)(arguments, file, choices)
 
 
 def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choices) -> int:
-    from workbench.files import encoding_of, write_atomically
+    from workbench.files import decoded, write_atomically
     from workbench.importers.sources import import_file
+    from workbench.study.doubts import doubts_of
     from workbench.study.editing.document import Document
     from workbench.study.editing.entries import new_study
     from workbench.study.reader import read_draft, text_of
@@ -73,17 +78,20 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choi
     document = Document(text_of(path)) if arguments.into else new_study(file.path.stem)
     imported = import_file(file, choices, read_draft(document.text, path)[0])
     text = imported.added_to(document).text
-    marked = arguments.into and (encoding := encoding_of(path.read_bytes())) != "cp1252"
-    write_atomically(path, text.encode(encoding if marked else "utf-8"))
-    faults = [str(fault) for fault in read_draft(text, path)[1]]
+    stored = decoded(path.read_bytes() if arguments.into else b"")
+    write_atomically(path, text.encode() if stored.assumed else stored.encode(text))
+    study, found = read_draft(text, path)
+    faults, doubts = [str(fault) for fault in found], [doubt.text for doubt in doubts_of(study)]
     if arguments.json:
         added = {section: list(entries) for section, entries in imported.sections.items()}
-        print_json({"added": added, "skipped": imported.skipped, "notes": imported.notes, "faults": faults})
+        remarks = {"skipped": imported.skipped, "notes": imported.notes, "faults": faults, "doubts": doubts}
+        print_json({"added": added, **remarks, "assumed_encoding": file.assumed_encoding})
         return exits.PASSED
     say(f"Imported {imported.summary} into {path}.")
     guessed = [name for name, entry in imported.sections.get("variables", {}).items() if entry.get("review")]
     _list("Skipped", imported.skipped)
     _list("To review", (*imported.notes, *([f"The guessed ranges of {', '.join(guessed)}."] if guessed else [])))
+    _list("Doubts", tuple(doubts))
     _list("It gives no verdict until these are mended in Author mode", tuple(faults))
     return exits.PASSED
 
