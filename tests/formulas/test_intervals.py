@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from workbench.formulas import intervals, intervals_batch
 from workbench.formulas import intervals_curves as curves
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, TINY
 
 LANDMARKS = st.sampled_from([0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.0, 0.1, 0.3, 1 + 2**-52, TINY, -TINY, HUGE, -HUGE])
@@ -60,6 +61,7 @@ CURVES = {
     "sin": (curves.Sine(), arb.sin_pi),
     "asin": (curves.Arcsine(), lambda x: x.asin() / arb.pi()),
     "atan": (curves.Arctangent(), lambda x: x.atan() / arb.pi()),
+    **{name: (curves.Shaped(f), getattr(arb, name)) for name, f in FUNCTIONS.items() if f.shape},
     "abs": (curves.Absolute(), abs),
     "floor": (curves.Floor(), arb.floor),
     "table": (curves.Polyline(*zip(*TABLE, strict=True)), interpolated),

@@ -5,7 +5,7 @@ Values are in SI units and broadcast together. NaN stands for undefined. A catal
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
@@ -13,21 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.formulas import tree
+from workbench.formulas.expansions import formula_of, template
+from workbench.formulas.functions import FUNCTIONS, Function
 from workbench.formulas.quantity import Unit
+from workbench.formulas.tables import AnyTable, Axis
 from workbench.formulas.tree import Expression
 
 Array = NDArray[np.float64]
 Values = Mapping[str, Any]
 
 _TINY = float(np.finfo(np.float64).tiny)
-_FUNCTIONS: Mapping[str, Callable[..., Any]] = {
-    "sqrt": np.sqrt, "exp": np.exp, "sin": np.sin, "cos": np.cos, "tan": np.tan, "asin": np.arcsin,
-    "acos": np.arccos, "atan": np.arctan, "abs": np.abs, "floor": np.floor, "ceil": np.ceil,
-    "ln": lambda x: np.log(_nonzero(x)),
-    "log10": lambda x: np.log10(_nonzero(x)),
-    "min": lambda *xs: reduce(np.minimum, xs),
-    "max": lambda *xs: reduce(np.maximum, xs),
-}  # fmt: skip
+_ON_A_KNOT = 1e-14
+"""An input this near to a knot, relative to their size, is on it but for the rounding of its unit."""
 
 
 def to_si(numbers: ArrayLike, unit: Unit) -> Array:
@@ -100,7 +97,7 @@ def _value(node: Expression, values: Values) -> Any:
             undefined = np.isnan(base) | np.isnan(exponent) | ((base == 0) & (exponent < 0))
             return np.where(undefined, np.nan, base**exponent)
         case tree.Call(function, arguments):
-            return _FUNCTIONS[function](*(_value(argument, values) for argument in arguments))
+            return call(FUNCTIONS[function], [_value(argument, values) for argument in arguments])
         case tree.If(condition, then, otherwise):
             test = _slack(condition, values)
             return np.where(test > 0, _value(then, values), np.where(test < 0, _value(otherwise, values), np.nan))
@@ -108,9 +105,44 @@ def _value(node: Expression, values: Values) -> Any:
             column = to_si([float(choice.number) for choice in choices], choices[0].unit)
             return column[np.clip(np.rint(values[variable]), 0, len(choices) - 1).astype(int)]
     assert isinstance(node, tree.Lookup)
-    inputs, outputs = np.array(node.table.points, dtype=np.float64).T
-    knots, heights = to_si(inputs, node.table.input_unit), to_si(outputs, node.table.output_unit)
-    return np.interp(_value(node.argument, values), knots, heights, left=np.nan, right=np.nan)
+    return _look_up(node.table, [_value(argument, values) for argument in node.arguments])
+
+
+def call(function: Function, arguments: list[Any]) -> Any:
+    """A built-in function of arrays. The caller silences NumPy's warnings."""
+    if not function.numpy:
+        named = dict(zip(function.names(len(arguments)), arguments, strict=True))
+        return _value(template(formula_of(function, len(arguments))), named)
+    if (compute := getattr(np, function.numpy, None)) is None:
+        from scipy import special
+
+        compute = getattr(special, function.numpy)
+    if arguments[1:]:
+        return reduce(compute, arguments)
+    return compute(_nonzero(arguments[0]) if function.domain and function.domain.open else arguments[0])
+
+
+def _look_up(table: AnyTable, arguments: list[Any]) -> Any:
+    *knots, cells = table.floats
+    (row, next_row, down), *across = map(_place, table.axes, knots, arguments)
+    if across:
+        column, next_column, along = across[0]
+        start, end = (cells[at, column] * (1 - along) + cells[at, next_column] * along for at in (row, next_row))
+    else:
+        start, end = cells[row], cells[next_row]
+    return to_si(start * (1 - down) + end * down, table.output_unit)
+
+
+def _place(axis: Axis, knots: Array, x: Any) -> tuple[Any, Any, Any]:
+    """The knots on each side of x, which are one where the other has no weight, and the share of the way between."""
+    knots = to_si(knots, axis.unit)
+    near = _ON_A_KNOT * np.abs(knots)
+    below = np.maximum(np.searchsorted(knots - near, x, "right") - 1, 0)
+    above = np.minimum(np.searchsorted(knots + near, x, "left"), len(knots) - 1)
+    if axis.lookup != "linear":
+        below = above = below if axis.lookup == "below" else above
+    share = np.where(below == above, 0.0, (x - knots[below]) / (knots[above] - knots[below]))
+    return below, above, np.where((x >= knots[0] - near[0]) & (x <= knots[-1] + near[-1]), share, np.nan)
 
 
 def _nonzero(values: Any) -> Any:

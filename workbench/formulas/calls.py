@@ -1,4 +1,4 @@
-"""Turn `name(arguments)` into a node: a built-in function, or a look-up in one of the study's tables."""
+"""Turn `name(arguments)` into a node: a look-up in one of the study's tables, or else a built-in function."""
 
 from __future__ import annotations
 
@@ -6,27 +6,37 @@ from collections.abc import Mapping, Sequence
 
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError, quoted, suggestion
-from workbench.formulas.tree import Expression, Span, Table
+from workbench.formulas.functions import FUNCTIONS
+from workbench.formulas.tables import AnyTable
+from workbench.formulas.tree import Expression, Span
+
+_COUNTS = {1: "one value", 2: "two values"}
 
 
-def require_callable(name: str, tables: Mapping[str, Table], span: Span) -> None:
+def require_callable(name: str, tables: Mapping[str, AnyTable], span: Span) -> None:
     if name == "log" and name not in tables:
         raise FormulaError("'log' is ambiguous. Write ln or log10.", span)
-    if name != "if" and name not in tree.FUNCTIONS and name not in tables:
-        hint = suggestion(name, [*tree.FUNCTIONS, *tables]) or " To multiply, write *."
+    if name != "if" and name not in FUNCTIONS and name not in tables:
+        hint = suggestion(name, [*FUNCTIONS, *tables]) or " To multiply, write *."
         raise FormulaError(f"{quoted(name)} is not a function or a table.{hint}", span)
 
 
-def build_call(name: str, arguments: Sequence[Expression], tables: Mapping[str, Table], span: Span) -> Expression:
+def build_call(name: str, arguments: Sequence[Expression], tables: Mapping[str, AnyTable], span: Span) -> Expression:
+    count = len(arguments)
     if name == "if":
-        if len(arguments) != 3:
+        if count != 3:
             raise FormulaError("if takes a condition and two values: if(c, a, b).", span)
         return tree.If(*arguments, span=span)
-    if name in ("min", "max"):
-        if len(arguments) < 2:
-            raise FormulaError(f"{name} takes two or more values.", span)
-    elif len(arguments) != 1:
-        raise FormulaError(f"{name} takes one value, not {len(arguments)}.", span)
-    if name in tree.FUNCTIONS:
+    if table := tables.get(name):
+        if count != len(table.axes):
+            order = " The row's input comes first, then the column's." if table.axes[1:] else ""
+            raise FormulaError(f"{name} takes {_COUNTS[len(table.axes)]}, not {count}.{order}", span)
+        return tree.Lookup(table, tuple(arguments), span=span)
+    function = FUNCTIONS[name]
+    if function.takes(count):
         return tree.Call(name, tuple(arguments), span=span)
-    return tree.Lookup(tables[name], arguments[0], span=span)
+    if function.repeats:
+        raise FormulaError(f"{name} takes two or more values.", span)
+    wanted = "one or two values" if function.optional else _COUNTS[len(function.parameters)]
+    usage = f": {function.usage}" if function.parameters[1:] else ""
+    raise FormulaError(f"{name} takes {wanted}, not {count}{usage}.", span)

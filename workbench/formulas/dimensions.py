@@ -9,12 +9,14 @@ from fractions import Fraction
 
 from workbench.formulas import kinds, tree
 from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Expression, Span
 from workbench.formulas.units import KELVIN, MAX_MAGNITUDE, multiply, si_unit
 
 MAX_EXPONENT = 100_000
+MAX_DIGITS = 30
 _MAX_CONSTANT_BITS = 20_000
 _MAX_REPEATED_NODES = 500
 _RADIAN = Unit("rad", flavour="angle")
@@ -98,21 +100,43 @@ def _result(node: Expression, operands: Sequence[Kind]) -> Kind:
             constant = None if first.constant is None else -first.constant
             return replace(first, constant=constant, temperatures=0 if first.temperatures == 0 else None)
         case tree.Lookup(table):
-            kinds.require_comparable(first, kind_of_unit(table.input_unit, f"the input of {table.name}"), node.span)
+            places = ("the row input", "the column input") if operands[1:] else ("the input",)
+            for operand, axis, place in zip(operands, table.axes, places, strict=True):
+                kinds.require_comparable(operand, kind_of_unit(axis.unit, f"{place} of {table.name}"), node.span)
             return kind_of_unit(table.output_unit)
-        case tree.Call("min" | "max"):
-            return _one_of(operands, node.span)
-        case tree.Call("abs"):
-            return replace(first, constant=None if first.constant is None else abs(first.constant))
-        case tree.Call("sqrt"):
-            return _of_dimension(multiply((first.dimension, Fraction(1, 2))), first.bare)
     assert isinstance(node, tree.Call)
-    rounds = node.function in ("floor", "ceil")
-    if first.dimension or (rounds and first.unit.scale != 1):
-        unit = first.unit.difference.text
-        cure = f"Divide it by a value in {unit}, such as 1 [{unit}]."
-        raise FormulaError(f"{node.function} needs a number without a unit, not one in {unit}. {cure}", node.span)
-    return Kind(_RADIAN if node.function in ("asin", "acos", "atan") else ONE, bare=first.bare, inferred=True)
+    return _call(node, operands)
+
+
+def _call(node: tree.Call, operands: Sequence[Kind]) -> Kind:
+    rule, first, bare = FUNCTIONS[node.function].units, operands[0], all(operand.bare for operand in operands)
+    match rule:
+        case "one_of":
+            return _one_of(operands, node.span)
+        case "size":
+            return replace(first, constant=None if first.constant is None else abs(first.constant))
+        case "root":
+            return _of_dimension(multiply((first.dimension, Fraction(1, 2))), first.bare)
+        case "alike" | "direction" | "sign":
+            if absolute := next((operand for operand in operands if operand.unit.offset), None):
+                raise FormulaError(
+                    f"{node.function} would measure a temperature in {absolute.unit.text} from absolute zero. "
+                    f"Subtract a temperature first, such as 0 [{absolute.unit.text}].",
+                    node.span,
+                )
+            shared = _one_of(operands, node.span)
+            if rule == "alike":
+                return replace(shared, declared="", constant=None)
+        case _:
+            for operand in operands:
+                if operand.dimension or (rule == "whole" and operand.unit.scale != 1):
+                    unit = operand.unit.difference.text
+                    fault = f"{node.function} needs a number without a unit, not one in {unit}."
+                    raise FormulaError(f"{fault} Divide it by a value in {unit}, such as 1 [{unit}].", node.span)
+            digits = operands[1].constant if operands[1:] else None
+            if digits and (digits.denominator > 1 or abs(digits) > MAX_DIGITS):
+                raise FormulaError(f"The digits must be a whole number from -{MAX_DIGITS} to {MAX_DIGITS}.", node.span)
+    return Kind(_RADIAN if rule in ("angle", "direction") else ONE, bare=bare, inferred=True)
 
 
 def _sum(node: tree.Sum, terms: Sequence[Kind]) -> Kind:

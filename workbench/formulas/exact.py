@@ -10,12 +10,15 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from flint import arb, ctx, fmpq
 
 from workbench.formulas import reals, symbolic, tree
+from workbench.formulas.expansions import expanded, filled
+from workbench.formulas.functions import FUNCTIONS, Function
 from workbench.formulas.reals import UNITY, ZERO, Real
+from workbench.formulas.tables import Axis
 from workbench.formulas.tree import Expression
 
 _PRECISIONS = (128, 1024, 16384)
@@ -36,8 +39,8 @@ class Definitions(Protocol):
     def inputs(self, name: str) -> tuple[str, ...]:
         """The names to evaluate before this one."""
 
-    def definition(self, name: str, evaluator: Evaluator) -> Expression:
-        """The formula for a name. It may raise Undefined."""
+    def definition(self, name: str, evaluator: Evaluator) -> Expression | Real:
+        """The formula for a name, or a ball around its value. It may raise Undefined."""
 
 
 @contextmanager
@@ -77,6 +80,7 @@ class Evaluator:
         self._definitions = definitions
         self.bits = bits
         self._known: dict[str, Real | Undefined | Unresolved] = {}
+        self._calls: dict[int, tuple[Expression, Real]] = {}
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -135,8 +139,12 @@ class Evaluator:
                 return product
             case tree.Power():
                 return self._power(node)
-            case tree.Call():
-                return self._call(node)
+            case tree.Call() | tree.Lookup():
+                # Remembered, since each reads its arguments several times, which nesting would compound.
+                if id(node) not in self._calls:
+                    value = self._call(node) if isinstance(node, tree.Call) else self.value(self._patch(node))
+                    self._calls[id(node)] = node, value
+                return self._calls[id(node)][1]
             case tree.Negate(operand):
                 return reals.negate(self.value(operand))
             case tree.Pi():
@@ -148,8 +156,7 @@ class Evaluator:
                 if index.q != 1 or not 0 <= index < len(values):
                     raise Undefined(f"one of the choices of {variable}")
                 return reals.in_si(values[int(index.p)].number, values[int(index.p)].unit)
-        assert isinstance(node, tree.Lookup)
-        return self.value(self._segment(node))
+        raise TypeError("a condition stands where a value is needed")
 
     def _name(self, name: str) -> Real:
         waiting = [] if name in self._known else [name]
@@ -159,7 +166,8 @@ class Evaluator:
                 waiting += missing
             elif waiting.pop() not in self._known:
                 try:
-                    self._known[current] = self.value(self._definitions.definition(current, self))
+                    found = self._definitions.definition(current, self)
+                    self._known[current] = self.value(found) if isinstance(found, tree.Node) else found
                 except (Undefined, Unresolved) as error:
                     self._known[current] = error
         known = self._known[name]
@@ -179,14 +187,18 @@ class Evaluator:
         return self._order(value, fmpq(against), node, tree.Number(Fraction(against)))
 
     def _settled(self, node: Expression) -> Expression:
-        """The plain formula that a name, a branch or a look-up stands for at this point."""
+        """The plain formula that a name, a branch, a look-up or a function of others stands for at this point."""
         match node:
             case tree.Name(name):
-                return self._definitions.definition(name, self)
+                if not isinstance(found := self._definitions.definition(name, self), tree.Node):
+                    raise Unresolved
+                return cast(Expression, found)
+            case tree.Call(function) if not FUNCTIONS[function].sympy:
+                return expanded(node) or node
             case tree.If(condition, then, otherwise):
                 return then if self.truth(condition) else otherwise
             case tree.Lookup():
-                return self._segment(node)
+                return self._patch(node)
             case tree.Attribute(variable, _, values):
                 chosen = values[int(self._name(variable).p)]
                 return tree.Number(chosen.number, chosen.unit)
@@ -218,33 +230,34 @@ class Evaluator:
         return _finite(reals.ball(base) ** reals.ball(exponent))
 
     def _call(self, node: tree.Call) -> Real:
-        function, argument = node.function, node.arguments[0]
-        if function in ("min", "max"):
-            return _extreme(function, [self.value(each) for each in node.arguments])
-        value = self.value(argument)
-        if function == "abs":
-            return _extreme("max", [value, reals.negate(value)])
-        if function == "floor":
-            return fmpq(self._floor(value, argument))
-        if function == "ceil":
-            return fmpq(-self._floor(reals.negate(value), tree.Negate(argument)))
-        if function == "sqrt":
-            if (sign := self._sign(value, argument)) < 0:
-                raise Undefined("the square root of a negative number")
-            root = reals.exact_root(value, 2) if sign else ZERO
-            return _finite(reals.ball(value).sqrt()) if root is None else root
-        if function in ("ln", "log10") and self._sign(value, argument) <= 0:
-            raise Undefined("the logarithm of a number that is not positive")
-        if function in ("asin", "acos"):
-            above, below = self._sign(value, argument, 1), self._sign(value, argument, -1)
-            if above > 0 or below < 0:
-                raise Undefined(f"{function} of a number outside -1 to 1")
-            value = UNITY if not above else -UNITY if not below else value
-        if function == "tan":
-            cosine = tree.Call("cos", node.arguments)
-            if not self._sign(_transcendental("cos", value), cosine):
-                raise Undefined("the tangent of a right angle")
-        return _transcendental(function, value)
+        function, argument = FUNCTIONS[node.function], node.arguments[0]
+        values = [self.value(each) for each in node.arguments]
+        match node.function:
+            case "min" | "max":
+                return _extreme(node.function, values)
+            case "abs":
+                return _extreme("max", [values[0], reals.negate(values[0])])
+            case "floor":
+                return fmpq(self._floor(values[0], argument))
+        value = self._in_domain(function, values[0], argument)
+        if function.pole and not self._sign(self.value(pole := filled(function.pole, node)), pole):
+            raise Undefined(function.fault)
+        if (exact := reals.exact_function(function, value)) is not None:
+            return exact
+        if function.arb:
+            return _finite(getattr(reals.ball(value), function.arb)())
+        return self.value(cast(Expression, expanded(node)))
+
+    def _in_domain(self, function: Function, value: Real, node: Expression) -> Real:
+        """The argument. On an end of the domain it is that very end, where a ball would reach outside."""
+        if domain := function.domain:
+            for end, outward, left_out in ((domain.low, -1, domain.open), (domain.high, 1, False)):
+                if end is not None:
+                    if (side := self._sign(value, node, end)) == outward or (left_out and not side):
+                        raise Undefined(function.fault)
+                    if not side:
+                        return fmpq(end)
+        return value
 
     def _floor(self, value: Real, node: Expression) -> int:
         if type(value) is fmpq:
@@ -257,21 +270,31 @@ class Evaluator:
             raise Unresolved
         return nearest if self._sign(value, node, nearest) >= 0 else nearest - 1
 
-    def _segment(self, node: tree.Lookup) -> Expression:
-        """The straight line of a table on which its argument lies."""
-        table, argument = node.table, self.value(node.argument)
+    def _patch(self, node: tree.Lookup) -> Expression:
+        """The piece of a table or a map on which its arguments lie."""
+        name = node.table.name
+        places = [self._place(axis, x, name) for axis, x in zip(node.table.axes, node.arguments, strict=True)]
+        if (piece := tree.patch(node, places)) is None:
+            raise Undefined(f"an empty cell of the table {name}")
+        return piece
+
+    def _place(self, axis: Axis, node: Expression, table: str) -> tuple[int, bool]:
+        value = self.value(node)
 
         def side(index: int) -> int:
-            knot = tree.Number(table.points[index][0], table.input_unit)
-            return self._order(argument, self.value(knot), node.argument, knot)
+            knot = tree.Number(axis.knots[index], axis.unit)
+            return self._order(value, self.value(knot), node, knot)
 
-        low, high = 0, len(table.points) - 1
+        low, high = 0, len(axis.knots) - 1
         if side(low) < 0 or side(high) > 0:
-            raise Undefined(f"an input outside the table {table.name}")
+            raise Undefined(f"an input outside the table {table}")
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (middle, high) if side(middle) >= 0 else (low, middle)
-        return tree.segment(node, low)
+        for index in (low, high):
+            if not side(index):
+                return index, False
+        return high if axis.lookup == "above" else low, axis.lookup == "linear"
 
 
 def _extreme(function: str, values: list[Real]) -> Real:
@@ -283,15 +306,6 @@ def _extreme(function: str, values: list[Real]) -> Real:
         elif order == (1 if function == "max" else -1):
             best = value
     return best
-
-
-def _transcendental(function: str, value: Real) -> Real:
-    if (exact := reals.exact_function(function, value)) is not None:
-        return exact
-    enclosure = reals.ball(value)
-    if function == "log10":
-        return _finite(enclosure.log() / arb(10).log())
-    return _finite(getattr(enclosure, "log" if function == "ln" else function)())
 
 
 def _finite(value: Real) -> Real:

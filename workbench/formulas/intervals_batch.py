@@ -8,6 +8,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.formulas import arrays
 from workbench.formulas import intervals_curves as curves
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY
 from workbench.formulas.intervals_curves import AMPLIFIED, LIBRARY
@@ -72,6 +73,8 @@ def image(curve: curves.Curve, x: Intervals) -> Intervals:
             return down(least, LIBRARY), up(most, LIBRARY)
         case curves.Arctangent():
             return down(np.arctan(low) / np.pi, LIBRARY), up(np.arctan(high) / np.pi, LIBRARY)
+        case curves.Shaped():
+            return _shaped(curve, x)
         case curves.Absolute():
             return sizes(x)
         case curves.Floor():
@@ -84,7 +87,7 @@ def image(curve: curves.Curve, x: Intervals) -> Intervals:
 
 
 def preimage(curve: curves.Curve, w: Intervals, x: Intervals) -> Intervals:
-    """Encloses each point of `x` whose value is in `w`. For waves and tables that is all of `x`."""
+    """Encloses each point of `x` whose value is in `w`. For waves, shapes and tables that is all of `x`."""
     match curve:
         case curves.Power():
             right = _positive_powers(w, curve.inverse, AMPLIFIED)
@@ -139,6 +142,12 @@ def _exponentials(x: Intervals, rate: float) -> Intervals:
 def _logarithms(x: Intervals, rate: float) -> Intervals:
     least, most = np.log(np.maximum(x, 0.0)) / rate
     return np.where(x[1] > 0, down(least, LIBRARY), INF), up(most, LIBRARY)
+
+
+def _shaped(curve: curves.Shaped, x: Intervals) -> Intervals:
+    least, most = arrays.call(curve.function, [np.clip(x if curve.rising else sizes(x), -300.0, 300.0)])
+    limit = curve.shape.limit
+    return tame_low(np.maximum(down(least, LIBRARY), -limit)), tame_high(np.minimum(up(most, LIBRARY), limit))
 
 
 def _sine(x: Intervals) -> Intervals:

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from workbench.formulas.functions import Function
 from workbench.formulas.intervals import (
     EVERYTHING,
     HUGE,
@@ -23,6 +24,8 @@ from workbench.formulas.intervals import (
     down,
     enclose,
     hull_within,
+    tame_high,
+    tame_low,
     up,
 )
 
@@ -290,6 +293,57 @@ class Arctangent(Curve):
 
     def pieces(self, low: float, high: float) -> Sequence[Piece]:
         return _about_zero(low, high, 1, -1)
+
+
+class Shaped(Curve):
+    """A function whose definition gives its shape."""
+
+    slope_error = 1e-200
+
+    def __init__(self, function: Function) -> None:
+        assert function.shape
+        self.function, self.shape = function, function.shape
+        self.rising = function.trend == "rising"
+        self.at_zero = self.shape.value(0.0)
+
+    def value(self, x: float) -> float:
+        return min(max(self.shape.value(x), -HUGE), HUGE)
+
+    def slope(self, x: float) -> float:
+        return self.shape.slope(x) if abs(self.shape.value(x)) < HUGE else INF
+
+    def _at(self, x: float) -> Interval:
+        if not x:
+            return self.at_zero, self.at_zero
+        value, limit = self.shape.value(x), self.shape.limit
+        least, most = max(down(value, LIBRARY), -limit), min(up(value, LIBRARY), limit)
+        return tame_low(least if self.rising else max(least, self.at_zero)), tame_high(most)
+
+    def image(self, low: float, high: float) -> Interval:
+        if not self.rising:
+            low, high = max(low, -high, 0.0), max(-low, high)
+        return self._at(low)[0], self._at(high)[1]
+
+    def preimage(self, w_low: float, w_high: float, low: float, high: float) -> Interval:
+        if self.rising:
+            least = self._reaches(w_low, -1) if w_low >= 0 else -self._reaches(-w_low, 1)
+            return least, self._reaches(w_high, 1) if w_high >= 0 else -self._reaches(-w_high, -1)
+        least, most = self._reaches(w_low, -1), self._reaches(w_high, 1)
+        return hull_within((-most, -least), (least, most), low, high)
+
+    def _reaches(self, level: float, side: int) -> float:
+        """An x >= 0 that is surely not before (side 1) or not after (side -1) the point at which it has this value."""
+        if level <= self.at_zero:
+            return 0.0
+        if self.at_zero < (aim := level * (1.0 + side * 4 * AMPLIFIED)) < self.shape.limit:
+            least, most = self._at(x := self.shape.inverse(aim))
+            if least >= level if side > 0 else most <= level:
+                return x
+        return INF if side > 0 else 0.0
+
+    def pieces(self, low: float, high: float) -> Sequence[Piece]:
+        bend = self.shape.bend
+        return _about_zero(low, high, -bend if self.rising else bend, bend)
 
 
 class Absolute(Curve):

@@ -45,8 +45,8 @@ def _write(node: Expression) -> tuple[str, int]:
             return f"{_operand(base, _ATOM)}^{_operand(exponent, _SIGN)}", _POWER
         case tree.Call(function, arguments):
             return f"{function}({', '.join(map(to_text, arguments))})", _ATOM
-        case tree.Lookup(table, argument):
-            return f"{table.name}({to_text(argument)})", _ATOM
+        case tree.Lookup(table, arguments):
+            return f"{table.name}({', '.join(map(to_text, arguments))})", _ATOM
         case tree.If():
             return f"if({', '.join(map(to_text, tree.children(node)))})", _ATOM
         case tree.Compare(relation, left, right):

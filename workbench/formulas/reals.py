@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
+from workbench.formulas.functions import Function
 from workbench.formulas.quantity import Unit
 
 Rational: TypeAlias = Any
@@ -105,16 +106,14 @@ def exact_root(value: Real, degree: int) -> Rational | None:
     return root if root**degree == value else None
 
 
-def exact_function(function: str, argument: Real) -> Real | None:
-    """The value of a transcendental function at the arguments where it is rational."""
-    angle = function in ("sin", "cos") and type(argument) is PiMultiple and argument.power == 1
+def exact_function(function: Function, argument: Real) -> Real | None:
+    """The value of a function at the arguments where it is known to be rational."""
+    angle = function.trend == "wave" and type(argument) is PiMultiple and argument.power == 1
     if angle and (sixths := argument.share * 6).q == 1:
-        return _SINES.get((int(sixths.p) + (3 if function == "cos" else 0)) % 12)
-    if is_zero(argument):
-        return {"exp": UNITY, "cos": UNITY, "sin": ZERO, "tan": ZERO, "asin": ZERO, "atan": ZERO}.get(function)
-    if type(argument) is fmpq and argument == 1 and function in ("ln", "log10", "acos"):
-        return ZERO
-    return None
+        return _SINES.get((int(sixths.p) + (3 if function.name == "cos" else 0)) % 12)
+    if type(argument) is fmpq and argument.q == 1 and int(argument.p) in function.rational:
+        return fmpq(function.rational[int(argument.p)])
+    return exact_root(argument, 2) if function.name == "sqrt" else None
 
 
 def sign(value: Real) -> int | None:

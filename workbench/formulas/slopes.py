@@ -2,19 +2,24 @@
 
 Intervals are pairs of floats rounded outward, and Arb encloses the functions at their ends. At a corner, as in
 `abs`, a slope holds both one-sided derivatives, which is all that monotonicity and the mean value theorem need.
+Across a jump it is `ANY`, so finite slopes prove that the value is continuous.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import reduce
 
-from flint import arb
+from flint import arb, fmpq
 
 from workbench.formulas import reals, tree
+from workbench.formulas.expansions import formula_of, template
+from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.quantity import Unit
+from workbench.formulas.tables import AnyTable, extent
 from workbench.formulas.tree import Expression
 
 Bounds = tuple[float, float]
@@ -33,6 +38,8 @@ class Enclosure:
     bounds: Bounds
     slopes: Mapping[str, Bounds] = field(default_factory=dict)
     """By each direction of the box that the value depends on."""
+    exact: reals.Real | None = field(default=None, compare=False)
+    """The value, if it is one number that can be held exactly. It settles a step, or the end of a table."""
 
 
 def bounds_of(value: reals.Real) -> Bounds:
@@ -81,9 +88,9 @@ class Encloser:
             case tree.Name(name):
                 return self._lookup(name)
             case tree.Number(number, unit):
-                return Enclosure(bounds_of(reals.in_si(number, unit)))
+                return _known(reals.in_si(number, unit))
             case tree.Pi():
-                return Enclosure(bounds_of(arb.pi()))
+                return _known(reals.times_pi(reals.UNITY, 1))
             case tree.Attribute(variable, _, values):
                 index = self._lookup(variable).bounds[0]
                 if not 0 <= index < len(values) or index % 1:
@@ -93,20 +100,19 @@ class Encloser:
                 return _negate(self.value(operand))
             case tree.Sum(terms, signs):
                 parts = [self.value(t) if s > 0 else _negate(self.value(t)) for t, s in zip(terms, signs, strict=True)]
+                if all(part.exact is not None for part in parts):
+                    return _known(reduce(reals.add, (part.exact for part in parts)))
                 return _chain(reduce(add, (part.bounds for part in parts)), *((part, _UNIT) for part in parts))
             case tree.Product(factors, powers):
                 return reduce(_times, (_whole_power(self.value(f), p) for f, p in zip(factors, powers, strict=True)))
             case tree.Power(base, exponent):
                 return _power(self.value(base), self.value(exponent))
-            case tree.Call("min" | "max" as function, arguments):
-                parts = [self.value(argument) for argument in arguments]
-                return _largest(parts) if function == "max" else _negate(_largest([_negate(p) for p in parts]))
-            case tree.Call(function, (argument,)):
-                return _function(function, self.value(argument))
+            case tree.Call(function, arguments):
+                return _call(FUNCTIONS[function], [self.value(argument) for argument in arguments])
             case tree.If():
                 return self._branch(node)
         assert isinstance(node, tree.Lookup)
-        return self._interpolate(node)
+        return _look_up(node.table, [self.value(argument) for argument in node.arguments])
 
     def _branch(self, node: tree.If) -> Enclosure:
         if (truth := self.truth(node.condition)) is not None:
@@ -115,14 +121,6 @@ class Encloser:
         tests = [self.value(room(part)) for part in tree.walk(node.condition) if isinstance(part, tree.Compare)]
         both = _either([self.value(node.then), self.value(node.otherwise)])
         return Enclosure(both.bounds, {**both.slopes, **{name: ANY for test in tests for name in test.slopes}})
-
-    def _interpolate(self, node: tree.Lookup) -> Enclosure:
-        table, (low, high) = node.table, self.value(node.argument).bounds
-        knots = [bounds_of(reals.in_si(x, table.input_unit)) for x, _ in table.points]
-        if low < knots[0][1] or high > knots[-1][0]:
-            raise MaybeUndefined
-        reached = [index for index in range(len(knots) - 1) if knots[index][0] <= high and knots[index + 1][1] >= low]
-        return _either([self.value(tree.segment(node, index)) for index in reached])
 
 
 def room(comparison: tree.Compare) -> Expression:
@@ -140,6 +138,10 @@ def _outward(low: float, high: float, exact_low: bool = False, exact_high: bool 
     return low if exact_low else math.nextafter(low, -math.inf), high if exact_high else math.nextafter(high, math.inf)
 
 
+def _known(value: reals.Real) -> Enclosure:
+    return Enclosure(bounds_of(value), exact=None if type(value) is arb else value)
+
+
 def _hull(*parts: Bounds) -> Bounds:
     return min(part[0] for part in parts), max(part[1] for part in parts)
 
@@ -155,10 +157,13 @@ def _chain(bounds: Bounds, *operands: tuple[Enclosure, Bounds]) -> Enclosure:
 
 
 def _negate(x: Enclosure) -> Enclosure:
-    return Enclosure((-x.bounds[1], -x.bounds[0]), {name: (-high, -low) for name, (low, high) in x.slopes.items()})
+    slopes = {name: (-high, -low) for name, (low, high) in x.slopes.items()}
+    return Enclosure((-x.bounds[1], -x.bounds[0]), slopes, None if x.exact is None else reals.negate(x.exact))
 
 
 def _times(x: Enclosure, y: Enclosure) -> Enclosure:
+    if x.exact is not None and y.exact is not None:
+        return _known(reals.multiply(x.exact, y.exact))
     return _chain(multiply(x.bounds, y.bounds), (x, y.bounds), (y, x.bounds))
 
 
@@ -171,8 +176,11 @@ def _either(parts: list[Enclosure]) -> Enclosure:
 
 def _largest(parts: list[Enclosure]) -> Enclosure:
     floor = max(part.bounds[0] for part in parts)
-    contenders = _either([part for part in parts if part.bounds[1] >= floor])
-    return Enclosure((floor, contenders.bounds[1]), contenders.slopes)
+    contenders = [part for part in parts if part.bounds[1] >= floor]
+    if all(part.exact == contenders[0].exact is not None for part in contenders):
+        return contenders[0]
+    either = _either(contenders)
+    return Enclosure((floor, either.bounds[1]), either.slopes)
 
 
 def _at_ends(function: Callable[[reals.Ball], reals.Ball], bounds: Bounds) -> Bounds:
@@ -192,7 +200,9 @@ def _raised(bounds: Bounds, exponent: int) -> Bounds:
 
 def _whole_power(x: Enclosure, exponent: int) -> Enclosure:
     if exponent in (0, 1):
-        return x if exponent else Enclosure(_UNIT)
+        return x if exponent else _known(reals.UNITY)
+    if x.exact:
+        return _known(reals.whole_power(x.exact, exponent))
     derivative = multiply(bounds_of(arb(exponent)), _raised(x.bounds, exponent - 1))
     return _chain(_raised(x.bounds, exponent), (x, derivative))
 
@@ -201,7 +211,21 @@ def _power(base: Enclosure, exponent: Enclosure) -> Enclosure:
     low, high = exponent.bounds
     if low == high and low.is_integer():
         return _whole_power(base, int(low))
-    return _function("exp", _times(exponent, _function("ln", base)))
+    if base.bounds[0] == 0 and low > 0:
+        return _power_from_zero(base, exponent)
+    return _smooth(FUNCTIONS["exp"], _times(exponent, _smooth(FUNCTIONS["ln"], base)))
+
+
+def _power_from_zero(base: Enclosure, exponent: Enclosure) -> Enclosure:
+    """For a base that reaches down to 0, where it has no logarithm, and a positive exponent."""
+
+    def most(powers: Bounds) -> float:
+        top = base.bounds[1]
+        return _at_ends(lambda power: arb(top) ** power, powers)[1] if top else 0.0
+
+    lowered = add(exponent.bounds, _MINUS)
+    slope = multiply(exponent.bounds, (0.0, most(lowered) if lowered[0] > 0 else math.inf))
+    return _chain((0.0, most(exponent.bounds)), (base, slope), (exponent, ANY))
 
 
 def _wave(bounds: Bounds, function: str) -> Bounds:
@@ -214,32 +238,94 @@ def _wave(bounds: Bounds, function: str) -> Bounds:
     return _hull(_at_ends(lambda x: getattr(x, function)(), bounds), *peaks)
 
 
-def _function(function: str, x: Enclosure) -> Enclosure:
+def _call(function: Function, parts: list[Enclosure]) -> Enclosure:
+    x = parts[0]
+    match function.name:
+        case "max":
+            return _largest(parts)
+        case "min":
+            return _negate(_largest([_negate(part) for part in parts]))
+        case "abs":
+            size = _largest([x, _negate(x)])
+            return Enclosure((max(size.bounds[0], 0.0), size.bounds[1]), size.slopes, size.exact)
+        case "floor":
+            steps = _at_ends(arb.floor, x.bounds)
+            if type(x.exact) is fmpq:
+                return _known(fmpq(x.exact.floor()))
+            return _known(fmpq(int(steps[0]))) if steps[0] == steps[1] else _chain(steps, (x, ANY))
+    if not function.pole and not function.between and function.arb:
+        return _smooth(function, x)
+    inner = _over(function, parts)
+    if function.pole and (pole := inner.value(template(function.pole)).bounds)[0] <= 0 <= pole[1]:
+        raise MaybeUndefined
+    if function.arb:
+        found = _smooth(function, x)
+    elif not function.charts:
+        found = inner.value(template(formula_of(function, len(parts))))
+    elif chart := next((formula for test, formula in function.charts if inner.truth(template(test))), None):
+        found = inner.value(template(chart))
+    else:
+        found = _chain(ANY, *((part, ANY) for part in parts))
+    if not function.between:
+        return found
+    least, most = (inner.value(template(limit)).bounds for limit in function.between)
+    return replace(found, bounds=(max(found.bounds[0], least[0]), min(found.bounds[1], most[1])))
+
+
+def _over(function: Function, parts: Sequence[Enclosure]) -> Encloser:
+    """For a function's own formulas."""
+    return Encloser(dict(zip(function.names(len(parts)), parts, strict=True)).__getitem__)
+
+
+def _smooth(function: Function, x: Enclosure) -> Enclosure:
+    """A function that Arb knows, over an interval that holds no pole."""
     bounds = low, high = x.bounds
-    if function == "abs":
-        size = _largest([x, _negate(x)])
-        return Enclosure((max(size.bounds[0], 0.0), size.bounds[1]), size.slopes)
-    if function in ("floor", "ceil"):
-        steps = _at_ends(lambda end: getattr(end, function)(), bounds)
-        return Enclosure(steps) if steps[0] == steps[1] else _chain(steps, (x, ANY))
-    if function == "sin":
-        return _chain(_wave(bounds, "sin"), (x, _wave(bounds, "cos")))
-    if function == "cos":
-        return _chain(_wave(bounds, "cos"), (x, multiply(_MINUS, _wave(bounds, "sin"))))
-    if function == "tan":
-        return _chain(_at_ends(arb.tan, bounds), (x, _raised(_wave(bounds, "cos"), -2)))
-    if function == "exp":
-        return _chain(values := _at_ends(arb.exp, bounds), (x, values))
-    if function == "atan":
-        return _chain(_at_ends(arb.atan, bounds), (x, _raised(add(_UNIT, _raised(bounds, 2)), -1)))
-    if function == "sqrt" and low >= 0:
-        roots = _at_ends(arb.sqrt, bounds)
-        return _chain(roots, (x, multiply((0.5, 0.5), _raised(roots, -1)) if roots[0] > 0 else (0.0, math.inf)))
-    if function in ("ln", "log10") and low > 0:
-        natural = _chain(_at_ends(arb.log, bounds), (x, _raised(bounds, -1)))
-        return natural if function == "ln" else _times(natural, Enclosure(bounds_of(1 / arb(10).log())))
-    if function in ("asin", "acos") and low >= -1 and high <= 1:
-        cosine = _at_ends(arb.sqrt, add(_UNIT, multiply(_MINUS, _raised(bounds, 2))))
-        angle = _chain(_at_ends(arb.asin, bounds), (x, _raised(cosine, -1) if cosine[0] > 0 else (0.0, math.inf)))
-        return angle if function == "asin" else Enclosure(_at_ends(arb.acos, bounds), _negate(angle).slopes)
-    raise MaybeUndefined
+    if function.domain and not function.domain.holds(low, high):
+        raise MaybeUndefined
+    if x.exact is not None and (exact := reals.exact_function(function, x.exact)) is not None:
+        return _known(exact)
+    if function.trend == "wave":
+        values = _wave(bounds, function.arb)
+    else:
+        sizes = (max(low, -high, 0.0), max(-low, high))
+        values = _at_ends(getattr(arb, function.arb), sizes if function.trend == "even" else bounds)
+    if not x.slopes:
+        return Enclosure(values)
+    try:
+        slope = _over(function, [Enclosure(bounds)]).value(template(function.slopes[0])).bounds
+    except MaybeUndefined:
+        # It stands upright at the end of its domain.
+        slope = {"rising": (0.0, math.inf), "falling": (-math.inf, 0.0)}.get(function.trend, ANY)
+    return _chain(values, (x, slope))
+
+
+def _look_up(table: AnyTable, parts: Sequence[Enclosure]) -> Enclosure:
+    box = [_in_unit(part, axis.unit) for part, axis in zip(parts, table.axes, strict=True)]
+
+    def values(of: AnyTable) -> list[reals.Real]:
+        if (ends := extent(of, box)) is None:
+            raise MaybeUndefined
+        return [reals.in_si(end, of.output_unit) for end in ends]
+
+    least, most = values(table)
+    if least == most:
+        return _known(least)
+    operands = []
+    for number, (part, axis, (low, high)) in enumerate(zip(parts, table.axes, box, strict=True)):
+        if part.slopes and (slope := table.slopes[number]):
+            operands.append((part, _hull(*map(bounds_of, values(slope)))))
+        elif part.slopes and axis.station(low) != axis.station(high):
+            operands.append((part, ANY))
+    return _chain((bounds_of(least)[0], bounds_of(most)[1]), *operands)
+
+
+def _in_unit(x: Enclosure, unit: Unit) -> tuple[Fraction, Fraction]:
+    """Encloses a value's number in a unit, exactly if it can."""
+    if not all(map(math.isfinite, x.bounds)):
+        raise MaybeUndefined
+    ends = [reals.rational(Fraction(end)) for end in x.bounds] if x.exact is None else [x.exact] * 2
+    low, high = (
+        reals.to_fraction(number) if type(number) is fmpq else Fraction(bounds_of(number)[side])
+        for side, number in enumerate(reals.from_si(end, unit) for end in ends)
+    )
+    return low, high

@@ -8,6 +8,8 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from workbench.formulas import tree
+from workbench.formulas.expansions import expanded
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.tree import Expression
 
 Symbolic: TypeAlias = Any
@@ -35,7 +37,9 @@ def to_sympy(node: Expression, lookup: Callable[[str], Symbolic]) -> Symbolic:
         if isinstance(part, tree.Lookup):
             import sympy
 
-            return sympy.Function(part.table.name)(convert(part.argument))
+            return sympy.Function(part.table.name)(*map(convert, part.arguments))
+        if isinstance(part, tree.Call) and not FUNCTIONS[part.function].sympy and (formula := expanded(part)):
+            return convert(formula)
         return _build(part, [convert(child) for child in tree.children(part)])
 
     return convert(node)
@@ -92,8 +96,7 @@ def _build(node: Expression, operands: list[Symbolic]) -> Symbolic:
         case tree.Call("log10"):
             return sympy.log(operands[0], 10)
         case tree.Call(function):
-            names = {"ln": "log", "abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling"}
-            return getattr(sympy, names.get(function, function))(*operands)
+            return getattr(sympy, FUNCTIONS[function].sympy)(*operands)
         case tree.If():
             return sympy.Piecewise((operands[1], operands[0]), (operands[2], True))
         case tree.Compare(relation):

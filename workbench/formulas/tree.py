@@ -9,13 +9,16 @@ when it is multiplied by zero. A condition is true, false or undefined.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from operator import attrgetter
 from typing import Any, Literal
 
+from workbench.formulas.functions import FUNCTIONS as FUNCTIONS
 from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.tables import AnyTable
+from workbench.formulas.tables import Table as Table
 
 Span = tuple[int, int]
 Relation = Literal["<", "<=", ">", ">=", "=="]
@@ -85,28 +88,18 @@ class Power(Node):
 
 @dataclass(frozen=True, slots=True)
 class Call(Node):
-    """One of `FUNCTIONS`, undefined outside its real domain. Only `min` and `max` take several arguments."""
+    """One of `FUNCTIONS`, undefined outside its real domain."""
 
     function: str
     arguments: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
-    """Points joined by straight lines. Inputs increase strictly, and both columns are in their own units."""
-
-    name: str
-    input_unit: Unit
-    output_unit: Unit
-    points: tuple[tuple[Fraction, Fraction], ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Lookup(Node):
-    """`efficiency(speed)`: a table's interpolated value, undefined outside its first and last input."""
+    """`efficiency(speed, flow)`: the value of a table or a map, with an argument for each of its axes."""
 
-    table: Table
-    argument: Expression
+    table: AnyTable
+    arguments: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,23 +148,6 @@ Expression = (
     Number | Pi | Name | Attribute | Negate | Sum | Product | Power | Call | Lookup | If | Compare | And | Or | Not
 )
 
-FUNCTIONS = (
-    "sqrt",
-    "exp",
-    "ln",
-    "log10",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "abs",
-    "min",
-    "max",
-    "floor",
-    "ceil",
-)
 KEYWORDS = ("and", "or", "not", "if", "pi")
 
 
@@ -186,7 +162,7 @@ _OPERANDS: dict[type[Node], Callable[[Any], tuple[Expression, ...]]] = {
     If: attrgetter("condition", "then", "otherwise"),
     Negate: lambda node: (node.operand,),
     Not: lambda node: (node.operand,),
-    Lookup: lambda node: (node.argument,),
+    Lookup: attrgetter("arguments"),
     Compare: lambda node: (node.left, node.right, node.tolerance) if node.tolerance else (node.left, node.right),
 }
 
@@ -237,7 +213,7 @@ def with_children(node: Expression, parts: tuple[Expression, ...]) -> Expression
         case Compare():
             return replace(node, left=parts[0], right=parts[1], tolerance=parts[2] if parts[2:] else None)
         case Lookup():
-            return Lookup(node.table, parts[0], span=node.span)
+            return Lookup(node.table, parts, span=node.span)
         case Negate() | Not() | Power() | If():
             return type(node)(*parts, span=node.span)
 
@@ -255,10 +231,24 @@ def is_condition(node: Expression) -> bool:
     return isinstance(node, Compare | And | Or | Not)
 
 
-def segment(lookup: Lookup, index: int) -> Expression:
-    """The straight line through a table's points `index` and `index + 1`, as a formula of the look-up's argument."""
+def patch(lookup: Lookup, places: Sequence[tuple[int, bool]]) -> Expression | None:
+    """One piece of a table or a map, as a formula of the look-up's arguments. None if it needs an empty cell.
+
+    For each axis, `places` has a knot and whether the piece runs on to the next one.
+    """
     table = lookup.table
-    (x0, y0), (x1, y1) = table.points[index : index + 2]
-    along = Sum((lookup.argument, Number(x0, table.input_unit)), (1, -1))
-    rise, run = Number(y1 - y0, table.output_unit.difference), Number(x1 - x0, table.input_unit.difference)
-    return Sum((Number(y0, table.output_unit), Product((along, rise, run), (1, 1, -1))), (1, 1))
+
+    def piece(depth: int, before: int) -> Expression | None:
+        if depth == len(places):
+            return None if (cell := table.cells[before]) is None else Number(cell, table.output_unit)
+        (unit, knots, _), (index, runs) = table.axes[depth], places[depth]
+        start = piece(depth + 1, before * len(knots) + index)
+        if start is None or not runs:
+            return start
+        if (end := piece(depth + 1, before * len(knots) + index + 1)) is None:
+            return None
+        along = Sum((lookup.arguments[depth], Number(knots[index], unit)), (1, -1))
+        run = Number(knots[index + 1] - knots[index], unit.difference)
+        return Sum((start, Product((along, Sum((end, start), (1, -1)), run), (1, 1, -1))), (1, 1))
+
+    return piece(0, 0)

@@ -116,8 +116,12 @@ def _product(node: tree.Product) -> tuple[str, int]:
     return side(1, _PRODUCT), _PRODUCT
 
 
+def _listed(arguments: tuple[Expression, ...]) -> str:
+    return _row(_operator(",").join(_set(argument)[0] for argument in arguments))
+
+
 def _call(name: str, arguments: tuple[Expression, ...]) -> str:
-    inner = _row(_operator(",").join(_set(argument)[0] for argument in arguments))
+    inner = _listed(arguments)
     if name == "sqrt":
         return f"<msqrt>{inner}</msqrt>"
     if name in _FENCES:
@@ -160,8 +164,8 @@ def _set(node: Expression) -> tuple[str, int]:
             return f"<msup>{_group(_operand(base, _ATOM))}{_group(_set(exponent)[0])}</msup>", _POWER
         case tree.Call(function, arguments):
             return _call(function, arguments), _ATOM
-        case tree.Lookup(table, argument):
-            return _row(_upright(table.name), _fenced(_set(argument)[0])), _ATOM
+        case tree.Lookup(table, arguments):
+            return _row(_upright(table.name), _fenced(_listed(arguments))), _ATOM
         case tree.If(condition, then, otherwise):
             when = _row(_upright("if"), _WIDE, _set(condition)[0])
             cases = ((_set(then)[0], when), (_set(otherwise)[0], _upright("otherwise")))

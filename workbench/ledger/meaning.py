@@ -25,8 +25,8 @@ def meaning(value: object) -> object:
         case Unit():
             return [value.factor, value.offset, value.pi_power, value.dimension]
         # A table and a catalogue are items of their own, so that a change to one is reported as that.
-        case Lookup(table, argument):
-            return ["Lookup", table.name, meaning(argument)]
+        case Lookup(table, arguments):
+            return ["Lookup", table.name, *map(meaning, arguments)]
         case Attribute(variable, attribute):
             return ["Attribute", variable, attribute]
         case Mapping():

@@ -122,10 +122,7 @@ def read(path: Path) -> Certificate:
         content = stream.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
         raise CertificateError(f"it is larger than {LARGEST_FILE // 10**6} MB")
-    try:
-        return loads(decode(content))
-    except UnicodeDecodeError:
-        raise CertificateError("it is not a text file") from None
+    return loads(decode(content))
 
 
 def loads(text: str) -> Certificate:

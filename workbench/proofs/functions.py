@@ -22,6 +22,20 @@ _HALF = Fraction(1, 2)
 _RATIONAL_SINES: dict[int, Rational] = {0: 0, 1: _HALF, 3: 1, 5: _HALF}
 """At sixths of a half turn. By Niven's theorem there are no others."""
 _RATIONAL_ARCSINES: dict[Rational, Rational] = {0: 0, _HALF: Fraction(1, 6), 1: _HALF}
+_BENDS = {
+    "exp": (1, 1),
+    "log": (-1, -1),
+    "asin": (-1, 1),
+    "atan": (1, -1),
+    "sinh": (-1, 1),
+    "cosh": (1, 1),
+    "tanh": (1, -1),
+    "erf": (1, -1),
+    "abs": (0, 0),
+    "table": (0, 0),
+}
+"""Left and right of zero: 1 where a function is convex, and -1 where it is concave."""
+_WITHIN_ONE = Span((-1, 1), (1, -1))
 LOGARITHM, EXPONENTIAL = Term("log"), Term("exp")
 
 Ball = Any
@@ -91,6 +105,18 @@ def value(term: Term, x: Rational) -> Span:
             return point(Fraction(x, 4)) if absolute(x) == 1 else enclosed(lambda x: x.atan() / arb.pi(), x)
         case "abs":
             return point(absolute(x))
+        case "sinh" | "cosh" | "tanh" | "erf":
+            return enclosed(getattr(arb, term.kind), x)
+        case "table":
+            return _interpolated(term, x)
+    raise _unknown(term)
+
+
+def _unknown(term: Term) -> ValueError:
+    return ValueError(f"the checker does not know the function {term.kind}")
+
+
+def _interpolated(term: Term, x: Rational) -> Span:
     inputs, outputs = _columns(term)
     index = bisect_right(inputs, x)
     if index in (0, len(inputs)):
@@ -117,7 +143,17 @@ def slope(term: Term, x: Rational) -> Span:
             return enclosed(lambda x: arb.pi() * x.cos_pi(), x)
         case "asin":
             return enclosed(lambda x: 1 / (arb.pi() * (1 - x * x).sqrt()), x)
-    return enclosed(lambda x: 1 / (arb.pi() * (1 + x * x)), x)
+        case "atan":
+            return enclosed(lambda x: 1 / (arb.pi() * (1 + x * x)), x)
+        case "sinh":
+            return enclosed(arb.cosh, x)
+        case "cosh":
+            return enclosed(arb.sinh, x)
+        case "tanh":
+            return enclosed(lambda x: x.sech() ** 2, x)
+        case "erf":
+            return enclosed(lambda x: 2 * (-x * x).exp() / arb.pi().sqrt(), x)
+    raise _unknown(term)
 
 
 def pieces(term: Term, low: Rational, high: Rational) -> list[tuple[Rational, Rational, int]]:
@@ -129,16 +165,12 @@ def pieces(term: Term, low: Rational, high: Rational) -> list[tuple[Rational, Ra
     corners = (
         _columns(term)[0] if kind == "table" else range(math.floor(low), math.ceil(high)) if kind == "sin" else [0]
     )
-    left, right = {
-        "power": (-1 if p.numerator % 2 else 1, -1 if 0 < p < 1 else 1),
-        "exp": (1, 1),
-        "log": (-1, -1),
-        "asin": (-1, 1),
-        "atan": (1, -1),
-    }.get(kind, (0, 0))
     stretches = pairwise([low, *[corner for corner in corners if low < corner < high], high])
     if kind == "sin":
         return [(start, end, 1 if math.floor(start) % 2 else -1) for start, end in stretches]
+    if kind != "power" and kind not in _BENDS:
+        raise _unknown(term)
+    left, right = _BENDS.get(kind, (-1 if p.numerator % 2 else 1, -1 if 0 < p < 1 else 1))
     return [(start, end, left if start < 0 else right) for start, end in stretches]
 
 
@@ -162,6 +194,12 @@ def image(term: Term, x: Span) -> Span:
             return _monotone(term, meet(x, closed(-1, 1)), ALL)
         case "atan":
             return _monotone(term, x, Span((-_HALF, 1), (_HALF, -1)))
+        case "sinh":
+            return _monotone(term, x, ALL)
+        case "cosh":
+            return _monotone(term, spans.size(x), Span((1, 0), ALL.high))
+        case "tanh" | "erf":
+            return _monotone(term, x, _WITHIN_ONE)
         case "abs":
             return spans.size(x)
         case "floor":
@@ -171,6 +209,12 @@ def image(term: Term, x: Span) -> Span:
             if not x.bounded or x.high[0] - x.low[0] > 2:
                 return closed(-1, 1)
             return _between_turns(term, x, [n + _HALF for n in range(math.floor(x.low[0]) - 1, math.ceil(x.high[0]))])
+        case "table":
+            return _table_image(term, x)
+    raise _unknown(term)
+
+
+def _table_image(term: Term, x: Span) -> Span:
     inputs = _columns(term)[0]
     # Beyond its ends a table is level, so its values are those between them.
     near = meet(x, closed(inputs[0] - 1, inputs[-1] + 1))

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from workbench.formulas import tree
+from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Unit
+from workbench.proofs.certificate import CertificateError
 from workbench.proofs.polynomials import PI, Polynomial, TermTable, combination, number, with_pi, without_pi
 from workbench.proofs.terms import Rational, absolute
 from workbench.study.problem import Problem
@@ -19,6 +21,24 @@ Value = tuple[Polynomial, int]
 _HALF, _ONE = number(Fraction(1, 2)), number(1)
 _LONGEST_DEFINITION = 50
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_BY_OTHERS = {
+    ("sign", 1): "if(a > 0, 1, if(a < 0, -1, 0))",
+    ("round", 1): "if(a >= 0, floor(a + 1 / 2), ceil(a - 1 / 2))",
+    ("round", 2): "round(a * 10^b) / 10^b",
+    ("mod", 2): "a - b * floor(a / b)",
+    ("atan2", 2): "if(b > 0, atan(a / b), if(a > 0, pi / 2 - atan(b / a), if(a < 0, -pi / 2 - atan(b / a),"
+    " if(b < 0 and a >= 0, pi + atan(a / b), 1 / 0))))",
+}
+"""For a function and its number of arguments, which are `a` and `b`."""
+
+
+def _by_others(call: tree.Call) -> tree.Expression | None:
+    if call.function == "hypot":
+        squares = tuple(tree.Power(argument, tree.Number(Fraction(2))) for argument in call.arguments)
+        return tree.Call("sqrt", (tree.Sum(squares, (1,) * len(squares)),))
+    if (text := _BY_OTHERS.get((call.function, len(call.arguments)))) is None:
+        return None
+    return tree.rewrite(parse(text), lambda n: call.arguments["ab".index(n.id)] if isinstance(n, tree.Name) else n)
 
 
 def _only(term: int) -> Polynomial:
@@ -41,6 +61,8 @@ class Reader:
         self._always = table.term("all")
         self._names: dict[str, Value] = {}
         self._conditions: dict[tuple[int, bool], int] = {}
+        self._calls: dict[int, tuple[tree.Expression, Value]] = {}
+        """By the identity of a call: the formula that it stands for, kept since its parts are known by theirs."""
         needed = {name for condition in problem.conditions for name in tree.names_in(condition.expression)}
         for name in reversed(list(problem.definitions)):
             if name in needed:
@@ -97,6 +119,10 @@ class Reader:
         table = self._table
         if isinstance(node, tree.Name) and node.id in self._names:
             return self._names[node.id]
+        if id(node) in self._calls:
+            return self._calls[id(node)][1]
+        if isinstance(node, tree.Call) and (formula := _by_others(node)):
+            return self._calls.setdefault(id(node), (formula, self._value(formula)))[1]
         if isinstance(node, tree.If):
             holds, fails = self.condition(node.condition), self.condition(node.condition, False)
             then, otherwise = self._value(node.then), self._value(node.otherwise)
@@ -196,7 +222,9 @@ class Reader:
             return with_pi({((table.term(function.replace("min", "max"), operands), 1),): sign}, pi_power), []
         if function == "ceil":
             return _minus({}, self._function("floor", _minus({}, x))), []
-        return with_pi(self._function(function, x), int(function == "atan")), []
+        if function in ("atan", "exp", "floor", "sinh", "cosh", "tanh", "erf"):
+            return with_pi(self._function(function, x), int(function == "atan")), []
+        raise CertificateError(f"it rests on the function {function}, which the checker does not know")
 
     def _function(self, kind: str, x: Polynomial, *numbers: Rational) -> Polynomial:
         return _only(self._table.term(kind, [self._table.of(x)], numbers))

@@ -11,7 +11,7 @@ takes a *guard*, the condition for being in its domain, and is worth 0 where tha
 | `power` | x, and a guard unless p is a natural number | p | x^p |
 | `exp`, `log` | x; x, guard | a base above 1, or none for e | base^x; its inverse |
 | `sin`, `asin`, `atan` | x; x, guard; x | | sin(π x), asin(x) / π, atan(x) / π |
-| `abs`, `floor` | x | | |
+| `abs`, `floor`, `sinh`, `cosh`, `tanh`, `erf` | x | | |
 | `table` | x | inputs, then outputs | Interpolated, and level beyond its ends |
 | `if` | condition, a, b | | a if the condition holds, else b |
 | `<`, `<=`, `>`, `>=` | x | c | Whether x compares so with c |
@@ -28,7 +28,9 @@ Rational = Fraction | int
 
 COMPARISONS = frozenset({"<", "<=", ">", ">="})
 CONDITIONS = COMPARISONS | {"within", "all", "any", "not"}
-CURVES = frozenset({"power", "exp", "log", "sin", "asin", "atan", "abs", "floor", "table"})
+CURVES = frozenset(
+    {"power", "exp", "log", "sin", "asin", "atan", "abs", "floor", "sinh", "cosh", "tanh", "erf", "table"}
+)
 
 
 def absolute(number: Rational) -> Rational:

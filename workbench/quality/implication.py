@@ -42,9 +42,8 @@ def meaning(study: Study, constraint: str) -> str:
             case tree.Compare(facts) | tree.Call(facts) | tree.Sum(_, facts) | tree.Product(_, facts):
                 pass
             case tree.Lookup(table):
-                facts = [
-                    (digest(Number(x, table.input_unit)), digest(Number(y, table.output_unit))) for x, y in table.points
-                ]
+                knots = [([digest(Number(x, unit)) for x in xs], lookup) for unit, xs, lookup in table.axes]
+                facts = knots, [y is not None and digest(Number(y, table.output_unit)) for y in table.cells]
             case tree.Attribute(variable, attribute, values):
                 facts = (variable, [digest(Number(value.number, value.unit)) for value in values] or attribute)
         return hashlib.sha256(

@@ -7,6 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from workbench.formulas import tree
+from workbench.formulas.expansions import undefined_where, vanishes
+from workbench.formulas.quantity import ONE
+from workbench.formulas.tables import Map
 from workbench.formulas.tree import And, Compare, Expression, Number
 from workbench.study.model import NOMINAL, Study, Variable
 from workbench.study.problem import deviate
@@ -70,10 +73,6 @@ def _computable(study: Study, name: str) -> bool:
 
 def _undefined(formulas: Iterable[Expression]) -> Iterator[Expression]:
     """Conditions of which one holds wherever a formula is undefined."""
-
-    def vanishes(node: Expression) -> Expression:
-        return And((Compare("<=", node, _ZERO), Compare(">=", node, _ZERO)))
-
     for node in (node for formula in formulas for node in tree.walk(formula)):
         match node:
             case tree.Product(factors, powers):
@@ -85,12 +84,12 @@ def _undefined(formulas: Iterable[Expression]) -> Iterator[Expression]:
                 yield tree.Or(
                     (Compare("<", base, _ZERO), And((Compare("<=", base, _ZERO), Compare("<", exponent, _ZERO))))
                 )
-            case tree.Call("sqrt" | "ln" | "log10" as function, (argument,)):
-                yield Compare("<" if function == "sqrt" else "<=", argument, _ZERO)
-            case tree.Call("asin" | "acos", arguments):
-                yield Compare(">", tree.Call("abs", arguments), Number(Fraction(1)))
-            case tree.Call("tan", arguments):
-                yield vanishes(tree.Call("cos", arguments))
-            case tree.Lookup(table, argument):
-                yield Compare("<", argument, Number(table.points[0][0], table.input_unit))
-                yield Compare(">", argument, Number(table.points[-1][0], table.input_unit))
+            case tree.Call():
+                yield from undefined_where(node)
+            case tree.Lookup(table, arguments):
+                for axis, argument in zip(table.axes, arguments, strict=True):
+                    yield Compare("<", argument, Number(axis.knots[0], axis.unit))
+                    yield Compare(">", argument, Number(axis.knots[-1], axis.unit))
+                if isinstance(table, Map) and None in table.cells:
+                    empty = tuple(Fraction(cell is None) for cell in table.cells)
+                    yield Compare(">", tree.Lookup(replace(table, output_unit=ONE, cells=empty), arguments), _ZERO)

@@ -13,6 +13,8 @@ from typing import Any
 
 from workbench.formulas import tree
 from workbench.formulas.arrays import evaluate, slack
+from workbench.formulas.expansions import formula_of
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.tree import Compare, Expression, Name
 from workbench.study.model import Study
 
@@ -21,6 +23,7 @@ LONGEST_TEXT = 200
 SAMPLES = 64
 
 _SIGNS = {("below", True): "<", ("below", False): "≤", ("above", True): ">", ("above", False): "≥"}
+_JUMPING = {name for name, f in FUNCTIONS.items() if any(word in formula_of(f, 1) for word in ("if(", "floor("))}
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -76,6 +79,7 @@ def _is_plain(expression: Expression) -> bool:
     return (
         len(nodes) <= MOST_NODES
         and not any(isinstance(node, tree.If | tree.Lookup | tree.Attribute) for node in nodes)
+        and not any(isinstance(node, tree.Call) and node.function in _JUMPING for node in nodes)
         and not any(isinstance(node, tree.Power) for node in exponents)
         and sum(isinstance(node, tree.Power) for node in bases) <= 3
         and all(abs(node.value) <= 12 for node in exponents if isinstance(node, tree.Number))
@@ -101,6 +105,7 @@ def _isolate(side: Any, other: Any, unknown: Any) -> Iterator[Any]:
         return
     inverses = {sympy.exp: sympy.log, sympy.log: sympy.exp, sympy.sin: sympy.asin, sympy.cos: sympy.acos}
     inverses |= {sympy.tan: sympy.atan, sympy.asin: sympy.sin, sympy.acos: sympy.cos, sympy.atan: sympy.tan}
+    inverses |= {sympy.sinh: sympy.asinh, sympy.cosh: sympy.acosh, sympy.tanh: sympy.atanh}
     if side.is_Add or side.is_Mul:
         constant, rest = side.as_independent(unknown, as_Add=side.is_Add)
         if rest != side:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from workbench.formulas import intervals_curves as curves
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term
 from workbench.study.model import Variable
@@ -171,6 +172,7 @@ _PLAIN: Mapping[str, curves.Curve] = {
     "atan": curves.Arctangent(),
     "abs": curves.Absolute(),
     "floor": curves.Floor(),
+    **{name: curves.Shaped(function) for name, function in FUNCTIONS.items() if function.shape},
 }
 
 

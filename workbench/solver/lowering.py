@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from workbench.formulas import tree
+from workbench.formulas.expansions import expanded
 from workbench.formulas.quantity import Unit
 from workbench.proofs.terms import Rational, absolute
 from workbench.solver.algebra import Algebra, Polynomial, added, as_number, constant, scaled, single
@@ -33,6 +34,7 @@ class Lowering:
         self._definitions = definitions
         self._values: dict[str, Value] = {}
         self._truths: dict[tuple[int, bool], tuple[tree.Expression, int]] = {}
+        self._calls: dict[int, tuple[tree.Call, Value]] = {}
 
     def condition(self, expression: tree.Expression) -> int:
         """The node that is 1 exactly where the condition is true."""
@@ -95,9 +97,10 @@ class Lowering:
             case tree.Pi():
                 return single(algebra.pi), self._true
             case tree.Call():
-                values, guards = zip(*map(self._value, node.arguments), strict=True)
-                value, defined = self._call(node.function, values)
-                return value, algebra.all_of((defined, *guards))
+                # Remembered, since a function's formula may repeat an argument, which nesting would compound.
+                if id(node) not in self._calls:
+                    self._calls[id(node)] = node, self._call(node)
+                return self._calls[id(node)][1]
             case tree.If():
                 return self._branch(node)
             case tree.Lookup():
@@ -162,32 +165,30 @@ class Lowering:
         guard = self._graph.add(">", (node,), (0,))
         return single(self._graph.add("log", (node, guard), base)), guard
 
-    def _call(self, function: str, arguments: Sequence[Polynomial]) -> Value:
+    def _call(self, node: tree.Call) -> Value:
+        # A logarithm to base 10 is a term of its own, so that powers of ten stay exact.
+        if node.function != "log10" and (formula := expanded(node)):
+            return self._value(formula)
+        values, guards = zip(*map(self._value, node.arguments), strict=True)
+        value, defined = self._term(node.function, values)
+        return value, self._algebra.all_of((defined, *guards))
+
+    def _term(self, function: str, arguments: Sequence[Polynomial]) -> Value:
+        """A function that is a kind of term. Angles in terms are in half turns."""
         algebra, value = self._algebra, arguments[0]
         match function:
-            case "sqrt":
-                return self._power((value, self._true), (constant(_HALF), self._true))
             case "ln":
                 return self._logarithm(value)
             case "log10":
                 return self._logarithm(value, 10)
-            case "tan":
-                sine, cosine = self._call("sin", arguments)[0], self._call("cos", arguments)[0]
-                return self._product([(sine, 1), (cosine, -1)], ())
-            case "asin" | "acos":
+            case "asin":
                 node = algebra.node(value)
                 guard = self._between(node, -1, 1)
-                turns = single(self._graph.add("asin", (node, guard)))
-                turns = turns if function == "asin" else added([(1, constant(_HALF)), (-1, turns)])
-                return algebra.times_pi(turns, 1), guard
+                return algebra.times_pi(single(self._graph.add("asin", (node, guard))), 1), guard
             case "sin":
                 result = self._apply("sin", algebra.times_pi(value, -1))
-            case "cos":
-                result = self._apply("sin", added([(1, algebra.times_pi(value, -1)), (1, constant(_HALF))]))
             case "atan":
                 result = algebra.times_pi(self._apply("atan", value), 1)
-            case "ceil":
-                result = scaled(self._apply("floor", scaled(value, -1)), -1)
             case "abs" | "max" | "min":
                 result = self._homogeneous(function, arguments)
             case _:
@@ -225,7 +226,7 @@ class Lowering:
         return self._truths[id(node), wanted][1]
 
     def _lookup(self, node: tree.Lookup) -> Value:
-        value, defined = self._value(node.argument)
+        value, defined = self._value(node.arguments[0])
         position = self._from_si(value, node.table.input_unit)
         inputs, outputs = zip(*node.table.points, strict=True)
         inside = self._between(self._algebra.node(position), inputs[0], inputs[-1])

@@ -7,9 +7,10 @@ from functools import partial
 
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.errors import quoted
+from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import ONE
-from workbench.formulas.tree import FUNCTIONS, Table
+from workbench.formulas.tables import Table
 from workbench.formulas.units import parse_unit
 from workbench.study.fields import Fields
 from workbench.study.model import Catalogue
@@ -21,7 +22,7 @@ MAX_ROWS = 10_000
 
 def read_table(entry: Fields) -> Table:
     entry.expect("input", "output", "points", "text")
-    if entry.name in FUNCTIONS:
+    if entry.name in RESERVED:
         raise entry.error("A function has this name. Choose another.")
     units = entry.optional("input", parse_unit) or ONE, entry.optional("output", parse_unit) or ONE
     rows = entry.items("points")
