@@ -137,7 +137,7 @@ class Executor:
                 except UnusableReplyError:
                     found.append(name)
             elif name not in _REMARKS and any(
-                name in entries for entries in (study.parameters, study.variables, study.constraints)
+                name in entries for entries in (study.parameters, study.variables, study.unknowns, study.constraints)
             ):
                 found.append(name)
         return tuple(found)

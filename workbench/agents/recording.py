@@ -63,7 +63,7 @@ def read_recording(path: Path) -> tuple[Exchange, ...]:
 
     try:
         lines = decode(path.read_bytes()).split("\n")
-    except (OSError, UnicodeDecodeError) as error:
+    except OSError as error:
         raise RecordingError(f"{path}: the recording cannot be read: {error}") from error
     adapter, exchanges = TypeAdapter(Exchange), []
     for number, line in enumerate(lines, 1):

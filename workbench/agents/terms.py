@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from workbench.agents.budgets import Data
 from workbench.agents.values import in_unit, measured
 from workbench.formulas.decimals import decimal_text
-from workbench.study.changes import Change, Term, describe_term, term_unit, term_value, terms_of
+from workbench.study.changes import Change, Term, apply_changes, describe_term, term_unit, term_value, terms_of
 from workbench.study.model import Study
 
 
@@ -38,10 +38,11 @@ def describe_terms(study: Study, terms: Mapping[str, Term], data: Collection[Dat
 
 def wording_of(study: Study, term: Term) -> list[str]:
     """The wording of the requirements that the term bears on."""
-    if term.kind != "parameter":
+    if term.kind == "limit":
         return [text] if (text := study.constraints[term.target].text) else []
     texts = (entry.text for name, entry in study.constraints.items() if term.target in study.reads(name))
-    return [text for text in (study.parameters[term.target].text, *texts) if text]
+    own = study.parameters.get(term.target) or study.variables[term.target]
+    return [text for text in (own.text, *texts) if text]
 
 
 def change_of(study: Study, term: Term, value: str) -> Change:
@@ -54,4 +55,6 @@ def change_of(study: Study, term: Term, value: str) -> Change:
             raise ValueError(
                 f"{term.target} is negotiable only from {decimal_text(low)} to {measured(float(high), unit)}."
             )
-    return Change(term, number)
+    change = Change(term, number)
+    apply_changes(study, [change])
+    return change

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli.output import print_design, print_table, say
 from workbench.cli.solution import Solution
-from workbench.cli.values import print_doubts
+from workbench.cli.values import print_doubts, print_values
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.solver.ranges import Range
 from workbench.solver.results import Attempt, Optimum
@@ -32,6 +32,7 @@ def print_solution(solution: Solution) -> None:
     else:
         say("Paradox: no design exists within the variables' ranges.")
     print_doubts(study, answer.design)
+    print_values(study, answer.design)
     if solution.optimum and study.objective:
         _print_optimum(study.objective, solution.optimum)
     if solution.ranges:

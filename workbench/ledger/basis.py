@@ -16,6 +16,7 @@ from workbench.formulas.tree import Attribute, Expression, Lookup, Name, walk
 from workbench.ledger.items import Item, Items
 from workbench.ledger.meaning import item_of, words
 from workbench.ledger.tools import tool_files, tool_version
+from workbench.study.assertions import roots_taken
 from workbench.study.model import NOMINAL, Constraint, Design, Simulator, Study, Unchecked
 from workbench.study.problem import scenarios_of
 
@@ -31,7 +32,8 @@ class Basis:
 
     def of_constraint(self, name: str) -> dict[str, Item]:
         study, constraint = self.study, self.study.constraints[name]
-        test = [constraint.expression, constraint.tolerance, constraint.relative_tolerance]
+        test: list[object] = [constraint.expression, constraint.tolerance, constraint.relative_tolerance]
+        test += ["rss"] if constraint.stack == "rss" else []
         items = {
             f"assertion:{name}": item_of(study, constraint, test, f"“{constraint.assertion}”"),
             "engine:": item_of(study, None, workbench.__version__, f"version {workbench.__version__}"),
@@ -42,13 +44,16 @@ class Basis:
         for scenario in scenarios_of(study, name):
             case = study.cases.get(scenario.case)
             values = {n: value for n, value in case.values.items() if n in reads} if case else {}
-            replaced[scenario.case if values else NOMINAL] = values
+            own = values or (case and any(read in study.settings for read in reads))
+            replaced[scenario.case if own else NOMINAL] = values
             for parameter, value in values.items():
                 items[f"value:{parameter} in the case {scenario.case}"] = self._quantity(case, value)
         shape = {case: sorted(values) for case, values in replaced.items()}
         items[f"cases:{name}"] = item_of(study, None, shape, ", ".join(sorted(shape)))
         for read in reads:
             items |= self.of_name(read)
+        for unknown, place in roots_taken(study, self.design, name).items():
+            items[f"root:{unknown}"] = item_of(study, None, place, f"number {place + 1}")
         for parameter in set.intersection(*(set(values) for values in replaced.values())):
             del items[f"value:{parameter}"]
         return items
@@ -73,6 +78,15 @@ class Basis:
         if derived := study.derived.get(name):
             formula = item_of(study, derived, derived.expression, f"“{derived.formula}”")
             return {f"formula:{name}": formula, **self._inside(derived.expression)}
+        if unknown := study.unknowns.get(name):
+            ends = [Quantity(end, unknown.unit) for end in (unknown.low, unknown.high)]
+            return {
+                f"equation:{name}": item_of(study, unknown, unknown.expression, f"“{unknown.equation}”"),
+                f"range:{name}": item_of(
+                    study, unknown, ends, f"{show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
+                ),
+                **self._inside(unknown.expression),
+            }
         if simulator := study.simulated.get(name):
             return {f"output:{name}": item_of(study, simulator, simulator.outputs[name]), **self._tool(simulator)}
         parameter = study.parameters.get(name)
@@ -105,6 +119,8 @@ class Basis:
                 case Lookup(table):
                     points = [(Quantity(x, table.input_unit), Quantity(y, table.output_unit)) for x, y in table.points]
                     items[f"table:{table.name}"] = item_of(self.study, None, points)
+                case Attribute(name, attribute, values) if name in self.study.settings:
+                    items[f"attribute:{name}.{attribute}"] = item_of(self.study, None, values)
                 case Attribute(name, attribute, values) if (row := self._row(name)) is not None:
                     catalogue = self.study.catalogues.get(self.study.variables[name].catalogue)
                     items[f"attribute:{name}.{attribute}"] = self._quantity(catalogue, values[row])

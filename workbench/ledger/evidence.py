@@ -22,7 +22,7 @@ from workbench.ledger.records import NewRecord, Record
 from workbench.ledger.shapes import to_json
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import Finding
-from workbench.study.model import NOMINAL, Design, Study
+from workbench.study.model import NOMINAL, Constraint, Design, Study
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "="}
 
@@ -48,7 +48,8 @@ def record_evidence(
         for name in due:
             rests_on = ledger.rests_on(name)
             items |= rests_on
-            results[name] = Result(findings[name].status, combined_hash(rests_on), _summarise(findings[name]))
+            summary = _summarise(findings[name], study.constraints[name])
+            results[name] = Result(findings[name].status, combined_hash(rests_on), summary)
             ledger.update(name, results[name])
     if not results and (not design or design == last_checked_design(study, records)):
         return ()
@@ -82,11 +83,11 @@ def record_attestation(
     return NewRecord(ATTESTATION, to_json(said), by.strip())
 
 
-def _summarise(finding: Finding) -> str:
+def _summarise(finding: Finding, constraint: Constraint) -> str:
     sides = finding.sides
     if finding.status == "error" or sides is None:
         return finding.message
     left, right = show(sides.left, sides.unit, 6), show(sides.right, sides.unit, 6)
     relation = _RELATIONS.get(sides.relation, sides.relation)
     case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
-    return f"{left}, needs {relation} {right}{case}"
+    return f"{left}{' by RSS' * (constraint.stack == 'rss')}, needs {relation} {right}{case}"

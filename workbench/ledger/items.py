@@ -24,6 +24,8 @@ _SUBJECTS = {
     "assertion": "the assertion of {}",
     "value": "{}",
     "formula": "the formula of {}",
+    "equation": "the equation of {}",
+    "root": "the root taken for {}",
     "tolerance": "the tolerance of {}",
     "attribute": "{}",
     "position": "the place of {} in its catalogue",

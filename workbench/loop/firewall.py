@@ -76,6 +76,11 @@ def context_of(study: Study, graph: TaskGraph, state: RunState, task: str) -> Co
             return Value(name, float(state.design[name]), unit, label=label)
         return Value(name, state.outputs.get(name), unit, formula)
 
+    def formula(name: str) -> str:
+        if unknown := study.unknowns.get(name):
+            return f"the root of {unknown.equation}"
+        return study.derived[name].formula if name in study.derived else ""
+
     def constraint(name: str) -> OwnConstraint:
         entry, finding = study.constraints[name], state.findings.get(name)
         # An error's message may quote a formula from upstream.
@@ -92,7 +97,7 @@ def context_of(study: Study, graph: TaskGraph, state: RunState, task: str) -> Co
             for v in variables
         ),
         tuple(map(value, node.inputs)),
-        tuple(value(name, study.derived[name].formula if name in study.derived else "") for name in node.formulas),
+        tuple(value(name, formula(name)) for name in node.formulas),
         tuple(constraint(name) for name in node.constraints if not study.constraints[name].waived),
         tuple(g if g.constraint in node.constraints else replace(g, constraint="") for g in progress.gradients),
         progress.tried,

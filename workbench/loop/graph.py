@@ -8,6 +8,7 @@ from functools import cached_property
 
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study, Task
+from workbench.study.settings import with_whole_settings
 
 MOST_DERIVED_TASKS = 24
 
@@ -72,7 +73,7 @@ def build_graph(study: Study, integration: Iterable[str] | None = None) -> TaskG
 
     If `integration` is given, as by a planner, a constraint must be there or in a task.
     """
-    tasks = study.tasks or derive_tasks(study)
+    tasks = with_whole_settings(study).tasks or derive_tasks(study)
     if reasons := [*_misplaced(study, tasks), *_unchecked(study, tasks, integration)]:
         raise PlanError(reasons)
     owners = {name: task.name for task in tasks.values() for name in (*task.variables, *task.outputs)}
@@ -86,7 +87,8 @@ def derive_tasks(study: Study) -> dict[str, Task]:
     groups: list[list[str]] = []
     owned: set[str] = set()
     for variables in [*sorted(map(study.variables_of, study.constraints), key=len), tuple(study.variables)]:
-        if fresh := [name for name in variables if name not in owned]:
+        own = dict.fromkeys(study.variables[name].setting or name for name in variables)
+        if fresh := [each for name in own if name not in owned for each in study.in_cases(name)]:
             groups.append(fresh)
             owned.update(fresh)
     size = max(1, -(-len(groups) // MOST_DERIVED_TASKS))
@@ -94,8 +96,9 @@ def derive_tasks(study: Study) -> dict[str, Task]:
     # Everything goes to the last task that it reads from, so every edge points forward. Task 0 has no variables.
     rank = {name: index for index, group in enumerate(groups) for name in group}
     outputs: list[list[str]] = [[] for _ in groups]
-    for name in study.closure([*study.derived, *study.simulated]):
-        if name in study.derived or name in study.simulated:
+    computed_names = _computed(study)
+    for name in study.closure(computed_names):
+        if name in computed_names:
             rank[name] = max((rank.get(read, 0) for read in study.inputs_of(name)), default=0)
             outputs[rank[name]].append(name)
     checks: list[list[str]] = [[] for _ in groups]
@@ -105,7 +108,8 @@ def derive_tasks(study: Study) -> dict[str, Task]:
     for group, computed, checked in zip(groups, outputs, checks, strict=True):
         if group or computed or checked:
             name = f"choose_{group[0]}" if group else "givens"
-            listed = " and ".join(group) if len(group) < 3 else f"{group[0]} and {len(group) - 1} more"
+            named = [each for each in group if not study.variables[each].setting]
+            listed = " and ".join(named) if len(named) < 3 else f"{named[0]} and {len(named) - 1} more"
             tasks[name] = Task(
                 name=name,
                 title=f"Choose {listed}" if group else "Work out the givens",
@@ -119,15 +123,19 @@ def derive_tasks(study: Study) -> dict[str, Task]:
 def adopt(study: Study, variables: Iterable[str]) -> Study:
     """Give each unowned variable among these, such as a freed parameter, a task of its own."""
     owned = {name for task in study.tasks.values() for name in task.variables}
-    orphans = [name for name in variables if name not in owned]
+    orphans = [name for name in variables if name not in owned and not study.variables[name].setting]
     if not study.tasks or not orphans:
         return study
     added = [Task(name=f"choose {name}", title=f"Choose {name}", variables=(name,)) for name in orphans]
     return replace(study, tasks={**{task.name: task for task in added}, **study.tasks})
 
 
+def _computed(study: Study) -> Mapping[str, object]:
+    return {**study.unknowns, **study.derived, **study.simulated}
+
+
 def _misplaced(study: Study, tasks: Mapping[str, Task]) -> Iterable[str]:
-    known = {"variable": study.variables, "output": {**study.derived, **study.simulated}}
+    known = {"variable": study.variables, "output": _computed(study)}
     seen: dict[tuple[str, str], str] = {}
     for task in tasks.values():
         for kind, names in (("variable", task.variables), ("output", task.outputs), ("constraint", task.constraints)):
@@ -163,10 +171,13 @@ def _node(study: Study, task: Task, tasks: Mapping[str, Task], owners: Mapping[s
         if name in formulas or name in task.variables:
             continue
         if name in study.parameters or owners.get(name, task.name) != task.name:
-            inputs[name] = None
+            inputs.update(dict.fromkeys(study.in_cases(name)))
         else:
             formulas[name] = None
             waiting.extend(study.inputs_of(name))
+            if block := study.blocks.get(name):
+                # The equations are worked out as a whole, whichever task lists the values within them.
+                formulas.update((each, None) for each in (*block.unknowns, *block.derived))
     children = tuple(other.name for other in tasks.values() if other.parent == task.name)
     after = [*(owners[name] for name in inputs if name in owners), *task.after, *children]
     # A child waits for whatever its ancestors are told to wait for.

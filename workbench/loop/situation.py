@@ -83,9 +83,9 @@ class Situation:
         return self.search.assess(design, dict.fromkeys(names)).findings if names else {}
 
     def outputs_at(self, design: Design) -> Mapping[str, float | None]:
-        """The derived and simulated values that differ from the recorded ones."""
+        """The unknown, derived and simulated values that differ from the recorded ones."""
         values, known = self.search.values(design), self.state.outputs
-        names = (*self.study.derived, *self.study.simulated)
+        names = (*self.study.unknowns, *self.study.derived, *self.study.simulated)
         return {n: values.get(n) for n in names if n not in known or known[n] != values.get(n)}
 
     def news(self, witness: Design | None) -> Design:

@@ -21,6 +21,7 @@ from workbench.formulas.decimals import simplest_between
 from workbench.study.assertions import Measured, values_at
 from workbench.study.model import Design, Study, Variable
 from workbench.study.problem import Flattener, scenarios_of
+from workbench.study.sampling import Sampler
 
 Outputs = Mapping[str, Array]
 """Simulated values in SI units, under their names in the flattened problem."""
@@ -80,15 +81,15 @@ class Landscape:
         self.probed = len(probed)
         flattener = Flattener(study)
         pairs = [(name, scenario) for name in near for scenario in scenarios_of(study, name)]
-        self._conditions = [(name in slow, flattener.condition(name, scenario)) for name, scenario in pairs]
+        problem = flattener.problem(pairs)
+        self._conditions = [(each.constraint in slow, each.expression) for each in problem.conditions]
         self._outputs = {
             flattener.copies(scenario).get(read, read): (read, scenario)
             for name, scenario in pairs
             for read in study.reads(name)
             if read in study.simulated
         }
-        reads = {read for name in near for read in study.reads(name)}
-        self._definitions = {n: e for n, e in flattener.definitions.items() if n.partition("@")[0] in reads}
+        self._sampler = Sampler(problem)
         self._scales: dict[int, float] = {}
 
     def place(self, design: Design) -> Array:
@@ -132,8 +133,7 @@ class Landscape:
         values |= {name: to_si(float(value), self._study.unit_of(name)) for name, value in self._rest.items()}
         for axis, column in zip(self.axes, points.T, strict=True):
             values[axis.variable.name] = to_si(axis.numbers(column), axis.variable.unit)
-        for name, expression in self._definitions.items():
-            values[name] = evaluate(expression, values)
+        self._sampler.fill(values)
         return values
 
     def _room(self, node: tree.Expression, values: Mapping[str, Array]) -> Array:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbench.formulas.decimals import round_to
+from workbench.formulas.tree import Compare, Name
 from workbench.solver.conflict_causes import WIDENING, furthest
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, Verdict
 from workbench.solver.verdicts import Solver, decide
 from workbench.study.assertions import accepts
 from workbench.study.changes import Change, Term, apply_changes, lift, term_unit, term_value
-from workbench.study.model import Design, Study
+from workbench.study.model import Constraint, Design, Study
+from workbench.study.tolerances import tolerance_range
 
 PRECISION = 1e-4
 ROUNDING = Fraction(5, 10_000)
@@ -42,6 +44,8 @@ def reach(study: Study, term: Term) -> tuple[Fraction, Fraction]:
     if term.kind == "parameter":
         parameter = study.parameters[term.target]
         return parameter.negotiable or (parameter.value, parameter.value)
+    if term.kind == "tolerance":
+        return tolerance_range(study, term.target)
     here = present(study, term)
     if term.kind == "range_low":
         variable = study.variables[term.target]
@@ -73,6 +77,8 @@ def least_change(
     if term.kind in ("range_low", "range_high"):
         # The end of a range must move as far as the variable itself has to.
         lifted, name = apply_changes(study, [Change(term, low if term.kind == "range_low" else high)]), term.target
+        if name in study.settings:
+            lifted, name = _with_extreme(lifted, term)
     else:
         lifted, name = lift(study, term, low, high)
     solver = Solver(lifted)
@@ -85,7 +91,7 @@ def least_change(
             name,
             "minimise" if rising else "maximise",
             effort.seconds(),
-            constraints=constraints,
+            constraints=(*constraints, *(lifted.constraints.keys() - study.constraints.keys())),
             bounds={name: (max(low, before), high) if rising else (low, min(high, before))},
             start=start and {**start, name: end},
             watch=effort.watch,
@@ -123,6 +129,15 @@ def design_with(
                 return short
     start = hint and {name: value for name, value in hint.items() if name in changed.variables}
     return decide(changed, effort.seconds(), constraints=constraints, start=start, watch=effort.watch).design
+
+
+def _with_extreme(study: Study, term: Term) -> tuple[Study, str]:
+    """Add a variable that a setting passes in no case, on the side of the term's end."""
+    extreme = replace(study.variables[term.target], name=f"§{term.key}", per_case=False, tolerance=None)
+    inside = Compare(">=" if term.kind == "range_low" else "<=", Name(term.target), Name(extreme.name))
+    limit = Constraint(name=extreme.name, assertion="", expression=inside, stack="none")
+    variables, constraints = {**study.variables, extreme.name: extreme}, {**study.constraints, limit.name: limit}
+    return replace(study, variables=variables, constraints=constraints), extreme.name
 
 
 def _rounded(

@@ -12,6 +12,7 @@ from workbench.negotiation.joint import necessary_joints, shared_joint
 from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind, list_names
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
+from workbench.negotiation.settings import vary_by_case
 from workbench.solver.conflicts import Conflicts, find_conflicts, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
@@ -88,11 +89,12 @@ class _Builder:
             return
         yield
         terms = terms_of(study, [name for name in self._names if name in self._conflicts.constraints])
-        parameters = self._choose([term for term in terms if term.kind == "parameter"], MOST_PARAMETERS)
+        parameters = self._choose([term for term in terms if term.kind != "limit"], MOST_PARAMETERS)
         most_limits = MOST_LIMITS if len(self._names) <= LARGE else MOST_LIMITS_IF_LARGE
         limits = self._choose([term for term in terms if term.kind == "limit"], most_limits)
         yield from self._add(self._singles("single", parameters))
         singles = [option for option in self._options if option.resolves]
+        yield from self._add(vary_by_case(study, found, parameters, self._pinned, effort.part(1 / 3)))
 
         solver, explaining = Solver(study), effort.part(1 / 3)
         for position, conflict in enumerate(found[:MOST_EXPLAINED]):
@@ -216,7 +218,7 @@ class _Builder:
 
     def _freedoms(self, singles: Sequence[Option]) -> Iterator[Option]:
         """A parameter that ends the paradox when it is changed also does when the design may choose it."""
-        for single in singles:
+        for single in (each for each in singles if each.concessions[0].term.kind == "parameter"):
             own, reached = single.concessions[0], single.recommended
             assert reached is not None and own.recommended is not None
             changes = [Change(Term("free", own.term.target), None)]

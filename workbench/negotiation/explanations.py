@@ -37,6 +37,8 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
         notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {list_names(cases, 6)}.")
     if tolerances := leaning_tolerances(study, names, effort):
         notes.append(f"It arises from the tolerance on {list_names(tolerances, 6)}: exact values would have a design.")
+    if stacked := tuple(name for name in names if study.constraints[name].stack == "rss"):
+        notes.append(f"Tolerances add up by RSS in {list_names(stacked, 6)}.")
     if ranges:
         ends = tuple(_end_words(study.variables[name], end) for name, end in ranges)
         notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {list_names(ends, 5)}.")

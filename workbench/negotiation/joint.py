@@ -30,7 +30,7 @@ def necessary_joints(
     study: Study, terms: Sequence[Term], conflicts: Sequence[Conflict], effort: Effort
 ) -> Iterator[Option]:
     """Joint options for a paradox that no single one of the terms ends. Parameters are asked before inline limits."""
-    parameters = [term for term in terms if term.kind == "parameter"]
+    parameters = [term for term in terms if term.kind != "limit"]
     for pool in (parameters, terms) if len(parameters) < len(terms) else (parameters,):
         helpers = [frozenset(term for term in pool if touches(study, term, conflict)) for conflict in conflicts]
         if len(pool) < 2 or not all(helpers):
@@ -69,7 +69,8 @@ def shared_joint(
             replace(concession(study, each.term, shortest_within(each.before + part, -part / 5)), granted=True)
         )
     option = completion(study, given, last.term, conflicts, effort)
-    return option and replace(option, title=f"Share the change among {len(nearest)} parameters")
+    noun = "parameters" if all(each.term.kind == "parameter" for each in (*others, last)) else "terms"
+    return option and replace(option, title=f"Share the change among {len(nearest)} {noun}")
 
 
 def completion(
@@ -125,7 +126,7 @@ def _with_shares(study: Study, terms: Sequence[Term]) -> tuple[Study, dict[Term,
         before, unit, (low, high) = present(study, term), term_unit(study, term), reach(study, term)
         lifted, variables[term] = lift(lifted, term, low, high)
         furthest = max(abs(high - before), abs(before - low))
-        room = (furthest if term.kind == "parameter" else abs(before + unit.offset / unit.factor)) or Fraction(1)
+        room = (furthest if term.kind != "limit" else abs(before + unit.offset / unit.factor)) or Fraction(1)
         most = max(most, furthest / room)
         allowed = Product((Name(_SHARE), Number(room, unit.difference)), (1, 1))
         for signs in ((1, -1), (-1, 1)):

@@ -14,7 +14,7 @@ from workbench.study.model import Design, Severity
 
 DEFAULT_MARGIN = Fraction(5, 100)
 
-OptionKind = Literal["single", "limit", "joint", "range", "freedom", "waive", "custom", "hand_over"]
+OptionKind = Literal["single", "limit", "joint", "range", "setting", "freedom", "waive", "custom", "hand_over"]
 
 
 @dataclass(frozen=True, slots=True)

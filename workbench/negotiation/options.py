@@ -173,8 +173,14 @@ def _title(kind: OptionKind, concessions: Sequence[Concession]) -> str:
         return f"Waive {labels}"
     if kind == "freedom":
         return f"Let the design choose {labels}"
+    if kind == "setting":
+        varying = list_names(tuple(each.label for each in concessions if not each.term.has_value))
+        others = list_names(tuple(each.label for each in concessions if each.term.has_value))
+        return f"Let {varying} vary by case" + (f", and change {others}" if others else "")
     if kind == "range":
         return f"Widen the range of {first.term.target}"
     if concessions[1:] or first.before is None or first.smallest is None:
         return f"Change {labels} together"
+    if first.term.kind == "tolerance":
+        return f"Tighten {labels}"
     return f"{'Raise' if first.smallest > first.before else 'Lower'} {labels}"

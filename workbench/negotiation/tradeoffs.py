@@ -53,7 +53,7 @@ def tradable_terms(study: Study, menu: Menu) -> tuple[Term, ...]:
     involved = {name for conflict in menu.conflicts for name in conflict.constraints}
     terms = terms_of(study, [name for name in study.constraints if name in involved])
     free = [term for term in terms if term not in menu.pinned]
-    return tuple(sorted(free, key=lambda term: term.kind != "parameter")[:MOST_TERMS])
+    return tuple(sorted(free, key=lambda term: term.kind == "limit")[:MOST_TERMS])
 
 
 def grant_span(study: Study, menu: Menu, term: Term) -> tuple[Fraction, Fraction]:
@@ -63,18 +63,16 @@ def grant_span(study: Study, menu: Menu, term: Term) -> tuple[Fraction, Fraction
         (len(option.concessions), each.smallest)
         for option in menu.options
         for each in option.concessions
-        if each.term == term and each.smallest is not None and (option.resolves or term.kind != "parameter")
+        if each.term == term and each.smallest is not None and (option.resolves or term.kind == "limit")
     ]
     low, high = reach(study, term)
     if asked and min(asked)[0] == 1:
         return before, min(asked)[1]
-    if asked and term.kind == "parameter":
+    if asked and term.kind != "limit":
         return before, high if asked[0][1] > before else low
     if asked:
         return before, min(max(2 * asked[0][1] - before, low), high)
-    return before, max(
-        (low, high), key=lambda end: abs(end - before)
-    ) if term.kind == "parameter" else 2 * before or high
+    return before, max((low, high), key=lambda end: abs(end - before)) if term.kind != "limit" else 2 * before or high
 
 
 def trade_off(

@@ -17,11 +17,11 @@ def change_words(given: Concession) -> str:
 
 
 def design_words(study: Study, design: Design, most: int = 6) -> str:
-    """A design may also hold a parameter that its option frees."""
+    """A design may also hold a parameter that its option frees, or a variable's value in one case."""
 
     def words(name: str) -> str:
-        value = design[name]
-        return show_value(study, name, value) if name in study.variables else show_exact(value, study.unit_of(name))
+        own, value = name if name in study.variables else name.partition("@")[0], design[name]
+        return show_value(study, own, value) if own in study.variables else show_exact(value, study.unit_of(own))
 
     shown = [f"{name} = {words(name)}" for name in list(design)[:most]]
     return ", ".join(shown) + (f" and {len(design) - most:,} more" if len(design) > most else "")

@@ -76,7 +76,7 @@ def _read(study: Study, certificate: Certificate) -> tuple[Knowledge, list[int]]
     for position, term in enumerate(certificate.terms):
         if position not in table.variable_free or any(operand >= position for operand in term.operands):
             raise CertificateError(f"its term {position} is no part of the constraints that it names")
-    return Knowledge(certificate.terms, study.variables), roots
+    return Knowledge(certificate.terms, problem.variables), roots
 
 
 def _terms_in(branch: Branch) -> list[int]:

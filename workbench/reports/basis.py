@@ -22,11 +22,21 @@ def formulas(subject: Subject, typeset: Typeset) -> Iterator[Block]:
     study = subject.study
     values = values_at(study, subject.design)
     rows = []
+
+    def shown(name: str) -> Text:
+        return (
+            Text("Not known", "muted")
+            if (value := values.get(name)) is None
+            else Text(show(value, study.unit_of(name)))
+        )
+
+    for name, unknown in study.unknowns.items():
+        solved = f"Solved for {name}, from {show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}."
+        equation = typeset(unknown.expression, unknown.equation, _FORMULA_ROOM)
+        rows.append(row([equation, Text(f"{solved} {unknown.text}".strip(), "muted")], shown(name)))
     for name, derived in study.derived.items():
         equation = typeset(Compare("==", Name(name), derived.expression), f"{name} = {derived.formula}", _FORMULA_ROOM)
-        value = values.get(name)
-        shown = Text("Not known", "muted") if value is None else Text(show(value, derived.unit))
-        rows.append(row([equation, Text(derived.text, "muted")], shown))
+        rows.append(row([equation, Text(derived.text, "muted")], shown(name)))
     if rows:
         yield table({"Formula": 83, "Nominal value": 17}, rows)
 
@@ -76,6 +86,8 @@ def _parameter(subject: Subject, parameter: Parameter) -> Row:
         Text(_spread(parameter.tolerance, parameter.unit), "muted"),
     ]
     relaxed = name in written.parameters and written.parameters[name].value != parameter.value
+    if name in written.parameters and (before := written.parameters[name].tolerance) != parameter.tolerance:
+        value.append(Text(f"tightened from {_spread(before, parameter.unit)}", "muted", "warn"))
     if relaxed:
         value.append(Text(f"relaxed from {show_value(written, name, written.parameters[name].value)}", "muted", "warn"))
     standing = Text("Fact", "muted")
@@ -97,6 +109,9 @@ def _other_assumptions(study: Study) -> Iterator[tuple[str, str]]:
             yield name, f"Its range needs a person's review: {variable.review}"
         if variable.tolerance:
             yield name, f"The real value is within {_spread(variable.tolerance, variable.unit)} of the design's."
+    for name, unknown in study.unknowns.items():
+        if unknown.review:
+            yield name, f"Its range needs a person's review: {unknown.review}"
     for name in study.tables:
         yield name, "A table, interpolated between its points."
     for name, catalogue in study.catalogues.items():

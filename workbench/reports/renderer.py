@@ -7,6 +7,7 @@ from typing import Protocol
 
 from workbench.formulas.tree import Expression
 from workbench.reports.document import Document, Image
+from workbench.solver.yields import Scatter
 from workbench.study.model import Design
 from workbench.workspace.snapshot import Snapshot
 
@@ -28,5 +29,7 @@ class Renderer(Protocol):
         """None for a study with nothing to vary."""
 
     def task_graph(self, snapshot: Snapshot) -> Image: ...
+
+    def histogram(self, scatter: Scatter) -> Image: ...
 
     def pdf(self, document: Document) -> bytes: ...

@@ -9,7 +9,7 @@ from workbench import __version__
 from workbench.files import write_atomically
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
-from workbench.reports import basis, negotiating, record, requirements, verdict
+from workbench.reports import basis, machine, negotiating, record, requirements, verdict
 from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text
 from workbench.reports.page import to_html
 from workbench.reports.renderer import Plot, Renderer
@@ -53,7 +53,9 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
         parts["Ways out"] = negotiating.ways_out(study, menu)
     design = "Design" if subject.analysis.verdict == "feasible" else "Reference point"
     parts[design] = (*requirements.design(subject), *(() if menu else _design_plot(subject, renderer)))
+    parts["Values in each case"] = machine.by_case(subject)
     parts["Requirements and margins"] = requirements.margins(subject, typeset)
+    parts["Estimated yield"] = machine.yields(subject, renderer)
     parts["Decisions"] = _decisions(subject, renderer)
     parts["Formulas"] = basis.formulas(subject, typeset)
     parts["Task graph"] = _task_graph(subject, renderer)

@@ -13,7 +13,7 @@ from workbench.reports.document import Bar, Block, Item, Row, Text, facts, row, 
 from workbench.reports.subject import Subject
 from workbench.study.assertions import measure
 from workbench.study.findings import Finding, Sides
-from workbench.study.model import NOMINAL, Constraint, Derived
+from workbench.study.model import NOMINAL, Constraint, Derived, Variable
 from workbench.study.values import show_value
 
 Typeset = Callable[[Expression, str, float], Item]
@@ -38,7 +38,7 @@ def design(subject: Subject) -> Iterator[Block]:
         {"Variable": 40, "Value": 20, "Range": 26, "Lock": 14},
         (
             row(
-                [Text(name, "strong"), Text(variable.text, "muted")],
+                [Text(name, "strong"), Text(_about(variable), "muted")],
                 show_value(study, name, subject.design[name]),
                 describe_range(variable),
                 Text(("By hand" if locks[name].manual else "Locked") if name in locks else "", "badge", "lock"),
@@ -59,7 +59,9 @@ def margins(subject: Subject, typeset: Typeset) -> Iterator[Block]:
         return
     where = "the design" if subject.analysis.verdict == "feasible" else "the point above"
     worst = ", in the worst operating case and tolerance" if study.cases or study.tolerances else ""
-    yield Text(f"A margin is the room that {where} leaves{worst}. A negative one is a shortfall.")
+    stacked = any(constraint.stack == "rss" for constraint in study.constraints.values())
+    rss = " A value marked “by RSS” includes the root sum of squares of the tolerances instead." * stacked
+    yield Text(f"A margin is the room that {where} leaves{worst}.{rss} A negative one is a shortfall.")
     conflicting = subject.analysis.conflicting
     ordered = sorted(study.constraints.values(), key=lambda constraint: constraint.name not in conflicting)
     rows = (_requirement(subject, constraint, typeset) for constraint in ordered)
@@ -80,6 +82,10 @@ def margin_words(sides: Sides) -> str:
     """Rounded down, so that a report never promises more room than there is."""
     margin = float(round_to(round_to(sides.margin, 10), 3, "down")) if math.isfinite(sides.margin) else sides.margin
     return ("+" if margin > 0 else "−" if margin < 0 else "") + show(abs(margin), sides.unit.difference, 3)
+
+
+def _about(variable: Variable) -> str:
+    return f"The setting in the case {variable.case}" if variable.setting else variable.text
 
 
 def _share_words(sides: Sides) -> str:
@@ -108,6 +114,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
         values = [
             Text(show(sides.left, sides.unit, digits)),
             Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
+            Text("by RSS" * (constraint.stack == "rss"), "muted"),
             Text("" if case == NOMINAL else f"in the case {case}", "muted"),
         ]
         margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(_share_words(sides), "muted")]

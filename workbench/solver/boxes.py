@@ -14,10 +14,14 @@ from workbench.formulas.intervals_batch import Array
 from workbench.solver.batches import Batch, Mask
 from workbench.solver.compiled import Compiled
 from workbench.solver.graph import OutOfScale
+from workbench.solver.root_boxes import RootBoxes, conjuncts
 from workbench.study.model import Study
+from workbench.study.stacks import spelt_out
 
 ALL_HOLD, UNKNOWN, NONE_HOLDS = 1, 0, -1
 _SWEEPS = 3
+_NEWTON_STEPS = 2
+"""In each sweep."""
 
 
 class BoxClassifier:
@@ -26,19 +30,31 @@ class BoxClassifier:
     def __init__(self, study: Study, constraints: Iterable[str] | None = None) -> None:
         wanted = study.blocking if constraints is None else tuple(constraints)
         names = [name for name in wanted if not study.needs_simulator(name)]
-        uncertain = study.tolerances and any(read in study.tolerances for name in names for read in study.reads(name))
+        deviating = (name for name in names if spelt_out(study).constraints[name].stack != "none")
+        uncertain = study.tolerances and any(read in study.tolerances for n in deviating for read in study.reads(n))
         self._complete = len(names) == len(wanted) and not uncertain
         compiled = Compiled(study)
+        self._systems: list[RootBoxes] = []
+        self._solved: list[int] = []
         try:
             self._roots = [root for name in names for root in compiled.roots(name).values()]
+            for system in compiled.systems():
+                self._systems.append(RootBoxes(compiled, system, self._solved))
+                self._solved += self._systems[-1].conditions
         except OutOfScale:
-            self._roots, self._complete = [], False
+            self._roots, self._systems, self._complete = [], [], False
         self._graph = compiled.graph
         self._variables = [self._graph.variable(name) for name in study.variables]
-        self._nodes = self._graph.cone([*self._roots, *self._variables])
+        self._trials = [node for system in self._systems for node in system.trials]
+        self._nodes = self._graph.cone([*self._roots, *self._variables, *self._trials, *self._solved])
+        required = set(conjuncts(self._graph, self._roots))
+        self._needed = [system for system in self._systems if required.issuperset(system.conditions)]
+        """Those without whose root no design passes."""
 
     def classify(self, lows: Array, highs: Array) -> NDArray[np.int8]:
         """ALL_HOLD where every design in the box passes, and NONE_HOLDS where none does."""
+        if self._systems:
+            return self._classify_with_unknowns(lows, highs)
         batch = Batch(self._graph, self._nodes, self._variables, lows, highs)
         batch.forward()
         holds, possible = batch.alive & self._complete, batch.alive.copy()
@@ -54,5 +70,36 @@ class BoxClassifier:
         for _ in range(_SWEEPS):
             batch.forward()
             batch.backward()
+            with np.errstate(all="ignore"):
+                self._narrow_unknowns(batch)
+        if self._needed:
+            batch.forward()
         (least, most), alive = batch.ranges(), batch.alive[:, None]
         return np.where(alive, np.fmax(least, lows), lows), np.where(alive, np.fmin(most, highs), highs), batch.alive
+
+    def _narrow_unknowns(self, batch: Batch) -> None:
+        bounds = {node: batch.bounds[node] for node in (*self._variables, *self._trials)} if self._needed else {}
+        for system in self._needed:
+            for _ in range(_NEWTON_STEPS):
+                system.narrow(bounds)
+                for node in system.trials:
+                    batch.narrow(node, *bounds[node])
+                    bounds[node] = batch.bounds[node]
+
+    def _classify_with_unknowns(self, lows: Array, highs: Array) -> NDArray[np.int8]:
+        """Where roots are proved to exist, their equations hold, and the constraints are judged over their bounds."""
+        bounds = {node: (lows[:, column], highs[:, column]) for column, node in enumerate(self._variables)}
+        holds = np.full(len(lows), self._complete)
+        with np.errstate(all="ignore"):
+            for system in self._systems:
+                holds &= system.enclose(bounds)
+        ends = (np.array([each[side] for each in bounds.values()]).T for side in (0, 1))
+        batch = Batch(self._graph, self._nodes, list(bounds), *ends)
+        batch.require(self._solved)
+        batch.forward()
+        for root in self._roots:
+            holds &= batch.alive & (batch.bounds[root][0] > 0)
+        states = np.where(holds, ALL_HOLD, UNKNOWN).astype(np.int8)
+        if len(open_ := np.flatnonzero(~holds)):
+            states[open_[~self.contract(lows[open_], highs[open_])[2]]] = NONE_HOLDS
+        return states

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from workbench.formulas.tree import Name
+from workbench.formulas.quantity import ONE
+from workbench.formulas.tree import Expression, Name
 from workbench.solver.graph import Graph
 from workbench.solver.lowering import Lowering
 from workbench.study.model import Derived, Study
 from workbench.study.problem import Flattener, Scenario, scenarios_of
+from workbench.study.roots.system import System
 
 
 class Compiled:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.graph = Graph(study.variables)
+        self.graph = Graph(self._flattener.variables if study.unknowns else study.variables)
         self._roots: dict[str, dict[Scenario, int]] = {}
 
     @cached_property
@@ -45,6 +47,22 @@ class Compiled:
         if isinstance(target, str):
             return self._lowering.measure(Name(target), self.study.unit_of(target), sign)
         return self._lowering.measure(self._flattener.value(target.expression, Scenario()), target.unit, sign)
+
+    def value(self, expression: Expression) -> tuple[int, int]:
+        """The node of a flattened formula's value in SI units, and the condition that it is defined."""
+        return self._lowering.measure(expression, ONE, 1)
+
+    def define(self, name: str, expression: Expression) -> Name:
+        self._flattener.definitions[name] = expression
+        return Name(name)
+
+    def systems(self) -> list[System]:
+        """The equations behind the conditions so far, each after those whose unknowns it reads."""
+        every = (system for system, _ in self._flattener.unknowns.values()) if self.study.unknowns else ()
+        first: dict[str, System] = {}
+        for system in every:
+            first.setdefault(system.variables[0].name, system)
+        return [system for name, system in first.items() if name in self.graph.named]
 
     def _lower(self, constraint: str, scenario: Scenario) -> int:
         return self._lowering.condition(self._flattener.condition(constraint, scenario))

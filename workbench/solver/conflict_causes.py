@@ -11,7 +11,7 @@ from workbench.solver.conflicts import RangeEnd
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer
 from workbench.solver.verdicts import decide
-from workbench.study.model import Study, Variable
+from workbench.study.model import Design, Study, Variable
 
 WIDENING = 100
 MOST_ENDS = 16
@@ -33,14 +33,15 @@ def furthest(variable: Variable, end: str, cross_zero: bool = False) -> Fraction
 def leaning_ranges(study: Study, constraints: Sequence[str], effort: Effort) -> tuple[RangeEnd, ...]:
     """The ends of ranges past which the conflicting constraints have a design."""
     names = dict.fromkeys(name for constraint in constraints for name in study.variables_of(constraint))
-    variables = [v for name in names if not (v := study.variables[name]).choices and not v.catalogue]
+    variables = [v for name in names if not ((v := study.variables[name]).choices or v.catalogue or v.setting)]
     ends: list[RangeEnd] = [(variable.name, end) for variable in variables for end in ("low", "high")]
 
     def widened(moved: Collection[RangeEnd], cross_zero: bool) -> Answer:
         wider = dict(study.variables)
         for name, end in moved:
             reach = furthest(study.variables[name], end, cross_zero)
-            wider[name] = replace(wider[name], low=reach) if end == "low" else replace(wider[name], high=reach)
+            for each in study.in_cases(name):
+                wider[each] = replace(wider[each], low=reach) if end == "low" else replace(wider[each], high=reach)
         return decide(replace(study, variables=wider), effort.seconds(), constraints=constraints, watch=effort.watch)
 
     # A lone constraint has nothing but the ranges to conflict with, so there even the sign is in question.
@@ -48,7 +49,7 @@ def leaning_ranges(study: Study, constraints: Sequence[str], effort: Effort) -> 
         design = widened(ends, cross_zero).design if ends else None
         if design is None:
             continue
-        passed = [(name, end) for name, end in ends if _is_past(study.variables[name], end, design[name])]
+        passed = [(name, end) for name, end in ends if _is_past(study, name, end, design)]
         if len(ends) > MOST_ENDS:
             return tuple(passed)
         return tuple(end for end in ends if passed == [end] or widened([end], cross_zero).design) or tuple(passed)
@@ -82,8 +83,9 @@ def leaning_tolerances(study: Study, constraints: Sequence[str], effort: Effort)
     return names if answer.verdict == "feasible" else ()
 
 
-def _is_past(variable: Variable, end: str, value: Fraction) -> bool:
-    return value < variable.low if end == "low" else value > variable.high
+def _is_past(study: Study, name: str, end: str, design: Design) -> bool:
+    variable, values = study.variables[name], [design[each] for each in study.in_cases(name)]
+    return min(values) < variable.low if end == "low" else max(values) > variable.high
 
 
 def _in_cases(study: Study, constraints: Sequence[str], cases: Sequence[str]) -> tuple[Study, list[str]]:

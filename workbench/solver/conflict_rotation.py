@@ -55,6 +55,7 @@ def _part(study: Study, constraints: Sequence[str]) -> Study:
         study,
         variables={name: study.variables[name] for name in read if name in study.variables},
         derived={name: study.derived[name] for name in read if name in study.derived},
+        unknowns={name: study.unknowns[name] for name in read if name in study.unknowns},
         constraints={name: study.constraints[name] for name in constraints},
     )
 

@@ -200,7 +200,7 @@ class Enquiry:
         return Search(Finder(box, part, judge, self._clock, objective), self.ranges, self._clock, self._keep_steps)
 
     def _guess(self, part: Part) -> Point:
-        variables = ((node, self._study.variables[self._graph.terms[node].name]) for node in part.variables)
+        variables = ((node, self._graph.variables[self._graph.terms[node].name]) for node in part.variables)
         starts = ((node, self._start.get(variable.name, variable.start)) for node, variable in variables)
         return {node: float(start) for node, start in starts if start is not None}
 
@@ -231,7 +231,11 @@ class Enquiry:
     def _design(self, point: Point) -> Design:
         """The point's decimals. Other variables keep their start, or take a short number near mid-range."""
         terms = self._graph.terms
-        found = {terms[n].name: self._decimal(terms[n].name, n, value) for n, value in point.items()}
+        found = {
+            terms[n].name: self._decimal(terms[n].name, n, value)
+            for n, value in point.items()
+            if terms[n].name in self.ranges
+        }
         for name, variable in self._study.variables.items():
             if name not in found:
                 start = self._start.get(name, variable.start)
@@ -285,7 +289,7 @@ class Enquiry:
             f" which ruled out {math.floor(100 * min(share, 0.99))} % of the branches",
         )
         splits = sum((search.splits for search in open_searches), Counter[int]())
-        narrow = tuple(terms[node].name for node, _ in splits.most_common() if terms[node].name)[:3]
+        narrow = tuple(terms[node].name for node, _ in splits.most_common() if terms[node].name in self.ranges)[:3]
         return Answer("undecided", attempt=Attempt(cause, reason, tried, nearest, unmet, narrow))
 
 

@@ -14,6 +14,7 @@ from workbench.solver.box import Box
 from workbench.solver.demands import Part
 from workbench.solver.landscape import Landscape
 from workbench.solver.watch import Clock
+from workbench.study.problem import is_trial
 
 Point = Mapping[int, float]
 """A float for each variable's node. It stands for the shortest decimal that rounds to it."""
@@ -40,6 +41,11 @@ class Finder:
     ) -> None:
         self.root, self._graph, self.part = root, root.graph, part
         self._judge, self._clock, self.objective = judge, clock, objective
+        self._unknowns = [node for node in part.variables if is_trial(root.graph.terms[node].name)]
+        self._loose = [
+            n for n in part.variables if not root.graph.discrete(n) and not is_trial(root.graph.terms[n].name)
+        ]
+        """The continuous variables that are part of a design."""
         self._random = random.Random(0)
         self._refused: set[tuple[float, ...]] = set()
         self.best: Point | None = None
@@ -129,7 +135,10 @@ class Finder:
     def _offer_settled(self, box: Box, landscape: Landscape) -> bool:
         """Equalities need many digits, but only in as many variables as there are equalities."""
         values = list(landscape.values)
-        if 0 < landscape.equalities < len(landscape.free) <= _MOST_SHORTENED_SINGLY and not self.objective:
+        if (
+            len(self._unknowns) < landscape.equalities < len(landscape.free) <= _MOST_SHORTENED_SINGLY
+            and not self.objective
+        ):
             dependent = landscape.dependent()
             for node in landscape.free:
                 values[node] = values[node] if node in dependent else self._rounded(node, values[node], 4)
@@ -145,13 +154,13 @@ class Finder:
         if self.best is None or self.nearest is None or len(self.part.variables) > _MOST_SHORTENED_SINGLY:
             return
         values = list(self.nearest)
-        long = [n for n in self.part.variables if not graph.discrete(n) and self._rounded(n, values[n], 5) != values[n]]
+        long = [node for node in self._loose if self._rounded(node, values[node], 5) != values[node]]
         free, ceiling = [node for node in long if node not in graph.cone([objective.node])], values[objective.node]
         for node in list(free):
             for digits in (2, 3, 4, 5):
                 trial = list(values)
                 trial[node] = self._rounded(node, values[node], digits)
-                rest = Landscape(root, self.part, trial, [other for other in free if other != node], None)
+                rest = Landscape(root, self.part, trial, [n for n in (*free, *self._unknowns) if n != node], None)
                 if descent.project(rest, 1e-11, 3, self._clock) and self._slack(trial) > 0:
                     values = trial
                     free.remove(node)
@@ -223,9 +232,11 @@ class Finder:
 
     def _roundings(self, values: list[float], ceiling: float) -> Iterator[list[float]]:
         """Rounded copies that seem to meet the constraints, shortest first."""
-        loose = [node for node in self.part.variables if not self._graph.discrete(node)]
+        loose = self._loose
 
         def passes(candidate: list[float]) -> bool:
+            if self._unknowns:
+                descent.project(Landscape(self.root, self.part, candidate, self._unknowns, None), 0.0, 6, self._clock)
             return self._slack(candidate) > 0 and (not self.objective or candidate[self.objective.node] <= ceiling)
 
         ladder = _DIGITS if len(loose) <= _MOST_SHORTENED_SINGLY else _DIGITS[3::2]

@@ -63,7 +63,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
                 (Fraction(high), 0) if high < INF else spans.ALL.high,
             )
             known.learn(target, spans.Span(*ends))
-            if name := graph.terms[target].name:
+            if (name := graph.terms[target].name) in ranges:
                 known.learn(target, spans.closed(*ranges[name]))
         stale = set(nodes)
         for sweep in range(2 if suspects else _SWEEPS):

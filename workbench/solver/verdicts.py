@@ -70,7 +70,8 @@ class Solver:
             return None
         except OutOfScale:
             return ranges
-        return ranges | {box.graph.terms[node].name: (box.low[node], box.high[node]) for node in part.variables}
+        found = {box.graph.terms[node].name: (box.low[node], box.high[node]) for node in part.variables}
+        return {name: found.get(name, ends) for name, ends in ranges.items()}
 
 
 def decide(

@@ -17,6 +17,7 @@ from workbench.solver.regions.field import Field, outward
 from workbench.solver.watch import Clock
 from workbench.study.assertions import assess
 from workbench.study.model import Study, Variable
+from workbench.study.stacks import spelt_out
 
 Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
@@ -118,7 +119,9 @@ def _uses(study: Study) -> Counter[str]:
 
 def is_linear(study: Study, varying: set[str]) -> bool:
     """Whether the constraints are linear inequalities in the varying names. Then a box's corners settle it."""
-    degrees = dict.fromkeys(varying, 1)
+    study = spelt_out(study)
+    degrees = dict.fromkeys(study.unknowns, _CURVED) | dict.fromkeys(varying, 1)
+    degrees |= {name: 1 for name in study.settings if not varying.isdisjoint(study.in_cases(name))}
     for name, derived in study.derived.items():
         degrees[name] = _degree(derived.expression, degrees)
     return all(_compares_lines(entry.expression, degrees) for entry in study.constraints.values())

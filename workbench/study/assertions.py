@@ -2,25 +2,31 @@
 
 A constraint passes only if it is proved true in each of its operating cases, at every deviation within the
 tolerances. It fails if it is false in some scenario, which the finding names. Anything else is an error.
+
+An unknown is a proved root of its equation. Of several roots, one is taken for all constraints: the lowest of those
+at which most blocking constraints pass.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from workbench.formulas import reals, tree
 from workbench.formulas.decimals import show
 from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.quantity import Quantity, Unit
-from workbench.formulas.tree import Expression, Relation
+from workbench.formulas.tree import Expression
 from workbench.study import worst_case
 from workbench.study.doubts import Doubt
 from workbench.study.findings import Assessment, Finding, Sides, Status, TraceLine
+from workbench.study.limits import MIRRORED, OPPOSITE, limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Derived, Study
 from workbench.study.points import Measured, MeasurementError, Points, Values
 from workbench.study.problem import Scenario, scenarios_of
+from workbench.study.roots.solving import value_of
+from workbench.study.stacks import comparisons_of
 from workbench.study.values import show_value
 
 __all__ = [
@@ -35,7 +41,6 @@ __all__ = [
     "values_by_case",
 ]
 
-_OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "=="}
 _WORST_FIRST = {"fail": 0, "error": 1, "pass": 2}
 _NOMINAL = Scenario()
 
@@ -44,11 +49,13 @@ def assess(
     study: Study, design: Values, constraints: Iterable[str] | None = None, measured: Measured | None = None
 ) -> Assessment:
     """Check the constraints, by default all of them, advisory and waived ones too."""
-    points = Points(study, design, measured)
+    names = tuple(study.constraints if constraints is None else constraints)
+    points = _points(study, design, measured, _unknowns_in(study, names))
     findings = {}
-    for name in study.constraints if constraints is None else constraints:
+    for name in names:
+        blocking = study.constraints[name].blocking
         candidates = [
-            Finding(name, status, study.constraints[name].blocking, _sides_at(points, name, scenario), scenario, why)
+            Finding(name, status, blocking, _sides_at(study, points, name, scenario), scenario, why)
             for scenario, status, why in _judge(points, name)
         ]
         findings[name] = min(
@@ -63,31 +70,32 @@ def accepts(
     """Whether the design is within its ranges and passes the constraints, by default the blocking ones."""
     if _out_of_range(study, design, complete=constraints is None):
         return False
-    points = Points(study, design, measured)
-    names = study.blocking if constraints is None else constraints
-    return all(status == "pass" for name in names for _, status, _ in _judge(points, name))
+    names = study.blocking if constraints is None else tuple(constraints)
+    points = _points(study, design, measured, _unknowns_in(study, names), names)
+    return all(_passes(points, name) for name in names)
 
 
 def trace(
     study: Study, design: Values, constraint: str, scenario: Scenario = _NOMINAL, measured: Measured | None = None
 ) -> tuple[TraceLine, ...]:
     """Every value that a constraint rests on, each after those that it reads."""
-    point = Points(study, design, measured).at(scenario)
-    return tuple(_trace_line(study, design, point, name, scenario) for name in study.reads(constraint))
+    point = _points(study, design, measured, _unknowns_in(study, [constraint])).at(scenario)
+    names = (name for name in study.reads(constraint) if name not in study.variables or not study.variables[name].case)
+    return tuple(_trace_line(study, design, point, name, scenario) for name in names)
 
 
 def values_at(
     study: Study, design: Values, scenario: Scenario = _NOMINAL, measured: Measured | None = None
 ) -> dict[str, float | None]:
     """Each name's value in its declared unit, or None where it is undefined."""
-    point = Points(study, design, measured).at(scenario)
+    point = _points(study, design, measured, study.unknowns).at(scenario)
     names = (*study.parameters, *study.variables, *study.unknowns, *study.derived, *study.simulated)
     return {name: _number(point, tree.Name(name), study.unit_of(name)) for name in names}
 
 
 def values_by_case(study: Study, design: Values, measured: Measured | None = None) -> dict[str, dict[str, float]]:
     """For each case, the nominal one first, the number of every variable, unknown and derived name that has one."""
-    points = Points(study, design, measured)
+    points = _points(study, design, measured, study.unknowns)
     variables = [name for name, each in study.variables.items() if not each.setting and not each.labels]
     names = (*variables, *study.unknowns, *study.derived, *study.simulated)
     numbers = {
@@ -99,18 +107,81 @@ def values_by_case(study: Study, design: Values, measured: Measured | None = Non
 
 def root_doubts(study: Study, design: Values) -> tuple[Doubt, ...]:
     """A doubt for each equation that has more than one root in its range, at this design."""
-    return ()
+    points, doubts = _points(study, design, None, study.unknowns), []
+    for name, unknown in study.unknowns.items():
+        remarks, position = study.remarks.get(("unknowns", name)), study.blocks[name].unknowns.index(name)
+        for case in () if remarks and "roots" in remarks.meant else (NOMINAL, *study.cases):
+            values = [
+                reals.from_si(value_of(root[position]), unknown.unit) for root in points.roots(name, Scenario(case))
+            ]
+            if len(shown := list(dict.fromkeys(show(reals.to_float(value), unknown.unit, 6) for value in values))) > 1:
+                taken = _trace_line(study, design, points.at(Scenario(case)), name, Scenario(case)).shown
+                where = "" if case == NOMINAL else f" in the case {case}"
+                text = (
+                    f"The equation of {name} has more than one root in its range{where}: {', '.join(shown[:4])}. "
+                    f"The design was checked at {taken}. Narrow the range to the root that is meant."
+                )
+                doubts.append(Doubt("roots", "unknowns", name, text))
+                break
+    return tuple(doubts)
+
+
+def roots_taken(study: Study, design: Values, constraint: str) -> Mapping[str, int]:
+    """For each equation behind a constraint at which a root other than the lowest is taken, that root's place."""
+    unknowns = _unknowns_in(study, [constraint])
+    branches = _points(study, design, None, unknowns).branches if unknowns else {}
+    return {name: branches[name] for name in unknowns if name in branches}
 
 
 def measure(study: Study, design: Values, derived: Derived) -> float | None:
     """The nominal value of a further formula, such as the cost, in its unit."""
-    points = Points(study, design)
+    read = study.closure(tree.names_in(derived.expression)) if study.unknowns else ()
+    points = _points(study, design, None, [name for name in read if name in study.unknowns])
     return _number(points.at(_NOMINAL), points.formulas.value(derived.expression), derived.unit)
+
+
+def _unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
+    reads = (name for constraint in constraints for name in study.reads(constraint)) if study.unknowns else ()
+    return [name for name in dict.fromkeys(reads) if name in study.unknowns]
+
+
+def _points(
+    study: Study,
+    design: Values,
+    measured: Measured | None,
+    unknowns: Iterable[str],
+    judges: Iterable[str] | None = None,
+) -> Points:
+    """If any of these unknowns has several roots, the judges (by default the blocking constraints) choose."""
+    points = Points(study, design, measured)
+    if not study.unknowns or not any(_root_count(points, name) > 1 for name in unknowns):
+        return points
+    names = [name for name in (study.blocking if judges is None else judges) if not study.needs_simulator(name)]
+    blocks = dict.fromkeys(study.blocks[name].unknowns[0] for name in _unknowns_in(study, names))
+    for first in (*blocks, *blocks)[: 2 * len(blocks) - 1]:
+        readers = [name for name in names if first in study.reads(name)]
+        most = sum(_passes(points, name) for name in readers)
+        for branch in range(_root_count(points, first) if most < len(readers) else 0):
+            other = Points(study, design, measured, {**points.branches, first: branch})
+            if (passed := sum(_passes(other, name) for name in readers)) > most:
+                points, most = other, passed
+    return points
+
+
+def _root_count(points: Points, unknown: str) -> int:
+    if points.study.simulated and not points.study.simulated.keys().isdisjoint(points.study.closure([unknown])):
+        return 1  # Counting would run the simulator out of its turn.
+    return max(len(points.roots(unknown, Scenario(case))) for case in (NOMINAL, *points.study.cases))
+
+
+def _passes(points: Points, constraint: str) -> bool:
+    return all(status == "pass" for _, status, _ in _judge(points, constraint))
 
 
 def _judge(points: Points, constraint: str) -> Iterator[tuple[Scenario, Status, str]]:
     study, condition = points.study, points.formulas.condition(constraint)
-    uncertain = [name for name in study.reads(constraint) if name in study.tolerances] if study.tolerances else []
+    deviating = study.tolerances and study.constraints[constraint].stack != "none"
+    uncertain = [name for name in study.reads(constraint) if name in study.tolerances] if deviating else []
     for scenario in scenarios_of(study, constraint):
         if uncertain:
             yield worst_case.judge(points, constraint, scenario.case, uncertain)
@@ -121,26 +192,40 @@ def _judge(points: Points, constraint: str) -> Iterator[tuple[Scenario, Status, 
 def _out_of_range(study: Study, design: Values, complete: bool) -> tuple[str, ...]:
     def allowed(name: str) -> bool:
         if name not in design:
-            return not complete
+            return not complete or study.variables[name].setting in design
         value, variable = design[name], study.variables[name]
         return variable.allows(value.to(variable.unit) if isinstance(value, Quantity) else value)
 
     return tuple(name for name in study.variables if not allowed(name))
 
 
-def _sides_at(points: Points, constraint: str, scenario: Scenario) -> Sides | None:
+def _sides_at(study: Study, points: Points, constraint: str, scenario: Scenario) -> Sides | None:
+    mirrored = study.remembered(_Mirrored)[constraint]
     try:
-        return points.at(scenario).ask(lambda evaluator: _sides(points.formulas.condition(constraint), evaluator))
+        return points.at(scenario).ask(lambda e: _sides(points.formulas.condition(constraint), e, mirrored))
     except Unresolved:
         return None
 
 
-def _sides(node: Expression, evaluator: Evaluator, negated: bool = False) -> Sides | None:
+class _Mirrored(dict[str, set[tree.Span]]):
+    """For each constraint, where the comparisons stand that have their limit on the left."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+
+    def __missing__(self, constraint: str) -> set[tree.Span]:
+        condition = self._study.constraints[constraint].expression
+        middles = middles_of(condition)
+        self[constraint] = {c.span for c in comparisons_of(condition) if limit_is_left(self._study, c, middles)}
+        return self[constraint]
+
+
+def _sides(node: Expression, evaluator: Evaluator, mirrored: set[tree.Span], negated: bool = False) -> Sides | None:
     """The tightest comparison of an `and`, and the roomiest of an `or`."""
     if isinstance(node, tree.Not):
-        return _sides(node.operand, evaluator, not negated)
+        return _sides(node.operand, evaluator, mirrored, not negated)
     if isinstance(node, tree.And | tree.Or):
-        parts = [sides for part in node.parts if (sides := _sides(part, evaluator, negated))]
+        parts = [sides for part in node.parts if (sides := _sides(part, evaluator, mirrored, negated))]
         choose = min if isinstance(node, tree.And) != negated else max
         return choose(parts, key=lambda sides: sides.relative_margin, default=None)
     assert isinstance(node, tree.Compare)
@@ -153,13 +238,13 @@ def _sides(node: Expression, evaluator: Evaluator, negated: bool = False) -> Sid
         margin = _in_unit(evaluator, room, node.unit.difference) if evaluator.compare(larger, smaller) else 0.0
     except Undefined:
         return None
-    limit, other = (left, right) if isinstance(node.left, tree.Number) else (right, left)
-    share = margin / (abs(limit) or abs(other) or 1)
-    sides = Sides(
-        left, node.relation, right, node.unit, margin, math.copysign(1, margin) if math.isnan(share) else share
-    )
+    turned = node.span in mirrored
+    value, relation, limit = (right, MIRRORED[node.relation], left) if turned else (left, node.relation, right)
+    share = margin / (abs(limit) or abs(value) or 1)
+    share = math.copysign(1, margin) if math.isnan(share) else share
+    sides = Sides(value, relation, limit, node.unit, margin, share, turned)
     if negated:
-        return replace(sides, relation=_OPPOSITE[node.relation], margin=-margin, relative_margin=-sides.relative_margin)
+        return replace(sides, relation=OPPOSITE[relation], margin=-margin, relative_margin=-sides.relative_margin)
     return sides
 
 
@@ -177,13 +262,14 @@ def _number(point: Point, expression: Expression, unit: Unit) -> float | None:
 def _trace_line(study: Study, design: Values, point: Point, name: str, scenario: Scenario) -> TraceLine:
     unit = study.unit_of(name)
     formula = study.derived[name].formula if name in study.derived else ""
+    formula = study.unknowns[name].equation if name in study.unknowns else formula
     try:
         value = point.ask(lambda evaluator: _in_unit(evaluator, tree.Name(name), unit))
     except Undefined as error:
         return TraceLine(name, formula, None, unit, f"undefined: {error}")
     except Unresolved:
         return TraceLine(name, formula, None, unit, "beyond the precision available")
-    given = design.get(name)
+    given = design.get(study.settings.get(name, {}).get(scenario.case, name), design.get(name))
     if given is not None and not isinstance(given, Quantity) and name not in dict(scenario.deviations):
         return TraceLine(name, formula, value, unit, show_value(study, name, given))
     return TraceLine(name, formula, value, unit, show(value, unit, 6))

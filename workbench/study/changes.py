@@ -17,11 +17,17 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression, Number
 from workbench.study.errors import refusal
 from workbench.study.model import Constraint, Study, Variable
+from workbench.study.settings import with_settings
+from workbench.study.tolerances import tolerance_range, tolerance_unit, with_chosen_tolerance, with_tolerance
 from workbench.study.values import quantity_in
 
-TermKind = Literal["parameter", "limit", "range_low", "range_high", "waive", "free"]
-_SUFFIXES = {"range_low": "low", "range_high": "high", "waive": "waive", "free": "free"}
-_KEY = re.compile(r"(.+):(?:(low|high|waive|free)|limit([1-9][0-9]{0,5})?)", re.DOTALL)
+TermKind = Literal["parameter", "limit", "range_low", "range_high", "waive", "free", "tolerance", "per_case"]
+_SUFFIXES = {
+    "range_low": "low",
+    "range_high": "high",
+    **{kind: kind for kind in ("waive", "free", "tolerance", "per_case")},
+}
+_KEY = re.compile(r"(.+):(?:(low|high|waive|free|tolerance|per_case)|limit([1-9][0-9]{0,5})?)", re.DOTALL)
 _LIFTED = "§"  # no identifier holds it, so a lifted term's name cannot clash
 
 
@@ -35,8 +41,12 @@ class Term:
     """Which of a constraint's inline limits, counted from the left."""
 
     @property
+    def has_value(self) -> bool:
+        return self.kind not in ("waive", "free", "per_case")
+
+    @property
     def key(self) -> str:
-        """As typed in `relax`: `budget`, `mass:limit`, `band:limit2`, `width:high`, `style:waive`, `span:free`."""
+        """As typed in `relax`, such as `budget`, `band:limit2`, `width:high`, `style:waive` or `bore:tolerance`."""
         if self.kind == "parameter":
             return self.target
         return f"{self.target}:{_SUFFIXES.get(self.kind) or 'limit' + (str(self.index + 1) if self.index else '')}"
@@ -46,7 +56,7 @@ class Term:
 class Change:
     term: Term
     value: Fraction | None = None
-    """In `term_unit`. None for waiving a constraint or freeing a parameter."""
+    """In `term_unit`. None for waiving a constraint, freeing a parameter or letting a variable vary by case."""
 
 
 def inline_limits(constraint: Constraint) -> tuple[Number, ...]:
@@ -67,17 +77,18 @@ def inline_limits(constraint: Constraint) -> tuple[Number, ...]:
 
 
 def terms_of(study: Study, constraints: Iterable[str]) -> tuple[Term, ...]:
-    """The negotiable parameters that the constraints rest on, then the inline limits of those that are not fatal."""
+    """The negotiable parameters and tolerances that the constraints rest on, then the non-fatal ones' inline limits."""
     entries = [study.constraints[name] for name in constraints]
     read = set(study.closure(name for entry in entries for name in tree.names_in(entry.expression)))
     parameters = [Term("parameter", n) for n, each in study.parameters.items() if each.negotiable and n in read]
+    tolerances = [Term("tolerance", n) for n, each in study.tolerances.items() if each.finest and n in read]
     limits = [
         Term("limit", entry.name, index)
         for entry in entries
         if entry.severity != "fatal"
         for index in range(len(inline_limits(entry)))
     ]
-    return (*parameters, *limits)
+    return (*parameters, *tolerances, *limits)
 
 
 def term_value(study: Study, term: Term) -> Fraction | None:
@@ -90,12 +101,16 @@ def term_value(study: Study, term: Term) -> Fraction | None:
             return study.variables[term.target].low
         case "range_high":
             return study.variables[term.target].high
+        case "tolerance":
+            return tolerance_range(study, term.target)[1]
     return None
 
 
 def term_unit(study: Study, term: Term) -> Unit:
     if term.kind == "waive":
         return ONE
+    if term.kind == "tolerance":
+        return tolerance_unit(study, term.target)
     return _limit(study, term).unit if term.kind == "limit" else study.unit_of(term.target)
 
 
@@ -111,7 +126,7 @@ def describe_term(study: Study, term: Term) -> str:
         return f"limit {term.index + 1} of {term.target}" if several else f"the limit of {term.target}"
     if term.kind in ("range_low", "range_high"):
         return f"the {'lower' if term.kind == 'range_low' else 'upper'} end of {term.target}'s range"
-    return term.target
+    return f"the tolerance of {term.target}" if term.kind == "tolerance" else term.target
 
 
 def describe_change(study: Study, change: Change) -> str:
@@ -119,12 +134,14 @@ def describe_change(study: Study, change: Change) -> str:
     term = change.term
     if term.kind == "waive":
         return f"Waive {term.target}"
+    if term.kind == "per_case":
+        return f"Let {term.target} vary by case"
     before, unit = term_value(study, term), term_unit(study, term)
     if change.value is None:
         return f"Make {term.target} a design variable"
     if before is None or before == change.value:
         return f"Set {describe_term(study, term)} to {show_exact(change.value, unit)}"
-    verb = "Raise" if change.value > before else "Lower"
+    verb = "Raise" if change.value > before else "Tighten" if term.kind == "tolerance" else "Lower"
     return f"{verb} {describe_term(study, term)} from {show_exact(before, unit)} to {show_exact(change.value, unit)}"
 
 
@@ -135,8 +152,10 @@ def term_fingerprint(study: Study, term: Term) -> str:
         facts = (to_text(constraint.expression), constraint.severity, constraint.owner, *constraint.cases)
     elif term.kind in ("parameter", "free") and (parameter := study.parameters.get(term.target)):
         facts = (parameter.value, *_meaning(parameter.unit), parameter.owner, *(parameter.negotiable or ()))
-    elif term.kind in ("range_low", "range_high") and (variable := study.variables.get(term.target)):
+    elif term.kind in ("range_low", "range_high", "per_case") and (variable := study.variables.get(term.target)):
         facts = (variable.low, variable.high, *_meaning(variable.unit), variable.integer, *variable.choices)
+    elif term.kind == "tolerance" and (band := study.tolerances.get(term.target)):
+        facts = (band.low, band.high, band.finest, *_meaning(term_unit(study, term)), term_owner(study, term))
     else:
         return ""
     return hashlib.sha256("\n".join(map(str, facts)).encode()).hexdigest()
@@ -147,7 +166,7 @@ def parse_change(study: Study, text: str, *, bare: bool = True) -> Change:
     key, _, written = (part.strip() for part in text.rpartition("=")) if "=" in text else (text.strip(), "", "")
     term = _parse_term(study, key)
     _require_negotiable(study, term)
-    if term.kind in ("waive", "free"):
+    if not term.has_value:
         if written:
             raise refusal(text, f"Write {term.key} alone, with no value.")
         return Change(term)
@@ -155,7 +174,7 @@ def parse_change(study: Study, text: str, *, bare: bool = True) -> Change:
         raise refusal(text, "A value is missing. Write NAME=VALUE.")
     unit = term_unit(study, term)
     try:
-        change = Change(term, quantity_in(unit, written, bare=bare).to(unit))
+        change = Change(term, quantity_in(unit, written.removeprefix("±"), bare=bare).to(unit))
     except FormulaError as error:
         raise refusal(text, error.message) from None
     apply_changes(study, [change])
@@ -171,7 +190,7 @@ def apply_changes(study: Study, changes: Iterable[Change]) -> Study:
 
 
 def lift(study: Study, term: Term, low: Fraction, high: Fraction) -> tuple[Study, str]:
-    """Make a parameter or an inline limit a variable over `[low, high]`, so that the solver can choose it."""
+    """Make a parameter, a tolerance or an inline limit a variable over `[low, high]`, for the solver to choose."""
     if term.kind == "parameter":
         parameter = study.parameters[term.target]
         variable = Variable(
@@ -194,6 +213,9 @@ def lift(study: Study, term: Term, low: Fraction, high: Fraction) -> tuple[Study
             lambda n: tree.Name(variable.name, span=n.span) if isinstance(n, Number) and n.span == limit.span else n,
         )
         study = _with_constraint(study, replace(constraint, expression=expression))
+    elif term.kind == "tolerance":
+        variable = Variable(name=_LIFTED + term.key, low=low, high=high, unit=term_unit(study, term), start=high)
+        study = with_chosen_tolerance(study, term.target, variable)
     else:
         raise ValueError(f"{term.key} has no value to choose")
     return replace(study, variables={**study.variables, variable.name: variable}), variable.name
@@ -229,8 +251,17 @@ def _require_negotiable(study: Study, term: Term) -> None:
             cause = "This constraint is fatal, so it cannot be waived or relaxed."
         elif term.kind == "limit" and _find_limit(study, term) is None:
             cause = "The constraint has no such limit written as a number. Change one of its parameters."
+    elif term.kind == "tolerance":
+        if term.target not in study.tolerances or not study.tolerances[term.target].finest:
+            cause = "The study gives it no tolerance with a 'finest' value, so there is none to tighten."
+    elif term.target in study.unknowns:
+        cause = "The range of an unknown only says where to look for its value. It is no way out."
     elif term.target not in study.variables:
         cause = "There is no such variable."
+    elif setting := study.variables[term.target].setting:
+        cause = f"This is the value of {setting} in one case. Change {setting} itself."
+    elif term.kind == "per_case":
+        cause = "" if study.cases else "The study has no operating cases."
     elif study.variables[term.target].choices or study.variables[term.target].labels:
         cause = "This variable has choices, not a range."
     if cause:
@@ -241,6 +272,8 @@ def _apply(study: Study, change: Change) -> Study:
     term, value = change.term, change.value
     if term.kind == "waive":
         return _with_constraint(study, replace(study.constraints[term.target], waived=True))
+    if term.kind == "per_case":
+        return with_settings(study, [term.target])
     if term.kind in ("parameter", "free"):
         parameter = study.parameters[term.target]
         low, high = cast(tuple[Fraction, Fraction], parameter.negotiable)
@@ -256,12 +289,21 @@ def _apply(study: Study, change: Change) -> Study:
         raise refusal(term.key, "A value is missing.")
     if term.kind == "limit":
         return _with_constraint(study, _with_limit(study.constraints[term.target], _limit(study, term), value))
-    variable = study.variables[term.target]
+    if term.kind == "tolerance":
+        finest, present = tolerance_range(study, term.target)
+        if not finest <= value <= present:
+            span = f"from {show_exact(finest)} to {show_exact(present, term_unit(study, term))}"
+            raise refusal(term.key, f"It can be tightened to a ± amount {span}.")
+        return with_tolerance(study, term.target, value)
+    widened = {name: _with_end(study.variables[name], term, value) for name in study.in_cases(term.target)}
+    return replace(study, variables={**study.variables, **widened})
+
+
+def _with_end(variable: Variable, term: Term, value: Fraction) -> Variable:
     variable = replace(variable, low=value) if term.kind == "range_low" else replace(variable, high=value)
     if variable.low > variable.high or (variable.integer and value.denominator != 1):
         raise refusal(term.key, "The range must run from low to high, between whole numbers for an integer.")
-    variable = replace(variable, start=None if variable.start is None else variable.nearest(variable.start))
-    return replace(study, variables={**study.variables, term.target: variable})
+    return replace(variable, start=None if variable.start is None else variable.nearest(variable.start))
 
 
 def _with_limit(constraint: Constraint, limit: Number, value: Fraction) -> Constraint:

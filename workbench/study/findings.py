@@ -15,7 +15,7 @@ Status = Literal["pass", "fail", "error"]
 
 @dataclass(frozen=True, slots=True)
 class Sides:
-    """The comparison that settles a constraint, with both sides in `unit`."""
+    """The comparison that settles a constraint, with its value on the left and its limit on the right, in `unit`."""
 
     left: float
     relation: Relation
@@ -25,6 +25,8 @@ class Sides:
     """The room left, in `unit.difference`: negative when it fails, and 0 exactly on the limit."""
     relative_margin: float
     """The margin as a share of the limit (of the larger side, where the limit is 0)."""
+    mirrored: bool = False
+    """It is written with the limit on the left."""
 
 
 @dataclass(frozen=True, slots=True)

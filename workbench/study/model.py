@@ -11,7 +11,7 @@ from typing import Literal, TypeVar, cast
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Compare, Expression, Table, names_in
-from workbench.study.blocks import Block, blocks_of
+from workbench.study.roots.blocks import Block, blocks_of
 
 Severity = Literal["fatal", "critical", "advisory"]
 Design = Mapping[str, Fraction]
@@ -181,8 +181,8 @@ class Constraint(Entry):
     """Constraints and unchecked requirements that need fresh evidence before this one is checked."""
     source: Source | None = None
     waived: bool = False
-    stack: Literal["worst", "rss"] = "worst"
-    """How tolerances add up in it: by the worst case, or by the root sum of squares."""
+    stack: Literal["worst", "rss", "none"] = "worst"
+    """How tolerances add up in it: by the worst case, by the root sum of squares, or as its formula already says."""
 
     @property
     def blocking(self) -> bool:

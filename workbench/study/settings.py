@@ -25,7 +25,13 @@ def with_settings(study: Study, names: Iterable[str]) -> Study:
             variables[f"{name}@{case}"] = replace(
                 variable, name=f"{name}@{case}", per_case=False, setting=name, case=case, tolerance=None, review=""
             )
-    study = replace(study, variables=variables)
+    return with_whole_settings(replace(study, variables=variables))
+
+
+def with_whole_settings(study: Study) -> Study:
+    """The task that chooses a setting chooses it for every case."""
+    if not study.settings:
+        return study
     tasks = {
         name: replace(task, variables=tuple(dict.fromkeys(n for own in task.variables for n in study.in_cases(own))))
         for name, task in study.tasks.items()

@@ -12,6 +12,7 @@ from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import convert, parse_quantity
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.model import Parameter, Study, Variable
+from workbench.study.settings import in_every_case
 
 
 def quantity_in(unit: Unit, text: str, *, bare: bool) -> Quantity:
@@ -56,7 +57,7 @@ def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -
     """Set parameters, and pin variables to one of the values that they allow. Text must carry its unit."""
     parameters, variables = dict(study.parameters), dict(study.variables)
     faults: list[Fault] = []
-    for name, given in values.items():
+    for name, given in in_every_case(study, values).items():
         try:
             entry = _settable(study, name)
             if isinstance(given, Fraction):
@@ -95,5 +96,10 @@ def _settable(study: Study, name: str) -> Parameter | Variable:
         return entry
     if name in study.derived or name in study.simulated:
         raise refusal("", f"{quoted(name)} is computed, so it cannot be set.")
+    if name in study.unknowns:
+        raise refusal("", f"{quoted(name)} is an unknown: its equation decides it, so it cannot be set.")
+    own, _, case = name.partition("@")
+    if own in study.variables and case in study.cases:
+        raise refusal("", f"{quoted(own)} is the same in every case. Give it 'per_case: true' to let it vary.")
     hint = suggestion(name, [*study.parameters, *study.variables])
     raise refusal("", f"{quoted(name)} is not a parameter or a variable of this study.{hint}")

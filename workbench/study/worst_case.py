@@ -19,7 +19,9 @@ from workbench.formulas.slopes import Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Expression
 from workbench.study.findings import Status
 from workbench.study.points import Points
-from workbench.study.problem import Scenario, deviate
+from workbench.study.problem import Scenario
+from workbench.study.roots.enclosure import enclose_root
+from workbench.study.tolerances import deviate
 
 MAX_BOXES = 1000
 Box = Mapping[str, tuple[Fraction, Fraction]]
@@ -116,8 +118,9 @@ class _Prover:
         return _Attempt(proved, suspect, share, max(spread, key=lambda name: (spread[name], self.share(box, name))))
 
     def _fix_monotonic(self, room: Expression, box: Box) -> tuple[Box, Enclosure]:
+        roots: dict[str, Enclosure] = {}
         while True:
-            enclosure = self._enclose(room, box)
+            enclosure = self._enclose(room, box, roots)
             ends = {
                 name: box[name][0 if low >= 0 else 1]
                 for name, (low, high) in enclosure.slopes.items()
@@ -152,7 +155,8 @@ class _Prover:
             return -math.inf
         return left_over / (abs(left) + abs(right) or 1)
 
-    def _enclose(self, expression: Expression, box: Box) -> Enclosure:
+    def _enclose(self, expression: Expression, box: Box, roots: dict[str, Enclosure] | None = None) -> Enclosure:
+        """`roots` carries the unknowns' enclosures from a box to one inside it, which must follow the same roots."""
         known: dict[str, Enclosure] = {}
 
         def lookup(name: str) -> Enclosure:
@@ -163,6 +167,10 @@ class _Prover:
         encloser = Encloser(lookup)
         for name in self._names:
             try:
+                if name in self._study.unknowns:
+                    if self._study.blocks[name].unknowns[0] == name:
+                        known |= self._roots(name, box, known, {} if roots is None else roots)
+                    continue
                 if name in self._study.derived:
                     formula = self._points.formulas.definitions[name]
                 else:
@@ -173,9 +181,27 @@ class _Prover:
                     known[_DEVIATION] = Enclosure((low[0], high[1]), moving)
                     formula = deviate(self._study, name, formula, tree.Name(_DEVIATION))
                 known[name] = encloser.value(formula)
-            except (MaybeUndefined, Undefined):
+            except (MaybeUndefined, Undefined, Unresolved):
                 continue
         return encloser.value(expression)
+
+    def _roots(
+        self, first: str, box: Box, known: Mapping[str, Enclosure], outer: dict[str, Enclosure]
+    ) -> dict[str, Enclosure]:
+        """A block's unknowns throughout the box, around the root that its middle has."""
+        names, system = self._study.blocks[first].unknowns, self._points.formulas.unknowns[first][0]
+        inputs = {name: known[name] for name in system.inputs if name in known}
+        middle = self._points.at(self.middle(box)).ask(lambda e: [e.value(tree.Name(name)) for name in names])
+        if len(inputs) < len(system.inputs) or any(value.slopes for value in inputs.values()):
+            root = enclose_root(system, inputs, [reals.to_float(value) for value in middle])
+        else:
+            root = [Enclosure(slopes.bounds_of(value)) for value in middle]
+        for name, found in zip(names, root, strict=True):
+            low, high = outer.get(name, found).bounds
+            if found.bounds[1] < low or found.bounds[0] > high:
+                raise MaybeUndefined
+            outer[name] = found
+        return dict(zip(names, root, strict=True))
 
 
 def _spread(slope: slopes.Bounds, ends: tuple[Fraction, Fraction]) -> float:

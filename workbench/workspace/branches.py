@@ -35,7 +35,7 @@ class Branch:
 
     def with_value(self, term: Term, text: str) -> Branch:
         """Blank text takes the term out of the branch, as does `no` for a waiver or a freedom."""
-        if term.kind in ("waive", "free") and text.strip().lower() == "no":
+        if not term.has_value and text.strip().lower() == "no":
             text = ""
         values = {each: value for each, value in self.values.items() if each != term}
         return replace(self, values=values | ({term: text.strip()} if text.strip() else {}))
@@ -97,9 +97,7 @@ def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, Fractio
     changes, facts = [], {}
     for term, text in branch.values.items():
         try:
-            changes.append(
-                parse_change(study, f"{term.key}={text}") if term.kind not in ("waive", "free") else Change(term)
-            )
+            changes.append(parse_change(study, f"{term.key}={text}") if term.has_value else Change(term))
         except ValueError:
             if term.kind != "parameter" or term.target not in study.parameters:
                 raise

@@ -111,6 +111,8 @@ def _values(amendment: Amendment) -> tuple[str, str]:
     before = "" if amendment.before is None else show_exact(amendment.before, unit)
     if change.term.kind == "waive":
         return "Required", "Waived"
+    if change.term.kind == "per_case":
+        return "One value for all cases", "Varies by case"
     if change.value is None:
         return before or "Fixed", "Free to vary"
     return before, show_exact(change.value, unit)

@@ -39,7 +39,7 @@ def register(commands: Commands) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from workbench.cli.values import print_doubts, values_json
+    from workbench.cli.values import print_doubts, print_values, values_json
     from workbench.study.settings import in_every_case
     from workbench.study.values import parse_setting, with_values
 
@@ -62,6 +62,7 @@ def _check(arguments: argparse.Namespace) -> int:
     else:
         _tell(study, design, assessment, arguments.trace, known)
         print_doubts(study, design)
+        print_values(study, design)
     return exits.PASSED if assessment.passed else exits.FAILED
 
 
@@ -81,10 +82,17 @@ def _assess(study: Study, design: Mapping[str, Quantity], path: Path) -> tuple[A
 
 
 def _finding_json(finding: Finding) -> dict[str, object]:
+    from workbench.study.limits import MIRRORED
+
     entry: dict[str, object] = {"status": finding.status, "blocking": finding.blocking, "case": finding.scenario.case}
     if sides := finding.sides:
-        entry |= {"left": sides.left, "relation": sides.relation, "right": sides.right}
-        entry |= {"margin": sides.margin, "unit": sides.unit.text}
+        written = (sides.right, MIRRORED[sides.relation], sides.left)
+        entry |= zip(
+            ("left", "relation", "right"),
+            written if sides.mirrored else (sides.left, sides.relation, sides.right),
+            strict=True,
+        )
+        entry |= {"value": sides.left, "limit": sides.right, "margin": sides.margin, "unit": sides.unit.text}
     return entry | {"message": finding.message} if finding.message else entry
 
 
@@ -102,7 +110,7 @@ def _tell(
     say()
     for name in filter(design.__contains__, assessment.out_of_range):
         say(f"{name} is out of range: it must be {describe_range(study.variables[name])}.")
-    if missing := [name for name in study.variables if name not in design]:
+    if missing := [name for name in study.variables if name not in design and not study.variables[name].case]:
         say(f"No value was given for {listed(missing)}: add --set '{missing[0]}=VALUE'.")
     unmet = f": it does not meet {listed(assessment.unmet)}" if assessment.unmet else ""
     say("The design passes." if assessment.passed else f"The design fails{unmet}.")
@@ -116,7 +124,9 @@ def _detail(study: Study, finding: Finding) -> str:
     parts = [finding.message]
     if sides := finding.sides:
         parts += [f"gives {describe_sides(sides)}", f"margin {show(sides.margin, sides.unit.difference)}"]
-    if finding.scenario.case != NOMINAL:
+    if study.constraints[finding.constraint].stack == "rss":
+        parts.append("by RSS")
+    if finding.scenario.case != NOMINAL and finding.scenario.case not in finding.message:
         parts.append(f"in the case {finding.scenario.case}")
     if not finding.blocking:
         parts.append("waived" if study.constraints[finding.constraint].waived else "advisory")

@@ -141,13 +141,15 @@ def _result(study: Study, row: Row, appraisal: Appraisal) -> Cell:
 
 def _present(study: Study, term: Term) -> str:
     try:
-        return "no" if term.kind in ("waive", "free") else show_exact(present(study, term), term_unit(study, term))
+        return show_exact(present(study, term), term_unit(study, term)) if term.has_value else "no"
     except (LookupError, ValueError):
         return "gone"
 
 
 def _label(study: Study, term: Term) -> str:
-    if term.kind in ("waive", "free"):
+    if term.kind == "per_case":
+        return f"Vary {term.target} by case"
+    if not term.has_value:
         return f"{term.kind.capitalize()} {term.target}"
     return term.key if _present(study, term) == "gone" else describe_term(study, term)
 

@@ -49,6 +49,7 @@ def _alone(study: Study, conflict: tuple[str, ...]) -> Study:
         restrict(study, conflict),
         variables={name: entry for name, entry in study.variables.items() if name in read},
         derived={name: entry for name, entry in study.derived.items() if name in read},
+        unknowns={name: entry for name, entry in study.unknowns.items() if name in read},
         simulators={},
         objective=None,
         cost=None,

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.formulas.tree import Expression
 from workbench.gui import theme
+from workbench.gui.histogram import histogram_png
 from workbench.gui.jobs import Job
 from workbench.gui.paper.figures import prepare
 from workbench.gui.paper.pages import to_pdf
@@ -22,10 +23,12 @@ from workbench.reports.document import Document, Image
 from workbench.reports.renderer import Plot
 from workbench.reports.report import ReportError
 from workbench.solver.watch import Watch
+from workbench.solver.yields import Scatter
 from workbench.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
 _FORMULA_SIZE = 13
+_HISTOGRAM_SIZE = (640, 150)
 
 
 class QtRenderer:
@@ -51,6 +54,13 @@ class QtRenderer:
 
     def task_graph(self, snapshot: Snapshot) -> Image:
         return self._on_gui_thread(lambda: draw_task_graph(snapshot))
+
+    def histogram(self, scatter: Scatter) -> Image:
+        content = self._on_gui_thread(lambda: histogram_png(scatter, _HISTOGRAM_SIZE, theme.LIGHT))
+        shares = ", ".join(f"{name} {100 * share:.0f} %" for name, share in scatter.shares)
+        return Image(
+            content, "png", *_HISTOGRAM_SIZE, f"Histogram against the limits. Shares of the variance: {shares}"
+        )
 
     def pdf(self, document: Document) -> bytes:
         # Qt lets any thread paint on a PDF, and a long report would otherwise freeze the window.

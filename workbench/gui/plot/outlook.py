@@ -72,7 +72,7 @@ class Outlook:
         if self.only is not None:
             notes.append(f"{len(self.only)} of {len(study.constraints)} constraints")
         if study.cases or study.tolerances:
-            extremes = ["every case"] * bool(study.cases) + ["worst tolerances"] * bool(study.tolerances)
+            extremes = ["every case"] * bool(study.cases) + [_tolerance_words(study)] * bool(study.tolerances)
             notes.append(", ".join(extremes))
         if self.projecting:
             free = f"any {hidden[0]}" if len(hidden) == 1 else f"any values of the other {len(hidden)} variables"
@@ -109,6 +109,11 @@ def title_of(variable: Variable) -> str:
 def value_near(axis: Axis, share: float, reach: float) -> Fraction:
     """The allowed value with the fewest digits within `reach` of a share of the axis."""
     return axis.variable.nearest(simplest_between(float(axis.at(share - reach)), float(axis.at(share + reach))))
+
+
+def _tolerance_words(study: Study) -> str:
+    stacks = {constraint.stack for constraint in study.constraints.values()}
+    return "worst tolerances" if "rss" not in stacks else "tolerances by RSS" + " or worst case" * ("worst" in stacks)
 
 
 def _neighbours(study: Study) -> dict[str, set[str]]:

@@ -21,6 +21,7 @@ from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS, UNKNOWN, BoxClassifier
 from workbench.solver.regions.space import deviation, spread_tolerances, trim
 from workbench.study.model import Study
 from workbench.study.problem import flatten
+from workbench.study.sampling import Sampler
 
 States = NDArray[np.int8]
 
@@ -42,7 +43,7 @@ class Field:
         self.deviation_lows = np.array([outward(v.low, v.high)[0] for v in deviations])
         self.deviation_highs = np.array([outward(v.low, v.high)[1] for v in deviations])
         problem = flatten(self.spread)
-        self._definitions = problem.definitions
+        self._sampler = Sampler(problem)
         self._conditions: dict[str, list[Expression]] = defaultdict(list)
         self.equalities: set[str] = set()
         for condition in problem.conditions:
@@ -69,8 +70,7 @@ class Field:
     def parts_at(self, columns: Iterable[Any]) -> dict[str, list[Array]]:
         """The same for each case and each side of an `and` or an equality apart, since their least has kinks."""
         values = {n: to_si(c, v.unit) for (n, v), c in zip(self.spread.variables.items(), columns, strict=True)}
-        for name, expression in self._definitions.items():
-            values[name] = evaluate(expression, values)
+        self._sampler.fill(values)
         with np.errstate(all="ignore"):
             return {
                 name: [self._room(condition, values) for condition in conditions]
@@ -137,7 +137,7 @@ class Field:
     @cached_property
     def batch(self) -> int:
         """How many boxes to prove at once, so that a large study neither fills memory nor ignores a cancel."""
-        return max(16, _BATCH_VALUES // (len(self.names) + len(self._definitions) + len(self.constraints) + 1))
+        return max(16, _BATCH_VALUES // (len(self.names) + len(self._sampler) + len(self.constraints) + 1))
 
     @cached_property
     def _classifier(self) -> BoxClassifier:

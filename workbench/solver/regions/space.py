@@ -9,11 +9,8 @@ from fractions import Fraction
 from workbench.formulas.quantity import ONE, Quantity
 from workbench.formulas.tree import Expression, Name, Number, Product, Sum, names_in
 from workbench.study.model import Derived, Study, Variable
-
-
-def stated(name: str) -> str:
-    """What `spread_tolerances` calls a toleranced value before it deviates. No formula can hold this name."""
-    return f"{name}#stated"
+from workbench.study.stacks import spelt_out
+from workbench.study.tolerances import stated
 
 
 def deviation(name: str) -> str:
@@ -45,10 +42,12 @@ def trim(study: Study, constraints: Iterable[str]) -> Study:
     """Only these constraints, all of them blocking, and what they read."""
     kept = {name: replace(study.constraints[name], severity="critical", waived=False) for name in constraints}
     read = set(study.closure(name for entry in kept.values() for name in names_in(entry.expression)))
+    read.update(name for constraint in (kept if study.settings else ()) for name in study.reads(constraint))
     return Study(
         parameters={name: entry for name, entry in study.parameters.items() if name in read},
         variables={name: entry for name, entry in study.variables.items() if name in read},
         derived={name: entry for name, entry in study.derived.items() if name in read},
+        unknowns={name: entry for name, entry in study.unknowns.items() if name in read},
         constraints=kept,
         cases={name: replace(case, values=_only(case.values, read)) for name, case in study.cases.items()},
         catalogues=study.catalogues,
@@ -63,6 +62,7 @@ def spread_tolerances(study: Study) -> Study:
     """
     if not study.tolerances:
         return study
+    study = spelt_out(study)
     actual: dict[str, Derived] = {}
     deviations: dict[str, Variable] = {}
     for name, tolerance in study.tolerances.items():
@@ -80,14 +80,19 @@ def spread_tolerances(study: Study) -> Study:
         )
         actual[name] = Derived(name=name, formula="", expression=Product(factors, (1, 1)), unit=unit)
 
+    renamed = set(map(stated, actual))
+
     def key(name: str) -> str:
         return stated(name) if name in actual else name
 
     return replace(
         study,
         parameters={key(n): replace(p, name=key(n), tolerance=None) for n, p in study.parameters.items()},
-        variables={key(n): replace(v, name=key(n), tolerance=None) for n, v in study.variables.items()} | deviations,
-        derived={**actual, **study.derived},
+        variables={
+            key(n): replace(v, name=key(n), setting=key(v.setting), tolerance=None) for n, v in study.variables.items()
+        }
+        | deviations,
+        derived=actual | {name: each for name, each in study.derived.items() if name not in renamed},
         cases={n: replace(c, values={key(k): v for k, v in c.values.items()}) for n, c in study.cases.items()},
     )
 

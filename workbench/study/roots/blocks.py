@@ -25,7 +25,9 @@ def blocks_of(equations: Mapping[str, Sequence[str]], derived: Mapping[str, Sequ
 
     reads = {**equations, **derived}
     position = {name: index for index, name in enumerate(reads)}
-    graph = networkx.from_dict_of_lists({name: list(names) for name, names in reads.items()}, networkx.DiGraph)
+    graph: networkx.DiGraph[str] = networkx.DiGraph()
+    graph.add_nodes_from(reads)
+    graph.add_edges_from((name, read) for name, names in reads.items() for read in names)
     blocks: dict[str, Block] = {}
     for component in networkx.strongly_connected_components(graph):
         if any(name in equations for name in component):
