@@ -5,10 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from workbench.importers.workbooks.addresses import Area, CellRef
-from workbench.importers.workbooks.book import Cell, Sheet, Workbook
+from workbench.importers.workbooks.book import Cell, Workbook, read_workbook
 from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError, silently
 from workbench.importers.workbooks.results import Change, Compared, Origin, Translation, Update
 from workbench.importers.workbooks.roles import Negotiable, Objective, Required, Roles, Varied
+from workbench.importers.workbooks.sheets import Sheet
 from workbench.study.model import Design, Study
 
 __all__ = [
@@ -38,10 +39,6 @@ __all__ = [
     "update",
     "workbook_of",
 ]
-
-
-def read_workbook(path: Path, progress: Progress = silently) -> Workbook:
-    raise NotImplementedError
 
 
 def suggest_roles(workbook: Workbook) -> Roles:

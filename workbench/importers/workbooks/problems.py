@@ -28,7 +28,7 @@ class Problem:
     remedy: str
 
     def __str__(self) -> str:
-        return f"{f'{self.cell}: ' if self.cell else ''}{self.cause} {self.remedy}"
+        return f"{f'{self.cell}: ' if self.cell else ''}{self.cause} {self.remedy}".strip()
 
 
 class WorkbookError(StudyError):

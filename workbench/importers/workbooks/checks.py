@@ -1,0 +1,61 @@
+"""Recognise the cells in which a workbook checks itself, such as `=IF(B55>=D55,"PASS","FAIL")`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from workbench.importers.workbooks.sheets import Constant
+from workbench.importers.workbooks.syntax import Call, Literal, Node
+
+COMPARISONS = ("<", "<=", ">", ">=", "=", "<>")
+_GOOD = (
+    r"pass(?:e[sd])?|o\.?\s?k|okay|good|safe|adequate|acceptable|accept(?:ed)?|satisf(?:ied|actory|ies)|compli(?:es|ant)"
+    r"|sufficient|met|meets|verified|valid|within|closes|i\.\s?o|erfüllt|conforme|cumple"
+)
+_BAD = (
+    r"fail(?:s|ed|ure)?|n\.?g|n\.?o\.?k|n\.\s?i\.\s?o|ko|not?|non|nicht|bad|un(?:safe|acceptable|satisf\w+)|exceed\w*"
+    r"|in(?:adequate|sufficient|valid)|over\w*ed|error|revise|redesign|reject(?:ed)?|out(?:side)?|too|marginal"
+)
+_PASS = re.compile(rf"(?i)\b(?:{_GOOD})\b|[✓✔☑✅]|合格|满足|通过")
+_FAIL = re.compile(rf"(?i)\b(?:{_BAD})\b|n't|[✗✘❌×不未]")
+
+
+def is_pass(shown: Constant, passes: str = "") -> bool:
+    """Whether a check that shows this passes. `passes` is the one text that counts, if it is given."""
+    if not isinstance(shown, str):
+        return shown is True
+    if passes:
+        return shown.strip().casefold() == passes.strip().casefold()
+    return bool(_PASS.search(shown)) and not _FAIL.search(shown)
+
+
+def is_check(tree: Node) -> bool:
+    """Whether a formula chooses between words for a pass and something else that is not a number."""
+    if not isinstance(tree, Call) or tree.function not in ("IF", "IFS", "IFERROR"):
+        return False
+    shown = [words_of(outcome) for outcome in outcomes(tree)]
+    passing = [is_pass(words) for words in shown]
+    return None not in shown and any(passing) and (not all(passing) or len(tree.arguments) == 2)
+
+
+def is_test(tree: Node) -> bool:
+    """Whether a formula gives TRUE or FALSE."""
+    return isinstance(tree, Call) and tree.function in (*COMPARISONS, "AND", "OR", "NOT")
+
+
+def outcomes(tree: Node) -> Iterator[Node]:
+    """What a formula can come to, through its nested IFs."""
+    if isinstance(tree, Call) and tree.function in ("IF", "IFS", "IFERROR"):
+        branches = {"IF": tree.arguments[1:], "IFS": tree.arguments[1::2], "IFERROR": tree.arguments}[tree.function]
+        for branch in branches:
+            yield from outcomes(branch)
+    else:
+        yield tree
+
+
+def words_of(node: Node) -> str | None:
+    """The literal text of an outcome, or None if it is not text."""
+    if isinstance(node, Call) and node.function in ("&", "CONCATENATE", "CONCAT"):
+        return "".join(words_of(part) or " " for part in node.arguments)
+    return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None

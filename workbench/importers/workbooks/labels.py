@@ -1,0 +1,93 @@
+"""What the text around a cell calls it, and the unit written beside it."""
+
+from __future__ import annotations
+
+import re
+
+from workbench.importers.workbooks.sheets import Sheet
+
+_MOST_COLUMNS_AWAY = 12
+_LONGEST = 80
+_SYMBOL = (
+    r"(?:[kMGTmµμunpcdh]?(?:m|g|s|N|Pa|W|J|V|A|Hz|Wh|Ah|VA|F|H|[Oo]hms?|Ω|[lL]|bar|mol|Nm|bps|rad|T)|K|C|h|hrs?|sec|min"
+    r"|in|inch(?:es)?|ft|yd|mi|mph|kph|kts?|lb[fms]?|kips?|[pk]s[if][ag]?|pcf|[pk]lf|oz|hp|rpm|RPM|deg(?:rees?)?[CF]?"
+    r"|°\s?[CFK]?|%|dB\w{0,3}|gal|gpm|cfm|B[Tt][Uu]|atm|ppm|t|tons?|days?|yrs?|years?|USD|EUR|[$€£]|1|bits?|pcs)"
+    r"(?:\^?-?[1-4]|[²³⁴])?"
+)
+_UNIT = re.compile(rf"[\[(]?(?:[-–—]|{_SYMBOL}(?:[/*·.\- ]\(?{_SYMBOL}\)?)*)[\])]?\.?")
+_UNIT_HEADING = re.compile(r"(?i)units?|uom|einheit|unité|unidad|单位")
+_PLAIN_HEADING = re.compile(r"(?i)values?|results?|status|checks?|inputs?|outputs?|pass\W*fail\??|ok\??")
+
+
+def label_of(sheet: Sheet, row: int, column: int) -> str:
+    """The text to its left. In a table, that is joined to its column's heading."""
+    beside, in_table = _row_label(sheet, row, column)
+    if beside and not in_table:
+        return beside
+    heading = heading_of(sheet, row, column)
+    if beside:
+        return beside if not heading or _PLAIN_HEADING.fullmatch(heading) else f"{beside} {heading}"
+    after = _words(sheet, row, column + 1)
+    if after and not in_table and not unit_of(sheet, row, column) and not _words(sheet, row - 1, column):
+        return after
+    return heading
+
+
+def heading_of(sheet: Sheet, row: int, column: int) -> str:
+    """The nearest words above the cell, if no gap of several rows lies between."""
+    above = sheet.texts.above(row, column)
+    if above and _UNIT.fullmatch(_words(sheet, above, column)) and _words(sheet, above - 1, column):
+        return _words(sheet, above - 1, column)
+    while above and (above, column) in sheet.formulas and row - above < 50:
+        above = sheet.texts.above(above, column)
+    if above and any((near, column) in sheet.values for near in (row - 1, row - 2)):
+        return _words(sheet, above, column)
+    return ""
+
+
+def unit_of(sheet: Sheet, row: int, column: int) -> str:
+    """The unit to its right, without brackets."""
+    if not _is_unit(sheet, row, column + 1):
+        return ""
+    text = _words(sheet, row, column + 1)
+    return (text[1:-1] if text[0] in "[(" and text[-1] in "])" else text).strip("-–—")
+
+
+def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
+    """The label, and whether other values stand between it and the cell."""
+    crossed = False
+    for left in range(column - 1, max(column - 1 - _MOST_COLUMNS_AWAY, 0), -1):
+        if (row, left) not in sheet.values:
+            if crossed and (row, left + 1) not in sheet.values:
+                break
+            continue
+        words = _words(sheet, row, left)
+        after_number = isinstance(sheet.values.get((row, left - 1)), float)
+        if not isinstance(sheet.values[row, left], str):
+            crossed = True
+        elif _is_unit(sheet, row, left) and (after_number or len(_words(sheet, row, left - 1)) > 3):
+            continue
+        elif any(map(str.isalnum, words)):
+            return words, crossed
+    return "", crossed
+
+
+def _is_unit(sheet: Sheet, row: int, column: int) -> bool:
+    if not (text := _words(sheet, row, column)) or len(text) > 20:
+        return False
+    if _UNIT.fullmatch(text):
+        return True
+    above: int | None = row
+    for _ in range(60):
+        if (above := sheet.texts.above(above or 0, column)) is None:
+            break
+        if _UNIT_HEADING.fullmatch(_words(sheet, above, column)):
+            return True
+    return False
+
+
+def _words(sheet: Sheet, row: int, column: int) -> str:
+    if not isinstance(text := sheet.values.get((row, column)), str):
+        return ""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text[: 2 * _LONGEST])
+    return " ".join(printable.split())[:_LONGEST].rstrip(":= ")
