@@ -50,7 +50,6 @@ def test_quantities_mean_what_an_engineer_means(text, si):
         ("40-", "minus"),
         ("1,500 m", "1500"),
         ("1 500 m", "separators"),
-        ("3 barg", "gauge"),
         ("1 W/m*K", "two ways"),
         ("1 ton", "ambiguous"),
         ("nan", "not a number"),

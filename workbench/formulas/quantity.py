@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from workbench.formulas.unit_list import GAUGE
+
 Dimension = tuple[tuple[str, Fraction], ...]
 """Base units and their exponents, sorted by name. Angles and percentages have none."""
 
-Flavour = Literal["plain", "temperature", "difference", "angle", "percent", "rotation", "frequency"]
-"""What dimensions cannot tell: `degC` from `delta_degC`, `deg` from a number, `rpm` from `Hz`."""
+Flavour = Literal["plain", "temperature", "difference", "angle", "percent", "rotation", "frequency", "gauge"]
+"""What dimensions cannot tell: `degC` from `delta_degC`, `deg` from a number, `rpm` from `Hz`, `barg` from `bar`."""
 
 PI = Fraction("3.14159265358979323846264338327950288419716939937510582097494459")
 
@@ -48,6 +50,8 @@ class Unit:
         """The unit of a difference of two values in this one."""
         if not self.offset:
             return self
+        if self.flavour == "gauge":
+            return Unit(GAUGE.get(self.text.strip("()"), self.text[:-1]), self.dimension, self.factor)
         text = "K" if self.factor == 1 else "delta_degF"
         return Unit(text, self.dimension, self.factor, flavour="difference")
 

@@ -11,59 +11,41 @@ from typing import Any
 from workbench import locations
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.quantity import Flavour, Unit
+from workbench.formulas.unit_list import DEFINITIONS, GAUGE, OWN_DIMENSION
 
 COMMON_UNITS = tuple(
     """
     m mm cm km µm nm in ft mi m^2 mm^2 cm^2 m^3 mm^3 m^4 mm^4 L mL gal kg g mg t lb s ms µs ns min h day year
-    m/s km/h mph knot m/s^2 N kN MN lbf N*m N/m N/mm Pa kPa MPa GPa bar psi ksi atm J kJ MJ Wh kWh W mW kW MW hp
-    K degC degF delta_degC K/W W/(m*K) W/(m^2*K) J/(kg*K) kg/m^3 kg/s L/s L/min m^3/h Pa*s mol mol/L g/mol J/mol
+    m/s km/h mph knot m/s^2 N kN MN lbf N*m N/m N/mm Pa kPa MPa GPa bar barg psi psig ksi atm J kJ MJ Wh kWh W mW kW MW hp
+    K degC degF delta_degC K/W W/(m*K) W/(m^2*K) J/(kg*K) kg/m^3 kg/s L/s L/min m^3/h cfm gpm Pa*s mol mol/L g/mol J/mol
     A mA V mV kV ohm kohm mohm F µF nF pF H mH µH Ah mAh Wh/kg T Hz kHz MHz GHz rpm rad/s deg rad rev % ppm
     dB EUR USD GBP
     """.split()  # noqa: SIM905
 )
 
-_MEANT = {
-    "Nm": "newton*meter", "Nmm": "newton*millimeter", "kNm": "kilonewton*meter", "mNm": "millinewton*meter",
-    "MNm": "meganewton*meter", "Ncm": "newton*centimeter", "Ns": "newton*second", "Pas": "pascal*second",
-    "mPas": "millipascal*second", "mil": "thou", "mils": "thou", "kph": "kilometer/hour", "kmh": "kilometer/hour",
-    "kmph": "kilometer/hour", "lbm": "pound", "psia": "psi", "bara": "bar", "RPM": "rpm", "rev": "turn", "revs": "turn",
-    "°": "degree", "°C": "degC", "℃": "degC", "°F": "degF", "℉": "degF", "°K": "kelvin", "°R": "degR",
-    "Δ°C": "delta_degC", "Δ°F": "delta_degF", "%": "percent", "‰": "permille", "Ohm": "ohm", "kOhm": "kiloohm",
-    "mOhm": "milliohm",
-    "MOhm": "megaohm", "pcs": "count", "cycle": "count", "cycles": "count", "kt": "knot", "kts": "knot",
-    "gpm": "gallon/minute", "cfm": "foot**3/minute", "lpm": "liter/minute", "KB": "kilobyte", "hrs": "hour",
-}  # fmt: skip
-
-_GAUGE = "is a gauge pressure. Write the absolute pressure in {0}, or use {0} for a difference."
-_REFUSED = {
-    "barg": _GAUGE.format("bar"),
-    "psig": _GAUGE.format("psi"),
-    "kPag": _GAUGE.format("kPa"),
-    "ton": "is ambiguous. Write t (1000 kg), short_ton or long_ton.",
-    "tons": "is ambiguous. Write t (1000 kg), short_ton or long_ton.",
-    "fps": "is ambiguous. Write ft/s, or Hz for frames a second.",
-    "dBW": "is a logarithmic unit. Write the level in dBm (30 more) or the power in W.",
-}
-
-# Each is a dimension of its own: there is no fixed rate between currencies, and a level is not a ratio.
-_OWN_DIMENSION = {code: code for code in ("EUR", "USD", "GBP", "JPY", "CHF", "CNY", "CAD", "AUD", "INR", "SEK")} | {
-    "€": "EUR", "$": "USD", "£": "GBP", "dB": "dB", "dBm": "dB", "dBi": "dB", "dBc": "dB", "dBA": "dB",
-}  # fmt: skip
+ATMOSPHERE = Fraction(101325)
+"""The zero of every gauge pressure, in Pa."""
 
 _BASES = {"[length]": "m", "[mass]": "kg", "[time]": "s", "[temperature]": "K", "[current]": "A", "[substance]": "mol",
           "[luminosity]": "cd"}  # fmt: skip
 
+_REFUSED = ("ton", "tons", "fps")
 _REGISTRY_LOCK = threading.Lock()
 
 
 @lru_cache(maxsize=1024)
 def named_unit(name: str) -> Unit:
+    """A listed name has its listed meaning. Any other has pint's, so that older studies open, and raises a doubt."""
     if name in _REFUSED:
-        raise FormulaError(f"{quoted(name)} {_REFUSED[name]}")
-    if name in _OWN_DIMENSION:
-        return Unit(name, ((_OWN_DIMENSION[name], Fraction(1)),))
-    # U+2126 and U+03BC look the same as the letters that pint knows.
-    spelling = _MEANT.get(name, name).replace("\u2126", "\u03a9").replace("\u03bc", "\u00b5")
+        raise FormulaError(f"{quoted(name)} is ambiguous.")
+    if name == "dBW":
+        raise FormulaError("'dBW' is a logarithmic unit. Write the level in dBm (30 more) or the power in W.")
+    if name in OWN_DIMENSION:
+        base, size = OWN_DIMENSION[name]
+        return Unit(name, ((base, Fraction(1)),), Fraction(size))
+    if name in GAUGE:
+        return replace(named_unit(GAUGE[name]), text=name, offset=ATMOSPHERE, flavour="gauge")
+    spelling = DEFINITIONS.get(name, name)
     with _REGISTRY_LOCK:
         registry = _registry()
         try:
@@ -72,6 +54,13 @@ def named_unit(name: str) -> Unit:
             raise
         except Exception as error:  # pint raises many unrelated types for a name that it cannot read
             raise FormulaError(f"{quoted(name)} is not a known unit.{suggestion(name, COMMON_UNITS)}") from error
+
+
+def described(name: str) -> str:
+    """What a readable name is taken for, in words."""
+    with _REGISTRY_LOCK:
+        parts = _registry().parse_units(DEFINITIONS.get(name, name))._units if name not in OWN_DIMENSION else [name]
+    return " ".join(parts).replace("_", " ")
 
 
 def _ask_pint(registry: Any, spelling: str) -> Unit:
@@ -88,11 +77,11 @@ def _ask_pint(registry: Any, spelling: str) -> Unit:
     flavour: Flavour = "plain"
     if offset:
         flavour = "temperature"
-    elif str(unit).startswith("delta_"):
+    elif any(part.startswith("delta_") for part in unit._units):
         flavour = "difference"
     elif one.units._units.get("radian") == 1:
         flavour = "rotation" if dimension else "angle"
-    elif str(unit).endswith("hertz"):
+    elif any(part.endswith("hertz") for part in unit._units):
         flavour = "frequency"
     elif not dimension and factor != 1:
         flavour = "percent"

@@ -9,8 +9,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.full_width import plain_width
+from workbench.formulas.look_alikes import MISTAKABLE
 from workbench.formulas.quantity import ONE, Dimension, Flavour, Quantity, Unit
 from workbench.formulas.unit_names import COMMON_UNITS, named_unit
+from workbench.formulas.unit_spellings import COUNTED, plain_spelling
 
 __all__ = ["COMMON_UNITS", "convert", "parse_number", "parse_quantity", "parse_unit"]
 
@@ -20,22 +23,22 @@ MAX_UNIT_LENGTH = 80
 MAX_UNIT_POWER = 24
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 PER_SECOND: Dimension = (("s", Fraction(-1)),)
+PASCAL: Dimension = (("kg", Fraction(1)), ("m", Fraction(-1)), ("s", Fraction(-2)))
 KELVIN: Dimension = (("K", Fraction(1)),)
 
 _SIGNED = re.compile(rf"[-+]?{NUMBER}")
 _GROUPED = re.compile(r"[-+]?[0-9.]*[0-9](?:[,'’_ ][0-9][0-9.]*)+(?![0-9/])")
-_SUPERSCRIPT = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−·⋅×º˚\u00a0\u202f\u2009", "-0123456789-***°°   ")
 _POWER = r"-?[0-9]+(?:\.[0-9]+)?"
 _UNIT_TOKEN = re.compile(
-    rf"\s*(?:(?P<name>Δ?°[CFKR]?|[%‰€$£℃℉]|[^\W\d]+(?:2O)?|1(?![0-9.]))(?P<suffix>-?[1-9](?![0-9.]))?"
+    rf"\s*(?:(?P<name>Δ?°[CFKR]?|[%‰€$£]|{COUNTED}10+|[^\W\d]+(?:2O)?|1(?![0-9.]))(?P<suffix>-?[1-9](?![0-9.]))?"
     rf"|\^\s*(?:(?P<power>{_POWER})|\(\s*(?P<ratio>{_POWER}(?:/[1-9][0-9]*)?)\s*\))|(?P<sign>[*/().]))"
 )
 
 
 def parse_number(text: str) -> Fraction:
     """An exact decimal. A comma is refused, since `1,500` reads two ways."""
-    text = text.translate(_PLAIN).strip()
+    text = plain_width(text).translate(_PLAIN).strip()
     if not _SIGNED.fullmatch(text):
         _refuse_grouping(text)
         raise FormulaError(f"{quoted(text)} is not a number." if text else "A number is missing.")
@@ -50,7 +53,8 @@ def parse_number(text: str) -> Fraction:
 def parse_quantity(text: str) -> Quantity:
     """A number with an optional unit: `3.6 m/s^2`, `120km/h`, `55 [km/h]`."""
     text = (
-        text.replace("−", "-")
+        plain_width(text)
+        .replace("−", "-")
         .replace("–", "-")
         .replace("\u00a0", " ")
         .replace("\u202f", " ")
@@ -71,14 +75,12 @@ def parse_quantity(text: str) -> Quantity:
 @lru_cache(maxsize=4096)
 def parse_unit(text: str) -> Unit:
     """A product of powers of named units. In one, `degC` stands for a difference, as in `W/degC`."""
-    text = text.strip()
-    if text in ("", "1", "-", "dimensionless"):
+    text = plain_width(text).strip()
+    if text in ("", "1", "-", "–", "—", "−", "dimensionless", "unitless", "无量纲"):
         return ONE
     if len(text) > MAX_UNIT_LENGTH:
         raise FormulaError(f"The unit {quoted(text)} is longer than {MAX_UNIT_LENGTH} characters.")
-    plain = _SUPERSCRIPT.sub(lambda found: "^" + found[0], text).translate(_PLAIN).replace("**", "^")
-    plain = re.sub(r"\b(?:deg\s+|degrees\s+)([CF])\b|°\s+([CF])\b", lambda m: "deg" + (m[1] or m[2]), plain)
-    parts = _UnitReader(text, "1" + plain if plain.startswith("/") else plain).read()
+    parts = _parts(text)
     if len(parts) == 1 and parts[0][1] == 1:
         return replace(parts[0][0], text=text)
     return _combine(text, parts)
@@ -95,9 +97,13 @@ def convert(quantity: Quantity, unit: Unit) -> Quantity:
     flavours = {given.flavour, unit.flavour}
     if given.dimension != unit.dimension or flavours == {"angle", "percent"}:
         wanted = f"in {unit.text} or another unit of that kind" if unit.text else "without a unit"
-        raise FormulaError(f"The unit {given.text} does not fit: give the value {wanted}.")
+        raise FormulaError(
+            f"The unit {given.text} does not fit: give the value {wanted}. {_advice(given.text)}".strip()
+        )
     if flavours == {"temperature", "difference"}:
         raise FormulaError(f"Of {given.text} and {unit.text}, one is a temperature and the other a difference.")
+    if "rotation" in flavours and counts_turns(given):
+        return convert(Quantity(quantity.number, as_turns(given)), unit)
     if "rotation" in flavours and len(flavours) == 2 and unit.dimension == PER_SECOND:
         turning = given if given.flavour == "rotation" else unit
         if turning.pi_power != 1 and "frequency" in flavours:
@@ -106,6 +112,21 @@ def convert(quantity: Quantity, unit: Unit) -> Quantity:
             turns = Fraction(1, 2) if turning is given else Fraction(2)
             return Quantity(quantity.number * given.factor / unit.factor * turns, unit)
     return Quantity(quantity.to(unit), unit) if given.pi_power == unit.pi_power else quantity
+
+
+def counts_turns(unit: Unit) -> bool:
+    """Whether it is `1/min`, in any spelling. Beside a rotation that is rpm, and never radians in a minute."""
+    return unit.flavour == "plain" and unit.dimension == PER_SECOND and unit.factor == Fraction(1, 60)
+
+
+def as_turns(unit: Unit) -> Unit:
+    """The unit to read beside a rotation: `rpm` for `1/min`, and any other as it is."""
+    return parse_unit("rpm") if counts_turns(unit) else unit
+
+
+def unit_names_in(text: str) -> list[str]:
+    """The names of which a unit that can be read is made."""
+    return [unit.text for unit, _ in _parts(text) if unit.text != "1"] if parse_unit(text) is not ONE else []
 
 
 def multiply(*parts: tuple[Dimension, Fraction | int]) -> Dimension:
@@ -181,7 +202,7 @@ class _UnitReader:
         if token["sign"] == "(":
             parts = self.read(nested=True)
         elif token["name"]:
-            parts = [] if token["name"] == "1" else [(named_unit(token["name"]), Fraction(token["suffix"] or 1))]
+            parts = [] if token["name"] == "1" else [(_named(token["name"]), Fraction(token["suffix"] or 1))]
         else:
             raise self._unreadable()
         after = _UNIT_TOKEN.match(self._text, self._position)
@@ -203,6 +224,27 @@ class _UnitReader:
 
     def _unreadable(self) -> FormulaError:
         return FormulaError(f"{quoted(self._shown)} is not a unit. Write one like m/s^2 or W/(m*K).")
+
+
+def _parts(text: str) -> list[tuple[Unit, Fraction]]:
+    try:
+        return _UnitReader(text, plain_spelling(text)).read()
+    except FormulaError as error:
+        raise FormulaError(_advice(text) or error.message) from None
+
+
+def _named(name: str) -> Unit:
+    return Unit("1", factor=Fraction(name[1:])) if name.startswith(COUNTED) else named_unit(name)
+
+
+def _advice(text: str) -> str:
+    """What to write for a unit that is often mistaken, as sentences, or nothing."""
+    plain = plain_spelling(text)
+    for rule in MISTAKABLE:
+        if not rule.about and (found := rule.pattern.search(plain)):
+            offers = (f"{found.expand(new)} ({meaning})" for new, meaning in rule.readings.items())
+            return f"{quoted(found[0])} {rule.says}. Write {' or '.join(offers)}."
+    return ""
 
 
 def _combine(text: str, parts: list[tuple[Unit, Fraction]]) -> Unit:

@@ -84,10 +84,7 @@ def from_file(path: Path) -> Specification:
         from workbench.agents.compiler.word import read_docx
 
         return read_docx(content, path.name)
-    try:
-        text = decode(content)
-    except UnicodeDecodeError:
-        text = "\0"
+    text = decode(content)
     if "\0" in text or text.startswith("{\\rtf") or path.suffix.lower() in (".pdf", ".docx", ".doc"):
         raise DocumentError(f"{path.name}: this is not readable text, Markdown, docx or PDF. Save it as one of those.")
     return from_text(text, path.name)
