@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from workbench.formulas import kinds, tree
+from workbench.formulas import kinds, tree, turns
 from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Expression, Span
+from workbench.formulas.unit_list import ABSOLUTE
 from workbench.formulas.units import KELVIN, MAX_MAGNITUDE, multiply, si_unit
 
 MAX_EXPONENT = 100_000
@@ -51,7 +52,8 @@ class Scope:
 def check_condition(node: Expression, scope: Scope) -> Expression:
     match node:
         case tree.Compare():
-            (left, left_kind), (right, right_kind) = check_value(node.left, scope), check_value(node.right, scope)
+            sides = check_value(node.left, scope), check_value(node.right, scope)
+            (left, left_kind), (right, right_kind) = turns.side_by_side(sides)
             kinds.require_comparable(left_kind, right_kind, node.span)
             return tree.Compare(node.relation, left, right, unit=_shown((left_kind, right_kind)).unit, span=node.span)
         case tree.And() | tree.Or() | tree.Not():
@@ -76,15 +78,24 @@ def check_value(node: Expression, scope: Scope) -> tuple[Expression, Kind]:
             return _attribute(node, scope)
         case tree.If():
             condition = check_condition(node.condition, scope)
-            (then, first), (otherwise, second) = check_value(node.then, scope), check_value(node.otherwise, scope)
+            branches = check_value(node.then, scope), check_value(node.otherwise, scope)
+            (then, first), (otherwise, second) = turns.side_by_side(branches)
             return tree.If(condition, then, otherwise, span=node.span), _one_of((first, second), node.span)
         case tree.Compare() | tree.And() | tree.Or() | tree.Not():
             raise FormulaError("This is a condition, where a value is needed. Write if(condition, 1, 0).", node.span)
     before = tree.children(node)
-    parts, operands = zip(*[check_value(child, scope) for child in before], strict=True)
+    parts, operands = zip(*_with_turns(node, [check_value(child, scope) for child in before]), strict=True)
     if any(new is not old for new, old in zip(parts, before, strict=True)):
         node = tree.with_children(node, parts)
     return node, _result(node, operands)
+
+
+def _with_turns(node: Expression, operands: Sequence[turns.Checked]) -> Sequence[turns.Checked]:
+    if not any(kind.spin for _, kind in operands):
+        return operands
+    if isinstance(node, tree.Lookup):
+        return [turns.for_unit(*each, axis.unit) for each, axis in zip(operands, node.table.axes, strict=True)]
+    return turns.in_ratio(operands, node.powers) if isinstance(node, tree.Product) else turns.side_by_side(operands)
 
 
 def _result(node: Expression, operands: Sequence[Kind]) -> Kind:
@@ -93,7 +104,8 @@ def _result(node: Expression, operands: Sequence[Kind]) -> Kind:
         case tree.Sum():
             return _sum(node, operands)
         case tree.Product():
-            return _product(node, operands)
+            kind, spin = _product(node, operands), turns.spin_of_product(operands, node.powers)
+            return replace(kind, spin=spin) if spin else kind
         case tree.Power():
             return _power(first, operands[1], node.span)
         case tree.Negate():
@@ -120,8 +132,8 @@ def _call(node: tree.Call, operands: Sequence[Kind]) -> Kind:
         case "alike" | "direction" | "sign":
             if absolute := next((operand for operand in operands if operand.unit.offset), None):
                 raise FormulaError(
-                    f"{node.function} would measure a temperature in {absolute.unit.text} from absolute zero. "
-                    f"Subtract a temperature first, such as 0 [{absolute.unit.text}].",
+                    f"{node.function} would measure a value in {absolute.unit.text} from absolute zero. "
+                    f"Subtract another first, such as 0 [{absolute.unit.text}].",
                     node.span,
                 )
             shared = _one_of(operands, node.span)
@@ -141,22 +153,31 @@ def _call(node: tree.Call, operands: Sequence[Kind]) -> Kind:
 
 def _sum(node: tree.Sum, terms: Sequence[Kind]) -> Kind:
     shown = _shown(terms)
-    for term, part in zip(terms, node.terms, strict=True):
+    absolute = next((term.unit for term in terms if term.unit.offset), None)
+    for term, part, sign in zip(terms, node.terms, node.signs, strict=True):
+        if absolute and term.bare and not term.zero:
+            others = sum(each * (other.temperatures or 0) for each, other in zip(node.signs, terms, strict=True))
+            kinds.refuse_bare_step(term, sign, others, absolute, part.span)
         kinds.require_alike(shown, term, part.span if term.bare else node.span)
         if shown.unit.flavour == "angle" and term.bare:
             kinds.refuse_bare_share(term, shown, part.span)
     unit, temperatures = shown.unit, None
     if unit.dimension == KELVIN:
         temperatures = _count_temperatures(node, terms)
-        absolute = next((term.unit for term in terms if term.unit.offset), None)
         unit = absolute if absolute and temperatures == 1 else unit.difference
+    elif absolute:
+        pressures = [replace(term, temperatures=1) if term.unit.text in ABSOLUTE else term for term in terms]
+        temperatures = _count_temperatures(node, pressures)
+        gauges = sum(sign * (term.temperatures or 0) for sign, term in zip(node.signs, pressures, strict=True))
+        unit = absolute if gauges == 1 else absolute.difference
     elif unit.flavour == "percent" and any(term.unit.flavour != "percent" for term in terms):
         unit = ONE
     constant = None
     if len(known := [term.constant for term in terms if term.constant is not None]) == len(terms):
         constant = _small(sum((sign * value for sign, value in zip(node.signs, known, strict=True)), Fraction(0)))
     bare = all(term.bare for term in terms)
-    return Kind(unit, constant=constant, bare=bare, temperatures=temperatures, inferred=shown.inferred)
+    spin = shown.spin if all(term.spin == shown.spin for term in terms) else ""
+    return Kind(unit, constant=constant, bare=bare, temperatures=temperatures, inferred=shown.inferred, spin=spin)
 
 
 def _count_temperatures(node: tree.Sum, terms: Sequence[Kind]) -> int | None:
@@ -181,7 +202,7 @@ def _product(node: tree.Product, factors: Sequence[Kind]) -> Kind:
     if len(scaled) == 1 and scaled[0][1] == 1 and not scaled[0][0].bare and scaled[0][0].unit.flavour != "percent":
         only = scaled[0][0]
         temperatures = 0 if only.temperatures == 0 else None
-        unit = si_unit(KELVIN) if only.unit.offset else only.unit
+        unit = si_unit(KELVIN) if only.unit.flavour == "temperature" else only.unit.difference
         return Kind(unit, constant=constant, temperatures=temperatures, inferred=only.inferred)
     sized = [(factor, power) for factor, power in raised if factor.dimension]
     if len(sized) == 1 and sized[0][1] == 1 and sized[0][0].unit.flavour == "plain":

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
-from workbench.formulas.decimals import show, show_exact
+from workbench.formulas.decimals import is_decimal, show, show_exact
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Span
+from workbench.formulas.units import KELVIN, counts_turns
+
+Spin = Literal["", "rotation", "per_minute"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +28,11 @@ class Kind:
     plain_parameter: Fraction | None = None
     """The value, if it is a parameter without a unit."""
     temperatures: int | None = None
-    """How many absolute temperatures it adds up: 0 for a difference, None if that cannot be told."""
+    """How many absolute temperatures, or gauge pressures, it adds up: 0 for a difference, None if that cannot be told."""
     inferred: bool = False
     """Its unit is only the SI unit of its dimension."""
+    spin: Spin = ""
+    """Whether it is a rotation or a value in `1/min`, or one of those scaled."""
 
     @property
     def dimension(self) -> Dimension:
@@ -38,7 +44,8 @@ class Kind:
 
 
 def kind_of_unit(unit: Unit, name: str = "") -> Kind:
-    return Kind(unit, name, temperatures={"temperature": 1, "difference": 0}.get(unit.flavour))
+    spin: Spin = "rotation" if unit.flavour == "rotation" else "per_minute" if counts_turns(unit) else ""
+    return Kind(unit, name, temperatures=1 if unit.offset else 0 if unit.flavour == "difference" else None, spin=spin)
 
 
 def require_alike(first: Kind, second: Kind, span: Span) -> None:
@@ -49,12 +56,7 @@ def require_alike(first: Kind, second: Kind, span: Span) -> None:
                 return
             if number.bare:
                 _refuse_bare_temperature(number, other, span)
-                example = show_exact(number.constant) if number.constant is not None else "1"
-                raise FormulaError(
-                    f"A number without a unit stands beside a value in {other.unit.text}. "
-                    f"Give its unit, as in {example} [{other.unit.text}].",
-                    span,
-                )
+                raise _bare(number, other.unit, other.unit, span)
         raise FormulaError(f"The units do not agree: {_named(first)} against {_named(second)}.", span)
     if {first.unit.flavour, second.unit.flavour} == {"rotation", "frequency"}:
         raise FormulaError(
@@ -77,6 +79,11 @@ def require_comparable(first: Kind, second: Kind, span: Span) -> None:
 def require_same_temperature_scale(first: Kind, second: Kind, span: Span) -> None:
     counts = {first.temperatures, second.temperatures}
     if len(counts) == 2 and None not in counts:
+        if first.dimension != KELVIN:
+            fault = (
+                "A gauge pressure stands against a pressure difference" if 0 in counts else "Gauge pressures are added"
+            )
+            raise FormulaError(f"{fault}. Write a difference in bar, psi or kPa, without the g.", span)
         fault = "A temperature stands against a temperature difference" if 0 in counts else "Temperatures are added"
         raise FormulaError(f"{fault}. degC and degF are absolute: write a difference in K or delta_degC.", span)
 
@@ -99,14 +106,39 @@ def refuse_bare_share(limit: Kind, other: Kind, span: Span) -> None:
     )
 
 
-def _refuse_bare_temperature(number: Kind, other: Kind, span: Span) -> None:
-    if other.unit.flavour == "temperature":
-        written = show_exact(number.constant) if number.constant is not None else "the number"
-        raise FormulaError(
-            f"{written} has no unit, and {other.declared or 'the other side'} is in {other.unit.text}. "
-            f"It could mean {written} [{other.unit.text}] or {written} [K]. Give its unit.",
+def refuse_bare_step(number: Kind, sign: int, others: int, scale: Unit, span: Span) -> None:
+    """Refuse a bare term in a sum whose other terms add up `others` temperatures, or gauge pressures, in `scale`."""
+    error = _bare(number, scale, scale if others * sign < 0 and sign > 0 else scale.difference, span)
+    if others == 1 and sign < 0:
+        noun = "gauge pressure" if scale.flavour == "gauge" else "temperature"
+        error = FormulaError(
+            f"{error.message[:-1]}, if the result is a {noun}. Only if it is the difference from that {noun}, "
+            f"use {scale.text}.",
             span,
         )
+    raise error
+
+
+def _bare(number: Kind, beside: Unit, unit: Unit, span: Span) -> FormulaError:
+    written = _written(number)
+    cure = (
+        f"Give its unit, as in {written} [{unit.text}]." if written else f"Multiply it by 1 [{unit.difference.text}]."
+    )
+    return FormulaError(f"A number without a unit stands beside a value in {beside.text}. {cure}", span)
+
+
+def _written(number: Kind) -> str:
+    return show_exact(number.constant) if number.constant is not None and is_decimal(number.constant) else ""
+
+
+def _refuse_bare_temperature(number: Kind, other: Kind, span: Span) -> None:
+    if other.unit.offset:
+        absolute = "K" if other.dimension == KELVIN else f"{other.unit.difference.text}a"
+        fault = f"has no unit, and {other.declared or 'the other side'} is in {other.unit.text}."
+        if not (written := _written(number)):
+            raise FormulaError(f"The number {fault} Write it as one decimal, with its unit.", span)
+        readings = f"{written} [{other.unit.text}] or {written} [{absolute}]"
+        raise FormulaError(f"{written} {fault} It could mean {readings}. Give its unit.", span)
 
 
 def _named(kind: Kind) -> str:

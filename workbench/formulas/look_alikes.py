@@ -63,7 +63,8 @@ MISTAKABLE = (
     _size(r"fl[ ._]?oz|fluid_ounces?", "US and imperial fluid ounces differ", {
         "US_fluid_ounce": "29.6 mL", "imperial_fluid_ounce": "28.4 mL"}),
     _size("gr", "here it is the grain, 64.8 mg", {"g": "the gram", "grain": "the grain"}),
-    _size("mpg|MPG", "US and imperial gallons differ", {"mi/gal": "US gallons", "mi/imperial_gallon": "imperial gallons"}),
+    _size("mpg|MPG", "US and imperial gallons differ", {
+        "mi/gal": "US gallons", "mi/imperial_gallon": "imperial gallons"}),
     _size("度", "it may be a temperature, an angle or an energy", {
         "degC": "degrees Celsius", "deg": "degrees of angle", "kWh": "kilowatt hours"}),
     _size("¥", "it stands for two currencies", {"CNY": "yuan", "JPY": "yen"}),
@@ -94,7 +95,8 @@ MISTAKABLE = (
     _like(rf"T{_PER_TIME}", "is the tesla", {"t": "the tonne"}),
     _like("^T$", "is the tesla", {"t": "the tonne"}, r"mass|weight|load|capacity|重|载"),
     _like("^k$", "is Boltzmann's constant, not a thousand", {"kohm": "kilo-ohms", "K": "kelvin"}),
-    _like("^([KM])$", "is not read as a prefix", {r"\1ohm": "a resistance"}, r"(?<!thermal )resist|pull ?(?:up|down)|^r ?\d+$"),
+    _like("^([KM])$", "is not read as a prefix", {r"\1ohm": "a resistance"},
+          r"(?<!thermal )resist|pull ?(?:up|down)|^r ?\d+$"),
     _like("^M$", "is moles in a litre", {"m": "the metre", "Mohm": "megaohms", "mol/L": "moles in a litre"},
           r"^(?!.*(?:conc|molar|^c\b|浓度))"),
     _like("^R$", "is the gas constant", {"ohm": "the ohm", "degR": "degrees Rankine"}),

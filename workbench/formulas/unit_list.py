@@ -112,7 +112,7 @@ _OTHERS = {
     "gauss": "gauss", "oersted": "Oe", "nit": "nit nits",
     "meter": "米", "millimeter": "毫米", "centimeter": "厘米 公分", "decimeter": "分米", "kilometer": "千米 公里",
     "nanometer": "纳米", "liter": "升 公升", "milliliter": "毫升", "gram": "克", "milligram": "毫克",
-    "newton": "牛 牛顿", "kilonewton": "千牛", "pascal": "帕 帕斯卡", "joule": "焦 焦耳", "kilojoule": "千焦",
+    "newton": "牛 牛顿", "kilonewton": "千牛", "pascal": "Paa 帕 帕斯卡", "joule": "焦 焦耳", "kilojoule": "千焦",
     "megajoule": "兆焦", "kilocalorie": "千卡 大卡", "milliwatt": "毫瓦", "watt_hour": "瓦时", "volt": "伏 伏特",
     "millivolt": "毫伏", "kilovolt": "千伏", "kilovolt_ampere": "千伏安", "ampere": "安 安培", "milliampere": "毫安",
     "microampere": "微安", "ampere_hour": "安时", "milliampere_hour": "毫安时", "ohm": "欧 欧姆", "milliohm": "毫欧",
@@ -131,7 +131,9 @@ GAUGE = {
 }  # fmt: skip
 """Each gauge pressure, and the unit of its steps."""
 
-ABSOLUTE = frozenset(("bara", "barA", "mbara", "psia", "PSIA", "kPaa", "kPaA", "MPaa", "MPaA", "atm", "Torr", "torr"))
+ABSOLUTE = frozenset(
+    ("bara", "barA", "mbara", "psia", "PSIA", "Paa", "kPaa", "kPaA", "MPaa", "MPaA", "atm", "Torr", "torr")
+)
 """The pressures that say that they are measured from vacuum."""
 
 _CURRENCIES = "EUR USD GBP JPY CHF CNY CAD AUD INR SEK NOK DKK PLN CZK KRW BRL MXN SGD HKD NZD TWD ZAR".split()  # noqa: SIM905

@@ -15,11 +15,11 @@ from workbench.formulas.unit_list import DEFINITIONS, GAUGE, OWN_DIMENSION
 
 COMMON_UNITS = tuple(
     """
-    m mm cm km µm nm in ft mi m^2 mm^2 cm^2 m^3 mm^3 m^4 mm^4 L mL gal kg g mg t lb s ms µs ns min h day year
-    m/s km/h mph knot m/s^2 N kN MN lbf N*m N/m N/mm Pa kPa MPa GPa bar barg psi psig ksi atm J kJ MJ Wh kWh W mW kW MW hp
-    K degC degF delta_degC K/W W/(m*K) W/(m^2*K) J/(kg*K) kg/m^3 kg/s L/s L/min m^3/h cfm gpm Pa*s mol mol/L g/mol J/mol
-    A mA V mV kV ohm kohm mohm F µF nF pF H mH µH Ah mAh Wh/kg T Hz kHz MHz GHz rpm rad/s deg rad rev % ppm
-    dB EUR USD GBP
+    m mm cm km µm nm in ft mi m^2 mm^2 cm^2 m^3 mm^3 m^4 mm^4 L mL gal kg g mg t lb s ms µs ns min h day year m/s km/h
+    mph knot m/s^2 N kN MN lbf N*m N/m N/mm Pa kPa MPa GPa bar barg psi psig ksi atm J kJ MJ Wh kWh W mW kW MW hp K
+    degC degF delta_degC K/W W/(m*K) W/(m^2*K) J/(kg*K) kg/m^3 kg/s L/s L/min m^3/h cfm gpm Pa*s mol mol/L g/mol J/mol
+    A mA V mV kV ohm kohm mohm F µF nF pF H mH µH Ah mAh Wh/kg T Hz kHz MHz GHz rpm rad/s deg rad rev % ppm dB EUR USD
+    GBP
     """.split()  # noqa: SIM905
 )
 

@@ -103,7 +103,9 @@ def convert(quantity: Quantity, unit: Unit) -> Quantity:
     if flavours == {"temperature", "difference"}:
         raise FormulaError(f"Of {given.text} and {unit.text}, one is a temperature and the other a difference.")
     if "rotation" in flavours and counts_turns(given):
-        return convert(Quantity(quantity.number, as_turns(given)), unit)
+        return convert(Quantity(quantity.number, parse_unit("rpm")), unit)
+    if "rotation" in flavours and counts_turns(unit):
+        return Quantity(quantity.to(parse_unit("rpm")), unit)
     if "rotation" in flavours and len(flavours) == 2 and unit.dimension == PER_SECOND:
         turning = given if given.flavour == "rotation" else unit
         if turning.pi_power != 1 and "frequency" in flavours:
@@ -117,11 +119,6 @@ def convert(quantity: Quantity, unit: Unit) -> Quantity:
 def counts_turns(unit: Unit) -> bool:
     """Whether it is `1/min`, in any spelling. Beside a rotation that is rpm, and never radians in a minute."""
     return unit.flavour == "plain" and unit.dimension == PER_SECOND and unit.factor == Fraction(1, 60)
-
-
-def as_turns(unit: Unit) -> Unit:
-    """The unit to read beside a rotation: `rpm` for `1/min`, and any other as it is."""
-    return parse_unit("rpm") if counts_turns(unit) else unit
 
 
 def unit_names_in(text: str) -> list[str]:
