@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple, cast
+from typing import NamedTuple, TypeVar, cast
 
 from workbench.formulas import tree
 from workbench.formulas.calls import build_call, require_callable
-from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.errors import FormulaError, quoted, suggestion
+from workbench.formulas.expansion import Formula, expand
+from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.quantity import ONE
-from workbench.formulas.tree import Expression, Relation, Span, Table
+from workbench.formulas.tables import AnyTable
+from workbench.formulas.templates import (
+    AGGREGATES,
+    Aggregate,
+    Applied,
+    Bindings,
+    Clause,
+    Definitions,
+    Indexed,
+    Listed,
+    Range,
+    WithUnit,
+)
+from workbench.formulas.tree import Expression, Node, Relation, Span
 from workbench.formulas.units import NUMBER, parse_number, parse_unit
 
 MAX_LENGTH = 200_000
@@ -20,8 +35,8 @@ MAX_NESTING = 40
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 IDENTIFIER = rf"[^\W\d{_SUPERSCRIPTS}][^\W{_SUPERSCRIPTS}]*"
 _TOKEN = re.compile(
-    rf"\s*(?:(?P<number>{NUMBER})|(?P<name>{IDENTIFIER})|(?P<unit>\[[^\[\]]*\])|(?P<raised>⁻?[{_SUPERSCRIPTS}]+)"
-    r"|(?P<sign>\*\*|<=|>=|==|!=|&&|\|\||=<|=>|<>|\S))"
+    rf"\s*(?:(?P<number>[0-9]+(?=\.\.)|{NUMBER})|(?P<name>{IDENTIFIER})|(?P<unit>\[[^\[\]]*\])"
+    rf"|(?P<raised>⁻?[{_SUPERSCRIPTS}]+)|(?P<sign>\*\*|<=|>=|==|!=|&&|\|\||=<|=>|<>|\.\.|\S))"
 )
 _SAME = {"**": "^", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
 _LOWERED = str.maketrans("⁻" + _SUPERSCRIPTS, "-0123456789")
@@ -41,7 +56,9 @@ _ADVICE = {
     ",": "Write decimals with a point, and no thousands separators.",
     "[": "Close the unit with ].",
 }
-_NO_TABLES: Mapping[str, Table] = MappingProxyType({})
+_NO_TABLES: Mapping[str, AnyTable] = MappingProxyType({})
+_NO_BINDINGS: Bindings = MappingProxyType({})
+_Item = TypeVar("_Item")
 
 
 class Token(NamedTuple):
@@ -52,35 +69,76 @@ class Token(NamedTuple):
 
 
 def tokens(text: str) -> list[Token]:
-    """Split any text into tokens, the last of which is `end`."""
-    found = []
-    for match in _TOKEN.finditer(text.rstrip()):
+    """Split any text into tokens, the last of which is `end`. Brackets after a name hold indices, not a unit."""
+    found: list[Token] = []
+    _add_tokens(text, 0, len(text.rstrip()), found)
+    return [*found, Token("end", "", (len(text), len(text)))]
+
+
+def _add_tokens(text: str, start: int, end: int, found: list[Token]) -> None:
+    for match in _TOKEN.finditer(text, start, end):
         group = cast(str, match.lastgroup)
         word = match[group]
-        kind = _SAME.get(word, word) if group == "sign" or word in tree.KEYWORDS else group
-        found.append(Token(kind, word, match.span(group)))
-    return [*found, Token("end", "", (len(text), len(text)))]
+        if group == "unit" and found and found[-1].kind in ("name", "]"):
+            first, last = match.span(group)
+            found.append(Token("[", "[", (first, first + 1)))
+            _add_tokens(text, first + 1, first + len(word[:-1].rstrip()), found)
+            found.append(Token("]", "]", (last - 1, last)))
+        else:
+            kind = _SAME.get(word, word) if group == "sign" or word in tree.KEYWORDS else group
+            found.append(Token(kind, word, match.span(group)))
 
 
 def is_name(text: str) -> bool:
     return re.fullmatch(IDENTIFIER, text) is not None and text not in tree.KEYWORDS
 
 
-def parse(text: str, tables: Mapping[str, Table] = _NO_TABLES) -> Expression:
-    """Parse a formula. Names and units are checked later, by `dimensions`."""
-    if len(text) > MAX_LENGTH:
-        raise FormulaError(f"The formula is longer than {MAX_LENGTH} characters.")
-    if not text.strip():
-        raise FormulaError("The formula is empty.")
-    return _Parser(text, tables).formula()
+def parse(text: str, tables: Mapping[str, AnyTable] = _NO_TABLES) -> Expression:
+    """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`."""
+    return Formulas(Definitions(tables)).read(text).expression
+
+
+def parse_template(text: str, definitions: Definitions) -> Node:
+    """Parse a formula and leave it unexpanded."""
+    return _Parser(text, definitions).formula()
+
+
+def parse_clauses(text: str) -> tuple[Clause, ...]:
+    """Parse what stands in the brackets of a family's key, such as `r in run, 1..3`."""
+    return _Parser(text, Definitions()).key()
+
+
+class Formulas:
+    """Reads the formulas of one study. A family's formula is parsed once, for all its members."""
+
+    def __init__(self, definitions: Definitions) -> None:
+        self.definitions = definitions
+        self._templates: dict[tuple[str, ...], tuple[Node, Sequence[Slot]]] = {}
+
+    def read(self, text: str, bindings: Bindings = _NO_BINDINGS) -> Formula:
+        """The formula as it is where each index stands for the given member."""
+        if (key := (text, *bindings)) not in self._templates:
+            parser = _Parser(text, self.definitions)
+            parsed = parser.formula()
+            if not (bindings or parser.expands):
+                return Formula(text, parsed)
+            self._templates[key] = parsed, slots_in(parsed, bindings)
+        template, slots = self._templates[key]
+        return expand(template, MemberText(text, slots, self.definitions, bindings), self.definitions, bindings)
 
 
 class _Parser:
     """Recursive descent, with one method for each level of precedence from the loosest to the tightest."""
 
-    def __init__(self, text: str, tables: Mapping[str, Table]) -> None:
+    def __init__(self, text: str, definitions: Definitions) -> None:
+        if len(text) > MAX_LENGTH:
+            raise FormulaError(f"The formula is longer than {MAX_LENGTH} characters.")
+        if not text.strip():
+            raise FormulaError("The formula is empty.")
+        self.expands = False
+        self._text = text
         self._tokens = tokens(text)
-        self._tables = tables
+        self._definitions = definitions
         self._index = 0
         self._next = self._tokens[0]
         self._depth = 0
@@ -89,6 +147,11 @@ class _Parser:
         result = self._disjunction()
         self._expect("end")
         return result
+
+    def key(self) -> tuple[Clause, ...]:
+        clauses = self._separated(self._clause)
+        self._expect("end")
+        return clauses
 
     def _disjunction(self) -> Expression:
         start, parts = self._next.span[0], [self._conjunction()]
@@ -181,7 +244,70 @@ class _Parser:
             return self._call(token)
         if self._accept("."):
             return tree.Attribute(token.text, self._expect("name").text, span=self._since(token.span[0]))
+        if self._next.kind == "[":
+            return self._template(self._indexed(token))
+        if token.text in self._definitions.labels:
+            self.expands = True
         return tree.Name(token.text, span=token.span)
+
+    def _indexed(self, name: Token) -> Node:
+        start, opening = name.span[0], self._next.span[0]
+        known = name.text in self._definitions.families or name.text in self._definitions.faulty
+        if opening > name.span[1] and not known and (closing := self._text.find("]", opening)) > 0:
+            while self._next.span[0] <= closing:
+                self._take()
+            return WithUnit(
+                tree.Name(name.text, span=name.span), self._text[opening + 1 : closing], span=self._since(start)
+            )
+        indices: tuple[Node, ...] = ()
+        while self._accept("["):
+            indices += self._separated(self._range)
+            self._expect("]")
+        attribute = self._expect("name").text if self._accept(".") else ""
+        arguments: tuple[Node, ...] = ()
+        if not attribute and self._accept("("):
+            arguments = self._separated(self._disjunction)
+            self._expect(")")
+        return Indexed(name.text, indices, attribute, arguments, span=self._since(start))
+
+    def _range(self) -> Node:
+        start, low = self._next.span[0], self._sum()
+        return Range(low, self._sum(), span=self._since(start)) if self._accept("..") else low
+
+    def _clause(self) -> Clause:
+        index = ""
+        if self._next.kind == "name" and self._tokens[self._index + 1].text == "in":
+            index = self._take().text
+            self._take()
+        start = self._next.span[0]
+        if self._accept("["):
+            items = self._separated(self._range)
+            self._expect("]")
+            domain: Node = Listed(items, span=self._since(start))
+        else:
+            domain = self._range()
+        return Clause(index, domain, self._disjunction() if self._accept("if") else None)
+
+    def _clauses(self) -> tuple[Clause, ...]:
+        """After a term: `for i in 1..3 for r in run`, or with a comma in place of the second `for`."""
+        clauses: list[Clause] = []
+        while self._next.text == "for" or (clauses and self._next.kind == ","):
+            self._take()
+            start = self._next.span[0]
+            clauses.append(self._clause())
+            if not clauses[-1].index:
+                raise FormulaError("Name the index, as in: for i in 1..3.", self._since(start))
+        return tuple(clauses)
+
+    def _separated(self, read: Callable[[], _Item]) -> tuple[_Item, ...]:
+        items = [read()]
+        while self._accept(","):
+            items.append(read())
+        return tuple(items)
+
+    def _template(self, node: Node) -> Expression:
+        self.expands = True
+        return cast(Expression, node)
 
     def _number(self, token: Token) -> tree.Number:
         try:
@@ -193,13 +319,47 @@ class _Parser:
         return tree.Number(value, unit, span=self._since(token.span[0]))
 
     def _call(self, token: Token) -> Expression:
-        require_callable(token.text, self._tables, token.span)
+        name, tables = token.text, self._definitions.tables
+        own = name in self._definitions.functions
+        aggregate = name in AGGREGATES and not own and name not in tables
+        if not (own or aggregate):
+            self._require_callable(token)
         self._expect("(")
-        arguments = [self._disjunction()]
-        while self._accept(","):
-            arguments.append(self._disjunction())
+        arguments = () if own and self._next.kind == ")" else self._separated(self._disjunction)
+        if self._next.text == "for" and (not aggregate or arguments[1:]):
+            cause = f"'for' follows a single term within one of the built-in {', '.join(AGGREGATES)}."
+            raise FormulaError(cause, self._next.span)
+        clauses = self._clauses()
         self._expect(")")
-        return build_call(token.text, arguments, self._tables, self._since(token.span[0]))
+        span = self._since(token.span[0])
+        if own:
+            return self._template(Applied(name, arguments, span=span))
+        if aggregate and not clauses and not arguments[1:] and isinstance(only := cast(Node, arguments[0]), Indexed):
+            return self._template(self._spread(name, only, span))
+        if aggregate and (name not in ("min", "max") or not arguments[1:]):
+            return self._template(Aggregate(name, arguments, clauses, span=span))
+        return build_call(name, arguments, tables, span)
+
+    def _require_callable(self, token: Token) -> None:
+        try:
+            require_callable(token.text, self._definitions.tables, token.span)
+        except FormulaError:
+            if hint := suggestion(token.text, self._definitions.functions):
+                raise FormulaError(f"{quoted(token.text)} is not a function or a table.{hint}", token.span) from None
+            if members := self._definitions.families.get(token.text):
+                cause = f"An index goes in square brackets, as in {next(iter(members))}."
+                raise FormulaError(cause, token.span) from None
+            raise
+
+    def _spread(self, function: str, term: Indexed, span: Span) -> Aggregate:
+        """`sum(x[1..3])` and `sum(loss[run])` run over each range and set among the indices."""
+        clauses, indices = [], list(term.indices)
+        for place, index in enumerate(indices):
+            if isinstance(index, Range) or (isinstance(index, tree.Name) and index.id in self._definitions.sets):
+                clauses.append(Clause(str(place), index))
+                indices[place] = tree.Name(str(place), span=index.span)
+        spread = Indexed(term.family, tuple(indices), term.attribute, term.arguments, span=term.span)
+        return Aggregate(function, (spread,), tuple(clauses), span=span)
 
     def _descend(self) -> None:
         self._depth += 1
@@ -230,6 +390,6 @@ class _Parser:
         advice = _ADVICE.get(token.kind, "")
         if token.kind == "name" and before.kind == "number":
             advice = f"A unit goes in brackets, {before.text} [{token.text}], and a product needs *."
-        elif token.kind == "unit":
+        elif token.kind == "unit" or (token.kind == "[" and before.kind == "name"):
             advice = "A unit in brackets can only follow a number."
         return FormulaError(f"Expected {wanted}, but found {quoted(token.text)}. {advice}".strip(), token.span)

@@ -11,13 +11,15 @@ from workbench.formulas.errors import quoted
 from workbench.study.errors import Fault, refusal
 from workbench.study.fields import Fields, collecting
 from workbench.study.model import SourceFile
-from workbench.study.nodes import Pairs, Text, compose
+from workbench.study.nodes import Node, Pairs, Text, compose
 
 FORMAT = 1
 MAX_ENTRIES = 50_000
 MAX_FILES = 100
 
 NOUNS = {
+    "sets": "set",
+    "functions": "function",
     "parameters": "parameter",
     "variables": "variable",
     "unknowns": "unknown",
@@ -104,9 +106,7 @@ class Documents:
         listing = top.values.get(section)
         for name, node in nodes.items():
             line = listing.lines[name] if isinstance(listing, Pairs) else node.line
-            cell = node.values.get("cell") if isinstance(node, Pairs) else None
-            words = f"{NOUNS[section]} {quoted(name)}" + (f" ({cell.text})" if isinstance(cell, Text) else "")
-            entry = Fields(top.file, line, section, name, words, node, remarked=True)
+            entry = Fields(top.file, line, section, name, described(section, name, node), node, remarked=True)
             if name in entries:
                 first = entries[name]
                 self.faults += entry.error(f"It is already defined in {first.file}, line {first.line}.").faults
@@ -114,6 +114,12 @@ class Documents:
                 self.faults += entry.error("It needs a name.").faults
             else:
                 entries[name] = entry
+
+
+def described(section: str, name: str, node: Node) -> str:
+    """An entry as a fault names it, with the workbook cell that it came from."""
+    cell = node.values.get("cell") if isinstance(node, Pairs) else None
+    return f"{NOUNS[section]} {quoted(name)}" + (f" ({cell.text})" if isinstance(cell, Text) else "")
 
 
 def _require_format(top: Fields, faults: list[Fault]) -> None:

@@ -25,6 +25,10 @@ class Fault:
     """Within the field's text, for a fault in a formula."""
     incomplete: bool = False
     """Something is merely missing, which a study that includes this file could supply."""
+    member: str = ""
+    """Of a family, whose key is `name`: the first member that has the fault."""
+    cycle: tuple[str, ...] = ()
+    """The names that depend on each other, if that is the fault."""
 
     def __str__(self) -> str:
         place = f"{self.file}, line {self.line}" if self.line else self.file

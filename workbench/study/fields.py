@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
+from workbench.formulas.templates import Member
 from workbench.formulas.tree import Span
 from workbench.study.errors import Fault, StudyError
 from workbench.study.model import Place, Remarks
@@ -31,6 +32,9 @@ class Fields:
     values: dict[str, Node] = field(default_factory=dict)
     remarked: bool = False
     """It is an entry of a section, and so may have the keys of `Remarks`."""
+    key: str = ""
+    """Of a family's member: the key that was written."""
+    bindings: Mapping[str, Member] = field(default_factory=dict)
 
     @property
     def place(self) -> Place:
@@ -102,7 +106,7 @@ class Fields:
         return node.values
 
     def inner(self, node: Node) -> Fields:
-        return Fields(self.file, node.line, self.section, self.name, self.entry, node)
+        return Fields(self.file, node.line, self.section, self.name, self.entry, node, key=self.key)
 
     def parsed(self, node: Node, key: str, parse: Callable[[str], _Value]) -> _Value:
         try:
@@ -113,7 +117,8 @@ class Fields:
 
     def error(self, cause: str, key: str = "", span: Span | None = None, line: int = 0) -> StudyError:
         line = line or (self.values[key].line if key in self.values else self.line)
-        return StudyError([Fault(self.file, line, self.entry, cause, self.section, self.name, key, span)])
+        name, member = (self.key, self.name) if self.key else (self.name, "")
+        return StudyError([Fault(self.file, line, self.entry, cause, self.section, name, key, span, member=member)])
 
     def _text(self, node: Node, key: str) -> str:
         if not isinstance(node, Text):

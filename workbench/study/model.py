@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, TypeVar, cast
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.templates import Body, Member
 from workbench.formulas.tree import Compare, Expression, Table, names_in
 from workbench.study.roots.blocks import Block, blocks_of
 
@@ -47,6 +48,38 @@ class Remarks:
     doubt: str = ""
     meant: tuple[str, ...] = ()
     """The kinds of doubt that its author has set aside."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class IndexSet(Entry):
+    """What a family repeats over: names, or whole numbers."""
+
+    members: tuple[Member, ...]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Function(Entry):
+    """One of the study's own. Each call of it is written out when the study is read."""
+
+    key: str
+    """As written: `area(d)`."""
+    formula: str
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class Family:
+    """The entries of one section that share a bare name. Several keys may add to it, as `x[1]` and `x[i in 2..5]`."""
+
+    name: str
+    members: Mapping[str, str]
+    """The full name of each, with the key that it was written under."""
+    bindings: Mapping[str, Mapping[str, Member]]
+    """For each member, what its key's named indices stand for."""
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.members.values()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -297,6 +330,10 @@ class Study:
     cost: Derived | None = None
     """Ranks options: it is evaluated with each option's parameters and design."""
     compiler: FrozenCompiler | None = None
+    sets: Mapping[str, IndexSet] = field(default_factory=dict, compare=False)
+    functions: Mapping[str, Function] = field(default_factory=dict, compare=False)
+    families: Mapping[tuple[str, str], Family] = field(default_factory=dict, compare=False)
+    """By section and bare name, as they were read. Each member is also an ordinary entry of its section."""
     remarks: Mapping[tuple[str, str], Remarks] = field(default_factory=dict, compare=False)
     """By section and name, for the entries that have any."""
     workbook: Mapping[str, str] = field(default_factory=dict, compare=False)
@@ -334,6 +371,11 @@ class Study:
         """For each unknown, those that are solved with it."""
         equations = {name: names_in(unknown.expression) for name, unknown in self.unknowns.items()}
         return blocks_of(equations, self._derived_inputs)
+
+    def family_of(self, section: str, name: str) -> Family | None:
+        """The family of which this entry is a member."""
+        family = self.families.get((section, name.partition("[")[0]))
+        return family if family and name in family.members else None
 
     def in_cases(self, name: str) -> tuple[str, ...]:
         """The name and, if it is a setting, the variables for its other cases."""

@@ -144,6 +144,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> Exceptio
         advice = ' Put a lone % in quotes: "%".'
     elif re.search(r"\{.*\d\s*\[", line):
         advice = ' Inside { }, put a formula with a unit in quotes: "x <= 5 [m]".'
+    elif found := re.search(r"[{\[].*?(\w+\[[^\[\]]*\])", line.partition(": ")[2] or line):
+        advice = f' Inside {{ }} or [ ], put text that holds an index in quotes: "{found[1]}".'
     elif line.count(": ") > 1 and "{" not in line:
         advice = " Put text that holds a colon in quotes."
     elif error.context_mark and error.context_mark.line != index:

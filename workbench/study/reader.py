@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -69,11 +70,12 @@ def text_of(path: Path) -> str:
             raise refusal("", "This is not a file." if path.exists() else "There is no such file.", str(path))
         if path.stat().st_size > MAX_FILE_BYTES:
             raise _too_large(str(path))
-        return files.decode(path.read_bytes())
+        text = files.decode(path.read_bytes())
     except OSError as error:
         raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
-    except UnicodeError:
-        raise refusal("", "This is not a text file. Save it as UTF-8.", str(path)) from None
+    if re.search(r"[\x00\x80-\x84\x86-\x9f]", text):
+        raise refusal("", "This is not a text file. Save it as UTF-8.", str(path))
+    return text
 
 
 def _read(source: SourceFile, folder: Path, fetch: Callable[[str], str]) -> tuple[Study, tuple[Fault, ...]]:

@@ -2,64 +2,70 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
 from workbench.formulas import kinds, tree
-from workbench.formulas.dimensions import Scope, check_condition, check_value
+from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.expansion import Formula
 from workbench.formulas.kinds import Kind
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Unit
-from workbench.formulas.tree import Expression, Table
+from workbench.formulas.tree import Expression
 from workbench.formulas.units import parse_quantity, parse_unit
 from workbench.study.fields import Fields
 from workbench.study.model import NOMINAL, Constraint, Derived, Objective, Severity, Source, Unchecked
+from workbench.study.scope import StudyScope
 from workbench.study.stacks import comparisons_of
 
 SEVERITIES: tuple[Severity, ...] = ("fatal", "critical", "advisory")
 STACKS: tuple[Literal["worst", "rss"], ...] = ("worst", "rss")
 
 
-def parse_derived(entry: Fields, tables: Mapping[str, Table]) -> Expression:
+def read_formula(entry: Fields, key: str, scope: StudyScope) -> Formula:
+    return entry.read(key, lambda text: scope.formulas.read(text, entry.bindings))
+
+
+def parse_derived(entry: Fields, scope: StudyScope) -> Formula:
     entry.expect("formula", "unit", "text", short="formula")
-    return entry.read("formula", lambda text: parse(text, tables))
+    return read_formula(entry, "formula", scope)
 
 
-def check_derived(entry: Fields, parsed: Expression, scope: Scope, key: str = "formula") -> tuple[Derived, Kind]:
-    expression, kind = entry.read(key, lambda _: check_value(parsed, scope))
+def check_derived(entry: Fields, parsed: Formula, scope: StudyScope, key: str = "formula") -> tuple[Derived, Kind]:
+    expression, kind = entry.read(key, lambda _: parsed.checked(check_value, scope))
     if entry.has("unit"):
         kind = entry.read("unit", lambda text: _declare(entry.name, kind, parse_unit(text)))
     derived = Derived(
         name=entry.name,
         text=entry.text("text"),
         place=entry.place,
-        formula=entry.text(key),
+        formula=parsed.text,
         expression=expression,
         unit=kind.unit,
     )
     return derived, kind
 
 
-def read_objective(entry: Fields, tables: Mapping[str, Table], scope: Scope) -> Objective:
+def read_objective(entry: Fields, scope: StudyScope) -> Objective:
     senses = ("minimise", "maximise", "minimize", "maximize")
     entry.expect(*senses, "unit", "text")
     given = [key for key in senses if entry.has(key)]
     if len(given) != 1:
         raise entry.error("Give one of 'minimise' and 'maximise', with a formula.")
-    measure, _ = check_derived(entry, entry.read(given[0], lambda text: parse(text, tables)), scope, given[0])
+    measure, _ = check_derived(entry, read_formula(entry, given[0], scope), scope, given[0])
     return Objective("minimise" if given[0].startswith("min") else "maximise", measure)
 
 
 def read_constraint(
-    entry: Fields, tables: Mapping[str, Table], scope: Scope, cases: Collection[str], requirements: Collection[str]
+    entry: Fields, scope: StudyScope, cases: Collection[str], requirements: Collection[str]
 ) -> Constraint:
     keys = ("assert", "text", "owner", "severity", "tolerance", "stack", "cases", "after", "source")
     entry.expect(*keys, short="assert")
     if not entry.has("assert"):
         raise entry.error("'assert' is missing. A requirement with no formula belongs under 'unchecked'.", "assert")
-    expression = entry.read("assert", lambda text: check_condition(parse(text, tables), scope))
+    parsed = read_formula(entry, "assert", scope)
+    expression = entry.read("assert", lambda _: parsed.checked(check_condition, scope))
     tolerance, relative = entry.optional("tolerance", lambda text: _tolerance(text, expression)) or (None, False)
     stack = entry.one_of("stack", STACKS, "worst")
     if stack == "rss" and any(each.relation == "==" for each in comparisons_of(expression)):
@@ -68,7 +74,7 @@ def read_constraint(
         name=entry.name,
         text=entry.text("text"),
         place=entry.place,
-        assertion=entry.text("assert"),
+        assertion=parsed.text,
         expression=expression,
         owner=entry.text("owner"),
         severity=entry.one_of("severity", SEVERITIES, "critical"),

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from workbench.formulas import tree
 from workbench.formulas.dimensions import Scope, check_condition
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import ONE, Unit
-from workbench.formulas.tree import Compare, Table
+from workbench.formulas.tree import Compare
 from workbench.formulas.units import parse_unit
 from workbench.study.fields import Fields
 from workbench.study.model import Study, Unknown
+from workbench.study.scope import StudyScope
+from workbench.study.sections.formulas import read_formula
 from workbench.study.sections.quantities import interval
 
 MAX_COUPLED = 60
@@ -24,12 +23,13 @@ def unit_of_unknown(entry: Fields) -> Unit:
     return entry.optional("unit", parse_unit) or ONE
 
 
-def read_unknown(entry: Fields, unit: Unit, tables: Mapping[str, Table], scope: Scope) -> Unknown:
+def read_unknown(entry: Fields, unit: Unit, scope: StudyScope) -> Unknown:
     if not entry.has("range"):
         raise entry.error("'range' is missing. Give [low, high], within which to look for its value.", "range")
     low, high = interval(entry, "range", unit)
     if low == high:
         raise entry.error("The range is a single value. Widen it, or make this a parameter.", "range")
+    parsed = read_formula(entry, "equation", scope)
     return Unknown(
         name=entry.name,
         text=entry.text("text"),
@@ -37,8 +37,8 @@ def read_unknown(entry: Fields, unit: Unit, tables: Mapping[str, Table], scope: 
         low=low,
         high=high,
         unit=unit,
-        equation=entry.text("equation"),
-        expression=entry.read("equation", lambda text: _equation(check_condition(parse(text, tables), scope))),
+        equation=parsed.text,
+        expression=entry.read("equation", lambda _: parsed.checked(_equation, scope)),
         review=entry.text("review"),
     )
 
@@ -58,7 +58,8 @@ def check_solvable(entry: Fields, study: Study) -> None:
         raise entry.error("A simulator cannot be part of the loop that decides an unknown.", "equation")
 
 
-def _equation(condition: tree.Expression) -> Compare:
+def _equation(parsed: tree.Expression, scope: Scope) -> Compare:
+    condition = check_condition(parsed, scope)
     if not isinstance(condition, Compare) or condition.relation != "==":
         raise FormulaError("An equation is two sides with one == between them.", condition.span)
     return condition

@@ -1,0 +1,132 @@
+"""What a formula may hold before it is expanded: indices, sums over sets, and calls of the study's own functions.
+
+These nodes stand among those of `tree` only between `parser` and `expansion`. No other code meets them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import cast
+
+from workbench.formulas import tree
+from workbench.formulas.tables import AnyTable
+from workbench.formulas.tree import Expression, Node
+
+Member = int | str
+"""Of a set: a whole number, or a name."""
+Bindings = Mapping[str, Member]
+"""The member for which each index stands."""
+
+AGGREGATES = ("sum", "product", "min", "max", "mean", "all", "any")
+MAX_MEMBERS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Range(Node):
+    low: Node
+    high: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Listed(Node):
+    """`[supply, drain]`, or `[1, 4..6]`."""
+
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """`r in run`, and the condition after its `if`. An index with no name has the name ""."""
+
+    index: str
+    domain: Node
+    condition: Node | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Indexed(Node):
+    """`loss[r]` or `pipe[r].bore`, or a look-up in one of a family of tables, `curve[r](flow)`."""
+
+    family: str
+    indices: tuple[Node, ...]
+    attribute: str = ""
+    arguments: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WithUnit(Node):
+    """`i [mm]`, which has a meaning only if the name is a whole-number index."""
+
+    name: tree.Name
+    unit: str
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate(Node):
+    """One of `AGGREGATES`, of its terms at each combination of the clauses' members."""
+
+    function: str
+    terms: tuple[Node, ...]
+    clauses: tuple[Clause, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Applied(Node):
+    """A call of one of the study's own functions."""
+
+    function: str
+    arguments: tuple[Node, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    arguments: tuple[str, ...]
+    formula: Node
+
+
+@dataclass
+class Definitions:
+    """What a study adds to the formula language."""
+
+    tables: Mapping[str, AnyTable] = field(default_factory=dict)
+    sets: Mapping[str, tuple[Member, ...]] = field(default_factory=dict)
+    functions: Mapping[str, Body | None] = field(default_factory=dict)
+    """None for one whose fault has been reported."""
+    families: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """The full names of each family's members."""
+    labels: Collection[str] = ()
+    """The members of sets that are not also names of values."""
+    faulty: Collection[str] = ()
+    """Sets and families whose faults have been reported."""
+    steps: int = 0
+    """Taken so far in expanding formulas."""
+
+
+def member_name(family: str, members: Iterable[Member]) -> str:
+    return f"{family}[{','.join(map(str, members))}]"
+
+
+def parts(node: Node) -> tuple[Node, ...]:
+    """Like `tree.children`, for a formula that is not yet expanded."""
+    match node:
+        case Range():
+            return node.low, node.high
+        case Listed():
+            return node.items
+        case Indexed():
+            return *node.indices, *node.arguments
+        case WithUnit():
+            return (node.name,)
+        case Applied():
+            return node.arguments
+        case Aggregate():
+            return *node.terms, *(part for c in node.clauses for part in (c.domain, c.condition) if part)
+    return tree.children(cast(Expression, node))
+
+
+def walk(node: Node) -> Iterator[Node]:
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting.extend(reversed(parts(node)))

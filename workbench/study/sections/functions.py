@@ -1,0 +1,103 @@
+"""The study's own functions."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from workbench.formulas import templates, tree
+from workbench.formulas.errors import UndefinedName, quoted, suggestion
+from workbench.formulas.functions import RESERVED
+from workbench.formulas.parser import parse_template
+from workbench.formulas.templates import Body, Definitions
+from workbench.study.errors import Fault
+from workbench.study.fields import Fields, collecting
+from workbench.study.keys import split_signature
+from workbench.study.model import Function
+from workbench.study.nodes import Text
+
+
+def read_functions(
+    entries: Mapping[str, Fields], definitions: Definitions, names: Collection[str], faults: list[Fault]
+) -> dict[str, Function]:
+    """Read the functions and add them to `definitions`. `names` are the values that a body may read."""
+    heads: dict[str, tuple[Fields, tuple[str, ...]]] = {}
+    bodies: dict[str, Body | None] = {key.partition("(")[0].strip(): None for key in entries}
+    definitions.functions = bodies
+    for entry in entries.values():
+        with collecting(faults):
+            name, arguments = _signature(entry, definitions)
+            if name in heads:
+                raise entry.error(f"The name is taken by the {heads[name][0].entry} on line {heads[name][0].line}.")
+            heads[name] = entry, arguments
+    functions = {}
+    for name, (entry, arguments) in heads.items():
+        with collecting(faults):
+            functions[name] = _read(entry, name, arguments, definitions, names)
+    for cycle in _cycles(functions):
+        path = " → ".join(cycle[:12])
+        cause = f"A function cannot call itself: {path}. For a value that depends on itself, use an unknown."
+        faults += heads[cycle[0]][0].error(cause, "formula").faults
+        for name in cycle[1:]:
+            del functions[name]
+    bodies.update((name, function.body) for name, function in functions.items())
+    return functions
+
+
+def calls_in(body: Body) -> set[str]:
+    return {node.function for node in templates.walk(body.formula) if isinstance(node, templates.Applied)}
+
+
+def _signature(entry: Fields, definitions: Definitions) -> tuple[str, tuple[str, ...]]:
+    name, arguments = entry.parsed(Text(entry.line, entry.name), "", split_signature)
+    if name in RESERVED or name in tree.KEYWORDS:
+        raise entry.error("This word is part of the formula language. Choose another name.")
+    if name in definitions.tables:
+        raise entry.error("A table has this name. Choose another.")
+    return name, arguments
+
+
+def _read(
+    entry: Fields, name: str, arguments: tuple[str, ...], definitions: Definitions, names: Collection[str]
+) -> Function:
+    def body(text: str) -> Body:
+        formula = parse_template(text, definitions)
+        _require_defined(formula, {*arguments, *definitions.sets, *definitions.faulty}, definitions, names)
+        return Body(arguments, formula)
+
+    entry.expect("formula", "text", short="formula")
+    return Function(
+        name=name,
+        text=entry.text("text"),
+        place=entry.place,
+        key=entry.name,
+        body=entry.read("formula", body),
+        formula=entry.text("formula"),
+    )
+
+
+def _require_defined(formula: tree.Node, local: set[str], definitions: Definitions, names: Collection[str]) -> None:
+    nodes = list(templates.walk(formula))
+    local.update(clause.index for node in nodes if isinstance(node, templates.Aggregate) for clause in node.clauses)
+    local.update(
+        item.id for n in nodes if isinstance(n, templates.Listed) for item in n.items if isinstance(item, tree.Name)
+    )
+    for node in nodes:
+        match node:
+            case tree.Name(name) | tree.Attribute(name) | templates.Indexed(name):
+                if not any(name in known for known in (local, names, definitions.families, definitions.labels)):
+                    hint = suggestion(name, [*local, *names])
+                    raise UndefinedName(f"{quoted(name)} is not defined.{hint}", node.span)
+
+
+def _cycles(functions: Mapping[str, Function]) -> Iterator[list[str]]:
+    graph = {name: sorted(calls_in(function.body)) for name, function in functions.items()}
+    while True:
+        try:
+            TopologicalSorter(graph).prepare()
+        except CycleError as error:
+            yield (cycle := error.args[1][::-1])
+            for name in cycle[1:]:
+                del graph[name]
+        else:
+            return
