@@ -226,7 +226,7 @@ def _holds(snapshot: Snapshot | None, selection: Selection) -> bool:
     return {
         "variable": name in study.variables,
         "parameter": name in study.parameters,
-        "derived": name in study.derived or name in study.simulated,
+        "derived": name in study.derived or name in study.unknowns or name in study.simulated,
         "constraint": name in study.constraints or name in study.unchecked,
         "task": name in snapshot.graph.tasks,
     }[selection.kind]

@@ -23,8 +23,8 @@ class Part:
         nodes = graph.cone((*roots, *others))
         return Part(tuple(roots), tuple(nodes), tuple([node for node in nodes if graph.kinds[node] == "variable"]))
 
-    def components(self, graph: Graph) -> list[Part]:
-        """The parts that share no variable with each other, smallest first."""
+    def components(self, graph: Graph, together: Iterable[Iterable[int]] = ()) -> list[Part]:
+        """The parts that share no variable with each other, smallest first. Each group of roots stays together."""
         leaders = {node: node for node in self.nodes}
 
         def leader(node: int) -> int:
@@ -36,6 +36,9 @@ class Part:
             for operand in graph.operands[node]:
                 if not graph.constant[operand]:
                     leaders[leader(node)] = leader(operand)
+        for first, *others in together:
+            for root in others:
+                leaders[leader(root)] = leader(first)
         groups: dict[int, list[int]] = {}
         for root in self.roots:
             groups.setdefault(leader(root), []).append(root)

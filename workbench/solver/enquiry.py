@@ -115,9 +115,13 @@ class Enquiry:
             return Answer("feasible", design)
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
-        if len(parts) > MANY_PARTS and not self._study.tolerances and (answer := self._settle(box, parts, False)):
+        # It also judges a constraint in all its cases at once, which with settings may lie in several parts.
+        cases = [self._compiled.roots(name).values() for name in self._names] if self._study.settings else []
+        judged = whole.components(self._graph, cases) if cases else parts
+        apart = len(parts) > min(MANY_PARTS, len(judged))
+        if apart and not self._study.tolerances and (answer := self._settle(box, parts, False)):
             return answer
-        return self._settle(box, parts, True) or self._unproved(
+        return self._settle(box, judged, True) or self._unproved(
             "Some limits come so close to each other, or to an undefined value, that no design or proof was found."
         )
 

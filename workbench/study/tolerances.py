@@ -42,17 +42,16 @@ def tolerance_range(study: Study, name: str) -> tuple[Fraction, Fraction]:
 
 
 def with_tolerance(study: Study, name: str, amount: Fraction) -> Study:
-    """The band keeps its middle, and reaches `amount`, in `tolerance_unit`, to either side."""
-    old = study.tolerances[name]
-    half_width = amount / (100 if old.relative else 1)
-    return _replaced(study, name, replace(old, low=old.middle - half_width, high=old.middle + half_width))
+    """The band shrinks toward the stated value, until half its width is `amount`, in `tolerance_unit`."""
+    old, share = study.tolerances[name], amount / tolerance_range(study, name)[1]
+    return _replaced(study, name, replace(old, low=old.low * share, high=old.high * share))
 
 
 def with_chosen_tolerance(study: Study, name: str, amount: Variable) -> Study:
     """The study in which the ± amount is a variable, which the caller adds. Formulas then read a derived real value."""
     tolerance, share, real = study.tolerances[name], f"{name}#share", f"{name}#real"
     size = Number(Fraction(1), ONE if tolerance.relative else amount.unit)
-    deviation = Sum((Number(tolerance.middle), Product((Name(share), Name(amount.name), size), (1, 1, -1))), (1, 1))
+    deviation = Product((Name(share), Name(amount.name), size), (1, 1, -1))
     # Always a product: the terms of a sum would be counted one by one in an equality's tolerance.
     value = Product((deviate(study, name, Name(name), deviation), _ONE), (1, 1))
 
@@ -62,7 +61,8 @@ def with_chosen_tolerance(study: Study, name: str, amount: Variable) -> Study:
     def equation(old: Compare) -> Compare:
         return replace(old, left=reading(old.left), right=reading(old.right))
 
-    anywhere = Parameter(name=share, quantity=Quantity(Fraction(0)), tolerance=Tolerance(Fraction(-1), Fraction(1)))
+    band = Tolerance(tolerance.low / tolerance.half_width, tolerance.high / tolerance.half_width)
+    anywhere = Parameter(name=share, quantity=Quantity(Fraction(0)), tolerance=band)
     exact = _replaced(study, name, None)
     return replace(
         exact,

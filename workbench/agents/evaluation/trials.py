@@ -70,6 +70,7 @@ def whole_request(study: Study, data: Collection[Data], hint: str, earlier: list
             for name, variable in study.variables.items()
         },
         "formulas": "formulas" in data and {name: entry.formula for name, entry in study.derived.items()},
+        "unknowns": "formulas" in data and {name: entry.equation for name, entry in study.unknowns.items()},
         "constraints": "formulas" in data and {name: study.constraints[name].assertion for name in study.blocking},
         "hint": hint,
         "earlier attempts": earlier,
