@@ -15,16 +15,15 @@ from numpy.typing import ArrayLike, NDArray
 from workbench.formulas import tree
 from workbench.formulas.expansions import formula_of, template
 from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.intervals_curves import ON_A_KNOT
 from workbench.formulas.quantity import Unit
-from workbench.formulas.tables import AnyTable, Axis
+from workbench.formulas.tables import Axis, Table
 from workbench.formulas.tree import Expression
 
 Array = NDArray[np.float64]
 Values = Mapping[str, Any]
 
 _TINY = float(np.finfo(np.float64).tiny)
-_ON_A_KNOT = 1e-14
-"""An input this near to a knot, relative to their size, is on it but for the rounding of its unit."""
 
 
 def to_si(numbers: ArrayLike, unit: Unit) -> Array:
@@ -122,7 +121,7 @@ def call(function: Function, arguments: list[Any]) -> Any:
     return compute(_nonzero(arguments[0]) if function.domain and function.domain.open else arguments[0])
 
 
-def _look_up(table: AnyTable, arguments: list[Any]) -> Any:
+def _look_up(table: Table, arguments: list[Any]) -> Any:
     *knots, cells = table.floats
     (row, next_row, down), *across = map(_place, table.axes, knots, arguments)
     if across:
@@ -136,7 +135,7 @@ def _look_up(table: AnyTable, arguments: list[Any]) -> Any:
 def _place(axis: Axis, knots: Array, x: Any) -> tuple[Any, Any, Any]:
     """The knots on each side of x, which are one where the other has no weight, and the share of the way between."""
     knots = to_si(knots, axis.unit)
-    near = _ON_A_KNOT * np.abs(knots)
+    near = ON_A_KNOT * np.abs(knots)
     below = np.maximum(np.searchsorted(knots - near, x, "right") - 1, 0)
     above = np.minimum(np.searchsorted(knots + near, x, "left"), len(knots) - 1)
     if axis.lookup != "linear":

@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.functions import FUNCTIONS
-from workbench.formulas.tables import AnyTable
+from workbench.formulas.tables import Table
 from workbench.formulas.tree import Expression, Span
 
 _COUNTS = {1: "one value", 2: "two values"}
 
 
-def require_callable(name: str, tables: Mapping[str, AnyTable], span: Span) -> None:
+def require_callable(name: str, tables: Mapping[str, Table], span: Span) -> None:
     if name == "log" and name not in tables:
         raise FormulaError("'log' is ambiguous. Write ln or log10.", span)
     if name != "if" and name not in FUNCTIONS and name not in tables:
@@ -21,7 +21,7 @@ def require_callable(name: str, tables: Mapping[str, AnyTable], span: Span) -> N
         raise FormulaError(f"{quoted(name)} is not a function or a table.{hint}", span)
 
 
-def build_call(name: str, arguments: Sequence[Expression], tables: Mapping[str, AnyTable], span: Span) -> Expression:
+def build_call(name: str, arguments: Sequence[Expression], tables: Mapping[str, Table], span: Span) -> Expression:
     count = len(arguments)
     if name == "if":
         if count != 3:

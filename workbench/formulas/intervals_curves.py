@@ -33,6 +33,8 @@ LIBRARY = 2.0**-48
 """The relative error allowed to the C library's functions: 16 to 32 ulp, where they keep to about one."""
 AMPLIFIED = 2.0**-42
 """Covers a rounded exponent, whose relative error is multiplied by the logarithm of the result (at most 710)."""
+ON_A_KNOT = 1e-14
+"""An input this near to a knot, relative to its size, is taken to be on it where nothing is being proved."""
 
 Piece = tuple[float, float, int]
 """A stretch on which a curve is convex (1), concave (-1) or straight (0)."""
@@ -400,6 +402,9 @@ class Polyline(Curve):
 
     def value(self, x: float) -> float:
         index = self._segment(x)
+        for knot in (index, index + 1):
+            if abs(x - self.inputs[knot]) <= ON_A_KNOT * abs(self.inputs[knot]):
+                return self.outputs[knot]
         inside = min(max(x, self.inputs[0]), self.inputs[-1])
         return self.outputs[index] + self.slopes[index] * (inside - self.inputs[index])
 
@@ -414,15 +419,16 @@ class Polyline(Curve):
         start, level = self._exact[index]
         return enclose(level + self._slopes[index] * (Fraction(x) - start))
 
-    def _between(self, low: float, high: float) -> slice:
+    def between(self, low: float, high: float) -> slice:
+        """The points inside an interval, and any that floats cannot tell from its ends."""
         return slice(bisect_right(self.input_highs, low), bisect_left(self.input_lows, high))
 
     def image(self, low: float, high: float) -> Interval:
-        first, last, inner = self._at(low), self._at(high), self._between(low, high)
+        first, last, inner = self._at(low), self._at(high), self.between(low, high)
         return min(first[0], last[0], *self.output_lows[inner]), max(first[1], last[1], *self.output_highs[inner])
 
     def preimage(self, w_low: float, w_high: float, low: float, high: float) -> Interval:
-        inner = self._between(low, high)
+        inner = self.between(low, high)
         segments = range(max(inner.start - 1, 0), min(inner.stop, len(self.slopes)))
         first = self._entry(w_low, w_high, low, segments, 1)
         return first[0], self._entry(w_low, w_high, high, segments[::-1], 0)[1]
@@ -443,7 +449,5 @@ class Polyline(Curve):
         return NOTHING
 
     def pieces(self, low: float, high: float) -> Sequence[Piece]:
-        inner = self._between(low, high)
-        # A corner that no float hits lies in a piece one ulp wide, which the image of that piece covers.
-        corners = sorted({low, high, *self.input_lows[inner], *self.input_highs[inner]})
-        return [(start, end, 0) for start, end in pairwise(corners)]
+        """None: its corners may lie between floats, so lines are fitted to its points instead."""
+        return ()

@@ -19,7 +19,7 @@ from workbench.formulas import reals, tree
 from workbench.formulas.expansions import formula_of, template
 from workbench.formulas.functions import FUNCTIONS, Function
 from workbench.formulas.quantity import Unit
-from workbench.formulas.tables import AnyTable, extent
+from workbench.formulas.tables import Table, extent
 from workbench.formulas.tree import Expression
 
 Bounds = tuple[float, float]
@@ -299,10 +299,10 @@ def _smooth(function: Function, x: Enclosure) -> Enclosure:
     return _chain(values, (x, slope))
 
 
-def _look_up(table: AnyTable, parts: Sequence[Enclosure]) -> Enclosure:
+def _look_up(table: Table, parts: Sequence[Enclosure]) -> Enclosure:
     box = [_in_unit(part, axis.unit) for part, axis in zip(parts, table.axes, strict=True)]
 
-    def values(of: AnyTable) -> list[reals.Real]:
+    def values(of: Table) -> list[reals.Real]:
         if (ends := extent(of, box)) is None:
             raise MaybeUndefined
         return [reals.in_si(end, of.output_unit) for end in ends]

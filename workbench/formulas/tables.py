@@ -42,7 +42,7 @@ class Axis(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class PointTable:
     """Outputs at some inputs. It is undefined outside the first and the last."""
 
     name: str
@@ -65,13 +65,13 @@ class Table:
         return _floats(self)
 
     @cached_property
-    def slopes(self) -> tuple[Table | None]:
+    def slopes(self) -> tuple[PointTable | None]:
         """Its derivative, as a stepped table. None if it steps itself."""
         if self.lookup != "linear":
             return (None,)
         knots, unit = self.axes[0].knots, _per(self.output_unit, self.input_unit)
         points = tuple(zip(knots, _slopes(knots, self.cells), strict=True))
-        return (Table(f"{self.name}′", self.input_unit, unit, points, "below"),)
+        return (PointTable(f"{self.name}′", self.input_unit, unit, points, "below"),)
 
 
 @dataclass(frozen=True)
@@ -121,10 +121,10 @@ class Map:
         return by_row, by_column
 
 
-AnyTable = Table | Map
+Table = PointTable | Map
 
 
-def extent(table: AnyTable, box: Sequence[tuple[Fraction, Fraction]]) -> tuple[Fraction, Fraction] | None:
+def extent(table: Table, box: Sequence[tuple[Fraction, Fraction]]) -> tuple[Fraction, Fraction] | None:
     """The least and greatest output over a range of each input. None if it is undefined anywhere there.
 
     Between knots it is straight along each axis, so its extremes lie where the box's edges and the knots cross.
@@ -169,7 +169,7 @@ def _per(output: Unit, along: Unit) -> Unit:
     return Unit(text, factor=output.factor / along.factor, pi_power=output.pi_power - along.pi_power)
 
 
-def _floats(table: AnyTable) -> tuple[NDArray[np.float64], ...]:
+def _floats(table: Table) -> tuple[NDArray[np.float64], ...]:
     import numpy as np
 
     knots = [np.array(axis.knots, dtype=np.float64) for axis in table.axes]

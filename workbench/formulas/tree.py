@@ -17,7 +17,6 @@ from typing import Any, Literal
 
 from workbench.formulas.functions import FUNCTIONS as FUNCTIONS
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.tables import AnyTable
 from workbench.formulas.tables import Table as Table
 
 Span = tuple[int, int]
@@ -98,7 +97,7 @@ class Call(Node):
 class Lookup(Node):
     """`efficiency(speed, flow)`: the value of a table or a map, with an argument for each of its axes."""
 
-    table: AnyTable
+    table: Table
     arguments: tuple[Expression, ...]
 
 

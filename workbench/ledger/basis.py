@@ -14,7 +14,7 @@ from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Attribute, Expression, Lookup, Name, walk
 from workbench.ledger.items import Item, Items
-from workbench.ledger.meaning import item_of, words
+from workbench.ledger.meaning import item_of, table_meaning, words
 from workbench.ledger.tools import tool_files, tool_version
 from workbench.study.assertions import roots_taken
 from workbench.study.model import NOMINAL, Constraint, Design, Simulator, Study, Unchecked
@@ -117,8 +117,7 @@ class Basis:
         for node in walk(expression):
             match node:
                 case Lookup(table):
-                    points = [(Quantity(x, table.input_unit), Quantity(y, table.output_unit)) for x, y in table.points]
-                    items[f"table:{table.name}"] = item_of(self.study, None, points)
+                    items[f"table:{table.name}"] = item_of(self.study, None, table_meaning(table))
                 case Attribute(name, attribute, values) if name in self.study.settings:
                     items[f"attribute:{name}.{attribute}"] = item_of(self.study, None, values)
                 case Attribute(name, attribute, values) if (row := self._row(name)) is not None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.tables import PointTable, Table
 from workbench.formulas.tree import Attribute, Lookup, Number
 from workbench.ledger.items import Item, Items
 from workbench.ledger.shapes import digest
@@ -38,7 +39,17 @@ def meaning(value: object) -> object:
     assert is_dataclass(value)
     # Fields at their defaults are left out, so that a field added to the model later changes no recorded hash.
     given = {f.name: part for f in fields(value) if f.compare and (part := getattr(value, f.name)) != f.default}
-    return [type(value).__name__, {n: words(part) if n in _PROSE else meaning(part) for n, part in given.items()}]
+    name = "Table" if isinstance(value, PointTable) else type(value).__name__
+    return [name, {n: words(part) if n in _PROSE else meaning(part) for n, part in given.items()}]
+
+
+def table_meaning(table: Table) -> object:
+    """What a look-up reads, whatever the units and the table's name."""
+    knots = [[Quantity(knot, axis.unit) for knot in axis.knots] for axis in table.axes]
+    cells = [None if cell is None else Quantity(cell, table.output_unit) for cell in table.cells]
+    if isinstance(table, PointTable) and table.lookup == "linear":
+        return list(zip(knots[0], cells, strict=True))
+    return [[axis.lookup for axis in table.axes], knots, cells]
 
 
 def words(text: str) -> str:

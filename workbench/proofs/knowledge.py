@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from workbench.proofs import functions, spans
+from workbench.proofs import functions, maps, spans
 from workbench.proofs.spans import ALL, Span, add, beyond, closed, hull, meet, negate, point, scale, size
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term, absolute
 from workbench.study.model import Variable
@@ -87,6 +87,8 @@ class Knowledge:
                 return add(point(numbers[0]), *map(scale, numbers[1:], known))
             case "product":
                 return spans.multiply(*known)
+            case "map":
+                return maps.less_plane(term, known[0], known[1])
             case "max" | "any":
                 return spans.largest(*known) if known else FALSE
             case "all":

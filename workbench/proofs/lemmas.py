@@ -11,6 +11,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `hyperbola` | a0, b0 | b0 a + a0 b, for w = a b with nothing negative |
 | `difference` | i | w less operand i of a `max`, `if` or `floor` |
 | `slope` | s, points | w - s x, for a function w of x; tangents at the points bound it |
+| `plane` | s, t | w - s x - t y, for a map w of x and y |
 | `logarithm` | s, points | ln abs(w) - s abs(w) |
 | `log` | | The linear relation of logarithms that a product, power, `exp` or `log` gives |
 | `means` | side, pivot, weights | The inequality of the arithmetic and geometric means, for a sum |
@@ -21,7 +22,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from workbench.proofs import functions
+from workbench.proofs import functions, maps
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.functions import EXPONENTIAL, LOGARITHM
 from workbench.proofs.knowledge import FALSE, TRUE, Contradiction, Knowledge
@@ -105,6 +106,9 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
             return [(w, 1), (operands[int(index)], -1)], _difference(term, spans, int(index))
         case "slope", [slope, *touches] if term.kind in CURVES:
             return [(w, 1), (operands[0], -slope)], _less_line(term, spans[0], slope, touches)
+        case "plane", [by_x, by_y] if term.kind == "map":
+            rest = maps.less_plane(term, spans[0], spans[1], by_x, by_y)
+            return [(w, 1), (operands[0], -by_x), (operands[1], -by_y)], rest
         case "logarithm", [slope, *touches] if sign := _sign(known, w):
             return [(~w, 1), (w, -sign * slope)], _less_line(LOGARITHM, size(known.spans[w]), slope, touches)
         case "log", []:

@@ -5,12 +5,14 @@ A value is a polynomial in SI units, paired with the condition that it is define
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 
 from workbench.formulas import tree
 from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Unit
+from workbench.formulas.tables import Table
 from workbench.proofs.certificate import CertificateError
 from workbench.proofs.polynomials import PI, Polynomial, TermTable, combination, number, with_pi, without_pi
 from workbench.proofs.terms import Rational, absolute
@@ -147,12 +149,7 @@ class Reader:
                 points = [(position, quantity.to(unit)) for position, quantity in enumerate(node.values)]
                 return _in_si(self._interpolated(index, points), unit), []
             case tree.Lookup(table):
-                unit = table.input_unit
-                position = with_pi(
-                    combination((1 / unit.factor, _minus(values[0], number(unit.offset)))), -unit.pi_power
-                )
-                inside = self._between(self._table.of(position), table.points[0][0], table.points[-1][0])
-                return _in_si(self._interpolated(position, table.points), table.output_unit), [inside]
+                return self._lookup(table, values)
             case tree.Negate():
                 return _minus({}, values[0]), []
             case tree.Sum():
@@ -228,6 +225,34 @@ class Reader:
 
     def _function(self, kind: str, x: Polynomial, *numbers: Rational) -> Polynomial:
         return _only(self._table.term(kind, [self._table.of(x)], numbers))
+
+    def _lookup(self, source: Table, values: list[Polynomial]) -> tuple[Polynomial, list[int]]:
+        table, domains, inputs = self._table, [], []
+        grid: list[Sequence[Rational]] = []
+        for (unit, knots, reading), value in zip(source.axes, values, strict=True):
+            x = with_pi(combination((1 / unit.factor, _minus(value, number(unit.offset)))), -unit.pi_power)
+            domains.append(self._between(table.of(x), knots[0], knots[-1]))
+            if reading != "linear":
+                # Between knots i and i + 1, the line through (knot, its number) is between i and i + 1.
+                sign = {"below": 1, "above": -1}[reading]
+                counted = self._interpolated(x, [(knot, sign * i) for i, knot in enumerate(knots)])
+                x = combination((sign, self._function("floor", counted)))
+            inputs.append(x)
+            grid.append(knots if reading == "linear" else range(len(knots)))
+        given = [cell for cell in source.cells if cell is not None]
+        if len(inputs) == 1:
+            return _in_si(
+                self._interpolated(inputs[0], list(zip(grid[0], given, strict=True))), source.output_unit
+            ), domains
+
+        def map_of(cells: Iterable[Rational]) -> int:
+            return table.term("map", [table.of(x) for x in inputs], [*map(len, grid), *grid[0], *grid[1], *cells])
+
+        if len(given) < len(source.cells):
+            # The weight of the empty cells must be 0, so it does not matter what stands in them.
+            domains.append(table.term("<=", [map_of(int(cell is None) for cell in source.cells)], [0]))
+        counts = accumulate(cell is not None for cell in source.cells)
+        return _in_si(_only(map_of(given[max(count - 1, 0)] for count in counts)), source.output_unit), domains
 
     def _interpolated(self, x: Polynomial, points: Sequence[tuple[Rational, Rational]]) -> Polynomial:
         inputs, outputs = zip(*points, strict=True)

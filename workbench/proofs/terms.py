@@ -13,6 +13,7 @@ takes a *guard*, the condition for being in its domain, and is worth 0 where tha
 | `sin`, `asin`, `atan` | x; x, guard; x | | sin(π x), asin(x) / π, atan(x) / π |
 | `abs`, `floor`, `sinh`, `cosh`, `tanh`, `erf` | x | | |
 | `table` | x | inputs, then outputs | Interpolated, and level beyond its ends |
+| `map` | x, y | m, n, m inputs x, n inputs y, then outputs by row | Bilinear, and level beyond its edges |
 | `if` | condition, a, b | | a if the condition holds, else b |
 | `<`, `<=`, `>`, `>=` | x | c | Whether x compares so with c |
 | `within` | d, x1 … xn | w0 … wn | Whether abs(d) <= max(w0, w1 abs(x1), …); d is a sum |

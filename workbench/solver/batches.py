@@ -73,6 +73,8 @@ class Batch:
             return self._sum(node, self._addends(node))
         if kind == "product":
             return batch.multiply(*parts)
+        if kind == "map":
+            return graph.surfaces[node].images(*parts)
         if node in graph.curves:
             low, high = batch.image(graph.curves[node], parts[0])
             for surely, possibly in parts[1:]:
@@ -155,7 +157,7 @@ class Batch:
         elif kind == "all":
             for operand in operands:
                 self.narrow(operand, own[0], endless)
-        else:
+        elif kind != "map":
             able = np.array([self.bounds[operand][1] >= own[0] for operand in operands])
             alone = able.sum(axis=0) == 1
             for operand, is_able in zip(operands, able, strict=True):

@@ -91,7 +91,7 @@ def _step(graph: Graph, step: box.Step, places: Mapping[int, int]) -> Step:
         column = None if cause.column is None else places[node] if cause.column >= 0 else ~places[node]
         lemmas = tuple(lemma._replace(term=places[lemma.term]) for lemma in cause.lemmas)
         return Combine(lemmas, tuple(Fraction(weight) for weight in cause.weights), column)
-    if node != cause and (cause in graph.curves or graph.kinds[cause] == "product"):
+    if node != cause and (cause in graph.curves or graph.kinds[cause] in ("product", "map")):
         return Shave(places[cause], places[node], side == box.HIGH, Fraction(value))
     return Narrow(places[cause], places[node])
 

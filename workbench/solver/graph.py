@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.formulas import intervals_curves as curves
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
+from workbench.formulas.intervals_maps import Surface
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term
 from workbench.study.model import Variable
 
@@ -63,6 +65,7 @@ class Graph:
         self.choices: dict[int, tuple[tuple[float, ...], tuple[float, ...]]] = {}
         self.linears: dict[int, Linear] = {}
         self.curves: dict[int, curves.Curve] = {}
+        self.surfaces: dict[int, Surface] = {}
         self.thresholds: dict[int, Threshold] = {}
         self.bands: dict[int, Band] = {}
         self.named: dict[str, int] = {}
@@ -134,6 +137,8 @@ class Graph:
             )
         elif kind in CURVES:
             self.curves[node] = _curve(kind, numbers)
+        elif kind == "map":
+            self.surfaces[node] = _surface(numbers)
         if kind in ("sum", "product"):
             return all(self.whole[operand] for operand in operands) and all(n.denominator == 1 for n in numbers)
         return kind == "floor" or kind in CONDITIONS
@@ -189,3 +194,11 @@ def _curve(kind: str, numbers: tuple[Rational, ...]) -> curves.Curve:
     if exact:
         _tame(exact[0] - 1)
     return curves.Exponential(*exact) if kind == "exp" else curves.Logarithm(*exact)
+
+
+def _surface(numbers: tuple[Rational, ...]) -> Surface:
+    height, width, floats = int(numbers[0]), int(numbers[1]), [_tame(number) for number in numbers[2:]]
+    rows, columns = floats[:height], floats[height : height + width]
+    if any(end - start <= 1e-12 * abs(end) for knots in (rows, columns) for start, end in pairwise(knots)):
+        raise OutOfScale
+    return Surface(rows, columns, floats[height + width :])

@@ -12,6 +12,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.expansions import expanded
 from workbench.formulas.quantity import Unit
+from workbench.formulas.tables import Axis, Cells, PointTable
 from workbench.proofs.terms import Rational, absolute
 from workbench.solver.algebra import Algebra, Polynomial, added, as_number, constant, scaled, single
 from workbench.solver.graph import Graph
@@ -24,6 +25,14 @@ LONGEST_DEFINITION = 50
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _HALF = Fraction(1, 2)
+
+
+def _filled(cells: Cells) -> list[Fraction]:
+    """An empty cell repeats the value before it. It is never read, and so only has to keep the bounds narrow."""
+    filled = [next(cell for cell in cells if cell is not None)]
+    for cell in cells:
+        filled.append(filled[-1] if cell is None else cell)
+    return filled[1:]
 
 
 class Lowering:
@@ -226,12 +235,31 @@ class Lowering:
         return self._truths[id(node), wanted][1]
 
     def _lookup(self, node: tree.Lookup) -> Value:
-        value, defined = self._value(node.arguments[0])
-        position = self._from_si(value, node.table.input_unit)
-        inputs, outputs = zip(*node.table.points, strict=True)
-        inside = self._between(self._algebra.node(position), inputs[0], inputs[-1])
-        result = self._to_si(self._table(position, inputs, outputs), node.table.output_unit)
-        return result, self._algebra.all_of((defined, inside))
+        table, positions, guards = node.table, [], []
+        knots: list[Sequence[Rational]] = []
+        for axis, argument in zip(table.axes, node.arguments, strict=True):
+            value, defined = self._value(argument)
+            position = self._from_si(value, axis.unit)
+            guards += [defined, self._between(self._algebra.node(position), axis.knots[0], axis.knots[-1])]
+            positions.append(position if axis.lookup == "linear" else self._step(position, axis))
+            knots.append(axis.knots if axis.lookup == "linear" else range(len(axis.knots)))
+        if isinstance(table, PointTable):
+            result = self._table(positions[0], knots[0], table.cells)
+        else:
+            operands = tuple(map(self._algebra.node, positions))
+            grid = (len(knots[0]), len(knots[1]), *knots[0], *knots[1])
+            result = single(self._graph.add("map", operands, (*grid, *_filled(table.cells))))
+            if None in table.cells:
+                # A second map, of 1 in each empty cell, is above 0 exactly where such a cell has weight.
+                empty = self._graph.add("map", operands, (*grid, *[int(cell is None) for cell in table.cells]))
+                guards.append(self._graph.add("<=", (empty,), (0,)))
+        return self._to_si(result, table.output_unit), self._algebra.all_of(guards)
+
+    def _step(self, position: Polynomial, axis: Axis) -> Polynomial:
+        """The number of the knot that a stepped axis reads: a line through the knots' numbers, rounded down or up."""
+        way = 1 if axis.lookup == "below" else -1
+        count = self._table(position, axis.knots, [way * number for number in range(len(axis.knots))])
+        return scaled(self._apply("floor", count), way)
 
     def _table(self, position: Polynomial, inputs: Sequence[Rational], outputs: Sequence[Rational]) -> Polynomial:
         return self._apply("table", position, *inputs, *outputs) if outputs[1:] else constant(outputs[0])

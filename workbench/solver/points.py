@@ -46,6 +46,8 @@ def _other(graph: Graph, node: int, values: list[float]) -> float:
     match graph.kinds[node]:
         case "any" | "max":
             return max(parts, default=-1.0)
+        case "map":
+            return graph.surfaces[node].value(*parts)
         case "not":
             return -parts[0]
         case "if":
@@ -82,6 +84,8 @@ def partials(graph: Graph, node: int, values: list[float]) -> Sequence[tuple[flo
     if node in graph.curves:
         slope = graph.curves[node].slope(values[operands[0]])
         return ((slope if abs(slope) < HUGE else 1e8, operands[0]),)
+    if kind == "map":
+        return tuple(zip(graph.surfaces[node].slopes(values[operands[0]], values[operands[1]]), operands, strict=True))
     if kind == "max":
         return ((1.0, max(operands, key=values.__getitem__)),)
     if kind == "if":

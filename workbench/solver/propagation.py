@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 
+from workbench.formulas import intervals_maps as maps
 from workbench.formulas.intervals import INF, ROUNDING, Interval, cofactor, down, multiply, up
 from workbench.proofs.terms import COMPARISONS, CURVES
 from workbench.solver.box import Box
@@ -127,6 +128,17 @@ def _curve(box: Box, node: int) -> None:
         box.narrow(x, least, most, node)
 
 
+def _map(box: Box, node: int) -> None:
+    low, high, (x, y) = box.low, box.high, box.graph.operands[node]
+    surface = box.graph.surfaces[node]
+    vertices = surface.vertices((low[x], high[x]), (low[y], high[y]))
+    least, most = surface.image(vertices)
+    box.narrow(node, least, most, node)
+    if low[node] > least or high[node] < most:
+        for operand, (first, last) in zip((x, y), maps.preimage(vertices, low[node], high[node]), strict=True):
+            box.narrow(operand, first, last, node)
+
+
 def _largest(box: Box, node: int) -> None:
     low, high, operands = box.low, box.high, box.graph.operands[node]
     box.narrow(node, max([low[x] for x in operands]), max([high[x] for x in operands]), node)
@@ -242,6 +254,7 @@ _RULES: Mapping[str, Callable[[Box, int], None]] = {
     "pi": _pi,
     "sum": _sum,
     "product": _product,
+    "map": _map,
     "max": _largest,
     "if": _branch,
     "within": _equality,

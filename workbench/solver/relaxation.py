@@ -10,6 +10,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from workbench.formulas import intervals_maps as maps
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, down, up
 from workbench.formulas.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
 from workbench.proofs.certificate import Lemma
@@ -76,6 +79,8 @@ class Relaxation:
             self._add(Lemma("sum", node), (node, *operands), (1.0, *[-c for c, _ in parts]), constant)
         elif kind == "product":
             self._product(node, *operands)
+        elif kind == "map":
+            self._planes(node, *operands)
         elif kind == "max":
             for index, operand in enumerate(operands):
                 rival = max([self._box.high[other] for other in operands if other != operand], default=-INF)
@@ -133,6 +138,9 @@ class Relaxation:
         if kind == "floor":
             self._add(Lemma("difference", node, (0,)), (node, x), (1.0, -1.0), (-1.0, 0.0), 0.5)
             return
+        if isinstance(curve, Polyline):
+            self._edges(node, curve, x)
+            return
         self._lines("slope", node, curve, (node, x), 1.0)
         if kind == "power" and node in self._signed and x in self._signed:
             self._add(Lemma("log", node), (~node, ~x), (1.0, -float(graph.terms[node].numbers[0])), (0.0, 0.0))
@@ -143,6 +151,50 @@ class Relaxation:
         elif kind == "log" and x in self._signed:
             self._add(Lemma("log", node), (node, ~x), (1.0, -curve.slope(1.0)), (0.0, 0.0))
             self._logged.add(x)
+
+    def _edges(self, node: int, table: Polyline, x: int) -> None:
+        """Bound `table(x) - slope * x` for a few slopes. It is least and greatest at an end or at a point."""
+        box = self._box
+        if box.thin(x):
+            return
+        low, high, middle = box.low[x], box.high[x], box.middle(x)
+        inner, start = table.between(low, high), table.value(low)
+        chord = (table.value(high) - start) / (high - low)
+        spots = [low, high, middle, *([self._hint[x]] if self._hint and low < self._hint[x] < high else [])]
+        slopes = [s for s in {chord, *map(table.slope, spots), *_hull_slopes(table, low, high)} if abs(s) < HUGE]
+        values = np.array([*table.image(low, low), *table.outputs[inner], *table.image(high, high)])
+        lines = np.outer(slopes, [low, low, *table.inputs[inner], high, high])
+        errors = 2 * AMPLIFIED * (np.abs(values) + np.abs(lines)) + 1e-300
+        floors, ceilings = (values - lines - errors).min(axis=1), (values - lines + errors).max(axis=1)
+        loose = max(abs(start + chord * (middle - low) - table.value(middle)), (box.high[node] - box.low[node]) / 4)
+        for slope, floor, ceiling in zip(slopes, floors.tolist(), ceilings.tolist(), strict=True):
+            lemma = Lemma("slope", node, (slope,))
+            self._add(lemma, (node, x), (1.0, -slope), (floor, ceiling), loose if len(values) > 4 else 0.0)
+
+    def _planes(self, node: int, x: int, y: int) -> None:
+        """Bound a map less some of its tangent planes. Within one cell, those at the corners are its convex hull."""
+        box, surface = self._box, self._graph.surfaces[node]
+        spans = (box.low[x], box.high[x]), (box.low[y], box.high[y])
+        if x == y or (box.thin(x) and box.thin(y)):
+            return
+        vertices, middle = surface.vertices(*spans), (box.middle(x), box.middle(y))
+        spots = [middle, *[(a, b) for a in spans[0] for b in spans[1]]]
+        if (hint := self._hint) and spans[0][0] <= hint[x] <= spans[0][1] and spans[1][0] <= hint[y] <= spans[1][1]:
+            spots.append((hint[x], hint[y]))
+        rises = (
+            (vertices.values[-1] - vertices.values[0]).mean(),
+            (vertices.values[:, -1] - vertices.values[:, 0]).mean(),
+        )
+        chords = [float(rise) / (high - low or INF) for rise, (low, high) in zip(rises, spans, strict=True)]
+        planes = dict.fromkeys(
+            (0.0 if box.thin(x) else by_x, 0.0 if box.thin(y) else by_y)
+            for by_x, by_y in (chords, *[surface.slopes(*spot, middle) for spot in spots])
+            if abs(by_x) + abs(by_y) < HUGE
+        )
+        found = [maps.less_plane(vertices, *plane) for plane in planes]
+        loose = min((most - least for least, most in found), default=0.0) / 2
+        for (by_x, by_y), span in zip(planes, found, strict=True):
+            self._add(Lemma("plane", node, (by_x, by_y)), (node, x, y), (1.0, -by_x, -by_y), span, loose)
 
     def _lines(self, kind: str, node: int, curve: Curve, columns: tuple[int, int], mirror: float) -> None:
         """Bound `curve(t) - slope * t` for a few slopes, where t is `mirror` times the second column."""
@@ -171,7 +223,6 @@ class Relaxation:
                 lines.append((slope, bend, _height(curve.value(spot), slope * spot, bend, doubt), (spot,)))
         else:
             slopes = {chord, *map(curve.slope, spots)}
-            slopes.update(_hull_slopes(curve, low, high) if isinstance(curve, Polyline) else ())
             loose = max(loose, (self._box.high[node] - self._box.low[node]) / 4) if len(pieces) > 1 else 0.0
             lines = [_supporting_line(curve, pieces, s, side) for s in slopes if abs(s) < HUGE for side in (1, -1)]
         for slope, side, offset, touches in lines:
@@ -266,20 +317,16 @@ def _supporting_line(curve: Curve, pieces: Sequence[Piece], slope: float, side: 
             drop = max((doubt + tilt) * (spot - start), (doubt - tilt) * (end - spot)) if doubt < INF else INF
             heights.append(_height(curve.value(spot), slope * spot, side, drop))
             touches.append(spot)
-        elif bend:
-            heights += [_height(curve.value(at), slope * at, side) for at in (start, end)]
         else:
-            # A table's corner may lie between two neighbouring floats, so such a piece is enclosed as a whole.
-            spans = [(start, end)] if end == math.nextafter(start, INF) else [(start, start), (end, end)]
-            for first, last in spans:
-                value = curve.image(first, last)[0 if side > 0 else 1]
-                heights.append(_height(value, slope * first, side, abs(slope) * (last - first)))
+            heights += [_height(curve.value(at), slope * at, side) for at in (start, end)]
     return slope, side, min(heights), tuple(touches)
 
 
 def _hull_slopes(curve: Polyline, low: float, high: float) -> list[float]:
     """The slopes of a few edges of the convex hull of a table's points."""
-    corners = [(x, curve.value(x)) for x in (low, *[x for x in curve.inputs if low < x < high], high)]
+    inner = curve.between(low, high)
+    points = zip(curve.inputs[inner], curve.outputs[inner], strict=True)
+    corners = [(low, curve.value(low)), *[(x, y) for x, y in points if low < x < high], (high, curve.value(high))]
     slopes: list[float] = []
     for side in (1, -1):
         edges: list[tuple[float, float, float]] = [(*corners[0], -side * INF)]

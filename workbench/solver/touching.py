@@ -13,6 +13,7 @@ from flint import fmpq, fmpq_mat
 
 from workbench.formulas.decimals import round_to
 from workbench.formulas.intervals import HUGE, INF, TINY, Interval, cofactor, enclose
+from workbench.formulas.intervals_maps import preimage
 from workbench.proofs import lemmas, spans
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Contradiction, Knowledge
@@ -103,7 +104,7 @@ def _proposals(box: Box, known: Knowledge, node: int) -> Iterator[tuple[int, int
     graph = box.graph
     operands = graph.operands[node]
     yield node, BOTH, None
-    if node not in graph.curves and graph.kinds[node] != "product":
+    if node not in graph.curves and graph.kinds[node] not in ("product", "map"):
         yield from ((operand, BOTH, None) for operand in operands[:_MOST_OPERANDS])
         return
     own, first = _floats(known.spans[node]), _floats(known.spans[operands[0]])
@@ -111,6 +112,8 @@ def _proposals(box: Box, known: Knowledge, node: int) -> Iterator[tuple[int, int
         least, most = graph.curves[node].image(*first)
         own = max(own[0], least), min(own[1], most)
         found = [graph.curves[node].preimage(*own, *first)] if own[0] <= own[1] else []
+    elif node in graph.surfaces:
+        found = list(preimage(graph.surfaces[node].vertices(first, _floats(known.spans[operands[1]])), *own))
     else:
         second = _floats(known.spans[operands[1]])
         found = [cofactor(*own, *second, *first), cofactor(*own, *first, *second)]
