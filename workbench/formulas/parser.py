@@ -13,7 +13,7 @@ from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.expansion import Formula, expand
 from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.quantity import ONE
-from workbench.formulas.tables import AnyTable
+from workbench.formulas.tables import Table
 from workbench.formulas.templates import (
     AGGREGATES,
     Aggregate,
@@ -56,7 +56,7 @@ _ADVICE = {
     ",": "Write decimals with a point, and no thousands separators.",
     "[": "Close the unit with ].",
 }
-_NO_TABLES: Mapping[str, AnyTable] = MappingProxyType({})
+_NO_TABLES: Mapping[str, Table] = MappingProxyType({})
 _NO_BINDINGS: Bindings = MappingProxyType({})
 _Item = TypeVar("_Item")
 
@@ -93,7 +93,7 @@ def is_name(text: str) -> bool:
     return re.fullmatch(IDENTIFIER, text) is not None and text not in tree.KEYWORDS
 
 
-def parse(text: str, tables: Mapping[str, AnyTable] = _NO_TABLES) -> Expression:
+def parse(text: str, tables: Mapping[str, Table] = _NO_TABLES) -> Expression:
     """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`."""
     return Formulas(Definitions(tables)).read(text).expression
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from workbench.formulas import tree
-from workbench.formulas.tables import AnyTable
+from workbench.formulas.tables import Table
 from workbench.formulas.tree import Expression, Node
 
 Member = int | str
@@ -89,7 +89,7 @@ class Body:
 class Definitions:
     """What a study adds to the formula language."""
 
-    tables: Mapping[str, AnyTable] = field(default_factory=dict)
+    tables: Mapping[str, Table] = field(default_factory=dict)
     sets: Mapping[str, tuple[Member, ...]] = field(default_factory=dict)
     functions: Mapping[str, Body | None] = field(default_factory=dict)
     """None for one whose fault has been reported."""
