@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 from workbench.negotiation.boundaries import design_with, least_change
 from workbench.negotiation.explanations import explain, quote
@@ -105,6 +106,10 @@ class _Builder:
         if not singles:
             effort.report("Looking for joint changes")
             yield from self._add(necessary_joints(study, parameters + limits, found, effort.part(0.6)))
+        elif all(single.concessions[0].term.kind != "tolerance" for single in singles):
+            # Tightening several tolerances together keeps the requirements as they are.
+            tolerances = [term for term in parameters if term.kind == "tolerance"]
+            yield from self._add(islice(necessary_joints(study, tolerances, found, effort.part(0.3)), 2))
         yield from self._add(self._singles("limit", limits))
         ends = dict.fromkeys(end for explanation in self._explanations for end in explanation.ranges)
         ranges = [Term("range_low" if end == "low" else "range_high", name) for name, end in ends]

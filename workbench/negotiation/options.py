@@ -179,6 +179,8 @@ def _title(kind: OptionKind, concessions: Sequence[Concession]) -> str:
         return f"Let {varying} vary by case" + (f", and change {others}" if others else "")
     if kind == "range":
         return f"Widen the range of {first.term.target}"
+    if concessions[1:] and all(each.term.kind == "tolerance" for each in concessions):
+        return f"Tighten the tolerances of {list_names(tuple(each.term.target for each in concessions))}"
     if concessions[1:] or first.before is None or first.smallest is None:
         return f"Change {labels} together"
     if first.term.kind == "tolerance":
