@@ -10,7 +10,7 @@ from workbench.formulas.tree import Expression, Name
 from workbench.solver.graph import Graph
 from workbench.solver.lowering import Lowering
 from workbench.study.model import Derived, Study
-from workbench.study.problem import Flattener, Scenario, scenarios_of
+from workbench.study.problem import Flattener, Scenario, scenarios_of, solved
 from workbench.study.roots.system import System
 
 
@@ -63,6 +63,15 @@ class Compiled:
         for system in every:
             first.setdefault(system.variables[0].name, system)
         return [system for name, system in first.items() if name in self.graph.named]
+
+    @property
+    def equations(self) -> set[int]:
+        """The equalities of those systems."""
+        graph, found = self.graph, set[int]()
+        for system in self.systems():
+            guard = self.value(Name(solved(system)))[1]
+            found.update(node for node in (guard, *graph.operands[guard]) if node in graph.bands)
+        return found
 
     def _lower(self, constraint: str, scenario: Scenario) -> int:
         return self._lowering.condition(self._flattener.condition(constraint, scenario))

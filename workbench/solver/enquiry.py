@@ -201,7 +201,8 @@ class Enquiry:
     def _search(self, box: Box, part: Part, objective: Objective | None, judged: bool) -> Search:
         names = tuple(dict.fromkeys(name for root in part.roots for name in self._owners[root]))
         judge: Callable[[Point], bool] = partial(self._judge, names) if judged else lambda point: True
-        return Search(Finder(box, part, judge, self._clock, objective), self.ranges, self._clock, self._keep_steps)
+        finder = Finder(box, part, judge, self._clock, objective, self._compiled.equations)
+        return Search(finder, self.ranges, self._clock, self._keep_steps)
 
     def _guess(self, part: Part) -> Point:
         variables = ((node, self._graph.variables[self._graph.terms[node].name]) for node in part.variables)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -37,8 +37,15 @@ class Finder:
     """`best` is the last point that the judge accepted."""
 
     def __init__(
-        self, root: Box, part: Part, judge: Callable[[Point], bool], clock: Clock, objective: Objective | None
+        self,
+        root: Box,
+        part: Part,
+        judge: Callable[[Point], bool],
+        clock: Clock,
+        objective: Objective | None,
+        equations: Collection[int] = (),
     ) -> None:
+        """`equations` are the conditions that decide the study's unknowns."""
         self.root, self._graph, self.part = root, root.graph, part
         self._judge, self._clock, self.objective = judge, clock, objective
         self._unknowns = [node for node in part.variables if is_trial(root.graph.terms[node].name)]
@@ -46,6 +53,7 @@ class Finder:
             n for n in part.variables if not root.graph.discrete(n) and not is_trial(root.graph.terms[n].name)
         ]
         """The continuous variables that are part of a design."""
+        self._equations = Part.of(root.graph, [node for node in part.nodes if node in equations] if equations else ())
         self._random = random.Random(0)
         self._refused: set[tuple[float, ...]] = set()
         self.best: Point | None = None
@@ -224,6 +232,11 @@ class Finder:
         return self.objective.gap * scale
 
     @cached_property
+    def _unbounded(self) -> Box:
+        """Unknowns must follow their equations even past what the constraints allow, so that such a miss shows."""
+        return Box(self._graph)
+
+    @cached_property
     def _typical(self) -> float:
         """The size of the objective at an ordinary point: the least of a few, in case one is near a pole."""
         assert self.objective is not None
@@ -236,7 +249,9 @@ class Finder:
 
         def passes(candidate: list[float]) -> bool:
             if self._unknowns:
-                descent.project(Landscape(self.root, self.part, candidate, self._unknowns, None), 0.0, 6, self._clock)
+                descent.project(
+                    Landscape(self._unbounded, self._equations, candidate, self._unknowns, None), 0.0, 6, self._clock
+                )
             return self._slack(candidate) > 0 and (not self.objective or candidate[self.objective.node] <= ceiling)
 
         ladder = _DIGITS if len(loose) <= _MOST_SHORTENED_SINGLY else _DIGITS[3::2]

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from workbench.solver import points
 from workbench.solver.box import Box
 from workbench.solver.demands import Demands, Part, demands_in
+from workbench.study.problem import is_trial
 
 Vector = NDArray[np.float64]
 
@@ -122,8 +123,13 @@ def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit
             threshold, node = graph.thresholds[condition], graph.operands[condition][0]
             below = bool(threshold.lower_truth) == truth
             # A limit that the box clears is implied by the others, and a closed one on a variable is the box's own.
+            # An unknown needs a margin all the same, since the assertion engine works it out afresh.
             cleared = box.high[node] < threshold.limit if below else box.low[node] > threshold.limit
-            if graph.kinds[node] != "variable" or (threshold.strict == truth and not cleared):
+            if (
+                graph.kinds[node] != "variable"
+                or is_trial(graph.terms[node].name)
+                or (threshold.strict == truth and not cleared)
+            ):
                 inequalities.append(Limit(node, -1.0 if below else 1.0, threshold.limit))
         elif condition in graph.bands:
             node, tolerance = graph.operands[condition][0], points.tolerance_of(graph, condition, values)
@@ -135,7 +141,10 @@ def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit
             else:
                 equalities.append(Limit(node, 1.0, 0.0))
     for node in demands.numbers:
-        if graph.kinds[node] == "floor":
+        if is_trial(graph.terms[node].name):
+            ends = (1.0, box.low[node], graph.lows[node]), (-1.0, box.high[node], graph.highs[node])
+            inequalities += [Limit(node, sign, end) for sign, reached, end in ends if reached == end]
+        elif graph.kinds[node] == "floor":
             # A floor has no slope to follow, so it keeps its value.
             level = min(max(values[node], box.low[node]), box.high[node])
             operand = graph.operands[node][0]
