@@ -65,14 +65,6 @@ def decode(content: bytes) -> str:
     return decoded(content).text
 
 
-def encoding_of(content: bytes) -> str:
-    """The codec that writes text back as this file stores it."""
-    read = decoded(content)
-    if read.mark:
-        return "utf-8-sig" if len(read.mark) == 3 else read.encoding[:6]
-    return "cp1252" if read.assumed else "utf-8"
-
-
 def assumption(encoding: str) -> str:
     """What to tell the user about `Decoded.assumed`."""
     return f"The file is not Unicode, so the encoding {encoding} was assumed."

@@ -3,42 +3,47 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 from workbench.formulas.errors import quoted, suggestion
-from workbench.importers.grids import Grid, column_letters
-from workbench.importers.numbers import looks_numeric, split_heading
+from workbench.importers.grids import Cell, Grid, column_letters
+from workbench.importers.headings import LIMIT_ROLES, ROLES, role_of, split_heading
+from workbench.importers.limit_text import is_limit, relation_in
+from workbench.importers.numbers import is_blank, looks_numeric
 from workbench.study.errors import refusal
 
-ROLES = {
-    "ID": ("id", "reqid", "requirementid", "identifier", "ref", "key", "no"),
-    "Name": ("name", "variable", "quantity", "parameter"),
-    "Text": ("text", "description", "requirement", "requirementtext", "statement"),
-    "Min": ("min", "minimum", "lower", "lowerlimit", "lowerbound", "minvalue", "lsl"),
-    "Max": ("max", "maximum", "upper", "upperlimit", "upperbound", "maxvalue", "usl"),
-    "Unit": ("unit", "units", "uom"),
-    "Limit": ("limit",),
-    "Formula": ("formula", "assertion", "assert"),
-    "Owner": ("owner",),
-    "Severity": ("severity",),
-}
+__all__ = ["ROLES", "Layout", "data_layout", "find_column", "heading_row", "requirement_layout", "with_mapping"]
+
 _SEARCHED_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     header: int
+    """The row of the headings, or the lower of two."""
     columns: Mapping[str, int]
     """The column of each role that has one."""
+    headings: tuple[str, ...] = ()
+    """Below a group's heading, a column's reads `Group: own`."""
+    top: int = 0
+    """The first row of the headings."""
+
+    def heading(self, column: int) -> str:
+        return self.headings[column] if column < len(self.headings) else ""
 
 
 def requirement_layout(grid: Grid) -> Layout:
     """The row with the most recognised headings; failing that, the likeliest row of headings, with no roles."""
-    rows = range(min(len(grid.rows), _SEARCHED_ROWS))
-    best = max((Layout(row, _roles(grid, row)) for row in rows), key=lambda layout: len(layout.columns))
+    rows = range(min(len(grid.rows), _SEARCHED_ROWS) if grid.tabular else 1)
+    best = max((_with_roles(grid, _headings_at(grid, row)) for row in rows), key=lambda layout: len(layout.columns))
     alone = len(best.columns) == 1 and len(grid.filled(best.header)) == max(len(grid.filled(row)) for row in rows)
-    return best if len(best.columns) > 1 or alone else Layout(heading_row(grid), {})
+    return _by_content(grid, best) if len(best.columns) > 1 or alone else data_layout(grid)
+
+
+def data_layout(grid: Grid) -> Layout:
+    """The headings of a sheet of quantities."""
+    return _headings_at(grid, heading_row(grid))
 
 
 def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str | int]) -> Layout:
@@ -47,21 +52,22 @@ def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str | int]) -
     for role, name in mapping.items():
         if (known := next((each for each in ROLES if each.lower() == role.lower()), None)) is None:
             raise refusal("", f"{quoted(role)} is not one of {', '.join(ROLES)}.")
-        column = find_column(grid, layout.header, name)
+        column = find_column(grid, layout, name)
         columns = {other: index for other, index in columns.items() if index != column} | {known: column}
-    return Layout(layout.header, columns)
+    return replace(layout, columns=columns)
 
 
-def find_column(grid: Grid, header: int, name: str | int) -> int:
+def find_column(grid: Grid, layout: Layout, name: str | int) -> int:
+    """The column with this heading, letter or index."""
     if isinstance(name, int):
         return name
-    headings = [cell.text for cell in grid.rows[header]]
-    for column, heading in enumerate(headings):
-        if name.casefold() in (heading.casefold(), split_heading(heading)[0].casefold()):
-            return column
-    if name.upper() in (letters := [column_letters(column) for column in range(len(headings))]):
+    for spelt in (str, lambda heading: split_heading(heading)[0], lambda heading: heading.rpartition(": ")[2]):
+        for column, heading in enumerate(layout.headings):
+            if name.casefold() == spelt(heading).casefold():
+                return column
+    if name.upper() in (letters := [column_letters(column) for column in range(max(map(len, grid.rows)))]):
         return letters.index(name.upper())
-    raise grid.error(header, None, f"No column is headed {quoted(name)}.{suggestion(name, headings)}")
+    raise grid.error(layout.header, None, f"No column is headed {quoted(name)}.{suggestion(name, layout.headings)}")
 
 
 def heading_row(grid: Grid) -> int:
@@ -78,35 +84,84 @@ def heading_row(grid: Grid) -> int:
     return row
 
 
-def body(grid: Grid, header: int) -> Iterator[int]:
-    """The rows below the headings that hold anything, without repeats of the headings."""
-    for row in range(header + 1, len(grid.rows)):
-        if grid.filled(row) and grid.rows[row] != grid.rows[header]:
-            if grid.delimiter and len(grid.rows[row]) > len(grid.rows[header]):
-                cause = f"It lies beyond the last heading. Put quotes round any value that holds {grid.delimiter!r}."
-                raise grid.error(row, len(grid.rows[row]) - 1, cause)
-            yield row
-
-
-def above(grid: Grid, header: int) -> list[str]:
-    return [f"{grid.address(row)}: above the headings." for row in range(header) if grid.filled(row)]
-
-
-def describe_column(grid: Grid, header: int, column: int) -> str:
-    heading = grid.cell(header, column).text
+def describe_column(grid: Grid, layout: Layout, column: int) -> str:
+    heading = " ".join(layout.heading(column).split())
     if not grid.tabular:
         return f"the attribute {quoted(heading)}"
-    return f"column {column_letters(column)}" + (f" ({heading})" if heading else "")
+    place = f"row {column + 1}" if grid.turned else f"column {column_letters(column)}"
+    return place + (f" ({heading})" if heading else "")
 
 
-def role_of(heading: str) -> tuple[str, int] | None:
-    """The role that a heading names, and how far down its list of spellings."""
-    word = re.sub(r"[\W_]", "", split_heading(heading)[0]).lower()
-    return next(((role, words.index(word)) for role, words in ROLES.items() if word in words), None)
+def _headings_at(grid: Grid, row: int) -> Layout:
+    top = next((upper for upper in (row, row - 1) if _are_two_tiers(grid, upper)), None)
+    if top is None:
+        return Layout(row, {}, tuple(cell.text for cell in grid.rows[row]), row)
+    headings, group = [], ""
+    for column in range(max(len(grid.rows[top]), len(grid.rows[top + 1]))):
+        upper, lower = grid.cell(top, column).text, grid.cell(top + 1, column)
+        if not lower or lower.repeated or (upper and re.fullmatch(r"\(.*\)|\[.*\]", lower.text)):
+            headings.append(f"{upper} {lower.text * (not lower.repeated)}".strip())
+            group = ""
+            continue
+        group = upper or group
+        (name, shared), (own, unit) = split_heading(group), split_heading(lower.text)
+        headings.append(f"{name}: " * bool(name) + own + (f" ({unit or shared})" if unit or shared else ""))
+    return Layout(top + 1, {}, tuple(headings), top)
 
 
-def _roles(grid: Grid, row: int) -> dict[str, int]:
+def _are_two_tiers(grid: Grid, top: int) -> bool:
+    """Whether groups in this row stand over headings in the next, as `Limits` does over `Min` and `Max`."""
+    upper = grid.filled(top)
+    lower = [column for column in grid.filled(top + 1) if not grid.cell(top + 1, column).repeated]
+    if len(upper) < 2 or len(lower) < 2 or upper[0] >= lower[0] or not grid.tabular:
+        return False
+    if any(looks_numeric(cell) for row in (top, top + 1) for cell in grid.rows[row]):
+        return False
+    spread = any(column not in upper and column - 1 in lower and column - 1 in upper for column in lower)
+    return spread and any(grid.cell(row, upper[0]) for row in range(top + 2, top + 5))
+
+
+def _with_roles(grid: Grid, layout: Layout) -> Layout:
     found = [
-        (named[1], column, named[0]) for column, cell in enumerate(grid.rows[row]) if (named := role_of(cell.text))
+        (column in grid.hidden_columns, named[1], column, named[0])
+        for column, heading in enumerate(layout.headings)
+        if (named := role_of(heading)) and not grid.cell(layout.header, column).struck
     ]
-    return {role: column for _, column, role in sorted(found, reverse=True)}
+    return replace(layout, columns={role: column for *_, column, role in sorted(found, reverse=True)})
+
+
+def _by_content(grid: Grid, layout: Layout) -> Layout:
+    """Settle the headings that people use in two ways, such as `Item`, `Requirement` and `Specification`."""
+    roles = dict(layout.columns)
+
+    def share(column: int, test: Callable[[Cell], object]) -> float:
+        rows = range(layout.header + 1, layout.header + 1 + _SEARCHED_ROWS)
+        cells = [cell for row in rows if not is_blank(cell := grid.cell(row, column))]
+        return sum(bool(test(cell)) for cell in cells) / len(cells) if cells else 0
+
+    def move(old: str, new: str, test: Callable[[Cell], object]) -> None:
+        if old in roles and new not in roles and share(roles[old], test) >= 0.5:
+            roles[new] = roles.pop(old)
+
+    def is_relation(cell: Cell) -> bool:
+        return bool(relation_in(cell.text)) or cell.text.lower() in ("range", "between", "±")
+
+    free = [column for column in range(len(layout.headings)) if column not in roles.values()]
+    if "Relation" in roles and not share(roles["Relation"], is_relation):
+        del roles["Relation"]
+    if "Relation" not in roles and (signs := [column for column in free if share(column, is_relation) == 1]):
+        roles["Relation"] = signs[0]
+    for column in free if "ID" not in roles else ():
+        if split_heading(layout.heading(column))[0].lower() == "item" and share(column, looks_numeric) >= 0.5:
+            roles["ID"] = column
+    if not grid.tabular:
+        return replace(layout, columns=roles)
+    move("Name", "ID", lambda cell: re.fullmatch(r"[\d.]+", cell.text))
+    move("Limit", "Text", lambda cell: sum(map(str.isalpha, cell.text.split())) > 3 and not is_limit(cell.text))
+    if not roles.keys() & set(LIMIT_ROLES):
+        texts = [column for column in free if (named := role_of(layout.heading(column))) and named[0] == "Text"]
+        if texts and share(texts[0], lambda cell: is_limit(cell.text)) >= 0.5:
+            roles["Limit"] = texts[0]
+        elif "Name" in roles:
+            move("Text", "Limit", lambda cell: is_limit(cell.text))
+    return replace(layout, columns=roles)

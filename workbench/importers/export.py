@@ -5,11 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from workbench import files
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
+from workbench.formulas.quantity import Unit
 from workbench.formulas.units import NUMBER
 from workbench.study.errors import refusal
 from workbench.study.model import Constraint, Study
@@ -32,10 +34,10 @@ def export_constraints(study: Study, path: Path) -> int:
 
 def _row(study: Study, constraint: Constraint) -> dict[str, str]:
     row = {"ID": constraint.name, "Text": constraint.text, "Formula": constraint.assertion, "Owner": constraint.owner}
-    return row | {"Severity": constraint.severity} | _plain_limits(study, constraint.expression)
+    return row | {"Severity": constraint.severity} | plain_limits(constraint.expression, study.unit_of)
 
 
-def _plain_limits(study: Study, expression: tree.Expression) -> dict[str, str]:
+def plain_limits(expression: tree.Expression, unit_of: Callable[[str], Unit]) -> dict[str, str]:
     """Name, Min, Max and Unit, if they say all that the assertion does."""
     cells: dict[str, str] = {}
     for link in expression.parts if isinstance(expression, tree.And) else (expression,):
@@ -46,7 +48,7 @@ def _plain_limits(study: Study, expression: tree.Expression) -> dict[str, str]:
                 upper = relation[0] == ">"
             case _:
                 return {}
-        role, unit = "Max" if upper else "Min", limit.unit.text or ("" if limit.value else study.unit_of(name).text)
+        role, unit = "Max" if upper else "Min", limit.unit.text or ("" if limit.value else unit_of(name).text)
         if role in cells or cells.setdefault("Name", name) != name or cells.setdefault("Unit", unit) != unit:
             return {}
         cells[role] = ("" if "=" in relation else "< " if upper else "> ") + decimal_text(limit.value)

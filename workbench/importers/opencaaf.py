@@ -181,7 +181,8 @@ def _formula(node: ast.expr) -> str:
         case ast.IfExp(test, then, otherwise):
             return f"if({_formula(test)}, {_formula(then)}, {_formula(otherwise)})"
         case ast.Call(ast.Name(function) | ast.Attribute(ast.Name("math"), function), arguments, []):
-            if (function := "ln" if function == "log" else function) in tree.FUNCTIONS:
+            # Python's `round` takes halves to the even number, and ours away from zero.
+            if (function := "ln" if function == "log" else function) in tree.FUNCTIONS and function != "round":
                 return f"{function}({', '.join(map(_formula, arguments))})"
     raise FormulaError(f"Its assertion uses {quoted(ast.unparse(node))}, which is not part of a formula.")
 

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
 from workbench import files
 from workbench.formulas.errors import quoted, suggestion
 from workbench.importers import columns, data
-from workbench.importers.grids import Grid, read_grids
+from workbench.importers.catalogues import import_catalogue, naming_column
+from workbench.importers.csv_files import read_csv
+from workbench.importers.excel_files import is_spreadsheet
+from workbench.importers.grids import Grid
 from workbench.importers.numbers import Mark
 from workbench.importers.opencaaf import Given, Harness, import_harness, read_harness
+from workbench.importers.quantities import Quantities, upright
 from workbench.importers.reqif_files import read_reqif
-from workbench.importers.requirements import import_requirements
-from workbench.importers.results import Imported, identifier
+from workbench.importers.requirements import has_limits, import_requirements, refuse_rival_columns
+from workbench.importers.results import Imported, content_of, identifier, text_in
+from workbench.importers.tables import import_table, is_map, table_columns
+from workbench.importers.xlsx_files import read_xlsx
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 
@@ -39,12 +46,12 @@ class ForeignFile:
         advice = "If letters or signs look wrong, choose its encoding."
         return (f"{files.assumption(self.assumed_encoding)} {advice}",) if self.assumed_encoding else ()
 
-    def grid(self, sheet: str = "") -> Grid:
-        """The named sheet, or else the first that looks most like a list of requirements."""
+    def grid(self, sheet: str = "", content: Content = "requirements") -> Grid:
+        """The named sheet, or else the first of those on show that looks most as if it held the content."""
         if not self.grids:
             raise refusal("", "An OpenCAAF harness holds only requirements.", str(self.path))
         if not sheet:
-            return max(self.grids, key=lambda grid: min(len(columns.requirement_layout(grid).columns), 3))
+            return max(self.grids, key=lambda grid: (not grid.hidden, _promise(grid, content)))
         names = {grid.sheet: grid for grid in self.grids}
         if sheet not in names:
             raise refusal("", f"There is no sheet {quoted(sheet)}.{suggestion(sheet, names)}", str(self.path))
@@ -73,65 +80,120 @@ def open_foreign(path: Path, encoding: str = "") -> ForeignFile:
     if suffix in (".yaml", ".yml"):
         return ForeignFile(path, harness=read_harness(path))
     if suffix in (".reqif", ".reqifz", ".xml"):
-        grid, skipped = read_reqif(path)
-        return ForeignFile(path, (grid,), skipped=skipped)
-    grids, assumed = read_grids(path, encoding)
-    return ForeignFile(path, grids, assumed_encoding=assumed, textual=not grids[0].sheet)
+        grid, skipped, assumed = read_reqif(path, encoding)
+        return ForeignFile(path, (grid,), skipped=skipped, assumed_encoding=assumed, textual=True)
+    content, assumed = content_of(path), ""
+    if textual := not is_spreadsheet(content):
+        text, assumed = text_in(content, encoding, str(path))
+    grids = [read_csv(text, str(path))] if textual else read_xlsx(content, str(path))
+    if not (filled := tuple(grid for grid in grids if any(grid.rows))):
+        raise refusal("", "The file is empty.", str(path))
+    return ForeignFile(path, filled, assumed_encoding=assumed, textual=textual)
 
 
 def likely_content(grid: Grid, study: Study | None) -> Content:
     """What a sheet seems to hold, as a preview's first choice. `study` is the one that designs would be for."""
-    if columns.requirement_layout(grid).columns.keys() & {"Min", "Max", "Limit", "Formula"}:
+    layout = columns.requirement_layout(grid)
+    if has_limits(grid, layout) or not grid.tabular:
         return "requirements"
     try:
-        sheet = data.Quantities(grid)
+        sheet = Quantities(grid)
     except StudyError:
         return "requirements"
     headings = {identifier(sheet.label(column)).casefold() for column in sheet.columns}
     variables = {name.casefold() for name in study.variables} if study else set()
     if variables and len(headings & variables) * 2 > len(variables):
         return "designs"
-    if not sheet.columns[1:] or not set(sheet.columns[1:]) <= set(sheet.numeric) or not grid.tabular:
-        return "requirements"
-    if "Text" in columns.requirement_layout(grid).columns:
-        return "requirements"
-    return "table" if sheet.columns[0] in sheet.numeric else "catalogue"
+    if upright(grid, table=True).turned or (len(sheet.columns) > 1 and sheet.columns == sheet.numeric):
+        return "table"
+    measured = [column for column in sheet.numeric if column != sheet.columns[0]]
+    listed = measured and not layout.columns.keys() & {"Text", "Unit"}
+    return "catalogue" if listed or any(map(sheet.has_unit, sheet.numeric)) else "requirements"
+
+
+def guessed_columns(grid: Grid, content: Content) -> tuple[int, dict[str, int]]:
+    """The row of headings, and the column that an import gives each role if none is chosen.
+
+    A catalogue has the role `Name` and a table `Input` and `Output`, unless it is a map or runs along its rows.
+    """
+    if content == "requirements":
+        layout = columns.requirement_layout(grid)
+        return layout.header, dict(layout.columns)
+    header = columns.data_layout(grid).header
+    try:
+        sheet = Quantities(grid)
+    except StudyError:
+        return header, {}
+    if content == "designs" or upright(grid, table=content == "table").turned:
+        return header, {}
+    if content == "catalogue":
+        return header, {"Name": naming_column(sheet)}
+    return header, {} if is_map(sheet) else dict(zip(("Input", "Output"), table_columns(sheet), strict=False))
 
 
 def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     """What the file adds to `study`, which may be empty. Raises StudyError."""
     if file.harness and choices.content == "requirements":
         return import_harness(file.harness, choices.given)
-    whole = file.grid(choices.sheet)
-    grid = whole.within(choices.range)
+    grid, unread = _chosen_cells(file, choices)
     if choices.content == "requirements":
         layout = columns.requirement_layout(grid)
         layout = columns.with_mapping(
             grid, replace(layout, columns={}) if choices.only_mapped else layout, choices.columns
         )
+        refuse_rival_columns(grid, layout, {role.title() for role in choices.columns})
         imported = import_requirements(grid, layout, study, choices.mark)
     else:
-        imported = _import_data(data.Quantities(grid, choices.mark), choices, choices.name or file.path.stem)
-    others = (
-        f"sheet {quoted(other.sheet)}: one sheet is imported at a time." for other in file.grids if other is not whole
-    )
-    outside = [f"The cells outside {choices.range}."] if grid.rows != whole.rows else []
-    skipped = (*imported.skipped, *outside, *others, *file.skipped)
-    return replace(imported, skipped=skipped, notes=(*file.notes, *imported.notes))
+        imported = _import_data(grid, choices, choices.name or file.path.stem)
+    return replace(imported, skipped=(*imported.skipped, *unread), notes=(*file.notes, *imported.notes))
 
 
 def check_designs(file: ForeignFile, choices: Choices, study: Study) -> data.Candidates:
-    return data.check_candidates(data.Quantities(file.grid(choices.sheet).within(choices.range), choices.mark), study)
+    """Check each row of a sheet as a design. Raises StudyError."""
+    grid, unread = _chosen_cells(file, replace(choices, content="designs"))
+    checked = data.check_candidates(Quantities(grid, choices.mark), study)
+    return replace(checked, skipped=(*checked.skipped, *unread), notes=(*file.notes, *checked.notes))
 
 
-def _import_data(sheet: data.Quantities, choices: Choices, name: str) -> Imported:
-    chosen = {
-        role.lower(): columns.find_column(sheet.grid, sheet.header, text) for role, text in choices.columns.items()
-    }
+def _promise(grid: Grid, content: Content) -> int:
+    if content == "requirements":
+        return min(len(columns.requirement_layout(grid).columns), 3)
+    try:
+        return 2 * (likely_content(grid, None) == content) + bool(Quantities(grid).numeric)
+    except StudyError:
+        return 0
+
+
+def _chosen_cells(file: ForeignFile, choices: Choices) -> tuple[Grid, list[str]]:
+    """The cells to read, and what else the file holds."""
+    whole = file.grid(choices.sheet, choices.content) if file.grids[1:] or choices.sheet else file.grid()
+    grid = whole.within(choices.range)
+    count = [sum(map(bool, chain.from_iterable(each.rows))) for each in (grid, whole)]
+    unread = [f"The cells outside {choices.range}."] * (count[0] < count[1])
+    for other in (other for other in file.grids if other is not whole):
+        unread.append(
+            f"sheet {quoted(other.sheet)}: {'it is hidden' if other.hidden else 'one sheet is imported at a time'}."
+        )
+    return grid, [*unread, *file.skipped]
+
+
+def _import_data(grid: Grid, choices: Choices, name: str) -> Imported:
+    read = grid if choices.columns else upright(grid, table=choices.content == "table")
+    sheet = Quantities(read, choices.mark)
+    chosen = {role.lower(): columns.find_column(read, sheet.layout, text) for role, text in choices.columns.items()}
     if choices.content == "catalogue":
         if chosen.keys() - {"name"}:
             raise refusal("", "The only column of a catalogue that can be chosen is 'name'.")
-        return data.import_catalogue(sheet, name, chosen.get("name"))
-    if chosen and chosen.keys() != {"input", "output"}:
+        imported = import_catalogue(sheet, name, chosen.get("name"))
+    elif chosen and chosen.keys() != {"input", "output"}:
         raise refusal("", "Choose both columns of a table: 'input' and 'output'.")
-    return data.import_table(sheet, name, (chosen["input"], chosen["output"]) if chosen else None)
+    else:
+        imported = import_table(sheet, name, (chosen["input"], chosen["output"]) if chosen else None)
+    if not read.turned:
+        return imported
+    titles = (
+        f"{grid.address(row)}: above the headings." for row in range(columns.data_layout(grid).top) if grid.filled(row)
+    )
+    return replace(
+        imported, skipped=(*titles, *imported.skipped), notes=("Each row is read as a quantity.", *imported.notes)
+    )

@@ -1,0 +1,43 @@
+"""The text of a ReqIF value in XHTML, in which tags and styles strike, raise and hide parts of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from workbench.importers.grids import Cell
+from workbench.importers.styled_text import Run, Style, cell_of
+
+_BLOCK = re.compile(r"br|hr|p|div|li|dt|dd|tr|td|th|caption|pre|blockquote|object|h[1-6]")
+_TAGS: dict[str, Style] = {"del": "struck", "s": "struck", "strike": "struck", "sup": "raised", "sub": "lowered"}
+_STYLES: dict[Style, re.Pattern[str]] = {
+    "struck": re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden|\b(?:strike\w*|struck|deleted)\b"),
+    "raised": re.compile(r"vertical-align\s*:\s*super|\bsuperscript\b"),
+    "lowered": re.compile(r"vertical-align\s*:\s*sub|\bsubscript\b"),
+}
+
+
+def text_of_xhtml(element: Any, *, caret: bool) -> Cell:
+    """An element's text on one line. With `caret`, a raised 2 is written `^2`."""
+    cell = cell_of(_runs(element, "plain"), caret=caret)
+    return replace(cell, text=" ".join(cell.text.split()))
+
+
+def _runs(element: Any, inherited: Style) -> Iterator[Run]:
+    tag = element.tag.rpartition("}")[2].rpartition(":")[2].lower() if isinstance(element.tag, str) else ""
+    if tag in ("", "style", "script"):
+        return
+    written = f"{element.get('style', '')} {element.get('class', '')}".lower()
+    own = next((style for style, pattern in _STYLES.items() if pattern.search(written)), _TAGS.get(tag))
+    style = inherited if inherited == "struck" or not own else own
+    gap = [Run(" ", inherited)] if _BLOCK.fullmatch(tag) else []
+    yield from gap
+    if element.text:
+        yield Run(element.text, style)
+    for child in element:
+        yield from _runs(child, style)
+        if child.tail:
+            yield Run(child.tail, style)
+    yield from gap
