@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import cast
 
 from workbench.formulas import tree
 from workbench.formulas.expansions import undefined_where, vanishes
@@ -12,7 +13,8 @@ from workbench.formulas.quantity import ONE
 from workbench.formulas.tables import Map
 from workbench.formulas.tree import And, Compare, Expression, Number
 from workbench.study.model import NOMINAL, Study, Variable
-from workbench.study.problem import deviate
+from workbench.study.stacks import spelt_out
+from workbench.study.tolerances import deviate, stated
 from workbench.study.values import with_values
 
 _ZERO = Number(Fraction(0))
@@ -34,19 +36,32 @@ def cases_of(study: Study, constraint: str) -> tuple[str, ...]:
 
 def with_opposites(study: Study, case: str = NOMINAL) -> Study:
     """One operating case of a study, with each deviation as a variable, and both opposites of each constraint."""
-    if case != NOMINAL:
-        study = with_values(study, study.cases[case].values)
+    study = spelt_out(study if case == NOMINAL else with_values(study, study.cases[case].values))
+    settings = {name: own[case] for name, own in study.settings.items() if case in own}
+    exact = set(map(stated, study.tolerances))
     deviations = {
         name: Variable(name=f"±{name}", low=tolerance.low, high=tolerance.high, start=Fraction(0))
         for name, tolerance in study.tolerances.items()
     }
 
+    def in_case(node: Expression) -> Expression:
+        if isinstance(node, tree.Attribute) and node.variable in settings:
+            return replace(node, variable=settings[node.variable])
+        return tree.Name(settings[node.id]) if isinstance(node, tree.Name) and node.id in settings else node
+
     def deviated(node: Expression) -> Expression:
         if isinstance(node, tree.Name) and node.id in deviations:
-            return deviate(study, node.id, node, tree.Name(deviations[node.id].name))
-        return node
+            return deviate(study, node.id, in_case(node), tree.Name(deviations[node.id].name))
+        return in_case(node)
 
-    derived = {name: replace(d, expression=tree.rewrite(d.expression, deviated)) for name, d in study.derived.items()}
+    derived = {
+        name: replace(d, expression=tree.rewrite(d.expression, in_case if name in exact else deviated))
+        for name, d in study.derived.items()
+    }
+    unknowns = {
+        name: replace(u, expression=cast(Compare, tree.rewrite(u.expression, deviated)))
+        for name, u in study.unknowns.items()
+    }
     constraints = {}
     for name, constraint in study.constraints.items():
         if case in cases_of(study, name) and not study.needs_simulator(name):
@@ -56,13 +71,16 @@ def with_opposites(study: Study, case: str = NOMINAL) -> Study:
             formulas = [own.expression, *(derived[read].expression for read in study.reads(name) if read in derived)]
             false = tree.Not(own.expression)
             either = tree.Or((false, *gaps)) if (gaps := tuple(dict.fromkeys(_undefined(formulas)))) else false
+            if not study.unknowns.keys().isdisjoint(study.reads(name)):
+                either = Compare("<=", _ZERO, _ZERO)  # No condition says that an equation has no root.
             for opposite, expression in ((fails(name), false), (does_not_pass(name), either)):
                 constraints[opposite] = replace(own, name=opposite, expression=expression, severity="advisory")
-    variables = {name: replace(variable, tolerance=None) for name, variable in study.variables.items()}
+    variables = {name: replace(variable, tolerance=None, setting="") for name, variable in study.variables.items()}
     return Study(
         parameters={name: replace(parameter, tolerance=None) for name, parameter in study.parameters.items()},
         variables=variables | {variable.name: variable for variable in deviations.values()},
         derived={name: d for name, d in derived.items() if not study.simulated or _computable(study, name)},
+        unknowns={name: u for name, u in unknowns.items() if not study.simulated or _computable(study, name)},
         constraints=constraints,
     )
 

@@ -270,6 +270,8 @@ def _trace_line(study: Study, design: Values, point: Point, name: str, scenario:
     except Unresolved:
         return TraceLine(name, formula, None, unit, "beyond the precision available")
     given = design.get(study.settings.get(name, {}).get(scenario.case, name), design.get(name))
+    if isinstance(given, Quantity) and given.unit == unit:
+        given = given.number
     if given is not None and not isinstance(given, Quantity) and name not in dict(scenario.deviations):
         return TraceLine(name, formula, value, unit, show_value(study, name, given))
     return TraceLine(name, formula, value, unit, show(value, unit, 6))

@@ -16,6 +16,7 @@ from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression, Number
 from workbench.study.errors import refusal
+from workbench.study.keys import names_meant
 from workbench.study.model import Constraint, Study, Variable
 from workbench.study.settings import with_settings
 from workbench.study.tolerances import tolerance_range, tolerance_unit, with_chosen_tolerance, with_tolerance
@@ -67,7 +68,7 @@ def inline_limits(constraint: Constraint) -> tuple[Number, ...]:
         node = waiting.pop()
         if isinstance(node, tree.Compare):
             for side in (node.left, node.right):
-                if isinstance(side, Number):
+                if isinstance(side, Number) and side.span[0] < side.span[1]:
                     # A bare 0 stands for zero in the other side's unit.
                     unit = side.unit if side.unit.text or side.value else node.unit.difference
                     found[side.span] = replace(side, unit=unit)
@@ -179,6 +180,14 @@ def parse_change(study: Study, text: str, *, bare: bool = True) -> Change:
         raise refusal(text, error.message) from None
     apply_changes(study, [change])
     return change
+
+
+def parse_changes(study: Study, text: str, *, bare: bool = True) -> list[Change]:
+    """As `parse_change`, where a family's name stands for each of its members."""
+    key, sign, value = text.rpartition("=") if "=" in text else (text, "", "")
+    target = found[1] if (found := _KEY.fullmatch(key.strip())) else key.strip()
+    members = names_meant(study, target, "parameters", "variables", "constraints")
+    return [parse_change(study, name + key.strip()[len(target) :] + sign + value, bare=bare) for name in members]
 
 
 def apply_changes(study: Study, changes: Iterable[Change]) -> Study:

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from typing import TypeVar
 
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import convert, parse_quantity
 from workbench.study.errors import Fault, StudyError, refusal
-from workbench.study.model import Parameter, Study, Variable
+from workbench.study.keys import names_meant
+from workbench.study.model import NOMINAL, Parameter, Study, Variable
 from workbench.study.settings import in_every_case
+
+_Given = TypeVar("_Given")
 
 
 def quantity_in(unit: Unit, text: str, *, bare: bool) -> Quantity:
@@ -53,11 +57,22 @@ def show_value(study: Study, name: str, value: Fraction) -> str:
     return show_exact(value, study.unit_of(name))
 
 
+def one_by_one(study: Study, values: Mapping[str, _Given]) -> dict[str, _Given]:
+    """Give a family's value to each member, and a setting's to each case, unless that has one of its own."""
+    meant = [(names_meant(study, text, "parameters", "variables"), value) for text, value in values.items()]
+    widest_first = sorted(meant, key=lambda pair: -len(pair[0]))
+    spread = in_every_case(study, {name: value for names, value in widest_first for name in names})
+    nominal = {f"{name}@{NOMINAL}": name for name in study.settings}
+    return {name: value for name, value in spread.items() if name not in nominal} | {
+        nominal[name]: value for name, value in spread.items() if name in nominal
+    }
+
+
 def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -> Study:
     """Set parameters, and pin variables to one of the values that they allow. Text must carry its unit."""
     parameters, variables = dict(study.parameters), dict(study.variables)
     faults: list[Fault] = []
-    for name, given in in_every_case(study, values).items():
+    for name, given in one_by_one(study, values).items():
         try:
             entry = _settable(study, name)
             if isinstance(given, Fraction):

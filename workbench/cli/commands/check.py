@@ -40,14 +40,13 @@ def register(commands: Commands) -> None:
 
 def _check(arguments: argparse.Namespace) -> int:
     from workbench.cli.values import print_doubts, print_values, values_json
-    from workbench.study.settings import in_every_case
-    from workbench.study.values import parse_setting, with_values
+    from workbench.study.values import one_by_one, parse_setting, with_values
 
     study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
+    values = one_by_one(study, values)
     if others := {name: text for name, text in values.items() if name not in study.variables}:
         study = with_values(study, others)
     design = {name: parse_setting(study, name, text) for name, text in values.items() if name in study.variables}
-    design = in_every_case(study, design)
     assessment, known = _assess(study, design, arguments.study)
     if arguments.json:
         print_json(

@@ -27,11 +27,11 @@ def register(commands: Commands) -> None:
 
 def _relax(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
-    from workbench.study.changes import parse_change
+    from workbench.study.changes import parse_changes
     from workbench.workspace.errors import AwaitingApproval, ParadoxRemains
 
     with open_workspace(arguments.study) as workspace, watching() as watch:
-        changes = [parse_change(workspace.snapshot.study, text, bare=False) for text in arguments.changes]
+        changes = [c for text in arguments.changes for c in parse_changes(workspace.snapshot.study, text, bare=False)]
         try:
             snapshot = workspace.relax(
                 changes,

@@ -24,13 +24,22 @@ _NARROWEST = 1e-9
 
 
 def rank_variables(study: Study, conflicts: Iterable[Sequence[str]] = ()) -> list[str]:
-    """Variables by how much there is to see on them: those in conflict, then those in most constraints."""
+    """Variables by how much there is to see on them: those in conflict, then those in most constraints.
+
+    A setting is seen at its nominal value first.
+    """
     in_conflict = Counter(v for conflict in conflicts for c in conflict for v in study.variables_of(c))
     in_any = Counter(name for constraint in study.blocking for name in study.variables_of(constraint))
     variables = study.variables
     return sorted(
         variables,
-        key=lambda n: (variables[n].low == variables[n].high, -in_conflict[n], variables[n].discrete, -in_any[n]),
+        key=lambda n: (
+            variables[n].low == variables[n].high,
+            bool(variables[n].setting),
+            -in_conflict[n],
+            variables[n].discrete,
+            -in_any[n],
+        ),
     )
 
 

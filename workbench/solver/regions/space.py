@@ -26,7 +26,7 @@ def variable_for(study: Study, name: str) -> Variable:
     if parameter.negotiable and parameter.negotiable[0] < parameter.negotiable[1]:
         low, high = min(parameter.negotiable[0], value), max(parameter.negotiable[1], value)
     else:
-        reach = Fraction(50) if parameter.unit.offset else abs(value) / 2 or Fraction(1)
+        reach = Fraction(50) if parameter.unit.flavour == "temperature" else abs(value) / 2 or Fraction(1)
         low, high = value - reach, value + reach
     return Variable(name=name, low=low, high=high, unit=parameter.unit, tolerance=parameter.tolerance)
 
