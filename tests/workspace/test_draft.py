@@ -18,9 +18,31 @@ from workbench.workspace.draft_checks import judge, read
 from workbench.workspace.draft_recovery import Autosave, find_orphans
 
 TESTS = Path(__file__).parents[1]
-STUDIES = [TESTS / "cases" / "studies" / f"{name}.yaml" for name in ("l3_degradation", "stock_sizes", "temperatures")]
+STUDIES = [
+    TESTS / "cases" / "studies" / f"{name}.yaml"
+    for name in ("l3_degradation", "stock_sizes", "temperatures", "machines/cooling_loop")
+]
 ENCODINGS = [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_BE, "utf-16-be"), (b"", "cp1252")]
-CELLS = st.sampled_from(["", "1", "2,5", "x <= 5 [m]", "a: b # c", "NO", "20 °C", "σ", "x\ny", "'", "{", "m/s²", "b"])
+CELLS = st.sampled_from(
+    [
+        "",
+        "1",
+        "2,5",
+        "x <= 5 [m]",
+        "a: b # c",
+        "NO",
+        "20 °C",
+        "σ",
+        "x\ny",
+        "'",
+        "{",
+        "m/s²",
+        "b",
+        "x[r in run]",
+        "1, 2, 3",
+        "f(a, b)",
+    ]
+)
 
 
 def retitle(title):
@@ -46,7 +68,7 @@ def random_edit(data, draft):
             block, left = data.draw(st.lists(st.lists(CELLS, min_size=1, max_size=3), min_size=1)), data.draw(columns)
             draft.edit(action, lambda document: sheet.paste(document, {}, block, keys, left))
         elif action == "delete":
-            draft.edit(action, lambda document: sheet.remove(document, [key]))
+            draft.edit(action, lambda document: sheet.remove(document, [key] if key else []))
         else:
             getattr(draft, action)()
 
@@ -137,4 +159,4 @@ def test_the_first_autosave_format_opens_and_a_future_or_damaged_one_is_left_alo
 def test_entries_just_begun_are_not_faulted_in_the_files_own_terms():
     text = "format: 1\n" + "".join(f"{section}:\n  new_{section}: {{}}\n" for section in SHEETS)
     causes = [fault.cause for fault in read(text, None).faults]
-    assert len(causes) == 8 and not [cause for cause in causes if "'" in cause]
+    assert len(causes) == 11 and not [cause for cause in causes if "'" in cause]

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from workbench.formulas.decimals import show, simplest_between
-from workbench.formulas.dimensions import FaultyName, check_condition, check_value
-from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import parse
-from workbench.formulas.tree import Expression, Span
-from workbench.formulas.units import parse_unit
+from workbench.formulas.decimals import simplest_between
+from workbench.formulas.tree import Expression, names_in
 from workbench.loop.graph import PlanError, TaskGraph, build_graph, derive_tasks
 from workbench.solver.results import Verdict
 from workbench.solver.watch import Watch
-from workbench.study.assembly import scope_of
-from workbench.study.assertions import assess, measure
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.wording import in_authors_words
 from workbench.study.errors import Fault, StudyError
-from workbench.study.findings import Status
-from workbench.study.model import Constraint, Derived, Design, Study, Task
+from workbench.study.model import Design, Study, Task
 from workbench.study.reader import read_draft, text_of
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "="}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +35,19 @@ class Reading:
     graph: TaskGraph | None = None
     plan_faults: tuple[str, ...] = ()
     """Why the tasks cannot run. These do not bear on the verdict."""
+    named: Study = field(default_factory=Study)
+    """The study, and also the formulas that rest on a faulty unknown. Those have a unit, but no value."""
+
+    @property
+    def reviews(self) -> list[tuple[str, str, str]]:
+        """The section, key and remark of each entry whose range needs a look."""
+        found = {}
+        for section, entries in (("variables", self.study.variables), ("unknowns", self.study.unknowns)):
+            for name, entry in entries.items():
+                if entry.review:
+                    family = self.study.family_of(section, name)
+                    found[section, family.members[name] if family else name] = entry.review
+        return [(section, key, review) for (section, key), review in found.items()]
 
     @property
     def problems(self) -> list[Fault]:
@@ -74,28 +79,50 @@ class DraftVerdict:
     reason: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class FormulaCheck:
-    text: str
-    expression: Expression | None = None
-    """As parsed, even if its names or units are wrong."""
-    error: str = ""
-    span: Span = (0, 0)
-    value: str = ""
-    status: Status | None = None
-
-
 def read(text: str, path: Path | None) -> Reading:
-    study, faults = read_draft(text, path)
+    named, faults = read_draft(text, path)
+    study = _without_loose_ends(named) if faults else named
     libraries = {}
     for source in study.sources[1:]:
         with suppress(EditError):
             libraries[source.name] = Document(source.text)
-    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, study.tasks or derive_tasks(study))
+    tasks = study.tasks or derive_tasks(study)
+    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, named=named)
     try:
         return replace(reading, graph=build_graph(study))
     except PlanError as error:
         return replace(reading, plan_faults=() if faults else error.reasons)
+
+
+def _without_loose_ends(study: Study) -> Study:
+    """A formula may read an unknown whose equation is faulty, since the unknown's unit is read first."""
+    formulas = {name: each.expression for name, each in study.derived.items()}
+    formulas |= {name: each.expression for name, each in study.unknowns.items()}
+    given = {*study.parameters, *study.variables, *study.simulated}
+    readers: dict[str, list[str]] = {}
+    for name, expression in formulas.items():
+        for each in names_in(expression):
+            readers.setdefault(each, []).append(name)
+    others = (*study.constraints.values(), study.cost, study.objective.measure if study.objective else None)
+    read = {*readers, *(name for each in others if each for name in names_in(each.expression))}
+    waiting = list(loose := read - given - formulas.keys())
+    for name in waiting:
+        waiting += (new := [reader for reader in readers.get(name, ()) if reader not in loose])
+        loose.update(new)
+    if not loose:
+        return study
+
+    def sound(expression: Expression) -> bool:
+        return loose.isdisjoint(names_in(expression))
+
+    return replace(
+        study,
+        derived={name: each for name, each in study.derived.items() if name not in loose},
+        unknowns={name: each for name, each in study.unknowns.items() if name not in loose},
+        constraints={name: each for name, each in study.constraints.items() if sound(each.expression)},
+        cost=study.cost if study.cost and sound(study.cost.expression) else None,
+        objective=study.objective if study.objective and sound(study.objective.measure.expression) else None,
+    )
 
 
 def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
@@ -122,41 +149,3 @@ def trial_design(study: Study, chosen: Design) -> dict[str, Fraction]:
         usual = simplest_between(middle - reach, middle + reach) if variable.start is None else variable.start
         design[name] = variable.nearest(chosen.get(name, usual))
     return design
-
-
-def check_formula(
-    study: Study, design: Design, text: str, *, condition: bool, unit: str = "", written: Iterable[str] = ()
-) -> FormulaCheck:
-    """Check a formula against the study's names, and evaluate it. A value is shown in `unit` if that fits.
-
-    `written` are the names in the draft, of which the study lacks those with faults.
-    """
-    check, scope = FormulaCheck(text), scope_of(study)
-    scope.faulty = set(written) - scope.attributes.keys() - study.tables.keys()
-    if not text.strip():
-        return check
-    try:
-        check = replace(check, expression=(parsed := parse(text, study.tables)))
-        if condition:
-            return _with_status(check, study, design, check_condition(parsed, scope))
-        expression, kind = check_value(parsed, scope)
-    except FaultyName as name:
-        return replace(check, error=f"Mend {name} first: it has an error, or rests on something that has.")
-    except FormulaError as error:
-        return replace(check, error=error.message, span=error.span if any(error.span) else (0, len(text)))
-    shown = kind.unit
-    with suppress(FormulaError):
-        if unit and parse_unit(unit).dimension == shown.dimension:
-            shown = parse_unit(unit)
-    value = measure(study, design, Derived(name="", formula=text, expression=expression, unit=shown))
-    return replace(check, value="undefined" if value is None else show(value, shown))
-
-
-def _with_status(check: FormulaCheck, study: Study, design: Design, expression: Expression) -> FormulaCheck:
-    trial = Constraint(name="typed", assertion=check.text, expression=expression)
-    finding = assess(replace(study, constraints={trial.name: trial}), design).findings[trial.name]
-    if (sides := finding.sides) is None:
-        return replace(check, value=finding.message, status=finding.status)
-    sign = _SIGNS.get(sides.relation, sides.relation)
-    value = f"{show(sides.left, sides.unit)} {sign} {show(sides.right, sides.unit)}"
-    return replace(check, value=value, status=finding.status)

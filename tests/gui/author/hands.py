@@ -1,11 +1,12 @@
 """What a user can do to Author mode: keys go to whatever has the focus, and clicks to where things are drawn."""
 
-from PySide6.QtCore import QPointF, Qt, QTimer
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from workbench.gui.author.pages import PAGES
+from workbench.gui.author.sheet_view import fold_area
 
 LEFT = Qt.MouseButton.LeftButton
 KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return, "\x1b": Qt.Key.Key_Escape}
@@ -66,6 +67,31 @@ class Hands:
         grid.setFocus()
         QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(index).center())
         return index
+
+    def column(self, title):
+        return [column.title for column in self.view.page.view.sheet_model.columns].index(title)
+
+    def fill(self, row, title, text):
+        self.click_cell(row, self.column(title))
+        self.type(text + "\n")
+
+    def tick(self, row, title):
+        grid = self.view.page.view
+        cell = grid.visualRect(self.click_cell(row, self.column(title)))
+        QTest.mouseClick(grid.viewport(), LEFT, pos=QPoint(cell.left() + 14, cell.center().y()))
+
+    def unfold(self, row):
+        grid = self.view.page.view
+        QTest.mouseClick(grid.viewport(), LEFT, pos=fold_area(grid.visualRect(grid.model().index(row, 0))).center())
+        self.settle()
+
+    def choose_from_menu(self, row, title):
+        grid = self.view.page.view
+        place = grid.visualRect(self.click_cell(row, 0)).center()
+        QApplication.sendEvent(grid.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
+        menu = next(menu for menu in grid.findChildren(QMenu) if menu.isVisible())
+        menu.close()
+        next(action for action in menu.actions() if action.text() == title).trigger()
 
     def click(self, button):
         assert button.isVisible() and button.isEnabled()

@@ -1,6 +1,4 @@
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.gui.author.hands import PLATE
 
@@ -8,12 +6,8 @@ from tests.gui.author.hands import PLATE
 def test_a_variable_is_linked_to_another_by_a_formula(hands, edit):
     edit(PLATE.replace("wide: width >= 2 [m]", "wide: width >= 4 [m]"))
     assert hands.verdict == "A design exists"
-    grid = hands.turn_to("Variables").view
-    place = grid.visualRect(hands.click_cell(1, 0)).center()
-    QApplication.sendEvent(grid.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place))
-    menu = grid.findChild(QMenu)
-    menu.close()
-    next(action for action in menu.actions() if action.text() == "Work out by a formula").trigger()
+    hands.turn_to("Variables")
+    hands.choose_from_menu(1, "Work out by a formula")
     hands.type("2 * width \n")
     assert hands.verdict.startswith("No design exists")
     hands.control("s")

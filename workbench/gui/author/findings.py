@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidget
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
+from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
-from workbench.study.editing.names import uses_of
+from workbench.study.editing.names import MEMBERS, uses_of
+from workbench.study.keys import split_key
 
 _MOST_LISTED = 200
+_SPOT = Qt.ItemDataRole.UserRole
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +26,7 @@ class Lead:
     spot: Spot
     icon: str = "arrow-right"
     tone: theme.Tone = "neutral"
+    remedies: Sequence[Remedy] = field(default=(), compare=False)
 
 
 class LeadList(QStackedWidget):
@@ -49,13 +53,21 @@ class LeadList(QStackedWidget):
     def _fill(self) -> None:
         self.list.clear()
         for lead in self.leads[:_MOST_LISTED]:
-            self.list.addItem(QListWidgetItem(icons.icon(lead.icon, lead.tone), lead.text[:400]))
+            item = QListWidgetItem(icons.icon(lead.icon, lead.tone), lead.text[:400], self.list)
+            item.setData(_SPOT, lead.spot)
+            if lead.remedies:
+                below, buttons = QListWidgetItem(self.list), QWidget()
+                buttons.setLayout(kit.row(RemedyButtons(lead.remedies), kit.STRETCH, margins=(24, 0, 0, 0)))
+                below.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                below.setSizeHint(QSize(0, buttons.sizeHint().height() + 12))
+                self.list.setItemWidget(below, buttons)
         if self.leads[_MOST_LISTED:]:
             self.list.addItem(f"… and {len(self.leads) - _MOST_LISTED} more")
         self.setCurrentIndex(bool(self.leads))
 
     def _follow(self, item: QListWidgetItem) -> None:
-        self._author.revealed.emit(self.leads[self.list.row(item)].spot)
+        if spot := item.data(_SPOT):
+            self._author.revealed.emit(spot)
 
 
 class Findings(QTabWidget):
@@ -82,15 +94,15 @@ class Findings(QTabWidget):
                         Spot(fault.section, fault.name, fault.field, fault.line),
                         "fail",
                         "fail",
+                        remedies_for(self._author, fault),
                     )
                 )
             else:
                 leads.append(Lead(str(fault), Spot("include"), "fail", "fail"))
         leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
         leads += [
-            Lead(f"Review the range of {name}: {variable.review}", Spot("variables", name, "range"), "warn", "warn")
-            for name, variable in reading.study.variables.items()
-            if variable.review
+            Lead(f"Review the range of {key}: {review}", Spot(section, key, "range"), "warn", "warn")
+            for section, key, review in reading.reviews
         ]
         self.problems.show_leads(leads, "No problems.")
         self.setTabText(0, f"Problems ({len(leads)})" if leads else "Problems")
@@ -99,9 +111,11 @@ class Findings(QTabWidget):
         if self.currentWidget() is not self.uses:
             return
         spot, leads = self._author.selection, []
+        if spot.section == "sets" and (member := split_key(spot.name).indices):
+            spot = Spot(MEMBERS, member)
         for library, document in {"": self._author.document, **self._author.reading.libraries}.items():
-            for use in uses_of(document, spot.section, spot.name) if spot.name else ():
+            for use in uses_of(document, spot.section, spot.name, self._author.families) if spot.name else ():
                 user = f"{NOUNS[use.section].capitalize()} {use.name}" if use.section in NOUNS else use.section.title()
-                text = f"{user}{f' in {library}' if library else ''}:  {use.text}"
+                text = user + (f" in {library}" if library else "") + (f":  {use.text}" if use.field else "")
                 leads.append(Lead(text, Spot(use.section, use.name, use.field)))
         self.uses.show_leads(leads, f"Nothing uses {spot.name}." if spot.name else "Select a row to see what uses it.")

@@ -13,25 +13,34 @@ from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.limit_form import LimitFields
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_view import SheetView
-from workbench.study.editing.document import text_of
-from workbench.study.editing.entries import names_beside, unused
+from workbench.study.editing.entries import names_beside, plain_name, unused
 from workbench.study.editing.limit_forms import LimitForm, form_of
+from workbench.study.editing.member_cells import BAR
+from workbench.workspace.draft_formulas import Subject, bindings_of
 
 _COLUMN = 1
+_FIELDS = {
+    "derived": ("Formula", "force / area"),
+    "constraints": ("Condition", "stress <= 250 [MPa]"),
+    "unknowns": ("Equation", "mass == payload + 0.6 * mass"),
+    "functions": ("Formula", "pi * d^2 / 4"),
+}
 
 
 class FormulaBar(QWidget):
-    def __init__(self, author: AuthorSession, view: SheetView, condition: bool) -> None:
+    def __init__(self, author: AuthorSession, view: SheetView) -> None:
         super().__init__()
+        section = view.sheet_model.sheet.section
+        title, example = _FIELDS[section]
         self._author, self._view = author, view
         self._key: str | None = None
         """Of the row on show; None for the blank one."""
         self._written: str | None = None
         self._prefers_form = False
-        self.field = FormulaField(author, "Condition" if condition else "Formula", condition)
-        self.field.setPlaceholderText("For example, stress <= 250 [MPa]" if condition else "For example, force / area")
+        self.field = FormulaField(author, title, Subject(section))
+        self._example = f"For example, {example}"
         self.form = LimitFields(author)
-        self.preview = FormulaPreview(author)
+        self.preview = FormulaPreview(author, title="Solved" if section == "unknowns" else "Value")
         self._title, self._words = kit.label(role="section"), kit.ElidedLabel(role="muted")
         self._inputs = QStackedWidget()
         self._inputs.addWidget(self.field)
@@ -46,7 +55,7 @@ class FormulaBar(QWidget):
         switch.setLayout(kit.row(self.as_formula, self.as_form, spacing=2, margins=2))
         heading = kit.row(self._title, (self._words, 1), switch)
         self.setLayout(kit.column(heading, self._inputs, self.preview, spacing=4, margins=(12, 6, 12, 8)))
-        switch.setVisible(condition)
+        switch.setVisible(section == "constraints")
         self.field.checked.connect(self.preview.show_check)
         self.field.finished.connect(self.finish)
         self.form.edited.connect(self.field.setText)
@@ -66,7 +75,7 @@ class FormulaBar(QWidget):
         cells = {(row, _COLUMN): text}
         if self._key is None and self.as_form.isChecked() and (form := form_of(self._author.study, text)):
             taken = {*names_beside(self._author.document, "constraints"), *self._author.study.constraints}
-            cells[row, 0] = unused(f"{form.quantity}_limit", taken) if is_name(form.quantity) else ""
+            cells[row, 0] = unused(f"{name}_limit", taken) if is_name(name := plain_name(form.quantity)) else ""
         if row >= 0:
             model.write(f"{'Edit' if self._key else 'Add'} {model.sheet.noun}", cells)
 
@@ -92,12 +101,17 @@ class FormulaBar(QWidget):
         model, row = self._view.sheet_model, self._view.current_row
         if not model.columns or self._typing_in_cell():
             return
-        key, text = (row.key, model.columns[_COLUMN].read(row.fields)) if row else (None, "")
-        self.field.unit = text_of(row.fields.get("unit")) if row else ""
+        key, text = (
+            (row.key, model.text_at(model.index(self._view.currentIndex().row(), _COLUMN))) if row else (None, "")
+        )
+        several = bool(row and row.members) and BAR in text
+        text = "" if several else text
+        self.field.setPlaceholderText("Each member has its own. Unfold the row." if several else self._example)
+        self.field.subject = model.subject_of(row)
+        self.form.bindings = bindings_of(self.field.subject, self._author.families)
         self._title.setText((key or f"New {model.sheet.noun}")[:40])
-        origin = f"From {row.library}. " if row and row.library else ""
-        self._words.setText(origin + text_of(row.fields.get("text")) if row else "")
-        self._inputs.setEnabled(not (row and row.library))
+        self._words.setText(model.about(row, "text"))
+        self._inputs.setEnabled(not (row and row.library) and not several)
         if (key, text) != (self._key, self._written):
             self._key, self._written = key, text
             if text != self.field.text():

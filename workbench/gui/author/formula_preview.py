@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -12,14 +12,14 @@ from workbench.gui import kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.typeset import to_svg
 from workbench.study.values import show_value
-from workbench.workspace.draft_checks import FormulaCheck
+from workbench.workspace.draft_formulas import FormulaCheck
 
-_STATUSES: dict[str | None, tuple[str, theme.Tone, str]] = {
+_STATUSES: dict[str, tuple[str, theme.Tone, str]] = {
     "pass": ("Passes", "pass", "pass"),
     "fail": ("Fails", "fail", "fail"),
     "error": ("Undefined", "warn", "warn"),
-    None: ("Value", "info", ""),
 }
+_WIDEST_VALUE = 440
 
 
 class Mathematics(QWidget):
@@ -73,9 +73,10 @@ class Mathematics(QWidget):
 
 
 class FormulaPreview(QWidget):
-    def __init__(self, author: AuthorSession, height: int = 60) -> None:
+    def __init__(self, author: AuthorSession, height: int = 60, title: str = "Value") -> None:
         super().__init__()
         self._author = author
+        self._usual: tuple[str, theme.Tone, str] = (title, "info", "")
         self.mathematics = Mathematics(author, height)
         self.status, self.value = kit.Chip(), kit.label()
         self.where = kit.ElidedLabel(role="muted")
@@ -96,8 +97,8 @@ class FormulaPreview(QWidget):
         self.mathematics.fade(check.expression is None)
         self.error.setText(check.error)
         self.error.setVisible(bool(check.error))
-        self.status.set(*_STATUSES[check.status])
-        self.value.setText(check.value[:80])
+        self.status.set(*(self._usual if check.status is None else _STATUSES[check.status]))
+        self.value.setText(self.fontMetrics().elidedText(check.value, Qt.TextElideMode.ElideRight, _WIDEST_VALUE))
         for part in (self.status, self.value):
             part.setVisible(bool(check.value))
         self.where.setVisible(not check.error)

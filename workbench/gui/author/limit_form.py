@@ -6,11 +6,19 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from workbench.formulas.quantity import ONE
+from workbench.formulas.templates import Bindings
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.offers import WordField
 from workbench.gui.author.session import AuthorSession
-from workbench.study.editing.limit_forms import BETWEEN, RELATIONS, LimitForm, quantities_of, unit_of_quantity
+from workbench.study.editing.limit_forms import (
+    BETWEEN,
+    RELATIONS,
+    LimitForm,
+    limits_of,
+    quantities_of,
+    unit_of_quantity,
+)
 
 
 class LimitFields(QWidget):
@@ -21,6 +29,8 @@ class LimitFields(QWidget):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__()
         self._author, self._unit = author, ONE
+        self.bindings: Bindings = {}
+        """In a family's row: what its indices stand for in one member."""
         self.quantity = inputs.choice("Quantity")
         self.quantity.setEditable(True)
         self.quantity.setMinimumContentsLength(12)
@@ -51,8 +61,8 @@ class LimitFields(QWidget):
 
     def set_form(self, form: LimitForm) -> None:
         self.quantity.clear()
-        self.quantity.addItems(quantities_of(self._author.study))
-        self.limit.words = self.upper.words = list(self._author.study.parameters)
+        self.quantity.addItems(quantities_of(self._author.study, self.bindings))
+        self.limit.words = self.upper.words = limits_of(self._author.study, self.bindings)
         self.quantity.setCurrentIndex(self.quantity.findText(form.quantity))
         self.quantity.setEditText(form.quantity)
         self.relation.setCurrentIndex(self.relation.findData(form.relation))
@@ -62,7 +72,7 @@ class LimitFields(QWidget):
 
     def _arrange(self) -> None:
         form = self.form
-        self._unit = unit_of_quantity(self._author.study, form.quantity)
+        self._unit = unit_of_quantity(self._author.reading.named, form.quantity, self.bindings)
         for part in (self._and, self.upper):
             part.setVisible(form.relation == BETWEEN)
         last = form.upper if form.relation == BETWEEN else form.limit

@@ -13,7 +13,8 @@ from workbench.gui.author.pages import PageKind, page_of
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_model import Index
 
-_COUNT = Qt.ItemDataRole.UserRole
+_COUNT, _GAP_ABOVE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_GAP = 11
 
 
 class Navigator(QListWidget):
@@ -27,7 +28,8 @@ class Navigator(QListWidget):
         self.setIconSize(QSize(16, 16))
         for kind in kinds:
             item = QListWidgetItem(kind.title, self)
-            item.setSizeHint(QSize(0, 30))
+            item.setSizeHint(QSize(0, 30 + _GAP * kind.opens_group))
+            item.setData(_GAP_ABOVE, kind.opens_group)
             item.setToolTip(kit.tip(kind.hint))
         author.changed.connect(self._show)
         author.checked.connect(self._show)
@@ -38,12 +40,11 @@ class Navigator(QListWidget):
     def _show(self) -> None:
         reading = self._author.reading
         faulty = {page_of(fault.section) for fault in reading.problems}
-        review = any(variable.review for variable in reading.study.variables.values())
-        doubtful = {"variables": review, "tasks": reading.plan_faults}
+        doubtful = {section for section, _, _ in reading.reviews} | ({"tasks"} if reading.plan_faults else set())
         for number, kind in enumerate(self._kinds):
             sections = [each.get(kind.id) for each in (self._author.document, *reading.libraries.values())]
             count = sum(len(section) for section in sections if section and not isinstance(section, str))
-            mark = "fail" if kind.id in faulty else "warn" if doubtful.get(kind.id) else ""
+            mark = "fail" if kind.id in faulty else "warn" if kind.id in doubtful else ""
             self.item(number).setIcon(
                 icons.icon(mark or kind.icon, mark or ("accent" if number == self.currentRow() else "muted"))
             )
@@ -52,6 +53,10 @@ class Navigator(QListWidget):
 
 class _Counted(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if index.data(_GAP_ABOVE):
+            area, option = option.rect, QStyleOptionViewItem(option)
+            painter.fillRect(area.left() + 8, area.top() + _GAP // 2, area.width() - 16, 1, theme.current().border)
+            option.rect = area.adjusted(0, _GAP, 0, 0)
         super().paint(painter, option, index)
         if count := index.data(_COUNT):
             painter.save()

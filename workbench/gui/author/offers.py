@@ -7,26 +7,18 @@ ahead of a busy window would be lost as it closed: `15` could arrive as `5`.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.gui import kit, theme
+from workbench.study.editing.completion import Completion
 
 MOST_OFFERED = 50
 _MOST_VISIBLE = 8
 _STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 _ACCEPTING = (Qt.Key.Key_Tab, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    text: str
-    note: str = ""
-    closing: str = ""
-    """What follows it, unless that is there already."""
 
 
 def only_away(event: QEvent) -> bool:
@@ -42,12 +34,12 @@ class OfferingField(QLineEdit):
     def __init__(self, name: str, parent: QWidget | None = None) -> None:
         super().__init__(parent, maxLength=200_000)
         self.setAccessibleName(name)
-        self.offers: Sequence[Offer] = ()
+        self.offers: Sequence[Completion] = ()
         """Those on show."""
         self._list: _List | None = None
         self.returnPressed.connect(self.finished)
 
-    def offer(self, offers: Sequence[Offer], chosen: int = -1, left: int = 0) -> None:
+    def offer(self, offers: Sequence[Completion], chosen: int = -1, left: int = 0) -> None:
         self.offers = offers
         if offers and self._list is None:
             self._list = _List(self.window())
@@ -56,7 +48,7 @@ class OfferingField(QLineEdit):
         if self._list is not None:
             self._list.show_offers(offers, chosen, self, left)
 
-    def take(self, offer: Offer) -> bool:
+    def take(self, offer: Completion) -> bool:
         """Put an offer into the text. True if the key that chose it has done its work."""
         raise NotImplementedError
 
@@ -107,9 +99,9 @@ class WordField(OfferingField):
 
     def offer_all(self) -> None:
         if self._only and self.isVisible() and not self.isModified():
-            self.offer([Offer(word) for word in self.words[:MOST_OFFERED]])
+            self.offer([Completion(word) for word in self.words[:MOST_OFFERED]])
 
-    def take(self, offer: Offer) -> bool:
+    def take(self, offer: Completion) -> bool:
         self.selectAll()
         self.insert(offer.text)
         self.offer(())
@@ -117,7 +109,7 @@ class WordField(OfferingField):
 
     def _offer_words(self, typed: str) -> None:
         begun = [word for word in self.words if word.casefold().startswith(typed.casefold())] if typed else []
-        offers = [] if typed in begun else [Offer(word) for word in begun[:MOST_OFFERED]]
+        offers = [] if typed in begun else [Completion(word) for word in begun[:MOST_OFFERED]]
         self.offer(offers, 0 if self._only else -1)
 
 
@@ -142,7 +134,7 @@ class _List(QFrame):
     def choose(self, row: int) -> None:
         self.rows.setCurrentIndex(self.rows.model().index(row, 0))
 
-    def show_offers(self, offers: Sequence[Offer], chosen: int, field: QWidget, left: int) -> None:
+    def show_offers(self, offers: Sequence[Completion], chosen: int, field: QWidget, left: int) -> None:
         self.rows.clear()
         self.setVisible(bool(offers))
         if not offers:

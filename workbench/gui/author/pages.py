@@ -25,6 +25,7 @@ class PageKind:
     icon: str
     hint: str
     factory: Callable[..., Page] = SheetPage
+    opens_group: bool = False
 
     def build(self, author: AuthorSession) -> Page:
         sheet = [SHEETS[self.id]] if self.id in SHEETS else []
@@ -33,10 +34,11 @@ class PageKind:
 
 PAGES = (
     PageKind("study", "Study", "file", "The problem in plain words, and what makes a design good.", StudyPage),
-    PageKind("parameters", "Parameters", "pin", "Given values. One with a Min and a Max can be negotiated."),
     PageKind(
-        "variables", "Variables", "design", "What the design chooses. Right-click one to work it out by a formula."
+        "parameters", "Parameters", "pin", "Given values. One with a Min and a Max can be negotiated.", opens_group=True
     ),
+    PageKind("variables", "Variables", "design", "What the design chooses. Right-click one to have it worked out."),
+    PageKind("unknowns", "Unknowns", "unknown", "What physics decides: each is solved from its equation.", FormulaPage),
     PageKind("derived", "Derived", "formula", "Values worked out from the others.", FormulaPage),
     PageKind("constraints", "Constraints", "shield", "What a design must meet.", ConstraintsPage),
     PageKind(
@@ -45,11 +47,19 @@ PAGES = (
         "comment",
         "In words alone, so outside the verdict. Right-click one to give it a condition.",
     ),
-    PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
-    PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
     PageKind(
         "cases", "Cases", "branch", "Operating conditions. Constraints must hold in each, and in the nominal one."
     ),
+    PageKind(
+        "sets",
+        "Sets",
+        "set",
+        "Repeated parts. A row named length[run] or loss[r in run] stands for each member of run.",
+        opens_group=True,
+    ),
+    PageKind("functions", "Functions", "function", "Formulas to use again, named as in area(d).", FormulaPage),
+    PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
+    PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
     PageKind("include", "Libraries", "book", "Shared files whose entries join this study's.", LibrariesPage),
     PageKind(
         "tasks",
@@ -57,6 +67,7 @@ PAGES = (
         "graph",
         "Drag a name to another task or to empty space. Drag from a task's dot to make another wait for it.",
         TasksPage,
+        opens_group=True,
     ),
     PageKind("examples", "Tests", "check", "Designs that must pass or fail. Capture them on the plot.", TestsPage),
     PageKind(SOURCE, "File text", "edit", "The file as it will be saved. No other page needs it.", SourcePage),

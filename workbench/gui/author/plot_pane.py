@@ -124,18 +124,18 @@ class PlotPane(QWidget):
         """The conflicts stay on show until the next verdict, so that the view does not jump at each edit."""
         author, design = self._author, self._author.design
         conflicts = tuple(each for each in self._conflicts if all(name in study.constraints for name in each))
-        wanted = author.selection.name if author.selection.section in ("constraints", "examples") else ""
+        wanted = {*author.selected_names("constraints"), *author.selected_names("examples")} or {""}
         points: list[tuple[str, Design, bool]] = []
         for name, example in study.examples.items():
             values = {key: value.to(study.unit_of(key)) for key, value in example.values.items()}
-            if wanted in (name, example.constraint) and values.keys() <= study.variables.keys():
+            if not wanted.isdisjoint((name, example.constraint)) and values.keys() <= study.variables.keys():
                 points.append((example.kind, {**design, **values}, example.expect == "pass"))
         witness = author.verdict.design if author.verdict and author.verdict.verdict == "feasible" else None
         return Marks(design=design, conflicts=conflicts, witness=witness, points=tuple(points[:_MOST_EXAMPLES]))
 
     def _show_selection(self) -> None:
-        spot = self._author.selection
-        self.plot.set_selection(spot.name if spot.section in ("constraints", "variables") else "")
+        selected = self._author.selected_names("constraints") or self._author.selected_names("variables")
+        self.plot.set_selection(selected[0] if selected else "")
         if self._author.study.examples:
             self._show()
 
@@ -156,8 +156,13 @@ class PlotPane(QWidget):
         def add(document: Document) -> Document:
             if chosen := next((variable.name for variable in shown if variable.labels), None):
                 raise EditError(f"{chosen} is a catalogue choice, which has no order. Choose another axis to draw on.")
-            formula = condition([Axis(variable.name, variable.unit) for variable in shown], keep_in)
-            return entries.add_entries(document, "constraints", {name: {"assert": formula}})
+            # An axis such as speed@cold_start is the setting in that case, where alone the shape then applies.
+            cases = {variable.case for variable in shown if variable.setting or variable.per_case}
+            if len(cases) > 1:
+                raise EditError("These axes are of different cases, and a constraint holds within one. Change an axis.")
+            formula = condition([Axis(each.setting or each.name, each.unit) for each in shown], keep_in)
+            fields: entries.Fields = {"assert": formula, "cases": sorted(cases - {""})}
+            return entries.add_entries(document, "constraints", {name: fields})
 
         if author.edit("Draw constraint", add):
             self.use("pointer")

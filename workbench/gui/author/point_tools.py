@@ -101,7 +101,8 @@ class DragTool(QObject, Tool):
         if value is None:
             self._author.shell.notify(f"No value of {limit.label} puts the boundary there.", "warn")
         else:
-            self._author.edit(f"Move {limit.constraint}", lambda document: limit.written(document, value))
+            libraries = self._author.reading.libraries
+            self._author.edit(f"Move {limit.constraint}", lambda document: limit.written(document, value, libraries))
         if self._author.document is before:
             self.ended.emit()
 
@@ -137,8 +138,8 @@ class ExampleTool(Tool):
 
     def _capture(self, point: dict[str, Fraction], boundary: str | None) -> None:
         author, study = self._author, self._author.study
-        selected = author.selection.name if author.selection.section == "constraints" else ""
-        preferred = [boundary or "", selected] if self._kind == "boundary" else [selected]
+        selected = author.selected_names("constraints")
+        preferred = [boundary or "", *selected] if self._kind == "boundary" else selected
         author.jobs.enqueue(
             "",
             lambda job: examples.capture(study, self._kind, point, preferred),

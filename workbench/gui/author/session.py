@@ -13,6 +13,7 @@ from workbench.gui.author.saving import Saving
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.study.editing.document import Document, Edit, EditError
+from workbench.study.editing.families import Families, families_of
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
 from workbench.workspace.draft import Draft
@@ -80,6 +81,15 @@ class AuthorSession(QObject):
             return self.draft.document if self.draft else _EMPTY
         except EditError:
             return _EMPTY
+
+    @property
+    def families(self) -> Families:
+        return families_of(self.document, self.reading.libraries)
+
+    def selected_names(self, section: str) -> list[str]:
+        """The selected entry of a section, or the members of the selected family."""
+        key = self.selection.name if self.selection.section == section else ""
+        return list(self.families.fields(section, key)) or [key] if key else []
 
     @property
     def design(self) -> Design:

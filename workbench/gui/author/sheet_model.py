@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -11,21 +12,23 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
-from workbench.study.editing.columns import Column, CountColumn
+from workbench.study.editing.columns import Column
 from workbench.study.editing.document import Edit, text_of
 from workbench.study.editing.sheets import Row, RowChange, Sheet
+from workbench.workspace.draft_formulas import Outcome, Subject
 
 Index = QModelIndex | QPersistentModelIndex
 
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _EDIT, _TIP = _ROLE.DisplayRole.value, _ROLE.EditRole.value, _ROLE.ToolTipRole.value
 _INK, _PAPER, _ICON = _ROLE.ForegroundRole.value, _ROLE.BackgroundRole.value, _ROLE.DecorationRole.value
-_FONT, _ALIGNMENT = _ROLE.FontRole.value, _ROLE.TextAlignmentRole.value
+_FONT, _ALIGNMENT, _TICK = _ROLE.FontRole.value, _ROLE.TextAlignmentRole.value, _ROLE.CheckStateRole.value
 _READ_ONLY = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _READ_ONLY | Qt.ItemFlag.ItemIsEditable
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _TOP = QModelIndex()
 _LONGEST_SHOWN = 300
+_TICKS = {"": Qt.CheckState.Unchecked, "yes": Qt.CheckState.Checked}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +46,11 @@ class SheetModel(QAbstractTableModel):
         self.author, self.sheet = author, sheet
         self.columns: tuple[Column, ...] = ()
         self.rows: list[Row] = []
-        """Those that the filter lets through."""
-        self.total = 0
+        """Those that the filter lets through, each unfolded one followed by its members."""
+        self.filtered = False
+        self.unfolded: set[str] = set()
+        self._cells: dict[tuple[int, int], str] = {}
+        self._outcomes: Mapping[str, Outcome] = {}
         self._filter = ""
         self._pinned: set[str] = set()
         self._faults: dict[str, dict[int, str]] = {}
@@ -60,15 +66,18 @@ class SheetModel(QAbstractTableModel):
         """Follow the draft without a reset, which would close the cell being typed in."""
         document, libraries = self.author.document, self.author.reading.libraries
         columns, rows = self.sheet.columns(document, libraries), self.sheet.rows(document, libraries)
-        self.total = len(rows)
+        columns, total = tuple(column for column in columns if not column.hidden), len(rows)
         if self._filter:
-            rows = [row for row in rows if row.key in self._pinned or self._filter in _searched(row, columns)]
-        if len(columns) != len(self.columns):
+            rows = [row for row in rows if row.key in self._pinned or self._filter in self._searched(row, columns)]
+        self.filtered, self._cells = len(rows) < total, {}
+        if self.unfolded:
+            rows = [each for row in rows for each in (row, *(row.unfolded() if row.key in self.unfolded else ()))]
+        if not self.columns:
             self.beginResetModel()
             self.columns, self.rows = columns, rows
             self.endResetModel()
         else:
-            self.columns = columns
+            self._set_columns(columns)
             self._set_rows(rows)
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
         self._faults = self._locate_faults()
@@ -84,6 +93,31 @@ class SheetModel(QAbstractTableModel):
             self._marks = marks
             self._repaint()
 
+    def set_outcomes(self, outcomes: Mapping[str, Outcome]) -> None:
+        """A member's row shows its value in place of the formula that it shares."""
+        if outcomes != self._outcomes:
+            self._outcomes = outcomes
+            self._repaint()
+
+    def unfold(self, key: str, unfolded: bool) -> None:
+        self.unfolded = self.unfolded | {key} if unfolded else self.unfolded - {key}
+        self.refresh()
+
+    def subject_of(self, row: Row | None) -> Subject:
+        if row is None:
+            return Subject(self.sheet.section)
+        unit = text_of(next(iter(row.members.values()), row.fields).get("unit"))
+        return Subject(self.sheet.section, row.parent or row.key, row.parent and row.key, unit)
+
+    def about(self, row: Row | None, *fields: str) -> str:
+        """A row's label and where it came from, then any further fields."""
+        if row is None:
+            return ""
+        label, cell, *others = (row.fields.get(field) for field in ("label", "cell", *fields))
+        origin = row.library or (cell if isinstance(cell, str) else "")
+        parts = (label, origin and f"From {origin}", *others)
+        return "  ·  ".join(part.strip() for part in parts if part and isinstance(part, str))
+
     def row_at(self, index: Index) -> Row | None:
         return self.rows[index.row()] if 0 <= index.row() < len(self.rows) else None
 
@@ -92,8 +126,11 @@ class SheetModel(QAbstractTableModel):
         return self.index(row, self._column_of(field))
 
     def text_at(self, index: Index) -> str:
-        row = self.row_at(index)
-        return "" if row is None else _cell(row, self.columns[index.column()])
+        if (row := self.row_at(index)) is None:
+            return ""
+        if (place := (index.row(), index.column())) not in self._cells:
+            self._cells[place] = self.sheet.cell(row, self.columns[index.column()])
+        return self._cells[place]
 
     def write(self, label: str, cells: Mapping[tuple[int, int], str]) -> bool:
         """Set cells, given by row and column, in one undoable edit."""
@@ -108,7 +145,12 @@ class SheetModel(QAbstractTableModel):
         return not changes or self._edit(label, lambda document: self.sheet.write(document, libraries, changes))
 
     def paste(self, block: Sequence[Sequence[str]], top: int, left: int) -> bool:
-        keys = [row.key for row in self.rows[top:] if not row.library]
+        # A block begun on a member's row stays among the members, and one begun elsewhere passes over them.
+        family = row.parent if (row := self.row_at(self.index(top, 0))) else ""
+        keys = [row.key for row in self.rows[top:] if not row.library and row.parent == family]
+        if family and len(block) > len(keys) and left:
+            self.author.shell.notify(f"{len(block)} rows were pasted, and only {len(keys)} members fit here.", "fail")
+            return False
         libraries = self.author.reading.libraries
         return self._own([top]) and self._edit("Paste", lambda d: self.sheet.paste(d, libraries, block, keys, left))
 
@@ -125,8 +167,11 @@ class SheetModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         row = self.row_at(index)
-        fixed = not index.isValid() or (row and row.library) or isinstance(self.columns[index.column()], CountColumn)
-        return _READ_ONLY if fixed else _EDITABLE
+        if not index.isValid() or (column := self.columns[index.column()]).fixed:
+            return _READ_ONLY
+        if row and not self.sheet.editable(row, column):
+            return _READ_ONLY
+        return _READ_ONLY | Qt.ItemFlag.ItemIsUserCheckable if column.kind == "flag" else _EDITABLE
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.columns):
@@ -146,14 +191,20 @@ class SheetModel(QAbstractTableModel):
                 return f"New {self.sheet.noun.split()[-1]}…"
             return QColor(theme.current().faint) if role == _INK else "" if role == _EDIT else None
         row = self.rows[number]
+        text, formula = self.text_at(index), column.kind in ("value", "condition")
+        outcome = self._outcomes.get(row.key) if formula and row.parent else None
+        if column.kind == "flag" and role in (_DISPLAY, _TICK):
+            return _TICKS.get(text, Qt.CheckState.PartiallyChecked) if role == _TICK else None
         if role == _DISPLAY:
-            return _cell(row, column)[:_LONGEST_SHOWN].replace("\n", " ") or column.default
+            return (outcome and outcome.value) or text[:_LONGEST_SHOWN].replace("\n", " ") or column.default
         if role == _EDIT:
-            return _cell(row, column)
+            return text
         if role == _FONT:
-            return self._mono if column.kind in ("value", "condition") else None
+            return self._mono if formula and not (outcome and outcome.value) else None
         if role == _INK:
-            return QColor(theme.current().muted) if row.library or not _cell(row, column) else None
+            return QColor(theme.current().muted) if row.library or not text or (row.parent and not place) else None
+        if role == _ICON and outcome and outcome.status:
+            return icons.icon(*[{"error": "warn"}.get(outcome.status, outcome.status)] * 2)
         if role == _PAPER:
             return QColor(theme.current().bad_soft) if place in self._faults.get(row.key, ()) else None
         if role == _ICON and not place and (note := self._note(row)):
@@ -162,12 +213,13 @@ class SheetModel(QAbstractTableModel):
             return self._no_icon
         if role == _TIP:
             note = None if place else self._note(row)
-            return kit.tip(
-                self._faults.get(row.key, {}).get(place) or (note.text if note else _cell(row, column)[:2000])
-            )
+            usual = note.text if note else text[:2000] if place else self.about(row) or text
+            return kit.tip(self._faults.get(row.key, {}).get(place) or usual)
         return None
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        if role == _TICK:
+            value = "yes" if Qt.CheckState(value) == Qt.CheckState.Checked else ""
         if str(value).strip() == self.text_at(index):
             return True
         column = self.columns[index.column()]
@@ -182,11 +234,15 @@ class SheetModel(QAbstractTableModel):
     def _note(self, row: Row) -> Note | None:
         if faults := self._faults.get(row.key):
             return Note("fail", "\n".join(dict.fromkeys(faults.values())))
-        if review := text_of(row.fields.get("review")):
+        if not row.parent and (review := text_of(row.fields.get("review"))):
             return Note("warn", f"To review: {review}")
-        if row.key in self._marks:
-            return self._marks[row.key]
-        return Note("neutral", f"From the library {row.library}", "link") if row.library else None
+        if (
+            marked := next((key for key in (row.key, *row.members) if key in self._marks), None)
+            if self._marks
+            else None
+        ):
+            return self._marks[marked]
+        return Note("neutral", f"From the library {row.library}", "link") if row.library and not row.parent else None
 
     def _edit(self, label: str, change: Edit) -> bool:
         if self._filter:
@@ -203,6 +259,20 @@ class SheetModel(QAbstractTableModel):
         if foreign:
             self.author.shell.notify(f"That row belongs to the library {foreign.library}. Open it to edit it.", "warn")
         return foreign is None
+
+    def _set_columns(self, columns: tuple[Column, ...]) -> None:
+        """Columns come and go where the two lists first differ, so that the others keep their widths."""
+        pairs = enumerate(zip(self.columns, columns, strict=False))
+        first = next((n for n, (old, new) in pairs if old.title != new.title), min(len(columns), len(self.columns)))
+        if (more := len(columns) - len(self.columns)) > 0:
+            self.beginInsertColumns(_TOP, first, first + more - 1)
+            self.columns = columns
+            self.endInsertColumns()
+        elif more < 0:
+            self.beginRemoveColumns(_TOP, first, first - more - 1)
+            self.columns = columns
+            self.endRemoveColumns()
+        self.columns = columns
 
     def _set_rows(self, rows: list[Row]) -> None:
         """Rows are added after the blank one, which thereby becomes the first of them and keeps the cursor."""
@@ -222,9 +292,13 @@ class SheetModel(QAbstractTableModel):
         for fault in self.author.reading.faults:
             if found := self.sheet.locate(fault, self.rows):
                 key, field = found
-                places = [n for n, column in enumerate(self.columns) if field and column.field == field]
-                for place in places or [0]:
-                    faults.setdefault(key, {}).setdefault(place, fault.cause)
+                places = [
+                    n
+                    for n, column in enumerate(self.columns)
+                    if field and column.field in (field, field.partition("[")[0])
+                ]
+                for place, faulty in product(places or [0], filter(None, (key, fault.member))):
+                    faults.setdefault(faulty, {}).setdefault(place, fault.cause)
         return faults
 
     def _column_of(self, field: str) -> int:
@@ -235,10 +309,5 @@ class SheetModel(QAbstractTableModel):
         if self.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
 
-
-def _cell(row: Row, column: Column) -> str:
-    return row.key if column.kind == "name" else column.read(row.fields)
-
-
-def _searched(row: Row, columns: Sequence[Column]) -> str:
-    return "\n".join(_cell(row, column) for column in columns).casefold()
+    def _searched(self, row: Row, columns: Sequence[Column]) -> str:
+        return "\n".join((*(self.sheet.cell(row, column) for column in columns), *row.members)).casefold()

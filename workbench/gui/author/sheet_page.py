@@ -7,11 +7,14 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
+from workbench.gui.author.remedies import RemedyButtons, remedies_for, reviewed
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_view import SheetView
 from workbench.study.editing.document import text_of
 from workbench.study.editing.sheets import Sheet
+from workbench.study.errors import Fault
+from workbench.workspace.draft_formulas import Outcome, check_formula
 
 
 class Page(QWidget):
@@ -40,54 +43,85 @@ class SheetPage(Page):
         self.add = kit.button("Add", self.view.add_row, icon="plus", tip="Or type or paste in the last row.")
         self.delete = kit.tool_button("trash", "Delete the selected rows", self.view.delete_rows)
         self.remark = kit.Notice()
+        self._remedies = RemedyButtons()
+        self.remark.add_button(self._remedies)
+        self.about = kit.ElidedLabel(role="muted")
+        self.about.setContentsMargins(12, 4, 12, 2)
         remark = kit.row(self.remark, margins=(8, 0, 8, 0))
         top = heading(title, hint, self.filter, *controls, self.add, self.delete)
-        self.body = kit.column(top, kit.divider(), (self.view, 2), remark, spacing=0, margins=(1, 1, 1, 4))
+        self.body = kit.column(top, kit.divider(), (self.view, 2), self.about, remark, spacing=0, margins=(1, 1, 1, 4))
         self.setLayout(self.body)
         self.setFocusProxy(self.view)
         self.view.moved.connect(self._follow)
         author.started.connect(self.filter.clear)
 
     def reveal(self, spot: Spot) -> None:
-        if not self.view.sheet_model.index_of(spot.name).isValid():
+        if not any(spot.name == row.key or spot.name in row.members for row in self.view.sheet_model.rows):
             self.filter.clear()
         self.view.reveal(spot)
 
     def _follow(self) -> None:
         row = self.view.current_row
         self.delete.setEnabled(row is not None and not row.library)
+        self._show_about()
         self._remark()
         if self.isVisible():
             self.author.select(Spot(self._section, row.key if row else ""))
 
+    def _show_about(self) -> None:
+        self.about.setText(about := self.view.sheet_model.about(self.view.current_row))
+        self.about.setVisible(bool(about))
+
     def _remark(self) -> None:
-        row = self.view.current_row
-        if fault := self.view.sheet_model.fault_at(self.view.currentIndex()):
-            self.remark.show_message(fault, "fail")
+        row, faults = self.view.current_row, self.author.reading.faults
+        key = (row.parent or row.key) if row else ""
+        cause = self.view.sheet_model.fault_at(self.view.currentIndex())
+        fault = next((f for f in faults if (f.section, f.name, f.cause) == (self._section, key, cause)), None)
+        if cause:
+            self.remark.show_message("" if fault and self._shown_elsewhere(fault) else cause, "fail")
+            self._remedies.offer(remedies_for(self.author, fault) if fault else ())
         else:
-            review = text_of(row.fields.get("review")) if row else ""
-            self.remark.show_message(
-                review and f"{review} Once it is right, right-click to mark it as reviewed.", "warn"
-            )
+            self.remark.show_message(text_of(row.fields.get("review")) if row else "", "warn")
+            self._remedies.offer([reviewed(self.author, self._section, key)] if self.remark.text() else ())
+
+    def _shown_elsewhere(self, fault: Fault) -> bool:
+        return False
 
 
 class FormulaPage(SheetPage):
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
         super().__init__(author, sheet, title, hint)
         self.view.advances = False
-        self.bar = FormulaBar(author, self.view, sheet.section == "constraints")
+        self.bar = FormulaBar(author, self.view)
         self.body.addWidget(kit.divider())
         self.body.addWidget(self.bar)
+        self._worked_out: object = None
+        self.bar.field.checked.connect(self._remark)
+        for signal in (self.view.moved, author.design_changed):
+            signal.connect(self._work_out_members)
 
-    def _remark(self) -> None:
+    def _show_about(self) -> None:
+        """The bar says it."""
+        self.about.hide()
+
+    def _shown_elsewhere(self, fault: Fault) -> bool:
         """The bar shows a fault of the formula itself."""
-        fault = self.view.sheet_model.fault_at(self.view.currentIndex())
-        row = self.view.current_row
-        in_formula = any(
-            row and (each.section, each.name, each.cause) == (self._section, row.key, fault) and each.span
-            for each in self.author.reading.faults
-        )
-        self.remark.show_message("" if in_formula else fault)
+        field = self.bar.field
+        return fault.span is not None and (bool(field.check.error) or field.check.text != field.text())
+
+    def _work_out_members(self) -> None:
+        author, model = self.author, self.view.sheet_model
+        rows = [row for row in model.rows if row.members and row.key in model.unfolded]
+        asked = [(model.sheet.cell(row, model.columns[1]), model.subject_of(row)) for row in rows]
+        reading, known, design = author.reading, author.families, author.design if asked else {}
+
+        def work(job: object) -> dict[str, Outcome]:
+            checks = (check_formula(reading, known, design, text, subject) for text, subject in asked)
+            return {name: outcome for check in checks for name, outcome in check.members.items()}
+
+        if (question := (reading.text, asked, design) if asked else None) != self._worked_out:
+            self._worked_out = question
+            author.jobs.start("members", work, model.set_outcomes, owner=self)
 
 
 class ConstraintsPage(FormulaPage):

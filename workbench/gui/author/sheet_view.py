@@ -6,7 +6,6 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -15,6 +14,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QObject,
+    QRect,
     QSize,
     Qt,
     QTimer,
@@ -26,6 +26,7 @@ from PySide6.QtGui import (
     QGuiApplication,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QResizeEvent,
     QShowEvent,
@@ -34,6 +35,7 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QLineEdit,
     QMenu,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -41,24 +43,21 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.formulas.units import COMMON_UNITS
-from workbench.gui import kit
+from workbench.gui import icons, kit, theme
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.offers import OfferingField, WordField, only_away
+from workbench.gui.author.remedies import recasts
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Index, SheetModel
 from workbench.study.editing import arranging
 from workbench.study.editing.document import text_of
-from workbench.study.editing.entries import MAIN_FIELD
 from workbench.study.editing.sheets import EntrySheet, Row, Sheet
 
 MOST_PASTED_CELLS = 200_000
-_WIDEST_NAME = 250
+_WIDEST_NAME, _WIDEST_CELL = 250, 170
+_MOST_MEASURED = 100
+_FOLD, _INDENT = 30, 14
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
-_RECASTS = {
-    "derived": "Work out by a formula",
-    "parameters": "Fix as a parameter",
-    "constraints": "Give it a condition",
-}
 _KEY = QKeySequence.StandardKey
 _HINT = QAbstractItemDelegate.EndEditHint
 
@@ -79,6 +78,11 @@ def text_of_cells(rows: Sequence[Sequence[str]]) -> str:
     return stream.getvalue().removesuffix("\n")
 
 
+def fold_area(cell: QRect) -> QRect:
+    """Where a click on a family's name shows or hides its members."""
+    return cell.adjusted(cell.width() - _FOLD, 0, 0, 0)
+
+
 class SheetView(QTableView):
     moved = Signal()
     """The current cell, or what it holds, is different."""
@@ -92,7 +96,8 @@ class SheetView(QTableView):
         self.advances = True
         """Whether Enter moves down. Where the current row has an editor of its own, it is better to stay."""
         self._home: int | None = None
-        self._fitted = self._formula_width = 0
+        self._sized: dict[str, int] = {}
+        """The widths that the author has given columns."""
         self.setModel(self.sheet_model)
         self.setItemDelegate(_Cells(self))
         self.setShowGrid(True)
@@ -102,7 +107,7 @@ class SheetView(QTableView):
         triggers = QTableView.EditTrigger
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.horizontalHeader().setStretchLastSection(True)
-        self.sheet_model.modelReset.connect(self._size_columns)
+        self.horizontalHeader().sectionResized.connect(self._note_width)
         author.changed.connect(self.refresh)
         author.checked.connect(self.refresh)
         author.finishing.connect(self.finish)
@@ -115,12 +120,12 @@ class SheetView(QTableView):
     def set_sheet(self, sheet: Sheet) -> None:
         self.sheet_model.sheet = sheet
         self.sheet_model.refresh()
-        self._fit_names()
+        self._fit_columns()
 
     def refresh(self) -> None:
         if self.isVisible():
             self.sheet_model.refresh()
-            self._fit_names()
+            self._fit_columns()
             if not self.currentIndex().isValid():
                 self.selectionModel().setCurrentIndex(
                     self.sheet_model.index(0, 0), QItemSelectionModel.SelectionFlag.NoUpdate
@@ -140,7 +145,21 @@ class SheetView(QTableView):
         if below.isValid() and self.advances:
             self.setCurrentIndex(below)
 
+    def toggle_members(self) -> None:
+        """Unfold the current family into its members, or fold it again."""
+        self.finish()
+        model, row, column = self.sheet_model, self.current_row, self.currentIndex().column()
+        if row and (row.members or row.parent):
+            key = row.parent or row.key
+            self.setCurrentIndex(model.index(model.index_of(key).row(), column))
+            model.unfold(key, key not in model.unfolded)
+            self._fit_columns()
+            self.moved.emit()
+
     def reveal(self, spot: Spot) -> None:
+        if family := next((row.key for row in self.sheet_model.rows if spot.name in row.members), None):
+            self.sheet_model.unfold(family, True)
+            self._fit_columns()
         if (index := self.sheet_model.index_of(spot.name, spot.field)).isValid():
             self.setCurrentIndex(index)
             self.scrollTo(index)
@@ -158,20 +177,13 @@ class SheetView(QTableView):
     def shift_rows(self, down: bool) -> None:
         self.finish()
         model, chosen, column = self.sheet_model, self._chosen(), self.currentIndex().column()
-        keys = [row.key for index in sorted(chosen) if (row := model.row_at(index)) and not row.library]
-        if len(model.rows) < model.total:
+        keys = [row.parent or row.key for index in sorted(chosen) if (row := model.row_at(index)) and not row.library]
+        if model.filtered:
             self.author.shell.notify("Clear the filter to move rows.", "warn")
         elif keys and self.author.edit("Move rows", lambda d: arranging.shifted(d, model.sheet.section, keys, down)):
             top, bottom = (model.index(model.index_of(key).row(), column) for key in (keys[0], keys[-1]))
             self.setCurrentIndex(bottom if down else top)
             self.selectionModel().select(QItemSelection(top, bottom), QItemSelectionModel.SelectionFlag.ClearAndSelect)
-
-    def recast(self, target: str) -> None:
-        """Move the current row to another sheet, and go to the cell that it needs there."""
-        self.finish()
-        section, row = self.sheet_model.sheet.section, self.current_row
-        if row and self.author.edit(_RECASTS[target], lambda d: arranging.recast(d, section, row.key, target)):
-            self.author.revealed.emit(Spot(target, row.key, MAIN_FIELD[target]))
 
     def copy(self) -> None:
         chosen = self._chosen()
@@ -212,7 +224,7 @@ class SheetView(QTableView):
         """A remark that appears under the sheet must not push the current row out of sight."""
         top = self.visualRect(self.currentIndex()).top()
         super().resizeEvent(event)
-        self._widen_formulas()
+        self._fit_columns()
         if 0 <= top < event.oldSize().height() and event.size().height() < event.oldSize().height():
             self.scrollTo(self.currentIndex())
 
@@ -220,6 +232,17 @@ class SheetView(QTableView):
         super().currentChanged(current, previous)
         self._home = None
         self.moved.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._on_fold(event):
+            self.toggle_members()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._on_fold(event):
+            self.toggle_members()
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys = {_KEY.Copy: self.copy, _KEY.Cut: self.cut, _KEY.Paste: self.paste, _KEY.Delete: self.clear_cells}
@@ -255,19 +278,28 @@ class SheetView(QTableView):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for title, run in (("Cut", self.cut), ("Copy", self.copy), ("Paste", self.paste)):
             menu.addAction(title, run)
+        menu.addSeparator()
+        if row and (row.members or row.parent):
+            shown = row.parent or row.key in self.sheet_model.unfolded
+            menu.addAction("Hide members" if shown else "Show members", self.toggle_members)
         if row and not row.library:
-            menu.addSeparator()
-            if self.sheet_model.columns[0].kind == "name":
+            if (name := self.sheet_model.columns[0]).kind == "name" and self.sheet_model.sheet.editable(row, name):
                 menu.addAction("Rename everywhere", self.rename)
             if text_of(row.fields.get("review")):
                 menu.addAction("Mark as reviewed", self._mark_reviewed)
-            if isinstance(sheet := self.sheet_model.sheet, EntrySheet):
-                for target in arranging.RECASTS.get(sheet.section, ()):
-                    menu.addAction(_RECASTS[target], partial(self.recast, target))
+            if isinstance(sheet := self.sheet_model.sheet, EntrySheet) and not row.parent:
+                self.finish()
+                for remedy in recasts(self.author, sheet.section, row.key):
+                    menu.addAction(kit.literal(remedy.title), remedy.run)
                 menu.addAction("Move up", lambda: self.shift_rows(False))
                 menu.addAction("Move down", lambda: self.shift_rows(True))
             menu.addAction("Delete rows", self.delete_rows)
         menu.popup(event.globalPos())
+
+    def _on_fold(self, event: QMouseEvent) -> bool:
+        index = self.indexAt(point := event.position().toPoint())
+        row = None if index.column() else self.sheet_model.row_at(index)
+        return bool(row and row.members) and fold_area(self.visualRect(index)).contains(point)
 
     def _mark_reviewed(self) -> None:
         column = [column.field for column in self.sheet_model.columns].index("review")
@@ -283,30 +315,33 @@ class SheetView(QTableView):
     def _chosen(self) -> list[QModelIndex]:
         return self.selectedIndexes() or [index for index in [self.currentIndex()] if index.isValid()]
 
-    def _size_columns(self) -> None:
-        self._fitted = self._formula_width = 0
-        for number, column in enumerate(self.sheet_model.columns):
-            self.setColumnWidth(number, max(column.width, self.fontMetrics().horizontalAdvance(column.title) + 18))
-        self._widen_formulas()
+    def _fit_columns(self) -> None:
+        """Columns grow to hold their cells, and formulas get more of a large screen, until the author sizes them."""
+        model, measure = self.sheet_model, self.fontMetrics().horizontalAdvance
+        for number, column in enumerate(model.columns):
+            if column.title in self._sized:
+                self.setColumnWidth(number, self._sized[column.title])
+                continue
+            if column.kind in ("value", "condition"):
+                wanted = self.width() * 2 // 5
+            elif column.kind == "name":
+                longest = max(model.rows, key=lambda row: len(row.key) + 4 * bool(row.members), default=Row("", {}))
+                wanted = min(measure(longest.key) + 40 + _FOLD * bool(longest.members), _WIDEST_NAME)
+            else:
+                rows = range(min(len(model.rows), _MOST_MEASURED))
+                longest_text = max((column.default, *(model.text_at(model.index(n, number)) for n in rows)), key=len)
+                wanted = min(measure(longest_text[:40]) + 20, _WIDEST_CELL)
+            self.setColumnWidth(number, max(column.width, wanted, measure(column.title) + 18))
 
-    def _widen_formulas(self) -> None:
-        """On a large screen formulas get more of the room, until the author sizes their column."""
-        for number, column in enumerate(self.sheet_model.columns):
-            if column.kind in ("value", "condition") and self._formula_width in (0, self.columnWidth(number)):
-                self._formula_width = max(column.width, self.width() * 2 // 5)
-                self.setColumnWidth(number, self._formula_width)
-
-    def _fit_names(self) -> None:
-        """Widen the first column to hold every name and its icon."""
-        longest = max((row.key for row in self.sheet_model.rows), key=len, default="")
-        width = min(self.fontMetrics().horizontalAdvance(longest) + 44, _WIDEST_NAME)
-        if width > self._fitted:
-            self._fitted = width
-            self.setColumnWidth(0, max(width, self.columnWidth(0)))
+    def _note_width(self, number: int, old: int, new: int) -> None:
+        dragged = self.horizontalHeader().underMouse() and QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton
+        if dragged and number < len(self.sheet_model.columns) - 1:
+            self._sized[self.sheet_model.columns[number].title] = new
 
     def _start_afresh(self) -> None:
         self.reset()
-        self._size_columns()
+        self._sized.clear()
+        self.sheet_model.unfolded.clear()
         self.refresh()
 
 
@@ -319,14 +354,32 @@ class _Cells(QStyledItemDelegate):
         # A style sheet's item rule hides the model's background.
         if isinstance(paper := index.data(Qt.ItemDataRole.BackgroundRole), QColor):
             painter.fillRect(option.rect, paper)
-        super().paint(painter, option, index)
+        row = None if index.column() else self._view.sheet_model.row_at(index)
+        if row is None or not (row.members or row.parent):
+            super().paint(painter, option, index)
+            return
+        # The cell's own background is drawn whole, and its text then clear of the indent or the fold.
+        paper_only, words = QStyleOptionViewItem(option), QStyleOptionViewItem(option)
+        self._view.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, paper_only, painter, self._view)
+        words.rect = option.rect.adjusted(_INDENT * bool(row.parent), 0, -_FOLD * bool(row.members), 0)
+        words.state &= ~QStyle.StateFlag.State_HasFocus
+        super().paint(painter, words, index)
+        if row.members:
+            fold, unfolded = fold_area(option.rect), row.key in self._view.sheet_model.unfolded
+            arrow = QRect(fold.right() - 15, fold.center().y() - 6, 14, 14)
+            icons.paint(painter, arrow, "chevron-down" if unfolded else "chevron-right", "accent")
+            painter.save()
+            painter.setPen(QColor(theme.current().muted))
+            painter.setFont(theme.font(-2))
+            right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            painter.drawText(fold.adjusted(-_FOLD, 0, -16, 0), right, str(len(row.members)))
+            painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         model = self._view.sheet_model
         column, row = model.columns[index.column()], model.row_at(index)
         if column.kind in ("value", "condition"):
-            field = FormulaField(model.author, column.title, column.kind == "condition", parent)
-            field.unit = text_of(row.fields.get("unit")) if row else ""
+            field = FormulaField(model.author, column.title, model.subject_of(row), parent)
             field.setProperty("opened", False)
             self._view.typing.emit(field)
             return field

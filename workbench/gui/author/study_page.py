@@ -15,6 +15,7 @@ from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import Page, heading
 from workbench.study.editing.document import Document
 from workbench.study.editing.header import Header, header_of, with_header
+from workbench.workspace.draft_formulas import Subject
 
 
 class StudyPage(Page):
@@ -30,7 +31,7 @@ class StudyPage(Page):
         self.request.setPlaceholderText("What is to be designed, and what must be chosen?")
         self.request.setMaximumHeight(160)
         self.sense = inputs.choice("Sense", ["Minimise", "Maximise"])
-        self.objective, self.cost = (FormulaField(author, name, False) for name in ("Objective", "Cost"))
+        self.objective, self.cost = (FormulaField(author, name, Subject()) for name in ("Objective", "Cost"))
         self.objective.setPlaceholderText("Optional: what makes one design better than another")
         self.cost.setPlaceholderText("Optional: ranks the ways out of a paradox")
         self.objective_unit, self.cost_unit = (
@@ -108,7 +109,7 @@ class StudyPage(Page):
             self.request.setPlainText(now.request)
         if everything or now.objective:
             self.sense.setCurrentIndex(now.maximise)
-        self.objective.unit, self.cost.unit = now.objective_unit, now.cost_unit
+        self.objective.subject, self.cost.subject = Subject(unit=now.objective_unit), Subject(unit=now.cost_unit)
 
     def _show_fault(self) -> None:
         faults = [fault for fault in self._author.reading.faults if fault.section in ("objective", "cost")]

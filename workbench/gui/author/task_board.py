@@ -167,12 +167,14 @@ class TaskBoard(QWidget):
         reading = self._author.reading
         graph, study = reading.graph, reading.study
         layers = {name: graph.tasks[name].layer if graph else n // 2 for n, name in enumerate(reading.tasks)}
+        further = {name for cases in study.settings.values() for name in cases.values()}
         held = {
-            name: tuple((field, member) for field in _ICONS for member in getattr(task, field))
+            name: tuple((field, member) for field in _ICONS for member in getattr(task, field) if member not in further)
             for name, task in reading.tasks.items()
         }
         placed = {member for members in held.values() for member in members}
-        everything = zip(_ICONS, (study.variables, study.derived, study.constraints), strict=True)
+        variables = [name for name in study.variables if name not in further]
+        everything = zip(_ICONS, (variables, (*study.unknowns, *study.derived), study.constraints), strict=True)
         held[_LOOSE] = tuple((field, n) for field, listed in everything for n in listed if (field, n) not in placed)
         layers[_LOOSE] = max(layers.values(), default=0)
         self.cards = {}

@@ -125,6 +125,13 @@ def install(shell: Shell) -> None:
             group=20,
         ),
         edit(
+            id="edit.members",
+            text="Show or hide members",
+            run=lambda: on_sheet(lambda page: page.view.toggle_members()),
+            shortcut="Ctrl+Shift+M",
+            group=30,
+        ),
+        edit(
             id="edit.uses",
             text="Where is this used?",
             run=lambda: view().show_uses(),

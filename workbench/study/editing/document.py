@@ -15,19 +15,9 @@ __all__ = ["Document", "Edit", "EditError", "KeyPath", "Value"]
 KeyPath = Sequence[str | int]
 
 SECTION_ORDER = (
-    *("format", "title", "version", "request", "include", "parameters", "tables", "catalogues", "variables"),
-    *(
-        "simulators",
-        "derived",
-        "constraints",
-        "unchecked",
-        "cases",
-        "objective",
-        "cost",
-        "tasks",
-        "examples",
-        "compiler",
-    ),
+    *("format", "title", "version", "request", "include", "sets", "functions", "parameters", "tables", "catalogues"),
+    *("variables", "simulators", "unknowns", "derived", "constraints", "unchecked", "cases", "objective", "cost"),
+    *("tasks", "examples", "compiler", "workbook"),
 )
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 from workbench.study.editing.document import Document, EditError, Value, mapping_of
+from workbench.study.keys import split_key
 
 Fields = Mapping[str, Value]
 
 MAIN_FIELD = {
+    "sets": "members",
+    "functions": "formula",
     "parameters": "value",
     "derived": "formula",
     "constraints": "assert",
@@ -18,8 +22,9 @@ MAIN_FIELD = {
 }
 """The field that an entry's short form gives."""
 
-FORMULA_NAMES = ("parameters", "variables", "derived", "tables")
+FORMULA_NAMES = ("parameters", "variables", "unknowns", "derived", "tables")
 _REQUIREMENTS = ("constraints", "unchecked")
+_RIVALS = {"functions": ("tables",), "sets": FORMULA_NAMES, **dict.fromkeys(FORMULA_NAMES, ("sets",))}
 
 
 def new_study(title: str, request: str = "") -> Document:
@@ -32,7 +37,7 @@ def entries_of(document: Document, section: str) -> dict[str, Fields]:
 
 
 def long_form(section: str, entry: Value | None) -> Fields:
-    if isinstance(entry, str) and entry and section in MAIN_FIELD:
+    if entry and (section in MAIN_FIELD if isinstance(entry, str) else section == "sets" and not mapping_of(entry)):
         return {MAIN_FIELD[section]: entry}
     return mapping_of(entry)
 
@@ -66,7 +71,7 @@ def with_fields(section: str, entry: Value | None, fields: Fields) -> Value:
         else:
             merged.pop(field, None)
     if not mapping_of(entry) and list(merged) == [main := MAIN_FIELD.get(section, "")]:
-        return merged[main] if isinstance(merged[main], str) else merged
+        return merged[main] if isinstance(merged[main], str) or section == "sets" else merged
     return merged
 
 
@@ -83,10 +88,19 @@ def remove_entries(document: Document, section: str, names: Iterable[str]) -> Do
     return document.set((section,), kept) if kept else document.remove((section,))
 
 
+def kindred(section: str) -> tuple[str, ...]:
+    """The sections that share their names with this one. One family may have members in several."""
+    return next((group for group in (FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
+
+
 def names_beside(document: Document, section: str) -> set[str]:
-    """The names that a new entry of this section may not have."""
-    sections = next((group for group in (FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
-    names = {name for other in sections for name in mapping_of(document.get(other))}
+    """The keys, and the bare names in them, that a new entry of this section may not have."""
+    names = {
+        name for other in (*kindred(section), *_RIVALS.get(section, ())) for name in mapping_of(document.get(other))
+    }
+    names |= {split_key(key).name for key in names if "[" in key}
+    if section in ("functions", "tables"):
+        names.update(key.partition("(")[0].strip() for key in mapping_of(document.get("functions")))
     if section in FORMULA_NAMES:
         for tool in entries_of(document, "simulators").values():
             names.update(mapping_of(tool.get("outputs")))
@@ -102,6 +116,11 @@ def require_free(name: str, taken: Collection[str]) -> None:
 
 def free_name(document: Document, section: str, stem: str) -> str:
     return unused(stem, names_beside(document, section))
+
+
+def plain_name(name: str) -> str:
+    """A member's name as part of a new one: `loss[supply]` gives `loss_supply`."""
+    return re.sub(r"[\[,]", "_", name).replace("]", "")
 
 
 def unused(stem: str, taken: Collection[str]) -> str:

@@ -11,7 +11,7 @@ from workbench.formulas.quantity import Quantity
 from workbench.study.assertions import assess
 from workbench.study.editing import entries
 from workbench.study.editing.document import Document, EditError, mapping_of
-from workbench.study.editing.entries import Fields
+from workbench.study.editing.entries import Fields, plain_name
 from workbench.study.model import Example, Study
 from workbench.study.values import with_values
 
@@ -45,7 +45,7 @@ def capture(study: Study, kind: Kind, point: Mapping[str, Fraction], preferred: 
     fails = kind == "poison" or (kind == "boundary" and findings[constraint].status != "pass")
     needed = study.reads(constraint) if constraint else point
     return Example(
-        name=f"{constraint or 'design'}_{kind}",
+        name=f"{plain_name(constraint) or 'design'}_{kind}",
         kind=kind,
         constraint=constraint,
         values={name: Quantity(value, study.unit_of(name)) for name, value in point.items() if name in needed},
@@ -58,7 +58,7 @@ def add_examples(document: Document, study: Study, examples: Iterable[Example]) 
     taken = {*study.examples, *mapping_of(document.get("examples"))}
     added: dict[str, Fields] = {}
     for example in examples:
-        taken.add(name := entries.unused(example.name, taken))
+        taken.add(name := entries.unused(plain_name(example.name), taken))
         added[name] = {
             "kind": example.kind,
             "constraint": example.constraint,

@@ -7,14 +7,19 @@ from collections.abc import Mapping, Sequence
 from workbench.study.editing import columns as c
 from workbench.study.editing.document import Document, mapping_of
 from workbench.study.editing.entries import Fields, entries_of
+from workbench.study.editing.families import families_in
+from workbench.study.editing.member_cells import joined
+from workbench.study.editing.set_sheet import MembersColumn, SetSheet
 from workbench.study.editing.sheets import EntrySheet
+from workbench.study.keys import split_key
 
+_MOST_SHOWN = 40
 _TEXT = c.Column("Description", "text", width=160)
-_OWNER = c.Column("Owner", "owner", hint="Who can agree to a change.")
-_UNIT = c.Column("Unit", "unit", "unit", 80)
+_OWNER = c.Column("Owner", "owner", width=76, hint="Who can agree to a change.")
+_UNIT = c.Column("Unit", "unit", "unit", 56)
 _AFTER = c.ListColumn("After", "after", hint="Requirements that need fresh evidence before this one is checked.")
 _SOURCE = c.SourceColumn("Source", "source", hint="The document that it comes from.")
-_SCATTER = c.ListColumn("Tolerance", "tolerance", "number", 90, "Such as 5 %, 0.1 mm, or -0.1 mm, 0.2 mm.")
+_REVIEW = c.Column("To review", "review", width=200, hint="Why the range needs a look. Clear this once it has had one.")
 _SEVERITY = c.Column(
     "Severity",
     "severity",
@@ -29,15 +34,39 @@ def _entries(documents: Sequence[Document], section: str) -> dict[str, Fields]:
     return {name: fields for document in documents for name, fields in entries_of(document, section).items()}
 
 
+def _any_has(documents: Sequence[Document], field: str, *sections: str) -> bool:
+    listed = (mapping_of(document.get(section)) for document in documents for section in sections)
+    return any(field in mapping_of(entry) for entries in listed for entry in entries.values())
+
+
+def _scatter(documents: Sequence[Document], section: str) -> tuple[c.Column, ...]:
+    unused = not _any_has(documents, "tolerance", section)
+    finest = "The tightest tolerance that can be had. With it, tightening is a way out of a paradox."
+    return (
+        c.ToleranceColumn("Tolerance", "tolerance", "number", 76, "Such as 5 %, 0.1 mm, or -0.1 mm, 0.2 mm."),
+        c.Column("Finest", "finest", "number", 60, finest, hidden=unused),
+        c.Column(
+            "Distribution",
+            "distribution",
+            width=76,
+            hint="For estimates of yield. A normal band is ±3σ.",
+            choices=("normal", "uniform"),
+            hidden=unused,
+        ),
+    )
+
+
 def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     negotiable = "The range within which it may be negotiated. Without one, it is a fact."
     return (
-        c.NumberColumn("Value", "value", "number", 84, "A number. A unit may follow it."),
-        c.UnitColumn("Unit", "unit", "unit", 84),
-        c.EndColumn("Min", "negotiable", "number", 64, negotiable, end=0),
-        c.EndColumn("Max", "negotiable", "number", 64, negotiable, end=1),
+        c.NumberColumn(
+            "Value", "value", "number", 72, "A number, or for a family one for each member. A unit may follow."
+        ),
+        c.UnitColumn("Unit", "unit", "unit", 56),
+        c.EndColumn("Min", "negotiable", "number", 52, negotiable, end=0),
+        c.EndColumn("Max", "negotiable", "number", 52, negotiable, end=1),
         _OWNER,
-        _SCATTER,
+        *_scatter(documents, "parameters"),
         c.Column("Consequence", "consequence", width=220, hint="What it costs to change it."),
         _TEXT,
     )
@@ -46,20 +75,22 @@ def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         _UNIT,
-        c.EndColumn("Min", "range", "number", 64, end=0),
-        c.EndColumn("Max", "range", "number", 64, end=1),
-        c.Column("Start", "start", "number", 64, "The first value to try."),
-        c.Column("Type", "type", width=76, choices=("real", "integer"), default="real"),
-        c.ChoicesColumn("Choices", "choices", "number", 130, "In place of a range: 6, 8, 10."),
+        c.EndColumn("Min", "range", "number", 52, end=0),
+        c.EndColumn("Max", "range", "number", 52, end=1),
+        c.Column("Start", "start", "number", 52, "The first value to try."),
+        c.Column("Type", "type", width=52, choices=("real", "integer"), default="real"),
+        c.ChoicesColumn("Choices", "choices", "number", 68, "In place of a range: 6, 8, 10."),
         c.CatalogueColumn(
             "Catalogue",
             "catalogue",
+            width=76,
             hint="In place of a range: the catalogue to choose from.",
             choices=tuple(_entries(documents, "catalogues")),
         ),
-        _SCATTER,
+        c.FlagColumn("Per case", "per_case", "flag", 64, "A setting, such as a pump's speed: each case has its own."),
+        *_scatter(documents, "variables"),
         _TEXT,
-        c.Column("To review", "review", width=200, hint="Why the range needs a look. Clear this once it has had one."),
+        _REVIEW,
     )
 
 
@@ -67,6 +98,16 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         c.Column("Condition", "assert", "condition", 300),
         _SEVERITY,
+        c.Column(
+            "Stack",
+            "stack",
+            width=60,
+            hint="How tolerances add up in it: by the worst case, or by the root sum of squares (rss).",
+            choices=("worst", "rss"),
+            default="worst",
+            hidden=not _any_has(documents, "tolerance", "parameters", "variables")
+            and not _any_has(documents, "stack", "constraints"),
+        ),
         c.Column("Requirement", "text", width=340, hint="The requirement in words."),
         _OWNER,
         c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
@@ -77,23 +118,30 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 
 
 def _cases(documents: Sequence[Document]) -> tuple[c.Column, ...]:
-    value, unit = c.NumberColumn("", "value"), c.UnitColumn("", "unit")
-    nominal = {name: (value.read(f), unit.read(f)) for name, f in _entries(documents, "parameters").items()}
+    """A family has one column, and so has any of its members that a case names."""
+    known = families_in(tuple(documents))
+    parameters: dict[str, dict[str, Fields]] = {}
+    for key, fields in _entries(documents, "parameters").items():
+        for name, own in (known.fields("parameters", key) or {key: fields}).items():
+            parameters.setdefault(split_key(name).name, {})[name] = own
     for fields in _entries(documents, "cases").values():
-        nominal.update({name: ("", "") for name in mapping_of(fields.get("values")) if name not in nominal})
-    settings = (
-        c.SettingColumn(
-            name,
-            name,
-            "number",
-            130,
-            "Empty keeps its own value.",
-            default=own[0] if " " in own[0] else " ".join(own).strip(),
-            unit=own[1],
-        )
-        for name, own in nominal.items()
+        for name in mapping_of(fields.get("values")):
+            if name not in parameters:
+                members = parameters.get(split_key(name).name, {})
+                parameters[name] = {n: members[n] for n in known.meant(name, ["parameters"]) if n in members}
+    return (*(_case_column(name, members) for name, members in parameters.items()), _TEXT)
+
+
+def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
+    own = list(members.values())[:_MOST_SHOWN] or [{}]
+    value, unit = (joined(column, own) for column in (c.NumberColumn("", "", "number"), c.UnitColumn("", "", "unit")))
+    family = list(members) != [name] and bool(members)
+    hint = " Give one for all members, one for each, or some by name: supply = 150." if family else ""
+    unit = "" if "," in unit else unit
+    default = value if c.split_quantity(value)[1].strip(", 0123456789.") else f"{value} {unit}".strip()
+    return c.CaseColumn(
+        name, name, "number", 84, f"Empty keeps its own value.{hint}", default=default, unit=unit, family=family
     )
-    return (*settings, _TEXT)
 
 
 def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
@@ -103,10 +151,14 @@ def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             "Constraint",
             "constraint",
             width=140,
-            choices=tuple(_entries(documents, "constraints")),
+            choices=tuple(
+                name
+                for key in _entries(documents, "constraints")
+                for name in families_in(tuple(documents)).fields("constraints", key) or (key,)
+            ),
             default="all",
         ),
-        c.SettingsColumn("Values", "values", width=240, hint="Such as speed = 70 km/h; mass = 3 kg."),
+        c.ValuesColumn("Values", "values", width=240, hint="Such as speed = 70 km/h; mass = 3 kg."),
         c.Column("Expect", "expect", width=70, hint="For a boundary example.", choices=("pass", "fail")),
         _TEXT,
     )
@@ -125,6 +177,17 @@ def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 
 
 _DERIVED = (c.Column("Formula", "formula", "value", 340), _UNIT, _TEXT)
+_SETS = (MembersColumn("Members", "members", width=300, hint="Such as suction, supply, drain, or 1..5."), _TEXT)
+_FUNCTIONS = (c.Column("Formula", "formula", "value", 340), _TEXT)
+_SOUGHT = "The range within which its value is sought."
+_UNKNOWNS = (
+    c.Column("Equation", "equation", "condition", 340, "Two sides with == between them."),
+    _UNIT,
+    c.EndColumn("Min", "range", "number", 56, _SOUGHT, end=0),
+    c.EndColumn("Max", "range", "number", 56, _SOUGHT, end=1),
+    _TEXT,
+    _REVIEW,
+)
 _UNCHECKED = (
     c.Column("Requirement", "text", width=340),
     _SEVERITY,
@@ -148,8 +211,11 @@ _CATALOGUES = (
 SHEETS: Mapping[str, EntrySheet] = {
     sheet.section: sheet
     for sheet in (
-        EntrySheet("parameters", _parameters),
-        EntrySheet("variables", _variables),
+        SetSheet("sets", lambda _: _SETS),
+        EntrySheet("functions", lambda _: _FUNCTIONS),
+        EntrySheet("parameters", _parameters, 116),
+        EntrySheet("variables", _variables, 116),
+        EntrySheet("unknowns", lambda _: _UNKNOWNS, 130),
         EntrySheet("derived", lambda _: _DERIVED),
         EntrySheet("constraints", _constraints),
         EntrySheet("unchecked", lambda _: _UNCHECKED, 130),

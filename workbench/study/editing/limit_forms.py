@@ -9,12 +9,13 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import FaultyName, check_value
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import is_name, parse
-from workbench.formulas.printer import to_text
+from workbench.formulas.parser import is_name, parse_template
 from workbench.formulas.quantity import ONE, Unit
+from workbench.formulas.templates import Bindings, member_name
 from workbench.study.assembly import scope_of
 from workbench.study.editing.columns import split_quantity, with_point
 from workbench.study.model import Study
+from workbench.study.scope import definitions_of
 
 BETWEEN = "between"
 RELATIONS = {
@@ -48,43 +49,55 @@ class LimitForm:
 
 
 def form_of(study: Study, condition: str) -> LimitForm | None:
-    """The form that says the same as the condition, if there is one."""
+    """The form that says the same as the condition, if there is one. Indices and sums stay as they were written."""
+
+    def shown(side: tree.Node) -> str:
+        if isinstance(side, tree.Number):
+            return f"{decimal_text(side.value)} {side.unit.text}".strip()
+        return condition[slice(*side.span)]
+
     if not condition.strip():
         return LimitForm()
     with suppress(FormulaError):
-        match parse(condition, study.tables):
+        match parse_template(condition, definitions_of(study)):
             case tree.Compare(relation, tree.Number() as limit, quantity):
-                return LimitForm(to_text(quantity), _MIRRORED[relation], _shown(limit))
+                return LimitForm(shown(quantity), _MIRRORED[relation], shown(limit))
             case tree.Compare(relation, quantity, limit):
-                return LimitForm(to_text(quantity), relation, _shown(limit))
+                return LimitForm(shown(quantity), relation, shown(limit))
             case tree.And((tree.Compare("<=", low, quantity), tree.Compare("<=", same, high))) if same == quantity:
-                return LimitForm(to_text(quantity), BETWEEN, _shown(low), _shown(high))
+                return LimitForm(shown(quantity), BETWEEN, shown(low), shown(high))
     return None
 
 
-def quantities_of(study: Study) -> list[str]:
-    """What a limit can be set on."""
+def quantities_of(study: Study, bindings: Bindings) -> list[str]:
+    """What a limit can be set on. In a family's row, whose indices are `bindings`, whole families come first."""
     attributes = [
         f"{name}.{attribute}"
         for name, variable in study.variables.items()
-        if variable.catalogue
+        if variable.catalogue and not variable.setting
         for attribute in study.catalogues[variable.catalogue].units
     ]
-    numeric = [name for name, variable in study.variables.items() if not variable.catalogue]
-    return [*numeric, *study.derived, *study.simulated, *attributes]
+    numeric = [name for name, variable in study.variables.items() if not variable.catalogue and not variable.setting]
+    return _indexed_first([*numeric, *study.unknowns, *study.derived, *study.simulated, *attributes], bindings)
 
 
-def unit_of_quantity(study: Study, quantity: str) -> Unit:
+def limits_of(study: Study, bindings: Bindings) -> list[str]:
+    """The names that can be a limit."""
+    return _indexed_first(list(study.parameters), bindings)
+
+
+def unit_of_quantity(study: Study, quantity: str, bindings: Bindings | None = None) -> Unit:
     try:
-        return check_value(parse(quantity, study.tables), scope_of(study))[1].unit
+        return (scope := scope_of(study)).read(quantity, bindings).checked(check_value, scope)[1].unit
     except (FormulaError, FaultyName):
         return ONE
 
 
-def _shown(limit: tree.Expression) -> str:
-    return (
-        f"{decimal_text(limit.value)} {limit.unit.text}".strip() if isinstance(limit, tree.Number) else to_text(limit)
-    )
+def _indexed_first(names: list[str], bindings: Bindings) -> list[str]:
+    spellings = {f"[{member}]": f"[{index}]" for index, member in bindings.items()}
+    spellings[member_name("", bindings.values())] = f"[{', '.join(bindings)}]"
+    indexed = (name.replace(own, general) for name in names for own, general in spellings.items() if own in name)
+    return list(dict.fromkeys((*indexed, *names)))
 
 
 def _written(limit: str, unit: Unit) -> str:

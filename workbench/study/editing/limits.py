@@ -9,13 +9,17 @@ from fractions import Fraction
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, simplest_between
+from workbench.formulas.errors import FormulaError
 from workbench.formulas.parser import tokens
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.tree import Compare, Expression, Name, Number
+from workbench.study.assembly import scope_of
 from workbench.study.assertions import measure
 from workbench.study.editing import entries
 from workbench.study.editing.columns import split_quantity
 from workbench.study.editing.document import Document, EditError, text_of
+from workbench.study.editing.families import families_of, set_member_fields
+from workbench.study.editing.sheets import Libraries
 from workbench.study.model import Derived, Study
 from workbench.study.values import with_values
 
@@ -36,7 +40,10 @@ class Limit:
 
     @property
     def label(self) -> str:
-        return self.node.id if isinstance(self.node, Name) else f"the limit of {self.constraint}"
+        if isinstance(self.node, Name):
+            return self.node.id
+        family = self.study.family_of("constraints", self.constraint)
+        return f"the limit of {family.members[self.constraint] if family else self.constraint}"
 
     @property
     def unit(self) -> Unit:
@@ -61,24 +68,33 @@ class Limit:
         moved = replace(constraint, expression=self._with_literal(constraint.expression, value))
         return replace(self.study, constraints={**self.study.constraints, self.constraint: moved})
 
-    def written(self, document: Document, value: Fraction) -> Document:
-        """Change that one number in the study's text."""
+    def written(self, document: Document, value: Fraction, libraries: Libraries | None = None) -> Document:
+        """Change that one number in the study's text. In a family's formula, it is every member's."""
+        known = families_of(document, libraries)
         section, name = (
             ("parameters", self.node.id) if isinstance(self.node, Name) else ("constraints", self.constraint)
         )
-        if (fields := entries.entries_of(document, section).get(name)) is None:
+        if (key := known.key_of(section, name)) is None:
             raise EditError(f"{name} belongs to a library. Open that file to change it.")
+        members = known.fields(section, key)
+        fields = members.get(name) or entries.entries_of(document, section)[key]
         if isinstance(self.node, Name):
             unit = self.unit.text if split_quantity(text_of(fields.get("value")))[1] else ""
-            return entries.set_fields(document, section, name, {"value": f"{decimal_text(value)} {unit}".strip()})
-        text, start = text_of(fields.get("assert")), self.node.span[0]
-        if text != self.study.constraints[name].assertion:
+            return set_member_fields(known, section, name, {"value": f"{decimal_text(value)} {unit}".strip()})
+        text, family = text_of(fields.get("assert")), self.study.family_of(section, name)
+        try:
+            formula = scope_of(self.study).read(text, family.bindings[name] if family else None)
+        except FormulaError:
+            formula = None
+        if formula is None or formula.text != self.study.constraints[name].assertion:
             raise EditError(f"{name} was edited during the drag.")
+        start = (formula.member.written_span(self.node.span) if formula.member else self.node.span)[0]
         end = next(token.span[1] for token in tokens(text) if token.kind == "number" and token.span[0] >= start)
         brackets = "(" * text[start:end].count("(")
-        return entries.set_fields(
-            document, section, name, {"assert": text[:start] + brackets + decimal_text(value) + text[end:]}
-        )
+        changed = {"assert": text[:start] + brackets + decimal_text(value) + text[end:]}
+        if any(own.get("assert") != fields.get("assert") for own in members.values()):
+            return set_member_fields(known, section, name, changed)
+        return entries.set_fields(document, section, key, changed)
 
     def _solve(self, point: Point) -> float | None:
         """The secant method. The gap is linear in most limits, and then one step is exact."""
@@ -124,7 +140,7 @@ def limit_at(study: Study, constraint: str, point: Point, steps: tuple[Point, ..
     if not isinstance(node, Number | Name):
         raise EditError(f"{constraint} has no number or parameter as its limit. Edit its formula instead.")
     reads = set(study.reads(constraint))
-    varied = [study.tolerances, *(case.values for case in study.cases.values())]
+    varied = [study.tolerances, study.settings, *(case.values for case in study.cases.values())]
     worst_case = any(not reads.isdisjoint(names) for names in varied)
     return Limit(study, constraint, comparison, node, (_gap(study, comparison, point) or 0.0) if worst_case else 0.0)
 
@@ -144,7 +160,8 @@ def _candidates(study: Study, comparison: Compare) -> Iterator[Expression]:
 def _settable(study: Study, node: Expression, point: Point) -> bool:
     if isinstance(node, Name):
         return node.id in study.parameters and node.id not in point
-    return isinstance(node, Number)
+    # A number that comes from an index, or from a function's body, has no text of its own.
+    return isinstance(node, Number) and node.span[0] < node.span[1]
 
 
 def _gap(study: Study, comparison: Expression, point: Point) -> float | None:

@@ -4,17 +4,31 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from workbench.study.documents import NOUNS
-from workbench.study.editing import entries, names
-from workbench.study.editing.columns import AttributesColumn, Column, UnitColumn, split_heading, split_quantity
-from workbench.study.editing.document import Document, EditError, Value, mapping_of
+from workbench.study.editing import entries, families, member_cells, names, sets
+from workbench.study.editing.columns import (
+    AttributesColumn,
+    Column,
+    FixedColumn,
+    NumberColumn,
+    UnitColumn,
+    split_heading,
+    split_numbers,
+    split_quantity,
+)
+from workbench.study.editing.document import Document, EditError, Value, mapping_of, text_of
 from workbench.study.editing.entries import Fields
+from workbench.study.editing.families import Families, families_of
 from workbench.study.errors import Fault
+from workbench.study.keys import split_key
 
 Libraries = Mapping[str, Document]
 """The included files, by name."""
+
+_LABEL = Column("Label", "label", width=160, hint="Its name for people.")
+_CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +37,13 @@ class Row:
     fields: Fields
     library: str = ""
     """The included file that defines it, if any. Such a row is not edited here."""
+    members: Mapping[str, Fields] = field(default_factory=dict)
+    """The rows into which it unfolds, by their keys."""
+    parent: str = ""
+    """Of such a row: the key of the one that it unfolds from."""
+
+    def unfolded(self) -> list[Row]:
+        return [Row(key, fields, self.library, parent=self.key) for key, fields in self.members.items()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +58,8 @@ class Sheet(ABC):
     noun: str
 
     @abstractmethod
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]: ...
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+        """Any hidden ones come last."""
 
     @abstractmethod
     def rows(self, document: Document, libraries: Libraries) -> list[Row]: ...
@@ -47,6 +69,12 @@ class Sheet(ABC):
 
     @abstractmethod
     def remove(self, document: Document, keys: Collection[str]) -> Document: ...
+
+    def cell(self, row: Row, column: Column) -> str:
+        return row.key if column.kind == "name" else column.read(row.fields)
+
+    def editable(self, row: Row, column: Column) -> bool:
+        return not (row.library or column.fixed)
 
     def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
         """The key of the row and the field that a fault is in, if it is in this sheet."""
@@ -60,24 +88,18 @@ class Sheet(ABC):
         A first row of headings places the columns. A block that brings names goes to the rows of those names.
         """
         columns = self.columns(document, libraries)
-        places: Sequence[int | None] = range(left, left + max(map(len, block)))
+        room = sum(not column.hidden for column in columns) - left
+        places: Sequence[int | None] = range(left, left + min(room, max(map(len, block))))
         if block[1:] and (headed := _headed(columns, block[0])):
             places, block = headed, block[1:]
-        elif any(cell for row in block for cell in row[len(columns) - left :]):
-            raise EditError(
-                f"The pasted cells are {len(places)} columns wide, and only {len(columns) - left} fit here."
-            )
-        cells = [
-            {
-                place: cell
-                for place, cell in zip(places, row, strict=False)
-                if place is not None and place < len(columns)
-            }
-            for row in block
-        ]
+        elif any(cell for row in block for cell in row[room:]):
+            raise EditError(f"The pasted cells are {max(map(len, block))} columns wide, and only {room} fit here.")
+        cells = [{place: cell for place, cell in zip(places, row, strict=False) if place is not None} for row in block]
         targets: Sequence[str | None] = [*keys[: len(cells)], *[None] * (len(cells) - len(keys))]
         if columns[0].kind == "name" and 0 in places and len(places) > 1:
-            known = {row.key for row in self.rows(document, {})}
+            known = {
+                key for row in self.rows(document, libraries) if not row.library for key in (row.key, *row.members)
+            }
             given = [row.get(0, "") for row in cells]
             targets = [next((key for key in (n, names.as_identifier(n)) if key in known), None) for n in given]
         changes = [RowChange(key, row) for key, row in zip(targets, cells, strict=True) if key or any(row.values())]
@@ -94,56 +116,144 @@ class EntrySheet(Sheet):
         self._columns, self._name = columns, Column("Name", "", "name", name_width, "Renaming changes it everywhere.")
 
     def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
-        return (self._name, *self._columns([document, *libraries.values()]))
+        documents = [document, *libraries.values()]
+        listed = (entry for each in documents for entry in mapping_of(each.get(self.section)).values())
+        cell = replace(_CELL, hidden=not any("cell" in mapping_of(entry) for entry in listed))
+        columns = (self._name, *self._columns(documents), _LABEL, cell)
+        return tuple(sorted(columns, key=lambda column: column.hidden))
 
     def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+        known = families_of(document, libraries)
         return [
-            Row(name, fields, library)
+            Row(key, fields, library, known.fields(self.section, key) if "[" in key else {})
             for library, source in {"": document, **libraries}.items()
-            for name, fields in entries.entries_of(source, self.section).items()
+            for key, fields in entries.entries_of(source, self.section).items()
         ]
+
+    def cell(self, row: Row, column: Column) -> str:
+        if row.members and column.kind != "name":
+            return member_cells.joined(column, row.members.values())
+        return super().cell(row, column)
+
+    def editable(self, row: Row, column: Column) -> bool:
+        return super().editable(row, column) and not (row.parent and column.kind == "name")
+
+    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+        singular = next((one for one, many in families.PLURALS.items() if many == fault.field), fault.field)
+        if fault.section != self.section:
+            return None
+        return fault.name, singular if self.section in families.QUANTITIES else fault.field
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
         columns = self.columns(document, libraries)
-        present = entries.entries_of(document, self.section)
-        taken = {name for each in (document, *libraries.values()) for name in entries.names_beside(each, self.section)}
-        changed: dict[str, dict[str, Value]] = {}
-        for change in changes:
-            name = change.cells.get(0, change.key or "")
-            if self.section in entries.FORMULA_NAMES and name != change.key:
-                name = names.as_identifier(name)
-            if change.key is None:
-                name = name or entries.unused(self.noun.split()[0], taken)
-            if name != change.key:
-                entries.require_free(name, taken)
-                taken.add(name)
-                if change.key is not None:
-                    document = self._renamed(document, libraries, change.key, name)
-                    taken.discard(change.key)
-            fields, new = dict(present.get(change.key or "", {})), changed.setdefault(name, {})
-            for index, text in sorted(change.cells.items()):
-                column = columns[index]
-                # An empty Unit cell must not strip the unit that came in the Value cell beside it.
-                brought = isinstance(column, UnitColumn) and split_quantity(change.cells.get(index - 1, ""))[1]
-                if index and text != column.read(fields) and (text or not brought):
-                    if isinstance(column, AttributesColumn):
-                        document = _with_attribute_renamed(document, name, fields, column.write(fields, text))
-                        fields = dict(entries.entries_of(document, self.section).get(name, {}))
-                    written = column.write(fields, text)
-                    fields.update(written)
-                    new.update(written)
-            if change.key is not None and not new:
-                del changed[name]
+        document, keys = self._named(document, libraries, changes)
+        known, present = families_of(document, libraries), entries.entries_of(document, self.section)
+        changed: dict[str, Fields] = {}
+        members: dict[str, dict[str, dict[str, Value]]] = {}
+        for name, change in zip(keys, changes, strict=True):
+            cells = _typed(columns, change.cells)
+            key = name if change.key is None or name in present else known.key_of(self.section, name) or name
+            if before := known.fields(self.section, key):
+                if key not in members:
+                    members[key] = {member: dict(fields) for member, fields in before.items()}
+                _write_members(members[key], key, name, cells)
+                continue
+            fields, new = dict(present.get(key, {})), dict[str, Value]()
+            for column, text in cells:
+                if text == column.read(fields):
+                    continue
+                if isinstance(column, AttributesColumn):
+                    document = _with_attribute_renamed(document, key, fields, column.write(fields, text))
+                    fields = dict(entries.entries_of(document, self.section).get(key, {}))
+                written = column.write(fields, text)
+                if isinstance(column, NumberColumn) and "[" in key and (listed := split_numbers(text))[1:]:
+                    written = {"value": "", "values": listed, "unit": UnitColumn("", "").read(fields)}
+                fields.update(written)
+                new.update(written)
+            if new or change.key is None:
+                changed[key] = new
+        for key, after in members.items():
+            gathered = families.gathered(
+                self.section, document.get(self.section, key), known.fields(self.section, key), after
+            )
+            if gathered or key not in present:
+                changed[key] = gathered
         return entries.change_entries(document, self.section, changed)
 
     def remove(self, document: Document, keys: Collection[str]) -> Document:
-        return names.delete_everywhere(document, self.section, set(keys))
+        own, known = mapping_of(document.get(self.section)), families_of(document)
+        if member := next(
+            (key for key in keys if key not in own and known.key_of(self.section, key) not in keys), ""
+        ):
+            raise EditError(f"{member} is a member of a family. Take it out of its set, or change the family's name.")
+        return names.delete_everywhere(document, self.section, own.keys() & set(keys))
 
-    def _renamed(self, document: Document, libraries: Libraries, old: str, new: str) -> Document:
-        for library, source in libraries.items():
-            if names.uses_of(source, self.section, old):
+    def _named(
+        self, document: Document, libraries: Libraries, changes: Sequence[RowChange]
+    ) -> tuple[Document, list[str]]:
+        """The document with its rows renamed, and the key that each changed row then has."""
+        known = families_of(document, libraries)
+        taken = {name for each in known.documents for name in entries.names_beside(each, self.section)}
+        # Several keys may make up one family, as `x[1]` and `x[i in 2..5]` do.
+        kin = (key for section in entries.kindred(self.section) for key in known.keys(section) if "[" in key)
+        pieces = {split_key(key).name for key in kin if known.bare(self.section, key) != key}
+        keys = []
+        for change in changes:
+            key = change.cells.get(0, change.key or "")
+            if self.section in (*entries.FORMULA_NAMES, "sets", "functions") and key != change.key:
+                key = names.as_identifier(key)
+            if change.key is None:
+                key = key or entries.unused(self.noun.split()[0], taken) + "(x)" * (self.section == "functions")
+            if key != change.key:
+                bare, was = (known.bare(self.section, each) for each in (key, change.key or ""))
+                extends = change.key is None and bare != key and bare in pieces and self.section != "functions"
+                for name in (key,) if extends else {key, bare} - {was}:
+                    entries.require_free(name, taken)
+                if change.key is not None:
+                    document = self._renamed(families_of(document, libraries), libraries, change.key, key)
+                    taken -= {change.key, was}
+                taken |= {key, bare}
+                pieces |= {bare} - {key}
+            keys.append(key)
+        return document, keys
+
+    def _renamed(self, known: Families, libraries: Libraries, old: str, new: str) -> Document:
+        for library, source in (
+            libraries.items() if known.bare(self.section, old) != known.bare(self.section, new) else ()
+        ):
+            if names.uses_of(source, self.section, old, known):
                 raise EditError(f"The library {library} uses {old} by that name, so it cannot be renamed here.")
-        return names.rename_everywhere(document, self.section, old, new)
+        document = names.rename_everywhere(known.documents[0], self.section, old, new, known)
+        if self.section == "sets" or not known.members(old):
+            return document
+        return sets.realigned(known, families_of(document, libraries), {new: old})
+
+
+def _typed(columns: Sequence[Column], cells: Mapping[int, str]) -> list[tuple[Column, str]]:
+    """The cells but the name. An empty Unit cell must not strip the unit that came in the Value cell beside it."""
+    return [
+        (columns[index], text)
+        for index, text in sorted(cells.items())
+        if index
+        and (text or not isinstance(columns[index], UnitColumn) or not split_quantity(cells.get(index - 1, ""))[1])
+    ]
+
+
+def _write_members(
+    members: Mapping[str, dict[str, Value]], key: str, name: str, cells: Sequence[tuple[Column, str]]
+) -> None:
+    """Write the cells of a family's row, or of the row of its member `name`. A shared formula stays shared."""
+    for column, text in cells:
+        shared = (
+            column.field in families.FORMULAS and len({text_of(m.get(column.field)) for m in members.values()}) == 1
+        )
+        if name == key:
+            texts = dict(zip(members, member_cells.shared_out(column, text, key, members), strict=True))
+        else:
+            texts = dict.fromkeys(members if shared or column.field in families.OF_THE_FAMILY else [name], text)
+        for member, own in texts.items():
+            if own != column.read(members[member]):
+                members[member].update(column.write(members[member], own))
 
 
 def _with_attribute_renamed(document: Document, catalogue: str, before: Fields, after: Fields) -> Document:
@@ -178,4 +288,5 @@ _SYNONYMS = {
     "Unit": ("units",),
     "Condition": ("formula", "assertion"),
     "Requirement": ("description",),
+    "Per case": ("setting",),
 }

@@ -15,8 +15,17 @@ _RESERVED = frozenset({"~", "null", "true", "false", "yes", "no", "on", "off", "
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
+class _Keyword(str):
+    """A word that other YAML readers should take for more than text."""
+
+
+TRUE = _Keyword("true")
+
+
 def scalar(text: str, *, bracketed: bool = False, style: str = "") -> str:
     """One line that reads as `text`, in the quotes of `style` if it can be."""
+    if isinstance(text, _Keyword):
+        return text
     if text.isprintable():
         if style == "'":
             return "'" + text.replace("'", "''") + "'"

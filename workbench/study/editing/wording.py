@@ -10,6 +10,10 @@ from workbench.study.sections.data import MAX_ROWS
 _WORDS = {
     "'assert' is missing": "Give it a condition. A requirement in words alone belongs under Unchecked.",
     "'formula' is missing": "Give it a formula.",
+    "'equation' is missing": "Give it an equation.",
+    "'range' is missing": "Give it a Min and a Max, between which to look for its value.",
+    "List its members, as in": "List its members, as in suction, supply, drain, or give a range, as in 1..5.",
+    "Write its name and arguments": "Name it with its arguments, as in area(d).",
     "'value' is missing": "Give it a value.",
     "'text' is missing": "State the requirement in words.",
     "'kind' is missing": "Choose its kind: golden, poison or boundary.",
@@ -24,4 +28,7 @@ _WORDS = {
 
 def in_authors_words(fault: Fault) -> Fault:
     words = next((words for start, words in _WORDS.items() if fault.cause.startswith(start)), None)
-    return fault if words is None else replace(fault, cause=words)
+    if fault.cycle:
+        words = fault.cause.partition(" If that is meant")[0]
+    cause = words or fault.cause.replace("under 'sets'", "on the Sets page").replace("'values' lists", "Value lists")
+    return replace(fault, cause=cause)
