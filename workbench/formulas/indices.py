@@ -67,7 +67,7 @@ class Indices:
 
     def entered(self, call: Applied, frame: Frame) -> tuple[Node, Frame]:
         """A function's body, and the frame in which to read it."""
-        if (body := self.definitions.functions[call.function]) is None:
+        if (body := self.definitions.functions.get(call.function)) is None:
             raise FaultyName(call.function)
         usage = f"{call.function}({', '.join(body.arguments)})"
         if len(call.arguments) != len(body.arguments):

@@ -11,6 +11,7 @@ from workbench.formulas import tree
 from workbench.formulas.calls import build_call, require_callable
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.expansion import Formula, expand
+from workbench.formulas.full_width import plain_width
 from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tables import Table
@@ -71,18 +72,18 @@ class Token(NamedTuple):
 def tokens(text: str) -> list[Token]:
     """Split any text into tokens, the last of which is `end`. Brackets after a name hold indices, not a unit."""
     found: list[Token] = []
-    _add_tokens(text, 0, len(text.rstrip()), found)
+    _add_tokens(text, plain_width(text), 0, len(text.rstrip()), found)
     return [*found, Token("end", "", (len(text), len(text)))]
 
 
-def _add_tokens(text: str, start: int, end: int, found: list[Token]) -> None:
-    for match in _TOKEN.finditer(text, start, end):
+def _add_tokens(text: str, plain: str, start: int, end: int, found: list[Token]) -> None:
+    for match in _TOKEN.finditer(plain, start, end):
         group = cast(str, match.lastgroup)
-        word = match[group]
+        word = text[slice(*match.span(group))] if group == "name" else match[group]
         if group == "unit" and found and found[-1].kind in ("name", "]"):
             first, last = match.span(group)
             found.append(Token("[", "[", (first, first + 1)))
-            _add_tokens(text, first + 1, first + len(word[:-1].rstrip()), found)
+            _add_tokens(text, plain, first + 1, first + len(word[:-1].rstrip()), found)
             found.append(Token("]", "]", (last - 1, last)))
         else:
             kind = _SAME.get(word, word) if group == "sign" or word in tree.KEYWORDS else group
@@ -136,7 +137,7 @@ class _Parser:
         if not text.strip():
             raise FormulaError("The formula is empty.")
         self.expands = False
-        self._text = text
+        self._text = plain_width(text)
         self._tokens = tokens(text)
         self._definitions = definitions
         self._index = 0

@@ -9,9 +9,20 @@ from typing import Literal
 
 from workbench.formulas.decimals import show_exact
 from workbench.quality import implication
+from workbench.quality.families import once_each
 from workbench.quality.libraries import Library, read_library
 from workbench.solver.watch import Clock, Stopped, Watch
-from workbench.study.model import Constraint, Derived, Parameter, Unchecked, Variable
+from workbench.study.model import (
+    Constraint,
+    Derived,
+    Function,
+    IndexSet,
+    Parameter,
+    Study,
+    Unchecked,
+    Unknown,
+    Variable,
+)
 
 DifferenceKind = Literal["added", "removed", "tightened", "loosened", "changed", "reworded"]
 _SECTIONS = (
@@ -19,12 +30,17 @@ _SECTIONS = (
     "unchecked",
     "parameters",
     "variables",
+    "unknowns",
     "derived",
+    "sets",
+    "functions",
     "tables",
     "catalogues",
     "cases",
     "simulators",
 )
+_Worded = Parameter | Variable | Derived | Unknown | IndexSet
+_STACKS = {"worst": "by the worst case", "rss": "by RSS"}
 _STRICTNESS = {"advisory": 0, "critical": 1, "fatal": 2}
 
 
@@ -48,16 +64,40 @@ def compare_files(old: Path, new: Path, time_limit: float = 20.0, watch: Watch |
     before, after, clock = read_library(old), read_library(new), Clock(time_limit, watch)
     differences = []
     for section in _SECTIONS:
-        earlier, later = getattr(before.study, section), getattr(after.study, section)
+        earlier, later = _entries(before, section), _entries(after, section)
         for name in earlier | later:
             if name not in earlier or name not in later:
                 kind: DifferenceKind = "added" if name in later else "removed"
                 differences.append(Difference(section, name, kind, _summary(later.get(name) or earlier[name])))
-            elif section == "constraints":
+            elif isinstance(later[name], Constraint):
                 differences += (Difference(section, name, *found) for found in _constraint(before, after, name, clock))
             elif earlier[name] != later[name]:
                 differences.append(Difference(section, name, *_entry(earlier[name], later[name])))
-    return Comparison(before.study.version, after.study.version, tuple(differences))
+    studies = after.study, before.study
+    found = once_each(studies, ((each.section, each.name, _gist(studies, each), each) for each in differences))
+    merged = (
+        each if name == each.name else replace(each, name=name, detail=f"{which}{each.detail}, as for {each.name}")
+        for name, which, each in found
+    )
+    return Comparison(before.study.version, after.study.version, tuple(merged))
+
+
+def _entries(library: Library, section: str) -> dict[str, object]:
+    """A setting's variables for its cases follow from the setting and the cases, so they are left out."""
+    entries = getattr(library.study, section) | library.unexpanded.get(section, {})
+    return {name: each for name, each in entries.items() if not (isinstance(each, Variable) and each.setting)}
+
+
+def _gist(studies: tuple[Study, Study], difference: Difference) -> tuple[str, str]:
+    """What is the same for members whose formula changed in one way. Their values are compared as they are."""
+    section, name = difference.section, difference.name
+    texts = (
+        getattr(study, section).get(name) for study in studies if section in ("constraints", "derived", "unknowns")
+    )
+    detail = difference.detail
+    for text in sorted((_summary(entry) for entry in texts if entry), key=len, reverse=True):
+        detail = detail.replace(text, "")
+    return difference.kind, detail
 
 
 def _constraint(before: Library, after: Library, name: str, clock: Clock) -> Iterator[tuple[DifferenceKind, str]]:
@@ -70,6 +110,10 @@ def _constraint(before: Library, after: Library, name: str, clock: Clock) -> Ite
     ]
     if tolerances[0] != tolerances[1] or before.qualifiers.get(name, " ") != after.qualifiers.get(name, " "):
         yield "changed", f"{detail}; its tolerances or cases differ"
+    elif old.stack != new.stack:
+        yield "changed", f"{new.assertion}; its tolerances add up {_STACKS[old.stack]} → {_STACKS[new.stack]}"
+    elif _unknowns(before.study, name) != _unknowns(after.study, name):
+        yield "changed", f"{detail}; its unknowns or settings differ"
     elif implication.meaning(before.study, name) != implication.meaning(after.study, name):
         try:
             clock.check()
@@ -86,16 +130,25 @@ def _constraint(before: Library, after: Library, name: str, clock: Clock) -> Ite
         yield "changed", f"owner {old.owner or 'none'} → {new.owner or 'none'}"
 
 
+def _unknowns(study: Study, constraint: str) -> dict[str, object]:
+    """What the constraint rests on that is found afresh in each case."""
+    reads = study.reads(constraint)
+    found: dict[str, object] = {name: True for name in reads if name in study.settings}
+    return found | {name: replace(study.unknowns[name], text="", review="") for name in reads if name in study.unknowns}
+
+
 def _entry(old: object, new: object) -> tuple[DifferenceKind, str]:
     earlier, later = _summary(old), _summary(new)
     detail = f"{earlier} → {later}" if earlier != later else ""
     if isinstance(old, Variable) and isinstance(new, Variable) and detail:
-        if old.unit == new.unit and not old.discrete and not new.discrete:
+        if old.unit == new.unit and old.per_case == new.per_case and not old.discrete and not new.discrete:
             if old.low <= new.low and new.high <= old.high:
                 return "tightened", detail
             if new.low <= old.low and old.high <= new.high:
                 return "loosened", detail
-    elif isinstance(old, Parameter | Variable | Derived) and isinstance(new, Parameter | Variable | Derived):
+    elif isinstance(old, Function) and isinstance(new, Function) and old.body == new.body:
+        return "reworded", detail or f"{old.text} → {new.text}"
+    elif isinstance(old, _Worded) and isinstance(new, _Worded):
         if replace(old, text=new.text) == new:
             return "reworded", f"{old.text} → {new.text}"
         if isinstance(old, Parameter) and isinstance(new, Parameter) and old.unit.dimension == new.unit.dimension:
@@ -111,6 +164,17 @@ def _summary(entry: object) -> str:
             return entry.formula
         case Parameter():
             return show_exact(entry.value, entry.unit)
+        case Variable() if entry.per_case:
+            return f"{_summary(replace(entry, per_case=False))}, by case"
+        case Unknown():
+            return f"{entry.equation}, from {show_exact(entry.low)} to {show_exact(entry.high, entry.unit)}"
+        case Function():
+            return f"{entry.key} = {entry.formula}"
+        case IndexSet():
+            words = list(map(str, entry.members))
+            return ", ".join(words if len(words) < 12 else [*words[:3], "…", f"{words[-1]} ({len(words)} members)"])
+        case str():
+            return entry
         case Variable() if entry.labels or entry.choices:
             return ", ".join(entry.labels or [show_exact(choice, entry.unit) for choice in entry.choices])
         case Variable():

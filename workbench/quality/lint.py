@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
 
 from workbench.formulas import tree
+from workbench.formulas.parser import tokens
+from workbench.quality.families import once_each
 from workbench.quality.opposites import cases_of, does_not_pass, with_opposites
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Clock, Stopped, Watch
@@ -38,8 +40,13 @@ def lint(study: Study, time_limit: float = 20.0, watch: Watch | None = None) -> 
     try:
         remarks.extend(prover.remarks())
     except Stopped:
-        return LintReport(tuple(remarks), complete=False)
-    return LintReport(tuple(remarks), prover.complete)
+        return LintReport(_by_family(study, remarks), complete=False)
+    return LintReport(_by_family(study, remarks), prover.complete)
+
+
+def _by_family(study: Study, remarks: Iterable[Remark]) -> tuple[Remark, ...]:
+    found = once_each([study], ((each.section, each.name, (each.kind, each.message), each) for each in remarks))
+    return tuple(replace(each, name=name, message=f"{which}{each.message}") for name, which, each in found)
 
 
 class _Prover:
@@ -92,18 +99,41 @@ def _unused(study: Study) -> Iterator[Remark]:
     formulas = [*(each.expression for each in study.constraints.values()), *(each.expression for each in measures)]
     used = set(study.closure(name for formula in formulas for name in tree.names_in(formula)))
     formulas += [derived.expression for name, derived in study.derived.items() if name in used]
+    formulas += [unknown.expression for name, unknown in study.unknowns.items() if name in used]
+    used.update(own for name in list(used) for own in study.in_cases(name))
     used |= {node.table.name for formula in formulas for node in tree.walk(formula) if isinstance(node, tree.Lookup)}
     chosen_from = {variable.catalogue for variable in study.variables.values()}
-    for section in ("parameters", "variables", "derived", "tables", "catalogues"):
+    for section in ("parameters", "variables", "unknowns", "derived", "tables", "catalogues"):
         for name in getattr(study, section):
-            if name not in (chosen_from if section == "catalogues" else used):
+            of_a_case = section == "variables" and study.variables[name].setting
+            if name not in (chosen_from if section == "catalogues" else used) and not of_a_case:
                 yield Remark("unused", section, name, "No constraint, objective or cost rests on it.")
+    if study.sets or study.functions:
+        yield from _unmentioned(study, [measure.formula for measure in measures])
+
+
+def _unmentioned(study: Study, texts: list[str]) -> Iterator[Remark]:
+    """Sets and functions leave no trace in the trees, so they are looked for in the texts."""
+    texts += [key.partition("[")[2] for family in study.families.values() for key in family.keys]
+    texts += [each.assertion for each in study.constraints.values()]
+    texts += [each.formula for each in (*study.derived.values(), *study.functions.values())]
+    texts += [each.equation for each in study.unknowns.values()]
+    words = {token.text for text in set(texts) for token in tokens(text)}
+    for name in [name for name in study.sets if name not in words]:
+        yield Remark("unused", "sets", name, "No family or sum runs over it.")
+    for function in [each for name, each in study.functions.items() if name not in words]:
+        yield Remark("unused", "functions", function.key, "No formula calls it.")
 
 
 def _to_review(study: Study) -> Iterator[Remark]:
     for name, variable in study.variables.items():
         if variable.review:
             yield Remark("review", "variables", name, variable.review)
+        if variable.per_case and not study.cases:
+            yield Remark("review", "variables", name, "It may vary by case, but the study has no cases.")
+    for name, unknown in study.unknowns.items():
+        if unknown.review:
+            yield Remark("review", "unknowns", name, unknown.review)
     for section, entries in (("derived", study.derived), ("constraints", study.constraints)):
         for name, entry in entries.items():
             if any(_turns_twice(study, node) for node in tree.walk(entry.expression)):

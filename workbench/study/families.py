@@ -10,7 +10,7 @@ from workbench.formulas import tree
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, UndefinedName
 from workbench.formulas.parser import parse_clauses, tokens
-from workbench.formulas.templates import Definitions, Listed, Range
+from workbench.formulas.templates import Definitions, Listed, Range, member_name
 from workbench.study.documents import MAX_ENTRIES, NOUNS, described
 from workbench.study.errors import Fault
 from workbench.study.fields import Fields, collecting
@@ -62,6 +62,8 @@ class Families:
         self._repeats = bool(entries["sets"]) or any(section in NAMED_IN_FORMULAS for section in bracketed)
         for section in bracketed:
             entries[section] = self._written_out(section)
+        if self._members["constraints"]:
+            self._repeat_examples()
         for section, keys in _REFERENCES.items() if self.found else ():
             self._resolve_section(section, keys)
 
@@ -140,6 +142,26 @@ class Families:
             else isinstance(clause.domain, tree.Number) and clause.domain.value.denominator == 1
             for clause in clauses
         )
+
+    def _repeat_examples(self) -> None:
+        """An example that a whole family of constraints must pass becomes one example for each member."""
+        examples: dict[str, Fields] = {}
+        for name, entry in self._entries["examples"].items():
+            node = entry.node if isinstance(entry.node, Pairs) else Pairs(entry.line)
+            words = {key: value.text.strip() for key, value in node.values.items() if isinstance(value, Text)}
+            family = words.get("constraint", "")
+            members = {} if family in self._entries["constraints"] else self._members["constraints"].get(family, {})
+            if not members or entry.key or words.get("kind") == "poison" or words.get("expect") == "fail":
+                examples.setdefault(name, entry)
+                continue
+            repeated = [Instance(member_name(name, each.members), each.members, {}) for each in members.values()]
+            for each, member in zip(repeated, members, strict=True):
+                own = replace(node, values=node.values | {"constraint": Text(node.lines["constraint"], member)})
+                examples.setdefault(each.name, replace(entry, name=each.name, key=name, node=own))
+            self._keys["examples", name] = repeated
+            names = [each.name for each in repeated]
+            self.found["examples", name] = Family(name, dict.fromkeys(names, name), {each: {} for each in names})
+        self._entries["examples"] = examples
 
     def _resolve_section(self, section: str, keys: Mapping[str, tuple[str, ...]]) -> None:
         for name, entry in list(self._entries[section].items()):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from workbench.formulas.dimensions import Scope
+from workbench.formulas.dimensions import FaultyName, Scope
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.expansion import Formula
 from workbench.formulas.kinds import kind_of_unit
@@ -24,7 +24,10 @@ class StudyScope(Scope):
     def read(self, text: str, bindings: Bindings | None = None) -> Formula:
         """A further formula, written out. With `bindings`, such as {"r": "supply"}, it is that member's."""
         self.formulas.definitions.steps = 0
-        return self.formulas.read(text, bindings or {})
+        try:
+            return self.formulas.read(text, bindings or {})
+        except FaultyName as error:
+            raise FormulaError(f"{error} has a fault. Mend that first.") from None
 
     def parse(self, text: str, bindings: Bindings | None = None) -> Expression:
         """The tree of `read`, ready for `check_value` or `check_condition`. Raises FormulaError."""

@@ -18,6 +18,7 @@ ROW_HEIGHT = 24
 PADDING = 8
 ICON_WIDTH = 20
 BAR_WIDTH = 52
+INDENT = 14
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
 
@@ -46,6 +47,11 @@ class Cell:
     editable: bool = False
     right: bool = False
     wrap: bool = False
+    indent: int = 0
+    folded: bool | None = None
+    """None unless other rows fold under this one."""
+    note: str = ""
+    """A few quiet words after the text, shown if there is room."""
 
 
 class Rows(QAbstractTableModel):
@@ -119,6 +125,11 @@ class CellPainter(QStyledItemDelegate):
             painter.setBrush(QColor(colours.surface) if cell.editable else Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(QRectF(area).adjusted(1.5, 1.5, -1.5, -2.5), 4, 4)
         area.adjust(PADDING, 0, -PADDING // 2 - 2 * cell.editable, -1)
+        area.adjust(INDENT * cell.indent, 0, 0, 0)
+        if cell.folded is not None:
+            arrow = "chevron-right" if cell.folded else "chevron-down"
+            icons.paint(painter, QRect(area.left() - 3, area.center().y() - 6, 14, 14), arrow, "muted")
+            area.adjust(INDENT, 0, 0, 0)
         if cell.icon:
             icons.paint(
                 painter, QRect(area.left(), area.center().y() - 6, 15, 15), cell.icon, cell.icon_ink or cell.ink
@@ -140,6 +151,12 @@ class CellPainter(QStyledItemDelegate):
             )
             side = Qt.AlignmentFlag.AlignRight if cell.right else Qt.AlignmentFlag.AlignLeft
             painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter, line)
+            if cell.note:
+                area.adjust(painter.fontMetrics().horizontalAdvance(line) + 6, 0, 0, 0)
+                painter.setFont(theme.font(-2))
+                painter.setPen(QColor(colours.muted))
+                if painter.fontMetrics().horizontalAdvance(cell.note) <= area.width():
+                    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, cell.note)
         painter.restore()
 
 
@@ -214,6 +231,7 @@ class CellTable(QTableView):
         for row in range(min(40, len(self.rows.names))):
             cell = self.rows.cell(row, column)
             extras = ICON_WIDTH * bool(cell.icon) + (BAR_WIDTH + 4) * (cell.margin is not None)
+            extras += INDENT * (cell.indent + (cell.folded is not None)) + measure(cell.note)
             widest = max(widest, measure(cell.text) * (0.86 if cell.track else 1) + extras)
         return round(widest) + 2 * PADDING
 

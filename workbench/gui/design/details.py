@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.formulas.decimals import show, show_exact
+from workbench.gui.design.folding import Folding
 from workbench.gui.design.statuses import (
     IN_WORDS,
     TASKS,
@@ -13,13 +14,15 @@ from workbench.gui.design.statuses import (
     comparison_text,
     constraint_badge,
     margin_text,
+    shows_lock,
     value_text,
 )
 from workbench.gui.session import Selection
 from workbench.loop.firewall import Value
 from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
-from workbench.study.assertions import trace
-from workbench.study.model import NOMINAL
+from workbench.solver.yields import Scatter, estimate_yield
+from workbench.study.assertions import trace, values_by_case
+from workbench.study.model import NOMINAL, Entry
 from workbench.workspace.snapshot import Snapshot
 
 Line = tuple[str, str]
@@ -39,6 +42,8 @@ class Details:
     text: str
     left: Sequence[Section]
     right: Sequence[Section]
+    scatter: Scatter | None = None
+    """Of a statistical stack."""
 
 
 def details_of(snapshot: Snapshot, selection: Selection | None) -> Details:
@@ -53,8 +58,8 @@ def _study(snapshot: Snapshot) -> Details:
     objective = f"{study.objective.sense} {study.objective.measure.formula}" if study.objective else ""
     facts = [
         ("Objective", objective),
-        ("Cases", ", ".join(study.cases)),
-        ("Tolerances", ", ".join(study.tolerances)),
+        ("Cases", ", ".join(Folding(study, ("cases",), study.cases).top)),
+        ("Tolerances", ", ".join(Folding(study, ("parameters", "variables"), study.tolerances).top)),
         ("Simulators", ", ".join(study.simulators)),
     ]
     overrides = [(each.standing.capitalize(), each.amendment.description) for each in snapshot.overrides]
@@ -100,7 +105,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
         about = [("Severity", words.severity), ("Owner", words.owner), ("Unchecked", words.reason or IN_WORDS.meaning)]
         return Details(name, IN_WORDS, words.text, [Section("About", [fact for fact in about if fact[1]])], [])
     constraint = study.constraints[name]
-    facts = [("Assertion", constraint.assertion)]
+    facts = [("Assertion", constraint.assertion + ", by RSS" * (constraint.stack == "rss"))]
     lines: list[Line] = [(read, value_text(snapshot, read)) for read in reversed(study.reads(name))]
     if finding:
         if sides := finding.sides:
@@ -117,13 +122,35 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     task = snapshot.graph.checkers.get(name)
     place = f"in {snapshot.graph.tasks[task].title}" if task else "at integration"
     facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]
-    left = [Section("Check", [fact for fact in facts if fact[1]])]
-    return Details(name, constraint_badge(snapshot, name), constraint.text, left, [Section("Trace", lines)])
+    left = [Section("Check", [fact for fact in (*facts, *_remarks(snapshot, name, "constraints")) if fact[1]])]
+    estimate = estimate_yield(study, snapshot.run.design, name) if constraint.stack == "rss" else None
+    if estimate:
+        left.append(Section("Estimated yield", [("Misses", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
+    badge, right = constraint_badge(snapshot, name), [Section("Trace", lines)]
+    return Details(name, badge, constraint.text, left, right, estimate.scatter if estimate else None)
+
+
+def _remarks(snapshot: Snapshot, name: str, *sections: str) -> list[Line]:
+    found = next(filter(None, (snapshot.study.remarks.get((section, name)) for section in sections)), None)
+    return [("Label", found.label), ("Cell", found.cell)] if found else []
+
+
+def _by_case(snapshot: Snapshot, name: str) -> list[Line]:
+    """Nothing if the value is the same in every case."""
+    study = snapshot.study
+    if cases := study.settings.get(name):
+        return [(case, value_text(snapshot, own)) for case, own in {NOMINAL: name, **cases}.items()]
+    if not study.cases or study.simulators or not (name in study.unknowns or name in study.derived):
+        return []
+    by_case, unit = values_by_case(study, snapshot.run.design), study.unit_of(name)
+    lines = [(case, show(values[name], unit) if name in values else "undefined") for case, values in by_case.items()]
+    return lines if len({value for _, value in lines}) > 1 else []
 
 
 def _value(snapshot: Snapshot, name: str) -> Details:
     study = snapshot.study
-    entry = study.variables.get(name) or study.parameters.get(name) or study.derived.get(name) or study.simulated[name]
+    entry: Entry | None = study.variables.get(name) or study.parameters.get(name) or study.derived.get(name)
+    entry = entry or study.unknowns.get(name) or study.simulated[name]
     facts = [("Value", value_text(snapshot, name))]
     if variable := study.variables.get(name):
         facts += [("Allowed", describe_range(variable)), ("To review", variable.review)]
@@ -134,9 +161,13 @@ def _value(snapshot: Snapshot, name: str) -> Details:
         facts += [("Negotiable", room), ("Owner", parameter.owner), ("Consequence", parameter.consequence)]
     elif derived := study.derived.get(name):
         facts += [("Formula", derived.formula)]
+    elif unknown := study.unknowns.get(name):
+        span = f"{show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
+        facts += [("Solved from", unknown.equation), ("Sought from", span), ("To review", unknown.review)]
+    facts += _remarks(snapshot, name, "variables", "parameters", "derived", "unknowns")
     if task := snapshot.graph.owners.get(name):
         facts.append(("Task", snapshot.graph.tasks[task].title))
     users = [(each, constraint_badge(snapshot, each).word) for each in study.constraints if name in study.reads(each)]
-    left = [Section("About", [fact for fact in facts if fact[1]])]
-    badge = TASKS["done"] if snapshot.is_locked(name) else None
+    left = [Section("About", [fact for fact in facts if fact[1]]), Section("In each case", _by_case(snapshot, name))]
+    badge = TASKS["done"] if shows_lock(snapshot, name) else None
     return Details(name, badge, entry.text, left, [Section("Constraints that depend on it", users)])

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
-from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.design.cells import INDENT, PADDING, Cell, CellTable
+from workbench.gui.design.folding import Folding
 from workbench.gui.session import Kind, Selection, Session
+from workbench.study.model import Study
 from workbench.workspace.snapshot import Snapshot
 
 _LONG_NAME = 160
@@ -17,7 +20,10 @@ _MEASURING_PAUSE_MS = 150
 
 
 class EntryTable(CellTable):
-    """Subclasses give `names` and `describe`, and call `refresh` once they are set up."""
+    """Subclasses give `sections`, `names`, `describe` and `summarise`, and call `refresh` once they are set up."""
+
+    sections: tuple[str, ...] = ()
+    refolded = Signal()
 
     def __init__(self, session: Session, kind: Kind, name: str, columns: Mapping[str, tuple[int, int]]) -> None:
         """`columns` follow the names, each with its least and greatest width."""
@@ -26,11 +32,15 @@ class EntryTable(CellTable):
         self._kind, self._widths = kind, tuple(columns.values())
         self._needed: list[int] = []
         self._snapshot: Snapshot | None = None
+        self.folding = Folding(Study(), (), ())
+        self._names: tuple[str, ...] = ()
+        self._unfolded: set[str] = set()
+        self._picked: Selection | None = None
         self._measuring = QTimer(self, singleShot=True, interval=_MEASURING_PAUSE_MS)
         self._measuring.timeout.connect(self._measure)
         self.picked.connect(self._select)
         session.changed.connect(self.refresh)
-        session.selection_changed.connect(self._follow)
+        session.selection_changed.connect(self._reveal)
 
     def names(self, snapshot: Snapshot) -> Sequence[str]:
         raise NotImplementedError
@@ -38,16 +48,70 @@ class EntryTable(CellTable):
     def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
         raise NotImplementedError
 
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+        """A family's row. The first cell gets its name later."""
+        raise NotImplementedError
+
+    def representative(self, snapshot: Snapshot, members: Sequence[str]) -> str:
+        """The member that is selected when a family's row is."""
+        return members[0]
+
     def cells(self, row: int) -> tuple[Cell, ...]:
         assert self._snapshot
-        return self.describe(self._snapshot, self.rows.names[row])
+        name, folding = self.rows.names[row], self.folding
+        if members := folding.families.get(name):
+            first, *rest = self.summarise(self._snapshot, members)
+            tip = f"{name}, {len(members):,} members\n{first.tip}".strip()
+            first = replace(first, text=name, tip=tip, note=first.note or f"×{len(members):,}")
+        else:
+            first, *rest = self.describe(self._snapshot, name)
+        if name in folding.children or name in folding.parents:
+            folded = name not in self._unfolded if name in folding.children else None
+            first = replace(first, indent=len(folding.above(name)), folded=folded)
+        return first, *rest
+
+    def row_showing(self, name: str) -> str:
+        """The name's own row, or the folded one that hides it."""
+        return next((row for row in reversed(self.folding.above(name)) if row not in self._unfolded), name)
+
+    def set_unfolded(self, row: str, unfolded: bool) -> None:
+        if row in self.folding.children and unfolded != (row in self._unfolded):
+            self._unfolded ^= {row}
+            scrolled = self.verticalScrollBar().value()
+            self._refold()
+            self.verticalScrollBar().setValue(scrolled)
+            self.highlight(row)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A family's row folds wherever it is pressed, and a setting's at its arrow."""
+        index = self.indexAt(event.position().toPoint())
+        super().mousePressEvent(event)
+        if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
+            name = self.rows.names[index.row()]
+            at_arrow = event.position().x() < PADDING + INDENT * (len(self.folding.above(name)) + 1)
+            if at_arrow or name in self.folding.families:
+                self.set_unfolded(name, name not in self._unfolded)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        current, key = self.currentIndex(), event.key()
+        name = self.rows.names[current.row()] if current.isValid() else ""
+        family, unfolded = name in self.folding.families, name in self._unfolded
+        turns = key == (Qt.Key.Key_Left if unfolded else Qt.Key.Key_Right) and (family or current.column() == 0)
+        turns |= family and key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if turns and name in self.folding.children:
+            self.set_unfolded(name, not unfolded)
+        else:
+            super().keyPressEvent(event)
 
     def refresh(self) -> None:
         snapshot = self.session.snapshot
-        names = tuple(self.names(snapshot)) if snapshot else ()
-        if names != self.rows.names:
+        before, listed = self._snapshot, tuple(self.names(snapshot)) if snapshot else ()
+        folding = self.folding
+        if not (before and snapshot and before.study is snapshot.study and listed == self._names):
+            folding = Folding(snapshot.study if snapshot else Study(), self.sections, listed)
+        if (names := folding.rows(self._unfolded)) != self.rows.names:
             self.rows.set_names(())
-        before, self._snapshot = self._snapshot, snapshot
+        self._snapshot, self._names, self.folding = snapshot, listed, folding
         self.rows.set_names(names, self.in_sight)
         # Measuring describes rows that are out of sight too, so a run's steps leave it until they pause.
         if before and snapshot and before.study is snapshot.study and len(names) > _FEW_ROWS:
@@ -75,8 +139,32 @@ class EntryTable(CellTable):
             spare -= extra
 
     def _select(self, name: str) -> None:
-        self.session.select(Selection(self._kind, name))
+        if self._snapshot and (members := self.folding.families.get(name)):
+            name = self.representative(self._snapshot, members)
+        self._picked = Selection(self._kind, name)
+        self.session.select(self._picked)
+
+    def _refold(self) -> None:
+        self.rows.set_names(self.folding.rows(self._unfolded))
+        self._measure()
+        self.refolded.emit()
+
+    def _reveal(self) -> None:
+        """Unfold to a member that was selected elsewhere."""
+        selection = self.session.selection
+        if selection != self._picked:
+            self._picked = None
+            hiding = set(self.folding.above(selection.name)) if selection and selection.kind == self._kind else set()
+            if hiding - self._unfolded:
+                self._unfolded |= hiding
+                self._refold()
+        self._follow()
 
     def _follow(self) -> None:
-        selection = self.session.selection
-        self.highlight(selection.name if selection and selection.kind == self._kind else None)
+        selection, current = self.session.selection, self.currentIndex()
+        if selection is None or selection.kind != self._kind:
+            self.highlight(None)
+            return
+        row = self.rows.names[current.row()] if current.isValid() else ""
+        on_its_family = selection == self._picked and selection.name in self.folding.families.get(row, ())
+        self.highlight(row if on_its_family else self.row_showing(selection.name))

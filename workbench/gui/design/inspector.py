@@ -7,14 +7,16 @@ from html import escape
 from urllib.parse import quote, unquote
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QImage, QResizeEvent, QShowEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from workbench.gui import theme
 from workbench.gui.design.details import Details, Section, details_of
+from workbench.gui.histogram import histogram_png
 from workbench.gui.session import Session, selection_of
 
 _MOST_LINES = 200
+_PICTURE_HEIGHT, _PICTURE_WIDTHS = 120, (260, 520)
 _HINT = "Select a constraint to see its trace, or a task to see exactly what it may see."
 
 
@@ -23,6 +25,7 @@ class Inspector(QTextBrowser):
         super().__init__()
         self._session, self._wide = session, wide
         self._details: Details | None = None
+        self._drawn_width = 0
         self.setAccessibleName("Details of the selection")
         self.setOpenLinks(False)
         self.anchorClicked.connect(self._follow_link)
@@ -33,6 +36,11 @@ class Inspector(QTextBrowser):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._details and self._details.scatter and self._drawn_width != self._picture_width():
+            self._draw()
 
     def _refresh(self) -> None:
         snapshot, selection = self._session.snapshot, self._session.selection
@@ -53,15 +61,29 @@ class Inspector(QTextBrowser):
         page = f'<span style="font-size:14px; font-weight:600">{escape(details.title)}</span>'
         if badge:
             page += f'&nbsp;&nbsp;<span style="color:{colours.ink(badge.tone)}">{badge.word}</span>'
+        left, right = self._sections(details.left), self._sections(details.right)
         if self._wide:
-            columns = "".join(f'<td width="50%">{self._sections(side)}</td>' for side in (details.left, details.right))
+            columns = f'<td width="50%">{left}</td><td width="50%">{self._picture(details)}{right}</td>'
             page += f'&nbsp;&nbsp;{escape(details.text)}<table width="100%"><tr>{columns}</tr></table>'
         else:
             page += f'<p style="margin:4px 0">{escape(details.text)}</p>' * bool(details.text)
-            page += self._sections([*details.left, *details.right])
+            picture = self._picture(details)
+            page += left + picture + right if picture else self._sections([*details.left, *details.right])
         if self._session.selection is None:
             page += f'<p style="margin:8px 0; color:{colours.muted}">{_HINT}</p>'
         self.setHtml(page)
+
+    def _picture_width(self) -> int:
+        least, most = _PICTURE_WIDTHS
+        return min(max(self.width() // (1 + self._wide) - 40, least), most)
+
+    def _picture(self, details: Details) -> str:
+        if details.scatter is None:
+            return ""
+        self._drawn_width = width = self._picture_width()
+        image = QImage.fromData(histogram_png(details.scatter, (width, _PICTURE_HEIGHT), theme.current()))
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl("picture:scatter"), image)
+        return f'<p style="margin:6px 0"><img src="picture:scatter" width="{width}" height="{_PICTURE_HEIGHT}"></p>'
 
     def _sections(self, sections: Sequence[Section]) -> str:
         muted, rows = theme.current().muted, []

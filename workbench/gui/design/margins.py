@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
 from workbench.gui.design.cells import Cell
 from workbench.gui.design.entries import EntryTable
-from workbench.gui.design.statuses import IN_WORDS, comparison_text, constraint_badge, margin_text
+from workbench.gui.design.statuses import (
+    IN_WORDS,
+    about,
+    comparison_text,
+    constraint_badge,
+    margin_text,
+    worst_constraint,
+)
 from workbench.gui.session import Session
 from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL
@@ -14,6 +25,8 @@ NAME, STATUS, MARGIN = range(3)
 
 
 class MarginsTable(EntryTable):
+    sections = ("constraints", "unchecked")
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "constraint", "Constraints", {"Status": (84, 100), "Margin": (142, 176)})
         self.refresh()
@@ -32,12 +45,30 @@ class MarginsTable(EntryTable):
             )
         constraint, badge = snapshot.study.constraints[name], constraint_badge(snapshot, name)
         wash = "fail" if snapshot.constraint_status(name) == "conflict" else None
-        about = "\n".join(filter(None, [name, constraint.text, constraint.assertion]))
+        note = "by RSS" if constraint.stack == "rss" else ""
+        tip = about(snapshot, "constraints", name, constraint.text, f"{constraint.assertion}{note and ', '}{note}")
         finding = snapshot.run.findings.get(name)
         return (
-            Cell(name, "muted" if constraint.waived else "text", tip=about, wash=wash),
+            Cell(name, "muted" if constraint.waived else "text", tip=tip, wash=wash, note=note),
             Cell(badge.word, badge.tone, badge.icon, tip=badge.meaning, wash=wash),
             _margin(finding, wash is not None),
+        )
+
+    def representative(self, snapshot: Snapshot, members: Sequence[str]) -> str:
+        checked = [name for name in members if name in snapshot.study.constraints]
+        return worst_constraint(snapshot, checked) if checked else members[0]
+
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+        worst = self.representative(snapshot, members)
+        name, status, margin = self.describe(snapshot, worst)
+        words = Counter(constraint_badge(snapshot, n).word for n in members if n in snapshot.study.constraints)
+        tally = ", ".join(f"{word}: {count:,}" for word, count in words.items())
+        some = len(words) > 1 and status.ink in ("fail", "warn")
+        count = f"{words[status.text]:,} of {len(members):,}" if some else f"×{len(members):,}"
+        return (
+            replace(name, tip=f"The worst is {name.tip}", note=f"{count} {name.note}".strip()),
+            replace(status, tip=tally),
+            replace(margin, tip=f"{worst}: {margin.tip or margin.text}"),
         )
 
 

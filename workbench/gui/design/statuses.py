@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.formulas.decimals import show
@@ -30,6 +32,7 @@ CONSTRAINTS = {
 }
 ADVISORY = Badge("Advisory", "warn", "warn", "The design does not meet it, but it never blocks.")
 IN_WORDS = Badge("In words", "comment", "neutral", "It has no formula, and takes no part in the verdict.")
+_GRAVEST_FIRST = ("Conflict", "Fails", "Error", "Advisory", "Pending", "Passes", "Held", "Waived")
 TASKS = {
     "waiting": Badge("Waiting", "clock", "neutral", "A task above it has not settled."),
     "open": Badge("Ready", "play", "info", "It can propose."),
@@ -46,6 +49,28 @@ def constraint_badge(snapshot: Snapshot, name: str) -> Badge:
     status = snapshot.constraint_status(name)
     advisory = snapshot.study.constraints[name].severity == "advisory"
     return ADVISORY if advisory and status == "fail" else CONSTRAINTS[status]
+
+
+def worst_constraint(snapshot: Snapshot, names: Sequence[str]) -> str:
+    """The one whose status is gravest, and among those the one with least room."""
+
+    def gravity(name: str) -> tuple[int, float]:
+        finding = snapshot.run.findings.get(name)
+        room = finding.sides.relative_margin if finding and finding.sides else math.inf
+        return _GRAVEST_FIRST.index(constraint_badge(snapshot, name).word), room
+
+    return min(names, key=gravity)
+
+
+def about(snapshot: Snapshot, section: str, name: str, *more: str) -> str:
+    """A tooltip: the name, its label for people if it has one, and whatever else is not empty."""
+    remarks = snapshot.study.remarks.get((section, name))
+    return "\n".join(filter(None, [name, remarks.label if remarks else "", *more]))
+
+
+def shows_lock(snapshot: Snapshot, name: str) -> bool:
+    """An unknown never does, even as the output of a finished task: its equation decides it."""
+    return name not in snapshot.study.unknowns and snapshot.is_locked(name)
 
 
 def value_text(snapshot: Snapshot, name: str) -> str:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.formulas.decimals import show_exact
-from workbench.gui.design.cells import ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import ROW_HEIGHT, Cell
 from workbench.gui.design.entries import EntryTable
+from workbench.gui.design.folding import values_text
 from workbench.gui.design.margins import MarginsTable
-from workbench.gui.design.statuses import value_text
+from workbench.gui.design.statuses import about, shows_lock, value_text
 from workbench.gui.design.variables import VariablesTable
 from workbench.gui.session import Session
 from workbench.workspace.snapshot import Snapshot
@@ -19,12 +22,13 @@ from workbench.workspace.snapshot import Snapshot
 class StackedTables(QWidget):
     """The upper table takes the height that it needs, as long as that leaves the lower one its share."""
 
-    def __init__(self, session: Session, upper: CellTable, lower: CellTable) -> None:
+    def __init__(self, session: Session, upper: EntryTable, lower: EntryTable) -> None:
         super().__init__()
         self.above, self.below = upper, lower
         upper.setParent(self)
         lower.setParent(self)
-        session.changed.connect(self._share)
+        for changed in (session.changed, upper.refolded, lower.refolded):
+            changed.connect(self._share)
 
     def sizeHint(self) -> QSize:
         return QSize(400, self.above.full_height + self.below.full_height)
@@ -51,6 +55,8 @@ def value_tables(session: Session) -> StackedTables:
 
 
 class ParametersTable(EntryTable):
+    sections = ("parameters",)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "parameter", "Parameters", {"Value": (90, 140), "Negotiable": (90, 140)})
         self.refresh()
@@ -69,20 +75,47 @@ class ParametersTable(EntryTable):
             low, high = parameter.negotiable
             text = f"{show_exact(low)} to {show_exact(high, parameter.unit)}"
             room = Cell(text, "muted", tip="\n".join(filter(None, [text, parameter.owner, parameter.consequence])))
-        return Cell(name, tip=f"{name}\n{parameter.text}".strip()), value, room
+        return Cell(name, tip=about(snapshot, "parameters", name, parameter.text)), value, room
+
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+        now, written = snapshot.study.parameters, snapshot.written.parameters
+        value = Cell(values_text(snapshot, members))
+        if relaxed := [name for name in members if now[name].quantity != written[name].quantity]:
+            value = Cell(value.text, "warn", "signature", tip=f"A decision relaxed {', '.join(relaxed[:10])}.")
+        room = self.describe(snapshot, members[0])[2]
+        if len({now[name].negotiable for name in members}) > 1:
+            room = Cell("By member", "muted")
+        return Cell(tip=now[members[0]].text), value, room
 
 
 class DerivedTable(EntryTable):
+    sections = ("unknowns", "derived")
+
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "derived", "Derived values", {"Value": (180, 220)})
+        super().__init__(session, "derived", "Derived values", {"Value": (90, 140), "Formula": (120, 400)})
         self.refresh()
 
     def names(self, snapshot: Snapshot) -> tuple[str, ...]:
-        return (*snapshot.study.derived, *snapshot.study.simulated)
+        return (*snapshot.study.unknowns, *snapshot.study.derived, *snapshot.study.simulated)
 
     def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
-        study, locked = snapshot.study, snapshot.is_locked(name)
+        study = snapshot.study
+        if unknown := study.unknowns.get(name):
+            tip = about(snapshot, "unknowns", name, unknown.text, f"An unknown, solved from {unknown.equation}")
+            return Cell(name, tip=tip, note="solved"), Cell(value_text(snapshot, name)), Cell(unknown.equation, "muted")
         formula = study.derived[name].formula if name in study.derived else f"from {study.simulated[name].name}"
-        wash = "lock" if locked else None
-        value = Cell(value_text(snapshot, name), "lock" if locked else "text", "lock" if locked else "", wash=wash)
-        return Cell(name, tip=f"{name} = {formula}", wash=wash), value
+        wash = "lock" if snapshot.is_locked(name) else None
+        return (
+            Cell(name, tip=about(snapshot, "derived", name, f"= {formula}"), wash=wash),
+            Cell(value_text(snapshot, name), wash or "text", wash or "", wash=wash),
+            Cell(formula, "muted", wash=wash),
+        )
+
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+        name, _, formula = self.describe(snapshot, members[-1])
+        wash = "lock" if all(shows_lock(snapshot, each) for each in members) else None
+        return (
+            Cell(wash=wash, note=f"×{len(members):,} {name.note}".strip()),
+            Cell(values_text(snapshot, members), wash or "text", wash or "", wash=wash),
+            Cell(formula.text, "muted", tip=f"For {members[-1]}: {formula.text}", wash=wash),
+        )

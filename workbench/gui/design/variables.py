@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, Qt
@@ -12,11 +13,12 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QStyleOptionViewItem, QWidge
 from workbench.formulas.decimals import decimal_text, round_to, show, show_exact
 from workbench.gui.design.cells import Cell, CellPainter, Index, Track
 from workbench.gui.design.entries import EntryTable
-from workbench.gui.design.statuses import value_text
+from workbench.gui.design.folding import values_text
+from workbench.gui.design.statuses import about, value_text
 from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
 from workbench.solver.ranges import Range, feasible_ranges
-from workbench.study.model import Study, Variable
+from workbench.study.model import NOMINAL, Study, Variable
 from workbench.workspace.snapshot import Snapshot
 
 NAME, VALUE, RANGE, LOCK = range(4)
@@ -24,6 +26,8 @@ _RANGE_SECONDS = 4.0
 
 
 class VariablesTable(EntryTable):
+    sections = ("variables",)
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "variable", "Variables", {"Value": (92, 160), "Range": (124, 190), "": (32, 32)})
         self._ranged: Study | None = None
@@ -40,20 +44,48 @@ class VariablesTable(EntryTable):
     def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
         variable, lock, live = snapshot.study.variables[name], snapshot.run.locks.get(name), not self.session.read_only
         wash = "lock" if lock else None
-        about = "\n".join(filter(None, [name, variable.text, variable.review]))
+        cases = snapshot.study.settings.get(name, {})
+        each = [
+            f"{case}: {value_text(snapshot, own)}" for case, own in ({NOMINAL: name, **cases} if cases else {}).items()
+        ]
+        words = about(snapshot, "variables", name, variable.text, variable.review, *each)
+        note = f"+{len(cases)} case{'s' * (len(cases) > 1)}" if cases else ""
         state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
         state += f" Click to {'unlock' if lock else 'lock'} {name}." * live
         text, tip, track = _describe_range(variable, snapshot.run.design[name], self._ranges.get(name))
         return (
-            Cell(name, icon="flag" if variable.review else "", icon_ink="warn", tip=about, wash=wash),
+            Cell(
+                variable.case or name,
+                icon="flag" if variable.review else "",
+                icon_ink="warn",
+                tip=words,
+                wash=wash,
+                note=note,
+            ),
             Cell(value_text(snapshot, name), "lock" if lock else "text", wash=wash, editable=live and not lock),
             Cell(text, "muted", tip=tip, wash=wash, track=track),
             Cell("", "lock" if lock else "faint", "lock" if lock else "unlock", tip=state, wash=wash),
         )
 
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+        variables = [snapshot.study.variables[name] for name in members]
+        every = [own for name in members for own in snapshot.study.in_cases(name)]
+        locks = sum(name in snapshot.run.locks for name in every)
+        wash = "lock" if locks == len(every) else None
+        ranges = {_describe_range(each, each.low, None)[0] for each in {(v.low, v.high): v for v in variables}.values()}
+        name = Cell(icon="flag" if any(each.review for each in variables) else "", icon_ink="warn", wash=wash)
+        state = f"{locks:,} of {len(every):,} locked. Unfold the row to change a member."
+        return (
+            replace(name, tip=variables[0].text),
+            Cell(values_text(snapshot, every), wash or "text", wash=wash),
+            Cell("" if self._ranges or len(ranges) > 1 else ranges.pop(), "muted", wash=wash),
+            Cell("", wash or "faint", "lock" if locks else "", tip=state, wash=wash),
+        )
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current = self.currentIndex()
-        if current.isValid() and self.state() != self.State.EditingState:
+        on_family = current.isValid() and self.rows.names[current.row()] in self.folding.families
+        if current.isValid() and not on_family and self.state() != self.State.EditingState:
             if event.key() == Qt.Key.Key_Space:
                 return self._click(current.siblingAtColumn(LOCK))
             if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -64,7 +96,7 @@ class VariablesTable(EntryTable):
 
     def _click(self, index: QModelIndex) -> None:
         name = self.rows.names[index.row()]
-        if self.session.read_only:
+        if self.session.read_only or name in self.folding.families:
             return
         if index.column() == LOCK:
             self.session.toggle_lock(name)
@@ -92,11 +124,12 @@ class VariablesTable(EntryTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._show_active()
+        if event.size().width() != event.oldSize().width() or event.size().height() < event.oldSize().height():
+            self._show_active()
 
     def _show_active(self) -> None:
-        if self._active in self.rows.names and self.state() != self.State.EditingState:
-            self.scrollTo(self.rows.index(self.rows.names.index(self._active), NAME))
+        if (row := self.row_showing(self._active)) in self.rows.names and self.state() != self.State.EditingState:
+            self.scrollTo(self.rows.index(self.rows.names.index(row), NAME))
 
     def _find_ranges(self, study: Study) -> None:
         def done(ranges: Mapping[str, Range]) -> None:

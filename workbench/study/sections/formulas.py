@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Literal
 
-from workbench.formulas import kinds, tree
+from workbench.formulas import kinds, tree, turns
 from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted
 from workbench.formulas.expansion import Formula
@@ -35,6 +35,7 @@ def parse_derived(entry: Fields, scope: StudyScope) -> Formula:
 def check_derived(entry: Fields, parsed: Formula, scope: StudyScope, key: str = "formula") -> tuple[Derived, Kind]:
     expression, kind = entry.read(key, lambda _: parsed.checked(check_value, scope))
     if entry.has("unit"):
+        expression, kind = turns.for_unit(expression, kind, entry.read("unit", parse_unit))
         kind = entry.read("unit", lambda text: _declare(entry.name, kind, parse_unit(text)))
     derived = Derived(
         name=entry.name,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from workbench.formulas import templates, tree
@@ -33,14 +34,16 @@ def read_functions(
     functions = {}
     for name, (entry, arguments) in heads.items():
         with collecting(faults):
-            functions[name] = _read(entry, name, arguments, definitions, names)
+            functions[name] = _read(entry, name, arguments, definitions)
     for cycle in _cycles(functions):
         path = " → ".join(cycle[:12])
         cause = f"A function cannot call itself: {path}. For a value that depends on itself, use an unknown."
         faults += heads[cycle[0]][0].error(cause, "formula").faults
         for name in cycle[1:]:
             del functions[name]
-    bodies.update((name, function.body) for name, function in functions.items())
+    for name, function in functions.items():
+        with collecting(faults):
+            bodies[name] = heads[name][0].read("formula", partial(_defined, function.body, definitions, names))
     return functions
 
 
@@ -57,27 +60,22 @@ def _signature(entry: Fields, definitions: Definitions) -> tuple[str, tuple[str,
     return name, arguments
 
 
-def _read(
-    entry: Fields, name: str, arguments: tuple[str, ...], definitions: Definitions, names: Collection[str]
-) -> Function:
-    def body(text: str) -> Body:
-        formula = parse_template(text, definitions)
-        _require_defined(formula, {*arguments, *definitions.sets, *definitions.faulty}, definitions, names)
-        return Body(arguments, formula)
-
+def _read(entry: Fields, name: str, arguments: tuple[str, ...], definitions: Definitions) -> Function:
     entry.expect("formula", "text", short="formula")
     return Function(
         name=name,
         text=entry.text("text"),
         place=entry.place,
         key=entry.name,
-        body=entry.read("formula", body),
+        body=Body(arguments, entry.read("formula", lambda text: parse_template(text, definitions))),
         formula=entry.text("formula"),
     )
 
 
-def _require_defined(formula: tree.Node, local: set[str], definitions: Definitions, names: Collection[str]) -> None:
-    nodes = list(templates.walk(formula))
+def _defined(body: Body, definitions: Definitions, names: Collection[str], _text: str) -> Body:
+    """The body, if all the names that it reads exist. Their units are checked at each call."""
+    nodes = list(templates.walk(body.formula))
+    local = {*body.arguments, *definitions.sets, *definitions.faulty}
     local.update(clause.index for node in nodes if isinstance(node, templates.Aggregate) for clause in node.clauses)
     local.update(
         item.id for n in nodes if isinstance(n, templates.Listed) for item in n.items if isinstance(item, tree.Name)
@@ -88,6 +86,7 @@ def _require_defined(formula: tree.Node, local: set[str], definitions: Definitio
                 if not any(name in known for known in (local, names, definitions.families, definitions.labels)):
                     hint = suggestion(name, [*local, *names])
                     raise UndefinedName(f"{quoted(name)} is not defined.{hint}", node.span)
+    return body
 
 
 def _cycles(functions: Mapping[str, Function]) -> Iterator[list[str]]:

@@ -127,7 +127,9 @@ def _tolerance(entry: Fields, unit: Unit) -> Tolerance | None:
         given = parse_quantity(text.removeprefix("±").removeprefix("+/-").removeprefix("+-"))
         if given.unit.flavour == "percent" and unit.flavour != "percent":
             if unit.offset:
-                raise FormulaError(f"A share of a temperature in {unit.text} is ambiguous. Give the tolerance in K.")
+                raise FormulaError(
+                    f"A share of a value in {unit.text} is ambiguous. Give the tolerance in {unit.difference.text}."
+                )
             return given.number * given.unit.factor, True
         return convert(Quantity(given.number, given.unit.difference), unit.difference).to(unit.difference), False
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.full_width import plain_width
 from workbench.formulas.parser import is_name
 from workbench.formulas.templates import MAX_MEMBERS, Member
 from workbench.study.fields import Fields
@@ -35,7 +36,7 @@ def read_set(entry: Fields) -> IndexSet:
 
 
 def _members(text: str) -> Sequence[Member]:
-    if found := _WHOLE.fullmatch(text):
+    if found := _WHOLE.fullmatch(plain_width(text)):
         low, high = int(found[1]), int(found[2] or found[1])
         if low > high:
             raise FormulaError(f"The range runs backwards: {low} is above {high}.")

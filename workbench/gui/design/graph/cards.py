@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
+from workbench.gui.design.folding import Folding, values_text
 from workbench.gui.design.graph.layout import Edge
-from workbench.gui.design.statuses import TASKS, Badge, constraint_badge, value_text
+from workbench.gui.design.statuses import TASKS, Badge, constraint_badge, shows_lock, value_text, worst_constraint
 from workbench.gui.session import Selection
 from workbench.loop.graph import TaskGraph
+from workbench.study.scope import NAMED_IN_FORMULAS
 from workbench.workspace.snapshot import Snapshot
 
 INTEGRATION = ""
@@ -72,9 +74,11 @@ def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -
         lines.append(Line("graph", "muted", f"{len(hidden)} tasks inside", f"{statuses[1:].count('done')} locked"))
     if task.inputs:
         passed_down = sorted(task.inputs, key=lambda each: each not in snapshot.graph.owners)
-        lines.append(Line("import", "faint", ", ".join(passed_down), quiet=True))
-    lines += _shorten([_value_line(snapshot, each) for each in task.variables], most, "variables")
-    lines += _shorten([_value_line(snapshot, each) for each in task.outputs], most, "outputs")
+        lines.append(
+            Line("import", "faint", ", ".join(Folding(snapshot.study, NAMED_IN_FORMULAS, passed_down).top), quiet=True)
+        )
+    lines += _shorten(_value_lines(snapshot, task.variables), most, "variables")
+    lines += _shorten(_value_lines(snapshot, task.outputs), most, "outputs")
     lines += _constraint_lines(snapshot, task.constraints, most)
     badge = TASKS[min(statuses, key=_URGENCY.index)]
     return Card(task.title, badge, tuple(lines), bool(hidden) if task.children else None)
@@ -85,18 +89,30 @@ def integration_card(snapshot: Snapshot, most: int) -> Card:
     return Card("Integration", badge, tuple(_constraint_lines(snapshot, snapshot.graph.integration, most)))
 
 
-def _value_line(snapshot: Snapshot, name: str) -> Line:
-    variable, locked = name in snapshot.study.variables, snapshot.is_locked(name)
+def _value_lines(snapshot: Snapshot, names: Sequence[str]) -> list[Line]:
+    """One line for each family or setting, as in the tables when they are folded."""
+    folding = Folding(snapshot.study, NAMED_IN_FORMULAS, names)
+    return [_value_line(snapshot, row, folding.within(row)) for row in folding.top]
+
+
+def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> Line:
+    name = names[0]
+    variable, locked = name in snapshot.study.variables, all(shows_lock(snapshot, each) for each in names)
     icon, tone = ("lock", "lock") if locked else ("design", "accent") if variable else ("export", "muted")
     selection = Selection("variable" if variable else "derived", name)
-    return Line(icon, tone, name, value_text(snapshot, name), selection, locked)
+    return Line(
+        icon, tone, row, values_text(snapshot, names) if names[1:] else value_text(snapshot, name), selection, locked
+    )
 
 
 def _constraint_lines(snapshot: Snapshot, names: Sequence[str], most: int) -> list[Line]:
-    badges = {name: constraint_badge(snapshot, name) for name in names}
-    if len(names) > most:
-        names = sorted(names, key=lambda name: badges[name].tone not in ("fail", "warn"))
-    lines = [Line(badges[n].icon, badges[n].tone, n, selection=Selection("constraint", n)) for n in names]
+    folding, lines = Folding(snapshot.study, ("constraints",), names), []
+    for row in folding.top:
+        worst = worst_constraint(snapshot, folding.families[row]) if row in folding.families else row
+        badge, note = constraint_badge(snapshot, worst), "by RSS" * (snapshot.study.constraints[worst].stack == "rss")
+        lines.append(Line(badge.icon, badge.tone, row, note, Selection("constraint", worst)))
+    if len(lines) > most:
+        lines.sort(key=lambda line: line.tone not in ("fail", "warn"))
     return _shorten(lines, most, "constraints")
 
 
