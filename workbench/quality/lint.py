@@ -59,11 +59,13 @@ class _Prover:
     def remarks(self) -> Iterator[Remark]:
         study = self._study
         names = [name for name in study.constraints if not study.needs_simulator(name)]
-        working = dict.fromkeys(name for name in names if study.constraints[name].blocking)
+        working = dict.fromkeys(
+            name for name in names if study.constraints[name].blocking and _has_opposite(study, name)
+        )
         for name in names:
             if self._core(self._whole, [name]) is not None:
                 yield Remark("never true", "constraints", name, "No design within the ranges meets it, even alone.")
-            elif self._implied(name, []) is not None:
+            elif _has_opposite(study, name) and self._implied(name, []) is not None:
                 yield Remark("always true", "constraints", name, "Every design within the ranges meets it.")
             else:
                 continue
@@ -92,6 +94,11 @@ class _Prover:
         answer = solver.decide(min(_SECONDS_EACH, self._clock.remaining), constraints=constraints)
         self.complete &= answer.verdict != "undecided"
         return tuple(answer.core) if answer.verdict == "paradox" else None
+
+
+def _has_opposite(study: Study, name: str) -> bool:
+    """Whether the solver can be asked for a design and a deviation at which the constraint does not pass."""
+    return study.constraints[name].stack == "worst" and study.unknowns.keys().isdisjoint(study.reads(name))
 
 
 def _unused(study: Study) -> Iterator[Remark]:

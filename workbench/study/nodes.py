@@ -16,6 +16,7 @@ MAX_NODES = 500_000
 MAX_EXPANDED_CHARACTERS = 16_000_000
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_INDEX_IN_FLOW = re.compile(r"[{\[].*?\b(\w+\[[^\[\]]*\])")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -144,7 +145,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, file: str) -> Exceptio
         advice = ' Put a lone % in quotes: "%".'
     elif re.search(r"\{.*\d\s*\[", line):
         advice = ' Inside { }, put a formula with a unit in quotes: "x <= 5 [m]".'
-    elif found := re.search(r"[{\[].*?(\w+\[[^\[\]]*\])", line.partition(": ")[2] or line):
+    elif found := _INDEX_IN_FLOW.search((line.partition(": ")[2] or line)[:400]):
         advice = f' Inside {{ }} or [ ], put text that holds an index in quotes: "{found[1]}".'
     elif line.count(": ") > 1 and "{" not in line:
         advice = " Put text that holds a colon in quotes."

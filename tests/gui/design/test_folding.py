@@ -43,7 +43,7 @@ def test_families_and_settings_fold(engineer, written, shell, qtbot):
 def test_an_unknown_and_a_stack_say_what_they_are(engineer, written, shell):
     at = engineer(written(STUDY))
     at.propose("speed", "4.2")
-    derived = at.view.show_panel("values").below
+    derived = at.view.show_panel("parameters").below
     _, value, equation = derived.row_of("root")
     assert (value.text, value.editable, equation.text) == ("2", False, "root^2 == flow")
     at.click_cell(derived, "root")
