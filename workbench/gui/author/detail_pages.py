@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from workbench.formulas.tables import Map
 from workbench.gui import kit
+from workbench.gui.author.map_contours import MapContours
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.author.sheet_view import SheetView
 from workbench.gui.author.table_curve import TableCurve
 from workbench.gui.author.task_board import TaskBoard
-from workbench.study.editing.data_sheets import ItemSheet, PointSheet
+from workbench.study.editing.data_sheets import ItemSheet, MapSheet, PointSheet
+from workbench.study.editing.map_grids import is_map
 from workbench.study.editing.sheets import Sheet
+
+_POINTS_TIP = "Drag a point, or double-click to add one. For a map, paste a block with inputs on its top and side."
+_MAP_TIP = "The first row and column hold the inputs. Beside an empty cell the map has no value."
 
 
 class _PartsPage(SheetPage):
@@ -22,11 +28,12 @@ class _PartsPage(SheetPage):
     ) -> None:
         super().__init__(author, sheet, title, hint)
         self._parts, self.view.advances = parts, False
+        self._tip = kit.ElidedLabel(tip, "caption")
         self.parts = SheetView(author, parts(""), f"{parts.noun.title()}s")
         self._title = kit.ElidedLabel(role="section")
         self._beside = kit.row((self.parts, 2), spacing=0)
-        delete = kit.tool_button("trash", f"Delete the selected {parts.noun}s", self.parts.delete_rows)
-        top = kit.row(self._title, (kit.ElidedLabel(tip, "caption"), 1), delete, margins=(12, 4, 12, 4))
+        delete = kit.tool_button("trash", "Delete the selected rows", self.parts.delete_rows)
+        top = kit.row(self._title, (self._tip, 1), delete, margins=(12, 4, 12, 4))
         editor = QWidget()
         editor.setLayout(kit.column(top, kit.divider(), (self._beside, 1), spacing=0))
         self._lower = QStackedWidget()
@@ -45,14 +52,30 @@ class _PartsPage(SheetPage):
 
 class TablesPage(_PartsPage):
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
-        super().__init__(author, sheet, title, hint, PointSheet, "Drag a point, or double-click to add one.")
-        self.curve = TableCurve(author)
-        self._beside.addWidget(self.curve, 3)
-        self.view.moved.connect(self._show_curve)
+        super().__init__(author, sheet, title, hint, PointSheet, _POINTS_TIP)
+        self.curve, self.contours = TableCurve(author), MapContours()
+        self._drawing = QStackedWidget()
+        self._drawing.addWidget(self.curve)
+        self._drawing.addWidget(self.contours)
+        self._beside.addWidget(self._drawing, 3)
+        self.body.setStretchFactor(self._lower, 5)
 
-    def _show_curve(self) -> None:
+    def _show_parts(self) -> None:
         row = self.view.current_row
-        self.curve.show_table(self.author.study.tables.get(row.key) if row else None)
+        table = self.author.study.tables.get(row.key) if row else None
+        if row and is_map(row.fields):
+            self._title.setText(f"Cells of {row.key}")
+            self._tip.setText(_MAP_TIP)
+            self.parts.set_sheet(MapSheet(row.key))
+            self._lower.setCurrentIndex(1)
+        else:
+            super()._show_parts()
+            self._tip.setText(_POINTS_TIP)
+        self._beside.setStretch(0, 4 if row and is_map(row.fields) else 2)
+        if isinstance(table, Map):
+            self.contours.show_map(table)
+        self.curve.show_table(None if isinstance(table, Map) else table)
+        self._drawing.setCurrentWidget(self.contours if isinstance(table, Map) else self.curve)
 
 
 class CataloguesPage(_PartsPage):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from html import escape
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from workbench.formulas.decimals import decimal_text, simplest_between
-from workbench.formulas.tree import Table
+from workbench.formulas.tables import PointTable
 from workbench.gui import theme
 from workbench.gui.author.session import AuthorSession
 from workbench.study.editing.data_sheets import PointSheet
@@ -18,6 +19,20 @@ from workbench.study.editing.sheets import RowChange
 
 _REACH = 9
 _SLIP = 4
+_MOST_RINGED = 40
+
+
+def dress_plot(plot: pg.PlotWidget, bottom: str, left: str) -> None:
+    """Give a table's plot the theme's colours, and its axes their titles."""
+    colours = theme.current()
+    plot.setBackground(colours.surface)
+    for side, title in (("bottom", bottom), ("left", left)):
+        axis = plot.getAxis(side)
+        axis.enableAutoSIPrefix(False)
+        axis.setPen(colours.border_strong)
+        axis.setTextPen(colours.muted)
+        axis.setTickFont(theme.font(-2))
+        axis.setLabel(escape(title), color=colours.muted)
 
 
 class TableCurve(pg.PlotWidget):
@@ -25,11 +40,12 @@ class TableCurve(pg.PlotWidget):
         super().__init__(enableMenu=False)
         self.setAccessibleName("The table's curve")
         self._author = author
-        self._table: Table | None = None
+        self._table: PointTable | None = None
         self._points: list[tuple[Fraction, Fraction]] = []
         self._held: int | None = None
         self._grip = QPointF()
-        self._curve = self.plot([], [], symbol="o", symbolSize=9, antialias=True)
+        self.line = self.plot([], [], antialias=True)
+        self._rings = self.plot([], [], pen=None, symbol="o", antialias=True)
         self.hideButtons()
         self.setMouseEnabled(False, False)
         self.setMinimumSize(180, 140)
@@ -37,7 +53,7 @@ class TableCurve(pg.PlotWidget):
         theme.on_change(self._restyle)
         self._restyle()
 
-    def show_table(self, table: Table | None) -> None:
+    def show_table(self, table: PointTable | None) -> None:
         if table == self._table:
             return
         self._table, self._points, self._held = table, list(table.points) if table else [], None
@@ -72,7 +88,7 @@ class TableCurve(pg.PlotWidget):
         if self._table and held is not None and self._points[held] != self._table.points[held]:
             self._write(self._table, held, self._points[held])
 
-    def _write(self, table: Table, number: int | None, point: tuple[Fraction, Fraction]) -> None:
+    def _write(self, table: PointTable, number: int | None, point: tuple[Fraction, Fraction]) -> None:
         sheet = PointSheet(table.name)
         cells = {n: decimal_text(point[n]) for n in (0, 1) if number is None or point[n] != table.points[number][n]}
 
@@ -95,19 +111,17 @@ class TableCurve(pg.PlotWidget):
         return simplest_between(low.x(), high.x()), simplest_between(low.y(), high.y())
 
     def _draw(self) -> None:
-        self._curve.setData([float(x) for x, _ in self._points], [float(y) for _, y in self._points])
+        xs, ys = [float(x) for x, _ in self._points], [float(y) for _, y in self._points]
+        self._rings.setData(xs, ys, symbolSize=9 if len(xs) <= _MOST_RINGED else 2)
+        if self._table and self._table.lookup != "linear":
+            # Each point's value holds on toward the next input, or back toward the one before.
+            xs, ys = [x for x in xs for _ in range(2)], [y for y in ys for _ in range(2)]
+            xs, ys = (xs[1:], ys[:-1]) if self._table.lookup == "below" else (xs[:-1], ys[1:])
+        self.line.setData(xs, ys)
 
     def _restyle(self) -> None:
         colours, table = theme.current(), self._table
-        self.setBackground(colours.surface)
-        self._curve.setPen(pg.mkPen(colours.accent, width=2))
-        self._curve.setSymbolPen(pg.mkPen(colours.accent, width=2))
-        self._curve.setSymbolBrush(colours.surface)
-        units = (table.input_unit.symbol, table.output_unit.symbol) if table else ("", "")
-        for side, unit in zip(("bottom", "left"), units, strict=True):
-            axis = self.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setPen(colours.border_strong)
-            axis.setTextPen(colours.muted)
-            axis.setTickFont(theme.font(-2))
-            axis.setLabel(unit, color=colours.muted)
+        self.line.setPen(pg.mkPen(colours.accent, width=2))
+        self._rings.setSymbolPen(pg.mkPen(colours.accent, width=2))
+        self._rings.setSymbolBrush(colours.surface)
+        dress_plot(self, *((table.input_unit.symbol, table.output_unit.symbol) if table else ("", "")))

@@ -1,4 +1,4 @@
-"""Spreadsheets of what is not a section of named entries: a table's points, a catalogue's items, the includes."""
+"""Spreadsheets of what is not a section of named entries: points, a map's cells, a catalogue's items, includes."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from collections.abc import Collection, Sequence
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.formulas.units import parse_unit
-from workbench.study.editing import entries, names
+from workbench.study.editing import entries, map_grids, names
 from workbench.study.editing.columns import Column, heading, split_heading, with_point
 from workbench.study.editing.document import Document, EditError, Value, list_of, mapping_of, text_of
 from workbench.study.editing.sheets import Libraries, Row, RowChange, Sheet
 from workbench.study.errors import Fault
+from workbench.study.sections.data import MAP_KEYS
 from workbench.study.sections.quantities import number_in
 
 
@@ -63,7 +64,14 @@ class PointSheet(_Part):
     def paste(
         self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
     ) -> Document:
-        if block[1:] and len(block[0]) == 2 and all(cell[:1].isalpha() for cell in block[0]):
+        if as_map := MapSheet(self.name).replaced(document, block):
+            return as_map
+        if len(block) > 2 and any(cell for row in block for cell in row[2:]):
+            raise EditError(
+                "A table has two columns. To paste a map, copy it with the inputs along its top and down its side, "
+                "and no number in the corner."
+            )
+        if _is_headed_pairs(block):
             self._require_own(document)
             for side, cell in zip(("input", "output"), block[0], strict=True):
                 if (unit := split_heading(cell)[1]) != "1":
@@ -87,6 +95,92 @@ class PointSheet(_Part):
 
     def _points(self, document: Document) -> list[Value]:
         return list(list_of(document.get("tables", self.name, "points")))
+
+
+class MapSheet(_Part):
+    """The first row holds the columns' inputs, and the first column the rows'. A blank column waits at the end."""
+
+    section, noun = "tables", "row"
+
+    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+        fields = self._fields(self._source(document, libraries)[1])
+        (down, across), count = map_grids.input_units(fields), len(map_grids.grid_of(fields)[0])
+        order = f"Read it as {self.name}(row input, column input)."
+        return (
+            Column(heading("Rows", down), "0", "number", 84, order),
+            *(
+                Column(heading("Columns", across) if n == 1 else "", str(n), "number", 52, default="–")
+                for n in range(1, count)
+            ),
+            Column("New column", str(count), "number", 52, "Type its input in the first row."),
+        )
+
+    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+        library, source = self._source(document, libraries)
+        grid = map_grids.grid_of(self._fields(source))
+        return [Row(str(i), {str(j): cell for j, cell in enumerate(line)}, library) for i, line in enumerate(grid)]
+
+    def is_heading(self, row: Row, column: Column) -> bool:
+        return "0" in (row.key, column.field)
+
+    def editable(self, row: Row, column: Column) -> bool:
+        return not row.library and (row.key, column.field) != ("0", "0")
+
+    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+        self._require_own(document)
+        grid = map_grids.grid_of(self._fields(document))
+        for change in changes:
+            if change.key is None:
+                grid.append([])
+            line = grid[-1 if change.key is None else int(change.key)]
+            for place, text in change.cells.items():
+                line += [""] * (place + 1 - len(line))
+                line[place] = text
+        return entries.set_fields(document, "tables", self.name, map_grids.fields_of(grid))
+
+    def remove(self, document: Document, keys: Collection[str]) -> Document:
+        """The columns' inputs stay, unless every row goes."""
+        head, *body = map_grids.grid_of(self._fields(document))
+        kept = [line for index, line in enumerate(body, 1) if str(index) not in keys]
+        grid = [head, *kept] if kept or "0" not in keys else [[""]]
+        return entries.set_fields(document, "tables", self.name, map_grids.fields_of(grid))
+
+    def paste(
+        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> Document:
+        """A block with its headings replaces the map. Any other overwrites cells."""
+        # Elsewhere than in the first column, an empty first cell may be just that.
+        if (not left or block[0][0][:1].isalpha()) and (whole := self.replaced(document, block)):
+            return whole
+        if _is_headed_pairs(block):
+            self._require_own(document)
+            document = entries.set_fields(document, "tables", self.name, dict.fromkeys(MAP_KEYS, ""))
+            return PointSheet(self.name).paste(document, libraries, block, (), 0)
+        targets = [*keys, *[None] * len(block)]
+        changes = [RowChange(key, dict(enumerate(row, left))) for key, row in zip(targets, block, strict=False)]
+        return self.write(document, libraries, changes)
+
+    def replaced(self, document: Document, block: Sequence[Sequence[str]]) -> Document | None:
+        """With the map that a block holds, if it holds one."""
+        if (fields := map_grids.pasted_map(block, self._fields(document))) is None:
+            return None
+        self._require_own(document)
+        return entries.set_fields(document, "tables", self.name, fields)
+
+    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+        if (fault.section, fault.name) != (self.section, self.name):
+            return None
+        sides = {(True, False): "columns", (False, True): "rows", (False, False): "values"}
+        for row in rows:
+            for place, cell in row.fields.items():
+                side, text = sides.get((row.key == "0", place == "0")), text_of(cell)
+                said = (quoted(text), f" {text} is given", f" {text} follows") if text else ("A number is missing",)
+                if side == fault.field and (text or side != "values") and any(each in fault.cause for each in said):
+                    return row.key, place
+        return None
+
+    def _fields(self, document: Document) -> entries.Fields:
+        return mapping_of(document.get("tables", self.name))
 
 
 class ItemSheet(_Part):
@@ -176,6 +270,10 @@ class IncludeSheet(Sheet):
         if fault.section != self.section:
             return None
         return next(((row.key, fault.field) for row in rows if text_of(row.fields.get("file")) == fault.name), None)
+
+
+def _is_headed_pairs(block: Sequence[Sequence[str]]) -> bool:
+    return len(block) > 1 and len(block[0]) == 2 and all(cell[:1].isalpha() for cell in block[0])
 
 
 def _in_order(points: list[Value]) -> list[Value]:
