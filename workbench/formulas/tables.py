@@ -124,6 +124,19 @@ class Map:
 Table = PointTable | Map
 
 
+def description(table: Table) -> str:
+    """A sentence on how it is read, for a report."""
+    reading = {
+        "linear": "interpolated between its points",
+        "below": "read at the last input at or below the value",
+        "above": "read at the first input at or above the value",
+    }[table.axes[0].lookup]
+    if isinstance(table, PointTable):
+        return f"A table, {reading}."
+    empty = " It has no value beside its empty cells." if None in table.cells else ""
+    return f"A map of {len(table.rows.knots)} × {len(table.columns.knots)} cells, {reading}.{empty}"
+
+
 def extent(table: Table, box: Sequence[tuple[Fraction, Fraction]]) -> tuple[Fraction, Fraction] | None:
     """The least and greatest output over a range of each input. None if it is undefined anywhere there.
 

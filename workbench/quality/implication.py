@@ -83,8 +83,9 @@ def _side_by_side(old: Study, new: Study, constraint: str) -> tuple[Study | None
     derived: dict[str, Derived] = {}
     constraints = {}
     for version, study in (("old", old), ("new", new)):
+        if not study.unknowns.keys().isdisjoint(study.reads(constraint)):
+            return None, []
         problem = flatten(study, [constraint])
-
         own = partial(_of_version, version, problem.definitions)
         for name, definition in problem.definitions.items():
             key = f"{version} {name}"

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.formulas.quantity import Unit
+from workbench.formulas.tables import description
 from workbench.formulas.tree import Compare, Name
 from workbench.reports.document import Block, Row, Subheading, Text, row, table
 from workbench.reports.requirements import Typeset
@@ -112,8 +113,8 @@ def _other_assumptions(study: Study) -> Iterator[tuple[str, str]]:
     for name, unknown in study.unknowns.items():
         if unknown.review:
             yield name, f"Its range needs a person's review: {unknown.review}"
-    for name in study.tables:
-        yield name, "A table, interpolated between its points."
+    for name, data in study.tables.items():
+        yield name, description(data)
     for name, catalogue in study.catalogues.items():
         yield name, f"A catalogue of {len(catalogue.items):,} choices. {catalogue.text}"
     for name, tool in study.simulators.items():

@@ -57,6 +57,8 @@ def _expanded(study: Study, constraint: str, variable: str) -> Compare | None:
         return None
     if len(reads) > MOST_NODES or study.needs_simulator(constraint) or study.variables[variable].catalogue:
         return None
+    if study.constraints[constraint].stack == "rss" or not study.unknowns.keys().isdisjoint(reads):
+        return None
     written: dict[str, Expression] = {}
 
     def write_out(node: Expression) -> Expression:

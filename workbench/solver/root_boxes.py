@@ -15,6 +15,7 @@ import numpy as np
 from workbench.formulas import intervals_batch as batch
 from workbench.formulas.arrays import from_si
 from workbench.formulas.derivatives import derivative
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals_batch import Array, Intervals
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.proofs.terms import CONDITIONS
@@ -28,7 +29,8 @@ from workbench.study.roots.system import System
 Bounds = dict[int, Intervals]
 """For each variable's node, trial values included, its ends in each box."""
 
-_CONTINUOUS = {"variable", "sum", "product", "max", "power", "exp", "log", "sin", "asin", "atan", "abs", "table"}
+_CONTINUOUS = {"variable", "sum", "product", "max", "power", "exp", "log", "sin", "asin", "atan", "abs", "table", "map"}
+_CONTINUOUS |= {name for name, function in FUNCTIONS.items() if function.shape}
 _INFLATIONS = 3
 
 
