@@ -32,7 +32,8 @@ def closed_form(study: Study, constraint: str, variable: str) -> str | None:
     comparison = _expanded(study, constraint, variable)
     if comparison is None:
         return None
-    if Name(variable) in (comparison.left, comparison.right):
+    # A setting's value in one case is read by the constraint, but is not a name in its formula.
+    if Name(variable) in (comparison.left, comparison.right) or variable not in tree.names_in(comparison):
         return None
     import sympy
 

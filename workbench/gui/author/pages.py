@@ -58,7 +58,9 @@ PAGES = (
         opens_group=True,
     ),
     PageKind("functions", "Functions", "function", "Formulas to use again, named as in area(d).", FormulaPage),
-    PageKind("tables", "Tables", "plot", "Curves that formulas read, as in efficiency(speed).", TablesPage),
+    PageKind(
+        "tables", "Tables", "plot", "Curves and maps that formulas read, as in efficiency(speed, flow).", TablesPage
+    ),
     PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
     PageKind("include", "Libraries", "book", "Shared files whose entries join this study's.", LibrariesPage),
     PageKind(

@@ -11,6 +11,7 @@ from workbench.study.editing.families import families_in
 from workbench.study.editing.member_cells import joined
 from workbench.study.editing.set_sheet import MembersColumn, SetSheet
 from workbench.study.editing.sheets import EntrySheet
+from workbench.study.editing.table_columns import TABLE_COLUMNS
 from workbench.study.keys import split_key
 
 _MOST_SHOWN = 40
@@ -196,12 +197,7 @@ _UNCHECKED = (
     _AFTER,
     _SOURCE,
 )
-_TABLES = (
-    c.Column("Input unit", "input", "unit", 100),
-    c.Column("Output unit", "output", "unit", 100),
-    c.CountColumn("Points", "points", "number", 70),
-    _TEXT,
-)
+_TABLES = (*TABLE_COLUMNS, _TEXT)
 _CATALOGUES = (
     c.AttributesColumn("Attributes", "units", width=280, hint="Such as density [kg/m^3], price [EUR/kg]."),
     c.CountColumn("Items", "items", "number", 64),
