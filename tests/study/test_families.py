@@ -4,11 +4,13 @@ from fractions import Fraction
 
 import pytest
 
+from workbench.cli import main
 from workbench.formulas.dimensions import check_condition
 from workbench.formulas.printer import to_text
 from workbench.study.assembly import scope_of
+from workbench.study.changes import apply_changes, inline_limits, parse_change
 from workbench.study.keys import names_meant
-from workbench.study.reader import read_draft, read_text
+from workbench.study.reader import load, read_draft, read_text
 
 HEAD = """format: 1
 sets:
@@ -91,6 +93,32 @@ def test_a_members_text_is_its_own_and_parses_back():
         assert check_condition(scope.parse(to_text(each.expression)), scope) == each.expression
         if name != "e[-1]":
             assert check_condition(scope.parse(each.assertion), scope) == each.expression
+
+
+def test_only_numbers_in_the_text_are_inline_limits():
+    study = study_with(
+        """constraints:
+  a[r in run]: 0.5 [m] <= length[r] <= 200 [m]
+  b[i in bay]: y[i, drain] >= i
+  c[r in run]: short(length[r]) and within(length[r], 300 [m])
+  d: all(x[i] <= 8 [m] for i in bay)"""
+    )
+    limits = {n: [each.assertion[slice(*k.span)] for k in inline_limits(each)] for n, each in study.constraints.items()}
+    assert limits["a[suction]"] == ["0.5 [m]", "200 [m]"]
+    assert (limits["b[2]"], limits["c[drain]"], limits["d"]) == ([], ["300 [m]"], ["8 [m]"])
+    changed = apply_changes(study, [parse_change(study, "a[supply]:limit2=1250 m"), parse_change(study, "d=8.5 m")])
+    assert changed.constraints["a[supply]"].assertion == "0.5 [m] <= length[supply] <= 1250 [m]"
+    assert changed.constraints["a[drain]"] == study.constraints["a[drain]"]
+    assert to_text(changed.constraints["d"].expression).count("8.5") == 3
+
+
+def test_a_value_typed_for_a_family_reaches_its_members(tmp_path):
+    path = tmp_path / "s.yaml"
+    path.write_text(HEAD + "constraints:\n  c[i in bay]: x[i] + length[drain] <= 5 [m]\n  d: y[1, drain] >= 1")
+    study = load(path, {"length[drain]": "2 m", "length": "1 m"})
+    assert [study.parameters[f"length[{r}]"].value for r in ("supply", "drain")] == [1, 2]
+    design = ["--set", "x=3 m", "--set", "y=0", "--set", "y[1, drain]=1", "--set", "pipe=small"]
+    assert [main(["check", str(path), *design, "--set", f"length={n} m"]) for n in (2, 3)] == [0, 1]
 
 
 def test_an_empty_sum_has_its_terms_unit_whatever_the_order():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError, quoted
@@ -23,7 +23,6 @@ from workbench.formulas.templates import (
 from workbench.study.model import Study
 from workbench.study.scope import definitions_of
 
-_Value = TypeVar("_Value")
 _FAMILY = re.compile(rf"({IDENTIFIER})\s*\[(.*)\]", re.DOTALL)
 _FUNCTION = re.compile(rf"({IDENTIFIER})\s*\((.*)\)", re.DOTALL)
 
@@ -113,22 +112,6 @@ def names_meant(study: Study, text: str, *sections: str) -> tuple[str, ...]:
         return tuple(named(text, families, definitions_of(study), {})) or (text,)
     except FormulaError:
         return (text,)
-
-
-def for_members(study: Study, values: Mapping[str, _Value]) -> Mapping[str, _Value]:
-    """Values by name, with a family's repeated for each member that is given none of its own."""
-    if not study.families:
-        return values
-    meant = {name: names_meant(study, name, "parameters", "variables") for name in values}
-    widest_first = sorted(values, key=lambda name: -len(meant[name]))
-    return {member: values[name] for name in widest_first for member in meant[name]}
-
-
-def changes_meant(study: Study, text: str) -> list[str]:
-    """A change typed for a family, such as `scouring:limit=0.5 m/s`, as one for each member."""
-    end = next((place for place, letter in enumerate(text) if letter in ":="), len(text))
-    names = names_meant(study, text[:end].strip(), "parameters", "constraints", "variables")
-    return [text] if names == (text[:end].strip(),) else [name + text[end:] for name in names]
 
 
 def _present(names: Collection[str], entries: Collection[str]) -> Iterator[str]:
