@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -22,13 +22,17 @@ from workbench.workspace.snapshot import Snapshot
 class StackedTables(QWidget):
     """The upper table takes the height that it needs, as long as that leaves the lower one its share."""
 
+    refolded = Signal()
+
     def __init__(self, session: Session, upper: EntryTable, lower: EntryTable) -> None:
         super().__init__()
         self.above, self.below = upper, lower
         upper.setParent(self)
         lower.setParent(self)
-        for changed in (session.changed, upper.refolded, lower.refolded):
-            changed.connect(self._share)
+        upper.refolded.connect(self.refolded)
+        lower.refolded.connect(self.refolded)
+        self.refolded.connect(self._share)
+        session.changed.connect(self._share)
 
     def sizeHint(self) -> QSize:
         return QSize(400, self.above.full_height + self.below.full_height)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
@@ -13,6 +14,9 @@ from workbench.gui.session import Session
 
 
 class PanelTabs(QFrame):
+    reshaped = Signal()
+    """The panel in view may need another height: the tab was changed, or a row was unfolded."""
+
     def __init__(self, name: str, panels: Sequence[Panel], session: Session, titled: bool) -> None:
         """Unless `titled`, a panel that stands alone has no tab."""
         super().__init__()
@@ -31,6 +35,7 @@ class PanelTabs(QFrame):
             page.setLayout(holder)
             self.tabs.addTab(page, kit.literal(panel.title))
         self.tabs.currentChanged.connect(self._build_current)
+        self.tabs.currentChanged.connect(self.reshaped)
         self.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
         self._offered = [True for _ in panels]
         session.changed.connect(self._offer)
@@ -45,6 +50,8 @@ class PanelTabs(QFrame):
             index = self.ids.index(id)
             self._built[id] = self._panels[index].factory(self._session)
             self._holders[index].addWidget(self._built[id])
+            if refolded := getattr(self._built[id], "refolded", None):
+                refolded.connect(self.reshaped)
         return self._built[id]
 
     def turn_to(self, id: str) -> QWidget:
