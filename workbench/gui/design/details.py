@@ -125,7 +125,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     left = [Section("Check", [fact for fact in (*facts, *_remarks(snapshot, name, "constraints")) if fact[1]])]
     estimate = estimate_yield(study, snapshot.run.design, name) if constraint.stack == "rss" else None
     if estimate:
-        left.append(Section("Estimated yield", [("Misses", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
+        left.append(Section("Yield", [("Estimate", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
     badge, right = constraint_badge(snapshot, name), [Section("Trace", lines)]
     return Details(name, badge, constraint.text, left, right, estimate.scatter if estimate else None)
 

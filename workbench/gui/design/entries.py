@@ -34,7 +34,7 @@ class EntryTable(CellTable):
         self._snapshot: Snapshot | None = None
         self.folding = Folding(Study(), (), ())
         self._names: tuple[str, ...] = ()
-        self._unfolded: set[str] = set()
+        self.unfolded: set[str] = set()
         self._picked: Selection | None = None
         self._measuring = QTimer(self, singleShot=True, interval=_MEASURING_PAUSE_MS)
         self._measuring.timeout.connect(self._measure)
@@ -66,17 +66,17 @@ class EntryTable(CellTable):
         else:
             first, *rest = self.describe(self._snapshot, name)
         if name in folding.children or name in folding.parents:
-            folded = name not in self._unfolded if name in folding.children else None
+            folded = name not in self.unfolded if name in folding.children else None
             first = replace(first, indent=len(folding.above(name)), folded=folded)
         return first, *rest
 
     def row_showing(self, name: str) -> str:
         """The name's own row, or the folded one that hides it."""
-        return next((row for row in reversed(self.folding.above(name)) if row not in self._unfolded), name)
+        return next((row for row in reversed(self.folding.above(name)) if row not in self.unfolded), name)
 
     def set_unfolded(self, row: str, unfolded: bool) -> None:
-        if row in self.folding.children and unfolded != (row in self._unfolded):
-            self._unfolded ^= {row}
+        if row in self.folding.children and unfolded != (row in self.unfolded):
+            self.unfolded ^= {row}
             scrolled = self.verticalScrollBar().value()
             self._refold()
             self.verticalScrollBar().setValue(scrolled)
@@ -90,12 +90,12 @@ class EntryTable(CellTable):
             name = self.rows.names[index.row()]
             at_arrow = event.position().x() < PADDING + INDENT * (len(self.folding.above(name)) + 1)
             if at_arrow or name in self.folding.families:
-                self.set_unfolded(name, name not in self._unfolded)
+                self.set_unfolded(name, name not in self.unfolded)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         current, key = self.currentIndex(), event.key()
         name = self.rows.names[current.row()] if current.isValid() else ""
-        family, unfolded = name in self.folding.families, name in self._unfolded
+        family, unfolded = name in self.folding.families, name in self.unfolded
         turns = key == (Qt.Key.Key_Left if unfolded else Qt.Key.Key_Right) and (family or current.column() == 0)
         turns |= family and key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if turns and name in self.folding.children:
@@ -109,7 +109,7 @@ class EntryTable(CellTable):
         folding = self.folding
         if not (before and snapshot and before.study is snapshot.study and listed == self._names):
             folding = Folding(snapshot.study if snapshot else Study(), self.sections, listed)
-        if (names := folding.rows(self._unfolded)) != self.rows.names:
+        if (names := folding.rows(self.unfolded)) != self.rows.names:
             self.rows.set_names(())
         self._snapshot, self._names, self.folding = snapshot, listed, folding
         self.rows.set_names(names, self.in_sight)
@@ -145,7 +145,7 @@ class EntryTable(CellTable):
         self.session.select(self._picked)
 
     def _refold(self) -> None:
-        self.rows.set_names(self.folding.rows(self._unfolded))
+        self.rows.set_names(self.folding.rows(self.unfolded))
         self._measure()
         self.refolded.emit()
 
@@ -155,8 +155,8 @@ class EntryTable(CellTable):
         if selection != self._picked:
             self._picked = None
             hiding = set(self.folding.above(selection.name)) if selection and selection.kind == self._kind else set()
-            if hiding - self._unfolded:
-                self._unfolded |= hiding
+            if hiding - self.unfolded:
+                self.unfolded |= hiding
                 self._refold()
         self._follow()
 

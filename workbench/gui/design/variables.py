@@ -50,6 +50,7 @@ class VariablesTable(EntryTable):
         ]
         words = about(snapshot, "variables", name, variable.text, variable.review, *each)
         note = f"+{len(cases)} case{'s' * (len(cases) > 1)}" if cases else ""
+        note = NOMINAL if cases and name in self.unfolded else note
         state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
         state += f" Click to {'unlock' if lock else 'lock'} {name}." * live
         text, tip, track = _describe_range(variable, snapshot.run.design[name], self._ranges.get(name))
@@ -72,7 +73,7 @@ class VariablesTable(EntryTable):
         every = [own for name in members for own in snapshot.study.in_cases(name)]
         locks = sum(name in snapshot.run.locks for name in every)
         wash = "lock" if locks == len(every) else None
-        ranges = {_describe_range(each, each.low, None)[0] for each in {(v.low, v.high): v for v in variables}.values()}
+        ranges = {_describe_range(each, each.low, None)[0] for each in {(v.low, v.high, v.unit): v for v in variables}.values()}
         name = Cell(icon="flag" if any(each.review for each in variables) else "", icon_ink="warn", wash=wash)
         state = f"{locks:,} of {len(every):,} locked. Unfold the row to change a member."
         return (
