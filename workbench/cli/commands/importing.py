@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.cli import exits
+from workbench.cli import exits, workbooks
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, assignments
 from workbench.cli.output import print_json, print_table, say
 
@@ -21,9 +21,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     target = parser.add_mutually_exclusive_group(required=True)
     target.add_argument("-o", "--output", type=Path, metavar="STUDY", help="the new study to write")
-    target.add_argument("--into", type=Path, metavar="STUDY", help="the study to add to, or to check designs against")
+    target.add_argument("--into", type=Path, metavar="STUDY", help="the study to add to, update, or check designs with")
     parser.add_argument("--force", action="store_true", help="replace the output if it exists")
-    contents = ("requirements", "table", "catalogue", "designs")
+    contents = ("requirements", "table", "catalogue", "designs", "model")
     parser.add_argument("--as", dest="content", choices=contents, default=contents[0], help="what the file holds")
     parser.add_argument("--sheet", default="", help="the workbook's sheet to read")
     parser.add_argument("--encoding", default="", metavar="NAME", help="of a file that is not Unicode, such as gbk")
@@ -35,6 +35,7 @@ def register(commands: Commands) -> None:
         ("--range", "RANGE", "the cells to read, as B3:D20. OpenCAAF: a name's range, as NAME=LOW..HIGH"),
     ):
         parser.add_argument(flag, action="append", default=[], metavar=form, help=text)
+    workbooks.add_flags(parser)
     add_json(parser)
 
     parser = add_command(commands, "export", "Write the constraint table as CSV or xlsx.", _export)
@@ -50,6 +51,10 @@ def _import(arguments: argparse.Namespace) -> int:
             raise exits.UsageError("The study would replace the file that is being imported. Choose another name.")
         if not arguments.force:
             raise exits.UsageError(f"{arguments.output} exists. Add to it with --into, or replace it with --force.")
+    if arguments.content == "model":
+        return workbooks.import_model(arguments)
+    if workbooks.has_flags(arguments):
+        raise exits.UsageError("Flags that name a workbook's cells need --as model.")
     file = open_foreign(arguments.file, arguments.encoding)
     if not file.harness and len(arguments.range) > 1:
         raise exits.UsageError("Give one range of cells, such as B3:D20.")

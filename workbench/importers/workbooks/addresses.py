@@ -25,6 +25,12 @@ class CellRef(NamedTuple):
         """`B9`."""
         return f"{get_column_letter(self.column)}{self.row}"
 
+    @property
+    def excel(self) -> str:
+        """As a formula spells it: `'My sheet'!B9`."""
+        bare = re.fullmatch(r"[^\W\d]\w*", self.sheet)
+        return str(self) if bare else "'{}'!{}".format(self.sheet.replace("'", "''"), self.address)
+
     def __str__(self) -> str:
         return f"{self.sheet}!{self.address}"
 

@@ -12,6 +12,7 @@ from workbench.study.errors import Fault, StudyError
 Progress = Callable[[str, float], None]
 """Told the stage in words and the share of it that is done. It cancels the work by raising."""
 
+FREEZE = "Rewrite it in the workbook, or freeze it at its value."
 ProblemKind = Literal["file", "untranslatable", "disagreement", "range", "role", "incomplete"]
 
 
@@ -35,8 +36,13 @@ class WorkbookError(StudyError):
     """A workbook cannot be read, or cannot be translated with these roles."""
 
     def __init__(self, file: object, problems: Iterable[Problem]) -> None:
-        self.problems = tuple(problems)
+        self.file, self.problems = file, tuple(problems)
         super().__init__(Fault(str(file), 0, "", str(problem)) for problem in self.problems)
+
+
+def disagreement(cell: CellRef, ours: str, excels: str) -> Problem:
+    remedy = "Recalculate and save the workbook. If they still differ, freeze the cell at Excel's value."
+    return Problem("disagreement", cell, f"Translated, it gives {ours}, but the workbook stores {excels}.", remedy)
 
 
 def silently(stage: str, share: float) -> None:

@@ -36,7 +36,7 @@ class Translation:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    kind: Literal["value", "formula", "moved", "added", "removed"]
+    kind: Literal["value", "formula", "label", "data", "moved", "added", "removed"]
     name: str
     cell: CellRef | None
     """Where it is now; None if it is gone."""
@@ -48,6 +48,8 @@ class Change:
         match self.kind:
             case "moved":
                 return f"{self.name} moved from {self.before} to {self.after}."
+            case "data":
+                return f"The data of {subject} changed."
             case "added" | "removed":
                 return f"{subject} was {self.kind}."
         return f"The {self.kind} of {subject} changed from {self.before} to {self.after}."

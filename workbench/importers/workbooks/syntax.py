@@ -100,7 +100,8 @@ def _convert(node: dict[str, Any], text: str) -> Node:
         case "Reference":
             return _reference(node["reference"])
         case "BinaryOp":
-            return Call(node["operator"], (_convert(node["left"], text), _convert(node["right"], text)))
+            operator = "INTERSECTION" if node["operator"] == " " else node["operator"]
+            return Call(operator, (_convert(node["left"], text), _convert(node["right"], text)))
         case "Literal":
             value = node["value"]
             if isinstance(value, str):

@@ -1,0 +1,129 @@
+"""Comparisons, logic, tests of a value's kind, and text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from workbench.importers.workbooks.calculation import errors, terms
+from workbench.importers.workbooks.calculation.functions import constants
+from workbench.importers.workbooks.calculation.functions.registry import function
+from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, joined, negation
+from workbench.importers.workbooks.calculation.values import (
+    NA,
+    WRONG_TYPE,
+    Block,
+    Blocks,
+    Value,
+    Words,
+    compare,
+    first,
+    fold,
+    is_logical,
+    is_number,
+    leaves,
+    number,
+    over,
+    plain,
+    text_of,
+    truth,
+)
+from workbench.importers.workbooks.sheets import Error
+
+
+def _relation(relation: str) -> None:
+    function(relation)(lambda left, right: plain(compare(relation, left, right)))
+
+
+for _sign in ("<", "<=", ">", ">=", "=", "<>"):
+    _relation(_sign)
+function("TRUE")(lambda: True)
+function("FALSE")(lambda: False)
+function("NA")(lambda: NA)
+function("NOT")(lambda value: plain(negation(truth(value))))
+
+
+def contents(argument: Value) -> list[Value] | None:
+    """What the filled cells of a range or an array hold. None for a single value."""
+    blocks = argument.blocks if isinstance(argument, Blocks) else (argument,) if isinstance(argument, Block) else None
+    return None if blocks is None else [value for block in blocks for _, _, value in block.filled()]
+
+
+def _tests(arguments: tuple[Value, ...], neutral: Term) -> list[Term]:
+    """In a range, text and empty cells are passed over."""
+
+    def in_range(value: Value) -> Term:
+        return neutral if isinstance(value, str | Words | None) else truth(value)
+
+    tests = []
+    for argument in arguments:
+        if (held := contents(argument)) is None:
+            tests.append(truth(argument))
+        else:
+            tests += [fold(value, in_range) for value in held if not isinstance(value, str | Words)]
+    return tests or [terms.error(WRONG_TYPE.code)]
+
+
+function("AND", "r")(lambda *arguments: plain(terms.joined_strictly("and", _tests(arguments, TRUE))))
+function("OR", "r")(lambda *arguments: plain(terms.joined_strictly("or", _tests(arguments, FALSE))))
+function("XOR", "r")(
+    lambda *arguments: plain(reduce(lambda odd, test: terms.when(odd, negation(test), test), _tests(arguments, FALSE)))
+)
+
+
+def is_kind(kind: Callable[[Value], bool], value: Value) -> Term:
+    """An error is of no kind."""
+    if all(kind(leaf) or isinstance(leaf, Error) for leaf in leaves(value)):
+        return negation(errors.is_error(value))
+    if (test := fold(value, lambda leaf: TRUE if kind(leaf) else FALSE)) is FALSE or test.parts[:1] == (FALSE,):
+        return FALSE
+    test = joined("and", [negation(errors.is_error(value)), test])
+    test.total = True
+    return test
+
+
+def _is_text(value: Value) -> bool:
+    return isinstance(value, str | Words)
+
+
+function("ISNUMBER")(lambda value: plain(is_kind(is_number, value)))
+function("ISLOGICAL")(lambda value: plain(is_kind(is_logical, value)))
+function("ISTEXT")(lambda value: plain(is_kind(_is_text, value)))
+function("ISNONTEXT")(lambda value: plain(negation(is_kind(_is_text, value))))
+function("ISBLANK")(lambda value: plain(is_kind(lambda leaf: leaf is None, value)))
+function("ISERROR")(lambda value: plain(errors.is_error(value)))
+function("ISNA")(lambda value: plain(errors.is_not_available(value)))
+function("ISERR")(
+    lambda value: plain(joined("and", [errors.is_error(value), negation(errors.is_not_available(value))]))
+)
+function("N")(lambda value: plain(fold(value, lambda leaf: number(0.0 if _is_text(leaf) else leaf))))
+function("VALUE")(lambda value: plain(fold(value, lambda leaf: number(WRONG_TYPE if is_logical(leaf) else leaf))))
+
+
+@function("& CONCATENATE")
+def _concatenate(*parts: Value) -> Value:
+    def join(*pieces: Value) -> Value:
+        if failed := next((piece for piece in pieces if isinstance(piece, Error)), None):
+            return failed
+        texts = [text_of(p) if isinstance(p, float | str | bool | None) else getattr(p, "known", " ") for p in pieces]
+        if not (live := [piece for piece in pieces if isinstance(piece, Term | Words)]):
+            return "".join(texts)
+        return Words("".join(texts), live[0] if live == [pieces[-1]] and isinstance(live[0], Term) else None)
+
+    return over(join, *parts, settle=True)
+
+
+@function("CONCAT", "r")
+def _concatenate_ranges(*arguments: Value) -> Value:
+    return _concatenate(*(value for each in arguments for value in contents(each) or [first(each)]))
+
+
+def _formatted(name: str, value: Value, *how: Value) -> Value:
+    def written(*given: Value) -> Value:
+        return Words(" ") if isinstance(given[0], Term) else constants.evaluate(name, *given)
+
+    return over(written, value, *how, settle=True)
+
+
+for _name in ("TEXT", "FIXED"):
+    function(_name)(partial(_formatted, _name))

@@ -1,0 +1,74 @@
+"""Straight lines through points. Through two points, that is how a workbook interpolates."""
+
+from __future__ import annotations
+
+from workbench.importers.workbooks.calculation import terms
+from workbench.importers.workbooks.calculation.functions import constants
+from workbench.importers.workbooks.calculation.functions.aggregates import pairs
+from workbench.importers.workbooks.calculation.functions.registry import function
+from workbench.importers.workbooks.calculation.selectors import Line
+from workbench.importers.workbooks.calculation.terms import TRUE, Term, combined, snapped
+from workbench.importers.workbooks.calculation.values import (
+    DIVIDED_BY_ZERO,
+    NA,
+    Untranslatable,
+    Value,
+    block,
+    is_live,
+    number,
+    plain,
+    spread,
+)
+from workbench.importers.workbooks.sheets import Error
+
+
+def _fitted(known_y: Value, known_x: Value) -> tuple[Term, Term, Term, list[tuple[Term, Term]]] | Error:
+    """A point on the line of least squares, its slope, and the points that it was fitted to."""
+    if failed := next((each for each in (known_y, known_x) if isinstance(each, Error)), None):
+        return failed
+    if (found := pairs(known_x, known_y)) is None:
+        return NA
+    if any(counts is not TRUE for counts, _, _ in found):
+        raise Untranslatable("It fits a line to cells that hold a number for some designs and text for others")
+    points = [(x, y) for _, x, y in found]
+    if len(points) < 2:
+        return DIVIDED_BY_ZERO
+    if len(points) == 2:
+        (x0, y0), (x1, y1) = points
+        return x0, y0, (y1 - y0) / (x1 - x0), points
+    mean_x, mean_y = (combined("sum", column) / len(points) for column in zip(*points, strict=True))
+    across = combined("sum", [(x - mean_x) * (y - mean_y) for x, y in points])
+    return mean_x, mean_y, across / combined("sum", [(x - mean_x) ** 2 for x, _ in points]), points
+
+
+@function("FORECAST FORECAST.LINEAR", "saa")
+def _forecast(at: Value, known_y: Value, known_x: Value) -> Value:
+    if isinstance(line := _fitted(known_y, known_x), Error):
+        return line
+    x, (x0, y0, slope, points) = number(at), line
+    term = y0 + (x - x0) * slope
+    ends = [(snapped(a.fixed), snapped(b.fixed)) for a, b in points if a.fixed is not None and b.fixed is not None]
+    if term.op == "+" and len(points) == len(ends) == 2:
+        term.data = Line(x, *sorted(ends))
+    return plain(term)
+
+
+@function("SLOPE", "a")
+def _slope(known_y: Value, known_x: Value) -> Value:
+    return line if isinstance(line := _fitted(known_y, known_x), Error) else plain(line[2])
+
+
+function("INTERCEPT", "a")(lambda known_y, known_x: _forecast(terms.literal(0), known_y, known_x))
+
+
+@function("TREND", "a")
+def _trend(known_y: Value, *others: Value) -> Value:
+    simple = len(others) == 2 and len(block(known_y).flat()) == len(block(others[0]).flat())
+    if isinstance(known_y, Error):
+        return known_y
+    if not simple:
+        return constants.evaluate("TREND", known_y, *others)
+    if any(value is None or isinstance(value, str) for each in (known_y, others[0]) for value in block(each).flat()):
+        return Error("#VALUE!")
+    places = block(others[1]) if not is_live(others[1]) else others[1]
+    return spread(lambda at: _forecast(at, known_y, others[0]), [places])

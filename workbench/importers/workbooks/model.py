@@ -1,0 +1,197 @@
+"""The terms that a workbook's roles ask for: its inputs, requirements, objective and equations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from workbench.importers.workbooks import checks
+from workbench.importers.workbooks.addresses import CellRef
+from workbench.importers.workbooks.book import Choice, Workbook
+from workbench.importers.workbooks.calculation import results, terms, values
+from workbench.importers.workbooks.calculation.cells import Calculation, Failed
+from workbench.importers.workbooks.calculation.selectors import Choices
+from workbench.importers.workbooks.calculation.terms import Term
+from workbench.importers.workbooks.calculation.values import Pick, Untranslatable, Value, leaves
+from workbench.importers.workbooks.problems import FREEZE, Problem, Progress, WorkbookError
+from workbench.importers.workbooks.roles import Limit, Required, Roles, Varied
+from workbench.importers.workbooks.sheets import Error
+from workbench.study.sections.data import MAX_ROWS
+
+
+@dataclass
+class Model:
+    """A term whose `op` is `cell` stands for each named cell."""
+
+    calculation: Calculation
+    catalogues: dict[CellRef, tuple[Choice, ...]]
+    cells: dict[CellRef, Term] = field(default_factory=dict)
+    """Those that the study must have, whether or not a requirement reads them."""
+    conditions: dict[CellRef, Term] = field(default_factory=dict)
+    equations: dict[CellRef, Term] = field(default_factory=dict)
+
+
+def build_model(book: Workbook, roles: Roles, progress: Progress) -> Model:
+    """Raises WorkbookError."""
+    if problems := list(_faults(book, roles)):
+        raise WorkbookError(book.path, problems)
+    return _Builder(book, roles, progress).model()
+
+
+def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
+    if not roles.varied or (book.contents.iteration and not any(_is_input(book, cell) for cell in roles.varied)):
+        yield Problem("incomplete", None, "Nothing is varied.", "Say which cells the design chooses.")
+    if not roles.required:
+        yield Problem("incomplete", None, "Nothing is required.", "Say which cells must stay within a limit.")
+    for cell, role in roles.varied.items():
+        if not role.complete:
+            yield Problem("range", cell, "It is varied, but has no range.", "Give its lowest and highest value.")
+        elif len(role.choices) > MAX_ROWS:
+            yield Problem("range", cell, f"It has more than {MAX_ROWS:,} choices.", "Give fewer.")
+        elif not role.choices and (role.low or 0) > (role.high or 0):
+            yield Problem("range", cell, "Its range runs backwards.", "Give the lowest value first.")
+        elif not role.choices and present_number(book, cell) is None:
+            yield Problem("role", cell, "It holds no number, so it has no range.", "Vary it as a choice.")
+        if not _is_input(book, cell) and book.contents.iteration is None:
+            yield Problem(
+                "role", cell, "It holds a formula, so the design cannot choose it.", "Vary a cell that feeds it."
+            )
+    for cell in roles.negotiable:
+        if cell in roles.varied:
+            yield Problem("role", cell, "It is both varied and negotiable.", "Give it one of these roles.")
+        elif not _is_input(book, cell) or present_number(book, cell) is None:
+            yield Problem("role", cell, "Only a typed number can be negotiated.", "Choose a cell that feeds it.")
+    for cell in roles.frozen:
+        if not book.has_formula(cell):
+            yield Problem("role", cell, "It holds no formula, so there is nothing to freeze.", "Unfreeze it.")
+        elif book.value(cell) is None:
+            yield Problem("role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook.")
+
+
+def _is_input(book: Workbook, cell: CellRef) -> bool:
+    """A formula such as `=3*25.4`, which reads nothing, counts as one."""
+    reads = book.references.reads(cell)
+    return not reads.areas and not reads.roaming
+
+
+def present_number(book: Workbook, cell: CellRef) -> float | None:
+    """What arithmetic takes the cell's stored value for, or None if that is an error."""
+    return values.number(book.value(cell)).fixed
+
+
+class _Builder:
+    def __init__(self, book: Workbook, roles: Roles, progress: Progress) -> None:
+        self._book, self._roles = book, roles
+        varied = {cell: role for cell, role in roles.varied.items() if _is_input(book, cell)}
+        catalogues = {cell: role.choices for cell, role in varied.items() if self._is_catalogue(cell, role)}
+        spans: dict[CellRef, tuple[float, float] | None] = {
+            cell: None for cell in roles.kept if not book.has_formula(cell) and isinstance(book.value(cell), float)
+        }
+        spans |= {cell: (role.low, role.high) for cell, role in roles.negotiable.items()}
+        spans |= {cell: None if cell in catalogues else _span(role) for cell, role in varied.items()}
+        cells = {cell: terms.built("cell", (Term("variable", data=span),), cell) for cell, span in spans.items()}
+        inputs: dict[CellRef, Value] = dict(cells)
+        inputs |= {cell: Pick(Choices(cells[cell], len(items)), items) for cell, items in catalogues.items()}
+        self._calculation = Calculation(book.references, inputs, roles.frozen, progress)
+        self._model = Model(self._calculation, catalogues, cells)
+        self._problems: list[Problem] = []
+
+    def model(self) -> Model:
+        model, roles = self._model, self._roles
+        for cell in roles.required:
+            self._attempt(cell, self._require)
+        for cell in sorted({*roles.kept, *([roles.objective.cell] if roles.objective else ())}):
+            self._attempt(cell, self._number)
+        for cell in sorted(roles.frozen & self._calculation.held):
+            stored = self._calculation.values[cell]
+            model.cells[cell] = stored if isinstance(stored, Term) else Term("cell", data=cell, fixed=0.0)
+        self._add_equations()
+        for cell in roles.varied.keys() - model.cells.keys() - model.equations.keys():
+            cause = "It holds a formula, so the design cannot choose it."
+            self._problems.append(Problem("role", cell, cause, "Vary a cell that feeds it."))
+        if self._problems:
+            raise WorkbookError(self._book.path, dict.fromkeys(self._problems))
+        return model
+
+    def _is_catalogue(self, cell: CellRef, role: Varied) -> bool:
+        return bool(role.choices) and (
+            any(isinstance(c, str | bool) for c in role.choices) or bool(self._book.keys(cell))
+        )
+
+    def _attempt(self, cell: CellRef, step: Callable[[CellRef], object]) -> None:
+        try:
+            step(cell)
+        except Failed as failed:
+            self._problems += failed.problems
+        except Untranslatable as error:
+            self._problems.append(Problem("untranslatable", cell, f"{error}.", FREEZE))
+
+    def _number(self, cell: CellRef) -> Term:
+        """The cell's own term, under its name."""
+        value = self._calculation.value(cell)
+        if cell in self._model.catalogues:
+            return results.as_number(value)
+        if cell not in self._model.cells:
+            term = self._calculation.numbers.get(cell) or results.as_number(value)
+            if value is None or term.op == "error":
+                shown = (
+                    "is empty" if value is None else f"shows {value.code}" if isinstance(value, Error) else "is text"
+                )
+                remedy = "Mend it in the workbook." if isinstance(value, Error) else "Choose a cell with a number."
+                raise Failed([Problem("role", cell, f"It {shown}, whatever the design.", remedy)])
+            self._model.cells[cell] = (
+                term if term.op == "cell" and term.data == cell else terms.built("cell", (term,), cell)
+            )
+        return self._model.cells[cell]
+
+    def _require(self, cell: CellRef) -> None:
+        role = self._roles.required[cell]
+        if not role.limits:
+            self._model.conditions[cell] = self._check(cell, role)
+            return
+        own = self._number(cell)
+        tests = [_related(relation, own, self._limit(cell, limit)) for relation, limit in role.limits]
+        self._model.conditions[cell] = terms.joined("and", tests)
+
+    def _limit(self, cell: CellRef, limit: Limit | str) -> Term:
+        if isinstance(limit, CellRef):
+            return terms.literal(0) if self._calculation.value(limit) is None else self._number(limit)
+        return values.number(self._calculation.formula(limit, cell)) if isinstance(limit, str) else terms.literal(limit)
+
+    def _check(self, cell: CellRef, role: Required) -> Term:
+        value = self._calculation.value(cell)
+        condition, formula = results.passing(value, role.passes), self._book.references.formula(cell)
+        recognised = (
+            role.passes or (formula and checks.is_check(formula[0])) or any(map(values.is_logical, leaves(value)))
+        )
+        if condition is terms.FALSE and not recognised:
+            remedy = "Give it a limit, or say which of its texts is a pass."
+            raise Failed([Problem("role", cell, "It never shows a word such as PASS or OK.", remedy)])
+        return condition
+
+    def _add_equations(self) -> None:
+        """Those of the circular references that the requirements rest on."""
+        calculation, model = self._calculation, self._model
+        if self._book.contents.iteration is None:
+            return
+
+        def parts(term: Term) -> tuple[Term, ...]:
+            equation = calculation.equations.get(term.data) if term.op == "cell" else None
+            return (equation,) if equation else term.parts
+
+        for term in terms.ordered([*model.cells.values(), *model.conditions.values()], parts):
+            if term.op == "cell" and term.data in calculation.equations:
+                model.cells[term.data], model.equations[term.data] = term, calculation.equations[term.data]
+            elif term.op == "cell":
+                self._problems += calculation.failures.get(term.data, ())
+
+
+def _span(role: Varied) -> tuple[float, float]:
+    ends = [float(each) for each in role.choices] or [role.low or 0, role.high or 0]
+    return min(ends), max(ends)
+
+
+def _related(relation: str, value: Term, limit: Term) -> Term:
+    """It is not worked out even if both sides are fixed, so that the requirement still reads as it was given."""
+    test = terms.built("==" if relation in ("=", "<>") else relation, (value, limit))
+    return terms.negation(test) if relation == "<>" else test
