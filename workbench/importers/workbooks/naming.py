@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import is_name
-from workbench.formulas.tree import RESERVED
 from workbench.importers.workbooks import labels
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
@@ -29,7 +29,7 @@ class Namer:
 
     def __init__(self, book: Workbook, given: Mapping[CellRef, str], taken: Iterable[str] = ()) -> None:
         self._book, self._given = book, given
-        self._taken = {*given.values(), *taken, *RESERVED, "log"}
+        self._taken = {*given.values(), *taken, *FUNCTIONS, "log"}
         self.names: dict[CellRef, str] = {}
 
     def name(self, cell: CellRef, preferred: str = "") -> str:
