@@ -28,7 +28,7 @@ class Kind:
     plain_parameter: Fraction | None = None
     """The value, if it is a parameter without a unit."""
     temperatures: int | None = None
-    """How many absolute temperatures, or gauge pressures, it adds up: 0 for a difference, None if that cannot be told."""
+    """How many temperatures or gauge pressures it adds up: 0 for a difference, None if that cannot be told."""
     inferred: bool = False
     """Its unit is only the SI unit of its dimension."""
     spin: Spin = ""
