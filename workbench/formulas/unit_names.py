@@ -25,6 +25,7 @@ COMMON_UNITS = tuple(
 
 ATMOSPHERE = Fraction(101325)
 """The zero of every gauge pressure, in Pa."""
+ATMOSPHERE_NOTE = "The atmosphere is taken as 101.325 kPa."
 
 _BASES = {"[length]": "m", "[mass]": "kg", "[time]": "s", "[temperature]": "K", "[current]": "A", "[substance]": "mol",
           "[luminosity]": "cd"}  # fmt: skip

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -36,6 +36,11 @@ class Question:
     readable: bool
     """The text can also be kept as it is."""
 
+    @classmethod
+    def of(cls, kind: str, cause: str, readings: Mapping[str, str]) -> Question:
+        """About a unit that can be kept, with the meaning of each other that may be written."""
+        return cls(kind, cause, tuple(Reading(unit, meaning) for unit, meaning in readings.items()), True)
+
     def __str__(self) -> str:
         offers = [f"{each.unit or 'no unit'} ({each.meaning})" for each in self.readings]
         return f"{self.cause} Write {' or '.join(offers)}." if offers else self.cause
@@ -49,8 +54,8 @@ def question_about(unit: str, name: str = "", *, heading: bool = False) -> Quest
     """
     text = plain_characters(unit)
     if heading and text.lower().rstrip(".") == "min" and not _TIMED.search(words_of(name)):
-        readings = Reading("", "a minimum"), Reading("minute", "a time")
-        return Question("look_alike", f"{quoted(text)} is the minute, but may stand for a minimum.", readings, True)
+        cause = f"{quoted(text)} is the minute, but may stand for a minimum."
+        return Question.of("look_alike", cause, {"": "a minimum", "minute": "a time"})
     if len(text) > MAX_UNIT_LENGTH:
         return None
     for rule, question in _questions(text):

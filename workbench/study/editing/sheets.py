@@ -182,9 +182,7 @@ class EntrySheet(Sheet):
 
     def remove(self, document: Document, keys: Collection[str]) -> Document:
         own, known = mapping_of(document.get(self.section)), families_of(document)
-        if member := next(
-            (key for key in keys if key not in own and known.key_of(self.section, key) not in keys), ""
-        ):
+        if member := next((key for key in keys if key not in own and known.key_of(self.section, key) not in keys), ""):
             raise EditError(f"{member} is a member of a family. Take it out of its set, or change the family's name.")
         return names.delete_everywhere(document, self.section, own.keys() & set(keys))
 

@@ -1,0 +1,51 @@
+"""Remarks that the model may not say what was meant. They stand beside a verdict, and never change it.
+
+Each rests on a sign that correct studies seldom show, and lasts until the study is mended or marks it as meant.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from workbench.study.doubts import conversions, scales, spellings, two_pi
+from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
+from workbench.study.doubts.model import Model
+from workbench.study.doubts.terms import parts_of
+from workbench.study.model import Study
+
+__all__ = ["Doubt", "Remedy", "Rewrite", "doubts_of", "setting_doubts"]
+
+
+def doubts_of(study: Study) -> tuple[Doubt, ...]:
+    """The doubts about a study itself, whatever the design, without those that are marked as meant."""
+    return study.remembered(_doubts)
+
+
+def setting_doubts(study: Study, values: Mapping[str, str]) -> tuple[Doubt, ...]:
+    """The doubts about values that are given as text from outside the study, as by `--set`."""
+    return tuple(spellings.of_settings(Model(study), values))
+
+
+def _doubts(study: Study) -> tuple[Doubt, ...]:
+    found: dict[tuple[str, ...], Doubt] = {}
+    for doubt in _all(Model(study)):
+        # The members of a family differ only in their brackets, and one doubt does for all.
+        key = doubt.entries[0] if doubt.entries else (doubt.section, doubt.name)
+        found.setdefault((doubt.kind, *key, re.sub(r"\[[^\]]*\]", "", doubt.text)), doubt)
+    return tuple(found.values())
+
+
+def _all(model: Model) -> Iterator[Doubt]:
+    for (section, name), remarks in model.study.remarks.items():
+        if remarks.doubt:
+            yield from model.doubt("remark", section, name, remarks.doubt)
+    if not model.has_units:
+        return
+    yield from spellings.of_study(model)
+    yield from scales.of_names(model)
+    for formula in model.formulas:
+        for part in parts_of(formula, model):
+            yield from conversions.of_part(part, model)
+            yield from two_pi.of_part(part, model)
+            yield from scales.of_part(part, model)

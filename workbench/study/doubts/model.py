@@ -1,0 +1,157 @@
+"""A study as the checks for doubts see it: its formulas, the units of their parts, and where each was written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.formulas import tree
+from workbench.formulas.dimensions import FaultyName, check_value
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.kinds import Kind
+from workbench.formulas.member_text import MemberText, slots_in
+from workbench.formulas.parser import parse_template
+from workbench.formulas.quantity import ONE, Unit
+from workbench.formulas.tree import Expression, Span
+from workbench.formulas.unit_questions import words_of
+from workbench.study.assembly import scope_of
+from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
+from workbench.study.doubts.written import Written, entries_of
+from workbench.study.model import Study
+from workbench.study.scope import StudyScope
+
+Splice = tuple[Span, str]
+"""A part of a formula's text and what replaces it, in which `{}` stands for the part itself."""
+
+_QUANTITIES = ("parameters", "variables", "unknowns", "derived")
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    section: str
+    name: str
+    text: str
+    expression: Expression
+    unit: Unit | None = None
+    """The unit that is declared for it, if one is."""
+
+
+class Model:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+
+    @cached_property
+    def has_units(self) -> bool:
+        study = self.study
+        return bool(
+            any(each.unit.text for section in _QUANTITIES for each in getattr(study, section).values())
+            or study.catalogues
+            or study.tables
+            or study.simulators
+            or any("[" in constraint.assertion for constraint in study.constraints.values())
+        )
+
+    @cached_property
+    def written(self) -> Mapping[tuple[str, str], Written]:
+        return entries_of(self.study.sources)
+
+    @cached_property
+    def formulas(self) -> list[Formula]:
+        study = self.study
+        measures = [("derived", each) for each in study.derived.values()]
+        measures += [("objective", study.objective.measure)] if study.objective else []
+        measures += [("cost", study.cost)] if study.cost else []
+        return [
+            *(
+                Formula(
+                    section,
+                    each.name,
+                    each.formula,
+                    each.expression,
+                    each.unit if self._declares(section, each.name) else None,
+                )
+                for section, each in measures
+            ),
+            *(Formula("unknowns", name, each.equation, each.expression) for name, each in study.unknowns.items()),
+            *(
+                Formula("constraints", name, each.assertion, each.expression)
+                for name, each in study.constraints.items()
+            ),
+        ]
+
+    def entry(self, section: str, name: str) -> Written | None:
+        """What was written for an entry: for a member, its family."""
+        if family := self.study.family_of(section, name):
+            name = family.members[name]
+        elif section == "functions" and name in self.study.functions:
+            name = self.study.functions[name].key
+        return self.written.get((section, name))
+
+    def section_of(self, name: str) -> str:
+        """That of a name in a formula. It is empty for a simulator's output."""
+        return next((section for section in _QUANTITIES if name in getattr(self.study, section)), "")
+
+    def words(self, node: Expression | None) -> str:
+        """What a name is called, in lower-case words, with its label. Anything else has none."""
+        if isinstance(node, tree.Attribute):
+            return words_of(node.attribute)
+        if not isinstance(node, tree.Name):
+            return ""
+        remarks = self.study.remarks.get((self.section_of(node.id), node.id))
+        return words_of(f"{node.id.partition('[')[0]} {remarks.label if remarks else ''}")
+
+    def kind(self, node: Expression) -> Kind:
+        try:
+            return check_value(node, self._scope)[1]
+        except (FormulaError, FaultyName):
+            return Kind(ONE, inferred=True)
+
+    def is_stated(self, node: Expression) -> bool:
+        """Whether the unit of a part of a formula is one that the author wrote, and not one worked out for it."""
+        if isinstance(node, tree.Name):
+            return node.id not in self.study.derived or self._declares("derived", node.id)
+        return isinstance(node, tree.Number | tree.Attribute | tree.Lookup)
+
+    def is_meant(self, kind: str, section: str, name: str) -> bool:
+        remarks = self.study.remarks.get((section, name))
+        return remarks is not None and kind in remarks.meant
+
+    def doubt(
+        self, kind: str, section: str, name: str, text: str, remedies: Iterable[Remedy | None] = ()
+    ) -> Iterator[Doubt]:
+        """The doubt about one entry, unless that is marked as meant."""
+        if self.is_meant(kind, section, name):
+            return
+        entry, remarks = self.entry(section, name), self.study.remarks.get((section, name))
+        key, library = (entry.key, entry.library) if entry else (name, "")
+        place = library or (remarks.cell if remarks and remarks.cell not in text else "")
+        offered = () if library else tuple(remedy for remedy in remedies if remedy and remedy.rewrites)
+        yield Doubt(
+            kind, section, name, f"{key}{f' ({place})' * bool(place)}: {text}", offered, ((section, key),), library
+        )
+
+    def remedy(self, label: str, formula: Formula, splices: Sequence[Splice]) -> Remedy | None:
+        """Make changes to a formula in the text that was written for it. None if a part has no text there."""
+        entry = self.entry(formula.section, formula.name)
+        scalars = [each for each in entry.scalars() if each.role == "formula"] if entry else []
+        if len(scalars) != 1 or not splices or any(start == end for (start, end), _ in splices):
+            return None
+        text = scalars[0].text.strip()
+        if family := self.study.family_of(formula.section, formula.name):
+            definitions, bindings = self._scope.formulas.definitions, family.bindings[formula.name]
+            member = MemberText(text, slots_in(parse_template(text, definitions), bindings), definitions, bindings)
+            splices = [(member.written_span(span), new) for span, new in splices]
+        elif text != formula.text:
+            return None
+        for (start, end), new in sorted(set(splices), reverse=True):
+            text = text[:start] + new.replace("{}", text[start:end]) + text[end:]
+        return Remedy(label, (Rewrite(scalars[0].path, scalars[0].text, text.strip()),))
+
+    def _declares(self, section: str, name: str) -> bool:
+        entry = self.entry(section, name)
+        return entry is not None and entry.has("unit")
+
+    @cached_property
+    def _scope(self) -> StudyScope:
+        return scope_of(self.study)

@@ -1,0 +1,260 @@
+"""Units whose zero is not nothing: a temperature that is a difference, and gauge against absolute pressure."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from workbench.formulas import tree
+from workbench.formulas.decimals import decimal_text, show
+from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.tree import Expression
+from workbench.formulas.unit_list import ABSOLUTE, GAUGE
+from workbench.formulas.unit_names import ATMOSPHERE_NOTE
+from workbench.formulas.units import KELVIN, PASCAL, si_unit
+from workbench.study.doubts.doubt import Doubt, Remedy
+from workbench.study.doubts.levels import has_gas_constant, levels_in, names_a_difference, size_of
+from workbench.study.doubts.model import Model
+from workbench.study.doubts.spellings import respelled
+from workbench.study.doubts.terms import Factor, Part, factors_of, is_written, near, text_of, without
+
+_SAID_ABSOLUTE = re.compile(r"\b(?:abs|absolute|atm|atmospher\w*|ambient|vapou?r|sat|saturation|vap|baro\w*)\b|绝压")
+
+
+def of_names(model: Model) -> Iterator[Doubt]:
+    """Entries that are named as a difference, and given in a unit of temperature."""
+    study = model.study
+    for section in ("parameters", "variables", "unknowns"):
+        for name, entry in getattr(study, section).items():
+            unit = entry.unit
+            if unit.flavour == "temperature" and "@" not in name and names_a_difference(model.words(tree.Name(name))):
+                step, example = unit.difference.text, _in_kelvin(tree.Number(Fraction(10), unit))
+                text = (
+                    f"It is named as a difference, but {unit.text} is an absolute temperature: "
+                    f"10 {unit.text} enters formulas as {example}. Give it in {step}."
+                )
+                yield from model.doubt("difference", section, name, text, [respelled(model, name, step)])
+
+
+def of_part(part: Part, model: Model) -> Iterator[Doubt]:
+    node, formula = part.node, part.formula
+    if isinstance(node, tree.Compare):
+        for side, other in ((node.left, node.right), (node.right, node.left)):
+            unit = model.kind(side).unit
+            if unit.flavour == "temperature":
+                yield from _limit_of_rise(part, side, unit, other, model)
+            elif unit.flavour == "gauge":
+                yield from _gauge_against(part, side, unit, other, model)
+            elif unit.dimension == KELVIN and isinstance(side, tree.Sum):
+                yield from _margin(part, side, other, model)
+        return
+    repeated = list(_zero_added_twice(part, node, model)) if isinstance(node, tree.Sum) else []
+    yield from repeated
+    if isinstance(node, tree.Sum) and not repeated:
+        yield from _levels_added(part, node, model)
+    if node is formula.expression and formula.unit and not repeated:
+        yield from _declared(part, formula.unit, model)
+    for factor in part.factors if part.factors[1:] else ():
+        if factor.unit.flavour == "temperature":
+            yield from _temperature_factor(part, factor, model)
+        elif factor.unit.flavour == "gauge":
+            yield from _gauge_factor(part, factor, model)
+
+
+def _doubt(kind: str, part: Part, model: Model, text: str, *remedies: Remedy | None) -> Iterator[Doubt]:
+    return model.doubt(kind, part.formula.section, part.formula.name, text, remedies)
+
+
+def _in_kelvin(number: tree.Number) -> str:
+    return show(Quantity(number.value, number.unit).to(si_unit(KELVIN)), si_unit(KELVIN), 5)
+
+
+def _as_difference(part: Part, node: Expression, unit: Unit, model: Model, lead: str) -> Iterator[Doubt]:
+    """The doubt about a temperature that stands where a difference should."""
+    if names_a_difference(model.words(node)) and isinstance(node, tree.Name) and model.section_of(node.id) != "derived":
+        return
+    shown, step = text_of(part, node), unit.difference.text
+    if isinstance(node, tree.Number):
+        new = f"{decimal_text(node.value)} [{step}]"
+        fact, splice = f"is an absolute temperature, {_in_kelvin(node)}", new
+    else:
+        new, splice = f"({shown} - 0 [{unit.text}])", f"({{}} - 0 [{unit.text}])"
+        fact = f"is in {unit.text}, so it enters as an absolute temperature in kelvin"
+    remedy = model.remedy(f"Write {new}", part.formula, [(node.span, splice)]) if is_written(part, part.node) else None
+    yield from _doubt("difference", part, model, f"{lead}{shown} {fact}. For a difference, write {new}.", remedy)
+
+
+def _limit_of_rise(part: Part, side: Expression, unit: Unit, other: Expression, model: Model) -> Iterator[Doubt]:
+    size = size_of(side, model)
+    # Against a temperature below freezing, a few kelvin may well be a temperature too.
+    if (size is None or size > 0 or names_a_difference(model.words(other))) and levels_in(other, model) == 0:
+        yield from _as_difference(part, side, unit, model, f"{text_of(part, other)} looks like a difference, but ")
+
+
+def _margin(part: Part, side: tree.Sum, other: Expression, model: Model) -> Iterator[Doubt]:
+    """`junction <= rated - 20 [degC]`, with the junction in kelvin."""
+    last = side.terms[-1]
+    if not (isinstance(last, tree.Number) and last.unit.offset and side.signs[-1] < 0 and last.value > 0):
+        return
+    if levels_in(side, model) == 0 and levels_in(other, model) == 1:
+            yield from _as_difference(part, last, last.unit, model, f"{text_of(part, other)} is a temperature, but ")
+
+
+def _levels_added(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
+    added = [term for term, sign in zip(node.terms, node.signs, strict=True) if sign > 0 and model.is_stated(term)]
+    scaled = [(term, unit) for term in added if (unit := model.kind(term).unit).flavour == "temperature"]
+    if scaled and not part.inside and (levels_in(node, model) or 0) > 1:
+        yield from _as_difference(part, *scaled[-1], model, "Temperatures are added: ")
+
+
+def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
+    for term, sign in zip(node.terms, node.signs, strict=True) if len(node.terms) < 8 else ():
+        if not (size := size_of(term, model)) or not 250 < size < 104_000:
+            continue
+        unit, others = model.kind(term).unit, [each for each in node.terms if each is not term]
+        if unit.dimension == PASCAL:
+            zero, flavour = near(float(size), 101_325, 0.015) and not unit.offset, "gauge"
+        else:
+            zeros = (273.15, 459.67) if not unit.text else (273.15 if unit.factor == 1 else 255.37,)
+            zero = unit.dimension in ((), KELVIN) and any(near(float(size), each, 1e-3) for each in zeros)
+            flavour = "temperature"
+        if not zero:
+            continue
+        if sign > 0:
+            units = [each.unit for other in others for each in factors_of(other, model) if each.power == 1]
+            scale = next((each for each in units if each.flavour == flavour), None)
+        else:
+            scale = part.target if part.within is None and part.target and part.target.flavour == flavour else None
+        if scale:
+            written = f"{'+' if sign > 0 else '-'} {text_of(part, term)}"
+            text = (
+                f"'{written}' looks like a conversion done twice, since a value in {scale.text} "
+                f"{'enters formulas as' if sign > 0 else 'is worked out from'} an absolute one already. Remove it."
+            )
+            remedy = model.remedy(f"Remove {written}", part.formula, without(part, node, [term]))
+            yield from _doubt("conversion", part, model, text, remedy)
+
+
+def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:
+    """A formula whose result is shown on another scale than it is worked out on."""
+    name, node = part.formula.name, part.node
+    if part.formula.section != "derived" or unit.dimension not in (KELVIN, PASCAL):
+        return
+    if unit.flavour == "temperature" and levels_in(node, model) == 0:
+        step = unit.difference.text
+        text = f"Its formula gives a difference, but {unit.text} is an absolute temperature. Give it in {step}."
+        yield from _doubt("difference", part, model, text, respelled(model, name, step))
+    elif unit.flavour == "gauge" and not any(_is_level(each, model) for each in tree.walk(node)):
+        text = f"Its formula is read as an absolute pressure, and shown in {unit.text}. {ATMOSPHERE_NOTE}"
+        cure = f"0 [{unit.text}]"
+        remedy = model.remedy(f"Add {cure}", part.formula, [(node.span, f"{cure} + {{}}")])
+        yield from _doubt("gauge", part, model, f"{text} If it gives a gauge pressure, add {cure}.", remedy)
+    elif _is_unsaid(unit, tree.Name(name), model) and (found := model.kind(node).unit).flavour == "gauge":
+        text = (
+            f"Its formula is in {found.text}, so in {unit.text} it is shown as an absolute pressure. {ATMOSPHERE_NOTE}"
+        )
+        offers = _pressures(unit, found)
+        remedies = [respelled(model, name, each) for each in offers]
+        yield from _doubt("gauge", part, model, f"{text} Give it in {' or '.join(offers)}.", *remedies)
+
+
+def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+    node, unit = factor.node, factor.unit
+    others = [each for each in part.factors if each is not factor]
+    top = next((each.node for each in others if each.unit.offset), None)
+    if top and isinstance(node, tree.Number) and node.value == 1 and factor.power == -1:
+        zero, one = f"0 [{unit.text}]", f"1 [{unit.difference.text}]"
+        new = f"({text_of(part, top)} - {zero}) / {one}"
+        text = f"1 [{unit.text}] is an absolute temperature, {_in_kelvin(node)}. For the degrees, write {new}."
+        splices = [(top.span, f"({{}} - {zero})"), (node.span, one)]
+        yield from _doubt("difference", part, model, text, model.remedy(f"Write {new}", part.formula, splices))
+        return
+    if factor.rooted or abs(factor.power) != 1 or has_gas_constant(others, model):
+        return
+    degrees = [each for each in others if each.unit.dimension == KELVIN]
+    if any(each.unit.dimension == PASCAL and each.power * factor.power < 0 for each in others):
+        return
+    if isinstance(node, tree.Number):
+        doubted = all(levels_in(each.node, model) == 0 for each in degrees)
+    else:
+        # Enthalpies that balance each other, and the work of compression, are right in absolute temperatures.
+        company = (part.beside, *(part.within.terms if part.within else ()))
+        balanced = any(_has_level(each, model) for each in company if each is not part.node)
+        ratio = any(each.rooted for each in others) or any(
+            isinstance(inner, tree.Power) or _has_level(inner, model)
+            for each in others
+            if not each.unit.dimension
+            for inner in tree.walk(each.node)
+        )
+        per_degree = [each for each in others if dict(each.unit.dimension).get("K", 0) * each.power == -factor.power]
+        per_degree = [each for each in per_degree if each not in degrees and "A" not in dict(each.unit.dimension)]
+        doubted = bool(per_degree) and not (balanced or ratio or degrees)
+    if doubted:
+        yield from _as_difference(part, node, unit, model, "In a product, ")
+
+
+def _has_level(node: Expression | None, model: Model) -> bool:
+    if not isinstance(node, tree.Product):
+        return False
+    return any(each.unit.dimension == KELVIN and levels_in(each.node, model) == 1 for each in factors_of(node, model))
+
+
+def _gauge_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+    others = [each for each in part.factors if each is not factor]
+    ratio = any(each.power * factor.power < 0 and _is_level(each.node, model) for each in others)
+    if ratio or any("K" in dict(each.unit.dimension) for each in others):
+        return
+    shown, zero = text_of(part, factor.node), f"0 [{factor.unit.text}]"
+    splices = [(factor.node.span, f"({{}} - {zero})")]
+    new = f"({shown} - {zero})"
+    if part.target and part.target.flavour == "gauge" and part.within is None:
+        (start, end), (first, last) = part.node.span, factor.node.span
+        whole = part.formula.text[start:first] + new + part.formula.text[last:end]
+        new = f"{zero} + {whole}"
+        splices = [] if "[" in part.formula.name else [(part.node.span, new)]
+    text = (
+        f"{shown} is a gauge pressure, and enters the product as an absolute one. {ATMOSPHERE_NOTE} "
+        f"For a force or a stress, write {new}."
+    )
+    remedy = model.remedy("Use the gauge pressure", part.formula, splices) if is_written(part, part.node) else None
+    yield from _doubt("gauge", part, model, text, remedy)
+
+
+def _gauge_against(part: Part, side: Expression, gauge: Unit, other: Expression, model: Model) -> Iterator[Doubt]:
+    unit = model.kind(other).unit
+    if not _is_unsaid(unit, other, model) or any(_is_level(each, model) for each in tree.walk(other)):
+        return
+    shown, offers = text_of(part, other), _pressures(unit, gauge)
+    text = f"{text_of(part, side)} is a gauge pressure, and {shown} is read as an absolute one. {ATMOSPHERE_NOTE}"
+    if isinstance(other, tree.Number) and unit.text in GAUGE.values():
+        offers = [f"{decimal_text(other.value)} [{each}]" for each in offers]
+        remedies = [model.remedy(f"Write {each}", part.formula, [(other.span, each)]) for each in offers]
+        cure = f"Write {' or '.join(offers)}."
+    elif isinstance(other, tree.Name) and other.id not in model.study.derived and unit.text in GAUGE.values():
+        remedies = [respelled(model, other.id, each) for each in offers]
+        cure = f"Give it in {' or '.join(offers)}."
+    else:
+        zero = f"0 [{gauge.text}]"
+        remedies = [model.remedy(f"Add {zero}", part.formula, [(other.span, f"{zero} + {{}}")])]
+        cure = f"If it is a gauge pressure too, add {zero} to it."
+    yield from _doubt("gauge", part, model, f"{text} {cure}", *remedies)
+
+
+def _pressures(unit: Unit, fallback: Unit) -> list[str]:
+    """The gauge and the absolute form of a unit of pressure."""
+    plain = unit.text if unit.text in GAUGE.values() else fallback.difference.text
+    return [f"{plain}g", f"{plain}a"]
+
+
+def _is_unsaid(unit: Unit, node: Expression, model: Model) -> bool:
+    """Whether it is a pressure that says neither that it is gauge nor that it is absolute."""
+    plain = unit.dimension == PASCAL and not unit.offset and unit.text not in ABSOLUTE
+    return plain and not _SAID_ABSOLUTE.search(model.words(node))
+
+
+def _is_level(node: Expression, model: Model) -> bool:
+    if not isinstance(node, tree.Name | tree.Number | tree.Attribute | tree.Lookup):
+        return False
+    unit = model.kind(node).unit
+    return unit.dimension == PASCAL and not _is_unsaid(unit, node, model)
