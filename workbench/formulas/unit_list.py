@@ -77,7 +77,7 @@ _OTHERS = {
     "day": "d day days 天 日", "week": "week weeks wk 周", "month": "month months 月 个月",
     "year": "a yr yrs year years 年",
     "kilometer/hour": "kph kmh kmph KPH", "mile/hour": "mph MPH", "knot": "kn kt kts knot knots 节",
-    "foot/minute": "fpm FPM", "standard_gravity": "g0 g_0 gn g_n standard_gravity",
+    "foot/minute": "fpm FPM", "standard_gravity": "gn g_n standard_gravity",
     "force_pound": "lbf pound_force force_pound", "force_ounce": "ozf", "kip": "kip kips",
     "force_kilogram": "kgf kilogram_force 千克力 公斤力", "force_gram": "gf", "force_metric_ton": "tf", "dyne": "dyn",
     "newton*meter": "Nm 牛米", "newton*millimeter": "Nmm", "newton*centimeter": "Ncm", "millinewton*meter": "mNm",

@@ -31,6 +31,7 @@ _SPELLINGS = tuple(
         (r"(?:二次方|平方)([千分厘毫]?米|公里|英[寸尺]|秒)", r"\1^2"),
         (r"立方([分厘毫]?米|英[寸尺])", r"\1^3"),
         (r"每| per ", "/"),
+        (r"\bg_?0\b", "gn"),
         (r"^U/min$", "rpm"),
         # A pound hyphenated with a length is a torque.
         (r"^(ft|in)-(lb|oz)s?$", r"\1*\2f"),

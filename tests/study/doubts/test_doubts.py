@@ -18,7 +18,11 @@ PI = math.pi
 def study_text(given, formula):
     """`given` is `name=value; ...`. The formula is a constraint, or `formula -> unit` for the derived value y."""
     pairs = [each.strip().split("=") for each in given.split(";") if each.strip()]
-    lines = ["format: 1", "parameters:", *(f"  {name}: {json.dumps(value, ensure_ascii=False)}" for name, value in pairs)]
+    lines = [
+        "format: 1",
+        "parameters:",
+        *(f"  {name}: {json.dumps(value, ensure_ascii=False)}" for name, value in pairs),
+    ]
     lines += ["variables:", "  x: {range: [0, 1]}"]
     formula, arrow, unit = (each.strip() for each in formula.partition("->"))
     if arrow:
@@ -87,7 +91,7 @@ MISREAD = [
     ("conversion", "n=600 rpm; T=10 N*m", "T * n / 9550 -> kW", PI / 5),
     ("conversion", "n=1000 rpm; d=20 mm", "pi * d * n / 60000 -> m/s", PI / 3),
     ("conversion", "vc=200 m/min; d=20 mm", "1000 * vc / (pi * d) -> rpm", 10000 / PI),
-    ("conversion", "n=600 rpm", "n / 60 * 1 -> rps", 10),
+    ("conversion", "n=600 rpm", "n / 60 -> rps", 10),
     ("conversion", "d=1 in", "d * 25.4 -> mm", 25.4),
     ("conversion", "d=500 mm; mm_per_m=1000", "d / mm_per_m -> m", 0.5),
     ("conversion", "I=20 mA; R=100 ohm", "I / 1000 * R <= 1 [V]", False),
@@ -284,13 +288,16 @@ objective: {minimise: "x * bore[drain] / 1000", unit: m}
 def test_a_family_is_doubted_once_and_mended_where_it_is_written():
     doubts = doubts_of(read_text(FAMILY))
     assert [doubt.text.partition(":")[0] for doubt in doubts] == ["load[run]", "section[r in run]", "objective", "tip"]
-    text = mended(FAMILY.replace("load[run]: [1 mt", "load[run]: [1 t").replace("2 mt, 3 mt", "2 t, 3 t")).sources[0].text
+    text = (
+        mended(FAMILY.replace("load[run]: [1 mt", "load[run]: [1 t").replace("2 mt, 3 mt", "2 t, 3 t")).sources[0].text
+    )
     assert '"area(bore[r])"' in text
     assert "# as drawn" in text
     assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
     document = Document(FAMILY)
     for doubt in doubts:
-        document = marked_as_meant(document, doubt)
+        objective = doubt.section == "objective"
+        document = remedied(document, doubt.remedies[0]) if objective else marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
 
 

@@ -14,7 +14,7 @@ from workbench.study.doubts.model import Model
 from workbench.study.doubts.terms import parts_of
 from workbench.study.model import Study
 
-__all__ = ["Doubt", "Remedy", "Rewrite", "doubts_of", "setting_doubts"]
+__all__ = ["Doubt", "Remedy", "Rewrite", "doubts_of", "setting_doubts", "unit_doubts"]
 
 
 def doubts_of(study: Study) -> tuple[Doubt, ...]:
@@ -25,6 +25,11 @@ def doubts_of(study: Study) -> tuple[Doubt, ...]:
 def setting_doubts(study: Study, values: Mapping[str, str]) -> tuple[Doubt, ...]:
     """The doubts about values that are given as text from outside the study, as by `--set`."""
     return tuple(spellings.of_settings(Model(study), values))
+
+
+def unit_doubts(study: Study) -> tuple[Doubt, ...]:
+    """Only those about how units are spelt. In a study with faults, one of them is often the cause."""
+    return tuple(spellings.of_study(Model(study)))
 
 
 def _doubts(study: Study) -> tuple[Doubt, ...]:

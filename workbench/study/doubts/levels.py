@@ -13,7 +13,6 @@ from workbench.formulas.units import KELVIN, PASCAL
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.terms import Factor, factors_of, near
 
-_DEEPEST_NAME = 6
 _DIFFERENCE = re.compile(
     r"^(?!.*\b(?:after|phase|before)\b)(?:.*\b(?:rise|delta ?[tp]?|diff|difference|differential|lmtd|superheat"
     r"|subcool(?:ing)?|glide|swing|hysteresis|deadband|increase|d ?t ?\d*)\b|.*(?:δ|温升|温差|温降|过热度|过冷度)"
@@ -32,25 +31,25 @@ def names_a_difference(words: str) -> bool:
     return bool(_DIFFERENCE.search(words))
 
 
-def levels_in(node: Expression, model: Model, depth: int = 0) -> int | None:
+def levels_in(node: Expression, model: Model) -> int | None:
     """How many temperatures a value in kelvin adds up: 0 for a difference, and None if nothing tells."""
     match node:
         case tree.Sum(terms, signs):
-            counts = [levels_in(term, model, depth) for term in terms]
+            counts = [levels_in(term, model) for term in terms]
             return (
                 None if None in counts else sum(sign * (count or 0) for sign, count in zip(signs, counts, strict=True))
             )
         case tree.Call("abs" | "min" | "max", arguments):
-            return levels_in(arguments[0], model, depth)
+            return levels_in(arguments[0], model)
         case tree.Product():
-            return _of_product(list(factors_of(node, model)), model, depth)
+            return _of_product(list(factors_of(node, model)), model)
     unit = model.kind(node).unit
     if unit.offset or unit.flavour == "difference":
         return int(bool(unit.offset))
     if names_a_difference(words := model.words(node)):
         return 0
-    if isinstance(node, tree.Name) and (derived := model.study.derived.get(node.id)):
-        return levels_in(derived.expression, model, depth + 1) if depth < _DEEPEST_NAME else None
+    if isinstance(node, tree.Name) and node.id in model.study.derived:
+        return _of_derived(node.id, model)
     if not (ends := _ends(node, model)):
         return None
     if ends[0] >= _COLDEST or (ends[1] > _WARMEST_RISE and re.search(r"temp|^t\b|ambient|温度", words)):
@@ -81,12 +80,38 @@ def has_gas_constant(factors: Sequence[Factor], model: Model) -> bool:
     return False
 
 
-def _of_product(factors: Sequence[Factor], model: Model, depth: int) -> int | None:
+def _of_derived(name: str, model: Model) -> int | None:
+    """For a name that is not in kelvin, 1 if an absolute temperature is a factor of it, as of an enthalpy."""
+    if not model.levels:
+        # In order, since chains are too long for recursion.
+        model.levels.update(dict.fromkeys(model.study.derived))
+        for each in model.study.derived.values():
+            in_kelvin = each.unit.dimension == KELVIN
+            model.levels[each.name] = (
+                levels_in(each.expression, model) if in_kelvin else int(_carries_level(each.expression, model))
+            )
+    return model.levels[name]
+
+
+def _carries_level(node: Expression, model: Model) -> bool:
+    if isinstance(node, tree.Sum | tree.Negate | tree.Product):
+        sized = isinstance(node, tree.Sum) and model.kind(node.terms[0]).dimension == KELVIN
+        return levels_in(node, model) != 0 if sized else any(_carries_level(n, model) for n in tree.children(node))
+    if not isinstance(node, tree.Name | tree.Number):
+        return False
+    if model.kind(node).dimension == KELVIN:
+        return levels_in(node, model) != 0
+    return isinstance(node, tree.Name) and node.id in model.study.derived and bool(_of_derived(node.id, model))
+
+
+def _of_product(factors: Sequence[Factor], model: Model) -> int | None:
     sized = [each for each in factors if each.unit.dimension]
     degrees = [each for each in sized if each.unit.dimension == KELVIN]
     if degrees:
-        return 0 if all(levels_in(each.node, model, depth) == 0 for each in degrees) else None
+        return 0 if all(levels_in(each.node, model) == 0 for each in degrees) else None
     if any(each.rooted or each.unit.dimension == PASCAL for each in sized) or has_gas_constant(sized, model):
+        return None
+    if any(_carries_level(each.node, model) for each in sized):
         return None
     # Heat over a conductance or a heat capacity.
     return 0 if any("K" in dict(each.unit.dimension) for each in sized) else None

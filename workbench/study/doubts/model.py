@@ -40,6 +40,8 @@ class Formula:
 class Model:
     def __init__(self, study: Study) -> None:
         self.study = study
+        self.levels: dict[str, int | None] = {}
+        """What `levels` has found of each derived name."""
 
     @cached_property
     def has_units(self) -> bool:

@@ -49,11 +49,12 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
             elif unit.dimension == KELVIN and isinstance(side, tree.Sum):
                 yield from _margin(part, side, other, model)
         return
-    repeated = list(_zero_added_twice(part, node, model)) if isinstance(node, tree.Sum) else []
-    yield from repeated
-    if isinstance(node, tree.Sum) and not repeated:
+    if isinstance(node, tree.Sum) and (zero := _zero_added_twice(part, node, model)):
+        yield from _repeated(part, node, *zero, model)
+        return
+    if isinstance(node, tree.Sum):
         yield from _levels_added(part, node, model)
-    if node is formula.expression and formula.unit and not repeated:
+    if node is formula.expression and formula.unit:
         yield from _declared(part, formula.unit, model)
     for factor in part.factors if part.factors[1:] else ():
         if factor.unit.flavour == "temperature":
@@ -98,7 +99,7 @@ def _margin(part: Part, side: tree.Sum, other: Expression, model: Model) -> Iter
     if not (isinstance(last, tree.Number) and last.unit.offset and side.signs[-1] < 0 and last.value > 0):
         return
     if levels_in(side, model) == 0 and levels_in(other, model) == 1:
-            yield from _as_difference(part, last, last.unit, model, f"{text_of(part, other)} is a temperature, but ")
+        yield from _as_difference(part, last, last.unit, model, f"{text_of(part, other)} is a temperature, but ")
 
 
 def _levels_added(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
@@ -108,32 +109,36 @@ def _levels_added(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
         yield from _as_difference(part, *scaled[-1], model, "Temperatures are added: ")
 
 
-def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
+def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> tuple[Expression, int, Unit] | None:
+    """A term such as 273.15 K or an atmosphere, with its sign and the unit whose zero it repeats."""
     for term, sign in zip(node.terms, node.signs, strict=True) if len(node.terms) < 8 else ():
         if not (size := size_of(term, model)) or not 250 < size < 104_000:
             continue
-        unit, others = model.kind(term).unit, [each for each in node.terms if each is not term]
+        unit = model.kind(term).unit
         if unit.dimension == PASCAL:
-            zero, flavour = near(float(size), 101_325, 0.015) and not unit.offset, "gauge"
+            said = _SAID_ABSOLUTE.search(model.words(term)) or (part.target and part.target.text in ABSOLUTE)
+            zero, flavour = near(float(size), 101_325, 0.03 if said else 0.004) and not unit.offset, "gauge"
         else:
             zeros = (273.15, 459.67) if not unit.text else (273.15 if unit.factor == 1 else 255.37,)
             zero = unit.dimension in ((), KELVIN) and any(near(float(size), each, 1e-3) for each in zeros)
             flavour = "temperature"
-        if not zero:
-            continue
-        if sign > 0:
-            units = [each.unit for other in others for each in factors_of(other, model) if each.power == 1]
-            scale = next((each for each in units if each.flavour == flavour), None)
-        else:
-            scale = part.target if part.within is None and part.target and part.target.flavour == flavour else None
-        if scale:
-            written = f"{'+' if sign > 0 else '-'} {text_of(part, term)}"
-            text = (
-                f"'{written}' looks like a conversion done twice, since a value in {scale.text} "
-                f"{'enters formulas as' if sign > 0 else 'is worked out from'} an absolute one already. Remove it."
-            )
-            remedy = model.remedy(f"Remove {written}", part.formula, without(part, node, [term]))
-            yield from _doubt("conversion", part, model, text, remedy)
+        if zero and sign > 0:
+            others = (each for other in node.terms if other is not term for each in factors_of(other, model))
+            if scale := next((each.unit for each in others if each.power == 1 and each.unit.flavour == flavour), None):
+                return term, sign, scale
+        elif zero and part.within is None and part.target and part.target.flavour == flavour:
+            return term, sign, part.target
+    return None
+
+
+def _repeated(part: Part, node: tree.Sum, term: Expression, sign: int, scale: Unit, model: Model) -> Iterator[Doubt]:
+    written = f"{'+' if sign > 0 else '-'} {text_of(part, term)}"
+    text = (
+        f"'{written}' looks like a conversion done twice, since a value in {scale.text} "
+        f"{'enters formulas as' if sign > 0 else 'is worked out from'} an absolute one already. Remove it."
+    )
+    remedy = model.remedy(f"Remove {written}", part.formula, without(part, node, [term]))
+    return _doubt("conversion", part, model, text, remedy)
 
 
 def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:

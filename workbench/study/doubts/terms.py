@@ -149,10 +149,10 @@ def without(part: Part, node: Expression, dropped: Collection[Expression]) -> li
         return nested or any(each is other for other in dropped)
 
     operands = tree.children(node)
-    if not isinstance(node, tree.Sum | tree.Product):
-        return [splice for operand in operands for splice in without(part, operand, dropped)]
-    if not (pieces := _pieces(part, node)) or gone(node):
+    if gone(node) or any(each.span[0] == each.span[1] for each in dropped):
         return []
+    if not isinstance(node, tree.Sum | tree.Product) or not (pieces := _pieces(part, node)):
+        return [splice for operand in operands for splice in without(part, operand, dropped)]
     kept = [index for index, operand in enumerate(operands) if not gone(operand)]
     splices: list[Splice] = []
     if first := kept[0]:

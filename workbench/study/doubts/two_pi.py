@@ -74,6 +74,9 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
     factors = list(_opened(part.factors, model, 0))
     if any(_counts_angles(each) for each in factors) or (target and target.dimension and _per_angle(target)):
         return
+    beside = factors_of(part.beside, model) if isinstance(part.beside, tree.Product) else ()
+    if any(_counts_angles(each) or hides_pi(Fraction(each.number or 0)) for each in beside):
+        part = replace(part, target=None) if target and target.dimension == PER_SECOND else part
     product = _Product([], [], [], [])
     for each in factors:
         unit = each.unit
