@@ -56,7 +56,7 @@ class SheetModel(QAbstractTableModel):
         self._faults: dict[str, dict[int, str]] = {}
         self._marks: Mapping[str, Note] = {}
         self._mono = theme.font(mono=True)
-        self._noted = False
+        self.noted = False
         """Whether any row has an icon. The others then leave room for one, so that the names line up."""
         blank = QPixmap(16, 16)
         blank.fill(Qt.GlobalColor.transparent)
@@ -195,6 +195,8 @@ class SheetModel(QAbstractTableModel):
         outcome = self._outcomes.get(row.key) if formula and row.parent else None
         if column.kind == "flag" and role in (_DISPLAY, _TICK):
             return _TICKS.get(text, Qt.CheckState.PartiallyChecked) if role == _TICK else None
+        if role in (_FONT, _PAPER) and self.sheet.is_heading(row, column) and row.key not in self._faults:
+            return theme.font(0, True) if role == _FONT else QColor(theme.current().sunken)
         if role == _DISPLAY:
             return (outcome and outcome.value) or text[:_LONGEST_SHOWN].replace("\n", " ") or column.default
         if role == _EDIT:
@@ -209,7 +211,7 @@ class SheetModel(QAbstractTableModel):
             return QColor(theme.current().bad_soft) if place in self._faults.get(row.key, ()) else None
         if role == _ICON and not place and (note := self._note(row)):
             return icons.icon(note.icon or note.tone, note.tone)
-        if role == _ICON and not place and self._noted:
+        if role == _ICON and not place and self.noted:
             return self._no_icon
         if role == _TIP:
             note = None if place else self._note(row)
@@ -305,7 +307,7 @@ class SheetModel(QAbstractTableModel):
         return next((number for number, column in enumerate(self.columns) if column.field == field), 0)
 
     def _repaint(self) -> None:
-        self._noted = any(map(self._note, self.rows))
+        self.noted = any(map(self._note, self.rows))
         if self.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
 

@@ -56,7 +56,7 @@ from workbench.study.editing.sheets import EntrySheet, Row, Sheet
 MOST_PASTED_CELLS = 200_000
 _WIDEST_NAME, _WIDEST_CELL = 250, 170
 _MOST_MEASURED = 100
-_FOLD, _INDENT = 30, 14
+_FOLD, _INDENT, _ICON = 30, 14, 24
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
 _KEY = QKeySequence.StandardKey
 _HINT = QAbstractItemDelegate.EndEditHint
@@ -326,12 +326,14 @@ class SheetView(QTableView):
                 wanted = self.width() * 2 // 5
             elif column.kind == "name":
                 longest = max(model.rows, key=lambda row: len(row.key) + 4 * bool(row.members), default=Row("", {}))
-                wanted = min(measure(longest.key) + 40 + _FOLD * bool(longest.members), _WIDEST_NAME)
+                wanted = min(
+                    measure(longest.key) + 22 + _ICON * model.noted + _FOLD * bool(longest.members), _WIDEST_NAME
+                )
             else:
                 rows = range(min(len(model.rows), _MOST_MEASURED))
                 longest_text = max((column.default, *(model.text_at(model.index(n, number)) for n in rows)), key=len)
                 wanted = min(measure(longest_text[:40]) + 20, _WIDEST_CELL)
-            self.setColumnWidth(number, max(column.width, wanted, measure(column.title) + 18))
+            self.setColumnWidth(number, max(column.width, wanted, measure(column.title) + 16))
 
     def _note_width(self, number: int, old: int, new: int) -> None:
         dragged = self.horizontalHeader().underMouse() and QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton

@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import IDENTIFIER
 from workbench.formulas.templates import AGGREGATES
-from workbench.formulas.tree import FUNCTIONS
 from workbench.formulas.units import COMMON_UNITS
 from workbench.study.editing.document import mapping_of, text_of
 from workbench.study.editing.entries import entries_of
@@ -81,9 +81,13 @@ def _names(study: Study, known: Families) -> Iterator[Completion]:
                     yield Completion(name, f"{noun}  {unit}", "[" * (name != key))
     yield from (Completion(name, f"simulated  {study.unit_of(name).symbol}") for name in study.simulated)
     for name, table in {split_key(name).name: table for name, table in study.tables.items()}.items():
-        yield Completion(name, f"table  {table.output_unit.symbol}", "(" if name in study.tables else "[")
+        inputs = ", ".join(axis.unit.symbol or "1" for axis in table.axes)
+        note = f"{'map' if table.axes[1:] else 'table'}({inputs})  {table.output_unit.symbol}"
+        yield Completion(name, note, "(" if name in study.tables else "[")
     yield from (Completion(known.bare("functions", key), key, "(") for key in known.keys("functions"))
-    yield from (Completion(name, "function", "(") for name in dict.fromkeys((*FUNCTIONS, *AGGREGATES, "if")))
+    yield from (Completion(name, f"{each.usage}  {each.summary}"[:60], "(") for name, each in FUNCTIONS.items())
+    yield from (Completion(name, f"{name}(x[i] for i in a set)", "(") for name in AGGREGATES if name not in FUNCTIONS)
+    yield Completion("if", "if(condition, then, otherwise)", "(")
     yield Completion("pi")
 
 

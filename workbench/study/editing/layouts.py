@@ -16,8 +16,8 @@ from workbench.study.keys import split_key
 
 _MOST_SHOWN = 40
 _TEXT = c.Column("Description", "text", width=160)
-_OWNER = c.Column("Owner", "owner", width=76, hint="Who can agree to a change.")
-_UNIT = c.Column("Unit", "unit", "unit", 56)
+_OWNER = c.Column("Owner", "owner", width=60, hint="Who can agree to a change.")
+_UNIT = c.Column("Unit", "unit", "unit", 48)
 _AFTER = c.ListColumn("After", "after", hint="Requirements that need fresh evidence before this one is checked.")
 _SOURCE = c.SourceColumn("Source", "source", hint="The document that it comes from.")
 _REVIEW = c.Column("To review", "review", width=200, hint="Why the range needs a look. Clear this once it has had one.")
@@ -61,11 +61,11 @@ def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     negotiable = "The range within which it may be negotiated. Without one, it is a fact."
     return (
         c.NumberColumn(
-            "Value", "value", "number", 72, "A number, or for a family one for each member. A unit may follow."
+            "Value", "value", "number", 64, "A number, or for a family one for each member. A unit may follow."
         ),
-        c.UnitColumn("Unit", "unit", "unit", 56),
-        c.EndColumn("Min", "negotiable", "number", 52, negotiable, end=0),
-        c.EndColumn("Max", "negotiable", "number", 52, negotiable, end=1),
+        c.UnitColumn("Unit", "unit", "unit", 48),
+        c.EndColumn("Min", "negotiable", "number", 46, negotiable, end=0),
+        c.EndColumn("Max", "negotiable", "number", 46, negotiable, end=1),
         _OWNER,
         *_scatter(documents, "parameters"),
         c.Column("Consequence", "consequence", width=220, hint="What it costs to change it."),
@@ -76,11 +76,11 @@ def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         _UNIT,
-        c.EndColumn("Min", "range", "number", 52, end=0),
-        c.EndColumn("Max", "range", "number", 52, end=1),
-        c.Column("Start", "start", "number", 52, "The first value to try."),
-        c.Column("Type", "type", width=52, choices=("real", "integer"), default="real"),
-        c.ChoicesColumn("Choices", "choices", "number", 68, "In place of a range: 6, 8, 10."),
+        c.EndColumn("Min", "range", "number", 46, end=0),
+        c.EndColumn("Max", "range", "number", 46, end=1),
+        c.Column("Start", "start", "number", 46, "The first value to try."),
+        c.Column("Type", "type", width=48, hint="Real, unless it is an integer.", choices=("real", "integer")),
+        c.ChoicesColumn("Choices", "choices", "number", 60, "In place of a range: 6, 8, 10."),
         c.CatalogueColumn(
             "Catalogue",
             "catalogue",
@@ -182,10 +182,10 @@ _SETS = (MembersColumn("Members", "members", width=300, hint="Such as suction, s
 _FUNCTIONS = (c.Column("Formula", "formula", "value", 340), _TEXT)
 _SOUGHT = "The range within which its value is sought."
 _UNKNOWNS = (
-    c.Column("Equation", "equation", "condition", 340, "Two sides with == between them."),
+    c.Column("Equation", "equation", "condition", 300, "Two sides with == between them."),
     _UNIT,
-    c.EndColumn("Min", "range", "number", 56, _SOUGHT, end=0),
-    c.EndColumn("Max", "range", "number", 56, _SOUGHT, end=1),
+    c.EndColumn("Min", "range", "number", 46, _SOUGHT, end=0),
+    c.EndColumn("Max", "range", "number", 46, _SOUGHT, end=1),
     _TEXT,
     _REVIEW,
 )
@@ -209,8 +209,8 @@ SHEETS: Mapping[str, EntrySheet] = {
     for sheet in (
         SetSheet("sets", lambda _: _SETS),
         EntrySheet("functions", lambda _: _FUNCTIONS),
-        EntrySheet("parameters", _parameters, 116),
-        EntrySheet("variables", _variables, 116),
+        EntrySheet("parameters", _parameters, 112),
+        EntrySheet("variables", _variables, 100),
         EntrySheet("unknowns", lambda _: _UNKNOWNS, 130),
         EntrySheet("derived", lambda _: _DERIVED),
         EntrySheet("constraints", _constraints),

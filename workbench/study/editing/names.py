@@ -7,9 +7,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
-from workbench.formulas.templates import AGGREGATES
-from workbench.formulas.tree import FUNCTIONS
 from workbench.study.editing import entries, families
 from workbench.study.editing.document import Document, EditError, Value, list_of, mapping_of, text_of, with_key
 from workbench.study.editing.entries import long_form, with_fields
@@ -166,8 +165,10 @@ def rename_everywhere(document: Document, section: str, old: str, new: str, know
         return document.holding(data)
     entries.require_free(now, entries.names_beside(document, section))
     called = section in ("tables", "functions")
-    if section in _KINDS and (not is_name(now) or (called and (now in FUNCTIONS or now in AGGREGATES))):
+    if section in _KINDS and (not is_name(now) or (called and now in RESERVED)):
         raise EditError(f"{now} cannot be used in a formula. Use letters, digits and _, starting with a letter.")
+    if called and (user := next(iter(uses_of(document, "functions", now, known)), None)):
+        raise EditError(f"{user.name} already calls {now}, and would change its meaning. Choose another name.")
     if tool := next((u.name for u in uses_of(document, section, old, known) if u.section == "simulators"), None):
         raise EditError(f"The simulator {tool} knows {was} by that name, so renaming it here would break the tool.")
     _rename(data, _Renaming(known, section, was, now))

@@ -73,6 +73,10 @@ class Sheet(ABC):
     def cell(self, row: Row, column: Column) -> str:
         return row.key if column.kind == "name" else column.read(row.fields)
 
+    def is_heading(self, row: Row, column: Column) -> bool:
+        """Whether a cell heads others, as a map's inputs do."""
+        return False
+
     def editable(self, row: Row, column: Column) -> bool:
         return not (row.library or column.fixed)
 
