@@ -172,6 +172,16 @@ def test_a_jump_has_no_finite_slope(text):
     assert Encloser(lambda name: Enclosure((-0.1, 0.1), {"x": (1.0, 1.0)})).value(parse(text)).slopes["x"] == ANY
 
 
+def test_a_function_that_levels_off_stays_below_its_limit():
+    study = study_of({"x": [1, 2]}, ["3 * tanh(1e6 * x) < 3", "erf(-500 * x) > -1", "tanh(1e6 * x) >= 1"])
+    assert [each.status for each in assess(study, {"x": Fraction(1)}).findings.values()] == ["pass", "pass", "fail"]
+
+
+def test_a_whole_multiple_is_found_though_floats_put_it_a_hair_below():
+    study = study_of({"z": {"range": [40, 6000], "type": "integer"}}, ["mod(z, 49) == 0", "mod(z, 107) == 0"])
+    assert Solver(study).decide(20).design == {"z": 49 * 107}
+
+
 def test_nested_functions_that_repeat_their_arguments_stay_quick():
     study = study_of({"x": [1, 2]}, [f"{'sign(round(' * 15}x{'))' * 15} < 1"])
     assert not assess(study, {"x": Fraction(1)}).passed

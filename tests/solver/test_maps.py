@@ -237,7 +237,12 @@ def test_a_map_may_run_downward_and_means_the_same():
         MAP.replace("20, 10", "10, 20").replace("[1, 2]", "[2, 1]").replace('3, ""', '"-", 3').replace("-, 6", "6, -")
     )
     hashes = [contents(read_text(text))["table:t"] for text in (MAP, rising, MAP.replace("-, 6", "0, 6"))]
-    assert hashes[0] == hashes[1] != hashes[2] != contents(read_text(MAP.replace("rows:", "lookup: below\n    rows:")))
+    assert (
+        hashes[0]
+        == hashes[1]
+        != hashes[2]
+        != contents(read_text(MAP.replace("rows:", "lookup: below\n    rows:")))["table:t"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -263,3 +268,12 @@ def test_a_faulty_map_is_refused_at_the_line_written(old, new, line, message):
     with pytest.raises(StudyError) as error:
         read_text(MAP.replace(old, new))
     assert error.value.faults[0].line == line and message in error.value.faults[0].cause
+
+
+def test_a_table_keeps_the_hash_that_the_first_release_gave_it():
+    table = {"input": "degC", "output": "%", "points": [[0, 1], [0.3, 5], [2, 3]]}
+    plain, stepped = (
+        contents(study_of({"x": [0, 1]}, ["x > 0"], tables={"t": table | more}))["table:t"].hash
+        for more in ({}, {"lookup": "below"})
+    )
+    assert plain == "20de685f45f18815c040d214f73478db2bfcb11bbc1e6c04023ceb3e9a89be8e" != stepped

@@ -365,17 +365,22 @@ class Absolute(Curve):
         return ((low, 0.0, 0), (0.0, high, 0)) if low < 0 < high else ((low, high, 0),)
 
 
+def _floor(x: float) -> float:
+    return float(math.floor(x)) if abs(x) < INF else x
+
+
 class Floor(Curve):
     rising = True
 
     def value(self, x: float) -> float:
-        return float(math.floor(x)) if abs(x) < INF else x
+        """A hair below a whole number is taken for the rounding of one, as in `49 * (1 / 49)`."""
+        return _floor(x + min(ON_A_KNOT * abs(x), 1e-3))
 
     def slope(self, x: float) -> float:
         return 0.0
 
     def image(self, low: float, high: float) -> Interval:
-        return self.value(low), self.value(high)
+        return _floor(low), _floor(high)
 
     def preimage(self, w_low: float, w_high: float, low: float, high: float) -> Interval:
         return w_low, w_high + 1 if abs(w_high) < 2**52 else INF

@@ -64,11 +64,24 @@ def exact_sign(node: Expression, settle: Callable[[Expression], Expression]) -> 
 
     try:
         value = convert(node)
-        if not value.is_Rational and sympy.count_ops(value) <= _MAX_SIMPLIFIED_OPERATIONS:
-            value = sympy.simplify(value)
-        return 0 if value == 0 else 1 if value.is_positive else -1 if value.is_negative else None
+        # tanh and erf come nearer to 1 than any precision shows, but any number between 0 and 1 may then do.
+        levelling = value.atoms(
+            *[getattr(sympy, f.sympy) for f in FUNCTIONS.values() if f.shape and f.shape.limit == 1]
+        )
+        shares = {each: 1 / (1 + sympy.Dummy(positive=True)) for each in levelling if each.args[0].is_positive}
+        if shares and (sign := _sign(value.xreplace(shares))) is not None:
+            return sign
+        return _sign(value)
     except (TooLarge, ArithmeticError, RecursionError, TypeError, ValueError):
         return None
+
+
+def _sign(value: Symbolic) -> int | None:
+    import sympy
+
+    if not value.is_Rational and sympy.count_ops(value) <= _MAX_SIMPLIFIED_OPERATIONS:
+        value = sympy.simplify(value)
+    return 0 if value == 0 else 1 if value.is_positive else -1 if value.is_negative else None
 
 
 def _build(node: Expression, operands: list[Symbolic]) -> Symbolic:

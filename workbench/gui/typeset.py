@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
+from workbench.formulas.expansions import expanded
 from workbench.formulas.tree import Expression
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
@@ -162,6 +163,8 @@ def _set(node: Expression) -> tuple[str, int]:
             return _product(node)
         case tree.Power(base, exponent):
             return f"<msup>{_group(_operand(base, _ATOM))}{_group(_set(exponent)[0])}</msup>", _POWER
+        case tree.Call("hypot") if formula := expanded(node):
+            return _set(formula)
         case tree.Call(function, arguments):
             return _call(function, arguments), _ATOM
         case tree.Lookup(table, arguments):

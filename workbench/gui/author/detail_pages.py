@@ -16,8 +16,8 @@ from workbench.study.editing.data_sheets import ItemSheet, MapSheet, PointSheet
 from workbench.study.editing.map_grids import is_map
 from workbench.study.editing.sheets import Sheet
 
-_POINTS_TIP = "Drag a point, or double-click to add one. For a map, paste a block with inputs on its top and side."
-_MAP_TIP = "The first row and column hold the inputs. Beside an empty cell the map has no value."
+_POINTS_TIP = "Drag a point, or double-click to add one. For a map, paste it with its headings."
+_MAP_TIP = "The first row and column hold the inputs. Hatching marks no value."
 
 
 class _PartsPage(SheetPage):

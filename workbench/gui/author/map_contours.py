@@ -21,7 +21,7 @@ from workbench.gui.author.table_curve import dress_plot
 
 _SAMPLES = 120
 _BANDS = 9
-_MOST_MARKED, _MOST_LABELLED = 900, 48
+_MOST_MARKED, _MOST_LABELLED = 150, 48
 
 
 class MapContours(pg.PlotWidget):
@@ -91,14 +91,15 @@ class MapContours(pg.PlotWidget):
                 for start, end in pairwise(offsets)
             ]
             self._fill(_path(rings), _shade(band, levels))
-        for number, level in enumerate(levels):
+        origin, size = np.array([columns[0], rows[0]]), np.array([np.ptp(columns), np.ptp(rows)])
+        taken: list[Array] = []
+        for level in levels:
             if lines := tracer.lines(level):
                 item = QGraphicsPathItem(_path(lines))
                 item.setPen(pg.mkPen(theme.current().accent, width=1))
                 self.addItem(item)
-                # Labels take turns along their lines, so that those of close contours do not meet.
-                longest = max(lines, key=len)
-                self._label(level, table, *longest[int(len(longest) * (0.5, 0.3, 0.7)[number % 3])])
+                taken.append(_clearest((np.concatenate(lines) - origin) / size, taken))
+                self._label(level, table, *(origin + taken[-1] * size))
 
     def _draw_tiles(self, table: Map, tiles: Array, levels: list[float]) -> None:
         bands, (rows, columns, _) = np.searchsorted(levels, tiles), table.floats
@@ -112,7 +113,6 @@ class MapContours(pg.PlotWidget):
         (rows, columns, cells), colours = table.floats, theme.current()
         for chosen, symbol, size in ((~np.isnan(cells), "o", 4), (np.isnan(cells), "x", 8)):
             i, j = np.nonzero(chosen)
-            size = size if cells.size <= 150 else size // 2
             self.addItem(
                 pg.ScatterPlotItem(columns[j], rows[i], symbol=symbol, size=size, pen=None, brush=colours.muted)
             )
@@ -160,6 +160,14 @@ def _levels(least: float, most: float) -> list[float]:
     decade = 10.0 ** np.floor(np.log10(rough))
     step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= 0.9 * rough)
     return [float(count * step) for count in np.arange(np.floor(least / step + 1e-9) + 1, most / step - 1e-9)]
+
+
+def _clearest(points: Array, taken: list[Array]) -> Array:
+    """Of points in the unit square, that with most room from the edges and from other labels, which are wide."""
+    room = np.minimum(points, 1 - points).min(axis=1) * 2
+    for other in taken:
+        room = np.minimum(room, np.hypot(*((points - other) * (0.6, 1.5)).T))
+    return np.asarray(points[room.argmax()])
 
 
 def _shade(band: int, levels: list[float]) -> QBrush:

@@ -105,14 +105,12 @@ class MapSheet(_Part):
     def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
         fields = self._fields(self._source(document, libraries)[1])
         (down, across), count = map_grids.input_units(fields), len(map_grids.grid_of(fields)[0])
+        title = f"{across or 'Columns'} →"
         order = f"Read it as {self.name}(row input, column input)."
         return (
-            Column(heading("Rows", down), "0", "number", 84, order),
-            *(
-                Column(heading("Columns", across) if n == 1 else "", str(n), "number", 52, default="–")
-                for n in range(1, count)
-            ),
-            Column("New column", str(count), "number", 52, "Type its input in the first row."),
+            Column(f"↓ {down or 'Rows'}", "0", "number", 84, order),
+            *(Column(title if n == 1 else "", str(n), "number", 58, order, default="–") for n in range(1, count)),
+            Column("New", str(count), "number", 44, "To add a column, type its input in the first row."),
         )
 
     def rows(self, document: Document, libraries: Libraries) -> list[Row]:
