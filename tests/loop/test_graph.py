@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from tests.loop.studies import REACTOR, staged
+from tests.loop.studies import CASES, REACTOR, staged
+from workbench.loop.firewall import context_of
 from workbench.loop.graph import MOST_DERIVED_TASKS, PlanError, build_graph
+from workbench.loop.runner import run_to_end
 from workbench.study.model import Task
 from workbench.study.reader import load, read_text
 
@@ -56,3 +58,16 @@ def test_a_large_study_is_split_into_few_tasks():
     constraints = "".join(f"  c{i}: x{i} <= x{i + 1}\n" for i in range(100))
     graph = build_graph(read_text(f"format: 1\nvariables:\n{variables}constraints:\n{constraints}"))
     assert 1 < len(graph.tasks) <= MOST_DERIVED_TASKS
+
+
+def test_a_task_sees_an_unknowns_equation_only_if_it_solves_it():
+    study = load(CASES / "machines" / "cooling_loop.yaml", {"max_power": "5 kW"})
+    graph = build_graph(study)
+    state, _ = run_to_end(study)
+    pipe, speed = (context_of(study, graph, state, graph.owners[name]) for name in ("pipe[supply]", "speed"))
+    assert state.outcome == "converged"
+    assert [own.variable.name for own in speed.variables] == ["speed", "speed@cold_start", "speed@turndown"]
+    assert [own.variable.name for own in pipe.variables] == ["pipe[supply]"]
+    (friction,) = (value for value in pipe.formulas if value.name == "friction[supply]")
+    assert friction.formula.startswith("the root of 1 / sqrt(friction[supply])")
+    assert "friction" not in repr(speed)

@@ -43,7 +43,8 @@ def test_a_constraint_on_a_setting_alone_holds_in_every_case():
 
 def test_a_setting_is_chosen_before_the_tolerances_are_known():
     assert decide(fan(tolerance="3.9 %")).verdict == "feasible"
-    assert decide(study := fan(tolerance="4.1 %")).verdict == "paradox"
+    study = fan(tolerance="4.1 %")
+    assert decide(study).verdict == "paradox"
     check(study, certify(study))
 
 

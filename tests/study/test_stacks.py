@@ -94,7 +94,8 @@ def gap(limit, stack="rss", **housing):
 def test_a_stack_that_fails_in_the_worst_case_passes_by_rss_up_to_its_boundary():
     assert decide(gap(0.2601, "worst")).verdict == "paradox"
     assert decide(gap(0.2601)).verdict == "feasible"
-    assert decide(paradox := gap(0.2599)).verdict == "paradox"
+    paradox = gap(0.2599)
+    assert decide(paradox).verdict == "paradox"
     check(paradox, certify(paradox))
 
 

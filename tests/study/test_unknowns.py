@@ -69,7 +69,8 @@ def test_two_planted_roots_are_both_found_and_one_serves_every_constraint(seed):
     equation, between = f"u^2 + {first * second!r} == {first + second!r} * u + 0 * x", repr((first + second) / 2)
     for constraints, root in (([f"u <= {between}"], first), ([f"u >= {between}"], second)):
         study = with_unknown(equation, constraints)
-        assert (answer := decide(study)).verdict == "feasible"
+        answer = decide(study)
+        assert answer.verdict == "feasible"
         assert values_at(study, answer.design)["u"] == pytest.approx(root, rel=1e-9)
         (doubt,) = root_doubts(study, answer.design)
         assert f"{first:.6g}, {second:.6g}. The design was checked at {root:.6g}." in doubt.text

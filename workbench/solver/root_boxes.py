@@ -55,6 +55,16 @@ class RootBoxes:
             moving.update([node] if not moving.isdisjoint(graph.operands[node]) else ())
         self._jumps = [node for node in cone if node in moving and graph.kinds[node] not in _CONTINUOUS | CONDITIONS]
 
+    def has_one_root_at_most(self, bounds: Bounds) -> Mask:
+        """Shown for a single equation whose slope keeps its sign over the unknown's whole range."""
+        graph, (trial, *others) = self._graph, self.trials
+        whole = np.full_like(bounds[trial][0], graph.lows[trial]), np.full_like(bounds[trial][0], graph.highs[trial])
+        if others:
+            return np.zeros(len(whole[0]), bool)
+        over = self._forward(self._nodes, bounds | {trial: whole})
+        low, high = over.bounds[self._slopes[0][0]]
+        return self._continuous(over) & ((low > 0) | (high < 0))
+
     def narrow(self, bounds: Bounds) -> None:
         """Keep every root. Where there is none, the ends may cross."""
         for node, (low, high) in zip(self.trials, self._step(bounds), strict=True):
@@ -100,17 +110,21 @@ class RootBoxes:
         boxes.forward()
         return boxes
 
-    def _step(self, bounds: Bounds) -> list[Intervals]:
-        """Bounds on each unknown, which are infinite where the step does not apply."""
-        over = self._forward(self._nodes, bounds)
-        centres = [(bounds[node][0] + bounds[node][1]) / 2 for node in self.trials]
-        at = self._forward(self._residuals, bounds | {n: (c, c) for n, c in zip(self.trials, centres, strict=True)})
-        valid = over.alive & at.alive
+    def _continuous(self, over: Batch) -> Mask:
+        valid = over.alive.copy()
         for guard in self._guards:
             valid &= over.bounds[guard][0] > 0
         for node in self._jumps:
             low, high = over.bounds[self._graph.operands[node][0] if self._graph.kinds[node] == "if" else node]
             valid &= low == high
+        return valid
+
+    def _step(self, bounds: Bounds) -> list[Intervals]:
+        """Bounds on each unknown, which are infinite where the step does not apply."""
+        over = self._forward(self._nodes, bounds)
+        centres = [(bounds[node][0] + bounds[node][1]) / 2 for node in self.trials]
+        at = self._forward(self._residuals, bounds | {n: (c, c) for n, c in zip(self.trials, centres, strict=True)})
+        valid = self._continuous(over) & at.alive
         rows = [
             [*(over.bounds[n] for n in row), at.bounds[r]] for row, r in zip(self._slopes, self._residuals, strict=True)
         ]
