@@ -35,6 +35,7 @@ WRITTEN = {
     "numbered rows": ("No.,Maker,Type,Mass (kg)\n1,A,S1,6\n2,B,S2,8\n3,C,S3,10\n", "named by column C"),
     "a family first": ("Family,Size,Mass (kg)\nA,S1,6\nA,S2,8\nB,S3,10\n", "named by column B"),
     "a row of units": ("Section,Mass\n-,kg\nS1,6\nS2,8\nS3,10\n", ""),
+    "a dash under a heading's unit": ("Section,Mass (kg),Maker\n,-,[text]\nS1,6,A\nS2,8,A\nS3,10,B\n", ""),
     "a column of units": ("Section,Mass,Unit\nS1,6,kg\nS2,8000,g\nS3,10,kg\n", ""),
     "full-width brackets": (PLAIN.replace(" (kg)", "（kg）"), ""),
 }
@@ -90,9 +91,11 @@ def test_a_workbook_gives_names_and_units_by_its_formats(tmp_path):
         (beside("Gauge (mm)", "1", "2 kg", "3"), "C3.*does not fit"),
         (beside("Wall (min)", 1, 2, 3), "C1.*minutes or the minimum"),
         (beside("Capacity (ton)", 1, 2, 3), "C1.*ambiguous"),
+        (PLAIN.replace("S1", ",g\nS1"), "B2.*says g, and its heading kg"),
+        (beside("Offset (mm)", "(2)", 1, 3), "C2.*-2 or 2"),
         (PLAIN + "S1,7\n", "A5.*twice"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_number_that_could_be_misread_stops_the_import(tmp_path, content, cause):
     with pytest.raises(StudyError, match=cause):

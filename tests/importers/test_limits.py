@@ -66,6 +66,7 @@ IN_COLUMNS = {
         ("Nominal|Tolerance|Min|Max|Unit", "25.05|0.15|24.9|25.2|mm"),
         ("Min|Max|Unit", "25.05 ± 0.15||mm"),
         ("Min / mm|Max in mm", "24.9|25.2"),
+        ("MIN|MAX|UNIT", "24.9|25.2|MM"),
         ("Limit (min)|Limit (max)|Units", "24.9|25.2|mm"),
         ("最小值（mm）|最大值【mm】", "24.9|25.2"),
         ("下限 Min|上限/Max|单位", "24.9|25.2|mm"),
@@ -109,6 +110,8 @@ def test_a_limit_in_several_columns_is_read_as_people_mean_it(tmp_path, written,
         ("Limit|Unit", "10 -20|mm", "range or a tolerance"),
         ("Limit|Unit", "1 to 2 kHz|Hz", "Hz or kHz"),
         ("Min|Max|Unit", "1 to 2|3|mm", "does not fit the column Min"),
+        ("Min", "inf", "not a number"),
+        ("Max", "#REF!", "holds the error"),
         ("Max", "12²", "power or a footnote"),
         ("Nominal|Lower|Upper|Unit", "25|-0.1||mm", "limit, or a deviation"),
         ("Nominal|Lower|Upper|Unit", "2|-5|+5|mm", "limit, or a deviation"),
@@ -159,7 +162,8 @@ def test_a_look_alike_unit_gets_its_one_ordinary_meaning_and_that_is_said(tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("other", "mark", "right"), [("12", "comma", "1250"), ("12", "point", "1.25"), ("2.5", "", "1.25"), ("12", "", "")]
+    ("other", "mark", "right"),
+    [("1.500,5", "", "1250"), ("12", "comma", "1250"), ("12", "point", "1.25"), ("2.5", "", "1.25"), ("12", "", "")],
 )
 def test_a_point_before_three_digits_in_a_semicolon_file_needs_settling(tmp_path, other, mark, right):
     sheet = f"ID;Name;Max\nR;x;1.250\nS;y;{other}\n"

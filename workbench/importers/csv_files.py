@@ -27,10 +27,15 @@ def read_csv(text: str, file: str) -> Grid:
     except csv.Error as error:
         raise refusal("", f"This is not valid CSV: {error}. Check its quotes.", file, reader.line_num) from None
     grid = Grid(
-        file, "", rows_of(file, ([Cell(tidy(v)) for v in row] for row in rows)), delimiter, tuple(map(len, rows))
+        file, "", rows_of(file, ([_cell(tidy(v)) for v in row] for row in rows)), delimiter, tuple(map(len, rows))
     )
     _refuse_open_quote(grid, rows, text)
     return grid
+
+
+def _cell(text: str) -> Cell:
+    is_error = re.fullmatch(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|N/A)|#{4,}", text)
+    return Cell(text, fault=f"It holds the error {text}." if is_error else "")
 
 
 def _refuse_open_quote(grid: Grid, rows: list[list[str]], text: str) -> None:

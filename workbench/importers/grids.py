@@ -124,7 +124,8 @@ def require_within_limits(file: str, rows: int, columns: int) -> None:
 
 def tidy(text: str) -> str:
     """A cell's text without invisible characters, and without the guards that keep it from being a formula."""
-    text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]", "", text).replace("\r\n", "\n").strip()
+    text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff]", "", text).replace("\r\n", "\n")
+    text = text.replace("\u00a0", " ").strip()
     if wrapped := re.fullmatch(r'="([^"]*)"', text):
         return wrapped[1]
     return text[1:] if re.match(r"'[=+\-@]", text) else text

@@ -17,11 +17,14 @@ from workbench.importers.deviations import Heading, Reading, encloses, reading, 
 from workbench.importers.grids import Grid
 from workbench.importers.headings import LIMIT_ROLES, is_deviation, spelling, unit_in, with_signs_spelt
 from workbench.importers.limit_text import Band, Sides, has_condition, parse_limit, relation_in
-from workbench.importers.numbers import Numbers, is_blank
+from workbench.importers.numbers import Numbers, is_blank, same_unit
 from workbench.study.errors import StudyError
 
 OPEN = re.compile(r"[(\[<]?(?:t\.?b\.?[dcrsa]\.?|\?+|待定)[)\]>]?", re.IGNORECASE)
-_UNLIMITED = re.compile(r"[-+−]?(?:∞|inf(?:inity)?)|no (?:limit|min|max)\w*|unlimited|any|不限", re.IGNORECASE)
+_UNLIMITED = {
+    "Min": re.compile(r"[-−](?:∞|inf(?:inity)?)|no (?:limit|min)\w*|unlimited|any|不限", re.IGNORECASE),
+    "Max": re.compile(r"\+?(?:∞|inf(?:inity)?)|no (?:limit|max)\w*|unlimited|any|不限", re.IGNORECASE),
+}
 _USUAL = {"Min": ">=", "Max": "<="}
 _WHICH_WAY = "Say which way the limit goes, as in ≤ 5 or ≥ 5."
 
@@ -45,7 +48,8 @@ class Limits:
     def given(self, row: int) -> list[str]:
         """The roles whose cells hold anything."""
         cells = {role: self._grid.cell(row, self._roles.get(role)) for role in LIMIT_ROLES}
-        return [role for role, cell in cells.items() if not is_blank(cell) and not _UNLIMITED.fullmatch(cell.text)]
+        unlimited = [role for role, pattern in _UNLIMITED.items() if pattern.fullmatch(cells[role].text)]
+        return [role for role, cell in cells.items() if not is_blank(cell) and role not in unlimited]
 
     def bounds(self, row: int, fallback: Unit = ONE) -> list[Bound]:
         """Lower bounds first. `fallback` is the unit where the row and the headings give none."""
@@ -117,12 +121,12 @@ class Limits:
         name = grid.cell(row, self._roles.get("Name")).text
         headed = numbers.unit(header, column, unit_in(self._layout.heading(column)), name)
         if self._unit_row is not None and (written := grid.cell(self._unit_row, column).text):
-            headed = numbers.unit(self._unit_row, column, written, name)
+            headed = numbers.agreed(self._unit_row, column, numbers.unit(self._unit_row, column, written, name), headed)
         if not (written := grid.cell(row, self._roles.get("Unit")).text):
             return headed if headed.text else fallback
         numbers.note(row, self._roles["Unit"], grid.cell(row, self._roles["Unit"]).remark)
         unit = numbers.unit(row, self._roles["Unit"], written)
-        if not headed.text or replace(headed, text="") == replace(unit, text=""):
+        if not headed.text or same_unit(headed, unit):
             return unit
         if column == self._roles.get("Tolerance") or is_deviation(self._layout.heading(column)) or not unit.text:
             return headed
@@ -149,7 +153,7 @@ class Limits:
             return self._band(row, column, form, nominal, unit)
         typed = [self._numbers.quantity(row, column, text).unit for _, text in form.bounds]
         shared = next((each for each in typed if each.text), unit)
-        if unit.text and not all(each.text for each in typed) and replace(shared, text="") != replace(unit, text=""):
+        if unit.text and not all(each.text for each in typed) and not same_unit(shared, unit):
             raise self._grid.error(
                 row, column, f"One end could be in {unit.text} or {shared.text}. Give each its unit."
             )

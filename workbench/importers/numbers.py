@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Literal
@@ -52,6 +53,11 @@ def is_unit(text: str) -> bool:
         return question_about(_unbracketed(text)) is not None
 
 
+def same_unit(first: Unit, second: Unit) -> bool:
+    """Whether two units differ in nothing but their spelling."""
+    return replace(first, text="") == replace(second, text="")
+
+
 class Numbers:
     """Reads one sheet's numbers. `1,500` is read only if the mark is given, or the rest of the sheet settles it."""
 
@@ -97,6 +103,9 @@ class Numbers:
             text, remark = unmarked(plain_signs(cell.exact or cell.text), self._footnotes)
         self.note(row, column, cell.remark)
         self.note(row, column, remark)
+        if negative := re.fullmatch(rf"\(({DIGITS})\)|({DIGITS})-", text):
+            number = negative[1] or negative[2]
+            raise self._grid.error(row, column, f"{quoted(text)} could mean -{number} or {number}. Write one of those.")
         text = _CURRENCY.sub(r"\2 \1", _DIAMETER.sub("", text))
         text = _POWER.sub(_power, _TIMES_TEN.sub(r"e\1", text))
         text = _FRACTION.sub(_fraction, re.sub(r"\s?([½¼¾⅛⅜⅝⅞])", lambda found: _VULGAR[found[1]], text))
@@ -108,6 +117,13 @@ class Numbers:
             text, remark = unmarked(plain_signs(text[:_LONGEST]), self._footnotes)
             self.note(row, column, remark)
             return ONE if is_blank(Cell(text)) else self._meant(row, column, _unbracketed(text), name)
+
+    def agreed(self, row: int, column: int, below: Unit, headed: Unit) -> Unit:
+        """The unit of a column that may have one in its heading and another in the row below."""
+        if below.text and headed.text and not same_unit(below, headed):
+            cause = f"It says {below.text}, and its heading {headed.text}. Remove one of them."
+            raise self._grid.error(row, column, cause)
+        return headed if headed.text else below
 
     def quantity(self, row: int, column: int, text: str | None = None) -> Quantity:
         """A cell's number with any unit typed after it. `text` is the part of `Numbers.text` to read."""
@@ -124,7 +140,8 @@ class Numbers:
     def _meant(self, row: int, column: int, text: str, name: str) -> Unit:
         """A look-alike with one ordinary meaning gets it. A rare unit is kept, and raises a doubt in the study."""
         question = question_about(text, name or self._name_at(row, column)) if may_be_asked_about(text) else None
-        if question is None or question.kind == "unlisted":
+        miscased = question and [reading.unit.lower() for reading in question.readings] == [text.lower()]
+        if question is None or (question.kind == "unlisted" and not miscased):
             return parse_unit(text)
         if len(question.readings) != 1:
             raise FormulaError(str(question))
@@ -137,12 +154,14 @@ class Numbers:
         return footnotes_in(self._grid)
 
     @cached_property
-    def _marks_seen(self) -> set[str]:
+    def _evidence(self) -> tuple[set[str], bool]:
+        """The decimal marks that the sheet's numbers reveal, and whether one such as 1,250.5 also shows grouping."""
         cells = (self._grid.cell(row, column) for row in self._rows for column in self._columns)
         texts = (plain_signs(cell.text[:_LONGEST]) for cell in cells if not cell.exact)
+        found = (digits for text in texts for digits in re.findall(rf"(?<![\w.^]){DIGITS}", text))
         # A date or a section's number, such as 1.2.3, is no evidence.
-        numbers = (digits for text in texts for digits in re.findall(rf"(?<![\w.^]){DIGITS}", text))
-        return {_evident_mark(digits) for digits in numbers if not re.search(r"[.,]\d\d?[.,]", digits)} - {""}
+        numbers = [digits for digits in found if not re.search(r"[.,]\d\d?[.,]", digits)]
+        return set(map(_evident_mark, numbers)) - {""}, any(re.search(r"[.,]\d{3}[.,]", digits) for digits in numbers)
 
     def _digits(self, row: int, column: int, digits: str, *, scientific: bool) -> str:
         mark = _evident_mark(digits)
@@ -155,7 +174,9 @@ class Numbers:
         return re.sub(r"\D", "", whole) + (f".{decimals}" if decimals else "")
 
     def _settle(self, row: int, column: int, digits: str) -> str:
-        seen, delimiter = self._marks_seen, self._grid.delimiter
+        (seen, grouped), delimiter = self._evidence, self._grid.delimiter
+        if grouped and len(seen) == 1:
+            return min(seen)
         if "," in digits:
             if delimiter not in ("", ",") and seen == {","}:
                 return ","

@@ -60,12 +60,15 @@ class Quantities:
 
     def has_unit(self, column: int) -> bool:
         """Whether the headings give the column a unit."""
-        return is_unit(self._written_unit(column)[1]) if self._written_unit(column) else False
+        written = self._written_unit(column)
+        return is_unit(self._bracketed(column)) or bool(written and is_unit(written[1]))
 
     def unit(self, column: int) -> Unit:
         """The unit that the headings give, else the first that the column's cells do."""
         if written := self._written_unit(column):
-            return self.numbers.unit(written[0], column, written[1])
+            unit, bracketed = self.numbers.unit(written[0], column, written[1]), self._bracketed(column)
+            headed = self.numbers.unit(self.header, column, bracketed) if is_unit(bracketed) else ONE
+            return self.numbers.agreed(written[0], column, unit, headed)
         cells = [row for row in self.rows if looks_numeric(self.grid.cell(row, column))]
         return self.given(cells[0], column).unit if cells else ONE
 
@@ -133,21 +136,24 @@ class Quantities:
     def describe(self, column: int) -> str:
         return columns.describe_column(self.grid, self.layout, column)
 
+    def _bracketed(self, column: int) -> str:
+        return "" if self._qualifies(column) else split_heading(self.layout.heading(column))[1]
+
     def _written_unit(self, column: int) -> tuple[int, str] | None:
         if self._units is not None and not (cell := self.grid.cell(self._units, column)).repeated and cell.text:
             return self._units, cell.text
-        bracketed = split_heading(self.layout.heading(column))[1]
-        return (self.header, bracketed) if bracketed and not self._qualifies(column) else None
+        return (self.header, bracketed) if (bracketed := self._bracketed(column)) else None
 
     def _qualifies(self, column: int) -> bool:
         """Whether a heading's brackets say which value it is, as in `Load (static)`, and give no unit."""
         label, bracketed = split_heading(self.layout.heading(column))
-        if self._units is not None and self.grid.cell(self._units, column).text and not is_unit(bracketed):
+        below = "" if self._units is None else self.grid.cell(self._units, column).text
+        if is_unit(below) and (bracketed == "min" != below or not is_unit(bracketed)):
             return True
         if bracketed != "min":
             return bool(_QUALIFIER.fullmatch(bracketed))
         others = {split_heading(heading) for heading in self.layout.headings}
-        return self._units is not None or any((label, word) in others for word in ("max", "typ", "nom"))
+        return any((label, word) in others for word in ("max", "typ", "nom"))
 
     def require_plain_minutes(self, column: int) -> None:
         """Refuse a heading such as `Thickness (min)`, whose `min` could be minutes or the minimum."""
