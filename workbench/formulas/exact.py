@@ -167,7 +167,7 @@ class Evaluator:
             elif waiting.pop() not in self._known:
                 try:
                     found = self._definitions.definition(current, self)
-                    self._known[current] = self.value(found) if isinstance(found, tree.Node) else found
+                    self._known[current] = self.value(found) if isinstance(found, Expression) else found
                 except (Undefined, Unresolved) as error:
                     self._known[current] = error
         known = self._known[name]
@@ -190,9 +190,9 @@ class Evaluator:
         """The plain formula that a name, a branch, a look-up or a function of others stands for at this point."""
         match node:
             case tree.Name(name):
-                if not isinstance(found := self._definitions.definition(name, self), tree.Node):
+                if not isinstance(found := self._definitions.definition(name, self), Expression):
                     raise Unresolved
-                return cast(Expression, found)
+                return found
             case tree.Call(function) if not FUNCTIONS[function].sympy:
                 return expanded(node) or node
             case tree.If(condition, then, otherwise):

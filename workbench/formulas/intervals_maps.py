@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.intervals import INF, NOTHING, Interval, down, up
+from workbench.formulas.intervals import INF, NOTHING, ROUNDING, Interval, down, up
 from workbench.formulas.intervals_curves import LIBRARY, ON_A_KNOT
 
 Array = NDArray[np.float64]
@@ -33,12 +33,15 @@ class Surface:
     `u` and `v` are the shares of the way through a cell, down the rows and along the columns.
     """
 
-    def __init__(self, rows: Sequence[float], columns: Sequence[float], cells: Sequence[float]) -> None:
+    def __init__(
+        self, rows: Sequence[float], columns: Sequence[float], cells: Sequence[float], exact: bool = False
+    ) -> None:
+        """`exact` says that no knot was rounded."""
         self._knots = list(rows), list(columns)
         self._axes = np.array(rows), np.array(columns)
         self._cells = np.reshape(cells, (len(rows), len(columns)))
         self._lines: list[list[float]] = self._cells.tolist()
-        self._least, self._most = down(min(cells)), up(max(cells))
+        self._doubt = 0.0 if exact else ROUNDING
         # Rounding a cell moves the map by a share of its size. Rounding a knot moves it by a share of the knot's size
         # times the slope, and may put a point in the next cell: hence each error is the largest of those around.
         errors = np.abs(self._cells)
@@ -96,9 +99,17 @@ class Surface:
         return Vertices(xs, ys, values, float(errors.max()))
 
     def image(self, vertices: Vertices) -> Interval:
-        """It keeps within the least and the greatest cell, so that an exact zero there stays exact."""
-        _, _, values, error = vertices
-        return max(float(values.min()) - error, self._least), min(float(values.max()) + error, self._most)
+        """It keeps within the cells that have weight in the box, so that an exact zero there stays exact."""
+        xs, ys, values, error = vertices
+        rows, columns = (
+            slice(
+                max(bisect_right(knots, down(at[0], self._doubt)) - 1, 0),
+                bisect_left(knots, up(at[-1], self._doubt)) + 1,
+            )
+            for knots, at in zip(self._knots, (xs, ys), strict=True)
+        )
+        cells = self._cells[rows, columns]
+        return float(max(values.min() - error, down(cells.min()))), float(min(values.max() + error, up(cells.max())))
 
     def images(self, x: tuple[Array, Array], y: tuple[Array, Array]) -> tuple[Array, Array]:
         """Of many boxes. Those that cross about as many knots are taken together."""

@@ -251,7 +251,7 @@ def _call(function: Function, parts: list[Enclosure]) -> Enclosure:
         case "floor":
             steps = _at_ends(arb.floor, x.bounds)
             if type(x.exact) is fmpq:
-                return _known(fmpq(x.exact.floor()))
+                return _known(reals.rational(Fraction(math.floor(reals.to_fraction(x.exact)))))
             return _known(fmpq(int(steps[0]))) if steps[0] == steps[1] else _chain(steps, (x, ANY))
     if not function.pole and not function.between and function.arb:
         return _smooth(function, x)

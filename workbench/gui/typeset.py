@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 import threading
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from xml.sax.saxutils import escape, quoteattr
 
-from workbench.formulas import tree
+from workbench.formulas import templates, tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.expansions import expanded
-from workbench.formulas.tree import Expression
+from workbench.formulas.tree import Expression, Node
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
 _RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
@@ -25,13 +26,13 @@ _MOST_EFFORT = 6000
 _LOCK = threading.Lock()
 
 
-def to_mathml(expression: Expression) -> str:
+def to_mathml(expression: Node) -> str:
     """A formula too long or too deeply nested to read at a glance is set as an ellipsis."""
     markup = _set(expression)[0]
     return f'<math display="block">{markup if _effort(markup) <= _MOST_EFFORT else _operator("…")}</math>'
 
 
-def to_svg(expression: Expression, size: int = 16, colour: str = "#000") -> str:
+def to_svg(expression: Node, size: int = 16, colour: str = "#000") -> str:
     """An image whose glyphs are paths, so that it needs no font."""
     return _draw(to_mathml(expression), size, colour)
 
@@ -78,7 +79,7 @@ def _fenced(inner: str, pair: str = "()") -> str:
     return (_group if tall else _row)(opening, inner, closing)
 
 
-def _operand(node: Expression, level: int) -> str:
+def _operand(node: Node, level: int) -> str:
     markup, own = _set(node)
     return markup if own >= level else _fenced(markup)
 
@@ -117,7 +118,7 @@ def _product(node: tree.Product) -> tuple[str, int]:
     return side(1, _PRODUCT), _PRODUCT
 
 
-def _listed(arguments: tuple[Expression, ...]) -> str:
+def _listed(arguments: Sequence[Node]) -> str:
     return _row(_operator(",").join(_set(argument)[0] for argument in arguments))
 
 
@@ -142,7 +143,42 @@ def _conjunction(parts: tuple[Expression, ...]) -> tuple[str, int]:
     return _row(*pieces), _COMPARE if chained else _AND
 
 
-def _set(node: Expression) -> tuple[str, int]:
+def _aggregate(node: templates.Aggregate) -> tuple[str, int]:
+    """`sum(x[i] for i in run)` is a Σ with `i ∈ run` beside it."""
+    clauses = [
+        _row(
+            _name(clause.index) + _operator("∈"),
+            _set(clause.domain)[0],
+            _operator(",") + _set(clause.condition)[0] if clause.condition else "",
+        )
+        for clause in node.clauses
+    ]
+    sign = _upright({"sum": "∑", "product": "∏"}.get(node.function, node.function))
+    sign = f"<msub>{sign}{_group(_operator(',').join(clauses))}</msub>" if clauses else sign
+    if node.function in ("sum", "product") and not node.terms[1:]:
+        return _row(sign, _THIN, _operand(node.terms[0], _PRODUCT)), _PRODUCT
+    return _row(sign, _fenced(_listed(node.terms))), _ATOM
+
+
+def _template(node: Node) -> tuple[str, int]:
+    """What a formula holds as it was written, before its indices, sums and own functions are written out."""
+    match node:
+        case templates.Indexed(family, indices, attribute, arguments):
+            member = _row(_name(family), _fenced(_listed(indices), "[]"), attribute and _upright(f".{attribute}"))
+            return _row(member, _fenced(_listed(arguments)) if arguments else ""), _ATOM
+        case templates.Applied(function, arguments):
+            return _row(_upright(function), _fenced(_listed(arguments))), _ATOM
+        case templates.Range(low, high):
+            return _row(_operand(low, _SUM), _upright(".."), _operand(high, _SUM)), _SUM
+        case templates.Listed(items):
+            return _fenced(_listed(items), "{}"), _ATOM
+        case templates.WithUnit(name, unit):
+            return _row(_name(name.id), _THIN, _upright(unit)), _PRODUCT
+    assert isinstance(node, templates.Aggregate)
+    return _aggregate(node)
+
+
+def _set(node: Node) -> tuple[str, int]:
     match node:
         case tree.Number():
             return _number(node)
@@ -184,3 +220,4 @@ def _set(node: Expression) -> tuple[str, int]:
             return _conjunction(parts)
         case tree.Or(parts):
             return _row((_WIDE + _upright("or") + _WIDE).join(_operand(part, _NOT) for part in parts)), _OR
+    return _template(node)

@@ -201,4 +201,4 @@ def _surface(numbers: tuple[Rational, ...]) -> Surface:
     rows, columns = floats[:height], floats[height : height + width]
     if any(end - start <= 1e-12 * abs(end) for knots in (rows, columns) for start, end in pairwise(knots)):
         raise OutOfScale
-    return Surface(rows, columns, floats[height + width :])
+    return Surface(rows, columns, floats[height + width :], exact=(*rows, *columns) == numbers[2 : 2 + height + width])

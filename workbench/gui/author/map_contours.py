@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 import pyqtgraph as pg
@@ -94,7 +95,7 @@ class MapContours(pg.PlotWidget):
         origin, size = np.array([columns[0], rows[0]]), np.array([np.ptp(columns), np.ptp(rows)])
         taken: list[Array] = []
         for level in levels:
-            if lines := tracer.lines(level):
+            if lines := cast("list[Array]", tracer.lines(level)):
                 item = QGraphicsPathItem(_path(lines))
                 item.setPen(pg.mkPen(theme.current().accent, width=1))
                 self.addItem(item)

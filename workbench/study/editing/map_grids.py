@@ -25,7 +25,7 @@ def is_map(fields: Fields) -> bool:
 
 def input_units(fields: Fields) -> list[str]:
     """Of the rows, or of a table's one input, and of the columns."""
-    units = list_of(fields.get("inputs")) or [fields.get("input")]
+    units = list_of(fields.get("inputs")) or [text_of(fields.get("input"))]
     return [*("" if text_of(unit) == "1" else text_of(unit) for unit in units), ""][:2]
 
 
@@ -58,7 +58,8 @@ def pasted_map(block: Sequence[Sequence[str]], old: Fields) -> dict[str, Value] 
     Units come from the cells themselves, from a corner such as `speed [rpm] \\ flow [L/s]`, or from a title above the
     columns and one in the corner. Any other stays as it was.
     """
-    grid, across = _squared(block), []
+    grid = _squared(block)
+    across: list[str] = []
     while grid and not any(map(_is_number, grid[0])):
         across = _units_in(" ".join(grid.pop(0)[1:])) or across
     if len(grid) < 3 or _is_number(grid[0][0]):
