@@ -10,6 +10,7 @@ from workbench.solver import verdicts
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
 from workbench.study.reader import load
+from workbench.study.values import plain_design
 
 __all__ = ["Answer", "StudyError", "decide", "load"]
 
@@ -27,5 +28,4 @@ def decide(study: Study, time_limit: float = 10.0) -> Answer:
     answer = verdicts.decide(study, time_limit)
     if answer.verdict != "feasible" or answer.design is None:
         return Answer(answer.verdict, None)
-    labels = {name: variable.labels for name, variable in study.variables.items()}
-    return Answer(answer.verdict, {n: labels[n][int(v)] if labels[n] else v for n, v in answer.design.items()})
+    return Answer(answer.verdict, plain_design(study, answer.design))

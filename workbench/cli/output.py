@@ -45,17 +45,6 @@ def print_design(study: Study, design: Design) -> None:
     print_table((name, show_value(study, name, value)) for name, value in design.items())
 
 
-def design_json(study: Study, design: Design | None) -> dict[str, Fraction | str] | None:
-    """Numbers in their declared units, and catalogue choices by name."""
-    if design is None:
-        return None
-    labels = {name: study.variables[name].labels for name in design if name in study.variables}
-    return {
-        name: labels[name][int(value)] if labels.get(name) and study.variables[name].allows(value) else value
-        for name, value in design.items()
-    }
-
-
 def print_json(value: object) -> None:
     print(to_json(value))
 

@@ -8,7 +8,6 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.cli.output import design_json
 from workbench.cli.values import values_json
 from workbench.files import write_atomically
 from workbench.solver.conflicts import Conflicts, find_conflicts
@@ -19,6 +18,7 @@ from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.model import Study
+from workbench.study.values import plain_design
 
 if TYPE_CHECKING:
     from workbench.negotiation.menu import Explanation, Menu, Option, Outcome
@@ -72,14 +72,14 @@ def _write_proof(study: Study, core: Sequence[str], path: Path, seconds: float, 
 
 def solution_json(solution: Solution) -> dict[str, object]:
     study, answer, menu = solution.study, solution.answer, solution.menu
-    record: dict[str, object] = {"verdict": answer.verdict, "design": design_json(study, answer.design)}
+    record: dict[str, object] = {"verdict": answer.verdict, "design": plain_design(study, answer.design)}
     record |= values_json(study, answer.design)
     if attempt := answer.attempt:
         record["attempt"] = {
             "cause": attempt.cause,
             "reason": attempt.reason,
             "tried": attempt.tried,
-            "nearest": design_json(study, attempt.nearest),
+            "nearest": plain_design(study, attempt.nearest),
             "unmet": attempt.unmet,
             "narrow": attempt.narrow,
         }
@@ -124,7 +124,7 @@ def _explanation_json(explanation: Explanation) -> dict[str, object]:
 def _option_json(study: Study, option: Option) -> dict[str, object]:
     def values(changes: Sequence[Change], reached: Outcome | None) -> dict[str, object]:
         given: dict[str, Fraction | bool] = {c.term.key: True if c.value is None else c.value for c in changes}
-        design = design_json(study, reached.design) if reached else None
+        design = plain_design(study, reached.design) if reached else None
         return {"changes": given, "design": design, "cost": reached and reached.cost}
 
     return {

@@ -13,7 +13,7 @@ from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import convert, parse_quantity
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.keys import names_meant
-from workbench.study.model import NOMINAL, Parameter, Study, Variable
+from workbench.study.model import NOMINAL, Design, Parameter, Study, Variable
 from workbench.study.settings import in_every_case
 
 _Given = TypeVar("_Given")
@@ -55,6 +55,17 @@ def show_value(study: Study, name: str, value: Fraction) -> str:
     if (variable := study.variables.get(name)) and variable.labels and variable.allows(value):
         return variable.labels[int(value)]
     return show_exact(value, study.unit_of(name))
+
+
+def plain_design(study: Study, design: Design | None) -> dict[str, Fraction | str] | None:
+    """Numbers in their declared units, and catalogue choices by name."""
+    if design is None:
+        return None
+    labels = {name: study.variables[name].labels for name in design if name in study.variables}
+    return {
+        name: labels[name][int(value)] if labels.get(name) and study.variables[name].allows(value) else value
+        for name, value in design.items()
+    }
 
 
 def one_by_one(study: Study, values: Mapping[str, _Given]) -> dict[str, _Given]:

@@ -17,7 +17,7 @@ from workbench.cli.arguments import (
     assignments,
     load_study,
 )
-from workbench.cli.output import design_json, print_json, print_table, say
+from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
 
 def _check(arguments: argparse.Namespace) -> int:
     from workbench.cli.values import print_doubts, print_values, values_json
-    from workbench.study.values import one_by_one, parse_setting, with_values
+    from workbench.study.values import one_by_one, parse_setting, plain_design, with_values
 
     study, values = load_study(arguments, apply_set=False), assignments(arguments.set)
     values = one_by_one(study, values)
@@ -52,7 +52,7 @@ def _check(arguments: argparse.Namespace) -> int:
         print_json(
             {
                 "passed": assessment.passed,
-                "design": design_json(study, {name: value.to(study.unit_of(name)) for name, value in design.items()}),
+                "design": plain_design(study, {name: value.to(study.unit_of(name)) for name, value in design.items()}),
                 "constraints": {name: _finding_json(finding) for name, finding in assessment.findings.items()},
                 "out_of_range": assessment.out_of_range,
                 **values_json(study, design, known),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
-from workbench.cli.output import design_json, print_design, print_json, say, warn
+from workbench.cli.output import print_design, print_json, say, warn
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -40,6 +40,7 @@ def _count(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
+    from workbench.study.values import plain_design
     from workbench.workspace.signoff import outdated_by_tools
 
     drive = _driver(arguments)
@@ -61,13 +62,13 @@ def _run(arguments: argparse.Namespace) -> int:
         print_json(
             {
                 "outcome": run.outcome,
-                "design": design_json(snapshot.study, design),
+                "design": plain_design(snapshot.study, design),
                 "steps": run.steps,
                 "message": run.message,
                 "note": snapshot.analysis.note if snapshot.analysis else "",
                 "conflicts": snapshot.analysis.conflicts if snapshot.analysis else (),
                 "held": [name for name in snapshot.study.constraints if name in run.held],
-                "locked": design_json(snapshot.study, {name: lock.value for name, lock in run.locks.items()}),
+                "locked": plain_design(snapshot.study, {name: lock.value for name, lock in run.locks.items()}),
             }
         )
     else:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
-from workbench.cli.output import design_json, print_json, print_table, say
+from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from workbench.ledger.obligations import Obligation
@@ -41,6 +41,7 @@ def _recheck(arguments: argparse.Namespace) -> int:
 def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -> int:
     from workbench.ledger.items import join_some
     from workbench.ledger.sentences import describe_signature
+    from workbench.study.values import plain_design
     from workbench.workspace.signoff import summarise
     from workbench.workspace.signoff_next import next_step
 
@@ -50,7 +51,7 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         print_json(
             {
                 "obligations": {each.name: _as_json(each) for each in obligations},
-                "design": design_json(workspace.snapshot.study, summary.design or None),
+                "design": plain_design(workspace.snapshot.study, summary.design or None),
                 "signed_off": summary.signed_off,
                 "signatures": [
                     {"by": s.record.by, "time": s.record.time, "key": s.record.key, "stale_because": s.stale_because}
