@@ -28,6 +28,7 @@ WRITTEN = {
     "an unknown unit": (beside("Hardness (Shore A)", 60, 70, 80), "mend its heading"),
     "a total": (PLAIN + "Total,24\n", "row 5: it is a total"),
     "a total without a label": (PLAIN + ",24\n", "row 5: it is a total"),
+    "a total above a note": (PLAIN + "Total mass,24\nAs weighed\n", "row 5: it is a total"),
     "a note": (PLAIN + "\nMasses are dry\n", "row 6"),
     "a first item of n/a": (PLAIN.replace("S1", "S0,n/a\nS1"), "row 2: 'S0' has no Mass"),
     "a group's heading": (PLAIN.replace("S1", "Light\nS1"), "row 2"),
@@ -93,9 +94,11 @@ def test_a_workbook_gives_names_and_units_by_its_formats(tmp_path):
         (beside("Capacity (ton)", 1, 2, 3), "C1.*ambiguous"),
         (PLAIN.replace("S1", ",g\nS1"), "B2.*says g, and its heading kg"),
         (beside("Offset (mm)", "(2)", 1, 3), "C2.*-2 or 2"),
+        (PLAIN + "\nSection,Mass (g)\nS4,500\n", "row 6: Other headings"),
+        (PLAIN + ",g\nS4,500\n", "row 5: Other headings or units"),
         (PLAIN + "S1,7\n", "A5.*twice"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_number_that_could_be_misread_stops_the_import(tmp_path, content, cause):
     with pytest.raises(StudyError, match=cause):

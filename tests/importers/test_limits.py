@@ -54,6 +54,7 @@ IN_COLUMNS = {
         ("Nominal|Lower|Upper|Unit", "25|-0.1|0.2|mm"),
         ("Nominal|Lower|Upper|Unit", "25|24.9|25.2|mm"),
         ("Nominal|Lower limit|Upper limit|Unit", "25|-0.1|+0.2|mm"),
+        ("Nominal|Min|Max|Unit", "25|-0.1|+0.2|mm"),
         ("Min|Typ|Max|Unit", "24.9|25|25.2|mm"),
         ("Nominal|+Tol|-Tol|Unit", "25|0.2|0.1|mm"),
         ("Nominal|Tol (+)|Tol (-)|Unit", "25|0.2|-0.1|mm"),
@@ -130,7 +131,14 @@ def test_a_limit_with_two_meanings_is_asked_about(tmp_path, headings, cells, cau
 
 @pytest.mark.parametrize(
     ("headings", "cells"),
-    [("Limit", "IP67"), ("Limit", "≤ 5 W at 25 °C"), ("Nominal|Max", "25|"), ("Nominal|Tolerance", "25|H7")],
+    [
+        ("Limit", "IP67"),
+        ("Limit", "10 x 5 mm"),
+        ("Limit", "110/230 V"),
+        ("Limit", "≤ 5 W at 25 °C"),
+        ("Nominal|Max", "25|"),
+        ("Nominal|Tolerance", "25|H7"),
+    ],
 )
 def test_what_sets_no_plain_limit_stays_in_words_and_is_listed(tmp_path, headings, cells):
     result = imported(tmp_path, row(headings, cells))

@@ -32,6 +32,7 @@ def test_a_symbol_after_a_name_is_no_unit(tmp_path):
     ("last", "reason"),
     [
         (",Total,1,12,kg,", "a total"),
+        (",Total mass,1,12,kg,", "a total"),
         ("TOTAL:,,1,12,kg,", "a total"),
         (",合计,1,12,kg,", "a total"),
         ("R2,mass,,5,kg,Obsolete", "status is 'Obsolete'"),
@@ -90,6 +91,13 @@ def test_two_tables_side_by_side_are_imported_one_range_at_a_time(tmp_path):
     for span, cause in (("E:G", "cell G2"), ("J1:K2", "is empty"), ("left", "not a range")):
         with pytest.raises(StudyError, match=cause):
             imported(tmp_path, sheet, range=span)
+
+
+def test_a_second_table_below_is_not_read_under_the_first_headings(tmp_path):
+    sheet = "ID,Name,Limit (mm)\nA,x,<2\n\nID,Name,Limit (kg)\nB,y,<5\n"
+    with pytest.raises(StudyError, match="row 4: Other headings"):
+        imported(tmp_path, sheet)
+    assert assertions(imported(tmp_path, sheet, range="4:5")) == {"B": "y < 5 [kg]"}
 
 
 def test_an_assumed_encoding_is_said_and_a_named_one_overrides_it(tmp_path):

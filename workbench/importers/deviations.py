@@ -52,7 +52,9 @@ def reading(nominal: Quantity, ends: Ends, heading: Heading) -> Reading:
         near = all(abs(value - nominal.number) * 2 < size for value in values.values())
         return "limits" if near and len(values) == 2 and encloses(nominal, ends) else "deviations"
     if heading == "limit":
-        return "deviations" if round_zero and small and size else "limits"
+        if round_zero and not encloses(nominal, ends):
+            return "deviations"
+        return "likely limits" if round_zero or not encloses(nominal, ends) else "limits"
     if not encloses(nominal, ends):
         return "deviations" if round_zero or small else "either"
     if not size:

@@ -45,7 +45,9 @@ _INTERVAL = re.compile(rf"\[\s*({_VALUE})(?:\s*;\s*|,\s+)({_VALUE})\s*\]\s*(.*)"
 _CHAIN = re.compile(rf"({_VALUE})\s*(<=|≤|<)\s*[^\W\d][\w ]*?\s*(<=|≤|<)\s*({_VALUE})")
 _BETWEEN = re.compile(r"\s*(?:[,;/&]|\band\b|\bbut\b|且)\s*|\s+", re.IGNORECASE)
 _CONDITION = re.compile(
-    r"\d.*(?:@|\s(?:at|for|when|with|after|during|over|bei)\s|\s\((?![-+±]|0[/ ])[^)]*(?:\d|[a-z]{4}))", re.I
+    r"\d.*(?:@|\s(?:at|for|when|with|after|during|over|bei)\s|\s\((?![-+±]|0[/ ])[^)]*(?:\d|[a-z]{4}))"
+    r"|\d\s?(?:[mc]?m|in)?\s?[x×]\s?\d",
+    re.IGNORECASE,
 )
 
 
@@ -81,7 +83,7 @@ def is_limit(text: str) -> bool:
 
 
 def has_condition(text: str) -> bool:
-    """Whether a limit holds only under some condition, as `5 W at 25 °C` does."""
+    """Whether a limit holds only under some condition, as `5 W at 25 °C` does, or is on several sizes."""
     return bool(_CONDITION.search(re.sub(r"(?i)\sat (?:most|least)", "", text)))
 
 

@@ -84,7 +84,7 @@ class Limits:
         if role == "Tolerance" and relation_in(text):
             return None
         form = None if has_condition(text) else parse_limit(text)
-        if form is None and (has_condition(text) or (role not in _USUAL and not re.match(r"[-+±<>=≤≥ .]*\d", text))):
+        if form is None and (has_condition(text) or role not in _USUAL):
             self._skip(row, column, f"{quoted(written)} is not a plain limit.")
         elif form is None:
             raise self._grid.error(row, column, f"{quoted(written)} is not a number, or a limit such as 10 to 20.")

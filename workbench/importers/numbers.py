@@ -78,7 +78,8 @@ class Numbers:
             (place, digits) for place, digits in self._points_assumed.items() if not columns or place[1] in columns
         ]
         notes += [
-            (*at, f"the point in {digits} is read as a decimal point, as in its like.") for at, digits in points[:1]
+            (*at, f"the point in {digits} and in numbers like it is read as a decimal point.")
+            for at, digits in points[:1]
         ]
         return [f"{self._grid.address(row, column)}: {note}" for row, column, note in sorted(notes)]
 

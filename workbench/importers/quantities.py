@@ -15,7 +15,7 @@ from workbench.importers import columns
 from workbench.importers.grids import Cell, Grid
 from workbench.importers.headings import role_of, spelling, split_heading
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
-from workbench.importers.rows import below, body_of, is_total, is_unit_row
+from workbench.importers.rows import below, body_of, is_total, starts_with_total
 from workbench.study.errors import Fault, StudyError
 from workbench.study.fields import collecting
 from workbench.study.sections.data import MAX_ROWS
@@ -29,13 +29,17 @@ class Quantities:
 
     def __init__(self, grid: Grid, mark: Mark = "") -> None:
         self.layout = layout = columns.data_layout(grid)
-        self.header, rows = layout.header, below(grid, layout)
-        numeric = _numeric_columns(grid, rows[1:])
-        self._units = rows.pop(0) if rows[1:] and is_unit_row(grid, rows[0], numeric, named=True) else None
-        body = body_of(grid, layout, rows, [grid.filled(self.header)[:1]])
+        self.header, numeric = layout.header, _numeric_columns(grid, below(grid, layout)[1:])
+        body = body_of(grid, layout, numeric, [grid.filled(self.header)[:1]], fewest_units=1)
+        self._units = body.units
         self.grid, self._skipped, self._notes = body.grid, body.skipped, body.notes
         self.numeric = _numeric_columns(self.grid, body.rows)
-        self.rows = [row for row in body.rows if not self._is_aside(row, body.rows)]
+        full = [
+            row
+            for row in body.rows
+            if len(self.grid.filled(row)) > 1 or (row == body.rows[-1] and self._adds_up(body.rows))
+        ]
+        self.rows = [row for row in body.rows if not self._is_aside(row, full)]
         if not self.rows:
             raise grid.error(self.header, None, "Nothing stands below these headings.")
         self.columns = sorted({column for row in self.rows for column in self.grid.filled(row)})
@@ -95,7 +99,7 @@ class Quantities:
     def is_gap(self, row: int, column: int) -> bool:
         """Whether a cell gives no number: it is empty, a dash, or words such as `on request`."""
         cell = self.grid.cell(row, column)
-        return not cell.fault and not cell.exact and not re.search(r"\d", cell.text) and not looks_numeric(cell)
+        return not cell.fault and not looks_numeric(cell) and not re.fullmatch(r"\([\d.,]+\)", cell.text)
 
     def counts_rows(self, column: int) -> bool:
         """Whether a column headed `No.` or the like only numbers the rows."""
@@ -173,12 +177,16 @@ class Quantities:
         return bool(cells) and (headed or not heading) and any(is_unit(cell.text) for cell in cells[:20])
 
     def _is_aside(self, row: int, rows: Sequence[int]) -> bool:
-        """List a total, or a note or a group's heading that stands alone in its row."""
+        """List a total, or a note or a group's heading that stands alone. `rows` are those that could be items."""
         grid, filled = self.grid, self.grid.filled(row)
         words = [cell.text for n in filled if not looks_numeric(cell := grid.cell(row, n)) and not is_blank(cell)]
-        last = row == rows[-1] and len(rows) > 2
+        last = len(rows) > 2 and row == rows[-1]
         summary = bool(words) and last and re.match(r"(?i)(?:total|sum|average|mean)\b|平均", words[0])
-        if (words and is_total(words[0])) or summary or (last and not words and self._adds_up(rows)):
+        if (
+            (words and (is_total(words[0]) or starts_with_total(words[0])))
+            or summary
+            or (last and not words and self._adds_up(rows))
+        ):
             self.leave_out(row, "it is a total.")
         elif not filled or (
             len(filled) == 1 and len(grid.filled(self.header)) > 1 and _is_prose(grid.cell(row, filled[0]))

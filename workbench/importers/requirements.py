@@ -24,7 +24,7 @@ from workbench.importers.limits import Bound, Limits
 from workbench.importers.names import Names, name_spelling
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.results import Entries, Imported, identifier
-from workbench.importers.rows import below, body_of, is_total, is_unit_row
+from workbench.importers.rows import body_of, is_total, starts_with_total
 from workbench.study.editing.document import Value
 from workbench.study.editing.entries import unused
 from workbench.study.errors import Fault, StudyError
@@ -84,14 +84,13 @@ def refuse_rival_columns(grid: Grid, layout: Layout, chosen: set[str]) -> None:
 class _Sheet:
     def __init__(self, grid: Grid, layout: Layout, study: Study, mark: Mark) -> None:
         self._layout, self._roles, self._study = layout, layout.columns, study
-        values, rows = self._columns(*LIMIT_ROLES), below(grid, layout)
-        units = rows.pop(0) if rows and grid.tabular and is_unit_row(grid, rows[0], values, named=False) else None
-        body = body_of(grid, layout, rows, (self._columns("ID"), self._columns("Name", "Text")))
+        values, naming = self._columns(*LIMIT_ROLES), (self._columns("ID"), self._columns("Name", "Text"))
+        body = body_of(grid, layout, values, naming, fewest_units=2)
         self._grid, self._rows, self._skipped, self._notes = body.grid, body.rows, body.skipped, body.notes
         self._numbers = Numbers(
             body.grid, mark, values, body.rows, lambda row, _: self._text(row, "Name") or self._text(row, "Text")
         )
-        self._limits = Limits(body.grid, layout, self._numbers, body.rows, units)
+        self._limits = Limits(body.grid, layout, self._numbers, body.rows, body.units)
         self._names = Names(study)
         self._ids = dict.fromkeys([*study.constraints, *study.unchecked], "the study")
         self._assertions: dict[int, str] = {}
@@ -141,7 +140,8 @@ class _Sheet:
     def _is_requirement(self, row: int) -> bool:
         grid, (identity, label, text) = self._grid, (self._text(row, role) for role in ("ID", "Name", "Text"))
         first, limited = grid.cell(row, next(iter(grid.filled(row)), None)), self._limits.given(row)
-        if is_total(identity) or (not identity and any(map(is_total, (label, text, first.text)))):
+        unnumbered = "ID" in self._roles and starts_with_total(label)
+        if is_total(identity) or (not identity and (unnumbered or any(map(is_total, (label, text, first.text))))):
             reason = "it is a total."
         elif len(grid.filled(row)) == 1 and limited and not looks_numeric(first):
             reason = "it is a note."
@@ -153,6 +153,8 @@ class _Sheet:
                     raise grid.error(row, column, fault)
             for column in self._columns("ID", "Name", "Text", "Formula"):
                 self._numbers.note(row, column, grid.cell(row, column).remark)
+            if is_total(label):
+                self._numbers.note(row, self._roles["Name"], "the total is a quantity of its own, and adds up nothing.")
             return True
         self._skipped.append(f"{grid.address(row)}: {reason}")
         return False

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from workbench.formulas.errors import quoted
 from workbench.formulas.full_width import plain_width
 from workbench.importers.columns import Layout
 from workbench.importers.grids import Cell, Grid
-from workbench.importers.headings import role_of, spelling
+from workbench.importers.headings import role_of, spelling, split_heading
 from workbench.importers.numbers import is_blank, is_unit, looks_numeric
 
 _TOTAL = re.compile(
@@ -30,8 +30,10 @@ class Body:
     grid: Grid
     """The sheet, with the struck cells of its body emptied."""
     rows: list[int]
-    skipped: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    units: int | None
+    """The row of units, if there is one."""
+    skipped: list[str]
+    notes: list[str]
 
 
 def below(grid: Grid, layout: Layout) -> list[int]:
@@ -42,9 +44,20 @@ def below(grid: Grid, layout: Layout) -> list[int]:
     ]
 
 
-def body_of(grid: Grid, layout: Layout, rows: Sequence[int], naming: Sequence[Sequence[int]]) -> Body:
-    """Sift `rows`. One is withdrawn if it is struck through in all that it holds of some group of `naming` columns."""
+def body_of(
+    grid: Grid, layout: Layout, values: Collection[int], naming: Sequence[Sequence[int]], *, fewest_units: int
+) -> Body:
+    """Sift the rows below the headings, whose numbers stand in the columns `values`.
+
+    A row is withdrawn if all that it holds in some group of `naming` columns is struck through. The first row may
+    give units; if other words stand beside them, it must give at least `fewest_units`.
+    """
     skipped = [f"{grid.address(row)}: above the headings." for row in range(layout.top) if grid.filled(row)]
+    rows, units = below(grid, layout), None
+    if rows[1:] and grid.tabular and _gives_units(grid, rows[0], values, fewest_units):
+        units = rows.pop(0)
+        if _words_beside(grid, units, values):
+            skipped.append(f"{grid.address(units)}: only its units are read.")
     statuses = [column for column, heading in enumerate(layout.headings) if _STATUS.search(spelling(heading))]
     kept, cells = [], list(grid.rows)
     for row in rows:
@@ -61,7 +74,9 @@ def body_of(grid: Grid, layout: Layout, rows: Sequence[int], naming: Sequence[Se
         more = f", like {len(folded) - 1} more" if folded[1:] else ""
         notes.append(f"{grid.address(folded[0])}: it is hidden by a filter or a group, and is read all the same{more}.")
     notes += [f"The sheet {quoted(grid.sheet)} is hidden."] if grid.hidden else []
-    return Body(replace(grid, rows=tuple(cells)), kept, skipped, notes)
+    if grid.tabular:
+        _refuse_second_table(grid, layout, kept, values)
+    return Body(replace(grid, rows=tuple(cells)), kept, units, skipped, notes)
 
 
 def is_total(text: str) -> bool:
@@ -69,15 +84,40 @@ def is_total(text: str) -> bool:
     return text.strip() in ("Σ", "∑") or bool(_TOTAL.fullmatch(spelling(plain_width(text[:100]).partition("(")[0])))
 
 
-def is_unit_row(grid: Grid, row: int, values: Collection[int], *, named: bool) -> bool:
-    """Whether a row gives the units of the columns `values`. If `named`, any other word may stand beside them."""
+def starts_with_total(text: str) -> bool:
+    """Whether a label such as `Total mass` names a sum. One with digits may be a product's name."""
+    return bool(re.match(r"(?i)(?:grand |sub-?)?totals?\b|gesamt|[合总小]计", text)) and not re.search(r"\d", text)
+
+
+def _gives_units(grid: Grid, row: int, values: Collection[int], fewest: int) -> bool:
     cells = [cell for column in values if not is_blank(cell := grid.cell(row, column)) and not cell.repeated]
     if not cells or any(cell.fault or (looks_numeric(cell) and not re.match(r"1/\D", cell.text)) for cell in cells):
         return False
-    others = (grid.cell(row, column) for column in grid.filled(row) if column not in values)
-    if all(map(_stands_in_unit_row, others)):
-        return len(cells) > 1 or is_unit(cells[0].text)
-    return named and all(is_unit(cell.text) for cell in cells)
+    if _words_beside(grid, row, values):
+        return len(cells) >= fewest and all(is_unit(cell.text) for cell in cells)
+    return len(cells) > 1 or is_unit(cells[0].text)
+
+
+def _words_beside(grid: Grid, row: int, values: Collection[int]) -> bool:
+    return not all(_stands_in_unit_row(grid.cell(row, column)) for column in grid.filled(row) if column not in values)
+
+
+def _refuse_second_table(grid: Grid, layout: Layout, rows: Sequence[int], values: Collection[int]) -> None:
+    """New headings or units part of the way down would be passed over, and their numbers read under the first."""
+    numbered = {row for row in rows if any(looks_numeric(grid.cell(row, column)) for column in values)}
+    labels = {spelling(split_heading(heading)[0]) for heading in layout.headings} - {""}
+    for row, following in pairwise(rows):
+        words = [] if row in numbered else [cell.text for n in values if not is_blank(cell := grid.cell(row, n))]
+        if not words or (len(grid.filled(row)) == 1 and not is_unit(words[0])):
+            continue
+        texts = [grid.cell(row, column).text for column in grid.filled(row)]
+        if layout.columns:
+            headed = sum(bool(role_of(text)) for text in texts) > 1
+        else:
+            named = any(is_unit(split_heading(word)[1]) or spelling(word) in labels for word in words)
+            headed = following in numbered and (named or (len(words) == len(values) and not grid.filled(row - 1)))
+        if headed or _gives_units(grid, row, values, fewest=2):
+            raise grid.error(row, None, "Other headings or units start here. Select the range of one table.")
 
 
 def _stands_in_unit_row(cell: Cell) -> bool:
