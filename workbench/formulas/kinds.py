@@ -61,7 +61,7 @@ def require_alike(first: Kind, second: Kind, span: Span) -> None:
     if {first.unit.flavour, second.unit.flavour} == {"rotation", "frequency"}:
         raise FormulaError(
             f"{first.unit.text} and {second.unit.text} differ by 2π, since a rotation enters formulas in rad/s. "
-            "Write both in rpm, or multiply the frequency by 2 * pi.",
+            "Write both in rpm, or divide the rotation by 1 [rev].",
             span,
         )
 

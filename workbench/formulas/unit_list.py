@@ -109,7 +109,7 @@ _OTHERS = {
     "degree": "deg ° degree degrees", "arcminute": "arcmin", "arcsecond": "arcsec", "steradian": "sr",
     "percent": "% percent pct", "permille": "‰ permille", "ppm": "ppm PPM ppmv ppmw µε microstrain",
     "ppm*permille": "ppb ppbv", "count": "count counts pcs cycle cycles each 个 件 次 台 倍",
-    "gauss": "gauss", "oersted": "Oe", "nit": "nit nits",
+    "tesla*percent*percent": "gauss_SI", "nit": "nit nits",
     "meter": "米", "millimeter": "毫米", "centimeter": "厘米 公分", "decimeter": "分米", "kilometer": "千米 公里",
     "nanometer": "纳米", "liter": "升 公升", "milliliter": "毫升", "gram": "克", "milligram": "毫克",
     "newton": "牛 牛顿", "kilonewton": "千牛", "pascal": "Paa 帕 帕斯卡", "joule": "焦 焦耳", "kilojoule": "千焦",

@@ -188,7 +188,9 @@ class _UnitReader:
                 sign, expecting = -1 if token["sign"] == "/" else 1, True
                 continue
             if divided and sign == 1:
-                raise FormulaError(f"The unit {quoted(self._shown)} reads two ways. Use brackets, as in W/(m*K).")
+                simple = re.fullmatch(r"([^/()]+)/([^/()]+)", self._text)
+                example = f"{simple[1]}/({simple[2]})" if simple else "W/(m*K)"
+                raise FormulaError(f"The unit {quoted(self._shown)} reads two ways. Use brackets, as in {example}.")
             parts += [(unit, power * sign) for unit, power in self._factor(token)]
             sign, divided, expecting = 1, divided or sign == -1, False
         if nested or expecting:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from workbench.formulas.unit_names import ATMOSPHERE_NOTE
 from workbench.loop.wording import describe_conflict
 from workbench.negotiation.wording import design_words
 from workbench.reports.document import Block, Callout, Text, callout, counted, facts
 from workbench.reports.negotiating import owners_of
 from workbench.reports.subject import Subject
+from workbench.study.doubts.at_design import doubts_at
+from workbench.study.model import Study
 
 
 def opening(subject: Subject) -> Iterator[Block]:
@@ -19,6 +22,7 @@ def opening(subject: Subject) -> Iterator[Block]:
     yield facts(
         ("For", ", ".join(owners_of(menu)) if menu else ""),
         ("Request", " ".join(study.request.split())),
+        ("Gauge pressures", ATMOSPHERE_NOTE if _has_gauge(study) else ""),
         ("Sign-off", _sign_off(subject)),
     )
 
@@ -47,6 +51,8 @@ def _verdict(subject: Subject) -> Callout:
 
 def _caveats(subject: Subject) -> Iterator[str]:
     snapshot, study = subject.snapshot, subject.study
+    for doubt in doubts_at(study, None if subject.origin == "start" else subject.design):
+        yield f"Doubt: {doubt.text}"
     if snapshot.run.outcome == "handed_over":
         yield snapshot.run.message
     for override in snapshot.overrides:
@@ -63,6 +69,11 @@ def _caveats(subject: Subject) -> Iterator[str]:
     if snapshot.plan_faults:
         yield f"The study's tasks cannot run. {' '.join(snapshot.plan_faults)}"
     yield from snapshot.notices
+
+
+def _has_gauge(study: Study) -> bool:
+    names = (*study.parameters, *study.variables, *study.unknowns, *study.derived)
+    return any(study.unit_of(name).flavour == "gauge" for name in names)
 
 
 def _sign_off(subject: Subject) -> str:

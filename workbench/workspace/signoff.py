@@ -17,6 +17,7 @@ from workbench.ledger.team import same_name
 from workbench.ledger.times import show_time
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
+from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Design
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
@@ -44,6 +45,7 @@ class Summary:
     records: int
     governance: Governance | None
     team_fault: str
+    doubts: tuple[str, ...] = ()
 
     @property
     def release(self) -> str:
@@ -52,7 +54,8 @@ class Summary:
     @property
     def caveats(self) -> tuple[str, ...]:
         """All that a person who signs must be told."""
-        return (*(f"Relaxed: {relaxation}" for relaxation in self.relaxations), *self.exceptions.lines)
+        relaxed = (f"Relaxed: {relaxation}" for relaxation in self.relaxations)
+        return (*(f"Doubt: {doubt}" for doubt in self.doubts), *relaxed, *self.exceptions.lines)
 
     @property
     def expired(self) -> tuple[str, ...]:
@@ -87,6 +90,7 @@ def summarise(workspace: Workspace) -> Summary:
         records=len(at.records),
         governance=at.governance,
         team_fault=at.team_fault,
+        doubts=tuple(doubt.text for doubt in doubts_at(ledger.study, ledger.design)),
     )
 
 

@@ -15,6 +15,7 @@ from workbench.agents.compiler.drafts import (
     Compilation,
     DraftConstraint,
     guess_variable,
+    unit_questions,
     with_variables,
 )
 from workbench.agents.compiler.fragments import Fragment, split
@@ -47,7 +48,7 @@ def compile_specification(specification: Specification, study: Study) -> Compila
             else:
                 name = name_for(item.fragment, compiled.subject, taken)
                 taken.add(name)
-                doubts = (*compiled.doubts, *item.context)
+                doubts = (*compiled.doubts, *unit_questions(expression), *item.context)
                 item = replace(item, draft=DraftConstraint(name, compiled.assertion, expression, doubts))
         items.append(item)
     return Compilation(specification, tuple(items), variables)

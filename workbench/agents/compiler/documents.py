@@ -5,11 +5,11 @@ from __future__ import annotations
 import bisect
 import io
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from workbench.files import decode
+from workbench.files import assumption, decoded
 from workbench.study.model import Study
 
 LARGEST_FILE = 30_000_000
@@ -84,10 +84,12 @@ def from_file(path: Path) -> Specification:
         from workbench.agents.compiler.word import read_docx
 
         return read_docx(content, path.name)
-    text = decode(content)
+    stored = decoded(content)
+    text = stored.text
     if "\0" in text or text.startswith("{\\rtf") or path.suffix.lower() in (".pdf", ".docx", ".doc"):
         raise DocumentError(f"{path.name}: this is not readable text, Markdown, docx or PDF. Save it as one of those.")
-    return from_text(text, path.name)
+    warnings = (f"{assumption(stored.assumed)} If signs look wrong, save it as UTF-8.",) if stored.assumed else ()
+    return replace(from_text(text, path.name), warnings=warnings)
 
 
 def _from_pdf(content: bytes, name: str) -> Specification:

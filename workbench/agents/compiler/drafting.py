@@ -14,7 +14,14 @@ from fractions import Fraction
 from workbench.agents.budgets import Data
 from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError, Request, UnusableReplyError
 from workbench.agents.compiler.classing import is_preference, name_for
-from workbench.agents.compiler.drafts import Checker, Classed, Compilation, DraftConstraint, with_variables
+from workbench.agents.compiler.drafts import (
+    Checker,
+    Classed,
+    Compilation,
+    DraftConstraint,
+    unit_questions,
+    with_variables,
+)
 from workbench.agents.compiler.fragments import Fragment
 from workbench.agents.compiler.names import Names
 from workbench.agents.model import Model
@@ -109,6 +116,7 @@ def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: 
         raise UnusableReplyError(f"The assertion is not valid: {error}") from error
     _require_grounding(expression, item.fragment, names)
     doubts = ["A model wrote this. Its names, units and numbers were checked; its meaning was not.", *item.context]
+    doubts += unit_questions(expression)
     condition = re.search(r"\b(?:when|whenever|while|if|unless|except|during)\b", item.fragment.statement, re.I)
     if condition and not any(isinstance(node, tree.Or | tree.If) for node in tree.walk(expression)):
         doubts.append(f"The words have a condition ('{condition[0]}'), and the draft has none.")

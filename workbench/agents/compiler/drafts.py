@@ -12,9 +12,9 @@ from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.fragments import Fragment
 from workbench.formulas.decimals import round_to
 from workbench.formulas.dimensions import check_condition
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Quantity
-from workbench.formulas.tree import Expression
+from workbench.formulas.tree import Expression, Number, names_in, walk
+from workbench.formulas.unit_questions import question_about
 from workbench.study.assembly import scope_of
 from workbench.study.model import Study, Variable
 
@@ -75,11 +75,18 @@ class Checker:
     """Parses and unit-checks assertions against a study's names."""
 
     def __init__(self, study: Study) -> None:
-        self._tables, self._scope = study.tables, scope_of(study)
+        self._scope = scope_of(study)
 
     def check(self, assertion: str) -> Expression:
         """Raises FormulaError."""
-        return check_condition(parse(assertion, self._tables), self._scope)
+        return check_condition(self._scope.parse(assertion), self._scope)
+
+
+def unit_questions(expression: Expression) -> tuple[str, ...]:
+    """What to ask about the units of a draft's numbers, such as `mt` or `C`."""
+    subject = next(iter(names_in(expression)), "")
+    units = dict.fromkeys(node.unit.text for node in walk(expression) if isinstance(node, Number))
+    return tuple(str(question) for unit in units if (question := question_about(unit, subject)))
 
 
 def guess_variable(name: str, limits: list[Quantity]) -> Variable:
@@ -89,5 +96,6 @@ def guess_variable(name: str, limits: list[Quantity]) -> Variable:
     high = round_to(max(map(abs, numbers)) * _WIDTH or _WIDTH, 1, "up")
     low = Fraction(0) if min(numbers) > 0 else -high
     if unit.offset:
-        low, high = round_to(-unit.offset / unit.factor, 3, "up"), max(high, Fraction(1000))
+        low = round_to(-unit.offset / unit.factor, 3, "up")
+        high = max(high, Fraction(1000)) if unit.flavour == "temperature" else high
     return Variable(name=name, low=low, high=high, unit=unit, review="The range was guessed from the limits.")

@@ -58,6 +58,7 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
                     for s in summary.signatures
                 ],
                 "blockers": summary.blockers,
+                "doubts": summary.doubts,
                 "release": summary.governance and summary.governance.release_state,
                 "head": summary.head,
                 **more,
@@ -65,7 +66,8 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         )
     else:
         print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
-        lines = [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
+        lines = [f"Doubt: {doubt}" for doubt in summary.doubts]
+        lines += [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
         lines += [f"Expired: {description}" for description in summary.expired]
         lines += [f"Team: {summary.release}"] * bool(summary.release)
         lines += map(describe_signature, summary.signatures)

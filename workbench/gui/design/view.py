@@ -13,6 +13,7 @@ from workbench.gui.design.banner import Banner
 from workbench.gui.design.graph.panel import GraphPanel
 from workbench.gui.design.inspector import Inspector
 from workbench.gui.design.tabs import PanelTabs
+from workbench.gui.doubts import DoubtBar
 from workbench.gui.extensions import Area
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
@@ -38,7 +39,7 @@ class DesignView(QWidget):
         self._foresee = QTimer(self, singleShot=True, interval=_FORESIGHT_MS)
         self._foresee.timeout.connect(self._prepare_negotiation)
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
-        self.banner = Banner(shell, session)
+        self.banner, self.doubts = Banner(shell, session), DoubtBar(shell, session)
         self.graph = GraphPanel(session)
         self.areas = {
             area: PanelTabs(name, [panel for panel in panels if panel.area == area], session, titled=area != "decision")
@@ -55,7 +56,7 @@ class DesignView(QWidget):
         corner.setLayout(kit.column(self._details_panel, self.areas["decision"]))
         side = self._split("side", down, self.areas["side"], corner)
         side.setStretchFactor(1, 1)
-        self.setLayout(kit.column(self.banner, (self._split("columns", across, rows, side), 1), spacing=6))
+        self.setLayout(kit.column(self.banner, self.doubts, (self._split("columns", across, rows, side), 1), spacing=6))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.graph.expand.toggled.connect(self.areas["centre"].setHidden)
         self._negotiate(False)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from workbench.gui import icons, kit
+from workbench.gui.doubts import DoubtBar
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.signoff.feed import Feed, Reading
@@ -55,6 +56,7 @@ class SignOffView(QWidget):
         parts = (self._glyph, (words, 1), counts, self.recheck, self.sign)
         self._banner.setLayout(kit.row(*parts, spacing=12, margins=(14, 8, 12, 8)))
 
+        self.doubts = DoubtBar(shell, session)
         self.matrix = MatrixPage(session, self.feed)
         self.proposals = ProposalsPage(session, self.feed)
         self.team = TeamPage(session, self.feed)
@@ -65,7 +67,8 @@ class SignOffView(QWidget):
             self.tabs.addTab(page, title)
         panel = kit.frame("panel")
         panel.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
-        self.setLayout(kit.column(self._banner, (kit.row((panel, 1), self.record, spacing=6), 1), spacing=6))
+        body = kit.row((panel, 1), self.record, spacing=6)
+        self.setLayout(kit.column(self._banner, self.doubts, (body, 1), spacing=6))
         self.feed.changed.connect(self._refresh)
         session.busy_changed.connect(self._enable)
         self.feed.changed.emit()
