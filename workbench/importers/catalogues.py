@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.errors import quoted
@@ -20,6 +21,7 @@ _NAMING = (
 )
 _NOT_NAMING = re.compile(r"(?:supplier|vendor|manufacturer|maker|brand|company)\w*|notes?|remarks?|comments?")
 _MOST_NAMED = 5
+_SAMPLED_ROWS = 500
 
 
 def naming_column(sheet: Quantities) -> int:
@@ -128,7 +130,7 @@ def _why_no_attribute(sheet: Quantities, column: int, named: int) -> str:
 def _share_of_numbers(sheet: Quantities, column: int) -> float:
     """The share of the values that are numbers of one kind, or that are meant to be."""
     kinds: list[object] = []
-    for row in (row for row in sheet.rows if not sheet.is_gap(row, column)):
+    for row in islice((row for row in sheet.rows if not sheet.is_gap(row, column)), _SAMPLED_ROWS):
         cell = sheet.grid.cell(row, column)
         try:
             kinds.append(sheet.given(row, column).unit.dimension)

@@ -64,6 +64,7 @@ _SIGNS = re.compile(r"(±|\+/?-)|(\+)|(^[-−–]|[-−–]$)")
 _LONGEST = 200
 
 
+@lru_cache(maxsize=4096)
 def split_heading(text: str) -> tuple[str, str]:
     """`Density (kg/m³)` as its label and what stands in its last brackets."""
     text = without_mark(plain_width(text))

@@ -29,6 +29,7 @@ _UNSIGNED = rf"(?>{DIGITS}(?:[eE][-+]?\d+)?)"
 _UNIT = r"(?:\s*(?:1/|/)?[^\d\s.,;+\-±~<>=≤≥/()…](?:[^±~<>=≤≥…;+])*?)??"
 _VALUE = rf"[-+]?\s?{_UNSIGNED}{_UNIT}"
 _DEVIATION = rf"(?:[-+]\s?{_UNSIGNED}|0(?:[.,]0+)?(?![\d.,]))"
+_BARE = re.compile(rf"[-+]?{_UNSIGNED}")
 _IS_VALUE = re.compile(_VALUE)
 _SYMMETRIC = re.compile(rf"\(?({_VALUE})?\s*\(?±\s*({_UNSIGNED}{_UNIT})(?:\s*\)\s*(.*))?")
 _UNEVEN = re.compile(
@@ -89,6 +90,8 @@ def has_condition(text: str) -> bool:
 
 def parse_limit(text: str) -> Sides | Band | None:
     """The form of a limit in text that `Numbers.text` gave, or None if it has none."""
+    if _BARE.fullmatch(text):
+        return Sides((("", text),))
     text = re.sub(r"\+\s?/\s?-|\+-", "±", " ".join(text.split()))
     text = re.sub(r"(?i)^within\s+(?=±)", "", text)
     if found := _INTERVAL.fullmatch(text):

@@ -74,7 +74,10 @@ def formatted(value: float, number_format: str | None) -> Formatted:
 @lru_cache(maxsize=1024)
 def _sections(number_format: str) -> tuple[_Section, ...]:
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(number_format):
+    # openpyxl spells the built-in Accounting format without its semicolons.
+    for token in _TOKEN.findall(
+        number_format.replace(")_(", ");_(") if number_format.endswith(")_(@_)") else number_format
+    ):
         if token == ";":
             sections.append([])
         else:

@@ -25,6 +25,8 @@ Mark = Literal["", "point", "comma"]
 DIGITS = r"(?:\d+(?:[.,]\d+|['’ ]\d{3}(?!\d))*|[.,]\d+)"
 _BLANK = re.compile(r"[-–—―/]*|n/?a|n\.a\.?|none|null|无|不适用|k\.a\.", re.IGNORECASE)
 _NUMBER = re.compile(rf"([-+]?)\s?({DIGITS}(?:[.,](?![.,]))?)([eE][-+]?\d+)?(.*)", re.DOTALL)
+_SIMPLE = re.compile(r"-?[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,15}))?")
+"""Most cells: a number that reads the same in any country."""
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _PLAIN = str.maketrans("\u00a0\u202f\u2009\n\r\t−–‐‑", "      ----")
 _TIMES_TEN = re.compile(r"(?<=\d)\s*[×xX*·⋅]\s*10\s*(?:\^|\*\*)\s*\(?([-+]?\d+)\)?")
@@ -38,11 +40,15 @@ _LONGEST = 300
 
 def is_blank(cell: Cell) -> bool:
     """Whether a cell is empty, or says that there is no value."""
-    return not cell.fault and not cell.exact and cell.text != "nA" and bool(_BLANK.fullmatch(plain_width(cell.text)))
+    if cell.fault or cell.exact or cell.text[:1].isdecimal():
+        return False
+    return cell.text != "nA" and bool(_BLANK.fullmatch(plain_width(cell.text)))
 
 
 def looks_numeric(cell: Cell) -> bool:
-    return bool(cell.exact) or _NUMBER.match(plain_signs(cell.text[:40]).lstrip("$€£¥Øø⌀Φφ ")) is not None
+    if cell.exact or cell.text[:1].isdecimal():
+        return True
+    return _NUMBER.match(plain_signs(cell.text[:40]).lstrip("$€£¥Øø⌀Φφ ")) is not None
 
 
 def is_unit(text: str) -> bool:
@@ -98,6 +104,8 @@ class Numbers:
     def text(self, row: int, column: int) -> str:
         """A cell's text with plain signs, without footnotes, and with powers and fractions as decimal numbers."""
         cell = self._grid.cell(row, column)
+        if not cell.remark and not cell.fault and _SIMPLE.fullmatch(cell.exact or cell.text):
+            return cell.exact or cell.text
         with self.at(row, column):
             if cell.fault or len(cell.text) > _LONGEST:
                 raise FormulaError(cell.fault or f"{quoted(cell.text)} is not a number.")
@@ -129,6 +137,8 @@ class Numbers:
     def quantity(self, row: int, column: int, text: str | None = None) -> Quantity:
         """A cell's number with any unit typed after it. `text` is the part of `Numbers.text` to read."""
         text = self.text(row, column) if text is None else text
+        if _SIMPLE.fullmatch(text):
+            return Quantity(Fraction(text))
         with self.at(row, column):
             if not (number := _NUMBER.fullmatch(text.strip())):
                 raise FormulaError(f"{quoted(text)} is not a number." if text else "A number is missing.")
