@@ -93,6 +93,15 @@ def test_a_broken_reqif_file_is_refused(tmp_path, text):
         open_foreign(tmp_path / "spec.reqif")
 
 
+def test_a_harness_says_its_assumed_encoding_and_keeps_pythons_rounding_unchecked(tmp_path):
+    rules = "rules:\n- {id: A, description: 20 °C, assertion: \"input['t'] <= 2\"}\n"
+    rules += "- {id: B, assertion: \"round(input['t']) <= 2\"}\n"
+    (path := tmp_path / "harness.yaml").write_bytes(rules.encode("cp1252"))
+    study, imported = study_from(path, t=Given("", "0", "60"))
+    assert (study.constraints["A"].text, list(study.unchecked)) == ("20 °C", ["B"])
+    assert "Windows-1252" in imported.notes[0]
+
+
 def test_a_harness_is_translated_and_never_run(tmp_path):
     path = tmp_path / "harness.yaml"
     path.write_text(HARNESS)

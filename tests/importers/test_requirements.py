@@ -77,6 +77,12 @@ def test_no_formula_is_dropped_unlisted(tmp_path, cells, right, words):
     assert words in said(result) and bool(words) == bool(result.skipped)
 
 
+def test_a_row_may_use_the_studys_families_and_functions(tmp_path):
+    study = "format: 1\nvariables: {'d[1..2]': {unit: m, range: [0, 1]}}\nfunctions: {'disc(x)': pi * x^2 / 4}\n"
+    result = imported(tmp_path, "ID,Name,Formula,Max,Unit\nA,d[1],,0.5,m\nB,,disc(d[2]),0.1,m^2\n", study)
+    assert assertions(result) == {"A": "d[1] <= 0.5 [m]", "B": "disc(d[2]) <= 0.1 [m^2]"}
+
+
 def test_a_number_split_by_an_unquoted_comma_is_refused(tmp_path):
     with pytest.raises(StudyError, match=r"C2.*more fields"):
         imported(tmp_path, "ID,Name,Min,Max\nA,x,2,5,\nB,y,1,\n")

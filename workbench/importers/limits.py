@@ -102,7 +102,7 @@ class Limits:
             return False
         if role in (*_USUAL, "Tolerance") or self._relation(row) or (role == "Nominal" and self.given(row) != [role]):
             return True
-        if unit.text and (found[2] or unit.factor == 60):
+        if unit.text and found[2]:
             return False
         number = found[1].strip()
         cause = f"{quoted(found[0])} could mean at least {number}, or minutes. Write ≥ {number}, or ≤ {number} min."

@@ -6,7 +6,6 @@ import ast
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
@@ -21,7 +20,6 @@ from workbench.study.editing.document import Value
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import Fields, collecting
 from workbench.study.nodes import Items, Pairs, compose
-from workbench.study.reader import text_of
 
 _MAX_LENGTH = 10_000
 _SIGNS: dict[type[ast.AST], str] = {
@@ -66,9 +64,10 @@ class Given:
     high: str = ""
 
 
-def read_harness(path: Path) -> Harness:
-    file, faults = str(path), list[Fault]()
-    root = compose(text_of(path), file, faults)
+def read_harness(text: str, file: str) -> Harness:
+    """The rules of a harness, translated. Raises StudyError."""
+    faults = list[Fault]()
+    root = compose(text, file, faults)
     rules = root.values.get("rules") if isinstance(root, Pairs) else None
     if not isinstance(rules, Items) or not rules.items:
         raise refusal(

@@ -10,7 +10,6 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.units import convert
 from workbench.importers import columns
@@ -83,7 +82,7 @@ def refuse_rival_columns(grid: Grid, layout: Layout, chosen: set[str]) -> None:
 
 class _Sheet:
     def __init__(self, grid: Grid, layout: Layout, study: Study, mark: Mark) -> None:
-        self._layout, self._roles, self._study = layout, layout.columns, study
+        self._layout, self._roles = layout, layout.columns
         values, naming = self._columns(*LIMIT_ROLES), (self._columns("ID"), self._columns("Name", "Text"))
         body = body_of(grid, layout, values, naming, fewest_units=2)
         self._grid, self._rows, self._skipped, self._notes = body.grid, body.rows, body.skipped, body.notes
@@ -189,7 +188,7 @@ class _Sheet:
 
     def _names_read(self, row: int) -> set[str]:
         try:
-            return set(map(name_spelling, tree.names_in(parse(self._formula(row), self._study.tables))))
+            return set(map(name_spelling, tree.names_in(self._names.scope.parse(self._formula(row)))))
         except FormulaError:
             return set()
 
@@ -254,7 +253,7 @@ class _Sheet:
         try:
             if self._grid.cell(row, column).exact or re.fullmatch(r"(?i)true|false|[-+]?[\d.,]+", formula):
                 return self._without_formula(row, label, bounds, "it holds a result, not a formula.")
-            parsed = parse(formula, self._study.tables)
+            parsed = scope.parse(formula)
             if not tree.is_condition(parsed):
                 return self._on_value(row, label, formula, parsed, bounds)
             limits = self._on_name(row, label, bounds) if bounds and label else ""
@@ -267,7 +266,9 @@ class _Sheet:
             if bounds:
                 self._skipped.append(f"{self._grid.address(row, bounds[0].column)}: the row names no quantity.")
             return formula
-        own, stated = (plain_limits(each, lambda name: scope.kinds[name].unit) for each in (parse(limits), parsed))
+        own, stated = (
+            plain_limits(each, lambda name: scope.kinds[name].unit) for each in (scope.parse(limits), parsed)
+        )
         if not stated or stated["Name"] != own.get("Name"):
             return f"{limits} and ({formula})"
         if stated != own:
@@ -287,7 +288,7 @@ class _Sheet:
         kind = check_value(parsed, names.scope)[1]
         direct = _written(formula, [(b.relation, b.quantity) for b in bounds])
         if bounds:
-            check_condition(parse(direct, self._study.tables), names.scope)
+            check_condition(names.scope.parse(direct), names.scope)
         if label and not name:
             name = names.add_derived(label, formula, kind, bounds[0].quantity.unit if bounds else ONE)
         if name and names.formula_of(name).replace(" ", "") == formula.replace(" ", ""):
@@ -313,7 +314,7 @@ class _Sheet:
             self._notes.append(f"{place}: its Min is above its Max, so nothing can meet it.")
         assertion = _written(name, fitted)
         with self._numbers.at(row, bounds[0].column):
-            check_condition(parse(assertion), names.scope)
+            check_condition(names.scope.parse(assertion), names.scope)
         names.limited(name, numbers)
         return assertion
 

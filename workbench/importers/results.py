@@ -46,12 +46,13 @@ def identifier(label: str) -> str:
     return label if is_name(label) else name if is_name(name) else f"_{name}"
 
 
-def content_of(path: Path) -> bytes:
+def content_of(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """A file's bytes, or StudyError."""
     try:
         if not path.is_file():
             raise refusal("", "There is no such file.", str(path))
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise refusal("", f"The file is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.", str(path))
+        if path.stat().st_size > limit:
+            raise refusal("", f"The file is larger than the limit of {limit // 10**6} MB.", str(path))
         return path.read_bytes()
     except OSError as error:
         raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None

@@ -25,6 +25,7 @@ from workbench.importers.tables import import_table, is_map, table_columns
 from workbench.importers.xlsx_files import read_xlsx
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
+from workbench.study.reader import MAX_FILE_BYTES
 
 Content = Literal["requirements", "table", "catalogue", "designs"]
 
@@ -78,7 +79,8 @@ def open_foreign(path: Path, encoding: str = "") -> ForeignFile:
     """Read a file of any kind. `encoding` overrides that of a text file. Raises StudyError."""
     suffix = path.suffix.lower()
     if suffix in (".yaml", ".yml"):
-        return ForeignFile(path, harness=read_harness(path))
+        text, assumed = text_in(content_of(path, MAX_FILE_BYTES), encoding, str(path))
+        return ForeignFile(path, harness=read_harness(text, str(path)), assumed_encoding=assumed)
     if suffix in (".reqif", ".reqifz", ".xml"):
         grid, skipped, assumed = read_reqif(path, encoding)
         return ForeignFile(path, (grid,), skipped=skipped, assumed_encoding=assumed, textual=True)
@@ -134,7 +136,8 @@ def guessed_columns(grid: Grid, content: Content) -> tuple[int, dict[str, int]]:
 def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     """What the file adds to `study`, which may be empty. Raises StudyError."""
     if file.harness and choices.content == "requirements":
-        return import_harness(file.harness, choices.given)
+        imported = import_harness(file.harness, choices.given)
+        return replace(imported, notes=(*file.notes, *imported.notes))
     grid, unread = _chosen_cells(file, choices)
     if choices.content == "requirements":
         layout = columns.requirement_layout(grid)
