@@ -68,10 +68,13 @@ def assignments(texts: Iterable[str]) -> dict[str, str]:
 
 def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Study:
     """Read STUDY, lay its overrides over it or mention them, then apply `--set`. Nothing is written."""
+    from workbench.study.encodings import encoding_notices
     from workbench.study.reader import load
     from workbench.study.values import with_values
 
     study = load(arguments.study)
+    for notice in encoding_notices(study):
+        warn(notice)
     if hasattr(arguments, "with_decisions"):
         study = _with_decisions(study, arguments.study, arguments.with_decisions)
     values = assignments(getattr(arguments, "set", ())) if apply_set else {}

@@ -16,6 +16,7 @@ from workbench.ledger import audit
 from workbench.ledger.keys import own_key
 from workbench.ledger.records import START, NewRecord, Record, read_line, write_line
 from workbench.ledger.times import now, stamp
+from workbench.study.encodings import encoding_notices
 from workbench.study.model import Study
 from workbench.study.reader import digest
 from workbench.workspace.decisions import expiries
@@ -37,6 +38,7 @@ class Journal:
         self._closed = False
         self._waiting: list[Entry] = []
         self._notices: tuple[str, ...] = ()
+        self._assumed: tuple[str, ...] = ()
         self.records: list[Record] = []
         self.history = History()
         self.load(study)
@@ -59,7 +61,7 @@ class Journal:
             waiting += expiries(history.decisions, version)
             for entry in waiting:
                 history = history.then(entry, "")
-            self.records, self._waiting = records, waiting
+            self.records, self._waiting, self._assumed = records, waiting, encoding_notices(study)
             self._publish(history)
 
     def note(self, entry: Entry) -> None:
@@ -141,4 +143,4 @@ class Journal:
 
     def _publish(self, history: History) -> None:
         self.history = history
-        self._changed(replace(history.snapshot(), notices=self._notices, read_only=self._read_only))
+        self._changed(replace(history.snapshot(), notices=(*self._notices, *self._assumed), read_only=self._read_only))
