@@ -221,9 +221,12 @@ def test_a_gauge_pressure_converts_through_the_atmosphere():
     assert parse_unit("psig").difference == parse_unit("psi")
 
 
-ASKED = """bbl/day bpd mt MBtu/h ton tpd fps kt/a pt qt floz gr mpg 度 ¥ bar(g) psi(a) dB(A) dB(C) %RH %FS k€ M$ k£ Nm3/h
-    Sm³/h Nl/min slm sccm scfm scfh W/mK W/(mK) mK/W PS TR Mb/s MT T/h k R u G cps pa Mm kg/cm2 lb/in^2 ft*lb C F ppm/C
-    gauss F/min kt:mass T:load K:resistor M:length g:shock mS:delay H:life m:hold_time nm:torque nm:range lb:thrust""".split()  # noqa: SIM905
+ASKED = """
+    bbl/day bpd mt MBtu/h ton tpd fps kt/a pt qt floz gr mpg 度 ¥ bar(g) psi(a) dB(A) dB(C) %RH %FS k€ M$ k£ Nm3/h
+    Sm³/h Nl/min slm sccm scfm scfh W/mK W/(mK) mK/W PS TR Mb/s MT T/h k R u G cps pa Mm kg/cm2 lb/in^2 ft*lb C F
+    ppm/C gauss F/min kt:mass T:load K:resistor M:length g:shock mS:delay H:life m:hold_time nm:torque
+    nm:ferry_range lb:thrust
+    """.split()  # noqa: SIM905
 
 
 def test_every_reading_that_is_offered_is_accepted_without_a_further_question():
@@ -239,6 +242,22 @@ def test_every_reading_that_is_offered_is_accepted_without_a_further_question():
             with pytest.raises(FormulaError, match=re.escape(question.cause)):
                 parse_unit(unit)
     assert [rule.says for rule in MISTAKABLE if not any(rule.says in cause for cause in causes)] == []
+
+
+@pytest.mark.parametrize(
+    ("capitals", "usual"),
+    [
+        ("KG/M", "kg/m"),
+        ("M/S", "m/s"),
+        ("N/MM2", "N/mm2"),
+        ("MPA", "MPa"),
+        ("M3/H", "m3/h"),
+        ("S/M", "S/m"),
+        ("NM", "Nm"),
+    ],
+)
+def test_a_unit_in_capitals_is_offered_in_its_usual_case(capitals, usual):
+    assert [each.unit for each in question_about(capitals).readings] == [usual]
 
 
 def test_a_common_unit_is_not_asked_about():

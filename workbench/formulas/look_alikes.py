@@ -41,10 +41,20 @@ _PRESSURE = r"(bar|mbar|psi|kPa|MPa)"
 _PER_TIME = r"(?= ?/ ?(?:h|hr|d|day|a|yr|year)\b)"
 _STANDARD = "at standard conditions, to be kept apart from actual volumes"
 _NOT_ELECTRICAL = r"(?!/(?:mol|kmol|[cm]?m(?:\^?[23])?|g|V|N)$)"
-_SHAKING = r"accel|decel|shock|vibrat|load factor|g (?:load|force|level)|gravity|加速度|冲击"
+_SHAKING = r"^(?!.*(?:mass|weight|质量)).*(?:accel|decel|shock|vibrat|load factor|g (?:load|force|level)|加速度|冲击)"
 
 CELSIUS = _like(rf"^C{_NOT_ELECTRICAL}|(?<=.)C", "is the coulomb, not a degree", {"degC": "degrees Celsius"})
 FAHRENHEIT = _like(rf"^F{_NOT_ELECTRICAL}|(?<=.)F", "is the farad, not a degree", {"degF": "degrees Fahrenheit"})
+
+CAPITALS = {
+    name.upper(): name
+    for name in """
+    m mm cm km um in ft kg g mg t lb lbs oz s ms sec min h hr day L mL gal mol kN Nm Nmm kNm lbf kgf Pa kPa MPa GPa bar
+    mbar psi atm mmHg kJ kcal kW kWh Wh kV kVA Ah mAh ohm kohm Hz kHz MHz GHz rad deg degC degF rev dB dBA pcs uF nF
+    pF uH
+    """.split()  # noqa: SIM905
+}
+"""Names as drawings and parts lists write them. `MW`, `MV` and `MA` are left out, since either case is common."""
 
 # The first that is found is asked about.
 MISTAKABLE = (
@@ -96,19 +106,19 @@ MISTAKABLE = (
     _like("^T$", "is the tesla", {"t": "the tonne"}, r"mass|weight|load|capacity|重|载"),
     _like("^k$", "is Boltzmann's constant, not a thousand", {"kohm": "kilo-ohms", "K": "kelvin"}),
     _like("^([KM])$", "is not read as a prefix", {r"\1ohm": "a resistance"},
-          r"(?<!thermal )resist|pull ?(?:up|down)|^r ?\d+$"),
+          r"(?<!thermal )resist|pull ?(?:up|down)|^r(?: |\d|[a-z]$|load|in$|out$|fb|top|bot|set)"),
     _like("^M$", "is moles in a litre", {"m": "the metre", "mol/L": "moles in a litre"},
-          r"length|height|width|depth|distance|diameter|head|长|高"),
+          r"^(?!.*(?:conc|molar|acid|base|salt|buffer|solu|^[ck] ?\w?\b|浓度))"),
     _like("^R$", "is the gas constant", {"ohm": "the ohm", "degR": "degrees Rankine"}),
     _like("^u$", "is the atomic mass unit", {"µF": "microfarads", "µH": "microhenries", "µm": "micrometres"}),
     _like("^g$", "is the gram", {"gn": "standard gravity"}, _SHAKING),
     _like("G|Gs", "is not read as an acceleration", {"gn": "standard gravity", "gauss_SI": "the gauss, 0.1 mT"}),
     _like("gauss", "is in the Gaussian system, and cannot be compared with the tesla", {"gauss_SI": "0.1 mT"}),
-    _like("^([mµun]?)S$", "is in siemens", {r"\1s": "a time"}, r"time|delay|period|duration|latency|pulse|时间"),
+    _like("^([mµun]?)S$", "is in siemens", {r"\1s": "a time"}, r"^t$|time|delay|period|duration|latency|pulse|时间"),
     _like("^(?:H)$", "is the henry", {"h": "the hour"}, r"time|life|duration|mtbf|endurance|时间"),
     _like("^m$", "is the metre", {"min": "the minute"}, r"(?:time|duration|时间)$"),
     _like("^nm$", "is the nanometre", {"N*m": "the newton metre"}, r"torque|moment|扭矩|转矩"),
-    _like("^nm$", "is the nanometre", {"nmi": "the nautical mile"}, r"(?:^|(?:flight|cruise|ferry|mission) )range$"),
+    _like("^nm$", "is the nanometre", {"nmi": "the nautical mile"}, r"(?:flight|cruise|ferry|mission) range$"),
     _like("cps?", "is not read as a viscosity", {"cP": "the centipoise", "Hz": "cycles a second"}),
     _like("pa", "is a trillionth of a year", {"Pa": "the pascal"}),
     _like("Mm", "is a million metres", {"mm": "the millimetre"}),

@@ -11,7 +11,7 @@ from typing import Any
 from workbench import locations
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.quantity import Flavour, Unit
-from workbench.formulas.unit_list import DEFINITIONS, GAUGE, OWN_DIMENSION
+from workbench.formulas.unit_list import DEFINITIONS, GAUGE, LISTED, OWN_DIMENSION
 
 COMMON_UNITS = tuple(
     """
@@ -54,7 +54,13 @@ def named_unit(name: str) -> Unit:
         except FormulaError:
             raise
         except Exception as error:  # pint raises many unrelated types for a name that it cannot read
-            raise FormulaError(f"{quoted(name)} is not a known unit.{suggestion(name, COMMON_UNITS)}") from error
+            raise FormulaError(f"{quoted(name)} is not a known unit.{_hint(name)}") from error
+
+
+def _hint(name: str) -> str:
+    """Every size that differs from the name only in case, since `mw` may be `mW` or `MW`."""
+    alike = {DEFINITIONS.get(each, each): each for each in sorted(LISTED, reverse=True) if each.lower() == name.lower()}
+    return f" Did you mean {' or '.join(map(quoted, alike.values()))}?" if alike else suggestion(name, COMMON_UNITS)
 
 
 def described(name: str) -> str:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.look_alikes import CELSIUS, FAHRENHEIT, MISTAKABLE, Mistakable
+from workbench.formulas.look_alikes import CAPITALS, CELSIUS, FAHRENHEIT, MISTAKABLE, Mistakable
 from workbench.formulas.unit_list import LISTED
 from workbench.formulas.unit_names import COMMON_UNITS, described
 from workbench.formulas.unit_spellings import plain_characters, plain_spelling
 from workbench.formulas.units import MAX_UNIT_LENGTH, parse_unit, unit_names_in
 
-_ELECTRICAL = re.compile(r"charge(?! temp| air)|capacitan|capacitor|coulomb|farad|电容|电荷")
+_ELECTRICAL = re.compile(r"charge(?! temp| air)|capacitan|capacitor|coulomb|farad|电容|电荷|^[cq](?:\d|in|out|\w)?\b")
+_WORD = re.compile(r"[^\W\d]+")
 _THERMAL = re.compile(r"temp|温")
 _TIMED = re.compile(r"time|durat|period|delay|interval|life|cycle|endurance|latency|dwell|soak|hold|时")
 
@@ -85,6 +86,9 @@ def _applies(rule: Mistakable, words: str) -> bool:
 def _questions(unit: str) -> tuple[tuple[Mistakable | None, Question], ...]:
     text, readable = plain_spelling(unit), _readable(unit)
     found: list[tuple[Mistakable | None, Question]] = []
+    if (usual := _in_usual_case(text, readable)) != text:
+        cause = f"{quoted(unit)} is in capitals, which change the meaning of a unit."
+        found.append((None, Question("look_alike", cause, (Reading(usual, "in its usual case"),), readable)))
     for rule in MISTAKABLE:
         if match := rule.pattern.search(text):
             readings = _offered(Reading(rule.pattern.sub(new, text), words) for new, words in rule.readings.items())
@@ -97,6 +101,19 @@ def _questions(unit: str) -> tuple[tuple[Mistakable | None, Question], ...]:
         readings = _offered(Reading(whole.sub(each.unit, text), each.meaning) for each in near)
         found.append((None, Question("unlisted", cause, readings, True)))
     return tuple(found)
+
+
+def _in_usual_case(text: str, readable: bool) -> str:
+    """`KG/M` as `kg/m`. What is not all in capitals, or is rightly read in them, comes back as it is."""
+    names = _WORD.findall(text)
+    if not text.isupper() or text in ("M", "S", "G", "H", "T"):
+        return text
+    if readable and all(name in LISTED and name not in ("M", "S", "H") for name in names):
+        return text
+    # Siemens and henries per length keep their capital.
+    kept = text[0] if re.fullmatch(r"[SH]/C?M", text) else ""
+    usual = _WORD.sub(lambda name: name[0] if name[0] == kept else CAPITALS.get(name[0], name[0]), text)
+    return usual if _readable(usual) and LISTED.issuperset(unit_names_in(usual)) else text
 
 
 def _offered(readings: Iterable[Reading]) -> tuple[Reading, ...]:

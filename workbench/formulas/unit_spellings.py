@@ -50,7 +50,9 @@ _SPELLINGS = tuple(
 def plain_characters(text: str) -> str:
     """A unit's text with one character for each sign: `㎡` and `m²` are `m2` and `m^2`."""
     text = _SUPERSCRIPT.sub(lambda found: "^" + found[0], plain_width(text)).translate(_SIGNS)
-    return unicodedata.normalize("NFKC", text).replace("\u03bc", "µ").replace("**", "^").strip()
+    # Planck's constant would become the hour.
+    text = "\u210e".join(unicodedata.normalize("NFKC", piece) for piece in text.split("\u210e"))
+    return text.replace("\u03bc", "µ").replace("**", "^").strip()
 
 
 @lru_cache(maxsize=4096)

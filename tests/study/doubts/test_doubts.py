@@ -140,6 +140,14 @@ MISREAD = [
     ("look_alike", "price=6 k€", "price ->", 6),
     ("look_alike", "shock=20 g", "shock <= 30 [g]", True),
     ("look_alike", "theta=2 C/W", "theta ->", 2),
+    ("look_alike", "line=5 KG/M", "line ->", 5),
+    ("two_pi", "n=3000 rpm; poles=4", "poles * n / 120 -> Hz", 100),
+    ("two_pi", "k=4000 N/m; m=10 kg; f=5 Hz", "f / sqrt(k / m) <= 0.7", False),
+    ("conversion", "p=5 bar", "p / 10 -> MPa", 0.5),
+    ("conversion", "P=4000 W", "P / 1000 <= 3 [kW]", False),
+    ("conversion", "T=20 degC", "T * 9 / 5 + 32 [delta_degF] -> degF", 68),
+    ("difference", "P=5 W; allowed=40 degC", "allowed / P -> K/W", 8),
+    ("gauge", "pressure_drop=2 barg; q=1 L/s", "pressure_drop * q -> W", 200),
     ("unlisted", "connector=8 pins", "connector ->", 8),
 ]
 
@@ -159,6 +167,10 @@ def test_a_misreading_is_doubted_until_it_is_mended_or_marked(kind, given, formu
 
 
 SOUND = [
+    ("T=80 degC; s=1 kJ/(kg*K); h=100 kJ/kg", "h - T * s -> kJ/kg"),
+    ("a=20 degC; b=60 degC; mc=4 kW/K; Q=5 kW", "mc * a + Q <= mc * b"),
+    ("p=6 barg; vapour_pressure=0.03 bar; w=9810 N/m^3", "(p - vapour_pressure) / w -> m"),
+    ("Cin=1e-6 F; shock_absorber_mass=500 g", "Cin <= 1e-5 [F]"),
     ("n=600 rpm; T=10 N*m", "T * n -> W"),
     ("n=600 1/min; T=10 N*m", "2 * pi * n * T -> W"),
     ("n=600 rpm; d=1 m", "n * d / 2 -> m/s"),
@@ -296,8 +308,7 @@ def test_a_family_is_doubted_once_and_mended_where_it_is_written():
     assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
     document = Document(FAMILY)
     for doubt in doubts:
-        objective = doubt.section == "objective"
-        document = remedied(document, doubt.remedies[0]) if objective else marked_as_meant(document, doubt)
+        document = marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
 
 

@@ -63,6 +63,7 @@ class DesignView(QWidget):
         self.areas["bottom"].tabs.tabBarClicked.connect(self._keep_tab)
         session.changed.connect(self._refresh)
         session.opened.connect(self._fit_tables.start)
+        self.areas["side"].reshaped.connect(self._fit_tables.start)
         session.selection_changed.connect(self._show_details)
         self._refresh()
 
@@ -116,7 +117,7 @@ class DesignView(QWidget):
 
     def _tables_share(self) -> float:
         """Just what the tables need, if that leaves room for what is under them."""
-        needed = self.panel("tables").sizeHint().height() + _TAB_BAR_HEIGHT
+        needed = self.panel(self.areas["side"].current).sizeHint().height() + _TAB_BAR_HEIGHT
         most = _MOST_FOR_TABLES_IN_NEGOTIATION if self._negotiating else _MOST_FOR_TABLES
         return min(max(needed / max(1, self._splitters["side"].height() - 6), 0.15 if self._negotiating else 0.4), most)
 

@@ -21,8 +21,9 @@ _DEEPEST_NAME = 4
 _STEPS = (math.pi, 2, 12, 24, 30, 60, 180, 360, 3600, 60_000, 3.6, *(10.0**power for power in range(-9, 10)))
 _CONVERTER = re.compile(r"\b(?:per|to|conv|conversion)\b")
 _SHARE = re.compile(
-    r"deflect|sag\b|drift|sway|runout|straight|flat|camber|tol|clear|allow|limit|imperfect|bow|error|accura|leak|max"
+    r"deflect|sag\b|drift|sway|runout|straight|flat|camber|tol|clear|imperfect|bow|error|accura|leak|ripple|noise"
 )
+_LIMIT = re.compile(r"allow|limit|max")
 
 
 def of_part(part: Part, model: Model) -> Iterator[Doubt]:
@@ -30,11 +31,15 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
         return
     formula, sized = part.formula, [each for each in part.factors if _scale(each, model, 0, False) != 1]
     written = " ".join(f"{'*' if each.power > 0 else '/'} {_shown(part, each)}" for each in numbers)
-    units = dict.fromkeys(each.unit.text for each in sized if each.unit.scale != 1)
-    units |= {part.target.text: None} if part.target and part.target.scale != 1 else {}
+    size = product_of(numbers)
+    units = [each.unit.text for each in sized if near(_scale(each, model, 0, False), size)][:1]
+    if not units:
+        scaled = (*(each.unit for each in sized), *([part.target] if part.target else []))
+        units = list(dict.fromkeys(unit.text for unit in scaled if unit.scale != 1))
+    listed = " and ".join(filter(None, (", ".join(units[:-1]), *units[-1:])))
     text = (
         f"'{written}' in {text_of(part, part.node)} looks like a conversion done twice, "
-        f"since {' and '.join(units) or 'the units'} {'is' if len(units) == 1 else 'are'} converted already. Remove it."
+        f"since {listed or 'the units'} {'is' if len(units) == 1 else 'are'} converted already. Remove it."
     )
     splices = without(part, part.node, [each.node for each in numbers])
     yield from model.doubt(
@@ -52,9 +57,11 @@ def repeated_in(part: Part, model: Model) -> Sequence[Factor]:
         return ()
     steps = [each for each in numbers if any(near(each.number or 0, step) for step in _STEPS)][:_MOST_NUMBERS]
     groups = [group for count in range(len(steps), 1, -1) for group in combinations(steps, count)]
+    alone = len(part.factors) == 2 and part.node is part.formula.expression and part.target is not None
     for group in (*groups, *((each,) for each in numbers)):
         size = product_of(group)
-        if _is_telling(size) and any(near(size, each) for each in needed) and not _is_share(part, named, size, model):
+        telling = _is_telling(size) or (alone and (near(size, 10) or near(size, 0.1)))
+        if telling and any(near(size, each) for each in needed) and not _is_share(part, named, size, model):
             return group
     return ()
 
@@ -114,7 +121,9 @@ def _is_share(part: Part, named: Sequence[Factor], size: float, model: Model) ->
         return False
     if part.beside is not None and not model.is_stated(part.beside):
         return True
-    return not part.inside and bool(_SHARE.search(f"{words_of(part.formula.name)} {model.words(part.beside)}"))
+    words = f"{words_of(part.formula.name)} {model.words(part.beside)}"
+    length = named[0].unit.dimension == (("m", 1),)
+    return not part.inside and bool(_SHARE.search(words) or (length and _LIMIT.search(words)))
 
 
 def _shown(part: Part, number: Factor) -> str:

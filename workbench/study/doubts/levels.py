@@ -14,7 +14,8 @@ from workbench.study.doubts.model import Model
 from workbench.study.doubts.terms import Factor, factors_of, near
 
 _DIFFERENCE = re.compile(
-    r"^(?!.*\b(?:after|phase|before)\b)(?:.*\b(?:rise|delta ?[tp]?|diff|difference|differential|lmtd|superheat"
+    r"^(?!.*\b(?:after|phase|before|superheat temp\w*)\b)"
+    r"(?:.*\b(?:rise|delta ?[tp]?|diff(?=$| temp)|difference|differential|lmtd|superheat"
     r"|subcool(?:ing)?|glide|swing|hysteresis|deadband|increase|d ?t ?\d*)\b|.*(?:δ|温升|温差|温降|过热度|过冷度)"
     r"|.*\b(?:temp|temperature|t|thermal) (?:drop|lift|margin|change|step|spread|gradient|span|range|approach)$"
     r"|(?:(?:min|max) )?approach(?: temp(?:erature)?)?$)"

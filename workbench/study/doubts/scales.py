@@ -17,13 +17,15 @@ from workbench.study.doubts.doubt import Doubt, Remedy
 from workbench.study.doubts.levels import has_gas_constant, levels_in, names_a_difference, size_of
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.spellings import respelled
-from workbench.study.doubts.terms import Factor, Part, factors_of, is_written, near, text_of, without
+from workbench.study.doubts.terms import Factor, Part, factors_of, is_written, near, product_of, text_of, without
 
+_THERMAL_RESISTANCE = (("K", 1), ("kg", -1), ("m", -2), ("s", 3))
+_DROP = re.compile(r"\b(?:drop|loss|rise|differential|difference)$|^(?:d ?p|delta ?p)\b|δp|压差|压降")
 _SAID_ABSOLUTE = re.compile(r"\b(?:abs|absolute|atm|atmospher\w*|ambient|vapou?r|sat|saturation|vap|baro\w*)\b|绝压")
 
 
 def of_names(model: Model) -> Iterator[Doubt]:
-    """Entries that are named as a difference, and given in a unit of temperature."""
+    """Entries that are named as a difference, and given in a unit with an offset."""
     study = model.study
     for section in ("parameters", "variables", "unknowns"):
         for name, entry in getattr(study, section).items():
@@ -35,6 +37,10 @@ def of_names(model: Model) -> Iterator[Doubt]:
                     f"10 {unit.text} enters formulas as {example}. Give it in {step}."
                 )
                 yield from model.doubt("difference", section, name, text, [respelled(model, name, step)])
+            elif unit.flavour == "gauge" and "@" not in name and _DROP.search(model.words(tree.Name(name))):
+                step = unit.difference.text
+                text = f"It is named as a difference, but {unit.text} adds an atmosphere to it. Give it in {step}."
+                yield from model.doubt("gauge", section, name, text, [respelled(model, name, step)])
 
 
 def of_part(part: Part, model: Model) -> Iterator[Doubt]:
@@ -51,6 +57,17 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
         return
     if isinstance(node, tree.Sum) and (zero := _zero_added_twice(part, node, model)):
         yield from _repeated(part, node, *zero, model)
+        return
+    if isinstance(node, tree.Sum) and (celsius := _made_fahrenheit(node, model)):
+        shown = text_of(part, celsius)
+        text = f"{text_of(part, node)} looks like a conversion done twice, since the unit does it. Write {shown}."
+        yield from _doubt(
+            "conversion",
+            part,
+            model,
+            text,
+            model.remedy(f"Write {shown}", formula, [] if "[" in formula.name else [(node.span, shown)]),
+        )
         return
     if isinstance(node, tree.Sum):
         yield from _levels_added(part, node, model)
@@ -131,6 +148,15 @@ def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> tuple[Express
     return None
 
 
+def _made_fahrenheit(node: tree.Sum, model: Model) -> tree.Name | None:
+    """The name in `T * 9 / 5 + 32 [degF]`."""
+    if node.signs != (1, 1) or not any(isinstance(term, tree.Number) and term.value == 32 for term in node.terms):
+        return None
+    factors = [each for term in node.terms if isinstance(term, tree.Product) for each in factors_of(term, model)]
+    names = (each.node for each in factors if isinstance(each.node, tree.Name) and each.unit.flavour == "temperature")
+    return next(names, None) if near(product_of(factors), 1.8) else None
+
+
 def _repeated(part: Part, node: tree.Sum, term: Expression, sign: int, scale: Unit, model: Model) -> Iterator[Doubt]:
     written = f"{'+' if sign > 0 else '-'} {text_of(part, term)}"
     text = (
@@ -184,8 +210,8 @@ def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Do
         doubted = all(levels_in(each.node, model) == 0 for each in degrees)
     else:
         # Enthalpies that balance each other, and the work of compression, are right in absolute temperatures.
-        company = (part.beside, *(part.within.terms if part.within else ()))
-        balanced = any(_has_level(each, model) for each in company if each is not part.node)
+        company = (each for each in tree.walk(part.formula.expression) if isinstance(each, tree.Product))
+        balanced = any(_has_level(each, model) for each in company if not any(n is node for n in tree.walk(each)))
         ratio = any(each.rooted for each in others) or any(
             isinstance(inner, tree.Power) or _has_level(inner, model)
             for each in others
@@ -194,7 +220,9 @@ def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Do
         )
         per_degree = [each for each in others if dict(each.unit.dimension).get("K", 0) * each.power == -factor.power]
         per_degree = [each for each in per_degree if each not in degrees and "A" not in dict(each.unit.dimension)]
-        doubted = bool(per_degree) and not (balanced or ratio or degrees)
+        per_degree = [each for each in per_degree if not re.search(r"entropy|^d? ?s\b", model.words(each.node))]
+        resistance = part.target is not None and part.target.dimension == _THERMAL_RESISTANCE
+        doubted = bool(per_degree or resistance) and not (balanced or ratio or degrees)
     if doubted:
         yield from _as_difference(part, node, unit, model, "In a product, ")
 
@@ -207,6 +235,11 @@ def _has_level(node: Expression | None, model: Model) -> bool:
 
 def _gauge_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
     others = [each for each in part.factors if each is not factor]
+    if isinstance(node := factor.node, tree.Sum):
+        if any(sign < 0 and _is_level(term, model) for term, sign in zip(node.terms, node.signs, strict=True)):
+            return
+    elif _DROP.search(model.words(node)) and isinstance(node, tree.Name) and node.id not in model.study.derived:
+        return
     ratio = any(each.power * factor.power < 0 and _is_level(each.node, model) for each in others)
     if ratio or any("K" in dict(each.unit.dimension) for each in others):
         return

@@ -11,6 +11,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.quantity import Dimension, Unit
 from workbench.formulas.turns import hides_pi
+from workbench.formulas.unit_questions import words_of
 from workbench.formulas.units import PER_SECOND, counts_turns, multiply
 from workbench.study.doubts.conversions import repeated_in
 from workbench.study.doubts.doubt import Doubt
@@ -24,6 +25,8 @@ def _dimension(**powers: int) -> Dimension:
 
 _LENGTH, _AREA, _VOLUME, _TIME = _dimension(m=1), _dimension(m=2), _dimension(m=3), _dimension(s=1)
 _SPEED, _TORQUE, _POWER = _dimension(m=1, s=-1), _dimension(kg=1, m=2, s=-2), _dimension(kg=1, m=2, s=-3)
+_RESISTANCE = _dimension(kg=1, m=2, s=-3, A=-2)
+_REACTANCE = re.compile(r"reactance|impedance|^[xz] ?[lc]?$")
 _DEEPEST_NAME = 4
 # The first modes of beams, as the factors of sqrt(EI / mL⁴) that give rad/s.
 _ANGULAR_FACTORS = (1, math.pi**2, 3.516, 15.42, 22.03, 22.37, 4 * math.pi**2, 61.67)
@@ -92,7 +95,8 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
     cure = f"{'Multiply' if power > 0 else 'Divide'} by {step}"
     spliced = f"{{}} {'*' if power > 0 else '/'} {step}"
     splices: list[Splice] = [(part.node.span, f"({spliced})" if part.inside else spliced)]
-    if product.cycles == 1 and (poles := next((each for each in part.factors if each.number == 120), None)):
+    poles = next((each for each in part.factors if each.number == 120 and each.power == power), None)
+    if poles and not product.sized:
         # 120 f / poles is 2 f / poles, with the 60 that the unit supplies.
         start, end = poles.node.span
         whole = part.formula.text[part.node.span[0] : start] + "2" + part.formula.text[end : part.node.span[1]]
@@ -113,6 +117,23 @@ def _fault(part: Part, product: _Product, model: Model) -> tuple[str, int] | Non
         return _as_frequency(product, target)
     if product.turning:
         return _of_rotation(part, product, model)
+    if abs(product.cycles) == 1 and not pis:
+        natural = product.rest == multiply((PER_SECOND, -round(product.cycles))) and all(
+            each.rooted for each in product.sized
+        )
+        if (
+            natural
+            and near(product_of([each for each in product.plain if not each.rooted]), 1)
+            and not any(hides_pi(Fraction(each.number or 0)) for each in product.plain)
+        ):
+            return "sets a frequency against a natural one in rad/s, and is off by 2π", round(product.cycles)
+        if (
+            len(product.sized) == 1
+            and target
+            and target.dimension == _RESISTANCE
+            and _REACTANCE.search(words_of(part.formula.name))
+        ):
+            return "is a reactance without its 2π", round(product.cycles)
     if product.repeating and all(counts_turns(each.unit) for each in product.repeating) and not pis:
         torque = target if product.cycles < 0 else product.sized[0].unit if len(product.sized) == 1 else None
         if abs(product.cycles) == 1 and torque and torque.dimension == _TORQUE and re.search("N|lb", torque.text):
