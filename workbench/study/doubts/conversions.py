@@ -11,9 +11,10 @@ from workbench.formulas import tree
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Expression
 from workbench.formulas.unit_questions import words_of
+from workbench.formulas.units import PER_SECOND
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import Model
-from workbench.study.doubts.terms import Factor, Part, factors_of, near, product_of, text_of, without
+from workbench.study.doubts.terms import Factor, Part, dimension_of, factors_of, near, product_of, text_of, without
 
 _MOST_NUMBERS = 6
 _DEEPEST_NAME = 4
@@ -80,7 +81,7 @@ def _needed(part: Part, named: Sequence[Factor], model: Model) -> list[float]:
         for each, scale in scales:
             by_unit[each.unit.text] = by_unit.get(each.unit.text, 1) * scale
         sized = [each for each in named if each.unit.text]
-        if len(sized) > 1 or any(("s", -1) in each.unit.dimension for each in sized):
+        if len(sized) > 1 or any(PER_SECOND[0] in each.unit.dimension for each in sized):
             needed += [*by_unit.values(), 1 / target]
             needed += [scale for each, scale in scales if each in named and by_unit[each.unit.text] != 1]
     return needed
@@ -122,7 +123,7 @@ def _is_share(part: Part, named: Sequence[Factor], size: float, model: Model) ->
     if part.beside is not None and not model.is_stated(part.beside):
         return True
     words = f"{words_of(part.formula.name)} {model.words(part.beside)}"
-    length = named[0].unit.dimension == (("m", 1),)
+    length = named[0].unit.dimension == dimension_of(m=1)
     return not part.inside and bool(_SHARE.search(words) or (length and _LIMIT.search(words)))
 
 

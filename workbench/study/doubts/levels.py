@@ -50,7 +50,7 @@ def levels_in(node: Expression, model: Model) -> int | None:
     if names_a_difference(words := model.words(node)):
         return 0
     if isinstance(node, tree.Name) and node.id in model.study.derived:
-        return _of_derived(node.id, model)
+        return level_of_derived(node.id, model)
     if not (ends := _ends(node, model)):
         return None
     if ends[0] >= _COLDEST or (ends[1] > _WARMEST_RISE and re.search(r"temp|^t\b|ambient|温度", words)):
@@ -81,8 +81,8 @@ def has_gas_constant(factors: Sequence[Factor], model: Model) -> bool:
     return False
 
 
-def _of_derived(name: str, model: Model) -> int | None:
-    """For a name that is not in kelvin, 1 if an absolute temperature is a factor of it, as of an enthalpy."""
+def level_of_derived(name: str, model: Model) -> int | None:
+    """`levels_in` its formula. If that is not in kelvin, 1 if a temperature is a factor of it, as of an enthalpy."""
     if not model.levels:
         # In order, since chains are too long for recursion.
         model.levels.update(dict.fromkeys(model.study.derived))
@@ -102,7 +102,7 @@ def _carries_level(node: Expression, model: Model) -> bool:
         return False
     if model.kind(node).dimension == KELVIN:
         return levels_in(node, model) != 0
-    return isinstance(node, tree.Name) and node.id in model.study.derived and bool(_of_derived(node.id, model))
+    return isinstance(node, tree.Name) and node.id in model.study.derived and bool(level_of_derived(node.id, model))
 
 
 def _of_product(factors: Sequence[Factor], model: Model) -> int | None:

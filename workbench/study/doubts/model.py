@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,6 +25,7 @@ from workbench.study.scope import StudyScope
 Splice = tuple[Span, str]
 """A part of a formula's text and what replaces it, in which `{}` stands for the part itself."""
 
+_UNKNOWN = Kind(ONE, inferred=True)
 _QUANTITIES = ("parameters", "variables", "unknowns", "derived")
 
 
@@ -42,6 +44,7 @@ class Model:
         self.study = study
         self.levels: dict[str, int | None] = {}
         """What `levels` has found of each derived name."""
+        self._kinds: dict[int, Kind] = {}
 
     @cached_property
     def has_units(self) -> bool:
@@ -82,6 +85,17 @@ class Model:
             ),
         ]
 
+    @cached_property
+    def mentions(self) -> Mapping[str, list[Written]]:
+        """For each word, the constraints, cases and examples in which it stands."""
+        found: dict[str, list[Written]] = {}
+        for entry in self.written.values():
+            if entry.section in ("constraints", "cases", "examples"):
+                text = " ".join(f"{each.path[3:]} {each.text}" for each in entry.scalars())
+                for word in set(re.findall(r"\w+", text)):
+                    found.setdefault(word, []).append(entry)
+        return found
+
     def entry(self, section: str, name: str) -> Written | None:
         """What was written for an entry: for a member, its family."""
         if family := self.study.family_of(section, name):
@@ -92,7 +106,7 @@ class Model:
 
     def section_of(self, name: str) -> str:
         """That of a name in a formula. It is empty for a simulator's output."""
-        return next((section for section in _QUANTITIES if name in getattr(self.study, section)), "")
+        return self._sections.get(name, "")
 
     def words(self, node: Expression | None) -> str:
         """What a name is called, in lower-case words, with its label. Anything else has none."""
@@ -104,10 +118,16 @@ class Model:
         return words_of(f"{node.id.partition('[')[0]} {remarks.label if remarks else ''}")
 
     def kind(self, node: Expression) -> Kind:
-        try:
-            return check_value(node, self._scope)[1]
-        except (FormulaError, FaultyName):
-            return Kind(ONE, inferred=True)
+        """That of a part of one of the study's formulas, which live as long as this does."""
+        if type(node) is tree.Name:
+            return self._scope.kinds.get(node.id, _UNKNOWN)
+        if (kind := self._kinds.get(id(node))) is None:
+            try:
+                kind = check_value(node, self._scope)[1]
+            except (FormulaError, FaultyName):
+                kind = _UNKNOWN
+            self._kinds[id(node)] = kind
+        return kind
 
     def is_stated(self, node: Expression) -> bool:
         """Whether the unit of a part of a formula is one that the author wrote, and not one worked out for it."""
@@ -153,6 +173,10 @@ class Model:
     def _declares(self, section: str, name: str) -> bool:
         entry = self.entry(section, name)
         return entry is not None and entry.has("unit")
+
+    @cached_property
+    def _sections(self) -> dict[str, str]:
+        return {name: section for section in _QUANTITIES for name in getattr(self.study, section)}
 
     @cached_property
     def _scope(self) -> StudyScope:

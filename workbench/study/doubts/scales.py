@@ -14,12 +14,22 @@ from workbench.formulas.unit_list import ABSOLUTE, GAUGE
 from workbench.formulas.unit_names import ATMOSPHERE_NOTE
 from workbench.formulas.units import KELVIN, PASCAL, si_unit
 from workbench.study.doubts.doubt import Doubt, Remedy
-from workbench.study.doubts.levels import has_gas_constant, levels_in, names_a_difference, size_of
+from workbench.study.doubts.levels import has_gas_constant, level_of_derived, levels_in, names_a_difference, size_of
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.spellings import respelled
-from workbench.study.doubts.terms import Factor, Part, factors_of, is_written, near, product_of, text_of, without
+from workbench.study.doubts.terms import (
+    Factor,
+    Part,
+    dimension_of,
+    factors_of,
+    is_written,
+    near,
+    product_of,
+    text_of,
+    without,
+)
 
-_THERMAL_RESISTANCE = (("K", 1), ("kg", -1), ("m", -2), ("s", 3))
+_THERMAL_RESISTANCE = dimension_of(K=1, kg=-1, m=-2, s=3)
 _DROP = re.compile(r"\b(?:drop|loss|rise|differential|difference)$|^(?:d ?p|delta ?p)\b|δp|压差|压降")
 _SAID_ABSOLUTE = re.compile(r"\b(?:abs|absolute|atm|atmospher\w*|ambient|vapou?r|sat|saturation|vap|baro\w*)\b|绝压")
 
@@ -122,7 +132,7 @@ def _margin(part: Part, side: tree.Sum, other: Expression, model: Model) -> Iter
 def _levels_added(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
     added = [term for term, sign in zip(node.terms, node.signs, strict=True) if sign > 0 and model.is_stated(term)]
     scaled = [(term, unit) for term in added if (unit := model.kind(term).unit).flavour == "temperature"]
-    if scaled and not part.inside and (levels_in(node, model) or 0) > 1:
+    if scaled and not part.inside and len(added) > 1 and (levels_in(node, model) or 0) > 1:
         yield from _as_difference(part, *scaled[-1], model, "Temperatures are added: ")
 
 
@@ -172,7 +182,7 @@ def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:
     name, node = part.formula.name, part.node
     if part.formula.section != "derived" or unit.dimension not in (KELVIN, PASCAL):
         return
-    if unit.flavour == "temperature" and levels_in(node, model) == 0:
+    if unit.flavour == "temperature" and level_of_derived(name, model) == 0:
         step = unit.difference.text
         text = f"Its formula gives a difference, but {unit.text} is an absolute temperature. Give it in {step}."
         yield from _doubt("difference", part, model, text, respelled(model, name, step))
@@ -181,7 +191,11 @@ def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:
         cure = f"0 [{unit.text}]"
         remedy = model.remedy(f"Add {cure}", part.formula, [(node.span, f"{cure} + {{}}")])
         yield from _doubt("gauge", part, model, f"{text} If it gives a gauge pressure, add {cure}.", remedy)
-    elif _is_unsaid(unit, tree.Name(name), model) and (found := model.kind(node).unit).flavour == "gauge":
+    elif (
+        _is_unsaid(unit, tree.Name(name), model)
+        and not part.factors[1:]
+        and (found := model.kind(node).unit).flavour == "gauge"
+    ):
         text = (
             f"Its formula is in {found.text}, so in {unit.text} it is shown as an absolute pressure. {ATMOSPHERE_NOTE}"
         )

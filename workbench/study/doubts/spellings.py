@@ -20,6 +20,7 @@ from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.levels import names_a_difference
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.written import Scalar, Written
+from workbench.study.model import Variable
 
 _IN_FORMULA = re.compile(rf"(?<![\w.]){NUMBER}\s*\[\s*([^\[\]]+?)\s*\]")
 _IN_VALUE = re.compile(rf"\s*(?:±|\+/?-)?\s*[-+−–]?{NUMBER}(?![0-9.])\s*\[?\s*([^\[\]]+?)\s*\]?\s*$")
@@ -77,7 +78,11 @@ def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
     study = model.study
     for name, text in values.items():
         entry = study.parameters.get(name) or study.variables.get(name)
-        if not entry or getattr(entry, "labels", ()) or not (found := _IN_VALUE.match(plain_width(text))):
+        if (
+            not entry
+            or (isinstance(entry, Variable) and entry.labels)
+            or not (found := _IN_VALUE.match(plain_width(text)))
+        ):
             continue
         # In the entry's own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
         asked = found[1] not in (entry.unit.text, "C", "F") and question_about(found[1], name)
@@ -94,7 +99,7 @@ def respelled(model: Model, name: str, new: str) -> Remedy | None:
     limit = rf"{NUMBER}\s*\[\s*{re.escape(old)}\s*\]"
     named = rf"(?<![\w.]){re.escape(bare)}(?:\[[^\]]*\])?"
     compared = re.compile(rf"\s*(?:-?{limit}\s*[<>=≤≥]+\s*)?{named}(?:\s*[<>=≤≥]+\s*-?{limit})?\s*")
-    for entry in model.written.values():
+    for entry in model.mentions.get(bare, ()):
         if entry.section in ("cases", "examples"):
             uses += [use for use in _uses(entry) if use.name.partition("[")[0] == bare]
         elif entry.section == "constraints" and section != "parameters":

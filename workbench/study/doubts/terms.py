@@ -10,7 +10,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import tokens
-from workbench.formulas.quantity import ONE, Unit
+from workbench.formulas.quantity import ONE, Dimension, Unit
 from workbench.formulas.tree import Expression, Span
 from workbench.study.doubts.model import Formula, Model, Splice
 
@@ -113,6 +113,10 @@ def factors_of(node: Expression, model: Model, power: float = 1, rooted: bool = 
             kind = model.kind(node)
             fixed = kind.constant if isinstance(node, tree.Name) else None
             yield Factor(node, power, kind.unit, None if fixed is None else _size(fixed), rooted)
+
+
+def dimension_of(**powers: int) -> Dimension:
+    return tuple(sorted((base, Fraction(power)) for base, power in powers.items()))
 
 
 def product_of(factors: Collection[Factor]) -> float:

@@ -16,16 +16,21 @@ from workbench.formulas.units import PER_SECOND, counts_turns, multiply
 from workbench.study.doubts.conversions import repeated_in
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import Model, Splice
-from workbench.study.doubts.terms import RADIAN, Factor, Part, factors_of, is_written, near, product_of, text_of
+from workbench.study.doubts.terms import (
+    RADIAN,
+    Factor,
+    Part,
+    dimension_of,
+    factors_of,
+    is_written,
+    near,
+    product_of,
+    text_of,
+)
 
-
-def _dimension(**powers: int) -> Dimension:
-    return tuple(sorted((base, Fraction(power)) for base, power in powers.items()))
-
-
-_LENGTH, _AREA, _VOLUME, _TIME = _dimension(m=1), _dimension(m=2), _dimension(m=3), _dimension(s=1)
-_SPEED, _TORQUE, _POWER = _dimension(m=1, s=-1), _dimension(kg=1, m=2, s=-2), _dimension(kg=1, m=2, s=-3)
-_RESISTANCE = _dimension(kg=1, m=2, s=-3, A=-2)
+_LENGTH, _AREA, _VOLUME, _TIME = dimension_of(m=1), dimension_of(m=2), dimension_of(m=3), dimension_of(s=1)
+_SPEED, _TORQUE, _POWER = dimension_of(m=1, s=-1), dimension_of(kg=1, m=2, s=-2), dimension_of(kg=1, m=2, s=-3)
+_RESISTANCE = dimension_of(kg=1, m=2, s=-3, A=-2)
 _REACTANCE = re.compile(r"reactance|impedance|^[xz] ?[lc]?$")
 _DEEPEST_NAME = 4
 # The first modes of beams, as the factors of sqrt(EI / mL⁴) that give rad/s.
@@ -65,7 +70,7 @@ class _Product:
 
     @property
     def rest(self) -> Dimension:
-        return _dimension_of(self.sized)
+        return _combined(self.sized)
 
 
 def of_part(part: Part, model: Model) -> Iterator[Doubt]:
@@ -146,7 +151,7 @@ def _as_rotation(product: _Product, target: Unit, model: Model) -> tuple[str, in
     if rotations == 1 and abs(pis) == 1 and not product.sized:
         return "is converted by π, though a rotation enters formulas in rad/s, so 2π is counted twice", -round(pis)
     below = [each for each in product.sized if each.power < 0 and not each.rooted]
-    per_turn = _dimension_of(below) == multiply((_VOLUME, -1)) and len(below) == 1 and below[0].power == -1
+    per_turn = _combined(below) == multiply((_VOLUME, -1)) and len(below) == 1 and below[0].power == -1
     per_turn |= any(each.unit.dimension == _LENGTH and _PER_TURN.search(model.words(each.node)) for each in below)
     if not rotations and (cycles, pis) in ((1, 0), (0, -1), (0, 0) if per_turn else None):
         return f"counts turns, but beside {target.text} it is read as radians: 2π too slow", 1
@@ -163,7 +168,7 @@ def _as_frequency(product: _Product, target: Unit) -> tuple[str, int] | None:
     if any(each.number is None and not each.unit.dimension for each in outside):
         return None
     if any(each.rooted for each in product.sized):
-        natural = _dimension_of(outside) in ((), multiply((_AREA, -1))) and not any(
+        natural = _combined(outside) in ((), multiply((_AREA, -1))) and not any(
             each.rooted and hides_pi(Fraction(each.number or 0)) for each in product.plain
         )
         return (cause, -1) if natural and any(near(product_of(outside), each) for each in _ANGULAR_FACTORS) else None
@@ -245,5 +250,5 @@ def _counts_angles(factor: Factor) -> bool:
     return not factor.rooted and _per_angle(factor.unit)
 
 
-def _dimension_of(factors: Iterable[Factor]) -> Dimension:
+def _combined(factors: Iterable[Factor]) -> Dimension:
     return multiply(*((each.unit.dimension, Fraction(each.power).limit_denominator(100)) for each in factors))
