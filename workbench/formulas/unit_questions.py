@@ -106,9 +106,9 @@ def _questions(unit: str) -> tuple[tuple[Mistakable | None, Question], ...]:
 def _in_usual_case(text: str, readable: bool) -> str:
     """`KG/M` as `kg/m`. What is not all in capitals, or is rightly read in them, comes back as it is."""
     names = _WORD.findall(text)
-    if not text.isupper() or text in ("M", "S", "G", "H", "T"):
+    if not text.isupper() or text in ("M", "S", "G", "H", "T") or re.search("M ?[€$£]", text):
         return text
-    if readable and all(name in LISTED and name not in ("M", "S", "H") for name in names):
+    if readable and all(name in LISTED and name not in ("M", "S", "H", "MS", "ML") for name in names):
         return text
     # Siemens and henries per length keep their capital.
     kept = text[0] if re.fullmatch(r"[SH]/C?M", text) else ""

@@ -308,7 +308,8 @@ def test_a_family_is_doubted_once_and_mended_where_it_is_written():
     assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
     document = Document(FAMILY)
     for doubt in doubts:
-        document = marked_as_meant(document, doubt)
+        objective = doubt.section == "objective"
+        document = remedied(document, doubt.remedies[0]) if objective else marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
 
 

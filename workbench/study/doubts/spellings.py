@@ -78,11 +78,8 @@ def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
     study = model.study
     for name, text in values.items():
         entry = study.parameters.get(name) or study.variables.get(name)
-        if (
-            not entry
-            or (isinstance(entry, Variable) and entry.labels)
-            or not (found := _IN_VALUE.match(plain_width(text)))
-        ):
+        found = _IN_VALUE.match(plain_width(text))
+        if not entry or not found or (isinstance(entry, Variable) and entry.labels):
             continue
         # In the entry's own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
         asked = found[1] not in (entry.unit.text, "C", "F") and question_about(found[1], name)
