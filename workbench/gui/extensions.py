@@ -22,6 +22,8 @@ class Mode:
     factory: Callable[[], QWidget]
     order: int
     available: Callable[[], object]
+    occasional: bool = False
+    """Whether the switch leaves it out while it is not available."""
 
 
 @dataclass(frozen=True, slots=True)

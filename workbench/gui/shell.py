@@ -97,9 +97,11 @@ class Shell(QObject):
         factory: Callable[[], QWidget],
         order: int = 50,
         available: Callable[[], object] | None = None,
+        occasional: bool = False,
     ) -> None:
-        """Without `available`, the mode needs an open study."""
-        self.extensions.modes[id] = Mode(id, title, icon, factory, order, available or (lambda: self.session.snapshot))
+        """Without `available`, the mode needs an open study. An `occasional` one is shown only while available."""
+        available = available or (lambda: self.session.snapshot)
+        self.extensions.modes[id] = Mode(id, title, icon, factory, order, available, occasional)
 
     def page(self, mode: str) -> QWidget:
         """A mode's widget, built if need be."""

@@ -24,8 +24,14 @@ def own_copy(bundled: Path) -> Path:
     # The study goes last, so that a copy that is cut short is never opened without its includes.
     for original in (*((bundled.parent / name).resolve() for name in names), bundled):
         if original.is_relative_to(root) and original.is_file():
-            copy = studies_folder() / original.relative_to(root)
-            if not copy.exists():
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(copy, original.read_bytes())
+            own_file(original)
     return target
+
+
+def own_file(bundled: Path) -> Path:
+    """Copy one bundled file, unless the user has it already."""
+    copy = studies_folder() / bundled.resolve().relative_to(BUNDLED_STUDIES.resolve())
+    if not copy.exists():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(copy, bundled.read_bytes())
+    return copy

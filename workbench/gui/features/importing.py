@@ -11,14 +11,14 @@ from workbench.gui.shell import Shell
 if TYPE_CHECKING:
     from workbench.importers.sources import ForeignFile
 
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".reqif", ".reqifz")
-_FILTER = f"Sheets, ReqIF and OpenCAAF ({' '.join('*' + suffix for suffix in _SHEETS)} *.yaml *.yml);;All files (*)"
+_SHEETS = (".csv", ".tsv", ".reqif", ".reqifz")
+_FILTER = f"Sheets, ReqIF and OpenCAAF ({' '.join('*' + suffix for suffix in _SHEETS)} *.xlsx *.xlsm *.yaml *.yml);;All files (*)"
 
 
 def install(shell: Shell) -> None:
     def choose() -> None:
         if path := shell.ask_open_path("Import", _FILTER):
-            _import(shell, path)
+            import_path(shell, path)
 
     shell.add_action(
         Action(
@@ -44,11 +44,13 @@ def install(shell: Shell) -> None:
             group=30,
         )
     )
-    shell.add_start_action("file.import", "From Excel, CSV, ReqIF or OpenCAAF")
-    shell.add_opener(_SHEETS, "Requirement sheets", lambda path: _import(shell, path))
+    shell.add_start_action("file.import", "Requirements, tables and catalogues")
+    shell.add_opener(_SHEETS, "Requirement sheets", lambda path: import_path(shell, path))
 
 
-def _import(shell: Shell, path: Path) -> None:
+def import_path(shell: Shell, path: Path) -> None:
+    """Read a foreign file, and preview what importing it would do."""
+
     def read(job: object) -> ForeignFile:
         from workbench.importers.sources import open_foreign
 

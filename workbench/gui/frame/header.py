@@ -58,6 +58,9 @@ class Header(QFrame):
         button.setText(f" {mode.title}")
         button.setCheckable(True)
         button.clicked.connect(self._show_mode)
+        if mode.occasional:
+            button.hide()
+            self._shell.action(f"mode.{mode.id}").enabledChanged.connect(button.setVisible)
         return button
 
     def _show_mode(self) -> None:

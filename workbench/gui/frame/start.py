@@ -1,4 +1,4 @@
-"""The first screen: New, Open and Import, recent files, and the bundled studies."""
+"""The first screen: a workbook to drop, New, Open and Import, recent files, and the bundled studies."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.frame.gallery import Exhibit, exhibits
+from workbench.gui.frame.invitation import Invitation
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -49,8 +50,10 @@ class StartScreen(QWidget):
         )
         content = QWidget()
         content.setMaximumWidth(1280)
+        self.invitation = Invitation(shell)
+        body = kit.row(left, (right, 1), spacing=32)
         content.setLayout(
-            kit.column(_masthead(), self.error, kit.row(left, (right, 1), spacing=32), spacing=24, margins=24)
+            kit.column(_masthead(), self.error, self.invitation, body, spacing=16, margins=(24, 14, 24, 14))
         )
         page = QWidget()
         page.setLayout(

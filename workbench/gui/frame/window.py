@@ -34,7 +34,8 @@ class MainWindow(QMainWindow):
         self.toast = Toast(self)
         self._place = kit.ElidedLabel(role="caption")
         body = kit.frame("backdrop")
-        body.setLayout(kit.column(self.notice, (self.pages, 1), spacing=6, margins=(8, 8, 8, 0)))
+        self._body = kit.column(self.notice, (self.pages, 1), spacing=6, margins=(8, 8, 8, 0))
+        body.setLayout(self._body)
         self.setCentralWidget(body)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(10, 0, 8, 0)
@@ -52,6 +53,10 @@ class MainWindow(QMainWindow):
         """Build the menus and the mode switch, once the features are installed."""
         self.header = Header(self._shell, modes)
         self.setMenuWidget(self.header)
+
+    def add_notice(self, notice: kit.Notice) -> None:
+        """Give a feature's notice a place above every mode."""
+        self._body.insertWidget(self._body.indexOf(self.pages), notice)
 
     def appear(self) -> None:
         """Open where the window was last time, or else filling a small screen."""

@@ -1,0 +1,120 @@
+"""The verdict on the workbook with its present roles or, until there is one, the next thing to do."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar
+
+from workbench.gui import kit
+from workbench.gui.design.verdict import Headline
+from workbench.gui.frame.activity import PATIENCE_MS, show_progress
+from workbench.gui.workbook import words
+from workbench.gui.workbook.session import WorkbookSession
+from workbench.importers.workbooks.api import Workbook
+from workbench.loop.wording import describe_conflict, listed
+from workbench.workspace.workbooks import Outcome
+
+
+class Banner(QFrame):
+    def __init__(self, session: WorkbookSession) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("role", "notice")
+        self.setAccessibleName("Verdict")
+        self._glyph = kit.Glyph("info", size=28)
+        self.headline, self.detail = kit.ElidedLabel(role="heading"), kit.ElidedLabel()
+        action = session.shell.action
+        self._undo = kit.tool_button("undo", "Undo the last change of roles", action("workbook.undo").trigger)
+        self._redo = kit.tool_button("redo", "Redo", action("workbook.redo").trigger)
+        self.again = kit.button("Try again", session.refresh)
+        self.write = kit.button("Write into a copy…", action("workbook.write").trigger, icon="export")
+        self.write.setToolTip(action("workbook.write").toolTip())
+        self.proceed = kit.action_button(action("workbook.design"), "primary")
+        self._bar = QProgressBar()
+        self._bar.setFixedWidth(110)
+        self._bar.setAccessibleName("Progress")
+        self._slow = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._slow.timeout.connect(self._bar.show)
+        text = kit.column(self.headline, self.detail, spacing=1)
+        buttons = kit.row(self._undo, self._redo, self.again, self.write, self.proceed, spacing=6)
+        self.setLayout(kit.row(self._glyph, (text, 1), self._bar, buttons, spacing=12, margins=(14, 8, 12, 8)))
+        self._bar.hide()
+        session.changed.connect(self._show)
+        session.shell.jobs.changed.connect(self._show_progress)
+        self._show()
+
+    def _show(self) -> None:
+        session, outcome = self._session, self._session.outcome
+        if session.book is None:
+            return
+        headline = _headline(session, session.book)
+        kit.restyle(self, "tone", headline.tone)
+        self._glyph.set(headline.icon, headline.tone)
+        self.headline.setText(headline.text)
+        self.detail.setText(headline.detail)
+        self.setAccessibleDescription(f"{headline.text}. {headline.detail}")
+        self._undo.setEnabled(session.can_undo)
+        self._redo.setEnabled(session.can_redo)
+        self.again.setVisible(session.stopped)
+        self.write.setVisible(outcome is not None and outcome.design is not None)
+        self.proceed.setText("Find ways out" if outcome and outcome.verdict.verdict == "paradox" else "Open in Design")
+        saving = f"Save the study as {session.path}, and run it" if session.dirty else "Run the study"
+        kit.set_tip(self.proceed, f"{saving} in Design mode. The workbook is not changed.")
+
+    def _show_progress(self) -> None:
+        if job := next((job for job in self._session.shell.jobs.titled if job.owner is self._session), None):
+            show_progress(self._bar, job.fraction)
+            if self._bar.isHidden() and not self._slow.isActive():
+                self._slow.start()
+        else:
+            self._slow.stop()
+            self._bar.hide()
+
+
+def _headline(session: WorkbookSession, book: Workbook) -> Headline:
+    roles, problems = session.roles, session.derivation.problems
+    if session.stopped:
+        return Headline("warn", "pause", "No verdict: the work was stopped", "Try again, or change a role.")
+    if not roles.required:
+        how = "Click a result in the sheet, such as a margin or a mass, and give it a limit."
+        return Headline("info", "flag", "What must hold?", how)
+    if not roles.varied and (problems or not session.current):
+        found = f"{words.count(len(roles.required), 'requirement')} {'found in the workbook' if roles.reasons else 'so far'}."
+        how = "Tick the inputs that may vary in the list on the left, or select them in the sheet."
+        return Headline("info", "design", "What may the design choose?", f"{found} {how}")
+    if not session.current:
+        return Headline("neutral", "clock", "Translating…", "Each formula's value is compared with Excel's.")
+    if problems:
+        text = f"No verdict yet: {words.count(len(problems), 'problem')} to settle"
+        return Headline("warn", "warn", text, "Nothing is translated unless it means what it does in Excel.")
+    if session.outcome is None:
+        return Headline("neutral", "clock", "Solving…", "Looking for a design, or a proof that none exists.")
+    return _verdict(session, book, session.outcome)
+
+
+def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Headline:
+    verdict, roles, snapshot = outcome.verdict, session.roles, session.snapshot
+    caveats = ""
+    if snapshot and snapshot.overrides:
+        applied = outcome.study is snapshot.study
+        caveats += " Your decisions are applied." if applied else " Your decisions apply once the study is saved."
+    if roles.frozen:
+        caveats += f" It rests on {words.count(len(roles.frozen), 'frozen cell')}."
+    if verdict.verdict == "undecided":
+        return Headline("warn", "question", "Undecided: neither a design nor a proof was found", verdict.reason)
+    if verdict.verdict == "feasible":
+        values = ((ref, words.show(book, ref, session.value_of(ref), 7)) for ref in roles.varied)
+        design = listed(
+            f"{words.title_of(book, ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text
+        )
+        return Headline("pass", "pass", "A design exists that meets every requirement", f"{caveats} {design}".strip())
+    text = "No design exists"
+    if verdict.conflicts:
+        titles = tuple(words.title_of(book, ref) if (ref := session.cell_of(n)) else n for n in verdict.conflicts[0])
+        more = len(verdict.conflicts) - 1
+        text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
+    guessed = sum(bool(role.review) for role in roles.varied.values())
+    ranges = f", of which {guessed} {'was' if guessed == 1 else 'were'} guessed" if guessed else ""
+    return Headline(
+        "fail", "scales", text, f"Proved within the ranges that the design may choose from{ranges}.{caveats}"
+    )

@@ -1,0 +1,178 @@
+"""The left-hand panel: the model as its roles, the translated values beside Excel's, and what has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTabWidget, QWidget
+
+from workbench.gui import icons, kit
+from workbench.gui.author import inputs
+from workbench.gui.workbook import assigning, words
+from workbench.gui.workbook.cell_list import CellList, Lazy, Line
+from workbench.gui.workbook.session import WorkbookSession
+from workbench.importers.workbooks.api import CellRef, Compared, Workbook
+from workbench.study.doubts import doubts_of
+from workbench.workspace.workbooks import in_order
+
+_MOST_SENTENCES = 500
+_CHANGES = {"value": "edit", "formula": "formula", "moved": "arrow-right", "added": "plus", "removed": "minus"}
+_Sentence = tuple[str, str, str, CellRef | None]
+
+
+class Outline(QFrame):
+    def __init__(self, session: WorkbookSession) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("role", "panel")
+        self.roles, self.values = CellList("The model"), CellList("Translated values")
+        self.agreement = kit.label(role="caption", wrap=True)
+        self.notes, self.changes = inputs.sentences("Notes"), inputs.sentences("Changes")
+        values = QWidget()
+        values.setLayout(kit.column(kit.row(self.agreement, margins=(8, 8, 8, 0)), (self.values, 1), spacing=0))
+        self.tabs = QTabWidget()
+        for page, title in ((self.roles, "Model"), (values, "Values"), (self.notes, ""), (self.changes, "")):
+            self.tabs.addTab(page, title)
+        self.setLayout(kit.column(self.tabs, margins=3))
+        self._outdated = False
+        for cells in (self.roles, self.values):
+            cells.chosen.connect(session.revealed)
+        for sentences in (self.notes, self.changes):
+            sentences.itemClicked.connect(self._reveal)
+            sentences.itemActivated.connect(self._reveal)
+        self.roles.ticked.connect(self._vary)
+        session.changed.connect(self._show)
+        session.loaded.connect(self.roles.scrollToTop)
+        session.selected.connect(self._let_go)
+        self._show()
+
+    def _vary(self, ref: CellRef, on: bool) -> None:
+        if book := self._session.book:
+            self._session.edit(lambda roles: assigning.vary(roles, book, [ref], on))
+
+    def _reveal(self, item: QListWidgetItem) -> None:
+        if address := item.data(Qt.ItemDataRole.UserRole):
+            self._session.revealed.emit(CellRef.parse(address))
+
+    def _let_go(self) -> None:
+        for cells in (self.roles, self.values):
+            if not cells.hasFocus():
+                cells.clearSelection()
+
+    def _show(self) -> None:
+        session, book = self._session, self._session.book
+        self.roles.show_lines(list(self._model(book)) if book else [], keep_place=True)
+        self._show_values(book)
+        if book and not session.current:
+            return
+        derivation = session.derivation
+        notes: list[_Sentence] = [
+            ("warn", "fail", str(p), p.cell) for p in derivation.problems if p.kind != "incomplete"
+        ]
+        notes += [("warn", "warn", d.text, None) for d in (doubts_of(derivation.study) if derivation.study else ())]
+        notes += [("info", "info", r, None) for r in (derivation.translation.remarks if derivation.translation else ())]
+        self._list(self.notes, "Notes", notes)
+        changes = derivation.changes if session.dirty else ()
+        self._list(self.changes, "Changes", [(_CHANGES[c.kind], "muted", str(c), c.cell) for c in changes])
+        if session.outdated and changes and not self._outdated:
+            self.tabs.setCurrentWidget(self.changes)
+        self._outdated = session.outdated and bool(changes)
+
+    def _list(self, view: QListWidget, title: str, sentences: list[_Sentence]) -> None:
+        view.clear()
+        for icon, tone, text, cell in sentences[:_MOST_SENTENCES]:
+            item = QListWidgetItem(icons.icon(icon, tone), text[:600], view)
+            item.setData(Qt.ItemDataRole.UserRole, str(cell or ""))
+        if more := len(sentences[_MOST_SENTENCES:]):
+            view.addItem(f"And {more:,} more.")
+        if not sentences and self.tabs.currentWidget() is view:
+            self.tabs.setCurrentIndex(0)
+        self.tabs.setTabText(self.tabs.indexOf(view), f"{title} ({len(sentences):,})")
+        self.tabs.setTabVisible(self.tabs.indexOf(view), bool(sentences))
+
+    def _model(self, book: Workbook) -> Iterator[Lazy]:
+        session, roles = self._session, self._session.roles
+        yield Line("Requirements", heading=True)
+        yield from (partial(self._requirement, book, ref) for ref in in_order(book, [*roles.required]))
+        if not roles.required:
+            yield Line("Click a result in the sheet to set its limits.")
+        if aim := roles.objective:
+            yield Line(aim.sense.capitalize(), heading=True)
+            value = words.with_unit(book, aim.cell, words.show(book, aim.cell, session.value_of(aim.cell), 5))
+            yield Line(words.title_of(book, aim.cell), aim.cell, (value,), "pass", words.AIMS[aim.sense])
+        yield Line("The design chooses", heading=True)
+        yield from (partial(self._variable, book, ref) for ref in in_order(book, [*roles.varied]))
+        others = [ref for ref in session.derivation.inputs if ref not in roles.varied and ref not in roles.negotiable]
+        if not roles.varied:
+            yield Line("Tick inputs below, or click one in the sheet." if others else "Click an input in the sheet.")
+        if others:
+            yield Line("Fixed inputs that reach a requirement", heading=True)
+            yield from (partial(_fixed, book, ref) for ref in others)
+        if roles.negotiable:
+            yield Line("May be negotiated", heading=True)
+            yield from (partial(self._negotiable, book, ref) for ref in in_order(book, [*roles.negotiable]))
+        if roles.frozen:
+            yield Line("Frozen", heading=True)
+            for ref in in_order(book, [*roles.frozen]):
+                yield Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), mark=words.FROZEN)
+
+    def _requirement(self, book: Workbook, ref: CellRef) -> Line:
+        session, title = self._session, words.title_of(book, ref)
+        if (role := session.roles.required.get(ref)) is None:
+            return Line(title, ref)
+        limits, tip = words.describe_required(book, ref, role), session.roles.reasons.get(ref, "")
+        if ref in session.conflicting:
+            return Line(title, ref, ("Conflict",), "fail", words.CONFLICTING, tip=tip)
+        outcome = session.outcome
+        if outcome and outcome.design is not None:
+            unmet = session.name_of(ref) in outcome.study.constraints.keys() - outcome.study.blocking
+            return Line(title, ref, ("Set aside" if unmet else "Met",), "warn" if unmet else "pass", words.REQUIRED)
+        return Line(title, ref, (limits,), mark=words.REQUIRED, tip=tip)
+
+    def _variable(self, book: Workbook, ref: CellRef) -> Line:
+        title = words.title_of(book, ref)
+        if (role := self._session.roles.varied.get(ref)) is None:
+            return Line(title, ref)
+        span = words.describe_varied(book, ref, role)
+        if (value := self._session.value_of(ref)) is not None:
+            chosen = words.with_unit(book, ref, words.show(book, ref, value, 7))
+            return Line(title, ref, (f"→ {chosen}",), "pass", ticked=True, tip=span)
+        tone = "warn" if role.review or not role.complete else "muted"
+        return Line(title, ref, (span,), tone, ticked=True, tip=role.review)
+
+    def _negotiable(self, book: Workbook, ref: CellRef) -> Line:
+        role = self._session.roles.negotiable.get(ref)
+        span = words.describe_span(book, ref, role.low, role.high) if role else ""
+        return Line(words.title_of(book, ref), ref, (span,), mark=words.NEGOTIABLE, tip=role.review if role else "")
+
+    def _show_values(self, book: Workbook | None) -> None:
+        translation = self._session.derivation.translation
+        compared = translation.compared if translation else ()
+        stored = sum(each.excel is not None for each in compared)
+        if not (book and compared):
+            self.agreement.setText("Once the model is translated, each formula's value stands here beside Excel's.")
+            self.values.show_lines([])
+            return
+        unstored = f" The file stores no value for {len(compared) - stored:,}, so nothing could be compared there."
+        self.agreement.setText(
+            f"{words.count(len(compared), 'formula')} translated, of {book.formulas:,}. "
+            + (f"{'All' if stored == len(compared) else f'{stored:,}'} agree with Excel." if stored else "")
+            + (unstored if stored < len(compared) else "")
+        )
+        heading = Line("Cell", details=("Excel", "Translated"), heading=True)
+        self.values.show_lines([heading, *(partial(_compared, book, each) for each in compared)], keep_place=True)
+
+
+def _fixed(book: Workbook, ref: CellRef) -> Line:
+    tickable = False if assigning.can_vary(book, ref) else None
+    return Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=tickable)
+
+
+def _compared(book: Workbook, each: Compared) -> Line:
+    short, full = (
+        [words.show(book, each.cell, v, digits) or "–" for v in (each.excel, each.value)] for digits in (6, 15)
+    )
+    tip = f"In the study: {each.name}\nExcel: {full[0]}\nTranslated: {full[1]}"
+    return Line(words.title_of(book, each.cell), each.cell, tuple(short), "text", tip=tip)

@@ -1,0 +1,211 @@
+"""What Workbook mode's panels share: the workbook, its cells' roles, and the study and verdict that those give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.gui.jobs import Job
+from workbench.gui.session import watch_of
+from workbench.gui.shell import Shell
+from workbench.importers.workbooks.api import CellRef, Progress, Roles, Workbook
+from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
+
+MODE = "workbook"
+
+
+class Cancelled(Exception):
+    """The person stopped the work, or newer work has replaced it."""
+
+
+def progress_of(job: Job) -> Progress:
+    """Let a job show the importer's progress, and cancel it."""
+
+    def progress(stage: str, share: float) -> None:
+        if job.cancelled():
+            raise Cancelled
+        job.report(stage, share)
+
+    return progress
+
+
+class WorkbookSession(QObject):
+    loaded = Signal()
+    """`book` is another one, or none."""
+    roles_changed = Signal()
+    changed = Signal()
+    """Anything but the selection is new."""
+    selected = Signal()
+    revealed = Signal(CellRef)
+    finishing = Signal()
+    """The editor must put whatever is being typed into the roles."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.shell = shell
+        self.book: Workbook | None = None
+        self.path = Path()
+        """Of the study, which may not exist yet."""
+        self.saved = ""
+        """The text of the study's file, if it has one."""
+        self.outdated = False
+        """Whether the saved study is of another version of the workbook."""
+        self.roles = self._first_roles = Roles()
+        self.derivation = Derivation()
+        """Of the roles, or of earlier ones until `current`."""
+        self.current = self.stopped = False
+        self.outcome: Outcome | None = None
+        """Only ever of the present roles."""
+        self.selection: tuple[CellRef, ...] = ()
+        """The current cell, then the other filled ones that are selected."""
+        self._earlier: list[Roles] = []
+        self._later: list[Roles] = []
+        self._judged: object = None
+        self.changed.connect(shell.refresh_actions)
+        shell.session.changed.connect(self._judge)
+        shell.mode_changed.connect(self._judge)
+
+    @property
+    def edited(self) -> bool:
+        """Whether a person has given roles that closing would lose."""
+        return self.roles != self._first_roles
+
+    @property
+    def dirty(self) -> bool:
+        """Whether the study on disk is not the one on show."""
+        return self.edited or self.outdated or not self.saved
+
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """Of the open study, if it is this workbook's."""
+        snapshot = self.shell.session.snapshot
+        ours = snapshot and snapshot.study.path and snapshot.study.path.resolve() == self.path.resolve()
+        return snapshot if ours else None
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._later)
+
+    @property
+    def conflicting(self) -> frozenset[CellRef]:
+        """The cells of the requirements that no design can meet together."""
+        conflicts = self.outcome.verdict.conflicts if self.outcome else ()
+        return frozenset(ref for conflict in conflicts for name in conflict if (ref := self.cell_of(name)))
+
+    def name_of(self, ref: CellRef) -> str:
+        """What the study calls a cell."""
+        return self.derivation.translation.names.get(ref, "") if self.derivation.translation else ""
+
+    def cell_of(self, constraint: str) -> CellRef | None:
+        """The cell that a constraint came from, if it came from one."""
+        remarks = self.outcome.study.remarks.get(("constraints", constraint)) if self.outcome else None
+        with suppress(ValueError):
+            return CellRef.parse(remarks.cell if remarks else "")
+        return None
+
+    def value_of(self, ref: CellRef) -> float | str | bool | None:
+        """A cell's value at the design, if there is a design and it bears on the cell."""
+        if self.outcome is None or (cell := self.book.cell(ref) if self.book else None) is None:
+            return None
+        if ref in self.roles.varied or ref in self.roles.negotiable:
+            return self.outcome.cells.get(ref)
+        return None if isinstance(cell.value, str | bool) else self.outcome.values.get(self.name_of(ref))
+
+    def adopt(self, book: Workbook | None, roles: Roles, path: Path, saved: str = "", outdated: bool = False) -> None:
+        """Show a workbook with the roles that were suggested, or that its saved study has."""
+        self.book, self.path, self.saved, self.outdated = book, path, saved, outdated
+        self.roles = self._first_roles = roles
+        self.derivation, self.selection, self._earlier, self._later = Derivation(), (), [], []
+        self.current, self.outcome = False, None
+        self.loaded.emit()
+        self.selected.emit()
+        self.refresh()
+
+    def mark_saved(self, text: str) -> None:
+        self.saved, self.outdated, self._first_roles = text, False, self.roles
+        self.refresh()
+
+    def select(self, cells: tuple[CellRef, ...]) -> None:
+        if cells != self.selection:
+            self.selection = cells
+            self.selected.emit()
+
+    def edit(self, change: Callable[[Roles], Roles]) -> None:
+        """Make one undoable change of roles."""
+        if (roles := change(self.roles)) != self.roles:
+            self._earlier.append(self.roles)
+            self.roles, self._later = roles, []
+            self.refresh()
+
+    def revert(self) -> None:
+        self.edit(lambda roles: self._first_roles)
+
+    def undo(self) -> None:
+        self._travel(self._earlier, self._later)
+
+    def redo(self) -> None:
+        self._travel(self._later, self._earlier)
+
+    def refresh(self) -> None:
+        """Translate and solve again."""
+        self.current, self.stopped, self.outcome, self._judged = False, False, None, None
+        for key in ("derive", "verdict"):
+            self.shell.jobs.cancel(key, self)
+        if self.book is not None:
+            work = partial(derive, self.book, self.roles, self.saved, self.path)
+            self.shell.jobs.start(
+                "derive", lambda job: work(progress_of(job)), self._derived, self._failed, "Translating", self
+            )
+        self.roles_changed.emit()
+        self.changed.emit()
+
+    def _travel(self, source: list[Roles], target: list[Roles]) -> None:
+        if source:
+            target.append(self.roles)
+            self.roles = source.pop()
+            self.refresh()
+
+    def _derived(self, derivation: Derivation) -> None:
+        self.derivation, self.current = derivation, True
+        self._judge()
+        self.changed.emit()
+
+    def _judge(self) -> None:
+        """Solve the saved study with its decisions, or else the one that would be saved."""
+        if not self.current or self.derivation.study is None or self.shell.mode != MODE:
+            return
+        snapshot = self.snapshot
+        if self.dirty or snapshot is None or snapshot.written.sources[0].text != self.saved:
+            snapshot = None
+        study = snapshot.study if snapshot else self.derivation.study
+        if (subject := (id(study), snapshot and snapshot.run.steps)) == self._judged:
+            return
+        self._judged, self.outcome = subject, None
+
+        def work(job: Job) -> Outcome:
+            outcome = outcome_of(study, design_on_show(snapshot) if snapshot else None, watch_of(job))
+            if job.cancelled():
+                raise Cancelled
+            return outcome
+
+        self.shell.jobs.start("verdict", work, self._solved, self._failed, "Solving", self)
+        self.changed.emit()
+
+    def _solved(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.changed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self.stopped = True
+        self.changed.emit()
+        if not isinstance(error, Cancelled):
+            self.shell.session.report(error)

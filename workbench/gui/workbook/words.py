@@ -1,0 +1,131 @@
+"""How Workbook mode words and marks cells, roles and numbers, and reads the numbers that are typed."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+
+from workbench.importers.workbooks.api import CellRef, Required, Roles, Varied, Workbook
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A role's icon and tone, which are the same in the grid, the lists and the editor."""
+
+    icon: str
+    tone: str
+
+
+VARIED, REQUIRED, NEGOTIABLE = Mark("design", "info"), Mark("flag", "lock"), Mark("person", "warn")
+FROZEN, FAULTY, CONFLICTING = Mark("pin", "warn"), Mark("warn", "fail"), Mark("scales", "fail")
+AIMS = {"minimise": Mark("arrow-down", "pass"), "maximise": Mark("arrow-up", "pass")}
+
+
+def marks_of(roles: Roles) -> dict[CellRef, Mark]:
+    marks = dict.fromkeys(roles.negotiable, NEGOTIABLE) | dict.fromkeys(roles.frozen, FROZEN)
+    if roles.objective:
+        marks[roles.objective.cell] = AIMS[roles.objective.sense]
+    return marks | dict.fromkeys(roles.required, REQUIRED) | dict.fromkeys(roles.varied, VARIED)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def title_of(book: Workbook, ref: CellRef) -> str:
+    return " ".join(book.label(ref).split()) or str(ref)
+
+
+def unit_of(book: Workbook, ref: CellRef) -> str:
+    """The unit to show after a number, unless the number shows it."""
+    unit = book.unit(ref)
+    return "" if unit == "-" or (unit == "%" and in_per_cent(book, ref)) else unit
+
+
+def in_per_cent(book: Workbook, ref: CellRef) -> bool:
+    """Whether the cell holds a fraction and shows a percentage. A format may also add the sign and not scale."""
+    cell = book.cell(ref)
+    if cell is None or not isinstance(cell.value, int | float) or not cell.shown.endswith("%"):
+        return False
+    digits = re.search(r"[0-9]*\.?[0-9]+", cell.shown.replace(",", ""))
+    shown, held = float(digits[0]) if digits else 0.0, abs(cell.value)
+    return abs(shown - 100 * held) <= abs(shown - held)
+
+
+def show(book: Workbook, ref: CellRef, value: float | str | bool | CellRef | None, digits: int = 15) -> str:
+    """A value for a cell, as a percentage if the cell shows one."""
+    if value is None:
+        return ""
+    if isinstance(value, CellRef):
+        return value.address if value.sheet == ref.sheet else str(value)
+    if isinstance(value, str | bool):
+        return value if isinstance(value, str) else str(value).upper()
+    number, sign = (value * 100, "%") if in_per_cent(book, ref) else (value, "")
+    return (f"{number:.0f}" if 10**digits <= abs(number) < 1e10 else f"{number:.{digits}g}") + sign
+
+
+def with_unit(book: Workbook, ref: CellRef, text: str) -> str:
+    return f"{text} {unit_of(book, ref)}".strip() if text else ""
+
+
+def value_in(book: Workbook, ref: CellRef) -> str:
+    """What the cell shows, with the unit beside it."""
+    cell = book.cell(ref)
+    if cell is None or isinstance(cell.value, str | bool):
+        return " ".join(cell.shown[:200].split()) if cell else ""
+    return cell.shown if cell.shown.endswith(unit_of(book, ref)) else with_unit(book, ref, cell.shown)
+
+
+def describe_span(book: Workbook, ref: CellRef, low: float | None, high: float | None) -> str:
+    return with_unit(book, ref, f"{show(book, ref, low, 4)} to {show(book, ref, high, 4)}")
+
+
+def describe_varied(book: Workbook, ref: CellRef, role: Varied) -> str:
+    if not role.complete:
+        return "needs a range"
+    return count(len(role.choices), "choice") if role.choices else describe_span(book, ref, role.low, role.high)
+
+
+def describe_required(book: Workbook, ref: CellRef, role: Required) -> str:
+    low, high = (show(book, ref, limit, 4) for limit in (role.low, role.high))
+    if not (low or high):
+        return "must pass"
+    text = f"= {low}" if low == high else f"{low} to {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
+    return text if any(isinstance(limit, CellRef) for limit in (role.low, role.high)) else with_unit(book, ref, text)
+
+
+def read_number(book: Workbook, ref: CellRef, text: str) -> float:
+    """A number typed for a cell, as the cell would hold it. As in Excel, 5 in a cell of percentages is 5 %.
+
+    Raises ValueError, with a sentence.
+    """
+    typed, unit = text.strip().replace("−", "-"), unit_of(book, ref)
+    digits = typed.removesuffix(unit).strip()
+    scaled = digits.endswith("%") or in_per_cent(book, ref)
+    digits = digits.removesuffix("%").strip()
+    if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", digits):
+        raise ValueError(f"{digits} could mean {digits.replace(',', '.')} or {digits.replace(',', '')}. Type either.")
+    try:
+        number = float(Decimal(digits.replace(",", ".")).scaleb(-2 * scaled))
+    except (InvalidOperation, ArithmeticError):
+        number = math.nan
+    if not math.isfinite(number):
+        raise ValueError(f"“{typed}” is not a number{f' in {unit}' if unit else ''}.")
+    return number
+
+
+def read_limit(book: Workbook, ref: CellRef, text: str) -> float | CellRef:
+    """A number, or the address or defined name of the cell that holds one. Raises ValueError, with a sentence."""
+    typed = text.strip().removeprefix("=")
+    if "!" not in typed and not re.match(r"[^\W\d]|\$", typed):
+        return read_number(book, ref, typed)
+    try:
+        local = re.fullmatch(r"\$?[A-Za-z]{1,3}\$?[0-9]+", typed)
+        limit = CellRef.parse(typed)._replace(sheet=ref.sheet) if local else book.ref(typed)
+    except ValueError:
+        raise ValueError(f"“{typed}” is neither a number nor a cell of this workbook.") from None
+    if (cell := book.cell(limit)) is None or isinstance(cell.value, str) or limit == ref:
+        raise ValueError(f"{show(book, ref, limit)} must be another cell, with a number in it.")
+    return limit

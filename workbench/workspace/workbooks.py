@@ -1,0 +1,171 @@
+"""A workbook on its way to a study and back: where the study is kept, what it would be, and the design to write."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+
+from workbench.files import write_atomically
+from workbench.importers.workbooks import api
+from workbench.importers.workbooks.api import CellRef, Change, Problem, Progress, Roles, Translation, Workbook
+from workbench.importers.workbooks.write_back import write_copy
+from workbench.locations import studies_folder
+from workbench.solver.verdicts import optimise
+from workbench.solver.watch import Watch
+from workbench.study.assertions import accepts, values_at
+from workbench.study.errors import StudyError
+from workbench.study.model import Design, Study
+from workbench.study.reader import load, read_text, text_of
+from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
+from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.snapshot import Snapshot
+
+_OPTIMISING_SECONDS = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Derivation:
+    """The study that a workbook gives with some roles, or the problems that stand in its way."""
+
+    translation: Translation | None = None
+    study: Study | None = None
+    problems: tuple[Problem, ...] = ()
+    changes: tuple[Change, ...] = ()
+    """From the saved study."""
+    inputs: tuple[CellRef, ...] = ()
+    """Those that reach a requirement or the objective, in the workbook's order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """A study's verdict. If it is feasible, its design is the one to write back, and `values` are at that design."""
+
+    study: Study
+    verdict: DraftVerdict
+    values: Mapping[str, float | None] = field(default_factory=dict)
+    cells: Mapping[CellRef, float | str | bool] = field(default_factory=dict)
+    """What writing the design back puts in the input cells."""
+
+    @property
+    def design(self) -> Design | None:
+        return self.verdict.design if self.verdict.verdict == "feasible" else None
+
+
+def is_derived_from(study: Study, book: Path) -> bool:
+    """Whether this is the workbook that the study records."""
+    origin = api.workbook_of(study)
+    return origin is not None and origin.path.resolve() == book.resolve()
+
+
+def study_path_for(book: Path) -> Path:
+    """The study that was derived from a workbook, or else a free name for one: beside it, if that can be written."""
+    folder = book.parent if os.access(book.parent, os.W_OK) else studies_folder()
+    return next(path for path in _names(folder, book.stem) if not path.exists() or _holds_study_of(path, book))
+
+
+def free_name(path: Path) -> Path:
+    """This name for a study, with a number if it is taken."""
+    return next(each for each in _names(path.parent, path.stem) if not each.exists())
+
+
+def _names(folder: Path, stem: str) -> Iterator[Path]:
+    return (folder / (f"{stem} ({number}).yaml" if number > 1 else f"{stem}.yaml") for number in count(1))
+
+
+def _holds_study_of(path: Path, book: Path) -> bool:
+    with suppress(StudyError):
+        return is_derived_from(load(path), book)
+    return False
+
+
+def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progress) -> Derivation:
+    """Translate a workbook for a study at `path`, keeping what was added to its `saved` text, if it has one."""
+    inputs = inputs_reaching(book, [*roles.required, *([roles.objective.cell] if roles.objective else [])])
+    try:
+        if saved:
+            update = api.update(saved, book, progress, path=path, roles=roles)
+            translation, changes = update.translation, update.changes
+        else:
+            translation, changes = api.translate(book, roles, progress, path=path), ()
+        return Derivation(translation, read_text(translation.text, path), (), changes, inputs)
+    except api.WorkbookError as error:
+        return Derivation(problems=error.problems, inputs=inputs)
+    except StudyError as error:
+        remedy = "Change the roles, or mend the study in Author mode."
+        return Derivation(problems=tuple(Problem("role", None, str(f), remedy) for f in error.faults), inputs=inputs)
+
+
+def inputs_reaching(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:
+    """The inputs on which any of these cells rests, in the workbook's order."""
+    seen, waiting = set(cells), list(cells)
+    while waiting:
+        fresh = book.precedents(waiting.pop()) - seen
+        seen |= fresh
+        waiting += fresh
+    return in_order(book, [ref for ref in seen if (cell := book.cell(ref)) and cell.kind == "input"])
+
+
+def in_order(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:
+    """Sheet by sheet, and row by row."""
+    places = {name: place for place, name in enumerate(book.sheets)}
+    return tuple(sorted(cells, key=lambda ref: (places.get(ref.sheet, len(places)), ref)))
+
+
+def still_in_place(roles: Roles, before: Workbook, after: Workbook) -> Roles:
+    """The roles of the cells that have the same label in a changed workbook. Any other may now be another cell."""
+
+    def moved(ref: object) -> bool:
+        return isinstance(ref, CellRef) and (after.cell(ref) is None or after.label(ref) != before.label(ref))
+
+    limited = [ref for ref, role in roles.required.items() if moved(role.low) or moved(role.high)]
+    aimed = [roles.objective.cell] if roles.objective else []
+    for ref in (*filter(moved, (*roles.varied, *roles.required, *roles.negotiable, *roles.frozen, *aimed)), *limited):
+        roles = roles.without(ref)
+    return replace(roles, names={})
+
+
+def save_study(path: Path, text: str, saved: str) -> None:
+    """Write a study in place of the text that was `saved`, and never of any other."""
+    if path.exists() and text_of(path) != saved:
+        raise WorkspaceError(f"{path.name} was changed by another program, so it was not replaced. Reload it first.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, text.encode())
+
+
+def design_on_show(snapshot: Snapshot) -> Design | None:
+    """The run's design if it passes; else the verdict's, unless an objective calls for a better one."""
+    study, run, analysis = snapshot.study, snapshot.run, snapshot.analysis
+    if run.steps and run.design.keys() >= study.variables.keys() and accepts(study, run.design):
+        return run.design
+    return analysis.design if analysis and analysis.verdict == "feasible" and not study.objective else None
+
+
+def outcome_of(study: Study, known: Design | None, watch: Watch) -> Outcome:
+    """Solve a study, for its best design if it has an objective. A `known` design that passes is kept."""
+    if known is not None and accepts(study, known):
+        verdict = DraftVerdict("feasible", known)
+    else:
+        verdict = judge(Reading("", study), watch) or DraftVerdict("undecided")
+        if verdict.verdict == "feasible" and (aim := study.objective):
+            best = optimise(study, aim.measure, aim.sense, _OPTIMISING_SECONDS, start=verdict.design, watch=watch)
+            verdict = replace(verdict, design=best.design or verdict.design)
+    if verdict.verdict != "feasible" or verdict.design is None:
+        return Outcome(study, verdict)
+    return Outcome(study, verdict, values_at(study, verdict.design), api.cell_values(study, verdict.design))
+
+
+def write_design(study: Study, known: Design | None, destination: Path, watch: Watch) -> tuple[CellRef, ...]:
+    """Write a checked design, and the relaxed limits, into a copy of the study's workbook. Gives the changed cells."""
+    if (origin := api.workbook_of(study)) is None:
+        raise WorkspaceError("This study was not derived from a workbook.")
+    if origin.state == "missing":
+        raise WorkspaceError(f"{origin.path} was not found. Locate it in Workbook mode.")
+    if origin.state == "changed":
+        raise WorkspaceError(f"{origin.path.name} has changed, so its cells may have moved. Update the study first.")
+    if (outcome := outcome_of(study, known, watch)).design is None:
+        raise WorkspaceError("No design is known that meets every requirement, so nothing was written.")
+    return write_copy(origin.path, outcome.cells, destination)
