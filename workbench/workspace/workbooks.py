@@ -101,11 +101,10 @@ def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progr
 
 def inputs_reaching(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:
     """The inputs on which any of these cells rests, in the workbook's order."""
-    seen, waiting = set(cells), list(cells)
-    while waiting:
-        fresh = book.precedents(waiting.pop()) - seen
-        seen |= fresh
-        waiting += fresh
+    seen: set[CellRef] = set()
+    for ref in reversed(cells):
+        if ref not in seen and book.cell(ref):
+            seen |= book.precedents(ref, deep=True)
     return in_order(book, [ref for ref in seen if (cell := book.cell(ref)) and cell.kind == "input"])
 
 

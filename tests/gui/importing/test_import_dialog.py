@@ -124,3 +124,36 @@ def test_author_mode_checks_designs_against_and_exports_the_unsaved_draft(shell,
     settle()
     assert "span <= 3 [m]" in (tmp_path / "table.csv").read_text("utf-8-sig")
     session_of(shell).undo()
+
+
+def test_one_of_two_tables_is_imported_by_dragging_over_it(shell, preview, qtbot, settle):
+    rows = "Speed (m/s),Loss (W),,Name,Mass (kg)\n1,2,,Steel,7\n3,4,,Oak,2\n,,,Ask the supplier for more,\n"
+    dialog = preview("two.csv", rows)
+    grid = dialog.page.table
+    qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.area_of(0, 3).center())
+    shift = Qt.KeyboardModifier.ShiftModifier
+    qtbot.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, shift, grid.area_of(2, 4).center())
+    qtbot.waitUntil(lambda: dialog.page.range.text() == "D1:E3")
+    settle()
+    qtbot.mouseClick(dialog.confirm, Qt.MouseButton.LeftButton)
+    settle()
+    assert session_of(shell).study.catalogues["two"].items == {"Steel": {"Mass": 7}, "Oak": {"Mass": 2}}
+
+
+def test_an_assumed_encoding_is_named_and_can_be_overridden(shell, qtbot, settle, tmp_path):
+    (tmp_path / "spec.csv").write_bytes("ID,Name,Text,Max\nR-1,mass,Масса мала,12\n".encode("cp1251"))
+    shell.open_path(tmp_path / "spec.csv")
+    settle()
+    dialog = shell.window.findChild(ImportDialog)
+    assert dialog.page.encoding.currentText() == "Windows-1252 (assumed)"
+    assert "Windows-1252 was assumed" in dialog.details.item(0).text()
+    dialog.page.encoding.setCurrentIndex(dialog.page.encoding.findData("utf-8"))
+    settle()
+    qtbot.keyClicks(dialog.page.range, "A:D")
+    settle()
+    assert not dialog.confirm.isEnabled()
+    choose(qtbot, dialog.page.encoding, "Cy")
+    settle()
+    assert dialog.page.table.cells.look(1, 2).text == "Масса мала"
+    assert dialog.confirm.isEnabled()
+    dialog.reject()

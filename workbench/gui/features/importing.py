@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from workbench.importers.sources import ForeignFile
 
 _SHEETS = (".csv", ".tsv", ".reqif", ".reqifz")
-_FILTER = f"Sheets, ReqIF and OpenCAAF ({' '.join('*' + suffix for suffix in _SHEETS)} *.xlsx *.xlsm *.yaml *.yml);;All files (*)"
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*_SHEETS, ".xlsx", ".xlsm", ".yaml", ".yml"))
+_FILTER = f"Sheets, ReqIF and OpenCAAF ({_PATTERNS});;All files (*)"
 
 
 def install(shell: Shell) -> None:
@@ -48,7 +49,7 @@ def install(shell: Shell) -> None:
     shell.add_opener(_SHEETS, "Requirement sheets", lambda path: import_path(shell, path))
 
 
-def import_path(shell: Shell, path: Path) -> None:
+def import_path(shell: Shell, path: Path, may_be_model: bool = True) -> None:
     """Read a foreign file, and preview what importing it would do."""
 
     def read(job: object) -> ForeignFile:
@@ -59,7 +60,7 @@ def import_path(shell: Shell, path: Path) -> None:
     def preview(file: ForeignFile) -> None:
         from workbench.gui.importing.dialog import ImportDialog
 
-        ImportDialog(shell, file).open()
+        ImportDialog(shell, file, may_be_model).open()
 
     shell.jobs.start("import", read, preview, title=f"Reading {path.name}")
 

@@ -68,7 +68,7 @@ class _Feature:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self.files.open(path, without_formulas=partial(import_path, self._shell, path))
+        self.files.open(path, without_formulas=partial(import_path, self._shell, path, may_be_model=False))
 
     def open_example(self) -> None:
         from workbench.workspace.copies import own_file
@@ -77,7 +77,7 @@ class _Feature:
 
     def import_sheet(self) -> None:
         if book := self.files.session.book:
-            import_path(self._shell, book.path)
+            import_path(self._shell, book.path, may_be_model=False)
 
     def can_write(self) -> object:
         if self._shell.mode == "workbook":

@@ -17,7 +17,7 @@ from workbench.gui.importing.sheet_page import SheetPage
 from workbench.gui.shell import Shell
 from workbench.importers.data import Candidates, describe_candidate
 from workbench.importers.results import Imported
-from workbench.importers.sources import Choices, ForeignFile, check_designs, import_file
+from workbench.importers.sources import Choices, ForeignFile, check_designs, import_file, open_foreign
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.entries import new_study
 from workbench.study.errors import StudyError, refusal
@@ -34,12 +34,14 @@ class _Ready:
 
 
 class ImportDialog(QDialog):
-    def __init__(self, shell: Shell, file: ForeignFile) -> None:
+    def __init__(self, shell: Shell, file: ForeignFile, may_be_model: bool = True) -> None:
         super().__init__(shell.window)
         self.setWindowTitle(f"Import {file.path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._shell, self._file, self._author = shell, file, session_of(shell)
         self._ready: _Ready | None = None
+        self._readable = True
+        """False while the file has not been read in the encoding that is chosen."""
         self._study, snapshot = self._author.study_on_show(), shell.session.snapshot
         study = snapshot.study if snapshot and shell.mode != "author" else self._author.study
         self.page = HarnessPage(file.harness) if file.harness else SheetPage(file, study if self._study else None)
@@ -56,7 +58,8 @@ class ImportDialog(QDialog):
         self.confirm = kit.button("Import", self._import, "primary", "import")
         self.confirm.setDefault(True)
         self._close = kit.button("Cancel", self.reject)
-        buttons = kit.row(self.target, kit.STRETCH, self._close, self.confirm)
+        self.as_model = kit.button("Use its formulas as the model", self._open_as_model, "flat", "table")
+        buttons = kit.row(self.target, self.as_model, kit.STRETCH, self._close, self.confirm)
         preview = kit.frame("panel")
         preview.setLayout(kit.column(self.tabs, margins=3))
         self.details.setMinimumHeight(90)
@@ -68,16 +71,34 @@ class ImportDialog(QDialog):
             body.insertWidget(0, choices)
             self.tabs.addTab(page.table, "The file")
             self.details.currentTextChanged.connect(page.reveal)
+            page.encoding_chosen.connect(self._read_again)
         else:
             self.tabs.addTab(page, "Values")
         self.tabs.addTab(self.result_table, "What is added")
         self.setLayout(kit.column((body, 1), buttons, spacing=12, margins=16))
         self.resize(QSize(760 if file.harness else 1240, 690).boundedTo(self.screen().availableSize() * 0.94))
+        self.as_model.setVisible(may_be_model and file.path.suffix.lower() in (".xlsx", ".xlsm"))
         self.page.changed.connect(self._try)
         self.target.currentIndexChanged.connect(self._try)
         self._try()
 
+    def _open_as_model(self) -> None:
+        self.reject()
+        self._shell.open_path(self._file.path)
+
+    def _read_again(self, encoding: str) -> None:
+        def done(file: ForeignFile) -> None:
+            self._file, self._readable = file, True
+            if isinstance(self.page, SheetPage):
+                self.page.show_file(file)
+
+        path, self._ready, self._readable = self._file.path, None, False
+        self.confirm.setEnabled(False)
+        self._shell.jobs.start("import", lambda job: open_foreign(path, encoding), done, self._refused, owner=self)
+
     def _try(self) -> None:
+        if not self._readable:
+            return
         file, choices, study = self._file, self.page.choices, self._study
         checking, draft = choices.content == "designs", self._author.draft
         self._ready = None

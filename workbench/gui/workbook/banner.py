@@ -79,7 +79,7 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
         how = "Click a result in the sheet, such as a margin or a mass, and give it a limit."
         return Headline("info", "flag", "What must hold?", how)
     if not roles.varied and (problems or not session.current):
-        found = f"{words.count(len(roles.required), 'requirement')} {'found in the workbook' if roles.reasons else 'so far'}."
+        found = words.count(len(roles.required), "requirement") + (" found." if roles.reasons else " so far.")
         how = "Tick the inputs that may vary in the list on the left, or select them in the sheet."
         return Headline("info", "design", "What may the design choose?", f"{found} {how}")
     if not session.current:

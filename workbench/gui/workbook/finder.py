@@ -74,7 +74,7 @@ def _matches(book: Workbook, text: str, first_sheet: str, job: Job) -> list[Cell
             found[ref] = True
     wanted = text.casefold()
     for sheet in sorted(book.sheets, key=lambda name: name != first_sheet):
-        for ref in book.filled(sheet):
+        for ref in (CellRef(sheet, *position) for position in sorted(book.sheets[sheet].values)):
             if job.cancelled():
                 return []
             if (cell := book.cell(ref)) and isinstance(cell.value, str) and wanted in cell.value.casefold():
