@@ -174,6 +174,7 @@ def paint_cell(painter: QPainter, area: QRect, look: Look) -> None:
     """Draw one cell, in a grid or as a sample in a legend."""
     colours = theme.current()
     fill = colours.tone(look.fill)[1] if look.fill in theme.TONES else colours.ink(look.fill or "surface")
+    painter.fillRect(area.adjusted(0, 0, 1, 1) if look.fill else area, QColor(colours.surface))
     painter.fillRect(area, QColor(fill))
     if look.edge:
         painter.setPen(QPen(QColor(colours.ink(look.edge)), 1))

@@ -36,8 +36,8 @@ class Derivation:
     problems: tuple[Problem, ...] = ()
     changes: tuple[Change, ...] = ()
     """From the saved study."""
-    inputs: tuple[CellRef, ...] = ()
-    """Those that reach a requirement or the objective, in the workbook's order."""
+    inputs: Mapping[str, tuple[CellRef, ...]] = field(default_factory=dict)
+    """Those that reach a requirement or the objective, as `inputs_reaching` groups them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,13 +99,25 @@ def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progr
         return Derivation(problems=tuple(Problem("role", None, str(f), remedy) for f in error.faults), inputs=inputs)
 
 
-def inputs_reaching(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:
-    """The inputs on which any of these cells rests, in the workbook's order."""
-    seen: set[CellRef] = set()
-    for ref in reversed(cells):
-        if ref not in seen and book.cell(ref):
-            seen |= book.precedents(ref, deep=True)
-    return in_order(book, [ref for ref in seen if (cell := book.cell(ref)) and cell.kind == "input"])
+def inputs_reaching(book: Workbook, cells: list[CellRef]) -> dict[str, tuple[CellRef, ...]]:
+    """The inputs on which any of these cells rests, by sheet, with the sheets nearest to the cells first.
+
+    Those that are read only as part of a range are mostly tables' entries. They come last, under an empty name.
+    """
+    reached = [ref for ref in cells if book.cell(ref)]
+    seen, areas, alone = set(reached), set(), set()
+    for ref in reached:
+        for area in book.references.reads(ref).areas:
+            if area not in areas:
+                areas.add(area)
+                alone.update([area.first] if area.height == area.width == 1 else [])
+                fresh = [each for each in book.references.filled(area) if each not in seen]
+                seen.update(fresh)
+                reached += fresh
+    groups: dict[str, list[CellRef]] = {}
+    for ref in sorted((ref for ref in reached if book.kind(ref) == "input"), key=lambda ref: ref not in alone):
+        groups.setdefault(ref.sheet if ref in alone else "", []).append(ref)
+    return {name: in_order(book, group) for name, group in groups.items()}
 
 
 def in_order(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenuBar, QPushButton, QSizePolicy
 
 from workbench.gui import icons, kit, theme
@@ -14,6 +14,8 @@ from workbench.gui.extensions import Mode
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
+
+_ROOM_FOR_SEARCH = 290
 
 
 class Header(QFrame):
@@ -33,7 +35,8 @@ class Header(QFrame):
         self.switch.setLayout(kit.row(*self.modes.values(), spacing=2, margins=2))
         palette = shell.action("view.palette")
         keys = palette.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        self.search = kit.button(f" Search  ({keys})", palette.trigger, "search", "search")
+        self._searching = f" Search  ({keys})"
+        self.search = kit.button(self._searching, palette.trigger, "search", "search")
         self.search.setFont(theme.font(-1))
         self.search.setMaximumWidth(240)
         kit.set_tip(self.search, "Find any command, name in the study, or page of the manual.")
@@ -53,6 +56,14 @@ class Header(QFrame):
         theme.on_change(self._show_theme)
         self._show_theme()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Where the window is too narrow for everything, the search box shrinks to its icon."""
+        needed = self.menus.sizeHint().width() + self.switch.sizeHint().width() + _ROOM_FOR_SEARCH
+        self.search.setText(self._searching if self.width() >= needed else "")
+
     def _mode_button(self, mode: Mode) -> QPushButton:
         button = kit.action_button(self._shell.action(f"mode.{mode.id}"), "segment")
         button.setText(f" {mode.title}")
@@ -64,6 +75,7 @@ class Header(QFrame):
         return button
 
     def _show_mode(self) -> None:
+        self._fit()
         for id, button in self.modes.items():
             current = id == self._shell.mode
             button.setChecked(current)

@@ -54,6 +54,11 @@ class MainWindow(QMainWindow):
         self.header = Header(self._shell, modes)
         self.setMenuWidget(self.header)
 
+    def show_title(self, title: str, path: Path | None, remark: str = "") -> None:
+        """Name what is open, in the title bar and the status bar."""
+        self.setWindowTitle(f"{title} – {PRODUCT}")
+        self._place.setText(f"{_from_home(path) if path else ''}{remark}")
+
     def add_notice(self, notice: kit.Notice) -> None:
         """Give a feature's notice a place above every mode."""
         self._body.insertWidget(self._body.indexOf(self.pages), notice)
@@ -94,8 +99,8 @@ class MainWindow(QMainWindow):
             self._steps = snapshot.run.steps
             self.toast.clear()
         path = snapshot.study.path
-        self.setWindowTitle(f"{snapshot.study.title or (path.stem if path else 'Untitled')} – {PRODUCT}")
-        self._place.setText(f"{_from_home(path) if path else ''}{'  (read-only)' if snapshot.read_only else ''}")
+        title = snapshot.study.title or (path.stem if path else "Untitled")
+        self.show_title(title, path, "  (read-only)" if snapshot.read_only else "")
         waiting = self._shell.extensions.status_widgets
         while waiting:
             self.statusBar().addPermanentWidget(waiting.pop(0)())

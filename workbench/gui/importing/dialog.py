@@ -82,6 +82,10 @@ class ImportDialog(QDialog):
         self.target.currentIndexChanged.connect(self._try)
         self._try()
 
+    def _suggest_model(self, strongly: bool) -> None:
+        kit.restyle(self.as_model, "kind", "primary" if strongly else "flat")
+        icons.bind(self.as_model, "table", "on_accent" if strongly else "accent")
+
     def _open_as_model(self) -> None:
         self.reject()
         self._shell.open_path(self._file.path)
@@ -126,6 +130,7 @@ class ImportDialog(QDialog):
 
     def _prepared(self, ready: _Ready) -> None:
         self._ready, imported = ready, ready.imported
+        self._suggest_model(False)
         self.confirm.setEnabled(True)
         self.tabs.setTabEnabled(1, True)
         self.result_table.show_entries(imported)
@@ -151,6 +156,7 @@ class ImportDialog(QDialog):
     def _refused(self, error: Exception) -> None:
         if not isinstance(error, StudyError):
             raise error
+        self._suggest_model(self.page.choices.content == "requirements")
         self.page.mark_faults({fault.entry: fault.cause for fault in error.faults})
         lines = [f"{fault.entry}: {fault.cause}" if fault.entry else fault.cause for fault in error.faults]
         waiting = all(fault.incomplete for fault in error.faults)

@@ -104,13 +104,11 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
         return Headline("warn", "question", "Undecided: neither a design nor a proof was found", verdict.reason)
     if verdict.verdict == "feasible":
         values = ((ref, words.show(book, ref, session.value_of(ref), 7)) for ref in roles.varied)
-        design = listed(
-            f"{words.title_of(book, ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text
-        )
+        design = listed(f"{session.title_of(ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text)
         return Headline("pass", "pass", "A design exists that meets every requirement", f"{caveats} {design}".strip())
     text = "No design exists"
     if verdict.conflicts:
-        titles = tuple(words.title_of(book, ref) if (ref := session.cell_of(n)) else n for n in verdict.conflicts[0])
+        titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in verdict.conflicts[0])
         more = len(verdict.conflicts) - 1
         text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
     guessed = sum(bool(role.review) for role in roles.varied.values())

@@ -90,6 +90,7 @@ class WorkbookFiles(QObject):
                 without_formulas()
             elif self._shell.may_close():
                 self._shell.session.attach(None)
+                self._shell.window.show_title(path.name, path)
                 self._show(read, place, "")
                 self._shell.show_mode(MODE)
 

@@ -104,12 +104,10 @@ class Outline(QFrame):
             yield Line(words.title_of(book, aim.cell), aim.cell, (value,), "pass", words.AIMS[aim.sense])
         yield Line("The design chooses", heading=True)
         yield from (partial(self._variable, book, ref) for ref in in_order(book, [*roles.varied]))
-        others = [ref for ref in session.derivation.inputs if ref not in roles.varied and ref not in roles.negotiable]
         if not roles.varied:
-            yield Line("Tick inputs below, or click one in the sheet." if others else "Click an input in the sheet.")
-        if others:
-            yield Line("Fixed inputs that reach a requirement", heading=True)
-            yield from (partial(_fixed, book, ref) for ref in others)
+            yield Line("Tick inputs below, or click one in the sheet." if roles.required else "Nothing yet.")
+        for sheet in filter(None, session.derivation.inputs):
+            yield from self._fixed(book, sheet, f"Fixed inputs in {sheet}")
         if roles.negotiable:
             yield Line("May be negotiated", heading=True)
             yield from (partial(self._negotiable, book, ref) for ref in in_order(book, [*roles.negotiable]))
@@ -117,9 +115,16 @@ class Outline(QFrame):
             yield Line("Frozen", heading=True)
             for ref in in_order(book, [*roles.frozen]):
                 yield Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), mark=words.FROZEN)
+        yield from self._fixed(book, "", "Fixed inputs in tables and ranges")
+
+    def _fixed(self, book: Workbook, group: str, title: str) -> Iterator[Lazy]:
+        roles, inputs = self._session.roles, self._session.derivation.inputs.get(group, ())
+        if fixed := [ref for ref in inputs if ref not in roles.varied and ref not in roles.negotiable]:
+            yield Line(title, heading=True, tip="They reach a requirement. Tick one to let the design choose it.")
+            yield from (partial(_input, book, ref) for ref in fixed)
 
     def _requirement(self, book: Workbook, ref: CellRef) -> Line:
-        session, title = self._session, words.title_of(book, ref)
+        session, title = self._session, self._session.title_of(ref)
         if (role := session.roles.required.get(ref)) is None:
             return Line(title, ref)
         limits, tip = words.describe_required(book, ref, role), session.roles.reasons.get(ref, "")
@@ -132,7 +137,7 @@ class Outline(QFrame):
         return Line(title, ref, (limits,), mark=words.REQUIRED, tip=tip)
 
     def _variable(self, book: Workbook, ref: CellRef) -> Line:
-        title = words.title_of(book, ref)
+        title = self._session.title_of(ref)
         if (role := self._session.roles.varied.get(ref)) is None:
             return Line(title, ref)
         span = words.describe_varied(book, ref, role)
@@ -165,7 +170,7 @@ class Outline(QFrame):
         self.values.show_lines([heading, *(partial(_compared, book, each) for each in compared)], keep_place=True)
 
 
-def _fixed(book: Workbook, ref: CellRef) -> Line:
+def _input(book: Workbook, ref: CellRef) -> Line:
     tickable = False if assigning.can_vary(book, ref) else None
     return Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=tickable)
 

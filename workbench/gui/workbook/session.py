@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
+from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, Roles, Workbook
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
@@ -66,6 +67,7 @@ class WorkbookSession(QObject):
         self._earlier: list[Roles] = []
         self._later: list[Roles] = []
         self._judged: object = None
+        self._titles: dict[CellRef, str] | None = None
         self.changed.connect(shell.refresh_actions)
         shell.session.changed.connect(self._judge)
         shell.mode_changed.connect(self._judge)
@@ -101,6 +103,14 @@ class WorkbookSession(QObject):
         conflicts = self.outcome.verdict.conflicts if self.outcome else ()
         return frozenset(ref for conflict in conflicts for name in conflict if (ref := self.cell_of(name)))
 
+    def title_of(self, ref: CellRef) -> str:
+        """A cell's label, with its address if another cell in the same role has that label."""
+        assert self.book is not None
+        if self._titles is None:
+            self._titles = words.distinct_titles(self.book, self.roles.required)
+            self._titles |= words.distinct_titles(self.book, self.roles.varied)
+        return self._titles.get(ref) or words.title_of(self.book, ref)
+
     def name_of(self, ref: CellRef) -> str:
         """What the study calls a cell."""
         return self.derivation.translation.names.get(ref, "") if self.derivation.translation else ""
@@ -125,7 +135,7 @@ class WorkbookSession(QObject):
         self.book, self.path, self.saved, self.outdated = book, path, saved, outdated
         self.roles = self._first_roles = roles
         self.derivation, self.selection, self._earlier, self._later = Derivation(), (), [], []
-        self.current, self.outcome = False, None
+        self.current, self.outcome, self._titles = False, None, None
         self.loaded.emit()
         self.selected.emit()
         self.refresh()
@@ -158,6 +168,7 @@ class WorkbookSession(QObject):
     def refresh(self) -> None:
         """Translate and solve again."""
         self.current, self.stopped, self.outcome, self._judged = False, False, None, None
+        self._titles = None
         for key in ("derive", "verdict"):
             self.shell.jobs.cancel(key, self)
         if self.book is not None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QItemSelectionModel, QObject, QPointF, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QObject, QPoint, QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.grid import BLANK, CellGrid, GridModel, Look, paint_cell
@@ -24,7 +25,7 @@ _KINDS = {
     "check": Look(ink="lock", fill="lock", bold=True),
     "text": Look(),
 }
-_LEAST_ROWS, _LEAST_COLUMNS = 40, 14
+_LEAST_ROWS, _LEAST_COLUMNS, _FEW_SHEETS = 40, 14, 4
 _CHARACTER, _USUAL_WIDTH, _ROOM_FOR_ICON, _WIDEST = 7.4, 9.0, 18, 420
 _MEASURED_ROWS, _MOST_CURVES, _MOST_SELECTED = 80, 12, 20_000
 
@@ -61,8 +62,7 @@ class SheetCells(GridModel):
         look = BLANK
         if cell is not None:
             look, number = _KINDS[cell.kind], not isinstance(cell.value, str | bool)
-            text = "…" if cell.formula and cell.value is None else " ".join(cell.shown[:300].split())
-            look = replace(look, text=text, number=number, bold=look.bold or cell.bold)
+            look = replace(look, text=words.shown_in(cell), number=number, bold=look.bold or cell.bold)
         return replace(look, ink=mark.tone, fill=mark.tone, edge=mark.tone, icon=mark.icon) if mark else look
 
     def _mark(self) -> None:
@@ -148,7 +148,8 @@ class SheetsPanel(QFrame):
             self.address, kit.Glyph("formula", "faint"), (self.formula, 1), self.finder, margins=(12, 5, 6, 5)
         )
         keys = (_Sample(replace(_KINDS[kind], text=kind.capitalize())) for kind in ("input", "formula", "check"))
-        foot = kit.row((self.tabs, 1), kit.row(*keys, spacing=4), margins=(4, 0, 8, 2))
+        self._all = kit.tool_button("more", "All sheets", self._list_sheets)
+        foot = kit.row(self._all, (self.tabs, 1), kit.row(*keys, spacing=4), spacing=2, margins=(4, 0, 8, 2))
         self.setLayout(kit.column(bar, kit.divider(), (self.grid, 1), kit.divider(), foot, spacing=0, margins=1))
         self.tabs.currentChanged.connect(self._turn)
         self.grid.selectionModel().selectionChanged.connect(self._select)
@@ -176,12 +177,20 @@ class SheetsPanel(QFrame):
     def turn_by(self, step: int) -> None:
         self.tabs.setCurrentIndex(min(max(self.tabs.currentIndex() + step, 0), self.tabs.count() - 1))
 
+    def _list_sheets(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for number in range(self.tabs.count()):
+            menu.addAction(self.tabs.tabText(number), partial(self.tabs.setCurrentIndex, number))
+        menu.popup(self._all.mapToGlobal(QPoint(0, -menu.sizeHint().height())))
+
     def _load(self) -> None:
         book, shown = self._session.book, self.cells.sheet.name
         if book is None or book.path != self._book_path:
             self._places, shown, self.cells.sheet = {}, "", Sheet("", 0, 0)
         self._book_path = book.path if book else None
         sheets = list(book.sheets.values()) if book else []
+        self._all.setVisible(len(sheets) > _FEW_SHEETS)
         with QSignalBlocker(self.tabs):
             while self.tabs.count():
                 self.tabs.removeTab(0)

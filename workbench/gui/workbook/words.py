@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 
-from workbench.importers.workbooks.api import CellRef, Required, Roles, Varied, Workbook
+from workbench.importers.workbooks.api import Cell, CellRef, Required, Roles, Varied, Workbook
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,25 @@ def count(number: int, noun: str) -> str:
 
 def title_of(book: Workbook, ref: CellRef) -> str:
     return " ".join(book.label(ref).split()) or str(ref)
+
+
+def distinct_titles(book: Workbook, cells: Iterable[CellRef]) -> dict[CellRef, str]:
+    titles = {ref: title_of(book, ref) for ref in cells}
+    uses = Counter(titles.values())
+    addresses = Counter((title, ref.address) for ref, title in titles.items())
+    return {
+        ref: f"{title} ({ref if addresses[title, ref.address] > 1 else ref.address})" if uses[title] > 1 else title
+        for ref, title in titles.items()
+    }
+
+
+def shown_in(cell: Cell) -> str:
+    """What a cell shows, on one line. A number with no format is rounded, as Excel rounds it to fit."""
+    if cell.formula and cell.value is None:
+        return "…"
+    if isinstance(cell.value, float) and re.fullmatch(r"-?[0-9]+\.[0-9]{6,}([eE].*)?", cell.shown):
+        return f"{cell.value:.7g}" if abs(cell.value) < 1e7 or "e" in cell.shown.lower() else f"{cell.value:.0f}"
+    return " ".join(cell.shown[:300].split())
 
 
 def unit_of(book: Workbook, ref: CellRef) -> str:
@@ -73,9 +94,9 @@ def with_unit(book: Workbook, ref: CellRef, text: str) -> str:
 def value_in(book: Workbook, ref: CellRef) -> str:
     """What the cell shows, with the unit beside it."""
     cell = book.cell(ref)
-    if cell is None or isinstance(cell.value, str | bool):
-        return " ".join(cell.shown[:200].split()) if cell else ""
-    return cell.shown if cell.shown.endswith(unit_of(book, ref)) else with_unit(book, ref, cell.shown)
+    shown = shown_in(cell) if cell else ""
+    bare = cell is not None and isinstance(cell.value, float) and not shown.endswith(unit_of(book, ref))
+    return with_unit(book, ref, shown) if bare else shown
 
 
 def describe_span(book: Workbook, ref: CellRef, low: float | None, high: float | None) -> str:
