@@ -110,15 +110,21 @@ def install(shell: Shell) -> None:
         own(
             id="workbook.design",
             text="Open in Design",
-            run=lambda: feature.files.go_to_design(),
+            run=lambda: feature.files.session.once_translated(feature.files.go_to_design),
             enabled=when(lambda session: session.derivation.translation),
         ),
         own(
             id="workbook.save",
             text="Save or update the study",
-            run=lambda: feature.files.save(),
+            run=lambda: feature.files.session.once_translated(feature.files.save),
             icon="save",
             enabled=when(lambda session: session.derivation.translation),
+        ),
+        own(
+            id="workbook.save_as",
+            text="Save the study as…",
+            run=lambda: feature.files.save_as(),
+            enabled=when(lambda session: session.derivation.translation and not session.saved),
         ),
         own(
             id="workbook.write",

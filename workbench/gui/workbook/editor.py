@@ -23,7 +23,6 @@ _CHOICE_HEIGHT, _MOST_CHOICES_SHOWN = 26, 5
 
 def _box(text: str, mark: words.Mark | None, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
     box = QCheckBox(text)
-    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     kit.set_tip(box, tip)
     if mark:
         icons.bind(box, mark.icon, mark.tone)
@@ -136,6 +135,7 @@ class RoleEditor(QWidget):
             box.setChecked(bool(cells) and all(ref in holders for ref in cells))
         self.setVisible(any(targets.values()))
         self.error.clear()
+        self._session.mistyped = False
         self.varied.setText(f"The design chooses {'it' if one else 'them'}")
         self.negotiable.setText(f"{'It' if one else 'They'} may be negotiated")
         self.required.setText("The checks must pass")
@@ -235,13 +235,16 @@ class RoleEditor(QWidget):
             try:
                 values.append(read(self._book, self._ref, field.text()) if field.text().strip() else None)
             except ValueError as error:
-                return self._refuse(field, str(error))
+                self._refuse(field, str(error))
+                return None
         if isinstance(values[0], float) and isinstance(values[1], float) and values[0] > values[1]:
-            return self._refuse(fields[1], f"{fields[0].text().strip()} is above {fields[1].text().strip()}.")
+            self._refuse(fields[1], f"{fields[0].text().strip()} is above {fields[1].text().strip()}.")
+            return None
         return values
 
     def _refuse(self, field: QLineEdit, cause: str) -> None:
         kit.set_invalid(field, True)
+        self._session.mistyped = True
         self.error.show_message(f"{cause} Nothing has been changed yet.")
 
     def _commit_span(self) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui.author.questions import ask
+from workbench.gui.frame.opening import STUDY_SUFFIXES
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
 from workbench.gui.shell import Shell
@@ -71,6 +72,9 @@ class WorkbookFiles(QObject):
     def open(self, path: Path, without_formulas: Callable[[], object]) -> None:
         """Show a workbook: with the study that it already has, or else with suggested roles."""
         path, study = path.absolute(), self._study
+        if self.session.book and self.session.book.path == path:
+            self._shell.show_mode(MODE)
+            return
 
         def work(job: Job) -> tuple[Path, _Read | None]:
             if study and study.path and workbooks.is_derived_from(study, path):
@@ -156,7 +160,9 @@ class WorkbookFiles(QObject):
             self.origin, self._compared = seen[0], (study, seen[1]) if study else None
             if self._shell.mode == MODE and not self.reading:
                 saved_anew = seen[2] not in (None, self._read_at)
-                if saved_anew or not (book or self.failure):
+                # The study was edited in Author mode or outside, so its roles may be others.
+                edited = book and study and study.sources[0].text != self.session.saved and not self._shell.session.busy
+                if saved_anew or edited or not (book or self.failure):
                     self.read_again()
             self.changed.emit()
 
@@ -172,6 +178,13 @@ class WorkbookFiles(QObject):
             self._shell.open_path(self.session.path, self._shell.mode)
         return True
 
+    def save_as(self) -> None:
+        """Ask where a new study should go, if not beside its workbook."""
+        if path := self._shell.ask_save_path("Save the study", self.session.path.name, "Studies (*.yaml *.yml)"):
+            self.session.path = path if path.suffix.lower() in STUDY_SUFFIXES else path.with_name(f"{path.name}.yaml")
+            self.session.refresh()
+            self.session.once_translated(self.save)
+
     def go_to_design(self) -> None:
         """Save if need be, and run the study: to the design on show, or to the ways out."""
         session = self.session
@@ -186,11 +199,19 @@ class WorkbookFiles(QObject):
 
     def write_design(self) -> None:
         """Ask where to, and write the design on show into a copy of the workbook."""
-        outcome, book = self.session.outcome if self._shell.mode == MODE else None, self.session.book
-        snapshot = self._shell.session.snapshot
-        study = outcome.study if outcome else snapshot.study if snapshot else None
-        if study is None or not (source := book.path if book else self.origin.path if self.origin else None):
-            return
+        session, snapshot = self.session, self._shell.session.snapshot
+
+        def of_roles() -> None:
+            outcome = session.outcome
+            if session.book and (study := outcome.study if outcome else session.derivation.study):
+                self._write_design(session.book.path, study, lambda: outcome.design if outcome else None)
+
+        if self._shell.mode == MODE:
+            session.once_translated(of_roles)
+        elif snapshot and self.origin:
+            self._write_design(self.origin.path, snapshot.study, partial(workbooks.design_on_show, snapshot))
+
+    def _write_design(self, source: Path, study: Study, known: Callable[[], Design | None]) -> None:
         name, kind = source.with_stem(f"{source.stem} design"), f"Excel workbook (*{source.suffix})"
         if (copy := self._shell.ask_save_path("Write the design into a copy", str(name), kind)) is None:
             return
@@ -201,8 +222,7 @@ class WorkbookFiles(QObject):
                 return
 
         def work(job: Job) -> tuple[CellRef, ...]:
-            known = outcome.design if outcome else workbooks.design_on_show(snapshot) if snapshot else None
-            return workbooks.write_design(study, known, copy, watch_of(job))
+            return workbooks.write_design(study, known(), copy, watch_of(job))
 
         def done(cells: tuple[CellRef, ...]) -> None:
             what = (
@@ -216,10 +236,12 @@ class WorkbookFiles(QObject):
 
     def may_close(self) -> bool:
         session = self.session
+        session.finishing.emit()
         if session.book is None or not session.edited:
             return True
+        session.translate_now()
         name, window = session.book.path.name, self._shell.window
-        if session.current and session.derivation.translation:
+        if session.derivation.translation:
             text = f"The roles that you gave the cells of {name} are not saved in {session.path.name}."
             answer = ask(window, "Save the study?", text, "Save", "Discard")
         else:
@@ -269,10 +291,13 @@ class WorkbookFiles(QObject):
         if not session.current or (translation := session.derivation.translation) is None:
             return False
         if session.dirty:
+            if not session.saved:
+                session.path = workbooks.free_name(session.path)
             try:
                 workbooks.save_study(session.path, translation.text, session.saved)
             except (OSError, StudyError, WorkspaceError) as error:
-                self._shell.notify(f"Not saved. {explain(error)}", "fail")
+                advice = "" if session.saved else " Try File > Workbook > Save the study as."
+                self._shell.notify(f"Not saved. {explain(error)}{advice}", "fail")
                 return False
             self._shell.notify(f"Saved the study as {session.path.name}, in {session.path.parent.name}.", "pass")
             session.mark_saved(translation.text)
@@ -299,15 +324,10 @@ class WorkbookFiles(QObject):
         self.look_for_changes()
 
     def _follow_study(self) -> None:
-        """The study was edited in Author mode or outside, so its roles may be others."""
-        study, session = self._study, self.session
-        known = study is None or session.book is None or session.snapshot is None
-        if not known and study and study is not self._followed:
-            self._followed = study
-            if study.sources[0].text != session.saved:
-                self.read_again()
-            else:
-                self.look_for_changes()
+        if self._study is not self._followed:
+            self._followed, self.origin = self._study, None
+            self.changed.emit()
+            self.look_for_changes()
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -14,6 +14,7 @@ from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, Roles, Workbook
+from workbench.importers.workbooks.problems import silently
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
 
@@ -64,6 +65,9 @@ class WorkbookSession(QObject):
         """Only ever of the present roles."""
         self.selection: tuple[CellRef, ...] = ()
         """The current cell, then the other filled ones that are selected."""
+        self.mistyped = False
+        """Whether the editor shows something that it could not put into the roles."""
+        self._waiting: Callable[[], object] | None = None
         self._earlier: list[Roles] = []
         self._later: list[Roles] = []
         self._judged: object = None
@@ -146,6 +150,7 @@ class WorkbookSession(QObject):
 
     def select(self, cells: tuple[CellRef, ...]) -> None:
         if cells != self.selection:
+            self.finishing.emit()
             self.selection = cells
             self.selected.emit()
 
@@ -155,6 +160,23 @@ class WorkbookSession(QObject):
             self._earlier.append(self.roles)
             self.roles, self._later = roles, []
             self.refresh()
+
+    def once_translated(self, then: Callable[[], object]) -> None:
+        """Act on the roles as they are on show, with whatever is being typed, if they make a study."""
+        self.finishing.emit()
+        if self.mistyped:
+            return
+        if self.stopped:
+            self.refresh()
+        if not self.current:
+            self._waiting = then
+        elif self.derivation.translation:
+            then()
+
+    def translate_now(self) -> None:
+        """For when the window is about to close, and cannot wait for a job."""
+        if self.book is not None and not self.current:
+            self.derivation, self.current = derive(self.book, self.roles, self.saved, self.path, silently), True
 
     def revert(self) -> None:
         self.edit(lambda roles: self._first_roles)
@@ -168,7 +190,7 @@ class WorkbookSession(QObject):
     def refresh(self) -> None:
         """Translate and solve again."""
         self.current, self.stopped, self.outcome, self._judged = False, False, None, None
-        self._titles = None
+        self._titles = self._waiting = None
         for key in ("derive", "verdict"):
             self.shell.jobs.cancel(key, self)
         if self.book is not None:
@@ -187,8 +209,11 @@ class WorkbookSession(QObject):
 
     def _derived(self, derivation: Derivation) -> None:
         self.derivation, self.current = derivation, True
+        then, self._waiting = self._waiting, None
         self._judge()
         self.changed.emit()
+        if then and derivation.translation:
+            then()
 
     def _judge(self) -> None:
         """Solve the saved study with its decisions, or else the one that would be saved."""

@@ -34,7 +34,7 @@ class SheetCells(GridModel):
     def __init__(self, session: WorkbookSession, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._session = session
-        self.sheet = Sheet("", 0, 0)
+        self.sheet = Sheet("")
         self._marks: dict[CellRef, words.Mark] = {}
         self._looks: dict[tuple[int, int], Look] = {}
         session.changed.connect(self._mark)
@@ -187,7 +187,7 @@ class SheetsPanel(QFrame):
     def _load(self) -> None:
         book, shown = self._session.book, self.cells.sheet.name
         if book is None or book.path != self._book_path:
-            self._places, shown, self.cells.sheet = {}, "", Sheet("", 0, 0)
+            self._places, shown, self.cells.sheet = {}, "", Sheet("")
         self._book_path = book.path if book else None
         sheets = list(book.sheets.values()) if book else []
         self._all.setVisible(len(sheets) > _FEW_SHEETS)
@@ -206,7 +206,7 @@ class SheetsPanel(QFrame):
         grid, book = self.grid, self._session.book
         across, down, current = grid.horizontalScrollBar(), grid.verticalScrollBar(), grid.currentIndex()
         self._places[self.cells.sheet.name] = (across.value(), down.value(), current.row(), current.column())
-        sheet = list(book.sheets.values())[self.tabs.currentIndex()] if book and book.sheets else Sheet("", 0, 0)
+        sheet = list(book.sheets.values())[self.tabs.currentIndex()] if book and book.sheets else Sheet("")
         grid.clearSpans()
         self.cells.show(sheet)
         for area in sheet.merged:
