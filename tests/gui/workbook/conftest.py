@@ -1,5 +1,8 @@
 """A person's hands on Workbook mode, and small workbooks to use them on."""
 
+import re
+import zipfile
+
 import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -73,3 +76,23 @@ def make_book(tmp_path):
         return tmp_path / name
 
     return make_book
+
+
+@pytest.fixture
+def with_values(make_book):
+    """A workbook that stores these results of its formulas, as one saved by Excel does."""
+
+    def with_values(rows, values):
+        path = make_book(rows)
+        with zipfile.ZipFile(path) as file:
+            parts = {name: file.read(name).decode() for name in file.namelist()}
+        sheet = "xl/worksheets/sheet1.xml"
+        for address, value in values.items():
+            stored = rf'<c r="{address}" t="{"str" if isinstance(value, str) else "n"}">\1<v>{value}</v></c>'
+            parts[sheet] = re.sub(rf'<c r="{address}">(<f>.*?</f>).*?</c>', stored, parts[sheet])
+        with zipfile.ZipFile(path, "w") as file:
+            for name, text in parts.items():
+                file.writestr(name, text)
+        return path
+
+    return with_values

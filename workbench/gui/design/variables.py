@@ -73,7 +73,10 @@ class VariablesTable(EntryTable):
         every = [own for name in members for own in snapshot.study.in_cases(name)]
         locks = sum(name in snapshot.run.locks for name in every)
         wash = "lock" if locks == len(every) else None
-        ranges = {_describe_range(each, each.low, None)[0] for each in {(v.low, v.high, v.unit): v for v in variables}.values()}
+        ranges = {
+            _describe_range(each, each.low, None)[0]
+            for each in {(v.low, v.high, v.unit): v for v in variables}.values()
+        }
         name = Cell(icon="flag" if any(each.review for each in variables) else "", icon_ink="warn", wash=wash)
         state = f"{locks:,} of {len(every):,} locked. Unfold the row to change a member."
         return (

@@ -10,7 +10,7 @@ from PySide6.QtCore import QModelIndex, QObject
 from workbench.gui.grid import BLANK, ROOT, GridModel, Look
 from workbench.importers.grids import Grid, column_letters
 
-_PLACE = re.compile(r"\b(?:[Rr]ow |cell ([A-Z]+))([0-9]+)")
+_PLACE = re.compile(r"\b(?:[Rr]ow (?=[0-9])|(?:cell|[Cc]olumn) ([A-Z]{1,3})(?![A-Za-z]))([0-9]*)")
 
 
 class SheetPreview(GridModel):
@@ -42,7 +42,7 @@ class SheetPreview(GridModel):
         if not (found := _PLACE.search(remark.replace(f"'{self._grid.sheet}'", ""))):
             return ROOT
         column = next((column for column in range(self.columns) if column_letters(column) == found[1]), 0)
-        return self.index(int(found[2]) - 1, column)
+        return self.index(int(found[2]) - 1 if found[2] else self._header, column)
 
     def heading(self, column: int) -> str:
         return column_letters(column) + (f" → {self._roles[column]}" if column in self._roles else "")
@@ -59,6 +59,7 @@ class SheetPreview(GridModel):
             return BLANK
         if row >= len(self._part.rows) or not self._part.cell(row, column).text:
             return Look(text, cell.numeric, struck=cell.struck, ink="faint")
-        unread = row < self._header or (len(self._roles) > 1 and column not in self._roles)
+        hidden = row in self._grid.hidden_rows or column in self._grid.hidden_columns
+        unread = hidden or row < self._header or (len(self._roles) > 1 and column not in self._roles)
         fill = "info" if self._part is not self._grid else ""
         return Look(text, cell.numeric, row == self._header, cell.struck, "muted" if unread else "text", fill)

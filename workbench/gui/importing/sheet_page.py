@@ -14,9 +14,8 @@ from workbench.gui.grid import CellGrid
 from workbench.gui.importing.preview import SheetPreview
 from workbench.importers import columns
 from workbench.importers.grids import Grid, column_letters
-from workbench.importers.numbers import looks_numeric
 from workbench.importers.results import identifier
-from workbench.importers.sources import Choices, ForeignFile, likely_content
+from workbench.importers.sources import Choices, ForeignFile, guessed_columns, likely_content
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
 
@@ -39,8 +38,8 @@ class SheetPage(QWidget):
         self._file, self._study = file, study
         contents = _CONTENTS | ({"designs": "Candidate designs to check"} if study else {})
         self.content = _combo("The file holds", contents)
-        self.sheet = _combo("Sheet", {grid.sheet: grid.sheet for grid in file.grids})
-        self.sheet.setCurrentText(file.grid().sheet)
+        self.sheet = _combo("Sheet", {grid.sheet: grid.sheet + " (hidden)" * grid.hidden for grid in file.grids})
+        self.sheet.setCurrentIndex(self.sheet.findData(file.grid().sheet))
         self.range = QLineEdit(placeholderText="All, or drag over some", clearButtonEnabled=True)
         self.range.setAccessibleName("Cells")
         kit.set_tip(self.range, "The only cells to read, with their headings, such as B3:D20.")
@@ -51,6 +50,8 @@ class SheetPage(QWidget):
         self.name.setAccessibleName("Name in formulas")
         self.roles: dict[str, QComboBox] = {}
         self._header = 0
+        self._by_hand = False
+        """Until a person maps a column, the import makes the guess itself, and asks where it is in doubt."""
         self._named, sheets, self._mapping = _titled(self.name), _titled(self.sheet), QGridLayout()
         self._preview = SheetPreview(self)
         self.table = CellGrid("Preview of the file", self._preview)
@@ -76,10 +77,10 @@ class SheetPage(QWidget):
 
     @property
     def choices(self) -> Choices:
-        mapped = {role: column for column, role in self._mapped().items()}
+        mapped = {role: column for column, role in self._mapped().items() if self._by_hand}
         choices = Choices(self.content.currentData(), self.sheet.currentData(), self.mark.currentData())
         return replace(
-            choices, name=self.name.text(), columns=mapped, only_mapped=True, range=self.range.text().strip()
+            choices, name=self.name.text(), columns=mapped, only_mapped=self._by_hand, range=self.range.text().strip()
         )
 
     def show_file(self, file: ForeignFile) -> None:
@@ -132,22 +133,20 @@ class SheetPage(QWidget):
 
     def _lay_out(self) -> None:
         grid, content = self._part, self.content.currentData()
-        layout = columns.requirement_layout(grid)
-        header, guessed = layout.header, dict(layout.columns)
-        if content != "requirements":
-            header = columns.heading_row(grid)
-            last = max(row for row in range(len(grid.rows)) if grid.filled(row))
-            numeric = [column for column in grid.filled(last) if looks_numeric(grid.cell(last, column))]
-            guessed = dict(zip(_ROLES[content], numeric if content == "table" else grid.filled(header), strict=False))
+        header, guessed = guessed_columns(grid, content)
+        layout = columns.requirement_layout(grid) if content == "requirements" else columns.data_layout(grid)
         kit.clear(self._mapping)
-        self.roles = {}
+        self.roles, self._by_hand = {}, False
         headings: dict[int | None, str] = {
-            column: f"{column_letters(column)}  {grid.cell(header, column).text[:40]}" for column in grid.filled(header)
+            column: f"{column_letters(column)}  {layout.heading(column)[:40]}"
+            for column in range(self._preview.columns)
+            if layout.heading(column) or column in guessed.values()
         }
         for place, role in enumerate(_ROLES[content]):
             combo = self.roles[role] = _combo(role, {None: "None", **headings})
             combo.setCurrentIndex(max(combo.findData(guessed[role]), 0) if role in guessed else 0)
             combo.currentIndexChanged.connect(self._remapped)
+            combo.activated.connect(self._remapped)
             self._mapping.addWidget(kit.label(role), place, 0)
             self._mapping.addWidget(combo, place, 1)
         self._columns.setVisible(bool(self.roles))
@@ -166,7 +165,7 @@ class SheetPage(QWidget):
 
     def _remapped(self) -> None:
         """A column plays one part, so giving it a new one takes the old one away."""
-        chosen = self.sender()
+        chosen, self._by_hand = self.sender(), True
         for combo in self.roles.values():
             if isinstance(chosen, QComboBox) and combo is not chosen and combo.currentIndex() == chosen.currentIndex():
                 combo.setCurrentIndex(0)

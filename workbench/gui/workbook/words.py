@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
+from workbench.importers.number_formats import formatted
 from workbench.importers.workbooks.api import Cell, CellRef, Required, Roles, Varied, Workbook
 
 
@@ -37,7 +38,7 @@ def count(number: int, noun: str) -> str:
 
 
 def title_of(book: Workbook, ref: CellRef) -> str:
-    return " ".join(book.label(ref).split()) or str(ref)
+    return (" ".join(book.label(ref).split()) if ref.sheet in book.sheets else "") or str(ref)
 
 
 def distinct_titles(book: Workbook, cells: Iterable[CellRef]) -> dict[CellRef, str]:
@@ -60,30 +61,30 @@ def shown_in(cell: Cell) -> str:
 
 
 def unit_of(book: Workbook, ref: CellRef) -> str:
-    """The unit to show after a number, unless the number shows it."""
-    unit = book.unit(ref)
-    return "" if unit == "-" or (unit == "%" and in_per_cent(book, ref)) else unit
+    """The unit to show after a number, from its format or from beside it. A percentage has none."""
+    if (cell := book.cell(ref)) is None or _scale(book, ref) == 100:
+        return ""
+    style = book.sheets[ref.sheet].styles.get(ref[1:])
+    own = formatted(1.0, style.number_format).after.strip() if style and isinstance(cell.value, float) else ""
+    return own or book.unit(ref)
 
 
-def in_per_cent(book: Workbook, ref: CellRef) -> bool:
-    """Whether the cell holds a fraction and shows a percentage. A format may also add the sign and not scale."""
-    cell = book.cell(ref)
-    if cell is None or not isinstance(cell.value, int | float) or not cell.shown.endswith("%"):
-        return False
-    digits = re.search(r"[0-9]*\.?[0-9]+", cell.shown.replace(",", ""))
-    shown, held = float(digits[0]) if digits else 0.0, abs(cell.value)
-    return abs(shown - 100 * held) <= abs(shown - held)
+def _scale(book: Workbook, ref: CellRef) -> Decimal:
+    """What the cell's format multiplies its number by: 100 for a percentage, and 0.001 for thousands."""
+    style = book.sheets[ref.sheet].styles.get(ref[1:]) if ref.sheet in book.sheets else None
+    return abs(formatted(1.0, style.number_format).number) if style else Decimal(1)
 
 
 def show(book: Workbook, ref: CellRef, value: float | str | bool | CellRef | None, digits: int = 15) -> str:
-    """A value for a cell, as a percentage if the cell shows one."""
+    """A value for a cell, scaled as the cell shows it."""
     if value is None:
         return ""
     if isinstance(value, CellRef):
         return value.address if value.sheet == ref.sheet else str(value)
     if isinstance(value, str | bool):
         return value if isinstance(value, str) else str(value).upper()
-    number, sign = (value * 100, "%") if in_per_cent(book, ref) else (value, "")
+    scale = _scale(book, ref)
+    number, sign = value * float(scale), "%" if scale == 100 else ""
     return (f"{number:.0f}" if 10**digits <= abs(number) < 1e10 else f"{number:.{digits}g}") + sign
 
 
@@ -118,19 +119,20 @@ def describe_required(book: Workbook, ref: CellRef, role: Required) -> str:
 
 
 def read_number(book: Workbook, ref: CellRef, text: str) -> float:
-    """A number typed for a cell, as the cell would hold it. As in Excel, 5 in a cell of percentages is 5 %.
+    """A number typed as the cell would show it, as the cell would hold it: 5 in a cell of percentages is 0.05.
 
     Raises ValueError, with a sentence.
     """
     typed, unit = text.strip().replace("−", "-"), unit_of(book, ref)
     digits = typed.removesuffix(unit).strip()
-    scaled = digits.endswith("%") or in_per_cent(book, ref)
-    digits = digits.removesuffix("%").strip()
+    scale = _scale(book, ref)
+    if digits.endswith("%") and not unit:
+        digits, scale = digits.removesuffix("%").strip(), Decimal(100)
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}", digits):
         raise ValueError(f"{digits} could mean {digits.replace(',', '.')} or {digits.replace(',', '')}. Type either.")
     try:
-        number = float(Decimal(digits.replace(",", ".")).scaleb(-2 * scaled))
-    except (InvalidOperation, ArithmeticError):
+        number = float(Decimal(digits.replace(",", ".")) / scale)
+    except ArithmeticError:
         number = math.nan
     if not math.isfinite(number):
         raise ValueError(f"“{typed}” is not a number{f' in {unit}' if unit else ''}.")

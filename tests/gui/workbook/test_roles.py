@@ -1,0 +1,106 @@
+"""Giving cells their roles, and the verdict that follows."""
+
+import openpyxl
+import pytest
+from PySide6.QtCore import Qt
+
+from workbench.gui.importing.dialog import ImportDialog
+from workbench.gui.workbook import words
+from workbench.importers.workbooks.api import CellRef, read_workbook
+from workbench.study.reader import load
+
+BEAM = [
+    ("Width", 20, "mm"),
+    ("Height", 30, "mm"),
+    ("Area", "=B1*B2", "mm2"),
+    ("Cost", "=B3*2", "EUR"),
+    ("Budget", 900, "EUR"),
+]
+
+
+def vary_width(hands, low="10", high="40"):
+    hands.click_cell("B1")
+    hands.click(hands.editor.varied)
+    hands.type(hands.editor.span[0], low)
+    hands.type(hands.editor.span[1], high)
+
+
+def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_book, qtbot):
+    path = make_book(BEAM)
+    hands.open(path)
+    assert hands.headline == "What must hold?"
+    assert [hands.view.sheets.cells.look(row, 1).fill for row in (0, 2)] == ["info", "sunken"]
+    hands.click_cell("B3")
+    assert [line.cell and line.cell.address for line in hands.view.cell.links.lines()] == [None, "B1", "B2", None, "B4"]
+    hands.click(hands.editor.required)
+    hands.type(hands.editor.limits[0], "600 mm2")
+    vary_width(hands)
+    assert hands.headline.startswith("A design exists")
+    assert hands.view.outline.values.lines()[1].details == ("–", "600")
+
+    hands.click_cell("B4")
+    hands.click(hands.editor.required)
+    hands.type(hands.editor.limits[1], "b5")
+    assert hands.headline == "No design exists: Area conflicts with Cost"
+    assert hands.view.sheets.cells.look(3, 1).edge == "fail"
+    hands.view.sheets.grid.setFocus()
+    qtbot.keyClick(hands.view.sheets.grid, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    hands.settle()
+    hands.click(hands.editor.aims["minimise"])
+    assert hands.view.banner.detail.text() == "Width 20 mm"
+
+    hands.click_cell("B3")
+    hands.type(hands.editor.limits[0], "lots", enter=False)
+    hands.click(hands.view.banner.proceed)
+    assert hands.editor.error.isVisible() and not path.with_suffix(".yaml").exists()
+    hands.type(hands.editor.limits[0], "900", enter=False)
+    hands.click(hands.view.banner.proceed)
+    assert hands.shell.mode == "design"
+    assert list(hands.shell.session.snapshot.run.design.values()) == [pytest.approx(30, rel=1e-3)]
+    assert load(path.with_suffix(".yaml")).objective.sense == "minimise"
+
+
+def test_the_finder_goes_to_the_value_beside_a_label(hands, make_book):
+    hands.open(make_book(BEAM))
+    hands.type(hands.view.sheets.finder.field, "COS")
+    assert (hands.view.cell.title.text(), hands.view.sheets.formula.text()) == ("Cost", "=B3*2")
+
+
+def test_a_workbook_without_formulas_goes_to_the_sheet_importer(hands, make_book):
+    hands.open(make_book([("Name", "Max"), ("mass", 12)]))
+    dialog = hands.shell.window.findChild(ImportDialog)
+    assert dialog.confirm.isEnabled() and hands.shell.mode == "start"
+    dialog.reject()
+
+
+def test_an_old_workbook_gets_its_remedy(hands, tmp_path):
+    (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
+    hands.open(tmp_path / "old.xls")
+    assert "save a copy as an Excel Workbook" in hands.shell.page("start").error.text()
+
+
+def test_cancelling_the_reading_opens_nothing(hands, make_book):
+    hands.shell.open_path(make_book(BEAM))
+    next(job for job in hands.shell.jobs.titled if job.title == "Reading beam.xlsx").cancel()
+    hands.settle()
+    assert hands.shell.mode == "start" and not hands.shell.page("start").error.text()
+
+
+def test_numbers_are_read_as_the_cell_shows_them(tmp_path):
+    made = openpyxl.Workbook()
+    for row, (value, form) in enumerate([(0.05, "0.0%"), (82, '0"%"'), (0, "0%"), (5000, '0,"kN"')], 1):
+        made.active.cell(row, 1, value).number_format = form
+    made.active["A5"], made.active["B5"], made.active["A6"], made.active["B6"] = 82, "%", 3, "kg"
+    made.save(tmp_path / "forms.xlsx")
+    book = read_workbook(tmp_path / "forms.xlsx")
+
+    def read(row, text):
+        return words.read_number(book, CellRef("Sheet", row, 1), text)
+
+    assert [read(row, "7") for row in range(1, 7)] == [0.07, 7, 0.07, 7000, 7, 7]
+    assert [read(row, "7 %") for row in (1, 2, 3, 5)] == [0.07, 7, 0.07, 7]
+    assert [read(6, text) for text in ("1,5", "−2e3 kg", "0,125")] == [1.5, -2000, 0.125]
+    assert words.show(book, CellRef("Sheet", 1, 1), 0.07) == "7%"
+    for text in ("1,500", "3 g", "3 %", "nan", "1e999", "1.2.3"):
+        with pytest.raises(ValueError, match=r"could mean|not a number"):
+            read(6, text)
