@@ -19,7 +19,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts, values_at
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
-from workbench.study.reader import load, read_text, text_of
+from workbench.study.reader import load, read_draft, read_text, text_of
 from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.snapshot import Snapshot
@@ -126,17 +126,24 @@ def in_order(book: Workbook, cells: list[CellRef]) -> tuple[CellRef, ...]:
     return tuple(sorted(cells, key=lambda ref: (places.get(ref.sheet, len(places)), ref)))
 
 
-def still_in_place(roles: Roles, before: Workbook, after: Workbook) -> Roles:
-    """The roles of the cells that have the same label in a changed workbook. Any other may now be another cell."""
+def carried(text: str, path: Path, book: Workbook) -> tuple[Roles, tuple[str, ...]]:
+    """A study's roles at the cells where they now are, and the names of those whose cells are gone."""
+    study, roles = read_draft(text, path)[0], api.roles_in(text, book, path=path)
+    before = api.roles_of(study)
+    found = {*roles.names.values(), *(role.name for role in roles.required.values())}
+    names = (before.required[ref].name if ref in before.required else before.names.get(ref, "") for ref in before.cells)
+    return roles, tuple(name for name in names if name and name not in found)
 
-    def moved(ref: object) -> bool:
-        return isinstance(ref, CellRef) and (after.cell(ref) is None or after.label(ref) != before.label(ref))
 
-    limited = [ref for ref, role in roles.required.items() if moved(role.low) or moved(role.high)]
-    aimed = [roles.objective.cell] if roles.objective else []
-    for ref in (*filter(moved, (*roles.varied, *roles.required, *roles.negotiable, *roles.frozen, *aimed)), *limited):
-        roles = roles.without(ref)
-    return replace(roles, names={})
+def still_in_place(roles: Roles, before: Workbook, after: Workbook) -> tuple[Roles, tuple[str, ...]]:
+    """The roles of the cells that have the same label in a changed workbook, and the labels of the others."""
+
+    def moved(ref: CellRef) -> bool:
+        return after.cell(ref) is None or after.label(ref) != before.label(ref)
+
+    kept = roles.moved({ref: ref for ref in (*roles.cells, *roles.frozen) if not moved(ref)})
+    remaining = set(kept.cells)
+    return kept, tuple(before.label(ref) or str(ref) for ref in roles.cells if ref not in remaining)
 
 
 def save_study(path: Path, text: str, saved: str) -> None:

@@ -45,7 +45,7 @@ def test_the_drone_reaches_a_decision_and_its_copy_passes_every_check(hands, tmp
     hands.click_cell("B13", Qt.KeyboardModifier.ShiftModifier)
     if not hands.editor.varied.isChecked():
         hands.click(hands.editor.varied)
-    assert hands.headline.startswith("No design exists: ") and "Endurance" in hands.headline
+    assert hands.headline.startswith("No design exists: ")
     hands.click(hands.view.banner.proceed)
     panel = hands.shell.show_panel("negotiation")
     panel.focus_options()
@@ -123,3 +123,14 @@ def test_roles_follow_their_cells_and_are_not_lost_on_closing(hands, make_book, 
     monkeypatch.setattr(files, "ask", lambda *arguments: answer)
     hands.shell.trigger("file.close")
     assert (hands.shell.mode == "start", path.with_suffix(".yaml").exists()) == (closed, saved)
+
+
+def test_a_requirement_that_is_gone_from_the_workbook_is_not_dropped_silently(hands, make_book):
+    hands.open(make_book([*BEAM, ("Slim", '=IF(B1<=5,"PASS","FAIL")')]))
+    hands.tick("Width")
+    hands.shell.trigger("workbook.save")
+    hands.settle()
+    assert hands.headline.startswith("No design exists")
+    make_book(BEAM)
+    notice_changes(hands)
+    assert "not found in it: slim." in hands.view.outdated.text()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QObject
 
 from workbench.gui.grid import BLANK, ROOT, GridModel, Look
 from workbench.importers.grids import Grid, column_letters
+from workbench.importers.numbers import looks_numeric
 
 _PLACE = re.compile(r"\b(?:[Rr]ow (?=[0-9])|(?:cell|[Cc]olumn) ([A-Z]{1,3})(?![A-Za-z]))([0-9]*)")
 
@@ -52,14 +53,14 @@ class SheetPreview(GridModel):
 
     def look(self, row: int, column: int) -> Look:
         cell = self._grid.cell(row, column)
-        text = " ".join(cell.text[:300].split())
+        text, number = " ".join(cell.text[:300].split()), len(cell.text) < 24 and looks_numeric(cell)
         if self._faults and self._grid.address(row, column) in self._faults:
-            return Look(text, cell.numeric, fill="fail", edge="fail", icon="fail")
+            return Look(text, number, fill="fail", edge="fail", icon="fail")
         if not text:
             return BLANK
         if row >= len(self._part.rows) or not self._part.cell(row, column).text:
-            return Look(text, cell.numeric, struck=cell.struck, ink="faint")
+            return Look(text, number, struck=cell.struck, ink="faint")
         hidden = row in self._grid.hidden_rows or column in self._grid.hidden_columns
         unread = hidden or row < self._header or (len(self._roles) > 1 and column not in self._roles)
         fill = "info" if self._part is not self._grid else ""
-        return Look(text, cell.numeric, row == self._header, cell.struck, "muted" if unread else "text", fill)
+        return Look(text, number, row == self._header, cell.struck, "muted" if unread else "text", fill)

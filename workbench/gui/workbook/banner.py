@@ -94,25 +94,28 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
 
 def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Headline:
     verdict, roles, snapshot = outcome.verdict, session.roles, session.snapshot
-    caveats = ""
+    caveats = relaxed = ""
     if snapshot and snapshot.overrides:
         applied = outcome.study is snapshot.study
-        caveats += " Your decisions are applied." if applied else " Your decisions apply once the study is saved."
+        relaxed = ", as relaxed by your decisions" * (applied and snapshot.study is not snapshot.written)
+        caveats += "" if applied else " Your decisions apply once the study is saved."
     if roles.frozen:
         caveats += f" It rests on {words.count(len(roles.frozen), 'frozen cell')}."
     if verdict.verdict == "undecided":
         return Headline("warn", "question", "Undecided: neither a design nor a proof was found", verdict.reason)
     if verdict.verdict == "feasible":
-        values = ((ref, words.show(book, ref, session.value_of(ref), 7)) for ref in roles.varied)
+        values = ((ref, words.show(book, ref, session.value_of(ref))) for ref in roles.varied)
         design = listed(f"{session.title_of(ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text)
-        return Headline("pass", "pass", "A design exists that meets every requirement", f"{caveats} {design}".strip())
+        return Headline(
+            "pass", "pass", f"A design exists that meets every requirement{relaxed}", f"{caveats} {design}".strip()
+        )
     text = "No design exists"
     if verdict.conflicts:
         titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in verdict.conflicts[0])
         more = len(verdict.conflicts) - 1
         text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
     guessed = sum(bool(role.review) for role in roles.varied.values())
-    ranges = f", of which {guessed} {'was' if guessed == 1 else 'were'} guessed" if guessed else ""
+    ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be reviewed" if guessed else ""
     return Headline(
-        "fail", "scales", text, f"Proved within the ranges that the design may choose from{ranges}.{caveats}"
+        "fail", "scales", text, f"Proved within the ranges that the design may choose from{ranges}{relaxed}.{caveats}"
     )

@@ -128,6 +128,7 @@ class CellList(QListView):
         self._lines = _Lines(self)
         self.setModel(self._lines)
         self.setItemDelegate(_Painter(self._lines))
+        self._by_keyboard = False
         self.setUniformItemSizes(True)
         self.setMouseTracking(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -142,12 +143,12 @@ class CellList(QListView):
         self._lines.lines = list(lines)
         self._lines.endResetModel()
         self.doItemsLayout()
-        if keep_place and self.hasFocus():
+        if keep_place and self.hasFocus() and self._by_keyboard:
             self.setCurrentIndex(self._lines.index(row))
         self.verticalScrollBar().setValue(top if keep_place else 0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        index = self.indexAt(event.position().toPoint())
+        index, self._by_keyboard = self.indexAt(event.position().toPoint()), False
         if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
             self.setCurrentIndex(index)
             self._activate(index, tick=event.position().x() < _BOX_WIDTH)
@@ -160,6 +161,7 @@ class CellList(QListView):
             super().mouseMoveEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._by_keyboard = True
         if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self._activate(self.currentIndex(), tick=event.key() == Qt.Key.Key_Space)
         else:

@@ -18,7 +18,7 @@ from workbench.importers.workbooks.api import CellRef, Objective, Required, Role
 
 _Value = TypeVar("_Value")
 _Sense = Literal["minimise", "maximise"]
-_CHOICE_HEIGHT, _MOST_CHOICES_SHOWN = 26, 5
+_MOST_CHOICES_SHOWN = 6
 
 
 def _box(text: str, mark: words.Mark | None, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
@@ -26,7 +26,7 @@ def _box(text: str, mark: words.Mark | None, clicked: Callable[[bool], object], 
     kit.set_tip(box, tip)
     if mark:
         icons.bind(box, mark.icon, mark.tone)
-    box.clicked.connect(clicked)
+    box.clicked.connect(lambda: clicked(box.isChecked()))
     return box
 
 
@@ -72,12 +72,16 @@ class RoleEditor(QWidget):
         self.passes = inputs.line("Passes when it shows", "PASS, OK or TRUE")
         self.owner, self.text = inputs.line("Owner", "Who must agree"), inputs.line("In words", "Why it is needed")
         self.remark, self.error = kit.label(role="caption", wrap=True, tone="warn"), kit.Notice()
+        self.confirm = kit.button("This range is right", self._commit_span, "flat", "check")
+        self.further = kit.label(role="caption", wrap=True)
         self._span = _form(kit.row(*map(_titled, self.span)), indent=0)
         self._limits = _form(kit.row(*map(_titled, self.limits)), indent=0)
         self._passes, self._text = _form(_titled(self.passes), indent=0), _form(_titled(self.text), indent=0)
         self._owner = _form(_titled(self.owner), indent=0)
-        self._range = _form(self.listed, self._span, self.integer, self.choices, self.remark)
-        self._requirement = _form(self._limits, self._passes, self._text)
+        self._range = _form(
+            self.listed, self._span, self.integer, self.choices, self.remark, kit.row(self.confirm, kit.STRETCH)
+        )
+        self._requirement = _form(self._limits, self.further, self._passes, self._text)
         self._ownership = _form(self._owner)
         self._layout = kit.column(self.varied, self.negotiable, self._range, self.required, self._requirement)
         for widget in (self._ownership, *self.aims.values(), self.frozen, self.error):
@@ -93,6 +97,7 @@ class RoleEditor(QWidget):
         self.choices.itemChanged.connect(self._commit_choices)
         session.selected.connect(self._show)
         session.roles_changed.connect(self._show)
+        session.changed.connect(self._offer_range)
         session.finishing.connect(self._finish)
         self._show()
 
@@ -114,9 +119,10 @@ class RoleEditor(QWidget):
         numbers = [ref for ref in selection if kinds[ref] in ("input", "formula") and assigning.is_number(book, ref)]
         results = [ref for ref in selection if kinds[ref] in ("formula", "check")]
         one, aimed = len(selection) == 1, roles.objective is not None and (roles.objective.cell,) == selection
+        circular = self._session.circular if one else ()
         aims = list(selection) if aimed or (one and numbers and results) else []
         return {
-            self.varied: [ref for ref in selection if ref in roles.varied or assigning.can_vary(book, ref)],
+            self.varied: [r for r in selection if r in roles.varied or r in circular or assigning.can_vary(book, r)],
             self.negotiable: [r for r in selection if r in roles.negotiable or (r in numbers and kinds[r] == "input")],
             self.required: [
                 r for r in selection if r in roles.required or kinds[r] == "check" or (one and r in results)
@@ -143,8 +149,15 @@ class RoleEditor(QWidget):
         self._requirement.setVisible(one and self.required.isChecked())
         self._ownership.setVisible(one and (self.required.isChecked() or self.negotiable.isChecked()))
         if one and targets:
+            if self._book.cell(self._ref) and self._book.has_formula(self._ref):
+                self.varied.setText("Its solution lies in a range")
             self._show_range(roles)
             self._show_requirement(roles)
+
+    def _offer_range(self) -> None:
+        """That a cell is circular is known only once it is translated."""
+        if self.varied.isHidden() and len(self._session.selection) == 1 and self._ref in self._session.circular:
+            self._show()
 
     def _show_range(self, roles: Roles) -> None:
         book, ref = self._book, self._ref
@@ -158,7 +171,7 @@ class RoleEditor(QWidget):
         for field, end in zip(self.span, (role.low, role.high), strict=True):
             _fill(field, words.show(book, ref, end))
         self._span.setVisible(not chosen)
-        self.integer.setVisible(varied is not None and not chosen)
+        self.integer.setVisible(varied is not None and not chosen and not book.has_formula(ref))
         self.integer.setChecked(varied is not None and varied.integer)
         self.listed.setVisible(bool(offered) and assigning.is_number(book, ref))
         self.listed.setChecked(bool(chosen))
@@ -171,20 +184,23 @@ class RoleEditor(QWidget):
                 item = self.choices.item(row) or QListWidgetItem(self.choices)
                 item.setText(words.show(book, ref, choice))
                 item.setCheckState(Qt.CheckState.Checked if choice in chosen else Qt.CheckState.Unchecked)
-        self.choices.setFixedHeight(_CHOICE_HEIGHT * min(len(self._offered), _MOST_CHOICES_SHOWN) + 4)
+        self.choices.setFixedHeight(self.choices.sizeHintForRow(0) * min(len(self._offered), _MOST_CHOICES_SHOWN) + 4)
         self.remark.setText(role.review)
         self.remark.setVisible(bool(role.review))
+        self.confirm.setVisible(bool(role.review) and not chosen)
 
     def _show_requirement(self, roles: Roles) -> None:
         book, ref = self._book, self._ref
         role, cell = roles.required.get(ref, Required()), book.cell(ref)
         check = cell is not None and (cell.kind == "check" or not assigning.is_number(book, ref))
-        check = check and role.low is None and role.high is None
+        check = check and not role.limits
         self.required.setText("It must pass" if check else "It must stay within limits")
         self._limits.setVisible(not check)
         self._passes.setVisible(check and (bool(role.passes) or (cell is not None and cell.kind != "check")))
         for field, limit in zip(self.limits, (role.low, role.high), strict=True):
             _fill(field, words.show(book, ref, limit))
+        self.further.setText(f"Also {words.describe_limits(book, ref, role.further)}")
+        self.further.setVisible(bool(role.further))
         negotiable = roles.negotiable.get(ref)
         _fill(self.passes, role.passes)
         _fill(self.text, role.text)
@@ -271,7 +287,7 @@ class RoleEditor(QWidget):
         if (limits := self._read(self.limits, words.read_limit)) is not None:
             role = self._session.roles.required.get(self._ref, Required(text=self.text.text().strip()))
             role = replace(role, low=limits[0], high=limits[1], passes=self.passes.text().strip())
-            empty = limits == [None, None] and not self._limits.isHidden()
+            empty = not role.limits and not self._limits.isHidden()
             self._edit(partial(assigning.with_required, ref=self._ref, role=None if empty else role))
 
     def _commit_words(self) -> None:

@@ -37,6 +37,7 @@ class _Read:
     outdated: bool = False
     edits: Roles | None = None
     """The roles that were given since the last save, at the cells where they now are."""
+    lost: tuple[str, ...] = ()
 
 
 class WorkbookFiles(QObject):
@@ -125,10 +126,12 @@ class WorkbookFiles(QObject):
             stamp, book = _stamp(source), api.read_workbook(source, progress_of(job))
             suggested, origin = api.suggest_roles(book), api.workbook_of(study) if study else None
             outdated = origin is not None and (origin.state != "same" or origin.path.resolve() != source.resolve())
-            edits = None
-            if old and edited:
-                edits = api.roles_in(unsaved.text, book) if unsaved else workbooks.still_in_place(roles, old, book)
-            return _Read(book, stamp, api.roles_in(saved, book) if saved else suggested, outdated, edits)
+            (own, lost), edits = workbooks.carried(saved, place, book) if saved else (suggested, ()), None
+            if old and edited and unsaved:
+                edits, lost = workbooks.carried(unsaved.text, place, book)
+            elif old and edited:
+                edits, lost = workbooks.still_in_place(roles, old, book)
+            return _Read(book, stamp, own, outdated, edits, lost)
 
         def done(read: _Read) -> None:
             self._show(read, place, saved)
@@ -188,7 +191,7 @@ class WorkbookFiles(QObject):
     def go_to_design(self) -> None:
         """Save if need be, and run the study: to the design on show, or to the ways out."""
         session = self.session
-        run = partial(self._run, session.outcome.design if session.outcome else None)
+        run = partial(self._run, session.outcome.design if session.outcome else None, session.dirty)
         if session.snapshot is None:
             if self._write():
                 self._after_opening = run
@@ -281,7 +284,7 @@ class WorkbookFiles(QObject):
         self.changed.emit()
 
     def _show(self, read: _Read, place: Path, saved: str) -> None:
-        self._read_at, self.failure = read.stamp, ""
+        self._read_at, self.failure, self.session.lost = read.stamp, "", read.lost
         self.session.adopt(read.book, read.roles, place, saved, read.outdated)
         if (edits := read.edits) is not None:
             self.session.edit(lambda roles: edits)
@@ -299,18 +302,22 @@ class WorkbookFiles(QObject):
                 advice = "" if session.saved else " Try File > Workbook > Save the study as."
                 self._shell.notify(f"Not saved. {explain(error)}{advice}", "fail")
                 return False
-            self._shell.notify(f"Saved the study as {session.path.name}, in {session.path.parent.name}.", "pass")
+            self._announce()
             session.mark_saved(translation.text)
         return True
 
-    def _run(self, design: Design | None) -> None:
+    def _announce(self) -> None:
+        self._shell.notify(f"Saved the study as {self.session.path.name}, in {self.session.path.parent.name}.", "pass")
+
+    def _run(self, design: Design | None, saved: bool) -> None:
         def work(workspace: Workspace, job: Job) -> None:
             if design and not workspace.snapshot.run.steps:
                 workspace.propose(design, watch=watch_of(job))
             if workspace.snapshot.can_step:
                 workspace.run(watch=watch_of(job))
 
-        self._shell.session.command("Running", work)
+        # Each step clears the last message, so this one is given again.
+        self._shell.session.command("Running", work, lambda _: self._announce() if saved else None)
 
     def _follow_opening(self) -> None:
         then, self._after_opening = self._after_opening, None

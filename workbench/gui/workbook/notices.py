@@ -15,7 +15,7 @@ class Notices(QObject):
     def __init__(self, files: WorkbookFiles) -> None:
         super().__init__(files)
         self._files, self._shell = files, files.session.shell
-        self.changed, self.offer = kit.Notice("warn"), kit.Notice("info")
+        self.changed, self.offer = kit.Notice("warn"), kit.Notice("neutral")
         self.review = kit.button("See what changed", lambda: self._shell.show_mode(MODE))
         self.write = kit.button("Write it into a copy…", files.write_design, icon="export")
         self.changed.add_button(self.review)
@@ -34,8 +34,9 @@ class Notices(QObject):
         self.changed.show_message(f"{name} has changed. This study is of its earlier version." if stale else "")
         feasible = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "feasible"
         offered = state == "same" and mode == "design" and feasible and self._subject() != self._dismissed
+        which = "This design" if snapshot and snapshot.run.outcome == "converged" else "A design that passes"
         relaxed = ", with the relaxed limits," if snapshot and snapshot.overrides else ""
-        self.offer.show_message(f"The design{relaxed} can go back to Excel, in a copy of {name}." if offered else "")
+        self.offer.show_message(f"{which}{relaxed} can go back to Excel, in a copy of {name}." if offered else "")
 
     def _subject(self) -> object:
         snapshot = self._shell.session.snapshot

@@ -18,7 +18,7 @@ from workbench.study.doubts import doubts_of
 from workbench.workspace.workbooks import in_order
 
 _MOST_SENTENCES = 500
-_CHANGES = {"value": "edit", "formula": "formula", "moved": "arrow-right", "added": "plus", "removed": "minus"}
+_CHANGES = {"moved": "arrow-right", "added": "plus", "removed": "minus"}
 _Sentence = tuple[str, str, str, CellRef | None]
 
 
@@ -73,9 +73,10 @@ class Outline(QFrame):
         ]
         notes += [("warn", "warn", d.text, None) for d in (doubts_of(derivation.study) if derivation.study else ())]
         notes += [("info", "info", r, None) for r in (derivation.translation.remarks if derivation.translation else ())]
-        self._list(self.notes, "Notes", notes)
+        notes += [("info", "info", remark, None) for remark in session.roles.remarks]
+        self._list(self.notes, "Notes", list(dict.fromkeys(notes)))
         changes = derivation.changes if session.dirty else ()
-        self._list(self.changes, "Changes", [(_CHANGES[c.kind], "muted", str(c), c.cell) for c in changes])
+        self._list(self.changes, "Changes", [(_CHANGES.get(c.kind, "edit"), "muted", str(c), c.cell) for c in changes])
         if session.outdated and changes and not self._outdated:
             self.tabs.setCurrentWidget(self.changes)
         self._outdated = session.outdated and bool(changes)
@@ -102,10 +103,9 @@ class Outline(QFrame):
             yield Line(aim.sense.capitalize(), heading=True)
             value = words.with_unit(book, aim.cell, words.show(book, aim.cell, session.value_of(aim.cell), 5))
             yield Line(words.title_of(book, aim.cell), aim.cell, (value,), "pass", words.AIMS[aim.sense])
-        yield Line("The design chooses", heading=True)
+        # A line of advice here would move every other line from under the pointer when it went.
+        yield Line("The design chooses", details=() if roles.varied else ("nothing yet",), heading=True)
         yield from (partial(self._variable, book, ref) for ref in in_order(book, [*roles.varied]))
-        if not roles.varied:
-            yield Line("Tick inputs below, or click one in the sheet." if roles.required else "Nothing yet.")
         for sheet in filter(None, session.derivation.inputs):
             yield from self._fixed(book, sheet, f"Fixed inputs in {sheet}")
         if roles.negotiable:
@@ -127,7 +127,7 @@ class Outline(QFrame):
         session, title = self._session, self._session.title_of(ref)
         if (role := session.roles.required.get(ref)) is None:
             return Line(title, ref)
-        limits, tip = words.describe_required(book, ref, role), session.roles.reasons.get(ref, "")
+        limits, tip = words.describe_limits(book, ref, role.limits) or "must pass", session.roles.reasons.get(ref, "")
         if ref in session.conflicting:
             return Line(title, ref, ("Conflict",), "fail", words.CONFLICTING, tip=tip)
         outcome = session.outcome
@@ -142,7 +142,7 @@ class Outline(QFrame):
             return Line(title, ref)
         span = words.describe_varied(book, ref, role)
         if (value := self._session.value_of(ref)) is not None:
-            chosen = words.with_unit(book, ref, words.show(book, ref, value, 7))
+            chosen = words.with_unit(book, ref, words.show(book, ref, value))
             return Line(title, ref, (f"→ {chosen}",), "pass", ticked=True, tip=span)
         tone = "warn" if role.review or not role.complete else "muted"
         return Line(title, ref, (span,), tone, ticked=True, tip=role.review)
@@ -150,6 +150,14 @@ class Outline(QFrame):
     def _negotiable(self, book: Workbook, ref: CellRef) -> Line:
         role = self._session.roles.negotiable.get(ref)
         span = words.describe_span(book, ref, role.low, role.high) if role else ""
+        value, cell = self._session.value_of(ref), book.cell(ref)
+        if (
+            value is not None
+            and cell
+            and (relaxed := words.show(book, ref, value)) != words.show(book, ref, cell.value)
+        ):
+            change = words.with_unit(book, ref, f"{words.shown_in(cell)} → {relaxed}")
+            return Line(words.title_of(book, ref), ref, (change,), "warn", words.NEGOTIABLE, tip="As decided.")
         return Line(words.title_of(book, ref), ref, (span,), mark=words.NEGOTIABLE, tip=role.review if role else "")
 
     def _show_values(self, book: Workbook | None) -> None:

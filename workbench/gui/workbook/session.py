@@ -15,6 +15,7 @@ from workbench.gui.shell import Shell
 from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
+from workbench.importers.workbooks.records import cells_of
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
 
@@ -57,6 +58,8 @@ class WorkbookSession(QObject):
         """The text of the study's file, if it has one."""
         self.outdated = False
         """Whether the saved study is of another version of the workbook."""
+        self.lost: tuple[str, ...] = ()
+        """What had a role, and was not found in the workbook once it had changed."""
         self.roles = self._first_roles = Roles()
         self.derivation = Derivation()
         """Of the roles, or of earlier ones until `current`."""
@@ -107,6 +110,13 @@ class WorkbookSession(QObject):
         conflicts = self.outcome.verdict.conflicts if self.outcome else ()
         return frozenset(ref for conflict in conflicts for name in conflict if (ref := self.cell_of(name)))
 
+    @property
+    def circular(self) -> frozenset[CellRef]:
+        """The formulas that are solved for, within a range, because they read their own result."""
+        study, problems = self.derivation.study, self.derivation.problems
+        solved = cells_of(study, ("unknowns",)).values() if study and study.unknowns else ()
+        return frozenset((*solved, *(each.cell for each in problems if each.kind == "range" and each.cell)))
+
     def title_of(self, ref: CellRef) -> str:
         """A cell's label, with its address if another cell in the same role has that label."""
         assert self.book is not None
@@ -145,7 +155,7 @@ class WorkbookSession(QObject):
         self.refresh()
 
     def mark_saved(self, text: str) -> None:
-        self.saved, self.outdated, self._first_roles = text, False, self.roles
+        self.saved, self.outdated, self.lost, self._first_roles = text, False, (), self.roles
         self.refresh()
 
     def select(self, cells: tuple[CellRef, ...]) -> None:

@@ -12,8 +12,10 @@ from workbench.gui.workbook.banner import Banner
 from workbench.gui.workbook.cell_panel import CellPanel
 from workbench.gui.workbook.files import WorkbookFiles
 from workbench.gui.workbook.outline import Outline
+from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import SheetsPanel
 from workbench.importers.workbooks.api import CellRef, Problem
+from workbench.loop.wording import listed
 
 _WIDTHS = (310, 730, 290)
 
@@ -84,16 +86,8 @@ class WorkbookView(QWidget):
         self._remedies.setVisible(bool(failure))
         if session.book is None or not session.current:
             return
-        changes = words.count(len(session.derivation.changes), "change") + " to the study"
-        what = (
-            ""
-            if session.derivation.problems
-            else f": {changes}"
-            if session.derivation.changes
-            else ", but not its model"
-        )
-        text = f"{session.book.path.name} has changed since the study was saved{what}. Roles and decisions are kept."
-        self.outdated.show_message(text if session.outdated else "")
+        self.outdated.show_message(_news(session, session.book.path.name), "fail" if session.lost else "warn")
+        self.update_study.setText("Update the study" if session.saved else "Save the study")
         self.update_study.setEnabled(session.derivation.translation is not None)
         problems, freezable = self._problems, self._freezable
         first = problems[0] if problems else None
@@ -115,3 +109,17 @@ class WorkbookView(QWidget):
     def _drop_role(self) -> None:
         if self._problems and (cell := self._problems[0].cell):
             self._session.edit(lambda roles: roles.without(cell))
+
+
+def _news(session: WorkbookSession, name: str) -> str:
+    """What a change to the workbook means for the study."""
+    if session.lost:
+        gone = f"{name} has changed, and these were not found in it: {listed(session.lost)}."
+        return f"{gone} The verdict leaves them out, unless you give their cells those roles again."
+    if not session.outdated:
+        return ""
+    if not session.derivation.translation:
+        return f"{name} has changed. The study can be updated once there is a verdict."
+    if changes := session.derivation.changes:
+        return f"{name} has changed, which makes {words.count(len(changes), 'change')} to the study. Its roles and decisions are kept."
+    return f"{name} has changed, but in nothing that the study rests on."

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from workbench.importers.number_formats import formatted
-from workbench.importers.workbooks.api import Cell, CellRef, Required, Roles, Varied, Workbook
+from workbench.importers.workbooks.api import Cell, CellRef, Roles, Varied, Workbook
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,7 @@ class Mark:
 VARIED, REQUIRED, NEGOTIABLE = Mark("design", "info"), Mark("flag", "lock"), Mark("person", "warn")
 FROZEN, FAULTY, CONFLICTING = Mark("pin", "warn"), Mark("warn", "fail"), Mark("scales", "fail")
 AIMS = {"minimise": Mark("arrow-down", "pass"), "maximise": Mark("arrow-up", "pass")}
+_SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 
 
 def marks_of(roles: Roles) -> dict[CellRef, Mark]:
@@ -101,7 +102,7 @@ def value_in(book: Workbook, ref: CellRef) -> str:
 
 
 def describe_span(book: Workbook, ref: CellRef, low: float | None, high: float | None) -> str:
-    return with_unit(book, ref, f"{show(book, ref, low, 4)} to {show(book, ref, high, 4)}")
+    return with_unit(book, ref, f"{show(book, ref, low, 6)} to {show(book, ref, high, 6)}")
 
 
 def describe_varied(book: Workbook, ref: CellRef, role: Varied) -> str:
@@ -110,12 +111,12 @@ def describe_varied(book: Workbook, ref: CellRef, role: Varied) -> str:
     return count(len(role.choices), "choice") if role.choices else describe_span(book, ref, role.low, role.high)
 
 
-def describe_required(book: Workbook, ref: CellRef, role: Required) -> str:
-    low, high = (show(book, ref, limit, 4) for limit in (role.low, role.high))
-    if not (low or high):
-        return "must pass"
-    text = f"= {low}" if low == high else f"{low} to {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
-    return text if any(isinstance(limit, CellRef) for limit in (role.low, role.high)) else with_unit(book, ref, text)
+def describe_limits(book: Workbook, ref: CellRef, limits: Iterable[tuple[str, float | CellRef | str]]) -> str:
+    parts = ((_SIGNS.get(relation, relation), limit, show(book, ref, limit, 6)) for relation, limit in limits)
+    return ", ".join(
+        f"{sign} {text if isinstance(limit, CellRef | str) else with_unit(book, ref, text)}"
+        for sign, limit, text in parts
+    )
 
 
 def read_number(book: Workbook, ref: CellRef, text: str) -> float:
