@@ -145,7 +145,8 @@ class Monkey:
 
     def _escape(self):
         top = self._top()
-        if self._acting and top is not self.shell.window:
+        blocked = self._acting or self.shell.thread().loopLevel() > 0
+        if blocked and top is not self.shell.window:
             buttons = [
                 button for button in top.findChildren(QAbstractButton) if button.isVisible() and button.isEnabled()
             ]

@@ -121,5 +121,6 @@ def _news(session: WorkbookSession, name: str) -> str:
     if not session.derivation.translation:
         return f"{name} has changed. The study can be updated once there is a verdict."
     if changes := session.derivation.changes:
-        return f"{name} has changed, which makes {words.count(len(changes), 'change')} to the study. Its roles and decisions are kept."
+        made = words.count(len(changes), "change")
+        return f"{name} has changed, which makes {made} to the study. Its roles and decisions are kept."
     return f"{name} has changed, but in nothing that the study rests on."
