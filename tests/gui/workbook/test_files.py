@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 
 from workbench.gui.workbook import files
 from workbench.gui.workbook.notices import Notices
-from workbench.locations import BUNDLED_STUDIES
 from workbench.study.reader import load
 
 BEAM = [
@@ -31,21 +30,28 @@ def notice_changes(hands):
     hands.settle()
 
 
-def test_the_drone_reaches_a_decision_and_its_copy_passes_every_check(hands, tmp_path):
+def test_the_example_reaches_a_proved_conflict_in_four_clicks(hands):
+    hands.click(hands.shell.page("start").invitation.example)
+    hands.click_cell("B9")
+    hands.click_cell("B13", Qt.KeyboardModifier.ShiftModifier)
+    hands.click(hands.editor.varied)
+    assert hands.headline.startswith("No design exists: Endurance conflicts with ")
+    assert "All agree with Excel" in hands.view.outline.agreement.text()
+
+
+def test_after_a_decision_the_copy_passes_every_check_and_keeps_its_chart(hands, make_book, tmp_path):
     if not (office := shutil.which("soffice")):
         pytest.skip("LibreOffice is not installed.")
-    book, chart = openpyxl.load_workbook(BUNDLED_STUDIES / "workbooks" / "drone.xlsx"), BarChart()
-    chart.add_data(Reference(book["Sizing"], 2, 34, 2, 37))
-    book["Sizing"].add_chart(chart, "G3")
-    book.save(path := tmp_path / "drone.xlsx")
+    path = make_book([*BEAM, ("Slim", '=IF(B1<=B7,"PASS","FAIL")'), ("Most width", 21, "mm")])
+    book, chart = openpyxl.load_workbook(path), BarChart()
+    chart.add_data(Reference(book.active, 2, 1, 2, 3))
+    book.active.add_chart(chart, "G3")
+    book.save(path)
     before = path.read_bytes()
     hands.shell.ask_open_path = lambda *arguments: path
     hands.click(hands.shell.page("start").invitation.open)
-    hands.click_cell("B9")
-    hands.click_cell("B13", Qt.KeyboardModifier.ShiftModifier)
-    if not hands.editor.varied.isChecked():
-        hands.click(hands.editor.varied)
-    assert hands.headline.startswith("No design exists: ")
+    hands.tick("Width")
+    assert hands.headline == "No design exists: Strong conflicts with Slim"
     hands.click(hands.view.banner.proceed)
     panel = hands.shell.show_panel("negotiation")
     panel.focus_options()
@@ -58,9 +64,9 @@ def test_the_drone_reaches_a_decision_and_its_copy_passes_every_check(hands, tmp
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = [office, profile, "--headless", "--convert-to", "xlsx", "--outdir", "calculated", "copy.xlsx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    sheet = openpyxl.load_workbook(tmp_path / "calculated" / "copy.xlsx", data_only=True)["Sizing"]
-    assert [sheet.cell(row, 5).value for row in range(55, 61)] == ["PASS"] * 6
-    assert [sheet.cell(row, 4).value for row in range(55, 61)] != [42, 6, 0.8, 90, 80, 500]
+    sheet = openpyxl.load_workbook(tmp_path / "calculated" / "copy.xlsx", data_only=True).active
+    assert (sheet["B5"].value, sheet["B6"].value) == ("PASS", "PASS")
+    assert (sheet["B4"].value, sheet["B7"].value) != (660, 21)
     assert len(sheet._charts) == 1
     assert path.read_bytes() == before
 

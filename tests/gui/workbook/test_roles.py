@@ -2,7 +2,6 @@
 
 import openpyxl
 import pytest
-from PySide6.QtCore import Qt
 
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.workbook import words
@@ -25,7 +24,7 @@ def vary_width(hands, low="10", high="40"):
     hands.type(hands.editor.span[1], high)
 
 
-def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_book, qtbot):
+def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_book):
     path = make_book(BEAM)
     hands.open(path)
     assert hands.headline == "What must hold?"
@@ -43,9 +42,7 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     hands.type(hands.editor.limits[1], "b5")
     assert hands.headline == "No design exists: Area conflicts with Cost"
     assert hands.view.sheets.cells.look(3, 1).edge == "fail"
-    hands.view.sheets.grid.setFocus()
-    qtbot.keyClick(hands.view.sheets.grid, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
-    hands.settle()
+    hands.click(hands.view.banner.undo)
     hands.click(hands.editor.aims["minimise"])
     assert hands.view.banner.detail.text() == "Width 20 mm"
 
