@@ -80,6 +80,8 @@ IN_COLUMNS = {
     between(-40, 85, "degC"): [("Nominal|Lower|Upper|Unit", "25|-40|+85|degC")],
     between(18, 22, "°C"): [("Limit", "20 °C ± 2 K"), ("Limit", "20 ± 2 °C")],
     between(4.75, 5.25, "V"): [("Nominal|Tolerance (%)|Unit", "5|5|V"), ("Limit|Unit", "5 ± 250 mV|V")],
+    between(5.5, 6.5, "barg"): [("Limit", "6 barg ± 0.5 bar")],
+    "x <= 5 [kg/m]": [("MAX (KG/M)", "5"), ("Max", "5 KG/M")],
     between(45, 55, "%"): [("Limit|Unit", "50 ± 5|%")],
     "x <= 12 [kg]": [
         ("Operator|Value|Unit", "<=|12|kg"),

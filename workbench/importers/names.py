@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from workbench.formulas.decimals import decimal_text, round_to
-from workbench.formulas.dimensions import Scope
 from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import Unit
 from workbench.importers.results import Entries, identifier
@@ -29,7 +28,7 @@ class _NewVariable:
 
 class Names:
     def __init__(self, study: Study) -> None:
-        self.scope: Scope = scope_of(study)
+        self.scope = scope_of(study)
         self.derived: Entries = {}
         self._formulas = {name: entry.formula for name, entry in study.derived.items()}
         self._spelt = {name_spelling(name): name for name in self.scope.kinds}

@@ -151,8 +151,7 @@ class Numbers:
     def _meant(self, row: int, column: int, text: str, name: str) -> Unit:
         """A look-alike with one ordinary meaning gets it. A rare unit is kept, and raises a doubt in the study."""
         question = question_about(text, name or self._name_at(row, column)) if may_be_asked_about(text) else None
-        miscased = question and [reading.unit.lower() for reading in question.readings] == [text.lower()]
-        if question is None or (question.kind == "unlisted" and not miscased):
+        if question is None or question.kind == "unlisted":
             return parse_unit(text)
         if len(question.readings) != 1:
             raise FormulaError(str(question))
