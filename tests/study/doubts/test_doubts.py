@@ -304,6 +304,7 @@ def test_a_family_is_doubted_once_and_mended_where_it_is_written():
         mended(FAMILY.replace("load[run]: [1 mt", "load[run]: [1 t").replace("2 mt, 3 mt", "2 t, 3 t")).sources[0].text
     )
     assert '"area(bore[r])"' in text
+    assert setting_doubts(read_text(FAMILY), {"bore": "3 Mm"})[0].text.startswith("bore=3 Mm: ")
     assert "# as drawn" in text
     assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
     document = Document(FAMILY)

@@ -19,15 +19,20 @@ def register(commands: Commands) -> None:
 
 def _lint(arguments: argparse.Namespace) -> int:
     from workbench.quality.lint import lint
+    from workbench.study.doubts import doubts_of
     from workbench.study.reader import load
 
-    report = lint(load(arguments.study), arguments.time_limit)
+    study = load(arguments.study)
+    report, doubts = lint(study, arguments.time_limit), [doubt.text for doubt in doubts_of(study)]
     if arguments.json:
-        print_json({"remarks": [asdict(remark) for remark in report.remarks], "complete": report.complete})
+        remarks = [asdict(remark) for remark in report.remarks]
+        print_json({"remarks": remarks, "complete": report.complete, "doubts": doubts})
     else:
         print_table(((remark.kind, remark.name, remark.message) for remark in report.remarks), indent=0)
+        for doubt in doubts:
+            say(f"Doubt: {doubt}")
         if not report.complete:
             say("Some questions stayed undecided, so there may be more to find.")
-        elif not report.remarks:
+        elif not (report.remarks or doubts):
             say("Nothing to remark on.")
     return exits.FAILED if report.remarks else exits.PASSED if report.complete else exits.UNFINISHED

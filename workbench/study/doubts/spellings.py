@@ -20,6 +20,7 @@ from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.levels import names_a_difference
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.written import Scalar, Written
+from workbench.study.keys import names_meant
 from workbench.study.model import Variable
 
 _IN_FORMULA = re.compile(rf"(?<![\w.]){NUMBER}\s*\[\s*([^\[\]]+?)\s*\]")
@@ -76,7 +77,8 @@ def of_study(model: Model) -> Iterator[Doubt]:
 
 def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
     study = model.study
-    for name, text in values.items():
+    for typed, text in values.items():
+        name = names_meant(study, typed, "parameters", "variables")[0]
         entry = study.parameters.get(name) or study.variables.get(name)
         found = _IN_VALUE.match(plain_width(text))
         if not entry or not found or (isinstance(entry, Variable) and entry.labels):
@@ -84,7 +86,7 @@ def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
         # In the entry's own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
         asked = found[1] not in (entry.unit.text, "C", "F") and question_about(found[1], name)
         if question := asked or _other_scale(found[1], name, model):
-            yield Doubt(question.kind, model.section_of(name), name, f"{name}={text}: {question}")
+            yield Doubt(question.kind, model.section_of(name), name, f"{typed}={text}: {question}")
 
 
 def respelled(model: Model, name: str, new: str) -> Remedy | None:
