@@ -6,14 +6,18 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
 from workbench.files import write_atomically
+from workbench.formulas.decimals import round_to
+from workbench.formulas.tree import Compare, Name
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Change, Problem, Progress, Roles, Translation, Workbook
 from workbench.importers.workbooks.write_back import write_copy
 from workbench.locations import studies_folder
+from workbench.solver.results import Sense
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts, values_at
@@ -24,7 +28,7 @@ from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.snapshot import Snapshot
 
-_OPTIMISING_SECONDS = 5.0
+_OPTIMISING_SECONDS, _BOUNDING_SECONDS, _MOST_BOUNDED = 5.0, 0.5, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,8 @@ class Outcome:
     values: Mapping[str, float | None] = field(default_factory=dict)
     cells: Mapping[CellRef, float | str | bool] = field(default_factory=dict)
     """What writing the design back puts in the input cells."""
+    reaches: Mapping[str, tuple[str, Fraction]] = field(default_factory=dict)
+    """For a limit that cannot be met even alone: `above` or `below`, and what its value is proved never to pass."""
 
     @property
     def design(self) -> Design | None:
@@ -172,8 +178,21 @@ def outcome_of(study: Study, known: Design | None, watch: Watch) -> Outcome:
             best = optimise(study, aim.measure, aim.sense, _OPTIMISING_SECONDS, start=verdict.design, watch=watch)
             verdict = replace(verdict, design=best.design or verdict.design)
     if verdict.verdict != "feasible" or verdict.design is None:
-        return Outcome(study, verdict)
+        alone = [conflict[0] for conflict in verdict.conflicts if len(conflict) == 1][:_MOST_BOUNDED]
+        return Outcome(study, verdict, reaches={name: reach for name in alone if (reach := _reach(study, name, watch))})
     return Outcome(study, verdict, values_at(study, verdict.design), api.cell_values(study, verdict.design))
+
+
+def _reach(study: Study, constraint: str, watch: Watch) -> tuple[str, Fraction] | None:
+    test = study.constraints[constraint].expression
+    if not isinstance(test, Compare) or not isinstance(test.left, Name) or test.relation == "==":
+        return None
+    rising, name = test.relation.startswith(">"), test.left.id
+    if name in study.parameters:
+        return None
+    sense: Sense = "maximise" if rising else "minimise"
+    bound = optimise(study, name, sense, _BOUNDING_SECONDS, constraints=(), watch=watch).bound
+    return None if bound is None else ("above" if rising else "below", round_to(bound, 4, "up" if rising else "down"))
 
 
 def write_design(study: Study, known: Design | None, destination: Path, watch: Watch) -> tuple[CellRef, ...]:

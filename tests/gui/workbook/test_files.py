@@ -37,6 +37,11 @@ def test_the_example_reaches_a_proved_conflict_in_four_clicks(hands):
     hands.click(hands.editor.varied)
     assert hands.headline.startswith("No design exists: Endurance conflicts with ")
     assert "All agree with Excel" in hands.view.outline.agreement.text()
+    hands.tick("Endurance")
+    assert hands.headline.startswith("A design exists")
+    hands.tick("Endurance")
+    hands.click(hands.editor.only)
+    assert [line.text for line in hands.view.outline.roles.lines()[:7] if line.ticked] == ["Endurance"]
 
 
 def test_after_a_decision_the_copy_passes_every_check_and_keeps_its_chart(hands, make_book, tmp_path):
@@ -125,7 +130,7 @@ def test_roles_follow_their_cells_and_are_not_lost_on_closing(hands, make_book, 
     hands.tick("Height")
     make_book([BEAM[1], BEAM[0], *BEAM[2:], ("Swapped",)])
     notice_changes(hands)
-    assert [line.cell.address for line in hands.view.outline.roles.lines() if line.ticked] == ["B1"]
+    assert [line.cell.address for line in hands.view.outline.roles.lines() if line.ticked] == ["B5", "B1"]
     monkeypatch.setattr(files, "ask", lambda *arguments: answer)
     hands.shell.trigger("file.close")
     assert (hands.shell.mode == "start", path.with_suffix(".yaml").exists()) == (closed, saved)

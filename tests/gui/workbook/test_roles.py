@@ -33,7 +33,9 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     assert [line.cell and line.cell.address for line in hands.view.cell.links.lines()] == [None, "B1", "B2", None, "B4"]
     hands.click(hands.editor.required)
     hands.type(hands.editor.limits[0], "600 mm2")
-    vary_width(hands)
+    vary_width(hands, high="15")
+    assert hands.view.banner.detail.text().startswith(("It is never above 450 mm2", "It is never above 450.1 mm2"))
+    hands.type(hands.editor.span[1], "40")
     assert hands.headline.startswith("A design exists")
     assert hands.view.outline.values.lines()[1].details == ("–", "600")
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 from workbench.gui import kit
 from workbench.gui.design.verdict import Headline
 from workbench.gui.frame.activity import PATIENCE_MS, show_progress
-from workbench.gui.workbook import words
+from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
 from workbench.loop.wording import describe_conflict, listed
@@ -79,7 +79,7 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
         how = "Click a result in the sheet, such as a margin or a mass, and give it a limit."
         return Headline("info", "flag", "What must hold?", how)
     if not roles.varied and (problems or not session.current):
-        found = words.count(len(roles.required), "requirement") + (" found." if roles.reasons else " so far.")
+        found = words.count(len(roles.required), "requirement") + (" so far." if session.edited else " found.")
         how = "Tick the inputs that may vary in the list on the left, or select them in the sheet."
         return Headline("info", "design", "What may the design choose?", f"{found} {how}")
     if not session.current:
@@ -109,13 +109,21 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
         return Headline(
             "pass", "pass", f"A design exists that meets every requirement{relaxed}", f"{caveats} {design}".strip()
         )
-    text = "No design exists"
+    text, reach = "No design exists", ""
     if verdict.conflicts:
-        titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in verdict.conflicts[0])
+        # What the person asked for comes before what was suggested.
+        first = min(verdict.conflicts, key=lambda names: all(session.cell_of(n) in roles.reasons for n in names))
+        ref = session.cell_of(first[0])
+        if ref and assigning.is_number(book, ref) and (found := outcome.reaches.get(first[0])):
+            reach = f"It is never {found[0]} {words.with_unit(book, ref, words.show(book, ref, float(found[1])))}. "
+        titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in first)
         more = len(verdict.conflicts) - 1
         text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
     guessed = sum(bool(role.review) for role in roles.varied.values())
     ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be reviewed" if guessed else ""
     return Headline(
-        "fail", "scales", text, f"Proved within the ranges that the design may choose from{ranges}{relaxed}.{caveats}"
+        "fail",
+        "scales",
+        text,
+        f"{reach}Proved within the ranges that the design may choose from{ranges}{relaxed}.{caveats}",
     )

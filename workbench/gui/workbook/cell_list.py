@@ -34,6 +34,8 @@ class Line:
     series: int | None = None
     """The colour of a heading's key."""
     tip: str = ""
+    group: str = ""
+    """Tells what its box means, where a list has boxes of several kinds."""
 
 
 Lazy = Line | Callable[[], Line]
@@ -120,7 +122,7 @@ def _paint_lead(painter: QPainter, place: QRectF, line: Line) -> None:
 
 class CellList(QListView):
     chosen = Signal(CellRef)
-    ticked = Signal(CellRef, bool)
+    ticked = Signal(Line)
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -171,5 +173,5 @@ class CellList(QListView):
         line = self._lines.line(index.row())
         if line.cell is not None:
             if tick and line.ticked is not None:
-                self.ticked.emit(line.cell, not line.ticked)
+                self.ticked.emit(line)
             self.chosen.emit(line.cell)

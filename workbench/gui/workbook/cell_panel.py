@@ -32,8 +32,8 @@ class CellPanel(QFrame):
         self.reason = kit.label(role="caption", wrap=True)
         self.editor, self.links = RoleEditor(session), CellList("What feeds the cell, and what it feeds")
         self.links.setMinimumHeight(4 * LINE_HEIGHT)
-        head = kit.column(kit.row((self.title, 1), self.kind), self.place, self.value, self.values, spacing=2)
-        top = kit.column(head, self.editor, self.reason, spacing=12, margins=(12, 10, 12, 10))
+        head = kit.column(kit.row((self.title, 1), self.kind), self.place, self.value, spacing=2)
+        top = kit.column(head, self.editor, self.values, self.reason, spacing=12, margins=(12, 10, 12, 10))
         self._rule, content = kit.divider(), QWidget()
         content.setLayout(kit.column(top, self._rule, (kit.column(self.links, margins=(4, 0, 2, 2)), 1), spacing=0))
         hint = "Say what the design chooses and what must hold, and see what feeds the cell. Drag to select several."

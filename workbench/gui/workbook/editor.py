@@ -82,7 +82,8 @@ class RoleEditor(QWidget):
             self.listed, self._span, self.integer, self.choices, self.remark, kit.row(self.confirm, kit.STRETCH)
         )
         self._requirement = _form(self._limits, self.further, self._passes, self._text)
-        self._ownership = _form(self._owner)
+        self.only = kit.button("Require only this", self._require_only, "flat", tip="Leave the other requirements out.")
+        self._ownership = _form(self._owner, kit.row(self.only, kit.STRETCH))
         self._layout = kit.column(self.varied, self.negotiable, self._range, self.required, self._requirement)
         for widget in (self._ownership, *self.aims.values(), self.frozen, self.error):
             self._layout.addWidget(widget)
@@ -196,6 +197,7 @@ class RoleEditor(QWidget):
         check = check and not role.limits
         self.required.setText("It must pass" if check else "It must stay within limits")
         self._limits.setVisible(not check)
+        self.only.setVisible(ref in roles.required and len(roles.required) > 1)
         self._passes.setVisible(check and (bool(role.passes) or (cell is not None and cell.kind != "check")))
         for field, limit in zip(self.limits, (role.low, role.high), strict=True):
             _fill(field, words.show(book, ref, limit))
@@ -219,6 +221,11 @@ class RoleEditor(QWidget):
             self.limits[0].setFocus()
         else:
             self._edit(partial(assigning.require_to_pass, cells=self._targets()[self.required], on=on))
+
+    def _require_only(self) -> None:
+        self._finish()
+        others = [ref for ref in self._session.roles.required if ref != self._ref]
+        self._edit(partial(assigning.require_to_pass, cells=others, on=False))
 
     def _aim(self, sense: _Sense, on: bool) -> None:
         self._edit(lambda roles: replace(roles, objective=Objective(self._ref, sense) if on else None))

@@ -22,6 +22,8 @@ class Finder(QWidget):
         self._session = session
         self._found: tuple[str, list[CellRef]] = ("", [])
         self._place = -1
+        self.sheet = ""
+        """The one on show, which is searched first."""
         self.field, self.count = QLineEdit(placeholderText="Find a label or cell"), kit.label(role="caption")
         self.field.setAccessibleName("Find")
         self.field.setFixedWidth(160)
@@ -41,7 +43,7 @@ class Finder(QWidget):
         elif text == self._found[0]:
             self._step(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
         else:
-            sheet = self._session.selection[0].sheet if self._session.selection else ""
+            sheet = self.sheet
             self._session.shell.jobs.start(
                 "find", lambda job: (text, _matches(book, text, sheet, job)), self._show, title="Finding", owner=self
             )
@@ -69,7 +71,7 @@ def _matches(book: Workbook, text: str, first_sheet: str, job: Job) -> list[Cell
     found: dict[CellRef, bool] = {}
     with suppress(ValueError):
         ref = CellRef.parse(text)
-        ref = book.ref(text) if ref.sheet else ref._replace(sheet=first_sheet or next(iter(book.sheets)))
+        ref = book.ref(text) if ref.sheet else ref._replace(sheet=first_sheet)
         if book.cell(ref):
             found[ref] = True
     wanted = text.casefold()

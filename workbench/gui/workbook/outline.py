@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -18,6 +19,8 @@ from workbench.study.doubts import doubts_of
 from workbench.workspace.workbooks import in_order
 
 _MOST_SENTENCES = 500
+_FIXED = "These inputs reach a requirement. Tick one to let the design choose it."
+_REQUIREMENTS = "Requirements"
 _CHANGES = {"moved": "arrow-right", "added": "plus", "removed": "minus"}
 _Sentence = tuple[str, str, str, CellRef | None]
 
@@ -42,15 +45,19 @@ class Outline(QFrame):
         for sentences in (self.notes, self.changes):
             sentences.itemClicked.connect(self._reveal)
             sentences.itemActivated.connect(self._reveal)
-        self.roles.ticked.connect(self._vary)
+        self.roles.ticked.connect(self._tick)
         session.changed.connect(self._show)
         session.loaded.connect(self.roles.scrollToTop)
         session.selected.connect(self._let_go)
         self._show()
 
-    def _vary(self, ref: CellRef, on: bool) -> None:
-        if book := self._session.book:
-            self._session.edit(lambda roles: assigning.vary(roles, book, [ref], on))
+    def _tick(self, line: Line) -> None:
+        session, ref = self._session, line.cell
+        if ref and line.group == _REQUIREMENTS:
+            role = None if line.ticked else session.requirements[ref]
+            session.edit(partial(assigning.with_required, ref=ref, role=role))
+        elif ref and session.book:
+            session.edit(partial(assigning.vary, book=session.book, cells=[ref], on=not line.ticked))
 
     def _reveal(self, item: QListWidgetItem) -> None:
         if address := item.data(Qt.ItemDataRole.UserRole):
@@ -95,9 +102,9 @@ class Outline(QFrame):
 
     def _model(self, book: Workbook) -> Iterator[Lazy]:
         session, roles = self._session, self._session.roles
-        yield Line("Requirements", heading=True)
-        yield from (partial(self._requirement, book, ref) for ref in in_order(book, [*roles.required]))
-        if not roles.required:
+        yield Line(_REQUIREMENTS, heading=True)
+        yield from (partial(self._requirement, book, ref) for ref in in_order(book, [*session.requirements]))
+        if not session.requirements:
             yield Line("Click a result in the sheet to set its limits.")
         if aim := roles.objective:
             yield Line(aim.sense.capitalize(), heading=True)
@@ -107,7 +114,7 @@ class Outline(QFrame):
         yield Line("The design chooses", details=() if roles.varied else ("nothing yet",), heading=True)
         yield from (partial(self._variable, book, ref) for ref in in_order(book, [*roles.varied]))
         for sheet in filter(None, session.derivation.inputs):
-            yield from self._fixed(book, sheet, f"Fixed inputs in {sheet}")
+            yield from self._fixed(book, sheet, sheet)
         if roles.negotiable:
             yield Line("May be negotiated", heading=True)
             yield from (partial(self._negotiable, book, ref) for ref in in_order(book, [*roles.negotiable]))
@@ -115,26 +122,26 @@ class Outline(QFrame):
             yield Line("Frozen", heading=True)
             for ref in in_order(book, [*roles.frozen]):
                 yield Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), mark=words.FROZEN)
-        yield from self._fixed(book, "", "Fixed inputs in tables and ranges")
+        yield from self._fixed(book, "", "Tables and ranges")
 
     def _fixed(self, book: Workbook, group: str, title: str) -> Iterator[Lazy]:
         roles, inputs = self._session.roles, self._session.derivation.inputs.get(group, ())
         if fixed := [ref for ref in inputs if ref not in roles.varied and ref not in roles.negotiable]:
-            yield Line(title, heading=True, tip="They reach a requirement. Tick one to let the design choose it.")
+            yield Line(title, details=("fixed inputs",), heading=True, tip=_FIXED)
             yield from (partial(_input, book, ref) for ref in fixed)
 
     def _requirement(self, book: Workbook, ref: CellRef) -> Line:
         session, title = self._session, self._session.title_of(ref)
         if (role := session.roles.required.get(ref)) is None:
-            return Line(title, ref)
-        limits, tip = words.describe_limits(book, ref, role.limits) or "must pass", session.roles.reasons.get(ref, "")
+            return Line(title, ref, ("left out",), ticked=False, group=_REQUIREMENTS)
+        detail, tone = words.describe_limits(book, ref, role.limits) or "must pass", "muted"
+        tip, outcome = session.roles.reasons.get(ref, detail), session.outcome
         if ref in session.conflicting:
-            return Line(title, ref, ("Conflict",), "fail", words.CONFLICTING, tip=tip)
-        outcome = session.outcome
-        if outcome and outcome.design is not None:
-            unmet = session.name_of(ref) in outcome.study.constraints.keys() - outcome.study.blocking
-            return Line(title, ref, ("Set aside" if unmet else "Met",), "warn" if unmet else "pass", words.REQUIRED)
-        return Line(title, ref, (limits,), mark=words.REQUIRED, tip=tip)
+            detail, tone = "Conflict", "fail"
+        elif outcome and outcome.design is not None:
+            aside = (name for name, constraint in outcome.study.constraints.items() if not constraint.blocking)
+            detail, tone = ("Set aside", "warn") if ref in map(session.cell_of, aside) else ("Met", "pass")
+        return Line(title, ref, (detail,), tone, ticked=True, tip=tip, group=_REQUIREMENTS)
 
     def _variable(self, book: Workbook, ref: CellRef) -> Line:
         title = self._session.title_of(ref)
@@ -179,8 +186,10 @@ class Outline(QFrame):
 
 
 def _input(book: Workbook, ref: CellRef) -> Line:
-    tickable = False if assigning.can_vary(book, ref) else None
-    return Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=tickable)
+    line = Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=False)
+    if assigning.can_vary(book, ref):
+        return line
+    return replace(line, ticked=None, mark=words.Mark("minus", "faint"), tip="The workbook lists no other choice.")
 
 
 def _compared(book: Workbook, each: Compared) -> Line:

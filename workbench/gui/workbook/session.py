@@ -13,7 +13,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.workbook import words
-from workbench.importers.workbooks.api import CellRef, Progress, Roles, Workbook
+from workbench.importers.workbooks.api import CellRef, Progress, Required, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
 from workbench.importers.workbooks.records import cells_of
 from workbench.workspace.snapshot import Snapshot
@@ -58,6 +58,8 @@ class WorkbookSession(QObject):
         """The text of the study's file, if it has one."""
         self.outdated = False
         """Whether the saved study is of another version of the workbook."""
+        self.requirements: dict[CellRef, Required] = {}
+        """With those that have been left out, so that a tick brings one back as it was."""
         self.lost: tuple[str, ...] = ()
         """What had a role, and was not found in the workbook once it had changed."""
         self.roles = self._first_roles = Roles()
@@ -121,7 +123,7 @@ class WorkbookSession(QObject):
         """A cell's label, with its address if another cell in the same role has that label."""
         assert self.book is not None
         if self._titles is None:
-            self._titles = words.distinct_titles(self.book, self.roles.required)
+            self._titles = words.distinct_titles(self.book, self.requirements)
             self._titles |= words.distinct_titles(self.book, self.roles.varied)
         return self._titles.get(ref) or words.title_of(self.book, ref)
 
@@ -149,7 +151,7 @@ class WorkbookSession(QObject):
         self.book, self.path, self.saved, self.outdated = book, path, saved, outdated
         self.roles = self._first_roles = roles
         self.derivation, self.selection, self._earlier, self._later = Derivation(), (), [], []
-        self.current, self.outcome, self._titles = False, None, None
+        self.current, self.outcome, self._titles, self.requirements = False, None, None, dict(roles.required)
         self.loaded.emit()
         self.selected.emit()
         self.refresh()
@@ -201,6 +203,7 @@ class WorkbookSession(QObject):
         """Translate and solve again."""
         self.current, self.stopped, self.outcome, self._judged = False, False, None, None
         self._titles = self._waiting = None
+        self.requirements |= self.roles.required
         for key in ("derive", "verdict"):
             self.shell.jobs.cancel(key, self)
         if self.book is not None:

@@ -144,9 +144,7 @@ class SheetsPanel(QFrame):
         self.address.setMinimumWidth(40)
         self.finder = Finder(session)
         self._places: dict[str, tuple[int, int, int, int]] = {}
-        bar = kit.row(
-            self.address, kit.Glyph("formula", "faint"), (self.formula, 1), self.finder, margins=(12, 5, 6, 5)
-        )
+        bar = kit.row(self.address, (self.formula, 1), self.finder, margins=(12, 5, 6, 5))
         keys = (_Sample(replace(_KINDS[kind], text=kind.capitalize())) for kind in ("input", "formula", "check"))
         self._all = kit.tool_button("more", "All sheets", self._list_sheets)
         foot = kit.row(self._all, (self.tabs, 1), kit.row(*keys, spacing=4), spacing=2, margins=(4, 0, 8, 2))
@@ -207,6 +205,7 @@ class SheetsPanel(QFrame):
         across, down, current = grid.horizontalScrollBar(), grid.verticalScrollBar(), grid.currentIndex()
         self._places[self.cells.sheet.name] = (across.value(), down.value(), current.row(), current.column())
         sheet = list(book.sheets.values())[self.tabs.currentIndex()] if book and book.sheets else Sheet("")
+        self.finder.sheet = sheet.name
         grid.clearSpans()
         self.cells.show(sheet)
         for area in sheet.merged:
@@ -254,7 +253,7 @@ class SheetsPanel(QFrame):
         book, selection = self._session.book, self._session.selection
         ref = selection[0] if selection else None
         cell = book.cell(ref) if book and ref else None
-        self.address.setText(ref.address if ref else "")
+        self.address.setText(ref.address if ref else book.path.name if book else "")
         self.formula.setText(cell.formula or words.show(book, ref, cell.value) if book and ref and cell else "")
         self.grid.centre, self.grid.traced = ref if len(selection) == 1 else None, {}
         if book and ref:
