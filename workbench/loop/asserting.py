@@ -93,10 +93,10 @@ def engineer_proposes(now: Situation, values: Design) -> Step:
     for name in now.graph.tasks:
         if any(variable in values for variable in now.movable(name)):
             failed = now.unmet((entry for entry in now.due(name) if entry in current), current)
-            tasks[name] = TaskState("failed" if failed else "passed")
+            tasks[name] = TaskState("failed" if failed else "passed", chosen=not failed)
         elif state.tasks[name].stage not in ("open", "done") or state.tasks[name].gradients:
             # Whatever else was unlocked may now have to give way.
-            tasks[name] = TaskState()
+            tasks[name] = TaskState(chosen=state.tasks[name].chosen)
     return replace(step, tasks=tasks)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from workbench.loop.aiming import best_with
 from workbench.loop.situation import Situation
 from workbench.loop.state import Event, Lock, RunState, Step, TaskState, apply
 from workbench.loop.wording import describe_values, listed
@@ -45,10 +46,13 @@ def survey(now: Situation) -> Step:
         sentence = f"Your lock on {describe_values(study.variables, manual, 'at')} leaves no design: unlock {them}."
         events.append(Event(sentence, "warn", tuple(manual)))
         return replace(step, events=tuple(events), unsettles=True, outcome="waiting")
-    witness = answer.design or {}
+    # With an objective, an automatic lock stands only if the best design has it.
+    witness = (automatic and answer.design and best_with(now, manual)) or answer.design or {}
     released = tuple(name for name in automatic if name not in kept or witness.get(name) != kept[name])
     if released:
-        sentence = f"Unlocked {listed(released)}, since no design is now known to extend the locked value."
+        better = witness is not answer.design and witness
+        why = "a better design lies elsewhere" if better else "no design is now known to extend the locked value"
+        sentence = f"Unlocked {listed(released)}, since {why}."
         events.append(Event(sentence, "warn", released))
     if answer.design and now.analysis.verdict != "paradox":
         events.append(Event(f"A design exists{' that keeps the locks' if len(state.locks) > len(released) else ''}."))
@@ -71,5 +75,5 @@ def _restage(now: Situation, locked: set[str]) -> dict[str, TaskState]:
             and all(entry in now.state.held or entry not in now.study.blocking for entry in node.constraints)
             and all(tasks[above].stage == "done" for above in node.after)
         )
-        tasks[name] = TaskState("done" if finished else "open")
+        tasks[name] = TaskState("done" if finished else "open", chosen=now.state.tasks[name].chosen)
     return tasks

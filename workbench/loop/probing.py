@@ -23,6 +23,8 @@ _FIRST_STEP = 0.2
 _AMPLE_ROOM = 0.1
 """Room beyond this is not worth a longer step, on which the surrogate would be less sure."""
 _PATIENCE = 8
+_WORTHWHILE = 1e-3
+"""A share of the cost."""
 _MOST_ERRORS = 8
 _MOST_REPEATS = 40
 _POPULATION, _ELITE, _GENERATIONS = 200, 25, 18
@@ -64,6 +66,7 @@ class Prober:
         self._random = np.random.default_rng(0)
         self._size, self._probed = len(landscape.axes), landscape.probed
         self._repeats = 0
+        self._improving = False
 
     def search(self) -> Probe | None:
         """The probe that passed, or else the nearest miss."""
@@ -77,11 +80,39 @@ class Prober:
             pass
         return max(self.probes, key=lambda probe: (probe.assessment.passed, self._merit(probe)), default=None)
 
-    def _descend(self, centre: Probe) -> None:
+    def improve(self, best: Probe) -> Probe:
+        """From a probe that passed, the one of least cost that passes, within the budget."""
+        self._improving, centre, radius, setbacks = True, best, 0.5, 0
+        try:
+            self._look_around(centre)
+            while setbacks < _PATIENCE:
+                centre = self._cheapest()
+                self._try([self._realise(self._best_within(centre, radius), centre)])
+                gain = self._cost(centre) - self._cost(self._cheapest())
+                if gain > _WORTHWHILE * abs(self._cost(centre)):
+                    radius, setbacks = min(1.0, 1.5 * radius), 0
+                else:
+                    radius, setbacks = radius * 0.6, setbacks + 1
+        except _Over:
+            pass
+        return self._cheapest()
+
+    def _cheapest(self) -> Probe:
+        return min((probe for probe in self.probes if probe.assessment.passed), key=self._cost)
+
+    def _cost(self, probe: Probe) -> float:
+        outputs = {key: np.array([value]) for key, value in probe.outputs.items()}
+        return float(self._landscape.cost(probe.place[None], outputs)[0])
+
+    def _look_around(self, centre: Probe) -> list[Probe]:
         steps = np.eye(self._size)[: self._probed] * np.where(centre.place > 0.5, -_FIRST_STEP, _FIRST_STEP)
         around = self._try([self._realise(centre.place + step, centre) for step in steps])
         reference = self._random.random((_POPULATION, self._size))
         self._landscape.calibrate(reference, self._model(centre)(reference))
+        return around
+
+    def _descend(self, centre: Probe) -> None:
+        around = self._look_around(centre)
         centre, radius, setbacks = max([centre, *around], key=self._merit), 0.5, 0
         while setbacks < _PATIENCE:
             target = self._best_within(centre, radius)
@@ -109,7 +140,7 @@ class Prober:
         enough = min(2 * self._probed + 2, _MOST_ERRORS)
         hopeless = len(self.probes) >= enough and all(probe.broken for probe in self.probes)
         spent = len(fresh) < len(new) or self._repeats > _MOST_REPEATS
-        if hopeless or spent or any(probe.assessment.passed for probe in fresh):
+        if hopeless or spent or (not self._improving and any(probe.assessment.passed for probe in fresh)):
             raise _Over
         return fresh
 
@@ -134,13 +165,20 @@ class Prober:
         return low, high
 
     def _best_within(self, centre: Probe, radius: float) -> Array:
-        """Maximise the surrogate's least room by the cross-entropy method, which takes steps and kinks as they come."""
+        """The surrogate's most room, or least cost, by the cross-entropy method, which takes kinks as they come."""
         model, (low, high) = self._model(centre), self._box(centre, radius)
         broken = np.array([probe.broken for probe in self.probes])
         points = np.vstack([centre.place, self._random.uniform(low, high, (2 * _POPULATION, self._size))])
+        scale = 0.0
         for _ in range(_GENERATIONS):
-            least, unknown, penalty = self._landscape.rate(points, model(points))
-            score = np.minimum(least, _AMPLE_ROOM) - penalty - 10 * unknown
+            least, unknown, penalty = self._landscape.rate(points, outputs := model(points))
+            if self._improving:
+                # Just inside the limits, by less as the surrogate is trusted over a shorter way.
+                cost = np.nan_to_num(self._landscape.cost(points, outputs), nan=np.inf)
+                scale = scale or float(np.std(cost[np.isfinite(cost)])) or 1.0
+                score = -cost / scale - 1e3 * (np.maximum(radius / 200 - least, 0) + penalty + unknown)
+            else:
+                score = np.minimum(least, _AMPLE_ROOM) - penalty - 10 * unknown
             score -= 1e-4 * np.linalg.norm(points - centre.place, axis=1)
             if broken.any():
                 score -= 10 * broken[self._gaps(points).argmin(axis=1)]

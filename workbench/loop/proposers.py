@@ -62,9 +62,10 @@ class GradientFollower:
 
 
 def _just_beyond(variable: Variable, move: Move) -> Fraction:
-    """A round number on the safe side of the boundary, and within 2 % of it."""
+    """A round number clear of the boundary on its safe side, and within 2 % of it."""
     if variable.discrete or move.alone:
         return move.boundary
     room = min(abs(move.boundary), variable.high - variable.low) / 50
     far = variable.nearest(move.boundary + (room if move.direction == "increase" else -room))
-    return simplest_between(min(far, move.boundary), max(far, move.boundary))
+    near = move.boundary + (far - move.boundary) / 10
+    return simplest_between(min(far, near), max(far, near))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from workbench.loop.aiming import aim
 from workbench.loop.gradients import joint_move, single_move
 from workbench.loop.situation import Situation
 from workbench.loop.state import Event, Gradient, Lock, Stage, Step, TaskState
@@ -21,6 +22,8 @@ def review(now: Situation, task: str) -> Step:
     """Judge a task whose due constraints all have findings."""
     before, movable = now.state.tasks[task], now.movable(task)
     failed = now.unmet(now.due(task), now.state.findings)
+    if (before.reviews or not failed) and (aimed := aim(now, task)):
+        return aimed
     singles = _single_moves(now, failed, movable)
     if now.analysis.conflicting.issuperset(failed) and (before.reviews or not singles):
         return _settle_or_look_ahead(now, task, failed, singles)
@@ -135,7 +138,7 @@ def _settle(
         "lock" if locking or stage == "done" else "review",
         tuple(events),
         task,
-        tasks={task: TaskState(stage, gradients=singles)},
+        tasks={task: TaskState(stage, gradients=singles, chosen=now.state.tasks[task].chosen)},
         locks={name: Lock(value) for name, value in locking.items()},
         witness=now.news(witness),
     )

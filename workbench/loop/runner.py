@@ -29,7 +29,8 @@ def run_to_end(
     """Run a study in memory. Returns the last state, and the steps that lead to it."""
     graph, search = build_graph(study), Search(study)
     state = begin(study, graph)
-    taken = tuple(steps(Situation(study, graph, search.analyse(), state, search), proposer, budget or Budget()))
+    analysis = search.prepare(search.analyse(), state)
+    taken = tuple(steps(Situation(study, graph, analysis, state, search), proposer, budget or Budget()))
     for step in taken:
         state = apply(state, step)
     return state, taken

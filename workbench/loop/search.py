@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis, RunState
 from workbench.loop.wording import listed
+from workbench.solver.best import BEST_SECONDS, best_design
 from workbench.solver.conflicts import find_conflicts
-from workbench.solver.results import Answer
+from workbench.solver.results import Answer, Optimum
+from workbench.solver.room import with_some_room
 from workbench.solver.verdicts import Solver
-from workbench.solver.watch import Watch
+from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess, values_at
 from workbench.study.findings import Assessment
 from workbench.study.model import Design, Study
@@ -37,19 +40,48 @@ class Search:
         self.time_limit = time_limit
         self.watch = watch or Watch()
         self._solver = Solver(study)
+        self._aims: list[Design] = []
 
     def analyse(self) -> Analysis:
         answer = self._decide(self.study.blocking, {}, None, self.time_limit)
         if answer.verdict == "paradox":
             return self._analyse_paradox(answer.core)
         if (attempt := answer.attempt) is None:
-            return Analysis(answer.verdict, answer.design)
+            roomy = (
+                answer.design
+                and not self.study.objective
+                and with_some_room(self.study, answer.design, watch=self.watch)
+            )
+            return Analysis(answer.verdict, roomy or answer.design)
         miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
         return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}")
 
     def prepare(self, analysis: Analysis, state: RunState, again: bool = False) -> Analysis:
-        """The analysis with whatever outside tools can add to it, now that the engineer has asked for a step."""
-        return analysis
+        """The analysis with the best design, and what outside tools can add, now that a step has been asked for."""
+        if analysis.design is None or analysis.verdict != "feasible" or analysis.optimum or not self.study.objective:
+            return analysis
+        optimum = self.find_best(analysis.design)
+        self.check_cancelled()
+        return replace(analysis, design=optimum.design or analysis.design, optimum=optimum)
+
+    def find_best(self, start: Design) -> Optimum:
+        self.watch.report(Progress("Looking for the best design"))
+        return best_design(self._solver, min(self.time_limit, BEST_SECONDS), start=start, watch=self.watch)
+
+    def best_with(self, fixed: Design, best: Design, latest: Design) -> Design | None:
+        """The best design found that has the fixed values, given the best of all and the latest one aimed for."""
+        for known in (best, *self._aims):
+            if all(known[name] == value for name, value in fixed.items()):
+                return known
+        if self.study.simulators:
+            return None
+        bounds, start = {name: (value, value) for name, value in fixed.items()}, {**best, **latest, **fixed}
+        found = best_design(
+            self._solver, min(self.time_limit, STEP_SECONDS), start=start, bounds=bounds, watch=self.watch
+        )
+        self.check_cancelled()
+        self._aims = [found.design] if found.design else []
+        return found.design
 
     def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
         """A full design that has the fixed values and meets the constraints. Each start is tried as it is first."""

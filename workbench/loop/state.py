@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
+from workbench.solver.results import Optimum
 from workbench.study.findings import Finding
 from workbench.study.model import Design
 
@@ -54,6 +55,8 @@ class Analysis:
     note: str = ""
     """Why it is undecided, or that the conflicts may be incomplete."""
     samples: tuple[Sample, ...] = ()
+    optimum: Optimum | None = None
+    """With an objective, once the best design has been looked for."""
 
     @property
     def conflicting(self) -> frozenset[str]:
@@ -111,6 +114,10 @@ class TaskState:
     reviews: int = 0
     refusal: str = ""
     """Why its last proposal was rejected, in words that may cross the firewall."""
+    aims: int = 0
+    """How often it has been sent toward the best design."""
+    chosen: bool = False
+    """The engineer gave it values that pass, so it keeps them even if others are better."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,6 +26,9 @@ from workbench.study.sampling import Sampler
 Outputs = Mapping[str, Array]
 """Simulated values in SI units, under their names in the flattened problem."""
 
+COST = "§cost"
+"""The name of a constraint that always holds, and whose value is to be least."""
+
 _WIDE = 20
 """A positive quantity that varies by this factor is modelled on a logarithmic scale."""
 _NEIGHBOURS_PER_AXIS = 6
@@ -77,12 +80,14 @@ class Landscape:
         slow = [name for name in constraints if study.needs_simulator(name)]
         probed = free(slow)
         near = [name for name in constraints if name in slow or not probed.keys().isdisjoint(study.variables_of(name))]
+        near += [COST] * (COST in constraints and COST not in near)
         self.axes = tuple(map(Axis, (probed | free(near)).values()))
         self.probed = len(probed)
         flattener = Flattener(study)
         pairs = [(name, scenario) for name in near for scenario in scenarios_of(study, name)]
         problem = flattener.problem(pairs)
         self._conditions = [(each.constraint in slow, each.expression) for each in problem.conditions]
+        self._cost = next((each.expression for each in problem.conditions if each.constraint == COST), None)
         self._outputs = {
             flattener.copies(scenario).get(read, read): (read, scenario)
             for name, scenario in pairs
@@ -127,6 +132,11 @@ class Landscape:
             else:
                 penalty = penalty + np.where(np.isnan(room), 10.0, np.clip(-room, 0, 1e6))
         return least, unknown, _FORMULA_WEIGHT * penalty
+
+    def cost(self, points: Array, outputs: Outputs) -> Array:
+        """The left side of the constraint `COST`, which a search for the best design adds."""
+        assert isinstance(self._cost, tree.Compare)
+        return np.broadcast_to(evaluate(self._cost.left, self._values(points, outputs)), len(points))
 
     def _values(self, points: Array, outputs: Outputs) -> Mapping[str, Array]:
         values: dict[str, Array] = defaultdict(lambda: np.array(np.nan), outputs)

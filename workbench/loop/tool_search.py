@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from workbench.formulas.decimals import round_to
+from workbench.formulas.tree import Compare, Negate, Number, names_in
 from workbench.loop.proposers import Interruption
 from workbench.loop.search import STEP_SECONDS, Search
 from workbench.loop.state import Analysis, RunState, Sample
 from workbench.loop.wording import listed
 from workbench.simulators.bench import Bench
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
-from workbench.solver.results import Answer, Bounds
+from workbench.solver.best import best_design
+from workbench.solver.results import Answer, Bounds, Optimum
 from workbench.solver.watch import Progress, Watch
-from workbench.study.assertions import Measured, accepts
+from workbench.study.assertions import Measured, accepts, measure
 from workbench.study.findings import Assessment
-from workbench.study.model import Design, Study
+from workbench.study.model import NOMINAL, Constraint, Design, Objective, Study
 from workbench.study.ordering import assess_in_order, prerequisites
 
 if TYPE_CHECKING:
@@ -45,13 +50,15 @@ class ToolSearch(Search):
 
     def prepare(self, analysis: Analysis, state: RunState, again: bool = False) -> Analysis:
         slow = [name for name in self.study.blocking if self.study.needs_simulator(name)]
-        if analysis.verdict == "paradox" or not slow:
-            return analysis
+        if analysis.verdict == "paradox" or not (slow or self._objective_is_simulated):
+            return super().prepare(analysis, state)
         self._require_tools(slow, state.design)
         if analysis.design is None or not self.accepts(analysis.design, self.study.blocking):
             under_way = state.steps and state.outcome is None
             if again or analysis.design is not None or not (analysis.samples and under_way):
                 analysis = self._explore(analysis, state)
+        if analysis.design is not None and self.study.objective and not analysis.optimum:
+            analysis = self._pursue(self.study.objective, analysis)
         self._design_exists = analysis.verdict == "feasible"
         self._locked_by_hand = {name: lock.value for name, lock in state.locks.items() if lock.manual}
         return analysis
@@ -92,12 +99,60 @@ class ToolSearch(Search):
         self.check_cancelled()
         return answer.design
 
+    @property
+    def _objective_reads(self) -> tuple[str, ...]:
+        goal = self.study.objective
+        return self.study.closure(names_in(goal.measure.expression)) if goal else ()
+
+    @property
+    def _objective_is_simulated(self) -> bool:
+        return not self.study.simulated.keys().isdisjoint(self._objective_reads)
+
+    def _pursue(self, goal: Objective, analysis: Analysis) -> Analysis:
+        """Improve a design that passes. The formulas alone give the bound, and settle what no tool reads."""
+        from workbench.loop.probing import Prober
+        from workbench.loop.surrogate import COST, Landscape
+
+        assert analysis.design is not None
+        design, sign, bound = analysis.design, 1 if goal.sense == "minimise" else -1, None
+        cost = goal.measure.expression if sign > 0 else Negate(goal.measure.expression)
+        finite = Compare("<=", cost, Number(Fraction(10**90)))
+        entry = Constraint(name=COST, assertion="", expression=finite, cases=(NOMINAL,), stack="none")
+        aimed = replace(self.study, constraints={**self.study.constraints, COST: entry})
+        search = ToolSearch(aimed, self.bench, self._attested, self.time_limit, self.watch, self._max_runs)
+        laboratory = _Laboratory(search, aimed.blocking, {}, self._max_runs)
+        formulas = [name for name in self.study.blocking if not self.study.needs_simulator(name)]
+
+        def settled(bounds: Bounds) -> tuple[Optimum, bool]:
+            best = best_design(
+                self._solver, STEP_SECONDS, start=design, bounds=bounds, constraints=formulas, watch=self.watch
+            )
+            return best, best.design is not None and any(found.passed for found in laboratory.judge([best.design]))
+
+        samples, passes = analysis.samples, False
+        if not self._objective_is_simulated:
+            ideal, passes = settled({})
+            design, bound = ideal.design if ideal.design and passes else design, ideal.bound
+        if not passes:
+            prober = Prober(landscape := Landscape(aimed, aimed.blocking, {}, design), laboratory, design)
+            if (first := prober.search()) and first.assessment.passed:
+                design = prober.improve(first).design
+            samples += tuple(Sample(probe.design, probe.assessment.passed) for probe in prober.probes[1:])
+            if not self._objective_is_simulated:
+                probed = (axis.variable.name for axis in landscape.axes[: landscape.probed])
+                rest, passes = settled({name: (design[name], design[name]) for name in probed})
+                design = rest.design if rest.design and passes else design
+        number = measure(self.study, design, goal.measure, self.bench.known)
+        value = None if number is None else round_to(Fraction(repr(number)), 12, "up" if sign > 0 else "down")
+        return replace(analysis, design=design, samples=samples, optimum=Optimum("feasible", design, value, bound))
+
     def _in_order(self, design: Design, constraints: Sequence[str] | None, measured: Measured) -> Assessment:
         return assess_in_order(self.study, design, constraints, measured, partial(self._attested, design))
 
     def _require_tools(self, constraints: Sequence[str], design: Design) -> None:
         study, needed = self.study, prerequisites(self.study, constraints)
-        reads = (read for name in needed if name in study.constraints for read in study.reads(name))
+        reads = [read for name in needed if name in study.constraints for read in study.reads(name)]
+        reads += self._objective_reads
         for simulator in {study.simulated[n].name: study.simulated[n] for n in reads if n in study.simulated}.values():
             tool = self.bench.tool(simulator)
             try:

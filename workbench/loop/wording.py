@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from workbench.formulas.decimals import show, show_exact
+from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
+from workbench.solver.results import Optimum
 from workbench.study.findings import Finding, Sides
-from workbench.study.model import NOMINAL, Design, Variable
+from workbench.study.model import NOMINAL, Design, Objective, Variable
 
 _MOST_LISTED = 5
 _DEMANDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}
@@ -54,6 +55,24 @@ def advise(variables: Mapping[str, Variable], gradient: Gradient) -> str:
     parts = (_parts(variables[move.variable], move, gradient.joint) for move in gradient.moves)
     advice = listed(f"{verb} {name} to {bound.removeprefix('to ')}" for name, verb, bound in parts)
     return f"{advice} together" if gradient.moves[1:] else advice
+
+
+def describe_aim(objective: Objective) -> str:
+    return f"the {'lowest' if objective.sense == 'minimise' else 'highest'} {objective.measure.formula}"
+
+
+def describe_optimum(objective: Objective, optimum: Optimum) -> str:
+    """The best value found and the proved bound, each rounded away from the other so that both stay true."""
+    if optimum.value is None:
+        return ""
+    unit, lowest = objective.measure.unit, objective.sense == "minimise"
+    digits = min(12, max(5, len(str(abs(int(optimum.value))))))
+    best = show_exact(round_to(optimum.value, digits, "up" if lowest else "down"), unit)
+    found = f"{'Lowest' if lowest else 'Highest'} {objective.measure.formula} found: {best}"
+    if optimum.bound is None:
+        return f"{found}; no bound is proved."
+    bound = show_exact(round_to(optimum.bound, digits, "down" if lowest else "up"), unit)
+    return f"{found}; proved never {'below' if lowest else 'above'} {bound}."
 
 
 def describe_failure(finding: Finding) -> str:

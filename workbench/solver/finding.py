@@ -225,8 +225,19 @@ class Finder:
     def _allowance(self, values: list[float]) -> float:
         """The gap as an amount. Where the objective is near zero, it is relative to something that is not."""
         assert self.objective is not None
-        node = self.objective.node
-        scale = max(abs(values[node]), 1e-3 * points.size_of(self._graph, node, values))
+        graph, node = self._graph, self.objective.node
+        size = points.size_of(graph, node, values)
+        scale = max(abs(values[node]), 1e-3 * size)
+        # What no design can change, such as a constant term, must not widen the gap.
+        moving = (
+            [c * values[x] for c, x in graph.linears[node].parts if not graph.constant[x]]
+            if node in graph.linears
+            else ()
+        )
+        reach = max(abs(sum(moving)), 1e-3 * sum(map(abs, moving))) if moving else INF
+        scale = max(
+            min(scale, reach, 100 * (self.root.high[node] - self.root.low[node])), 1e-12 * size / self.objective.gap
+        )
         if self.root.low[node] <= 0 <= self.root.high[node] and scale <= 1e-12 * self._typical:
             scale = 1e-4 * self._typical
         return self.objective.gap * scale

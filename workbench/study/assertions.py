@@ -34,6 +34,7 @@ __all__ = [
     "MeasurementError",
     "accepts",
     "assess",
+    "findings_by_case",
     "measure",
     "root_doubts",
     "trace",
@@ -53,15 +54,20 @@ def assess(
     points = _points(study, design, measured, _unknowns_in(study, names))
     findings = {}
     for name in names:
-        blocking = study.constraints[name].blocking
-        candidates = [
-            Finding(name, status, blocking, _sides_at(study, points, name, scenario), scenario, why)
-            for scenario, status, why in _judge(points, name)
-        ]
+        candidates = _findings(study, points, name)
         findings[name] = min(
             candidates, key=lambda f: (_WORST_FIRST[f.status], f.sides.relative_margin if f.sides else 0)
         )
     return Assessment(findings, _out_of_range(study, design, complete=constraints is None))
+
+
+def findings_by_case(study: Study, design: Values, measured: Measured | None = None) -> dict[str, dict[str, Finding]]:
+    """Each constraint's finding in each case in which it applies."""
+    points, found = _points(study, design, measured, study.unknowns), {}
+    for name, constraint in study.constraints.items():
+        own = {finding.scenario.case: finding for finding in _findings(study, points, name)}
+        found[name] = {case: own.get(case) or own[NOMINAL] for case in constraint.cases or (NOMINAL, *study.cases)}
+    return found
 
 
 def accepts(
@@ -133,10 +139,10 @@ def roots_taken(study: Study, design: Values, constraint: str) -> Mapping[str, i
     return {name: branches[name] for name in unknowns if name in branches}
 
 
-def measure(study: Study, design: Values, derived: Derived) -> float | None:
+def measure(study: Study, design: Values, derived: Derived, measured: Measured | None = None) -> float | None:
     """The nominal value of a further formula, such as the cost, in its unit."""
     read = study.closure(tree.names_in(derived.expression)) if study.unknowns else ()
-    points = _points(study, design, None, [name for name in read if name in study.unknowns])
+    points = _points(study, design, measured, [name for name in read if name in study.unknowns])
     return _number(points.at(_NOMINAL), points.formulas.value(derived.expression), derived.unit)
 
 
@@ -172,6 +178,14 @@ def _root_count(points: Points, unknown: str) -> int:
     if points.study.simulated and not points.study.simulated.keys().isdisjoint(points.study.closure([unknown])):
         return 1  # Counting would run the simulator out of its turn.
     return max(len(points.roots(unknown, Scenario(case))) for case in (NOMINAL, *points.study.cases))
+
+
+def _findings(study: Study, points: Points, name: str) -> list[Finding]:
+    blocking = study.constraints[name].blocking
+    return [
+        Finding(name, status, blocking, _sides_at(study, points, name, scenario), scenario, why)
+        for scenario, status, why in _judge(points, name)
+    ]
 
 
 def _passes(points: Points, constraint: str) -> bool:

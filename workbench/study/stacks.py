@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from workbench.formulas import tree
 from workbench.formulas.derivatives import derivative
 from workbench.formulas.tree import Call, Compare, Expression, Name, Number, Power, Product, Sum
-from workbench.study.limits import OPPOSITE, limit_is_left, middles_of
+from workbench.study.limits import limit_is_left, middles_of, with_comparisons
 from workbench.study.model import Derived, Study, Unknown
 from workbench.study.tolerances import deviate, stated
 
@@ -52,7 +53,7 @@ def _spelt_out(study: Study) -> Study | None:
     for name in stacked:
         entry = constraints[name]
         sources = [read for read in study.reads(name) if read in study.tolerances]
-        expression = shifts.condition(entry.expression, sources, middles_of(entry.expression))
+        expression = with_comparisons(entry.expression, partial(shifts.widened, sources), middles_of(entry.expression))
         constraints[name] = replace(entry, expression=expression, stack="none")
     return replace(study, constraints=constraints, derived=shifts.derived, unknowns=shifts.unknowns)
 
@@ -80,26 +81,18 @@ class _Shifts:
                 for source in sources:
                     self._add(f"{name}{_MIDDLE}/{source}", self._shift(middle, source) or _ZERO)
 
-    def condition(
-        self, node: Expression, sources: list[str], middles: set[Expression], wanted: bool = True
-    ) -> Expression:
-        """The spread counts against the condition, so negations are first carried down to the comparisons."""
-        if isinstance(node, tree.Not):
-            return self.condition(node.operand, sources, middles, not wanted)
-        if not isinstance(node, Compare):
-            parts = tuple(self.condition(part, sources, middles, wanted) for part in tree.children(node))
-            return tree.And(parts) if isinstance(node, tree.And) == wanted else tree.Or(parts)
-        relation = node.relation if wanted else OPPOSITE[node.relation]
+    def widened(self, sources: list[str], node: Compare, middles: set[Expression]) -> Expression:
+        """The comparison with the spread counted against it, on the side of its value."""
         left, right = self._at_middle(node.left), self._at_middle(node.right)
         shifts = [shift for source in sources if (shift := self._shift(Sum((left, right), (1, -1)), source))]
         if shifts:
             squares = tuple(Power(shift, Number(Fraction(2))) for shift in shifts)
             spread = Call("sqrt", (Sum(squares, (1,) * len(squares)),)) if shifts[1:] else Call("abs", (shifts[0],))
-            sign = 1 if relation[0] == "<" else -1
+            sign = 1 if node.relation[0] == "<" else -1
             if limit_is_left(self._study, node, middles):
-                return replace(node, relation=relation, left=left, right=Sum((right, spread), (1, -sign)))
+                return replace(node, left=left, right=Sum((right, spread), (1, -sign)))
             left = Sum((left, spread), (1, sign))
-        return replace(node, relation=relation, left=left, right=right)
+        return replace(node, left=left, right=right)
 
     def _toleranced(self, name: str) -> None:
         tolerance, value = self._study.tolerances[name], Name(stated(name))

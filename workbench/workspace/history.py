@@ -83,6 +83,12 @@ class History:
                 return replace(self, texts={**self.texts, entry.sha256: entry.text})
             case Version():
                 return self._edited(entry)
+            case Analysis() if (
+                entry.optimum and self.analysis and self.analysis.verdict == "feasible" and not entry.samples
+            ):
+                # Locks taken before the best design was known are looked at again.
+                locked = not self.run.ended and any(not lock.manual for lock in self.run.locks.values())
+                return replace(self, analysis=entry, run=replace(self.run, stale=self.run.stale or locked))
             case Analysis():
                 # A run that went on without a verdict can do better with one.
                 better = self.analysis and entry.verdict != "undecided" and self.run.outcome != "handed_over"

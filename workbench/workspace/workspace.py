@@ -24,10 +24,11 @@ from workbench.loop.tool_search import MAX_RUNS, ToolSearch
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
+from workbench.solver.results import Optimum
 from workbench.solver.watch import Progress, Watch
 from workbench.study.changes import Change
 from workbench.study.errors import StudyError
-from workbench.study.model import Study, Task
+from workbench.study.model import Design, Study, Task
 from workbench.study.reader import load, text_of
 from workbench.study.values import parse_value
 from workbench.workspace.decisions import Action, Decision, expiries
@@ -41,6 +42,17 @@ from workbench.workspace.snapshot import Snapshot
 
 _UNWATCHED = Watch()
 _DEFAULT_BUDGET = Budget()
+
+
+class _SharingSearch(Search):
+    """A run aims for the very design that the window has shown as the best."""
+
+    def __init__(self, workspace: Workspace, study: Study, watch: Watch) -> None:
+        super().__init__(study, None, workspace.time_limit, watch)
+        self._workspace = workspace
+
+    def find_best(self, start: Design) -> Optimum:
+        return self._workspace.best(self.study, start, self.watch)
 
 
 class Workspace:
@@ -58,6 +70,8 @@ class Workspace:
         self.max_runs = MAX_RUNS
         """Simulator runs that one command may spend on searching."""
         self._turn = threading.RLock()
+        self._best: tuple[Study, Optimum] | None = None
+        self._optimising = threading.Lock()
         self._journal = Journal(study, self.audit_path, read_only, self._show)
 
     @classmethod
@@ -101,7 +115,7 @@ class Workspace:
 
     def search_for(self, study: Study, watch: Watch) -> Search:
         if not study.simulators:
-            return Search(study, None, self.time_limit, watch)
+            return _SharingSearch(self, study, watch)
         attested = attestations(study, self.records)
         return ToolSearch(study, bench_for(study, watch), attested, self.time_limit, watch, self.max_runs)
 
@@ -118,6 +132,21 @@ class Workspace:
             if menu or self.snapshot.run.outcome == "paradox":
                 self._offer_menu(watch)
         return self.snapshot
+
+    def best(self, study: Study, start: Design, watch: Watch = _UNWATCHED) -> Optimum:
+        """The best design of a feasible study, looked for once. It waits for no command, and writes nothing."""
+        while not self._optimising.acquire(timeout=0.05):
+            if watch.cancelled():
+                return Optimum("feasible", start)
+        try:
+            if self._best is None or self._best[0] is not study:
+                found = Search(study, None, self.time_limit, watch).find_best(start)
+                if watch.cancelled():
+                    return found
+                self._best = study, found
+            return self._best[1]
+        finally:
+            self._optimising.release()
 
     def step(
         self, proposer: Proposer | None = None, budget: Budget = _DEFAULT_BUDGET, watch: Watch = _UNWATCHED
