@@ -8,9 +8,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workbench._api import Answer, StudyError, decide, load
+    from workbench._api import Answer, Check, Solution, StudyError, check, decide, from_dict, load, solve, with_changes
 
-__all__ = ["Answer", "StudyError", "__version__", "decide", "load"]
+__all__ = [
+    "Answer",
+    "Check",
+    "Solution",
+    "StudyError",
+    "__version__",
+    "check",
+    "decide",
+    "from_dict",
+    "load",
+    "solve",
+    "with_changes",
+]
 __version__ = "0.1.0"
 
 

@@ -101,3 +101,8 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def as_sheet_text(text: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running pasted or CSV text as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -130,3 +130,21 @@ def test_it_searches_around_the_engineers_lock(opened):
     assert len(calls) <= 1
     run = workspace.run().run
     assert run.outcome == "converged" and run.design["a"] == Fraction("2.1") and 20 <= run.design["b"] * 2.1 <= 20.5
+
+
+@pytest.mark.parametrize(
+    ("assertions", "objective", "best"),
+    [
+        (["y >= 12"], {"minimise": "3 * a + b"}, 12),
+        (["a + 2 * b <= 12"], {"maximise": "y"}, 18),
+        (["y <= 90", "a + b >= 5"], {"minimise": "2 * a + b"}, 6),
+    ],
+)
+def test_it_pursues_the_objective_within_its_budget(opened, assertions, objective, best):
+    workspace, calls = opened(ranges(1, 10), lambda a, b: a * b, assertions, objective=objective)
+    snapshot = workspace.run()
+    optimum = snapshot.analysis.optimum
+    assert (snapshot.run.outcome, snapshot.run.design) == ("converged", optimum.design)
+    assert float(optimum.value) == pytest.approx(best, rel=0.01)
+    assert optimum.bound is None or optimum.bound <= best
+    assert len(calls) <= 80

@@ -39,6 +39,10 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with numbers in each name's declared unit")
 
 
+def add_values(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--values", action="store_true", help="print every value and margin, in each case")
+
+
 def add_with_decisions(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--with-decisions", action="store_true", help="apply the overrides in the study's audit file")
 

@@ -7,11 +7,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from workbench.cli.output import print_design, print_table, say
-from workbench.cli.solution import Solution
 from workbench.cli.values import print_doubts, print_values
 from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.reports.solution import Solution
+from workbench.solver.limiters import describe_gain, gain_heading
 from workbench.solver.ranges import Range
 from workbench.solver.results import Attempt, Optimum
+from workbench.solver.room import describe_room
 from workbench.study.model import Objective, Study
 from workbench.study.values import show_value
 
@@ -22,7 +24,7 @@ MOST_ROWS = 20
 DIGITS = 5
 
 
-def print_solution(solution: Solution) -> None:
+def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -> None:
     study, answer = solution.study, solution.answer
     if answer.design is not None:
         say("Feasible: this design passes every blocking constraint.")
@@ -31,10 +33,16 @@ def print_solution(solution: Solution) -> None:
         _print_attempt(study, answer.attempt)
     else:
         say("Paradox: no design exists within the variables' ranges.")
-    print_doubts(study, answer.design)
-    print_values(study, answer.design)
+    print_doubts(study, answer.design, given)
+    if answer.design is not None:
+        print_values(study, answer.design, values)
     if solution.optimum and study.objective:
         _print_optimum(study.objective, solution.optimum)
+    if solution.limiters:
+        say("\nWhat limits it:")
+        print_table([("", gain_heading()), *((each.subject, describe_gain(study, each)) for each in solution.limiters)])
+    if solution.roomy:
+        say(f"\n{describe_room(solution.roomy)}")
     if solution.ranges:
         _print_ranges(study, solution.ranges)
     if solution.menu:

@@ -13,9 +13,10 @@ from workbench.gui.jobs import Job, Jobs
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from workbench.solver.results import Optimum
     from workbench.solver.watch import Watch
     from workbench.study.changes import Change
-    from workbench.study.model import Design
+    from workbench.study.model import Design, Study
     from workbench.workspace.snapshot import Snapshot
     from workbench.workspace.workspace import Workspace
 
@@ -62,6 +63,7 @@ class Session(QObject):
     preview_changed = Signal()
     focus_changed = Signal()
     outdated_changed = Signal()
+    optimum_changed = Signal()
     notified = Signal(str, str)
     """A sentence for the user, and its tone."""
 
@@ -75,6 +77,7 @@ class Session(QObject):
         self.focus: tuple[str, ...] = ()
         self.outdated = False
         """Whether the run converged on simulator results that are no longer fresh."""
+        self._optimum: tuple[Study, Optimum] | None = None
         self.commands: list[Job] = []
         """Those that have not finished, the running one first."""
         self._replay = read_only
@@ -89,6 +92,18 @@ class Session(QObject):
     @property
     def busy(self) -> bool:
         return bool(self.commands)
+
+    @property
+    def optimum(self) -> Optimum | None:
+        """The best design of the study as it stands, once a run has recorded it or a search has found it."""
+        if (snapshot := self.snapshot) is None or snapshot.analysis is None:
+            return None
+        found = self._optimum[1] if self._optimum and self._optimum[0] is snapshot.study else None
+        return snapshot.analysis.optimum or found
+
+    def set_optimum(self, study: Study, optimum: Optimum) -> None:
+        self._optimum = study, optimum
+        self.optimum_changed.emit()
 
     def set_outdated(self, outdated: bool) -> None:
         if outdated != self.outdated:

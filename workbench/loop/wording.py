@@ -75,6 +75,14 @@ def describe_optimum(objective: Objective, optimum: Optimum) -> str:
     return f"{found}; proved never {'below' if lowest else 'above'} {bound}."
 
 
+def describe_choice(objective: Objective, optimum: Optimum, value: float | None) -> str:
+    """The best value found and, if the design that was taken has another, that one too."""
+    best = describe_optimum(objective, optimum)
+    if value is None or optimum.value is None or f"{value:.5g}" == f"{float(optimum.value):.5g}":
+        return best
+    return f"This design gives {show(value, objective.measure.unit, 5)}. {best}"
+
+
 def describe_failure(finding: Finding) -> str:
     case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
     if finding.status == "error":

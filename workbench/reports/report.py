@@ -9,13 +9,14 @@ from workbench import __version__
 from workbench.files import write_atomically
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
-from workbench.reports import basis, machine, negotiating, record, requirements, verdict
+from workbench.reports import basis, negotiating, record, requirements, results, verdict, yields
 from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text
 from workbench.reports.page import to_html
 from workbench.reports.renderer import Plot, Renderer
+from workbench.reports.spreadsheet import results_xlsx
 from workbench.reports.subject import Subject
 
-SUFFIXES = (".html", ".htm", ".pdf")
+SUFFIXES = (".html", ".htm", ".pdf", ".xlsx")
 MOST_TYPESET = 300
 """Formulas. Later ones are given as written, so that a report on a large study stays quick and small."""
 MOST_PLOTS = 4
@@ -29,12 +30,15 @@ class ReportError(ValueError):
 
 def require_format(target: Path) -> None:
     if target.suffix.lower() not in SUFFIXES:
-        raise ReportError(f"A report is a .html or a .pdf file, and {target.name or target} is neither.")
+        raise ReportError(f"A report is a .html or a .pdf file, or .xlsx for results. {target.name or target} is none.")
 
 
 def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
     """The report in the format that the target's name asks for."""
     require_format(target)
+    if target.suffix.lower() == ".xlsx":
+        heading = f"{subject.study.title or target.stem}. {requirements.origin_words(subject)}"
+        return results_xlsx(subject.study, subject.design, heading, subject.measured)
     document = compose(subject, renderer)
     return renderer.pdf(document) if target.suffix.lower() == ".pdf" else to_html(document).encode(errors="replace")
 
@@ -53,13 +57,15 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
         parts["Ways out"] = negotiating.ways_out(study, menu)
     design = "Design" if subject.analysis.verdict == "feasible" else "Reference point"
     parts[design] = (*requirements.design(subject), *(() if menu else _design_plot(subject, renderer)))
-    parts["Values in each case"] = machine.by_case(subject)
+    parts["Objective"] = results.objective(subject)
     parts["Requirements and margins"] = requirements.margins(subject, typeset)
-    parts["Estimated yield"] = machine.yields(subject, renderer)
+    parts["Estimated yield"] = yields.yields(subject, renderer)
+    parts["Results"] = results.results(subject)
     parts["Decisions"] = _decisions(subject, renderer)
     parts["Formulas"] = basis.formulas(subject, typeset)
     parts["Task graph"] = _task_graph(subject, renderer)
     parts["Assumptions"] = basis.assumptions(subject)
+    parts["Tables and catalogues"] = results.data(subject)
     parts["Unchecked items"] = basis.unchecked(subject)
     parts["Review notes"] = record.review_notes(subject)
     parts["Signatures"] = record.signatures(subject)

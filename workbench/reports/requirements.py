@@ -14,6 +14,7 @@ from workbench.reports.subject import Subject
 from workbench.study.assertions import measure
 from workbench.study.findings import Finding, Sides
 from workbench.study.model import NOMINAL, Constraint, Derived, Variable
+from workbench.study.results import margin_words
 from workbench.study.values import show_value
 
 Typeset = Callable[[Expression, str, float], Item]
@@ -30,9 +31,13 @@ _DEMANDS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FORMULA_ROOM = 290.0
 
 
+def origin_words(subject: Subject) -> str:
+    return _ORIGINS[subject.origin]
+
+
 def design(subject: Subject) -> Iterator[Block]:
     study, run = subject.study, subject.snapshot.run
-    yield Text(_ORIGINS[subject.origin])
+    yield Text(origin_words(subject))
     locks = run.locks if subject.design == run.design else {}
     yield table(
         {"Variable": 40, "Value": 20, "Range": 26, "Lock": 14},
@@ -78,12 +83,6 @@ def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Ton
     return ("✓ Passes", "pass") if finding.status == "pass" else ("✗ Fails", "fail" if finding.blocking else "warn")
 
 
-def margin_words(sides: Sides) -> str:
-    """Rounded down, so that a report never promises more room than there is."""
-    margin = float(round_to(round_to(sides.margin, 10), 3, "down")) if math.isfinite(sides.margin) else sides.margin
-    return ("+" if margin > 0 else "−" if margin < 0 else "") + show(abs(margin), sides.unit.difference, 3)
-
-
 def _about(variable: Variable) -> str:
     return f"The setting in the case {variable.case}" if variable.setting else variable.text
 
@@ -117,11 +116,15 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
             Text("by RSS" * (constraint.stack == "rss"), "muted"),
             Text("" if case == NOMINAL else f"in the case {case}", "muted"),
         ]
-        margin = [Text(margin_words(sides)), Bar(sides.relative_margin, tone), Text(_share_words(sides), "muted")]
+        margin = [
+            Text(margin_words(sides.margin, sides.unit.difference)),
+            Bar(sides.relative_margin, tone),
+            Text(_share_words(sides), "muted"),
+        ]
     conflict = Text("In conflict" * (constraint.name in subject.analysis.conflicting), "badge", "fail")
     return row(about, values, margin, [Text(word, "badge", tone), conflict])
 
 
 def _measured(subject: Subject, derived: Derived) -> str:
-    value = measure(subject.study, subject.design, derived)
+    value = measure(subject.study, subject.design, derived, subject.measured)
     return f"{derived.formula} = {'not known' if value is None else show(value, derived.unit)} at this design"

@@ -10,8 +10,9 @@ from workbench.loop.search import VERDICT_SECONDS, Search
 from workbench.loop.state import Analysis
 from workbench.loop.wording import listed
 from workbench.negotiation.builder import build_menu
+from workbench.solver.limiters import Limiter, find_limiters
 from workbench.solver.watch import Progress, Watch
-from workbench.study.assertions import accepts, assess
+from workbench.study.assertions import Measured, accepts, assess
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.workspace.errors import WorkspaceError
@@ -19,6 +20,7 @@ from workbench.workspace.notes import Note, notes_of
 from workbench.workspace.recording import Recording
 from workbench.workspace.review import Review
 from workbench.workspace.signoff import Summary, summarise
+from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
@@ -40,6 +42,9 @@ class Subject:
     notes: tuple[Note, ...]
     summary: Summary | None
     """None for a bundle or a lone audit file, which lack the tools' and the team's files."""
+    limiters: tuple[Limiter, ...] = ()
+    measured: Measured | None = None
+    """The simulators' results that are already known. Nothing is run for a report."""
 
     @property
     def study(self) -> Study:
@@ -57,8 +62,11 @@ def of_review(review: Review, time_limit: float = VERDICT_SECONDS, watch: Watch 
     if not review.recording.stops:
         raise WorkspaceError(f"{review.name} holds no study to report on.")
     snapshot = review.recording.snapshot(-1)
-    if snapshot.analysis and snapshot.analysis.verdict == "paradox":
-        snapshot = replace(snapshot, analysis=None)
+    if analysis := snapshot.analysis:
+        # A proved bound is a paradox too.
+        snapshot = replace(
+            snapshot, analysis=None if analysis.verdict == "paradox" else replace(analysis, optimum=None)
+        )
     return _gather(snapshot, review.recording, review.notes(), None, time_limit, watch)
 
 
@@ -91,10 +99,14 @@ def _gather(
         note = f"The simulator's results for {listed(sorted(stale))} no longer hold. Re-check them, then report again."
         analysis = Analysis("undecided", note=note)
     elif converged:
-        analysis = Analysis("feasible", run.design)
+        analysis = Analysis("feasible", run.design, optimum=analysis and analysis.optimum)
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
         analysis = Search(study, time_limit=time_limit, watch=watch).analyse()
+    limiters: tuple[Limiter, ...] = ()
+    if analysis.verdict == "feasible" and study.objective and analysis.design is not None and not study.simulators:
+        analysis = _with_best(study, analysis, converged, time_limit, watch)
+        limiters = find_limiters(study, analysis.optimum, time_limit / 6, watch) if analysis.optimum else ()
     menu = None
     if analysis.verdict == "paradox":
         watch.report(Progress("Looking for ways out"))
@@ -113,4 +125,14 @@ def _gather(
     recorded = {name: finding for name, finding in recorded.items() if name not in stale}
     findings = {**recorded, **assess(study, design, computed).findings}
     snapshot = replace(snapshot, analysis=analysis, menu=menu)
-    return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary)
+    measured = known_results(study) if summary else None
+    return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary, limiters, measured)
+
+
+def _with_best(study: Study, analysis: Analysis, converged: bool, time_limit: float, watch: Watch) -> Analysis:
+    """The report is on the best design, unless a run has converged on another."""
+    best = analysis.optimum
+    if best is None or best.design is None or not accepts(study, best.design):
+        assert analysis.design is not None
+        best = Search(study, time_limit=time_limit, watch=watch).find_best(analysis.design)
+    return replace(analysis, design=analysis.design if converged else best.design or analysis.design, optimum=best)

@@ -9,6 +9,7 @@ from workbench.loop.wording import describe_conflict
 from workbench.negotiation.wording import design_words
 from workbench.reports.document import Block, Callout, Text, callout, counted, facts
 from workbench.reports.negotiating import owners_of
+from workbench.reports.results import objective_words
 from workbench.reports.subject import Subject
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
@@ -32,7 +33,8 @@ def _verdict(subject: Subject) -> Callout:
     if analysis.verdict == "feasible":
         scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
         detail = f"Checked at {design_words(study, subject.design)}."
-        return callout("pass", Text(f"✓ Feasible: a design meets {scope}", "lead", "pass"), Text(detail))
+        best = Text(objective_words(subject))
+        return callout("pass", Text(f"✓ Feasible: a design meets {scope}", "lead", "pass"), Text(detail), best)
     if analysis.verdict == "undecided":
         headline = Text("? Undecided: neither a design nor a proof was found", "lead", "warn")
         return callout("warn", headline, Text(analysis.note), Text("This does not mean that no design exists."))

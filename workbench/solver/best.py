@@ -9,12 +9,20 @@ from workbench.solver.effort import Effort
 from workbench.solver.results import Bounds, Optimum
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
-from workbench.study.model import Design
+from workbench.study.assertions import Measured, measure
+from workbench.study.model import Design, Study
 
 BEST_SECONDS = 20.0
 QUICK_SECONDS = 3.0
 GOOD_ENOUGH = 4e-3
 """The gap at which a search that was not quick stops."""
+
+
+def objective_at(study: Study, design: Design, best: Optimum, measured: Measured | None = None) -> float | None:
+    """A design's value, to stand beside the best one's."""
+    if design == best.design and best.value is not None:
+        return float(best.value)
+    return measure(study, design, study.objective.measure, measured) if study.objective else None
 
 
 def best_design(

@@ -75,9 +75,9 @@ def gain_heading() -> str:
 
 
 def _candidates(study: Study, design: Design) -> Iterator[tuple[Limiter, Study]]:
-    """Those on their limits, then those near enough for the step to let a whole number or a stock size through."""
+    """Those on their limits, then those whose relaxing may let the next whole number or stock size through."""
     rooms = rooms_at(study, design)
-    near = sorted((name for name in rooms if rooms[name] < STEP), key=rooms.__getitem__)
+    near = sorted(rooms, key=rooms.__getitem__)
 
     def constraints(active: bool) -> Iterator[tuple[Limiter, Study]]:
         for name in near:

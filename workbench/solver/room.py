@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from workbench.formulas.decimals import round_to
+from workbench.formulas.decimals import round_to, show_exact
 from workbench.formulas.tree import Compare, Expression, Name, Number, Product, Sum
 from workbench.solver.conflicts import provable
 from workbench.solver.effort import Effort
@@ -45,6 +45,14 @@ def with_some_room(study: Study, design: Design, time_limit: float = 1.0, watch:
 def most_room(study: Study, design: Design, time_limit: float = 10.0, watch: Watch | None = None) -> Roomy:
     """The design whose least room is largest, up to 100 %, starting from one that passes."""
     return _roomiest(study, design, MOST_ROOM, 1e-3, Effort(time_limit, watch))
+
+
+def describe_room(roomy: Roomy) -> str:
+    pinched = f" {', '.join(roomy.pinched)} cannot be given any." if roomy.pinched else ""
+    if roomy.room is None:
+        return f"No constraint has room to give.{pinched}"
+    share = show_exact(round_to(round_to(100 * roomy.room, 10), 3, "down"))
+    return f"The most room found: every margin is at least {share} % of its limit.{pinched}"
 
 
 def rooms_at(study: Study, design: Design) -> Mapping[str, float]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.tree import names_in
 from workbench.solver.watch import Watch
-from workbench.study.assertions import assess
+from workbench.study.assertions import assess, measure
 from workbench.study.findings import Sides
 from workbench.study.model import Design, Study
 
@@ -33,6 +36,8 @@ class Tornado:
     """The widest first."""
     at_zero: tuple[str, ...] = ()
     """Values that no percentage can move."""
+    objective: bool = False
+    """It is of the objective, whose formula stands for the constraint and whose values stand for the margins."""
 
 
 def sensitivities(
@@ -51,8 +56,37 @@ def sensitivities(
     base = _sides(study, design, constraint)
     if base is None:
         return Tornado(constraint, None, Unit(""))
+
+    def margin(changed: Study, at: Design) -> float | None:
+        return _margin_in(_sides(changed, at, constraint), base.unit)
+
+    empty = Tornado(constraint, base.margin, base.unit.difference)
+    return _with_swings(empty, study, design, study.reads(constraint), margin, step, variables, watch)
+
+
+def objective_sensitivities(
+    study: Study, design: Design, step: Fraction = DEFAULT_STEP, *, variables: bool = False, watch: Watch | None = None
+) -> Tornado:
+    """The same for the objective's nominal value, which stands in place of a margin."""
+    assert study.objective is not None
+    goal = study.objective.measure
+    empty = Tornado(goal.formula, measure(study, design, goal), goal.unit, objective=True)
+    names = () if empty.margin is None else study.closure(names_in(goal.expression))
+    return _with_swings(empty, study, design, names, partial(measure, derived=goal), step, variables, watch)
+
+
+def _with_swings(
+    empty: Tornado,
+    study: Study,
+    design: Design,
+    names: Iterable[str],
+    gauge: Callable[[Study, Design], float | None],
+    step: Fraction,
+    variables: bool,
+    watch: Watch | None,
+) -> Tornado:
     swings, at_zero = [], []
-    for name in study.reads(constraint):
+    for name in names:
         if watch and watch.cancelled():
             break
         if name in study.parameters:
@@ -68,19 +102,16 @@ def sensitivities(
         margins = []
         for factor, value in ((1 - step, low), (1 + step, high)):
             if name in study.parameters:
-                sides = _sides(_with_scaled(study, name, factor), design, constraint)
+                margins.append(gauge(_with_scaled(study, name, factor), design))
             else:
-                sides = _sides(study, {**design, name: value}, constraint)
-            margins.append(_margin_in(sides, base.unit))
+                margins.append(gauge(study, {**design, name: value}))
         swings.append(Swing(name, (low, high), (margins[0], margins[1])))
 
     def reach(swing: Swing) -> float:
-        margins = [base.margin, *(margin for margin in swing.margins if margin is not None)]
+        margins = [margin for margin in (empty.margin, *swing.margins) if margin is not None]
         return max(margins) - min(margins)
 
-    return Tornado(
-        constraint, base.margin, base.unit.difference, tuple(sorted(swings, key=reach, reverse=True)), tuple(at_zero)
-    )
+    return replace(empty, swings=tuple(sorted(swings, key=reach, reverse=True)), at_zero=tuple(at_zero))
 
 
 def _sides(study: Study, design: Design, constraint: str) -> Sides | None:

@@ -64,14 +64,14 @@ def margin_words(margin: float, unit: Unit) -> str:
 
 def _values(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[Line]:
     for name, variable in study.variables.items():
-        if not variable.setting:
+        if not variable.setting and name in design:
             numbers = [design.get(study.settings.get(name, {}).get(case, name), design[name]) for case in cases]
             shown = [show_value(study, name, number) for number in numbers]
             figures = (Figure(s if variable.labels else float(n), s) for n, s in zip(numbers, shown, strict=True))
             yield Line("setting" if name in study.settings else "variable", name, variable.unit, tuple(figures))
     values = values_by_case(study, design, measured)
     for name in (*study.unknowns, *study.derived, *study.simulated):
-        unit, lacking = study.unit_of(name), "not run" if _simulated(study, name) and not measured else "undefined"
+        unit, lacking = study.unit_of(name), "no result" if _simulated(study, name) else "undefined"
         computed = tuple(
             Figure(None, lacking) if (value := values[case].get(name)) is None else Figure(value, show(value, unit, 5))
             for case in cases
@@ -87,8 +87,8 @@ def _margins(study: Study, design: Design, cases: tuple[str, ...], measured: Mea
             if (finding := findings.get(case)) is None:
                 figures.append(Figure(None, "does not apply"))
             elif (sides := finding.sides) is None or finding.status == "error":
-                not_run = study.needs_simulator(name) and not measured
-                figures.append(Figure(None, "not run") if not_run else Figure(None, "undefined", finding.status))
+                simulated = study.needs_simulator(name)
+                figures.append(Figure(None, "no result") if simulated else Figure(None, "undefined", finding.status))
             else:
                 # Another comparison of the constraint may settle it in another case, in a unit of its own.
                 alike = sides.unit.dimension == unit.dimension

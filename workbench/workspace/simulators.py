@@ -15,6 +15,7 @@ from workbench.simulators.runs import Interrupted, interrupted
 from workbench.simulators.tools import Tool, identify
 from workbench.simulators.trust import doubt
 from workbench.solver.watch import Watch
+from workbench.study.assertions import Measured
 from workbench.study.model import Design, Simulator, Study
 from workbench.workspace.governance_view import governance_of
 
@@ -67,3 +68,8 @@ def attestations(study: Study, records: Callable[[], Sequence[Record]]) -> Calla
 def _identify(study: Study, simulator: Simulator) -> Tool:
     path = study.path or Path("untitled.yaml")
     return identify(simulator, path.parent.resolve() / path.name, named_files(study, simulator))
+
+
+def known_results(study: Study) -> Measured | None:
+    """What the study's simulators have already given. It runs nothing."""
+    return bench_for(study).known if study.simulators and study.path else None

@@ -25,6 +25,7 @@ from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
 from workbench.solver.results import Optimum
+from workbench.solver.room import Roomy, most_room
 from workbench.solver.watch import Progress, Watch
 from workbench.study.changes import Change
 from workbench.study.errors import StudyError
@@ -200,6 +201,19 @@ class Workspace:
             if free := {name: value for name, value in design.items() if name not in situation.state.locks}:
                 self._journal.commit(asserting.engineer_proposes(situation, free))
         return self.snapshot
+
+    def take_most_room(self, watch: Watch = _UNWATCHED) -> Roomy | None:
+        """Start the run again from the design whose least margin is largest. None if that was cancelled."""
+        with self._command():
+            analysis = self.solve(watch=watch).analysis
+            if analysis is None or analysis.verdict != "feasible" or analysis.design is None:
+                raise WorkspaceError("No design is known to meet the constraints, so none has room.")
+            roomy = most_room(self.snapshot.study, analysis.design, self.time_limit / 3, watch)
+            if watch.cancelled():
+                return None
+            self.reset()
+            self.propose(roomy.design, watch)
+        return roomy
 
     def lock(self, variable: str, watch: Watch = _UNWATCHED) -> Snapshot:
         """Lock a variable at its value. If the engineer's locks leave no design, the run waits and says so."""

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.design.verdict import describe_optimum
 from workbench.gui.design.view import DesignView
 from workbench.gui.session import Selection, Session
+from workbench.loop.wording import describe_optimum
 from workbench.solver.results import Optimum
 from workbench.study.reader import read_text
 from workbench.workspace.replay import Replay

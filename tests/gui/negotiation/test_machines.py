@@ -27,7 +27,7 @@ def test_the_cooling_loop_converges_after_a_way_out_and_reports_each_case(shell,
     snapshot = accept(shell, paradox("machines/cooling_loop"), "max_power", click, enter, settle)
     speeds = [f"{float(snapshot.run.design[name]):g} rpm" for name in snapshot.study.in_cases("speed")]
     assert len(set(speeds)) == 3
-    lines = section(shell, "Values in each case")
+    lines = section(shell, "Results")
     assert f"speed · Setting · {' · '.join(speeds)}" in lines
     # Colebrook's friction factors of DN80, from SciPy.
     assert "friction[supply] · Unknown · 0.02298 · 0.03045 · 0.0252" in lines

@@ -40,6 +40,8 @@ def _count(text: str) -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
+    from workbench.loop.wording import describe_choice
+    from workbench.solver.best import objective_at
     from workbench.study.values import plain_design
     from workbench.workspace.signoff import outdated_by_tools
 
@@ -58,6 +60,8 @@ def _run(arguments: argparse.Namespace) -> int:
         snapshot = workspace.snapshot
     run = snapshot.run
     design = run.design if run.outcome == "converged" else None
+    goal, best = snapshot.study.objective, snapshot.analysis.optimum if snapshot.analysis and design else None
+    value = objective_at(snapshot.study, design, best) if design and best else None
     if arguments.json:
         print_json(
             {
@@ -69,6 +73,7 @@ def _run(arguments: argparse.Namespace) -> int:
                 "conflicts": snapshot.analysis.conflicts if snapshot.analysis else (),
                 "held": [name for name in snapshot.study.constraints if name in run.held],
                 "locked": plain_design(snapshot.study, {name: lock.value for name, lock in run.locks.items()}),
+                **({"objective": {"value": value, "best": best.value, "bound": best.bound}} if best else {}),
             }
         )
     else:
@@ -76,6 +81,8 @@ def _run(arguments: argparse.Namespace) -> int:
         say(f"Outcome: {run.outcome}, after {run.steps} step{'s' * (run.steps != 1)}.")
         if design:
             print_design(snapshot.study, design)
+            if goal and best:
+                say(describe_choice(goal, best, value))
         elif run.outcome == "paradox":
             say("A person must decide: 'workbench solve' lists the ways out, and 'workbench relax' takes one.")
         elif snapshot.analysis and snapshot.analysis.note and (run.ended or not snapshot.study.simulators):

@@ -13,7 +13,9 @@ from workbench.cli.arguments import (
     add_set,
     add_study,
     add_time_limit,
+    add_values,
     add_with_decisions,
+    assignments,
     load_study,
 )
 from workbench.cli.output import print_json, warn
@@ -25,6 +27,10 @@ def register(commands: Commands) -> None:
     add_set(parser)
     add_json(parser)
     parser.add_argument("--verdict-only", action="store_true", help="skip conflicts, options, ranges and the objective")
+    parser.add_argument(
+        "--most-room", action="store_true", help="find the design with most room, whatever the objective"
+    )
+    add_values(parser)
     add_time_limit(parser, 30)
     parser.add_argument("--proof", metavar="FILE", type=Path, help="in a paradox, write a certificate for check-proof")
     add_with_decisions(parser)
@@ -32,8 +38,8 @@ def register(commands: Commands) -> None:
 
 def _solve(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
-    from workbench.cli.solution import solution_json, solve
     from workbench.cli.solution_text import print_solution
+    from workbench.reports.solution import solution_json, solve
 
     study = load_study(arguments)
     if proof := arguments.proof:
@@ -43,11 +49,18 @@ def _solve(arguments: argparse.Namespace) -> int:
         if proof.is_dir() or not proof.parent.is_dir():
             raise exits.UsageError(f"{proof} cannot be written: name a file in a folder that exists.")
     with watching() as watch:
-        solution = solve(study, arguments.time_limit, watch, verdict_only=arguments.verdict_only, proof=proof)
+        solution = solve(
+            study,
+            arguments.time_limit,
+            watch,
+            verdict_only=arguments.verdict_only,
+            proof=proof,
+            roomiest=arguments.most_room,
+        )
     if arguments.json:
-        print_json(solution_json(solution))
+        print_json(solution_json(solution, assignments(arguments.set)))
     else:
-        print_solution(solution)
+        print_solution(solution, assignments(arguments.set), arguments.values)
     if proof and not solution.proof:
         is_paradox = solution.answer.verdict == "paradox"
         warn(f"{proof} was not written: {'no certificate was ready in time' if is_paradox else 'there is no paradox'}.")

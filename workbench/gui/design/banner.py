@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from workbench.gui import kit
-from workbench.gui.design.verdict import describe_optimum, headline_of
+from workbench.gui.design.verdict import headline_of
 from workbench.gui.frame.activity import PATIENCE_MS, show_progress
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.gui.shell import Shell
+from workbench.loop.wording import describe_aim, describe_choice, describe_optimum
+from workbench.solver.best import best_design, objective_at
 from workbench.solver.results import Optimum
-from workbench.solver.verdicts import optimise
-from workbench.study.model import Study
+from workbench.solver.verdicts import Solver
+from workbench.study.model import Objective, Study
+from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
-
-_OPTIMISING_SECONDS = 10.0
 
 
 class Banner(QFrame):
@@ -25,7 +28,6 @@ class Banner(QFrame):
         super().__init__()
         self._session = session
         self._optimised: Study | None = None
-        self._optimum: Optimum | None = None
         self.setProperty("role", "notice")
         self.setAccessibleName("Verdict")
         self._glyph = kit.Glyph("circle", "neutral", 28)
@@ -45,6 +47,9 @@ class Banner(QFrame):
         words = kit.column(self.headline, self.detail, self.advice, objective, spacing=1)
         layout = kit.row(self._glyph, (words, 1), self._bar, spacing=12, margins=(14, 8, 12, 8))
         self.buttons: dict[str, QPushButton] = {}
+        self.room = kit.action_button(shell.action("results.room"), "flat")
+        self.room.hide()
+        layout.addWidget(self.room)
         if session is shell.session:
             for name in ("longer", "reset", "back", "step", "run", "stop"):
                 action = shell.action(f"design.{name}")
@@ -58,6 +63,7 @@ class Banner(QFrame):
         session.changed.connect(self._refresh)
         session.busy_changed.connect(self._refresh)
         session.outdated_changed.connect(self._refresh)
+        session.optimum_changed.connect(self._refresh)
         session.jobs.changed.connect(self._show_progress)
         self._refresh()
 
@@ -92,31 +98,43 @@ class Banner(QFrame):
             show_progress(self._bar, self._session.commands[0].fraction)
 
     def _follow_objective(self, snapshot: Snapshot) -> None:
-        feasible = snapshot.analysis is not None and snapshot.analysis.verdict == "feasible"
-        study, objective = snapshot.study, snapshot.study.objective
-        if not feasible or objective is None or study.simulators:
-            self._session.jobs.cancel("optimum", self)
-            self._optimised = self._optimum = None
+        session, study, analysis = self._session, snapshot.study, snapshot.analysis
+        goal, optimum = study.objective, session.optimum
+        start = analysis.design if analysis and analysis.verdict == "feasible" else None
+        if start is None or goal is None or (study.simulators and not optimum):
+            session.jobs.cancel("optimum", self)
+            self._optimised = None
             self.objective.clear()
+        elif optimum:
+            self._show_optimum(snapshot, goal, optimum)
         elif study is not self._optimised:
-            self._optimised, self._optimum = study, None
-            self.objective.setText(f"Looking for the best {objective.measure.formula}…")
+            self._optimised, workspace = study, session.workspace
+            self.objective.setText(f"Looking for {describe_aim(goal)}…")
 
             def work(job: Job) -> Optimum:
-                return optimise(study, objective.measure, objective.sense, _OPTIMISING_SECONDS, watch=watch_of(job))
+                if workspace is None:
+                    return best_design(Solver(study), start=start, watch=watch_of(job))
+                return workspace.best(study, start, watch_of(job))
 
-            def done(optimum: Optimum) -> None:
-                self._optimum = optimum
-                self.objective.setText(describe_optimum(objective, optimum))
-                self._refresh()
-
-            self._session.jobs.start("optimum", work, done, title="Optimising", owner=self)
+            session.jobs.start("optimum", work, partial(session.set_optimum, study), title="Optimising", owner=self)
         self.objective.setVisible(bool(self.objective.text()))
-        design = self._optimum.design if self._optimum else None
-        self.best.setVisible(design not in (None, snapshot.run.design) and not self._session.read_only)
+        design = optimum.design if optimum else None
+        self.best.setVisible(design not in (None, snapshot.run.design) and not session.read_only)
+        self.room.setVisible(
+            bool(self.buttons) and start is not None and goal is None and not study.simulators and not session.read_only
+        )
+
+    def _show_optimum(self, snapshot: Snapshot, goal: Objective, optimum: Optimum) -> None:
+        """Beside it stands the value of a design that passes, if the engineer has taken another."""
+        study, run = snapshot.study, snapshot.run
+        passes = all(name in run.findings and run.findings[name].status == "pass" for name in study.blocking)
+        self.objective.setText(describe_optimum(goal, optimum))
+        if passes and run.design != optimum.design and not run.stale:
+            known = known_results(study)
+            self.objective.setText(describe_choice(goal, optimum, objective_at(study, run.design, optimum, known)))
 
     def _try_best(self) -> None:
-        if self._optimum is None or (design := self._optimum.design) is None:
+        if (optimum := self._session.optimum) is None or (design := optimum.design) is None:
             return
 
         def work(workspace: Workspace, job: Job) -> None:

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.gui.theme import Tone
 from workbench.loop.wording import describe_conflict, describe_values
-from workbench.solver.results import Optimum
-from workbench.study.model import Objective
 from workbench.workspace.snapshot import Snapshot
 
 _STOPPED = {
@@ -53,21 +50,9 @@ def headline_of(snapshot: Snapshot, solving: bool = False, outdated: bool = Fals
     if analysis.verdict == "undecided" or run.outcome == "undecided":
         why = analysis.note if analysis.verdict == "undecided" else run.message
         return Headline("warn", "question", "Undecided: neither a design nor a proof was found", why)
-    advice = _next(snapshot, "Press Run to reach one, Step to watch each move, or type or drag your own.")
+    goal = "the best" if snapshot.study.objective else "one"
+    advice = _next(snapshot, f"Press Run to reach {goal}, Step to watch each move, or type or drag your own.")
     return Headline("info", "design", f"Feasible: a design exists that meets {_scope(snapshot)}", advice)
-
-
-def describe_optimum(objective: Objective, optimum: Optimum) -> str:
-    """The best value found and the proved bound, each rounded away from the other so that both stay true."""
-    if optimum.value is None:
-        return ""
-    unit, lowest = objective.measure.unit, objective.sense == "minimise"
-    best = show_exact(round_to(optimum.value, 5, "up" if lowest else "down"), unit)
-    found = f"{'Lowest' if lowest else 'Highest'} {objective.measure.formula} found: {best}"
-    if optimum.bound is None:
-        return f"{found}; no bound is proved."
-    bound = show(round_to(optimum.bound, 5, "down" if lowest else "up"), unit, 5)
-    return f"{found}; proved never {'below' if lowest else 'above'} {bound}."
 
 
 def _paradox(snapshot: Snapshot, conflicts: tuple[tuple[str, ...], ...]) -> Headline:

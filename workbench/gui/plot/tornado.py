@@ -1,4 +1,4 @@
-"""The tornado chart: how far each parameter moves one constraint's margin."""
+"""The tornado chart: how far each parameter moves the objective, or one constraint's margin."""
 
 from __future__ import annotations
 
@@ -10,11 +10,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.formulas.decimals import show
 from workbench.gui import kit, theme
+from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser
 from workbench.gui.plot.painting import paint_key
 from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, text_width
+from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
-from workbench.solver.sensitivity import Swing, Tornado, sensitivities
+from workbench.solver.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
 from workbench.study.model import Study
 
 _STEPS = {f"± {percent} %": Fraction(percent, 100) for percent in (1, 2, 5, 10, 20)}
@@ -61,12 +63,14 @@ class TornadoChart(QWidget):
         with QPainter(self) as painter:
             stage = Stage(painter, colours, rect, ())
             paint_key(stage, QPointF(0, 2), [("Value lowered", _brushes(0)), ("Value raised", _brushes(1))])
-            self._paint_limit(stage, rect.center().x() - base * scale)
+            if not tornado.objective:
+                self._paint_limit(stage, rect.center().x() - base * scale)
             for row, swing in enumerate(self._swings):
                 self._paint_swing(stage, swing, rect.top() + row * _ROW, base, scale)
             painter.setPen(QPen(QColor(colours.text), 1))
             painter.drawLine(QPointF(rect.center().x(), rect.top() - 4), QPointF(rect.center().x(), rect.bottom()))
             words = f"← worse    margin {show(base, tornado.unit, 3)}    better →"
+            words = f"← lower    {show(base, tornado.unit)}    higher →" if tornado.objective else words
             stage.write(QRectF(rect.left(), _TOP - 24, rect.width(), 18), words, colours.text, CENTRE)
 
     def _paint_limit(self, stage: Stage, zero: float) -> None:
@@ -110,14 +114,17 @@ class SensitivityPanel(QWidget):
         super().__init__()
         self._session = session
         self._study: Study | None = None
-        self.constraint = chooser("Constraint", "The constraint whose margin is measured.", length=12)
+        self.constraint = chooser("Constraint", "The objective, or the constraint whose margin is measured.", length=12)
         self.step = chooser("Size of the change", "How far each value is moved, alone.", _STEPS)
         self.step.setCurrentText("± 5 %")
         self.variables = QCheckBox("Variables too")
         self.summary = kit.label(role="muted", wrap=True)
         self.chart = TornadoChart()
+        self.limiters = LimitersTable(session)
         controls = kit.row((self.constraint, 1), self.step, self.variables)
-        self.setLayout(kit.column(controls, self.summary, (kit.scrolled(self.chart), 1), margins=(12, 8, 12, 8)))
+        self.setLayout(
+            kit.column(controls, self.limiters, self.summary, (kit.scrolled(self.chart), 1), margins=(12, 8, 12, 8))
+        )
         for signal in (session.changed, self.step.activated, self.variables.toggled):
             signal.connect(self._follow)
         session.selection_changed.connect(self._follow_selection)
@@ -137,6 +144,8 @@ class SensitivityPanel(QWidget):
             self._study, before = study, self.constraint.currentText()
             conflicting = snapshot.analysis.conflicting if snapshot.analysis else frozenset()
             self.constraint.clear()
+            if study.objective:
+                self.constraint.addItem(f"Objective: {study.objective.measure.formula}", True)
             self.constraint.addItems(list(study.constraints))
             first = next((name for name in study.constraints if name in conflicting), "")
             self.constraint.setCurrentText(before if before in study.constraints else first)
@@ -144,21 +153,25 @@ class SensitivityPanel(QWidget):
         if not (name := self.constraint.currentText()):
             return
         step, variables = _STEPS[self.step.currentText()], self.variables.isChecked()
-        self._session.jobs.start(
-            "tornado",
-            lambda job: sensitivities(study, design, name, step, variables=variables, watch=watch_of(job)),
-            self._show,
-            owner=self,
-        )
+        self.limiters.set_wanted(of_objective := bool(self.constraint.currentData()))
+
+        def work(job: Job) -> Tornado:
+            if of_objective:
+                return objective_sensitivities(study, design, step, variables=variables, watch=watch_of(job))
+            return sensitivities(study, design, name, step, variables=variables, watch=watch_of(job))
+
+        self._session.jobs.start("tornado", work, self._show, owner=self)
 
     def _show(self, tornado: Tornado) -> None:
         assert self._study
         self.chart.show_tornado(self._study, tornado)
         unit = f", in {tornado.unit.symbol}," if tornado.unit.text else ""
         if tornado.margin is None:
-            words = f"{tornado.constraint} has no margin at this design: it is undefined, or needs a simulator."
+            noun = "value" if tornado.objective else "margin"
+            words = f"{tornado.constraint} has no {noun} at this design: it is undefined, or needs a simulator."
         elif tornado.swings:
-            words = f"The worst-case margin{unit} at the present design, when each value alone is changed."
+            subject = "objective" if tornado.objective else "worst-case margin"
+            words = f"The {subject}{unit} at the present design, when each value alone is changed."
         else:
             words = (
                 f"{tornado.constraint} reads no parameter that can be varied. Tick “Variables too”, or choose another."
@@ -177,7 +190,7 @@ class SensitivityPanel(QWidget):
             self._follow()
 
     def _choose(self, name: str) -> None:
-        self._session.select(Selection("constraint", name))
+        self._session.select(None if self.constraint.currentData() else Selection("constraint", name))
         self._follow()
 
     def _select(self, name: str) -> None:

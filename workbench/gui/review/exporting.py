@@ -40,7 +40,9 @@ def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
         return f"The report is saved as {target}."
 
     name = f"{_stem(shell, review)} report{suffix}"
-    _export(shell, "report", shell.ask_save_path("Export a report", name, _FILTERS[suffix]), (suffix, *SUFFIXES), work)
+    export_to(
+        shell, "report", shell.ask_save_path("Export a report", name, _FILTERS[suffix]), (suffix, *SUFFIXES), work
+    )
 
 
 def export_bundle(shell: Shell, review: Review | None) -> None:
@@ -58,12 +60,12 @@ def export_bundle(shell: Shell, review: Review | None) -> None:
         return " ".join([f"The bundle is saved as {target}.", *doubts[:2]])
 
     name = f"{_stem(shell, review)}{' with notes' if review else ''}{SUFFIX}"
-    _export(
+    export_to(
         shell, "bundle", shell.ask_save_path("Export a bundle", name, f"Review bundle (*{SUFFIX})"), (SUFFIX,), work
     )
 
 
-def _export(
+def export_to(
     shell: Shell, noun: str, target: Path | None, suffixes: tuple[str, ...], work: Callable[[Path, Job], str]
 ) -> None:
     if target is None:

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.cli.values import values_json
 from workbench.files import write_atomically
+from workbench.reports.values import values_json
+from workbench.solver.best import best_design
 from workbench.solver.conflicts import Conflicts, find_conflicts
 from workbench.solver.effort import Effort
+from workbench.solver.limiters import Limiter, find_limiters
 from workbench.solver.ranges import Range, feasible_ranges
 from workbench.solver.results import Answer, Optimum
-from workbench.solver.verdicts import decide, optimise
+from workbench.solver.room import Roomy, most_room, with_some_room
+from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
-from workbench.study.model import Study
+from workbench.study.model import Design, Study
 from workbench.study.values import plain_design
 
 if TYPE_CHECKING:
     from workbench.negotiation.menu import Explanation, Menu, Option, Outcome
 
+LIMITERS_SHARE = 1 / 4
 RANGES_SHARE = 1 / 6
 """Of the time that is left. Ranges are an extra, and true however early they are cut off."""
 
@@ -36,15 +40,25 @@ class Solution:
     conflicts: Conflicts | None = None
     menu: Menu | None = None
     proof: Path | None = None
+    limiters: tuple[Limiter, ...] = ()
+    roomy: Roomy | None = None
 
 
-def solve(study: Study, time_limit: float, watch: Watch, *, verdict_only: bool, proof: Path | None) -> Solution:
+def solve(
+    study: Study,
+    time_limit: float,
+    watch: Watch,
+    *,
+    verdict_only: bool = False,
+    proof: Path | None = None,
+    roomiest: bool = False,
+) -> Solution:
     effort = Effort(time_limit, watch)
     answer = decide(study, time_limit, watch=watch)
     solution = Solution(study, answer)
     if proof and answer.verdict == "paradox" and _write_proof(study, answer.core, proof, effort.seconds(1), watch):
         solution = replace(solution, proof=proof)
-    if verdict_only or answer.verdict == "undecided":
+    if (verdict_only and not (roomiest and answer.design)) or answer.verdict == "undecided":
         return solution
     if answer.verdict == "paradox":
         from workbench.negotiation.builder import build_menu
@@ -52,12 +66,29 @@ def solve(study: Study, time_limit: float, watch: Watch, *, verdict_only: bool, 
         conflicts = find_conflicts(study, time_limit=effort.seconds(0.4), watch=watch, core=answer.core)
         menu = build_menu(study, conflicts, time_limit=effort.seconds(1), watch=watch)
         return replace(solution, conflicts=conflicts, menu=menu)
-    if goal := study.objective:
-        best = optimise(study, goal.measure, goal.sense, effort.seconds(2 / 3), start=answer.design, watch=watch)
-        if best.design is not None:
-            solution = replace(solution, answer=replace(answer, design=best.design), optimum=best)
-    ranges = feasible_ranges(study, time_limit=effort.seconds(RANGES_SHARE), watch=watch, start=answer.design)
+    assert answer.design is not None
+    solution = _with_design(solution, answer.design, roomiest, effort)
+    if verdict_only:
+        return solution
+    # From the design that is shown, so that the ranges reached include it.
+    ranges = feasible_ranges(study, time_limit=effort.seconds(RANGES_SHARE), watch=watch, start=solution.answer.design)
     return replace(solution, ranges=ranges)
+
+
+def _with_design(solution: Solution, design: Design, roomiest: bool, effort: Effort) -> Solution:
+    study, watch = solution.study, effort.watch
+    if roomiest:
+        roomy = most_room(study, design, effort.seconds(2 / 3), watch)
+        solution, design = replace(solution, roomy=roomy), roomy.design
+    elif study.objective:
+        effort.report("Looking for the best design")
+        best = best_design(Solver(study), effort.seconds(2 / 3), start=design, watch=watch)
+        if best.design is not None:
+            limiters = find_limiters(study, best, effort.seconds(LIMITERS_SHARE), watch)
+            solution, design = replace(solution, optimum=best, limiters=limiters), best.design
+    else:
+        design = with_some_room(study, design, min(1.0, effort.seconds()), watch)
+    return replace(solution, answer=replace(solution.answer, design=design))
 
 
 def _write_proof(study: Study, core: Sequence[str], path: Path, seconds: float, watch: Watch) -> bool:
@@ -70,10 +101,10 @@ def _write_proof(study: Study, core: Sequence[str], path: Path, seconds: float, 
     return certificate is not None
 
 
-def solution_json(solution: Solution) -> dict[str, object]:
+def solution_json(solution: Solution, given: Mapping[str, str]) -> dict[str, object]:
     study, answer, menu = solution.study, solution.answer, solution.menu
     record: dict[str, object] = {"verdict": answer.verdict, "design": plain_design(study, answer.design)}
-    record |= values_json(study, answer.design)
+    record |= values_json(study, answer.design, given)
     if attempt := answer.attempt:
         record["attempt"] = {
             "cause": attempt.cause,
@@ -90,6 +121,9 @@ def solution_json(solution: Solution) -> dict[str, object]:
             "bound": best.bound,
             "tight": best.tight,
         }
+        record["limiters"] = [asdict(limiter) for limiter in solution.limiters]
+    if roomy := solution.roomy:
+        record["room"] = {"least": roomy.room, "pinched": roomy.pinched}
     if solution.ranges is not None:
         record["ranges"] = {
             name: {"reached": [span.low.reached, span.high.reached], "proved": [span.low.proved, span.high.proved]}
