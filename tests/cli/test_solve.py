@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from tests.negotiation.studies import STUDIES
-from workbench.cli import main, solution
+from workbench.cli import main
+from workbench.reports import solution
 
 DRIVING = STUDIES / "l3_degradation.yaml"
 BOX = """\
