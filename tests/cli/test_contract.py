@@ -121,7 +121,7 @@ def test_bad_input_exits_2_and_names_the_cause(workbench, study, words, cause):
 
 
 def test_a_fault_of_ours_is_neither_a_verdict_nor_a_traceback(workbench, study, monkeypatch):
-    monkeypatch.setattr("workbench.study.assertions.assess", lambda *_: 1 / 0)
+    monkeypatch.setattr("workbench.reports.check.assess", lambda *_: 1 / 0)
     code, _, err = workbench("check", study)
     assert code == 3
     assert err.startswith("Internal error")

@@ -57,8 +57,7 @@ def plain_limits(expression: tree.Expression, unit_of: Callable[[str], Unit]) ->
 
 def _csv(rows: list[list[str]]) -> bytes:
     def as_text(value: str) -> str:
-        """A leading apostrophe stops a spreadsheet from running the text as a formula."""
-        return f"'{value}" if value.startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(value) else value
+        return value if _NUMBER.fullmatch(value) else files.as_sheet_text(value)
 
     stream = io.StringIO()
     csv.writer(stream).writerows([as_text(value.strip()) for value in row] for row in rows)

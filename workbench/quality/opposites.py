@@ -70,7 +70,8 @@ def with_opposites(study: Study, case: str = NOMINAL) -> Study:
             )
             formulas = [own.expression, *(derived[read].expression for read in study.reads(name) if read in derived)]
             false = tree.Not(own.expression)
-            either = tree.Or((false, *gaps)) if (gaps := tuple(dict.fromkeys(_undefined(formulas)))) else false
+            gaps = tuple(dict.fromkeys(_undefined(formulas)))
+            either: Expression = tree.Or((false, *gaps)) if gaps else false
             if not study.unknowns.keys().isdisjoint(study.reads(name)):
                 either = Compare("<=", _ZERO, _ZERO)  # No condition says that an equation has no root.
             for opposite, expression in ((fails(name), false), (does_not_pass(name), either)):

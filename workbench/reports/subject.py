@@ -99,7 +99,7 @@ def _gather(
         note = f"The simulator's results for {listed(sorted(stale))} no longer hold. Re-check them, then report again."
         analysis = Analysis("undecided", note=note)
     elif converged:
-        analysis = Analysis("feasible", run.design, optimum=analysis and analysis.optimum)
+        analysis = Analysis("feasible", run.design, optimum=analysis.optimum if analysis else None)
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
         analysis = Search(study, time_limit=time_limit, watch=watch).analyse()

@@ -32,7 +32,7 @@ def data_grids(study: Study) -> Iterator[Grid]:
             yield Grid(name, description(table), headings, table.points)
     for name, catalogue in study.catalogues.items():
         headings = ("Item", *(_titled(attribute, unit) for attribute, unit in catalogue.units.items()))
-        items = (
+        items: Iterator[tuple[str | Fraction, ...]] = (
             (label, *(item[attribute] for attribute in catalogue.units)) for label, item in catalogue.items.items()
         )
         yield Grid(name, f"A catalogue. {catalogue.text}".strip(), headings, tuple(items))

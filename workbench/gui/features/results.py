@@ -50,10 +50,12 @@ def install(shell: Shell) -> None:
         roomy = workspace.take_most_room(watch_of(job))
         return describe_room(roomy) if roomy else ""
 
+    def tell(sentence: str) -> None:
+        if sentence:
+            session.notified.emit(sentence, "pass")
+
     def most_room() -> None:
-        session.command(
-            "Looking for the most room", take_roomiest, lambda said: said and session.notified.emit(said, "pass")
-        )
+        session.command("Looking for the most room", take_roomiest, tell)
 
     shell.add_panel("results", "Results", "side", make_panel, order=30, replay=True)
     for id, text, run, menu, icon, enabled, tip in (
