@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -105,6 +105,10 @@ class ResultsPanel(QWidget):
         for signal in (session.changed, session.optimum_changed, self.design.activated):
             signal.connect(self._follow)
         self.table.picked.connect(self._select)
+
+    def sizeHint(self) -> QSize:
+        """As tall as it is let be, since the rows arrive later."""
+        return QSize(400, 4000)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
