@@ -24,6 +24,7 @@ from workbench.study.assertions import accepts, values_at
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.study.reader import load, read_draft, read_text, text_of
+from workbench.workspace.decisions import Override
 from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.snapshot import Snapshot
@@ -55,6 +56,8 @@ class Outcome:
     """What writing the design back puts in the input cells."""
     reaches: Mapping[str, tuple[str, Fraction]] = field(default_factory=dict)
     """For a limit that cannot be met even alone: `above` or `below`, and what its value is proved never to pass."""
+    overrides: tuple[Override, ...] = ()
+    """Those in force are part of `study`."""
 
     @property
     def design(self) -> Design | None:

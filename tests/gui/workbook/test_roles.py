@@ -2,6 +2,7 @@
 
 import openpyxl
 import pytest
+from openpyxl.workbook.defined_name import DefinedName
 
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.workbook import words
@@ -46,7 +47,7 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     assert hands.view.sheets.cells.look(3, 1).edge == "fail"
     hands.click(hands.view.banner.undo)
     hands.click(hands.editor.aims["minimise"])
-    assert hands.view.banner.detail.text() == "Width 20 mm"
+    assert hands.view.banner.detail.text().endswith("nothing was compared with Excel. Width 20 mm.")
 
     hands.click_cell("B3")
     hands.type(hands.editor.limits[0], "lots", enter=False)
@@ -57,6 +58,20 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     assert hands.shell.mode == "design"
     assert list(hands.shell.session.snapshot.run.design.values()) == [pytest.approx(30, rel=1e-3)]
     assert load(path.with_suffix(".yaml")).objective.sense == "minimise"
+
+
+def test_a_solver_model_arrives_with_its_roles_and_is_asked_for_ranges(hands, make_book):
+    book = openpyxl.load_workbook(path := make_book(BEAM))
+    model = {"adj": "Beam!$B$1", "opt": "Beam!$B$3", "typ": "1", "num": "1", "neg": "1"}
+    for name, text in (model | {"lhs1": "Beam!$B$4", "rel1": "1", "rhs1": "Beam!$B$5"}).items():
+        book.active.defined_names[f"solver_{name}"] = DefinedName(f"solver_{name}", attr_text=text)
+    book.save(path)
+    hands.open(path)
+    assert hands.headline == "How far may each input go?"
+    hands.click(hands.view.guess)
+    assert hands.view.banner.detail.text().endswith("Width 15 mm.")
+    hands.click_cell("B1")
+    assert hands.editor.span[0].text() == "0" and "guess" in hands.editor.remark.text()
 
 
 def test_the_finder_goes_to_the_value_beside_a_label(hands, make_book):

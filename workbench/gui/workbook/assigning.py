@@ -44,6 +44,21 @@ def vary(roles: Roles, book: Workbook, cells: Iterable[CellRef], on: bool) -> Ro
     return roles
 
 
+def guess_ranges(roles: Roles, book: Workbook, cells: Iterable[CellRef]) -> Roles:
+    """An end that the cell has already is kept."""
+    for ref in cells:
+        given, guess = roles.varied.get(ref, Varied()), api.guess_varied(book, ref)
+        if guess.low is not None and guess.high is not None:
+            low = guess.low if given.low is None else given.low
+            high = guess.high if given.high is None else given.high
+            if low >= high:
+                width = guess.high - guess.low
+                low, high = (high - width, high) if given.low is None else (low, low + width)
+            guess = replace(guess, low=low, high=high, integer=given.integer or guess.integer)
+        roles = with_varied(roles, ref, guess)
+    return roles
+
+
 def negotiate(roles: Roles, book: Workbook, cells: Iterable[CellRef], on: bool) -> Roles:
     for ref in cells:
         role = (roles.negotiable.get(ref) or api.guess_negotiable(book, ref)) if on else None

@@ -58,6 +58,7 @@ class Banner(QFrame):
         self.again.setVisible(session.stopped)
         self.write.setVisible(outcome is not None and outcome.design is not None)
         self.proceed.setText("Find ways out" if outcome and outcome.verdict.verdict == "paradox" else "Open in Design")
+        kit.restyle(self.proceed, "kind", "normal" if session.outdated else "primary")
         saving = f"Save the study as {session.path}, and run it" if session.dirty else "Run the study"
         kit.set_tip(self.proceed, f"{saving} in Design mode. The workbook is not changed.")
 
@@ -84,6 +85,9 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
         return Headline("info", "design", "What may the design choose?", f"{found} {how}")
     if not session.current:
         return Headline("neutral", "clock", "Translating…", "Each formula's value is compared with Excel's.")
+    if problems and all(problem.kind == "range" for problem in problems):
+        why = "A proof holds within ranges. Click each marked cell, and give its lowest and highest value."
+        return Headline("info", "design", "How far may each input go?", why)
     if problems:
         text = f"No verdict yet: {words.count(len(problems), 'problem')} to settle"
         return Headline("warn", "warn", text, "Nothing is translated unless it means what it does in Excel.")
@@ -93,12 +97,13 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
 
 
 def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Headline:
-    verdict, roles, snapshot = outcome.verdict, session.roles, session.snapshot
-    caveats = relaxed = ""
-    if snapshot and snapshot.overrides:
-        applied = outcome.study is snapshot.study
-        relaxed = ", as relaxed by your decisions" * (applied and snapshot.study is not snapshot.written)
-        caveats += "" if applied else " Your decisions apply once the study is saved."
+    verdict, roles, translation = outcome.verdict, session.roles, session.derivation.translation
+    standings = [override.standing for override in outcome.overrides]
+    relaxed, caveats = ", as relaxed by your decisions" * ("in force" in standings), ""
+    if suspended := standings.count("suspended"):
+        caveats += f" It leaves out {words.count(suspended, 'relaxation')} that must be confirmed in Design mode."
+    if translation and translation.compared and all(each.excel is None for each in translation.compared):
+        caveats += " The file stores no results, so nothing was compared with Excel."
     if roles.frozen:
         caveats += f" It rests on {words.count(len(roles.frozen), 'frozen cell')}."
     if verdict.verdict == "undecided":
@@ -107,7 +112,7 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
         values = ((ref, words.show(book, ref, session.value_of(ref))) for ref in roles.varied)
         design = listed(f"{session.title_of(ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text)
         return Headline(
-            "pass", "pass", f"A design exists that meets every requirement{relaxed}", f"{caveats} {design}".strip()
+            "pass", "pass", f"A design exists that meets every requirement{relaxed}", f"{caveats} {design}.".strip()
         )
     text, reach = "No design exists", ""
     if verdict.conflicts:

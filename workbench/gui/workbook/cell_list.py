@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.grid import ROOT, Index
+from workbench.gui.grid import Index
 from workbench.gui.workbook.words import Mark
 from workbench.importers.workbooks.api import CellRef
 
@@ -42,7 +42,9 @@ Lazy = Line | Callable[[], Line]
 """A line, or how to make it when it comes into view."""
 
 
-class _Lines(QAbstractListModel):
+class _Lines(QStringListModel):
+    """Its strings only count the rows, which a view asks for too often for Python to answer."""
+
     def __init__(self, parent: QListView) -> None:
         super().__init__(parent)
         self.lines: list[Lazy] = []
@@ -52,11 +54,10 @@ class _Lines(QAbstractListModel):
             self.lines[row] = line = line()
         return line
 
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.lines)
-
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        if not 0 <= index.row() < len(self.lines):
             return None
         line = self.line(index.row())
         if role == Qt.ItemDataRole.DisplayRole:
@@ -132,6 +133,7 @@ class CellList(QListView):
         self.setItemDelegate(_Painter(self._lines))
         self._by_keyboard = False
         self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setMouseTracking(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -141,9 +143,8 @@ class CellList(QListView):
 
     def show_lines(self, lines: Sequence[Lazy], keep_place: bool = False) -> None:
         top, row = self.verticalScrollBar().value(), self.currentIndex().row()
-        self._lines.beginResetModel()
         self._lines.lines = list(lines)
-        self._lines.endResetModel()
+        self._lines.setStringList([""] * len(lines))
         self.doItemsLayout()
         if keep_place and self.hasFocus() and self._by_keyboard:
             self.setCurrentIndex(self._lines.index(row))

@@ -22,6 +22,7 @@ from workbench.loop.wording import listed
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.workspace import workbooks
+from workbench.workspace.decisions import lay_over
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 
@@ -205,9 +206,11 @@ class WorkbookFiles(QObject):
         session, snapshot = self.session, self._shell.session.snapshot
 
         def of_roles() -> None:
-            outcome = session.outcome
-            if session.book and (study := outcome.study if outcome else session.derivation.study):
-                self._write_design(session.book.path, study, lambda: outcome.design if outcome else None)
+            if session.book and (outcome := session.outcome):
+                self._write_design(session.book.path, outcome.study, lambda: outcome.design)
+            elif session.book and (study := session.derivation.study):
+                relaxed = lay_over(study, snapshot.decisions if snapshot else ())[0]
+                self._write_design(session.book.path, relaxed, lambda: None)
 
         if self._shell.mode == MODE:
             session.once_translated(of_roles)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, Required, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
 from workbench.importers.workbooks.records import cells_of
+from workbench.workspace.decisions import lay_over
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
 
@@ -229,19 +231,20 @@ class WorkbookSession(QObject):
             then()
 
     def _judge(self) -> None:
-        """Solve the saved study with its decisions, or else the one that would be saved."""
-        if not self.current or self.derivation.study is None or self.shell.mode != MODE:
+        """Solve the study that the roles give, under the decisions that have been taken on it."""
+        if not self.current or (study := self.derivation.study) is None or self.shell.mode != MODE:
             return
         snapshot = self.snapshot
-        if self.dirty or snapshot is None or snapshot.written.sources[0].text != self.saved:
-            snapshot = None
-        study = snapshot.study if snapshot else self.derivation.study
-        if (subject := (id(study), snapshot and snapshot.run.steps)) == self._judged:
+        decisions, steps = (snapshot.decisions, snapshot.run.steps) if snapshot else ((), 0)
+        if (subject := (id(study), len(decisions), steps)) == self._judged:
             return
-        self._judged, self.outcome = subject, None
+        self._judged, self.outcome, self.stopped = subject, None, False
+        running = snapshot if snapshot and not self.dirty and snapshot.written.sources[0].text == self.saved else None
 
         def work(job: Job) -> Outcome:
-            outcome = outcome_of(study, design_on_show(snapshot) if snapshot else None, watch_of(job))
+            relaxed, overrides = (running.study, running.overrides) if running else lay_over(study, decisions)
+            found = outcome_of(relaxed, design_on_show(running) if running else None, watch_of(job))
+            outcome = replace(found, overrides=overrides)
             if job.cancelled():
                 raise Cancelled
             return outcome

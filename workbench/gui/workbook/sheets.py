@@ -69,7 +69,11 @@ class SheetCells(GridModel):
         session = self._session
         problems = session.derivation.problems if session.current else ()
         self._marks = words.marks_of(session.roles) | dict.fromkeys(session.conflicting, words.CONFLICTING)
-        self._marks |= {problem.cell: words.FAULTY for problem in problems if problem.cell}
+        self._marks |= {
+            problem.cell: words.UNBOUNDED if problem.kind == "range" else words.FAULTY
+            for problem in problems
+            if problem.cell
+        }
         self._looks = {}
         self.redraw()
 

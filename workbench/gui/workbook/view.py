@@ -34,7 +34,10 @@ class WorkbookView(QWidget):
         self.freeze = kit.button("Freeze it", lambda: self._freeze(1), icon="pin")
         self.freeze_all = kit.button("", lambda: self._freeze(None))
         self.drop_role = kit.button("Take its role away", self._drop_role)
-        for button in (self.go, self.freeze, self.freeze_all, self.drop_role):
+        self.guess = kit.button(
+            "Guess the ranges", self._guess, tip="About each present value, and flagged for review."
+        )
+        for button in (self.go, self.guess, self.freeze, self.freeze_all, self.drop_role):
             self.problem.add_button(button)
         columns = QSplitter(Qt.Orientation.Horizontal, handleWidth=6, childrenCollapsible=False)
         for panel in (self.outline, self.sheets, self.cell):
@@ -91,8 +94,10 @@ class WorkbookView(QWidget):
         self.update_study.setEnabled(session.derivation.translation is not None)
         problems, freezable = self._problems, self._freezable
         first = problems[0] if problems else None
+        unbounded = first is not None and first.kind == "range"
         more = f" Notes lists {len(problems) - 1:,} more." if problems[1:] else ""
-        self.problem.show_message(f"{str(first)[:500]}{more}" if first else "")
+        self.problem.show_message(f"{str(first)[:500]}{more}" if first else "", "warn" if unbounded else "fail")
+        self.guess.setVisible(unbounded)
         self.go.setVisible(bool(first and first.cell and first.cell.sheet in session.book.sheets))
         self.freeze.setVisible(bool(first and first.cell in freezable))
         self.freeze_all.setText(f"Freeze all {len(freezable):,}")
@@ -106,6 +111,11 @@ class WorkbookView(QWidget):
     def _freeze(self, most: int | None) -> None:
         self._session.edit(lambda roles: assigning.freeze(roles, self._freezable[:most]))
 
+    def _guess(self) -> None:
+        if book := self._session.book:
+            cells = [each.cell for each in self._problems if each.kind == "range" and each.cell]
+            self._session.edit(lambda roles: assigning.guess_ranges(roles, book, cells))
+
     def _drop_role(self) -> None:
         if self._problems and (cell := self._problems[0].cell):
             self._session.edit(lambda roles: roles.without(cell))
@@ -116,10 +126,8 @@ def _news(session: WorkbookSession, name: str) -> str:
     if session.lost:
         gone = f"{name} has changed, and these were not found in it: {listed(session.lost)}."
         return f"{gone} The verdict leaves them out, unless you give their cells those roles again."
-    if not session.outdated:
+    if not (session.outdated and session.derivation.translation):
         return ""
-    if not session.derivation.translation:
-        return f"{name} has changed. The study can be updated once there is a verdict."
     if changes := session.derivation.changes:
         made = words.count(len(changes), "change")
         return f"{name} has changed, which makes {made} to the study. Its roles and decisions are kept."

@@ -23,6 +23,7 @@ class Mark:
 
 VARIED, REQUIRED, NEGOTIABLE = Mark("design", "info"), Mark("flag", "lock"), Mark("person", "warn")
 FROZEN, FAULTY, CONFLICTING = Mark("pin", "warn"), Mark("warn", "fail"), Mark("scales", "fail")
+UNBOUNDED = Mark("question", "warn")
 AIMS = {"minimise": Mark("arrow-down", "pass"), "maximise": Mark("arrow-up", "pass")}
 _SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 
