@@ -79,17 +79,49 @@ def _translate(book: Workbook, arguments: argparse.Namespace) -> tuple[Translati
     if asked and not (unbounded and asked <= suggested.varied.keys()):
         # The flags name the variables, unless they only supply ranges that Solver's lack.
         suggested = replace(suggested, varied={cell: role for cell, role in suggested.varied.items() if cell in asked})
-    roles = _with_flags(suggested, book, arguments)
+    roles, notes = _with_flags(suggested, book, arguments), list(suggested.remarks)
+    own = _with_flags(Roles(varied=suggested.varied), book, arguments)
+
+    def leave_out(cells: set[CellRef], reason: str) -> Roles:
+        notes.append(
+            f"Left out, since {reason}: the workbook's own requirements in {', '.join(map(str, sorted(cells)))}."
+        )
+        rest = {cell: role for cell, role in roles.required.items() if cell not in cells}
+        read = {each for cell in rest for each in book.precedents(cell, deep=True)} | {*Roles(required=rest).cells}
+        negotiable = {cell: role for cell, role in roles.negotiable.items() if cell in read or cell in own.negotiable}
+        return replace(roles, required=rest, negotiable=negotiable)
+
+    optional = roles.required.keys() - own.required.keys() if arguments.require else set()
+    if idle := {cell for cell in optional if not _may_follow(book, cell, roles)}:
+        roles = leave_out(idle, "nothing that is varied reaches them")
     try:
         translation = translate(book, roles, path=arguments.output)
     except WorkbookError as error:
-        own = _with_flags(Roles(varied=suggested.varied), book, arguments)
         if not arguments.require or own == roles:
             raise
-        translation, roles = translate(book, own, path=arguments.output), own
-        left_out = f"The workbook's own checks and Solver model were left out, because of {error.problems[0]}"
-        suggested = replace(suggested, remarks=(left_out,))
-    return replace(translation, remarks=(*suggested.remarks, *translation.remarks)), roles
+        # The command fails here, with the cause, if that is in what was asked for.
+        translation = translate(book, own, path=arguments.output)
+        failed = {problem.cell for problem in error.problems}
+        blocked = {c for c in optional - idle if c in failed or not failed.isdisjoint(book.precedents(c, deep=True))}
+        roles = leave_out(blocked or optional - idle, f"{error.problems[0].cell} cannot be translated")
+        try:
+            translation = translate(book, roles, path=arguments.output)
+        except WorkbookError:
+            roles = own
+            notes.append("For that reason, so were all its other suggestions.")
+    return replace(translation, remarks=(*notes, *translation.remarks)), roles
+
+
+def _may_follow(book: Workbook, cell: CellRef, roles: Roles) -> bool:
+    """Whether a varied cell may reach a requirement, or one of its limits."""
+    ends = [cell, *(limit for _, limit in roles.required[cell].limits)]
+    if any(isinstance(end, str) for end in ends):
+        return True
+    feeding = {each for end in ends if isinstance(end, tuple) for each in (end, *book.precedents(end, deep=True))}
+    reads = [book.references.reads(each) for each in feeding]
+    return not feeding.isdisjoint(roles.varied) or any(
+        each.roaming or any(area.holds(varied) for area in each.areas for varied in roles.varied) for each in reads
+    )
 
 
 def _with_flags(roles: Roles, book: Workbook, arguments: argparse.Namespace) -> Roles:

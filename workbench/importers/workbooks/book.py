@@ -59,6 +59,7 @@ class Workbook:
         self.path, self.digest, self.contents = path, digest, contents
         self.sheets: Mapping[str, Sheet] = contents.sheets
         self.references = References(contents)
+        self._labels: dict[CellRef, str] = {}
 
     @property
     def formulas(self) -> int:
@@ -143,7 +144,9 @@ class Workbook:
 
     def label(self, ref: CellRef) -> str:
         """What the neighbouring text calls the cell, or nothing."""
-        return labels.label_of(self.sheets[ref.sheet], ref.row, ref.column)
+        if ref not in self._labels:
+            self._labels[ref] = labels.label_of(self.sheets[ref.sheet], ref.row, ref.column)
+        return self._labels[ref]
 
     def unit(self, ref: CellRef) -> str:
         """The unit written beside the cell, for display only."""

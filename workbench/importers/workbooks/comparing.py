@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
-from workbench.formulas import reals, tree
+from workbench.formulas import arrays, reals, tree
 from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.importers.workbooks.addresses import CellRef
@@ -97,13 +97,21 @@ class Comparison:
             if isinstance(node, Name | Number | tree.Product)
         ]
         noise = _CANCELLED * max((abs(part) for part in parts if part), default=0)
-        if not self._agree(name, alone, stored, noise):
+        if not self._agree(name, alone, stored, noise) and not self._agree(
+            name, self._rounding(formula), stored, noise
+        ):
             self.problems.append(disagreement(cell, "an error" if alone is None else text_of(alone), _shown(stored)))
         elif not self._agree(name, ours, stored, max(noise, 1e-6 * abs(ours or 0), 1e-9)) and not self.remarks:
             self.remarks.append(
                 f"{name} ({cell}) is {'undefined' if ours is None else text_of(ours)} here and {_shown(stored)} in the "
                 "workbook, whose value turns on Excel's rounding errors."
             )
+
+    def _rounding(self, formula: Expression) -> float | None:
+        """In floating point, where the cosine of a right angle is not 0, as in Excel."""
+        numbers = {name: _number(self._stepwise, Name(name)) for name in tree.names_in(formula)}
+        value = float(arrays.evaluate(formula, {name: math.nan if n is None else n for name, n in numbers.items()}))
+        return value if math.isfinite(value) else None
 
     def _agree(self, name: str, ours: float | None, stored: Constant, noise: float) -> bool:
         if ours is None or not isinstance(stored, float | bool):

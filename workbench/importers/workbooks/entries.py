@@ -121,8 +121,8 @@ class Entries:
         columns = self._spelling.columns.get(cell) or {"number": tuple(map(float, range(1, len(choices) + 1)))}
         items = {label: {key: number_text(each[i]) for key, each in columns.items()} for i, label in enumerate(labels)}
         self.sections["catalogues"][name] = {"units": dict.fromkeys(columns, "1"), "items": items}
-        place = place_among(self._book.value(cell), choices)
-        return {"catalogue": name, **_filled(start="" if place is None else labels[place])}
+        start = place_among(self._book.value(cell), choices)
+        return {"catalogue": name, **_filled(start="" if start is None else labels[start])}
 
     def _unknown(self, cell: CellRef) -> _Entry:
         name, role, stored = self.names[cell], self._roles.varied.get(cell), present_number(self._book, cell)

@@ -77,7 +77,8 @@ def _about(book: Workbook, cell: CellRef, reaching: float | None = None) -> tupl
     if reaching is not None:
         ends.append(_outward(reaching, up=reaching > value))
     style = book.sheets[cell.sheet].styles.get(cell[1:])
-    whole = 100 if book.unit(cell) == "%" else 1 if style and "%" in style.number_format else math.inf
+    units = book.unit(cell), book.value(cell._replace(column=cell.column - 1))
+    whole = 100 if "%" in units else 1 if style and "%" in style.number_format else math.inf
     return min(ends), min(max(ends), whole) if 0 < value < whole and (reaching or 0) <= whole else max(ends)
 
 

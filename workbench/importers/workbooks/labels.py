@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from workbench.importers.workbooks.sheets import Sheet
 
 _MOST_COLUMNS_AWAY = 12
+_MOST_ROWS_AWAY = 80
 _LONGEST = 80
 _SYMBOL = (
     r"(?:[kMGTmµμunpcdh]?(?:m|g|s|N|Pa|W|J|V|A|Hz|Wh|Ah|VA|F|H|[Oo]hms?|Ω|[lL]|bar|mol|Nm|bps|rad|T)|K|C|h|hrs?|sec|min"
@@ -15,7 +17,6 @@ _SYMBOL = (
     r"(?:\^?-?[1-4]|[²³⁴])?"
 )
 _UNIT = re.compile(rf"[\[(]?(?:[-–—]|{_SYMBOL}(?:[/*·.\- ]\(?{_SYMBOL}\)?)*)[\])]?\.?")
-_UNIT_HEADING = re.compile(r"(?i)units?|uom|einheit|unité|unidad|单位")
 _PLAIN_HEADING = re.compile(r"(?i)values?|results?|status|checks?|inputs?|outputs?|pass\W*fail\??|ok\??")
 
 
@@ -26,7 +27,11 @@ def label_of(sheet: Sheet, row: int, column: int) -> str:
         return beside
     heading = heading_of(sheet, row, column)
     if beside:
-        return beside if not heading or _PLAIN_HEADING.fullmatch(heading) else f"{beside} {heading}"
+        return (
+            beside
+            if not heading or _PLAIN_HEADING.fullmatch(heading)
+            else f"{beside} {heading.lower() if heading.istitle() and len(heading) > 3 else heading}"
+        )
     after = _words(sheet, row, column + 1)
     if after and not in_table and not unit_of(sheet, row, column) and not _words(sheet, row - 1, column):
         return after
@@ -36,7 +41,7 @@ def label_of(sheet: Sheet, row: int, column: int) -> str:
 def heading_of(sheet: Sheet, row: int, column: int) -> str:
     """The nearest words above the cell, if no gap of several rows lies between."""
     above = sheet.texts.above(row, column)
-    if above and _UNIT.fullmatch(_words(sheet, above, column)) and _words(sheet, above - 1, column):
+    if above and _looks_like_unit(_words(sheet, above, column)) and _words(sheet, above - 1, column):
         return _words(sheet, above - 1, column)
     while above and (above, column) in sheet.formulas and row - above < 50:
         above = sheet.texts.above(above, column)
@@ -62,7 +67,7 @@ def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
                 break
             continue
         words = _words(sheet, row, left)
-        after_number = isinstance(sheet.values.get((row, left - 1)), float)
+        after_number = not isinstance(sheet.values.get((row, left - 1), ""), str)
         if not isinstance(sheet.values[row, left], str):
             crossed = True
         elif _is_unit(sheet, row, left) and (after_number or len(_words(sheet, row, left - 1)) > 3):
@@ -73,21 +78,22 @@ def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
 
 
 def _is_unit(sheet: Sheet, row: int, column: int) -> bool:
+    """Anything short counts in a column that is headed as one of units."""
     if not (text := _words(sheet, row, column)) or len(text) > 20:
         return False
-    if _UNIT.fullmatch(text):
-        return True
-    above: int | None = row
-    for _ in range(60):
-        if (above := sheet.texts.above(above or 0, column)) is None:
-            break
-        if _UNIT_HEADING.fullmatch(_words(sheet, above, column)):
-            return True
-    return False
+    return _looks_like_unit(text) or 0 < row - (sheet.unit_headings.above(row, column) or row) <= _MOST_ROWS_AWAY
+
+
+@lru_cache(maxsize=4096)
+def _looks_like_unit(text: str) -> bool:
+    return bool(_UNIT.fullmatch(text))
 
 
 def _words(sheet: Sheet, row: int, column: int) -> str:
-    if not isinstance(text := sheet.values.get((row, column)), str):
-        return ""
-    printable = "".join(letter if letter.isprintable() else " " for letter in text[: 2 * _LONGEST])
+    return _tidy(text[: 2 * _LONGEST]) if isinstance(text := sheet.values.get((row, column)), str) else ""
+
+
+@lru_cache(maxsize=4096)
+def _tidy(text: str) -> str:
+    printable = text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
     return " ".join(printable.split())[:_LONGEST].rstrip(":= ")

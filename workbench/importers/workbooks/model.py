@@ -52,7 +52,7 @@ def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
             yield Problem("range", cell, "Its range runs backwards.", "Give the lowest value first.")
         elif not role.choices and present_number(book, cell) is None:
             yield Problem("role", cell, "It holds no number, so it has no range.", "Vary it as a choice.")
-        if not _is_input(book, cell) and book.contents.iteration is None:
+        if not _is_input(book, cell) and not is_circular(book, cell):
             yield Problem(
                 "role", cell, "It holds a formula, so the design cannot choose it.", "Vary a cell that feeds it."
             )
@@ -66,6 +66,11 @@ def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
             yield Problem("role", cell, "It holds no formula, so there is nothing to freeze.", "Unfreeze it.")
         elif book.value(cell) is None:
             yield Problem("role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook.")
+
+
+def is_circular(book: Workbook, cell: CellRef) -> bool:
+    """Whether Excel finds the cell's value by iteration."""
+    return book.contents.iteration is not None and cell in book.precedents(cell, deep=True)
 
 
 def _is_input(book: Workbook, cell: CellRef) -> bool:
@@ -98,6 +103,10 @@ class _Builder:
 
     def model(self) -> Model:
         model, roles = self._model, self._roles
+        sought = [cell for cell in roles.varied if cell not in model.cells]
+        self._calculation.seek(sought)
+        for cell in sought:
+            self._attempt(cell, self._number)
         for cell in roles.required:
             self._attempt(cell, self._require)
         for cell in sorted({*roles.kept, *([roles.objective.cell] if roles.objective else ())}):
@@ -106,9 +115,6 @@ class _Builder:
             stored = self._calculation.values[cell]
             model.cells[cell] = stored if isinstance(stored, Term) else Term("cell", data=cell, fixed=0.0)
         self._add_equations()
-        for cell in roles.varied.keys() - model.cells.keys() - model.equations.keys():
-            cause = "It holds a formula, so the design cannot choose it."
-            self._problems.append(Problem("role", cell, cause, "Vary a cell that feeds it."))
         if self._problems:
             raise WorkbookError(self._book.path, dict.fromkeys(self._problems))
         return model

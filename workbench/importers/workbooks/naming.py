@@ -21,7 +21,7 @@ _LONGEST = 40
 def display_label(book: Workbook, cell: CellRef) -> str:
     """The cell's label, with its unit in brackets."""
     label, unit = book.label(cell) or book.defined_names.get(cell, ""), book.unit(cell)
-    return f"{label} ({unit})" if label and unit else label
+    return f"{label} ({unit})" if label and unit and not label.endswith(f"({unit})") else label
 
 
 class Namer:
@@ -41,7 +41,7 @@ class Namer:
 
     def _candidates(self, cell: CellRef, preferred: str) -> Iterator[str]:
         yield preferred
-        yield _identifier(self._book.defined_names.get(cell, ""))
+        yield "_".join(re.findall(r"[^\W_]+", self._book.defined_names.get(cell, "")))
         if label := _identifier(self._book.label(cell)):
             yield label
             heading = _identifier(labels.heading_of(self._book.sheets[cell.sheet], cell.row, cell.column))
@@ -55,8 +55,8 @@ class Namer:
 def _identifier(text: str) -> str:
     """Several words are put in lower case. A symbol such as `Fy` or `MTOW` stays as it is written."""
     text = unicodedata.normalize("NFKC", text).replace("%", " percent ").replace("'", "")
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\w)\s+[(\[][^()\[\]]*[)\]]\s*$", "", text))
-    if " " in text.strip() or (text.istitle() and len(text) > 3):
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\S)\s+[(\[][^()\[\]]*[)\]]\s*$", "", text))
+    if " " in text.strip() or (text.istitle() and len(text) > 2):
         words = [word.lower() for word in words]
     while len(words) > 1 and len("_".join(words)) > _LONGEST:
         words.pop()

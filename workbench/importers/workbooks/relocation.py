@@ -53,7 +53,7 @@ def relocate(study: Study, book: Workbook) -> dict[CellRef, CellRef]:
 
 def _fits(book: Workbook, cell: CellRef, section: str) -> bool:
     if section in ("parameters", "variables"):
-        return not book.references.reads(cell).areas
+        return not book.references.reads(cell).areas and book.kind(cell) != "text"
     return book.has_formula(cell) or (section != "unknowns" and isinstance(book.value(cell), float))
 
 
@@ -104,7 +104,7 @@ class _Sheets:
 
     def _name(self, old: str) -> str:
         """A sheet that is gone has been renamed, if most of its rows are on one that the study did not use."""
-        if sheet := self._book.contents.sheet(old):
+        if (sheet := self._book.contents.sheet(old)) and sheet.values:
             return sheet.name
         leads = {mark.lead for mark in self._old(old)[0]}
         shares = {

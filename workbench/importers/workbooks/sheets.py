@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from workbench.importers.workbooks.addresses import Area
 
+_UNIT_WORDS = frozenset({"unit", "units", "uom", "einheit", "unité", "unidad", "单位"})
+
 Position = tuple[int, int]
 """A row and a column."""
 
@@ -109,6 +111,10 @@ class Sheet:
     @cached_property
     def texts(self) -> Index:
         return Index(position for position, value in self.values.items() if isinstance(value, str) and value.strip())
+
+    @cached_property
+    def unit_headings(self) -> Index:
+        return Index(p for p, v in self.values.items() if isinstance(v, str) and v.strip(" :").lower() in _UNIT_WORDS)
 
 
 @dataclass(frozen=True, eq=False)

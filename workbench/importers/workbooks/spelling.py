@@ -139,6 +139,9 @@ class Spelling:
         """The reader writes such a test out four times, so it must be short and hold no other of its kind."""
         if len(test.text) > _LONGEST_CONDITION or "if(" in test.text:
             test = self._set_apart(test, True, owner)
+        if all(branch.level == _ATOM for branch in branches):
+            # The reader tells an `if` of conditions by a branch that is plainly one.
+            branches = [branches[0]._replace(text=f"{branches[0].text} and 1 > 0"), branches[1]]
         return _called("if", [test, *branches])
 
     def _strict(self, term: Term, owner: Owner) -> Spelt:

@@ -71,8 +71,9 @@ class _Suggestions:
             self._reasons[model.objective[0]] = "It is Solver's objective."
 
     def add_checks(self) -> None:
-        found = [cell for cell in self._book.formula_cells() if self._book.kind(cell) == "check"]
-        for cell in found:
+        for cell in self._book.formula_cells():
+            if not self._may_be_check(cell) or self._book.kind(cell) != "check":
+                continue
             formula = self._book.references.formula(cell)
             assert formula
             if cell in self._required or not self._says_which_passes(cell, formula[0]):
@@ -93,6 +94,10 @@ class _Suggestions:
                 review = "It is varied because it has data validation. Fix it if the design does not choose it."
                 self._varied[cell] = replace(span, review=review)
                 self._reasons[cell] = "Its data validation says what it may be."
+
+    def _may_be_check(self, cell: CellRef) -> bool:
+        """It spares parsing most formulas."""
+        return not isinstance(stored := self._book.value(cell), float) or stored in (0, 1)
 
     def _says_which_passes(self, cell: CellRef, tree: Node) -> bool:
         """A bare TRUE may as well be a warning or a switch, so it needs a word for a pass in its label."""

@@ -12,6 +12,7 @@ from workbench.formulas.parser import IDENTIFIER
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.entries import BAKED, FROZEN, GUESSED, HELD, SECTIONS
+from workbench.importers.workbooks.model import is_circular
 from workbench.importers.workbooks.naming import PART
 from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError, silently
 from workbench.importers.workbooks.records import cells_of, roles_of
@@ -20,6 +21,7 @@ from workbench.importers.workbooks.results import Change, Update
 from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.study_text import Document, read_document, write_document
 from workbench.importers.workbooks.translation import translated
+from workbench.study.model import Study
 from workbench.study.reader import read_draft
 
 _NAMED = ("parameters", "variables", "unknowns", "derived")
@@ -35,7 +37,7 @@ _OWN_WORDS = (BAKED, FROZEN, GUESSED, HELD)
 def roles_in(study_text: str, workbook: Workbook, *, path: Path | None = None) -> Roles:
     """The study's roles at the cells where they are now, without those whose cells are gone."""
     study = read_draft(study_text, path)[0]
-    return _moved_roles(roles_of(study), relocate(study, workbook), workbook)
+    return _moved_roles(study, relocate(study, workbook), workbook)
 
 
 def update(
@@ -62,7 +64,7 @@ def update(
         raise WorkbookError(
             workbook.path, [Problem("role", None, f"{names[c]} was in {c}, and cannot be found.", remedy) for c in lost]
         )
-    moved = _moved_roles(before, places, workbook)
+    moved = _moved_roles(study, places, workbook)
     added = _added(old, before)
     mentioned = {places[cells[name]] for name in _words(added) if cells.get(name) in places}
     roles = _with_names(roles or moved, moved)
@@ -78,9 +80,12 @@ def update(
     return Update(replace(translation, text=text), roles, tuple(_changes(old, merged, new)))
 
 
-def _moved_roles(roles: Roles, places: Mapping[CellRef, CellRef], book: Workbook) -> Roles:
-    """A cell that was frozen may since have been typed over."""
-    moved = roles.moved(places)
+def _moved_roles(study: Study, places: Mapping[CellRef, CellRef], book: Workbook) -> Roles:
+    """A cell that was frozen may since have been typed over, and a circle may have been broken."""
+    moved = roles_of(study).moved(places)
+    for cell in cells_of(study, ("unknowns",)).values():
+        if cell in places and not is_circular(book, places[cell]):
+            moved = replace(moved, varied={each: role for each, role in moved.varied.items() if each != places[cell]})
     return replace(moved, frozen=frozenset(filter(book.has_formula, moved.frozen)))
 
 

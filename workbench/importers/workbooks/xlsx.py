@@ -6,7 +6,6 @@ read another sheet. So the sheets' XML is read here, in one pass.
 
 from __future__ import annotations
 
-import datetime
 import io
 import math
 import posixpath
@@ -60,7 +59,7 @@ class _Package:
             elif kind == "styles":
                 self._styles = _styles(self._tree(part))
         listed = root.findall("{*}sheets/{*}sheet")
-        sheets, tables = {}, {}
+        sheets, tables = dict[str, Sheet](), dict[str, DataTable]()
         for entry in listed:
             kind, part = links.get(next((v for k, v in entry.items() if k.endswith("}id")), ""), ("", ""))
             if kind == "worksheet":
@@ -161,8 +160,7 @@ class _Package:
             case "e":
                 return Error(text)
             case "d":
-                moment: datetime.datetime = from_ISO8601(text)
-                return float(to_excel(moment))
+                return float(to_excel(from_ISO8601(text)))  # type: ignore[no-untyped-call]
         return number if math.isfinite(number := float(text)) else Error("#NUM!")
 
     def _count(self, cells: int) -> None:

@@ -67,6 +67,12 @@ class Calculation:
         self._settle([cell])
         return self.read(cell)
 
+    def seek(self, cells: Sequence[CellRef]) -> None:
+        """Cut circular references at these cells, before anything else is worked out."""
+        for cell in cells:
+            self._cut(cell)
+        self._settle(cells)
+
     def formula(self, text: str, cell: CellRef) -> Value:
         """The value of a formula that is in no cell, as if it were on this one's sheet. Raises Failed."""
         while True:
@@ -164,7 +170,7 @@ class Calculation:
 
     def _is_suspect(self, cell: CellRef) -> bool:
         uncalculated = self._sheets[cell.sheet].values.get(cell[1:]) is None
-        return cell not in self._frozen and (uncalculated or self.references.reads(cell).roaming)
+        return cell not in self._frozen and (uncalculated or cell in self.values or self.references.reads(cell).roaming)
 
     def _read_by(self, node: _Node) -> list[_Node]:
         """Constants are left out."""
@@ -209,7 +215,9 @@ class Calculation:
     def _work_out(self, cell: CellRef) -> None:
         stored = self._sheets[cell.sheet].values[cell[1:]]
         try:
-            if stored is not None and not self._reaches_live(cell) and not self._roams_to_live(cell):
+            if stored is not None and not (
+                cell in self.values or self._reaches_live(cell) or self._roams_to_live(cell)
+            ):
                 value: Value = stored
             else:
                 value = results.finished(self._evaluated(cell))

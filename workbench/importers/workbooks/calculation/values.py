@@ -267,7 +267,7 @@ def _blank_like(value: Value) -> Value:
 
 def spread(function: Callable[..., Value], values: Sequence[Value]) -> Value:
     """Apply a function of single values to each place of those that are arrays. One row or column is repeated."""
-    grids = [value.rows() if isinstance(value, Block) else [[value]] for value in values]
+    grids: list[list[list[Value]]] = [value.rows() if isinstance(value, Block) else [[value]] for value in values]
     height, width = max(map(len, grids)), max(len(grid[0]) for grid in grids)
     require_small(height, width)
 

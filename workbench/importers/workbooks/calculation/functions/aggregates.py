@@ -188,7 +188,6 @@ def _count_numbers(*arguments: Value) -> Value:
 
 
 function("COUNTA", "r")(lambda *all: float(sum(1 if (held := contents(each)) is None else len(held) for each in all)))
-function("COUNTBLANK", "r")(lambda cells: _count_ifs(cells, ""))
 
 
 @function("NPV", "sr")
@@ -340,6 +339,9 @@ def _count_ifs(cells: Value, *conditions: Value) -> Value:
     return plain(
         _count_of(tests) + when(tests[-1], left_out, 0) if left_out and tests[-1] is not FALSE else _count_of(tests)
     )
+
+
+function("COUNTBLANK", "r")(lambda cells: _count_ifs(cells, ""))
 
 
 @function("SUBTOTAL", "sr")

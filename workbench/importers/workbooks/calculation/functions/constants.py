@@ -78,7 +78,7 @@ def _value(formula: str, name: str) -> Value:
                 raise Untranslatable(f"Its call of {name} cannot be worked out")
             return _ERRORS[result["kind"]]
         if isinstance(result, datetime.date | datetime.time | datetime.timedelta):
-            return float(to_excel(result))
+            return float(to_excel(result))  # type: ignore[no-untyped-call]
         return result if isinstance(result, str | bool | None) else float(result)
 
     rows = [[converted(result) for result in row] for row in _calculated(formula)]
