@@ -226,6 +226,7 @@ examples:
         ("derived", "d", "1 + twice(2)", "In twice(r): There is no length[2]", "twice(2)"),
         ("constraints", "c", "n > 0 and short(force)", "not agree", "short(force)"),
         ("derived", "d", "sum(n for i in 1..9999 for j in 1..9999 for k in 1..9999)", "limit", None),
+        ("constraints", "c[i in 1..9999]", "sum(i for j in 1..9999) > n", "far past the limit", None),
         ("derived", "d[i in bay]", "d[i] + 1", "depend on each other", None),
         ("derived", "x[i in bay]", "1", "is taken", None),
     ],

@@ -30,7 +30,8 @@ class MemberText:
         self._written = written
         self._ends: list[int] = []
         self._growth = [0]
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for (start, end), word in _words(slots, definitions, bindings):
             pieces += (written[done:start], word)
             self._ends.append(done := end)

@@ -12,6 +12,7 @@ from workbench.formulas.calls import build_call, require_callable
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.expansion import Formula, expand
 from workbench.formulas.full_width import plain_width
+from workbench.formulas.indices import MAX_FORMULA_STEPS, MAX_STUDY_STEPS
 from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tables import Table
@@ -115,9 +116,10 @@ class Formulas:
     def __init__(self, definitions: Definitions) -> None:
         self.definitions = definitions
         self._templates: dict[tuple[str, ...], tuple[Node, Sequence[Slot]]] = {}
+        self._spent: dict[tuple[str, ...], tuple[int, int]] = {}
 
-    def read(self, text: str, bindings: Bindings = _NO_BINDINGS) -> Formula:
-        """The formula as it is where each index stands for the given member."""
+    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> Formula:
+        """The formula as it is where each index stands for the given member, of `count` that are to be read."""
         if (key := (text, *bindings)) not in self._templates:
             parser = _Parser(text, self.definitions)
             parsed = parser.formula()
@@ -125,7 +127,14 @@ class Formulas:
                 return Formula(text, parsed)
             self._templates[key] = parsed, slots_in(parsed, bindings)
         template, slots = self._templates[key]
-        return expand(template, MemberText(text, slots, self.definitions, bindings), self.definitions, bindings)
+        before = self.definitions.steps
+        formula = expand(template, MemberText(text, slots, self.definitions, bindings), self.definitions, bindings)
+        members, steps = self._spent.get(key, (0, 0))
+        members, steps = self._spent[key] = members + 1, steps + self.definitions.steps - before
+        # A family that is plainly too large is refused before the study's limit is used up, which takes seconds.
+        if count > 1 and steps > MAX_FORMULA_STEPS // 2 and steps // members * count > 10 * MAX_STUDY_STEPS:
+            raise FormulaError(f"Written out, the family is far past the limit of {MAX_STUDY_STEPS} terms.")
+        return formula
 
 
 class _Parser:

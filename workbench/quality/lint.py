@@ -123,7 +123,8 @@ def _unmentioned(study: Study, texts: list[str]) -> Iterator[Remark]:
     """Sets and functions leave no trace in the trees, so they are looked for in the texts."""
     texts += [key.partition("[")[2] for family in study.families.values() for key in family.keys]
     texts += [each.assertion for each in study.constraints.values()]
-    texts += [each.formula for each in (*study.derived.values(), *study.functions.values())]
+    texts += [each.formula for each in study.derived.values()]
+    texts += [each.formula for each in study.functions.values()]
     texts += [each.equation for each in study.unknowns.values()]
     words = {token.text for text in set(texts) for token in tokens(text)}
     for name in [name for name in study.sets if name not in words]:

@@ -42,7 +42,7 @@ class Assembly:
         self._failed: set[tuple[str, str]] = set()
 
     def study(self) -> Study:
-        index_sets = self._section("sets", sets.read_set)
+        index_sets = self._section("sets", partial(sets.read_set, sizes=[]))
         families = Families(self._entries, index_sets, self._faults)
         self._failed |= families.unreadable
         self._check_names()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 
 from workbench.formulas import tree
 from workbench.formulas.dimensions import FaultyName
@@ -19,6 +20,8 @@ from workbench.study.model import Family, IndexSet
 from workbench.study.nodes import Items, Node, Pairs, Text
 from workbench.study.scope import NAMED_IN_FORMULAS
 from workbench.study.sections.members import nodes_of_members, picked
+
+MAX_LISTED = 200_000
 
 _FREELY_NAMED = ("constraints", "unchecked", "cases", "tasks", "examples")
 _REQUIREMENTS = ("constraints", "unchecked")
@@ -53,13 +56,17 @@ class Families:
         self._entries, self._faults = entries, faults
         self._members: dict[str, dict[str, dict[str, Instance]]] = {section: {} for section in NOUNS}
         self._keys: dict[tuple[str, str], list[Instance]] = {}
+        self._shared: dict[tuple[str, str, str], dict[str, Node]] = {}
+        self._listed = 0
         self._definitions = Definitions(
             sets={name: each.members for name, each in sets.items()},
             labels={member for each in sets.values() for member in each.members if isinstance(member, str)},
             faulty=entries["sets"].keys() - sets.keys(),
         )
         bracketed = [s for s in (*NAMED_IN_FORMULAS, *_FREELY_NAMED) if any("[" in key for key in entries[s])]
-        self._repeats = bool(entries["sets"]) or any(section in NAMED_IN_FORMULAS for section in bracketed)
+        self._repeats = bool(entries["sets"] or entries["functions"]) or any(
+            section in NAMED_IN_FORMULAS for section in bracketed
+        )
         for section in bracketed:
             entries[section] = self._written_out(section)
         if self._members["constraints"]:
@@ -116,6 +123,7 @@ class Families:
             member = Fields(
                 entry.file, entry.line, entry.section, each.name, words, node, {}, True, entry.name, each.bindings
             )
+            member.count = len(members)
             _require_new(member, entries)
             _require_new(member, written)
             written[each.name] = member
@@ -202,9 +210,10 @@ class Families:
         for written, value in node.values.items():
             names = self._named(entry, key, Text(node.lines[written], written), sections)
             if len(names) == 1 and (names[0] == written or "[" in written):
-                if entry.key and not isinstance(value, Text):
-                    value = picked(entry, written, value, self._keys[entry.section, entry.key]).get(entry.name)
-                exact.update({names[0]: value} if value else {})
+                if not entry.key or isinstance(value, Text):
+                    exact[names[0]] = value
+                elif own := self._shares(entry, written, value).get(entry.name):
+                    exact[names[0]] = own
             elif isinstance(value, Text):
                 general.update(dict.fromkeys(names, value))
             elif names:
@@ -212,6 +221,12 @@ class Families:
                 general.update(picked(entry, written, value, members))
         values = general | exact
         return Pairs(node.line, values, {name: value.line for name, value in values.items()})
+
+    def _shares(self, entry: Fields, key: str, node: Node) -> dict[str, Node]:
+        """Of a value that is listed for each member of a family of cases or examples."""
+        if (place := (entry.section, entry.key, key)) not in self._shared:
+            self._shared[place] = picked(entry, key, node, self._keys[entry.section, entry.key])
+        return self._shared[place]
 
     def _named(self, entry: Fields, key: str, node: Text, sections: tuple[str, ...]) -> list[str]:
         text = node.text.strip()
@@ -222,9 +237,13 @@ class Families:
         bare = split_key(text.partition("@")[0]).name
         if self.faulty.get(bare) in sections:
             raise FaultyName(bare)
-        members = [name for section in sections for name in self._members[section].get(bare, ())]
-        families = {bare: members} if members else {}
-        return entry.parsed(node, key, lambda _: named(text, families, self._definitions, entry.bindings))
+        found = [members for section in sections if (members := self._members[section].get(bare))]
+        families = {bare: chain(*found)} if found else {}
+        names = entry.parsed(node, key, lambda _: named(text, families, self._definitions, entry.bindings))
+        self._listed += len(names)
+        if self._listed > MAX_LISTED:
+            raise entry.error(f"Written out, the study's lists of names are past the limit of {MAX_LISTED}.", key)
+        return names
 
 
 def _require_new(entry: Fields, entries: Mapping[str, Fields]) -> None:

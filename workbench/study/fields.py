@@ -35,6 +35,8 @@ class Fields:
     key: str = ""
     """Of a family's member: the key that was written."""
     bindings: Mapping[str, Member] = field(default_factory=dict)
+    count: int = 1
+    """How many members its key has."""
 
     @property
     def place(self) -> Place:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from workbench.formulas import tree
@@ -87,7 +87,7 @@ def instances(key: Key, definitions: Definitions, outer: Bindings, taken: Collec
     return found
 
 
-def named(text: str, families: Mapping[str, Collection[str]], definitions: Definitions, outer: Bindings) -> list[str]:
+def named(text: str, families: Mapping[str, Iterable[str]], definitions: Definitions, outer: Bindings) -> list[str]:
     """The members that a reference stands for: `loss`, `loss[r]`, `x[2..4]` or `speed@cold`. Else the text itself."""
     reference, at, case = text.partition("@")
     key = split_key(reference.strip())

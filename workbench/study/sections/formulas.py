@@ -24,7 +24,7 @@ STACKS: tuple[Literal["worst", "rss"], ...] = ("worst", "rss")
 
 
 def read_formula(entry: Fields, key: str, scope: StudyScope) -> Formula:
-    return entry.read(key, lambda text: scope.formulas.read(text, entry.bindings))
+    return entry.read(key, lambda text: scope.formulas.read(text, entry.bindings, entry.count))
 
 
 def parse_derived(entry: Fields, scope: StudyScope) -> Formula:
