@@ -180,3 +180,10 @@ def test_fuzzed_studies_and_formulas_are_read_or_refused_but_never_crash():
         except FormulaError as error:
             assert error.message
     assert read > 100
+
+
+def test_a_measure_takes_remarks_and_a_misread_unit_is_named_beside_the_fault_it_causes():
+    study = read_text(HEAD + "  c: hot > cold\nobjective: {minimise: speed, meant: [two_pi]}")
+    assert study.remarks["objective", "objective"].meant == ("two_pi",)
+    with pytest.raises(StudyError, match=r"(?s)do not agree.*millikelvin"):
+        read_text(HEAD.replace("share: 95", "k: 0.04 W/mK") + "  c: k * 1 [m] * path <= heat / 1 [kg]")

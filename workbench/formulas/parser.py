@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple, TypeVar, cast
 
@@ -60,6 +61,7 @@ _ADVICE = {
 }
 _NO_TABLES: Mapping[str, Table] = MappingProxyType({})
 _NO_BINDINGS: Bindings = MappingProxyType({})
+_parse_literal = lru_cache(maxsize=1024)(parse_number)
 _Item = TypeVar("_Item")
 
 
@@ -321,7 +323,7 @@ class _Parser:
 
     def _number(self, token: Token) -> tree.Number:
         try:
-            value, unit = parse_number(token.text), ONE
+            value, unit = _parse_literal(token.text), ONE
             if self._next.kind == "unit":
                 unit = parse_unit(self._take().text[1:-1])
         except FormulaError as error:
@@ -379,7 +381,8 @@ class _Parser:
     def _take(self) -> Token:
         token = self._next
         self._index += 1
-        self._next = self._tokens[min(self._index, len(self._tokens) - 1)]
+        if token.kind != "end":
+            self._next = self._tokens[self._index]
         return token
 
     def _accept(self, kind: str) -> bool:

@@ -59,13 +59,11 @@ class _Prover:
     def remarks(self) -> Iterator[Remark]:
         study = self._study
         names = [name for name in study.constraints if not study.needs_simulator(name)]
-        working = dict.fromkeys(
-            name for name in names if study.constraints[name].blocking and _has_opposite(study, name)
-        )
+        working = dict.fromkeys(name for name in names if study.constraints[name].blocking)
         for name in names:
             if self._core(self._whole, [name]) is not None:
                 yield Remark("never true", "constraints", name, "No design within the ranges meets it, even alone.")
-            elif _has_opposite(study, name) and self._implied(name, []) is not None:
+            elif self._implied(name, []) is not None:
                 yield Remark("always true", "constraints", name, "Every design within the ranges meets it.")
             else:
                 continue
@@ -94,11 +92,6 @@ class _Prover:
         answer = solver.decide(min(_SECONDS_EACH, self._clock.remaining), constraints=constraints)
         self.complete &= answer.verdict != "undecided"
         return tuple(answer.core) if answer.verdict == "paradox" else None
-
-
-def _has_opposite(study: Study, name: str) -> bool:
-    """Whether the solver can be asked for a design and a deviation at which the constraint does not pass."""
-    return study.constraints[name].stack == "worst" and study.unknowns.keys().isdisjoint(study.reads(name))
 
 
 def _unused(study: Study) -> Iterator[Remark]:
@@ -142,19 +135,3 @@ def _to_review(study: Study) -> Iterator[Remark]:
     for name, unknown in study.unknowns.items():
         if unknown.review:
             yield Remark("review", "unknowns", name, unknown.review)
-    for section, entries in (("derived", study.derived), ("constraints", study.constraints)):
-        for name, entry in entries.items():
-            if any(_turns_twice(study, node) for node in tree.walk(entry.expression)):
-                cause = (
-                    "It multiplies a rotation by pi. A rotation enters formulas in rad/s, so 2π may be counted twice."
-                )
-                yield Remark("review", section, name, cause)
-
-
-def _turns_twice(study: Study, node: tree.Expression) -> bool:
-    if not isinstance(node, tree.Product):
-        return False
-    above = [factor for factor, power in zip(node.factors, node.powers, strict=True) if power > 0]
-    turning = any(isinstance(f, tree.Name) and study.unit_of(f.id).flavour == "rotation" for f in above)
-    per_turn = any(isinstance(f, tree.Number) and f.unit.flavour == "angle" for f in node.factors)
-    return turning and not per_turn and any(isinstance(factor, tree.Pi) for factor in above)

@@ -40,6 +40,7 @@ class Assembly:
     def __init__(self, documents: Documents, top: Fields) -> None:
         self._entries, self._faults, self._top = documents.entries, documents.faults, top
         self._failed: set[tuple[str, str]] = set()
+        self._measures: list[Fields] = []
 
     def study(self) -> Study:
         index_sets = self._section("sets", partial(sets.read_set, sizes=[]))
@@ -92,12 +93,11 @@ class Assembly:
 
     def _remarks(self) -> dict[tuple[str, str], Remarks]:
         found = {}
-        for section, entries in self._entries.items():
-            for entry in entries.values():
-                if remarks := self._read(entry, Fields.remarks):
-                    found[section, entry.name.partition("(")[0].strip() if section == "functions" else entry.name] = (
-                        remarks
-                    )
+        entries = [entry for section in self._entries.values() for entry in section.values()]
+        for entry in (*entries, *self._measures):
+            if entry.has_remarks and (remarks := self._read(entry, Fields.remarks)):
+                name = entry.name.partition("(")[0].strip() if entry.section == "functions" else entry.name
+                found[entry.section, name] = remarks
         return found
 
     def _with_unknowns(self, study: Study, units: Mapping[str, Unit], scope: StudyScope) -> Study:
@@ -222,10 +222,10 @@ class Assembly:
         with collecting(self._faults):
             study = replace(study, title=top.text("title"), request=top.text("request"), version=top.text("version"))
         with collecting(self._faults):
-            if entry := self._single("objective"):
+            if entry := self._measure("objective"):
                 study = replace(study, objective=formulas.read_objective(entry, scope))
         with collecting(self._faults):
-            if entry := self._single("cost"):
+            if entry := self._measure("cost"):
                 cost, _ = formulas.check_derived(entry, formulas.parse_derived(entry, scope), scope)
                 study = replace(study, cost=cost)
         with collecting(self._faults):
@@ -240,6 +240,13 @@ class Assembly:
                     study, workbook={key: top.parsed(node, "workbook", str) for key, node in fields.items()}
                 )
         return study
+
+    def _measure(self, key: str) -> Fields | None:
+        """The objective or the cost, which may have remarks as the entries of a section do."""
+        if entry := self._single(key):
+            entry.remarked = True
+            self._measures.append(entry)
+        return entry
 
     def _single(self, key: str) -> Fields | None:
         node = self._top.values.get(key)

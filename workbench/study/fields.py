@@ -55,9 +55,11 @@ class Fields:
             raise self.error(f"Expected keys such as {', '.join(keys[:3])}.")
         return self
 
-    def remarks(self) -> Remarks | None:
-        if self.values.keys().isdisjoint(_REMARKS):
-            return None
+    @property
+    def has_remarks(self) -> bool:
+        return not self.values.keys().isdisjoint(_REMARKS)
+
+    def remarks(self) -> Remarks:
         return Remarks(self.text("label"), self.text("cell"), self.text("doubt"), self.each("meant", str))
 
     def flag(self, key: str) -> bool:
@@ -76,9 +78,11 @@ class Fields:
         return self.parsed(self.values[key], key, parse)
 
     def optional(self, key: str, parse: Callable[[str], _Value]) -> _Value | None:
-        return self.read(key, parse) if self.has(key) else None
+        return self.parsed(self.values[key], key, parse) if self.has(key) else None
 
     def one_of(self, key: str, words: tuple[_Value, ...], default: _Value) -> _Value:
+        if key not in self.values:
+            return default
         word = self.text(key).lower()
         for candidate in words:
             if candidate == word:
@@ -95,9 +99,11 @@ class Fields:
         return node.items if isinstance(node, Items) else [node]
 
     def each(self, key: str, parse: Callable[[str], _Value]) -> tuple[_Value, ...]:
-        return tuple(self.parsed(node, key, parse) for node in self.items(key))
+        return tuple([self.parsed(node, key, parse) for node in self.items(key)]) if key in self.values else ()
 
     def names(self, key: str, known: Collection[str], noun: str) -> tuple[str, ...]:
+        if key not in self.values:
+            return ()
         return tuple(dict.fromkeys(self.each(key, lambda name: require_known(name, known, noun))))
 
     def pairs(self, key: str) -> dict[str, Node]:

@@ -15,6 +15,7 @@ from workbench.study.assembly import Assembly
 from workbench.study.documents import Documents
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import collecting
+from workbench.study.garbage import collecting_seldom
 from workbench.study.model import SourceFile, Study
 from workbench.study.values import with_values
 
@@ -80,7 +81,7 @@ def text_of(path: Path) -> str:
 
 def _read(source: SourceFile, folder: Path, fetch: Callable[[str], str]) -> tuple[Study, tuple[Fault, ...]]:
     documents, study = Documents(folder, fetch, []), Study()
-    with collecting(documents.faults):
+    with collecting_seldom(), collecting(documents.faults):
         if len(source.text) > MAX_FILE_BYTES:
             raise _too_large(str(folder / source.name))
         study = Assembly(documents, documents.read(source)).study()
@@ -89,6 +90,11 @@ def _read(source: SourceFile, folder: Path, fetch: Callable[[str], str]) -> tupl
 
 
 def _valid(study: Study, faults: tuple[Fault, ...]) -> Study:
+    if any("unit" in fault.cause or "shown in" in fault.cause for fault in faults):
+        # A misread unit elsewhere, such as W/mK, is often why these do not agree.
+        from workbench.study.doubts import unit_doubts
+
+        faults = (*faults, *(Fault(faults[0].file, 0, "", doubt.text) for doubt in unit_doubts(study)))
     if faults:
         raise StudyError(faults)
     return study
