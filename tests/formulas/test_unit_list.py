@@ -225,7 +225,8 @@ ASKED = """
     bbl/day bpd mt MBtu/h ton tpd fps kt/a pt qt floz gr mpg 度 ¥ bar(g) psi(a) dB(A) dB(C) %RH %FS k€ M$ k£ Nm3/h
     Sm³/h Nl/min slm sccm scfm scfh W/mK W/(mK) mK/W PS TR Mb/s MT T/h k R u G cps pa Mm kg/cm2 lb/in^2 ft*lb C F
     ppm/C gauss F/min kt:mass T:load K:resistor M:length g:shock mS:delay H:life m:hold_time nm:torque
-    nm:ferry_range lb:thrust
+    nm:ferry_range
+    deg:oil_temp mPa:stress kn:force a:current K:cost M:price
     """.split()  # noqa: SIM905
 
 

@@ -41,6 +41,7 @@ _PRESSURE = r"(bar|mbar|psi|kPa|MPa)"
 _PER_TIME = r"(?= ?/ ?(?:h|hr|d|day|a|yr|year)\b)"
 _STANDARD = "at standard conditions, to be kept apart from actual volumes"
 _NOT_ELECTRICAL = r"(?!/(?:mol|kmol|[cm]?m(?:\^?[23])?|g|V|N)$)"
+_MONEY = r"cost|price|capex|opex|revenue|^(?:total |max )?budget$"
 _SHAKING = r"^(?!.*(?:mass|weight|质量)).*(?:accel|decel|shock|vibrat|load factor|g (?:load|force|level)|加速度|冲击)"
 
 CELSIUS = _like(rf"^C{_NOT_ELECTRICAL}|(?<=.)C", "is the coulomb, not a degree", {"degC": "degrees Celsius"})
@@ -104,7 +105,10 @@ MISTAKABLE = (
     _like("MT", "is the megatesla", {"t": "the metric ton, 1000 kg", "Mt": "a million tonnes"}),
     _like(rf"T{_PER_TIME}", "is the tesla", {"t": "the tonne"}),
     _like("^T$", "is the tesla", {"t": "the tonne"}, r"mass|weight|load|capacity|重|载"),
-    _like("^k$", "is Boltzmann's constant, not a thousand", {"kohm": "kilo-ohms", "K": "kelvin"}),
+    _like("^[kK]$", "is not read as a thousand", {"kEUR": "1000 euros", "kUSD": "1000 US dollars"}, _MONEY),
+    _like("^M$", "is not read as a million", {"MEUR": "a million euros", "MUSD": "a million US dollars"}, _MONEY),
+    _like("^k$", "is Boltzmann's constant, so a plain thousand must be written out", {
+        "kohm": "kilo-ohms", "K": "kelvin"}),
     _like("^([KM])$", "is not read as a prefix", {r"\1ohm": "a resistance"},
           r"(?<!thermal )resist|pull ?(?:up|down)|^r(?: |\d|[a-z]$|load|in$|out$|fb|top|bot|set)"),
     _like("^M$", "is moles in a litre", {"m": "the metre", "mol/L": "moles in a litre"},
@@ -126,7 +130,11 @@ MISTAKABLE = (
     _like(r"lbs?(?= ?/ ?in\^?2$)", "is a mass, so this is no pressure", {"lbf": "the pound-force"}),
     _like(r"(?<=^(?:ft|in)[* .])lbs?$|^lbs?(?=[* .](?:ft|in)$)", "is a mass, so this is no torque", {
         "lbf": "the pound-force"}, r"^(?!.*balance)"),
-    _like("^lbs?$", "is a mass", {"lbf": "the pound-force"}, r"force|thrust|tension|preload"),
+    _like("^(?:°|deg|degrees?)$", "is an angle", {"degC": "degrees Celsius", "degF": "degrees Fahrenheit"},
+          r"\btemp(?:erature)?\b|温"),
+    _like("^mPa$", "is the millipascal", {"MPa": "the megapascal"}, r"stress|strength|modulus|yield|应力|强度"),
+    _like("^kn$", "is the knot", {"kN": "the kilonewton"}, r"force|load|thrust|shear|tension"),
+    _like("^a$", "is the year", {"A": "the ampere"}, r"current$|电流"),
     CELSIUS,
     FAHRENHEIT,
 )  # fmt: skip
