@@ -19,6 +19,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(*words, code=0):
+        capsys.readouterr()
         assert main([*words, "--json"] if code != 2 else list(words)) == code, capsys.readouterr()
         output = capsys.readouterr()
         return output.err if code == 2 else json.loads(output.out)
@@ -57,6 +58,19 @@ def test_flags_name_cells_as_excel_does_and_an_update_keeps_their_roles(run, tmp
     assert "has changed" in run("write-back", "b.yaml", "-o", "copy.xlsx", code=2)
     assert run("import", "b.xlsx", "--as", "model", "--into", "b.yaml")["names"]["a<=b's!B4"] == names["a<=b's!B2"]
     assert run("check", "b.yaml", "--set=width=-2", code=1)["values"][names["a<=b's!B2"]] == 16
+
+
+def test_a_decision_stays_in_force_after_rows_are_inserted(run, tmp_path):
+    def save(row):
+        cells = {f"A{row}": "Depth", f"B{row}": 2, f"A{row + 1}": "Mass", f"B{row + 1}": f"=B{row}*3", f"C{row + 1}": 5}
+        write_book(tmp_path / "b.xlsx", cells | {f"D{row + 1}": f'=IF(B{row + 1}<=C{row + 1},"OK","NG")'})
+
+    save(1)
+    limit = run("import", "b.xlsx", "--as", "model", "-o", "b.yaml", "--vary=B1=2..4")["names"]["S!C2"]
+    assert main(["relax", "b.yaml", f"{limit}=7", "--reason", "Agreed", "--by", "Ann"]) == 0
+    save(4)
+    run("import", "b.xlsx", "--as", "model", "--into", "b.yaml")
+    assert run("write-back", "b.yaml", "-o", "copy.xlsx", "--with-decisions")["cells"]["S!C5"] == 7
 
 
 def test_a_check_that_cannot_be_translated_is_named_and_the_others_stay(run, tmp_path):

@@ -72,13 +72,14 @@ def import_model(arguments: argparse.Namespace) -> int:
 def _translate(book: Workbook, arguments: argparse.Namespace) -> tuple[Translation, Roles]:
     """Beside requirements that were asked for, suggested ones that cannot be translated are named and left out."""
     from workbench.importers.workbooks.api import Roles, WorkbookError, suggest_roles, translate
+    from workbench.importers.workbooks.solver_model import solver_models
 
     suggested = Roles() if arguments.no_suggestions else suggest_roles(book)
-    asked = {_split(book, _ASSIGNMENT, text)[0] for text in arguments.vary}
-    unbounded = {cell for cell, role in suggested.varied.items() if not role.complete}
-    if asked and not (unbounded and asked <= suggested.varied.keys()):
-        # The flags name the variables, unless they only supply ranges that Solver's lack.
-        suggested = replace(suggested, varied={cell: role for cell, role in suggested.varied.items() if cell in asked})
+    if arguments.vary and (arguments.require or not solver_models(book)):
+        asked = {_split(book, _ASSIGNMENT, text)[0] for text in arguments.vary}
+        fixed = ", ".join(str(cell) for cell in suggested.varied if cell not in asked)
+        said = [f"Not varied, since --vary names others: {fixed}."] if fixed else []
+        suggested = replace(suggested, varied={}, remarks=(*suggested.remarks, *said))
     roles, notes = _with_flags(suggested, book, arguments), list(suggested.remarks)
     own = _with_flags(Roles(varied=suggested.varied), book, arguments)
 

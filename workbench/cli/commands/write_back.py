@@ -32,10 +32,10 @@ def register(commands: Commands) -> None:
 
 def _write(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
-    from workbench.cli.solution import solve
     from workbench.importers.number_formats import shown_text
     from workbench.importers.workbooks.api import cell_values, workbook_of
     from workbench.importers.workbooks.write_back import write_copy
+    from workbench.reports.solution import solve
 
     study = load_study(arguments)
     if (origin := workbook_of(study)) is None:

@@ -33,8 +33,10 @@ class Entries:
         self.choices: dict[str, tuple[Choice, ...]] = {}
         """What the cell holds for each item of a catalogue, where that is not just the item's name."""
         namer = Namer(book, roles.names, taken)
+        checked = {(cell.sheet, cell.row, book.label(cell)) for cell in roles.required}
         for cell in (*roles.varied, *model.cells):
-            namer.name(cell)
+            is_limit = cell in roles.negotiable and (cell.sheet, cell.row, book.label(cell)) in checked
+            namer.name(cell, suffix="limit" * is_limit)
         given = Namer(book, {cell: role.name for cell, role in roles.required.items() if role.name}, taken=())
         self.constraints = {cell: given.name(cell, namer.names.get(cell, "")) for cell in model.conditions}
         roots = {term: Owner(namer.name(cell), cell) for cell, term in (*model.cells.items(), *model.equations.items())}
@@ -145,7 +147,7 @@ class Entries:
         role, name = self._roles.required[cell], self.constraints[cell]
         subject, assertion = self._book.label(cell) or name, self._spelling.text(condition)
         if condition.fixed is not None:
-            flag, assertion = f"{name}{PART}passes", f"{name}{PART}passes > 0.5"
+            flag, assertion = f"{name}{PART}passes", f"{name}{PART}passes > 1 / 2"
             about = self._about_part(Owner(name, cell))
             self.sections["derived"][flag] = {"formula": number_text(condition.fixed), "text": HELD, **about}
         words = f"{subject} stays within its limits." if role.limits else f"The check {quoted(subject)} passes."

@@ -32,18 +32,19 @@ class Namer:
         self._taken = {*given.values(), *taken, *FUNCTIONS, "log"}
         self.names: dict[CellRef, str] = {}
 
-    def name(self, cell: CellRef, preferred: str = "") -> str:
+    def name(self, cell: CellRef, preferred: str = "", suffix: str = "") -> str:
+        """The `suffix` follows a name that is made from a label."""
         if cell not in self.names:
-            free = (n for n in self._candidates(cell, preferred) if n not in self._taken and is_name(n))
+            free = (n for n in self._candidates(cell, preferred, suffix) if n not in self._taken and is_name(n))
             self.names[cell] = self._given.get(cell) or next(free)
             self._taken.add(self.names[cell])
         return self.names[cell]
 
-    def _candidates(self, cell: CellRef, preferred: str) -> Iterator[str]:
+    def _candidates(self, cell: CellRef, preferred: str, suffix: str) -> Iterator[str]:
         yield preferred
         yield "_".join(re.findall(r"[^\W_]+", self._book.defined_names.get(cell, "")))
         if label := _identifier(self._book.label(cell)):
-            yield label
+            yield f"{label}_{suffix}" if suffix else label
             heading = _identifier(labels.heading_of(self._book.sheets[cell.sheet], cell.row, cell.column))
             if heading.lower() not in label.lower():
                 yield f"{label}_{heading}"

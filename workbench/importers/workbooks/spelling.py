@@ -69,7 +69,7 @@ class Spelling:
     def _set_apart(self, spelt: Spelt, logical: bool, owner: Owner) -> Spelt:
         name = self._part_name(owner, "")
         self.formulas[name] = f"if({spelt.text}, 1, 0)" if logical else spelt.text
-        return Spelt(f"{name} > 0.5", _COMPARE) if logical else Spelt(name)
+        return Spelt(f"{name} > 1 / 2", _COMPARE) if logical else Spelt(name)
 
     def _part_name(self, owner: Owner, kind: str) -> str:
         stem = f"{owner.name}{PART}{kind}"

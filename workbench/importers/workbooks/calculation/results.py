@@ -87,8 +87,10 @@ def holding(test: Term) -> Term:
             return holding(parts[0])
         case "error":
             return FALSE
-        case "and" | "or":
-            return joined(test.op, map(holding, parts))
+        case "and":
+            return _all(*map(holding, parts))
+        case "or":
+            return joined("or", map(holding, parts))
         case "strict":
             core = holding(parts[0])
             implied = {each for part in _conjuncts(core) for each in terms.certain_parts(part)}
@@ -99,8 +101,23 @@ def holding(test: Term) -> Term:
             holds, fails, then, otherwise = holding(parts[0]), _failing(parts[0]), holding(parts[1]), holding(parts[2])
             if then is TRUE and parts[0].total:
                 return joined("or", [holds, otherwise])
-            return joined("or", [joined("and", [holds, then]), joined("and", [fails, otherwise])])
+            return joined("or", [_all(holds, then), _all(fails, otherwise)])
     return test
+
+
+def _all(*tests: Term) -> Term:
+    """Of several numbers that bound one value on one side, as in a ladder of IFs, only the tightest is kept."""
+    parts = [part for test in tests for part in _conjuncts(test)]
+    sides: dict[tuple[Term, str], list[Term]] = {}
+    for part in parts:
+        if part.op in _OPPOSITES and part.parts[1].op == "number":
+            sides.setdefault((part.parts[0], part.op[0]), []).append(part)
+
+    def tightness(bound: Term) -> tuple[float, bool]:
+        return (bound.parts[1].fixed or 0) * (1 if bound.op[0] == ">" else -1), "=" not in bound.op
+
+    looser = {bound for bounds in sides.values() for bound in set(bounds) - {max(bounds, key=tightness)}}
+    return joined("and", [part for part in parts if part not in looser])
 
 
 def _failing(test: Term) -> Term:

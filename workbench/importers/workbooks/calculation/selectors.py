@@ -129,12 +129,12 @@ class Choices:
             return arms[0]
         if all(arm.op in ("number", "truth") for arm in arms):
             column = self._column([arm.fixed or 0.0 for arm in arms])
-            return column > 0.5 if arms[0].logical else column
+            return column > terms.HALF if arms[0].logical else column
         if all(arm.op in ("number", "truth", "error") for arm in arms):
             failed = next(arm for arm in arms if arm.op == "error")
             if sound := next((arm for arm in arms if arm.op != "error"), None):
                 others = self.fold([sound if same(arm, failed) else arm for arm in arms])
-                return when(self._column([same(arm, failed) for arm in arms]) > 0.5, failed, others)
+                return when(self._column([same(arm, failed) for arm in arms]) > terms.HALF, failed, others)
         number = self._column(range(1, self.count + 1))
         return Steps(number, tuple(index + 1.5 for index in range(self.count - 1))).fold(arms)
 

@@ -120,6 +120,10 @@ class Term:
 TRUE, FALSE, PI = Term("truth", fixed=1.0), Term("truth", fixed=0.0), Term("pi", fixed=math.pi)
 
 
+HALF = Term("/", (Term("number", fixed=1.0), Term("number", fixed=2.0)), fixed=0.5)
+"""What a flag of 0 or 1 is compared with. A plain number there would be offered as a limit to relax."""
+
+
 def literal(number: float) -> Term:
     return Term("number", fixed=float(number))
 

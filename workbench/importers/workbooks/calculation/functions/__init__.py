@@ -3,6 +3,7 @@
 from workbench.importers.workbooks.calculation.functions import (
     aggregates,
     arithmetic,
+    conversion,
     logic,
     lookups,
     matrices,
@@ -11,4 +12,14 @@ from workbench.importers.workbooks.calculation.functions import (
 )
 from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS
 
-__all__ = ["FUNCTIONS", "aggregates", "arithmetic", "logic", "lookups", "matrices", "places", "regression"]
+__all__ = [
+    "FUNCTIONS",
+    "aggregates",
+    "arithmetic",
+    "conversion",
+    "logic",
+    "lookups",
+    "matrices",
+    "places",
+    "regression",
+]

@@ -16,6 +16,7 @@ from workbench.importers.workbooks.calculation.ranges import Range
 from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, apply, combined, joined, literal, when
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
+    NA,
     WRONG_TYPE,
     Block,
     Matrix,
@@ -178,6 +179,31 @@ function("LARGE", "as")(lambda values, k: _kth(True, values, k))
 function("SMALL", "as")(lambda values, k: _kth(False, values, k))
 
 
+@function("PERCENTILE PERCENTILE.INC", "as")
+def _percentile(values: Value, share: Value) -> Value:
+    group = members([block(values)])
+
+    def at(k: Value) -> Value:
+        if isinstance(k, Term):
+            raise Untranslatable("It asks for a percentile that depends on the design")
+        if not isinstance(k, float) or not group or not 0 <= k <= 1:
+            return k if isinstance(k, Error) else BAD_NUMBER
+        whole, part = divmod(terms.snapped(k * (len(group) - 1)), 1)
+        order = _ranked(group, int(whole) + 1 + bool(part), largest=False)
+        return plain(order[-2] + (order[-1] - order[-2]) * part if part else order[-1])
+
+    return over(at, plain(number(share)), settle=True)
+
+
+@function("RANK RANK.EQ", "srs")
+def _rank(value: Value, among: Value, rising: Value = 0.0) -> Value:
+    x, group = number(value), members([block(among)])
+    below, above = (_count_of([joined("and", [c, apply(op, other, x)]) for c, other in group]) for op in "<>")
+    present = joined("or", [joined("and", [counts, other.equals(x)]) for counts, other in group])
+    rank = 1 + when(truth(rising), below, above)
+    return plain(rank if any(c is TRUE and other is x for c, other in group) else when(present, rank, number(NA)))
+
+
 @function("COUNT", "r")
 def _count_numbers(*arguments: Value) -> Value:
     tests = []
@@ -238,7 +264,7 @@ def _paired(name: str, formula: Callable[[Term, Term], Term]) -> None:
     @function(name, "a")
     def total(first: Value, second: Value) -> Value:
         if (found := pairs(first, second)) is None:
-            return Error(terms.NOT_AVAILABLE)
+            return NA
         return plain(_total([Member(counts, formula(x, y)) for counts, x, y in found]))
 
 

@@ -7,18 +7,13 @@ from collections.abc import Callable
 from functools import partial
 
 from workbench.importers.workbooks.calculation import terms
-from workbench.importers.workbooks.calculation.functions import constants
 from workbench.importers.workbooks.calculation.functions.lookups import by_index
 from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, Function, arity, function
 from workbench.importers.workbooks.calculation.terms import PI, Term, apply, literal, when
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
-    NA,
-    Untranslatable,
     Value,
-    is_live,
     number,
-    over,
     plain,
     truth,
 )
@@ -96,6 +91,11 @@ def _annuity(rate: Term, periods: Term, due: Term) -> Term:
     return when(rate.equals(0), periods, when(due.equals(0), series, series * (1 + rate)))
 
 
+def _periods(rate: Term, payment: Term, now: Term, end: Term, due: Term) -> Term:
+    flow = when(due.equals(0), payment, payment * (1 + rate))
+    return when(rate.equals(0), -(now + end) / payment, ln((flow - end * rate) / (flow + now * rate)) / ln(1 + rate))
+
+
 _FORMULAS: dict[str, Callable[..., Term]] = {
     "+": lambda x, y: x + y,
     "-": lambda x, y: x - y,
@@ -166,6 +166,7 @@ _FORMULAS: dict[str, Callable[..., Term]] = {
     "FV": lambda rate, n, payment, now=ZERO, due=ZERO: -(now * power(1 + rate, n) + payment * _annuity(rate, n, due)),
     "PV": lambda rate, n, payment, end=ZERO, due=ZERO: -(end + payment * _annuity(rate, n, due)) / power(1 + rate, n),
     "PMT": lambda rate, n, now, end=ZERO, due=ZERO: -(now * power(1 + rate, n) + end) / _annuity(rate, n, due),
+    "NPER": lambda rate, payment, now, end=ZERO, due=ZERO: _periods(rate, payment, now, end, due),
     "SLN": lambda cost, salvage, life: (cost - salvage) / life,
 }
 
@@ -192,19 +193,3 @@ def _unchanged(value: Value) -> Value:
 def _factorial(x: Value) -> Value:
     product = by_index(x, 160, lambda k: float(math.factorial(k)) if 0 <= k <= 160 else BAD_NUMBER)
     return plain(when(truth(plain(number(x) < 0)), _BAD, number(product)))
-
-
-@function("CONVERT")
-def _convert(x: Value, source: Value, target: Value) -> Value:
-    """Every conversion is a straight line, which two values give."""
-
-    def between(*units: Value) -> Value:
-        low, high = (constants.evaluate("CONVERT", at, *units) for at in (0.0, 1000.0))
-        if not isinstance(low, float) or not isinstance(high, float):
-            if low == NA and not any(map(is_live, units)):
-                raise Untranslatable(f"It calls CONVERT from {units[0]} to {units[1]}: write the factor instead")
-            return low
-        scaled = number(x) * ((high - low) / 1000)
-        return plain(scaled + low if low else scaled)
-
-    return over(between, source, target, settle=True)

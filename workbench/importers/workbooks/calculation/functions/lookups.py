@@ -82,6 +82,10 @@ def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
     """The position of the first equal key. A key that is an error is passed over."""
     tests, positions = [], list[Value]()
     for position, value in keys:
+        if isinstance(key, float) and isinstance(value, Term) and value.fixed is not None and settled(value) != key:
+            continue
+        if isinstance(key, str) and isinstance(value, Term) and not value.logical:
+            continue
         test = fold(value, lambda leaf: matches(key, leaf, wild))
         if (outline := errors.is_error(value)) is not FALSE:
             test = terms.joined("and", [terms.negation(outline), test])
@@ -103,10 +107,15 @@ def _sorted(key: Value, keys: _Keys, rising: bool) -> Value:
     if not all(isinstance(leaf, Error) or _alike(key, leaf) for _, value in keys for leaf in leaves(value)):
         raise Untranslatable("It searches cells that hold a number for some designs and text for others")
 
+    keys = [(position, value if is_live(value) else settled(value)) for position, value in keys]
+
     def search(key: Value, low: int, high: int) -> Value:
         if low > high:
             return keys[high][0] if high >= 0 else NA
         middle = (low + high) // 2
+        if isinstance(key, float) and isinstance(there := keys[middle][1], float):
+            onward = there <= key if rising else there >= key
+            return search(key, middle + 1, high) if onward else search(key, low, middle - 1)
         test = compare("<=" if rising else ">=", keys[middle][1], key)
         later = search(key, middle + 1, high) if test is not FALSE else None
         return choose(test, later, search(key, low, middle - 1) if test is not TRUE else None)

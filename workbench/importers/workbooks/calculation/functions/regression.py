@@ -11,6 +11,7 @@ from workbench.importers.workbooks.calculation.terms import TRUE, Term, combined
 from workbench.importers.workbooks.calculation.values import (
     DIVIDED_BY_ZERO,
     NA,
+    Matrix,
     Untranslatable,
     Value,
     block,
@@ -59,6 +60,29 @@ def _slope(known_y: Value, known_x: Value) -> Value:
 
 
 function("INTERCEPT", "a")(lambda known_y, known_x: _forecast(terms.literal(0), known_y, known_x))
+
+
+@function("CORREL PEARSON", "a")
+def _correlation(known_y: Value, known_x: Value) -> Value:
+    if isinstance(line := _fitted(known_y, known_x), Error):
+        return line
+    means = [combined("sum", column) / len(column) for column in zip(*line[3], strict=True)]
+    across, up = (combined("sum", [(point[k] - means[k]) ** 2 for point in line[3]]) for k in (0, 1))
+    return plain(line[2] * terms.apply("sqrt", across / up))
+
+
+function("RSQ", "a")(lambda known_y, known_x: plain(number(_correlation(known_y, known_x)) ** 2))
+
+
+@function("LINEST", "aass")
+def _estimate(known_y: Value, known_x: Value = None, *options: Value) -> Value:
+    """With live points, only the slope and the intercept of a plain line."""
+    ys, xs = block(known_y).flat(), block(known_x).flat()
+    if not any(map(is_live, (*ys, *xs))):
+        return constants.evaluate("LINEST", known_y, *([] if known_x is None and not options else [known_x]), *options)
+    if len(xs) != len(ys) or list(options) not in ([], [True], [True, False]):
+        raise Untranslatable("It calls LINEST on live points, for more than a plain straight line")
+    return Matrix([[_slope(known_y, known_x), _forecast(terms.literal(0), known_y, known_x)]])
 
 
 @function("TREND", "a")
