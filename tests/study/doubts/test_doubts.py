@@ -309,8 +309,7 @@ def test_a_family_is_doubted_once_and_mended_where_it_is_written():
     assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
     document = Document(FAMILY)
     for doubt in doubts:
-        objective = doubt.section == "objective"
-        document = remedied(document, doubt.remedies[0]) if objective else marked_as_meant(document, doubt)
+        document = marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
 
 
@@ -339,6 +338,11 @@ def test_a_remedy_is_refused_once_the_text_has_changed():
     (doubt,) = doubts_of(read_text(text))
     with pytest.raises(EditError, match="has changed"):
         remedied(Document(text.replace("d / 1000", "2 * d / 1000")), doubt.remedies[0])
+
+
+def test_a_look_alike_is_named_beside_the_fault_that_it_causes():
+    with pytest.raises(ValueError, match=r"(?s)cannot be shown in.*k: 'mK' is the millikelvin"):
+        read_text(study_text("k=0.04 W/mK; t=50 mm", "k / t -> W/m2K"))
 
 
 def test_a_doubt_in_a_library_names_the_file_in_which_to_mend_it(tmp_path):
