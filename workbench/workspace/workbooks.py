@@ -91,6 +91,14 @@ def _holds_study_of(path: Path, book: Path) -> bool:
     return False
 
 
+def read_for_showing(path: Path, progress: Progress) -> Workbook:
+    """Read a workbook, and trace its formulas now, so that looking at any cell is quick."""
+    book = api.read_workbook(path, progress)
+    progress("Tracing the formulas", 1.0)
+    book.dependents(CellRef(next(iter(book.sheets), ""), 1, 1))
+    return book
+
+
 def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progress) -> Derivation:
     """Translate a workbook for a study at `path`, keeping what was added to its `saved` text, if it has one."""
     inputs = inputs_reaching(book, [*roles.required, *([roles.objective.cell] if roles.objective else [])])

@@ -53,7 +53,7 @@ class SheetPreview(GridModel):
 
     def look(self, row: int, column: int) -> Look:
         cell = self._grid.cell(row, column)
-        text, number = " ".join(cell.text[:300].split()), len(cell.text) < 24 and looks_numeric(cell)
+        text, number = " ".join(cell.text[:300].split()), looks_numeric(cell) and not cell.text[-1].isalpha()
         if self._faults and self._grid.address(row, column) in self._faults:
             return Look(text, number, fill="fail", edge="fail", icon="fail")
         if not text:

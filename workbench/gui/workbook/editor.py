@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -74,6 +74,7 @@ class RoleEditor(QWidget):
         self.remark, self.error = kit.label(role="caption", wrap=True, tone="warn"), kit.Notice()
         self.confirm = kit.button("This range is right", self._commit_span, "flat", "check")
         self.further = kit.label(role="caption", wrap=True)
+        self._offered: tuple[float | str | bool, ...] = ()
         self._span = _form(kit.row(*map(_titled, self.span)), indent=0)
         self._limits = _form(kit.row(*map(_titled, self.limits)), indent=0)
         self._passes, self._text = _form(_titled(self.passes), indent=0), _form(_titled(self.text), indent=0)
@@ -96,6 +97,9 @@ class RoleEditor(QWidget):
             for field in fields:
                 field.editingFinished.connect(partial(self._finished, field, commit))
         self.choices.itemChanged.connect(self._commit_choices)
+        # Finding a cell's choices reads every formula that it feeds.
+        self._choices_of = cache(lambda ref: self._book.choices(ref))
+        session.loaded.connect(self._choices_of.cache_clear)
         session.selected.connect(self._show)
         session.roles_changed.connect(self._show)
         session.changed.connect(self._offer_range)
@@ -168,7 +172,7 @@ class RoleEditor(QWidget):
         if self._layout.indexOf(self._range) != (place := 1 if varied else 2):
             self._layout.removeWidget(self._range)
             self._layout.insertWidget(place, self._range)
-        chosen, offered = varied.choices if varied else (), book.choices(ref) if varied else ()
+        chosen, offered = varied.choices if varied else (), self._choices_of(ref) if varied else ()
         for field, end in zip(self.span, (role.low, role.high), strict=True):
             _fill(field, words.show(book, ref, end))
         self._span.setVisible(not chosen)
@@ -234,7 +238,7 @@ class RoleEditor(QWidget):
         self._edit(partial(assigning.freeze, cells=self._targets()[self.frozen], on=on))
 
     def _use_choices(self, on: bool) -> None:
-        choices = self._book.choices(self._ref)
+        choices = self._choices_of(self._ref)
         numbers = [choice for choice in choices if not isinstance(choice, str)]
         role = Varied(choices=choices) if on else Varied(min(numbers, default=None), max(numbers, default=None))
         self._edit(partial(assigning.with_varied, ref=self._ref, role=role))

@@ -83,7 +83,7 @@ class WorkbookFiles(QObject):
                 return study.path, None
             if (place := workbooks.study_path_for(path)).exists():
                 return place, None
-            stamp, book = _stamp(path), api.read_workbook(path, progress_of(job))
+            stamp, book = _stamp(path), workbooks.read_for_showing(path, progress_of(job))
             return place, _Read(book, stamp, api.suggest_roles(book))
 
         def done(found: tuple[Path, _Read | None]) -> None:
@@ -124,7 +124,7 @@ class WorkbookFiles(QObject):
         unsaved = session.derivation.translation if session.current else None
 
         def work(job: Job) -> _Read:
-            stamp, book = _stamp(source), api.read_workbook(source, progress_of(job))
+            stamp, book = _stamp(source), workbooks.read_for_showing(source, progress_of(job))
             suggested, origin = api.suggest_roles(book), api.workbook_of(study) if study else None
             outdated = origin is not None and (origin.state != "same" or origin.path.resolve() != source.resolve())
             (own, lost), edits = workbooks.carried(saved, place, book) if saved else (suggested, ()), None

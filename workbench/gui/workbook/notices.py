@@ -53,7 +53,7 @@ class ReadingDialog(QDialog):
     def __init__(self, files: WorkbookFiles) -> None:
         super().__init__(files.session.shell.window)
         self._files = files
-        self.setWindowTitle("Reading the workbook")
+        self.setWindowTitle("Open a workbook")
         self.setWindowModality(Qt.WindowModality.WindowModal)
         self.setFixedWidth(420)
         self.title, self.stage, self._bar = (
