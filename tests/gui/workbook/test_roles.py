@@ -87,6 +87,14 @@ def test_a_workbook_without_formulas_goes_to_the_sheet_importer(hands, make_book
     dialog.reject()
 
 
+def test_a_list_of_requirements_with_a_formula_in_it_is_one_click_from_the_sheet_importer(hands, with_values):
+    hands.open(with_values([("Name", "Max"), ("mass", "=3*4")], {"B2": 12}))
+    hands.click(hands.view.banner.as_sheet)
+    dialog = hands.shell.window.findChild(ImportDialog)
+    assert dialog.result_table.entries.item(0, 2).text() == "mass <= 12"
+    dialog.reject()
+
+
 def test_an_old_workbook_gets_its_remedy(hands, tmp_path):
     (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600))
     hands.open(tmp_path / "old.xls")
