@@ -22,6 +22,7 @@ functions:
   twice(r): 2 * length[r]
   bore_of(p): p.bore
   short(a): a <= 7 [m]
+  capped(k): y[k, drain] <= k
 catalogues:
   pipes: {units: {bore: mm}, items: {small: {bore: 50}, large: {bore: 80}}}
 tables:
@@ -101,7 +102,7 @@ def test_only_numbers_in_the_text_are_inline_limits():
   a[r in run]: 0.5 [m] <= length[r] <= 200 [m]
   b[i in bay]: y[i, drain] >= i
   c[r in run]: short(length[r]) and within(length[r], 300 [m])
-  d: all(x[i] <= 8 [m] for i in bay)"""
+  d: all(x[i] <= 8 [m] for i in bay) and capped(2)"""
     )
     limits = {n: [each.assertion[slice(*k.span)] for k in inline_limits(each)] for n, each in study.constraints.items()}
     assert limits["a[suction]"] == ["0.5 [m]", "200 [m]"]

@@ -67,7 +67,19 @@ class Formula:
 
 def expand(template: Node, text: MemberText, definitions: Definitions, bindings: Bindings) -> Formula:
     expander = _Expander(definitions, text.span)
-    return Formula(text.text, expander.node(template, Frame(bindings), 0), text, expander.zeros)
+    expression = expander.node(template, Frame(bindings), 0)
+    # A number that also chose a member or a branch cannot be changed on its own, so it is no inline limit.
+    if fixed := {text.span(span) for span in expander.deciding}:
+        zeros = {id(zero) for zero, _ in expander.zeros}
+        expression = tree.rewrite(
+            expression,
+            lambda node: (
+                replace(node, span=(node.span[0], node.span[0]))
+                if isinstance(node, tree.Number) and node.span in fixed and id(node) not in zeros
+                else node
+            ),
+        )
+    return Formula(text.text, expression, text, expander.zeros)
 
 
 class _Expander(Indices):

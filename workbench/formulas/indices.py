@@ -54,6 +54,8 @@ class Indices:
 
     def __init__(self, definitions: Definitions) -> None:
         self.definitions = definitions
+        self.deciding: list[Span] = []
+        """The written arguments that chose a member or a branch."""
         self._last = min(definitions.steps + MAX_FORMULA_STEPS, MAX_STUDY_STEPS)
 
     def step(self, depth: int = 0, count: int = 1) -> None:
@@ -149,9 +151,13 @@ class Indices:
         return truth
 
     def _compared(self, node: tree.Compare, frame: Frame, depth: int) -> bool | None:
+        before = len(self.deciding)
         sides = [self._constant(side, frame, depth) for side in (node.left, node.right)]
         if not any(isinstance(side, str) for side in sides):
-            return None if None in sides else _RELATIONS[node.relation](*sides)
+            if None not in sides:
+                return _RELATIONS[node.relation](*sides)
+            del self.deciding[before:]
+            return None
         for place, side in enumerate((node.left, node.right)):
             if sides[place] is None:
                 sides[place] = name = free_name(side, frame)
@@ -169,6 +175,8 @@ class Indices:
             case tree.Name(name):
                 given = frame.bound.get(name)
                 if isinstance(given, Argument):
+                    if given.frame.call is None:
+                        self.deciding.append(given.node.span)
                     return self._constant(*given, depth + 1)
                 return name if given is None and name in self.definitions.labels else given
             case tree.Number(value, unit):
