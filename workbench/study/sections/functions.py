@@ -80,6 +80,10 @@ def _defined(body: Body, definitions: Definitions, names: Collection[str], _text
     local.update(
         item.id for n in nodes if isinstance(n, templates.Listed) for item in n.items if isinstance(item, tree.Name)
     )
+    if definitions.faulty:  # a faulty set's members are not known
+        local.update(
+            i.id for n in nodes if isinstance(n, templates.Indexed) for i in n.indices if isinstance(i, tree.Name)
+        )
     for node in nodes:
         match node:
             case tree.Name(name) | tree.Attribute(name) | templates.Indexed(name):
