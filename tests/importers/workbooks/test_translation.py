@@ -100,9 +100,9 @@ def test_a_disagreement_names_the_cell_at_fault_and_not_those_that_it_feeds(path
 
 
 def test_excels_rounding_errors_are_no_disagreement(path):
-    cells = {"A1": 90, "B1": "=LOG10(COS(RADIANS(A1)))", "B2": "=A1/900+0.2-0.3+1E-30"}
-    write_book(path, cells, stored={"B1": math.log10(math.cos(math.pi / 2)), "B2": 0.1 + 0.2 - 0.3})
-    assert "rounding errors" in Translated(path, roles({"A1": (1, 90)}, ["B1", "B2"])).translation.remarks[0]
+    cells = {"A1": 90, "B1": "=LOG10(COS(RADIANS(A1)))", "B3": "=TAN(RADIANS(A1))", "B2": "=A1/900+0.2-0.3+1E-30"}
+    write_book(path, cells, stored={"B3": 1.633e16, "B1": math.log10(math.cos(math.pi / 2)), "B2": 0.1 + 0.2 - 0.3})
+    assert "rounding errors" in Translated(path, roles({"A1": (1, 90)}, ["B1", "B2", "B3"])).translation.remarks[0]
 
 
 def test_a_workbook_without_values_says_that_nothing_was_compared(path):

@@ -6,6 +6,8 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 
+import numpy as np
+
 from workbench.formulas import arrays, reals, tree
 from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.tree import Expression, Name, Number
@@ -23,6 +25,7 @@ from workbench.importers.workbooks.spelling import number_text
 from workbench.study.model import Study
 from workbench.study.problem import Flattener, Scenario
 
+_NUDGES = (1, 1 - 1e-14, 1 + 1e-14)
 _TOLERANCE = 1e-9
 _CANCELLED = 1e-12
 """Excel's rounding errors are a share of the largest value within a formula, however small its result."""
@@ -97,9 +100,7 @@ class Comparison:
             if isinstance(node, Name | Number | tree.Product)
         ]
         noise = _CANCELLED * max((abs(part) for part in parts if part), default=0)
-        if not self._agree(name, alone, stored, noise) and not self._agree(
-            name, self._rounding(formula), stored, noise
-        ):
+        if not self._agree(name, alone, stored, noise) and not self._is_rounding(name, formula, alone, stored, noise):
             self.problems.append(disagreement(cell, "an error" if alone is None else text_of(alone), _shown(stored)))
         elif not self._agree(name, ours, stored, max(noise, 1e-6 * abs(ours or 0), 1e-9)) and not self.remarks:
             self.remarks.append(
@@ -107,11 +108,13 @@ class Comparison:
                 "workbook, whose value turns on Excel's rounding errors."
             )
 
-    def _rounding(self, formula: Expression) -> float | None:
-        """In floating point, where the cosine of a right angle is not 0, as in Excel."""
-        numbers = {name: _number(self._stepwise, Name(name)) for name in tree.names_in(formula)}
-        value = float(arrays.evaluate(formula, {name: math.nan if n is None else n for name, n in numbers.items()}))
-        return value if math.isfinite(value) else None
+    def _is_rounding(self, name: str, formula: Expression, alone: float | None, stored: Constant, noise: float) -> bool:
+        """Whether floating point gives Excel's value, or just misses a pole, as Excel does in TAN(RADIANS(90))."""
+        numbers = {read: _number(self._stepwise, Name(read)) for read in tree.names_in(formula)}
+        nudged = {read: np.array(_NUDGES) * (math.nan if each is None else each) for read, each in numbers.items()}
+        values = [float(v) if np.isfinite(v) else None for v in np.atleast_1d(arrays.evaluate(formula, nudged))]
+        at_pole = alone is None and isinstance(stored, float) and any(value is not None for value in values)
+        return at_pole or self._agree(name, values[0], stored, noise)
 
     def _agree(self, name: str, ours: float | None, stored: Constant, noise: float) -> bool:
         if ours is None or not isinstance(stored, float | bool):

@@ -170,6 +170,8 @@ def number(value: Value) -> Term:
         return number(value.at(0, 0))
     if isinstance(value, float | bool | None):
         return literal(value or 0)
+    if isinstance(value, Words) and value.operand and not value.known.strip():
+        return value.operand
     raise Untranslatable("It calculates with text that holds a live number")
 
 

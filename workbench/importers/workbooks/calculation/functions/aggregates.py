@@ -118,10 +118,11 @@ def _mean_deviation(group: Sequence[Member]) -> Term:
 
 
 def _ranked(group: Sequence[Member], count: int, largest: bool) -> list[Term]:
-    """The first `count` in order, by inserting each value into those kept so far."""
-    if any(counts is not TRUE for counts, _ in group):
-        raise Untranslatable("It ranks cells that hold a number for some designs and text for others")
+    """The first `count` in order, by inserting each value into those kept so far. Those that do not count come last."""
     better, worse = ("max", "min") if largest else ("min", "max")
+    if any(counts is not TRUE for counts, _ in group):
+        last = _extreme(worse, group)
+        group = [Member(TRUE, when(counts, value, last)) for counts, value in group]
     fixed = sorted((v for _, v in group if v.fixed is not None), key=lambda v: v.fixed or 0, reverse=largest)
     terms.bake(*fixed)
     live, kept = [value for _, value in group if value.fixed is None], fixed[:count]
@@ -138,7 +139,13 @@ def _median(group: Sequence[Member]) -> Term:
     if not group:
         return _BAD
     order = _ranked(group, len(group) // 2 + 1, largest=False)
-    return order[-1] if len(group) % 2 else (order[-2] + order[-1]) / 2
+
+    def middle(count: int) -> Value:
+        if not 0 < count <= len(group):
+            return BAD_NUMBER
+        return plain(order[count // 2] if count % 2 else (order[count // 2 - 1] + order[count // 2]) / 2)
+
+    return number(by_index(_count(group), len(group), middle))
 
 
 _SUMMARIES: dict[str, Callable[[Sequence[Member]], Term]] = {
@@ -170,11 +177,30 @@ for _names, _summarise in _SUMMARIES.items():
 
 def _kth(largest: bool, values: Value, k: Value) -> Value:
     group = members([block(values)])
-    return by_index(
-        k, len(group), lambda n: plain(_ranked(group, n, largest)[-1]) if 0 < n <= len(group) else BAD_NUMBER
-    )
+
+    def kth(n: int) -> Value:
+        return (
+            plain(when(_count(group) >= n, _ranked(group, n, largest)[-1], _BAD)) if 0 < n <= len(group) else BAD_NUMBER
+        )
+
+    return by_index(k, len(group), kth)
 
 
+def _counting_text(name: str) -> None:
+    """AVERAGEA and its kin take text in a range as 0, and TRUE as 1."""
+
+    def as_numbers(argument: Value) -> list[Term]:
+        if (held := contents(argument)) is None:
+            return [number(argument)]
+        return [fold(value, lambda leaf: number(0.0 if isinstance(leaf, str | Words) else leaf)) for value in held]
+
+    @function(f"{name}A", "r")
+    def summary(*arguments: Value) -> Value:
+        return plain(_SUMMARIES[name]([Member(TRUE, term) for each in arguments for term in as_numbers(each)]))
+
+
+for _name in ("AVERAGE", "MIN", "MAX"):
+    _counting_text(_name)
 function("LARGE", "as")(lambda values, k: _kth(True, values, k))
 function("SMALL", "as")(lambda values, k: _kth(False, values, k))
 
@@ -184,8 +210,8 @@ def _percentile(values: Value, share: Value) -> Value:
     group = members([block(values)])
 
     def at(k: Value) -> Value:
-        if isinstance(k, Term):
-            raise Untranslatable("It asks for a percentile that depends on the design")
+        if isinstance(k, Term) or any(counts is not TRUE for counts, _ in group):
+            raise Untranslatable("It calls PERCENTILE with a share, or a count of numbers, that depends on the design")
         if not isinstance(k, float) or not group or not 0 <= k <= 1:
             return k if isinstance(k, Error) else BAD_NUMBER
         whole, part = divmod(terms.snapped(k * (len(group) - 1)), 1)

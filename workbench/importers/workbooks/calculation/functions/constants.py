@@ -9,12 +9,12 @@ from typing import Any
 import formualizer
 from openpyxl.utils.datetime import to_excel
 
+from workbench.importers.workbooks.addresses import Area
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
     DIVIDED_BY_ZERO,
     NA,
     WRONG_TYPE,
-    Block,
     Matrix,
     Untranslatable,
     Value,
@@ -24,6 +24,7 @@ from workbench.importers.workbooks.calculation.values import (
 )
 from workbench.importers.workbooks.sheets import Error
 
+_Arguments = tuple[tuple[tuple[str, ...], ...], ...]
 _CHANGING = frozenset({"RAND", "RANDBETWEEN", "RANDARRAY", "NOW", "TODAY", "CELL", "INFO"})
 _OF_PLACES = frozenset({"ISFORMULA", "FORMULATEXT", "ISREF", "SHEET", "SHEETS", "AREAS", "AGGREGATE", "LAMBDA"})
 _OUTSIDE = frozenset({"WEBSERVICE", "RTD", "CALL", "IMAGE", "STOCKHISTORY"})
@@ -45,33 +46,27 @@ def evaluate(name: str, *arguments: Value) -> Value:
     grids = [[[settled(value) for value in row] for row in block(each).rows()] for each in arguments]
     if not all(isinstance(v, float | str | bool | Error | None) for grid in grids for row in grid for v in row):
         raise Untranslatable(_refusal(name))
-    spelt = [
-        "{" + ";".join(",".join(_spelt(value, '""') for value in row) for row in grid) + "}"
-        if isinstance(argument, Block)
-        else _spelt(grid[0][0], "")
-        for argument, grid in zip(arguments, grids, strict=True)
-    ]
-    return _value(f"={name}({','.join(spelt)})", name)
+    return _value(name, tuple(tuple(tuple(map(_spelt, row)) for row in grid) for grid in grids))
 
 
 def _refusal(name: str) -> str:
     return f"It calls {name}, which cannot be translated where a varied cell reaches it"
 
 
-def _spelt(value: Any, blank: str) -> str:
+def _spelt(value: Any) -> str:
     if isinstance(value, str):
         return '"' + value.replace('"', '""') + '"'
-    return value.code if isinstance(value, Error) else blank if value is None else text_of(value)
+    return value.code if isinstance(value, Error) else text_of(value)
 
 
 @cache
 def _is_known(name: str) -> bool:
-    first = _calculated(f"={name}(1)")[0][0] if name.replace(".", "").isalnum() else {"kind": "Name"}
+    first = _calculated(name, ((("1",),),))[0][0] if name.replace(".", "").isalnum() else {"kind": "Name"}
     return not isinstance(first, dict) or first["kind"] != "Name"
 
 
 @lru_cache(maxsize=4096)
-def _value(formula: str, name: str) -> Value:
+def _value(name: str, arguments: _Arguments) -> Value:
     def converted(result: Any) -> Value:
         if isinstance(result, dict):
             if result["kind"] not in _ERRORS:
@@ -81,15 +76,24 @@ def _value(formula: str, name: str) -> Value:
             return float(to_excel(result))  # type: ignore[no-untyped-call]
         return result if isinstance(result, str | bool | None) else float(result)
 
-    rows = [[converted(result) for result in row] for row in _calculated(formula)]
+    rows = [[converted(result) for result in row] for row in _calculated(name, arguments)]
     return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
 
 
-def _calculated(formula: str) -> list[list[Any]]:
+def _calculated(name: str, arguments: _Arguments) -> list[list[Any]]:
+    """Each argument stands on a sheet of its own, so that an empty cell is one."""
     book = formualizer.Workbook()
     book.add_sheet("S")
     try:
-        book.set_formula("S", 1, 1, formula)
+        places = []
+        for index, rows in enumerate(arguments):
+            book.add_sheet(sheet := f"Argument_{index}")
+            for row, texts in enumerate(rows, 1):
+                for column, text in enumerate(texts, 1):
+                    if text:
+                        book.set_formula(sheet, row, column, f"={text}")
+            places.append(str(Area(sheet, 1, 1, len(rows), len(rows[0]))))
+        book.set_formula("S", 1, 1, f"={name}({','.join(places)})")
         book.evaluate_all()
     except (formualizer.ExcelEvaluationError, formualizer.ParserError, RuntimeError, ValueError):
         return [[{"kind": "Refused"}]]

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial, reduce
 
 from workbench.importers.workbooks.calculation import errors, terms
 from workbench.importers.workbooks.calculation.functions import constants
 from workbench.importers.workbooks.calculation.functions.registry import function
+from workbench.importers.workbooks.calculation.selectors import FirstOf
 from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, joined, negation
 from workbench.importers.workbooks.calculation.values import (
     NA,
     WRONG_TYPE,
     Block,
     Blocks,
+    Pick,
     Value,
     Words,
+    choose,
     compare,
     first,
     fold,
@@ -25,6 +29,7 @@ from workbench.importers.workbooks.calculation.values import (
     number,
     over,
     plain,
+    settled,
     text_of,
     truth,
 )
@@ -108,9 +113,25 @@ def _concatenate(*parts: Value) -> Value:
         texts = [text_of(p) if isinstance(p, float | str | bool | None) else getattr(p, "known", " ") for p in pieces]
         if not (live := [piece for piece in pieces if isinstance(piece, Term | Words)]):
             return "".join(texts)
-        return Words("".join(texts), live[0] if live == [pieces[-1]] and isinstance(live[0], Term) else None)
+        return Words(
+            "".join(texts),
+            live[0] if live == [piece for piece in pieces if piece != ""][-1:] and isinstance(live[0], Term) else None,
+        )
 
-    return over(join, *parts, settle=True)
+    return over(join, *[over(_branched, part) for part in parts], settle=True)
+
+
+def _branched(value: Value, depth: int = 6) -> Value:
+    """A number that IFs choose among constants, as those constants, each of which has a text."""
+    if not isinstance(value, Term) or value.fixed is not None or value.selector or value.logical or not depth:
+        return value
+    branches = {"if": value.parts[1:], "cell": value.parts, "strict": value.parts[:1]}.get(value.op, ())
+    arms = [settled(_branched(plain(part), depth - 1)) for part in branches]
+    if not arms or any(isinstance(arm, Term) for arm in arms):
+        return value
+    if value.op == "if":
+        return choose(value.parts[0], *arms)
+    return Pick(FirstOf((terms.strict(TRUE, value.parts[1:]),)), arms * 2) if value.op == "strict" else arms[0]
 
 
 @function("CONCAT", "r")
@@ -120,7 +141,10 @@ def _concatenate_ranges(*arguments: Value) -> Value:
 
 def _formatted(name: str, value: Value, *how: Value) -> Value:
     def written(*given: Value) -> Value:
-        return Words(" ") if isinstance(given[0], Term) else constants.evaluate(name, *given)
+        if not isinstance(given[0], Term):
+            return constants.evaluate(name, *given)
+        decimals = re.fullmatch(r"0(?:\.(0{1,15}))?", str(given[-1])) if name == "TEXT" else None
+        return Words(" ", terms.apply("round", given[0], len(decimals[1] or "")) if decimals else None)
 
     return over(written, value, *how, settle=True)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from workbench.importers.workbooks.calculation import errors, terms
+from workbench.importers.workbooks.calculation.functions.logic import is_kind
 from workbench.importers.workbooks.calculation.functions.registry import function
 from workbench.importers.workbooks.calculation.selectors import FirstOf, Steps, whole_steps
 from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term
@@ -104,9 +105,7 @@ def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
 def _sorted(key: Value, keys: _Keys, rising: bool) -> Value:
     """Excel halves the keys of the sought kind, whether or not they are in order."""
     keys = [(position, value) for position, value in keys if any(_alike(key, leaf) for leaf in leaves(value))]
-    if not all(isinstance(leaf, Error) or _alike(key, leaf) for _, value in keys for leaf in leaves(value)):
-        raise Untranslatable("It searches cells that hold a number for some designs and text for others")
-
+    present = [is_kind(lambda leaf: _alike(key, leaf), value) if is_live(value) else TRUE for _, value in keys]
     keys = [(position, value if is_live(value) else settled(value)) for position, value in keys]
 
     def search(key: Value, low: int, high: int) -> Value:
@@ -120,7 +119,13 @@ def _sorted(key: Value, keys: _Keys, rising: bool) -> Value:
         later = search(key, middle + 1, high) if test is not FALSE else None
         return choose(test, later, search(key, low, middle - 1) if test is not TRUE else None)
 
-    return _by_steps(key, keys, "below" if rising else "above", lambda at: search(at, 0, len(keys) - 1))
+    found = _by_steps(key, keys, "below" if rising else "above", lambda at: search(at, 0, len(keys) - 1))
+    if (complete := terms.joined("and", present)) is TRUE:
+        return found
+    # Keys that turn out to be errors or text are passed over, as in LOOKUP(2, 1 / (...)). The last that fits is taken.
+    fitting = [compare("<=" if rising else ">=", value, key) for _, value in keys]
+    tests = tuple(terms.when(there, fits, FALSE) for there, fits in zip(present, fitting, strict=True))
+    return choose(complete, found, Pick(FirstOf(tests[::-1]), [*(position for position, _ in reversed(keys)), NA]))
 
 
 def _nearest(key: Value, keys: _Keys, smaller: bool) -> Value:

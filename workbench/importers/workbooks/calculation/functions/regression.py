@@ -87,7 +87,9 @@ def _estimate(known_y: Value, known_x: Value = None, *options: Value) -> Value:
 
 @function("TREND", "a")
 def _trend(known_y: Value, *others: Value) -> Value:
-    simple = len(others) == 2 and len(block(known_y).flat()) == len(block(others[0]).flat())
+    simple = (
+        len(others) > 1 and others[2:] in ((), (True,)) and len(block(known_y).flat()) == len(block(others[0]).flat())
+    )
     if isinstance(known_y, Error):
         return known_y
     if not simple:
