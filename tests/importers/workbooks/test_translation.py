@@ -173,6 +173,11 @@ def test_a_check_passes_just_where_the_workbook_shows_a_pass(path, formula, pass
     assert [x for x in range(5) if translated.passes({"A1": x})] == passing
 
 
+def test_a_checks_own_word_is_no_label(path):
+    write_book(path, {"A1": "Head", "B1": '=IF(D1<C1,"OK","NG")', "C1": 3}, stored={"B1": "OK"})
+    assert read_workbook(path).label(at("C1")) == "Head"
+
+
 def test_choices_may_leave_out_the_present_one(path):
     write_book(path, {"A1": "a", "B1": '=VLOOKUP(A1,{"a",1;"b",2;"c",3},2,0)'}, stored={"B1": 1})
     assert Translated(path, roles({"A1": ["b", "c"]}, ["B1"])).values({"A1": "c"})[at("B1")] == 3

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +27,8 @@ from workbench.importers.workbooks.syntax import OMITTED, Call, Named, Node
 from workbench.importers.workbooks.syntax import Literal as Written
 from workbench.importers.workbooks.xlsx import read_contents
 from workbench.study.errors import StudyError
+
+_LOOKS_UP, _COMPARES = re.compile("LOOKUP|MATCH", re.IGNORECASE), re.compile("=|<>")
 
 Kind = Literal["input", "formula", "check", "text"]
 Choice = float | str | bool
@@ -60,6 +63,7 @@ class Workbook:
         self.sheets: Mapping[str, Sheet] = contents.sheets
         self.references = References(contents)
         self._labels: dict[CellRef, str] = {}
+        self._choices: dict[CellRef, tuple[Choice, ...]] = {}
 
     @property
     def formulas(self) -> int:
@@ -163,11 +167,17 @@ class Workbook:
         """What the cell could be, from its drop-down list or the keys of the look-ups that it feeds."""
         if isinstance(self.value(ref), bool):
             return (False, True)
-        return self._listed(ref) or self.keys(ref) or self._compared_words(ref)
+        if ref not in self._choices:
+            self._choices[ref] = self._listed(ref) or self.keys(ref) or self._compared_words(ref)
+        return self._choices[ref]
 
     def keys(self, ref: CellRef) -> tuple[Choice, ...]:
         """The keys that every exact look-up of this cell's value has."""
-        lists = [self._keys_in(area) for call, site in self._uses(ref) if (area := self._searched(call, site, ref))]
+        lists = [
+            self._keys_in(area)
+            for call, site in self._uses(ref, _LOOKS_UP)
+            if (area := self._searched(call, site, ref))
+        ]
         of_type = (
             [key for key in lists[0] if self.value(ref) is None or type(key) is type(self.value(ref))] if lists else []
         )
@@ -203,14 +213,17 @@ class Workbook:
 
     def _compared_words(self, ref: CellRef) -> tuple[Choice, ...]:
         words = {own.casefold(): own} if isinstance(own := self.value(ref), str) else {}
-        for call, site in self._uses(ref) if words else ():
+        for call, site in self._uses(ref, _COMPARES) if words else ():
             if call.function in ("=", "<>") and any(self.references.cell(a, site) == ref for a in call.arguments):
                 for text in filter(None, map(checks.words_of, call.arguments)):
                     words.setdefault(text.casefold(), text)
         return tuple(words.values()) if len(words) > 1 else ()
 
-    def _uses(self, ref: CellRef) -> Iterator[tuple[Call, Site]]:
+    def _uses(self, ref: CellRef, sign: re.Pattern[str]) -> Iterator[tuple[Call, Site]]:
+        """The calls in those formulas that read the cell and have this in their text."""
         for reader in self._readers[0].get(ref, ()):
+            if not sign.search(self.sheets[reader.sheet].formulas[reader[1:]].text):
+                continue
             for node, site in self.references.nodes(*formula) if (formula := self.references.formula(reader)) else ():
                 if isinstance(node, Call):
                     yield node, site

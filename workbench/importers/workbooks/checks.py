@@ -30,6 +30,11 @@ def is_pass(shown: Constant, passes: str = "") -> bool:
     return bool(_PASS.search(shown)) and not _FAIL.search(shown)
 
 
+def is_verdict(text: str) -> bool:
+    """Whether the text has a word for a pass or for a failure."""
+    return bool(_PASS.search(text) or _FAIL.search(text))
+
+
 def is_check(tree: Node) -> bool:
     """Whether a formula chooses between words for a pass and something else that is not a number."""
     if not isinstance(tree, Call) or tree.function not in ("IF", "IFS", "IFERROR"):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from workbench.importers.workbooks.checks import is_verdict
 from workbench.importers.workbooks.sheets import Sheet
 
 _MOST_COLUMNS_AWAY = 12
@@ -68,7 +69,7 @@ def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
             continue
         words = _words(sheet, row, left)
         after_number = not isinstance(sheet.values.get((row, left - 1), ""), str)
-        if not isinstance(sheet.values[row, left], str):
+        if not isinstance(sheet.values[row, left], str) or ((row, left) in sheet.formulas and is_verdict(words)):
             crossed = True
         elif _is_unit(sheet, row, left) and (after_number or len(_words(sheet, row, left - 1)) > 3):
             continue

@@ -188,6 +188,9 @@ class _Builder:
         for term in terms.ordered([*model.cells.values(), *model.conditions.values()], parts):
             if term.op == "cell" and term.data in calculation.equations:
                 model.cells[term.data], model.equations[term.data] = term, calculation.equations[term.data]
+                if term.data not in self._roles.varied and not isinstance(self._book.value(term.data), float):
+                    cause = "It is in a circular reference, and has no stored value to guess a range from."
+                    self._problems.append(Problem("range", term.data, cause, "Give the range in which to seek it."))
             elif term.op == "cell":
                 self._problems += calculation.failures.get(term.data, ())
 

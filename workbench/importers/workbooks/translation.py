@@ -22,7 +22,7 @@ from workbench.study.model import Study
 from workbench.study.reader import MAX_FILE_BYTES, read_draft
 from workbench.study.sections.workbook import WorkbookRecord
 
-MAX_LIVE = 40_000
+MAX_LIVE = 50_000
 _MOST_LISTED = 5
 
 
