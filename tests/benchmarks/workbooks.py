@@ -70,6 +70,7 @@ def measure(title, path, required, varied, runs=RUNS):
 
 
 def main(arguments):
+    gc.set_threshold(100_000)  # as the command does
     if arguments:
         measure(arguments[0], Path(arguments[0]), arguments[1], arguments[2:])
         return

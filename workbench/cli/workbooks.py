@@ -22,7 +22,7 @@ _FLAGS = (
     ("--freeze", "CELL", "keep this formula at the workbook's value"),
     ("--drop", "CELL", "give this cell none of the roles that were suggested, or that the study has"),
 )
-_CELL = r"((?:'(?:[^']|'')+'!|[^'].*?!)?[^<>=!]+?)"
+_CELL = r"((?:'.+?'!|[^'].*?!)?[^<>=!]+?)"
 _REQUIREMENT = re.compile(rf"{_CELL}\s*(?:(<=|>=|<>|==|[<>=])\s*(.+))?", re.DOTALL)
 _ASSIGNMENT = re.compile(rf"{_CELL}\s*(?:=\s*(.+))?", re.DOTALL)
 _HINTS = {

@@ -164,6 +164,7 @@ def test_names_come_from_defined_names_then_labels_then_addresses(path):
         ('=IF(A1<1,"NO LINK",IF(A1<3,"MARGINAL","LINK CLOSES"))', [3, 4]),
         ('=IF(OR(A1=0,1/A1<0.4),"Pass","Fail")', [3, 4]),
         ('=IF(COUNTIF(B1:B2,"FAIL")=0,"PASS","FAIL")', [2, 3]),
+        ('=IF(A1>1,"Limit exceeded","")', [0, 1]),
         ("=NOT(A1>=3)", [0, 1, 2]),
     ],
 )
@@ -176,6 +177,11 @@ def test_a_check_passes_just_where_the_workbook_shows_a_pass(path, formula, pass
 def test_a_checks_own_word_is_no_label(path):
     write_book(path, {"A1": "Head", "B1": '=IF(D1<C1,"OK","NG")', "C1": 3}, stored={"B1": "OK"})
     assert read_workbook(path).label(at("C1")) == "Head"
+
+
+def test_a_chosen_number_may_be_part_of_a_key(path):
+    write_book(path, {"A1": 8, "B1": '=VLOOKUP("M"&A1,{"M8",36.6;"M10",58},2,0)*A1'})
+    assert Translated(path, roles({"A1": [8.0, 10.0]}, ["B1"])).values({"A1": 10})[at("B1")] == 580
 
 
 def test_choices_may_leave_out_the_present_one(path):

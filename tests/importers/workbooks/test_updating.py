@@ -71,7 +71,7 @@ def test_a_study_gives_back_its_roles_and_its_workbook(text, tmp_path):
     assert workbook_of(study).state == "changed"
 
 
-@pytest.mark.parametrize(("column", "sheet"), [("B", "S"), ("D", "Rev B")])
+@pytest.mark.parametrize(("column", "sheet"), [("B", "S"), ("D", " Rev B")])
 def test_after_rows_are_inserted_the_study_is_the_same_at_other_cells(text, tmp_path, column, sheet):
     rows = inserted(inserted(ROWS, "load", title=("Rev", 2), gap=None), "moment", note=("Width", 30))
     updated = update(text, book(tmp_path, rows, column, sheet))
@@ -79,6 +79,7 @@ def test_after_rows_are_inserted_the_study_is_the_same_at_other_cells(text, tmp_
     assert read_text(updated.text).derived == read_text(text).derived
     assert {change.kind for change in updated.changes} == {"moved"}
     assert updated.translation.names[at(f"{sheet}!{column}10")] == translate(book(tmp_path), ROLES).names[at("B7")]
+    assert roles_of(read_text(updated.text)).varied == updated.roles.varied
     assert [cell.row for cell in updated.roles.varied] == [5, 6]
     assert read_text(updated.text).parameters["mass_limit"].consequence == "Heavier"
 

@@ -44,8 +44,6 @@ def register(commands: Commands) -> None:
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    from workbench.importers.sources import Choices, open_foreign
-
     if arguments.output and arguments.output.exists():
         if arguments.output.resolve() == arguments.file.resolve():
             raise exits.UsageError("The study would replace the file that is being imported. Choose another name.")
@@ -55,6 +53,8 @@ def _import(arguments: argparse.Namespace) -> int:
         return workbooks.import_model(arguments)
     if workbooks.has_flags(arguments):
         raise exits.UsageError("Flags that name a workbook's cells need --as model.")
+    from workbench.importers.sources import Choices, open_foreign
+
     file = open_foreign(arguments.file, arguments.encoding)
     if not file.harness and len(arguments.range) > 1:
         raise exits.UsageError("Give one range of cells, such as B3:D20.")

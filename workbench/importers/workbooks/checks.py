@@ -18,6 +18,7 @@ _BAD = (
     r"|in(?:adequate|sufficient|valid)|over\w*ed|error|revise|redesign|reject(?:ed)?|out(?:side)?|too|marginal"
 )
 _PASS = re.compile(rf"(?i)\b(?:{_GOOD})\b|[✓✔☑✅]|合格|满足|通过")
+_WARNING = re.compile(r"(?i)\b(?:fail\w*|n\.?g|not ok|no good|unsafe|inadequate|overstress\w*|exceed\w*)\b|[✗✘❌]")
 _FAIL = re.compile(rf"(?i)\b(?:{_BAD})\b|n't|[✗✘❌×不未]")
 
 
@@ -41,7 +42,22 @@ def is_check(tree: Node) -> bool:
         return False
     shown = [words_of(outcome) for outcome in outcomes(tree)]
     passing = [is_pass(words) for words in shown]
-    return None not in shown and any(passing) and (not all(passing) or len(tree.arguments) == 2)
+    chooses = any(passing) and (not all(passing) or len(tree.arguments) == 2)
+    return None not in shown and (chooses or _is_warning(tree))
+
+
+def pass_text(tree: Node, given: str) -> str:
+    """What to give `is_pass` for this formula. A warning passes when it is blank."""
+    return given or " " * _is_warning(tree)
+
+
+def _is_warning(tree: Node) -> bool:
+    """As in `=IF(B2>C2,"FAIL","")`."""
+    if not isinstance(tree, Call) or tree.function != "IF":
+        return False
+    shown = [words_of(outcome) for outcome in outcomes(tree)]
+    said = [words for words in shown if words is None or words.strip()]
+    return 0 < len(said) < len(shown) and all(words and _WARNING.search(words) for words in said)
 
 
 def is_test(tree: Node) -> bool:

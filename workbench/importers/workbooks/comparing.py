@@ -16,7 +16,7 @@ from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.calculation.values import text_of
 from workbench.importers.workbooks.checks import is_pass
 from workbench.importers.workbooks.entries import Entries, place_among
-from workbench.importers.workbooks.model import Model, present_number
+from workbench.importers.workbooks.model import Model, pass_text, present_number
 from workbench.importers.workbooks.problems import Problem, Progress, disagreement
 from workbench.importers.workbooks.results import Compared
 from workbench.importers.workbooks.roles import Roles
@@ -125,7 +125,7 @@ class Comparison:
 
     def _compare_check(self, cell: CellRef, name: str) -> None:
         stored, condition = self._book.value(cell), self._flattener.condition(name, Scenario())
-        excels = stored == 1.0 or is_pass(stored, self._roles.required[cell].passes)
+        excels = stored == 1.0 or is_pass(stored, pass_text(self._book, cell, self._roles.required[cell]))
         passes = _truth(self._whole, condition)
         self.compared.append(
             Compared(cell, name, _plain(stored) if stored and passes == excels else passes, _plain(stored))

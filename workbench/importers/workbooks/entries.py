@@ -60,10 +60,10 @@ class Entries:
 
     def _about(self, cell: CellRef) -> _Entry:
         label = display_label(self._book, cell)
-        return {"label": label, "cell": str(cell)} if label else {"cell": str(cell)}
+        return {"label": label, "cell": _place(cell)} if label else {"cell": _place(cell)}
 
     def _about_part(self, owner: Owner) -> _Entry:
-        return {"label": f"Part of {self._book.label(owner.cell) or owner.name}", "cell": str(owner.cell)}
+        return {"label": f"Part of {self._book.label(owner.cell) or owner.name}", "cell": _place(owner.cell)}
 
     def _add_cell(self, term: Term) -> None:
         cell: CellRef = term.data
@@ -165,6 +165,11 @@ def place_among(value: object, choices: tuple[Choice, ...]) -> int | None:
     """Which of the choices a cell holds. Excel ignores the case of text."""
     keys = [(type(each), each.casefold() if isinstance(each, str) else each) for each in (value, *choices)]
     return keys.index(keys[0], 1) - 1 if keys[0] in keys[1:] else None
+
+
+def _place(cell: CellRef) -> str:
+    """In quotes only if the sheet's name starts with a space, which the study's reader would drop."""
+    return cell.excel if cell.sheet[0].isspace() else str(cell)
 
 
 def _filled(**fields: str) -> _Entry:

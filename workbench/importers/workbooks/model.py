@@ -68,6 +68,11 @@ def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
             yield Problem("role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook.")
 
 
+def pass_text(book: Workbook, cell: CellRef, role: Required) -> str:
+    """The one text that is a pass of this check, or nothing if the usual words are."""
+    return checks.pass_text(formula[0], role.passes) if (formula := book.references.formula(cell)) else role.passes
+
+
 def is_circular(book: Workbook, cell: CellRef) -> bool:
     """Whether Excel finds the cell's value by iteration."""
     return book.contents.iteration is not None and cell in book.precedents(cell, deep=True)
@@ -120,9 +125,11 @@ class _Builder:
         return model
 
     def _is_catalogue(self, cell: CellRef, role: Varied) -> bool:
-        return bool(role.choices) and (
-            any(isinstance(c, str | bool) for c in role.choices) or bool(self._book.keys(cell))
-        )
+        """A number is an item of a catalogue too if it is a look-up's key, or part of one as in `"M"&B2`."""
+        if not role.choices or any(isinstance(choice, str | bool) for choice in role.choices):
+            return bool(role.choices)
+        readers = (self._book.sheets[each.sheet].formulas[each[1:]].text for each in self._book.dependents(cell))
+        return bool(self._book.keys(cell)) or any("&" in text or "CONCAT" in text for text in readers)
 
     def _attempt(self, cell: CellRef, step: Callable[[CellRef], object]) -> None:
         try:
@@ -166,7 +173,8 @@ class _Builder:
 
     def _check(self, cell: CellRef, role: Required) -> Term:
         value = self._calculation.value(cell)
-        condition, formula = results.passing(value, role.passes), self._book.references.formula(cell)
+        formula = self._book.references.formula(cell)
+        condition = results.passing(value, pass_text(self._book, cell, role))
         recognised = (
             role.passes or (formula and checks.is_check(formula[0])) or any(map(values.is_logical, leaves(value)))
         )

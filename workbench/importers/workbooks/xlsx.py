@@ -35,7 +35,15 @@ def read_contents(content: bytes, path: Path, progress: Progress) -> Contents:
         return _Package(zipfile.ZipFile(io.BytesIO(content)), path, progress).contents()
     except WorkbookError:
         raise
-    except (ElementTree.ParseError, zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError) as error:
+    except (
+        ElementTree.ParseError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        LookupError,
+        ValueError,
+    ) as error:
         cause = f"The workbook is damaged ({error})."
         raise WorkbookError(path, [Problem("file", None, cause, "Open it in Excel and save it again.")]) from None
 

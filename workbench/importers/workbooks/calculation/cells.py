@@ -287,8 +287,10 @@ class Calculation:
                 except Untranslatable:
                     return True
                 for target in leaves(landed):
-                    if not isinstance(target, Range) or any(is_live(value) for _, _, value in target.filled()):
+                    held = [value for _, _, value in target.filled()] if isinstance(target, Range) else None
+                    if held is None or any(map(is_live, held)):
                         return True
+                    terms.bake(*(value for value in held if isinstance(value, Term)))
         return False
 
 

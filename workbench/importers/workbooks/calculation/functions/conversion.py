@@ -36,7 +36,7 @@ _ZEROS = {"C": 273.15, "cel": 273.15, "F": 459.67, "fah": 459.67}
 
 
 def _units() -> dict[str, tuple[str, float]]:
-    plain_units, prefixed = {}, {}
+    plain_units, prefixed = dict[str, tuple[str, float]](), dict[str, tuple[str, float]]()
     for kind, sizes in _SIZES.items():
         for name, size in ((name, size) for names, size in sizes.items() for name in names.split()):
             bare, prefixes = name.rstrip("*"), _PREFIXES if name.endswith("*") else {}
