@@ -99,6 +99,16 @@ ISODD(A4) B4=0 OR(A4=0,1/A4>0.3) C2>3 A5="m8" C2="" X="" IF(C,"ok","no")="OK" CO
 CONCAT(A5,B3)<>"M6note"
 """
 CONDITIONS = _CONDITIONS.split()
+CHECKS = [
+    'IF(C,"PASS","FAIL")',
+    'IF(C,"FAIL","PASS")',
+    'IF(C,"FAIL",IF(C,"PASS","FAIL"))',
+    'IF(OR(X>Y,C),"FAIL","PASS")',
+    'IF(AND(X>Y,C),"FAIL","PASS")',
+    'IF(NOT(AND(C,OR(X<1,C))),"PASS",IF(C,"PASS","FAIL"))',
+    'IFERROR(IF(X>Y,"PASS","FAIL"),"PASS")',
+    'IF(A1<-2,"FAIL",IF(A1<=1,"FAIL",IF(A1<4,"PASS","FAIL")))',
+]
 _RECENT = re.compile(
     r"\b(?:COT|SEC|CSC|ACOT|COTH|SECH|CSCH|XOR|IFS|IFNA|SWITCH|M..IFS|CONCAT|X(?:LOOKUP|MATCH)|LET|SINGLE|ANCHORARRAY"
     r"|(?!ISO\.)[A-Z]+(?:\.[A-Z]+)+)\("
@@ -113,7 +123,7 @@ def random_inputs(generator):
 
 
 def random_formulas(seed):
-    """For each template a cell, with its formula and the same for LibreOffice. Later ones read earlier ones."""
+    """For each template a cell, with its formula and the same for LibreOffice. Column L holds checks."""
     generator, formulas = random.Random(seed), {}
 
     def operand(letter, depth):
@@ -124,7 +134,7 @@ def random_formulas(seed):
             return generator.choice(["C1:C6", "D1:D4", "E1:G3"])
         if letter == "P":
             return generator.choice(["A3", "D3", "(1+A2^2)", "B1"])
-        earlier = generator.choice(list(formulas) or ["A1"])
+        earlier = generator.choice([cell for cell in formulas if cell[0] == "K"] or ["A1"])
         return generator.choice(["A1", "A2", "C1", "C6", "(A1-A3)", "B6", f"(ATAN({earlier})*3.7)"])
 
     def expand(template, depth=0):
@@ -139,4 +149,6 @@ def random_formulas(seed):
     for row, template in enumerate(templates, 1):
         pair = template if isinstance(template, tuple) else (expand(template),) * 2
         formulas[f"K{row}"] = tuple(map(spelt, pair))
+    for row, template in enumerate(CHECKS * 6, 1):
+        formulas[f"L{row}"] = (spelt(expand(template)),) * 2
     return formulas

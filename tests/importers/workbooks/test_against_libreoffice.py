@@ -11,9 +11,10 @@ from tests.importers.workbooks import random_books
 from tests.importers.workbooks.books import Translated, at, needs_libreoffice, recalculate, roles, write_book
 from tests.importers.workbooks.random_books import CONSTANTS, NAMES, SPANS, random_formulas, random_inputs
 from workbench.importers.workbooks import syntax
-from workbench.importers.workbooks.api import WorkbookError
+from workbench.importers.workbooks.api import Required, WorkbookError
 from workbench.importers.workbooks.calculation.evaluation import SPECIAL_FORMS
 from workbench.importers.workbooks.calculation.functions import FUNCTIONS
+from workbench.study.assertions import assess
 
 SEEDS = range(*map(int, os.environ.get("WORKBOOK_SEEDS", "0 2").split()))
 DESIGNS = 5
@@ -53,7 +54,8 @@ def translate_all(path, cells):
 @pytest.mark.parametrize("stored", [False, True], ids=["saved by a script", "with stored values"])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_workbook_agrees_with_libreoffice_at_other_inputs(calculated, seed, stored, tmp_path):
-    (first, path), formulas = calculated[seed][0], random_formulas(seed)
+    first, path = calculated[seed][0]
+    formulas = {cell: pair for cell, pair in random_formulas(seed).items() if cell[0] == "K"}
     if not stored:
         recent = {cell: pair[0] for cell, pair in formulas.items()}
         path = write_book(tmp_path / "book.xlsx", random_books.CONSTANTS | first | recent, NAMES)
@@ -69,3 +71,15 @@ def test_a_random_workbook_agrees_with_libreoffice_at_other_inputs(calculated, s
                 wrong.append(f"{cell} {formula} is {value}, not {expected}, at {list(inputs.values())}")
     assert not wrong, "\n".join(wrong)
     assert numbers > 0.8 * DESIGNS * len(formulas)
+
+
+@needs_libreoffice
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_check_is_met_just_where_libreoffice_shows_a_pass(calculated, seed):
+    checks = {cell: pair[0] for cell, pair in random_formulas(seed).items() if cell[0] == "L"}
+    translated = Translated(calculated[seed][0][1], roles(SPANS, dict.fromkeys(checks, Required())))
+    for inputs, saved in calculated[seed]:
+        findings = assess(translated.study, translated.design(inputs)).findings
+        sheet = openpyxl.load_workbook(saved, data_only=True)["S"]
+        met = {text for cell, text in checks.items() if findings[translated.names[at(cell)]].status == "pass"}
+        assert met == {text for cell, text in checks.items() if sheet[cell].value == "PASS"}, inputs
