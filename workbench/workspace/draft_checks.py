@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -13,6 +13,8 @@ from workbench.formulas.tree import Expression, names_in
 from workbench.loop.graph import PlanError, TaskGraph, build_graph, derive_tasks
 from workbench.solver.results import Verdict
 from workbench.solver.watch import Watch
+from workbench.study.assertions import root_doubts
+from workbench.study.doubts import Doubt, doubts_of
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.wording import in_authors_words
 from workbench.study.errors import Fault, StudyError
@@ -35,6 +37,7 @@ class Reading:
     graph: TaskGraph | None = None
     plan_faults: tuple[str, ...] = ()
     """Why the tasks cannot run. These do not bear on the verdict."""
+    doubts: tuple[Doubt, ...] = ()
     named: Study = field(default_factory=Study)
     """The study, and also the formulas that rest on a faulty unknown. Those have a unit, but no value."""
 
@@ -77,6 +80,8 @@ class DraftVerdict:
     """If it is feasible, one that passes; otherwise any near miss, which is only a place to look from."""
     conflicts: tuple[tuple[str, ...], ...] = ()
     reason: str = ""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that rest on the design: an equation has a second root there."""
 
 
 def read(text: str, path: Path | None) -> Reading:
@@ -86,12 +91,23 @@ def read(text: str, path: Path | None) -> Reading:
     for source in study.sources[1:]:
         with suppress(EditError):
             libraries[source.name] = Document(source.text)
+    doubts = _placed(study, doubts_of(study))
     tasks = study.tasks or derive_tasks(study)
-    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, named=named)
+    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, doubts=doubts, named=named)
     try:
         return replace(reading, graph=build_graph(study))
     except PlanError as error:
         return replace(reading, plan_faults=() if faults else error.reasons)
+
+
+def _placed(study: Study, doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
+    """Each with the keys of the entries that it concerns."""
+
+    def entry(doubt: Doubt) -> tuple[str, str]:
+        family = study.family_of(doubt.section, doubt.name)
+        return doubt.section, family.members[doubt.name] if family else doubt.name
+
+    return tuple(doubt if doubt.entries else replace(doubt, entries=(entry(doubt),)) for doubt in doubts)
 
 
 def _without_loose_ends(study: Study) -> Study:
@@ -138,7 +154,8 @@ def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
         near = next(iter(conflicts.designs.values()), None)
         return DraftVerdict("paradox", near, tuple(conflict.constraints for conflict in conflicts.found))
     reason = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
-    return DraftVerdict(answer.verdict, answer.design, reason=reason)
+    doubts = root_doubts(reading.study, answer.design) if answer.design and reading.study.unknowns else ()
+    return DraftVerdict(answer.verdict, answer.design, reason=reason, doubts=_placed(reading.study, doubts))
 
 
 def trial_design(study: Study, chosen: Design) -> dict[str, Fraction]:

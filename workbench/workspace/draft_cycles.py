@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from random import Random
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, show
@@ -26,6 +27,7 @@ from workbench.workspace.draft_checks import Reading, trial_design
 
 _MOST_UNITS = 6
 _MOST_SOLVED = 60
+_MOST_CORNERS = 24
 _STARTS = (1.0, 300.0, 0.01, 1e5)
 _STEPS = 30
 _FALLBACK = ["0", "1000"]
@@ -76,7 +78,7 @@ def _likely_units(study: Study, known: Families, cycle: Fault) -> Iterator[str]:
 
 
 def _roots(study: Study, names: Sequence[str]) -> list[float]:
-    """The values at the trial design, and then with every variable at either end of its range."""
+    """The values at the trial design, and then at some corners of the variables' ranges."""
     if len(names) > _MOST_SOLVED or any(name not in study.unknowns for name in names):
         return []
     formulas = {
@@ -86,10 +88,13 @@ def _roots(study: Study, names: Sequence[str]) -> list[float]:
     free = {name: Variable(name=name, low=Fraction(0), high=Fraction(0), unit=formulas[name].unit) for name in names}
     others = {name: each for name, each in study.unknowns.items() if name not in free}
     opened = replace(study, unknowns=others, variables={**study.variables, **free})
-    ends = ({name: getattr(each, end) for name, each in study.variables.items()} for end in ("low", "high"))
+    pickers: list[Callable[[tuple[Fraction, Fraction]], Fraction]] = [min, max]
+    pickers += [Random(0).choice] * min(_MOST_CORNERS, _MOST_SOLVED // len(names))
+    ends = ({name: pick((each.low, each.high)) for name, each in study.variables.items()} for pick in pickers)
     found: list[float] = []
     for design in (trial_design(study, {}), *ends):
-        found += next(filter(None, (_fixed_point(opened, design, formulas, start) for start in _STARTS)), [])
+        starts = found[:1] or _STARTS
+        found += next(filter(None, (_fixed_point(opened, design, formulas, start) for start in starts)), [])
     return found
 
 

@@ -99,7 +99,7 @@ def check_formula(reading: Reading, known: Families, design: Design, text: str, 
         return replace(check, value=outcomes[subject.key].value, status=outcomes[subject.key].status)
     worst = min(outcomes, key=lambda name: _WORST_FIRST.index(outcomes[name].status))
     listed = [worst] if subject.section == "constraints" else outcomes
-    value = "  ·  ".join(f"{split_key(n).indices}: {outcomes[n].value}" for n in listed if outcomes[n].value)
+    value = "    ".join(f"[{split_key(n).indices}]  {outcomes[n].value}" for n in listed if outcomes[n].value)
     status = outcomes[worst].status
     # That the first members pass says nothing of the rest.
     status = None if status == "pass" and members[MOST_MEMBERS:] else status

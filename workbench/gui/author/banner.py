@@ -33,6 +33,9 @@ class Banner(QFrame):
         if (draft := self._author.draft) is None:
             return
         tone, icon, headline, detail = self._verdict()
+        if self._author.verdict and (count := len(self._author.doubts)):
+            tone = "warn" if tone == "pass" else tone
+            detail = f"{detail} Problems lists {'a doubt' if count == 1 else f'{count} doubts'}."
         kit.restyle(self, "tone", tone)
         self._glyph.set(icon, tone)
         self.headline.setText(headline)

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidget
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
-from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for
+from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for, ways_to_settle
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
 from workbench.study.editing.names import MEMBERS, uses_of
 from workbench.study.keys import split_key
 
 _MOST_LISTED = 200
+_MOST_WITH_BUTTONS = 20
 _SPOT = Qt.ItemDataRole.UserRole
 
 
@@ -26,7 +27,7 @@ class Lead:
     spot: Spot
     icon: str = "arrow-right"
     tone: theme.Tone = "neutral"
-    remedies: Sequence[Remedy] = field(default=(), compare=False)
+    remedies: Sequence[Remedy] = ()
 
 
 class LeadList(QStackedWidget):
@@ -51,11 +52,12 @@ class LeadList(QStackedWidget):
             self._fill()
 
     def _fill(self) -> None:
+        scrolled = self.list.verticalScrollBar().value()
         self.list.clear()
-        for lead in self.leads[:_MOST_LISTED]:
+        for number, lead in enumerate(self.leads[:_MOST_LISTED]):
             item = QListWidgetItem(icons.icon(lead.icon, lead.tone), lead.text[:400], self.list)
             item.setData(_SPOT, lead.spot)
-            if lead.remedies:
+            if lead.remedies and number < _MOST_WITH_BUTTONS:
                 below, buttons = QListWidgetItem(self.list), QWidget()
                 buttons.setLayout(kit.row(RemedyButtons(lead.remedies), kit.STRETCH, margins=(24, 0, 0, 0)))
                 below.setFlags(Qt.ItemFlag.ItemIsEnabled)
@@ -64,6 +66,9 @@ class LeadList(QStackedWidget):
         if self.leads[_MOST_LISTED:]:
             self.list.addItem(f"… and {len(self.leads) - _MOST_LISTED} more")
         self.setCurrentIndex(bool(self.leads))
+        if scrolled:
+            self.list.doItemsLayout()
+            self.list.verticalScrollBar().setValue(scrolled)
 
     def _follow(self, item: QListWidgetItem) -> None:
         if spot := item.data(_SPOT):
@@ -78,6 +83,7 @@ class Findings(QTabWidget):
         self.addTab(self.problems, "Problems")
         self.addTab(self.uses, "Where used")
         author.checked.connect(self._show_problems)
+        author.doubted.connect(self._show_problems)
         for signal in (author.checked, author.selected, self.currentChanged):
             signal.connect(self._show_uses)
         self._show_problems()
@@ -99,6 +105,10 @@ class Findings(QTabWidget):
                 )
             else:
                 leads.append(Lead(str(fault), Spot("include"), "fail", "fail"))
+        leads += [
+            Lead(doubt.text, Spot(*doubt.entries[0]), "question", "warn", ways_to_settle(self._author, doubt))
+            for doubt in self._author.doubts
+        ]
         leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
         leads += [
             Lead(f"Review the range of {key}: {review}", Spot(section, key, "range"), "warn", "warn")

@@ -33,6 +33,7 @@ class Navigator(QListWidget):
             item.setToolTip(kit.tip(kind.hint))
         author.changed.connect(self._show)
         author.checked.connect(self._show)
+        author.doubted.connect(self._show)
         self.currentRowChanged.connect(self._show)
         theme.on_change(self._show)
         self._show()
@@ -41,6 +42,7 @@ class Navigator(QListWidget):
         reading = self._author.reading
         faulty = {page_of(fault.section) for fault in reading.problems}
         doubtful = {section for section, _, _ in reading.reviews} | ({"tasks"} if reading.plan_faults else set())
+        doubtful |= {page_of(section) for doubt in self._author.doubts for section, _ in doubt.entries}
         for number, kind in enumerate(self._kinds):
             sections = [each.get(kind.id) for each in (self._author.document, *reading.libraries.values())]
             count = sum(len(section) for section in sections if section and not isinstance(section, str))

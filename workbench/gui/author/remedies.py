@@ -6,13 +6,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
 from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.theme import Tone
+from workbench.study.doubts import Doubt
 from workbench.study.editing import arranging, unknowns
-from workbench.study.editing.document import Document, EditError
+from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.editing.entries import MAIN_FIELD, set_fields
+from workbench.study.editing.remedies import marked_as_meant, remedied
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
 from workbench.workspace.draft_cycles import broken
@@ -24,11 +28,14 @@ _RECASTS = {
     "constraints": "Give it a condition",
 }
 _MOST_PAIRINGS = 8
+_MOST_READINGS = 3
+_WIDEST_TITLE = 220
 
 
 class Remedy(NamedTuple):
     title: str
     run: Callable[[], object]
+    tip: str = ""
 
 
 class RemedyButtons(QWidget):
@@ -46,16 +53,47 @@ class RemedyButtons(QWidget):
         if not same:
             kit.clear(self._row)
             for number, remedy in enumerate(remedies):
-                self._row.addWidget(kit.button(remedy.title, partial(self._run, number)))
+                title = self.fontMetrics().elidedText(remedy.title, Qt.TextElideMode.ElideMiddle, _WIDEST_TITLE)
+                self._row.addWidget(kit.button(title, partial(self._run, number), tip=remedy.tip or remedy.title))
 
     def _run(self, number: int) -> None:
         self._remedies[number].run()
+
+
+class Remark(QWidget):
+    """What is amiss with a row. One remedy stands beside the words, and several below them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._notice, self._beside, self._below = kit.Notice(), RemedyButtons(), RemedyButtons()
+        self._notice.add_button(self._beside)
+        self.setLayout(kit.column(self._notice, kit.row(kit.STRETCH, self._below), spacing=4, margins=(8, 2, 8, 4)))
+        self.hide()
+
+    def show_message(self, text: str, tone: Tone = "fail", remedies: Sequence[Remedy] = ()) -> None:
+        self._notice.show_message(text, tone)
+        self._beside.offer(() if remedies[1:] else remedies)
+        self._below.offer(remedies if remedies[1:] else ())
+        self._below.setVisible(bool(remedies[1:]))
+        self.setVisible(bool(text))
+
+    def text(self) -> str:
+        return self._notice.text()
 
 
 def remedies_for(author: AuthorSession, fault: Fault) -> list[Remedy]:
     if fault.cycle and fault.section == "derived":
         return [Remedy(f"Make {split_key(fault.name).name} an unknown", partial(_break_cycle, author, fault))]
     return []
+
+
+def ways_to_settle(author: AuthorSession, doubt: Doubt) -> list[Remedy]:
+    """Its likeliest remedies, and marking it as meant. A library's doubt is settled in that file."""
+    edits: list[tuple[str, Edit, str]] = [
+        *((each.label, partial(remedied, remedy=each), each.meaning) for each in doubt.remedies[:_MOST_READINGS]),
+        ("Mark as meant", partial(marked_as_meant, doubt=doubt), "It is right as it is written."),
+    ]
+    return [Remedy(title, partial(author.edit, title, edit), tip) for title, edit, tip in edits if not doubt.library]
 
 
 def reviewed(author: AuthorSession, section: str, key: str) -> Remedy:

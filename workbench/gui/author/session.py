@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.gui.author.saving import Saving
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
+from workbench.study.doubts import Doubt
 from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.editing.families import Families, families_of
 from workbench.study.model import Design, Study
@@ -43,6 +44,8 @@ class AuthorSession(QObject):
     checked = Signal()
     """`reading` is new."""
     judged = Signal()
+    doubted = Signal()
+    """The verdict has brought doubts of its own."""
     design_changed = Signal()
     finishing = Signal()
     """Editors must put whatever is being typed into the draft."""
@@ -85,6 +88,10 @@ class AuthorSession(QObject):
     @property
     def families(self) -> Families:
         return families_of(self.document, self.reading.libraries)
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return (*self.reading.doubts, *(self.verdict.doubts if self.verdict else ()))
 
     def selected_names(self, section: str) -> list[str]:
         """The selected entry of a section, or the members of the selected family."""
@@ -185,6 +192,8 @@ class AuthorSession(QObject):
             self.choose_design({**verdict.design, **({} if mended else self._chosen)})
         self._was_feasible = verdict.verdict == "feasible" if verdict else self._was_feasible
         self.judged.emit()
+        if verdict and verdict.doubts:
+            self.doubted.emit()
 
 
 def _after_pause(job: Job, work: Callable[[], Reading]) -> Reading:

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
+from workbench.study.doubts import Doubt
 from workbench.study.editing.columns import Column
 from workbench.study.editing.document import Edit, text_of
-from workbench.study.editing.sheets import Row, RowChange, Sheet
+from workbench.study.editing.sheets import EntrySheet, Row, RowChange, Sheet
 from workbench.workspace.draft_formulas import Outcome, Subject
 
 Index = QModelIndex | QPersistentModelIndex
@@ -41,6 +42,9 @@ class Note:
 
 
 class SheetModel(QAbstractTableModel):
+    marked = Signal()
+    """The icons on the rows' names have changed, though the draft has not."""
+
     def __init__(self, author: AuthorSession, sheet: Sheet, parent: QObject) -> None:
         super().__init__(parent)
         self.author, self.sheet = author, sheet
@@ -54,6 +58,7 @@ class SheetModel(QAbstractTableModel):
         self._filter = ""
         self._pinned: set[str] = set()
         self._faults: dict[str, dict[int, str]] = {}
+        self._doubts: Mapping[str, Doubt] = {}
         self._marks: Mapping[str, Note] = {}
         self._mono = theme.font(mono=True)
         self.noted = False
@@ -81,6 +86,8 @@ class SheetModel(QAbstractTableModel):
             self._set_rows(rows)
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
         self._faults = self._locate_faults()
+        doubts = reversed(self.author.doubts if isinstance(self.sheet, EntrySheet) else ())
+        self._doubts = {key: each for each in doubts for section, key in each.entries if section == self.sheet.section}
         self._repaint()
 
     def set_filter(self, text: str) -> None:
@@ -92,6 +99,7 @@ class SheetModel(QAbstractTableModel):
         if marks != self._marks:
             self._marks = marks
             self._repaint()
+            self.marked.emit()
 
     def set_outcomes(self, outcomes: Mapping[str, Outcome]) -> None:
         """A member's row shows its value in place of the formula that it shares."""
@@ -228,6 +236,9 @@ class SheetModel(QAbstractTableModel):
         verb = "Add" if self.row_at(index) is None else "Rename" if column.kind == "name" else "Edit"
         return self.write(f"{verb} {self.sheet.noun}", {(index.row(), index.column()): str(value)})
 
+    def doubt_on(self, row: Row | None) -> Doubt | None:
+        return self._doubts.get(row.key) if row else None
+
     def fault_at(self, index: Index) -> str:
         row = self.row_at(index)
         faults = self._faults.get(row.key, {}) if row else {}
@@ -236,6 +247,8 @@ class SheetModel(QAbstractTableModel):
     def _note(self, row: Row) -> Note | None:
         if faults := self._faults.get(row.key):
             return Note("fail", "\n".join(dict.fromkeys(faults.values())))
+        if doubt := self.doubt_on(row):
+            return Note("warn", doubt.text, "question")
         if not row.parent and (review := text_of(row.fields.get("review"))):
             return Note("warn", f"To review: {review}")
         if (

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
-from workbench.gui.author.remedies import RemedyButtons, remedies_for, reviewed
+from workbench.gui.author.remedies import Remark, remedies_for, reviewed, ways_to_settle
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_view import SheetView
@@ -42,14 +42,13 @@ class SheetPage(Page):
         self.filter.textChanged.connect(self.view.sheet_model.set_filter)
         self.add = kit.button("Add", self.view.add_row, icon="plus", tip="Or type or paste in the last row.")
         self.delete = kit.tool_button("trash", "Delete the selected rows", self.view.delete_rows)
-        self.remark = kit.Notice()
-        self._remedies = RemedyButtons()
-        self.remark.add_button(self._remedies)
+        self.remark = Remark()
         self.about = kit.ElidedLabel(role="muted")
         self.about.setContentsMargins(12, 4, 12, 2)
-        remark = kit.row(self.remark, margins=(8, 0, 8, 0))
         top = heading(title, hint, self.filter, *controls, self.add, self.delete)
-        self.body = kit.column(top, kit.divider(), (self.view, 2), self.about, remark, spacing=0, margins=(1, 1, 1, 4))
+        self.body = kit.column(
+            top, kit.divider(), (self.view, 2), self.about, self.remark, spacing=0, margins=(1, 1, 1, 4)
+        )
         self.setLayout(self.body)
         self.setFocusProxy(self.view)
         self.view.moved.connect(self._follow)
@@ -77,12 +76,16 @@ class SheetPage(Page):
         key = (row.parent or row.key) if row else ""
         cause = self.view.sheet_model.fault_at(self.view.currentIndex())
         fault = next((f for f in faults if (f.section, f.name, f.cause) == (self._section, key, cause)), None)
-        if cause:
-            self.remark.show_message("" if fault and self._shown_elsewhere(fault) else cause, "fail")
-            self._remedies.offer(remedies_for(self.author, fault) if fault else ())
+        words = "" if fault and self._shown_elsewhere(fault) else cause
+        if doubt := self.view.sheet_model.doubt_on(row):
+            # A doubt about a unit is often what causes the row's fault, and it has the remedy.
+            words = f"{words}\n{doubt.text}".strip()
+            self.remark.show_message(words, "fail" if cause else "warn", ways_to_settle(self.author, doubt))
+        elif cause:
+            self.remark.show_message(words, "fail", remedies_for(self.author, fault) if fault else ())
         else:
-            self.remark.show_message(text_of(row.fields.get("review")) if row else "", "warn")
-            self._remedies.offer([reviewed(self.author, self._section, key)] if self.remark.text() else ())
+            review = text_of(row.fields.get("review")) if row else ""
+            self.remark.show_message(review, "warn", [reviewed(self.author, self._section, key)])
 
     def _shown_elsewhere(self, fault: Fault) -> bool:
         return False

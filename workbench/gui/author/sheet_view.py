@@ -6,6 +6,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from heapq import nlargest
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -35,7 +36,6 @@ from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QLineEdit,
     QMenu,
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -52,11 +52,13 @@ from workbench.gui.author.sheet_model import Index, SheetModel
 from workbench.study.editing import arranging
 from workbench.study.editing.document import text_of
 from workbench.study.editing.sheets import EntrySheet, Row, Sheet
+from workbench.study.keys import split_key
 
 MOST_PASTED_CELLS = 200_000
 _WIDEST_NAME, _WIDEST_CELL = 250, 170
 _MOST_MEASURED = 100
-_FOLD, _INDENT, _ICON = 30, 14, 24
+_FOLD, _ICON, _MARGINS = 30, 24, 20
+_INDENT = "\N{EM SPACE}"
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
 _KEY = QKeySequence.StandardKey
 _HINT = QAbstractItemDelegate.EndEditHint
@@ -108,8 +110,10 @@ class SheetView(QTableView):
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().sectionResized.connect(self._note_width)
+        self.sheet_model.marked.connect(self._fit_columns)
         author.changed.connect(self.refresh)
         author.checked.connect(self.refresh)
+        author.doubted.connect(self.refresh)
         author.finishing.connect(self.finish)
         author.started.connect(self._start_afresh)
 
@@ -325,10 +329,9 @@ class SheetView(QTableView):
             if column.kind in ("value", "condition"):
                 wanted = self.width() * 2 // 5
             elif column.kind == "name":
-                longest = max(model.rows, key=lambda row: len(row.key) + 4 * bool(row.members), default=Row("", {}))
-                wanted = min(
-                    measure(longest.key) + 22 + _ICON * model.noted + _FOLD * bool(longest.members), _WIDEST_NAME
-                )
+                longest = nlargest(8, (row for row in model.rows if not row.parent), key=lambda row: len(row.key))
+                widest = max((measure(row.key) + _FOLD * bool(row.members) for row in longest), default=0)
+                wanted = min(widest + _MARGINS + _ICON * model.noted, _WIDEST_NAME)
             else:
                 rows = range(min(len(model.rows), _MOST_MEASURED))
                 longest_text = max((column.default, *(model.text_at(model.index(n, number)) for n in rows)), key=len)
@@ -352,21 +355,23 @@ class _Cells(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A member's name is indented under its family's, which keeps clear of its fold."""
+        super().initStyleOption(option, index)
+        model = self._view.sheet_model
+        if not index.column() and (row := model.row_at(index)):
+            if row.parent:
+                option.text = _INDENT + split_key(row.key).indices
+            elif row.members:
+                room = self._view.columnWidth(0) - _FOLD - _ICON * model.noted - _MARGINS + 6
+                option.text = option.fontMetrics.elidedText(option.text, Qt.TextElideMode.ElideRight, room)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         # A style sheet's item rule hides the model's background.
         if isinstance(paper := index.data(Qt.ItemDataRole.BackgroundRole), QColor):
             painter.fillRect(option.rect, paper)
-        row = None if index.column() else self._view.sheet_model.row_at(index)
-        if row is None or not (row.members or row.parent):
-            super().paint(painter, option, index)
-            return
-        # The cell's own background is drawn whole, and its text then clear of the indent or the fold.
-        paper_only, words = QStyleOptionViewItem(option), QStyleOptionViewItem(option)
-        self._view.style().drawControl(QStyle.ControlElement.CE_ItemViewItem, paper_only, painter, self._view)
-        words.rect = option.rect.adjusted(_INDENT * bool(row.parent), 0, -_FOLD * bool(row.members), 0)
-        words.state &= ~QStyle.StateFlag.State_HasFocus
-        super().paint(painter, words, index)
-        if row.members:
+        super().paint(painter, option, index)
+        if not index.column() and (row := self._view.sheet_model.row_at(index)) and row.members:
             fold, unfolded = fold_area(option.rect), row.key in self._view.sheet_model.unfolded
             arrow = QRect(fold.right() - 15, fold.center().y() - 6, 14, 14)
             icons.paint(painter, arrow, "chevron-down" if unfolded else "chevron-right", "accent")

@@ -161,6 +161,8 @@ class EntrySheet(Sheet):
                 if key not in members:
                     members[key] = {member: dict(fields) for member, fields in before.items()}
                 _write_members(members[key], key, name, cells)
+                if change.key is None:
+                    changed[key] = {}
                 continue
             fields, new = dict(present.get(key, {})), dict[str, Value]()
             for column, text in cells:
@@ -180,7 +182,7 @@ class EntrySheet(Sheet):
             gathered = families.gathered(
                 self.section, document.get(self.section, key), known.fields(self.section, key), after
             )
-            if gathered or key not in present:
+            if gathered:
                 changed[key] = gathered
         return entries.change_entries(document, self.section, changed)
 
