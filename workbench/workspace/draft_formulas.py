@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from workbench.formulas import tree
+from workbench.formulas import templates, tree
 from workbench.formulas.decimals import show
 from workbench.formulas.dimensions import FaultyName, check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted, suggestion
@@ -67,6 +67,8 @@ class FormulaCheck:
     value: str = ""
     status: Status | None = None
     members: Mapping[str, Outcome] = field(default_factory=dict)
+    written: tree.Node | None = None
+    """To typeset: with its indices, sums and own functions as they were typed."""
 
 
 def check_formula(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:
@@ -76,13 +78,17 @@ def check_formula(reading: Reading, known: Families, design: Design, text: str, 
         return check
     members, outcomes = subject.instances(known), {}
     try:
+        check = replace(check, written=parse_template(text, scope.formulas.definitions))
         if subject.section == "functions":
             return _function(check, scope, known, subject.key)
         if not members[0].members and known.bare(subject.section, subject.key) != subject.key:
             return replace(check, error=f"Mend the name {subject.key} first: its members are not known.")
         for name, _, bindings in members[:MOST_MEMBERS]:
             formula = scope.read(text, bindings)
-            check = check if check.expression else replace(check, expression=formula.expression)
+            if check.expression is None:
+                as_written = not subject.member and not _has_unnamed_index(check.written)
+                written = check.written if as_written else formula.expression
+                check = replace(check, expression=formula.expression, written=written)
             if subject.section in ("constraints", "unknowns"):
                 condition = formula.checked(check_condition, scope)
                 work_out = _solved if subject.section == "unknowns" else _judged
@@ -130,15 +136,18 @@ def _scope(study: Study, known: Families) -> StudyScope:
 
 def _function(check: FormulaCheck, scope: StudyScope, known: Families, key: str) -> FormulaCheck:
     """A function has no value, and its units are checked at each call."""
-    parse_template(check.text, scope.formulas.definitions)
-    with suppress(FormulaError, FaultyName):
-        check = replace(check, expression=scope.parse(check.text))
     arguments = local_names("functions", key)
     for kind, name, span, *_ in mentions(check.text, known, arguments):
         if kind == "value" and name not in known.values and name not in scope.kinds:
             hint = suggestion(name, [*arguments, *known.values])
             return replace(check, error=f"{quoted(name)} is neither an argument nor defined.{hint}", span=span)
     return check
+
+
+def _has_unnamed_index(written: tree.Node | None) -> bool:
+    """As `sum(x[1..3])` has."""
+    sums = (node for node in (templates.walk(written) if written else ()) if isinstance(node, templates.Aggregate))
+    return any(clause.index.isdigit() for node in sums for clause in node.clauses)
 
 
 def _has_values(study: Study, expression: Expression) -> bool:

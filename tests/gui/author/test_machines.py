@@ -3,6 +3,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 
 import workbench
+from tests.gui.author.hands import PLATE
 from workbench.study.reader import read_text
 
 MACHINES = Path(__file__).parents[2] / "cases" / "studies" / "machines"
@@ -177,6 +178,16 @@ def test_a_cycle_becomes_an_unknown_in_one_click_from_its_error(hands, edit):
     hands.control("z")
     hands.control("z")
     assert hands.text == SIZING
+
+
+def test_an_ambiguous_unit_is_asked_about_under_its_row_as_it_is_typed(hands, edit):
+    edit(PLATE)
+    page = begin(hands, "Parameters", 1)
+    hands.type("cargo\t5 mt\t")
+    assert hands.verdict == "A design exists" and "a doubt" in hands.view.banner.detail.text()
+    hands.press("Write t", page)
+    hands.settle()
+    assert "  cargo: 5 t\n" in hands.text and not hands.view.findings.problems.leads
 
 
 BEAMS = """\

@@ -129,6 +129,21 @@ def test_values_stay_with_their_members_when_a_set_is_reordered():
     assert after.examples == before.examples
 
 
+def test_a_set_is_not_changed_where_its_values_could_not_follow():
+    with pytest.raises(EditError, match="drain is listed twice"):
+        typed("sets", "run", "Members", "drain, supply, drain")
+    libraries = {"site.yaml": Document("parameters:\n  bends[run]: {values: [1, 2, 3]}\n")}
+    with pytest.raises(EditError, match="library"):
+        SHEETS["sets"].write(DOCUMENT, libraries, [RowChange("run", {1: "drain, supply, suction"})])
+
+
+def test_pasted_families_keep_their_order_and_a_pasted_column_lists_a_sets_members():
+    pasted = SHEETS["derived"].paste(DOCUMENT, {}, [["a[r in run]", "length[r]"], ["b", "2"]], [], 0)
+    assert list(pasted.get("derived"))[-2:] == ["a[r in run]", "b"]
+    listed = SHEETS["sets"].paste(typed("sets", None, "Name", "side"), {}, [["far left"], ["right"]], ["side"], 1)
+    assert listed.get("sets", "side") == ["far_left", "right"]
+
+
 def test_deleting_a_member_takes_its_values_and_adding_one_leaves_its_value_to_be_given():
     study = read_text(SHEETS["sets"].remove(DOCUMENT, ["run[suction]"]).text)
     assert lengths(study) == {"length[supply]": 140, "length[drain]": 160}

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from workbench.formulas.tree import Expression, names_in
+from workbench.formulas.tree import Node, names_in
 from workbench.gui import kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.typeset import to_svg
@@ -28,14 +28,14 @@ class Mathematics(QWidget):
     def __init__(self, author: AuthorSession, height: int) -> None:
         super().__init__(accessibleName="Typeset formula")
         self._author, self._height = author, height
-        self._expression: Expression | None = None
+        self._expression: Node | None = None
         self._renderer = QSvgRenderer(self)
         self.svg = ""
         self._stale = self._faded = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         theme.on_change(self._typeset)
 
-    def set_expression(self, expression: Expression | None) -> None:
+    def set_expression(self, expression: Node | None) -> None:
         if expression != self._expression:
             self._expression = expression
             self._typeset()
@@ -92,9 +92,9 @@ class FormulaPreview(QWidget):
 
     def show_check(self, check: FormulaCheck) -> None:
         """While a formula is half typed, the last one that could be read stays on show, faded."""
-        if check.expression is not None or not check.error:
-            self.mathematics.set_expression(check.expression)
-        self.mathematics.fade(check.expression is None)
+        if check.written is not None or not check.error:
+            self.mathematics.set_expression(check.written)
+        self.mathematics.fade(check.written is None)
         self.error.setText(check.error)
         self.error.setVisible(bool(check.error))
         self.status.set(*(self._usual if check.status is None else _STATUSES[check.status]))

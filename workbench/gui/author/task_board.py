@@ -96,9 +96,9 @@ class TaskBoard(QWidget):
         if (target and target.name == card.name) or not self.rect().contains(event.position().toPoint()):
             return
         if member:
-            field, name = member
+            (field, name), libraries = member, self._author.reading.libraries
             task = target.name if target else entries.unused(f"{name}_task", self.cards)
-            self._edit(f"Move {name}", lambda document: tasks.assign(document, field, name, task))
+            self._edit(f"Move {name}", lambda document: tasks.assign(document, field, name, task, libraries))
         elif target and target.name:
             self._edit("Order tasks", lambda document: tasks.link(document, card.name, target.name))
 

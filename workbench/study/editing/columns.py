@@ -189,10 +189,10 @@ class CaseColumn(Column):
     def write(self, fields: Fields, text: str) -> Fields:
         old = mapping_of(fields.get("values"))
         value: Value = self._with_unit(text)
-        if self.family and "=" in text:
+        if "=" in text:
             typed = _assigned(text, mapping_of(old.get(self.field)))
             value = {label: self._with_unit(own) if isinstance(own, str) else own for label, own in typed.items()}
-        elif self.family and (items := split_numbers(text))[1:]:
+        elif (self.family or ", " in text) and (items := split_numbers(text))[1:]:
             value = [self._with_unit(item) for item in with_last_unit(items)]
         return {"values": {name: each for name, each in {**old, self.field: value}.items() if each}}
 

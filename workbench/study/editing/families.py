@@ -46,7 +46,7 @@ class Families:
         for document in self.documents:
             for name, entry in mapping_of(document.get("sets")).items():
                 with suppress(StudyError):
-                    found[name] = read_set(_entry("sets", name, entry)).members
+                    found[name] = members_of_set(name, entry)
         return found
 
     @cached_property
@@ -123,6 +123,11 @@ class Families:
 
     def _definitions(self) -> Definitions:
         return Definitions(sets=self.sets, labels=self.labels)
+
+
+def members_of_set(name: str, entry: Value) -> tuple[Member, ...]:
+    """Raises StudyError."""
+    return read_set(_entry("sets", name, entry)).members
 
 
 def families_of(document: Document, libraries: Mapping[str, Document] | None = None) -> Families:

@@ -12,8 +12,10 @@ from workbench.study.editing import entries, names, sets
 from workbench.study.editing.columns import Column, ListColumn
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.entries import Fields
-from workbench.study.editing.families import families_of
+from workbench.study.editing.families import families_of, members_of_set
 from workbench.study.editing.sheets import EntrySheet, Libraries, Row, RowChange
+from workbench.study.editing.wording import in_authors_words
+from workbench.study.errors import StudyError
 from workbench.study.keys import split_key
 
 _MEMBERS = 1
@@ -85,9 +87,16 @@ def _with_retyped_members(document: Document, libraries: Libraries, name: str, t
     """A name typed in another's place renames it."""
     known = families_of(document, libraries)
     old = [str(member) for member in known.sets.get(name, ())]
-    new = list(MembersColumn("", "members").write({}, text)["members"]) if ".." not in text else []
-    for kind, a, b, c, d in SequenceMatcher(None, old, list(map(str, new)), autojunk=False).get_opcodes():
-        for was, now in zip(old[a:b], map(str, new[c:d]), strict=True) if kind == "replace" and b - a == d - c else ():
+    try:
+        new = [str(member) for member in members_of_set(name, MembersColumn("", "members").write({}, text))]
+    except StudyError as error:
+        # With a faulty list in between, it could not be told afterwards which value was whose.
+        if old:
+            raise EditError(f"{in_authors_words(error.faults[0]).cause} The set is as it was.") from None
+        return document
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if any(map(is_name, old)) else []
+    for kind, a, b, c, d in steps:
+        for was, now in zip(old[a:b], new[c:d], strict=True) if kind == "replace" and b - a == d - c else ():
             # Where another set has either name, the author is choosing among members that exist.
             shared = any(was in each or now in each for other, each in known.sets.items() if other != name)
             if is_name(was) and is_name(now) and was not in new and now not in old and not shared:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import product
 
 from workbench.study.editing import entries, families, names
-from workbench.study.editing.document import Document, Value, mapping_of
+from workbench.study.editing.document import Document, EditError, Value, mapping_of
 from workbench.study.editing.families import Families
 from workbench.study.keys import split_key
 
@@ -13,6 +14,7 @@ from workbench.study.keys import split_key
 def realigned(before: Families, after: Families, old_keys: Mapping[str, str] | None = None) -> Document:
     """The text of `after`, in which sets or keys have changed. `old_keys` gives what any new key was."""
     document = after.documents[0]
+    _require_libraries_unmoved(before, after)
     for section in families.SECTIONS:
         changes, gone = {}, set[str]()
         for key, entry in mapping_of(document.get(section)).items():
@@ -36,6 +38,14 @@ def realigned(before: Families, after: Families, old_keys: Mapping[str, str] | N
         }
         document = entries.change_entries(document, section, changes)
     return document
+
+
+def _require_libraries_unmoved(before: Families, after: Families) -> None:
+    for library, section in product(before.documents[1:], families.SECTIONS):
+        for key in mapping_of(library.get(section)):
+            old, new = (known.fields(section, key) for known in (before, after))
+            if any(old.get(name, fields) != fields for name, fields in new.items()):
+                raise EditError(f"A library lists values for {key} in the members' present order, so that must stay.")
 
 
 def _by_member(values: Mapping[str, Value], before: Families, after: Families) -> Mapping[str, Value]:

@@ -187,8 +187,9 @@ class EntrySheet(Sheet):
         return entries.change_entries(document, self.section, changed)
 
     def remove(self, document: Document, keys: Collection[str]) -> Document:
-        own, known = mapping_of(document.get(self.section)), families_of(document)
-        if member := next((key for key in keys if key not in own and known.key_of(self.section, key) not in keys), ""):
+        own = mapping_of(document.get(self.section))
+        whole = {split_key(key).name for key in keys if key in own}
+        if member := next((key for key in keys if key not in own and split_key(key).name not in whole), ""):
             raise EditError(f"{member} is a member of a family. Take it out of its set, or change the family's name.")
         return names.delete_everywhere(document, self.section, own.keys() & set(keys))
 

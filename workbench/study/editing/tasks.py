@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from workbench.study.editing import entries
 from workbench.study.editing.document import Document, EditError, list_of, text_of
 from workbench.study.editing.families import Families, families_of
+from workbench.study.editing.sheets import Libraries
 from workbench.study.keys import split_key
 from workbench.study.model import Task
 
@@ -28,11 +29,11 @@ def declare(document: Document, derived: Iterable[Task]) -> Document:
     return entries.add_entries(document, "tasks", written)
 
 
-def assign(document: Document, field: str, member: str, task: str) -> Document:
+def assign(document: Document, field: str, member: str, task: str, libraries: Libraries | None = None) -> Document:
     """Move a variable, output or constraint to a task, which may be new. With no task, it belongs to none."""
     if field == "variables" and not task:
         raise EditError("Every variable needs a task. Drop it on a task, or on empty space to start a new one.")
-    known = families_of(document)
+    known = families_of(document, libraries)
     changes: dict[str, entries.Fields] = {task: {field: [member]}} if task else {}
     for name in entries.entries_of(document, "tasks"):
         listed = [each for item in _listed(document, name, field) for each in known.meant(item, _SECTIONS[field])]
