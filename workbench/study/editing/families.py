@@ -42,11 +42,12 @@ class Families:
 
     @cached_property
     def sets(self) -> Mapping[str, tuple[Member, ...]]:
-        found = {}
+        found: dict[str, tuple[Member, ...]] = {}
+        sizes: list[int] = []
         for document in self.documents:
             for name, entry in mapping_of(document.get("sets")).items():
                 with suppress(StudyError):
-                    found[name] = members_of_set(name, entry)
+                    found[name] = members_of_set(name, entry, sizes)
         return found
 
     @cached_property
@@ -125,9 +126,9 @@ class Families:
         return Definitions(sets=self.sets, labels=self.labels)
 
 
-def members_of_set(name: str, entry: Value) -> tuple[Member, ...]:
-    """Raises StudyError."""
-    return read_set(_entry("sets", name, entry)).members
+def members_of_set(name: str, entry: Value, sizes: list[int]) -> tuple[Member, ...]:
+    """`sizes` are those of the sets before it, which count towards a limit. Raises StudyError."""
+    return read_set(_entry("sets", name, entry), sizes).members
 
 
 def families_of(document: Document, libraries: Mapping[str, Document] | None = None) -> Families:

@@ -209,7 +209,7 @@ SHEETS: Mapping[str, EntrySheet] = {
     for sheet in (
         SetSheet("sets", lambda _: _SETS),
         EntrySheet("functions", lambda _: _FUNCTIONS),
-        EntrySheet("parameters", _parameters, 112),
+        EntrySheet("parameters", _parameters, 122),
         EntrySheet("variables", _variables, 108),
         EntrySheet("unknowns", lambda _: _UNKNOWNS, 130),
         EntrySheet("derived", lambda _: _DERIVED),

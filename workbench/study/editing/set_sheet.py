@@ -88,7 +88,7 @@ def _with_retyped_members(document: Document, libraries: Libraries, name: str, t
     known = families_of(document, libraries)
     old = [str(member) for member in known.sets.get(name, ())]
     try:
-        new = [str(member) for member in members_of_set(name, MembersColumn("", "members").write({}, text))]
+        new = [str(member) for member in members_of_set(name, MembersColumn("", "members").write({}, text), [])]
     except StudyError as error:
         # With a faulty list in between, it could not be told afterwards which value was whose.
         if old:
