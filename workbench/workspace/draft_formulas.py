@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from workbench.formulas import templates, tree
@@ -66,7 +65,6 @@ class FormulaCheck:
     span: Span = (0, 0)
     value: str = ""
     status: Status | None = None
-    members: Mapping[str, Outcome] = field(default_factory=dict)
     written: tree.Node | None = None
     """To typeset: with its indices, sums and own functions as they were typed."""
 
@@ -109,7 +107,7 @@ def check_formula(reading: Reading, known: Families, design: Design, text: str, 
     status = outcomes[worst].status
     # That the first members pass says nothing of the rest.
     status = None if status == "pass" and members[MOST_MEMBERS:] else status
-    return replace(check, value=value, status=status, members=outcomes)
+    return replace(check, value=value, status=status)
 
 
 def bindings_of(subject: Subject, known: Families) -> Bindings:

@@ -169,7 +169,9 @@ def test_a_cycle_becomes_an_unknown_in_one_click_from_its_error(hands, edit):
     hands.press("Make frame an unknown", hands.view.findings)
     assert hands.verdict == "A design exists"
     page = hands.view.page
+    hands.settle()
     hands.qtbot.waitUntil(lambda: page.bar.preview.value.text() == "4 kg", timeout=30_000)
+    assert page.view.model().index(0, hands.column("Value")).data() == "4 kg"
     assert "guessed" in page.remark.text()
     hands.press("Mark as reviewed", page)
     frame = read_text(hands.text).unknowns["frame"]
@@ -220,7 +222,7 @@ def test_a_family_unfolds_into_its_members_values_and_their_boundaries_can_be_dr
     edit(BEAMS.replace("  drop: {unit: m, range: [0, 30]}\n", "").replace("  balance: 2 * drop == sum(depth)\n", ""))
     before, model = hands.text, hands.view.page.view.sheet_model
     hands.unfold(1)
-    assert [model.index(row, 1).data() for row in (2, 3)] == ["5 m ≤ 6 m", "5 m ≤ 8 m"]
+    assert [model.index(row, hands.column("Margin")).data() for row in (1, 2, 3)] == ["1 m", "1 m", "3 m"]
     hands.show_whole_plot()
     hands.drag_plot((3, 8), (3, 9))
     assert hands.text == before.replace("[6, 8]", "[6, 9]")

@@ -144,6 +144,11 @@ def test_pasted_families_keep_their_order_and_a_pasted_column_lists_a_sets_membe
     assert listed.get("sets", "side") == ["far_left", "right"]
 
 
+def test_pasted_text_passes_over_the_column_that_is_worked_out():
+    pasted = SHEETS["derived"].paste(DOCUMENT, {}, [["twice", "2 * d", "m", "In words"]], [], 0)
+    assert pasted.get("derived", "twice", "text") == "In words"
+
+
 def test_deleting_a_member_takes_its_values_and_adding_one_leaves_its_value_to_be_given():
     study = read_text(SHEETS["sets"].remove(DOCUMENT, ["run[suction]"]).text)
     assert lengths(study) == {"length[supply]": 140, "length[drain]": 160}

@@ -13,10 +13,11 @@ from PySide6.QtGui import QColor, QIcon, QPixmap
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.study.doubts import Doubt
-from workbench.study.editing.columns import Column
+from workbench.study.editing.columns import Column, ResultColumn
 from workbench.study.editing.document import Edit, text_of
 from workbench.study.editing.sheets import EntrySheet, Row, RowChange, Sheet
-from workbench.workspace.draft_formulas import Outcome, Subject
+from workbench.workspace.draft_formulas import Subject
+from workbench.workspace.draft_results import Result
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -43,7 +44,7 @@ class Note:
 
 class SheetModel(QAbstractTableModel):
     marked = Signal()
-    """The icons on the rows' names have changed, though the draft has not."""
+    """The rows' icons or results have changed, though the draft has not."""
 
     def __init__(self, author: AuthorSession, sheet: Sheet, parent: QObject) -> None:
         super().__init__(parent)
@@ -54,7 +55,7 @@ class SheetModel(QAbstractTableModel):
         self.filtered = False
         self.unfolded: set[str] = set()
         self._cells: dict[tuple[int, int], str] = {}
-        self._outcomes: Mapping[str, Outcome] = {}
+        self._results: Mapping[str, Result] = {}
         self._filter = ""
         self._pinned: set[str] = set()
         self._faults: dict[str, dict[int, str]] = {}
@@ -101,11 +102,11 @@ class SheetModel(QAbstractTableModel):
             self._repaint()
             self.marked.emit()
 
-    def set_outcomes(self, outcomes: Mapping[str, Outcome]) -> None:
-        """A member's row shows its value in place of the formula that it shares."""
-        if outcomes != self._outcomes:
-            self._outcomes = outcomes
+    def set_results(self, results: Mapping[str, Result]) -> None:
+        if results != self._results:
+            self._results = results
             self._repaint()
+            self.marked.emit()
 
     def unfold(self, key: str, unfolded: bool) -> None:
         self.unfolded = self.unfolded | {key} if unfolded else self.unfolded - {key}
@@ -200,21 +201,24 @@ class SheetModel(QAbstractTableModel):
             return QColor(theme.current().faint) if role == _INK else "" if role == _EDIT else None
         row = self.rows[number]
         text, formula = self.text_at(index), column.kind in ("value", "condition")
-        outcome = self._outcomes.get(row.key) if formula and row.parent else None
+        if isinstance(column, ResultColumn):
+            return self._result_data(self._results.get(row.key), role)
         if column.kind == "flag" and role in (_DISPLAY, _TICK):
             return _TICKS.get(text, Qt.CheckState.PartiallyChecked) if role == _TICK else None
         if role in (_FONT, _PAPER) and self.sheet.is_heading(row, column) and row.key not in self._faults:
             return theme.font(0, True) if role == _FONT else QColor(theme.current().sunken)
         if role == _DISPLAY:
-            return (outcome and outcome.value) or text[:_LONGEST_SHOWN].replace("\n", " ") or column.default
+            return text[:_LONGEST_SHOWN].replace("\n", " ") or column.default
         if role == _EDIT:
             return text
         if role == _FONT:
-            return self._mono if formula and not (outcome and outcome.value) else None
+            return self._mono if formula else None
         if role == _INK:
-            return QColor(theme.current().muted) if row.library or not text or (row.parent and not place) else None
-        if role == _ICON and outcome and outcome.status:
-            return icons.icon(*[{"error": "warn"}.get(outcome.status, outcome.status)] * 2)
+            return (
+                QColor(theme.current().muted)
+                if row.library or not text or (row.parent and (formula or not place))
+                else None
+            )
         if role == _PAPER:
             return QColor(theme.current().bad_soft) if place in self._faults.get(row.key, ()) else None
         if role == _ICON and not place and (note := self._note(row)):
@@ -243,6 +247,14 @@ class SheetModel(QAbstractTableModel):
         row = self.row_at(index)
         faults = self._faults.get(row.key, {}) if row else {}
         return faults.get(index.column()) or next(iter(faults.values()), "")
+
+    def _result_data(self, result: Result | None, role: int) -> Any:
+        if result is None:
+            return None
+        if role == _ICON and result.status:
+            tone = "warn" if result.status == "error" else result.status
+            return icons.icon(tone, tone)
+        return result.text if role == _DISPLAY else kit.tip(result.detail or result.text) if role == _TIP else None
 
     def _note(self, row: Row) -> Note | None:
         if faults := self._faults.get(row.key):

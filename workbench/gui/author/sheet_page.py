@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.gui import icons, kit
@@ -14,7 +15,7 @@ from workbench.gui.author.sheet_view import SheetView
 from workbench.study.editing.document import text_of
 from workbench.study.editing.sheets import Sheet
 from workbench.study.errors import Fault
-from workbench.workspace.draft_formulas import Outcome, check_formula
+from workbench.workspace.draft_results import results_of
 
 
 class Page(QWidget):
@@ -98,10 +99,14 @@ class FormulaPage(SheetPage):
         self.bar = FormulaBar(author, self.view)
         self.body.addWidget(kit.divider())
         self.body.addWidget(self.bar)
-        self._worked_out: object = None
+        self._worked_out: tuple[object, object] = (None, None)
         self.bar.field.checked.connect(self._remark)
-        for signal in (self.view.moved, author.design_changed):
-            signal.connect(self._work_out_members)
+        for signal in (author.checked, author.design_changed) if sheet.section != "functions" else ():
+            signal.connect(self._work_out)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._section != "functions":
+            self._work_out()
 
     def _show_about(self) -> None:
         """The bar says it."""
@@ -112,19 +117,13 @@ class FormulaPage(SheetPage):
         field = self.bar.field
         return fault.span is not None and (bool(field.check.error) or field.check.text != field.text())
 
-    def _work_out_members(self) -> None:
-        author, model = self.author, self.view.sheet_model
-        rows = [row for row in model.rows if row.members and row.key in model.unfolded]
-        asked = [(model.sheet.cell(row, model.columns[1]), model.subject_of(row)) for row in rows]
-        reading, known, design = author.reading, author.families, author.design if asked else {}
-
-        def work(job: object) -> dict[str, Outcome]:
-            checks = (check_formula(reading, known, design, text, subject) for text, subject in asked)
-            return {name: outcome for check in checks for name, outcome in check.members.items()}
-
-        if (question := (reading.text, asked, design) if asked else None) != self._worked_out:
-            self._worked_out = question
-            author.jobs.start("members", work, model.set_outcomes, owner=self)
+    def _work_out(self) -> None:
+        """Only while the page is on show, and once for each reading and design."""
+        study, design, section = self.author.study, self.author.design, self._section
+        if self.isVisible() and (study is not self._worked_out[0] or design != self._worked_out[1]):
+            self._worked_out = study, design
+            show = self.view.sheet_model.set_results
+            self.author.jobs.start("results", lambda job: results_of(study, design, section), show, owner=self)
 
 
 class ConstraintsPage(FormulaPage):

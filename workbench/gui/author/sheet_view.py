@@ -334,8 +334,13 @@ class SheetView(QTableView):
                 wanted = min(widest + _MARGINS + _ICON * model.noted, _WIDEST_NAME)
             else:
                 rows = range(min(len(model.rows), _MOST_MEASURED))
-                longest_text = max((column.default, *(model.text_at(model.index(n, number)) for n in rows)), key=len)
-                wanted = min(measure(longest_text[:40]) + 20, _WIDEST_CELL)
+                longest_text = max((column.default, *(model.index(n, number).data() or "" for n in rows)), key=len)
+                wanted = min(
+                    measure(longest_text[:40])
+                    + 20
+                    + _ICON * (column.field == "result" and model.sheet.section == "constraints"),
+                    _WIDEST_CELL,
+                )
             self.setColumnWidth(number, max(column.width, wanted, measure(column.title) + 16))
 
     def _note_width(self, number: int, old: int, new: int) -> None:

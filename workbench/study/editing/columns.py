@@ -78,6 +78,10 @@ class FixedColumn(Column):
         return {}
 
 
+class ResultColumn(FixedColumn):
+    """What the row's formula comes to. It is no field of the entry: the window fills it in."""
+
+
 class FlagColumn(Column):
     """A tick box. It is copied as `yes`, and any of a spreadsheet's usual marks ticks it."""
 

@@ -97,7 +97,7 @@ def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 
 def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
-        c.Column("Condition", "assert", "condition", 300),
+        c.Column("Condition", "assert", "condition", 250),
         _SEVERITY,
         c.Column(
             "Stack",
@@ -109,6 +109,7 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             hidden=not _any_has(documents, "tolerance", "parameters", "variables")
             and not _any_has(documents, "stack", "constraints"),
         ),
+        c.ResultColumn("Margin", "result", "number", 96, "The room left at the design on the plot, in the worst case."),
         c.Column("Requirement", "text", width=340, hint="The requirement in words."),
         _OWNER,
         c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
@@ -177,15 +178,17 @@ def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     )
 
 
-_DERIVED = (c.Column("Formula", "formula", "value", 340), _UNIT, _TEXT)
+_VALUE = c.ResultColumn("Value", "result", "number", 84, "At the design on the plot. Point at it for each case.")
+_DERIVED = (c.Column("Formula", "formula", "value", 290), _UNIT, _VALUE, _TEXT)
 _SETS = (MembersColumn("Members", "members", width=300, hint="Such as suction, supply, drain, or 1..5."), _TEXT)
 _FUNCTIONS = (c.Column("Formula", "formula", "value", 340), _TEXT)
 _SOUGHT = "The range within which its value is sought."
 _UNKNOWNS = (
-    c.Column("Equation", "equation", "condition", 300, "Two sides with == between them."),
+    c.Column("Equation", "equation", "condition", 240, "Two sides with == between them."),
     _UNIT,
     c.EndColumn("Min", "range", "number", 46, _SOUGHT, end=0),
     c.EndColumn("Max", "range", "number", 46, _SOUGHT, end=1),
+    _VALUE,
     _TEXT,
     _REVIEW,
 )

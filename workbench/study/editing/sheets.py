@@ -13,6 +13,7 @@ from workbench.study.editing.columns import (
     Column,
     FixedColumn,
     NumberColumn,
+    ResultColumn,
     UnitColumn,
     split_heading,
     split_numbers,
@@ -92,8 +93,14 @@ class Sheet(ABC):
         A first row of headings places the columns. A block that brings names goes to the rows of those names.
         """
         columns = self.columns(document, libraries)
-        room = sum(not column.hidden for column in columns) - left
-        places: Sequence[int | None] = range(left, left + min(room, max(map(len, block))))
+        shown = [place for place, column in enumerate(columns) if place >= left and not column.hidden]
+        # Text from elsewhere passes over a column that is worked out. A row copied from here is empty there.
+        if any(
+            cell and isinstance(columns[p], ResultColumn) for row in block for p, cell in zip(shown, row, strict=False)
+        ):
+            shown = [place for place in shown if not isinstance(columns[place], ResultColumn)]
+        room = len(shown)
+        places: Sequence[int | None] = shown[: max(map(len, block))]
         if block[1:] and (headed := _headed(columns, block[0])):
             places, block = headed, block[1:]
         elif any(cell for row in block for cell in row[room:]):

@@ -1,0 +1,56 @@
+"""What each formula of a draft comes to at one design: its value, or a constraint's margin."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from workbench.formulas.decimals import show
+from workbench.study.assertions import assess, values_by_case
+from workbench.study.findings import Finding, Status
+from workbench.study.model import NOMINAL, Design, Study
+
+_WORST_FIRST = ("fail", "error", "pass", None)
+
+
+class Result(NamedTuple):
+    text: str
+    detail: str = ""
+    status: Status | None = None
+    size: float = 0.0
+    """Orders the members of a family."""
+
+
+def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
+    """By name, and by key for a family: the span of its values, or its worst margin."""
+    if section == "constraints":
+        names = [name for name in study.constraints if not study.needs_simulator(name)]
+        results = {name: _margin(finding) for name, finding in assess(study, design, names).findings.items()}
+    else:
+        cases = values_by_case(study, design)
+        results = {name: _value(study, name, cases) for name in getattr(study, section)}
+    for (where, _), family in study.families.items():
+        for key in family.keys if where == section else ():
+            members = [results.get(name) for name, own in family.members.items() if own == key]
+            if all(members) and key not in results:
+                low, *_, high = sorted(
+                    2 * list(filter(None, members)), key=lambda r: (_WORST_FIRST.index(r.status), r.size)
+                )
+                spans = low.status is None and low.text != high.text
+                results[key] = Result(f"{low.text.split()[0]} … {high.text}") if spans else low
+    return results
+
+
+def _value(study: Study, name: str, cases: dict[str, dict[str, float]]) -> Result:
+    unit = study.unit_of(name)
+    shown = {case: show(values[name], unit) if name in values else "undefined" for case, values in cases.items()}
+    detail = "\n".join(f"{case}: {text}" for case, text in shown.items()) if study.cases else ""
+    if name not in cases[NOMINAL]:
+        return Result("no value", detail, "error")
+    return Result(shown[NOMINAL], detail, None, cases[NOMINAL][name])
+
+
+def _margin(finding: Finding) -> Result:
+    if (sides := finding.sides) is None or finding.status == "error":
+        return Result("", finding.message, finding.status)
+    detail = "" if finding.scenario.case == NOMINAL else f"It is least in {finding.scenario.case}."
+    return Result(show(sides.margin, sides.unit.difference, 3), detail, finding.status, sides.relative_margin)
