@@ -9,8 +9,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
+from workbench.formulas.exact import precision
 from workbench.proofs import spans
 from workbench.proofs.spans import ALL, NONE, NOT_NEGATIVE, POSITIVE, End, Span, closed, hull, meet, negate, point
 from workbench.proofs.terms import Rational, Term, absolute
@@ -42,7 +43,7 @@ Ball = Any
 
 
 def enclosed(formula: Callable[..., Ball], *numbers: Rational) -> Span:
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         ball = formula(*[arb(fmpq(number.numerator, number.denominator)) for number in numbers])
         if not ball.is_finite():
             return ALL

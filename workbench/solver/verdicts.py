@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from workbench.solver.box import Empty
 from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.garbage import collecting_seldom
 from workbench.solver.graph import OutOfScale
 from workbench.solver.results import Answer, Bounds, Optimum, Sense
 from workbench.solver.watch import Clock, Watch
+from workbench.study.garbage import collecting_seldom
 from workbench.study.model import Derived, Design, Study
 
 TIME_LIMIT = 10.0
