@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from workbench.ledger.shapes import digest
@@ -66,11 +66,6 @@ def differences(before: Items, after: Items) -> tuple[str, ...]:
 
 def join_some(parts: tuple[str, ...], most: int = 3) -> str:
     return "; ".join(parts[:most]) + (f"; and {len(parts) - most} more" if len(parts) > most else "")
-
-
-def join_names(names: Sequence[str], most: int = 4) -> str:
-    *first, last = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _changed(key: str, old: Item, new: Item) -> str:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
-from workbench.ledger.items import join_names, join_some
+from workbench.ledger.items import join_some
 from workbench.ledger.records import Record
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
+from workbench.wording import listed
 
 
 def describe(record: Record) -> str | None:
@@ -15,7 +16,7 @@ def describe(record: Record) -> str | None:
         results = content_of(Evidence, record).results
         words = {"pass": "satisfied", "fail": "violated", "error": "with an error"}
         groups = {word: [n for n, each in results.items() if each.status == status] for status, word in words.items()}
-        found = "; ".join(f"{join_names(names)} {word}" for word, names in groups.items() if names)
+        found = "; ".join(f"{listed(names)} {word}" for word, names in groups.items() if names)
         return f"Evidence recorded: {found}." if found else "The design was recorded; its evidence was still fresh."
     if record.kind == ATTESTATION:
         said = content_of(Attestation, record)

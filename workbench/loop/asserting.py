@@ -7,16 +7,10 @@ from dataclasses import replace
 
 from workbench.loop.situation import Situation
 from workbench.loop.state import ENGINEER, Event, Proposal, Step, TaskState
-from workbench.loop.wording import (
-    describe_failure,
-    describe_range,
-    describe_value,
-    describe_values,
-    listed,
-    proposer_name,
-)
+from workbench.loop.wording import describe_failure, describe_range, describe_value, describe_values, proposer_name
 from workbench.study.findings import Finding
 from workbench.study.model import Design
+from workbench.wording import listed
 
 _MOST_FAILURES_TOLD = 4
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from workbench.loop.situation import Situation
 from workbench.loop.state import Analysis, Event, Lock, Outcome, RunState, Step, TaskState
-from workbench.loop.wording import describe_conflict, describe_values, listed
+from workbench.loop.wording import describe_conflict, describe_values
+from workbench.wording import listed
 
 
 def integrate(now: Situation) -> Step:

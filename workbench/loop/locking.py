@@ -7,8 +7,9 @@ from dataclasses import replace
 from workbench.loop.aiming import best_with
 from workbench.loop.situation import Situation
 from workbench.loop.state import Event, Lock, RunState, Step, TaskState, apply
-from workbench.loop.wording import describe_values, listed
+from workbench.loop.wording import describe_values
 from workbench.study.model import Study
+from workbench.wording import listed
 
 
 def lock_by_hand(study: Study, state: RunState, variable: str, locked: bool) -> Step:

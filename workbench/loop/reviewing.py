@@ -9,8 +9,9 @@ from workbench.loop.aiming import aim
 from workbench.loop.gradients import joint_move, single_move
 from workbench.loop.situation import Situation
 from workbench.loop.state import Event, Gradient, Lock, Stage, Step, TaskState
-from workbench.loop.wording import advise, describe_values, listed
+from workbench.loop.wording import advise, describe_values
 from workbench.study.model import Design
+from workbench.wording import listed
 
 _MOST_FAILURES = 6
 _MOST_VARIABLES = 4

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis, RunState
-from workbench.loop.wording import listed
 from workbench.solver.best import BEST_SECONDS, best_design
 from workbench.solver.conflicts import find_conflicts
 from workbench.solver.results import Answer, Optimum
@@ -17,6 +16,7 @@ from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess, values_at
 from workbench.study.findings import Assessment
 from workbench.study.model import Design, Study
+from workbench.wording import listed
 
 VERDICT_SECONDS = 30.0
 STEP_SECONDS = 3.0

@@ -14,7 +14,6 @@ from workbench.formulas.tree import Compare, Negate, Number, names_in
 from workbench.loop.proposers import Interruption
 from workbench.loop.search import STEP_SECONDS, Search
 from workbench.loop.state import Analysis, RunState, Sample
-from workbench.loop.wording import listed
 from workbench.simulators.bench import Bench
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
 from workbench.solver.best import best_design
@@ -24,6 +23,7 @@ from workbench.study.assertions import Measured, accepts, measure
 from workbench.study.findings import Assessment
 from workbench.study.model import NOMINAL, Constraint, Design, Objective, Study
 from workbench.study.ordering import assess_in_order, prerequisites
+from workbench.wording import listed
 
 if TYPE_CHECKING:
     from workbench.loop.probing import Probe

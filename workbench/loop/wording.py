@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
 from workbench.solver.results import Optimum
-from workbench.study.findings import Finding, Sides
+from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL, Design, Objective, Variable
-
-_MOST_LISTED = 5
-_DEMANDS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}
-
-
-def listed(items: Iterable[str]) -> str:
-    """`a, b and c`, cut short if there are many."""
-    words = list(items)
-    if len(words) > _MOST_LISTED:
-        words[_MOST_LISTED - 1 :] = [f"{len(words) - _MOST_LISTED + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+from workbench.wording import RELATIONS, listed
 
 
 def proposer_name(by: str) -> str:
@@ -89,14 +79,7 @@ def describe_failure(finding: Finding) -> str:
         return f"{finding.constraint} gives an error{case}: {finding.message.rstrip('.')}."
     if (sides := finding.sides) is None:
         return f"{finding.constraint} fails{case}."
-    return f"{finding.constraint} fails{case}: it gives {describe_sides(sides)}."
-
-
-def describe_sides(sides: Sides) -> str:
-    # A near miss needs more digits, or it would read "30 m and must be at most 30 m".
-    digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
-    left, right = (show(side, sides.unit, digits) for side in (sides.left, sides.right))
-    return f"{left} and must be {_DEMANDS[sides.relation]} {right}"
+    return f"{finding.constraint} fails{case}: it gives {sides.words(' and must be')}."
 
 
 def describe_conflict(conflict: tuple[str, ...]) -> str:
@@ -110,4 +93,4 @@ def _parts(variable: Variable, move: Move, joint: bool) -> tuple[str, str, str]:
     if variable.labels or joint or move.alone:
         return move.variable, "change" if variable.labels else move.direction, f"to {value}"
     relation = (">" if move.direction == "increase" else "<") + ("=" if move.exact else "")
-    return move.variable, move.direction, f"{_DEMANDS[relation]} {value}"
+    return move.variable, move.direction, f"{RELATIONS[relation]} {value}"

@@ -10,7 +10,7 @@ from itertools import islice
 from workbench.negotiation.boundaries import design_with, least_change
 from workbench.negotiation.explanations import explain, quote
 from workbench.negotiation.joint import necessary_joints, shared_joint
-from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind, list_names
+from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
 from workbench.negotiation.settings import vary_by_case
@@ -21,6 +21,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
 from workbench.study.changes import Change, Term, apply_changes, describe_term, terms_of
 from workbench.study.model import Study
+from workbench.wording import listed
 
 MOST_PARAMETERS = 40
 MOST_LIMITS = 10
@@ -121,7 +122,7 @@ class _Builder:
 
     def menu(self, finished: bool) -> Menu:
         def labels(terms: Sequence[Term]) -> str:
-            return list_names(tuple(describe_term(self._study, term) for term in terms), 6)
+            return listed(tuple(describe_term(self._study, term) for term in terms), 6)
 
         notes = []
         if not self._conflicts.complete:

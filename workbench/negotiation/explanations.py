@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from workbench.formulas.decimals import show_exact
 from workbench.negotiation.gaps import find_gap
-from workbench.negotiation.menu import Explanation, Requirement, list_names
+from workbench.negotiation.menu import Explanation, Requirement
 from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
 from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Study, Variable
+from workbench.wording import listed
 
 MOST_FORMS = 6
 
@@ -34,14 +35,14 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
     ranges = leaning_ranges(study, names, effort)
     notes = list(quoted.notes)
     if cases:
-        notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {list_names(cases, 6)}.")
+        notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {listed(cases, 6)}.")
     if tolerances := leaning_tolerances(study, names, effort):
-        notes.append(f"It arises from the tolerance on {list_names(tolerances, 6)}: exact values would have a design.")
+        notes.append(f"It arises from the tolerance on {listed(tolerances, 6)}: exact values would have a design.")
     if stacked := tuple(name for name in names if study.constraints[name].stack == "rss"):
-        notes.append(f"Tolerances add up by RSS in {list_names(stacked, 6)}.")
+        notes.append(f"Tolerances add up by RSS in {listed(stacked, 6)}.")
     if ranges:
         ends = tuple(_end_words(study.variables[name], end) for name, end in ranges)
-        notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {list_names(ends, 5)}.")
+        notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {listed(ends, 5)}.")
     return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
 
 

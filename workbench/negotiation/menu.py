@@ -11,6 +11,7 @@ from workbench.formulas.quantity import Unit
 from workbench.solver.conflicts import Conflict, RangeEnd
 from workbench.study.changes import Change, Term
 from workbench.study.model import Design, Severity
+from workbench.wording import listed
 
 DEFAULT_MARGIN = Fraction(5, 100)
 
@@ -36,7 +37,7 @@ class Demand:
     @property
     def phrase(self) -> str:
         if self.constraints:
-            return f"{self.words} for {list_names(self.constraints)}"
+            return f"{self.words} for {listed(self.constraints)}"
         return f"{self.words} within the variables' ranges"
 
 
@@ -69,7 +70,7 @@ class Explanation:
     def headline(self) -> str:
         first, *rest = self.conflict.constraints
         if len(rest) > 1:
-            return f"{list_names(self.conflict.constraints)} cannot all hold"
+            return f"{listed(self.conflict.constraints)} cannot all hold"
         return f"{first} conflicts with {rest[0]}" if rest else f"{first} cannot be met"
 
 
@@ -148,9 +149,3 @@ class Menu:
 
     def option(self, identifier: str) -> Option:
         return {option.id: option for option in self.options}[identifier]
-
-
-def list_names(names: tuple[str, ...], most: int = 4) -> str:
-    if len(names) > most:
-        return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} others"
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else "".join(names)

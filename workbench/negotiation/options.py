@@ -8,13 +8,14 @@ from fractions import Fraction
 
 from workbench.formulas.tree import names_in
 from workbench.negotiation.boundaries import design_with, reach, shortest_within
-from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome, list_names
+from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome
 from workbench.solver.conflicts import Conflict, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver, optimise
 from workbench.study.assertions import measure
 from workbench.study.changes import Change, Term, apply_changes, describe_term, term_owner, term_unit, term_value
 from workbench.study.model import Design, Study
+from workbench.wording import listed
 
 COST_GAP = 1e-3
 LOOSE = "A smaller change may be enough: the search ran out of time."
@@ -167,20 +168,20 @@ def is_loose(given: Concession) -> bool:
 
 
 def _title(kind: OptionKind, concessions: Sequence[Concession]) -> str:
-    labels = list_names(tuple(each.label for each in concessions))
+    labels = listed(tuple(each.label for each in concessions))
     first = concessions[0]
     if kind == "waive":
         return f"Waive {labels}"
     if kind == "freedom":
         return f"Let the design choose {labels}"
     if kind == "setting":
-        varying = list_names(tuple(each.label for each in concessions if not each.term.has_value))
-        others = list_names(tuple(each.label for each in concessions if each.term.has_value))
+        varying = listed(tuple(each.label for each in concessions if not each.term.has_value))
+        others = listed(tuple(each.label for each in concessions if each.term.has_value))
         return f"Let {varying} vary by case" + (f", and change {others}" if others else "")
     if kind == "range":
         return f"Widen the range of {first.term.target}"
     if concessions[1:] and all(each.term.kind == "tolerance" for each in concessions):
-        return f"Tighten the tolerances of {list_names(tuple(each.term.target for each in concessions))}"
+        return f"Tighten the tolerances of {listed(tuple(each.term.target for each in concessions))}"
     if concessions[1:] or first.before is None or first.smallest is None:
         return f"Change {labels} together"
     if first.term.kind == "tolerance":

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from workbench.formulas.decimals import show, show_exact
-from workbench.negotiation.menu import Concession, Menu, Option, list_names
+from workbench.negotiation.menu import Concession, Menu, Option
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
+from workbench.wording import listed
 
 
 def change_words(given: Concession) -> str:
@@ -36,5 +37,5 @@ def clears_words(menu: Menu, option: Option) -> str:
         return "Clears every conflict" if len(menu.explanations) > 1 else "Clears the conflict"
     if not option.clears:
         return "A paradox remains"
-    numbers = list_names(tuple(str(position + 1) for position in option.clears), 8)
+    numbers = listed(tuple(str(position + 1) for position in option.clears), 8)
     return f"Clears conflict{'s' if option.clears[1:] else ''} {numbers}; a paradox remains"

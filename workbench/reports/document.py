@@ -131,10 +131,6 @@ def callout(tone: Tone, *lines: Text) -> Callout:
     return Callout(tone, tuple(line for line in lines if line.words))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def words_of(parts: Iterable[Block | Item]) -> Iterator[str]:
     """All the text, in reading order, as for a screen reader."""
     for part in parts:

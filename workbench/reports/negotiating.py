@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from workbench.ledger.times import show_time
-from workbench.negotiation.menu import Menu, Option, list_names
+from workbench.negotiation.menu import Menu, Option
 from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
-from workbench.reports.document import Block, Row, Subheading, Table, Text, callout, counted, facts, row, table
+from workbench.reports.document import Block, Row, Subheading, Table, Text, callout, facts, row, table
 from workbench.study.model import Study
+from workbench.wording import counted, listed
 from workbench.workspace.decisions import Decision
 from workbench.workspace.effects import Difference, Effect
 from workbench.workspace.snapshot import Snapshot
@@ -129,7 +130,7 @@ def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
         ("Decided", (Text(amendment.description, "strong") for amendment in decision.amendments)),
         ("By", f"{decision.by}, {show_time(decision.at)}"),
         ("Handed to", decision.to),
-        ("Approved by", list_names(tuple(decision.approvals), 20)),
+        ("Approved by", listed(tuple(decision.approvals), 20)),
         ("Expires", show_time(decision.expires) if decision.expires else ""),
         ("Standing now", ", ".join(standings).capitalize()),
     )

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from workbench.ledger.entries import ATTESTATION, SIGN_OFF
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.times import show_time
-from workbench.reports.document import Block, Text, counted, facts, row, table
+from workbench.reports.document import Block, Text, facts, row, table
 from workbench.reports.subject import Subject
+from workbench.wording import counted
 from workbench.workspace.notes import KIND_NAMES
 from workbench.workspace.signoff import Summary
 

@@ -14,7 +14,6 @@ from workbench.reports.subject import Subject
 from workbench.study.assertions import measure
 from workbench.study.findings import Finding, Sides
 from workbench.study.model import NOMINAL, Constraint, Derived, Variable
-from workbench.study.results import margin_words
 from workbench.study.values import show_value
 
 Typeset = Callable[[Expression, str, float], Item]
@@ -117,7 +116,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
             Text("" if case == NOMINAL else f"in the case {case}", "muted"),
         ]
         margin = [
-            Text(margin_words(sides.margin, sides.unit.difference)),
+            Text(sides.margin_words),
             Bar(sides.relative_margin, tone),
             Text(_share_words(sides), "muted"),
         ]

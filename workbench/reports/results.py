@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from workbench.formulas.decimals import show_exact
 from workbench.loop.wording import describe_choice
-from workbench.reports.document import Block, Row, Subheading, Table, Text, counted, row, table
+from workbench.reports.document import Block, Row, Subheading, Table, Text, row, table
 from workbench.reports.subject import Subject
 from workbench.solver.best import objective_at
 from workbench.solver.limiters import describe_gain, gain_heading
 from workbench.study.data_grids import Grid, data_grids
 from workbench.study.results import Figure, results_of
 from workbench.study.values import show_value
+from workbench.wording import counted
 
 MOST_COLUMNS = 5
 """Of cases, in one table."""

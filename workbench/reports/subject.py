@@ -8,13 +8,13 @@ from typing import Literal
 
 from workbench.loop.search import VERDICT_SECONDS, Search
 from workbench.loop.state import Analysis
-from workbench.loop.wording import listed
 from workbench.negotiation.builder import build_menu
 from workbench.solver.limiters import Limiter, find_limiters
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
+from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.notes import Note, notes_of
 from workbench.workspace.recording import Recording

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from workbench.formulas.unit_names import ATMOSPHERE_NOTE
 from workbench.loop.wording import describe_conflict
 from workbench.negotiation.wording import design_words
-from workbench.reports.document import Block, Callout, Text, callout, counted, facts
+from workbench.reports.document import Block, Callout, Text, callout, facts
 from workbench.reports.negotiating import owners_of
 from workbench.reports.results import objective_words
 from workbench.reports.subject import Subject
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
+from workbench.wording import counted
 
 
 def opening(subject: Subject) -> Iterator[Block]:

@@ -16,7 +16,7 @@ from workbench.study.model import Place, Remarks
 from workbench.study.nodes import Items, Node, Pairs, Text
 
 _Value = TypeVar("_Value")
-_REMARKS = ("label", "cell", "doubt", "meant")
+_REMARKS = ("label", "symbol", "cell", "doubt", "meant")
 
 
 @dataclass(slots=True)
@@ -60,7 +60,9 @@ class Fields:
         return not self.values.keys().isdisjoint(_REMARKS)
 
     def remarks(self) -> Remarks:
-        return Remarks(self.text("label"), self.text("cell"), self.text("doubt"), self.each("meant", str))
+        return Remarks(
+            self.text("label"), self.text("cell"), self.text("doubt"), self.each("meant", str), self.text("symbol")
+        )
 
     def flag(self, key: str) -> bool:
         return self.one_of(key, ("true", "false", "yes", "no"), "false") in ("true", "yes")

@@ -9,6 +9,7 @@ from typing import Literal
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Relation
 from workbench.study.problem import Scenario
+from workbench.wording import comparison_words, margin_words
 
 Status = Literal["pass", "fail", "error"]
 
@@ -27,6 +28,13 @@ class Sides:
     """The margin as a share of the limit (of the larger side, where the limit is 0)."""
     mirrored: bool = False
     """It is written with the limit on the left."""
+
+    def words(self, link: str = ", must be") -> str:
+        return comparison_words(self.left, self.relation, self.right, self.unit, link)
+
+    @property
+    def margin_words(self) -> str:
+        return margin_words(self.margin, self.unit.difference)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from typing import Literal, TypeVar, cast
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.templates import Body, Member
 from workbench.formulas.tree import Compare, Expression, Table, names_in
+from workbench.study.labels import Labels
 from workbench.study.roots.blocks import Block, blocks_of
 
 Severity = Literal["fatal", "critical", "advisory"]
@@ -48,6 +49,8 @@ class Remarks:
     doubt: str = ""
     meant: tuple[str, ...] = ()
     """The kinds of doubt that its author has set aside."""
+    symbol: str = ""
+    """What stands for it in typeset formulas, as in `T_r`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -372,6 +375,14 @@ class Study:
         equations = {name: names_in(unknown.expression) for name, unknown in self.unknowns.items()}
         return blocks_of(equations, self._derived_inputs)
 
+    def label(self, name: str, section: str = "") -> str:
+        """The name for people. Give the section where a constraint may share its name with a quantity."""
+        return self._labels.of(name, section)
+
+    def labelled(self, sentence: str) -> str:
+        """A sentence that the workbench wrote, now or into a record, with labels where it has this study's names."""
+        return self._labels.within(sentence)
+
     def family_of(self, section: str, name: str) -> Family | None:
         """The family of which this entry is a member."""
         family = self.families.get((section, name.partition("[")[0]))
@@ -435,6 +446,12 @@ class Study:
         if build not in self._memos:
             self._memos[build] = build(self)
         return cast(_Memo, self._memos[build])
+
+    @cached_property
+    def _labels(self) -> Labels:
+        given = {key: (each.label, each.cell) for key, each in self.remarks.items() if each.label}
+        sections = ("parameters", "variables", "derived", "unknowns", "constraints", "unchecked", "cases", "simulated")
+        return Labels(given, {section: getattr(self, section) for section in sections})
 
     @cached_property
     def _memos(self) -> dict[object, object]:

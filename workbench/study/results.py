@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.formulas.decimals import round_to, show
+from workbench.formulas.decimals import show
 from workbench.formulas.quantity import Unit
 from workbench.study.assertions import Measured, findings_by_case, values_by_case
 from workbench.study.findings import Status
@@ -56,12 +56,6 @@ def results_of(study: Study, design: Design, measured: Measured | None = None) -
     return Results(cases, (*_values(study, design, cases, measured), *_margins(study, design, cases, measured)))
 
 
-def margin_words(margin: float, unit: Unit) -> str:
-    """Rounded down, so that it never promises more room than there is."""
-    short = float(round_to(round_to(margin, 10), 3, "down")) if abs(margin) < float("inf") else margin
-    return ("+" if short > 0 else "−" if short < 0 else "") + show(abs(short), unit, 3)
-
-
 def _values(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[Line]:
     for name, variable in study.variables.items():
         if not variable.setting and name in design:
@@ -93,7 +87,7 @@ def _margins(study: Study, design: Design, cases: tuple[str, ...], measured: Mea
                 # Another comparison of the constraint may settle it in another case, in a unit of its own.
                 alike = sides.unit.dimension == unit.dimension
                 number = sides.margin * sides.unit.scale / unit.scale if alike else None
-                figures.append(Figure(number, margin_words(sides.margin, sides.unit.difference), finding.status))
+                figures.append(Figure(number, sides.margin_words, finding.status))
         yield Line("margin", name, unit, tuple(figures))
 
 

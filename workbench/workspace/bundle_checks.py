@@ -12,12 +12,12 @@ from typing import Literal
 from workbench.ledger.chain import follow
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.records import START, Record
-from workbench.loop.wording import listed
 from workbench.proofs.certificate import CertificateError, loads
 from workbench.proofs.checker import check
 from workbench.solver.watch import Clock, Stopped
 from workbench.study.assertions import accepts
 from workbench.study.model import Study
+from workbench.wording import listed
 from workbench.workspace.bundle_file import Bundle, Proof, hashes_of
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.recording import Recording

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.ledger.items import join_names
+from workbench.wording import listed
 from workbench.workspace.signoff import Summary
 from workbench.workspace.simulators import standings
 
@@ -72,9 +72,9 @@ def _for_the_evidence(summary: Summary) -> NextStep | None:
     if study.variables.keys() - summary.design.keys():
         return NextStep("Run the study to find a design", "run")
     if violated := [each.name for each in unmet if each.fresh and not each.in_words]:
-        return NextStep(f"Run the study to find a design that meets {join_names(violated)}", "run")
+        return NextStep(f"Run the study to find a design that meets {listed(violated)}", "run")
     if summary.due and any(each.name in summary.due or each.waiting_for for each in unmet):
-        return NextStep(f"Re-check {join_names(summary.due)}", "recheck")
+        return NextStep(f"Re-check {listed(summary.due)}", "recheck")
     if ready := next((each for each in unmet if each.in_words and not each.waiting_for), None):
         return NextStep(f"Attest {ready.name} once it is met", "attest", f"{ready.name} --statement TEXT")
     return None

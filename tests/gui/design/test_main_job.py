@@ -48,7 +48,7 @@ def test_the_driving_study_goes_from_a_paradox_to_an_audited_design(shell, engin
     user.press("step")
     assert user.values == {"target_speed": "70 km/h"}
     assert user.statuses == {"forward_safety": "Fails", "rear_safety": "Fails"}
-    assert user.column(user.constraints, 2) == {"forward_safety": "−18.2 m", "rear_safety": "−0.778 m/s²"}
+    assert user.column(user.constraints, 2) == {"forward_safety": "−18.3 m", "rear_safety": "−0.778 m/s²"}
     assert not user.view.areas["decision"].isVisible()
 
     user.press("run")

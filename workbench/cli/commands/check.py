@@ -18,6 +18,7 @@ from workbench.cli.arguments import (
     load_study,
 )
 from workbench.cli.output import print_json, print_table, say
+from workbench.wording import listed
 
 if TYPE_CHECKING:
     from workbench.reports.check import Checked
@@ -50,7 +51,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 
 def _tell(checked: Checked, traced: bool) -> None:
-    from workbench.loop.wording import describe_range, listed
+    from workbench.loop.wording import describe_range
     from workbench.study.assertions import trace
 
     study, design, assessment, known = checked.study, checked.design, checked.assessment, checked.measured
@@ -69,13 +70,11 @@ def _tell(checked: Checked, traced: bool) -> None:
 
 
 def _detail(study: Study, finding: Finding) -> str:
-    from workbench.formulas.decimals import show
-    from workbench.loop.wording import describe_sides
     from workbench.study.model import NOMINAL
 
     parts = [finding.message]
     if sides := finding.sides:
-        parts += [f"gives {describe_sides(sides)}", f"margin {show(sides.margin, sides.unit.difference)}"]
+        parts += [f"gives {sides.words(' and must be')}", f"margin {sides.margin_words}"]
     if study.constraints[finding.constraint].stack == "rss":
         parts.append("by RSS")
     if finding.scenario.case != NOMINAL and finding.scenario.case not in finding.message:

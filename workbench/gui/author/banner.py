@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.gui import icons, kit
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.theme import Tone
-from workbench.loop.wording import listed
+from workbench.wording import listed
 
 
 class Banner(QFrame):

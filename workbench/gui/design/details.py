@@ -7,16 +7,7 @@ from dataclasses import dataclass
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui.design.folding import Folding
-from workbench.gui.design.statuses import (
-    IN_WORDS,
-    TASKS,
-    Badge,
-    comparison_text,
-    constraint_badge,
-    margin_text,
-    shows_lock,
-    value_text,
-)
+from workbench.gui.design.statuses import IN_WORDS, TASKS, Badge, constraint_badge, shows_lock, value_text
 from workbench.gui.session import Selection
 from workbench.loop.firewall import Value
 from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
@@ -110,8 +101,8 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     if finding:
         if sides := finding.sides:
             facts += [
-                ("Value", comparison_text(sides)),
-                ("Margin", f"{margin_text(sides)} ({sides.relative_margin:+.1%})"),
+                ("Value", sides.words()),
+                ("Margin", f"{sides.margin_words} ({sides.relative_margin:+.1%})"),
             ]
         deviations = ", ".join(f"{n} {'high' if by > 0 else 'low'}" for n, by in finding.scenario.deviations if by)
         case = "" if finding.scenario.case == NOMINAL else finding.scenario.case

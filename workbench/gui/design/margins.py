@@ -8,14 +8,7 @@ from dataclasses import replace
 
 from workbench.gui.design.cells import Cell
 from workbench.gui.design.entries import EntryTable
-from workbench.gui.design.statuses import (
-    IN_WORDS,
-    about,
-    comparison_text,
-    constraint_badge,
-    margin_text,
-    worst_constraint,
-)
+from workbench.gui.design.statuses import IN_WORDS, about, constraint_badge, worst_constraint
 from workbench.gui.session import Session
 from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL
@@ -78,5 +71,5 @@ def _margin(finding: Finding | None, in_conflict: bool) -> Cell:
         return Cell(finding.message if finding else "–", "muted", wash=wash)
     ink = "pass" if finding.status == "pass" else "fail" if finding.blocking else "warn"
     case = "" if finding.scenario.case == NOMINAL else f", in the case {finding.scenario.case}"
-    tip = f"{comparison_text(sides)}{case}.\nThe margin is {sides.relative_margin:+.1%} of the limit."
-    return Cell(margin_text(sides), ink, tip=tip, wash=wash, margin=sides.relative_margin, right=True)
+    tip = f"{sides.words()}{case}.\nThe margin is {sides.relative_margin:+.1%} of the limit."
+    return Cell(sides.margin_words, ink, tip=tip, wash=wash, margin=sides.relative_margin, right=True)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from workbench.formulas.decimals import show
 from workbench.gui.theme import Tone
-from workbench.study.findings import Sides
 from workbench.study.values import show_value
 from workbench.workspace.snapshot import Snapshot
 
@@ -84,15 +83,3 @@ def value_text(snapshot: Snapshot, name: str) -> str:
         return "–"
     value = run.outputs[name]
     return "undefined" if value is None else show(value, study.unit_of(name))
-
-
-def margin_text(sides: Sides) -> str:
-    text = show(sides.margin, sides.unit.difference, 3)
-    return f"+{text}" if sides.margin > 0 else text.replace("-", "−", sides.margin < 0)
-
-
-def comparison_text(sides: Sides) -> str:
-    """Such as `48.23 m, must be below 30 m`, with enough digits to tell the sides apart."""
-    digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
-    demand = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}[sides.relation]
-    return f"{show(sides.left, sides.unit, digits)}, must be {demand} {show(sides.right, sides.unit, digits)}"

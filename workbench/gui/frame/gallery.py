@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.locations import BUNDLED_STUDIES
+from workbench.wording import counted
 
 _SUMMARY_LENGTH = 125
 
@@ -29,16 +30,12 @@ def exhibits() -> tuple[Exhibit, ...]:
         variables, constraints = len(entries.get("variables", ())), len(entries.get("constraints", ()))
         if not variables:
             continue
-        facts = [_count(variables, "variable")]
+        facts = [counted(variables, "variable")]
         if "include" in entries:  # Counting its constraints would mean loading the library.
             facts.append("Uses a library")
         elif constraints:
-            facts.append(_count(constraints, "constraint"))
+            facts.append(counted(constraints, "constraint"))
         summary = textwrap.shorten(entries.get("request", ""), _SUMMARY_LENGTH, placeholder="…")
         exhibit = Exhibit(path, entries.get("title", path.stem), summary, tuple(facts))
         found.append((("simulators" in entries, variables, path.stem), exhibit))
     return tuple(exhibit for _, exhibit in sorted(found, key=lambda pair: pair[0]))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -13,9 +13,10 @@ from workbench.agents.gate import Ruling
 from workbench.agents.planner import Plan
 from workbench.gui import kit
 from workbench.gui.theme import Tone
-from workbench.loop.wording import describe_values, listed
+from workbench.loop.wording import describe_values
 from workbench.study.changes import describe_change
 from workbench.study.model import Study
+from workbench.wording import listed
 
 Choice = tuple[str, Callable[[], object]]
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QSizePolicy, QWidget
 
 from workbench.gui import kit
 from workbench.gui.negotiation.fields import caption
-from workbench.negotiation.menu import Explanation, Requirement, list_names
+from workbench.negotiation.menu import Explanation, Requirement
+from workbench.wording import listed
 
 LONGEST_QUOTE = 600
 MOST_REQUIREMENTS = 6
@@ -26,7 +27,7 @@ class ConflictCard(kit.Card):
         kit.set_tip(self, "Click to read it in full, and to plot only its constraints.")
         self._folds = number is not None
         demand = f"{gap.subject} must be" if gap else "No design meets"
-        title = f"{number}. {list_names(explanation.conflict.constraints)}" if self._folds else demand
+        title = f"{number}. {listed(explanation.conflict.constraints)}" if self._folds else demand
         heading = kit.row(kit.Glyph("scales", "fail"), (kit.ElidedLabel(title, "heading"), 1), spacing=6)
         if gap:
             heading.addWidget(kit.Chip(gap.size.removeprefix("a "), "fail"))

@@ -14,10 +14,11 @@ from workbench.gui import kit
 from workbench.gui.negotiation.fields import caption, chooser, text_field
 from workbench.gui.theme import Tone
 from workbench.negotiation.boundaries import present
-from workbench.negotiation.menu import Concession, Menu, Option, Outcome, list_names
+from workbench.negotiation.menu import Concession, Menu, Option, Outcome
 from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
 from workbench.study.changes import Change, Term, describe_term, parse_change, term_unit
 from workbench.study.model import Study
+from workbench.wording import listed
 
 CUSTOM = Option(id="custom", kind="custom", title="Custom values")
 
@@ -193,7 +194,7 @@ class CustomCard(ChoiceCard):
         typed = [(self._terms[box.currentIndex()], field) for box, field in self.rows if field.text().strip()]
         terms = [term for term, _ in typed]
         if twice := tuple({describe_term(self.study, term) for term in terms if terms.count(term) > 1}):
-            raise ValueError(f"There are two values for {list_names(twice)}.")
+            raise ValueError(f"There are two values for {listed(twice)}.")
         for _, field in self.rows:
             kit.set_invalid(field, False)
         return tuple(_read(self.study, term, field) for term, field in typed)

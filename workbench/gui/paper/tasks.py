@@ -17,8 +17,8 @@ from workbench.gui.paper.setting import Piece, Setter, font_of
 from workbench.gui.plot.figure import paint_to
 from workbench.gui.theme import LIGHT
 from workbench.loop.graph import TaskGraph
-from workbench.loop.wording import listed
-from workbench.reports.document import Image, counted
+from workbench.reports.document import Image
+from workbench.wording import counted, listed
 from workbench.workspace.snapshot import Snapshot
 
 _MANY_TASKS = 30

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.gui.design.statuses import constraint_badge, margin_text, value_text
+from workbench.gui.design.statuses import constraint_badge, value_text
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import change_words
 from workbench.reports.document import Block, Row, Table, Text, row, table
@@ -60,5 +60,5 @@ def _constraints(snapshot: Snapshot) -> Iterator[Row]:
     badges = {name: constraint_badge(snapshot, name) for name in snapshot.study.constraints}
     for name in sorted(badges, key=lambda name: badges[name].tone not in ("fail", "warn")):
         finding = snapshot.run.findings.get(name)
-        margin = margin_text(finding.sides) if finding and finding.sides else "–"
+        margin = finding.sides.margin_words if finding and finding.sides else "–"
         yield row(name, margin, Text(badges[name].word, "badge", badges[name].tone))

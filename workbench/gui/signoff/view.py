@@ -19,9 +19,10 @@ from workbench.gui.signoff.signing import ask_sign_off
 from workbench.gui.signoff.team import TeamPage
 from workbench.gui.signoff.wording import LOOKS, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.items import join_names, join_some
+from workbench.ledger.items import join_some
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
+from workbench.wording import listed
 from workbench.workspace.signoff import recheck
 
 _COUNTS: dict[str, tuple[Tone, str]] = {
@@ -99,7 +100,7 @@ class SignOffView(QWidget):
 
     def _recheck(self) -> None:
         def done(names: tuple[str, ...]) -> None:
-            said = f"Re-checked {join_names(names)}." if names else "Nothing could be re-checked."
+            said = f"Re-checked {listed(names)}." if names else "Nothing could be re-checked."
             self._session.notified.emit(said, "info")
 
         self._session.command("Re-checking", lambda workspace, job: recheck(workspace, watch_of(job)), done)

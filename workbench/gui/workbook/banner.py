@@ -11,7 +11,8 @@ from workbench.gui.frame.activity import PATIENCE_MS, show_progress
 from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
-from workbench.loop.wording import describe_conflict, listed
+from workbench.loop.wording import describe_conflict
+from workbench.wording import listed
 from workbench.workspace.workbooks import Outcome
 
 

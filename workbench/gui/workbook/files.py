@@ -18,9 +18,9 @@ from workbench.gui.shell import Shell
 from workbench.gui.workbook.session import MODE, Cancelled, WorkbookSession, progress_of
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Origin, Roles, Workbook
-from workbench.loop.wording import listed
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
+from workbench.wording import listed
 from workbench.workspace import workbooks
 from workbench.workspace.decisions import lay_over
 from workbench.workspace.errors import WorkspaceError

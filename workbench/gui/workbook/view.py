@@ -15,7 +15,7 @@ from workbench.gui.workbook.outline import Outline
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import SheetsPanel
 from workbench.importers.workbooks.api import CellRef, Problem
-from workbench.loop.wording import listed
+from workbench.wording import listed
 
 _WIDTHS = (310, 730, 290)
 
