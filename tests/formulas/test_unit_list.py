@@ -182,7 +182,7 @@ def test_every_listed_unit_has_its_defined_size():
         ("ft-lbf|ft-lb|ft-lbs|lb-ft|lbf-ft|lbf·ft", "lbf*ft"),
         ("lb-ft^2|lb-ft²", "lb*ft^2"),
         ("V DC|V(rms)|V_ac|Vp-p", "V"),
-        ("r/min|rev/min|U/min|转/分|转每分钟", "rpm"),
+        ("r/min|rev/min|U/min|tr/min|r.p.m.|转/分|转每分钟", "rpm"),
         ("W/m2K|W/m²K|W/m²·K|W/m^2-K|W/m2 K|W/m²°C|W/(m2K)|W/㎡K|瓦/（平方米·开）", "W/(m^2*K)"),
         ("W/m-K|W/m·K|W/m.K|W/m K|W/m·°C", "W/(m*K)"),
         ("kJ/kgK|kJ/kg·K|kJ/kg°C|kJ/kg-C", "kJ/(kg*K)"),
@@ -195,6 +195,13 @@ def test_every_listed_unit_has_its_defined_size():
         ("sq ft|sq. ft.|ft²|平方英尺", "ft^2"),
         ("米/二次方秒|m s⁻²", "m/s^2"),
         ("g0|g_0", "gn"),
+        ("kgm2|kgm²", "kg*m^2"),
+        ("gcm²", "g*cm^2"),
+        ("kgfcm", "kgf*cm"),
+        ("oC|DegC", "degC"),
+        ("gsm", "g/m^2"),
+        ("ipm", "in/min"),
+        ("MBps", "MB/s"),
         ("-|—|－|unitless", "1"),
     ],
 )
@@ -225,7 +232,7 @@ ASKED = """
     bbl/day bpd mt MBtu/h ton tpd fps kt/a pt qt floz gr mpg 度 ¥ bar(g) psi(a) dB(A) dB(C) %RH %FS k€ M$ k£ Nm3/h
     Sm³/h Nl/min slm sccm scfm scfh W/mK W/(mK) mK/W PS TR Mb/s MT T/h k R u G cps pa Mm kg/cm2 lb/in^2 ft*lb C F
     ppm/C gauss F/min kt:mass T:load K:resistor M:length g:shock mS:delay H:life m:hold_time nm:torque
-    nm:ferry_range
+    nm:ferry_range nl/min Ml turns:primary turns/mm:density A*turns:mmf kg-cm:torque lb/in:spring_rate
     deg:oil_temp mPa:stress kn:force a:current K:cost M:price
     """.split()  # noqa: SIM905
 

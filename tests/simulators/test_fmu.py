@@ -59,6 +59,7 @@ def test_an_fmu_takes_its_own_step_and_a_boolean_is_a_number(folder, capsys):
 def test_an_fmu_that_gives_up_is_an_error(folder, capsys):
     found = findings(folder, capsys, "5.01 s")["few"]
     assert found["status"] == "error" and "stopped early, at 5" in found["message"] and "of 100 s" in found["message"]
+    assert "ValueError" not in found["message"]
 
 
 @pytest.mark.parametrize(

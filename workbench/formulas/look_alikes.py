@@ -42,6 +42,9 @@ _PER_TIME = r"(?= ?/ ?(?:h|hr|d|day|a|yr|year)\b)"
 _STANDARD = "at standard conditions, to be kept apart from actual volumes"
 _NOT_ELECTRICAL = r"(?!/(?:mol|kmol|[cm]?m(?:\^?[23])?|g|V|N)$)"
 _MONEY = r"cost|price|capex|opex|revenue|^(?:total |max )?budget$"
+_TURNS = r"^turns?(?=$|/(?:[cm]?m|in|V)$)|(?<=^A[* .])turns?$"
+_WINDING = r"coil|winding|primary|secondary|solenoid|mmf|^n ?(?:\d|[psat]|pri|sec|turns)?$|匝"
+_TURNING = r"angle|rotat|travel|lock|steer|twist|theta|phi|stroke|position"
 _SHAKING = r"^(?!.*(?:mass|weight|质量)).*(?:accel|decel|shock|vibrat|load factor|g (?:load|force|level)|加速度|冲击)"
 
 CELSIUS = _like(rf"^C{_NOT_ELECTRICAL}|(?<=.)C", "is the coulomb, not a degree", {"degC": "degrees Celsius"})
@@ -93,6 +96,7 @@ MISTAKABLE = (
     _like(r"Nm\^?3", "is read as a newton metre, cubed", {"m^3": _STANDARD}),
     _like(r"[Ss]m\^?3", "is not a volume that can be converted", {"m^3": _STANDARD}),
     _like("N[lL]", "is not a volume that can be converted", {"L": _STANDARD}),
+    _like(r"nl(?= ?/ ?(?:min|h))", "is the nanolitre", {"L": _STANDARD, "nL": "the nanolitre"}),
     _like("slp?m|SLP?M", "is read as a power, an atmosphere times a litre a minute", {"L/min": _STANDARD}),
     _like("sccm|SCCM", "is not a flow that can be converted", {"mL/min": _STANDARD}),
     _like("scfm|SCFM", "is not a flow that can be converted", {"cfm": _STANDARD}),
@@ -125,11 +129,18 @@ MISTAKABLE = (
     _like("^nm$", "is the nanometre", {"nmi": "the nautical mile"}, r"(?:flight|cruise|ferry|mission) range$"),
     _like("cps?", "is not read as a viscosity", {"cP": "the centipoise", "Hz": "cycles a second"}),
     _like("pa", "is a trillionth of a year", {"Pa": "the pascal"}),
+    _like("Ml", "is a million litres", {"mL": "the millilitre", "megaliter": "a million litres"}),
+    _like(_TURNS, "is an angle of 2π, and no count", {"pcs": "a count"}, _WINDING),
+    _like(_TURNS, "is an angle of 2π", {"pcs": "a count", "rev": "an angle"}, rf"^(?!.*(?:{_TURNING}))"),
     _like("Mm", "is a million metres", {"mm": "the millimetre"}),
     _like(r"kg(?= ?/ ?[cm]m\^?2$)", "is a mass, so this is no pressure", {"kgf": "the kilogram-force"}),
     _like(r"lbs?(?= ?/ ?in\^?2$)", "is a mass, so this is no pressure", {"lbf": "the pound-force"}),
     _like(r"(?<=^(?:ft|in)[* .])lbs?$|^lbs?(?=[* .](?:ft|in)$)", "is a mass, so this is no torque", {
         "lbf": "the pound-force"}, r"^(?!.*balance)"),
+    _like(r"^(k?g)(?=[* .][cm]?m$)", "is a mass, so this is no torque", {r"\1f": "its weight"},
+          "torque|扭矩|转矩|扭力"),
+    _like(r"^(lb|kg)s?(?=/(?:in|[cm]m)$)", "is a mass, so this is no stiffness", {r"\1f": "its weight"},
+          r"stiff|spring|rate$|^k ?\d?$"),
     _like("^(?:°|deg|degrees?)$", "is an angle", {"degC": "degrees Celsius", "degF": "degrees Fahrenheit"},
           r"\btemp(?:erature)?\b|温"),
     _like("^mPa$", "is the millipascal", {"MPa": "the megapascal"}, r"stress|strength|modulus|yield|应力|强度"),

@@ -27,6 +27,11 @@ def footnotes_in(grid: Grid) -> frozenset[str]:
     return frozenset(note[note.lastindex or 0].translate(_LEVEL) for note in found if note)
 
 
+def _is_open(text: str) -> bool:
+    """Whether a bracket is still to be closed, as before the `7]` of `[3, 7]`."""
+    return sum(map(text.count, "([")) > sum(map(text.count, ")]"))
+
+
 def without_mark(label: str) -> str:
     """A heading or a name without a footnote's mark. A short symbol keeps its sign: `R²`, `d*`."""
     bare = re.sub(
@@ -60,7 +65,7 @@ def unmarked(text: str, footnotes: frozenset[str]) -> tuple[str, str]:
         raise FormulaError(f"The raised {power} in {quoted(text)} could be a power or a footnote. Retype the number.")
 
     plain = text
-    if (mark := _MARK.search(plain)) and mark.start() and plain.count("(") - plain.count(")") <= 0:
+    if (mark := _MARK.search(plain)) and mark.start() and not _is_open(plain[: mark.start()]):
         plain = plain[: mark.start()].rstrip() + left_out(mark[0])
     plain = _AFTER_NUMBER.sub(after_number, plain)
     if mark := _AFTER_WORD.search(plain):

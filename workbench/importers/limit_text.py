@@ -47,7 +47,7 @@ _CHAIN = re.compile(rf"({_VALUE})\s*(<=|≤|<)\s*[^\W\d][\w ]*?\s*(<=|≤|<)\s*(
 _BETWEEN = re.compile(r"\s*(?:[,;/&]|\band\b|\bbut\b|且)\s*|\s+", re.IGNORECASE)
 _CONDITION = re.compile(
     r"\d.*(?:@|\s(?:at|for|when|with|after|during|over|bei)\s|\s\((?![-+±]|0[/ ])[^)]*(?:\d|[a-z]{4}))"
-    r"|\d\s?(?:[mc]?m|in)?\s?[x×]\s?\d",
+    r"|\d\s?(?:[mc]?m|in)?\s?[x×]\s?\d|\d.*\b(?:typ(?:ical)?|approx)\b|\d.*\sor\s+[<>≤≥]?=?\s?[-+]?\d",
     re.IGNORECASE,
 )
 
@@ -84,7 +84,7 @@ def is_limit(text: str) -> bool:
 
 
 def has_condition(text: str) -> bool:
-    """Whether a limit holds only under some condition, as `5 W at 25 °C` does, or is on several sizes."""
+    """Whether a limit holds only under some condition, as `5 W at 25 °C` and `5 typ` do, or is one of several."""
     return bool(_CONDITION.search(re.sub(r"(?i)\sat (?:most|least)", "", text)))
 
 
@@ -93,7 +93,7 @@ def parse_limit(text: str) -> Sides | Band | None:
     if _BARE.fullmatch(text):
         return Sides((("", text),))
     text = re.sub(r"\+\s?/\s?-|\+-", "±", " ".join(text.split()))
-    text = re.sub(r"(?i)^within\s+(?=±)", "", text)
+    text = re.sub(rf"(?i)^(?:within|{_BEFORE['<=']})\s*(?=±)|^(?=±)(.*?)\s*\(?(?:max\.?|以内)\)?$", r"\1", text)
     if found := _INTERVAL.fullmatch(text):
         return Sides(((">=", found[1]), ("<=", f"{found[2]} {found[3]}".strip())))
     if found := _CHAIN.fullmatch(text):

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from workbench.formulas.errors import quoted
 from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.unit_list import LISTED
 from workbench.formulas.units import convert, parse_unit
 from workbench.importers.columns import Layout
 from workbench.importers.deviations import Heading, Reading, encloses, reading, shifted
@@ -25,6 +26,7 @@ _UNLIMITED = {
     "Min": re.compile(r"[-−](?:∞|inf(?:inity)?)|no (?:limit|min)\w*|unlimited|any|不限", re.IGNORECASE),
     "Max": re.compile(r"\+?(?:∞|inf(?:inity)?)|no (?:limit|max)\w*|unlimited|any|不限", re.IGNORECASE),
 }
+_BARE_PREFIX = re.compile(r"(?<=\d) ?([kM万])(?![\w/*·^$€£]| [^\W\d])")
 _USUAL = {"Min": ">=", "Max": "<="}
 _WHICH_WAY = "Say which way the limit goes, as in ≤ 5 or ≥ 5."
 
@@ -83,6 +85,7 @@ class Limits:
             text = text.rpartition(" ")[0]
         if role == "Tolerance" and relation_in(text):
             return None
+        text = self._with_whole_unit(row, column, text, fallback)
         form = None if has_condition(text) else parse_limit(text)
         if form is None and (has_condition(text) or role not in _USUAL):
             self._skip(row, column, f"{quoted(written)} is not a plain limit.")
@@ -93,6 +96,14 @@ class Limits:
         ):
             return Sides((("", f"{minutes[1]} min"),))
         return form
+
+    def _with_whole_unit(self, row: int, column: int, text: str, fallback: Unit) -> str:
+        """`10k` beside the unit Hz is 10 kHz."""
+        if not _BARE_PREFIX.search(text):
+            return text
+        if not (unit := self._unit(row, column, fallback).text):
+            return text
+        return _BARE_PREFIX.sub(lambda bare: f" {bare[1]}{unit}" if bare[1] + unit in LISTED else bare[0], text)
 
     def _in_minutes(self, row: int, role: str, found: re.Match[str], fallback: Unit) -> bool:
         """Whether the `min` of `5 min` is the unit, and not the minimum."""
@@ -252,12 +263,13 @@ class Limits:
         """The bounds under Min and Max, which may be counted from the nominal value."""
         for role, bounds in ends.items():
             first, cell = bounds[0], self._grid.cell(row, self._roles[role])
-            if len(bounds) == 2 and len(ends) == 1 and not nominal:
+            other = self._roles.get("Max" if role == "Min" else "Min", -1)
+            merged = first.column < other < first.column + cell.span
+            if (len(bounds) == 2 and len(ends) == 1 and not nominal) or (merged and first.relation):
                 return bounds
             if len(bounds) == 2 or first.relation[:1] not in ("", _USUAL[role][0]):
                 raise self._grid.error(row, first.column, f"{quoted(cell.text)} does not fit the column {role}.")
-            other = self._roles.get("Max" if role == "Min" else "Min", -1)
-            if not first.relation and first.column < other < first.column + cell.span:
+            if merged:
                 raise self._grid.error(row, first.column, f"It stands under both Min and Max. {_WHICH_WAY}")
         single = {role: bounds[0] for role, bounds in ends.items()}
         stated = self._relation(row) if len(single) == 1 else ""

@@ -13,7 +13,8 @@ from workbench.formulas.unit_questions import question_about
 from workbench.formulas.units import convert
 from workbench.importers import columns
 from workbench.importers.grids import Cell, Grid
-from workbench.importers.headings import role_of, spelling, split_heading
+from workbench.importers.headings import role_of, spelling
+from workbench.importers.label_units import split_label
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.rows import below, body_of, is_total, starts_with_total
 from workbench.study.errors import Fault, StudyError
@@ -21,6 +22,10 @@ from workbench.study.fields import collecting
 from workbench.study.sections.data import MAX_ROWS
 
 _Row = TypeVar("_Row")
+_EXTREME = re.compile(r"(?:min|max)(?:imum)?|最[大小]值?")
+_STATISTIC = re.compile(
+    rf"{_EXTREME.pattern}|average|avg|mean|median|count|std?dev|standarddeviation|mittelwert|durchschnitt|平均值?|均值"
+)
 _QUALIFIER = re.compile(r"(?i)max\w*\.?|min\w+|min\.|typ\w*\.?|nom\w*\.?|avg|mean|peak|rms|net|dry|wet|static|dynamic")
 
 
@@ -59,7 +64,7 @@ class Quantities:
 
     def label(self, column: int) -> str:
         """A column's heading without its unit."""
-        label, bracketed = split_heading(self.layout.heading(column))
+        label, bracketed = split_label(self.layout.heading(column))
         return f"{label} ({bracketed})" if bracketed and self._qualifies(column) else label
 
     def has_unit(self, column: int) -> bool:
@@ -141,7 +146,7 @@ class Quantities:
         return columns.describe_column(self.grid, self.layout, column)
 
     def _bracketed(self, column: int) -> str:
-        return "" if self._qualifies(column) else split_heading(self.layout.heading(column))[1]
+        return "" if self._qualifies(column) else split_label(self.layout.heading(column))[1]
 
     def _written_unit(self, column: int) -> tuple[int, str] | None:
         if self._units is not None and not (cell := self.grid.cell(self._units, column)).repeated and cell.text:
@@ -150,18 +155,18 @@ class Quantities:
 
     def _qualifies(self, column: int) -> bool:
         """Whether a heading's brackets say which value it is, as in `Load (static)`, and give no unit."""
-        label, bracketed = split_heading(self.layout.heading(column))
+        label, bracketed = split_label(self.layout.heading(column))
         below = "" if self._units is None else self.grid.cell(self._units, column).text
         if is_unit(below) and (bracketed == "min" != below or not is_unit(bracketed)):
             return True
         if bracketed != "min":
             return bool(_QUALIFIER.fullmatch(bracketed))
-        others = {split_heading(heading) for heading in self.layout.headings}
+        others = {split_label(heading) for heading in self.layout.headings}
         return any((label, word) in others for word in ("max", "typ", "nom"))
 
     def require_plain_minutes(self, column: int) -> None:
         """Refuse a heading such as `Thickness (min)`, whose `min` could be minutes or the minimum."""
-        label = split_heading(self.layout.heading(column))[0]
+        label = split_label(self.layout.heading(column))[0]
         if (
             self._written_unit(column) == (self.header, "min")
             and len(label) > 1
@@ -179,11 +184,13 @@ class Quantities:
     def _is_aside(self, row: int, rows: Sequence[int]) -> bool:
         """List a total, or a note or a group's heading that stands alone. `rows` are those that could be items."""
         grid, filled = self.grid, self.grid.filled(row)
-        words = [cell.text for n in filled if not looks_numeric(cell := grid.cell(row, n)) and not is_blank(cell)]
+        words = self._first_words(row)
         last = len(rows) > 2 and row == rows[-1]
-        summary = bool(words) and last and re.match(r"(?i)(?:total|sum|average|mean)\b|平均", words[0])
-        if (
-            (words and (is_total(words[0]) or starts_with_total(words[0])))
+        summary = bool(words) and (last and re.match(r"(?i)(?:total|sum|average|mean)\b|平均", words))
+        if words and _STATISTIC.fullmatch(spelling(words)) and self._closes_list(row, rows):
+            self.leave_out(row, "it sums up the other rows.")
+        elif (
+            (words and (is_total(words) or starts_with_total(words)))
             or summary
             or (last and not words and self._adds_up(rows))
         ):
@@ -195,6 +202,22 @@ class Quantities:
         else:
             return False
         return True
+
+    def _closes_list(self, row: int, rows: Sequence[int]) -> bool:
+        """Whether only totals and statistics stand from here on, below at least two items. `Max` may name a model."""
+        labels = (self._first_words(each) for each in rows if each >= row)
+        closing = all(not text or is_total(text) or _STATISTIC.fullmatch(spelling(text)) for text in labels)
+        items = [each for each in rows if each < row and not _STATISTIC.fullmatch(spelling(self._first_words(each)))]
+        if not closing or len(items) < 2:
+            return False
+        if not _EXTREME.fullmatch(spelling(self._first_words(row))):
+            return True
+        texts = {n: {self.grid.cell(each, n).text for each in items} for n in self.numeric}
+        return all(self.is_gap(row, n) or self.grid.cell(row, n).text in texts[n] for n in self.numeric)
+
+    def _first_words(self, row: int) -> str:
+        cells = (self.grid.cell(row, column) for column in self.grid.filled(row))
+        return next((cell.text for cell in cells if not looks_numeric(cell) and not is_blank(cell)), "")
 
     def _adds_up(self, rows: Sequence[int]) -> bool:
         """Whether the last row has no label, and its numbers are the sums of those above."""
@@ -222,11 +245,11 @@ def upright(grid: Grid, *, table: bool) -> Grid:
     if table:
         across = sum(looks_numeric(grid.cell(layout.header, column)) for column in others) >= max(2, len(others) - 1)
     else:
-        units = {unit for cell in labels if is_unit(unit := split_heading(cell.text)[1])}
+        units = {unit for cell in labels if is_unit(unit := split_label(cell.text)[1])}
         if (role_of(layout.heading(first + 1)) or ("",))[0] == "Unit":
             units |= {text for row in rows if is_unit(text := grid.cell(row, first + 1).text)}
         across = len(units) > 1 and len(units) * 3 >= len(labels)
-        across = across and not any(is_unit(split_heading(heading)[1]) for heading in layout.headings)
+        across = across and not any(is_unit(split_label(heading)[1]) for heading in layout.headings)
     return grid.turn(layout.top) if across else grid
 
 

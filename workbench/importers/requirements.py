@@ -11,13 +11,15 @@ from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted
 from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.unit_questions import question_about
 from workbench.formulas.units import convert
 from workbench.importers import columns
 from workbench.importers.columns import Layout
 from workbench.importers.export import plain_limits
 from workbench.importers.footnotes import without_mark
 from workbench.importers.grids import Grid
-from workbench.importers.headings import LIMIT_ROLES, role_of, split_heading
+from workbench.importers.headings import LIMIT_ROLES, role_of, spelling
+from workbench.importers.label_units import split_label
 from workbench.importers.limit_text import is_limit
 from workbench.importers.limits import Bound, Limits
 from workbench.importers.names import Names, name_spelling
@@ -40,6 +42,7 @@ _SEVERITIES = {
     "should": "advisory",
 }
 _SENTENCE = re.compile(r"(?i)\b(?:shall|must|should|will|is|are|be|muss|soll)\b|[.!?。]$|[应须得]|[<>≤≥=]")
+_CONDITIONS = re.compile(r"(?:test|operating)?(?:conditions?|mode)|(?:load)?case|symbol|\w*bedingung\w*|\w*条件|工况")
 _LETTER_UNITS = frozenset("msgVAWNKJ%")
 
 
@@ -94,6 +97,8 @@ class _Sheet:
         self._ids = dict.fromkeys([*study.constraints, *study.unchecked], "the study")
         self._assertions: dict[int, str] = {}
         self._reasons: dict[int, str] = {}
+        self._first_rows: dict[str, int] = {}
+        self._doubts: dict[int, str] = {}
 
     def read(self) -> Imported:
         grid, faults, ids = self._grid, list[Fault](), dict[int, str]()
@@ -203,7 +208,7 @@ class _Sheet:
             }
             fields["source"] = f"{file}, {grid.address(row)}" if grid.tabular else file
             if assertion := self._assertions.get(row):
-                entries["constraints"][name] = {"assert": assertion, **fields}
+                entries["constraints"][name] = {"assert": assertion, **fields, "doubt": self._doubts.get(row, "")}
                 continue
             if reason:
                 self._skipped.append(f"{grid.address(row)}: {name} stays unchecked. {reason}")
@@ -224,14 +229,15 @@ class _Sheet:
             text = self._text(row, "Text")
             label = text if len(text.split()) <= 5 and len(text) <= 50 and not _SENTENCE.search(text) else ""
         label = " ".join(without_mark(label).split())
-        bare, unit = split_heading(label)
+        bare, unit = split_label(label)
         # `Width (W)` and `Height (h)` give a symbol.
         symbol = (
             len(unit) == 1
-            and label[-1] != "]"
+            and label[-1] == ")"
             and (unit not in _LETTER_UNITS or unit.lower() == bare[0].lower() != "v")
         )
-        return (bare, unit) if unit and not symbol and unit != "min" and is_unit(unit) else (label, "")
+        minimum = unit == "min" and (self._text(row, "Unit") or question_about(unit, bare, heading=True))
+        return (bare, unit) if unit and not symbol and not minimum and is_unit(unit) else (label, "")
 
     def _assertion(self, row: int) -> str:
         (label, bracketed), formula, given = self._label(row), self._formula(row), self._limits.given(row)
@@ -307,6 +313,7 @@ class _Sheet:
             name = names.add_variable(label, next((b.quantity.unit for b in bounds if b.quantity.unit.text), ONE))
         elif name not in (label, identifier(label)):
             self._notes.append(f"{place}: {quoted(label)} is taken to be {name}.")
+        self._compare_conditions(row, name)
         unit = names.scope.kinds[name].unit
         fitted = [(bound.relation, self._fit(row, bound, unit, name)) for bound in bounds]
         numbers = [quantity.to(unit) for _, quantity in fitted]
@@ -317,6 +324,20 @@ class _Sheet:
             check_condition(names.scope.parse(assertion), names.scope)
         names.limited(name, numbers)
         return assertion
+
+    def _compare_conditions(self, row: int, name: str) -> None:
+        """A data sheet limits one name in several conditions. Taken together, those limits may conflict."""
+        if (first := self._first_rows.setdefault(name, row)) == row:
+            return
+        for column, heading in enumerate(self._layout.headings):
+            own, other = (self._grid.cell(each, column).text for each in (row, first))
+            if own != other and _CONDITIONS.fullmatch(spelling(heading)):
+                self._doubts[row] = (
+                    f"{name} is limited for {quoted(own)} here and for {quoted(other)} in {self._grid.address(first)}, "
+                    "and one value must meet both. If there are two values, give each its own name."
+                )
+                self._notes.append(f"{self._grid.address(row)}: {self._doubts[row]}")
+                return
 
     def _fit(self, row: int, bound: Bound, unit: Unit, name: str) -> Quantity:
         quantity = bound.quantity

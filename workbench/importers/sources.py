@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -135,6 +136,21 @@ def guessed_columns(grid: Grid, content: Content) -> tuple[int, dict[str, int]]:
 
 def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     """What the file adds to `study`, which may be empty. Raises StudyError."""
+    with _naming_encoding(file):
+        return _import(file, choices, study)
+
+
+@contextmanager
+def _naming_encoding(file: ForeignFile) -> Iterator[None]:
+    """A wrong encoding is the likeliest cause of a fault in a file that is not Unicode."""
+    try:
+        yield
+    except StudyError as error:
+        *others, last = error.faults
+        raise StudyError([*others, replace(last, cause=" ".join((last.cause, *file.notes)))]) from None
+
+
+def _import(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     if file.harness and choices.content == "requirements":
         imported = import_harness(file.harness, choices.given)
         return replace(imported, notes=(*file.notes, *imported.notes))
@@ -154,7 +170,8 @@ def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
 def check_designs(file: ForeignFile, choices: Choices, study: Study) -> data.Candidates:
     """Check each row of a sheet as a design. Raises StudyError."""
     grid, unread = _chosen_cells(file, replace(choices, content="designs"))
-    checked = data.check_candidates(Quantities(grid, choices.mark), study)
+    with _naming_encoding(file):
+        checked = data.check_candidates(Quantities(grid, choices.mark), study)
     return replace(checked, skipped=(*checked.skipped, *unread), notes=(*file.notes, *checked.notes))
 
 

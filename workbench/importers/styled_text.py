@@ -15,6 +15,7 @@ Style = Literal["plain", "struck", "raised", "lowered"]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FOOTNOTE = re.compile(r"[(\[]?(?:\d\d?|[a-z])[)\]]|[a-h]|[*†‡§#]+|\d\d?(?:, ?\d\d?)+|\(?note ?\d+\)?", re.IGNORECASE)
 _DEVIATION = re.compile(r"[-+±]\s?[\d.,]+|0(?:[.,]0+)?")
+_SYMBOL_FONT = str.maketrans("abgdezhqiklmnxoprstufcywGDQLXPSFYW£³´¥»¹×Æ", "αβγδεζηθικλµνξοπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥×∞≈≠·Ø")
 _IN_LINE = ("st", "nd", "rd", "th", "tm", "®", "©", "™", "°")
 
 
@@ -22,6 +23,13 @@ _IN_LINE = ("st", "nd", "rd", "th", "tm", "®", "©", "™", "°")
 class Run:
     text: str
     style: Style = "plain"
+
+
+def as_shown(text: str, font: str | None) -> str:
+    """The font Symbol draws `m` as µ, `W` as Ω and `£` as ≤. Word stores its letters from U+F020."""
+    if (font or "").lower() != "symbol":
+        return text
+    return re.sub("[\uf020-\uf0ff]", lambda found: chr(ord(found[0]) - 0xF000), text).translate(_SYMBOL_FONT)
 
 
 def cell_of(runs: Iterable[Run], *, caret: bool = False) -> Cell:
@@ -32,6 +40,8 @@ def cell_of(runs: Iterable[Run], *, caret: bool = False) -> Cell:
         return Cell(text, struck=bool(text))
     remarks = [f"its struck text, {quoted(r.text.strip())}, is left out." for r in joined if _is_struck(r)]
     parts = [run for run in joined if run.style != "struck" and run.text]
+    if _is_struck(joined[0]):  # an arrow from the old value to the new
+        parts[0] = Run(re.sub(r"^\s*(?:→|⇒|-+>)", "", parts[0].text), parts[0].style)
     text = ""
     while parts:
         run, following = parts.pop(0), parts[0] if parts else Run("")

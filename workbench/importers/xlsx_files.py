@@ -13,7 +13,7 @@ from workbench.formulas.errors import quoted
 from workbench.importers.excel_files import require_xlsx
 from workbench.importers.grids import MAX_COLUMNS, Cell, Grid, require_within_limits, rows_of, tidy
 from workbench.importers.number_formats import formatted
-from workbench.importers.styled_text import Run, Style, cell_of
+from workbench.importers.styled_text import Run, Style, as_shown, cell_of
 from workbench.study.errors import StudyError, refusal
 
 # The letters that only undo a format's division by a thousand, a million or a billion.
@@ -98,14 +98,15 @@ def _cell(cell: Any, written: Any) -> Cell:
         fault = "It holds a date or a time. Retype it in a cell formatted as a number or text."
         return Cell(str(value), fault=fault, date=True, struck=struck)
     if isinstance(value, list):  # a part without a font of its own has the cell's
-        return cell_of(Run(str(part), _style(getattr(part, "font", None) or written.font)) for part in value)
+        return cell_of(_run(str(part), getattr(part, "font", None) or written.font) for part in value)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return Cell(tidy(str(value)), struck=struck)
+        return Cell(tidy(as_shown(str(value), written.font.name)), struck=struck)
     return replace(_number(value, cell.number_format), struck=struck)
 
 
-def _style(font: Any) -> Style:
-    return "struck" if font.strike else _ALIGNMENTS.get(font.vertAlign, "plain")
+def _run(text: str, font: Any) -> Run:
+    shown = as_shown(text, font.rFont if hasattr(font, "rFont") else font.name)
+    return Run(shown, "struck" if font.strike else _ALIGNMENTS.get(font.vertAlign, "plain"))
 
 
 def _number(value: float, number_format: str) -> Cell:

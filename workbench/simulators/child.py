@@ -8,6 +8,8 @@ from pathlib import Path
 
 FLAG = "--simulator-process"
 RESULT = "workbench-result.json"
+FAILURE = "workbench-failure.txt"
+"""Why an FMU gave no result, where that is known."""
 
 
 def serve() -> int:
@@ -16,13 +18,17 @@ def serve() -> int:
 
     from workbench.simulators.tools import PLUGIN_GROUP
 
-    result = Path(RESULT).absolute()
+    result, failure = Path(RESULT).absolute(), Path(FAILURE).absolute()
     try:
         request = json.load(sys.stdin)
         if request["fmu"]:
             from workbench.simulators.fmu import simulate
 
-            outputs = simulate(*(request[key] for key in ("fmu", "inputs", "units", "outputs", "options")))
+            try:
+                outputs = simulate(*(request[key] for key in ("fmu", "inputs", "units", "outputs", "options")))
+            except ValueError as error:
+                failure.write_text(str(error), encoding="utf-8")
+                return 0
         else:
             (entry,) = metadata.entry_points(group=PLUGIN_GROUP, name=request["plugin"])
             outputs = entry.load()(request["inputs"], request["options"])

@@ -13,7 +13,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from workbench.files import decoded
-from workbench.simulators.child import FLAG, RESULT
+from workbench.simulators.child import FAILURE, FLAG, RESULT
 from workbench.simulators.errors import ToolFailed, Unavailable, Untrusted
 from workbench.simulators.outputs import read_outputs
 from workbench.simulators.processes import read_text, run_process
@@ -41,6 +41,8 @@ def launch(tool: Tool, inputs: Mapping[str, str], cancelled: Callable[[], bool])
             (folder / result).unlink(missing_ok=True)
         printed = run_process(arguments, folder, given.encode(), entry.timeout, cancelled, tool.variables)
         try:
+            if entry.fmu and (folder / FAILURE).is_file():
+                raise ToolFailed(_written(folder, FAILURE).removesuffix("."))
             return read_outputs(entry.outputs, _written(folder, result) if result else printed.output)
         except ToolFailed as error:
             raise ToolFailed(f"{error}{printed.last_words if printed.errors.strip() else ''}") from None

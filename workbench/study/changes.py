@@ -15,6 +15,7 @@ from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression, Number
+from workbench.study.doubts import require_plain_value
 from workbench.study.errors import refusal
 from workbench.study.keys import names_meant
 from workbench.study.model import Constraint, Study, Variable
@@ -174,6 +175,7 @@ def parse_change(study: Study, text: str, *, bare: bool = True) -> Change:
     if not written:
         raise refusal(text, "A value is missing. Write NAME=VALUE.")
     unit = term_unit(study, term)
+    require_plain_value(study, term.target, written, None if term.kind == "parameter" else unit)
     try:
         change = Change(term, quantity_in(unit, written.removeprefix("±"), bare=bare).to(unit))
     except FormulaError as error:

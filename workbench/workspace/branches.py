@@ -16,6 +16,7 @@ from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess, measure
 from workbench.study.changes import Change, Term, TermKind, apply_changes, parse_change, term_unit
+from workbench.study.doubts import require_plain_value
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.study.values import parse_value, with_values
@@ -101,6 +102,7 @@ def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, Fractio
         except ValueError:
             if term.kind != "parameter" or term.target not in study.parameters:
                 raise
+            require_plain_value(study, term.target, text)
             facts[term.target] = parse_value(study, term.target, text)
     return changes, facts
 

@@ -28,6 +28,7 @@ from workbench.solver.results import Optimum
 from workbench.solver.room import Roomy, most_room
 from workbench.solver.watch import Progress, Watch
 from workbench.study.changes import Change
+from workbench.study.doubts import require_plain_value
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study, Task
 from workbench.study.reader import load, text_of
@@ -194,6 +195,9 @@ class Workspace:
         """The engineer's values. If they break a held constraint, that is recorded and `run.rejected` is set."""
         with self._command(), contextlib.suppress(Interruption):
             study = self._require_variables(values)
+            for name, typed in values.items():
+                if isinstance(typed, str):
+                    require_plain_value(study, name, typed)
             design = {n: parse_value(study, n, v) if isinstance(v, str) else Fraction(v) for n, v in values.items()}
             situation = self._surveyed(watch)
             if refusal := asserting.objection(situation, Proposal("", design, ENGINEER)):

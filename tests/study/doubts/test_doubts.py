@@ -70,6 +70,11 @@ MISREAD = [
     ("two_pi", "N=120 rpm; D=1 m; rho=1000 kg/m^3; Np=5", "Np * rho * N^3 * D^5 -> kW", 40),
     ("two_pi", "n=1200 rpm; natural=40 Hz", "n / natural <= 0.8", True),
     ("two_pi", "n=1200 rpm", "n <= 25 [1/s]", True),
+    ("two_pi", "n=25 1/s", "n -> rpm", 1500),
+    ("look_alike", "N=200 turns; I=2 A", "N * I -> A", 400),
+    ("look_alike", "air=10 nl/min", "air -> L/min", 10),
+    ("difference", "rated=125 degC; junction=90 degC", "junction <= 0.8 * rated", True),
+    ("difference", "rated=125 degC; derating=80 %", "rated * derating -> degC", 100),
     ("conversion", "d=500 mm", "d / 1000 -> m", 0.5),
     ("conversion", "d=500 mm", "pi * (d / 1000)^2 / 4 ->", PI / 16),
     ("conversion", "d=500 mm; L=1 m", "L + 0.001 * d -> m", 1.5),
@@ -167,6 +172,9 @@ def test_a_misreading_is_doubted_until_it_is_mended_or_marked(kind, given, formu
 
 
 SOUND = [
+    ("omega=25 1/s", "omega -> rpm"),
+    ("steering_travel=3 turns", "steering_travel -> deg"),
+    ("melting=660 degC; t=90 degC", "t <= 0.4 * melting"),
     ("T=80 degC; s=1 kJ/(kg*K); h=100 kJ/kg", "h - T * s -> kJ/kg"),
     ("a=20 degC; b=60 degC; mc=4 kW/K; Q=5 kW", "mc * a + Q <= mc * b"),
     ("p=6 barg; vapour_pressure=0.03 bar; w=9810 N/m^3", "(p - vapour_pressure) / w -> m"),

@@ -8,13 +8,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from workbench.formulas.quantity import Unit
 from workbench.study.doubts import conversions, scales, spellings, two_pi
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.terms import parts_of
+from workbench.study.errors import refusal
 from workbench.study.model import Study
 
-__all__ = ["Doubt", "Remedy", "Rewrite", "doubts_of", "setting_doubts", "unit_doubts"]
+__all__ = ["Doubt", "Remedy", "Rewrite", "doubts_of", "require_plain_value", "setting_doubts", "unit_doubts"]
 
 
 def doubts_of(study: Study) -> tuple[Doubt, ...]:
@@ -25,6 +27,17 @@ def doubts_of(study: Study) -> tuple[Doubt, ...]:
 def setting_doubts(study: Study, values: Mapping[str, str]) -> tuple[Doubt, ...]:
     """The doubts about values that are given as text from outside the study, as by `--set`."""
     return tuple(spellings.of_settings(Model(study), values))
+
+
+def require_plain_value(study: Study, name: str, text: str, unit: Unit | None = None) -> None:
+    """Refuse a doubted value where only its number will be kept, so that no doubt could be raised later.
+
+    With a `unit`, the value is not the name's own but one of its limits or its tolerance. Raises StudyError.
+    """
+    if unit is None and (doubts := setting_doubts(study, {name: text})):
+        raise refusal("", doubts[0].text)
+    if unit is not None and (question := spellings.about_typed(text, unit, name)):
+        raise refusal(f"{name}={text}", str(question))
 
 
 def unit_doubts(study: Study) -> tuple[Doubt, ...]:

@@ -215,6 +215,9 @@ def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Do
         splices = [(top.span, f"({{}} - {zero})"), (node.span, one)]
         yield from _doubt("difference", part, model, text, model.remedy(f"Write {new}", part.formula, splices))
         return
+    if _is_share_of_rating(part, factor, model):
+        yield from _share_of_rating(part, factor, model)
+        return
     if factor.rooted or abs(factor.power) != 1 or has_gas_constant(others, model):
         return
     degrees = [each for each in others if each.unit.dimension == KELVIN]
@@ -241,6 +244,31 @@ def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Do
         yield from _as_difference(part, node, unit, model, "In a product, ")
 
 
+def _is_share_of_rating(part: Part, factor: Factor, model: Model) -> bool:
+    """`0.8 * rated`, as a temperature. A share of a melting or a critical point is rightly taken in kelvin."""
+    others = [each for each in part.factors if each is not factor]
+    alone = part.within is None and not part.inside and not isinstance(factor.node, tree.Sum)
+    if not (alone and part.target and part.target.flavour == "temperature" and factor.power == 1):
+        return False
+    plain = all(not each.unit.dimension and not each.rooted and not tree.children(each.node) for each in others)
+    return plain and not re.search(r"melt|crit|^t ?[mcg]$|solidus|liquidus|熔", model.words(factor.node))
+
+
+def _share_of_rating(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+    zero, shown = f"0 [{factor.unit.text}]", text_of(part, factor.node)
+    new = _from_zero(part, factor)
+    text = f"A share of {shown} is taken of its value in kelvin. For a share in {factor.unit.text}, write {new}."
+    splices = [] if "[" in part.formula.name or not is_written(part, part.node) else [(part.node.span, new)]
+    return _doubt("difference", part, model, text, model.remedy(f"Count from {zero}", part.formula, splices))
+
+
+def _from_zero(part: Part, factor: Factor) -> str:
+    """The product, with the factor counted from the zero of its own scale, as a value on that scale."""
+    (start, end), (first, last) = part.node.span, factor.node.span
+    text, zero = part.formula.text, f"0 [{factor.unit.text}]"
+    return f"{zero} + {text[start:first]}({text_of(part, factor.node)} - {zero}){text[last:end]}"
+
+
 def _has_level(node: Expression | None, model: Model) -> bool:
     if not isinstance(node, tree.Product):
         return False
@@ -261,9 +289,7 @@ def _gauge_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
     splices = [(factor.node.span, f"({{}} - {zero})")]
     new = f"({shown} - {zero})"
     if part.target and part.target.flavour == "gauge" and part.within is None:
-        (start, end), (first, last) = part.node.span, factor.node.span
-        whole = part.formula.text[start:first] + new + part.formula.text[last:end]
-        new = f"{zero} + {whole}"
+        new = _from_zero(part, factor)
         splices = [] if "[" in part.formula.name else [(part.node.span, new)]
     text = (
         f"{shown} is a gauge pressure, and enters the product as an absolute one. {ATMOSPHERE_NOTE} "

@@ -83,10 +83,15 @@ def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
         found = _IN_VALUE.match(plain_width(text))
         if not entry or not found or (isinstance(entry, Variable) and entry.labels):
             continue
-        # In the entry's own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
-        asked = found[1] not in (entry.unit.text, "C", "F") and question_about(found[1], name)
-        if question := asked or _other_scale(found[1], name, model):
+        if question := about_typed(text, entry.unit, name) or _other_scale(found[1], name, model):
             yield Doubt(question.kind, model.section_of(name), name, f"{typed}={text}: {question}")
+
+
+def about_typed(text: str, own: Unit, name: str) -> Question | None:
+    """What to ask about the unit of a value that is typed for something in the unit `own`."""
+    found = _IN_VALUE.match(plain_width(text))
+    # In its own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
+    return question_about(found[1], name) if found and found[1] not in (own.text, "C", "F") else None
 
 
 def respelled(model: Model, name: str, new: str) -> Remedy | None:

@@ -153,6 +153,10 @@ def _as_rotation(product: _Product, target: Unit, model: Model) -> tuple[str, in
     below = [each for each in product.sized if each.power < 0 and not each.rooted]
     per_turn = _combined(below) == multiply((_VOLUME, -1)) and len(below) == 1 and below[0].power == -1
     per_turn |= any(each.unit.dimension == _LENGTH and _PER_TURN.search(model.words(each.node)) for each in below)
+    # A rate that is given in 1/s, and not worked out, more often counts turns where it is wanted in rpm.
+    rates = [each for each in product.sized if each.unit.dimension == PER_SECOND and model.is_stated(each.node)]
+    if target.pi_power and len(rates) == len(product.sized) == 1 and rates[0].power == 1:
+        per_turn |= not re.search(r"omega|ω|angular|^w\b", model.words(rates[0].node))
     if not rotations and (cycles, pis) in ((1, 0), (0, -1), (0, 0) if per_turn else None):
         return f"counts turns, but beside {target.text} it is read as radians: 2π too slow", 1
     return None
