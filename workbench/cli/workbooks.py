@@ -29,6 +29,7 @@ _HINTS = {
     "untranslatable": "--freeze {cell}",
     "disagreement": "--freeze {cell}",
     "range": "--vary {cell}=LOW..HIGH",
+    "check": "--require {cell}='\"TEXT\"'",
     "incomplete": "--vary CELL=LOW..HIGH and --require 'CELL<=NUMBER'",
 }
 
@@ -82,6 +83,8 @@ def _translate(book: Workbook, arguments: argparse.Namespace) -> tuple[Translati
         suggested = replace(suggested, varied={}, remarks=(*suggested.remarks, *said))
     roles, notes = _with_flags(suggested, book, arguments), list(suggested.remarks)
     own = _with_flags(Roles(varied=suggested.varied), book, arguments)
+    if wider := [str(cell) for cell, role in suggested.varied.items() if _goes_beyond(roles.varied.get(cell), role)]:
+        notes.append(f"--vary goes beyond the bounds that the workbook gives for {', '.join(wider)}.")
 
     def leave_out(cells: set[CellRef], reason: str) -> Roles:
         notes.append(
@@ -111,6 +114,11 @@ def _translate(book: Workbook, arguments: argparse.Namespace) -> tuple[Translati
             roles = own
             notes.append("For that reason, so were all its other suggestions.")
     return replace(translation, remarks=(*notes, *translation.remarks)), roles
+
+
+def _goes_beyond(given: Varied | None, stated: Varied) -> bool:
+    pairs = ((given.low, stated.low), (stated.high, given.high)) if given else ()
+    return any(first is not None and second is not None and first < second for first, second in pairs)
 
 
 def _may_follow(book: Workbook, cell: CellRef, roles: Roles) -> bool:

@@ -43,6 +43,8 @@ class Derivation:
     """From the saved study."""
     inputs: Mapping[str, tuple[CellRef, ...]] = field(default_factory=dict)
     """Those that reach a requirement or the objective, as `inputs_reaching` groups them."""
+    checks: tuple[CellRef, ...] = ()
+    """The workbook's own, whether or not they are required."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,18 +104,19 @@ def read_for_showing(path: Path, progress: Progress) -> Workbook:
 def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progress) -> Derivation:
     """Translate a workbook for a study at `path`, keeping what was added to its `saved` text, if it has one."""
     inputs = inputs_reaching(book, [*roles.required, *([roles.objective.cell] if roles.objective else [])])
+    found = Derivation(inputs=inputs, checks=tuple(cell for cells in api.checks_in(book) for cell in cells))
     try:
         if saved:
             update = api.update(saved, book, progress, path=path, roles=roles)
             translation, changes = update.translation, update.changes
         else:
             translation, changes = api.translate(book, roles, progress, path=path), ()
-        return Derivation(translation, read_text(translation.text, path), (), changes, inputs)
+        return replace(found, translation=translation, study=read_text(translation.text, path), changes=changes)
     except api.WorkbookError as error:
-        return Derivation(problems=error.problems, inputs=inputs)
+        return replace(found, problems=error.problems)
     except StudyError as error:
         remedy = "Change the roles, or mend the study in Author mode."
-        return Derivation(problems=tuple(Problem("role", None, str(f), remedy) for f in error.faults), inputs=inputs)
+        return replace(found, problems=tuple(Problem("role", None, str(f), remedy) for f in error.faults))
 
 
 def inputs_reaching(book: Workbook, cells: list[CellRef]) -> dict[str, tuple[CellRef, ...]]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -95,3 +97,26 @@ def test_data_validation_gives_ranges_and_choices(tmp_path):
         "A2": (None, None, False, (1.5, 2, 4)),
     }
     assert list(roles.required) == [at("B1")]
+
+
+def test_a_bound_of_solvers_in_a_cell_stays_a_requirement_whatever_the_range(tmp_path):
+    roles = suggest_roles(read_workbook(path := solver_book(tmp_path, lhs5="S!$A$1", rhs5="S!$D$2")))
+    assert (roles.varied[at("A1")], roles.required[at("A1")]) == (Varied(1, 7.5), Required(low=at("D2")))
+    translated = Translated(path, replace(roles, varied={**roles.varied, at("A1"): Varied(0, 9)}))
+    assert [translated.passes({"A1": a, "A2": 1, "A3": 1}) for a in (1.9, 2)] == [False, True]
+
+
+def test_checks_that_do_not_apply_or_do_not_say_what_passes_are_named_and_not_required(tmp_path):
+    cells = {
+        "A1": 3,
+        "B1": '=IF(A2="","",IF(A2<5,"OK","NG"))',
+        "B2": '=IF(A1<2,"OK","")',
+        "B3": '=IF(A1>5,"Overweight!","")',
+        "B4": '=IF(A1<5,"Yes","No")',
+        "B5": "=IF(A1<5,1,0)",
+        "B6": '=IF(A1<5,"Laminar","Turbulent")',
+    }
+    stored = {"B1": " ", "B2": " ", "B3": " ", "B4": "Yes", "B5": 1, "B6": "Laminar"}
+    roles = suggest_roles(read_workbook(write_book(tmp_path / "book.xlsx", cells, stored=stored)))
+    assert list(roles.required) == [at("B2"), at("B3")]
+    assert [remark.rpartition(": ")[2] for remark in roles.remarks] == ["S!B1.", "S!B4, S!B5."]

@@ -37,6 +37,10 @@ def path(tmp_path):
         ("=A1*A1:A9", 3, 9),
         ("=SUM((A1,B5:B5,A1))", 1, 7 / 3),
         ("=VLOOKUP(A1,{1,10;5,50;3,30;7,70},2)", 4, 10),
+        ('=IF("Fails by "&A1="OK",1,2)', 3, 2),
+        ('=IF(LEFT("OK: "&TEXT(A1,"0%"),2)="ok",1,2)', 3, 1),
+        ('=IFERROR(SEARCH("fail",IF(A1>2,"It fails by "&A1,"OK "&A1)),0)', 3, 4),
+        ('=IFERROR(SEARCH("fail",IF(A1>2,"It fails by "&A1,"OK "&A1)),0)', 1, 0),
         ("=IFNA(1/(A1-1)+MATCH(A1,{2,3},0),9)", 1, None),
     ],
 )
@@ -58,6 +62,34 @@ def test_only_live_cells_are_translated_and_the_rest_keep_their_values_whatever_
     assert doubts_of(translated.study) == ()
 
 
+def test_an_overall_check_counts_messages_that_hold_numbers(path):
+    cells = {"A1": 2, "B1": '=IF(A1<=3,"OK at "&A1,"FAILS by "&TEXT(A1/3-1,"0%"))', "B2": '=IF(A1<1,"NG","OK")'}
+    cells |= {"C1": '=IF(COUNTIF(B1:B2,"NG")+COUNTIF(B1:B2,"fail*")+COUNTIF(B1:B2,"*by*")=0,"PASS","FAIL")'}
+    translated = Translated(write_book(path, cells), roles({"A1": (0, 9)}, {"C1": Required()}))
+    assert [translated.passes({"A1": x}) for x in (0.5, 2, 4)] == [False, True, False]
+
+
+def test_a_check_that_shows_yes_or_no_is_asked_about(path):
+    write_book(path, {"A1": 2, "B1": '=IF(A1<3,"Yes","No")'})
+    with pytest.raises(WorkbookError, match="which of its texts is a pass: 'Yes' or 'No'"):
+        Translated(path, roles({"A1": (0, 9)}, {"B1": Required()}))
+
+
+def test_entries_carry_their_labels(path):
+    rows = [("Dead load", "gk", "=", 12, "kN"), ("Moment", None, None, "=D1*B5*C5", None, '=IF(D2<9,"OK","NG")')]
+    rows += [(), (None, "Inner", "Outer"), ("Factor", 1, 2)]
+    cells = {f"{column}{n}": v for n, row in enumerate(rows, 1) for column, v in zip("ABCDEF", row, strict=False)}
+    write_book(path, cells, stored={"D2": 24, "F2": "NG"})
+    translated = Translated(path, roles({"D1": (0, 20)}, {"F2": Required()}))
+    assert {remark.cell: remark.label for remark in translated.study.remarks.values()} == {
+        "S!D1": "Dead load gk (kN)",
+        "S!D2": "Moment",
+        "S!F2": "Moment",
+        "S!B5": "Factor inner",
+        "S!C5": "Factor outer",
+    }
+
+
 def test_a_negotiable_input_is_live(path):
     write_book(path, {"A1": 2, "A2": 5, "B1": "=A2*2", "B2": "=A1*B1"})
     study = Translated(path, roles({"A1": (1, 4)}, ["B2"], negotiable={at("A2"): Negotiable(1, 9, "Ann")})).study
@@ -68,6 +100,8 @@ def test_a_negotiable_input_is_live(path):
     ("formula", "cause"),
     [
         ("=Macro(A1)", "calls MACRO"),
+        ('=IF("M"&A1="M12",1,2)', "text that holds a live number"),
+        ('=IF(TEXT(A1,"""up"";""down""")="up",1,2)', "text that holds a live number"),
         ('=INDIRECT("A"&A1)', "calls INDIRECT"),
         ("=A1*[1]Other!A1", "another file"),
         ("=BESSELJ(A1,1)", "calls BESSELJ"),

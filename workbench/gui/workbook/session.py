@@ -223,7 +223,8 @@ class WorkbookSession(QObject):
             self.refresh()
 
     def _derived(self, derivation: Derivation) -> None:
-        self.derivation, self.current = derivation, True
+        self.derivation, self.current, self._titles = derivation, True, None
+        self.requirements = dict.fromkeys(derivation.checks, Required()) | self.requirements
         then, self._waiting = self._waiting, None
         self._judge()
         self.changed.emit()

@@ -102,7 +102,10 @@ class WorkbookView(QWidget):
         self.freeze.setVisible(bool(first and first.cell in freezable))
         self.freeze_all.setText(f"Freeze all {len(freezable):,}")
         self.freeze_all.setVisible(len(freezable) > 1)
-        self.drop_role.setVisible(bool(first and first.kind == "role" and first.cell in words.marks_of(session.roles)))
+        misplaced = first is not None and first.kind == "role" and first.cell in words.marks_of(session.roles)
+        required = first is not None and first.cell in session.roles.required and not unbounded
+        self.drop_role.setText("Leave it out" if required else "Take its role away")
+        self.drop_role.setVisible(misplaced or required)
 
     def _show_cell(self) -> None:
         if self._problems and (cell := self._problems[0].cell):

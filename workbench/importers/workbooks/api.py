@@ -8,7 +8,7 @@ from workbench.importers.workbooks.records import cell_values, roles_of, workboo
 from workbench.importers.workbooks.results import Change, Compared, Origin, Translation, Update
 from workbench.importers.workbooks.roles import Negotiable, Objective, Required, Roles, Varied
 from workbench.importers.workbooks.sheets import Sheet
-from workbench.importers.workbooks.suggestions import suggest_roles
+from workbench.importers.workbooks.suggestions import checks_in, suggest_roles
 from workbench.importers.workbooks.translation import translate
 from workbench.importers.workbooks.updating import roles_in, update
 
@@ -32,6 +32,7 @@ __all__ = [
     "Workbook",
     "WorkbookError",
     "cell_values",
+    "checks_in",
     "guess_negotiable",
     "guess_varied",
     "read_workbook",

@@ -18,7 +18,12 @@ _BAD = (
     r"|in(?:adequate|sufficient|valid)|over\w*ed|error|revise|redesign|reject(?:ed)?|out(?:side)?|too|marginal"
 )
 _PASS = re.compile(rf"(?i)\b(?:{_GOOD})\b|[✓✔☑✅]|合格|满足|通过")
-_WARNING = re.compile(r"(?i)\b(?:fail\w*|n\.?g|not ok|no good|unsafe|inadequate|overstress\w*|exceed\w*)\b|[✗✘❌]")
+_WARNS = (
+    r"fail\w*|n\.?g|not (?:ok|acceptable)|no good|unsafe|in(?:adequate|sufficient)|exceed\w*|too \w+|revise|redesign"
+    r"|over(?:stress|load|heat|weight|speed)\w*|out of (?:range|spec\w*|tolerance)"
+)
+_WARNING = re.compile(rf"(?i)\b(?:{_WARNS})\b|[✗✘❌]")
+_IDLE = re.compile(r"(?i)[-–—\s]*|n[./]?a\.?|not (?:applicable|used|required)")
 _FAIL = re.compile(rf"(?i)\b(?:{_BAD})\b|n't|[✗✘❌×不未]")
 
 
@@ -44,6 +49,29 @@ def is_check(tree: Node) -> bool:
     passing = [is_pass(words) for words in shown]
     chooses = any(passing) and (not all(passing) or len(tree.arguments) == 2)
     return None not in shown and (chooses or _is_warning(tree))
+
+
+def is_idle(tree: Node, shown: Constant) -> bool:
+    """Whether a check says that it does not apply, as in a table's unused row."""
+    if not isinstance(shown, str) or not _IDLE.fullmatch(shown.strip()) or _is_warning(tree):
+        return False
+    # In `=IF(B2<C2,"OK","")`, blank is how it fails.
+    said = [words_of(outcome) or "" for outcome in outcomes(tree)]
+    return any(not is_pass(words) and not _IDLE.fullmatch(words.strip()) for words in said)
+
+
+def is_flag(tree: Node) -> bool:
+    """Whether a formula shows how a comparison came out, as Yes or No, 1 or 0, or a remark or nothing."""
+    if (
+        not isinstance(tree, Call)
+        or tree.function != "IF"
+        or not is_test(tree.arguments[0] if tree.arguments else tree)
+    ):
+        return False
+    if [each.value if isinstance(each, Literal) else None for each in outcomes(tree)] in ([1, 0], [0, 1]):
+        return True
+    shown = [words_of(outcome) for outcome in outcomes(tree)]
+    return len(shown) == 2 and None not in shown and any((w or "").strip().lower() in ("", "no", "n") for w in shown)
 
 
 def pass_text(tree: Node, given: str) -> str:

@@ -18,21 +18,21 @@ _SYMBOL = (
     r"(?:\^?-?[1-4]|[²³⁴])?"
 )
 _UNIT = re.compile(rf"[\[(]?(?:[-–—]|{_SYMBOL}(?:[/*·.\- ]\(?{_SYMBOL}\)?)*)[\])]?\.?")
-_PLAIN_HEADING = re.compile(r"(?i)values?|results?|status|checks?|inputs?|outputs?|pass\W*fail\??|ok\??")
+_PLAIN_HEADING = re.compile(r"(?i)values?|results?|actual|status|checks?|inputs?|outputs?|pass\W*fail\??|ok\??")
+_CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
+_VARIABLE = re.compile(r"(?![A-Z][a-z]{3})\S{1,6}(?: /)?")
 
 
 def label_of(sheet: Sheet, row: int, column: int) -> str:
     """The text to its left. In a table, that is joined to its column's heading."""
     beside, in_table = _row_label(sheet, row, column)
-    if beside and not in_table:
+    if beside and not in_table and not _starts_table(sheet, row, column):
         return beside
     heading = heading_of(sheet, row, column)
     if beside:
-        return (
-            beside
-            if not heading or _PLAIN_HEADING.fullmatch(heading)
-            else f"{beside} {heading.lower() if heading.istitle() and len(heading) > 3 else heading}"
-        )
+        if not heading or _PLAIN_HEADING.fullmatch(heading):
+            return beside
+        return f"{beside} {_CAPITALISED.sub(lambda word: word[0].lower(), heading)}"
     after = _words(sheet, row, column + 1)
     if after and not in_table and not unit_of(sheet, row, column) and not _words(sheet, row - 1, column):
         return after
@@ -46,6 +46,8 @@ def heading_of(sheet: Sheet, row: int, column: int) -> str:
         return _words(sheet, above - 1, column)
     while above and (above, column) in sheet.formulas and row - above < 50:
         above = sheet.texts.above(above, column)
+    if above and _is_value(sheet, above, column):
+        return ""
     if above and any((near, column) in sheet.values for near in (row - 1, row - 2)):
         return _words(sheet, above, column)
     return ""
@@ -59,12 +61,38 @@ def unit_of(sheet: Sheet, row: int, column: int) -> str:
     return (text[1:-1] if text[0] in "[(" and text[-1] in "])" else text).strip("-–—")
 
 
+def _is_value(sheet: Sheet, row: int, column: int) -> bool:
+    """Whether words stand in a list of labelled values, as a bolt's size does."""
+    labelled = all(_words(sheet, near, column - 1) for near in (row - 1, row, row + 1))
+    return labelled and isinstance(sheet.values.get((row - 1, column)), float) and not _words(sheet, row, column + 1)
+
+
+def _starts_table(sheet: Sheet, row: int, column: int) -> bool:
+    """Whether another number follows it, and their headings stand side by side."""
+    if not isinstance(sheet.values.get((row, column + 1)), float):
+        return False
+    above = sheet.texts.above(row, column)
+    return bool(above) and above == sheet.texts.above(row, column + 1) and bool(heading_of(sheet, row, column))
+
+
+def _described(sheet: Sheet, row: int, column: int, words: str) -> str:
+    """A symbol follows the description before it, as in `Dead load | gk | = | 12`."""
+    if not _VARIABLE.fullmatch(words):
+        return words
+    for left in range(column - 1, max(column - 4, 0), -1):
+        if (row, left) in sheet.values:
+            before = "" if (row, left) in sheet.formulas or _is_unit(sheet, row, left) else _words(sheet, row, left)
+            alone = (row, left - 1) not in sheet.values
+            return f"{before} {words}" if alone and len(words) < len(before) < _LONGEST - len(words) else words
+    return words
+
+
 def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
     """The label, and whether other values stand between it and the cell."""
-    crossed = False
+    crossed, is_check = False, (row, column) in sheet.formulas and isinstance(sheet.values[row, column], str | bool)
     for left in range(column - 1, max(column - 1 - _MOST_COLUMNS_AWAY, 0), -1):
         if (row, left) not in sheet.values:
-            if crossed and (row, left + 1) not in sheet.values:
+            if crossed and not is_check and (row, left + 1) not in sheet.values:
                 break
             continue
         words = _words(sheet, row, left)
@@ -74,7 +102,7 @@ def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
         elif _is_unit(sheet, row, left) and (after_number or len(_words(sheet, row, left - 1)) > 3):
             continue
         elif any(map(str.isalnum, words)):
-            return words, crossed
+            return _described(sheet, row, left, words), crossed
     return "", crossed
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from workbench.formulas.errors import quoted
 from workbench.importers.workbooks import checks
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
@@ -45,7 +46,7 @@ def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
         yield Problem("incomplete", None, "Nothing is required.", "Say which cells must stay within a limit.")
     for cell, role in roles.varied.items():
         if not role.complete:
-            yield Problem("range", cell, "It is varied, but has no range.", "Give its lowest and highest value.")
+            yield Problem("range", cell, "It is varied, but has no range.", _asked_ends(role))
         elif len(role.choices) > MAX_ROWS:
             yield Problem("range", cell, f"It has more than {MAX_ROWS:,} choices.", "Give fewer.")
         elif not role.choices and (role.low or 0) > (role.high or 0):
@@ -66,6 +67,14 @@ def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
             yield Problem("role", cell, "It holds no formula, so there is nothing to freeze.", "Unfreeze it.")
         elif book.value(cell) is None:
             yield Problem("role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook.")
+
+
+def _asked_ends(role: Varied) -> str:
+    if role.low is not None:
+        return f"Its lowest value is {role.low:g}: give its highest."
+    if role.high is not None:
+        return f"Its highest value is {role.high:g}: give its lowest."
+    return "Give its lowest and highest value."
 
 
 def pass_text(book: Workbook, cell: CellRef, role: Required) -> str:
@@ -179,8 +188,11 @@ class _Builder:
             role.passes or (formula and checks.is_check(formula[0])) or any(map(values.is_logical, leaves(value)))
         )
         if condition is terms.FALSE and not recognised:
-            remedy = "Give it a limit, or say which of its texts is a pass."
-            raise Failed([Problem("role", cell, "It never shows a word such as PASS or OK.", remedy)])
+            texts = [quoted(each) for each in dict.fromkeys(leaves(value)) if isinstance(each, str)][:4]
+            remedy = f"Say which of its texts is a pass: {' or '.join(texts)}." if texts else "Give it a limit."
+            raise Failed(
+                [Problem("check" if texts else "role", cell, "It never shows a word such as PASS or OK.", remedy)]
+            )
         return condition
 
     def _add_equations(self) -> None:

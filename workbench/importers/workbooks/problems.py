@@ -13,13 +13,14 @@ Progress = Callable[[str, float], None]
 """Told the stage in words and the share of it that is done. It cancels the work by raising."""
 
 FREEZE = "Rewrite it in the workbook, or freeze it at its value."
-ProblemKind = Literal["file", "untranslatable", "disagreement", "range", "role", "incomplete"]
+ProblemKind = Literal["file", "untranslatable", "disagreement", "range", "role", "check", "incomplete"]
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
     """`untranslatable` and `disagreement` are ended by freezing `cell`, and `range` by giving it one.
 
+    `check` is ended by naming the text that is a pass.
     `incomplete` means that nothing is varied yet, or nothing required.
     """
 

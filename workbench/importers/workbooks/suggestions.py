@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from workbench.importers.workbooks import checks
 from workbench.importers.workbooks.addresses import CellRef
@@ -16,6 +18,37 @@ from workbench.importers.workbooks.solver_model import SolverModel, solver_model
 from workbench.importers.workbooks.syntax import Call, Node
 
 _MOST_VALIDATED = 200
+_MOST_LISTED = 8
+
+
+class Checks(NamedTuple):
+    plain: list[CellRef]
+    idle: list[CellRef]
+    """They say that they do not apply."""
+    unclear: list[CellRef]
+    """A bare TRUE or a Yes may as well be a warning or a switch. TRUE needs a word for a pass in its label."""
+
+
+def checks_in(book: Workbook) -> Checks:
+    found = Checks([], [], [])
+    for cell in book.formula_cells():
+        # Its value spares parsing most formulas.
+        if isinstance(stored := book.value(cell), float) and stored not in (0, 1):
+            continue
+        formula = book.references.formula(cell)
+        assert formula
+        if book.kind(cell) != "check":
+            found.unclear.extend([cell] if checks.is_flag(formula[0]) and not book.dependents(cell) else [])
+        elif not checks.is_check(formula[0]) and not checks.is_pass(book.label(cell)):
+            found.unclear.append(cell)
+        else:
+            (found.idle if checks.is_idle(formula[0], stored) else found.plain).append(cell)
+    return found
+
+
+def some_of(cells: list[CellRef]) -> str:
+    more = f" and {count:,} more" if (count := len(cells[_MOST_LISTED:])) else ""
+    return ", ".join(map(str, cells[:_MOST_LISTED])) + more
 
 
 def suggest_roles(workbook: Workbook) -> Roles:
@@ -27,7 +60,7 @@ def suggest_roles(workbook: Workbook) -> Roles:
     suggestions.add_checks()
     if not models:
         suggestions.add_validated()
-    remarks = [*(models[0].unread if models else ())]
+    remarks = [*(models[0].unread if models else ()), *suggestions.remarks]
     remarks += [f"Solver's model on sheet '{model.sheet}' was left out: a study has one." for model in models[1:]]
     return replace(suggestions.roles(), remarks=tuple(remarks))
 
@@ -40,6 +73,7 @@ class _Suggestions:
         self._limits: dict[CellRef, tuple[float | None, str]] = {}
         self._objective: Objective | None = None
         self._reasons: dict[CellRef, str] = {}
+        self.remarks: list[str] = []
 
     def roles(self) -> Roles:
         negotiable: dict[CellRef, Negotiable] = {}
@@ -53,12 +87,17 @@ class _Suggestions:
         spans = {cell: Varied(integer=cell in model.integers) for cell in model.variables}
         for cell, relation, limit in model.limits:
             bound = self._typed(limit) if cell in spans and relation != "<>" and limit not in spans else None
-            if bound is None:
+            in_cell = isinstance(limit, CellRef) and self._is_number(limit)
+            if bound is None or in_cell:
                 self._add_limit(cell, relation, limit)
-            else:
+            if bound is not None:
+                # A bound in a cell is a requirement, which follows the workbook. The range leaves room to relax it.
+                least, most = sorted((bound / 2, bound * 2)) if in_cell else (bound, bound)
+                if cell in model.integers:
+                    least, most = (math.floor(least), math.ceil(most)) if in_cell else (least, most)
                 span = spans[cell]
-                low = span.low if relation == "<=" else bound if span.low is None else max(span.low, bound)
-                high = span.high if relation == ">=" else bound if span.high is None else min(span.high, bound)
+                low = span.low if relation == "<=" else least if span.low is None else max(span.low, least)
+                high = span.high if relation == ">=" else most if span.high is None else min(span.high, most)
                 spans[cell] = replace(span, low=low, high=high)
         for cell, span in spans.items():
             stated = stated_span(self._book, cell)
@@ -71,17 +110,16 @@ class _Suggestions:
             self._reasons[model.objective[0]] = "It is Solver's objective."
 
     def add_checks(self) -> None:
-        for cell in self._book.formula_cells():
-            if not self._may_be_check(cell) or self._book.kind(cell) != "check":
-                continue
-            formula = self._book.references.formula(cell)
-            assert formula
-            if cell in self._required or not self._says_which_passes(cell, formula[0]):
-                continue
-            self._required[cell] = Required()
-            self._reasons[cell] = "It is one of the workbook's checks."
-            for limit, other in self._compared(*formula):
-                self._limits.setdefault(limit, (other, f"It is the limit of the check in {cell.address}."))
+        found = checks_in(self._book)
+        for cell in found.plain:
+            if cell not in self._required and (formula := self._book.references.formula(cell)):
+                self._required[cell] = Required()
+                self._reasons[cell] = "It is one of the workbook's checks."
+                for limit, other in self._compared(*formula):
+                    self._limits.setdefault(limit, (other, f"It is the limit of the check in {cell.address}."))
+        for cells, why in ((found.idle, "show no verdict at present"), (found.unclear, "do not say what is a pass")):
+            if left := [cell for cell in cells if cell not in self._required]:
+                self.remarks.append(f"Checks not required, since they {why}: {some_of(left)}.")
 
     def add_validated(self) -> None:
         feeding: set[CellRef] = set()
@@ -94,14 +132,6 @@ class _Suggestions:
                 review = "It is varied because it has data validation. Fix it if the design does not choose it."
                 self._varied[cell] = replace(span, review=review)
                 self._reasons[cell] = "Its data validation says what it may be."
-
-    def _may_be_check(self, cell: CellRef) -> bool:
-        """It spares parsing most formulas."""
-        return not isinstance(stored := self._book.value(cell), float) or stored in (0, 1)
-
-    def _says_which_passes(self, cell: CellRef, tree: Node) -> bool:
-        """A bare TRUE may as well be a warning or a switch, so it needs a word for a pass in its label."""
-        return checks.is_check(tree) or checks.is_pass(self._book.label(cell))
 
     def _typed(self, limit: Limit | str) -> float | None:
         if isinstance(limit, CellRef):

@@ -20,6 +20,7 @@ from workbench.importers.workbooks.relocation import relocate
 from workbench.importers.workbooks.results import Change, Update
 from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.study_text import Document, read_document, write_document
+from workbench.importers.workbooks.suggestions import checks_in, some_of
 from workbench.importers.workbooks.translation import translated
 from workbench.study.model import Study
 from workbench.study.reader import read_draft
@@ -77,7 +78,9 @@ def update(
     if fresh := [f for f in read_draft(text, path)[1] if (f.name, f.cause) not in {(e.name, e.cause) for e in faults}]:
         remedy = "Change or remove that entry of the study, and update again."
         raise WorkbookError(path or "", [Problem("file", None, f"{f.entry}: {f.cause}", remedy) for f in fresh])
-    return Update(replace(translation, text=text), roles, tuple(_changes(old, merged, new)))
+    unused = [cell for cell in checks_in(workbook).plain if cell not in roles.required]
+    remarks = (*translation.remarks, *([f"Checks that are not required: {some_of(unused)}."] if unused else []))
+    return Update(replace(translation, text=text, remarks=remarks), roles, tuple(_changes(old, merged, new)))
 
 
 def _moved_roles(study: Study, places: Mapping[CellRef, CellRef], book: Workbook) -> Roles:

@@ -16,6 +16,7 @@ from workbench.importers.workbooks.sheets import Constant, Error
 NA, WRONG_TYPE, BAD_NUMBER = Error(terms.NOT_AVAILABLE), Error("#VALUE!"), Error("#NUM!")
 BAD_REFERENCE, DIVIDED_BY_ZERO = Error("#REF!"), Error("#DIV/0!")
 MAX_ARMS = 50_000
+_LIVE_TEXT = "It compares text that holds a live number"
 _NUMERAL = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*(%?)\s*")
 
 
@@ -34,11 +35,29 @@ class Pick:
 
 @dataclass(frozen=True, slots=True)
 class Words:
-    """Text into which a live number is written. `known` is the rest of it."""
+    """Text into which live numbers are written, one between each two of its `pieces`."""
 
-    known: str
+    pieces: tuple[str, ...]
     operand: Term | None = None
     """The number, if it ends the text and is the only one, as in a criterion such as `">"&B2`."""
+    worded: bool = False
+    """A number's format may write letters."""
+
+    @property
+    def known(self) -> str:
+        return " ".join(self.pieces)
+
+    def starts_with(self, text: str) -> bool:
+        """Ignoring case. Raises Untranslatable if the numbers decide it."""
+        own, other = self.pieces[0].casefold(), text.casefold()
+        if len(own) < len(other) and other.startswith(own) and not self.lacks(other[len(own) :]):
+            raise Untranslatable(_LIVE_TEXT)
+        return own.startswith(other)
+
+    def lacks(self, text: str) -> bool:
+        """Whether a word of the text is certainly nowhere in it, ignoring case. E may be an exponent's."""
+        own = "".join(self.pieces).casefold()
+        return not self.worded and any(w != "e" and w not in own for w in re.findall(r"[^\W\d_]+", text.casefold()))
 
 
 class Block(ABC):
@@ -256,9 +275,12 @@ def _compare(relation: str, left: Value, right: Value) -> Term:
             return terms.joined_strictly("and", [first <= second, first >= second])
         return terms.apply(op, first, second)
     if not isinstance(left, str) or not isinstance(right, str):
-        if op == "==" and "" in (left, right):
-            return FALSE
-        raise Untranslatable("It compares text that holds a live number")
+        text, words = (left, right) if isinstance(left, str) else (right, left)
+        if op == "==" and isinstance(text, str) and isinstance(words, Words):
+            begins_alike = text.casefold().startswith(words.pieces[0].casefold())
+            if not text or not begins_alike or words.lacks(text):
+                return FALSE
+        raise Untranslatable(_LIVE_TEXT)
     one, other = left.casefold(), right.casefold()
     return terms.apply(op, (one > other) - (one < other), 0)
 

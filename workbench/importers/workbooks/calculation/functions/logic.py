@@ -110,12 +110,18 @@ def _concatenate(*parts: Value) -> Value:
     def join(*pieces: Value) -> Value:
         if failed := next((piece for piece in pieces if isinstance(piece, Error)), None):
             return failed
-        texts = [text_of(p) if isinstance(p, float | str | bool | None) else getattr(p, "known", " ") for p in pieces]
+        texts = [""]
+        for piece in pieces:
+            own = (
+                [text_of(piece)] if isinstance(piece, float | str | bool | None) else getattr(piece, "pieces", ["", ""])
+            )
+            texts[-1:] = texts[-1] + own[0], *own[1:]
         if not (live := [piece for piece in pieces if isinstance(piece, Term | Words)]):
             return "".join(texts)
         return Words(
-            "".join(texts),
+            tuple(texts),
             live[0] if live == [piece for piece in pieces if piece != ""][-1:] and isinstance(live[0], Term) else None,
+            any(isinstance(piece, Words) and piece.worded for piece in live),
         )
 
     return over(join, *[over(_branched, part) for part in parts], settle=True)
@@ -144,10 +150,38 @@ def _formatted(name: str, value: Value, *how: Value) -> Value:
         if not isinstance(given[0], Term):
             return constants.evaluate(name, *given)
         decimals = re.fullmatch(r"0(?:\.(0{1,15}))?", str(given[-1])) if name == "TEXT" else None
-        return Words(" ", terms.apply("round", given[0], len(decimals[1] or "")) if decimals else None)
+        operand = terms.apply("round", given[0], len(decimals[1] or "")) if decimals else None
+        return Words(("", ""), operand, name == "TEXT" and not re.fullmatch(r"[-+#0?.,% ]*", str(given[-1])))
 
     return over(written, value, *how, settle=True)
 
 
 for _name in ("TEXT", "FIXED"):
     function(_name)(partial(_formatted, _name))
+
+
+@function("LEFT")
+def _left(text: Value, count: Value = 1.0) -> Value:
+    def start(text: Value, count: Value) -> Value:
+        if isinstance(text, Words) and isinstance(count, float) and count <= len(text.pieces[0]):
+            text = text.pieces[0]
+        return constants.evaluate("LEFT", text, count)
+
+    return over(start, text, count, settle=True)
+
+
+def _search(name: str, sought: Value, text: Value, start: Value = 1.0) -> Value:
+    """A word can be sought in a message such as `"Fails by "&B2`, if it comes before the number or not at all."""
+
+    def place(sought: Value, text: Value, start: Value) -> Value:
+        if isinstance(text, Words) and isinstance(sought, str):
+            found = constants.evaluate(name, sought, text.pieces[0], start)
+            if isinstance(found, float) or text.lacks(sought):
+                return found
+        return constants.evaluate(name, sought, text, start)
+
+    return over(place, sought, text, start, settle=True)
+
+
+for _name in ("SEARCH", "FIND"):
+    function(_name)(partial(_search, _name))

@@ -19,6 +19,7 @@ from workbench.importers.workbooks.calculation.values import (
     Pick,
     Untranslatable,
     Value,
+    Words,
     block,
     choose,
     compare,
@@ -55,11 +56,25 @@ def by_index(index: Value, count: int, result: Callable[[int], Value]) -> Value:
 
 def matches(key: Value, value: Value, wild: bool) -> Term:
     """Whether a single value is the key, and of its kind. Text may hold the wildcards * and ?."""
+    if wild and isinstance(key, str) and isinstance(value, Words) and re.search(r"[*?~]", key):
+        return TRUE if _fits(key, value) else FALSE
     if wild and isinstance(key, str) and isinstance(value, str) and re.search(r"[*?~]", key):
         parts = re.findall(r"~[*?~]|.", re.sub(r"(?<!~)\*+", "*", key), re.DOTALL)
         pattern = "".join({"*": ".*", "?": "."}.get(part) or re.escape(part[-1]) for part in parts)
         return TRUE if re.fullmatch(pattern, value, re.DOTALL | re.IGNORECASE) else FALSE
     return compare("=", key, value) if _alike(key, value) else FALSE
+
+
+def _fits(key: str, text: Words) -> bool:
+    """Whether text with live numbers matches wildcards, where its words alone decide that."""
+    if text.lacks(key):
+        return False
+    if match := re.fullmatch(r"(\*?)([^*?~]*)\*", key):
+        if not match[1]:
+            return text.starts_with(match[2])
+        if any(match[2].casefold() in piece.casefold() for piece in text.pieces):
+            return True
+    raise Untranslatable("It matches wildcards with text that holds a live number")
 
 
 def _alike(key: Value, value: Value) -> bool:
