@@ -95,8 +95,8 @@ class Evaluator:
     def truth(self, node: Expression) -> bool:
         match node:
             case tree.Compare("==", left, right, tolerance):
-                band = tolerance or tree.Number(Fraction(0))
-                return self.compare(tree.Call("abs", (tree.Sum((left, right), (1, -1)),)), band) <= 0
+                gap, band = tree.Sum((left, right), (1, -1)), tolerance or tree.Number(Fraction(0))
+                return self._surely_within(self.value(gap), band) or self.compare(tree.Call("abs", (gap,)), band) <= 0
             case tree.Compare(relation, left, right):
                 order = self.compare(left, right)
                 return "=" in relation if order == 0 else (order < 0) == (relation[0] == "<")
@@ -121,22 +121,35 @@ class Evaluator:
         """The sign of `left - right`."""
         return self._order(self.value(left), self.value(right), left, right)
 
+    def _surely_within(self, gap: Real, band: Expression) -> bool:
+        """A tolerance is not negative, and is mostly a share of the largest term, so any term may be enough."""
+        if reals.is_zero(gap):
+            return True
+        match band:
+            case tree.Product((tree.Number() as share, tree.Call("max", sizes)), (1, 1)) if type(gap) is fmpq:
+                allowed = (reals.multiply(self.value(share), self.value(size)) for size in sizes)
+                return any(type(amount) is fmpq and abs(gap) <= amount for amount in allowed)
+        return False
+
     def value(self, node: Expression) -> Real:
+        # The commonest nodes come first, by their types, which is several times quicker than `match`.
+        if type(node) is tree.Name:
+            known = self._known.get(node.id)
+            return known if type(known) is fmpq else self._name(node.id)
+        if type(node) is tree.Number:
+            return reals.in_si(node.value, node.unit)
+        if type(node) is tree.Product:
+            product = UNITY
+            for factor, power in zip(node.factors, node.powers, strict=True):
+                value = self.value(factor) if power > 0 else self._inverse(factor)
+                product = value if product is UNITY else reals.multiply(product, value)
+            return product
+        if type(node) is tree.Sum:
+            total = ZERO
+            for term, sign in zip(node.terms, node.signs, strict=True):
+                total = reals.add(total, self.value(term) if sign > 0 else reals.negate(self.value(term)))
+            return total
         match node:
-            case tree.Name(name):
-                return self._name(name)
-            case tree.Number(number, unit):
-                return reals.in_si(number, unit)
-            case tree.Sum(terms, signs):
-                total = ZERO
-                for term, sign in zip(terms, signs, strict=True):
-                    total = reals.add(total, self.value(term) if sign > 0 else reals.negate(self.value(term)))
-                return total
-            case tree.Product(factors, powers):
-                product = UNITY
-                for factor, power in zip(factors, powers, strict=True):
-                    product = reals.multiply(product, self.value(factor) if power > 0 else self._inverse(factor))
-                return product
             case tree.Power():
                 return self._power(node)
             case tree.Call() | tree.Lookup():
@@ -235,6 +248,8 @@ class Evaluator:
         match node.function:
             case "min" | "max":
                 return _extreme(node.function, values)
+            case "abs" if type(values[0]) is fmpq:
+                return abs(values[0])
             case "abs":
                 return _extreme("max", [values[0], reals.negate(values[0])])
             case "floor":

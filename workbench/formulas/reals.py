@@ -31,7 +31,7 @@ class PiMultiple:
 
 
 def rational(value: Fraction) -> Rational:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(*value.as_integer_ratio())
 
 
 def in_si(number: Fraction, unit: Unit) -> Real:
@@ -121,7 +121,7 @@ def sign(value: Real) -> int | None:
     if type(value) is arb:
         return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
     share = _parts(value)[0]
-    return 1 if share > 0 else -1 if share < 0 else 0
+    return 0 if not share else 1 if share > ZERO else -1
 
 
 def to_float(value: Real) -> float:

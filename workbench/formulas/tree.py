@@ -171,8 +171,8 @@ def children(node: Expression) -> tuple[Expression, ...]:
     return operands(node) if operands else ()
 
 
-def has_equality(node: Expression) -> bool:
-    waiting = [node]
+def has_equality(*nodes: Expression) -> bool:
+    waiting = list(nodes)
     for node in waiting:
         if operands := _OPERANDS.get(type(node)):
             if type(node) is Compare and node.relation == "==":

@@ -8,6 +8,7 @@ from functools import cached_property
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tree import Expression, Name
 from workbench.solver.graph import Graph
+from workbench.solver.linear.rows import Rows
 from workbench.solver.lowering import Lowering
 from workbench.study.model import Derived, Study
 from workbench.study.problem import Flattener, Scenario, scenarios_of, solved
@@ -27,6 +28,10 @@ class Compiled:
     @cached_property
     def _lowering(self) -> Lowering:
         return Lowering(self.graph, self._flattener.definitions)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(self.study, self._flattener)
 
     def roots(self, constraint: str) -> Mapping[Scenario, int]:
         """The condition of a constraint in each of its cases, and in each scenario learnt since."""
@@ -51,6 +56,10 @@ class Compiled:
     def value(self, expression: Expression) -> tuple[int, int]:
         """The node of a flattened formula's value in SI units, and the condition that it is defined."""
         return self._lowering.measure(expression, ONE, 1)
+
+    def condition(self, expression: Expression) -> int:
+        """The node of a flattened condition."""
+        return self._lowering.condition(expression)
 
     def define(self, name: str, expression: Expression) -> Name:
         self._flattener.definitions[name] = expression

@@ -18,6 +18,9 @@ from workbench.solver.compiled import Compiled
 from workbench.solver.demands import Part
 from workbench.solver.finding import Finder, Objective, Point
 from workbench.solver.graph import OutOfScale
+from workbench.solver.linear.direct import FEW, MOST_ROWS, Direct
+from workbench.solver.linear.duals import as_proof
+from workbench.solver.linear.rows import NotLinear
 from workbench.solver.propagation import propagate
 from workbench.solver.results import Answer, Attempt, Bounds, Optimum
 from workbench.solver.search import Search
@@ -105,6 +108,12 @@ class Enquiry:
     def _decide(self) -> Answer:
         if self._start and self._passes(design := self._design({})):
             return Answer("feasible", design)
+        if direct := self._direct():
+            if direct.contradiction:
+                self.proof = as_proof(direct.contradiction, self._compiled) if self._keep_steps else None
+                return self._conflict({row.constraint for row, _ in direct.contradiction})
+            if found := self._first_passing(direct):
+                return Answer("feasible", found)
         try:
             box, whole = self.root()
         except Empty as empty:
@@ -124,6 +133,19 @@ class Enquiry:
         return self._settle(box, judged, True) or self._unproved(
             "Some limits come so close to each other, or to an undefined value, that no design or proof was found."
         )
+
+    def _direct(self, target: str | Derived | None = None, sign: int = 1) -> Direct | None:
+        """The question as one linear programme, if it is one."""
+        if len(self.ranges) <= FEW or len(self._names) > MOST_ROWS:
+            return None
+        try:
+            costs = {} if target is None else self._compiled.rows.costs(target, sign)
+            return Direct(self._compiled.rows, self._names, costs, self.ranges, self._clock)
+        except NotLinear:
+            return None
+
+    def _first_passing(self, direct: Direct) -> Design | None:
+        return next(filter(self._passes, map(self._completed, direct.designs())), None)
 
     def _settle(self, box: Box, parts: Sequence[Part], judged: bool) -> Answer | None:
         self._searches = [self._search(box, part, None, judged) for part in parts]
@@ -158,6 +180,8 @@ class Enquiry:
             return Optimum("feasible", design)
         search, self._start = None, dict(design)
         try:
+            if optimum := self._optimise_directly(target, sign, gap):
+                return optimum
             node, defined = self._compiled.measure(target, sign)
             while True:
                 try:
@@ -178,6 +202,15 @@ class Enquiry:
         if isinstance(target, str) and target in self.ranges:
             exact = _least_allowed(study.variables[target], self.ranges[target], exact, sign)
         return Optimum("feasible", design, value, sign * min(exact, sign * value), search.proof is not None)
+
+    def _optimise_directly(self, target: str | Derived, sign: int, gap: float) -> Optimum | None:
+        """If the bracket is too wide, as equalities' tolerances can make it, the search starts from its design."""
+        if not (direct := self._direct(target, sign)) or not (design := self._first_passing(direct)):
+            return None
+        self._start, bound = dict(design), round_to(direct.bound(), 12, "down")
+        if (value := self._value(target, design, sign)) is None or sign * value - bound > gap * direct.reach(design):
+            return None
+        return Optimum("feasible", design, value, sign * min(bound, sign * value), True)
 
     def _objective_search(self, objective: Objective, defined: int) -> Search:
         graph = self._graph
@@ -234,13 +267,17 @@ class Enquiry:
         return variable.nearest(inside) if variable.discrete else inside
 
     def _design(self, point: Point) -> Design:
-        """The point's decimals. Other variables keep their start, or take a short number near mid-range."""
+        """The point's decimals."""
         terms = self._graph.terms
         found = {
             terms[n].name: self._decimal(terms[n].name, n, value)
             for n, value in point.items()
             if terms[n].name in self.ranges
         }
+        return self._completed(found)
+
+    def _completed(self, found: dict[str, Fraction]) -> Design:
+        """Other variables keep their start, or take a short number near mid-range."""
         for name, variable in self._study.variables.items():
             if name not in found:
                 start = self._start.get(name, variable.start)
@@ -254,7 +291,9 @@ class Enquiry:
         assert self._box is not None
         proof.extend_back(self._graph, self._box.trail)
         self.proof = proof
-        core = {self._owners[root][0] for root in proof.roots}
+        return self._conflict({self._owners[root][0] for root in proof.roots})
+
+    def _conflict(self, core: set[str]) -> Answer:
         return Answer("paradox", core=tuple(name for name in self._study.constraints if name in core))
 
     def _suspects(self) -> Sequence[str]:

@@ -22,7 +22,7 @@ _OPTIONS = {
     "simplex_dual_edge_weight_strategy": 0,
     "simplex_primal_edge_weight_strategy": 0,
 }
-_PRIMAL_SIMPLEX = 4
+_DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
 _ROWWISE, _MINIMISE = 2, 1
 
 
@@ -41,6 +41,10 @@ class Programme:
         starts = np.searchsorted(entries[0], np.arange(height))
         sizes = (width, height, len(entries[2]), _ROWWISE, _MINIMISE, 0.0)
         highs.passModel(*sizes, np.zeros(width), *columns, *rows, starts, *entries[1:], np.zeros(width, np.int32))
+
+    def move_rows(self, lower: Vector, upper: Vector) -> None:
+        self._highs.changeRowsBounds(len(lower), np.arange(len(lower), dtype=np.int32), lower, upper)
+        self._highs.setOptionValue("simplex_strategy", _DUAL_SIMPLEX)
 
     def minimise(self, costs: Vector) -> bool:
         """Whether an optimum was found."""

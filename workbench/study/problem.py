@@ -182,13 +182,15 @@ class Flattener:
     def _equation(self, equation: Compare, names: Mapping[str, str]) -> Compare:
         """It gets a tolerance so that floats can meet it. That only adds trial values, so proofs stay sound."""
         left, right = (self._lower(side, names, None) for side in (equation.left, equation.right))
-        lone = len([term for term in self._terms((left, right)) if term != _ZERO]) < 2
+        lone = len({term for term in self._terms((left, right)) if term != _ZERO}) < 2
         plain = Compare("==", left, right)
         return replace(plain, tolerance=Number(_LONE_TOLERANCE) if lone else self._tolerance(plain, None))
 
     def _lower(self, expression: Expression, copies: Mapping[str, str], owner: Constraint | None) -> Expression:
         if not copies and not tree.has_equality(expression):
             return expression
+        if not copies and type(expression) is Compare and not tree.has_equality(expression.left, expression.right):
+            return replace(expression, tolerance=self._tolerance(expression, owner))
 
         def lower(node: Expression) -> Expression:
             if isinstance(node, Name) and node.id in copies:
@@ -212,7 +214,7 @@ class Flattener:
 
     def _terms(self, sides: tuple[Expression, ...]) -> list[Expression]:
         """The terms of both sides, with derived names expanded where they stand for sums."""
-        terms: dict[Expression, None] = {}
+        terms: list[Expression] = []
         seen: set[str] = set()
         waiting = list(reversed(sides))
         while waiting:
@@ -228,8 +230,8 @@ class Flattener:
                     seen.add(node.id)
                     waiting.append(self.definitions[node.id])
             else:
-                terms[node] = None
-        return list(terms)
+                terms.append(node)
+        return terms
 
 
 _NOMINAL_ONLY = (Scenario(),)

@@ -1,0 +1,215 @@
+"""Linear constraints as rows of exact numbers. Each row holds wherever its constraint is true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from workbench.formulas import tree
+from workbench.formulas.reals import UNITY, ZERO, Rational, in_si, rational
+from workbench.study.model import Derived, Study
+from workbench.study.problem import EQUALITY_TOLERANCE, Flattener, Scenario, scenarios_of
+from workbench.study.stacks import spelt_out
+
+Form = dict[str, Rational]
+"""In SI units: the coefficient of each variable's number in its declared unit, and under `CONSTANT` the rest."""
+Ranges = Mapping[str, tuple[Fraction, Fraction]]
+
+CONSTANT = ""
+_DEEPEST = 20
+_MOST_COPIED = 200_000
+"""Coefficients of derived names. A long chain of sums would take quadratic time here, and is linear in the graph."""
+_MOST_BITS = 330
+"""With so few, no float that is made from a number overflows or underflows."""
+_MINUS_ONE, _TOLERANCE = -UNITY, rational(EQUALITY_TOLERANCE)
+
+
+class NotLinear(Exception):
+    """The question is one for the general search."""
+
+
+class Row(NamedTuple):
+    """The sum of the variables times their coefficients stands in the relation to the limit."""
+
+    constraint: str
+    scenario: Scenario
+    place: int
+    """Among the constraint's comparisons."""
+    coefficients: Form
+    relation: tree.Relation
+    limit: Rational
+    plain: bool
+    """An equality with the usual tolerance, whose terms as written are just the row's own."""
+
+
+class Sizes(dict[str, Rational]):
+    """How far from zero each variable can be."""
+
+    def __init__(self, ranges: Ranges) -> None:
+        super().__init__({CONSTANT: UNITY})
+        self._ranges = ranges
+
+    def __missing__(self, name: str) -> Rational:
+        low, high = self._ranges[name]
+        self[name] = max(-rational(low), rational(high))
+        return self[name]
+
+
+class Rows:
+    """A study's rows, read when first asked for. Any method may raise `NotLinear`."""
+
+    def __init__(self, study: Study, flattener: Flattener) -> None:
+        self.study, self._flattener = spelt_out(study), flattener
+        self._rows: dict[str, list[Row] | None] = {}
+        self._names: dict[str, Form] = {}
+        self._plain = {name for name, each in study.variables.items() if not each.unit.text and not each.discrete}
+        self._copied = 0
+
+    def of(self, constraint: str) -> list[Row]:
+        if constraint not in self._rows:
+            self._rows[constraint] = None
+            self._rows[constraint] = list(self._read(constraint))
+        if (rows := self._rows[constraint]) is None:
+            raise NotLinear
+        return rows
+
+    def comparison(self, row: Row) -> tree.Compare:
+        """As the assertion engine judges it: an equality has its tolerance."""
+        return _comparisons(self._flattener.condition(row.constraint, row.scenario))[row.place]
+
+    def band(self, row: Row, sizes: Mapping[str, Rational]) -> Rational:
+        """An equality's tolerance is at most this, where no variable exceeds its size."""
+        if row.plain:
+            return _TOLERANCE * max(abs(row.limit), *[abs(c) * sizes[name] for name, c in row.coefficients.items()])
+        tolerance = self.comparison(row).tolerance
+        assert tolerance is not None
+        return self._largest(tolerance, sizes)
+
+    def costs(self, target: str | Derived, sign: int) -> Form:
+        """Of `sign` times the target's number in its unit."""
+        node = tree.Name(target) if isinstance(target, str) else target.expression
+        unit = self.study.unit_of(target) if isinstance(target, str) else target.unit
+        form: Form = {}
+        self._add(form, tree.Sum((node, tree.Number(Fraction(0), unit)), (1, -1)), sign / rational(unit.factor), 0)
+        return _checked(form)
+
+    def form(self, node: tree.Expression, depth: int = 0) -> Form:
+        form: Form = {}
+        self._add(form, node, UNITY, depth)
+        return _checked(form)
+
+    def _read(self, constraint: str) -> Iterator[Row]:
+        entry = self.study.constraints[constraint]
+        for scenario in scenarios_of(self.study, constraint):
+            # Writing out the equalities' tolerances takes longer than all the rest, and few of them will be needed.
+            condition = entry.expression
+            if self._flattener.copies(scenario):
+                condition = self._flattener.condition(constraint, scenario)
+            for place, comparison in enumerate(_comparisons(condition)):
+                form: Form = {}
+                self._add(form, comparison.left, UNITY, 0)
+                self._add(form, comparison.right, _MINUS_ONE, 0)
+                limit = -(form := _checked(form)).pop(CONSTANT, ZERO)
+                usual = comparison.relation == "==" and entry.tolerance is None
+                if form:
+                    plain = usual and self._count_terms(comparison) == len(form) + bool(limit)
+                    yield Row(constraint, scenario, place, form, comparison.relation, limit, plain)
+
+    def _count_terms(self, comparison: tree.Compare) -> int | None:
+        """Those other than 0, if each is a number, a variable or their product."""
+        count = 0
+        for side in (comparison.left, comparison.right):
+            for term in side.terms if type(side) is tree.Sum else (side,):
+                if type(term) is tree.Negate:
+                    term = term.operand
+                if type(term) is tree.Product and term.powers == (1, 1):
+                    first = term.factors[0]
+                    if type(first.operand if type(first) is tree.Negate else first) is tree.Number:
+                        term = term.factors[1]
+                if type(term) is tree.Number and not term.unit.text:
+                    count += bool(term.value)
+                elif type(term) is tree.Name and term.id in self._plain:
+                    count += 1
+                else:
+                    return None
+        return count
+
+    def _add(self, form: Form, node: tree.Expression, factor: Rational, depth: int) -> None:
+        """Add `factor` times the node's value to the form."""
+        if type(node) is tree.Product:
+            number, rest = node.factors[0], node.factors[-1]
+            if type(number) is not tree.Number or number.unit.text or node.powers != (1, 1):
+                return _add_form(form, self._product(node, depth), factor)
+            node, factor = rest, factor * rational(number.value)
+        if type(node) is tree.Name:
+            if (name := node.id) in self._plain:
+                form[name] = form[name] + factor if name in form else factor
+            else:
+                _add_form(form, self._named(name, depth), factor)
+        elif type(node) is tree.Sum:
+            opposite = -factor
+            for term, sign in zip(node.terms, node.signs, strict=True):
+                self._add(form, term, factor if sign > 0 else opposite, depth)
+        elif type(node) is tree.Number and not node.unit.pi_power:
+            form[CONSTANT] = form.get(CONSTANT, ZERO) + factor * in_si(node.value, node.unit)
+        elif type(node) is tree.Negate:
+            self._add(form, node.operand, -factor, depth)
+        elif type(node) is tree.Product:
+            self._add(form, node, factor, depth)
+        else:
+            raise NotLinear
+        return None
+
+    def _product(self, node: tree.Product, depth: int) -> Form:
+        scale, moving = UNITY, None
+        for factor, power in zip(node.factors, node.powers, strict=True):
+            form = self.form(factor, depth)
+            if form.keys() == {CONSTANT}:
+                scale *= form[CONSTANT] ** power
+            elif moving is None and power > 0:
+                moving = form
+            else:
+                raise NotLinear
+        return {CONSTANT: scale} if moving is None else {name: scale * c for name, c in moving.items()}
+
+    def _named(self, name: str, depth: int) -> Form:
+        if name not in self._names:
+            variable = self.study.variables.get(name)
+            if name in self._flattener.definitions and depth < _DEEPEST:
+                self._names[name] = self.form(self._flattener.definitions[name], depth + 1)
+            elif variable and not variable.discrete and not variable.unit.pi_power:
+                self._names[name] = {name: rational(variable.unit.factor), CONSTANT: rational(variable.unit.offset)}
+            else:
+                raise NotLinear
+        self._copied += len(self._names[name]) * bool(depth)
+        if self._copied > _MOST_COPIED:
+            raise NotLinear
+        return self._names[name]
+
+    def _largest(self, node: tree.Expression, sizes: Mapping[str, Rational]) -> Rational:
+        """A bound on a value's size."""
+        if type(node) is tree.Call and node.function in ("abs", "max"):
+            return max([self._largest(argument, sizes) for argument in node.arguments])
+        if type(node) is tree.Product and node.powers == (1, 1):
+            return self._largest(node.factors[0], sizes) * self._largest(node.factors[1], sizes)
+        return sum([abs(c) * sizes[name] for name, c in self.form(node).items()], ZERO)
+
+
+def _add_form(form: Form, part: Form, factor: Rational) -> None:
+    for name, c in part.items():
+        form[name] = form[name] + factor * c if name in form else factor * c
+
+
+def _checked(form: Form) -> Form:
+    if max([c.height_bits() for c in form.values()], default=0) > _MOST_BITS:
+        raise NotLinear
+    return form if all(form.values()) else {name: c for name, c in form.items() if c}
+
+
+def _comparisons(condition: tree.Expression) -> list[tree.Compare]:
+    if type(condition) is tree.Compare:
+        return [condition]
+    if type(condition) is tree.And:
+        return [comparison for part in condition.parts for comparison in _comparisons(part)]
+    raise NotLinear

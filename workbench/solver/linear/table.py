@@ -1,0 +1,92 @@
+"""Rows as a linear programme in floating point, scaled so that the study's units do not matter. It only suggests."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import truediv
+
+import numpy as np
+
+from workbench.solver.highs import Programme
+from workbench.solver.landscape import Vector
+from workbench.solver.linear.duals import Weights
+from workbench.solver.linear.rows import Form, NotLinear, Ranges, Row
+from workbench.solver.watch import Clock
+
+_NOISE = 1e-12
+_WIDEST = 1e18
+"""HiGHS takes a bound that is much further out to be infinite."""
+
+
+class Table:
+    """Every vector that goes in or out is in the rows' and the variables' own units."""
+
+    def __init__(self, rows: Sequence[Row], costs: Form, ranges: Ranges, clock: Clock) -> None:
+        self.rows = rows
+        read = [name for row in rows for name in row.coefficients]
+        self.names = list(dict.fromkeys([*read, *filter(None, costs)]))
+        places = {name: place for place, name in enumerate(self.names)}
+        lengths = [len(row.coefficients) for row in rows]
+        self._rows, self._columns = np.repeat(np.arange(len(rows)), lengths), np.array([places[n] for n in read])
+        self._values = np.array([float(c) for row in rows for c in row.coefficients.values()])
+        self._starts = np.cumsum([0, *lengths[:-1]])
+        self.limits = np.array([float(row.limit) for row in rows])
+        self.sides = np.array([{"<": -1.0, "=": 0.0, ">": 1.0}[row.relation[0]] for row in rows])
+        """1 for a floor, -1 for a cap and 0 for an equality."""
+        try:
+            ends = [truediv(*end.as_integer_ratio()) for name in self.names for end in ranges[name]]
+        except OverflowError:
+            raise NotLinear from None
+        self.low, self.high = np.array(ends).reshape(-1, 2).T
+        nearest, furthest = np.maximum(self.low, -self.high), np.maximum(-self.low, self.high)
+        self.units = np.maximum(nearest, np.where(furthest > 0, np.minimum(furthest, 1.0), 1.0))
+        if not 1e-100 < self.units.min() <= furthest.max() + 1 < 1e100 or (furthest > _WIDEST * self.units).any():
+            raise NotLinear
+        stretched = self._values * self.units[self._columns]
+        self.scales = np.maximum.reduceat(np.abs(stretched), self._starts)
+        self._costs = np.array([float(costs.get(name, 0)) for name in self.names]) * self.units
+        self._cost_scale = np.abs(self._costs).max() or 1.0
+        self._programme = Programme(
+            (self._rows, self._columns, stretched / self.scales[self._rows]),
+            self._spans(np.zeros(len(rows))),
+            (self.low / self.units, self.high / self.units),
+            clock,
+        )
+
+    def _spans(self, margins: Vector) -> tuple[Vector, Vector]:
+        floors, caps = (self.limits + margins) / self.scales, (self.limits - margins) / self.scales
+        return np.where(self.sides < 0, -np.inf, floors), np.where(self.sides > 0, np.inf, caps)
+
+    def solve(self, margins: Vector | None = None) -> Vector | None:
+        """The cheapest vertex that keeps these margins. A negative one loosens its row."""
+        if margins is not None:
+            self._programme.move_rows(*self._spans(margins))
+        if not self._programme.minimise(self._costs / self._cost_scale):
+            return None
+        point = self._programme.solution()
+        # An equality's tolerance is relative to its terms, so terms that should vanish must do so exactly.
+        point[np.abs(point) < _NOISE * max(10.0, 1e-2 * np.abs(point).max())] = 0.0
+        vertex: Vector = np.clip(point * self.units, self.low, self.high)
+        return vertex
+
+    def ray(self) -> Vector:
+        """After a solve without a vertex: weights that seem to add up to a contradiction, or zeros."""
+        ray = self._programme.ray()
+        return np.zeros(len(self.rows)) if ray is None else self._cleaned(ray)
+
+    def multipliers(self) -> Vector:
+        """After a solve with a vertex: weights that seem to show it to be the cheapest."""
+        return self._cleaned(self._programme.multipliers()) * self._cost_scale
+
+    def _cleaned(self, weights: Vector) -> Vector:
+        kept = (np.abs(weights) > _NOISE * np.abs(weights).max()) & (weights * self.sides >= 0)
+        return np.where(kept, weights / self.scales, 0.0)
+
+    def weighted(self, weights: Vector) -> Weights:
+        return [(row, weight) for row, weight in zip(self.rows, weights.tolist(), strict=True) if weight]
+
+    def excesses(self, point: Vector) -> tuple[Vector, Vector]:
+        """By how much each row exceeds its limit, and the size of its largest term."""
+        terms = self._values * point[self._columns]
+        sizes = np.maximum(np.maximum.reduceat(np.abs(terms), self._starts), np.abs(self.limits))
+        return np.add.reduceat(terms, self._starts) - self.limits, sizes

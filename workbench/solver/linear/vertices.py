@@ -1,0 +1,89 @@
+"""From a vertex in floats, which lies on its limits, to decimals that meet them exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq_mat
+
+from workbench.formulas.decimals import is_decimal
+from workbench.formulas.reals import ZERO, rational, to_fraction
+from workbench.solver.landscape import Vector
+from workbench.solver.linear.rows import Ranges, Row
+from workbench.solver.linear.table import Table
+
+_MARGINS = (1e-7, 1e-9)
+_DIGITS = (4, 9, 12, 15)
+_MOST_SOLVES = 30
+_MOST_REPAIRED = 200
+"""Rows."""
+
+
+def designs_near(table: Table, vertex: Vector, ranges: Ranges) -> Iterator[dict[str, Fraction]]:
+    """Candidates for the assertion engine. The vertex itself is one if its decimals are short."""
+    yield from _rounded(table, vertex, ranges, _DIGITS[:1])
+    for margin in _MARGINS:
+        if (inside := _moved_inside(table, vertex, margin)) is not None:
+            yield from _rounded(table, inside, ranges, _DIGITS)
+
+
+def _moved_inside(table: Table, point: Vector, margin: float) -> Vector | None:
+    """A vertex with a relative margin on each inequality that can have one. Some pin each other, as equalities do."""
+    free, strict = table.sides != 0, np.array([len(row.relation) == 1 for row in table.rows])
+    margins = np.zeros(len(table.rows))
+    for _ in range(_MOST_SOLVES):
+        excesses, sizes = table.excesses(point)
+        wanted = margin * np.where(strict & (sizes == 0), table.scales, sizes) * free
+        if (table.sides * excesses >= 0.2 * wanted)[free].all():
+            return point
+        margins = np.maximum(margins, wanted) * free
+        if (moved := table.solve(margins)) is not None:
+            point = moved
+        elif (pinned := (table.ray() != 0) & (margins > 0) & ~strict).any():
+            free &= ~pinned
+        else:
+            break
+    return None
+
+
+def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int]) -> Iterator[dict[str, Fraction]]:
+    for digits in ladder:
+        texts = [f"{value:.{digits}g}" for value in point.tolist()]
+        near = np.array([float(text) for text in texts])
+        excesses, sizes = table.excesses(np.clip(near, table.low, table.high))
+        slacks = np.where(table.sides == 0, 5e-10 * sizes - np.abs(excesses), table.sides * excesses)
+        if (slacks < -1e-11 * sizes).any():
+            continue
+        numbers = {text: Fraction(*Decimal(text).as_integer_ratio()) for text in set(texts)}
+        inner = (near > table.low) & (near < table.high)
+        design = {
+            name: numbers[text] if within else ranges[name][above]
+            for name, text, within, above in zip(
+                table.names, texts, inner.tolist(), (near > table.low).tolist(), strict=True
+            )
+        }
+        tight = np.flatnonzero((table.sides != 0) & (slacks < 1e-11 * sizes)).tolist()
+        movable = [table.names[column] for column in np.flatnonzero(inner & (near != 0)).tolist()]
+        if len(tight) > _MOST_REPAIRED or _repair([table.rows[row] for row in tight], design, movable):
+            yield design
+
+
+def _repair(rows: Sequence[Row], design: dict[str, Fraction], movable: Sequence[str]) -> bool:
+    """Put the design exactly on these rows, by elimination in rationals. False if that takes more than decimals."""
+    misses = [row.limit - sum((c * rational(design[n]) for n, c in row.coefficients.items()), ZERO) for row in rows]
+    if all(not miss or (miss < 0) == (row.relation[0] == ">") for row, miss in zip(rows, misses, strict=True)):
+        return True
+    # Dividing by a coefficient such as 1 or 0.25 leaves a decimal, so those variables are the first pivots.
+    awkward = {n for row in rows for n, c in row.coefficients.items() if not is_decimal(to_fraction(1 / c))}
+    read = {name for row in rows for name in row.coefficients}
+    names = sorted(filter(read.__contains__, movable), key=awkward.__contains__)
+    matrix = [[*[row.coefficients.get(n, ZERO) for n in names], miss] for row, miss in zip(rows, misses, strict=True)]
+    reduced, rank = fmpq_mat(matrix).rref()
+    for *entries, step in reduced.tolist()[:rank]:
+        if not any(entries) or not is_decimal(to_fraction(step)):
+            return False
+        design[next(name for name, entry in zip(names, entries, strict=True) if entry)] += to_fraction(step)
+    return True
