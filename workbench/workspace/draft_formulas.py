@@ -19,6 +19,7 @@ from workbench.study.assembly import scope_of
 from workbench.study.assertions import assess, measure
 from workbench.study.editing.document import text_of
 from workbench.study.editing.entries import FORMULA_NAMES, entries_of
+from workbench.study.editing.excel_spelling import respelt
 from workbench.study.editing.families import Families
 from workbench.study.editing.mentions import local_names, mentions
 from workbench.study.findings import Status
@@ -71,6 +72,13 @@ class FormulaCheck:
 
 def check_formula(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:
     """Check a formula against the draft's names, and evaluate it. An unknown's value is the root of its equation."""
+    check = _checked(reading, known, design, respelt(text, known.defined), subject)
+    shift = text.lower().find(check.text.lower())
+    span = (check.span[0] + shift, check.span[1] + shift) if shift >= 0 else (0, len(text))
+    return replace(check, text=text, span=span if any(check.span) else (0, 0))
+
+
+def _checked(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:
     check, scope = FormulaCheck(text), _scope(reading.named, known)
     if not text.strip():
         return check

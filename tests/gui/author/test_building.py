@@ -38,7 +38,7 @@ def test_the_driving_study_is_built_through_the_widgets_and_reopens_to_the_same_
     hands.type("forward_safety\tstopping_distance < perception_range\tf\n")
     assert hands.verdict == "A design exists"
     hands.click_cell(1, 0)
-    hands.type("rear_safety\n")
+    hands.type("rear_safety\t")
     hands.click(page.bar.as_form)
     hands.type("deceleration\t\tmax_deceleration\n")
     paradox = "No design exists: forward_safety conflicts with rear_safety"

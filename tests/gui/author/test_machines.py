@@ -110,7 +110,7 @@ def test_the_cooling_loop_is_built_from_a_blank_window(hands, tmp_path):
     hands.fill(1, "flow", "18")
 
     constraints = begin(hands, "Constraints")
-    hands.type("scouring[r in run]\n")
+    hands.type("scouring[r in run]\t")
     hands.click(constraints.bar.as_form)
     assert constraints.bar.form.quantity.itemText(0) == "friction[r]"
     hands.type("velocity[r]\t")
@@ -144,9 +144,9 @@ def test_the_end_play_stack_is_built_from_a_blank_window(hands, tmp_path):
     begin(hands, "Derived")
     hands.type("play\thousing - sum(bearing[i] for i in 1..2) - gear - spacer\tmm\n")
     begin(hands, "Constraints")
-    hands.type("turns_freely\tplay >= 0.05 [mm]\t\tr\n")
-    hands.click_cell(1, 0)
-    hands.type("no_rattle\tplay <= max_play\t\tr\n")
+    hands.type("turns_freely\tplay >= 0.05 [mm]\nno_rattle\tplay <= max_play\n")
+    hands.fill(0, "Stack", "r")
+    hands.control("d")
     assert hands.verdict == "No design exists: turns_freely conflicts with no_rattle"
     assert saved(hands, tmp_path / "stack.yaml") == wanted
 

@@ -104,7 +104,7 @@ def test_pasted_headings_place_the_columns_and_names_find_their_rows():
     block = [["MAX", "ID", "Unit", "min"], ["20", "min", "m", "0"], ["9", "Wall thickness", "mm", "0,5"]]
     pasted = SHEETS["variables"].paste(DOCUMENT, {}, block, ["metal"], 3)
     assert pasted.get("variables", "min", "range") == ["0", "20"]
-    assert pasted.get("variables", "Wall_thickness") == {"unit": "mm", "range": ["0.5", "9"]}
+    assert pasted.get("variables", "wall_thickness") == {"unit": "mm", "range": ["0.5", "9"], "label": "Wall thickness"}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from workbench.gui.author.table_curve import TableCurve
 from workbench.gui.author.task_board import TaskBoard
 from workbench.study.editing.data_sheets import ItemSheet, MapSheet, PointSheet
 from workbench.study.editing.map_grids import is_map
-from workbench.study.editing.sheets import Sheet
+from workbench.study.editing.sheets import Row, Sheet
 
 _POINTS_TIP = "Drag a point, or double-click to add one. For a map, paste it with its headings."
 _MAP_TIP = "The first row and column hold the inputs. Hatching marks no value."
@@ -27,7 +27,7 @@ class _PartsPage(SheetPage):
         self, author: AuthorSession, sheet: Sheet, title: str, hint: str, parts: type[PointSheet | ItemSheet], tip: str
     ) -> None:
         super().__init__(author, sheet, title, hint)
-        self._parts, self.view.advances = parts, False
+        self._parts = parts
         self._tip = kit.ElidedLabel(tip, "caption")
         self.parts = SheetView(author, parts(""), f"{parts.noun.title()}s")
         self._title = kit.ElidedLabel(role="section")
@@ -37,14 +37,19 @@ class _PartsPage(SheetPage):
         editor = QWidget()
         editor.setLayout(kit.column(top, kit.divider(), (self._beside, 1), spacing=0))
         self._lower = QStackedWidget()
-        self._lower.addWidget(kit.EmptyState("table", f"No {sheet.noun} is selected", f"Add a {sheet.noun} above."))
+        self._lower.addWidget(kit.EmptyState("table", f"No {sheet.noun} yet", f"Add a {sheet.noun} above."))
         self._lower.addWidget(editor)
         self.body.addWidget(kit.divider())
         self.body.addWidget(self._lower, 4)
         self.view.moved.connect(self._show_parts)
 
+    @property
+    def _row(self) -> Row | None:
+        """From the blank row it is the last entry, which may just have been typed."""
+        return self.view.current_row or next(reversed(self.view.sheet_model.rows), None)
+
     def _show_parts(self) -> None:
-        name = row.key if (row := self.view.current_row) else ""
+        name = row.key if (row := self._row) else ""
         self._title.setText(f"{self._parts.noun.title()}s of {name}")
         self.parts.set_sheet(self._parts(name))
         self._lower.setCurrentIndex(bool(row))
@@ -61,7 +66,7 @@ class TablesPage(_PartsPage):
         self.body.setStretchFactor(self._lower, 5)
 
     def _show_parts(self) -> None:
-        row = self.view.current_row
+        row = self._row
         table = self.author.study.tables.get(row.key) if row else None
         if row and is_map(row.fields):
             self._title.setText(f"Cells of {row.key}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.gui.author.detail_pages import CataloguesPage, TablesPage, TasksPage
 from workbench.gui.author.libraries_page import LibrariesPage
 from workbench.gui.author.session import AuthorSession
-from workbench.gui.author.sheet_page import ConstraintsPage, FormulaPage, Page, SheetPage
+from workbench.gui.author.sheet_page import ConstraintsPage, FormulaPage, Page, ParametersPage, SheetPage
 from workbench.gui.author.source_page import SourcePage
 from workbench.gui.author.study_page import StudyPage
 from workbench.gui.author.tests_page import TestsPage
@@ -35,7 +35,12 @@ class PageKind:
 PAGES = (
     PageKind("study", "Study", "file", "The problem in plain words, and what makes a design good.", StudyPage),
     PageKind(
-        "parameters", "Parameters", "pin", "Given values. One with a Min and a Max can be negotiated.", opens_group=True
+        "parameters",
+        "Parameters",
+        "pin",
+        "Given values. One with a Min and a Max can be negotiated.",
+        ParametersPage,
+        opens_group=True,
     ),
     PageKind("variables", "Variables", "design", "What the design chooses. Right-click one to have it worked out."),
     PageKind("unknowns", "Unknowns", "unknown", "What physics decides: each is solved from its equation.", FormulaPage),

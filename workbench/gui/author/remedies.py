@@ -16,7 +16,9 @@ from workbench.study.doubts import Doubt
 from workbench.study.editing import arranging, unknowns
 from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.editing.entries import MAIN_FIELD, set_fields
+from workbench.study.editing.families import families_of
 from workbench.study.editing.remedies import marked_as_meant, remedied
+from workbench.study.editing.varying import varied
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
 from workbench.workspace.draft_cycles import broken
@@ -115,8 +117,16 @@ def recasts(author: AuthorSession, section: str, key: str) -> list[Remedy]:
         )
         for pairing in (unknowns.pairings(author.reading.named, author.families, section, key) if paired else ())
     ]
+    if section == "parameters":
+        found.append(Remedy("Make variable", partial(make_variable, author, key)))
     targets = arranging.RECASTS.get(section, ())
     return found[:_MOST_PAIRINGS] + [Remedy(_RECASTS[to], partial(_recast, author, section, key, to)) for to in targets]
+
+
+def make_variable(author: AuthorSession, key: str) -> None:
+    study, libraries = author.study, author.reading.libraries
+    if author.edit("Make variable", lambda document: varied(families_of(document, libraries), study, key)):
+        author.revealed.emit(Spot("variables", key, "range"))
 
 
 def _recast(author: AuthorSession, section: str, key: str, target: str) -> None:

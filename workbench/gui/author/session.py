@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.study.doubts import Doubt
 from workbench.study.editing.document import Document, Edit, EditError
+from workbench.study.editing.excel_spelling import caution
 from workbench.study.editing.families import Families, families_of
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
@@ -144,6 +145,11 @@ class AuthorSession(QObject):
             self.shell.notify(str(error), "fail")
             return False
         return True
+
+    def warn_of(self, typed: Iterable[str]) -> None:
+        """Say so if any of these texts is a formula that Excel would work out otherwise."""
+        if words := next(filter(None, map(caution, typed)), ""):
+            self.shell.notify(words, "warn")
 
     def replace_text(self, label: str, text: str) -> None:
         if self.draft and self.draft.replace(label, text):

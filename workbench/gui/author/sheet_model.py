@@ -141,6 +141,12 @@ class SheetModel(QAbstractTableModel):
             self._cells[place] = self.sheet.cell(row, self.columns[index.column()])
         return self._cells[place]
 
+    def shown_in(self, place: int, most: int) -> list[str]:
+        """Some texts of a column: those of its first rows, or the results that are known."""
+        if isinstance(column := self.columns[place], ResultColumn):
+            return [result.text for result in self._results.values()]
+        return [self.sheet.cell(row, column)[:_LONGEST_SHOWN].replace("\n", " ") for row in self.rows[:most]]
+
     def write(self, label: str, cells: Mapping[tuple[int, int], str]) -> bool:
         """Set cells, given by row and column, in one undoable edit."""
         by_row: dict[int, dict[int, str]] = {}
@@ -149,6 +155,7 @@ class SheetModel(QAbstractTableModel):
                 by_row.setdefault(row, {})[column] = text.strip()
         if not self._own(list(by_row)):
             return False
+        self.author.warn_of(cells.values())
         changes = [RowChange(self.rows[row].key if row < len(self.rows) else None, by_row[row]) for row in by_row]
         libraries = self.author.reading.libraries
         return not changes or self._edit(label, lambda document: self.sheet.write(document, libraries, changes))
@@ -161,6 +168,7 @@ class SheetModel(QAbstractTableModel):
             self.author.shell.notify(f"{len(block)} rows were pasted, and only {len(keys)} members fit here.", "fail")
             return False
         libraries = self.author.reading.libraries
+        self.author.warn_of(cell for cells in block for cell in cells)
         return self._own([top]) and self._edit("Paste", lambda d: self.sheet.paste(d, libraries, block, keys, left))
 
     def remove(self, rows: Sequence[int]) -> bool:
@@ -200,7 +208,7 @@ class SheetModel(QAbstractTableModel):
                 return f"New {self.sheet.noun.split()[-1]}…"
             return QColor(theme.current().faint) if role == _INK else "" if role == _EDIT else None
         row = self.rows[number]
-        text, formula = self.text_at(index), column.kind in ("value", "condition")
+        text, formula = self.text_at(index), column.is_formula
         if isinstance(column, ResultColumn):
             return self._result_data(self._results.get(row.key), role)
         if column.kind == "flag" and role in (_DISPLAY, _TICK):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
-from workbench.gui.author.remedies import Remark, remedies_for, reviewed, ways_to_settle
+from workbench.gui.author.remedies import Remark, make_variable, remedies_for, reviewed, ways_to_settle
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_view import SheetView
@@ -55,6 +55,12 @@ class SheetPage(Page):
         self.view.moved.connect(self._follow)
         author.started.connect(self.filter.clear)
 
+    @property
+    def focused_view(self) -> SheetView:
+        """A page may have a second sheet."""
+        focus = self.focusWidget() or self
+        return next((view for view in self.findChildren(SheetView) if view.isAncestorOf(focus)), self.view)
+
     def reveal(self, spot: Spot) -> None:
         if not any(spot.name == row.key or spot.name in row.members for row in self.view.sheet_model.rows):
             self.filter.clear()
@@ -92,10 +98,24 @@ class SheetPage(Page):
         return False
 
 
+class ParametersPage(SheetPage):
+    def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
+        self.vary = kit.button("Make variable", self._vary, tip="Let the design choose the selected parameter.")
+        super().__init__(author, sheet, title, hint, self.vary)
+
+    def _follow(self) -> None:
+        super()._follow()
+        self.vary.setEnabled(self.delete.isEnabled())
+
+    def _vary(self) -> None:
+        self.view.finish()
+        if row := self.view.current_row:
+            make_variable(self.author, row.parent or row.key)
+
+
 class FormulaPage(SheetPage):
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str) -> None:
         super().__init__(author, sheet, title, hint)
-        self.view.advances = False
         self.bar = FormulaBar(author, self.view)
         self.body.addWidget(kit.divider())
         self.body.addWidget(self.bar)

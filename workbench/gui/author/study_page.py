@@ -14,6 +14,7 @@ from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import Page, heading
 from workbench.study.editing.document import Document
+from workbench.study.editing.excel_spelling import respelt
 from workbench.study.editing.header import Header, header_of, with_header
 from workbench.workspace.draft_formulas import Subject
 
@@ -73,6 +74,11 @@ class StudyPage(Page):
 
     def finish(self) -> None:
         texts = {name: line.text().strip() for name, line in self._lines.items()}
+        for name in ("objective", "cost"):
+            if texts[name] != getattr(self._shown, name):
+                self._author.warn_of([texts[name]])
+                texts[name] = respelt(texts[name], self._author.families.defined)
+                self._lines[name].setText(texts[name])
         typed = Header(**texts, request=self.request.toPlainText().strip(), maximise=self.sense.currentIndex() == 1)
         before = self._shown
 

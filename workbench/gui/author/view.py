@@ -34,7 +34,7 @@ class AuthorView(QWidget):
         self._stack = QStackedWidget()
         self._pages: dict[str, Page] = {}
         side = _split(Qt.Orientation.Vertical, (self.plot, 470), (self.findings, 150))
-        main = _split(Qt.Orientation.Horizontal, (self._stack, 690), (side, 480))
+        main = _split(Qt.Orientation.Horizontal, (self._stack, 740), (side, 460))
         main.setCollapsible(0, False)
         body = kit.row(_panel(self.navigator, 6), (main, 1), spacing=6)
         self.setLayout(kit.column(self.banner, self.conflict, (body, 1), spacing=6))

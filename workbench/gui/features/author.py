@@ -104,6 +104,13 @@ def install(shell: Shell) -> None:
             group=20,
         ),
         edit(
+            id="edit.fill_down",
+            text="Fill down",
+            run=lambda: on_sheet(lambda page: page.focused_view.fill_down()),
+            shortcut="Ctrl+D",
+            group=20,
+        ),
+        edit(
             id="edit.move_up",
             text="Move rows up",
             run=lambda: on_sheet(lambda page: page.view.shift_rows(False)),

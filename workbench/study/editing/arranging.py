@@ -11,7 +11,7 @@ from workbench.study.editing.families import families_of
 RECASTS = {"variables": ("derived", "unknowns", "parameters"), "unchecked": ("constraints",)}
 """The sections that an entry of each section can move to."""
 
-_REMARKS = ("text", "label", "labels", "cell", "doubt", "meant")
+_REMARKS = ("text", "label", "labels", "symbol", "cell", "doubt", "meant")
 KEPT = {
     "derived": ("unit", *_REMARKS),
     "unknowns": ("unit", "range", "ranges", "review", *_REMARKS),

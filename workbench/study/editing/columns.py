@@ -23,7 +23,8 @@ _DECIMAL_COMMA = re.compile(r"^([-+−±]?[0-9]+),([0-9]{1,2}|[0-9]{4,})(?![0-9,
 
 
 def with_point(text: str) -> str:
-    """`1,5` as `1.5`, where the comma can only be a decimal one."""
+    """`1,5` as `1.5`, where the comma can only be a decimal one, and `=2` as `2`."""
+    text = text[1:].lstrip() if text.startswith("=") and _QUANTITY.match(text[1:].lstrip()) else text
     return _DECIMAL_COMMA.sub(lambda found: f"{found[1] or found[3]}.{found[2] or found[4]}", text)
 
 
@@ -59,7 +60,13 @@ class Column:
     """What an empty cell means."""
     hidden: bool = False
     """The study has no use for it yet. Only a paste with headings reaches it."""
+    further: bool = False
+    """It may lie beyond the right edge of a small window."""
     fixed: ClassVar[bool] = False
+
+    @property
+    def is_formula(self) -> bool:
+        return self.kind in ("value", "condition")
 
     def read(self, fields: Fields) -> str:
         return text_of(fields.get(self.field))
@@ -80,6 +87,15 @@ class FixedColumn(Column):
 
 class ResultColumn(FixedColumn):
     """What the row's formula comes to. It is no field of the entry: the window fills it in."""
+
+
+class WordColumn(Column):
+    """One of its choices, and nothing else."""
+
+    def write(self, fields: Fields, text: str) -> Fields:
+        if text and text.lower() not in self.choices:
+            raise EditError(f"{self.title} is one of {', '.join(self.choices)}, not {quoted(text)}.")
+        return {self.field: text.lower()}
 
 
 class FlagColumn(Column):
@@ -193,7 +209,7 @@ class CaseColumn(Column):
     def write(self, fields: Fields, text: str) -> Fields:
         old = mapping_of(fields.get("values"))
         value: Value = self._with_unit(text)
-        if "=" in text:
+        if "=" in text[1:]:
             typed = _assigned(text, mapping_of(old.get(self.field)))
             value = {label: self._with_unit(own) if isinstance(own, str) else own for label, own in typed.items()}
         elif (self.family or ", " in text) and (items := split_numbers(text))[1:]:

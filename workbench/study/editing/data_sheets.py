@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 
 from workbench.formulas.errors import quoted
@@ -217,16 +218,27 @@ class ItemSheet(_Part):
         self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
     ) -> Document:
         """A first row of headings adds the attributes that it names."""
-        attributes = [split_heading(cell) for cell in block[0][1:]]
-        if block[1:] and attributes and all(is_name(name) for name, _ in attributes):
+        # A title may stand above the headings.
+        if block[1:] and sum(map(bool, block[0])) == 1 and _heads_items(_trimmed(block[1])):
+            block = block[1:]
+        block = [_trimmed(block[0]), *block[1:]] if _heads_items(_trimmed(block[0])) else block
+        if _heads_items(block[0]):
             self._require_own(document)
             path = ("catalogues", self.name, "units")
             units = mapping_of(document.get(*path))
+            attributes = [_attribute(cell, units) for cell in block[0][1:]]
+            if len(dict(attributes)) < len(attributes):
+                raise EditError("Two of the pasted headings name the same attribute, so nothing was pasted.")
             document = document.update(path, {name: unit for name, unit in attributes if name not in units})
             # A heading's unit goes with each of its numbers where the attribute already has another.
             suffixes = ["", *(f" {u}" if u != "1" and units.get(name, u) != u else "" for name, u in attributes)]
             rows = [[cell and cell + suffix for cell, suffix in zip(row, suffixes, strict=False)] for row in block[1:]]
-            block = [["Name", *block[0][1:]], *rows]
+            if any(cell for row in block[1:] for cell in row[len(suffixes) :]):
+                raise EditError("A pasted column has no heading, so nothing was pasted.")
+            fields = [column.field for column in self.columns(document, libraries)]
+            places, items = [0, *(fields.index(name) for name, _ in attributes)], self._items(document)
+            changes = [RowChange(r[0] if r[0] in items else None, dict(zip(places, r, strict=False))) for r in rows]
+            return self.write(document, libraries, changes) if changes else document
         return super().paste(document, libraries, block, keys, left)
 
     def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
@@ -268,6 +280,25 @@ class IncludeSheet(Sheet):
         if fault.section != self.section:
             return None
         return next(((row.key, fault.field) for row in rows if text_of(row.fields.get("file")) == fault.name), None)
+
+
+def _trimmed(row: Sequence[str]) -> Sequence[str]:
+    return row[: max((place + 1 for place, cell in enumerate(row) if cell), default=0)]
+
+
+def _heads_items(row: Sequence[str]) -> bool:
+    """An item's attributes are numbers, so a row of words is one of headings."""
+    return bool(row[1:]) and all(re.match(r"[^\w.]*[^\W\d]", cell) for cell in row[1:])
+
+
+def _attribute(title: str, known: Collection[str]) -> tuple[str, str]:
+    """The attribute and the unit that a heading such as `Max. load (kN)` names."""
+    words, unit = split_heading(title)
+    name = names.name_and_label(words.replace("_", " "))[0] if not is_name(words) or words not in title else words
+    name = name if is_name(name) else re.sub(r"\W+", "_", name).strip("_")
+    if not is_name(name):
+        raise EditError(f"The heading {quoted(title)} gives no name that a formula could use, so nothing was pasted.")
+    return next((each for each in known if each.casefold() in (name.casefold(), words.casefold())), name), unit
 
 
 def _is_headed_pairs(block: Sequence[Sequence[str]]) -> bool:

@@ -60,6 +60,11 @@ class Families:
         """The bare names that formulas can read."""
         return {split_key(key).name for section in FORMULA_NAMES for key in self.keys(section)}
 
+    @cached_property
+    def defined(self) -> set[str]:
+        """Those, and the study's own functions."""
+        return self.values | {self.bare("functions", key) for key in self.keys("functions")}
+
     def keys(self, section: str) -> list[str]:
         return [key for document in self.documents for key in mapping_of(document.get(section))]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from workbench.study.editing import columns as c
 from workbench.study.editing.document import Document, mapping_of
@@ -21,14 +22,18 @@ _UNIT = c.Column("Unit", "unit", "unit", 48)
 _AFTER = c.ListColumn("After", "after", hint="Requirements that need fresh evidence before this one is checked.")
 _SOURCE = c.SourceColumn("Source", "source", hint="The document that it comes from.")
 _REVIEW = c.Column("To review", "review", width=200, hint="Why the range needs a look. Clear this once it has had one.")
-_SEVERITY = c.Column(
+_SEVERITY = c.WordColumn(
     "Severity",
     "severity",
-    width=84,
+    width=68,
     hint="A fatal one is never waived. An advisory one never blocks.",
     choices=("fatal", "critical", "advisory"),
     default="critical",
 )
+
+
+def _further(*columns: c.Column) -> tuple[c.Column, ...]:
+    return tuple(replace(column, further=True) for column in columns)
 
 
 def _entries(documents: Sequence[Document], section: str) -> dict[str, Fields]:
@@ -45,14 +50,15 @@ def _scatter(documents: Sequence[Document], section: str) -> tuple[c.Column, ...
     finest = "The tightest tolerance that can be had. With it, tightening is a way out of a paradox."
     return (
         c.ToleranceColumn("Tolerance", "tolerance", "number", 76, "Such as 5 %, 0.1 mm, or -0.1 mm, 0.2 mm."),
-        c.Column("Finest", "finest", "number", 60, finest, hidden=unused),
-        c.Column(
+        c.Column("Finest", "finest", "number", 60, finest, hidden=unused, further=True),
+        c.WordColumn(
             "Distribution",
             "distribution",
             width=76,
             hint="For estimates of yield. A normal band is ±3σ.",
             choices=("normal", "uniform"),
             hidden=unused,
+            further=True,
         ),
     )
 
@@ -68,8 +74,7 @@ def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
         c.EndColumn("Max", "negotiable", "number", 46, negotiable, end=1),
         _OWNER,
         *_scatter(documents, "parameters"),
-        c.Column("Consequence", "consequence", width=220, hint="What it costs to change it."),
-        _TEXT,
+        *_further(c.Column("Consequence", "consequence", width=220, hint="What it costs to change it."), _TEXT),
     )
 
 
@@ -79,7 +84,7 @@ def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
         c.EndColumn("Min", "range", "number", 46, end=0),
         c.EndColumn("Max", "range", "number", 46, end=1),
         c.Column("Start", "start", "number", 46, "The first value to try."),
-        c.Column("Type", "type", width=48, hint="Real, unless it is an integer.", choices=("real", "integer")),
+        c.WordColumn("Type", "type", width=48, hint="Real, unless it is an integer.", choices=("real", "integer")),
         c.ChoicesColumn("Choices", "choices", "number", 60, "In place of a range: 6, 8, 10."),
         c.CatalogueColumn(
             "Catalogue",
@@ -90,8 +95,7 @@ def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
         ),
         c.FlagColumn("Per case", "per_case", "flag", 60, "A setting, such as a pump's speed: each case has its own."),
         *_scatter(documents, "variables"),
-        _TEXT,
-        _REVIEW,
+        *_further(_TEXT, _REVIEW),
     )
 
 
@@ -99,7 +103,7 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
         c.Column("Condition", "assert", "condition", 250),
         _SEVERITY,
-        c.Column(
+        c.WordColumn(
             "Stack",
             "stack",
             width=60,
@@ -108,14 +112,17 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             default="worst",
             hidden=not _any_has(documents, "tolerance", "parameters", "variables")
             and not _any_has(documents, "stack", "constraints"),
+            further=True,
         ),
-        c.ResultColumn("Margin", "result", "number", 96, "The room left at the design on the plot, in the worst case."),
-        c.Column("Requirement", "text", width=340, hint="The requirement in words."),
+        c.ResultColumn("Margin", "result", "number", 80, "The room left at the design on the plot, in the worst case."),
         _OWNER,
-        c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
-        c.ListColumn("Cases", "cases", hint="The operating cases in which it must hold.", default="all"),
-        _AFTER,
-        _SOURCE,
+        *_further(
+            c.Column("Requirement", "text", width=340, hint="The requirement in words."),
+            c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
+            c.ListColumn("Cases", "cases", hint="The operating cases in which it must hold.", default="all"),
+            _AFTER,
+            _SOURCE,
+        ),
     )
 
 
@@ -131,7 +138,7 @@ def _cases(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             if name not in parameters:
                 members = parameters.get(split_key(name).name, {})
                 parameters[name] = {n: members[n] for n in known.meant(name, ["parameters"]) if n in members}
-    return (*(_case_column(name, members) for name, members in parameters.items()), _TEXT)
+    return (*(_case_column(name, members) for name, members in parameters.items()), *_further(_TEXT))
 
 
 def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
@@ -148,7 +155,7 @@ def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
 
 def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
-        c.Column("Kind", "kind", width=84, choices=("golden", "poison", "boundary")),
+        c.WordColumn("Kind", "kind", width=84, choices=("golden", "poison", "boundary")),
         c.Column(
             "Constraint",
             "constraint",
@@ -161,8 +168,8 @@ def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             default="all",
         ),
         c.ValuesColumn("Values", "values", width=240, hint="Such as speed = 70 km/h; mass = 3 kg."),
-        c.Column("Expect", "expect", width=70, hint="For a boundary example.", choices=("pass", "fail")),
-        _TEXT,
+        c.WordColumn("Expect", "expect", width=70, hint="For a boundary example.", choices=("pass", "fail")),
+        *_further(_TEXT),
     )
 
 
@@ -172,14 +179,16 @@ def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
         c.ListColumn("Variables", "variables", width=140, hint="The variables that it chooses."),
         c.ListColumn("Outputs", "outputs", width=140, hint="The derived values that it hands on."),
         c.ListColumn("Constraints", "constraints", width=160, hint="The constraints that it checks."),
-        c.ListColumn("After", "after", hint="Tasks that it waits for, besides those whose results it reads."),
-        c.Column("Part of", "parent", choices=tuple(_entries(documents, "tasks"))),
-        _TEXT,
+        *_further(
+            c.ListColumn("After", "after", hint="Tasks that it waits for, besides those whose results it reads."),
+            c.Column("Part of", "parent", choices=tuple(_entries(documents, "tasks"))),
+            _TEXT,
+        ),
     )
 
 
 _VALUE = c.ResultColumn("Value", "result", "number", 84, "At the design on the plot. Point at it for each case.")
-_DERIVED = (c.Column("Formula", "formula", "value", 290), _UNIT, _VALUE, _TEXT)
+_DERIVED = (c.Column("Formula", "formula", "value", 290), _UNIT, _VALUE, *_further(_TEXT))
 _SETS = (MembersColumn("Members", "members", width=300, hint="Such as suction, supply, drain, or 1..5."), _TEXT)
 _FUNCTIONS = (c.Column("Formula", "formula", "value", 340), _TEXT)
 _SOUGHT = "The range within which its value is sought."
@@ -189,18 +198,15 @@ _UNKNOWNS = (
     c.EndColumn("Min", "range", "number", 46, _SOUGHT, end=0),
     c.EndColumn("Max", "range", "number", 46, _SOUGHT, end=1),
     _VALUE,
-    _TEXT,
-    _REVIEW,
+    *_further(_TEXT, _REVIEW),
 )
 _UNCHECKED = (
     c.Column("Requirement", "text", width=340),
     _SEVERITY,
     _OWNER,
-    c.Column("Why unchecked", "reason", width=200),
-    _AFTER,
-    _SOURCE,
+    *_further(c.Column("Why unchecked", "reason", width=200), _AFTER, _SOURCE),
 )
-_TABLES = (*TABLE_COLUMNS, _TEXT)
+_TABLES = (*TABLE_COLUMNS, *_further(_TEXT))
 _CATALOGUES = (
     c.AttributesColumn("Attributes", "units", width=280, hint="Such as density [kg/m^3], price [EUR/kg]."),
     c.CountColumn("Items", "items", "number", 64),
@@ -213,15 +219,15 @@ SHEETS: Mapping[str, EntrySheet] = {
         SetSheet("sets", lambda _: _SETS),
         EntrySheet("functions", lambda _: _FUNCTIONS),
         EntrySheet("parameters", _parameters, 122),
-        EntrySheet("variables", _variables, 108),
+        EntrySheet("variables", _variables, 118),
         EntrySheet("unknowns", lambda _: _UNKNOWNS, 130),
-        EntrySheet("derived", lambda _: _DERIVED),
-        EntrySheet("constraints", _constraints),
+        EntrySheet("derived", lambda _: _DERIVED, 120),
+        EntrySheet("constraints", _constraints, 120),
         EntrySheet("unchecked", lambda _: _UNCHECKED, 130),
         EntrySheet("tables", lambda _: _TABLES),
         EntrySheet("catalogues", lambda _: _CATALOGUES, 130),
         EntrySheet("cases", _cases, 130),
-        EntrySheet("examples", _examples),
+        EntrySheet("examples", _examples, 120),
         EntrySheet("tasks", _tasks, 120),
     )
 }

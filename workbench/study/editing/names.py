@@ -310,6 +310,17 @@ def as_identifier(text: str) -> str:
     return name + rest if is_name(name) else text.strip()
 
 
+def name_and_label(typed: str) -> tuple[str, str]:
+    """`Reactor temperature` gives `reactor_temperature`, and is its label. One word is a name as it stands."""
+    words, rest = re.fullmatch(r"([^\[(]*)(.*)", typed.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
+    parts = re.findall(r"[^\W_]+", words.replace("'", ""))
+    # Symbols and initials, such as T and LED, keep their case.
+    name = "_".join(part.lower() if part.istitle() and part[1:].isalpha() else part for part in parts)
+    if words.split()[1:] and is_name(name):
+        return name + rest, " ".join(words.split())
+    return typed.strip(), ""
+
+
 def _with_locals(known: Families, section: str, old: str, new: str) -> Value:
     """The entry, with its formula following any index or argument that the new key spells otherwise."""
     entry = known.documents[0].get(section, old) or ""

@@ -21,6 +21,7 @@ from workbench.study.editing.columns import (
 )
 from workbench.study.editing.document import Document, EditError, Value, mapping_of, text_of
 from workbench.study.editing.entries import Fields
+from workbench.study.editing.excel_spelling import respelt
 from workbench.study.editing.families import Families, families_of
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
@@ -28,8 +29,10 @@ from workbench.study.keys import split_key
 Libraries = Mapping[str, Document]
 """The included files, by name."""
 
-_LABEL = Column("Label", "label", width=160, hint="Its name for people.")
-_CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.")
+_IN_FORMULAS = (*entries.FORMULA_NAMES, "sets", "functions")
+_LABEL = Column("Label", "label", width=160, hint="Its name for people. A name typed in words sets it.", further=True)
+_SYMBOL = Column("Symbol", "symbol", width=64, hint="It stands for the name in typeset formulas.", further=True)
+_CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.", further=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,12 @@ class Row:
     """The rows into which it unfolds, by their keys."""
     parent: str = ""
     """Of such a row: the key of the one that it unfolds from."""
+
+    @property
+    def label(self) -> str:
+        """As written for the whole row."""
+        label = None if self.parent else self.fields.get("label")
+        return " ".join(label.split()) if isinstance(label, str) else ""
 
     def unfolded(self) -> list[Row]:
         return [Row(key, fields, self.library, parent=self.key) for key, fields in self.members.items()]
@@ -112,7 +121,11 @@ class Sheet(ABC):
                 key for row in self.rows(document, libraries) if not row.library for key in (row.key, *row.members)
             }
             given = [row.get(0, "") for row in cells]
-            targets = [next((key for key in (n, names.as_identifier(n)) if key in known), None) for n in given]
+            spellings = ((n, names.name_and_label(n)[0], names.as_identifier(n)) for n in given)
+            targets = [next((key for key in each if key in known), None) for each in spellings]
+            for row, target, name in zip(cells, targets, given, strict=True):
+                if target and target != names.name_and_label(name)[0]:
+                    row[0] = target
         changes = [RowChange(key, row) for key, row in zip(targets, cells, strict=True) if key or any(row.values())]
         return self.write(document, libraries, changes)
 
@@ -130,8 +143,9 @@ class EntrySheet(Sheet):
         documents = [document, *libraries.values()]
         listed = (entry for each in documents for entry in mapping_of(each.get(self.section)).values())
         cell = replace(_CELL, hidden=not any("cell" in mapping_of(entry) for entry in listed))
-        columns = (self._name, *self._columns(documents), _LABEL, cell)
-        return tuple(sorted(columns, key=lambda column: column.hidden))
+        symbol = (_SYMBOL,) if self.section in entries.FORMULA_NAMES else ()
+        columns = (self._name, *self._columns(documents), _LABEL, *symbol, cell)
+        return tuple(sorted(columns, key=lambda column: (column.hidden, column.further)))
 
     def rows(self, document: Document, libraries: Libraries) -> list[Row]:
         known = families_of(document, libraries)
@@ -157,12 +171,13 @@ class EntrySheet(Sheet):
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
         columns = self.columns(document, libraries)
+        changes = [self._labelled(columns, change) for change in changes]
         document, keys = self._named(document, libraries, changes)
         known, present = families_of(document, libraries), entries.entries_of(document, self.section)
         changed: dict[str, Fields] = {}
         members: dict[str, dict[str, dict[str, Value]]] = {}
         for name, change in zip(keys, changes, strict=True):
-            cells = _typed(columns, change.cells)
+            cells = _typed(columns, change.cells, known)
             key = name if change.key is None or name in present else known.key_of(self.section, name) or name
             if before := known.fields(self.section, key):
                 if key not in members:
@@ -200,6 +215,17 @@ class EntrySheet(Sheet):
             raise EditError(f"{member} is a member of a family. Take it out of its set, or change the family's name.")
         return names.delete_everywhere(document, self.section, own.keys() & set(keys))
 
+    def _labelled(self, columns: Sequence[Column], change: RowChange) -> RowChange:
+        """A name that is typed in words gives both the name and the label."""
+        typed = change.cells.get(0, "")
+        name, label = names.name_and_label(typed)
+        # Where any text is a name, brackets after the words may be part of them.
+        ambiguous = self.section not in _IN_FORMULAS and name.endswith(("]", ")")) and " in " not in name
+        if not label or typed == change.key or ambiguous or self.section in ("tasks", "examples"):
+            return change
+        place = [column.field for column in columns].index("label")
+        return RowChange(change.key, {**change.cells, 0: name, place: change.cells.get(place) or label})
+
     def _named(
         self, document: Document, libraries: Libraries, changes: Sequence[RowChange]
     ) -> tuple[Document, list[str]]:
@@ -212,7 +238,7 @@ class EntrySheet(Sheet):
         keys = []
         for change in changes:
             key = change.cells.get(0, change.key or "")
-            if self.section in (*entries.FORMULA_NAMES, "sets", "functions") and key != change.key:
+            if self.section in _IN_FORMULAS and key != change.key:
                 key = names.as_identifier(key)
             if change.key is None:
                 key = key or entries.unused(self.noun.split()[0], taken) + "(x)" * (self.section == "functions")
@@ -241,10 +267,10 @@ class EntrySheet(Sheet):
         return sets.realigned(known, families_of(document, libraries), {new: old})
 
 
-def _typed(columns: Sequence[Column], cells: Mapping[int, str]) -> list[tuple[Column, str]]:
+def _typed(columns: Sequence[Column], cells: Mapping[int, str], known: Families) -> list[tuple[Column, str]]:
     """The cells but the name. An empty Unit cell must not strip the unit that came in the Value cell beside it."""
     return [
-        (columns[index], text)
+        (columns[index], respelt(text, known.defined) if columns[index].is_formula else text)
         for index, text in sorted(cells.items())
         if index
         and (text or not isinstance(columns[index], UnitColumn) or not split_quantity(cells.get(index - 1, ""))[1])

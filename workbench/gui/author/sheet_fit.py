@@ -1,0 +1,108 @@
+"""The sizes of a sheet's columns and rows: the essential columns fill the view, and long formulas wrap."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from heapq import nlargest
+
+from PySide6.QtCore import QObject, QRect, Qt
+from PySide6.QtGui import QFontMetrics, QGuiApplication
+from PySide6.QtWidgets import QTableView
+
+from workbench.gui import kit, theme
+from workbench.gui.author.sheet_cells import FOLD, ICON, MARGINS
+from workbench.gui.author.sheet_model import SheetModel
+from workbench.study.editing.columns import Column, ResultColumn
+
+_WIDEST_NAME, _WIDEST_CELL = 250, 170
+_NARROWEST_PROSE = 140
+_MOST_MEASURED = 100
+_MOST_WRAPPED = 200
+_MOST_LINES = 4
+_LABELLED_HEIGHT = 40
+
+
+class SheetFit(QObject):
+    def __init__(self, view: QTableView, model: SheetModel) -> None:
+        super().__init__(view)
+        self._view, self._model = view, model
+        self.sized: dict[str, int] = {}
+        """The widths that the author has given columns."""
+        self._heights: dict[int, int] = {}
+        self._mono = QFontMetrics(theme.font(mono=True))
+        self._small = QFontMetrics(theme.font(-2, mono=True))
+        view.horizontalHeader().sectionResized.connect(self._note_width)
+
+    def apply(self) -> None:
+        if self._model.columns:
+            for number, width in enumerate(self._widths()):
+                self._view.setColumnWidth(number, width)
+            self._fit_rows()
+
+    def _widths(self) -> list[int]:
+        """The view ends at the edge of a column, after the essential ones and as many more as have room."""
+        columns, room = self._model.columns, self._view.viewport().width()
+        widths = [self.sized.get(each.title) or self._natural(number, each) for number, each in enumerate(columns)]
+        shown = sum(not column.further for column in columns)
+        while shown < len(columns) and sum(widths[: shown + 1]) <= room:
+            shown += 1
+        free = [number for number in range(shown) if columns[number].title not in self.sized]
+        elastic = [number for number in free if _wraps(columns[number])]
+        if (spare := room - sum(widths[:shown])) < 0:
+            for count, number in enumerate(reversed(elastic), -len(elastic)):
+                spare += (cut := min(spare // count + 1, max(widths[number] - _NARROWEST_PROSE, 0), -spare))
+                widths[number] -= cut
+            return widths
+        for count, number in enumerate(grown := elastic or free, -len(grown)):
+            spare -= (share := spare // -count)
+            widths[number] += share
+        return widths
+
+    def _natural(self, number: int, column: Column) -> int:
+        model, measure = self._model, self._view.fontMetrics().horizontalAdvance
+        if column.is_formula:
+            wanted = self._view.viewport().width() * 2 // 5
+        elif column.kind == "name":
+            rows = nlargest(8, model.rows, key=lambda row: 0 if row.parent else max(len(row.key), len(row.label)))
+            under = self._small.horizontalAdvance
+            names = (
+                (max(measure(row.label), under(row.key)) if row.label else measure(row.key)) + FOLD * bool(row.members)
+                for row in rows
+            )
+            blank = measure(model.index(len(model.rows), 0).data())
+            wanted = min(max(max(names, default=0) + ICON * model.noted, blank) + MARGINS, _WIDEST_NAME)
+        else:
+            texts = model.shown_in(number, _MOST_MEASURED)
+            longest = max(map(measure, nlargest(3, {column.default, *(text[:40] for text in texts)}, key=len)))
+            marked = isinstance(column, ResultColumn) and model.sheet.section == "constraints"
+            wanted = min(longest + MARGINS + ICON * marked, _WIDEST_CELL)
+        return max(column.width, wanted, measure(column.title) + 16)
+
+    def _fit_rows(self) -> None:
+        model, header = self._model, self._view.verticalHeader()
+        usual = _LABELLED_HEIGHT if any(row.label for row in model.rows) else kit.ROW_HEIGHT
+        if header.defaultSectionSize() != usual:
+            header.setDefaultSectionSize(usual)
+        heights: dict[int, int] = {}
+        for number, column in enumerate(model.columns if len(model.rows) <= _MOST_WRAPPED else ()):
+            if _wraps(column) and not column.further:
+                for row, height in enumerate(self._wrapped(number, model.shown_in(number, _MOST_WRAPPED))):
+                    if height > heights.get(row, usual):
+                        heights[row] = height
+        for row in self._heights.keys() | heights.keys():
+            header.resizeSection(row, heights.get(row, usual))
+        self._heights = heights
+
+    def _wrapped(self, number: int, texts: Sequence[str]) -> list[int]:
+        metrics = self._mono if self._model.columns[number].is_formula else self._view.fontMetrics()
+        box = QRect(0, 0, self._view.columnWidth(number) - MARGINS, 0)
+        most = _MOST_LINES * metrics.lineSpacing()
+        return [min(metrics.boundingRect(box, Qt.TextFlag.TextWordWrap, text).height(), most) + 10 for text in texts]
+
+    def _note_width(self, number: int, old: int, new: int) -> None:
+        if self._view.horizontalHeader().underMouse() and QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
+            self.sized[self._model.columns[number].title] = new
+
+
+def _wraps(column: Column) -> bool:
+    return column.is_formula or (column.kind == "text" and column.width >= _NARROWEST_PROSE)
