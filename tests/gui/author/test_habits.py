@@ -10,7 +10,10 @@ def test_rows_are_typed_one_after_another_in_words_and_in_excels_spelling(hands,
     hands.type("Disc area\t=PI()*width^2/4\nside\t=IF(width>height,width,height)\n")
     hands.settle()
     study = hands.view.author.study
-    assert [study.derived[name].formula for name in ("disc_area", "side")] == ["pi*width^2/4", "if(width>height,width,height)"]
+    assert [study.derived[name].formula for name in ("disc_area", "side")] == [
+        "pi*width^2/4",
+        "if(width>height,width,height)",
+    ]
     assert study.remarks["derived", "disc_area"].label == "Disc area"
 
 

@@ -39,7 +39,7 @@ examples:
     [
         ("=PI()*d^2/4", "pi*d^2/4"),
         ("= IF(a<>b, Sqrt(a), MAX(a,b))", "if(a!=b, sqrt(a), max(a,b))"),
-        ("=IF(AND(a>1, OR(b=2, c<3)); 1; 0)", "if(a>1 and (b==2 or c<3); 1; 0)"),
+        ("=IF(AND(a>1, OR(b=2, c<3)); 1; 0)", "if((a>1 and (b==2 or c<3)); 1; 0)"),
         ("=IF(a>1; 5%; INT(a))", "if(a>1, 5 [%], floor(a))"),
         ("AND(a>1 or b>1, NOT(c>1))", "(a>1 or b>1) and not (c>1)"),
         ("a>1 AND (b>1)", "a>1 and (b>1)"),

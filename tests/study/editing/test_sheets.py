@@ -111,7 +111,7 @@ def test_pasted_headings_place_the_columns_and_names_find_their_rows():
     ("block", "left", "message"),
     [
         ([["Name", "Formula", "Colour"], ["a", "1", "red"]], 0, "no column called Colour"),
-        ([["1", "2", "3"], ["1", "2", "3"]], 4, "only 2 fit"),
+        ([["1", "2", "3"], ["1", "2", "3"]], 5, "only 2 fit"),
         ([["a", "1"], ["a", "2"]], 0, "a is already in use"),
     ],
 )
