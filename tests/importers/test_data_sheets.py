@@ -96,3 +96,37 @@ def test_a_refusal_names_the_encoding_that_was_assumed(tmp_path, text, encoding)
     with pytest.raises(StudyError, match="Windows-1252 was assumed"):
         imported(tmp_path, text.encode(encoding))
     assert "<= 9" in assertions(imported(tmp_path, text.encode(encoding), encoding=encoding))["1"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "unit", "number"),
+    [
+        ("J (×10⁻⁴ kg·m²)", "2.5", "kg·m²", "0.00025"),
+        ("J (10^-4 kg·m²)", "2.5", "kg·m²", "0.00025"),
+        ("J\n,10³ mm⁴", "2.5", "mm⁴", "2500"),
+        ("J (×1000 N)", "2.5", "N", "2500"),
+        ("J (x1000)", "2.5", "1", "2500"),
+        ("J (ohm)", "4k7", "ohm", "4700"),
+        ("J (rpm)", "3k", "rpm", "3000"),
+    ],
+    ids=range(7),
+)
+def test_a_multiple_is_applied_wherever_it_stands(tmp_path, heading, cell, unit, number):
+    entry = catalogue(tmp_path, f"Model,{heading}\na,{cell}\nb,{cell}\n")
+    assert (entry["units"], entry["items"]["a"]) == ({"J": unit}, {"J": number})
+
+
+def test_a_factor_or_a_unit_that_could_be_read_in_two_ways_is_asked_about(tmp_path):
+    with pytest.raises(StudyError, match="cell B1: Its 'x1000' could multiply"):
+        catalogue(tmp_path, "Model,Load x1000 (N)\na,1\nb,2\n")
+    with pytest.raises(StudyError, match="cell B2: Its 'thousands' could multiply"):
+        imported(tmp_path, "ID,Name,Max,Unit\nA,Cost (thousands),2,EUR\n")
+    with pytest.raises(StudyError, match="It says mm, and the row's name µm"):
+        imported(tmp_path, "ID,Name,Max,Unit\nA,Gap (µm),2,mm\n")
+
+
+def test_a_map_takes_its_units_without_remarks_and_refuses_a_factor(tmp_path):
+    sheet = "Loss (W),,\nSpeed (rpm) \\ Torque ({}N*m),1,2\n1,3,4\n2,5,6\n"
+    assert "no unit" not in said(imported(tmp_path, sheet.format(""), kind="table"))
+    with pytest.raises(StudyError, match="cell A2: A map's headings take no factor"):
+        imported(tmp_path, sheet.format("10³ "), kind="table")

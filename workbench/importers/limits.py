@@ -11,13 +11,13 @@ from functools import cached_property
 
 from workbench.formulas.errors import quoted
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.unit_list import LISTED
 from workbench.formulas.units import convert, parse_unit
 from workbench.importers.columns import Layout
 from workbench.importers.deviations import Heading, Reading, encloses, reading, shifted
 from workbench.importers.grids import Grid
 from workbench.importers.headings import LIMIT_ROLES, is_deviation, spelling, unit_in, with_signs_spelt
 from workbench.importers.limit_text import Band, Sides, has_condition, parse_limit, relation_in
+from workbench.importers.multiples import has_bare_prefix, with_whole_unit
 from workbench.importers.numbers import Numbers, is_blank, same_unit
 from workbench.study.errors import StudyError
 
@@ -26,7 +26,6 @@ _UNLIMITED = {
     "Min": re.compile(r"[-−](?:∞|inf(?:inity)?)|no (?:limit|min)\w*|unlimited|any|不限", re.IGNORECASE),
     "Max": re.compile(r"\+?(?:∞|inf(?:inity)?)|no (?:limit|max)\w*|unlimited|any|不限", re.IGNORECASE),
 }
-_BARE_PREFIX = re.compile(r"(?<=\d) ?([kM万])(?![\w/*·^$€£]| [^\W\d])")
 _USUAL = {"Min": ">=", "Max": "<="}
 _WHICH_WAY = "Say which way the limit goes, as in ≤ 5 or ≥ 5."
 
@@ -85,7 +84,8 @@ class Limits:
             text = text.rpartition(" ")[0]
         if role == "Tolerance" and relation_in(text):
             return None
-        text = self._with_whole_unit(row, column, text, fallback)
+        if has_bare_prefix(text):
+            text = with_whole_unit(text, self._unit(row, column, fallback).text)
         form = None if has_condition(text) else parse_limit(text)
         if form is None and (has_condition(text) or role not in _USUAL):
             self._skip(row, column, f"{quoted(written)} is not a plain limit.")
@@ -96,14 +96,6 @@ class Limits:
         ):
             return Sides((("", f"{minutes[1]} min"),))
         return form
-
-    def _with_whole_unit(self, row: int, column: int, text: str, fallback: Unit) -> str:
-        """`10k` beside the unit Hz is 10 kHz."""
-        if not _BARE_PREFIX.search(text):
-            return text
-        if not (unit := self._unit(row, column, fallback).text):
-            return text
-        return _BARE_PREFIX.sub(lambda bare: f" {bare[1]}{unit}" if bare[1] + unit in LISTED else bare[0], text)
 
     def _in_minutes(self, row: int, role: str, found: re.Match[str], fallback: Unit) -> bool:
         """Whether the `min` of `5 min` is the unit, and not the minimum."""
@@ -137,6 +129,9 @@ class Limits:
             return headed if headed.text else fallback
         numbers.note(row, self._roles["Unit"], grid.cell(row, self._roles["Unit"]).remark)
         unit = numbers.unit(row, self._roles["Unit"], written)
+        if fallback.dimension and fallback.dimension == unit.dimension and not same_unit(fallback, unit):
+            cause = f"It says {unit.text}, and the row's name {fallback.text}. Remove one of them."
+            raise grid.error(row, self._roles["Unit"], cause)
         if not headed.text or same_unit(headed, unit):
             return unit
         if column == self._roles.get("Tolerance") or is_deviation(self._layout.heading(column)) or not unit.text:

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
+from workbench.formulas.decimals import decimal_text
 from workbench.formulas.errors import quoted
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.unit_questions import question_about
@@ -15,6 +18,7 @@ from workbench.importers import columns
 from workbench.importers.grids import Cell, Grid
 from workbench.importers.headings import role_of, spelling
 from workbench.importers.label_units import split_label
+from workbench.importers.multiples import has_bare_prefix, refuse_factor_in, split_factor, with_whole_unit
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.rows import below, body_of, is_total, starts_with_total
 from workbench.study.errors import Fault, StudyError
@@ -70,10 +74,12 @@ class Quantities:
     def has_unit(self, column: int) -> bool:
         """Whether the headings give the column a unit."""
         written = self._written_unit(column)
-        return is_unit(self._bracketed(column)) or bool(written and is_unit(written[1]))
+        return is_unit(split_factor(self._bracketed(column))[1]) or bool(written and is_unit(written[1]))
 
     def unit(self, column: int) -> Unit:
         """The unit that the headings give, else the first that the column's cells do."""
+        with self.numbers.at(self.header, column):
+            refuse_factor_in(self.label(column), "Write it before the unit, as in 'Load (×1000 N)'.")
         if written := self._written_unit(column):
             unit, bracketed = self.numbers.unit(written[0], column, written[1]), self._bracketed(column)
             headed = self.numbers.unit(self.header, column, bracketed) if is_unit(bracketed) else ONE
@@ -83,14 +89,19 @@ class Quantities:
 
     def given(self, row: int, column: int) -> Quantity:
         """A cell's number, with the unit in it or beside it."""
-        quantity, beside = self.numbers.quantity(row, column), self._unit_columns.get(column)
+        text, beside = self.numbers.text(row, column), self._unit_columns.get(column)
+        if has_bare_prefix(text) and (written := self._written_unit(column)):
+            text = with_whole_unit(text, written[1])
+        quantity = self.numbers.quantity(row, column, text)
+        if (factor := self._factors.get(column)) and not quantity.unit.text:
+            quantity = replace(quantity, number=quantity.number * factor)
         if beside is None or quantity.unit.text:
             return quantity
         return Quantity(quantity.number, self.numbers.unit(row, beside, self.grid.cell(row, beside).text))
 
     def quantity(self, row: int, column: int, unit: Unit) -> Quantity:
         given = self.given(row, column)
-        if unit.text and given.number and not given.unit.text and not self._written_unit(column):
+        if unit.text and given.number and not given.unit.text and self._takes_unit_from_cell(column):
             self.numbers.note(row, column, f"it has no unit, and is read in {unit.text} like its column's first cell.")
         with self.numbers.at(row, column):
             return convert(given, unit) if unit.text else given
@@ -140,7 +151,10 @@ class Quantities:
         hidden = (
             f"{self.describe(n)} is hidden, and is read all the same." for n in used if n in self.grid.hidden_columns
         )
-        return (*self._notes, *hidden, *self.numbers.notes(used))
+        scaled = (
+            f"{self.describe(n)} is multiplied by {decimal_text(self._factors[n])}." for n in used if n in self._factors
+        )
+        return (*self._notes, *hidden, *scaled, *self.numbers.notes(used))
 
     def describe(self, column: int) -> str:
         return columns.describe_column(self.grid, self.layout, column)
@@ -148,7 +162,23 @@ class Quantities:
     def _bracketed(self, column: int) -> str:
         return "" if self._qualifies(column) else split_label(self.layout.heading(column))[1]
 
+    def _takes_unit_from_cell(self, column: int) -> bool:
+        if self._written_unit(column):
+            return False
+        first = next((row for row in self.rows if looks_numeric(self.grid.cell(row, column))), None)
+        return first is not None and bool(self.given(first, column).unit.text)
+
+    @cached_property
+    def _factors(self) -> dict[int, Fraction]:
+        """Of the columns whose unit has one before it."""
+        found = ((n, split_factor(written[1])[0]) for n in self.columns if (written := self._factor_and_unit(n)))
+        return {column: factor for column, factor in found if factor != 1}
+
     def _written_unit(self, column: int) -> tuple[int, str] | None:
+        written = self._factor_and_unit(column)
+        return (written[0], split_factor(written[1])[1]) if written else None
+
+    def _factor_and_unit(self, column: int) -> tuple[int, str] | None:
         if self._units is not None and not (cell := self.grid.cell(self._units, column)).repeated and cell.text:
             return self._units, cell.text
         return (self.header, bracketed) if (bracketed := self._bracketed(column)) else None

@@ -22,6 +22,7 @@ from workbench.importers.headings import LIMIT_ROLES, role_of, spelling
 from workbench.importers.label_units import split_label
 from workbench.importers.limit_text import is_limit
 from workbench.importers.limits import Bound, Limits
+from workbench.importers.multiples import refuse_factor_in
 from workbench.importers.names import Names, name_spelling
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.results import Entries, Imported, identifier
@@ -245,6 +246,9 @@ class _Sheet:
         if given and not label and not formula:
             raise _Unusable(f"It has limits ({written}) but names no quantity.")
         labelled = self._columns("Name", "Text")[:1]
+        if given and label:
+            with self._numbers.at(row, labelled[0]):
+                refuse_factor_in(label, "Remove it, and write the limits in full.")
         bounds = self._limits.bounds(row, self._numbers.unit(row, labelled[0], bracketed) if bracketed else ONE)
         if formula:
             return self._with_formula(row, label, formula, bounds)

@@ -12,6 +12,7 @@ from workbench.formulas.full_width import plain_width
 from workbench.importers.columns import Layout
 from workbench.importers.grids import Cell, Grid
 from workbench.importers.headings import role_of, spelling, split_heading
+from workbench.importers.multiples import split_factor
 from workbench.importers.numbers import is_blank, is_unit, looks_numeric
 
 _TOTAL = re.compile(
@@ -91,6 +92,7 @@ def starts_with_total(text: str) -> bool:
 
 def _gives_units(grid: Grid, row: int, values: Collection[int], fewest: int) -> bool:
     cells = [cell for column in values if not is_blank(cell := grid.cell(row, column)) and not cell.repeated]
+    cells = [replace(cell, text=split_factor(cell.text)[1] or cell.text) for cell in cells]
     if not cells or any(cell.fault or (looks_numeric(cell) and not re.match(r"1/\D", cell.text)) for cell in cells):
         return False
     if _words_beside(grid, row, values):

@@ -8,6 +8,7 @@ from fractions import Fraction
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import ONE, Unit
 from workbench.importers.headings import split_heading
+from workbench.importers.multiples import has_factor, split_factor
 from workbench.importers.numbers import is_unit, looks_numeric
 from workbench.importers.quantities import Quantities
 from workbench.importers.results import Imported, identifier
@@ -75,6 +76,9 @@ def _import_map(sheet: Quantities, name: str) -> Imported:
     # A heading over the columns names their input, and a title at the side names the output.
     over = [(*at, grid.cell(*at).text) for at in titles if at[1] > side and at[0] == header - 1]
     beside = [(*at, grid.cell(*at).text) for at in titles if at[1] <= side]
+    for row, column, text in (*((header, side, text) for text in corner), *over, *beside):
+        if split_factor(split_heading(text)[1])[0] != 1 or has_factor(text):
+            raise grid.error(row, column, "A map's headings take no factor. Remove it, and write the numbers in full.")
     down = _unit(sheet, [(header, side, corner[0])], (sheet.rows[0], side))
     across = _unit(sheet, [(header, side, text) for text in corner[1:]] + over, (header, others[0]))
     output = _unit(sheet, beside, first)

@@ -70,6 +70,7 @@ MISREAD = [
     ("two_pi", "N=120 rpm; D=1 m; rho=1000 kg/m^3; Np=5", "Np * rho * N^3 * D^5 -> kW", 40),
     ("two_pi", "n=1200 rpm; natural=40 Hz", "n / natural <= 0.8", True),
     ("two_pi", "n=1200 rpm", "n <= 25 [1/s]", True),
+    ("difference", "sensor_error=0.3 degC", "sensor_error <= 0.4 [K]", True),
     ("two_pi", "n=25 1/s", "n -> rpm", 1500),
     ("look_alike", "N=200 turns; I=2 A", "N * I -> A", 400),
     ("look_alike", "air=10 nl/min", "air -> L/min", 10),

@@ -18,6 +18,7 @@ _DIFFERENCE = re.compile(
     r"(?:.*\b(?:rise|delta ?[tp]?|diff(?=$| temp)|difference|differential|lmtd|superheat"
     r"|subcool(?:ing)?|glide|swing|hysteresis|deadband|increase|d ?t ?\d*)\b|.*(?:δ|温升|温差|温降|过热度|过冷度)"
     r"|.*\b(?:temp|temperature|t|thermal) (?:drop|lift|margin|change|step|spread|gradient|span|range|approach)$"
+    r"|.*(?:\b(?:accuracy|error|uniformity|stability|tolerance|deviation|resolution)|偏差|精度|误差|均匀[度性]|波动度?)$"
     r"|(?:(?:min|max) )?approach(?: temp(?:erature)?)?$)"
 )
 _GAS = re.compile(
