@@ -9,6 +9,7 @@ from itertools import islice
 
 from workbench.negotiation.boundaries import design_with, least_change
 from workbench.negotiation.explanations import explain, quote
+from workbench.negotiation.gaps import nearest_miss
 from workbench.negotiation.joint import necessary_joints, shared_joint
 from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
@@ -31,6 +32,7 @@ LARGE = 500
 MOST_RANGES = 6
 MOST_WAIVERS = 6
 MOST_GUESSES = 3
+MOST_FURTHER_JOINTS = 3
 MOST_EXPLAINED = 12
 
 HAND_OVER = Option(
@@ -115,6 +117,11 @@ class _Builder:
         ends = dict.fromkeys(end for explanation in self._explanations for end in explanation.ranges)
         ranges = [Term("range_low" if end == "low" else "range_high", name) for name, end in ends]
         yield from self._add(self._singles("range", self._choose(ranges, MOST_RANGES)))
+        if singles:
+            # What cannot end the paradox alone may do so together, and keep what each single change gives up.
+            alone = {each.term for option in self._options if option.resolves for each in option.concessions}
+            others = [term for term in parameters + limits if term not in alone]
+            yield from self._add(islice(necessary_joints(study, others, found, effort.part(0.3)), MOST_FURTHER_JOINTS))
         yield from self._add(self._waivers())
         yield from self._add(self._freedoms(singles))
         if len(singles) > 1 and not effort.spent:
@@ -205,6 +212,9 @@ class _Builder:
             changes = [Change(term, None) for term in terms]
             design = design_with(study, changes, rest, self._conflicts.designs.get(correction), self._effort)
             if design is not None:
+                if not correction[1:]:
+                    nearest = nearest_miss(Solver(study), correction[0], rest, design, self._effort)
+                    design = design_with(study, changes, rest, nearest, self._effort) or design
                 given = [concession(study, term) for term in terms]
                 yield make_option(study, "waive", given, design, range(len(self._conflicts.found)))
 

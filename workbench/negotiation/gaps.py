@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -15,7 +15,7 @@ from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.assertions import measure
-from workbench.study.model import Derived, Study
+from workbench.study.model import Derived, Design, Study
 
 DIGITS = 4
 MOST_DIGITS = 6
@@ -42,6 +42,24 @@ def find_gap(solver: Solver, conflict: Conflict, effort: Effort) -> Gap | None:
         if not effort.spent and (gap := _measure_gap(solver, conflict, reading, effort)):
             return gap
     return None
+
+
+def nearest_miss(solver: Solver, constraint: str, rest: Sequence[str], design: Design, effort: Effort) -> Design:
+    """A design that meets the rest, as `design` does, and comes as near as was found to meeting one more limit."""
+    readings = list(_limits_in(solver.study, constraint))
+    if len(readings) != 1 or effort.spent:
+        return design
+    (reading,) = readings
+    best = solver.optimise(
+        reading.subject,
+        "minimise" if reading.caps else "maximise",
+        effort.seconds(1 / 20),
+        constraints=rest,
+        start=design,
+        watch=effort.watch,
+        gap=1e-3,
+    )
+    return best.design or design
 
 
 def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: Effort) -> Gap | None:

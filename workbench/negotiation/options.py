@@ -12,7 +12,7 @@ from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome
 from workbench.solver.conflicts import Conflict, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver, optimise
-from workbench.study.assertions import measure
+from workbench.study.assertions import assess, measure
 from workbench.study.changes import Change, Term, apply_changes, describe_term, term_owner, term_unit, term_value
 from workbench.study.model import Design, Study
 from workbench.wording import listed
@@ -87,9 +87,16 @@ def relative_change(study: Study, given: Concession) -> float | None:
     """A temperature's change is a share of its absolute value, so that the scale it is written in does not matter."""
     if given.before is None or given.smallest is None:
         return None
+    share = share_moved(study, given, given.smallest)
+    return 1.0 if share is None else abs(share)
+
+
+def share_moved(study: Study, given: Concession, value: Fraction) -> float | None:
+    """Signed, and None from a value of 0."""
+    assert given.before is not None
     unit = term_unit(study, given.term)
     size = abs(given.before + unit.offset / unit.factor)
-    return float(abs(given.smallest - given.before) / size) if size else 1.0
+    return float((value - given.before) / size) if size else None
 
 
 def cleared(study: Study, changes: Sequence[Change], conflicts: Sequence[Conflict], effort: Effort) -> tuple[int, ...]:
@@ -115,6 +122,8 @@ def with_margin(
     study: Study, option: Option, margin: Fraction, conflicts: Sequence[Conflict], effort: Effort
 ) -> Option:
     """The option with values that go further by the margin, or by as much of it as is verified to work."""
+    if option.kind == "waive" and option.smallest:
+        return _with_waived_values(study, option, option.smallest.design)
     if option.smallest:
         option = replace(option, smallest=cheapest(study, option.smallest_changes, option.smallest, effort))
     bare = replace(
@@ -139,6 +148,19 @@ def with_margin(
         if design is not None:
             return replace(wider, recommended=cheapest(study, changes, outcome(study, changes, design), effort))
     return bare
+
+
+def _with_waived_values(study: Study, option: Option, design: Design) -> Option:
+    """A waiver's consequence is what the waived quantity becomes, at the design that is shown with it."""
+    findings = assess(study, design, [each.term.target for each in option.concessions]).findings
+
+    def told(given: Concession) -> Concession:
+        name = given.term.target
+        sides = findings[name].sides
+        words = f"{name} gives {sides.words(' in place of')}." if sides else f"{name} does not hold."
+        return replace(given, consequence=words)
+
+    return replace(option, concessions=tuple(map(told, option.concessions)))
 
 
 def _recommend(study: Study, given: Concession, margin: Fraction) -> Fraction | None:

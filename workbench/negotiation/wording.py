@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from workbench.formulas.decimals import show, show_exact
+from collections.abc import Sequence
+
+from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.formulas.tree import names_in
 from workbench.negotiation.menu import Concession, Menu, Option
+from workbench.negotiation.options import is_loose, share_moved
+from workbench.study.changes import term_unit
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
-from workbench.wording import listed
+from workbench.wording import VERDICTS, counted, listed, share_words
 
 
 def change_words(given: Concession) -> str:
@@ -15,6 +20,59 @@ def change_words(given: Concession) -> str:
         return ""
     words = f"{given.show(given.before)} → {given.show(given.recommended)}"
     return words if given.recommended == given.smallest else f"{words} ({given.show(given.smallest)} is just enough)"
+
+
+def size_words(study: Study, given: Concession) -> str:
+    """The size of the change that accepting the option applies: a share, or an amount where a share means nothing."""
+    if given.before is None or given.recommended is None:
+        return ""
+    change, unit = given.recommended - given.before, term_unit(study, given.term)
+    share = None if unit.offset else share_moved(study, given, given.recommended)
+    return f"{'−' if change < 0 else '+'}{show(abs(change), unit.difference)}" if share is None else share_words(share)
+
+
+def leading_option(study: Study, menu: Menu) -> Option | None:
+    """The way out to name first: the one that moves the limit on which the gap is measured, if that is enough."""
+    changing = [each for each in menu.options if each.resolves and each.kind not in ("waive", "freedom")]
+    measured = {name for each in menu.explanations if each.gap for name in each.gap.first.constraints}
+    limits = {name for each in measured for name in names_in(study.constraints[each].expression)}
+
+    def remoteness(option: Option) -> tuple[bool, bool]:
+        term = option.concessions[0].term
+        moves_it = term.target in (measured if term.kind == "limit" else limits) and not option.concessions[1:]
+        return option.kind != "setting", not moves_it
+
+    return min(changing, key=remoteness, default=None)
+
+
+def what_it_takes(study: Study, menu: Menu | None) -> str:
+    """The verdict on a paradox, such as `No design exists until budget rises by 3260 EUR, or something else gives`."""
+    if menu is None or (option := leading_option(study, menu)) is None:
+        return VERDICTS["paradox"]
+
+    def move(given: Concession) -> str:
+        if given.before is None or given.smallest is None:
+            return f"{given.label} may vary by case"
+        change, unit = given.smallest - given.before, term_unit(study, given.term).difference
+        amount = show_exact(round_to(abs(change), 4, "up"), unit)
+        return f"{given.label} {'rises' if change > 0 else 'falls'} by {'up to ' * is_loose(given)}{amount}"
+
+    return f"{VERDICTS['paradox']} until {listed(map(move, option.concessions), 3)}, or something else gives"
+
+
+def conflict_words(study: Study, conflicts: Sequence[tuple[str, ...]]) -> str:
+    """What conflicts and who owns it, with labels."""
+
+    def owned(name: str) -> str:
+        owner = study.constraints[name].owner
+        return study.label(name, "constraints") + (f" ({owner})" if owner else "")
+
+    names = list(dict.fromkeys(name for conflict in conflicts for name in conflict))
+    if conflicts[1:]:
+        return f"{counted(len(conflicts), 'conflict')} among {listed(map(owned, names), 6)}."
+    if names[2:]:
+        return f"{listed(map(owned, names), 6)} cannot all hold."
+    return " conflicts with ".join(map(owned, names)) + ("." if names[1:] else " cannot be met.")
 
 
 def design_words(study: Study, design: Design, most: int = 6) -> str:
