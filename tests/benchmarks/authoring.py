@@ -18,7 +18,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.application import dispose, settle
-from workbench.gui.frame.collector import Collector
 from workbench.gui.shell import Shell
 
 CONSTRAINTS, VARIABLES = 1000, 100
@@ -88,7 +87,6 @@ def main():
         path = Path(folder, "specification.yaml")
         path.write_text(study_text())
         shell = Shell("light")
-        Collector(shell)
         shell.install_features()
         shell.window.resize(1366, 768)
         shell.window.show()

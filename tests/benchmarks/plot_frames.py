@@ -19,7 +19,6 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.formulas.arrays import evaluate, to_si
 from workbench.gui.application import dispose, settle
-from workbench.gui.frame.collector import Collector
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.problem import flatten
@@ -93,7 +92,6 @@ def main():
         sys.setswitchinterval(1e-4)
         application = QApplication([])
         shell = Shell("light")
-        Collector(shell)
         shell.settings.set("design.animate", False)
         shell.install_features()
         shell.window.resize(1366, 768)

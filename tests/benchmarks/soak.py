@@ -7,7 +7,6 @@ The seed fixes the choices. What they land on also depends on how far background
 
 import contextlib
 import faulthandler
-import gc
 import io
 import os
 import resource
@@ -26,8 +25,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.monkey import Monkey, confined
 from workbench.cli import main as workbench
+from workbench.garbage import collect_everything
 from workbench.gui.application import dispose
-from workbench.gui.frame.collector import Collector, release_free_memory
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
 
@@ -39,8 +38,7 @@ MOST_GROWTH = 0.15
 
 def resident_megabytes():
     # The window does both from time to time; doing them now keeps their timing out of the figure.
-    gc.collect()
-    release_free_memory()
+    collect_everything()
     statm = Path("/proc/self/statm")
     if statm.exists():
         return int(statm.read_text().split()[1]) * resource.getpagesize() / 2**20
@@ -50,7 +48,6 @@ def resident_megabytes():
 def soak(folder, actions, seed):
     shutil.copytree(BUNDLED_STUDIES, folder / "studies")
     shell = Shell("light")
-    Collector(shell)
     shell.settings.set("design.animate", False)
     shell.install_features()
     shell.window.resize(1366, 768)

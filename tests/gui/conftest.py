@@ -16,16 +16,26 @@ from workbench.gui.jobs import Jobs
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
+from workbench.workers.pool import shared
+from workbench.workers.process import THREAD_NAME
 
 PATIENCE_MS = 120_000
+
+
+@pytest.fixture(scope="module", autouse=True)
+def one_worker():
+    """All tests share a worker process. Jobs takes charge of the garbage collector, as it does for users."""
+    shared().most = 1
+    yield
+    gc.collect()
+    gc.enable()
 
 
 @pytest.fixture(autouse=True)
 def nothing_leaks(qapp):
     threads, interval = set(threading.enumerate()), sys.getswitchinterval()
     windows = set(QApplication.topLevelWidgets())
-    # As in the product: see workbench.gui.frame.collector and workbench.gui.application.
-    gc.disable()
+    # As in the product: see workbench.gui.application.
     sys.setswitchinterval(1e-4)
     yield
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -35,11 +45,10 @@ def nothing_leaks(qapp):
     ]
     for widget in left_open:
         widget.hide()
-    new_threads = set(threading.enumerate()) - threads
+    new_threads = {thread for thread in threading.enumerate() if thread.name != THREAD_NAME} - threads
     for thread in new_threads:
         thread.join(5)
     gc.collect(1)
-    gc.enable()
     sys.setswitchinterval(interval)
     assert not [thread.name for thread in new_threads if thread.is_alive()], "threads were left running"
     assert not names, "windows were left open"

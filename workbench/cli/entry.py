@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import importlib
 import os
 import pkgutil
@@ -13,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from workbench import garbage, workers
 from workbench.cli import commands, exits
 from workbench.cli.output import prepare_streams, say, warn
 from workbench.simulators import child
@@ -27,11 +26,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words == [child.FLAG]:
         return child.serve()
+    if words == [workers.FLAG]:
+        from workbench.workers.serving import serve
+
+        serve()
     prepare_streams()
     try:
         arguments = _parse(words)
         if argv is None and arguments.handler is not _open_window:
-            _collect_seldom()
+            garbage.collect_seldom()
         code: int = arguments.handler(arguments)
         if sys.stdout:
             sys.stdout.flush()
@@ -47,12 +50,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         return _report(error)
     return code
-
-
-def _collect_seldom() -> None:
-    """A short command otherwise spends a quarter of its time searching the imported libraries for garbage."""
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, tuple[str, ...]]:
@@ -98,6 +95,10 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 
 def _open_window(arguments: argparse.Namespace) -> int:
+    from workbench.workers.pool import shared
+
+    # The worker loads its libraries while this process loads Qt.
+    shared().start()
     from workbench.gui.application import launch
 
     return launch(arguments.study, arguments.screenshot)

@@ -12,7 +12,6 @@ from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.files import write_atomically
-from workbench.gui.frame.collector import Collector
 from workbench.gui.frame.window import PRODUCT
 from workbench.gui.jobs import Job
 from workbench.gui.settings import Settings
@@ -37,7 +36,6 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
     application = QApplication.instance() or _application(offscreen_will_do=screenshot is not None)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
-    Collector(shell)
     try:
         shell.install_features()
         if screenshot is not None:
@@ -104,7 +102,7 @@ def _warm_up(job: Job) -> None:
     from workbench.workspace.workspace import Workspace
 
     if not job.cancelled():
-        Workspace.in_memory(load(exhibits()[0].path)).close()
+        Workspace.in_memory(job.compute(load, exhibits()[0].path)).close()
 
 
 def _photograph(shell: Shell, study: Path | None, target: Path) -> None:

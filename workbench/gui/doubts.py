@@ -67,7 +67,9 @@ class DoubtBar(QFrame):
         # While a run moves the design, the roots are left until it rests.
         if fresh or (self._asked and self._asked[1] != design and not self._session.busy):
             self._asked = study, design
-            self._session.jobs.start("doubts", lambda job: doubts_at(study, design), self._take, owner=self)
+            self._session.jobs.start(
+                "doubts", lambda job: job.compute(doubts_at, study, design), self._take, owner=self
+            )
         self._show()
 
     def _take(self, doubts: tuple[Doubt, ...]) -> None:

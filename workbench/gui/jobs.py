@@ -1,17 +1,27 @@
-"""Work in the background. Callbacks run on the GUI thread, and never after their job was superseded."""
+"""Work in the background. Callbacks run on the GUI thread, and never after their job was superseded.
+
+A job is a thread of the window's process. It may wait for disks and write records, but it hands anything heavy to a
+worker process with `compute`, since a computing thread takes the interpreter from the GUI thread and cannot be ended.
+"""
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
+from workbench import garbage
+from workbench.workers.parcels import Relay
+from workbench.workers.pool import GRACE, shared
+
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Lane = tuple[int, str]
 
@@ -19,7 +29,10 @@ _COMMANDS: Lane = (0, "commands")
 # A superseded job may be slow to notice. One successor may overtake it; more would only fight for the processor.
 _THREADS_PER_LANE = 2
 _REPORT_INTERVAL = 0.05
+_COLLECTING_MS = 200
 _PATIENCE = 30.0
+# Nobody waits for a panel's superseded work, and killing its worker would make the other jobs there begin again.
+_PANEL_GRACE = 3.0
 
 
 class Job:
@@ -41,6 +54,7 @@ class Job:
         self.text = ""
         self.fraction: float | None = None
         self.thread: threading.Thread | None = None
+        self.outcome: Callable[[], object] | None = None
         self._jobs, self._work, self._done, self._failed, self._progress = jobs, work, done, failed, progress
         self._dropped = False
         self._reported = 0.0
@@ -72,17 +86,31 @@ class Job:
         """Hand a partial result to the GUI thread."""
         self._jobs.send(lambda: self.wanted and callback(*arguments))
 
+    def compute(
+        self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """Call a module's function in a worker process, as `Watch.compute` does."""
+        return self.in_worker(partial(function, *args, **kwargs))
+
+    def in_worker(self, work: Callable[[], Result], seconds: float = math.inf) -> Result:
+        return self._jobs.pool.run(work, seconds, self.cancelled, GRACE if self.lane == _COMMANDS else _PANEL_GRACE)
+
+    def relay(self, callback: Callable[..., object]) -> Relay:
+        """An argument for `compute`, through which the worker can `post` to `callback`."""
+        return Relay(partial(self.post, callback))
+
     def _show_progress(self) -> None:
         self._jobs.changed.emit()
         if self._progress:
             self._progress(self.text, self.fraction)
 
     def run(self) -> None:
+        # The outcome stays with the job, so that whatever of Qt's it holds is freed by the GUI thread.
         try:
-            outcome = partial(self._done or _ignore, self._work(self))
+            self.outcome = partial(self._done or _ignore, self._work(self))
         except Exception as error:
-            outcome = partial(self._failed or self._jobs.report, error)
-        self._jobs.send(partial(self._jobs.finish, self, outcome))
+            self.outcome = partial(self._failed or self._jobs.report, error)
+        self._jobs.send(partial(self._jobs.finish, self))
 
 
 def _ignore(result: object) -> None:
@@ -95,6 +123,8 @@ def _raise(error: Exception) -> None:
 
 class Jobs(QObject):
     changed = Signal()
+    worker_lost = Signal()
+    """A worker process has ended unasked. Another takes its place, and its work."""
     _posted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -104,6 +134,12 @@ class Jobs(QObject):
         self._closed = False
         self.report: Callable[[Exception], object] = _raise
         """Takes the error of a job that has no `failed` of its own."""
+        # Now that there will be threads, garbage must be collected on this one.
+        self._garbage, self._collecting = garbage.Rounds(), QTimer(self, interval=_COLLECTING_MS)
+        self._collecting.timeout.connect(self._garbage.make)
+        self._collecting.start()
+        self.pool = shared()
+        self.pool.on_loss = lambda: self.send(lambda: self.worker_lost.emit())
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -147,6 +183,7 @@ class Jobs(QObject):
     def shut_down(self, grace: float = 2.0) -> None:
         """Stop everything. Commands are first given a moment to finish, since one may be recording a decision."""
         self._closed = True
+        self._collecting.stop()
         commands = [job for job in self._jobs if job.lane == _COMMANDS]
         others = [job for job in self._jobs if job.lane != _COMMANDS]
         for job in others:
@@ -168,9 +205,10 @@ class Jobs(QObject):
             self._inbox.put(callback)
             self._posted.emit()
 
-    def finish(self, job: Job, outcome: Callable[[], object]) -> None:
-        assert job.thread
+    def finish(self, job: Job) -> None:
+        assert job.thread and job.outcome
         job.thread.join()
+        outcome, job.outcome = job.outcome, None
         self._jobs.remove(job)
         try:
             if job.wanted:
@@ -205,6 +243,6 @@ class Jobs(QObject):
         self.changed.emit()
 
     def _launch(self, job: Job) -> threading.Thread:
-        job.thread = threading.Thread(target=job.run, name=f"job: {job.lane[1]}", daemon=True)
+        job.thread = threading.Thread(target=job.run, name=f"job: {job.lane[1]}")
         job.thread.start()
         return job.thread

@@ -49,10 +49,10 @@ def explain(error: Exception) -> str | None:
 
 
 def watch_of(job: Job) -> Watch:
-    """Let a job cancel the solver, and show its progress."""
+    """Let a job cancel the solver, show its progress, and hand it to a worker."""
     from workbench.solver.watch import Watch
 
-    return Watch(job.cancelled, lambda progress: job.report(progress.stage, progress.share))
+    return Watch(job.cancelled, lambda progress: job.report(progress.stage, progress.share), job.in_worker)
 
 
 class Session(QObject):

@@ -23,6 +23,7 @@ from workbench.gui.session import Session
 from workbench.gui.settings import Settings
 
 START = "start"
+_WORKER_LOST = "The solver's process ended unexpectedly, and has been started again. Nothing was lost."
 
 
 class Shell(QObject):
@@ -42,6 +43,7 @@ class Shell(QObject):
         self.documents = Documents(self)
         self._pages: dict[str, QWidget] = {}
         self.session.notified.connect(self.notify)
+        self.jobs.worker_lost.connect(lambda: self.notify(_WORKER_LOST, "warn"))
         session = self.session
         for signal in (session.changed, session.busy_changed, session.selection_changed, session.focus_changed):
             signal.connect(self.refresh_actions)

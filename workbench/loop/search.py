@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis, RunState
 from workbench.solver.best import BEST_SECONDS, best_design
 from workbench.solver.conflicts import find_conflicts
-from workbench.solver.results import Answer, Optimum
+from workbench.solver.results import Answer, Attempt, Bounds, Optimum
 from workbench.solver.room import with_some_room
 from workbench.solver.verdicts import Solver
-from workbench.solver.watch import Progress, Watch
+from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess, values_at
 from workbench.study.findings import Assessment
 from workbench.study.model import Design, Study
 from workbench.wording import listed
 
+Result = TypeVar("Result")
+
 VERDICT_SECONDS = 30.0
 STEP_SECONDS = 3.0
+_ROOM_SECONDS = 1.0
+_OVERRAN = Answer("undecided", attempt=Attempt("time", "The solver ran past its time limit, and was stopped."))
 
 
 class Search:
@@ -47,12 +53,10 @@ class Search:
         if answer.verdict == "paradox":
             return self._analyse_paradox(answer.core)
         if (attempt := answer.attempt) is None:
-            roomy = (
-                answer.design
-                and not self.study.objective
-                and with_some_room(self.study, answer.design, watch=self.watch)
-            )
-            return Analysis(answer.verdict, roomy or answer.design)
+            if (design := answer.design) and not self.study.objective:
+                roomier = partial(with_some_room, self.study, design, _ROOM_SECONDS, self.watch)
+                design = self._within(_ROOM_SECONDS, roomier) or design
+            return Analysis(answer.verdict, design)
         miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
         return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}")
 
@@ -66,7 +70,7 @@ class Search:
 
     def find_best(self, start: Design) -> Optimum:
         self.watch.report(Progress("Looking for the best design"))
-        return best_design(self._solver, min(self.time_limit, BEST_SECONDS), start=start, watch=self.watch)
+        return self._best(BEST_SECONDS, start, None) or Optimum("feasible", start)
 
     def best_with(self, fixed: Design, best: Design, latest: Design) -> Design | None:
         """The best design found that has the fixed values, given the best of all and the latest one aimed for."""
@@ -76,9 +80,7 @@ class Search:
         if self.study.simulators:
             return None
         bounds, start = {name: (value, value) for name, value in fixed.items()}, {**best, **latest, **fixed}
-        found = best_design(
-            self._solver, min(self.time_limit, STEP_SECONDS), start=start, bounds=bounds, watch=self.watch
-        )
+        found = self._best(STEP_SECONDS, start, bounds) or Optimum("undecided")
         self.check_cancelled()
         self._aims = [found.design] if found.design else []
         return found.design
@@ -107,20 +109,38 @@ class Search:
 
     def _decide(self, constraints: Sequence[str], fixed: Design, start: Design | None, seconds: float) -> Answer:
         bounds = {name: (value, value) for name, value in fixed.items()}
-        answer = self._solver.decide(seconds, constraints=constraints, bounds=bounds, start=start, watch=self.watch)
+        decide = partial(self._solver.decide, constraints=constraints, bounds=bounds, start=start, watch=self.watch)
+        answer = self._within(seconds, partial(decide, seconds))
         self.check_cancelled()
-        return answer
+        return answer or _OVERRAN
+
+    def _best(self, most_seconds: float, start: Design, bounds: Bounds | None) -> Optimum | None:
+        seconds = min(self.time_limit, most_seconds)
+        return self._within(
+            seconds, partial(best_design, self._solver, seconds, start=start, bounds=bounds, watch=self.watch)
+        )
+
+    def _within(self, seconds: float, work: Callable[[], Result]) -> Result | None:
+        """None if it had to be ended, for ignoring its limit or a cancellation."""
+        try:
+            return self.watch.compute_within(seconds, work)
+        except Abandoned:
+            return None
 
     def _analyse_paradox(self, core: tuple[str, ...]) -> Analysis:
-        found = find_conflicts(self.study, time_limit=self.time_limit / 3, watch=self.watch, core=core)
-        conflicts = [conflict.constraints for conflict in found.found] or [core]
+        seconds = self.time_limit / 3
+        found = self._within(
+            seconds, partial(find_conflicts, self.study, time_limit=seconds, watch=self.watch, core=core)
+        )
+        self.check_cancelled()
+        conflicts = [conflict.constraints for conflict in (found.found if found else ())] or [core]
         while True:
             conflicting = {name for conflict in conflicts for name in conflict}
             rest = tuple(name for name in self.study.blocking if name not in conflicting)
-            answer = self._decide(rest, {}, None, self.time_limit / 3)
+            answer = self._decide(rest, {}, None, seconds)
             if answer.verdict != "paradox" or not answer.core:
                 break
             conflicts.append(answer.core)
-        sure = found.complete and all(conflict.minimal for conflict in found.found)
+        sure = found and found.complete and all(conflict.minimal for conflict in found.found)
         note = "" if sure else "There may be other conflicts, or smaller ones."
         return Analysis("paradox", answer.design, tuple(conflicts), rest, note)

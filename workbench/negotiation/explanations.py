@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from workbench.formulas.decimals import show_exact
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Explanation, Requirement
@@ -46,16 +44,18 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
     return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
 
 
-def boundaries_of(study: Study, explanation: Explanation) -> Iterator[tuple[str, str]]:
+def boundaries_of(study: Study, explanation: Explanation) -> list[tuple[str, str]]:
     """Each constraint of a small conflict, solved for one of its variables. It imports SymPy, which takes a second."""
     from workbench.solver.closed_forms import closed_form
 
     names = explanation.conflict.constraints
     subject = explanation.gap.subject if explanation.gap else ""
+    forms = []
     for name in names if len(names) <= MOST_FORMS else ():
         variables = sorted(study.variables_of(name), key=lambda variable: variable != subject)[:3]
         if form := next(filter(None, (closed_form(study, name, variable) for variable in variables)), None):
-            yield name, form
+            forms.append((name, form))
+    return forms
 
 
 def _end_words(variable: Variable, end: str) -> str:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from workbench.garbage import collecting_seldom
 from workbench.solver.box import Empty
 from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.graph import OutOfScale
 from workbench.solver.results import Answer, Bounds, Optimum, Sense
 from workbench.solver.watch import Clock, Watch
-from workbench.study.garbage import collecting_seldom
 from workbench.study.model import Derived, Design, Study
 
 TIME_LIMIT = 10.0
@@ -24,9 +24,14 @@ class Solver:
     part, to try first. Running out of time and being cancelled give an undecided answer, not an exception.
     """
 
+    kept_by_workers = True
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self._compiled = Compiled(study)
+
+    def __reduce__(self) -> tuple[type[Solver], tuple[Study]]:
+        return Solver, (self.study,)
 
     @collecting_seldom()
     def decide(

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 REPORT_INTERVAL = 0.1
 
@@ -19,10 +25,38 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """The caller's side of a long computation. Both functions are called on the solving thread."""
+    """The caller's side of a long computation. Its functions are called on the solving thread."""
 
     cancelled: Callable[[], bool] = lambda: False
     report: Callable[[Progress], None] = lambda progress: None
+    run: Callable[[Callable[[], Any], float], Any] = lambda work, seconds: work()
+    """Where `compute` does its work: on this thread, unless a pool of workers stands behind the watch."""
+
+    def compute(
+        self, function: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        """Call a function that writes nothing. It must be a module's own, and its arguments and result must pickle."""
+        return self.compute_within(math.inf, function, *args, **kwargs)
+
+    def compute_within(
+        self,
+        seconds: float,
+        function: Callable[Arguments, Result],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """The same for a function with a time limit. A worker that runs well past it is ended, with Abandoned."""
+        result: Result = self.run(partial(function, *args, **kwargs), seconds)
+        return result
+
+
+class Abandoned(Exception):
+    """Work in a worker process did not stop when it should have, so it was ended and has no result."""
+
+    def __init__(self, cancelled: bool) -> None:
+        super().__init__("The work was stopped." if cancelled else "The work ran past its time limit, and was stopped.")
+        self.cancelled = cancelled
 
 
 class Stopped(Exception):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar, cast
 
@@ -344,6 +344,12 @@ class Study:
     path: Path | None = field(default=None, compare=False)
     sources: tuple[SourceFile, ...] = field(default=(), compare=False, repr=False)
     """The study's file, then those that it includes, as they were read. Changes do not alter them."""
+
+    kept_by_workers = True
+
+    def __reduce__(self) -> tuple[Callable[[], Study], tuple[()]]:
+        """A copy leaves behind what has been worked out from the study."""
+        return partial(Study, **{each.name: getattr(self, each.name) for each in fields(self)}), ()
 
     @cached_property
     def blocking(self) -> tuple[str, ...]:

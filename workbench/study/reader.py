@@ -11,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench import files
+from workbench.garbage import collecting_seldom
 from workbench.study.assembly import Assembly
 from workbench.study.documents import Documents
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import collecting
-from workbench.study.garbage import collecting_seldom
 from workbench.study.model import SourceFile, Study
 from workbench.study.values import with_values
 

@@ -26,7 +26,7 @@ from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
 from workbench.solver.results import Optimum
 from workbench.solver.room import Roomy, most_room
-from workbench.solver.watch import Progress, Watch
+from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.changes import Change
 from workbench.study.doubts import require_plain_value
 from workbench.study.errors import StudyError
@@ -77,9 +77,9 @@ class Workspace:
         self._journal = Journal(study, self.audit_path, read_only, self._show)
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False) -> Self:
+    def open(cls, path: Path, read_only: bool = False, watch: Watch = _UNWATCHED) -> Self:
         """Open a study where its audit file left it."""
-        return cls(load(path), path.absolute(), read_only)
+        return cls(watch.compute(load, path), path.absolute(), read_only)
 
     @classmethod
     def in_memory(cls, study: Study) -> Self:
@@ -107,10 +107,10 @@ class Workspace:
         except StudyError:
             return True
 
-    def reload(self) -> Snapshot:
+    def reload(self, watch: Watch = _UNWATCHED) -> Snapshot:
         """Read the study and its audit file again. After an error, everything is as it was."""
         with self._turn:
-            self._journal.load(load(self.path) if self.path else self.snapshot.written)
+            self._journal.load(watch.compute(load, self.path) if self.path else self.snapshot.written)
             return self.snapshot
 
     # The run
@@ -212,7 +212,7 @@ class Workspace:
             analysis = self.solve(watch=watch).analysis
             if analysis is None or analysis.verdict != "feasible" or analysis.design is None:
                 raise WorkspaceError("No design is known to meet the constraints, so none has room.")
-            roomy = most_room(self.snapshot.study, analysis.design, self.time_limit / 3, watch)
+            roomy = watch.compute(most_room, self.snapshot.study, analysis.design, self.time_limit / 3, watch)
             if watch.cancelled():
                 return None
             self.reset()
@@ -248,7 +248,7 @@ class Workspace:
             decision = replace(decision, amendments=amendments(self.snapshot.written, study, changes))
             decision = replace(decision, choice=choice, expires=expires)
             watch.report(Progress("Checking the relaxation"))
-            trial = try_changes(study, changes, watch=watch, start=promised_design(menu, choice))
+            trial = watch.compute(try_changes, study, changes, watch=watch, start=promised_design(menu, choice))
             if trial.verdict == "paradox" and not partial:
                 raise ParadoxRemains(f"{trial.sentence} Nothing was applied.")
             self._journal.become_writer()
@@ -381,7 +381,10 @@ class Workspace:
         if known := self._journal.history.menu:
             return known
         watch.report(Progress("Looking for ways out"))
-        menu = build_menu(self.snapshot.study, watch=watch)
+        try:
+            menu = watch.compute(build_menu, self.snapshot.study, watch=watch)
+        except Abandoned:
+            return None
         return None if watch.cancelled() else menu
 
     def _offer_menu(self, watch: Watch) -> None:

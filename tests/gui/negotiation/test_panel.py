@@ -178,6 +178,8 @@ def test_a_reply_that_was_not_proved_least_says_so_and_can_be_searched_again(
 ):
     paradox("l3_degradation")
     with monkeypatch.context() as patch:
+        # A patch does not reach the worker process.
+        patch.setattr(shell.jobs.pool, "run", lambda work, *limits: work())
         search = tradeoffs.least_change
         patch.setattr(tradeoffs, "least_change", lambda *arguments: replace(search(*arguments), short=None))
         trade = shell.show_panel("trade-off")

@@ -5,7 +5,8 @@ from pypdf import PdfReader
 
 from tests.workspace.recorded import MARKUP, decided
 from workbench.cli import main
-from workbench.gui.paper.pages import HEIGHT, WIDTH, paginate, to_pdf
+from workbench.gui.paper.pages import HEIGHT, WIDTH, paginate
+from workbench.gui.paper.renderer import QtRenderer
 from workbench.gui.paper.setting import Setter
 from workbench.gui.theme import LIGHT
 from workbench.ledger import audit
@@ -54,7 +55,7 @@ def test_text_taller_than_a_page_loses_no_word_and_titles_repeat(themed):
         callout("info", Text(" ".join(words[:1500]))),
         table({"Title": 1, "B": 3}, [row(" ".join(words[1500:]), "b")]),
     )
-    pages = texts(to_pdf(Document("Kind", "Name", "By", (), (Section("One", blocks),), "")))
+    pages = texts(QtRenderer().pdf(Document("Kind", "Name", "By", (), (Section("One", blocks),), "")))
     assert all(word in "".join(pages) for word in words)
     assert "Title" in pages[-1] and "Title" in pages[-2]
 

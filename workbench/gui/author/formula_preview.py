@@ -63,7 +63,9 @@ class Mathematics(QWidget):
             self._show("")
         else:
             self._stale = True
-            self._author.jobs.start("typeset", lambda job: to_svg(expression, 19, ink), self._show, owner=self)
+            self._author.jobs.start(
+                "typeset", lambda job: job.compute(to_svg, expression, 19, ink), self._show, owner=self
+            )
 
     def _show(self, svg: str) -> None:
         self.svg, self._stale = svg, False

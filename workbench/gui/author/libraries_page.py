@@ -80,7 +80,12 @@ class LibrariesPage(SheetPage):
             self._lower.setCurrentWidget(self._empty)
 
         shell.jobs.start(
-            "compare", lambda job: compare_files(old, new, watch=watch_of(job)), done, failed, "Comparing", self
+            "compare",
+            lambda job: job.compute(compare_files, old, new, watch=watch_of(job)),
+            done,
+            failed,
+            "Comparing",
+            self,
         )
 
     def _selected_file(self) -> Path | None:

@@ -187,7 +187,9 @@ class AuthorSession(QObject):
 
     def _have_read(self, reading: Reading) -> None:
         self.reading = reading
-        self.jobs.start("verdict", lambda job: judge(reading, watch_of(job)), self._have_judged, owner=self)
+        self.jobs.start(
+            "verdict", lambda job: job.compute(judge, reading, watch_of(job)), self._have_judged, owner=self
+        )
         self.checked.emit()
 
     def _have_judged(self, verdict: DraftVerdict | None) -> None:

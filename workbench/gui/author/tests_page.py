@@ -80,7 +80,9 @@ class TestsPage(SheetPage):
         self.suggestions.offer(None, (), "Suggest finds the examples that are missing, for you to confirm.")
         if study is not None:
             self._test(lambda job: test_study(study, bench_for(study).known))
-            author.jobs.start("lint", lambda job: lint(study, watch=watch_of(job)), self._show_lint, owner=self)
+            author.jobs.start(
+                "lint", lambda job: job.compute(lint, study, watch=watch_of(job)), self._show_lint, owner=self
+            )
 
     def _simulate(self) -> None:
         if study := self._tested:
@@ -139,7 +141,7 @@ class TestsPage(SheetPage):
             return
 
         def work(job: Job) -> tuple[Example, ...]:
-            return suggest_examples(study, watch=watch_of(job))
+            return job.compute(suggest_examples, study, watch=watch_of(job))
 
         def done(found: tuple[Example, ...]) -> None:
             self.suggestions.offer(study, found, "No further examples were found.")

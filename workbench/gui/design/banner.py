@@ -113,7 +113,7 @@ class Banner(QFrame):
 
             def work(job: Job) -> Optimum:
                 if workspace is None:
-                    return best_design(Solver(study), start=start, watch=watch_of(job))
+                    return job.compute(best_design, Solver(study), start=start, watch=watch_of(job))
                 return workspace.best(study, start, watch_of(job))
 
             session.jobs.start("optimum", work, partial(session.set_optimum, study), title="Optimising", owner=self)

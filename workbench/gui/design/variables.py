@@ -142,7 +142,7 @@ class VariablesTable(EntryTable):
 
         self.session.jobs.start(
             "ranges",
-            lambda job: feasible_ranges(study, time_limit=_RANGE_SECONDS, watch=watch_of(job)),
+            lambda job: job.compute(feasible_ranges, study, time_limit=_RANGE_SECONDS, watch=watch_of(job)),
             done,
             title="Feasible ranges",
             owner=self,

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
-from workbench.gui.session import explain
+from workbench.gui.session import explain, watch_of
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -72,7 +72,9 @@ class Documents(QObject):
                 f"The study on disk cannot be used, so Design shows its last good version.\n{shown}", "fail"
             )
 
-        self._session.command("Reloading", lambda w, job: w.reload(), lambda _: self._notice.clear(), failed)
+        self._session.command(
+            "Reloading", lambda w, job: w.reload(watch_of(job)), lambda _: self._notice.clear(), failed
+        )
 
     def look_for_changes(self) -> None:
         workspace = self._session.workspace
@@ -118,4 +120,4 @@ def _open_workspace(path: Path, job: Job) -> Workspace:
     from workbench.workspace.copies import is_bundled, own_copy
     from workbench.workspace.workspace import Workspace
 
-    return Workspace.open(own_copy(path) if is_bundled(path) else path)
+    return Workspace.open(own_copy(path) if is_bundled(path) else path, watch=watch_of(job))

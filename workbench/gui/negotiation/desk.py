@@ -83,8 +83,8 @@ class Desk(QObject):
 
         def work(job: Job) -> Menu:
             if menu.pinned == pinned:
-                return change_margin(study, menu, margin, watch=watch_of(job))
-            return build_menu(study, margin=margin, pinned=pinned, watch=watch_of(job))
+                return job.compute(change_margin, study, menu, margin, watch=watch_of(job))
+            return job.compute(build_menu, study, margin=margin, pinned=pinned, watch=watch_of(job))
 
         def done(reworked: Menu) -> None:
             # A search that was cancelled at once has found nothing, not even the conflict.

@@ -256,7 +256,7 @@ class NegotiationPanel(QWidget):
         if study and self._session.focus:
             explanation = card.explanation
             self._session.jobs.start(
-                "forms", lambda _: list(boundaries_of(study, explanation)), card.show_forms, owner=card
+                "forms", lambda job: job.compute(boundaries_of, study, explanation), card.show_forms, owner=card
             )
 
     def _mark_focus(self) -> None:
@@ -312,7 +312,10 @@ class NegotiationPanel(QWidget):
         if self.selected:
             study, changes = self.selected.study, self.selected.changes()
             self._session.jobs.start(
-                "trial", lambda job: try_changes(study, changes, watch=watch_of(job)), self._show_trial, owner=self
+                "trial",
+                lambda job: job.compute(try_changes, study, changes, watch=watch_of(job)),
+                self._show_trial,
+                owner=self,
             )
 
     def _show_trial(self, trial: Trial) -> None:

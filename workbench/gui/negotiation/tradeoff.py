@@ -102,8 +102,7 @@ class TradeOffPanel(QWidget):
         self._drag(float(first + last) / 2, 10)
 
         def trace(job: Job) -> None:
-            for step in curve(study, menu, term, watch=watch_of(job)):
-                job.post(self._extend_curves, step)
+            job.compute(job.relay(self._extend_curves).each, partial(curve, study, menu, term, watch=watch_of(job)))
 
         self._session.jobs.start("curve", trace, title="Tracing the trade-off", owner=self)
 
@@ -148,7 +147,7 @@ class TradeOffPanel(QWidget):
         self._asking, seconds = True, self._seconds
         self._session.jobs.start(
             "replies",
-            lambda job: trade_off(study, menu, term, value, time_limit=seconds, watch=watch_of(job)),
+            lambda job: job.compute(trade_off, study, menu, term, value, time_limit=seconds, watch=watch_of(job)),
             self._show,
             title="Searching for longer" * (seconds > REPLY_SECONDS),
             owner=self,

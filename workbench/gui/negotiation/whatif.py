@@ -117,7 +117,7 @@ class WhatIfPanel(QWidget):
 
         def work(job: Job) -> None:
             for column, branch in waiting:
-                job.post(self._show, column, branch, appraise(study, branch, watch=watch_of(job)))
+                job.post(self._show, column, branch, job.compute(appraise, study, branch, watch=watch_of(job)))
 
         self._session.jobs.start("branches", work, title="Solving the branches" if waiting else "", owner=self)
         self._describe()

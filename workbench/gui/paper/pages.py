@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
@@ -19,9 +19,13 @@ LEFT, TOP, WIDTH, HEIGHT = 68.0, 78.0, 658.0, 970.0
 Page = list[tuple[float, Strip]]
 
 
-def to_pdf(document: Document, check: Callable[[], object] = lambda: None) -> bytes:
-    """`check` is called between pages, and may raise to stop."""
-    pages = paginate(_strips(document), HEIGHT)
+def printing(document: Document) -> Iterator[bytes | None]:
+    """Short steps for the GUI thread, of which the last gives the PDF."""
+    strips = []
+    for strip in _strips(document):
+        strips.append(strip)
+        yield None
+    pages = paginate(strips, HEIGHT)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -33,14 +37,14 @@ def to_pdf(document: Document, check: Callable[[], object] = lambda: None) -> by
     with QPainter(writer) as painter:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.LosslessImageRendering)
         for number, page in enumerate(pages, 1):
-            check()
             if number > 1:
                 writer.newPage()
                 _margin_line(painter, TOP - 42, document.title, document.kind)
             for y, strip in page:
                 strip.paint(painter, LEFT, TOP + y, WIDTH)
+                yield None
             _margin_line(painter, TOP + HEIGHT + 22, document.footer, f"Page {number} of {len(pages)}")
-    return bytes(buffer.data().data())
+    yield bytes(buffer.data().data())
 
 
 def paginate(strips: Iterable[Strip], height: float) -> list[Page]:
@@ -75,9 +79,9 @@ def _needed(waiting: deque[Strip], height: float) -> float:
     return needed
 
 
-def _strips(document: Document) -> list[Strip]:
+def _strips(document: Document) -> Iterator[Strip]:
     setter = Setter(LIGHT, WIDTH)
-    strips = [
+    yield from [
         setter.heading(document.kind.upper(), 11, 0, ink="accent"),
         setter.heading(document.title, 26, 6),
         *setter.strips([Text(document.byline, "muted")]),
@@ -85,9 +89,8 @@ def _strips(document: Document) -> list[Strip]:
         *setter.strips(document.opening),
     ]
     for number, section in enumerate(document.sections, 1):
-        strips.append(setter.heading(section.title, 16, 28, str(number)))
-        strips += setter.strips(section.blocks, tallest=HEIGHT - 100)
-    return strips
+        yield setter.heading(section.title, 16, 28, str(number))
+        yield from setter.each_strip(section.blocks, tallest=HEIGHT - 100)
 
 
 def _margin_line(painter: QPainter, y: float, left: str, right: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
@@ -15,7 +16,7 @@ from workbench.gui import theme
 from workbench.gui.histogram import histogram_png
 from workbench.gui.jobs import Job
 from workbench.gui.paper.figures import prepare
-from workbench.gui.paper.pages import to_pdf
+from workbench.gui.paper.pages import printing
 from workbench.gui.paper.tasks import draw_task_graph
 from workbench.gui.session import watch_of
 from workbench.gui.typeset import to_svg
@@ -28,24 +29,26 @@ from workbench.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
 _FORMULA_SIZE = 13
+_TURN_SECONDS = 0.02
 _HISTOGRAM_SIZE = (640, 150)
 
 
 class QtRenderer:
-    """Within a job it computes on the job's thread, and borrows the GUI thread only for what needs a widget."""
+    """Within a job it computes in the background, and borrows the GUI thread for all painting."""
 
     def __init__(self, job: Job | None = None) -> None:
         self._job = job
+        self._watch = watch_of(job) if job else Watch()
 
     def formula(self, expression: Expression, description: str) -> Image:
         self._report("Typesetting the formulas")
-        drawing = to_svg(expression, _FORMULA_SIZE, theme.LIGHT.text)
+        drawing = self._watch.compute(to_svg, expression, _FORMULA_SIZE, theme.LIGHT.text)
         width, height = (float(size) for size in re.findall(r' (?:width|height)="([\d.]+)', drawing)[:2])
         return Image(drawing.encode(), "svg", width, height, description)
 
     def plot(self, plot: Plot) -> Image | None:
         self._report("Drawing the plots")
-        if (prepared := prepare(plot, watch_of(self._job) if self._job else Watch())) is None:
+        if (prepared := prepare(plot, self._watch)) is None:
             return None
         width, height = plot.size
         if len(prepared.view) == 1:
@@ -63,8 +66,16 @@ class QtRenderer:
         )
 
     def pdf(self, document: Document) -> bytes:
-        # Qt lets any thread paint on a PDF, and a long report would otherwise freeze the window.
-        return to_pdf(document, lambda: self._report("Setting the pages"))
+        """Painted on the GUI thread, which owns the fonts, in turns so short that the window stays alive."""
+        steps = printing(document)
+
+        def turn() -> bytes | None:
+            end = time.monotonic() + _TURN_SECONDS
+            return next(content for content in steps if content or time.monotonic() > end)
+
+        while (content := self._on_gui_thread(turn)) is None:
+            self._report("Setting the pages")
+        return content
 
     def _report(self, stage: str) -> None:
         if self._job:

@@ -6,7 +6,7 @@ Qt's own rich text is not used, since it breaks pages inside rows and straight a
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -88,25 +88,26 @@ class Setter:
         self._colours, self._width, self._size, self._table_size = colours, width, size, table_size
 
     def strips(self, blocks: Sequence[Block], tallest: float = 1e9) -> list[Strip]:
-        strips: list[Strip] = []
+        return list(self.each_strip(blocks, tallest))
+
+    def each_strip(self, blocks: Sequence[Block], tallest: float) -> Iterator[Strip]:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             match block:
                 case Table():
-                    strips += self._table(block)
+                    yield from self._table(block)
                 case Subheading():
-                    strips.append(self.heading(block.words, self._size + 1, space=18))
+                    yield self.heading(block.words, self._size + 1, space=18)
                 case Callout():
                     pieces, height = self._stack(block.lines, 15, 10, self._width - 28, self._size, gap=3)
                     strong, soft = self._colours.tone(block.tone)
-                    strips.append(Strip(pieces, height + 10, 10, wash=soft, edge=strong))
+                    yield Strip(pieces, height + 10, 10, wash=soft, edge=strong)
                 case Figure():
-                    strips.append(self._figure(block, tallest))
+                    yield self._figure(block, tallest)
                 case Text():
                     introduces = isinstance(following, Table) or (
                         isinstance(following, Text) and block.words[-1:] == ":"
                     )
-                    strips.append(Strip(*self._stack([block], 0, 0, self._width, self._size), 7, keeps_next=introduces))
-        return strips
+                    yield Strip(*self._stack([block], 0, 0, self._width, self._size), 7, keeps_next=introduces)
 
     def heading(self, words: str, size: int, space: float, number: str = "", ink: str = "text") -> Strip:
         font, indent = font_of(size, bold=True), size * 1.7 * bool(number)
@@ -160,16 +161,17 @@ class Setter:
         height = sum(line.height for line in lines)
         return [Piece(x, y + 1, height, partial(_draw_pill, item.words, font, width + 4, height, soft)), *lines]
 
-    def _table(self, table: Table) -> list[Strip]:
+    def _table(self, table: Table) -> Iterator[Strip]:
         colours, heading = self._colours, None
         if table.titled:
             titles = Row(tuple((Text(title, "muted"),) for title, _ in table.columns))
             heading = replace(self._row(table, titles), space=6, rule=colours.text, keeps_next=True)
-        rows = [replace(self._row(table, row), heading=heading) for row in table.rows]
-        if heading is None and rows:
-            rows = [*(replace(each, keeps_next=True) for each in rows[:-1]), rows[-1]]
-            rows[0] = replace(rows[0], space=8)
-        return [heading, *rows] if heading else rows
+            yield heading
+        for number, row in enumerate(table.rows, 1):
+            strip = replace(self._row(table, row), heading=heading)
+            yield (
+                strip if heading else replace(strip, keeps_next=number < len(table.rows), space=8 if number == 1 else 0)
+            )
 
     def _row(self, table: Table, row: Row) -> Strip:
         pieces: list[Piece] = []

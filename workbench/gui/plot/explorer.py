@@ -240,7 +240,7 @@ class FeasibilityPlot(QWidget):
         self._framed, self._framing = (own, outlook.marks.conflicts, self._preview), True
 
         def work(job: Job) -> list[Spans | None]:
-            watch = Watch(job.cancelled)
+            watch = Watch(job.cancelled, run=job.in_worker)
             subjects = known or [subject_of(outlook, own, watch)]
             return subjects + ([subject_of(preview, previewed, watch)] if preview and previewed else [])
 
@@ -332,4 +332,6 @@ class FeasibilityPlot(QWidget):
     def _read(self) -> None:
         drawing, point = self._own.drawing, self._point
         if drawing and point and tuple(point) == drawing.plane.subject.axes:
-            self._jobs.start("read", lambda job: read_out(drawing, point), self.canvas.show_read_out, owner=self)
+            self._jobs.start(
+                "read", lambda job: job.compute(read_out, drawing, point), self.canvas.show_read_out, owner=self
+            )

@@ -52,7 +52,7 @@ def prepare_figure(
     outlook = Outlook(study, tuple(filter(None, axes or ())) or default_axes(study, marks.conflicts), marks)
     whole = outlook.plane(outlook.whole_axes())
     view = view_of(outlook, [subject_of(outlook, whole, watch)])
-    return Picture(outlook, refine(outlook.plane(view, whole), watch)), view
+    return Picture(outlook, (watch or Watch()).compute(refine, outlook.plane(view, whole), watch)), view
 
 
 def render_picture(

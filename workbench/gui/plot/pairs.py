@@ -89,8 +89,8 @@ class PairsPanel(QWidget):
             if job.cancelled():
                 return
             plane = outlook.plane(outlook.whole_axes())
-            areas = prove_areas(plane, 64 if plane.projected else 128, 2.5, Watch(job.cancelled))
-            job.post(self.matrix.add, Picture(outlook, draft(plane).with_areas(areas)))
+            areas = job.compute(prove_areas, plane, 64 if plane.projected else 128, 2.5, Watch(job.cancelled))
+            job.post(self.matrix.add, Picture(outlook, job.compute(draft, plane).with_areas(areas)))
 
     def _offer(self, offered: list[str], names: list[str]) -> None:
         if [action.data() for action in self.menu.actions()] != offered:

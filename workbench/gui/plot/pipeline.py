@@ -44,7 +44,7 @@ class Pipeline(QObject):
 
     def _draft(self, plane: Plane) -> None:
         self._drafting = True
-        self._jobs.start("draft", lambda job: draft(plane), self._drafted, self._failed, owner=self)
+        self._jobs.start("draft", lambda job: job.compute(draft, plane), self._drafted, self._failed, owner=self)
 
     def _drafted(self, drawing: Drawing) -> None:
         self._drafting = False
@@ -68,7 +68,7 @@ class Pipeline(QObject):
             return
 
         def work(job: Job) -> Drawing:
-            return refine(plane, Watch(job.cancelled), lambda drawing: job.post(self._show, drawing))
+            return job.compute(refine, plane, Watch(job.cancelled), job.relay(self._show))
 
         self._jobs.start("refine", work, self._refined, self._failed, owner=self)
 

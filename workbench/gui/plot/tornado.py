@@ -157,8 +157,10 @@ class SensitivityPanel(QWidget):
 
         def work(job: Job) -> Tornado:
             if of_objective:
-                return objective_sensitivities(study, design, step, variables=variables, watch=watch_of(job))
-            return sensitivities(study, design, name, step, variables=variables, watch=watch_of(job))
+                return job.compute(
+                    objective_sensitivities, study, design, step, variables=variables, watch=watch_of(job)
+                )
+            return job.compute(sensitivities, study, design, name, step, variables=variables, watch=watch_of(job))
 
         self._session.jobs.start("tornado", work, self._show, owner=self)
 

@@ -18,7 +18,7 @@ def subject_of(outlook: Outlook, plane: Plane, watch: Watch | None = None) -> Sp
         for conflict in outlook.marks.conflicts
         if set(conflict) <= set(plane.subject.wanted) and any(not axes.isdisjoint(study.reads(c)) for c in conflict)
     )
-    return find_subject(replace(plane, axes=outlook.whole_axes()), next(in_view, ()), watch)
+    return (watch or Watch()).compute(find_subject, replace(plane, axes=outlook.whole_axes()), next(in_view, ()), watch)
 
 
 def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook | None = None) -> tuple[Axis, ...]:

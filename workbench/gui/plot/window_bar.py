@@ -47,7 +47,7 @@ class WindowBar(QWidget):
         if study is not None:
             self._jobs.start(
                 "window",
-                lambda job: operating_window(study, watch=watch_of(job)),
+                lambda job: job.compute(operating_window, study, watch=watch_of(job)),
                 self._finish,
                 title="Finding the operating window",
                 owner=self,

@@ -40,7 +40,7 @@ class LimitersTable(CellTable):
             self._show(())
             self._session.jobs.start(
                 "limiters",
-                lambda job: find_limiters(study, optimum, watch=watch_of(job)),
+                lambda job: job.compute(find_limiters, study, optimum, watch=watch_of(job)),
                 self._show,
                 title="Relaxing each limit",
                 owner=self,

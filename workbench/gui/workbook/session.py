@@ -244,7 +244,7 @@ class WorkbookSession(QObject):
 
         def work(job: Job) -> Outcome:
             relaxed, overrides = (running.study, running.overrides) if running else lay_over(study, decisions)
-            found = outcome_of(relaxed, design_on_show(running) if running else None, watch_of(job))
+            found = job.compute(outcome_of, relaxed, design_on_show(running) if running else None, watch_of(job))
             outcome = replace(found, overrides=overrides)
             if job.cancelled():
                 raise Cancelled

@@ -90,6 +90,8 @@ class Subject:
     `freed` are the parameters that an axis or a slider varies.
     """
 
+    kept_by_workers = True
+
     def __init__(
         self, study: Study, axes: tuple[str, ...], freed: frozenset[str], only: tuple[str, ...] | None = None
     ) -> None:
@@ -98,6 +100,9 @@ class Subject:
         self._choices = (axes, freed, only)
         self.study = free_parameters(study, sorted(freed.union(axes)))
         self.wanted = study.blocking if only is None else tuple(name for name in only if name in study.constraints)
+
+    def __reduce__(self) -> tuple[type[Subject], tuple[object, ...]]:
+        return Subject, (self.original, *self._choices)
 
     def same_as(self, other: Subject) -> bool:
         return self.original is other.original and self._choices == other._choices

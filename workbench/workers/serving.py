@@ -1,0 +1,98 @@
+"""The worker's side: each call runs on a thread of its own, and the process ends when its caller's pipe closes."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import IO, Any, NoReturn
+
+from workbench import garbage
+from workbench.solver.watch import Watch
+from workbench.workers import parcels
+
+# A frame of a plot must not queue behind a long solve.
+_SWITCH_INTERVAL = 1e-3
+
+
+def serve() -> NoReturn:
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Libraries print what they like, and that must not reach the pipe.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if sys.stderr:
+        faulthandler.enable()
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    garbage.collect_seldom()
+    try:
+        _Server(answers).listen(requests)
+    except Exception:
+        traceback.print_exc()
+    os._exit(0)
+
+
+class _Server:
+    def __init__(self, answers: IO[bytes]) -> None:
+        self._answers = answers
+        self._writing = threading.Lock()
+        self._store = parcels.Store()
+        self._stops: dict[int, threading.Event] = {}
+
+    def listen(self, requests: IO[bytes]) -> None:
+        self._send(parcels.READY, 0, b"")
+        while message := parcels.read(requests):
+            kind, call, parcel = message
+            if kind == parcels.CALL:
+                self._begin(call, parcel)
+            elif kind == parcels.RELEASE:
+                self._store.release(parcel)
+            elif stop := self._stops.get(call):
+                stop.set()
+
+    def _begin(self, call: int, parcel: bytes) -> None:
+        stop = self._stops[call] = threading.Event()
+        given: dict[int, tuple[int, object]] = {}
+
+        def relay(number: int) -> parcels.Relay:
+            return parcels.Relay(
+                lambda *arguments: self._send(parcels.RELAYED, call, self._store.pack((number, arguments), given))
+            )
+
+        def run(work: Callable[[], Any]) -> None:
+            self._send(parcels.STARTED, call, b"")
+            try:
+                kind, answer = parcels.RETURNED, self._store.pack(work(), given)
+            except Exception as error:
+                kind, answer = parcels.RAISED, self._store.pack(_portable(error), given)
+            except BaseException:
+                # A panic in native code. The caller would otherwise wait for ever.
+                traceback.print_exc()
+                os._exit(1)
+            del self._stops[call]
+            self._send(kind, call, answer)
+
+        work = self._store.unpack(parcel, given, lambda number: Watch(stop.is_set, relay(number)), relay)
+        threading.Thread(target=run, args=(work,)).start()
+
+    def _send(self, kind: bytes, call: int, parcel: bytes) -> None:
+        with self._writing:
+            try:
+                parcels.write(self._answers, (kind, call, parcel))
+            except OSError:
+                os._exit(0)
+
+
+def _portable(error: Exception) -> Exception:
+    """An error that was written for the user goes as it is, and a fault with the place where it happened."""
+    if type(error).__module__.startswith("workbench."):
+        return error
+    place = "In the worker process:\n" + "".join(traceback.format_exception(error))
+    try:
+        copy: Exception = pickle.loads(pickle.dumps(error))
+    except Exception:
+        copy = RuntimeError(repr(error))
+    copy.add_note(place)
+    return copy
