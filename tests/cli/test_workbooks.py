@@ -98,3 +98,10 @@ def test_a_check_that_cannot_be_translated_is_named_and_the_others_stay(run, tmp
 def test_a_mistaken_flag_is_explained_and_nothing_is_written(run, tmp_path, flags, message):
     assert message in run("import", "drone.xlsx", "--as", "model", "-o", "drone.yaml", *flags, code=2)
     assert not (tmp_path / "drone.yaml").exists()
+
+
+def test_a_limit_that_was_relaxed_inside_a_formula_is_said_not_to_be_written(run, tmp_path):
+    write_book(tmp_path / "b.xlsx", {"A1": 2, "B1": '=IF(A1*3<=5,"OK","NG")', "B2": '=IF(A1<9,"OK","NG")'})
+    check = run("import", "b.xlsx", "--as", "model", "-o", "b.yaml", "--vary=A1=2..4")["names"]["S!B1"]
+    assert main(["relax", "b.yaml", f"{check}:limit=7", "--reason", "Agreed", "--by", "Ann"]) == 0
+    assert run("write-back", "b.yaml", "-o", "copy.xlsx", "--with-decisions")["warning"].startswith("S!B1 may still")

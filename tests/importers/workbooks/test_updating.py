@@ -1,4 +1,5 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
@@ -16,6 +17,9 @@ from workbench.importers.workbooks.api import (
     update,
     workbook_of,
 )
+from workbench.ledger.audit import AuditLog
+from workbench.ledger.evidence import record_evidence
+from workbench.ledger.obligations import Ledger
 from workbench.study.reader import read_text
 
 ROWS = {
@@ -111,3 +115,29 @@ def test_a_cell_whose_role_is_lost_stops_the_update_until_roles_are_given(text, 
     remaining = roles_in(text, changed)
     assert list(read_text(update(text, changed, roles=remaining).text).constraints) == ["mass"]
     assert read_text(update(text, changed, roles=replace(remaining, objective=None)).text).objective is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "stale"),
+    [
+        (inserted(ROWS, "depth", note=("Note", 1), gap=None), set()),
+        (ROWS | {"load": ("Load", 401)}, {"strong"}),
+        (ROWS | {"strength": ("Strength", '=IF({grade}=" S235",240,355)')}, {"strong"}),
+        (ROWS | {"mass": ("Mass", "={depth}*1.25")}, {"mass"}),
+        (ROWS | {"limit": ("Mass limit", 10)}, {"mass"}),
+    ],
+)
+def test_an_update_stales_just_the_evidence_that_rests_on_what_changed(tmp_path, rows, stale):
+    path, design = tmp_path / "study.yaml", {"depth": Fraction(6), "grade": Fraction(0)}
+    light = {"arm": ("Arm", 20)}
+    text = translate(book(tmp_path, ROWS | light), ROLES, path=path).text
+    with AuditLog(tmp_path / "study.audit.jsonl") as log:
+        log.append_all(record_evidence(read_text(text, path), design, log.records, None))
+        study = read_text(update(text, book(tmp_path, rows | light), path=path).text, path)
+        states = {name: each.state for name, each in Ledger(study, design, log.records).obligations.items()}
+    assert states == {name: "stale" if name in stale else "satisfied" for name in ("strong", "mass")}
+
+
+def test_an_update_names_a_check_that_was_added(text, tmp_path):
+    changed = book(tmp_path, ROWS | {"thin": ("Thin", '=IF({depth}<9,"OK","NG")')})
+    assert "Checks that are not required: S!B11." in update(text, changed).translation.remarks

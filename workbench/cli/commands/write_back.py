@@ -33,7 +33,7 @@ def register(commands: Commands) -> None:
 def _write(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.importers.number_formats import shown_text
-    from workbench.importers.workbooks.api import cell_values, workbook_of
+    from workbench.importers.workbooks.api import cell_values, still_failing, workbook_of
     from workbench.importers.workbooks.write_back import write_copy
     from workbench.reports.solution import solve
 
@@ -49,11 +49,15 @@ def _write(arguments: argparse.Namespace) -> int:
         answer = solve(study, arguments.time_limit, watch, verdict_only=not study.objective, proof=None).answer
     values = cell_values(study, answer.design) if answer.verdict == "feasible" and answer.design is not None else {}
     changed = {cell: values[cell] for cell in write_copy(origin.path, values, arguments.output)} if values else {}
+    caveat = still_failing(study) if values else ""
     if arguments.json:
-        print_json({"verdict": answer.verdict, "cells": {str(cell): value for cell, value in changed.items()}})
+        cells = {str(cell): value for cell, value in changed.items()}
+        print_json({"verdict": answer.verdict, "cells": cells, **({"warning": caveat} if caveat else {})})
     elif values:
         say(f"Wrote {arguments.output}, which differs from the workbook in {len(changed)} cells.")
         print_table((str(cell), shown_text(value, None)) for cell, value in changed.items())
+        if caveat:
+            say(caveat)
     else:
         say(f"The verdict is {answer.verdict}, so there is no design to write. See why with solve.")
     return exits.OF_VERDICT[answer.verdict]

@@ -108,6 +108,9 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
         caveats += f" It leaves out {words.count(suspended, 'relaxation')} that must be confirmed in Design mode."
     if translation and translation.compared and all(each.excel is None for each in translation.compared):
         caveats += " The file stores no results, so nothing was compared with Excel."
+    left = sum(cell not in roles.required for cell in session.derivation.checks)
+    if left and verdict.verdict == "feasible":
+        caveats += f" It leaves out {left:,} of the workbook's checks."
     if roles.frozen:
         caveats += f" It rests on {words.count(len(roles.frozen), 'frozen cell')}."
     if verdict.verdict == "undecided":

@@ -227,16 +227,16 @@ class WorkbookFiles(QObject):
             if copy.exists() and not ask(self._shell.window, "Replace it?", f"{copy.name} already exists.", "Replace"):
                 return
 
-        def work(job: Job) -> tuple[CellRef, ...]:
-            return workbooks.write_design(study, known(), copy, watch_of(job))
+        def work(job: Job) -> tuple[tuple[CellRef, ...], str]:
+            return workbooks.write_design(study, known(), copy, watch_of(job)), api.still_failing(study)
 
-        def done(cells: tuple[CellRef, ...]) -> None:
+        def done(written: tuple[tuple[CellRef, ...], str]) -> None:
+            cells, caveat = written
             what = (
                 f"with new values in {listed(map(str, cells))}" if cells else "whose values were the design's already"
             )
-            waived = [name for name, constraint in study.constraints.items() if constraint.waived]
-            caveat = f" What was waived may still show as failing: {listed(waived)}." if waived else ""
-            self._shell.notify(f"Wrote {copy.name}, {what}. It is calculated when you open it.{caveat}", "pass")
+            message = f"Wrote {copy.name}, {what}. It is calculated when you open it. {caveat}"
+            self._shell.notify(message.strip(), "warn" if caveat else "pass")
 
         self._shell.jobs.enqueue(f"Writing {copy.name}", work, done)
 

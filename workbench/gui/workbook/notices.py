@@ -35,7 +35,7 @@ class Notices(QObject):
         feasible = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "feasible"
         offered = state == "same" and mode == "design" and feasible and self._subject() != self._dismissed
         which = "This design" if snapshot and snapshot.run.outcome == "converged" else "A design that passes"
-        relaxed = ", with the relaxed limits," if snapshot and snapshot.overrides else ""
+        relaxed = ", as relaxed," if snapshot and snapshot.overrides else ""
         self.offer.show_message(f"{which}{relaxed} can go back to Excel, in a copy of {name}." if offered else "")
 
     def _subject(self) -> object:

@@ -83,6 +83,8 @@ class Outline(QFrame):
         notes += [("info", "info", remark, None) for remark in session.roles.remarks]
         self._list(self.notes, "Notes", list(dict.fromkeys(notes)))
         changes = derivation.changes if session.dirty else ()
+        if study := derivation.study:
+            changes = tuple(replace(c, name=study.label(c.name)) if c.kind != "removed" else c for c in changes)
         self._list(self.changes, "Changes", [(_CHANGES.get(c.kind, "edit"), "muted", str(c), c.cell) for c in changes])
         if session.outdated and changes and not self._outdated:
             self.tabs.setCurrentWidget(self.changes)

@@ -4,7 +4,7 @@ from workbench.importers.workbooks.addresses import Area, CellRef
 from workbench.importers.workbooks.book import Cell, Workbook, read_workbook
 from workbench.importers.workbooks.guesses import guess_negotiable, guess_varied
 from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError
-from workbench.importers.workbooks.records import cell_values, roles_of, workbook_of
+from workbench.importers.workbooks.records import cell_values, roles_of, still_failing, workbook_of
 from workbench.importers.workbooks.results import Change, Compared, Origin, Translation, Update
 from workbench.importers.workbooks.roles import Negotiable, Objective, Required, Roles, Varied
 from workbench.importers.workbooks.sheets import Sheet
@@ -38,6 +38,7 @@ __all__ = [
     "read_workbook",
     "roles_in",
     "roles_of",
+    "still_failing",
     "suggest_roles",
     "translate",
     "update",

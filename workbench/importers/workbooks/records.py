@@ -16,6 +16,7 @@ from workbench.importers.workbooks.results import Origin
 from workbench.importers.workbooks.roles import Negotiable, Objective, Required, Roles, Varied
 from workbench.study.errors import StudyError
 from workbench.study.model import Constraint, Design, Study, Variable
+from workbench.study.reader import read_draft
 from workbench.study.sections.workbook import read_record
 
 _NAMED = ("parameters", "variables", "unknowns", "derived")
@@ -94,6 +95,20 @@ def cell_values(study: Study, design: Design) -> dict[CellRef, Choice]:
                 _choices(study, variable)[int(design[name])] if variable.labels else float(design[name])
             )
     return values
+
+
+def still_failing(study: Study) -> str:
+    """A warning of the checks that were waived, or relaxed in a number within their formula, which no copy takes."""
+    written, checks = read_draft(study.sources[0].text, study.path)[0].constraints, read_record(study.workbook).checks
+    cells = [
+        str(cell)
+        for name, cell in cells_of(study, ("constraints",)).items()
+        if name in checks
+        and (own := study.constraints.get(name))
+        and (own.waived or own.expression != written[name].expression)
+    ]
+    why = "what was waived, or relaxed inside a formula, is not written"
+    return f"{', '.join(cells)} may still show a failure: {why}." if cells else ""
 
 
 def _choices(study: Study, variable: Variable) -> tuple[Choice, ...]:
