@@ -340,7 +340,6 @@ class _Sheet:
                     f"{name} is limited for {quoted(own)} here and for {quoted(other)} in {self._grid.address(first)}, "
                     "and one value must meet both. If there are two values, give each its own name."
                 )
-                self._notes.append(f"{self._grid.address(row)}: {self._doubts[row]}")
                 return
 
     def _fit(self, row: int, bound: Bound, unit: Unit, name: str) -> Quantity:

@@ -157,3 +157,12 @@ def test_an_assumed_encoding_is_named_and_can_be_overridden(shell, qtbot, settle
     assert dialog.page.table.cells.look(1, 2).text == "Масса мала"
     assert dialog.confirm.isEnabled()
     dialog.reject()
+
+
+def test_the_preview_lists_the_doubts_that_the_import_would_add(shell, settle, tmp_path):
+    (tmp_path / "spec.csv").write_text("ID,Name,Max,Unit,Notes\nR-1,Temperature rise,40,degC,hot\n")
+    shell.open_path(tmp_path / "spec.csv")
+    settle()
+    dialog = shell.window.findChild(ImportDialog)
+    assert dialog.details.item(0).text().startswith("Doubt: Temperature_rise: It is named as a difference")
+    dialog.reject()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QSize, Qt
@@ -18,6 +19,7 @@ from workbench.gui.shell import Shell
 from workbench.importers.data import Candidates, describe_candidate
 from workbench.importers.results import Imported
 from workbench.importers.sources import Choices, ForeignFile, check_designs, import_file, open_foreign
+from workbench.study.doubts import doubts_of
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.entries import new_study
 from workbench.study.errors import StudyError, refusal
@@ -31,6 +33,8 @@ _CHOICES_WIDTH = 270
 class _Ready:
     imported: Imported
     document: Document
+    doubts: tuple[str, ...]
+    """Those that the import adds to the study."""
 
 
 class ImportDialog(QDialog):
@@ -124,7 +128,7 @@ class ImportDialog(QDialog):
         text, path = (draft.text, draft.path) if draft and self.target.currentIndex() else ("", None)
 
         def work(job: object) -> _Ready:
-            return _prepare(file, choices, text, read_draft(text, path)[0] if text else Study())
+            return _prepare(file, choices, text, path)
 
         self._shell.jobs.start("import", work, self._prepared, self._refused, owner=self)
 
@@ -138,7 +142,10 @@ class ImportDialog(QDialog):
         guessed = [name for name, entry in imported.sections.get("variables", {}).items() if entry.get("review")]
         review = " Guessed ranges are flagged for review." if guessed else ""
         self.outcome.show_message(f"Ready to import {imported.summary}.{review}", "pass")
-        self._list(_remarks(imported.skipped, imported.notes))
+        # A wrong encoding would explain all the other remarks.
+        first: list[tuple[_Icon, str]] = [("warn", note) for note in self._file.notes]
+        first += [("warn", f"Doubt: {doubt}") for doubt in ready.doubts]
+        self._list(first + _remarks(imported.skipped, tuple(n for n in imported.notes if n not in self._file.notes)))
 
     def _checked(self, checked: Candidates) -> None:
         passing = sum(candidate.assessment.passed for candidate in checked.rows)
@@ -195,9 +202,13 @@ def _remarks(skipped: tuple[str, ...], notes: tuple[str, ...]) -> list[tuple[_Ic
     return lines + [("info", line) for line in notes]
 
 
-def _prepare(file: ForeignFile, choices: Choices, text: str, study: Study) -> _Ready:
+def _prepare(file: ForeignFile, choices: Choices, text: str, path: Path | None) -> _Ready:
+    study = read_draft(text, path)[0] if text else Study()
     imported = import_file(file, choices, study)
     try:
-        return _Ready(imported, imported.added_to(Document(text) if text else new_study(file.path.stem)))
+        document = imported.added_to(Document(text) if text else new_study(file.path.stem))
     except EditError as error:
         raise refusal("", str(error)) from None
+    known = {doubt.text for doubt in doubts_of(study)}
+    doubts = (doubt.text for doubt in doubts_of(read_draft(document.text, path)[0]))
+    return _Ready(imported, document, tuple(doubt for doubt in doubts if doubt not in known))
