@@ -115,6 +115,8 @@ def _product(node: tree.Product) -> tuple[str, int]:
     if isinstance(first := node.factors[0], tree.Negate):
         # `-a * b` is read as (−a)·b, which is −a·b without the brackets.
         return _row(_MINUS, _TIMES.join(_operand(each, _PRODUCT) for each in (first.operand, *node.factors[1:]))), _SUM
+    if isinstance(first, tree.Number) and first.value < 0:
+        return _row(_TIMES.join([_set(first)[0], *(_operand(each, _PRODUCT) for each in node.factors[1:])])), _SUM
     return side(1, _PRODUCT), _PRODUCT
 
 

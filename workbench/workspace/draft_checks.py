@@ -18,6 +18,7 @@ from workbench.study.doubts import Doubt, doubts_of
 from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.wording import in_authors_words
 from workbench.study.errors import Fault, StudyError
+from workbench.study.examples import ExampleResult, run_example
 from workbench.study.model import Design, Study, Task
 from workbench.study.reader import read_draft, text_of
 
@@ -156,6 +157,16 @@ def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
     reason = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
     doubts = root_doubts(reading.study, answer.design) if answer.design and reading.study.unknowns else ()
     return DraftVerdict(answer.verdict, answer.design, reason=reason, doubts=_placed(reading.study, doubts))
+
+
+def failing_examples(study: Study) -> tuple[ExampleResult, ...]:
+    """Those that need a simulator are left to the Tests page."""
+    results = (
+        run_example(study, example)
+        for example in study.examples.values()
+        if not any(map(study.needs_simulator, (example.constraint,) if example.constraint else study.blocking))
+    )
+    return tuple(result for result in results if not result.passed)
 
 
 def trial_design(study: Study, chosen: Design) -> dict[str, Fraction]:

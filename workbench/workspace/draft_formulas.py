@@ -26,6 +26,7 @@ from workbench.study.findings import Status
 from workbench.study.keys import Instance, split_key
 from workbench.study.model import NOMINAL, Constraint, Derived, Design, Study
 from workbench.study.scope import StudyScope
+from workbench.study.symbols import with_symbols
 from workbench.workspace.draft_checks import Reading
 
 MOST_MEMBERS = 60
@@ -75,7 +76,8 @@ def check_formula(reading: Reading, known: Families, design: Design, text: str, 
     check = _checked(reading, known, design, respelt(text, known.defined), subject)
     shift = text.lower().find(check.text.lower())
     span = (check.span[0] + shift, check.span[1] + shift) if shift >= 0 else (0, len(text))
-    return replace(check, text=text, span=span if any(check.span) else (0, 0))
+    written = check.written and with_symbols(check.written, reading.named, local_names(subject.section, subject.key))
+    return replace(check, text=text, written=written, span=span if any(check.span) else (0, 0))
 
 
 def _checked(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:

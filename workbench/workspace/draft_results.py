@@ -8,6 +8,7 @@ from workbench.formulas.decimals import show
 from workbench.study.assertions import assess, values_by_case
 from workbench.study.findings import Finding, Status
 from workbench.study.model import NOMINAL, Design, Study
+from workbench.wording import margin_words
 
 _WORST_FIRST = ("fail", "error", "pass", None)
 
@@ -24,7 +25,7 @@ def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
     """By name, and by key for a family: the span of its values, or its worst margin."""
     if section == "constraints":
         names = [name for name in study.constraints if not study.needs_simulator(name)]
-        results = {name: _margin(finding) for name, finding in assess(study, design, names).findings.items()}
+        results = {name: _margin(study, finding) for name, finding in assess(study, design, names).findings.items()}
     else:
         cases = values_by_case(study, design)
         results = {name: _value(study, name, cases) for name in getattr(study, section)}
@@ -43,14 +44,15 @@ def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
 def _value(study: Study, name: str, cases: dict[str, dict[str, float]]) -> Result:
     unit = study.unit_of(name)
     shown = {case: show(values[name], unit) if name in values else "undefined" for case, values in cases.items()}
-    detail = "\n".join(f"{case}: {text}" for case, text in shown.items()) if study.cases else ""
+    detail = "\n".join(f"{study.label(case, 'cases')}: {text}" for case, text in shown.items()) if study.cases else ""
     if name not in cases[NOMINAL]:
         return Result("no value", detail, "error")
     return Result(shown[NOMINAL], detail, None, cases[NOMINAL][name])
 
 
-def _margin(finding: Finding) -> Result:
+def _margin(study: Study, finding: Finding) -> Result:
     if (sides := finding.sides) is None or finding.status == "error":
         return Result("", finding.message, finding.status)
-    detail = "" if finding.scenario.case == NOMINAL else f"It is least in {finding.scenario.case}."
-    return Result(show(sides.margin, sides.unit.difference, 3), detail, finding.status, sides.relative_margin)
+    case = finding.scenario.case
+    detail = "" if case == NOMINAL else f"It is least in the case {study.label(case, 'cases')}."
+    return Result(margin_words(sides.margin, sides.unit.difference), detail, finding.status, sides.relative_margin)

@@ -41,7 +41,7 @@ def test_the_driving_study_is_built_through_the_widgets_and_reopens_to_the_same_
     hands.type("rear_safety\t")
     hands.click(page.bar.as_form)
     hands.type("deceleration\t\tmax_deceleration\n")
-    paradox = "No design exists: forward_safety conflicts with rear_safety"
+    paradox = "No design exists: Forward safety conflicts with Rear safety"
     assert hands.verdict == paradox
 
     hands.show_whole_plot()

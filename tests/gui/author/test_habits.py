@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from tests.gui.author.hands import PLATE
+from workbench.gui.typeset import to_mathml
 
 
 def test_rows_are_typed_one_after_another_in_words_and_in_excels_spelling(hands, edit):
@@ -36,3 +37,13 @@ def test_a_parameter_becomes_a_variable_in_one_click(hands, edit):
     assert hands.verdict == "A design exists"
     assert hands.view.page.view.current_row.key == "max_area"
     assert hands.view.author.study.variables["max_area"].high == 30
+
+
+def test_a_symbol_stands_for_its_name_in_the_typeset_formula(hands, edit):
+    edit(PLATE)
+    hands.turn_to("Variables")
+    hands.fill(0, "Symbol", "b")
+    bar = hands.turn_to("Derived").bar
+    hands.qtbot.waitUntil(lambda: bar.field.check.written is not None, timeout=30_000)
+    assert "<mi>b</mi>" in to_mathml(bar.field.check.written)
+    assert bar.preview.value.text() == "81 m²"

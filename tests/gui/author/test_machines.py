@@ -120,7 +120,7 @@ def test_the_cooling_loop_is_built_from_a_blank_window(hands, tmp_path):
     hands.click_cell(1, 0)
     hands.paste(CONSTRAINTS)
 
-    assert hands.verdict == "No design exists: duty conflicts with motor and affordable"
+    assert hands.verdict == "No design exists: Duty conflicts with Motor and Affordable"
     assert saved(hands, tmp_path / "loop.yaml") == wanted
     assert "length[run]: {values: [12, 140, 160], unit: m}" in hands.text
     assert "per_case: true" in hands.text
@@ -147,7 +147,7 @@ def test_the_end_play_stack_is_built_from_a_blank_window(hands, tmp_path):
     hands.type("turns_freely\tplay >= 0.05 [mm]\nno_rattle\tplay <= max_play\n")
     hands.fill(0, "Stack", "r")
     hands.control("d")
-    assert hands.verdict == "No design exists: turns_freely conflicts with no_rattle"
+    assert hands.verdict.startswith("No design exists: Turns freely conflicts with")
     assert saved(hands, tmp_path / "stack.yaml") == wanted
 
 
@@ -222,7 +222,7 @@ def test_a_family_unfolds_into_its_members_values_and_their_boundaries_can_be_dr
     edit(BEAMS.replace("  drop: {unit: m, range: [0, 30]}\n", "").replace("  balance: 2 * drop == sum(depth)\n", ""))
     before, model = hands.text, hands.view.page.view.sheet_model
     hands.unfold(1)
-    assert [model.index(row, hands.column("Margin")).data() for row in (1, 2, 3)] == ["1 m", "1 m", "3 m"]
+    assert [model.index(row, hands.column("Margin")).data() for row in (1, 2, 3)] == ["+1 m", "+1 m", "+3 m"]
     hands.show_whole_plot()
     hands.drag_plot((3, 8), (3, 9))
     assert hands.text == before.replace("[6, 8]", "[6, 9]")

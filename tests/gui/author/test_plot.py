@@ -1,8 +1,10 @@
 from fractions import Fraction
 
 import pytest
+from PySide6.QtCore import Qt
 
 from tests.gui.author.hands import PLATE
+from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.assertions import accepts
 
 
@@ -60,3 +62,22 @@ def test_clicks_capture_examples_on_the_constraints_that_they_test(hands, plate)
         ("boundary", "wide", "pass"),
     ]
     assert hands.turn_to("Tests").summary.text() == "3 of 3 pass"
+
+
+def test_advisory_constraints_and_examples_are_drawn_and_a_failing_one_shows_everywhere(hands, edit):
+    edit(
+        PLATE + "  low: {assert: 'height <= 3 [m]', severity: advisory}\n"
+        "examples:\n  small: {kind: golden, values: {width: 3 m, height: 1 m}}\n"
+    )
+    view, plot = hands.view, hands.view.plot.plot
+    hands.show_whole_plot()
+    drawing = hands.canvas.picture.drawing
+    assert "low" in drawing.sketch.boundaries and drawing.areas.state_at(2.5, 4.0) == FEASIBLE
+    assert [words for words, _, _ in plot.outlook.marks.points] == [""]
+    icon = view.navigator.findItems("Tests", Qt.MatchFlag.MatchExactly)[0].icon
+    sound = icon().pixmap(16).toImage()
+    hands.fill(1, "Condition", "width >= 4 [m]")
+    assert hands.verdict == "A design exists, but 1 example fails"
+    assert view.findings.problems.leads[0].text.startswith("The example Small should pass, but Wide fails")
+    assert [words for words, _, _ in plot.outlook.marks.points] == ["should pass, and does not"]
+    assert icon().pixmap(16).toImage() != sound

@@ -14,7 +14,7 @@ def narrow(hands):
 def test_saving_keeps_line_ends_and_updates_design_mode(hands, edit, shell):
     path = edit(PLATE.replace("\n", "\r\n"))
     narrow(hands)
-    assert hands.verdict == "No design exists: wide cannot be met"
+    assert hands.verdict == "No design exists: Wide cannot be met"
     assert shell.session.snapshot.analysis.verdict == "feasible"
     hands.control("s")
     hands.settle()
@@ -92,7 +92,7 @@ def test_work_left_by_a_crash_is_offered_and_recovered(hands, shell, tmp_path):
     autosave.release()
     shell.trigger("file.recover")
     hands.press("Recover")
-    assert hands.verdict == "No design exists: wide cannot be met"
+    assert hands.verdict == "No design exists: Wide cannot be met"
     assert path.read_text() == PLATE
     hands.control("s")
     hands.settle()

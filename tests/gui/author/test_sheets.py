@@ -77,7 +77,7 @@ def test_a_formula_is_completed_checked_typeset_and_evaluated_as_it_is_typed(han
     hands.type(" [c\t")
     qtbot.waitUntil(lambda: bar.field.check.text == "width + 3 [cm]", timeout=30_000)
     hands.settle()
-    assert (bar.preview.value.text(), bar.preview.where.text()) == ("9.03 m", "at width = 9 m")
+    assert (bar.preview.value.text(), bar.preview.where.text()) == ("9.03 m", "at Width = 9 m")
     assert "<path" in bar.preview.mathematics.svg
     assert hands.text == PLATE
     hands.type("\n")
@@ -169,7 +169,7 @@ def test_a_library_is_included_at_its_version_shown_read_only_and_compared(hands
     assert hands.text == before
     old.write_text(old.read_text().replace("5 [m]", "-1 [m]"))
     hands.view.author.saving.look_for_changes()
-    assert hands.verdict == "No design exists: low cannot be met"
+    assert hands.verdict == "No design exists: Low cannot be met"
 
 
 def test_suggested_examples_are_added_only_when_confirmed(hands, edit):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.gui import icons, kit
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.theme import Tone
-from workbench.wording import listed
+from workbench.wording import counted, listed
 
 
 class Banner(QFrame):
@@ -25,7 +25,7 @@ class Banner(QFrame):
         self._save = kit.action_button(action("file.save"), "primary")
         parts = self._glyph, (words, 1), self.state, self._undo, self._redo, self._save
         self.setLayout(kit.row(*parts, spacing=10, margins=(14, 8, 12, 8)))
-        for signal in (author.changed, author.checked, author.judged):
+        for signal in (author.changed, author.checked, author.judged, author.tested):
             signal.connect(self._show)
         self._show()
 
@@ -36,6 +36,10 @@ class Banner(QFrame):
         if self._author.verdict and (count := len(self._author.doubts)):
             tone = "warn" if tone == "pass" else tone
             detail = f"{detail} Problems lists {'a doubt' if count == 1 else f'{count} doubts'}."
+        if self._author.verdict and (failing := self._author.failing):
+            examples = counted(len(failing), "example fails", "examples fail")
+            headline += f", {'but' if tone == 'pass' else 'and'} {examples}"
+            tone, icon = ("warn", "warn") if tone == "pass" else (tone, icon)
         kit.restyle(self, "tone", tone)
         self._glyph.set(icon, tone)
         self.headline.setText(headline)
@@ -68,11 +72,13 @@ class Banner(QFrame):
         if verdict.verdict == "feasible":
             count = len(study.blocking)
             unchecked = f" Unchecked requirements: {len(study.unchecked)}." if study.unchecked else ""
-            met = "the blocking constraint" if count == 1 else f"all {count} blocking constraints"
+            met = "the constraint" if count == 1 else f"all {count:,} constraints"
+            met += ", advisory ones aside" * (count < len(study.constraints))
             return "pass", "pass", "A design exists", f"One was found that meets {met}.{unchecked}{aside}"
         if verdict.verdict == "undecided":
-            return "warn", "question", "Undecided", verdict.reason + aside
-        first, *others = verdict.conflicts[0] if verdict.conflicts else ("the constraints",)
+            return "warn", "question", "Undecided", study.labelled(verdict.reason) + aside
+        conflict = [study.label(name, "constraints") for name in next(iter(verdict.conflicts), ())]
+        first, *others = conflict or ["the constraints"]
         clash = f"conflicts with {listed(others)}" if others else "cannot be met"
         more = f" There are {len(verdict.conflicts)} conflicts." if verdict.conflicts[1:] else ""
         detail = f"This is proved within the variables' ranges.{more}{aside or ' Design mode offers ways out.'}"

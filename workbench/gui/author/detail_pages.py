@@ -50,7 +50,7 @@ class _PartsPage(SheetPage):
 
     def _show_parts(self) -> None:
         name = row.key if (row := self._row) else ""
-        self._title.setText(f"{self._parts.noun.title()}s of {name}")
+        self._title.setText(f"{self._parts.noun.title()}s of {self.view.sheet_model.label_of(row) if row else ''}")
         self.parts.set_sheet(self._parts(name))
         self._lower.setCurrentIndex(bool(row))
 
@@ -69,7 +69,7 @@ class TablesPage(_PartsPage):
         row = self._row
         table = self.author.study.tables.get(row.key) if row else None
         if row and is_map(row.fields):
-            self._title.setText(f"Cells of {row.key}")
+            self._title.setText(f"Cells of {self.view.sheet_model.label_of(row)}")
             self._tip.setText(_MAP_TIP)
             self.parts.set_sheet(MapSheet(row.key))
             self._lower.setCurrentIndex(1)

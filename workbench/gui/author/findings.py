@@ -14,7 +14,9 @@ from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for, w
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
 from workbench.study.editing.names import MEMBERS, uses_of
+from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
+from workbench.study.model import Study
 
 _MOST_LISTED = 200
 _MOST_WITH_BUTTONS = 20
@@ -28,6 +30,14 @@ class Lead:
     icon: str = "arrow-right"
     tone: theme.Tone = "neutral"
     remedies: Sequence[Remedy] = ()
+
+
+def failure(study: Study, result: ExampleResult) -> Lead:
+    """Of an example that does not do what it should."""
+    name, family = result.example.name, study.family_of("examples", result.example.name)
+    words = f"The example {study.label(name, 'examples')} should {result.example.expect}, but"
+    spot = Spot("examples", family.members[name] if family else name)
+    return Lead(f"{words} {study.labelled(result.message)}", spot, "fail", "fail")
 
 
 class LeadList(QStackedWidget):
@@ -84,6 +94,7 @@ class Findings(QTabWidget):
         self.addTab(self.uses, "Where used")
         author.checked.connect(self._show_problems)
         author.doubted.connect(self._show_problems)
+        author.tested.connect(self._show_problems)
         for signal in (author.checked, author.selected, self.currentChanged):
             signal.connect(self._show_uses)
         self._show_problems()
@@ -109,9 +120,15 @@ class Findings(QTabWidget):
             Lead(doubt.text, Spot(*doubt.entries[0]), "question", "warn", ways_to_settle(self._author, doubt))
             for doubt in self._author.doubts
         ]
+        leads += [failure(reading.study, result) for result in self._author.failing]
         leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
         leads += [
-            Lead(f"Review the range of {key}: {review}", Spot(section, key, "range"), "warn", "warn")
+            Lead(
+                f"Review the range of {reading.study.label(split_key(key).name, section)}: {review}",
+                Spot(section, key, "range"),
+                "warn",
+                "warn",
+            )
             for section, key, review in reading.reviews
         ]
         self.problems.show_leads(leads, "No problems.")

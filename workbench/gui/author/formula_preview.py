@@ -106,5 +106,5 @@ class FormulaPreview(QWidget):
         self.where.setVisible(not check.error)
         study, design = self._author.study, self._author.design
         reads = study.closure(names_in(check.expression)) if check.expression and check.value else ()
-        values = [f"{name} = {show_value(study, name, design[name])}" for name in reads if name in design]
+        values = [f"{study.label(name)} = {show_value(study, name, design[name])}" for name in reads if name in design]
         self.where.setText(f"at {', '.join(values[:8])}" if values else "")

@@ -34,6 +34,7 @@ class Navigator(QListWidget):
         author.changed.connect(self._show)
         author.checked.connect(self._show)
         author.doubted.connect(self._show)
+        author.tested.connect(self._show)
         self.currentRowChanged.connect(self._show)
         theme.on_change(self._show)
         self._show()
@@ -41,6 +42,7 @@ class Navigator(QListWidget):
     def _show(self) -> None:
         reading = self._author.reading
         faulty = {page_of(fault.section) for fault in reading.problems}
+        faulty |= {"examples"} if self._author.failing else set()
         doubtful = {section for section, _, _ in reading.reviews} | ({"tasks"} if reading.plan_faults else set())
         doubtful |= {page_of(section) for doubt in self._author.doubts for section, _ in doubt.entries}
         for number, kind in enumerate(self._kinds):

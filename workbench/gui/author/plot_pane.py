@@ -26,9 +26,9 @@ _TOOLS = {
     "line": ("line", "Draw a line", "Drag a line, then click on the side to keep in or out."),
     "box": ("box", "Draw a box", "Drag from one corner to the opposite one."),
     "polygon": ("polygon", "Draw a polygon", "Click each corner. Double-click or press Enter to close it."),
-    "golden": ("pass", "Capture a golden example", "Click on a design that must pass."),
-    "poison": ("fail", "Capture a poison example", "Click on a design that must fail."),
-    "boundary": ("flag", "Capture a boundary example", "Click just to one side of a boundary."),
+    "golden": ("pass", "Add an example that must pass", "Click on a design that must pass."),
+    "poison": ("fail", "Add an example that must fail", "Click on a design that must fail."),
+    "boundary": ("flag", "Add an example beside a boundary", "Click just to one side of a boundary."),
 }
 _EXAMPLES: dict[str, Kind] = {"golden": "golden", "poison": "poison", "boundary": "boundary"}
 _MOST_EXAMPLES = 40
@@ -57,9 +57,10 @@ class PlotPane(QWidget):
         hint = kit.row(self.hint, margins=(8, 2, 8, 2))
         self.setLayout(kit.column(bar, kit.divider(), (self.plot, 1), hint, spacing=0))
         self.plot.design_dropped.connect(author.choose_design)
+        self.plot.controls.axes_chosen.connect(self._show_selection)
         self._drag.moved.connect(self._show_dragged)
         self._drag.ended.connect(self._show)
-        for signal in (author.checked, author.judged, author.design_changed):
+        for signal in (author.checked, author.judged, author.tested, author.design_changed):
             signal.connect(self._show)
         # Redrawing the plot for every row that the cursor passes would slow the cursor down.
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
@@ -100,7 +101,10 @@ class PlotPane(QWidget):
             self._conflicts = author.verdict.conflicts if author.verdict else ()
         if self._drag.holding:
             return
+        axes = self.plot.axes
         self.plot.set_study(study if study.variables else None, self._marks(study))
+        if study.examples and study.variables and self.plot.axes != axes:
+            self.plot.set_study(study, self._marks(study))
         if self._fit_after_drag:
             self._fit_after_drag = False
             self.plot.fit()
@@ -124,14 +128,24 @@ class PlotPane(QWidget):
         """The conflicts stay on show until the next verdict, so that the view does not jump at each edit."""
         author, design = self._author, self._author.design
         conflicts = tuple(each for each in self._conflicts if all(name in study.constraints for name in each))
-        wanted = {*author.selected_names("constraints"), *author.selected_names("examples")} or {""}
+        witness = author.verdict.design if author.verdict and author.verdict.verdict == "feasible" else None
+        points = self._examples(study, design)
+        return Marks(design=design, conflicts=conflicts, witness=witness, points=points, advisory=True)
+
+    def _examples(self, study: Study, design: Design) -> tuple[tuple[str, Design, bool], ...]:
+        """Those that lie in the plot's slice. The selected and the failing ones are named, and drawn in any slice."""
+        author, axes = self._author, self.plot.axes
+        selected = {*author.selected_names("constraints"), *author.selected_names("examples")}
+        failing = {result.example.name for result in author.failing}
         points: list[tuple[str, Design, bool]] = []
         for name, example in study.examples.items():
             values = {key: value.to(study.unit_of(key)) for key, value in example.values.items()}
-            if not wanted.isdisjoint((name, example.constraint)) and values.keys() <= study.variables.keys():
-                points.append((example.kind, {**design, **values}, example.expect == "pass"))
-        witness = author.verdict.design if author.verdict and author.verdict.verdict == "feasible" else None
-        return Marks(design=design, conflicts=conflicts, witness=witness, points=tuple(points[:_MOST_EXAMPLES]))
+            if values.keys() <= design.keys() and not values.keys().isdisjoint(axes):
+                words = f"must {example.expect}" * (not selected.isdisjoint((name, example.constraint)))
+                words = f"should {example.expect}, and does not" if name in failing else words
+                if words or all(key in axes or value == design[key] for key, value in values.items()):
+                    points.append((words, {**design, **values}, example.expect == "pass"))
+        return tuple(sorted(points, key=lambda point: not point[0])[:_MOST_EXAMPLES])
 
     def _show_selection(self) -> None:
         selected = self._author.selected_names("constraints") or self._author.selected_names("variables")

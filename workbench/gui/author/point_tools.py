@@ -15,7 +15,6 @@ from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.tools import Tool
 from workbench.study.editing import examples
-from workbench.study.editing.document import mapping_of
 from workbench.study.editing.limits import Limit, limit_at
 from workbench.study.model import Example, Study
 
@@ -150,10 +149,8 @@ class ExampleTool(Tool):
     def _add(self, study: Study, example: Example) -> None:
         author = self._author
         if author.edit("Capture example", lambda document: examples.add_examples(document, study, [example])):
-            name = list(mapping_of(author.document.get("examples")))[-1]
-            author.shell.notify(
-                f"Added {name}: {example.constraint or 'the whole design'} must {example.expect} there."
-            )
+            subject = study.label(example.constraint, "constraints") if example.constraint else "the whole design"
+            author.shell.notify(f"Added an example: {subject} must {example.expect} there.")
 
 
 def _point_at(plot: FeasibilityPlot, pos: QPointF) -> dict[str, Fraction]:

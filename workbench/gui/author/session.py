@@ -16,10 +16,11 @@ from workbench.study.doubts import Doubt
 from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.editing.excel_spelling import caution
 from workbench.study.editing.families import Families, families_of
+from workbench.study.examples import ExampleResult
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
 from workbench.workspace.draft import Draft
-from workbench.workspace.draft_checks import DraftVerdict, Reading, judge, read, trial_design
+from workbench.workspace.draft_checks import DraftVerdict, Reading, failing_examples, judge, read, trial_design
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -47,6 +48,8 @@ class AuthorSession(QObject):
     judged = Signal()
     doubted = Signal()
     """The verdict has brought doubts of its own."""
+    tested = Signal()
+    """`failing` is different."""
     design_changed = Signal()
     finishing = Signal()
     """Editors must put whatever is being typed into the draft."""
@@ -62,6 +65,8 @@ class AuthorSession(QObject):
         """Of the draft's text, or of an earlier one until `current`."""
         self.verdict: DraftVerdict | None = None
         """Only ever of the draft's present text."""
+        self.failing: tuple[ExampleResult, ...] = ()
+        """The examples that did not do what they should when they were last run."""
         self.selection = Spot("")
         self._chosen: Design = {}
         self._was_feasible = False
@@ -131,6 +136,7 @@ class AuthorSession(QObject):
 
     def adopt(self, draft: Draft | None) -> None:
         self.draft, self.reading, self.selection, self._chosen = draft, Reading(), Spot(""), {}
+        self._have_tested(())
         self.refresh()
         self.started.emit()
 
@@ -166,6 +172,7 @@ class AuthorSession(QObject):
         self.verdict = None
         self.jobs.cancel("verdict", self)
         self.jobs.cancel("read", self)
+        self.jobs.cancel("examples", self)
         if self.draft is not None:
             text, path = self.draft.text, self.draft.path
             # The editors are repainted before a thread starts to compete with them.
@@ -190,7 +197,18 @@ class AuthorSession(QObject):
         self.jobs.start(
             "verdict", lambda job: job.compute(judge, reading, watch_of(job)), self._have_judged, owner=self
         )
+        if reading.study.examples and not reading.faults:
+            self.jobs.start(
+                "examples", lambda job: job.compute(failing_examples, reading.study), self._have_tested, owner=self
+            )
+        else:
+            self._have_tested(())
         self.checked.emit()
+
+    def _have_tested(self, failing: tuple[ExampleResult, ...]) -> None:
+        if failing != self.failing:
+            self.failing = failing
+            self.tested.emit()
 
     def _have_judged(self, verdict: DraftVerdict | None) -> None:
         self.verdict = verdict

@@ -16,6 +16,7 @@ from workbench.study.doubts import Doubt
 from workbench.study.editing.columns import Column, ResultColumn
 from workbench.study.editing.document import Edit, text_of
 from workbench.study.editing.sheets import EntrySheet, Row, RowChange, Sheet
+from workbench.study.keys import split_key
 from workbench.workspace.draft_formulas import Subject
 from workbench.workspace.draft_results import Result
 
@@ -118,13 +119,18 @@ class SheetModel(QAbstractTableModel):
         unit = text_of(next(iter(row.members.values()), row.fields).get("unit"))
         return Subject(self.sheet.section, row.parent or row.key, row.parent and row.key, unit)
 
+    def label_of(self, row: Row) -> str:
+        return row.label or self.author.study.label(
+            split_key(row.key).name if row.members else row.key, self.sheet.section
+        )
+
     def about(self, row: Row | None, *fields: str) -> str:
-        """A row's label and where it came from, then any further fields."""
+        """Where a row came from, then any further fields."""
         if row is None:
             return ""
-        label, cell, *others = (row.fields.get(field) for field in ("label", "cell", *fields))
+        cell, *others = (row.fields.get(field) for field in ("cell", *fields))
         origin = row.library or (cell if isinstance(cell, str) else "")
-        parts = (label, origin and f"From {origin}", *others)
+        parts = (origin and f"From {origin}", *others)
         return "  ·  ".join(part.strip() for part in parts if part and isinstance(part, str))
 
     def row_at(self, index: Index) -> Row | None:
@@ -235,7 +241,13 @@ class SheetModel(QAbstractTableModel):
             return self._no_icon
         if role == _TIP:
             note = None if place else self._note(row)
-            usual = note.text if note else text[:2000] if place else self.about(row) or text
+            usual = (
+                note.text
+                if note
+                else text[:2000]
+                if place
+                else "\n".join(filter(None, (row.label, text, self.about(row))))
+            )
             return kit.tip(self._faults.get(row.key, {}).get(place) or usual)
         return None
 

@@ -15,6 +15,7 @@ from workbench.gui.author.sheet_view import SheetView
 from workbench.study.editing.document import text_of
 from workbench.study.editing.sheets import Sheet
 from workbench.study.errors import Fault
+from workbench.wording import listed
 from workbench.workspace.draft_results import results_of
 
 
@@ -75,7 +76,9 @@ class SheetPage(Page):
             self.author.select(Spot(self._section, row.key if row else ""))
 
     def _show_about(self) -> None:
-        self.about.setText(about := self.view.sheet_model.about(self.view.current_row))
+        self.about.setText(
+            about := self.view.sheet_model.about(self.view.current_row, "text" * (self._section != "unchecked"))
+        )
         self.about.setVisible(bool(about))
 
     def _remark(self) -> None:
@@ -157,5 +160,6 @@ class ConstraintsPage(FormulaPage):
         conflicts = self.author.verdict.conflicts if self.author.verdict else ()
         marks: dict[str, Note] = {}
         for conflict in reversed(conflicts):
-            marks |= dict.fromkeys(conflict, Note("fail", f"In a conflict: {', '.join(conflict[:12])}", "scales"))
+            labels = (self.author.study.label(name, "constraints") for name in conflict)
+            marks |= dict.fromkeys(conflict, Note("fail", f"In a conflict: {listed(labels, 12)}", "scales"))
         self.view.sheet_model.set_marks(marks)

@@ -136,7 +136,7 @@ class TaskBoard(QWidget):
             if self._dragged and self._to != self._from:
                 painter.setPen(QPen(QColor(colours.accent), 1.6, Qt.PenStyle.DashLine))
                 if member := self._dragged[1]:
-                    painter.drawText(self._to + QPointF(10, -4), member[1])
+                    painter.drawText(self._to + QPointF(10, -4), self._author.study.label(member[1]))
                 painter.drawLine(self._from, self._to)
 
     def _paint_card(self, painter: QPainter, card: Card) -> None:
@@ -154,7 +154,13 @@ class TaskBoard(QWidget):
             line, unowned = card.line(number), field == "variables" and not card.name
             glyph = QRectF(line.left() + 6, line.top() + 3, 14, 14)
             icons.paint(painter, glyph, *(("warn", "warn") if unowned else (_ICONS[field], "muted")))
-            lines.append((line.adjusted(26, 0, -2, 0), name, False))
+            lines.append(
+                (
+                    line.adjusted(26, 0, -2, 0),
+                    self._author.study.label(name, "constraints" * (field == "constraints")),
+                    False,
+                )
+            )
         if (more := len(card.members) - _MOST_MEMBERS) > 0:
             lines.append((card.line(_MOST_MEMBERS).adjusted(26, 0, 0, 0), f"and {more} more", False))
         for area, text, bold in lines:
@@ -182,7 +188,7 @@ class TaskBoard(QWidget):
             top = _TOP + 0.5
             for name in column:
                 height = _HEAD + 8 + _LINE * min(len(held[name]), _MOST_MEMBERS + 1)
-                title = (reading.tasks[name].title or name) if name else "In no task"
+                title = reading.tasks[name].title or study.label(name, "tasks") if name else "In no task"
                 area = QRectF(_MARGIN + layer * (_WIDTH + _GAP) + 0.5, top, _WIDTH, height)
                 self.cards[name], top = Card(name, title, area, held[name]), top + height + _MARGIN
         pairs = graph.edges if graph else [(first, n) for n, task in reading.tasks.items() for first in task.after]

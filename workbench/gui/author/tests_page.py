@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidgetItem, QSizePolicy, QTabWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author import inputs
-from workbench.gui.author.findings import Lead, LeadList
+from workbench.gui.author.findings import Lead, LeadList, failure
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_page import SheetPage
@@ -38,13 +38,13 @@ class TestsPage(SheetPage):
         super().__init__(author, sheet, title, hint, self.simulate, self.suggest)
         self._tested: Study | None = None
         self.summary = kit.Chip()
-        self.results, self.gaps, self.lint = (LeadList(author, name) for name in ("Failures", "Gaps", "Lint"))
+        self.results, self.gaps, self.lint = (LeadList(author, name) for name in ("Failures", "Untested", "Advice"))
         self.suggestions = Suggestions(author)
         self.tabs = QTabWidget()
         for tab, name in (
             (self.results, "Failures"),
-            (self.gaps, "Gaps"),
-            (self.lint, "Lint"),
+            (self.gaps, "Untested"),
+            (self.lint, "Advice"),
             (self.suggestions, "Suggestions"),
         ):
             self.tabs.addTab(tab, name)
@@ -103,28 +103,36 @@ class TestsPage(SheetPage):
                 "fail" if failed else "pass",
             )
         self.view.sheet_model.set_marks(
-            {r.example.name: Note("pass" if r.passed else "fail", r.message) for r in results}
+            {
+                r.example.name: Note("pass" if r.passed else "fail", self.author.study.labelled(r.message))
+                for r in results
+            }
         )
-        failures = [
-            Lead(
-                f"{r.example.name} should {r.example.expect}, but {r.message}",
-                Spot("examples", r.example.name),
-                "fail",
-                "fail",
-            )
-            for r in failed
-        ]
+        study = self.author.study
+        failures = [failure(study, result) for result in failed]
         empty = "Every example does what it should." if results else "Capture an example on the plot, or use Suggest."
         self._list(self.results, failures, empty)
         gaps = [(name, "No example makes it fail.") for name in report.without_poison]
         gaps += [
             (each.constraint, f"No example would catch this mistake: {each.description}") for each in report.survivors
         ]
-        leads = [Lead(f"{name}: {text}", Spot("constraints", name), "warn", "warn") for name, text in gaps]
-        self._list(self.gaps, leads, f"The examples catch all {report.mutations} mutations.")
+        leads = [
+            Lead(f"{study.label(name, 'constraints')}: {text}", Spot("constraints", name), "warn", "warn")
+            for name, text in gaps
+        ]
+        self._list(self.gaps, leads, f"The examples catch all {report.mutations} mistakes that were tried.")
 
     def _show_lint(self, report: LintReport) -> None:
-        leads = [Lead(f"{r.name}: {r.message}", Spot(r.section, r.name), "warn", "warn") for r in report.remarks]
+        study = self.author.study
+        leads = [
+            Lead(
+                f"{study.label(r.name, r.section)}: {study.labelled(r.message)}",
+                Spot(r.section, r.name),
+                "warn",
+                "warn",
+            )
+            for r in report.remarks
+        ]
         if not report.complete:
             leads.append(
                 Lead("Some questions were not settled in time, so there may be more.", Spot("examples"), "clock")
@@ -173,10 +181,11 @@ class Suggestions(QWidget):
         for example in examples if study else ():
             assert study
             values = (
-                f"{n} = {show_value(study, n, value.to(study.unit_of(n)))}" for n, value in example.values.items()
+                f"{study.label(n)} = {show_value(study, n, value.to(study.unit_of(n)))}"
+                for n, value in example.values.items()
             )
-            subject = example.constraint or "Every constraint"
-            item = QListWidgetItem(f"{subject} must {example.expect} at {', '.join(values)}  ({example.kind})")
+            subject = study.label(example.constraint, "constraints") if example.constraint else "Every constraint"
+            item = QListWidgetItem(f"{subject} must {example.expect} at {', '.join(values)}")
             item.setCheckState(Qt.CheckState.Unchecked)
             self.list.addItem(item)
         self._words.setText("Tick those that the requirement really means." if examples else empty)

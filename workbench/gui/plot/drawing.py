@@ -56,9 +56,14 @@ class Drawing:
 
 
 def draft(plane: Plane, fine: bool = False) -> Drawing:
+    advised = plane.subject.advised and replace(plane, subject=plane.subject.advised)
     if len(plane.axes) == 1:
-        return Drawing(plane, bands=find_bands(plane))
-    return Drawing(plane, sketch=sketch(plane, FINE if fine else COARSE))
+        bands = find_bands(plane)
+        return Drawing(plane, bands=replace(bands, bands=bands.bands + find_bands(advised).bands) if advised else bands)
+    lines = sketch(plane, count := FINE if fine else COARSE)
+    if advised:
+        lines = replace(lines, boundaries={**lines.boundaries, **sketch(advised, count).boundaries})
+    return Drawing(plane, sketch=lines)
 
 
 def refine(

@@ -32,6 +32,8 @@ class Marks:
     movable: bool = True
     points: tuple[tuple[str, Design, bool], ...] = ()
     """Other designs, such as examples: each with its label and whether it passes."""
+    advisory: bool = False
+    """Whether advisory constraints are drawn too. They exclude no ground."""
 
 
 NO_MARKS = Marks()

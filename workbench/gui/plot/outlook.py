@@ -60,7 +60,7 @@ class Outlook:
 
     def plane(self, axes: tuple[Axis, ...], previous: Plane | None = None) -> Plane:
         """The plane in view. It shares the compiled subject of `previous` where that still applies."""
-        subject = Subject(self.study, self.axes, frozenset(self.what_if), self.only)
+        subject = Subject(self.study, self.axes, frozenset(self.what_if), self.only, self.marks.advisory)
         if previous and previous.subject.same_as(subject):
             subject = previous.subject
         return Plane(subject, axes, self.values, self.projecting)

@@ -68,9 +68,16 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
         bar = QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom))
         painter.fillRect(bar, QColor(stage.theme.surface))
         painter.setPen(QPen(QColor(ink), 2.5 if name == picture.selection else 1))
-        painter.setBrush(colour(ink, 130))
+        painter.setBrush(colour(ink, 45 if picture.is_advisory(name) else 130))
         painter.drawRect(bar)
-    _name(stage, name, ink, strip, picture.selection == name, name in picture.outlook.marks.held)
+    _name(
+        stage,
+        name + " (advisory)" * picture.is_advisory(name),
+        ink,
+        strip,
+        picture.selection == name,
+        name in picture.outlook.marks.held,
+    )
     stage.lines[name] = []
     for end in band.ends:
         x = float(stage.x(end.position))

@@ -48,7 +48,8 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
         faded = picture.selection in boundaries and name != picture.selection
         ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
         width = 3.2 if name == picture.selection else 2.0 if ticks else 1.2
-        stage.painter.strokePath(path_of(lines), QPen(ink, width, c=Qt.PenCapStyle.FlatCap))
+        style = Qt.PenStyle.DashLine if picture.is_advisory(name) else Qt.PenStyle.SolidLine
+        stage.painter.strokePath(path_of(lines), QPen(ink, width, style, c=Qt.PenCapStyle.FlatCap))
         if ticks and drawing.areas is not None and len(lines) < 40:
             for line in lines:
                 stage.painter.strokePath(_ticks(line), QPen(ink, 1))

@@ -34,6 +34,10 @@ class Picture:
         names = list(self.outlook.study.constraints)
         return theme.series[names.index(constraint) % len(theme.series)] if constraint in names else theme.faint
 
+    def is_advisory(self, constraint: str) -> bool:
+        entry = self.outlook.study.constraints.get(constraint)
+        return entry is not None and entry.severity == "advisory"
+
     def by_importance(self, constraints: Mapping[str, object]) -> list[str]:
         conflicting = {name for conflict in self.outlook.marks.conflicts for name in conflict}
         return sorted(constraints, key=lambda name: (name != self.selection, name not in conflicting))

@@ -93,13 +93,21 @@ class Subject:
     kept_by_workers = True
 
     def __init__(
-        self, study: Study, axes: tuple[str, ...], freed: frozenset[str], only: tuple[str, ...] | None = None
+        self,
+        study: Study,
+        axes: tuple[str, ...],
+        freed: frozenset[str],
+        only: tuple[str, ...] | None = None,
+        advisory: bool = False,
     ) -> None:
         self.original = study
         self.axes = axes
-        self._choices = (axes, freed, only)
+        self._choices = (axes, freed, only, advisory)
         self.study = free_parameters(study, sorted(freed.union(axes)))
         self.wanted = study.blocking if only is None else tuple(name for name in only if name in study.constraints)
+        advised = tuple(name for name, each in study.constraints.items() if each.severity == "advisory") * advisory
+        self.advised = Subject(study, axes, freed, advised) if advised and only is None else None
+        """The advisory constraints, if they are drawn beside the others."""
 
     def __reduce__(self) -> tuple[type[Subject], tuple[object, ...]]:
         return Subject, (self.original, *self._choices)

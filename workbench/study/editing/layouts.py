@@ -155,7 +155,13 @@ def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
 
 def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
-        c.WordColumn("Kind", "kind", width=84, choices=("golden", "poison", "boundary")),
+        c.WordColumn(
+            "Kind",
+            "kind",
+            width=76,
+            hint="A golden design must pass, and a poison one must fail.",
+            choices=("golden", "poison", "boundary"),
+        ),
         c.Column(
             "Constraint",
             "constraint",
