@@ -4,11 +4,13 @@ from fractions import Fraction
 
 import pytest
 
+from tests.solver.problems import study_of
 from workbench.cli import main
 from workbench.formulas.dimensions import check_condition
 from workbench.formulas.printer import to_text
 from workbench.study.assembly import scope_of
 from workbench.study.changes import apply_changes, inline_limits, parse_change
+from workbench.study.errors import StudyError
 from workbench.study.keys import names_meant
 from workbench.study.reader import load, read_draft, read_text
 
@@ -295,3 +297,23 @@ def test_a_library_gives_functions_and_families_over_the_studys_sets(tmp_path):
         "format: 1\ninclude: pipes.yaml\nsets: {run: [a, b]}\nparameters: {k: 1}\nvariables:\n  d[run]: {range: [0, 9]}"
     )
     assert to_text(read_text(text, tmp_path / "s.yaml").constraints["c[b]"].expression) == "d[b] + k <= 5"
+
+
+@pytest.mark.parametrize(
+    ("variables", "constraint", "sections", "words"),
+    [
+        ({"k": [1, 3]}, "p[k] >= 2", {"parameters": {"p[1..3]": 1}}, "use a catalogue or a table"),
+        ({"x[1..n]": [0, 1], "y": [0, 1]}, "y >= 0", {"parameters": {"n": 3}}, "sum(1 for i in stage)"),
+        ({"x[1..3]": [0, 1]}, "SUM(x) >= 2", {}, "Did you mean 'sum'?"),
+        ({"x": [0, "top"]}, "x >= 1", {"parameters": {"top": 3}}, "write a constraint"),
+        ({"x": [0, 1]}, "x >= 1", {"cases": {"hot": {"values": {"x": 1}}}}, "cases: [hot]"),
+        ({"x": [0, 1]}, "x@hot >= 1", {}, "cannot read another case"),
+        ({"x": [0, 1]}, "t(x) >= 1", {"tables": {"t": {"points": [[0, 1]]}}}, "from 2 to"),
+        ({"x": [0, 1]}, "f(x) >= 1", {"tables": {"t": {"points": []}}, "functions": {"f(a)": "t(a)"}}, "from 2 to"),
+    ],
+)
+def test_a_natural_slip_gets_one_fault_that_says_what_to_write(variables, constraint, sections, words):
+    with pytest.raises(StudyError) as raised:
+        study_of(variables, [constraint], **sections)
+    (fault,) = raised.value.faults
+    assert words in str(fault)

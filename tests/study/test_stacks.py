@@ -14,7 +14,7 @@ from workbench.proofs.checker import check
 from workbench.solver.certificates import certify
 from workbench.solver.regions.field import Field
 from workbench.solver.verdicts import decide
-from workbench.solver.yields import estimate_yield
+from workbench.solver.yields import Yield, estimate_yield
 from workbench.study.assertions import accepts, assess
 from workbench.study.changes import apply_changes, parse_change
 from workbench.study.errors import StudyError
@@ -152,3 +152,14 @@ def test_a_uniform_band_is_sampled_evenly():
 def test_an_equality_cannot_be_stacked():
     with pytest.raises(StudyError, match="needs limits"):
         study_of({"x": [0, 1]}, [rss("x == 0.5")])
+
+
+@pytest.mark.parametrize(("assertion", "warned"), [("a^2 <= 0.1", True), ("a <= 1", False), ("a <= 0.1", False)])
+def test_a_pass_by_rss_that_many_parts_would_miss_is_remarked(assertion, warned):
+    study = study_of({"x": [0, 2]}, [rss(assertion)], parameters={"a": {"value": 0, "tolerance": 1}})
+    assert ("passes by RSS only because" in estimate_yield(study, ONE, "c1").sentence) == warned
+
+
+def test_the_interval_in_words_holds_the_estimate():
+    estimate = Yield("c1", "nominal", 200_000, 639_000, (636_900, 641_100), None)
+    assert "639,000 ppm would miss it (636,000 to 642,000 at" in estimate.sentence

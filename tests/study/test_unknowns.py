@@ -10,12 +10,14 @@ import pytest
 from scipy.optimize import brentq, fsolve
 
 from tests.solver.problems import study_of
+from workbench.cli import main
+from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.certificates import certify
 from workbench.solver.verdicts import decide
 from workbench.solver.window import operating_window
-from workbench.study.assertions import accepts, assess, root_doubts, values_at, values_by_case
+from workbench.study.assertions import accepts, assess, root_doubts, trace, values_at, values_by_case
 from workbench.study.errors import StudyError
 from workbench.study.values import with_values
 
@@ -243,3 +245,66 @@ def test_an_unknown_cannot_be_set():
 def test_a_cycle_says_how_to_write_it_as_an_unknown():
     with pytest.raises(StudyError, match="move mass to 'unknowns'"):
         study_of({"x": [0, 1]}, ["mass >= x"], derived={"mass": "x + 0.3 * mass"})
+
+
+def notes_on(study):
+    return " ".join(build_menu(study).explanations[0].notes)
+
+
+@pytest.mark.parametrize(
+    ("equation", "parameters"),
+    [("u == x + a", {"a": 2}), ("u == a * (1 + x / 100)", {"a": {"value": 1.4, "tolerance": 0.2}})],
+)
+def test_a_conflict_names_the_range_that_hides_a_root(equation, parameters):
+    notes = notes_on(with_unknown(equation, ["u <= 9"], parameters=parameters))
+    assert "where a root is looked for: u (up to 1.5)" in notes
+
+
+def test_a_conflict_says_when_no_design_has_a_root():
+    assert "No design gives the equation of u a root" in notes_on(with_unknown("u^2 + x == 0", ["u <= 9"]))
+    assert "root" not in notes_on(with_unknown("u == 1 + x / 100", ["u <= 0.5"]))
+
+
+def test_a_missing_root_is_a_doubt_only_where_no_error_tells_of_it():
+    sections = {"parameters": {"a": 0}, "cases": {"hot": {"values": {"a": 5}}}}
+    design = {"x": Fraction(1)}
+    (doubt,) = root_doubts(with_unknown("u == x + a", [{"assert": "u <= 9", "cases": ["nominal"]}], **sections), design)
+    assert doubt.kind == "no_root"
+    assert "in the case hot" in doubt.text
+    assert not root_doubts(with_unknown("u == x + a", ["u <= 9"], **sections), design)
+    assert not root_doubts(with_unknown("u == x + a", ["x <= 9"], **sections), {})
+
+
+def test_a_trace_tells_of_a_missing_root_once():
+    study = with_unknown("u == x", ["b <= 9"], derived={"a": "2 * u", "b": "a + 1"})
+    shown = {line.name: line.shown for line in trace(study, {"x": Fraction(5)}, "c1")}
+    assert "u == x" in shown["u"]
+    assert shown["a"] == shown["b"] == "undefined"
+
+
+def test_an_objective_with_no_root_at_any_design_is_reported(tmp_path, capsys):
+    (path := tmp_path / "study.yaml").write_text(
+        "format: 1\nvariables: {x: {range: [0, 9]}}\nunknowns: {u: {range: [0, 1], equation: u == x - 5}}\n"
+        "constraints: {small: x <= 1}\nobjective: {minimise: u}\n"
+    )
+    assert main(["solve", str(path)]) == 0
+    assert "It has no value at this design" in capsys.readouterr().out
+
+
+def diode(most):
+    """The exponential overflows over most of the range. The current varies by a factor of 1.134 within tolerance."""
+    return with_unknown(
+        "(supply - u) / x == 1e-14 * (exp(u / 0.02585) - 1)",
+        [f"0.010 <= (supply - u) / x <= {most}"],
+        span=(0, 12),
+        variables={"x": {"range": [10, 5000], "tolerance": "1 %"}},
+        parameters={"supply": {"value": 12, "tolerance": "5 %"}},
+    )
+
+
+def test_an_equation_that_overflows_in_its_range_is_decided():
+    assert decide(diode(0.0112)).verdict == "paradox"
+
+
+def test_a_design_is_rounded_when_its_equation_divides_by_a_variable():
+    assert decide(diode(0.0115)).design["x"].denominator == 1

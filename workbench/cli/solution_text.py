@@ -62,9 +62,11 @@ def _print_attempt(study: Study, attempt: Attempt) -> None:
 
 
 def _print_optimum(objective: Objective, best: Optimum) -> None:
-    assert best.value is not None
     lowest, measure = objective.sense == "minimise", objective.measure
     say(f"\nObjective: {objective.sense} {measure.formula}")
+    if best.value is None:
+        say("  It has no value at this design, and no design was found at which it has one.")
+        return
     say(f"  This design reaches {show(best.value, measure.unit, 7)}.")
     if best.bound is None:
         say("  No bound was proved in time, so a better design may exist.")

@@ -163,7 +163,9 @@ class _Expander(Indices):
         if whole := next((each for each in members if each in self.definitions.sets), None):
             return f"{whole} is a whole set. Name an index, as in sum({family}[i] for i in {whole})."
         listing = ", ".join(known if len(known) < 7 else [*known[:2], "…", known[-1]])
-        return f"There is no {name}. The members are {listing}."
+        named = any(isinstance(each, str) and each not in self.definitions.labels for each in members)
+        advice = " An index is fixed when the study opens. To let the design pick a value, use a catalogue or a table."
+        return f"There is no {name}. The members are {listing}.{advice * named}"
 
     def _with_unit(self, name: tree.Name, unit: str, place: Span, frame: Frame, span: Span) -> Expression:
         if type(number := frame.bound.get(name.id)) is not int:

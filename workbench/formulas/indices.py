@@ -199,7 +199,10 @@ class Indices:
     def _whole(self, value: _Constant | None, node: Node, frame: Frame) -> int:
         if value is None or isinstance(value, str):
             cause = "Only whole numbers, and indices over whole numbers, can be used here."
-            raise frame.error(f"{cause} A parameter cannot, since members are fixed when the study opens.", node.span)
+            advice = "To state a count once, list a set such as stage: 1..5, and count it as sum(1 for i in stage)."
+            raise frame.error(
+                f"{cause} A parameter cannot, since members are fixed when the study opens. {advice}", node.span
+            )
         if value.denominator != 1:
             raise frame.error(f"An index is a whole number, and this is {value}.", node.span)
         return int(value)

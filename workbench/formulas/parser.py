@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from workbench.formulas import tree
 from workbench.formulas.calls import build_call, require_callable
+from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.expansion import Formula, expand
 from workbench.formulas.full_width import plain_width
@@ -57,6 +58,7 @@ _ADVICE = {
     "%": "A unit goes in brackets: 5 [%].",
     "°": "A unit goes in brackets: 45 [deg] or 20 [degC].",
     ",": "Write decimals with a point, and no thousands separators.",
+    "@": "A formula cannot read another case. To limit one case, give the constraint 'cases'.",
     "[": "Close the unit with ].",
 }
 _NO_TABLES: Mapping[str, Table] = MappingProxyType({})
@@ -356,7 +358,9 @@ class _Parser:
         try:
             require_callable(token.text, self._definitions.tables, token.span)
         except FormulaError:
-            if hint := suggestion(token.text, self._definitions.functions):
+            if token.text in self._definitions.faulty:
+                raise FaultyName(token.text) from None
+            if hint := suggestion(token.text, [*AGGREGATES, *self._definitions.functions]):
                 raise FormulaError(f"{quoted(token.text)} is not a function or a table.{hint}", token.span) from None
             if members := self._definitions.families.get(token.text):
                 cause = f"An index goes in square brackets, as in {next(iter(members))}."

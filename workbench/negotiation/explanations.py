@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from workbench.formulas.decimals import show_exact
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Explanation, Requirement
 from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
+from workbench.solver.conflict_roots import ends_that_hide_a_root, unknown_without_root
 from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
-from workbench.study.model import Study, Variable
+from workbench.study.model import Study, Unknown, Variable
 from workbench.wording import listed
 
 MOST_FORMS = 6
@@ -41,7 +44,19 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
     if ranges:
         ends = tuple(_end_words(study.variables[name], end) for name, end in ranges)
         notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {listed(ends, 5)}.")
+    notes += _root_notes(study, names, effort)
     return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
+
+
+def _root_notes(study: Study, names: tuple[str, ...], effort: Effort) -> Iterator[str]:
+    if hidden := ends_that_hide_a_root(study, names, effort):
+        ends = listed(_end_words(study.unknowns[name], end) for name, end in hidden)
+        yield (
+            f"It leans on where a root is looked for: {ends}. With a root beyond that there is a design. "
+            "If such a root is real, widen the unknown's range in the study."
+        )
+    elif name := unknown_without_root(study, names, effort):
+        yield f"No design gives the equation of {name} a root in its range{' in every case' * bool(study.cases)}."
 
 
 def boundaries_of(study: Study, explanation: Explanation) -> list[tuple[str, str]]:
@@ -58,6 +73,6 @@ def boundaries_of(study: Study, explanation: Explanation) -> list[tuple[str, str
     return forms
 
 
-def _end_words(variable: Variable, end: str) -> str:
+def _end_words(variable: Variable | Unknown, end: str) -> str:
     word, value = ("from", variable.low) if end == "low" else ("up to", variable.high)
     return f"{variable.name} ({word} {show_exact(value, variable.unit)})"

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from workbench.formulas.intervals_batch import Array
 from workbench.solver.batches import Batch, Mask
-from workbench.solver.compiled import Compiled
+from workbench.solver.compiled import Compiled, conjuncts
 from workbench.solver.graph import OutOfScale
-from workbench.solver.root_boxes import RootBoxes, conjuncts
+from workbench.solver.root_boxes import RootBoxes
 from workbench.study.model import Study
 from workbench.study.stacks import spelt_out
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from workbench.formulas.quantity import ONE
@@ -76,11 +76,16 @@ class Compiled:
     @property
     def equations(self) -> set[int]:
         """The equalities of those systems."""
-        graph, found = self.graph, set[int]()
-        for system in self.systems():
-            guard = self.value(Name(solved(system)))[1]
-            found.update(node for node in (guard, *graph.operands[guard]) if node in graph.bands)
-        return found
+        guards = [self.value(Name(solved(system)))[1] for system in self.systems()]
+        return {node for node in conjuncts(self.graph, guards) if node in self.graph.bands}
 
     def _lower(self, constraint: str, scenario: Scenario) -> int:
         return self._lowering.condition(self._flattener.condition(constraint, scenario))
+
+
+def conjuncts(graph: Graph, conditions: Sequence[int]) -> list[int]:
+    """The conditions that these join by `all`."""
+    waiting = list(conditions)
+    for node in waiting:
+        waiting += graph.operands[node] if graph.kinds[node] == "all" else ()
+    return [node for node in dict.fromkeys(waiting) if graph.kinds[node] != "all"]

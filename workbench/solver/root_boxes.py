@@ -20,8 +20,7 @@ from workbench.formulas.intervals_batch import Array, Intervals
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.batches import Batch, Mask
-from workbench.solver.compiled import Compiled
-from workbench.solver.graph import Graph
+from workbench.solver.compiled import Compiled, conjuncts
 from workbench.study.problem import solved
 from workbench.study.roots.search import solve_everywhere
 from workbench.study.roots.system import System
@@ -138,14 +137,6 @@ class RootBoxes:
             usable = valid & ((row[i][0] > 0) | (row[i][1] < 0)) & (low <= high)
             step.append((np.where(usable, low, -np.inf), np.where(usable, high, np.inf)))
         return step
-
-
-def conjuncts(graph: Graph, conditions: Sequence[int]) -> list[int]:
-    """The conditions that these join by `all`."""
-    waiting = list(conditions)
-    for node in waiting:
-        waiting += graph.operands[node] if graph.kinds[node] == "all" else ()
-    return [node for node in dict.fromkeys(waiting) if graph.kinds[node] != "all"]
 
 
 def _slopes(compiled: Compiled, system: System, trial: str) -> list[Expression]:

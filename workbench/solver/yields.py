@@ -10,9 +10,10 @@ import numpy as np
 
 from workbench.formulas import tree
 from workbench.formulas.arrays import Array, evaluate, from_si, slack, to_si
-from workbench.formulas.decimals import show
+from workbench.formulas.decimals import round_to, show
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.solver.regions.space import deviation, spread_tolerances, trim
+from workbench.study.assertions import accepts
 from workbench.study.limits import MIRRORED, limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Study
 from workbench.study.points import Values
@@ -26,6 +27,11 @@ BINS = 48
 _BATCH_VALUES = 4_000_000
 _MOST_VALUES = 200_000_000
 """Samples times formulas. A large model gets fewer samples, and so a wider interval."""
+_MOST_PPM_BY_RSS = 10_000
+"""A straight stack of normal deviations that just passes misses each of its limits by 1,350 ppm."""
+_FLATTERED = (
+    " It passes by RSS only because that takes the formula as straight and each band as ±3σ. Consider the worst case."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,14 +62,18 @@ class Yield:
     """At 95 % confidence, by Clopper and Pearson."""
     scatter: Scatter | None
     """None unless the constraint sets limits on one value."""
+    flattered: bool = False
+    """Whether it passes by RSS although far more parts miss it than RSS stands for."""
 
     @property
     def sentence(self) -> str:
-        low, high = (f"{float(f'{end:.2g}'):,.0f}" if end >= 10 else show(end, digits=2) for end in self.ppm_interval)
+        ends = round_to(self.ppm_interval[0], 3, "down"), round_to(self.ppm_interval[1], 3, "up")
+        low, high = (f"{float(end):,.0f}" if end >= 100 else show(float(end), digits=2) for end in ends)
         case = "" if self.case == NOMINAL else f" in the case {self.case}"
         cpk = f", Cpk {self.scatter.cpk:.2f}" if self.scatter else ""
         ppm = float(f"{self.ppm:.3g}")
-        return f"About {ppm:,.0f} ppm would miss it{case} ({low} to {high} at 95 % confidence){cpk}."
+        estimate = f"About {ppm:,.0f} ppm would miss it{case} ({low} to {high} at 95 % confidence){cpk}."
+        return estimate + _FLATTERED * self.flattered
 
 
 def estimate_yields(study: Study, design: Values) -> tuple[Yield, ...]:
@@ -111,7 +121,10 @@ def estimate_yield(study: Study, design: Values, constraint: str) -> Yield | Non
     scatters = [_scatter(own, np.hstack(rows), drawn) if own else None for own, rows in zip(limits, sides, strict=True)]
     worst = max(range(len(limits)), key=lambda i: (misses[i], -scatter.cpk if (scatter := scatters[i]) else 0))
     case, missed = problem.conditions[worst].scenario.case, int(misses[worst])
-    return Yield(constraint, case, samples, 1e6 * missed / samples, _interval(missed, samples), scatters[worst])
+    interval = _interval(missed, samples)
+    stacked = study.constraints[constraint].stack == "rss"
+    flattered = stacked and interval[0] > _MOST_PPM_BY_RSS and accepts(study, design, [constraint])
+    return Yield(constraint, case, samples, 1e6 * missed / samples, interval, scatters[worst], flattered)
 
 
 def _limits(study: Study, constraint: str, condition: Condition) -> list[tree.Compare]:

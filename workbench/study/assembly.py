@@ -56,7 +56,9 @@ class Assembly:
             variables=self._section("variables", lambda entry: quantities.read_variable(entry, catalogues)),
             tables=self._section("tables", data.read_table),
             catalogues=catalogues,
-            cases=self._section("cases", lambda entry: quantities.read_case(entry, parameters)),
+            cases=self._section(
+                "cases", lambda entry: quantities.read_case(entry, parameters, self._entries["variables"])
+            ),
             simulators=self._section("simulators", process.read_simulator),
         )
         scope = leaf_scope(study)
@@ -81,9 +83,7 @@ class Assembly:
         names = {*scope.faulty, *scope.attributes, *study.simulated}
         definitions.labels = set(definitions.labels) - names
         definitions.faulty = {*faulty, *(self._entries["sets"].keys() - study.sets.keys())}
-        definitions.faulty |= {
-            e.name.partition("[")[0] for e in self._entries["tables"].values() if e.key and e.name not in study.tables
-        }
+        definitions.faulty |= {name.partition("[")[0] for name in self._entries["tables"] if name not in study.tables}
         scope.faulty.update(faulty)
         if not self._entries["functions"]:
             return study

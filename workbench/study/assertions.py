@@ -14,9 +14,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from workbench.formulas import reals, tree
-from workbench.formulas.decimals import show
+from workbench.formulas.decimals import show, show_exact
 from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
-from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression
 from workbench.study import worst_case
 from workbench.study.doubts import Doubt
@@ -38,6 +38,7 @@ __all__ = [
     "measure",
     "root_doubts",
     "trace",
+    "unknowns_in",
     "values_at",
     "values_by_case",
 ]
@@ -51,7 +52,7 @@ def assess(
 ) -> Assessment:
     """Check the constraints, by default all of them, advisory and waived ones too."""
     names = tuple(study.constraints if constraints is None else constraints)
-    points = _points(study, design, measured, _unknowns_in(study, names))
+    points = _points(study, design, measured, unknowns_in(study, names))
     findings = {}
     for name in names:
         candidates = _findings(study, points, name)
@@ -77,7 +78,7 @@ def accepts(
     if _out_of_range(study, design, complete=constraints is None):
         return False
     names = study.blocking if constraints is None else tuple(constraints)
-    points = _points(study, design, measured, _unknowns_in(study, names), names)
+    points = _points(study, design, measured, unknowns_in(study, names), names)
     return all(_passes(points, name) for name in names)
 
 
@@ -85,9 +86,14 @@ def trace(
     study: Study, design: Values, constraint: str, scenario: Scenario = _NOMINAL, measured: Measured | None = None
 ) -> tuple[TraceLine, ...]:
     """Every value that a constraint rests on, each after those that it reads."""
-    point = _points(study, design, measured, _unknowns_in(study, [constraint])).at(scenario)
+    point = _points(study, design, measured, unknowns_in(study, [constraint])).at(scenario)
     names = (name for name in study.reads(constraint) if name not in study.variables or not study.variables[name].case)
-    return tuple(_trace_line(study, design, point, name, scenario) for name in names)
+    lines, causes = [], dict[str, str]()
+    for line in (_trace_line(study, design, point, name, scenario) for name in names):
+        # A cause is told once, at the first value that it leaves undefined.
+        told = line.value is None and causes.setdefault(line.shown, line.name) != line.name
+        lines.append(replace(line, shown="undefined") if told and line.shown.startswith("undefined") else line)
+    return tuple(lines)
 
 
 def values_at(
@@ -112,8 +118,9 @@ def values_by_case(study: Study, design: Values, measured: Measured | None = Non
 
 
 def root_doubts(study: Study, design: Values) -> tuple[Doubt, ...]:
-    """A doubt for each equation that has more than one root in its range, at this design."""
-    points, doubts = _points(study, design, None, study.unknowns), []
+    """A doubt for each equation that at this design has several roots in its range, or none and no error to say so."""
+    points = _points(study, design, None, study.unknowns)
+    doubts = list(_rootless(study, points))
     for name, unknown in study.unknowns.items():
         remarks, position = study.remarks.get(("unknowns", name)), study.blocks[name].unknowns.index(name)
         for case in () if remarks and "roots" in remarks.meant else (NOMINAL, *study.cases):
@@ -132,9 +139,33 @@ def root_doubts(study: Study, design: Values) -> tuple[Doubt, ...]:
     return tuple(doubts)
 
 
+def _rootless(study: Study, points: Points) -> Iterator[Doubt]:
+    for name, unknown in study.unknowns.items():
+        remarks, block = study.remarks.get(("unknowns", name)), study.blocks[name]
+        if name != block.unknowns[0] or (remarks and "no_root" in remarks.meant):
+            continue
+        for case in (NOMINAL, *study.cases):
+            point = points.at(Scenario(case))
+            if points.roots(name, Scenario(case)) or not all(_is_defined(point, read) for read in block.inputs):
+                continue
+            if all(_passes(points, each) for each in study.blocking if name in study.reads(each)):
+                span = f"from {show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
+                where = f" in the case {case}" if study.cases else ""
+                text = (
+                    f"At this design no root was found for the equation of {name} {span}{where}. "
+                    "No blocking constraint needs its value there, but such a machine may not work."
+                )
+                yield Doubt("no_root", "unknowns", name, text)
+            break
+
+
+def _is_defined(point: Point, name: str) -> bool:
+    return _number(point, tree.Name(name), ONE) is not None
+
+
 def roots_taken(study: Study, design: Values, constraint: str) -> Mapping[str, int]:
     """For each equation behind a constraint at which a root other than the lowest is taken, that root's place."""
-    unknowns = _unknowns_in(study, [constraint])
+    unknowns = unknowns_in(study, [constraint])
     branches = _points(study, design, None, unknowns).branches if unknowns else {}
     return {name: branches[name] for name in unknowns if name in branches}
 
@@ -146,7 +177,7 @@ def measure(study: Study, design: Values, derived: Derived, measured: Measured |
     return _number(points.at(_NOMINAL), points.formulas.value(derived.expression), derived.unit)
 
 
-def _unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
+def unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
     reads = (name for constraint in constraints for name in study.reads(constraint)) if study.unknowns else ()
     return [name for name in dict.fromkeys(reads) if name in study.unknowns]
 
@@ -163,7 +194,7 @@ def _points(
     if not study.unknowns or not any(_root_count(points, name) > 1 for name in unknowns):
         return points
     names = [name for name in (study.blocking if judges is None else judges) if not study.needs_simulator(name)]
-    blocks = dict.fromkeys(study.blocks[name].unknowns[0] for name in _unknowns_in(study, names))
+    blocks = dict.fromkeys(study.blocks[name].unknowns[0] for name in unknowns_in(study, names))
     for first in (*blocks, *blocks)[: 2 * len(blocks) - 1]:
         readers = [name for name in names if first in study.reads(name)]
         most = sum(_passes(points, name) for name in readers)

@@ -25,6 +25,7 @@ EQUALITY_TOLERANCE = Fraction(1, 10**9)
 _LONE_TOLERANCE = Fraction(1, 10**12)
 """For an equation of the form `term == 0`, in which there is nothing to be relative to."""
 _ZERO = Number(Fraction(0))
+_LARGEST_RESIDUAL = Number(Fraction(10**30))
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +176,9 @@ class Flattener:
             self.definitions.setdefault(names[name], inner[names[name]])
         equations = [self._equation(entry.expression, names) for entry in entries]
         system = System(variables, inner, tuple(Sum((e.left, e.right), (1, -1)) for e in equations), inputs)
+        if any(map(_may_overflow, (*system.residuals, *inner.values()))):
+            # A tolerance that is a share of an overflowing term rules nothing out, so the residual is also capped.
+            equations += [Compare("<=", Call("abs", (each,)), _LARGEST_RESIDUAL) for each in system.residuals]
         where_solved = tree.If(tree.And(tuple(equations)), _ZERO, Product((Number(Fraction(1)), _ZERO), (1, -1)))
         self.definitions.setdefault(solved(system), Product((_ZERO, where_solved), (1, 1)))
         return system
@@ -242,6 +246,14 @@ def _differs(study: Study, case: str, names: Collection[str]) -> bool:
     if case == NOMINAL:
         return False
     return not study.cases[case].values.keys().isdisjoint(names) or not study.settings.keys().isdisjoint(names)
+
+
+def _may_overflow(expression: Expression) -> bool:
+    return any(
+        (isinstance(node, Call) and node.function in ("exp", "sinh", "cosh"))
+        or (isinstance(node, tree.Power) and bool(tree.names_in(node.exponent)))
+        for node in tree.walk(expression)
+    )
 
 
 def solved(system: System) -> str:

@@ -1,8 +1,9 @@
-"""All the doubts where a design is at hand: those about the study, and those about a second root."""
+"""All the doubts where a design is at hand: those about the study, and those about its roots."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from workbench.formulas import reals
@@ -25,9 +26,10 @@ def doubts_at(study: Study, design: Design | None) -> tuple[Doubt, ...]:
     for doubt in root_doubts(study, design):
         entry = model.entry(doubt.section, doubt.name)
         key, library = (entry.key, entry.library) if entry else (doubt.name, "")
-        if key not in found:
-            remedies = () if library or key != doubt.name else tuple(_narrowings(model, design, key))
-            found[key] = Doubt("roots", "unknowns", doubt.name, doubt.text, remedies, (("unknowns", key),), library)
+        if (doubt.kind, key) not in found:
+            mendable = doubt.kind == "roots" and not library and key == doubt.name
+            remedies = tuple(_narrowings(model, design, key)) if mendable else ()
+            found[doubt.kind, key] = replace(doubt, remedies=remedies, entries=(("unknowns", key),), library=library)
     return (*doubts_of(study), *found.values())
 
 

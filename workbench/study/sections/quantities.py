@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import Literal
 
 from workbench.formulas.decimals import show_exact
-from workbench.formulas.errors import FormulaError
+from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import convert, parse_quantity, parse_unit
 from workbench.study.fields import Fields, require_known
@@ -58,12 +59,17 @@ def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variabl
     return replace(variable, per_case=True) if entry.flag("per_case") else variable
 
 
-def read_case(entry: Fields, parameters: Mapping[str, Parameter]) -> Case:
+def read_case(entry: Fields, parameters: Mapping[str, Parameter], variables: Container[str] = ()) -> Case:
     entry.expect("values", "text")
     if entry.name == NOMINAL:
         raise entry.error(f"'{NOMINAL}' stands for the parameters' own values. Choose another name.")
 
     def value(name: str, text: str) -> Quantity:
+        if name in variables:
+            raise FormulaError(
+                f"{name} is a variable, and a case sets parameters. "
+                f"To fix it there, give it 'per_case' and write a constraint with 'cases: [{entry.name}]'."
+            )
         return quantity_for(parameters[require_known(name, parameters, "a parameter")], text, bare=False)
 
     values = {name: entry.parsed(node, name, partial(value, name)) for name, node in entry.pairs("values").items()}
@@ -116,7 +122,14 @@ def _chosen_from(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable
 def interval(entry: Fields, key: str, unit: Unit) -> tuple[Fraction, Fraction]:
     if len(entry.items(key)) != 2:
         raise entry.error(f"'{key}' must be two numbers, [low, high], with a point for decimals.", key)
-    low, high = entry.each(key, partial(number_in, unit))
+
+    def end(text: str) -> Fraction:
+        if is_name(text):
+            advice = " For a limit that follows a parameter, write a constraint." * (entry.section == "variables")
+            raise FormulaError(f"The ends of '{key}' are numbers, and {quoted(text)} is a name.{advice}")
+        return number_in(unit, text)
+
+    low, high = entry.each(key, end)
     if low > high:
         raise entry.error(f"'{key}' runs backwards: {show_exact(low)} is above {show_exact(high)}.", key)
     return low, high
