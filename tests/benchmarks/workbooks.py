@@ -15,13 +15,14 @@ from pathlib import Path
 
 import openpyxl
 
+from workbench.garbage import collect_seldom
 from workbench.importers.workbooks.api import Required, Roles, guess_varied, read_workbook, suggest_roles, translate
 
 RUNS = 5
 TARGET = 2
 
 
-def write(path, count):
+def write(path, count, shared=False):
     """A chain of labelled formulas that each read an input of their own, with the values that Excel would store."""
     book, values = openpyxl.Workbook(), [2.0]
     book.active.title = "S"
@@ -35,6 +36,10 @@ def write(path, count):
         parts = {name: archive.read(name).decode() for name in archive.namelist()}
     stored, sheet = iter(values[1:]), "xl/worksheets/sheet1.xml"
     parts[sheet] = re.sub(r"</f><v ?(?:/>|></v>)", lambda _: f"</f><v>{next(stored)}</v>", parts[sheet])
+    if shared:  # as Excel stores a formula that was filled down
+        head, tail = parts[sheet].split("<f>", 1)
+        tail = re.sub(r"<f>.*?</f>", '<f t="shared" si="0"/>', tail)
+        parts[sheet] = f'{head}<f t="shared" ref="B2:B{count + 1}" si="0">{tail}'
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in parts.items():
             archive.writestr(name, text)
@@ -70,7 +75,7 @@ def measure(title, path, required, varied, runs=RUNS):
 
 
 def main(arguments):
-    gc.set_threshold(100_000)  # as the command does
+    collect_seldom()  # as the command does
     if arguments:
         measure(arguments[0], Path(arguments[0]), arguments[1], arguments[2:])
         return
@@ -78,7 +83,8 @@ def main(arguments):
         small, large = write(Path(folder, "small.xlsx"), 2000), write(Path(folder, "large.xlsx"), 20000)
         measure("2,000 formulas", small, "B2001", ["D1902"])
         few = measure("2,000 formulas", small, "B2001", ["B1"])
-        many = measure("20,000 formulas", large, "B20001", ["B1"], runs=1)
+        measure("2,000 shared formulas", write(Path(folder, "shared.xlsx"), 2000, shared=True), "B2001", ["B1"])
+        many = measure("20,000 formulas", large, "B20001", ["B1"], runs=3)
         print(f"Ten times the live formulas take {many / few:.1f} times as long.")
 
 

@@ -23,7 +23,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts, values_at
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
-from workbench.study.reader import load, read_draft, read_text, text_of
+from workbench.study.reader import load, read_draft, text_of
 from workbench.workspace.decisions import Override
 from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
@@ -108,10 +108,12 @@ def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progr
     try:
         if saved:
             update = api.update(saved, book, progress, path=path, roles=roles)
+            if update.faults:
+                raise StudyError(update.faults)
             translation, changes = update.translation, update.changes
         else:
             translation, changes = api.translate(book, roles, progress, path=path), ()
-        return replace(found, translation=translation, study=read_text(translation.text, path), changes=changes)
+        return replace(found, translation=translation, study=translation.study, changes=changes)
     except api.WorkbookError as error:
         return replace(found, problems=error.problems)
     except StudyError as error:

@@ -90,6 +90,27 @@ def test_entries_carry_their_labels(path):
     }
 
 
+def test_running_totals_share_their_first_rows(path):
+    def size(rows):
+        cells = {"A1": 2, "A2": f"=MAX(D1:D{rows})"} | {f"D{r}": f"=SUM(B$1:C{r})" for r in range(1, rows + 1)}
+        cells |= {f"B{r}": f"=A1*{r}" for r in range(12, rows + 1)} | {"C20": "note", "C40": '=IF(A1>2,5,"")', "C48": 7}
+        translated = Translated(write_book(path, cells), roles({"A1": (1, 4)}, ["A2"]))
+        values = translated.values({"A1": 3})
+        for r in range(12, rows + 1):
+            assert values[at(f"D{r}")] == 3 * sum(range(12, r + 1)) + 5 * (r >= 40) + 7 * (r >= 48)
+        return len(translated.translation.text)
+
+    assert size(200) < 2.2 * size(100)
+
+
+def test_a_formula_that_is_too_long_for_the_study_is_split(path):
+    name = "_".join(["a_long_name"] * 20)
+    cells = {"A1": 2, "A2": "=SUMSQ(B1:B1000)"} | {f"B{row}": "=A1" for row in range(1, 1001)}
+    names = {f"{name}_{row}": f"S!$B${row}" for row in range(1, 1001)}
+    translated = Translated(write_book(path, cells, names), roles({"A1": (1, 4)}, ["A2"]))
+    assert translated.values({"A1": 3})[at("A2")] == 9000
+
+
 def test_a_negotiable_input_is_live(path):
     write_book(path, {"A1": 2, "A2": 5, "B1": "=A2*2", "B2": "=A1*B1"})
     study = Translated(path, roles({"A1": (1, 4)}, ["B2"], negotiable={at("A2"): Negotiable(1, 9, "Ann")})).study

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 
 from workbench.formulas.functions import FUNCTIONS
@@ -16,6 +17,7 @@ from workbench.importers.workbooks.book import Workbook
 PART = "__"
 """Joins a cell's name to that of a part of its formula, and is in no cell's own name."""
 _LONGEST = 40
+_WORD, _ASIDE = re.compile(r"[^\W_]+"), re.compile(r"(?<=\S)\s+[(\[][^()\[\]]*[)\]]\s*$")
 
 
 def display_label(book: Workbook, cell: CellRef) -> str:
@@ -41,8 +43,10 @@ class Namer:
         return self.names[cell]
 
     def _candidates(self, cell: CellRef, preferred: str, suffix: str) -> Iterator[str]:
-        yield preferred
-        yield "_".join(re.findall(r"[^\W_]+", self._book.defined_names.get(cell, "")))
+        if preferred:
+            yield preferred
+        if defined := self._book.defined_names.get(cell):
+            yield "_".join(_WORD.findall(defined))
         if label := _identifier(self._book.label(cell)):
             yield f"{label}_{suffix}" if suffix else label
             heading = _identifier(labels.heading_of(self._book.sheets[cell.sheet], cell.row, cell.column))
@@ -53,10 +57,11 @@ class Namer:
         yield from (f"{stem}_{number}" for number in count(2))
 
 
+@lru_cache(maxsize=256)
 def _identifier(text: str) -> str:
     """Several words are put in lower case. A symbol such as `Fy` or `MTOW` stays as it is written."""
     text = unicodedata.normalize("NFKC", text).replace("%", " percent ").replace("'", "")
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=\S)\s+[(\[][^()\[\]]*[)\]]\s*$", "", text))
+    words = _WORD.findall(_ASIDE.sub("", text))
     if " " in text.strip() or (text.istitle() and len(text) > 2):
         words = [word.lower() for word in words]
     while len(words) > 1 and len("_".join(words)) > _LONGEST:

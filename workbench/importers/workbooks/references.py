@@ -95,7 +95,7 @@ class References:
 
     def cell(self, node: Node, site: Site) -> CellRef | None:
         """The one cell that a node plainly stands for, if it does."""
-        return area.first if (area := self.area(node, site)) and area.height == area.width == 1 else None
+        return area.first if (area := self.area(node, site)) and area[1:3] == area[3:] else None
 
     def nodes(self, node: Node, site: Site) -> Iterator[tuple[Node, Site]]:
         """The nodes of a formula and of the names that it uses, but not references whose values it ignores."""

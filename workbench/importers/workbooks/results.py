@@ -9,6 +9,8 @@ from typing import Literal
 
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.roles import Roles
+from workbench.study.errors import Fault
+from workbench.study.model import Study
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Compared:
 class Translation:
     text: str
     """The study's file."""
+    study: Study
+    """As it was read back from `text`."""
     names: Mapping[CellRef, str]
     """Each cell's name in the study: a parameter, variable, unknown or derived value, or for a check a constraint."""
     compared: tuple[Compared, ...]
@@ -62,6 +66,8 @@ class Update:
     roles: Roles
     """At the cells where they are now."""
     changes: tuple[Change, ...]
+    faults: tuple[Fault, ...] = ()
+    """Those that the study had before, and still has."""
 
     @property
     def text(self) -> str:

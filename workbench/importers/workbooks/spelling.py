@@ -50,21 +50,32 @@ class Spelling:
         self._parts = Counter[str]()
         order = ordered(roots, _written_parts)
         owners = dict(roots) | {term: Owner(name_of(term.data), term.data) for term in order if term.op == "cell"}
-        uses = Counter[Term]()
+        used, shared = set[Term](), set[Term]()
         for term in reversed(order):
-            for part in _written_parts(term):
-                uses[part] += 1
-                if part.op != "cell":
-                    owners[part] = owners[term]
+            if term.parts:
+                owner = owners[term]
+                for part in _written_parts(term):
+                    (shared if part in used else used).add(part)
+                    if part.op != "cell":
+                        owners[part] = owner
         for term in order:
+            if len(term.parts) > 2:
+                self._shorten(term.parts, owners[term])
             spelt = self._spell(term, owners[term])
-            longest = _LONGEST if uses[term] < 2 else _LONGEST_CONDITION if term.logical else _LONGEST_SHARED
+            longest = _LONGEST if term not in shared else _LONGEST_CONDITION if term.logical else _LONGEST_SHARED
             if spelt.depth > _DEEPEST or len(spelt.text) > longest:
                 spelt = self._set_apart(spelt, term.logical, owners[term])
             self._spelt[term] = spelt
 
     def text(self, term: Term) -> str:
         return self._spelt[term].text
+
+    def _shorten(self, parts: tuple[Term, ...], owner: Owner) -> None:
+        """Many parts that are each short enough can still be too long together."""
+        if sum([len(self._spelt[part].text) for part in parts]) > _LONGEST:
+            for part in parts:
+                if len(self._spelt[part].text) > _LONGEST_CONDITION:
+                    self._spelt[part] = self._set_apart(self._spelt[part], part.logical, owner)
 
     def _set_apart(self, spelt: Spelt, logical: bool, owner: Owner) -> Spelt:
         name = self._part_name(owner, "")

@@ -10,6 +10,7 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import yaml
@@ -77,6 +78,7 @@ def _flow(value: Plain) -> str:
     return "{" + ", ".join([f"{_scalar(key)}: {_flow(inner)}" for key, inner in value.items()]) + "}"
 
 
+@lru_cache(maxsize=256)
 def _scalar(text: str) -> str:
     if _BARE.fullmatch(text):
         return text

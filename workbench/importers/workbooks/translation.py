@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.garbage import collecting_seldom
 from workbench.importers.workbooks import layout
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
@@ -33,6 +34,7 @@ def translate(
     return translated(workbook, roles, progress, path)[1]
 
 
+@collecting_seldom()
 def translated(
     book: Workbook, roles: Roles, progress: Progress, path: Path | None, taken: Iterable[str] = ()
 ) -> tuple[Document, Translation]:
@@ -48,7 +50,8 @@ def translated(
     remarks = [*entries.remarks, *_remarks(book, roles, entries, study), *comparison.remarks]
     if comparison.compared and all(each.excel is None for each in comparison.compared):
         remarks.append("The workbook stores no values, so nothing could be compared. Save it from Excel to have them.")
-    return document, Translation(text, entries.constraints | entries.names, tuple(comparison.compared), tuple(remarks))
+    names = entries.constraints | entries.names
+    return document, Translation(text, study, names, tuple(comparison.compared), tuple(remarks))
 
 
 def _derive(
@@ -65,7 +68,7 @@ def _derive(
         cause = f"The study would be past the limit of {MAX_LIVE:,} cells or {MAX_FILE_BYTES // 10**6} MB."
         raise WorkbookError(book.path, [Problem("file", None, cause, "Vary or require fewer cells.")])
     progress("Writing the study", 0.5)
-    study, faults = read_draft(text)
+    study, faults = read_draft(text, path)
     if faults:
         raise WorkbookError(book.path, [_problem(fault, document) for fault in faults])
     return model, entries, document, text, study

@@ -75,12 +75,14 @@ def update(
     )
     merged = _merged(old, new, added, {str(was): str(now) for was, now in places.items()})
     text = write_document(merged, comments)
-    if fresh := [f for f in read_draft(text, path)[1] if (f.name, f.cause) not in {(e.name, e.cause) for e in faults}]:
+    study, left = (translation.study, ()) if text == translation.text else read_draft(text, path)
+    if fresh := [f for f in left if (f.name, f.cause) not in {(e.name, e.cause) for e in faults}]:
         remedy = "Change or remove that entry of the study, and update again."
         raise WorkbookError(path or "", [Problem("file", None, f"{f.entry}: {f.cause}", remedy) for f in fresh])
     unused = [cell for cell in checks_in(workbook).plain if cell not in roles.required]
     remarks = (*translation.remarks, *([f"Checks that are not required: {some_of(unused)}."] if unused else []))
-    return Update(replace(translation, text=text, remarks=remarks), roles, tuple(_changes(old, merged, new)))
+    changes = tuple(_changes(old, merged, new))
+    return Update(replace(translation, text=text, study=study, remarks=remarks), roles, changes, left)
 
 
 def _moved_roles(study: Study, places: Mapping[CellRef, CellRef], book: Workbook) -> Roles:

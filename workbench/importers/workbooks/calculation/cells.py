@@ -51,6 +51,7 @@ class Calculation:
         self.numbers: dict[CellRef, Term] = {}
         """For each live formula that is a number for some designs and not for others, that number."""
         self.held: set[CellRef] = set()
+        self.sums: dict[Area, Term] = {}
         self._frozen, self._progress = frozen, progress
         self._inputs = set(inputs)
         self._empty_inputs = [cell for cell in inputs if cell[1:] not in self._sheets[cell.sheet].values]

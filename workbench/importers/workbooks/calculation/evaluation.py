@@ -63,7 +63,11 @@ class Evaluation:
 
     def single(self, node: Node) -> Value:
         """One value, or an array that the caller must spread over."""
-        return self.narrowed(self.value(node))
+        if type(node) is Literal:
+            return node.value
+        if type(node) is Reference and (cell := self.cells.references.cell(node, self.site)):
+            return self.cells.read(cell)
+        return value if type(value := self.value(node)) is Term else self.narrowed(value)
 
     def narrowed(self, value: Value) -> Value:
         if isinstance(value, Block):
@@ -103,7 +107,7 @@ class Evaluation:
         for place, node in enumerate(nodes):
             kind = function.kind(place)
             if kind == "s":
-                if isinstance(value := self.narrowed(self.value(node)), Block):
+                if type(value := self.single(node)) is not Term and isinstance(value, Block):
                     arrays.append(place)
             else:
                 value = (self if kind == "r" else replace(self, array=True)).value(node)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
+from workbench.importers.workbooks.calculation.terms import Term
 from workbench.importers.workbooks.calculation.values import Block, Value, require_small
 from workbench.importers.workbooks.references import References
 
@@ -14,6 +15,9 @@ class Cells(Protocol):
     references: References
     extent: tuple[int, int]
     """The most rows and columns that any sheet fills."""
+
+    sums: dict[Area, Term]
+    """Those that running totals share."""
 
     def read(self, cell: CellRef) -> Value: ...
 

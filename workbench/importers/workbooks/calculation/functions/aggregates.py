@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from workbench.importers.workbooks.addresses import CellRef
+from workbench.importers.workbooks.addresses import Area, CellRef
 from workbench.importers.workbooks.calculation import errors, terms
 from workbench.importers.workbooks.calculation.functions.arithmetic import exp, ln, power, size, sqrt
 from workbench.importers.workbooks.calculation.functions.logic import contents, is_kind
@@ -16,6 +16,7 @@ from workbench.importers.workbooks.calculation.ranges import Range
 from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, apply, combined, joined, literal, when
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
+    MAX_ARMS,
     NA,
     WRONG_TYPE,
     Block,
@@ -41,6 +42,7 @@ from workbench.importers.workbooks.sheets import Error
 from workbench.importers.workbooks.syntax import Call, walk
 
 _CRITERION = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.DOTALL)
+_RUN = 8
 _MOST_RANKED = 5_000
 _BAD = terms.error(BAD_NUMBER.code)
 
@@ -173,6 +175,29 @@ def _summary(names: str, summarise: Callable[[Sequence[Member]], Term]) -> None:
 
 for _names, _summarise in _SUMMARIES.items():
     _summary(_names, _summarise)
+
+
+@function("SUM", "r")
+def _sum(*arguments: Value) -> Value:
+    """Running totals such as `SUM(C$3:C900)` share their first rows, or a column of them would grow as its square."""
+    if len(arguments) != 1 or not isinstance(whole := arguments[0], Range) or not 4 * _RUN < whole.height <= MAX_ARMS:
+        return plain(_total(members(arguments)))
+    sums, area, done = whole.cells.sums, whole.area, whole.height // _RUN * _RUN
+
+    def first_rows(count: int) -> Area:
+        return area._replace(bottom=area.top + count - 1)
+
+    while done and first_rows(done) not in sums:
+        done -= _RUN
+    parts = [sums[first_rows(done)]] if done else []
+    runs: dict[int, list[Member]] = {}
+    for row, _, value in whole.part(done, 0, whole.height - done, whole.width).filled() if done < whole.height else ():
+        runs.setdefault((done + row) // _RUN, []).append(member(value))
+    for run in range(done // _RUN, whole.height // _RUN + 1):
+        parts += [when(counts, value, 0) for counts, value in runs.get(run, ()) if counts is not FALSE]
+        if parts and (run + 1) * _RUN <= whole.height:
+            parts = [sums.setdefault(first_rows((run + 1) * _RUN), combined("sum", parts))]
+    return plain(combined("sum", parts))
 
 
 def _kth(largest: bool, values: Value, k: Value) -> Value:
