@@ -8,19 +8,38 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from workbench._api import Answer, Check, Solution, StudyError, check, decide, from_dict, load, solve, with_changes
+    from workbench._api import (
+        Answer,
+        Check,
+        Front,
+        Solution,
+        StudyError,
+        Sweep,
+        check,
+        decide,
+        from_dict,
+        front,
+        load,
+        solve,
+        sweep,
+        with_changes,
+    )
 
 __all__ = [
     "Answer",
     "Check",
+    "Front",
     "Solution",
     "StudyError",
+    "Sweep",
     "__version__",
     "check",
     "decide",
     "from_dict",
+    "front",
     "load",
     "solve",
+    "sweep",
     "with_changes",
 ]
 __version__ = "0.1.0"

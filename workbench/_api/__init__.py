@@ -11,7 +11,8 @@ from typing import Any
 
 import yaml
 
-from workbench._api.inputs import Value, as_yaml_holds, exact
+from workbench._api.curves import Front, Sweep, front, sweep
+from workbench._api.inputs import Value, as_yaml_holds, exact, exact_values
 from workbench._api.results import Check, Finding, Objective, Option, Solution
 from workbench.formulas.decimals import decimal_text
 from workbench.reports import check as checking
@@ -24,7 +25,22 @@ from workbench.study.model import Study
 from workbench.study.reader import load, read_text
 from workbench.study.values import plain_design, with_values
 
-__all__ = ["Answer", "Check", "Solution", "StudyError", "check", "decide", "from_dict", "load", "solve", "with_changes"]
+__all__ = [
+    "Answer",
+    "Check",
+    "Front",
+    "Solution",
+    "StudyError",
+    "Sweep",
+    "check",
+    "decide",
+    "from_dict",
+    "front",
+    "load",
+    "solve",
+    "sweep",
+    "with_changes",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +77,7 @@ def from_dict(document: Mapping[str, Any], *, folder: str | os.PathLike[str] | N
 
 def check(study: Study, values: Mapping[str, Value]) -> Check:
     """Check one design, as `workbench check` does. `values` give the variables, and any parameters to replace."""
-    record: Any = checking.check_json(checking.check(study, _exact(values)))
+    record: Any = checking.check_json(checking.check(study, exact_values(values)))
     return Check._of(record, constraints={name: Finding._of(each) for name, each in record["constraints"].items()})
 
 
@@ -72,7 +88,7 @@ def solve(
 
     `values` replace parameters or pin variables. With `most_room`, the design's least margin is as large as can be.
     """
-    given = _exact(values or {})
+    given = exact_values(values or {})
     found = solving.solve(with_values(study, given), time_limit, Watch(), roomiest=most_room)
     record: Any = solving.solution_json(found, {name: text for name, text in given.items() if isinstance(text, str)})
     return Solution._of(
@@ -91,7 +107,3 @@ def with_changes(study: Study, changes: Mapping[str, Value | bool]) -> Study:
         text = key if given is True else f"{key}={decimal_text(given) if isinstance(given, Fraction) else given}"
         study = apply_changes(study, parse_changes(study, text, bare=isinstance(given, Fraction)))
     return study
-
-
-def _exact(values: Mapping[str, Value]) -> dict[str, str | Fraction]:
-    return {name: exact(name, value) for name, value in values.items()}

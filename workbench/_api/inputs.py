@@ -25,6 +25,10 @@ def exact(name: str, value: Value) -> str | Fraction:
     return Fraction(str(value))
 
 
+def exact_values(values: Mapping[str, Value]) -> dict[str, str | Fraction]:
+    return {name: exact(name, value) for name, value in values.items()}
+
+
 def as_yaml_holds(value: object, where: str = "", depth: int = 0) -> object:
     """Nested dicts and lists of text."""
     if depth > MAX_DEPTH:

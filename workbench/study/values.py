@@ -40,7 +40,7 @@ def quantity_for(entry: Parameter | Variable, text: str, *, bare: bool) -> Quant
 def parse_setting(study: Study, name: str, text: str, *, bare: bool = False) -> Quantity:
     """Read the value in `NAME=VALUE`, exactly. Raises StudyError."""
     try:
-        return quantity_for(_settable(study, name), text, bare=bare)
+        return quantity_for(settable(study, name), text, bare=bare)
     except FormulaError as error:
         raise refusal(f"{name}={text}", error.message) from None
 
@@ -85,7 +85,7 @@ def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -
     faults: list[Fault] = []
     for name, given in one_by_one(study, values).items():
         try:
-            entry = _settable(study, name)
+            entry = settable(study, name)
             if isinstance(given, Fraction):
                 given = Quantity(given, entry.unit)
             elif not isinstance(given, Quantity):
@@ -117,7 +117,7 @@ def _pinned(variable: Variable, value: Fraction) -> Variable:
     return replace(variable, low=value, high=value, start=value, choices=(value,) if variable.choices else ())
 
 
-def _settable(study: Study, name: str) -> Parameter | Variable:
+def settable(study: Study, name: str) -> Parameter | Variable:
     if entry := study.parameters.get(name) or study.variables.get(name):
         return entry
     if name in study.derived or name in study.simulated:

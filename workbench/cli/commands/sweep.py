@@ -1,0 +1,75 @@
+"""`workbench sweep`: the study at each of many values of one name."""
+
+from __future__ import annotations
+
+import argparse
+
+from workbench.cli import exits
+from workbench.cli.arguments import (
+    Commands,
+    add_command,
+    add_goals,
+    add_json,
+    add_points,
+    add_set,
+    add_study,
+    add_time_limit,
+    add_with_decisions,
+    assignments,
+    load_study,
+)
+from workbench.cli.output import print_json
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "sweep", "Solve a study at many values of a parameter or a variable.", _sweep)
+    add_study(parser)
+    parser.add_argument(
+        "--vary",
+        metavar="NAME=LOW..HIGH",
+        action="append",
+        required=True,
+        help="in the name's own unit; a name alone takes its own or its negotiable range",
+    )
+    add_points(parser, 21)
+    add_goals(parser, ", in place of the study's objective")
+    parser.add_argument(
+        "--hold", metavar="VARIABLE=VALUE", action="append", help="a design to check at each point too; repeatable"
+    )
+    parser.add_argument("--show", metavar="NAME", action="append", default=[], help="a column to print; repeatable")
+    add_set(parser)
+    add_json(parser)
+    add_time_limit(parser, 60)
+    add_with_decisions(parser)
+
+
+def _sweep(arguments: argparse.Namespace) -> int:
+    from workbench.cli.curve_text import print_sweep
+    from workbench.cli.progress import watching
+    from workbench.curves.crew import Crew
+    from workbench.curves.quantities import goal_named, own_goal, quantity_named
+    from workbench.curves.spans import held_design, parse_stretch
+    from workbench.curves.sweeps import sweep
+    from workbench.reports.curves import sweep_json
+
+    if arguments.vary[1:]:
+        raise exits.UsageError("A sweep varies one name. Fix the others with --set.")
+    if arguments.goals[1:]:
+        raise exits.UsageError("A sweep minimises or maximises one quantity. For two, use 'workbench front'.")
+    study, given = load_study(arguments), assignments(arguments.set)
+    if (name := arguments.vary[0].partition("=")[0].strip()) in given:
+        raise exits.UsageError(f"{name} is both set and varied. Leave out one of the two.")
+    stretch = parse_stretch(study, arguments.vary[0])
+    goal = goal_named(study, *arguments.goals[0]) if arguments.goals else own_goal(study)
+    shown = [quantity_named(study, name) for name in arguments.show]
+    held = arguments.hold and held_design(study, assignments(arguments.hold))
+    with watching() as watch, Crew(arguments.time_limit, watch) as crew:
+        swept = sweep(study, stretch, goal, crew, arguments.points, held)
+    if arguments.json:
+        print_json(sweep_json(study, swept, given))
+    else:
+        print_sweep(study, swept, shown, given)
+    verdicts = {point.verdict for point in swept.points}
+    if "undecided" in verdicts:
+        return exits.UNFINISHED
+    return exits.PASSED if "feasible" in verdicts or swept.onsets else exits.FAILED

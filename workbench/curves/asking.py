@@ -1,0 +1,44 @@
+"""One question about one study, as a core answers it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from workbench.solver.best import best_design
+from workbench.solver.effort import Effort
+from workbench.solver.results import Bounds, Optimum
+from workbench.solver.verdicts import Solver
+from workbench.solver.watch import Watch
+from workbench.study.model import Design, Objective, Study
+
+
+@dataclass(frozen=True, slots=True)
+class Reached:
+    optimum: Optimum
+    """Without a goal, just the verdict and a design."""
+    reason: str = ""
+    """Why it is undecided."""
+
+
+STOPPED = Reached(Optimum("undecided"), "The search was stopped.")
+
+
+def reach(solver: Solver, start: Design | None, seconds: float, watch: Watch, bounds: Bounds | None = None) -> Reached:
+    """The best design by the objective of the solver's study or, if it has none, any design."""
+    effort = Effort(seconds, watch)
+    if solver.study.objective:
+        best = best_design(solver, seconds, start=start, bounds=bounds, watch=watch)
+        if best.verdict != "undecided":
+            return Reached(best)
+    answer = solver.decide(effort.seconds(1), bounds=bounds, start=start, watch=watch)
+    return Reached(Optimum(answer.verdict, answer.design), answer.attempt.reason if answer.attempt else "")
+
+
+def reach_afresh(study: Study, goal: Objective | None, start: Design | None, seconds: float, watch: Watch) -> Reached:
+    return reach(Solver(replace(study, objective=goal)), start, seconds, watch)
+
+
+def better(sign: int, one: Fraction | None, other: Fraction | None) -> bool:
+    """Whether `one` is a number, and beats the other or has none to beat."""
+    return one is not None and (other is None or sign * one < sign * other)

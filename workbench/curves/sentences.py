@@ -1,0 +1,50 @@
+"""What a curve shows, in a line."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from workbench.curves.fronts import TradeCurve
+from workbench.curves.onsets import Onset
+from workbench.curves.sweeps import Swept
+from workbench.study.model import Study
+from workbench.study.values import show_value
+from workbench.wording import counted
+
+
+def sweep_summary(study: Study, swept: Swept) -> str:
+    stretch, counts = swept.stretch, Counter(point.verdict for point in swept.points)
+    sentences = [_onset(study, swept, onset) for onset in swept.onsets[:4]]
+    if more := len(swept.onsets[4:]):
+        sentences.append(f"The verdict changes {counted(more, 'more time')}.")
+    if swept.excluded == ((stretch.low, stretch.high),):
+        sentences.append("A paradox throughout this range.")
+    elif not swept.onsets and len(counts) == 1 and not counts["undecided"]:
+        sentences.append("Feasible at every point." if counts["feasible"] else "A paradox at every point.")
+    if count := counts["undecided"]:
+        reason = next(point.reason for point in swept.points if point.verdict == "undecided")
+        sentences.append(f"{count} of {len(swept.points)} points {'are' if count > 1 else 'is'} undecided. {reason}")
+    return " ".join(sentences)
+
+
+def front_summary(study: Study, curve: TradeCurve) -> str:
+    if curve.verdict == "paradox":
+        return "The study is a paradox, so no design has anything to trade."
+    if not curve.points:
+        return f"Undecided. {curve.reason}".strip()
+    if len(curve.points) == 1 and curve.complete:
+        return "One design is the best in both, so neither costs the other anything."
+    count, loose = len(curve.points), sum(not point.tight for point in curve.points)
+    sentences = [f"{count} checked designs, of which none beats another in both." if count > 1 else "1 checked design."]
+    if loose:
+        sentences.append(f"{loose} of them may yet be beaten: the time ran out before a proof.")
+    if curve.undecided:
+        sentences.append("Part of the curve is undecided.")
+    return " ".join(sentences)
+
+
+def _onset(study: Study, swept: Swept, onset: Onset) -> str:
+    feasible, paradox = (show_value(study, swept.stretch.first, at) for at in (onset.feasible, onset.paradox))
+    if (variable := study.variables.get(swept.stretch.first)) and variable.labels:
+        return f"Feasible with {feasible}, and a paradox with {paradox}."
+    return f"Feasible {'up' if onset.paradox > onset.feasible else 'down'} to {feasible}, and a paradox at {paradox}."

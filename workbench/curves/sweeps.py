@@ -1,0 +1,200 @@
+"""A study at each of many values of one name: its verdict, its best design, and where it turns into a paradox."""
+
+from __future__ import annotations
+
+import bisect
+import itertools
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from workbench.curves.asking import STOPPED, Reached, better
+from workbench.curves.crew import SECONDS_ALONE, Crew
+from workbench.curves.onsets import Located, Onset, find_onsets
+from workbench.curves.quantities import require_points, sign_of
+from workbench.curves.spans import Stretch, positions
+from workbench.curves.varying import Varied
+from workbench.solver.effort import Effort
+from workbench.solver.results import Optimum, Verdict
+from workbench.solver.watch import Watch
+from workbench.study.assertions import assess, measure
+from workbench.study.errors import refusal
+from workbench.study.model import Design, Objective, Study
+from workbench.wording import listed
+
+POINTS = 21
+_ONSET_QUESTIONS = 8
+"""What locating the onsets is taken to cost, when the time is shared out."""
+
+
+@dataclass(frozen=True, slots=True)
+class HeldDesign:
+    """A design that is kept as it is while the name varies, as the assertion engine finds it at one point."""
+
+    design: Design
+    values: Mapping[str, float]
+    unmet: tuple[str, ...]
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SweepPoint:
+    at: Fraction
+    optimum: Optimum
+    values: Mapping[str, float]
+    """Of its design, in the nominal case."""
+    reason: str = ""
+    """Why it is undecided."""
+    held: HeldDesign | None = None
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.optimum.verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Swept:
+    stretch: Stretch
+    goal: Objective | None
+    points: tuple[SweepPoint, ...] = ()
+    """In rising order."""
+    onsets: tuple[Onset, ...] = ()
+    excluded: tuple[tuple[Fraction, Fraction], ...] = ()
+    """Ranges in which every value, and not just each point, is proved to give a paradox."""
+
+
+def sweep(
+    study: Study,
+    stretch: Stretch,
+    goal: Objective | None,
+    crew: Crew,
+    points: int = POINTS,
+    held: Design | None = None,
+    found: Callable[[Swept], object] = lambda swept: None,
+) -> Swept:
+    """`found` gets the sweep so far, as it grows from coarse to fine. Points that are cut off are undecided."""
+    require_points(points)
+    varied = Varied(study, stretch, goal)
+    if held is not None and (missing := varied.lacking(held)):
+        raise refusal("", f"The design to hold has no value for {listed(missing)}.")
+    sweeper = _Sweeper(varied, held)
+    places = sweeper.in_turn(positions(study, stretch, points))
+    seconds = min(SECONDS_ALONE, crew.effort.seconds())
+    sweeper.points = crew.call(partial(_quick_points, varied, held, places, seconds), [])
+    found(sweeper.swept)
+
+    def keep(at: Fraction, reached: Reached) -> None:
+        sweeper.keep(at, reached, not crew.effort.watch.cancelled())
+        found(sweeper.swept)
+
+    for number, at in list(enumerate(places))[len(sweeper.points) :]:
+        crew.effort.report(f"Point {number + 1} of {len(places)}")
+        if crew.effort.spent:
+            why = "The sweep was stopped." if crew.effort.watch.cancelled() else "The time ran out."
+            sweeper.keep(at, Reached(Optimum("undecided"), why), not crew.effort.watch.cancelled())
+        elif known := sweeper.follows(at):
+            keep(at, Reached(known))
+        else:
+            seconds = crew.seconds(len(places) - number + _ONSET_QUESTIONS)
+            crew.ask(varied.question(at, sweeper.start(at), seconds), STOPPED, partial(keep, at))
+    crew.finish()
+    crew.effort.report("Finding where the paradox begins")
+    tried = [(point.at, point.optimum) for point in sweeper.points]
+    unlocated: Located = (), ()
+    onsets, excluded = crew.call(partial(find_onsets, varied, tried, crew.effort.seconds(1)), unlocated)
+    return replace(sweeper.swept, onsets=onsets, excluded=excluded)
+
+
+def _quick_points(
+    varied: Varied, held: Design | None, places: list[Fraction], seconds: float, watch: Watch
+) -> list[SweepPoint]:
+    """As many of the first points as one lowering of the study settles in a moment."""
+    sweeper, effort = _Sweeper(varied, held), Effort(seconds, watch)
+    for at in itertools.takewhile(lambda _: not effort.spent, places):
+        known = sweeper.follows(at)
+        if not (reached := Reached(known) if known else varied.quickly(at, sweeper.start(at), watch)):
+            break
+        sweeper.keep(at, reached)
+    return sweeper.points
+
+
+class _Sweeper:
+    """The points so far, and what they say about the next."""
+
+    def __init__(self, varied: Varied, held: Design | None) -> None:
+        self._varied, self._held = varied, held
+        self._study, self._goal, self._loose = varied.study, varied.goal, varied.loosening
+        self.points: list[SweepPoint] = []
+
+    @property
+    def swept(self) -> Swept:
+        return Swept(self._varied.stretch, self._goal, tuple(self.points))
+
+    def in_turn(self, places: list[Fraction]) -> list[Fraction]:
+        """The loosest comes first, since it bounds all the others."""
+        loosest_last = places[:: self._loose or 1]
+        return [loosest_last[index] for index in _coarse_to_fine(len(places))]
+
+    def _neighbours(self, at: Fraction) -> tuple[SweepPoint | None, SweepPoint | None]:
+        """The nearest decided points: the tighter one first if there is such a thing, and otherwise the lower."""
+        index = bisect.bisect(self.points, at, key=lambda point: point.at)
+        below, above = (
+            next((point for point in side if point.verdict != "undecided"), None)
+            for side in (reversed(self.points[:index]), self.points[index:])
+        )
+        return (above, below) if self._loose < 0 else (below, above)
+
+    def follows(self, at: Fraction) -> Optimum | None:
+        """A looser limit's paradox holds here too, and so does its best design if that still passes."""
+        looser = self._neighbours(at)[1]
+        if not self._loose or looser is None:
+            return None
+        best = looser.optimum
+        if best.design is None:
+            return best
+        if (self._goal and not best.tight) or not self._varied.accepts(at, best.design):
+            return None
+        if self._goal and self._study.unknowns:
+            # Which root is taken depends on the limits.
+            value = measure(self._varied.at(at), best.design, self._goal.measure)
+            return best if value is not None and math.isclose(value, best.value or 0, rel_tol=1e-10) else None
+        return best
+
+    def start(self, at: Fraction) -> Design | None:
+        """The design of a tighter limit is sure to pass. Otherwise the nearest is the likeliest."""
+        near = [point for point in self._neighbours(at) if point and point.optimum.design is not None]
+        if not self._loose:
+            near.sort(key=lambda point: abs(point.at - at))
+        return near[0].optimum.design if near else self._held
+
+    def keep(self, at: Fraction, reached: Reached, hold: bool = True) -> None:
+        best, varied = reached.optimum, self._varied
+        looser = self._neighbours(at)[1] if self._loose else None
+        if self._goal and looser and best.value is not None:
+            sign, bound = sign_of(self._goal), looser.optimum.bound
+            if better(-sign, bound, best.bound) and not better(sign, best.value, bound):
+                best = replace(best, bound=bound)
+        values = {} if best.design is None else varied.values(at, best.design)
+        point = SweepPoint(at, best, values, reached.reason, self._hold(at) if hold else None)
+        bisect.insort(self.points, point, key=lambda point: point.at)
+
+    def _hold(self, at: Fraction) -> HeldDesign | None:
+        if self._held is None:
+            return None
+        study, design = self._varied.at(at), self._varied.moved(at, self._held)
+        assessment = assess(study, design, study.blocking)
+        return HeldDesign(design, self._varied.values(at, design), assessment.unmet, assessment.passed)
+
+
+def _coarse_to_fine(count: int) -> Iterator[int]:
+    """The last, the first, then the middle of each gap."""
+    yield from dict.fromkeys((count - 1, 0))
+    gaps = deque([(0, count - 1)])
+    while gaps:
+        low, high = gaps.popleft()
+        if high - low > 1:
+            yield (middle := (low + high) // 2)
+            gaps += [(middle, high), (low, middle)]

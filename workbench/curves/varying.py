@@ -1,0 +1,103 @@
+"""A study in which one name varies."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property, partial
+
+from workbench.curves.asking import Reached, reach, reach_afresh
+from workbench.curves.nesting import loosening
+from workbench.curves.quantities import quantities_of, values_of
+from workbench.curves.spans import Stretch, members_of
+from workbench.solver.results import Answer, Verdict
+from workbench.solver.verdicts import Solver, decide
+from workbench.solver.watch import Watch
+from workbench.study.assertions import accepts
+from workbench.study.changes import Term, lift
+from workbench.study.model import Design, Objective, Study
+from workbench.study.values import with_values
+
+QUICK_SECONDS = 0.25
+
+
+class Varied:
+    """Where it can, it makes the name a variable and pins that, so that the formulas are lowered once for all points.
+
+    A constant suits the solver better than a pinned variable does. So once a point is not settled quickly, each is
+    given a study of its own.
+    """
+
+    def __init__(self, study: Study, stretch: Stretch, goal: Objective | None) -> None:
+        self.study, self.stretch, self.goal = study, stretch, goal
+        self._members = members_of(study, stretch.name)
+        self._pinned = [name for name in self._members if name in study.variables]
+        self.loosening = loosening(study, stretch.name, goal)
+        self._quick = True
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A worker lowers the study for itself."""
+        return Varied, (self.study, self.stretch, self.goal)
+
+    @cached_property
+    def _shared(self) -> Study:
+        shared = replace(self.study, objective=self.goal)
+        for name in self._members:
+            if name in shared.parameters:
+                shared = lift(shared, Term("parameter", name), self.stretch.low, self.stretch.high)[0]
+        return shared
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self._shared)
+
+    def at(self, at: Fraction) -> Study:
+        return with_values(self.study, {self.stretch.name: at})
+
+    def lacking(self, design: Design) -> list[str]:
+        return [name for name in self.study.variables if name not in design and name not in self._members]
+
+    def moved(self, at: Fraction, design: Design) -> Design:
+        """The design, with the name at this value if it is one of its variables."""
+        return {**design, **dict.fromkeys(self._pinned, at)}
+
+    def accepts(self, at: Fraction, design: Design) -> bool:
+        return accepts(self._shared, self._whole(at, design))
+
+    def values(self, at: Fraction, design: Design) -> dict[str, float]:
+        return values_of(self._shared, self._whole(at, design), self.study.remembered(quantities_of))
+
+    def quickly(self, at: Fraction, start: Design | None, watch: Watch) -> Reached | None:
+        """The point's answer, if it can be settled in a moment."""
+        best = reach(self._solver, start, QUICK_SECONDS, watch, dict.fromkeys(self._members, (at, at))).optimum
+        settled = best.verdict == "paradox" or (best.tight if self.goal else best.design is not None)
+        return Reached(replace(best, design=self._own(best.design))) if settled else None
+
+    def question(self, at: Fraction, start: Design | None, seconds: float) -> Callable[[Watch], Reached]:
+        return partial(reach_afresh, self.at(at), self.goal, start, seconds)
+
+    def decide(self, at: Fraction, start: Design | None, seconds: float, watch: Watch) -> Answer:
+        if self._quick:
+            bounds = dict.fromkeys(self._members, (at, at))
+            answer = self._solver.decide(min(seconds, QUICK_SECONDS), bounds=bounds, start=start, watch=watch)
+            self._quick = answer.verdict != "undecided"
+            if self._quick:
+                return replace(answer, design=self._own(answer.design))
+        return decide(self.at(at), seconds, start=start, watch=watch)
+
+    def anywhere(
+        self, low: Fraction, high: Fraction, seconds: float, watch: Watch
+    ) -> tuple[Verdict, Fraction | None, Design | None]:
+        """A paradox if there is one throughout the range. If feasible, a value at which it is, and the design."""
+        answer = self._solver.decide(seconds, bounds=dict.fromkeys(self._members, (low, high)), watch=watch)
+        if answer.design is None:
+            return answer.verdict, None, None
+        at, *others = {answer.design[name] for name in self._members}
+        return ("undecided", None, None) if others else ("feasible", at, self._own(answer.design))
+
+    def _whole(self, at: Fraction, design: Design) -> Design:
+        return {**design, **dict.fromkeys(self._members, at)}
+
+    def _own(self, design: Design | None) -> Design | None:
+        return None if design is None else {name: design[name] for name in self.study.variables}
