@@ -1,9 +1,14 @@
 import subprocess
 import sys
 
+import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QLabel
 
 from workbench.cli import main
+from workbench.gui.application import size_for
+from workbench.ledger.audit import verify
 from workbench.locations import BUNDLED_STUDIES
 
 
@@ -31,3 +36,35 @@ def test_the_first_window_imports_no_slow_library(tmp_path):
     assert not {"numpy", "scipy", "sympy", "pint", "networkx", "openai", "pyqtgraph", "pydantic", "keyring"} & set(
         loaded
     )
+
+
+@pytest.mark.parametrize(
+    ("screen", "size"),
+    [((1366, 768), 100), ((2560, 1600), 100), ((2880, 1800), 150), ((3840, 2160), 200), ((1080, 3840), 100)],
+)
+def test_a_large_screen_that_the_desktop_does_not_scale_gets_larger_text(screen, size):
+    assert size_for(QSize(*screen)) == size
+
+
+def test_a_native_crash_is_pointed_out_once_at_the_next_start(private_home):
+    start = "import os\nfrom workbench.gui.frame.crashes import *\nwith recording_crashes() as said: print(said); "
+    said = [
+        subprocess.run([sys.executable, "-c", start + then], capture_output=True, text=True, cwd=private_home).stdout
+        for then in ("os.abort()", "", "")
+    ]
+    assert ["last-crash.txt" in each for each in said] == [False, True, False]
+    assert "Aborted" in next(private_home.rglob("last-crash.txt")).read_text()
+
+
+def test_a_killed_worker_is_reported_and_the_run_goes_on_with_nothing_lost(shell, open_study, settle, qtbot):
+    path = open_study("flow_reactor")
+    shell.trigger("design.step")
+    settle()
+    with qtbot.waitSignal(shell.jobs.worker_lost, timeout=60_000):
+        shell.jobs.pool.workers[0].process.kill()
+    assert any("Nothing was lost" in label.text() for label in shell.window.toast.findChildren(QLabel))
+    shell.trigger("design.run")
+    settle()
+    assert shell.session.snapshot.run.outcome == "paradox"
+    assert shell.session.snapshot.menu.options
+    assert verify(path.with_suffix(".audit.jsonl")).intact

@@ -5,18 +5,23 @@ from __future__ import annotations
 import os
 import signal
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.files import write_atomically
+from workbench.gui.frame.crashes import recording_crashes
 from workbench.gui.frame.window import PRODUCT
 from workbench.gui.jobs import Job
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
+from workbench.workers.pool import shared
 
 _SMALLEST_SCREENSHOT = QSize(1366, 768)
 _SCREENSHOT_PATIENCE = 90.0
@@ -35,17 +40,29 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
         study.stat()
     application = QApplication.instance() or _application(offscreen_will_do=screenshot is not None)
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
-    try:
-        shell.install_features()
-        if screenshot is not None:
+    if screenshot is not None:
+        with _shell() as shell:
             _photograph(shell, study, screenshot)
-            return 0
+        return 0
+    with recording_crashes() as crash, _shell() as shell:
         sys.excepthook = lambda kind, error, trace: _show_fault(shell, error)
         signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, shell.window.close))
         shell.window.appear()
-        QTimer.singleShot(0, lambda: _greet(shell, study))
-        return application.exec()
+        QTimer.singleShot(0, lambda: _greet(shell, study, crash))
+        code = application.exec()
+    shared().close()
+    if threading.active_count() > 1:
+        # All is saved, but a thread still waits for a server or a disk. It must not wake in a half-dismantled process.
+        os._exit(code)
+    return code
+
+
+@contextmanager
+def _shell() -> Iterator[Shell]:
+    shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
+    try:
+        shell.install_features()
+        yield shell
     finally:
         sys.excepthook = sys.__excepthook__
         dispose(shell)
@@ -70,25 +87,36 @@ def settle(shell: Shell, patience: float) -> None:
         quiet = quiet + 1 if shell.jobs.idle else 0
 
 
+def size_for(screen: QSize) -> int:
+    """In per cent, from what is left of a screen after the desktop's own scaling."""
+    lines = min(screen.width(), screen.height())
+    return 200 if lines >= 2000 else 150 if lines > 1600 else 100
+
+
 def _application(offscreen_will_do: bool) -> QApplication:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         if not offscreen_will_do:
             raise LaunchError("There is no display to open a window on. The commands need none: see workbench --help.")
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    if (size := Settings().get("size", 100)) in SIZES[1:]:
-        os.environ.setdefault("QT_SCALE_FACTOR", str(size / 100))
     application = QApplication(["workbench"])
+    if (size := Settings().get("size", 0)) not in SIZES:
+        size = size_for(application.primaryScreen().size())
+    if size != 100 and "QT_SCALE_FACTOR" not in os.environ:
+        # Qt reads the factor as it starts, and knows the screen only afterwards.
+        application.shutdown()
+        os.environ["QT_SCALE_FACTOR"] = str(size / 100)
+        application = QApplication(["workbench"])
     application.setApplicationName(PRODUCT)
     application.setDesktopFileName("caaf-workbench")
     return application
 
 
-def _greet(shell: Shell, study: Path | None) -> None:
+def _greet(shell: Shell, study: Path | None, crash: str) -> None:
     from workbench.gui.frame.tour import offer_tour
 
     offer_tour(shell)
-    if shell.settings.problem:
-        shell.notify(shell.settings.problem, "warn")
+    if problems := "\n".join(filter(None, (crash, shell.settings.problem))):
+        shell.notify(problems, "warn")
     if study is not None:
         shell.open_path(study)
     else:

@@ -133,6 +133,6 @@ def _spawn() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-        start_new_session=True,
+        process_group=0,
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )

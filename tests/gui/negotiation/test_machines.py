@@ -25,7 +25,7 @@ def section(shell, title):
 
 def test_the_cooling_loop_converges_after_a_way_out_and_reports_each_case(shell, paradox, click, enter, settle):
     snapshot = accept(shell, paradox("machines/cooling_loop"), "max_power", click, enter, settle)
-    speeds = [f"{float(snapshot.run.design[name]):g} rpm" for name in snapshot.study.in_cases("speed")]
+    speeds = [f"{float(snapshot.run.design[name]):.12g} rpm" for name in snapshot.study.in_cases("speed")]
     assert len(set(speeds)) == 3
     lines = section(shell, "Results")
     assert f"speed · Setting · {' · '.join(speeds)}" in lines

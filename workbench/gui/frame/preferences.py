@@ -68,9 +68,10 @@ class GeneralPage(QWidget):
             self.theme.addItem(words, name)
         self.theme.setCurrentIndex(max(0, self.theme.findData(shell.settings.get("theme", "system"))))
         self.magnification = QComboBox()
+        self.magnification.addItem("To suit the screen", 0)
         for size in SIZES:
             self.magnification.addItem(f"{size} %", size)
-        self.magnification.setCurrentIndex(max(0, self.magnification.findData(shell.settings.get("size", 100))))
+        self.magnification.setCurrentIndex(max(0, self.magnification.findData(shell.settings.get("size", 0))))
         self.time_limit = QSpinBox()
         self.time_limit.setRange(1, 3600)
         self.time_limit.setSuffix(" s")
