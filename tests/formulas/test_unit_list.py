@@ -239,7 +239,7 @@ ASKED = """
 
 def test_every_reading_that_is_offered_is_accepted_without_a_further_question():
     causes = []
-    for unit, _, name in (text.partition(":") for text in ASKED):
+    for unit, _, name in (text.partition(":") for text in (*ASKED, "m A")):
         question = question_about(unit, name)
         assert question and question.readings, unit
         causes.append(question.cause)
@@ -266,6 +266,11 @@ def test_every_reading_that_is_offered_is_accepted_without_a_further_question():
 )
 def test_a_unit_in_capitals_is_offered_in_its_usual_case(capitals, usual):
     assert [each.unit for each in question_about(capitals).readings] == [usual]
+
+
+@pytest.mark.parametrize("unit", ["K W", "M Pa", "m A"])
+def test_a_prefix_that_stands_apart_is_offered_joined(unit):
+    assert [each.unit for each in question_about(unit).readings] == [unit.replace(" ", "")]
 
 
 def test_a_common_unit_is_not_asked_about():

@@ -129,6 +129,8 @@ MISTAKABLE = (
     _like("^nm$", "is the nanometre", {"nmi": "the nautical mile"}, r"(?:flight|cruise|ferry|mission) range$"),
     _like("cps?", "is not read as a viscosity", {"cP": "the centipoise", "Hz": "cycles a second"}),
     _like("pa", "is a trillionth of a year", {"Pa": "the pascal"}),
+    _like(r"^([kKM]) (Wh?|VA?|N|Pa|J|Hz|Ω|ohm)$|^(m) (Ah?|V|W|L|H)$", "is read as a product of two units", {
+        r"\1\2\3\4": "one unit with its prefix"}),
     _like("Ml", "is a million litres", {"mL": "the millilitre", "megaliter": "a million litres"}),
     _like(_TURNS, "is an angle of 2π, and no count", {"pcs": "a count"}, _WINDING),
     _like(_TURNS, "is an angle of 2π", {"pcs": "a count", "rev": "an angle"}, rf"^(?!.*(?:{_TURNING}))"),
