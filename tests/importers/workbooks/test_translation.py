@@ -69,6 +69,18 @@ def test_an_overall_check_counts_messages_that_hold_numbers(path):
     assert [translated.passes({"A1": x}) for x in (0.5, 2, 4)] == [False, True, False]
 
 
+def test_a_pass_whose_message_is_an_error_is_none(path):
+    write_book(path, {"A1": 2, "B1": '=IF(A1<3,"OK, margin "&TEXT(SQRT(A1),"0.0"),"NG")'})
+    translated = Translated(path, roles({"A1": (-9, 9)}, {"B1": Required()}))
+    assert [translated.passes({"A1": x}) for x in (-1, 2, 4)] == [False, True, False]
+
+
+def test_a_message_that_repeats_the_checked_value_leaves_a_plain_limit(path):
+    write_book(path, {"A1": 2, "A2": "=1/A1", "B1": '=IF(A2<3,"OK, margin "&TEXT(3-A2,"0.0"),"NG")'})
+    (check,) = Translated(path, roles({"A1": (-9, 9)}, {"B1": Required()})).study.constraints.values()
+    assert check.assertion == "S_A2 < 3"
+
+
 def test_a_check_that_shows_yes_or_no_is_asked_about(path):
     write_book(path, {"A1": 2, "B1": '=IF(A1<3,"Yes","No")'})
     with pytest.raises(WorkbookError, match="which of its texts is a pass: 'Yes' or 'No'"):

@@ -15,9 +15,10 @@ from workbench.importers.workbooks.calculation.terms import (
     literal,
     negation,
     ordered,
+    strict,
     when,
 )
-from workbench.importers.workbooks.calculation.values import Value, fold
+from workbench.importers.workbooks.calculation.values import Value, Words, fold
 from workbench.importers.workbooks.sheets import Error
 
 
@@ -35,6 +36,8 @@ def _outline(value: Value) -> Term:
     def leaf(value: Value) -> Term:
         if isinstance(value, Term) and not value.total:
             return when(value, 0, 0) if value.logical else value
+        if isinstance(value, Words):
+            return strict(literal(0), value.needs)
         return error(value.code) if isinstance(value, Error) else literal(0)
 
     return fold(value, leaf)

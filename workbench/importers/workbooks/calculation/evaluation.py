@@ -33,6 +33,7 @@ from workbench.importers.workbooks.sheets import Error
 from workbench.importers.workbooks.syntax import OMITTED, Array, Call, Literal, Named, Node, Reference
 
 _MOST_NESTED_NAMES = 30
+_NIL, _EMPTY = Literal(0.0), Literal("")
 _Later = Callable[[], Value]
 
 
@@ -99,6 +100,14 @@ class Evaluation:
         name, nodes = call.function, call.arguments
         if name in _FORMS:
             return _FORMS[name](self, nodes)
+        if (
+            name in ("=", "<>", ">")
+            and type(length := nodes[0]) is Call
+            and length.function == "LEN"
+            and nodes[1] == _NIL
+        ):
+            # A live number's length is not known, but whether it is empty is.
+            name, nodes = "=" if name == "=" else "<>", (Call("&", (*length.arguments, _EMPTY)), _EMPTY)
         if (function := FUNCTIONS.get(name)) is None:
             return self._other(name, nodes)
         if not function.fewest <= len(nodes) <= function.most:

@@ -18,6 +18,7 @@ from workbench.importers.workbooks.calculation.values import (
     is_logical,
     is_number,
     leaves,
+    needs_of,
     number,
     numeral,
     over,
@@ -74,7 +75,7 @@ def passing(value: Value, passes: str) -> Term:
         if isinstance(shown, Term):
             return shown if shown.logical else FALSE
         text = shown.known if isinstance(shown, Words) else shown
-        return TRUE if isinstance(text, str | bool) and is_pass(text, passes) else FALSE
+        return terms.strict(TRUE, needs_of(shown)) if isinstance(text, str | bool) and is_pass(text, passes) else FALSE
 
     return holding(fold(value, leaf))
 
@@ -108,6 +109,9 @@ def holding(test: Term) -> Term:
 def _all(*tests: Term) -> Term:
     """Of several numbers that bound one value on one side, as in a ladder of IFs, only the tightest is kept."""
     parts = [part for test in tests for part in _conjuncts(test)]
+    probes = {part for part in parts if part.op == "strict" and part.parts[0] is TRUE}
+    known = {each for part in parts if probes and part not in probes for each in terms.certain_parts(part)}
+    parts = [part for part in parts if part not in probes or not all(_follows(need, known) for need in part.parts)]
     sides: dict[tuple[Term, str], list[Term]] = {}
     for part in parts:
         if part.op in _OPPOSITES and part.parts[1].op == "number":
@@ -118,6 +122,12 @@ def _all(*tests: Term) -> Term:
 
     looser = {bound for bounds in sides.values() for bound in set(bounds) - {max(bounds, key=tightness)}}
     return joined("and", [part for part in parts if part not in looser])
+
+
+def _follows(term: Term, defined: set[Term]) -> bool:
+    """Whether the term has a value wherever these have."""
+    harmless = term.op in ("+", "-", "*", "neg", "abs", "round")
+    return term.total or term in defined or (harmless and all(_follows(part, defined) for part in term.parts))
 
 
 def _failing(test: Term) -> Term:

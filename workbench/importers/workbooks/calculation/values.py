@@ -42,6 +42,8 @@ class Words:
     """The number, if it ends the text and is the only one, as in a criterion such as `">"&B2`."""
     worded: bool = False
     """A number's format may write letters."""
+    needs: tuple[Term, ...] = ()
+    """It is an error wherever one of these is."""
 
     @property
     def known(self) -> str:
@@ -136,6 +138,11 @@ def is_number(value: Value) -> bool:
 
 def is_logical(value: Value) -> bool:
     return type(value) is bool or (type(value) is Term and value.logical)
+
+
+def needs_of(value: Value) -> tuple[Term, ...]:
+    """The terms that make a single value an error."""
+    return (value,) if isinstance(value, Term) else value.needs if isinstance(value, Words) else ()
 
 
 def is_live(value: Value) -> bool:
@@ -267,7 +274,7 @@ def _compare(relation: str, left: Value, right: Value) -> Term:
     op = "==" if relation == "=" else relation
     ranks = [0 if is_number(side) else 2 if is_logical(side) else 1 for side in (left, right)]
     if ranks[0] != ranks[1]:
-        return terms.strict(terms.apply(op, *ranks), [side for side in (left, right) if isinstance(side, Term)])
+        return terms.strict(terms.apply(op, *ranks), [*needs_of(left), *needs_of(right)])
     if ranks[0] != 1:
         first, second = number(left), number(right)
         if op == "==" and max(abs(first.fixed or 0), abs(second.fixed or 0)) >= 1e8:
@@ -278,8 +285,9 @@ def _compare(relation: str, left: Value, right: Value) -> Term:
         text, words = (left, right) if isinstance(left, str) else (right, left)
         if op == "==" and isinstance(text, str) and isinstance(words, Words):
             begins_alike = text.casefold().startswith(words.pieces[0].casefold())
-            if not text or not begins_alike or words.lacks(text):
-                return FALSE
+            lacks_digits = words.operand is not None and not re.search(r"\d", text)
+            if not text or not begins_alike or lacks_digits or words.lacks(text):
+                return terms.strict(FALSE, words.needs)
         raise Untranslatable(_LIVE_TEXT)
     one, other = left.casefold(), right.casefold()
     return terms.apply(op, (one > other) - (one < other), 0)

@@ -3,6 +3,7 @@
 from workbench.importers.workbooks.calculation.functions import (
     aggregates,
     arithmetic,
+    complex_numbers,
     conversion,
     logic,
     lookups,
@@ -16,6 +17,7 @@ __all__ = [
     "FUNCTIONS",
     "aggregates",
     "arithmetic",
+    "complex_numbers",
     "conversion",
     "logic",
     "lookups",

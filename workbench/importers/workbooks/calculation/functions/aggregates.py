@@ -246,6 +246,11 @@ def _percentile(values: Value, share: Value) -> Value:
     return over(at, plain(number(share)), settle=True)
 
 
+@function("QUARTILE QUARTILE.INC", "as")
+def _quartile(values: Value, quarter: Value) -> Value:
+    return by_index(quarter, 4, lambda k: _percentile(values, k / 4))
+
+
 @function("RANK RANK.EQ", "srs")
 def _rank(value: Value, among: Value, rising: Value = 0.0) -> Value:
     x, group = number(value), members([block(among)])

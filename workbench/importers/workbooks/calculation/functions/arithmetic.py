@@ -96,6 +96,26 @@ def _periods(rate: Term, payment: Term, now: Term, end: Term, due: Term) -> Term
     return when(rate.equals(0), -(now + end) / payment, ln((flow - end * rate) / (flow + now * rate)) / ln(1 + rate))
 
 
+def _payment(rate: Term, periods: Term, now: Term, end: Term = ZERO, due: Term = ZERO) -> Term:
+    return -(now * power(1 + rate, periods) + end) / _annuity(rate, periods, due)
+
+
+def _interest(rate: Term, period: Term, periods: Term, now: Term, end: Term = ZERO, due: Term = ZERO) -> Term:
+    owed = now * power(1 + rate, period - 1) + _payment(rate, periods, now, end, due) * _annuity(rate, period - 1, due)
+    paid = when(due.equals(0), -owed * rate, when(period > 1, -owed * rate / (1 + rate), 0))
+    return when(period < 1, _BAD, when(period > periods, _BAD, paid))
+
+
+def _weibull(x: Term, shape: Term, scale: Term, cumulative: Term) -> Term:
+    left = exp(-((x / scale) ** shape))
+    value = when(cumulative.equals(0), shape / scale * (x / scale) ** (shape - 1) * left, 1 - left)
+    return when(x < 0, _BAD, when(apply("min", shape, scale) > 0, value, _BAD))
+
+
+def _log_normal(x: Term, mean: Term, deviation: Term, cumulative: Term = ONE) -> Term:
+    return _normal(ln(x), mean, deviation, cumulative) / when(cumulative.equals(0), x, 1)
+
+
 _FORMULAS: dict[str, Callable[..., Term]] = {
     "+": lambda x, y: x + y,
     "-": lambda x, y: x - y,
@@ -162,10 +182,17 @@ _FORMULAS: dict[str, Callable[..., Term]] = {
     "ERFC ERFC.PRECISE": lambda x: 1 - erf(x),
     "NORMSDIST NORM.S.DIST": lambda x, cumulative=ONE: _normal(x, ZERO, ONE, cumulative),
     "NORMDIST NORM.DIST": _normal,
+    "LOGNORMDIST LOGNORM.DIST": _log_normal,
+    "WEIBULL WEIBULL.DIST": _weibull,
+    "EXPONDIST EXPON.DIST": lambda x, rate, cumulative: _weibull(x, ONE, 1 / rate, cumulative),
     "STANDARDIZE": lambda x, mean, deviation: when(deviation > 0, (x - mean) / deviation, _BAD),
     "FV": lambda rate, n, payment, now=ZERO, due=ZERO: -(now * power(1 + rate, n) + payment * _annuity(rate, n, due)),
     "PV": lambda rate, n, payment, end=ZERO, due=ZERO: -(end + payment * _annuity(rate, n, due)) / power(1 + rate, n),
-    "PMT": lambda rate, n, now, end=ZERO, due=ZERO: -(now * power(1 + rate, n) + end) / _annuity(rate, n, due),
+    "PMT": _payment,
+    "IPMT": _interest,
+    "PPMT": lambda rate, period, n, now, end=ZERO, due=ZERO: (
+        _payment(rate, n, now, end, due) - _interest(rate, period, n, now, end, due)
+    ),
     "NPER": lambda rate, payment, now, end=ZERO, due=ZERO: _periods(rate, payment, now, end, due),
     "SLN": lambda cost, salvage, life: (cost - salvage) / life,
 }

@@ -26,6 +26,7 @@ from workbench.importers.workbooks.calculation.values import (
     is_logical,
     is_number,
     leaves,
+    needs_of,
     number,
     over,
     plain,
@@ -122,6 +123,7 @@ def _concatenate(*parts: Value) -> Value:
             tuple(texts),
             live[0] if live == [piece for piece in pieces if piece != ""][-1:] and isinstance(live[0], Term) else None,
             any(isinstance(piece, Words) and piece.worded for piece in live),
+            tuple(need for piece in live for need in needs_of(piece)),
         )
 
     return over(join, *[over(_branched, part) for part in parts], settle=True)
@@ -151,13 +153,27 @@ def _formatted(name: str, value: Value, *how: Value) -> Value:
             return constants.evaluate(name, *given)
         decimals = re.fullmatch(r"0(?:\.(0{1,15}))?", str(given[-1])) if name == "TEXT" else None
         operand = terms.apply("round", given[0], len(decimals[1] or "")) if decimals else None
-        return Words(("", ""), operand, name == "TEXT" and not re.fullmatch(r"[-+#0?.,% ]*", str(given[-1])))
+        worded = name == "TEXT" and not re.fullmatch(r"[-+#0?.,% ]*", str(given[-1]))
+        return Words(("", ""), operand, worded, (given[0],))
 
     return over(written, value, *how, settle=True)
 
 
 for _name in ("TEXT", "FIXED"):
     function(_name)(partial(_formatted, _name))
+
+
+def _tidied(name: str, value: Value) -> Value:
+    """A number has no spaces and no case, as `TRIM(B2)=""` needs to know."""
+    return over(
+        lambda each: _concatenate(each) if isinstance(each, Term) else constants.evaluate(name, each),
+        value,
+        settle=True,
+    )
+
+
+for _name in ("TRIM", "UPPER", "LOWER"):
+    function(_name)(partial(_tidied, _name))
 
 
 @function("LEFT")

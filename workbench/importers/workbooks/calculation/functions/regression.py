@@ -98,3 +98,13 @@ def _trend(known_y: Value, *others: Value) -> Value:
         return Error("#VALUE!")
     places = block(others[1]) if not is_live(others[1]) else others[1]
     return spread(lambda at: _forecast(at, known_y, others[0]), [places])
+
+
+@function("GROWTH", "a")
+def _growth(known_y: Value, *others: Value) -> Value:
+    """It is the trend of the logarithms."""
+
+    def each(op: str, values: Value) -> Value:
+        return spread(lambda value: plain(terms.apply(op, number(value))), [values])
+
+    return each("exp", _trend(each("ln", known_y), *others))
