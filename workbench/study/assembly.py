@@ -20,6 +20,7 @@ from workbench.study.errors import Fault, StudyError
 from workbench.study.families import Families
 from workbench.study.fields import Fields, collecting
 from workbench.study.model import Derived, FrozenCompiler, Parameter, Remarks, Study, Variable
+from workbench.study.recall import Recall
 from workbench.study.scope import NAMED_IN_FORMULAS, StudyScope, leaf_scope
 from workbench.study.sections import data, formulas, functions, process, quantities, sets, unknowns
 from workbench.study.settings import with_settings
@@ -37,7 +38,8 @@ def scope_of(study: Study) -> StudyScope:
 
 
 class Assembly:
-    def __init__(self, documents: Documents, top: Fields) -> None:
+    def __init__(self, documents: Documents, top: Fields, recall: Recall | None = None) -> None:
+        self._recall = recall
         self._entries, self._faults, self._top = documents.entries, documents.faults, top
         self._failed: set[tuple[str, str]] = set()
         self._measures: list[Fields] = []
@@ -67,6 +69,8 @@ class Assembly:
         scope.faulty = {name for section in NAMED_IN_FORMULAS[:-1] for name in self._entries[section]}
         scope.faulty -= scope.attributes.keys()
         study = self._with_functions(study, scope, families.faulty)
+        if self._recall:
+            scope.formulas = self._recall.formulas(scope.formulas.definitions, self._entries)
         study = replace(study, derived=self._derived(study, scope))
         study = self._with_unknowns(study, units, scope)
         study = self._with_requirements(study, scope)

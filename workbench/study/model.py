@@ -349,7 +349,13 @@ class Study:
 
     def __reduce__(self) -> tuple[Callable[[], Study], tuple[()]]:
         """A copy leaves behind what has been worked out from the study."""
+        if (again := self._memos.get("again")) is not None:
+            return cast("Callable[[], Study]", again), ()
         return partial(Study, **{each.name: getattr(self, each.name) for each in fields(self)}), ()
+
+    def copy_by(self, again: Callable[[], Study]) -> None:
+        """Name a way to make this very study, though none derived from it, that pickles faster than its parts do."""
+        self._memos["again"] = again
 
     @cached_property
     def blocking(self) -> tuple[str, ...]:

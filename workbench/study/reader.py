@@ -17,6 +17,7 @@ from workbench.study.documents import Documents
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import collecting
 from workbench.study.model import SourceFile, Study
+from workbench.study.recall import Recall
 from workbench.study.values import with_values
 
 MAX_FILE_BYTES = 8_000_000
@@ -34,7 +35,7 @@ def read_text(text: str, path: Path | None = None) -> Study:
     return _valid(*read_draft(text, path))
 
 
-def read_draft(text: str, path: Path | None = None) -> tuple[Study, tuple[Fault, ...]]:
+def read_draft(text: str, path: Path | None = None, recall: Recall | None = None) -> tuple[Study, tuple[Fault, ...]]:
     """Read what can be read. With any fault, the study lacks the faulty entries and must not get a verdict."""
 
     def fetch(name: str) -> str:
@@ -42,12 +43,12 @@ def read_draft(text: str, path: Path | None = None) -> tuple[Study, tuple[Fault,
             raise refusal("", "Save the study first: includes are found from its folder.")
         return text_of(path.parent / name)
 
-    study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch)
+    study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch, recall)
     return replace(study, path=path), faults
 
 
-def read_sources(sources: Sequence[SourceFile]) -> Study:
-    """Read a study from stored copies of its files, touching no disk."""
+def read_sources(sources: Sequence[SourceFile], path: Path | None = None, recall: Recall | None = None) -> Study:
+    """Read a study from stored copies of its files, as if it were at `path`, touching no disk."""
     texts = {source.name: source.text for source in sources}
 
     def fetch(name: str) -> str:
@@ -55,7 +56,7 @@ def read_sources(sources: Sequence[SourceFile]) -> Study:
             raise refusal("", "No copy of this file was stored.")
         return texts[name]
 
-    return _valid(*_read(sources[0], Path(), fetch))
+    return replace(_valid(*_read(sources[0], (path or _UNSAVED).parent, fetch, recall)), path=path)
 
 
 def digest(study: Study) -> str:
@@ -79,12 +80,14 @@ def text_of(path: Path) -> str:
     return text
 
 
-def _read(source: SourceFile, folder: Path, fetch: Callable[[str], str]) -> tuple[Study, tuple[Fault, ...]]:
+def _read(
+    source: SourceFile, folder: Path, fetch: Callable[[str], str], recall: Recall | None = None
+) -> tuple[Study, tuple[Fault, ...]]:
     documents, study = Documents(folder, fetch, []), Study()
     with collecting_seldom(), collecting(documents.faults):
         if len(source.text) > MAX_FILE_BYTES:
             raise _too_large(str(folder / source.name))
-        study = Assembly(documents, documents.read(source)).study()
+        study = Assembly(documents, documents.read(source), recall).study()
     faults = sorted(documents.faults, key=lambda fault: (fault.file, fault.line))
     return replace(study, sources=tuple(documents.sources)), tuple(faults)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from workbench.formulas.decimals import simplest_between
@@ -19,11 +20,13 @@ from workbench.study.editing.document import Document, EditError
 from workbench.study.editing.wording import in_authors_words
 from workbench.study.errors import Fault, StudyError
 from workbench.study.examples import ExampleResult, run_example
-from workbench.study.model import Design, Study, Task
-from workbench.study.reader import read_draft, text_of
+from workbench.study.model import Design, SourceFile, Study, Task
+from workbench.study.reader import read_draft, read_sources, text_of
+from workbench.study.recall import Recall
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0
+_LAST_RECALL = [Recall()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +41,7 @@ class Reading:
     graph: TaskGraph | None = None
     plan_faults: tuple[str, ...] = ()
     """Why the tasks cannot run. These do not bear on the verdict."""
-    doubts: tuple[Doubt, ...] = ()
+    recall: Recall = field(default_factory=Recall, compare=False)
     named: Study = field(default_factory=Study)
     """The study, and also the formulas that rest on a faulty unknown. Those have a unit, but no value."""
 
@@ -85,20 +88,33 @@ class DraftVerdict:
     """Those that rest on the design: an equation has a second root there."""
 
 
-def read(text: str, path: Path | None) -> Reading:
-    named, faults = read_draft(text, path)
+def read(text: str, path: Path | None, earlier: Reading | None = None) -> Reading:
+    """An `earlier` reading, of whatever text, only saves time."""
+    named, faults = read_draft(text, path, recall := Recall(earlier.recall if earlier else None))
     study = _without_loose_ends(named) if faults else named
+    if not faults:
+        study.copy_by(partial(_read_again, study.sources, path))
     libraries = {}
     for source in study.sources[1:]:
         with suppress(EditError):
             libraries[source.name] = Document(source.text)
-    doubts = _placed(study, doubts_of(study))
     tasks = study.tasks or derive_tasks(study)
-    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, doubts=doubts, named=named)
+    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, recall=recall, named=named)
     try:
         return replace(reading, graph=build_graph(study))
     except PlanError as error:
         return replace(reading, plan_faults=() if faults else error.reasons)
+
+
+def _read_again(sources: tuple[SourceFile, ...], path: Path | None) -> Study:
+    """How a worker gets a draft: rereading its text costs less than sending its trees."""
+    study = read_sources(sources, path, recall := Recall(_LAST_RECALL[0]))
+    _LAST_RECALL[0] = recall
+    return study
+
+
+def doubts_in(study: Study) -> tuple[Doubt, ...]:
+    return _placed(study, doubts_of(study))
 
 
 def _placed(study: Study, doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
@@ -146,17 +162,21 @@ def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
     """A draft with faults has no verdict: the entries that could not be read might change it."""
     if reading.faults or reading.text is None:
         return None
+    return (watch or Watch()).compute(_verdict, reading.study, watch)
+
+
+def _verdict(study: Study, watch: Watch | None) -> DraftVerdict:
     from workbench.solver.conflicts import find_conflicts
     from workbench.solver.verdicts import decide
 
-    answer = decide(reading.study, _VERDICT_SECONDS, watch=watch)
+    answer = decide(study, _VERDICT_SECONDS, watch=watch)
     if answer.verdict == "paradox":
-        conflicts = find_conflicts(reading.study, time_limit=_CONFLICT_SECONDS, watch=watch, core=answer.core)
+        conflicts = find_conflicts(study, time_limit=_CONFLICT_SECONDS, watch=watch, core=answer.core)
         near = next(iter(conflicts.designs.values()), None)
         return DraftVerdict("paradox", near, tuple(conflict.constraints for conflict in conflicts.found))
     reason = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
-    doubts = root_doubts(reading.study, answer.design) if answer.design and reading.study.unknowns else ()
-    return DraftVerdict(answer.verdict, answer.design, reason=reason, doubts=_placed(reading.study, doubts))
+    doubts = root_doubts(study, answer.design) if answer.design and study.unknowns else ()
+    return DraftVerdict(answer.verdict, answer.design, reason=reason, doubts=_placed(study, doubts))
 
 
 def failing_examples(study: Study) -> tuple[ExampleResult, ...]:

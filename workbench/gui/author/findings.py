@@ -95,6 +95,7 @@ class Findings(QTabWidget):
         author.checked.connect(self._show_problems)
         author.doubted.connect(self._show_problems)
         author.tested.connect(self._show_problems)
+        author.started.connect(self._show_problems)
         for signal in (author.checked, author.selected, self.currentChanged):
             signal.connect(self._show_uses)
         self._show_problems()

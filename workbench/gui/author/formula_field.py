@@ -33,7 +33,11 @@ class FormulaField(OfferingField):
         author.design_changed.connect(self._check_soon)
 
     def check_now(self) -> None:
+        """Not against a reading that lacks the last edit: the next one asks again."""
         self._pause.stop()
+        if not self._author.current:
+            self._author.jobs.cancel("formula", self)
+            return
         given = self._author.reading, self._author.families, self._author.design, self.text(), self.subject
         self._author.jobs.start("formula", lambda job: check_formula(*given), self._show, owner=self)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem, QTableView, QWidget
 
 from workbench.gui import theme
 
@@ -27,7 +27,7 @@ class FrozenNames(QWidget):
             last = view.rowAt(self.height() - top)
             for row in range(max(view.rowAt(0), 0), view.model().rowCount() if last < 0 else last + 1):
                 option = QStyleOptionViewItem()
-                option.initFrom(view)
+                option.state, option.palette = QStyle.StateFlag.State_Enabled, view.palette()
                 option.widget, option.font, option.decorationSize = view, view.font(), view.iconSize()
                 option.displayAlignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
                 option.rect = QRect(0, top + view.rowViewportPosition(row), self.width() - 1, view.rowHeight(row) - 1)

@@ -20,7 +20,15 @@ from workbench.study.examples import ExampleResult
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
 from workbench.workspace.draft import Draft
-from workbench.workspace.draft_checks import DraftVerdict, Reading, failing_examples, judge, read, trial_design
+from workbench.workspace.draft_checks import (
+    DraftVerdict,
+    Reading,
+    doubts_in,
+    failing_examples,
+    judge,
+    read,
+    trial_design,
+)
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -47,7 +55,7 @@ class AuthorSession(QObject):
     """`reading` is new."""
     judged = Signal()
     doubted = Signal()
-    """The verdict has brought doubts of its own."""
+    """`doubts` are different."""
     tested = Signal()
     """`failing` is different."""
     design_changed = Signal()
@@ -69,6 +77,7 @@ class AuthorSession(QObject):
         """The examples that did not do what they should when they were last run."""
         self.selection = Spot("")
         self._chosen: Design = {}
+        self._doubts: tuple[Doubt, ...] = ()
         self._was_feasible = False
         self.saving = Saving(self)
         self.changed.connect(shell.refresh_actions)
@@ -97,7 +106,7 @@ class AuthorSession(QObject):
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
-        return (*self.reading.doubts, *(self.verdict.doubts if self.verdict else ()))
+        return (*self._doubts, *(self.verdict.doubts if self.verdict else ()))
 
     def selected_names(self, section: str) -> list[str]:
         """The selected entry of a section, or the members of the selected family."""
@@ -136,7 +145,7 @@ class AuthorSession(QObject):
 
     def adopt(self, draft: Draft | None) -> None:
         self.draft, self.reading, self.selection, self._chosen = draft, Reading(), Spot(""), {}
-        self._have_tested(())
+        self._doubts, self.failing = (), ()
         self.refresh()
         self.started.emit()
 
@@ -172,13 +181,10 @@ class AuthorSession(QObject):
         self.verdict = None
         self.jobs.cancel("verdict", self)
         self.jobs.cancel("read", self)
-        self.jobs.cancel("examples", self)
         if self.draft is not None:
-            text, path = self.draft.text, self.draft.path
+            work = partial(read, self.draft.text, self.draft.path, self.reading)
             # The editors are repainted before a thread starts to compete with them.
-            self.jobs.start(
-                "read", lambda job: _after_pause(job, lambda: read(text, path)), self._have_read, owner=self
-            )
+            self.jobs.start("read", lambda job: _after_pause(job, work), self._have_read, owner=self)
         self.changed.emit()
 
     def reread(self) -> None:
@@ -194,16 +200,20 @@ class AuthorSession(QObject):
 
     def _have_read(self, reading: Reading) -> None:
         self.reading = reading
-        self.jobs.start(
-            "verdict", lambda job: job.compute(judge, reading, watch_of(job)), self._have_judged, owner=self
-        )
-        if reading.study.examples and not reading.faults:
-            self.jobs.start(
-                "examples", lambda job: job.compute(failing_examples, reading.study), self._have_tested, owner=self
-            )
-        else:
-            self._have_tested(())
+        self.jobs.start("verdict", partial(self._examine, reading), self._have_judged, owner=self)
         self.checked.emit()
+
+    def _examine(self, reading: Reading, job: Job) -> DraftVerdict | None:
+        """What qualifies a verdict arrives before it."""
+        job.post(self._have_doubts, job.compute(doubts_in, reading.study))
+        testable = reading.study.examples and not reading.faults
+        job.post(self._have_tested, job.compute(failing_examples, reading.study) if testable else ())
+        return judge(reading, watch_of(job))
+
+    def _have_doubts(self, doubts: tuple[Doubt, ...]) -> None:
+        if doubts != self._doubts:
+            self._doubts = doubts
+            self.doubted.emit()
 
     def _have_tested(self, failing: tuple[ExampleResult, ...]) -> None:
         if failing != self.failing:

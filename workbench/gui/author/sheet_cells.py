@@ -14,7 +14,6 @@ from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.offers import OfferingField, WordField, only_away
 from workbench.gui.author.sheet_model import Index
 from workbench.study.editing.sheets import Row
-from workbench.study.keys import split_key
 
 if TYPE_CHECKING:
     from workbench.gui.author.sheet_view import SheetView
@@ -45,12 +44,10 @@ class Cells(QStyledItemDelegate):
         """A member's name is indented under its family's, which keeps clear of its fold."""
         super().initStyleOption(option, index)
         model = self._view.sheet_model
-        if not index.column() and (row := model.row_at(index)):
-            if row.label:
-                option.text = ""
-            elif row.parent:
-                option.text = _INDENT + split_key(row.key).indices
-            elif row.members:
+        if model.columns[index.column()].kind == "name" and (row := model.row_at(index)):
+            top, under = model.name_lines(row)
+            option.text = "" if under else _INDENT * bool(row.parent) + top
+            if row.members:
                 room = self._view.columnWidth(0) - FOLD - ICON * model.noted - MARGINS + 6
                 option.text = option.fontMetrics.elidedText(option.text, Qt.TextElideMode.ElideRight, room)
 
@@ -60,7 +57,7 @@ class Cells(QStyledItemDelegate):
             painter.fillRect(option.rect, paper)
         super().paint(painter, option, index)
         row = None if index.column() else self._view.sheet_model.row_at(index)
-        if row and row.label:
+        if row and self._view.sheet_model.name_lines(row)[1]:
             self._paint_label(painter, option.rect, row)
         if row and row.members:
             fold, unfolded = fold_area(option.rect), row.key in self._view.sheet_model.unfolded
@@ -76,11 +73,12 @@ class Cells(QStyledItemDelegate):
     def _paint_label(self, painter: QPainter, cell: QRect, row: Row) -> None:
         """The label, and under it the name that formulas use."""
         model, colours = self._view.sheet_model, theme.current()
+        top, under = model.name_lines(row)
         area = cell.adjusted(9 + (ICON - 2) * model.noted, 0, -FOLD if row.members else -4, 0)
         painter.save()
         for text, font, ink, base in (
-            (row.label, self._view.font(), colours.muted if row.library else colours.text, -2),
-            (row.key, theme.font(-2, mono=True), colours.muted, 13),
+            (top, self._view.font(), colours.muted if row.library else colours.text, -2),
+            (under, theme.font(-2, mono=True), colours.muted, 13),
         ):
             painter.setFont(font)
             painter.setPen(QColor(ink))

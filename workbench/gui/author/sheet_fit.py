@@ -14,8 +14,8 @@ from workbench.gui.author.sheet_cells import FOLD, ICON, MARGINS
 from workbench.gui.author.sheet_model import SheetModel
 from workbench.study.editing.columns import Column, ResultColumn
 
-_WIDEST_NAME, _WIDEST_CELL = 250, 170
-_NARROWEST_PROSE = 140
+_WIDEST_NAME, _WIDEST_CELL, _WIDEST_PROSE = 250, 170, 420
+_NARROWEST_PROSE, _NARROWEST_WRAPPED = 140, 160
 _MOST_MEASURED = 100
 _MOST_WRAPPED = 200
 _MOST_LINES = 4
@@ -48,14 +48,22 @@ class SheetFit(QObject):
             shown += 1
         free = [number for number in range(shown) if columns[number].title not in self.sized]
         elastic = [number for number in free if _wraps(columns[number])]
-        if (spare := room - sum(widths[:shown])) < 0:
-            for count, number in enumerate(reversed(elastic), -len(elastic)):
-                spare += (cut := min(spare // count + 1, max(widths[number] - _NARROWEST_PROSE, 0), -spare))
+        give = sum(max(widths[number] - _NARROWEST_WRAPPED, 0) for number in elastic)
+        while (
+            shown > 2 and sum(widths[:shown]) - give > room and not any(self._model.shown_in(shown - 1, _MOST_MEASURED))
+        ):
+            shown -= 1
+        free, spare = [number for number in free if number < shown], room - sum(widths[:shown])
+        if spare > 0:
+            for count, number in enumerate(grown := [n for n in elastic if n < shown] or free, -len(grown)):
+                spare -= (share := spare // -count)
+                widths[number] += share
+        # What wraps gives way first, and then what has grown to hold its cells.
+        for least in (dict.fromkeys(elastic, _NARROWEST_WRAPPED), {n: columns[n].width for n in free}):
+            slack = {number: widths[number] - width for number, width in least.items() if widths[number] > width}
+            for count, number in enumerate(sorted(slack, key=slack.__getitem__), -len(slack)):
+                spare += (cut := min(slack[number], max(-(spare // -count), 0)))
                 widths[number] -= cut
-            return widths
-        for count, number in enumerate(grown := elastic or free, -len(grown)):
-            spare -= (share := spare // -count)
-            widths[number] += share
         return widths
 
     def _natural(self, number: int, column: Column) -> int:
@@ -64,23 +72,20 @@ class SheetFit(QObject):
             wanted = self._view.viewport().width() * 2 // 5
         elif column.kind == "name":
             rows = nlargest(8, model.rows, key=lambda row: 0 if row.parent else max(len(row.key), len(row.label)))
-            under = self._small.horizontalAdvance
-            names = (
-                (max(measure(row.label), under(row.key)) if row.label else measure(row.key)) + FOLD * bool(row.members)
-                for row in rows
-            )
+            lines = ((*model.name_lines(row), FOLD * bool(row.members)) for row in rows)
+            names = (max(measure(top), self._small.horizontalAdvance(under)) + fold for top, under, fold in lines)
             blank = measure(model.index(len(model.rows), 0).data())
             wanted = min(max(max(names, default=0) + ICON * model.noted, blank) + MARGINS, _WIDEST_NAME)
         else:
             texts = model.shown_in(number, _MOST_MEASURED)
-            longest = max(map(measure, nlargest(3, {column.default, *(text[:40] for text in texts)}, key=len)))
+            longest = max(map(measure, nlargest(3, {column.default, *(text[:80] for text in texts)}, key=len)))
             marked = isinstance(column, ResultColumn) and model.sheet.section == "constraints"
-            wanted = min(longest + MARGINS + ICON * marked, _WIDEST_CELL)
+            wanted = min(longest + MARGINS + ICON * marked, _WIDEST_PROSE if column.further else _WIDEST_CELL)
         return max(column.width, wanted, measure(column.title) + 16)
 
     def _fit_rows(self) -> None:
         model, header = self._model, self._view.verticalHeader()
-        usual = _LABELLED_HEIGHT if any(row.label for row in model.rows) else kit.ROW_HEIGHT
+        usual = _LABELLED_HEIGHT if model.two_lines else kit.ROW_HEIGHT
         if header.defaultSectionSize() != usual:
             header.setDefaultSectionSize(usual)
         heights: dict[int, int] = {}

@@ -15,8 +15,10 @@ from workbench.gui.author.session import AuthorSession
 from workbench.study.doubts import Doubt
 from workbench.study.editing.columns import Column, ResultColumn
 from workbench.study.editing.document import Edit, text_of
-from workbench.study.editing.sheets import EntrySheet, Row, RowChange, Sheet
+from workbench.study.editing.names import name_and_label
+from workbench.study.editing.sheets import IN_FORMULAS, EntrySheet, Row, RowChange, Sheet
 from workbench.study.keys import split_key
+from workbench.study.labels import made_label
 from workbench.workspace.draft_formulas import Subject
 from workbench.workspace.draft_results import Result
 
@@ -63,6 +65,8 @@ class SheetModel(QAbstractTableModel):
         self._doubts: Mapping[str, Doubt] = {}
         self._marks: Mapping[str, Note] = {}
         self._mono = theme.font(mono=True)
+        self.two_lines = False
+        """Whether the names' cells show both a label and an identifier."""
         self.noted = False
         """Whether any row has an icon. The others then leave room for one, so that the names line up."""
         blank = QPixmap(16, 16)
@@ -74,6 +78,12 @@ class SheetModel(QAbstractTableModel):
         document, libraries = self.author.document, self.author.reading.libraries
         columns, rows = self.sheet.columns(document, libraries), self.sheet.rows(document, libraries)
         columns, total = tuple(column for column in columns if not column.hidden), len(rows)
+        in_formulas = self.sheet.section in IN_FORMULAS
+        self.two_lines = isinstance(self.sheet, EntrySheet) and any(
+            in_formulas or name_and_label(row.label)[0] != row.key
+            for row in rows
+            if "label" in row.fields and row.label
+        )
         if self._filter:
             rows = [row for row in rows if row.key in self._pinned or self._filter in self._searched(row, columns)]
         self.filtered, self._cells = len(rows) < total, {}
@@ -123,6 +133,17 @@ class SheetModel(QAbstractTableModel):
         return row.label or self.author.study.label(
             split_key(row.key).name if row.members else row.key, self.sheet.section
         )
+
+    def name_lines(self, row: Row) -> tuple[str, str]:
+        """What a row's name cell shows, and under that its identifier where the author needs both."""
+        name, indices = split_key(row.key)
+        if row.parent or not isinstance(self.sheet, EntrySheet):
+            return indices if row.parent else row.key, ""
+        if self.two_lines:
+            return row.label or made_label(name if row.members else row.key), row.key
+        if self.sheet.section in IN_FORMULAS:
+            return row.key, ""
+        return (f"{row.label or made_label(name)} [{indices}]" if row.members else row.label or made_label(row.key)), ""
 
     def about(self, row: Row | None, *fields: str) -> str:
         """Where a row came from, then any further fields."""

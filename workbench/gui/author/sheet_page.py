@@ -146,7 +146,9 @@ class FormulaPage(SheetPage):
         if self.isVisible() and (study is not self._worked_out[0] or design != self._worked_out[1]):
             self._worked_out = study, design
             show = self.view.sheet_model.set_results
-            self.author.jobs.start("results", lambda job: results_of(study, design, section), show, owner=self)
+            self.author.jobs.start(
+                "results", lambda job: job.compute(results_of, study, design, section), show, owner=self
+            )
 
 
 class ConstraintsPage(FormulaPage):

@@ -29,7 +29,7 @@ from workbench.study.keys import split_key
 Libraries = Mapping[str, Document]
 """The included files, by name."""
 
-_IN_FORMULAS = (*entries.FORMULA_NAMES, "sets", "functions")
+IN_FORMULAS = (*entries.FORMULA_NAMES, "sets", "functions")
 _LABEL = Column("Label", "label", width=160, hint="Its name for people. A name typed in words sets it.", further=True)
 _SYMBOL = Column("Symbol", "symbol", width=64, hint="It stands for the name in typeset formulas.", further=True)
 _CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.", further=True)
@@ -220,7 +220,7 @@ class EntrySheet(Sheet):
         typed = change.cells.get(0, "")
         name, label = names.name_and_label(typed)
         # Where any text is a name, brackets after the words may be part of them.
-        ambiguous = self.section not in _IN_FORMULAS and name.endswith(("]", ")")) and " in " not in name
+        ambiguous = self.section not in IN_FORMULAS and name.endswith(("]", ")")) and " in " not in name
         if not label or typed == change.key or ambiguous or self.section in ("tasks", "examples"):
             return change
         place = [column.field for column in columns].index("label")
@@ -238,7 +238,7 @@ class EntrySheet(Sheet):
         keys = []
         for change in changes:
             key = change.cells.get(0, change.key or "")
-            if self.section in _IN_FORMULAS and key != change.key:
+            if self.section in IN_FORMULAS and key != change.key:
                 key = names.as_identifier(key)
             if change.key is None:
                 key = key or entries.unused(self.noun.split()[0], taken) + "(x)" * (self.section == "functions")
