@@ -19,6 +19,8 @@ from workbench.solver.verdicts import decide
 from workbench.solver.window import operating_window
 from workbench.study.assertions import accepts, assess, root_doubts, trace, values_at, values_by_case
 from workbench.study.errors import StudyError
+from workbench.study.problem import flatten
+from workbench.study.roots.search import solve_everywhere
 from workbench.study.values import with_values
 
 # Each has at most one root in u for positive a and x.
@@ -308,3 +310,18 @@ def test_an_equation_that_overflows_in_its_range_is_decided():
 
 def test_a_design_is_rounded_when_its_equation_divides_by_a_variable():
     assert decide(diode(0.0115)).design["x"].denominator == 1
+
+
+def test_roots_across_a_large_grid_with_repeats_and_rootless_parts_agree_with_the_closed_form():
+    unknowns = {
+        "u": {"range": [0, 3], "equation": "u * (4 - v) == x"},
+        "v": {"range": [0, 2], "equation": "v == y * u"},
+    }
+    study = study_of({"x": [0, 9], "y": [0, 9]}, ["u <= 9"], unknowns=unknowns)
+    x, y = np.meshgrid(np.linspace(0.1, 6, 90), np.repeat(np.linspace(0.7, 5, 60), 2))
+    u, v = solve_everywhere(flatten(study).unknowns["u"][0], {"x": x, "y": y})
+    with np.errstate(invalid="ignore"):
+        expected = (2 - np.sqrt(4 - x * y)) / y
+    assert np.isnan(expected).sum() > 4000
+    np.testing.assert_allclose(u, expected, rtol=1e-9)
+    np.testing.assert_allclose(v, expected * y, rtol=1e-9)

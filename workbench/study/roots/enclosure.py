@@ -111,10 +111,13 @@ def _ball(bounds: Bounds) -> reals.Ball:
 def _by_sign_change(system: System, inputs: Mapping[str, Enclosure], guess: float) -> list[Enclosure]:
     """For a root at which the slope vanishes. Nothing is then known of how it follows the inputs."""
     varying = any(value.slopes for value in inputs.values())
-    for power in range(-15, 0 if varying else -4):
+    for power in (-15, -12, -9, *range(-6, 0)) if varying else range(-15, -4):
         reach = 10.0**power * (abs(guess) or 1)
         low, high = guess - reach, guess + reach
-        (below,), (above,) = _at(system, inputs, [low]), _at(system, inputs, [high])
+        (below,) = _at(system, inputs, [low])
+        if below[0] <= 0 <= below[1]:
+            continue
+        (above,) = _at(system, inputs, [high])
         if (below[1] < 0 < above[0]) or (above[1] < 0 < below[0]):
             (residual,), name = _over(system, inputs, [(low, high)]), system.variables[0].name
             if all(map(math.isfinite, residual.slopes.get(name, ANY))):

@@ -16,6 +16,7 @@ _SAMPLES = 128
 _ZOOM = np.linspace(0, 1, 33)
 _MOST_ZOOMS = 13
 _MOST_STEPS = 60
+_PROBES = 500
 _CONVERGED = 1e-11
 """A Newton step this short, as a share of the value, leaves an error far below it."""
 
@@ -36,18 +37,41 @@ def solve_everywhere(system: System, inputs: Mapping[str, Array]) -> list[Array]
     """One root for each element of inputs that broadcast together, with NaN where none was found."""
     shape = np.broadcast_shapes(*(np.shape(value) for value in inputs.values()))
     flat = {name: np.broadcast_to(v, shape).ravel() if np.ndim(v) else v for name, v in inputs.items()}
-    roots = np.full((len(system.variables), int(np.prod(shape))), np.nan)
+    flat, copies = _distinct_inputs(flat, int(np.prod(shape)))
+    roots = np.full((len(system.variables), copies.max(initial=-1) + 1), np.nan)
     open_ = np.arange(roots.shape[1])
+
+    def from_(point: Array, elements: Any) -> Array:
+        return _newton(system, _at(flat, elements), np.repeat(point[:, None], len(elements), axis=1))
+
     with np.errstate(all="ignore"):
         for start in _starts(system, 3 if len(system.variables) == 1 else 5).T:
             # A root found for one element is the best start for the others.
             for point in (start, None):
                 if point is None and 0 < len(open_) < roots.shape[1]:
                     point = np.nanmedian(roots, axis=1)
-                if point is not None and len(open_):
-                    roots[:, open_] = _newton(system, _at(flat, open_), np.repeat(point[:, None], len(open_), axis=1))
-                    open_ = open_[np.isnan(roots[0, open_])]
-    return [root.reshape(shape) for root in roots]
+                if point is None or not len(open_):
+                    continue
+                # Giving up takes far longer than converging, so a further start is first tried on a sample.
+                if 4 * _PROBES < len(open_) < roots.shape[1]:
+                    sample = np.random.default_rng(0).choice(open_, _PROBES, replace=False)
+                    if np.isnan(from_(point, sample)).all():
+                        continue
+                roots[:, open_] = from_(point, open_)
+                open_ = open_[np.isnan(roots[0, open_])]
+    return [root[copies].reshape(shape) for root in roots]
+
+
+def _distinct_inputs(inputs: dict[str, Any], count: int) -> tuple[dict[str, Any], Any]:
+    """Each combination once, and every element's place among them. Whole numbers and choices repeat across a plot."""
+    columns = [value for value in inputs.values() if np.ndim(value)]
+    if count <= _PROBES or not columns:
+        return inputs, np.arange(count)
+    order = np.lexsort(columns)
+    first = np.concatenate([[True], np.any([column[order][1:] != column[order][:-1] for column in columns], axis=0)])
+    places = np.empty(count, int)
+    places[order] = np.cumsum(first) - 1
+    return _at(inputs, order[first]), places
 
 
 def _residuals(system: System, inputs: Mapping[str, Any], points: Array) -> Array:
@@ -161,6 +185,9 @@ def _inverted(jacobians: Array) -> Array:
     """The last axis runs over the matrices. A singular one gives NaN."""
     if len(jacobians) == 1:
         return np.asarray(1 / jacobians)
+    if len(jacobians) == 2:
+        (a, b), (c, d) = jacobians
+        return np.asarray(np.array([[d, -b], [-c, a]]) / np.where(a * d == b * c, np.nan, a * d - b * c))
     stacked = np.moveaxis(jacobians, -1, 0)
     regular = np.isfinite(np.linalg.slogdet(stacked)[1])
     inverses = np.full(stacked.shape, np.nan)
