@@ -5,12 +5,15 @@ import pytest
 
 import workbench
 from workbench.formulas.reals import to_fraction
+from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver import enquiry
 from workbench.solver.certificates import written
 from workbench.solver.compiled import Compiled
+from workbench.solver.conflicts import Conflict, Conflicts, _Search
+from workbench.solver.effort import Effort
 from workbench.solver.linear.rows import Sizes
-from workbench.solver.verdicts import decide, optimise
+from workbench.solver.verdicts import Solver, decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts
 
@@ -101,3 +104,17 @@ def test_the_best_design_is_bracketed_by_the_duals(direct_only):
     assert best.tight
     assert best.bound <= Fraction(21, 4) <= best.value <= best.bound + Fraction(1, 10**5)
     assert accepts(study, best.design)
+
+
+def test_the_elastic_programme_gives_a_way_out_among_too_many_conflicts_to_list():
+    """Any floor of one variable conflicts with any of its caps, and the rest is one long chain."""
+    chain = {f"link{i}": f"x{i} + x{i + 1} <= 150" for i in range(COUNT - 1)}
+    floors = {f"floor{i}_{n}": f"x{i} >= {20 + n}" for i in range(3) for n in range(7)}
+    caps = {f"cap{i}": f"x{i} <= 10" for i in range(3)}
+    study = study_of(chain | floors | caps)
+    search = _Search(Solver(study), study.blocking, Effort(10), None)
+    search.correct_elastically()
+    assert list(search.corrections) == [frozenset(caps)]
+    partial = Conflicts((Conflict(("floor0_0", "cap0")), Conflict(("floor1_0", "cap1"))), (tuple(caps),))
+    first = next(option for option in build_menu(study, partial).options if option.kind == "joint")
+    assert {each.term.target: each.smallest for each in first.concessions} == dict.fromkeys(caps, 26)

@@ -100,6 +100,11 @@ class _Builder:
         singles = [option for option in self._options if option.resolves]
         yield from self._add(vary_by_case(study, found, parameters, self._pinned, effort.part(1 / 3)))
 
+        if self._conflicts.corrections and not self._conflicts.complete:
+            # Among too many conflicts to list, a known correction is the one sure way out, so it comes early.
+            yield from self._add(islice(self._waivers(), 1))
+            yield from self._add(self._loosened(self._conflicts.corrections[0]))
+
         solver, explaining = Solver(study), effort.part(1 / 3)
         for position, conflict in enumerate(found[:MOST_EXPLAINED]):
             effort.report("Measuring the gap")
@@ -200,6 +205,15 @@ class _Builder:
                 return make_option(study, kind, given, None, clears)
         self._useless.append(term)
         return None
+
+    def _loosened(self, correction: Sequence[str]) -> Iterator[Option]:
+        """Move the limits of constraints without which the rest have a design."""
+        limits = [term for term in terms_of(self._study, correction) if term.kind == "limit"]
+        limits = [term for term in limits if term not in self._pinned][:MOST_LIMITS]
+        if len(limits) == 1:
+            yield from self._singles("limit", limits)
+        else:
+            yield from islice(necessary_joints(self._study, limits, self._conflicts.found, self._effort.part(0.3)), 1)
 
     def _waivers(self) -> Iterator[Option]:
         study = self._study

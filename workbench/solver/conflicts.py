@@ -25,6 +25,8 @@ RangeEnd = tuple[str, Literal["low", "high"]]
 T = TypeVar("T")
 
 LONG = 16
+MOST_FRUITLESS = 3
+"""Rotations in a row. Among equalities, moving one variable mends nothing."""
 MOST_CONFLICTS = 200
 MOST_SETS = 2000
 """Both kinds of set can be exponentially many. Past these numbers the answer says that it is incomplete."""
@@ -78,6 +80,8 @@ def find_conflicts(
     searches = [_Search(solver, group, effort, on_conflict) for group in _independent_groups(study)]
     known = frozenset(core)
     homes = [search for search in searches if not known.isdisjoint(search.names)]
+    for search in searches:
+        search.correct_elastically()
     if len(homes) == 1:
         homes[0].add_conflict(known)
     # Every group gets its first conflict before any is searched to the end.
@@ -160,6 +164,20 @@ class _Search:
             self.settled = False
         return any(hitter not in self._tried for hitter in self._hitters)
 
+    def correct_elastically(self) -> None:
+        """Among many linear constraints, find one correction at once: there may be too many conflicts to reach any."""
+        effort, every = self._effort, frozenset(self.names)
+        broken = self._solver.least_broken(self.names, effort.seconds(), effort.watch) if len(every) > LONG else []
+        left_out = frozenset(broken)
+        design = self._decide(every - left_out).design if broken else None
+        for name in broken if design else ():
+            answer = self._decide(every - left_out | {name})
+            self.settled &= answer.verdict != "undecided"
+            if answer.design is not None:
+                left_out, design = left_out - {name}, answer.design
+        if design and left_out:
+            self.corrections[left_out] = design
+
     def add_conflict(self, core: frozenset[str]) -> None:
         members, minimal = self._shrink(core)
         conflict = Conflict(self._ordered(members), minimal)
@@ -173,7 +191,7 @@ class _Search:
     def _shrink(self, core: frozenset[str]) -> tuple[frozenset[str], bool]:
         """Drop constraints while the proof survives: ever more at a time for as long as that works."""
         untested, doubtful = list(self._ordered(core)), set[str]()
-        stride = 1
+        stride, fruitless = 1, 0
         allowance = self._effort.part(0.9)
         while untested and not allowance.spent:
             self._effort.report(f"Narrowing a conflict of {len(core):,} constraints")
@@ -187,10 +205,11 @@ class _Search:
                 stride //= 2
             elif answer.design is not None:
                 needed = {last := untested.pop()}
-                if len(untested) > LONG:
+                if len(untested) > LONG and fruitless < MOST_FRUITLESS:
                     from workbench.solver.conflict_rotation import needed_constraints
 
                     needed = needed_constraints(self.study, core, answer.design, last, allowance)
+                    fruitless = fruitless + 1 if len(needed) < 3 else 0
                 untested = [name for name in untested if name not in needed]
             else:
                 doubtful.add(untested.pop())

@@ -7,7 +7,8 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 from typing import Literal
 
 from workbench.formulas import tree
@@ -108,7 +109,7 @@ class Enquiry:
     def _decide(self) -> Answer:
         if self._start and self._passes(design := self._design({})):
             return Answer("feasible", design)
-        if direct := self._direct():
+        if direct := self.direct():
             if direct.contradiction:
                 self.proof = as_proof(direct.contradiction, self._compiled) if self._keep_steps else None
                 return self._conflict({row.constraint for row, _ in direct.contradiction})
@@ -134,7 +135,7 @@ class Enquiry:
             "Some limits come so close to each other, or to an undefined value, that no design or proof was found."
         )
 
-    def _direct(self, target: str | Derived | None = None, sign: int = 1) -> Direct | None:
+    def direct(self, target: str | Derived | None = None, sign: int = 1) -> Direct | None:
         """The question as one linear programme, if it is one."""
         if len(self.ranges) <= FEW or len(self._names) > MOST_ROWS:
             return None
@@ -179,14 +180,19 @@ class Enquiry:
         if not study.simulated.keys().isdisjoint(reads):
             return Optimum("feasible", design)
         search, self._start = None, dict(design)
+        floor: Fraction | float = -math.inf
         try:
-            if optimum := self._optimise_directly(target, sign, gap):
-                return optimum
+            if (direct := self.direct(target, sign)) and (vertex := self._first_passing(direct)):
+                self._start, floor = dict(vertex), round_to(direct.bound(), 12, "down")
+                value = self._value(target, vertex, sign)
+                if value is not None and sign * value - floor <= gap * direct.reach(vertex):
+                    return Optimum("feasible", vertex, value, sign * min(floor, sign * value), True)
             node, defined = self._compiled.measure(target, sign)
             while True:
                 try:
                     search = self._objective_search(Objective(node, gap), defined)
-                    deque(search.run(self._guess(search.part)), maxlen=0)
+                    # Only equalities' tolerances keep a linear bracket wide, and splitting does little for that.
+                    deque(islice(search.run(self._guess(search.part)), 1 if floor > -math.inf else None), maxlen=0)
                     search.finder.simplify()
                     break
                 except _Learnt:
@@ -196,21 +202,12 @@ class Enquiry:
             pass
         design = self._design(search.finder.best or {}) if search else self._start
         value = self._value(target, design, sign)
-        if search is None or value is None or not math.isfinite(bound := search.bound(node)):
+        if search is None or value is None or not math.isfinite(bound := max(search.bound(node), floor)):
             return Optimum("feasible", design, value)
         exact = Fraction(math.ceil(bound)) if self._graph.whole[node] else round_to(bound, 12, "down")
         if isinstance(target, str) and target in self.ranges:
             exact = _least_allowed(study.variables[target], self.ranges[target], exact, sign)
         return Optimum("feasible", design, value, sign * min(exact, sign * value), search.proof is not None)
-
-    def _optimise_directly(self, target: str | Derived, sign: int, gap: float) -> Optimum | None:
-        """If the bracket is too wide, as equalities' tolerances can make it, the search starts from its design."""
-        if not (direct := self._direct(target, sign)) or not (design := self._first_passing(direct)):
-            return None
-        self._start, bound = dict(design), round_to(direct.bound(), 12, "down")
-        if (value := self._value(target, design, sign)) is None or sign * value - bound > gap * direct.reach(design):
-            return None
-        return Optimum("feasible", design, value, sign * min(bound, sign * value), True)
 
     def _objective_search(self, objective: Objective, defined: int) -> Search:
         graph = self._graph
@@ -281,10 +278,7 @@ class Enquiry:
         for name, variable in self._study.variables.items():
             if name not in found:
                 start = self._start.get(name, variable.start)
-                if start is None:
-                    low, high = self.ranges[name]
-                    start = simplest_between(low + (high - low) * 2 / 5, high - (high - low) * 2 / 5)
-                found[name] = self._allowed(name, start)
+                found[name] = self._allowed(name, _middling(*self.ranges[name]) if start is None else start)
         return {name: found[name] for name in self._study.variables}
 
     def _paradox(self, proof: Proof) -> Answer:
@@ -335,6 +329,11 @@ class Enquiry:
         splits = sum((search.splits for search in open_searches), Counter[int]())
         narrow = tuple(terms[node].name for node, _ in splits.most_common() if terms[node].name in self.ranges)[:3]
         return Answer("undecided", attempt=Attempt(cause, reason, tried, nearest, unmet, narrow))
+
+
+@lru_cache(maxsize=4096)
+def _middling(low: Fraction, high: Fraction) -> Fraction:
+    return simplest_between(low + (high - low) * 2 / 5, high - (high - low) * 2 / 5)
 
 
 def _count(number: int, noun: str) -> str:

@@ -42,6 +42,10 @@ class Programme:
         sizes = (width, height, len(entries[2]), _ROWWISE, _MINIMISE, 0.0)
         highs.passModel(*sizes, np.zeros(width), *columns, *rows, starts, *entries[1:], np.zeros(width, np.int32))
 
+    def equilibrate(self) -> None:
+        """Let HiGHS scale the matrix further, which is worth its time where the columns' ranges are not all alike."""
+        self._highs.setOptionValue("simplex_scale_strategy", 2)
+
     def move_rows(self, lower: Vector, upper: Vector) -> None:
         self._highs.changeRowsBounds(len(lower), np.arange(len(lower), dtype=np.int32), lower, upper)
         self._highs.setOptionValue("simplex_strategy", _DUAL_SIMPLEX)

@@ -10,7 +10,7 @@ from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.graph import OutOfScale
 from workbench.solver.results import Answer, Bounds, Optimum, Sense
-from workbench.solver.watch import Clock, Watch
+from workbench.solver.watch import Clock, Stopped, Watch
 from workbench.study.model import Derived, Design, Study
 
 TIME_LIMIT = 10.0
@@ -60,6 +60,15 @@ class Solver:
         """Bracket the best nominal value of a name or formula, to within the relative `gap` if time allows."""
         enquiry = Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch))
         return enquiry.optimise(target, 1 if sense == "minimise" else -1, gap)
+
+    def least_broken(self, constraints: Iterable[str], time_limit: float, watch: Watch | None = None) -> list[str]:
+        """A guess at few constraints without which the rest have a design. Empty unless all are linear."""
+        fatal = {name for name, entry in self.study.constraints.items() if entry.severity == "fatal"}
+        try:
+            direct = Enquiry(self._compiled, constraints, None, None, Clock(time_limit, watch)).direct()
+            return direct.least_broken(fatal) if direct else []
+        except Stopped:
+            return []
 
     def enclose(
         self, *, constraints: Iterable[str] | None = None, bounds: Bounds | None = None

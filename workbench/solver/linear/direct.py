@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
 
+from workbench.solver.landscape import Vector
 from workbench.solver.linear.duals import Weights, least
 from workbench.solver.linear.rows import CONSTANT, Form, NotLinear, Ranges, Rows, Sizes
 from workbench.solver.linear.table import Table
@@ -34,20 +35,40 @@ class Direct:
         table = self._table = Table(rows, costs, ranges, clock)
         self.contradiction: Weights = ()
         self._vertex = table.solve()
-        if self._vertex is None and not self._refuted() and not table.sides.all():
-            # The equalities' tolerances may hold a design, or call for other weights.
-            sizes = Sizes(ranges)
-            bands = [float(source.band(row, sizes)) if row.relation == "==" else 0.0 for row in rows]
-            self._vertex = table.solve(-np.array(bands))
-            if self._vertex is None:
-                self._refuted()
         self._multipliers = table.weighted(table.multipliers()) if costs and self._vertex is not None else ()
+        if self._vertex is None and not self._refutes(weights := self._ray()) and not table.sides.all():
+            self._use_tolerances(weights)
 
-    def _refuted(self) -> bool:
-        weights = self._table.weighted(self._table.ray())
-        if least({}, weights, self._source, self._ranges) > 0:
-            self.contradiction = weights
+    def _ray(self) -> Vector:
+        """Where the simplex method gives up without one, the elastic programme always has an optimum."""
+        ray = self._table.ray()
+        return ray if ray.any() else self._table.stretched(np.ones(len(ray)))[1]
+
+    def _refutes(self, weights: Vector) -> bool:
+        if least({}, weighted := self._table.weighted(weights), self._source, self._ranges) > 0:
+            self.contradiction = weighted
         return bool(self.contradiction)
+
+    def _use_tolerances(self, weights: Vector) -> None:
+        """Equalities' tolerances call for other weights, or hold a design: likeliest where their terms are large."""
+        table = self._table
+        table.leeway = self._bands(Sizes(self._ranges))
+        table.seek_large_terms(weights * (table.sides == 0))
+        if (vertex := table.solve(np.zeros(len(weights)))) is None:
+            self._refutes(self._ray())
+            return
+        reached = {name: (Fraction(x), Fraction(x)) for name, x in zip(table.names, vertex.tolist(), strict=True)}
+        table.leeway = 0.9 * self._bands(Sizes({**self._ranges, **reached}))
+        self._vertex = table.solve(np.zeros(len(weights)))
+
+    def _bands(self, sizes: Sizes) -> Vector:
+        return np.array([float(self._source.band(r, sizes)) if r.relation == "==" else 0.0 for r in self._table.rows])
+
+    def least_broken(self, dear: Container[str]) -> list[str]:
+        """Constraints without which the rest seem to have a design: few, and if possible none that is dear."""
+        rows = self._table.rows
+        misses = self._table.stretched(np.array([1e4 if row.constraint in dear else 1.0 for row in rows]))[0]
+        return list(dict.fromkeys(rows[row].constraint for row in misses.argsort().tolist() if misses[row] > 1e-9))
 
     def bound(self) -> Fraction:
         """No design costs less."""

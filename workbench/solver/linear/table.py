@@ -33,6 +33,8 @@ class Table:
         self.limits = np.array([float(row.limit) for row in rows])
         self.sides = np.array([{"<": -1.0, "=": 0.0, ">": 1.0}[row.relation[0]] for row in rows])
         """1 for a floor, -1 for a cap and 0 for an equality."""
+        self.leeway = np.zeros(len(rows))
+        """How far each equality may be missed."""
         try:
             ends = [truediv(*end.as_integer_ratio()) for name in self.names for end in ranges[name]]
         except OverflowError:
@@ -46,19 +48,18 @@ class Table:
         self.scales = np.maximum.reduceat(np.abs(stretched), self._starts)
         self._costs = np.array([float(costs.get(name, 0)) for name in self.names]) * self.units
         self._cost_scale = np.abs(self._costs).max() or 1.0
-        self._programme = Programme(
-            (self._rows, self._columns, stretched / self.scales[self._rows]),
-            self._spans(np.zeros(len(rows))),
-            (self.low / self.units, self.high / self.units),
-            clock,
-        )
+        self._scaled, self._clock = stretched / self.scales[self._rows], clock
+        self._ranges = self.low / self.units, self.high / self.units
+        entries = self._rows, self._columns, self._scaled
+        self._programme = Programme(entries, self._spans(np.zeros(len(rows))), self._ranges, clock)
 
     def _spans(self, margins: Vector) -> tuple[Vector, Vector]:
+        margins = margins - self.leeway
         floors, caps = (self.limits + margins) / self.scales, (self.limits - margins) / self.scales
         return np.where(self.sides < 0, -np.inf, floors), np.where(self.sides > 0, np.inf, caps)
 
     def solve(self, margins: Vector | None = None) -> Vector | None:
-        """The cheapest vertex that keeps these margins. A negative one loosens its row."""
+        """The cheapest vertex that keeps these margins, beyond those of `leeway`."""
         if margins is not None:
             self._programme.move_rows(*self._spans(margins))
         if not self._programme.minimise(self._costs / self._cost_scale):
@@ -73,6 +74,26 @@ class Table:
         """After a solve without a vertex: weights that seem to add up to a contradiction, or zeros."""
         ray = self._programme.ray()
         return np.zeros(len(self.rows)) if ray is None else self._cleaned(ray)
+
+    def stretched(self, prices: Vector) -> tuple[Vector, Vector]:
+        """The elastic programme: the cheapest amounts by which to miss the rows, and weights that show the need."""
+        count, width = len(self.rows), len(self.names)
+        rows = np.concatenate([self._rows, np.arange(count), np.arange(count)])
+        columns = np.concatenate([self._columns, width + np.arange(2 * count)])
+        values, order = np.concatenate([self._scaled, np.ones(count), -np.ones(count)]), rows.argsort(kind="stable")
+        low, high = np.append(self._ranges[0], np.zeros(2 * count)), np.append(self._ranges[1], [np.inf] * 2 * count)
+        spans = self._spans(np.zeros(count))
+        elastic = Programme((rows[order], columns[order], values[order]), spans, (low, high), self._clock)
+        elastic.equilibrate()
+        if not elastic.minimise(np.concatenate([np.zeros(width), prices, prices])):
+            return np.zeros(count), np.zeros(count)
+        return elastic.solution()[width:].reshape(2, count).sum(axis=0), self._cleaned(elastic.multipliers())
+
+    def seek_large_terms(self, weights: Vector) -> None:
+        """From now on, prefer vertices at which these rows' terms are large."""
+        pull = np.bincount(self._columns, np.abs(self._values * weights[self._rows]), len(self.names)) * self.units
+        self._costs = np.where(self.high > -self.low, -pull, pull)
+        self._cost_scale = pull.max() or 1.0
 
     def multipliers(self) -> Vector:
         """After a solve with a vertex: weights that seem to show it to be the cheapest."""

@@ -36,10 +36,11 @@ def _moved_inside(table: Table, point: Vector, margin: float) -> Vector | None:
     margins = np.zeros(len(table.rows))
     for _ in range(_MOST_SOLVES):
         excesses, sizes = table.excesses(point)
-        wanted = margin * np.where(strict & (sizes == 0), table.scales, sizes) * free
-        if (table.sides * excesses >= 0.2 * wanted)[free].all():
+        short = table.sides * excesses < 0.01 * margin * np.where(strict & (sizes == 0), table.scales, sizes)
+        if not short[free].any():
             return point
-        margins = np.maximum(margins, wanted) * free
+        # A row whose terms are all zero is met exactly, and often could have no margin.
+        margins = np.maximum(margins, margin * (sizes + table.scales) * (strict | (sizes > 0))) * free
         if (moved := table.solve(margins)) is not None:
             point = moved
         elif (pinned := (table.ray() != 0) & (margins > 0) & ~strict).any():
@@ -54,7 +55,7 @@ def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int])
         texts = [f"{value:.{digits}g}" for value in point.tolist()]
         near = np.array([float(text) for text in texts])
         excesses, sizes = table.excesses(np.clip(near, table.low, table.high))
-        slacks = np.where(table.sides == 0, 5e-10 * sizes - np.abs(excesses), table.sides * excesses)
+        slacks = np.where(table.sides == 0, 5e-10 * sizes + table.leeway - np.abs(excesses), table.sides * excesses)
         if (slacks < -1e-11 * sizes).any():
             continue
         numbers = {text: Fraction(*Decimal(text).as_integer_ratio()) for text in set(texts)}
