@@ -125,7 +125,7 @@ def random_step(pick, terms, values):
         }
         return Lemma(kind := pick.choice(list(numbers)), term, numbers[kind])
 
-    combined = Combine((lemma(), lemma()), (pick.choice([1, -1]), pick.randint(-1, 1)), pick.choice([target, ~target]))
+    combined = Combine((lemma(), lemma()), (pick.choice([1, -1]), pick.randint(-1, 1)), pick.choice([(target,), (~target,), (term, target)]))
     return pick.choice(
         [Narrow(term, target), Shave(term, target, pick.random() < 0.5, near(target)), combined, combined]
     )
@@ -166,8 +166,8 @@ def test_a_damaged_file_is_rejected_without_a_crash():
 
 def test_the_first_format_still_checks_and_a_future_one_is_refused():
     check(load(REACTOR, {"max_residence_time": "157 s"}), read(SAMPLE))
-    with pytest.raises(CertificateError, match="format 2"):
-        loads(SAMPLE.read_text().replace('"format": 1', '"format": 2'))
+    with pytest.raises(CertificateError, match="format 3"):
+        loads(SAMPLE.read_text().replace('"format": 1', '"format": 3'))
 
 
 def test_the_commands_write_and_check_a_certificate(tmp_path, capsys):

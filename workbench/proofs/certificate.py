@@ -13,7 +13,7 @@ from workbench.files import decode
 from workbench.proofs.terms import Rational, Term
 from workbench.study.problem import Scenario
 
-FORMAT = 1
+FORMAT = 2
 KIND = "paradox certificate"
 LARGEST_FILE = 200_000_000
 _NUMBER = re.compile(r"-?[0-9]{1,4000}(/[1-9][0-9]{0,4000})?")
@@ -51,11 +51,11 @@ class Shave:
 
 @dataclass(frozen=True, slots=True)
 class Combine:
-    """Add up weighted lemmas, and narrow `column` by the total: a term, or as `-1 - term` its logarithm."""
+    """Add up weighted lemmas, and narrow `columns` by the total: each a term, or as `-1 - term` its logarithm."""
 
     lemmas: tuple[Lemma, ...]
     weights: tuple[Fraction, ...]
-    column: int | None
+    columns: tuple[int, ...]
 
 
 Step = Narrow | Shave | Combine
@@ -113,7 +113,7 @@ def _written(step: Step) -> list[object]:
                 [str(weight), lemma.kind, lemma.term, [str(Fraction(number)) for number in lemma.numbers]]
                 for weight, lemma in zip(step.weights, step.lemmas, strict=True)
             ]
-            return ["combine", step.column, rows]
+            return ["combine", step.columns, rows]
 
 
 def read(path: Path) -> Certificate:
@@ -132,8 +132,8 @@ def loads(text: str) -> Certificate:
         raise CertificateError(f"it is not JSON, or is cut short: {error}") from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise CertificateError("it is not a paradox certificate; `workbench solve STUDY --proof FILE` writes one")
-    if document.get("format") != FORMAT:
-        raise CertificateError(f"it has format {document.get('format')}, and this version reads only format {FORMAT}")
+    if document.get("format") not in range(1, FORMAT + 1):
+        raise CertificateError(f"it has format {document.get('format')}, and this version reads formats up to {FORMAT}")
     section = "conditions"
     try:
         conditions = tuple(map(_condition, document[section]))
@@ -180,7 +180,8 @@ def _step(entry: Any) -> Step:
             return Narrow(_index(term), _index(target))
         case ["shave", term, target, "above" | "below" as side, point]:
             return Shave(_index(term), _index(target), side == "above", _number(point))
-        case ["combine", column, rows]:
+        case ["combine", columns, rows]:
             lemmas = tuple(Lemma(str(kind), _index(term), tuple(map(_number, ns))) for _, kind, term, ns in rows)
-            return Combine(lemmas, tuple(_number(row[0]) for row in rows), None if column is None else _index(column))
+            listed = columns if isinstance(columns, list) else [] if columns is None else [columns]  # Format 1 has one.
+            return Combine(lemmas, tuple(_number(row[0]) for row in rows), tuple(map(_index, listed)))
     raise ValueError(f"{entry!r} is not a step")

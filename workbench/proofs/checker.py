@@ -11,6 +11,7 @@ from workbench.proofs.lemmas import combine
 from workbench.proofs.polynomials import TermTable
 from workbench.proofs.reading import Reader
 from workbench.proofs.spans import Span, beyond
+from workbench.proofs.terms import Term
 from workbench.study.model import Study
 from workbench.study.problem import flatten
 
@@ -55,7 +56,7 @@ def take(known: Knowledge, step: Step) -> None:
         case Shave():
             known.shave(step.term, step.target, step.above, step.point)
         case Combine():
-            combine(known, step.lemmas, step.weights, step.column)
+            combine(known, step.lemmas, step.weights, step.columns)
 
 
 def _read(study: Study, certificate: Certificate) -> tuple[Knowledge, list[int]]:
@@ -74,13 +75,22 @@ def _read(study: Study, certificate: Certificate) -> tuple[Knowledge, list[int]]
         if root >= len(certificate.terms):
             raise CertificateError(f"it was written for other formulas or values: {condition.constraint} differs")
     for position, term in enumerate(certificate.terms):
-        if position not in table.variable_free or any(operand >= position for operand in term.operands):
+        given = position in table.variable_free or _is_sum(term)
+        if not given or not all(0 <= operand < position for operand in term.operands):
             raise CertificateError(f"its term {position} is no part of the constraints that it names")
     return Knowledge(certificate.terms, problem.variables), roots
+
+
+def _is_sum(term: Term) -> bool:
+    """A certificate may define sums of its own. A definition claims nothing, and cuts are splits of such sums."""
+    return term.kind == "sum" and len(term.numbers) == len(term.operands) + 1 and all(term.numbers[1:])
 
 
 def _terms_in(branch: Branch) -> list[int]:
     found = [branch.split[0]] if branch.split else []
     for step in branch.steps:
-        found += [lemma.term for lemma in step.lemmas] if isinstance(step, Combine) else [step.term, step.target]
+        if isinstance(step, Combine):
+            found += [lemma.term for lemma in step.lemmas] + [max(column, ~column) for column in step.columns]
+        else:
+            found += [step.term, step.target]
     return found

@@ -21,6 +21,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 
 from workbench.proofs import functions, maps
 from workbench.proofs.certificate import Lemma
@@ -50,8 +51,8 @@ _SQUARE_ROOT = Term("power", numbers=(Fraction(1, 2),))
 _NO_FACT: Row = ([], point(0))
 
 
-def combine(known: Knowledge, lemmas: Iterable[Lemma], weights: Iterable[Rational], target: int | None) -> None:
-    """Add up the rows. Raises `Contradiction` if the total cannot be met, and otherwise narrows the target column."""
+def combine(known: Knowledge, lemmas: Iterable[Lemma], weights: Iterable[Rational], targets: Sequence[int]) -> None:
+    """Add up the rows. Raises `Contradiction` if the total cannot be met, and otherwise narrows the target columns."""
     totals: dict[int, Rational] = {}
     allowed = [point(0)]
     for lemma, weight in zip(lemmas, weights, strict=True):
@@ -61,16 +62,18 @@ def combine(known: Knowledge, lemmas: Iterable[Lemma], weights: Iterable[Rationa
         allowed.append(scale(weight, span))
         for column, coefficient in form:
             totals[column] = totals.get(column, 0) + weight * coefficient
-    own = 0 if target is None else totals.pop(target, 0)
-    remainder = add(*allowed, *[scale(-total, _column(known, column)) for column, total in totals.items() if total])
-    if target is None or not own:
-        if meet(remainder, point(0)).empty:
-            raise Contradiction
-    elif target >= 0:
-        known.learn(target, scale(1 / Fraction(own), remainder))
-    else:
-        sizes = functions.image(EXPONENTIAL, scale(1 / Fraction(own), remainder))
-        known.learn(~target, scale(_sign(known, ~target), sizes))
+    owns = {target: totals.pop(target) for target in targets if totals.get(target)}
+    rest = add(*allowed, *[scale(-total, _column(known, column)) for column, total in totals.items() if total])
+    if not owns and meet(rest, point(0)).empty:
+        raise Contradiction
+    parts = [scale(-own, _column(known, target)) for target, own in owns.items()]
+    before, after = accumulate(parts, add, initial=rest), [*accumulate(parts[:0:-1], add, initial=point(0))][::-1]
+    for (target, own), earlier, later in zip(owns.items(), before, after, strict=False):
+        span = scale(1 / Fraction(own), add(earlier, later))
+        if target >= 0:
+            known.learn(target, span)
+        else:
+            known.learn(~target, scale(_sign(known, ~target), functions.image(EXPONENTIAL, span)))
 
 
 def _sign(known: Knowledge, term: int) -> int:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -29,9 +30,12 @@ NOTICEABLE = 1e-7
 """A bound that gains less than this share of its interval, or of itself, is not passed on."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Combination:
-    """A weighted sum of lemmas. It bounds `column`, or if that is None it cannot be met at all."""
+    """A weighted sum of lemmas. It bounds `column`, or if that is None it cannot be met at all.
+
+    One that bounds several nodes has None too, and is the cause of a step for each.
+    """
 
     lemmas: tuple[Lemma, ...]
     weights: tuple[float | Fraction, ...]
@@ -40,7 +44,23 @@ class Combination:
     """The bounds that it rests on, as in `trail`, if not all those of its lemmas' terms."""
 
 
-Step = tuple[int | Combination, int, int, float | Fraction]
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """A sum of nodes is above `floor`, on both sides of a split of a sum that is a whole number.
+
+    On the trail it is a low bound, on a number below NO_NODE by which `sum` lemmas then refer to it.
+    """
+
+    parts: Mapping[int, float]
+    floor: float
+    whole_parts: Mapping[int, float]
+    point: int
+    sides: tuple[Combination, Combination]
+    pulls: tuple[float, float]
+    """On each side, the weight of the whole sum that goes with the lemmas."""
+
+
+Step = tuple[int | Combination | Cut, int, int, float | Fraction]
 """The cause (the node whose definition was used, or one of the above), then the node, side and value of a new bound."""
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import groupby
 
-from workbench.proofs.certificate import Branch, Certificate, CertificateError, Combine, Narrow, Shave, Step
+from workbench.proofs.certificate import Branch, Certificate, CertificateError, Combine, Lemma, Narrow, Shave, Step
 from workbench.proofs.checker import check
+from workbench.proofs.terms import Term
 from workbench.solver import box
 from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
@@ -59,16 +61,9 @@ def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certifica
         if missing and not missing.isdisjoint(cone := graph.cone([root])):
             roots.add(root)
             missing.difference_update(cone)
-    places = {node: place for place, node in enumerate(graph.cone([graph.add("pi"), *roots]))}
-    terms = [graph.terms[node]._replace(operands=tuple(places[x] for x in graph.operands[node])) for node in places]
-    branches = [
-        Branch(
-            tuple(_without_repeats(_step(graph, step, places) for step in proof.steps)),
-            proof.split and (places[proof.split[0]], Fraction(proof.split[1])),
-        )
-        for proof in proofs
-    ]
-    return Certificate(tuple(conditions[root] for root in sorted(roots)), tuple(terms), tuple(branches))
+    writer = _Writer(graph, graph.cone([graph.add("pi"), *roots]))
+    branches = tuple(branch for proof in proofs for branch in writer.branches(proof))
+    return Certificate(tuple(conditions[root] for root in sorted(roots)), tuple(writer.terms), branches)
 
 
 def _preorder(proof: Proof) -> Iterator[Proof]:
@@ -81,24 +76,59 @@ def _preorder(proof: Proof) -> Iterator[Proof]:
 def _nodes_in(proof: Proof) -> Iterator[int]:
     if proof.split:
         yield proof.split[0]
-    for cause, *_ in proof.steps:
-        yield from [lemma.term for lemma in cause.lemmas] if isinstance(cause, box.Combination) else [cause]
+    for cause, node, _, _ in proof.steps:
+        if isinstance(cause, box.Cut):
+            yield from (*cause.parts, *cause.whole_parts)
+            yield from (lemma.term for side in cause.sides for lemma in side.lemmas if lemma.term >= 0)
+        elif isinstance(cause, box.Combination):
+            yield from (term for term in (node, *[lemma.term for lemma in cause.lemmas]) if term >= 0)
+        else:
+            yield cause
 
 
-def _step(graph: Graph, step: box.Step, places: Mapping[int, int]) -> Step:
-    cause, node, side, value = step
-    if isinstance(cause, box.Combination):
-        column = None if cause.column is None else places[node] if cause.column >= 0 else ~places[node]
-        lemmas = tuple(lemma._replace(term=places[lemma.term]) for lemma in cause.lemmas)
-        return Combine(lemmas, tuple(Fraction(weight) for weight in cause.weights), column)
-    if node != cause and (cause in graph.curves or graph.kinds[cause] in ("product", "map")):
-        return Shave(places[cause], places[node], side == box.HIGH, Fraction(value))
-    return Narrow(places[cause], places[node])
+class _Writer:
+    def __init__(self, graph: Graph, nodes: Sequence[int]) -> None:
+        self._graph, self._places = graph, {node: place for place, node in enumerate(nodes)}
+        self.terms = [graph.terms[node]._replace(operands=self._placed(graph.operands[node])) for node in nodes]
 
+    def branches(self, proof: Proof) -> Iterator[Branch]:
+        """A cut is a split whose lower side is refuted at once, so the proof goes on in its upper side."""
+        steps: list[Step] = []
+        for cause, group in groupby(proof.steps, key=lambda step: step[0]):
+            trail = list(group)
+            if isinstance(cause, box.Cut):
+                total = self._places[trail[0][1]] = self._sum(cause.parts)
+                yield Branch(tuple(steps), (total, Fraction(cause.floor)))
+                yield from self._refuted(cause, total)
+                steps = []
+            elif isinstance(cause, box.Combination):
+                columns = self._placed(node for _, node, _, _ in trail if node != box.NO_NODE)
+                steps.append(self._combined(cause, [~c if (cause.column or 0) < 0 else c for c in columns]))
+            else:
+                # The checker narrows both ends in one step, where the trail has a step for each.
+                steps += [step for step, _ in groupby(self._step(cause, *rest) for _, *rest in trail)]
+        yield Branch(tuple(steps), proof.split and (self._places[proof.split[0]], Fraction(proof.split[1])))
 
-def _without_repeats(steps: Iterable[Step]) -> Iterator[Step]:
-    """The checker narrows both ends in one step, where the trail has a step for each."""
-    previous = None
-    for step in steps:
-        if step != previous:
-            yield (previous := step)
+    def _refuted(self, cut: box.Cut, total: int) -> Iterator[Branch]:
+        whole = self._sum(cut.whole_parts)
+        yield Branch((), (whole, Fraction(cut.point)))
+        for side, pull in zip(cut.sides, cut.pulls, strict=True):
+            step = self._combined(side, ())
+            lemmas = (*step.lemmas, Lemma("sum", total), Lemma("sum", whole))
+            yield Branch((Combine(lemmas, (*step.weights, Fraction(1), Fraction(-pull)), ()),))
+
+    def _sum(self, parts: Mapping[int, float]) -> int:
+        self.terms.append(Term("sum", self._placed(parts), (0, *map(Fraction, parts.values()))))
+        return len(self.terms) - 1
+
+    def _combined(self, cause: box.Combination, columns: Iterable[int]) -> Combine:
+        lemmas = tuple([Lemma(kind, self._places[term], numbers) for kind, term, numbers in cause.lemmas])
+        return Combine(lemmas, tuple(map(Fraction, cause.weights)), tuple(columns))
+
+    def _step(self, cause: int, node: int, side: int, value: float | Fraction) -> Step:
+        if node != cause and (cause in self._graph.curves or self._graph.kinds[cause] in ("product", "map")):
+            return Shave(self._places[cause], self._places[node], side == box.HIGH, Fraction(value))
+        return Narrow(self._places[cause], self._places[node])
+
+    def _placed(self, nodes: Iterable[int]) -> tuple[int, ...]:
+        return tuple([self._places[node] for node in nodes])

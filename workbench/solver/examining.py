@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.formulas.intervals import INF
@@ -29,11 +30,14 @@ PATIENCE = 12
 """Once linear programmes have left many more boxes than they closed, a discrete search mostly does without them."""
 
 
-class Division(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Division:
     split: Split
     upper_first: bool
     tried_exactly: frozenset[int]
     """The nodes that floats could not settle when exact arithmetic last failed too."""
+    rank: float
+    """Without an objective, the waiting box of least rank is examined next."""
 
 
 class _Relaxed(NamedTuple):
@@ -65,9 +69,10 @@ class Examiner:
             scatter = 0.2 if len(self._part.variables) <= MOST_DENSE else 0.0
             self._hint = finder.look(root, finder.values_at(root, guess, scatter), thorough=True)
 
-    def examine(self, box: Box, depth: int, tried_exactly: frozenset[int]) -> Division | None:
+    def examine(self, box: Box, depth: int, origin: Division | None) -> Division | None:
         """Narrow the box, which may raise `Empty`. None if a design was found, or if the box cannot be split."""
         finder, variables = self._finder, self._part.variables
+        tried_exactly = origin.tried_exactly if origin else frozenset()
         self.boxes += 1
         self._propagate(box)
         if finder.at_odds and not depth:
@@ -97,7 +102,7 @@ class Examiner:
             return None
         node, point = split
         upper = values[node] > (0.0 if self._graph.kinds[node] in CONDITIONS else point)
-        return Division(split, upper, tried_exactly | unsettled)
+        return Division(split, upper, tried_exactly | unsettled, depth)
 
     def _propagate(self, box: Box) -> None:
         if objective := self._finder.objective:

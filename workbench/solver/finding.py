@@ -96,7 +96,7 @@ class Finder:
         rested = self._snapped(values) if thorough else list(values)
         if discrete or not thorough:
             for index, node in enumerate(discrete):
-                before, values[node] = values[node], self._allowed(box, node, values[node])
+                before, values[node] = values[node], self.allowed(box, node, values[node])
                 if thorough and before != values[node] and index + 1 < len(discrete) <= 12:
                     rest = Landscape(box, self.part, values, continuous + discrete[index + 1 :], None)
                     descent.project(rest, 1e-9, 3, self._clock)
@@ -182,7 +182,7 @@ class Finder:
             self.nearest, self._nearest_slack = values, slack
         return slack
 
-    def _allowed(self, box: Box, node: int, value: float) -> float:
+    def allowed(self, box: Box, node: int, value: float) -> float:
         value = min(max(value, box.low[node]), box.high[node])
         if node in self._graph.choices:
             choices = self._graph.variables[self._graph.terms[node].name].choices
@@ -198,7 +198,7 @@ class Finder:
         """Whether the point, rounded to few digits, is a design and improves on the best so far."""
         values, objective = list(point), self.objective
         for node in self.part.variables:
-            values[node] = self._allowed(box, node, values[node])
+            values[node] = self.allowed(box, node, values[node])
         if self._note_miss(values) < -1e-7 or (objective and not values[objective.node] <= self.cutoff):
             return False
         if not self._accept_rounded(values, values[objective.node] + self._allowance(values) / 3 if objective else INF):

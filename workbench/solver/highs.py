@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 import highspy
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +16,6 @@ Entries = tuple[NDArray[np.int_], NDArray[np.int_], Vector]
 """The row, column and value of each coefficient, in order of rows."""
 
 _OPTIONS = {
-    "output_flag": False,
     "presolve": "off",
     "primal_feasibility_tolerance": 1e-10,
     "dual_feasibility_tolerance": 1e-9,
@@ -26,14 +28,19 @@ _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
 _ROWWISE, _MINIMISE = 2, 1
 
 
+def new_highs(options: Mapping[str, Any]) -> highspy._core._Highs:
+    highs = highspy._core._Highs()  # Its Python subclass takes longer to make than to solve with.
+    for option, value in {"output_flag": False, **options}.items():
+        highs.setOptionValue(option, value)
+    return highs
+
+
 class Programme:
     def __init__(
         self, entries: Entries, rows: tuple[Vector, Vector], columns: tuple[Vector, Vector], clock: Clock
     ) -> None:
         self._clock = clock
-        self._highs = highs = highspy._core._Highs()  # Its Python subclass takes longer to make than to solve with.
-        for option, value in _OPTIONS.items():
-            highs.setOptionValue(option, value)
+        self._highs = highs = new_highs(_OPTIONS)
         height, width = len(rows[0]), len(columns[0])
         highs.setOptionValue("simplex_iteration_limit", 1000 + 10 * (height + width))
         highs.setOptionValue("time_limit", clock.remaining + 0.01)

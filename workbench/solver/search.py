@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from workbench.formulas.intervals import INF
 from workbench.solver.box import SPLIT, Box, Empty
-from workbench.solver.branching import Split
+from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.examining import Division, Examiner
 from workbench.solver.finding import Finder, Point
 from workbench.solver.sweeping import Sweep
@@ -30,10 +30,9 @@ SLOW = 20
 class _Branch:
     box: Box
     parent: _Branch | None = None
-    entry: tuple[Split, bool] | None = None
+    entry: tuple[Division, bool] | None = None
     """The parent's split, and whether this is its upper side."""
     depth: int = 0
-    tried_exactly: frozenset[int] = frozenset()
     closed: bool = False
     sides: dict[bool, Proof] = field(default_factory=dict)
 
@@ -42,7 +41,10 @@ class Search:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
     def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool) -> None:
-        self.finder, self.part, self.examiner = finder, finder.part, Examiner(finder, ranges, clock)
+        self.finder, self.part = finder, finder.part
+        discrete = sum(map(finder.root.graph.discrete, finder.part.variables))
+        self._cutting = discrete >= int(__import__("os").environ.get("LEAST", 5))
+        self.examiner = (DiscreteExaminer if self._cutting else Examiner)(finder, ranges, clock)
         self._graph, self._clock, self._keep_steps = finder.root.graph, clock, keep_steps
         self._order = itertools.count()
         self._waiting: list[tuple[float, int, _Branch]] = []
@@ -71,17 +73,19 @@ class Search:
         while (branch := self._current) and not finder.satisfied and len(self._unresolved) < MOST_UNRESOLVED:
             self._clock.report("Ruling out designs", min(self.ruled_out, 1.0))
             try:
-                if branch.entry:
-                    (node, point), upper = branch.entry
+                origin, upper = branch.entry or (None, False)
+                if origin:
+                    node, point = origin.split
                     (branch.box.at_least if upper else branch.box.at_most)(node, point, SPLIT)
-                division = self.examiner.examine(branch.box, branch.depth, branch.tried_exactly)
+                division = self.examiner.examine(branch.box, branch.depth, origin)
             except Empty as empty:
                 self._close(branch, empty.node)
                 self._current = self._next()
             else:
                 self._current = self._divide(branch, division)
-            self._press_once()
-            self._sweep_now_and_then()
+            if not self._cutting:
+                self._press_once()
+                self._sweep_now_and_then()
             yield
 
     def _press_once(self) -> None:
@@ -120,13 +124,13 @@ class Search:
         if division is None:
             self._unresolved.append(branch.box)
             return self._next()
-        split, upper_first, tried_exactly = division
+        split, upper_first = division.split, division.upper_first
         self.splits[split[0]] += 1
         first, second = (
-            _Branch(Box(self._graph, branch.box), branch, (split, upper), branch.depth + 1, tried_exactly)
+            _Branch(Box(self._graph, branch.box), branch, (division, upper), branch.depth + 1)
             for upper in (upper_first, not upper_first)
         )
-        rank = branch.box.low[objective.node] if (objective := self.finder.objective) else branch.depth
+        rank = branch.box.low[objective.node] if (objective := self.finder.objective) else division.rank
         heapq.heappush(self._waiting, (rank, next(self._order), second))
         branch.box.low = branch.box.high = []  # Only its trail is still needed.
         if first.depth % LONGEST_DIVE == 0 and not self._graph.discrete(split[0]):
@@ -147,11 +151,11 @@ class Search:
             if branch.parent is None or branch.entry is None:
                 self.proof = proof
                 return
-            (split, upper), branch = branch.entry, branch.parent
+            (origin, upper), branch = branch.entry, branch.parent
             # A proof that never used the split holds on both of its sides.
             if used_split:
                 branch.sides[upper] = proof
                 if len(branch.sides) < 2:
                     return
                 lower, higher = branch.sides.pop(False), branch.sides.pop(True)
-                proof = Proof(lower.needs | higher.needs, lower.roots | higher.roots, [], split, (lower, higher))
+                proof = Proof(lower.needs | higher.needs, lower.roots | higher.roots, [], origin.split, (lower, higher))

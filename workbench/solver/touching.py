@@ -92,7 +92,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
             trials += [_exact_weights(known, suspect)] if len(suspect) <= _MOST_ROWS else []
             for weights in trials:
                 steps.append((Combination(used, weights, None), NO_NODE, LOW, 0.0))
-                lemmas.combine(known, used, weights, None)
+                lemmas.combine(known, used, weights, ())
                 steps.pop()
     except Contradiction:
         box.trail += steps

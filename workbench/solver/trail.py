@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import COMPARISONS
-from workbench.solver.box import BOTH, GIVEN, HIGH, LOW, REQUIRED, SPLIT, Combination, Step
+from workbench.solver.box import BOTH, GIVEN, HIGH, LOW, REQUIRED, SPLIT, Combination, Cut, Step
 from workbench.solver.graph import Graph
 
 Bound = int
@@ -62,7 +62,9 @@ def lemma_premises(graph: Graph, lemmas: Sequence[Lemma]) -> list[Bound]:
     return both(terms.union(*[graph.operands[term] for term in terms]))
 
 
-def _premises(graph: Graph, cause: int | Combination, node: int, side: int) -> list[Bound]:
+def _premises(graph: Graph, cause: int | Combination | Cut, node: int, side: int) -> list[Bound]:
+    if isinstance(cause, Cut):
+        return [bound for each in cause.sides for bound in each.premises or ()]
     if isinstance(cause, Combination):
         if cause.premises is not None:
             return list(cause.premises)

@@ -79,6 +79,10 @@ class Clock:
     def remaining(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
 
+    @property
+    def cancelled(self) -> bool:
+        return self._watch.cancelled()
+
     def check(self) -> None:
         if self._watch.cancelled():
             raise Stopped(cancelled=True)

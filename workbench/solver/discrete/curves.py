@@ -1,0 +1,89 @@
+"""The terms that are not linear: which of them make a solution a false one, and rows that it then misses."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from workbench.solver import points
+from workbench.solver.box import Box
+from workbench.solver.discrete.linearisation import Row
+from workbench.solver.discrete.simplex import Simplex
+from workbench.solver.relaxation import Relaxation
+
+CLOSE = 1e-6
+"""A limit that is missed by less, in scaled terms, counts as met."""
+
+
+def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[Row]:
+    """The rows that stand for these terms in the box."""
+    operands = {operand for node in nodes for operand in box.graph.operands[node]}
+    operands.update([x for node in operands if box.graph.kinds[node] == "power" for x in box.graph.operands[node][:1]])
+    relaxation, rows, start = Relaxation(box, sorted(operands.union(nodes)), hint, logarithms=False), [], 0
+    for lemma, length, span in zip(relaxation.lemmas, relaxation.lengths, relaxation.ranges, strict=True):
+        entries = slice(start, start := start + length)
+        if lemma.term in nodes:
+            rows.append(Row(lemma, relaxation.columns[entries], relaxation.coefficients[entries], span))
+    return rows
+
+
+class Curves:
+    def __init__(self, simplex: Simplex, root: Box) -> None:
+        graph = self._graph = root.graph
+        self._simplex = simplex
+        self._defined = [node for node in simplex.rows.nodes.tolist() if graph.operands[node]]
+        self.nodes = [node for node in self._defined if graph.kinds[node] != "sum" and not graph.constant[node]]
+        self._cone = [node for node in graph.cone(self._defined) if graph.kinds[node] != "variable"]
+        self._scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
+
+    def values(self) -> list[float]:
+        """The last solution, by node."""
+        values = np.zeros(len(self._simplex.rows.places))
+        values[self._simplex.rows.nodes] = self._simplex.point
+        return list(values.tolist())
+
+    def blame(self, solution: list[float]) -> dict[int, float]:
+        """How much each term's false value hides of the limits that the solution's variables really miss."""
+        graph, simplex, rows = self._graph, self._simplex, self._simplex.rows
+        true = list(solution)
+        points.evaluate(graph, self._cone, true)
+        point = np.array(true)[rows.nodes]
+        activities = np.bincount(rows.rows, rows.values * point[rows.columns], len(rows.lemmas))
+        missed = _way_out(activities, simplex.limits, 1 / simplex.row_scales) * (rows.totals >= 0)
+        pressures = np.zeros(len(true))
+        pressures[rows.nodes] = np.bincount(rows.columns, rows.values * missed[rows.rows], len(point))
+        pressures[rows.nodes] += _way_out(point, rows.ends, simplex.scales)
+        pressure, blame = pressures.tolist(), {}
+        for node in reversed(self._defined):
+            if weight := pressure[node]:
+                for slope, operand in points.partials(graph, node, true):
+                    pressure[operand] += weight * slope
+                if graph.kinds[node] == "sum":
+                    continue
+                own, used = true[node], solution[node]
+                if graph.kinds[node] != "if":
+                    points.evaluate(graph, (node,), solution)
+                    own, solution[node] = solution[node], used
+                if not (harm := weight * (own - used)) <= CLOSE / 100:
+                    blame[node] = harm if harm < 1e100 else 1.0
+        return blame
+
+    def missed_rows(self, box: Box, nodes: Collection[int], solution: list[float]) -> Sequence[Row]:
+        """For each term, the row that the solution misses most."""
+        deepest: dict[int, tuple[float, Row]] = {}
+        scales = self._scales
+        for row in relaxed(box, nodes, solution):
+            activity = size = 0.0
+            for node, coefficient in zip(row.nodes, row.coefficients, strict=True):
+                activity += coefficient * solution[node]
+                size += abs(coefficient) * scales[node]
+            depth = max(row.span[0] - activity, activity - row.span[1]) / size
+            if depth > (deepest[row.lemma.term][0] if row.lemma.term in deepest else CLOSE / 10):
+                deepest[row.lemma.term] = depth, row
+        return [row for _, row in deepest.values()]
+
+
+def _way_out(values: np.ndarray, bounds: np.ndarray, scales: np.ndarray) -> np.ndarray:
+    """One over the scale where a value is above its bounds, and minus that where it is below."""
+    return ((values > bounds[1] + CLOSE * scales) * 1.0 - (values < bounds[0] - CLOSE * scales)) / scales

@@ -1,0 +1,249 @@
+"""What is tried on one box of a discrete study before it is split. Any schedule is sound."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.solver.box import GIVEN, Box, Empty
+from workbench.solver.branching import Split, choose_split
+from workbench.solver.demands import demands_in
+from workbench.solver.discrete.curves import Curves
+from workbench.solver.discrete.cuts import MOST_ENTRIES, Cutter
+from workbench.solver.discrete.linearisation import Indices
+from workbench.solver.discrete.pseudocosts import Pseudocosts
+from workbench.solver.discrete.setup import first_programme
+from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT
+from workbench.solver.discrete.suggesting import NoSolution, suggest
+from workbench.solver.examining import Division, Examiner
+from workbench.solver.finding import Finder, Point
+from workbench.solver.landscape import Vector
+from workbench.solver.propagation import propagate
+from workbench.solver.touching import Ranges
+from workbench.solver.watch import Clock
+
+import os
+def K(name, default): return type(default)(os.environ.get(name, default))
+WHOLE = 1e-6
+MOST_CUT_ROUNDS = K("CUTS", 20)
+FIRST_SUGGESTION = K("SUG", 40)
+DEBUG = K("DEBUG", 0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Fork(Division):
+    lineage: frozenset[int]
+    """The numbers of the box that was split and of those that hold it."""
+    bound: float = 0.0
+    value: float | None = None
+    """The column's fractional value, if that was why."""
+
+
+class DiscreteExaminer(Examiner):
+    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
+        super().__init__(finder, ranges, clock)
+        self._next_suggestion = FIRST_SUGGESTION
+        self._tried: set[bytes] = set()
+
+    def look_first(self, guess: Point) -> None:
+        self._finder.offer(self._finder.root, self._finder.values_at(self._finder.root, guess))
+
+    def examine(self, box: Box, depth: int, origin: Division | None) -> Division | None:
+        with np.errstate(all="ignore"):
+            fork = self._examine(box, depth, origin if isinstance(origin, _Fork) else None)
+        if fork or self._finder.satisfied:
+            return fork
+        self.boxes -= 1
+        division = super().examine(box, depth, origin)
+        return division and _Fork(
+            division.split, division.upper_first, division.tried_exactly, -depth, lineage=self._lineage
+        )
+
+    def _begin(self, box: Box) -> None:
+        objective = self._finder.objective
+        self._simplex = simplex = first_programme(box, self._part, objective.node if objective else None, self._clock)
+        self._curves, self._costs = Curves(simplex, box), Pseudocosts(len(simplex.scales))
+        self._root, nodes = Box(self._graph, box), simplex.rows.nodes.tolist()
+        self._discrete = np.array([self._graph.discrete(n) and self._graph.kinds[n] in ("variable", "floor") for n in nodes])
+        self._choices = {column: self._graph.choices[n] for column, n in enumerate(nodes) if n in self._graph.choices}
+        self._targets = self._discrete | ((simplex.costs != 0) & bool(objective))
+
+    def _examine(self, box: Box, depth: int, origin: _Fork | None) -> _Fork | None:
+        self.boxes += 1
+        self._lineage = (origin.lineage if origin else frozenset()) | {self.boxes}
+        if objective := self._finder.objective:
+            box.at_most(objective.node, self._finder.cutoff, GIVEN)
+        propagate(box, self._part.nodes, K("SWEEPS", 3))
+        if origin is None:
+            self._begin(box)
+        elif self.boxes >= self._next_suggestion:
+            self._ask_highs()
+            if self._finder.satisfied:
+                return None
+        simplex = self._simplex
+        simplex.enter(box, self._lineage)
+        if origin is None and len(simplex.scopes) * len(simplex.scales) < MOST_ENTRIES:
+            if tightened := Cutter(simplex, box).tightened():
+                simplex.add(tightened, PERMANENT)
+        if not self._bound(box, origin):
+            return None
+        if origin is None:
+            if not self._cut(box):
+                return None
+            self._root = Box(self._graph, box)
+        simplex.drop_idle(K("IDLE", 30), 10)
+        if (blame := self._follow_curves(box, K("ROUNDS", 2) if origin else 12)) is None:
+            return None
+        columns, neighbours = self._fractional()
+        tried = origin.tried_exactly if origin else frozenset()
+        rank = -depth if not K("BEST", 0) else simplex.value
+        if len(columns):
+            index, upper = self._costs.choose(simplex, columns, neighbours, self._room())
+            split = int(simplex.rows.nodes[columns[index]]), float(neighbours[:, index].mean())
+            value = float(simplex.point[columns[index]])
+            return _Fork(split, upper, tried, rank, lineage=self._lineage, bound=simplex.value, value=value)
+        if blame and (blame := self._follow_curves(box, K("ROUNDS2", 8))) is None:
+            return None
+        solution = self._curves.values()
+        self._try(solution)
+        if self._finder.satisfied:
+            return None
+        if not (split := self._other_split(box, solution, blame, depth)):
+            return None
+        return _Fork(split, solution[split[0]] > split[1], tried, rank, lineage=self._lineage)
+
+    def _other_split(self, box: Box, solution: list[float], blame: dict[int, float], depth: int) -> Split | None:
+        columns, neighbours = self._fractional()
+        if len(columns):
+            return int(self._simplex.rows.nodes[columns[0]]), float(neighbours[:, 0].mean())
+        ends = self._simplex.rows.ends
+        if K("HAND", 1) and not (ends[0] < ends[1])[self._discrete].any():
+            return None
+        values = self._finder.values_at(box, {node: solution[node] for node in self._part.variables})
+        demands = demands_in(box, self._starts)
+        if not blame and not demands.alternatives and not demands.selectors:
+            return None
+        split = choose_split(box, self._finder.root, demands, values, blame, depth)
+        if split and self._graph.whole[node := split[0]] and self._graph.kinds[node] == "variable":
+            at = round(solution[node])
+            return node, at - 0.5 if at > box.middle(node) else at + 0.5
+        return split
+
+    def _bound(self, box: Box, origin: _Fork | None = None) -> bool:
+        """Solve, and draw what follows. False if that neither closed the box nor gave a solution."""
+        simplex = self._simplex
+        while True:
+            solved = simplex.solve()
+            if origin and origin.value is not None:
+                node, point = origin.split
+                upper, room = box.low[node] > point, self._room(origin.bound)
+                distance = abs((box.low[node] if upper else box.high[node]) - origin.value)
+                gain = min(simplex.value - origin.bound, 2 * room) if solved else room
+                self._costs.learn(int(simplex.rows.places[node]), upper, gain, distance)
+            steps, origin = len(box.trail), None
+            simplex.rows.conclude(box, simplex.weights, self._targets & solved)
+            if len(box.trail) == steps or not solved:
+                return solved
+            propagate(box, self._part.nodes, 2)
+            simplex.enter(box)
+            slack = WHOLE * simplex.scales
+            if ((simplex.ends[0] - slack <= simplex.point) & (simplex.point <= simplex.ends[1] + slack)).all():
+                return True
+
+    def _room(self, bound: float | None = None) -> float:
+        """How far the bound on the guide is from closing the box."""
+        simplex = self._simplex
+        limit = np.where(simplex.costs > 0, simplex.rows.ends[1], -simplex.rows.ends[0])[simplex.costs != 0].sum()
+        value = simplex.value if bound is None else bound
+        return float(min(max(limit - value, 1e-9 * abs(value), 1e-100), 1e100))
+
+    def _cut(self, box: Box) -> bool:
+        simplex, stalled = self._simplex, 0
+        for _ in range(MOST_CUT_ROUNDS if len(simplex.scopes) * len(simplex.scales) < MOST_ENTRIES else 0):
+            if self._follow_curves(box, 3) is None:
+                return False
+            before, room = simplex.value, self._room()
+            if not len(self._fractional()[0]) or not (cuts := Cutter(simplex, box).violated()):
+                break
+            simplex.add(cuts, EVERYWHERE)
+            if not self._bound(box):
+                return False
+            simplex.drop_idle(1)
+            if DEBUG: print("cuts", len(cuts), len(simplex.scopes), len(simplex.rows.values), simplex.value, self._room(), len(self._fractional()[0]))
+            stalled = stalled + 1 if simplex.value - before < K("STALL", 0.02) * room else 0
+            if stalled == 2:
+                break
+        return True
+
+    def _follow_curves(self, box: Box, rounds: int) -> dict[int, float] | None:
+        """Add rows that the solution misses. Returns the blame that is left, or None if there is no solution."""
+        simplex, curves = self._simplex, self._curves
+        if not curves.nodes:
+            return {}
+        for round_ in range(rounds + 1):
+            blame = curves.blame(solution := curves.values())
+            if not blame or round_ == rounds:
+                break
+            single = {node for node in blame if node in self._graph.curves}
+            everywhere = curves.missed_rows(self._root, single, solution) if single else ()
+            rest = blame.keys() - {row.lemma.term for row in everywhere}
+            here = curves.missed_rows(box, rest, solution) if rest else ()
+            if not everywhere and not here:
+                break
+            for rows, scope in ((everywhere, EVERYWHERE), (here, self.boxes)):
+                if rows:
+                    simplex.add(rows, scope)
+            if not self._bound(box):
+                return None
+        return blame
+
+    def _fractional(self) -> tuple[Indices, Vector]:
+        """The discrete columns that lie between two values that they can take, and those values."""
+        point = np.clip(self._simplex.point, *self._simplex.rows.ends)
+        neighbours = np.array([np.floor(point), np.ceil(point)])
+        for column, (lows, highs) in self._choices.items():
+            above = min(max(int(np.searchsorted(highs, point[column])), 1), len(lows) - 1)
+            neighbours[:, column] = highs[above - 1], lows[above]
+        gaps = np.minimum(point - neighbours[0], neighbours[1] - point)
+        columns = np.flatnonzero(self._discrete & (gaps > WHOLE * (neighbours[1] - neighbours[0])) & (gaps > 0))
+        return columns, neighbours[:, columns]
+
+    def _ask_highs(self) -> None:
+        simplex = self._simplex
+        self._next_suggestion *= 4
+        if self._curves.nodes and not K("OA", 0):
+            return
+        root = Box(self._graph, self._root)
+        try:
+            if objective := self._finder.objective:
+                root.at_most(objective.node, self._finder.cutoff, GIVEN)
+            simplex.enter(root, self._lineage)
+            point = suggest(simplex, K("NODES", 10) * self.boxes, self._clock)
+        except (NoSolution, Empty):
+            self._next_suggestion = 10**18
+            return
+        if point is not None:
+            simplex.point = point
+            self._try(self._curves.values())
+
+    def _try(self, solution: list[float]) -> None:
+        """Look for a design with the solution's discrete values."""
+        finder, graph = self._finder, self._graph
+        values = finder.values_at(finder.root, {node: solution[node] for node in self._part.variables})
+        if finder.offer(finder.root, values) or not self.continuous:
+            return
+        key = np.round(self._simplex.point[self._discrete] / self._simplex.scales[self._discrete], 3).tobytes()
+        fixed = Box(graph, finder.root)
+        with suppress(Empty):
+            for node in self._part.variables:
+                if graph.discrete(node):
+                    value = finder.allowed(fixed, node, values[node])
+                    fixed.narrow(node, value, value, GIVEN)
+            propagate(fixed, self._part.nodes)
+            start = finder.values_at(fixed, {node: solution[node] for node in self._part.variables})
+            finder.look(fixed, start, thorough=False)
+            if not finder.satisfied and key not in self._tried:
+                self._tried.add(key)
+                finder.look(fixed, start, thorough=True)

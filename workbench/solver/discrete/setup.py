@@ -1,0 +1,48 @@
+"""The first linear programme of a search: its columns, its rows and what it minimises."""
+
+from __future__ import annotations
+
+from workbench.proofs.certificate import Lemma
+from workbench.proofs.terms import CONDITIONS
+from workbench.solver.box import Box
+from workbench.solver.demands import Part, demands_in
+from workbench.solver.discrete.curves import relaxed
+from workbench.solver.discrete.linearisation import Linearisation, Row
+from workbench.solver.discrete.simplex import Guide, Simplex
+from workbench.solver.watch import Clock
+
+
+def first_programme(box: Box, part: Part, objective: int | None, clock: Clock) -> Simplex:
+    graph = box.graph
+    guide = _broadest_limit(box, part) if objective is None else Guide(objective, 1)
+    numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]
+    read = {operand for node in numbers for operand in graph.operands[node]} | ({guide.node} if guide else set())
+    linearisation = Linearisation(graph, [node for node in numbers if node in read or graph.kinds[node] != "sum"])
+    rows = []
+    for node in numbers:
+        if graph.kinds[node] == "sum":
+            constant, parts, _ = graph.linears[node]
+            lemma, negated = Lemma("sum", node), [-c for c, _ in parts]
+            if node in read:
+                rows.append(Row(lemma, (node, *graph.operands[node]), (1.0, *negated), constant))
+            else:
+                rows.append(Row(lemma, graph.operands[node], negated, constant, node))
+    rows += relaxed(box, {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}, None)
+    linearisation.enter(box)
+    if rows:
+        linearisation.add(rows)
+    return Simplex(linearisation, box, guide, clock)
+
+
+def _broadest_limit(box: Box, part: Part) -> Guide | None:
+    """The limit on the most variables, such as a budget. Minimising what it limits shows which splits make headway."""
+    graph, reads = box.graph, {node: 1 << index for index, node in enumerate(part.variables)}
+    for node in part.nodes:
+        for operand in graph.operands[node] if graph.kinds[node] not in CONDITIONS else ():
+            reads[node] = reads.get(node, 0) | reads.get(operand, 0)
+    guides = [
+        Guide(graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1)
+        for condition, truth in sorted(demands_in(box, part.roots).truths.items(), reverse=True)
+        if condition in graph.thresholds
+    ]
+    return max(guides, key=lambda guide: reads.get(guide.node, 0).bit_count(), default=None)
