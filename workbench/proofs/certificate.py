@@ -29,6 +29,8 @@ class Lemma(NamedTuple):
     kind: str
     term: int
     numbers: tuple[float | Rational, ...] = ()
+    others: tuple[int, ...] = ()
+    """Further terms that it speaks of."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,7 @@ def _written(step: Step) -> list[object]:
             return ["shave", step.term, step.target, "above" if step.above else "below", str(step.point)]
         case Combine():
             rows = [
-                [str(weight), lemma.kind, lemma.term, [str(Fraction(number)) for number in lemma.numbers]]
+                [str(weight), lemma.kind, lemma.term, [str(Fraction(number)) for number in lemma.numbers], *lemma.others]
                 for weight, lemma in zip(step.weights, step.lemmas, strict=True)
             ]
             return ["combine", step.columns, rows]
@@ -181,7 +183,10 @@ def _step(entry: Any) -> Step:
         case ["shave", term, target, "above" | "below" as side, point]:
             return Shave(_index(term), _index(target), side == "above", _number(point))
         case ["combine", columns, rows]:
-            lemmas = tuple(Lemma(str(kind), _index(term), tuple(map(_number, ns))) for _, kind, term, ns in rows)
+            lemmas = tuple(
+                Lemma(str(kind), _index(term), tuple(map(_number, numbers)), tuple(map(_index, others)))
+                for _, kind, term, numbers, *others in rows
+            )
             listed = columns if isinstance(columns, list) else [] if columns is None else [columns]  # Format 1 has one.
             return Combine(lemmas, tuple(_number(row[0]) for row in rows), tuple(map(_index, listed)))
     raise ValueError(f"{entry!r} is not a step")

@@ -90,7 +90,8 @@ def _terms_in(branch: Branch) -> list[int]:
     found = [branch.split[0]] if branch.split else []
     for step in branch.steps:
         if isinstance(step, Combine):
-            found += [lemma.term for lemma in step.lemmas] + [max(column, ~column) for column in step.columns]
+            found += [term for lemma in step.lemmas for term in (lemma.term, *lemma.others)]
+            found += [max(column, ~column) for column in step.columns]
         else:
             found += [step.term, step.target]
     return found

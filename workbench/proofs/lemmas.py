@@ -8,6 +8,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `sum` | | w less its parts |
 | `corner` | a0, b0 | w - b0 a - a0 b, for w = a b |
 | `quotient` | i, w0, q0 | a - q0 w - w0 q, for w = a / q, where operand i is the power -1 of q |
+| `multiple` | s0, y0 | s y - y0 s - s0 y, where the other terms are y and its products with parts s of a sum |
 | `hyperbola` | a0, b0 | b0 a + a0 b, for w = a b with nothing negative |
 | `difference` | i | w less operand i of a `max`, `if` or `floor` |
 | `slope` | s, points | w - s x, for a function w of x; tangents at the points bound it |
@@ -101,6 +102,8 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
                 and known.spans[reciprocal.operands[1]] == TRUE
             ):
                 return _corner(known, operands[1 - int(index)], w, reciprocal.operands[0], w0, q0)
+        case "multiple", [s0, y0] if term.kind == "sum" and lemma.others:
+            return _multiple(known, w, lemma.others[0], lemma.others[1:], s0, y0)
         case "hyperbola", [a0, b0] if term.kind == "product" and min(a0, b0, spans[0].low[0], spans[1].low[0]) >= 0:
             # (b0 a + a0 b)^2 >= 4 a0 b0 a b
             root = functions.image(_SQUARE_ROOT, scale(4 * a0 * b0, known.spans[w]))
@@ -125,6 +128,20 @@ def _corner(known: Knowledge, product: int, a: int, b: int, a0: Fraction, b0: Fr
     """a b - b0 a - a0 b = (a - a0)(b - b0) - a0 b0."""
     offsets = multiply(add(known.spans[a], point(-a0)), add(known.spans[b], point(-b0)))
     return [(product, 1), (a, -b0), (b, -a0)], add(offsets, point(-a0 * b0))
+
+
+def _multiple(known: Knowledge, w: int, y: int, products: Sequence[int], s0: Fraction, y0: Fraction) -> Row:
+    """As for a corner, with s y multiplied out."""
+    by_factors = {known.terms[p][:3]: p for p in products}
+    term, form = known.terms[w], [(y, -s0)]
+    rest = [known.spans[w], point(-term.numbers[0] - s0)]
+    for x, c in zip(term.operands, term.numbers[1:], strict=True):
+        spellings = [("power", (x,), (2,))] if x == y else [("product", (x, y), ()), ("product", (y, x), ())]
+        if found := [by_factors[spelling] for spelling in spellings if spelling in by_factors]:
+            form += [(found[0], Fraction(c)), (x, -y0 * c)]
+        else:
+            rest.append(scale(-c, known.spans[x]))
+    return list(form), add(multiply(add(*rest), add(known.spans[y], point(-y0))), point(-s0 * y0))
 
 
 def _difference(term: Term, spans: Sequence[Span], index: int) -> Span:

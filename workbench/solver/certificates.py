@@ -79,11 +79,15 @@ def _nodes_in(proof: Proof) -> Iterator[int]:
     for cause, node, _, _ in proof.steps:
         if isinstance(cause, box.Cut):
             yield from (*cause.parts, *cause.whole_parts)
-            yield from (lemma.term for side in cause.sides for lemma in side.lemmas if lemma.term >= 0)
+            yield from (term for side in cause.sides for term in _terms_in(side) if term >= 0)
         elif isinstance(cause, box.Combination):
-            yield from (term for term in (node, *[lemma.term for lemma in cause.lemmas]) if term >= 0)
+            yield from (term for term in (node, *_terms_in(cause)) if term >= 0)
         else:
             yield cause
+
+
+def _terms_in(combination: box.Combination) -> list[int]:
+    return [term for lemma in combination.lemmas for term in (lemma.term, *lemma.others)]
 
 
 class _Writer:
@@ -122,7 +126,7 @@ class _Writer:
         return len(self.terms) - 1
 
     def _combined(self, cause: box.Combination, columns: Iterable[int]) -> Combine:
-        lemmas = tuple([Lemma(kind, self._places[term], numbers) for kind, term, numbers in cause.lemmas])
+        lemmas = tuple([Lemma(kind, self._places[w], numbers, self._placed(others)) for kind, w, numbers, others in cause.lemmas])
         return Combine(lemmas, tuple(map(Fraction, cause.weights)), tuple(columns))
 
     def _step(self, cause: int, node: int, side: int, value: float | Fraction) -> Step:

@@ -50,7 +50,7 @@ class Landscape:
         """Nodes whose limits, once linearised, contradicted each other."""
         used = set(demands.numbers)
         self.free = [node for node in free if node in used and not box.thin(node)]
-        self._nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
+        self.nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
         self.sparse = len(self.free) > (MOST_DENSE if self.limits > MOST_DENSE else 5 * MOST_DENSE)
         self._axes = [_axis(box.low[node], box.high[node]) for node in self.free]
 
@@ -66,7 +66,7 @@ class Landscape:
         values = self.values
         for node, (start, span, logarithmic), share in zip(self.free, self._axes, position.tolist(), strict=False):
             values[node] = math.exp(start + span * share) if logarithmic else start + span * share
-        points.evaluate(self.graph, self._nodes, values)
+        points.evaluate(self.graph, self.nodes, values)
         return np.array([sign * (values[node] - bound) for node, sign, bound in self.rows])
 
     def sizes(self) -> Vector:
@@ -79,7 +79,7 @@ class Landscape:
             node: {column: span * self.values[node] if logarithmic else span}
             for column, (node, (_, span, logarithmic)) in enumerate(zip(self.free, self._axes, strict=True))
         }
-        gradients = points.gradients(self.graph, self._nodes, self.values, seeds)
+        gradients = points.gradients(self.graph, self.nodes, self.values, seeds)
         rows: list[int] = []
         columns: list[int] = []
         slopes: list[float] = []

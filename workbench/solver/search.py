@@ -24,6 +24,9 @@ MOST_SWEPT = 6
 LONGEST_DIVE = 16
 SLOW = 20
 """Boxes."""
+FEW = 6
+ONE = 1
+MANY = 12
 
 
 @dataclass(eq=False, slots=True)
@@ -43,7 +46,7 @@ class Search:
     def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool) -> None:
         self.finder, self.part = finder, finder.part
         discrete = sum(map(finder.root.graph.discrete, finder.part.variables))
-        self._cutting = discrete >= int(__import__("os").environ.get("LEAST", 5))
+        self._cutting = discrete >= FEW or (discrete >= ONE and len(finder.part.variables) > MANY)
         self.examiner = (DiscreteExaminer if self._cutting else Examiner)(finder, ranges, clock)
         self._graph, self._clock, self._keep_steps = finder.root.graph, clock, keep_steps
         self._order = itertools.count()

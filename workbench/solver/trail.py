@@ -59,7 +59,8 @@ class Proof:
 def lemma_premises(graph: Graph, lemmas: Sequence[Lemma]) -> list[Bound]:
     terms = {lemma.term for lemma in lemmas}
     terms.update(factor for lemma in lemmas if lemma.kind == "quotient" for factor in graph.operands[lemma.term])
-    return both(terms.union(*[graph.operands[term] for term in terms]))
+    others = [term for lemma in lemmas for term in lemma.others]
+    return both(terms.union(others, *[graph.operands[term] for term in terms]))
 
 
 def _premises(graph: Graph, cause: int | Combination | Cut, node: int, side: int) -> list[Bound]:

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.solver import points
 from workbench.solver.box import Box
 from workbench.solver.discrete.linearisation import Row
+from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.relaxation import Relaxation
 
@@ -29,13 +30,13 @@ def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[
 
 
 class Curves:
-    def __init__(self, simplex: Simplex, root: Box) -> None:
+    def __init__(self, simplex: Simplex, root: Box, multiples: Sequence[Multiple]) -> None:
         graph = self._graph = root.graph
-        self._simplex = simplex
+        self._simplex, self._multiples = simplex, multiples
         self._defined = [node for node in simplex.rows.nodes.tolist() if graph.operands[node]]
         self.nodes = [node for node in self._defined if graph.kinds[node] != "sum" and not graph.constant[node]]
         self._cone = [node for node in graph.cone(self._defined) if graph.kinds[node] != "variable"]
-        self._scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
+        self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
     def values(self) -> list[float]:
         """The last solution, by node."""
@@ -71,16 +72,18 @@ class Curves:
 
     def missed_rows(self, box: Box, nodes: Collection[int], solution: list[float]) -> Sequence[Row]:
         """For each term, the row that the solution misses most."""
-        deepest: dict[int, tuple[float, Row]] = {}
-        scales = self._scales
-        for row in relaxed(box, nodes, solution):
+        deepest: dict[tuple[int, ...], tuple[float, Row]] = {}
+        scales = self.scales
+        multiples = [each for each in self._multiples if any(product in nodes for product in each.products.values())]
+        for row in relaxed(box, nodes, solution) + [row for each in multiples for row in multiplied(box, each)]:
             activity = size = 0.0
             for node, coefficient in zip(row.nodes, row.coefficients, strict=True):
                 activity += coefficient * solution[node]
                 size += abs(coefficient) * scales[node]
             depth = max(row.span[0] - activity, activity - row.span[1]) / size
-            if depth > (deepest[row.lemma.term][0] if row.lemma.term in deepest else CLOSE / 10):
-                deepest[row.lemma.term] = depth, row
+            key = row.lemma.term, *row.lemma.others
+            if depth > (deepest[key][0] if key in deepest else CLOSE / 10):
+                deepest[key] = depth, row
         return [row for _, row in deepest.values()]
 
 

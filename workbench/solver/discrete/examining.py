@@ -10,9 +10,11 @@ import numpy as np
 from workbench.solver.box import GIVEN, Box, Empty
 from workbench.solver.branching import Split, choose_split
 from workbench.solver.demands import demands_in
+from workbench.solver.discrete.completing import Completion
 from workbench.solver.discrete.curves import Curves
 from workbench.solver.discrete.cuts import MOST_ENTRIES, Cutter
 from workbench.solver.discrete.linearisation import Indices
+from workbench.solver.discrete.multiples import multiples_in
 from workbench.solver.discrete.pseudocosts import Pseudocosts
 from workbench.solver.discrete.setup import first_programme
 from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT
@@ -24,12 +26,14 @@ from workbench.solver.propagation import propagate
 from workbench.solver.touching import Ranges
 from workbench.solver.watch import Clock
 
-import os
-def K(name, default): return type(default)(os.environ.get(name, default))
 WHOLE = 1e-6
-MOST_CUT_ROUNDS = K("CUTS", 20)
-FIRST_SUGGESTION = K("SUG", 40)
-DEBUG = K("DEBUG", 0)
+MOST_CUT_ROUNDS = 20
+FIRST_SUGGESTION = 40
+SWEEPS = 3
+IDLE = 30
+ROUNDS = 2
+LAST_ROUNDS = 8
+STALL = 0.02
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,8 +67,9 @@ class DiscreteExaminer(Examiner):
 
     def _begin(self, box: Box) -> None:
         objective = self._finder.objective
-        self._simplex = simplex = first_programme(box, self._part, objective.node if objective else None, self._clock)
-        self._curves, self._costs = Curves(simplex, box), Pseudocosts(len(simplex.scales))
+        multiples = multiples_in(box, self._part)
+        self._simplex = simplex = first_programme(box, self._part, multiples, objective.node if objective else None, self._clock)
+        self._curves, self._costs = Curves(simplex, box, multiples), Pseudocosts(len(simplex.scales))
         self._root, nodes = Box(self._graph, box), simplex.rows.nodes.tolist()
         self._discrete = np.array([self._graph.discrete(n) and self._graph.kinds[n] in ("variable", "floor") for n in nodes])
         self._choices = {column: self._graph.choices[n] for column, n in enumerate(nodes) if n in self._graph.choices}
@@ -75,7 +80,7 @@ class DiscreteExaminer(Examiner):
         self._lineage = (origin.lineage if origin else frozenset()) | {self.boxes}
         if objective := self._finder.objective:
             box.at_most(objective.node, self._finder.cutoff, GIVEN)
-        propagate(box, self._part.nodes, K("SWEEPS", 3))
+        propagate(box, self._part.nodes, SWEEPS)
         if origin is None:
             self._begin(box)
         elif self.boxes >= self._next_suggestion:
@@ -93,18 +98,18 @@ class DiscreteExaminer(Examiner):
             if not self._cut(box):
                 return None
             self._root = Box(self._graph, box)
-        simplex.drop_idle(K("IDLE", 30), 10)
-        if (blame := self._follow_curves(box, K("ROUNDS", 2) if origin else 12)) is None:
+        simplex.drop_idle(IDLE, 10)
+        if (blame := self._follow_curves(box, ROUNDS if origin else 12)) is None:
             return None
         columns, neighbours = self._fractional()
         tried = origin.tried_exactly if origin else frozenset()
-        rank = -depth if not K("BEST", 0) else simplex.value
+        rank = -depth
         if len(columns):
             index, upper = self._costs.choose(simplex, columns, neighbours, self._room())
             split = int(simplex.rows.nodes[columns[index]]), float(neighbours[:, index].mean())
             value = float(simplex.point[columns[index]])
             return _Fork(split, upper, tried, rank, lineage=self._lineage, bound=simplex.value, value=value)
-        if blame and (blame := self._follow_curves(box, K("ROUNDS2", 8))) is None:
+        if blame and (blame := self._follow_curves(box, LAST_ROUNDS)) is None:
             return None
         solution = self._curves.values()
         self._try(solution)
@@ -118,9 +123,6 @@ class DiscreteExaminer(Examiner):
         columns, neighbours = self._fractional()
         if len(columns):
             return int(self._simplex.rows.nodes[columns[0]]), float(neighbours[:, 0].mean())
-        ends = self._simplex.rows.ends
-        if K("HAND", 1) and not (ends[0] < ends[1])[self._discrete].any():
-            return None
         values = self._finder.values_at(box, {node: solution[node] for node in self._part.variables})
         demands = demands_in(box, self._starts)
         if not blame and not demands.alternatives and not demands.selectors:
@@ -171,8 +173,7 @@ class DiscreteExaminer(Examiner):
             if not self._bound(box):
                 return False
             simplex.drop_idle(1)
-            if DEBUG: print("cuts", len(cuts), len(simplex.scopes), len(simplex.rows.values), simplex.value, self._room(), len(self._fractional()[0]))
-            stalled = stalled + 1 if simplex.value - before < K("STALL", 0.02) * room else 0
+            stalled = stalled + 1 if simplex.value - before < STALL * room else 0
             if stalled == 2:
                 break
         return True
@@ -192,7 +193,7 @@ class DiscreteExaminer(Examiner):
             here = curves.missed_rows(box, rest, solution) if rest else ()
             if not everywhere and not here:
                 break
-            for rows, scope in ((everywhere, EVERYWHERE), (here, self.boxes)):
+            for rows, scope in ((everywhere, EVERYWHERE), (here, self.boxes if self.boxes > 1 else EVERYWHERE)):
                 if rows:
                     simplex.add(rows, scope)
             if not self._bound(box):
@@ -213,14 +214,14 @@ class DiscreteExaminer(Examiner):
     def _ask_highs(self) -> None:
         simplex = self._simplex
         self._next_suggestion *= 4
-        if self._curves.nodes and not K("OA", 0):
+        if self._curves.nodes:
             return
         root = Box(self._graph, self._root)
         try:
             if objective := self._finder.objective:
                 root.at_most(objective.node, self._finder.cutoff, GIVEN)
             simplex.enter(root, self._lineage)
-            point = suggest(simplex, K("NODES", 10) * self.boxes, self._clock)
+            point = suggest(simplex, 10 * self.boxes, self._clock)
         except (NoSolution, Empty):
             self._next_suggestion = 10**18
             return
@@ -243,7 +244,8 @@ class DiscreteExaminer(Examiner):
                     fixed.narrow(node, value, value, GIVEN)
             propagate(fixed, self._part.nodes)
             start = finder.values_at(fixed, {node: solution[node] for node in self._part.variables})
-            finder.look(fixed, start, thorough=False)
-            if not finder.satisfied and key not in self._tried:
+            completion = Completion(fixed, self._part, self._curves.scales, 1e-7 if finder.objective else 1e-6, self._clock)
+            any(finder.offer(finder.root, candidate) for candidate in completion.candidates(list(start)))
+            if not finder.satisfied and key not in self._tried and self._curves.nodes:
                 self._tried.add(key)
                 finder.look(fixed, start, thorough=True)

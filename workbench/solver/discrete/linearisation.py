@@ -63,7 +63,7 @@ class Linearisation:
         """The low and high bounds of the columns, and of the rows, in the box last entered."""
         self.bounds = np.array([graph.lows, graph.highs])
         """Of all nodes, in that box."""
-        self._premises: dict[tuple[str, int], list[int]] = {}
+        self._premises: dict[tuple[str, int, tuple[int, ...]], list[int]] = {}
         self._names = itertools.count(NO_NODE - 1, -1)
 
     def add(self, rows: Sequence[Row]) -> None:
@@ -156,7 +156,7 @@ class Linearisation:
         point = int(cuts.points[index])
         cut = Cut(dict(zip(nodes, coefficients, strict=True)), floor, whole_form, point, (lower, upper), pulls)
         box.trail.append((cut, name, LOW, floor))
-        self._premises["sum", name] = [2 * name + LOW]
+        self._premises["sum", name, ()] = [2 * name + LOW]
         # As for any sum, the lemma is the term less its parts.
         return Row(Lemma("sum", name), nodes, [-c for c in coefficients], (-INF, -floor))
 
@@ -183,7 +183,7 @@ class Linearisation:
         lemmas, totals = tuple([self.lemmas[row] for row in support.tolist()]), self.totals[support]
         premises = premises + (2 * totals + (weights[support] > 0))[totals >= 0].tolist()
         for lemma in lemmas:
-            if (key := lemma[:2]) not in self._premises:
+            if (key := (lemma.kind, lemma.term, lemma.others)) not in self._premises:
                 self._premises[key] = [] if lemma.kind == "sum" else lemma_premises(self._graph, [lemma])
             premises += self._premises[key]
         return Combination(lemmas, tuple(weights[support].tolist()), None, tuple(premises))

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.box import Box
 from workbench.solver.demands import Part, demands_in
 from workbench.solver.discrete.curves import relaxed
 from workbench.solver.discrete.linearisation import Linearisation, Row
+from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Guide, Simplex
 from workbench.solver.watch import Clock
 
 
-def first_programme(box: Box, part: Part, objective: int | None, clock: Clock) -> Simplex:
+def first_programme(box: Box, part: Part, multiples: Sequence[Multiple], objective: int | None, clock: Clock) -> Simplex:
     graph = box.graph
     guide = _broadest_limit(box, part) if objective is None else Guide(objective, 1)
     numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]
@@ -28,6 +31,7 @@ def first_programme(box: Box, part: Part, objective: int | None, clock: Clock) -
             else:
                 rows.append(Row(lemma, graph.operands[node], negated, constant, node))
     rows += relaxed(box, {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}, None)
+    rows += [row for multiple in multiples for row in multiplied(box, multiple)]
     linearisation.enter(box)
     if rows:
         linearisation.add(rows)

@@ -90,7 +90,7 @@ class Simplex:
         count = self._demanded.shape[1]
         limits[:, :count] = np.where(self._demanded, limits[:, :count], [[-INF], [INF]])
         narrow = (limits[1] - limits[0]) * self.row_scales < NARROW_BAND
-        return np.where(narrow, np.clip(self.rows.spans[0], *limits), limits)
+        return np.where(narrow, np.clip(self.rows.spans.mean(axis=0), *limits), limits)
 
     def enter(self, box: Box, lineage: Container[int] | None = None) -> None:
         """Take the box's bounds. Given the numbers of the boxes that hold it, retire the rows of all others."""

@@ -68,11 +68,11 @@ def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int])
         }
         tight = np.flatnonzero((table.sides != 0) & (slacks < 1e-11 * sizes)).tolist()
         movable = [table.names[column] for column in np.flatnonzero(inner & (near != 0)).tolist()]
-        if len(tight) > _MOST_REPAIRED or _repair([table.rows[row] for row in tight], design, movable):
+        if len(tight) > _MOST_REPAIRED or repair([table.rows[row] for row in tight], design, movable):
             yield design
 
 
-def _repair(rows: Sequence[Row], design: dict[str, Fraction], movable: Sequence[str]) -> bool:
+def repair(rows: Sequence[Row], design: dict[str, Fraction], movable: Sequence[str]) -> bool:
     """Put the design exactly on these rows, by elimination in rationals. False if that takes more than decimals."""
     misses = [row.limit - sum((c * rational(design[n]) for n, c in row.coefficients.items()), ZERO) for row in rows]
     if all(not miss or (miss < 0) == (row.relation[0] == ">") for row, miss in zip(rows, misses, strict=True)):
