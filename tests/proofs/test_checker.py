@@ -125,7 +125,11 @@ def random_step(pick, terms, values):
         }
         return Lemma(kind := pick.choice(list(numbers)), term, numbers[kind])
 
-    combined = Combine((lemma(), lemma()), (pick.choice([1, -1]), pick.randint(-1, 1)), pick.choice([(target,), (~target,), (term, target)]))
+    combined = Combine(
+        (lemma(), lemma()),
+        (pick.choice([1, -1]), pick.randint(-1, 1)),
+        pick.choice([(target,), (~target,), (term, target)]),
+    )
     return pick.choice(
         [Narrow(term, target), Shave(term, target, pick.random() < 0.5, near(target)), combined, combined]
     )

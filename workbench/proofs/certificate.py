@@ -112,7 +112,13 @@ def _written(step: Step) -> list[object]:
             return ["shave", step.term, step.target, "above" if step.above else "below", str(step.point)]
         case Combine():
             rows = [
-                [str(weight), lemma.kind, lemma.term, [str(Fraction(number)) for number in lemma.numbers], *lemma.others]
+                [
+                    str(weight),
+                    lemma.kind,
+                    lemma.term,
+                    [str(Fraction(number)) for number in lemma.numbers],
+                    *lemma.others,
+                ]
                 for weight, lemma in zip(step.weights, step.lemmas, strict=True)
             ]
             return ["combine", step.columns, rows]

@@ -110,7 +110,7 @@ class _Writer:
                 steps.append(self._combined(cause, [~c if (cause.column or 0) < 0 else c for c in columns]))
             else:
                 # The checker narrows both ends in one step, where the trail has a step for each.
-                steps += [step for step, _ in groupby(self._step(cause, *rest) for _, *rest in trail)]
+                steps += [step for step, _ in groupby(self._step(cause, *step[1:]) for step in trail)]
         yield Branch(tuple(steps), proof.split and (self._places[proof.split[0]], Fraction(proof.split[1])))
 
     def _refuted(self, cut: box.Cut, total: int) -> Iterator[Branch]:
@@ -126,8 +126,10 @@ class _Writer:
         return len(self.terms) - 1
 
     def _combined(self, cause: box.Combination, columns: Iterable[int]) -> Combine:
-        lemmas = tuple([Lemma(kind, self._places[w], numbers, self._placed(others)) for kind, w, numbers, others in cause.lemmas])
-        return Combine(lemmas, tuple(map(Fraction, cause.weights)), tuple(columns))
+        lemmas = tuple(
+            [Lemma(kind, self._places[w], numbers, self._placed(others)) for kind, w, numbers, others in cause.lemmas]
+        )
+        return Combine(lemmas, tuple([Fraction(weight) for weight in cause.weights]), tuple(columns))
 
     def _step(self, cause: int, node: int, side: int, value: float | Fraction) -> Step:
         if node != cause and (cause in self._graph.curves or self._graph.kinds[cause] in ("product", "map")):

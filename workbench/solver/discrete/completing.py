@@ -65,9 +65,13 @@ class Completion:
             if not free or not worst < 0.8 * before:
                 break
             gradients, before = points.gradients(graph, landscape.nodes, values, seeds), worst if step else INF
-            slopes = [(row, c, sign * s) for row, (n, sign, _) in enumerate(limits) for c, s in gradients.get(n, {}).items()]
+            slopes = [
+                (row, c, sign * s) for row, (n, sign, _) in enumerate(limits) for c, s in gradients.get(n, {}).items()
+            ]
             at = np.array([values[node] for node in free])
-            if not slopes or not (found := _step(np.array(slopes), slacks, wanted, equal, (ends - at) / scales, self._clock)):
+            if not slopes or not (
+                found := _step(np.array(slopes), slacks, wanted, equal, (ends - at) / scales, self._clock)
+            ):
                 break
             move, granted = found
             moved = np.clip(at + move * scales, *ends)
@@ -83,9 +87,11 @@ class Completion:
         for node, sign, bound in pinned:
             limits = [c for c in graph.readers[node] if c in graph.thresholds and graph.thresholds[c].limit == bound]
             if limits and node in graph.linears and all(graph.kinds[x] == "variable" for x in graph.operands[node]):
-                constant, *numbers = graph.terms[node].numbers
+                constant, *numbers = [Fraction(number) for number in graph.terms[node].numbers]
                 scale = math.lcm(*[number.denominator for number in numbers])
-                form = {graph.terms[x].name: rational(c * scale) for x, c in zip(graph.operands[node], numbers, strict=True)}
+                form = {
+                    graph.terms[x].name: rational(c * scale) for x, c in zip(graph.operands[node], numbers, strict=True)
+                }
                 limit = rational((graph.terms[limits[0]].numbers[0] - constant) * scale)
                 yield Row("", Scenario(), 0, form, ">=" if sign > 0 else "<=", limit, False)
 

@@ -11,6 +11,7 @@ from workbench.solver.box import Box
 from workbench.solver.discrete.linearisation import Row
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
+from workbench.solver.landscape import Vector
 from workbench.solver.relaxation import Relaxation
 
 CLOSE = 1e-6
@@ -50,7 +51,7 @@ class Curves:
         true = list(solution)
         points.evaluate(graph, self._cone, true)
         point = np.array(true)[rows.nodes]
-        activities = np.bincount(rows.rows, rows.values * point[rows.columns], len(rows.lemmas))
+        activities = np.bincount(rows.rows, rows.values * point[rows.columns], len(rows.lemmas)).astype(float)
         missed = _way_out(activities, simplex.limits, 1 / simplex.row_scales) * (rows.totals >= 0)
         pressures = np.zeros(len(true))
         pressures[rows.nodes] = np.bincount(rows.columns, rows.values * missed[rows.rows], len(point))
@@ -87,6 +88,6 @@ class Curves:
         return [row for _, row in deepest.values()]
 
 
-def _way_out(values: np.ndarray, bounds: np.ndarray, scales: np.ndarray) -> np.ndarray:
+def _way_out(values: Vector, bounds: Vector, scales: Vector) -> Vector:
     """One over the scale where a value is above its bounds, and minus that where it is below."""
-    return ((values > bounds[1] + CLOSE * scales) * 1.0 - (values < bounds[0] - CLOSE * scales)) / scales
+    return np.sign(values - np.clip(values, bounds[0] - CLOSE * scales, bounds[1] + CLOSE * scales)) / scales

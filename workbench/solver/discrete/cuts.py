@@ -39,9 +39,7 @@ class Cutter:
         self._fixed = self._high <= self._low
         above, below = self._at - self._low, self._high - self._at
         self._signs = np.where(above <= below, 1.0, -1.0)
-        self._origin = np.where(above <= below, self._low, self._high)
-        self._unbounded = ~np.isfinite(self._origin)
-        self._origin[self._unbounded] = 0.0
+        self._origin = np.nan_to_num(np.where(self._signs > 0, self._low, self._high), posinf=0.0, neginf=0.0)
         self._offsets = np.maximum(np.minimum(above, below), 0.0)
         self._inside = self._offsets > 1e-6 * self._scales
 
@@ -78,7 +76,7 @@ class Cutter:
         depths = np.nan_to_num((floors - cuts.forms @ self._simplex.point) / norms, nan=-1.0)
         scaled /= norms[:, None]
         density = (scaled != 0).mean(axis=1)
-        cosines, chosen = scaled @ scaled.T, []
+        cosines, chosen = scaled @ scaled.T, list[int]()
         scores = np.where(depths > LEAST_DEPTH, depths * (1.1 - density), 0.0)
         while len(chosen) < MOST_CUTS and scores[best := int(scores.argmax())] > 0:
             chosen.append(best)

@@ -68,10 +68,14 @@ class DiscreteExaminer(Examiner):
     def _begin(self, box: Box) -> None:
         objective = self._finder.objective
         multiples = multiples_in(box, self._part)
-        self._simplex = simplex = first_programme(box, self._part, multiples, objective.node if objective else None, self._clock)
+        self._simplex = simplex = first_programme(
+            box, self._part, multiples, objective.node if objective else None, self._clock
+        )
         self._curves, self._costs = Curves(simplex, box, multiples), Pseudocosts(len(simplex.scales))
         self._root, nodes = Box(self._graph, box), simplex.rows.nodes.tolist()
-        self._discrete = np.array([self._graph.discrete(n) and self._graph.kinds[n] in ("variable", "floor") for n in nodes])
+        self._discrete = np.array(
+            [self._graph.discrete(n) and self._graph.kinds[n] in ("variable", "floor") for n in nodes]
+        )
         self._choices = {column: self._graph.choices[n] for column, n in enumerate(nodes) if n in self._graph.choices}
         self._targets = self._discrete | ((simplex.costs != 0) & bool(objective))
 
@@ -89,9 +93,9 @@ class DiscreteExaminer(Examiner):
                 return None
         simplex = self._simplex
         simplex.enter(box, self._lineage)
-        if origin is None and len(simplex.scopes) * len(simplex.scales) < MOST_ENTRIES:
-            if tightened := Cutter(simplex, box).tightened():
-                simplex.add(tightened, PERMANENT)
+        small = len(simplex.scopes) * len(simplex.scales) < MOST_ENTRIES
+        if origin is None and small and (tightened := Cutter(simplex, box).tightened()):
+            simplex.add(tightened, PERMANENT)
         if not self._bound(box, origin):
             return None
         if origin is None:
@@ -106,9 +110,9 @@ class DiscreteExaminer(Examiner):
         rank = -depth
         if len(columns):
             index, upper = self._costs.choose(simplex, columns, neighbours, self._room())
-            split = int(simplex.rows.nodes[columns[index]]), float(neighbours[:, index].mean())
+            between = int(simplex.rows.nodes[columns[index]]), float(neighbours[:, index].mean())
             value = float(simplex.point[columns[index]])
-            return _Fork(split, upper, tried, rank, lineage=self._lineage, bound=simplex.value, value=value)
+            return _Fork(between, upper, tried, rank, lineage=self._lineage, bound=simplex.value, value=value)
         if blame and (blame := self._follow_curves(box, LAST_ROUNDS)) is None:
             return None
         solution = self._curves.values()
@@ -244,7 +248,9 @@ class DiscreteExaminer(Examiner):
                     fixed.narrow(node, value, value, GIVEN)
             propagate(fixed, self._part.nodes)
             start = finder.values_at(fixed, {node: solution[node] for node in self._part.variables})
-            completion = Completion(fixed, self._part, self._curves.scales, 1e-7 if finder.objective else 1e-6, self._clock)
+            completion = Completion(
+                fixed, self._part, self._curves.scales, 1e-7 if finder.objective else 1e-6, self._clock
+            )
             any(finder.offer(finder.root, candidate) for candidate in completion.candidates(list(start)))
             if not finder.satisfied and key not in self._tried and self._curves.nodes:
                 self._tried.add(key)

@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
 
 class Disjunctions(NamedTuple):
-    """Suggested cuts, a row of each matrix apiece: forms that are bounded below on both sides of a whole-number split."""
+    """Suggested cuts, a row of each matrix apiece: forms bounded below on both sides of a whole-number split."""
 
     forms: Vector
     splits: Vector
@@ -101,7 +101,7 @@ class Linearisation:
         return flat.reshape(-1, width).astype(float)
 
     def conclude(self, box: Box, weights: Vector, targets: Mask) -> None:
-        """Raise `Empty` if the weighted rows cannot be met in the box last entered, or else narrow the target columns."""
+        """Raise `Empty` if the weighted rows cannot be met in the box last entered, or else narrow the targets."""
         weights, demanded = self._usable(weights)
         products, width = self.values * weights[self.rows], len(self.nodes)
         slopes = np.bincount(self.columns, products, width).astype(float)
@@ -119,7 +119,9 @@ class Linearisation:
         narrowed = np.flatnonzero(targets & (moves < self.ends[1] - self.ends[0]))
         if len(narrowed):
             cause = self._combination(weights, self._needed(slopes, doubts, reach, slack))
-            for node, slope, move in zip(*(each[narrowed].tolist() for each in (self.nodes, slopes, moves)), strict=True):
+            for node, slope, move in zip(
+                *(each[narrowed].tolist() for each in (self.nodes, slopes, moves)), strict=True
+            ):
                 if slope > 0:
                     box.at_least(node, down(box.high[node] - up(move)), cause)
                 else:

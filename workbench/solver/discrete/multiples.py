@@ -46,7 +46,9 @@ def multiples_in(box: Box, part: Part) -> list[Multiple]:
             for factor, product in partners.get(x, {}).items():
                 products[factor][x] = product
         least = max(2, len(graph.operands[total]) - 1)
-        found += [Multiple(total, y, each, frozenset(sides[total])) for y, each in products.items() if len(each) >= least]
+        found += [
+            Multiple(total, y, each, frozenset(sides[total])) for y, each in products.items() if len(each) >= least
+        ]
     return found
 
 
@@ -56,7 +58,10 @@ def multiplied(box: Box, multiple: Multiple) -> Iterator[Row]:
     constant, parts, error = graph.linears[total]
     others = [(box.low[total], box.high[total]), (-constant[1], -constant[0])]
     others += [multiply(-c, -c, box.low[x], box.high[x]) for c, x in parts if x not in products]
-    least, most = (sum(end + way * error * abs(end) for end in ends) for way, ends in zip((-1, 1), zip(*others, strict=True), strict=True))
+    least, most = (
+        sum(end + way * error * abs(end) for end in ends)
+        for way, ends in zip((-1, 1), zip(*others, strict=True), strict=True)
+    )
     equality = len(sides) == 2 and most - least < 1e-6 * sum(abs(c) * (box.high[x] - box.low[x]) for c, x in parts)
     corners = [(s0, y0) for side, s0 in ((1, least), (-1, most)) if side in sides for y0 in (box.low[y], box.high[y])]
     for s0, y0 in [((least + most) / 2, 0.0)] if equality else corners:

@@ -15,7 +15,9 @@ from workbench.solver.discrete.simplex import Guide, Simplex
 from workbench.solver.watch import Clock
 
 
-def first_programme(box: Box, part: Part, multiples: Sequence[Multiple], objective: int | None, clock: Clock) -> Simplex:
+def first_programme(
+    box: Box, part: Part, multiples: Sequence[Multiple], objective: int | None, clock: Clock
+) -> Simplex:
     graph = box.graph
     guide = _broadest_limit(box, part) if objective is None else Guide(objective, 1)
     numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]

@@ -143,9 +143,10 @@ class Simplex:
     def solve(self) -> bool:
         """Whether there is an optimum. If not, `weights` may show that the rows contradict each other."""
         if not self._run():
-            infeasible = self._highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible
-            _, found, ray = self._highs.getDualRay() if infeasible else (None, False, None)
-            self.weights = ray * self.row_scales if found else np.zeros(len(self.row_scales))
+            self.weights = np.zeros(len(self.row_scales))
+            if self._highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
+                _, found, ray = self._highs.getDualRay()
+                self.weights = ray * self.row_scales if found else self.weights
             return False
         solution = self._highs.getSolution()
         self.point = np.array(solution.col_value) * self.scales
@@ -174,7 +175,7 @@ class Simplex:
         return np.array(self._highs.getBasicVariables()[1], np.intp)
 
     def tableau(self, positions: Indices) -> Vector:
-        """For each position in the basis, the rows' weights that leave its column with 1 and other basic ones with 0."""
+        """For each position in the basis, the rows' weights that leave it with 1 and the others with 0."""
         inverse = np.array([self._highs.getBasisInverseRow(position)[1] for position in positions.tolist()])
         return np.where(np.abs(inverse) > 1e-11, inverse, 0.0) * self.row_scales
 
@@ -184,7 +185,7 @@ def _power_of_two(numbers: Vector) -> Vector:
 
 
 def _column_scales(rows: Linearisation) -> Vector:
-    """Bring the entries of each row, and its limit, near each other whatever the units. Whole numbers keep their own."""
+    """Bring the entries of each row near each other whatever the units. Whole numbers keep their own."""
     width, height, present = len(rows.nodes), len(rows.lemmas), rows.values != 0
     numbers, columns, logs = rows.rows[present], rows.columns[present], np.log(np.abs(rows.values[present]))
     sizes = np.abs(rows.ends).max(axis=0)

@@ -1,0 +1,142 @@
+"""Seeded discrete design problems of the usual kinds. Each returns variables, constraints and a cost to minimise."""
+
+import itertools
+import random
+
+SWITCH = {"type": "integer", "range": [0, 1]}
+
+
+def whole(low, high):
+    return {"type": "integer", "range": [low, high]}
+
+
+def total(parts):
+    return " + ".join(parts)
+
+
+def knapsacks(pick, size):
+    names = [f"x{i}" for i in range(3 * size)]
+    weights = [[pick.randint(5, 99) for _ in names] for _ in range(3)]
+    rows = [f"{total(f'{w} * {x}' for w, x in zip(row, names, strict=True))} >= {sum(row) // 4}" for row in weights]
+    costs = [sum(column) // 3 + pick.randint(1, 40) for column in zip(*weights, strict=True)]
+    return dict.fromkeys(names, SWITCH), rows, total(f"{c} * {x}" for c, x in zip(costs, names, strict=True))
+
+
+def depots(pick, size):
+    sites, customers = range(size), range(2 * size)
+    needs = [pick.randint(5, 35) for _ in customers]
+    variables = {f"y{i}": SWITCH for i in sites} | {f"x{i}_{j}": [0, 100] for i in sites for j in customers}
+    rows = [f"{total(f'x{i}_{j}' for i in sites)} == {needs[j]}" for j in customers]
+    rows += [f"{total(f'x{i}_{j}' for j in customers)} <= {pick.randint(70, 160)} * y{i}" for i in sites]
+    cost = [f"{pick.randint(200, 600)} * y{i}" for i in sites]
+    return variables, rows, total(cost + [f"{pick.uniform(1, 12):.2f} * x{i}_{j}" for i in sites for j in customers])
+
+
+def lots(pick, size):
+    variables, rows, cost, weeks = {}, [], [], range(size + 2)
+    for item, week in itertools.product(range(3), weeks):
+        x, s, y = (f"{letter}{item}_{week}" for letter in "xsy")
+        variables |= {x: [0, 10000], s: [0, 10000], y: SWITCH}
+        before = f"s{item}_{week - 1} + " if week else ""
+        rows += [f"{before}{x} - {s} == {pick.randint(10, 80)}", f"{x} <= 1000 * {y}"]
+        cost += [f"{pick.randint(100, 300)} * {y}", f"{1 + item / 2} * {s}"]
+    return variables, rows + [f"{total(f'x{item}_{week}' for item in range(3))} <= 260" for week in weeks], total(cost)
+
+
+def assignment(pick, size):
+    lines, jobs = range(4), range(2 * size)
+    rows = [f"{total(f'x{i}_{j}' for i in lines)} == 1" for j in jobs]
+    rows += [f"{total(f'{pick.randint(5, 25)} * x{i}_{j}' for j in jobs)} <= {7 * size}" for i in lines]
+    names = [f"x{i}_{j}" for i in lines for j in jobs]
+    return dict.fromkeys(names, SWITCH), rows, total(f"{pick.randint(10, 50)} * {x}" for x in names)
+
+
+def layout(pick, size):
+    """Rooms of given areas that must not overlap, in a hall of least perimeter."""
+    rooms = range(size // 2)
+    variables, rows = {"length": [1, 40], "width": [1, 40]}, []
+    for i in rooms:
+        variables |= {f"x{i}": [0, 39], f"y{i}": [0, 39], f"l{i}": [1, 40], f"w{i}": [1, 40]}
+        rows += [f"{pick.randint(20, 60)} / l{i} <= w{i}", f"x{i} + l{i} <= length", f"y{i} + w{i} <= width"]
+    for i, j in itertools.combinations(rooms, 2):
+        ways = [(p, q, a, b) for p, q in ("xl", "yw") for a, b in ((i, j), (j, i))]
+        variables |= {f"{p}{a}_{b}": SWITCH for p, _, a, b in ways}
+        rows += [f"{p}{a} + {q}{a} <= {p}{b} + 80 * (1 - {p}{a}_{b})" for p, q, a, b in ways]
+        rows.append(f"{total(f'{p}{a}_{b}' for p, _, a, b in ways)} == 1")
+    return variables, rows, "2 * length + 2 * width"
+
+
+def generators(pick, size):
+    variables, rows, cost, units, hours = {}, [], [], range(size), range(3)
+    for unit in units:
+        most, fixed, slope, bend = (
+            pick.randint(60, 200),
+            pick.randint(100, 500),
+            pick.randint(8, 20),
+            pick.randint(1, 9),
+        )
+        for hour in hours:
+            p, on = f"p{unit}_{hour}", f"on{unit}_{hour}"
+            variables |= {p: [0, most], on: SWITCH}
+            rows += [f"{p} <= {most} * {on}", f"{p} >= {most // 4} * {on}"]
+            rows += [f"{p} - p{unit}_{hour - 1} <= {most // 2}"] if hour else []
+            cost.append(f"{fixed} * {on} + {slope} * {p} + 0.0{bend} * {p}^2")
+    rows += [f"{total(f'p{unit}_{hour}' for unit in units)} == {size * pick.randint(35, 60)}" for hour in hours]
+    return variables, rows, total(cost)
+
+
+def trim(pick, size):
+    """Patterns for cutting rolls, and how often each is used."""
+    kinds = range(size // 2)
+    widths = [pick.randrange(280, 460, 5) for _ in kinds]
+    variables = {f"n{i}_{j}": whole(0, 5) for i in kinds for j in kinds}
+    variables |= {f"m{j}": whole(0, 15) for j in kinds} | {f"y{j}": SWITCH for j in kinds}
+    rows = [f"{total(f'm{j} * n{i}_{j}' for j in kinds)} >= {pick.randint(6, 16)}" for i in kinds]
+    for j in kinds:
+        used = total(f"{widths[i]} * n{i}_{j}" for i in kinds)
+        rows += [f"{used} <= 1900", f"{used} >= 1650", f"m{j} <= 15 * y{j}"]
+    return variables, rows, total(f"m{j} + 0.{j + 1} * y{j}" for j in kinds)
+
+
+def pools(pick, size):
+    """Feeds are blended in two tanks, through pipes that each cost something to build."""
+    feeds, tanks, products = range(size // 2), range(2), range(3)
+    sulphur = [1 + 3 * i / len(feeds) for i in feeds]
+    pipes = [f"f{i}_{k}" for i in feeds for k in tanks] + [f"g{k}_{j}" for k in tanks for j in products]
+    variables = {p: [0, 200] for p in pipes} | {f"{p}_built": SWITCH for p in pipes} | {f"q{k}": [1, 4] for k in tanks}
+    rows = [f"{pipe} <= 200 * {pipe}_built" for pipe in pipes]
+    for k in tanks:
+        rows.append(f"{total(f'f{i}_{k}' for i in feeds)} == {total(f'g{k}_{j}' for j in products)}")
+        brought = total(f"{sulphur[i]:.2f} * f{i}_{k}" for i in feeds)
+        rows.append(f"{brought} == {total(f'q{k} * g{k}_{j}' for j in products)}")
+    for j in products:
+        need = pick.randint(40, 90)
+        rows += [f"g0_{j} + g1_{j} == {need}", f"q0 * g0_{j} + q1 * g1_{j} <= {pick.uniform(1.3, 3):.1f} * {need}"]
+    cost = [f"{16 - 3 * sulphur[i] + pick.random():.1f} * (f{i}_0 + f{i}_1)" for i in feeds]
+    return variables, rows, total(cost + [f"{pick.randint(20, 90)} * {pipe}_built" for pipe in pipes])
+
+
+def redundancy(pick, size):
+    """Stages in series, each with some spares in parallel."""
+    stages = range(size + 2)
+    works = " * ".join(f"(1 - 0.{pick.randint(10, 35)}^n{i})" for i in stages)
+    mass = total(f"{pick.randint(2, 9)} * n{i} * exp(n{i} / 4)" for i in stages)
+    rows = [f"{works} >= 0.9", f"{mass} <= {75 * len(stages)}"]
+    return {f"n{i}": whole(1, 8) for i in stages}, rows, total(f"{pick.randint(3, 20)} * n{i}" for i in stages)
+
+
+def steps(pick, size):
+    """A stepped cantilever of whole millimetres, whose deflection is limited."""
+    parts = range(size // 2 + 1)
+    variables = {f"b{i}": whole(10, 60) for i in parts} | {f"h{i}": whole(100, 700) for i in parts}
+    load = pick.randint(20, 50)
+    rows = [f"{load * 1e5 * (i + 1)} / (b{i} * h{i}^2) <= 14" for i in parts] + [f"h{i} <= 20 * b{i}" for i in parts]
+    rows.append(f"{total(f'{load * 1e6 * (3 * i * i + 3 * i + 1)} / (b{i} * h{i}^3)' for i in parts)} <= {size}")
+    return variables, rows, total(f"b{i} * h{i}" for i in parts)
+
+
+KINDS = [knapsacks, depots, lots, assignment, layout, generators, trim, pools, redundancy, steps]
+
+
+def problem(kind, seed, size):
+    return kind(random.Random(seed), size)

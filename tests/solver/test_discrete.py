@@ -1,0 +1,117 @@
+"""Branch and cut, against enumeration and SciPy's mixed-integer solver."""
+
+import itertools
+import random
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from tests.solver import discrete_problems as kinds
+from tests.solver.discrete_problems import problem, total, whole
+from tests.solver.planted import effort
+from tests.solver.problems import study_of
+from workbench.proofs.certificate import dumps, loads
+from workbench.proofs.checker import check
+from workbench.solver.certificates import written
+from workbench.solver.verdicts import decide, optimise
+from workbench.solver.watch import Clock
+
+AMPLE = 120
+
+
+def certified(study):
+    certificate = loads(dumps(written(study, study.blocking, Clock(AMPLE))))
+    check(study, certificate)
+    return certificate
+
+
+def enumerated(seed):
+    """Seven small discrete variables in linear and quadratic limits, and the least cost among all their values."""
+    pick = random.Random(seed)
+    values = {f"x{i}": pick.choice([[0, 1], [0, 1, 2, 3], [-2, -1, 0, 1], [0.5, 1.25, 4]]) for i in range(7)}
+    grid = dict(zip(values, np.array(list(itertools.product(*values.values())), float).T, strict=True))
+
+    def formula():
+        terms = pick.sample(list(values), 5)
+        terms += [f"{pick.choice(terms)} * {pick.choice(terms)}" for _ in range(seed % 4)]
+        text = total(f"{pick.choice([-1, 1]) * pick.randint(1, 40)} * {term}" for term in terms)
+        return text, eval(text, {}, grid)
+
+    rows, allowed = [], True
+    for text, reached in (formula() for _ in range(3)):
+        limit = np.quantile(reached[allowed], 0.3, method="lower")
+        rows.append(f"{text} <= {limit}")
+        allowed = allowed & (reached <= limit)
+    cost, costs = formula()
+    variables = {n: {"choices": v} if v[0] == 0.5 else whole(v[0], v[-1]) for n, v in values.items()}
+    return variables, rows, cost, costs[allowed].min()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_least_cost_among_all_designs_is_reached_and_never_beaten(seed):
+    variables, rows, cost, least = enumerated(seed)
+    assert decide(study_of(variables, [*rows, f"{cost} <= {least}"]), AMPLE).verdict == "feasible"
+    certified(study_of(variables, [*rows, f"{cost} < {least}"]))
+    best = optimise(study_of(variables, rows, derived={"cost": cost}), "cost", "minimise", AMPLE)
+    assert best.bound <= least == best.value
+
+
+def linear_optimum(variables, rows, cost):
+    basis = dict(zip(variables, np.eye(len(variables) + 1)[1:], strict=True))
+
+    def form(text):
+        at_zero = eval(text, {}, dict.fromkeys(variables, 0))
+        return (eval(text, {}, basis) - at_zero)[1:], at_zero
+
+    limits = []
+    for left, relation, right in (re.split("([<>=]=)", row) for row in rows):
+        slopes, offset = form(f"{left} - ({right})")
+        limits.append(
+            LinearConstraint(slopes, -np.inf if relation == "<=" else -offset, np.inf if relation == ">=" else -offset)
+        )
+    ranges = np.array([entry["range"] if isinstance(entry, dict) else entry for entry in variables.values()])
+    wholes = [isinstance(entry, dict) for entry in variables.values()]
+    return milp(form(cost)[0], constraints=limits, bounds=Bounds(*ranges.T), integrality=wholes).fun
+
+
+@pytest.mark.parametrize("kind", [kinds.knapsacks, kinds.depots, kinds.lots, kinds.assignment])
+def test_linear_problems_are_decided_on_both_sides_of_their_optimum(kind):
+    variables, rows, cost = problem(kind, 3, 4)
+    least = linear_optimum(variables, rows, cost)
+    assert decide(study_of(variables, [*rows, f"{cost} <= {least * 1.001}"]), AMPLE).verdict == "feasible"
+    paradox = study_of(variables, [*rows, f"{cost} <= {least * 0.999}"])
+    certified(paradox)
+    assert decide(paradox, AMPLE, constraints=decide(paradox, AMPLE).core).verdict == "paradox"
+
+
+@pytest.mark.parametrize("kind", [kinds.layout, kinds.generators, kinds.trim, kinds.pools, kinds.redundancy])
+def test_the_checker_agrees_with_the_bound_of_a_problem_with_curves(kind):
+    variables, rows, cost = problem(kind, 3, 4)
+    best = optimise(study_of(variables, rows, derived={"cost": cost}), "cost", "minimise", AMPLE, gap=1e-3)
+    assert best.value - best.bound <= Fraction(1, 500) * best.value
+    certified(study_of(variables, [*rows, f"{cost} <= {float(best.bound) * 0.99}"]))
+
+
+@pytest.mark.parametrize("scale", ["1e-9", "1e9"])
+def test_units_make_no_difference(scale):
+    variables, rows, cost = problem(kinds.depots, 3, 4)
+    least = linear_optimum(variables, rows, cost)
+    variables = {
+        n: entry if isinstance(entry, dict) else [0, f"{100 * float(scale):g}"] for n, entry in variables.items()
+    }
+    for factor, verdict in ((1.001, "feasible"), (0.999, "paradox")):
+        scaled = [re.sub(r"x\d+_\d+", rf"(\g<0> / {scale})", row) for row in (*rows, f"{cost} <= {least * factor}")]
+        assert decide(study_of(variables, scaled), AMPLE, watch=effort(500)).verdict == verdict
+
+
+def test_limits_that_a_switch_pins_against_each_other_are_met_exactly():
+    variables = {
+        f"{name}{i}": entry for i in range(6) for name, entry in (("a", [0, 9]), ("b", [0, 9]), ("on", whole(0, 1)))
+    }
+    rows = [f"b{i} - 0.7{i} * a{i} {limit} * (1 - on{i})" for i in range(6) for limit in ("<= 9", ">= -9")]
+    rows += [f"b{i} <= 9 * on{i}" for i in range(6)]
+    rows += [f"{total(f'ln(1 + b{i})' for i in range(6))} >= 5", f"{total(f'a{i} + on{i}' for i in range(6))} <= 17"]
+    assert decide(study_of(variables, rows), AMPLE, watch=effort(500)).verdict == "feasible"
