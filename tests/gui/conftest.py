@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
@@ -106,6 +106,19 @@ def settle(qtbot, request):
                 return
 
     return settle
+
+
+@pytest.fixture
+def choose(qtbot):
+    """Click a way out in the negotiation panel, and get its form."""
+
+    def choose(panel, option):
+        index = panel.table.rows.index(panel.table.rows.names.index(option), 0)
+        panel.table.scrollTo(index)
+        qtbot.mouseClick(panel.table.viewport(), Qt.MouseButton.LeftButton, pos=panel.table.visualRect(index).center())
+        return panel.selected
+
+    return choose
 
 
 @pytest.fixture

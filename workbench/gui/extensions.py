@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.session import Session
 
-Area = Literal["centre", "decision", "side", "bottom"]
+Area = Literal["conflict", "steps", "tables", "picture", "values", "explore", "own"]
+"""Where a panel lives in Design mode: see `design.layouts`. One of its `own` has a place on the rail."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Panel:
     """Whether it also belongs in a replay, where it is given a read-only session."""
     available: Callable[[Session], object]
     """Whether its tab is offered for the session's study."""
+    icon: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from workbench.solver.watch import Watch
     from workbench.study.changes import Change
     from workbench.study.model import Design, Study
+    from workbench.workspace.overlay import Overlay
     from workbench.workspace.snapshot import Snapshot
     from workbench.workspace.workspace import Workspace
 
@@ -72,6 +73,10 @@ class Session(QObject):
         self.jobs = jobs
         self.workspace: Workspace | None = None
         self.snapshot: Snapshot | None = None
+        """What the panels show: `recorded`, with the answer laid over it."""
+        self.recorded: Snapshot | None = None
+        self.overlay: Overlay | None = None
+        self._stepping = False
         self.selection: Selection | None = None
         self.preview: Preview | None = None
         self.focus: tuple[str, ...] = ()
@@ -101,6 +106,15 @@ class Session(QObject):
         found = self._optimum[1] if self._optimum and self._optimum[0] is snapshot.study else None
         return snapshot.analysis.optimum or found
 
+    @property
+    def conflict(self) -> tuple[str, ...]:
+        """The conflict on show: the one that was chosen, or else the one with the widest gap."""
+        if self.focus or (snapshot := self.snapshot) is None:
+            return self.focus
+        if snapshot.menu and snapshot.menu.conflicts:
+            return snapshot.menu.conflicts[snapshot.menu.widest].constraints
+        return snapshot.analysis.conflicts[0] if snapshot.analysis and snapshot.analysis.conflicts else ()
+
     def set_optimum(self, study: Study, optimum: Optimum) -> None:
         self._optimum = study, optimum
         self.optimum_changed.emit()
@@ -118,14 +132,31 @@ class Session(QObject):
             self.jobs.enqueue("", lambda job: previous.close())
         if workspace is not None:
             workspace.on_change = lambda snapshot: self.jobs.send(self._refresh_soon)
-        self.snapshot = workspace.snapshot if workspace else None
+        self.snapshot = self.recorded = workspace.snapshot if workspace else None
+        self.overlay = None
         self.selection, self.preview, self.focus = None, None, ()
         for signal in (self.opened, self.changed, self.selection_changed, self.preview_changed, self.focus_changed):
             signal.emit()
 
     def show(self, snapshot: Snapshot | None) -> None:
-        if snapshot is self.snapshot:
-            return
+        if snapshot is not self.recorded:
+            self.recorded = snapshot
+            self._lay_over()
+
+    def set_overlay(self, overlay: Overlay) -> None:
+        self.overlay = overlay
+        self._lay_over()
+
+    def set_stepping(self, stepping: bool) -> None:
+        if stepping != self._stepping:
+            self._stepping = stepping
+            if self.overlay:
+                self._lay_over()
+
+    def _lay_over(self) -> None:
+        snapshot = self.recorded
+        if snapshot and self.overlay:
+            snapshot = self.overlay.over(snapshot, self._stepping)
         previous, self.snapshot = self.snapshot, snapshot
         # The panels must never be asked about a name that the study has lost.
         lost_selection = self.selection is not None and not _holds(snapshot, self.selection)
@@ -186,21 +217,31 @@ class Session(QObject):
         self.notified.emit(message, "fail")
 
     def propose(self, values: Mapping[str, Fraction | str]) -> None:
-        """Send the engineer's proposal."""
+        """Send the engineer's proposal. It changes the design that is on show, even if no step has recorded that."""
+        shown = self._unrecorded_design
+
+        def work(workspace: Workspace, job: Job) -> Snapshot:
+            if shown is None:
+                return workspace.propose(values, watch=watch_of(job))
+            return workspace.adopt(shown, values, watch_of(job))
 
         def done(snapshot: Snapshot) -> None:
             if snapshot.run.rejected is not None:
-                self.notified.emit(snapshot.timeline[-1].sentence, "warn")
+                self.notified.emit(snapshot.study.labelled(snapshot.timeline[-1].sentence), "warn")
 
         def failed(error: Exception) -> None:
             # Nothing changed, so whatever was dragged must be told to go back.
             self.changed.emit()
             self.report(error)
 
-        self.command("Checking the proposal", lambda w, job: w.propose(values, watch=watch_of(job)), done, failed)
+        self.command("Checking the proposal", work, done, failed)
 
     def toggle_lock(self, variable: str) -> None:
+        shown = self._unrecorded_design
+
         def work(workspace: Workspace, job: Job) -> None:
+            if shown is not None:
+                workspace.adopt(shown, {}, watch_of(job))
             command = workspace.unlock if variable in workspace.snapshot.run.locks else workspace.lock
             command(variable, watch=watch_of(job))
 
@@ -222,6 +263,12 @@ class Session(QObject):
         if tuple(constraints) != self.focus:
             self.focus = tuple(constraints)
             self.focus_changed.emit()
+
+    @property
+    def _unrecorded_design(self) -> Design | None:
+        snapshot, recorded = self.snapshot, self.recorded
+        differs = snapshot and recorded and (snapshot.run.design != recorded.run.design or recorded.run.locks)
+        return snapshot.run.design if snapshot and snapshot.answering and differs else None
 
     def _refresh_soon(self) -> None:
         if not self._frame.isActive():

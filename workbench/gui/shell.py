@@ -130,8 +130,9 @@ class Shell(QObject):
         order: int = 50,
         replay: bool = False,
         available: Callable[[Session], object] = lambda session: True,
+        icon: str = "",
     ) -> None:
-        self.extensions.panels[id] = Panel(id, title, area, factory, order, replay, available)
+        self.extensions.panels[id] = Panel(id, title, area, factory, order, replay, available, icon)
 
     def show_panel(self, id: str) -> QWidget:
         from workbench.gui.design.view import DesignView

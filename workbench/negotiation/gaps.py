@@ -97,6 +97,7 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
         demand((reading.constraint,), reading.caps, reading.strict and (exact or not stepped)),
         demand(rest, not reading.caps, rest_strict),
         apart if size > 0 else "the limits touch" if size == 0 else "the limits all but touch",
+        float(size / max(abs(cap), abs(floor))) if size > 0 else 0.0,
     )
 
 

@@ -49,6 +49,8 @@ class Gap:
     first: Demand
     second: Demand
     size: str
+    share: float = 0.0
+    """Its size as a share of the larger side, by which gaps on different subjects are compared."""
 
     @property
     def sentence(self) -> str:
@@ -146,6 +148,12 @@ class Menu:
     @property
     def conflicts(self) -> tuple[Conflict, ...]:
         return tuple(explanation.conflict for explanation in self.explanations)
+
+    @property
+    def widest(self) -> int:
+        """The position of the conflict to show first."""
+        shares = [each.gap.share if each.gap else 0.0 for each in self.explanations]
+        return shares.index(max(shares)) if shares else 0
 
     def option(self, identifier: str) -> Option:
         return {option.id: option for option in self.options}[identifier]

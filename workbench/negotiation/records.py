@@ -56,7 +56,7 @@ def _explanation(record: Any) -> Explanation:
     return Explanation(
         Conflict(tuple(conflict["constraints"]), conflict["minimal"]),
         tuple(Requirement(**requirement) for requirement in record["requirements"]),
-        gap and Gap(gap["subject"], _demand(gap["first"]), _demand(gap["second"]), gap["size"]),
+        gap and Gap(gap["subject"], _demand(gap["first"]), _demand(gap["second"]), gap["size"], gap.get("share", 0.0)),
         tuple((variable, end) for variable, end in record["ranges"]),
         tuple(record["cases"]),
         tuple(record["notes"]),

@@ -60,11 +60,20 @@ def what_it_takes(study: Study, menu: Menu | None) -> str:
     return f"{VERDICTS['paradox']} until {listed(map(move, option.concessions), 3)}, or something else gives"
 
 
+def owner_of(study: Study, constraint: str) -> str:
+    """Its own owner or else whoever owns the negotiable limits that it names."""
+    entry = study.constraints[constraint]
+    limits = (study.parameters.get(name) for name in names_in(entry.expression))
+    return entry.owner or listed(
+        dict.fromkeys(each.owner for each in limits if each and each.negotiable and each.owner)
+    )
+
+
 def conflict_words(study: Study, conflicts: Sequence[tuple[str, ...]]) -> str:
     """What conflicts and who owns it, with labels."""
 
     def owned(name: str) -> str:
-        owner = study.constraints[name].owner
+        owner = owner_of(study, name)
         return study.label(name, "constraints") + (f" ({owner})" if owner else "")
 
     names = list(dict.fromkeys(name for conflict in conflicts for name in conflict))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
-_WORD_START = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})")
+_WORD_START = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d+$)")
 _PARTS = re.compile(r"([^\[@.]*)(?:\[(.*?)\])?(?:\.([^@]*))?(?:@(.*))?", re.DOTALL)
 _NAME_OR_QUOTE = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<![\w.])[^\W\d]\w*(?:\[[^\]\[]*\])?(?:\.[^\W\d]\w*)?(?:@\w+)?")
 _IN_A_UNIT = re.compile(r"([\d∞] |[/·°])$")
-_AS_SUBJECT = re.compile(r" (=|must|fails|conflicts|cannot|from \S*\d|to (below|above|at |\S*\d))")
+_AS_SUBJECT = re.compile(
+    r" (=|must|fails|gives|rises|falls|conflicts|cannot|will|from \S*\d|to (below|above|at |\S*\d))"
+)
+_AS_OBJECT = re.compile(r"([Rr]aise|[Ll]ower|Waive|choose|crease|est) $")
 _PROSE = """
     a A all an and at best bound budget by case cases change choice conflict cost design end ends error gap in is it
     key limit limits lock margin model more move name new no of on one option or order output point proof range
@@ -25,7 +28,8 @@ def made_label(identifier: str) -> str:
     """`max_residence_time` as `Max residence time`. Symbols, such as `T` or `dp`, keep their case."""
     first, *rest = [word for word in _WORD_START.split(identifier) if word] or [identifier]
     rest = [word.lower() if word.istitle() and len(word) > 2 else word for word in rest]
-    return " ".join([first.capitalize() if first.islower() and len(first) > 2 else first, *rest])
+    is_word = len(first) > 2 or (first in ("no", "on", "in", "up", "to", "at", "is") and bool(rest))
+    return " ".join([first.capitalize() if first.islower() and is_word else first, *rest])
 
 
 class Labels:
@@ -44,6 +48,10 @@ class Labels:
             self._known[name, section] = self._label(name, section)
         return self._known[name, section]
 
+    def of_family(self, members: Sequence[str]) -> str:
+        given = {self._given.get((self._section(name), name), ("",))[0] for name in members[:2]}
+        return (given.pop() if len(given) == 1 else "") or made_label(members[0].partition("[")[0])
+
     def within(self, sentence: str) -> str:
         """One of our own sentences, with labels for its names. Quoted text and units stay as they are."""
 
@@ -52,7 +60,8 @@ class Labels:
             if not (self._section(name) or self._section(re.split("[.@]", name)[0])):
                 return name
             doubtful = name in _OWN_WORDS or (name.isalpha() and _IN_A_UNIT.search(sentence, max(0, start - 2), start))
-            sure = name in _OWN_WORDS and len(name) > 1 and _AS_SUBJECT.match(sentence, found.end())
+            placed = _AS_SUBJECT.match(sentence, found.end()) or _AS_OBJECT.search(sentence, max(0, start - 12), start)
+            sure = name in _OWN_WORDS and len(name) > 1 and (placed or name == sentence)
             return name if doubtful and not sure else self.of(name)
 
         return _NAME_OR_QUOTE.sub(label, sentence)

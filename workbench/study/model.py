@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property, partial
@@ -390,6 +390,10 @@ class Study:
     def label(self, name: str, section: str = "") -> str:
         """The name for people. Give the section where a constraint may share its name with a quantity."""
         return self._labels.of(name, section)
+
+    def family_label(self, members: Sequence[str]) -> str:
+        """One name for members that are shown together."""
+        return self._labels.of_family(members)
 
     def labelled(self, sentence: str) -> str:
         """A sentence that the workbench wrote, now or into a record, with labels where it has this study's names."""

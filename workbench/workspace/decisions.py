@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
@@ -61,7 +61,11 @@ class Decision:
 
     @property
     def sentence(self) -> str:
-        phrases = (amendment.description for amendment in self.amendments)
+        return self.told(str)
+
+    def told(self, labelled: Callable[[str], str]) -> str:
+        """The sentence, with `labelled` applied to its changes alone: the rest is people's own words."""
+        phrases = (labelled(amendment.description) for amendment in self.amendments)
         what = {
             "relax": f"decided to {' and '.join(phrase[0].lower() + phrase[1:] for phrase in phrases)}",
             "hand_over": f"handed the study over{' to ' + self.to if self.to else ''}, with no design",

@@ -50,6 +50,8 @@ class Snapshot:
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What opening had to report, such as a torn last line."""
     read_only: bool = field(default=False, compare=False)
+    answering: bool = False
+    """The run's design stands in for the answer, which no step has reached: see `overlay`."""
 
     @property
     def can_step(self) -> bool:
@@ -71,10 +73,11 @@ class Snapshot:
     def constraint_status(
         self, name: str
     ) -> Literal["waived", "conflict", "held", "pass", "fail", "error", "unchecked"]:
-        """One word for a constraint. A conflict shows once the run has reached it."""
+        """One word for a constraint. While stepping, a conflict shows once the run has reached it."""
         if self.study.constraints[name].waived:
             return "waived"
-        if self.run.outcome in ("paradox", "handed_over") and self.analysis and name in self.analysis.conflicting:
+        reached = self.answering or self.run.outcome in ("paradox", "handed_over")
+        if reached and self.analysis and name in self.analysis.conflicting:
             return "conflict"
         if name in self.run.held:
             return "held"

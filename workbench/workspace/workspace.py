@@ -39,6 +39,7 @@ from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
 from workbench.workspace.policy import admit
 from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
+from workbench.workspace.shared_results import SharedResult
 from workbench.workspace.simulators import attestations, bench_for
 from workbench.workspace.snapshot import Snapshot
 
@@ -72,8 +73,7 @@ class Workspace:
         self.max_runs = MAX_RUNS
         """Simulator runs that one command may spend on searching."""
         self._turn = threading.RLock()
-        self._best: tuple[Study, Optimum] | None = None
-        self._optimising = threading.Lock()
+        self._best, self._menu = SharedResult[Optimum](), SharedResult[Menu]()
         self._journal = Journal(study, self.audit_path, read_only, self._show)
 
     @classmethod
@@ -137,18 +137,20 @@ class Workspace:
 
     def best(self, study: Study, start: Design, watch: Watch = _UNWATCHED) -> Optimum:
         """The best design of a feasible study, looked for once. It waits for no command, and writes nothing."""
-        while not self._optimising.acquire(timeout=0.05):
-            if watch.cancelled():
-                return Optimum("feasible", start)
+        found = self._best.get(study, watch, lambda: Search(study, None, self.time_limit, watch).find_best(start))
+        return found or Optimum("feasible", start)
+
+    def ways_out(
+        self, study: Study, watch: Watch = _UNWATCHED, on_menu: Callable[[Menu], None] | None = None
+    ) -> Menu | None:
+        """A paradox's menu, built once. It waits for no command, and writes nothing."""
+        history = self._journal.history
+        if history.study is study and history.menu:
+            return history.menu
         try:
-            if self._best is None or self._best[0] is not study:
-                found = Search(study, None, self.time_limit, watch).find_best(start)
-                if watch.cancelled():
-                    return found
-                self._best = study, found
-            return self._best[1]
-        finally:
-            self._optimising.release()
+            return self._menu.get(study, watch, lambda: watch.compute(build_menu, study, watch=watch, on_menu=on_menu))
+        except Abandoned:
+            return None
 
     def step(
         self, proposer: Proposer | None = None, budget: Budget = _DEFAULT_BUDGET, watch: Watch = _UNWATCHED
@@ -205,6 +207,13 @@ class Workspace:
             if free := {name: value for name, value in design.items() if name not in situation.state.locks}:
                 self._journal.commit(asserting.engineer_proposes(situation, free))
         return self.snapshot
+
+    def adopt(self, design: Design, instead: Mapping[str, Fraction | str], watch: Watch = _UNWATCHED) -> Snapshot:
+        """Propose a whole design, with some other values in it. A run that holds or locks anything starts again."""
+        with self._command():
+            if self.snapshot.run.locks or self.snapshot.run.held:
+                self.reset()
+            return self.propose({**instead, **{n: v for n, v in design.items() if n not in instead}}, watch)
 
     def take_most_room(self, watch: Watch = _UNWATCHED) -> Roomy | None:
         """Start the run again from the design whose least margin is largest. None if that was cancelled."""
@@ -378,13 +387,8 @@ class Workspace:
         analysis = self.snapshot.analysis
         if not analysis or analysis.verdict != "paradox":
             return None
-        if known := self._journal.history.menu:
-            return known
         watch.report(Progress("Looking for ways out"))
-        try:
-            menu = watch.compute(build_menu, self.snapshot.study, watch=watch)
-        except Abandoned:
-            return None
+        menu = self.ways_out(self.snapshot.study, watch)
         return None if watch.cancelled() else menu
 
     def _offer_menu(self, watch: Watch) -> None:

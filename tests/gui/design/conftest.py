@@ -13,8 +13,15 @@ class Engineer:
     def __init__(self, shell, qtbot, settle):
         self.qtbot, self.settle = qtbot, settle
         self.view = shell.page("design")
-        self.banner, self.graph = self.view.banner, self.view.graph.canvas
+        self.banner = self.view.banner
         self.variables, self.constraints = self.view.panel("tables").above, self.view.panel("tables").below
+
+    @property
+    def graph(self):
+        return self.view.graph.canvas
+
+    def ask(self, question):
+        self.click(self.view.rail.buttons[question])
 
     def click(self, widget):
         assert widget.isVisible() and widget.isEnabled()

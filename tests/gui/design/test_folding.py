@@ -22,6 +22,8 @@ cases:
 
 def test_families_and_settings_fold(engineer, written, shell, qtbot):
     at = engineer(written(STUDY))
+    at.ask("steps")
+    assert at.variables.row_of("bore[…]")[0].text == "Bore"
     assert at.values == {"bore[…]": "3 to 5 mm", "speed": "5"}
     at.click_cell(at.variables, "bore[…]", 3)
     assert list(at.values) == ["bore[…]", "bore[suction]", "bore[supply]", "bore[drain]", "speed"]
@@ -48,7 +50,7 @@ def test_an_unknown_and_a_stack_say_what_they_are(engineer, written, shell):
     assert (value.text, value.editable, equation.text) == ("2", False, "root^2 == flow")
     at.click_cell(derived, "root")
     details = at.view.panel("details")
-    assert details.toPlainText().split("IN EACH CASE")[1].split()[:4] == ["nominal", "2", "cold", "1"]
+    assert details.toPlainText().split("IN EACH CASE")[1].split()[:4] == ["nominal", "2", "Cold", "1"]
     at.view.show_panel("tables")
     assert at.constraints.row_of("steady")[0].note == "by RSS"
     at.click_cell(at.constraints, "steady")

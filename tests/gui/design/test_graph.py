@@ -100,10 +100,11 @@ def test_search_unfolds_the_way_to_a_task_and_brings_it_into_sight(panel, sessio
 def test_the_inspector_shows_what_a_task_may_see_and_nothing_of_another(shell, engineer, qtbot):
     user = engineer("l3_degradation")
     user.press("run")
+    user.ask("steps")
     head = user.graph.mapFromScene(user.graph.nodes["braking"].pos() + QPointF(60, 14))
     qtbot.mouseClick(user.graph.viewport(), Qt.MouseButton.LeftButton, pos=head)
     user.settle()
-    shown = user.view.panel("details").toPlainText()
+    shown = user.view.panel("details").toPlainText().lower().replace(" ", "_")
     assert all(name in shown for name in ("target_speed", "perception_range", "forward_safety"))
     assert not any(name in shown for name in ("rear_safety", "max_deceleration", "cruise_speed", "downpour"))
 

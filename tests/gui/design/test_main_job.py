@@ -10,9 +10,10 @@ PATIENCE_MS = 120_000
 
 
 def relax(user, option, refused, accepted, reason):
+    user.ask("answer")
     panel = user.view.panel("negotiation")
-    card = panel.cards[option]
-    user.click(card)
+    user.click_cell(panel.table, option)
+    card = panel.selected
     (field,) = card.fields.values()
     user.fill(field, refused)
     user.qtbot.waitUntil(lambda: "paradox remains" in card.notice.text(), timeout=PATIENCE_MS)
@@ -20,7 +21,7 @@ def relax(user, option, refused, accepted, reason):
     user.fill(field, accepted)
     user.fill(panel.bar.reason, reason)
     user.qtbot.waitUntil(panel.bar.accept.isEnabled, timeout=PATIENCE_MS)
-    offered = set(panel.cards) - {"custom"}
+    offered = set(panel.table.options) - {"custom"}
     user.click(panel.bar.accept)
     return offered
 
@@ -43,17 +44,16 @@ def assert_recorded_and_restored(shell, user, offered, reason):
 
 def test_the_driving_study_goes_from_a_paradox_to_an_audited_design(shell, engineer):
     user = engineer("l3_degradation.yaml")
-    assert user.banner.headline.text() == "No design exists: forward_safety conflicts with rear_safety"
+    assert user.banner.headline.text().startswith("No design exists until")
     user.press("step")
     user.press("step")
     assert user.values == {"target_speed": "70 km/h"}
     assert user.statuses == {"forward_safety": "Fails", "rear_safety": "Fails"}
     assert user.column(user.constraints, 2) == {"forward_safety": "−18.3 m", "rear_safety": "−0.778 m/s²"}
-    assert not user.view.areas["decision"].isVisible()
+    assert user.graph.isVisible() and not user.view.areas["conflict"].isVisible()
 
     user.press("run")
-    assert "below 55.21 km/h" in user.banner.detail.text()
-    assert "at least 84 km/h" in user.banner.detail.text()
+    assert "Forward safety (" in user.banner.detail.text() and "with Rear safety (" in user.banner.detail.text()
     offered = relax(user, "max_deceleration", "2.3", "3.6", "Agreed with ride comfort")
     assert {"perception_range", "transition_window", "cruise_speed", "hand_over"} <= offered
 
@@ -96,6 +96,7 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
     assert shell.session.snapshot.run.outcome is None
 
     x, y = sorted(seen[1])[:2]
+    user.ask("answer")
     before = shell.session.snapshot.run.design
     plot.set_axes(x, y)
     user.settle()

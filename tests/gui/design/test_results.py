@@ -20,6 +20,9 @@ def test_results_are_there_before_any_run_and_can_be_copied_and_saved(shell, eng
     user = engineer(written(FAN + "objective: {minimise: loudness}\n"))
     panel = shell.show_panel("results")
     user.settle()
+    assert shown(panel.table, "enough")[0] == "0"
+    shell.session.propose({"power": "5 W", "power@peak": "5 W"})
+    user.settle()
     assert panel.table.rows.headings == ("Name", "nominal", "peak", "Unit")
     assert shown(panel.table, "enough") == ["+1", "−7", "W"]
     assert shown(panel.table, "=quiet") == ["+15", "does not apply", ""]
@@ -53,9 +56,10 @@ def test_sensitivity_leads_with_the_objective_and_what_limits_it(shell, engineer
 
 def test_an_engineer_who_takes_another_design_sees_both(shell, engineer, written):
     user = engineer(written(FAN.replace("start: 5", "start: 15") + "objective: {minimise: loudness}\n"))
+    user.ask("steps")
     shell.session.propose({"power": "6 W"})
     user.press("run")
-    assert user.banner.objective.text().startswith("This design gives 18. Lowest loudness found: 12;")
+    assert user.banner.objective.text().startswith("This design gives 18. Lowest Loudness found: 12;")
 
 
 def test_without_an_objective_one_can_ask_for_the_most_room(shell, engineer, written):

@@ -33,13 +33,33 @@ def test_a_typed_value_is_checked_and_may_not_break_a_held_constraint(shell, eng
     assert user.column(user.constraints, 2)["light"] == "+3 kg"
     user.propose("depth", "30")
     assert user.values["depth"] == "50 mm"
-    assert "stiff" in shell.window.toast.text()
+    assert "Stiff" in shell.window.toast.text()
     for text, cause in (("3 kg", "kg"), ("500", "100 mm"), ("1,5", "1,5")):
         user.propose("depth", text)
         assert user.values["depth"] == "50 mm"
         assert cause in shell.window.toast.text()
     user.press("step")
     assert not shell.window.toast.isVisible()
+
+
+def test_a_feasible_study_opens_on_a_passing_design_that_is_recorded_only_once_it_is_changed(shell, engineer, written):
+    user = engineer(written(BEAM))
+    assert user.banner.headline.text() == "Feasible: this design meets every constraint"
+    assert set(user.statuses.values()) == {"Passes"}
+    assert not shell.session.workspace.audit_path.exists()
+    bolts = user.values["bolts"]
+    user.propose("depth", "45")
+    assert user.values == {"depth": "45 mm", "bolts": bolts}
+    assert shell.session.snapshot.run is shell.session.workspace.snapshot.run
+
+
+def test_a_run_borrows_the_answers_place_and_gives_it_back(shell, engineer, written, qtbot):
+    user = engineer(written(BEAM))
+    shell.settings.set("design.animate", True)
+    qtbot.mouseClick(user.banner.buttons["run"], Qt.MouseButton.LeftButton)
+    assert user.graph.isVisible()
+    user.settle()
+    assert user.view.question == "answer" and user.banner.headline.text().startswith("Converged")
 
 
 def test_feasible_ranges_are_shown_beside_the_values(engineer, written):
@@ -49,6 +69,7 @@ def test_feasible_ranges_are_shown_beside_the_values(engineer, written):
 
 def test_a_lock_by_hand_that_leaves_no_design_is_not_called_a_paradox(shell, engineer, written, qtbot):
     user = engineer(written(BEAM))
+    user.propose("depth", "20")
     user.click_cell(user.variables, "depth", 3)
     assert not user.variables.row_of("depth")[1].editable
     assert "A design exists" in user.banner.advice.text()
@@ -61,6 +82,7 @@ def test_a_lock_by_hand_that_leaves_no_design_is_not_called_a_paradox(shell, eng
 
 def test_back_and_reset_restore_earlier_states(engineer, written):
     user = engineer(written(BEAM))
+    user.ask("steps")
     start = user.statuses
     assert not user.banner.buttons["back"].isEnabled()
     user.press("step")
@@ -82,28 +104,31 @@ def test_a_selection_is_traced_and_shown_in_every_panel_with_markup_as_text(shel
     assert page.isVisible()
     assert "15 kg, must be at most 18 kg" in page.toPlainText()
     assert "depth * 0.3 [kg/mm]" in page.toPlainText()
-    assert [name for name, node in user.graph.nodes.items() if node.emphasised] == ["choose_depth"]
     shell.session.select(Selection("constraint", "stiff"))
     user.settle()
-    assert user.constraints.selectedIndexes()[0].data() == "stiff"
+    assert user.constraints.selectedIndexes()[0].data() == "Stiff"
     assert "<img src=x> Stiff & strong" in page.toPlainText()
     assert "&lt;img" in user.constraints.selectedIndexes()[0].data(Qt.ItemDataRole.ToolTipRole)
+    user.ask("steps")
+    user.click_cell(user.constraints, "light")
+    assert [name for name, node in user.graph.nodes.items() if node.emphasised] == ["choose_depth"]
 
 
-def test_during_a_negotiation_the_details_borrow_the_timelines_place(engineer):
+def test_while_stepping_the_details_borrow_the_timelines_place(engineer):
     user = engineer("l3_degradation.yaml")
-    user.press("run")
+    user.press("step")
     user.click_cell(user.constraints, "rear_safety")
     assert user.view.panel("details").isVisible()
-    assert user.view.panel("negotiation").isVisible()
     assert "max_deceleration" in user.view.panel("details").toPlainText()
     user.press("back")
-    assert user.view.areas["bottom"].current == "timeline"
+    assert user.view.areas["steps"].current == "timeline"
 
 
 def test_the_objective_is_shown_with_its_bound_and_its_design_can_be_taken(engineer, written):
     user = engineer(written(BEAM + "objective: {minimise: mass}\n"))
-    assert user.banner.objective.text().startswith("Lowest mass found: 12 kg; proved never below 1")
+    assert user.banner.objective.text().startswith("Lowest Mass found: 12 kg; proved never below 1")
+    assert user.values["depth"] == "40 mm" and not user.banner.best.isVisible()
+    user.propose("depth", "50")
     user.click(user.banner.best)
     assert user.values["depth"] == "40 mm"
 
@@ -126,9 +151,9 @@ def test_undecided_says_what_to_do_and_more_time_can_settle_it(shell, engineer):
     assert user.banner.headline.text().startswith("Undecided")
     assert "time" in user.banner.advice.text()
     shell.settings.set("design.time_limit", 60)
-    user.press("longer")
+    user.click(user.view.undecided.longer)
     assert user.banner.headline.text().startswith("No design exists")
-    assert not user.banner.buttons["longer"].isVisible()
+    assert not user.view.undecided.isVisible()
 
 
 def test_a_replayed_snapshot_is_drawn_and_cannot_be_changed(shell, engineer, qtbot):
@@ -149,23 +174,23 @@ def test_a_replayed_snapshot_is_drawn_and_cannot_be_changed(shell, engineer, qtb
 
 def test_the_layout_is_remembered_and_can_be_reset(shell, engineer, written):
     user = engineer(written(BEAM))
-    width, splitter = user.view.graph.width(), user.view.graph.parent()
-    splitter.moveSplitter(width + 120, 1)
+    width, splitter = user.variables.width(), user.view.areas["picture"].parent()
+    splitter.moveSplitter(width + 120, splitter.indexOf(user.view.areas["picture"]))
     other = DesignView(shell, shell.session)
     shell.window.pages.addWidget(other)
     shell.window.pages.setCurrentWidget(other)
     user.settle()
-    assert other.graph.width() == pytest.approx(width + 120, abs=4)
+    assert other.panel("tables").above.width() == pytest.approx(width + 120, abs=4)
     shell.show_mode("design")
     shell.trigger("design.layout")
-    assert user.view.graph.width() == pytest.approx(width, abs=4)
+    assert user.variables.width() == pytest.approx(width, abs=4)
 
 
 def test_a_panel_is_offered_only_for_the_studies_that_it_suits(shell, engineer, written):
     def has_bolts(session):
         return "bolts" in session.snapshot.study.variables
 
-    shell.add_panel("bolts", "Bolts", "centre", lambda session: QWidget(), available=has_bolts)
+    shell.add_panel("bolts", "Bolts", "explore", lambda session: QWidget(), available=has_bolts)
     for study, offered in (("l3_degradation.yaml", False), (written(BEAM), True)):
-        centre = engineer(study).view.areas["centre"]
+        centre = engineer(study).view.areas["explore"]
         assert centre.tabs.isTabVisible(centre.ids.index("bolts")) == offered

@@ -141,7 +141,7 @@ def test_the_tour_is_given_once_and_blocks_nothing(shell, open_study, settle, qt
         assert shell.window.rect().contains(tour.geometry())
         titles.append(tour.title.text())
         qtbot.mouseClick(tour.next, LEFT)
-    assert len(set(titles)) == 6
+    assert len(set(titles)) == 5
     offer_tour(shell)
     assert shell.window.findChild(Tour) is None
 
@@ -190,7 +190,9 @@ def test_a_refusal_from_background_work_is_a_message_and_not_a_fault(shell, sett
 def test_a_long_toast_leaves_the_reason_for_a_decision_in_sight(shell, open_study, settle, width):
     open_study("l3_degradation")
     shell.window.resize(width, 768)
-    reason = shell.page("design").show_panel("negotiation")
+    panel = shell.show_panel("negotiation")
+    panel.focus_options()
     settle()
+    reason = panel.bar.reason
     shell.notify("A long message. " * 20, "warn")
-    assert shell.window.toast.geometry().right() < reason.mapTo(shell.window, reason.rect().topLeft()).x()
+    assert shell.window.toast.geometry().left() > reason.mapTo(shell.window, reason.rect().center()).x()

@@ -6,7 +6,7 @@ from workbench.study.assertions import values_by_case
 
 
 def accept(shell, panel, option, click, enter, settle):
-    click(panel.cards[option])
+    click(panel, option=option)
     enter(panel.bar.reason, "Agreed")
     click(panel.bar.accept)
     settle()
@@ -30,7 +30,7 @@ def test_the_cooling_loop_converges_after_a_way_out_and_reports_each_case(shell,
     lines = section(shell, "Results")
     assert f"speed · Setting · {' · '.join(speeds)}" in lines
     # Colebrook's friction factors of DN80, from SciPy.
-    assert "friction[supply] · Unknown · 0.02298 · 0.03045 · 0.0252" in lines
+    assert "friction[supply] · Unknown · 0.022984 · 0.030447 · 0.025204" in lines
 
 
 def test_tightening_a_tolerance_ends_the_stacks_paradox_and_its_yield_is_reported(shell, paradox, click, enter, settle):

@@ -5,13 +5,15 @@ import yaml
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel
 
-from workbench.gui.negotiation.option_cards import ChoiceCard
-from workbench.gui.negotiation.panel import CARDS_AT_ONCE
 from workbench.gui.negotiation.reasons import ReasonDialog
 from workbench.negotiation import tradeoffs
 from workbench.study.changes import Term
 
 PATIENCE_MS = 120_000
+
+
+def row(panel, option):
+    return [cell.text for cell in panel.table.row_of(option)]
 
 
 def words(widget):
@@ -20,9 +22,8 @@ def words(widget):
 
 def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, paradox, click, enter, qtbot, settle):
     panel = paradox("l3_degradation")
-    assert {"below 55.21 km/h", "at least 84 km/h"} <= set(words(panel).splitlines())
-    card = panel.cards["max_deceleration"]
-    click(card)
+    assert panel.conflicts.heading.text() == "Target speed must be below 55.21 km/h, but at least 84 km/h"
+    card = click(panel, option="max_deceleration")
     (field,) = card.fields.values()
     assert field.text() == "3.78 m/s²"
 
@@ -37,7 +38,7 @@ def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, parado
     enter(field, "3 kg")
     assert "kg" in card.notice.text()
 
-    click(card, "Smallest")
+    click(card, "Just enough")
     click(panel.bar.accept)
     assert "Give a reason" in panel.bar.notice.text()
     enter(panel.bar.reason, "Agreed with ride comfort")
@@ -51,30 +52,30 @@ def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, parado
 
 def test_hovering_previews_and_margin_and_pins_rework_the_menu(shell, paradox, click, settle):
     panel = paradox("l3_degradation")
-    panel.cards["perception_range"].hovered.emit(True)
+    panel.table.hovered.emit("perception_range")
     assert [change.value for change in shell.session.preview.changes] == [73]
-    panel.cards["perception_range"].hovered.emit(False)
+    panel.table.hovered.emit("")
     assert shell.session.preview is None
 
     panel.margin.setValue(25)
     settle()
-    assert "→ 4.5 m/s²" in words(panel.cards["max_deceleration"])
-    click(panel.cards["max_deceleration"], "Pin")
+    assert "4.5 m/s²" in row(panel, "max_deceleration")
+    click(click(panel, option="max_deceleration"), "Will not move")
     settle()
-    assert not [name for name in panel.cards if "max_deceleration" in name]
+    assert not [name for name in panel.table.options if "max_deceleration" in name]
     click(panel, "Unpin")
     settle()
-    assert "max_deceleration" in panel.cards
+    assert "max_deceleration" in panel.table.options
 
-    click(panel.conflict_cards[0])
+    panel.conflicts.table.clicked.emit(panel.conflicts.table.rows.index(0, 3))
     settle()
     assert shell.session.focus == ("forward_safety", "rear_safety")
-    assert "target_speed < √(" in words(panel.conflict_cards[0])
+    assert "target_speed < √(" in words(panel.conflicts)
 
 
 def test_an_option_that_clears_some_conflicts_needs_marking_as_partial(shell, paradox, click, enter, settle):
     panel = paradox("several_conflicts")
-    click(panel.cards["budget"])
+    click(panel, option="budget")
     enter(panel.bar.reason, "Finance agrees")
     assert not panel.bar.accept.isEnabled()
     panel.bar.partial.click()
@@ -93,7 +94,13 @@ def test_an_option_is_accepted_with_the_keyboard_alone(shell, paradox, qtbot, se
     for _ in range(5):
         qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Tab)
         visited.append(panel.focusWidget().accessibleName())
-    assert visited[1:] == ["New value of cruise_speed", "Smallest", "Recommended", "Reason for the decision"]
+    assert visited == [
+        "New value of Cruise speed",
+        "Just enough",
+        "With margin",
+        "Will not move",
+        "Reason for the decision",
+    ]
     qtbot.keyClicks(panel.focusWidget(), "Slower in rain")
     qtbot.keyClick(panel.focusWidget(), Qt.Key.Key_Return)
     settle()
@@ -102,7 +109,7 @@ def test_an_option_is_accepted_with_the_keyboard_alone(shell, paradox, qtbot, se
 
 def test_an_override_can_be_made_to_expire(shell, paradox, click, enter, settle):
     panel = paradox("l3_degradation")
-    click(panel.cards["max_deceleration"])
+    click(panel, option="max_deceleration")
     click(panel.bar.temporary)
     enter(panel.bar.reason, "Until the new sensor comes")
     enter(panel.bar.expiry, "soon")
@@ -125,15 +132,15 @@ def test_options_are_ranked_by_cost_or_by_change(paradox, tmp_path, qtbot):
     }
     path.write_text(yaml.safe_dump(study))
     panel = paradox(path)
-    assert next(iter(panel.cards)) == "high"
+    assert next(iter(panel.table.options)) == "high"
     qtbot.keyClick(panel.ranking, Qt.Key.Key_Down)
-    assert next(iter(panel.cards)) == "low"
+    assert next(iter(panel.table.options)) == "low"
 
 
 def test_a_hand_over_is_recorded_and_can_be_withdrawn(shell, paradox, click, enter, settle):
     panel = paradox("l3_degradation")
-    click(panel.cards["hand_over"])
-    enter(panel.cards["hand_over"].recipient, "Safety board")
+    click(panel, option="hand_over")
+    enter(panel.selected.recipient, "Safety board")
     enter(panel.bar.reason, "Above my authority")
     click(panel.bar.accept)
     settle()
@@ -154,7 +161,7 @@ def test_a_hand_over_is_recorded_and_can_be_withdrawn(shell, paradox, click, ent
 
 def test_an_override_suspended_by_an_edit_is_confirmed_and_then_withdrawn(shell, paradox, click, enter, settle):
     panel = paradox("l3_degradation")
-    click(panel.cards["max_deceleration"])
+    click(panel, option="max_deceleration")
     enter(panel.bar.reason, "Agreed")
     click(panel.bar.accept)
     settle()
@@ -224,14 +231,53 @@ def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(
     assert "2.244" in shell.session.workspace.audit_path.read_text(encoding="utf-8")
 
 
-def test_a_menu_is_built_a_few_cards_at_a_time_and_keeps_what_was_typed(paradox, qtbot):
+def test_what_was_typed_outlives_a_change_of_margin(paradox, click, settle):
     panel = paradox("l3_degradation")
-    names, hand_over = list(panel.cards), panel.cards["hand_over"]
-    hand_over.recipient.setText("Safety")
-    for _ in range(2):
-        panel._shown = (panel._desk.study, None)
-        panel._show_menu()
-        assert len(panel._cards) == CARDS_AT_ONCE < len(names)
-    qtbot.waitUntil(hand_over.isVisible, timeout=PATIENCE_MS)
-    assert list(panel.cards) == names and panel.cards["hand_over"].recipient.text() == "Safety"
-    qtbot.waitUntil(lambda: sum(card.isVisible() for card in panel.findChildren(ChoiceCard)) == len(names))
+    click(panel, option="hand_over").recipient.setText("Safety")
+    panel.margin.setValue(25)
+    settle()
+    assert panel.selected.recipient.text() == "Safety"
+
+
+def test_opening_says_what_conflicts_by_how_much_and_who_owns_it_and_writes_nothing(shell, open_study):
+    open_study("flow_reactor")
+    view = shell.page("design")
+    panel = view.panel("negotiation")
+    assert view.banner.headline.text().startswith("No design exists until Max residence time rises by 37.1 s")
+    assert "Residence time limit (Process)" in view.banner.detail.text()
+    assert panel.isVisible() and panel.conflicts.gap.text() == "Gap of 37.1 s"
+    assert len(panel.table.in_sight) > 6
+    assert row(panel, "max_residence_time")[:6] == [
+        *("Raise Max residence time", "Process", "120 s", "157.1 s", "165 s", "+37.5 %")
+    ]
+    waiver = panel.table.options["residence_time_limit:waive"]
+    assert panel.table.remarks(waiver)[0][0] == "Residence time limit gives 157.1 s in place of at most 120 s."
+    assert not shell.session.workspace.audit_path.exists()
+
+
+def test_the_ways_out_are_filtered_by_owner(shell, open_study, qtbot):
+    open_study("flow_reactor")
+    panel = shell.show_panel("negotiation")
+    qtbot.keyClicks(panel.owner, "Process")
+    options = [each for each in panel.table.options.values() if each.concessions]
+    assert len(options) == 4 and all("Process" in row(panel, each.id)[1] for each in options)
+
+
+def test_several_conflicts_are_a_matrix_that_leads_with_the_widest_gap(shell, paradox, qtbot, tmp_path):
+    (tmp_path / "budget.yaml").write_text(
+        "format: 1\nparameters: {most: {value: 10, negotiable: [10, 99], owner: Finance}}\n"
+        "variables: {spend: {range: [0, 99]}}\n"
+        "constraints: {cap: spend <= most, pipes: spend >= 11, motor: 2 * spend >= 80}\n"
+    )
+    conflicts = paradox(tmp_path / "budget.yaml").conflicts
+    table = conflicts.table
+    assert "until Most rises by 30," in shell.page("design").banner.headline.text()
+    assert {name: [bool(cell.icon) for cell in table.row_of(name)[3:]].count(True) for name in table.rows.names} == {
+        "cap": 2,
+        "pipes": 1,
+        "motor": 1,
+    }
+    assert (conflicts.gap.text(), table.row_of("cap")[1].text) == ("Gap of 30", "Finance")
+    other = table.visualRect(table.rows.index(0, 4 - conflicts.current)).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=other)
+    assert (conflicts.gap.text(), shell.session.conflict) == ("Gap of 1", ("cap", "pipes"))

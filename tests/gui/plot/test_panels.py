@@ -84,7 +84,7 @@ def test_the_slice_enters_the_window_while_it_is_shown(qtbot, shell, open_study,
     qtbot.mouseClick(button, LEFT)
     assert 1.8 < drawn().outlook.values["c"] < 2.2
     qtbot.mouseClick(button, LEFT)
-    assert drawn().outlook.values["c"] == 8
+    assert drawn().outlook.values["c"] == shell.session.snapshot.run.design["c"] == 4
 
 
 def test_the_read_out_follows_the_drawing_under_a_pointer_at_rest(qtbot, open_study, drawn):

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QCheckBox, QLabel
 
 from tests.workspace.recorded import MARKUP, decided
-from workbench.gui import kit
 from workbench.gui.review.presentation import Presentation
 from workbench.ledger import audit
 from workbench.workspace.review import open_review
@@ -40,7 +39,7 @@ def test_scrubbing_shows_the_menu_and_then_the_design_and_changes_nothing(live, 
     qtbot.mouseClick(live.scrubber, LEFT, pos=at)
     settle()
     assert live.replay.banner.headline.text().startswith("No design exists")
-    titles = [card.option.title for card in live.replay.panel("negotiation").cards.values()]
+    titles = [option.title for option in live.replay.panel("negotiation").table.options.values()]
     assert {"Lower cruise_speed", "Raise max_deceleration"} <= set(titles)
     assert "Chosen: Raise max_deceleration" in live.sentence.text()
     qtbot.keyClick(live.scrubber, Qt.Key.Key_Right)
@@ -167,20 +166,16 @@ def test_before_and_after_share_one_scale_and_zoom_together(live, qtbot):
     assert spans(before) == spans(after) != framed
 
 
-@pytest.mark.parametrize(("width", "graph_stays"), [(1366, False), (1920, True)])
-def test_on_a_small_screen_the_notes_take_the_task_graphs_place(bundle, shell, qtbot, settle, width, graph_stays):
-    shell.window.resize(width, 768)
+def test_on_a_small_screen_the_notes_fit_beside_the_replay(bundle, shell, qtbot, settle):
     qtbot.mouseClick(bundle.show_notes, LEFT)
     settle()
-    assert bundle.notes.isVisible() and bundle.replay.graph.isVisible() == graph_stays
-    qtbot.mouseClick(bundle.show_notes, LEFT)
-    assert bundle.replay.graph.isVisible()
+    assert bundle.notes.isVisible() and bundle.replay.isVisible() and shell.window.width() == 1366
 
 
 def test_the_chosen_option_is_marked_on_its_own_menu_alone(live, settle):
     def marked():
-        cards = live.replay.panel("negotiation").cards.values()
-        return [card.option.title for card in cards if any(c.text() == "Chosen" for c in card.findChildren(kit.Chip))]
+        table = live.replay.panel("negotiation").table
+        return [option.title for option in table.options.values() if ("Chosen.", "pass") in table.remarks(option)]
 
     for _ in range(2):
         live.desk.go(place_of(live, "options"))

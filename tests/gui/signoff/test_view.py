@@ -94,7 +94,7 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     user.menu("design.run")
     options = user.shell.show_panel("negotiation")
     user.settle()
-    user.click(options.cards["most"])
+    options.select("most")
     user.type(options.bar.reason, "A thinner shelf would break")
     user.click(options.bar.accept)
     assert "waiting for the owner Product" in options.bar.notice.text()

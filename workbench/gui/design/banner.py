@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from workbench.gui import kit
@@ -14,20 +12,20 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.gui.shell import Shell
 from workbench.loop.wording import describe_aim, describe_choice, describe_optimum
-from workbench.solver.best import best_design, objective_at
+from workbench.solver.best import objective_at
 from workbench.solver.results import Optimum
-from workbench.solver.verdicts import Solver
-from workbench.study.model import Objective, Study
+from workbench.study.model import Objective
 from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
 
 class Banner(QFrame):
+    answer_asked = Signal()
+
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._optimised: Study | None = None
         self.setProperty("role", "notice")
         self.setAccessibleName("Verdict")
         self._glyph = kit.Glyph("circle", "neutral", 28)
@@ -49,15 +47,15 @@ class Banner(QFrame):
         self.buttons: dict[str, QPushButton] = {}
         self.room = kit.action_button(shell.action("results.room"), "flat")
         self.room.hide()
-        layout.addWidget(self.room)
+        self.ways_out = kit.button("Ways out", self.answer_asked.emit, "flat", "scales")
+        self.ways_out.hide()
+        layout.addLayout(kit.row(self.ways_out, self.room))
         if session is shell.session:
-            for name in ("longer", "reset", "back", "step", "run", "stop"):
+            for name in ("reset", "back", "step", "run", "stop"):
                 action = shell.action(f"design.{name}")
                 self.buttons[name] = kit.action_button(action, "primary" if name == "run" else "normal")
                 self.buttons[name].setMinimumWidth(78)
             layout.addLayout(kit.row(*self.buttons.values(), spacing=6))
-            self.buttons["longer"].setVisible(shell.action("design.longer").isEnabled())
-            shell.action("design.longer").enabledChanged.connect(self.buttons["longer"].setVisible)
             self.buttons["stop"].hide()
         self.setLayout(layout)
         session.changed.connect(self._refresh)
@@ -66,6 +64,11 @@ class Banner(QFrame):
         session.optimum_changed.connect(self._refresh)
         session.jobs.changed.connect(self._show_progress)
         self._refresh()
+
+    def offer_answer(self, elsewhere: bool) -> None:
+        """Away from a paradox's answer, a button leads back to it."""
+        snapshot = self._session.snapshot
+        self.ways_out.setVisible(elsewhere and snapshot is not None and snapshot.menu is not None)
 
     def _refresh(self) -> None:
         if (snapshot := self._session.snapshot) is None:
@@ -99,39 +102,17 @@ class Banner(QFrame):
 
     def _follow_objective(self, snapshot: Snapshot) -> None:
         session, study, analysis = self._session, snapshot.study, snapshot.analysis
-        goal, optimum = study.objective, session.optimum
-        start = analysis.design if analysis and analysis.verdict == "feasible" else None
-        if start is None or goal is None or (study.simulators and not optimum):
-            session.jobs.cancel("optimum", self)
-            self._optimised = None
-            self.objective.clear()
-        elif optimum:
-            self._show_optimum(snapshot, goal, optimum)
-        elif study is not self._optimised:
-            self._optimised, workspace = study, session.workspace
-            self.objective.setText(f"Looking for {describe_aim(goal)}…")
-
-            def work(job: Job) -> Optimum:
-                if workspace is None:
-                    return job.compute(best_design, Solver(study), start=start, watch=watch_of(job))
-                return workspace.best(study, start, watch_of(job))
-
-            session.jobs.start("optimum", work, partial(session.set_optimum, study), title="Optimising", owner=self)
-        self.objective.setVisible(bool(self.objective.text()))
-        design = optimum.design if optimum else None
-        self.best.setVisible(design not in (None, snapshot.run.design) and not session.read_only)
-        self.room.setVisible(
-            bool(self.buttons) and start is not None and goal is None and not study.simulators and not session.read_only
-        )
-
-    def _show_optimum(self, snapshot: Snapshot, goal: Objective, optimum: Optimum) -> None:
-        """Beside it stands the value of a design that passes, if the engineer has taken another."""
-        study, run = snapshot.study, snapshot.run
-        passes = all(name in run.findings and run.findings[name].status == "pass" for name in study.blocking)
-        self.objective.setText(describe_optimum(goal, optimum))
-        if passes and run.design != optimum.design and not run.stale:
-            known = known_results(study)
-            self.objective.setText(describe_choice(goal, optimum, objective_at(study, run.design, optimum, known)))
+        goal, optimum, feasible = study.objective, session.optimum, bool(analysis and analysis.verdict == "feasible")
+        words = ""
+        if feasible and goal and optimum:
+            words = _optimum_words(snapshot, goal, optimum)
+        elif feasible and goal and not study.simulators:
+            words = f"Looking for {describe_aim(goal)}…"
+        self.objective.setText(study.labelled(words))
+        self.objective.setVisible(bool(words))
+        design, editable = optimum.design if optimum else None, not session.read_only
+        self.best.setVisible(design not in (None, snapshot.run.design) and editable and not snapshot.answering)
+        self.room.setVisible(bool(self.buttons) and feasible and goal is None and not study.simulators and editable)
 
     def _try_best(self) -> None:
         if (optimum := self._session.optimum) is None or (design := optimum.design) is None:
@@ -142,3 +123,12 @@ class Banner(QFrame):
             workspace.propose(design, watch=watch_of(job))
 
         self._session.command("Checking the best design", work)
+
+
+def _optimum_words(snapshot: Snapshot, goal: Objective, optimum: Optimum) -> str:
+    """Beside it stands the value of a design that passes, if the engineer has taken another."""
+    study, run = snapshot.study, snapshot.run
+    passes = all(name in run.findings and run.findings[name].status == "pass" for name in study.blocking)
+    if passes and run.design != optimum.design and not (run.stale or snapshot.answering):
+        return describe_choice(goal, optimum, objective_at(study, run.design, optimum, known_results(study)))
+    return describe_optimum(goal, optimum)

@@ -47,6 +47,7 @@ class Cell:
     editable: bool = False
     right: bool = False
     wrap: bool = False
+    bold: bool = False
     indent: int = 0
     folded: bool | None = None
     """None unless other rows fold under this one."""
@@ -77,6 +78,11 @@ class Rows(QAbstractTableModel):
                     self.dataChanged.emit(index := self.index(row, column), index)
         elif names:
             self.dataChanged.emit(self.index(0, 0), self.index(len(names) - 1, len(self.headings) - 1))
+
+    def set_headings(self, headings: Sequence[str]) -> None:
+        self.beginResetModel()
+        self.headings, self._made = headings, {}
+        self.endResetModel()
 
     def cell(self, row: int, column: int) -> Cell:
         if row not in self._made:
@@ -142,6 +148,8 @@ class CellPainter(QStyledItemDelegate):
             _paint_track(painter, QRectF(area.left(), area.bottom() - 5, area.width() - 4, 3), cell.track)
             area.adjust(0, 0, 0, -7)
             painter.setFont(theme.font(-2))
+        elif cell.bold:
+            painter.setFont(theme.font(bold=True))
         painter.setPen(QColor(colours.ink(cell.ink)))
         if cell.wrap and area.height() > ROW_HEIGHT:
             painter.drawText(area.adjusted(0, 4, 0, 0), Qt.TextFlag.TextWordWrap, cell.text)

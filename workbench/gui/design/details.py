@@ -14,6 +14,7 @@ from workbench.loop.wording import describe_gradient, describe_range, describe_v
 from workbench.solver.yields import Scatter, estimate_yield
 from workbench.study.assertions import trace, values_by_case
 from workbench.study.model import NOMINAL, Entry
+from workbench.wording import share_words
 from workbench.workspace.snapshot import Snapshot
 
 Line = tuple[str, str]
@@ -46,16 +47,23 @@ def details_of(snapshot: Snapshot, selection: Selection | None) -> Details:
 
 def _study(snapshot: Snapshot) -> Details:
     study = snapshot.study
+
+    def labels(folding: Folding) -> str:
+        families = folding.families
+        return ", ".join(study.family_label(families[n]) if n in families else study.label(n) for n in folding.top)
+
     objective = f"{study.objective.sense} {study.objective.measure.formula}" if study.objective else ""
     facts = [
-        ("Objective", objective),
-        ("Cases", ", ".join(Folding(study, ("cases",), study.cases).top)),
-        ("Tolerances", ", ".join(Folding(study, ("parameters", "variables"), study.tolerances).top)),
+        ("Objective", study.labelled(objective)),
+        ("Cases", labels(Folding(study, ("cases",), study.cases))),
+        ("Tolerances", labels(Folding(study, ("parameters", "variables"), study.tolerances))),
         ("Simulators", ", ".join(study.simulators)),
     ]
-    overrides = [(each.standing.capitalize(), each.amendment.description) for each in snapshot.overrides]
+    overrides = [
+        (each.standing.capitalize(), study.labelled(each.amendment.description)) for each in snapshot.overrides
+    ]
     left = [Section("Study", [fact for fact in facts if fact[1]])]
-    return Details(study.title or "This study", None, study.request.strip(), left, [Section("Overrides", overrides)])
+    return Details(study.title or "This study", None, study.request.strip(), left, [Section("Relaxations", overrides)])
 
 
 def _task(snapshot: Snapshot, name: str) -> Details:
@@ -81,6 +89,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
     feedback = [(g.constraint or "From elsewhere", describe_gradient(variables, g)) for g in context.gradients]
     feedback += [("Tried", describe_values(variables, design)) for design in context.tried if design]
     feedback += [("Refused", context.refusal)] if context.refusal else []
+    feedback = [(subject, snapshot.study.labelled(words)) for subject, words in feedback]
     return Details(
         context.title,
         TASKS[snapshot.task_status(name)],
@@ -94,18 +103,26 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     study, finding = snapshot.study, snapshot.run.findings.get(name)
     if words := study.unchecked.get(name):
         about = [("Severity", words.severity), ("Owner", words.owner), ("Unchecked", words.reason or IN_WORDS.meaning)]
-        return Details(name, IN_WORDS, words.text, [Section("About", [fact for fact in about if fact[1]])], [])
+        return Details(
+            study.label(name, "unchecked"),
+            IN_WORDS,
+            words.text,
+            [Section("About", [fact for fact in about if fact[1]])],
+            [],
+        )
     constraint = study.constraints[name]
-    facts = [("Assertion", constraint.assertion + ", by RSS" * (constraint.stack == "rss"))]
+    facts = [("Condition", constraint.assertion + ", by RSS" * (constraint.stack == "rss"))]
     lines: list[Line] = [(read, value_text(snapshot, read)) for read in reversed(study.reads(name))]
     if finding:
         if sides := finding.sides:
             facts += [
                 ("Value", sides.words()),
-                ("Margin", f"{sides.margin_words} ({sides.relative_margin:+.1%})"),
+                ("Margin", f"{sides.margin_words} ({share_words(sides.relative_margin)})"),
             ]
-        deviations = ", ".join(f"{n} {'high' if by > 0 else 'low'}" for n, by in finding.scenario.deviations if by)
-        case = "" if finding.scenario.case == NOMINAL else finding.scenario.case
+        deviations = ", ".join(
+            f"{study.label(n)} {'high' if by > 0 else 'low'}" for n, by in finding.scenario.deviations if by
+        )
+        case = "" if finding.scenario.case == NOMINAL else study.label(finding.scenario.case, "cases")
         facts += [("Error", finding.message), ("Worst case", case), ("Tolerances", deviations)]
         if not study.needs_simulator(name):
             traced = reversed(trace(study, snapshot.run.design, name, finding.scenario))
@@ -118,12 +135,14 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     if estimate:
         left.append(Section("Yield", [("Estimate", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
     badge, right = constraint_badge(snapshot, name), [Section("Trace", lines)]
-    return Details(name, badge, constraint.text, left, right, estimate.scatter if estimate else None)
+    return Details(
+        study.label(name, "constraints"), badge, constraint.text, left, right, estimate.scatter if estimate else None
+    )
 
 
 def _remarks(snapshot: Snapshot, name: str, *sections: str) -> list[Line]:
     found = next(filter(None, (snapshot.study.remarks.get((section, name)) for section in sections)), None)
-    return [("Label", found.label), ("Cell", found.cell)] if found else []
+    return [("In formulas", name * (sections != ("constraints",))), ("Cell", found.cell if found else "")]
 
 
 def _by_case(snapshot: Snapshot, name: str) -> list[Line]:
@@ -146,7 +165,7 @@ def _value(snapshot: Snapshot, name: str) -> Details:
     if variable := study.variables.get(name):
         facts += [("Allowed", describe_range(variable)), ("To review", variable.review)]
         moving = (g for g in snapshot.run.gradients if any(move.variable == name for move in g.moves))
-        facts += [("Gradient", describe_gradient(study.variables, gradient)) for gradient in moving]
+        facts += [("Advice", study.labelled(describe_gradient(study.variables, gradient))) for gradient in moving]
     elif parameter := study.parameters.get(name):
         room = " to ".join(show_exact(end, parameter.unit) for end in parameter.negotiable or ()) or "no, it is a fact"
         facts += [("Negotiable", room), ("Owner", parameter.owner), ("Consequence", parameter.consequence)]
@@ -161,4 +180,4 @@ def _value(snapshot: Snapshot, name: str) -> Details:
     users = [(each, constraint_badge(snapshot, each).word) for each in study.constraints if name in study.reads(each)]
     left = [Section("About", [fact for fact in facts if fact[1]]), Section("In each case", _by_case(snapshot, name))]
     badge = TASKS["done"] if shows_lock(snapshot, name) else None
-    return Details(name, badge, entry.text, left, [Section("Constraints that depend on it", users)])
+    return Details(study.label(name), badge, entry.text, left, [Section("Constraints that depend on it", users)])

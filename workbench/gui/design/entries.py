@@ -62,7 +62,9 @@ class EntryTable(CellTable):
         if members := folding.families.get(name):
             first, *rest = self.summarise(self._snapshot, members)
             tip = f"{name}, {len(members):,} members\n{first.tip}".strip()
-            first = replace(first, text=name, tip=tip, note=first.note or f"×{len(members):,}")
+            first = replace(
+                first, text=self._snapshot.study.family_label(members), tip=tip, note=first.note or f"×{len(members):,}"
+            )
         else:
             first, *rest = self.describe(self._snapshot, name)
         if name in folding.children or name in folding.parents:

@@ -17,7 +17,7 @@ from workbench.gui.session import Session, selection_of
 
 _MOST_LINES = 200
 _PICTURE_HEIGHT, _PICTURE_WIDTHS = 120, (260, 520)
-_HINT = "Select a constraint to see its trace, or a task to see exactly what it may see."
+_HINT = "Select a row to see where its value comes from."
 
 
 class Inspector(QTextBrowser):
@@ -99,10 +99,11 @@ class Inspector(QTextBrowser):
         return f'<table cellspacing="0" cellpadding="1">{"".join(rows)}</table>' if rows else ""
 
     def _link(self, name: str) -> str:
-        if self._session.snapshot is None or selection_of(self._session.snapshot, name) is None:
-            return escape(name)
+        snapshot = self._session.snapshot
+        if snapshot is None or selection_of(snapshot, name) is None:
+            return escape(snapshot.study.label(name, "cases") if snapshot and name in snapshot.study.cases else name)
         style = f"text-decoration:none; color:{theme.current().accent}"
-        return f'<a href="name:{quote(name, safe="")}" style="{style}">{escape(name)}</a>'
+        return f'<a href="name:{quote(name, safe="")}" style="{style}">{escape(snapshot.study.label(name))}</a>'
 
     def _follow_link(self, link: QUrl) -> None:
         if snapshot := self._session.snapshot:

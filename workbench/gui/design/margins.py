@@ -12,6 +12,7 @@ from workbench.gui.design.statuses import IN_WORDS, about, constraint_badge, wor
 from workbench.gui.session import Session
 from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL
+from workbench.wording import share_words
 from workbench.workspace.snapshot import Snapshot
 
 NAME, STATUS, MARGIN = range(3)
@@ -32,7 +33,7 @@ class MarginsTable(EntryTable):
         if name not in snapshot.study.constraints:
             words = snapshot.study.unchecked[name].text
             return (
-                Cell(name, tip=words),
+                Cell(snapshot.study.label(name, "unchecked"), tip=f"{name}\n{words}"),
                 Cell(IN_WORDS.word, "muted", IN_WORDS.icon, tip=IN_WORDS.meaning),
                 Cell(words, "muted"),
             )
@@ -42,7 +43,13 @@ class MarginsTable(EntryTable):
         tip = about(snapshot, "constraints", name, constraint.text, f"{constraint.assertion}{note and ', '}{note}")
         finding = snapshot.run.findings.get(name)
         return (
-            Cell(name, "muted" if constraint.waived else "text", tip=tip, wash=wash, note=note),
+            Cell(
+                snapshot.study.label(name, "constraints"),
+                "muted" if constraint.waived else "text",
+                tip=tip,
+                wash=wash,
+                note=note,
+            ),
             Cell(badge.word, badge.tone, badge.icon, tip=badge.meaning, wash=wash),
             _margin(finding, wash is not None),
         )
@@ -70,6 +77,6 @@ def _margin(finding: Finding | None, in_conflict: bool) -> Cell:
     if finding is None or (sides := finding.sides) is None:
         return Cell(finding.message if finding else "–", "muted", wash=wash)
     ink = "pass" if finding.status == "pass" else "fail" if finding.blocking else "warn"
-    case = "" if finding.scenario.case == NOMINAL else f", in the case {finding.scenario.case}"
-    tip = f"{sides.words()}{case}.\nThe margin is {sides.relative_margin:+.1%} of the limit."
+    case = "" if finding.scenario.case == NOMINAL else f", in the case {finding.scenario.case.replace('_', ' ')}"
+    tip = f"{sides.words()}{case}.\nThe margin is {share_words(sides.relative_margin)} of the limit."
     return Cell(sides.margin_words, ink, tip=tip, wash=wash, margin=sides.relative_margin, right=True)

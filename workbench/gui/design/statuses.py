@@ -62,9 +62,8 @@ def worst_constraint(snapshot: Snapshot, names: Sequence[str]) -> str:
 
 
 def about(snapshot: Snapshot, section: str, name: str, *more: str) -> str:
-    """A tooltip: the name, its label for people if it has one, and whatever else is not empty."""
-    remarks = snapshot.study.remarks.get((section, name))
-    return "\n".join(filter(None, [name, remarks.label if remarks else "", *more]))
+    """A tooltip: the label in full, the identifier, and whatever else is not empty."""
+    return "\n".join(dict.fromkeys(filter(None, [snapshot.study.label(name, section), name, *more])))
 
 
 def shows_lock(snapshot: Snapshot, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The two side panels: variables above constraints, and parameters above derived values."""
+"""Two panels: variables above constraints, and parameters above derived values."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ class ParametersTable(EntryTable):
             low, high = parameter.negotiable
             text = f"{show_exact(low)} to {show_exact(high, parameter.unit)}"
             room = Cell(text, "muted", tip="\n".join(filter(None, [text, parameter.owner, parameter.consequence])))
-        return Cell(name, tip=about(snapshot, "parameters", name, parameter.text)), value, room
+        return Cell(snapshot.study.label(name), tip=about(snapshot, "parameters", name, parameter.text)), value, room
 
     def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
         now, written = snapshot.study.parameters, snapshot.written.parameters
@@ -106,11 +106,15 @@ class DerivedTable(EntryTable):
         study = snapshot.study
         if unknown := study.unknowns.get(name):
             tip = about(snapshot, "unknowns", name, unknown.text, f"An unknown, solved from {unknown.equation}")
-            return Cell(name, tip=tip, note="solved"), Cell(value_text(snapshot, name)), Cell(unknown.equation, "muted")
+            return (
+                Cell(study.label(name), tip=tip, note="solved"),
+                Cell(value_text(snapshot, name)),
+                Cell(unknown.equation, "muted"),
+            )
         formula = study.derived[name].formula if name in study.derived else f"from {study.simulated[name].name}"
         wash = "lock" if snapshot.is_locked(name) else None
         return (
-            Cell(name, tip=about(snapshot, "derived", name, f"= {formula}"), wash=wash),
+            Cell(study.label(name), tip=about(snapshot, "derived", name, f"= {formula}"), wash=wash),
             Cell(value_text(snapshot, name), wash or "text", wash or "", wash=wash),
             Cell(formula, "muted", wash=wash),
         )

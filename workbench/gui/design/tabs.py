@@ -17,8 +17,8 @@ class PanelTabs(QFrame):
     reshaped = Signal()
     """The panel in view may need another height: the tab was changed, or a row was unfolded."""
 
-    def __init__(self, name: str, panels: Sequence[Panel], session: Session, titled: bool) -> None:
-        """Unless `titled`, a panel that stands alone has no tab."""
+    def __init__(self, name: str, panels: Sequence[Panel], session: Session) -> None:
+        """A panel that stands alone has no tab."""
         super().__init__()
         self._session = session
         self._panels = sorted(panels, key=lambda panel: panel.order)
@@ -28,8 +28,8 @@ class PanelTabs(QFrame):
         self.setProperty("role", "panel")
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName(name)
-        self.tabs.setTabBarAutoHide(not titled)
-        kit.restyle(self.tabs, "single", len(panels) == 1 and not titled)
+        self.tabs.setTabBarAutoHide(True)
+        kit.restyle(self.tabs, "single", len(panels) == 1)
         for panel, holder in zip(self._panels, self._holders, strict=True):
             page = QWidget()
             page.setLayout(holder)

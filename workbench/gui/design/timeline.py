@@ -25,6 +25,7 @@ _ICONS = {
     "plan": "graph",
     "stop": "pause",
 }
+_KINDS = {"assert": "Check", "review": "Assess"}
 _SEVERITY = ("neutral", "info", "pass", "lock", "warn", "fail")
 
 
@@ -65,10 +66,21 @@ class _Moments(CellTable):
         clock = f"{when:%H:%M:%S}" if when.date() == datetime.now().date() else f"{when:%Y-%m-%d}"
         return (
             Cell(str(moment.step or ""), "muted", wash=wash, right=True),
-            Cell(moment.kind.capitalize(), tone, _ICONS.get(moment.kind, kit.TONE_ICONS[tone]), wash=wash),
-            Cell(moment.sentence, wash=wash, wrap=True),
+            Cell(
+                _KINDS.get(moment.kind, moment.kind.replace("_", "-").capitalize()),
+                tone,
+                _ICONS.get(moment.kind, kit.TONE_ICONS[tone]),
+                wash=wash,
+            ),
+            Cell(self._sentence(moment), wash=wash, wrap=True),
             Cell(clock, "muted", tip=f"{when:%Y-%m-%d %H:%M:%S %Z}", wash=wash, right=True),
         )
+
+    def _sentence(self, moment: Moment) -> str:
+        snapshot = self._session.snapshot
+        if snapshot and moment.decision:
+            return snapshot.decisions[moment.decision - 1].told(snapshot.study.labelled)
+        return snapshot.study.labelled(moment.sentence) if snapshot and moment.step else moment.sentence
 
     def show_moments(self, moments: tuple[Moment, ...]) -> None:
         if moments is not self._moments:
@@ -92,7 +104,7 @@ class _Moments(CellTable):
         """Give long sentences their height, a screenful at a time, since a run may have thousands."""
         area = QRect(0, 0, self.columnWidth(SENTENCE) - 2 * PADDING, 0)
         for row in range(max(0, first), min(len(self._moments), first + self.height() // ROW_HEIGHT + 2)):
-            needed = self.fontMetrics().boundingRect(area, Qt.TextFlag.TextWordWrap, self._moments[row].sentence)
+            needed = self.fontMetrics().boundingRect(area, Qt.TextFlag.TextWordWrap, self.rows.cell(row, SENTENCE).text)
             self.setRowHeight(row, max(ROW_HEIGHT, needed.height() + 8))
 
     def _select(self, row: str) -> None:

@@ -52,11 +52,11 @@ class VariablesTable(EntryTable):
         note = f"+{len(cases)} case{'s' * (len(cases) > 1)}" if cases else ""
         note = NOMINAL if cases and name in self.unfolded else note
         state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
-        state += f" Click to {'unlock' if lock else 'lock'} {name}." * live
+        state += f" Click to {'unlock' if lock else 'lock'} it." * live
         text, tip, track = _describe_range(variable, snapshot.run.design[name], self._ranges.get(name))
         return (
             Cell(
-                variable.case or name,
+                snapshot.study.label(variable.case, "cases") if variable.case else snapshot.study.label(name),
                 icon="flag" if variable.review else "",
                 icon_ink="warn",
                 tip=words,
@@ -105,7 +105,9 @@ class VariablesTable(EntryTable):
         if index.column() == LOCK:
             self.session.toggle_lock(name)
         elif index.column() == VALUE and not self.rows.cell(index.row(), VALUE).editable:
-            self.session.notified.emit(f"{name} is locked. Unlock it to change it.", "lock")
+            self.session.notified.emit(
+                f"{self.rows.cell(index.row(), NAME).text} is locked. Unlock it to change it.", "lock"
+            )
         elif index.column() == VALUE and self.state() != self.State.EditingState:
             self.setCurrentIndex(index)
             self.edit(index)
@@ -203,7 +205,7 @@ class _ValueEditor(CellPainter):
         else:
             editor = QLineEdit(f"{decimal_text(value)} {variable.unit.symbol}".strip(), parent)
             editor.selectAll()
-        editor.setAccessibleName(f"Proposed value of {variable.name}")
+        editor.setAccessibleName(f"Proposed value of {snapshot.study.label(variable.name)}")
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

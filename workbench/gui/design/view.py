@@ -1,171 +1,242 @@
-"""Design mode's layout. It draws any session, so a replay looks exactly like the live run."""
+"""Design mode. It gives the space to one question at a time, and draws any session, so a replay looks the same."""
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.gui import kit
+from workbench.gui.design.answering import Answering
 from workbench.gui.design.banner import Banner
-from workbench.gui.design.graph.panel import GraphPanel
 from workbench.gui.design.inspector import Inspector
+from workbench.gui.design.layouts import ANSWER, STEPS, Layout, layout_of, question_for, question_of
+from workbench.gui.design.rail import Rail
+from workbench.gui.design.remedies import UndecidedCard
 from workbench.gui.design.tabs import PanelTabs
 from workbench.gui.doubts import DoubtBar
-from workbench.gui.extensions import Area
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
 
-_SHARES = {"columns": (0.69, 0.31), "rows": (0.78, 0.22), "top": (0.29, 0.71), "side": (0.4, 0.6)}
-_AREAS: dict[Area, str] = {"centre": "Views", "side": "Tables", "decision": "Negotiation", "bottom": "History"}
+if TYPE_CHECKING:
+    from workbench.gui.design.graph.panel import GraphPanel
+
+_AREAS = ("conflict", "steps", "tables", "picture", "values", "explore")
 _ANY_LARGE_SIZE = 10_000
-_TAB_BAR_HEIGHT = 42
-_FORESIGHT_MS = 150
-_MOST_FOR_TABLES, _MOST_FOR_TABLES_IN_NEGOTIATION = 0.72, 0.5
+_MOST_FOR_TABLES = 0.72
 
 
 class DesignView(QWidget):
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__()
-        self._settings, self._session = shell.settings, session
+        self._shell, self._settings, self._session = shell, shell.settings, session
         self._live = session is shell.session
-        self._lent_to_details = False
+        self.question = ANSWER
+        self._layout = Layout("", {})
+        self._asked_by_moment = ANSWER
+        self._lent_to_details = self._lent_to_run = False
         self._steps = 0
-        self._negotiating = False
-        self._fit_tables = QTimer(self, singleShot=True, interval=0)
-        self._fit_tables.timeout.connect(partial(self._arrange, "side"))
-        self._foresee = QTimer(self, singleShot=True, interval=_FORESIGHT_MS)
-        self._foresee.timeout.connect(self._prepare_negotiation)
+        self._suspended: QWidget | None = None
+        self.undecided: UndecidedCard | None = None
+        self._fit = QTimer(self, singleShot=True, interval=0)
+        self._fit.timeout.connect(self._fit_tables)
+        Answering(session, self)
+
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
+        self._own = sorted((panel for panel in panels if panel.area == "own"), key=lambda panel: panel.order)
         self.banner, self.doubts = Banner(shell, session), DoubtBar(shell, session)
-        self.graph = GraphPanel(session)
-        self.areas = {
-            area: PanelTabs(name, [panel for panel in panels if panel.area == area], session, titled=area != "decision")
-            for area, name in _AREAS.items()
-        }
-        self._splitters: dict[str, QSplitter] = {}
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        top = self._split("top", across, self.graph, self.areas["centre"])
-        rows = self._split("rows", down, top, self.areas["bottom"])
-        # The details stand under the tables, until a negotiation needs that place and sends them to a tab.
+        self.areas = {area: PanelTabs(area, [each for each in panels if each.area == area], session) for area in _AREAS}
+        self.areas |= {panel.id: PanelTabs(panel.title, [panel], session) for panel in self._own}
+        self.rail = Rail([question_of(panel) for panel in self._own])
+        self.rail.chosen.connect(self.ask)
+        for area in ("values", "explore"):
+            self.rail.buttons[area].setVisible(bool(self.areas[area].ids))
+
         self._details, self._details_panel = Inspector(session, wide=False), kit.frame("panel")
         self._details_panel.setLayout(kit.column(self._details, margins=(2, 4, 1, 4)))
-        corner = QWidget()
-        corner.setLayout(kit.column(self._details_panel, self.areas["decision"]))
-        side = self._split("side", down, self.areas["side"], corner)
-        side.setStretchFactor(1, 1)
-        self.setLayout(kit.column(self.banner, self.doubts, (self._split("columns", across, rows, side), 1), spacing=6))
+        self._side = self._split(Qt.Orientation.Vertical, self.areas["tables"], self._details_panel)
+        self._side.setStretchFactor(1, 1)
+        self._column_of: dict[str, QWidget] = {**self.areas, "tables": self._side}
+        self._columns = self._split(Qt.Orientation.Horizontal, *self._column_of.values())
+        self._graph_place, self._graph_layout = QWidget(), kit.column()
+        self._graph_place.setLayout(self._graph_layout)
+        self._rows = self._split(Qt.Orientation.Vertical, self._graph_place, self._columns)
+        self._columns.splitterMoved.connect(partial(self._remember, self._columns, "columns"))
+        self._rows.splitterMoved.connect(partial(self._remember, self._rows, "graph"))
+        self._notices = kit.column(self.banner, self.doubts, spacing=6)
+        self.setLayout(kit.column(self._notices, (kit.row(self.rail, (self._rows, 1), spacing=4), 1), spacing=6))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.graph.expand.toggled.connect(self.areas["centre"].setHidden)
-        self._negotiate(False)
-        self.areas["bottom"].tabs.tabBarClicked.connect(self._keep_tab)
+
+        self.banner.answer_asked.connect(partial(self.ask, ANSWER))
+        self.areas["steps"].tabs.tabBarClicked.connect(self._keep_tab)
+        self.areas["tables"].reshaped.connect(self._fit.start)
         session.changed.connect(self._refresh)
-        session.opened.connect(self._fit_tables.start)
-        self.areas["side"].reshaped.connect(self._fit_tables.start)
+        session.busy_changed.connect(self._return_to_answer)
+        session.opened.connect(partial(self.ask, ANSWER))
+        session.opened.connect(self._fit.start)
         session.selection_changed.connect(self._show_details)
         self._refresh()
 
+    @cached_property
+    def graph(self) -> GraphPanel:
+        from workbench.gui.design.graph.panel import GraphPanel
+
+        graph = GraphPanel(self._session)
+        graph.expand.toggled.connect(self._arrange)
+        self._graph_layout.addWidget(graph)
+        return graph
+
+    def ask(self, question: str) -> None:
+        self.question, self._lent_to_run = question, False
+        self._session.set_stepping(question == STEPS)
+        self._refresh()
+
+    def watch_steps(self, until_it_ends: bool = False) -> None:
+        """The loop is about to move. A whole run borrows the answer's place, and gives it back."""
+        if self.question == ANSWER:
+            self.ask(STEPS)
+            self._lent_to_run = until_it_ends
+
     def panel(self, id: str) -> QWidget:
-        return self._details if id == "details" and not self._negotiating else self._area_of(id).panel(id)
+        if id == "details" and self.question != STEPS:
+            return self._details
+        return self.areas[self._area_of(id)].panel(id)
 
     def show_panel(self, id: str) -> QWidget:
         area = self._area_of(id)
-        if area is self.areas["centre"]:
+        widget = self.panel(id)
+        if area not in self._layout.columns and not widget.isVisible():
+            beside = area in ("picture", "conflict") or (area == "tables" and "conflict" not in self._answer.columns)
+            self.ask(ANSWER if beside else "values" if area == "tables" else area)
+        if self.question == STEPS:
             self.graph.expand.setChecked(False)
-        if area is self.areas["decision"]:
-            self._negotiate(True)
         if (widget := self.panel(id)) is not self._details:
-            area.turn_to(id)
+            self.areas[area].turn_to(id)
         inputs = (child for child in (widget, *widget.findChildren(QWidget)) if child.isVisible() and child.isEnabled())
         next((child for child in inputs if child.focusPolicy() & Qt.FocusPolicy.TabFocus), widget).setFocus()
         return widget
 
     def reset_layout(self) -> None:
-        self.graph.expand.setChecked(False)
-        for name in self._splitters:
-            self._settings.set(f"layout.{name}", None)
-            self._arrange(name)
+        for part in ("columns", "graph"):
+            self._settings.set(self._key(part), None)
+        if self._layout.graph:
+            self.graph.expand.setChecked(False)
+        self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_tables.start()
+        self._refresh()
+        self._fit.start()
 
-    def _area_of(self, id: str) -> PanelTabs:
-        return next(area for area in self.areas.values() if id in area.ids)
+    @property
+    def _answer(self) -> Layout:
+        return layout_of(ANSWER, self._session.snapshot, self.height())
 
-    def _split(self, name: str, orientation: Qt.Orientation, first: QWidget, second: QWidget) -> QSplitter:
-        splitter = self._splitters[name] = QSplitter(orientation)
+    def _area_of(self, id: str) -> str:
+        return next(name for name, area in self.areas.items() if id in area.ids)
+
+    def _split(self, orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+        splitter = QSplitter(orientation)
         splitter.setHandleWidth(6)
         splitter.setChildrenCollapsible(False)
-        splitter.addWidget(first)
-        splitter.addWidget(second)
-        splitter.splitterMoved.connect(partial(self._remember, name))
-        self._arrange(name)
+        for part in parts:
+            splitter.addWidget(part)
         return splitter
-
-    def _arrange(self, name: str) -> None:
-        share = self._settings.get(f"layout.{name}", 0.0)
-        if not 0 < share < 1:
-            share = self._tables_share() if name == "side" and self.isVisible() else _SHARES[name][0]
-        splitter = self._splitters[name]
-        whole = sum(splitter.sizes()) if self.isVisible() else _ANY_LARGE_SIZE
-        splitter.setSizes([round(whole * share), round(whole * (1 - share))])
-
-    def _tables_share(self) -> float:
-        """Just what the tables need, if that leaves room for what is under them."""
-        needed = self.panel(self.areas["side"].current).sizeHint().height() + _TAB_BAR_HEIGHT
-        most = _MOST_FOR_TABLES_IN_NEGOTIATION if self._negotiating else _MOST_FOR_TABLES
-        return min(max(needed / max(1, self._splitters["side"].height() - 6), 0.15 if self._negotiating else 0.4), most)
-
-    def _remember(self, name: str, *_: int) -> None:
-        sizes = self._splitters[name].sizes()
-        self._settings.set_later(f"layout.{name}", round(sizes[0] / sum(sizes), 3))
-
-    def _negotiate(self, negotiating: bool) -> None:
-        self._negotiating = negotiating
-        self._details_panel.setVisible(not negotiating)
-        self.areas["decision"].setVisible(negotiating)
-        bottom = self.areas["bottom"]
-        if bottom.current == "details":
-            bottom.turn_to("timeline")
-        bottom.tabs.setTabVisible(bottom.ids.index("details"), negotiating)
-        self._fit_tables.start()
 
     def _refresh(self) -> None:
         snapshot = self._session.snapshot
-        negotiating = snapshot is not None and (snapshot.menu is not None or bool(snapshot.suspended))
-        if self.areas["decision"].ids and negotiating != self._negotiating:
-            self._negotiate(negotiating)
-        paradox = snapshot is not None and snapshot.analysis is not None and snapshot.analysis.verdict == "paradox"
-        if paradox and self._live and not (negotiating or self._foresee.isActive()):
-            self._foresee.start()
-        moments = len(snapshot.timeline) if snapshot else 0
-        if moments != self._steps:
+        if snapshot and not self._live and (asked := question_for(snapshot)) != self._asked_by_moment:
+            self._asked_by_moment = asked
+            self.question = asked if self.question in (ANSWER, STEPS) else self.question
+        for panel in self._own if snapshot else ():
+            offered = bool(panel.available(self._session))
+            self.rail.buttons[panel.id].setVisible(offered)
+            self.question = ANSWER if self.question == panel.id and not offered else self.question
+        self.rail.mark(self.question)
+        self.banner.offer_answer(self.question != ANSWER)
+        if (layout := layout_of(self.question, snapshot, self.height())) != self._layout:
+            self._layout = layout
+            self._arrange()
+        self._show_notices()
+        if (moments := len(snapshot.timeline) if snapshot else 0) != self._steps:
             self._steps = moments
             self._return_to_timeline()
 
-    def _prepare_negotiation(self) -> None:
-        """Build its panel ahead of the menu. Doing both at once would be the longest stall of a run."""
-        area = self.areas["decision"]
-        if area.ids:
-            area.panel(area.current).ensurePolished()
+    def _arrange(self) -> None:
+        layout = self._layout
+        alone = bool(layout.graph) and self.graph.expand.isChecked()
+        # Hiding comes first, so that the window is never asked for the width of two layouts at once.
+        for name in sorted(self._column_of, key=lambda name: name in layout.columns):
+            self._column_of[name].setVisible(name in layout.columns)
+        self._graph_place.setVisible(bool(layout.graph))
+        self._details_panel.setVisible(not layout.graph)
+        self._columns.setVisible(not alone)
+        first, *others = layout.columns.values()
+        share = self._share("columns", first)
+        shares = dict(zip(layout.columns, (share, *((1 - share) * s / (1 - first) for s in others)), strict=True))
+        self._columns.setSizes([round(_ANY_LARGE_SIZE * shares.get(name, 0)) for name in self._column_of])
+        share = self._share("graph", layout.graph)
+        self._rows.setSizes([round(_ANY_LARGE_SIZE * share), round(_ANY_LARGE_SIZE * (1 - share))])
+        self._fit.start()
+
+    def _key(self, part: str) -> str:
+        return f"layout.{self._layout.name}.{part}"
+
+    def _share(self, part: str, default: float) -> float:
+        share = self._settings.get(self._key(part), 0.0)
+        return share if 0 < share < 1 else default
+
+    def _remember(self, splitter: QSplitter, part: str, *_: int) -> None:
+        sizes = [size for size in splitter.sizes() if size]
+        self._settings.set_later(self._key(part), round(sizes[0] / sum(sizes), 3))
+
+    def _fit_tables(self) -> None:
+        """The tables take just what they need, if that leaves room for the details under them."""
+        if self._details_panel.isVisible():
+            whole = self._side.height()
+            card = self.undecided.sizeHint().height() if self.undecided and self.undecided.isVisible() else 0
+            needed = min(self.panel("tables").sizeHint().height() + 10, round((whole - card) * _MOST_FOR_TABLES))
+            self._side.setSizes([*[card] * bool(self.undecided), needed, whole - needed - card])
+
+    def _show_notices(self) -> None:
+        snapshot = self._session.snapshot
+        if snapshot and snapshot.suspended and self._suspended is None:
+            from workbench.gui.negotiation.decisions import SuspendedCard
+
+            self._suspended = card = SuspendedCard(self._session)
+            self._notices.addWidget(card)
+            card.follow()
+        undecided = bool(self._live and snapshot and snapshot.analysis and snapshot.analysis.verdict == "undecided")
+        if undecided and self.undecided is None:
+            self.undecided = UndecidedCard(self._shell)
+            self._side.insertWidget(0, self.undecided)
+            self._fit.start()
+        if self.undecided and self.undecided.isHidden() == (undecided and self.question == ANSWER):
+            self.undecided.setVisible(self.undecided.isHidden())
+            self._fit.start()
+
+    def _return_to_answer(self) -> None:
+        snapshot = self._session.snapshot
+        if self._lent_to_run and not self._session.busy:
+            self.ask(ANSWER if snapshot and snapshot.run.ended else STEPS)
 
     def _show_details(self) -> None:
-        """A selection borrows the timeline's place until the run moves on."""
-        bottom = self.areas["bottom"]
+        """While stepping, a selection borrows the timeline's place until the run moves on."""
+        steps = self.areas["steps"]
         if self._session.selection is None:
             self._return_to_timeline()
-        elif self._negotiating and bottom.current == "timeline" and not bottom.isAncestorOf(self.focusWidget() or self):
+        elif steps.isVisible() and steps.current == "timeline" and not steps.isAncestorOf(self.focusWidget() or self):
             self._lent_to_details = True
-            bottom.turn_to("details")
+            steps.turn_to("details")
 
     def _return_to_timeline(self) -> None:
-        if self._lent_to_details and self.areas["bottom"].current == "details":
-            self.areas["bottom"].turn_to("timeline")
+        if self._lent_to_details:
+            self.areas["steps"].turn_to("timeline")
         self._lent_to_details = False
 
     def _keep_tab(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.actions import Action
 from workbench.gui.design.controls import Controls
+from workbench.gui.design.layouts import QUESTIONS, STEPS
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
 
@@ -18,21 +20,31 @@ if TYPE_CHECKING:
 
 def install(shell: Shell) -> None:
     shell.add_mode("design", "Design", "design", partial(_view, shell), order=10)
-    shell.add_panel("tables", "Variables and constraints", "side", _design_tables, order=10, replay=True)
-    shell.add_panel("parameters", "Parameters", "side", _value_tables, order=20, replay=True)
-    shell.add_panel("timeline", "Timeline", "bottom", _timeline, order=10, replay=True)
-    shell.add_panel("details", "Details", "bottom", _inspector, order=15, replay=True)
+    shell.add_panel("tables", "Variables and constraints", "tables", _design_tables, order=10, replay=True)
+    shell.add_panel("parameters", "Parameters and formulas", "values", _value_tables, order=20, replay=True)
+    shell.add_panel("timeline", "Timeline", "steps", _timeline, order=10, replay=True)
+    shell.add_panel("details", "Details", "steps", _inspector, order=15, replay=True)
     _add_run_actions(shell)
     _add_view_actions(shell)
 
 
 def _add_run_actions(shell: Shell) -> None:
     controls, session = Controls(shell), shell.session
+
+    def watched(move: Callable[[], None], until_it_ends: bool = False) -> Callable[[], None]:
+        def run() -> None:
+            if not until_it_ends or shell.settings.get("design.animate", True):
+                _page(shell).watch_steps(until_it_ends)
+            move()
+
+        return run
+
+    step, go, back = watched(controls.step), watched(controls.run, True), watched(controls.back)
     for id, text, icon, shortcut, run, enabled, tip in (
-        ("step", "Step", "step", "F10", controls.step, controls.can_step, "Take one step of the run."),
-        ("run", "Run", "play", "F5", controls.run, controls.can_step, "Step until the run ends or needs you."),
+        ("step", "Step", "step", "F10", step, controls.can_step, "Take one step of the run."),
+        ("run", "Run", "play", "F5", go, controls.can_step, "Step until the run ends or needs you."),
         ("stop", "Stop", "stop", "Shift+F5", session.cancel, lambda: session.busy, "Stop. Every step so far is kept."),
-        ("back", "Back", "back", "F9", controls.back, controls.can_go_back, "Take back the last step."),
+        ("back", "Back", "back", "F9", back, controls.can_go_back, "Take back the last step."),
         ("reset", "Reset", "reset", "Ctrl+R", controls.reset, controls.can_reset, "Start again. Decisions stay."),
         ("longer", "Try for longer", "clock", "", controls.try_longer, controls.can_try_longer, "Four times as long."),
         ("lock", "Lock or unlock the variable", "lock", "Ctrl+L", controls.toggle_lock, controls.can_lock, ""),
@@ -53,19 +65,26 @@ def _add_run_actions(shell: Shell) -> None:
         )
 
 
+def _page(shell: Shell) -> DesignView:
+    from workbench.gui.design.view import DesignView
+
+    page = shell.page("design")
+    assert isinstance(page, DesignView)
+    return page
+
+
 def _add_view_actions(shell: Shell) -> None:
-    def view() -> DesignView:
-        from workbench.gui.design.view import DesignView
+    def ask(question: str) -> DesignView:
+        _page(shell).ask(question)
+        return _page(shell)
 
-        page = shell.page("design")
-        assert isinstance(page, DesignView)
-        return page
-
-    for id, text, shortcut, run in (
-        ("find", "Find a task", "Ctrl+G", lambda: view().graph.start_search()),
-        ("expand", "Widen or narrow the task graph", "Ctrl+Shift+G", lambda: view().graph.expand.toggle()),
-        ("layout", "Reset the layout", "", lambda: view().reset_layout()),
-    ):
+    actions: tuple[tuple[str, str, str, Callable[[], object]], ...] = (
+        *((f"ask_{each.id}", each.title, f"Alt+{n}", partial(ask, each.id)) for n, each in enumerate(QUESTIONS, 1)),
+        ("find", "Find a task", "Ctrl+G", lambda: ask(STEPS).graph.start_search()),
+        ("expand", "Enlarge the task graph, or go back", "Ctrl+Shift+G", lambda: ask(STEPS).graph.expand.toggle()),
+        ("layout", "Reset the layout", "", lambda: _page(shell).reset_layout()),
+    )
+    for id, text, shortcut, run in actions:
         shell.add_action(
             Action(id=f"design.{id}", text=text, run=run, menu="View", shortcut=shortcut, mode="design", group=30)
         )

@@ -49,7 +49,7 @@ def install(shell: Shell) -> None:
     def always() -> bool:
         return True
 
-    shell.add_panel("model", "Model", "centre", panel, order=70)
+    shell.add_panel("model", "Model", "own", panel, order=70, icon="sparkle")
     shell.add_settings_page("models", "Models", settings_page)
     for name, text, run, icon, enabled, group, tip in (
         ("compile", "Compile requirements…", compiler, "formula", always, 10, "Turn prose into draft constraints."),

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 def install(shell: Shell) -> None:
-    shell.add_panel("negotiation", "Negotiation", "decision", _negotiation, order=10, replay=True)
-    shell.add_panel("trade-off", "Trade-off", "centre", _trade_off, order=30)
-    shell.add_panel("what-if", "What if", "centre", _what_if, order=40)
-    shell.add_panel("decisions", "Decisions", "bottom", _decisions, order=20, replay=True)
+    shell.add_panel("negotiation", "Ways out", "conflict", _negotiation, order=10, replay=True)
+    shell.add_panel("trade-off", "Trade-off", "explore", _trade_off, order=30)
+    shell.add_panel("what-if", "What if", "explore", _what_if, order=40)
+    shell.add_panel("decisions", "Decisions", "own", _decisions, order=20, replay=True, icon="signature")
 
     def is_open() -> bool:
         return shell.session.snapshot is not None
@@ -40,7 +40,7 @@ def install(shell: Shell) -> None:
         shell.show_panel("decisions")
 
     for name, text, run, icon, enabled, tip in (
-        ("options", "Choose an option", negotiate, "scales", has_menu, "Go to the ways out of the paradox."),
+        ("options", "Choose a way out", negotiate, "scales", has_menu, "Go to the ways out of the paradox."),
         ("trade_off", "Trade-off", trade, "chart", has_menu, "Grant one term, and see what the others must give."),
         ("branch", "New what-if branch", branch, "branch", is_open, "Try other values without deciding anything."),
         ("decisions", "Decisions", list_decisions, "signature", is_open, "List, withdraw or confirm decisions."),

@@ -54,9 +54,9 @@ def install(shell: Shell) -> None:
             )
         )
 
-    shell.add_panel("plot", "Plot", "centre", make_plot, order=10, replay=True)
-    shell.add_panel("pairs", "Pairs", "centre", make_pairs, order=15)
-    shell.add_panel("sensitivity", "Sensitivity", "centre", _sensitivity, order=20)
+    shell.add_panel("plot", "Plot", "picture", make_plot, order=10, replay=True)
+    shell.add_panel("pairs", "Pairs", "explore", make_pairs, order=25)
+    shell.add_panel("sensitivity", "Sensitivity", "explore", _sensitivity, order=20)
     add("pairs", "Matrix of pairs", lambda: shell.show_panel("pairs"), "grid", "Plot every pair of variables.")
     add(
         "sensitivity",

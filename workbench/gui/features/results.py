@@ -57,7 +57,7 @@ def install(shell: Shell) -> None:
     def most_room() -> None:
         session.command("Looking for the most room", take_roomiest, tell)
 
-    shell.add_panel("results", "Results", "side", make_panel, order=30, replay=True)
+    shell.add_panel("results", "Results", "values", make_panel, order=10, replay=True)
     for id, text, run, menu, icon, enabled, tip in (
         ("show", "Results", panel, "View", "table", is_open, "See every value and margin, in each case."),
         ("save", "Results as a workbook…", lambda: panel().save(), "File/Export", "export", is_open, ""),

@@ -21,7 +21,7 @@ def install(shell: Shell) -> None:
     def has_tools(session: Session) -> bool:
         return session.snapshot is not None and bool(session.snapshot.study.simulators)
 
-    shell.add_panel("simulators", "Simulators", "centre", panel, order=80, available=has_tools)
+    shell.add_panel("simulators", "Simulators", "own", panel, order=80, available=has_tools, icon="shield")
     shell.add_action(
         Action(
             id="simulators.show",

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QPoint, QRect, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.gui import kit
 from workbench.gui.theme import Tone
 
 _WIDEST = 520
 _EDGE = 16
-_ACROSS = 0.34
-"""Left of centre, since the foot of the right-hand column is where a reason or a note is typed."""
+_ACROSS = (0.3, 0.78)
+"""Places along the foot of the window. It takes the first at which it hides no field for typing."""
 _LONGEST = 900
 _MS_PER_CHARACTER = 70
 
@@ -38,8 +38,12 @@ class Toast(kit.Notice):
         longest = max(map(self.fontMetrics().horizontalAdvance, self.text().splitlines()), default=0)
         width = min(_WIDEST, longest + 96)
         height = self.heightForWidth(width)
-        left = max(_EDGE, round(self._window.width() * _ACROSS) - width // 2)
-        self.setGeometry(left, self._window.height() - height - 44, width, height)
+        window = self._window
+        lefts = (min(round(window.width() * at) - width // 2, window.width() - width - _EDGE) for at in _ACROSS)
+        places = [QRect(max(_EDGE, left), window.height() - height - 44, width, height) for left in lefts]
+        fields = [each for each in window.findChildren(QLineEdit) if each.isVisible()] if self.text() else []
+        taken = [QRect(each.mapTo(window, QPoint()), each.size()) for each in fields]
+        self.setGeometry(min(places, key=lambda place: any(map(place.intersects, taken))))
 
     def _expire(self) -> None:
         if self.underMouse():

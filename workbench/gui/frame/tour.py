@@ -20,21 +20,12 @@ _STOPS = (
         "The verdict",
         "A checked design, a proof that none exists, or “undecided”. Step moves once; Run goes on until it needs you.",
     ),
+    ("lead", "The answer", "The best design with its margins or, if there is none, what conflicts and the ways out."),
+    ("picture", "The design space", "Each boundary is a constraint. Drag the design to propose your own values."),
     (
-        "graph",
-        "The tasks",
-        "Each task sets its own variables and sees only its own inputs. Select one to see exactly what it may see.",
-    ),
-    ("centre", "The design space", "Each boundary is a constraint. Drag the design to propose your own values."),
-    (
-        "side",
-        "Values and margins",
-        "Type a value, or lock it. When requirements conflict, checked ways out appear below for you to choose from.",
-    ),
-    (
-        "bottom",
-        "The record",
-        "Every step and decision goes into the audit file, so the study reopens where you left it.",
+        "rail",
+        "Other questions",
+        "Steps shows how the loop gets there, Values lists every number, and Explore draws curves and what-ifs.",
     ),
     (
         "header",
@@ -129,10 +120,11 @@ class Tour(QFrame):
         assert isinstance(view, DesignView)
         parts: dict[str, QWidget] = {
             "banner": view.banner,
-            "graph": view.graph,
+            "lead": view.areas["conflict" if view.areas["conflict"].isVisible() else "tables"],
+            "picture": view.areas["picture"] if view.areas["picture"].isVisible() else view,
+            "rail": view.rail,
             "header": self._shell.window.header.switch,
         }
-        parts.update(view.areas.items())
         return parts[part]
 
     def _place_soon(self) -> None:

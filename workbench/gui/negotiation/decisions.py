@@ -68,7 +68,7 @@ class DecisionsPanel(QWidget):
             when = show_time(decision.at)
             texts = (
                 str(decision.number),
-                _summary(decision),
+                _summary(self._session, decision),
                 ", ".join(standings) + until,
                 decision.reason,
                 decision.by,
@@ -136,9 +136,8 @@ class SuspendedCard(kit.Card):
         for button in (self.confirm, self.withdraw):
             button.setEnabled(not self._session.read_only)
         if decision := self._decision:
-            self._words.setText(
-                f"Decision {decision.number} is suspended, since its term was edited: {_summary(decision)}."
-            )
+            summary = _summary(self._session, decision)
+            self._words.setText(f"Decision {decision.number} is suspended, since its term was edited: {summary}.")
 
     def _ask(self, ask: Callable[[QWidget, Session, Decision], None]) -> None:
         if self._decision:
@@ -150,7 +149,7 @@ def _ask_to_withdraw(parent: QWidget, session: Session, decision: Decision) -> N
         parent,
         session,
         f"Withdraw decision {decision.number}",
-        f"{_summary(decision)}\n\nThe decision stays in the audit file, and no longer applies.",
+        f"{_summary(session, decision)}\n\nThe decision stays in the audit file, and no longer applies.",
         "Withdraw",
         lambda workspace, reason, watch: workspace.withdraw(decision.number, reason=reason, watch=watch),
     ).open()
@@ -161,15 +160,16 @@ def _ask_to_confirm(parent: QWidget, session: Session, decision: Decision) -> No
         parent,
         session,
         f"Confirm decision {decision.number}",
-        f"{_summary(decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
+        f"{_summary(session, decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
         "Confirm",
         lambda workspace, reason, watch: workspace.confirm(decision.number, reason=reason, watch=watch),
     ).open()
 
 
-def _summary(decision: Decision) -> str:
+def _summary(session: Session, decision: Decision) -> str:
+    labelled = session.snapshot.study.labelled if session.snapshot else str
     return {
-        "relax": "; ".join(amendment.description for amendment in decision.amendments),
+        "relax": "; ".join(labelled(amendment.description) for amendment in decision.amendments),
         "hand_over": f"Handed over{' to ' + decision.to if decision.to else ''}, with no design",
         "withdraw": f"Withdrew decision {decision.target}",
         "confirm": f"Confirmed decision {decision.target}",

@@ -37,6 +37,8 @@ class Desk(QObject):
         self.ranking: Ranking = "cost"
         self.working = False
         """Whether `menu` is about to be replaced."""
+        self.growing = False
+        """Whether its options are still being found. The margin and pins apply once they all are."""
         self._source: Menu | None = None
         session.opened.connect(self._forget)
         session.changed.connect(self._follow)
@@ -68,16 +70,19 @@ class Desk(QObject):
         snapshot = self._session.snapshot
         source = snapshot.menu if snapshot else None
         study = snapshot.study if snapshot and source else None
-        if study is self.study and source == self._source:
+        overlay = self._session.overlay
+        growing = bool(overlay and overlay.growing and source is overlay.menu)
+        if study is self.study and source == self._source and growing == self.growing:
             return
-        self.study, self.menu, self._source = study, source, source
+        self.study, self.menu, self._source, self.growing = study, source, source, growing
         self._rework()
 
     def _rework(self) -> None:
         study, menu, margin, pinned = self.study, self.menu, self.margin, self.pinned
         jobs = self._session.jobs
         jobs.cancel("menu", self)
-        if not (study and menu) or self._session.read_only or (menu.margin, menu.pinned) == (margin, pinned):
+        fixed = self._session.read_only or self.growing
+        if not (study and menu) or fixed or (menu.margin, menu.pinned) == (margin, pinned):
             self._show(menu)
             return
 

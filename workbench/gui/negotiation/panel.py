@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
 from workbench.gui import kit
-from workbench.gui.negotiation.conflict_card import ConflictCard
+from workbench.gui.jobs import Job
+from workbench.gui.negotiation.choices import CUSTOM, ChoiceForm, CustomForm, HandOverForm, OptionForm
+from workbench.gui.negotiation.conflicts import ConflictView
 from workbench.gui.negotiation.decision_bar import DecisionBar
-from workbench.gui.negotiation.decisions import SuspendedCard
 from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import caption, chooser
-from workbench.gui.negotiation.option_cards import ChoiceCard, CustomCard, HandOverCard, OptionCard
 from workbench.gui.negotiation.reasons import show_refusal
+from workbench.gui.negotiation.ways_out import WaysOutTable
 from workbench.gui.session import Preview, Session, watch_of
-from workbench.negotiation.explanations import boundaries_of
-from workbench.negotiation.menu import Menu, Outcome
+from workbench.negotiation.menu import Menu, Option, Outcome
 from workbench.negotiation.trial import Trial, try_changes
 from workbench.study.changes import Change, Term, describe_term, terms_of
 from workbench.study.model import Study
+from workbench.wording import counted
 
 TYPING_PAUSE_MS = 200
-MOST_CONFLICTS = 12
-ROOMY_HEIGHT = 420
-CARDS_AT_ONCE = 2
-"""Building and laying out a whole menu in one go would stall the window."""
+_TALLEST_FORM = 170
+_EVERYONE = "All owners"
 
 
 class NegotiationPanel(QWidget):
@@ -39,206 +38,170 @@ class NegotiationPanel(QWidget):
         self._session, self._desk = session, desk_of(session)
         self._shown: tuple[Study, Menu] | None = None
         self._chosen: tuple[tuple[Change, ...], str] | None = None
-        """The checked changes of the open card, and the name under which the choice is recorded."""
+        """The checked changes of the form, and the name under which the choice is recorded."""
         self._reached: Outcome | None = None
-        self._cards: dict[str, ChoiceCard] = {}
-        self._kept: dict[str, ChoiceCard] = {}
-        self._unbuilt: Iterator[None] = iter(())
-        self._building = QTimer(self, singleShot=True, interval=0)
-        self._building.timeout.connect(self._build_more)
-        self.conflict_cards: list[ConflictCard] = []
-        self.selected: ChoiceCard | None = None
+        self._terms: Sequence[Term] = ()
+        self.selected: ChoiceForm | None = None
 
+        self.conflicts, self.table, self.bar = ConflictView(session), WaysOutTable(), DecisionBar()
+        self.heading, self.notes = kit.ElidedLabel(role="heading"), caption()
         self.margin = QDoubleSpinBox(prefix="Margin ", suffix=" %", decimals=1, maximum=100)
         self.margin.setAccessibleName("Margin")
         self.margin.setKeyboardTracking(False)
         self.margin.setMaximumWidth(132)
         self.margin.setValue(float(self._desk.margin * 100))
-        kit.set_tip(self.margin, "How far each recommended value goes past the smallest one that works.")
-        self.ranking = chooser("Rank the options")
+        kit.set_tip(self.margin, "How far each new value goes past the one that is just enough.")
+        self.owner, self.ranking = chooser("Show the ways out of one owner"), chooser("Rank the ways out")
+        self.owner.setMinimumContentsLength(11)
         self.ranking.addItem("By cost", "cost")
         self.ranking.addItem("By change", "change")
-        self.bar = DecisionBar()
-        content = QWidget()
-        self._list = kit.column(spacing=6, margins=(12, 0, 12, 8))
-        self.suspended = SuspendedCard(session)
-        content.setLayout(kit.column(kit.column(self.suspended, margins=(12, 0, 12, 0)), (self._list, 1), spacing=6))
-        self.suspended.follow()
-        self.scroll_area = kit.scrolled(content)
-        self.scroll_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._title = kit.ElidedLabel(role="section")
-        header = kit.row((self._title, 1), self.ranking, self.margin, spacing=6, margins=(12, 6, 12, 6))
-        self.setLayout(kit.column(header, (self.scroll_area, 1), self.bar, spacing=0))
+        self._pins = kit.column(spacing=0, margins=(10, 0, 10, 0))
+        self.notes.setContentsMargins(10, 3, 10, 0)
+        self._form_area = kit.scrolled(QWidget())
+        self._form_area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._foot = QWidget()
+        self._foot.setLayout(kit.column(kit.divider(), self._form_area, self.bar, spacing=0))
+        self._foot.hide()
+        header = kit.row((self.heading, 1), self.owner, self.ranking, self.margin, spacing=6, margins=(10, 4, 10, 4))
+        parts = (self.conflicts, kit.divider(), header, self._pins, (self.table, 1), self.notes, self._foot)
+        self.setLayout(kit.column(*parts, spacing=0))
 
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._try_typed)
-        # A wrapped answer reaches its height only after some rounds of layout.
-        self.scroll_area.verticalScrollBar().rangeChanged.connect(self._reveal, Qt.ConnectionType.QueuedConnection)
         self.margin.valueChanged.connect(self._change_margin)
         self.ranking.activated.connect(self._change_ranking)
+        self.owner.activated.connect(self._list_options)
+        self.table.picked.connect(self.select)
+        self.table.hovered.connect(self._hover)
         self.bar.decided.connect(self._decide)
         self._desk.changed.connect(self._show_menu)
         self._desk.offered.connect(self._take_offer)
-        session.focus_changed.connect(self._mark_focus)
         session.opened.connect(self._decided)
         self._show_menu()
 
-    @property
-    def cards(self) -> dict[str, ChoiceCard]:
-        """Every card, by its option's id. Any that were still to come are built now."""
-        while self._building.isActive():
-            self._build_more()
-        return self._cards
-
     def select(self, identifier: str) -> None:
-        """Open a card, and close the one that was open."""
-        while identifier and identifier not in self._cards and self._building.isActive():
-            self._build_more()
-        card = self._cards.get(identifier)
-        if card is self.selected:
+        """Show the form of an option, or of none."""
+        option = self.table.options.get(identifier)
+        if option == (self.selected.option if self.selected else None):
             return
-        if self.selected:
-            self.selected.set_open(False)
-        self.selected = card
-        if card:
-            card.set_open(True)
-            QTimer.singleShot(20, self, self._reveal)
-        self.bar.reason.setPlaceholderText(f"Reason (required){': ' + card.option.title if card else ''}")
-        self._order_tabs()
+        self.selected = form = self._form_for(option) if option else None
+        self.table.highlight(identifier)
+        self._form_area.setWidget(form or QWidget())
+        self._foot.setVisible(form is not None)
+        self.notes.setVisible(form is None and bool(self.notes.text()))
+        if form:
+            form.setProperty("role", "scrolled")
+            form.setAutoFillBackground(False)
+            form.installEventFilter(self)
+            form.edited.connect(self._check)
+            self.bar.reason.setPlaceholderText(f"Reason (required): {form.accessibleName()}")
+            self._order_tabs(form)
         self._check()
+        self._fit_form()
 
     def focus_options(self) -> None:
-        if card := self.selected or next(iter(self.cards.values()), None):
-            card.setFocus(Qt.FocusReason.TabFocusReason)
-            self.select(card.option.id)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._mark_focus()
+        self.table.setFocus(Qt.FocusReason.TabFocusReason)
+        if self.selected is None:
+            self.select(next(iter(self.table.options), ""))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.selected:
-            self.selected.setFocus()
+            self.table.setFocus()
             self.select("")
         else:
             super().keyPressEvent(event)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self._fit_form()
+        return False
+
+    def _fit_form(self) -> None:
+        if form := self.selected:
+            height = max(form.heightForWidth(self.width()), form.minimumSizeHint().height())
+            self._form_area.setFixedHeight(min(height, _TALLEST_FORM))
+            QTimer.singleShot(0, self, lambda: self.table.scrollTo(self.table.currentIndex()))
+
+    def _form_for(self, option: Option) -> ChoiceForm:
+        assert self._shown
+        study, editable = self._shown[0], not self._session.read_only
+        if option is CUSTOM:
+            return CustomForm(study, self._terms)
+        if option.kind == "hand_over":
+            return HandOverForm(study, option, editable)
+        form = OptionForm(study, option, editable)
+        form.pinned.connect(self._pin)
+        return form
+
+    def _order_tabs(self, form: ChoiceForm) -> None:
+        inside = [each for each in form.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        foot = [self.bar.partial, self.bar.expiry, self.bar.reason, self.bar.temporary, self.bar.accept]
+        stops = [self.table, *(each for each in inside if each.window() is self.window()), *foot]
+        for first, second in itertools.pairwise(stops):
+            QWidget.setTabOrder(first, second)
+
     def _show_menu(self) -> None:
         study, menu, editable = self._desk.study, self._desk.menu, not self._session.read_only
         self.margin.setVisible(editable and menu is not None)
-        self.bar.setVisible(editable and menu is not None)
+        self.bar.setVisible(editable)
         self.ranking.setVisible(editable and bool(study and study.cost))
-        self._title.setText("Working…" if self._desk.working else _count(menu))
+        count = counted(len(menu.options), "way out", "ways out") if menu else "No ways out were recorded yet"
+        looking = self._desk.working or (menu is None and self._session.workspace is not None)
+        self.heading.setText("Looking for ways out…" if looking else count + ", so far" * self._desk.growing)
         if self._shown and self._shown[0] is study and self._shown[1] == menu:
             return
-        same_study = self._shown is not None and self._shown[0] is study
-        selected = self.selected.option.id if self.selected and same_study else ""
-        self.select("")
-        # What was typed into these two outlives a change of margin or pins.
-        for name, card in self._cards.items():
-            if not isinstance(card, OptionCard):
-                self._list.removeWidget(card)
-                card.hide()
-                self._kept[name] = card
-        while self._kept and not (same_study and menu):
-            self._kept.popitem()[1].deleteLater()
-        kit.clear(self._list)
-        self._building.stop()
-        self._cards, self.conflict_cards = {}, []
+        if self._shown is None or self._shown[0] is not study or menu is None:
+            self.select("")
         self._shown = (study, menu) if study and menu else None
+        kit.clear(self._pins)
+        self.notes.setText(" ".join(map(study.labelled, menu.notes)) if study and menu else "")
+        self.notes.setVisible(self.selected is None and bool(self.notes.text()))
         if study and menu:
-            self._add_conflicts(menu)
-            self._unbuilt = self._add_options(study, menu)
-            self._building.start()
-            if same_study:
-                self._build_more()
-            self.select(selected)
+            involved = {name for conflict in menu.conflicts for name in conflict.constraints}
+            self._terms = terms_of(study, [name for name in study.constraints if name in involved]) if editable else ()
+            for term in menu.pinned:
+                self._add_pin(study, term)
         else:
             self._session.set_focus(())
             self.bar.notice.clear()
-            self._list.addWidget(
-                kit.EmptyState("scales", "Nothing to negotiate", "Options appear when a run meets a paradox.")
-            )
+        self._list_owners(menu or Menu())
+        self._list_options()
 
-    def _add_conflicts(self, menu: Menu) -> None:
-        for number, explanation in enumerate(menu.explanations[:MOST_CONFLICTS], 1):
-            card = ConflictCard(explanation, number if menu.explanations[1:] else None)
-            card.clicked.connect(partial(self._focus_on, card))
-            self.conflict_cards.append(card)
-            self._list.addWidget(card)
-        if more := len(menu.explanations[MOST_CONFLICTS:]):
-            self._list.addWidget(caption(f"{more} more conflicts are recorded with the decision."))
-        self._mark_focus()
+    def _add_pin(self, study: Study, term: Term) -> None:
+        words = f"{describe_term(study, term)} will not {'be waived' if term.kind == 'waive' else 'move'}"
+        release = kit.button("Unpin", partial(self._desk.set_pinned, term, False), "flat")
+        release.setEnabled(not self._session.read_only)
+        label = kit.ElidedLabel(study.labelled(words), "caption")
+        self._pins.addLayout(kit.row(kit.Glyph("pin", "lock"), label, release, kit.STRETCH))
 
-    def _build_more(self) -> None:
-        if len(list(itertools.islice(self._unbuilt, CARDS_AT_ONCE))) == CARDS_AT_ONCE:
-            self._building.start()
-        else:
-            self._building.stop()
-        self._order_tabs()
+    def _list_owners(self, menu: Menu) -> None:
+        owners = sorted({each.owner for option in menu.options for each in option.concessions if each.owner})
+        chosen = self.owner.currentData()
+        self.owner.clear()
+        self.owner.addItem(_EVERYONE, "")
+        for owner in owners:
+            self.owner.addItem(owner, owner)
+        self.owner.setCurrentIndex(max(0, self.owner.findData(chosen)))
+        self.owner.setVisible(len(owners) > 1)
 
-    def _add_options(self, study: Study, menu: Menu) -> Iterator[None]:
-        """Pauses after each card."""
-        editable = not self._session.read_only
-        for term in menu.pinned:
-            words = f"{describe_term(study, term)} will not {'be waived' if term.kind == 'waive' else 'move'}"
-            release = kit.button("Unpin", partial(self._desk.set_pinned, term, False), "flat")
-            release.setEnabled(editable)
-            self._list.addLayout(kit.row(kit.Glyph("pin", "lock"), (kit.ElidedLabel(words, "caption"), 1), release))
-        self._list.addStretch(1)
-        for option in menu.options:
-            if option.kind != "hand_over":
-                card = OptionCard(study, menu, option, editable)
-                card.pinned.connect(self._pin)
-                self._add_card(card)
-                yield
-                continue
-            involved = {name for conflict in menu.conflicts for name in conflict.constraints}
-            if editable and (terms := terms_of(study, [name for name in study.constraints if name in involved])):
-                self._add_card(self._kept.get("custom") or CustomCard(study, terms))
-            self._add_card(self._kept.get(option.id) or HandOverCard(study, option, editable))
-        for note in menu.notes:
-            self._list.insertWidget(self._list.count() - 1, caption(note))
-
-    def _add_card(self, card: ChoiceCard) -> None:
-        self._cards[card.option.id] = card
-        self._list.insertWidget(self._list.count() - 1, card)
-        card.show()
-        if not self._kept.pop(card.option.id, None):
-            card.clicked.connect(card.setFocus)
-            card.clicked.connect(partial(self.select, card.option.id))
-            card.hovered.connect(partial(self._hover, card))
-            card.edited.connect(self._check)
-
-    def _order_tabs(self) -> None:
-        """Tab goes down the cards, and from the open one straight to the reason, past none of the others."""
-        stops: list[QWidget] = [self.ranking, self.margin, *self.conflict_cards]
-        foot = [self.bar.partial, self.bar.expiry, self.bar.reason, self.bar.temporary, self.bar.accept]
-        for card in self._cards.values():
-            inside = card.findChildren(QWidget)
-            stops += [
-                card,
-                *(
-                    each
-                    for each in inside
-                    if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is card.window()
-                ),
-            ]
-            stops += foot if card is self.selected else []
-        for first, second in itertools.pairwise(stops + ([] if self.selected else foot)):
-            QWidget.setTabOrder(first, second)
-
-    def _reveal(self) -> None:
-        """Show all of the open card, or if it is too tall its top, or else its answer to what was typed."""
-        if card := self.selected:
-            self.scroll_area.ensureVisible(0, card.geometry().bottom(), 0, 6)
-            self.scroll_area.ensureVisible(0, card.y(), 0, 2)
-            if card.notice.isVisible():
-                self.scroll_area.ensureWidgetVisible(card.notice, 0, 6)
+    def _list_options(self) -> None:
+        study, menu = self._shown or (Study(), Menu())
+        owner = self.owner.currentData()
+        options = [each for each in menu.options if not owner or any(owner == own.owner for own in each.concessions)]
+        if self._shown and self._terms:
+            options.insert(next((n for n, each in enumerate(options) if not each.concessions), len(options)), CUSTOM)
+        self.table.show_options(study, menu, options)
+        # The form stays, with what was typed into it, unless its option has changed.
+        identifier = self.selected.option.id if self.selected else ""
+        self.select(identifier)
+        self.table.highlight(identifier)
 
     def _take_offer(self, identifier: str) -> None:
         """It opens with the very numbers that the engineer saw when choosing it."""
+        self.owner.setCurrentIndex(0)
+        self._list_options()
         self.select(identifier)
-        if isinstance(self.selected, OptionCard):
+        if isinstance(self.selected, OptionForm):
             self.selected.use_smallest()
 
     def _change_margin(self) -> None:
@@ -250,53 +213,40 @@ class NegotiationPanel(QWidget):
     def _pin(self, term: Term) -> None:
         self._desk.set_pinned(term, True)
 
-    def _focus_on(self, card: ConflictCard) -> None:
-        names, study = card.explanation.conflict.constraints, self._desk.study
-        self._session.set_focus(() if self._session.focus == names else names)
-        if study and self._session.focus:
-            explanation = card.explanation
-            self._session.jobs.start(
-                "forms", lambda job: job.compute(boundaries_of, study, explanation), card.show_forms, owner=card
-            )
-
-    def _mark_focus(self) -> None:
-        for card in self.conflict_cards:
-            card.set_focused(
-                card.explanation.conflict.constraints == self._session.focus, self.height() >= ROOMY_HEIGHT
-            )
-
-    def _hover(self, card: ChoiceCard, inside: bool) -> None:
-        option = card.option
-        if inside and card is not self.selected and option.concessions:
+    def _hover(self, identifier: str) -> None:
+        option = self.table.options.get(identifier)
+        if self._shown and option and option.concessions and not (self.selected and self.selected.option == option):
             design = option.recommended.design if option.recommended else None
-            self._session.set_preview(Preview(option.recommended_changes, design, option.title))
+            self._session.set_preview(
+                Preview(option.recommended_changes, design, self._shown[0].labelled(option.title))
+            )
         else:
             self._preview_choice()
 
     def _preview_choice(self) -> None:
         if self.selected and self._chosen:
             design = self._reached.design if self._reached else None
-            self._session.set_preview(Preview(self._chosen[0], design, self.selected.option.title))
+            self._session.set_preview(Preview(self._chosen[0], design, self.selected.accessibleName()))
         else:
             self._session.set_preview(None)
 
     def _check(self) -> None:
-        """Work out whether the open card can be accepted. Until that is known, it cannot."""
+        """Work out whether the open form can be accepted. Until that is known, it cannot."""
         self._typing.stop()
         self._session.jobs.cancel("trial", self)
         self._chosen = None
-        card = self.selected
-        self.bar.set_readiness("hand_over" if isinstance(card, HandOverCard) else "nothing")
-        if card is None or isinstance(card, HandOverCard):
+        form = self.selected
+        self.bar.set_readiness("hand_over" if isinstance(form, HandOverForm) else "nothing")
+        if form is None or isinstance(form, HandOverForm):
             self._preview_choice()
             return
-        card.notice.clear()
-        card.show_outcome(None)
-        option = card.option
+        form.notice.clear()
+        form.show_outcome(None)
+        option = form.option
         try:
-            changes = card.changes()
+            changes = form.changes()
         except ValueError as error:
-            card.notice.show_message(str(error), "fail")
+            form.notice.show_message(str(error), "fail")
             changes = ()
         if not changes:
             self._preview_choice()
@@ -305,25 +255,25 @@ class NegotiationPanel(QWidget):
         elif changes == option.smallest_changes:
             self._settle(changes, option.id, option.smallest)
         else:
-            card.notice.show_message("Checking…", "neutral")
+            form.notice.show_message("Checking…", "neutral")
             self._typing.start()
 
     def _try_typed(self) -> None:
         if self.selected:
             study, changes = self.selected.study, self.selected.changes()
-            self._session.jobs.start(
-                "trial",
-                lambda job: job.compute(try_changes, study, changes, watch=watch_of(job)),
-                self._show_trial,
-                owner=self,
-            )
+
+            def work(job: Job) -> Trial:
+                return job.compute(try_changes, study, changes, watch=watch_of(job))
+
+            self._session.jobs.start("trial", work, self._show_trial, owner=self)
 
     def _show_trial(self, trial: Trial) -> None:
         assert self.selected
         words = f"{trial.sentence} {trial.gap.sentence}" if trial.gap else trial.sentence
-        self.selected.notice.show_message(words, "pass" if trial.outcome else "fail" if trial.remaining else "warn")
+        self.selected.notice.show_message(
+            self.selected.study.labelled(words), "pass" if trial.outcome else "fail" if trial.remaining else "warn"
+        )
         self._settle(trial.changes, "custom", trial.outcome)
-        QTimer.singleShot(20, self, self._reveal)
 
     def _settle(self, changes: Sequence[Change], choice: str, reached: Outcome | None) -> None:
         assert self.selected
@@ -333,9 +283,9 @@ class NegotiationPanel(QWidget):
         self._preview_choice()
 
     def _decide(self, reason: str, expires: str) -> None:
-        menu, card, is_partial = self._desk.menu, self.selected, self.bar.partial.isChecked()
-        if isinstance(card, HandOverCard):
-            to = card.recipient.text().strip()
+        menu, form, is_partial = self._desk.menu, self.selected, self.bar.partial.isChecked()
+        if isinstance(form, HandOverForm):
+            to = form.recipient.text().strip()
             self._session.command(
                 "Recording the hand-over",
                 lambda workspace, job: workspace.hand_over(reason=reason, to=to, menu=menu, watch=watch_of(job)),
@@ -370,9 +320,3 @@ class NegotiationPanel(QWidget):
     def _refused(self, error: Exception) -> None:
         self.bar.setEnabled(True)
         show_refusal(self.bar.notice, error)
-
-
-def _count(menu: Menu | None) -> str:
-    if menu is None:
-        return ""
-    return f"{len(menu.options)} way{'s' * (len(menu.options) != 1)} out"

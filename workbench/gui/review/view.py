@@ -5,13 +5,12 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.design.view import DesignView
 from workbench.gui.negotiation.panel import NegotiationPanel
-from workbench.gui.review.choice import mark_choice
 from workbench.gui.review.comparison import Comparison
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.notes import NotesPanel
@@ -23,8 +22,6 @@ from workbench.ledger.times import show_time
 from workbench.workspace.notes import Kind
 
 _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Checks"}
-_ROOM_FOR_ALL = 1560
-"""The width below which the notes would squeeze the task graph and the plot past reading."""
 
 
 class ReviewView(QWidget):
@@ -62,9 +59,6 @@ class ReviewView(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.scrubber.setFocus()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_notes()
 
     def _make_bar(self) -> QWidget:
         shell, desk = self._shell, self.desk
@@ -125,9 +119,7 @@ class ReviewView(QWidget):
             self.scrubber.setFocus()
 
     def _show_notes(self) -> None:
-        wanted, graph = self.show_notes.isChecked() and bool(self.desk.stops), self.replay.graph
-        graph.setHidden(wanted and self.width() < _ROOM_FOR_ALL and not graph.expand.isChecked())
-        self.notes.setVisible(wanted)
+        self.notes.setVisible(self.show_notes.isChecked() and bool(self.desk.stops))
 
     def _show_place(self) -> None:
         desk, stop = self.desk, self.desk.stop
@@ -145,4 +137,6 @@ class ReviewView(QWidget):
         self.sentence.setText(" ".join(f"{stop.sentence} {fate_of(effect) if effect else ''}".split()))
         panel = self.replay.panel("negotiation") if effect else self.replay.findChild(NegotiationPanel)
         if isinstance(panel, NegotiationPanel):
-            mark_choice(panel, effect)
+            chosen = effect.chosen if effect else None
+            panel.table.mark_taken(chosen.id if chosen else "", effect.fate(chosen) if effect and chosen else "")
+            panel.select(chosen.id if chosen else "")

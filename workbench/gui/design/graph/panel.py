@@ -29,7 +29,7 @@ class GraphPanel(QFrame):
         self._find.toggled.connect(self._show_finder)
         self.fold = kit.tool_button("folder", "Fold or unfold all nested tasks", self._fold)
         self.fit = kit.tool_button("zoom-fit", "Show the whole graph, or go back to full size", self.canvas.fit)
-        self.expand = kit.tool_button("fullscreen", "Give the graph the plot's space", checkable=True)
+        self.expand = kit.tool_button("fullscreen", "Give the graph all the space", checkable=True)
         self._title = kit.ElidedLabel("Tasks")
         bar = kit.row((self._title, 1), self._find, self.fold, self.fit, self.expand, spacing=0, margins=(12, 3, 4, 1))
         self.setLayout(kit.column(bar, kit.divider(), self._finder, self.canvas, spacing=0, margins=(1, 0, 1, 4)))
