@@ -37,6 +37,18 @@ def collecting_seldom() -> Iterator[None]:
             gc.set_threshold(*before)
 
 
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """For work that leaves next to no cycles, and so many objects that even rare rounds take a fifth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Rounds:
     """Collection on one thread alone, which calls `make` several times a second.
 

@@ -84,7 +84,7 @@ def main(arguments):
         measure("2,000 formulas", small, "B2001", ["D1902"])
         few = measure("2,000 formulas", small, "B2001", ["B1"])
         measure("2,000 shared formulas", write(Path(folder, "shared.xlsx"), 2000, shared=True), "B2001", ["B1"])
-        many = measure("20,000 formulas", large, "B20001", ["B1"], runs=3)
+        many = measure("20,000 formulas", large, "B20001", ["B1"], runs=2)
         print(f"Ten times the live formulas take {many / few:.1f} times as long.")
 
 

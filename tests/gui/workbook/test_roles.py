@@ -60,8 +60,9 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     assert load(path.with_suffix(".yaml")).objective.sense == "minimise"
 
 
-def test_a_solver_model_arrives_with_its_roles_and_is_asked_for_ranges(hands, make_book):
-    book = openpyxl.load_workbook(path := make_book(BEAM))
+@pytest.mark.parametrize("saved_at", [20, 0])
+def test_a_solver_model_arrives_with_its_roles_and_is_asked_for_ranges(hands, make_book, saved_at):
+    book = openpyxl.load_workbook(path := make_book([("Width", saved_at, "mm"), *BEAM[1:]]))
     model = {"adj": "Beam!$B$1", "opt": "Beam!$B$3", "typ": "1", "num": "1", "neg": "1"}
     for name, text in (model | {"lhs1": "Beam!$B$4", "rel1": "1", "rhs1": "Beam!$B$5"}).items():
         book.active.defined_names[f"solver_{name}"] = DefinedName(f"solver_{name}", attr_text=text)

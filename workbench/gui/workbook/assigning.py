@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Negotiable, Required, Roles, Varied, Workbook
+from workbench.importers.workbooks.guesses import stated_span
 
 
 def is_number(book: Workbook, ref: CellRef) -> bool:
@@ -49,10 +50,17 @@ def guess_ranges(roles: Roles, book: Workbook, cells: Iterable[CellRef]) -> Role
     for ref in cells:
         given, guess = roles.varied.get(ref, Varied()), api.guess_varied(book, ref)
         if guess.low is not None and guess.high is not None:
-            low = guess.low if given.low is None else given.low
-            high = guess.high if given.high is None else given.high
+            least, most = guess.low, guess.high
+            if not book.value(ref) and not stated_span(book, ref).complete:
+                # A model that was saved at 0 says nothing of its size, except by its limits.
+                limits = [limit for role in roles.required.values() for _, limit in role.limits]
+                numbers = [book.value(each) if isinstance(each, CellRef) else each for each in limits]
+                size = 2 * max([abs(each) for each in numbers if isinstance(each, float | int)] + [0.5])
+                least, most = -size, size
+            low = least if given.low is None else given.low
+            high = most if given.high is None else given.high
             if low >= high:
-                width = guess.high - guess.low
+                width = most - least
                 low, high = (high - width, high) if given.low is None else (low, low + width)
             guess = replace(guess, low=low, high=high, integer=given.integer or guess.integer)
         roles = with_varied(roles, ref, guess)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.garbage import collecting_seldom
+from workbench.garbage import not_collecting
 from workbench.importers.workbooks import layout
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
@@ -34,7 +34,7 @@ def translate(
     return translated(workbook, roles, progress, path)[1]
 
 
-@collecting_seldom()
+@not_collecting()
 def translated(
     book: Workbook, roles: Roles, progress: Progress, path: Path | None, taken: Iterable[str] = ()
 ) -> tuple[Document, Translation]:
