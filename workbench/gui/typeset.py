@@ -7,7 +7,7 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from xml.sax.saxutils import escape, quoteattr
+from html import escape
 
 from workbench.formulas import templates, tree
 from workbench.formulas.decimals import decimal_text
@@ -44,7 +44,7 @@ def _draw(mathml: str, size: int, colour: str) -> str:
     with _LOCK:
         ziamath.config.svg2 = False  # Qt does not draw <symbol>.
         ziamath.config.precision = 2
-        return str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor={quoteattr(colour)} ", 1), size=size).svg())
+        return str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor='{escape(colour)}' ", 1), size=size).svg())
 
 
 def _effort(markup: str) -> int:

@@ -94,10 +94,11 @@ def read(text: str, path: Path | None, earlier: Reading | None = None) -> Readin
     study = _without_loose_ends(named) if faults else named
     if not faults:
         study.copy_by(partial(_read_again, study.sources, path))
-    libraries = {}
+    study.remembered(_usual_design)
+    libraries, known = {}, {each.text: each for each in (earlier.libraries.values() if earlier else ())}
     for source in study.sources[1:]:
         with suppress(EditError):
-            libraries[source.name] = Document(source.text)
+            libraries[source.name] = known.get(source.text) or Document(source.text)
     tasks = study.tasks or derive_tasks(study)
     reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, recall=recall, named=named)
     try:
@@ -191,9 +192,16 @@ def failing_examples(study: Study) -> tuple[ExampleResult, ...]:
 
 def trial_design(study: Study, chosen: Design) -> dict[str, Fraction]:
     """The design at which values are shown: as chosen, else each variable's start, else about its middle."""
+    usual = study.remembered(_usual_design)
+    return {
+        name: each.nearest(chosen[name]) if name in chosen else usual[name] for name, each in study.variables.items()
+    }
+
+
+def _usual_design(study: Study) -> Design:
     design = {}
     for name, variable in study.variables.items():
         middle, reach = (variable.low + variable.high) / 2, (variable.high - variable.low) / 10
         usual = simplest_between(middle - reach, middle + reach) if variable.start is None else variable.start
-        design[name] = variable.nearest(chosen.get(name, usual))
+        design[name] = variable.nearest(usual)
     return design

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
-from workbench.gui.author.detail_pages import CataloguesPage, TablesPage, TasksPage
-from workbench.gui.author.libraries_page import LibrariesPage
 from workbench.gui.author.session import AuthorSession
-from workbench.gui.author.sheet_page import ConstraintsPage, FormulaPage, Page, ParametersPage, SheetPage
-from workbench.gui.author.source_page import SourcePage
-from workbench.gui.author.study_page import StudyPage
-from workbench.gui.author.tests_page import TestsPage
+from workbench.gui.author.sheet_page import Page
 from workbench.study.editing.layouts import SHEETS
 
 SOURCE = "source"
@@ -24,28 +19,38 @@ class PageKind:
     title: str
     icon: str
     hint: str
-    factory: Callable[..., Page] = SheetPage
+    factory: str = "sheet_page:SheetPage"
+    """Its module and class, which are imported when the page is first turned to."""
     opens_group: bool = False
 
     def build(self, author: AuthorSession) -> Page:
         sheet = [SHEETS[self.id]] if self.id in SHEETS else []
-        return self.factory(author, *sheet, self.title, self.hint)
+        page: Page = resolve_name(f"{__package__}.{self.factory}")(author, *sheet, self.title, self.hint)
+        return page
 
 
 PAGES = (
-    PageKind("study", "Study", "file", "The problem in plain words, and what makes a design good.", StudyPage),
+    PageKind(
+        "study", "Study", "file", "The problem in plain words, and what makes a design good.", "study_page:StudyPage"
+    ),
     PageKind(
         "parameters",
         "Parameters",
         "pin",
         "Given values. One with a Min and a Max can be negotiated.",
-        ParametersPage,
+        "sheet_page:ParametersPage",
         opens_group=True,
     ),
     PageKind("variables", "Variables", "design", "What the design chooses. Right-click one to have it worked out."),
-    PageKind("unknowns", "Unknowns", "unknown", "What physics decides: each is solved from its equation.", FormulaPage),
-    PageKind("derived", "Derived", "formula", "Values worked out from the others.", FormulaPage),
-    PageKind("constraints", "Constraints", "shield", "What a design must meet.", ConstraintsPage),
+    PageKind(
+        "unknowns",
+        "Unknowns",
+        "unknown",
+        "What physics decides: each is solved from its equation.",
+        "sheet_page:FormulaPage",
+    ),
+    PageKind("derived", "Derived", "formula", "Values worked out from the others.", "sheet_page:FormulaPage"),
+    PageKind("constraints", "Constraints", "shield", "What a design must meet.", "sheet_page:ConstraintsPage"),
     PageKind(
         "unchecked",
         "Unchecked",
@@ -62,22 +67,44 @@ PAGES = (
         "Repeated parts. A row named length[run] or loss[r in run] stands for each member of run.",
         opens_group=True,
     ),
-    PageKind("functions", "Functions", "function", "Formulas to use again, named as in area(d).", FormulaPage),
     PageKind(
-        "tables", "Tables", "plot", "Curves and maps that formulas read, as in efficiency(speed, flow).", TablesPage
+        "functions", "Functions", "function", "Formulas to use again, named as in area(d).", "sheet_page:FormulaPage"
     ),
-    PageKind("catalogues", "Catalogues", "table", "Choices with attributes, read as material.density.", CataloguesPage),
-    PageKind("include", "Libraries", "book", "Shared files whose entries join this study's.", LibrariesPage),
+    PageKind(
+        "tables",
+        "Tables",
+        "plot",
+        "Curves and maps that formulas read, as in efficiency(speed, flow).",
+        "detail_pages:TablesPage",
+    ),
+    PageKind(
+        "catalogues",
+        "Catalogues",
+        "table",
+        "Choices with attributes, read as material.density.",
+        "detail_pages:CataloguesPage",
+    ),
+    PageKind(
+        "include", "Libraries", "book", "Shared files whose entries join this study's.", "libraries_page:LibrariesPage"
+    ),
     PageKind(
         "tasks",
         "Tasks",
         "graph",
         "Drag a name to another task or to empty space. Drag from a task's dot to make another wait for it.",
-        TasksPage,
+        "detail_pages:TasksPage",
         opens_group=True,
     ),
-    PageKind("examples", "Tests", "check", "Designs that must pass or fail. Capture them on the plot.", TestsPage),
-    PageKind(SOURCE, "File text", "edit", "The file as it will be saved. No other page needs it.", SourcePage),
+    PageKind(
+        "examples",
+        "Tests",
+        "check",
+        "Designs that must pass or fail. Capture them on the plot.",
+        "tests_page:TestsPage",
+    ),
+    PageKind(
+        SOURCE, "File text", "edit", "The file as it will be saved. No other page needs it.", "source_page:SourcePage"
+    ),
 )
 
 

@@ -77,6 +77,7 @@ class AuthorSession(QObject):
         """The examples that did not do what they should when they were last run."""
         self.selection = Spot("")
         self._chosen: Design = {}
+        self._design: tuple[Study, Design, Design] = (self.study, self._chosen, {})
         self._doubts: tuple[Doubt, ...] = ()
         self._was_feasible = False
         self.saving = Saving(self)
@@ -116,7 +117,10 @@ class AuthorSession(QObject):
     @property
     def design(self) -> Design:
         """The design at which the editors show values."""
-        return trial_design(self.study, self._chosen)
+        study, chosen, design = self._design
+        if study is not self.study or chosen is not self._chosen:
+            self._design = self.study, self._chosen, (design := trial_design(self.study, self._chosen))
+        return design
 
     def study_on_show(self) -> Callable[[], Study] | None:
         """How a job gets the study that the user sees: in Author mode the draft, which raises if it has errors."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from heapq import nlargest
+from operator import is_not
 
 from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QGuiApplication
@@ -13,6 +14,7 @@ from workbench.gui import kit, theme
 from workbench.gui.author.sheet_cells import FOLD, ICON, MARGINS
 from workbench.gui.author.sheet_model import SheetModel
 from workbench.study.editing.columns import Column, ResultColumn
+from workbench.study.editing.sheets import Row
 
 _WIDEST_NAME, _WIDEST_CELL, _WIDEST_PROSE = 250, 170, 420
 _NARROWEST_PROSE, _NARROWEST_WRAPPED = 140, 160
@@ -29,15 +31,25 @@ class SheetFit(QObject):
         self.sized: dict[str, int] = {}
         """The widths that the author has given columns."""
         self._heights: dict[int, int] = {}
+        self._state: object = None
+        self._texts: tuple[object, ...] = ()
         self._mono = QFontMetrics(theme.font(mono=True))
         self._small = QFontMetrics(theme.font(-2, mono=True))
         view.horizontalHeader().sectionResized.connect(self._note_width)
 
     def apply(self) -> None:
-        if self._model.columns:
+        model = self._model
+        texts = model.rows, model.results, model.columns
+        state = self._view.viewport().width(), model.noted, dict(self.sized)
+        if model.columns and (state != self._state or any(map(is_not, texts, self._texts))):
+            self._state, self._texts = state, texts
             for number, width in enumerate(self._widths()):
                 self._view.setColumnWidth(number, width)
             self._fit_rows()
+
+    def forget(self) -> None:
+        self.sized.clear()
+        self._state = None
 
     def _widths(self) -> list[int]:
         """The view ends at the edge of a column, after the essential ones and as many more as have room."""
@@ -71,14 +83,14 @@ class SheetFit(QObject):
         if column.is_formula:
             wanted = self._view.viewport().width() * 2 // 5
         elif column.kind == "name":
-            rows = nlargest(8, model.rows, key=lambda row: 0 if row.parent else max(len(row.key), len(row.label)))
+            rows = nlargest(8, model.rows, key=_name_length)
             lines = ((*model.name_lines(row), FOLD * bool(row.members)) for row in rows)
             names = (max(measure(top), self._small.horizontalAdvance(under)) + fold for top, under, fold in lines)
             blank = measure(model.index(len(model.rows), 0).data())
             wanted = min(max(max(names, default=0) + ICON * model.noted, blank) + MARGINS, _WIDEST_NAME)
         else:
             texts = model.shown_in(number, _MOST_MEASURED)
-            longest = max(map(measure, nlargest(3, {column.default, *(text[:80] for text in texts)}, key=len)))
+            longest = max(map(measure, nlargest(3, {column.default, *(text[:80] for text in set(texts))}, key=len)))
             marked = isinstance(column, ResultColumn) and model.sheet.section == "constraints"
             wanted = min(longest + MARGINS + ICON * marked, _WIDEST_PROSE if column.further else _WIDEST_CELL)
         return max(column.width, wanted, measure(column.title) + 16)
@@ -107,6 +119,10 @@ class SheetFit(QObject):
     def _note_width(self, number: int, old: int, new: int) -> None:
         if self._view.horizontalHeader().underMouse() and QGuiApplication.mouseButtons() & Qt.MouseButton.LeftButton:
             self.sized[self._model.columns[number].title] = new
+
+
+def _name_length(row: Row) -> int:
+    return 0 if row.parent else max(len(row.key), len(row.label)) if "label" in row.fields else len(row.key)
 
 
 def _wraps(column: Column) -> bool:

@@ -14,9 +14,9 @@ from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.study.doubts import Doubt
 from workbench.study.editing.columns import Column, ResultColumn
-from workbench.study.editing.document import Edit, text_of
+from workbench.study.editing.document import Document, Edit, text_of
 from workbench.study.editing.names import name_and_label
-from workbench.study.editing.sheets import IN_FORMULAS, EntrySheet, Row, RowChange, Sheet
+from workbench.study.editing.sheets import IN_FORMULAS, EntrySheet, Libraries, Row, RowChange, Sheet
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
 from workbench.workspace.draft_formulas import Subject
@@ -57,8 +57,12 @@ class SheetModel(QAbstractTableModel):
         """Those that the filter lets through, each unfolded one followed by its members."""
         self.filtered = False
         self.unfolded: set[str] = set()
+        self._source: tuple[object, ...] = ()
+        self._all_columns: tuple[Column, ...] = ()
+        self._all_rows: list[Row] = []
+        self._searchable: dict[str, str] = {}
         self._cells: dict[tuple[int, int], str] = {}
-        self._results: Mapping[str, Result] = {}
+        self.results: Mapping[str, Result] = {}
         self._filter = ""
         self._pinned: set[str] = set()
         self._faults: dict[str, dict[int, str]] = {}
@@ -76,17 +80,13 @@ class SheetModel(QAbstractTableModel):
     def refresh(self) -> None:
         """Follow the draft without a reset, which would close the cell being typed in."""
         document, libraries = self.author.document, self.author.reading.libraries
-        columns, rows = self.sheet.columns(document, libraries), self.sheet.rows(document, libraries)
-        columns, total = tuple(column for column in columns if not column.hidden), len(rows)
-        in_formulas = self.sheet.section in IN_FORMULAS
-        self.two_lines = isinstance(self.sheet, EntrySheet) and any(
-            in_formulas or name_and_label(row.label)[0] != row.key
-            for row in rows
-            if "label" in row.fields and row.label
-        )
+        if (source := (self.sheet, document, *libraries.values())) != self._source:
+            self._source = source
+            self._read(document, libraries)
+        columns, rows = self._all_columns, self._all_rows
         if self._filter:
-            rows = [row for row in rows if row.key in self._pinned or self._filter in self._searched(row, columns)]
-        self.filtered, self._cells = len(rows) < total, {}
+            rows = [row for row in rows if row.key in self._pinned or self._filter in self._searched(row)]
+        self.filtered, self._cells = len(rows) < len(self._all_rows), {}
         if self.unfolded:
             rows = [each for row in rows for each in (row, *(row.unfolded() if row.key in self.unfolded else ()))]
         if not self.columns:
@@ -114,8 +114,8 @@ class SheetModel(QAbstractTableModel):
             self.marked.emit()
 
     def set_results(self, results: Mapping[str, Result]) -> None:
-        if results != self._results:
-            self._results = results
+        if results != self.results:
+            self.results = results
             self._repaint()
             self.marked.emit()
 
@@ -171,7 +171,7 @@ class SheetModel(QAbstractTableModel):
     def shown_in(self, place: int, most: int) -> list[str]:
         """Some texts of a column: those of its first rows, or the results that are known."""
         if isinstance(column := self.columns[place], ResultColumn):
-            return [result.text for result in self._results.values()]
+            return [result.text for result in self.results.values()]
         return [self.sheet.cell(row, column)[:_LONGEST_SHOWN].replace("\n", " ") for row in self.rows[:most]]
 
     def write(self, label: str, cells: Mapping[tuple[int, int], str]) -> bool:
@@ -237,7 +237,7 @@ class SheetModel(QAbstractTableModel):
         row = self.rows[number]
         text, formula = self.text_at(index), column.is_formula
         if isinstance(column, ResultColumn):
-            return self._result_data(self._results.get(row.key), role)
+            return self._result_data(self.results.get(row.key), role)
         if column.kind == "flag" and role in (_DISPLAY, _TICK):
             return _TICKS.get(text, Qt.CheckState.PartiallyChecked) if role == _TICK else None
         if role in (_FONT, _PAPER) and self.sheet.is_heading(row, column) and row.key not in self._faults:
@@ -288,6 +288,15 @@ class SheetModel(QAbstractTableModel):
         row = self.row_at(index)
         faults = self._faults.get(row.key, {}) if row else {}
         return faults.get(index.column()) or next(iter(faults.values()), "")
+
+    def _read(self, document: Document, libraries: Libraries) -> None:
+        self._all_columns = tuple(column for column in self.sheet.columns(document, libraries) if not column.hidden)
+        self._all_rows, self._searchable = self.sheet.rows(document, libraries), {}
+        labelled = [row for row in self._all_rows if "label" in row.fields and row.label]
+        in_formulas = self.sheet.section in IN_FORMULAS
+        self.two_lines = isinstance(self.sheet, EntrySheet) and any(
+            in_formulas or name_and_label(row.label)[0] != row.key for row in labelled
+        )
 
     def _result_data(self, result: Result | None, role: int) -> Any:
         if result is None:
@@ -373,9 +382,16 @@ class SheetModel(QAbstractTableModel):
         return next((number for number, column in enumerate(self.columns) if column.field == field), 0)
 
     def _repaint(self) -> None:
-        self.noted = any(map(self._note, self.rows))
+        marked = self._faults.keys() | self._doubts.keys() | self._marks.keys()
+        likely = (r for r in self.rows if r.key in marked or r.library or r.members or "review" in r.fields)
+        self.noted = any(map(self._note, likely))
         if self.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
 
-    def _searched(self, row: Row, columns: Sequence[Column]) -> str:
-        return "\n".join((*(self.sheet.cell(row, column) for column in columns), *row.members)).casefold()
+    def _searched(self, row: Row) -> str:
+        if (text := self._searchable.get(row.key)) is None:
+            # Most columns of a long sheet are empty, and cost as much to read as the others.
+            columns = (c for c in self._all_columns if c.field in row.fields or row.members or type(c) is not Column)
+            cells = (self.sheet.cell(row, column) for column in columns)
+            text = self._searchable[row.key] = "\n".join((row.key, *cells, *row.members)).casefold()
+        return text

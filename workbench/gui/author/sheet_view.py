@@ -332,6 +332,6 @@ class SheetView(QTableView):
 
     def _start_afresh(self) -> None:
         self.reset()
-        self._fit.sized.clear()
+        self._fit.forget()
         self.sheet_model.unfolded.clear()
         self.refresh()

@@ -17,6 +17,8 @@ from workbench.solver.regions.areas import FEASIBLE
 _TICK_SPACING = 9.0
 _LABEL_SHARES = (0.78, 0.22, 0.88, 0.12, 0.66, 0.34, 0.5, 0.95, 0.05, 0.58, 0.42, 0.72, 0.28)
 _DOTS, _MOST_AVOIDED = 50, 30
+_MOST_CROWDED_OUT = 6
+"""Once this many labels have found no room, the plot is taken to be full."""
 _SHARES = np.r_[_LABEL_SHARES, np.linspace(0, 1, _DOTS)]
 """Where a boundary's own label may go, then the dots along it that other labels try not to hide."""
 
@@ -69,6 +71,8 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
     names, count = picture.by_importance(places), len(_LABEL_SHARES)
     dots = np.vstack([np.empty((0, 2)), *(places[name][0][count:] for name in names[:_MOST_AVOIDED])]).T.copy()
     for index, name in enumerate(names):
+        if unlabelled >= _MOST_CROWDED_OUT:
+            return unlabelled + len(names) - index
         held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
         anchors = np.concatenate([each[:count] for each in places[name]])
         if settled:

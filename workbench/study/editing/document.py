@@ -13,6 +13,8 @@ from workbench.study.editing.syntax import REPEATED, EditError, Node, Value, out
 __all__ = ["Document", "Edit", "EditError", "KeyPath", "Value"]
 
 KeyPath = Sequence[str | int]
+# The first is tried first, and is many times quicker to test for.
+_MAPPINGS = (dict, Mapping)
 
 SECTION_ORDER = (
     *("format", "title", "version", "request", "include", "sets", "functions", "parameters", "tables", "catalogues"),
@@ -72,7 +74,7 @@ class Document:
 
     def holding(self, data: Value) -> Document:
         """The document that says `data`, and differs from this one as little as it can."""
-        wanted = _in_section_order(self.data, mapping_of(_plain(data)))
+        wanted = _in_section_order(self.data, mapping_of(_plain(data, self.data)))
         if wanted == self.data:
             return self
         with suppress(EditError):
@@ -90,7 +92,7 @@ Edit = Callable[[Document], Document]
 
 
 def mapping_of(value: Value | None) -> Mapping[str, Value]:
-    return value if isinstance(value, Mapping) else {}
+    return value if isinstance(value, _MAPPINGS) else {}
 
 
 def list_of(value: Value | None) -> Sequence[Value]:
@@ -129,11 +131,13 @@ def _changed(value: Value | None, path: KeyPath, change: Callable[[Value | None]
     return {**mapping_of(value), step: new}
 
 
-def _plain(value: Value) -> Value:
-    if isinstance(value, str):
+def _plain(value: Value, old: Value | None = None) -> Value:
+    """In dicts and lists alone, as whatever is still the `old` value already is."""
+    if value is old or isinstance(value, str):
         return value
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        before = mapping_of(old)
+        return {key: item if item is (was := before.get(key)) else _plain(item, was) for key, item in value.items()}
     return [_plain(item) for item in value]
 
 

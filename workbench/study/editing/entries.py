@@ -33,7 +33,11 @@ def new_study(title: str, request: str = "") -> Document:
 
 def entries_of(document: Document, section: str) -> dict[str, Fields]:
     entries = mapping_of(document.get(section))
-    return {name: _with_defaults(long_form(section, entry)) for name, entry in entries.items()}
+    return {name: entry_fields(section, entry) for name, entry in entries.items()}
+
+
+def entry_fields(section: str, entry: Value | None) -> Fields:
+    return _with_defaults(entry if isinstance(entry, dict) else long_form(section, entry))
 
 
 def long_form(section: str, entry: Value | None) -> Fields:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from workbench.formulas.parser import MAX_NESTING, Token, is_name, tokens
 _ALIKE = {name: name for name in (*FUNCTIONS, "if", "sum", "product") if name != "atan2"}
 _CALLS = _ALIKE | {"average": "mean", "int": "floor"}
 _RESHAPED = ("pi", "and", "or", "not", "power", "log", "atan2")
+_SUSPECT = re.compile(r"[(;%]|(?<![<>=!])=(?!=)|<>|\b(?i:and|or)\b")
 _SIGNS = {"=": "==", "<>": "!="}
 _OPERANDS = ("name", "number", "unit", "pi", "raised", "]", "%", "(")
 
@@ -28,6 +30,8 @@ class _Part(NamedTuple):
 def respelt(text: str, own: Collection[str] = ()) -> str:
     """`own` are the names that the study defines, which keep their meaning in whatever case."""
     bare = text.strip().removeprefix("=").lstrip()
+    if not _SUSPECT.search(text):
+        return bare
     return _Speller(own, text.lstrip().startswith("="), "," not in text).joined(_parts(bare))
 
 

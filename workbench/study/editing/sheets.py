@@ -173,7 +173,7 @@ class EntrySheet(Sheet):
         columns = self.columns(document, libraries)
         changes = [self._labelled(columns, change) for change in changes]
         document, keys = self._named(document, libraries, changes)
-        known, present = families_of(document, libraries), entries.entries_of(document, self.section)
+        known, present = families_of(document, libraries), mapping_of(document.get(self.section))
         changed: dict[str, Fields] = {}
         members: dict[str, dict[str, dict[str, Value]]] = {}
         for name, change in zip(keys, changes, strict=True):
@@ -186,7 +186,7 @@ class EntrySheet(Sheet):
                 if change.key is None:
                     changed[key] = {}
                 continue
-            fields, new = dict(present.get(key, {})), dict[str, Value]()
+            fields, new = dict(entries.entry_fields(self.section, present.get(key))), dict[str, Value]()
             for column, text in cells:
                 if text == column.read(fields):
                     continue
