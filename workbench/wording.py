@@ -13,6 +13,12 @@ VERDICTS = {
     "paradox": "No design exists",
     "undecided": "Undecided: neither a design nor a proof was found",
 }
+PROOFS = {True: "Proof checked", False: "Not yet checked"}
+"""By whether a paradox is certified. `PROOF_NOTES` says the same at length."""
+PROOF_NOTES = {
+    True: "The proof is checked: a checker that is independent of the solver has accepted it.",
+    False: "The proof is not yet checked: the solver has found it, but the independent checker has not finished.",
+}
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}
 
 

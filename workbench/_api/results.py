@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from typing import Any, Self
 
+from workbench.wording import PROOF_NOTES
+
 Design = Mapping[str, Fraction | str]
 """Each variable's exact number, or the name of its catalogue choice."""
 Row = dict[str, float | str | bool | None]
@@ -135,6 +137,8 @@ class Solution(_Table):
     conflicts: Sequence[Sequence[str]]
     options: Sequence[Option]
     """Those that end the paradox."""
+    certified: bool = False
+    """Whether it is a paradox whose proof the independent checker has accepted."""
     partial_options: Sequence[Option] = ()
     objective: Objective | None = None
     limiters: Sequence[Mapping[str, Any]] = ()
@@ -165,7 +169,7 @@ class Solution(_Table):
 
     def _caption(self) -> list[str]:
         conflicts = [f"In conflict: {', '.join(names)}." for names in self.conflicts]
-        why = [self.attempt["reason"]] if self.attempt else []
+        why = [self.attempt["reason"]] if self.attempt else [PROOF_NOTES[self.certified]] * (self.verdict == "paradox")
         return [f"{self.verdict.capitalize()}.", *why, *conflicts, *self.doubts]
 
 

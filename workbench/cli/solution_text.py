@@ -16,6 +16,7 @@ from workbench.solver.results import Attempt, Optimum
 from workbench.solver.room import describe_room
 from workbench.study.model import Objective, Study
 from workbench.study.values import show_value
+from workbench.wording import PROOF_NOTES
 
 if TYPE_CHECKING:
     from workbench.negotiation.menu import Explanation, Menu, Option
@@ -33,6 +34,7 @@ def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -
         _print_attempt(study, answer.attempt)
     else:
         say("Paradox: no design exists within the variables' ranges.")
+        say(PROOF_NOTES[answer.certified] + " Raise --time-limit to finish it." * (not answer.certified))
     print_doubts(study, answer.design, given)
     if answer.design is not None:
         print_values(study, answer.design, values)
@@ -102,7 +104,8 @@ def _print_menu(study: Study, menu: Menu) -> None:
     from workbench.negotiation.explanations import boundaries_of
 
     for number, explanation in enumerate(menu.explanations[:MOST_ROWS], 1):
-        say(f"\nConflict {number}: {explanation.headline}")
+        unchecked = "" if explanation.conflict.certified else " (not yet checked)"
+        say(f"\nConflict {number}{unchecked}: {explanation.headline}")
         _print_explanation(explanation)
         if number == 1:
             for constraint, form in boundaries_of(study, explanation):

@@ -42,7 +42,7 @@ def survey(now: Situation) -> Step:
     answer = now.extend({**kept, **manual})
     if not answer.design and kept:
         answer = now.extend(manual)
-    if answer.verdict == "paradox" and manual and now.analysis.verdict != "paradox":
+    if manual and now.analysis.verdict != "paradox" and now.search.leaves_no_design(answer, manual):
         them = "one of them" if len(manual) > 1 else "it"
         sentence = f"Your lock on {describe_values(study.variables, manual, 'at')} leaves no design: unlock {them}."
         events.append(Event(sentence, "warn", tuple(manual)))

@@ -69,11 +69,11 @@ def _unguided(now: Situation, task: str, singles: tuple[Gradient, ...]) -> tuple
 def _settle_or_look_ahead(now: Situation, task: str, failed: Sequence[str], singles: tuple[Gradient, ...]) -> Step:
     if not now.movable(task):
         return _settle(now, task, failed, None, singles)
-    answer = now.extend({**now.fixed, **now.values(now.movable(task))})
+    answer = now.extend(fixed := {**now.fixed, **now.values(now.movable(task))})
     if answer.design or not (joint := _toward_goal(now, task, "")):
         return _settle(now, task, failed, answer.design, singles)
     values = describe_values(now.study.variables, now.values(move.variable for move in joint.moves))
-    room = "no design exists" if answer.verdict == "paradox" else "no design is known"
+    room = "no design exists" if now.search.leaves_no_design(answer, fixed) else "no design is known"
     sentence = f"With {values}, {room} for the other tasks, so nothing locks yet: {advise(now.study.variables, joint)}."
     return replace(_send_back(now, task, (joint,)), events=(Event(sentence, "info", _names(joint)),))
 

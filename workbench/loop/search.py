@@ -10,7 +10,8 @@ from typing import TypeVar
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis, RunState
 from workbench.solver.best import BEST_SECONDS, best_design
-from workbench.solver.conflicts import find_conflicts
+from workbench.solver.certification import checked, checked_conflicts, decide_checked, in_light_of
+from workbench.solver.conflicts import Conflict, Conflicts
 from workbench.solver.results import Answer, Attempt, Bounds, Optimum
 from workbench.solver.room import with_some_room
 from workbench.solver.verdicts import Solver
@@ -25,6 +26,7 @@ Result = TypeVar("Result")
 VERDICT_SECONDS = 30.0
 STEP_SECONDS = 3.0
 _ROOM_SECONDS = 1.0
+_CHECKING_SHARE = 1 / 10
 _OVERRAN = Answer("undecided", attempt=Attempt("time", "The solver ran past its time limit, and was stopped."))
 
 
@@ -49,16 +51,30 @@ class Search:
         self._aims: list[Design] = []
 
     def analyse(self) -> Analysis:
-        answer = self._decide(self.study.blocking, {}, None, self.time_limit)
+        """A proof that is slow to check does not hold up the verdict: `check_proof` goes on with it."""
+        decide = partial(decide_checked, self.study, self.time_limit, checking=_CHECKING_SHARE, watch=self.watch)
+        answer = self._within(self.time_limit, decide) or _OVERRAN
+        self.check_cancelled()
         if answer.verdict == "paradox":
-            return self._analyse_paradox(answer.core)
+            return self._analyse_paradox(answer)
         if (attempt := answer.attempt) is None:
             if (design := answer.design) and not self.study.objective:
                 roomier = partial(with_some_room, self.study, design, _ROOM_SECONDS, self.watch)
                 design = self._within(_ROOM_SECONDS, roomier) or design
             return Analysis(answer.verdict, design)
-        miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
-        return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}")
+        return _undecided(attempt)
+
+    def check_proof(self, analysis: Analysis, seconds: float) -> Analysis:
+        """A paradox as the checker leaves it after this long: certified, undecided, or as it was."""
+        if not analysis.unchecked:
+            return analysis
+        claim = Answer("paradox", core=min(analysis.conflicts, key=len, default=()) or self.study.blocking)
+        answer = self._checked(claim, {}, seconds)
+        return _undecided(answer.attempt) if answer.attempt else replace(analysis, certified=answer.certified)
+
+    def leaves_no_design(self, answer: Answer, fixed: Design) -> bool:
+        """Whether the checker accepts this answer of `find` as a paradox."""
+        return answer.verdict == "paradox" and self._checked(answer, fixed, STEP_SECONDS).certified
 
     def prepare(self, analysis: Analysis, state: RunState, again: bool = False) -> Analysis:
         """The analysis with the best design, and what outside tools can add, now that a step has been asked for."""
@@ -114,6 +130,12 @@ class Search:
         self.check_cancelled()
         return answer or _OVERRAN
 
+    def _checked(self, answer: Answer, fixed: Design, seconds: float) -> Answer:
+        bounds = {name: (value, value) for name, value in fixed.items()}
+        found = self._within(seconds, partial(checked, self.study, answer, seconds, self.watch, bounds))
+        self.check_cancelled()
+        return found or answer
+
     def _best(self, most_seconds: float, start: Design, bounds: Bounds | None) -> Optimum | None:
         seconds = min(self.time_limit, most_seconds)
         return self._within(
@@ -127,20 +149,35 @@ class Search:
         except Abandoned:
             return None
 
-    def _analyse_paradox(self, core: tuple[str, ...]) -> Analysis:
+    def _analyse_paradox(self, verdict: Answer) -> Analysis:
         seconds = self.time_limit / 3
-        found = self._within(
-            seconds, partial(find_conflicts, self.study, time_limit=seconds, watch=self.watch, core=core)
-        )
+        found = self._within(seconds, partial(checked_conflicts, self.study, seconds, self.watch, verdict))
         self.check_cancelled()
-        conflicts = [conflict.constraints for conflict in (found.found if found else ())] or [core]
+        found = found or Conflicts((Conflict(verdict.core, False, verdict.certified),))
+        if (verdict := in_light_of(found, verdict)).attempt:
+            return _undecided(verdict.attempt)
+        conflicts = [conflict.constraints for conflict in found.found]
+        unchecked, fault = sum(not conflict.certified for conflict in found.found), found.fault
         while True:
             conflicting = {name for conflict in conflicts for name in conflict}
             rest = tuple(name for name in self.study.blocking if name not in conflicting)
-            answer = self._decide(rest, {}, None, seconds)
-            if answer.verdict != "paradox" or not answer.core:
+            if (answer := self._decide(rest, {}, None, seconds)).verdict == "paradox":
+                answer = self._checked(answer, {}, STEP_SECONDS)
+            if answer.attempt and answer.attempt.cause == "rejected":
+                fault = answer.attempt.reason
+            if answer.verdict != "paradox" or conflicting.issuperset(answer.core):
                 break
             conflicts.append(answer.core)
-        sure = found and found.complete and all(conflict.minimal for conflict in found.found)
-        note = "" if sure else "There may be other conflicts, or smaller ones."
-        return Analysis("paradox", answer.design, tuple(conflicts), rest, note)
+            unchecked += not answer.certified
+        notes = [
+            fault,
+            "" if found.complete else "There may be other conflicts, or smaller ones.",
+            f"Not yet checked: {unchecked} of {len(conflicts)} conflicts." if unchecked and conflicts[1:] else "",
+        ]
+        note = " ".join(filter(None, notes))
+        return Analysis("paradox", answer.design, tuple(conflicts), rest, note, certified=verdict.certified)
+
+
+def _undecided(attempt: Attempt) -> Analysis:
+    miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
+    return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}", rejected=attempt.cause == "rejected")

@@ -57,6 +57,14 @@ class Analysis:
     samples: tuple[Sample, ...] = ()
     optimum: Optimum | None = None
     """With an objective, once the best design has been looked for."""
+    certified: bool = False
+    """For a paradox: the proof checker has accepted a proof of it."""
+    rejected: bool = False
+    """It is undecided because the proof checker rejected the solver's proof."""
+
+    @property
+    def unchecked(self) -> bool:
+        return self.verdict == "paradox" and not self.certified
 
     @property
     def conflicting(self) -> frozenset[str]:

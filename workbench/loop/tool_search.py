@@ -50,7 +50,7 @@ class ToolSearch(Search):
 
     def prepare(self, analysis: Analysis, state: RunState, again: bool = False) -> Analysis:
         slow = [name for name in self.study.blocking if self.study.needs_simulator(name)]
-        if analysis.verdict == "paradox" or not (slow or self._objective_is_simulated):
+        if analysis.verdict == "paradox" or analysis.rejected or not (slow or self._objective_is_simulated):
             return super().prepare(analysis, state)
         self._require_tools(slow, state.design)
         if analysis.design is None or not self.accepts(analysis.design, self.study.blocking):

@@ -15,7 +15,8 @@ from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
 from workbench.negotiation.settings import vary_by_case
-from workbench.solver.conflicts import Conflicts, find_conflicts, hitting_sets, provable
+from workbench.solver.certification import checked_conflicts
+from workbench.solver.conflicts import Conflicts, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
@@ -56,7 +57,7 @@ def build_menu(
     """The menu for a study that is a paradox. `on_menu` is given each incomplete menu on the way."""
     effort = Effort(time_limit, watch)
     if conflicts is None:
-        conflicts = find_conflicts(study, time_limit=effort.seconds(0.4), watch=watch)
+        conflicts = checked_conflicts(study, effort.seconds(0.45), watch)
     builder = _Builder(study, conflicts, margin, tuple(pinned), effort)
     for _ in builder.steps():
         if on_menu:
@@ -136,7 +137,7 @@ class _Builder:
         def labels(terms: Sequence[Term]) -> str:
             return listed(tuple(describe_term(self._study, term) for term in terms), 6)
 
-        notes = []
+        notes = [self._conflicts.fault] if self._conflicts.fault else []
         if not self._conflicts.complete:
             notes.append("There may be more conflicts than these: the search for them was not finished.")
         if self._useless:

@@ -54,7 +54,7 @@ def _plain(value: object) -> Any:
 def _explanation(record: Any) -> Explanation:
     conflict, gap = record["conflict"], record["gap"]
     return Explanation(
-        Conflict(tuple(conflict["constraints"]), conflict["minimal"]),
+        Conflict(tuple(conflict["constraints"]), conflict["minimal"], conflict.get("certified") is True),
         tuple(Requirement(**requirement) for requirement in record["requirements"]),
         gap and Gap(gap["subject"], _demand(gap["first"]), _demand(gap["second"]), gap["size"], gap.get("share", 0.0)),
         tuple((variable, end) for variable, end in record["ranges"]),

@@ -9,7 +9,8 @@ from workbench.negotiation.explanations import quote
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Gap, Outcome
 from workbench.negotiation.options import cheapest, outcome
-from workbench.solver.conflicts import Conflict, find_conflicts
+from workbench.solver.certification import checked_conflicts, decide_checked, in_light_of
+from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import Solver
@@ -27,6 +28,7 @@ class Trial:
     remaining: tuple[Conflict, ...] = ()
     gap: Gap | None = None
     """Of the first conflict that remains."""
+    certified: bool = False
 
 
 def try_changes(
@@ -39,16 +41,19 @@ def try_changes(
 ) -> Trial:
     """`start` is tried first: give an option's design, so that one already verified need not be found again."""
     changed, effort = apply_changes(study, changes), Effort(time_limit, watch)
-    solver = Solver(changed)
-    answer = solver.decide(time_limit, start=start, watch=watch)
+    answer = decide_checked(changed, time_limit, checking=1 / 2, start=start, watch=watch)
+    remaining: tuple[Conflict, ...] = ()
+    if answer.verdict == "paradox":
+        conflicts = checked_conflicts(changed, effort.seconds(0.4), watch, answer)
+        answer, remaining = in_light_of(conflicts, answer), conflicts.found
     if answer.design is not None:
         reached = cheapest(study, changes, outcome(study, changes, answer.design), effort)
         return Trial(tuple(changes), "feasible", "A design exists.", reached)
     if answer.attempt is not None:
         return Trial(tuple(changes), "undecided", f"Undecided. {answer.attempt.reason} {answer.attempt.advice}")
-    remaining = find_conflicts(changed, time_limit=effort.seconds(), watch=watch, core=answer.core).found
     sentence = "A paradox remains" + (f": {quote(changed, remaining[0]).headline}" if remaining else "")
     if more := len(remaining[1:]):
         sentence += f", and {more} more conflict{'s' if more > 1 else ''}"
-    gap = find_gap(solver, remaining[0], effort.part(1 / 3)) if remaining else None
-    return Trial(tuple(changes), "paradox", f"{sentence}.", remaining=remaining, gap=gap)
+    gap = find_gap(Solver(changed), remaining[0], effort.part(1 / 3)) if remaining else None
+    sentence += "." if answer.certified else ". Its proof is not yet checked."
+    return Trial(tuple(changes), "paradox", sentence, remaining=remaining, gap=gap, certified=answer.certified)

@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.files import write_atomically
+from workbench.proofs.certificate import dumps
 from workbench.reports.values import values_json
 from workbench.solver.best import best_design
-from workbench.solver.conflicts import Conflicts, find_conflicts
+from workbench.solver.certification import checked, checked_conflicts, decide_with_ruling, in_light_of
+from workbench.solver.conflicts import Conflicts
 from workbench.solver.effort import Effort
 from workbench.solver.limiters import Limiter, find_limiters
 from workbench.solver.ranges import Range, feasible_ranges
 from workbench.solver.results import Answer, Optimum
 from workbench.solver.room import Roomy, most_room, with_some_room
-from workbench.solver.verdicts import Solver, decide
+from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.model import Design, Study
@@ -54,18 +56,15 @@ def solve(
     roomiest: bool = False,
 ) -> Solution:
     effort = Effort(time_limit, watch)
-    answer = decide(study, time_limit, watch=watch)
-    solution = Solution(study, answer)
-    if proof and answer.verdict == "paradox" and _write_proof(study, answer.core, proof, effort.seconds(1), watch):
+    answer, ruling = decide_with_ruling(study, time_limit, checking=1 if verdict_only or proof else 1 / 2, watch=watch)
+    solution = Solution(study, answer := ruling.on(answer))
+    if proof and ruling.certificate:
+        write_atomically(proof, dumps(ruling.certificate).encode())
         solution = replace(solution, proof=proof)
     if (verdict_only and not (roomiest and answer.design)) or answer.verdict == "undecided":
         return solution
     if answer.verdict == "paradox":
-        from workbench.negotiation.builder import build_menu
-
-        conflicts = find_conflicts(study, time_limit=effort.seconds(0.4), watch=watch, core=answer.core)
-        menu = build_menu(study, conflicts, time_limit=effort.seconds(1), watch=watch)
-        return replace(solution, conflicts=conflicts, menu=menu)
+        return _with_menu(solution, effort, watch)
     assert answer.design is not None
     solution = _with_design(solution, answer.design, roomiest, effort)
     if verdict_only:
@@ -73,6 +72,19 @@ def solve(
     # From the design that is shown, so that the ranges reached include it.
     ranges = feasible_ranges(study, time_limit=effort.seconds(RANGES_SHARE), watch=watch, start=solution.answer.design)
     return replace(solution, ranges=ranges)
+
+
+def _with_menu(solution: Solution, effort: Effort, watch: Watch) -> Solution:
+    from workbench.negotiation.builder import build_menu
+
+    study = solution.study
+    conflicts = checked_conflicts(study, effort.seconds(0.45), watch, solution.answer)
+    answer = in_light_of(conflicts, solution.answer)
+    if answer.verdict == "paradox":
+        menu = build_menu(study, conflicts, time_limit=effort.seconds(1), watch=watch)
+        if (answer := checked(study, answer, effort.seconds(1), watch)).verdict == "paradox":
+            return replace(solution, answer=answer, conflicts=conflicts, menu=menu)
+    return Solution(study, answer)
 
 
 def _with_design(solution: Solution, design: Design, roomiest: bool, effort: Effort) -> Solution:
@@ -91,20 +103,12 @@ def _with_design(solution: Solution, design: Design, roomiest: bool, effort: Eff
     return replace(solution, answer=replace(solution.answer, design=design))
 
 
-def _write_proof(study: Study, core: Sequence[str], path: Path, seconds: float, watch: Watch) -> bool:
-    from workbench.proofs.certificate import dumps
-    from workbench.solver.certificates import certify
-
-    certificate = certify(study, seconds, constraints=core, watch=watch)
-    if certificate is not None:
-        write_atomically(path, dumps(certificate).encode())
-    return certificate is not None
-
-
 def solution_json(solution: Solution, given: Mapping[str, str]) -> dict[str, object]:
     study, answer, menu = solution.study, solution.answer, solution.menu
     record: dict[str, object] = {"verdict": answer.verdict, "design": plain_design(study, answer.design)}
     record |= values_json(study, answer.design, given)
+    if answer.verdict == "paradox":
+        record["certified"] = answer.certified
     if attempt := answer.attempt:
         record["attempt"] = {
             "cause": attempt.cause,
@@ -149,6 +153,7 @@ def solution_json(solution: Solution, given: Mapping[str, str]) -> dict[str, obj
 def _explanation_json(explanation: Explanation) -> dict[str, object]:
     return {
         "minimal": explanation.conflict.minimal,
+        "certified": explanation.conflict.certified,
         "gap": explanation.gap and explanation.gap.sentence,
         "ranges": explanation.ranges,
         "cases": explanation.cases,

@@ -103,6 +103,7 @@ def _gather(
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
         analysis = Search(study, time_limit=time_limit, watch=watch).analyse()
+    analysis = Search(study, watch=watch).check_proof(analysis, time_limit) if analysis.unchecked else analysis
     limiters: tuple[Limiter, ...] = ()
     if analysis.verdict == "feasible" and study.objective and analysis.design is not None and not study.simulators:
         analysis = _with_best(study, analysis, converged, time_limit, watch)

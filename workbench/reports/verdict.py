@@ -13,7 +13,7 @@ from workbench.reports.results import objective_words
 from workbench.reports.subject import Subject
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
-from workbench.wording import counted
+from workbench.wording import PROOF_NOTES, counted
 
 
 def opening(subject: Subject) -> Iterator[Block]:
@@ -49,11 +49,14 @@ def _verdict(subject: Subject) -> Callout:
         Text(f"{describe_conflict(conflicts[0])}{more if conflicts[1:] else ''}." if conflicts else "", "strong"),
         Text(next(gaps, "")),
         Text("This is proved within the variables' ranges. No search can mend it: a person must decide what gives."),
+        Text(PROOF_NOTES[True] if analysis.certified else ""),
     )
 
 
 def _caveats(subject: Subject) -> Iterator[str]:
     snapshot, study = subject.snapshot, subject.study
+    if subject.analysis.unchecked:
+        yield PROOF_NOTES[False]
     for doubt in doubts_at(study, None if subject.origin == "start" else subject.design):
         yield f"Doubt: {doubt.text}"
     if snapshot.run.outcome == "handed_over":

@@ -43,18 +43,20 @@ def certify(
 def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certificate | None:
     """The search's proof as a certificate, not yet checked."""
     compiled, names = Compiled(study), tuple(constraints)
-    enquiry = Enquiry(compiled, names, None, None, clock, keep_steps=True)
+    enquiry = Enquiry(compiled, names, None, None, clock, keep_steps=True, sweeps=False)
     enquiry.decide()
-    if enquiry.proof is None:
-        return None
-    graph, proofs = compiled.graph, list(_preorder(enquiry.proof))
+    return write_down(compiled, names, enquiry.proof) if enquiry.proof else None
+
+
+def write_down(compiled: Compiled, names: Sequence[str], whole: Proof) -> Certificate:
+    study, graph, proofs = compiled.study, compiled.graph, list(_preorder(whole))
     conditions = {
         root: (name, scenario)
         for name in reversed(names)
         if not study.needs_simulator(name)
         for scenario, root in compiled.roots(name).items()
     }
-    roots = set(enquiry.proof.roots)
+    roots = set(whole.roots)
     # A split or a lemma can fall on a term of a constraint whose truth the proof never uses.
     missing = {node for proof in proofs for node in _nodes_in(proof)} - set(graph.cone(roots))
     for root in conditions:

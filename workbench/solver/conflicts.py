@@ -39,6 +39,7 @@ class Conflict:
     constraints: tuple[str, ...]
     minimal: bool = True
     """Whether a design was found for every smaller part. If not, some of the constraints may be innocent."""
+    certified: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class Conflicts:
     """Whether these are all the minimal conflicts."""
     designs: Mapping[tuple[str, ...], Design] = field(default_factory=dict, compare=False, repr=False)
     """A hint for each of the first corrections: where the other constraints were seen to hold."""
+    fault: str = ""
+    """That the proof checker rejected a conflict, which is therefore left out."""
 
     @property
     def constraints(self) -> frozenset[str]:

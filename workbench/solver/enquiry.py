@@ -49,6 +49,7 @@ class Enquiry:
         start: Design | None,
         clock: Clock,
         keep_steps: bool = False,
+        sweeps: bool = True,
     ) -> None:
         study = self._study = compiled.study
         self._compiled, self._graph, self._clock, self._keep_steps = compiled, compiled.graph, clock, keep_steps
@@ -58,12 +59,12 @@ class Enquiry:
         self._narrowed = tuple(bounds or ())
         self.ranges = {name: (variable.low, variable.high) for name, variable in study.variables.items()}
         for name, (low, high) in (bounds or {}).items():
-            self.ranges[name] = _narrowed(study.variables[name], low, high)
+            self.ranges[name] = narrowed(study.variables[name], low, high)
         self._start = dict(start or {})
         self._owners: dict[int, list[str]] = {}
         self._searches: list[Search] = []
         self._box: Box | None = None
-        self._learnt = 0
+        self._learnt, self._sweeps = 0, sweeps
         self.proof: Proof | None = None
 
     def root(self, *further: int, objective: int | None = None) -> tuple[Box, Part]:
@@ -232,7 +233,7 @@ class Enquiry:
         names = tuple(dict.fromkeys(name for root in part.roots for name in self._owners[root]))
         judge: Callable[[Point], bool] = partial(self._judge, names) if judged else lambda point: True
         finder = Finder(box, part, judge, self._clock, objective, self._compiled.equations)
-        return Search(finder, self.ranges, self._clock, self._keep_steps)
+        return Search(finder, self.ranges, self._clock, self._keep_steps, self._sweeps)
 
     def _guess(self, part: Part) -> Point:
         variables = ((node, self._graph.variables[self._graph.terms[node].name]) for node in part.variables)
@@ -340,7 +341,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
 
 
-def _narrowed(variable: Variable, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+def narrowed(variable: Variable, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
     """The first and last values that the variable allows within the bounds. They cross if there are none."""
     low, high = max(low, variable.low), min(high, variable.high)
     if variable.choices:
@@ -352,7 +353,5 @@ def _narrowed(variable: Variable, low: Fraction, high: Fraction) -> tuple[Fracti
 def _least_allowed(variable: Variable, span: tuple[Fraction, Fraction], bound: Fraction, sign: int) -> Fraction:
     """A lower bound on `sign` times a variable, raised to a value that the variable can take."""
     low, high = span
-    first, last = (
-        _narrowed(variable, max(low, bound), high) if sign > 0 else _narrowed(variable, low, min(high, -bound))
-    )
+    first, last = narrowed(variable, max(low, bound), high) if sign > 0 else narrowed(variable, low, min(high, -bound))
     return bound if first > last else first if sign > 0 else -last

@@ -19,7 +19,7 @@ Bounds = Mapping[str, tuple[Fraction, Fraction]]
 class Attempt:
     """Why there is neither a design nor a proof."""
 
-    cause: Literal["time", "cancelled", "precision", "simulator"]
+    cause: Literal["time", "cancelled", "precision", "simulator", "rejected"]
     reason: str
     tried: tuple[str, ...] = ()
     nearest: Design | None = None
@@ -31,6 +31,8 @@ class Attempt:
 
     @property
     def advice(self) -> str:
+        if self.cause == "rejected":
+            return "Please report it, with the study's file."
         if self.cause == "simulator":
             return "Check a design with the simulator."
         narrow = f"Narrow the range of {', '.join(self.narrow)}" if self.narrow else "Narrow the variables' ranges"
@@ -48,6 +50,8 @@ class Answer:
     """If a paradox: the constraints that the proof used. They conflict, but fewer of them might too."""
     attempt: Attempt | None = None
     """If undecided."""
+    certified: bool = False
+    """If a paradox: whether the proof checker has accepted its proof. See `certification.py`."""
 
 
 @dataclass(frozen=True, slots=True)

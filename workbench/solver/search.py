@@ -43,7 +43,7 @@ class _Branch:
 class Search:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
-    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool) -> None:
+    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool) -> None:
         self.finder, self.part = finder, finder.part
         discrete = sum(map(finder.root.graph.discrete, finder.part.variables))
         self._cutting = discrete >= FEW or (discrete >= ONE and len(finder.part.variables) > MANY)
@@ -54,6 +54,7 @@ class Search:
         self._current: _Branch | None = None
         self._unresolved: list[Box] = []
         """Boxes too small to split, in which there is neither a design nor a contradiction."""
+        self._sweeps = sweeps
         self._sweep: Sweep | None = None
         self.proof: Proof | None = None
         self.ruled_out = 0.0
@@ -104,11 +105,11 @@ class Search:
         """Once the search proves slow, a batched sweep runs beside it, the more often the better it suits."""
         boxes, continuous = self.examiner.boxes, self.examiner.continuous
         period = 10 if continuous > 3 or len(self.part.variables) > MOST_SWEPT else 2 if continuous else 1
-        if self._keep_steps or continuous > MOST_SWEPT or boxes < 6 * period or boxes % period or not self._current:
+        if not self._sweeps or continuous > MOST_SWEPT or boxes < 6 * period or boxes % period or not self._current:
             return
         sweep = self._sweep = self._sweep or Sweep(self.finder)
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():
-            self.proof = Proof(set(both(self.part.nodes)))
+            self.proof = Proof(set(both(self.part.nodes)), swept=True)
             self._current, self._waiting, self._unresolved = None, [], []
 
     def _next(self) -> _Branch | None:

@@ -30,6 +30,8 @@ class Proof:
     steps: list[Step] = field(default_factory=list)
     split: tuple[int, float] | None = None
     sides: tuple[Proof, ...] = ()
+    swept: bool = False
+    """It comes from the batched sweep, which leaves no steps to check."""
 
     def extend_back(self, graph: Graph, trail: Sequence[Step]) -> bool:
         """Put the needed steps of an earlier trail in front. Returns whether the trail's split was needed."""

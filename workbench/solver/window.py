@@ -17,8 +17,8 @@ import numpy as np
 from workbench.formulas import tree
 from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import show_exact, simplest_between
+from workbench.solver.certification import decide_checked
 from workbench.solver.regions.field import Field
-from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock, Stopped, Watch
 from workbench.solver.window_proof import Ranges, holds_throughout
 from workbench.solver.window_search import suggest_box
@@ -45,7 +45,7 @@ class Window:
 
 def operating_window(study: Study, time_limit: float = 30.0, watch: Watch | None = None) -> Window:
     clock = Clock(time_limit, watch)
-    answer = decide(study, time_limit, watch=watch)
+    answer = decide_checked(study, time_limit, watch=watch)
     if answer.design is None or answer.verdict != "feasible":
         return Window(answer.verdict)
     builder = _Builder(study, answer.design, clock)

@@ -46,6 +46,8 @@ class Decision:
     choice: str = ""
     verdict: str = ""
     """What the solver said of the relaxed study."""
+    certified: bool = False
+    """That it is a paradox, and that the proof checker accepted the proof."""
     to: str = ""
     """Who takes over."""
     target: int = 0

@@ -86,6 +86,7 @@ class DraftVerdict:
     reason: str = ""
     doubts: tuple[Doubt, ...] = ()
     """Those that rest on the design: an equation has a second root there."""
+    certified: bool = False
 
 
 def read(text: str, path: Path | None, earlier: Reading | None = None) -> Reading:
@@ -167,14 +168,15 @@ def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
 
 
 def _verdict(study: Study, watch: Watch | None) -> DraftVerdict:
-    from workbench.solver.conflicts import find_conflicts
-    from workbench.solver.verdicts import decide
+    from workbench.solver.certification import checked_conflicts, decide_checked, in_light_of
 
-    answer = decide(study, _VERDICT_SECONDS, watch=watch)
+    answer = decide_checked(study, _VERDICT_SECONDS, watch=watch)
     if answer.verdict == "paradox":
-        conflicts = find_conflicts(study, time_limit=_CONFLICT_SECONDS, watch=watch, core=answer.core)
-        near = next(iter(conflicts.designs.values()), None)
-        return DraftVerdict("paradox", near, tuple(conflict.constraints for conflict in conflicts.found))
+        conflicts = checked_conflicts(study, _CONFLICT_SECONDS, watch, answer)
+        if (answer := in_light_of(conflicts, answer)).verdict == "paradox":
+            near = next(iter(conflicts.designs.values()), None)
+            names = tuple(conflict.constraints for conflict in conflicts.found)
+            return DraftVerdict("paradox", near, names, certified=answer.certified)
     reason = f"{answer.attempt.reason} {answer.attempt.advice}" if answer.attempt else ""
     doubts = root_doubts(study, answer.design) if answer.design and study.unknowns else ()
     return DraftVerdict(answer.verdict, answer.design, reason=reason, doubts=_placed(study, doubts))

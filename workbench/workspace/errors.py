@@ -8,6 +8,10 @@ class WorkspaceError(ValueError):
 class ParadoxRemains(WorkspaceError):
     """The relaxation would leave a paradox, and was not marked as partial."""
 
+    def __init__(self, message: str, certified: bool = False) -> None:
+        super().__init__(message)
+        self.certified = certified
+
 
 class AwaitingApproval(WorkspaceError):
     """The decision has been sent to its owners, and takes effect once they approve."""

@@ -89,6 +89,11 @@ class History:
                 # Locks taken before the best design was known are looked at again.
                 locked = not self.run.ended and any(not lock.manual for lock in self.run.locks.values())
                 return replace(self, analysis=entry, run=replace(self.run, stale=self.run.stale or locked))
+            case Analysis() if self.analysis and self.analysis.unchecked and (entry.certified or entry.rejected):
+                # The checker has had its say. A run that ended on a rejected proof goes on.
+                goes_on = entry.rejected and self.run.outcome != "handed_over"
+                after = self._resumed() if goes_on else self
+                return replace(after, analysis=entry, menu=None if entry.rejected else self.menu)
             case Analysis():
                 # A run that went on without a verdict can do better with one.
                 better = self.analysis and entry.verdict != "undecided" and self.run.outcome != "handed_over"

@@ -83,6 +83,11 @@ class Journal:
             self._publish(self.history.read(records))
             return records
 
+    def flush(self) -> None:
+        with self._turn:
+            if self._waiting:
+                self._write([])
+
     def become_writer(self) -> None:
         """Take the lock, so that a command that could not be recorded is refused before it does any work."""
         with self._turn:

@@ -19,6 +19,7 @@ from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Design
+from workbench.wording import PROOF_NOTES, VERDICTS
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
 from workbench.workspace.governance_view import Governance, Matter, describe, governance_of
@@ -50,6 +51,14 @@ class Summary:
     @property
     def release(self) -> str:
         return self.governance.release_note if self.governance else self.team_fault
+
+    @property
+    def proof(self) -> str:
+        """Where the proof of a paradox stands, if the solver has claimed one."""
+        analysis = self.snapshot.analysis
+        if analysis and analysis.verdict == "paradox":
+            return f"{VERDICTS['paradox']}. {PROOF_NOTES[analysis.certified]}"
+        return analysis.note if analysis and analysis.rejected else ""
 
     @property
     def caveats(self) -> tuple[str, ...]:

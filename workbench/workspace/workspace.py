@@ -135,6 +135,23 @@ class Workspace:
                 self._offer_menu(watch)
         return self.snapshot
 
+    def check_proof(self, seconds: float, watch: Watch = _UNWATCHED) -> Snapshot:
+        """Go on checking a paradox that is not yet certified. Other commands need not wait, and it writes nothing."""
+        before = self.snapshot
+        if before.analysis and before.analysis.unchecked:
+            with contextlib.suppress(Interruption):
+                analysis = Search(before.study, watch=watch).check_proof(before.analysis, seconds)
+                with self._turn:
+                    now = self.snapshot
+                    if not analysis.unchecked and (now.study, now.analysis) == (before.study, before.analysis):
+                        self._journal.note(analysis)
+        return self.snapshot
+
+    def keep_verdict(self) -> None:
+        """Write what has been worked out since the last record, such as a proof's check."""
+        with self._command():
+            self._journal.flush()
+
     def best(self, study: Study, start: Design, watch: Watch = _UNWATCHED) -> Optimum:
         """The best design of a feasible study, looked for once. It waits for no command, and writes nothing."""
         found = self._best.get(study, watch, lambda: Search(study, None, self.time_limit, watch).find_best(start))
@@ -259,9 +276,10 @@ class Workspace:
             watch.report(Progress("Checking the relaxation"))
             trial = watch.compute(try_changes, study, changes, watch=watch, start=promised_design(menu, choice))
             if trial.verdict == "paradox" and not partial:
-                raise ParadoxRemains(f"{trial.sentence} Nothing was applied.")
+                raise ParadoxRemains(f"{trial.sentence} Nothing was applied.", trial.certified)
             self._journal.become_writer()
-            decision = self._with_menu(replace(decision, verdict=trial.verdict), menu, watch)
+            decision = replace(decision, verdict=trial.verdict, certified=trial.certified)
+            decision = self._with_menu(decision, menu, watch)
             self._decide(decision)
             return self._after_decision(watch)
 

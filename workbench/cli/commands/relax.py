@@ -28,6 +28,7 @@ def register(commands: Commands) -> None:
 def _relax(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.study.changes import parse_changes
+    from workbench.wording import PROOF_NOTES
     from workbench.workspace.errors import AwaitingApproval, ParadoxRemains
 
     with open_workspace(arguments.study) as workspace, watching() as watch:
@@ -44,17 +45,19 @@ def _relax(arguments: argparse.Namespace) -> int:
         except ParadoxRemains as refusal:
             warn(f"{refusal} Add --partial to apply it anyway.")
             if arguments.json:
-                print_json({"applied": False, "verdict": "paradox"})
+                print_json({"applied": False, "verdict": "paradox", "certified": refusal.certified})
             return exits.FAILED
         except AwaitingApproval as waiting:
             if arguments.json:
                 print_json({"applied": False, "waiting": str(waiting)})
             raise
         decision, head = snapshot.decisions[-1], workspace.records()[-1].hash
+    proof = {"certified": decision.certified} if decision.verdict == "paradox" else {}
     if arguments.json:
-        print_json({"applied": True, "verdict": decision.verdict, "decision": decision.number, "head": head})
+        print_json({"applied": True, "verdict": decision.verdict, **proof, "decision": decision.number, "head": head})
     else:
-        say(f"Decision {decision.number}: {decision.sentence}\n{_VERDICTS[decision.verdict]}\nAudit head: {head}")
+        verdict = _VERDICTS[decision.verdict] + (f" {PROOF_NOTES[decision.certified]}" if proof else "")
+        say(f"Decision {decision.number}: {decision.sentence}\n{verdict}\nAudit head: {head}")
     return exits.PASSED
 
 

@@ -43,6 +43,7 @@ def _run(arguments: argparse.Namespace) -> int:
     from workbench.loop.wording import describe_choice
     from workbench.solver.best import objective_at
     from workbench.study.values import plain_design
+    from workbench.wording import PROOF_NOTES
     from workbench.workspace.signoff import outdated_by_tools
 
     drive = _driver(arguments)
@@ -57,11 +58,17 @@ def _run(arguments: argparse.Namespace) -> int:
             watch = replace(watch, report=lambda _: None)
         if stopped := drive(workspace, watch):
             warn(stopped)
+        if (analysis := workspace.snapshot.analysis) and analysis.unchecked:
+            workspace.check_proof(workspace.time_limit, watch)
+            workspace.keep_verdict()
+            if workspace.snapshot.run.outcome is None and (stopped := drive(workspace, watch)):
+                warn(stopped)
         snapshot = workspace.snapshot
     run = snapshot.run
     design = run.design if run.outcome == "converged" else None
     goal, best = snapshot.study.objective, snapshot.analysis.optimum if snapshot.analysis and design else None
     value = objective_at(snapshot.study, design, best) if design and best else None
+    certified = bool(snapshot.analysis and snapshot.analysis.certified)
     if arguments.json:
         print_json(
             {
@@ -69,6 +76,7 @@ def _run(arguments: argparse.Namespace) -> int:
                 "design": plain_design(snapshot.study, design),
                 "steps": run.steps,
                 "message": run.message,
+                **({"certified": certified} if run.outcome == "paradox" else {}),
                 "note": snapshot.analysis.note if snapshot.analysis else "",
                 "conflicts": snapshot.analysis.conflicts if snapshot.analysis else (),
                 "held": [name for name in snapshot.study.constraints if name in run.held],
@@ -84,6 +92,7 @@ def _run(arguments: argparse.Namespace) -> int:
             if goal and best:
                 say(describe_choice(goal, best, value))
         elif run.outcome == "paradox":
+            say(PROOF_NOTES[certified] + " Run it again to go on checking." * (not certified))
             say("A person must decide: 'workbench solve' lists the ways out, and 'workbench relax' takes one.")
         elif snapshot.analysis and snapshot.analysis.note and (run.ended or not snapshot.study.simulators):
             say(snapshot.analysis.note)

@@ -62,6 +62,12 @@ def _solve(arguments: argparse.Namespace) -> int:
     else:
         print_solution(solution, assignments(arguments.set), arguments.values)
     if proof and not solution.proof:
-        is_paradox = solution.answer.verdict == "paradox"
-        warn(f"{proof} was not written: {'no certificate was ready in time' if is_paradox else 'there is no paradox'}.")
+        answer = solution.answer
+        if answer.attempt and answer.attempt.cause == "rejected":
+            why = "the proof checker rejected the solver's proof, which is a fault in CAAF Workbench"
+        elif answer.verdict == "paradox":
+            why = "no certificate was ready in time. Raise --time-limit"
+        else:
+            why = "there is no paradox" if answer.verdict == "feasible" else "no paradox was proved"
+        warn(f"{proof} was not written: {why}.")
     return exits.OF_VERDICT[solution.answer.verdict]

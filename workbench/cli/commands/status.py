@@ -47,6 +47,8 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
 
     summary = summarise(workspace)
     obligations = summary.obligations.values()
+    analysis = summary.snapshot.analysis
+    paradox = {"certified": analysis.certified} if analysis and analysis.verdict == "paradox" else {}
     if arguments.json:
         print_json(
             {
@@ -61,12 +63,14 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
                 "doubts": summary.doubts,
                 "release": summary.governance and summary.governance.release_state,
                 "head": summary.head,
+                **paradox,
                 **more,
             }
         )
     else:
         print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
-        lines = [f"Doubt: {doubt}" for doubt in summary.doubts]
+        lines = [summary.proof] * bool(summary.proof)
+        lines += [f"Doubt: {doubt}" for doubt in summary.doubts]
         lines += [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
         lines += [f"Expired: {description}" for description in summary.expired]
         lines += [f"Team: {summary.release}"] * bool(summary.release)
