@@ -140,6 +140,8 @@ class _Builder:
         notes = [self._conflicts.fault] if self._conflicts.fault else []
         if not self._conflicts.complete:
             notes.append("There may be more conflicts than these: the search for them was not finished.")
+        if unchecked := [str(n) for n, each in enumerate(self._conflicts.found, 1) if not each.certified]:
+            notes.append(f"The time ran out before the checker had seen the proof of conflict {listed(unchecked)}.")
         if self._useless:
             notes.append(f"No allowed value ends a conflict alone for {labels(self._useless)}.")
         if self._undecided:

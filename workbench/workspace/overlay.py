@@ -39,7 +39,7 @@ class Overlay:
         """While `stepping`, the run's own design stays, since the question is then how the loop gets there."""
         if snapshot.study is not self.study or snapshot.analysis is None:
             return snapshot
-        if snapshot.menu is None and self.menu is not None:
+        if snapshot.menu is None and self.menu is not None and snapshot.analysis.verdict == "paradox":
             snapshot = replace(snapshot, menu=self.menu)
         if stepping or (checked := self.checked) is None or not is_untouched(snapshot):
             return snapshot

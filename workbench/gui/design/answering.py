@@ -16,6 +16,8 @@ from workbench.solver.verdicts import Solver
 from workbench.study.model import Design, Study
 from workbench.workspace.overlay import CheckedDesign, Overlay, check_design, is_untouched
 
+_CHECKING_SECONDS = 1800.0
+
 
 class Answering(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
@@ -41,6 +43,11 @@ class Answering(QObject):
             return
         if analysis.verdict == "paradox" and snapshot.menu is None and self._is_new("menu", study):
             self._find_ways_out(study)
+        if not analysis.unchecked:
+            if self._asked.pop("proof", None):
+                session.jobs.cancel("proof", self)
+        elif self._is_new("proof", study):
+            self._check_proof()
         best = session.optimum.design if session.optimum else None
         design = best or feasible or snapshot.run.design
         if not study.simulators and is_untouched(snapshot) and self._is_new("design", study, design):
@@ -70,6 +77,15 @@ class Answering(QObject):
             return workspace.ways_out(study, watch_of(job), job.relay(partial(show, False)))
 
         self._session.jobs.start("menu", work, partial(show, True), title="Looking for ways out", owner=self)
+
+    def _check_proof(self) -> None:
+        session, workspace = self._session, self._session.workspace
+        assert workspace
+
+        def work(job: Job) -> None:
+            workspace.check_proof(_CHECKING_SECONDS, watch_of(job))
+
+        session.jobs.start("proof", work, lambda _: session.refresh(), title="Checking the proof", owner=self)
 
     def _show_design(self, study: Study, checked: CheckedDesign) -> None:
         self._session.set_overlay(replace(self._overlay(study), checked=checked))

@@ -15,6 +15,7 @@ from workbench.loop.wording import describe_aim, describe_choice, describe_optim
 from workbench.solver.best import objective_at
 from workbench.solver.results import Optimum
 from workbench.study.model import Objective
+from workbench.wording import PROOF_NOTES, PROOFS
 from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
@@ -30,6 +31,8 @@ class Banner(QFrame):
         self.setAccessibleName("Verdict")
         self._glyph = kit.Glyph("circle", "neutral", 28)
         self.headline, self.detail = kit.ElidedLabel(role="heading"), kit.ElidedLabel()
+        self.proof = kit.Chip()
+        self.proof.hide()
         self.advice = kit.label(wrap=True)
         self.objective = kit.ElidedLabel()
         self.best = kit.button(
@@ -43,7 +46,7 @@ class Banner(QFrame):
         self._slow.timeout.connect(self._show_activity)
         objective = kit.row(self.objective, self.best, kit.STRETCH)
         words = kit.column(self.headline, self.detail, self.advice, objective, spacing=1)
-        layout = kit.row(self._glyph, (words, 1), self._bar, spacing=12, margins=(14, 8, 12, 8))
+        layout = kit.row(self._glyph, (words, 1), self.proof, self._bar, spacing=12, margins=(14, 8, 12, 8))
         self.buttons: dict[str, QPushButton] = {}
         self.room = kit.action_button(shell.action("results.room"), "flat")
         self.room.hide()
@@ -82,12 +85,20 @@ class Banner(QFrame):
         for label, shown in ((self.advice, headline.tone == "warn"), (self.detail, headline.tone != "warn")):
             label.setText(headline.detail[:600])
             label.setVisible(shown)
+        self._show_proof(snapshot)
         self._follow_objective(snapshot)
         if not self._session.busy:
             self._slow.stop()
             self._show_activity()
         elif not self._slow.isActive():
             self._slow.start()
+
+    def _show_proof(self, snapshot: Snapshot) -> None:
+        analysis = snapshot.analysis
+        self.proof.setVisible(bool(analysis and analysis.verdict == "paradox"))
+        certified = bool(analysis and analysis.certified)
+        self.proof.set(PROOFS[certified], "neutral" if certified else "warn", "pass" if certified else "clock")
+        self.proof.setToolTip(PROOF_NOTES[certified])
 
     def _show_activity(self) -> None:
         busy = self._session.busy

@@ -42,6 +42,8 @@ def headline_of(snapshot: Snapshot, solving: bool = False, outdated: bool = Fals
         return Headline("warn", "person", "Handed over, with no design", run.message)
     if analysis and analysis.verdict == "paradox":
         return _paradox(snapshot, analysis.conflicts)
+    if analysis and analysis.rejected:
+        return Headline("warn", "warn", "Undecided: the solver's proof was rejected", label(analysis.note))
     if run.outcome in _STOPPED:
         known = "A design exists. " if analysis and analysis.verdict == "feasible" else ""
         return Headline("warn", "pause", _STOPPED[run.outcome], known + label(run.message))
