@@ -72,7 +72,9 @@ def test_with_no_time_the_answer_is_undecided_with_advice(solve):
 
 def test_ctrl_c_after_the_verdict_still_prints_the_proved_paradox(solve, monkeypatch):
     find = solution.checked_conflicts
-    monkeypatch.setattr(solution, "checked_conflicts", lambda *a, **k: signal.raise_signal(signal.SIGINT) or find(*a, **k))
+    monkeypatch.setattr(
+        solution, "checked_conflicts", lambda *a, **k: signal.raise_signal(signal.SIGINT) or find(*a, **k)
+    )
     code, out, _ = solve(DRIVING, "--json")
     answer = json.loads(out)
     assert (code, answer["conflicts"], answer["complete"]) == (1, [["forward_safety", "rear_safety"]], False)
