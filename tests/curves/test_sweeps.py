@@ -130,10 +130,18 @@ def test_a_held_design_is_judged_at_each_point():
 def test_points_arrive_as_they_are_found_and_a_cancel_leaves_the_rest_undecided(monkeypatch):
     monkeypatch.setattr(sweeps, "SECONDS_ALONE", 0.0)
     study, seen = workbench.from_dict(PLATE), []
-    with Crew(watch=Watch(lambda: len(seen) > 3)) as crew:
+    with Crew(watch=Watch(lambda: len(seen) > 3), cores=1) as crew:
         swept = sweeps.sweep(study, parse_stretch(study, "load=100..500"), own_goal(study), crew, 5, found=seen.append)
     assert [[point.at for point in each.points] for each in seen] == [[], [500], [100, 500], [100, 300, 500]]
     assert [point.verdict for point in swept.points] == ["feasible", "undecided"] * 2 + ["feasible"]
+
+
+def test_worker_processes_give_the_same_points(monkeypatch):
+    study = workbench.from_dict(PLATE)
+    for module in ("sweeps", "crew"):
+        monkeypatch.setattr(f"workbench.curves.{module}.SECONDS_ALONE", 0.0)
+    swept = workbench.sweep(study, "load", 100, 700, 3)
+    assert [point.design for point in swept.points] == [{"thickness": 5}, {"thickness": 10}, None]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from workbench.cli.output import print_table, say
 from workbench.cli.values import print_doubts
 from workbench.curves.fronts import TradeCurve
 from workbench.curves.sentences import front_summary, sweep_summary
-from workbench.curves.sweeps import HeldDesign, Swept
+from workbench.curves.sweeps import Swept
+from workbench.curves.varying import HeldDesign
 from workbench.formulas.decimals import round_to, show
 from workbench.study.model import Derived, Design, Study
 from workbench.study.values import show_value

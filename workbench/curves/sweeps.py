@@ -16,11 +16,11 @@ from workbench.curves.crew import SECONDS_ALONE, Crew
 from workbench.curves.onsets import Located, Onset, find_onsets
 from workbench.curves.quantities import require_points, sign_of
 from workbench.curves.spans import Stretch, positions
-from workbench.curves.varying import Varied
+from workbench.curves.varying import HeldDesign, Varied
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, Verdict
 from workbench.solver.watch import Watch
-from workbench.study.assertions import assess, measure
+from workbench.study.assertions import measure
 from workbench.study.errors import refusal
 from workbench.study.model import Design, Objective, Study
 from workbench.wording import listed
@@ -28,16 +28,6 @@ from workbench.wording import listed
 POINTS = 21
 _ONSET_QUESTIONS = 8
 """What locating the onsets is taken to cost, when the time is shared out."""
-
-
-@dataclass(frozen=True, slots=True)
-class HeldDesign:
-    """A design that is kept as it is while the name varies, as the assertion engine finds it at one point."""
-
-    design: Design
-    values: Mapping[str, float]
-    unmet: tuple[str, ...]
-    passed: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +54,10 @@ class Swept:
     onsets: tuple[Onset, ...] = ()
     excluded: tuple[tuple[Fraction, Fraction], ...] = ()
     """Ranges in which every value, and not just each point, is proved to give a paradox."""
+
+    @property
+    def complete(self) -> bool:
+        return all(point.verdict != "undecided" for point in self.points)
 
 
 def sweep(
@@ -178,15 +172,9 @@ class _Sweeper:
             if better(-sign, bound, best.bound) and not better(sign, best.value, bound):
                 best = replace(best, bound=bound)
         values = {} if best.design is None else varied.values(at, best.design)
-        point = SweepPoint(at, best, values, reached.reason, self._hold(at) if hold else None)
+        held = varied.hold(at, self._held) if hold and self._held is not None else None
+        point = SweepPoint(at, best, values, reached.reason, held)
         bisect.insort(self.points, point, key=lambda point: point.at)
-
-    def _hold(self, at: Fraction) -> HeldDesign | None:
-        if self._held is None:
-            return None
-        study, design = self._varied.at(at), self._varied.moved(at, self._held)
-        assessment = assess(study, design, study.blocking)
-        return HeldDesign(design, self._varied.values(at, design), assessment.unmet, assessment.passed)
 
 
 def _coarse_to_fine(count: int) -> Iterator[int]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -14,12 +14,21 @@ from workbench.curves.spans import Stretch, members_of
 from workbench.solver.results import Answer, Verdict
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
-from workbench.study.assertions import accepts
+from workbench.study.assertions import accepts, assess
 from workbench.study.changes import Term, lift
 from workbench.study.model import Design, Objective, Study
 from workbench.study.values import with_values
 
 QUICK_SECONDS = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class HeldDesign:
+    """A design that is kept as it is while the name varies, as the assertion engine finds it at one point."""
+
+    values: Mapping[str, float]
+    unmet: tuple[str, ...]
+    passed: bool
 
 
 class Varied:
@@ -32,7 +41,6 @@ class Varied:
     def __init__(self, study: Study, stretch: Stretch, goal: Objective | None) -> None:
         self.study, self.stretch, self.goal = study, stretch, goal
         self._members = members_of(study, stretch.name)
-        self._pinned = [name for name in self._members if name in study.variables]
         self.loosening = loosening(study, stretch.name, goal)
         self._quick = True
 
@@ -58,9 +66,9 @@ class Varied:
     def lacking(self, design: Design) -> list[str]:
         return [name for name in self.study.variables if name not in design and name not in self._members]
 
-    def moved(self, at: Fraction, design: Design) -> Design:
-        """The design, with the name at this value if it is one of its variables."""
-        return {**design, **dict.fromkeys(self._pinned, at)}
+    def hold(self, at: Fraction, design: Design) -> HeldDesign:
+        assessment = assess(self._shared, self._whole(at, design), self.study.blocking)
+        return HeldDesign(self.values(at, design), assessment.unmet, assessment.passed)
 
     def accepts(self, at: Fraction, design: Design) -> bool:
         return accepts(self._shared, self._whole(at, design))

@@ -23,7 +23,7 @@ def test_results_are_there_before_any_run_and_can_be_copied_and_saved(shell, eng
     assert shown(panel.table, "enough")[0] == "0"
     shell.session.propose({"power": "5 W", "power@peak": "5 W"})
     user.settle()
-    assert panel.table.rows.headings == ("Name", "nominal", "peak", "Unit")
+    assert panel.table.rows.headings == ("Name", "Nominal", "Peak", "Unit")
     assert shown(panel.table, "enough") == ["+1", "−7", "W"]
     assert shown(panel.table, "=quiet") == ["+15", "does not apply", ""]
     user.click(panel.copy_button)
@@ -48,7 +48,7 @@ def test_sensitivity_leads_with_the_objective_and_what_limits_it(shell, engineer
     user = engineer(written(FAN + "objective: {minimise: loudness}\n"))
     panel = shell.show_panel("sensitivity")
     user.settle()
-    assert panel.constraint.currentText() == "Objective: loudness"
+    assert panel.constraint.currentText() == "Objective: Loudness"
     assert panel.limiters.isVisible()
     assert shown(panel.limiters, "enough")[0] == "On its limit"
     assert shown(panel.limiters, "enough")[1] in ("0.6 less", "0.599 less")

@@ -61,7 +61,7 @@ def choose(qtbot, box, text):
 def test_one_variable_shows_each_band_with_its_end_and_the_gap(plot, drawn):
     plot.set_study(load(CASES / "l3_degradation.yaml"))
     drawn()
-    assert {"below 55.21 km/h", "at least 84 km/h", "gap 28.79 km/h", "rear_safety"} <= set(plot.canvas.labels)
+    assert {"below 55.21 km/h", "at least 84 km/h", "gap 28.79 km/h", "Rear safety"} <= set(plot.canvas.labels)
 
 
 @pytest.mark.parametrize("limit", [158, 180])
@@ -89,7 +89,7 @@ def test_dragging_moves_only_the_unlocked_value(qtbot, plot, drawn):
     plot.set_study(reactor(240), Marks(design=START, locked=frozenset({"temperature"})))
     plot.show_whole_range()
     drawn()
-    assert "temperature locked at 110 °C" in plot.canvas.labels
+    assert "Temperature locked at 110 °C" in plot.canvas.labels
     with qtbot.waitSignal(plot.design_dropped) as dropped, qtbot.waitSignal(plot.refused) as refused:
         drag(qtbot, plot.canvas, plot.canvas.to_pixel(110, 300), plot.canvas.to_pixel(40, 200))
     assert dropped.args[0] == {"temperature": 110, "residence_time": 200}
@@ -112,7 +112,7 @@ def test_hovering_says_which_constraints_fail_and_by_how_much(qtbot, plot, drawn
     drawn()
     qtbot.mouseMove(plot.canvas.viewport(), QPoint(round(plot.canvas.to_pixel(30).x()), 200))
     qtbot.waitUntil(lambda: bool(plot.canvas.read_out), timeout=60_000)
-    assert [text for text, _ in plot.canvas.read_out] == ["target_speed = 30 km/h", "✗ rear_safety fails by 3 m/s²"]
+    assert [text for text, _ in plot.canvas.read_out] == ["Target speed = 30 km/h", "✗ Rear safety fails by 3 m/s²"]
 
 
 def test_a_slider_opens_a_region_as_a_labelled_what_if_and_reset_closes_it(qtbot, plot, drawn):
@@ -120,7 +120,7 @@ def test_a_slider_opens_a_region_as_a_labelled_what_if_and_reset_closes_it(qtbot
     qtbot.mouseClick(plot.controls.sliders, LEFT)
     qtbot.keyClick(plot.sliders.sliders["max_residence_time"], Qt.Key.Key_End)
     assert any(green_pixels(drawn(), plot.canvas))
-    assert "what if max_residence_time = 400 s" in plot.outlook.heading()[1]
+    assert "what if Max residence time = 400 s" in plot.outlook.heading()[1]
     qtbot.mouseClick(plot.sliders.reset_button, LEFT)
     drawn()
     assert not len(plot.canvas.picture.drawing.rectangles[FEASIBLE])
@@ -128,7 +128,7 @@ def test_a_slider_opens_a_region_as_a_labelled_what_if_and_reset_closes_it(qtbot
 
 def test_a_parameter_can_be_an_axis_on_a_log_scale(qtbot, plot, drawn):
     plot.set_study(load(CASES / "l3_degradation.yaml"))
-    choose(qtbot, plot.controls.y_axis, "perception_range")
+    choose(qtbot, plot.controls.y_axis, "Perception range")
     plot.controls.logs[1].trigger()
     drawn()
     assert plot.canvas.to_data(plot.canvas.area.center())[1] == pytest.approx((30 * 150) ** 0.5)

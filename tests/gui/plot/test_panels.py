@@ -91,7 +91,7 @@ def test_the_read_out_follows_the_drawing_under_a_pointer_at_rest(qtbot, open_st
     open_study("flow_reactor")
     plot = drawn()
     plot.canvas.pointed.emit({"temperature": Fraction("94.5"), "residence_time": Fraction(230)})
-    qtbot.waitUntil(lambda: any("residence_time_limit" in text for text, _ in plot.canvas.read_out), timeout=120_000)
+    qtbot.waitUntil(lambda: any("Residence time limit" in text for text, _ in plot.canvas.read_out), timeout=120_000)
     plot.set_moved({"max_residence_time": Fraction(240)})
     qtbot.waitUntil(lambda: plot.canvas.read_out[-1][1] == "pass", timeout=120_000)
 
@@ -133,8 +133,8 @@ def test_the_window_is_drawn_and_copied_and_the_plot_exports_in_each_format(qtbo
     for kind in ("png", "svg", "pdf", "csv"):
         shell.trigger(f"plot.export_{kind}")
     assert QImage(str(tmp_path / "plot.png")).width() == 1800
-    assert "temperature (°C)" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
-    assert "impurity" in PdfReader(tmp_path / "plot.pdf").pages[0].extract_text()
+    assert "Temperature (°C)" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+    assert "Impurity" in PdfReader(tmp_path / "plot.pdf").pages[0].extract_text()
     rows = csv.DictReader(io.StringIO((tmp_path / "plot.csv").read_text(encoding="utf-8-sig")))
     longest = max(float(row["residence_time (s) to"]) for row in rows if row["name"] == "feasible")
     assert 179 < longest <= 180

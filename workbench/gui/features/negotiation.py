@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def install(shell: Shell) -> None:
     shell.add_panel("negotiation", "Ways out", "conflict", _negotiation, order=10, replay=True)
-    shell.add_panel("trade-off", "Trade-off", "explore", _trade_off, order=30)
+    shell.add_panel("trade-off", "Who gives", "explore", _trade_off, order=30, available=_has_menu)
     shell.add_panel("what-if", "What if", "explore", _what_if, order=40)
     shell.add_panel("decisions", "Decisions", "own", _decisions, order=20, replay=True, icon="signature")
 
@@ -25,7 +25,7 @@ def install(shell: Shell) -> None:
         return shell.session.snapshot is not None
 
     def has_menu() -> bool:
-        return shell.session.snapshot is not None and shell.session.snapshot.menu is not None
+        return _has_menu(shell.session)
 
     def negotiate() -> None:
         cast("NegotiationPanel", shell.show_panel("negotiation")).focus_options()
@@ -41,7 +41,14 @@ def install(shell: Shell) -> None:
 
     for name, text, run, icon, enabled, tip in (
         ("options", "Choose a way out", negotiate, "scales", has_menu, "Go to the ways out of the paradox."),
-        ("trade_off", "Trade-off", trade, "chart", has_menu, "Grant one term, and see what the others must give."),
+        (
+            "trade_off",
+            "Who gives how much",
+            trade,
+            "chart",
+            has_menu,
+            "Grant one term, and see what the others must give.",
+        ),
         ("branch", "New what-if branch", branch, "branch", is_open, "Try other values without deciding anything."),
         ("decisions", "Decisions", list_decisions, "signature", is_open, "List, withdraw or confirm decisions."),
     ):
@@ -57,6 +64,10 @@ def install(shell: Shell) -> None:
             group=40,
         )
         shell.add_action(action)
+
+
+def _has_menu(session: Session) -> bool:
+    return session.snapshot is not None and session.snapshot.menu is not None
 
 
 def _negotiation(session: Session) -> QWidget:

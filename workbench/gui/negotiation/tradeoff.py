@@ -54,8 +54,8 @@ class TradeOffPanel(QWidget):
         page = QWidget()
         page.setLayout(kit.column(grant, self.notice, (self.chart, 5), (scroller, 4), margins=12))
         self._pages = QStackedLayout(self)
-        advice = "In a paradox with two terms or more that may move, drag one here to see what the others must give."
-        self._pages.addWidget(kit.EmptyState("scales", "Nothing to trade", advice))
+        advice = "With two terms or more that may move, drag one here to see what the others must give."
+        self._pages.addWidget(kit.EmptyState("scales", "Nobody to share the change with", advice))
         self._pages.addWidget(page)
 
         self.term.activated.connect(self._start)

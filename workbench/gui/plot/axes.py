@@ -35,12 +35,12 @@ def ticks_of(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]
     return kept
 
 
-def dress(item: pg.AxisItem, axis: Axis, length: float, theme: Theme, emphasis: str) -> list[float]:
+def dress(item: pg.AxisItem, axis: Axis, label: str, length: float, theme: Theme, emphasis: str) -> list[float]:
     """Give a pyqtgraph axis its title and ticks, and return the ticks. On a log scale it works in logarithms."""
     across = item.orientation == "bottom"
     ticks = ticks_of(axis, length, across)
     item.setTicks([[(math.log10(value) if axis.log else value, text) for value, text in ticks]])
-    title = html.escape(title_of(axis.variable) + (", log scale" if axis.log else ""))
+    title = html.escape(title_of(label, axis.variable.unit) + (", log scale" if axis.log else ""))
     style = {"color": emphasis or theme.text, "font-size": "12px", "font-weight": "600" if emphasis else "400"}
     if (title, style) != (item.labelText, item.labelStyle):
         item.setLabel(title, **style)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
+from workbench.curves.quantities import quantities_of
 from workbench.gui import kit
 from workbench.gui.plot.outlook import Outlook
 from workbench.solver.regions.plane import can_be_log
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study
+from workbench.wording import listed
 
 NO_AXIS = "(one axis)"
 _CONFLICTS_LISTED = 20
@@ -30,6 +32,18 @@ def chooser(name: str, tip: str, items: Iterable[str] = (), length: int = 6) -> 
     return box
 
 
+def offer(box: QComboBox, *groups: Mapping[str, str]) -> None:
+    """List labels, each with its name as its data, with a line between groups. The choice stays if it can."""
+    chosen = box.currentData()
+    box.clear()
+    for group in filter(None, groups):
+        if box.count():
+            box.insertSeparator(box.count())
+        for name, label in group.items():
+            box.addItem(label, name)
+    box.setCurrentIndex(max(box.findData(chosen), 0) if chosen is not None else 0)
+
+
 def kind_chooser() -> QComboBox:
     tip = "A slice holds the other variables at their values. A projection lets them take any value."
     return chooser("Slice or projection", tip, ("Slice", "Projection"), 8)
@@ -45,15 +59,19 @@ def menu_button(icon: str, name: str) -> tuple[QToolButton, QMenu]:
 
 class Controls(QWidget):
     axes_chosen = Signal(str, object)
+    computed_chosen = Signal(str, str)
     only_chosen = Signal(object)
     log_chosen = Signal(str, bool)
 
-    def __init__(self) -> None:
+    def __init__(self, offers_computed: bool) -> None:
         super().__init__()
+        self._offers_computed = offers_computed
+        self.computed: tuple[str, ...] = ()
+        """The axes in place of the outlook's, while one is a derived value or an unknown."""
         self._outlook: Outlook | None = None
         self._study: Study | None = None
-        self.x_axis = chooser("Horizontal axis", "The variable or parameter along the bottom.")
-        self.y_axis = chooser("Vertical axis", "The variable or parameter up the side.")
+        self.x_axis = chooser("Horizontal axis", "What goes along the bottom.")
+        self.y_axis = chooser("Vertical axis", "What goes up the side.")
         self.kind = kind_chooser()
         self.filter, self.filter_menu = menu_button("filter", "Constraints shown")
         self.fit = kit.tool_button("zoom-fit", "Zoom to the feasible region or the conflict", checkable=True)
@@ -70,33 +88,48 @@ class Controls(QWidget):
         self.filter_menu.aboutToShow.connect(self._list_filters)
         self.filter_menu.triggered.connect(self._choose_filter)
         self.buttons = kit.row(self.filter, self.fit, self.sliders, more, spacing=2)
+        self._tools = QWidget()
+        self._tools.setLayout(self.buttons)
         axes = (kit.label("x", "muted"), (self.x_axis, 20), kit.label("y", "muted"), (self.y_axis, 20))
-        self.setLayout(kit.row(*axes, self.kind, kit.STRETCH, self.buttons, spacing=6, margins=(12, 8, 8, 4)))
+        self.setLayout(kit.row(*axes, self.kind, kit.STRETCH, self._tools, spacing=6, margins=(12, 8, 8, 4)))
 
     def follow(self, outlook: Outlook) -> None:
         self._outlook, study = outlook, outlook.study
         if study is not self._study:
             self._study = study
-            for box, first in ((self.x_axis, []), (self.y_axis, [NO_AXIS])):
-                box.clear()
-                box.addItems([*first, *study.variables, *study.parameters])
-                box.insertSeparator(len(first) + len(study.variables))
-        self.x_axis.setCurrentText(outlook.axes[0])
-        self.y_axis.setCurrentText(outlook.axes[1] if outlook.axes[1:] else NO_AXIS)
-        self.kind.setVisible(any(name not in outlook.axes for name in study.variables))
+            groups = [study.variables, study.parameters, self._computed_names(study)]
+            labels = [{name: study.label(name) for name in group} for group in groups]
+            offer(self.x_axis, *labels)
+            offer(self.y_axis, {"": NO_AXIS}, *labels)
+            if any(self.x_axis.findData(name) < 0 for name in self.computed) or not set(self.computed) & {*groups[2]}:
+                self.computed = ()
+        for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or outlook.axes), ""), strict=False):
+            box.setCurrentIndex(box.findData(name))
+        self.kind.setVisible(not self.computed and any(name not in outlook.axes for name in study.variables))
         self.kind.setCurrentIndex(outlook.projected)
+        self._tools.setVisible(not self.computed)
         for action, name in zip(self.logs, (*outlook.axes, ""), strict=False):
             action.setData(name)
             action.setEnabled(bool(name) and can_be_log(variable_for(study, name)))
             action.setChecked(name in outlook.logs)
 
+    def _computed_names(self, study: Study) -> list[str]:
+        known = study.remembered(quantities_of) if self._offers_computed else {}
+        return [name for name in known if name in study.derived or name in study.unknowns]
+
     def _choose_axes(self) -> None:
         assert self._outlook
-        x, y = self.x_axis.currentText(), self.y_axis.currentText()
-        before = (*self._outlook.axes, NO_AXIS)
+        x, y = self.x_axis.currentData(), self.y_axis.currentData()
+        before, computed = (*(self.computed or self._outlook.axes), ""), self._computed_names(self._outlook.study)
         if x == y:
-            x, y = (before[1], before[0]) if before[1] != NO_AXIS else (x, NO_AXIS)
-        self.axes_chosen.emit(x, None if y == NO_AXIS else y)
+            x, y = (before[1], before[0]) if before[1] else (x, "")
+        if x not in computed and y not in computed:
+            self.axes_chosen.emit(x, y or None)
+        elif y in computed:
+            self.computed_chosen.emit(x, y)
+        else:
+            # What is set goes along the bottom, and what follows from it up the side.
+            self.computed_chosen.emit(y or self._outlook.axes[0], x)
 
     def _choose_log(self, checked: bool) -> None:
         action = self.sender()
@@ -113,8 +146,7 @@ class Controls(QWidget):
         if len(study.blocking) < len(study.constraints):
             choices[tuple(study.constraints)] = "Advisory and waived ones too"
         for conflict in outlook.marks.conflicts[:_CONFLICTS_LISTED]:
-            rest = f" and {len(conflict) - 3} more" if conflict[3:] else ""
-            choices[conflict] = f"Conflict: {', '.join(conflict[:3])}{rest}"
+            choices[conflict] = f"Conflict: {listed((study.label(name, 'constraints') for name in conflict), 4)}"
         self.filter_menu.clear()
         group = self.filter_menu.findChild(QActionGroup) or QActionGroup(self.filter_menu)
         for constraints, text in choices.items():

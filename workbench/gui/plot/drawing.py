@@ -17,7 +17,8 @@ from workbench.solver.regions.sketch import COARSE, FINE, Sketch, sketch
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess
 from workbench.study.findings import Finding
-from workbench.study.model import NOMINAL
+from workbench.study.model import NOMINAL, Study
+from workbench.wording import listed
 
 Line = tuple[str, str]
 """Words, and the name of their tone."""
@@ -45,11 +46,11 @@ class Drawing:
             return ""
         if len(self.rectangles[UNDECIDED]):
             simulated = subject.simulated
-            return f"Only a simulator can check {_some(simulated)}." if simulated else ""
+            return f"Only a simulator can check {_some(subject.original, simulated)}." if simulated else ""
         if subject.study is subject.original and any(set(subject.wanted).issuperset(each) for each in conflicts):
             return "No design exists."
         if unmet:
-            return f"{_some(unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
+            return f"{_some(subject.original, unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
         if not self.plane.projected and any(name not in subject.axes for name in subject.original.variables):
             return "No design in this view. Another slice may hold one."
         return ""
@@ -77,8 +78,8 @@ def refine(
 
 def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
     """What holds at a point of the axes: in a slice, the assertion engine's findings."""
-    plane = drawing.plane
-    lines = [(f"{axis.name} = {shown(axis.variable, point[axis.name])}", "text") for axis in plane.axes]
+    plane, label = drawing.plane, drawing.plane.subject.original.label
+    lines = [(f"{label(axis.name)} = {shown(axis.variable, point[axis.name])}", "text") for axis in plane.axes]
     if plane.projected:
         state = drawing.areas.state_at(*map(float, point.values())) if drawing.areas else None
         answers = {
@@ -90,11 +91,14 @@ def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
     computed = [name for name in subject.wanted if name not in subject.simulated]
     findings = assess(subject.study, {**plane.values, **point}, computed).findings.values()
     failing = [finding for finding in findings if finding.status != "pass"]
-    lines += [(f"✗ {finding.constraint} {_shortfall(finding)}", "fail") for finding in failing[:_FAILURES_LISTED]]
+    lines += [
+        (f"✗ {label(finding.constraint, 'constraints')} {_shortfall(finding)}", "fail")
+        for finding in failing[:_FAILURES_LISTED]
+    ]
     if failing[_FAILURES_LISTED:]:
         lines.append((f"and {len(failing) - _FAILURES_LISTED} more", "muted"))
     if subject.simulated:
-        lines.append((f"? {_some(subject.simulated)}: needs a simulator", "warn"))
+        lines.append((f"? {_some(subject.original, subject.simulated)}: needs a simulator", "warn"))
     elif not failing:
         lines.append(("✓ Every constraint shown passes", "pass"))
     return lines
@@ -110,5 +114,5 @@ def _shortfall(finding: Finding) -> str:
     return " ".join([amount, *where])
 
 
-def _some(names: tuple[str, ...]) -> str:
-    return " and ".join(names) if len(names) < 3 else f"{names[0]} and {len(names) - 1} others"
+def _some(study: Study, constraints: tuple[str, ...]) -> str:
+    return listed((study.label(name, "constraints") for name in constraints), 2)

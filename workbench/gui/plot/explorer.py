@@ -33,11 +33,13 @@ class FeasibilityPlot(QWidget):
     selected = Signal(str)
     refused = Signal(str)
     only_chosen = Signal(object)
+    computed_changed = Signal()
 
-    def __init__(self, jobs: Jobs, parent: QWidget | None = None) -> None:
+    def __init__(self, jobs: Jobs, parent: QWidget | None = None, computed_view: QWidget | None = None) -> None:
+        """With a `computed_view` to take the canvas's place, derived values and unknowns are offered as axes."""
         super().__init__(parent)
         self.outlook: Outlook | None = None
-        self.canvas, self.controls, self.sliders = Canvas(), Controls(), Sliders()
+        self.canvas, self.controls, self.sliders = Canvas(), Controls(computed_view is not None), Sliders()
         self._jobs = jobs
         self._own, self._previewed = Pipeline(jobs, self), Pipeline(jobs, self)
         self._preview: tuple[Study, Design | None, str] | None = None
@@ -53,7 +55,11 @@ class FeasibilityPlot(QWidget):
 
         self._empty = kit.EmptyState("plot", "Nothing to plot yet", "The plot needs a variable and a constraint.")
         self._body = QWidget()
-        self._body.setLayout(kit.column(self.controls, (self.canvas, 1), self.sliders, spacing=0))
+        plane, self._views = QWidget(), QStackedLayout()
+        plane.setLayout(kit.column((self.canvas, 1), self.sliders, spacing=0))
+        self._body.setLayout(kit.column(self.controls, (self._views, 1), spacing=0))
+        for view in filter(None, (plane, computed_view)):
+            self._views.addWidget(view)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self._body)
@@ -93,10 +99,15 @@ class FeasibilityPlot(QWidget):
 
     def set_axes(self, x: str, y: str | None = None) -> None:
         if self.outlook:
-            self._axes_chosen = True
+            self._axes_chosen, self.controls.computed = True, ()
             axes = (x,) if y is None else (x, y)
             moved = {name: value for name, value in self.outlook.moved.items() if name not in axes}
             self._change(replace(self.outlook, axes=axes, moved=moved))
+
+    def set_computed_axes(self, x: str, y: str) -> None:
+        if self.outlook:
+            self.controls.computed = (x, y)
+            self._change(self.outlook)
 
     def show_only(self, constraints: Iterable[str] | None) -> None:
         only = tuple(constraints or ()) or None
@@ -162,6 +173,7 @@ class FeasibilityPlot(QWidget):
             (canvas.refused, self.refused),
             (canvas.pointed, self._follow_pointer),
             (controls.axes_chosen, self.set_axes),
+            (controls.computed_chosen, self.set_computed_axes),
             (controls.only_chosen, self.show_only),
             (controls.only_chosen, self.only_chosen),
             (controls.log_chosen, self._set_log),
@@ -181,7 +193,8 @@ class FeasibilityPlot(QWidget):
 
     def _clear(self) -> None:
         self.outlook, self._preview, self._window, self._axes_chosen, self._framing = None, None, None, False, False
-        self._framed, self._subjects = (), []
+        self._framed, self._subjects, self.controls.computed = (), [], ()
+        self.computed_changed.emit()
         self._jobs.cancel("frame", self)
         self._own.request(None)
         self._previewed.request(None)
@@ -200,6 +213,8 @@ class FeasibilityPlot(QWidget):
             self.controls.fit.setChecked(True)
             self.canvas.set_view(outlook.whole_axes())
         self.controls.follow(outlook)
+        self._views.setCurrentIndex(bool(self.controls.computed))
+        self.computed_changed.emit()
         if not self.sliders.isHidden():
             self.sliders.follow(outlook)
         self._update()

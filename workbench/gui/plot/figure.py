@@ -116,7 +116,7 @@ def table_of(picture: Picture) -> bytes:
     drawing = picture.drawing
     assert drawing
     axes = drawing.plane.axes
-    titles = [f"{title_of(axis.variable)} {end}" for axis in axes for end in ("from", "to")]
+    titles = [f"{title_of(axis.name, axis.variable.unit)} {end}" for axis in axes for end in ("from", "to")]
     rows: list[list[object]] = [["kind", "name", "line", *titles]]
     for state, rectangles in drawing.rectangles.items():
         rows += [["area", STATE_NAMES[state], "", *_named(axes, cell)] for cell in rectangles.tolist()]

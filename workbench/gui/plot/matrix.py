@@ -67,7 +67,7 @@ class Matrix(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pair = self._pair_at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if pair else Qt.CursorShape.ArrowCursor)
-        kit.set_tip(self, f"Open {self.names[pair[1]]} against {self.names[pair[0]]}" if pair else "")
+        kit.set_tip(self, "Open this pair in the plot" if pair else "")
         self._go(pair)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -114,6 +114,10 @@ class Matrix(QWidget):
             painter.setBrush(QColor(stage.theme.accent))
             painter.drawEllipse(stage.point(design), 3.5, 3.5)
 
+    def _title(self, axis: Axis) -> str:
+        assert self._outlook
+        return title_of(self._outlook.study.label(axis.name), axis.variable.unit)
+
     def _paint_axes(self, stage: Stage, pair: Pair) -> None:
         rect, (x, y), painter = stage.rect, stage.axes, stage.painter
         if pair[1] == len(self.names) - 1:
@@ -125,7 +129,7 @@ class Matrix(QWidget):
                     )
             stage.write(
                 QRectF(rect.left(), rect.bottom() + 18, rect.width(), 18),
-                title_of(x.variable),
+                self._title(x),
                 stage.theme.text,
                 CENTRE,
             )
@@ -136,5 +140,5 @@ class Matrix(QWidget):
             painter.save()
             painter.translate(0, rect.bottom())
             painter.rotate(-90)
-            stage.write(QRectF(0, 0, rect.height(), 16), title_of(y.variable), stage.theme.text, CENTRE)
+            stage.write(QRectF(0, 0, rect.height(), 16), self._title(y), stage.theme.text, CENTRE)
             painter.restore()

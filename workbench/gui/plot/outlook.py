@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from workbench.formulas.decimals import show, simplest_between
+from workbench.formulas.quantity import Unit
 from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.solver.regions.plane import Axis, Plane, Subject
 from workbench.solver.regions.space import variable_for
@@ -75,7 +76,11 @@ class Outlook:
             extremes = ["every case"] * bool(study.cases) + [_tolerance_words(study)] * bool(study.tolerances)
             notes.append(", ".join(extremes))
         if self.projecting:
-            free = f"any {hidden[0]}" if len(hidden) == 1 else f"any values of the other {len(hidden)} variables"
+            free = (
+                f"any {study.label(hidden[0])}"
+                if len(hidden) == 1
+                else f"any values of the other {len(hidden)} variables"
+            )
             return "Projection", " · ".join([f"for {free}", *notes])
         if hidden:
             return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
@@ -87,7 +92,7 @@ class Outlook:
 
     def _assignments(self, names: tuple[str, ...]) -> str:
         parts = [
-            f"{name} = {shown(variable_for(self.study, name), self.values[name])}"
+            f"{self.study.label(name)} = {shown(variable_for(self.study, name), self.values[name])}"
             + (" (locked)" if name in self.marks.locked and name not in self.moved else "")
             for name in names[:_VALUES_IN_CAPTION]
         ]
@@ -102,8 +107,8 @@ def shown(variable: Variable, value: Fraction) -> str:
     return show(value, variable.unit, 7)
 
 
-def title_of(variable: Variable) -> str:
-    return f"{variable.name} ({variable.unit.symbol})" if variable.unit.text else variable.name
+def title_of(label: str, unit: Unit) -> str:
+    return f"{label} ({unit.symbol})" if unit.text else label
 
 
 def value_near(axis: Axis, share: float, reach: float) -> Fraction:

@@ -72,7 +72,7 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
         painter.drawRect(bar)
     _name(
         stage,
-        name + " (advisory)" * picture.is_advisory(name),
+        picture.label(name) + " (advisory)" * picture.is_advisory(name),
         ink,
         strip,
         picture.selection == name,

@@ -120,7 +120,7 @@ def _paint_guides(stage: Stage, picture: Picture, design: Design) -> None:
         stage.painter.drawLine(start, end)
         if locked:
             places = [start + (end - start) * share for share in (0.0, 1.0, 0.2, 0.8, 0.35, 0.65)]
-            words = f"{axis.name} locked at {shown(axis.variable, design[axis.name])}"
+            words = f"{picture.outlook.study.label(axis.name)} locked at {shown(axis.variable, design[axis.name])}"
             stage.tag(words, theme.lock, places, lock=True, filled=True)
 
 

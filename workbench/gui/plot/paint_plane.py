@@ -76,14 +76,16 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
         held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
         anchors = np.concatenate([each[:count] for each in places[name]])
         if settled:
-            size = stage.tag_size(name, held)
+            size = stage.tag_size(picture.label(name), held)
             reach = np.array([size.width(), size.height()]) / 2 + 4
             xs, ys = anchors.clip(first + reach, last - reach).T[..., None]
             hidden = (np.abs(xs - dots[0]) < reach[0]) & (np.abs(ys - dots[1]) < reach[1])
             hidden[:, index * _DOTS : (index + 1) * _DOTS] = False
             anchors = anchors[hidden.sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
-        unlabelled += not any(stage.tag(name, ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3))
+        unlabelled += not any(
+            stage.tag(picture.label(name), ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3)
+        )
     return unlabelled
 
 

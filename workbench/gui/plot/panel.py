@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.files import write_atomically
 from workbench.gui import kit
+from workbench.gui.curves.requests import reach_request
+from workbench.gui.curves.view import CurveView
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.figure import Kind, render_picture, table_of
 from workbench.gui.plot.marks import marks_of
@@ -31,7 +33,8 @@ class PlotPanel(QWidget):
     def __init__(self, session: Session, ask_save_path: AskPath) -> None:
         super().__init__()
         self._session, self._ask_save_path = session, ask_save_path
-        self.plot = plot = FeasibilityPlot(session.jobs)
+        self.curves = CurveView(session)
+        self.plot = plot = FeasibilityPlot(session.jobs, computed_view=self.curves)
         self._catch_up = QTimer(self, singleShot=True, interval=0)
         self.window_bar = WindowBar(session.jobs)
         self.window_button = kit.tool_button("box", "Operating window: the ranges that are always safe", checkable=True)
@@ -51,6 +54,7 @@ class PlotPanel(QWidget):
             (session.preview_changed, self._follow_preview),
             (session.focus_changed, self._follow_focus),
             (plot.design_dropped, self._propose),
+            (plot.computed_changed, self._follow_computed),
             (plot.selected, self._select),
             (plot.refused, self._refuse),
             (plot.only_chosen, self._share_focus),
@@ -64,6 +68,9 @@ class PlotPanel(QWidget):
     def export(self, kind: str) -> None:
         session, canvas = self._session, self.plot.canvas
         if session.snapshot is None or canvas.picture is None:
+            return
+        if self.plot.controls.computed:
+            session.notified.emit("A plot of a derived value is not exported. Curves can copy its points.", "warn")
             return
         study = session.snapshot.study
         name = f"{study.path.stem if study.path else 'study'}-plot.{kind}"
@@ -102,6 +109,13 @@ class PlotPanel(QWidget):
         else:
             self.plot.set_study(None)
         self._follow_window()
+
+    def _follow_computed(self) -> None:
+        snapshot, outlook, axes = self._session.snapshot, self.plot.outlook, self.plot.controls.computed
+        if snapshot and outlook and outlook.study is snapshot.study and axes:
+            self.curves.show_curve(*reach_request(snapshot.study, *axes), snapshot.run.design)
+        elif self.curves.study:
+            self.curves.show_curve(None)
 
     def _put_back(self) -> None:
         if not (self._session.busy or self._catch_up.isActive()):
@@ -157,7 +171,8 @@ class PlotPanel(QWidget):
 
     def _refuse(self, name: str) -> None:
         snapshot = self._session.snapshot
+        label = snapshot.study.label(name) if snapshot else name
         if snapshot and name in snapshot.study.variables:
-            self._session.notified.emit(f"{name} is locked. Unlock it in the Variables table to move it.", "warn")
+            self._session.notified.emit(f"{label} is locked. Unlock it in the Variables table to move it.", "warn")
         else:
-            self._session.notified.emit(f"{name} is a parameter: only a decision changes it.", "warn")
+            self._session.notified.emit(f"{label} is a parameter: only a decision changes it.", "warn")

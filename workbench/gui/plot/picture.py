@@ -34,6 +34,9 @@ class Picture:
         names = list(self.outlook.study.constraints)
         return theme.series[names.index(constraint) % len(theme.series)] if constraint in names else theme.faint
 
+    def label(self, constraint: str) -> str:
+        return self.outlook.study.label(constraint, "constraints")
+
     def is_advisory(self, constraint: str) -> bool:
         entry = self.outlook.study.constraints.get(constraint)
         return entry is not None and entry.severity == "advisory"

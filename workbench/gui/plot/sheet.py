@@ -58,7 +58,9 @@ class Sheet(pg.GraphicsView):
     def show_picture(self, picture: Picture | None) -> None:
         before, self.picture = self.picture, picture
         if picture and (
-            not before or (before.selection, before.outlook.marks) != (picture.selection, picture.outlook.marks)
+            not before
+            or before.outlook.study is not picture.outlook.study
+            or (before.selection, before.outlook.marks) != (picture.selection, picture.outlook.marks)
         ):
             self._dress()
         self.redraw()
@@ -116,11 +118,11 @@ class Sheet(pg.GraphicsView):
         }
 
     def boundary_at(self, pos: QPointF) -> str | None:
-        if self.stage is None or not self.area.contains(pos):
+        if self.stage is None or self.picture is None or not self.area.contains(pos):
             return None
-        lines = self.stage.lines
-        if label := next((text for text, rect in self.labels.items() if text in lines and rect.contains(pos)), None):
-            return label
+        lines, under = self.stage.lines, [tag.text for tag in self.stage.tags if tag.rect.contains(pos)]
+        if under and (named := next((name for name in lines if self.picture.label(name) in under), None)):
+            return named
         distances = {
             name: min((_distance(line, pos) for line in each), default=math.inf) for name, each in lines.items()
         }
@@ -180,7 +182,8 @@ class Sheet(pg.GraphicsView):
                 emphasis = self.theme.lock
             if picture and axis.name == picture.selection:
                 emphasis = self.theme.accent
-            ticks.append(axis_items.dress(self._item.getAxis(side), axis, length, self.theme, emphasis))
+            label = picture.outlook.study.label(axis.name) if picture else ""
+            ticks.append(axis_items.dress(self._item.getAxis(side), axis, label, length, self.theme, emphasis))
         self._ticks = ticks
         self.redraw()
 

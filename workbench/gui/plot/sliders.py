@@ -35,7 +35,7 @@ class Slider(QSlider):
         self.setPageStep(max(1, steps // 10))
         self.setAccessibleName(name)
         self._shown: tuple[Fraction, str] | None = None
-        self.caption = kit.ElidedLabel(name)
+        self.caption = kit.ElidedLabel(study.label(name))
         self.reading = kit.ElidedLabel("", "muted")
         self.valueChanged.connect(self._announce)
 
@@ -77,7 +77,7 @@ class Sliders(QWidget):
         self._adder.setAccessibleName("Add a slider")
         self._adder.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._adder.setMinimumContentsLength(12)
-        self._adder.textActivated.connect(self._add)
+        self._adder.activated.connect(self._add)
         self.reset_button = kit.button("Reset", self.reset.emit, "flat", "reset", "Put every slider back.")
         rows = QWidget()
         self._grid = QGridLayout(rows)
@@ -122,11 +122,13 @@ class Sliders(QWidget):
                 self._grid.addWidget(widget, row, column)
         self._scroll.setFixedHeight(min(len(names), _ROWS_IN_VIEW) * _ROW_HEIGHT + 2)
         self._adder.clear()
-        self._adder.addItems([name for name in offered if name not in self.sliders])
+        for name in offered:
+            if name not in self.sliders:
+                self._adder.addItem(study.label(name), name)
         self._adder.setVisible(self._adder.count() > 0)
 
-    def _add(self, name: str) -> None:
+    def _add(self, index: int) -> None:
         assert self._outlook
-        self._added.insert(0, name)
+        self._added.insert(0, name := self._adder.itemData(index))
         self.follow(self._outlook)
         self.sliders[name].setFocus()

@@ -8,16 +8,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from workbench.curves.quantities import own_goal
 from workbench.formulas.decimals import show
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
-from workbench.gui.plot.controls import chooser
+from workbench.gui.plot.controls import chooser, offer
 from workbench.gui.plot.painting import paint_key
 from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, text_width
 from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
 from workbench.solver.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
 from workbench.study.model import Study
+from workbench.wording import listed
 
 _STEPS = {f"± {percent} %": Fraction(percent, 100) for percent in (1, 2, 5, 10, 20)}
 _ROW, _TOP = 44, 50
@@ -55,7 +57,8 @@ class TornadoChart(QWidget):
         margins = [margin for swing in self._swings for margin in swing.margins if margin is not None]
         reach = max((abs(margin - base) for margin in margins), default=0) or 1.0
         names = min(
-            self.width() * 0.36, 16 + max(max(text_width(s.name), text_width(self._span(s))) for s in self._swings)
+            self.width() * 0.36,
+            16 + max(max(text_width(self._label(s)), text_width(self._span(s))) for s in self._swings),
         )
         room = max((text_width(show(margin, digits=3)) for margin in margins), default=0) + 10
         rect = QRectF(names, _TOP, self.width() - names - 4, _ROW * len(self._swings))
@@ -87,7 +90,7 @@ class TornadoChart(QWidget):
     def _paint_swing(self, stage: Stage, swing: Swing, top: float, base: float, scale: float) -> None:
         colours, middle, selected = stage.theme, stage.rect.center().x(), swing.name == self.selection
         names = QRectF(0, top + 4, stage.rect.left() - 8, 18)
-        stage.write(names, swing.name, colours.accent if selected else colours.text, bold=selected)
+        stage.write(names, self._label(swing), colours.accent if selected else colours.text, bold=selected)
         stage.write(names.translated(0, 17), self._span(swing), colours.muted)
         for side, margin in enumerate(swing.margins):
             y, end = top + 6 + 16 * side, middle + (0 if margin is None else (margin - base) * scale)
@@ -97,6 +100,9 @@ class TornadoChart(QWidget):
             words = "undefined" if margin is None else show(margin, digits=3)
             place = QRectF(end + 4 if end >= middle else end - 124, y, 120, 15)
             stage.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
+
+    def _label(self, swing: Swing) -> str:
+        return self._study.label(swing.name) if self._study else swing.name
 
     def _span(self, swing: Swing) -> str:
         return f"{show(swing.values[0])} to {show(swing.values[1], self._study.unit_of(swing.name))}"
@@ -128,7 +134,7 @@ class SensitivityPanel(QWidget):
         for signal in (session.changed, self.step.activated, self.variables.toggled):
             signal.connect(self._follow)
         session.selection_changed.connect(self._follow_selection)
-        self.constraint.textActivated.connect(self._choose)
+        self.constraint.activated.connect(self._choose)
         self.chart.chosen.connect(self._select)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -141,19 +147,22 @@ class SensitivityPanel(QWidget):
             return
         study, design = snapshot.study, snapshot.run.design
         if study is not self._study:
-            self._study, before = study, self.constraint.currentText()
+            self._study, before = study, self.constraint.currentData()
             conflicting = snapshot.analysis.conflicting if snapshot.analysis else frozenset()
-            self.constraint.clear()
-            if study.objective:
-                self.constraint.addItem(f"Objective: {study.objective.measure.formula}", True)
-            self.constraint.addItems(list(study.constraints))
+            own = wish.measure if (wish := own_goal(study)) else None
+            goal = (
+                {"": f"Objective: {study.label(own.name) if own.name == own.formula else own.formula}"} if own else {}
+            )
+            offer(self.constraint, goal | {name: study.label(name, "constraints") for name in study.constraints})
             first = next((name for name in study.constraints if name in conflicting), "")
-            self.constraint.setCurrentText(before if before in study.constraints else first)
+            self.constraint.setCurrentIndex(
+                max(self.constraint.findData(before if before in study.constraints else first), 0)
+            )
             self.chart.show_tornado(study, None)
-        if not (name := self.constraint.currentText()):
+        if (name := self.constraint.currentData()) is None:
             return
         step, variables = _STEPS[self.step.currentText()], self.variables.isChecked()
-        self.limiters.set_wanted(of_objective := bool(self.constraint.currentData()))
+        self.limiters.set_wanted(of_objective := not name)
 
         def work(job: Job) -> Tornado:
             if of_objective:
@@ -170,29 +179,35 @@ class SensitivityPanel(QWidget):
         unit = f", in {tornado.unit.symbol}," if tornado.unit.text else ""
         if tornado.margin is None:
             noun = "value" if tornado.objective else "margin"
-            words = f"{tornado.constraint} has no {noun} at this design: it is undefined, or needs a simulator."
+            words = (
+                f"{self.constraint.currentText()} has no {noun} at this design: it is undefined, or needs a simulator."
+            )
         elif tornado.swings:
             subject = "objective" if tornado.objective else "worst-case margin"
             words = f"The {subject}{unit} at the present design, when each value alone is changed."
         else:
-            words = (
-                f"{tornado.constraint} reads no parameter that can be varied. Tick “Variables too”, or choose another."
-            )
+            words = f"{self.constraint.currentText()} reads no parameter that can be varied. "
+            words += "Tick “Variables too”, or choose another."
         rest = len(tornado.swings) - _MOST_ROWS
         notes = [f"{rest} lesser ones are left out."] * (rest > 0)
-        notes += [f"Zero, so not varied: {', '.join(tornado.at_zero)}."] * bool(tornado.at_zero)
+        notes += [f"Zero, so not varied: {listed(map(self._study.label, tornado.at_zero))}."] * bool(tornado.at_zero)
         self.summary.setText(" ".join([words, *notes]))
 
     def _follow_selection(self) -> None:
         selection = self._session.selection
         self.chart.selection = selection.name if selection else ""
         self.chart.update()
-        if selection and selection.kind == "constraint" and selection.name != self.constraint.currentText():
-            self.constraint.setCurrentText(selection.name)
+        if (
+            selection
+            and selection.kind == "constraint"
+            and (index := self.constraint.findData(selection.name)) not in (-1, self.constraint.currentIndex())
+        ):
+            self.constraint.setCurrentIndex(index)
             self._follow()
 
-    def _choose(self, name: str) -> None:
-        self._session.select(None if self.constraint.currentData() else Selection("constraint", name))
+    def _choose(self) -> None:
+        name = self.constraint.currentData()
+        self._session.select(Selection("constraint", name) if name else None)
         self._follow()
 
     def _select(self, name: str) -> None:

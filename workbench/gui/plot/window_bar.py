@@ -57,7 +57,9 @@ class WindowBar(QWidget):
         assert self._study
         variables = self._study.variables
         proved = "Every combination is proved feasible." + ("" if window.finished else " The search was cut short.")
-        lines = [f"{name}: {describe_span(variables[name], span)}" for name, span in window.ranges.items()]
+        lines = [
+            f"{self._study.label(name)}: {describe_span(variables[name], span)}" for name, span in window.ranges.items()
+        ]
         self._show(_NO_WINDOW.get(window.verdict, proved), lines)
         self.found.emit(window.ranges or None)
 

@@ -30,7 +30,11 @@ class LimitersTable(CellTable):
     def cells(self, row: int) -> tuple[Cell, ...]:
         limiter = self.limiters[row]
         gain = Cell(describe_gain(self._study, limiter), "pass" if limiter.gain else "muted")
-        return Cell(limiter.subject), Cell("On its limit" if limiter.active else "Near its limit", "muted"), gain
+        return (
+            Cell(self._study.labelled(limiter.subject)),
+            Cell("On its limit" if limiter.active else "Near its limit", "muted"),
+            gain,
+        )
 
     def _follow(self) -> None:
         snapshot, optimum = self._session.snapshot, self._session.optimum

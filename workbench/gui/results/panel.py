@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from workbench.files import as_sheet_text, write_atomically
+from workbench.files import write_atomically
 from workbench.gui import kit
-from workbench.gui.author.sheet_view import text_of_cells
 from workbench.gui.design.cells import Cell, CellTable
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser
+from workbench.gui.results.clipboard import copy_cells
 from workbench.gui.session import Session, selection_of
 from workbench.reports.spreadsheet import results_xlsx
 from workbench.study.model import Design, Study
@@ -37,19 +38,24 @@ class ResultsTable(CellTable):
     def __init__(self, copy: Callable[[], None]) -> None:
         super().__init__("Results", ("Name", "Value", "Unit"))
         self._copy = copy
+        self._study = Study()
         self._lines: list[Line | str] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setHorizontalScrollMode(CellTable.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
-    def show_results(self, results: Results) -> None:
-        self._lines = []
+    def show_results(self, study: Study, results: Results) -> None:
+        self._study, self._lines = study, []
         for line in results.lines:
             last = self._lines[-1] if self._lines else ""
             if isinstance(last, str) or _GROUPS[last.kind] != _GROUPS[line.kind]:
                 self._lines.append(_GROUPS[line.kind])
             self._lines.append(line)
-        headings = ("Name", *(results.cases if results.cases[1:] else ("Value",)), "Unit")
+        headings = (
+            "Name",
+            *(map(partial(study.label, section="cases"), results.cases) if results.cases[1:] else ("Value",)),
+            "Unit",
+        )
         if headings != self.rows.headings:
             self.rows.set_names(())
             self.rows.beginResetModel()
@@ -63,7 +69,8 @@ class ResultsTable(CellTable):
         if isinstance(line, str):
             return (Cell(line, "muted", wash="neutral"), *[Cell(wash="neutral")] * (len(self.rows.headings) - 1))
         unit = line.unit.symbol
-        return (Cell(line.name), *(_cell(figure, unit) for figure in line.figures), Cell(unit, "muted"))
+        label = self._study.label(line.name, "constraints" if line.kind == "margin" else "")
+        return (Cell(label, tip=line.name), *(_cell(figure, unit) for figure in line.figures), Cell(unit, "muted"))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -115,11 +122,7 @@ class ResultsPanel(QWidget):
 
     def copy(self) -> None:
         if self.results:
-            rows = [
-                ["" if c is None else as_sheet_text(c) if isinstance(c, str) else f"{c:.12g}" for c in r]
-                for r in self.results.grid()
-            ]
-            QGuiApplication.clipboard().setText(text_of_cells(rows))
+            copy_cells(self.results.grid())
             self._session.notified.emit("The results are on the clipboard.", "pass")
 
     def save(self) -> None:
@@ -163,8 +166,9 @@ class ResultsPanel(QWidget):
             )
 
     def _show(self, results: Results) -> None:
+        assert self._asked
         self.results = results
-        self.table.show_results(results)
+        self.table.show_results(self._asked[0], results)
 
     def _select(self, name: str) -> None:
         if snapshot := self._session.snapshot:

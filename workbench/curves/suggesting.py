@@ -1,0 +1,119 @@
+"""The curves most worth seeing, for someone who has not said which."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from workbench.curves.asking import reach_afresh
+from workbench.curves.quantities import own_goal, quantities_of, sign_of, values_of
+from workbench.curves.spans import Stretch, stretch_of
+from workbench.formulas.decimals import simplest_between
+from workbench.formulas.tree import Name, names_in
+from workbench.solver.effort import Effort
+from workbench.solver.regions.space import variable_for
+from workbench.solver.verdicts import decide
+from workbench.solver.watch import Watch
+from workbench.study.assertions import assess
+from workbench.study.model import Design, Objective, Study
+from workbench.study.stacks import comparisons_of
+from workbench.study.values import with_values
+
+SECONDS = 2.0
+_MOST_PROBED = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Suggested:
+    varied: str
+    """Empty if nothing can vary."""
+    goals: tuple[Objective, ...]
+    """What to show against it, then what trades best against that. A study may have too few quantities for both."""
+    feasible: bool
+
+
+def suggest(study: Study, watch: Watch) -> Suggested:
+    effort, goal = Effort(SECONDS, watch), own_goal(study)
+    answer = decide(study, effort.seconds(), watch=watch)
+    design = answer.design
+    if design and goal:
+        design = reach_afresh(study, goal, design, effort.seconds(), watch).optimum.design or design
+    findings = assess(study, design, study.blocking).findings if design else {}
+    margins = {name: finding.sides.relative_margin for name, finding in findings.items() if finding.sides}
+    pressing = sorted(answer.core or study.blocking, key=lambda name: margins.get(name, math.inf))
+    varied = _most_telling(study, pressing, answer.verdict == "paradox", effort)
+    wishes = wishes_of(study, [name for name in (*pressing, *study.blocking) if varied not in study.reads(name)])
+    wishes = {**wishes, **{name: wish for name, wish in wishes_of(study, pressing).items() if name not in wishes}}
+    quantities = study.remembered(quantities_of)
+    others = [wishes.get(name) or Objective("minimise", each) for name, each in quantities.items() if name != varied]
+    first = goal if goal and goal.measure.name in quantities else next(iter((*wishes.values(), *others)), None)
+    if first is None:
+        return Suggested(varied, (), design is not None)
+    rivals = [each for each in (*wishes.values(), *others) if each.measure.name != first.measure.name]
+    return Suggested(
+        varied, (first, *_by_opposition(study, design, first, rivals, len(wishes))[:1]), design is not None
+    )
+
+
+def wishes_of(study: Study, constraints: list[str]) -> dict[str, Objective]:
+    """For each quantity that one of these constraints limits, the way that gives it room."""
+    quantities, wishes = study.remembered(quantities_of), dict[str, Objective]()
+    for constraint in constraints:
+        for each in comparisons_of(study.constraints[constraint].expression):
+            for side, is_smaller in ((each.left, each.relation[0] == "<"), (each.right, each.relation[0] == ">")):
+                if each.relation != "==" and isinstance(side, Name) and side.id in quantities:
+                    wishes.setdefault(side.id, Objective("minimise" if is_smaller else "maximise", quantities[side.id]))
+    return wishes
+
+
+def usual_stretch(study: Study, name: str) -> Stretch:
+    """A variable's range. A parameter goes beyond its value, which is often an end of its negotiable range."""
+    whole = variable_for(study, name)
+    low, high = whole.low, whole.high
+    if name in study.parameters:
+        value, span = study.parameters[name].value, high - low
+        reach = min(span, abs(value) or span) / 2
+        if value == low:
+            low = simplest_between(low - reach, low - reach / 2)
+        elif value == high and not (whole.unit.text == "%" and high <= 100 < high + reach):
+            high = simplest_between(high + reach / 2, high + reach)
+    return stretch_of(study, name, low, high)
+
+
+def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: Effort) -> str:
+    """In a paradox, a parameter that can end it. Otherwise one behind the tightest constraint."""
+    read = dict.fromkeys(name for constraint in pressing for name in reversed(study.reads(constraint)))
+    if study.objective:
+        read |= dict.fromkeys(study.closure(names_in(study.objective.measure.expression)))
+    parameters = [study.parameters[name] for name in read if name in study.parameters]
+    negotiable = [each for each in parameters if each.negotiable]
+    for each in negotiable if is_paradox else ():
+        for end in each.negotiable or ():
+            if not effort.spent and decide(with_values(study, {each.name: end}), effort.seconds()).design:
+                return each.name
+    variables = [each for each in study.variables.values() if each.low < each.high and not each.setting]
+    return next((each.name for each in (*negotiable, *parameters, *variables)), "")
+
+
+def _by_opposition(
+    study: Study, design: Design | None, goal: Objective, rivals: list[Objective], wished: int
+) -> list[Objective]:
+    """Those first that a small move toward the goal makes worse. The study's own wishes come before the rest."""
+    if design is None:
+        return rivals
+    quantities, probes = {each.measure.name: each.measure for each in (goal, *rivals)}, []
+    for name, variable in [pair for pair in study.variables.items() if not pair[1].labels][:_MOST_PROBED]:
+        probes.append({**design, name: design[name] + (variable.high - variable.low) * Fraction(1, 1000)})
+    here, *near = (values_of(study, each, quantities) for each in (design, *probes))
+
+    def slopes(each: Objective) -> list[float]:
+        base = here.get(each.measure.name, math.nan)
+        steps = [sign_of(each) * (values.get(each.measure.name, base) - base) for values in near]
+        length = math.hypot(*steps)
+        return [step / length if 0 < length < math.inf else 0.0 for step in steps]
+
+    own = slopes(goal)
+    agreement = [sum(a * b for a, b in zip(own, slopes(each), strict=True)) for each in rivals]
+    order = sorted(range(len(rivals)), key=lambda i: (agreement[i] > -0.05, i >= wished, agreement[i]))
+    return [rivals[index] for index in order]

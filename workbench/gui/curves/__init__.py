@@ -1,0 +1,1 @@
+"""Sweeps and trade curves in the window."""
