@@ -79,6 +79,7 @@ def test_checks_are_required_and_their_limits_negotiable():
     roles = suggest_roles(book)
     assert [cell.address for cell in roles.required] == [f"E{row}" for row in range(55, 61)]
     assert [cell.address for cell in roles.negotiable] == [f"D{row}" for row in range(55, 61)]
+    assert book.unit(at("Sizing!D56")) == "kg"
     assert all(role.review for role in roles.negotiable.values())
     assert guess_varied(book, at("Sizing!B12")).choices == ("P42A", "50S", "M50LT", "30Q")
     noted = guess_varied(book, at("Sizing!B10"))

@@ -19,6 +19,7 @@ _SYMBOL = (
 )
 _UNIT = re.compile(rf"[\[(]?(?:[-–—]|{_SYMBOL}(?:[/*·.\- ]\(?{_SYMBOL}\)?)*)[\])]?\.?")
 _PLAIN_HEADING = re.compile(r"(?i)values?|results?|actual|status|checks?|inputs?|outputs?|pass\W*fail\??|ok\??")
+_LIMIT = re.compile(r"(?i)limit|m(?:in|ax)(?:imum|\.)?|allow(?:able|ed)|required|target")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
 _VARIABLE = re.compile(r"(?![A-Z][a-z]{3})\S{1,6}(?: /)?")
 
@@ -54,10 +55,13 @@ def heading_of(sheet: Sheet, row: int, column: int) -> str:
 
 
 def unit_of(sheet: Sheet, row: int, column: int) -> str:
-    """The unit to its right, without brackets."""
-    if not _is_unit(sheet, row, column + 1):
+    """The unit to its right, without brackets. A limit shares its value's, as in `Mass | 5 | kg | 6`."""
+    if _is_unit(sheet, row, column + 1):
+        text = _words(sheet, row, column + 1)
+    elif _is_unit(sheet, row, column - 1) and _LIMIT.fullmatch(heading_of(sheet, row, column)):
+        text = _words(sheet, row, column - 1)
+    else:
         return ""
-    text = _words(sheet, row, column + 1)
     return (text[1:-1] if text[0] in "[(" and text[-1] in "])" else text).strip("-–—")
 
 
