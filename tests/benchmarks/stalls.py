@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.workers.chores import hold_the_interpreter
 from workbench.gui.application import dispose
+from workbench.gui.frame.preloading import Preloader
 from workbench.gui.session import Selection, watch_of
 from workbench.gui.shell import Shell
 
@@ -61,7 +62,8 @@ def longest_stall(shell, action):
     def settled():
         nonlocal quiet_since
         ticks.append((time.thread_time(), time.perf_counter()))
-        if not shell.jobs.idle or ticks[-1][0] - ticks[-2][0] > 0.005:
+        loading = any(each.isActive() for each in shell.jobs.findChildren(Preloader))
+        if loading or not shell.jobs.idle or ticks[-1][0] - ticks[-2][0] > 0.005:
             quiet_since = ticks[-1][1]
         return ticks[-1][1] - quiet_since > 0.3
 
@@ -77,6 +79,7 @@ def actions(shell, folder):
     def trigger(id):
         return partial(shell.trigger, id)
 
+    yield "Start, while the rest of the program loads", OPENING, partial(Preloader, shell.jobs)
     for kind in ("feasible", "paradox"):
         path = write_study(folder / f"{kind}.yaml", kind == "paradox")
         yield f"Open, {kind}", OPENING, partial(shell.open_path, path)

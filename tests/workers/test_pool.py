@@ -26,7 +26,7 @@ REACTOR = BUNDLED_STUDIES / "flow_reactor.yaml"
 
 @pytest.fixture(scope="module")
 def pool():
-    pool = Pool(1)
+    pool = Pool(1, os.getpid)
     yield pool
     pool.close()
 
@@ -133,7 +133,7 @@ def test_work_is_done_again_after_a_crash_but_not_after_two(pool, tmp_path):
 
 def test_long_work_gets_further_workers_and_closing_ends_them_all(tmp_path, monkeypatch):
     monkeypatch.setattr(pools, "_BUSY_SECONDS", 0.0)
-    pool = Pool(2)
+    pool = Pool(2, os.getpid)
     with ThreadPoolExecutor() as threads:
         long = threads.submit(pool.run, partial(chores.wait_for, tmp_path / "never", Watch()))
         while not pool.workers or pool.run(os.getpid) == pool.workers[0].process.pid:

@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         arguments = _parse(words)
-        if argv is None and arguments.handler is not _open_window:
+        if argv is None:
             garbage.collect_seldom()
         code: int = arguments.handler(arguments)
         if sys.stdout:

@@ -16,8 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.files import write_atomically
 from workbench.gui.frame.crashes import recording_crashes
+from workbench.gui.frame.opening import STUDY_SUFFIXES
+from workbench.gui.frame.preloading import Preloader
 from workbench.gui.frame.window import PRODUCT
-from workbench.gui.jobs import Job
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
@@ -41,10 +42,10 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
     application = QApplication.instance() or _application(offscreen_will_do=screenshot is not None)
     sys.setswitchinterval(_SWITCH_INTERVAL)
     if screenshot is not None:
-        with _shell() as shell:
+        with _shell(study) as shell:
             _photograph(shell, study, screenshot)
         return 0
-    with recording_crashes() as crash, _shell() as shell:
+    with recording_crashes() as crash, _shell(study) as shell:
         sys.excepthook = lambda kind, error, trace: _show_fault(shell, error)
         signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, shell.window.close))
         shell.window.appear()
@@ -58,10 +59,10 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
 
 
 @contextmanager
-def _shell() -> Iterator[Shell]:
+def _shell(study: Path | None) -> Iterator[Shell]:
     shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
     try:
-        shell.install_features()
+        shell.install_features(start_screen=study is None or study.suffix not in STUDY_SUFFIXES)
         yield shell
     finally:
         sys.excepthook = sys.__excepthook__
@@ -119,18 +120,7 @@ def _greet(shell: Shell, study: Path | None, crash: str) -> None:
         shell.notify(problems, "warn")
     if study is not None:
         shell.open_path(study)
-    else:
-        shell.jobs.enqueue("", _warm_up)
-
-
-def _warm_up(job: Job) -> None:
-    """Load the slow libraries while the user reads the start screen, so that their first study opens at once."""
-    from workbench.gui.frame.gallery import exhibits
-    from workbench.study.reader import load
-    from workbench.workspace.workspace import Workspace
-
-    if not job.cancelled():
-        Workspace.in_memory(job.compute(load, exhibits()[0].path)).close()
+    Preloader(shell.jobs)
 
 
 def _photograph(shell: Shell, study: Path | None, target: Path) -> None:

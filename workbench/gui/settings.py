@@ -6,7 +6,7 @@ import json
 from pathlib import Path
 from typing import TypeVar, cast
 
-from workbench.files import decode, write_atomically
+from workbench.files import write_atomically
 from workbench.locations import settings_folder
 
 FORMAT = 1
@@ -59,7 +59,7 @@ class Settings:
 
 
 def _parse(content: bytes) -> dict[str, object]:
-    stored = json.loads(decode(content))
+    stored = json.loads(content)
     version = stored.get("format") if isinstance(stored, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise ValueError(f"it is in format {version}, from a newer version of CAAF Workbench")

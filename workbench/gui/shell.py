@@ -32,7 +32,7 @@ class Shell(QObject):
     def __init__(self, theme_name: str = "") -> None:
         super().__init__()
         self.settings = Settings()
-        self.apply_theme(theme_name)
+        theme.apply(self._theme(theme_name))
         self.mode = START
         self.extensions = Extensions()
         self.jobs = Jobs(self)
@@ -48,7 +48,7 @@ class Shell(QObject):
         for signal in (session.changed, session.busy_changed, session.selection_changed, session.focus_changed):
             signal.connect(self.refresh_actions)
 
-    def install_features(self) -> None:
+    def install_features(self, start_screen: bool = True) -> None:
         for module in pkgutil.iter_modules(features.__path__):
             importlib.import_module(f"{features.__name__}.{module.name}").install(self)
         modes = sorted(self.extensions.modes.values(), key=lambda mode: mode.order)
@@ -77,7 +77,9 @@ class Shell(QObject):
                 )
             )
         self.window.furnish(modes)
-        self.show_mode(START)
+        self.refresh_actions()
+        if start_screen:
+            self.show_mode(START)
 
     def add_action(self, action: Action) -> QAction:
         return self.actions.add(action)
@@ -115,6 +117,7 @@ class Shell(QObject):
     def show_mode(self, id: str) -> QWidget:
         page = self.page(id)
         changed, self.mode = id != self.mode, id
+        theme.dress(page)
         self.window.pages.setCurrentWidget(page)
         self.refresh_actions()
         if changed:
@@ -200,9 +203,7 @@ class Shell(QObject):
 
     def apply_theme(self, name: str = "") -> None:
         """Use `light`, `dark` or `system`; by default, the one in the settings."""
-        name = name or self.settings.get("theme", "system")
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme.apply(theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT)
+        theme.apply(self._theme(name), everywhere=False)
 
     def shut_down(self) -> None:
         """End all background work and release the audit file."""
@@ -210,6 +211,11 @@ class Shell(QObject):
         self.jobs.shut_down()
         if self.session.workspace is not None:
             self.session.workspace.close()
+
+    def _theme(self, name: str) -> theme.Theme:
+        name = name or self.settings.get("theme", "system")
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        return theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT
 
     def _offers(self, panel: Panel) -> bool:
         return self.session.snapshot is not None and bool(panel.available(self.session))

@@ -14,7 +14,7 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.locations import RESOURCES
 
@@ -91,6 +91,8 @@ DARK = Theme(
 class _Switch(QObject):
     changed = Signal()
     theme: Theme | None = None
+    base: Theme | None = None
+    """That of the application's own style sheet."""
 
 
 @cache
@@ -131,11 +133,11 @@ def _font(size: int, bold: bool, mono: bool) -> QFont:
     return result
 
 
-def apply(theme: Theme) -> None:
-    """Restyle the whole application."""
+def apply(theme: Theme, everywhere: bool = True) -> None:
+    """Restyle the application. That costs time for each widget, so an open window prefers to `dress` what it shows."""
     application, switch = QApplication.instance(), _switch()
     assert isinstance(application, QApplication)
-    if switch.theme is theme:
+    if switch.theme is theme and (switch.base is theme or not everywhere):
         return
     if switch.theme is None:
         for path in sorted((RESOURCES / "fonts").glob("*.?tf")):
@@ -143,13 +145,23 @@ def apply(theme: Theme) -> None:
         application.setStyle("Fusion")
         application.setFont(font())
     switch.theme = theme
-    # Qt restyles much faster from no style sheet than from another one.
-    application.setStyleSheet("")
+    if everywhere:
+        # Qt restyles much faster from no style sheet than from another one.
+        application.setStyleSheet("")
     application.setPalette(_palette(theme))
-    application.setStyleSheet(_stylesheet(theme))
+    if everywhere:
+        switch.base = theme
+        application.setStyleSheet(_stylesheet(theme))
     switch.changed.emit()
 
 
+def dress(widget: QWidget) -> None:
+    """Bring a widget and its children to the current theme, if that is not the application's."""
+    if (sheet := "" if current() is _switch().base else _stylesheet(current())) != widget.styleSheet():
+        widget.setStyleSheet(sheet)
+
+
+@cache
 def _stylesheet(theme: Theme) -> str:
     common, each_tone = (RESOURCES / "window.qss").read_text(encoding="utf-8").split("/* For each tone */")
     controls = (RESOURCES / "icons" / "controls").as_posix()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study, Task
@@ -201,22 +202,21 @@ def _node(study: Study, task: Task, tasks: Mapping[str, Task], owners: Mapping[s
 
 
 def _ordered(nodes: Mapping[str, TaskNode]) -> dict[str, TaskNode]:
-    import networkx
-
-    graph: networkx.DiGraph[str] = networkx.DiGraph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from((above, node.name) for node in nodes.values() for above in node.after)
-    if not networkx.is_directed_acyclic_graph(graph):
-        cycle = [edge[0] for edge in networkx.find_cycle(graph)]
+    sorter = TopologicalSorter(dict.fromkeys(nodes, ()))
+    for node in nodes.values():
+        sorter.add(node.name, *node.after)
+    try:
+        sorter.prepare()
+    except CycleError as error:
         raise PlanError(
             [
-                f"The tasks form a cycle: {' → '.join([*cycle, cycle[0]])}. Merge them, or take the constraint "
+                f"The tasks form a cycle: {' → '.join(error.args[1])}. Merge them, or take the constraint "
                 "that couples them out of its task, so that it is checked at integration."
             ]
-        )
+        ) from None
     position = {name: index for index, name in enumerate(nodes)}
-    return {
-        name: replace(nodes[name], layer=layer)
-        for layer, names in enumerate(networkx.topological_generations(graph))
-        for name in sorted(names, key=position.__getitem__)
-    }
+    ordered = {}
+    for layer, names in enumerate(iter(sorter.get_ready, ())):
+        ordered.update({name: replace(nodes[name], layer=layer) for name in sorted(names, key=position.__getitem__)})
+        sorter.done(*names)
+    return ordered

@@ -20,7 +20,7 @@ from workbench.solver.watch import Watch
 
 _HEADER = struct.Struct("!cQQ")
 
-CALL, CANCEL, RELEASE = b"c", b"x", b"f"
+PREPARE, CALL, CANCEL, RELEASE = b"w", b"c", b"x", b"f"
 READY, STARTED, RELAYED, RETURNED, RAISED = b"y", b"s", b"p", b"r", b"e"
 
 Message = tuple[bytes, int, bytes]

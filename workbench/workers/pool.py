@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from workbench.solver.watch import Abandoned, Watch
 from workbench.workers import parcels
 from workbench.workers.process import ENDED, Call, Worker
+from workbench.workers.warming import warm_up
 
 Result = TypeVar("Result")
 
@@ -37,8 +38,9 @@ class WorkerLost(Exception):
 class Pool:
     """One worker at first, and up to `most` while there is long work for them. Safe on any thread."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, prepare: Callable[[], object]) -> None:
         self.most = most
+        self._prepare = prepare
         self.on_loss: Callable[[], None] | None = None
         """Called, on some thread, when a worker has ended and that was not our doing."""
         self.workers: list[Worker] = []
@@ -100,7 +102,7 @@ class Pool:
         return [worker for worker in self.workers if not worker.killed]
 
     def _add(self) -> None:
-        self.workers.append(Worker(self._retire, self._replace))
+        self.workers.append(Worker(self._prepare, self._retire, self._replace))
 
     def _choose(self) -> Worker:
         """No call waits for a process to start while another could take it."""
@@ -155,6 +157,6 @@ class Pool:
 @cache
 def shared() -> Pool:
     """The pool of this process."""
-    pool = Pool(os.cpu_count() or 1)
+    pool = Pool(os.cpu_count() or 1, warm_up)
     atexit.register(pool.close)
     return pool

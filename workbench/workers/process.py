@@ -33,7 +33,9 @@ class Call:
 
 
 class Worker:
-    def __init__(self, on_quiet: Callable[[Worker], None], on_end: Callable[[Worker], None]) -> None:
+    def __init__(
+        self, prepare: Callable[[], object], on_quiet: Callable[[Worker], None], on_end: Callable[[Worker], None]
+    ) -> None:
         self.ready = False
         self.killed = False
         """Whether its end was our own doing."""
@@ -47,6 +49,7 @@ class Worker:
         self._packing, self._listing = threading.Lock(), threading.Lock()
         # A worker that is stuck reads nothing, and whoever wrote to it directly would be stuck too.
         self._outbox: SimpleQueue[parcels.Message | None] = SimpleQueue()
+        self._outbox.put((parcels.PREPARE, 0, pickle.dumps(prepare)))
         self.process = _spawn()
         self._threads = [
             threading.Thread(target=run, name=THREAD_NAME, daemon=True) for run in (self._read, self._write)

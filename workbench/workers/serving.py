@@ -42,11 +42,14 @@ class _Server:
         self._stops: dict[int, threading.Event] = {}
 
     def listen(self, requests: IO[bytes]) -> None:
-        self._send(parcels.READY, 0, b"")
         while message := parcels.read(requests):
             kind, call, parcel = message
             if kind == parcels.CALL:
                 self._begin(call, parcel)
+            elif kind == parcels.PREPARE:
+                # Before any call, since threads that import at once can find each other's modules half made.
+                pickle.loads(parcel)()
+                self._send(parcels.READY, 0, b"")
             elif kind == parcels.RELEASE:
                 self._store.release(parcel)
             elif stop := self._stops.get(call):

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.gui import theme
 from workbench.gui.frame.faults import FaultDialog, show_fault
 from workbench.gui.frame.manual import pages
 from workbench.gui.frame.palette import Palette
@@ -196,3 +197,23 @@ def test_a_long_toast_leaves_the_reason_for_a_decision_in_sight(shell, open_stud
     reason = panel.bar.reason
     shell.notify("A long message. " * 20, "warn")
     assert shell.window.toast.geometry().left() > reason.mapTo(shell.window, reason.rect().center()).x()
+
+
+def test_a_switch_of_theme_reaches_hidden_modes_and_later_dialogs(shell, open_study, settle):
+    def pictures():
+        for mode in ("author", "design", "signoff"):
+            shell.show_mode(mode)
+            settle()
+            shell.window.setFocus()
+            yield shell.window.grab().toImage()
+        dialog = shell.show_settings()
+        settle()
+        yield dialog.grab().toImage()
+        dialog.close()
+
+    open_study("l3_degradation")
+    list(pictures())
+    shell.apply_theme("dark")
+    dressed = list(pictures())
+    theme.apply(theme.DARK)
+    assert dressed == list(pictures())

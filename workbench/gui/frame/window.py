@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from workbench.gui import icons, kit
+from workbench.gui import icons, kit, theme
 from workbench.gui.extensions import Mode
 from workbench.gui.frame.activity import Activity
 from workbench.gui.frame.header import Header
@@ -23,6 +23,14 @@ PRODUCT = "CAAF Workbench"
 _PREFERRED_SIZE = QSize(1600, 960)
 
 
+class _Backdrop(QWidget):
+    """Painted by hand, since a new style sheet here would restyle the hidden modes too."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.colour(theme.current().window))
+
+
 class MainWindow(QMainWindow):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
@@ -33,7 +41,7 @@ class MainWindow(QMainWindow):
         """About the open study's files."""
         self.toast = Toast(self)
         self._place = kit.ElidedLabel(role="caption")
-        body = kit.frame("backdrop")
+        body = self._backdrop = _Backdrop()
         self._body = kit.column(self.notice, (self.pages, 1), spacing=6, margins=(8, 8, 8, 0))
         body.setLayout(self._body)
         self.setCentralWidget(body)
@@ -48,6 +56,7 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(1160, 620)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
         shell.session.changed.connect(self._show_study)
+        theme.on_change(self._dress)
 
     def furnish(self, modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
@@ -76,6 +85,10 @@ class MainWindow(QMainWindow):
         if event.isAccepted():
             self._shell.settings.set("window.geometry", self.saveGeometry().toBase64().toStdString())
 
+    def childEvent(self, event: QChildEvent) -> None:
+        if event.polished() and isinstance(child := event.child(), QWidget) and child is not self.centralWidget():
+            theme.dress(child)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.toast.place()
 
@@ -87,6 +100,15 @@ class MainWindow(QMainWindow):
         if path := _dropped_file(event.mimeData()):
             event.acceptProposedAction()
             self._shell.open_path(path)
+
+    def _dress(self) -> None:
+        """All but the hidden modes, which follow when they are next shown."""
+        body, own = self._backdrop, Qt.FindChildOption.FindDirectChildrenOnly
+        parts = (*self.findChildren(QWidget, options=own), *body.findChildren(QWidget, options=own))
+        for part in (*parts, self.pages.currentWidget()):
+            if part not in (body, self.pages, None):
+                theme.dress(part)
+        body.update()
 
     def _show_study(self) -> None:
         snapshot = self._shell.session.snapshot
