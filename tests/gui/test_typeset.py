@@ -28,3 +28,9 @@ def test_an_image_needs_no_font():
 
 def test_a_formula_too_deep_to_set_quickly_is_an_ellipsis():
     assert to_mathml(parse("1 / (1 + " * 15 + "x" + ")" * 15)) == '<math display="block"><mo>…</mo></math>'
+
+
+def test_chinese_names_are_set_as_text_and_not_as_boxes():
+    svg = to_svg(parse("转速 / 2 <= 上限_a"))
+    assert "".join(each.text for each in ElementTree.fromstring(svg).findall(".//{*}text")) == "转速上限"
+    assert "wide-" not in svg

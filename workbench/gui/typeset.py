@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
+from itertools import groupby
 
 from workbench.formulas import templates, tree
 from workbench.formulas.decimals import decimal_text
@@ -33,7 +34,7 @@ def to_mathml(expression: Node) -> str:
 
 
 def to_svg(expression: Node, size: int = 16, colour: str = "#000") -> str:
-    """An image whose glyphs are paths, so that it needs no font."""
+    """An image whose glyphs are paths, so that it needs no font, unless it has East Asian names."""
     return _draw(to_mathml(expression), size, colour)
 
 
@@ -44,7 +45,22 @@ def _draw(mathml: str, size: int, colour: str) -> str:
     with _LOCK:
         ziamath.config.svg2 = False  # Qt does not draw <symbol>.
         ziamath.config.precision = 2
-        return str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor='{escape(colour)}' ", 1), size=size).svg())
+        return _with_letters(
+            str(ziamath.Math(mathml.replace("<math ", f"<math mathcolor='{escape(colour)}' ", 1), size=size).svg()),
+            colour,
+        )
+
+
+def _with_letters(svg: str, colour: str) -> str:
+    """Text in the place of each stand-in, which is drawn in one of the system's fonts."""
+
+    def letter(found: re.Match[str]) -> str:
+        numbers = [float(number) for number in re.findall(r"-?[\d.]+", found[1])]
+        (left, *_, right), bottom = sorted(numbers[::2]), max(numbers[1::2])
+        place = f'x="{(left + right) / 2:.2f}" y="{bottom - (right - left) / 9:.2f}" font-size="{right - left:.1f}"'
+        return f'<text {place} text-anchor="middle" fill="{escape(colour)}">&#x{found[2]};</text>'
+
+    return re.sub(r'<path d="([^"]*)" fill="wide-(\w+)" />', letter, svg)
 
 
 def _effort(markup: str) -> int:
@@ -69,7 +85,18 @@ def _operator(sign: str) -> str:
 
 
 def _upright(text: str) -> str:
-    return f"<mtext>{escape(text)}</mtext>"
+    """The mathematical font has no Chinese, Japanese or Korean: a square stands in, with the letter as its colour."""
+    runs = ((wide, "".join(run)) for wide, run in groupby(text, _is_wide))
+    return "".join(
+        "".join(f'<mtext mathcolor="wide-{ord(each):x}">\N{BLACK LARGE SQUARE}</mtext>' for each in run)
+        if wide
+        else f"<mtext>{escape(run)}</mtext>"
+        for wide, run in runs
+    )
+
+
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in ("W", "F")
 
 
 def _fenced(inner: str, pair: str = "()") -> str:
@@ -88,7 +115,7 @@ def _name(name: str) -> str:
     """`sigma_max` is a symbol with a subscript; `stopping_distance` is a word."""
     head, _, tail = name.partition("_")
     head = _GREEK.get(head, head)
-    if len(head) != 1 or name.endswith("_"):
+    if len(head) != 1 or name.endswith("_") or any(map(_is_wide, name)):
         return _upright(name)
     symbol = f"<mi>{escape(head)}</mi>"
     return f"<msub>{symbol}{_upright(tail)}</msub>" if tail else symbol

@@ -19,6 +19,7 @@ class Result(NamedTuple):
     status: Status | None = None
     size: float = 0.0
     """Orders the members of a family."""
+    advisory: bool = False
 
 
 def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
@@ -55,4 +56,10 @@ def _margin(study: Study, finding: Finding) -> Result:
         return Result("", finding.message, finding.status)
     case = finding.scenario.case
     detail = "" if case == NOMINAL else f"It is least in the case {study.label(case, 'cases')}."
-    return Result(margin_words(sides.margin, sides.unit.difference), detail, finding.status, sides.relative_margin)
+    return Result(
+        margin_words(sides.margin, sides.unit.difference),
+        detail,
+        finding.status,
+        sides.relative_margin,
+        not finding.blocking,
+    )

@@ -82,6 +82,12 @@ def test_a_name_in_words_gives_the_identifier_and_the_label(typed, key, label):
     assert document.get("parameters", key, "label") == label
 
 
+def test_a_unit_in_brackets_after_a_new_name_is_its_unit():
+    pasted = SHEETS["parameters"].paste(STUDY, {}, [["Wall thickness (mm)", "3"], ["bore [run]", "2 m"]], [], 0)
+    parameters = read_text(pasted.text).parameters
+    assert (parameters["wall_thickness"].unit.text, parameters["bore[far]"].value) == ("mm", 2)
+
+
 def test_a_severity_that_is_none_is_refused():
     with pytest.raises(EditError, match="one of fatal"):
         SHEETS["constraints"].write(STUDY, {}, [RowChange("holds", {2: "motor"})])

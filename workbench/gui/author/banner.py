@@ -72,7 +72,7 @@ class Banner(QFrame):
         if verdict.verdict == "feasible":
             count = len(study.blocking)
             unchecked = f" Unchecked requirements: {len(study.unchecked)}." if study.unchecked else ""
-            met = "the constraint" if count == 1 else f"all {count:,} constraints"
+            met = {1: "the constraint", 2: "both constraints"}.get(count, f"all {count:,} constraints")
             met += ", advisory ones aside" * (count < len(study.constraints))
             return "pass", "pass", "A design exists", f"One was found that meets {met}.{unchecked}{aside}"
         if verdict.verdict == "undecided":

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidget
 
+from workbench.formulas.errors import quoted
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
 from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for, ways_to_settle
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
+from workbench.study.editing.document import text_of
 from workbench.study.editing.names import MEMBERS, uses_of
 from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
+from workbench.study.labels import made_label
 from workbench.study.model import Study
 
 _MOST_LISTED = 200
@@ -106,6 +109,9 @@ class Findings(QTabWidget):
         for fault in reading.problems:
             place = fault.entry[:1].upper() + fault.entry[1:] or f"Line {fault.line}"
             if fault in own:
+                if fault.section in NOUNS and not split_key(fault.name).indices:
+                    label = text_of(self._author.document.get(fault.section, fault.name, "label"))
+                    place = place.replace(quoted(fault.name), f"“{label or made_label(fault.name)}”")
                 leads.append(
                     Lead(
                         f"{place}: {fault.cause}",

@@ -110,7 +110,7 @@ class FormulaBar(QWidget):
         self.field.subject = model.subject_of(row)
         self.form.bindings = bindings_of(self.field.subject, self._author.families)
         self._title.setText((model.label_of(row) if row else f"New {model.sheet.noun}")[:40])
-        self._words.setText(model.about(row, "text"))
+        self._words.setText(model.about(row, "text", "owner"))
         self._inputs.setEnabled(not (row and row.library) and not several)
         if (key, text) != (self._key, self._written):
             self._key, self._written = key, text

@@ -172,7 +172,7 @@ class SheetModel(QAbstractTableModel):
         """Some texts of a column: those of its first rows, or the results that are known."""
         if isinstance(column := self.columns[place], ResultColumn):
             return [result.text for result in self.results.values()]
-        return [self.sheet.cell(row, column)[:_LONGEST_SHOWN].replace("\n", " ") for row in self.rows[:most]]
+        return [self._shown(self.sheet.cell(row, column), column) for row in self.rows[:most]]
 
     def write(self, label: str, cells: Mapping[tuple[int, int], str]) -> bool:
         """Set cells, given by row and column, in one undoable edit."""
@@ -243,7 +243,7 @@ class SheetModel(QAbstractTableModel):
         if role in (_FONT, _PAPER) and self.sheet.is_heading(row, column) and row.key not in self._faults:
             return theme.font(0, True) if role == _FONT else QColor(theme.current().sunken)
         if role == _DISPLAY:
-            return text[:_LONGEST_SHOWN].replace("\n", " ") or column.default
+            return self._shown(text, column) or column.default
         if role == _EDIT:
             return text
         if role == _FONT:
@@ -298,11 +298,18 @@ class SheetModel(QAbstractTableModel):
             in_formulas or name_and_label(row.label)[0] != row.key for row in labelled
         )
 
+    def _shown(self, text: str, column: Column) -> str:
+        if text and column.field == "constraint":
+            return self.author.study.label(text, "constraints")
+        return text[:_LONGEST_SHOWN].replace("\n", " ")
+
     def _result_data(self, result: Result | None, role: int) -> Any:
         if result is None:
             return None
         if role == _ICON and result.status:
-            tone = "warn" if result.status == "error" else result.status
+            tone = (
+                "warn" if result.status == "error" or (result.advisory and result.status == "fail") else result.status
+            )
             return icons.icon(tone, tone)
         return result.text if role == _DISPLAY else kit.tip(result.detail or result.text) if role == _TIP else None
 

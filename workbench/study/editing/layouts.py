@@ -115,8 +115,8 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
             further=True,
         ),
         c.ResultColumn("Margin", "result", "number", 80, "The room left at the design on the plot, in the worst case."),
-        _OWNER,
         *_further(
+            _OWNER,
             c.Column("Requirement", "text", width=340, hint="The requirement in words."),
             c.Column("Tolerance", "tolerance", "number", 90, "How nearly the sides of == must agree."),
             c.ListColumn("Cases", "cases", hint="The operating cases in which it must hold.", default="all"),
@@ -181,9 +181,9 @@ def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
 
 def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     return (
-        c.Column("Title", "title", width=150),
+        c.Column("Title", "title", width=110),
         c.ListColumn("Variables", "variables", width=140, hint="The variables that it chooses."),
-        c.ListColumn("Outputs", "outputs", width=140, hint="The derived values that it hands on."),
+        c.ListColumn("Outputs", "outputs", width=140, hint="The derived values that it hands on.", further=True),
         c.ListColumn("Constraints", "constraints", width=160, hint="The constraints that it checks."),
         *_further(
             c.ListColumn("After", "after", hint="Tasks that it waits for, besides those whose results it reads."),

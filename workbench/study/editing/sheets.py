@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from workbench.formulas.errors import FormulaError
+from workbench.formulas.units import parse_unit
 from workbench.study.documents import NOUNS
 from workbench.study.editing import entries, families, member_cells, names, sets
 from workbench.study.editing.columns import (
@@ -171,7 +174,8 @@ class EntrySheet(Sheet):
 
     def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
         columns = self.columns(document, libraries)
-        changes = [self._labelled(columns, change) for change in changes]
+        index_sets = families_of(document, libraries).keys("sets")
+        changes = [self._labelled(columns, _with_unit(columns, change, index_sets)) for change in changes]
         document, keys = self._named(document, libraries, changes)
         known, present = families_of(document, libraries), mapping_of(document.get(self.section))
         changed: dict[str, Fields] = {}
@@ -265,6 +269,21 @@ class EntrySheet(Sheet):
         if self.section == "sets" or not known.members(old):
             return document
         return sets.realigned(known, families_of(document, libraries), {new: old})
+
+
+def _with_unit(columns: Sequence[Column], change: RowChange, index_sets: Collection[str]) -> RowChange:
+    """In a new row named `Wall thickness (mm)`, the brackets give the unit."""
+    found = change.key is None and re.fullmatch(r"(.*\S)\s+[(\[](.+)[)\]]", change.cells.get(0, ""))
+    place = next((place for place, column in enumerate(columns) if column.field == "unit"), None)
+    if not found or place is None or found[2] in index_sets or change.cells.get(place, "") not in ("", found[2]):
+        return change
+    if isinstance(columns[place - 1], NumberColumn) and split_quantity(change.cells.get(place - 1, ""))[1]:
+        return change
+    try:
+        parse_unit(found[2])
+    except FormulaError:
+        return change
+    return RowChange(None, {**change.cells, 0: found[1], place: found[2]})
 
 
 def _typed(columns: Sequence[Column], cells: Mapping[int, str], known: Families) -> list[tuple[Column, str]]:
