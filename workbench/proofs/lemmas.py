@@ -16,6 +16,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `logarithm` | s, points | ln abs(w) - s abs(w) |
 | `log` | | The linear relation of logarithms that a product, power, `exp` or `log` gives |
 | `means` | side, pivot, weights | The inequality of the arithmetic and geometric means, for a sum |
+| `tangent` | side, n, n places, point | Those parts of a sum (or w, a product) times side, less their tangent plane |
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from workbench.proofs import functions, maps
+from workbench.proofs import functions, maps, quadratics
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.functions import EXPONENTIAL, LOGARITHM
 from workbench.proofs.knowledge import FALSE, TRUE, Contradiction, Knowledge
@@ -121,6 +122,12 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
             return _logarithms(known, w, term)
         case "means", [side, pivot, *shares] if term.kind == "sum" and len(shares) == len(operands) + 2:
             return _means(known, w, 1 if side > 0 else -1, int(pivot), shares)
+        case "tangent", [side, count, *rest] if term.kind in ("sum", "product"):
+            parts = list(zip(operands, term.numbers[1:], strict=True)) if term.kind == "sum" else [(w, 1)]
+            places = set(rest[: int(count)])
+            chosen = [(x, side * c) for place, (x, c) in enumerate(parts) if place in places]
+            if found := quadratics.tangent(known.terms, chosen, rest[int(count) :]):
+                return found[0], add(point(found[1]), NOT_NEGATIVE)
     return _NO_FACT
 
 

@@ -16,7 +16,8 @@ from workbench.solver.sparse_steps import Linearised
 from workbench.solver.watch import Clock
 
 AMPLE_SLACK = 0.05
-"""In widths of the box."""
+"""In the landscape's units."""
+_VANISHED = 1e-12
 _SOFTNESS = 1e-11
 _CONTRADICTORY = 1e4
 """Multipliers of unit rows grow this large only when the linearised limits cannot all be met."""
@@ -27,7 +28,7 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
     limits, equalities = landscape.limits, landscape.equalities
     position = landscape.position()
     active = np.zeros(limits + 2 * len(position), bool)
-    worst_before = np.inf
+    worst_before = length_before = length = np.inf
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         for step in range(steps + 1):
             clock.check()
@@ -39,21 +40,27 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
             worst = misses.max(initial=0.0)
             if worst <= 0:
                 return True
-            if step == steps or not len(position) or (step > 1 and not worst < 0.5 * worst_before):
+            # An equality whose terms are all on their way to zero is missed by the same share until they arrive.
+            closing = worst < 0.5 * worst_before or (worst > 1e-9 and 0 < length < 0.1 * length_before)
+            if step == steps or not len(position) or (step > 1 and not closing):
                 break
             worst_before = worst
             if landscape.sparse:
                 generous = not step and len(landscape.rows) == limits  # More margin would cost an objective.
                 move = Linearised(landscape, position, wanted).mending_step(sizes if generous else None, clock)
             else:
-                matrix, wanted = _with_cube(landscape.jacobian()[:limits], wanted, position)
+                matrix, wanted = _with_box(landscape, wanted, position)
                 weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
                 if weights.max() > _CONTRADICTORY and step:
                     break
                 move = matrix.T @ weights
             if not np.isfinite(move).all():
                 break
-            position = _within(position + move, 0.0, 1.0)
+            reached = position + move
+            if equalities:
+                reached[np.abs(reached) < _VANISHED] = 0.0
+            reached = landscape.within(reached)
+            position, length_before, length = reached, length, np.abs(reached - position).max()
     return False
 
 
@@ -104,9 +111,9 @@ class _Descent:
 
     def run(self, clock: Clock) -> bool:
         position, count, limits = self.position, len(self.position), self.landscape.limits
-        lower, upper = np.zeros(count), np.ones(count)
+        lower, upper = self.landscape.lower, self.landscape.upper
         if self.slack:
-            lower[-1], upper[-1] = -1e9, AMPLE_SLACK
+            lower, upper = np.append(lower, -1e9), np.append(upper, AMPLE_SLACK)
         identity = np.eye(count)
         matrix = np.vstack([np.zeros((limits, count)), identity, -identity])
         inverse, penalties, active = identity, np.zeros(limits), np.zeros(len(matrix), bool)
@@ -172,11 +179,11 @@ def _updated(inverse: Vector, moved: Vector, turned: Vector, expected: Vector) -
     return updated
 
 
-def _with_cube(jacobian: Vector, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
-    identity = np.eye(len(position))
+def _with_box(landscape: Landscape, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
+    jacobian, identity = landscape.jacobian()[: landscape.limits], np.eye(len(position))
     norms = np.sqrt((jacobian * jacobian).sum(axis=1)) + 1e-300
     return np.concatenate([jacobian / norms[:, None], identity, -identity]), np.concatenate(
-        [_within(wanted / norms, -1e3, 1e3), -position, position - 1]
+        [_within(wanted / norms, -1e3, 1e3), landscape.lower - position, position - landscape.upper]
     )
 
 
@@ -219,7 +226,7 @@ def _descend_sparsely(landscape: Landscape, clock: Clock) -> None:
         move = Linearised(landscape, position, -rows[:-1]).improving_step(reach, clock)
         if not np.isfinite(move).all():
             break
-        promised = rows[-1] - landscape.visit(_within(position + move, 0.0, 1.0))[-1]
+        promised = rows[-1] - landscape.visit(landscape.within(position + move))[-1]
         if abs(promised) <= 1e-8 * abs(rows[-1]):
             break
         if project(landscape, 1e-10, 6, clock) and (reached := landscape.visit(landscape.position()))[-1] < rows[-1]:

@@ -12,7 +12,7 @@ from workbench.formulas.intervals import INF
 from workbench.solver import descent, points
 from workbench.solver.box import Box
 from workbench.solver.demands import Part
-from workbench.solver.landscape import Landscape
+from workbench.solver.landscape import Landscape, is_vague
 from workbench.solver.watch import Clock
 from workbench.study.problem import is_trial
 
@@ -77,6 +77,10 @@ class Finder:
         values = [0.0] * len(box.low)
         for node in self.part.variables:
             low, high = box.low[node], box.high[node]
+            if self.starts < 2 and node not in guess and is_vague(low, high):
+                low, high = max(low, -2.0), min(high, 2.0 + max(low, 0.0))
+                values[node] = low + (high - low) * (0.5 + scatter * self._random.uniform(-0.5, 0.5))
+                continue
             value = guess[node] if node in guess else box.middle(node)
             if scatter and node not in guess and high - low < INF:
                 share, end = scatter * self._random.random(), self._random.choice((low, high))

@@ -13,6 +13,7 @@ from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
 from workbench.formulas.intervals_maps import Surface
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term
+from workbench.solver.convexity import Bowl
 from workbench.study.model import Variable
 
 
@@ -68,6 +69,8 @@ class Graph:
         self.surfaces: dict[int, Surface] = {}
         self.thresholds: dict[int, Threshold] = {}
         self.bands: dict[int, Band] = {}
+        self.bowls: dict[int, list[Bowl]] = {}
+        """Filled in as they are asked for."""
         self.named: dict[str, int] = {}
         self._nodes: dict[tuple[object, ...], int] = {}
 

@@ -1,4 +1,4 @@
-"""The smooth problem near a point: limits on nodes, as functions of variables scaled to the unit cube."""
+"""The smooth problem near a point: limits on nodes, as functions of variables scaled to units of like size."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.formulas.intervals import HUGE, TINY
 from workbench.solver import points
 from workbench.solver.box import Box
 from workbench.solver.demands import Demands, Part, demands_in
@@ -18,6 +19,7 @@ Vector = NDArray[np.float64]
 
 MOST_DENSE = 60
 """Beyond this many variables and limits, steps come from sparse linear programmes."""
+VAGUE = 1e5
 WIDE_BAND = 1e-7
 """An equality with a wider relative tolerance is searched as two inequalities."""
 
@@ -52,14 +54,23 @@ class Landscape:
         self.free = [node for node in free if node in used and not box.thin(node)]
         self.nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
         self.sparse = len(self.free) > (MOST_DENSE if self.limits > MOST_DENSE else 5 * MOST_DENSE)
-        self._axes = [_axis(box.low[node], box.high[node]) for node in self.free]
+        self._axes = [_axis(box.low[node], box.high[node], values[node]) for node in self.free]
+        self.lower, self.upper = self._placed(box.low), self._placed(box.high)
+
+    def _placed(self, values: Sequence[float]) -> Vector:
+        tame = (min(max(values[node], -HUGE), HUGE) for node in self.free)
+        return np.array(
+            [
+                ((math.log(max(value, TINY)) if logarithmic else value) - start) / span
+                for value, (start, span, logarithmic) in zip(tame, self._axes, strict=True)
+            ]
+        )
 
     def position(self) -> Vector:
-        scaled = [
-            ((math.log(self.values[node]) if logarithmic else self.values[node]) - start) / span
-            for node, (start, span, logarithmic) in zip(self.free, self._axes, strict=True)
-        ]
-        return np.array([min(max(share, 0.0), 1.0) for share in scaled])
+        return self.within(self._placed(self.values))
+
+    def within(self, position: Vector) -> Vector:
+        return np.minimum(np.maximum(position, self.lower), self.upper)
 
     def visit(self, position: Vector) -> Vector:
         """Move there, and return each row's value."""
@@ -93,7 +104,7 @@ class Landscape:
     def dependent(self) -> list[int]:
         """Variables that the equalities can be solved for, chosen by elimination with pivoting."""
         matrix, chosen = self.jacobian()[: self.equalities], []
-        room = np.minimum(position := self.position(), 1 - position) + 1e-6
+        room = np.minimum(np.minimum((position := self.position()) - self.lower, self.upper - position), 0.5) + 1e-6
         for row in matrix:
             column = int((np.abs(row) * room).argmax())
             if 0 < abs(row[column]) < np.inf:
@@ -108,11 +119,19 @@ class Landscape:
         return matrix
 
 
-def _axis(low: float, high: float) -> tuple[float, float, bool]:
-    low, high = max(low, -1e100), min(high, 1e100)
+def is_vague(low: float, high: float) -> bool:
+    """Whether a range is one that people write for "any size", and so says nothing of the values to expect."""
+    return high - low >= VAGUE and low <= 1 and high >= -1
+
+
+def _axis(low: float, high: float, value: float) -> tuple[float, float, bool]:
+    """An origin, a unit, and whether they are logarithmic. Zero is the origin where it can be, so that it is exact."""
+    low, high = max(low, -HUGE), min(high, HUGE)
+    if is_vague(low, high) and low <= 0:
+        return 0.0, min(high - low, 10 * max(abs(value), 1.0)), False
     if low > 0 and high > 8 * low:
         return math.log(low), math.log(high / low), True
-    return low, high - low, False
+    return 0.0 if low <= 0 <= high else low, high - low, False
 
 
 def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit], list[Limit]]:

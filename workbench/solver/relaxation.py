@@ -17,6 +17,7 @@ from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, do
 from workbench.formulas.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
 from workbench.proofs.certificate import Lemma
 from workbench.solver.box import Box
+from workbench.solver.convexity import tangents
 
 _Line = tuple[float, int, float, tuple[float, ...]]
 """A slope, a side, a lower bound on `side * (curve(t) - slope * t)`, and the points whose tangents show that."""
@@ -45,6 +46,9 @@ class Relaxation:
         defined = [node for node in nodes if node in bounded and graph.operands[node] and not graph.constant[node]]
         for node in defined:
             self._relax(node, bounded)
+            if graph.kinds[node] in ("sum", "product"):
+                for row in tangents(box, node, hint):
+                    self._add(*row)
         for node in nodes:
             if graph.kinds[node] == "product":
                 self._quotient(node, bounded)

@@ -26,6 +26,7 @@ class Linearised:
         self._gradient = np.bincount(columns[rows == limits], slopes[rows == limits], len(position))
         kept = np.lexsort((columns, rows))[: np.count_nonzero(rows < limits)]
         self._rows, self._columns, self._slopes = rows[kept], columns[kept], slopes[kept]
+        self._down, self._up = position - landscape.lower, landscape.upper - position
         self._position, self._norms, self._equal = position, norms[:limits], np.arange(limits) < landscape.equalities
         self._wanted = np.clip(wanted / self._norms, -1e3, 1e3)
 
@@ -76,7 +77,7 @@ class Linearised:
         """Mend each row in turn with its last variable, and then on the way back with its first."""
         starts = np.searchsorted(self._rows, np.arange(len(wanted) + 1)).tolist()
         entries = list(zip(self._columns.tolist(), self._slopes.tolist(), strict=True))
-        targets, equal, position = wanted.tolist(), self._equal.tolist(), self._position.tolist()
+        targets, equal, down, up = wanted.tolist(), self._equal.tolist(), self._down.tolist(), self._up.tolist()
         move = start.tolist()
         rows = [row for row in range(len(targets)) if starts[row] < starts[row + 1]]
         forward = sorted(rows, key=lambda row: entries[starts[row + 1] - 1][0])
@@ -88,7 +89,7 @@ class Linearised:
                 for column, slope in own[::direction] if left > 0 or equal[row] else ():
                     if slope:
                         asked = move[column] + left / slope
-                        move[column] = min(max(asked, -position[column]), 1 - position[column])
+                        move[column] = min(max(asked, -down[column]), up[column])
                         if not (left := (asked - move[column]) * slope):
                             break
         return np.array(move)
@@ -102,12 +103,12 @@ class Linearised:
         entries = chosen[self._rows]
         moving = (np.bincount(self._columns[entries], minlength=len(move)) > 0) | chosen.all()
         rows, columns = (chosen.cumsum() - 1)[self._rows[entries]], (moving.cumsum() - 1)[self._columns[entries]]
-        position, count = (self._position + move)[moving], int(moving.sum())
+        room, count = np.concatenate([(self._up - move)[moving], (self._down + move)[moving]]), int(moving.sum())
         slopes = np.outer(self._slopes[entries], [1, -1]).ravel()
         programme = Programme(
             (np.repeat(rows, 2), np.add.outer(columns, [0, count]).ravel(), slopes),
             (lower * stretch, upper * stretch),
-            (np.zeros(2 * count), np.clip(np.concatenate([1 - position, position]), 0.0, reach) * stretch),
+            (np.zeros(2 * count), np.clip(room, 0.0, reach) * stretch),
             clock,
         )
         if not count or not programme.minimise(costs[np.tile(moving, 2)]):

@@ -137,7 +137,7 @@ def _simple(number: float) -> Fraction:
 
 def _simplified(suspect: Weighted) -> Weighted:
     """With tangents at simple points, as where a line just touches a circle. Empty if it has no tangents."""
-    if not any(lemma.kind in ("slope", "hyperbola") and lemma.numbers[1:] for lemma, _ in suspect):
+    if not any(lemma.kind in ("slope", "hyperbola", "tangent") and lemma.numbers[1:] for lemma, _ in suspect):
         return ()
     return [(lemma._replace(numbers=tuple(_simple(float(n)) for n in lemma.numbers)), w) for lemma, w in suspect]
 
@@ -147,7 +147,8 @@ def _exact_weights(known: Knowledge, suspect: Weighted) -> tuple[Fraction, ...]:
     columns: dict[int, dict[int, Fraction]] = {}
     for index, (lemma, _) in enumerate(suspect):
         for column, coefficient in lemmas.row(known, lemma)[0]:
-            columns.setdefault(column, {})[index] = Fraction(coefficient)
+            entries = columns.setdefault(column, {})
+            entries[index] = entries.get(index, Fraction(0)) + coefficient
     suggested = [Fraction(weight) for _, weight in suspect]
     cancelling = {}
     for column, entries in columns.items():
