@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from workbench.proofs.terms import Rational, Term
 
-Form = list[tuple[int, Rational]]
+Form = Sequence[tuple[int, Rational]]
 
 
 def tangent(terms: Sequence[Term], parts: Form, at: Sequence[Fraction]) -> tuple[Form, Rational] | None:

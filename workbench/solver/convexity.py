@@ -129,7 +129,9 @@ def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Produc
         return None
     places = tuple(place for place, _, _ in group)
     signed, tilt = [side * float(weight) for weight in weights], side * np.array([float(slope) for slope in slopes])
-    return Bowl(node, side, places, [parts[p] for p in places], signed, leaves, side * hessian, tilt, side * float(level))
+    return Bowl(
+        node, side, places, [parts[p] for p in places], signed, leaves, side * hessian, tilt, side * float(level)
+    )
 
 
 def tangents(box: Box, node: int, hint: Sequence[float] | None) -> Iterator[Tangent]:
@@ -140,5 +142,7 @@ def tangents(box: Box, node: int, hint: Sequence[float] | None) -> Iterator[Tang
         for place, x in enumerate(bowl.leaves if len(centre) <= 12 else ()):
             for end in () if box.thin(x) else (box.low[x], box.high[x]):
                 for share in (1e-3, 0.5) if len(centre) < 3 else (0.1,):
-                    points.append([*centre[:place], centre[place] + share * (end - centre[place]), *centre[place + 1 :]])
+                    points.append(
+                        [*centre[:place], centre[place] + share * (end - centre[place]), *centre[place + 1 :]]
+                    )
         yield from filter(None, (bowl.tangent(box, point) for point in points))

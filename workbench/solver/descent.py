@@ -41,7 +41,7 @@ def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bo
             if worst <= 0:
                 return True
             # An equality whose terms are all on their way to zero is missed by the same share until they arrive.
-            closing = worst < 0.5 * worst_before or (worst > 1e-9 and 0 < length < 0.1 * length_before)
+            closing = worst < 0.5 * worst_before or (worst > 1e-9 and 0 < length < 0.6 * length_before)
             if step == steps or not len(position) or (step > 1 and not closing):
                 break
             worst_before = worst

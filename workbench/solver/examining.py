@@ -21,7 +21,7 @@ from workbench.solver.watch import Clock
 
 MOST_ROUNDS = 25
 ROUNDS_PER_START = 12
-"""Of tightening, between one thorough local search and the next."""
+"""Of tightening: the most between one thorough local search and the next."""
 MOST_TIGHTENED = 16
 """Variables, in each round."""
 SHRINKAGE = 0.35
@@ -57,6 +57,7 @@ class Examiner:
         self._stepped = self.continuous < len(part.variables) or any(
             graph.kinds[n] in ("if", "floor") for n in part.nodes
         )
+        self._next_start = 2
         self._hint: list[float] | None = None
         self.boxes = self._rounds = self._wasted = 0
 
@@ -171,7 +172,11 @@ class Examiner:
             return
         if finder.best is not best and finder.nearest:
             self._hint = finder.look(finder.root, finder.nearest, thorough=True)
-        elif self._rounds >= max(2, ROUNDS_PER_START * (finder.starts - 1)):
-            finder.look(box, values if finder.starts % 2 else finder.values_at(box, {}, scatter=1.0), thorough=True)
+        elif self._rounds >= self._next_start:
+            where = box if finder.starts % 2 or self._stepped else finder.root
+            finder.look(where, values if finder.starts % 2 else finder.values_at(where, {}, scatter=1.0), thorough=True)
+            eager = not self._stepped and not finder.objective
+            pause = 1 + finder.repeats + finder.starts // 4 if eager else ROUNDS_PER_START
+            self._next_start = self._rounds + min(pause, ROUNDS_PER_START)
             if finder.best is not best:
                 self._hint = finder.nearest

@@ -64,6 +64,9 @@ class Finder:
         self._nearest_slack = -INF
         self.at_odds: list[int] = []
         self.starts = self._doubts = 0
+        self._levels: list[float] = []
+        self.repeats = 0
+        """How many starts came to rest as far from a design as an earlier one. More starts will then do little."""
 
     @property
     def satisfied(self) -> bool:
@@ -97,6 +100,7 @@ class Finder:
         if thorough:
             self.starts += 1
             self._settle(box, values, self.part.variables, thorough, offer=not discrete)
+            self._note_level(self._slack(list(values)))
         rested = self._snapped(values) if thorough else list(values)
         if discrete or not thorough:
             for index, node in enumerate(discrete):
@@ -106,6 +110,11 @@ class Finder:
                     descent.project(rest, 1e-9, 3, self._clock)
             self._settle(box, values, continuous, thorough, offer=True)
         return rested
+
+    def _note_level(self, slack: float) -> None:
+        if any(abs(slack - level) <= 0.01 * abs(level) for level in self._levels):
+            self.repeats += 1
+        self._levels.append(slack)
 
     def _snapped(self, values: list[float]) -> list[float]:
         """With each variable that is all but a short decimal made one, since limits tend to touch at such points."""
@@ -142,7 +151,19 @@ class Finder:
                 return
             if not thorough and not inside:
                 return
+            if not inside and landscape.equalities and self._offer_zeroed(box, landscape, margin):
+                return
             landscape.visit(reached)
+
+    def _offer_zeroed(self, box: Box, landscape: Landscape, margin: float) -> bool:
+        """An equality such as `flow * share == 0` holds only at an exact zero, which Newton's method just nears."""
+        values, vanishing = list(landscape.values), landscape.vanishing()
+        if not any(values[node] for node in vanishing):
+            return False
+        for node in vanishing:
+            values[node] = 0.0
+        rest = Landscape(box, self.part, values, [node for node in landscape.free if node not in vanishing], None)
+        return descent.project(rest, margin, 8, self._clock) and self.offer(box, values)
 
     def _offer_settled(self, box: Box, landscape: Landscape) -> bool:
         """Equalities need many digits, but only in as many variables as there are equalities."""

@@ -112,6 +112,11 @@ class Landscape:
                 matrix -= np.outer(matrix[:, column], row / row[column])
         return chosen
 
+    def vanishing(self) -> set[int]:
+        """Variables that are all but zero."""
+        near = (np.abs(self.position()) < 1e-4).tolist()
+        return {n for n, axis, small in zip(self.free, self._axes, near, strict=True) if small and not any(axis[::2])}
+
     def jacobian(self) -> Vector:
         rows, columns, slopes = self.slopes()
         matrix = np.zeros((len(self.rows), len(self.free)))
