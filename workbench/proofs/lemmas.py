@@ -127,7 +127,7 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
             places = set(rest[: int(count)])
             chosen = [(x, side * c) for place, (x, c) in enumerate(parts) if place in places]
             if found := quadratics.tangent(known.terms, chosen, rest[int(count) :]):
-                return found[0], add(point(found[1]), NOT_NEGATIVE)
+                return list(found[0]), add(point(found[1]), NOT_NEGATIVE)
     return _NO_FACT
 
 
