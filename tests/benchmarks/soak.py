@@ -1,12 +1,15 @@
 """Random actions in every mode of the window: no exception, no leaked thread, no steady growth, audit files intact.
 
-    python tests/benchmarks/soak.py [ACTIONS [SEED]]
+    python tests/benchmarks/soak.py [ACTIONS [SEED]] [--hasty]
 
-The seed fixes the choices. What they land on also depends on how far background work has got.
+A seed fixes the whole sequence, which the fingerprint shows. With --hasty, actions also come amid background work, and
+so depend on how far that has got.
 """
 
+import argparse
 import contextlib
 import faulthandler
+import hashlib
 import io
 import os
 import resource
@@ -45,28 +48,30 @@ def resident_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
-def soak(folder, actions, seed):
+def soak(folder, actions, seed, hasty):
     shutil.copytree(BUNDLED_STUDIES, folder / "studies")
     shell = Shell("light")
     shell.settings.set("design.animate", False)
     shell.install_features()
     shell.window.resize(1366, 768)
     shell.window.show()
-    monkey = Monkey(shell, seed, [folder / "studies" / f"{name}.yaml" for name in STUDIES], folder)
+    monkey = Monkey(shell, seed, [folder / "studies" / f"{name}.yaml" for name in STUDIES], folder, hasty)
     started, memory, widgets = time.monotonic(), [], []
     for _ in range(STAGES):
         monkey.play(actions // STAGES)
         memory.append(resident_megabytes())
         widgets.append(len(QApplication.allWidgets()))
     dispose(shell)
+    shell.jobs.pool.close()
     threads = threading.active_count() - 1
     audits = sorted(folder.rglob("*.audit.jsonl"))
     with contextlib.redirect_stdout(io.StringIO()):
         intact = sum(workbench(["audit", "verify", str(path)]) == 0 for path in audits)
     for error, log in {repr(error): (error, log) for error, log in monkey.errors}.values():
         print(f"After {log}:", *traceback.format_exception(error), file=sys.stderr)
-    print(f"| {actions} random actions, seed {seed} | Result |\n| --- | --- |")
+    print(f"| {actions} random actions, seed {seed}{', hasty' * hasty} | Result |\n| --- | --- |")
     print(f"| Actions in each mode | {', '.join(f'{mode} {count}' for mode, count in monkey.modes.most_common())} |")
+    print(f"| Fingerprint of the actions | {hashlib.sha256(repr(monkey.log).encode()).hexdigest()[:12]} |")
     print(f"| Exceptions | {len(monkey.errors)} |\n| Threads left | {threads} |")
     print(f"| Memory after each fifth (MB) | {', '.join(f'{size:.0f}' for size in memory)} |")
     print(f"| Widgets after each fifth | {', '.join(map(str, widgets))} |")
@@ -78,7 +83,11 @@ if __name__ == "__main__":
     faulthandler.enable()
     application = QApplication([])
     sys.setswitchinterval(1e-4)
-    actions, seed = (*map(int, sys.argv[1:3]), *(5000, 1)[len(sys.argv) - 1 :])
+    parser = argparse.ArgumentParser()
+    parser.add_argument("actions", type=int, nargs="?", default=5000)
+    parser.add_argument("seed", type=int, nargs="?", default=1)
+    parser.add_argument("--hasty", action="store_true")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, confined(Path(scratch)):
-        passed = soak(Path(scratch), actions, seed)
+        passed = soak(Path(scratch), **vars(arguments))
     sys.exit(0 if passed else 1)

@@ -2,14 +2,16 @@
 
 import contextlib
 import functools
+import gc
 import os
 import random
+import subprocess
 import sys
 import time
 from collections import Counter
 from unittest import mock
 
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, QTimerEvent
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -18,6 +20,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QGraphicsItem,
     QGraphicsView,
     QLineEdit,
     QPlainTextEdit,
@@ -26,8 +29,9 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
-from shiboken6 import isValid
+from shiboken6 import Shiboken, isValid
 
+from workbench import workers
 from workbench.gui import kit
 
 INPUTS = (
@@ -64,6 +68,7 @@ KEYS = [
     for name in ["Up", "Down", "Left", "Right", "Space", "Return", "Escape", "Tab", "Delete", "F2"]
 ]
 LEFT = Qt.MouseButton.LeftButton
+REFUSAL = "Not available in a soak test"
 NEVER = {"file.quit"}
 # These are slow, or leave the study, so they are only taken one time in five.
 SELDOM = ("view.theme", "view.start", "file.", "help.")
@@ -76,15 +81,18 @@ def is_input(kind):
 
 @contextlib.contextmanager
 def confined(folder):
-    """Random clicks must reach no network, start no program and write nowhere but in `folder`."""
+    """Random clicks must reach no network, start no other program and write nowhere but in `folder`."""
+    start = subprocess.Popen.__init__
+
+    def start_only_workers(process, arguments, **options):
+        if arguments[-1] != workers.FLAG:
+            raise OSError(REFUSAL)
+        start(process, arguments, **options)
+
     with contextlib.ExitStack() as stack:
-        for call in (
-            "socket.getaddrinfo",
-            "socket.socket.connect",
-            "socket.socket.connect_ex",
-            "subprocess.Popen.__init__",
-        ):
-            stack.enter_context(mock.patch(call, side_effect=OSError("Not available in a soak test")))
+        for call in ("socket.getaddrinfo", "socket.socket.connect", "socket.socket.connect_ex"):
+            stack.enter_context(mock.patch(call, side_effect=OSError(REFUSAL)))
+        stack.enter_context(mock.patch.object(subprocess.Popen, "__init__", start_only_workers))
         stack.enter_context(mock.patch.object(QDesktopServices, "openUrl"))
         environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
         environment.update(WORKBENCH_HOME=str(folder / "home"), PYTHON_KEYRING_BACKEND="keyring.backends.fail.Keyring")
@@ -93,8 +101,27 @@ def confined(folder):
         yield
 
 
+@contextlib.contextmanager
+def counting_orphans():
+    """Counts, by class, the Qt objects that only the cycle collector would destroy, in an order of its own choosing."""
+    found = Counter()
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        yield found
+        gc.collect()
+    finally:
+        gc.set_debug(0)
+    living = (each for each in gc.garbage if issubclass(type(each), (QObject, QGraphicsItem)) and isValid(each))
+    found.update(type(each).__name__ for each in living if Shiboken.ownedByPython(each))
+    gc.garbage.clear()
+
+
 class Monkey:
-    def __init__(self, shell, seed, studies, folder):
+    """It lets each action run its course, so a seed gives one sequence. A `hasty` one also acts amid the work."""
+
+    def __init__(self, shell, seed, studies, folder, hasty=False):
+        self._hasty = hasty
         self.shell, self.random, self.studies = shell, random.Random(seed), studies
         self.errors, self.log, self.modes = [], [], Counter()
         self._acting = False
@@ -116,14 +143,13 @@ class Monkey:
                     self._act()
                     self._acting = False
                     QTest.qWait(0)
-                    self._keep_pace()
+                    self._keep_pace() if self._hasty else self._settle()
                 except Exception as error:
                     self.errors.append((error, self.log[-6:]))
                 QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             while self._top() is not self.shell.window:
                 self._dismiss()
-            while not self.shell.jobs.idle:
-                self._wait()
+            self._finish_jobs()
         self._rescuer.stop()
 
     def _keep_pace(self):
@@ -131,6 +157,23 @@ class Monkey:
         for _ in range(self.random.choice([0, 10, 100])):
             if self.shell.session.busy or self.shell.jobs.titled:
                 self._wait()
+
+    def _settle(self):
+        """Nothing may be left to the clock, so timers that wait for a pause go off at once."""
+        for _ in range(20):
+            self._finish_jobs()
+            timers = [*self.shell.findChildren(QTimer), *self.shell.window.findChildren(QTimer)]
+            if not (timers := [timer for timer in timers if timer.isActive() and timer.isSingleShot()]):
+                return
+            for timer in timers:
+                if isValid(timer) and timer.isActive():
+                    QApplication.sendEvent(timer, QTimerEvent(timer.timerId()))
+
+    def _finish_jobs(self):
+        QTest.qWait(0)
+        while not self.shell.jobs.idle:
+            time.sleep(0.003)
+            QTest.qWait(0)
 
     def _wait(self):
         QTest.qWait(0)
@@ -146,7 +189,7 @@ class Monkey:
     def _escape(self):
         top = self._top()
         blocked = self._acting or self.shell.thread().loopLevel() > 0
-        if blocked and top is not self.shell.window:
+        if blocked and top is not self.shell.window and (self._hasty or self.shell.jobs.idle):
             buttons = [
                 button for button in top.findChildren(QAbstractButton) if button.isVisible() and button.isEnabled()
             ]
