@@ -44,7 +44,7 @@ def test_a_label_is_made_from_the_identifier(identifier, label):
     ("name", "label"),
     [
         ("m", "Payload"),
-        ("mass_1", "Mass (Wing!B2)"),
+        ("mass_1", "Mass in Wing!B2"),
         ("length[main_line]", "Pipe length (main line)"),
         ("bore[suction]", "Bore of suction"),
         ("pump_speed@cold_start", "Pump speed (cold start)"),

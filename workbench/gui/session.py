@@ -65,6 +65,7 @@ class Session(QObject):
     focus_changed = Signal()
     outdated_changed = Signal()
     optimum_changed = Signal()
+    causes_asked = Signal()
     notified = Signal(str, str)
     """A sentence for the user, and its tone."""
 
@@ -275,9 +276,10 @@ class Session(QObject):
             self._frame.start()
 
 
-def selection_of(snapshot: Snapshot, name: str) -> Selection | None:
+def selection_of(
+    snapshot: Snapshot, name: str, kinds: tuple[Kind, ...] = ("variable", "constraint", "parameter", "derived", "task")
+) -> Selection | None:
     """Whatever in the study has this name."""
-    kinds: tuple[Kind, ...] = ("variable", "constraint", "parameter", "derived", "task")
     return next((Selection(kind, name) for kind in kinds if _holds(snapshot, Selection(kind, name))), None)
 
 

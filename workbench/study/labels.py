@@ -14,6 +14,8 @@ _AS_SUBJECT = re.compile(
     r" (=|must|fails|gives|rises|falls|conflicts|cannot|will|from \S*\d|to (below|above|at |\S*\d))"
 )
 _AS_OBJECT = re.compile(r"([Rr]aise|[Ll]ower|Waive|choose|crease|est) $")
+_AS_REQUIREMENT = re.compile(r"(Waive|waive|limit of|\d for|with) $")
+_VERDICT = re.compile(r" (gives|fails|passes|conflicts|cannot) ")
 _PROSE = """
     a A all an and at best bound budget by case cases change choice conflict cost design end ends error gap in is it
     key limit limits lock margin model more move name new no of on one option or order output point proof range
@@ -52,8 +54,11 @@ class Labels:
         given = {self._given.get((self._section(name), name), ("",))[0] for name in members[:2]}
         return (given.pop() if len(given) == 1 else "") or made_label(members[0].partition("[")[0])
 
-    def within(self, sentence: str) -> str:
-        """One of our own sentences, with labels for its names. Quoted text and units stay as they are."""
+    def within(self, sentence: str, about: str = "") -> str:
+        """One of our own sentences, with labels for its names. Quoted text and units stay as they are.
+
+        A name that a requirement shares with a quantity is looked for in the section that it is `about` first.
+        """
 
         def label(found: re.Match[str]) -> str:
             name, start = found[0], found.start()
@@ -62,7 +67,11 @@ class Labels:
             doubtful = name in _OWN_WORDS or (name.isalpha() and _IN_A_UNIT.search(sentence, max(0, start - 2), start))
             placed = _AS_SUBJECT.match(sentence, found.end()) or _AS_OBJECT.search(sentence, max(0, start - 12), start)
             sure = name in _OWN_WORDS and len(name) > 1 and (placed or name == sentence)
-            return name if doubtful and not sure else self.of(name)
+            checked = _AS_REQUIREMENT.search(sentence, max(0, start - 12), start) or _VERDICT.match(
+                sentence, found.end()
+            )
+            section = "constraints" if checked else about
+            return name if doubtful and not sure else self.of(name, section * (name in self._sections.get(section, ())))
 
         return _NAME_OR_QUOTE.sub(label, sentence)
 
@@ -78,7 +87,8 @@ class Labels:
         label, cell = self._given.get((section, entry), ("", ""))
         shared = bool(label) and self._uses[_kind(section), label] > 1
         notes = [member.strip().replace("_", " ") for member in members.split(",") if member and (shared or not label)]
-        notes += [cell or made_label(bare)] * (shared and not members)
+        notes += [made_label(bare)] * (shared and not members and not cell)
+        label += f" in {cell}" * (shared and not members and bool(cell))
         notes += [self._given.get(("cases", case), (case.replace("_", " "),))[0]] * bool(case)
         words = " ".join(filter(None, [*(label or made_label(bare)).split(), attribute.replace("_", " ")]))
         return f"{words} ({', '.join(notes)})" if notes else words

@@ -395,9 +395,9 @@ class Study:
         """One name for members that are shown together."""
         return self._labels.of_family(members)
 
-    def labelled(self, sentence: str) -> str:
+    def labelled(self, sentence: str, about: str = "") -> str:
         """A sentence that the workbench wrote, now or into a record, with labels where it has this study's names."""
-        return self._labels.within(sentence)
+        return self._labels.within(sentence, about)
 
     def family_of(self, section: str, name: str) -> Family | None:
         """The family of which this entry is a member."""

@@ -5,6 +5,8 @@ import pytest
 import yaml
 from PySide6.QtCore import QPointF, Qt
 
+from workbench.gui.design.graph.causes import causes_of
+from workbench.gui.design.graph.flow import flow
 from workbench.gui.design.graph.items import whole_names
 from workbench.gui.design.graph.layout import lay_out, layers_of
 from workbench.gui.design.graph.panel import GraphPanel
@@ -63,6 +65,56 @@ def test_at_200_nodes_no_node_overlaps_another_or_is_crossed_by_an_edge(columns)
             )
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_flowing_graph_has_no_overlap_and_its_edges_pass_clear_of_nodes(seed):
+    dice = random.Random(seed)
+    nodes = [str(number) for number in range(25)]
+    edges = sorted({(str(dice.randrange(target)), str(target)) for target in range(3, 25) for _ in range(2)})
+    layers = layers_of(nodes, edges)
+    layout = flow(layers, edges, {node: dice.choice([28, 70]) for node in nodes}, [100] * len(layers), 30, 400)
+    for a, b in itertools.combinations(layout.boxes.values(), 2):
+        assert a.x != b.x or a.y + a.height < b.y or b.y + b.height < a.y
+    assert layout.routes.keys() == set(edges)
+    for route in layout.routes.values():
+        assert [x for x, _ in route] == sorted({x for x, _ in route})
+        for (x, y), box in itertools.product(route[1:-1], layout.boxes.values()):
+            assert not (box.x <= x <= box.x + box.width and box.y <= y <= box.y + box.height)
+
+
+def test_all_of_the_aircrafts_tasks_are_in_sight_with_what_a_step_moved_and_locked(engineer):
+    user = engineer("survey_aircraft")
+    user.press("step")
+    graph = user.graph
+    assert graph.flowing and len(graph.nodes) == 11 + 1
+    for node in graph.nodes.values():
+        assert graph.viewport().rect().contains(graph.mapFromScene(node.sceneBoundingRect()).boundingRect())
+    assert graph.tags[0].text.startswith("Proposes Mass ")
+    user.press("step")
+    user.press("step")
+    assert graph.tags[0].text.startswith("Locks Mass ") and graph.nodes["mission"].card.locks == (True, True)
+    assert "Tail mass" in [tag.text for tag in graph.tags]
+
+
+def test_the_causal_map_shows_the_conflict_and_then_a_selected_requirement(engineer):
+    user = engineer("flow_reactor")
+    user.click(user.view.panel("negotiation").conflicts.causes)
+    causes = user.view.graph.map
+
+    def labels():
+        return {node.label for node in causes.nodes.values()}
+
+    assert {"Temperature", "Rate", "Max impurity", "Impurity limit", "Residence time limit"} <= labels()
+    user.click_cell(user.constraints, "residence_time_limit")
+    assert labels() == {"Residence time", "Max residence time", "Residence time limit"}
+
+
+def test_a_large_causal_map_keeps_the_paths_through_the_formulas_that_it_leaves_out():
+    chain = {f"d{n}": f"d{n - 1} + 1" for n in range(1, 60)}
+    document = {"format": 1, "variables": {"d0": {"range": [0, 1]}}, "derived": chain, "constraints": {"c": "d59 > 0"}}
+    causes = causes_of(read_text(yaml.safe_dump(document)), ["c"])
+    assert (causes.edges, causes.left_out) == ([("d0", "d59"), ("d59", "§c")], "58 formulas")
+
+
 def test_a_large_graph_opens_folded_and_unfolds_by_click_and_key(panel, session, qtbot):
     canvas = panel.canvas
     assert len(canvas.nodes) == 10 + 1
@@ -118,4 +170,5 @@ def test_inputs_that_do_not_fit_are_counted_and_never_cut(shell):
 def test_a_run_that_ends_in_a_paradox_leaves_the_blocked_task_in_sight(engineer):
     user = engineer("flow_reactor")
     user.press("run")
+    user.ask("steps")
     assert user.graph.viewport().rect().contains(user.graph.mapFromScene(user.graph.nodes["kinetics"].pos()))

@@ -12,11 +12,13 @@ from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu
 from workbench.solver.best import best_design
 from workbench.solver.results import Optimum
+from workbench.solver.room import with_some_room
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Design, Study
 from workbench.workspace.overlay import CheckedDesign, Overlay, check_design, is_untouched
 
 _CHECKING_SECONDS = 1800.0
+_ROOM_SECONDS = 8.0
 
 
 class Answering(QObject):
@@ -51,12 +53,23 @@ class Answering(QObject):
         best = session.optimum.design if session.optimum else None
         design = best or feasible or snapshot.run.design
         if not study.simulators and is_untouched(snapshot) and self._is_new("design", study, design):
-            show = partial(self._show_design, study)
-            session.jobs.start("design", lambda job: job.compute(check_design, study, design), show, owner=self)
+            self._check(study, design, roomier=feasible is not None and study.objective is None)
 
     def _is_new(self, key: str, study: Study, design: Design | None = None) -> bool:
         before, self._asked[key] = self._asked.get(key), (study, design)
         return before is None or before[0] is not study or before[1] != design
+
+    def _check(self, study: Study, design: Design, roomier: bool) -> None:
+        """The verdict spends little time on room, so a design that it left on a limit is given more here."""
+        show = partial(self._show_design, study)
+
+        def work(job: Job) -> CheckedDesign:
+            checked = job.compute(check_design, study, design)
+            job.post(show, checked)
+            other = job.compute(with_some_room, study, design, _ROOM_SECONDS, watch_of(job)) if roomier else design
+            return checked if other == design else job.compute(check_design, study, other)
+
+        self._session.jobs.start("design", work, show, owner=self)
 
     def _find_best(self, study: Study, start: Design) -> None:
         workspace = self._session.workspace

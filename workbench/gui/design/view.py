@@ -74,6 +74,7 @@ class DesignView(QWidget):
         self.areas["steps"].tabs.tabBarClicked.connect(self._keep_tab)
         self.areas["tables"].reshaped.connect(self._fit.start)
         session.changed.connect(self._refresh)
+        session.causes_asked.connect(self._show_causes)
         session.busy_changed.connect(self._return_to_answer)
         session.opened.connect(partial(self.ask, ANSWER))
         session.opened.connect(self._fit.start)
@@ -219,6 +220,11 @@ class DesignView(QWidget):
         if self.undecided and self.undecided.isHidden() == (undecided and self.question == ANSWER):
             self.undecided.setVisible(self.undecided.isHidden())
             self._fit.start()
+
+    def _show_causes(self) -> None:
+        self.ask(STEPS)
+        self.graph.show_causes(True)
+        self.graph.map.show_conflict()
 
     def _return_to_answer(self) -> None:
         snapshot = self._session.snapshot

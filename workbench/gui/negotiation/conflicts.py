@@ -36,7 +36,8 @@ class ConflictView(QFrame):
         self.heading, self.gap = kit.ElidedLabel(role="heading"), kit.Chip(tone="fail")
         self.notes, self.forms = caption(), caption()
         self.table = _Requirements()
-        title = kit.row(self.heading, self.gap, kit.STRETCH, margins=(10, 6, 10, 2))
+        self.causes = kit.tool_button("graph", "See what drives this conflict", session.causes_asked.emit)
+        title = kit.row(self.heading, self.gap, kit.STRETCH, self.causes, margins=(10, 2, 4, 0))
         small_print = kit.column(self.notes, self.forms, spacing=0, margins=(10, 2, 10, 4))
         self.setLayout(kit.column(title, self.table, small_print, spacing=0))
         self.table.clicked.connect(self._click)
@@ -77,7 +78,7 @@ class ConflictView(QFrame):
         gap = explanation.gap
         words = f"{gap.subject} must be {gap.first.words}, but {gap.second.words}" if gap else explanation.headline
         number = f"Conflict {self.current + 1} of {count}: " if count > 1 else ""
-        self.heading.setText(number + study.labelled(words))
+        self.heading.setText(number + study.labelled(words, "" if gap else "constraints"))
         self.gap.set(capitalised(gap.size.removeprefix("a ")) if gap else "", "fail")
         self.gap.setVisible(gap is not None)
         notes = [*map(study.labelled, explanation.notes)]

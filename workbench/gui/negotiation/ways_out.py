@@ -58,7 +58,7 @@ class WaysOutTable(CellTable):
         titles = [study.labelled(_move(each, first=not n)) for n, each in enumerate(given)]
         owners = [each.owner for each in given]
         if not given[1:]:
-            titles = [study.labelled(option.title)]
+            titles = [study.labelled(option.title, "constraints" * (option.kind == "waive"))]
             owners = [listed(dict.fromkeys(each.owner for each in option.concessions if each.owner), 2)]
         if more := len(given[_MOST_LINES:]):
             given, owners = given[: _MOST_LINES - 1], owners[: _MOST_LINES - 1]
@@ -158,7 +158,7 @@ class WaysOutTable(CellTable):
             lines = {line for row in rows for line in self.rows.cell(row, column).text.splitlines()}
             measure = self.fontMetrics().horizontalAdvance
             widest = max(map(measure, lines), default=0) * (1.06 if column == AFTER else 1)
-            widths[column] = widest and min(round(max(widest, measure(_HEADINGS[column]) * 0.95)) + 14, 170)
+            widths[column] = widest and min(round(max(widest, measure(_HEADINGS[column]) + 2)) + 14, 170)
         if self.viewport().width() - sum(widths.values()) < _LEAST_FOR_TITLES:
             widths[ENOUGH] = 0
         for column, width in widths.items():

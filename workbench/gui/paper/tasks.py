@@ -16,7 +16,6 @@ from workbench.gui.design.statuses import CONSTRAINTS
 from workbench.gui.paper.setting import Piece, Setter, font_of
 from workbench.gui.plot.figure import paint_to
 from workbench.gui.theme import LIGHT
-from workbench.loop.graph import TaskGraph
 from workbench.reports.document import Image
 from workbench.wording import counted, listed
 from workbench.workspace.snapshot import Snapshot
@@ -45,7 +44,7 @@ def draw_task_graph(snapshot: Snapshot) -> Image:
     # Values and statuses are shown if there has been a run and they fit on a page, and otherwise names alone.
     for detailed in (True, False) if snapshot.run.steps else (False,):
         if not detailed:
-            shown = {name: replace(card, lines=_outline(graph, name)) for name, card in shown.items()}
+            shown = {name: replace(card, lines=_outline(snapshot, name)) for name, card in shown.items()}
         contents = {name: _content(card, width, bool(snapshot.run.steps)) for name, card in shown.items()}
         layout = lay_out(layers, edges, {name: height for name, (_, height) in contents.items()}, width, columns)
         last = layout.bands[-1]
@@ -71,12 +70,15 @@ def draw_task_graph(snapshot: Snapshot) -> Image:
     return Image(paint_to("png", size, paint, scale=3 if len(nodes) < 100 else 1), "png", *size, description)
 
 
-def _outline(graph: TaskGraph, name: str) -> tuple[Line, ...]:
+def _outline(snapshot: Snapshot, name: str) -> tuple[Line, ...]:
+    graph, study = snapshot.graph, snapshot.study
     task = graph.tasks.get(name)
     checked = len(task.constraints if task else graph.integration)
     parts = [
-        f"Chooses {listed(task.variables)}." if task and task.variables else "",
-        f"Computes {listed(task.outputs)}." if task and task.outputs and not task.variables else "",
+        f"Chooses {listed(cards.labels_of(study, task.variables))}." if task and task.variables else "",
+        f"Computes {listed(cards.labels_of(study, task.outputs))}."
+        if task and task.outputs and not task.variables
+        else "",
         f"Gathers {counted(len(task.children), 'task')}." if task and task.children else "",
         f"Checks {counted(checked, 'constraint')}." if checked else "",
     ]

@@ -1,26 +1,44 @@
-"""The task graph's view. Zooming out makes room for more columns, so it never needs scrolling sideways."""
+"""The task graph's view. It flows along the panel; one with too many tasks for that wraps, and zooms out."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QShowEvent,
+    QTransform,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsView
 
 from workbench.gui import kit, theme
 from workbench.gui.design.graph import cards
 from workbench.gui.design.graph.cards import INTEGRATION, Card
-from workbench.gui.design.graph.items import LEGIBLE_ZOOM, NodeItem, edge_item, height_of
+from workbench.gui.design.graph.flow import flow, forks_of
+from workbench.gui.design.graph.items import LEGIBLE_ZOOM, NodeItem, brief_height, edge_item, height_of
 from workbench.gui.design.graph.layout import GUTTER, Box, Edge, Layout, lay_out, layers_of
+from workbench.gui.design.graph.links import Tag, link_item
 from workbench.gui.session import Selection, Session
 from workbench.loop.graph import TaskGraph
+from workbench.wording import listed
 from workbench.workspace.snapshot import Snapshot
 
 _NARROWEST, _WIDEST = 200.0, 300.0
 _ZOOMS = (0.12, 0.16, 0.2, 0.25, 0.33, 0.45, 0.65, 0.8, 1.0, 1.25, 1.6)
 _MANY_TASKS = 30
 _SCROLL_BAR = 10
+_MARGIN = 10
+_NARROWEST_IN_BRIEF = 92.0
+_GAPS = (24.0, 130.0)
+_MOST_FLOWING, _FEW_EDGES = 40, 60
 
 
 class GraphCanvas(QGraphicsView):
@@ -33,17 +51,25 @@ class GraphCanvas(QGraphicsView):
         self._shown_by: dict[str, str] = {}
         self._edges: dict[Edge, QGraphicsPathItem] = {}
         self._bands: tuple[Box, ...] = ()
+        self._forks: dict[Edge, float] = {}
         self._followed = ""
+        self._built_for = QSize()
         self._folded_before_search: set[str] = set()
         self.nodes: dict[str, NodeItem] = {}
         self.folded: set[str] = set()
         self.matches: list[str] | None = None
         self.zoom = 1.0
+        self.closer = False
+        """Whether nodes show their rows even if the graph then has to be scrolled."""
+        self.flowing = False
+        self.tags: list[Tag] = []
+        self._fitted = True
+        self._pointed: str | None = None
+        self.setMouseTracking(True)
         self.setScene(self._scene)
         self.setAccessibleName("Task graph")
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self._reflow = QTimer(self, singleShot=True, interval=0)
         self._reflow.timeout.connect(self._build)
@@ -83,24 +109,32 @@ class GraphCanvas(QGraphicsView):
             self._follow_selection()
 
     def zoom_by(self, notches: int) -> None:
-        self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + notches, 0), len(_ZOOMS) - 1)]
+        self.closer, self._fitted = notches > 0, False
+        if not self.flowing:
+            self.zoom = _ZOOMS[min(max(_ZOOMS.index(self.zoom) + notches, 0), len(_ZOOMS) - 1)]
         self._build()
         self._follow_selection()
 
     def fit(self) -> None:
-        """Show the whole graph, or go back to full size if that is already done."""
-        if (snapshot := self._session.snapshot) is None:
-            return
-        shown = self._cards(snapshot)
-        heights = {zoom: self._lay_out(snapshot, shown, zoom).bands[-1] for zoom in _ZOOMS if zoom <= 1}
-        fitting = [zoom for zoom, last in heights.items() if (last.y + last.height + 16) * zoom <= self.height()]
-        best = max(fitting, default=_ZOOMS[0])
-        self.zoom = 1.0 if best == self.zoom else best
+        """Show the whole graph."""
+        self.closer, self._fitted = False, True
         self._build()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._refresh()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = self.mapToScene(event.position().toPoint())
+        pointed = next((name for name, node in self.nodes.items() if node.sceneBoundingRect().contains(point)), None)
+        if pointed != self._pointed and self.flowing:
+            self._pointed = pointed
+            self._emphasise()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if abs(event.size().width() - event.oldSize().width()) != _SCROLL_BAR:
+        if self.size() != self._built_for:
             self._reflow.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -142,19 +176,26 @@ class GraphCanvas(QGraphicsView):
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(theme.current().surface))
         # Once layers wrap, rows no longer show where one ends.
-        if len({node.y() for node in self.nodes.values()}) > len(self._bands) and len(self.nodes) > 8:
+        if (
+            not self.flowing
+            and len({node.y() for node in self.nodes.values()}) > len(self._bands)
+            and len(self.nodes) > 8
+        ):
             for band in self._bands[1::2]:
                 painter.fillRect(QRectF(rect.left(), band.y, rect.width(), band.height), QColor(theme.current().window))
 
     def _refresh(self) -> None:
         snapshot = self._session.snapshot
         graph = snapshot.graph if snapshot else None
+        if graph != self._graph and not (self.isVisible() or self._graph is None):
+            return
         if graph != self._graph:
-            self._graph, self.matches, self.zoom = graph, None, 1.0
+            self._graph, self.matches, self.closer, self._fitted = graph, None, False, True
             self.fold_all(graph is not None and len(graph.tasks) > _MANY_TASKS)
-        elif snapshot:
+        elif snapshot and self.isVisible():
             for name, card in self._cards(snapshot).items():
                 self.nodes[name].show_card(card)
+            self._emphasise()
         active = snapshot.timeline[-1].task if snapshot and snapshot.timeline else ""
         if snapshot and snapshot.run.outcome == "paradox":
             active = next((name for name in snapshot.graph.tasks if snapshot.task_status(name) == "blocked"), active)
@@ -172,6 +213,33 @@ class GraphCanvas(QGraphicsView):
         tasks = {name: cards.task_card(snapshot, name, hidden[name], most) for name in shown}
         return {**tasks, INTEGRATION: cards.integration_card(snapshot, most)}
 
+    def _flow(self, snapshot: Snapshot, shown: dict[str, Card]) -> tuple[Layout, bool] | None:
+        """With rows if they fit, or else in brief, which is the second result. None if it is too crowded for either."""
+        edges = cards.visible_edges(snapshot.graph, self._shown_by)
+        if len(shown) > _MOST_FLOWING or len(edges) > 4 * _MOST_FLOWING:
+            return None
+        layers = layers_of(list(shown), edges)
+        across, down = self.width() - 2 * _MARGIN - 2, self.height() - 2 * _MARGIN - 2
+
+        def laid_out(width: float, brief: bool) -> Layout:
+            heights = {name: brief_height(card, width) if brief else height_of(card, 1) for name, card in shown.items()}
+            gap = min(max((across - width * len(layers)) / max(1, len(layers) - 1), _GAPS[0]), _GAPS[1])
+            return flow(layers, edges, heights, [width] * len(layers), gap, down - _SCROLL_BAR * self.closer)
+
+        pitch = (across + _GAPS[0]) / len(layers)
+        whole = laid_out(min(max(pitch * 0.72, _NARROWEST), _WIDEST), False)
+        if self.closer or (whole.bands[0].width <= across + 1 and whole.bands[0].height <= down):
+            return whole, False
+        brief = laid_out(min(max(pitch * 0.7, _NARROWEST_IN_BRIEF), 170), True)
+        return (brief, True) if brief.bands[0].width <= across + 1 and brief.bands[0].height <= down + 1 else None
+
+    def _wrap(self, snapshot: Snapshot, shown: dict[str, Card]) -> Layout:
+        for zoom in reversed([zoom for zoom in _ZOOMS if zoom <= 1]) if self._fitted else (self.zoom,):
+            self.zoom, layout = zoom, self._lay_out(snapshot, shown, zoom)
+            if (layout.bands[-1].y + layout.bands[-1].height + 16) * self.zoom <= self.height():
+                break
+        return layout
+
     def _lay_out(self, snapshot: Snapshot, shown: dict[str, Card], zoom: float) -> Layout:
         edges = cards.visible_edges(snapshot.graph, self._shown_by)
         layers = layers_of(list(shown), edges)
@@ -182,24 +250,66 @@ class GraphCanvas(QGraphicsView):
 
     def _build(self) -> None:
         self._scene.clear()
-        self.nodes, self._edges, self._bands, self._shown_by = {}, {}, (), {}
+        self.nodes, self._edges, self._bands, self._shown_by, self.tags = {}, {}, (), {}, []
+        self._built_for = self.size()
         if (snapshot := self._session.snapshot) is None:
             return
         self._shown_by = cards.stand_ins(snapshot.graph, self.folded)
         shown = self._cards(snapshot)
-        layout = self._lay_out(snapshot, shown, self.zoom)
-        self._bands = layout.bands
+        flowed = self._flow(snapshot, shown) if self.flowing or self._fitted else None
+        layout, brief = flowed or (self._wrap(snapshot, shown), False)
+        self._forks = forks_of(layout.routes) if flowed else {}
+        self._bands, self.flowing, self.zoom = layout.bands, flowed is not None, 1.0 if flowed else self.zoom
+        sideways = Qt.ScrollBarPolicy.ScrollBarAsNeeded if flowed else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setHorizontalScrollBarPolicy(sideways)
         for name, box in layout.boxes.items():
-            self.nodes[name] = NodeItem(name, shown[name], box)
+            self.nodes[name] = NodeItem(name, shown[name], box, brief)
             self._scene.addItem(self.nodes[name])
         for edge, route in layout.routes.items():
-            self._edges[edge] = edge_item(route)
-            self._edges[edge].setToolTip(kit.tip(", ".join(snapshot.graph.edges.get(edge, ()))))
+            self._edges[edge] = link_item(route) if flowed else edge_item(route)
+            self._edges[edge].setToolTip(kit.tip(listed(self._carried(snapshot, edge), 12)))
             self._scene.addItem(self._edges[edge])
         last = layout.bands[-1]
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
-        self.setSceneRect(QRectF(last.x, -8.5, last.width - 8, last.y + last.height + 10))
+        if flowed:
+            self.setSceneRect(
+                QRectF(0, 0, last.width, last.height).adjusted(1 - _MARGIN, 1 - _MARGIN, _MARGIN - 1, _MARGIN - 1)
+            )
+        else:
+            self.setSceneRect(QRectF(last.x, -8.5, last.width - 8, last.y + last.height + 10))
         self._emphasise()
+
+    def _carried(self, snapshot: Snapshot, edge: Edge) -> list[str]:
+        return cards.labels_of(snapshot.study, snapshot.graph.edges.get(edge, ()))
+
+    def _tag(self, snapshot: Snapshot, current: str | None) -> None:
+        """Say what the last step moved, and what the edges carry: those of the current node first, as room allows."""
+        while self.tags:
+            self._scene.removeItem(self.tags.pop())
+        taken, within = [node.sceneBoundingRect() for node in self.nodes.values()], self.sceneRect()
+
+        def add(tag: Tag, middles: Sequence[QPointF], needed: bool) -> None:
+            if tag.settle(middles, taken, within) or needed:
+                self._scene.addItem(tag)
+                self.tags.append(tag)
+                taken.append(tag.sceneBoundingRect())
+
+        task, move, ink = cards.last_move(snapshot)
+        if move and self.zoom == 1 and task in self._shown_by:
+            node, tag = self.nodes[self._shown_by[task]].sceneBoundingRect(), Tag(move, ink, filled=True)
+            half, shift = tag.boundingRect().height() / 2 + 1, tag.boundingRect().width() / 2 - node.width() / 2
+            heights = (node.top() - half, node.bottom() + half)
+            add(tag, [QPointF(node.center().x() + x, y) for x in (0, -shift, shift) for y in heights], True)
+        for edge in sorted(self._edges, key=lambda edge: current not in edge) if self.flowing else ():
+            if carried := self._carried(snapshot, edge):
+                words = carried[0] + f" +{len(carried) - 1}" * bool(carried[1:])
+                path, strong, fork = self._edges[edge].path(), current in edge, self._forks[edge]
+                if strong or len(self._edges) <= _FEW_EDGES:
+                    along = [
+                        path.pointAtPercent(share / 20) for share in sorted(range(2, 20), key=lambda n: abs(n - 10))
+                    ]
+                    middles = [point for point in along if point.x() > fork + 12] or along[-1:]
+                    add(Tag(words, "accent" if strong else "muted"), middles, False)
 
     def _selected_node(self) -> str | None:
         selection, graph = self._session.selection, self._graph
@@ -223,13 +333,20 @@ class GraphCanvas(QGraphicsView):
 
     def _emphasise(self) -> None:
         selection, current, colours = self._session.selection, self._selected_node(), theme.current()
+        if (snapshot := self._session.snapshot) is None or snapshot.graph != self._graph:
+            return
+        if self._pointed in self.nodes and self._pointed is not None:
+            current = self._pointed
+        elif current is None:
+            current = self._shown_by.get(cards.last_move(snapshot)[0])
+        self._tag(snapshot, current)
         readers = set()
         if selection and selection.kind == "parameter" and self._graph:
             readers = {self._shown_by[t.name] for t in self._graph.tasks.values() if selection.name in t.inputs}
         for name, node in self.nodes.items():
             node.emphasise(name == current or name in readers, selection)
             node.setOpacity(1.0 if self.matches is None or name in self.matches else 0.3)
-        quiet = colours.border_strong if len(self._edges) > _MANY_TASKS else colours.faint
+        quiet = colours.border_strong if len(self._edges) > _MANY_TASKS and not self.flowing else colours.faint
         for edge, item in self._edges.items():
             pen = QPen(QColor(colours.accent if current in edge else quiet), 1.8 if current in edge else 1.1)
             pen.setCosmetic(self.zoom < 1)

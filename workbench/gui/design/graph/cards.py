@@ -10,7 +10,10 @@ from workbench.gui.design.graph.layout import Edge
 from workbench.gui.design.statuses import TASKS, Badge, constraint_badge, shows_lock, value_text, worst_constraint
 from workbench.gui.session import Selection
 from workbench.loop.graph import TaskGraph
+from workbench.study.model import Study
 from workbench.study.scope import NAMED_IN_FORMULAS
+from workbench.study.values import show_value
+from workbench.wording import listed
 from workbench.workspace.snapshot import Snapshot
 
 INTEGRATION = ""
@@ -42,6 +45,8 @@ class Card:
     lines: tuple[Line, ...]
     folded: bool | None = None
     """None for a task with none inside it."""
+    locks: tuple[bool, ...] = ()
+    """For each of its variables, whether it is locked."""
 
 
 def ancestors(graph: TaskGraph, task: str) -> list[str]:
@@ -74,14 +79,34 @@ def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -
         lines.append(Line("graph", "muted", f"{len(hidden)} tasks inside", f"{statuses[1:].count('done')} locked"))
     if task.inputs:
         passed_down = sorted(task.inputs, key=lambda each: each not in snapshot.graph.owners)
-        lines.append(
-            Line("import", "faint", ", ".join(Folding(snapshot.study, NAMED_IN_FORMULAS, passed_down).top), quiet=True)
-        )
+        lines.append(Line("import", "faint", "\n".join(labels_of(snapshot.study, passed_down)), quiet=True))
     lines += _shorten(_value_lines(snapshot, task.variables), most, "variables")
     lines += _shorten(_value_lines(snapshot, task.outputs), most, "outputs")
     lines += _constraint_lines(snapshot, task.constraints, most)
     badge = TASKS[min(statuses, key=_URGENCY.index)]
-    return Card(task.title, badge, tuple(lines), bool(hidden) if task.children else None)
+    variables = (each for own in (name, *hidden) for each in snapshot.graph.tasks[own].variables)
+    locks = tuple(each in snapshot.run.locks for each in variables)
+    return Card(task.title, badge, tuple(lines), bool(hidden) if task.children else None, locks)
+
+
+def labels_of(study: Study, names: Sequence[str]) -> list[str]:
+    """One for each family or setting."""
+    folding = Folding(study, NAMED_IN_FORMULAS, names)
+    families = folding.families
+    return [study.family_label(families[row]) if row in families else study.label(row) for row in folding.top]
+
+
+def last_move(snapshot: Snapshot) -> tuple[str, str, str]:
+    """The task that the last step was about, what it did with its variables, and the ink to say it in."""
+    moment = snapshot.timeline[-1] if snapshot.timeline else None
+    if moment is None or moment.task not in snapshot.graph.tasks or snapshot.run.ended:
+        return "", "", ""
+    study, task, proposal = snapshot.study, snapshot.graph.tasks[moment.task], snapshot.run.tasks[moment.task].proposal
+    values = proposal.values if proposal else {name: snapshot.run.design[name] for name in task.variables}
+    locked = bool(values) and all(name in snapshot.run.locks for name in values)
+    verb = "Locks" if locked else "Proposes" if proposal else "Refused. Stays at" if snapshot.run.rejected else "Now at"
+    moves = (f"{study.label(name)} {show_value(study, name, value)}" for name, value in values.items())
+    return task.name, f"{verb} {listed(moves, 4)}" if values else "", "lock" if locked else "accent"
 
 
 def integration_card(snapshot: Snapshot, most: int) -> Card:
@@ -100,8 +125,9 @@ def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> Line:
     variable, locked = name in snapshot.study.variables, all(shows_lock(snapshot, each) for each in names)
     icon, tone = ("lock", "lock") if locked else ("design", "accent") if variable else ("export", "muted")
     selection = Selection("variable" if variable else "derived", name)
+    label = snapshot.study.label(name) if row == name else snapshot.study.family_label(names)
     return Line(
-        icon, tone, row, values_text(snapshot, names) if names[1:] else value_text(snapshot, name), selection, locked
+        icon, tone, label, values_text(snapshot, names) if names[1:] else value_text(snapshot, name), selection, locked
     )
 
 
@@ -110,7 +136,9 @@ def _constraint_lines(snapshot: Snapshot, names: Sequence[str], most: int) -> li
     for row in folding.top:
         worst = worst_constraint(snapshot, folding.families[row]) if row in folding.families else row
         badge, note = constraint_badge(snapshot, worst), "by RSS" * (snapshot.study.constraints[worst].stack == "rss")
-        lines.append(Line(badge.icon, badge.tone, row, note, Selection("constraint", worst)))
+        members = folding.families.get(row)
+        label = snapshot.study.family_label(members) if members else snapshot.study.label(row, "constraints")
+        lines.append(Line(badge.icon, badge.tone, label, note, Selection("constraint", worst)))
     if len(lines) > most:
         lines.sort(key=lambda line: line.tone not in ("fail", "warn"))
     return _shorten(lines, most, "constraints")

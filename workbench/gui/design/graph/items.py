@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
@@ -23,6 +23,13 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
+def brief_height(card: Card, width: float) -> float:
+    """In brief, a node is its title, its state and its locks."""
+    area = QRect(0, 0, int(width) - 14 - 14 * (card.folded is not None), 0)
+    title = QFontMetrics(theme.font(-1, bold=True)).boundingRect(area, Qt.TextFlag.TextWordWrap, card.title)
+    return min(title.height(), 48) + 10 + LINE * (1 + bool(card.locks))
+
+
 def height_of(card: Card, zoom: float) -> float:
     """From afar, a node is only its title and status."""
     if zoom < LEGIBLE_ZOOM:
@@ -31,9 +38,9 @@ def height_of(card: Card, zoom: float) -> float:
 
 
 class NodeItem(QGraphicsItem):
-    def __init__(self, name: str, card: Card, box: Box) -> None:
+    def __init__(self, name: str, card: Card, box: Box, brief: bool = False) -> None:
         super().__init__()
-        self.name, self.card = name, card
+        self.name, self.card, self.brief = name, card, brief
         self.emphasised = False
         self._selection: Selection | None = None
         self._frame = QRectF(0, 0, box.width, box.height)
@@ -55,7 +62,7 @@ class NodeItem(QGraphicsItem):
 
     def line_at(self, point: QPointF) -> Line | None:
         index = int((point.y() - HEAD - 3) // LINE)
-        return self.card.lines[index] if 0 <= index < len(self.card.lines) else None
+        return self.card.lines[index] if 0 <= index < len(self.card.lines) and not self.brief else None
 
     def folds_at(self, point: QPointF) -> bool:
         return self.card.folded is not None and point.y() < HEAD and point.x() < 26
@@ -69,11 +76,13 @@ class NodeItem(QGraphicsItem):
         zoom = painter.worldTransform().m11()
         edge = QColor(colours.border_strong) if card.badge.tone == "neutral" else theme.colour(strong, 130)
         painter.setPen(QPen(edge, 1))
-        painter.setBrush(QColor(colours.raised if zoom >= LEGIBLE_ZOOM else soft))
+        painter.setBrush(QColor(colours.raised if zoom >= LEGIBLE_ZOOM and not self.brief else soft))
         if card.folded:
             painter.drawRoundedRect(frame.translated(4, 4), 7, 7)
         painter.drawRoundedRect(frame, 7, 7)
-        if zoom >= LEGIBLE_ZOOM:
+        if self.brief:
+            self._paint_in_brief(painter)
+        elif zoom >= LEGIBLE_ZOOM:
             self._paint_head(painter, soft)
             painter.setFont(theme.font(-1))
             for index, line in enumerate(card.lines):
@@ -111,11 +120,35 @@ class NodeItem(QGraphicsItem):
         icons.paint(painter, QRectF(area.left() + 5, area.top() + 3, 12, 12), line.icon, line.tone)
         area = area.adjusted(22, 0, -4, 0)
         if line.icon == "import":
-            line = replace(line, name=whole_names(line.name.split(", "), painter.fontMetrics(), area.width()))
+            line = replace(line, name=whole_names(line.name.splitlines(), painter.fontMetrics(), area.width()))
         value_area = area.adjusted(area.width() * 0.4, 0, 0, 0)
         used = _write(painter, value_area, line.value, "lock" if line.locked else "text", _RIGHT)
         ink = "muted" if line.quiet else "fail" if line.tone == "fail" else "text"
         _write(painter, area.adjusted(0, 0, -used - 5 * bool(used), 0), line.name, ink)
+
+    def _paint_in_brief(self, painter: QPainter) -> None:
+        card, width = self.card, self._frame.width()
+        top, left = self._frame.height() - 4 - LINE * (1 + bool(card.locks)), 8.0
+        if card.folded is not None:
+            icons.paint(painter, QRectF(5, 6, 14, 14), "chevron-right" if card.folded else "chevron-down")
+            left = 22.0
+        painter.setFont(theme.font(-1, bold=True))
+        painter.setPen(QColor(theme.current().text))
+        painter.drawText(QRectF(left, 5, width - left - 6, top - 5), Qt.TextFlag.TextWordWrap, card.title)
+        painter.setFont(theme.font(-2))
+        icons.paint(painter, QRectF(8, top + 3, 12, 12), card.badge.icon, card.badge.tone)
+        _write(painter, QRectF(24, top, width - 28, LINE), card.badge.word, card.badge.tone)
+        if 14 * len(card.locks) > width - 16:
+            _write(
+                painter,
+                QRectF(8, top + LINE, width - 12, LINE),
+                f"{sum(card.locks)} of {len(card.locks)} locked",
+                "lock",
+            )
+            return
+        for index, locked in enumerate(card.locks):
+            area = QRectF(8 + 14 * index, top + LINE + 3, 12, 12)
+            icons.paint(painter, area, "lock" if locked else "unlock", "lock" if locked else "faint")
 
     def _paint_from_afar(self, painter: QPainter, zoom: float) -> None:
         badge, area = self.card.badge, self._frame.adjusted(8, 0, -2, 0)
@@ -128,7 +161,7 @@ class NodeItem(QGraphicsItem):
             _write(painter, area, self.card.title, "text")
 
     def _explain(self) -> None:
-        lines = (f"{line.name}  {line.value}".strip() for line in self.card.lines)
+        lines = (f"{', '.join(line.name.splitlines())}  {line.value}".strip() for line in self.card.lines)
         badge = self.card.badge
         self.setToolTip(kit.tip("\n".join([self.card.title, f"{badge.word}. {badge.meaning}", *lines])))
 

@@ -1,12 +1,18 @@
-"""The task graph with its search box and buttons."""
+"""The task graph with its search box and buttons, and the causal map beside it or in its place."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QFrame, QLineEdit
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QWidget
 
 from workbench.gui import kit
 from workbench.gui.design.graph.canvas import GraphCanvas
+from workbench.gui.design.graph.causes import CausalMap
 from workbench.gui.session import Selection, Session
+
+_ROOM_FOR_BOTH = 1700
 
 
 class GraphPanel(QFrame):
@@ -28,16 +34,48 @@ class GraphPanel(QFrame):
         self._find = kit.tool_button("search", "Find a task", checkable=True)
         self._find.toggled.connect(self._show_finder)
         self.fold = kit.tool_button("folder", "Fold or unfold all nested tasks", self._fold)
-        self.fit = kit.tool_button("zoom-fit", "Show the whole graph, or go back to full size", self.canvas.fit)
+        self.fit = kit.tool_button("zoom-fit", "Show the whole graph", self.canvas.fit)
         self.expand = kit.tool_button("fullscreen", "Give the graph all the space", checkable=True)
-        self._title = kit.ElidedLabel("Tasks")
-        bar = kit.row((self._title, 1), self._find, self.fold, self.fit, self.expand, spacing=0, margins=(12, 3, 4, 1))
-        self.setLayout(kit.column(bar, kit.divider(), self._finder, self.canvas, spacing=0, margins=(1, 0, 1, 4)))
+        self.closer = kit.tool_button("zoom-in", "Look closer", partial(self.canvas.zoom_by, 1))
+        self.map = CausalMap(session)
+        self.tasks = kit.button("Tasks", partial(self.show_causes, False), "segment")
+        self.causes = kit.button("Causes", partial(self.show_causes, True), "segment")
+        kit.set_tip(self.causes, "Select a requirement or a conflict, and see what drives it.")
+        self._switch = kit.frame("segments")
+        self._switch.setLayout(kit.row(self.tasks, self.causes, spacing=2, margins=1))
+        self._tools = QWidget()
+        self._tools.setLayout(kit.row(self._find, self.fold, self.closer, self.fit, spacing=0))
+        self._between = kit.frame("divider")
+        self._between.setFixedWidth(1)
+        bar = kit.row(self._switch, self.map.caption, kit.STRETCH, self._tools, self.expand, margins=(6, 3, 4, 3))
+        views = kit.row((self.canvas, 3), self._between, (self.map, 2), spacing=0)
+        self.setLayout(kit.column(bar, kit.divider(), self._finder, (views, 1), spacing=0, margins=(1, 0, 1, 4)))
+        for button in (self.tasks, self.causes):
+            button.setCheckable(True)
+        self.show_causes(False)
         session.opened.connect(self.search.clear)
         session.changed.connect(self._refresh)
         self._refresh()
 
+    def show_causes(self, shown: bool) -> None:
+        """On a wide screen the map stands beside the tasks, and on any other in their place."""
+        tasks = not shown or self.width() >= _ROOM_FOR_BOTH
+        self.tasks.setChecked(not shown)
+        self.causes.setChecked(shown)
+        for widget, visible in (
+            (self.canvas, tasks),
+            (self._tools, tasks),
+            (self._between, tasks and shown),
+            (self.map, shown),
+            (self.map.caption, shown),
+        ):
+            widget.setVisible(visible)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_causes(self.causes.isChecked())
+
     def start_search(self) -> None:
+        self.show_causes(False)
         self._find.setChecked(True)
         self.search.setFocus()
         self.search.selectAll()
@@ -46,9 +84,9 @@ class GraphPanel(QFrame):
         if snapshot := self._session.snapshot:
             tasks = snapshot.graph.tasks.values()
             self.fold.setVisible(any(task.children for task in tasks))
-            self._title.setText(f"Tasks ({len(tasks)})")
+            self.tasks.setText(f"Tasks ({len(tasks)})")
             origin = "Declared in the study, or planned." if snapshot.graph.declared else "Derived from the formulas."
-            kit.set_tip(self._title, origin)
+            kit.set_tip(self.tasks, origin)
 
     def _show_finder(self, shown: bool) -> None:
         self._finder.setVisible(shown)
