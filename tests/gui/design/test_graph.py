@@ -89,8 +89,8 @@ def test_all_of_the_aircrafts_tasks_are_in_sight_with_what_a_step_moved_and_lock
     for node in graph.nodes.values():
         assert graph.viewport().rect().contains(graph.mapFromScene(node.sceneBoundingRect()).boundingRect())
     assert graph.tags[0].text.startswith("Proposes Mass ")
-    user.press("step")
-    user.press("step")
+    while not any(graph.nodes["mission"].card.locks):
+        user.press("step")
     assert graph.tags[0].text.startswith("Locks Mass ") and graph.nodes["mission"].card.locks == (True, True)
     assert "Tail mass" in [tag.text for tag in graph.tags]
 

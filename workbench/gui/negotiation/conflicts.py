@@ -128,7 +128,8 @@ class _Requirements(CellTable):
         leading = [name for each in explanations if each.gap for name in each.gap.first.constraints]
         self._requirements = {name: found[name] for name in (*leading, *found)}
         marks = [_mark_heading(n, each, len(explanations)) for n, each in enumerate(explanations, 1)]
-        self.rows.set_headings(["Requirement", "Owner", "In their words", *marks])
+        owned = any(owner_of(study, name) for name in list(found)[:_MOST_MEASURED])
+        self.rows.set_headings(["Requirement", "Owner" if owned else "Cell", "In their words", *marks])
         self.rows.set_names(tuple(self._requirements))
         self.horizontalHeader().setVisible(len(explanations) > 1)
         self.horizontalHeader().setSectionResizeMode(WORDS, self.horizontalHeader().ResizeMode.Stretch)
