@@ -82,12 +82,12 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
     seen = [set()]
     while len(seen) < 3:
         user.press("step")
-        in_graph = {line.name for node in user.graph.nodes.values() for line in node.card.lines if line.locked}
+        lines = [line for node in user.graph.nodes.values() for line in node.card.lines]
+        in_graph = {line.selection.name for line in lines if line.locked}
         in_table = {name for name in user.values if user.variables.row_of(name)[3].icon == "lock"}
         assert (
             in_graph & set(user.values)
             == in_table
-            == plot.outlook.marks.locked
             == set(shell.session.snapshot.run.locks)
         )
         if in_table != seen[-1]:
@@ -97,6 +97,7 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
 
     x, y = sorted(seen[1])[:2]
     user.ask("answer")
+    assert plot.outlook.marks.locked == seen[2]
     before = shell.session.snapshot.run.design
     plot.set_axes(x, y)
     user.settle()
