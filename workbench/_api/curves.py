@@ -31,6 +31,8 @@ class SweepPoint(_Result):
     """None if nothing is minimised or maximised."""
     reason: str = ""
     """Why it is undecided."""
+    certified: bool = False
+    """Whether it is a paradox whose proof the independent checker has accepted."""
     held: Mapping[str, Any] | None = None
     """Of the design that is held: whether it `passed`, the constraints that are `unmet`, and its `values`."""
 
@@ -93,6 +95,8 @@ class Front(_Table):
     """False if a part of the curve is undecided, or a point is not `tight`."""
     doubts: Sequence[str]
     reason: str = ""
+    certified: bool = False
+    """Whether the independent checker has accepted the paradox, or the proof of all that is `unreachable`."""
 
     def to_records(self) -> list[Row]:
         return [_columns(point.design, point.values) for point in self.points]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbench.solver.best import best_design
+from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
-from workbench.solver.results import Bounds, Optimum
+from workbench.solver.results import Answer, Bounds, Optimum
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.model import Design, Objective, Study
@@ -29,10 +30,15 @@ def reach(solver: Solver, start: Design | None, seconds: float, watch: Watch, bo
     effort = Effort(seconds, watch)
     if solver.study.objective:
         best = best_design(solver, seconds, start=start, bounds=bounds, watch=watch)
-        if best.verdict != "undecided":
+        if best.verdict == "feasible":
             return Reached(best)
-    answer = solver.decide(effort.seconds(1), bounds=bounds, start=start, watch=watch)
-    return Reached(Optimum(answer.verdict, answer.design), answer.attempt.reason if answer.attempt else "")
+    if solver.study.objective and best.verdict == "paradox":
+        answer = Answer("paradox", core=solver.study.blocking)
+    else:
+        answer = solver.decide(effort.seconds(1), bounds=bounds, start=start, watch=watch)
+    answer = checked(solver.study, answer, effort.seconds(1), watch, bounds)
+    optimum = Optimum(answer.verdict, answer.design, certified=answer.certified)
+    return Reached(optimum, answer.attempt.reason if answer.attempt else "")
 
 
 def reach_afresh(study: Study, goal: Objective | None, start: Design | None, seconds: float, watch: Watch) -> Reached:

@@ -14,21 +14,23 @@ from fractions import Fraction
 from functools import partial
 
 from workbench.curves.asking import STOPPED, Reached, reach_afresh
+from workbench.curves.corners import check_corner, with_cap
 from workbench.curves.crew import Crew
 from workbench.curves.quantities import quantities_of, require_points, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
-from workbench.formulas.tree import Compare, Number
 from workbench.solver.effort import Effort
-from workbench.solver.results import Verdict
+from workbench.solver.results import Answer, Verdict
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.assertions import measure
 from workbench.study.errors import refusal
-from workbench.study.model import NOMINAL, Constraint, Design, Objective, Study
+from workbench.study.model import Design, Objective, Study
 
 POINTS = 15
 FINEST = 1e-3
 """Designs closer than this share of the curve's extent, in either quantity, are not told apart."""
+
+_UNCHECKED = Answer("paradox")
 
 Goals = tuple[Objective, Objective]
 Pair = tuple[float, float]
@@ -57,7 +59,9 @@ class TradeCurve:
     undecided: bool = False
     """Whether a part of the curve has neither a design nor a proof."""
     reason: str = ""
-    """Why there is no point, unless that is a paradox."""
+    """Why there is no point, unless that is a paradox, or that a proof was rejected."""
+    certified: bool = False
+    """Whether the proof checker has accepted the paradox, or every region in `unreachable`."""
 
     @property
     def complete(self) -> bool:
@@ -102,7 +106,7 @@ class _Tracer:
         """The caps at which the curve is known to be absent, or is not known."""
         self._extent: Pair = (0.0, 0.0)
         self._verdict: Verdict = "undecided"
-        self._undecided, self._reason = False, ""
+        self._undecided, self._certified, self._reason = False, False, ""
 
     def run(self, start: Design | None) -> TradeCurve:
         crew = self._crew
@@ -121,7 +125,28 @@ class _Tracer:
             self._halve(max(self._gaps, key=lambda gap: math.hypot(*self._sides(gap))))
         crew.finish()
         cut_short = bool(self._gaps) and len(self._points) < self._wanted
-        return replace(self._curve(), undecided=self._undecided or cut_short)
+        curve = replace(self._curve(), undecided=self._undecided or cut_short, certified=self._certified)
+        return self._checked(curve) if curve.points else curve
+
+    def _checked(self, curve: TradeCurve) -> TradeCurve:
+        """Each region first gives up a sliver, too thin to see, which makes its proof far shorter."""
+        crew, answers = self._crew, dict[Pair, Answer]()
+        crew.effort.report("Checking the proofs")
+        for first, second in curve.unreachable:
+            answers[corner := (self._inward(first, 0), self._inward(second, 1))] = _UNCHECKED
+            limits = [Fraction(repr(end)) if math.isfinite(end) else None for end in corner]
+            if not crew.effort.spent:
+                seconds = crew.seconds(len(curve.unreachable) - len(answers) + 1)
+                question = partial(check_corner, self._study, list(zip(self._goals, limits, strict=True)), seconds)
+                crew.ask(question, _UNCHECKED, partial(answers.__setitem__, corner))
+        crew.finish()
+        if attempt := next((answer.attempt for answer in answers.values() if answer.attempt), None):
+            points = tuple(replace(point, tight=False) for point in curve.points)
+            return replace(curve, points=points, unreachable=(), undecided=True, reason=attempt.reason)
+        return replace(curve, unreachable=tuple(answers), certified=all(each.certified for each in answers.values()))
+
+    def _inward(self, end: float, axis: int) -> float:
+        return end - self._signs[axis] * FINEST / 4 * self._extent[axis]
 
     def _sides(self, gap: _Gap) -> Pair:
         return (gap.high[0] - gap.low[0]) / self._extent[0], (gap.high[1] - gap.low[1]) / self._extent[1]
@@ -154,7 +179,7 @@ class _Tracer:
     def _take(self, axis: int, cap: float, gap: _Gap | None, reached: Reached) -> None:
         best, capped = reached.optimum, 1 - axis
         if best.verdict == "feasible" or (best.verdict == "paradox" and gap is None):
-            self._verdict = best.verdict
+            self._verdict, self._certified = best.verdict, best.certified
         if best.bound is not None:
             self._corners.append(_pair(axis, float(self._signs[axis] * best.bound), cap))
         place = None if best.design is None else self._place(best.design)
@@ -221,28 +246,18 @@ def _best_within(
 ) -> Reached:
     """The best design with `other` no worse than `limit`. Of those as good, it takes the best in `other`."""
     effort = Effort(seconds, watch)
-    reached = reach_afresh(_capped(study, other, limit), goal, start, effort.seconds(3 / 4), watch)
+    reached = reach_afresh(with_cap(study, other, limit), goal, start, effort.seconds(3 / 4), watch)
     best = reached.optimum
     if best.design is None or best.value is None:
         return reached
     present = measure(study, best.design, other.measure)
     if limit is not None and present is not None and abs(present - limit) <= grain:
         return reached
-    as_good = _capped(study, goal, round_to(best.value, 12, "up" if goal.sense == "minimise" else "down"))
+    as_good = with_cap(study, goal, round_to(best.value, 12, "up" if goal.sense == "minimise" else "down"))
     tidied = Solver(as_good).optimise(
         other.measure, other.sense, min(effort.seconds(1), 1.0), start=best.design, watch=watch, gap=FINEST / 10
     )
     return Reached(replace(best, design=tidied.design)) if tidied.value is not None else reached
-
-
-def _capped(study: Study, goal: Objective, limit: Fraction | None) -> Study:
-    """With the demand that a quantity's nominal value be no worse than the limit."""
-    if limit is None:
-        return study
-    quantity, number = goal.measure.expression, Number(limit, goal.measure.unit)
-    demand = Compare("<=" if goal.sense == "minimise" else ">=", quantity, number, unit=goal.measure.unit)
-    cap = Constraint(name="§cap", assertion="", expression=demand, cases=(NOMINAL,), stack="none")
-    return replace(study, constraints={**study.constraints, cap.name: cap})
 
 
 def _pair(axis: int, own: float, other: float) -> Pair:

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from workbench.curves.spans import halfway
 from workbench.curves.varying import Varied
+from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum
 from workbench.solver.watch import Watch
@@ -47,6 +48,7 @@ class _Locator:
 
     def _locate(self, feasible: Fraction, design: Design | None, paradox: Fraction) -> Onset:
         effort, close = self._effort, (self._varied.stretch.high - self._varied.stretch.low) * ONSET_PRECISION
+        known, claims = paradox, []
         while abs(feasible - paradox) > close and not effort.spent:
             if (middle := halfway(self._varied.study, self._varied.stretch, feasible, paradox)) is None:
                 break
@@ -56,8 +58,12 @@ class _Locator:
             if answer.verdict == "feasible":
                 feasible, design = middle, answer.design
             else:
-                paradox = middle
-        return Onset(feasible, paradox)
+                claims.append((paradox := middle, answer))
+        # Of the paradoxes on the way, only the nearest one that the checker accepts is shown.
+        for at, answer in reversed(claims):
+            if not effort.spent and checked(self._varied.at(at), answer, effort.seconds(), effort.watch).certified:
+                return Onset(feasible, at)
+        return Onset(feasible, known)
 
     def excluded(self) -> Iterator[tuple[Fraction, Fraction]]:
         """Prove each run of paradoxes as a whole. That also finds designs that lie between two of its points."""

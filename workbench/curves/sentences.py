@@ -11,6 +11,8 @@ from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.wording import counted
 
+_UNCHECKED = " The proof is not yet checked."
+
 
 def sweep_summary(study: Study, swept: Swept) -> str:
     stretch, counts = swept.stretch, Counter(point.verdict for point in swept.points)
@@ -21,6 +23,8 @@ def sweep_summary(study: Study, swept: Swept) -> str:
         sentences.append("A paradox throughout this range.")
     elif not swept.onsets and len(counts) == 1 and not counts["undecided"]:
         sentences.append("Feasible at every point." if counts["feasible"] else "A paradox at every point.")
+    if count := sum(point.verdict == "paradox" and not point.optimum.certified for point in swept.points):
+        sentences.append(f"The proof is not yet checked at {counted(count, 'point')}.")
     if count := counts["undecided"]:
         reason = next(point.reason for point in swept.points if point.verdict == "undecided")
         sentences.append(f"{count} of {len(swept.points)} points {'are' if count > 1 else 'is'} undecided. {reason}")
@@ -29,18 +33,22 @@ def sweep_summary(study: Study, swept: Swept) -> str:
 
 def front_summary(study: Study, curve: TradeCurve) -> str:
     if curve.verdict == "paradox":
-        return "The study is a paradox, so no design has anything to trade."
+        return "The study is a paradox, so no design has anything to trade." + _UNCHECKED * (not curve.certified)
     if not curve.points:
         return f"Undecided. {curve.reason}".strip()
     if len(curve.points) == 1 and curve.complete:
-        return "One design is the best in both, so neither costs the other anything."
+        return "One design is the best in both, so neither costs the other anything." + _UNCHECKED * (
+            not curve.certified
+        )
     count, loose = len(curve.points), sum(not point.tight for point in curve.points)
     sentences = [f"{count} checked designs, of which none beats another in both." if count > 1 else "1 checked design."]
+    if curve.reason:
+        return f"{sentences[0]} {curve.reason}"
     if loose:
         sentences.append(f"{loose} of them may yet be beaten: the time ran out before a proof.")
     if curve.undecided:
         sentences.append("Part of the curve is undecided.")
-    return " ".join(sentences)
+    return " ".join(sentences) + _UNCHECKED * (not curve.certified)
 
 
 def _onset(study: Study, swept: Swept, onset: Onset) -> str:

@@ -11,6 +11,8 @@ from workbench.curves.asking import Reached, reach, reach_afresh
 from workbench.curves.nesting import loosening
 from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.spans import Stretch, members_of
+from workbench.solver.certification import checked
+from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Verdict
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
@@ -79,7 +81,7 @@ class Varied:
     def quickly(self, at: Fraction, start: Design | None, watch: Watch) -> Reached | None:
         """The point's answer, if it can be settled in a moment."""
         best = reach(self._solver, start, QUICK_SECONDS, watch, dict.fromkeys(self._members, (at, at))).optimum
-        settled = best.verdict == "paradox" or (best.tight if self.goal else best.design is not None)
+        settled = best.certified or (best.tight if self.goal else best.design is not None)
         return Reached(replace(best, design=self._own(best.design))) if settled else None
 
     def question(self, at: Fraction, start: Design | None, seconds: float) -> Callable[[Watch], Reached]:
@@ -97,10 +99,12 @@ class Varied:
     def anywhere(
         self, low: Fraction, high: Fraction, seconds: float, watch: Watch
     ) -> tuple[Verdict, Fraction | None, Design | None]:
-        """A paradox if there is one throughout the range. If feasible, a value at which it is, and the design."""
-        answer = self._solver.decide(seconds, bounds=dict.fromkeys(self._members, (low, high)), watch=watch)
+        """A paradox if one is certified throughout the range. If feasible, a value at which it is, and the design."""
+        bounds, effort = dict.fromkeys(self._members, (low, high)), Effort(seconds, watch)
+        answer = self._solver.decide(seconds, bounds=bounds, watch=watch)
         if answer.design is None:
-            return answer.verdict, None, None
+            certified = checked(self._shared, answer, effort.seconds(1), watch, bounds).certified
+            return "paradox" if certified else "undecided", None, None
         at, *others = {answer.design[name] for name in self._members}
         return ("undecided", None, None) if others else ("feasible", at, self._own(answer.design))
 

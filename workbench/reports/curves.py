@@ -30,6 +30,8 @@ def sweep_json(study: Study, swept: Swept, given: Mapping[str, str]) -> dict[str
                 "bound": best.bound,
                 "tight": best.tight,
             }
+        if point.verdict == "paradox":
+            record["certified"] = best.certified
         if point.reason:
             record["reason"] = point.reason
         if held := point.held:
@@ -56,6 +58,7 @@ def front_json(study: Study, curve: TradeCurve, given: Mapping[str, str]) -> dic
             {name: value for name, value in zip(names, corner, strict=True) if math.isfinite(value)}
             for corner in curve.unreachable
         ],
+        "certified": curve.certified,
         "complete": curve.complete,
         "doubts": doubt_texts(study, None, given),
     }

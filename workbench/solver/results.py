@@ -67,3 +67,5 @@ class Optimum:
     """None if nothing could be proved."""
     tight: bool = False
     """Whether the bracket is as narrow as was asked."""
+    certified: bool = False
+    """If a paradox: as in `Answer`."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 from workbench.gui import icons, kit
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.theme import Tone
-from workbench.wording import counted, listed
+from workbench.wording import PROOFS, counted, listed
 
 
 class Banner(QFrame):
@@ -81,5 +81,6 @@ class Banner(QFrame):
         first, *others = conflict or ["the constraints"]
         clash = f"conflicts with {listed(others)}" if others else "cannot be met"
         more = f" There are {len(verdict.conflicts)} conflicts." if verdict.conflicts[1:] else ""
-        detail = f"This is proved within the variables' ranges.{more}{aside or ' Design mode offers ways out.'}"
+        proved = f"This is proved within the variables' ranges. {PROOFS[verdict.certified]}."
+        detail = f"{proved}{more}{aside or ' Design mode offers ways out.'}"
         return "fail", "scales", f"No design exists: {first} {clash}", detail

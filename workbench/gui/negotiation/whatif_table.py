@@ -118,7 +118,8 @@ class BranchTable(QAbstractTableModel):
             return failed if row.kind == "verdict" else Cell()
         trial = appraisal.trial
         if row.kind == "verdict":
-            return Cell(trial.verdict.capitalize(), _VERDICTS[trial.verdict], trial.sentence)
+            unchecked = ", not yet checked" * (trial.verdict == "paradox" and not trial.certified)
+            return Cell(trial.verdict.capitalize() + unchecked, _VERDICTS[trial.verdict], trial.sentence)
         if row.kind == "constraint" and any(row.label in conflict.constraints for conflict in trial.remaining):
             return Cell("In conflict", "fail")
         return _result(study, row, appraisal)

@@ -158,6 +158,8 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         return "warn", "clock", "The sign-off is stale", step or why
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
+    if summary.proof:
+        return "fail" if violated else "warn", "warn", "Not ready for sign-off", summary.proof
     if reading.next_step and reading.next_step.command == "run" and not summary.design:
         return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
     why = step or sentence(join_some(summary.blockers))

@@ -12,7 +12,7 @@ from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
 from workbench.loop.wording import describe_conflict
-from workbench.wording import listed
+from workbench.wording import PROOFS, listed
 from workbench.workspace.workbooks import Outcome
 
 
@@ -131,11 +131,12 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
         titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in first)
         more = len(verdict.conflicts) - 1
         text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
+    proof = PROOFS[verdict.certified]
     guessed = sum(bool(role.review) for role in roles.varied.values())
     ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be reviewed" if guessed else ""
     return Headline(
         "fail",
         "scales",
         text,
-        f"{reach}Proved within the ranges that the design may choose from{ranges}{relaxed}.{caveats}",
+        f"{reach}Proved within the ranges that the design may choose from{ranges}{relaxed}. {proof}.{caveats}",
     )
