@@ -38,7 +38,7 @@ def row_step(event: QKeyEvent) -> int:
 class Cells(QStyledItemDelegate):
     def __init__(self, view: SheetView) -> None:
         super().__init__(view)
-        self._view = view
+        self._view, self._small = view, theme.font(-2, mono=True)
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         """A member's name is indented under its family's, which keeps clear of its fold."""
@@ -78,7 +78,7 @@ class Cells(QStyledItemDelegate):
         painter.save()
         for text, font, ink, base in (
             (top, self._view.font(), colours.muted if row.library else colours.text, -2),
-            (under, theme.font(-2, mono=True), colours.muted, 13),
+            (under, self._small, colours.muted, 13),
         ):
             painter.setFont(font)
             painter.setPen(QColor(ink))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
@@ -23,7 +25,8 @@ class AuthorView(QWidget):
         super().__init__()
         self.author = author
         self.banner, self.navigator = Banner(author), Navigator(author, PAGES)
-        self.plot, self.findings = PlotPane(author), Findings(author)
+        self.findings = Findings(author)
+        self._plot_room = QWidget()
         self.conflict = kit.Notice("warn")
         saving = author.saving
         self.conflict.add_button(kit.button("Load theirs", saving.take_theirs, tip="Undo brings yours back."))
@@ -33,7 +36,7 @@ class AuthorView(QWidget):
         )
         self._stack = QStackedWidget()
         self._pages: dict[str, Page] = {}
-        side = _split(Qt.Orientation.Vertical, (self.plot, 470), (self.findings, 150))
+        side = _split(Qt.Orientation.Vertical, (self._plot_room, 470), (self.findings, 150))
         main = _split(Qt.Orientation.Horizontal, (self._stack, 740), (side, 460))
         main.setCollapsible(0, False)
         body = kit.row(_panel(self.navigator, 6), (main, 1), spacing=6)
@@ -44,6 +47,15 @@ class AuthorView(QWidget):
         saving.conflict_changed.connect(self._show_conflict)
         self._open_first_page()
         self._show_conflict()
+        if author.current:
+            self._add_plot()
+        else:
+            author.checked.connect(self._add_plot, Qt.ConnectionType.SingleShotConnection)
+
+    @cached_property
+    def plot(self) -> PlotPane:
+        """It is built once there is something to plot, so that the sheet opens sooner."""
+        return PlotPane(self.author)
 
     @property
     def page(self) -> Page:
@@ -72,6 +84,9 @@ class AuthorView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.page.setFocus()
+
+    def _add_plot(self) -> None:
+        self._plot_room.setLayout(kit.column(self.plot))
 
     def _turn(self, number: int) -> None:
         self.author.finishing.emit()

@@ -19,6 +19,8 @@ _LABEL_SHARES = (0.78, 0.22, 0.88, 0.12, 0.66, 0.34, 0.5, 0.95, 0.05, 0.58, 0.42
 _DOTS, _MOST_AVOIDED = 50, 30
 _MOST_CROWDED_OUT = 6
 """Once this many labels have found no room, the plot is taken to be full."""
+_MOST_BOLD = 24
+"""Further boundaries are hairlines, which are many times quicker to stroke."""
 _SHARES = np.r_[_LABEL_SHARES, np.linspace(0, 1, _DOTS)]
 """Where a boundary's own label may go, then the dots along it that other labels try not to hide."""
 
@@ -45,8 +47,11 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
     boundaries = drawing.sketch.boundaries if drawing.sketch else {}
     names = picture.by_importance(boundaries)[::-1]
     pieces = iter(stage.thinned([line for name in names for line in boundaries[name]]))
-    for name in names:
+    for rank, name in enumerate(names, -len(names)):
         lines = stage.lines[name] = [next(pieces) for _ in boundaries[name]]
+        if rank < -_MOST_BOLD:
+            stage.painter.strokePath(path_of(lines), QPen(colour(picture.ink(stage.theme, name), 110), 1))
+            continue
         faded = picture.selection in boundaries and name != picture.selection
         ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
         width = 3.2 if name == picture.selection else 2.0 if ticks else 1.2

@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.outlook import Outlook
 from workbench.gui.theme import Theme
-from workbench.study.model import Design
+from workbench.study.model import Design, Study
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +31,8 @@ class Picture:
 
     def ink(self, theme: Theme, constraint: str) -> str:
         """A constraint keeps its colour whatever the axes."""
-        names = list(self.outlook.study.constraints)
-        return theme.series[names.index(constraint) % len(theme.series)] if constraint in names else theme.faint
+        place = self.outlook.study.remembered(_places).get(constraint)
+        return theme.faint if place is None else theme.series[place % len(theme.series)]
 
     def label(self, constraint: str) -> str:
         return self.outlook.study.label(constraint, "constraints")
@@ -44,3 +44,7 @@ class Picture:
     def by_importance(self, constraints: Mapping[str, object]) -> list[str]:
         conflicting = {name for conflict in self.outlook.marks.conflicts for name in conflict}
         return sorted(constraints, key=lambda name: (name != self.selection, name not in conflicting))
+
+
+def _places(study: Study) -> dict[str, int]:
+    return {name: place for place, name in enumerate(study.constraints)}

@@ -90,7 +90,11 @@ class _Renaming:
         """Only whole names change: not a unit, an index or an attribute that is spelt the same."""
         if isinstance(formula, Mapping):
             return {member: self._formula(where, key, own) for member, own in formula.items()}
-        if not isinstance(formula, str) or self.old not in formula:
+        if (
+            not isinstance(formula, str)
+            or self.old not in formula
+            or not re.search(re.escape(self.old) + "(?![0-9A-Za-z_])", formula)
+        ):
             return formula
         return self._respelt(formula, key, local_names(where, key), indices=False)
 
@@ -169,7 +173,8 @@ def rename_everywhere(document: Document, section: str, old: str, new: str, know
         raise EditError(f"{now} cannot be used in a formula. Use letters, digits and _, starting with a letter.")
     if called and (user := next(iter(uses_of(document, "functions", now, known)), None)):
         raise EditError(f"{user.name} already calls {now}, and would change its meaning. Choose another name.")
-    if tool := next((u.name for u in uses_of(document, section, old, known) if u.section == "simulators"), None):
+    uses = uses_of(document, section, old, known) if document.get("simulators") else ()
+    if tool := next((use.name for use in uses if use.section == "simulators"), None):
         raise EditError(f"The simulator {tool} knows {was} by that name, so renaming it here would break the tool.")
     _rename(data, _Renaming(known, section, was, now))
     for where in filter(data.get, entries.kindred(section)) if was != old else ():
