@@ -11,6 +11,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.solver import newton
 from workbench.solver.landscape import Landscape, Vector
 from workbench.solver.sparse_steps import Linearised
 from workbench.solver.watch import Clock
@@ -69,6 +70,8 @@ def descend(landscape: Landscape, clock: Clock) -> bool:
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         if landscape.free and not landscape.sparse:
             return _Descent(landscape).run(clock)
+        if newton.suits(landscape):
+            return newton.minimise(landscape, clock)
         if landscape.free and len(landscape.rows) > landscape.limits:
             _descend_sparsely(landscape, clock)
     return True

@@ -24,6 +24,8 @@ ROUNDS_PER_START = 12
 """Of tightening: the most between one thorough local search and the next."""
 MOST_TIGHTENED = 16
 """Variables, in each round."""
+MANY = 30
+"""Variables."""
 SHRINKAGE = 0.35
 """A box is tightened again, and not split, while some variable loses this share of its interval."""
 PATIENCE = 12
@@ -79,6 +81,8 @@ class Examiner:
         if finder.at_odds and not depth:
             # In a large study, the few limits that stopped the local search are worth relaxing by themselves.
             self._tighten(box, demands_in(box, finder.at_odds))
+        if not depth and self._hint and not finder.objective and len(variables) > MANY:
+            self._refute_at_hint(box)
         if self.boxes < 16 or self.boxes % 8 == 0:
             self.press(box)
         for round_ in range(MOST_ROUNDS):
@@ -104,6 +108,14 @@ class Examiner:
         node, point = split
         upper = values[node] > (0.0 if self._graph.kinds[node] in CONDITIONS else point)
         return Division(split, upper, tried_exactly | unsettled, depth)
+
+    def _refute_at_hint(self, box: Box) -> None:
+        """A much smaller programme than the whole relaxation, which settles a convex paradox by itself."""
+        relaxation = Relaxation(box, demands_in(box, self._starts).numbers, self._hint)
+        if relaxation.lemmas:
+            relaxation.keep_tight()
+        if relaxation.lemmas:
+            Tightening(box, relaxation, self._clock).tighten(())
 
     def _propagate(self, box: Box) -> None:
         if objective := self._finder.objective:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.formulas.intervals import INF
-from workbench.solver import descent, points
+from workbench.solver import descent, newton, points
 from workbench.solver.box import Box
 from workbench.solver.demands import Part
 from workbench.solver.landscape import Landscape, is_vague
@@ -131,7 +131,8 @@ class Finder:
         landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
         large = landscape.sparse
         if objective is None:
-            margin, steps = (1e-10, 12) if large else (1e-4, 3 if thorough else 5)
+            brief = thorough and not landscape.equalities and newton.suits(landscape)
+            margin, steps = (1e-10, 1 if brief else 12) if large else (1e-4, 3 if thorough else 5)
             inside = descent.project(landscape, margin, steps, clock)
             self.at_odds = landscape.at_odds
             if (inside and (not offer or self._offer_settled(box, landscape))) or not thorough:

@@ -25,6 +25,8 @@ _OPTIONS = {
     "simplex_primal_edge_weight_strategy": 0,
 }
 _DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
+_TALL, _DEVEX = 1000, 1
+"""With so many rows, choosing pivots with care halves their number."""
 _ROWWISE, _MINIMISE = 2, 1
 
 
@@ -42,6 +44,8 @@ class Programme:
         self._clock = clock
         self._highs = highs = new_highs(_OPTIONS)
         height, width = len(rows[0]), len(columns[0])
+        if height > _TALL:
+            highs.setOptionValue("simplex_dual_edge_weight_strategy", _DEVEX)
         highs.setOptionValue("simplex_iteration_limit", 1000 + 10 * (height + width))
         highs.setOptionValue("time_limit", clock.remaining + 0.01)
         self._columns = np.arange(width, dtype=np.int32)

@@ -44,7 +44,8 @@ class Landscape:
         demands = demands_in(box, part.roots if objective is None else (*part.roots, objective), values)
         for condition, truth in demands.truths.items():
             values[condition] = 1.0 if truth else -1.0
-        self.values = values
+        self.values, self._box = values, box
+        self._gradients: dict[int, dict[int, float]] = {}
         equalities, inequalities = _limits(box, demands, values)
         self.equalities, self.limits = len(equalities), len(equalities) + len(inequalities)
         self.rows = equalities + inequalities + ([] if objective is None else [Limit(objective, 1.0, 0.0)])
@@ -90,7 +91,7 @@ class Landscape:
             node: {column: span * self.values[node] if logarithmic else span}
             for column, (node, (_, span, logarithmic)) in enumerate(zip(self.free, self._axes, strict=True))
         }
-        gradients = points.gradients(self.graph, self.nodes, self.values, seeds)
+        gradients = self._gradients = points.gradients(self.graph, self.nodes, self.values, seeds)
         rows: list[int] = []
         columns: list[int] = []
         slopes: list[float] = []
@@ -100,6 +101,33 @@ class Landscape:
                 columns += gradient
                 slopes += gradient.values() if sign > 0 else [-slope for slope in gradient.values()]
         return rows, columns, slopes
+
+    def hessian(self, weights: Vector) -> Vector:
+        """Of the weighted sum of the rows, where the slopes were last taken."""
+        adjoints = [0.0] * len(self.values)
+        for (node, sign, _), weight in zip(self.rows, weights.tolist(), strict=True):
+            adjoints[node] += sign * weight
+        count = len(self.free)
+        half = np.array(points.half_hessian(self.graph, self.nodes, self.values, self._gradients, adjoints, count))
+        bends = [
+            adjoints[n] * self.values[n] * span**2 * log
+            for n, (_, span, log) in zip(self.free, self._axes, strict=True)
+        ]
+        matrix: Vector = half.reshape(count, count) + half.reshape(count, count).T + np.diag(bends)
+        return matrix
+
+    def posynomial_rows(self) -> list[bool]:
+        """Which rows compare a value that is built from positive parts with a positive bound, or are such a cost."""
+        graph = self.graph
+        positive = [low > 0 for low in self._box.low]
+        for node in self.nodes:
+            kind, parts = graph.kinds[node], graph.operands[node]
+            if kind == "sum":
+                positive[node] = min(graph.terms[node].numbers) >= 0 and all(positive[x] for x in parts)
+            else:
+                built = kind in ("product", "power") and all(positive[x] for x in parts[: 1 + (kind == "product")])
+                positive[node] = built or kind == "exp"
+        return [positive[node] and (bound > 0 or row >= self.limits) for row, (node, _, bound) in enumerate(self.rows)]
 
     def dependent(self) -> list[int]:
         """Variables that the equalities can be solved for, chosen by elimination with pivoting."""

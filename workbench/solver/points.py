@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.formulas.intervals import HUGE
 from workbench.proofs.terms import COMPARISONS
@@ -107,3 +107,36 @@ def gradients(
         if gradient:
             found[node] = gradient
     return found
+
+
+def half_hessian(
+    graph: Graph,
+    nodes: Sequence[int],
+    values: list[float],
+    slopes: Mapping[int, Mapping[int, float]],
+    adjoints: list[float],
+    count: int,
+) -> list[float]:
+    """A flat matrix that with its transpose gives the second derivatives of a weighted sum of nodes.
+
+    `slopes` are the nodes' gradients. `adjoints` start as the weights, and end as the sum's derivative by each node.
+    """
+    half = [0.0] * count**2
+    for node in reversed(nodes):
+        if not (weight := adjoints[node]):
+            continue
+        for factor, operand in partials(graph, node, values):
+            adjoints[operand] += weight * factor
+        a = b = graph.operands[node][0]
+        if graph.kinds[node] == "product":
+            b = graph.operands[node][1]
+        elif (curve := graph.curves.get(node)) and graph.kinds[node] not in ("abs", "table", "floor"):
+            step = 1e-6 * abs(values[a]) or 1e-9
+            weight *= (curve.slope(values[a] + step) - curve.slope(values[a])) / (2 * step)
+        else:
+            continue
+        if a in slopes and b in slopes and abs(weight) < HUGE:
+            for row, first in slopes[a].items():
+                for column, second in slopes[b].items():
+                    half[row * count + column] += weight * first * second
+    return half

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -65,6 +66,20 @@ class Relaxation:
         self.coefficients += coefficients
         self.ranges.append(span)
         self.looseness.append(loose)
+
+    def keep_tight(self) -> None:
+        """Keep only the rows that bind at the hint. For a convex model they prove all that the others can."""
+        assert self._hint is not None
+        hint, rows = self._hint, np.repeat(np.arange(len(self.lengths)), self.lengths)
+        at = np.array([hint[c] if c >= 0 else math.log(abs(hint[~c]) or TINY) for c in self.columns])
+        terms, (floors, ceilings) = at * self.coefficients, np.array(self.ranges).T
+        totals, sizes = np.bincount(rows, terms), np.bincount(rows, np.abs(terms))
+        kept = np.minimum(totals - floors, ceilings - totals) <= 1e-6 * sizes
+        by_row, by_entry = kept.tolist(), kept[rows].tolist()
+        self.lemmas, self.lengths = list(compress(self.lemmas, by_row)), list(compress(self.lengths, by_row))
+        self.ranges, self.looseness = list(compress(self.ranges, by_row)), list(compress(self.looseness, by_row))
+        self.columns = list(compress(self.columns, by_entry))
+        self.coefficients = list(compress(self.coefficients, by_entry))
 
     def _relax(self, node: int, bounded: set[int]) -> None:
         graph, low = self._graph, self._box.low
