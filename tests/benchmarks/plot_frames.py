@@ -50,12 +50,12 @@ def bare_evaluation(study, axes, design):
 
 
 def drag(shell, plot):
-    """Processor and wall seconds for each frame: from the slider's move until its drawing is on the screen."""
+    """CPU seconds of both processes, and clock seconds, from a slider's move until its drawing is on the screen."""
     plot.controls.sliders.setChecked(True)
     settle(shell, 60)
     slider = next(each for each in plot.sliders.sliders.values() if not each.variable.discrete)
     slider.setSliderDown(True)
-    frames = []
+    frames, in_worker = [], shell.jobs.pool.run(time.process_time)
     for position in np.linspace(100, 900, FRAMES).astype(int):
         before = plot.canvas.picture.drawing
         started = time.process_time(), time.perf_counter()
@@ -64,11 +64,13 @@ def drag(shell, plot):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         QApplication.processEvents()
         frames.append((time.process_time() - started[0], time.perf_counter() - started[1]))
+    in_worker = (shell.jobs.pool.run(time.process_time) - in_worker) / FRAMES
     slider.setSliderDown(False)
     plot.set_moved({})
     plot.controls.sliders.setChecked(False)
     settle(shell, 60)
-    return [statistics.median(times) for times in zip(*frames, strict=True)]
+    cpu, wall = (statistics.median(times) for times in zip(*frames, strict=True))
+    return cpu + in_worker, wall
 
 
 def longest_stall(shell):
@@ -93,6 +95,7 @@ def main():
         application = QApplication([])
         shell = Shell("light")
         shell.settings.set("design.animate", False)
+        shell.jobs.pool.most = 1
         shell.install_features()
         shell.window.resize(1366, 768)
         shell.window.show()
