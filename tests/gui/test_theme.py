@@ -23,13 +23,14 @@ def test_all_text_has_the_contrast_that_wcag_aa_asks_for(colours):
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
 
 
-def test_the_theme_switches_live_with_its_icons_and_is_remembered(shell):
+def test_the_theme_switches_live_with_its_icons_and_is_remembered(shell, settle):
     def look():
         icon = shell.action("file.open").icon().pixmap(16).toImage()
         return shell.window.grab().toImage().pixelColor(3, 400).name().upper(), icon
 
     light, light_icon = look()
     shell.trigger("view.theme")
+    settle()
     dark, dark_icon = look()
     assert (light, dark) == (theme.LIGHT.window, theme.DARK.window)
     assert light_icon != dark_icon

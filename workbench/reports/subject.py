@@ -107,11 +107,13 @@ def _gather(
     limiters: tuple[Limiter, ...] = ()
     if analysis.verdict == "feasible" and study.objective and analysis.design is not None and not study.simulators:
         analysis = _with_best(study, analysis, converged, time_limit, watch)
-        limiters = find_limiters(study, analysis.optimum, time_limit / 6, watch) if analysis.optimum else ()
+        limiters = (
+            watch.compute(find_limiters, study, analysis.optimum, time_limit / 6, watch) if analysis.optimum else ()
+        )
     menu = None
     if analysis.verdict == "paradox":
         watch.report(Progress("Looking for ways out"))
-        menu = snapshot.menu or build_menu(study, time_limit=time_limit, watch=watch)
+        menu = snapshot.menu or watch.compute(build_menu, study, time_limit=time_limit, watch=watch)
 
     origin: Origin
     if analysis.verdict == "feasible" and analysis.design is not None:

@@ -97,5 +97,5 @@ def _prove(recording: Recording, time_limit: float, watch: Watch) -> Iterator[tu
             return
         watch.report(Progress("Writing the certificates", done / len(wanted)))
         share = clock.remaining / min(3, len(wanted) - done)
-        if certificate := certify(study, share, constraints=conflict, watch=watch):
+        if certificate := watch.compute(certify, study, share, constraints=conflict, watch=watch):
             yield record, dumps(certificate)

@@ -219,6 +219,6 @@ def write_design(study: Study, known: Design | None, destination: Path, watch: W
         raise WorkspaceError(f"{origin.path} was not found. Locate it in Workbook mode.")
     if origin.state == "changed":
         raise WorkspaceError(f"{origin.path.name} has changed, so its cells may have moved. Update the study first.")
-    if (outcome := outcome_of(study, known, watch)).design is None:
+    if (outcome := watch.compute(outcome_of, study, known, watch)).design is None:
         raise WorkspaceError("No design is known that meets every requirement, so nothing was written.")
     return write_copy(origin.path, outcome.cells, destination)

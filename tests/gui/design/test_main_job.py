@@ -85,11 +85,7 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
         lines = [line for node in user.graph.nodes.values() for line in node.card.lines]
         in_graph = {line.selection.name for line in lines if line.locked}
         in_table = {name for name in user.values if user.variables.row_of(name)[3].icon == "lock"}
-        assert (
-            in_graph & set(user.values)
-            == in_table
-            == set(shell.session.snapshot.run.locks)
-        )
+        assert in_graph & set(user.values) == in_table == set(shell.session.snapshot.run.locks)
         if in_table != seen[-1]:
             seen.append(in_table)
     assert set() < seen[1] < seen[2] < set(user.values)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt
+from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
@@ -56,7 +56,9 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(1160, 620)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
         shell.session.changed.connect(self._show_study)
-        theme.on_change(self._dress)
+        self._dressing = QTimer(self, singleShot=True)
+        self._dressing.timeout.connect(self._dress)
+        theme.on_change(self._dress_soon)
 
     def furnish(self, modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
@@ -101,6 +103,11 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
             self._shell.open_path(path)
 
+    def _dress_soon(self) -> None:
+        """In a turn of its own, with nothing painted half in each theme."""
+        self.setUpdatesEnabled(False)
+        self._dressing.start()
+
     def _dress(self) -> None:
         """All but the hidden modes, which follow when they are next shown."""
         body, own = self._backdrop, Qt.FindChildOption.FindDirectChildrenOnly
@@ -108,7 +115,7 @@ class MainWindow(QMainWindow):
         for part in (*parts, self.pages.currentWidget()):
             if part not in (body, self.pages, None):
                 theme.dress(part)
-        body.update()
+        self.setUpdatesEnabled(True)
 
     def _show_study(self) -> None:
         snapshot = self._shell.session.snapshot
