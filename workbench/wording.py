@@ -30,9 +30,13 @@ def listed(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def noun_for(count: int, noun: str, plural: str = "") -> str:
+    return noun if count == 1 else plural or noun + "s"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 task` or `1,200 tasks`."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{count:,} {noun_for(count, noun, plural)}"
 
 
 def capitalised(phrase: str) -> str:

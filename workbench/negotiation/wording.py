@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.tree import names_in
-from workbench.negotiation.menu import Concession, Menu, Option
+from workbench.negotiation.menu import Concession, Explanation, Menu, Option
 from workbench.negotiation.options import is_loose, share_moved
 from workbench.study.changes import term_unit
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
-from workbench.wording import VERDICTS, counted, listed, share_words
+from workbench.wording import VERDICTS, counted, listed, noun_for, share_words
 
 
 def change_words(given: Concession) -> str:
@@ -29,6 +29,43 @@ def size_words(study: Study, given: Concession) -> str:
     change, unit = given.recommended - given.before, term_unit(study, given.term)
     share = None if unit.offset else share_moved(study, given, given.recommended)
     return f"{'−' if change < 0 else '+'}{show(abs(change), unit.difference)}" if share is None else share_words(share)
+
+
+def title_of(study: Study, option: Option) -> str:
+    return study.labelled(option.title, "constraints" * (option.kind == "waive"))
+
+
+def moves_of(study: Study, option: Option) -> tuple[list[Concession], list[str], list[str]]:
+    """An option's lines in a table: its terms if they all have numbers, and a title and an owner for each line."""
+    valued = all(each.before is not None and each.smallest is not None for each in option.concessions)
+    given = list(option.concessions) if valued else []
+    if given[1:]:
+        titles = [study.labelled(_move(each, first=not n)) for n, each in enumerate(given)]
+        return given, titles, [each.owner for each in given]
+    owners = dict.fromkeys(each.owner for each in option.concessions if each.owner)
+    return given, [title_of(study, option)], [listed(owners, 2)]
+
+
+def _move(given: Concession, first: bool) -> str:
+    assert given.before is not None and given.smallest is not None
+    verb = "tighten" if given.term.kind == "tolerance" else "raise" if given.smallest > given.before else "lower"
+    return f"{verb.capitalize() if first else 'and ' + verb} {given.label}"
+
+
+def remarks_on(study: Study, menu: Menu, option: Option) -> list[tuple[str, str]]:
+    """What stands under an option's lines, in parts, each with its ink: `warn`, `text` or `muted`."""
+    parts = [(f"{clears_words(menu, option)}.", "warn")] if option.concessions and not option.resolves else []
+    if loose := any(map(is_loose, option.concessions)):
+        parts.append(("Not pinned down: less may do.", "warn"))
+    if any(each.smallest is None for each in option.concessions):
+        valued = ((each, to) for each in option.concessions if (to := each.recommended) is not None)
+        parts += [(study.labelled(f"{each.label} goes to {each.show(to)}."), "text") for each, to in valued]
+    own_words = option.kind == "waive"
+    consequences = dict.fromkeys(
+        study.labelled(c.consequence) if own_words else c.consequence for c in option.concessions
+    )
+    words = " ".join(filter(None, ["" if loose else study.labelled(option.note), *consequences]))
+    return parts + [(" ".join(words.split()), "muted")] * bool(words)
 
 
 def leading_option(study: Study, menu: Menu) -> Option | None:
@@ -58,6 +95,13 @@ def what_it_takes(study: Study, menu: Menu | None) -> str:
         return f"{given.label} {'rises' if change > 0 else 'falls'} by {'up to ' * is_loose(given)}{amount}"
 
     return f"{VERDICTS['paradox']} until {listed(map(move, option.concessions), 3)}, or something else gives"
+
+
+def gap_words(study: Study, explanation: Explanation) -> str:
+    """Such as `Speed must be below 55 km/h, but at least 84 km/h: a gap of 29 km/h.` Empty if none was measured."""
+    if (gap := explanation.gap) is None:
+        return ""
+    return study.labelled(f"{gap.subject} must be {gap.first.words}, but {gap.second.words}: {gap.size}.")
 
 
 def owner_of(study: Study, constraint: str) -> str:
@@ -105,4 +149,4 @@ def clears_words(menu: Menu, option: Option) -> str:
     if not option.clears:
         return "A paradox remains"
     numbers = listed(tuple(str(position + 1) for position in option.clears), 8)
-    return f"Clears conflict{'s' if option.clears[1:] else ''} {numbers}; a paradox remains"
+    return f"Clears {noun_for(len(option.clears), 'conflict')} {numbers}; a paradox remains"

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import theme
 from workbench.gui.design.cells import PADDING, Cell, CellTable, Index
-from workbench.negotiation.menu import Concession, Menu, Option
+from workbench.negotiation.menu import Menu, Option
 from workbench.negotiation.options import is_loose
-from workbench.negotiation.wording import clears_words, cost_words, size_words
+from workbench.negotiation.wording import cost_words, moves_of, remarks_on, size_words
 from workbench.study.model import Study
-from workbench.wording import listed
 
 TITLE, OWNER, BEFORE, ENOUGH, AFTER, SIZE, COST = range(7)
 _HEADINGS = ("Way out, and its consequence", "Owner", "From", "Just enough", "To", "Size", "Cost")
@@ -53,13 +52,7 @@ class WaysOutTable(CellTable):
 
     def cells(self, row: int) -> tuple[Cell, ...]:
         study, option = self._study, self.options[self.rows.names[row]]
-        valued = [each for each in option.concessions if each.before is not None and each.smallest is not None]
-        given = valued if valued == list(option.concessions) else []
-        titles = [study.labelled(_move(each, first=not n)) for n, each in enumerate(given)]
-        owners = [each.owner for each in given]
-        if not given[1:]:
-            titles = [study.labelled(option.title, "constraints" * (option.kind == "waive"))]
-            owners = [listed(dict.fromkeys(each.owner for each in option.concessions if each.owner), 2)]
+        given, titles, owners = moves_of(study, option)
         if more := len(given[_MOST_LINES:]):
             given, owners = given[: _MOST_LINES - 1], owners[: _MOST_LINES - 1]
             titles = [*titles[: _MOST_LINES - 1], f"and {more + 1:,} more changes"]
@@ -88,25 +81,8 @@ class WaysOutTable(CellTable):
 
     def remarks(self, option: Option) -> list[tuple[str, str]]:
         """The line under a row, in parts, each with its ink."""
-        study = self._study
-        parts = [(f"{self._taken[1]}.", "pass")] if option.id == self._taken[0] else []
-        if option.concessions and not option.resolves:
-            parts.append((f"{clears_words(self._menu, option)}.", "warn"))
-        if loose := any(map(is_loose, option.concessions)):
-            parts.append(("Not pinned down: less may do.", "warn"))
-        if any(each.smallest is None for each in option.concessions):
-            moves = [
-                f"{each.label} goes to {each.show(to)}."
-                for each in option.concessions
-                if (to := each.recommended) is not None
-            ]
-            parts += [(study.labelled(move), "text") for move in moves]
-        own_words = option.kind == "waive"
-        consequences = dict.fromkeys(
-            study.labelled(c.consequence) if own_words else c.consequence for c in option.concessions
-        )
-        words = " ".join(filter(None, ["" if loose else study.labelled(option.note), *consequences]))
-        return parts + [(" ".join(words.split()), "muted")] * bool(words)
+        taken = [(f"{self._taken[1]}.", "pass")] if option.id == self._taken[0] else []
+        return taken + remarks_on(self._study, self._menu, option)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -168,12 +144,6 @@ class WaysOutTable(CellTable):
         for row in rows:
             remark = _REMARK_LINE * self._remark(row).lineCount()
             self.setRowHeight(row, 2 * _EDGE + _LINE * len(self.rows.cell(row, TITLE).text.splitlines()) + remark)
-
-
-def _move(given: Concession, first: bool) -> str:
-    assert given.before is not None and given.smallest is not None
-    verb = "tighten" if given.term.kind == "tolerance" else "raise" if given.smallest > given.before else "lower"
-    return f"{verb.capitalize() if first else 'and ' + verb} {given.label}"
 
 
 class _Lines(QStyledItemDelegate):
