@@ -5,7 +5,7 @@ import random
 import time
 
 from tests.solver.problems import study_of
-from workbench.solver.certificates import certify
+from workbench.solver.certification import certify
 from workbench.solver.verdicts import Solver
 
 LIMIT = 10

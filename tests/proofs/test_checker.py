@@ -29,7 +29,8 @@ from workbench.proofs.polynomials import TermTable
 from workbench.proofs.reading import Reader
 from workbench.proofs.spans import meet, point
 from workbench.proofs.terms import Term
-from workbench.solver.certificates import certify, written
+from workbench.solver.certificates import written
+from workbench.solver.certification import certify
 from workbench.solver.watch import Clock
 from workbench.study.problem import Scenario, flatten
 from workbench.study.reader import load

@@ -5,7 +5,7 @@ import pytest
 from tests.solver.problems import TEXTBOOK, chain, shared, study_of, textbook
 from workbench.locations import BUNDLED_STUDIES
 from workbench.proofs.checker import check
-from workbench.solver.certificates import certify
+from workbench.solver.certification import certify
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts

@@ -5,7 +5,7 @@ import pytest
 from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
-from workbench.solver.certificates import certify
+from workbench.solver.certification import certify
 from workbench.solver.verdicts import decide
 from workbench.solver.window import operating_window
 from workbench.study.assertions import accepts, assess, values_by_case

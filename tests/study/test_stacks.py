@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
-from workbench.solver.certificates import certify
+from workbench.solver.certification import certify
 from workbench.solver.regions.field import Field
 from workbench.solver.verdicts import decide
 from workbench.solver.yields import Yield, estimate_yield

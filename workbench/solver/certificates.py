@@ -6,38 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from workbench.proofs.certificate import Branch, Certificate, CertificateError, Combine, Lemma, Narrow, Shave, Step
-from workbench.proofs.checker import check
+from workbench.proofs.certificate import Branch, Certificate, Combine, Lemma, Narrow, Shave, Step
 from workbench.proofs.terms import Term
 from workbench.solver import box
 from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.graph import Graph
 from workbench.solver.trail import Proof
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock
 from workbench.study.model import Study
-
-
-def certify(
-    study: Study, time_limit: float = 60.0, *, constraints: Iterable[str] | None = None, watch: Watch | None = None
-) -> Certificate | None:
-    """A certificate that the checker has accepted, or None if there is no paradox or the time ran out.
-
-    Naming a paradox's core as `constraints` usually gives a shorter one. If that fails, all of them are tried.
-    """
-    clock = Clock(time_limit, watch)
-    for names in dict.fromkeys([study.blocking if constraints is None else tuple(constraints), study.blocking]):
-        try:
-            if certificate := written(
-                study, names, Clock(clock.remaining / (1 if names == study.blocking else 3), watch)
-            ):
-                check(study, certificate, lambda: clock.report("Checking the certificate"))
-                return certificate
-        except CertificateError:
-            continue
-        except Stopped:
-            break
-    return None
 
 
 def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certificate | None:

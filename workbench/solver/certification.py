@@ -93,12 +93,20 @@ def rule_on_paradox(study: Study, core: Sequence[str], seconds: float, watch: Wa
     return _prove(Compiled(study), study.blocking, Clock(effort.seconds(1), watch))
 
 
+def certify(
+    study: Study, time_limit: float = 60.0, *, constraints: Sequence[str] = (), watch: Watch | None = None
+) -> Certificate | None:
+    """A certificate that the checker has accepted, if there is one in time. `constraints` are a paradox's core."""
+    return rule_on_paradox(study, constraints, time_limit, watch).certificate
+
+
 def checked_conflicts(
     study: Study, time_limit: float, watch: Watch | None = None, verdict: Answer | None = None
 ) -> Conflicts:
     """The conflicts that the time allows, each marked as certified or not. One that is rejected is left out."""
     effort, core = Effort(time_limit, watch), verdict.core if verdict else ()
     conflicts = find_conflicts(study, time_limit=effort.seconds(FINDING_SHARE), watch=watch, core=core)
+    effort = Effort(max(effort.seconds(1), time_limit * (1 - FINDING_SHARE)), watch)
     proved = {frozenset(core)} if verdict and verdict.certified else set()
     compiled, kept, fault = Compiled(study), [], ""
     for position, conflict in enumerate(conflicts.found):

@@ -13,7 +13,7 @@ from workbench.ledger.chain import follow
 from workbench.ledger.times import now, stamp
 from workbench.loop.search import Search
 from workbench.proofs.certificate import dumps
-from workbench.solver.certificates import certify
+from workbench.solver.certification import certify
 from workbench.solver.watch import Clock, Progress, Watch
 from workbench.study.model import Study
 from workbench.workspace import notes
