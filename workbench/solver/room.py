@@ -39,7 +39,10 @@ def with_some_room(study: Study, design: Design, time_limit: float = 1.0, watch:
     """The design itself or, if it is on a limit, one that is quickly found to keep clear of its limits."""
     if len(study.blocking) > MOST_CONSTRAINTS or min(rooms_at(study, design).values(), default=1) >= ON_A_LIMIT:
         return design
-    return _roomiest(study, design, SOME_ROOM, 0.3, Effort(time_limit, watch)).design
+    effort, names = Effort(time_limit, watch), provable(study)
+    demanding = with_room(study, design, rooms_at(study, design), Number(SOME_ROOM))
+    found = decide(demanding, effort.seconds(1 / 2), constraints=names, start=design, watch=watch).design
+    return found if found and accepts(study, found, names) else _roomiest(study, design, SOME_ROOM, 0.3, effort).design
 
 
 def most_room(study: Study, design: Design, time_limit: float = 10.0, watch: Watch | None = None) -> Roomy:
