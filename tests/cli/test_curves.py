@@ -34,7 +34,7 @@ def test_the_json_has_the_promised_keys_and_python_has_them_as_attributes(run):
     ("arguments", "code", "words"),
     [
         ("sweep --vary max_mass --show stress", 0, "Feasible down to 162 g"),
-        ("sweep --vary load=700..900", 1, "throughout this range"),
+        ("sweep --vary load=700..900", 1, "anywhere in this range"),
         ("sweep --vary load=100..300 --time-limit 0", 3, "21 of 21 points are undecided"),
         ("sweep --vary load=1..2 --vary max_mass", 2, "varies one name"),
         ("sweep --vary load=1..2 --set load=3N", 2, "both set and varied"),

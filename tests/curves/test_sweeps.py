@@ -7,6 +7,7 @@ import pytest
 
 import workbench
 from workbench.curves import sweeps, varying
+from workbench.curves.asking import STOPPED
 from workbench.curves.crew import Crew
 from workbench.curves.nesting import loosening
 from workbench.curves.quantities import own_goal
@@ -134,6 +135,22 @@ def test_points_arrive_as_they_are_found_and_a_cancel_leaves_the_rest_undecided(
         swept = sweeps.sweep(study, parse_stretch(study, "load=100..500"), own_goal(study), crew, 5, found=seen.append)
     assert [[point.at for point in each.points] for each in seen] == [[], [500], [100, 500], [100, 300, 500]]
     assert [point.verdict for point in swept.points] == ["feasible", "undecided"] * 2 + ["feasible"]
+
+
+def test_a_point_whose_search_fails_borrows_a_neighbours_design_only_if_that_passes(monkeypatch):
+    reach = varying.reach_afresh
+    monkeypatch.setattr(sweeps, "SECONDS_ALONE", 0.0)
+    monkeypatch.setattr(
+        varying,
+        "reach_afresh",
+        lambda own, *rest: reach(own, *rest) if own.parameters["load"].value == 400 else STOPPED,
+    )
+    study = workbench.from_dict(PLATE)
+    swept = sweeps.sweep(study, parse_stretch(study, "load=300..500"), own_goal(study), Crew(cores=1), 3)
+    assert [(p.verdict, p.optimum.value, p.optimum.tight) for p in swept.points] == [
+        ("feasible", 162, False), ("feasible", 162, True), ("undecided", None, False),
+    ]  # fmt: skip
+    assert swept.points[0].values["stress"] == 120 and not swept.complete
 
 
 def test_worker_processes_give_the_same_points(monkeypatch):

@@ -71,5 +71,7 @@ def _settings(study: Study, names: Sequence[str], design: Design | None) -> list
 def _held(held: HeldDesign | None, shown: Sequence[Derived]) -> str:
     if held is None:
         return ""
-    state = "passes" if held.passed else f"fails {', '.join(held.unmet[:3])}{' and more' * bool(held.unmet[3:])}"
+    state = (
+        "passes" if held.passed else f"does not meet {', '.join(held.unmet[:3])}{' and more' * bool(held.unmet[3:])}"
+    )
     return ", ".join([*filter(None, _numbers(shown, held.values)), state])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from workbench.solver.best import best_design
+from workbench.solver.best import GOOD_ENOUGH, best_design
 from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Bounds, Optimum
@@ -43,6 +43,13 @@ def reach(solver: Solver, start: Design | None, seconds: float, watch: Watch, bo
 
 def reach_afresh(study: Study, goal: Objective | None, start: Design | None, seconds: float, watch: Watch) -> Reached:
     return reach(Solver(replace(study, objective=goal)), start, seconds, watch)
+
+
+def is_close(best: Optimum) -> bool:
+    """Whether a design is proved to be as near the best as a slow search ever asks."""
+    if best.value is None or best.bound is None:
+        return False
+    return best.tight or abs(best.value - best.bound) <= GOOD_ENOUGH * abs(best.value)
 
 
 def better(sign: int, one: Fraction | None, other: Fraction | None) -> bool:

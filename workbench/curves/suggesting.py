@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 
 from workbench.curves.asking import reach_afresh
 from workbench.curves.quantities import own_goal, quantities_of, sign_of, values_of
-from workbench.curves.spans import Stretch, stretch_of
+from workbench.curves.spans import Stretch, positions, stretch_of
 from workbench.formulas.decimals import simplest_between
 from workbench.formulas.tree import Name, names_in
 from workbench.solver.effort import Effort
@@ -22,6 +23,7 @@ from workbench.study.values import with_values
 
 SECONDS = 2.0
 _MOST_PROBED = 30
+_MOST_TRIED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,8 @@ class Suggested:
     """Empty if nothing can vary."""
     goals: tuple[Objective, ...]
     """What to show against it, then what trades best against that. A study may have too few quantities for both."""
-    feasible: bool
+    hopeful: bool
+    """Whether a design may exist."""
 
 
 def suggest(study: Study, watch: Watch) -> Suggested:
@@ -47,12 +50,17 @@ def suggest(study: Study, watch: Watch) -> Suggested:
     wishes = {**wishes, **{name: wish for name, wish in wishes_of(study, pressing).items() if name not in wishes}}
     quantities = study.remembered(quantities_of)
     others = [wishes.get(name) or Objective("minimise", each) for name, each in quantities.items() if name != varied]
-    first = goal if goal and goal.measure.name in quantities else next(iter((*wishes.values(), *others)), None)
+    candidates = [*wishes.values(), *others]
+    outcomes_first = sorted(wishes.values(), key=lambda each: each.measure.name in study.variables)
+    moving = (
+        each for each in [*outcomes_first, *others][:_MOST_TRIED] if varied and _moves(study, varied, each, effort)
+    )
+    first = goal if goal and goal.measure.name in quantities else next(itertools.chain(moving, candidates), None)
     if first is None:
-        return Suggested(varied, (), design is not None)
-    rivals = [each for each in (*wishes.values(), *others) if each.measure.name != first.measure.name]
+        return Suggested(varied, (), answer.verdict != "paradox")
+    rivals = [each for each in candidates if each.measure.name != first.measure.name]
     return Suggested(
-        varied, (first, *_by_opposition(study, design, first, rivals, len(wishes))[:1]), design is not None
+        varied, (first, *_by_opposition(study, design, first, rivals, len(wishes))[:1]), answer.verdict != "paradox"
     )
 
 
@@ -94,6 +102,15 @@ def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: E
                 return each.name
     variables = [each for each in study.variables.values() if each.low < each.high and not each.setting]
     return next((each.name for each in (*negotiable, *parameters, *variables)), "")
+
+
+def _moves(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
+    """Whether the best of a quantity is seen to change with the name, so that its sweep is no flat line."""
+    values = []
+    for at in () if effort.spent else positions(study, usual_stretch(study, name), 4):
+        reached = reach_afresh(with_values(study, {name: at}), goal, None, effort.seconds(1 / 8), effort.watch)
+        values += [reached.optimum.value] if reached.optimum.value is not None else []
+    return any(not math.isclose(value, values[0], rel_tol=1e-3) for value in values)
 
 
 def _by_opposition(

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from workbench.curves.asking import STOPPED, Reached, better
+from workbench.curves.asking import STOPPED, Reached, better, is_close
 from workbench.curves.crew import SECONDS_ALONE, Crew
 from workbench.curves.onsets import Located, Onset, find_onsets
 from workbench.curves.quantities import require_points, sign_of
@@ -20,12 +20,13 @@ from workbench.curves.varying import HeldDesign, Varied
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, Verdict
 from workbench.solver.watch import Watch
-from workbench.study.assertions import measure
 from workbench.study.errors import refusal
 from workbench.study.model import Design, Objective, Study
 from workbench.wording import listed
 
 POINTS = 21
+_LENDERS = 3
+"""On each side of a point."""
 _ONSET_QUESTIONS = 8
 """What locating the onsets is taken to cost, when the time is shared out."""
 
@@ -57,7 +58,7 @@ class Swept:
 
     @property
     def complete(self) -> bool:
-        return all(point.verdict != "undecided" for point in self.points)
+        return all(_is_settled(point, self.goal) for point in self.points)
 
 
 def sweep(
@@ -67,6 +68,7 @@ def sweep(
     crew: Crew,
     points: int = POINTS,
     held: Design | None = None,
+    start: Design | None = None,
     found: Callable[[Swept], object] = lambda swept: None,
 ) -> Swept:
     """`found` gets the sweep so far, as it grows from coarse to fine. Points that are cut off are undecided."""
@@ -74,10 +76,10 @@ def sweep(
     varied = Varied(study, stretch, goal)
     if held is not None and (missing := varied.lacking(held)):
         raise refusal("", f"The design to hold has no value for {listed(missing)}.")
-    sweeper = _Sweeper(varied, held)
+    sweeper = _Sweeper(varied, held, start or held)
     places = sweeper.in_turn(positions(study, stretch, points))
     seconds = min(SECONDS_ALONE, crew.effort.seconds())
-    sweeper.points = crew.call(partial(_quick_points, varied, held, places, seconds), [])
+    sweeper.points = crew.call(partial(_quick_points, sweeper, places, seconds), [])
     found(sweeper.swept)
 
     def keep(at: Fraction, reached: Reached) -> None:
@@ -102,14 +104,12 @@ def sweep(
     return replace(sweeper.swept, onsets=onsets, excluded=excluded)
 
 
-def _quick_points(
-    varied: Varied, held: Design | None, places: list[Fraction], seconds: float, watch: Watch
-) -> list[SweepPoint]:
+def _quick_points(sweeper: _Sweeper, places: list[Fraction], seconds: float, watch: Watch) -> list[SweepPoint]:
     """As many of the first points as one lowering of the study settles in a moment."""
-    sweeper, effort = _Sweeper(varied, held), Effort(seconds, watch)
+    effort = Effort(seconds, watch)
     for at in itertools.takewhile(lambda _: not effort.spent, places):
         known = sweeper.follows(at)
-        if not (reached := Reached(known) if known else varied.quickly(at, sweeper.start(at), watch)):
+        if not (reached := Reached(known) if known else sweeper.varied.quickly(at, sweeper.start(at), watch)):
             break
         sweeper.keep(at, reached)
     return sweeper.points
@@ -118,14 +118,14 @@ def _quick_points(
 class _Sweeper:
     """The points so far, and what they say about the next."""
 
-    def __init__(self, varied: Varied, held: Design | None) -> None:
-        self._varied, self._held = varied, held
+    def __init__(self, varied: Varied, held: Design | None, start: Design | None) -> None:
+        self.varied, self._held, self._start = varied, held, start
         self._study, self._goal, self._loose = varied.study, varied.goal, varied.loosening
         self.points: list[SweepPoint] = []
 
     @property
     def swept(self) -> Swept:
-        return Swept(self._varied.stretch, self._goal, tuple(self.points))
+        return Swept(self.varied.stretch, self._goal, tuple(self.points))
 
     def in_turn(self, places: list[Fraction]) -> list[Fraction]:
         """The loosest comes first, since it bounds all the others."""
@@ -149,32 +149,53 @@ class _Sweeper:
         best = looser.optimum
         if best.design is None:
             return best
-        if (self._goal and not best.tight) or not self._varied.accepts(at, best.design):
+        if self._goal and not is_close(best):
             return None
-        if self._goal and self._study.unknowns:
-            # Which root is taken depends on the limits.
-            value = measure(self._varied.at(at), best.design, self._goal.measure)
-            return best if value is not None and math.isclose(value, best.value or 0, rel_tol=1e-10) else None
-        return best
+        here = self.varied.judged(at, best.design)
+        # Which root an unknown takes depends on the limits, so the value might differ.
+        return best if here and math.isclose(here.value or 0, best.value or 0, rel_tol=1e-10) else None
 
     def start(self, at: Fraction) -> Design | None:
         """The design of a tighter limit is sure to pass. Otherwise the nearest is the likeliest."""
         near = [point for point in self._neighbours(at) if point and point.optimum.design is not None]
         if not self._loose:
             near.sort(key=lambda point: abs(point.at - at))
-        return near[0].optimum.design if near else self._held
+        return near[0].optimum.design if near else self._start
 
-    def keep(self, at: Fraction, reached: Reached, hold: bool = True) -> None:
-        best, varied = reached.optimum, self._varied
+    def keep(self, at: Fraction, reached: Reached, thorough: bool = True) -> None:
+        best, varied = reached.optimum, self.varied
         looser = self._neighbours(at)[1] if self._loose else None
         if self._goal and looser and best.value is not None:
             sign, bound = sign_of(self._goal), looser.optimum.bound
             if better(-sign, bound, best.bound) and not better(sign, best.value, bound):
                 best = replace(best, bound=bound)
         values = {} if best.design is None else varied.values(at, best.design)
-        held = varied.hold(at, self._held) if hold and self._held is not None else None
+        held = varied.hold(at, self._held) if thorough and self._held is not None else None
         point = SweepPoint(at, best, values, reached.reason, held)
-        bisect.insort(self.points, point, key=lambda point: point.at)
+        self.points.insert(index := bisect.bisect(self.points, at, key=lambda point: point.at), point)
+        for other in range(max(index - _LENDERS, 0), min(index + _LENDERS + 1, len(self.points))) if thorough else ():
+            self._lend(other, index)
+        for way in (-1, 1) if thorough else ():
+            other = index + way
+            while 0 <= other < len(self.points) and (self._lend(index, other) or abs(other - index) < _LENDERS):
+                other += way
+
+    def _lend(self, lender: int, borrower: int) -> bool:
+        """Where a search was cut short, a neighbour's design may pass and be better."""
+        design, point = self.points[lender].optimum.design, self.points[borrower]
+        if lender == borrower or design is None or _is_settled(point, self._goal):
+            return False
+        if (lent := self.varied.judged(point.at, design)) and lent.design is not None:
+            gains = self._goal and better(sign_of(self._goal), lent.value, point.optimum.value)
+            if gains or point.optimum.design is None:
+                best, values = replace(lent, bound=point.optimum.bound), self.varied.values(point.at, lent.design)
+                self.points[borrower] = replace(point, optimum=best, values=values, reason="")
+                return True
+        return False
+
+
+def _is_settled(point: SweepPoint, goal: Objective | None) -> bool:
+    return point.verdict == "paradox" or (is_close(point.optimum) if goal else point.verdict == "feasible")
 
 
 def _coarse_to_fine(count: int) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -11,12 +12,13 @@ from workbench.curves.asking import Reached, reach, reach_afresh
 from workbench.curves.nesting import loosening
 from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.spans import Stretch, members_of
+from workbench.formulas.decimals import round_to
 from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Verdict
+from workbench.solver.results import Answer, Optimum, Verdict
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
-from workbench.study.assertions import accepts, assess
+from workbench.study.assertions import accepts, assess, measure
 from workbench.study.changes import Term, lift
 from workbench.study.model import Design, Objective, Study
 from workbench.study.values import with_values
@@ -72,8 +74,16 @@ class Varied:
         assessment = assess(self._shared, self._whole(at, design), self.study.blocking)
         return HeldDesign(self.values(at, design), assessment.unmet, assessment.passed)
 
-    def accepts(self, at: Fraction, design: Design) -> bool:
-        return accepts(self._shared, self._whole(at, design))
+    def judged(self, at: Fraction, design: Design) -> Optimum | None:
+        """Another point's design with its value here, if it passes here."""
+        whole, goal = self._whole(at, design), self.goal
+        if not accepts(self._shared, whole):
+            return None
+        value = measure(self._shared, whole, goal.measure) if goal else None
+        if goal is None or value is None or not math.isfinite(value):
+            return Optimum("feasible", self._own(whole))
+        worse = round_to(Fraction(repr(value)), 12, "up" if goal.sense == "minimise" else "down")
+        return Optimum("feasible", self._own(whole), worse)
 
     def values(self, at: Fraction, design: Design) -> dict[str, float]:
         return values_of(self._shared, self._whole(at, design), self.study.remembered(quantities_of))

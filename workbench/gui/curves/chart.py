@@ -17,7 +17,7 @@ from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 
 _REACH = 14.0
 _AREAS = {EXCLUDED: "No design", UNDECIDED: "Undecided"}
-_STROKES = {"passing": "Present design passes", "failing": "Present design fails"}
+_STROKES = {"bound": "Not ruled out", "passing": "Present design passes", "failing": "Present design fails"}
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
@@ -153,12 +153,16 @@ def _paint_curves(stage: Stage, figure: CurveFigure) -> None:
         stage.fill(path, brushes_of(stage.theme, state))
     for stroke in sorted(figure.strokes, key=lambda stroke: stroke.kind == "curve"):
         stage.painter.setPen(_pen(stage, stroke.kind))
-        stage.painter.drawLine(*(QPointF(stage.x(x), stage.y(y)) for x, y in (stroke.start, stroke.end)))
+        stage.painter.drawLine(*(stage.inside(QPointF(stage.x(x), stage.y(y))) for x, y in (stroke.start, stroke.end)))
 
 
 def _pen(stage: Stage, kind: str) -> QPen:
     if kind == "curve":
         return QPen(QColor(stage.theme.good), 2)
+    if kind == "rough":
+        return QPen(QColor(stage.theme.good), 1.2, Qt.PenStyle.DashLine)
+    if kind == "bound":
+        return QPen(theme.colour(stage.theme.warn, 110), 3, c=Qt.PenCapStyle.FlatCap)
     if kind == "passing":
         return QPen(QColor(stage.theme.accent), 1.8)
     return QPen(QColor(stage.theme.faint), 1.5, Qt.PenStyle.DotLine)
@@ -198,7 +202,7 @@ def _paint_dot(stage: Stage, dot: Dot, pointed: bool) -> None:
 
 def _paint_key(stage: Stage, figure: CurveFigure) -> None:
     painter, x = stage.painter, stage.rect.left()
-    for kind, words in (("proved", "Checked design"), ("found", "Best found, not proved best")):
+    for kind, words in (("proved", "Checked design"), ("found", "Best found so far")):
         if any(dot.kind == kind for dot in figure.dots):
             painter.setPen(QPen(QColor(stage.theme.good), 1.6))
             painter.setBrush(QColor(stage.theme.good if kind == "proved" else stage.theme.surface))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from workbench.curves.asking import is_close
 from workbench.curves.fronts import Pair, TradeCurve
 from workbench.curves.quantities import OBJECTIVE, sign_of
 from workbench.curves.sweeps import SweepPoint, Swept
@@ -46,7 +47,7 @@ class Dot:
 class Stroke:
     start: Pair
     end: Pair
-    kind: Literal["curve", "passing", "failing"]
+    kind: Literal["curve", "rough", "bound", "passing", "failing"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,14 @@ def sweep_figure(
         breaks = [float(onset.paradox) for onset in swept.onsets]
         for one, other in () if variable.labels else itertools.pairwise(own):
             if one.y is not None and other.y is not None and not any(one.x < at < other.x for at in breaks):
-                strokes.append(Stroke((one.x, one.y), (other.x, other.y), "curve"))
+                strokes.append(
+                    Stroke(
+                        (one.x, one.y), (other.x, other.y), "curve" if one.kind == other.kind == "proved" else "rough"
+                    )
+                )
+        for dot, point in zip(own, swept.points, strict=True) if swept.goal and swept.goal.measure.name == name else ():
+            if dot.kind == "found" and dot.y is not None and point.optimum.bound is not None:
+                strokes.append(Stroke((dot.x, dot.y), (dot.x, float(point.optimum.bound)), "bound"))
         for before, dot, after in zip((*own[:1], *own), own, (*own[1:], *own[-1:]), strict=False):
             if dot.kind == "undecided":
                 areas.append((UNDECIDED, ((before.x + dot.x) / 2, (dot.x + after.x) / 2, -math.inf, math.inf)))
@@ -96,7 +104,9 @@ def sweep_figure(
     if parameter := study.parameters.get(stretch.first):
         rules.append((float(parameter.value), f"Now {show(parameter.value, parameter.unit, 6)}", "muted"))
     reach = float(stretch.high - stretch.low) * (0.5 / (len(variable.labels) - 1) if variable.labels else 0.02)
-    heights = [dot.y for dot in dots if dot.y is not None] + [y for s in strokes for _, y in (s.start, s.end)]
+    heights = [dot.y for dot in dots if dot.y is not None] + [
+        y for s in strokes if s.kind != "bound" for _, y in (s.start, s.end)
+    ]
     return CurveFigure(
         (Axis(variable, float(stretch.low) - reach, float(stretch.high) + reach), _axis(quantity, heights)),
         (title_of(study.label(stretch.name), variable.unit), title_of(label_of(study, quantity), quantity.unit)),
@@ -118,7 +128,9 @@ def trade_figure(study: Study, curves: Sequence[TradeCurve], present: Mapping[st
             words += _design_lines(study, point.design, (x.name, y.name))
             dots[point.place] = Dot(*point.place, "proved" if point.tight else "found", tuple(words), point.design)
         pairs = itertools.compress(itertools.pairwise(curve.points), curve.joined)
-        strokes += [Stroke(one.place, other.place, "curve") for one, other in pairs]
+        strokes += [
+            Stroke(one.place, other.place, "curve" if one.tight and other.tight else "rough") for one, other in pairs
+        ]
         for corner in curve.unreachable:
             across, up = (sorted((at, -sign_of(goal) * math.inf)) for at, goal in zip(corner, curve.goals, strict=True))
             areas.append((EXCLUDED, (across[0], across[1], up[0], up[1])))
@@ -137,7 +149,7 @@ def _sweep_dot(study: Study, swept: Swept, quantity: Derived, point: SweepPoint)
             return Dot(x, None, "paradox", (*words, (VERDICTS["paradox"], "fail")))
         return Dot(x, None, "undecided", (*words, (f"Undecided. {point.reason}", "warn")))
     words.append(_figure(study, quantity, point.values))
-    if loose := swept.goal is not None and not best.tight:
+    if loose := swept.goal is not None and not is_close(best):
         proved = swept.goal and best.bound is not None and f"none beats {show(best.bound, swept.goal.measure.unit)}"
         words.append((f"The best found in time: {proved or 'it may yet be beaten'}", "warn"))
     words += _design_lines(study, best.design, (quantity.name, stretch.name))

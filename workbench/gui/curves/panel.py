@@ -100,7 +100,7 @@ class CurvesPanel(QWidget):
         for form in (self.sweep, self.trade):
             form.follow(self._study, suggested)
         if suggested:
-            self.sweep.present.setChecked(suggested.feasible)
+            self.sweep.present.setChecked(suggested.hopeful)
         self._ready = True
         self._ask()
 

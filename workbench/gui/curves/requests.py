@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from workbench.curves.crew import TIME_LIMIT, Crew
+from workbench.curves.crew import Crew
 from workbench.curves.fronts import TradeCurve, front
 from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.sentences import front_summary, sweep_summary
@@ -22,6 +22,7 @@ from workbench.study.assertions import accepts
 from workbench.study.model import Derived, Design, Objective, Study
 
 Held = Sequence[tuple[Fraction, HeldDesign]]
+Found = Callable[[int, Swept | TradeCurve], object]
 Rows = list[list[str | float | None]]
 
 _HELD_POINTS = 61
@@ -34,10 +35,10 @@ class SweepRequest:
     goals: tuple[Objective | None, ...]
     points: int
 
-    def trace(self, study: Study, watch: Watch, found: Callable[[int, Swept], object]) -> None:
+    def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
         for index, goal in enumerate(self.goals):
-            with Crew(TIME_LIMIT / len(self.goals), watch, apart=True) as crew:
-                found(index, sweep(study, self.stretch, goal, crew, self.points, found=partial(found, index)))
+            with Crew(seconds / len(self.goals), watch, apart=True) as crew:
+                found(index, sweep(study, self.stretch, goal, crew, self.points, None, start, partial(found, index)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +46,10 @@ class TradeRequest:
     goals: tuple[tuple[Objective, Objective], ...]
     points: int
 
-    def trace(self, study: Study, watch: Watch, found: Callable[[int, TradeCurve], object]) -> None:
+    def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
         for index, goals in enumerate(self.goals):
-            with Crew(TIME_LIMIT / len(self.goals), watch, apart=True) as crew:
-                found(index, front(study, goals, crew, self.points, found=partial(found, index)))
+            with Crew(seconds / len(self.goals), watch, apart=True) as crew:
+                found(index, front(study, goals, crew, self.points, start, partial(found, index)))
 
 
 Request = SweepRequest | TradeRequest
@@ -66,6 +67,8 @@ def reach_request(study: Study, x: str, y: str) -> tuple[Request, Derived | None
 
 def present_along(study: Study, request: Request, design: Design, watch: Watch) -> Held:
     """The design across a sweep's range. Beside a trade curve it is one point, and only if it passes."""
+    if any(map(study.needs_simulator, study.blocking)):
+        return []
     if isinstance(request, TradeRequest):
         values = values_of(study, design, study.remembered(quantities_of))
         return [(Fraction(0), HeldDesign(values, (), True))] if accepts(study, design) else []
@@ -83,7 +86,8 @@ def figure_of(study: Study, traced: Sequence[Swept | TradeCurve], shown: Derived
 
 def summary_of(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
     extremes = " and ".join(["case"] * bool(study.cases) + ["tolerance"] * bool(study.tolerances))
-    return _findings(study, traced) + f" Values are nominal, and every {extremes} is checked." * bool(extremes)
+    noted = bool(extremes) and any(point.values for point in traced[0].points)
+    return _findings(study, traced) + f" Values are nominal, and every {extremes} is checked." * noted
 
 
 def _findings(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from workbench.curves.crew import TIME_LIMIT
 from workbench.curves.fronts import TradeCurve
 from workbench.curves.sweeps import Swept
 from workbench.formulas.decimals import decimal_text
@@ -37,13 +38,17 @@ class CurveView(QWidget):
         self._shown: Derived | None = None
         self._design: Design | None = None
         self._held: Held = ()
+        self._seconds = TIME_LIMIT
         self.chart, self.summary = CurveChart(), kit.label(role="muted", wrap=True)
         self.summary.setMinimumWidth(1)
         self.stop = kit.button("Stop", self._stop, "flat", tip="Keep the points that are found so far.")
-        self.again = kit.button("Trace again", self._trace, "flat")
+        self.again = kit.button("Try for longer", self._try_longer, "flat", tip="Start again, with four times as long.")
         foot = kit.row((self.summary, 1), self.stop, self.again, margins=(12, 0, 8, 6))
         foot.addStrut(self.stop.sizeHint().height())
-        self.setLayout(kit.column((self.chart, 1), foot, spacing=0))
+        self.blank, self._pages = kit.EmptyState("chart", ""), QStackedLayout()
+        self.setLayout(kit.column((self._pages, 1), foot, spacing=0))
+        for page in (self.chart, self.blank):
+            self._pages.addWidget(page)
         self.chart.chosen.connect(self._adopt)
         self._show()
 
@@ -64,23 +69,29 @@ class CurveView(QWidget):
                     owner=self,
                 )
         if fresh:
+            self._seconds = TIME_LIMIT
             self._trace()
         self._show()
 
     def _trace(self) -> None:
         study, request, jobs = self.study, self._request, self._session.jobs
         jobs.cancel("trace", self)
-        self.traced, self.tracing = [], None
+        self.traced, self.tracing, seconds = [], None, self._seconds
+        start = best.design if (best := self._session.optimum) else None
         if study and request:
             self.tracing = jobs.start(
                 "trace",
-                lambda job: request.trace(study, watch_of(job), partial(job.post, self._take)),
+                lambda job: request.trace(study, start, seconds, watch_of(job), partial(job.post, self._take)),
                 self._finish,
                 self._fail,
                 title="Tracing the curve",
                 owner=self,
             )
         self._show()
+
+    def _try_longer(self) -> None:
+        self._seconds *= 4
+        self._trace()
 
     def _stop(self) -> None:
         if self.tracing:
@@ -108,7 +119,10 @@ class CurveView(QWidget):
         self.chart.hint = "" if self._session.read_only else "Click to adopt this design"
         self.chart.show_figure(figure if figure and (figure.dots or figure.strokes) else None)
         done = study is not None and bool(traced) and self.tracing is None
-        self.summary.setText(summary_of(study, traced) if study and done else "Tracing…" * bool(self.tracing))
+        words = summary_of(study, traced) if study and done else "Tracing…" * bool(self.tracing)
+        self.summary.setText(words if self.chart.figure else "")
+        self.blank.set("No curve" if done else "", words)
+        self._pages.setCurrentWidget(self.blank if words and not self.chart.figure else self.chart)
         self.stop.setVisible(self.tracing is not None)
         self.again.setVisible(done and not all(each.complete for each in traced))
         self.changed.emit()
