@@ -20,6 +20,8 @@ from workbench.study.model import Design, Study
 
 FINDING_SHARE = 4 / 5
 """Of the time for conflicts. The rest is kept for checking them."""
+SLOWER = 5
+"""Checking conflicts may also take this many times as long as finding them did, if the time is there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +108,9 @@ def checked_conflicts(
     """The conflicts that the time allows, each marked as certified or not. One that is rejected is left out."""
     effort, core = Effort(time_limit, watch), verdict.core if verdict else ()
     conflicts = find_conflicts(study, time_limit=effort.seconds(FINDING_SHARE), watch=watch, core=core)
-    effort = Effort(max(effort.seconds(1), time_limit * (1 - FINDING_SHARE)), watch)
+    # A sweep's quick paradox can take minutes to prove step by step, and must not hold up the ways out.
+    left = effort.seconds(1)
+    effort = Effort(max(min(left, SLOWER * (time_limit - left)), time_limit * (1 - FINDING_SHARE)), watch)
     proved = {frozenset(core)} if verdict and verdict.certified else set()
     compiled, kept, fault = Compiled(study), [], ""
     for position, conflict in enumerate(conflicts.found):

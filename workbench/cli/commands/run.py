@@ -92,7 +92,7 @@ def _run(arguments: argparse.Namespace) -> int:
             if goal and best:
                 say(describe_choice(goal, best, value))
         elif run.outcome == "paradox":
-            say(PROOF_NOTES[certified] + " Run it again to go on checking." * (not certified))
+            say(PROOF_NOTES[certified] + " The window allows it more time." * (not certified))
             say("A person must decide: 'workbench solve' lists the ways out, and 'workbench relax' takes one.")
         elif snapshot.analysis and snapshot.analysis.note and (run.ended or not snapshot.study.simulators):
             say(snapshot.analysis.note)
