@@ -3,6 +3,7 @@
 Run: python tests/benchmarks/authoring.py
 """
 
+import gc
 import os
 import statistics
 import tempfile
@@ -21,6 +22,13 @@ from workbench.gui.application import dispose, settle
 from workbench.gui.shell import Shell
 
 CONSTRAINTS, VARIABLES = 1000, 100
+FULL_COLLECTIONS = []
+"""The CPU time of each. They wait until the window is idle, and are counted apart."""
+
+
+def note_collection(phase, details):
+    if details["generation"] == 2:
+        FULL_COLLECTIONS.append(time.thread_time() - (FULL_COLLECTIONS.pop() if phase == "stop" else 0))
 
 
 def study_text():
@@ -35,11 +43,11 @@ def study_text():
 
 def turn(action=None):
     """The GUI thread's CPU for an action, if any, and one turn of the event loop, which repaints."""
-    started = time.thread_time()
+    started = time.thread_time() - sum(FULL_COLLECTIONS)
     if action:
         action()
     QApplication.processEvents()
-    return time.thread_time() - started
+    return time.thread_time() - sum(FULL_COLLECTIONS) - started
 
 
 def timed(shell, actions, wait=True):
@@ -134,12 +142,14 @@ def main():
         shell.window.show()
         shell.open_path(path)
         settle(shell, 45)
+        gc.callbacks.append(note_collection)
         print("| Action | Median | Worst | Showing its results, worst |")
         print("| --- | --- | --- | --- |")
         for name, times in measurements(shell):
             own, later = zip(*times, strict=True)
             figures = statistics.median(own), max(own), max(later)
             print(f"| {name} | {' | '.join(f'{1000 * seconds:.0f} ms' for seconds in figures)} |", flush=True)
+        print(f"Longest full collection, while idle: {1000 * max(FULL_COLLECTIONS, default=0):.0f} ms")
         dispose(shell)
     print("Reading the draft: {:.0f} ms at first, {:.0f} ms after an edit".format(*(1000 * t for t in reading_times())))
     application.quit()

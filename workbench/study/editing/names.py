@@ -317,6 +317,8 @@ def as_identifier(text: str) -> str:
 
 def name_and_label(typed: str) -> tuple[str, str]:
     """`Reactor temperature` gives `reactor_temperature`, and is its label. One word is a name as it stands."""
+    if len(typed.split()) < 2:
+        return typed.strip(), ""
     words, rest = re.fullmatch(r"([^\[(]*)(.*)", typed.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
     parts = re.findall(r"[^\W_]+", words.replace("'", ""))
     # Symbols and initials, such as T and LED, keep their case.

@@ -124,7 +124,7 @@ class Sheet(ABC):
                 key for row in self.rows(document, libraries) if not row.library for key in (row.key, *row.members)
             }
             given = [row.get(0, "") for row in cells]
-            spellings = ((n, names.name_and_label(n)[0], names.as_identifier(n)) for n in given)
+            spellings = ((n, names.name_and_label(n)[0], re.sub(r"[\s-]+", "_", n)) for n in given)
             targets = [next((key for key in each if key in known), None) for each in spellings]
             for row, target, name in zip(cells, targets, given, strict=True):
                 if target and target != names.name_and_label(name)[0]:

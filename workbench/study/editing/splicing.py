@@ -197,7 +197,8 @@ class _Splicer:
         previous: int | None = None
         for old, new in steps:
             if old is not None and new is not None:
-                yield from inside(old, new)
+                if not keys or keys[new] != old_keys[old] or node.items[old].value is not items[new]:
+                    yield from inside(old, new)
                 previous = old
             elif old is not None:
                 yield self._removal(node, starts, old)
