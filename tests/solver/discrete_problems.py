@@ -135,6 +135,19 @@ def steps(pick, size):
     return variables, rows, total(f"b{i} * h{i}" for i in parts)
 
 
+def catalogued(pick, size):
+    """One part of each kind from its catalogue. It also returns the catalogues."""
+    keys, catalogues = ("mass", "power", "noise", "price"), {}
+    for kind in range(size):
+        shares = [[pick.uniform(1, 9) for _ in keys[1:]] for _ in range(12)]
+        rows = [[round(number, 1) for number in (*row, 150 / sum(row) + pick.random())] for row in shares]
+        items = {f"item{i}": dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)}
+        catalogues[f"kind{kind}"] = {"units": dict.fromkeys(keys, 1), "items": items}
+    *limited, cost = (total(f"part{kind}.{key}" for kind in range(size)) for key in keys)
+    variables = {f"part{kind}": {"catalogue": f"kind{kind}"} for kind in range(size)}
+    return variables, [f"{amount} <= {4.5 * size}" for amount in limited], cost, catalogues
+
+
 KINDS = [knapsacks, depots, lots, assignment, layout, generators, trim, pools, redundancy, steps]
 
 

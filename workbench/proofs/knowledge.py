@@ -6,8 +6,10 @@ that, whatever a certificate asks for: a step that does not apply narrows nothin
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from flint import arb
 
@@ -17,6 +19,7 @@ from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Te
 from workbench.study.model import Variable
 
 TRUE, FALSE, EITHER = point(1), point(0), closed(0, 1)
+_MOST_CASES = 100_000
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -29,6 +32,7 @@ class Knowledge:
         self.terms, self._variables = terms, variables
         self.spans: list[Span] = []
         self._whole: list[bool] = []
+        self._cases: dict[tuple[int, tuple[int, ...], Rational], dict[int, Span]] = {}
         for kind, operands, numbers, name in terms:
             variable = variables.get(name) if kind == "variable" else None
             self.spans.append(
@@ -71,6 +75,31 @@ class Knowledge:
             if all(meet(self._value(definition, trial), self.spans[term]).empty for trial in trials):
                 self.learn(target, beyond(_OPPOSITE[relation], limit))
                 return
+
+    def cases(self, term: int, others: tuple[int, ...]) -> list[dict[int, Span]] | None:
+        """For each value left to a discrete variable, the others' spans from that alone. None if there are too many."""
+        if self.terms[term].kind != "variable":
+            return None
+        span, variable = self.spans[term], self._variables[self.terms[term].name]
+        if variable.choices:
+            return [self._case(term, others, c) for c in variable.choices if spans.inside(point(c), span)]
+        if variable.integer and span.high[0] - span.low[0] < _MOST_CASES:
+            whole = range(math.ceil(span.low[0]), math.floor(span.high[0]) + 1)
+            return [self._case(term, others, value) for value in whole]
+        return None
+
+    def _case(self, term: int, others: tuple[int, ...], value: Rational) -> dict[int, Span]:
+        if (term, others, value) not in self._cases:
+            found = self._cases[term, others, value] = {term: point(value)}
+            for other in filter(lambda other: other not in found, others):
+                span = self._at_first._value(self.terms[other], [found.get(x, ALL) for x in self.terms[other].operands])
+                found[other] = ALL if span.empty else spans.shortened(span)
+        return self._cases[term, others, value]
+
+    @cached_property
+    def _at_first(self) -> Knowledge:
+        """It knows nothing of the branch, so what it works out holds in all of them."""
+        return Knowledge(self.terms, self._variables)
 
     def _value(self, term: Term, known: Sequence[Span]) -> Span:
         kind, numbers = term.kind, term.numbers

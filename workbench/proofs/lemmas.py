@@ -15,6 +15,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `plane` | s, t | w - s x - t y, for a map w of x and y |
 | `logarithm` | s, points | ln abs(w) - s abs(w) |
 | `log` | | The linear relation of logarithms that a product, power, `exp` or `log` gives |
+| `values` | c1 … cn | c1 t1 + … + cn tn for the other terms, worked out in order at each value of a discrete w |
 | `means` | side, pivot, weights | The inequality of the arithmetic and geometric means, for a sum |
 | `tangent` | side, n, n places, point | Those parts of a sum (or w, a product) times side, less their tangent plane |
 """
@@ -118,6 +119,9 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
             return [(w, 1), (operands[0], -by_x), (operands[1], -by_y)], rest
         case "logarithm", [slope, *touches] if sign := _sign(known, w):
             return [(~w, 1), (w, -sign * slope)], _less_line(LOGARITHM, size(known.spans[w]), slope, touches)
+        case "values", weights if len(weights) == len(lemma.others) and (cases := known.cases(w, lemma.others)) is not None:
+            form = [(t, weight) for t, weight in zip(lemma.others, weights, strict=True) if weight]
+            return list(form), hull(*[add(point(0), *[scale(c, case[t]) for t, c in form]) for case in cases])
         case "log", []:
             return _logarithms(known, w, term)
         case "means", [side, pivot, *shares] if term.kind == "sum" and len(shares) == len(operands) + 2:

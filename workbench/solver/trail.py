@@ -63,7 +63,7 @@ def lemma_premises(graph: Graph, lemmas: Sequence[Lemma]) -> list[Bound]:
     terms.update(factor for lemma in lemmas if lemma.kind == "quotient" for factor in graph.operands[lemma.term])
     for node in {lemma.term for lemma in lemmas if lemma.kind == "tangent"}:
         terms.update(x for bowl in graph.bowls[node] for x in (*bowl.parts, *bowl.leaves))
-    others = [term for lemma in lemmas for term in lemma.others]
+    others = [term for lemma in lemmas if lemma.kind != "values" for term in lemma.others]
     return both(terms.union(others, *[graph.operands[term] for term in terms]))
 
 

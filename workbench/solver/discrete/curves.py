@@ -34,9 +34,11 @@ class Curves:
     def __init__(self, simplex: Simplex, root: Box, multiples: Sequence[Multiple]) -> None:
         graph = self._graph = root.graph
         self._simplex, self._multiples = simplex, multiples
-        self._defined = [node for node in simplex.rows.nodes.tolist() if graph.operands[node]]
-        self.nodes = [node for node in self._defined if graph.kinds[node] != "sum" and not graph.constant[node]]
-        self._cone = [node for node in graph.cone(self._defined) if graph.kinds[node] != "variable"]
+        self._defined = [node for node in simplex.rows.terms if graph.operands[node]]
+        mixtures = {term for lemma in simplex.rows.lemmas if lemma.kind == "values" for term in lemma.others}
+        self.nodes = {n for n in self._defined if graph.kinds[n] != "sum" and not graph.constant[n]} - mixtures
+        """The terms that the rows describe only loosely, even where every discrete column is settled."""
+        self._cone = [n for n in graph.cone(self._defined) if graph.kinds[n] != "variable" and not (n in mixtures and simplex.rows.places[n] >= 0)]
         self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
     def values(self) -> list[float]:
@@ -61,7 +63,7 @@ class Curves:
             if weight := pressure[node]:
                 for slope, operand in points.partials(graph, node, true):
                     pressure[operand] += weight * slope
-                if graph.kinds[node] == "sum":
+                if node not in self.nodes:
                     continue
                 own, used = true[node], solution[node]
                 if graph.kinds[node] != "if":

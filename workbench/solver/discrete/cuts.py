@@ -155,6 +155,7 @@ class Cutter:
         steps, gains = _gomory(coefficients, self._whole, shares[:, None])
         splits, gains = (steps * self._signs)[:, :width], gains * self._signs
         forms = gains[:, :width] + gains[:, width:] @ self._matrix
+        forms[:, len(self._rows.terms) :] = 0.0
         sizes = np.abs(forms) * self._simplex.scales
         forms[(sizes < 1e-6 * sizes.max(axis=1, keepdims=True)) | self._fixed[:width]] = 0.0
         points = np.floor(totals) + splits @ self._origin[:width]

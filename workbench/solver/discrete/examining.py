@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -41,8 +42,8 @@ class _Fork(Division):
     lineage: frozenset[int]
     """The numbers of the box that was split and of those that hold it."""
     bound: float = 0.0
-    value: float | None = None
-    """The column's fractional value, if that was why."""
+    distances: Sequence[float] = ()
+    """From a fractional solution to each side, if that was why."""
 
 
 class DiscreteExaminer(Examiner):
@@ -71,12 +72,8 @@ class DiscreteExaminer(Examiner):
         self._simplex = simplex = first_programme(
             box, self._part, multiples, objective.node if objective else None, self._clock
         )
-        self._curves, self._costs = Curves(simplex, box, multiples), Pseudocosts(len(simplex.scales))
-        self._root, nodes = Box(self._graph, box), simplex.rows.nodes.tolist()
-        self._discrete = np.array(
-            [self._graph.discrete(n) and self._graph.kinds[n] in ("variable", "floor") for n in nodes]
-        )
-        self._choices = {column: self._graph.choices[n] for column, n in enumerate(nodes) if n in self._graph.choices}
+        self._curves, self._costs = Curves(simplex, box, multiples), Pseudocosts(simplex, self._graph)
+        self._root, self._discrete = Box(self._graph, box), self._costs.discrete
         self._targets = self._discrete | ((simplex.costs != 0) & bool(objective))
 
     def _examine(self, box: Box, depth: int, origin: _Fork | None) -> _Fork | None:
@@ -105,16 +102,14 @@ class DiscreteExaminer(Examiner):
         simplex.drop_idle(IDLE, 10)
         if (blame := self._follow_curves(box, ROUNDS if origin else 12)) is None:
             return None
-        columns, neighbours = self._fractional()
-        tried = origin.tried_exactly if origin else frozenset()
-        rank = -depth
-        if len(columns):
-            index, upper = self._costs.choose(simplex, columns, neighbours, self._room())
-            between = int(simplex.rows.nodes[columns[index]]), float(neighbours[:, index].mean())
-            value = float(simplex.point[columns[index]])
-            return _Fork(between, upper, tried, rank, lineage=self._lineage, bound=simplex.value, value=value)
-        if blame and (blame := self._follow_curves(box, LAST_ROUNDS)) is None:
+        tried, rank = origin.tried_exactly if origin else frozenset(), -depth
+        if blame and not len(self._costs.fractional().columns) and (blame := self._follow_curves(box, LAST_ROUNDS)) is None:
             return None
+        if len((fractional := self._costs.fractional()).columns):
+            index, upper = self._costs.choose(fractional, self._room())
+            between = int(simplex.rows.nodes[fractional.columns[index]]), float(fractional.neighbours[:, index].mean())
+            distances = fractional.distances[:, index].tolist()
+            return _Fork(between, upper, tried, rank, lineage=self._lineage, bound=simplex.value, distances=distances)
         solution = self._curves.values()
         self._try(solution)
         if self._finder.satisfied:
@@ -124,9 +119,6 @@ class DiscreteExaminer(Examiner):
         return _Fork(split, solution[split[0]] > split[1], tried, rank, lineage=self._lineage)
 
     def _other_split(self, box: Box, solution: list[float], blame: dict[int, float], depth: int) -> Split | None:
-        columns, neighbours = self._fractional()
-        if len(columns):
-            return int(self._simplex.rows.nodes[columns[0]]), float(neighbours[:, 0].mean())
         values = self._finder.values_at(box, {node: solution[node] for node in self._part.variables})
         demands = demands_in(box, self._starts)
         if not blame and not demands.alternatives and not demands.selectors:
@@ -142,12 +134,11 @@ class DiscreteExaminer(Examiner):
         simplex = self._simplex
         while True:
             solved = simplex.solve()
-            if origin and origin.value is not None:
+            if origin and origin.distances:
                 node, point = origin.split
                 upper, room = box.low[node] > point, self._room(origin.bound)
-                distance = abs((box.low[node] if upper else box.high[node]) - origin.value)
                 gain = min(simplex.value - origin.bound, 2 * room) if solved else room
-                self._costs.learn(int(simplex.rows.places[node]), upper, gain, distance)
+                self._costs.learn(int(simplex.rows.places[node]), upper, gain, origin.distances[upper])
             steps, origin = len(box.trail), None
             simplex.rows.conclude(box, simplex.weights, self._targets & solved)
             if len(box.trail) == steps or not solved:
@@ -171,7 +162,7 @@ class DiscreteExaminer(Examiner):
             if self._follow_curves(box, 3) is None:
                 return False
             before, room = simplex.value, self._room()
-            if not len(self._fractional()[0]) or not (cuts := Cutter(simplex, box).violated()):
+            if not len(self._costs.fractional().columns) or not (cuts := Cutter(simplex, box).violated()):
                 break
             simplex.add(cuts, EVERYWHERE)
             if not self._bound(box):
@@ -203,17 +194,6 @@ class DiscreteExaminer(Examiner):
             if not self._bound(box):
                 return None
         return blame
-
-    def _fractional(self) -> tuple[Indices, Vector]:
-        """The discrete columns that lie between two values that they can take, and those values."""
-        point = np.clip(self._simplex.point, *self._simplex.rows.ends)
-        neighbours = np.array([np.floor(point), np.ceil(point)])
-        for column, (lows, highs) in self._choices.items():
-            above = min(max(int(np.searchsorted(highs, point[column])), 1), len(lows) - 1)
-            neighbours[:, column] = highs[above - 1], lows[above]
-        gaps = np.minimum(point - neighbours[0], neighbours[1] - point)
-        columns = np.flatnonzero(self._discrete & (gaps > WHOLE * (neighbours[1] - neighbours[0])) & (gaps > 0))
-        return columns, neighbours[:, columns]
 
     def _ask_highs(self) -> None:
         simplex = self._simplex

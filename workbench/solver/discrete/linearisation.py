@@ -35,6 +35,12 @@ class Row(NamedTuple):
     """A sum that the lemma adds to the form, but that has no column. Its bounds in each box stand for it."""
 
 
+class Mixture(NamedTuple):
+    variable: int
+    values: Vector
+    """Bounds on each value that it can take. Each value's share is a column, numbered on from the graph's nodes."""
+
+
 class Disjunctions(NamedTuple):
     """Suggested cuts, a row of each matrix apiece: forms bounded below on both sides of a whole-number split."""
 
@@ -49,19 +55,24 @@ class Disjunctions(NamedTuple):
 
 
 class Linearisation:
-    def __init__(self, graph: Graph, nodes: Sequence[int]) -> None:
-        """There is a column for each of the nodes."""
-        self._graph, self.nodes = graph, np.array(nodes, np.intp)
-        self.places = np.full(len(graph.terms), -1, np.intp)
-        self.places[self.nodes] = np.arange(len(nodes))
-        self.whole = np.array([graph.whole[node] for node in nodes], bool)
-        self._declared = np.array([[graph.lows[n] for n in nodes], [graph.highs[n] for n in nodes]])
+    def __init__(self, graph: Graph, nodes: Sequence[int], mixtures: Sequence[Mixture]) -> None:
+        """There is a column for each of the nodes, and then for each share."""
+        self._graph, self.terms = graph, nodes
+        self.owners = np.array([each.variable for each in mixtures for _ in each.values[0]], np.intp)
+        self.levels = np.hstack([np.zeros((2, 0)), *[each.values for each in mixtures]])
+        shares = np.arange(len(self.owners))
+        self.nodes = np.concatenate([np.array(nodes, np.intp), len(graph.terms) + shares])
+        self.places = np.full(len(graph.terms) + len(shares), -1, np.intp)
+        self.places[self.nodes] = np.arange(len(self.nodes))
+        self.whole = np.array([graph.whole[node] for node in nodes] + [False] * len(shares), bool)
+        declared = [[graph.lows[n] for n in nodes], [graph.highs[n] for n in nodes]]
+        self._declared = np.hstack([declared, [0 * shares, 0 * shares + 1]])
         self.lemmas: list[Lemma] = []
         self.rows = self.columns = self.totals = np.zeros(0, np.intp)
         self.values, self.spans = np.zeros(0), np.zeros((2, 0))
         self.ends, self.limits = self._declared, self.spans
         """The low and high bounds of the columns, and of the rows, in the box last entered."""
-        self.bounds = np.array([graph.lows, graph.highs])
+        self.bounds = np.zeros((2, 1))
         """Of all nodes, in that box."""
         self._premises: dict[tuple[str, int, tuple[int, ...]], list[int]] = {}
         self._names = itertools.count(NO_NODE - 1, -1)
@@ -89,7 +100,10 @@ class Linearisation:
 
     def enter(self, box: Box) -> None:
         self.bounds = np.array([box.low, box.high])
-        self.ends = self.bounds[:, self.nodes]
+        self.ends = self.bounds[:, self.nodes[: len(self.terms)]]
+        if len(self.owners):
+            low, high = self.bounds[:, self.owners]
+            self.ends = np.hstack([self.ends, [np.zeros(len(low)), (self.levels[1] >= low) & (self.levels[0] <= high)]])
         self._set_limits()
 
     def _set_limits(self) -> None:
@@ -142,7 +156,8 @@ class Linearisation:
             sides.append(np.where(pull >= 0 if side == HIGH else pull <= 0, floor, -INF))
         least, numbers = np.minimum(*sides), np.column_stack([cuts.splits, cuts.points])
         whole = ((numbers == np.rint(numbers)) & (np.abs(numbers) < 2**50)).all(axis=1)
-        return np.where(whole & ~cuts.splits[:, ~self.whole].any(axis=1) & (np.abs(least) < HUGE), least, -INF)
+        spoken = ~cuts.splits[:, ~self.whole].any(axis=1) & ~cuts.forms[:, len(self.terms) :].any(axis=1)
+        return np.where(whole & spoken & (np.abs(least) < HUGE), least, -INF)
 
     def cut(self, box: Box, cuts: Disjunctions, index: int, floor: float) -> Row:
         """Put one of the cuts on the box's trail, with the floor that `floors` gave it."""
@@ -188,7 +203,22 @@ class Linearisation:
             if (key := (lemma.kind, lemma.term, lemma.others)) not in self._premises:
                 self._premises[key] = [] if lemma.kind == "sum" else lemma_premises(self._graph, [lemma])
             premises += self._premises[key]
-        return Combination(lemmas, tuple(weights[support].tolist()), None, tuple(premises))
+        used = weights[support].tolist()
+        return Combination(*(_merged(lemmas, used) if len(self.owners) else (lemmas, tuple(used))), None, tuple(premises))
+
+
+def _merged(lemmas: Sequence[Lemma], weights: Sequence[float]) -> tuple[tuple[Lemma, ...], tuple[float, ...]]:
+    """Shares are no terms, so the rows of a mixture become one lemma, whose numbers are their weights."""
+    pairs, mixtures = [], dict[int, Lemma]()
+    for lemma, weight in zip(lemmas, weights, strict=True):
+        if lemma.kind == "values":
+            before = mixtures[lemma.term].numbers if lemma.term in mixtures else (0,) * len(lemma.numbers)
+            numbers = tuple([weight if own else other for own, other in zip(lemma.numbers, before, strict=True)])
+            mixtures[lemma.term] = lemma._replace(numbers=numbers)
+        else:
+            pairs.append((lemma, weight))
+    pairs += [(lemma, 1.0) for lemma in mixtures.values()]
+    return tuple([lemma for lemma, _ in pairs]), tuple([weight for _, weight in pairs])
 
 
 def _reach(slopes: Vector, doubts: Vector, ends: Vector) -> Vector:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.solver.discrete.linearisation import Indices
 from workbench.solver.discrete.simplex import Simplex
+from workbench.solver.graph import Graph
 from workbench.solver.landscape import Vector
 
+WHOLE = 1e-6
 RELIABLE = 1
 """Splits of a column, on each side, after which it is no longer tried out."""
 MOST_TRIED = 8
@@ -16,17 +20,51 @@ LOOKAHEAD = 4
 """Columns tried in a row that do not beat the best."""
 
 
+class Fractional(NamedTuple):
+    """Discrete columns whose solution is none of their values."""
+
+    columns: Indices
+    neighbours: Vector
+    """The values below and above."""
+    distances: Vector
+    """How far each side of a split would move the solution."""
+
+
 class Pseudocosts:
-    def __init__(self, width: int) -> None:
-        self._gains, self._counts = np.zeros((2, 2, width))
+    def __init__(self, simplex: Simplex, graph: Graph) -> None:
+        rows, self._simplex = simplex.rows, simplex
+        self._gains, self._counts = np.zeros((2, 2, len(rows.nodes)))
+        self.discrete = np.zeros(len(rows.nodes), bool)
+        self.discrete[: len(rows.terms)] = [graph.discrete(n) and graph.kinds[n] in ("variable", "floor") for n in rows.terms]
+        self._firsts = np.flatnonzero(np.diff(rows.owners, prepend=-1))
+        self._mixed = rows.places[rows.owners[self._firsts]]
+        self._plain = self.discrete & rows.whole
+        self._plain[self._mixed] = False
+
+    def fractional(self) -> Fractional:
+        rows = self._simplex.rows
+        point = np.minimum(np.maximum(self._simplex.point, rows.ends[0]), rows.ends[1])
+        columns = np.flatnonzero(self._plain & (np.abs(point - np.rint(point)) > WHOLE))
+        neighbours = np.floor(point[columns]) + [[0], [1]]
+        found = Fractional(columns, neighbours, np.abs(neighbours - point[columns]))
+        if not len(self._mixed):
+            return found
+        # A mixture is split where the variable's own value falls, which has some of it on each side.
+        shares, firsts = point[len(rows.terms) :], self._firsts
+        below = rows.levels[0] <= point[rows.places[rows.owners]]
+        lower, counts = np.add.reduceat(shares * below, firsts), np.add.reduceat(below.astype(int), firsts)
+        spread = (lower > WHOLE) & (np.add.reduceat(shares * ~below, firsts) > WHOLE)
+        above, lower = (firsts + counts)[spread], lower[spread]
+        more = self._mixed[spread], [rows.levels[1, above - 1], rows.levels[0, above]], [1 - lower + WHOLE, lower]
+        return Fractional(*[np.hstack(pair) for pair in zip(found, more, strict=True)])
 
     def learn(self, column: int, upper: bool, gain: float, distance: float) -> None:
         self._gains[int(upper), column] += max(gain, 0.0) / distance
         self._counts[int(upper), column] += 1
 
-    def choose(self, simplex: Simplex, columns: Indices, neighbours: Vector, room: float) -> tuple[int, bool]:
-        """A position in `columns`, and whether its upper side costs less. A gain of `room` would close a box."""
-        distances = np.abs(neighbours - simplex.point[columns])
+    def choose(self, fractional: Fractional, room: float) -> tuple[int, bool]:
+        """A position among the columns, and whether its upper side costs less. A gain of `room` would close a box."""
+        simplex, (columns, neighbours, distances) = self._simplex, fractional
         counts = self._counts[:, columns]
         usual = (self._gains.sum(axis=1, keepdims=True) + 1e-9 * room) / (self._counts.sum(axis=1, keepdims=True) + 1)
         gains = distances * np.where(counts > 0, self._gains[:, columns] / np.maximum(counts, 1), usual)

@@ -10,6 +10,7 @@ from workbench.solver.box import Box
 from workbench.solver.demands import Part, demands_in
 from workbench.solver.discrete.curves import relaxed
 from workbench.solver.discrete.linearisation import Linearisation, Row
+from workbench.solver.discrete.mixtures import mixed
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Guide, Simplex
 from workbench.solver.watch import Clock
@@ -22,7 +23,9 @@ def first_programme(
     guide = _broadest_limit(box, part) if objective is None else Guide(objective, 1)
     numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]
     read = {operand for node in numbers for operand in graph.operands[node]} | ({guide.node} if guide else set())
-    linearisation = Linearisation(graph, [node for node in numbers if node in read or graph.kinds[node] != "sum"])
+    mixtures = mixed(box, part)
+    columns = [node for node in numbers if node in read or graph.kinds[node] != "sum"]
+    linearisation = Linearisation(graph, columns, mixtures.mixtures)
     rows = []
     for node in numbers:
         if graph.kinds[node] == "sum":
@@ -32,7 +35,8 @@ def first_programme(
                 rows.append(Row(lemma, (node, *graph.operands[node]), (1.0, *negated), constant))
             else:
                 rows.append(Row(lemma, graph.operands[node], negated, constant, node))
-    rows += relaxed(box, {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}, None)
+    curved = {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}
+    rows += mixtures.rows + relaxed(box, curved - mixtures.terms, None)
     rows += [row for multiple in multiples for row in multiplied(box, multiple)]
     linearisation.enter(box)
     if rows:

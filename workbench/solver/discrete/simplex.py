@@ -157,10 +157,15 @@ class Simplex:
 
     def trial(self, column: int, low: float, high: float) -> float:
         """The optimum if one column had these bounds."""
-        highs, scale = self._highs, self.scales[column]
-        highs.changeColBounds(column, low / scale, high / scale)
+        highs, rows = self._highs, self.rows
+        columns, ends = np.array([column]), np.array([[low], [high]])
+        if len(rows.owners):
+            barred = (rows.owners == rows.nodes[column]) & ((rows.levels[1] < low) | (rows.levels[0] > high))
+            columns = np.append(columns, len(rows.terms) + np.flatnonzero(barred))
+            ends = np.hstack([ends, np.zeros((2, len(columns) - 1))])
+        highs.changeColsBounds(len(columns), columns, *ends / self.scales[columns])
         value = highs.getObjectiveValue() * float(np.abs(self.costs) @ self.scales) if self._run() else INF
-        highs.changeColBounds(column, *self.ends[:, column] / scale)
+        highs.changeColsBounds(len(columns), columns, *self.ends[:, columns] / self.scales[columns])
         return float(value)
 
     def _run(self) -> bool:
@@ -190,10 +195,11 @@ def _column_scales(rows: Linearisation) -> Vector:
     numbers, columns, logs = rows.rows[present], rows.columns[present], np.log(np.abs(rows.values[present]))
     sizes = np.abs(rows.ends).max(axis=0)
     largest = np.log(np.where((sizes > 1e-90) & (sizes < INF), sizes, 1.0))
-    scales = np.where(rows.whole, 0.0, largest)
+    own = rows.whole | (np.arange(width) >= len(rows.terms))
+    scales = np.where(own, 0.0, largest)
     lengths, counts = np.bincount(numbers, minlength=height), np.bincount(columns, minlength=width)
     for _ in range(6):
         means = np.bincount(numbers, logs + scales[columns], height) / np.maximum(lengths, 1)
         wanted = (np.bincount(columns, means[numbers] - logs, width) + 0.01 * largest) / (counts + 0.01)
-        scales = np.where(rows.whole, 0.0, np.where(sizes < INF, np.clip(wanted, largest - 14, largest), wanted))
+        scales = np.where(own, 0.0, np.where(sizes < INF, np.clip(wanted, largest - 14, largest), wanted))
     return _power_of_two(np.exp(scales))
