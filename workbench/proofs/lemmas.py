@@ -119,7 +119,9 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
             return [(w, 1), (operands[0], -by_x), (operands[1], -by_y)], rest
         case "logarithm", [slope, *touches] if sign := _sign(known, w):
             return [(~w, 1), (w, -sign * slope)], _less_line(LOGARITHM, size(known.spans[w]), slope, touches)
-        case "values", weights if len(weights) == len(lemma.others) and (cases := known.cases(w, lemma.others)) is not None:
+        case "values", weights if (
+            len(weights) == len(lemma.others) and (cases := known.cases(w, lemma.others)) is not None
+        ):
             form = [(t, weight) for t, weight in zip(lemma.others, weights, strict=True) if weight]
             return list(form), hull(*[add(point(0), *[scale(c, case[t]) for t, c in form]) for case in cases])
         case "log", []:

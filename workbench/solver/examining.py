@@ -61,7 +61,7 @@ class Examiner:
         )
         self._next_start = 2
         self._hint: list[float] | None = None
-        self.boxes = self._rounds = self._wasted = 0
+        self.boxes = self.tightened = self._rounds = self._wasted = 0
 
     def look_first(self, guess: Point) -> None:
         """Try the guess and one local search, whose end is where relaxations will be tightest."""
@@ -138,6 +138,7 @@ class Examiner:
             start = self._rounds * MOST_TIGHTENED % len(bent) if len(bent) > MOST_TIGHTENED else 0
             targets += [(node, sign) for sign in (1, -1) for node in (bent[start:] + bent[:start])[:MOST_TIGHTENED]]
         tightening = Tightening(box, relaxation, self._clock)
+        self.tightened += 1
         try:
             tightening.tighten(targets)
         except Empty:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.formulas.intervals import INF
 from workbench.solver.box import SPLIT, Box, Empty
 from workbench.solver.discrete.examining import DiscreteExaminer
+from workbench.solver.discrete.suiting import cuts_first
 from workbench.solver.examining import Division, Examiner
 from workbench.solver.finding import Finder, Point
 from workbench.solver.sweeping import Sweep
@@ -24,9 +25,8 @@ MOST_SWEPT = 6
 LONGEST_DIVE = 16
 SLOW = 20
 """Boxes."""
-FEW = 6
-ONE = 1
-MANY = 12
+RIVAL_BOXES = 5
+"""Of branch and cut, which take about as long as one round of tightening."""
 
 
 @dataclass(eq=False, slots=True)
@@ -43,10 +43,11 @@ class _Branch:
 class Search:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
-    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool) -> None:
+    def __init__(
+        self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool, cutting: bool = False
+    ) -> None:
         self.finder, self.part = finder, finder.part
-        discrete = sum(map(finder.root.graph.discrete, finder.part.variables))
-        self._cutting = discrete >= FEW or (discrete >= ONE and len(finder.part.variables) > MANY)
+        self._ranges, self._cutting = ranges, cutting or cuts_first(finder.root, finder.part)
         self.examiner = (DiscreteExaminer if self._cutting else Examiner)(finder, ranges, clock)
         self._graph, self._clock, self._keep_steps = finder.root.graph, clock, keep_steps
         self._order = itertools.count()
@@ -56,6 +57,7 @@ class Search:
         """Boxes too small to split, in which there is neither a design nor a contradiction."""
         self._sweeps = sweeps
         self._sweep: Sweep | None = None
+        self._rival: tuple[Search, Iterator[None]] | None = None
         self.proof: Proof | None = None
         self.ruled_out = 0.0
         self.splits: Counter[int] = Counter()
@@ -65,7 +67,7 @@ class Search:
         branches = [branch for _, _, branch in self._waiting] + ([self._current] if self._current else [])
         lows = [box.low[objective] for box in [branch.box for branch in branches] + self._unresolved]
         proved = min([self.finder.cutoff, *lows]) if self.examiner.boxes else -INF
-        return max(proved, self.finder.root.low[objective])
+        return max(proved, self._rival[0].bound(objective) if self._rival else self.finder.root.low[objective])
 
     def run(self, guess: Point) -> Iterator[None]:
         """Pauses after each box, so that the searches of independent parts can take turns."""
@@ -90,6 +92,7 @@ class Search:
             if not self._cutting:
                 self._press_once()
                 self._sweep_now_and_then()
+                self._cut_alongside()
             yield
 
     def _press_once(self) -> None:
@@ -109,8 +112,23 @@ class Search:
             return
         sweep = self._sweep = self._sweep or Sweep(self.finder)
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():
-            self.proof = Proof(set(both(self.part.nodes)), swept=True)
-            self._current, self._waiting, self._unresolved = None, [], []
+            self._end(Proof(set(both(self.part.nodes)), swept=True))
+
+    def _cut_alongside(self) -> None:
+        """Once the search of a small discrete part proves slow, branch and cut gets about half the time."""
+        examiner, finder = self.examiner, self.finder
+        if examiner.continuous == len(self.part.variables) or examiner.boxes < 4 or not self._current:
+            return
+        if self._rival is None:
+            search = Search(finder, self._ranges, self._clock, self._keep_steps, sweeps=False, cutting=True)
+            self._rival = search, search.run({})
+        search, steps = self._rival
+        deque(itertools.islice(steps, max(RIVAL_BOXES * examiner.tightened - search.examiner.boxes, 0)), maxlen=0)
+        if search.proof:
+            self._end(search.proof)
+
+    def _end(self, proof: Proof) -> None:
+        self.proof, self._current, self._waiting, self._unresolved = proof, None, [], []
 
     def _next(self) -> _Branch | None:
         while self._waiting and not self.proof:

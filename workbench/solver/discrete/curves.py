@@ -38,7 +38,11 @@ class Curves:
         mixtures = {term for lemma in simplex.rows.lemmas if lemma.kind == "values" for term in lemma.others}
         self.nodes = {n for n in self._defined if graph.kinds[n] != "sum" and not graph.constant[n]} - mixtures
         """The terms that the rows describe only loosely, even where every discrete column is settled."""
-        self._cone = [n for n in graph.cone(self._defined) if graph.kinds[n] != "variable" and not (n in mixtures and simplex.rows.places[n] >= 0)]
+        self._cone = [
+            n
+            for n in graph.cone(self._defined)
+            if graph.kinds[n] != "variable" and not (n in mixtures and simplex.rows.places[n] >= 0)
+        ]
         self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
     def values(self) -> list[float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from workbench.solver.demands import demands_in
 from workbench.solver.discrete.completing import Completion
 from workbench.solver.discrete.curves import Curves
 from workbench.solver.discrete.cuts import MOST_ENTRIES, Cutter
-from workbench.solver.discrete.linearisation import Indices
 from workbench.solver.discrete.multiples import multiples_in
 from workbench.solver.discrete.pseudocosts import Pseudocosts
 from workbench.solver.discrete.setup import first_programme
@@ -22,14 +22,15 @@ from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT
 from workbench.solver.discrete.suggesting import NoSolution, suggest
 from workbench.solver.examining import Division, Examiner
 from workbench.solver.finding import Finder, Point
-from workbench.solver.landscape import Vector
 from workbench.solver.propagation import propagate
 from workbench.solver.touching import Ranges
 from workbench.solver.watch import Clock
 
 WHOLE = 1e-6
 MOST_CUT_ROUNDS = 20
-FIRST_SUGGESTION = 40
+FIRST_SUGGESTION = 200
+CLOSING = 1.0
+LOOK = 30
 SWEEPS = 3
 IDLE = 30
 ROUNDS = 2
@@ -42,6 +43,7 @@ class _Fork(Division):
     lineage: frozenset[int]
     """The numbers of the box that was split and of those that hold it."""
     bound: float = 0.0
+    room: float = 0.0
     distances: Sequence[float] = ()
     """From a fractional solution to each side, if that was why."""
 
@@ -50,14 +52,25 @@ class DiscreteExaminer(Examiner):
     def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
         super().__init__(finder, ranges, clock)
         self._next_suggestion = FIRST_SUGGESTION
-        self._tried: set[bytes] = set()
+        self._tried: Counter[bytes] = Counter()
+        self._next_look = 0
 
     def look_first(self, guess: Point) -> None:
         self._finder.offer(self._finder.root, self._finder.values_at(self._finder.root, guess))
 
     def examine(self, box: Box, depth: int, origin: Division | None) -> Division | None:
-        with np.errstate(all="ignore"):
-            fork = self._examine(box, depth, origin if isinstance(origin, _Fork) else None)
+        parent = origin if isinstance(origin, _Fork) else None
+        upper = bool(parent and box.low[parent.split[0]] > parent.split[1])
+        self._reached = None
+        try:
+            with np.errstate(all="ignore"):
+                fork = self._examine(box, depth, parent)
+        finally:
+            if parent and parent.distances:
+                gain = (
+                    CLOSING * parent.room if self._reached is None else min(self._reached - parent.bound, parent.room)
+                )
+                self._costs.learn(int(self._simplex.rows.places[parent.split[0]]), upper, gain, parent.distances[upper])
         if fork or self._finder.satisfied:
             return fork
         self.boxes -= 1
@@ -93,7 +106,7 @@ class DiscreteExaminer(Examiner):
         small = len(simplex.scopes) * len(simplex.scales) < MOST_ENTRIES
         if origin is None and small and (tightened := Cutter(simplex, box).tightened()):
             simplex.add(tightened, PERMANENT)
-        if not self._bound(box, origin):
+        if not self._bound(box):
             return None
         if origin is None:
             if not self._cut(box):
@@ -103,15 +116,29 @@ class DiscreteExaminer(Examiner):
         if (blame := self._follow_curves(box, ROUNDS if origin else 12)) is None:
             return None
         tried, rank = origin.tried_exactly if origin else frozenset(), -depth
-        if blame and not len(self._costs.fractional().columns) and (blame := self._follow_curves(box, LAST_ROUNDS)) is None:
+        if (
+            blame
+            and not len(self._costs.fractional().columns)
+            and (blame := self._follow_curves(box, LAST_ROUNDS)) is None
+        ):
             return None
+        self._reached = simplex.value
         if len((fractional := self._costs.fractional()).columns):
             index, upper = self._costs.choose(fractional, self._room())
             between = int(simplex.rows.nodes[fractional.columns[index]]), float(fractional.neighbours[:, index].mean())
             distances = fractional.distances[:, index].tolist()
-            return _Fork(between, upper, tried, rank, lineage=self._lineage, bound=simplex.value, distances=distances)
+            return _Fork(
+                between,
+                upper,
+                tried,
+                rank,
+                lineage=self._lineage,
+                bound=simplex.value,
+                room=self._room(),
+                distances=distances,
+            )
         solution = self._curves.values()
-        self._try(solution)
+        self._try(solution, bool(blame))
         if self._finder.satisfied:
             return None
         if not (split := self._other_split(box, solution, blame, depth)):
@@ -129,17 +156,12 @@ class DiscreteExaminer(Examiner):
             return node, at - 0.5 if at > box.middle(node) else at + 0.5
         return split
 
-    def _bound(self, box: Box, origin: _Fork | None = None) -> bool:
+    def _bound(self, box: Box) -> bool:
         """Solve, and draw what follows. False if that neither closed the box nor gave a solution."""
         simplex = self._simplex
         while True:
             solved = simplex.solve()
-            if origin and origin.distances:
-                node, point = origin.split
-                upper, room = box.low[node] > point, self._room(origin.bound)
-                gain = min(simplex.value - origin.bound, 2 * room) if solved else room
-                self._costs.learn(int(simplex.rows.places[node]), upper, gain, origin.distances[upper])
-            steps, origin = len(box.trail), None
+            steps = len(box.trail)
             simplex.rows.conclude(box, simplex.weights, self._targets & solved)
             if len(box.trail) == steps or not solved:
                 return solved
@@ -149,11 +171,11 @@ class DiscreteExaminer(Examiner):
             if ((simplex.ends[0] - slack <= simplex.point) & (simplex.point <= simplex.ends[1] + slack)).all():
                 return True
 
-    def _room(self, bound: float | None = None) -> float:
+    def _room(self) -> float:
         """How far the bound on the guide is from closing the box."""
         simplex = self._simplex
         limit = np.where(simplex.costs > 0, simplex.rows.ends[1], -simplex.rows.ends[0])[simplex.costs != 0].sum()
-        value = simplex.value if bound is None else bound
+        value = simplex.value
         return float(min(max(limit - value, 1e-9 * abs(value), 1e-100), 1e100))
 
     def _cut(self, box: Box) -> bool:
@@ -197,7 +219,7 @@ class DiscreteExaminer(Examiner):
 
     def _ask_highs(self) -> None:
         simplex = self._simplex
-        self._next_suggestion *= 4
+        self._next_suggestion *= 5
         if self._curves.nodes:
             return
         root = Box(self._graph, self._root)
@@ -205,21 +227,24 @@ class DiscreteExaminer(Examiner):
             if objective := self._finder.objective:
                 root.at_most(objective.node, self._finder.cutoff, GIVEN)
             simplex.enter(root, self._lineage)
-            point = suggest(simplex, 10 * self.boxes, self._clock)
+            point = suggest(simplex, self.boxes, self._clock)
         except (NoSolution, Empty):
             self._next_suggestion = 10**18
             return
         if point is not None:
             simplex.point = point
-            self._try(self._curves.values())
+            self._try(self._curves.values(), False)
 
-    def _try(self, solution: list[float]) -> None:
+    def _try(self, solution: list[float], false: bool) -> None:
         """Look for a design with the solution's discrete values."""
         finder, graph = self._finder, self._graph
         values = finder.values_at(finder.root, {node: solution[node] for node in self._part.variables})
-        if finder.offer(finder.root, values) or not self.continuous:
+        if (not false and finder.offer(finder.root, values)) or not self.continuous:
             return
         key = np.round(self._simplex.point[self._discrete] / self._simplex.scales[self._discrete], 3).tobytes()
+        self._tried[key] += 1
+        if false and self._tried[key].bit_count() > 1:
+            return
         fixed = Box(graph, finder.root)
         with suppress(Empty):
             for node in self._part.variables:
@@ -232,6 +257,6 @@ class DiscreteExaminer(Examiner):
                 fixed, self._part, self._curves.scales, 1e-7 if finder.objective else 1e-6, self._clock
             )
             any(finder.offer(finder.root, candidate) for candidate in completion.candidates(list(start)))
-            if not finder.satisfied and key not in self._tried and self._curves.nodes:
-                self._tried.add(key)
+            if not finder.satisfied and self._curves.nodes and self.boxes >= self._next_look:
+                self._next_look = self.boxes + LOOK * (1 + finder.starts)
                 finder.look(fixed, start, thorough=True)

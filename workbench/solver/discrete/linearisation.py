@@ -203,8 +203,10 @@ class Linearisation:
             if (key := (lemma.kind, lemma.term, lemma.others)) not in self._premises:
                 self._premises[key] = [] if lemma.kind == "sum" else lemma_premises(self._graph, [lemma])
             premises += self._premises[key]
-        used = weights[support].tolist()
-        return Combination(*(_merged(lemmas, used) if len(self.owners) else (lemmas, tuple(used))), None, tuple(premises))
+        used = tuple(weights[support].tolist())
+        if len(self.owners):
+            lemmas, used = _merged(lemmas, used)
+        return Combination(lemmas, used, None, tuple(premises))
 
 
 def _merged(lemmas: Sequence[Lemma], weights: Sequence[float]) -> tuple[tuple[Lemma, ...], tuple[float, ...]]:

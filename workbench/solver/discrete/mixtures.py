@@ -50,7 +50,9 @@ def mixed(box: Box, part: Part) -> Mixed:
             shares = list(range(first, first := first + values.shape[1]))
             rows = dict(_rows(x, cone, [x, *curved], batch, shares))
             found.mixtures.append(Mixture(x, values))
-            found.rows.extend([Row(Lemma("values", x, (0,) * len(cone), tuple(cone)), shares, [1.0] * len(shares), (1, 1))])
+            found.rows.extend(
+                [Row(Lemma("values", x, (0,) * len(cone), tuple(cone)), shares, [1.0] * len(shares), (1, 1))]
+            )
             found.rows.extend(rows.values())
             found.terms.update(rows)
     return found

@@ -35,7 +35,9 @@ class Pseudocosts:
         rows, self._simplex = simplex.rows, simplex
         self._gains, self._counts = np.zeros((2, 2, len(rows.nodes)))
         self.discrete = np.zeros(len(rows.nodes), bool)
-        self.discrete[: len(rows.terms)] = [graph.discrete(n) and graph.kinds[n] in ("variable", "floor") for n in rows.terms]
+        self.discrete[: len(rows.terms)] = [
+            graph.discrete(n) and graph.kinds[n] in ("variable", "floor") for n in rows.terms
+        ]
         self._firsts = np.flatnonzero(np.diff(rows.owners, prepend=-1))
         self._mixed = rows.places[rows.owners[self._firsts]]
         self._plain = self.discrete & rows.whole
@@ -45,7 +47,7 @@ class Pseudocosts:
         rows = self._simplex.rows
         point = np.minimum(np.maximum(self._simplex.point, rows.ends[0]), rows.ends[1])
         columns = np.flatnonzero(self._plain & (np.abs(point - np.rint(point)) > WHOLE))
-        neighbours = np.floor(point[columns]) + [[0], [1]]
+        neighbours = np.floor(point[columns]) + np.array([[0], [1]])
         found = Fractional(columns, neighbours, np.abs(neighbours - point[columns]))
         if not len(self._mixed):
             return found
@@ -55,8 +57,11 @@ class Pseudocosts:
         lower, counts = np.add.reduceat(shares * below, firsts), np.add.reduceat(below.astype(int), firsts)
         spread = (lower > WHOLE) & (np.add.reduceat(shares * ~below, firsts) > WHOLE)
         above, lower = (firsts + counts)[spread], lower[spread]
-        more = self._mixed[spread], [rows.levels[1, above - 1], rows.levels[0, above]], [1 - lower + WHOLE, lower]
-        return Fractional(*[np.hstack(pair) for pair in zip(found, more, strict=True)])
+        return Fractional(
+            np.append(columns, self._mixed[spread]),
+            np.hstack([neighbours, [rows.levels[1, above - 1], rows.levels[0, above]]]),
+            np.hstack([found.distances, [1 - lower + WHOLE, lower]]),
+        )
 
     def learn(self, column: int, upper: bool, gain: float, distance: float) -> None:
         self._gains[int(upper), column] += max(gain, 0.0) / distance

@@ -37,7 +37,9 @@ def suggest(simplex: Simplex, nodes: int, clock: Clock) -> Vector | None:
     highs.addCols(len(scales), simplex.costs, *rows.ends / scales, 0, none, none, np.zeros(0))
     limits, starts = (simplex.limits * simplex.row_scales)[:, kept], np.searchsorted(numbers, np.flatnonzero(kept))
     highs.addRows(len(starts), *limits, len(values), starts, columns, values)
-    highs.changeColsIntegrality(len(scales), np.arange(len(scales)), (rows.whole | (np.arange(len(scales)) >= len(rows.terms))).astype(np.uint8))
+    highs.changeColsIntegrality(
+        len(scales), np.arange(len(scales)), (rows.whole | (np.arange(len(scales)) >= len(rows.terms))).astype(np.uint8)
+    )
 
     def interrupt(_kind: int, _message: str, _output: Any, answer: Any, _data: object) -> None:
         answer.user_interrupt = clock.cancelled

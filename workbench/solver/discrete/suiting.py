@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from workbench.solver.box import Box
 from workbench.solver.demands import Part
+from workbench.solver.discrete.mixtures import MOST_WHOLE_VALUES
 
-MANY_DISCRETE = 6
-MANY_VARIABLES = 12
-MOST_IN_LOGARITHMS = 40
-"""Variables."""
+SOME, MANY = 3, 6
+"""Discrete variables."""
+SMALL, LARGE = 12, 40
+"""Variables of any kind."""
 
 
 def cuts_first(box: Box, part: Part) -> bool:
     """Small parts are quicker without a warm programme, and products of positive sizes are linear in logarithms."""
     graph, count = box.graph, len(part.variables)
     discrete = [node for node in part.variables if graph.discrete(node)]
-    if len(discrete) < (1 if count > MANY_VARIABLES else MANY_DISCRETE):
+    if len(discrete) < (1 if count > SMALL else SOME):
         return False
-    switches = sum(graph.whole[node] and graph.highs[node] - graph.lows[node] == 1 for node in discrete)
-    if switches >= MANY_DISCRETE or count > MOST_IN_LOGARITHMS:
-        return True
     products = [node for node in part.nodes if graph.kinds[node] == "product" and not graph.constant[node]]
+    if not products or count > LARGE:
+        return True
+    if len(discrete) < MANY and count <= SMALL:
+        return False
+    widths = [1 if node in graph.choices else graph.highs[node] - graph.lows[node] for node in discrete]
+    switches = sum(graph.whole[node] and width == 1 for node, width in zip(discrete, widths, strict=True))
+    if switches >= MANY or (len(discrete) == count and max(widths) < MOST_WHOLE_VALUES):
+        return True
     return 2 * sum(box.low[node] > 0 or box.high[node] < 0 for node in products) <= len(products)
