@@ -135,6 +135,67 @@ def steps(pick, size):
     return variables, rows, total(f"b{i} * h{i}" for i in parts)
 
 
+def network(pick, size):
+    """Pipes from one source to many users, each with a cost of building and a cost by flow."""
+    places = range(4 * size)
+    pipes = sorted(
+        {(pick.randrange(j), j) for j in places[1:] for _ in range(2)} | {(j, pick.randrange(1, j)) for j in places[2:]}
+    )
+    needs = [pick.randint(1, 20) * (pick.random() < 0.6) for _ in places]
+    variables = {f"x{i}_{j}": [0, 10**6] for i, j in pipes} | {f"y{i}_{j}": SWITCH for i, j in pipes}
+    rows = [f"x{i}_{j} <= {sum(needs)} * y{i}_{j}" for i, j in pipes]
+    rows += [
+        total(f"{1 if j == k else -1} * x{i}_{j}" for i, j in pipes if k in (i, j)) + f" == {needs[k]}"
+        for k in places[1:]
+    ]
+    return (
+        variables,
+        rows,
+        total(f"{pick.randint(20, 90)} * y{i}_{j} + {pick.uniform(0.1, 2):.2f} * x{i}_{j}" for i, j in pipes),
+    )
+
+
+def projects(pick, size):
+    """Projects that each need some of many small budgets and some shared plant."""
+    names, plants = [f"x{i}" for i in range(15 * size)], [f"y{i}" for i in range(size)]
+    rows = []
+    for _ in range(4 * size):
+        weights = {name: pick.randint(5, 200) for name in pick.sample(names, pick.randint(4, 12))}
+        used = total(f"{weight} * {name}" for name, weight in weights.items())
+        rows.append(f"{used} + 9999 * {pick.choice(plants)} >= {sum(weights.values()) // pick.randint(2, 5)}")
+    rows += [f"{total(pick.sample(names, 3))} <= 1" for _ in range(size)]
+    cost = [f"{pick.randint(5, 100)} * {name}" for name in names] + [f"{pick.randint(200, 600)} * {y}" for y in plants]
+    return dict.fromkeys(names + plants, SWITCH), rows, total(cost)
+
+
+def schedule(pick, size):
+    """Jobs that each pass through three machines, to be finished soonest."""
+    jobs, machines = range(size // 2 + 1), range(3)
+    times = {(j, m): pick.randint(2, 30) for j in jobs for m in machines}
+    variables, rows = {f"s{j}_{m}": [0, 500] for j, m in times} | {"end": [0, 500]}, []
+    for j in jobs:
+        route = pick.sample(machines, 3)
+        following = [f"s{j}_{m}" for m in route[1:]] + ["end"]
+        rows += [f"s{j}_{m} + {times[j, m]} <= {then}" for m, then in zip(route, following, strict=True)]
+    for (i, j), m in itertools.product(itertools.combinations(jobs, 2), machines):
+        variables[first := f"first{i}_{j}_{m}"] = SWITCH
+        rows += [f"s{i}_{m} + {times[i, m]} <= s{j}_{m} + 500 * (1 - {first})"]
+        rows += [f"s{j}_{m} + {times[j, m]} <= s{i}_{m} + 500 * {first}"]
+    return variables, rows, "end"
+
+
+def portfolio(pick, size):
+    """At most three of some correlated stocks, with the least variance."""
+    stocks = range(size + 3)
+    loads = [[pick.uniform(-1, 2) for _ in range(4)] for _ in stocks]
+    variables = {f"x{i}": [0, 1] for i in stocks} | {f"y{i}": SWITCH for i in stocks}
+    rows = [f"x{i} <= y{i}" for i in stocks] + [f"{total(f'x{i}' for i in stocks)} == 1"]
+    rows += [f"{total(f'y{i}' for i in stocks)} <= 3", f"{total(f'{pick.randint(2, 12)} * x{i}' for i in stocks)} >= 7"]
+    pairs = itertools.combinations_with_replacement(stocks, 2)
+    shared = {(i, j): sum(a * b for a, b in zip(loads[i], loads[j], strict=True)) for i, j in pairs}
+    return variables, rows, total(f"{c + 0.5 if i == j else 2 * c:.3f} * x{i} * x{j}" for (i, j), c in shared.items())
+
+
 def catalogued(pick, size):
     """One part of each kind from its catalogue. It also returns the catalogues."""
     keys, catalogues = ("mass", "power", "noise", "price"), {}
@@ -148,7 +209,22 @@ def catalogued(pick, size):
     return variables, [f"{amount} <= {4.5 * size}" for amount in limited], cost, catalogues
 
 
-KINDS = [knapsacks, depots, lots, assignment, layout, generators, trim, pools, redundancy, steps]
+KINDS = [
+    knapsacks,
+    depots,
+    lots,
+    assignment,
+    layout,
+    generators,
+    trim,
+    pools,
+    redundancy,
+    steps,
+    network,
+    projects,
+    schedule,
+    portfolio,
+]
 
 
 def problem(kind, seed, size):

@@ -92,11 +92,11 @@ _BINARY = [
 ]
 
 
-class _Planter:
-    def __init__(self, seed):
+class Planter:
+    def __init__(self, seed, most=5):
         self.random = random.Random(seed)
         self.variables, self.design, self.atoms, self.constraints = {}, {}, [], []
-        for number in range(self.random.randint(1, 5)):
+        for number in range(most and self.random.randint(1, most)):
             self.atoms += self.variable(f"x{number}")
 
     def decimal(self, low, high):
@@ -192,7 +192,7 @@ def effort(checks):
 
 def planted(seed):
     """Even seeds give a study with a design, and odd seeds a paradox."""
-    planter = _Planter(seed)
+    planter = Planter(seed)
     constraints = [planter.satisfied() for _ in range(planter.random.randint(1, 5))]
     if seed % 2:
         constraints += [planter.comparison(*parts) for parts in planter.conflict()]

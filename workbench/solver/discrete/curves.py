@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.solver import points
 from workbench.solver.box import Box
+from workbench.solver.convexity import Bowl, bowls_of
 from workbench.solver.discrete.linearisation import Row
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
@@ -25,9 +26,14 @@ def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[
     relaxation, rows, start = Relaxation(box, sorted(operands.union(nodes)), hint, logarithms=False), [], 0
     for lemma, length, span in zip(relaxation.lemmas, relaxation.lengths, relaxation.ranges, strict=True):
         entries = slice(start, start := start + length)
-        if lemma.term in nodes:
+        if lemma.term in nodes and len(set(relaxation.columns[entries])) == length:
             rows.append(Row(lemma, relaxation.columns[entries], relaxation.coefficients[entries], span))
     return rows
+
+
+def tangent_row(box: Box, bowl: Bowl, at: Sequence[float]) -> list[Row]:
+    tangent = bowl.tangent(box, at)
+    return [Row(*tangent)] if tangent and len(set(tangent[1])) == len(tangent[1]) else []
 
 
 class Curves:
@@ -43,6 +49,8 @@ class Curves:
             for n in graph.cone(self._defined)
             if graph.kinds[n] != "variable" and not (n in mixtures and simplex.rows.places[n] >= 0)
         ]
+        sums = [lemma.term for lemma in simplex.rows.lemmas if lemma.kind == "sum"]
+        self._bowls = [bowl for node in sums for bowl in bowls_of(graph, node)] if self.nodes else []
         self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
     def values(self) -> list[float]:
@@ -77,18 +85,35 @@ class Curves:
                     blame[node] = harm if harm < 1e100 else 1.0
         return blame
 
-    def missed_rows(self, box: Box, nodes: Collection[int], solution: list[float]) -> Sequence[Row]:
+    def missed_rows(
+        self, root: Box, box: Box, nodes: Collection[int], solution: list[float]
+    ) -> tuple[list[Row], list[Row]]:
+        """Rows for these terms that the solution misses: those that hold everywhere, and those of this box alone."""
+        bowls = [bowl for bowl in self._bowls if any(part in nodes for part in bowl.parts)]
+        tangents = [row for bowl in bowls for row in tangent_row(root, bowl, [solution[x] for x in bowl.leaves])]
+        single = {node for node in nodes if node in self._graph.curves}
+        everywhere = self._deepest(tangents + (relaxed(root, single, solution) if single else []), solution)
+        served = {row.lemma.term for row in everywhere}.union(
+            *[row.nodes for row in everywhere if row.lemma.kind == "tangent"]
+        )
+        rest = {node for node in nodes if node not in served}
+        multiples = [each for each in self._multiples if not rest.isdisjoint(each.products.values())]
+        here = (
+            relaxed(box, rest, solution) + [row for each in multiples for row in multiplied(box, each)] if rest else []
+        )
+        return everywhere, self._deepest(here, solution)
+
+    def _deepest(self, rows: Sequence[Row], solution: list[float]) -> list[Row]:
         """For each term, the row that the solution misses most."""
         deepest: dict[tuple[int, ...], tuple[float, Row]] = {}
         scales = self.scales
-        multiples = [each for each in self._multiples if any(product in nodes for product in each.products.values())]
-        for row in relaxed(box, nodes, solution) + [row for each in multiples for row in multiplied(box, each)]:
+        for row in rows:
             activity = size = 0.0
             for node, coefficient in zip(row.nodes, row.coefficients, strict=True):
                 activity += coefficient * solution[node]
                 size += abs(coefficient) * scales[node]
-            depth = max(row.span[0] - activity, activity - row.span[1]) / size
-            key = row.lemma.term, *row.lemma.others
+            depth = max(row.span[0] - activity, activity - row.span[1]) / (size or 1.0)
+            key = row.lemma.term, row.nodes[0], *row.lemma.others
             if depth > (deepest[key][0] if key in deepest else CLOSE / 10):
                 deepest[key] = depth, row
         return [row for _, row in deepest.values()]

@@ -18,8 +18,13 @@ MOST_ENTRIES = 3_000_000
 """Of the dense matrix of rows."""
 MOST_SUMS = 60
 """Rounded in one round, of each kind."""
-MOST_CUTS = 40
-LONGEST_PATH = 3
+ENTRIES = 4
+LONG = 20
+SHARE = 0.1
+POWER = 0.5
+MOST_DIVISORS = 4
+MOST_PATHS = 80
+LONGEST_PATH = 5
 """Rows added to a first one, each to cancel a continuous column."""
 LEAST_DEPTH = 1e-4
 """How far the solution must be beyond a cut, in scaled columns."""
@@ -70,16 +75,18 @@ class Cutter:
         sums = np.vstack([self._from_tableau(), self._from_rows()])
         if not len(sums):
             return []
-        cuts = self._rounded(sums)
+        cuts = self._rounded(sums, LONG + SHARE * self._width)
         floors, scaled = self._rows.floors(cuts, self._matrix), cuts.forms * self._simplex.scales
         norms = np.linalg.norm(scaled, axis=1) + 1e-300
         depths = np.nan_to_num((floors - cuts.forms @ self._simplex.point) / norms, nan=-1.0)
         scaled /= norms[:, None]
-        density = (scaled != 0).mean(axis=1)
+        lengths = np.count_nonzero(scaled, axis=1)
         cosines, chosen = scaled @ scaled.T, list[int]()
-        scores = np.where(depths > LEAST_DEPTH, depths * (1.1 - density), 0.0)
-        while len(chosen) < MOST_CUTS and scores[best := int(scores.argmax())] > 0:
+        scores = np.where(depths > LEAST_DEPTH, depths / lengths**POWER, 0.0)
+        entries = ENTRIES * self._width
+        while entries > 0 and len(scores) and scores[best := int(scores.argmax())] > 0:
             chosen.append(best)
+            entries -= lengths[best]
             scores[cosines[best] > 0.9] = 0.0
         return [self._rows.cut(self._box, cuts, index, float(floors[index])) for index in chosen]
 
@@ -91,81 +98,119 @@ class Cutter:
 
     def _from_rows(self) -> Vector:
         """Tight rows and short paths of them (Marchand and Wolsey), each divided by the coefficient that does best."""
-        matrix, width = self._matrix, self._width
+        matrix, width, whole = self._matrix, self._width, self._rows.whole
         present = (matrix != 0) & ~self._fixed[:width]
-        tight = ~self._inside[width:] & (np.array([lemma.term for lemma in self._rows.lemmas]) >= 0)
-        loose = self._inside[:width] & ~self._rows.whole
-        # A row of one continuous and one whole column bounds the first by the second, and stands in for its bound.
-        switches = (present.sum(axis=1) == 2) & ((present & self._rows.whole).sum(axis=1) == 1)
-        gaps = self._offsets[width:, None] / np.abs(matrix)
-        gaps = np.where(switches[:, None] & present & ~self._rows.whole, gaps, INF)
+        lengths, offsets = present.sum(axis=1), self._offsets[:width]
+        # A row of one continuous and one whole column is a switch: it bounds the first by the second.
+        switches = (lengths == 2) & ((present & whole).sum(axis=1) == 1)
+        gaps = np.where(switches[:, None] & present & ~whole, self._offsets[width:, None] / np.abs(matrix), INF)
         switch, gap = gaps.argmin(axis=0), gaps.min(axis=0)
-        switched = np.flatnonzero(gap < self._offsets[:width] + 1e-9 * self._scales[:width])
-        room = np.where(loose, np.minimum(gap, self._offsets[:width]) / self._scales[:width], 0.0)
-        links = np.where(present & (tight & ~switches)[:, None], 1 / (1 + present.sum(axis=1))[:, None], 0.0)
-        starts = np.flatnonzero(tight & ~switches & (present & self._inside[:width]).any(axis=1))
-        paths = np.eye(len(matrix))[starts]
-        found = [paths]
-        for _ in range(LONGEST_PATH if loose.any() else 0):
-            forms = paths @ matrix
-            reach = np.where(np.abs(forms) > 1e-9 * (np.abs(paths) @ np.abs(matrix)), np.where(room > 0, room, 0), 0.0)
-            reach = np.where(forms != 0, reach, 0.0) * ((paths == 0) @ links > 0)
-            going = reach.max(axis=1, initial=0.0) > 1e-6
+        usable = ~self._inside[width:] & ~switches & (np.array([lemma.term for lemma in self._rows.lemmas]) >= 0)
+        usable &= ~present[:, self._simplex.costs != 0].any(axis=1) | (lengths < width / 4)
+        room = np.where(self._inside[:width] & ~whole, np.minimum(gap, offsets) / self._scales[:width], 0.0)
+        sums, forms = self._paths(usable, present, room)
+        if not len(columns := np.flatnonzero(gap < INF)):
+            return self._best_divided(sums, forms)
+        # A switch stands in for a column's own bound if it is nearer, or if the column covers more than its share.
+        switch, own = switch[columns], matrix[switch[columns], columns]
+        needs = self._totals(sums, forms)[:, None]
+        opening = (
+            (offsets + gap)[columns] * np.abs(own) / np.abs(matrix[switch] * (present[switch] & whole)).sum(axis=1)
+        )
+        covering = (forms[:, columns] * needs > 0) & (
+            np.abs(forms * offsets)[:, columns] >= np.abs(needs) * opening - 1e-9
+        )
+        nearer = (gap < offsets + 1e-9 * self._scales[:width])[columns] & (forms[:, columns] != 0)
+        differing = (covering & ~nearer).any(axis=1)
+        sums, forms = np.vstack([sums, sums[differing]]), np.vstack([forms, forms[differing]])
+        added = np.vstack([nearer, covering[differing]]) * forms[:, columns] / -own
+        sums[:, switch] += added
+        return self._best_divided(sums, _cancelled(forms, added @ matrix[switch]))
+
+    def _paths(self, usable: Mask, present: Mask, room: Vector) -> tuple[Vector, Vector]:
+        """Weights and forms. Each further row cancels the continuous column that is furthest from its bounds."""
+        matrix, width = self._matrix, self._width
+        starts = np.flatnonzero(usable & (present & self._inside[:width]).any(axis=1))
+        # The rows that hold the bound up come first.
+        starts = starts[np.argsort(-np.abs(self._simplex.weights * self._scales[width:])[starts])[:MOST_PATHS]]
+        paths, forms = np.zeros((len(starts), len(matrix))), matrix[starts]
+        paths[np.arange(len(starts)), starts] = 1.0
+        links = (present & usable[:, None]).T / (1 + present.sum(axis=1))
+        found, left = [(paths, forms)], np.count_nonzero(links, axis=1) - present[starts].astype(int)
+        for _ in range(LONGEST_PATH):
+            reach = np.where((forms != 0) & (left > 0), room, 0.0)
+            if not (going := reach.max(axis=1, initial=0.0) > 1e-6).any():
+                break
             paths, forms, columns = paths[going], forms[going], reach[going].argmax(axis=1)
-            each, added = np.arange(len(paths)), (links.T[columns] * (paths == 0)).argmax(axis=1)
+            each, added = np.arange(len(paths)), (links[columns] * (paths == 0)).argmax(axis=1)
             paths[each, added] = -forms[each, columns] / matrix[added, columns]
-            found.append(paths)
-        sums = np.vstack(found)
-        if len(switched):
-            sums[:, switch[switched]] -= (sums @ matrix[:, switched]) / matrix[switch[switched], switched]
-        return self._best_divided(sums)
+            forms, left = _cancelled(forms, paths[each, added, None] * matrix[added]), left[going] - present[added]
+            found.append((paths, forms))
+        sums, forms = (np.vstack(each) for each in zip(*found, strict=True))
+        distinct = np.unique((sums != 0) @ np.sqrt(np.arange(2, len(matrix) + 2) + 0.123), return_index=True)[1]
+        return sums[distinct], forms[distinct]
 
-    def _equations(self, sums: Vector) -> tuple[Vector, Vector]:
-        """The coefficients of the variables measured from their bounds, and what those add up to."""
-        forms = sums @ self._matrix
-        forms[np.abs(forms) < 1e-12 * (np.abs(sums) @ np.abs(self._matrix))] = 0.0
+    def _totals(self, sums: Vector, forms: Vector) -> Vector:
+        """What each weighted sum of rows comes to, with its variables measured from their bounds."""
+        return sums @ self._origin[self._width :] - forms @ self._origin[: self._width]
+
+    def _best_divided(self, sums: Vector, forms: Vector) -> Vector:
+        """Try a few divisors for each sum, and keep the sums whose best gives the deepest cuts."""
         extended = np.hstack([forms, -sums])
-        return np.where(self._fixed, 0.0, extended * self._signs), -(extended @ self._origin)
-
-    def _best_divided(self, sums: Vector) -> Vector:
-        coefficients, totals = self._equations(sums)
-        owners, pivots = np.nonzero((coefficients != 0) & self._whole & self._inside)
-        if not len(owners):
+        numbers, columns = np.nonzero((extended != 0) & ~self._fixed)
+        coefficients = extended[numbers, columns] * self._signs[columns]
+        if not len(pivots := np.flatnonzero((self._whole & self._inside)[columns])):
             return sums[:0]
-        divisors = np.abs(coefficients[owners, pivots])
-        owners, divisors = np.tile(owners, 3), np.concatenate([divisors, divisors / 2, divisors / 4])
-        numbers, columns = np.nonzero(coefficients)
-        lengths = np.bincount(numbers, minlength=len(sums))
-        trials = np.repeat(np.arange(len(owners)), lengths[owners])
-        firsts = (np.cumsum(lengths) - lengths)[owners] - (np.cumsum(lengths[owners]) - lengths[owners])
-        entries = np.arange(len(trials)) + firsts[trials]
-        shares, columns = totals[owners] / divisors % 1, columns[entries]
-        divided = coefficients[numbers[entries], columns] / divisors[trials]
-        gains = _gomory(divided, self._whole[columns], shares[trials])[1]
-        misses = 1 - np.bincount(trials, gains * self._offsets[columns])
-        depths = misses / np.sqrt(np.bincount(trials, (gains * self._scales[columns]) ** 2) + 1e-300)
-        order = np.argsort(-np.where((shares > 1e-3) & (shares < 1 - 1e-3) & (misses > 1e-3), depths, -INF))
-        order = order[: int(((shares > 1e-3) & (shares < 1 - 1e-3) & (misses > 1e-3)).sum())]
+        pivots = pivots[np.lexsort((-self._offsets[columns[pivots]], numbers[pivots]))]
+        pivots = pivots[np.arange(len(pivots)) - np.searchsorted(numbers[pivots], numbers[pivots]) < MOST_DIVISORS]
+        owners, divisors = np.tile(numbers[pivots], 3), np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])).ravel()
+        shares = self._totals(sums, forms)[owners] / divisors % 1
+        owners, divisors, shares = (each[np.abs(shares - 0.5) < 0.499] for each in (owners, divisors, shares))
+        # Each trial repeats the entries of its sum.
+        lengths = np.bincount(numbers, minlength=len(sums))[owners]
+        trials = np.repeat(np.arange(len(owners)), lengths)
+        entries = np.arange(len(trials)) + (np.searchsorted(numbers, owners) - np.cumsum(lengths) + lengths)[trials]
+        columns = columns[entries]
+        gains = _gomory(coefficients[entries] / divisors[trials], self._whole[columns], shares[trials])[1]
+        misses = 1 - np.bincount(trials, gains * self._offsets[columns], len(owners))
+        depths = misses / np.sqrt(np.bincount(trials, (gains * self._scales[columns]) ** 2, len(owners)) + 1e-300)
+        order = np.argsort(-depths)
+        order = order[misses[order] > 1e-3]
         best = order[np.sort(np.unique(owners[order], return_index=True)[1])][:MOST_SUMS]
         return sums[owners[best]] / divisors[best, None]
 
-    def _rounded(self, sums: Vector) -> Disjunctions:
-        width, (coefficients, totals) = self._width, self._equations(sums)
+    def _rounded(self, sums: Vector, longest: float) -> Disjunctions:
+        width, combined = self._width, sums @ self._matrix
+        coefficients = np.where(self._fixed, 0.0, np.hstack([combined, -sums]) * self._signs)
+        totals = self._totals(sums, combined)
         shares = np.clip(totals % 1, 1e-9, 1 - 1e-9)
         steps, gains = _gomory(coefficients, self._whole, shares[:, None])
         splits, gains = (steps * self._signs)[:, :width], gains * self._signs
-        forms = gains[:, :width] + gains[:, width:] @ self._matrix
+        pulls = -1 / shares, 1 / (1 - shares)
+        # Any multiple of an equation may be added to a cut. One that leaves a side without it often cancels most.
+        weights = [np.where(self._fixed[width:], pull[:, None] * sums, gains[:, width:]) for pull in pulls]
+        forms = [self._cleaned(gains[:, :width] + each @ self._matrix) for each in weights]
+        lengths = np.count_nonzero(forms, axis=2)
+        first, short = (lengths[0] <= lengths[1])[:, None], lengths.min(axis=0) < longest
+        chosen, pulls = np.where(first, weights[0], weights[1])[short], (pulls[0][short], pulls[1][short])
+        lower, upper = (_cancelled(chosen, -pull[:, None] * sums[short]) for pull in pulls)
+        points = np.floor(totals) + splits @ self._origin[:width]
+        return Disjunctions(
+            np.where(first, forms[0], forms[1])[short], splits[short], points[short], (lower, upper), pulls
+        )
+
+    def _cleaned(self, forms: Vector) -> Vector:
+        """Without what is tiny, fixed or a share. The floor allows for them."""
         forms[:, len(self._rows.terms) :] = 0.0
         sizes = np.abs(forms) * self._simplex.scales
-        forms[(sizes < 1e-6 * sizes.max(axis=1, keepdims=True)) | self._fixed[:width]] = 0.0
-        points = np.floor(totals) + splits @ self._origin[:width]
-        pulls = -1 / shares, 1 / (1 - shares)
-        lower, upper = (_cancelled(gains[:, width:], -pull[:, None] * sums) for pull in pulls)
-        return Disjunctions(forms, splits, points, (lower, upper), pulls)
+        forms[(sizes < 1e-6 * sizes.max(axis=1, keepdims=True)) | self._fixed[: self._width]] = 0.0
+        return forms
 
 
 def _cancelled(a: Vector, b: Vector) -> Vector:
-    return np.where(np.abs(a + b) > 1e-12 * np.abs(a), a + b, 0.0)
+    total = a + b
+    total[np.abs(total) <= 1e-12 * np.abs(a)] = 0.0
+    return total
 
 
 def _gomory(coefficients: Vector, whole: Mask, shares: Vector) -> tuple[Vector, Vector]:

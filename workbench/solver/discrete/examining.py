@@ -27,7 +27,7 @@ from workbench.solver.touching import Ranges
 from workbench.solver.watch import Clock
 
 WHOLE = 1e-6
-MOST_CUT_ROUNDS = 20
+MOST_CUT_ROUNDS = 40
 FIRST_SUGGESTION = 200
 CLOSING = 1.0
 LOOK = 30
@@ -204,10 +204,7 @@ class DiscreteExaminer(Examiner):
             blame = curves.blame(solution := curves.values())
             if not blame or round_ == rounds:
                 break
-            single = {node for node in blame if node in self._graph.curves}
-            everywhere = curves.missed_rows(self._root, single, solution) if single else ()
-            rest = blame.keys() - {row.lemma.term for row in everywhere}
-            here = curves.missed_rows(box, rest, solution) if rest else ()
+            everywhere, here = curves.missed_rows(self._root, box, blame, solution)
             if not everywhere and not here:
                 break
             for rows, scope in ((everywhere, EVERYWHERE), (here, self.boxes if self.boxes > 1 else EVERYWHERE)):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
+from functools import reduce
 
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import CONDITIONS
@@ -50,9 +52,33 @@ def _broadest_limit(box: Box, part: Part) -> Guide | None:
     for node in part.nodes:
         for operand in graph.operands[node] if graph.kinds[node] not in CONDITIONS else ():
             reads[node] = reads.get(node, 0) | reads.get(operand, 0)
+    truths = demands_in(box, part.roots).truths
     guides = [
         Guide(graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1)
-        for condition, truth in sorted(demands_in(box, part.roots).truths.items(), reverse=True)
+        for condition, truth in sorted(truths.items(), reverse=True)
         if condition in graph.thresholds
     ]
-    return max(guides, key=lambda guide: reads.get(guide.node, 0).bit_count(), default=None)
+    limited = set(guides)
+
+    def breadth(guide: Guide) -> int:
+        """A variable that all other limits push toward its own, as with a deadline, stands for those limits."""
+        readers = graph.readers[guide.node] if graph.kinds[guide.node] == "variable" else ()
+        others = [node for node in readers if node in reads and graph.kinds[node] not in CONDITIONS]
+        pushes = (
+            node in graph.linears
+            and Guide(
+                node,
+                guide.sign if graph.linears[node].parts[graph.operands[node].index(guide.node)][0] > 0 else -guide.sign,
+            )
+            not in limited
+            for node in others
+        )
+        stands_for = (
+            others
+            if all(pushes)
+            and (len(others) == 1 or all(Guide(n, 1) in limited or Guide(n, -1) in limited for n in others))
+            else []
+        )
+        return reduce(operator.or_, [reads[node] for node in stands_for], reads.get(guide.node, 0)).bit_count()
+
+    return max(guides, key=breadth, default=None)

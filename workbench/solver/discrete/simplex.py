@@ -64,7 +64,7 @@ class Simplex:
         )
         self.ends = self._column_ends()
         none = np.zeros(0, np.int32)
-        self._highs.addCols(len(self.costs), self.costs, *self.ends / self.scales, 0, none, none, np.zeros(0))
+        self._highs.addCols(len(self.costs), self.costs, *tamed(self.ends / self.scales), 0, none, none, np.zeros(0))
         self._pass_rows(PERMANENT)
         self._highs.setOptionValue("simplex_iteration_limit", 1000 + 10 * (len(self.scopes) + len(self.scales)))
         self.point, self.weights, self.value = np.zeros(len(self.costs)), np.zeros(0), 0.0
@@ -105,9 +105,9 @@ class Simplex:
                 self._demand(box, self._demanded, *each)
         ends, limits = self._column_ends(), self._row_limits()
         if len(moved := np.flatnonzero((ends != self.ends).any(axis=0))):
-            self._highs.changeColsBounds(len(moved), moved, *ends[:, moved] / self.scales[moved])
+            self._highs.changeColsBounds(len(moved), moved, *tamed(ends[:, moved] / self.scales[moved]))
         if len(moved := np.flatnonzero((limits != self.limits).any(axis=0))):
-            self._highs.changeRowsBounds(len(moved), moved, *limits[:, moved] * self.row_scales[moved])
+            self._highs.changeRowsBounds(len(moved), moved, *tamed(limits[:, moved] * self.row_scales[moved]))
         self.ends, self.limits = ends, limits
 
     def add(self, rows: Sequence[Row], scope: int) -> None:
@@ -119,14 +119,15 @@ class Simplex:
         count, start = len(rows.lemmas) - first, np.searchsorted(rows.rows, first)
         numbers, columns = rows.rows[start:] - first, rows.columns[start:]
         values = rows.values[start:] * self.scales[columns]
-        scales = _power_of_two(1 / np.sqrt(np.bincount(numbers, values * values, count) + 1e-300))
+        lengths = np.sqrt(np.bincount(numbers, np.minimum(values * values, 1e300), count))
+        scales = _power_of_two(1 / np.where(lengths > 0, lengths, 1.0))
         self.row_scales = np.append(self.row_scales, scales)
         self.scopes = np.append(self.scopes, np.full(count, scope))
         self._idle = np.append(self._idle, np.zeros(count, np.intp))
         self.limits = np.hstack([self.limits, self._row_limits()[:, first:]])
         starts = np.searchsorted(numbers, np.arange(count))
-        limits = self.limits[:, first:] * scales
-        self._highs.addRows(count, *limits, len(values), starts, columns, values * scales[numbers])
+        limits = tamed(self.limits[:, first:] * scales)
+        self._highs.addRows(count, *limits, len(values), starts, columns, np.clip(values * scales[numbers], -2, 2))
 
     def drop_idle(self, patience: int, least: int = 1) -> None:
         """After an optimum, remove the rows that have had no weight for so many solves, if there are enough."""
@@ -183,6 +184,11 @@ class Simplex:
         """For each position in the basis, the rows' weights that leave it with 1 and the others with 0."""
         inverse = np.array([self._highs.getBasisInverseRow(position)[1] for position in positions.tolist()])
         return np.where(np.abs(inverse) > 1e-11, inverse, 0.0) * self.row_scales
+
+
+def tamed(bounds: Vector) -> tuple[Vector, Vector]:
+    """HiGHS takes 1e20 for infinity, and refuses it as a low bound."""
+    return np.fmin(bounds[0], 1e19), np.fmax(bounds[1], -1e19)
 
 
 def _power_of_two(numbers: Vector) -> Vector:

@@ -7,7 +7,7 @@ from typing import Any
 import highspy
 import numpy as np
 
-from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT, Simplex
+from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT, Simplex, tamed
 from workbench.solver.highs import new_highs
 from workbench.solver.landscape import Vector
 from workbench.solver.watch import Clock
@@ -34,9 +34,9 @@ def suggest(simplex: Simplex, nodes: int, clock: Clock) -> Vector | None:
     values = rows.values[entries] * scales[columns] * simplex.row_scales[numbers]
     highs = new_highs(_OPTIONS | {"mip_max_nodes": nodes, "time_limit": clock.remaining + 0.01})
     none = np.zeros(0, np.int32)
-    highs.addCols(len(scales), simplex.costs, *rows.ends / scales, 0, none, none, np.zeros(0))
+    highs.addCols(len(scales), simplex.costs, *tamed(rows.ends / scales), 0, none, none, np.zeros(0))
     limits, starts = (simplex.limits * simplex.row_scales)[:, kept], np.searchsorted(numbers, np.flatnonzero(kept))
-    highs.addRows(len(starts), *limits, len(values), starts, columns, values)
+    highs.addRows(len(starts), *tamed(limits), len(values), starts, columns, values)
     highs.changeColsIntegrality(
         len(scales), np.arange(len(scales)), (rows.whole | (np.arange(len(scales)) >= len(rows.terms))).astype(np.uint8)
     )
