@@ -215,6 +215,15 @@ def image(term: Term, x: Span) -> Span:
     raise _unknown(term)
 
 
+def tangents(x: Span) -> Span:
+    """Encloses tan(π x). At odd quarters it is 1 or -1, though the sine and the cosine are irrational."""
+    (low, low_nudge), (high, high_nudge) = x
+    if isinstance(low, float) or isinstance(high, float) or math.ceil(low - _HALF) <= high - _HALF:
+        return ALL
+    ends = [enclosed(arb.tan_pi, at) if 4 * at % 2 != 1 else point(2 - 4 * at % 4) for at in (low, high)]
+    return Span(_nudged(ends[0], low_nudge).low, _nudged(ends[1], high_nudge).high)
+
+
 def _table_image(term: Term, x: Span) -> Span:
     inputs = _columns(term)[0]
     # Beyond its ends a table is level, so its values are those between them.

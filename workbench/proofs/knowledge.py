@@ -15,7 +15,7 @@ from flint import arb
 
 from workbench.proofs import functions, maps, spans
 from workbench.proofs.spans import ALL, Span, add, beyond, closed, hull, meet, negate, point, scale, size
-from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term, absolute
+from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term, absolute, angle_of_tangent
 from workbench.study.model import Variable
 
 TRUE, FALSE, EITHER = point(1), point(0), closed(0, 1)
@@ -62,6 +62,8 @@ class Knowledge:
         known = [self.spans[operand] for operand in definition.operands]
         if target == term:
             self.learn(term, self._value(definition, known))
+            if (angle := angle_of_tangent(self.terms, term)) is not None:
+                self.learn(term, functions.tangents(self.spans[angle]))
         elif target in definition.operands:
             self.learn(target, self._operand(definition, self.spans[term], known, definition.operands.index(target)))
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from workbench.proofs.terms import Rational, Term
+from workbench.proofs.terms import Rational, Term, spelt_out
 
 Form = Sequence[tuple[int, Rational]]
 
@@ -24,7 +24,7 @@ def tangent(terms: Sequence[Term], parts: Form, at: Sequence[Fraction]) -> tuple
         kind, operands, numbers, _ = terms[part]
         if kind != "product" and (kind, numbers) != ("power", (2,)):
             return None
-        products.append((c, _spelt_out(terms, operands[0]), _spelt_out(terms, operands[-1])))
+        products.append((c, spelt_out(terms, operands[0]), spelt_out(terms, operands[-1])))
     leaves = sorted({x for _, *factors in products for _, form in factors for x, _ in form})
     if len(leaves) != len(at):
         return None
@@ -38,11 +38,6 @@ def tangent(terms: Sequence[Term], parts: Form, at: Sequence[Fraction]) -> tuple
             for y, k in b:
                 matrix[min(x, y), max(x, y)] += c * j * k * (2 if x == y else 1)
     return (form, least) if _semidefinite(tuple(matrix.items())) else None
-
-
-def _spelt_out(terms: Sequence[Term], factor: int) -> tuple[Rational, Form]:
-    kind, operands, numbers, _ = terms[factor]
-    return (numbers[0], list(zip(operands, numbers[1:], strict=True))) if kind == "sum" else (0, [(factor, 1)])
 
 
 @lru_cache(maxsize=256)

@@ -22,7 +22,9 @@ takes a *guard*, the condition for being in its domain, and is worth 0 where tha
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import permutations
 from typing import NamedTuple
 
 Rational = Fraction | int
@@ -44,3 +46,20 @@ class Term(NamedTuple):
     operands: tuple[int, ...] = ()
     numbers: tuple[Rational, ...] = ()
     name: str = ""
+
+
+def spelt_out(terms: Sequence[Term], term: int) -> tuple[Rational, list[tuple[int, Rational]]]:
+    """A sum's constant and its operands with their coefficients. Any other term is its own only operand."""
+    kind, operands, numbers, _ = terms[term]
+    return (numbers[0], list(zip(operands, numbers[1:], strict=True))) if kind == "sum" else (0, [(term, 1)])
+
+
+def angle_of_tangent(terms: Sequence[Term], term: int) -> int | None:
+    """The x of a product that is sin(π x) / sin(π (x + 1/2)), which is how a tangent is written."""
+    operands = terms[term].operands if terms[term].kind == "product" else ()
+    for sine, reciprocal in permutations([terms[x] for x in operands], 2):
+        if sine.kind == "sin" and (reciprocal.kind, reciprocal.numbers) == ("power", (-1,)):
+            cosine, (offset, parts) = terms[reciprocal.operands[0]], spelt_out(terms, sine.operands[0])
+            if cosine.kind == "sin" and spelt_out(terms, cosine.operands[0]) == (offset + Fraction(1, 2), parts):
+                return sine.operands[0]
+    return None

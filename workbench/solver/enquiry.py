@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
+import random
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Literal
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, simplest_between
-from workbench.formulas.intervals import HUGE, enclose
+from workbench.formulas.intervals import HUGE, TINY, enclose
 from workbench.solver.box import GIVEN, REQUIRED, Box, Empty
 from workbench.solver.compiled import Compiled
 from workbench.solver.demands import Part
@@ -32,6 +33,7 @@ from workbench.study.model import Derived, Design, Variable
 
 MANY_PARTS = 8
 MOST_ASSESSED = 100
+MOST_GUESSES = 16
 MOST_SCENARIOS = 200
 """Learnt in one enquiry. Each is a deviation at which a candidate failed."""
 
@@ -122,8 +124,8 @@ class Enquiry:
             return self._paradox(Proof(set(both([empty.node]))))
         # Where values overflow, floats cannot recognise a design, but the assertion engine can.
         overflows = max(box.low, default=0) >= HUGE or min(box.high, default=0) <= -HUGE
-        if overflows and self._passes(design := self._design({})):
-            return Answer("feasible", design)
+        if overflows and (guess := self._guessed_exactly()) is not None:
+            return Answer("feasible", guess)
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
         # It also judges a constraint in all its cases at once, which with settings may lie in several parts.
@@ -167,10 +169,22 @@ class Enquiry:
 
     def _unproved(self, reason: str) -> Answer:
         """Floats may be unable to see that a point is a design, so the assertion engine gets the last word."""
-        for design in (self._nearest(), self._design({})):
-            if self._passes(design):
-                return Answer("feasible", design)
+        if self._passes(nearest := self._nearest()):
+            return Answer("feasible", nearest)
+        if (guess := self._guessed_exactly()) is not None:
+            return Answer("feasible", guess)
+        if any(end and not TINY <= abs(end) <= HUGE for ends in self.ranges.values() for end in ends):
+            reason = "A range reaches beyond 1e100 or below 1e-100, where no design can be searched for. Rescale it."
         return self._undecided("precision", reason)
+
+    def _guessed_exactly(self) -> Design | None:
+        """The start or the middle of the ranges, or else a few mixtures of that with their ends."""
+        chance, middle = random.Random(0), self._design({})
+        mixtures = (
+            {name: chance.choice((value, *self.ranges[name])) for name, value in middle.items()}
+            for _ in range(MOST_GUESSES if len(self._names) <= MOST_ASSESSED else 0)
+        )
+        return next(filter(self._passes, chain([middle], mixtures)), None)
 
     def optimise(self, target: str | Derived, sign: int, gap: float) -> Optimum:
         answer = self.decide()

@@ -52,7 +52,7 @@ class Landscape:
         self.at_odds: list[int] = []
         """Nodes whose limits, once linearised, contradicted each other."""
         used = set(demands.numbers)
-        self.free = [node for node in free if node in used and not box.thin(node)]
+        self.free = [node for node in free if node in used and not box.thin(node) and _in_scale(box, node)]
         self.nodes = [n for n in demands.numbers if graph.kinds[n] != "variable" and not graph.constant[n]]
         self.sparse = len(self.free) > (MOST_DENSE if self.limits > MOST_DENSE else 5 * MOST_DENSE)
         self._axes = [_axis(box.low[node], box.high[node], values[node]) for node in self.free]
@@ -150,6 +150,10 @@ class Landscape:
         matrix = np.zeros((len(self.rows), len(self.free)))
         matrix[rows, columns] = slopes
         return matrix
+
+
+def _in_scale(box: Box, node: int) -> bool:
+    return box.low[node] < HUGE and box.high[node] > -HUGE
 
 
 def is_vague(low: float, high: float) -> bool:

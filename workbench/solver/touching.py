@@ -17,6 +17,7 @@ from workbench.formulas.intervals_maps import preimage
 from workbench.proofs import lemmas, spans
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Contradiction, Knowledge
+from workbench.proofs.terms import angle_of_tangent
 from workbench.solver.box import BOTH, HIGH, LOW, NO_NODE, Box, Combination, Empty, Step
 from workbench.solver.demands import Demands
 from workbench.solver.watch import Clock
@@ -66,7 +67,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
             known.learn(target, spans.Span(*ends))
             if (name := graph.terms[target].name) in ranges:
                 known.learn(target, spans.closed(*ranges[name]))
-        stale = set(nodes)
+        stale, tangents = set(nodes), [node for node in nodes if angle_of_tangent(graph.terms, node) is not None]
         for sweep in range(2 if suspects else _SWEEPS):
             for node in reversed(nodes) if sweep % 2 else nodes:
                 if node not in stale:
@@ -82,7 +83,7 @@ def refute_exactly(box: Box, nodes: Sequence[int], ranges: Ranges, suspects: Seq
                     if known.spans[target] == before:
                         steps.pop()
                     else:
-                        stale.update((target, *graph.readers[target]))
+                        stale.update((target, *graph.readers[target], *tangents))
                 stale.discard(node)
         target = NO_NODE
         for suspect in [*suspects, *filter(None, map(_simplified, suspects))]:

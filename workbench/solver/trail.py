@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from workbench.proofs.certificate import Lemma
-from workbench.proofs.terms import COMPARISONS
+from workbench.proofs.terms import COMPARISONS, angle_of_tangent
 from workbench.solver.box import BOTH, GIVEN, HIGH, LOW, REQUIRED, SPLIT, Combination, Cut, Step
 from workbench.solver.graph import Graph
 
@@ -78,7 +78,8 @@ def _premises(graph: Graph, cause: int | Combination | Cut, node: int, side: int
     if kind == "within":
         return both((cause, *operands, *graph.operands[operands[0]]))
     if side == BOTH:
-        return both((cause, *operands))
+        angle = angle_of_tangent(graph.terms, cause)
+        return both((cause, *operands) if angle is None else (cause, *operands, angle))
     if kind == "sum":
         # A bound on the sum rests on the bounds of its parts that lie the same way, and a bound on a part on the
         # sum's bound and the opposite bounds of the other parts.
