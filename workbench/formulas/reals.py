@@ -111,6 +111,9 @@ def exact_function(function: Function, argument: Real) -> Real | None:
     angle = function.trend == "wave" and type(argument) is PiMultiple and argument.power == 1
     if angle and (sixths := argument.share * 6).q == 1:
         return _SINES.get((int(sixths.p) + (3 if function.name == "cos" else 0)) % 12)
+    if function.name == "tan" and type(argument) is PiMultiple and argument.power == 1:
+        quarters = argument.share * 4
+        return {0: ZERO, 1: UNITY, 3: -UNITY}.get(int(quarters.p) % 4) if quarters.q == 1 else None
     if type(argument) is fmpq and argument.q == 1 and int(argument.p) in function.rational:
         return fmpq(function.rational[int(argument.p)])
     return exact_root(argument, 2) if function.name == "sqrt" else None

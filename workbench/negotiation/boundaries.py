@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from workbench.formulas.decimals import round_to
 from workbench.formulas.tree import Compare, Name
@@ -17,7 +18,7 @@ from workbench.study.changes import Change, Term, apply_changes, lift, term_unit
 from workbench.study.model import Constraint, Design, Study
 from workbench.study.tolerances import tolerance_range
 
-PRECISION = 1e-4
+PRECISION, FINEST = 1e-4, 1e-10
 ROUNDING = Fraction(5, 10_000)
 """The search's precision and the rounding together keep a smallest change within 0.1 % of its boundary."""
 
@@ -87,16 +88,19 @@ def least_change(
         rising = end == high
         if (end <= before) if rising else (end >= before):
             continue
-        best = solver.optimise(
+        search = partial(
+            solver.optimise,
             name,
             "minimise" if rising else "maximise",
-            effort.seconds(),
             constraints=(*constraints, *(lifted.constraints.keys() - study.constraints.keys())),
             bounds={name: (max(low, before), high) if rising else (low, min(high, before))},
-            start=start and {**start, name: end},
             watch=effort.watch,
-            gap=PRECISION,
         )
+        best = search(effort.seconds(), start=start and {**start, name: end}, gap=PRECISION)
+        if best.tight and best.value is not None and abs(best.value - before) < 20 * PRECISION * abs(before):
+            # The bracket would be much of so small a change.
+            closer = search(effort.seconds(1 / 20), start=best.design, gap=FINEST)
+            best = closer if closer.tight else best
         sides.append((best, end))
     reached = [(abs(best.value - before), best, end) for best, end in sides if best.value is not None]
     if not reached:
@@ -148,7 +152,7 @@ def _rounded(
     bound = value if best.bound is None else best.bound
     change = abs(value - before)
     room = ROUNDING * (abs(value) if value * bound > 0 else change or abs(end - before) / WIDENING**2)
-    if change > room / 100:
+    if change > room / 100 or 0 < change < 2 * abs(bound - before):
         # Rounding must not be most of what is asked for.
         room = min(room, change / 20)
     room = min(room, abs(end - value)) * (1 if end > before else -1)

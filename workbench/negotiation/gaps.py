@@ -18,9 +18,10 @@ from workbench.study.assertions import measure
 from workbench.study.model import Derived, Design, Study
 
 DIGITS = 4
-MOST_DIGITS = 6
+MOST_DIGITS = 12
 LONGEST_SUBJECT = 40
-PRECISION = 2e-5
+PRECISION, FINEST = 2e-5, 1e-10
+"""Of each side. The second is for sides so close that the first would be much of their gap."""
 MOST_ATTEMPTS = 4
 
 _WORDS = {(True, True): "below", (True, False): "at most", (False, True): "above", (False, False): "at least"}
@@ -62,24 +63,35 @@ def nearest_miss(solver: Solver, constraint: str, rest: Sequence[str], design: D
     return best.design or design
 
 
+def _sides(
+    solver: Solver, reading: _Reading, rest: tuple[str, ...], precision: float, effort: Effort
+) -> tuple[Fraction, Fraction] | None:
+    """What the reading's constraint asks of its subject, and the nearest that the rest allow."""
+    study, subject = solver.study, reading.subject
+    if reading.limit is None:
+        own = _extreme(solver, subject, (reading.constraint,), reading.caps, precision, effort)
+    else:
+        number = measure(study, {}, Derived(name="limit", formula="", expression=reading.limit, unit=subject.unit))
+        own = None if number is None else Fraction(f"{number:.14g}")
+    other = None if own is None else _extreme(solver, subject, rest, not reading.caps, precision, effort)
+    return None if own is None or other is None else (own, other)
+
+
 def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: Effort) -> Gap | None:
     study, subject = solver.study, reading.subject
     rest = tuple(name for name in conflict.constraints if name != reading.constraint)
-    if reading.limit is None:
-        own = _extreme(solver, subject, (reading.constraint,), reading.caps, effort)
-    else:
-        number = measure(study, {}, Derived(name="limit", formula="", expression=reading.limit, unit=subject.unit))
-        own = None if number is None else Fraction(f"{number:.10g}")
-    other = None if own is None else _extreme(solver, subject, rest, not reading.caps, effort)
-    if own is None or other is None:
+    if not (sides := _sides(solver, reading, rest, PRECISION, effort)):
         return None
+    if abs(sides[0] - sides[1]) < 100 * PRECISION * abs(sides[0]):
+        sides = _sides(solver, reading, rest, FINEST, effort.part(1 / 4)) or sides
+    own, other = sides
     size = other - own if reading.caps else own - other
     if size < -Fraction(PRECISION) * abs(own) * 2:
         return None
     exact = reading.limit is not None
     cap, floor = (own, other) if reading.caps else (other, own)
     # Each side is rounded toward its own safety, with digits enough for the rounding to be a small part of the gap.
-    for digits in range(DIGITS, MOST_DIGITS + 1):
+    for digits in range(DIGITS, (MOST_DIGITS if size > 0 else DIGITS + 2) + 1):
         shown_cap = cap if exact and reading.caps else round_to(cap, digits, "down")
         shown_floor = floor if exact and not reading.caps else round_to(floor, digits, "up")
         if shown_floor - shown_cap <= size * Fraction(11, 10):
@@ -102,7 +114,7 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
 
 
 def _extreme(
-    solver: Solver, subject: Derived, constraints: tuple[str, ...], highest: bool, effort: Effort
+    solver: Solver, subject: Derived, constraints: tuple[str, ...], highest: bool, precision: float, effort: Effort
 ) -> Fraction | None:
     target = subject.name if subject.name in solver.study.variables else subject
     best = solver.optimise(
@@ -111,12 +123,12 @@ def _extreme(
         effort.seconds(),
         constraints=constraints,
         watch=effort.watch,
-        gap=PRECISION,
+        gap=precision,
     )
     if best.value is None or best.bound is None or not best.tight:
         return None
     # A round value inside the bracket is the limit itself, which a bound a hair beyond it would hide.
-    short = round_to(best.bound, DIGITS, "nearest")
+    short = round_to(best.bound, DIGITS if precision == PRECISION else 2 * DIGITS, "nearest")
     return short if min(best.value, best.bound) <= short <= max(best.value, best.bound) else best.bound
 
 

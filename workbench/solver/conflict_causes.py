@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from workbench.solver.conflicts import RangeEnd
 from workbench.solver.effort import Effort
@@ -14,7 +15,9 @@ from workbench.solver.verdicts import decide
 from workbench.study.model import Design, Study, Variable
 
 WIDENING = 100
-MOST_ENDS = 16
+MOST_QUESTIONS = 48
+
+_Widened = Callable[[Collection[RangeEnd]], Answer]
 
 
 def furthest(variable: Variable, end: str, cross_zero: bool = False) -> Fraction:
@@ -50,10 +53,34 @@ def leaning_ranges(study: Study, constraints: Sequence[str], effort: Effort) -> 
         if design is None:
             continue
         passed = [(name, end) for name, end in ends if _is_past(study, name, end, design)]
-        if len(ends) > MOST_ENDS:
-            return tuple(passed)
-        return tuple(end for end in ends if passed == [end] or widened([end], cross_zero).design) or tuple(passed)
+        ask = partial(widened, cross_zero=cross_zero)
+        return tuple(_enough_alone(ends, ask, effort) or _enough_together(passed, ask, effort))
     return ()
+
+
+def _enough_alone(ends: list[RangeEnd], ask: _Widened, effort: Effort) -> list[RangeEnd]:
+    """Each end that is enough by itself. Where a whole group is not, none of its ends needs trying."""
+    found, waiting = [], [ends[len(ends) // 2 :], ends[: len(ends) // 2]]
+    for _ in range(MOST_QUESTIONS):
+        if not waiting or effort.spent:
+            break
+        answer = ask(group := waiting.pop())
+        if group[1:] and answer.verdict != "paradox":
+            waiting += [group[len(group) // 2 :], group[: len(group) // 2]]
+        elif answer.design is not None:
+            found += group
+    return found
+
+
+def _enough_together(ends: list[RangeEnd], ask: _Widened, effort: Effort) -> list[RangeEnd]:
+    """Of ends that are enough, those that cannot be spared. A design may pass others only by chance."""
+    needed = ends
+    for end in ends[:MOST_QUESTIONS]:
+        if effort.spent:
+            return []
+        if ask(fewer := [other for other in needed if other != end]).design is not None:
+            needed = fewer
+    return needed if len(ends) <= MOST_QUESTIONS else []
 
 
 def leaning_cases(study: Study, constraints: Sequence[str], effort: Effort) -> tuple[str, ...]:

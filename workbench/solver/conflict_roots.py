@@ -6,13 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from workbench.formulas.tree import Compare, Name, Number
-from workbench.solver.conflict_causes import MOST_ENDS, furthest
+from workbench.solver.conflict_causes import furthest
 from workbench.solver.conflicts import RangeEnd
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import decide
 from workbench.study.assertions import unknowns_in, values_by_case
 from workbench.study.model import Design, Study, Variable
 
+MOST_ENDS = 16
 _SECONDS = 1.0
 """For each question. A wide range can make an equation far harder than the one that was written."""
 

@@ -85,7 +85,7 @@ class Enquiry:
                 box.narrow(graph.named[name], enclose(low)[0], enclose(high)[1], GIVEN)
         for root in part.roots:
             box.at_least(root, 1.0, REQUIRED)
-        propagate(box, part.nodes)
+        propagate(box, part.nodes, clock=self._clock)
         return box, part
 
     def decide(self) -> Answer:
@@ -126,6 +126,7 @@ class Enquiry:
         overflows = max(box.low, default=0) >= HUGE or min(box.high, default=0) <= -HUGE
         if overflows and (guess := self._guessed_exactly()) is not None:
             return Answer("feasible", guess)
+        self._clock.check()
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
         # It also judges a constraint in all its cases at once, which with settings may lie in several parts.
@@ -203,9 +204,11 @@ class Enquiry:
                 if value is not None and sign * value - floor <= gap * direct.reach(vertex):
                     return Optimum("feasible", vertex, value, sign * min(floor, sign * value), True)
             node, defined = self._compiled.measure(target, sign)
+            stepped = any(self._graph.kinds[each] in ("floor", "if") for each in self._graph.cone([node]))
+            objective = Objective(node, gap, partial(self._reaches, target, sign)) if stepped else Objective(node, gap)
             while True:
                 try:
-                    search = self._objective_search(Objective(node, gap), defined)
+                    search = self._objective_search(objective, defined)
                     # Only equalities' tolerances keep a linear bracket wide, and splitting does little for that.
                     deque(islice(search.run(self._guess(search.part)), 1 if floor > -math.inf else None), maxlen=0)
                     search.finder.simplify()
@@ -231,6 +234,10 @@ class Enquiry:
         linked = [part for part in whole.components(graph) if not set(part.variables).isdisjoint(reach)]
         part = Part.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
         return self._search(box, part, objective, True)
+
+    def _reaches(self, target: str | Derived, sign: int, point: Point, claimed: float) -> bool:
+        value = self._value(target, self._design(point), sign)
+        return value is None or sign * value <= claimed + 1e-7 * abs(claimed) + 1e-12
 
     def _value(self, target: str | Derived, design: Design, sign: int) -> Fraction | None:
         study = self._study

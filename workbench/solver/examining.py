@@ -120,7 +120,7 @@ class Examiner:
     def _propagate(self, box: Box) -> None:
         if objective := self._finder.objective:
             box.at_most(objective.node, self._finder.cutoff, GIVEN)
-        propagate(box, self._part.nodes)
+        propagate(box, self._part.nodes, clock=self._clock)
 
     def _refute_exactly(self, box: Box, suspects: Sequence[Weighted]) -> None:
         refute_exactly(box, self._part.nodes, self._ranges, suspects, self._clock)

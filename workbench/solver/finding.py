@@ -31,6 +31,8 @@ class Objective:
 
     node: int
     gap: float
+    reaches: Callable[[Point, float], bool] = lambda point, value: True
+    """Whether a design's exact value is as good as floats make it. On the edge of a step it may not be."""
 
 
 class Finder:
@@ -235,12 +237,12 @@ class Finder:
         return True
 
     def _accept_rounded(self, values: list[float], ceiling: float) -> bool:
-        refusals = 0
+        refusals, objective = 0, self.objective
         for candidate in self._roundings(values, ceiling):
             design = {node: candidate[node] for node in self.part.variables}
             if (key := tuple(design.values())) in self._refused:
                 continue
-            if self._judge(design):
+            if self._judge(design) and (not objective or objective.reaches(design, candidate[objective.node])):
                 self.best, self.nearest = design, candidate
                 return True
             self._refused.add(key)

@@ -13,16 +13,19 @@ from workbench.formulas import intervals_maps as maps
 from workbench.formulas.intervals import INF, ROUNDING, Interval, cofactor, down, multiply, up
 from workbench.proofs.terms import COMPARISONS, CURVES
 from workbench.solver.box import Box
+from workbench.solver.watch import Clock
 
 SWEEPS = 12
 WORTHWHILE = 0.05
 
 
-def propagate(box: Box, nodes: Sequence[int], sweeps: int = SWEEPS, worthwhile: float = WORTHWHILE) -> None:
+def propagate(box: Box, nodes: Sequence[int], sweeps: int = SWEEPS, worthwhile: float = WORTHWHILE, clock: Clock | None = None) -> None:
     """Narrow by the definitions of `nodes`, in order, while some node loses a worthwhile share. Raises `Empty`."""
     kinds, dirty = box.graph.kinds, box.dirty
     idle = 0
     for sweep in range(sweeps):
+        if clock:
+            clock.check()
         box.gain = 0.0
         for node in reversed(nodes) if sweep % 2 else nodes:
             if dirty[node]:

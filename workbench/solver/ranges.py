@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,7 @@ GAP = 1e-5
 DIGITS = 7
 
 _ENDS: dict[bool, tuple[Callable[..., Design], Sense]] = {True: (min, "minimise"), False: (max, "maximise")}
+_NONE = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ def feasible_ranges(
     def proved(name: str, lowest: bool, share: float) -> Fraction:
         variable, (pick, sense) = study.variables[name], _ENDS[lowest]
         own = variable.low if lowest else variable.high
-        limits = [own, Fraction(outer[name][not lowest])] if name in outer else [own]
+        limits = [own, Fraction(outer[name][not lowest])] if math.isfinite(outer.get(name, _NONE)[not lowest]) else [own]
         nearest = pick(designs, key=lambda each: each[name])
         if nearest[name] != own and not effort.spent:
             best = solver.optimise(
