@@ -2,6 +2,7 @@ import json
 import math
 import shutil
 import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -99,3 +100,12 @@ def test_a_proof_is_written_only_for_a_paradox_and_never_over_the_study(solve, t
     assert path.read_bytes() == DRIVING.read_bytes()
     assert solve(path, "--proof", proof, "--verdict-only")[0] == 1
     assert main(["check-proof", str(path), str(proof)]) == 0
+
+
+def test_the_time_limit_covers_reading_a_very_large_study(solve, monkeypatch):
+    finish = threading.Event()
+    monkeypatch.setattr("workbench.cli.timely.load_study", lambda arguments: finish.wait())
+    monkeypatch.setattr("workbench.cli.timely.GRACE", -1)
+    code, out, _ = solve(DRIVING, "--json", "--time-limit=0.01")
+    finish.set()
+    assert (code, json.loads(out)["verdict"], json.loads(out)["attempt"]["cause"]) == (3, "undecided", "time")

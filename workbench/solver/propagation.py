@@ -19,7 +19,9 @@ SWEEPS = 12
 WORTHWHILE = 0.05
 
 
-def propagate(box: Box, nodes: Sequence[int], sweeps: int = SWEEPS, worthwhile: float = WORTHWHILE, clock: Clock | None = None) -> None:
+def propagate(
+    box: Box, nodes: Sequence[int], sweeps: int = SWEEPS, worthwhile: float = WORTHWHILE, clock: Clock | None = None
+) -> None:
     """Narrow by the definitions of `nodes`, in order, while some node loses a worthwhile share. Raises `Empty`."""
     kinds, dirty = box.graph.kinds, box.dirty
     idle = 0

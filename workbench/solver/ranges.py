@@ -64,7 +64,9 @@ def feasible_ranges(
     def proved(name: str, lowest: bool, share: float) -> Fraction:
         variable, (pick, sense) = study.variables[name], _ENDS[lowest]
         own = variable.low if lowest else variable.high
-        limits = [own, Fraction(outer[name][not lowest])] if math.isfinite(outer.get(name, _NONE)[not lowest]) else [own]
+        limits = (
+            [own, Fraction(outer[name][not lowest])] if math.isfinite(outer.get(name, _NONE)[not lowest]) else [own]
+        )
         nearest = pick(designs, key=lambda each: each[name])
         if nearest[name] != own and not effort.spent:
             best = solver.optimise(

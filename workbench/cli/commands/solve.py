@@ -16,9 +16,8 @@ from workbench.cli.arguments import (
     add_values,
     add_with_decisions,
     assignments,
-    load_study,
 )
-from workbench.cli.output import print_json, warn
+from workbench.cli.output import print_json, say, warn
 
 
 def register(commands: Commands) -> None:
@@ -36,12 +35,27 @@ def register(commands: Commands) -> None:
     add_with_decisions(parser)
 
 
+def _unread(as_json: bool) -> int:
+    reason = "The time ran out while the study was being read."
+    if as_json:
+        attempt = {"cause": "time", "reason": reason, "tried": (), "nearest": None, "unmet": (), "narrow": ()}
+        print_json(
+            {"verdict": "undecided", "design": None, "values": {}, "by_case": {}, "doubts": [], "attempt": attempt}
+        )
+    else:
+        say(f"Undecided: there is neither a design nor a proof. {reason} Raise --time-limit.")
+    return exits.OF_VERDICT["undecided"]
+
+
 def _solve(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.cli.solution_text import print_solution
+    from workbench.cli.timely import load_in_time
     from workbench.reports.solution import solution_json, solve
 
-    study = load_study(arguments)
+    if not (loaded := load_in_time(arguments)):
+        return _unread(arguments.json)
+    study, seconds = loaded
     if proof := arguments.proof:
         own = [arguments.study, *(arguments.study.parent / source.name for source in study.sources)]
         if proof.name.endswith(".audit.jsonl") or any(proof.resolve() == path.resolve() for path in own):
@@ -51,7 +65,7 @@ def _solve(arguments: argparse.Namespace) -> int:
     with watching() as watch:
         solution = solve(
             study,
-            arguments.time_limit,
+            seconds,
             watch,
             verdict_only=arguments.verdict_only,
             proof=proof,
