@@ -56,7 +56,7 @@ def solve(
     roomiest: bool = False,
 ) -> Solution:
     effort = Effort(time_limit, watch)
-    answer, ruling = decide_with_ruling(study, time_limit, checking=1 if verdict_only or proof else 1 / 2, watch=watch)
+    answer, ruling = decide_with_ruling(study, time_limit, checking=1 if verdict_only or proof else 3 / 4, watch=watch)
     solution = Solution(study, answer := ruling.on(answer))
     if proof and ruling.certificate:
         write_atomically(proof, dumps(ruling.certificate).encode())
