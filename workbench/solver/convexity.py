@@ -5,6 +5,7 @@ Relaxing each product by itself loses that. A tangent plane of the whole keeps i
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -29,6 +30,7 @@ _Product = tuple[int, _Factor, _Factor]
 """With its place among the node's parts."""
 
 MOST_LEAVES = 100
+MOST_SPREAD = 20
 
 
 class Bowl(NamedTuple):
@@ -139,10 +141,10 @@ def tangents(box: Box, node: int, hint: Sequence[float] | None) -> Iterator[Tang
     for bowl in bowls_of(box.graph, node):
         centre = [min(max(hint[x], box.low[x]), box.high[x]) if hint else box.middle(x) for x in bowl.leaves]
         points = [centre]
-        for place, x in enumerate(bowl.leaves if len(centre) <= 12 else ()):
+        for place, x in enumerate(bowl.leaves if len(centre) <= MOST_SPREAD else ()):
+            own = centre[place]
             for end in () if box.thin(x) else (box.low[x], box.high[x]):
-                for share in (1e-3, 0.5) if len(centre) < 3 else (0.1,):
-                    points.append(
-                        [*centre[:place], centre[place] + share * (end - centre[place]), *centre[place + 1 :]]
-                    )
+                near = math.copysign(min(0.1 * abs(end - own), 0.02 * max(abs(own), 1.0)), end - own)
+                for step in (near, 0.5 * (end - own)) if len(centre) < 3 else (near,):
+                    points.append([*centre[:place], own + step, *centre[place + 1 :]])
         yield from filter(None, (bowl.tangent(box, point) for point in points))

@@ -10,6 +10,7 @@ from workbench.formulas.intervals import INF
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.box import GIVEN, Box, Empty
 from workbench.solver.branching import Split, choose_split
+from workbench.solver.convexity import bowls_of
 from workbench.solver.demands import Demands, demands_in
 from workbench.solver.finding import Finder, Point
 from workbench.solver.landscape import MOST_DENSE
@@ -81,7 +82,7 @@ class Examiner:
         if finder.at_odds and not depth:
             # In a large study, the few limits that stopped the local search are worth relaxing by themselves.
             self._tighten(box, demands_in(box, finder.at_odds))
-        if not depth and self._hint and not finder.objective and len(variables) > MANY:
+        if not depth and self._hint and not finder.objective and (len(variables) > MANY or self._vaguely_convex(box)):
             self._refute_at_hint(box)
         if self.boxes < 16 or self.boxes % 8 == 0:
             self.press(box)
@@ -115,7 +116,15 @@ class Examiner:
         if relaxation.lemmas:
             relaxation.keep_tight()
         if relaxation.lemmas:
-            Tightening(box, relaxation, self._clock).tighten(())
+            (tightening := Tightening(box, relaxation, self._clock, near=self._hint)).tighten(())
+            if tightening.suspects:
+                self._refute_exactly(box, tightening.suspects)
+
+    def _vaguely_convex(self, box: Box) -> bool:
+        """Whether convex products span so much that a programme scaled to the box would see nothing."""
+        graph = self._graph
+        wide = (n for n in self._part.nodes if graph.kinds[n] in ("sum", "product") and box.low[n] < -1e7)
+        return any(bowls_of(graph, node) for node in wide)
 
     def _propagate(self, box: Box) -> None:
         if objective := self._finder.objective:

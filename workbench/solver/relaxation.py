@@ -75,6 +75,10 @@ class Relaxation:
         terms, (floors, ceilings) = at * self.coefficients, np.array(self.ranges).T
         totals, sizes = np.bincount(rows, terms), np.bincount(rows, np.abs(terms))
         kept = np.minimum(totals - floors, ceilings - totals) <= 1e-6 * sizes
+        # Those beside a hint make up for its being inexact.
+        kept |= np.array([lemma.kind in ("tangent", "slope") and len(lemma.numbers) > 1 for lemma in self.lemmas]) & (
+            np.minimum(totals - floors, ceilings - totals) <= 1e-2 * np.maximum(sizes, 1.0)
+        )
         by_row, by_entry = kept.tolist(), kept[rows].tolist()
         self.lemmas, self.lengths = list(compress(self.lemmas, by_row)), list(compress(self.lengths, by_row))
         self.ranges, self.looseness = list(compress(self.ranges, by_row)), list(compress(self.looseness, by_row))
@@ -226,6 +230,8 @@ class Relaxation:
         middle = mirror * self._box.middle(x)
         spots = [low, high, middle]
         if self._hint and low < (hinted := mirror * self._hint[x]) < high:
+            step = 0.02 * max(abs(hinted), 1.0)
+            spots += [at for at in (hinted - step, hinted + step) if high - low > 1e4 * step and low < at < high]
             spots.append(hinted)
         start, end = curve.value(low), curve.value(high)
         chord = (end - start) / (high - low)

@@ -26,8 +26,15 @@ _UNMOVABLE = 0.02
 
 
 class Tightening:
-    def __init__(self, box: Box, relaxation: Relaxation, clock: Clock, loose: Container[int] = ()) -> None:
-        """The variables in `loose` get their whole declared ranges."""
+    def __init__(
+        self,
+        box: Box,
+        relaxation: Relaxation,
+        clock: Clock,
+        loose: Container[int] = (),
+        near: list[float] | None = None,
+    ) -> None:
+        """The variables in `loose` get their whole declared ranges. Scales come from values `near`, or the box."""
         self._box, self._relaxation = box, relaxation
         self.columns = list(dict.fromkeys(relaxation.columns))
         self._index = {column: index for index, column in enumerate(self.columns)}
@@ -40,6 +47,10 @@ class Tightening:
         self._floors, self._ceilings = np.array(relaxation.ranges).T
         self._origin, self._width = self._low.copy(), self._high - self._low
         self._sizes = np.maximum(np.abs(self._low), np.abs(self._high))
+        if near:
+            values = np.clip([near[c] if c >= 0 else 0.0 for c in self.columns], self._low, self._high)
+            wide = self._width > 1e3 * (units := np.maximum(np.abs(values), 1.0))
+            self._origin, self._width = np.where(wide, values, self._origin), np.where(wide, units, self._width)
         self._programme = self._scaled_programme(clock)
         self._nearest_low, self._nearest_high = np.ones(len(self.columns)), np.zeros(len(self.columns))
         self._total, self._solutions = np.zeros(len(self.columns)), 0
@@ -51,11 +62,13 @@ class Tightening:
         """Each column runs from 0 to 1 and each row has length 1, which makes the study's units irrelevant."""
         rows, columns, count = self._rows, self._columns, len(self._floors)
         stretched = self._values * self._width[columns]
-        noise = 1e-14 * np.bincount(rows, np.abs(self._values) * self._sizes[columns], count)
+        sizes = np.maximum(np.abs(self._origin), np.abs(self._origin + self._width))
+        noise = 1e-14 * np.bincount(rows, np.abs(self._values) * sizes[columns], count)
         self._scales = 1.0 / (np.bincount(rows, np.abs(stretched), count) + 100 * noise + 1e-300)
         shift = np.bincount(rows, self._values * self._origin[columns], count)
         spans = (self._floors - shift - noise) * self._scales, (self._ceilings - shift + noise) * self._scales
-        cube = np.zeros(len(self.columns)), np.ones(len(self.columns))
+        width = self._width + (self._width == 0)
+        cube = (self._low - self._origin) / width, np.maximum((self._high - self._origin) / width, self._width == 0)
         return Programme((rows, columns, stretched * self._scales[rows]), spans, cube, clock)
 
     def tighten(self, targets: Sequence[tuple[int, int]]) -> None:

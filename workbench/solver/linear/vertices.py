@@ -15,7 +15,7 @@ from workbench.solver.landscape import Vector
 from workbench.solver.linear.rows import Ranges, Row
 from workbench.solver.linear.table import Table
 
-_MARGINS = (1e-7, 1e-9)
+_MARGINS = (1e-7, 1e-9, 2e-11)
 _DIGITS = (4, 9, 12, 15)
 _MOST_SOLVES = 30
 _MOST_REPAIRED = 200
@@ -66,7 +66,7 @@ def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int])
                 table.names, texts, inner.tolist(), (near > table.low).tolist(), strict=True
             )
         }
-        tight = np.flatnonzero((table.sides != 0) & (slacks < 1e-11 * sizes)).tolist()
+        tight = np.flatnonzero((table.sides != 0) & (slacks < 1e-13 * sizes)).tolist()
         movable = [table.names[column] for column in np.flatnonzero(inner & (near != 0)).tolist()]
         if len(tight) > _MOST_REPAIRED or repair([table.rows[row] for row in tight], design, movable):
             yield design
