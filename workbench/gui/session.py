@@ -148,6 +148,10 @@ class Session(QObject):
         self.overlay = overlay
         self._lay_over()
 
+    @property
+    def stepping(self) -> bool:
+        return self._stepping
+
     def set_stepping(self, stepping: bool) -> None:
         if stepping != self._stepping:
             self._stepping = stepping

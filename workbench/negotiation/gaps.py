@@ -63,6 +63,37 @@ def nearest_miss(solver: Solver, constraint: str, rest: Sequence[str], design: D
     return best.design or design
 
 
+def gap_subject(study: Study, gap: Gap) -> Derived | None:
+    """The formula that a gap is told on. None if a recorded gap does not fit this study."""
+    if gap.subject in study.variables:
+        return _variable(study, gap.subject)
+    readings = (each for name in gap.first.constraints if name in study.constraints for each in _limits_in(study, name))
+    return next((each.subject for each in readings if (_title(each), each.caps) == (gap.subject, gap.first.caps)), None)
+
+
+def demand_on(solver: Solver, subject: Derived, names: tuple[str, ...], caps: bool, effort: Effort) -> Fraction | None:
+    """The ceiling or the floor that some constraints put on a subject, rounded toward their safety."""
+    study = solver.study
+    for reading in _limits_in(study, names[0]) if len(names) == 1 else ():
+        if (reading.subject.name, reading.caps) == (subject.name, caps) and reading.limit:
+            return _limit_of(study, reading.subject, reading.limit)
+    found = _extreme(solver, subject, names, caps, PRECISION, effort)
+    return None if found is None else round_to(found, DIGITS, "down" if caps else "up")
+
+
+def _limit_of(study: Study, subject: Derived, limit: Expression) -> Fraction | None:
+    number = measure(study, {}, Derived(name="limit", formula="", expression=limit, unit=subject.unit))
+    return None if number is None else Fraction(f"{number:.14g}")
+
+
+def _variable(study: Study, name: str) -> Derived:
+    return Derived(name=name, formula=name, expression=Name(name), unit=study.unit_of(name))
+
+
+def _title(reading: _Reading) -> str:
+    return name if len(name := reading.subject.name) <= LONGEST_SUBJECT else f"the value in {reading.constraint}"
+
+
 def _sides(
     solver: Solver, reading: _Reading, rest: tuple[str, ...], precision: float, effort: Effort
 ) -> tuple[Fraction, Fraction] | None:
@@ -71,8 +102,7 @@ def _sides(
     if reading.limit is None:
         own = _extreme(solver, subject, (reading.constraint,), reading.caps, precision, effort)
     else:
-        number = measure(study, {}, Derived(name="limit", formula="", expression=reading.limit, unit=subject.unit))
-        own = None if number is None else Fraction(f"{number:.14g}")
+        own = _limit_of(study, subject, reading.limit)
     other = None if own is None else _extreme(solver, subject, rest, not reading.caps, precision, effort)
     return None if own is None or other is None else (own, other)
 
@@ -105,7 +135,7 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
 
     apart = f"a gap of {show_exact(round_to(shown_floor - shown_cap, DIGITS), subject.unit.difference)}"
     return Gap(
-        subject.name if len(subject.name) <= LONGEST_SUBJECT else f"the value in {reading.constraint}",
+        _title(reading),
         demand((reading.constraint,), reading.caps, reading.strict and (exact or not stepped)),
         demand(rest, not reading.caps, rest_strict),
         apart if size > 0 else "the limits touch" if size == 0 else "the limits all but touch",
@@ -138,7 +168,7 @@ def _readings(study: Study, conflict: Conflict) -> list[_Reading]:
     variables = {variable for name in names for variable in study.variables_of(name)}
     readings = []
     if len(names) == 2 and len(variables) == 1 and not study.variables[only := min(variables)].catalogue:
-        subject = Derived(name=only, formula=only, expression=Name(only), unit=study.unit_of(only))
+        subject = _variable(study, only)
         strict = _is_strict(study.constraints[names[0]].expression)
         readings = [_Reading(names[0], subject, caps, strict, None) for caps in (True, False)]
 

@@ -35,6 +35,16 @@ class Demand:
     words: str
 
     @property
+    def caps(self) -> bool:
+        """Whether it is a ceiling, not a floor."""
+        return self.words.startswith(("below", "at most"))
+
+    @property
+    def value(self) -> Fraction:
+        """The very number that it states, in the subject's unit."""
+        return Fraction(self.words.removeprefix("at ").split()[1].removeprefix("≈"))
+
+    @property
     def phrase(self) -> str:
         if self.constraints:
             return f"{self.words} for {listed(self.constraints)}"

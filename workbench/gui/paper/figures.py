@@ -4,53 +4,54 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from workbench.gui.plot.figure import prepare_figure, render_picture
+from workbench.gui.plot.conflict_chart import ConflictChart, work_out
+from workbench.gui.plot.figure import prepare_figure, render_chart, render_picture
 from workbench.gui.plot.marks import Marks, marks_of
+from workbench.gui.plot.outlook import fits_axes
 from workbench.gui.plot.picture import Picture
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
 from workbench.solver.regions.plane import Axis
 from workbench.solver.watch import Watch
-from workbench.study.model import Study
-from workbench.study.values import restrict
+from workbench.wording import listed
 
 
 @dataclass(frozen=True, slots=True)
 class Prepared:
-    picture: Picture
-    view: tuple[Axis, ...]
+    picture: Picture | ConflictChart
+    view: tuple[Axis, ...] = ()
+
+    @property
+    def height_wanted(self) -> int | None:
+        """For a picture made of rows."""
+        if isinstance(picture := self.picture, ConflictChart):
+            return 280 + 22 * len(picture.rungs) if picture.gap else 90 + 56 * max(len(picture.misses), 1)
+        rows = picture.outlook.only or picture.outlook.study.constraints
+        return min(640, 240 + 46 * len(rows)) if len(self.view) == 1 else None
 
     def draw(self, size: tuple[int, int], dark: bool = False, scale: float = 2.5) -> Image:
         """Call it on the GUI thread."""
-        content = render_picture(self.picture, self.view, "png", size, dark, scale=scale)
-        return Image(content, "png", *size, f"Feasibility plot of {' and '.join(self.picture.outlook.axes)}")
+        picture = self.picture
+        if isinstance(picture, ConflictChart):
+            names = listed(picture.study.label(name, "constraints") for name in picture.constraints)
+            content, words = render_chart(picture, "png", size, dark, scale=scale), f"The conflict of {names}"
+        else:
+            content = render_picture(picture, self.view, "png", size, dark, scale=scale)
+            words = f"Feasibility plot of {listed(map(picture.outlook.study.label, picture.outlook.axes))}"
+        return Image(content, "png", *size, words)
 
 
 def prepare(plot: Plot, watch: Watch) -> Prepared | None:
-    """None if there is nothing to vary."""
-    study, marks = plot.snapshot.study, replace(marks_of(plot.snapshot), movable=False)
-    if plot.design is not None and plot.design != marks.design:
+    """The picture that the window leads with: in a paradox, of a conflict. None if there is nothing to vary."""
+    snapshot, study, menu = plot.snapshot, plot.snapshot.study, plot.snapshot.menu
+    conflict = plot.conflict or (menu.conflicts[menu.widest].constraints if menu and menu.conflicts else ())
+    marks = replace(marks_of(snapshot, conflict), movable=False)
+    if conflict:
+        marks = Marks(conflicts=(conflict,), conflict=conflict, gap=marks.gap, movable=False)
+        if not fits_axes(study, marks):
+            return Prepared(watch.compute(work_out, ConflictChart.of(study, conflict, marks.gap), "", watch))
+    elif plot.design is not None and plot.design != marks.design:
         marks = Marks(design=plot.design, conflicts=marks.conflicts, witness=marks.witness, movable=False)
-    if plot.conflict:
-        study = _alone(study, plot.conflict)
-        # A point that nobody proposed only pulls the view away from the conflict, unless it places a slice.
-        wanted = marks.design if plot.snapshot.run.steps or len(study.variables) > 2 else None
-        design = wanted and {name: wanted[name] for name in study.variables}
-        marks = Marks(design=design, conflicts=(plot.conflict,), movable=False)
     if not any(study.variables_of(name) for name in study.constraints):
         return None
     return Prepared(*prepare_figure(study, marks, watch=watch))
-
-
-def _alone(study: Study, conflict: tuple[str, ...]) -> Study:
-    """The conflict with only the names that it reads, so that no axis is spent on a variable that plays no part."""
-    read = {name for constraint in conflict for name in study.reads(constraint)}
-    return replace(
-        restrict(study, conflict),
-        variables={name: entry for name, entry in study.variables.items() if name in read},
-        derived={name: entry for name, entry in study.derived.items() if name in read},
-        unknowns={name: entry for name, entry in study.unknowns.items() if name in read},
-        simulators={},
-        objective=None,
-        cost=None,
-    )

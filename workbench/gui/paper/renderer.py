@@ -51,9 +51,7 @@ class QtRenderer:
         if (prepared := prepare(plot, self._watch)) is None:
             return None
         width, height = plot.size
-        if len(prepared.view) == 1:
-            height = min(640, 240 + 46 * len(prepared.picture.outlook.study.constraints))
-        return self._on_gui_thread(lambda: prepared.draw((width, height)))
+        return self._on_gui_thread(lambda: prepared.draw((width, prepared.height_wanted or height)))
 
     def task_graph(self, snapshot: Snapshot) -> Image:
         return self._on_gui_thread(lambda: draw_task_graph(snapshot))

@@ -7,13 +7,14 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from workbench.formulas.arrays import Array
 from workbench.gui.plot.drawing import Drawing
-from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries, paint_preview
+from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries, paint_preview, paint_sides
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage
 
 
 def paint_backdrop(stage: Stage, picture: Picture, drawing: Drawing) -> None:
     paint_areas(stage, drawing)
+    paint_sides(stage, picture, drawing)
     if picture.preview:
         paint_preview(stage, picture.preview)
     paint_boundaries(stage, picture, drawing)
@@ -35,7 +36,14 @@ class KeptBackdrop:
             return
         ratio, outlook = stage.painter.device().devicePixelRatioF(), picture.outlook
         sources = (drawing, picture.preview, outlook.study, stage.theme)
-        settings = (stage.axes, QRectF(stage.rect), ratio, picture.selection, outlook.marks.conflicts)
+        settings: tuple[object, ...] = (
+            stage.axes,
+            QRectF(stage.rect),
+            ratio,
+            picture.selection,
+            outlook.marks.conflicts,
+        )
+        settings += (outlook.marks.conflict, outlook.gap)
         if settings != self._settings or any(new is not old for new, old in zip(sources, self._sources, strict=True)):
             self._draw(stage, picture, drawing, ratio)
             self._sources, self._settings = sources, settings

@@ -6,10 +6,10 @@ import math
 from fractions import Fraction
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
 
-from workbench.gui import theme
+from workbench.gui import kit, theme
 from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.outlook import value_near
@@ -132,6 +132,20 @@ class Canvas(Sheet):
             self._lift(self.values_at(pos))
             self._drop()
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), kit.tip(self.tip_at(event.pos().toPointF())), self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def tip_at(self, pos: QPointF) -> str:
+        """The identifier behind a boundary or an axis, or the whole of a caption that was cut short."""
+        if self.stage is None:
+            return ""
+        if pos.y() > self.area.bottom() or (pos.x() < self.area.left() and pos.y() > self.area.top()):
+            return self.stage.axes[0 if pos.y() > self.area.bottom() else -1].name
+        return self.stage.tip_at(pos) or self.boundary_at(pos) or ""
+
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
         super().leaveEvent(event)
@@ -168,7 +182,13 @@ class Canvas(Sheet):
 
     @property
     def _movable(self) -> bool:
-        return bool(self.picture and self.design and self.picture.outlook.marks.movable)
+        return bool(self.picture and self._placed and self.picture.outlook.marks.movable)
+
+    @property
+    def _placed(self) -> dict[str, Fraction] | None:
+        """The design on the axes, also while starting values are out of sight."""
+        design = self.picture and self.picture.outlook.marks.design
+        return self.design or (self.picture.on_axes(design) if self.picture and design else None)
 
     def _free_axes(self) -> list[str]:
         assert self.picture
@@ -199,8 +219,8 @@ class Canvas(Sheet):
         if axis.name not in self._free_axes():
             self._refuse(axis.name)
             return
-        assert self.design
-        variable, now = axis.variable, self.design[axis.name]
+        assert self._placed
+        variable, now = axis.variable, self._placed[axis.name]
         value = value_near(axis, min(max(float(axis.share(float(now))), 0), 1) + step, abs(step) / 4)
         if value == now and variable.discrete:
             beyond = [c for c in variable.choices or (now - 1, now + 1) if (c - now) * step > 0]
@@ -208,9 +228,9 @@ class Canvas(Sheet):
         self._lift({axis.name: value})
 
     def _lift(self, values: dict[str, Fraction]) -> None:
-        if not self.design or not (free := self._free_axes()):
+        if not self._placed or not (free := self._free_axes()):
             return
-        self.lifted = self.design | {name: value for name, value in values.items() if name in free}
+        self.lifted = self._placed | {name: value for name, value in values.items() if name in free}
         stage = Stage(QPainter(), self.theme, self.area, self.view_axes, lane=self.area.bottom())
         self._pointer = stage.inside(stage.point(self.lifted))
         self.pointed.emit(self.lifted)

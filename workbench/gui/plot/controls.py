@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QStylePainter, QToolButton, QWidget
 
 from workbench.curves.quantities import quantities_of
 from workbench.gui import kit
@@ -17,12 +17,29 @@ from workbench.study.model import Study
 from workbench.wording import listed
 
 NO_AXIS = "(one axis)"
+CONFLICT = 2
+"""Its place among the kinds of view."""
 _CONFLICTS_LISTED = 20
+
+
+class _Chooser(QComboBox):
+    """It ends an entry that is too long with an ellipsis."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        combo, part = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(combo, option, part, self).width()
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(combo, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 def chooser(name: str, tip: str, items: Iterable[str] = (), length: int = 6) -> QComboBox:
     """A drop-down list that can be narrower than its longest entry."""
-    box = QComboBox(maxVisibleItems=20)
+    box = _Chooser(maxVisibleItems=20)
     box.setAccessibleName(name)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(length)
@@ -41,12 +58,15 @@ def offer(box: QComboBox, *groups: Mapping[str, str]) -> None:
             box.insertSeparator(box.count())
         for name, label in group.items():
             box.addItem(label, name)
+            box.setItemData(box.count() - 1, kit.tip(name), Qt.ItemDataRole.ToolTipRole)
     box.setCurrentIndex(max(box.findData(chosen), 0) if chosen is not None else 0)
 
 
-def kind_chooser() -> QComboBox:
+def kind_chooser(with_conflict: bool = False) -> QComboBox:
     tip = "A slice holds the other variables at their values. A projection lets them take any value."
-    return chooser("Slice or projection", tip, ("Slice", "Projection"), 8)
+    box = chooser("Slice or projection", tip, ("Slice", "Projection", "Conflict")[: 2 + with_conflict])
+    box.setFixedWidth(box.fontMetrics().horizontalAdvance("Projection") + 40)
+    return box
 
 
 def menu_button(icon: str, name: str) -> tuple[QToolButton, QMenu]:
@@ -73,10 +93,10 @@ class Controls(QWidget):
         self.x_axis = chooser("Horizontal axis", "What goes along the bottom.")
         self.y_axis = chooser("Vertical axis", "What goes up the side.")
         self.kind = kind_chooser()
-        self.filter, self.filter_menu = menu_button("filter", "Constraints shown")
         self.fit = kit.tool_button("zoom-fit", "Zoom to the feasible region or the conflict", checkable=True)
         self.sliders = kit.tool_button("settings", "Sliders for the other values", checkable=True)
         more, self.menu = menu_button("more", "More plot options")
+        self.filter_menu = self.menu.addMenu("Constraints shown")
         self.whole_range = self.menu.addAction("Show the whole range")
         self.logs = [self.menu.addAction(f"Log scale {way}") for way in ("along the bottom", "up the side")]
         for action in self.logs:
@@ -87,11 +107,12 @@ class Controls(QWidget):
             box.activated.connect(self._choose_axes)
         self.filter_menu.aboutToShow.connect(self._list_filters)
         self.filter_menu.triggered.connect(self._choose_filter)
-        self.buttons = kit.row(self.filter, self.fit, self.sliders, more, spacing=2)
+        self.buttons = kit.row(self.fit, self.sliders, more, spacing=0)
         self._tools = QWidget()
         self._tools.setLayout(self.buttons)
         axes = (kit.label("x", "muted"), (self.x_axis, 20), kit.label("y", "muted"), (self.y_axis, 20))
-        self.setLayout(kit.row(*axes, self.kind, kit.STRETCH, self._tools, spacing=6, margins=(12, 8, 8, 4)))
+        self._row = kit.row(self.kind, *axes, kit.STRETCH, self._tools, spacing=4, margins=(10, 8, 2, 4))
+        self.setLayout(self._row)
 
     def follow(self, outlook: Outlook) -> None:
         self._outlook, study = outlook, outlook.study
@@ -105,8 +126,15 @@ class Controls(QWidget):
                 self.computed = ()
         for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or outlook.axes), ""), strict=False):
             box.setCurrentIndex(box.findData(name))
-        self.kind.setVisible(not self.computed and any(name not in outlook.axes for name in study.variables))
-        self.kind.setCurrentIndex(outlook.projected)
+            self._row.setStretchFactor(box, box.fontMetrics().horizontalAdvance(box.currentText()) + 40)
+            kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
+        conflict = bool(outlook.marks.conflict)
+        if conflict and self.kind.count() == CONFLICT:
+            self.kind.addItem("Conflict")
+        elif not conflict:
+            self.kind.removeItem(CONFLICT)
+        self.kind.setVisible(conflict or (not self.computed and bool(outlook.off_axes)))
+        self.kind.setCurrentIndex(CONFLICT if outlook.shows_conflict and not self.computed else outlook.projecting)
         self._tools.setVisible(not self.computed)
         for action, name in zip(self.logs, (*outlook.axes, ""), strict=False):
             action.setData(name)

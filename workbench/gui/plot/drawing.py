@@ -34,6 +34,8 @@ class Drawing:
     bands: Bands | None = None
     areas: Areas | None = None
     rectangles: Mapping[int, Array] = field(default_factory=dict)
+    failures: tuple[Finding, ...] = ()
+    """The assertion engine's findings on the constraints that fail in a slice whatever the axes' values."""
 
     def with_areas(self, areas: Areas) -> Drawing:
         return replace(self, areas=areas, rectangles={state: areas.rectangles(state) for state in STATE_NAMES})
@@ -71,6 +73,10 @@ def refine(
     plane: Plane, watch: Watch | None = None, on_stage: Callable[[Drawing], None] = lambda drawing: None
 ) -> Drawing:
     lines = draft(plane, fine=True)
+    if not plane.projected:
+        level = plane.subject.level
+        findings = assess(level.study, {name: plane.values[name] for name in level.names}).findings.values()
+        lines = replace(lines, failures=tuple(finding for finding in findings if finding.status != "pass"))
     return lines.with_areas(
         prove_areas(plane, None, _TIME_LIMIT, watch, on_level=lambda areas: on_stage(lines.with_areas(areas)))
     )
@@ -92,7 +98,7 @@ def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
     findings = assess(subject.study, {**plane.values, **point}, computed).findings.values()
     failing = [finding for finding in findings if finding.status != "pass"]
     lines += [
-        (f"✗ {label(finding.constraint, 'constraints')} {_shortfall(finding)}", "fail")
+        (f"✗ {label(finding.constraint, 'constraints')} {_shortfall(subject.original, finding)}", "fail")
         for finding in failing[:_FAILURES_LISTED]
     ]
     if failing[_FAILURES_LISTED:]:
@@ -104,8 +110,8 @@ def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
     return lines
 
 
-def _shortfall(finding: Finding) -> str:
-    where = [f"in {finding.scenario.case}"] * (finding.scenario.case != NOMINAL)
+def _shortfall(study: Study, finding: Finding) -> str:
+    where = [f"in {study.label(finding.scenario.case, 'cases')}"] * (finding.scenario.case != NOMINAL)
     where += ["at its worst tolerance"] * bool(finding.scenario.deviations)
     sides = finding.sides
     if finding.status == "error" or sides is None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
 from workbench.gui.plot.canvas import Canvas
-from workbench.gui.plot.controls import Controls
+from workbench.gui.plot.controls import CONFLICT, Controls
 from workbench.gui.plot.drawing import read_out
 from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.gui.plot.outlook import Outlook
@@ -34,6 +34,9 @@ class FeasibilityPlot(QWidget):
     refused = Signal(str)
     only_chosen = Signal(object)
     computed_changed = Signal()
+    conflict_wanted = Signal()
+    turned = Signal()
+    """Axes were chosen."""
 
     def __init__(self, jobs: Jobs, parent: QWidget | None = None, computed_view: QWidget | None = None) -> None:
         """With a `computed_view` to take the canvas's place, derived values and unknowns are offered as axes."""
@@ -49,7 +52,7 @@ class FeasibilityPlot(QWidget):
         self._axes_chosen = False
         self._subjects: list[Spans | None] = []
         self._framed: tuple[object, ...] = ()
-        self._framing = False
+        self._framing = self._resting = False
         self._point: dict[str, Fraction] | None = None
         self._reading = QTimer(self, singleShot=True, interval=25)
 
@@ -91,11 +94,15 @@ class FeasibilityPlot(QWidget):
         stale = not axes or not names.issuperset(axes) or study.variables.keys() != kept.study.variables.keys()
         if not self._axes_chosen and (stale or (marks.conflicts and marks.conflicts != kept.marks.conflicts)):
             axes = axes_for(study, only) if only else default_axes(study, marks.conflicts)
+        projected = kept.projected
+        if marks.conflict != kept.marks.conflict or (marks.conflict and stale):
+            only, projected = marks.conflict or None, projected and self._axes_chosen
+            axes = axes_for(study, only) if only and not self._axes_chosen else axes
         moved = kept.moved if study is kept.study else {}
         if marks.design != kept.marks.design:
             moved = {name: value for name, value in moved.items() if name in study.parameters}
         self.canvas.put_back()
-        self._change(replace(kept, study=study, axes=axes, marks=marks, moved=moved, only=only))
+        self._change(replace(kept, study=study, axes=axes, marks=marks, moved=moved, only=only, projected=projected))
 
     def set_axes(self, x: str, y: str | None = None) -> None:
         if self.outlook:
@@ -103,6 +110,14 @@ class FeasibilityPlot(QWidget):
             axes = (x,) if y is None else (x, y)
             moved = {name: value for name, value in self.outlook.moved.items() if name not in axes}
             self._change(replace(self.outlook, axes=axes, moved=moved))
+            self.turned.emit()
+
+    def show_conflict(self) -> None:
+        """Go back to the conflict on show, alone and on its own variables."""
+        if (outlook := self.outlook) and (conflict := outlook.marks.conflict):
+            self._axes_chosen, self.controls.computed = False, ()
+            axes = axes_for(outlook.study, conflict)
+            self._change(replace(outlook, only=conflict, axes=axes, moved={}, projected=False))
 
     def set_computed_axes(self, x: str, y: str) -> None:
         if self.outlook:
@@ -151,6 +166,15 @@ class FeasibilityPlot(QWidget):
         if self.outlook:
             self._change(replace(self.outlook, moved={n: v for n, v in moved.items() if n not in self.outlook.axes}))
 
+    def set_resting(self, resting: bool) -> None:
+        """While something else has its place, it works nothing out."""
+        if resting != self._resting:
+            self._resting, self._framing, self._framed = resting, False, ()
+            self._jobs.cancel("frame", self)
+            self._own.request(None)
+            self._previewed.request(None)
+            self._update()
+
     def fit(self) -> None:
         self.controls.fit.setChecked(True)
         self._update()
@@ -177,7 +201,7 @@ class FeasibilityPlot(QWidget):
             (controls.only_chosen, self.show_only),
             (controls.only_chosen, self.only_chosen),
             (controls.log_chosen, self._set_log),
-            (controls.kind.activated, self.set_projected),
+            (controls.kind.activated, self._choose_kind),
             (controls.fit.clicked, self._toggle_fit),
             (controls.whole_range.triggered, self.show_whole_range),
             (controls.sliders.toggled, self._show_sliders),
@@ -220,7 +244,7 @@ class FeasibilityPlot(QWidget):
         self._update()
 
     def _update(self) -> None:
-        if (outlook := self._shown_outlook()) is None:
+        if self._resting or (outlook := self._shown_outlook()) is None:
             return
         preview, sliding = self._preview_outlook(), self.sliders.held
         automatic = self.controls.fit.isChecked() and not sliding
@@ -248,11 +272,11 @@ class FeasibilityPlot(QWidget):
         assert own
         before = self._framed
         same = bool(before) and isinstance(before[0], Plane) and own.same_content(before[0])
-        same = same and before[1] == outlook.marks.conflicts
+        same = same and before[1] == (outlook.marks.conflicts, outlook.gap)
         if same and before[2] is self._preview:
             return
         known = self._subjects[:1] if same and not self._framing else []
-        self._framed, self._framing = (own, outlook.marks.conflicts, self._preview), True
+        self._framed, self._framing = (own, (outlook.marks.conflicts, outlook.gap), self._preview), True
 
         def work(job: Job) -> list[Spans | None]:
             watch = Watch(job.cancelled, run=job.in_worker)
@@ -294,6 +318,14 @@ class FeasibilityPlot(QWidget):
             self.canvas.show_picture(
                 Picture(outlook, drawings[0], self._selection, drawings[1], title, design, window, cut)
             )
+
+    def _choose_kind(self, index: int) -> None:
+        if index == CONFLICT:
+            self.conflict_wanted.emit()
+            return
+        if self.outlook and self.outlook.shows_conflict:
+            self.show_only(None)
+        self.set_projected(bool(index))
 
     def _follow_user(self) -> None:
         self.controls.fit.setChecked(False)

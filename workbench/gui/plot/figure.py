@@ -15,14 +15,16 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from workbench.gui import theme
+from workbench.gui.plot.conflict_chart import ConflictChart
 from workbench.gui.plot.drawing import refine
 from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.gui.plot.outlook import Outlook, title_of
+from workbench.gui.plot.paint_conflict import paint_conflict
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.sheet import Sheet
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
-from workbench.solver.regions.framing import default_axes
+from workbench.solver.regions.framing import axes_for, default_axes
 from workbench.solver.regions.plane import Axis
 from workbench.solver.watch import Watch
 from workbench.study.model import Study
@@ -49,7 +51,9 @@ def prepare_figure(
     study: Study, marks: Marks = NO_MARKS, axes: tuple[str, ...] | None = None, watch: Watch | None = None
 ) -> tuple[Picture, tuple[Axis, ...]]:
     """A study's picture and its view, zoomed as the window would zoom it. This half may run on any thread."""
-    outlook = Outlook(study, tuple(filter(None, axes or ())) or default_axes(study, marks.conflicts), marks)
+    only = marks.conflict or None
+    axes = tuple(filter(None, axes or ())) or (axes_for(study, only) if only else default_axes(study, marks.conflicts))
+    outlook = Outlook(study, axes, marks, only=only)
     whole = outlook.plane(outlook.whole_axes())
     view = view_of(outlook, [subject_of(outlook, whole, watch)])
     return Picture(outlook, (watch or Watch()).compute(refine, outlook.plane(view, whole), watch)), view
@@ -78,6 +82,13 @@ def render_picture(
     finally:
         sheet.close()
         delete(sheet)
+
+
+def render_chart(
+    chart: ConflictChart, kind: Kind, size: tuple[int, int] = SIZE, dark: bool = False, *, scale: float = 2
+) -> bytes:
+    colours, page = theme.DARK if dark else theme.LIGHT, QRectF(0, 0, *size)
+    return paint_to(kind, size, lambda painter: paint_conflict(painter, colours, chart, page), scale=scale)
 
 
 def paint_to(kind: Kind, size: tuple[int, int], paint: Callable[[QPainter], object], *, scale: float = 2) -> bytes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from workbench.loop.wording import describe_gradient
+from workbench.negotiation.menu import Gap
 from workbench.study.model import Design
 
 if TYPE_CHECKING:
@@ -34,12 +35,18 @@ class Marks:
     """Other designs, such as examples: each with its label and whether it passes."""
     advisory: bool = False
     """Whether advisory constraints are drawn too. They exclude no ground."""
+    conflict: tuple[str, ...] = ()
+    """The conflict on show, beside which other constraints are left out or faded."""
+    gap: Gap | None = None
+    """That conflict's gap, as the menu states it."""
+    starting: bool = False
+    """Whether the design is mere starting values, which the view need not keep in sight."""
 
 
 NO_MARKS = Marks()
 
 
-def marks_of(snapshot: Snapshot) -> Marks:
+def marks_of(snapshot: Snapshot, conflict: tuple[str, ...] = ()) -> Marks:
     run, analysis = snapshot.run, snapshot.analysis
     arrows = tuple(
         Arrow(
@@ -53,6 +60,7 @@ def marks_of(snapshot: Snapshot) -> Marks:
     )
     samples = [("", sample.design, sample.passed) for sample in analysis.samples] if analysis else []
     rejected = [("rejected", run.rejected, False)] if run.rejected else []
+    explanations = snapshot.menu.explanations if snapshot.menu else ()
     return Marks(
         design=run.design,
         trail=run.trail,
@@ -63,4 +71,7 @@ def marks_of(snapshot: Snapshot) -> Marks:
         witness=analysis.design if analysis and analysis.verdict == "feasible" else None,
         movable=not snapshot.read_only,
         points=(*samples, *rejected),
+        conflict=conflict,
+        gap=next((each.gap for each in explanations if each.conflict.constraints == conflict), None),
+        starting=bool(conflict) and (snapshot.answering or not run.steps),
     )

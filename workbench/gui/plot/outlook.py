@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -10,11 +10,13 @@ from functools import cached_property, lru_cache
 from workbench.formulas.decimals import show, simplest_between
 from workbench.formulas.quantity import Unit
 from workbench.gui.plot.marks import NO_MARKS, Marks
+from workbench.negotiation.menu import Gap
 from workbench.solver.regions.plane import Axis, Plane, Subject
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study, Variable
+from workbench.wording import counted
 
-_VALUES_IN_CAPTION = 6
+VALUES_IN_CAPTION = 6
 _COMPLETE = {1: "The only variable", 2: "Both variables"}
 
 
@@ -50,11 +52,27 @@ class Outlook:
         """The variables that no axis shows, those that share a constraint with an axis first."""
         study, axes = self.study, set(self.axes)
         near = {name for axis in axes for name in study.remembered(_neighbours).get(axis, ())}
-        return tuple(sorted((name for name in study.variables if name not in axes), key=lambda n: n not in near))
+        read = study.variables if self.only is None else variables_in(study, self.only)
+        return tuple(sorted((name for name in read if name not in axes), key=lambda n: n not in near))
+
+    @cached_property
+    def shows_conflict(self) -> bool:
+        """Whether this is the conflict on show, alone and whole."""
+        alone = self.only == self.marks.conflict and not self.what_if
+        return alone and not self.off_axes and set(self.axes) <= self.study.variables.keys()
+
+    @cached_property
+    def gap(self) -> Gap | None:
+        """The stated gap, if it is the one that the boundaries here leave. A slice's may be any wider."""
+        gap, conflict, axes = self.marks.gap, self.marks.conflict, set(self.axes)
+        if gap is None or gap.subject not in axes or self.what_if or not axes <= self.study.variables.keys():
+            return None
+        drawn = self.only is None or set(conflict) <= set(self.only)
+        return gap if drawn and axes.issuperset(variables_in(self.study, conflict)) else None
 
     @property
     def projecting(self) -> bool:
-        return self.projected and any(name not in self.axes for name in self.study.variables)
+        return self.projected and bool(self.off_axes)
 
     def whole_axes(self) -> tuple[Axis, ...]:
         return tuple(Axis.whole(variable_for(self.study, name), name in self.logs) for name in self.axes)
@@ -66,8 +84,8 @@ class Outlook:
             subject = previous.subject
         return Plane(subject, axes, self.values, self.projecting)
 
-    def heading(self) -> tuple[str, str]:
-        """What kind of view this is, and at which values."""
+    def heading(self, most: int = VALUES_IN_CAPTION) -> tuple[str, str]:
+        """What kind of view this is, and at which values, of which it gives at `most` so many."""
         study, hidden = self.study, self.off_axes
         notes = [f"what if {self._assignments(tuple(self.what_if))}"] if self.what_if else []
         if self.only is not None:
@@ -75,6 +93,8 @@ class Outlook:
         if study.cases or study.tolerances:
             extremes = ["every case"] * bool(study.cases) + [_tolerance_words(study)] * bool(study.tolerances)
             notes.append(", ".join(extremes))
+        if self.shows_conflict:
+            return "Conflict", " · ".join(notes[len(self.marks.conflict) == len(study.constraints) :])
         if self.projecting:
             free = (
                 f"any {study.label(hidden[0])}"
@@ -83,21 +103,36 @@ class Outlook:
             )
             return "Projection", " · ".join([f"for {free}", *notes])
         if hidden:
-            return "Slice", " · ".join([*notes, f"at {self._assignments(hidden)}"])
+            return "Slice", " · ".join([*notes, f"at {self._assignments(hidden, most)}"])
         return _COMPLETE[len(self.axes)] if set(self.axes) <= set(study.variables) else "Slice", " · ".join(notes)
 
     def cut(self) -> str:
         """The values at which a slice is taken, if any are off the axes."""
         return "" if self.projecting else self._assignments(self.off_axes)
 
-    def _assignments(self, names: tuple[str, ...]) -> str:
+    def _assignments(self, names: tuple[str, ...], most: int = VALUES_IN_CAPTION) -> str:
         parts = [
             f"{self.study.label(name)} = {shown(variable_for(self.study, name), self.values[name])}"
             + (" (locked)" if name in self.marks.locked and name not in self.moved else "")
-            for name in names[:_VALUES_IN_CAPTION]
+            for name in names[:most]
         ]
         rest = len(names) - len(parts)
+        if rest and not parts:
+            return counted(rest, "other value")
         return ", ".join(parts) + (f" and {rest} more" if rest else "")
+
+
+def variables_in(study: Study, constraints: Iterable[str]) -> list[str]:
+    read = {name for constraint in constraints for name in study.variables_of(constraint)}
+    return [name for name in study.variables if name in read]
+
+
+def fits_axes(study: Study, marks: Marks) -> bool:
+    """Whether the conflict on show is plain to see on its own variables, or else needs a picture of its own."""
+    read = variables_in(study, marks.conflict)
+    if not 1 <= len(read) <= 2 or (marks.gap and marks.gap.subject not in read):
+        return False
+    return not read[1:] or not any(study.variables[name].discrete for name in read)
 
 
 @lru_cache(maxsize=512)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui.plot.drawing import Drawing
+from workbench.gui.plot.paint_gap import gap_words, paint_dimension
 from workbench.gui.plot.paint_plane import paint_areas, paint_preview
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage, brushes_of
@@ -29,7 +30,8 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
         return 0
     rect = stage.rect
     bands = {band.constraint: band for band in sorted(drawing.bands.bands, key=lambda band: not band.ends)}
-    head = _HEAD if drawing.bands.gap else 4.0
+    gap = _gap(picture, drawing.bands.gap)
+    head = _HEAD if gap else 4.0
     room = rect.height() - head - _FOOT
     # Short of room, the row for all constraints goes before either side of a gap does.
     fitting = max(2, int(room / _LEAST_ROW))
@@ -42,8 +44,11 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
     thickness = max(6.0, min(28.0, height - 25))
     bottoms = [top + (index + 0.5) * height + thickness / 2 + 12 for index in range(count)]
     strips = [(bottom - thickness, bottom) for bottom in bottoms]
-    if drawing.bands.gap:
-        _paint_gap(stage, drawing.bands.gap, max(strips[0][0] - 36, rect.top() + _HEAD))
+    if gap:
+        low, high, words = gap
+        level = max(strips[0][0] - 36, rect.top() + _HEAD)
+        words, ink = ("Gap closed", stage.theme.good) if picture.opens else (words, stage.theme.bad)
+        paint_dimension(stage, (stage.x(low), stage.x(high)), level, words, ink)
     for band, strip in zip(rows, strips, strict=False):
         _paint_row(stage, picture, band, strip)
     if count == len(rows):
@@ -64,6 +69,15 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
     track.addRect(_track(stage, strip))
     stage.fill(track, brushes_of(stage.theme, EXCLUDED))
     _frame(stage, strip)
+    if picture.preview and picture.preview.bands:
+        # A constraint that the preview lacks is waived.
+        after = next((each.stretches for each in picture.preview.bands.bands if each.constraint == name), None)
+        painter.setPen(QPen(QColor(stage.theme.accent), 1, Qt.PenStyle.DashLine))
+        painter.setBrush(colour(stage.theme.accent, 60))
+        for low, high in ((axis.low, axis.high),) if after is None else after:
+            painter.drawRect(QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom)))
+    gap = picture.outlook.gap
+    stated = {each.caps: each for each in (gap.first, gap.second) if each.constraints == (name,)} if gap else {}
     for low, high in band.stretches:
         bar = QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom))
         painter.fillRect(bar, QColor(stage.theme.surface))
@@ -87,25 +101,24 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
         if end.point and end.upper:
             continue
         words = f"{end.words} {show_exact(end.value, axis.variable.unit)}"
+        if end.upper in stated and end is band.ends[-end.upper] and not axis.variable.discrete:
+            words = stated[end.upper].words
         inward = -1 if end.upper else 1
         reach = stage.tag_size(words).width() / 2 + 6
         places = [QPointF(x + way * reach, y) for y in ((top + bottom) / 2, top - 13) for way in (inward, -inward)]
         stage.tag(words, ink, places)
 
 
-def _paint_gap(stage: Stage, gap: Gap, level: float) -> None:
-    theme, painter = stage.theme, stage.painter
-    left, right = float(stage.x(gap.below.position)), float(stage.x(gap.above.position))
-    painter.fillRect(QRectF(QPointF(left, level), QPointF(right, stage.rect.bottom())), colour(theme.bad, 24))
-    painter.setPen(QPen(QColor(theme.bad), 1, Qt.PenStyle.DashLine))
-    for x in (left, right):
-        painter.drawLine(QPointF(x, level - 5), QPointF(x, stage.rect.bottom()))
-    middle = QPointF((left + right) / 2, level)
-    for x in (left, right):
-        stage.arrow(middle, QPointF(x, level), theme.bad, 1.4)
-    width = gap.above.value - gap.below.value
-    words = f"gap {show(width, stage.axes[0].variable.unit.difference)}" if width else "limits touch, with no overlap"
-    stage.tag(words, theme.bad, [middle - QPointF(0, 15)], filled=True)
+def _gap(picture: Picture, own: Gap | None) -> tuple[float, float, str] | None:
+    """The ends and the words of the stated gap or, where no conflict is on show, of the bands' own."""
+    outlook = picture.outlook
+    if stated := outlook.gap:
+        low, high = sorted((float(stated.first.value), float(stated.second.value)))
+        return low, high, gap_words(stated)
+    if own is None or (outlook.marks.conflict and not outlook.what_if and (outlook.marks.gap or outlook.off_axes)):
+        return None
+    width, unit = own.above.value - own.below.value, outlook.study.unit_of(outlook.axes[0]).difference
+    return own.below.position, own.above.position, f"Gap of {show(width, unit)}" if width else "The limits touch"
 
 
 def _track(stage: Stage, strip: tuple[float, float]) -> QRectF:

@@ -48,13 +48,17 @@ def paint_marks(stage: Stage, picture: Picture, design: Design | None) -> None:
     for label, point, passed in picture.outlook.marks.points:
         _paint_point(stage, stage.point(picture.on_axes(point)), label, passed)
     if picture.preview and picture.preview_design:
-        at = stage.point(picture.on_axes(picture.preview_design))
-        stage.painter.setPen(QPen(QColor(stage.theme.surface), 1.5))
-        stage.painter.setBrush(QColor(stage.theme.accent))
-        stage.painter.drawPolygon(QPolygonF([at + QPointF(*to) for to in ((0, -7), (7, 0), (0, 7), (-7, 0))]))
+        paint_diamond(stage, stage.point(picture.on_axes(picture.preview_design)))
     if design is not None:
         _paint_guides(stage, picture, design)
         _paint_design(stage, picture, design)
+
+
+def paint_diamond(stage: Stage, at: QPointF) -> None:
+    """The checked design of a way out."""
+    stage.painter.setPen(QPen(QColor(stage.theme.surface), 1.5))
+    stage.painter.setBrush(QColor(stage.theme.accent))
+    stage.painter.drawPolygon(QPolygonF([at + QPointF(*to) for to in ((0, -7), (7, 0), (0, 7), (-7, 0))]))
 
 
 def _paint_window(stage: Stage, picture: Picture) -> None:
@@ -109,9 +113,10 @@ def _paint_guides(stage: Stage, picture: Picture, design: Design) -> None:
         (QPointF(at.x(), rect.bottom()), QPointF(at.x(), rect.top())),
         (QPointF(rect.left(), at.y()), QPointF(rect.right(), at.y())),
     )
+    lone = len(stage.axes) == 1 and not picture.outlook.marks.starting
     for axis, (start, end) in zip(stage.axes, across, strict=False):
         locked = axis.name in picture.outlook.marks.locked
-        if not 0 <= axis.share(float(design[axis.name])) <= 1 or not (locked or len(stage.axes) == 1):
+        if not 0 <= axis.share(float(design[axis.name])) <= 1 or not (locked or lone):
             continue
         if locked:
             stage.painter.setPen(QPen(colour(theme.lock, 45), 7))
@@ -162,4 +167,5 @@ def _paint_design(stage: Stage, picture: Picture, design: Design) -> None:
     else:
         painter.drawEllipse(at, HANDLE, HANDLE)
     words = ", ".join(shown(axis.variable, design[axis.name]) for axis in stage.axes)
+    words = "Start: " * picture.outlook.marks.starting + words
     stage.tag(f"{words} (out of view)" if away else words, theme.text, [at], beside=14)

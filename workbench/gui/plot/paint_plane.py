@@ -35,6 +35,18 @@ def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | Non
         stage.fill(path_of(map(stage.pixels, drawing.sketch.outline)), [sampled_brush(stage.theme)])
 
 
+def paint_sides(stage: Stage, picture: Picture, drawing: Drawing) -> None:
+    """Tint what each side of the gap allows. Like the boundaries it is sampled, so it takes their colours."""
+    gap, holds, painter = picture.outlook.gap, drawing.sketch.holds if drawing.sketch else {}, stage.painter
+    for names in (gap.first.constraints, gap.second.constraints) if gap else ():
+        if names and all(name in holds for name in names):
+            painter.save()
+            for name in names:
+                painter.setClipPath(path_of(stage.thinned(holds[name])), Qt.ClipOperation.IntersectClip)
+            painter.fillRect(stage.rect, colour(picture.ink(stage.theme, names[0]), 42))
+            painter.restore()
+
+
 def paint_preview(stage: Stage, preview: Drawing, strip: tuple[float, float] | None = None) -> None:
     if len(opened := preview.rectangles.get(FEASIBLE, np.empty(0))):
         stage.fill(stage.boxes(opened, strip), [QBrush(colour(stage.theme.accent, 110))])
@@ -52,12 +64,13 @@ def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bo
         if rank < -_MOST_BOLD:
             stage.painter.strokePath(path_of(lines), QPen(colour(picture.ink(stage.theme, name), 110), 1))
             continue
-        faded = picture.selection in boundaries and name != picture.selection
+        aside = picture.is_aside(name)
+        faded = aside or (picture.selection in boundaries and name != picture.selection)
         ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
-        width = 3.2 if name == picture.selection else 2.0 if ticks else 1.2
+        width = 3.2 if name == picture.selection else 2.0 if ticks and not aside else 1.2
         style = Qt.PenStyle.DashLine if picture.is_advisory(name) else Qt.PenStyle.SolidLine
         stage.painter.strokePath(path_of(lines), QPen(ink, width, style, c=Qt.PenCapStyle.FlatCap))
-        if ticks and drawing.areas is not None and len(lines) < 40:
+        if ticks and not aside and drawing.areas is not None and len(lines) < 40:
             for line in lines:
                 stage.painter.strokePath(_ticks(line), QPen(ink, 1))
 

@@ -9,7 +9,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
 
 from workbench.gui.plot.backdrop import KeptBackdrop, paint_backdrop
 from workbench.gui.plot.drawing import Line
+from workbench.gui.plot.outlook import VALUES_IN_CAPTION
 from workbench.gui.plot.paint_bands import LANE, paint_bands
+from workbench.gui.plot.paint_gap import paint_plane_gap
+from workbench.gui.plot.paint_gauges import paint_inset
 from workbench.gui.plot.paint_marks import paint_arrows, paint_marks, reserve
 from workbench.gui.plot.paint_plane import label_boundaries
 from workbench.gui.plot.picture import Picture
@@ -40,6 +43,9 @@ def paint_picture(
         left_out = paint_bands(stage, picture, drawing)
     elif drawing:
         (kept.paint if kept else paint_backdrop)(stage, picture, drawing)
+        paint_plane_gap(stage, picture)
+    if drawing and not picture.preview:
+        paint_inset(stage, picture.outlook.study, drawing.failures)
     painter.setClipRect(stage.rect.adjusted(-9, -9, 9, 9))
     paint_marks(stage, picture, design)
     if len(stage.axes) > 1:
@@ -95,6 +101,10 @@ def header_height(picture: Picture | None, width: float) -> float:
 def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -> None:
     theme, drawing = stage.theme, picture.drawing
     kind, detail = picture.outlook.heading()
+    stage.tips.append((QRectF(0, 0, width, _LINE + 2), f"{picture.preview_title}\n{kind} {detail}".strip()))
+    for most in range(min(len(picture.outlook.off_axes), VALUES_IN_CAPTION), 0, -1):
+        if text_width(detail) + text_width(kind, True) + 38 > width:
+            detail = picture.outlook.heading(most - 1)[1]
     entries = state_key(stage)
     if picture.preview_title:
         others = f" · {kind}: {detail}" if picture.outlook.off_axes else ""

@@ -8,15 +8,18 @@ from typing import cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.files import write_atomically
 from workbench.gui import kit
 from workbench.gui.curves.requests import reach_request
 from workbench.gui.curves.view import CurveView
+from workbench.gui.plot.conflict_chart import ConflictChart
+from workbench.gui.plot.conflict_pane import ConflictPane
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.gui.plot.figure import Kind, render_picture, table_of
+from workbench.gui.plot.figure import Kind, render_chart, render_picture, table_of
 from workbench.gui.plot.marks import marks_of
+from workbench.gui.plot.outlook import fits_axes
 from workbench.gui.plot.window_bar import WindowBar
 from workbench.gui.session import Selection, Session
 from workbench.solver.regions.framing import default_axes
@@ -38,13 +41,20 @@ class PlotPanel(QWidget):
         self._catch_up = QTimer(self, singleShot=True, interval=0)
         self.window_bar = WindowBar(session.jobs)
         self.window_button = kit.tool_button("box", "Operating window: the ranges that are always safe", checkable=True)
-        plot.controls.buttons.insertWidget(2, self.window_button)
+        plot.controls.buttons.insertWidget(1, self.window_button)
         plot.controls.menu.addSeparator()
+        self.conflict = ConflictPane(session.jobs)
+        self._left_conflict = False
+        self._pages = QStackedLayout()
+        self._pages.addWidget(plot)
+        self._pages.addWidget(self.conflict)
         for kind, name in EXPORTS.items():
             action = plot.controls.menu.addAction(f"Export as {name}…")
             action.setData(kind)
             action.triggered.connect(self._export_chosen)
-        self.setLayout(kit.column((plot, 1), self.window_bar, spacing=0))
+            if kind != "csv":
+                self.conflict.menu.addAction(action)
+        self.setLayout(kit.column((self._pages, 1), self.window_bar, spacing=0))
         for signal, slot in (
             (session.opened, self._forget),
             (session.changed, self._follow_soon),
@@ -58,18 +68,27 @@ class PlotPanel(QWidget):
             (plot.selected, self._select),
             (plot.refused, self._refuse),
             (plot.only_chosen, self._share_focus),
+            (plot.conflict_wanted, self._show_conflict),
+            (plot.turned, self._leave_conflict),
+            (self.conflict.left, self._cut_conflict),
             (self.window_button.toggled, self._follow_window),
             (self.window_bar.found, plot.set_window),
         ):
             signal.connect(slot)
-        for follow in (self._follow, self._follow_focus, self._follow_selection, self._follow_preview):
+        for follow in (self._follow, self._follow_selection, self._follow_preview):
             follow()
+
+    @property
+    def on_conflict(self) -> bool:
+        """Whether the conflict's own picture has the plot's place."""
+        return self._pages.currentWidget() is self.conflict
 
     def export(self, kind: str) -> None:
         session, canvas = self._session, self.plot.canvas
-        if session.snapshot is None or canvas.picture is None:
+        chart = self.conflict.chart if self.on_conflict and kind != "csv" else None
+        if session.snapshot is None or (canvas.picture is None and chart is None):
             return
-        if self.plot.controls.computed:
+        if self.plot.controls.computed and not chart:
             session.notified.emit("A plot of a derived value is not exported. Curves can copy its points.", "warn")
             return
         study = session.snapshot.study
@@ -77,10 +96,15 @@ class PlotPanel(QWidget):
         if (path := self._ask_save_path("Export the plot", name, f"{EXPORTS[kind]} (*.{kind})")) is None:
             return
         picture = canvas.picture
-        if self.plot.busy or picture is None or picture.drawing is None:
+        if chart and chart.finished:
+            content = render_chart(chart, cast(Kind, kind))
+        elif chart or self.plot.busy or picture is None or picture.drawing is None:
             session.notified.emit("The plot is still being proved. Export it in a moment.", "warn")
             return
-        content = table_of(picture) if kind == "csv" else render_picture(picture, canvas.view_axes, cast(Kind, kind))
+        elif kind == "csv":
+            content = table_of(picture)
+        else:
+            content = render_picture(picture, canvas.view_axes, cast(Kind, kind))
         try:
             write_atomically(path, content)
         except OSError as error:
@@ -93,6 +117,7 @@ class PlotPanel(QWidget):
 
     def _forget(self) -> None:
         self.window_button.setChecked(False)
+        self._left_conflict = False
         self.plot.set_study(None)
 
     def _follow_soon(self) -> None:
@@ -104,11 +129,48 @@ class PlotPanel(QWidget):
             self._follow()
 
     def _follow(self) -> None:
-        if snapshot := self._session.snapshot:
-            self.plot.set_study(snapshot.study, marks_of(snapshot))
+        session, chart, measured = self._session, None, True
+        if snapshot := session.snapshot:
+            # While the loop is watched or replayed, the question is how it gets there.
+            reached = snapshot.answering or snapshot.run.outcome in ("paradox", "handed_over")
+            leads = session.focus or reached or not (session.stepping or snapshot.read_only)
+            known = set(session.conflict) <= snapshot.study.constraints.keys()
+            marks = marks_of(snapshot, session.conflict if leads and known else ())
+            if marks.conflict and not fits_axes(snapshot.study, marks):
+                chart = ConflictChart.of(snapshot.study, marks.conflict, marks.gap)
+                # The menu's gaps are measured against the clock, so nothing competes with them.
+                gaps = snapshot.menu and all(each.gap for each in snapshot.menu.explanations)
+                measured = bool(gaps or (snapshot.menu and not (session.overlay and session.overlay.growing)))
+                measured |= snapshot.read_only and not session.overlay
+                self.plot.set_resting(not self._left_conflict)
+            self.plot.set_study(snapshot.study, marks)
         else:
             self.plot.set_study(None)
+        self.conflict.show_chart(chart, measured)
+        self._turn_page()
         self._follow_window()
+
+    def _turn_page(self) -> None:
+        shown = self.conflict.chart is not None and not (self._left_conflict and self.plot.outlook)
+        self._pages.setCurrentWidget(self.conflict if shown else self.plot)
+        self.plot.set_resting(shown)
+
+    def _show_conflict(self) -> None:
+        self._left_conflict = False
+        self.plot.show_conflict()
+        self._turn_page()
+
+    def _leave_conflict(self) -> None:
+        self._left_conflict = True
+        self._turn_page()
+
+    def _cut_conflict(self, projected: bool) -> None:
+        """The slice passes through the nearest miss, since any other would show the sides further apart."""
+        chart, outlook = self.conflict.chart, self.plot.outlook
+        if chart and chart.nearest and outlook:
+            self.plot.set_moved({name: chart.nearest[name] for name in outlook.off_axes})
+        self.plot.set_projected(projected)
+        self._leave_conflict()
 
     def _follow_computed(self) -> None:
         snapshot, outlook, axes = self._session.snapshot, self.plot.outlook, self.plot.controls.computed
@@ -132,6 +194,12 @@ class PlotPanel(QWidget):
         if selection is None or outlook is None:
             return
         study, name = outlook.study, selection.name
+        if name in outlook.marks.conflict and selection.kind == "constraint" and outlook.only:
+            return
+        if selection.kind == "constraint" and outlook.only and name in study.blocking and name not in outlook.only:
+            self._leave_conflict()
+            self.plot.show_only(None)
+            outlook = self.plot.outlook or outlook
         if selection.kind == "variable" and name in study.variables and name not in outlook.axes:
             self.plot.set_axes(*((outlook.axes[0], name) if outlook.axes[1:] else (name,)))
         read = study.variables_of(name) if selection.kind == "constraint" and name in study.constraints else ()
@@ -144,13 +212,15 @@ class PlotPanel(QWidget):
             relaxed = apply_changes(snapshot.study, preview.changes) if preview and snapshot else None
         except StudyError:
             relaxed = None
+        self.conflict.set_preview(preview if relaxed and self.on_conflict else None)
         if preview and relaxed:
             self.plot.set_preview(relaxed, preview.design, preview.label)
         else:
             self.plot.set_preview(None)
 
     def _follow_focus(self) -> None:
-        self.plot.show_only(self._session.focus)
+        self._follow()
+        self._show_conflict()
 
     def _share_focus(self, constraints: tuple[str, ...] | None) -> None:
         outlook = self.plot.outlook
@@ -158,6 +228,7 @@ class PlotPanel(QWidget):
             constraints if constraints and outlook and constraints in outlook.marks.conflicts else ()
         )
         self.plot.show_only(constraints)
+        self._leave_conflict()
 
     def _select(self, name: str) -> None:
         snapshot = self._session.snapshot

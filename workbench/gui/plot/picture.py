@@ -8,8 +8,10 @@ from fractions import Fraction
 
 from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.outlook import Outlook
+from workbench.gui.plot.stage import ink_of
 from workbench.gui.theme import Theme
-from workbench.study.model import Design, Study
+from workbench.solver.regions.areas import FEASIBLE
+from workbench.study.model import Design
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,15 +26,24 @@ class Picture:
     preview_cut: str = ""
     """Where a slice of the preview is taken, which may be beyond the study's own ranges."""
 
+    @property
+    def opens(self) -> bool:
+        """Whether the preview is proved to hold a design."""
+        return self.preview is not None and len(self.preview.rectangles.get(FEASIBLE, ())) > 0
+
     def on_axes(self, design: Design) -> dict[str, Fraction]:
         """A design's values on the axes. On a parameter's axis it stands at the study's value."""
         outlook = self.outlook
         return {name: design.get(name, outlook.values[name]) for name in outlook.axes}
 
     def ink(self, theme: Theme, constraint: str) -> str:
-        """A constraint keeps its colour whatever the axes."""
-        place = self.outlook.study.remembered(_places).get(constraint)
-        return theme.faint if place is None else theme.series[place % len(theme.series)]
+        study, conflict = self.outlook.study, self.outlook.marks.conflict
+        return theme.faint if self.is_aside(constraint) else ink_of(theme, study, constraint, conflict)
+
+    def is_aside(self, constraint: str) -> bool:
+        """Whether it is faded, as having no part in the conflict on show."""
+        conflict = self.outlook.marks.conflict
+        return bool(conflict) and constraint not in conflict and constraint != self.selection
 
     def label(self, constraint: str) -> str:
         return self.outlook.study.label(constraint, "constraints")
@@ -43,8 +54,6 @@ class Picture:
 
     def by_importance(self, constraints: Mapping[str, object]) -> list[str]:
         conflicting = {name for conflict in self.outlook.marks.conflicts for name in conflict}
-        return sorted(constraints, key=lambda name: (name != self.selection, name not in conflicting))
-
-
-def _places(study: Study) -> dict[str, int]:
-    return {name: place for place, name in enumerate(study.constraints)}
+        return sorted(
+            constraints, key=lambda name: (name != self.selection, self.is_aside(name), name not in conflicting)
+        )

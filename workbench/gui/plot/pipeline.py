@@ -60,7 +60,7 @@ class Pipeline(QObject):
         if plane.subject.axes == drawing.plane.subject.axes:
             if before and before.plane.same_content(drawing.plane):
                 # Only the view moved, and what was proved stays proved.
-                drawing = replace(drawing, areas=before.areas, rectangles=before.rectangles)
+                drawing = replace(drawing, areas=before.areas, rectangles=before.rectangles, failures=before.failures)
             self._show(drawing)
 
     def _refine(self) -> None:

@@ -95,7 +95,10 @@ class Sheet(pg.GraphicsView):
         if picture is None or picture.outlook.marks.design is None:
             return None
         placed = picture.on_axes(picture.outlook.marks.design)
-        return self.lifted if self.lifted and self.lifted.keys() == placed.keys() else placed
+        if self.lifted and self.lifted.keys() == placed.keys():
+            return self.lifted
+        in_view = all(0 <= axis.share(float(placed.get(axis.name, axis.low))) <= 1 for axis in self.view_axes)
+        return placed if in_view or not picture.outlook.marks.starting else None
 
     @property
     def labels(self) -> dict[str, QRectF]:

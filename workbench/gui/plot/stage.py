@@ -17,7 +17,7 @@ from workbench.formulas.arrays import Array
 from workbench.gui.theme import Theme, colour, font
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
 from workbench.solver.regions.plane import Axis
-from workbench.study.model import Design
+from workbench.study.model import Design, Study
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -52,7 +52,12 @@ class Stage:
     tags: list[Tag] = field(default_factory=list)
     lines: dict[str, list[Array]] = field(default_factory=dict)
     """Each constraint's boundaries, in pixels."""
+    tips: list[tuple[QRectF, str]] = field(default_factory=list)
+    """What hovering adds to parts of the picture, such as the identifier behind a label."""
     _taken_edges: list[tuple[float, float, float, float]] = field(default_factory=list)
+
+    def tip_at(self, pos: QPointF) -> str:
+        return next((text for rect, text in self.tips if rect.contains(pos)), "")
 
     def x(self, values: Any) -> Any:
         return _near(self.rect.left() + self.axes[0].share(values) * self.rect.width())
@@ -198,6 +203,16 @@ def text_width(text: str, bold: bool = False) -> float:
 @cache
 def _face(bold: bool) -> QFont:
     return font(-1, bold)
+
+
+def ink_of(theme: Theme, study: Study, constraint: str, conflict: Sequence[str] = ()) -> str:
+    """A constraint keeps its colour whatever the axes. Those of the conflict on show take the first, strongest ones."""
+    place = conflict.index(constraint) if constraint in conflict else study.remembered(_places).get(constraint)
+    return theme.faint if place is None else theme.series[place % len(theme.series)]
+
+
+def _places(study: Study) -> dict[str, int]:
+    return {name: place for place, name in enumerate(study.constraints)}
 
 
 def path_of(lines: Iterable[Array]) -> QPainterPath:

@@ -15,10 +15,17 @@ def subject_of(outlook: Outlook, plane: Plane, watch: Watch | None = None) -> Sp
     axes, study = set(outlook.axes), outlook.study
     in_view = (
         conflict
-        for conflict in outlook.marks.conflicts
+        for conflict in (outlook.marks.conflict, *outlook.marks.conflicts)
         if set(conflict) <= set(plane.subject.wanted) and any(not axes.isdisjoint(study.reads(c)) for c in conflict)
     )
-    return (watch or Watch()).compute(find_subject, replace(plane, axes=outlook.whole_axes()), next(in_view, ()), watch)
+    whole = outlook.whole_axes()
+    spans = (watch or Watch()).compute(find_subject, replace(plane, axes=whole), next(in_view, ()), watch)
+    if (gap := outlook.gap) and gap.first.value != gap.second.value:
+        spans = spans or [(axis.low, axis.high) for axis in whole]
+        low, high = sorted((float(gap.first.value), float(gap.second.value)))
+        room = (high - low) * 0.3 * (len(whole) - 1)
+        spans[outlook.axes.index(gap.subject)] = low - room, high + room
+    return spans
 
 
 def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook | None = None) -> tuple[Axis, ...]:
@@ -30,7 +37,7 @@ def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook
     found = [spans for spans in subjects if spans]
     hull = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*found, strict=False)]
     design, marks = outlook.marks.design, outlook.marks
-    if design is None or not hull:
+    if design is None or marks.starting or not hull:
         return frame(whole, hull or None)
     # Once the design has arrived, the way that it came matters less than the room around it.
     ends = zip(outlook.axes, hull, strict=False)

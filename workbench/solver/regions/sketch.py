@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
@@ -14,6 +14,7 @@ from workbench.solver.regions.plane import Plane
 
 COARSE = 64
 FINE = 280
+_FEW = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Sketch:
     """Closed loops round the samples that meet everything. Empty in a projection."""
     unmet: tuple[str, ...]
     """Constraints that failed at every sample."""
+    holds: Mapping[str, tuple[Array, ...]] = field(default_factory=dict)
+    """In a fine sketch of a few constraints, closed loops round the samples that meet each."""
 
 
 def sample(plane: Plane, count: int) -> tuple[list[Array], dict[str, list[Array]]]:
@@ -31,16 +34,16 @@ def sample(plane: Plane, count: int) -> tuple[list[Array], dict[str, list[Array]
 
     A constraint with an equality has a room for each of its parts, and any other has one.
     """
-    field = plane.subject.drawn
+    drawn = plane.subject.drawn
     ticks = [axis.samples(count) for axis in plane.axes]
-    values = plane.floats(field)
+    values = plane.floats(drawn)
     for axis, tick, shape in zip(plane.axes, ticks, ((1, -1), (-1, 1)), strict=False):
         values[axis.name] = np.clip(tick, float(axis.variable.low), float(axis.variable.high)).reshape(shape)
-    grid, hidden = (count if len(ticks) > 1 else 1, count), set(plane.hidden(field))
+    grid, hidden = (count if len(ticks) > 1 else 1, count), set(plane.hidden(drawn))
     rooms = {}
-    for name, parts in field.parts(values).items():
-        if not hidden or hidden.isdisjoint(field.study.reads(name)):
-            kept = parts if name in field.equalities else [least(parts)]
+    for name, parts in drawn.parts(values).items():
+        if not hidden or hidden.isdisjoint(drawn.study.reads(name)):
+            kept = parts if name in drawn.equalities else [least(parts)]
             # An undefined value fails, and contours need finite numbers.
             rooms[name] = [np.where(np.isnan(r), -1.0, r).clip(-1e9, 1e9, out=np.empty(grid)) for r in kept]
     return ticks, rooms
@@ -69,13 +72,18 @@ def sketch(plane: Plane, count: int) -> Sketch:
         elif crossing := [room for room in parts if room.min() <= 0]:
             contours = (_contours(grid, room) for room in crossing)
             boundaries[name] = tuple(np.asarray(line) for contour in contours for line in contour.lines(0.0))
-    outline: list[Array] = []
+    outline: tuple[Array, ...] = ()
     if not unmet and not plane.projected and not plane.subject.simulated:
-        overall = least([np.ones((count, count)), *map(least, rooms.values())])
-        filled = _contours(grid, overall).filled(0.0, np.inf)
-        for points, offsets in zip(filled[0], filled[1], strict=True):
-            outline += np.split(np.asarray(points), np.asarray(offsets)[1:-1])
-    return Sketch(boundaries, tuple(outline), tuple(unmet))
+        outline = _loops(grid, least([np.ones((count, count)), *map(least, rooms.values())]))
+    few = count >= FINE and len(rooms) <= _FEW
+    holds = {name: _loops(grid, least(parts)) for name, parts in rooms.items()} if few else {}
+    return Sketch(boundaries, outline, tuple(unmet), holds)
+
+
+def _loops(grid: Sequence[Array], room: Array) -> tuple[Array, ...]:
+    filled = _contours(grid, room).filled(0.0, np.inf)
+    pieces = zip(filled[0], filled[1], strict=True)
+    return tuple(loop for points, offsets in pieces for loop in np.split(np.asarray(points), np.asarray(offsets)[1:-1]))
 
 
 def _contours(grid: Sequence[Array], room: Array) -> SerialContourGenerator:
