@@ -61,7 +61,7 @@ def choose(qtbot, box, text):
 def test_one_variable_shows_each_band_with_its_end_and_the_gap(plot, drawn):
     plot.set_study(load(CASES / "l3_degradation.yaml"))
     drawn()
-    assert {"below 55.21 km/h", "at least 84 km/h", "gap 28.79 km/h", "Rear safety"} <= set(plot.canvas.labels)
+    assert {"below 55.21 km/h", "at least 84 km/h", "Gap of 28.79 km/h", "Rear safety"} <= set(plot.canvas.labels)
 
 
 @pytest.mark.parametrize("limit", [158, 180])

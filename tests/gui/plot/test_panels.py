@@ -64,6 +64,7 @@ def test_a_preview_moves_the_slice_to_its_own_design_and_back(shell, open_study,
         "constraints: {small: a + b + c <= most}\n"
     )
     open_study(path)
+    drawn().turned.emit()
     design = dict.fromkeys("abc", Fraction(1))
     shell.session.set_preview(Preview((parse_change(shell.session.snapshot.study, "most=3.2"),), design, "More"))
     canvas = drawn().canvas

@@ -52,6 +52,7 @@ def prepare(plot: Plot, watch: Watch) -> Prepared | None:
             return Prepared(watch.compute(work_out, ConflictChart.of(study, conflict, marks.gap), "", watch))
     elif plot.design is not None and plot.design != marks.design:
         marks = Marks(design=plot.design, conflicts=marks.conflicts, witness=marks.witness, movable=False)
+    marks = replace(marks, answer=marks.witness is not None)
     if not any(study.variables_of(name) for name in study.constraints):
         return None
     return Prepared(*prepare_figure(study, marks, watch=watch))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from workbench.formulas.decimals import round_to, show_exact, simplest_between
+from workbench.formulas.decimals import round_to, show_exact
 from workbench.formulas.tree import names_in
 from workbench.gui.plot.outlook import shown
 from workbench.negotiation.gaps import PRECISION, demand_on, gap_subject, nearest_miss
@@ -23,7 +23,6 @@ from workbench.study.findings import Finding
 from workbench.study.model import Derived, Design, Study, Variable
 
 _MOST_RUNGS = 10
-_STRETCHES = 8
 _MOST_MISSES = 6
 _MOST_COMPARED = 20
 _TIME_LIMIT = 6.0
@@ -192,10 +191,11 @@ def _parts(variable: Variable, nearest: Design | None) -> list[tuple[str, tuple[
 
         spans = [(at_place(n), at_place(min(n + step, count) - 1)) for n in range(0, count, step)]
     else:
-        width = (high - low) / _STRETCHES
-        cuts = (low + width * n for n in range(1, _STRETCHES))
-        edges = [low, *(simplest_between(float(cut - width / 3), float(cut + width / 3)) for cut in cuts), high]
-        spans = list(itertools.pairwise(edges))
+        least = (high - low) / (_MOST_RUNGS - 1)
+        decade = Fraction(10) ** math.floor(math.log10(least))
+        width = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= least)
+        cuts = (width * n for n in range(low // width + 1, math.ceil(high / width)))
+        spans = list(itertools.pairwise([low, *cuts, high]))
     return [(shown(variable, b) if a == b else f"{show_exact(a)} to {shown(variable, b)}", (a, b)) for a, b in spans]
 
 

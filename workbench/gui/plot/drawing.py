@@ -44,16 +44,18 @@ class Drawing:
         """Why there is nothing feasible to see, given the conflicts proved in the study."""
         subject = self.plane.subject
         unmet = (self.sketch or self.bands or Sketch({}, (), ())).unmet
+        sliced = not self.plane.projected and any(name not in subject.axes for name in subject.original.variables)
         if self.areas is None or len(self.rectangles[FEASIBLE]):
             return ""
         if len(self.rectangles[UNDECIDED]):
-            simulated = subject.simulated
-            return f"Only a simulator can check {_some(subject.original, simulated)}." if simulated else ""
+            if subject.simulated:
+                return f"Only a simulator can check {_some(subject.original, subject.simulated)}."
+            return "No room is proved in this slice. Try the projection." * (sliced and not conflicts)
         if subject.study is subject.original and any(set(subject.wanted).issuperset(each) for each in conflicts):
             return "No design exists."
         if unmet:
             return f"{_some(subject.original, unmet)} {'fail' if unmet[1:] else 'fails'} throughout this view."
-        if not self.plane.projected and any(name not in subject.axes for name in subject.original.variables):
+        if sliced:
             return "No design in this view. Another slice may hold one."
         return ""
 

@@ -22,6 +22,7 @@ from workbench.gui.plot.sliders import Sliders
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.framing import Spans, axes_for, default_axes
 from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.roomiest import roomiest_view
 from workbench.solver.regions.space import variable_for
 from workbench.solver.watch import Watch
 from workbench.study.model import Design, Study
@@ -52,7 +53,7 @@ class FeasibilityPlot(QWidget):
         self._axes_chosen = False
         self._subjects: list[Spans | None] = []
         self._framed: tuple[object, ...] = ()
-        self._framing = self._resting = False
+        self._framing = self._resting = self._choosing = self._kind_chosen = False
         self._point: dict[str, Fraction] | None = None
         self._reading = QTimer(self, singleShot=True, interval=25)
 
@@ -77,7 +78,7 @@ class FeasibilityPlot(QWidget):
 
     @property
     def busy(self) -> bool:
-        return self._own.busy or self._previewed.busy or self._framing
+        return self._own.busy or self._previewed.busy or self._framing or self._choosing
 
     def set_study(self, study: Study | None, marks: Marks = NO_MARKS) -> None:
         """Show a study, keeping whichever of the user's choices still apply to it."""
@@ -96,11 +97,16 @@ class FeasibilityPlot(QWidget):
             axes = axes_for(study, only) if only else default_axes(study, marks.conflicts)
         projected = kept.projected
         if marks.conflict != kept.marks.conflict or (marks.conflict and stale):
-            only, projected = marks.conflict or None, projected and self._axes_chosen
+            only, projected = marks.conflict or None, False
             axes = axes_for(study, only) if only and not self._axes_chosen else axes
         moved = kept.moved if study is kept.study else {}
         if marks.design != kept.marks.design:
             moved = {name: value for name, value in moved.items() if name in study.parameters}
+        if not (marks.answer or self._kind_chosen):
+            projected = False
+        news = study is not kept.study or (marks.design, marks.answer) != (kept.marks.design, kept.marks.answer)
+        if news:
+            self._choose_view(study, marks.design if marks.answer else None, axes)
         self.canvas.put_back()
         self._change(replace(kept, study=study, axes=axes, marks=marks, moved=moved, only=only, projected=projected))
 
@@ -159,6 +165,7 @@ class FeasibilityPlot(QWidget):
 
     def set_projected(self, projected: bool) -> None:
         if self.outlook:
+            self._kind_chosen = True
             self._change(replace(self.outlook, projected=bool(projected)))
 
     def set_moved(self, moved: Mapping[str, Fraction]) -> None:
@@ -218,12 +225,34 @@ class FeasibilityPlot(QWidget):
     def _clear(self) -> None:
         self.outlook, self._preview, self._window, self._axes_chosen, self._framing = None, None, None, False, False
         self._framed, self._subjects, self.controls.computed = (), [], ()
+        self._choosing = self._kind_chosen = False
         self.computed_changed.emit()
+        self._jobs.cancel("view", self)
         self._jobs.cancel("frame", self)
         self._own.request(None)
         self._previewed.request(None)
         self.canvas.show_picture(None)
         self._pages.setCurrentWidget(self._empty)
+
+    def _choose_view(self, study: Study, answer: Design | None, axes: tuple[str, ...]) -> None:
+        """Unless the person has chosen, turn to where the region around the answer can be seen."""
+        self._jobs.cancel("view", self)
+        self._choosing = False
+        if answer and not (self._axes_chosen or self._kind_chosen or set(axes) >= study.variables.keys()):
+            self._choosing = True
+            self._jobs.start(
+                "view",
+                lambda job: job.compute(roomiest_view, study, answer, axes, Watch(job.cancelled)),
+                self._take_view,
+                owner=self,
+            )
+
+    def _take_view(self, view: tuple[tuple[str, ...], bool]) -> None:
+        self._choosing = False
+        if (outlook := self.outlook) and not (self._axes_chosen or self._kind_chosen or outlook.moved):
+            self._change(replace(outlook, axes=view[0], projected=view[1]))
+        else:
+            self._update()
 
     def _change(self, outlook: Outlook) -> None:
         before, self.outlook = self.outlook, outlook
@@ -258,7 +287,7 @@ class FeasibilityPlot(QWidget):
         for pipeline, each in ((self._own, outlook), (self._previewed, preview)):
             plane = each.plane(self._in_view(each), pipeline.plane) if each else None
             pipeline.request(plane, more_to_come=not automatic)
-        if automatic:
+        if automatic and not self._choosing:
             self._find_subjects(outlook, preview)
         # Under a slider the next draft is a moment away, and painting twice would halve the frame rate.
         if not (sliding and self._own.busy):

@@ -26,6 +26,7 @@ from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.solver.regions.framing import axes_for, default_axes
 from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.roomiest import roomiest_view
 from workbench.solver.watch import Watch
 from workbench.study.model import Study
 
@@ -53,7 +54,10 @@ def prepare_figure(
     """A study's picture and its view, zoomed as the window would zoom it. This half may run on any thread."""
     only = marks.conflict or None
     axes = tuple(filter(None, axes or ())) or (axes_for(study, only) if only else default_axes(study, marks.conflicts))
-    outlook = Outlook(study, axes, marks, only=only)
+    projected = False
+    if marks.answer and marks.design:
+        axes, projected = (watch or Watch()).compute(roomiest_view, study, marks.design, axes, watch)
+    outlook = Outlook(study, axes, marks, only=only, projected=projected)
     whole = outlook.plane(outlook.whole_axes())
     view = view_of(outlook, [subject_of(outlook, whole, watch)])
     return Picture(outlook, (watch or Watch()).compute(refine, outlook.plane(view, whole), watch)), view

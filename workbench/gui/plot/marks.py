@@ -41,6 +41,8 @@ class Marks:
     """That conflict's gap, as the menu states it."""
     starting: bool = False
     """Whether the design is mere starting values, which the view need not keep in sight."""
+    answer: bool = False
+    """Whether the design is the answer, around which the view should show a region."""
 
 
 NO_MARKS = Marks()
@@ -74,4 +76,5 @@ def marks_of(snapshot: Snapshot, conflict: tuple[str, ...] = ()) -> Marks:
         conflict=conflict,
         gap=next((each.gap for each in explanations if each.conflict.constraints == conflict), None),
         starting=bool(conflict) and (snapshot.answering or not run.steps),
+        answer=snapshot.answering and analysis is not None and analysis.verdict == "feasible",
     )

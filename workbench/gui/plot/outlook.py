@@ -88,13 +88,13 @@ class Outlook:
         """What kind of view this is, and at which values, of which it gives at `most` so many."""
         study, hidden = self.study, self.off_axes
         notes = [f"what if {self._assignments(tuple(self.what_if))}"] if self.what_if else []
-        if self.only is not None:
+        if self.only is not None and len(self.only) < len(study.constraints):
             notes.append(f"{len(self.only)} of {len(study.constraints)} constraints")
         if study.cases or study.tolerances:
             extremes = ["every case"] * bool(study.cases) + [_tolerance_words(study)] * bool(study.tolerances)
             notes.append(", ".join(extremes))
         if self.shows_conflict:
-            return "Conflict", " · ".join(notes[len(self.marks.conflict) == len(study.constraints) :])
+            return "Conflict", " · ".join(notes)
         if self.projecting:
             free = (
                 f"any {study.label(hidden[0])}"

@@ -10,6 +10,8 @@ from workbench.solver.regions.framing import Spans, find_subject, frame
 from workbench.solver.regions.plane import Axis, Plane
 from workbench.solver.watch import Watch
 
+_SLIVER = 1e-4
+
 
 def subject_of(outlook: Outlook, plane: Plane, watch: Watch | None = None) -> Spans | None:
     axes, study = set(outlook.axes), outlook.study
@@ -36,6 +38,8 @@ def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook
         whole = tuple(replace(own, low=min(own.low, new.low), high=max(own.high, new.high)) for own, new in pairs)
     found = [spans for spans in subjects if spans]
     hull = [(min(low for low, _ in each), max(high for _, high in each)) for each in zip(*found, strict=False)]
+    if outlook.off_axes and not outlook.projecting:
+        hull = [_widened(span, axis) for span, axis in zip(hull, whole, strict=False)]
     design, marks = outlook.marks.design, outlook.marks
     if design is None or marks.starting or not hull:
         return frame(whole, hull or None)
@@ -43,3 +47,10 @@ def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook
     ends = zip(outlook.axes, hull, strict=False)
     arrived = all(low <= design.get(name, low) <= high for name, (low, high) in ends)
     return frame(whole, hull, [design, *(a.end for a in marks.arrows), *(() if arrived else marks.trail[:-9:-1])])
+
+
+def _widened(span: tuple[float, float], axis: Axis) -> tuple[float, float]:
+    """A slice through a design on its limits may leave a sliver, whose width is only that design's rounding."""
+    low, high = span
+    size = min(axis.high - axis.low, max(abs(low), abs(high)) or axis.high - axis.low)
+    return span if high - low > size * _SLIVER else (low - size / 40, high + size / 40)
