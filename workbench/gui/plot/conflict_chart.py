@@ -98,12 +98,12 @@ def work_out(chart: ConflictChart, by: str = "", watch: Watch | None = None) -> 
         return replace(chart, misses=misses, nearest=found[0][1] if found else None, finished=True)
     if not (variables := chart.variables):
         return replace(chart, finished=True)
-    nearest = chart.nearest or _approach(solver, subject, gap.second, "", None, effort.part(1 / 4))[1]
+    nearest = chart.nearest or _approach(solver, subject, gap, "", None, effort.part(1 / 4))[1]
     variable = study.variables[by or _most_telling(study, subject, variables, nearest)]
     parts, rungs = _parts(variable, nearest), []
     for index, (label, span) in enumerate(parts):
         share = effort.part(min(1.0, 2 / (len(parts) - index)))
-        rungs.append(_approach(solver, subject, gap.second, label, {variable.name: span}, share)[0])
+        rungs.append(_approach(solver, subject, gap, label, {variable.name: span}, share)[0])
     return replace(chart, by=variable.name, rungs=tuple(rungs), nearest=nearest, finished=True)
 
 
@@ -136,11 +136,12 @@ def closing_of(
 def _approach(
     solver: Solver,
     subject: Derived,
-    demand: Demand,
+    gap: Gap,
     label: str,
     bounds: dict[str, tuple[Fraction, Fraction]] | None,
     effort: Effort,
 ) -> tuple[Rung, Design | None]:
+    demand = gap.second
     best = solver.optimise(
         subject.name if subject.name in solver.study.variables else subject,
         "maximise" if demand.caps else "minimise",
@@ -153,9 +154,11 @@ def _approach(
     value = best.value
     if value is not None:
         # The best of them is the demand itself, and reads as it does.
-        same = abs(value - demand.value) <= abs(demand.value) * 3 * PRECISION
-        digits = next((n for n in (4, 5) if round_to(demand.value, n) == demand.value), 6)
-        value = demand.value if same else round_to(round_to(value, 9), digits, "down" if demand.caps else "up")
+        same = abs(value - demand.value) <= min(
+            abs(value) * 3 * Fraction(PRECISION), abs(demand.value - gap.first.value) / 10
+        )
+        digits = next((n for n in range(4, 12) if round_to(demand.value, n) == demand.value), 12)
+        value = demand.value if same else round_to(round_to(value, digits + 5), digits, "down" if demand.caps else "up")
     return Rung(label, best.verdict != "paradox", value, best.bound), best.design
 
 
