@@ -10,13 +10,14 @@ from workbench.curves.spans import parse_stretch, positions
 from workbench.curves.sweeps import sweep
 from workbench.reports.solution import solve
 from workbench.solver.best import best_design
+from workbench.solver.certification import checked
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
 from workbench.study.assertions import values_by_case
 from workbench.study.reader import load
 from workbench.study.values import with_values
 
-POINTS, RUNS = 50, 5
+POINTS, RUNS = 50, 3
 SWEEPS = ("max_residence_time=120..400", "side_reaction=0.05..0.3")
 
 
@@ -33,14 +34,17 @@ def bare(study, stretch):
     """Only what a point of the sweep holds: no limiters, ranges or ways out."""
     for at in positions(study, stretch, POINTS):
         own = with_values(study, {stretch.name: at})
-        if design := decide(own).design:
+        if design := checked(own, decide(own), 30, Watch()).design:
             values_by_case(own, best_design(Solver(own), start=design).design)
 
 
 def main():
     study = load(REACTOR)
     study = replace(study, objective=goal_named(study, "conversion", "maximise"))
-    print("| Varied | Sweep (ms) | 50 solves (ms) | Their verdicts and best designs alone (ms) |\n|" + " --- |" * 4)
+    print(
+        "| Varied | Sweep (ms) | 50 solves (ms) | Their checked verdicts and best designs alone (ms) |\n|"
+        + " --- |" * 4
+    )
     for text in SWEEPS:
         stretch = parse_stretch(study, text)
         for point, alone in zip(swept(study, stretch).points, solved(study, stretch), strict=True):

@@ -93,7 +93,7 @@ def summary_of(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
 def _findings(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
     first = traced[0]
     if isinstance(first, Swept):
-        return sweep_summary(study, first)
+        return "The lowest and the highest that designs can reach. " * bool(traced[1:]) + sweep_summary(study, first)
     if traced[1:] and first.points:
         settled = all(isinstance(each, TradeCurve) and each.complete for each in traced)
         return "The edge of what designs can reach." + " Part of it is undecided." * (not settled)
