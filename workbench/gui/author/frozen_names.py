@@ -30,6 +30,7 @@ class FrozenNames(QWidget):
                 option.state, option.palette = QStyle.StateFlag.State_Enabled, view.palette()
                 option.widget, option.font, option.decorationSize = view, view.font(), view.iconSize()
                 option.displayAlignment = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+                option.decorationAlignment = Qt.AlignmentFlag.AlignCenter
                 option.rect = QRect(0, top + view.rowViewportPosition(row), self.width() - 1, view.rowHeight(row) - 1)
                 if row == view.currentIndex().row():
                     painter.fillRect(option.rect, QColor(colours.sunken))
