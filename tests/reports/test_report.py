@@ -25,6 +25,9 @@ class Blank:
     def plot(self, plot):
         return Image(b"", "png", 10, 10, "plot")
 
+    def undrawable(self, text):
+        return ""
+
     def task_graph(self, snapshot):
         return Image(b"", "png", 10, 10, "graph")
 

@@ -8,10 +8,10 @@ from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.tree import names_in
 from workbench.negotiation.menu import Concession, Explanation, Menu, Option
 from workbench.negotiation.options import is_loose, share_moved
-from workbench.study.changes import term_unit
+from workbench.study.changes import Term, describe_term, term_unit
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
-from workbench.wording import VERDICTS, counted, listed, noun_for, share_words
+from workbench.wording import VERDICTS, capitalised, counted, listed, noun_for, share_words
 
 
 def change_words(given: Concession) -> str:
@@ -29,6 +29,13 @@ def size_words(study: Study, given: Concession) -> str:
     change, unit = given.recommended - given.before, term_unit(study, given.term)
     share = None if unit.offset else share_moved(study, given, given.recommended)
     return f"{'−' if change < 0 else '+'}{show(abs(change), unit.difference)}" if share is None else share_words(share)
+
+
+def term_words(study: Study, term: Term) -> str:
+    """Such as `Max residence time` or `The limit of Speed`."""
+    if (words := describe_term(study, term)) == term.target:
+        return study.label(words, "constraints" * (term.kind == "waive"))
+    return capitalised(study.labelled(words, "constraints" * (term.kind == "limit")))
 
 
 def title_of(study: Study, option: Option) -> str:

@@ -10,13 +10,14 @@ from workbench.formulas.quantity import Unit
 from workbench.formulas.tables import description
 from workbench.formulas.tree import Compare, Name
 from workbench.reports.document import Block, Row, Subheading, Text, row, table
-from workbench.reports.requirements import Typeset
+from workbench.reports.requirements import Typeset, named
 from workbench.reports.subject import Subject
 from workbench.study.assertions import values_at
 from workbench.study.model import Parameter, Study, Tolerance
 from workbench.study.values import show_value
+from workbench.wording import listed
 
-_FORMULA_ROOM = 530.0
+_FORMULA_ROOM = 410.0
 
 
 def formulas(subject: Subject, typeset: Typeset) -> Iterator[Block]:
@@ -32,14 +33,20 @@ def formulas(subject: Subject, typeset: Typeset) -> Iterator[Block]:
         )
 
     for name, unknown in study.unknowns.items():
-        solved = f"Solved for {name}, from {show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}."
+        solved = f"Solved for between {show_exact(unknown.low)} and {show_exact(unknown.high, unknown.unit)}."
         equation = typeset(unknown.expression, unknown.equation, _FORMULA_ROOM)
-        rows.append(row([equation, Text(f"{solved} {unknown.text}".strip(), "muted")], shown(name)))
+        rows.append(
+            row(
+                Text(study.label(name), "strong"),
+                [equation, Text(f"{solved} {unknown.text}".strip(), "muted")],
+                shown(name),
+            )
+        )
     for name, derived in study.derived.items():
         equation = typeset(Compare("==", Name(name), derived.expression), f"{name} = {derived.formula}", _FORMULA_ROOM)
-        rows.append(row([equation, Text(derived.text, "muted")], shown(name)))
+        rows.append(row(Text(study.label(name), "strong"), [equation, Text(derived.text, "muted")], shown(name)))
     if rows:
-        yield table({"Formula": 83, "Nominal value": 17}, rows)
+        yield table({"Name": 20, "Formula": 64, "Nominal value": 16}, rows)
 
 
 def assumptions(subject: Subject) -> Iterator[Block]:
@@ -53,7 +60,9 @@ def assumptions(subject: Subject) -> Iterator[Block]:
         yield table({"Case": 40, "Differs from nominal in": 60}, _cases(study))
     if others := list(_other_assumptions(study)):
         yield Subheading("Ranges, data and tools")
-        yield table({"Name": 40, "Assumption": 60}, (row(Text(name, "strong"), words) for name, words in others))
+        yield table(
+            {"Name": 40, "Assumption": 60}, (row(Text(study.label(name), "strong"), words) for name, words in others)
+        )
 
 
 def unchecked(subject: Subject) -> Iterator[Block]:
@@ -66,13 +75,14 @@ def unchecked(subject: Subject) -> Iterator[Block]:
             standing.append(Text(said, tone="pass" if obligation.state == "satisfied" else "warn"))
         elif obligation:
             standing.append(Text("Nobody has attested it.", tone="warn"))
-        rows.append(row([Text(name, "strong"), Text(entry.text)], entry.owner, standing))
+        rows.append(row([Text(study.label(name, "unchecked"), "strong"), Text(entry.text)], entry.owner, standing))
     for name, constraint in study.constraints.items():
         why = "Waived by a decision" if constraint.waived else "Advisory: shown, but it never blocks"
         if constraint.blocking:
             why = "" if name in subject.findings else "Its simulator has no current result for this design"
         if why:
-            rows.append(row([Text(name, "strong"), Text(constraint.text)], constraint.owner, why))
+            label = Text(study.label(name, "constraints"), "strong")
+            rows.append(row([label, Text(constraint.text)], constraint.owner, why))
     if rows:
         yield Text("The verdict says nothing about these.")
         yield table({"Requirement": 45, "Owner": 17, "Why it is outside the verdict": 38}, rows)
@@ -94,31 +104,31 @@ def _parameter(subject: Subject, parameter: Parameter) -> Row:
     standing = Text("Fact", "muted")
     if limits := parameter.negotiable:
         standing = Text(f"Negotiable, {show_exact(limits[0])} to {show_exact(limits[1], parameter.unit)}", "muted")
-    about = [Text(name, "strong"), Text(parameter.text, "muted")]
+    about = [*named(study, name), Text(parameter.text, "muted")]
     return row(about, value, standing, parameter.owner, tone="warn" if relaxed else None)
 
 
 def _cases(study: Study) -> Iterator[Row]:
     for name, case in study.cases.items():
-        values = (f"{key} = {show_exact(value.number, value.unit)}" for key, value in case.values.items())
-        yield row([Text(name, "strong"), Text(case.text, "muted")], map(Text, values))
+        values = (f"{study.label(key)} = {show_exact(value.number, value.unit)}" for key, value in case.values.items())
+        yield row([Text(study.label(name, "cases"), "strong"), Text(case.text, "muted")], map(Text, values))
 
 
 def _other_assumptions(study: Study) -> Iterator[tuple[str, str]]:
     for name, variable in study.variables.items():
         if variable.review:
-            yield name, f"Its range needs a person's review: {variable.review}"
+            yield name, f"A person should check its range: {variable.review}"
         if variable.tolerance:
             yield name, f"The real value is within {_spread(variable.tolerance, variable.unit)} of the design's."
     for name, unknown in study.unknowns.items():
         if unknown.review:
-            yield name, f"Its range needs a person's review: {unknown.review}"
+            yield name, f"A person should check its range: {unknown.review}"
     for name, data in study.tables.items():
         yield name, description(data)
     for name, catalogue in study.catalogues.items():
         yield name, f"A catalogue of {len(catalogue.items):,} choices. {catalogue.text}"
     for name, tool in study.simulators.items():
-        yield name, f"An outside tool gives {', '.join(tool.outputs)}. {tool.text}"
+        yield name, f"An outside tool gives {listed(map(study.label, tool.outputs), 20)}. {tool.text}"
 
 
 def _spread(tolerance: Tolerance | None, unit: Unit) -> str:

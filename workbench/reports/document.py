@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.loop.state import Tone
@@ -46,6 +46,10 @@ Cell = tuple[Item, ...]
 class Row:
     cells: tuple[Cell, ...]
     tone: Tone | None = None
+    note: Cell = ()
+    """It stands under the cells, from the widest column to the last."""
+    goes_on: bool = False
+    """The next row is a further line of this one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,10 @@ class Table:
     def shares(self) -> tuple[float, ...]:
         whole = sum(width for _, width in self.columns)
         return tuple(width / whole for _, width in self.columns)
+
+    @property
+    def widest(self) -> int:
+        return self.shares.index(max(self.shares))
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +108,9 @@ class Document:
     footer: str
 
 
-def row(*cells: str | Item | Iterable[Item], tone: Tone | None = None) -> Row:
+def row(
+    *cells: str | Item | Iterable[Item], tone: Tone | None = None, note: Iterable[Item] = (), goes_on: bool = False
+) -> Row:
     """A row in which a string is body text, and empty text takes no room."""
 
     def cell(content: str | Item | Iterable[Item]) -> Cell:
@@ -108,7 +118,7 @@ def row(*cells: str | Item | Iterable[Item], tone: Tone | None = None) -> Row:
         items = (content,) if isinstance(content, Text | Image | Bar) else content
         return tuple(item for item in items if not isinstance(item, Text) or item.words)
 
-    return Row(tuple(map(cell, cells)), tone)
+    return Row(tuple(map(cell, cells)), tone, cell(note), goes_on)
 
 
 def table(columns: dict[str, int], rows: Iterable[Row]) -> Table:
@@ -118,7 +128,7 @@ def table(columns: dict[str, int], rows: Iterable[Row]) -> Table:
     specified = tuple(columns.items())
     return Table(
         tuple(specified[index] for index in used),
-        tuple(Row(tuple(each.cells[index] for index in used), each.tone) for each in rows),
+        tuple(replace(each, cells=tuple(each.cells[index] for index in used)) for each in rows),
     )
 
 
@@ -140,4 +150,5 @@ def words_of(parts: Iterable[Block | Item]) -> Iterator[str]:
             case Callout():
                 yield from words_of(part.lines)
             case Table():
-                yield from (" · ".join(words_of(item for cell in each.cells for item in cell)) for each in part.rows)
+                for each in part.rows:
+                    yield " · ".join(words_of(item for cell in (*each.cells, each.note) for item in cell))

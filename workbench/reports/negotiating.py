@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from workbench.ledger.times import show_time
-from workbench.negotiation.menu import Menu, Option
-from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
-from workbench.reports.document import Block, Row, Subheading, Table, Text, callout, facts, row, table
+from workbench.negotiation.menu import Explanation, Menu
+from workbench.negotiation.wording import conflict_words, gap_words, owner_of, title_of
+from workbench.reports.document import Block, Subheading, Table, Text, callout, facts, row, table
+from workbench.reports.ways_out import are_alike, ways_out
 from workbench.study.model import Study
-from workbench.wording import counted, listed
+from workbench.wording import listed
 from workbench.workspace.decisions import Decision
 from workbench.workspace.effects import Difference, Effect
 from workbench.workspace.snapshot import Snapshot
@@ -22,95 +23,68 @@ _TITLES = {
     "expire": "Expiry",
 }
 _NO_OWNER = "No owner named"
+_FATAL = "Fatal: never waived"
 
 
-def owners_of(menu: Menu) -> tuple[str, ...]:
+def owners_of(study: Study, menu: Menu) -> tuple[str, ...]:
     """Those whose requirements conflict, then those who could give way."""
-    required = (each.owner for explanation in menu.explanations for each in explanation.requirements)
+    required = (owner_of(study, name) for conflict in menu.conflicts for name in conflict.constraints)
     asked = (given.owner for option in menu.options for given in option.concessions)
     return tuple(filter(None, dict.fromkeys((*required, *asked))))
 
 
-def requests(menu: Menu) -> Iterator[Block]:
+def requests(study: Study, menu: Menu) -> Iterator[Block]:
     """What each owner is asked."""
+    if not (owners := owners_of(study, menu)):
+        return
     yield Text(
-        "Each owner is asked to say which of the options in their name they can accept, and at what value. "
-        "An option with several owners needs all of them. Nothing changes until a person records a decision."
+        "Each owner is asked to say which of the ways out in their name they can accept, and at what value. "
+        "One with several owners needs all of them. Nothing changes until a person records a decision."
     )
-    requirements = dict.fromkeys(each for explanation in menu.explanations for each in explanation.requirements)
+    names = dict.fromkeys(name for conflict in menu.conflicts for name in conflict.constraints)
+    owned = {study.label(name, "constraints"): owner_of(study, name) for name in names}
     rows = []
-    for owner in (*owners_of(menu), ""):
-        theirs = [each.name for each in requirements if each.owner == owner]
-        options = [
-            Text(f"Option {number}: {option.title}")
-            for number, option in enumerate(menu.options, 1)
-            if any(given.owner == owner for given in option.concessions)
-        ]
-        if theirs or options:
-            nothing = [Text("Nothing: no option asks them to give way.", "muted")]
-            names = [*map(Text, theirs)] or [Text("None", "muted")]
-            rows.append(row(Text(owner or _NO_OWNER, "strong"), names, options or nothing))
-    yield table({"Owner": 20, "Their requirements in conflict": 30, "What they are asked to consider": 50}, rows)
+    for owner in (*owners, ""):
+        theirs = listed((label for label, its in owned.items() if its == owner), 20)
+        asked = [str(n) for n, each in enumerate(menu.options, 1) if any(c.owner == owner for c in each.concessions)]
+        if theirs or asked:
+            cells = (Text(words) if words else Text("None", "muted") for words in (theirs, listed(asked, 40)))
+            rows.append(row(Text(owner or _NO_OWNER, "strong"), *cells))
+    yield table({"Owner": 25, "Their requirements in conflict": 50, "Ways out to consider": 25}, rows)
 
 
-def conflicts(menu: Menu) -> Iterator[Block]:
+def conflicts(study: Study, menu: Menu) -> Iterator[Block]:
+    """Each requirement is quoted once, however many conflicts it is in."""
+    several = bool(menu.explanations[1:])
     for number, explanation in enumerate(menu.explanations, 1):
-        yield Subheading(f"Conflict {number}: {explanation.headline}")
-        if explanation.gap:
-            yield Text(explanation.gap.sentence)
-        yield table(
-            {"Requirement": 26, "What it demands": 54, "Owner": 20},
-            (
-                row(
-                    Text(each.name, "strong"),
-                    [Text(each.text), Text(each.assertion, "code")],
-                    [Text(each.owner), Text("Fatal: never waived" * (each.severity == "fatal"), "muted")],
-                )
-                for each in explanation.requirements
-            ),
-        )
+        if several:
+            yield Subheading(f"Conflict {number}: {study.labelled(explanation.headline, 'constraints')}")
+        if several and explanation.gap:
+            yield Text(gap_words(study, explanation))
         if explanation.notes:
-            yield Text(" ".join(explanation.notes), "muted")
-
-
-def ways_out(study: Study, menu: Menu) -> Iterator[Block]:
-    yield Text(
-        "Each option gives the smallest change that is enough, and a recommended value with a margin of "
-        f"{float(100 * menu.margin):g} %. Each design shown passed every blocking constraint with the change made."
+            yield Text(study.labelled(" ".join(explanation.notes)), "muted")
+    if several:
+        yield Subheading("The requirements")
+    quoted = {own.name: own for each in menu.explanations for own in each.requirements}
+    rows = (
+        row(
+            [Text(study.label(name, "constraints"), "strong"), Text(_FATAL * (own.severity == "fatal"), "muted")],
+            owner_of(study, name),
+            [Text(own.text), Text(own.assertion, "code")],
+            listed((str(n) for n, each in enumerate(menu.conflicts, 1) if several and name in each.constraints), 12),
+            "" if several else _demand_words(menu.explanations[0], name),
+        )
+        for name, own in quoted.items()
     )
-    yield options(study, menu)
-    remarks = [*menu.notes, *([] if menu.complete or menu.notes else ["There may be other conflicts or options."])]
-    if remarks:
-        yield Text(" ".join(remarks), "muted")
+    if quoted:
+        yield table({"Requirement": 24, "Owner": 17, "In their words": 42, "In conflicts": 17, "Demands": 21}, rows)
 
 
-def options(study: Study, menu: Menu, effect: Effect | None = None) -> Table:
-    """With the `effect` of a decision, each option is marked as chosen or not."""
-    rows = (_option(study, menu, option, number, effect) for number, option in enumerate(menu.options, 1))
-    return table({"No.": 6, "Option": 45, "Owner": 18, "Result": 32, "Choice": 14}, rows)
-
-
-def _option(study: Study, menu: Menu, option: Option, number: int, effect: Effect | None) -> Row:
-    about = [Text(option.title, "strong")]
-    for given in option.concessions:
-        words = change_words(given)
-        about += [Text(f"{given.label}: {words}" if words and option.concessions[1:] else words)]
-        about += [Text(given.consequence, "muted")]
-    result = [Text("No design")]
-    if option.kind != "hand_over":
-        result = [Text(clears_words(menu, option), tone="pass" if option.resolves else "warn")]
-    if reached := option.recommended:
-        result.append(Text(design_words(study, reached.design, 4).replace(", ", "\n"), "muted"))
-        result.append(Text(f"Cost: {cost_words(study, reached.cost)}" if study.cost else ""))
-    chosen = effect is not None and effect.chosen is option
-    return row(
-        Text(str(number), "muted"),
-        [*about, Text(option.note, "muted")],
-        map(Text, dict.fromkeys(given.owner for given in option.concessions)),
-        result,
-        Text(effect.fate(option) if effect else "", "strong" if chosen else "muted", "info" if chosen else None),
-        tone="info" if chosen else None,
-    )
+def _demand_words(explanation: Explanation, constraint: str) -> str:
+    """Its side of the gap."""
+    demands = (explanation.gap.first, explanation.gap.second) if explanation.gap else ()
+    own = (each for each in demands if constraint in each.constraints)
+    return next((f"together, {each.words}" if each.constraints[1:] else each.words for each in own), "")
 
 
 def decision_title(decision: Decision) -> str:
@@ -127,7 +101,7 @@ def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
     decision = effect.decision
     standings = dict.fromkeys(each.standing for each in now.overrides if each.decision == decision.number)
     yield facts(
-        ("Decided", (Text(amendment.description, "strong") for amendment in decision.amendments)),
+        ("Decided", (Text(effect.before.study.labelled(each.description), "strong") for each in decision.amendments)),
         ("By", f"{decision.by}, {show_time(decision.at)}"),
         ("Handed to", decision.to),
         ("Approved by", listed(tuple(decision.approvals), 20)),
@@ -138,11 +112,24 @@ def decided(effect: Effect, now: Snapshot) -> Iterator[Block]:
     yield before_and_after(effect.differences)
 
 
-def offered(effect: Effect) -> Iterator[Block]:
-    if menu := effect.decision.menu:
-        yield Subheading(f"The menu for decision {effect.decision.number}: {counted(len(menu.options), 'option')}")
-        for explanation in menu.explanations:
-            yield Text(f"{explanation.headline}. {explanation.gap.sentence if explanation.gap else ''}")
-        yield options(effect.before.study, menu, effect)
-        if effect.chosen is None:
-            yield Text("None of these was taken as offered: the decision names its own changes.", "muted")
+def offered(effect: Effect, printed: Iterable[tuple[str, Menu]]) -> Iterator[Block]:
+    """The decision's menu and its choice. `printed` says where the report holds each menu already."""
+    study, menu, chosen = effect.before.study, effect.decision.menu, effect.chosen
+    if menu is None:
+        return
+    if place := next((place for place, other in printed if are_alike(menu, other)), ""):
+        yield Text(f"It was taken from the menu under {place}. {choice_words(effect)}")
+        return
+    yield Subheading(f"The menu for decision {effect.decision.number}")
+    if menu.explanations:
+        together = conflict_words(study, [each.constraints for each in menu.conflicts])
+        yield Text(f"{together} {gap_words(study, menu.explanations[menu.widest])}".strip())
+    yield from ways_out(study, menu, effect)
+    if chosen is None:
+        yield Text(choice_words(effect), "muted")
+
+
+def choice_words(effect: Effect) -> str:
+    if chosen := effect.chosen:
+        return f"{effect.fate(chosen)}: {title_of(effect.before.study, chosen)}."
+    return "None was taken as offered: the decision names its own changes."

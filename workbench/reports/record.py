@@ -15,6 +15,22 @@ from workbench.workspace.notes import KIND_NAMES
 from workbench.workspace.signoff import Summary
 
 _MOST_BLOCKERS = 6
+_MOST_ACTIONS = 10
+_LONGEST_ACTION = 180
+
+
+def open_actions(subject: Subject) -> Iterator[Block]:
+    """Few and short enough for the first page. `review_notes` has them all in full."""
+    waiting = [note for note in subject.notes if note.kind == "action" and note.state == "open"]
+    if not waiting:
+        return
+    rows = (
+        row(_shortened(note.text), Text(note.assignee, "strong") if note.assignee else Text("Not assigned", "muted"))
+        for note in waiting[:_MOST_ACTIONS]
+    )
+    yield table({counted(len(waiting), "open action item"): 76, "Who": 24}, rows)
+    if more := len(waiting[_MOST_ACTIONS:]):
+        yield Text(f"Review notes has {more:,} more.", "muted")
 
 
 def review_notes(subject: Subject) -> Iterator[Block]:
@@ -78,15 +94,20 @@ def audit(subject: Subject) -> Iterator[Block]:
         yield Text(f"workbench audit verify FILE --head {recording.head[:32]}", "code")
 
 
+def _shortened(text: str) -> str:
+    words = " ".join(text.split())
+    return words[:_LONGEST_ACTION] + "…" * bool(words[_LONGEST_ACTION:])
+
+
 def _evidence(subject: Subject, summary: Summary) -> str:
     if not any(each.record for each in summary.obligations.values()):
         return "None is recorded. A run that converges, or a re-check, records it."
     counts = Counter(each.state for each in summary.obligations.values())
     elsewhere = "" if summary.design == subject.design else " It is for another design than the one in this report."
     states = ", ".join(f"{count} {state}" for state, count in counts.most_common())
-    return f"{counted(counts.total(), 'obligation')}: {states}.{elsewhere}"
+    return f"{counted(counts.total(), 'requirement')}: {states}.{elsewhere}"
 
 
 def _blockers(summary: Summary) -> str:
     shown, more = summary.blockers[:_MOST_BLOCKERS], len(summary.blockers[_MOST_BLOCKERS:])
-    return "; ".join([*shown, *([f"and {more:,} more"] if more else [])])
+    return "; ".join([*map(summary.snapshot.study.labelled, shown), *([f"and {more:,} more"] if more else [])])

@@ -32,4 +32,7 @@ class Renderer(Protocol):
 
     def histogram(self, scatter: Scatter) -> Image: ...
 
+    def undrawable(self, text: str) -> str:
+        """Those of its characters that no font of this computer has, each once."""
+
     def pdf(self, document: Document) -> bytes: ...

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from workbench import __version__
@@ -10,11 +11,15 @@ from workbench.files import write_atomically
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
 from workbench.reports import basis, negotiating, record, requirements, results, verdict, yields
-from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text
+from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text, callout, words_of
 from workbench.reports.page import to_html
 from workbench.reports.renderer import Plot, Renderer
-from workbench.reports.spreadsheet import results_xlsx
+from workbench.reports.spreadsheet import report_xlsx
 from workbench.reports.subject import Subject
+from workbench.reports.ways_out import ways_out
+from workbench.study.model import Study
+from workbench.study.symbols import with_symbols
+from workbench.wording import counted
 
 SUFFIXES = (".html", ".htm", ".pdf", ".xlsx")
 MOST_TYPESET = 300
@@ -37,8 +42,7 @@ def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
     """The report in the format that the target's name asks for."""
     require_format(target)
     if target.suffix.lower() == ".xlsx":
-        heading = f"{subject.study.title or target.stem}. {requirements.origin_words(subject)}"
-        return results_xlsx(subject.study, subject.design, heading, subject.measured)
+        return report_xlsx(subject, subject.study.title or target.stem)
     document = compose(subject, renderer)
     return renderer.pdf(document) if target.suffix.lower() == ".pdf" else to_html(document).encode(errors="replace")
 
@@ -49,12 +53,12 @@ def write_report(subject: Subject, target: Path, renderer: Renderer) -> None:
 
 def compose(subject: Subject, renderer: Renderer) -> Document:
     study, menu, recording = subject.study, subject.snapshot.menu, subject.recording
-    typeset = _Typesetting(renderer)
+    typeset = _Typesetting(study, renderer)
     parts: dict[str, Iterable[Block]] = {}
     if menu:
-        parts["What is needed"] = negotiating.requests(menu)
-        parts["Conflicts"] = (*negotiating.conflicts(menu), *_conflict_plots(subject, renderer))
-        parts["Ways out"] = negotiating.ways_out(study, menu)
+        parts["Ways out"] = ways_out(study, menu)
+        parts["Who is asked"] = negotiating.requests(study, menu)
+        parts["Conflicts"] = (*negotiating.conflicts(study, menu), *_conflict_plots(subject, renderer))
     design = "Design" if subject.analysis.verdict == "feasible" else "Reference point"
     parts[design] = (*requirements.design(subject), *(() if menu else _design_plot(subject, renderer)))
     parts["Objective"] = results.objective(subject)
@@ -74,7 +78,7 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
     file = subject.snapshot.written.sources[0].name
     byline = [file, f"version {study.version}" if study.version else "", show_time(now())]
     head = f"Audit head {recording.head[:16]}" if recording.records else "Nothing recorded"
-    return Document(
+    document = Document(
         kind="Deadlock report" if subject.analysis.verdict == "paradox" else "Design report",
         title=study.title or Path(file).stem,
         byline=" · ".join(filter(None, byline)),
@@ -82,17 +86,31 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
         sections=tuple(section for section in sections if section.blocks),
         footer=f"CAAF Workbench {__version__} · Study {subject.snapshot.digest[:16]} · {head}",
     )
+    return _owning_up(document, renderer)
+
+
+def _owning_up(document: Document, renderer: Renderer) -> Document:
+    """Say so under the verdict if some of the study's letters cannot be drawn here."""
+    blocks = (*document.opening, *(block for section in document.sections for block in section.blocks))
+    if not (letters := renderer.undrawable(document.title + "".join(words_of(blocks)))):
+        return document
+    warning = (
+        f"The computer that made this report has no font for {counted(len(letters), 'character')} of the study, such "
+        f"as U+{ord(letters[0]):04X}. They are boxes in plots and in a PDF. Install a font that has them (for Chinese, "
+        "Japanese or Korean, Noto Sans CJK), and make the report again."
+    )
+    return replace(document, opening=(*document.opening, callout("warn", Text(warning))))
 
 
 class _Typesetting:
-    def __init__(self, renderer: Renderer) -> None:
-        self._renderer, self._left = renderer, MOST_TYPESET
+    def __init__(self, study: Study, renderer: Renderer) -> None:
+        self._study, self._renderer, self._left = study, renderer, MOST_TYPESET
 
     def __call__(self, expression: Expression, text: str, room: float) -> Item:
         """The formula as written, if typeset it would have to shrink past reading."""
         if self._left and len(text) < room:
             self._left -= 1
-            image = self._renderer.formula(expression, text)
+            image = self._renderer.formula(with_symbols(expression, self._study), text)
             if image.width * _SMALLEST_SCALE <= room:
                 return image
         return Text(" ".join(text.split()), "code")
@@ -105,7 +123,8 @@ def _design_plot(subject: Subject, renderer: Renderer) -> Iterator[Block]:
 
 def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:
     menu = subject.snapshot.menu
-    for number, explanation in enumerate(menu.explanations[:MOST_PLOTS] if menu else (), 1):
+    numbered = enumerate(menu.explanations if menu else (), 1)
+    for number, explanation in sorted(numbered, key=lambda each: -each[1].gap.share if each[1].gap else 0)[:MOST_PLOTS]:
         if image := renderer.plot(Plot(subject.snapshot, subject.design, explanation.conflict.constraints)):
             yield Figure(image, f"Conflict {number}, with its constraints alone: no point meets them all.")
 
@@ -113,10 +132,13 @@ def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:
 def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
     effects = subject.recording.effects
     plotted = [effect for effect in effects if effect.decision.action == "relax"][-MOST_PLOTS:]
+    printed = [("Ways out", menu)] if (menu := subject.snapshot.menu) else []
     for effect in effects:
         yield Subheading(negotiating.decision_title(effect.decision))
         yield from negotiating.decided(effect, subject.snapshot)
-        yield from negotiating.offered(effect)
+        yield from negotiating.offered(effect, printed)
+        if effect.decision.menu:
+            printed.append((f"decision {effect.decision.number}", effect.decision.menu))
         if any(effect is each for each in plotted) and (image := renderer.plot(Plot(effect.before))):
             yield Figure(image, f"The study before decision {effect.decision.number}.")
 

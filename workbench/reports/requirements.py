@@ -13,7 +13,9 @@ from workbench.reports.document import Bar, Block, Item, Row, Text, facts, row, 
 from workbench.reports.subject import Subject
 from workbench.study.assertions import measure
 from workbench.study.findings import Finding, Sides
-from workbench.study.model import NOMINAL, Constraint, Derived, Variable
+from workbench.study.labels import made_label
+from workbench.study.model import NOMINAL, Constraint, Derived, Study, Variable
+from workbench.study.symbols import symbol_of
 from workbench.study.values import show_value
 
 Typeset = Callable[[Expression, str, float], Item]
@@ -42,7 +44,7 @@ def design(subject: Subject) -> Iterator[Block]:
         {"Variable": 40, "Value": 20, "Range": 26, "Lock": 14},
         (
             row(
-                [Text(name, "strong"), Text(_about(variable), "muted")],
+                [*named(study, name), Text(_about(study, variable), "muted")],
                 show_value(study, name, subject.design[name]),
                 describe_range(variable),
                 Text(("By hand" if locks[name].manual else "Locked") if name in locks else "", "badge", "lock"),
@@ -82,8 +84,15 @@ def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Ton
     return ("✓ Passes", "pass") if finding.status == "pass" else ("✗ Fails", "fail" if finding.blocking else "warn")
 
 
-def _about(variable: Variable) -> str:
-    return f"The setting in the case {variable.case}" if variable.setting else variable.text
+def named(study: Study, name: str) -> list[Text]:
+    """A quantity's label, with what stands for it in formulas unless the label says that already."""
+    label, written = study.label(name), symbol_of(study, name)
+    plain = (written == name and label == made_label(name)) or not name.isidentifier()
+    return [Text(label, "strong"), Text("" if plain else written, "code")]
+
+
+def _about(study: Study, variable: Variable) -> str:
+    return f"The setting in the case {study.label(variable.case, 'cases')}" if variable.setting else variable.text
 
 
 def _share_words(sides: Sides) -> str:
@@ -99,12 +108,14 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
     word, tone = status_of(constraint, finding)
     source = constraint.source.document if constraint.source else ""
     about = [
-        Text(constraint.name, "strong"),
+        Text(subject.study.label(constraint.name, "constraints"), "strong"),
         Text(constraint.text),
         typeset(constraint.expression, constraint.assertion, _FORMULA_ROOM),
         Text(" · ".join(filter(None, (constraint.owner, constraint.severity.capitalize(), source))), "muted"),
     ]
-    values: list[Item] = [Text(finding.message if finding else "It needs a simulator's run.", "muted")]
+    values: list[Item] = [
+        Text(subject.study.labelled(finding.message) if finding else "It needs a simulator's run.", "muted")
+    ]
     margin: list[Item] = []
     if finding and (sides := finding.sides):
         digits = next((n for n in range(4, 13) if f"{sides.left:.{n}g}" != f"{sides.right:.{n}g}"), 4)
@@ -113,7 +124,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
             Text(show(sides.left, sides.unit, digits)),
             Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
             Text("by RSS" * (constraint.stack == "rss"), "muted"),
-            Text("" if case == NOMINAL else f"in the case {case}", "muted"),
+            Text("" if case == NOMINAL else f"in the case {subject.study.label(case, 'cases')}", "muted"),
         ]
         margin = [
             Text(sides.margin_words),
@@ -126,4 +137,5 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
 
 def _measured(subject: Subject, derived: Derived) -> str:
     value = measure(subject.study, subject.design, derived, subject.measured)
-    return f"{derived.formula} = {'not known' if value is None else show(value, derived.unit)} at this design"
+    shown = "not known" if value is None else show(value, derived.unit)
+    return f"{subject.study.labelled(derived.formula)} = {shown} at this design"

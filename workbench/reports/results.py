@@ -11,9 +11,10 @@ from workbench.reports.subject import Subject
 from workbench.solver.best import objective_at
 from workbench.solver.limiters import describe_gain, gain_heading
 from workbench.study.data_grids import Grid, data_grids
-from workbench.study.results import Figure, results_of
+from workbench.study.model import Study
+from workbench.study.results import Figure, Line, results_of
 from workbench.study.values import show_value
-from workbench.wording import counted
+from workbench.wording import capitalised, counted
 
 MOST_COLUMNS = 5
 """Of cases, in one table."""
@@ -22,23 +23,33 @@ MOST_DATA_ROWS = 200
 
 
 def results(subject: Subject) -> Iterator[Block]:
-    found = results_of(subject.study, subject.design, subject.measured)
+    study = subject.study
+    found = results_of(study, subject.design, subject.measured)
     for start in range(0, len(found.cases), MOST_COLUMNS):
         part = slice(start, start + MOST_COLUMNS)
-        titles = found.cases[part] if found.cases[1:] else ("Value",)
+        titles = [study.label(case, "cases") for case in found.cases[part]] if found.cases[1:] else ["Value"]
         rows = (
-            row(Text(line.name, "strong"), Text(line.kind.capitalize(), "muted"), *map(_figure, line.figures[part]))
+            row(
+                Text(label_of(study, line), "strong"),
+                Text(line.kind.capitalize(), "muted"),
+                *map(_figure, line.figures[part]),
+            )
             for line in found.lines
         )
         share = 60 // min(len(found.cases), MOST_COLUMNS)
         yield Table((("Name", 28), ("Kind", 12), *((title, share) for title in titles)), tuple(rows))
 
 
+def label_of(study: Study, line: Line) -> str:
+    return study.label(line.name, "constraints" * (line.kind == "margin"))
+
+
 def objective_words(subject: Subject) -> str:
     goal, best = subject.study.objective, subject.analysis.optimum
     if goal is None or best is None:
         return ""
-    return describe_choice(goal, best, objective_at(subject.study, subject.design, best, subject.measured))
+    value = objective_at(subject.study, subject.design, best, subject.measured)
+    return subject.study.labelled(describe_choice(goal, best, value))
 
 
 def objective(subject: Subject) -> Iterator[Block]:
@@ -51,7 +62,7 @@ def objective(subject: Subject) -> Iterator[Block]:
             {"Variable": 40, "This design": 30, "Best design found": 30},
             (
                 row(
-                    Text(name, "strong"),
+                    Text(study.label(name), "strong"),
                     *(show_value(study, name, each[name]) for each in (subject.design, best.design)),
                 )
                 for name in study.variables
@@ -64,7 +75,9 @@ def objective(subject: Subject) -> Iterator[Block]:
             {"Limit": 45, "At the best design": 25, gain_heading(): 30},
             (
                 row(
-                    Text(each.subject, "strong"),
+                    Text(
+                        capitalised(study.labelled(each.subject, "constraints" * (each.kind == "constraint"))), "strong"
+                    ),
                     "On its limit" if each.active else "Near its limit",
                     describe_gain(study, each),
                 )
@@ -75,7 +88,7 @@ def objective(subject: Subject) -> Iterator[Block]:
 
 def data(subject: Subject) -> Iterator[Block]:
     for grid in data_grids(subject.study):
-        yield Subheading(grid.name)
+        yield Subheading(subject.study.label(grid.name))
         yield Text(grid.about, "muted")
         for start in range(1, len(grid.headings), MOST_DATA_COLUMNS):
             columns = [0, *range(start, min(start + MOST_DATA_COLUMNS, len(grid.headings)))]

@@ -5,24 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from workbench.formulas.unit_names import ATMOSPHERE_NOTE
-from workbench.loop.wording import describe_conflict
-from workbench.negotiation.wording import design_words
+from workbench.negotiation.wording import conflict_words, design_words, gap_words, what_it_takes
 from workbench.reports.document import Block, Callout, Text, callout, facts
 from workbench.reports.negotiating import owners_of
+from workbench.reports.record import open_actions
 from workbench.reports.results import objective_words
 from workbench.reports.subject import Subject
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
-from workbench.wording import PROOF_NOTES, counted
+from workbench.wording import PROOF_NOTES, VERDICTS, counted
 
 
 def opening(subject: Subject) -> Iterator[Block]:
     study, menu = subject.study, subject.snapshot.menu
     yield _verdict(subject)
+    yield from open_actions(subject)
     if caveats := list(_caveats(subject)):
         yield callout("warn", *map(Text, caveats))
     yield facts(
-        ("For", ", ".join(owners_of(menu)) if menu else ""),
+        ("For", ", ".join(owners_of(study, menu)) if menu else ""),
         ("Request", " ".join(study.request.split())),
         ("Gauge pressures", ATMOSPHERE_NOTE if _has_gauge(study) else ""),
         ("Sign-off", _sign_off(subject)),
@@ -33,21 +34,24 @@ def _verdict(subject: Subject) -> Callout:
     study, analysis, menu = subject.study, subject.analysis, subject.snapshot.menu
     if analysis.verdict == "feasible":
         scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
-        detail = f"Checked at {design_words(study, subject.design)}."
+        detail = f"Checked at {study.labelled(design_words(study, subject.design))}." * bool(subject.design)
         best = Text(objective_words(subject))
-        return callout("pass", Text(f"✓ Feasible: a design meets {scope}", "lead", "pass"), Text(detail), best)
+        return callout(
+            "pass", Text(f"✓ {VERDICTS['feasible']}: a design meets {scope}", "lead", "pass"), Text(detail), best
+        )
     if analysis.verdict == "undecided":
-        headline = Text("? Undecided: neither a design nor a proof was found", "lead", "warn")
-        return callout("warn", headline, Text(analysis.note), Text("This does not mean that no design exists."))
+        headline = Text(f"? {VERDICTS['undecided']}", "lead", "warn")
+        return callout(
+            "warn", headline, Text(study.labelled(analysis.note)), Text("This does not mean that no design exists.")
+        )
     conflicts = [each.constraints for each in menu.conflicts] if menu else []
     conflicts = conflicts or list(analysis.conflicts)
-    more = f", and there {'are' if conflicts[2:] else 'is'} {counted(len(conflicts) - 1, 'more conflict')}"
-    gaps = (each.gap.sentence for each in (menu.explanations[:1] if menu else ()) if each.gap)
+    gap = gap_words(study, menu.explanations[menu.widest]) if menu and menu.explanations else ""
     return callout(
         "fail",
-        Text("✗ Paradox: no design exists", "lead", "fail"),
-        Text(f"{describe_conflict(conflicts[0])}{more if conflicts[1:] else ''}." if conflicts else "", "strong"),
-        Text(next(gaps, "")),
+        Text(f"✗ {study.labelled(what_it_takes(study, menu))}", "lead", "fail"),
+        Text(conflict_words(study, conflicts) if conflicts else "", "strong"),
+        Text(f"The widest: {gap}" if gap and conflicts[1:] else gap),
         Text("This is proved within the variables' ranges. No search can mend it: a person must decide what gives."),
         Text(PROOF_NOTES[True] if analysis.certified else ""),
     )
@@ -62,10 +66,10 @@ def _caveats(subject: Subject) -> Iterator[str]:
     if snapshot.run.outcome == "handed_over":
         yield snapshot.run.message
     for override in snapshot.overrides:
+        description = study.labelled(override.amendment.description)
         if override.standing == "in force":
-            yield f"The verdict rests on decision {override.decision}: {override.amendment.description}."
+            yield f"The verdict rests on decision {override.decision}: {description}."
         elif override.standing == "suspended":
-            description = override.amendment.description
             yield f"Decision {override.decision} ({description}) is suspended, since its term was edited."
     if study.unchecked:
         yield f"The verdict does not cover {counted(len(study.unchecked), 'requirement')} given in words alone."

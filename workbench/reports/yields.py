@@ -20,7 +20,7 @@ def yields(subject: Subject, renderer: Renderer) -> Iterator[Block]:
             "and as normal with each band at ±3σ unless the study says that it is uniform."
         )
     for number, estimate in enumerate(estimates):
-        yield Subheading(estimate.constraint)
+        yield Subheading(subject.study.label(estimate.constraint, "constraints"))
         yield Text(estimate.sentence)
         if estimate.scatter and number < MOST_HISTOGRAMS:
             yield Figure(renderer.histogram(estimate.scatter), f"From {estimate.samples:,} samples.")

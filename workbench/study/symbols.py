@@ -32,6 +32,11 @@ def with_symbols(formula: _Node, study: Study, local: Collection[str] = ()) -> _
     return changed(formula) if symbols else formula
 
 
+def symbol_of(study: Study, name: str) -> str:
+    """What stands for a name in typeset formulas."""
+    return study.remembered(_symbols).get(name, name)
+
+
 def _symbols(study: Study) -> dict[str, str]:
     return {
         name.partition("[")[0]: remarks.symbol

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Unit
-from workbench.loop.wording import describe_conflict
+from workbench.loop.state import Analysis
 from workbench.negotiation.menu import Option
-from workbench.study.changes import describe_term
+from workbench.negotiation.wording import conflict_words, term_words
+from workbench.study.assertions import accepts
 from workbench.study.errors import StudyError
 from workbench.study.model import Design
 from workbench.study.values import show_value
 from workbench.workspace.decisions import Amendment, Decision
+from workbench.workspace.overlay import Overlay, check_design
 from workbench.workspace.snapshot import Snapshot
 
 CONFLICTS = "Conflicts"
@@ -75,7 +77,7 @@ class Effect:
 
     def _name(self, amendment: Amendment) -> str:
         try:
-            return describe_term(self.before.study, amendment.change.term)
+            return term_words(self.before.study, amendment.change.term)
         except (LookupError, StudyError):  # The study may have been edited since the term was first relaxed.
             return amendment.change.term.target
 
@@ -86,10 +88,7 @@ class Effect:
         return Difference("Verdict", _VERDICTS[was], "Handed over" if self.decision.action == "hand_over" else now)
 
     def _conflicts(self) -> Iterator[Difference]:
-        before, after = (
-            ("; ".join(map(describe_conflict, state.analysis.conflicts)) or "None") if state.analysis else "Not known"
-            for state in (self.before, self.after)
-        )
+        before, after = (_conflict_words(state) for state in (self.before, self.after))
         if {before, after} - {"None", "Not known"}:
             yield Difference(CONFLICTS, before, after)
 
@@ -103,7 +102,31 @@ class Effect:
                 before = show_value(self.before.study, name, freed.value)
             if name in earlier or name in design:
                 after = show_value(self.after.study, name, design[name]) if name in design else "No design"
-                yield Difference(name, before, after)
+                yield Difference(self.after.study.label(name), before, after)
+
+
+def with_outcome(snapshot: Snapshot) -> Snapshot:
+    """The state just after a relaxation, with the verdict that it recorded and a design of its menu that passes."""
+    decision, study = snapshot.decisions[-1], snapshot.study
+    if snapshot.analysis or decision.action != "relax":
+        return snapshot
+    if decision.verdict == "paradox":
+        return replace(snapshot, analysis=Analysis("paradox", certified=decision.certified))
+    if decision.verdict != "feasible":
+        return snapshot
+    options = sorted(decision.menu.options if decision.menu else (), key=lambda each: each.id != decision.choice)
+    offered = (reached.design for each in options for reached in (each.recommended, each.smallest) if reached)
+    design = next((each for each in offered if each.keys() == study.variables.keys() and accepts(study, each)), None)
+    snapshot = replace(snapshot, analysis=Analysis("feasible", design))
+    return snapshot if design is None else Overlay(study, check_design(study, design)).over(snapshot, stepping=False)
+
+
+def _conflict_words(state: Snapshot) -> str:
+    if state.analysis is None:
+        return "Not known"
+    if conflicts := state.analysis.conflicts:
+        return conflict_words(state.study, conflicts).removesuffix(".")
+    return "Some remain" if state.analysis.verdict == "paradox" else "None"
 
 
 def _values(amendment: Amendment) -> tuple[str, str]:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.ledger.records import Record
+from workbench.negotiation.menu import Menu
 from workbench.study.model import Study
 from workbench.study.reader import digest
-from workbench.workspace.effects import Effect
+from workbench.workspace.effects import Effect, with_outcome
 from workbench.workspace.replay import Replay
 from workbench.workspace.snapshot import Snapshot
 
@@ -58,6 +59,26 @@ class Recording:
             return replace(self.replay[stop.frame - 1], menu=self.replay[stop.frame].decisions[-1].menu)
         return self.replay[stop.frame]
 
+    def shown(self, place: int) -> Snapshot:
+        """The snapshot, with the verdict and the design that a decision led to."""
+        stop = self.stops[place]
+        return self._outcomes[stop.frame] if stop.kind == "decision" else self.snapshot(place)
+
+    def menu_at(self, place: int) -> Menu | None:
+        """The menu for the paradox at this stop, even if it was recorded only later, or with the decision."""
+        for later in range(place, len(self.stops)):
+            if later > place and self.stops[later].kind in _TURNS:
+                break
+            offers = later == place or self.stops[later].kind in ("menu", "options")
+            if offers and (menu := self.snapshot(later).menu):
+                return menu
+        return None
+
+    @cached_property
+    def _outcomes(self) -> dict[int, Snapshot]:
+        """By frame. Until a run goes on, all that is recorded of a decision's outcome is in the decision."""
+        return {stop.frame: with_outcome(self.replay[stop.frame]) for stop in self.stops if stop.kind == "decision"}
+
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
         """Before and after, for each decision in turn."""
@@ -67,16 +88,18 @@ class Recording:
                 later = range(stop.frame + 1, len(frames))
                 end = next((index for index in later if frames[index].kind in _TURNS), len(frames))
                 decision = self.replay[stop.frame].decisions[-1]
-                effects.append(Effect(decision, self.replay[stop.frame - 1], self.replay[end - 1]))
+                after = self.replay[end - 1]
+                after = after if after.analysis else self._outcomes[stop.frame]
+                effects.append(Effect(decision, self.replay[stop.frame - 1], after))
         return tuple(effects)
 
     def _recorded_stops(self) -> Iterator[Stop]:
         for index, frame in enumerate(self.replay.frames):
-            stop = Stop(frame.kind, index, frame.record, self.records[frame.record - 1].hash, frame.at, frame.sentence)
+            stop = Stop(frame.kind, index, frame.record, self.records[frame.record - 1].hash, frame.at, frame.told)
             if frame.kind == "decision":
                 decision = self.replay[index].decisions[-1]
                 stop = replace(stop, decision=decision.number)
                 if decision.menu:
-                    sentence = f"The options for decision {decision.number}."
+                    sentence = f"The ways out for decision {decision.number}."
                     yield replace(stop, kind="options", anchor=f"{stop.anchor}:options", sentence=sentence)
             yield stop

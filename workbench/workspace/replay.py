@@ -30,6 +30,8 @@ class Frame:
     kind: str
     at: str
     sentence: str
+    told: str
+    """The sentence with labels in place of identifiers."""
 
 
 class Replay:
@@ -47,7 +49,11 @@ class Replay:
         for record in self.records:
             before, history = history, history.read([record])
             if history is not before and history.digest and record.kind != "source":
-                frames.append(Frame(record.number, record.kind, record.time, _sentence(record.kind, before, history)))
+                sentence = _sentence(record.kind, before, history)
+                told = history.study.labelled(sentence) if record.kind == "step" else sentence
+                if record.kind == "decision":
+                    told = history.decisions[-1].told(history.study.labelled)
+                frames.append(Frame(record.number, record.kind, record.time, sentence, told))
                 self._states.append(history)
         self.frames = tuple(frames)
 

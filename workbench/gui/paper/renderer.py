@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import TypeVar
 
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from workbench.formulas.tree import Expression
@@ -62,6 +63,15 @@ class QtRenderer:
         return Image(
             content, "png", *_HISTOGRAM_SIZE, f"Histogram against the limits. Shares of the variance: {shares}"
         )
+
+    def undrawable(self, text: str) -> str:
+        letters = sorted(each for each in set(text) if each.isalnum() and not each.isascii())
+
+        def lacking() -> str:
+            metrics = QFontMetrics(theme.font(0))
+            return "".join(each for each in letters if not metrics.inFontUcs4(ord(each)))
+
+        return self._on_gui_thread(lacking)
 
     def pdf(self, document: Document) -> bytes:
         """Painted on the GUI thread, which owns the fonts, in turns so short that the window stays alive."""

@@ -184,6 +184,12 @@ class Setter:
             pieces += stacked
             x, bottom = x + width, max(bottom, end)
         wash = self._colours.tone(row.tone)[1] if row.tone else ""
+        if row.goes_on:
+            return Strip(tuple(pieces), bottom - pad + 1, wash=wash, keeps_next=True)
+        if row.note:
+            x = self._width * sum(table.shares[: table.widest]) + inset
+            stacked, bottom = self._stack(row.note, x, bottom + 1.5, self._width - x - 4, self._table_size)
+            pieces += stacked
         return Strip(tuple(pieces), bottom + pad, wash=wash, rule=self._colours.border if table.titled else "")
 
     def _figure(self, figure: Figure, tallest: float) -> Strip:

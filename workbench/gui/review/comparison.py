@@ -72,8 +72,11 @@ class Comparison(QStackedWidget):
             self.chooser.addItem(decision_title(each.decision))
             if each is effect:
                 self.chooser.setCurrentIndex(index)
+        study = effect.before.study
         blocks, menu = list(decided(effect, recording.snapshot(-1))), effect.decision.menu
-        self.account.show_blocks([*blocks, Subheading("The options"), brief_menu(menu, effect)] if menu else blocks)
+        self.account.show_blocks(
+            [*blocks, Subheading("The ways out"), brief_menu(study, menu, effect)] if menu else blocks
+        )
         self.before.set_study(effect.before.study, marks_of(effect.before))
         marks = marks_of(effect.after)
         if effect.design not in (None, marks.design):

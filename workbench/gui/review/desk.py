@@ -85,7 +85,7 @@ class ReviewDesk(QObject):
     def go(self, place: int) -> None:
         if self.stops:
             self.place = max(0, min(place, len(self.stops) - 1))
-            self.session.show(self.review.recording.snapshot(self.place))
+            self.session.show(self.review.recording.shown(self.place))
             self.moved.emit()
 
     def leap(self, direction: int) -> None:
@@ -162,7 +162,7 @@ class ReviewDesk(QObject):
         place = review.recording.places.get(stay.anchor if stay else "", max(0, len(review.recording.stops) - 1))
         self.review, self.notes, self.place = review, found, place
         self.key_places = tuple(_key_places(review.recording))
-        self.session.show(review.recording.snapshot(place) if self.stops else None)
+        self.session.show(review.recording.shown(place) if self.stops else None)
         self.loaded.emit()
         self.moved.emit()
         self.notes_changed.emit()
@@ -170,6 +170,7 @@ class ReviewDesk(QObject):
 
 
 def _with_notes(review: Review) -> tuple[Review, tuple[Note, ...]]:
+    _ = review.recording.effects  # Their designs are checked here, off the GUI thread.
     return review, review.notes() if review.recording.stops else ()
 
 

@@ -11,16 +11,13 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
-from workbench.gui.design.verdict import headline_of
 from workbench.gui.jobs import Jobs
 from workbench.gui.paper.figures import Prepared, prepare
 from workbench.gui.paper.setting import Setter, Strip, font_of
 from workbench.gui.review.desk import ReviewDesk
-from workbench.gui.review.slides import slide_blocks
+from workbench.gui.review.slides import Slide, slide_at
 from workbench.gui.session import watch_of
 from workbench.reports.document import Block, Table, Text, words_of
-from workbench.reports.negotiating import decision_title
-from workbench.reports.renderer import Plot
 from workbench.workspace.notes import KIND_NAMES
 
 # A slide is set at this size and then scaled, so that its body text is a thirty-sixth of the screen's height.
@@ -40,7 +37,7 @@ class Presentation(QWidget):
         self._plots: dict[str, Prepared | None] = {}
         """Of this stop and its neighbours, by anchor, so that a key press shows the next at once."""
         self.plot: QImage | None = None
-        self._blocks: list[Block] = []
+        self.slide: Slide | None = None
         self.setWindowTitle("Presentation")
         self.setAccessibleName("Presentation")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -74,28 +71,26 @@ class Presentation(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, desk = theme.current(), self._desk
-        snapshot, stop = desk.session.snapshot, desk.stop
+        snapshot, stop, slide = desk.session.snapshot, desk.stop, self.slide
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
-            if snapshot is None or stop is None:
+            if snapshot is None or stop is None or slide is None:
                 return
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
             painter.translate((self.width() - WIDTH * self._scale) / 2, (self.height() - HEIGHT * self._scale) / 2)
             painter.scale(self._scale, self._scale)
-            headline, line = headline_of(snapshot), QRectF(MARGIN, 14, WIDTH - 2 * MARGIN, 20)
-            if stop.kind == "decision":
-                headline = replace(headline, text=decision_title(snapshot.decisions[-1]), tone="info")
+            line = QRectF(MARGIN, 14, WIDTH - 2 * MARGIN, 20)
             _write(painter, line.adjusted(0, 0, -120, 0), snapshot.study.title, 14, "muted")
             _write(painter, line, f"{desk.place + 1:,} of {len(desk.stops):,}", 14, "muted", right=True)
-            _write(painter, QRectF(MARGIN, 38, line.width(), 36), headline.text, 26, headline.tone, 17, bold=True)
-            _write(painter, _SENTENCE, stop.sentence, 18, "text", 12)
+            _write(painter, QRectF(MARGIN, 38, line.width(), 36), slide.headline, 26, slide.tone, 14, bold=True)
+            _write(painter, _SENTENCE, slide.sentence, 18, "text", 12)
             if self.plot:
                 painter.drawImage(_PLOT, self.plot)
             elif stop.anchor in self._plots:
                 _write(
                     painter, _PLOT.adjusted(6, 0, 0, 0), "Nothing in this study varies, so it has no plot.", 15, "muted"
                 )
-            self._paint_side(painter)
+            _paint_side(painter, slide.blocks)
             notes = (f"{KIND_NAMES[n.kind]}{': ' * bool(n.text)}{n.text}" for n in desk.notes_at(stop))
             _write(painter, _NOTES, "   ·   ".join(notes), 15, "accent")
             _write(painter, QRectF(MARGIN, 514, line.width(), 18), _KEYS, 12, "muted")
@@ -107,22 +102,14 @@ class Presentation(QWidget):
     def _scale(self) -> float:
         return min(self.width() / WIDTH, self.height() / HEIGHT)
 
-    def _paint_side(self, painter: QPainter) -> None:
-        y = _SIDE.top()
-        for strip in _fitted(self._blocks):
-            y += strip.space if y > _SIDE.top() else 0
-            strip.paint(painter, _SIDE.left(), y, _SIDE.width())
-            y += strip.height
-
     def _show_stop(self) -> None:
         desk = self._desk
         snapshot, stop = desk.session.snapshot, desk.stop
         if snapshot is None or stop is None:
             self.close()
             return
-        effect = desk.effect_at(stop)
-        self._blocks = slide_blocks(stop, snapshot, effect)
-        self.setAccessibleDescription("\n".join([stop.sentence, *words_of(self._blocks)]))
+        slide = self.slide = slide_at(desk.review.recording, desk.place)
+        self.setAccessibleDescription("\n".join([slide.headline, slide.sentence, *words_of(slide.blocks)]))
         self._draw_plot()
         self._prepare_plots()
 
@@ -133,9 +120,7 @@ class Presentation(QWidget):
         self._plots = {anchor: plot for anchor, plot in self._plots.items() if anchor in anchors}
         if (place := next((at for anchor, at in anchors.items() if anchor not in self._plots), None)) is None:
             return
-        stop, plot = desk.stops[place], Plot(desk.review.recording.snapshot(place))
-        if stop.kind == "decision" and (effect := desk.effect_at(stop)):
-            plot = Plot(effect.after, effect.design)
+        stop, plot = desk.stops[place], slide_at(desk.review.recording, place).plot
         self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), partial(self._take, stop.anchor), owner=self)
 
     def _take(self, anchor: str, prepared: Prepared | None) -> None:
@@ -154,9 +139,17 @@ class Presentation(QWidget):
         self.update()
 
 
+def _paint_side(painter: QPainter, blocks: Sequence[Block]) -> None:
+    y = _SIDE.top()
+    for strip in _fitted(blocks):
+        y += strip.space if y > _SIDE.top() else 0
+        strip.paint(painter, _SIDE.left(), y, _SIDE.width())
+        y += strip.height
+
+
 def _fitted(blocks: Sequence[Block]) -> list[Strip]:
     """The tables in the largest type at which they fit or, in the smallest, as many rows as do."""
-    rows = sum(len(block.rows) + 1 for block in blocks if isinstance(block, Table))
+    rows = sum(not each.goes_on for block in blocks if isinstance(block, Table) for each in block.rows)
     blocks = [replace(block, rows=block.rows[:_MOST_ROWS]) if isinstance(block, Table) else block for block in blocks]
     for size in (15, 14, 13):
         setter = Setter(theme.current(), _SIDE.width(), size, size)
@@ -165,7 +158,8 @@ def _fitted(blocks: Sequence[Block]) -> list[Strip]:
             return strips
     while strips and (_height(strips) > _SIDE.height() - 24 or strips[-1].keeps_next):
         strips.pop()
-    return [*strips, *setter.strips([Text(f"and {rows - len(strips):,} more", "muted")])]
+    left = rows - sum(not strip.keeps_next for strip in strips)
+    return [*strips, *setter.strips([Text(f"and {left:,} more", "muted")])]
 
 
 def _height(strips: Sequence[Strip]) -> float:

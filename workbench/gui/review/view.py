@@ -15,10 +15,10 @@ from workbench.gui.review.comparison import Comparison
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.notes import NotesPanel
 from workbench.gui.review.scrubber import Scrubber
-from workbench.gui.review.slides import fate_of
 from workbench.gui.review.verification import Verification, standing_of
 from workbench.gui.shell import Shell
 from workbench.ledger.times import show_time
+from workbench.reports.negotiating import choice_words
 from workbench.workspace.notes import Kind
 
 _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Checks"}
@@ -134,7 +134,7 @@ class ReviewView(QWidget):
         when = show_time(stop.at) if stop.at else "not recorded"
         self.position.setText(f"{desk.place + 1:,} of {len(desk.stops):,} · {when}")
         effect = desk.effect_at(stop) if stop.kind == "options" else None
-        self.sentence.setText(" ".join(f"{stop.sentence} {fate_of(effect) if effect else ''}".split()))
+        self.sentence.setText(" ".join(f"{stop.sentence} {choice_words(effect) if effect else ''}".split()))
         panel = self.replay.panel("negotiation") if effect else self.replay.findChild(NegotiationPanel)
         if isinstance(panel, NegotiationPanel):
             chosen = effect.chosen if effect else None
