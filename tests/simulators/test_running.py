@@ -263,7 +263,7 @@ def test_a_run_that_stops_before_proposing_leaves_the_checked_design_for_a_reche
         tool.write("\n# Second edition\n")
     assert ask(capsys, "run", path)[1]["outcome"] == "waiting"
     main(["status", str(path)])
-    assert "Next: Review and trust the simulator model." in capsys.readouterr().out
+    assert "Next: Inspect and trust the simulator model." in capsys.readouterr().out
     main(["trust", str(path), "--yes"])
     code, found = ask(capsys, "recheck", path)
     assert (code, found["design"]) == (0, design)

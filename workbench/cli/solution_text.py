@@ -16,7 +16,7 @@ from workbench.solver.results import Attempt, Optimum
 from workbench.solver.room import describe_room
 from workbench.study.model import Objective, Study
 from workbench.study.values import show_value
-from workbench.wording import PROOF_NOTES
+from workbench.wording import PROOF_NOTES, VERDICTS, counted
 
 if TYPE_CHECKING:
     from workbench.negotiation.menu import Explanation, Menu, Option
@@ -33,7 +33,11 @@ def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -
     elif answer.attempt is not None:
         _print_attempt(study, answer.attempt)
     else:
-        say("Paradox: no design exists within the variables' ranges.")
+        from workbench.negotiation.wording import what_it_takes
+
+        takes = study.labelled(what_it_takes(study, solution.menu))
+        say(f"Paradox: {takes[0].lower()}{takes[1:]}.")
+        say("This is proved within the variables' ranges.")
         say(PROOF_NOTES[answer.certified] + " Raise --time-limit to finish it." * (not answer.certified))
     print_doubts(study, answer.design, given)
     if answer.design is not None:
@@ -54,7 +58,7 @@ def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -
 
 
 def _print_attempt(study: Study, attempt: Attempt) -> None:
-    say(f"Undecided: there is neither a design nor a proof. {attempt.reason}")
+    say(f"{VERDICTS['undecided']}. {attempt.reason}")
     if attempt.tried:
         say(f"Tried: {'; '.join(attempt.tried)}.")
     if attempt.nearest:
@@ -111,7 +115,7 @@ def _print_menu(study: Study, menu: Menu) -> None:
             for constraint, form in boundaries_of(study, explanation):
                 say(f"  {constraint} means {form}")
     if more := len(menu.explanations[MOST_ROWS:]):
-        say(f"\n--json lists {more} more conflicts.")
+        say(f"\n--json lists {counted(more, 'more conflict')}.")
     say(f"\nOptions, with a margin of {show(menu.margin * 100)} %:")
     for number, option in enumerate(menu.options, 1):
         say(f"{number:>3}. {option.title}")

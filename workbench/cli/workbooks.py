@@ -247,5 +247,5 @@ def _report(
         say("Changed:" if changes else "Nothing that the study rests on has changed.")
         print_table((str(change),) for change in changes)
     if translation.remarks:
-        say("To review:")
+        say("To confirm:")
         print_table((remark,) for remark in translation.remarks)

@@ -14,6 +14,7 @@ from workbench.study.documents import NOUNS
 from workbench.study.editing.document import Document, Value
 from workbench.study.editing.entries import add_entries
 from workbench.study.errors import refusal
+from workbench.wording import counted
 
 MAX_FILE_BYTES = 30_000_000
 MAX_UNPACKED_BYTES = 100_000_000
@@ -37,7 +38,7 @@ class Imported:
     @property
     def summary(self) -> str:
         counts = [(len(entries), NOUNS[section]) for section, entries in self.sections.items() if entries]
-        return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for count, noun in counts) or "nothing"
+        return ", ".join(counted(count, noun) for count, noun in counts) or "nothing"
 
 
 def identifier(label: str) -> str:

@@ -17,6 +17,7 @@ from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import combined_hash
 from workbench.ledger.papers import Proposal, Release, Request, Review
 from workbench.ledger.team import Member, Team
+from workbench.wording import listed
 
 Subject = Signed[Proposal] | Signed[Request]
 Stage = Literal["waiting", "approved", "rejected", "void"]
@@ -85,7 +86,7 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[Review]]) -> Ta
     ]
     if missing or not counted:
         return Tally("waiting", f"waiting for {' and '.join(missing)}", tuple(counted), tuple(ignored))
-    names = " and ".join(dict.fromkeys(team.name_of(review.key) for review in counted))
+    names = listed(dict.fromkeys(team.name_of(review.key) for review in counted), 50)
     return Tally("approved", f"approved by {names}", tuple(counted), tuple(ignored))
 
 

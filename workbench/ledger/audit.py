@@ -19,6 +19,7 @@ from workbench.ledger.chain import Contents, Fault, follow
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, fingerprint
 from workbench.ledger.records import START, Json, NewRecord, Record, read_line, write_line
+from workbench.wording import counted
 
 
 class AuditError(LedgerError):
@@ -96,7 +97,7 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
         if contents.torn:
             lines.append("The records before it are intact. Opening the study sets the fragment aside and carries on.")
     else:
-        lines = [f"{path} is intact: {len(records)} record{'s' * (len(records) != 1)}.", f"Head: {contents.head}"]
+        lines = [f"{path} is intact: {counted(len(records), 'record')}.", f"Head: {contents.head}"]
         if head and quoted != len(records):
             lines.append(f"The given head is record {quoted}. It does not vouch for the records after that one.")
         lines += [f"Signed by the key {fingerprint(key)}: {count}" for key, count in signers.items()]

@@ -7,7 +7,7 @@ from dataclasses import replace
 from workbench.loop.situation import Situation
 from workbench.loop.state import Analysis, Event, Lock, Outcome, RunState, Step, TaskState
 from workbench.loop.wording import describe_conflict, describe_values
-from workbench.wording import listed
+from workbench.wording import counted, listed
 
 
 def integrate(now: Situation) -> Step:
@@ -45,5 +45,5 @@ def stop(state: RunState, analysis: Analysis | None, outcome: Outcome, sentence:
 
 def _paradox(analysis: Analysis) -> Event:
     first, *others = analysis.conflicts
-    more = f", and there {'are' if others[1:] else 'is'} {len(others)} more conflict{'s' * bool(others[1:])}"
+    more = f", and there {'are' if others[1:] else 'is'} {counted(len(others), 'more conflict')}"
     return Event(f"No design exists: {describe_conflict(first)}{more if others else ''}.", "fail", first)

@@ -13,7 +13,7 @@ from workbench.solver.conflicts import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Study, Unknown, Variable
-from workbench.wording import listed
+from workbench.wording import listed, noun_for
 
 MOST_FORMS = 6
 
@@ -36,14 +36,14 @@ def explain(solver: Solver, conflict: Conflict, effort: Effort) -> Explanation:
     ranges = leaning_ranges(study, names, effort)
     notes = list(quoted.notes)
     if cases:
-        notes.append(f"It arises in the operating case{'s' if cases[1:] else ''} {listed(cases, 6)}.")
+        notes.append(f"It arises in the operating {noun_for(len(cases), 'case')} {listed(cases, 6)}.")
     if tolerances := leaning_tolerances(study, names, effort):
         notes.append(f"It arises from the tolerance on {listed(tolerances, 6)}: exact values would have a design.")
     if stacked := tuple(name for name in names if study.constraints[name].stack == "rss"):
         notes.append(f"Tolerances add up by RSS in {listed(stacked, 6)}.")
     if ranges:
         ends = tuple(_end_words(study.variables[name], end) for name, end in ranges)
-        notes.append(f"It leans on the range{'s' if ranges[1:] else ''} of {listed(ends, 5)}.")
+        notes.append(f"It leans on the {noun_for(len(ranges), 'range')} of {listed(ends, 5)}.")
     notes += _root_notes(study, names, effort)
     return Explanation(conflict, quoted.requirements, gap, ranges, cases, tuple(notes))
 

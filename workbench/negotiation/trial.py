@@ -17,6 +17,7 @@ from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change, apply_changes
 from workbench.study.model import Design, Study
+from workbench.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def try_changes(
         return Trial(tuple(changes), "undecided", f"Undecided. {answer.attempt.reason} {answer.attempt.advice}")
     sentence = "A paradox remains" + (f": {quote(changed, remaining[0]).headline}" if remaining else "")
     if more := len(remaining[1:]):
-        sentence += f", and {more} more conflict{'s' if more > 1 else ''}"
+        sentence += f", and {counted(more, 'more conflict')}"
     gap = find_gap(Solver(changed), remaining[0], effort.part(1 / 3)) if remaining else None
     sentence += "." if answer.certified else ". Its proof is not yet checked."
     return Trial(tuple(changes), "paradox", sentence, remaining=remaining, gap=gap, certified=answer.certified)

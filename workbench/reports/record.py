@@ -85,7 +85,7 @@ def audit(subject: Subject) -> Iterator[Block]:
         ("Files", ", ".join(source.name for source in snapshot.written.sources)),
         ("Study hash", Text(snapshot.digest, "code")),
         ("Audit file", f"{counted(len(records), 'record')}, to {show_time(records[-1].time)}." if records else ""),
-        ("Audit head", Text(recording.head, "code") if records else "None: nothing has been recorded for this study."),
+        ("Audit hash", Text(recording.head, "code") if records else "None: nothing has been recorded for this study."),
     )
     if unrecorded:
         yield Text("The study was edited after the last record. This report is of the edited study.", tone="warn")

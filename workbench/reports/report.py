@@ -77,7 +77,7 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
     sections = (Section(title, tuple(blocks)) for title, blocks in parts.items())
     file = subject.snapshot.written.sources[0].name
     byline = [file, f"version {study.version}" if study.version else "", show_time(now())]
-    head = f"Audit head {recording.head[:16]}" if recording.records else "Nothing recorded"
+    head = f"Audit hash {recording.head[:16]}" if recording.records else "Nothing recorded"
     document = Document(
         kind="Deadlock report" if subject.analysis.verdict == "paradox" else "Design report",
         title=study.title or Path(file).stem,

@@ -81,7 +81,7 @@ def check_chain(content: bytes, head: str | None) -> tuple[Check, tuple[Record, 
 def check_head(records: Sequence[Record], head: str) -> Check:
     """Against a hash that came by another way, which alone reveals a record that was rewritten whole."""
     if not re.fullmatch(r"[0-9a-f]{12,64}", head := head.strip().lower()):
-        raise WorkspaceError("A head hash is 64 hexadecimal digits, or at least the first 12 of them.")
+        raise WorkspaceError("An audit hash is 64 hexadecimal digits, or at least the first 12 of them.")
     hashes = [START, *(record.hash for record in records)]
     number = next((number for number, known in enumerate(hashes) if known.startswith(head)), None)
     if number is None:

@@ -16,6 +16,7 @@ from workbench.negotiation.menu import Menu
 from workbench.study.errors import StudyError
 from workbench.study.model import SourceFile, Study, Task
 from workbench.study.reader import read_sources
+from workbench.wording import counted
 from workbench.workspace.decisions import Decision, Override, lay_over
 from workbench.workspace.entries import Back, Entry, FileText, Offer, Plan, Reset, Version, from_record, unreadable
 from workbench.workspace.snapshot import Moment, Snapshot
@@ -107,7 +108,7 @@ class History:
             case Reset():
                 return self._restarted()._noting(Moment("reset", (Event("The run starts again."),), at))
             case Plan():
-                count = f"{len(entry.tasks)} task{'s' * (len(entry.tasks) != 1)}"
+                count = counted(len(entry.tasks), "task")
                 plan = f"a plan of {count} from {proposer_name(entry.by).replace('The ', 'the ')}"
                 event = Event(f"The run starts again on {plan if entry.tasks else 'the tasks of the study'}.", "info")
                 return replace(self, plan=entry.tasks)._graphed()._restarted()._noting(Moment("plan", (event,), at))

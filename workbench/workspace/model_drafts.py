@@ -51,7 +51,7 @@ def draft_for(target: Target, compilation: Compilation, settings: ModelSettings,
     def report(done: int, total: int) -> None:
         spent, cost = meter.spent, settings.budgets.cost
         used = f"{spent.tokens:,} of {cost.tokens:,} tokens, {spent.money:.2f} of {cost.money:.2f} money"
-        watch.report(Progress(f"Drafted {done} of {total} fragments: {used}."))
+        watch.report(Progress(f"Drafted {done} of {total} passages: {used}."))
 
     model = Model(Client(settings.endpoint), meter, Recorder(recording), watch.cancelled)
     return draft_with_model(compilation, target.read(), model, report)

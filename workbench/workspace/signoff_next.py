@@ -58,7 +58,7 @@ def _for_the_tools(summary: Summary) -> NextStep | None:
         if standing.state == "unavailable":
             return NextStep(f"See why the simulator {name} cannot run", "simulators")
         if standing.state == "untrusted":
-            return NextStep(f"Review and trust the simulator {name}", "trust")
+            return NextStep(f"Inspect and trust the simulator {name}", "trust")
         if standing.state == "unknown_result":
             return NextStep(f"Decide whether {name} may repeat its interrupted run", "trust", "--repeat")
     return None

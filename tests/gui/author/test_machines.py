@@ -173,7 +173,7 @@ def test_a_cycle_becomes_an_unknown_in_one_click_from_its_error(hands, edit):
     hands.qtbot.waitUntil(lambda: page.bar.preview.value.text() == "4 kg", timeout=30_000)
     assert page.view.model().index(0, hands.column("Value")).data() == "4 kg"
     assert "guessed" in page.remark.text()
-    hands.press("Mark as reviewed", page)
+    hands.press("Mark as confirmed", page)
     frame = read_text(hands.text).unknowns["frame"]
     assert (frame.equation, frame.unit.text, frame.review) == ("frame == 0.4 * mass", "kg", "")
     assert frame.low < 4 / 0.6 * 0.4 and frame.high > 10 / 0.6 * 0.4

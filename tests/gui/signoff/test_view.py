@@ -153,7 +153,7 @@ def test_a_lone_engineer_attests_and_signs_off_with_no_key_or_team(user, office,
     user.click("Sign off…")
     user.click("Sign off")
     assert user.view.headline.text().startswith("Signed off by")
-    user.click("Copy head")
+    user.click("Copy hash")
     assert QGuiApplication.clipboard().text() == verify(audit_path(office.path)).head
     user.type("Filter requirements", "ALCOVE")
     assert list(user.column(STATE)) == ["fits"]

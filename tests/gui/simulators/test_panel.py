@@ -36,12 +36,12 @@ def test_a_run_waits_until_the_tool_has_been_read_and_trusted(shell, open_study,
     assert run() == "waiting"
     panel = shell.window.findChild(SimulatorsPanel)
     assert panel.isVisible()
-    press(panel, "Review and trust…")
+    press(panel, "Inspect and trust…")
     dialog = panel.findChild(TrustDialog)
     assert "-S tool.py" in dialog.summary.toPlainText() and "# <b>\\u202e" in dialog.text.toPlainText()
     press(dialog, "Cancel")
     assert run() == "waiting"
-    press(panel, "Review and trust…")
+    press(panel, "Inspect and trust…")
     press(panel.findChildren(TrustDialog)[-1], "Trust this tool")
     assert (panel.standings[0].state, runs_of(path)) == ("trusted", [])
     assert run() == "converged"
@@ -67,7 +67,7 @@ def test_a_file_that_changes_while_the_dialog_is_open_is_not_trusted(shell, open
     open_study(write_study(tmp_path, trusted=False))
     panel = shell.show_panel("simulators")
     settle()
-    press(panel, "Review and trust…")
+    press(panel, "Inspect and trust…")
     (tmp_path / "tool.py").write_text("print('something else')")
     press(panel.findChild(TrustDialog), "Trust this tool")
     assert "tool.py changed" in panel.standings[0].doubt

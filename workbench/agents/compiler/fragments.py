@@ -89,7 +89,7 @@ def split(specification: Specification) -> tuple[Fragment, ...]:
             header = []
         fragments += (replace(each, place=specification.place_of(each.start)) for each in found)
         if len(fragments) > MOST_FRAGMENTS:
-            raise DocumentError(f"{specification.name}: there are more than {MOST_FRAGMENTS:,} fragments. Split it.")
+            raise DocumentError(f"{specification.name}: there are more than {MOST_FRAGMENTS:,} passages. Split it.")
     return tuple(fragments)
 
 

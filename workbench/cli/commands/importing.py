@@ -95,7 +95,7 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choi
     say(f"Imported {imported.summary} into {path}.")
     guessed = [name for name, entry in imported.sections.get("variables", {}).items() if entry.get("review")]
     _list("Skipped", imported.skipped)
-    _list("To review", (*imported.notes, *([f"The guessed ranges of {', '.join(guessed)}."] if guessed else [])))
+    _list("To confirm", (*imported.notes, *([f"The guessed ranges of {', '.join(guessed)}."] if guessed else [])))
     _list("Doubts", tuple(doubts))
     _list("It gives no verdict until these are mended in Author mode", tuple(faults))
     return exits.PASSED
@@ -130,7 +130,7 @@ def _check_designs(arguments: argparse.Namespace, file: ForeignFile, choices: Ch
         print_table(rows, indent=0)
         say(f"\n{passing} of {len(checked.rows)} designs pass.")
         _list("Skipped", checked.skipped)
-        _list("To review", checked.notes)
+        _list("To confirm", checked.notes)
     return exits.PASSED if passing == len(checked.rows) else exits.FAILED
 
 

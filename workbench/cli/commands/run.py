@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
 from workbench.cli.output import print_design, print_json, say, warn
+from workbench.wording import counted
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -86,7 +87,7 @@ def _run(arguments: argparse.Namespace) -> int:
         )
     else:
         say(f"The run had already ended; --restart starts it again. {run.message}" if run.steps == first else "")
-        say(f"Outcome: {run.outcome}, after {run.steps} step{'s' * (run.steps != 1)}.")
+        say(f"Outcome: {run.outcome}, after {counted(run.steps, 'step')}.")
         if design:
             print_design(snapshot.study, design)
             if goal and best:

@@ -131,7 +131,7 @@ class Findings(QTabWidget):
         leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
         leads += [
             Lead(
-                f"Review the range of {reading.study.label(split_key(key).name, section)}: {review}",
+                f"Confirm the range of {reading.study.label(split_key(key).name, section)}: {review}",
                 Spot(section, key, "range"),
                 "warn",
                 "warn",

@@ -104,7 +104,7 @@ def reviewed(author: AuthorSession, section: str, key: str) -> Remedy:
             raise EditError(f"{key} belongs to a library. Open that file to change it.")
         return set_fields(document, section, key, {"review": ""})
 
-    return Remedy("Mark as reviewed", partial(author.edit, "Mark as reviewed", mark))
+    return Remedy("Mark as confirmed", partial(author.edit, "Mark as confirmed", mark))
 
 
 def recasts(author: AuthorSession, section: str, key: str) -> list[Remedy]:

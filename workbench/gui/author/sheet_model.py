@@ -319,7 +319,7 @@ class SheetModel(QAbstractTableModel):
         if doubt := self.doubt_on(row):
             return Note("warn", doubt.text, "question")
         if not row.parent and (review := text_of(row.fields.get("review"))):
-            return Note("warn", f"To review: {review}")
+            return Note("warn", f"To confirm: {review}")
         if (
             marked := next((key for key in (row.key, *row.members) if key in self._marks), None)
             if self._marks

@@ -296,7 +296,7 @@ class SheetView(QTableView):
             if (name := self.sheet_model.columns[0]).kind == "name" and self.sheet_model.sheet.editable(row, name):
                 menu.addAction("Rename everywhere", self.rename)
             if text_of(row.fields.get("review")):
-                menu.addAction("Mark as reviewed", self._mark_reviewed)
+                menu.addAction("Mark as confirmed", self._mark_reviewed)
             if isinstance(sheet := self.sheet_model.sheet, EntrySheet) and not row.parent:
                 self.finish()
                 for remedy in recasts(self.author, sheet.section, row.key):
@@ -318,7 +318,7 @@ class SheetView(QTableView):
 
     def _mark_reviewed(self) -> None:
         column = [column.field for column in self.sheet_model.columns].index("review")
-        self.sheet_model.write("Mark as reviewed", {(index.row(), column): "" for index in self._chosen()})
+        self.sheet_model.write("Mark as confirmed", {(index.row(), column): "" for index in self._chosen()})
 
     def _open(self, row: int) -> None:
         self.finish()

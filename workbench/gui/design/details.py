@@ -163,7 +163,7 @@ def _value(snapshot: Snapshot, name: str) -> Details:
     entry = entry or study.unknowns.get(name) or study.simulated[name]
     facts = [("Value", value_text(snapshot, name))]
     if variable := study.variables.get(name):
-        facts += [("Allowed", describe_range(variable)), ("To review", variable.review)]
+        facts += [("Allowed", describe_range(variable)), ("To confirm", variable.review)]
         moving = (g for g in snapshot.run.gradients if any(move.variable == name for move in g.moves))
         facts += [("Advice", study.labelled(describe_gradient(study.variables, gradient))) for gradient in moving]
     elif parameter := study.parameters.get(name):
@@ -173,7 +173,7 @@ def _value(snapshot: Snapshot, name: str) -> Details:
         facts += [("Formula", derived.formula)]
     elif unknown := study.unknowns.get(name):
         span = f"{show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
-        facts += [("Solved from", unknown.equation), ("Sought from", span), ("To review", unknown.review)]
+        facts += [("Solved from", unknown.equation), ("Sought from", span), ("To confirm", unknown.review)]
     facts += _remarks(snapshot, name, "variables", "parameters", "derived", "unknowns")
     if task := snapshot.graph.owners.get(name):
         facts.append(("Task", snapshot.graph.tasks[task].title))

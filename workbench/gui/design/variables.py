@@ -19,6 +19,7 @@ from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
 from workbench.solver.ranges import Range, feasible_ranges
 from workbench.study.model import NOMINAL, Study, Variable
+from workbench.wording import counted
 from workbench.workspace.snapshot import Snapshot
 
 NAME, VALUE, RANGE, LOCK = range(4)
@@ -49,7 +50,7 @@ class VariablesTable(EntryTable):
             f"{case}: {value_text(snapshot, own)}" for case, own in ({NOMINAL: name, **cases} if cases else {}).items()
         ]
         words = about(snapshot, "variables", name, variable.text, variable.review, *each)
-        note = f"+{len(cases)} case{'s' * (len(cases) > 1)}" if cases else ""
+        note = f"+{counted(len(cases), 'case')}" if cases else ""
         note = NOMINAL if cases and name in self.unfolded else note
         state = f"Locked {'by hand' if lock.manual else 'by the run'}." if lock else "Not locked."
         state += f" Click to {'unlock' if lock else 'lock'} it." * live

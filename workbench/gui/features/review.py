@@ -24,14 +24,16 @@ def install(shell: Shell) -> None:
     )
     shell.add_opener(_SUFFIXES, "Review bundles and audit files", feature.open)
     shell.add_action(
-        Action(id="review.open", text="Open a recording…", run=feature.choose, menu="Review", icon="folder", group=10)
+        Action(
+            id="review.open", text="Open a recording…", run=feature.choose, menu="Recording", icon="folder", group=10
+        )
     )
     shell.add_action(
         Action(
             id="review.close",
             text="Close the recording",
             run=feature.close,
-            menu="Review",
+            menu="Recording",
             enabled=lambda: feature.foreign,
             group=10,
         )
@@ -77,7 +79,7 @@ def _add_replay_actions(shell: Shell, feature: _Feature) -> None:
                 id=f"review.{id}",
                 text=text,
                 run=run,
-                menu="Review",
+                menu="Recording",
                 shortcut=shortcut,
                 icon=icon,
                 enabled=feature.has_stops,

@@ -35,7 +35,7 @@ def install(shell: Shell) -> None:
         ("recheck", "Re-check", "refresh", is_writable, 10, "Check what is stale or unverified, and nothing else."),
         ("sign", "Sign off…", "signature", is_writable, 10, "Sign the design off, if its evidence allows."),
         ("verify", "Verify the audit file", "shield", is_open, 20, "Check every hash and signature."),
-        ("proposals", "Proposals and approvals", "flag", is_open, 30, "Review changes to a governed study."),
+        ("proposals", "Proposals and approvals", "flag", is_open, 30, "Approve or reject changes to a governed study."),
         ("team", "Key and team", "key", is_open, 30, "Make a signing key, or set up a team. Both are optional."),
     ):
         shell.add_action(

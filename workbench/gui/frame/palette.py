@@ -30,12 +30,15 @@ class Entry:
     icon: str
     run: Callable[[], object]
     keys: str = ""
+    identifier: str = ""
 
 
 def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
     """Those that hold every word typed. Ones that begin with the query come first, then ones that contain it."""
     query = query.strip().casefold()
-    found = [e for e in entries if all(word in f"{e.text} {e.where}".casefold() for word in query.split())]
+    found = [
+        e for e in entries if all(word in f"{e.text} {e.where} {e.identifier}".casefold() for word in query.split())
+    ]
     return sorted(found, key=lambda e: (not e.text.casefold().startswith(query), query not in e.text.casefold()))
 
 
@@ -97,7 +100,7 @@ class _Results(CellTable):
     def cells(self, row: int) -> tuple[Cell, ...]:
         entry = self.entries[row]
         return (
-            Cell(entry.text, icon=entry.icon, icon_ink="muted"),
+            Cell(entry.text, icon=entry.icon, icon_ink="muted", tip=entry.identifier),
             Cell(entry.where, "muted"),
             Cell(entry.keys, "muted", right=True),
         )
@@ -124,9 +127,12 @@ def _entries(shell: Shell) -> Iterator[Entry]:
             ("task", "graph", tuple(snapshot.graph.tasks)),
         )
         for kind, icon, names in named:
-            yield from (
-                Entry(name, kind.capitalize(), icon, partial(_reveal, shell, Selection(kind, name))) for name in names
-            )
+            for name in names:
+                label = study.label(name, "constraints" * (kind == "constraint"))
+                if kind == "task":
+                    label = study.labelled(snapshot.graph.tasks[name].title) or label
+                reveal = partial(_reveal, shell, Selection(kind, name))
+                yield Entry(label, kind.capitalize(), icon, reveal, identifier=name)
     yield from (
         Entry(path.name, "Recent file", "file", partial(shell.open_path, path)) for path in shell.documents.recent
     )

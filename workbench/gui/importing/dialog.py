@@ -140,7 +140,7 @@ class ImportDialog(QDialog):
         self.result_table.show_entries(imported)
         self.page.mark_faults({})
         guessed = [name for name, entry in imported.sections.get("variables", {}).items() if entry.get("review")]
-        review = " Guessed ranges are flagged for review." if guessed else ""
+        review = " Guessed ranges are flagged for you to confirm." if guessed else ""
         self.outcome.show_message(f"Ready to import {imported.summary}.{review}", "pass")
         # A wrong encoding would explain all the other remarks.
         first: list[tuple[_Icon, str]] = [("warn", note) for note in self._file.notes]

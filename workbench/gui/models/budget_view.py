@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.agents.budgets import DATA, TOOLS, Budgets, Spending
 from workbench.gui import kit
+from workbench.wording import counted
 
 
 class BudgetCard(kit.Card):
@@ -57,7 +58,7 @@ class BudgetView(QWidget):
             max(_share(spent.tokens, cost.tokens), _share(spent.money, cost.money)),
             f"{_thousands(spent.tokens)} of {_thousands(cost.tokens)} tokens",
             f"{spent.money:.2f} of {cost.money:.2f} money",
-            f"{spent.calls} call{'s' * (spent.calls != 1)}, {spent.retries} retried",
+            f"{counted(spent.calls, 'call')}, {spent.retries} retried",
         )
         self.cards["Impact"].set(
             max(_share(spent.distance, impact.distance), _share(spent.moved, impact.values)),

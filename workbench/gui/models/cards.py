@@ -16,7 +16,7 @@ from workbench.gui.theme import Tone
 from workbench.loop.wording import describe_values
 from workbench.study.changes import describe_change
 from workbench.study.model import Study
-from workbench.wording import listed
+from workbench.wording import counted, listed
 
 Choice = tuple[str, Callable[[], object]]
 
@@ -29,40 +29,44 @@ _MOST_LINES = 12
 _CHIP_COLUMN = 104
 
 
-def ruling_row(ruled: Ruled) -> QWidget:
+def ruling_row(study: Study, ruled: Ruled) -> QWidget:
     reason = "" if ruled.ruling.verdict == "allow" else f". {ruled.ruling.reason}"
     chip, row = _chip(ruled.ruling), QWidget()
     kit.set_tip(chip, ruled.ruling.reason)
     slot = QWidget()
     slot.setFixedWidth(_CHIP_COLUMN)
     slot.setLayout(kit.row(chip, kit.STRETCH, spacing=0))
-    row.setLayout(kit.row(slot, (kit.label(f"{_proposal(ruled)}{reason}", wrap=True), 1)))
+    row.setLayout(kit.row(slot, (kit.label(f"{_proposal(study, ruled)}{reason}", wrap=True), 1)))
     return row
 
 
-def pending_card(ruled: Ruled, *choices: Choice) -> kit.Card:
-    return _ruled_card(_proposal(ruled), ruled.ruling, [], choices)
+def pending_card(study: Study, ruled: Ruled, *choices: Choice) -> kit.Card:
+    return _ruled_card(_proposal(study, ruled), ruled.ruling, [], choices)
 
 
-def plan_card(plan: Plan, ruling: Ruling, *choices: Choice) -> kit.Card:
+def plan_card(study: Study, plan: Plan, ruling: Ruling, *choices: Choice) -> kit.Card:
     lines = []
     for task in plan.tasks.values():
         parts = {"part of": [task.parent] * bool(task.parent), "chooses": task.variables, "checks": task.constraints}
-        facts = [f"{verb} {listed(names)}" for verb, names in {**parts, "after": task.after}.items() if names]
-        lines.append(f"{task.name}: {'; '.join(facts)}" if facts else task.name)
+        facts = [
+            f"{verb} {listed(map(study.label, names))}"
+            for verb, names in {**parts, "after": task.after}.items()
+            if names
+        ]
+        lines.append(f"{study.label(task.name)}: {'; '.join(facts)}" if facts else study.label(task.name))
     if plan.integration:
-        lines.append(f"At integration: {listed(plan.integration)}")
+        lines.append(f"At integration: {listed(map(study.label, plan.integration))}")
     state = "was adopted" if ruling.verdict == "allow" else "passed every check"
-    return _ruled_card(f"The model's plan of {len(plan.tasks)} tasks {state}", ruling, lines, choices)
+    return _ruled_card(f"The model's plan of {counted(len(plan.tasks), 'task')} {state}", ruling, lines, choices)
 
 
 def reading_card(study: Study, reading: Reading, *choices: Choice) -> kit.Card:
-    title = describe_change(study, reading.change) if reading.change else "Nothing will change"
+    title = study.labelled(describe_change(study, reading.change)) if reading.change else "Nothing will change"
     lines = [f"The term was picked by {reading.model}; the value is yours."] if reading.model and reading.change else []
     return _ruled_card(title, reading.ruling, lines, choices)
 
 
-def commentary_card(commentary: Commentary, *choices: Choice) -> kit.Card:
+def commentary_card(study: Study, commentary: Commentary, *choices: Choice) -> kit.Card:
     card = kit.Card()
     mark = kit.row(kit.Chip("Model-written", "lock", "sparkle"), (kit.ElidedLabel(commentary.model, "caption"), 1))
     words = kit.column(mark, kit.label(commentary.text, wrap=True), spacing=4)
@@ -70,10 +74,10 @@ def commentary_card(commentary: Commentary, *choices: Choice) -> kit.Card:
         warning = f"The solver did not give these figures: {listed(commentary.unfounded)}."
         words.addWidget(kit.label(warning, "caption", wrap=True, tone="warn"))
     words.addStretch()
-    figures = (kit.label(line, "caption", wrap=True) for line in _shortened(list(commentary.figures)))
+    figures = (kit.label(study.labelled(line), "caption", wrap=True) for line in _shortened(list(commentary.figures)))
     solver = kit.column(kit.row(kit.Chip("Solver", "info", "shield"), kit.STRETCH), *figures, kit.STRETCH, spacing=4)
     if commentary.option:
-        text = kit.label(f"The model suggests {describe_option(commentary.option)}.", wrap=True)
+        text = kit.label(f"The model suggests {study.labelled(describe_option(commentary.option))}.", wrap=True)
         card.body.addLayout(kit.row(kit.Chip("Verified", "pass", "pass"), (text, 1), *_buttons(choices)))
         card.body.addWidget(kit.divider())
     card.body.addLayout(kit.row((words, 1), (solver, 1), spacing=16))
@@ -101,9 +105,9 @@ def _chip(ruling: Ruling) -> kit.Chip:
     return kit.Chip("Suggestion", "info", "sparkle") if ruling.suggestion else kit.Chip(*_RULINGS[ruling.verdict])
 
 
-def _proposal(ruled: Ruled) -> str:
+def _proposal(study: Study, ruled: Ruled) -> str:
     variables = {own.variable.name: own.variable for own in ruled.context.variables}
-    return f"{ruled.context.title}: {describe_values(variables, ruled.values)}"
+    return f"{ruled.context.title}: {study.labelled(describe_values(variables, ruled.values))}"
 
 
 def _shortened(lines: list[str]) -> list[str]:

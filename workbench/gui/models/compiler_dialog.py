@@ -20,9 +20,10 @@ from workbench.gui.models.desk import desk_of
 from workbench.gui.models.fragment_review import FragmentReview
 from workbench.gui.models.source_view import SourceView
 from workbench.gui.session import explain, watch_of
-from workbench.loop.wording import describe_conflict
+from workbench.negotiation.wording import conflict_words
 from workbench.study.editing.entries import new_study
 from workbench.study.model import Study
+from workbench.wording import VERDICTS, counted
 from workbench.workspace.model_drafts import Target, compile_for, draft_for, drafting_previews
 
 if TYPE_CHECKING:
@@ -120,10 +121,10 @@ class CompilerDialog(QDialog):
         elif verdict.verdict == "feasible":
             self.verdict.show_message("Feasible: a design meets every constraint that has been accepted.", "pass")
         elif verdict.verdict == "paradox":
-            conflict = f": {describe_conflict(verdict.conflicts[0])}" if verdict.conflicts else ""
-            self.verdict.show_message(f"No design exists{conflict}.", "fail")
+            conflict = conflict_words(self._author.study, verdict.conflicts[:1]) if verdict.conflicts else ""
+            self.verdict.show_message(f"{VERDICTS['paradox']}. {conflict}".strip(), "fail")
         else:
-            self.verdict.show_message(f"Undecided. {verdict.reason}", "warn")
+            self.verdict.show_message(f"{VERDICTS['undecided']}. {verdict.reason}", "warn")
 
     def _choose_file(self) -> None:
         if path := self._shell.ask_open_path("Open a specification", "Specifications (*.txt *.md *.docx *.pdf)"):
@@ -197,7 +198,7 @@ class CompilerDialog(QDialog):
             self._starting = True
             self._author.start(new_study(Path(compilation.specification.name).stem.capitalize()).text)
             self._starting = False
-        study, label = self._author.study, f"Accept {len(items)} requirement{'s' * (len(items) > 1)}"
+        study, label = self._author.study, f"Accept {counted(len(items), 'requirement')}"
         self._author.edit(label, lambda document: accept(document, study, compilation, items))
 
     def _freeze(self) -> None:

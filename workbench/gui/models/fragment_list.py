@@ -16,7 +16,7 @@ from workbench.loop.wording import describe_range
 Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
-_TITLES = ("Class", "Draft, or the words", "State")
+_TITLES = ("Kind", "Draft, or the words", "State")
 _LONGEST_QUOTE = 600
 
 
@@ -74,7 +74,7 @@ class Coverage(QWidget):
             self._chips[category].set(f"{counts[category]} {title.lower()}", tone, icon)
         checked = sum(accepted.values())
         self.summary.setText(
-            f"The fragments cover {compilation.coverage:.0%} of the text. "
+            f"The passages cover {compilation.coverage:.0%} of the text. "
             f"Requirements that the study checks: {checked} of {len(items) - counts['residual']}."
         )
 
@@ -105,6 +105,6 @@ class DraftCard(QWidget):
         self._model.setVisible(bool(draft and draft.model))
         names = names_in(draft.expression) if draft else ()
         fresh = [compilation.variables[name] for name in names if name in compilation.variables]
-        notes = [f"It adds the variable {new.name}, {describe_range(new)}: review that range." for new in fresh]
+        notes = [f"It adds the variable {new.name}, {describe_range(new)}: confirm that range." for new in fresh]
         self._reason.setText(" ".join([item.reason, *(["Its units check."] if draft else []), *notes]))
         self.doubts.show_message(" ".join(draft.doubts) if draft else "")

@@ -22,7 +22,7 @@ class FragmentReview(QStackedWidget):
         self._compilation: Compilation | None = None
         self._model_drafts_allowed = True
         self.fragments, self.coverage, self.card = FragmentModel(self), Coverage(), DraftCard()
-        self.table = kit.table_view("Fragments")
+        self.table = kit.table_view("Passages")
         self.table.setModel(self.fragments)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
@@ -40,7 +40,7 @@ class FragmentReview(QStackedWidget):
         page = QWidget()
         page.setLayout(kit.column(self.coverage, (self.table, 5), kit.divider(), (kit.scrolled(self.card), 3), buttons))
         hint = "Paste or open a specification, then compile it. Simple limits need no model. You accept each draft."
-        self.addWidget(kit.EmptyState("formula", "No fragments yet", hint))
+        self.addWidget(kit.EmptyState("formula", "Nothing is compiled yet", hint))
         self.addWidget(page)
         self.table.selectionModel().currentRowChanged.connect(self._show_current)
 

@@ -86,7 +86,7 @@ class ModelPanel(QWidget):
         self.cancel.setVisible(desk.working)
         self.pause.setVisible(desk.running)
         self.take_over.setVisible(desk.running)
-        message = snapshot.run.message if snapshot and stopped and not desk.pending else ""
+        message = snapshot.study.labelled(snapshot.run.message) if snapshot and stopped and not desk.pending else ""
         failed = bool(desk.fault) or (snapshot is not None and snapshot.run.outcome == "failed")
         self.notice.show_message(desk.fault or message, "fail" if failed else "warn")
         self.finish.setVisible(stopped and idle)
@@ -131,7 +131,7 @@ class ModelPanel(QWidget):
             use: cards.Choice = ("Allow", partial(desk.answer, task, True))
             if not ruled.ruling.confirmable:
                 use = ("Propose it myself", partial(self._session.propose, ruled.values))
-            yield cards.pending_card(ruled, ("Decline", partial(desk.answer, task, False)), use)
+            yield cards.pending_card(snapshot.study, ruled, ("Decline", partial(desk.answer, task, False)), use)
         if reading := desk.reading:
             choices: list[cards.Choice] = [("Dismiss", partial(desk.show_reading, None))]
             if reading.change and reading.ruling.confirmable:
@@ -139,24 +139,22 @@ class ModelPanel(QWidget):
             yield cards.reading_card(snapshot.study, reading, *choices)
         if desk.proposed_plan:
             adopt: list[cards.Choice] = [("Adopt", desk.adopt_plan)] * desk.proposed_plan[1].confirmable
-            yield cards.plan_card(*desk.proposed_plan, ("Dismiss", desk.dismiss_plan), *adopt)
+            yield cards.plan_card(snapshot.study, *desk.proposed_plan, ("Dismiss", desk.dismiss_plan), *adopt)
         if desk.commentary:
             offers = snapshot.menu is not None and rule_on("option", desk.settings.autonomy).confirmable
             offer: list[cards.Choice] = [("Add to the menu", desk.offer_option)] * offers
-            yield cards.commentary_card(desk.commentary, *offer)
+            yield cards.commentary_card(snapshot.study, desk.commentary, *offer)
         if earlier := [ruled for ruled in desk.rulings if all(ruled is not waiting for waiting in desk.pending)]:
-            yield kit.label("At the gate, newest first", "section")
-            yield from map(cards.ruling_row, earlier)
+            yield kit.label("The model's proposals, newest first", "section")
+            yield from (cards.ruling_row(snapshot.study, ruled) for ruled in earlier)
 
     def _empty_state(self) -> QWidget:
         if self._desk.working:
             return kit.EmptyState("clock", "Waiting for the reply", "Cancel stops at once, and loses nothing.")
         if self._desk.settings.endpoint:
-            text = "Run lets it propose values. Each proposal passes the gate, and only the assertion engine judges it."
+            text = "Run lets it propose values. Each must keep to your limits, and only the study's checks judge it."
             return kit.EmptyState("sparkle", "The model has done nothing yet", text)
-        text = (
-            "A model can propose values, plan tasks and explain conflicts. Nothing is sent until you set an endpoint."
-        )
+        text = "A model can propose values, plan tasks and explain conflicts. Nothing is sent until you set one up."
         return kit.EmptyState("sparkle", "No model is set up", text, kit.button("Set up a model…", self._open_settings))
 
     def _open_settings(self) -> None:
@@ -172,7 +170,7 @@ class ModelPanel(QWidget):
             dialog = ReasonDialog(
                 self,
                 self._session,
-                describe_change(snapshot.study, change),
+                snapshot.study.labelled(describe_change(snapshot.study, change)),
                 "Only this term changes. The solver checks the result before anything is recorded.",
                 "Relax",
                 lambda workspace, reason, watch: workspace.relax([change], reason=reason, menu=menu, watch=watch),

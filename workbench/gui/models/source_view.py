@@ -14,10 +14,10 @@ from workbench.gui import theme
 from workbench.gui.theme import Tone
 
 CATEGORIES: dict[Category, tuple[str, Tone, str]] = {
-    "hard": ("Hard", "pass", "formula"),
+    "hard": ("Must hold", "pass", "formula"),
     "advisory": ("Advisory", "info", "flag"),
-    "abstain": ("Abstain", "warn", "question"),
-    "residual": ("Residual", "neutral", "dot"),
+    "abstain": ("In words", "warn", "question"),
+    "residual": ("Other text", "neutral", "dot"),
 }
 _MOST_COLOURED = 400
 

@@ -44,7 +44,7 @@ class DecisionsPanel(QWidget):
         listed.setLayout(kit.row((self.table, 1), buttons, spacing=0))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
-            kit.EmptyState("signature", "No decisions yet", "Accept an option in a paradox to make one.")
+            kit.EmptyState("signature", "No decisions yet", "When no design exists, accept a way out to make one.")
         )
         self._pages.addWidget(listed)
         self.table.selectionModel().selectionChanged.connect(self._enable)
@@ -62,6 +62,7 @@ class DecisionsPanel(QWidget):
 
     def _fill(self) -> None:
         self._model.setRowCount(0)
+        labelled = self._session.snapshot.study.labelled if self._session.snapshot else str
         for decision in self._decisions:
             standings = self._standings(decision)
             until = f" until {show_time(decision.expires)}" if decision.expires and "in force" in standings else ""
@@ -69,14 +70,14 @@ class DecisionsPanel(QWidget):
             texts = (
                 str(decision.number),
                 _summary(self._session, decision),
-                ", ".join(standings) + until,
+                ", ".join(standings).capitalize() + until,
                 decision.reason,
                 decision.by,
                 when,
             )
             items = [QStandardItem(" ".join(text.split())) for text in texts]
             for item in items:
-                item.setData(kit.tip(decision.sentence), Qt.ItemDataRole.ToolTipRole)
+                item.setData(kit.tip(decision.told(labelled)), Qt.ItemDataRole.ToolTipRole)
             if mark := next((_MARKS[each] for each in ("suspended", "in force") if each in standings), None):
                 items[2].setIcon(icons.icon(*mark))
             self._model.appendRow(items)

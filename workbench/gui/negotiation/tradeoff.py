@@ -20,7 +20,8 @@ from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu, Option
 from workbench.negotiation.options import relative_change
 from workbench.negotiation.tradeoffs import Reply, TradeOff, curve, grant_span, tradable_terms, trade_off
-from workbench.study.changes import Term, describe_term, parse_change, term_owner, term_unit
+from workbench.negotiation.wording import term_words
+from workbench.study.changes import Term, parse_change, term_owner, term_unit
 from workbench.study.model import Study
 
 DRAG_STEPS = 100
@@ -82,7 +83,7 @@ class TradeOffPanel(QWidget):
             self._basis = (study, menu)
             chosen = self.term.currentText()
             self.term.clear()
-            self.term.addItems([describe_term(study, term) for term in self._terms])
+            self.term.addItems([term_words(study, term) for term in self._terms])
             self.term.setCurrentText(chosen)
             self._start()
 
@@ -198,7 +199,7 @@ class TradeOffPanel(QWidget):
         line = kit.row(_Marker(self._terms.index(term)), (said, 1))
         line.addWidget(kit.ElidedLabel(detail, "caption"))
         if option and not self._session.read_only:
-            tip = "Put this among the options, to accept with a reason."
+            tip = "Put this among the ways out, to accept with a reason."
             line.addWidget(kit.button("Choose", partial(self._desk.offer, option), "flat", tip=tip))
         card.body.addLayout(line)
         self._replies.addWidget(card)
@@ -217,11 +218,11 @@ class _Marker(QWidget):
 
 
 def _reply_words(study: Study, reply: Reply) -> str:
-    needed = reply.needed
+    needed, label = reply.needed, term_words(study, reply.term)
     if needed and needed.smallest is not None and needed.before is not None:
         if not reply.settled:
-            return f"{needed.label} at {needed.show(needed.smallest)} is enough; a smaller change may be too"
+            return f"{label} at {needed.show(needed.smallest)} is enough; a smaller change may be too"
         way = "rise" if needed.smallest > needed.before else "fall"
-        return f"{needed.label} must {way} to {needed.show(needed.smallest)}"
+        return f"{label} must {way} to {needed.show(needed.smallest)}"
     ending = "no allowed value is enough" if reply.verdict == "paradox" else "undecided"
-    return f"{describe_term(study, reply.term)}: {ending}"
+    return f"{label}: {ending}"

@@ -19,6 +19,7 @@ from workbench.gui.negotiation.whatif_table import BranchTable
 from workbench.gui.session import Session, watch_of
 from workbench.study.changes import describe_change
 from workbench.study.model import Study
+from workbench.wording import listed
 from workbench.workspace.branches import (
     MOST_BRANCHES,
     Appraisal,
@@ -105,7 +106,7 @@ class WhatIfPanel(QWidget):
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
-        header.resizeSection(0, 168)
+        header.resizeSection(0, min(max(168, self.table.sizeHintForColumn(0) + 8), 280))
         self.table.setCurrentIndex(self.model.index(0, current + 2))
         self._appraise()
 
@@ -134,6 +135,7 @@ class WhatIfPanel(QWidget):
         position = self._position()
         appraisal = None if position is None else self.model.appraisals[position + 1]
         trial = appraisal.trial if appraisal else None
+        study = self._study or Study()
         room = len(self.branches) < MOST_BRANCHES
         self.new.setEnabled(room)
         self.copy.setEnabled(position is not None and room)
@@ -142,11 +144,12 @@ class WhatIfPanel(QWidget):
             bool(appraisal and trial and trial.changes and not appraisal.facts) and not self._session.read_only
         )
         if appraisal and appraisal.facts:
-            words = f"It cannot be adopted: {', '.join(appraisal.facts)} may not be negotiated to this value."
+            fixed = listed(map(study.label, appraisal.facts))
+            words = f"It cannot be adopted: {fixed} may not be negotiated to this value."
             self.remark.show_message(words, "neutral")
         elif trial:
             words = f"{trial.sentence} {trial.gap.sentence}" if trial.gap else trial.sentence
-            self.remark.show_message(words if trial.outcome is None else "", "warn")
+            self.remark.show_message(study.labelled(words) if trial.outcome is None else "", "warn")
         else:
             self.remark.show_message(appraisal.fault if appraisal else "", "fail")
 
@@ -197,7 +200,7 @@ class WhatIfPanel(QWidget):
             self,
             self._session,
             f"Adopt {name}",
-            "\n".join([*(describe_change(study, change) for change in trial.changes), "", trial.sentence]),
+            study.labelled("\n".join([*(describe_change(study, each) for each in trial.changes), "", trial.sentence])),
             "Adopt as a partial step" if is_partial else "Adopt",
             lambda workspace, reason, watch: workspace.relax(
                 trial.changes, reason=reason, menu=menu, choice=f"what-if:{name}", partial=is_partial, watch=watch

@@ -13,7 +13,8 @@ from workbench.formulas.decimals import show, show_exact
 from workbench.gui import icons, kit, theme
 from workbench.gui.theme import Tone
 from workbench.negotiation.boundaries import present
-from workbench.study.changes import Term, describe_term, term_unit, terms_of
+from workbench.negotiation.wording import term_words
+from workbench.study.changes import Term, term_unit, terms_of
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.workspace.branches import Appraisal, Branch
@@ -31,6 +32,7 @@ class Row:
     kind: Literal["heading", "verdict", "cost", "objective", "term", "variable", "constraint"]
     label: str
     term: Term | None = None
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +94,7 @@ class BranchTable(QAbstractTableModel):
             return theme.font(-1, bold=True) if row.kind == "heading" else None
         if role == Role.BackgroundRole and row.kind == "heading":
             return QColor(colours.sunken)
-        cell = self._cell(row, column) if column else Cell(row.label, "neutral" if row.kind == "heading" else None)
+        cell = self._cell(row, column) if column else _heading(row)
         if role in (Role.DisplayRole, Role.EditRole):
             return cell.text
         if role == Role.ToolTipRole:
@@ -119,20 +121,27 @@ class BranchTable(QAbstractTableModel):
         trial = appraisal.trial
         if row.kind == "verdict":
             unchecked = ", not yet checked" * (trial.verdict == "paradox" and not trial.certified)
-            return Cell(trial.verdict.capitalize() + unchecked, _VERDICTS[trial.verdict], trial.sentence)
-        if row.kind == "constraint" and any(row.label in conflict.constraints for conflict in trial.remaining):
+            return Cell(
+                trial.verdict.capitalize() + unchecked, _VERDICTS[trial.verdict], study.labelled(trial.sentence)
+            )
+        if row.kind == "constraint" and any(row.name in conflict.constraints for conflict in trial.remaining):
             return Cell("In conflict", "fail")
         return _result(study, row, appraisal)
+
+
+def _heading(row: Row) -> Cell:
+    tip = "\n".join(filter(None, [row.label, row.term.key if row.term else row.name]))
+    return Cell(row.label, "neutral" if row.kind == "heading" else None, tip)
 
 
 def _result(study: Study, row: Row, appraisal: Appraisal) -> Cell:
     if appraisal.design is None:
         return Cell("–", "neutral")
     if row.kind == "variable":
-        return Cell(show_value(study, row.label, appraisal.design[row.label]))
+        return Cell(show_value(study, row.name, appraisal.design[row.name]))
     if row.kind == "constraint":
-        finding = appraisal.findings[row.label]
-        margin = f"{show(100 * finding.sides.relative_margin, digits=3)} %" if finding.sides else finding.status
+        finding = appraisal.findings[row.name]
+        margin = finding.sides.margin_words if finding.sides else finding.status.capitalize()
         return Cell(margin, "pass" if finding.status == "pass" else "warn", finding.message)
     number, measure = appraisal.cost, study.cost
     if row.kind == "objective" and study.objective:
@@ -149,10 +158,10 @@ def _present(study: Study, term: Term) -> str:
 
 def _label(study: Study, term: Term) -> str:
     if term.kind == "per_case":
-        return f"Vary {term.target} by case"
+        return f"Vary {study.label(term.target)} by case"
     if not term.has_value:
-        return f"{term.kind.capitalize()} {term.target}"
-    return term.key if _present(study, term) == "gone" else describe_term(study, term)
+        return f"{term.kind.capitalize()} {term_words(study, term)}"
+    return term.key if _present(study, term) == "gone" else term_words(study, term)
 
 
 def _rows(study: Study, branches: Sequence[Branch]) -> list[Row]:
@@ -162,10 +171,13 @@ def _rows(study: Study, branches: Sequence[Branch]) -> list[Row]:
     used = [term for branch in branches for term in branch.values if term not in facts]
     terms = dict.fromkeys([*negotiable[:MOST_ROWS], *terms_of(study, list(study.blocking[:MOST_ROWS])), *used])
     sections = {
-        "Terms": [Row("term", _label(study, term), term) for term in terms],
-        "Design": [Row("variable", name) for name in list(study.variables)[:MOST_ROWS]],
-        "Margins": [Row("constraint", name) for name in list(study.constraints)[:MOST_ROWS]],
-        "Facts, to explore only": [Row("term", term.target, term) for term in facts],
+        "Negotiable": [Row("term", _label(study, term), term) for term in terms],
+        "Design": [Row("variable", study.label(name), name=name) for name in list(study.variables)[:MOST_ROWS]],
+        "Margins": [
+            Row("constraint", study.label(name, "constraints"), name=name)
+            for name in list(study.constraints)[:MOST_ROWS]
+        ],
+        "Facts, to explore only": [Row("term", study.label(term.target), term) for term in facts],
     }
     rows = [Row("verdict", "Verdict")]
     rows += [Row("cost", "Cost")] if study.cost else []

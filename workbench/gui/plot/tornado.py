@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.curves.quantities import own_goal
 from workbench.formulas.decimals import show
+from workbench.formulas.quantity import ONE
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser, offer
@@ -19,7 +20,7 @@ from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
 from workbench.solver.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
 from workbench.study.model import Study
-from workbench.wording import listed
+from workbench.wording import listed, margin_words
 
 _STEPS = {f"± {percent} %": Fraction(percent, 100) for percent in (1, 2, 5, 10, 20)}
 _ROW, _TOP = 44, 50
@@ -60,7 +61,7 @@ class TornadoChart(QWidget):
             self.width() * 0.36,
             16 + max(max(text_width(self._label(s)), text_width(self._span(s))) for s in self._swings),
         )
-        room = max((text_width(show(margin, digits=3)) for margin in margins), default=0) + 10
+        room = max((text_width(margin_words(margin, ONE)) for margin in margins), default=0) + 10
         rect = QRectF(names, _TOP, self.width() - names - 4, _ROW * len(self._swings))
         scale = max(rect.width() / 2 - max(room, 40), 10) / reach
         with QPainter(self) as painter:
@@ -72,7 +73,7 @@ class TornadoChart(QWidget):
                 self._paint_swing(stage, swing, rect.top() + row * _ROW, base, scale)
             painter.setPen(QPen(QColor(colours.text), 1))
             painter.drawLine(QPointF(rect.center().x(), rect.top() - 4), QPointF(rect.center().x(), rect.bottom()))
-            words = f"← worse    margin {show(base, tornado.unit, 3)}    better →"
+            words = f"← worse    margin {margin_words(base, tornado.unit)}    better →"
             words = f"← lower    {show(base, tornado.unit)}    higher →" if tornado.objective else words
             stage.write(QRectF(rect.left(), _TOP - 24, rect.width(), 18), words, colours.text, CENTRE)
 
@@ -97,7 +98,8 @@ class TornadoChart(QWidget):
             bar = QPainterPath()
             bar.addRect(QRectF(QPointF(middle, y), QPointF(end, y + 15)).normalized())
             stage.fill(bar, _brushes(side))
-            words = "undefined" if margin is None else show(margin, digits=3)
+            words = "undefined" if margin is None else margin_words(margin, ONE)
+            words = show(margin, digits=3) if tornado.objective and margin is not None else words
             place = QRectF(end + 4 if end >= middle else end - 124, y, 120, 15)
             stage.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
 

@@ -12,6 +12,7 @@ from workbench.gui import kit
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.scrubber import NOTE_ICONS
 from workbench.ledger.times import show_time
+from workbench.wording import counted
 from workbench.workspace.notes import KIND_NAMES, Kind, Note
 
 _WHERE = {
@@ -82,7 +83,7 @@ class NotesPanel(QFrame):
     def _refresh(self) -> None:
         notes = self._desk.notes
         waiting = sum(note.kind == "action" and note.state == "open" for note in notes)
-        self._title.setText(f"Notes · {waiting} open action{'s' * (waiting > 1)}" if waiting else "Notes")
+        self._title.setText(f"Notes · {counted(waiting, 'open action')}" if waiting else "Notes")
         self._where.setText(_WHERE[self._desk.foreign])
         kit.clear(self._list)
         self.cards = {note: self._card(note) for note in notes}

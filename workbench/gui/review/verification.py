@@ -32,12 +32,12 @@ class Verification(QFrame):
         self._desk = desk
         self.setProperty("role", "panel")
         self.results = BlockView("Checks")
-        self.head = QLineEdit(placeholderText="Paste the head hash from a report or a message")
-        self.head.setAccessibleName("Head hash from elsewhere")
+        self.head = QLineEdit(placeholderText="Paste the audit hash from a report or a message")
+        self.head.setAccessibleName("Audit hash from elsewhere")
         self.head.setMaximumWidth(560)
         self.head.textChanged.connect(self._compare)
         self.answer = kit.Notice()
-        why = "Anyone can write a whole new record. Only a head hash that reached you by another way rules that out."
+        why = "Anyone can write a whole new record. Only an audit hash that reached you by another way rules that out."
         form = kit.column(kit.label(why, "muted", wrap=True), self.head, self.answer, margins=16)
         self.setLayout(kit.column((kit.scrolled(self.results), 1), kit.divider(), form, spacing=0, margins=2))
         desk.loaded.connect(self._refresh)
@@ -57,7 +57,7 @@ class Verification(QFrame):
         if review.recording.stops:
             made = review.bundle and review.bundle.manifest
             claim = f"{made.by}, {show_time(made.at)}, according to its manifest" if made else ""
-            blocks.append(facts(("Bundled by", claim), ("Head", Text(review.recording.head, "code"))))
+            blocks.append(facts(("Bundled by", claim), ("Audit hash", Text(review.recording.head, "code"))))
         self.results.show_blocks(blocks)
         self.head.clear()
         self.head.setEnabled(bool(review.recording.stops))

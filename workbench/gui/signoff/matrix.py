@@ -13,12 +13,11 @@ from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.feed import Feed
 from workbench.gui.signoff.signing import ask_attestation
-from workbench.gui.signoff.wording import LOOKS, capitalised, sentence
-from workbench.ledger.items import join_some
+from workbench.gui.signoff.wording import LOOKS, labelled, requirement_label, sentence, some_of
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
-from workbench.study.model import Constraint
+from workbench.study.model import Constraint, Study
 from workbench.workspace.signoff import Summary
 
 NAME, SOURCE, CHECK, STATE, EVIDENCE, SIGNATURE = range(6)
@@ -36,12 +35,12 @@ class Matrix(CellTable):
     def cells(self, row: int) -> tuple[Cell, ...]:
         assert self._feed.reading
         summary = self._feed.reading.summary
-        obligation = summary.obligations[self.rows.names[row]]
+        study, obligation = summary.snapshot.study, summary.obligations[self.rows.names[row]]
         entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
         text = (entry.source.quote if entry.source else "") or entry.text
-        evidence = capitalised(join_some(obligation.reasons)) or obligation.summary
+        evidence = sentence(some_of(study, obligation.reasons)) if obligation.reasons else obligation.summary
         cells = (
-            Cell(entry.name),
+            Cell(requirement_label(study, entry.name), tip=entry.name),
             Cell(text or "–", "text" if text else "muted"),
             Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
             Cell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
@@ -87,7 +86,7 @@ def _signature(obligation: Obligation, summary: Summary) -> Cell:
     if obligation.attested_by:
         return Cell(obligation.attested_by, "text", "person", "muted", tip=f"Attested by {obligation.attested_by}")
     if summary.signatures:
-        return Cell("Stale", "warn", "clock", tip=join_some(summary.signatures[0].stale_because))
+        return Cell("Stale", "warn", "clock", tip=some_of(summary.snapshot.study, summary.signatures[0].stale_because))
     return Cell("–", "muted", tip="Not signed off")
 
 
@@ -122,6 +121,11 @@ class MatrixPage(QWidget):
         session.selection_changed.connect(self._follow)
         self._follow()
 
+    @property
+    def _study(self) -> Study:
+        assert self._feed.reading
+        return self._feed.reading.snapshot.study
+
     def _refresh(self) -> None:
         every = self._feed.reading.summary.obligations if self._feed.reading else {}
         shown = {name: obligation for name, obligation in every.items() if self._wanted(obligation)}
@@ -142,13 +146,14 @@ class MatrixPage(QWidget):
 
     def _wanted(self, obligation: Obligation) -> bool:
         entry = obligation.requirement
-        words = f"{entry.name} {entry.text} {entry.owner} {entry.source.quote if entry.source else ''}".casefold()
+        label, quote = requirement_label(self._study, entry.name), entry.source.quote if entry.source else ""
+        words = f"{label} {entry.name} {entry.text} {entry.owner} {quote}".casefold()
         hidden = self.open_only.isChecked() and obligation.state == "satisfied"
         return not hidden and self.search.text().strip().casefold() in words
 
     def _describe(self, obligation: Obligation) -> None:
         entry, record = obligation.requirement, obligation.record
-        self._title.setText(entry.name)
+        self._title.setText(requirement_label(self._study, entry.name))
         self.attest.setVisible(obligation.in_words and not self._session.read_only)
         source = entry.source
         recorded = ""
@@ -156,11 +161,13 @@ class MatrixPage(QWidget):
             signed = f", signed with the key {fingerprint(record.key)}" if record.key else ""
             recorded = f"Record {record.number}, {show_time(record.time)}{', by ' * bool(record.by)}{record.by}{signed}"
         facts = {
-            f"Why {obligation.state}": "\n".join(map(sentence, obligation.reasons[:20])),
+            f"Why {obligation.state}": "\n".join(
+                sentence(labelled(self._study, each)) for each in obligation.reasons[:20]
+            ),
             "Requirement": entry.text,
             "Source": " ".join(filter(None, [source.quote and f"“{source.quote}”", source.document])) if source else "",
             "Check": entry.assertion if isinstance(entry, Constraint) else f"In words only. {entry.reason}",
-            "Comes after": ", ".join(entry.after),
+            "Comes after": ", ".join(requirement_label(self._study, name) for name in entry.after),
             "Evidence" if obligation.fresh else "Earlier evidence": "\n".join(
                 filter(None, [obligation.summary, recorded])
             ),

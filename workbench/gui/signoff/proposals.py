@@ -48,7 +48,9 @@ class ProposalsPage(QWidget):
         self._session, self._feed = session, feed
         self.release_chip, self._note = kit.Chip(), kit.label(wrap=True)
         self.propose = kit.button("Propose this version…", self._ask_proposal, "primary", "flag")
-        self.renew = kit.button("Ask the owners again…", self._ask_renewal, tip="For overrides that lack an approval.")
+        self.renew = kit.button(
+            "Ask the owners again…", self._ask_renewal, tip="For relaxations that lack an approval."
+        )
         self._faults = kit.Notice("warn")
         self._cards = kit.column()
         first = "An expert proposes a version of the study. A relaxation chosen in Design mode also waits here."
@@ -150,7 +152,7 @@ class ProposalsPage(QWidget):
         form.ask(lambda: work)
 
     def _ask_renewal(self) -> None:
-        text = "These overrides are in force, and stand in the way of sign-off until their owners approve them."
+        text = "These relaxations are in force, and stand in the way of sign-off until their owners approve them."
         form = Form(self, self._session, "Ask the owners again", text, "Ask")
         self._ask(form, "Reason", lambda w, why: " ".join(map(_said, request_approvals(w, why))))
 

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QFrame, QWidget
 from workbench.gui import kit
 from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Feed, Reading
-from workbench.gui.signoff.wording import design_lines, sentence
+from workbench.gui.signoff.wording import design_lines, labelled, sentence, some_of
 from workbench.ledger.audit import Verification, verify
-from workbench.ledger.items import join_some
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
+from workbench.study.model import Study
+from workbench.wording import counted
 
 WIDTH = 300
 
@@ -27,7 +28,9 @@ class RecordColumn(QFrame):
         self._sections = kit.column(spacing=14)
         self._count = kit.label(role="muted", wrap=True)
         self.head = kit.label(role="mono")
-        self.copy = kit.button("Copy head", self._copy, icon="copy", tip="Keep it elsewhere: it reveals a cut file.")
+        self.copy = kit.button(
+            "Copy hash", self._copy, icon="copy", tip="Keep it elsewhere, to show later that no record was lost."
+        )
         self.check = kit.button("Verify", self.verify, icon="shield", tip="Check every hash and signature.")
         buttons = kit.row(self.copy, self.check, kit.STRETCH)
         audit = kit.column(kit.label("Audit file", "section"), self._count, self.head, buttons, spacing=6)
@@ -52,7 +55,7 @@ class RecordColumn(QFrame):
         kit.clear(self._sections)
         reading = self._feed.reading
         records, head = (reading.summary.records, reading.summary.head) if reading else (0, "")
-        self._count.setText(f"The head hash, after {records} records:" if records else "Nothing has been recorded yet.")
+        self._count.setText(f"Its hash, after {counted(records, 'record')}:" if records else "Nothing is recorded yet.")
         self.head.setText(f"{head[:32]}\n{head[32:]}")
         for widget in (self.head, self.copy, self.check):
             widget.setVisible(bool(records))
@@ -60,13 +63,13 @@ class RecordColumn(QFrame):
             self._fill(reading)
 
     def _fill(self, reading: Reading) -> None:
-        summary = reading.summary
+        summary, study = reading.summary, reading.snapshot.study
         sections: dict[str, list[QWidget]] = {
-            "Signatures": [_card(signature) for signature in summary.signatures],
+            "Signatures": [_card(study, signature) for signature in summary.signatures],
             "Design": [kit.label("\n".join(design_lines(reading)) or "None yet.", wrap=True)],
             "Release": [kit.label(sentence(summary.release), wrap=True)] if summary.governance else [],
-            "Stated with a signature": [kit.label(line, wrap=True) for line in summary.caveats],
-            "Expired overrides": [kit.label(line, wrap=True) for line in summary.expired],
+            "Stated with a signature": [kit.label(labelled(study, line), wrap=True) for line in summary.caveats],
+            "Expired relaxations": [kit.label(labelled(study, line), wrap=True) for line in summary.expired],
         }
         for title, widgets in sections.items():
             if widgets:
@@ -75,10 +78,10 @@ class RecordColumn(QFrame):
     def _copy(self) -> None:
         if reading := self._feed.reading:
             QGuiApplication.clipboard().setText(reading.summary.head)
-            self._session.notified.emit("The head hash is on the clipboard.", "info")
+            self._session.notified.emit("The audit hash is on the clipboard.", "info")
 
 
-def _card(signature: Signature) -> kit.Card:
+def _card(study: Study, signature: Signature) -> kit.Card:
     record, card = signature.record, kit.Card()
     chip = kit.Chip("Valid", "pass", "pass") if signature.fresh else kit.Chip("Stale", "warn", "clock")
     card.body.addLayout(kit.row((kit.ElidedLabel(record.by, "heading"), 1), chip))
@@ -87,5 +90,5 @@ def _card(signature: Signature) -> kit.Card:
     if signature.content.statement:
         card.body.addWidget(kit.label(f"“{signature.content.statement}”", wrap=True))
     if signature.stale_because:
-        card.body.addWidget(kit.label(sentence(join_some(signature.stale_because)), wrap=True, tone="warn"))
+        card.body.addWidget(kit.label(sentence(some_of(study, signature.stale_because)), wrap=True, tone="warn"))
     return card

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Reading
 from workbench.gui.signoff.form import Command, Form
-from workbench.gui.signoff.wording import design_lines
+from workbench.gui.signoff.wording import design_lines, labelled, requirement_label
 from workbench.ledger.obligations import Obligation
 from workbench.workspace import signoff
 from workbench.workspace.workspace import Workspace
@@ -20,7 +20,8 @@ def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
     form = Form(parent, session, "Sign the design off", text, "Sign off")
     form.add(listing(design_lines(reading) or ["The study has no variables."]), "Design")
     nothing = ["Nothing is relaxed, advisory, waived, attested or unchecked."]
-    form.add(listing(list(reading.summary.caveats) or nothing), "Stated with your signature")
+    caveats = [labelled(reading.snapshot.study, line) for line in reading.summary.caveats]
+    form.add(listing(caveats or nothing), "Stated with your signature")
     name = _name_field(form, reading)
     remark = form.line("Remark", hint="Optional", required=False)
 
@@ -38,7 +39,8 @@ def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
 
 def ask_attestation(parent: QWidget, session: Session, reading: Reading, obligation: Obligation) -> Form:
     text = f"“{obligation.requirement.text}”\nNo formula checks this. It will be shown as attested, with your name."
-    form = Form(parent, session, f"Attest {obligation.name}", text, "Attest")
+    label = requirement_label(reading.snapshot.study, obligation.name)
+    form = Form(parent, session, f"Attest {label}", text, "Attest")
     name = _name_field(form, reading)
     statement = form.line("How you know", hint="The test, inspection or document that shows it")
     independent = form.add(QCheckBox("This holds whatever the design's values are"))
@@ -50,7 +52,7 @@ def ask_attestation(parent: QWidget, session: Session, reading: Reading, obligat
         def work(workspace: Workspace) -> str:
             seen = signoff.as_seen(workspace, reading.snapshot)
             signoff.attest(seen, obligation.name, said, by, met=met, any_design=any_design)
-            return f"{obligation.name} is recorded as {'met' if met else 'not met'}."
+            return f"{label} is recorded as {'met' if met else 'not met'}."
 
         return work
 

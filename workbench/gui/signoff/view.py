@@ -17,9 +17,8 @@ from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
 from workbench.gui.signoff.signing import ask_sign_off
 from workbench.gui.signoff.team import TeamPage
-from workbench.gui.signoff.wording import LOOKS, sentence
+from workbench.gui.signoff.wording import LOOKS, requirement_label, sentence, some_of
 from workbench.gui.theme import Tone
-from workbench.ledger.items import join_some
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
 from workbench.wording import listed
@@ -32,7 +31,7 @@ _COUNTS: dict[str, tuple[Tone, str]] = {
 }
 _PLACES = {
     **dict.fromkeys(("run", "solve"), ", in Design mode"),
-    **dict.fromkeys(("trust", "simulators"), ", in Design mode's Simulators tab"),
+    **dict.fromkeys(("trust", "simulators"), ", in Design mode under Simulators"),
     **dict.fromkeys(("propose", "release", "relax"), ", under Proposals"),
 }
 """Where the window does what each command does, if it is not on the first page."""
@@ -91,7 +90,9 @@ class SignOffView(QWidget):
         elif request == "verify":
             self.record.verify()
         elif request == "sign" and summary.blockers:
-            self._session.notified.emit(f"Sign-off is refused: {join_some(summary.blockers)}.", "warn")
+            self._session.notified.emit(
+                f"Sign-off is refused: {some_of(summary.snapshot.study, summary.blockers)}.", "warn"
+            )
         elif request == "sign":
             ask_sign_off(self, self._session, reading)
         else:
@@ -100,7 +101,9 @@ class SignOffView(QWidget):
 
     def _recheck(self) -> None:
         def done(names: tuple[str, ...]) -> None:
-            said = f"Re-checked {listed(names)}." if names else "Nothing could be re-checked."
+            snapshot = self._session.snapshot
+            labels = [requirement_label(snapshot.study, name) for name in names] if snapshot else []
+            said = f"Re-checked {listed(labels)}." if names else "Nothing could be re-checked."
             self._session.notified.emit(said, "info")
 
         self._session.command("Re-checking", lambda workspace, job: recheck(workspace, watch_of(job)), done)
@@ -148,13 +151,17 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
     if reading.behind:
         return "warn", "clock", "The study has changed on disk", "What is shown below is for the earlier version."
     if fresh := [signature.record for signature in summary.signatures if signature.fresh]:
-        names = " and ".join(record.by for record in fresh)
+        names = listed(record.by for record in fresh)
         return "pass", "signature", f"Signed off by {names}", f"{show_time(fresh[0].time)}. Nothing has changed since."
     violated = any(each.blocking and each.state == "violated" for each in summary.obligations.values())
     # One line has room for what to do. The matrix and the signature's card say why.
-    step = f"{then.sentence}{_PLACES.get(then.command, '')}." if (then := reading.next_step) else ""
+    step = (
+        f"{summary.snapshot.study.labelled(then.sentence)}{_PLACES.get(then.command, '')}."
+        if (then := reading.next_step)
+        else ""
+    )
     if summary.signatures and not violated:
-        why = sentence(join_some(summary.signatures[0].stale_because))
+        why = sentence(some_of(summary.snapshot.study, summary.signatures[0].stale_because))
         return "warn", "clock", "The sign-off is stale", step or why
     if summary.can_sign_off:
         return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
@@ -162,7 +169,7 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         return "fail" if violated else "warn", "warn", "Not ready for sign-off", summary.proof
     if reading.next_step and reading.next_step.command == "run" and not summary.design:
         return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
-    why = step or sentence(join_some(summary.blockers))
+    why = step or sentence(some_of(summary.snapshot.study, summary.blockers))
     return (
         ("fail", "fail", "Not ready for sign-off", why) if violated else ("warn", "warn", "Not ready for sign-off", why)
     )

@@ -6,8 +6,11 @@ from collections.abc import Mapping
 
 from workbench.gui.signoff.feed import Reading
 from workbench.gui.theme import Tone
+from workbench.ledger.items import join_some
 from workbench.ledger.obligations import State
+from workbench.study.model import Study
 from workbench.study.values import show_value
+from workbench.wording import capitalised
 
 LOOKS: Mapping[State, tuple[Tone, str]] = {
     "satisfied": ("pass", "pass"),
@@ -21,15 +24,25 @@ _OWN_OPENINGS = (
 )
 
 
-def capitalised(phrase: str) -> str:
-    """Give a phrase a capital, unless it starts with one of the study's names."""
-    return phrase[:1].upper() + phrase[1:] if phrase.startswith(_OWN_OPENINGS) else phrase
-
-
 def sentence(phrase: str) -> str:
-    return capitalised(phrase).removesuffix(".") + "."
+    """It gets a capital only if it starts with our own words, and not with one of the study's names."""
+    return (capitalised(phrase) if phrase.startswith(_OWN_OPENINGS) else phrase).removesuffix(".") + "."
+
+
+def labelled(study: Study, phrase: str) -> str:
+    """What an entry changed from and to is its source, and stays as written."""
+    subject, *change = phrase.partition(" changed from ")
+    return study.labelled(subject) + "".join(change)
+
+
+def some_of(study: Study, phrases: tuple[str, ...]) -> str:
+    return join_some(tuple(labelled(study, phrase) for phrase in phrases))
+
+
+def requirement_label(study: Study, name: str) -> str:
+    return study.label(name, "constraints" if name in study.constraints else "unchecked")
 
 
 def design_lines(reading: Reading) -> list[str]:
     study = reading.snapshot.study
-    return [f"{name} = {show_value(study, name, value)}" for name, value in reading.summary.design.items()]
+    return [f"{study.label(name)} = {show_value(study, name, value)}" for name, value in reading.summary.design.items()]

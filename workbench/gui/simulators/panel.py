@@ -18,6 +18,7 @@ from workbench.gui.theme import Tone
 from workbench.simulators.runs import allow_repeat
 from workbench.simulators.tools import Tool
 from workbench.simulators.trust import set_trust
+from workbench.wording import counted
 from workbench.workspace.simulators import Standing, standings
 
 _BADGES: dict[str, tuple[str, Tone, str]] = {
@@ -53,7 +54,7 @@ class SimulatorsPanel(QWidget):
             return
         self.outdated.show_message(OUTDATED if self._session.outdated else "")
         tried = len(snapshot.analysis.samples) if snapshot.analysis else 0
-        self._searched.setText(f"The last search tried {tried} design{'s' * (tried > 1)}." if tried else "")
+        self._searched.setText(f"The last search tried {counted(tried, 'design')}." if tried else "")
         self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)
 
     def _fail(self, error: Exception) -> None:
@@ -71,12 +72,12 @@ class SimulatorsPanel(QWidget):
 
     def _card(self, standing: Standing) -> kit.Card:
         tool, card, badge = standing.tool, kit.Card(), _BADGES[standing.state]
-        head = kit.row(kit.ElidedLabel(tool.name, "heading"), kit.Chip(*badge), kit.STRETCH)
+        head = kit.row(kit.ElidedLabel(self._label(tool), "heading"), kit.Chip(*badge), kit.STRETCH)
         if not standing.doubt:
-            revoke = partial(self._do, partial(set_trust, [tool], False), f"{tool.name} is no longer trusted.")
+            revoke = partial(self._do, partial(set_trust, [tool], False), f"{self._label(tool)} is no longer trusted.")
             head.addWidget(kit.button("Stop trusting", revoke, "flat"))
         elif not tool.fault:
-            head.addWidget(kit.button("Review and trust…", partial(self._review, tool), "primary", "shield"))
+            head.addWidget(kit.button("Inspect and trust…", partial(self._inspect, tool), "primary", "shield"))
         card.body.setSpacing(8)
         card.body.addLayout(head)
         if tool.simulator.text:
@@ -90,10 +91,14 @@ class SimulatorsPanel(QWidget):
         card.body.addLayout(facts(tool))
         return card
 
-    def _review(self, tool: Tool) -> None:
+    def _label(self, tool: Tool) -> str:
+        snapshot = self._session.snapshot
+        return snapshot.study.label(tool.name, "simulators") if snapshot else tool.name
+
+    def _inspect(self, tool: Tool) -> None:
         def ask(texts: dict[str, str]) -> None:
             dialog = TrustDialog(self, tool, texts)
-            said = f"{tool.name} is trusted. Press Run to use it."
+            said = f"{self._label(tool)} is trusted. Press Run to use it."
             dialog.accepted.connect(partial(self._do, partial(set_trust, [tool], True), said))
             dialog.open()
 
@@ -105,7 +110,7 @@ class SimulatorsPanel(QWidget):
                 allow_repeat(run)
 
         text = "The tool may have done some or all of its work, and may still be running. Check that first."
-        said = f"{standing.tool.name} may run again. Press Run to go on."
+        said = f"{self._label(standing.tool)} may run again. Press Run to go on."
         kit.confirm(self, "Repeat an interrupted run?", text, "Allow a repeat", partial(self._do, allow, said))
 
     def _do(self, change: Callable[[], None], said: str) -> None:

@@ -12,7 +12,7 @@ from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
 from workbench.loop.wording import describe_conflict
-from workbench.wording import PROOFS, listed
+from workbench.wording import PROOFS, VERDICTS, counted, listed
 from workbench.workspace.workbooks import Outcome
 
 
@@ -84,7 +84,7 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
         how = "Click a result in the sheet, such as a margin or a mass, and give it a limit."
         return Headline("info", "flag", "What must hold?", how)
     if not roles.varied and (problems or not session.current):
-        found = words.count(len(roles.required), "requirement") + (" so far." if session.edited else " found.")
+        found = counted(len(roles.required), "requirement") + (" so far." if session.edited else " found.")
         how = "Tick the inputs that may vary in the list on the left, or select them in the sheet."
         return Headline("info", "design", "What may the design choose?", f"{found} {how}")
     if not session.current:
@@ -93,7 +93,7 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
         why = "A proof holds within ranges. Click each marked cell, and give its lowest and highest value."
         return Headline("info", "design", "How far may each input go?", why)
     if problems:
-        text = f"No verdict yet: {words.count(len(problems), 'problem')} to settle"
+        text = f"No verdict yet: {counted(len(problems), 'problem')} to settle"
         return Headline("warn", "warn", text, "Nothing is translated unless it means what it does in Excel.")
     if session.outcome is None:
         return Headline("neutral", "clock", "Solving…", "Looking for a design, or a proof that none exists.")
@@ -105,23 +105,23 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
     standings = [override.standing for override in outcome.overrides]
     relaxed, caveats = ", as relaxed by your decisions" * ("in force" in standings), ""
     if suspended := standings.count("suspended"):
-        caveats += f" It leaves out {words.count(suspended, 'relaxation')} that must be confirmed in Design mode."
+        caveats += f" It leaves out {counted(suspended, 'relaxation')} that must be confirmed in Design mode."
     if translation and translation.compared and all(each.excel is None for each in translation.compared):
         caveats += " The file stores no results, so nothing was compared with Excel."
     left = sum(cell not in roles.required for cell in session.derivation.checks)
     if left and verdict.verdict == "feasible":
         caveats += f" It leaves out {left:,} of the workbook's checks."
     if roles.frozen:
-        caveats += f" It rests on {words.count(len(roles.frozen), 'frozen cell')}."
+        caveats += f" It rests on {counted(len(roles.frozen), 'frozen cell')}."
     if verdict.verdict == "undecided":
-        return Headline("warn", "question", "Undecided: neither a design nor a proof was found", verdict.reason)
+        return Headline("warn", "question", VERDICTS["undecided"], verdict.reason)
     if verdict.verdict == "feasible":
         values = ((ref, words.show(book, ref, session.value_of(ref))) for ref in roles.varied)
         design = listed(f"{session.title_of(ref)} {words.with_unit(book, ref, text)}" for ref, text in values if text)
         return Headline(
             "pass", "pass", f"A design exists that meets every requirement{relaxed}", f"{caveats} {design}.".strip()
         )
-    text, reach = "No design exists", ""
+    text, reach = VERDICTS["paradox"], ""
     if verdict.conflicts:
         # What the person asked for comes before what was suggested.
         first = min(verdict.conflicts, key=lambda names: all(session.cell_of(n) in roles.reasons for n in names))
@@ -130,10 +130,10 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Head
             reach = f"It is never {found[0]} {words.with_unit(book, ref, words.show(book, ref, float(found[1])))}. "
         titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in first)
         more = len(verdict.conflicts) - 1
-        text += f": {describe_conflict(titles)}" + (f", and {words.count(more, 'more conflict')}" if more else "")
+        text += f": {describe_conflict(titles)}" + (f", and {counted(more, 'more conflict')}" if more else "")
     proof = PROOFS[verdict.certified]
     guessed = sum(bool(role.review) for role in roles.varied.values())
-    ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be reviewed" if guessed else ""
+    ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be confirmed" if guessed else ""
     return Headline(
         "fail",
         "scales",

@@ -17,6 +17,7 @@ from workbench.gui.workbook.editor import RoleEditor
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import FED, FEEDING
 from workbench.importers.workbooks.api import CellRef, Workbook
+from workbench.wording import counted
 from workbench.workspace.workbooks import in_order
 
 _TONES: dict[str, Tone] = {"input": "info", "check": "lock"}
@@ -58,10 +59,8 @@ class CellPanel(QFrame):
         ref, cell, one = selection[0], book.cell(selection[0]), len(selection) == 1
         kinds = Counter(each.kind for ref in selection if (each := book.cell(ref)))
         kind = cell.kind if cell else "empty"
-        counted = ", ".join(words.count(n, "label" if kind == "text" else kind) for kind, n in kinds.items())
-        self.title.setText(
-            (book.label(ref) if kind not in ("text", "empty") else "") or ref.address if one else counted
-        )
+        tally = ", ".join(counted(n, "label" if kind == "text" else kind) for kind, n in kinds.items())
+        self.title.setText((book.label(ref) if kind not in ("text", "empty") else "") or ref.address if one else tally)
         self.place.setText(str(ref) if one else ref.sheet)
         self.kind.set(kind.capitalize(), _TONES.get(kind, "neutral"))
         self.kind.setVisible(one)
@@ -93,7 +92,7 @@ class CellPanel(QFrame):
 def _links(book: Workbook, ref: CellRef) -> Iterator[Lazy]:
     for title, series, cells in (("Fed by", FEEDING, book.precedents(ref)), ("Feeds", FED, book.dependents(ref))):
         if cells:
-            yield Line(title, details=(words.count(len(cells), "cell"),), heading=True, series=series)
+            yield Line(title, details=(counted(len(cells), "cell"),), heading=True, series=series)
             yield from (partial(_link, book, ref, each) for each in in_order(book, [*cells]))
 
 

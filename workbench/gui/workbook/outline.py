@@ -16,6 +16,7 @@ from workbench.gui.workbook.cell_list import CellList, Lazy, Line
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import CellRef, Compared, Workbook
 from workbench.study.doubts import doubts_of
+from workbench.wording import counted
 from workbench.workspace.workbooks import in_order
 
 _MOST_SENTENCES = 500
@@ -179,7 +180,7 @@ class Outline(QFrame):
             return
         unstored = f" The file stores no value for {len(compared) - stored:,}, so nothing could be compared there."
         self.agreement.setText(
-            f"{words.count(len(compared), 'formula')} translated, of {book.formulas:,}. "
+            f"{counted(len(compared), 'formula')} translated, of {book.formulas:,}. "
             + (f"{'All' if stored == len(compared) else f'{stored:,}'} agree with Excel." if stored else "")
             + (unstored if stored < len(compared) else "")
         )

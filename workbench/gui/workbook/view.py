@@ -15,7 +15,7 @@ from workbench.gui.workbook.outline import Outline
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import SheetsPanel
 from workbench.importers.workbooks.api import CellRef, Problem
-from workbench.wording import listed
+from workbench.wording import counted, listed
 
 _WIDTHS = (310, 730, 290)
 
@@ -35,7 +35,7 @@ class WorkbookView(QWidget):
         self.freeze_all = kit.button("", lambda: self._freeze(None))
         self.drop_role = kit.button("Take its role away", self._drop_role)
         self.guess = kit.button(
-            "Guess the ranges", self._guess, tip="About each present value, and flagged for review."
+            "Guess the ranges", self._guess, tip="About each present value, and flagged for you to confirm."
         )
         for button in (self.go, self.guess, self.freeze, self.freeze_all, self.drop_role):
             self.problem.add_button(button)
@@ -132,6 +132,6 @@ def _news(session: WorkbookSession, name: str) -> str:
     if not (session.outdated and session.derivation.translation):
         return ""
     if changes := session.derivation.changes:
-        made = words.count(len(changes), "change")
+        made = counted(len(changes), "change")
         return f"{name} has changed, which makes {made} to the study. Its roles and decisions are kept."
     return f"{name} has changed, but in nothing that the study rests on."

@@ -11,6 +11,7 @@ from decimal import Decimal
 
 from workbench.importers.number_formats import formatted
 from workbench.importers.workbooks.api import Cell, CellRef, Roles, Varied, Workbook
+from workbench.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +34,6 @@ def marks_of(roles: Roles) -> dict[CellRef, Mark]:
     if roles.objective:
         marks[roles.objective.cell] = AIMS[roles.objective.sense]
     return marks | dict.fromkeys(roles.required, REQUIRED) | dict.fromkeys(roles.varied, VARIED)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def title_of(book: Workbook, ref: CellRef) -> str:
@@ -109,7 +106,7 @@ def describe_span(book: Workbook, ref: CellRef, low: float | None, high: float |
 def describe_varied(book: Workbook, ref: CellRef, role: Varied) -> str:
     if not role.complete:
         return "needs a range"
-    return count(len(role.choices), "choice") if role.choices else describe_span(book, ref, role.low, role.high)
+    return counted(len(role.choices), "choice") if role.choices else describe_span(book, ref, role.low, role.high)
 
 
 def describe_limits(book: Workbook, ref: CellRef, limits: Iterable[tuple[str, float | CellRef | str]]) -> str:

@@ -15,6 +15,7 @@ from workbench.formulas.units import PER_SECOND
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import Model
 from workbench.study.doubts.terms import Factor, Part, dimension_of, factors_of, near, product_of, text_of, without
+from workbench.wording import listed
 
 _MOST_NUMBERS = 6
 _DEEPEST_NAME = 4
@@ -37,10 +38,9 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
     if not units:
         scaled = (*(each.unit for each in sized), *([part.target] if part.target else []))
         units = list(dict.fromkeys(unit.text for unit in scaled if unit.scale != 1))
-    listed = " and ".join(filter(None, (", ".join(units[:-1]), *units[-1:])))
     text = (
         f"'{written}' in {text_of(part, part.node)} looks like a conversion done twice, "
-        f"since {listed or 'the units'} {'is' if len(units) == 1 else 'are'} converted already. Remove it."
+        f"since {listed(units, 20) or 'the units'} {'is' if len(units) == 1 else 'are'} converted already. Remove it."
     )
     splices = without(part, part.node, [each.node for each in numbers])
     yield from model.doubt(

@@ -21,7 +21,9 @@ _OWNER = c.Column("Owner", "owner", width=60, hint="Who can agree to a change.")
 _UNIT = c.Column("Unit", "unit", "unit", 48)
 _AFTER = c.ListColumn("After", "after", hint="Requirements that need fresh evidence before this one is checked.")
 _SOURCE = c.SourceColumn("Source", "source", hint="The document that it comes from.")
-_REVIEW = c.Column("To review", "review", width=200, hint="Why the range needs a look. Clear this once it has had one.")
+_REVIEW = c.Column(
+    "To confirm", "review", width=200, hint="Why the range needs a look. Clear this once it has had one."
+)
 _SEVERITY = c.WordColumn(
     "Severity",
     "severity",
