@@ -3,14 +3,16 @@ import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from tests.workspace.recorded import MARKUP, decided, driving
 from workbench.cli import main
+from workbench.formulas.tree import names_in
 from workbench.ledger import audit
 from workbench.reports.document import Image, words_of
 from workbench.reports.page import to_html
-from workbench.reports.report import compose
+from workbench.reports.report import compose, write_report
 from workbench.reports.subject import of_review, of_workspace
 from workbench.study.changes import Change, Term
 from workbench.workspace.review import open_review
@@ -51,12 +53,14 @@ def test_a_paradox_that_was_never_run_gives_a_deadlock_report_and_writes_nothing
     document = report(driving(tmp_path))
     said = parts(document)
     assert document.kind == "Deadlock report"
-    assert "Paradox: no design exists" in said[""]
+    assert said[""].startswith("✗ No design exists until Cruise speed falls by 28.8 km/h")
     assert "Safety, Ride comfort" in said[""]
-    assert re.search("Ride comfort · rear_safety · Option \\d+: Raise max_deceleration", said["What is needed"])
+    assert re.search("Ride comfort · Rear safety · \\d", said["Who is asked"])
     # √(2 × 0.4 × 9.8 × 30) m/s, and 120 km/h less 5 s at 2 m/s².
     assert "below 55.21 km/h" in said["Conflicts"] and "at least 84 km/h" in said["Conflicts"]
-    assert "3.6 m/s²" in said["Ways out"]
+    # The size is that of the change to 3.78 m/s², which is the one applied.
+    assert "Raise Max deceleration · Ride comfort · 2 m/s² · 3.6 m/s² · 3.78 m/s² · +89 %" in said["Ways out"]
+    assert "_" not in said[""] + said["Ways out"] + said["Who is asked"] + said["Results"]
     assert "not an accepted design" in said["Reference point"]
     assert "nothing has been recorded" in said["Audit record"]
     assert [each.name for each in tmp_path.iterdir()] == ["l3_degradation.yaml"]
@@ -73,8 +77,8 @@ def test_a_decided_study_reports_the_choice_the_margins_the_signature_and_the_he
     margin = float(re.search(r"\+([\d.]+) m ", said["Requirements and margins"])[1])
     assert 0 <= (30 - speed**2 / (2 * 0.4 * 9.8)) - margin < 0.01 * margin
     assert "Rain is rare." in said["Decisions"]
-    assert re.search("Raise max_deceleration .* Chosen\n", said["Decisions"])
-    assert re.search("Lower cruise_speed .* Not chosen\n", said["Decisions"])
+    assert re.search("Raise Max deceleration .* Chosen", said["Decisions"])
+    assert "Lower Cruise speed" in said["Decisions"] and said["Decisions"].count("Chosen") == 1
     assert "relaxed from 2 m/s²" in said["Assumptions"]
     assert "Fit for trials." in said["Signatures"]
     assert audit.read(audit.audit_path(path)).head in said["Audit record"]
@@ -85,7 +89,7 @@ def test_an_edit_after_sign_off_gets_the_new_verdict_and_a_stale_signature(tmp_p
         sign_off(workspace, by="Safety lead")
     path.write_text(path.read_text().replace("road_friction: 0.4", "road_friction: 0.1"))
     said = parts(report(path))
-    assert "Paradox" in said[""] and "The sign-off is stale." in said[""]
+    assert "No design exists" in said[""] and "The sign-off is stale." in said[""]
     assert "edited after the last record" in said["Audit record"]
 
 
@@ -110,7 +114,7 @@ def test_what_the_verdict_leaves_out_is_listed(tmp_path):
         attest(workspace, "looks", "Seen at the mock-up.", "Stylist")
     said = parts(report(path))
     assert "every blocking constraint" in said[""] and "2 requirements given in words" in said[""]
-    for words in ("Attested by Stylist", "Nobody has attested it", "b · Waived", "wish · Advisory"):
+    for words in ("Attested by Stylist", "Nobody has attested it", "b · Waived", "Wish · Advisory"):
         assert words in said["Unchecked items"]
 
 
@@ -145,13 +149,14 @@ def test_a_hand_over_stays_a_deadlock(tmp_path):
     document = report(path)
     assert document.kind == "Deadlock report"
     assert "Chair handed the study over to The board" in parts(document)[""]
+    assert "\n".join(parts(document).values()).count("Raise Max deceleration") == 1
 
 
 def test_a_report_on_a_bundle_has_its_action_items_and_claims_no_sign_off():
     review = open_review(Path(__file__).parents[1] / "formats" / "review-1.wbreview")
     said = parts(compose(of_review(review), Blank()))
     assert "Feasible" in said[""] and "Not assessed" in said[""]
-    assert "Confirm the friction figure." in said["Review notes"]
+    assert "Confirm the friction figure." in said["Review notes"] and "Confirm the friction figure." in said[""]
 
 
 class Page(HTMLParser):
@@ -186,3 +191,27 @@ constraints: {burst: "p <= 15 [bar]", cool: "t <= 150 [degC]", wish: {assert: "p
 """
     said = parts(report(written(tmp_path, study)))["Requirements and margins"]
     assert re.findall(r"(\d+) % (to spare|past the limit)", said) == [("99", "to spare"), ("99", "past the limit")]
+
+
+def test_a_margin_just_under_a_millimetre_is_not_a_millimetre_and_symbols_are_typeset(tmp_path):
+    class Noting(Blank):
+        def formula(self, expression, description):
+            names.extend(names_in(expression))
+            return super().formula(expression, description)
+
+    names = []
+    study = "parameters: {gap: {value: 0.0004 mm, symbol: g_0}}\nconstraints: {fit: 'gap <= 1 [mm]'}"
+    with Workspace.open(written(tmp_path, study), read_only=True) as workspace:
+        said = "\n".join(parts(compose(of_workspace(workspace), Noting())).values())
+    assert "+0.999 mm" in said and "+1 mm" not in said
+    assert names == ["g_0"]
+
+
+def test_a_workbook_opens_on_what_it_takes_and_keeps_identifiers_in_their_own_column(tmp_path):
+    with Workspace.open(driving(tmp_path), read_only=True) as workspace:
+        write_report(of_workspace(workspace), tmp_path / "out.xlsx", Blank())
+    book = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert "until Cruise speed falls by 28.8 km/h" in book.active["A3"].value
+    ways = {row[-1]: row for row in reversed(list(book["Ways out"].values))}
+    assert ways["max_deceleration"][1:6] == ("Raise Max deceleration", "Ride comfort", 2, 3.6, 3.78)
+    assert {row[-1]: row[0] for row in book["Results"].values}["target_speed"] == "Target speed"

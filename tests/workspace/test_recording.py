@@ -5,6 +5,8 @@ import pytest
 
 from tests.workspace.recorded import decided, driving, negotiate
 from workbench.ledger import audit
+from workbench.negotiation.builder import build_menu
+from workbench.study.changes import Change
 from workbench.workspace import notes
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.recording import Recording
@@ -47,15 +49,33 @@ def test_the_menu_of_a_decision_is_replayed_as_the_engineer_had_it(tmp_path):
     assert set(fates.values()) == {"Not chosen"}
 
 
+@pytest.mark.parametrize("braking", [None, "3.61"])
+def test_a_decision_with_no_run_is_replayed_with_its_conflict_its_choice_and_its_outcome(tmp_path, braking):
+    with Workspace.open(driving(tmp_path)) as workspace:
+        menu = build_menu(workspace.snapshot.study)
+        option = next(each for each in menu.options if each.title == "Raise max_deceleration")
+        changes = [Change(option.concessions[0].term, Fraction(braking))] if braking else option.recommended_changes
+        workspace.relax(changes, reason="Rain is rare.", menu=menu, choice=option.id)
+        recording = Recording(workspace.records())
+    kinds = [stop.kind for stop in recording.stops]
+    assert "step" not in kinds and "menu" not in kinds
+    assert recording.menu_at(kinds.index("verdict")) == menu
+    (effect,) = recording.effects
+    assert effect.fate(option) == ("Chosen, with other values" if braking else "Chosen")
+    after = recording.shown(kinds.index("decision"))
+    assert after.analysis.verdict == "feasible" and after.run.design == effect.design
+    assert 120 - 5 * 3.6 * float(braking or 3.78) <= effect.design["target_speed"] < 55.21
+
+
 def test_before_and_after_cover_a_relaxation_and_its_withdrawal(tmp_path):
     with Workspace.open(decided(tmp_path)) as workspace:
         workspace.withdraw(1, reason="Too harsh.")
         effects = Recording(workspace.records()).effects
     relaxed, withdrawn = ({each.subject: (each.before, each.after) for each in e.differences} for e in effects)
     # 3.6 m/s² is just enough, and the margin is a tenth.
-    assert (relaxed["max_deceleration"], relaxed["Verdict"]) == (("2 m/s²", "3.96 m/s²"), ("Paradox", "Feasible"))
-    assert (withdrawn["max_deceleration"], withdrawn["Verdict"]) == (("3.96 m/s²", "2 m/s²"), ("Feasible", "Paradox"))
-    assert withdrawn["target_speed"][1] == "No design"
+    assert (relaxed["Max deceleration"], relaxed["Verdict"]) == (("2 m/s²", "3.96 m/s²"), ("Paradox", "Feasible"))
+    assert (withdrawn["Max deceleration"], withdrawn["Verdict"]) == (("3.96 m/s²", "2 m/s²"), ("Feasible", "Paradox"))
+    assert withdrawn["Target speed"][1] == "No design"
 
 
 def test_notes_on_an_open_study_are_in_its_audit_file_with_their_last_state(tmp_path):

@@ -39,7 +39,7 @@ def test_results_are_there_before_any_run_and_can_be_copied_and_saved(shell, eng
     shell.ask_save_path = lambda *question: tmp_path / "out"
     user.click(panel.save_button)
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    rows = {row[0].value: row for row in book["Results"].iter_rows()}
+    rows = {row[-1].value: row for row in book["Results"].iter_rows()}
     assert (rows["loudness"][3].value, rows["=quiet"][0].data_type) == (12, "s")
     assert [20, 60] in [[cell.value for cell in row] for row in book["Tables and catalogues"].iter_rows()]
 

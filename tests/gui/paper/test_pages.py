@@ -2,6 +2,7 @@ import io
 
 import pytest
 from pypdf import PdfReader
+from PySide6.QtGui import QFontMetrics
 
 from tests.workspace.recorded import MARKUP, decided
 from workbench.cli import main
@@ -39,7 +40,16 @@ def test_the_command_writes_a_pdf_with_figures_in_which_markup_is_text(tmp_path,
 def test_a_study_with_nothing_to_plot_or_nothing_defined_is_reported(tmp_path, themed, study):
     (tmp_path / "a.yaml").write_text(f"format: 1\n{study}")
     assert main(["report", str(tmp_path / "a.yaml"), "-o", str(tmp_path / "a.html")]) == 0
-    assert ("Feasible:" if "a < 2" in study else "Paradox:") in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert ("Feasible:" if "a < 2" in study else "No design exists") in (tmp_path / "a.html").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_a_character_that_no_font_has_is_owned_up_to(tmp_path, themed, monkeypatch):
+    monkeypatch.setattr(QFontMetrics, "inFontUcs4", lambda metrics, code: code != ord("速"))
+    (tmp_path / "a.yaml").write_text("format: 1\nparameters: {速度: 1}\nconstraints: {c: 速度 < 2}", encoding="utf-8")
+    assert main(["report", str(tmp_path / "a.yaml"), "-o", str(tmp_path / "a.html")]) == 0
+    assert "no font for 1 character of the study, such as U+901F" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_another_format_is_refused_and_the_study_is_never_overwritten(tmp_path, capsys):

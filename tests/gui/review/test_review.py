@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QLabel
 
 from tests.workspace.recorded import MARKUP, decided
 from workbench.gui.review.presentation import Presentation
+from workbench.gui.review.slides import slide_at
 from workbench.ledger import audit
+from workbench.ledger.audit import audit_path
+from workbench.reports.document import words_of
 from workbench.workspace.review import open_review
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "review-1.wbreview"
@@ -41,7 +44,7 @@ def test_scrubbing_shows_the_menu_and_then_the_design_and_changes_nothing(live, 
     assert live.replay.banner.headline.text().startswith("No design exists")
     titles = [option.title for option in live.replay.panel("negotiation").table.options.values()]
     assert {"Lower cruise_speed", "Raise max_deceleration"} <= set(titles)
-    assert "Chosen: Raise max_deceleration" in live.sentence.text()
+    assert "Chosen: Raise Max deceleration" in live.sentence.text()
     qtbot.keyClick(live.scrubber, Qt.Key.Key_Right)
     assert MARKUP in live.sentence.text()
     assert live.sentence.textFormat() == Qt.TextFormat.PlainText
@@ -128,10 +131,18 @@ def test_the_arrow_keys_drive_the_presentation(bundle, shell, qtbot, settle):
         if bundle.desk.stop.kind != "options":
             qtbot.keyClick(presentation, Qt.Key.Key_Down)
     settle()
-    assert "Not chosen" in presentation.accessibleDescription()
+    assert "Raise Max deceleration · 3.96 m/s² · +98 % · Ride comfort · Chosen" in presentation.accessibleDescription()
     assert presentation.plot.width() > presentation.width() / 2
     qtbot.keyClick(presentation, Qt.Key.Key_Escape)
     assert not presentation.isVisible()
+
+
+def test_the_conflict_slide_gives_the_gap_and_the_owners_once(tmp_path):
+    recording = open_review(audit_path(decided(tmp_path))).recording
+    slide = slide_at(recording, [stop.kind for stop in recording.stops].index("verdict"))
+    said = "\n".join([slide.headline, slide.sentence, *words_of(slide.blocks)])
+    for words in ("No design exists", "a gap of 28.79 km/h", "Forward safety", "Rear safety", "Ride comfort"):
+        assert said.count(words) == 1
 
 
 def test_the_window_exports_a_pdf_and_a_bundle(live, shell, settle, tmp_path):

@@ -61,7 +61,7 @@ class TornadoChart(QWidget):
             self.width() * 0.36,
             16 + max(max(text_width(self._label(s)), text_width(self._span(s))) for s in self._swings),
         )
-        room = max((text_width(margin_words(margin, ONE)) for margin in margins), default=0) + 10
+        room = max((text_width(self._figure(margin)) for margin in margins), default=0) + 10
         rect = QRectF(names, _TOP, self.width() - names - 4, _ROW * len(self._swings))
         scale = max(rect.width() / 2 - max(room, 40), 10) / reach
         with QPainter(self) as painter:
@@ -98,13 +98,15 @@ class TornadoChart(QWidget):
             bar = QPainterPath()
             bar.addRect(QRectF(QPointF(middle, y), QPointF(end, y + 15)).normalized())
             stage.fill(bar, _brushes(side))
-            words = "undefined" if margin is None else margin_words(margin, ONE)
-            words = show(margin, digits=3) if tornado.objective and margin is not None else words
+            words = "undefined" if margin is None else self._figure(margin)
             place = QRectF(end + 4 if end >= middle else end - 124, y, 120, 15)
             stage.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
 
     def _label(self, swing: Swing) -> str:
         return self._study.label(swing.name) if self._study else swing.name
+
+    def _figure(self, number: float) -> str:
+        return show(number, digits=3) if self.tornado and self.tornado.objective else margin_words(number, ONE)
 
     def _span(self, swing: Swing) -> str:
         return f"{show(swing.values[0])} to {show(swing.values[1], self._study.unit_of(swing.name))}"
