@@ -200,7 +200,7 @@ def test_a_margin_just_under_a_millimetre_is_not_a_millimetre_and_symbols_are_ty
             return super().formula(expression, description)
 
     names = []
-    study = "parameters: {gap: {value: 0.0004 mm, symbol: g_0}}\nconstraints: {fit: 'gap <= 1 [mm]'}"
+    study = "variables: {gap: {unit: mm, range: [0.0004, 0.00041], symbol: g_0}}\nconstraints: {fit: 'gap <= 1 [mm]'}"
     with Workspace.open(written(tmp_path, study), read_only=True) as workspace:
         said = "\n".join(parts(compose(of_workspace(workspace), Noting())).values())
     assert "+0.999 mm" in said and "+1 mm" not in said

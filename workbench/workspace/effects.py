@@ -9,7 +9,7 @@ from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Unit
 from workbench.loop.state import Analysis
 from workbench.negotiation.menu import Option
-from workbench.negotiation.wording import conflict_words, term_words
+from workbench.negotiation.wording import term_words
 from workbench.study.assertions import accepts
 from workbench.study.errors import StudyError
 from workbench.study.model import Design
@@ -125,7 +125,7 @@ def _conflict_words(state: Snapshot) -> str:
     if state.analysis is None:
         return "Not known"
     if conflicts := state.analysis.conflicts:
-        return conflict_words(state.study, conflicts).removesuffix(".")
+        return f"{len(conflicts):,}"
     return "Some remain" if state.analysis.verdict == "paradox" else "None"
 
 

@@ -46,7 +46,7 @@ def test_a_pasted_paragraph_goes_through_accepted_drafts_to_a_verdict(qtbot, she
     click(qtbot, review.accept_ready)
     click(qtbot, review.keep_rest)
     settle()
-    assert dialog.verdict.text() == "No design exists: mass_limit conflicts with mass_limit_2."
+    assert dialog.verdict.text() == "No design exists. Mass limit conflicts with Mass limit 2."
     assert "100% of the text" in review.coverage.summary.text() and "3 of 4" in review.coverage.summary.text()
 
     shell.ask_save_path = lambda *arguments: tmp_path / "drone.yaml"
@@ -70,7 +70,7 @@ def test_a_model_s_draft_is_marked_and_binds_only_when_accepted(qtbot, shell, se
     click(qtbot, dialog.review.accept_one)
     click(qtbot, dialog.freeze)
     settle()
-    assert "stopping_distance_limit" in dialog.verdict.text()
+    assert "Stopping distance limit" in dialog.verdict.text()
     assert session_of(shell).study.compiler.model == "scripted"
     assert len(read_recording(recording_path(path))) == 1
 

@@ -204,7 +204,7 @@ def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(
 ):
     panel = paradox("flow_reactor")
     trade = shell.show_panel("trade-off")
-    trade.term.setCurrentText("max_residence_time")
+    trade.term.setCurrentText("Max residence time")
     trade.term.activated.emit(trade.term.currentIndex())
     settle()
     chart = trade.chart
@@ -217,7 +217,7 @@ def test_dragging_to_140_seconds_shows_an_impurity_that_is_adopted_and_audited(
     qtbot.keyClick(trade.value, Qt.Key.Key_Return)
     settle()
     card = trade.cards[Term("parameter", "max_impurity")]
-    assert "max_impurity must rise to 2.244 %" in words(card)
+    assert "Max impurity must rise to 2.244 %" in words(card)
     click(card, "Choose")
     enter(panel.bar.reason, "Process and quality meet halfway")
     click(panel.bar.accept)

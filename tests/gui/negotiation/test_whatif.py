@@ -13,7 +13,7 @@ def cell(panel, label, column):
 def test_branches_are_compared_and_kept_and_only_adopting_one_decides(shell, open_study, click, enter, qtbot, settle):
     path = open_study(STUDIES / "l3_degradation.yaml")
     panel = shell.show_panel("what-if")
-    for name, value in (("max_deceleration", "2.3"), ("road_friction", "0.95"), ("perception_range", "90 m")):
+    for name, value in (("Max deceleration", "2.3"), ("Road friction", "0.95"), ("Perception range", "90 m")):
         shell.trigger("negotiation.branch")
         place = cell(panel, name, len(panel.branches) + 1)
         panel.table.setCurrentIndex(place)
@@ -31,7 +31,7 @@ def test_branches_are_compared_and_kept_and_only_adopting_one_decides(shell, ope
     settle()
     panel.table.setCurrentIndex(cell(panel, "Verdict", 3))
     assert not panel.adopt.isEnabled()
-    assert "road_friction" in panel.remark.text()
+    assert "Road friction" in panel.remark.text()
     panel.table.setCurrentIndex(cell(panel, "Verdict", 4))
     click(panel.adopt)
     dialog = panel.findChild(ReasonDialog)

@@ -47,7 +47,9 @@ def test_a_study_with_nothing_to_plot_or_nothing_defined_is_reported(tmp_path, t
 
 def test_a_character_that_no_font_has_is_owned_up_to(tmp_path, themed, monkeypatch):
     monkeypatch.setattr(QFontMetrics, "inFontUcs4", lambda metrics, code: code != ord("速"))
-    (tmp_path / "a.yaml").write_text("format: 1\nparameters: {速度: 1}\nconstraints: {c: 速度 < 2}", encoding="utf-8")
+    (tmp_path / "a.yaml").write_text(
+        "format: 1\nvariables: {速度: {range: [0, 1]}}\nconstraints: {c: 速度 < 2}", encoding="utf-8"
+    )
     assert main(["report", str(tmp_path / "a.yaml"), "-o", str(tmp_path / "a.html")]) == 0
     assert "no font for 1 character of the study, such as U+901F" in (tmp_path / "a.html").read_text(encoding="utf-8")
 

@@ -52,7 +52,7 @@ def test_scrubbing_shows_the_menu_and_then_the_design_and_changes_nothing(live, 
     qtbot.mouseClick(live.tabs["comparison"], LEFT)
     settle()
     assert live.replay.banner.headline.text().startswith("Converged")
-    assert "max_deceleration · 2 m/s² · 3.96 m/s²" in live.comparison.account.accessibleDescription()
+    assert "Max deceleration · 2 m/s² · 3.96 m/s²" in live.comparison.account.accessibleDescription()
     assert shell.session.snapshot is snapshot
     assert shell.session.workspace.audit_path.read_bytes() == before
 

@@ -121,7 +121,7 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     user.notices_the_disk()
     assert user.view.headline.text() == "The sign-off is stale"
     assert user.column(STATE) == {"strong": "Satisfied", "light": "Satisfied", "fits": "Stale"}
-    assert user.column(EVIDENCE)["fits"] == "widest changed from 80 mm to 85 mm"
+    assert user.column(EVIDENCE)["fits"] == "Widest changed from 80 mm to 85 mm."
     assert user.view.detail.text().startswith("Undo the edit, or have an expert propose this version, under Proposals.")
     assert user.view.team.fingerprint.text() == f"Team {fingerprint(governed(office.study).team.id)}"
     user.click("Re-check")

@@ -31,6 +31,8 @@ class DecisionsPanel(QWidget):
         self.table.setModel(self._model)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+        self.table.setWordWrap(True)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header = self.table.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for column in (1, 3):
@@ -40,8 +42,8 @@ class DecisionsPanel(QWidget):
         )
         self.confirm = kit.button("Confirm…", self._confirm, icon="check", tip="Apply it again to the edited study.")
         listed = QWidget()
-        buttons = kit.column(self.withdraw, self.confirm, kit.STRETCH, spacing=6, margins=8)
-        listed.setLayout(kit.row((self.table, 1), buttons, spacing=0))
+        buttons = kit.row(kit.STRETCH, self.confirm, self.withdraw, spacing=6, margins=8)
+        listed.setLayout(kit.column((self.table, 1), buttons, spacing=0))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(
             kit.EmptyState("signature", "No decisions yet", "When no design exists, accept a way out to make one.")

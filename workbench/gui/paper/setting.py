@@ -207,7 +207,7 @@ def _breakable(words: str, font: QFont, width: float) -> str:
         return match[0].replace("_", "_\u200b") if QFontMetricsF(font).horizontalAdvance(match[0]) > width else match[0]
 
     words = re.sub(r"\w{10,}", name, words.strip())
-    words = re.sub(r"(?<=\d) (?=[^\d\s]{1,3}\b|%|\w{1,3}/)", "\u00a0", words)
+    words = re.sub(r"(?<=\d) (?=[^\d\s(]{1,3}\b|%|\w{1,3}/)", "\u00a0", words)
     words = re.sub(r"(?<=\w)/(?=\w{1,4}\b)", "/\u2060", words)
     return "\u2028".join(words.expandtabs(4).splitlines())
 

@@ -38,9 +38,12 @@ def slide_at(recording: Recording, place: int) -> Slide:
     if effect and stop.kind == "decision":
         changed = before_and_after(each for each in effect.differences if each.subject != CONFLICTS)
         plot = Plot(effect.after, effect.design)
-        return Slide("info", decision_title(effect.decision), stop.sentence, (changed,), plot)
+        made = effect.decision
+        # The table says what a relaxation changed.
+        sentence = f"{made.by}: “{made.reason}”" if made.action == "relax" else stop.sentence
+        return Slide("info", decision_title(made), sentence, (changed,), plot)
     if (menu := snapshot.menu) and stop.kind in ("options", "menu"):
-        count = counted(sum(bool(each.concessions) for each in menu.options), "way out", "ways out")
+        count = counted(len(menu.options), "way out", "ways out")
         headline = f"{count} for decision {stop.decision}" if effect else count
         sentence = choice_words(effect) if effect else "A person must choose what gives."
         return Slide("info", headline, sentence, (brief_menu(study, menu, effect),), Plot(snapshot))

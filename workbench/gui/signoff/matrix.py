@@ -38,7 +38,8 @@ class Matrix(CellTable):
         study, obligation = summary.snapshot.study, summary.obligations[self.rows.names[row]]
         entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
         text = (entry.source.quote if entry.source else "") or entry.text
-        evidence = sentence(some_of(study, obligation.reasons)) if obligation.reasons else obligation.summary
+        evidence = sentence(some_of(study, obligation.reasons)) if obligation.reasons else ""
+        evidence = evidence or _summary(study, obligation)
         cells = (
             Cell(requirement_label(study, entry.name), tip=entry.name),
             Cell(text or "–", "text" if text else "muted"),
@@ -78,6 +79,11 @@ class Matrix(CellTable):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
+
+
+def _summary(study: Study, obligation: Obligation) -> str:
+    """An attestation is a person's own words."""
+    return obligation.summary if obligation.in_words else study.labelled(obligation.summary, "cases")
 
 
 def _signature(obligation: Obligation, summary: Summary) -> Cell:
@@ -169,7 +175,7 @@ class MatrixPage(QWidget):
             "Check": entry.assertion if isinstance(entry, Constraint) else f"In words only. {entry.reason}",
             "Comes after": ", ".join(requirement_label(self._study, name) for name in entry.after),
             "Evidence" if obligation.fresh else "Earlier evidence": "\n".join(
-                filter(None, [obligation.summary, recorded])
+                filter(None, [_summary(self._study, obligation), recorded])
             ),
             "Severity": entry.severity.capitalize() + (f", owned by {entry.owner}" if entry.owner else ""),
         }
