@@ -35,7 +35,7 @@ def test_a_run_ends_on_the_best_design_and_the_report_agrees(path):
     assert Replay(workspace.audit_path)[-1].analysis == snapshot.analysis
     said = parts(report(path))
     assert "Lowest 2 * a + b + c found: 14; proved never below 13.99" in said[""]
-    assert "c_large · On its limit · 0.29" in said["Objective"] or "c_large · On its limit · 0.3 " in said["Objective"]
+    assert "C large · On its limit · 0.29" in said["Objective"] or "C large · On its limit · 0.3 " in said["Objective"]
 
 
 def test_a_report_with_no_run_is_on_the_best_design(path):

@@ -28,9 +28,9 @@ def test_the_cooling_loop_converges_after_a_way_out_and_reports_each_case(shell,
     speeds = [f"{float(snapshot.run.design[name]):.12g} rpm" for name in snapshot.study.in_cases("speed")]
     assert len(set(speeds)) == 3
     lines = section(shell, "Results")
-    assert f"speed · Setting · {' · '.join(speeds)}" in lines
+    assert f"Speed · Setting · {' · '.join(speeds)}" in lines
     # Colebrook's friction factors of DN80, from SciPy.
-    assert "friction[supply] · Unknown · 0.022984 · 0.030447 · 0.025204" in lines
+    assert "Friction (supply) · Unknown · 0.022984 · 0.030447 · 0.025204" in lines
 
 
 def test_tightening_a_tolerance_ends_the_stacks_paradox_and_its_yield_is_reported(shell, paradox, click, enter, settle):
