@@ -6,8 +6,11 @@ import contextlib
 import errno
 import logging
 import os
+import re
 import secrets
 import shutil
+import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +34,10 @@ ENCODINGS = {
 
 # Latin-1 holds every byte, so the library never goes on to a statistical detector: those misread µ and ±.
 _USUAL = ("utf-8", "windows-1252", "iso-8859-1")
+
+_SCRATCH = re.compile(r"\.[0-9a-f]{12}\.tmp")
+_ABANDONED_SECONDS = 600
+_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,22 +82,64 @@ def write_atomically(path: Path, content: bytes, *, private: bool = False) -> No
     path = path.resolve()
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    scratch = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    folder = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    scratch = folder / "new"
     try:
+        folder.mkdir()
+        hide_from_git(folder)
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
         with os.fdopen(os.open(scratch, flags, 0o600 if private else 0o666), "wb") as stream:
             stream.write(content)
             stream.flush()
-            os.fsync(stream.fileno())
+            sync_file(stream.fileno())
         if path.exists() and not private:
             shutil.copymode(path, scratch)
-        scratch.replace(path)
+        move(scratch, path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        with contextlib.suppress(OSError):
-            scratch.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
     sync_folder(path.parent)
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename, in place of any `target`. Windows refuses while a virus scanner, an indexer or Excel holds either."""
+    if sys.platform == "win32":
+        for pause in _PAUSES:
+            with contextlib.suppress(PermissionError):
+                source.replace(target)
+                return
+            time.sleep(pause)
+        raise PermissionError(errno.EACCES, "Another program has it open. Close it there, and try again", str(target))
+    source.replace(target)
+
+
+def sync_file(descriptor: int) -> None:
+    """Return once what was written is on the disk itself. On macOS, `fsync` stops at the drive's cache."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):  # Network drives have no such call.
+                raise
+
+
+def hide_from_git(folder: Path) -> None:
+    (folder / ".gitignore").write_bytes(b"*\n")
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove what `write_atomically` left in a folder when it was killed, some time ago."""
+    with contextlib.suppress(OSError):
+        for path in folder.glob(".*.tmp"):
+            if _SCRATCH.fullmatch(path.name) and time.time() - path.lstat().st_mtime > _ABANDONED_SECONDS:
+                if path.is_dir():
+                    shutil.rmtree(path)
+                else:
+                    path.unlink()
 
 
 def sync_folder(folder: Path) -> None:
@@ -98,7 +147,7 @@ def sync_folder(folder: Path) -> None:
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
 

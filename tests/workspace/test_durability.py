@@ -9,7 +9,7 @@ import pytest
 
 from tests.loop.studies import DRIVING, copy_of
 from tests.workspace.test_workspace import deceleration, relax
-from workbench.ledger.audit import AuditDamaged, AuditLocked, AuditUnwritable, audit_path, verify
+from workbench.ledger.audit import AuditDamaged, AuditError, AuditLocked, AuditUnwritable, audit_path, verify
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 
@@ -73,6 +73,21 @@ def test_a_full_disk_refuses_the_decision_before_it_takes_effect(path, monkeypat
             relax(workspace, "max_deceleration=4")
         assert (workspace.snapshot, audit_path(path).read_bytes()) == (before, content)
         assert deceleration(relax(workspace, "max_deceleration=4")) == 4
+
+
+def test_a_full_disk_in_mid_run_says_which_steps_are_kept(path, monkeypatch):
+    def fill_up(_):
+        if workspace.snapshot.run.steps >= 2:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    with Workspace.open(path) as workspace, monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fill_up)
+        with pytest.raises(AuditError, match=r"disk is full.*recorded up to step 2,"):
+            workspace.run()
+        with pytest.raises(AuditError, match=f"kept, up to record {len(workspace.records())}"):
+            workspace.run()
+    with Workspace.open(path) as reopened:
+        assert (reopened.snapshot.run.steps, reopened.run().run.outcome) == (2, "paradox")
 
 
 def test_a_read_only_folder_opens_and_solves_but_refuses_a_decision(path, monkeypatch):

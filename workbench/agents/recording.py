@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from workbench.agents.calls import Fault, Reply, Request, Usage
-from workbench.files import decode
+from workbench.files import decode, sync_file
 
 FORMAT = 1
 _OPENING = '{"format": '
@@ -54,7 +54,7 @@ class Recorder:
                     line = b"\n" + line  # A crash tore the last line; it must not swallow this one.
             stream.write(line)
             stream.flush()
-            os.fsync(stream.fileno())
+            sync_file(stream.fileno())
 
 
 def read_recording(path: Path) -> tuple[Exchange, ...]:

@@ -9,12 +9,12 @@ import os
 import re
 import threading
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from workbench.files import sync_folder, write_atomically
+from workbench.files import sync_file, sync_folder, write_atomically
 from workbench.ledger.chain import Contents, Fault, follow
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, fingerprint
@@ -40,14 +40,20 @@ class AuditDamaged(AuditError):
 
 
 class AuditUnwritable(AuditError):
-    def __init__(self, path: Path, error: OSError) -> None:
+    def __init__(self, path: Path, error: OSError, kept: int = 0) -> None:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             cause = "the disk is full. Free some space and try again"
         elif error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             cause = "the file or its folder is read-only. Allow writing there, or copy the study to another folder"
         else:
             cause = error.strerror or str(error)
-        super().__init__(f"Cannot write to {path}: {cause}. Nothing was recorded, and nothing took effect.")
+        self.cause = f"Cannot write to {path}: {cause}."
+        outcome = (
+            f"The last change was not recorded, and did not take effect. All before it is kept, up to record {kept}."
+            if kept
+            else "Nothing was recorded, and nothing took effect."
+        )
+        super().__init__(f"{self.cause} {outcome}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,27 +112,36 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
     return Verification(len(records), contents.head, fault, dict(signers), unsigned, "\n".join(lines))
 
 
+@contextlib.contextmanager
+def refusals(path: Path, kept: int = 0) -> Iterator[None]:
+    """Put a refusal of the lock or of the disk into words. `kept` records are in the file already."""
+    from workbench.ledger.lock import Taken
+
+    try:
+        yield
+    except Taken:
+        raise AuditLocked(path) from None
+    except OSError as error:
+        raise AuditUnwritable(path, error, kept) from error
+
+
 class AuditLog:
-    """The one writer. The operating system holds its lock, so the lock goes when the process does."""
+    """The one writer."""
 
     def __init__(self, path: Path, signer: Signer | None = None) -> None:
-        import filelock
+        from workbench.ledger.lock import WriterLock
 
         self.path = path.resolve()
         self.signer = signer
         self.recovered = ""
         """A sentence for the user, if opening the file set a torn last line aside."""
         self._turn = threading.Lock()
-        self._lock = filelock.FileLock(self.path.with_name(f".{self.path.name}.lock"), mode=0o666, thread_local=False)
+        with refusals(path):
+            self._lock = WriterLock(self.path)
         try:
-            self._lock.acquire(blocking=False)
-        except filelock.Timeout:
-            raise AuditLocked(path) from None
-        except OSError as error:
-            raise AuditUnwritable(path, error) from error
-        try:
-            self._seen = self._on_disk()
-            contents = read(self.path)
+            with refusals(path), self._lock.writing():
+                self._seen = self._on_disk()
+                contents = read(self.path)
             self._records = list(contents.records)
             if contents.torn:
                 self._set_aside(contents.torn)
@@ -148,7 +163,7 @@ class AuditLog:
     def append_all(self, additions: Iterable[NewRecord]) -> tuple[Record, ...]:
         """Return once the records are on disk. After an error the file is as it was."""
         with self._turn:
-            if not self._lock.is_locked:
+            if not self._lock.held:
                 raise AuditError(f"{self.path} has been closed. Open the study again.")
             added: list[Record] = []
             lines: list[bytes] = []
@@ -156,11 +171,9 @@ class AuditLog:
                 lines.append(write_line(new, number, added[-1].hash if added else self.head, self.signer))
                 added.append(read_line(lines[-1]))
             if added:
-                try:
+                with refusals(self.path, len(self._records)), self._lock.writing():
                     self._refuse_outside_changes()
                     self._write(b"\n".join(lines) + b"\n")
-                except OSError as error:
-                    raise AuditUnwritable(self.path, error) from error
                 self._records += added
             return tuple(added)
 
@@ -184,7 +197,7 @@ class AuditLog:
                 rest = memoryview(content)
                 while rest:
                     rest = rest[stream.write(rest) :]
-                os.fsync(stream.fileno())
+                sync_file(stream.fileno())
             except BaseException:
                 with contextlib.suppress(OSError):
                     stream.truncate(size)
@@ -211,12 +224,12 @@ class AuditLog:
         # The copy is durable before the cut, so a second crash here loses no bytes either.
         digest = hashlib.sha256(torn).hexdigest()
         copy = self.path.with_name(f"{self.path.name}.torn-{digest[:8]}")
-        try:
+        with refusals(self.path), self._lock.writing():
+            if self._on_disk() != self._seen:
+                raise AuditLocked(self.path)
             write_atomically(copy, torn)
             os.truncate(self.path, self.path.stat().st_size - len(torn))
-        except OSError as error:
-            raise AuditUnwritable(self.path, error) from error
-        self._seen = self._on_disk()
+            self._seen = self._on_disk()
         self.append("recovery", {"bytes": len(torn), "sha256": digest, "kept_in": copy.name})
         self.recovered = (
             f"The last line of {self.path.name} was cut short by a crash, before it took effect. "

@@ -10,7 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
-from workbench.ledger.audit import AuditError, audit_path
+from workbench.ledger.audit import AuditError, AuditUnwritable, audit_path
 from workbench.ledger.evidence import record_evidence
 from workbench.ledger.records import Json, NewRecord, Record
 from workbench.ledger.times import now, stamp
@@ -383,7 +383,13 @@ class Workspace:
                 raise WorkspaceError("\n".join([f"The tasks of {self.path or 'the study'} cannot run.", *faults]))
             if not self.snapshot.run.ended:
                 self._journal.become_writer()
-                self._take(steps, watch)
+                before = self.snapshot.run.steps
+                try:
+                    self._take(steps, watch)
+                except AuditUnwritable as error:
+                    if (taken := self.snapshot.run.steps) == before:
+                        raise
+                    raise AuditError(f"{error.cause} The run is recorded up to step {taken}, and is kept.") from error
         return self.snapshot
 
     def _take(self, steps: Callable[[Situation], Iterable[Step]], watch: Watch) -> None:
