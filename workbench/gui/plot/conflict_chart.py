@@ -74,6 +74,8 @@ class ConflictChart:
     def of(cls, study: Study, constraints: tuple[str, ...], gap: Gap | None) -> ConflictChart:
         """What can be drawn with no solving."""
         subject = gap_subject(study, gap) if gap else None
+        # The first side comes first, and so has the same colour in each of its conflicts.
+        constraints = tuple(dict.fromkeys((*(gap.first.constraints if gap else ()), *constraints)))
         return cls(study, constraints, gap if subject else None, subject)
 
     @property

@@ -97,8 +97,9 @@ class FeasibilityPlot(QWidget):
             axes = axes_for(study, only) if only else default_axes(study, marks.conflicts)
         projected = kept.projected
         if marks.conflict != kept.marks.conflict or (marks.conflict and stale):
-            only, projected = marks.conflict or None, False
-            axes = axes_for(study, only) if only and not self._axes_chosen else axes
+            only, projected, self._kind_chosen = marks.conflict or None, False, False
+            if marks.conflicts and not self._axes_chosen:
+                axes = axes_for(study, only) if only else default_axes(study, marks.conflicts)
         moved = kept.moved if study is kept.study else {}
         if marks.design != kept.marks.design:
             moved = {name: value for name, value in moved.items() if name in study.parameters}
@@ -121,7 +122,7 @@ class FeasibilityPlot(QWidget):
     def show_conflict(self) -> None:
         """Go back to the conflict on show, alone and on its own variables."""
         if (outlook := self.outlook) and (conflict := outlook.marks.conflict):
-            self._axes_chosen, self.controls.computed = False, ()
+            self._axes_chosen, self._kind_chosen, self.controls.computed = False, False, ()
             axes = axes_for(outlook.study, conflict)
             self._change(replace(outlook, only=conflict, axes=axes, moved={}, projected=False))
 

@@ -59,7 +59,8 @@ class Outlook:
     def shows_conflict(self) -> bool:
         """Whether this is the conflict on show, alone and whole."""
         alone = self.only == self.marks.conflict and not self.what_if
-        return alone and not self.off_axes and set(self.axes) <= self.study.variables.keys()
+        read = variables_in(self.study, self.marks.conflict) if alone else ()
+        return set(self.axes) == set(read) and fits_axes(self.study, self.marks)
 
     @cached_property
     def gap(self) -> Gap | None:

@@ -47,7 +47,8 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
     if gap:
         low, high, words = gap
         level = max(strips[0][0] - 36, rect.top() + _HEAD)
-        words, ink = ("Gap closed", stage.theme.good) if picture.opens else (words, stage.theme.bad)
+        closed = "Gap closed" if picture.preview_design else "This gap closes"
+        words, ink = (closed, stage.theme.good) if picture.opens else (words, stage.theme.bad)
         paint_dimension(stage, (stage.x(low), stage.x(high)), level, words, ink)
     for band, strip in zip(rows, strips, strict=False):
         _paint_row(stage, picture, band, strip)

@@ -12,7 +12,7 @@ from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.quantity import Unit
 from workbench.gui.plot.axes import ticks_of
 from workbench.gui.plot.conflict_chart import ConflictChart, Rung
-from workbench.gui.plot.outlook import title_of
+from workbench.gui.plot.outlook import title_of, variables_in
 from workbench.gui.plot.paint_gap import gap_words, paint_dimension
 from workbench.gui.plot.paint_gauges import paint_bar, paint_gauge, paint_track
 from workbench.gui.plot.paint_marks import paint_diamond
@@ -21,8 +21,8 @@ from workbench.gui.theme import Theme
 from workbench.negotiation.menu import Demand, Gap
 from workbench.negotiation.wording import owner_of
 from workbench.solver.regions.plane import Axis
-from workbench.study.model import Study, Variable
-from workbench.wording import capitalised, counted, listed
+from workbench.study.model import Variable
+from workbench.wording import counted, listed
 
 _EDGE = 16.0
 _LINE = 18.0
@@ -97,12 +97,8 @@ def _paint_axis(stage: Stage, chart: ConflictChart, gap: Gap, top: float) -> Non
     painter.setPen(QPen(QColor(theme.border_strong), 1))
     painter.drawLine(rect.bottomLeft(), rect.bottomRight())
     title = QRectF(rect.left(), rect.bottom() + 22, rect.width(), _LINE)
-    stage.write(title, title_of(subject_label(chart.study, gap), axis.variable.unit), theme.text, CENTRE)
+    stage.write(title, title_of(chart.study.labelled(gap.subject), axis.variable.unit), theme.text, CENTRE)
     stage.tips.append((title, chart.subject.name if chart.subject else ""))
-
-
-def subject_label(study: Study, gap: Gap) -> str:
-    return capitalised(study.labelled(gap.subject))
 
 
 def _paint_dimension(stage: Stage, chart: ConflictChart, gap: Gap, level: float) -> None:
@@ -113,6 +109,7 @@ def _paint_dimension(stage: Stage, chart: ConflictChart, gap: Gap, level: float)
             _ENDINGS[closing.ended],
             stage.theme.ink({True: "pass", False: "fail", None: "warn"}[closing.ended]),
         )
+        words = "This gap closes" if closing.ended and closing.reached is None else words
         first, second = closing.ends
         if closing.ended is False and isinstance(first, Fraction) and isinstance(second, Fraction):
             left, unit = second - first if gap.first.caps else first - second, stage.axes[0].variable.unit.difference
@@ -138,7 +135,8 @@ def _paint_side(
     reach = (stage.tag_size(words).width() / 2 + 6) * (-1 if demand.caps else 1)
     stage.tag(words, words_ink, [QPointF(end + way * reach, track.center().y()) for way in (1, -1)])
     owners = listed(dict.fromkeys(filter(None, (owner_of(study, name) for name in names[:20]))), 3)
-    title = f"{counted(len(names), 'requirement')} together" if names else "The variables' ranges"
+    given = "The variables' ranges" if variables_in(study, chart.constraints[:1]) else "As the study gives it"
+    title = f"{counted(len(names), 'requirement')} together" if names else given
     for most in (5, 3, 2) if names else ():
         some = listed((study.label(name, "constraints") for name in names), most)
         if text_width(some, True) <= track.width() or not names[1:]:
@@ -160,7 +158,11 @@ def _paint_rungs(stage: Stage, chart: ConflictChart, gap: Gap, top: float) -> No
     if chart.by:
         count = len(study.variables[chart.by].labels)
         some = f" ({len(chart.rungs)} of {count})" * (count > len(chart.rungs))
-        words = f"The nearest checked design, by {study.label(chart.by)}{some}"
+        side = listed((study.label(name, "constraints") for name in gap.second.constraints), 3)
+        for each in (f"Nearest checked design for {side}" if side else "", "Nearest checked design"):
+            words = f"{each}, by {study.label(chart.by)}{some}"
+            if each and text_width(words, True) <= rect.width():
+                break
     line = QRectF(rect.left(), top, min(text_width(words, True), rect.width()), _LINE + 2)
     stage.painter.fillRect(line, QColor(theme.surface))
     stage.write(line, words, theme.text if chart.by else theme.muted, bold=bool(chart.by))

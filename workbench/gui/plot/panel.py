@@ -136,6 +136,8 @@ class PlotPanel(QWidget):
             leads = session.focus or reached or not (session.stepping or snapshot.read_only)
             known = set(session.conflict) <= snapshot.study.constraints.keys()
             marks = marks_of(snapshot, session.conflict if leads and known else ())
+            if self.plot.outlook and marks.conflict != self.plot.outlook.marks.conflict:
+                self._left_conflict = False
             if marks.conflict and not fits_axes(snapshot.study, marks):
                 chart = ConflictChart.of(snapshot.study, marks.conflict, marks.gap)
                 # The menu's gaps are measured against the clock, so nothing competes with them.
