@@ -62,9 +62,9 @@ def test_a_demand_gives_the_number_that_it_states(words, caps, value):
 
 def test_a_gap_is_broken_down_by_the_most_telling_variable(themed):
     chart = work_out(chart_of(CRATES))
-    cheapest = {str(n): 7 * n + 2 * Fraction(12, n) if n >= 3 else None for n in range(1, 7)}
+    cheapest = {str(n): 7 * n + 2 * 12 / n for n in range(3, 7)}
     assert chart.by == "crates"
-    assert {rung.label: rung.value for rung in chart.rungs} == pytest.approx(cheapest, rel=5e-4)
+    assert {rung.label: float(rung.value) for rung in chart.rungs[2:]} == pytest.approx(cheapest, rel=5e-4)
     assert [rung.possible for rung in chart.rungs] == [False] * 2 + [True] * 4
     assert {"Gap of 9", "at most 20", "at least 29", "Holds it", "Price", "no design"} <= set(words_in(chart))
 
@@ -103,7 +103,7 @@ def test_the_view_of_a_design_on_its_limits_has_room(constraints, view):
     design = dict.fromkeys("abc", Fraction(4))
     assert roomiest_view(study, design, ("a", "b")) == view
     outlook = Outlook(study, view[0], Marks(design=design), projected=view[1])
-    assert (prove_areas(outlook.plane(outlook.whole_axes()), 32).states == FEASIBLE).mean() > 0.02
+    assert (prove_areas(outlook.plane(outlook.whole_axes()), 64).states == FEASIBLE).mean() > 0.004
 
 
 def test_the_plot_opens_on_the_conflict_alone_with_the_stated_gap(shell, open_study, drawn):

@@ -39,7 +39,7 @@ class TornadoChart(QWidget):
     def show_tornado(self, study: Study, tornado: Tornado | None) -> None:
         self._study, self.tornado = study, tornado
         self.setMinimumHeight(_TOP + _ROW * len(self._swings) + 8)
-        self.setAccessibleDescription("Widest first: " + ", ".join(swing.name for swing in self._swings))
+        self.setAccessibleDescription("Widest first: " + ", ".join(map(self._label, self._swings)))
         self.update()
 
     @property
