@@ -18,6 +18,7 @@ from workbench.solver.watch import Clock
 
 AMPLE_SLACK = 0.05
 """In the landscape's units."""
+_TOLERATED = 3e-10
 _VANISHED = 1e-12
 _SOFTNESS = 1e-11
 _CONTRADICTORY = 1e4
@@ -25,36 +26,44 @@ _CONTRADICTORY = 1e4
 
 
 def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bool:
-    """Move by the shortest steps until equalities hold and inequalities have this relative margin."""
+    """Move by the shortest steps until equalities hold, and inequalities have this relative margin if they can."""
     limits, equalities = landscape.limits, landscape.equalities
-    position = landscape.position()
+    position, margins = landscape.position(), np.where(np.arange(limits) < equalities, 0.0, margin)
     active = np.zeros(limits + 2 * len(position), bool)
+    # Where inequalities pin each other through an equality, it is the equality that gives, within its tolerance.
+    softness = np.where(np.arange(len(active)) < equalities, 1e-13, 1e-15) if equalities else _SOFTNESS
     worst_before = length_before = length = np.inf
+    patience = int(equalities > 0 and steps > 5)
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         for step in range(steps + 1):
             clock.check()
             rows, sizes = landscape.visit(position)[:limits], landscape.sizes()[:limits]
-            wanted = margin * sizes - rows
-            wanted[:equalities] = -rows[:equalities]
-            misses = wanted / (sizes + 1e-300) - margin / 2
+            wanted = margins * sizes - rows
+            misses = wanted / (sizes + 1e-300) - np.where(margins < margin, 1e-14, margin / 2)
             misses[:equalities] = np.abs(rows[:equalities]) / (sizes[:equalities] + 1e-300) - 1e-14
             worst = misses.max(initial=0.0)
             if worst <= 0:
                 return True
             # An equality whose terms are all on their way to zero is missed by the same share until they arrive.
             closing = worst < 0.5 * worst_before or (worst > 1e-9 and 0 < length < 0.6 * length_before)
-            if step == steps or not len(position) or (step > 1 and not closing):
-                break
+            patience -= step > 1 and not closing
+            if step == steps or not len(position) or patience < 0 or (not closing and worst < _TOLERATED):
+                return bool(worst < _TOLERATED and misses[equalities:].max(initial=0.0) <= 0)
             worst_before = worst
             if landscape.sparse:
                 generous = not step and len(landscape.rows) == limits  # More margin would cost an objective.
                 move = Linearised(landscape, position, wanted).mending_step(sizes if generous else None, clock)
             else:
                 matrix, wanted = _with_box(landscape, wanted, position)
-                weights = _multipliers(matrix @ matrix.T, wanted, equalities, active)
-                if weights.max() > _CONTRADICTORY and step:
-                    break
-                move = matrix.T @ weights
+                weights = _multipliers(matrix @ matrix.T, wanted, equalities, active, softness)
+                move, left = matrix.T @ weights, np.abs(weights) * softness
+                if weights.max() > _CONTRADICTORY and left.max() > 1e-3 * np.abs(wanted[weights != 0]).max():
+                    pinned = (weights[:limits] > 1e-4 * weights.max()) & (margins > 0)
+                    if worst < 3 * margin and pinned.any():
+                        margins[pinned], worst_before = 0.0, np.inf
+                        continue
+                    if step:
+                        break
             if not np.isfinite(move).all():
                 break
             reached = position + move
@@ -190,14 +199,16 @@ def _with_box(landscape: Landscape, wanted: Vector, position: Vector) -> tuple[V
     )
 
 
-def _multipliers(gram: Vector, wanted: Vector, equalities: int, active: NDArray[np.bool_]) -> Vector:
+def _multipliers(
+    gram: Vector, wanted: Vector, equalities: int, active: NDArray[np.bool_], softness: Vector | float = _SOFTNESS
+) -> Vector:
     """Minimise `w'Gw/2 - wanted'w`, where only the equalities' weights may be negative (Lawson and Hanson).
 
     This is the dual of finding the shortest step that meets linear limits. `active` carries the support between calls.
     """
     diagonal = gram.diagonal()
     norms = np.sqrt(diagonal + 1e-300)
-    gram.flat[:: len(gram) + 1] = diagonal * (1 + _SOFTNESS) + 1e-30
+    gram.flat[:: len(gram) + 1] = diagonal * (1 + softness) + 1e-30
     active[:equalities] = True
     weights = np.zeros(len(wanted))
     for _ in range(3 * len(wanted)):

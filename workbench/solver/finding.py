@@ -166,7 +166,7 @@ class Finder:
         for node in vanishing:
             values[node] = 0.0
         rest = Landscape(box, self.part, values, [node for node in landscape.free if node not in vanishing], None)
-        return descent.project(rest, margin, 8, self._clock) and self.offer(box, values)
+        return (descent.project(rest, margin, 8, self._clock) or not margin) and self.offer(box, values)
 
     def _offer_settled(self, box: Box, landscape: Landscape) -> bool:
         """Equalities need many digits, but only in as many variables as there are equalities."""
