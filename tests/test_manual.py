@@ -28,13 +28,15 @@ def pages_with(language):
 
 @pytest.fixture
 def studies(tmp_path, monkeypatch):
-    shutil.copytree(BUNDLED_STUDIES, tmp_path / "studies", ignore=shutil.ignore_patterns("*.audit.jsonl*"))
-    monkeypatch.chdir(tmp_path / "studies")
-    return tmp_path / "studies"
+    shutil.copytree(BUNDLED_STUDIES, tmp_path / "constraints", ignore=shutil.ignore_patterns("*.audit.jsonl*"))
+    monkeypatch.chdir(tmp_path / "constraints")
+    return tmp_path / "constraints"
 
 
 @pages_with("console")
-def test_its_commands_run_and_print_the_lines_shown(page, studies, capsys, qapp):
+def test_its_commands_run_and_print_the_lines_shown(page, studies, capsys, qapp, monkeypatch):
+    if page.name == "README.md":
+        monkeypatch.chdir(studies.parent)
     for block in blocks(page, "yaml"):
         if named := re.match(r"format: 1 +# (\w+\.yaml)\n", block):
             (studies / named[1]).write_text(block, encoding="utf-8")
