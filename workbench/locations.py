@@ -15,6 +15,10 @@ _DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 RESOURCES = _DATA / "resources"
 BUNDLED_STUDIES = _DATA / "constraints"
 
+STUDY_SUFFIXES = (".yaml", ".yml")
+AUDIT_SUFFIX = ".audit.jsonl"
+TEAM_FOLDER = "workbench-team"
+
 
 def settings_folder() -> Path:
     """Settings, keys and the list of trusted tools."""

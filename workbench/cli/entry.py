@@ -13,9 +13,11 @@ from typing import Any
 
 from workbench import garbage, workers
 from workbench.cli import commands, exits
+from workbench.cli.destinations import add_output, guard_outputs
 from workbench.cli.output import prepare_streams, say, warn
 from workbench.simulators import child
 
+_USAGE = "workbench [STUDY] [--screenshot PNG]\n       workbench COMMAND ..."
 _DESCRIPTION = """\
 Find a design that meets every requirement, or prove that none exists and negotiate a way out.
 With no command, the window opens, on STUDY if one is given; --screenshot saves it once drawn and exits."""
@@ -33,6 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     try:
         arguments = _parse(words)
+        guard_outputs(arguments)
         if argv is None:
             garbage.collect_seldom()
         code: int = arguments.handler(arguments)
@@ -56,7 +59,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, tuple[str, ...]]:
     """The parser of all commands, and their names."""
     parser = argparse.ArgumentParser(
         prog="workbench",
-        usage="workbench [STUDY] [--screenshot PNG]\n       workbench COMMAND ...",
+        usage=_USAGE,
         description=_DESCRIPTION,
         epilog=_EXIT_CODES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -87,11 +90,15 @@ def _parse(words: list[str]) -> argparse.Namespace:
         close = difflib.get_close_matches(first, names, 1)
         hint = f"Did you mean {close[0]}?" if close else "See workbench --help."
         raise exits.UsageError(f"{first} is neither a command nor a file. {hint}")
-    window = argparse.ArgumentParser(prog="workbench", usage=parser.usage, add_help=False, allow_abbrev=False)
+    return window_parser().parse_args(words)
+
+
+def window_parser() -> argparse.ArgumentParser:
+    window = argparse.ArgumentParser(prog="workbench", usage=_USAGE, add_help=False, allow_abbrev=False)
     window.add_argument("study", nargs="?", type=Path)
-    window.add_argument("--screenshot", type=Path)
+    add_output(window, "--screenshot")
     window.set_defaults(handler=_open_window)
-    return window.parse_args(words)
+    return window
 
 
 def _open_window(arguments: argparse.Namespace) -> int:

@@ -14,14 +14,14 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.files import write_atomically
 from workbench.gui.frame.crashes import recording_crashes
-from workbench.gui.frame.opening import STUDY_SUFFIXES
 from workbench.gui.frame.preloading import Preloader
 from workbench.gui.frame.window import PRODUCT
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
+from workbench.locations import STUDY_SUFFIXES
+from workbench.overwriting import write_output
 from workbench.workers.pool import shared
 
 _SMALLEST_SCREENSHOT = QSize(1366, 768)
@@ -137,7 +137,7 @@ def _photograph(shell: Shell, study: Path | None, target: Path) -> None:
         raise failures[0]
     image = QBuffer()
     shell.window.grab().save(image, "PNG")
-    write_atomically(target, bytes(image.data().data()))
+    write_output(target, bytes(image.data().data()))
 
 
 def _show_fault(shell: Shell, error: BaseException) -> None:

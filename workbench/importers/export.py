@@ -13,6 +13,7 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import Unit
 from workbench.formulas.units import NUMBER
+from workbench.overwriting import write_output
 from workbench.study.errors import refusal
 from workbench.study.model import Constraint, Study
 
@@ -28,7 +29,7 @@ def export_constraints(study: Study, path: Path) -> int:
     writer = {".csv": _csv, ".xlsx": _xlsx}.get(path.suffix.lower())
     if writer is None:
         raise refusal("", "The file's name must end in .csv or .xlsx.", str(path))
-    files.write_atomically(path, writer([list(HEADINGS), *([row.get(h, "") for h in HEADINGS] for row in rows)]))
+    write_output(path, writer([list(HEADINGS), *([row.get(h, "") for h in HEADINGS] for row in rows)]))
     return len(rows)
 
 

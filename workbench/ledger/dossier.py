@@ -15,7 +15,8 @@ from workbench.ledger.documents import Signed, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.papers import Paper, Proposal, Release, Request, Review
 from workbench.ledger.team import Team
-from workbench.ledger.team_file import FOLDER, find_root, read_team
+from workbench.ledger.team_file import find_root, read_team
+from workbench.locations import TEAM_FOLDER
 
 AnyPaper = TypeVar("AnyPaper", bound=Paper)
 
@@ -93,7 +94,7 @@ class Dossier:
 
 
 def papers_folder(root: Path, study: str | Path) -> Path:
-    return root / FOLDER / "studies" / study
+    return root / TEAM_FOLDER / "studies" / study
 
 
 def dossier_of(study_path: Path | None) -> Dossier | None:

@@ -13,14 +13,13 @@ from workbench.ledger.documents import FORMAT, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.shapes import digest
 from workbench.ledger.team import Roster, Team, checked_team
-from workbench.locations import settings_folder
+from workbench.locations import TEAM_FOLDER, settings_folder
 
-FOLDER = "workbench-team"
 _FORGET = "Restore it. If this is intended, accept it with `workbench team forget`."
 
 
 def team_path(root: Path) -> Path:
-    return root / FOLDER / "team.json"
+    return root / TEAM_FOLDER / "team.json"
 
 
 def find_root(start: Path) -> Path | None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench import __version__
-from workbench.files import write_atomically
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
+from workbench.overwriting import write_output
 from workbench.reports import basis, negotiating, record, requirements, results, verdict, yields
 from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text, callout, words_of
 from workbench.reports.page import to_html
@@ -48,7 +48,7 @@ def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
 
 
 def write_report(subject: Subject, target: Path, renderer: Renderer) -> None:
-    write_atomically(target, render(subject, target, renderer))
+    write_output(target, render(subject, target, renderer))
 
 
 def compose(subject: Subject, renderer: Renderer) -> Document:

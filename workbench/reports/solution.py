@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.files import write_atomically
+from workbench.overwriting import write_output
 from workbench.proofs.certificate import dumps
 from workbench.reports.values import values_json
 from workbench.solver.best import best_design
@@ -59,7 +59,7 @@ def solve(
     answer, ruling = decide_with_ruling(study, time_limit, checking=1 if verdict_only or proof else 3 / 4, watch=watch)
     solution = Solution(study, answer := ruling.on(answer))
     if proof and ruling.certificate:
-        write_atomically(proof, dumps(ruling.certificate).encode())
+        write_output(proof, dumps(ruling.certificate).encode())
         solution = replace(solution, proof=proof)
     if (verdict_only and not (roomiest and answer.design)) or answer.verdict == "undecided":
         return solution

@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from workbench.files import write_atomically
 from workbench.ledger.times import stamp
+from workbench.overwriting import write_output
 from workbench.workspace.codec import decode, encode
 from workbench.workspace.errors import WorkspaceError
 
@@ -79,7 +79,7 @@ def write_bundle(bundle: Bundle, path: Path) -> None:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
         for name, content in bundle.members.items():
             archive.writestr(name, content)
-    write_atomically(path, stream.getvalue())
+    write_output(path, stream.getvalue())
 
 
 def read_bundle(path: Path) -> Bundle:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
+from workbench.overwriting import require_replaceable
 from workbench.study.editing.document import Document, Edit, EditError
 from workbench.study.editing.splicing import shared_ends
 
@@ -120,7 +121,9 @@ class Draft:
         target = path or self.path
         if target is None:
             raise ValueError("a new draft needs a path")
-        if self.path and target.resolve() == self.path.resolve() and self.changed_on_disk():
+        if not self.path or target.resolve() != self.path.resolve():
+            require_replaceable(target, ["study"], [self.path] if self.path else [])
+        elif self.changed_on_disk():
             raise ChangedOutside(f"{target.name} was changed by another program.")
         content = self.content
         files.write_atomically(target, content)

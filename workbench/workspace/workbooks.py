@@ -10,13 +10,13 @@ from fractions import Fraction
 from itertools import count
 from pathlib import Path
 
-from workbench.files import write_atomically
 from workbench.formulas.decimals import round_to
 from workbench.formulas.tree import Compare, Name
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Change, Problem, Progress, Roles, Translation, Workbook
 from workbench.importers.workbooks.write_back import write_copy
 from workbench.locations import studies_folder
+from workbench.overwriting import write_output
 from workbench.solver.results import Sense
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
@@ -173,7 +173,7 @@ def save_study(path: Path, text: str, saved: str) -> None:
     if path.exists() and text_of(path) != saved:
         raise WorkspaceError(f"{path.name} was changed by another program, so it was not replaced. Reload it first.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, text.encode())
+    write_output(path, text.encode(), may_replace=["study", "include"])
 
 
 def design_on_show(snapshot: Snapshot) -> Design | None:

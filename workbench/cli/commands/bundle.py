@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, add_time_limit, open_workspace
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def register(commands: Commands) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     create = add_command(actions, "create", "Put a study, its audit file and certificates in one file.", _create)
     add_study(create)
-    create.add_argument("-o", "--output", metavar="FILE", type=Path, required=True, help="NAME.wbreview")
+    add_output(create, "-o", "--output", metavar="FILE", required=True, help="NAME.wbreview")
     verify = add_command(actions, "verify", "Check a bundle's files, chain of records and certificates.", _verify)
     verify.add_argument("file", metavar="FILE", type=Path, help="NAME.wbreview")
     verify.add_argument("--head", metavar="HASH", help="a head hash that came by another way, such as in a report")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ def register(commands: Commands) -> None:
     add("--steps", metavar="N", type=_count, default=6, help="proposals that one trial may make (default 6)")
     add("--arm", choices=_ARMS, action="append", help="try only this arm; repeatable")
     add("--hint", metavar="TEXT", help="the hint (default: that the requirements may conflict); '' tries none")
-    add("--plot", metavar="SVG", type=Path, help="draw each trial's path: oscillation against convergence")
-    add("--record", metavar="FILE", type=Path, help="record the calls here, not in the user's data folder")
+    add_output(parser, "--plot", metavar="SVG", help="draw each trial's path: oscillation against convergence")
+    add_output(parser, "--record", metavar="FILE", help="record the calls here, not in the user's data folder")
     add("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
     add_json(parser)
 
@@ -41,7 +42,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
     from workbench.agents.evaluation.experiment import ARMS, HINT, evaluate
     from workbench.agents.evaluation.plot import draw
     from workbench.cli.progress import watching
-    from workbench.files import write_atomically
+    from workbench.overwriting import write_output
     from workbench.solver.watch import Progress
 
     _check_outputs(arguments)
@@ -62,7 +63,7 @@ def _evaluate(arguments: argparse.Namespace) -> int:
         print_table(evaluation.table, indent=0)
         say("\nIn the loop the solver proves a paradox, whatever the model does.")
     if arguments.plot and evaluation.cells:
-        write_atomically(arguments.plot, draw(evaluation).encode())
+        write_output(arguments.plot, draw(evaluation).encode())
     if evaluation.stopped:
         warn(f"The evaluation stopped early. {evaluation.stopped}")
     return exits.UNFINISHED if evaluation.stopped else exits.PASSED

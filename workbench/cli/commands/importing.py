@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits, workbooks
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, assignments
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -20,8 +21,9 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "import", "Import a CSV, xlsx, ReqIF or OpenCAAF file.", _import)
     parser.add_argument("file", type=Path, metavar="FILE")
     target = parser.add_mutually_exclusive_group(required=True)
-    target.add_argument("-o", "--output", type=Path, metavar="STUDY", help="the new study to write")
-    target.add_argument("--into", type=Path, metavar="STUDY", help="the study to add to, update, or check designs with")
+    add_output(target, "-o", "--output", may_replace=["study"], metavar="STUDY", help="the new study to write")
+    into = "the study to add to, update, or check designs with"
+    add_output(target, "--into", may_replace=["study", "include"], metavar="STUDY", help=into)
     parser.add_argument("--force", action="store_true", help="replace the output if it exists")
     contents = ("requirements", "table", "catalogue", "designs", "model")
     parser.add_argument("--as", dest="content", choices=contents, default=contents[0], help="what the file holds")
@@ -40,15 +42,12 @@ def register(commands: Commands) -> None:
 
     parser = add_command(commands, "export", "Write the constraint table as CSV or xlsx.", _export)
     add_study(parser)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="ending in .csv or .xlsx")
+    add_output(parser, "-o", "--output", required=True, metavar="FILE", help="ending in .csv or .xlsx")
 
 
 def _import(arguments: argparse.Namespace) -> int:
-    if arguments.output and arguments.output.exists():
-        if arguments.output.resolve() == arguments.file.resolve():
-            raise exits.UsageError("The study would replace the file that is being imported. Choose another name.")
-        if not arguments.force:
-            raise exits.UsageError(f"{arguments.output} exists. Add to it with --into, or replace it with --force.")
+    if arguments.output and arguments.output.exists() and not arguments.force:
+        raise exits.UsageError(f"{arguments.output} exists. Add to it with --into, or replace it with --force.")
     if arguments.content == "model":
         return workbooks.import_model(arguments)
     if workbooks.has_flags(arguments):
@@ -72,8 +71,9 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choices) -> int:
-    from workbench.files import decoded, write_atomically
+    from workbench.files import decoded
     from workbench.importers.sources import import_file
+    from workbench.overwriting import write_output
     from workbench.study.doubts import doubts_of
     from workbench.study.editing.document import Document
     from workbench.study.editing.entries import new_study
@@ -84,7 +84,7 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choi
     imported = import_file(file, choices, read_draft(document.text, path)[0])
     text = imported.added_to(document).text
     stored = decoded(path.read_bytes() if arguments.into else b"")
-    write_atomically(path, text.encode() if stored.assumed else stored.encode(text))
+    write_output(path, text.encode() if stored.assumed else stored.encode(text), may_replace=["study", "include"])
     study, found = read_draft(text, path)
     faults, doubts = [str(fault) for fault in found], [doubt.text for doubt in doubts_of(study)]
     if arguments.json:

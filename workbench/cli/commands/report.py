@@ -7,19 +7,15 @@ from pathlib import Path
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_time_limit, open_workspace
+from workbench.cli.destinations import add_output
 from workbench.cli.output import say
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "report", "Write a design report, or a deadlock report for a paradox.", _report)
     parser.add_argument("study", metavar="STUDY", type=Path, help="a study, a review bundle or an audit file")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        type=Path,
-        required=True,
-        help="a .html or .pdf file, or .xlsx for the results",
+    add_output(
+        parser, "-o", "--output", metavar="FILE", required=True, help="a .html or .pdf file, or .xlsx for the results"
     )
     add_time_limit(parser, 60)
 

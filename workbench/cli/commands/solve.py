@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
 from workbench.cli import exits
 from workbench.cli.arguments import (
@@ -17,6 +16,7 @@ from workbench.cli.arguments import (
     add_with_decisions,
     assignments,
 )
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, say, warn
 
 
@@ -31,7 +31,7 @@ def register(commands: Commands) -> None:
     )
     add_values(parser)
     add_time_limit(parser, 30)
-    parser.add_argument("--proof", metavar="FILE", type=Path, help="in a paradox, write a certificate for check-proof")
+    add_output(parser, "--proof", metavar="FILE", help="in a paradox, write a certificate for check-proof")
     add_with_decisions(parser)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 def register(commands: Commands) -> None:
     parser = add_command(commands, "test", "Run a study's examples, and report what they leave untested.", _test)
     add_study(parser)
-    parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the results as JUnit XML")
+    add_output(parser, "--junit", metavar="FILE", help="also write the results as JUnit XML")
     parser.add_argument(
         "--strict", action="store_true", help="fail on a missing poison example or an uncaught mutation"
     )
@@ -25,7 +26,7 @@ def register(commands: Commands) -> None:
 
 
 def _test(arguments: argparse.Namespace) -> int:
-    from workbench.files import write_atomically
+    from workbench.overwriting import write_output
     from workbench.quality.junit import to_junit
     from workbench.quality.testing import test_study
     from workbench.study.reader import load
@@ -35,7 +36,7 @@ def _test(arguments: argparse.Namespace) -> int:
     report = bench_for(study).settle(lambda measured: test_study(study, measured))
     passed = report.passed and not (arguments.strict and (report.without_poison or report.survivors))
     if arguments.junit:
-        write_atomically(arguments.junit, to_junit(Path(arguments.study).stem, report, arguments.strict))
+        write_output(arguments.junit, to_junit(Path(arguments.study).stem, report, arguments.strict))
     if arguments.json:
         print_json(
             {

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
 from workbench.cli import exits
 from workbench.cli.arguments import (
@@ -16,13 +15,16 @@ from workbench.cli.arguments import (
     add_with_decisions,
     load_study,
 )
+from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 
 def register(commands: Commands) -> None:
     parser = add_command(commands, "write-back", "Find a design, and write it into a copy of the workbook.", _write)
     add_study(parser)
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="COPY", help="the copy to write")
+    add_output(
+        parser, "-o", "--output", may_replace=["workbook"], required=True, metavar="COPY", help="the copy to write"
+    )
     parser.add_argument("--force", action="store_true", help="replace the copy if it exists")
     add_set(parser)
     add_time_limit(parser, 30)

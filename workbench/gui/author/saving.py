@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui.author.questions import RecoveryDialog, ask
-from workbench.gui.frame.opening import STUDY_SUFFIXES
 from workbench.gui.session import explain
+from workbench.locations import STUDY_SUFFIXES
 from workbench.study.editing.document import EditError
 from workbench.study.editing.entries import BLANK
 from workbench.study.editing.libraries import moved

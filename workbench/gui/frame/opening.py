@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
+from workbench.locations import STUDY_SUFFIXES
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
     from workbench.workspace.workspace import Workspace
 
-STUDY_SUFFIXES = (".yaml", ".yml")
 _MOST_RECENT = 8
 # Polling also works on network drives, and survives editors that save by renaming.
 _POLL_MS = 2000

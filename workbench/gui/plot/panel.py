@@ -10,7 +10,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workbench.files import write_atomically
 from workbench.gui import kit
 from workbench.gui.curves.requests import reach_request
 from workbench.gui.curves.view import CurveView
@@ -22,6 +21,7 @@ from workbench.gui.plot.marks import marks_of
 from workbench.gui.plot.outlook import fits_axes
 from workbench.gui.plot.window_bar import WindowBar
 from workbench.gui.session import Selection, Session
+from workbench.overwriting import write_output
 from workbench.solver.regions.framing import default_axes
 from workbench.study.changes import apply_changes
 from workbench.study.errors import StudyError
@@ -106,7 +106,7 @@ class PlotPanel(QWidget):
         else:
             content = render_picture(picture, canvas.view_axes, cast(Kind, kind))
         try:
-            write_atomically(path, content)
+            write_output(path, content)
         except OSError as error:
             session.report(error)
         else:

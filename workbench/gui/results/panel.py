@@ -10,13 +10,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from workbench.files import write_atomically
 from workbench.gui import kit
 from workbench.gui.design.cells import Cell, CellTable
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser
 from workbench.gui.results.clipboard import copy_cells
 from workbench.gui.session import Session, selection_of
+from workbench.overwriting import write_output
 from workbench.reports.spreadsheet import results_xlsx
 from workbench.study.model import Design, Study
 from workbench.study.results import Figure, Line, Results, results_of
@@ -132,7 +132,7 @@ class ResultsPanel(QWidget):
         stem = study.path.stem if study.path else "study"
 
         def write(target: Path, job: Job) -> str:
-            write_atomically(
+            write_output(
                 target, results_xlsx(study, design, f"{study.title or stem}. {heading}.", known_results(study))
             )
             return f"The results are saved as {target}."

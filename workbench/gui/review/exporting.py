@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.files import write_atomically
 from workbench.gui.jobs import Job
 from workbench.gui.paper.renderer import QtRenderer
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.loop.proposers import Interruption
+from workbench.overwriting import require_replaceable, write_output
 from workbench.reports import subject
 from workbench.reports.report import SUFFIXES, ReportError, render
 from workbench.workspace.bundle_file import SUFFIX, write_bundle
@@ -36,7 +36,7 @@ def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
             content = b""
         if job.cancelled():
             raise ReportError("The report was cancelled, and nothing was written.")
-        write_atomically(target, content)
+        write_output(target, content)
         return f"The report is saved as {target}."
 
     name = f"{_stem(shell, review)} report{suffix}"
@@ -76,9 +76,15 @@ def export_to(
             # The file dialog asked about the name as it was typed, and not about this one.
             shell.notify(f"{target} exists already. Choose it by its full name to replace it.", "warn")
             return
+    study = shell.session.workspace and shell.session.workspace.path
+
+    def guarded(job: Job) -> str:
+        require_replaceable(target, inputs=[study] if study else [])
+        return work(target, job)
+
     shell.jobs.start(
         f"export {target}",
-        lambda job: work(target, job),
+        guarded,
         lambda sentence: shell.notify(sentence, "pass"),
         shell.session.report,
         f"Writing the {noun}",

@@ -11,13 +11,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui.author.questions import ask
-from workbench.gui.frame.opening import STUDY_SUFFIXES
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.workbook.session import MODE, Cancelled, WorkbookSession, progress_of
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Origin, Roles, Workbook
+from workbench.locations import STUDY_SUFFIXES
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.wording import listed

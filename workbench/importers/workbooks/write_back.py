@@ -19,10 +19,10 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from workbench.files import write_atomically
 from workbench.importers.excel_files import require_xlsx
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.problems import Problem, WorkbookError
+from workbench.overwriting import write_output
 
 Value = float | str | bool
 _Element = Any
@@ -50,7 +50,7 @@ def write_copy(book_path: Path, values: Mapping[CellRef, Value], destination: Pa
         raise
     except (KeyError, IndexError, ValueError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError):
         raise _refusal(book_path, None, "The workbook is damaged.", "Open it, and save it again.") from None
-    write_atomically(destination, copy)
+    write_output(destination, copy, may_replace=["workbook"])
     return changed
 
 
