@@ -106,9 +106,10 @@ class Examiner:
             self._refute_exactly(box, ())
         if split is None:
             return None
-        node, point = split
-        upper = values[node] > (0.0 if self._graph.kinds[node] in CONDITIONS else point)
-        return Division(split, upper, tried_exactly | unsettled, depth)
+        return Division(split, self._above(values, *split), tried_exactly | unsettled, depth)
+
+    def _above(self, values: list[float], node: int, point: float) -> bool:
+        return values[node] > (0.0 if self._graph.kinds[node] in CONDITIONS else point)
 
     def _refute_at_hint(self, box: Box) -> None:
         """A much smaller programme than the whole relaxation, which settles a convex paradox by itself."""

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import heapq
 import itertools
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.formulas.intervals import INF
 from workbench.solver.box import SPLIT, Box, Empty
 from workbench.solver.discrete.examining import DiscreteExaminer
-from workbench.solver.discrete.suiting import cuts_first
+from workbench.solver.discrete.suiting import MOST_NODES, cuts_first, logarithmic
 from workbench.solver.examining import Division, Examiner
 from workbench.solver.finding import Finder, Point
 from workbench.solver.sweeping import Sweep
@@ -23,9 +23,11 @@ MOST_UNRESOLVED = 40
 MOST_SWEPT = 6
 """Continuous variables."""
 LONGEST_DIVE = 16
+PLUNGE = 15
+"""Boxes that branch and cut examines depth first, while its programme is warm, before it takes the most promising."""
 SLOW = 20
 """Boxes."""
-RIVAL_BOXES = 5
+BOXES_PER_TIGHTENING = 10
 """Of branch and cut, which take about as long as one round of tightening."""
 
 
@@ -44,14 +46,18 @@ class Search:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
     def __init__(
-        self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool, cutting: bool = False
+        self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool, cutting: bool | None = None
     ) -> None:
         self.finder, self.part = finder, finder.part
-        self._ranges, self._cutting = ranges, cutting or cuts_first(finder.root, finder.part)
+        self._ranges, self._leads = ranges, cutting is None
+        self._cutting = cuts_first(finder.root, finder.part) if cutting is None else cutting
         self.examiner = (DiscreteExaminer if self._cutting else Examiner)(finder, ranges, clock)
         self._graph, self._clock, self._keep_steps = finder.root.graph, clock, keep_steps
         self._order = itertools.count()
         self._waiting: list[tuple[float, int, _Branch]] = []
+        self._near: list[tuple[float, int, _Branch]] = []
+        """Waiting boxes that are taken newest first, until `_stay` boxes have been examined."""
+        self._stay = 0
         self._current: _Branch | None = None
         self._unresolved: list[Box] = []
         """Boxes too small to split, in which there is neither a design nor a contradiction."""
@@ -64,7 +70,7 @@ class Search:
 
     def bound(self, objective: int) -> float:
         """No design has a lower objective. It holds whenever the search is stopped."""
-        branches = [branch for _, _, branch in self._waiting] + ([self._current] if self._current else [])
+        branches = [branch for _, _, branch in self._waiting + self._near] + ([self._current] if self._current else [])
         lows = [box.low[objective] for box in [branch.box for branch in branches] + self._unresolved]
         proved = min([self.finder.cutoff, *lows]) if self.examiner.boxes else -INF
         return max(proved, self._rival[0].bound(objective) if self._rival else self.finder.root.low[objective])
@@ -92,7 +98,7 @@ class Search:
             if not self._cutting:
                 self._press_once()
                 self._sweep_now_and_then()
-                self._cut_alongside()
+            self._run_rival()
             yield
 
     def _press_once(self) -> None:
@@ -114,31 +120,41 @@ class Search:
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():
             self._end(Proof(set(both(self.part.nodes)), swept=True))
 
-    def _cut_alongside(self) -> None:
-        """Once the search of a small discrete part proves slow, branch and cut gets about half the time."""
+    def _run_rival(self) -> None:
+        """Once the search of a discrete part proves slow, the other kind gets some of the time if it may suit too."""
         examiner, finder = self.examiner, self.finder
-        if examiner.continuous == len(self.part.variables) or examiner.boxes < 4 or not self._current:
-            return
-        if self._rival is None:
-            search = Search(finder, self._ranges, self._clock, self._keep_steps, sweeps=False, cutting=True)
-            self._rival = search, search.run({})
-        search, steps = self._rival
-        deque(itertools.islice(steps, max(RIVAL_BOXES * examiner.tightened - search.examiner.boxes, 0)), maxlen=0)
-        if search.proof:
-            self._end(search.proof)
+        if self._rival is None and self._current and examiner.boxes == (150 if self._cutting else 4):
+            discrete = examiner.continuous < len(self.part.variables) and len(self.part.nodes) <= MOST_NODES
+            if self._leads and (logarithmic(finder.root, self.part) if self._cutting else discrete):
+                search = Search(finder, self._ranges, self._clock, self._keep_steps, self._sweeps, not self._cutting)
+                self._rival = search, search.run({})
+        if self._rival and self._current:
+            search, steps = self._rival
+            while 2 * search._work() < self._work() and next(steps, False) is None:
+                pass
+            if search.proof:
+                self._end(search.proof)
+
+    def _work(self) -> int:
+        return self.examiner.boxes + BOXES_PER_TIGHTENING * self.examiner.tightened
 
     def _end(self, proof: Proof) -> None:
-        self.proof, self._current, self._waiting, self._unresolved = proof, None, [], []
+        self.proof, self._current = proof, None
+        self._waiting, self._near, self._unresolved = [], [], []
 
     def _next(self) -> _Branch | None:
-        while self._waiting and not self.proof:
-            branch = heapq.heappop(self._waiting)[2]
+        while self._near and self.examiner.boxes >= self._stay:
+            heapq.heappush(self._waiting, self._near.pop())
+        while (self._near or self._waiting) and not self.proof:
+            if not self._near and self._cutting:
+                self._stay = self.examiner.boxes + PLUNGE
+            branch = (self._near.pop() if self._near else heapq.heappop(self._waiting))[2]
             ancestor = branch.parent
             while ancestor and not ancestor.closed:
                 ancestor = ancestor.parent
             if ancestor is None:
                 return branch
-        self._waiting.clear()
+        self._waiting, self._near = [], []
         return None
 
     def _divide(self, branch: _Branch, division: Division | None) -> _Branch | None:
@@ -153,11 +169,12 @@ class Search:
             for upper in (upper_first, not upper_first)
         )
         rank = branch.box.low[objective.node] if (objective := self.finder.objective) else division.rank
-        heapq.heappush(self._waiting, (rank, next(self._order), second))
+        self._near.append((rank, next(self._order), second))
         branch.box.low = branch.box.high = []  # Only its trail is still needed.
         if first.depth % LONGEST_DIVE == 0 and not self._graph.discrete(split[0]):
             # A dive toward a pole or a touching limit could go on for hundreds of splits.
-            heapq.heappush(self._waiting, (rank, next(self._order), first))
+            self._near.append((rank, next(self._order), first))
+            self._stay = 0
             return self._next()
         return first
 

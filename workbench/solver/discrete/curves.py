@@ -53,10 +53,10 @@ class Curves:
         self._bowls = [bowl for node in sums for bowl in bowls_of(graph, node)] if self.nodes else []
         self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
-    def values(self) -> list[float]:
-        """The last solution, by node."""
+    def values(self, point: Vector) -> list[float]:
+        """The columns' values, by node."""
         values = np.zeros(len(self._simplex.rows.places))
-        values[self._simplex.rows.nodes] = self._simplex.point
+        values[self._simplex.rows.nodes] = point
         return list(values.tolist())
 
     def blame(self, solution: list[float]) -> dict[int, float]:

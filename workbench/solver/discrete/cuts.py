@@ -18,10 +18,8 @@ MOST_ENTRIES = 3_000_000
 """Of the dense matrix of rows."""
 MOST_SUMS = 60
 """Rounded in one round, of each kind."""
-ENTRIES = 4
-LONG = 20
-SHARE = 0.1
-POWER = 0.5
+NEW_ENTRIES = 4
+"""For each column, in one round's cuts."""
 MOST_DIVISORS = 4
 MOST_PATHS = 80
 LONGEST_PATH = 5
@@ -75,15 +73,15 @@ class Cutter:
         sums = np.vstack([self._from_tableau(), self._from_rows()])
         if not len(sums):
             return []
-        cuts = self._rounded(sums, LONG + SHARE * self._width)
+        cuts = self._rounded(sums, longest=20 + self._width / 10)
         floors, scaled = self._rows.floors(cuts, self._matrix), cuts.forms * self._simplex.scales
         norms = np.linalg.norm(scaled, axis=1) + 1e-300
         depths = np.nan_to_num((floors - cuts.forms @ self._simplex.point) / norms, nan=-1.0)
         scaled /= norms[:, None]
         lengths = np.count_nonzero(scaled, axis=1)
         cosines, chosen = scaled @ scaled.T, list[int]()
-        scores = np.where(depths > LEAST_DEPTH, depths / lengths**POWER, 0.0)
-        entries = ENTRIES * self._width
+        scores = np.where(depths > LEAST_DEPTH, depths / np.sqrt(lengths), 0.0)
+        entries = NEW_ENTRIES * self._width
         while entries > 0 and len(scores) and scores[best := int(scores.argmax())] > 0:
             chosen.append(best)
             entries -= lengths[best]
@@ -165,7 +163,8 @@ class Cutter:
         pivots = pivots[np.arange(len(pivots)) - np.searchsorted(numbers[pivots], numbers[pivots]) < MOST_DIVISORS]
         owners, divisors = np.tile(numbers[pivots], 3), np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])).ravel()
         shares = self._totals(sums, forms)[owners] / divisors % 1
-        owners, divisors, shares = (each[np.abs(shares - 0.5) < 0.499] for each in (owners, divisors, shares))
+        clear = np.abs(shares - 0.5) < 0.499
+        owners, divisors, shares = owners[clear], divisors[clear], shares[clear]
         # Each trial repeats the entries of its sum.
         lengths = np.bincount(numbers, minlength=len(sums))[owners]
         trials = np.repeat(np.arange(len(owners)), lengths)

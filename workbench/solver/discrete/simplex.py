@@ -20,6 +20,8 @@ PERMANENT, EVERYWHERE, RETIRED = -2, -1, -3
 NARROW_BAND = 1e-6
 """A row whose scaled limits are this close is solved as an equation, so that solutions do not sit on a tolerance."""
 
+_FAR = 1e6
+"""Stands in for a bound that is missing, as near a pole, so that there is still a solution to split by."""
 _OPTIONS = {
     "presolve": "off",
     "primal_feasibility_tolerance": 1e-8,
@@ -40,7 +42,7 @@ class Guide(NamedTuple):
 
 class Simplex:
     def __init__(self, rows: Linearisation, root: Box, guide: Guide | None, clock: Clock) -> None:
-        self.rows, self._clock, self._guide = rows, clock, guide
+        self.rows, self._clock = rows, clock
         graph = root.graph
         self._highs = new_highs(_OPTIONS)
         self._conditions = [
@@ -59,16 +61,15 @@ class Simplex:
         self.costs = np.zeros(len(rows.nodes))
         if guide:
             self.costs[rows.places[guide.node]] = guide.sign
-        self._free = np.array([self.costs < 0, self.costs > 0]) | (self.costs != 0) & bool(
-            guide and graph.kinds[guide.node] == "sum"
-        )
+        self._free = np.array([self.costs < 0, self.costs > 0])
+        if guide and graph.kinds[guide.node] == "sum":
+            self._free |= self.costs != 0
         self.ends = self._column_ends()
         none = np.zeros(0, np.int32)
         self._highs.addCols(len(self.costs), self.costs, *tamed(self.ends / self.scales), 0, none, none, np.zeros(0))
         self._pass_rows(PERMANENT)
         self._highs.setOptionValue("simplex_iteration_limit", 1000 + 10 * (len(self.scopes) + len(self.scales)))
         self.point, self.weights, self.value = np.zeros(len(self.costs)), np.zeros(0), 0.0
-        self.solves = 0
 
     @staticmethod
     def _demand(box: Box, sides: Mask, condition: int, row: int, lower_truth: float | None) -> bool:
@@ -82,7 +83,8 @@ class Simplex:
 
     def _column_ends(self) -> Vector:
         """The guide goes without its limit, so that a solution shows by how much that is missed."""
-        return np.where(self._free, [[-INF], [INF]], self.rows.ends)
+        ends = np.where(np.isfinite(self.rows.ends), self.rows.ends, np.outer([-_FAR, _FAR], self.scales))
+        return np.where(self._free, [[-INF], [INF]], ends)
 
     def _row_limits(self) -> Vector:
         """Limits that propagation merely inferred are left out: they would only lengthen the proof."""
@@ -171,7 +173,6 @@ class Simplex:
 
     def _run(self) -> bool:
         self._clock.check()
-        self.solves += 1
         self._highs.setOptionValue("time_limit", self._highs.getRunTime() + self._clock.remaining + 0.01)
         self._highs.run()
         return bool(self._highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)

@@ -10,16 +10,17 @@ SOME, MANY = 3, 6
 """Discrete variables."""
 SMALL, LARGE = 12, 40
 """Variables of any kind."""
+MOST_NODES = 30_000
+"""Beyond this one solve can take longer than propagation and local search take for the whole."""
 
 
 def cuts_first(box: Box, part: Part) -> bool:
     """Small parts are quicker without a warm programme, and products of positive sizes are linear in logarithms."""
     graph, count = box.graph, len(part.variables)
     discrete = [node for node in part.variables if graph.discrete(node)]
-    if len(discrete) < (1 if count > SMALL else SOME):
+    if len(discrete) < (1 if count > SMALL else SOME) or len(part.nodes) > MOST_NODES:
         return False
-    products = [node for node in part.nodes if graph.kinds[node] == "product" and not graph.constant[node]]
-    if not products or count > LARGE:
+    if not _products(box, part) or count > LARGE:
         return True
     if len(discrete) < MANY and count <= SMALL:
         return False
@@ -27,4 +28,14 @@ def cuts_first(box: Box, part: Part) -> bool:
     switches = sum(graph.whole[node] and width == 1 for node, width in zip(discrete, widths, strict=True))
     if switches >= MANY or (len(discrete) == count and max(widths) < MOST_WHOLE_VALUES):
         return True
-    return 2 * sum(box.low[node] > 0 or box.high[node] < 0 for node in products) <= len(products)
+    return not logarithmic(box, part)
+
+
+def logarithmic(box: Box, part: Part) -> bool:
+    """Whether most products keep their sign."""
+    products = _products(box, part)
+    return 2 * sum(box.low[node] > 0 or box.high[node] < 0 for node in products) > len(products)
+
+
+def _products(box: Box, part: Part) -> list[int]:
+    return [node for node in part.nodes if box.graph.kinds[node] == "product" and not box.graph.constant[node]]
