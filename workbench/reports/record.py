@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from workbench.ledger.entries import ATTESTATION, SIGN_OFF
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.times import show_time
-from workbench.reports.document import Block, Text, facts, row, table
+from workbench.reports.document import Block, Subheading, Text, facts, row, table
 from workbench.reports.subject import Subject
 from workbench.wording import counted
 from workbench.workspace.notes import KIND_NAMES
@@ -28,7 +28,8 @@ def open_actions(subject: Subject) -> Iterator[Block]:
         row(_shortened(note.text), Text(note.assignee, "strong") if note.assignee else Text("Not assigned", "muted"))
         for note in waiting[:_MOST_ACTIONS]
     )
-    yield table({counted(len(waiting), "open action item"): 76, "Who": 24}, rows)
+    yield Subheading(counted(len(waiting), "open action item"))
+    yield table({"What is to be done": 76, "Who": 24}, rows)
     if more := len(waiting[_MOST_ACTIONS:]):
         yield Text(f"Review notes has {more:,} more.", "muted")
 

@@ -15,13 +15,18 @@ from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
 from workbench.wording import PROOF_NOTES, VERDICTS, counted
 
+_MOST_BEFORE_ACTIONS = 600
+"""Characters."""
+
 
 def opening(subject: Subject) -> Iterator[Block]:
     study, menu = subject.study, subject.snapshot.menu
     yield _verdict(subject)
-    yield from open_actions(subject)
-    if caveats := list(_caveats(subject)):
-        yield callout("warn", *map(Text, caveats))
+    caveats = list(_caveats(subject))
+    warning = [callout("warn", *map(Text, caveats))] if caveats else []
+    # A long list of caveats must not push the action items off the first page.
+    long = sum(map(len, caveats)) > _MOST_BEFORE_ACTIONS
+    yield from [*open_actions(subject), *warning] if long else [*warning, *open_actions(subject)]
     yield facts(
         ("For", ", ".join(owners_of(study, menu)) if menu else ""),
         ("Request", " ".join(study.request.split())),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.ledger.audit import AuditError, read
+from workbench.ledger.entries import ATTESTATION, EVIDENCE
 from workbench.ledger.records import START, Record
 from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
@@ -50,9 +51,7 @@ class Replay:
             before, history = history, history.read([record])
             if history is not before and history.digest and record.kind != "source":
                 sentence = _sentence(record.kind, before, history)
-                told = history.study.labelled(sentence) if record.kind == "step" else sentence
-                if record.kind == "decision":
-                    told = history.decisions[-1].told(history.study.labelled)
+                told = _told(record.kind, sentence, history)
                 frames.append(Frame(record.number, record.kind, record.time, sentence, told))
                 self._states.append(history)
         self.frames = tuple(frames)
@@ -77,6 +76,18 @@ def decided(study: Study, path: Path) -> tuple[Study, tuple[Override, ...]]:
     entries = (from_record(record) for record in read(path).records if record.kind == "decision")
     decisions = [entry for entry in entries if isinstance(entry, Decision)]
     return lay_over(study, [*decisions, *expiries(decisions, "")])
+
+
+def _told(kind: str, sentence: str, after: History) -> str:
+    """People's own words stay as they are."""
+    study = after.study
+    if kind == "decision":
+        return after.decisions[-1].told(study.labelled)
+    if kind == ATTESTATION:
+        by, verb, rest = sentence.partition(" attested that ")
+        name, _, rest = rest.partition(" is ")
+        return f"{by}{verb}{study.label(name, 'unchecked')} is {rest}"
+    return study.labelled(sentence, "constraints" * (kind == EVIDENCE)) if kind in ("step", EVIDENCE) else sentence
 
 
 def _sentence(kind: str, before: History, after: History) -> str:
