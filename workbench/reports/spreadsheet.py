@@ -6,6 +6,7 @@ import io
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import moves_of, remarks_on, size_words
@@ -21,8 +22,9 @@ from workbench.study.results import results_of
 
 Cell = str | float | Fraction | None
 Sheet = list[Sequence[Cell]]
-_WIDTHS = {"Answer": {"A": 110, "B": 24}, "Ways out": {"A": 5, "B": 44, "C": 20}}
-_PROSE = {"Consequence": 70, "Identifier": 30}
+_WRAPPED = {"Answer": (110, 24), "Ways out": (5, 44, 20)}
+"""The sheets of prose, and the widths of their first columns."""
+_WIDE = {"Consequence": 70, "Identifier": 30}
 
 
 def report_xlsx(subject: Subject, title: str) -> bytes:
@@ -104,10 +106,9 @@ def _workbook(sheets: dict[str, Sheet]) -> bytes:
     for title, rows in sheets.items():
         if not rows[1:]:
             continue
-        sheet = book.create_sheet(title)
-        sheet.sheet_format.defaultColWidth = 14
-        for letter, width in _WIDTHS.get(title, {"A": 32}).items():
-            sheet.column_dimensions[letter].width = width
+        sheet, widths = book.create_sheet(title), _widths(title, rows)
+        for column, width in enumerate(widths, 1):
+            sheet.column_dimensions[get_column_letter(column)].width = width
         for number, row in enumerate(rows, 1):
             for column, value in enumerate(row, 1):
                 cell = sheet.cell(number, column)
@@ -116,11 +117,21 @@ def _workbook(sheets: dict[str, Sheet]) -> bytes:
                 elif isinstance(value, float | Fraction) and math.isfinite(value):
                     cell.value = float(value)
                 if isinstance(row, _Heading):
-                    cell.font = Font(bold=True)
-                    if value in _PROSE:
-                        sheet.column_dimensions[get_column_letter(column)].width = _PROSE[str(value)]
-                if title in _WIDTHS:
-                    cell.alignment = Alignment(wrap_text=True, vertical="top")
+                    cell.font = Font(name=cell.font.name, size=cell.font.size, bold=True)
+                if title in _WRAPPED:
+                    cell.alignment = Alignment(wrap_text=True, horizontal="left", vertical="top")
+            if title in _WRAPPED:
+                # Not every program fits a row to its wrapped text on opening.
+                lines = [len(each) / width for each, width in zip(row, widths, strict=False) if isinstance(each, str)]
+                sheet.row_dimensions[number].height = min(400, 15 * math.ceil(max([1, *(1.1 * n for n in lines)])))
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()
+
+
+def _widths(title: str, rows: Sheet) -> list[int]:
+    """In characters, for each column."""
+    widths = [*_WRAPPED.get(title, (32,))]
+    widths += [14] * (max(map(len, rows)) - len(widths))
+    headings = next(row for row in rows if isinstance(row, _Heading))
+    return [_WIDE.get(str(heading), width) for width, heading in zip_longest(widths, headings)]

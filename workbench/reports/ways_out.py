@@ -11,7 +11,7 @@ from workbench.reports.document import Block, Row, Text, row, table
 from workbench.study.model import Study
 from workbench.workspace.effects import Effect
 
-_COLUMNS = {"No.": 6, "Way out": 42, "Owner": 16, "From": 15, "Just enough": 15, "To": 15, "Size": 12, "Cost": 14}
+_COLUMNS = {"No.": 7, "Way out": 41, "Owner": 16, "From": 15, "Just enough": 15, "To": 15, "Size": 14, "Cost": 14}
 
 
 def ways_out(study: Study, menu: Menu, effect: Effect | None = None) -> Iterator[Block]:
