@@ -30,6 +30,7 @@ from workbench.solver.trail import Proof, both
 from workbench.solver.watch import Clock, Stopped
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable
+from workbench.wording import counted
 
 MANY_PARTS = 8
 MOST_ASSESSED = 100
@@ -342,10 +343,11 @@ class Enquiry:
             return Answer("feasible", nearest)
         open_searches = [search for search in searches if search.finder.best is None]
         share = max((search.ruled_out for search in open_searches), default=0.0)
+        boxes = sum(search.examiner.boxes for search in searches)
         tried = (
             "interval propagation",
-            f"local search from {_count(sum(search.finder.starts for search in searches), 'start')}",
-            f"linear relaxation and branching on {_count(sum(search.examiner.boxes for search in searches), 'box')},"
+            f"local search from {counted(sum(search.finder.starts for search in searches), 'start')}",
+            f"linear relaxation and branching on {counted(boxes, 'box', 'boxes')},"
             f" which ruled out {math.floor(100 * min(share, 0.99))} % of the branches",
         )
         splits = sum((search.splits for search in open_searches), Counter[int]())
@@ -356,10 +358,6 @@ class Enquiry:
 @lru_cache(maxsize=4096)
 def _middling(low: Fraction, high: Fraction) -> Fraction:
     return simplest_between(low + (high - low) * 2 / 5, high - (high - low) * 2 / 5)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
 
 
 def narrowed(variable: Variable, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
