@@ -80,7 +80,7 @@ def test_a_proof_covers_the_tolerance_of_an_equality():
 def test_the_band_of_a_plain_row_is_that_of_its_written_tolerance(equality):
     rows, sizes = Compiled(study_of([equality])).rows, Sizes({f"x{i}": (-100, 50) for i in range(COUNT)})
     [row] = rows.of("c0")
-    assert to_fraction(rows.band(row, sizes)) == to_fraction(rows.band(row._replace(plain=False), sizes))
+    assert to_fraction(rows.band(row, sizes)) == to_fraction(rows.written_band(row, sizes))
 
 
 def test_cases_and_long_derived_names_are_certified(direct_only):
@@ -118,3 +118,11 @@ def test_the_elastic_programme_gives_a_way_out_among_too_many_conflicts_to_list(
     partial = Conflicts((Conflict(("floor0_0", "cap0")), Conflict(("floor1_0", "cap1"))), (tuple(caps),))
     first = next(option for option in build_menu(study, partial).options if option.kind == "joint")
     assert {each.term.target: each.smallest for each in first.concessions} == dict.fromkeys(caps, 26)
+
+
+def test_a_long_running_total_is_read_and_certified(direct_only):
+    variables = {f"made{i}": {"range": [0, 10]} for i in range(120)}
+    stock = {f"stock{i}": f"{f'stock{i - 1}' if i else 0} + made{i} - 9" for i in range(120)}
+    constraints = {"end": "stock119 >= 100", "rest": "stock59 <= 39"}
+    study = workbench.from_dict({"variables": variables, "derived": stock, "constraints": constraints})
+    check(study, written(study, study.blocking, Clock(10)))

@@ -169,7 +169,7 @@ class _Descent:
 
     def _precision(self, position: Vector) -> float:
         """A slack that is clearly negative need not be known exactly."""
-        return max(1e-13, -1e-4 * float(position[-1])) if self.slack else 1e-13
+        return max(1e-13, -1e-3 * float(position[-1])) if self.slack else 1e-13
 
 
 def _within(values: Vector, low: Vector | float, high: Vector | float) -> Vector:

@@ -142,7 +142,7 @@ class Enquiry:
 
     def direct(self, target: str | Derived | None = None, sign: int = 1) -> Direct | None:
         """The question as one linear programme, if it is one."""
-        if len(self.ranges) <= FEW or len(self._names) > MOST_ROWS:
+        if len(self.ranges) <= FEW or len(self._names) > MOST_ROWS or self._learnt:
             return None
         try:
             costs = {} if target is None else self._compiled.rows.costs(target, sign)
@@ -151,7 +151,9 @@ class Enquiry:
             return None
 
     def _first_passing(self, direct: Direct) -> Design | None:
-        return next(filter(self._passes, map(self._completed, direct.designs())), None)
+        """A vertex leaves no room for tolerances on values."""
+        designs = () if self._study.tolerances else direct.designs()
+        return next(filter(self._passes, map(self._completed, designs)), None)
 
     def _settle(self, box: Box, parts: Sequence[Part], judged: bool) -> Answer | None:
         self._searches = [self._search(box, part, None, judged) for part in parts]

@@ -114,7 +114,7 @@ class Finder:
         return rested
 
     def _note_level(self, slack: float) -> None:
-        if any(abs(slack - level) <= 0.01 * abs(level) for level in self._levels):
+        if any(abs(slack - level) <= 0.15 * abs(level) for level in self._levels):
             self.repeats += 1
         self._levels.append(slack)
 

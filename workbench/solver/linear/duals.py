@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from flint import fmpq
@@ -56,19 +56,18 @@ def as_proof(weights: Weights, compiled: Compiled) -> Proof:
         steps += [(node, node, BOTH, 0.0) for node in graph.cone(sizes) if graph.operands[node]]
         steps.append((condition, compared, BOTH, 0.0))
         name, coefficient = next(iter(row.coefficients.items()))
-        scale = reals.to_fraction(coefficient) / _coefficient(graph, compared, graph.variable(name))
+        scale = reals.to_fraction(coefficient) / _passed_down(graph, {compared: Fraction(1)})[graph.variable(name)]
         sums[compared] = sums.get(compared, 0) + Fraction(weight) * scale
     # A long derived name is a sum inside a sum, and cancels if its own definition is added too.
-    for node in reversed(graph.cone(sums)):
-        for operand, c in zip(graph.operands[node], graph.terms[node].numbers[1:], strict=True):
-            if graph.operands[operand]:
-                sums[operand] = sums.get(operand, 0) + sums[node] * c
-    used = {Lemma("sum", node): weight for node, weight in sums.items() if graph.operands[node]}
+    used = {Lemma("sum", node): weight for node, weight in _passed_down(graph, sums).items() if graph.operands[node]}
     steps.append((Combination(tuple(used), tuple(used.values()), None), NO_NODE, LOW, 0.0))
     return Proof(set(), roots, steps)
 
 
-def _coefficient(graph: Graph, node: int, variable: int) -> Fraction:
-    parts = zip(graph.operands[node], graph.terms[node].numbers[1:], strict=True)
-    found = (c * _coefficient(graph, x, variable) for x, c in parts if x == variable or graph.operands[x])
-    return sum(found, Fraction(node == variable))
+def _passed_down(graph: Graph, weights: Mapping[int, Fraction]) -> dict[int, Fraction]:
+    """What each node counts for in a weighted total of sums."""
+    totals = dict(weights)
+    for node in reversed(graph.cone(weights)):
+        for operand, c in zip(graph.operands[node], graph.terms[node].numbers[1:], strict=True):
+            totals[operand] = totals.get(operand, 0) + totals[node] * c
+    return totals

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from flint import fmpq
+
 from workbench.formulas import tree
 from workbench.formulas.reals import UNITY, ZERO, Rational, in_si, rational
 from workbench.study.model import Derived, Study
@@ -17,8 +19,7 @@ Form = dict[str, Rational]
 Ranges = Mapping[str, tuple[Fraction, Fraction]]
 
 CONSTANT = ""
-_DEEPEST = 20
-_MOST_COPIED = 200_000
+_MOST_KEPT = 100_000
 """Coefficients of derived names. A long chain of sums would take quadratic time here, and is linear in the graph."""
 _MOST_BITS = 330
 """With so few, no float that is made from a number overflows or underflows."""
@@ -39,8 +40,7 @@ class Row(NamedTuple):
     coefficients: Form
     relation: tree.Relation
     limit: Rational
-    plain: bool
-    """An equality with the usual tolerance, whose terms as written are just the row's own."""
+    written: tree.Compare
 
 
 class Sizes(dict[str, Rational]):
@@ -64,7 +64,7 @@ class Rows:
         self._rows: dict[str, list[Row] | None] = {}
         self._names: dict[str, Form] = {}
         self._plain = {name for name, each in study.variables.items() if not each.unit.text and not each.discrete}
-        self._copied = 0
+        self._kept = 0
 
     def of(self, constraint: str) -> list[Row]:
         if constraint not in self._rows:
@@ -80,8 +80,14 @@ class Rows:
 
     def band(self, row: Row, sizes: Mapping[str, Rational]) -> Rational:
         """An equality's tolerance is at most this, where no variable exceeds its size."""
-        if row.plain:
+        usual = self.study.constraints[row.constraint].tolerance is None
+        if usual and self._count_terms(row.written) == len(row.coefficients) + bool(row.limit):
+            # No terms were merged, so the row's own are those that the tolerance is a share of.
             return _TOLERANCE * max(abs(row.limit), *[abs(c) * sizes[name] for name, c in row.coefficients.items()])
+        return self.written_band(row, sizes)
+
+    def written_band(self, row: Row, sizes: Mapping[str, Rational]) -> Rational:
+        """The same from the tolerance's formula, which takes much longer."""
         tolerance = self.comparison(row).tolerance
         assert tolerance is not None
         return self._largest(tolerance, sizes)
@@ -91,12 +97,12 @@ class Rows:
         node = tree.Name(target) if isinstance(target, str) else target.expression
         unit = self.study.unit_of(target) if isinstance(target, str) else target.unit
         form: Form = {}
-        self._add(form, tree.Sum((node, tree.Number(Fraction(0), unit)), (1, -1)), sign / rational(unit.factor), 0)
+        self._add(form, tree.Sum((node, tree.Number(Fraction(0), unit)), (1, -1)), sign / rational(unit.factor))
         return _checked(form)
 
-    def form(self, node: tree.Expression, depth: int = 0) -> Form:
+    def form(self, node: tree.Expression) -> Form:
         form: Form = {}
-        self._add(form, node, UNITY, depth)
+        self._add(form, node, UNITY)
         return _checked(form)
 
     def _read(self, constraint: str) -> Iterator[Row]:
@@ -104,17 +110,17 @@ class Rows:
         for scenario in scenarios_of(self.study, constraint):
             # Writing out the equalities' tolerances takes longer than all the rest, and few of them will be needed.
             condition = entry.expression
-            if self._flattener.copies(scenario):
+            if self.study.cases and self._flattener.copies(scenario):
                 condition = self._flattener.condition(constraint, scenario)
             for place, comparison in enumerate(_comparisons(condition)):
                 form: Form = {}
-                self._add(form, comparison.left, UNITY, 0)
-                self._add(form, comparison.right, _MINUS_ONE, 0)
-                limit = -(form := _checked(form)).pop(CONSTANT, ZERO)
-                usual = comparison.relation == "==" and entry.tolerance is None
-                if form:
-                    plain = usual and self._count_terms(comparison) == len(form) + bool(limit)
-                    yield Row(constraint, scenario, place, form, comparison.relation, limit, plain)
+                self._add(form, comparison.left, UNITY)
+                self._add(form, comparison.right, _MINUS_ONE)
+                limit = -form.pop(CONSTANT, ZERO)
+                if limit.height_bits() > _MOST_BITS:
+                    raise NotLinear
+                if form := _checked(form):
+                    yield Row(constraint, scenario, place, form, comparison.relation, limit, comparison)
 
     def _count_terms(self, comparison: tree.Compare) -> int | None:
         """Those other than 0, if each is a number, a variable or their product."""
@@ -135,36 +141,39 @@ class Rows:
                     return None
         return count
 
-    def _add(self, form: Form, node: tree.Expression, factor: Rational, depth: int) -> None:
+    def _add(self, form: Form, node: tree.Expression, factor: Rational) -> None:
         """Add `factor` times the node's value to the form."""
         if type(node) is tree.Product:
             number, rest = node.factors[0], node.factors[-1]
             if type(number) is not tree.Number or number.unit.text or node.powers != (1, 1):
-                return _add_form(form, self._product(node, depth), factor)
+                return _add_form(form, self._product(node), factor)
             node, factor = rest, factor * rational(number.value)
         if type(node) is tree.Name:
             if (name := node.id) in self._plain:
                 form[name] = form[name] + factor if name in form else factor
             else:
-                _add_form(form, self._named(name, depth), factor)
+                _add_form(form, self._named(name), factor)
         elif type(node) is tree.Sum:
             opposite = -factor
             for term, sign in zip(node.terms, node.signs, strict=True):
-                self._add(form, term, factor if sign > 0 else opposite, depth)
+                if type(term) is tree.Name and term.id in self._plain and term.id not in form:
+                    form[term.id] = factor if sign > 0 else opposite
+                else:
+                    self._add(form, term, factor if sign > 0 else opposite)
         elif type(node) is tree.Number and not node.unit.pi_power:
             form[CONSTANT] = form.get(CONSTANT, ZERO) + factor * in_si(node.value, node.unit)
         elif type(node) is tree.Negate:
-            self._add(form, node.operand, -factor, depth)
+            self._add(form, node.operand, -factor)
         elif type(node) is tree.Product:
-            self._add(form, node, factor, depth)
+            self._add(form, node, factor)
         else:
             raise NotLinear
         return None
 
-    def _product(self, node: tree.Product, depth: int) -> Form:
+    def _product(self, node: tree.Product) -> Form:
         scale, moving = UNITY, None
         for factor, power in zip(node.factors, node.powers, strict=True):
-            form = self.form(factor, depth)
+            form = self.form(factor)
             if form.keys() == {CONSTANT}:
                 scale *= form[CONSTANT] ** power
             elif moving is None and power > 0:
@@ -173,19 +182,30 @@ class Rows:
                 raise NotLinear
         return {CONSTANT: scale} if moving is None else {name: scale * c for name, c in moving.items()}
 
-    def _named(self, name: str, depth: int) -> Form:
-        if name not in self._names:
-            variable = self.study.variables.get(name)
-            if name in self._flattener.definitions and depth < _DEEPEST:
-                self._names[name] = self.form(self._flattener.definitions[name], depth + 1)
-            elif variable and not variable.discrete and not variable.unit.pi_power:
-                self._names[name] = {name: rational(variable.unit.factor), CONSTANT: rational(variable.unit.offset)}
-            else:
+    def _named(self, name: str) -> Form:
+        """Chains of derived names are too long for recursion, so each is read after those that it reads."""
+        definitions, waiting = self._flattener.definitions, [name]
+        while waiting:
+            if (current := waiting.pop()) in self._names:
+                continue
+            if current not in definitions:
+                self._names[current] = self._variable(current)
+            elif unread := [
+                n for n in tree.names_in(definitions[current]) if n in definitions and n not in self._names
+            ]:
+                waiting += [current, *unread]
+            elif self._kept > _MOST_KEPT:
                 raise NotLinear
-        self._copied += len(self._names[name]) * bool(depth)
-        if self._copied > _MOST_COPIED:
-            raise NotLinear
+            else:
+                self._names[current] = self.form(definitions[current])
+                self._kept += len(self._names[current])
         return self._names[name]
+
+    def _variable(self, name: str) -> Form:
+        variable = self.study.variables.get(name)
+        if variable is None or variable.discrete or variable.unit.pi_power:
+            raise NotLinear
+        return {name: rational(variable.unit.factor), CONSTANT: rational(variable.unit.offset)}
 
     def _largest(self, node: tree.Expression, sizes: Mapping[str, Rational]) -> Rational:
         """A bound on a value's size."""
@@ -202,7 +222,7 @@ def _add_form(form: Form, part: Form, factor: Rational) -> None:
 
 
 def _checked(form: Form) -> Form:
-    if max([c.height_bits() for c in form.values()], default=0) > _MOST_BITS:
+    if max(map(fmpq.height_bits, form.values()), default=0) > _MOST_BITS:
         raise NotLinear
     return form if all(form.values()) else {name: c for name, c in form.items() if c}
 

@@ -13,6 +13,7 @@ from workbench.solver.linear.duals import Weights
 from workbench.solver.linear.rows import Form, NotLinear, Ranges, Row
 from workbench.solver.watch import Clock
 
+_SIDES = {"<": -1.0, "<=": -1.0, "==": 0.0, ">": 1.0, ">=": 1.0}
 _NOISE = 1e-12
 _WIDEST = 1e18
 """HiGHS takes a bound that is much further out to be infinite."""
@@ -31,7 +32,7 @@ class Table:
         self._values = np.array([float(c) for row in rows for c in row.coefficients.values()])
         self._starts = np.cumsum([0, *lengths[:-1]])
         self.limits = np.array([float(row.limit) for row in rows])
-        self.sides = np.array([{"<": -1.0, "=": 0.0, ">": 1.0}[row.relation[0]] for row in rows])
+        self.sides = np.array([_SIDES[row.relation] for row in rows])
         """1 for a floor, -1 for a cap and 0 for an equality."""
         self.leeway = np.zeros(len(rows))
         """How far each equality may be missed."""
