@@ -20,10 +20,8 @@ from workbench.solver.demands import Part
 from workbench.solver.discrete.linearisation import Mask
 from workbench.solver.highs import Programme
 from workbench.solver.landscape import Landscape, Limit, Vector
-from workbench.solver.linear.rows import Row
-from workbench.solver.linear.vertices import repair
+from workbench.solver.linear.vertices import ExactLimit, repair
 from workbench.solver.watch import Clock
-from workbench.study.problem import Scenario
 
 MOST_STEPS = 10
 _DIGITS = (5, 11)
@@ -40,7 +38,7 @@ class Completion:
         if (pinned := self._mend(values, free)) is None:
             return
         rows = list(self._exact_rows(pinned))
-        read = {self._graph.named[name] for row in rows for name in row.coefficients}
+        read = {self._graph.named[name] for form, _, _ in rows for name in form}
         for digits in _DIGITS if rows else ():
             snapped = list(values)
             if self._snap(snapped, rows, read, digits) and self._mend(snapped, sorted(set(free) - read)) is not None:
@@ -81,7 +79,7 @@ class Completion:
             points.evaluate(graph, landscape.nodes, values)
         return None
 
-    def _exact_rows(self, pinned: Sequence[Limit]) -> Iterator[Row]:
+    def _exact_rows(self, pinned: Sequence[Limit]) -> Iterator[ExactLimit]:
         """The linear ones, with whole coefficients, which shows what can be divided by without leaving decimals."""
         graph = self._graph
         for node, sign, bound in pinned:
@@ -93,9 +91,9 @@ class Completion:
                     graph.terms[x].name: rational(c * scale) for x, c in zip(graph.operands[node], numbers, strict=True)
                 }
                 limit = rational((graph.terms[limits[0]].numbers[0] - constant) * scale)
-                yield Row("", Scenario(), 0, form, ">=" if sign > 0 else "<=", limit, False)
+                yield form, ">=" if sign > 0 else "<=", limit
 
-    def _snap(self, values: list[float], rows: Sequence[Row], read: set[int], digits: int) -> bool:
+    def _snap(self, values: list[float], rows: Sequence[ExactLimit], read: set[int], digits: int) -> bool:
         graph, design, movable = self._graph, {}, []
         for node in read:
             name, value = graph.terms[node].name, values[node]

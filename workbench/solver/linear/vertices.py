@@ -10,10 +10,13 @@ import numpy as np
 from flint import fmpq_mat
 
 from workbench.formulas.decimals import is_decimal
-from workbench.formulas.reals import ZERO, rational, to_fraction
+from workbench.formulas.reals import ZERO, Rational, rational, to_fraction
 from workbench.solver.landscape import Vector
-from workbench.solver.linear.rows import Ranges, Row
+from workbench.solver.linear.rows import Form, Ranges
 from workbench.solver.linear.table import Table
+
+ExactLimit = tuple[Form, str, Rational]
+"""Coefficients, a relation and a number."""
 
 _MARGINS = (1e-7, 1e-9, 2e-11)
 _DIGITS = (4, 9, 12, 15)
@@ -68,20 +71,22 @@ def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int])
         }
         tight = np.flatnonzero((table.sides != 0) & (slacks < 1e-13 * sizes)).tolist()
         movable = [table.names[column] for column in np.flatnonzero(inner & (near != 0)).tolist()]
-        if len(tight) > _MOST_REPAIRED or repair([table.rows[row] for row in tight], design, movable):
+        limits = [(row.coefficients, row.relation, row.limit) for row in map(table.rows.__getitem__, tight)]
+        if len(tight) > _MOST_REPAIRED or repair(limits, design, movable):
             yield design
 
 
-def repair(rows: Sequence[Row], design: dict[str, Fraction], movable: Sequence[str]) -> bool:
-    """Put the design exactly on these rows, by elimination in rationals. False if that takes more than decimals."""
-    misses = [row.limit - sum((c * rational(design[n]) for n, c in row.coefficients.items()), ZERO) for row in rows]
-    if all(not miss or (miss < 0) == (row.relation[0] == ">") for row, miss in zip(rows, misses, strict=True)):
+def repair(limits: Sequence[ExactLimit], design: dict[str, Fraction], movable: Sequence[str]) -> bool:
+    """Put the design exactly on these limits, by elimination in rationals. False if that takes more than decimals."""
+    forms = [form for form, _, _ in limits]
+    misses = [limit - sum((c * rational(design[n]) for n, c in form.items()), ZERO) for form, _, limit in limits]
+    if all(not miss or (miss < 0) == (limit[1][0] == ">") for limit, miss in zip(limits, misses, strict=True)):
         return True
     # Dividing by a coefficient such as 1 or 0.25 leaves a decimal, so those variables are the first pivots.
-    awkward = {n for row in rows for n, c in row.coefficients.items() if not is_decimal(to_fraction(1 / c))}
-    read = {name for row in rows for name in row.coefficients}
+    awkward = {n for form in forms for n, c in form.items() if not is_decimal(to_fraction(1 / c))}
+    read = {name for form in forms for name in form}
     names = sorted(filter(read.__contains__, movable), key=awkward.__contains__)
-    matrix = [[*[row.coefficients.get(n, ZERO) for n in names], miss] for row, miss in zip(rows, misses, strict=True)]
+    matrix = [[*[form.get(n, ZERO) for n in names], miss] for form, miss in zip(forms, misses, strict=True)]
     reduced, rank = fmpq_mat(matrix).rref()
     for *entries, step in reduced.tolist()[:rank]:
         if not any(entries) or not is_decimal(to_fraction(step)):
