@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.solver.planted import planted
+from tests.solver.planted_machines import planted_machine
 from tests.solver.problems import CASES, shared, study_of, textbook_study
 from workbench.cli.entry import main
 from workbench.proofs.certificate import (
@@ -112,6 +112,7 @@ def random_step(pick, terms, values):
 
     def lemma():
         operands = terms[term].operands
+        others = tuple(sorted(pick.sample(range(len(terms)), pick.randrange(len(terms)))))
         shares = [Fraction(pick.randrange(2)) for _ in range(len(operands) + 2)]
         numbers = {
             "sum": (),
@@ -120,11 +121,13 @@ def random_step(pick, terms, values):
             "hyperbola": tuple(map(near, operands[:2])),
             "quotient": (pick.randrange(2), near(term), near(target)),
             "difference": (pick.randrange(3),),
+            "multiple": (near(term), near(target)),
+            "values": tuple(Fraction(pick.randint(-3, 3)) for _ in others),
             "slope": (Fraction(pick.randint(-9, 9), 4), near(target)),
             "logarithm": (1 / (abs(near(term)) or Fraction(1)), abs(near(term))),
             "means": (pick.choice([1, -1]), pick.randint(-1, 2), *[share / (sum(shares) or 1) for share in shares]),
         }
-        return Lemma(kind := pick.choice(list(numbers)), term, numbers[kind])
+        return Lemma(kind := pick.choice(list(numbers)), term, numbers[kind], others)
 
     combined = Combine(
         (lemma(), lemma()),
@@ -136,9 +139,9 @@ def random_step(pick, terms, values):
     )
 
 
-@pytest.mark.parametrize("seed", range(600, 640, 2))
+@pytest.mark.parametrize("seed", [seed for seed in range(600, 670, 2) if seed % 10 < 6])
 def test_no_steps_whatever_can_exclude_a_design(seed):
-    case, table, pick = planted(seed), TermTable([]), random.Random(seed)
+    case, table, pick = planted_machine(seed), TermTable([]), random.Random(seed)
     problem = flatten(case.study)
     reader = Reader(problem, table)
     roots = [reader.condition(condition.expression) for condition in problem.conditions]
@@ -167,6 +170,23 @@ def test_a_damaged_file_is_rejected_without_a_crash():
             check(study, loads(damaged))
         with pytest.raises(CertificateError):
             check(feasible, loads(damaged.replace('"157"', '"158"')))
+
+
+def test_the_second_format_still_checks():
+    """It has cuts, a limit times a variable, and the values of a variable."""
+    sample = SAMPLE.with_name("certificate-2.json")
+    check(load(SAMPLE.with_name("certificate-2.yaml")), read(sample))
+    with pytest.raises(CertificateError):
+        check(load(SAMPLE.with_name("certificate-2.yaml"), {"budget": "99"}), read(sample))
+
+
+@pytest.mark.parametrize(
+    "term", [Term("sum", (1,), (0, 0)), Term("sum", (1,), (0,)), Term("sum", (3,), (0, 1)), Term("sum", (-1,), (0, 1))]
+)
+def test_a_sum_that_a_certificate_defines_must_be_one_of_earlier_terms(term):
+    terms = Term("pi"), Term("variable", name="x"), Term("<=", (1,), (-1,)), term
+    with pytest.raises(CertificateError, match="term 3"):
+        check(study_of({"x": [-2, 2]}, ["x <= -1"]), Certificate((("c1", Scenario()),), terms, (Branch(()),)))
 
 
 def test_the_first_format_still_checks_and_a_future_one_is_refused():

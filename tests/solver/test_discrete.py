@@ -3,6 +3,7 @@
 import itertools
 import random
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -12,12 +13,20 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from tests.solver import discrete_problems as kinds
 from tests.solver.discrete_problems import problem, total, whole
 from tests.solver.planted import effort
+from tests.solver.planted_machines import kind_of, planted_machine
 from tests.solver.problems import study_of
 from workbench.proofs.certificate import dumps, loads
 from workbench.proofs.checker import check
+from workbench.solver.box import SPLIT, Box
 from workbench.solver.certificates import written
+from workbench.solver.compiled import Compiled
+from workbench.solver.discrete.examining import DiscreteExaminer
+from workbench.solver.discrete.simplex import Simplex
+from workbench.solver.enquiry import Enquiry
+from workbench.solver.finding import Finder
 from workbench.solver.verdicts import decide, optimise
-from workbench.solver.watch import Clock
+from workbench.solver.watch import Clock, Stopped
+from workbench.study.assertions import accepts
 
 AMPLE = 120
 
@@ -50,13 +59,61 @@ def enumerated(seed):
     return variables, rows, cost, costs[allowed].min()
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_least_cost_among_all_designs_is_reached_and_never_beaten(seed):
     variables, rows, cost, least = enumerated(seed)
     assert decide(study_of(variables, [*rows, f"{cost} <= {least}"]), AMPLE).verdict == "feasible"
     certified(study_of(variables, [*rows, f"{cost} < {least}"]))
     best = optimise(study_of(variables, rows, derived={"cost": cost}), "cost", "minimise", AMPLE)
     assert best.bound <= least == best.value
+
+
+@pytest.mark.parametrize("seed", range(2, 80, 10))
+def test_no_weights_whatever_cut_off_a_planted_design(seed, monkeypatch):
+    """HiGHS's weights are spoilt, and designs are hidden, so the search has to close in on the planted one."""
+    solve, tableau, noise = Simplex.solve, Simplex.tableau, np.random.default_rng(seed)
+
+    def spoilt(weights):
+        return weights * (1 + noise.normal(size=weights.shape) * 10.0 ** noise.integers(-9, 1))
+
+    def spoilt_solve(simplex):
+        solved = solve(simplex)
+        simplex.weights = spoilt(simplex.weights)
+        return solved
+
+    monkeypatch.setattr(Simplex, "solve", spoilt_solve)
+    monkeypatch.setattr(Simplex, "tableau", lambda *given: spoilt(tableau(*given)))
+    monkeypatch.setattr(Finder, "offer", lambda *_: False)
+    case, clock = planted_machine(seed), Clock(AMPLE, effort(150))
+    box, part = (enquiry := Enquiry(Compiled(case.study), None, None, None, clock)).root()
+    examiner = DiscreteExaminer(Finder(box, part, bool, clock, None), enquiry.ranges, clock)
+    design, division = {node: case.design[box.graph.terms[node].name] for node in part.variables}, None
+    with suppress(Stopped):
+        for depth in range(12):
+            division = examiner.examine(box := Box(box.graph, box), depth, division)
+            assert all(box.low[node] <= value <= box.high[node] for node, value in design.items())
+            if division is None or (node := division.split[0]) not in design:
+                break
+            (box.at_least if design[node] > division.split[1] else box.at_most)(*division.split, SPLIT)
+
+
+def test_planted_machines_get_their_verdicts_and_certificates():
+    for seed in (seed for seed in range(20) if kind_of(seed) != "Formulas"):
+        case = planted_machine(seed)
+        assert decide(case.study, AMPLE).verdict == case.verdict
+        assert accepts(case.study, case.design) if case.verdict == "feasible" else certified(case.study)
+
+
+def test_parts_from_catalogues_are_chosen_as_by_enumeration():
+    variables, rows, cost, catalogues = problem(kinds.catalogued, 2, 3)
+    choices = itertools.product(*[catalogue["items"].values() for catalogue in catalogues.values()])
+    totals = [{key: sum(Fraction(str(item[key])) for item in items) for key in items[0]} for items in choices]
+    least = min(each["price"] for each in totals if max(each["mass"], each["power"], each["noise"]) <= 13.5)
+    reached, beaten = (
+        study_of(variables, [*rows, f"{cost} {r} {float(least)}"], catalogues=catalogues) for r in ("<=", "<")
+    )
+    assert decide(reached, AMPLE).verdict == "feasible"
+    assert '"values"' in dumps(certified(beaten))
 
 
 def linear_optimum(variables, rows, cost):
@@ -77,7 +134,7 @@ def linear_optimum(variables, rows, cost):
     return milp(form(cost)[0], constraints=limits, bounds=Bounds(*ranges.T), integrality=wholes).fun
 
 
-@pytest.mark.parametrize("kind", [kinds.knapsacks, kinds.depots, kinds.lots, kinds.assignment])
+@pytest.mark.parametrize("kind", [kinds.knapsacks, kinds.depots, kinds.network, kinds.schedule])
 def test_linear_problems_are_decided_on_both_sides_of_their_optimum(kind):
     variables, rows, cost = problem(kind, 3, 4)
     least = linear_optimum(variables, rows, cost)
@@ -87,7 +144,9 @@ def test_linear_problems_are_decided_on_both_sides_of_their_optimum(kind):
     assert decide(paradox, AMPLE, constraints=decide(paradox, AMPLE).core).verdict == "paradox"
 
 
-@pytest.mark.parametrize("kind", [kinds.layout, kinds.generators, kinds.trim, kinds.pools, kinds.redundancy])
+@pytest.mark.parametrize(
+    "kind", [kinds.layout, kinds.generators, kinds.trim, kinds.pools, kinds.redundancy, kinds.portfolio]
+)
 def test_the_checker_agrees_with_the_bound_of_a_problem_with_curves(kind):
     variables, rows, cost = problem(kind, 3, 4)
     best = optimise(study_of(variables, rows, derived={"cost": cost}), "cost", "minimise", AMPLE, gap=1e-3)

@@ -21,14 +21,12 @@ from workbench.solver.watch import Clock
 
 MOST_UNRESOLVED = 40
 MOST_SWEPT = 6
-"""Continuous variables."""
+"""Variables, for a sweep to get much of the time."""
 LONGEST_DIVE = 16
 PLUNGE = 15
 """Boxes that branch and cut examines depth first, while its programme is warm, before it takes the most promising."""
 SLOW = 20
 """Boxes."""
-BOXES_PER_TIGHTENING = 10
-"""Of branch and cut, which take about as long as one round of tightening."""
 
 
 @dataclass(eq=False, slots=True)
@@ -111,10 +109,10 @@ class Search:
                 self._current = self._next()
 
     def _sweep_now_and_then(self) -> None:
-        """Once the search proves slow, a batched sweep runs beside it, the more often the better it suits."""
-        boxes, continuous = self.examiner.boxes, self.examiner.continuous
-        period = 10 if continuous > 3 or len(self.part.variables) > MOST_SWEPT else 2 if continuous else 1
-        if not self._sweeps or continuous > MOST_SWEPT or boxes < 6 * period or boxes % period or not self._current:
+        """Once the search of a mostly discrete part proves slow, a batched sweep runs beside it."""
+        boxes, continuous, count = self.examiner.boxes, self.examiner.continuous, len(self.part.variables)
+        period = 10 if count > MOST_SWEPT else 2 if continuous else 1
+        if not self._sweeps or 2 * continuous > count or boxes < 6 * period or boxes % period or not self._current:
             return
         sweep = self._sweep = self._sweep or Sweep(self.finder)
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():
@@ -136,7 +134,8 @@ class Search:
                 self._end(search.proof)
 
     def _work(self) -> int:
-        return self.examiner.boxes + BOXES_PER_TIGHTENING * self.examiner.tightened
+        """In boxes that are only propagated."""
+        return self.examiner.boxes * (3 if self._cutting else 1) + 20 * self.examiner.tightened
 
     def _end(self, proof: Proof) -> None:
         self.proof, self._current = proof, None

@@ -1,7 +1,7 @@
 """Branch and prune on thousands of boxes at a time, by intervals alone.
 
 Each box costs a thousandth of a linear programme, which wins where relaxations are weak and variables few:
-whole numbers, stock sizes and rugged formulas. It leaves no trail, so it cannot give a certificate.
+tooth counts and stock sizes. It leaves no trail, so a certificate needs a search without it.
 """
 
 from __future__ import annotations
