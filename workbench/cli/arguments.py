@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import math
+import shlex
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -99,6 +100,7 @@ def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Stud
     for notice in encoding_notices(study):
         warn(notice)
     if hasattr(arguments, "with_decisions"):
+        _warn_of_record_left_behind(arguments.study, study)
         study = _with_decisions(study, arguments.study, arguments.with_decisions)
     values = assignments(getattr(arguments, "set", ())) if apply_set else {}
     return with_values(study, values) if values else study
@@ -114,8 +116,21 @@ def open_workspace(path: Path, *, read_only: bool = False, settling: int = 0) ->
     workspace = Workspace.open(path, read_only)
     for notice in workspace.snapshot.notices:
         warn(notice)
+    if not workspace.snapshot.decisions:
+        _warn_of_record_left_behind(path, workspace.snapshot.written)
     _warn_of_suspensions(each for each in workspace.snapshot.overrides if each.decision != settling)
     return workspace
+
+
+def _warn_of_record_left_behind(path: Path, study: Study) -> None:
+    from workbench.ledger.strays import strays_near
+
+    if not strays_near(path):
+        return
+    from workbench.workspace.renaming import left_behind
+
+    if found := left_behind(path, study):
+        warn(f"{found.sentence} Bring it along with:\n  workbench bring-record {shlex.quote(str(path))}")
 
 
 def _warn_of_suspensions(overrides: Iterable[Override]) -> None:

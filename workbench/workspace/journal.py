@@ -107,11 +107,17 @@ class Journal:
             if len(self._log.records) > known:
                 self.load(self.history.written)
 
+    def step_down(self) -> None:
+        """Give up the lock, until the next record."""
+        with self._turn:
+            if self._log:
+                self._log.close()
+            self._log = None
+
     def close(self) -> None:
         with self._turn:
             self._closed = True
-            if self._log:
-                self._log.close()
+            self.step_down()
 
     def _read(self) -> list[Record]:
         if self._path is None:

@@ -39,6 +39,7 @@ from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
 from workbench.workspace.policy import admit
 from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
+from workbench.workspace.renaming import bring_along
 from workbench.workspace.shared_results import SharedResult
 from workbench.workspace.simulators import attestations, bench_for
 from workbench.workspace.snapshot import Snapshot
@@ -112,6 +113,15 @@ class Workspace:
         with self._turn:
             self._journal.load(watch.compute(load, self.path) if self.path else self.snapshot.written)
             return self.snapshot
+
+    def bring_along(self, record: Path) -> str:
+        """Go on from the record that the study had under another name, and say what was done."""
+        assert self.path
+        with self._turn:
+            self._journal.step_down()
+            told = bring_along(record, self.path)
+            self._journal.load(self.snapshot.written)
+        return told
 
     # The run
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui.author.questions import RecoveryDialog, ask
+from workbench.gui.author.record_question import save_with_record
 from workbench.gui.session import explain
 from workbench.locations import STUDY_SUFFIXES
 from workbench.study.editing.document import EditError
@@ -94,6 +95,9 @@ class Saving(QObject):
             question = f"{path.name} already exists."
             if path.exists() and ask(self._shell.window, "Replace it?", question, "Replace") != "Replace":
                 return False
+        return save_with_record(self._shell, draft.path, path, lambda: self._write_elsewhere(draft, path))
+
+    def _write_elsewhere(self, draft: Draft, path: Path) -> bool:
         before, old = draft.text, draft.path
         if old is not None:
             with suppress(EditError):
