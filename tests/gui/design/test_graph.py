@@ -5,6 +5,7 @@ import pytest
 import yaml
 from PySide6.QtCore import QPointF, Qt
 
+from workbench.gui.design.graph.canvas import GraphCanvas
 from workbench.gui.design.graph.causes import causes_of
 from workbench.gui.design.graph.flow import flow
 from workbench.gui.design.graph.items import whole_names
@@ -172,3 +173,16 @@ def test_a_run_that_ends_in_a_paradox_leaves_the_blocked_task_in_sight(engineer)
     user.press("run")
     user.ask("steps")
     assert user.graph.viewport().rect().contains(user.graph.mapFromScene(user.graph.nodes["kinetics"].pos()))
+
+
+def test_a_graph_that_was_laid_out_while_hidden_follows_the_study_back(shell, open_study, user):
+    open_study("l3_degradation")
+    user.ask("steps")
+    graph = shell.page("design").findChild(GraphCanvas)
+    graph.hide()
+    open_study("flow_reactor_feasible")
+    graph.fit()
+    open_study("l3_degradation")
+    user.ask("steps")
+    graph.show()
+    assert set(graph.nodes) - {""} == set(shell.session.snapshot.graph.tasks)

@@ -190,8 +190,7 @@ class GraphCanvas(QGraphicsView):
         if graph != self._graph and not (self.isVisible() or self._graph is None):
             return
         if graph != self._graph:
-            self._graph, self.matches, self.closer, self._fitted = graph, None, False, True
-            self.fold_all(graph is not None and len(graph.tasks) > _MANY_TASKS)
+            self._build()
         elif snapshot and self.isVisible():
             for name, card in self._cards(snapshot).items():
                 self.nodes[name].show_card(card)
@@ -252,7 +251,12 @@ class GraphCanvas(QGraphicsView):
         self._scene.clear()
         self.nodes, self._edges, self._bands, self._shown_by, self.tags = {}, {}, (), {}, []
         self._built_for = self.size()
-        if (snapshot := self._session.snapshot) is None:
+        snapshot = self._session.snapshot
+        if (graph := snapshot.graph if snapshot else None) != self._graph:
+            self._graph, self.matches, self.closer, self._fitted = graph, None, False, True
+            tasks = graph.tasks.values() if graph and len(graph.tasks) > _MANY_TASKS else ()
+            self.folded = {task.name for task in tasks if task.children}
+        if snapshot is None:
             return
         self._shown_by = cards.stand_ins(snapshot.graph, self.folded)
         shown = self._cards(snapshot)
