@@ -126,7 +126,8 @@ class Controls(QWidget):
                 self.computed = ()
         for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or outlook.axes), ""), strict=False):
             box.setCurrentIndex(box.findData(name))
-            self._row.setStretchFactor(box, box.fontMetrics().horizontalAdvance(box.currentText()) + 40)
+            share = box.fontMetrics().horizontalAdvance(box.currentText()) + 40
+            self._row.setStretch(self._row.indexOf(box), share)
             kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
         conflict = bool(outlook.marks.conflict)
         if conflict and self.kind.count() == CONFLICT:

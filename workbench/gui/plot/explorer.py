@@ -266,9 +266,11 @@ class FeasibilityPlot(QWidget):
             self.canvas.lifted = None
             self.controls.fit.setChecked(True)
             self.canvas.set_view(outlook.whole_axes())
-        self.controls.follow(outlook)
-        self._views.setCurrentIndex(bool(self.controls.computed))
-        self.computed_changed.emit()
+        # Touching the controls lays the window out and repaints the plot, which would halve a slider's frame rate.
+        if not (self.sliders.held and before and before.what_if.keys() == outlook.what_if.keys()):
+            self.controls.follow(outlook)
+            self._views.setCurrentIndex(bool(self.controls.computed))
+            self.computed_changed.emit()
         if not self.sliders.isHidden():
             self.sliders.follow(outlook)
         self._update()

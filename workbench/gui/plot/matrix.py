@@ -67,7 +67,7 @@ class Matrix(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pair = self._pair_at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if pair else Qt.CursorShape.ArrowCursor)
-        kit.set_tip(self, "Open this pair in the plot" if pair else "")
+        kit.set_tip(self, f"Open {self.names[pair[0]]} and {self.names[pair[1]]} in the plot" if pair else "")
         self._go(pair)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -111,12 +111,18 @@ class Outlook:
         """The values at which a slice is taken, if any are off the axes."""
         return "" if self.projecting else self._assignments(self.off_axes)
 
+    def _assignment(self, name: str) -> str:
+        if name not in self._assigned:
+            words = f"{self.study.label(name)} = {shown(variable_for(self.study, name), self.values[name])}"
+            self._assigned[name] = words + " (locked)" * (name in self.marks.locked and name not in self.moved)
+        return self._assigned[name]
+
+    @cached_property
+    def _assigned(self) -> dict[str, str]:
+        return {}
+
     def _assignments(self, names: tuple[str, ...], most: int = VALUES_IN_CAPTION) -> str:
-        parts = [
-            f"{self.study.label(name)} = {shown(variable_for(self.study, name), self.values[name])}"
-            + (" (locked)" if name in self.marks.locked and name not in self.moved else "")
-            for name in names[:most]
-        ]
+        parts = [self._assignment(name) for name in names[:most]]
         rest = len(names) - len(parts)
         if rest and not parts:
             return counted(rest, "other value")
@@ -136,11 +142,15 @@ def fits_axes(study: Study, marks: Marks) -> bool:
     return not read[1:] or not any(study.variables[name].discrete for name in read)
 
 
-@lru_cache(maxsize=512)
 def shown(variable: Variable, value: Fraction) -> str:
     if variable.labels:
         return variable.labels[int(variable.nearest(value))]
-    return show(value, variable.unit, 7)
+    return _shown(value, variable.unit)
+
+
+@lru_cache(maxsize=512)
+def _shown(value: Fraction, unit: Unit) -> str:
+    return show(value, unit, 7)
 
 
 def title_of(label: str, unit: Unit) -> str:

@@ -23,6 +23,7 @@ _MOST_BOLD = 24
 """Further boundaries are hairlines, which are many times quicker to stroke."""
 _SHARES = np.r_[_LABEL_SHARES, np.linspace(0, 1, _DOTS)]
 """Where a boundary's own label may go, then the dots along it that other labels try not to hide."""
+_DRAFT_SHARES = _SHARES[:7]
 
 
 def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | None = None) -> None:
@@ -85,7 +86,9 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
     for name, lines in stage.lines.items():
         inside = (line[((line > first - 1) & (line < last + 1)).all(axis=1)] for line in lines)
         if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
-            places[name] = [_along(line, _SHARES, shares=True) for line in longest]
+            places[name] = [
+                _along(line, _SHARES, shares=True) if settled else _along(line, _DRAFT_SHARES, True) for line in longest
+            ]
     names, count = picture.by_importance(places), len(_LABEL_SHARES)
     dots = np.vstack([np.empty((0, 2)), *(places[name][0][count:] for name in names[:_MOST_AVOIDED])]).T.copy()
     for index, name in enumerate(names):
@@ -102,7 +105,8 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
             anchors = anchors[hidden.sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
         unlabelled += not any(
-            stage.tag(picture.label(name), ink, anchors, beside=gap, lock=held, filled=filled) for gap in (0, 3)
+            stage.tag(picture.label(name), ink, anchors, beside=gap, lock=held, filled=filled)
+            for gap in (0, 3)[: 1 + settled]
         )
     return unlabelled
 

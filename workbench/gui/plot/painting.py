@@ -115,7 +115,9 @@ def _paint_header(stage: Stage, picture: Picture, left_out: int, width: float) -
     if drawing is None or drawing.areas is None:
         entries[0] = ("Sampled", [sampled_brush(theme)])
     note = drawing.note(picture.outlook.marks.conflicts) if drawing and not picture.preview_title else ""
-    note = " ".join(filter(None, (note, f"No room to name {left_out} more." if left_out else "")))
+    note = " ".join(
+        filter(None, (note, f"No room to name {left_out} more." if left_out and drawing and drawing.areas else ""))
+    )
     line = QRectF(12, 2, width - 24, _LINE)
     if header_height(picture, width) > 2 * _LINE:
         end = paint_key(stage, QPointF(12, 4 + _LINE), entries)

@@ -33,9 +33,10 @@ class Slider(QSlider):
         self.setRange(0, steps if variable.low < variable.high else 0)
         self.setSingleStep(max(1, steps // 100))
         self.setPageStep(max(1, steps // 10))
-        self.setAccessibleName(name)
+        self.setAccessibleName(study.label(name))
         self._shown: tuple[Fraction, str] | None = None
         self.caption = kit.ElidedLabel(study.label(name))
+        kit.set_tip(self.caption, name)
         self.reading = kit.ElidedLabel("", "muted")
         self.valueChanged.connect(self._announce)
 

@@ -31,7 +31,7 @@ class TornadoChart(QWidget):
     chosen = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Tornado chart")
+        super().__init__(accessibleName="Tornado chart", mouseTracking=True)
         self.tornado: Tornado | None = None
         self.selection = ""
         self._study = Study()
@@ -46,9 +46,16 @@ class TornadoChart(QWidget):
     def _swings(self) -> tuple[Swing, ...]:
         return self.tornado.swings[:_MOST_ROWS] if self.tornado else ()
 
+    def _name_at(self, event: QMouseEvent) -> str:
+        row = int((event.position().y() - _TOP) // _ROW)
+        return self._swings[row].name if 0 <= row < len(self._swings) else ""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        kit.set_tip(self, self._name_at(event))
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if 0 <= (row := int((event.position().y() - _TOP) // _ROW)) < len(self._swings):
-            self.chosen.emit(self._swings[row].name)
+        if name := self._name_at(event):
+            self.chosen.emit(name)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         tornado, colours = self.tornado, theme.current()
