@@ -44,7 +44,9 @@ class Prepared:
 def prepare(plot: Plot, watch: Watch) -> Prepared | None:
     """The picture that the window leads with: in a paradox, of a conflict. None if there is nothing to vary."""
     snapshot, study, menu = plot.snapshot, plot.snapshot.study, plot.snapshot.menu
-    conflict = plot.conflict or (menu.conflicts[menu.widest].constraints if menu and menu.conflicts else ())
+    conflict = plot.conflict or (
+        menu.conflicts[menu.widest].constraints if menu and menu.conflicts and not plot.design else ()
+    )
     marks = replace(marks_of(snapshot, conflict), movable=False)
     if conflict:
         marks = Marks(conflicts=(conflict,), conflict=conflict, gap=marks.gap, movable=False)

@@ -95,6 +95,7 @@ class Outlook:
             extremes = ["every case"] * bool(study.cases) + [_tolerance_words(study)] * bool(study.tolerances)
             notes.append(", ".join(extremes))
         if self.shows_conflict:
+            notes += ["tints are what each side allows"] * bool(self.gap and self.axes[1:])
             return "Conflict", " · ".join(notes)
         if self.projecting:
             free = (
@@ -139,7 +140,7 @@ def fits_axes(study: Study, marks: Marks) -> bool:
     read = variables_in(study, marks.conflict)
     if not 1 <= len(read) <= 2 or (marks.gap and marks.gap.subject not in read):
         return False
-    return not read[1:] or not any(study.variables[name].discrete for name in read)
+    return not (read[1:] or marks.gap) or not any(study.variables[name].discrete for name in read)
 
 
 def shown(variable: Variable, value: Fraction) -> str:

@@ -37,11 +37,12 @@ def paint_conflict(painter: QPainter, theme: Theme, chart: ConflictChart, bounds
     gap, subject = chart.gap, chart.subject
     stage = Stage(painter, theme, rect, (_axis(chart, gap, subject.unit),) if gap and subject else ())
     line = QRectF(rect.left(), bounds.top() + 2, rect.width(), _LINE)
-    words = "What each side allows. Hatched is ruled out." if gap else "Each one, at a design that meets the others"
+    words = "Each one, at a design that meets the others" if chart.constraints[1:] else "At the nearest design found"
+    words = "What each side allows. Hatched is ruled out." if gap else words * bool(chart.misses)
     if chart.closing:
         line.adjust(stage.write(line, "Preview", theme.accent, bold=True) + 6, 0, 0, 0)
         words = chart.closing.title
-    stage.write(line, words if gap or chart.constraints[1:] or chart.closing else "The nearest miss", theme.muted)
+    stage.write(line, words, theme.muted)
     stage.tips.append((line, chart.closing.title if chart.closing else ""))
     if gap:
         _paint_gap(stage, chart, gap)
@@ -167,7 +168,7 @@ def _paint_rungs(stage: Stage, chart: ConflictChart, gap: Gap, top: float) -> No
     stage.painter.fillRect(line, QColor(theme.surface))
     stage.write(line, words, theme.text if chart.by else theme.muted, bold=bool(chart.by))
     stage.tips.append((line, chart.by))
-    height = min(48.0, (rect.bottom() - top - 24) / max(len(chart.rungs), 1))
+    height = min(rect.height() / 8, (rect.bottom() - top - 24) / max(len(chart.rungs), 1))
     names = gap.second.constraints
     ink = ink_of(theme, study, names[0], chart.constraints) if names else theme.muted
     for index, rung in enumerate(chart.rungs):

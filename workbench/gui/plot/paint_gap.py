@@ -57,8 +57,16 @@ def paint_plane_gap(stage: Stage, picture: Picture) -> None:
     if previewing or not rect.contains(middle):
         return
     stage.taken.append(QRectF(point(place - 4, levels[0]), point(place + 4, levels[1])).normalized())
-    if not stage.tag(gap_words(gap), ink, [middle], beside=9, filled=True):
-        stage.tag(gap_words(gap), ink, [point(place + way * 90, sum(levels) / 2) for way in (1, -1)], filled=True)
+    size = stage.tag_size(gap_words(gap))
+    reach = (size.width() if upright else size.height()) / 2 + 9
+    points = np.vstack([np.empty((0, 2)), *(line for lines in stage.lines.values() for line in lines)])
+
+    def hidden(at: QPointF) -> int:
+        return int((np.abs(points - (at.x(), at.y())) < (size.width() / 2, size.height())).all(axis=1).sum())
+
+    beside = sorted((point(place + way * reach, sum(levels) / 2) for way in (1, -1)), key=hidden)
+    further = [point(place + way * 2.5 * reach, sum(levels) / 2) for way in (1, -1)]
+    stage.tag(gap_words(gap), ink, [*beside, *further], filled=True)
     for demand, level, other in zip((gap.first, gap.second), levels, levels[::-1], strict=True):
         clear = (13 if upright else stage.tag_size(demand.words).width() / 2 + 3) * (1 if level > other else -1)
         stage.tag(demand.words, ink, [point(end, level + clear) for end in (first, last)], plain=True)
