@@ -87,6 +87,7 @@ class Answering(QObject):
         assert workspace
 
         def work(job: Job) -> Menu | None:
+            job.post(show, False, None)
             return workspace.ways_out(study, watch_of(job), job.relay(partial(show, False)))
 
         self._session.jobs.start("menu", work, partial(show, True), title="Looking for ways out", owner=self)

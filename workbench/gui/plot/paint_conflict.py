@@ -219,7 +219,7 @@ def _paint_misses(stage: Stage, chart: ConflictChart) -> None:
         words = "The conflict ends" if closing.ended else _ENDINGS[closing.ended]
         stage.tag(words, theme.good if closing.ended else theme.bad, [stage.rect.topLeft()], filled=True)
     if not chart.misses:
-        words = "No near miss was found in time." if chart.finished else "Measuring the conflict…"
+        words = "No gap or near miss was measured in time." if chart.finished else "Measuring the conflict…"
         stage.write(rect, words, theme.muted, CENTRE)
         return
     shown = chart.misses[: max(1, int((rect.height() - _LINE) // 40))]

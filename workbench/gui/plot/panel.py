@@ -142,7 +142,8 @@ class PlotPanel(QWidget):
                 chart = ConflictChart.of(snapshot.study, marks.conflict, marks.gap)
                 # The menu's gaps are measured against the clock, so nothing competes with them.
                 gaps = snapshot.menu and all(each.gap for each in snapshot.menu.explanations)
-                awaited = session.overlay.growing if session.overlay else not (snapshot.menu or snapshot.read_only)
+                overlay = session.overlay if session.overlay and session.overlay.study is snapshot.study else None
+                awaited = overlay.growing if overlay else not (snapshot.menu or snapshot.read_only)
                 measured = bool(gaps) or not awaited
                 self.plot.set_resting(not self._left_conflict)
             self.plot.set_study(snapshot.study, marks)
