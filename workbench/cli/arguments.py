@@ -134,8 +134,10 @@ def _warn_of_record_left_behind(path: Path, study: Study) -> None:
 
 
 def _warn_of_suspensions(overrides: Iterable[Override]) -> None:
-    for number in dict.fromkeys(override.decision for override in overrides if override.standing == "suspended"):
-        warn(f"Decision {number} is suspended, since its term was edited: confirm or withdraw it, or relax again.")
+    for number, why in {
+        each.decision: each.why_suspended for each in overrides if each.standing == "suspended"
+    }.items():
+        warn(f"Decision {number} is suspended, since {why}: confirm or withdraw it, or relax again.")
 
 
 def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:

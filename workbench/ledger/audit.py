@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self
 
 from workbench.files import sync_file, sync_folder, write_atomically
-from workbench.ledger.chain import Contents, Fault, follow
+from workbench.ledger.chain import Contents, Fault, follow, vouched_for
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, fingerprint
 from workbench.ledger.records import START, Json, NewRecord, Record, read_line, write_line
@@ -37,6 +37,12 @@ class AuditDamaged(AuditError):
         self.fault = contents.fault
         newer = self.fault and self.fault.kind == "newer"
         super().__init__(_describe_fault(path, contents) + ("" if newer else f" {advice}"))
+
+
+class AuditConflict(AuditError):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        super().__init__(_describe_conflict(path))
 
 
 class AuditUnwritable(AuditError):
@@ -80,6 +86,8 @@ def read(path: Path) -> Contents:
     if not path.exists():
         return Contents()
     contents = _follow(path, every_signature=False)
+    if contents.fault and contents.fault.kind == "conflict":
+        raise AuditConflict(path)
     if contents.fault and not contents.torn:
         raise AuditDamaged(path, contents)
     return contents
@@ -104,8 +112,11 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
             lines.append("The records before it are intact. Opening the study sets the fragment aside and carries on.")
     else:
         lines = [f"{path} is intact: {counted(len(records), 'record')}.", f"Head: {contents.head}"]
-        if head and quoted != len(records):
-            lines.append(f"The given head is record {quoted}. It does not vouch for the records after that one.")
+        if head and quoted is not None and quoted != len(records):
+            others = " or for those of another branch" * (vouched_for(records, quoted) < quoted)
+            lines.append(
+                f"The given head is record {quoted}. It does not vouch for the records after that one{others}."
+            )
         lines += [f"Signed by the key {fingerprint(key)}: {count}" for key, count in signers.items()]
         if signers and unsigned:
             lines.append(f"Unsigned: {unsigned}")
@@ -247,4 +258,14 @@ def _follow(path: Path, *, every_signature: bool, keys: Collection[str] | None =
 
 def _describe_fault(path: Path, contents: Contents) -> str:
     assert contents.fault
+    if contents.fault.kind == "conflict":
+        return _describe_conflict(path)
     return f"{path}, line {contents.fault.line}: record {len(contents.records) + 1} is bad: {contents.fault.cause}."
+
+
+def _describe_conflict(path: Path) -> str:
+    named = str(path) if re.fullmatch(r"[\w./:-]+", str(path)) else f'"{path}"'
+    return (
+        f"{path.name} has a git conflict: two branches have each added records. To keep those of both, run "
+        f"`workbench audit merge {named}`, or open the study in the window."
+    )

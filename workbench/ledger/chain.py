@@ -1,13 +1,31 @@
-"""Following an audit file's chain of records to its end, or to the first bad one, in one pass."""
+"""Following an audit file's chain of records to its end, or to the first bad one.
+
+Each record names the one before it. Where two branches were merged, the chain forks and joins again: the first
+side, a `branch` record, what only the other side has, and a `merge` record that names the end of both.
+"""
 
 from __future__ import annotations
 
 import codecs
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from workbench.ledger.keys import fingerprint
-from workbench.ledger.records import START, BadLine, FaultKind, Record, has_valid_signature, is_unfinished, read_line
+from workbench.ledger.records import (
+    MERGE,
+    START,
+    BadLine,
+    FaultKind,
+    Record,
+    has_valid_signature,
+    is_unfinished,
+    read_line,
+)
+
+CONFLICT_MARKER = re.compile(rb"([<|=>])\1{2,}(?=\s|$)")
+_FORGED = "its signature does not match: it, or a record before it, has been rewritten"
+_UNMERGED = "two branches have each added records, and they have not been merged"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +51,11 @@ class Contents:
 def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[str] | None = None) -> Contents:
     """Read lines that keep their endings. With `keys`, each record must be signed by one of them.
 
-    A signature covers the whole chain before it, so a key's last signature shows that nothing which that key
-    signed earlier has changed. Opening a file checks only those, and verifying it checks them all.
+    A signature covers the whole chain before it, so a key's last signature on a branch shows that nothing which that
+    key signed earlier has changed. Opening a file checks only those, and verifying it checks them all.
     """
-    records: list[Record] = []
-    latest: dict[str, tuple[int, bytes, Record]] = {}
+    chain = _Chain()
+    latest: dict[tuple[int, str], tuple[int, bytes, Record]] = {}
     torn, fault = b"", None
     lines = iter(lines)
     for place, raw in enumerate(lines, start=1):
@@ -47,35 +65,99 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
         if not line:
             continue
         try:
-            record = read_line(line)
-            _check_order(record, records)
+            record = chain.placed(read_line(line))
             if keys is not None and record.key not in keys:
                 who = f"by the unknown key {fingerprint(record.key)}" if record.key else "by nobody"
                 raise BadLine("signature", f"it is signed {who}")
             if every_signature and record.key and not has_valid_signature(line, record):
                 raise BadLine("signature", _FORGED)
         except BadLine as bad:
-            cut_short = not raw.endswith(b"\n") or (b"\0" in raw and next(lines, None) is None)
-            if cut_short and is_unfinished(line):
+            rest = list(lines)
+            if any(map(CONFLICT_MARKER.match, [line, *rest])) and bad.kind != "newer":
+                fault = Fault(place, "conflict", _UNMERGED)
+            elif (not raw.endswith(b"\n") or (b"\0" in raw and not rest)) and is_unfinished(line):
                 torn = raw
                 fault = Fault(place, "torn", "it was cut short by a crash, before it took effect")
             else:
                 fault = Fault(place, bad.kind, str(bad))
             break
-        records.append(record)
+        chain.add(record, place)
         if record.key and not every_signature:
-            latest[record.key] = (place, line, record)
+            latest[chain.forks, record.key] = (place, line, record)
+    records = chain.records
     for place, line, record in sorted(latest.values()):
         if not has_valid_signature(line, record):
             return Contents(tuple(records[: record.number - 1]), fault=Fault(place, "signature", _FORGED))
-    return Contents(tuple(records), torn, fault)
+    return (None if fault and not torn else chain.disorder()) or Contents(tuple(records), torn, fault)
 
 
-_FORGED = "its signature does not match: it, or a record before it, has been rewritten"
+def lineage(records: Mapping[str, Record], *heads: str) -> list[Record]:
+    """All that these hashes vouch for, in the one order that a file may have. `records` are by their hashes."""
+    found: list[Record] = []
+    seen = {START}
+    waiting: list[str | Record] = list(reversed(heads))
+    while waiting:
+        if isinstance(entry := waiting.pop(), Record):
+            found.append(entry)
+        elif entry not in seen:
+            seen.add(entry)
+            waiting += (records[entry], *reversed(records[entry].parents))
+    return found
 
 
-def _check_order(record: Record, before: list[Record]) -> None:
-    if record.number != len(before) + 1:
-        raise BadLine("order", f"record {record.number} stands here: records were removed, repeated or reordered")
-    if record.previous != (before[-1].hash if before else START):
-        raise BadLine("order", "it does not follow from the record before it: one of the two has been replaced")
+def by_hash(records: Iterable[Record]) -> dict[str, Record]:
+    return {record.hash: record for record in records}
+
+
+def ends(records: Collection[Record]) -> list[Record]:
+    """The last record of each branch: those that no other follows."""
+    followed = {parent for record in records for parent in record.parents}
+    return [record for record in records if record.hash not in followed]
+
+
+def vouched_for(records: Sequence[Record], number: int) -> int:
+    """How many records the hash of the one with this number stands for."""
+    return len(lineage(by_hash(records), records[number - 1].hash)) if number else 0
+
+
+class _Chain:
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self.forks = 0
+        self._places: list[int] = []
+        self._written = {START: 0}
+        """The number on each record's line, which is its place on the branch where it was written."""
+
+    def placed(self, record: Record) -> Record:
+        """The record, numbered by its place in this file. Raises BadLine if it cannot stand here."""
+        number, before = len(self.records) + 1, self._written.get(record.previous)
+        if record.hash in self._written or (before is None and record.number != number):
+            raise BadLine("order", f"record {record.number} stands here: records were removed, repeated or reordered")
+        if before is None or (record.number <= before if record.kind == MERGE else record.number != before + 1):
+            raise BadLine("order", "it does not follow from the record before it: one of the two has been replaced")
+        if record.kind == MERGE and record.parents[-1] not in self._written:
+            raise BadLine("order", "it merges a branch whose last record has been removed or replaced")
+        self._written[record.hash] = record.number
+        return record if record.number == number else replace(record, number=number)
+
+    def add(self, record: Record, place: int) -> None:
+        self.forks += record.kind == MERGE or record.previous != (self.records[-1].hash if self.records else START)
+        self.records.append(record)
+        self._places.append(place)
+
+    def disorder(self) -> Contents | None:
+        """The fault of a file whose branches are not all joined, or are not in their order."""
+        if not self.forks:
+            return None
+        records, tips = self.records, ends(self.records)
+        if tips[1:]:
+            return self._bad(tips[0].number, "conflict", _UNMERGED)
+        for index, expected in enumerate(lineage(by_hash(records), tips[0].hash)):
+            if expected is not records[index]:
+                return self._bad(index, "order", "the records of a merge were reordered")
+        if self._written[tips[0].hash] != len(records):
+            return self._bad(len(records) - 1, "order", "its number is not its place in the file")
+        return None
+
+    def _bad(self, index: int, kind: FaultKind, cause: str) -> Contents:
+        return Contents(tuple(self.records[:index]), fault=Fault(self._places[index], kind, cause))

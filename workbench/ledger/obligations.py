@@ -8,11 +8,12 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 from workbench.ledger.basis import Basis
+from workbench.ledger.chain import by_hash, lineage
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, Attestation, Evidence, Result, content_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, changes, combined_hash
 from workbench.ledger.meaning import item_of
-from workbench.ledger.records import Record
+from workbench.ledger.records import MERGE, Record
 from workbench.study.findings import Status
 from workbench.study.model import Constraint, Design, Study, Unchecked
 
@@ -173,6 +174,21 @@ def _latest_evidence(study: Study, records: Sequence[Record]) -> dict[str, _Late
             # A person's word counts only for a requirement that no formula checks.
             said = content_of(Attestation, record)
             if said.requirement in study.unchecked and said.requirement not in latest:
+                counted, said = _objection(record, said, records) or (record, said)
                 result = Result("pass" if said.met else "fail", said.basis, said.statement)
-                latest[said.requirement] = _Latest(record, result, said.items, said.any_design)
+                latest[said.requirement] = _Latest(counted, result, said.items, said.any_design)
     return latest
+
+
+def _objection(record: Record, said: Attestation, records: Sequence[Record]) -> tuple[Record, Attestation] | None:
+    """A “not met” on another branch is not answered by someone who never saw it."""
+    if not said.met or not any(each.kind == MERGE for each in records):
+        return None
+    known = by_hash(records)
+    seen = set(by_hash(lineage(known, record.hash)))
+    for other in reversed(records[: record.number]):
+        if other.kind == ATTESTATION and other.hash not in seen and other.data.get("requirement") == said.requirement:
+            if not (theirs := content_of(Attestation, other)).met:
+                return other, theirs
+            seen.update(by_hash(lineage(known, other.hash)))
+    return None

@@ -16,9 +16,10 @@ from workbench.ledger.keys import Signer, is_signed_by
 from workbench.ledger.times import now, stamp
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
-FaultKind = Literal["edited", "order", "signature", "torn", "head", "newer"]
+FaultKind = Literal["edited", "order", "signature", "torn", "head", "newer", "conflict"]
 
-FORMAT = 1
+BRANCH, MERGE, JOINS = "branch", "merge", "joins"
+"""The two kinds that need format 2, and the member of a merge's data that names the other branch's last record."""
 START = "0" * 64
 """What the first record names as its predecessor, and the head of an empty file."""
 
@@ -38,6 +39,7 @@ class NewRecord:
 @dataclass(frozen=True, slots=True)
 class Record:
     number: int
+    """Its place in the file. The line of a record from another branch gives its place on that branch."""
     time: str
     kind: str
     by: str
@@ -46,6 +48,10 @@ class Record:
     hash: str
     key: str = ""
     signature: str = ""
+
+    @property
+    def parents(self) -> tuple[str, ...]:
+        return (self.previous, str(self.data.get(JOINS))) if self.kind == MERGE else (self.previous,)
 
 
 class BadLine(Exception):
@@ -56,7 +62,7 @@ class BadLine(Exception):
 
 def write_line(new: NewRecord, number: int, previous: str, signer: Signer | None) -> bytes:
     members: dict[str, Json] = {
-        "format": FORMAT,
+        "format": _format(new.kind),
         "number": number,
         "time": stamp(now()),
         "kind": new.kind,
@@ -76,7 +82,7 @@ def read_line(line: bytes) -> Record:
     """The record on a line whose hash is right. Its signature is checked apart, since that is much slower."""
     try:
         members = json.loads(line)
-        if (version := members.pop("format")) > FORMAT:
+        if (version := members.pop("format")) > _format(members.get("kind")):
             raise BadLine("newer", f"it is in format {version}, from a newer Workbench. Update Workbench to read it")
         record = Record(**members)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
@@ -104,6 +110,11 @@ def is_unfinished(line: bytes) -> bool:
     except (ValueError, RecursionError):
         return not (line[-_HASH_LENGTH:].startswith(_HASH) and line.endswith(b'"}'))
     return False
+
+
+def _format(kind: object) -> int:
+    """A file that was never merged stays open to Workbench 0.1, which asks for an update when it meets a branch."""
+    return 2 if kind in (BRANCH, MERGE) else 1
 
 
 def _well_typed(record: Record) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
 from workbench.ledger.items import join_some
-from workbench.ledger.records import Record
+from workbench.ledger.records import BRANCH, Record
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
 from workbench.wording import listed
@@ -24,6 +24,8 @@ def describe(record: Record) -> str | None:
     if record.kind == SIGN_OFF:
         statement = content_of(SignOff, record).statement
         return f"{record.by} signed the design off" + (f": {statement}" if statement else ".")
+    if record.kind == BRANCH:
+        return "What follows was recorded on another branch."
     if record.kind == "recovery":
         return f"A line cut short by a crash was set aside in {record.data.get('kept_in')}."
     return None

@@ -75,7 +75,7 @@ def _caveats(subject: Subject) -> Iterator[str]:
         if override.standing == "in force":
             yield f"The verdict rests on decision {override.decision}: {description}."
         elif override.standing == "suspended":
-            yield f"Decision {override.decision} ({description}) is suspended, since its term was edited."
+            yield f"Decision {override.decision} ({description}) is suspended, since {override.why_suspended}."
     if study.unchecked:
         yield f"The verdict does not cover {counted(len(study.unchecked), 'requirement')} given in words alone."
     missed = [name for name, each in subject.findings.items() if not each.blocking and each.status != "pass"]

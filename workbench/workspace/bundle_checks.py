@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.ledger.chain import follow
+from workbench.ledger.chain import follow, vouched_for
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.records import START, Record
 from workbench.proofs.certificate import CertificateError, loads
@@ -87,7 +87,8 @@ def check_head(records: Sequence[Record], head: str) -> Check:
     if number is None:
         return Check("Head", "fail", "No record has the given hash: the record was cut short or rewritten.")
     if number < len(records):
-        return Check("Head", "warn", f"The given hash is record {number}'s, and vouches for nothing after it.")
+        others = " or on another branch" * (vouched_for(records, number) < number)
+        return Check("Head", "warn", f"The given hash is record {number}'s, and vouches for nothing after it{others}.")
     return Check("Head", "pass", "The record ends at the given hash.")
 
 

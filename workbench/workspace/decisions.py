@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
 from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
-from workbench.study.changes import Change, Term, apply_changes, term_fingerprint
-from workbench.study.errors import StudyError
-from workbench.study.model import Study
+from workbench.study.changes import Change
+from workbench.wording import listed
 
 Action = Literal["relax", "hand_over", "withdraw", "confirm", "expire"]
 Standing = Literal["in force", "suspended", "superseded", "withdrawn", "expired"]
@@ -56,6 +55,8 @@ class Decision:
     """A time in ISO 8601, with its zone."""
     approvals: Mapping[str, str] = field(default_factory=dict)
     """Who approved it in a governed study, each with their signed approval."""
+    unseen: frozenset[int] = field(default=frozenset(), compare=False)
+    """Decisions before it in a merged file that were made on another branch. It is worked out, and never stored."""
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -72,7 +73,7 @@ class Decision:
             "relax": f"decided to {' and '.join(phrase[0].lower() + phrase[1:] for phrase in phrases)}",
             "hand_over": f"handed the study over{' to ' + self.to if self.to else ''}, with no design",
             "withdraw": f"withdrew decision {self.target}",
-            "confirm": f"confirmed decision {self.target} for the edited study",
+            "confirm": f"confirmed decision {self.target}",
             "expire": f"recorded that decision {self.target} has expired",
         }[self.action]
         return f"{self.by} {what}: “{self.reason}”"
@@ -83,38 +84,15 @@ class Override:
     decision: int
     amendment: Amendment
     standing: Standing
+    rivals: tuple[int, ...] = ()
+    """Decisions of other branches on the same term. It is suspended until a person picks one."""
 
-
-def lay_over(study: Study, decisions: Sequence[Decision]) -> tuple[Study, tuple[Override, ...]]:
-    """The study with the overrides that are in force, and the standing of every override."""
-    ended: dict[int, Standing] = {}
-    confirmed: dict[tuple[int, Term], Amendment] = {}
-    for decision in decisions:
-        if decision.action in ("withdraw", "expire"):
-            ended[decision.target] = "withdrawn" if decision.action == "withdraw" else "expired"
-        elif decision.action == "confirm":
-            confirmed.update(((decision.target, a.change.term), a) for a in decision.amendments)
-    overrides: list[Override] = []
-    in_force: set[Term] = set()
-    for decision in reversed([decision for decision in decisions if decision.action == "relax"]):
-        for made in reversed(decision.amendments):
-            term = made.change.term
-            amendment = confirmed.get((decision.number, term), made)
-            standing = ended.get(decision.number, "superseded" if term in in_force else "in force")
-            if standing == "in force" and term_fingerprint(study, term) != amendment.fingerprint:
-                standing = "suspended"
-            if standing == "in force":
-                in_force.add(term)
-            overrides.append(Override(decision.number, amendment, standing))
-    overrides.reverse()
-    for index, override in enumerate(overrides):
-        if override.standing == "in force":
-            try:
-                study = apply_changes(study, [override.amendment.change])
-            except StudyError:
-                # It rests on another decision, such as a freed parameter, that no longer applies.
-                overrides[index] = replace(override, standing="suspended")
-    return study, tuple(overrides)
+    @property
+    def why_suspended(self) -> str:
+        if not self.rivals:
+            return "its term was edited"
+        numbers = listed([str(number) for number in self.rivals])
+        return f"decision{'s' * (len(self.rivals) > 1)} {numbers} changed the same term on another branch"
 
 
 def expiries(decisions: Sequence[Decision], study: str) -> list[Decision]:

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbench.ledger.records import NewRecord, Record
+from workbench.ledger.records import BRANCH, MERGE, NewRecord, Record
 from workbench.loop.state import Analysis, Step
 from workbench.negotiation.menu import Menu
 from workbench.study.model import Task
@@ -73,7 +73,7 @@ _TYPES: Mapping[str, type[Entry]] = {
     "decision": Decision,
 }
 _KINDS = {entry_type: kind for kind, entry_type in _TYPES.items()}
-KINDS = frozenset(_TYPES)
+KINDS = frozenset({*_TYPES, BRANCH, MERGE})
 
 
 def to_record(entry: Entry) -> NewRecord:

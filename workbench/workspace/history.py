@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import TypeAlias
 
-from workbench.ledger.records import Record
+from workbench.ledger.records import BRANCH, MERGE, START, Record
 from workbench.ledger.sentences import describe
 from workbench.loop.graph import PlanError, TaskGraph, adopt, build_graph
 from workbench.loop.schedule import begin, carry_over
@@ -17,8 +19,10 @@ from workbench.study.errors import StudyError
 from workbench.study.model import SourceFile, Study, Task
 from workbench.study.reader import read_sources
 from workbench.wording import counted
-from workbench.workspace.decisions import Decision, Override, lay_over
+from workbench.workspace.decisions import Decision
 from workbench.workspace.entries import Back, Entry, FileText, Offer, Plan, Reset, Version, from_record, unreadable
+from workbench.workspace.numbering import Joining, merge_events, renumbered, turning_points
+from workbench.workspace.overrides import Claims, Current, every_override
 from workbench.workspace.snapshot import Moment, Snapshot
 
 # Linked lists, newest first: each record adds to them in constant time, and earlier states stay valid.
@@ -43,7 +47,8 @@ class History:
     menu: Menu | None = None
     menu_shown: bool = False
     decisions: tuple[Decision, ...] = ()
-    overrides: tuple[Override, ...] = ()
+    claims: Claims = field(default_factory=Claims)
+    current: Current = field(default_factory=dict)
     timeline: Timeline = None
 
     def snapshot(self) -> Snapshot:
@@ -61,22 +66,67 @@ class History:
             analysis=self.analysis,
             menu=self.menu if self.menu_shown else None,
             decisions=self.decisions,
-            overrides=self.overrides,
+            overrides=every_override(self.decisions, self.current),
             timeline=tuple(reversed(moments)),
             can_go_back=self.earlier is not None,
         )
 
-    def read(self, records: Iterable[Record]) -> History:
-        history = self
-        for record in records:
-            if (entry := from_record(record)) is not None:
-                try:
-                    history = history.then(entry, record.time)
-                except (LookupError, StudyError) as error:
-                    raise unreadable(record, error) from error
-            elif sentence := describe(record):
-                history = history._noting(Moment(record.kind, (Event(sentence),), record.time))
-        return history
+    def read(self, records: Sequence[Record]) -> History:
+        """Take in a whole file, or records that were just added to one."""
+        return next(iter(deque(self.states(records), maxlen=1)), self)
+
+    def states(self, records: Sequence[Record]) -> Iterator[History]:
+        """The state after each record. A record from another branch gives the state that its writer saw."""
+        wanted = turning_points(records)
+        numbered = {record.number: found for record, found in renumbered(records)} if wanted else {}
+        history, moved = self, 0
+        saved = {START: (self, 0)}
+        for record, following in zip_longest(records, records[1:]):
+            before = history
+            if isinstance(found := numbered.get(record.number), Joining):
+                (ours, moved), (theirs, they_moved) = (saved[parent] for parent in record.parents)
+                history = history._merged(ours, theirs, they_moved > moved, found, record)
+            else:
+                history = history._taking(record, found or from_record(record))
+            if history.run is not before.run:
+                moved = record.number
+            if record.hash in wanted:
+                saved[record.hash] = history, moved
+            if following and following.previous != record.hash and following.kind != MERGE:
+                fork, moved = saved[following.previous]
+                history = history._on(fork)
+            yield history
+
+    def _taking(self, record: Record, entry: Entry | None) -> History:
+        if entry is None:
+            sentence = describe(record)
+            return self._noting(Moment(record.kind, (Event(sentence),), record.time)) if sentence else self
+        try:
+            return self.then(entry, record.time)
+        except (LookupError, StudyError) as error:
+            raise unreadable(record, error) from error
+
+    def _on(self, branch: History) -> History:
+        """The study and the run of a branch, with all that the file has told so far."""
+        return replace(branch, texts=self.texts, decisions=self.decisions, timeline=self.timeline)
+
+    def _merged(self, ours: History, theirs: History, they_moved: bool, joining: Joining, record: Record) -> History:
+        # One run goes on: the other side's if it has moved, unless only this side's has found a design.
+        ours_is_better = ours.run.outcome == "converged" != theirs.run.outcome
+        kept = theirs if (they_moved and not ours_is_better) or not ours.digest else ours
+        after = replace(self._on(kept), claims=Claims.of(self.decisions, joining.unseen), earlier=None)._laid_over()
+        if after.study != kept.study or kept.run.outcome == "handed_over":
+            after = after._resumed()
+        # A hand-over stands unless the other side has taken the study up again.
+        only_ours, only_theirs = (
+            {self.decisions[number - 1].action for number in set(known).difference(others)}
+            for known, others in ((joining.ours, joining.theirs), (joining.theirs, joining.ours))
+        )
+        for side, own, other, news in ((ours, only_ours, theirs, only_theirs), (theirs, only_theirs, ours, only_ours)):
+            unanswered = "hand_over" in own or other.run.outcome == "handed_over"
+            if side.run.outcome == "handed_over" and unanswered and news <= {"hand_over"}:
+                after = replace(after, run=replace(after.run, outcome="handed_over", message=side.run.message))
+        return after._noting(Moment(MERGE, merge_events(record.by, joining, after.current), record.time))
 
     def then(self, entry: Entry, at: str) -> History:
         match entry:
@@ -135,10 +185,13 @@ class History:
         if self.earlier is None:
             return self
         run, earlier = self.earlier
-        since, timeline = [], self.timeline
+        since, timeline = list[Moment](), self.timeline
         while timeline:
             moment, timeline = timeline
             if moment.step:
+                break
+            if moment.kind == BRANCH:  # The step was taken before the branches parted, and the other side kept it.
+                since, timeline = [], self.timeline
                 break
             since.append(moment)
         for moment in reversed(since):
@@ -157,28 +210,29 @@ class History:
         edited = replace(self, digest=version.digest, written=written)._laid_over()
         if not self.digest:
             return edited._restarted()
-        if edited.study == self.study and edited.overrides == self.overrides:
+        if edited.study == self.study and edited.current == self.current:
             return edited
         resumable = (written.variables, written.tasks) == (self.written.variables, self.written.tasks)
         edited = edited._resumed() if resumable else edited._resumed()._restarted()
         events = [Event(f"The study was edited{'' if resumable else ', so the run starts again'}.", "info")]
         events += [
-            Event(f"Decision {now.decision} is suspended until a person confirms it: its term was edited.", "warn")
-            for before, now in zip(self.overrides, edited.overrides, strict=True)
-            if now.standing == "suspended" != before.standing
+            Event(f"Decision {now.decision} is suspended until a person confirms it: {now.why_suspended}.", "warn")
+            for key, now in edited.current.items()
+            if now.standing == "suspended" and not (key in self.current and self.current[key].standing == "suspended")
         ]
         return edited._noting(Moment("study", tuple(dict.fromkeys(events)), version.at))
 
     def _decided(self, decision: Decision) -> History:
         moment = Moment("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
-        after = replace(self, decisions=(*self.decisions, decision), earlier=None)._noting(moment)
+        claims = self.claims.then(decision, self.decisions)
+        after = replace(self, decisions=(*self.decisions, decision), claims=claims, earlier=None)._noting(moment)
         if decision.action == "hand_over":
             return replace(after, run=replace(self.run, outcome="handed_over", message=decision.sentence))
         return after._laid_over()._resumed()
 
     def _laid_over(self) -> History:
-        study, overrides = lay_over(self.written, self.decisions)
-        return replace(self, study=study, overrides=overrides)._graphed()
+        study, current = self.claims.over(self.written)
+        return replace(self, study=study, current=current)._graphed()
 
     def _resumed(self) -> History:
         run = carry_over(self.run, self.study, self.graph)

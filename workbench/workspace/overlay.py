@@ -11,7 +11,7 @@ from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.workspace.snapshot import Snapshot
 
-_FRESH_STARTS = ("decision", "reset", "study", "plan")
+_FRESH_STARTS = ("decision", "reset", "study", "plan", "merge")
 _MOVES = ("propose", "assert", "lock", "integrate")
 
 

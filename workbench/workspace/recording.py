@@ -15,7 +15,7 @@ from workbench.workspace.replay import Replay
 from workbench.workspace.snapshot import Snapshot
 
 # After one of these, what the run does is no longer the effect of the decision before it.
-_TURNS = ("decision", "study", "reset", "plan")
+_TURNS = ("decision", "study", "reset", "plan", "branch", "merge")
 
 
 @dataclass(frozen=True, slots=True)

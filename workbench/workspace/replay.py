@@ -12,9 +12,11 @@ from workbench.ledger.records import START, Record
 from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
 from workbench.study.reader import digest
-from workbench.workspace.decisions import Decision, Override, expiries, lay_over
-from workbench.workspace.entries import Version, from_record
+from workbench.workspace.decisions import Decision, Override, expiries
+from workbench.workspace.entries import Version
 from workbench.workspace.history import History
+from workbench.workspace.numbering import renumbered
+from workbench.workspace.overrides import lay_over
 from workbench.workspace.snapshot import Snapshot
 
 _SENTENCES = {
@@ -47,8 +49,8 @@ class Replay:
         self._states: list[History] = []
         frames = []
         history = History()
-        for record in self.records:
-            before, history = history, history.read([record])
+        for record, after in zip(self.records, history.states(self.records), strict=True):
+            before, history = history, after
             if history is not before and history.digest and record.kind != "source":
                 sentence = _sentence(record.kind, before, history)
                 told = _told(record.kind, sentence, history)
@@ -73,8 +75,7 @@ class Replay:
 
 def decided(study: Study, path: Path) -> tuple[Study, tuple[Override, ...]]:
     """The study with the overrides of an audit file that are in force. It takes no lock and writes nothing."""
-    entries = (from_record(record) for record in read(path).records if record.kind == "decision")
-    decisions = [entry for entry in entries if isinstance(entry, Decision)]
+    decisions = [entry for _, entry in renumbered(read(path).records) if isinstance(entry, Decision)]
     return lay_over(study, [*decisions, *expiries(decisions, "")])
 
 

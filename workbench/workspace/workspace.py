@@ -313,7 +313,7 @@ class Workspace:
             return self._after_decision(watch)
 
     def confirm(self, number: int, *, reason: str, by: str | None = None, watch: Watch = _UNWATCHED) -> Snapshot:
-        """Put a decision's suspended overrides back in force, on the study as it has been edited."""
+        """Put a decision's suspended overrides back in force, on the study as it has been edited or merged."""
         with self._command():
             snapshot = self.snapshot
             changes = [override.amendment.change for override in snapshot.suspended if override.decision == number]

@@ -17,7 +17,9 @@ def register(commands: Commands) -> None:
     listing = add_command(commands, "decisions", "List a study's decisions, and which are in force.", _list)
     hand_over = add_command(commands, "hand-over", "End the run with no design, and record who takes over.", _hand_over)
     withdraw = add_command(commands, "withdraw", "End a relaxation or a hand-over, by a further record.", _withdraw)
-    confirm = add_command(commands, "confirm", "Put a suspended decision back in force after an edit.", _confirm)
+    confirm = add_command(
+        commands, "confirm", "Put a suspended decision back in force after an edit or a merge.", _confirm
+    )
     for parser in (listing, hand_over, withdraw, confirm):
         add_study(parser)
         add_json(parser)

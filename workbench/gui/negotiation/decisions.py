@@ -1,4 +1,4 @@
-"""The decisions made so far. One can be withdrawn, or confirmed after an edit suspended it, by a further record."""
+"""The decisions made so far. A further record withdraws one, or confirms one that is suspended."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QPushButton, QStackedLayout, QTableView, QWidget
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.negotiation.fields import caption
@@ -40,7 +40,7 @@ class DecisionsPanel(QWidget):
         self.withdraw = kit.button(
             "Withdraw…", self._withdraw, icon="undo", tip="End the decision by a further record."
         )
-        self.confirm = kit.button("Confirm…", self._confirm, icon="check", tip="Apply it again to the edited study.")
+        self.confirm = kit.button("Confirm…", self._confirm, icon="check", tip="Put the suspended decision in force.")
         listed = QWidget()
         buttons = kit.row(kit.STRETCH, self.confirm, self.withdraw, spacing=6, margins=8)
         listed.setLayout(kit.column((self.table, 1), buttons, spacing=0))
@@ -116,7 +116,7 @@ class DecisionsPanel(QWidget):
 
 
 class SuspendedCard(kit.Card):
-    """The first decision that an edit has suspended. It is hidden while there is none."""
+    """The first suspended decision, or the rivals that a merge has left. It is hidden while there is none."""
 
     def __init__(self, session: Session) -> None:
         super().__init__("warn")
@@ -125,22 +125,51 @@ class SuspendedCard(kit.Card):
         self._words = caption(role="body")
         self.confirm = kit.button("Confirm…", partial(self._ask, _ask_to_confirm))
         self.withdraw = kit.button("Withdraw…", partial(self._ask, _ask_to_withdraw))
+        self.picks: list[QPushButton] = []
+        self._picking = kit.column(spacing=6)
         self.body.addWidget(self._words)
         self.body.addLayout(kit.row(self.confirm, self.withdraw, kit.STRETCH))
+        self.body.addLayout(self._picking)
+        self._rivals: tuple[Decision, ...] = ()
         session.changed.connect(self.follow)
 
     def follow(self) -> None:
         snapshot = self._session.snapshot
-        numbers = {override.decision for override in snapshot.suspended} if snapshot else set()
-        self._decision = (
-            next((each for each in snapshot.decisions if each.number in numbers), None) if snapshot else None
-        )
+        first = next(iter(snapshot.suspended), None) if snapshot else None
+        decisions = snapshot.decisions if snapshot else ()
+        self._decision = decisions[first.decision - 1] if first else None
+        numbers = sorted({first.decision, *first.rivals}) if first and first.rivals else []
+        self._show_rivals(tuple(decisions[number - 1] for number in numbers))
         self.setVisible(self._decision is not None)
         for button in (self.confirm, self.withdraw):
+            button.setVisible(not numbers)
+        for button in (self.confirm, self.withdraw, *self.picks):
             button.setEnabled(not self._session.read_only)
-        if decision := self._decision:
+        if numbers:
+            self._words.setText("The same term was changed on two branches. Neither change applies until you pick one.")
+        elif decision := self._decision:
             summary = _summary(self._session, decision)
             self._words.setText(f"Decision {decision.number} is suspended, since its term was edited: {summary}.")
+
+    def _show_rivals(self, rivals: tuple[Decision, ...]) -> None:
+        if rivals == self._rivals:
+            return
+        self._rivals = rivals
+        for old in self.picks:
+            if line := old.parentWidget():
+                line.hide()
+                line.deleteLater()
+        self.picks = []
+        for decision in rivals:
+            pick = kit.button("Pick…", partial(_ask_to_confirm, self.window(), self._session, decision))
+            pick.setAccessibleName(f"Pick decision {decision.number}")
+            words = caption(role="body")
+            words.setText(f"{decision.by}: {_summary(self._session, decision)}")
+            words.setToolTip(kit.tip(f"Decision {decision.number}: “{decision.reason}”"))
+            line = QWidget()
+            line.setLayout(kit.row((words, 1), pick))
+            self._picking.addWidget(line)
+            self.picks.append(pick)
 
     def _ask(self, ask: Callable[[QWidget, Session, Decision], None]) -> None:
         if self._decision:
@@ -159,11 +188,20 @@ def _ask_to_withdraw(parent: QWidget, session: Session, decision: Decision) -> N
 
 
 def _ask_to_confirm(parent: QWidget, session: Session, decision: Decision) -> None:
+    suspended = session.snapshot.suspended if session.snapshot else ()
+    why = next(
+        (
+            f"It is suspended, since {each.why_suspended}. Confirming picks this one."
+            for each in suspended
+            if each.decision == decision.number and each.rivals
+        ),
+        "Its term was edited since. Confirming lays it over the study as it is now.",
+    )
     ReasonDialog(
         parent,
         session,
         f"Confirm decision {decision.number}",
-        f"{_summary(session, decision)}\n\nIts term was edited since. Confirming lays it over the study as it is now.",
+        f"{_summary(session, decision)}\n\n{why}",
         "Confirm",
         lambda workspace, reason, watch: workspace.confirm(decision.number, reason=reason, watch=watch),
     ).open()
