@@ -93,12 +93,15 @@ def find_conflicts(
         waiting = [search for search in waiting if search.advance()]
 
     order = {name: position for position, name in enumerate(study.constraints)}
-    found = [conflict for search in searches for conflict in search.conflicts]
+    found = [conflict for search in searches for conflict in search.worth_telling()]
     found.sort(key=lambda conflict: [order[name] for name in conflict.constraints])
     if known and not found:
         found = [Conflict(tuple(sorted(known, key=order.__getitem__)), minimal=False)]
     corrections, designs = _combine_corrections(searches, order) if found else ((), {})
-    complete = not waiting and all(search.settled for search in searches) and all(each.minimal for each in found)
+    known_conflicts = [*found, *[conflict for search in searches for conflict in search.conflicts]]
+    complete = (
+        not waiting and all(search.settled for search in searches) and all(each.minimal for each in known_conflicts)
+    )
     return Conflicts(tuple(found), corrections, complete, designs)
 
 
@@ -180,6 +183,12 @@ class _Search:
                 left_out, design = left_out - {name}, answer.design
         if design and left_out:
             self.corrections[left_out] = design
+
+    def worth_telling(self) -> list[Conflict]:
+        """Beside a minimal conflict, a long one that may be full of innocent constraints only confuses."""
+        if not any(conflict.minimal for conflict in self.conflicts):
+            return self.conflicts
+        return [conflict for conflict in self.conflicts if conflict.minimal or len(conflict.constraints) <= LONG]
 
     def add_conflict(self, core: frozenset[str]) -> None:
         members, minimal = self._shrink(core)

@@ -107,6 +107,21 @@ class Table:
     def weighted(self, weights: Vector) -> Weights:
         return [(row, weight) for row, weight in zip(self.rows, weights.tolist(), strict=True) if weight]
 
+    def polished(self, point: Vector) -> Vector:
+        """HiGHS's errors are absolute, so an equality of tiny terms is mended afterwards, each by its largest."""
+        point = point.copy()
+        for _ in range(8):
+            excesses, sizes = self.excesses(point)
+            if not (missed := (self.sides == 0) & (np.abs(excesses) > 1e-10 * sizes + self.leeway)).any():
+                break
+            terms = (
+                np.abs(self._values * point[self._columns]) * ((point > self.low) & (point < self.high))[self._columns]
+            )
+            largest = missed[self._rows] & (terms > 0) & (terms == np.maximum.reduceat(terms, self._starts)[self._rows])
+            rows, first = np.unique(self._rows[largest], return_index=True)
+            point[self._columns[largest][first]] -= excesses[rows] / self._values[largest][first]
+        return point
+
     def excesses(self, point: Vector) -> tuple[Vector, Vector]:
         """By how much each row exceeds its limit, and the size of its largest term."""
         terms = self._values * point[self._columns]

@@ -30,7 +30,7 @@ def designs_near(table: Table, vertex: Vector, ranges: Ranges) -> Iterator[dict[
     yield from _rounded(table, vertex, ranges, _DIGITS[:1])
     for margin in _MARGINS:
         if (inside := _moved_inside(table, vertex, margin)) is not None:
-            yield from _rounded(table, inside, ranges, _DIGITS)
+            yield from _rounded(table, table.polished(inside), ranges, _DIGITS)
 
 
 def _moved_inside(table: Table, point: Vector, margin: float) -> Vector | None:
