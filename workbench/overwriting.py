@@ -26,7 +26,7 @@ _MOST_NEIGHBOURS = 1000
 _AUDIT, _TEAM = "an audit file", "one of a team's files"
 _CONTENTS = {
     _AUDIT: r'^\{"format":\d+,"number":\d+,',
-    "a signing key": r'"private":\s*"[0-9a-f]{64}"|-----BEGIN [A-Z ]*PRIVATE KEY-----',
+    "a signing key": r'"(private|sealed)":\s*"[0-9a-f]{64,}"|-----BEGIN [A-Z ]*PRIVATE KEY-----',
     _TEAM: r'\A\s*\{\s*"format":\s*\d+,\s*("rosters":|"kind":\s*"[\w-]+",\s*"time":\s*"[^"]*",\s*"key":)',
     "a record of model calls": r'\A\{"format": \d+, "time": "[^"]*", "model":',
     "a study's list of what-ifs": r'\A\s*\{\s*"format":\s*\d+,\s*"branches":',

@@ -68,8 +68,15 @@ def test_a_team_takes_a_study_from_proposal_to_sign_off(office, run):
     assert "approved by Auditor, until" in run("sign-off", "shelf.yaml")
     assert run("status", "shelf.yaml", "--json")["signed_off"]
 
+    in_force = run("proposals", "shelf.yaml", "--json")["proposals"]
+    in_force = next(each["id"][:8] for each in in_force if each["state"] == "approved")
+    for larger in ("most=9 mm", "most=8 mm", "least=1 mm"):
+        run("relax", "shelf.yaml", larger, "--reason", "More room", code=3)
+    run("status", "shelf.yaml", "--require-sign-off")
+
     office.act_as("Administrator")
     assert "revoked" in run("team", "revoke", "Auditor")
+    assert f"approve shelf.yaml {in_force}" in run("status", "shelf.yaml", "--require-sign-off", code=1)
     assert not run("status", "shelf.yaml", "--json")["signed_off"]
     assert "waiting" in run("propose", "shelf.yaml", "--overrides", "--reason", "The approver has left")
 
@@ -103,6 +110,29 @@ def test_status_says_what_to_do_next_all_the_way_to_a_sign_off(office, run):
     assert "Team: release 1" in signed
     assert "Next" not in run("status", "shelf.yaml")
     assert "strong, light and fits satisfied" in run("audit", "show", "shelf.audit.jsonl")
+
+
+def test_a_hand_over_ends_a_sign_off_until_it_is_withdrawn(office, run):
+    gate = ("status", "shelf.yaml", "--require-sign-off")
+    edit(office.path, "value: 4 mm", "value: 8 mm")
+    run("run", "shelf.yaml")
+    assert "Ready for sign-off" in run(*gate, code=1)
+    run("sign-off", "shelf.yaml")
+    assert "Signed off" in run(*gate)
+    run("hand-over", "shelf.yaml", "--reason", "Leaving")
+    said = run(*gate, code=1)
+    assert ("Signed off" in said, said.count("handed over"), "withdraw shelf.yaml 1" in said) == (False, 2, True)
+    assert "handed over" in run("sign-off", "shelf.yaml", code=1)
+    run("withdraw", "shelf.yaml", "1", "--reason", "Staying")
+    run("run", "shelf.yaml")
+    run(*gate)
+    run("hand-over", "shelf.yaml", "--reason", "Leaving after all")
+    run("run", "shelf.yaml", "--restart")
+    assert "stale: the study was handed over" in run(*gate, code=1)
+    run("sign-off", "shelf.yaml")
+    run(*gate)
+    edit(office.path, "widest: 80 mm", "widest: 85 mm")
+    run(*gate, code=1)
 
 
 def test_verifying_the_study_by_mistake_does_not_read_as_tampering(office, run):

@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -164,7 +165,7 @@ def test_a_frozen_build_keeps_its_libraries_from_its_children(tmp_path, monkeypa
     assert "LD_LIBRARY_PATH" not in processes.environment(tmp_path)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux lists a process's children.")
+@pytest.mark.skipif(sys.platform == "win32", reason="The tool forks.")
 def test_cancelling_kills_the_whole_tree_and_the_run_can_be_resumed(tmp_path):
     lock, ready = tmp_path / "held", tmp_path / "ready"
     script = f"""
@@ -181,6 +182,26 @@ if not os.path.exists({str(ready)!r}):
         assert workspace.run(watch=Watch(ready.exists)).run.outcome == "cancelled"
         with FileLock(lock, timeout=60):
             assert workspace.run().run.outcome == "converged"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without telling it.")
+def test_sigterm_stops_the_simulator_and_what_it_started_and_leaves_no_lock(tmp_path):
+    lock, ready = tmp_path / "held", tmp_path / "ready"
+    script = f"""
+import fcntl
+fcntl.flock(held := open({str(lock)!r}, "w"), fcntl.LOCK_EX)
+if not os.fork():
+    os.setsid()
+    open({str(ready)!r}, "w").close()
+time.sleep(100)"""
+    path = write_study(tmp_path, script)
+    with subprocess.Popen([sys.executable, "-m", "workbench", "run", path]) as process:
+        try:
+            wait_for(ready.exists)
+        finally:
+            process.terminate()
+    with FileLock(lock, timeout=30):
+        assert (process.returncode, list(tmp_path.glob(".*"))) == (-signal.SIGTERM, [])
 
 
 def test_an_interrupted_run_is_repeated_only_when_a_person_says_so(tmp_path, capsys):

@@ -50,7 +50,7 @@ def add_with_decisions(parser: argparse.ArgumentParser) -> None:
 
 def add_reason(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
-    parser.add_argument("--by", metavar="NAME", help="who decides (default: the user of this computer)")
+    parser.add_argument("--by", metavar="NAME", help="who decides (default: you, as `workbench name` shows)")
 
 
 def add_time_limit(parser: argparse.ArgumentParser, default: float) -> None:

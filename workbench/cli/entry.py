@@ -8,6 +8,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,9 @@ from workbench import garbage, workers
 from workbench.cli import commands, exits
 from workbench.cli.destinations import add_output, guard_outputs
 from workbench.cli.output import prepare_streams, say, warn
+from workbench.cli.terminal import asking_at_terminal
 from workbench.simulators import child
+from workbench.simulators.termination import ending_on_request
 
 _USAGE = "workbench [STUDY] [--screenshot PNG]\n       workbench COMMAND ..."
 _DESCRIPTION = """\
@@ -38,7 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         guard_outputs(arguments)
         if argv is None:
             garbage.collect_seldom()
-        code: int = arguments.handler(arguments)
+        with asking_at_terminal(), ending_on_request() if argv is None else nullcontext():
+            code: int = arguments.handler(arguments)
         if sys.stdout:
             sys.stdout.flush()
     except SystemExit as stop:

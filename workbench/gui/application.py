@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
@@ -16,12 +16,15 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui.frame.crashes import recording_crashes
 from workbench.gui.frame.preloading import Preloader
+from workbench.gui.frame.prompts import Prompter
 from workbench.gui.frame.window import PRODUCT
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
+from workbench.ledger.asking import asking_through
 from workbench.locations import STUDY_SUFFIXES
 from workbench.overwriting import write_output
+from workbench.simulators.termination import ending_on_request
 from workbench.workers.pool import shared
 
 _SMALLEST_SCREENSHOT = QSize(1366, 768)
@@ -45,7 +48,13 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
         with _shell(study) as shell:
             _photograph(shell, study, screenshot)
         return 0
-    with recording_crashes() as crash, _shell(study) as shell:
+    with (
+        ending_on_request(lambda: QTimer.singleShot(0, lambda: _leave(shell))),
+        recording_crashes() as crash,
+        _shell(study) as shell,
+        closing(Prompter(shell)) as prompter,
+        asking_through(prompter.ask),
+    ):
         sys.excepthook = lambda kind, error, trace: _show_fault(shell, error)
         signal.signal(signal.SIGINT, lambda number, frame: QTimer.singleShot(0, shell.window.close))
         shell.window.appear()
@@ -138,6 +147,14 @@ def _photograph(shell: Shell, study: Path | None, target: Path) -> None:
     image = QBuffer()
     shell.window.grab().save(image, "PNG")
     write_output(target, bytes(image.data().data()))
+
+
+def _leave(shell: Shell) -> None:
+    """Nobody is there to ask, so unsaved edits are kept for the next start."""
+    from workbench.gui.frame.faults import rescue
+
+    rescue(shell)
+    QApplication.exit()
 
 
 def _show_fault(shell: Shell, error: BaseException) -> None:

@@ -14,23 +14,41 @@ from typing import TYPE_CHECKING
 
 from workbench.files import decode, write_atomically
 from workbench.ledger.errors import LedgerError, Refused
+from workbench.ledger.sealing import Sealed, seal
 from workbench.locations import settings_folder
 
 if TYPE_CHECKING:
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-FORMAT = 1
+FORMAT = 2
+"""Of a key with a passphrase. One without is still written in format 1."""
 KEY_VARIABLE = "WORKBENCH_KEY"
 """Names a key file to use in place of the one in the settings folder."""
+
+_PRIME = 2**255 - 19
+_EIGHTH = 0x05FC536D880238B13933C6D305ACDFD5F098EFF289F4C345B027B2C28F95E826
+_SMALL_ORDER = (1, _PRIME - 1, 0, _EIGHTH, _PRIME - _EIGHTH)
+"""The y of each point of order 1, 2, 4 or 8. Anybody can sign for such a key."""
 
 
 @dataclass(frozen=True)
 class Signer:
     name: str
-    seed: bytes = field(repr=False)
+    secret: bytes | Sealed = field(repr=False)
+
+    @property
+    def protected(self) -> bool:
+        return isinstance(self.secret, Sealed)
+
+    @property
+    def seed(self) -> bytes:
+        """Only this needs the passphrase, if there is one."""
+        return self.secret.open(self.name) if isinstance(self.secret, Sealed) else self.secret
 
     @cached_property
     def key(self) -> str:
+        if isinstance(self.secret, Sealed):
+            return self.secret.key
         return self._private.public_key().public_bytes_raw().hex()
 
     def sign(self, message: bytes) -> str:
@@ -57,7 +75,11 @@ def is_signed_by(key: str, signature: str, message: bytes) -> bool:
         Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(bytes.fromhex(signature), message)
     except (InvalidSignature, ValueError):
         return False
-    return True
+    return not _has_small_order(key)
+
+
+def _has_small_order(key: str) -> bool:
+    return int.from_bytes(bytes.fromhex(key), "little") % 2**255 % _PRIME in _SMALL_ORDER
 
 
 def parse_key(text: str) -> str:
@@ -65,6 +87,8 @@ def parse_key(text: str) -> str:
     key = "".join(text.split()).lower()
     if not re.fullmatch(r"[0-9a-f]{64}", key):
         raise LedgerError("A public key is 64 hexadecimal digits. Its owner gets it from `workbench key show`.")
+    if _has_small_order(key):
+        raise LedgerError("Anybody could sign for this public key, so it is refused. Ask its owner for a real one.")
     return key
 
 
@@ -90,17 +114,26 @@ def require_key() -> Signer:
     raise Refused("This needs your signing key, and you have none yet. Make one with `workbench key new NAME`.")
 
 
-def create_key(name: str) -> Signer:
+def create_key(name: str, passphrase: str = "") -> Signer:
     path = key_path()
     if path.exists():
         raise Refused(f"You already have a signing key, in {path}. Move that file away first to make another.")
     signer = new_signer(name)
-    write_key(path, signer)
+    write_key(path, signer, passphrase)
     return signer
 
 
-def write_key(path: Path, signer: Signer) -> None:
-    content = {"format": FORMAT, "name": signer.name, "public": signer.key, "private": signer.seed.hex()}
+def set_passphrase(passphrase: str) -> None:
+    """Protect the user's key with a new passphrase, or with none."""
+    write_key(key_path(), require_key(), passphrase)
+
+
+def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
+    content = {"format": FORMAT if passphrase else 1, "name": signer.name, "public": signer.key}
+    if passphrase:
+        content["sealed"] = seal(signer.key, signer.seed, passphrase).content.hex()
+    else:
+        content["private"] = signer.seed.hex()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, json.dumps(content, indent=2).encode() + b"\n", private=True)
@@ -111,8 +144,10 @@ def write_key(path: Path, signer: Signer) -> None:
 def read_key(path: Path) -> Signer:
     try:
         content = json.loads(decode(path.read_bytes()))
-        if content["format"] > FORMAT:
+        if content["format"] > (FORMAT if "sealed" in content else 1):
             raise LedgerError(f"{path}: this key was made by a newer Workbench. Update Workbench to use it.")
+        if "sealed" in content:
+            return Signer(str(content["name"]), Sealed(content["public"], bytes.fromhex(content["sealed"])))
         signer = Signer(str(content["name"]), bytes.fromhex(content["private"]))
         if signer.key == content["public"]:
             return signer

@@ -87,7 +87,8 @@ def signatures(
         content = content_of(SignOff, record)
         changed = changes(content.items, now) or differences(content.items, now)
         doubt = distrust(record)
-        found.append(Signature(record, content, (changed or in_the_way) + ((doubt,) if doubt else ())))
+        because = dict.fromkeys(filter(None, (*(changed or in_the_way), doubt)))
+        found.append(Signature(record, content, tuple(because)))
     return tuple(found)
 
 

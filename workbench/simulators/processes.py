@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import re
 import signal
@@ -15,12 +16,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+import psutil
+
 from workbench.files import decode
+from workbench.simulators import termination
 from workbench.simulators.errors import Cancelled, ToolFailed, Unavailable
 
 MAX_OUTPUT_BYTES = 16_000_000
-SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|^OPENAI_", re.IGNORECASE)
+SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|^OPENAI_", re.IGNORECASE)
 _POLL_SECONDS = 0.05
+_POLLS_PER_SURVEY = 10
 # A key can be in a variable of any name, so only these are passed on.
 _INHERITED = re.compile(
     r"PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|TZ|LANG|(DY)?LD_LIBRARY_PATH|PYTHON(PATH|HOME)|VIRTUAL_ENV|CONDA_PREFIX"
@@ -63,6 +68,8 @@ def run_process(
     variables: Iterable[str] = (),
 ) -> Printed:
     """Run to a clean exit, or raise. Its streams are files, so that no pipe can fill, or be held open by an orphan."""
+    if termination.requested.is_set():
+        raise Cancelled
     with tempfile.TemporaryFile() as stdin, tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         stdin.write(given)
         stdin.seek(0)
@@ -79,10 +86,15 @@ def run_process(
             )
         except (OSError, ValueError) as error:
             raise Unavailable(f"{Path(arguments[0]).name} could not be started: {error}") from None
+        _running.add(tree := _Tree(process))
         try:
-            _wait(process, (stdout, stderr), timeout, cancelled)
+            _wait(tree, (stdout, stderr), timeout, cancelled)
         finally:
-            _kill_tree(process)
+            tree.kill()
+            process.wait()
+            _running.discard(tree)
+        if termination.requested.is_set():
+            raise Cancelled
         printed = Printed(read_text(stdout), read_text(stderr))
     if (code := process.returncode) < 0:
         raise ToolFailed(f"it crashed: {signal.strsignal(-code) or -code}{printed.last_words}")
@@ -97,15 +109,15 @@ def read_text(stream: IO[bytes]) -> str:
     return decode(stream.read(MAX_OUTPUT_BYTES))
 
 
-def _wait(
-    process: subprocess.Popen[bytes], streams: Sequence[IO[bytes]], timeout: float, cancelled: Callable[[], bool]
-) -> None:
+def _wait(tree: _Tree, streams: Sequence[IO[bytes]], timeout: float, cancelled: Callable[[], bool]) -> None:
     deadline = time.monotonic() + timeout
-    while True:
+    for poll in itertools.count():
         with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(_POLL_SECONDS)
+            tree.process.wait(_POLL_SECONDS)
             return
-        if cancelled():
+        if poll % _POLLS_PER_SURVEY == 1:
+            tree.survey()
+        if cancelled() or termination.requested.is_set():
             raise Cancelled
         if time.monotonic() > deadline:
             raise ToolFailed(f"it was stopped at its time-out of {timeout:g} s")
@@ -117,25 +129,38 @@ def _require_small(streams: Sequence[IO[bytes]]) -> None:
         raise ToolFailed(f"its output is over the limit of {MAX_OUTPUT_BYTES // 10**6} MB")
 
 
-def _kill_tree(process: subprocess.Popen[bytes]) -> None:
-    running = process.poll() is None
-    if sys.platform == "win32":
-        if running:
-            command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
-            subprocess.run(command, capture_output=True, check=False, creationflags=subprocess.CREATE_NO_WINDOW)
-            process.kill()
-    else:
-        # Launchers such as mpirun give their children groups of their own.
-        for pid in [*(_descendants(process.pid) if running else ()), -process.pid]:
+class _Tree:
+    """A process and all that it starts. Launchers such as mpirun give their children groups of their own."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self.process = process
+        self._seen: set[psutil.Process] = set()
+        with contextlib.suppress(psutil.Error):
+            self._seen.add(psutil.Process(process.pid))
+
+    def survey(self) -> None:
+        """Note the descendants now: one whose parent has ended can no longer be found."""
+        found: set[psutil.Process] = set()
+        for member in tuple(self._seen):
+            with contextlib.suppress(psutil.Error):
+                if member not in found and member.is_running():
+                    found.update([member, *member.children(recursive=True)])
+        self._seen = found
+
+    def kill(self) -> None:
+        self.survey()
+        for member in self._seen:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+        if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.kill(pid, signal.SIGKILL)
-    process.wait()
+                os.killpg(self.process.pid, signal.SIGKILL)
 
 
-def _descendants(pid: int) -> list[int]:
-    """Linux lists them; elsewhere the process group has to do."""
-    children: list[int] = []
-    with contextlib.suppress(OSError):
-        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-            children += map(int, listing.read_text().split())
-    return [each for child in children for each in (child, *_descendants(child))]
+_running: set[_Tree] = set()
+
+
+def kill_all() -> None:
+    """For the end of this process, when the threads that wait for them may not get another turn."""
+    for tree in tuple(_running):
+        tree.kill()

@@ -20,8 +20,8 @@ from workbench.workspace import notes
 from workbench.workspace.bundle_checks import paradoxes
 from workbench.workspace.bundle_file import Bundle, Manifest, Proof, hashes_of
 from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.person import usual_name
 from workbench.workspace.recording import Recording
-from workbench.workspace.signoff import usual_name
 from workbench.workspace.workspace import Workspace
 
 PROVING_SECONDS = 60.0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import getpass
 from collections.abc import Sequence
 
 from workbench.negotiation.menu import Menu
@@ -35,17 +34,6 @@ def promised_design(menu: Menu | None, choice: str) -> Design | None:
     """The design on the chosen option's card, which saves the solver from finding one again."""
     chosen = (option for option in (menu.options if menu else ()) if option.id == choice)
     return next((option.recommended.design for option in chosen if option.recommended), None)
-
-
-def person(by: str | None) -> str:
-    """The person named, or else the user of this computer."""
-    try:
-        name = (getpass.getuser() if by is None else by).strip()
-    except (OSError, KeyError):
-        name = ""
-    if not name:
-        raise WorkspaceError("A decision needs the name of the person who makes it.")
-    return name
 
 
 def required_reason(reason: str) -> str:

@@ -9,7 +9,7 @@ from workbench.ledger.entries import Exceptions, last_checked_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.evidence import can_check, record_attestation, record_evidence
 from workbench.ledger.items import Item
-from workbench.ledger.keys import own_key, require_key
+from workbench.ledger.keys import require_key
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
 from workbench.ledger.records import START, Record
 from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
@@ -23,10 +23,12 @@ from workbench.wording import PROOF_NOTES, VERDICTS
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
 from workbench.workspace.governance_view import Governance, Matter, describe, governance_of
-from workbench.workspace.relaxing import person
+from workbench.workspace.person import person
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
+
+_HANDED_OVER = "the study was handed over"
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,7 @@ def summarise(workspace: Workspace) -> Summary:
         exceptions=exceptions(ledger),
         relaxations=conditions.relaxations,
         unapproved=tuple(override.amendment.change for override in at.unapproved()),
-        signatures=signatures(ledger, conditions, at.records, at.distrust),
+        signatures=signatures(ledger, conditions, at.records, at.doubt_of_sign_off),
         head=at.records[-1].hash if at.records else START,
         records=len(at.records),
         governance=at.governance,
@@ -167,12 +169,6 @@ def as_seen(workspace: Workspace, seen: Snapshot) -> Workspace:
     return workspace
 
 
-def usual_name() -> str:
-    """The name on the user's key, or else that of their account."""
-    signer = own_key()
-    return signer.name if signer else person(None)
-
-
 class _Position:
     """A workspace at one moment, with its team if it has one."""
 
@@ -195,6 +191,8 @@ class _Position:
         found = [self.team_fault.removesuffix(".")] if self.team_fault else []
         if expiries(self.snapshot.decisions, self.snapshot.digest):
             found.append("an override has just expired")
+        if self.snapshot.run.outcome == "handed_over":
+            found.insert(0, _HANDED_OVER)
         release = None
         if governance := self.governance:
             if governance.release_state != "released":
@@ -203,6 +201,14 @@ class _Position:
             if latest := governance.dossier.latest.release:
                 release = Item(latest.body.hash, f"release {latest.body.number}")
         return Conditions(tuple(map(self._describe, self._in_force)), release, tuple(found))
+
+    def doubt_of_sign_off(self, record: Record) -> str:
+        """A later hand-over ends a sign-off until it is withdrawn, even if the run is taken up again."""
+        later = [each.data for each in self.records[record.number :] if each.kind == "decision"]
+        withdrawn = {each.target for each in self.snapshot.decisions if each.action == "withdraw"}
+        standing = {d.at for d in self.snapshot.decisions if d.action == "hand_over" and d.number not in withdrawn}
+        ended = any(data.get("action") == "hand_over" and data.get("at") in standing for data in later)
+        return self.distrust(record) or (_HANDED_OVER if ended else "")
 
     def unapproved(self) -> tuple[Override, ...]:
         if not (governance := self.governance):
@@ -216,7 +222,7 @@ class _Position:
         if self.team_fault:
             raise Refused(self.team_fault)
         if self.governance is None:
-            return usual_name() if by is None else by
+            return person() if by is None else by
         member = self.governance.team.require(require_key(), action)
         if by is not None and not same_name(by, member.name):
             raise Refused(f"In a team you {action} as the holder of your key, who is {member.name}.")

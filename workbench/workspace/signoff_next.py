@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.wording import listed
+from workbench.workspace.governance_view import Matter
 from workbench.workspace.signoff import Summary
 from workbench.workspace.simulators import standings
 
@@ -24,7 +25,22 @@ def next_step(summary: Summary) -> NextStep | None:
         return None
     if summary.can_sign_off:
         return NextStep(f"Sign the design off{' again' * bool(summary.signatures)}", "sign-off")
-    return _for_the_team(summary) or _for_the_tools(summary) or _for_the_evidence(summary)
+    return _after_hand_over(summary) or _for_the_team(summary) or _for_the_tools(summary) or _for_the_evidence(summary)
+
+
+def _after_hand_over(summary: Summary) -> NextStep | None:
+    if summary.snapshot.run.outcome != "handed_over":
+        return None
+    number = max(each.number for each in summary.snapshot.decisions if each.action == "hand_over")
+    return NextStep("Withdraw the hand-over, to take the study up again", "withdraw", f"{number} --reason TEXT")
+
+
+def _bears_on_sign_off(matter: Matter, summary: Summary) -> bool:
+    """A request for more than is in force matters only while no design meets the requirements as they stand."""
+    if summary.unapproved:
+        in_force = {each.amendment.change for each in summary.snapshot.overrides if each.standing == "in force"}
+        return in_force.issuperset(matter.relaxes) and not set(summary.unapproved).isdisjoint(matter.relaxes)
+    return summary.snapshot.run.outcome != "converged"
 
 
 def _for_the_team(summary: Summary) -> NextStep | None:
@@ -35,6 +51,8 @@ def _for_the_team(summary: Summary) -> NextStep | None:
     for matter in governance.matters:
         # Nothing can be relaxed before the study is released, and no proposal is needed after.
         if not matter.open or matter.is_proposal == released:
+            continue
+        if not (matter.is_proposal or _bears_on_sign_off(matter, summary)):
             continue
         if matter.standing == "waiting":
             return NextStep(f"{matter.title} is {matter.tally.note}", "approve", matter.subject.short_id)

@@ -37,8 +37,9 @@ from workbench.workspace.decisions import Action, Decision, expiries
 from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.journal import Journal
+from workbench.workspace.person import person
 from workbench.workspace.policy import admit
-from workbench.workspace.relaxing import amendments, person, promised_design, required_reason
+from workbench.workspace.relaxing import amendments, promised_design, required_reason
 from workbench.workspace.renaming import bring_along
 from workbench.workspace.shared_results import SharedResult
 from workbench.workspace.simulators import attestations, bench_for

@@ -20,7 +20,7 @@ def register(commands: Commands) -> None:
     add_study(sign)
     sign.add_argument("--statement", metavar="TEXT", default="", help="a remark for the record")
     for parser in (attest, sign):
-        parser.add_argument("--by", metavar="NAME", help="who signs (default: your key's name, or your account's)")
+        parser.add_argument("--by", metavar="NAME", help="who signs (default: you, as `workbench name` shows)")
 
 
 def _attest(arguments: argparse.Namespace) -> int:

@@ -21,6 +21,8 @@ def register(commands: Commands) -> None:
     for parser in (status, recheck):
         add_study(parser)
         add_json(parser)
+    gate = "exit 0 only if the design is signed off and that is still valid, and otherwise 1"
+    status.add_argument("--require-sign-off", action="store_true", help=gate)
 
 
 def _status(arguments: argparse.Namespace) -> int:
@@ -84,6 +86,8 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
             lines.append(f"Next: {step.sentence}.\n  {command}")
         lines += [f"Audit head: {summary.head}"] * bool(summary.records)
         say("\n".join(lines))
+    if getattr(arguments, "require_sign_off", False):
+        return exits.PASSED if summary.signed_off else exits.FAILED
     states = {each.state for each in obligations if each.blocking}
     return exits.FAILED if "violated" in states else exits.UNFINISHED if states - {"satisfied"} else exits.PASSED
 

@@ -1,4 +1,4 @@
-"""`workbench key` and `team`: who may sign, and in which roles."""
+"""`workbench name`, `key` and `team`: who may sign, and in which roles."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command
 from workbench.cli.output import print_table, say
+from workbench.cli.terminal import new_passphrase
 
 if TYPE_CHECKING:
     from workbench.ledger.team import Team
@@ -19,7 +20,13 @@ def register(commands: Commands) -> None:
     actions = keys.add_subparsers(metavar="ACTION", required=True)
     new_key = add_command(actions, "new", "Make your key. Your audit records are signed from then on.", _new_key)
     new_key.add_argument("name", metavar="NAME", help="your name, as your colleagues know it")
+    new_key.add_argument("--passphrase", action="store_true", help="ask for a passphrase to protect it with")
     add_command(actions, "show", "Show your public key, to give to an administrator.", _show_key)
+    protect = add_command(actions, "passphrase", "Set or change your key's passphrase.", _set_passphrase)
+    protect.add_argument("--remove", action="store_true", help="keep the key without one")
+
+    name = add_command(commands, "name", "Show or set the name that goes on the record with your decisions.", _name)
+    name.add_argument("name", metavar="NAME", nargs="?", help="your name, as your colleagues know it")
 
     team = add_command(commands, "team", "Set up or change the team that governs a folder of studies.", None)
     actions = team.add_subparsers(metavar="ACTION", required=True)
@@ -42,8 +49,28 @@ def register(commands: Commands) -> None:
 def _new_key(arguments: argparse.Namespace) -> int:
     from workbench.ledger.keys import create_key
 
-    create_key(arguments.name)
+    create_key(arguments.name, new_passphrase() if arguments.passphrase else "")
     return _show_key(arguments)
+
+
+def _set_passphrase(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.keys import require_key, set_passphrase
+
+    require_key().sign(b"")  # The old passphrase is asked for before the new one.
+    set_passphrase("" if arguments.remove else new_passphrase())
+    return _show_key(arguments)
+
+
+def _name(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.keys import own_key
+    from workbench.workspace.person import keep_name, usual_name
+
+    if arguments.name is not None:
+        if (signer := own_key()) and signer.name != arguments.name.strip():
+            raise exits.UsageError(f"Your records carry the name on your key, which is {signer.name}.")
+        keep_name(arguments.name)
+    say(usual_name())
+    return exits.PASSED
 
 
 def _show_key(arguments: argparse.Namespace) -> int:
@@ -51,7 +78,8 @@ def _show_key(arguments: argparse.Namespace) -> int:
 
     signer = require_key()
     rows = {"Name": signer.name, "Public key": signer.key, "Fingerprint": fingerprint(signer.key)}
-    print_table([*rows.items(), ("Private file", str(key_path()))], indent=0)
+    protection = "set" if signer.protected else "none; `workbench key passphrase` sets one"
+    print_table([*rows.items(), ("Private file", str(key_path())), ("Passphrase", protection)], indent=0)
     return exits.PASSED
 
 

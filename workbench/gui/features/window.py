@@ -34,7 +34,13 @@ def install(shell: Shell) -> None:
 
         return GeneralPage(shell)
 
+    def identity_page() -> QWidget:
+        from workbench.gui.frame.identity import IdentityPage
+
+        return IdentityPage(shell)
+
     shell.add_settings_page("general", "General", general_page)
+    shell.add_settings_page("identity", "Name and key", identity_page)
     documents, session = shell.documents, shell.session
     for action in (
         Action(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def show_fault(shell: Shell, error: BaseException) -> FaultDialog:
-    outcomes = _rescue(shell)
+    outcomes = rescue(shell)
     report = f"{versions()}\n{platform.platform()}\n\n{''.join(traceback.format_exception(error))}"
     if sys.stderr:
         print(report, file=sys.stderr)
@@ -39,7 +39,7 @@ def show_fault(shell: Shell, error: BaseException) -> FaultDialog:
     return dialog
 
 
-def _rescue(shell: Shell) -> list[str]:
+def rescue(shell: Shell) -> list[str]:
     outcomes = []
     for hook in shell.extensions.rescue_hooks:
         try:

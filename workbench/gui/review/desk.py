@@ -12,9 +12,9 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import Session, explain, watch_of
 from workbench.workspace import notes
 from workbench.workspace.notes import Kind, Note, State
+from workbench.workspace.person import person
 from workbench.workspace.recording import Recording, Stop
 from workbench.workspace.review import Review, open_review
-from workbench.workspace.signoff import usual_name
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -108,10 +108,10 @@ class ReviewDesk(QObject):
     def add_note(self, kind: Kind, text: str, assignee: str = "", done: Callable[[str], object] | None = None) -> None:
         """`done` is told why the note was not kept, or nothing if it was."""
         if stop := self.stop:
-            self._keep(lambda: notes.new_note(kind, stop.anchor, text, usual_name(), assignee), done)
+            self._keep(lambda: notes.new_note(kind, stop.anchor, text, person(), assignee), done)
 
     def set_state(self, note: Note, state: State) -> None:
-        self._keep(lambda: notes.with_state(note, state, usual_name()), None)
+        self._keep(lambda: notes.with_state(note, state, person()), None)
 
     def _keep(self, make: Callable[[], Note], done: Callable[[str], object] | None) -> None:
         review, workspace = self.review, self.workspace

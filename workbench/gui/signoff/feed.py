@@ -13,7 +13,8 @@ from workbench.ledger.keys import Signer, own_key
 from workbench.ledger.team import Member, Role
 from workbench.workspace.decisions import expiries
 from workbench.workspace.governance_view import Matter
-from workbench.workspace.signoff import Summary, summarise, usual_name
+from workbench.workspace.person import known_name
+from workbench.workspace.signoff import Summary, summarise
 from workbench.workspace.signoff_disk import DiskStamp, disk_stamp
 from workbench.workspace.signoff_next import NextStep, next_step
 from workbench.workspace.snapshot import Snapshot
@@ -123,4 +124,4 @@ def _read(workspace: Workspace, before: Reading | None) -> Reading:
     behind = (not known and workspace.changed_on_disk()) or bool(expiries(snapshot.decisions, snapshot.digest))
     summary = summarise(workspace)
     matters = summary.governance.matters if summary.governance else ()
-    return Reading(summary, matters, next_step(summary), own_key(), usual_name(), stamp, behind)
+    return Reading(summary, matters, next_step(summary), own_key(), known_name(), stamp, behind)

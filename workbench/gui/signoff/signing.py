@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Reading
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.wording import design_lines, labelled, requirement_label
+from workbench.ledger.errors import LedgerError
 from workbench.ledger.obligations import Obligation
 from workbench.workspace import signoff
+from workbench.workspace.person import keep_name
 from workbench.workspace.workspace import Workspace
 
 _LINES_SHOWN = 8
@@ -73,4 +77,11 @@ def listing(lines: list[str]) -> QPlainTextEdit:
 def _name_field(form: Form, reading: Reading) -> QLineEdit:
     field = form.line("Your name", reading.member.name if reading.member else reading.user)
     field.setReadOnly(reading.summary.governance is not None)
+
+    def remember() -> None:
+        with suppress(LedgerError):
+            keep_name(field.text())
+
+    if not reading.user:
+        form.accepted.connect(remember)
     return field

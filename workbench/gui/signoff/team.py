@@ -108,7 +108,10 @@ class TeamPage(QWidget):
     def _ask_key(self) -> None:
         text = "It stays on this computer, and signs your audit records from now on."
         form = Form(self, self._session, "Make a signing key", text, "Make the key")
-        name = form.line("Your name", hint="As your colleagues know it")
+        name = form.line(
+            "Your name", self._feed.reading.user if self._feed.reading else "", "As your colleagues know it"
+        )
+        form.add(kit.label("Settings > Name and key can protect it with a passphrase.", "caption"))
 
         def command() -> Command:
             mine = name.text()
@@ -122,7 +125,8 @@ class TeamPage(QWidget):
         text = f"It will govern every study in or below the folder “{folder.name}”. You become its administrator."
         form = Form(self, self._session, "Set up a team", text, "Set up the team")
         name = form.line("Team name")
-        own_name = None if self._feed.reading.signer else form.line("Your name", hint="For your new signing key")
+        reading = self._feed.reading
+        own_name = None if reading.signer else form.line("Your name", reading.user, "For your new signing key")
 
         def command() -> Command:
             team, mine = name.text(), own_name.text() if own_name else ""
