@@ -175,8 +175,8 @@ def test_a_run_that_ends_in_a_paradox_leaves_the_blocked_task_in_sight(engineer)
     assert user.graph.viewport().rect().contains(user.graph.mapFromScene(user.graph.nodes["kinetics"].pos()))
 
 
-def test_a_graph_that_was_laid_out_while_hidden_follows_the_study_back(shell, open_study, user):
-    open_study("l3_degradation")
+def test_a_graph_that_was_laid_out_while_hidden_follows_the_study_back(shell, open_study, engineer):
+    user = engineer("l3_degradation")
     user.ask("steps")
     graph = shell.page("design").findChild(GraphCanvas)
     graph.hide()
