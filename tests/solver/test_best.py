@@ -7,6 +7,7 @@ import pytest
 from tests.solver.problems import study_of
 from workbench.solver.best import best_design
 from workbench.solver.limiters import find_limiters
+from workbench.solver.results import Optimum
 from workbench.solver.room import most_room, with_some_room
 from workbench.solver.sensitivity import objective_sensitivities
 from workbench.solver.verdicts import Solver, decide
@@ -59,6 +60,21 @@ def test_a_limit_that_holds_back_a_whole_number_is_a_limiter_too():
     study = study_of({"n": WHOLE}, ["7 * n <= 69"], objective={"maximise": "n"})
     (limiter,) = find_limiters(study, best_design(Solver(study)), 60)
     assert (limiter.name, limiter.active, limiter.gain) == ("c1", False, 1)
+
+
+def test_a_search_that_is_cut_short_gives_the_continuous_gain_and_never_claims_that_there_is_none(monkeypatch):
+    study = study_of({"n": WHOLE, "x": [0, 6]}, ["x^2 * n <= 8", "n <= 2"], objective={"maximise": "x + 9 * n"})
+    best, optimise = best_design(Solver(study)), Solver.optimise
+
+    def stuck(solver, target, *given, start, bounds=None, **more):
+        if bounds:
+            return optimise(solver, target, *given, start=start, bounds=bounds, **more)
+        return Optimum("feasible", start, start["x"] + 9 * start["n"], Fraction(99))
+
+    monkeypatch.setattr(Solver, "optimise", stuck)
+    monkeypatch.setattr("workbench.solver.best.POLISH_SECONDS", 60)
+    gains = {each.name: each.gain for each in find_limiters(study, best, 60)}
+    assert gains == {"c1": pytest.approx(4.2**0.5 - 2, rel=0.02), "c2": None}
 
 
 def test_the_objective_has_sensitivities():

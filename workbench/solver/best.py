@@ -14,6 +14,7 @@ from workbench.study.model import Design, Study
 
 BEST_SECONDS = 20.0
 QUICK_SECONDS = 3.0
+POLISH_SECONDS = 0.5
 GOOD_ENOUGH = 4e-3
 """The gap at which a search that was not quick stops."""
 
@@ -23,6 +24,23 @@ def objective_at(study: Study, design: Design, best: Optimum, measured: Measured
     if design == best.design and best.value is not None:
         return float(best.value)
     return measure(study, design, study.objective.measure, measured) if study.objective else None
+
+
+def polished(solver: Solver, best: Optimum, watch: Watch | None = None) -> Optimum:
+    """An unfinished search's result, with the continuous variables at their best for its whole numbers and stock sizes.
+
+    That takes a moment, where a search of everything may not come back to them in its time.
+    """
+    goal, design, variables = solver.study.objective, best.design, solver.study.variables
+    if goal is None or design is None or best.value is None or best.tight:
+        return best
+    kept = {name: (design[name], design[name]) for name, each in variables.items() if each.discrete}
+    if len(kept) in (0, len(variables)):
+        return best
+    found = solver.optimise(goal.measure, goal.sense, POLISH_SECONDS, start=design, bounds=kept, watch=watch)
+    if found.value is None or not (found.value < best.value if goal.sense == "minimise" else found.value > best.value):
+        return best
+    return replace(best, design=found.design, value=found.value)
 
 
 def best_design(

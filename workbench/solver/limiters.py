@@ -9,11 +9,12 @@ from typing import Literal
 
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.tree import Number
+from workbench.solver.best import polished
 from workbench.solver.conflicts import provable
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum
 from workbench.solver.room import rooms_at, with_room
-from workbench.solver.verdicts import optimise
+from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
 from workbench.study.model import Design, Study
@@ -33,7 +34,10 @@ class Limiter:
     kind: Literal["constraint", "low", "high"]
     active: bool
     gain: Fraction | None
-    """How much better a verified design is once it gives `STEP` of its limit. None if there was no time to try."""
+    """How much better a verified design is once it gives `STEP` of its limit.
+
+    None if the time ran out with neither a gain nor a proof that there is none.
+    """
 
     @property
     def subject(self) -> str:
@@ -45,18 +49,13 @@ def find_limiters(
     study: Study, best: Optimum, time_limit: float = 10.0, watch: Watch | None = None
 ) -> tuple[Limiter, ...]:
     """The largest gain first. Each is relaxed alone, and the study is optimised again from the best design."""
-    goal, design, effort = study.objective, best.design, Effort(time_limit, watch)
-    if goal is None or design is None or best.value is None or len(provable(study)) < len(study.blocking):
+    design, effort = best.design, Effort(time_limit, watch)
+    if study.objective is None or design is None or best.value is None or len(provable(study)) < len(study.blocking):
         return ()
     candidates, found = list(_candidates(study, design))[:MOST_LIMITERS], []
     for place, (limiter, relaxed) in enumerate(candidates):
         effort.report(f"Relaxing {limiter.subject}")
-        seconds = effort.seconds(1 / (len(candidates) - place))
-        better = optimise(relaxed, goal.measure, goal.sense, seconds, start=design, watch=effort.watch, gap=_GAP)
-        gain = None
-        if better.value is not None and better.design is not None and better.bound is not None:
-            # A design that needed no relaxing shows only that the first search was cut short.
-            gain = Fraction(0) if accepts(study, better.design) else round_to(abs(best.value - better.value), 3, "down")
+        gain = _gain(study, best, relaxed, effort.part(1 / (len(candidates) - place)))
         if limiter.active or gain:
             found.append(replace(limiter, gain=gain))
     return tuple(sorted(found, key=lambda limiter: -(limiter.gain or 0)))
@@ -72,6 +71,21 @@ def describe_gain(study: Study, limiter: Limiter) -> str:
 
 def gain_heading() -> str:
     return f"Relaxing it by {show(100 * STEP)} % gains"
+
+
+def _gain(study: Study, best: Optimum, relaxed: Study, effort: Effort) -> Fraction | None:
+    goal, solver = study.objective, Solver(relaxed)
+    assert goal is not None and best.value is not None
+    if effort.spent:
+        return None
+    start = polished(solver, replace(best, tight=False), effort.watch).design
+    better = solver.optimise(goal.measure, goal.sense, effort.seconds(1), start=start, watch=effort.watch, gap=_GAP)
+    # A design that needed no relaxing shows only that the first search was cut short.
+    if better.value is not None and better.design is not None and not accepts(study, better.design):
+        gain = (best.value - better.value) * (1 if goal.sense == "minimise" else -1)
+        if gain > 0:
+            return round_to(gain, 3, "down")
+    return Fraction(0) if better.tight else None
 
 
 def _candidates(study: Study, design: Design) -> Iterator[tuple[Limiter, Study]]:
