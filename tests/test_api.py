@@ -75,3 +75,18 @@ def test_every_key_of_the_commands_json_is_an_attribute(command, values, capsys)
 def test_a_wrong_name_unit_or_range_gets_a_clear_error(call, words):
     with pytest.raises(workbench.StudyError, match=words):
         call(workbench.from_dict(BEAM))
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda study: workbench.solve("plate.yaml"), "load or from_dict"),
+        (lambda study: workbench.sweep({"variables": {}}, "x"), "not a dict"),
+        (lambda study: workbench.check(study, [0.5]), "by name"),
+        (lambda study: workbench.solve(study, time_limit="3 s"), "number of seconds"),
+        (lambda study: workbench.sweep(study, "x", time_limit=-1), "number of seconds"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_gets_a_clear_error(call, words):
+    with pytest.raises(workbench.StudyError, match=words):
+        call(workbench.from_dict({"variables": {"x": {"range": [0, 1]}}, "constraints": {"c": "x >= 0.5"}}))

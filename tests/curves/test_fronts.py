@@ -94,3 +94,10 @@ def test_no_conflict_gives_one_design_a_paradox_none_and_no_time_is_undecided():
 def test_a_wrong_request_gets_a_clear_error(goals, words):
     with pytest.raises(workbench.StudyError, match=words):
         workbench.front(workbench.from_dict(PLATE), **goals)
+
+
+def test_a_catalogues_attribute_is_refused_with_what_to_do():
+    bolts = {"units": {"mass": "g"}, "items": {"M6": {"mass": 10}, "M8": {"mass": 16}}}
+    document = PLATE | {"catalogues": {"bolts": bolts}, "variables": PLATE["variables"] | {"b": {"catalogue": "bolts"}}}
+    with pytest.raises(workbench.StudyError, match="Add a derived value"):
+        workbench.front(workbench.from_dict(document), minimise=["b.mass", "mass"])

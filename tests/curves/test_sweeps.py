@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import workbench
@@ -187,3 +188,8 @@ def test_a_range_is_in_the_names_own_unit_unless_it_gives_another(text, ends):
 def test_a_wrong_name_unit_or_range_gets_a_clear_error(text, words):
     with pytest.raises(workbench.StudyError, match=words):
         parse_stretch(workbench.from_dict(PLATE), text)
+
+
+def test_records_have_the_same_columns_and_numpy_may_count_the_points():
+    rows = workbench.sweep(workbench.from_dict(PLATE), "max_mass", points=np.int64(2)).to_records()
+    assert list(rows[0]) == list(rows[1]) and [row["mass"] for row in rows] == [None, 162]

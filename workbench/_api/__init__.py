@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from workbench._api.curves import Front, Sweep, front, sweep
-from workbench._api.inputs import Value, as_yaml_holds, exact, exact_values
+from workbench._api.inputs import Value, as_yaml_holds, exact, exact_values, require_study, seconds
 from workbench._api.results import Check, Finding, Objective, Option, Solution
 from workbench.formulas.decimals import decimal_text
 from workbench.reports import check as checking
@@ -77,6 +77,7 @@ def from_dict(document: Mapping[str, Any], *, folder: str | os.PathLike[str] | N
 
 def check(study: Study, values: Mapping[str, Value]) -> Check:
     """Check one design, as `workbench check` does. `values` give the variables, and any parameters to replace."""
+    require_study(study)
     record: Any = checking.check_json(checking.check(study, exact_values(values)))
     return Check._of(record, constraints={name: Finding._of(each) for name, each in record["constraints"].items()})
 
@@ -88,8 +89,9 @@ def solve(
 
     `values` replace parameters or pin variables. With `most_room`, the design's least margin is as large as can be.
     """
-    given = exact_values(values or {})
-    found = solving.solve(with_values(study, given), time_limit, Watch(), roomiest=most_room)
+    require_study(study)
+    given = exact_values({} if values is None else values)
+    found = solving.solve(with_values(study, given), seconds(time_limit), Watch(), roomiest=most_room)
     record: Any = solving.solution_json(found, {name: text for name, text in given.items() if isinstance(text, str)})
     return Solution._of(
         record,
@@ -102,6 +104,7 @@ def solve(
 
 def with_changes(study: Study, changes: Mapping[str, Value | bool]) -> Study:
     """The study under an option's `changes`, to explore. It is no decision, and nothing is recorded."""
+    require_study(study)
     for key, value in changes.items():
         given = True if value is True else exact(key, value)
         text = key if given is True else f"{key}={decimal_text(given) if isinstance(given, Fraction) else given}"

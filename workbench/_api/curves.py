@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from workbench._api.inputs import Value, exact, exact_values
+from workbench._api.inputs import Value, exact, exact_values, require_study, seconds
 from workbench._api.results import Design, Objective, Row, _Result, _Table, plain
 from workbench.curves import fronts, sweeps
 from workbench.curves.crew import TIME_LIMIT, Crew
@@ -60,7 +60,8 @@ class Sweep(_Table):
                 own |= {f"held {name}": value for name, value in point.held["values"].items()}
             named = _columns(point.design, point.values)
             rows.append(row | {f"({key})" if key in self._names else key: v for key, v in own.items()} | named)
-        return rows
+        columns = dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row)
+        return [columns | row for row in rows]
 
     @property
     def _names(self) -> set[str]:
@@ -123,13 +124,14 @@ def sweep(
     The range is by default the variable's own, or the parameter's negotiable one. `minimise` or `maximise` names a
     quantity in place of the study's objective. `hold` is a design to check at each point as well.
     """
+    require_study(study)
     ends = [None if end is None else exact(name, end) for end in (low, high)]
     stretch, goals = stretch_of(study, name, *ends), _goals(study, minimise, maximise)
     if goals[1:]:
         raise refusal("", "A sweep minimises or maximises one quantity. For two, use front.")
     held = None if hold is None else held_design(study, exact_values(hold))
     goal = goals[0] if goals else own_goal(study)
-    with Crew(time_limit) as crew:
+    with Crew(seconds(time_limit)) as crew:
         swept = sweeps.sweep(study, stretch, goal, crew, points, held)
     record: Any = sweep_json(study, swept, {})
     found = [SweepPoint._of(p, objective=p["objective"] and Objective._of(p["objective"])) for p in record["points"]]
@@ -145,10 +147,11 @@ def front(
     time_limit: float = TIME_LIMIT,
 ) -> Front:
     """Trace the trade curve between two quantities in at most `points` designs, as `workbench front` does."""
+    require_study(study)
     goals = _goals(study, minimise, maximise)
     if len(goals) != 2:
         raise refusal("", "Name two quantities, as in minimise='mass', maximise='range' or minimise=['mass', 'cost'].")
-    with Crew(time_limit) as crew:
+    with Crew(seconds(time_limit)) as crew:
         curve = fronts.front(study, (goals[0], goals[1]), crew, points)
     record: Any = front_json(study, curve, {})
     return Front._of(record, points=[FrontPoint._of(each) for each in record["points"]])

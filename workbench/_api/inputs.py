@@ -10,6 +10,7 @@ from numbers import Real
 
 from workbench.formulas.decimals import decimal_text, is_decimal
 from workbench.study.errors import refusal
+from workbench.study.model import Study
 from workbench.study.nodes import MAX_DEPTH
 
 Value = str | float | Fraction | Decimal
@@ -26,7 +27,20 @@ def exact(name: str, value: Value) -> str | Fraction:
 
 
 def exact_values(values: Mapping[str, Value]) -> dict[str, str | Fraction]:
+    if not hasattr(values, "items"):
+        raise refusal("", "Give values by name, as in {'thickness': '3 mm'}.")
     return {name: exact(name, value) for name, value in values.items()}
+
+
+def require_study(study: object) -> None:
+    if not isinstance(study, Study):
+        raise refusal("", f"This takes a study, not a {type(study).__name__}. Make one with load or from_dict.")
+
+
+def seconds(time_limit: object) -> float:
+    if not isinstance(time_limit, Real) or not float(time_limit) >= 0:
+        raise refusal("time_limit", f"It is a number of seconds, zero or more, not {time_limit!r}.")
+    return float(time_limit)
 
 
 def as_yaml_holds(value: object, where: str = "", depth: int = 0) -> object:

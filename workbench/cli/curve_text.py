@@ -20,7 +20,7 @@ MOST_VARIABLES = 8
 
 def print_sweep(study: Study, swept: Swept, shown: Sequence[Derived], given: Mapping[str, str]) -> None:
     name, goal = swept.stretch.name, swept.goal
-    variables = [] if shown else _variables(study, [name])
+    variables = [] if shown else _variables(study, [name, goal.measure.name] if goal else [name])
     holding = any(point.held for point in swept.points)
     titles = [name, "verdict", *((goal.measure.name, "proved bound") if goal else ()), *(each.name for each in shown)]
     rows = [[*titles, *variables, *["held design"] * holding]]

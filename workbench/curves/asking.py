@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from workbench.solver.best import GOOD_ENOUGH, best_design
+from workbench.solver.best import GOOD_ENOUGH, best_design, polished
 from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Bounds, Optimum
@@ -31,7 +31,7 @@ def reach(solver: Solver, start: Design | None, seconds: float, watch: Watch, bo
     if solver.study.objective:
         best = best_design(solver, seconds, start=start, bounds=bounds, watch=watch)
         if best.verdict == "feasible":
-            return Reached(best)
+            return Reached(best if bounds else polished(solver, best, watch))
     if solver.study.objective and best.verdict == "paradox":
         answer = Answer("paradox", core=solver.study.blocking)
     else:

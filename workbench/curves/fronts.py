@@ -16,8 +16,9 @@ from functools import partial
 from workbench.curves.asking import STOPPED, Reached, reach_afresh
 from workbench.curves.corners import check_corner, with_cap
 from workbench.curves.crew import Crew
-from workbench.curves.quantities import quantities_of, require_points, sign_of, values_of
+from workbench.curves.quantities import counted, quantities_of, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
+from workbench.solver.best import polished
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Verdict
 from workbench.solver.verdicts import Solver
@@ -87,7 +88,7 @@ def front(
     found: Callable[[TradeCurve], object] = lambda curve: None,
 ) -> TradeCurve:
     """At most `points` designs. `found` gets the curve so far, each time that it grows."""
-    require_points(points)
+    points = counted(points)
     if goals[0].measure.name == goals[1].measure.name:
         raise refusal("", f"A trade curve needs two different quantities, and both are {goals[0].measure.name}.")
     return _Tracer(study, goals, points, crew, found).run(start)
@@ -254,9 +255,11 @@ def _best_within(
     if limit is not None and present is not None and abs(present - limit) <= grain:
         return reached
     as_good = with_cap(study, goal, round_to(best.value, 12, "up" if goal.sense == "minimise" else "down"))
-    tidied = Solver(as_good).optimise(
+    solver = Solver(replace(as_good, objective=other))
+    tidied = solver.optimise(
         other.measure, other.sense, min(effort.seconds(1), 1.0), start=best.design, watch=watch, gap=FINEST / 10
     )
+    tidied = polished(solver, tidied, watch)
     return Reached(replace(best, design=tidied.design)) if tidied.value is not None else reached
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from numbers import Integral
 
 from workbench.formulas.errors import quoted, suggestion
 from workbench.formulas.tree import Name, names_in
@@ -61,6 +62,8 @@ def quantity_named(study: Study, name: str) -> Derived:
         cause = "is a parameter, which no design changes. To see what it costs, sweep it."
     elif name in study.variables and study.variables[name].labels:
         cause = "is a choice from a catalogue, and has no number. Name a value that follows from it."
+    elif (chosen := study.variables.get(name.partition(".")[0])) and chosen.labels:
+        cause = f"is no name of its own. Add a derived value whose formula is {name}, and name that."
     elif (members := names_meant(study, name, "variables", "derived", "unknowns")) != (name,):
         cause = f"is a family. Name one member, such as {members[0]}."
     else:
@@ -77,9 +80,10 @@ def sign_of(goal: Objective) -> int:
     return 1 if goal.sense == "minimise" else -1
 
 
-def require_points(points: int) -> None:
-    if isinstance(points, bool) or not isinstance(points, int) or not 2 <= points <= MOST_POINTS:
+def counted(points: object) -> int:
+    if not isinstance(points, Integral) or not 2 <= int(points) <= MOST_POINTS:
         raise refusal("", f"A curve has from 2 to {MOST_POINTS} points, not {points!r}.")
+    return int(points)
 
 
 def _simulated(study: Study, quantity: Derived) -> bool:

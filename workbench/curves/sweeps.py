@@ -14,7 +14,7 @@ from functools import partial
 from workbench.curves.asking import STOPPED, Reached, better, is_close
 from workbench.curves.crew import SECONDS_ALONE, Crew
 from workbench.curves.onsets import Located, Onset, find_onsets
-from workbench.curves.quantities import require_points, sign_of
+from workbench.curves.quantities import counted, sign_of
 from workbench.curves.spans import Stretch, positions
 from workbench.curves.varying import HeldDesign, Varied
 from workbench.solver.effort import Effort
@@ -72,7 +72,7 @@ def sweep(
     found: Callable[[Swept], object] = lambda swept: None,
 ) -> Swept:
     """`found` gets the sweep so far, as it grows from coarse to fine. Points that are cut off are undecided."""
-    require_points(points)
+    points = counted(points)
     varied = Varied(study, stretch, goal)
     if held is not None and (missing := varied.lacking(held)):
         raise refusal("", f"The design to hold has no value for {listed(missing)}.")
