@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.curves.asking import reach_afresh
+from workbench.curves.asking import is_close, reach_afresh
 from workbench.curves.quantities import own_goal, quantities_of, sign_of, values_of
 from workbench.curves.spans import Stretch, positions, stretch_of
 from workbench.formulas.decimals import simplest_between
@@ -45,16 +45,17 @@ def suggest(study: Study, watch: Watch) -> Suggested:
     findings = assess(study, design, study.blocking).findings if design else {}
     margins = {name: finding.sides.relative_margin for name, finding in findings.items() if finding.sides}
     pressing = sorted(answer.core or study.blocking, key=lambda name: margins.get(name, math.inf))
-    varied = _most_telling(study, pressing, answer.verdict == "paradox", effort)
+    telling = _most_telling(study, pressing, answer.verdict == "paradox", effort)
+    moved = (name for name in telling[:_MOST_TRIED] if goal and design and not _is_flat(study, name, goal, effort))
+    varied = next(itertools.chain(moved, telling), "")
     wishes = wishes_of(study, [name for name in (*pressing, *study.blocking) if varied not in study.reads(name)])
     wishes = {**wishes, **{name: wish for name, wish in wishes_of(study, pressing).items() if name not in wishes}}
     quantities = study.remembered(quantities_of)
     others = [wishes.get(name) or Objective("minimise", each) for name, each in quantities.items() if name != varied]
     candidates = [*wishes.values(), *others]
     outcomes_first = sorted(wishes.values(), key=lambda each: each.measure.name in study.variables)
-    moving = (
-        each for each in [*outcomes_first, *others][:_MOST_TRIED] if varied and _moves(study, varied, each, effort)
-    )
+    likely = {each.measure.name: each for each in (*_headlines(study, varied), *outcomes_first, *others)}
+    moving = (each for each in [*likely.values()][:_MOST_TRIED] if varied and not _is_flat(study, varied, each, effort))
     first = goal if goal and goal.measure.name in quantities else next(itertools.chain(moving, candidates), None)
     if first is None:
         return Suggested(varied, (), answer.verdict != "paradox")
@@ -89,8 +90,15 @@ def usual_stretch(study: Study, name: str) -> Stretch:
     return stretch_of(study, name, low, high)
 
 
-def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: Effort) -> str:
-    """In a paradox, a parameter that can end it. Otherwise one behind the tightest constraint."""
+def _headlines(study: Study, varied: str) -> list[Objective]:
+    """The quantities whose limits people negotiate, other than the one that varies."""
+    limits = {name for name, each in study.parameters.items() if each.negotiable and name != varied}
+    limited = [name for name in study.blocking if limits.intersection(names_in(study.constraints[name].expression))]
+    return [wish for name, wish in wishes_of(study, limited).items() if name != varied]
+
+
+def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: Effort) -> list[str]:
+    """In a paradox, a parameter that can end it. Otherwise those behind the tightest constraints come first."""
     read = dict.fromkeys(name for constraint in pressing for name in reversed(study.reads(constraint)))
     if study.objective:
         read |= dict.fromkeys(study.closure(names_in(study.objective.measure.expression)))
@@ -99,18 +107,18 @@ def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: E
     for each in negotiable if is_paradox else ():
         for end in each.negotiable or ():
             if not effort.spent and decide(with_values(study, {each.name: end}), effort.seconds()).design:
-                return each.name
+                return [each.name]
     variables = [each for each in study.variables.values() if each.low < each.high and not each.setting]
-    return next((each.name for each in (*negotiable, *parameters, *variables)), "")
+    return list(dict.fromkeys(each.name for each in (*negotiable, *parameters, *variables)))
 
 
-def _moves(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
-    """Whether the best of a quantity is seen to change with the name, so that its sweep is no flat line."""
+def _is_flat(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
+    """Whether the best of a quantity is seen not to change with the name. Running out of time shows no such thing."""
     values = []
     for at in () if effort.spent else positions(study, usual_stretch(study, name), 4):
         reached = reach_afresh(with_values(study, {name: at}), goal, None, effort.seconds(1 / 8), effort.watch)
-        values += [reached.optimum.value] if reached.optimum.value is not None else []
-    return any(not math.isclose(value, values[0], rel_tol=1e-3) for value in values)
+        values += [reached.optimum.value] if is_close(reached.optimum) and reached.optimum.value is not None else []
+    return len(values) > 1 and all(math.isclose(value, values[0], rel_tol=1e-3) for value in values)
 
 
 def _by_opposition(
