@@ -170,7 +170,7 @@ def test_an_override_suspended_by_an_edit_is_confirmed_and_then_withdrawn(shell,
     shell.reload()
     settle()
     decisions = shell.show_panel("decisions")
-    for before, button, value in (("suspended", decisions.confirm, "3.78"), ("in force", decisions.withdraw, "2.1")):
+    for before, button, value in (("Suspended", decisions.confirm, "3.78"), ("In force", decisions.withdraw, "2.1")):
         assert decisions.table.model().index(0, 2).data() == before
         click(button)
         (dialog,) = [each for each in decisions.findChildren(ReasonDialog) if each.isVisible()]

@@ -56,8 +56,10 @@ def test_a_character_that_no_font_has_is_owned_up_to(tmp_path, themed, monkeypat
 
 def test_another_format_is_refused_and_the_study_is_never_overwritten(tmp_path, capsys):
     (path := tmp_path / "a.yaml").write_text("format: 1")
-    assert main(["report", str(path), "-o", str(path)]) == 2
+    assert main(["report", str(path), "-o", str(tmp_path / "a.doc")]) == 2
     assert ".html or a .pdf" in capsys.readouterr().err
+    assert main(["report", str(path), "-o", str(path)]) == 2
+    assert "This is a study" in capsys.readouterr().err
     assert path.read_text() == "format: 1"
 
 
