@@ -109,7 +109,7 @@ def _leaves(group: Sequence[_Product]) -> list[int]:
 def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Product]) -> Bowl | None:
     leaves = _leaves(group)
     squared = {x for _, (_, a), (_, b) in group for x in dict(a).keys() & dict(b).keys()}
-    if not len(squared) == len(leaves) <= MOST_LEAVES:
+    if not len(squared) == len(leaves) <= MOST_LEAVES or any(parts[place] in squared for place, _, _ in group):
         return None
     index, numbers = {leaf: place for place, leaf in enumerate(leaves)}, graph.terms[node].numbers
     weights = [fmpq(*numbers[place + 1].as_integer_ratio()) if numbers else UNITY for place, _, _ in group]
