@@ -120,6 +120,7 @@ def random_step(pick, terms, values):
             "corner": tuple(map(near, operands[:2])),
             "hyperbola": tuple(map(near, operands[:2])),
             "quotient": (pick.randrange(2), near(term), near(target)),
+            "reciprocal": (),
             "difference": (pick.randrange(3),),
             "multiple": (near(term), near(target)),
             "values": tuple(Fraction(pick.randint(-3, 3)) for _ in others),
@@ -187,6 +188,13 @@ def test_a_sum_that_a_certificate_defines_must_be_one_of_earlier_terms(term):
     terms = Term("pi"), Term("variable", name="x"), Term("<=", (1,), (-1,)), term
     with pytest.raises(CertificateError, match="term 3"):
         check(study_of({"x": [-2, 2]}, ["x <= -1"]), Certificate((("c1", Scenario()),), terms, (Branch(()),)))
+
+
+def test_a_sum_that_a_certificate_defines_may_repeat_one_of_the_study():
+    study = study_of({"x": [0, 1], "y": [0, 1]}, ["x + y >= 3"])
+    certificate = certify(study)
+    [total] = [term for term in certificate.terms if term.kind == "sum"]
+    check(study, replace(certificate, terms=(*certificate.terms, total)))
 
 
 def test_the_first_format_still_checks_and_a_future_one_is_refused():

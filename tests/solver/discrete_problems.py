@@ -196,6 +196,17 @@ def portfolio(pick, size):
     return variables, rows, total(f"{c + 0.5 if i == j else 2 * c:.3f} * x{i} * x{j}" for (i, j), c in shared.items())
 
 
+def queues(pick, size):
+    """Customers go to servers whose queues grow without limit as they near their capacity."""
+    servers, customers = range(2), range(size)
+    variables = {f"y{i}_{j}": SWITCH for i in customers for j in servers} | {f"u{j}": [0, 10**6] for j in servers}
+    rows = [f"y{i}_0 + y{i}_1 == 1" for i in customers]
+    for j in servers:
+        load = total(f"{pick.uniform(0.5, 1.5):.2f} * y{i}_{j}" for i in customers)
+        rows.append(f"{load} <= {0.8 * size} * u{j} / (1 + u{j})")
+    return variables, rows, total(f"{pick.randint(20, 400)} * {name}" for name in variables)
+
+
 def catalogued(pick, size):
     """One part of each kind from its catalogue. It also returns the catalogues."""
     keys, catalogues = ("mass", "power", "noise", "price"), {}
@@ -207,24 +218,6 @@ def catalogued(pick, size):
     *limited, cost = (total(f"part{kind}.{key}" for kind in range(size)) for key in keys)
     variables = {f"part{kind}": {"catalogue": f"kind{kind}"} for kind in range(size)}
     return variables, [f"{amount} <= {4.5 * size}" for amount in limited], cost, catalogues
-
-
-KINDS = [
-    knapsacks,
-    depots,
-    lots,
-    assignment,
-    layout,
-    generators,
-    trim,
-    pools,
-    redundancy,
-    steps,
-    network,
-    projects,
-    schedule,
-    portfolio,
-]
 
 
 def problem(kind, seed, size):

@@ -145,7 +145,7 @@ def test_linear_problems_are_decided_on_both_sides_of_their_optimum(kind):
 
 
 @pytest.mark.parametrize(
-    "kind", [kinds.layout, kinds.generators, kinds.trim, kinds.pools, kinds.redundancy, kinds.portfolio]
+    "kind", [kinds.layout, kinds.generators, kinds.trim, kinds.pools, kinds.redundancy, kinds.portfolio, kinds.queues]
 )
 def test_the_checker_agrees_with_the_bound_of_a_problem_with_curves(kind):
     variables, rows, cost = problem(kind, 3, 4)

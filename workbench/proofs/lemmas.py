@@ -9,6 +9,7 @@ and the span of that form is worked out here from what is known. Below, w is the
 | `corner` | a0, b0 | w - b0 a - a0 b, for w = a b |
 | `quotient` | i, w0, q0 | a - q0 w - w0 q, for w = a / q, where operand i is the power -1 of q |
 | `multiple` | s0, y0 | s y - y0 s - s0 y, where the other terms are y and its products with parts s of a sum |
+| `reciprocal` | | s w multiplied out, for w = 1 / s, where the other terms are its products with the parts of s |
 | `hyperbola` | a0, b0 | b0 a + a0 b, for w = a b with nothing negative |
 | `difference` | i | w less operand i of a `max`, `if` or `floor` |
 | `slope` | s, points | w - s x, for a function w of x; tangents at the points bound it |
@@ -106,6 +107,12 @@ def row(known: Knowledge, lemma: Lemma) -> Row:
                 return _corner(known, operands[1 - int(index)], w, reciprocal.operands[0], w0, q0)
         case "multiple", [s0, y0] if term.kind == "sum" and lemma.others:
             return _multiple(known, w, lemma.others[0], lemma.others[1:], s0, y0)
+        case "reciprocal", [] if term.kind == "power" and term.numbers == (-1,) and spans[1] == TRUE:
+            total, products = known.terms[operands[0]], [known.terms[p] for p in lemma.others]
+            if total.kind == "sum" and [(p.kind, sorted(p.operands)) for p in products] == [
+                ("product", sorted((x, w))) for x in total.operands
+            ]:
+                return list(zip((w, *lemma.others), total.numbers, strict=True)), point(1)
         case "hyperbola", [a0, b0] if term.kind == "product" and min(a0, b0, spans[0].low[0], spans[1].low[0]) >= 0:
             # (b0 a + a0 b)^2 >= 4 a0 b0 a b
             root = functions.image(_SQUARE_ROOT, scale(4 * a0 * b0, known.spans[w]))

@@ -59,7 +59,8 @@ def _affordable(coefficient: Rational, factor: Rational, power: int) -> bool:
 class TermTable:
     def __init__(self, suggested: Sequence[Term]) -> None:
         self.terms = list(suggested)
-        self._positions = {term: position for position, term in enumerate(suggested)}
+        self._positions = {term: position for position, term in reversed(list(enumerate(suggested)))}
+        """The first of equal terms, since a sum that a certificate defines may repeat one of the study's."""
         self.variable_free: dict[int, bool] = {}
         """For each term built from the study, whether it is a constant."""
         if self.term("pi") != PI:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from workbench.solver.propagation import propagate
 from workbench.solver.watch import Clock
 
 MOST_CUT_ROUNDS = 40
+MOST_SHRUNK = 40
+"""Variables."""
+SHRINKS = 3
 HEADWAY = 0.02
 """Cutting ends after two rounds that each close less than this share of the room."""
 PATIENCE = 10
@@ -60,6 +63,9 @@ class Bounding:
             self._solve(box)
             simplex.drop_idle(1)
             stalled = stalled + 1 if simplex.value - before < HEADWAY * room else 0
+        for _ in range(SHRINKS):
+            if not self.follow_curves(box, 4) or self.convex or not self.shrink(box, self.curves.nodes):
+                break
         self.root = Box(box.graph, box)
 
     def bound(self, box: Box, number: int, lineage: Container[int]) -> None:
@@ -75,7 +81,7 @@ class Bounding:
         blame = curves.blame(solution := curves.values(self.simplex.point)) if curves.nodes else {}
         for _ in range(rounds if blame else 0):
             everywhere, here = curves.missed_rows(self.root, box, blame, solution)
-            self.convex &= all(row.lemma.kind == "slope" for row in here)
+            self.convex &= all(row.lemma.kind == "slope" for row in here) and bool(everywhere or here)
             for rows, scope in ((everywhere, EVERYWHERE), (here, self._scope)):
                 if rows:
                     self.simplex.add(rows, scope)
@@ -85,6 +91,27 @@ class Bounding:
             if not (blame := curves.blame(solution := curves.values(self.simplex.point))):
                 break
         return blame
+
+    def shrink(self, box: Box, nodes: Collection[int]) -> bool:
+        """Narrow the factors of these terms to what the programme allows. Returns whether that gained much."""
+        simplex, graph, gained = self.simplex, box.graph, False
+        factors = sorted({x for x in graph.cone(nodes) if graph.kinds[x] == "variable"})[:MOST_SHRUNK]
+        columns = simplex.rows.places[factors]
+        seen = np.tile(simplex.point[columns], (2, 1))
+        for side, sign in enumerate((1, -1)):
+            for place, column in enumerate(columns.tolist()):
+                low, high = simplex.rows.ends[:, column]
+                if abs(seen[side, place] - (low, high)[side]) > 0.05 * (high - low):
+                    simplex.extreme(column, sign)
+                    simplex.rows.conclude(box, simplex.weights, np.arange(len(simplex.costs)) == column)
+                    seen = np.array(
+                        [np.minimum(seen[0], simplex.point[columns]), np.maximum(seen[1], simplex.point[columns])]
+                    )
+                    gained |= box.high[factors[place]] - box.low[factors[place]] < 0.7 * (high - low)
+        propagate(box, self._part.nodes, 4)
+        simplex.enter(box)
+        self._solve(box)
+        return gained
 
     @property
     def room(self) -> float:

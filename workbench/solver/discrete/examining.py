@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from workbench.solver.touching import Ranges
 from workbench.solver.watch import Clock
 
 SWEEPS = 3
+RIVALRY = 1.5
+"""A curve is split before a fractional variable once such splits have gained this many times what that promises."""
 ROUNDS, LAST_ROUNDS = 2, 8
 """Of following curves: in any box, and before one is split for their sake."""
 FIRST_SUGGESTION = 50
@@ -48,6 +51,7 @@ class DiscreteExaminer(Examiner):
     def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
         super().__init__(finder, ranges, clock)
         self._next_suggestion: float = FIRST_SUGGESTION
+        self._curve_gains, self._curve_splits = 0.0, 0
         self._next_start, self._closed, self._tried = 0, 0.0, Counter[tuple[float, ...]]()
 
     def look_first(self, guess: Point) -> None:
@@ -92,6 +96,8 @@ class DiscreteExaminer(Examiner):
             if parent and parent.distances:
                 column = int(self._bounding.simplex.rows.places[parent.split[0]])
                 self._bounding.costs.learn(column, upper, gain, parent.distances[upper])
+            elif parent:
+                self._curve_gains, self._curve_splits = self._curve_gains + max(gain, 0.0), self._curve_splits + 1
 
     def _fork(
         self, box: Box, blame: dict[int, float], depth: int, lineage: frozenset[int], tried: frozenset[int]
@@ -99,20 +105,24 @@ class DiscreteExaminer(Examiner):
         bounding, simplex = self._bounding, self._bounding.simplex
         if not len((fractional := bounding.costs.fractional()).columns) and blame:
             blame, fractional = bounding.follow_curves(box, LAST_ROUNDS), bounding.costs.fractional()
-        bound, room = simplex.value, bounding.room
-        if len(fractional.columns):
-            index, upper, outlook = bounding.costs.choose(fractional, room)
-            between = int(simplex.rows.nodes[fractional.columns[index]]), float(fractional.neighbours[:, index].mean())
-            distances = fractional.distances[:, index].tolist()
-            self._ask_highs_now_and_then()
-            fork = _Fork(
-                between, upper, tried, bound + outlook, lineage=lineage, bound=bound, room=room, distances=distances
-            )
-            return None if self._finder.satisfied else fork
-        self._complete(solution := bounding.curves.values(simplex.point), doubtful=bool(blame))
-        if self._finder.satisfied or not (split := self._other_split(box, solution, blame, depth)):
+        bound, room, solution = simplex.value, bounding.room, bounding.curves.values(simplex.point)
+        fork = partial(_Fork, tried_exactly=tried, lineage=lineage, bound=bound, room=room)
+        if not len(fractional.columns):
+            self._complete(solution, doubtful=bool(blame))
+            other = None if self._finder.satisfied else self._other_split(box, solution, blame, depth)
+            return other and fork(*other, rank=bound)
+        index, gains, outlook = bounding.costs.choose(fractional, room)
+        rivalled = (
+            blame and not bounding.convex and self._curve_gains > RIVALRY * gains.mean() * (self._curve_splits + 1)
+        )
+        if rivalled and (other := self._other_split(box, solution, blame, depth)):
+            return fork(*other, rank=bound + outlook)
+        between = int(simplex.rows.nodes[fractional.columns[index]]), float(fractional.neighbours[:, index].mean())
+        distances = fractional.distances[:, index].tolist()
+        self._ask_highs_now_and_then()
+        if self._finder.satisfied:
             return None
-        return _Fork(split[0], split[1], tried, bound, lineage=lineage)
+        return fork(between, bool(gains[1] <= gains[0]), rank=bound + outlook, distances=distances)
 
     def _other_split(
         self, box: Box, solution: list[float], blame: dict[int, float], depth: int

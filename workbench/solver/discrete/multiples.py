@@ -79,5 +79,22 @@ def multiplied(box: Box, multiple: Multiple) -> Iterator[Row]:
             yield Row(lemma, list(form), list(form.values()), span)
 
 
+def reciprocals(box: Box, part: Part) -> Iterator[Row]:
+    """A sum times its reciprocal is 1. That makes `x / (x + k)` a linear function of the reciprocal."""
+    graph, nodes = box.graph, set(part.nodes)
+    for y in part.nodes:
+        kind, operands, numbers, _ = graph.terms[y]
+        if (kind, numbers) == ("power", (-1,)) and operands[0] in graph.linears and box.low[operands[1]]:
+            constant, parts, _ = graph.linears[operands[0]]
+            products = {
+                x: p for p in graph.readers[y] if p in nodes and graph.kinds[p] == "product" for x in graph.operands[p]
+            }
+            if all(x in products for _, x in parts):
+                form = {products[x]: c for c, x in parts} | {y: constant[0]}
+                if all(box.high[node] - box.low[node] < INF for node in form):
+                    lemma = Lemma("reciprocal", y, (), tuple(products[x] for _, x in parts))
+                    yield Row(lemma, list(form), list(form.values()), (1.0, 1.0))
+
+
 def _less(span: Interval, number: float) -> Interval:
     return down(span[0] - number), up(span[1] - number)

@@ -67,8 +67,8 @@ class Pseudocosts:
         self._gains[int(upper), column] += max(gain, 0.0) / distance
         self._counts[int(upper), column] += 1
 
-    def choose(self, fractional: Fractional, room: float) -> tuple[int, bool, float]:
-        """A position among the columns, whether its upper side costs less, and what a design on the other may cost.
+    def choose(self, fractional: Fractional, room: float) -> tuple[int, Vector, float]:
+        """A position among the columns, what each side may gain, and what a design on the dearer side may cost.
 
         A gain of `room` would close the box.
         """
@@ -88,10 +88,10 @@ class Pseudocosts:
                 gains[upper, index] = gain = min(max(gain, 0.0), 2 * room) if gain < INF else room
                 self.learn(column, bool(upper), gain, distances[upper, index])
             if gains[:, index].max() >= room:
-                return index, bool(gains[1, index] < gains[0, index]), room
+                return index, gains[:, index], room
             scores[index] = (gains[:, index] + least * distances[:, index]).prod()
             best, stale = max(best, scores[index]), 0 if scores[index] > best else stale + 1
             if stale == LOOKAHEAD:
                 break
         index = int(scores.argmax())
-        return index, bool(gains[1, index] <= gains[0, index]), float(gains.min(axis=0).sum() + gains[:, index].max())
+        return index, gains[:, index], float(gains.min(axis=0).sum() + gains[:, index].max())

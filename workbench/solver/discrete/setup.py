@@ -13,7 +13,7 @@ from workbench.solver.demands import Part, demands_in
 from workbench.solver.discrete.curves import relaxed
 from workbench.solver.discrete.linearisation import Linearisation, Row
 from workbench.solver.discrete.mixtures import mixed
-from workbench.solver.discrete.multiples import Multiple, multiplied
+from workbench.solver.discrete.multiples import Multiple, multiplied, reciprocals
 from workbench.solver.discrete.simplex import Guide, Simplex
 from workbench.solver.watch import Clock
 
@@ -40,6 +40,7 @@ def first_programme(
     curved = {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}
     rows += mixtures.rows + relaxed(box, curved - mixtures.terms, None)
     rows += [row for multiple in multiples for row in multiplied(box, multiple)]
+    rows += reciprocals(box, part)
     linearisation.enter(box)
     if rows:
         linearisation.add(rows)

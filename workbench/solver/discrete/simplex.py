@@ -22,6 +22,7 @@ NARROW_BAND = 1e-6
 
 _FAR = 1e6
 """Stands in for a bound that is missing, as near a pole, so that there is still a solution to split by."""
+_DUAL, _PRIMAL = 1, 4
 _OPTIONS = {
     "presolve": "off",
     "primal_feasibility_tolerance": 1e-8,
@@ -157,6 +158,18 @@ class Simplex:
         self.value = float(self.costs @ self.point)
         self._idle = np.where(self.weights != 0, 0, self._idle + 1)
         return True
+
+    def extreme(self, column: int, sign: int) -> None:
+        """Solve for the low (sign 1) or high end of a column, with the guide held to its limit."""
+        highs, guide, costs = self._highs, np.flatnonzero(self.costs), np.zeros(len(self.costs))
+        costs[column], every = sign, np.arange(len(costs))
+        highs.changeColsCost(len(costs), every, costs)
+        highs.changeColsBounds(len(guide), guide, *tamed(self.rows.ends[:, guide] / self.scales[guide]))
+        highs.setOptionValue("simplex_strategy", _PRIMAL)
+        self.solve()
+        highs.setOptionValue("simplex_strategy", _DUAL)
+        highs.changeColsBounds(len(guide), guide, *tamed(self.ends[:, guide] / self.scales[guide]))
+        highs.changeColsCost(len(costs), every, self.costs)
 
     def trial(self, column: int, low: float, high: float) -> float:
         """The optimum if one column had these bounds."""
