@@ -61,7 +61,8 @@ def _objection(path: Path, may_replace: Collection[Replaceable], inputs: list[Pa
     spellings = [[part.casefold().rstrip(". ") for part in each.parts] or [""] for each in (path, real)]
     if any(parts[-1].endswith(AUDIT_SUFFIX) for parts in spellings):
         return f"This is {_AUDIT}" if path.exists() else f"This name is kept for {_AUDIT}"
-    if TEAM_FOLDER in spellings[1]:
+    teams = (folder / "team.json" for folder in real.parents if folder.name.casefold() == TEAM_FOLDER)
+    if any(team == real or team.exists() for team in teams):
         return f"This is among a team's files, in {TEAM_FOLDER}"
     if real.is_relative_to(settings_folder().resolve()):
         return "This is among your settings and keys"

@@ -41,6 +41,14 @@ def test_a_locked_key_records_nothing_until_its_passphrase_is_given(office, run,
         assert "has a passphrase" in run("key", "passphrase", "--remove", code=1)
         assert not audit_path(office.path).exists()
     run(*HAND_OVER)
+    torn = audit_path(office.path).read_bytes() + b'{"format":1,"num'
+    audit_path(office.path).write_bytes(torn)
+    with monkeypatch.context() as script:
+        script.setattr(sealing, "_opened", {})
+        script.delenv(sealing.PASSPHRASE_VARIABLE)
+        assert "has a passphrase" in run(*HAND_OVER, code=1)
+        assert audit_path(office.path).read_bytes() == torn
+    run(*HAND_OVER)
     run("audit", "verify", "shelf.audit.jsonl", "--key", key)
     assert key in run("key", "passphrase", "--remove")
     assert '"format": 1' in key_path().read_text()

@@ -136,6 +136,17 @@ def refusals(path: Path, kept: int = 0) -> Iterator[None]:
         raise AuditUnwritable(path, error, kept) from error
 
 
+@contextlib.contextmanager
+def rewriting(path: Path) -> Iterator[None]:
+    """Keep every writer away, while the file is replaced or moved as a whole."""
+    from workbench.ledger.lock import WriterLock
+
+    with refusals(path), contextlib.ExitStack() as held:
+        held.callback((lock := WriterLock(path.resolve())).release)
+        held.enter_context(lock.writing())
+        yield
+
+
 class AuditLog:
     """The one writer."""
 
@@ -232,6 +243,8 @@ class AuditLog:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     def _set_aside(self, torn: bytes) -> None:
+        if self.signer:
+            self.signer.unlock()  # A cut that could not be recorded is not made.
         # The copy is durable before the cut, so a second crash here loses no bytes either.
         digest = hashlib.sha256(torn).hexdigest()
         copy = self.path.with_name(f"{self.path.name}.torn-{digest[:8]}")

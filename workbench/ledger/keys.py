@@ -40,9 +40,8 @@ class Signer:
     def protected(self) -> bool:
         return isinstance(self.secret, Sealed)
 
-    @property
-    def seed(self) -> bytes:
-        """Only this needs the passphrase, if there is one."""
+    def unlock(self) -> bytes:
+        """The private half. Only this needs the passphrase, if there is one."""
         return self.secret.open(self.name) if isinstance(self.secret, Sealed) else self.secret
 
     @cached_property
@@ -58,7 +57,7 @@ class Signer:
     def _private(self) -> Ed25519PrivateKey:
         from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-        return Ed25519PrivateKey.from_private_bytes(self.seed)
+        return Ed25519PrivateKey.from_private_bytes(self.unlock())
 
 
 def new_signer(name: str) -> Signer:
@@ -131,9 +130,9 @@ def set_passphrase(passphrase: str) -> None:
 def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
     content = {"format": FORMAT if passphrase else 1, "name": signer.name, "public": signer.key}
     if passphrase:
-        content["sealed"] = seal(signer.key, signer.seed, passphrase).content.hex()
+        content["sealed"] = seal(signer.key, signer.unlock(), passphrase).content.hex()
     else:
-        content["private"] = signer.seed.hex()
+        content["private"] = signer.unlock().hex()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, json.dumps(content, indent=2).encode() + b"\n", private=True)

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.files import write_atomically
-from workbench.ledger.audit import AuditError, refusals
+from workbench.ledger.audit import AuditError, rewriting
 from workbench.ledger.chain import CONFLICT_MARKER, ends, follow, lineage
 from workbench.ledger.keys import Signer
-from workbench.ledger.lock import WriterLock
 from workbench.ledger.records import (
     BRANCH,
     JOINS,
@@ -46,9 +45,7 @@ def merging(path: Path, other: Path | None, by: str, signer: Signer | None) -> I
         yield None
         return
     yield contents.records
-    with refusals(path), contextlib.ExitStack() as stack:
-        stack.callback((lock := WriterLock(path.resolve())).release)
-        stack.enter_context(lock.writing())
+    with rewriting(path):
         if path.read_bytes() != content:
             raise AuditError(f"{path} was changed by another program during the merge. Try again.")
         write_atomically(path, b"".join(line + ending for line in lines))

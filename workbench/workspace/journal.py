@@ -13,6 +13,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.ledger import audit
+from workbench.ledger.errors import Refused
 from workbench.ledger.keys import own_key
 from workbench.ledger.records import START, NewRecord, Record, read_line, write_line
 from workbench.ledger.times import now, stamp
@@ -128,7 +129,8 @@ class Journal:
             self._log.close()
             self._log = None
         if contents.torn and not self._read_only:
-            with contextlib.suppress(audit.AuditLocked, audit.AuditUnwritable), self._open_log(self._path) as log:
+            refused = contextlib.suppress(audit.AuditLocked, audit.AuditUnwritable, Refused)
+            with refused, self._open_log(self._path) as log:
                 return list(log.records)
         if contents.torn:
             self._notices = (f"The last line of {self._path.name} is unfinished, and is ignored.",)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,7 +72,7 @@ def bring_along(record: Path, study_path: Path) -> str:
     if own.exists() and own.samefile(record):
         raise WorkspaceError(f"{record.name} is this study's record already.")
     moving = is_stray(record)
-    with _locked(own), _locked(record) if moving else contextlib.nullcontext():
+    with audit.rewriting(own), audit.rewriting(record) if moving else contextlib.nullcontext():
         if holds := at_stake(study_path):
             raise WorkspaceError(f"{own.name} holds {holds} already, so it is not replaced.")
         told = [f"{record.name} is {'now' if moving else 'copied to'} {own.name}."]
@@ -91,17 +91,6 @@ def bring_along(record: Path, study_path: Path) -> str:
     if find_root(study_path):
         told.append("A team's releases and approvals name the study's file, so they must be given again.")
     return " ".join(told)
-
-
-@contextlib.contextmanager
-def _locked(record: Path) -> Iterator[None]:
-    from workbench.ledger.lock import WriterLock
-
-    with audit.refusals(record), contextlib.ExitStack() as held:
-        lock = WriterLock(record.resolve())
-        held.callback(lock.release)
-        held.enter_context(lock.writing())
-        yield
 
 
 def _holdings(records: Sequence[Record]) -> str:

@@ -56,7 +56,7 @@ def _new_key(arguments: argparse.Namespace) -> int:
 def _set_passphrase(arguments: argparse.Namespace) -> int:
     from workbench.ledger.keys import require_key, set_passphrase
 
-    require_key().sign(b"")  # The old passphrase is asked for before the new one.
+    require_key().unlock()  # The old passphrase is asked for before the new one.
     set_passphrase("" if arguments.remove else new_passphrase())
     return _show_key(arguments)
 
