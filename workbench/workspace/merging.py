@@ -9,7 +9,7 @@ from workbench.ledger.audit import read
 from workbench.ledger.keys import own_key
 from workbench.ledger.merging import merging
 from workbench.workspace.history import History
-from workbench.workspace.signoff import usual_name
+from workbench.workspace.person import usual_name
 
 
 @dataclass(frozen=True, slots=True)
