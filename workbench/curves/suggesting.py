@@ -114,11 +114,18 @@ def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: E
 
 def _is_flat(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
     """Whether the best of a quantity is seen not to change with the name. Running out of time shows no such thing."""
-    values = []
-    for at in () if effort.spent else positions(study, usual_stretch(study, name), 4):
-        reached = reach_afresh(with_values(study, {name: at}), goal, None, effort.seconds(1 / 8), effort.watch)
-        values += [reached.optimum.value] if is_close(reached.optimum) and reached.optimum.value is not None else []
-    return len(values) > 1 and all(math.isclose(value, values[0], rel_tol=1e-3) for value in values)
+    values: list[Fraction] = []
+    for at in positions(study, usual_stretch(study, name), 4):
+        if effort.spent:
+            return False
+        best = reach_afresh(with_values(study, {name: at}), goal, None, effort.seconds(1 / 8), effort.watch).optimum
+        if best.verdict != "paradox":
+            if best.value is None or not is_close(best):
+                return False
+            values.append(best.value)
+            if not math.isclose(best.value, values[0], rel_tol=1e-3):
+                return False
+    return len(values) > 1
 
 
 def _by_opposition(
