@@ -87,7 +87,7 @@ def test_a_wrong_role_cannot_propose_or_approve(office, who):
     with pytest.raises(Refused, match=r"expert role|not in the team"):
         propose(office.act_as(who), "A reason")
     proposal = office.propose()
-    with pytest.raises(Refused, match=r"does not answer for compliance|not in the team"):
+    with pytest.raises(Refused, match=r"does not have the compliance role|not in the team"):
         office.approve(proposal, who)
     plant_review(office, proposal, who)
     assert governed(office.study).find(proposal).standing == "waiting"
@@ -128,8 +128,9 @@ def test_a_release_outlives_its_approver_s_key_but_not_its_administrator_s(offic
 
 def test_a_release_needs_its_examples_to_pass(office):
     edit(office.path, "depth: 2 mm", "depth: 7 mm")
+    plant_review(office, office.propose(), "Auditor")
     with pytest.raises(Refused, match="too_thin expects fail"):
-        office.release()
+        release(office.act_as("Administrator"))
     assert governed(office.study).release_state == "unreleased"
 
 

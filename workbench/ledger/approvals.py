@@ -62,6 +62,8 @@ def objection_to_review(team: Team, subject: Subject, key: str, *, approved: boo
     parties = approvers(team, subject)
     if any(reviewer in members for members in parties.values()):
         return ""
+    if list(parties) == [COMPLIANCE]:
+        return team.objection(key, "compliance")
     return f"{reviewer.name} does not answer for {' or '.join(parties)}"
 
 
@@ -75,9 +77,10 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[Review]]) -> Ta
                 ignored.append(f"the review by {team.name_of(review.key)} does not count: {objection}")
             else:
                 counted.append(review)
+    approvals = tuple(review for review in counted if review.body.approved)
     if rejection := next((review for review in counted if not review.body.approved), None):
         verb = "withdrawn" if rejection.key == subject.key else "rejected"
-        return Tally("rejected", f"{verb} by {team.name_of(rejection.key)}: {rejection.body.comment}")
+        return Tally("rejected", f"{verb} by {team.name_of(rejection.key)}: {rejection.body.comment}", approvals)
     keys = {review.key for review in counted}
     missing = [
         f"{party} ({' or '.join(dict.fromkeys(m.name for m in members)) or 'an administrator must name somebody'})"
@@ -85,9 +88,9 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[Review]]) -> Ta
         if keys.isdisjoint(member.key for member in members)
     ]
     if missing or not counted:
-        return Tally("waiting", f"waiting for {' and '.join(missing)}", tuple(counted), tuple(ignored))
+        return Tally("waiting", f"waiting for {' and '.join(missing)}", approvals, tuple(ignored))
     names = listed(dict.fromkeys(team.name_of(review.key) for review in counted), 50)
-    return Tally("approved", f"approved by {names}", tuple(counted), tuple(ignored))
+    return Tally("approved", f"approved by {names}", approvals, tuple(ignored))
 
 
 def released_proposal(team: Team, release: Signed[Release], where: str) -> Signed[Proposal]:

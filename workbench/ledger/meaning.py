@@ -68,6 +68,7 @@ def contents(study: Study) -> Items:
     sections: dict[str, Mapping[str, object]] = {
         "parameter": study.parameters,
         "variable": study.variables,
+        "unknown": study.unknowns,
         "formula": study.derived,
         "constraint": study.constraints,
         "requirement": study.unchecked,

@@ -61,7 +61,14 @@ class Comparison:
 
 def compare_files(old: Path, new: Path, time_limit: float = 20.0, watch: Watch | None = None) -> Comparison:
     """Raises StudyError. A constraint whose direction is not proved in time is reported as changed."""
-    before, after, clock = read_library(old), read_library(new), Clock(time_limit, watch)
+    return _compare(read_library(old), read_library(new), Clock(time_limit, watch))
+
+
+def compare_studies(old: Study, new: Study, time_limit: float = 20.0, watch: Watch | None = None) -> Comparison:
+    return _compare(Library(old, {}, {}), Library(new, {}, {}), Clock(time_limit, watch))
+
+
+def _compare(before: Library, after: Library, clock: Clock) -> Comparison:
     differences = []
     for section in _SECTIONS:
         earlier, later = _entries(before, section), _entries(after, section)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from workbench.ledger.documents import Signed, sign
@@ -13,9 +13,10 @@ from workbench.ledger.meaning import contents
 from workbench.ledger.papers import Proposal, Release, Request, Review
 from workbench.study.assertions import Measured
 from workbench.study.changes import Change
-from workbench.study.examples import run_examples
+from workbench.study.examples import ExampleResult, run_examples
 from workbench.study.model import SourceFile, Study
 from workbench.study.reader import read_sources
+from workbench.wording import listed
 from workbench.workspace.governance_view import Governance, Matter, describe, governance_of
 
 
@@ -47,20 +48,46 @@ def propose(written: Study, reason: str) -> Matter:
     return governed(written).find(proposal.id)
 
 
-def review(written: Study, identifier: str, *, approved: bool, comment: str = "") -> Matter:
-    """Approve or reject a proposal or a request. Its author may reject it, which withdraws it."""
+def review(
+    written: Study,
+    identifier: str,
+    *,
+    approved: bool,
+    comment: str = "",
+    measured: Measured | None = None,
+    despite: Collection[str] = (),
+) -> Matter:
+    """Approve or reject a proposal or a request. Its author may reject it, which withdraws it.
+
+    An approver names in `despite` each example that they know does not pass, and the signed remark then says so.
+    """
     governance, signer = governed(written), require_key()
     matter = governance.find(identifier)
     if objection := governance.objection_to_review(matter, signer.key, approved=approved):
         raise Refused(f"You cannot {'approve' if approved else 'reject'} {matter.title.lower()}: {objection}.")
-    if approved and isinstance(proposal := matter.subject.body, Proposal):
-        shown = replace(read_sources(proposed_files(proposal)), path=written.path)
-        if differences(contents(shown), governance.contents):
-            raise Refused(f"{matter.title} shows other files than those whose hash it gives.")
     comment = comment.strip() if approved else _required(comment, "A rejection")
+    if approved and matter.is_proposal:
+        require_open(governance, matter)
+        if failing := [result for result in run_examples(written, measured) if not result.passed]:
+            names = [result.example.name for result in failing]
+            if not set(despite).issuperset(names):
+                advice = "Reject it, or approve it knowingly with --despite-examples and a reason."
+                raise Refused("\n".join(["This version's examples do not all pass.", *_told(failing), advice]))
+            reason = _required(comment, "An approval despite examples that do not pass")
+            comment = f"{reason} (Despite examples that did not pass: {listed(names, 20)}.)"
     body = Review(governance.team.id, governance.dossier.study, matter.subject.id, approved, comment)
     governance.dossier.file(sign(body, signer))
     return governed(written).find(matter.subject.id)
+
+
+def require_open(governance: Governance, matter: Matter) -> None:
+    """It must be about the study on disk, and a proposal must show the very files that it would freeze."""
+    if not matter.open:
+        raise Refused(f"{matter.title} is {matter.verdict}.")
+    if isinstance(proposal := matter.subject.body, Proposal):
+        shown = replace(read_sources(proposed_files(proposal)), path=governance.written.path)
+        if differences(contents(shown), governance.contents):
+            raise Refused(f"{matter.title} shows other files than those whose hash it gives.")
 
 
 def release(written: Study, measured: Measured | None = None) -> Signed[Release]:
@@ -76,7 +103,7 @@ def release(written: Study, measured: Measured | None = None) -> Signed[Release]
         why = join_some(tuple(f"{m.title} is {m.verdict}" for m in pending)) or "An expert must propose it"
         raise Refused(f"This version has no approved proposal. {why}.")
     results = run_examples(written, measured)
-    if failed := [f"{r.example.name} expects {r.example.expect}, and {r.message}" for r in results if not r.passed]:
+    if failed := _told(result for result in results if not result.passed):
         raise Refused("\n".join(["A release needs its examples to pass.", *failed]))
     body = Release(
         team=governance.team.id,
@@ -119,6 +146,10 @@ def request(governance: Governance, changes: Sequence[Change], reason: str, expi
 
 def proposed_files(proposal: Proposal) -> tuple[SourceFile, ...]:
     return tuple(SourceFile(name, "\n".join(lines)) for name, lines in proposal.files.items())
+
+
+def _told(failing: Iterable[ExampleResult]) -> list[str]:
+    return [f"{result.example.name} expects {result.example.expect}, and {result.message}" for result in failing]
 
 
 def _required(reason: str, what: str) -> str:

@@ -13,12 +13,12 @@ from typing import Literal, cast
 from workbench.formulas.decimals import show_exact
 from workbench.ledger.approvals import Stage, Subject, Tally, objection_to_review, tally
 from workbench.ledger.basis import Basis
-from workbench.ledger.documents import Signed
+from workbench.ledger.documents import Signed, unseal
 from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, differences, join_some
 from workbench.ledger.meaning import contents
-from workbench.ledger.papers import Proposal, Relaxation, Request
+from workbench.ledger.papers import Proposal, Relaxation, Request, Review
 from workbench.ledger.records import Record
 from workbench.ledger.shapes import digest
 from workbench.ledger.times import now, show_time
@@ -95,6 +95,14 @@ class Governance:
     def approval_of(self, change: Change) -> Matter | None:
         return next((m for m in self.matters if m.standing == "approved" and change in m.relaxes), None)
 
+    def approvals(self, matter: Matter) -> tuple[str, ...]:
+        """Who approved it, when, and with what remark, whatever has become of it since."""
+        return tuple(
+            f"approved by {self.team.name_of(review.key)} on {show_time(review.time)}"
+            + (f": “{review.body.comment}”" if review.body.comment else "")
+            for review in matter.tally.approvals
+        )
+
     def objection_to_review(self, matter: Matter, key: str, *, approved: bool) -> str:
         if objection := objection_to_review(self.team, matter.subject, key, approved=approved):
             return objection
@@ -141,8 +149,11 @@ class Governance:
         latest, body = self.dossier.latest, proposal.body
         found = tally(self.team, proposal, self.dossier.reviews)
         standing, note, changes = cast("Standing", found.stage), found.note, body.changes
-        if latest.proposal and latest.proposal.id == proposal.id:
+        if latest.release and latest.proposal and latest.proposal.id == proposal.id:
             standing, note = "released", f"it is release {latest.number}"
+            # A release holds its approvals, which outlast their own files and their signers' keys.
+            held = [unseal(Review, stored, "An approval") for stored in latest.release.body.approvals]
+            found = tally(self.team.as_of(latest.release.body.roster) or self.team, proposal, held)
         elif body.follows != latest.number:
             standing, note = "superseded", f"it was made before release {body.follows + 1}"
             if body.follows + 1 < latest.number and self.dossier.was_released(proposal):

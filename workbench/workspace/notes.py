@@ -90,6 +90,13 @@ def notes_of(
     return tuple(sorted(kept, key=lambda note: (recording.places.get(note.anchor, len(recording.stops)), note.at)))
 
 
+def open_actions(records: Iterable[Record]) -> tuple[str, ...]:
+    """The action items in the records that nobody has ticked or removed, each with who is to do it."""
+    latest = {note.id: note for note in sorted(_entries(records), key=lambda note: note.changed_at)}
+    waiting = (note for note in latest.values() if note.kind == "action" and note.state == "open")
+    return tuple(f"“{note.text}”" + (f", for {note.assignee}" if note.assignee else "") for note in waiting)
+
+
 def to_json(note: Note) -> Mapping[str, Json]:
     return {"format": FORMAT, **asdict(note)}
 

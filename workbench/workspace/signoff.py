@@ -23,6 +23,7 @@ from workbench.wording import PROOF_NOTES, VERDICTS
 from workbench.workspace.decisions import Override, expiries
 from workbench.workspace.governance import governed, request
 from workbench.workspace.governance_view import Governance, Matter, describe, governance_of
+from workbench.workspace.notes import open_actions
 from workbench.workspace.person import person
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.snapshot import Snapshot
@@ -49,6 +50,8 @@ class Summary:
     governance: Governance | None
     team_fault: str
     doubts: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
+    """The action items that are still open."""
 
     @property
     def release(self) -> str:
@@ -66,7 +69,8 @@ class Summary:
     def caveats(self) -> tuple[str, ...]:
         """All that a person who signs must be told."""
         relaxed = (f"Relaxed: {relaxation}" for relaxation in self.relaxations)
-        return (*(f"Doubt: {doubt}" for doubt in self.doubts), *relaxed, *self.exceptions.lines)
+        actions = (f"Open action item: {action}" for action in self.actions)
+        return (*(f"Doubt: {doubt}" for doubt in self.doubts), *actions, *relaxed, *self.exceptions.lines)
 
     @property
     def expired(self) -> tuple[str, ...]:
@@ -102,6 +106,7 @@ def summarise(workspace: Workspace) -> Summary:
         governance=at.governance,
         team_fault=at.team_fault,
         doubts=tuple(doubt.text for doubt in doubts_at(ledger.study, ledger.design)),
+        actions=open_actions(at.records),
     )
 
 

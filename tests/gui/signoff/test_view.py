@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 from tests.workspace.governed import MEMBERS, SHELF, Office, edit
 from workbench.gui.signoff.form import Form
+from workbench.gui.signoff.impact import ImpactView
 from workbench.gui.signoff.matrix import EVIDENCE, SIGNATURE, SOURCE, STATE
 from workbench.ledger.audit import audit_path, verify
 from workbench.ledger.keys import fingerprint, own_key
@@ -36,6 +37,14 @@ class User:
         point.setX(8)
         self._qtbot.mouseClick(button, Qt.MouseButton.LeftButton, pos=point)
         self.settle()
+
+    def refusal(self, name):
+        button = self.find(name)
+        assert not button.isEnabled()
+        return button.accessibleDescription()
+
+    def labels(self):
+        return [label.text() for label in (self.form or self.view).findChildren(QLabel) if label.isVisible()]
 
     def type(self, name, text):
         field = self.find(name, QLineEdit) if isinstance(name, str) else name
@@ -77,17 +86,19 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     assert not user.form.submit.isEnabled()
     user.type("Reason", "The agreed requirements")
     user.click("Propose")
-    assert (user.find("Approve…"), user.find("Release…")) == (None, None)
+    assert user.refusal("Approve…") == "Nobody approves their own change."
 
     sits_down("Auditor")
     user.click("Approve…")
+    user.type("Remark", "Matches the brief")
     user.click("Approve")
-    assert user.find("Release…") is None
+    assert user.refusal("Release…") == "Auditor does not have the administrator role."
 
     sits_down("Administrator")
     user.click("Release…")
     user.click("Run examples and release")
     assert user.view.proposals.release_chip.text() == "Released"
+    assert any(text.startswith("Approved by Auditor") and "Matches the brief" in text for text in user.labels())
 
     office.act_as("Engineer")
     user.shell.show_mode("design")
@@ -128,6 +139,32 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     assert user.column(STATE)["fits"] == "Satisfied"
     assert not user.view.sign.isEnabled()
     assert user.view.proposals.release_chip.text() == "Edited"
+
+
+def test_an_approver_sees_the_evidence_and_must_own_up_to_examples_that_fail(user, office, open_study):
+    office.found().release()
+    edit(office.path, "value: 6 mm", "value: 1 mm")
+    office.act_as("Engineer")
+    open_study(office.path)
+    user.menu("signoff.proposals")
+    assert user.refusal("Propose this version…") == "Engineer does not have the expert role."
+    user.view.tabs.setCurrentWidget(user.view.team)
+    assert user.refusal("Add member…") == "Engineer does not have the administrator role."
+
+    proposal = office.propose()
+    office.act_as("Auditor")
+    user.menu("signoff.proposals")
+    user.click("Approve…")
+    view = user.form.findChild(ImpactView)
+    assert "Loosened · Strong (constraint)" in view.account.accessibleDescription()
+    assert "too_thin should fail" in view.account.accessibleDescription()
+    assert (view.before.chip.text(), view.after.chip.text()) == ("No design exists", "Feasible")
+    assert [pane.plot.outlook.study.parameters["least"].value for pane in (view.before, view.after)] == [6, 1]
+    user.type("Remark", "The example is out of date")
+    assert not user.form.submit.isEnabled()
+    user.click("Approve although examples do not pass")
+    user.click("Approve")
+    assert "did not pass: too_thin" in governed(office.study).find(proposal).tally.approvals[0].body.comment
 
 
 def test_a_lone_engineer_attests_and_signs_off_with_no_key_or_team(user, office, open_study):

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
-from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
-from workbench.cli.output import print_json, say, warn
+from workbench.cli.arguments import Commands, add_command, add_json, add_study, add_time_limit, open_workspace
+from workbench.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from workbench.workspace.governance_view import Matter
+    from workbench.study.assertions import Measured
+    from workbench.workspace.governance_impact import Impact
+    from workbench.workspace.governance_view import Governance, Matter
 
 _ID = "as `workbench proposals` lists it"
 
@@ -25,12 +29,14 @@ def register(commands: Commands) -> None:
         add_study(parser)
     propose.add_argument("--reason", metavar="TEXT", required=True, help="why")
     propose.add_argument("--overrides", action="store_true", help="instead, send overrides back to their owners")
-    listing.add_argument("id", metavar="ID", nargs="?", help="show only this one, with the changes to its files")
+    listing.add_argument("id", metavar="ID", nargs="?", help="show only this one, with what it would change")
+    add_time_limit(listing, 30)
     add_json(listing)
     for parser in (approve, reject):
         parser.add_argument("id", metavar="ID", help=_ID)
         parser.add_argument("--reason", metavar="TEXT", default="", required=parser is reject, help="why")
-        parser.set_defaults(approved=parser is approve)
+        parser.set_defaults(approved=parser is approve, despite_examples=False)
+    approve.add_argument("--despite-examples", action="store_true", help="although some do not pass; needs --reason")
 
 
 def _propose(arguments: argparse.Namespace) -> int:
@@ -52,31 +58,61 @@ def _propose(arguments: argparse.Namespace) -> int:
 
 
 def _proposals(arguments: argparse.Namespace) -> int:
+    from workbench.ledger.errors import LedgerError
     from workbench.ledger.papers import Proposal
+    from workbench.study.errors import StudyError
     from workbench.study.reader import load
     from workbench.workspace.governance import governed
+    from workbench.workspace.simulators import known_results
 
     governance = governed(load(arguments.study))
     matters = (governance.find(arguments.id),) if arguments.id else governance.matters
     for fault in governance.dossier.unreadable:
         warn(f"Ignored: {fault}")
+    impact = None
+    if arguments.id and matters[0].open:
+        try:
+            impact = _impact(arguments, governance, matters[0], known_results(governance.written))
+        except (LedgerError, StudyError) as error:
+            warn(f"The versions cannot be compared. {error}")
     if arguments.json:
-        print_json({"release": governance.release_state, "proposals": [_as_json(matter) for matter in matters]})
+        more = _impact_as_json(impact) if impact else {}
+        listed = [_as_json(governance, matter) | more for matter in matters]
+        print_json({"release": governance.release_state, "proposals": listed})
         return exits.PASSED
     say(f"{governance.team.name}: {governance.release_note}.")
     for matter in matters:
-        _print(matter)
+        _print(matter, governance.approvals(matter))
+        if impact:
+            _print_impact(impact)
         if arguments.id and isinstance(matter.subject.body, Proposal):
-            say("\n".join(governance.text_changes(matter.subject.body)))
+            say("\n".join(["Changed lines", *governance.text_changes(matter.subject.body)]))
     return exits.PASSED
 
 
 def _review(arguments: argparse.Namespace) -> int:
     from workbench.study.reader import load
-    from workbench.workspace.governance import review
+    from workbench.workspace.governance import governed, review
+    from workbench.workspace.simulators import bench_for
 
-    _print(review(load(arguments.study), arguments.id, approved=arguments.approved, comment=arguments.reason))
+    written = load(arguments.study)
+    matter = review(
+        written,
+        arguments.id,
+        approved=arguments.approved,
+        comment=arguments.reason,
+        measured=bench_for(written),
+        despite=written.examples if arguments.despite_examples else (),
+    )
+    _print(matter, governed(written).approvals(matter))
     return exits.PASSED
+
+
+def _impact(arguments: argparse.Namespace, governance: Governance, matter: Matter, measured: Measured | None) -> Impact:
+    from workbench.workspace.governance_impact import changes_in_force, impact_of
+
+    with open_workspace(arguments.study, read_only=True) as workspace:
+        return impact_of(governance, matter, changes_in_force(workspace.snapshot), measured, arguments.time_limit)
 
 
 def _release(arguments: argparse.Namespace) -> int:
@@ -90,13 +126,36 @@ def _release(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _print(matter: Matter) -> None:
+def _print(matter: Matter, approvals: Sequence[str] = ()) -> None:
     say(f"{matter.title}, by {matter.author}: “{matter.subject.body.reason}”")
-    for line in (*matter.changes, matter.verdict, *matter.tally.ignored):
+    told = approvals and matter.standing == "approved" and matter.note == matter.tally.note
+    for line in (*matter.changes, *approvals, *([] if told else [matter.verdict]), *matter.tally.ignored):
         say(f"  {line}")
 
 
-def _as_json(matter: Matter) -> dict[str, object]:
+def _print_impact(impact: Impact) -> None:
+    if impact.alterations:
+        say("What changes")
+        print_table((each.kind, each.subject, each.detail) for each in impact.alterations)
+    say("Verdict")
+    versions = (("before", impact.before), ("after", impact.after))
+    print_table((when, f"{version.verdict}. {version.detail}") for when, version in versions if version)
+    if impact.examples is not None:
+        say(f"Examples\n  {impact.examples_note}")
+        print_table((each.example.name, f"should {each.example.expect}", each.message) for each in impact.failing)
+
+
+def _impact_as_json(impact: Impact) -> dict[str, object]:
+    examples = [{"name": r.example.name, "passed": r.passed, "message": r.message} for r in impact.examples or ()]
+    return {
+        "differences": [asdict(each) for each in impact.alterations],
+        "verdict_before": impact.before.analysis.verdict if impact.before else None,
+        "verdict_after": impact.after.analysis.verdict,
+        "examples": examples,
+    }
+
+
+def _as_json(governance: Governance, matter: Matter) -> dict[str, object]:
     return {
         "id": matter.subject.id,
         "kind": "proposal" if matter.is_proposal else "relaxation",
@@ -105,4 +164,8 @@ def _as_json(matter: Matter) -> dict[str, object]:
         "changes": matter.changes,
         "state": matter.standing,
         "note": matter.note,
+        "approvals": [
+            {"by": governance.team.name_of(review.key), "at": review.time, "remark": review.body.comment}
+            for review in matter.tally.approvals
+        ],
     }

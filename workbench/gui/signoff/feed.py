@@ -45,8 +45,11 @@ class Reading:
         member = governance.team.holder(self.signer.key) if governance and self.signer else None
         return None if member is None or member.revoked else member
 
-    def has_role(self, role: Role) -> bool:
-        return self.member is not None and role in self.member.roles
+    def objection(self, role: Role | None = None) -> str:
+        """Why the study's team does not let the user act in this role, or at all. Nothing if it does."""
+        if (governance := self.summary.governance) is None:
+            return self.summary.team_fault
+        return governance.team.objection(self.signer.key, role) if self.signer else "you have no signing key"
 
 
 class Feed(QObject):

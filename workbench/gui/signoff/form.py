@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.gui import kit
 from workbench.gui.session import Session, explain
@@ -23,14 +23,16 @@ class Form(QDialog):
         self._session = session
         self._make: Callable[[], Command] | None = None
         self._required: list[QLineEdit] = []
-        self._sending = False
+        self._sending = self._wide = False
+        self._ready: Callable[[], bool] = lambda: True
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.notice = kit.Notice()
         self.submit = kit.button(accept_text, self._send, "primary")
         self.submit.setDefault(True)
         self._fields = kit.column(spacing=10)
-        buttons = kit.row(kit.STRETCH, kit.button("Cancel", self.reject), self.submit)
+        self.cancel = kit.button("Cancel", self.reject)
+        buttons = kit.row(kit.STRETCH, self.cancel, self.submit)
         heading = kit.column(kit.label(title, "heading", wrap=True), kit.label(text, "muted", wrap=True), spacing=4)
         self.setLayout(kit.column(heading, self._fields, self.notice, kit.STRETCH, buttons, spacing=14, margins=20))
         self.setMinimumWidth(520)
@@ -41,6 +43,21 @@ class Form(QDialog):
             widget.setAccessibleName(caption)
         self._fields.addLayout(kit.column(*([kit.label(caption, "section")] if caption else []), widget, spacing=4))
         return widget
+
+    def add_wide(self, widget: Input) -> Input:
+        """It takes all the room that the window has."""
+        self._fields.addWidget(widget, 1)
+        cast("QVBoxLayout", self.layout()).setStretchFactor(self._fields, 1000)
+        room = cast("QWidget", self.parentWidget()).window().size()
+        self.resize(min(room.width() - 60, 1500), min(room.height() - 50, 860))
+        self._wide = True
+        return widget
+
+    def require(self, ready: Callable[[], bool], *changes: SignalInstance) -> None:
+        """It can be submitted only while this holds."""
+        self._ready = ready
+        for signal in changes:
+            signal.connect(self._enable)
 
     def line(self, caption: str, text: str = "", hint: str = "", required: bool = True) -> QLineEdit:
         field = self.add(QLineEdit(text), caption)
@@ -64,10 +81,12 @@ class Form(QDialog):
             super().reject()
 
     def _enable(self) -> None:
-        self.submit.setEnabled(not self._sending and all(field.text().strip() for field in self._required))
+        filled = all(field.text().strip() for field in self._required)
+        self.submit.setEnabled(not self._sending and filled and self._ready())
 
     def _fit(self) -> None:
-        self.resize(self.width(), max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))
+        if not self._wide:
+            self.resize(self.width(), max(self.heightForWidth(self.width()), self.minimumSizeHint().height()))
 
     def _send(self) -> None:
         assert self._make

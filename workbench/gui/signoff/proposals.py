@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.gui import kit, theme
+from workbench.gui import kit
 from workbench.gui.session import Session, watch_of
+from workbench.gui.signoff.approving import ask_approval, said_of, show_impact
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.signing import listing
-from workbench.gui.signoff.wording import sentence
+from workbench.gui.signoff.wording import allow, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.papers import Proposal
+from workbench.ledger.team import Role
 from workbench.ledger.times import show_time
+from workbench.wording import capitalised
 from workbench.workspace import governance
+from workbench.workspace.governance_impact import changes_in_force
 from workbench.workspace.governance_view import Matter, ReleaseState, Standing
 from workbench.workspace.signoff import as_seen, caught_up, request_approvals
 from workbench.workspace.simulators import bench_for
@@ -48,9 +51,7 @@ class ProposalsPage(QWidget):
         self._session, self._feed = session, feed
         self.release_chip, self._note = kit.Chip(), kit.label(wrap=True)
         self.propose = kit.button("Propose this version…", self._ask_proposal, "primary", "flag")
-        self.renew = kit.button(
-            "Ask the owners again…", self._ask_renewal, tip="For relaxations that lack an approval."
-        )
+        self.renew = kit.button("Ask the owners again…", self._ask_renewal)
         self._faults = kit.Notice("warn")
         self._cards = kit.column()
         first = "An expert proposes a version of the study. A relaxation chosen in Design mode also waits here."
@@ -69,8 +70,12 @@ class ProposalsPage(QWidget):
         self.release_chip.set(*_RELEASES[standing.release_state])
         self._note.setText(sentence(standing.release_note))
         pending = any(matter.is_proposal and matter.open for matter in reading.matters)
-        self.propose.setVisible(reading.has_role("expert") and standing.release_state != "released" and not pending)
-        self.renew.setVisible(reading.member is not None and bool(reading.summary.unapproved))
+        self.propose.setVisible(standing.release_state != "released" and not pending)
+        allow(self.propose, objection := self._objection(reading, "expert"))
+        if objection and not self.propose.isHidden():
+            self._note.setText(f"{sentence(standing.release_note)} {sentence(objection)}")
+        self.renew.setVisible(bool(reading.summary.unapproved))
+        allow(self.renew, self._objection(reading), "For relaxations that lack an approval.")
         self._faults.show_message("\n".join(f"Ignored: {fault}" for fault in standing.dossier.unreadable))
         self._empty.setVisible(not reading.matters)
         closed = [matter for matter in reading.matters if not matter.open]
@@ -90,30 +95,50 @@ class ProposalsPage(QWidget):
         if more := len(matter.changes[_CHANGES_SHOWN:]):
             lines.append(f"•  And {more} more.")
         card.body.addWidget(kit.label("\n".join(lines), wrap=True))
-        notes = kit.label(" ".join(map(sentence, (matter.note, *matter.tally.ignored))), "muted", wrap=True)
-        card.body.addLayout(kit.row((notes, 1), *self._buttons(reading, matter)))
+        standing = reading.summary.governance
+        assert standing
+        approvals = standing.approvals(matter)
+        for approval in approvals:
+            card.body.addLayout(kit.row(kit.Glyph("signature"), (kit.label(capitalised(approval), wrap=True), 1)))
+        buttons = self._buttons(reading, matter)
+        told = matter.standing == "approved" and matter.note == matter.tally.note
+        said = [sentence(note) for note in (*([] if told else [matter.note]), *matter.tally.ignored)]
+        if buttons and (why := buttons[-1].accessibleDescription()):
+            said.append(why)
+        if said or buttons:
+            card.body.addLayout(kit.row((kit.label(" ".join(said), "muted", wrap=True), 1), *buttons))
         return card
 
     def _buttons(self, reading: Reading, matter: Matter) -> list[QPushButton]:
-        standing, member, buttons = reading.summary.governance, reading.member, []
+        """Every action that the matter is ready for. The last one moves it on."""
+        standing, buttons = reading.summary.governance, []
         assert standing
-        if isinstance(body := matter.subject.body, Proposal) and matter.open:
-            buttons.append(
-                kit.button("Show the text", lambda: self._show_text(list(standing.text_changes(body))), "flat")
-            )
-        if member is None or self._session.read_only:
-            return buttons
-        if not standing.objection_to_review(matter, member.key, approved=False):
-            verb = "Withdraw" if member.key == matter.subject.key else "Reject"
-            buttons.append(kit.button(f"{verb}…", partial(self._ask_review, matter, verb)))
-        if matter.standing == "waiting" and not standing.objection_to_review(matter, member.key, approved=True):
-            buttons.append(kit.button("Approve…", partial(self._ask_review, matter, "Approve"), "primary"))
-        in_force = {each.amendment.change for each in reading.snapshot.overrides if each.standing == "in force"}
-        if matter.standing == "approved" and not in_force.issuperset(matter.relaxes):
-            buttons.append(kit.button("Apply", partial(self._apply, matter), "primary"))
-        if matter.standing == "approved" and matter.is_proposal and reading.has_role("administrator"):
-            buttons.append(kit.button("Release…", partial(self._ask_release, matter), "primary", "lock"))
+        key = reading.signer.key if reading.signer else ""
+
+        def offer(text: str, act: Callable[[], object], objection: str, kind: kit.Kind = "primary") -> None:
+            buttons.append(kit.button(text, act, kind))
+            allow(buttons[-1], self._objection(reading) or objection)
+
+        if matter.open:
+            buttons.append(kit.button("Compare…", partial(show_impact, self, self._session, reading, matter), "flat"))
+        if matter.open or matter.standing == "stale":
+            verb = "Withdraw" if key == matter.subject.key else "Reject"
+            objection = standing.objection_to_review(matter, key, approved=False)
+            offer(f"{verb}…", partial(self._ask_rejection, matter, verb), objection, "normal")
+        if matter.standing == "waiting":
+            objection = standing.objection_to_review(matter, key, approved=True)
+            offer("Approve…", partial(self._ask_approval, reading, matter), objection)
+        elif matter.standing == "approved" and matter.is_proposal:
+            offer("Release…", partial(self._ask_release, matter), reading.objection("administrator"))
+        elif matter.standing == "approved" and not set(changes_in_force(reading.snapshot)).issuperset(matter.relaxes):
+            offer("Apply", partial(self._apply, matter), "")
         return buttons
+
+    def _objection(self, reading: Reading, role: Role | None = None) -> str:
+        return reading.objection(role) or ("the study is open read-only" if self._session.read_only else "")
+
+    def _ask_approval(self, reading: Reading, matter: Matter) -> None:
+        ask_approval(self, self._session, reading, matter).accepted.connect(self._feed.refresh)
 
     def _ask_proposal(self) -> None:
         reading = self._feed.reading
@@ -122,20 +147,21 @@ class ProposalsPage(QWidget):
         form = Form(self, self._session, "Propose this version", text, "Propose")
         form.add(listing([sentence(change) for change in reading.summary.governance.proposed_changes()]), "Changes")
         self._ask(
-            form, "Reason", lambda w, why: _said(governance.propose(as_seen(w, reading.snapshot).snapshot.written, why))
+            form,
+            "Reason",
+            lambda w, why: said_of(governance.propose(as_seen(w, reading.snapshot).snapshot.written, why)),
         )
 
-    def _ask_review(self, matter: Matter, verb: str) -> None:
-        approved = verb == "Approve"
+    def _ask_rejection(self, matter: Matter, verb: str) -> None:
         text = f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"
         form = Form(self, self._session, f"{verb} {matter.title.lower()}", text, verb)
         form.add(listing([sentence(change) for change in matter.changes]), "Changes")
 
         def work(workspace: Workspace, comment: str) -> str:
             written = caught_up(workspace).snapshot.written
-            return _said(governance.review(written, matter.subject.id, approved=approved, comment=comment))
+            return said_of(governance.review(written, matter.subject.id, approved=False, comment=comment))
 
-        self._ask(form, "Remark" if approved else "Reason", work, required=not approved)
+        self._ask(form, "Reason", work)
 
     def _ask_release(self, matter: Matter) -> None:
         reading = self._feed.reading
@@ -154,10 +180,10 @@ class ProposalsPage(QWidget):
     def _ask_renewal(self) -> None:
         text = "These relaxations are in force, and stand in the way of sign-off until their owners approve them."
         form = Form(self, self._session, "Ask the owners again", text, "Ask")
-        self._ask(form, "Reason", lambda w, why: " ".join(map(_said, request_approvals(w, why))))
+        self._ask(form, "Reason", lambda w, why: " ".join(map(said_of, request_approvals(w, why))))
 
-    def _ask(self, form: Form, caption: str, work: Callable[[Workspace, str], str], required: bool = True) -> None:
-        field = form.line(caption, hint="" if required else "Optional", required=required)
+    def _ask(self, form: Form, caption: str, work: Callable[[Workspace, str], str]) -> None:
+        field = form.line(caption)
 
         def command() -> Command:
             text = field.text()
@@ -174,19 +200,3 @@ class ProposalsPage(QWidget):
             lambda w, job: caught_up(w).relax(matter.relaxes, reason=reason, partial=True, watch=watch_of(job)),
             lambda _: self._session.notified.emit("The relaxation is in force. Run the study in Design mode.", "pass"),
         )
-
-    def _show_text(self, lines: list[str]) -> None:
-        dialog = QDialog(self)
-        dialog.setWindowTitle("The proposed files against the released ones")
-        dialog.finished.connect(dialog.deleteLater)
-        text = QPlainTextEdit("\n".join(lines) or "The study's files are the same. A simulator's files have changed.")
-        text.setAccessibleName("Changes to the files")
-        text.setReadOnly(True)
-        text.setFont(theme.font(mono=True))
-        dialog.setLayout(kit.column(text, kit.row(kit.STRETCH, kit.button("Close", dialog.accept)), margins=12))
-        dialog.resize(900, 560)
-        dialog.open()
-
-
-def _said(matter: Matter) -> str:
-    return f"{matter.title} is {matter.verdict}."

@@ -13,6 +13,7 @@ from workbench.gui.design.cells import Cell, CellTable
 from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.wording import allow, sentence
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
 from workbench.ledger.team import ROLES, Member
@@ -73,7 +74,9 @@ class TeamPage(QWidget):
         self.table = Members()
         self._team = QWidget()
         tools = kit.row((self._name, 1), self.fingerprint, self.add, self.edit, self.revoke, margins=12)
-        self._team.setLayout(kit.column(tools, (self.table, 1), spacing=0))
+        self.why_not = kit.label(role="muted", wrap=True)
+        self.why_not.setContentsMargins(12, 0, 12, 10)
+        self._team.setLayout(kit.column(tools, self.why_not, (self.table, 1), spacing=0))
         key = kit.row(kit.Glyph("key"), (self._key, 1), self.make_key, self.copy_key, margins=12)
         self.setLayout(kit.column(key, kit.divider(), (self._alone, 1), (self._team, 1), spacing=0))
         self.table.picked.connect(self._enable)
@@ -95,10 +98,12 @@ class TeamPage(QWidget):
 
     def _enable(self) -> None:
         reading, chosen = self._feed.reading, self.table.chosen
-        for button in (self.add, self.edit, self.revoke):
-            button.setVisible(reading is not None and reading.has_role("administrator"))
+        objection = reading.objection("administrator") if reading else ""
+        self.why_not.setText(f"Only an administrator changes the team. {sentence(objection)}")
+        self.why_not.setVisible(bool(objection))
+        allow(self.add, objection)
         for button in (self.edit, self.revoke):
-            button.setEnabled(chosen is not None and not chosen.revoked)
+            allow(button, objection or ("Choose an active member first" if chosen is None or chosen.revoked else ""))
 
     def _copy(self) -> None:
         if self._feed.reading and (signer := self._feed.reading.signer):

@@ -17,11 +17,11 @@ from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
 from workbench.gui.signoff.signing import ask_sign_off
 from workbench.gui.signoff.team import TeamPage
-from workbench.gui.signoff.wording import LOOKS, requirement_label, sentence, some_of
+from workbench.gui.signoff.wording import LOOKS, allow, requirement_label, sentence, some_of
 from workbench.gui.theme import Tone
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
-from workbench.wording import listed
+from workbench.wording import counted, listed
 from workbench.workspace.signoff import recheck
 
 _COUNTS: dict[str, tuple[Tone, str]] = {
@@ -93,6 +93,8 @@ class SignOffView(QWidget):
             self._session.notified.emit(
                 f"Sign-off is refused: {some_of(summary.snapshot.study, summary.blockers)}.", "warn"
             )
+        elif request == "sign" and (objection := reading.objection()):
+            self._session.notified.emit(f"You cannot sign off: {objection}.", "warn")
         elif request == "sign":
             ask_sign_off(self, self._session, reading)
         else:
@@ -132,7 +134,9 @@ class SignOffView(QWidget):
         reading = self.feed.reading
         free = not (self._session.busy or self._session.read_only)
         self.recheck.setEnabled(free and reading is not None and bool(reading.summary.due))
-        self.sign.setEnabled(free and reading is not None and reading.summary.can_sign_off and not reading.behind)
+        allow(self.sign, objection := reading.objection() if reading else "")
+        ready = reading is not None and reading.summary.can_sign_off and not reading.behind
+        self.sign.setEnabled(free and ready and not objection)
 
 
 def _counted_as(obligation: Obligation) -> str:
@@ -164,7 +168,14 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
         why = sentence(some_of(summary.snapshot.study, summary.signatures[0].stale_because))
         return "warn", "clock", "The sign-off is stale", step or why
     if summary.can_sign_off:
-        return "info", "pass", "Ready for sign-off", "Every blocking requirement is satisfied, on fresh evidence."
+        detail = "Every blocking requirement is satisfied, on fresh evidence."
+        if objection := reading.objection():
+            detail = f"You cannot sign: {objection}."
+        elif summary.actions:
+            detail = (
+                f"Every blocking requirement is satisfied. Still open: {counted(len(summary.actions), 'action item')}."
+            )
+        return "info", "pass", "Ready for sign-off", detail
     if summary.proof:
         return "fail" if violated else "warn", "warn", "Not ready for sign-off", summary.proof
     if reading.next_step and reading.next_step.command == "run" and not summary.design:

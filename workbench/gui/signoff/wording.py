@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from PySide6.QtWidgets import QWidget
+
+from workbench.gui import kit
 from workbench.gui.signoff.feed import Reading
 from workbench.gui.theme import Tone
 from workbench.ledger.items import join_some
@@ -19,7 +22,7 @@ LOOKS: Mapping[State, tuple[Tone, str]] = {
     "unverified": ("neutral", "question"),
 }
 _OWN_OPENINGS = (
-    *("the ", "there ", "it ", "its ", "what ", "nobody ", "a name ", "an override ", "release "),
+    *("the ", "there ", "it ", "its ", "what ", "nobody ", "a name ", "an override ", "release ", "you "),
     *("waiting for ", "approved by ", "rejected by ", "withdrawn by "),
 )
 
@@ -27,6 +30,13 @@ _OWN_OPENINGS = (
 def sentence(phrase: str) -> str:
     """It gets a capital only if it starts with our own words, and not with one of the study's names."""
     return (capitalised(phrase) if phrase.startswith(_OWN_OPENINGS) else phrase).removesuffix(".") + "."
+
+
+def allow(button: QWidget, objection: str, tip: str = "") -> None:
+    """A forbidden action stays in sight, and says why."""
+    button.setEnabled(not objection)
+    button.setAccessibleDescription(sentence(objection) if objection else "")
+    kit.set_tip(button, sentence(objection) if objection else tip)
 
 
 def labelled(study: Study, phrase: str) -> str:

@@ -1,0 +1,71 @@
+"""The form in which a person approves a proposal or a request, with its evidence before them."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from workbench.gui.session import Session
+from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.impact import ImpactView
+from workbench.workspace import governance
+from workbench.workspace.governance_impact import Impact
+from workbench.workspace.governance_view import Matter
+from workbench.workspace.signoff import caught_up
+from workbench.workspace.simulators import bench_for
+from workbench.workspace.workspace import Workspace
+
+
+def show_impact(parent: QWidget, session: Session, reading: Reading, matter: Matter) -> None:
+    form = Form(parent, session, matter.title, _byline(matter), "Approve")
+    form.add_wide(ImpactView(session, reading, matter, run_tools=False))
+    form.submit.setEnabled(False)
+    form.submit.hide()
+    form.cancel.setText("Close")
+    form.cancel.setAccessibleName("Close")
+    form.open()
+
+
+def ask_approval(parent: QWidget, session: Session, reading: Reading, matter: Matter) -> Form:
+    form = Form(parent, session, f"Approve {matter.title.lower()}", _byline(matter), "Approve")
+    view = form.add_wide(ImpactView(session, reading, matter, run_tools=True))
+    knowingly = form.add(QCheckBox("Approve although examples do not pass. It cannot be released until they do."))
+    knowingly.setAccessibleName("Approve although examples do not pass")
+    knowingly.hide()
+    remark = form.line("Remark", hint="Optional", required=False)
+    failing: list[str] | None = None
+
+    def take(impact: Impact | None) -> None:
+        nonlocal failing
+        failing = [result.example.name for result in impact.failing] if impact else []
+        if failing:
+            knowingly.show()
+            remark.setPlaceholderText("Why you approve it all the same")
+
+    def ready() -> bool:
+        return failing is not None and (not failing or (knowingly.isChecked() and bool(remark.text().strip())))
+
+    def command() -> Command:
+        comment, despite = remark.text(), tuple(failing or ())
+
+        def work(workspace: Workspace) -> str:
+            written = caught_up(workspace).snapshot.written
+            measured, subject = bench_for(written), matter.subject.id
+            return said_of(
+                governance.review(written, subject, approved=True, comment=comment, measured=measured, despite=despite)
+            )
+
+        return work
+
+    view.found.connect(take)
+    form.require(ready, view.found, knowingly.toggled, remark.textChanged)
+    form.ask(command)
+    return form
+
+
+def said_of(matter: Matter) -> str:
+    return f"{matter.title} is {matter.verdict}."
+
+
+def _byline(matter: Matter) -> str:
+    return f"{matter.author}: “{matter.subject.body.reason}”"

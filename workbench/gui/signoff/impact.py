@@ -1,0 +1,133 @@
+"""What an approver sees: the verdict and the plot before and after, the examples, and the changes by meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+
+from workbench.gui import kit, theme
+from workbench.gui.jobs import Job
+from workbench.gui.plot.explorer import FeasibilityPlot
+from workbench.gui.plot.marks import Marks
+from workbench.gui.review.sheet import BlockView
+from workbench.gui.review.twins import Twins
+from workbench.gui.session import Session, explain, watch_of
+from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.wording import labelled, sentence
+from workbench.gui.theme import Tone
+from workbench.ledger.papers import Proposal
+from workbench.reports.document import Block, Subheading, Text, callout, row, table
+from workbench.workspace.governance_impact import Impact, SolvedVersion, changes_in_force, impact_of
+from workbench.workspace.governance_view import Matter
+from workbench.workspace.simulators import bench_for
+
+_VERDICTS: Mapping[str, tuple[Tone, str]] = {
+    "feasible": ("pass", "pass"),
+    "paradox": ("fail", "fail"),
+    "undecided": ("warn", "question"),
+}
+_KINDS: Mapping[str, Tone] = {"loosened": "warn", "removed": "warn", "tightened": "info"}
+_MOST_ROWS = 200
+
+
+class VersionPane(QWidget):
+    def __init__(self, title: str, session: Session) -> None:
+        super().__init__()
+        self.chip, self.detail = kit.Chip(), kit.ElidedLabel("", "muted")
+        self.plot = FeasibilityPlot(session.jobs)
+        self.plot.setAccessibleName(f"{title} the change")
+        self.plot.controls.hide()
+        top = kit.column(kit.row(kit.label(title, "heading"), self.chip, kit.STRETCH), self.detail, spacing=4)
+        frame = kit.frame("panel")
+        frame.setLayout(kit.column(kit.row(top, margins=(12, 10, 12, 0)), (self.plot, 1), spacing=2, margins=2))
+        self.setLayout(kit.column(frame))
+        self.hide()
+
+    def show_version(self, version: SolvedVersion) -> None:
+        analysis = version.analysis
+        design = analysis.design if analysis.verdict == "feasible" else None
+        self.chip.set(version.verdict.partition(":")[0], *_VERDICTS[analysis.verdict])
+        self.detail.setText(version.detail or "A design meets every requirement.")
+        self.show()
+        marks = Marks(design=design or analysis.design, conflicts=analysis.conflicts, witness=design, movable=False)
+        self.plot.set_study(version.study, marks)
+
+
+class ImpactView(QWidget):
+    found = Signal(object)
+
+    def __init__(self, session: Session, reading: Reading, matter: Matter, *, run_tools: bool) -> None:
+        """Without `run_tools`, examples get only the results that simulators have already given."""
+        super().__init__()
+        governance = reading.summary.governance
+        assert governance
+        self._matter = matter
+        self.account = BlockView("What changes")
+        self.account.show_blocks([Text("Comparing the versions, and solving each…", "muted")])
+        self.before, self.after = VersionPane("Before", session), VersionPane("After", session)
+        self._twins = Twins(self.before.plot, self.after.plot)
+        tabs = QTabWidget()
+        tabs.tabBar().setAccessibleName("Changes")
+        tabs.addTab(kit.scrolled(self.account), "What changes")
+        if isinstance(body := matter.subject.body, Proposal):
+            text = QPlainTextEdit("\n".join(governance.text_changes(body)) or "The study's files are the same.")
+            text.setAccessibleName("Changes to the files")
+            text.setReadOnly(True)
+            text.setFont(theme.font(mono=True))
+            tabs.addTab(text, "Changed lines")
+        left = kit.frame("panel")
+        left.setLayout(kit.column(tabs, margins=(1, 2, 1, 4)))
+        self.setLayout(kit.row((left, 6), (self.before, 5), (self.after, 5), spacing=6))
+
+        def work(job: Job) -> Impact:
+            watch = watch_of(job)
+            bench = bench_for(governance.written, watch)
+            in_force = changes_in_force(reading.snapshot)
+            return impact_of(governance, matter, in_force, bench if run_tools else bench.known, watch=watch)
+
+        job = session.jobs.start("impact", work, self._show, self._fail, owner=self)
+        self.destroyed.connect(job.drop)
+
+    def _show(self, impact: Impact) -> None:
+        self.account.show_blocks(list(_blocks(impact, self._matter)))
+        self.after.show_version(impact.after)
+        if impact.before:
+            self.before.show_version(impact.before)
+            self._twins.fit()
+        self.found.emit(impact)
+
+    def _fail(self, error: Exception) -> None:
+        if (message := explain(error)) is None:
+            raise error
+        self.account.show_blocks([callout("fail", Text("The versions cannot be compared", "strong"), Text(message))])
+        self.found.emit(None)
+
+
+def _blocks(impact: Impact, matter: Matter) -> Iterator[Block]:
+    study = impact.after.study
+    if impact.failing:
+        failures = (
+            Text(f"{each.example.name} should {each.example.expect}. {study.labelled(each.message)}")
+            for each in impact.failing[:_MOST_ROWS]
+        )
+        yield callout("fail", Text(impact.examples_note, "strong", "fail"), *failures)
+    if impact.before is None:
+        yield Text("This is the first release, so the whole study is new. Its text is under Changed lines.")
+    elif not matter.is_proposal:
+        yield from (Text(sentence(labelled(study, change)), "strong") for change in matter.changes)
+    if impact.alterations:
+        rows = (
+            row(
+                Text(each.kind.capitalize(), "badge", _KINDS.get(each.kind, "neutral")),
+                [Text(each.subject, "strong"), Text(each.detail)],
+            )
+            for each in impact.alterations[:_MOST_ROWS]
+        )
+        yield table({"Change": 1, "Entry": 3}, rows)
+    if more := len(impact.alterations[_MOST_ROWS:]):
+        yield Text(f"And {more:,} more, which “workbench proposals” lists.", "muted")
+    if impact.examples is not None and not impact.failing:
+        yield Subheading("Examples")
+        yield Text(impact.examples_note, tone="pass" if impact.examples else "warn")
