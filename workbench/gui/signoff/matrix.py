@@ -13,7 +13,7 @@ from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.feed import Feed
 from workbench.gui.signoff.signing import ask_attestation
-from workbench.gui.signoff.wording import allow, LOOKS, labelled, requirement_label, sentence, some_of
+from workbench.gui.signoff.wording import LOOKS, allow, labelled, requirement_label, sentence, some_of
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
