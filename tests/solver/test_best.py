@@ -34,6 +34,13 @@ def test_the_most_room_is_the_same_share_of_each_limit_that_binds():
     assert float(roomy.design["x"]) == pytest.approx(4 * 7 / 6, rel=2e-3)
 
 
+def test_a_roomy_design_is_rounded_even_if_its_search_ran_out_of_time(monkeypatch):
+    unfinished = Optimum("feasible", {"x": Fraction("9.87654321098")})
+    monkeypatch.setattr("workbench.solver.room.optimise", lambda *given, **more: unfinished)
+    roomy = most_room(study_of({"x": [0, 20]}, ["5 <= x <= 15"]), {"x": Fraction(5)})
+    assert roomy.design == {"x": Fraction("9.877")}
+
+
 def test_limits_that_touch_do_not_deny_room_to_the_rest():
     study = study_of({"n": WHOLE, "x": [0, 20]}, ["n >= 2", "n <= 2", "5 <= x <= 15"])
     roomy = most_room(study, {"n": Fraction(2), "x": Fraction(5)}, 60)

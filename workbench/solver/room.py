@@ -118,4 +118,21 @@ def _raise_least(
     if best.design is None:
         return None
     found = {name: best.design[name] for name in study.variables}
-    return found if accepts(study, found, provable(study)) else None
+    if not accepts(study, found, provable(study)):
+        return None
+    return found if best.tight else _rounded(study, found, names, gap)
+
+
+def _rounded(study: Study, design: Design, names: list[str], gap: float) -> Design:
+    """In fewer digits, if that costs next to no room. A search that runs out of time has not rounded its design."""
+
+    def least(each: Design) -> float:
+        rooms = rooms_at(study, each)
+        return min((rooms[name] for name in names if name in rooms), default=0.0)
+
+    wanted, continuous = least(design) * (1 - gap), [each for each in study.variables.values() if not each.discrete]
+    for digits in (4, 6):
+        short = {**design, **{each.name: each.nearest(round_to(design[each.name], digits)) for each in continuous}}
+        if accepts(study, short, provable(study)) and least(short) >= wanted:
+            return short
+    return design
