@@ -73,11 +73,16 @@ def read_json(path: Path) -> object:
     try:
         if path.stat().st_size > LARGEST:
             raise LedgerError(f"{path} is larger than {LARGEST // 1_000_000} MB, which no signed document is.")
-        return json.loads(decode(path.read_bytes()), object_pairs_hook=_without_repeats)
+        return parse_json(path.read_bytes(), str(path))
     except OSError as error:
         raise LedgerError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def parse_json(content: bytes, where: str) -> object:
+    try:
+        return json.loads(decode(content), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise LedgerError(f"{path} is not valid JSON ({error}). Look for an edit or an unfinished merge.") from None
+        raise LedgerError(f"{where} is not valid JSON ({error}). Look for an edit or an unfinished merge.") from None
 
 
 def write_json(path: Path, content: object) -> None:

@@ -54,6 +54,12 @@ class Dossier:
         write_json(path, document.stored)
         return path
 
+    def papers(self) -> list[Path]:
+        """The files of its documents, without whatever else lies in the folder."""
+        return sorted(
+            path for kind in ("proposal", "request", "review", "release") for path in self._paths(f"{kind}-*.json")
+        )
+
     def was_released(self, proposal: Signed[Proposal]) -> bool:
         """Whether it became a release, which a later one may have replaced."""
         path = self.folder / f"release-{proposal.body.follows + 1:04}.json"
@@ -62,9 +68,15 @@ class Dossier:
         except LedgerError:
             return False
 
+    def _paths(self, pattern: str) -> list[Path]:
+        return list(self.folder.glob(pattern))
+
+    def _load(self, path: Path) -> object:
+        return read_json(path)
+
     def _read_all(self, shape: type[AnyPaper]) -> tuple[Signed[AnyPaper], ...]:
         found = {}
-        for path in sorted(self.folder.glob(f"{shape.__name__.lower()}-*.json")):
+        for path in sorted(self._paths(f"{shape.__name__.lower()}-*.json")):
             try:
                 document = self._read(shape, path)
                 found[document.id] = document
@@ -73,13 +85,13 @@ class Dossier:
         return tuple(sorted(found.values(), key=lambda document: document.time))
 
     def _read(self, shape: type[AnyPaper], path: Path) -> Signed[AnyPaper]:
-        document = unseal(shape, read_json(path), path.name)
+        document = unseal(shape, self._load(path), path.name)
         if (document.body.team, document.body.study) != (self.team.id, self.study):
             raise LedgerError(f"{path.name} was signed for another team or study.")
         return document
 
     def _read_latest_release(self) -> LatestRelease:
-        named = ((re.fullmatch(r"release-(\d+)\.json", path.name), path) for path in self.folder.glob("release-*"))
+        named = ((re.fullmatch(r"release-(\d+)\.json", path.name), path) for path in self._paths("release-*"))
         numbered = {int(match[1]): path for match, path in named if match}
         if not numbered:
             return LatestRelease()

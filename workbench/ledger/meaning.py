@@ -12,7 +12,7 @@ from workbench.formulas.tables import PointTable, Table
 from workbench.formulas.tree import Attribute, Lookup, Number
 from workbench.ledger.items import Item, Items
 from workbench.ledger.shapes import digest
-from workbench.ledger.tools import tool_files
+from workbench.ledger.tools import INSTALLED, Toolbox
 from workbench.study.model import Constraint, Derived, Entry, Parameter, Study
 
 _PROSE = {"text", "request", "title", "quote", "consequence", "reason", "review"}
@@ -63,7 +63,7 @@ def item_of(study: Study, entry: object, content: object, shown: str = "") -> It
     return Item(digest(meaning(content)), words(shown), max(included, key=len, default=""))
 
 
-def contents(study: Study) -> Items:
+def contents(study: Study, toolbox: Toolbox = INSTALLED) -> Items:
     """Everything that a release freezes."""
     sections: dict[str, Mapping[str, object]] = {
         "parameter": study.parameters,
@@ -94,7 +94,7 @@ def contents(study: Study) -> Items:
         if entry
     }
     for simulator in study.simulators.values():
-        items |= tool_files(study, simulator)
+        items |= toolbox.files(study, simulator)
     return items
 
 

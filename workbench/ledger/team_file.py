@@ -33,9 +33,7 @@ def read_team(root: Path) -> Team:
     path = team_path(root)
     if not path.exists():
         raise LedgerError(f"The team file {path} has gone. {_FORGET}")
-    stored = _versioned(path).get("rosters")
-    listed = enumerate(stored if isinstance(stored, list) else [], start=1)
-    team = checked_team([unseal(Roster, each, f"{path}: change {number}") for number, each in listed], str(path))
+    team = team_from(_versioned(path), str(path))
     seen = _versioned(_memory(root)) if _memory(root).is_file() else {}
     if seen and not team.as_of(str(seen.get("roster"))):
         what = "is older than one seen here before" if seen.get("team") == team.id else "now holds a different team"
@@ -43,6 +41,13 @@ def read_team(root: Path) -> Team:
     if seen.get("roster") != team.rosters[-1].id:
         _remember(root, team)
     return team
+
+
+def team_from(content: object, where: str) -> Team:
+    """Every change is checked, but not against what this computer has seen."""
+    stored = content.get("rosters") if isinstance(content, dict) else None
+    listed = enumerate(stored if isinstance(stored, list) else [], start=1)
+    return checked_team([unseal(Roster, each, f"{where}: change {number}") for number, each in listed], where)
 
 
 def write_team(root: Path, team: Team) -> None:

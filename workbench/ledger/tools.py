@@ -12,7 +12,7 @@ from workbench.ledger.shapes import digest
 from workbench.study.model import Simulator, Study
 
 PLUGIN_GROUP = "workbench.simulators"
-_MISSING = Item(digest(None), "missing")
+MISSING = Item(digest(None), "missing")
 
 
 def tool_file_names(study: Study, simulator: Simulator) -> tuple[str, ...]:
@@ -40,16 +40,35 @@ def tool_version(study: Study, simulator: Simulator) -> Item:
     if simulator.command:
         program = simulator.command[0]
         found = shutil.which(_folder(study) / program) or shutil.which(program)
-        return _file_item(Path(found)) if found else _MISSING
+        return _file_item(Path(found)) if found else MISSING
     if simulator.plugin:
         entries = metadata.entry_points(group=PLUGIN_GROUP, name=simulator.plugin)
         shown = ", ".join(f"{entry.value} {entry.dist.version if entry.dist else ''}" for entry in entries)
-        return Item(digest(shown), shown) if shown else _MISSING
+        return Item(digest(shown), shown) if shown else MISSING
     try:
         shown = f"fmpy {metadata.version('fmpy')}"
     except metadata.PackageNotFoundError:
-        return _MISSING
+        return MISSING
     return Item(digest(shown), shown)
+
+
+class Toolbox:
+    """Where the hashes of simulators' files and programs come from. This one reads them on this computer."""
+
+    def files(self, study: Study, simulator: Simulator) -> dict[str, Item]:
+        return tool_files(study, simulator)
+
+    def version(self, study: Study, simulator: Simulator) -> Item:
+        return tool_version(study, simulator)
+
+
+INSTALLED = Toolbox()
+
+
+def content_item(content: bytes) -> Item:
+    # Git converts the line endings of text files, and takes a file with a zero byte to be binary.
+    found = hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
+    return Item(found, f"#{found[:8]}")
 
 
 def _folder(study: Study) -> Path:
@@ -67,21 +86,15 @@ def _file_item(path: Path) -> Item:
     try:
         status = path.stat()
         if not path.is_file():
-            return _MISSING
+            return MISSING
         # A small file can change twice within one tick of the clock, so only large ones are remembered.
         large = status.st_size > 1_000_000
-        found = _remembered(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns) if large else _hash(path)
+        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return _remembered(path, *stamp) if large else content_item(path.read_bytes())
     except OSError:
-        return _MISSING
-    return Item(found, f"#{found[:8]}")
+        return MISSING
 
 
 @lru_cache(maxsize=64)
-def _remembered(path: Path, *_stamp: int) -> str:
-    return _hash(path)
-
-
-def _hash(path: Path) -> str:
-    content = path.read_bytes()
-    # Git converts the line endings of text files, and takes a file with a zero byte to be binary.
-    return hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
+def _remembered(path: Path, *_stamp: int) -> Item:
+    return content_item(path.read_bytes())

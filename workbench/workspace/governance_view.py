@@ -22,6 +22,7 @@ from workbench.ledger.papers import Proposal, Relaxation, Request, Review
 from workbench.ledger.records import Record
 from workbench.ledger.shapes import digest
 from workbench.ledger.times import now, show_time
+from workbench.ledger.tools import INSTALLED, Toolbox
 from workbench.study.changes import Change, Term, describe_change, term_fingerprint, term_owner
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
@@ -65,12 +66,12 @@ class Matter:
 
 
 class Governance:
-    def __init__(self, dossier: Dossier, written: Study) -> None:
+    def __init__(self, dossier: Dossier, written: Study, toolbox: Toolbox = INSTALLED) -> None:
         self.dossier = dossier
         self.team = dossier.team
         self.written = written
-        self.contents = contents(written)
-        self._basis = Basis(written, {})
+        self.contents = contents(written, toolbox)
+        self._basis = Basis(written, {}, toolbox)
         self.release_state, self.release_note = self._weigh_release()
 
     @cached_property

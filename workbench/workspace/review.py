@@ -13,6 +13,7 @@ from workbench.study.reader import read_sources
 from workbench.workspace import bundle_checks as checks
 from workbench.workspace.bundle_checks import Check
 from workbench.workspace.bundle_file import MAX_BYTES, SUFFIX, Bundle, read_bundle
+from workbench.workspace.bundle_sign_off import check_sign_off
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.notes import Note, from_json, notes_of
 from workbench.workspace.recording import Recording
@@ -78,4 +79,4 @@ def verify_bundle(
         return Review(name, Recording(()), (files, chain, Check("Contents", "fail", str(error))), bundle)
     certificates = checks.check_certificates(bundle, recording, Clock(time_limit, watch))
     found = (files, chain, checks.check_study(recording), *certificates, *checks.check_designs(recording))
-    return Review(name, recording, found, bundle, carried)
+    return Review(name, recording, (*found, *check_sign_off(bundle, recording)), bundle, carried)

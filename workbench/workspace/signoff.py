@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.ledger.entries import Exceptions, last_checked_design
@@ -15,6 +15,7 @@ from workbench.ledger.records import START, Record
 from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
 from workbench.ledger.team import same_name
 from workbench.ledger.times import show_time
+from workbench.ledger.tools import INSTALLED, Toolbox
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.doubts.at_design import doubts_at
@@ -89,7 +90,17 @@ class Summary:
 
 def summarise(workspace: Workspace) -> Summary:
     """Read only: nothing is re-checked, written or locked."""
-    at = _Position(workspace)
+    return _summary(_position(workspace))
+
+
+def summarise_recorded(
+    records: Sequence[Record], snapshot: Snapshot, governance: Governance | None, toolbox: Toolbox
+) -> Summary:
+    """The same for a study that is not on this computer."""
+    return _summary(_Position(records, snapshot, governance, "", toolbox))
+
+
+def _summary(at: _Position) -> Summary:
     ledger, conditions = at.ledger, at.conditions()
     return Summary(
         snapshot=at.snapshot,
@@ -112,12 +123,12 @@ def summarise(workspace: Workspace) -> Summary:
 
 def recheck(workspace: Workspace, watch: Watch | None = None) -> tuple[str, ...]:
     """Check what lacks fresh evidence and nothing else, and name what was checked."""
-    at = _Position(caught_up(workspace))
+    at = _position(caught_up(workspace))
     study, design = at.ledger.study, at.ledger.design
     bench = bench_for(study, watch or Watch())
     found = bench.settle(lambda measured: record_evidence(study, design, at.records, measured, at.distrust))
     written = {record.number for record in workspace.append(found)}
-    after = _Position(workspace).ledger.obligations
+    after = _position(workspace).ledger.obligations
     return tuple(name for name, each in after.items() if each.record and each.record.number in written)
 
 
@@ -125,7 +136,7 @@ def outdated_by_tools(workspace: Workspace) -> bool:
     """Whether the run converged on results that a simulator might no longer give."""
     if not workspace.snapshot.study.simulators or workspace.snapshot.run.outcome != "converged":
         return False
-    ledger = _Position(workspace).ledger
+    ledger = _position(workspace).ledger
     study, obligations = ledger.study, ledger.obligations
     return any(study.needs_simulator(name) and obligations[name].state != "satisfied" for name in study.blocking)
 
@@ -139,19 +150,19 @@ def attest(
     met: bool = True,
     any_design: bool = False,
 ) -> Record:
-    at = _Position(caught_up(workspace))
+    at = _position(caught_up(workspace))
     new = record_attestation(at.ledger, name, statement, at.signatory(by, "attest"), met=met, any_design=any_design)
     return workspace.append([new])[0]
 
 
 def sign_off(workspace: Workspace, statement: str = "", by: str | None = None) -> Record:
-    at = _Position(caught_up(workspace))
+    at = _position(caught_up(workspace))
     return workspace.append([record_sign_off(at.ledger, at.conditions(), statement, at.signatory(by, "sign off"))])[0]
 
 
 def request_approvals(workspace: Workspace, reason: str) -> tuple[Matter, ...]:
     """Ask again for the approval of each override whose approval is stale, or that is older than the team."""
-    at = _Position(caught_up(workspace))
+    at = _position(caught_up(workspace))
     return tuple(
         request(governed(at.snapshot.written), [override.amendment.change], reason, at.expiry(override))
         for override in at.unapproved()
@@ -174,22 +185,28 @@ def as_seen(workspace: Workspace, seen: Snapshot) -> Workspace:
     return workspace
 
 
+def _position(workspace: Workspace) -> _Position:
+    records, snapshot = workspace.records(), workspace.snapshot
+    try:
+        governance, fault = governance_of(snapshot.written), ""
+    except LedgerError as error:
+        governance, fault = None, str(error)
+    return _Position(records, snapshot, governance, fault, INSTALLED)
+
+
 class _Position:
     """A workspace at one moment, with its team if it has one."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.records = workspace.records()
-        self.snapshot: Snapshot = workspace.snapshot
-        self.governance, self.team_fault = None, ""
-        try:
-            self.governance = governance_of(self.snapshot.written)
-        except LedgerError as error:
-            self.team_fault = str(error)
+    def __init__(
+        self, records: Sequence[Record], snapshot: Snapshot, governance: Governance | None, fault: str, toolbox: Toolbox
+    ) -> None:
+        self.records, self.snapshot = records, snapshot
+        self.governance, self.team_fault = governance, fault
         self.distrust: Distrust = self.governance.distrust if self.governance else self._without_team
         study, run = self.snapshot.study, self.snapshot.run
         # Until a proposal is taken, a run holds a starting point, which nobody has put forward as a design.
         design = run.design if run.trail or run.outcome == "converged" else last_checked_design(study, self.records)
-        self.ledger = Ledger(study, design, self.records, self.distrust)
+        self.ledger = Ledger(study, design, self.records, self.distrust, toolbox)
         self._in_force = [override for override in self.snapshot.overrides if override.standing == "in force"]
 
     def conditions(self) -> Conditions:

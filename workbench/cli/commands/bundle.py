@@ -24,6 +24,8 @@ def register(commands: Commands) -> None:
     create = add_command(actions, "create", "Put a study, its audit file and certificates in one file.", _create)
     add_study(create)
     add_output(create, "-o", "--output", metavar="FILE", required=True, help="NAME.wbreview")
+    create.add_argument("--with-team", action="store_true", help="add the team file, and this study's approvals")
+    create.add_argument("--with-simulators", action="store_true", help="add the simulators' own files")
     verify = add_command(actions, "verify", "Check a bundle's files, chain of records and certificates.", _verify)
     verify.add_argument("file", metavar="FILE", type=Path, help="NAME.wbreview")
     verify.add_argument("--head", metavar="HASH", help="a head hash that came by another way, such as in a report")
@@ -39,7 +41,9 @@ def _create(arguments: argparse.Namespace) -> int:
 
     require_suffix(arguments.output)
     with open_workspace(arguments.study, read_only=True) as workspace:
-        bundle = make_bundle(workspace, arguments.time_limit)
+        bundle = make_bundle(
+            workspace, arguments.time_limit, team=arguments.with_team, simulators=arguments.with_simulators
+        )
     write_bundle(bundle, arguments.output)
     review = verify_bundle(bundle, arguments.output.name)
     say(f"Wrote {arguments.output}.")

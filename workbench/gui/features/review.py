@@ -47,6 +47,14 @@ def _add_exports(shell: Shell, feature: _Feature) -> None:
         ("report", "Report as PDF…", "Ctrl+P", "file", partial(feature.report, ".pdf"), feature.can_report),
         ("page", "Report as a web page…", "", "", partial(feature.report, ".html"), feature.can_report),
         ("bundle", "Review bundle…", "", "export", feature.bundle, feature.can_bundle),
+        (
+            "full_bundle",
+            "Bundle with team and simulator files…",
+            "",
+            "",
+            partial(feature.bundle, True),
+            feature.can_add_files,
+        ),
     ):
         shell.add_action(
             Action(
@@ -127,6 +135,9 @@ class _Feature:
     def can_bundle(self) -> bool:
         return self.can_report() and (self._under_review is None or self._under_review.bundle is not None)
 
+    def can_add_files(self) -> bool:
+        return self.can_report() and self._under_review is None
+
     def make_view(self) -> ReviewView:
         from workbench.gui.review.view import ReviewView
 
@@ -164,7 +175,7 @@ class _Feature:
 
         export_report(self._shell, self._under_review, suffix)
 
-    def bundle(self) -> None:
+    def bundle(self, for_sign_off: bool = False) -> None:
         from workbench.gui.review.exporting import export_bundle
 
-        export_bundle(self._shell, self._under_review)
+        export_bundle(self._shell, self._under_review, for_sign_off)

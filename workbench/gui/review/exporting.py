@@ -45,7 +45,7 @@ def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
     )
 
 
-def export_bundle(shell: Shell, review: Review | None) -> None:
+def export_bundle(shell: Shell, review: Review | None, for_sign_off: bool = False) -> None:
     """Of the open study, or a copy of the bundle under review with the reviewer's notes added."""
     workspace = shell.session.workspace
 
@@ -54,7 +54,7 @@ def export_bundle(shell: Shell, review: Review | None) -> None:
             write_bundle(with_notes(review.bundle, review.notes(removed=True)), target)
             return f"The bundle is saved with your notes as {target}."
         assert workspace
-        bundle = make_bundle(workspace, watch=watch_of(job))
+        bundle = make_bundle(workspace, watch=watch_of(job), team=for_sign_off, simulators=for_sign_off)
         write_bundle(bundle, target)
         doubts = [check.detail for check in verify_bundle(bundle, target.name).checks if check.result != "pass"]
         return " ".join([f"The bundle is saved as {target}.", *doubts[:2]])
