@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 import pyscipopt
 
+from tests.solver.discrete_problems import generated
 from tests.solver.problems import shared, textbook
 from workbench.formulas import tree
 from workbench.solver.verdicts import decide
@@ -89,7 +90,11 @@ def geometric_mean(values):
 
 def main(arguments):
     wanted = [word for word in arguments if word != "--each"]
-    sets = {"Classic and large": shared("classic", "large"), "Further textbook": textbook()}
+    sets = {
+        "Classic and large": shared("classic", "large"),
+        "Further textbook": textbook(),
+        "Generated discrete": generated(),
+    }
     for warm_up in shared("classic")[:2]:
         by_us(warm_up.study())
     by_scip(warm_up.study())

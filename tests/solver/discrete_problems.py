@@ -2,6 +2,9 @@
 
 import itertools
 import random
+from functools import partial
+
+from tests.solver.problems import Problem, study_of
 
 SWITCH = {"type": "integer", "range": [0, 1]}
 
@@ -125,16 +128,6 @@ def redundancy(pick, size):
     return {f"n{i}": whole(1, 8) for i in stages}, rows, total(f"{pick.randint(3, 20)} * n{i}" for i in stages)
 
 
-def steps(pick, size):
-    """A stepped cantilever of whole millimetres, whose deflection is limited."""
-    parts = range(size // 2 + 1)
-    variables = {f"b{i}": whole(10, 60) for i in parts} | {f"h{i}": whole(100, 700) for i in parts}
-    load = pick.randint(20, 50)
-    rows = [f"{load * 1e5 * (i + 1)} / (b{i} * h{i}^2) <= 14" for i in parts] + [f"h{i} <= 20 * b{i}" for i in parts]
-    rows.append(f"{total(f'{load * 1e6 * (3 * i * i + 3 * i + 1)} / (b{i} * h{i}^3)' for i in parts)} <= {size}")
-    return variables, rows, total(f"b{i} * h{i}" for i in parts)
-
-
 def network(pick, size):
     """Pipes from one source to many users, each with a cost of building and a cost by flow."""
     places = range(4 * size)
@@ -220,5 +213,37 @@ def catalogued(pick, size):
     return variables, [f"{amount} <= {4.5 * size}" for amount in limited], cost, catalogues
 
 
+OPTIMA = {
+    (knapsacks, 7): 358,
+    (depots, 14): 2964.47,
+    (lots, 20): 8286.5,
+    (assignment, 15): 539,
+    (layout, 7): 41.5692,
+    (generators, 16): 46176.3,
+    (trim, 7): 6.6,
+    (pools, 12): 2263.16,
+    (redundancy, 7): 224,
+    (network, 12): 2198.02,
+    (projects, 10): 1363,
+    (schedule, 10): 111,
+    (portfolio, 8): 0.191542,
+}
+"""By kind and size, with seed 1, as SCIP gives them to within 0.1 %."""
+
+
 def problem(kind, seed, size):
     return kind(random.Random(seed), size)
+
+
+def _capped(kind, size, cap):
+    variables, rows, cost = problem(kind, 1, size)
+    return study_of(variables, [*rows, f"{cost} <= {cap:.7g}"])
+
+
+def generated():
+    """Each problem with its cost capped 1 % short of its optimum, and 1 % past it."""
+    return [
+        Problem(kind.__name__, verdict, partial(_capped, kind, size, optimum * share))
+        for (kind, size), optimum in OPTIMA.items()
+        for verdict, share in (("paradox", 0.99), ("feasible", 1.01))
+    ]
