@@ -166,6 +166,15 @@ def test_units_make_no_difference(scale):
         assert decide(study_of(variables, scaled), AMPLE, watch=effort(500)).verdict == verdict
 
 
+def test_an_objective_that_has_a_limit_of_its_own_comes_as_close_to_it_as_whole_numbers_allow():
+    weights = [23, 38, 41, 57, 64, 79, 85, 96]
+    mass = total(f"{weight} * x{i}" for i, weight in enumerate(weights))
+    study = study_of({f"x{i}": whole(0, 1) for i in range(8)}, ["mass >= 250.5"], derived={"mass": mass})
+    sums = (sum(itertools.compress(weights, taken)) for taken in itertools.product((0, 1), repeat=8))
+    best = optimise(study, "mass", "minimise", AMPLE, watch=effort(2000))
+    assert best.bound == best.value == min(each for each in sums if each > 250)
+
+
 def test_limits_that_a_switch_pins_against_each_other_are_met_exactly():
     variables = {
         f"{name}{i}": entry for i in range(6) for name, entry in (("a", [0, 9]), ("b", [0, 9]), ("on", whole(0, 1)))

@@ -161,7 +161,11 @@ class Cutter:
             return sums[:0]
         pivots = pivots[np.lexsort((-self._offsets[columns[pivots]], numbers[pivots]))]
         pivots = pivots[np.arange(len(pivots)) - np.searchsorted(numbers[pivots], numbers[pivots]) < MOST_DIVISORS]
-        owners, divisors = np.tile(numbers[pivots], 3), np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])).ravel()
+        least = np.full(len(sums), INF)
+        np.minimum.at(least, numbers, np.where(self._whole[columns], np.abs(coefficients), INF))
+        each = np.unique(numbers[pivots])
+        owners = np.append(np.tile(numbers[pivots], 3), each)
+        divisors = np.append(np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])), least[each])
         shares = self._totals(sums, forms)[owners] / divisors % 1
         clear = np.abs(shares - 0.5) < 0.499
         owners, divisors, shares = owners[clear], divisors[clear], shares[clear]

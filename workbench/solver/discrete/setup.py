@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 
 from workbench.proofs.certificate import Lemma
@@ -15,14 +15,15 @@ from workbench.solver.discrete.linearisation import Linearisation, Row
 from workbench.solver.discrete.mixtures import mixed
 from workbench.solver.discrete.multiples import Multiple, multiplied, reciprocals
 from workbench.solver.discrete.simplex import Guide, Simplex
+from workbench.solver.graph import Graph
 from workbench.solver.watch import Clock
 
 
 def first_programme(
     box: Box, part: Part, multiples: Sequence[Multiple], objective: int | None, clock: Clock
 ) -> Simplex:
-    graph = box.graph
-    guide = _broadest_limit(box, part) if objective is None else Guide(objective, 1)
+    graph, limits = box.graph, _limits(box, part)
+    guide = _broadest(graph, part, limits) if objective is None else Guide(objective, 1)
     numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]
     read = {operand for node in numbers for operand in graph.operands[node]} | ({guide.node} if guide else set())
     mixtures = mixed(box, part)
@@ -44,42 +45,40 @@ def first_programme(
     linearisation.enter(box)
     if rows:
         linearisation.add(rows)
-    return Simplex(linearisation, box, guide, clock)
+    # A sum's bound on the side that it is pushed toward would only hide gains, unless it is a limit.
+    unheld = guide is not None and guide.node in graph.linears and guide.opposite not in limits
+    return Simplex(linearisation, box, guide, unheld, clock)
 
 
-def _broadest_limit(box: Box, part: Part) -> Guide | None:
+def _limits(box: Box, part: Part) -> dict[Guide, None]:
+    """Each node that must stay below a limit (sign 1) or above one, the last written first."""
+    graph, truths = box.graph, demands_in(box, part.roots).truths
+    return {
+        Guide(graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1): None
+        for condition, truth in sorted(truths.items(), reverse=True)
+        if condition in graph.thresholds
+    }
+
+
+def _broadest(graph: Graph, part: Part, limits: Collection[Guide]) -> Guide | None:
     """The limit on the most variables, such as a budget. Minimising what it limits shows which splits make headway."""
-    graph, reads = box.graph, {node: 1 << index for index, node in enumerate(part.variables)}
+    reads = {node: 1 << index for index, node in enumerate(part.variables)}
     for node in part.nodes:
         for operand in graph.operands[node] if graph.kinds[node] not in CONDITIONS else ():
             reads[node] = reads.get(node, 0) | reads.get(operand, 0)
-    truths = demands_in(box, part.roots).truths
-    guides = [
-        Guide(graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1)
-        for condition, truth in sorted(truths.items(), reverse=True)
-        if condition in graph.thresholds
-    ]
-    limited = set(guides)
+
+    def pushed_by(guide: Guide, total: int, alone: bool) -> bool:
+        if total not in graph.linears:
+            return False
+        rising = graph.linears[total].parts[graph.operands[total].index(guide.node)][0] > 0
+        along = Guide(total, guide.sign if rising else -guide.sign)
+        return along not in limits and (alone or along.opposite in limits)
 
     def breadth(guide: Guide) -> int:
-        """A variable that all other limits push toward its own, as with a deadline, stands for those limits."""
+        """A variable that all its other limits push toward this one, as with a deadline, stands for them."""
         readers = graph.readers[guide.node] if graph.kinds[guide.node] == "variable" else ()
-        others = [node for node in readers if node in reads and graph.kinds[node] not in CONDITIONS]
-        pushes = (
-            node in graph.linears
-            and Guide(
-                node,
-                guide.sign if graph.linears[node].parts[graph.operands[node].index(guide.node)][0] > 0 else -guide.sign,
-            )
-            not in limited
-            for node in others
-        )
-        stands_for = (
-            others
-            if all(pushes)
-            and (len(others) == 1 or all(Guide(n, 1) in limited or Guide(n, -1) in limited for n in others))
-            else []
-        )
-        return reduce(operator.or_, [reads[node] for node in stands_for], reads.get(guide.node, 0)).bit_count()
+        totals = [node for node in readers if node in reads]
+        behind = totals if all(pushed_by(guide, total, len(totals) == 1) for total in totals) else []
+        return reduce(operator.or_, [reads[total] for total in behind], reads.get(guide.node, 0)).bit_count()
 
-    return max(guides, key=breadth, default=None)
+    return max((guide for guide in limits if guide.opposite not in limits), key=breadth, default=None)

@@ -40,9 +40,13 @@ class Guide(NamedTuple):
     node: int
     sign: int
 
+    @property
+    def opposite(self) -> Guide:
+        return Guide(self.node, -self.sign)
+
 
 class Simplex:
-    def __init__(self, rows: Linearisation, root: Box, guide: Guide | None, clock: Clock) -> None:
+    def __init__(self, rows: Linearisation, root: Box, guide: Guide | None, unheld: bool, clock: Clock) -> None:
         self.rows, self._clock = rows, clock
         graph = root.graph
         self._highs = new_highs(_OPTIONS)
@@ -63,7 +67,7 @@ class Simplex:
         if guide:
             self.costs[rows.places[guide.node]] = guide.sign
         self._free = np.array([self.costs < 0, self.costs > 0])
-        if guide and graph.kinds[guide.node] == "sum":
+        if unheld:
             self._free |= self.costs != 0
         self.ends = self._column_ends()
         none = np.zeros(0, np.int32)

@@ -20,6 +20,8 @@ def cuts_first(box: Box, part: Part) -> bool:
     discrete = [node for node in part.variables if graph.discrete(node)]
     if len(discrete) < (1 if count > SMALL else SOME) or len(part.nodes) > MOST_NODES:
         return False
+    if count > 100 * len(discrete) + 200:
+        return False
     if not _products(box, part) or count > LARGE:
         return True
     if len(discrete) < MANY and count <= SMALL:
