@@ -37,7 +37,7 @@ def test_the_first_formats_still_open():
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
-        ({"format": 2}, "newer version"),
+        ({"format": 2}, "newer Workbench"),
         ([], "no format number"),
         ({"format": 1, "autonomy": {"relax": "automatic"}}, "autonomy.relax"),
         ({"format": 1, "budgets": {"cost": {"mony": 1}}}, "budgets.cost.mony"),

@@ -1,4 +1,5 @@
 from tests.workspace.governed import SHELF, edit
+from workbench.storing import to_json
 from workbench.workspace import notes
 from workbench.workspace.governance import governed
 from workbench.workspace.governance_team import revoke
@@ -65,7 +66,7 @@ def test_sign_off_mentions_the_action_items_that_are_still_open(office, run):
     waiting, done = (notes.new_note("action", "", text, "Engineer", "Buyer") for text in ("Get a quote", "Measure"))
     with Workspace.open(office.path) as workspace:
         for note in (waiting, done, notes.with_state(done, "done", "Buyer")):
-            workspace.record(notes.RECORD_KIND, notes.to_json(note), "Engineer")
+            workspace.record(notes.RECORD_KIND, to_json(note), "Engineer")
     said = run("sign-off", "shelf.yaml", "--by", "Engineer")
     assert "Open action item: “Get a quote”, for Buyer" in said
     assert "Measure" not in said

@@ -19,7 +19,7 @@ def test_format_1_opens_and_keeps_what_it_does_not_know(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [('{"format": 2, "settings": {}}', "newer version"), ("{", "line 1"), ("[]", "not a settings file")],
+    [('{"format": 2, "settings": {}}', "newer Workbench"), ("{", "line 1"), ("[]", "no format number")],
 )
 def test_a_file_that_cannot_be_read_is_reported_and_left_alone(tmp_path, content, cause):
     path = tmp_path / "window.json"

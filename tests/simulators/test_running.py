@@ -105,7 +105,7 @@ def test_stored_files_of_format_1_are_read_and_a_later_format_is_refused(tmp_pat
     shutil.copyfile(FORMATS / "trusted-tools-1.json", trust_path())
     assert main(["trust", str(path), "--yes"]) == 0 and "/studies/filter.yaml" in trust_path().read_text()
     trust_path().write_text('{"format": 2}')
-    assert main(["check", str(path), "--set", "x=1 mm"]) == 2 and "newer version" in capsys.readouterr().err
+    assert main(["check", str(path), "--set", "x=1 mm"]) == 2 and "newer Workbench" in capsys.readouterr().err
     described = runs.describe_intent((FORMATS / "simulator-intent-1.json").read_bytes())
     assert described == "the run started on 2026-12-25 at 13:30 UTC with resistance = 7220 ohm"
 

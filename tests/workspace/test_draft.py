@@ -152,7 +152,7 @@ def test_the_first_autosave_format_opens_and_a_future_or_damaged_one_is_left_alo
     (folder / "cut.json").write_text(sample[:40])
     (orphan,), errors = find_orphans()
     assert orphan.recover().document.get("title") == "Bracket"
-    assert sorted("newer version" in str(error) for error in errors) == [False, True]
+    assert sorted("newer Workbench" in str(error) for error in errors) == [False, True]
     assert len(list(folder.glob("*.json"))) == 3
 
 

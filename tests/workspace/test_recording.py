@@ -113,6 +113,6 @@ def test_an_empty_or_endless_comment_is_refused(text, cause):
 
 def test_stored_notes_open_and_a_future_format_is_refused():
     (record,) = audit.read(FORMATS / "review-notes-1.jsonl").records
-    assert notes.from_json(record.data).assignee == "Safety"
+    assert notes.read_note(record.data).assignee == "Safety"
     with pytest.raises(WorkspaceError, match="newer Workbench"):
-        notes.from_json({**record.data, "format": 2})
+        notes.read_note({**record.data, "format": 2})

@@ -10,13 +10,14 @@ import os
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.agents.calls import Fault, Reply, Request, Usage
 from workbench.files import decode, sync_file
+from workbench.formats import reading, stored
+from workbench.storing import from_json, to_json
 
-FORMAT = 1
 _OPENING = '{"format": '
 
 
@@ -24,6 +25,7 @@ class RecordingError(ValueError):
     pass
 
 
+@stored("model_call", version=1)
 @dataclass(frozen=True, slots=True)
 class Exchange:
     time: str
@@ -46,7 +48,7 @@ class Recorder:
         self._lock = threading.Lock()
 
     def __call__(self, exchange: Exchange) -> None:
-        line = json.dumps({"format": FORMAT, **asdict(exchange)}).encode() + b"\n"
+        line = json.dumps(to_json(exchange)).encode() + b"\n"
         with self._lock, self.path.open("ab+") as stream:
             if stream.tell():
                 stream.seek(-1, os.SEEK_END)
@@ -59,13 +61,11 @@ class Recorder:
 
 def read_recording(path: Path) -> tuple[Exchange, ...]:
     """Every whole exchange. A line torn by a crash is skipped, since its reply was never used."""
-    from pydantic import TypeAdapter, ValidationError
-
     try:
         lines = decode(path.read_bytes()).split("\n")
     except OSError as error:
         raise RecordingError(f"{path}: the recording cannot be read: {error}") from error
-    adapter, exchanges = TypeAdapter(Exchange), []
+    exchanges = []
     for number, line in enumerate(lines, 1):
         try:
             record = json.loads(line)
@@ -73,15 +73,8 @@ def read_recording(path: Path) -> tuple[Exchange, ...]:
             if _OPENING.startswith(line.strip()[: len(_OPENING)]):
                 continue
             record = None
-        if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-            raise RecordingError(f"{path}, line {number}: this is not a recorded model call.")
-        if record["format"] > FORMAT:
-            raise RecordingError(f"{path}, line {number}: format {record['format']} needs a newer workbench.")
-        try:
-            exchanges.append(adapter.validate_python(record))
-        except ValidationError as error:
-            field = ".".join(map(str, error.errors()[0]["loc"]))
-            raise RecordingError(f"{path}, line {number}: {field} is missing or wrong in this model call.") from None
+        with reading(f"{path}, line {number}: this model call", RecordingError):
+            exchanges.append(from_json(Exchange, record))
     if not exchanges:
         raise RecordingError(f"{path}: the recording holds no model calls.")
     return tuple(exchanges)

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.agents.budgets import Budgets
 from workbench.agents.endpoint import Endpoint, EndpointError
 from workbench.agents.gate import Autonomy
 from workbench.files import decode, write_atomically
+from workbench.formats import reading, stored
 from workbench.locations import settings_folder
+from workbench.storing import from_json, to_json
 
-FORMAT = 1
 
-
+@stored("model_settings", version=1)
 @dataclass(frozen=True, slots=True)
 class ModelSettings:
-    # pydantic hands this on to the nested dataclasses: a misspelt budget must not silently mean the default.
-    __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
+    # pydantic hands this on to the nested dataclasses: a budget must be a number.
+    __pydantic_config__ = {"allow_inf_nan": False}  # noqa: RUF012
 
     endpoint: Endpoint | None = None
     budgets: Budgets = field(default_factory=Budgets)
@@ -37,21 +38,11 @@ def load_settings() -> ModelSettings:
         return ModelSettings()
     except (OSError, ValueError, RecursionError) as error:
         raise EndpointError(f"{path}: the model settings cannot be read: {error}") from error
-    if not isinstance(saved, dict) or not isinstance(version := saved.pop("format", None), int):
-        raise EndpointError(f"{path}: this is not a file of model settings, since it has no format number.")
-    if version > FORMAT:
-        raise EndpointError(f"{path}: format {version} needs a newer version of the workbench.")
-
-    from pydantic import TypeAdapter, ValidationError
-
-    try:
-        return TypeAdapter(ModelSettings).validate_python(saved)
-    except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise EndpointError(f"{path}: {faults}") from None
+    with reading(path, EndpointError):
+        return from_json(ModelSettings, saved)
 
 
 def save_settings(settings: ModelSettings) -> None:
     path = settings_path()
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, json.dumps({"format": FORMAT, **asdict(settings)}, indent=2).encode() + b"\n", private=True)
+    write_atomically(path, json.dumps(to_json(settings), indent=2).encode() + b"\n", private=True)

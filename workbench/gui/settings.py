@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from workbench.files import write_atomically
+from workbench.formats import check_format
 from workbench.locations import settings_folder
 
 FORMAT = 1
@@ -59,10 +60,7 @@ class Settings:
 
 
 def _parse(content: bytes) -> dict[str, object]:
-    stored = json.loads(content)
-    version = stored.get("format") if isinstance(stored, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise ValueError(f"it is in format {version}, from a newer version of CAAF Workbench")
-    if version != FORMAT or not isinstance(stored.get("settings"), dict):
+    stored = check_format(json.loads(content), FORMAT)
+    if not isinstance(stored.get("settings"), dict):
         raise ValueError("it is not a settings file")
     return dict(stored["settings"])

@@ -279,6 +279,6 @@ def _describe_fault(path: Path, contents: Contents) -> str:
 def _describe_conflict(path: Path) -> str:
     named = str(path) if re.fullmatch(r"[\w./:-]+", str(path)) else f'"{path}"'
     return (
-        f"{path.name} has a git conflict: two branches have each added records. To keep those of both, run "
-        f"`workbench audit merge {named}`, or open the study in the window."
+        f"{path.name} has a git conflict: two branches have each added records. To keep those of both, merge them "
+        f"in the window, or run `workbench audit merge {named}`."
     )

@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from workbench.files import decode, write_atomically
+from workbench.formats import check_format, kind_of, reading
+from workbench.ledger.digests import canonical, digest
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, is_signed_by
 from workbench.ledger.records import Json
-from workbench.ledger.shapes import canonical, digest, from_json, to_json
 from workbench.ledger.times import now, stamp
+from workbench.storing import from_json, to_json
 
 FORMAT = 1
 LARGEST = 64_000_000
@@ -45,7 +47,7 @@ class Signed(Generic[Body]):
 def sign(body: Body, signer: Signer) -> Signed[Body]:
     content = {
         "format": FORMAT,
-        "kind": _kind(type(body)),
+        "kind": kind_of(type(body)),
         "time": stamp(now()),
         "key": signer.key,
         "body": to_json(body),
@@ -55,18 +57,18 @@ def sign(body: Body, signer: Signer) -> Signed[Body]:
 
 
 def unseal(shape: type[Body], stored: object, where: str) -> Signed[Body]:
-    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
-        raise LedgerError(f"{where} is not a signed Workbench document.")
-    if stored["format"] > FORMAT:
-        raise LedgerError(f"{where} comes from a newer Workbench. Update Workbench to read it.")
+    with reading(where, LedgerError):
+        check_format(stored, FORMAT)
+    assert isinstance(stored, dict)
     content = {name: value for name, value in stored.items() if name != "signature"}
     key, signature = str(stored.get("key")), str(stored.get("signature"))
     if not is_signed_by(key, signature, _SIGNING_CONTEXT + canonical(content)):
         raise LedgerError(f"{where} has been edited since it was signed.")
-    if stored.get("kind") != _kind(shape):
-        raise LedgerError(f"{where} is not a {_kind(shape)}.")
-    time = stamp(from_json(datetime, stored.get("time"), where))
-    return Signed(from_json(shape, stored.get("body"), where), digest(content), key, time, stored)
+    if stored.get("kind") != kind_of(shape):
+        raise LedgerError(f"{where} is not a {kind_of(shape)}.")
+    with reading(where, LedgerError):
+        time = stamp(from_json(datetime, stored.get("time")))
+        return Signed(from_json(shape, stored.get("body")), digest(content), key, time, stored)
 
 
 def read_json(path: Path) -> object:
@@ -93,10 +95,6 @@ def write_json(path: Path, content: object) -> None:
         )
     except OSError as error:
         raise LedgerError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
-
-
-def _kind(shape: type) -> str:
-    return shape.__name__.lower()
 
 
 def _without_repeats(members: list[tuple[str, object]]) -> dict[str, object]:

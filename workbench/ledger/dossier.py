@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from workbench.formats import kind_of
 from workbench.ledger.approvals import released_proposal
 from workbench.ledger.documents import Signed, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
@@ -48,7 +49,7 @@ class Dossier:
     def file(self, document: Signed[AnyPaper]) -> Path:
         body = document.body
         label = f"{body.number:04}" if isinstance(body, Release) else document.short_id
-        path = self.folder / f"{type(body).__name__.lower()}-{label}.json"
+        path = self.folder / f"{kind_of(type(body))}-{label}.json"
         if isinstance(body, Release) and path.exists():
             raise LedgerError(f"Somebody else has just made release {body.number}.")
         write_json(path, document.stored)
@@ -76,7 +77,7 @@ class Dossier:
 
     def _read_all(self, shape: type[AnyPaper]) -> tuple[Signed[AnyPaper], ...]:
         found = {}
-        for path in sorted(self._paths(f"{shape.__name__.lower()}-*.json")):
+        for path in sorted(self._paths(f"{kind_of(shape)}-*.json")):
             try:
                 document = self._read(shape, path)
                 found[document.id] = document

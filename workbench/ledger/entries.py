@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeVar
 
+from workbench.formats import reading, stored
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import ONE, Quantity
 from workbench.formulas.units import parse_unit
+from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item
 from workbench.ledger.records import Record
-from workbench.ledger.shapes import from_json
+from workbench.storing import from_json
 from workbench.study.findings import Status
 from workbench.study.model import Design, Study
 
@@ -38,6 +40,7 @@ class Result:
     summary: str = ""
 
 
+@stored(EVIDENCE)
 @dataclass(frozen=True, slots=True)
 class Evidence:
     design: Mapping[str, Value]
@@ -47,6 +50,7 @@ class Evidence:
     """The hash of each study file as it was read. It says where the evidence came from, and stales nothing."""
 
 
+@stored(ATTESTATION)
 @dataclass(frozen=True, slots=True)
 class Attestation:
     requirement: str
@@ -73,6 +77,7 @@ class Exceptions:
         return tuple(f"{title}: {name} ({note})" for title, group in groups.items() for name, note in group.items())
 
 
+@stored(SIGN_OFF)
 @dataclass(frozen=True, slots=True)
 class SignOff:
     statement: str
@@ -86,7 +91,8 @@ Content = TypeVar("Content", Evidence, Attestation, SignOff)
 
 
 def content_of(shape: type[Content], record: Record) -> Content:
-    return from_json(shape, record.data, f"Record {record.number} of the audit file")
+    with reading(f"Record {record.number} of the audit file", LedgerError):
+        return from_json(shape, record.data)
 
 
 def store_design(study: Study, design: Design) -> dict[str, Value]:

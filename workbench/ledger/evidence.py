@@ -7,8 +7,6 @@ from collections.abc import Sequence
 
 from workbench.formulas.decimals import show
 from workbench.ledger.entries import (
-    ATTESTATION,
-    EVIDENCE,
     Attestation,
     Evidence,
     Result,
@@ -19,7 +17,6 @@ from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import Item, combined_hash
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
 from workbench.ledger.records import NewRecord, Record
-from workbench.ledger.shapes import to_json
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import Finding
 from workbench.study.model import NOMINAL, Constraint, Design, Study
@@ -54,7 +51,7 @@ def record_evidence(
     if not results and (not design or design == last_checked_design(study, records)):
         return ()
     files = {source.name: hashlib.sha256(source.text.encode()).hexdigest() for source in study.sources}
-    return (NewRecord(EVIDENCE, to_json(Evidence(store_design(study, design), results, items, files))),)
+    return (NewRecord.of(Evidence(store_design(study, design), results, items, files)),)
 
 
 def can_check(ledger: Ledger, obligation: Obligation) -> bool:
@@ -80,7 +77,7 @@ def record_attestation(
         raise Refused("There is no design to attest yet. Run the study first, or attest this for any design.")
     items = ledger.rests_on(name, any_design=any_design)
     said = Attestation(name, met, statement.strip(), any_design, combined_hash(items), items)
-    return NewRecord(ATTESTATION, to_json(said), by.strip())
+    return NewRecord.of(said, by.strip())
 
 
 def _summarise(finding: Finding, constraint: Constraint) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbench.ledger.shapes import digest
+from workbench.ledger.digests import digest
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.files import decode, write_atomically
+from workbench.formats import NewerFormat, check_format
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.sealing import Sealed, seal
 from workbench.locations import settings_folder
@@ -143,13 +144,14 @@ def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
 def read_key(path: Path) -> Signer:
     try:
         content = json.loads(decode(path.read_bytes()))
-        if content["format"] > (FORMAT if "sealed" in content else 1):
-            raise LedgerError(f"{path}: this key was made by a newer Workbench. Update Workbench to use it.")
+        check_format(content, FORMAT if "sealed" in content else 1)
         if "sealed" in content:
             return Signer(str(content["name"]), Sealed(content["public"], bytes.fromhex(content["sealed"])))
         signer = Signer(str(content["name"]), bytes.fromhex(content["private"]))
         if signer.key == content["public"]:
             return signer
+    except NewerFormat as error:
+        raise LedgerError(f"{path}: the signing key cannot be read: {error}.") from None
     except OSError as error:
         raise LedgerError(f"{path}: the signing key cannot be read ({error.strerror}).") from error
     except (ValueError, KeyError, TypeError, RecursionError):

@@ -10,8 +10,9 @@ from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tables import PointTable, Table
 from workbench.formulas.tree import Attribute, Lookup, Number
+from workbench.ledger.digests import digest
+from workbench.ledger.hashed_names import HASHED_NAMES
 from workbench.ledger.items import Item, Items
-from workbench.ledger.shapes import digest
 from workbench.ledger.tools import INSTALLED, Toolbox
 from workbench.study.model import Constraint, Derived, Entry, Parameter, Study
 
@@ -39,8 +40,7 @@ def meaning(value: object) -> object:
     assert is_dataclass(value)
     # Fields at their defaults are left out, so that a field added to the model later changes no recorded hash.
     given = {f.name: part for f in fields(value) if f.compare and (part := getattr(value, f.name)) != f.default}
-    name = "Table" if isinstance(value, PointTable) else type(value).__name__
-    return [name, {n: words(part) if n in _PROSE else meaning(part) for n, part in given.items()}]
+    return [HASHED_NAMES[type(value)], {n: words(part) if n in _PROSE else meaning(part) for n, part in given.items()}]
 
 
 def table_meaning(table: Table) -> object:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from workbench.formats import stored
 from workbench.ledger.items import Item
 from workbench.study.changes import Change
 
@@ -17,6 +18,7 @@ class Paper:
     """Its path from the team's root folder."""
 
 
+@stored("proposal")
 @dataclass(frozen=True, slots=True)
 class Proposal(Paper):
     """An expert's new version of a study."""
@@ -37,6 +39,7 @@ class Relaxation:
     owner: str
 
 
+@stored("request")
 @dataclass(frozen=True, slots=True)
 class Request(Paper):
     """A relaxation that waits for the owners of its terms."""
@@ -47,6 +50,7 @@ class Request(Paper):
     expires: str = ""
 
 
+@stored("review")
 @dataclass(frozen=True, slots=True)
 class Review(Paper):
     """An approval or a rejection of one proposal or request."""
@@ -57,6 +61,7 @@ class Review(Paper):
     comment: str = ""
 
 
+@stored("release")
 @dataclass(frozen=True, slots=True)
 class Release(Paper):
     """It holds its proposal and approvals whole, so that it can be checked with the team file alone."""

@@ -12,8 +12,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from workbench.formats import NewerFormat, check_format, kind_of
 from workbench.ledger.keys import Signer, is_signed_by
 from workbench.ledger.times import now, stamp
+from workbench.storing import to_json
 
 Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
 FaultKind = Literal["edited", "order", "signature", "torn", "head", "newer", "conflict"]
@@ -34,6 +36,11 @@ class NewRecord:
     kind: str
     data: Mapping[str, Json]
     by: str = ""
+
+    @classmethod
+    def of(cls, content: object, by: str = "") -> NewRecord:
+        """The record of a dataclass that is marked as `stored`."""
+        return cls(kind_of(type(content)), to_json(content), by)
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +89,9 @@ def read_line(line: bytes) -> Record:
     """The record on a line whose hash is right. Its signature is checked apart, since that is much slower."""
     try:
         members = json.loads(line)
-        if (version := members.pop("format")) > _format(members.get("kind")):
-            raise BadLine("newer", f"it is in format {version}, from a newer Workbench. Update Workbench to read it")
-        record = Record(**members)
+        record = Record(**check_format(members, _format(members.get("kind"))))
+    except NewerFormat as error:
+        raise BadLine("newer", str(error)) from None
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         record = None
     if record is None or not _well_typed(record):

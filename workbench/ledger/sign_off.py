@@ -11,7 +11,6 @@ from workbench.ledger.items import Item, Items, changes, differences, join_some
 from workbench.ledger.meaning import item_of
 from workbench.ledger.obligations import Distrust, Ledger
 from workbench.ledger.records import NewRecord, Record
-from workbench.ledger.shapes import to_json
 from workbench.study.assertions import assess
 
 
@@ -71,7 +70,7 @@ def record_sign_off(ledger: Ledger, conditions: Conditions, statement: str, by: 
     content = SignOff(
         statement.strip(), design, exceptions(ledger), conditions.relaxations, _covered(ledger, conditions)
     )
-    return NewRecord(SIGN_OFF, to_json(content), by.strip())
+    return NewRecord.of(content, by.strip())
 
 
 def signatures(

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from workbench.formats import stored
 from workbench.ledger.documents import Signed, sign
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.keys import Signer, fingerprint
@@ -34,6 +35,7 @@ class Member:
         return same_name(self.name, other.name)
 
 
+@stored("roster")
 @dataclass(frozen=True, slots=True)
 class Roster:
     name: str

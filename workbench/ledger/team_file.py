@@ -9,9 +9,10 @@ from __future__ import annotations
 import contextlib
 from pathlib import Path
 
+from workbench.formats import check_format, reading
+from workbench.ledger.digests import digest
 from workbench.ledger.documents import FORMAT, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.shapes import digest
 from workbench.ledger.team import Roster, Team, checked_team
 from workbench.locations import TEAM_FOLDER, settings_folder
 
@@ -60,12 +61,8 @@ def forget(root: Path) -> None:
 
 
 def _versioned(path: Path) -> dict[str, object]:
-    stored = read_json(path)
-    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
-        raise LedgerError(f"{path} is not a team file.")
-    if stored["format"] > FORMAT:
-        raise LedgerError(f"{path} comes from a newer Workbench. Update Workbench to read it.")
-    return stored
+    with reading(path, LedgerError):
+        return check_format(read_json(path), FORMAT)
 
 
 def _memory(root: Path) -> Path:

@@ -7,8 +7,8 @@ import shutil
 from functools import lru_cache
 from pathlib import Path
 
+from workbench.ledger.digests import digest
 from workbench.ledger.items import Item
-from workbench.ledger.shapes import digest
 from workbench.study.model import Simulator, Study
 
 PLUGIN_GROUP = "workbench.simulators"

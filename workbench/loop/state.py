@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
+from workbench.formats import stored
 from workbench.solver.results import Optimum
 from workbench.study.findings import Finding
 from workbench.study.model import Design
@@ -42,6 +43,7 @@ class Sample:
     passed: bool
 
 
+@stored("verdict")
 @dataclass(frozen=True, slots=True)
 class Analysis:
     """The solver's verdict on the whole study."""
@@ -136,6 +138,7 @@ class Event:
     """The variables and constraints that it is about."""
 
 
+@stored("step")
 @dataclass(frozen=True, slots=True)
 class Step:
     """What one step did. Each mapping holds only the entries that changed."""

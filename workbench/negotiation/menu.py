@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from workbench.formats import stored
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Unit
 from workbench.solver.conflicts import Conflict, RangeEnd
@@ -144,6 +145,7 @@ class Option:
         return tuple(Change(each.term, each.recommended) for each in self.concessions)
 
 
+@stored("ways_out", version=1)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Menu:
     explanations: tuple[Explanation, ...] = ()

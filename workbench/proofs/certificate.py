@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from workbench.files import decode
+from workbench.formats import FormatError, check_format
 from workbench.proofs.terms import Rational, Term
 from workbench.study.problem import Scenario
 
@@ -140,8 +141,10 @@ def loads(text: str) -> Certificate:
         raise CertificateError(f"it is not JSON, or is cut short: {error}") from None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise CertificateError("it is not a paradox certificate; `workbench solve STUDY --proof FILE` writes one")
-    if document.get("format") not in range(1, FORMAT + 1):
-        raise CertificateError(f"it has format {document.get('format')}, and this version reads formats up to {FORMAT}")
+    try:
+        check_format(document, FORMAT)
+    except FormatError as error:
+        raise CertificateError(str(error)) from None
     section = "conditions"
     try:
         conditions = tuple(map(_condition, document[section]))

@@ -17,6 +17,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workbench.files import sync_folder, write_atomically
+from workbench.formats import NewerFormat, check_format
 from workbench.locations import cache_folder, data_folder
 from workbench.simulators.errors import Cancelled
 from workbench.simulators.tools import Tool, digest
@@ -102,12 +103,12 @@ def allow_repeat(run: Interrupted) -> None:
 
 def describe_intent(content: bytes) -> str:
     try:
-        intent = json.loads(content)
-        if intent["format"] != FORMAT:
-            return "a run started by a newer version of the workbench"
+        intent = check_format(json.loads(content), FORMAT)
         inputs = ", ".join(f"{name} = {value}" for name, value in intent["inputs"].items())
         started = datetime.fromisoformat(intent["started"]).astimezone(UTC)
         return f"the run started on {started:%Y-%m-%d at %H:%M} UTC{' with ' + inputs if inputs else ''}"
+    except NewerFormat:
+        return "a run started by a newer Workbench"
     except (ValueError, TypeError, KeyError, AttributeError):
         return "a run whose record is damaged"
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from workbench.files import decode, write_atomically
+from workbench.formats import NewerFormat, check_format
 from workbench.locations import settings_folder
 from workbench.simulators.errors import StoreError
 from workbench.simulators.tools import Tool
@@ -53,11 +54,11 @@ def _parts(tool: Tool) -> dict[str, str]:
 def _read() -> _Studies:
     path = trust_path()
     try:
-        stored = json.loads(decode(path.read_bytes()))
-        if stored["format"] > FORMAT:
-            raise StoreError(f"{path} has format {stored['format']}, which needs a newer version of the workbench.")
+        stored = check_format(json.loads(decode(path.read_bytes())), FORMAT)
         return {study: {name: dict(p) for name, p in tools.items()} for study, tools in stored["studies"].items()}
     except FileNotFoundError:
         return {}
+    except NewerFormat as error:
+        raise StoreError(f"{path} cannot be read: {error}.") from None
     except (ValueError, TypeError, KeyError, AttributeError):
         raise StoreError(f"{path} is damaged. Delete it, and trust your tools again.") from None

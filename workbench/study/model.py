@@ -35,7 +35,7 @@ class Place:
 class Entry:
     name: str
     text: str = ""
-    place: Place = field(default=Place(), compare=False)
+    place: Place = field(default=Place(), compare=False, metadata={"exclude": True})
 
 
 @dataclass(frozen=True, slots=True)

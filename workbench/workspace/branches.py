@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 from workbench.files import decode, write_atomically
+from workbench.formats import NewerFormat, check_format
 from workbench.formulas.decimals import show_exact
 from workbench.negotiation.trial import Trial, try_changes
 from workbench.solver.verdicts import optimise
@@ -128,19 +129,16 @@ def load_branches(study_path: Path) -> tuple[Branch, ...]:
     if path.stat().st_size > MOST_BYTES:
         raise WorkspaceError(f"{path.name} is larger than the limit of {MOST_BYTES:,} bytes.")
     try:
-        stored = json.loads(decode(path.read_bytes()))
-        if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
-            raise ValueError("it has no format number")
-        later = stored["format"] > FORMAT
-        branches = () if later else tuple(_branch(entry["name"], entry["values"]) for entry in stored["branches"])
+        stored = check_format(json.loads(decode(path.read_bytes())), FORMAT)
+        branches = tuple(_branch(entry["name"], entry["values"]) for entry in stored["branches"])
+    except NewerFormat as error:
+        raise WorkspaceError(f"{path.name} cannot be read: {error}.") from None
     except json.JSONDecodeError as error:
         raise WorkspaceError(f"{path.name}, line {error.lineno}: this is not JSON. {error.msg}.") from error
     except KeyError as error:
         raise WorkspaceError(f"{path.name} is damaged: the key {error} is missing.") from error
     except (ValueError, TypeError, RecursionError) as error:
         raise WorkspaceError(f"{path.name} is not a file of what-if branches: {error}.") from error
-    if later:
-        raise WorkspaceError(f"{path.name} has format {stored['format']}, and this version reads up to {FORMAT}.")
     if len(branches) > MOST_BRANCHES:
         raise WorkspaceError(f"{path.name} has more than {MOST_BRANCHES} branches.")
     return branches

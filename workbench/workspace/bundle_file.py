@@ -13,9 +13,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from workbench.formats import NewerFormat, check_format
 from workbench.ledger.times import stamp
 from workbench.overwriting import write_output
-from workbench.workspace.codec import decode, encode
+from workbench.storing import from_json, to_json
 from workbench.workspace.errors import WorkspaceError
 
 SUFFIX = ".wbreview"
@@ -75,7 +76,7 @@ def write_bundle(bundle: Bundle, path: Path) -> None:
         raise _too_large(path)
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        manifest = {"kind": _KIND, "format": FORMAT, "contents": encode(bundle.manifest)}
+        manifest = {"kind": _KIND, "format": FORMAT, "contents": to_json(bundle.manifest)}
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
         for name, content in bundle.members.items():
             archive.writestr(name, content)
@@ -92,12 +93,12 @@ def read_bundle(path: Path) -> Bundle:
     try:
         members = _members(content, path)
         top = json.loads(members.pop(_MANIFEST)[:_MAX_MANIFEST_BYTES])
-        if top["kind"] != _KIND or not isinstance(top["format"], int):
+        if top["kind"] != _KIND:
             raise ValueError
-        if top["format"] != FORMAT:
-            raise BundleError(f"{path} has format {top['format']}, and this version reads {FORMAT}. Update Workbench.")
-        manifest = decode(Manifest, top["contents"])
+        manifest = from_json(Manifest, check_format(top, FORMAT)["contents"])
         return Bundle(replace(manifest, at=stamp(datetime.fromisoformat(manifest.at))), members)
+    except NewerFormat as error:
+        raise BundleError(f"{path} cannot be read: {error}.") from None
     except BundleError:
         raise
     except (zipfile.BadZipFile, zlib.error, struct.error, *_MALFORMED):

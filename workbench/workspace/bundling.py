@@ -20,6 +20,7 @@ from workbench.loop.search import Search
 from workbench.proofs.certificate import dumps
 from workbench.solver.certification import certify
 from workbench.solver.watch import Clock, Progress, Watch
+from workbench.storing import to_json
 from workbench.study.model import Study
 from workbench.workspace import notes
 from workbench.workspace.bundle_checks import paradoxes
@@ -80,7 +81,7 @@ def make_bundle(
 
 def with_notes(bundle: Bundle, carried: Sequence[notes.Note]) -> Bundle:
     """The same bundle with these notes, to send back. Its audit file, and so its head, stay as they are."""
-    member = {bundle.manifest.notes: json.dumps([notes.to_json(note) for note in carried], indent=2).encode()}
+    member = {bundle.manifest.notes: json.dumps([to_json(note) for note in carried], indent=2).encode()}
     manifest = replace(bundle.manifest, hashes={**bundle.manifest.hashes, **hashes_of(member)})
     return Bundle(manifest, {**bundle.members, **member})
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Literal
 
+from workbench.formats import stored
 from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change
@@ -29,6 +30,7 @@ class Amendment:
     """Of the term in the study's file. The override is suspended while the file says something else."""
 
 
+@stored("decision")
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Decision:
     number: int
@@ -55,7 +57,7 @@ class Decision:
     """A time in ISO 8601, with its zone."""
     approvals: Mapping[str, str] = field(default_factory=dict)
     """Who approved it in a governed study, each with their signed approval."""
-    unseen: frozenset[int] = field(default=frozenset(), compare=False)
+    unseen: frozenset[int] = field(default=frozenset(), compare=False, metadata={"exclude": True})
     """Decisions before it in a merged file that were made on another branch. It is worked out, and never stored."""
 
     @property

@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workbench import files, locations
+from workbench.formats import NewerFormat, check_format
 from workbench.study.editing.document import Document, EditError, text_of
 from workbench.workspace.draft import Draft
 
@@ -91,13 +92,11 @@ class Orphan:
 
 def read_orphan(file: Path) -> Orphan:
     try:
-        record = json.loads(file.read_bytes())
-        if record["format"] > FORMAT:
-            raise RecoveryError(f"{file} was autosaved by a newer version of the workbench. Open that to recover it.")
+        record = check_format(json.loads(file.read_bytes()), FORMAT)
         path, at = Path(record["path"]) if record["path"] else None, datetime.fromisoformat(record["at"])
         return Orphan(file, at, path, str(record["disk_digest"]), str(record["text"]))
-    except RecoveryError:
-        raise
+    except NewerFormat as error:
+        raise RecoveryError(f"The autosaved draft {file} cannot be read: {error}.") from None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise RecoveryError(f"The autosaved draft {file} is damaged.") from error
 

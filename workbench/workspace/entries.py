@@ -5,16 +5,19 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import get_args
 
+from workbench.formats import FormatError, kind_of, stored
 from workbench.ledger.records import BRANCH, MERGE, NewRecord, Record
 from workbench.loop.state import Analysis, Step
 from workbench.negotiation.menu import Menu
+from workbench.storing import from_json
 from workbench.study.model import Task
-from workbench.workspace.codec import decode, encode
 from workbench.workspace.decisions import Decision
 from workbench.workspace.errors import WorkspaceError
 
 
+@stored("source")
 @dataclass(frozen=True, slots=True)
 class FileText:
     """The text of a study's file or of one that it includes. Each text is stored once."""
@@ -26,6 +29,7 @@ class FileText:
         return hashlib.sha256(self.text.encode()).hexdigest()
 
 
+@stored("study")
 @dataclass(frozen=True, slots=True)
 class Version:
     """From here on the study is this one."""
@@ -36,11 +40,13 @@ class Version:
     at: str
 
 
+@stored("menu")
 @dataclass(frozen=True, slots=True)
 class Offer:
     menu: Menu
 
 
+@stored("plan")
 @dataclass(frozen=True, slots=True)
 class Plan:
     """The run restarts on these tasks or, with none, on the study's own."""
@@ -49,11 +55,13 @@ class Plan:
     by: str
 
 
+@stored("back")
 @dataclass(frozen=True, slots=True)
 class Back:
     pass
 
 
+@stored("reset")
 @dataclass(frozen=True, slots=True)
 class Reset:
     pass
@@ -61,30 +69,19 @@ class Reset:
 
 Entry = FileText | Version | Analysis | Offer | Plan | Step | Back | Reset | Decision
 
-_TYPES: Mapping[str, type[Entry]] = {
-    "source": FileText,
-    "study": Version,
-    "verdict": Analysis,
-    "menu": Offer,
-    "plan": Plan,
-    "step": Step,
-    "back": Back,
-    "reset": Reset,
-    "decision": Decision,
-}
-_KINDS = {entry_type: kind for kind, entry_type in _TYPES.items()}
+_TYPES: Mapping[str, type[Entry]] = {kind_of(shape): shape for shape in get_args(Entry)}
 KINDS = frozenset({*_TYPES, BRANCH, MERGE})
 
 
 def to_record(entry: Entry) -> NewRecord:
-    return NewRecord(_KINDS[type(entry)], encode(entry), entry.by if isinstance(entry, Decision | Plan) else "")
+    return NewRecord.of(entry, entry.by if isinstance(entry, Decision | Plan) else "")
 
 
 def from_record(record: Record) -> Entry | None:
     """None for a record that belongs to another feature."""
     try:
-        return decode(_TYPES[record.kind], record.data) if record.kind in _TYPES else None
-    except ValueError as error:
+        return from_json(_TYPES[record.kind], record.data) if record.kind in _TYPES else None
+    except FormatError as error:
         raise unreadable(record, error) from error
 
 

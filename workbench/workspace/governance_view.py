@@ -13,6 +13,7 @@ from typing import Literal, cast
 from workbench.formulas.decimals import show_exact
 from workbench.ledger.approvals import Stage, Subject, Tally, objection_to_review, tally
 from workbench.ledger.basis import Basis
+from workbench.ledger.digests import digest
 from workbench.ledger.documents import Signed, unseal
 from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
@@ -20,7 +21,6 @@ from workbench.ledger.items import Item, Items, differences, join_some
 from workbench.ledger.meaning import contents
 from workbench.ledger.papers import Proposal, Relaxation, Request, Review
 from workbench.ledger.records import Record
-from workbench.ledger.shapes import digest
 from workbench.ledger.times import now, show_time
 from workbench.ledger.tools import INSTALLED, Toolbox
 from workbench.study.changes import Change, Term, describe_change, term_fingerprint, term_owner

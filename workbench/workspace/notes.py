@@ -8,21 +8,22 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
+from workbench.formats import reading, stored
 from workbench.ledger import audit
 from workbench.ledger.keys import own_key
-from workbench.ledger.records import Json, Record
+from workbench.ledger.records import Record
 from workbench.locations import data_folder
+from workbench.storing import from_json, to_json
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.recording import Recording
 from workbench.workspace.workspace import Workspace
 
 RECORD_KIND = "review_note"
-FORMAT = 1
 LONGEST = 10_000
 
 Kind = Literal["bookmark", "comment", "action"]
@@ -30,6 +31,7 @@ State = Literal["open", "done", "removed"]
 KIND_NAMES: Mapping[Kind, str] = {"bookmark": "Bookmark", "comment": "Comment", "action": "Action item"}
 
 
+@stored(RECORD_KIND, version=1)
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Note:
     id: str
@@ -97,26 +99,18 @@ def open_actions(records: Iterable[Record]) -> tuple[str, ...]:
     return tuple(f"“{note.text}”" + (f", for {note.assignee}" if note.assignee else "") for note in waiting)
 
 
-def to_json(note: Note) -> Mapping[str, Json]:
-    return {"format": FORMAT, **asdict(note)}
-
-
-def from_json(data: object) -> Note:
-    if not isinstance(data, Mapping) or data.get("format") != FORMAT:
-        raise WorkspaceError("A review note is damaged, or comes from a newer Workbench.")
+def read_note(data: object) -> Note:
+    with reading("A review note", WorkspaceError):
+        note = from_json(Note, data)
     try:
-        note = Note(**{field.name: data[field.name] for field in fields(Note)})
-        texts = all(isinstance(value, str) for value in asdict(note).values())
-        if texts and note.kind in get_args(Kind) and note.state in get_args(State):
-            datetime.fromisoformat(note.at).astimezone(UTC)
-            return note
-    except (KeyError, ValueError, OverflowError):
-        pass
-    raise WorkspaceError("A review note is damaged.")
+        datetime.fromisoformat(note.at).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise WorkspaceError("A review note is damaged.") from None
+    return note
 
 
 def _entries(records: Iterable[Record]) -> list[Note]:
-    return [from_json(record.data) for record in records if record.kind == RECORD_KIND]
+    return [read_note(record.data) for record in records if record.kind == RECORD_KIND]
 
 
 def _now() -> str:

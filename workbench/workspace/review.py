@@ -15,7 +15,7 @@ from workbench.workspace.bundle_checks import Check
 from workbench.workspace.bundle_file import MAX_BYTES, SUFFIX, Bundle, read_bundle
 from workbench.workspace.bundle_sign_off import check_sign_off
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.notes import Note, from_json, notes_of
+from workbench.workspace.notes import Note, notes_of, read_note
 from workbench.workspace.recording import Recording
 
 CHECKING_SECONDS = 60.0
@@ -74,7 +74,7 @@ def verify_bundle(
     try:
         sources = [SourceFile(source, bundle.members[member].decode()) for source, member in manifest.sources]
         recording = Recording(records, read_sources(sources))
-        carried = tuple(map(from_json, json.loads(bundle.members[manifest.notes])))
+        carried = tuple(map(read_note, json.loads(bundle.members[manifest.notes])))
     except (StudyError, ValueError, TypeError, RecursionError) as error:
         return Review(name, Recording(()), (files, chain, Check("Contents", "fail", str(error))), bundle)
     certificates = checks.check_certificates(bundle, recording, Clock(time_limit, watch))

@@ -66,8 +66,8 @@ class MergeOffer(QObject):
             self._offer(workspace.path, workspace.audit_path)
 
     def _offer(self, study: Path, record: Path) -> None:
-        text = f"{record.name} has a git conflict. {_WHAT_HAPPENS}"
-        title = "Two branches have each added to this study's record"
+        text = f"Two git branches have each added to {record.name}. {_WHAT_HAPPENS}"
+        title = "Merge two branches"
         kit.confirm(self._shell.window, title, text, "Merge", partial(self._merge, study, record))
 
     def _merge(self, study: Path, record: Path) -> None:

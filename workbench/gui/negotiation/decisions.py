@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
@@ -164,10 +165,10 @@ class SuspendedCard(kit.Card):
             pick = kit.button("Pick…", partial(_ask_to_confirm, self.window(), self._session, decision))
             pick.setAccessibleName(f"Pick decision {decision.number}")
             words = caption(role="body")
-            words.setText(f"{decision.by}: {_summary(self._session, decision)}")
-            words.setToolTip(kit.tip(f"Decision {decision.number}: “{decision.reason}”"))
+            reason = shorten(decision.reason, 120, placeholder="…")
+            words.setText(f"{_summary(self._session, decision)}. {decision.by}: “{reason}”")
             line = QWidget()
-            line.setLayout(kit.row((words, 1), pick))
+            line.setLayout(kit.row(pick, (words, 1)))
             self._picking.addWidget(line)
             self.picks.append(pick)
 
