@@ -120,7 +120,7 @@ def is_unfinished(line: bytes) -> bool:
 
 
 def _format(kind: object) -> int:
-    """A file that was never merged stays open to Workbench 0.1, which asks for an update when it meets a branch."""
+    """Workbench 0.1 meets a `branch` record before the chain forks, so it asks for an update and reports no damage."""
     return 2 if kind in (BRANCH, MERGE) else 1
 
 
