@@ -9,6 +9,8 @@ from workbench.formulas import arrays
 from workbench.formulas.parser import parse
 from workbench.formulas.printer import to_text
 from workbench.formulas.slopes import Encloser, Enclosure, MaybeUndefined
+from workbench.formulas.tree import Attribute
+from workbench.formulas.units import parse_quantity
 from workbench.study.assertions import assess, values_at
 from workbench.study.errors import StudyError
 from workbench.study.reader import read_text
@@ -103,3 +105,10 @@ def test_printed_formulas_parse_back_to_the_same_tree():
 )
 def test_statuses_follow_the_language(assertion, status):
     assert assess(study_of(assertion), {"x": Fraction(2), "y": Fraction(0)}).findings["c"].status == status
+
+
+def test_a_catalogue_has_no_value_where_no_item_is_chosen():
+    bore = Attribute("pipe", "bore", (parse_quantity("2 m"), parse_quantity("3 m")))
+    chosen, missing = arrays.evaluate(bore, {"pipe": [1.0, math.nan]})
+    assert chosen == 3
+    assert math.isnan(missing)

@@ -102,7 +102,8 @@ def _value(node: Expression, values: Values) -> Any:
             return np.where(test > 0, _value(then, values), np.where(test < 0, _value(otherwise, values), np.nan))
         case tree.Attribute(variable, _, choices):
             column = to_si([float(choice.number) for choice in choices], choices[0].unit)
-            return column[np.clip(np.rint(values[variable]), 0, len(choices) - 1).astype(int)]
+            place = np.clip(np.rint(values[variable]), 0, len(choices) - 1)
+            return np.where(np.isnan(place), np.nan, column[np.nan_to_num(place).astype(int)])
     assert isinstance(node, tree.Lookup)
     return _look_up(node.table, [_value(argument, values) for argument in node.arguments])
 
