@@ -75,6 +75,8 @@ def test_markdown_is_classed_with_its_lists_tables_and_headings():
         "noise_limit": ("advisory", "noise < 60 [dB]"),
     }
     assert [item.fragment.statement for item in compilation.items if item.category == "abstain"] == [
+        "The drone maps fields, e.g. vineyards.",
+        "Its wing is white.",
         "The controls shall be intuitive.",
         "Power shall not exceed 900 W.",
     ]

@@ -6,8 +6,8 @@ from workbench.gui.author.session import session_of
 from workbench.gui.models.compiler_dialog import CompilerDialog
 
 PARAGRAPH = (
-    "This drone 🛩 surveys vineyards. The mass shall not exceed 12 kg. The controls shall be intuitive. "
-    "Range should be at least 20 km. A light drone drifts in the wind. The mass shall be at least 15000 g."
+    "This document describes a drone 🛩. The mass shall not exceed 12 kg. The controls shall be intuitive. "
+    "Range should be at least 20 km. This section covers wind. The mass shall be at least 15000 g."
 )
 
 

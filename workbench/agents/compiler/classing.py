@@ -80,17 +80,25 @@ def is_preference(fragment: Fragment) -> bool:
 def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None]:
     words = fragment.statement
     obliges = bool(wording.OBLIGATION.search(words))
-    if fragment.kind in _STRUCTURE and not (obliges and fragment.kind == "heading"):
+    demands = obliges or bool(wording.COMMAND.search(words))
+    if fragment.kind in _STRUCTURE and not (demands and fragment.kind == "heading"):
         return Classed(fragment, "residual", _STRUCTURE[fragment.kind]), None
-    if "~~" in words or words.endswith("?") or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}"):
+    if (
+        "~~" in words
+        or words.endswith(("?", "？"))
+        or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}")
+    ):
         reason = "It is struck out, a question, or under words that withdraw it."
-        return Classed(fragment, "abstain" if obliges else "residual", reason), None
+        return Classed(fragment, "abstain", reason), None
     prefers = is_preference(fragment)
     listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
     limits = bool(re.search(r"\d", words) and wording.COMPARISON.search(words))
     figures = bool(re.search(r"\d", words)) and (fragment.kind == "row" or _has_measure(words))
-    if not (obliges or prefers or listed or limits or figures or wording.COMMAND.search(words)):
-        return Classed(fragment, "residual", "It states no requirement."), None
+    if not (demands or prefers or listed or limits or figures):
+        if not words or wording.BACKGROUND.fullmatch(words):
+            return Classed(fragment, "residual", "It is a title, or speaks of the document itself."), None
+        if not re.search(r"\d", words):
+            return Classed(fragment, "abstain", "It states no limit. It may be an instruction, or background."), None
     if prefers and obliges:
         return Classed(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
     if vague := wording.vagueness(words):
@@ -105,7 +113,7 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
         compiled = compile_by_rule(words, names)
     except UnreadableError as error:
         reason = str(error) if wording.COMPARISON.search(words) or re.search(r"\d", words) else "It states no limit."
-        if not (obliges or prefers or listed or fragment.kind == "row"):
+        if not (demands or prefers or listed or fragment.kind == "row"):
             return Classed(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
         checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
         checkable = checkable and not (wording.PERMISSION.search(words) or any(m.fault for m in find_quantities(words)))

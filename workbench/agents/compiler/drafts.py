@@ -19,6 +19,12 @@ from workbench.study.assembly import scope_of
 from workbench.study.model import Study, Variable
 
 Category = Literal["hard", "advisory", "abstain", "residual"]
+CATEGORY_NAMES: dict[Category, str] = {
+    "hard": "Must hold",
+    "advisory": "Advisory",
+    "abstain": "In words",
+    "residual": "Other text",
+}
 
 _WIDTH = 100
 

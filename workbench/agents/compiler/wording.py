@@ -53,6 +53,18 @@ COMMAND = re.compile(
     r"^(?:do not|don't|never|always|use|avoid|ensure|keep|provide|make|no \w+)\b|\b(?:un|not )acceptable\b",
     re.IGNORECASE,
 )
+_TITLES = (
+    r"scope|purpose|introduction|background|overview|summary|contents|references|definitions|general|limits|notes|"
+    r"procedure|safety|(?:\w+ )?requirements|(?:appendix|annex|table|figure) \w{1,4}|page \d+(?: of \d+)?|"
+    r"目的|范围|适用范围|概述|前言|目录|总则|术语和定义|操作步骤|注意事项|(?:安全|技术|工艺)要求"
+)
+BACKGROUND = re.compile(
+    rf"(?:{_TITLES})[.:]?|(?:when|while|during|in) [^,;]+:|"
+    r"this (?:document|procedure|section|specification|standard|manual) (?:describes|explains|covers|defines) [^;]+|"
+    r"本(?:文件|规程|标准|规范|章|节)(?:规定|描述|介绍)了[^，；]+",
+    re.IGNORECASE,
+)
+"""The only prose that is left out of a study. Any other sentence may be a rule, whatever its grammar."""
 PERMISSION = _any_of(r"need not|may(?! not\b| never\b)|could")
 SCOPE = re.compile(r"^(?:when|while|if|during|for|option|variant|case)\b|\bappl(?:y|ies)\b", re.IGNORECASE)
 """A line that is no requirement itself, and may narrow those below it."""

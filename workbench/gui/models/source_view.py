@@ -9,15 +9,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from workbench.agents.compiler.drafts import Category, Classed
+from workbench.agents.compiler.drafts import CATEGORY_NAMES, Category, Classed
 from workbench.gui import theme
 from workbench.gui.theme import Tone
 
 CATEGORIES: dict[Category, tuple[str, Tone, str]] = {
-    "hard": ("Must hold", "pass", "formula"),
-    "advisory": ("Advisory", "info", "flag"),
-    "abstain": ("In words", "warn", "question"),
-    "residual": ("Other text", "neutral", "dot"),
+    "hard": (CATEGORY_NAMES["hard"], "pass", "formula"),
+    "advisory": (CATEGORY_NAMES["advisory"], "info", "flag"),
+    "abstain": (CATEGORY_NAMES["abstain"], "warn", "question"),
+    "residual": (CATEGORY_NAMES["residual"], "neutral", "dot"),
 }
 _MOST_COLOURED = 400
 
