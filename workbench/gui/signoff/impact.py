@@ -51,7 +51,7 @@ class VersionPane(QWidget):
         self.chip.set(version.verdict.partition(":")[0], *_VERDICTS[analysis.verdict])
         self.detail.setText(version.detail or "A design meets every requirement.")
         self.show()
-        marks = Marks(design=design or analysis.design, conflicts=analysis.conflicts, witness=design, movable=False)
+        marks = Marks(design=design, conflicts=analysis.conflicts, witness=design, movable=False)
         self.plot.set_study(version.study, marks)
 
 
@@ -114,7 +114,7 @@ def _blocks(impact: Impact, matter: Matter) -> Iterator[Block]:
         )
         yield callout("fail", Text(impact.examples_note, "strong", "fail"), *failures)
     if impact.before is None:
-        yield Text("This is the first release, so the whole study is new. Its text is under Changed lines.")
+        yield Text("There is no release to compare it with. The whole study is under Changed lines.")
     elif not matter.is_proposal:
         yield from (Text(sentence(labelled(study, change)), "strong") for change in matter.changes)
     if impact.alterations:

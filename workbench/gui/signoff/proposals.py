@@ -13,7 +13,7 @@ from workbench.gui.signoff.approving import ask_approval, said_of, show_impact
 from workbench.gui.signoff.feed import Feed, Reading
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.signing import listing
-from workbench.gui.signoff.wording import allow, sentence
+from workbench.gui.signoff.wording import allow, labelled, sentence
 from workbench.gui.theme import Tone
 from workbench.ledger.team import Role
 from workbench.ledger.times import show_time
@@ -86,12 +86,12 @@ class ProposalsPage(QWidget):
             self._cards.addWidget(kit.label(f"The command “workbench proposals” lists {earlier} earlier.", "muted"))
 
     def _card(self, reading: Reading, matter: Matter) -> kit.Card:
-        card = kit.Card()
+        card, study = kit.Card(), reading.snapshot.study
         made = kit.ElidedLabel(f"by {matter.author}, {show_time(matter.subject.time)}", "muted")
         chip = kit.Chip(matter.standing.capitalize(), *_STANDINGS[matter.standing])
         card.body.addLayout(kit.row(kit.label(matter.title, "heading"), (made, 1), chip))
         card.body.addWidget(kit.label(f"“{matter.subject.body.reason}”", wrap=True))
-        lines = [f"•  {sentence(change)}" for change in matter.changes[:_CHANGES_SHOWN]]
+        lines = [f"•  {sentence(labelled(study, change))}" for change in matter.changes[:_CHANGES_SHOWN]]
         if more := len(matter.changes[_CHANGES_SHOWN:]):
             lines.append(f"•  And {more} more.")
         card.body.addWidget(kit.label("\n".join(lines), wrap=True))
