@@ -31,6 +31,14 @@ def test_a_request_is_solved_over_the_relaxations_in_force(office, run):
     assert (found["verdict_before"], found["verdict_after"]) == ("paradox", "feasible")
 
 
+def test_a_waiver_counts_as_loosening(office, run):
+    office.found().release()
+    office.act_as("Engineer")
+    run("relax", "shelf.yaml", "light:waive", "--reason", "Two can lift it", code=3)
+    request = next(matter for matter in governed(office.study).matters if matter.open)
+    assert "loosened  Light (constraint)  waived" in run("proposals", "shelf.yaml", request.subject.id)
+
+
 def test_failing_examples_are_approved_only_knowingly_and_with_a_reason(office, run):
     edit(office.found().path, "depth: 2 mm", "depth: 7 mm")
     proposal = office.propose()

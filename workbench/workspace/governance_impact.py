@@ -97,9 +97,15 @@ def impact_of(
         others = tuple(_other_alterations(released.body.contents, governance.contents)) if released else ()
     else:
         terms = {change.term for change in matter.relaxes}
-        before = apply_changes(written, [change for change in in_force if change not in matter.relaxes])
-        after = apply_changes(written, [*(c for c in in_force if c.term not in terms), *matter.relaxes])
-        examples, others = None, ()
+        # The range of a freed parameter can be changed only once it is free.
+        freed = {term.target for term in terms if term.kind == "free"}
+        ranges = [c for c in in_force if c.term.target in freed and c.term.kind in ("range_low", "range_high")]
+        earlier = [change for change in in_force if change not in (*matter.relaxes, *ranges)]
+        later = [*(c for c in in_force if c.term not in terms), *matter.relaxes]
+        before = apply_changes(written, earlier)
+        after = apply_changes(written, sorted(later, key=lambda change: change.term.kind != "free"))
+        waived = (written.label(c.term.target, "constraints") for c in matter.relaxes if c.term.kind == "waive")
+        examples, others = None, tuple(Alteration("loosened", f"{name} (constraint)", "waived") for name in waived)
 
     def solved(study: Study) -> SolvedVersion:
         return SolvedVersion(study, Search(study, time_limit=time_limit / 3, watch=watch).analyse())

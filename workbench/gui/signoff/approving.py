@@ -8,6 +8,7 @@ from workbench.gui.session import Session
 from workbench.gui.signoff.feed import Reading
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.impact import ImpactView
+from workbench.gui.signoff.wording import sentence
 from workbench.workspace import governance
 from workbench.workspace.governance_impact import Impact
 from workbench.workspace.governance_view import Matter
@@ -68,4 +69,4 @@ def said_of(matter: Matter) -> str:
 
 
 def _byline(matter: Matter) -> str:
-    return f"{matter.author}: “{matter.subject.body.reason}”"
+    return f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"

@@ -86,10 +86,10 @@ class TeamPage(QWidget):
         reading = self._feed.reading
         signer, governance = (reading.signer, reading.summary.governance) if reading else (None, None)
         self._key.setText(_about_key(reading))
-        self.make_key.setVisible(signer is None)
+        self.make_key.setVisible(reading is not None and signer is None)
         self.copy_key.setVisible(signer is not None)
-        self._alone.setVisible(governance is None and not (reading and reading.summary.team_fault))
-        self._team.setVisible(self._alone.isHidden())
+        self._alone.setVisible(reading is not None and governance is None and not reading.summary.team_fault)
+        self._team.setVisible(reading is not None and self._alone.isHidden())
         self._name.setText(governance.team.name if governance else "The team file cannot be trusted")
         self.fingerprint.setText(f"Team {fingerprint(governance.team.id)}" if governance else "")
         self.table.show_members(governance.team.members if governance else ())
@@ -195,7 +195,9 @@ def _about_pasted(text: str) -> str:
 
 
 def _about_key(reading: Reading | None) -> str:
-    if reading is None or reading.signer is None:
+    if reading is None:
+        return ""
+    if reading.signer is None:
         return "You have no signing key. Without one, your records carry your name alone."
     mine = f"You sign as {reading.signer.name}, with the key {fingerprint(reading.signer.key)}."
     outside = reading.summary.governance and not reading.member
