@@ -10,6 +10,7 @@ from workbench.gui.signoff.matrix import EVIDENCE, SIGNATURE, SOURCE, STATE
 from workbench.ledger.audit import audit_path, verify
 from workbench.ledger.keys import fingerprint, own_key
 from workbench.workspace.governance import governed
+from workbench.workspace.review import open_review
 
 
 class User:
@@ -127,6 +128,11 @@ def test_three_roles_propose_approve_release_relax_and_sign_off_until_a_change_s
     assert user.view.headline.text() == "Signed off by Engineer"
     assert set(user.column(SIGNATURE).values()) == {"Engineer"}
     assert verify(audit_path(office.path), keys=[office.key_of(who) for who in MEMBERS]).intact
+
+    user.shell.ask_save_path = lambda *_: office.folder / "out.wbreview"
+    user.menu("review.full_bundle")
+    results = {check.subject: check.result for check in open_review(office.folder / "out.wbreview").checks}
+    assert (results["Team"], results["Sign-off"]) == ("pass", "pass")
 
     edit(office.path, "widest: 80 mm", "widest: 85 mm")
     user.notices_the_disk()
