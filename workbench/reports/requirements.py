@@ -23,6 +23,7 @@ Typeset = Callable[[Expression, str, float], Item]
 
 _ORIGINS = {
     "converged": "The run converged on this design.",
+    "on show": "This design was in the window when the report was made. No recorded run has converged on it.",
     "solver": "The solver found this design for the report. No recorded run has converged on it.",
     "last tried": "This is the last point that the run tried. It is not an accepted design.",
     "rest": "This point meets the constraints that are in no conflict. It is not an accepted design.",

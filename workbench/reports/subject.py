@@ -24,7 +24,7 @@ from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
-Origin = Literal["converged", "solver", "last tried", "rest", "start"]
+Origin = Literal["converged", "on show", "solver", "last tried", "rest", "start"]
 _UNWATCHED = Watch()
 
 
@@ -35,7 +35,7 @@ class Subject:
     analysis: Analysis
     design: Design
     origin: Origin
-    """Where the design comes from. Only a `converged` or a `solver` design meets the requirements."""
+    """Where the design comes from. Only a `converged`, an `on show` or a `solver` design meets the requirements."""
     findings: Mapping[str, Finding]
     """At that design. A constraint that needs a simulator has one only if the run recorded it."""
     recording: Recording
@@ -51,10 +51,15 @@ class Subject:
         return self.snapshot.study
 
 
-def of_workspace(workspace: Workspace, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> Subject:
+def of_workspace(
+    workspace: Workspace, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED, shown: Design | None = None
+) -> Subject:
+    """`shown` is the design in the window. If it passes, the report is on it and not on one of the solver's."""
     summary = summarise(workspace)
     recording = Recording(workspace.records()[: summary.records])
-    return _gather(summary.snapshot, recording, notes_of(recording, recording.records), summary, time_limit, watch)
+    return _gather(
+        summary.snapshot, recording, notes_of(recording, recording.records), summary, time_limit, watch, shown
+    )
 
 
 def of_review(review: Review, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> Subject:
@@ -86,6 +91,7 @@ def _gather(
     summary: Summary | None,
     time_limit: float,
     watch: Watch,
+    shown: Design | None = None,
 ) -> Subject:
     study, run, analysis = snapshot.study, snapshot.run, snapshot.analysis
     computed = [name for name in study.constraints if not study.needs_simulator(name)]
@@ -94,19 +100,22 @@ def _gather(
         return design is not None and accepts(study, design, [name for name in computed if name in study.blocking])
 
     converged = run.outcome == "converged" and passes(run.design)
+    on_show = not study.simulators and shown is not None and shown.keys() == study.variables.keys() and passes(shown)
     stale = _stale_results(summary)
     if converged and stale:
         note = f"The simulator's results for {listed(sorted(stale))} no longer hold. Re-check them, then report again."
         analysis = Analysis("undecided", note=note)
-    elif converged:
-        analysis = Analysis("feasible", run.design, optimum=analysis.optimum if analysis else None)
+    elif converged or on_show:
+        analysis = Analysis(
+            "feasible", run.design if converged else shown, optimum=analysis.optimum if analysis else None
+        )
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
         analysis = Search(study, time_limit=time_limit, watch=watch).analyse()
     analysis = Search(study, watch=watch).check_proof(analysis, time_limit) if analysis.unchecked else analysis
     limiters: tuple[Limiter, ...] = ()
     if analysis.verdict == "feasible" and study.objective and analysis.design is not None and not study.simulators:
-        analysis = _with_best(study, analysis, converged, time_limit, watch)
+        analysis = _with_best(study, analysis, converged or on_show, time_limit, watch)
         limiters = (
             watch.compute(find_limiters, study, analysis.optimum, time_limit / 6, watch) if analysis.optimum else ()
         )
@@ -117,7 +126,7 @@ def _gather(
 
     origin: Origin
     if analysis.verdict == "feasible" and analysis.design is not None:
-        design, origin = analysis.design, "converged" if converged else "solver"
+        design, origin = analysis.design, "converged" if converged else "on show" if on_show else "solver"
     elif run.steps:
         design, origin = run.design, "last tried"
     elif analysis.design and analysis.rest:
@@ -132,10 +141,10 @@ def _gather(
     return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary, limiters, measured)
 
 
-def _with_best(study: Study, analysis: Analysis, converged: bool, time_limit: float, watch: Watch) -> Analysis:
-    """The report is on the best design, unless a run has converged on another."""
+def _with_best(study: Study, analysis: Analysis, chosen: bool, time_limit: float, watch: Watch) -> Analysis:
+    """The report is on the best design, unless the run or the engineer has chosen another."""
     best = analysis.optimum
     if best is None or best.design is None or not accepts(study, best.design):
         assert analysis.design is not None
         best = Search(study, time_limit=time_limit, watch=watch).find_best(analysis.design)
-    return replace(analysis, design=analysis.design if converged else best.design or analysis.design, optimum=best)
+    return replace(analysis, design=analysis.design if chosen else best.design or analysis.design, optimum=best)

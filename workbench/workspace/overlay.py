@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from workbench.negotiation.menu import Menu
-from workbench.study.assertions import assess, values_at
+from workbench.study.assertions import accepts, assess, values_at
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.workspace.snapshot import Snapshot
@@ -45,6 +45,13 @@ class Overlay:
             return snapshot
         run = replace(snapshot.run, design=checked.design, findings=checked.findings, outputs=checked.outputs)
         return replace(snapshot, run=replace(run, held=frozenset(), locks={}, trail=()), answering=True)
+
+
+def passing_on_show(snapshot: Snapshot) -> Design | None:
+    """The design in the tables and the plot, recorded or not, if it passes. Exports are of this one."""
+    study, run = snapshot.study, snapshot.run
+    whole = (run.steps or snapshot.answering) and run.design.keys() >= study.variables.keys()
+    return run.design if whole and accepts(study, run.design) else None
 
 
 def is_untouched(snapshot: Snapshot) -> bool:

@@ -65,6 +65,11 @@ class Snapshot:
         """Exactly what the task may see."""
         return context_of(self.study, self.graph, self.run, task)
 
+    def task_title(self, name: str) -> str:
+        """The author's own words or, for a task that the workbench made, its title with labels."""
+        title = self.graph.tasks[name].title
+        return title if name in self.written.tasks else self.study.labelled(title)
+
     def task_status(self, task: str) -> Stage | Literal["waiting"]:
         """The task's stage, or `waiting` while one above it is unsettled."""
         stage = self.run.tasks[task].stage

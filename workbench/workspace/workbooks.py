@@ -27,6 +27,7 @@ from workbench.study.reader import load, read_draft, text_of
 from workbench.workspace.decisions import Override
 from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.overlay import passing_on_show
 from workbench.workspace.snapshot import Snapshot
 
 _OPTIMISING_SECONDS, _BOUNDING_SECONDS, _MOST_BOUNDED = 5.0, 0.5, 3
@@ -178,9 +179,9 @@ def save_study(path: Path, text: str, saved: str) -> None:
 
 def design_on_show(snapshot: Snapshot) -> Design | None:
     """The run's design if it passes; else the verdict's, unless an objective calls for a better one."""
-    study, run, analysis = snapshot.study, snapshot.run, snapshot.analysis
-    if run.steps and run.design.keys() >= study.variables.keys() and accepts(study, run.design):
-        return run.design
+    study, analysis = snapshot.study, snapshot.analysis
+    if (shown := passing_on_show(snapshot)) is not None:
+        return shown
     return analysis.design if analysis and analysis.verdict == "feasible" and not study.objective else None
 
 

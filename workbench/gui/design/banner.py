@@ -36,8 +36,16 @@ class Banner(QFrame):
         self.advice = kit.label(wrap=True)
         self.objective = kit.ElidedLabel()
         self.best = kit.button(
-            "Try this design", self._try_best, "flat", tip="Start the run again from the best design."
+            "Go to the best", self._try_best, "flat", tip="Start the run again from the best design."
         )
+        self.keep = kit.button(
+            "Keep this design",
+            self._keep,
+            "flat",
+            "check",
+            tip="Run from these values and record them, as a sign-off needs.",
+        )
+        self.keep.hide()
         self._bar = QProgressBar()
         self._bar.setFixedWidth(110)
         self._bar.setAccessibleName("Progress")
@@ -52,7 +60,7 @@ class Banner(QFrame):
         self.room.hide()
         self.ways_out = kit.button("Ways out", self.answer_asked.emit, "flat", "scales")
         self.ways_out.hide()
-        layout.addLayout(kit.row(self.ways_out, self.room))
+        layout.addLayout(kit.row(self.ways_out, self.keep, self.room))
         if session is shell.session:
             for name in ("reset", "back", "step", "run", "stop"):
                 action = shell.action(f"design.{name}")
@@ -85,6 +93,8 @@ class Banner(QFrame):
         for label, shown in ((self.advice, headline.tone == "warn"), (self.detail, headline.tone != "warn")):
             label.setText(headline.detail[:600])
             label.setVisible(shown)
+        self.keep.setVisible(bool(self.buttons) and snapshot.answering and headline.tone == "pass")
+        self.keep.setEnabled(snapshot.can_step and not self._session.busy)
         self._show_proof(snapshot)
         self._follow_objective(snapshot)
         if not self._session.busy:
@@ -125,6 +135,17 @@ class Banner(QFrame):
         self.best.setVisible(design not in (None, snapshot.run.design) and editable and not snapshot.answering)
         self.room.setVisible(bool(self.buttons) and feasible and goal is None and not study.simulators and editable)
 
+    def _keep(self) -> None:
+        assert self._session.snapshot
+        design = self._session.snapshot.run.design
+
+        def work(workspace: Workspace, job: Job) -> None:
+            if design:
+                workspace.adopt(design, {}, watch_of(job))
+            workspace.run(watch=watch_of(job))
+
+        self._session.command("Recording the design", work)
+
     def _try_best(self) -> None:
         if (optimum := self._session.optimum) is None or (design := optimum.design) is None:
             return
@@ -140,6 +161,6 @@ def _optimum_words(snapshot: Snapshot, goal: Objective, optimum: Optimum) -> str
     """Beside it stands the value of a design that passes, if the engineer has taken another."""
     study, run = snapshot.study, snapshot.run
     passes = all(name in run.findings and run.findings[name].status == "pass" for name in study.blocking)
-    if passes and run.design != optimum.design and not (run.stale or snapshot.answering):
+    if passes and run.design != optimum.design and not run.stale and (snapshot.read_only or not snapshot.answering):
         return describe_choice(goal, optimum, objective_at(study, run.design, optimum, known_results(study)))
     return describe_optimum(goal, optimum)

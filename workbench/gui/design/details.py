@@ -91,7 +91,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
     feedback += [("Refused", context.refusal)] if context.refusal else []
     feedback = [(subject, snapshot.study.labelled(words)) for subject, words in feedback]
     return Details(
-        context.title,
+        snapshot.task_title(name),
         TASKS[snapshot.task_status(name)],
         f"{context.text.strip()} This is all that the task may see.".strip(),
         [Section("Sets", sets), Section("Is given", list(map(line, context.inputs))), Section("Feedback", feedback)],
@@ -128,7 +128,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
             traced = reversed(trace(study, snapshot.run.design, name, finding.scenario))
             lines = [(each.name, f"{each.shown}\n= {each.formula}" if each.formula else each.shown) for each in traced]
     task = snapshot.graph.checkers.get(name)
-    place = f"in {snapshot.graph.tasks[task].title}" if task else "at integration"
+    place = f"in {snapshot.task_title(task)}" if task else "at integration"
     facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]
     left = [Section("Check", [fact for fact in (*facts, *_remarks(snapshot, name, "constraints")) if fact[1]])]
     estimate = estimate_yield(study, snapshot.run.design, name) if constraint.stack == "rss" else None
@@ -176,7 +176,7 @@ def _value(snapshot: Snapshot, name: str) -> Details:
         facts += [("Solved from", unknown.equation), ("Sought from", span), ("To confirm", unknown.review)]
     facts += _remarks(snapshot, name, "variables", "parameters", "derived", "unknowns")
     if task := snapshot.graph.owners.get(name):
-        facts.append(("Task", snapshot.graph.tasks[task].title))
+        facts.append(("Task", snapshot.task_title(task)))
     users = [(each, constraint_badge(snapshot, each).word) for each in study.constraints if name in study.reads(each)]
     left = [Section("About", [fact for fact in facts if fact[1]]), Section("In each case", _by_case(snapshot, name))]
     badge = TASKS["done"] if shows_lock(snapshot, name) else None

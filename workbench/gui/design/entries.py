@@ -139,6 +139,7 @@ class EntryTable(CellTable):
             extra = max(0, min(spare, min(most, self._needed[column]) - least))
             self.setColumnWidth(column, least + extra)
             spare -= extra
+        self.horizontalHeader().viewport().update()
 
     def _select(self, name: str) -> None:
         if self._snapshot and (members := self.folding.families.get(name)):

@@ -55,7 +55,7 @@ def layout_of(question: str, snapshot: Snapshot | None, height: int) -> Layout:
         return Layout("beside", {"tables": 0.33, question: 0.67})
     if snapshot and snapshot.analysis and snapshot.analysis.verdict == "paradox":
         return Layout("paradox", {"conflict": 0.58, "picture": 0.42})
-    return Layout("design", {"tables": 0.38, "picture": 0.62})
+    return Layout("design", {"tables": 0.42, "picture": 0.58})
 
 
 def question_for(snapshot: Snapshot) -> str:

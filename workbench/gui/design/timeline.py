@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from workbench.gui import kit
 from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Session, selection_of
+from workbench.ledger.entries import EVIDENCE
 from workbench.workspace.snapshot import Moment
 
 NUMBER, KIND, SENTENCE, TIME = range(4)
@@ -80,7 +81,8 @@ class _Moments(CellTable):
         snapshot = self._session.snapshot
         if snapshot and moment.decision:
             return snapshot.decisions[moment.decision - 1].told(snapshot.study.labelled)
-        return snapshot.study.labelled(moment.sentence) if snapshot and moment.step else moment.sentence
+        ours = moment.step or moment.kind == EVIDENCE
+        return snapshot.study.labelled(moment.sentence) if snapshot and ours else moment.sentence
 
     def show_moments(self, moments: tuple[Moment, ...]) -> None:
         if moments is not self._moments:
@@ -96,6 +98,16 @@ class _Moments(CellTable):
         self._wrap(len(self._moments) - self.height() // ROW_HEIGHT - 2)
         self.updateGeometries()
         self.scrollToBottom()
+        self._start_at_a_row()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self._start_at_a_row()
+
+    def _start_at_a_row(self) -> None:
+        """At the end of the list, Qt would line up the last row and cut the first."""
+        self.verticalHeader().setOffsetToSectionPosition(self.verticalScrollBar().value())
+        self.viewport().update()
 
     def _wrap_visible(self) -> None:
         self._wrap(self.verticalScrollBar().sliderPosition())

@@ -55,8 +55,8 @@ def headline_of(snapshot: Snapshot, solving: bool = False, outdated: bool = Fals
         why = analysis.note if analysis.verdict == "undecided" else run.message
         return Headline("warn", "question", VERDICTS["undecided"], label(why))
     if snapshot.answering and all(run.findings[name].status == "pass" for name in snapshot.study.blocking):
-        advice = "Type or drag to try your own. Step and Run show how the loop gets here, and record it."
-        advice = "No run has reached it yet." if snapshot.read_only else advice
+        advice = "Type or drag to try your own. Step and Run start afresh, and may end on another design."
+        advice = "It was checked for the decision. No run has reached it." if snapshot.read_only else advice
         return Headline("pass", "pass", f"Feasible: this design meets {_scope(snapshot)}", advice)
     goal = "the best" if snapshot.study.objective else "one"
     advice = _next(snapshot, f"Press Run to reach {goal}, Step to watch each move, or type or drag your own.")

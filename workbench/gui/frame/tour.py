@@ -106,8 +106,10 @@ class Tour(QFrame):
         self._ring.setGeometry(area.adjusted(-2, -2, 2, 2))
         self.resize(_WIDTH, self.heightForWidth(_WIDTH))
         centred = area.center().x() - _WIDTH // 2
+        # Under the banner it keeps to the right, clear of the conflict.
+        under = QPoint(area.right() - _WIDTH if part == "banner" else centred, area.bottom() + 12)
         beside = (
-            QPoint(area.right() + 12, area.top() + 40) if area.height() > 240 else QPoint(centred, area.bottom() + 12),
+            QPoint(area.right() + 12, area.top() + 40) if area.height() > 240 else under,
             QPoint(area.left() - _WIDTH - 12, area.top() + 40),
             QPoint(centred, area.top() - self.height() - 12),
         )

@@ -145,9 +145,7 @@ class NegotiationPanel(QWidget):
         self.margin.setVisible(editable and menu is not None)
         self.bar.setVisible(editable)
         self.ranking.setVisible(editable and bool(study and study.cost))
-        count = counted(len(menu.options), "way out", "ways out") if menu else "No ways out were recorded yet"
-        looking = self._desk.working or (menu is None and self._session.workspace is not None)
-        self.heading.setText("Looking for ways out…" if looking else count + ", so far" * self._desk.growing)
+        self._show_count()
         if self._shown and self._shown[0] is study and self._shown[1] == menu:
             return
         if self._shown is None or self._shown[0] is not study or menu is None:
@@ -167,12 +165,22 @@ class NegotiationPanel(QWidget):
         self._list_owners(menu or Menu())
         self._list_options()
 
+    def _show_count(self) -> None:
+        menu, growing = self._desk.menu, self._desk.growing
+        count = counted(len(menu.options), "way out", "ways out") if menu else "No ways out were recorded yet"
+        if menu and self.owner.currentData():
+            count = f"{sum(each.id in self.table.options for each in menu.options)} of {count}"
+        none_yet = growing and not (menu and any(each.concessions for each in menu.options))
+        looking = self._desk.working or none_yet or (menu is None and self._session.workspace is not None)
+        self.heading.setText("Looking for ways out…" if looking else count + ", so far" * growing)
+
     def _add_pin(self, study: Study, term: Term) -> None:
         words = f"{describe_term(study, term)} will not {'be waived' if term.kind == 'waive' else 'move'}"
         release = kit.button("Unpin", partial(self._desk.set_pinned, term, False), "flat")
         release.setEnabled(not self._session.read_only)
         label = kit.ElidedLabel(study.labelled(words), "caption")
         self._pins.addLayout(kit.row(kit.Glyph("pin", "lock"), label, release, kit.STRETCH))
+        QWidget.setTabOrder(self.margin, release)
 
     def _list_owners(self, menu: Menu) -> None:
         owners = sorted({each.owner for option in menu.options for each in option.concessions if each.owner})
@@ -191,6 +199,7 @@ class NegotiationPanel(QWidget):
         if self._shown and self._terms:
             options.insert(next((n for n, each in enumerate(options) if not each.concessions), len(options)), CUSTOM)
         self.table.show_options(study, menu, options)
+        self._show_count()
         # The form stays, with what was typed into it, unless its option has changed.
         identifier = self.selected.option.id if self.selected else ""
         self.select(identifier)

@@ -103,7 +103,6 @@ class Controls(QWidget):
             action.setCheckable(True)
             action.triggered.connect(self._choose_log)
         for box in (self.x_axis, self.y_axis):
-            box.setMaximumWidth(220)
             box.activated.connect(self._choose_axes)
         self.filter_menu.aboutToShow.connect(self._list_filters)
         self.filter_menu.triggered.connect(self._choose_filter)
@@ -127,6 +126,7 @@ class Controls(QWidget):
         for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or outlook.axes), ""), strict=False):
             box.setCurrentIndex(box.findData(name))
             share = box.fontMetrics().horizontalAdvance(box.currentText()) + 40
+            box.setMaximumWidth(max(220, share))
             self._row.setStretch(self._row.indexOf(box), share)
             kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
         conflict = bool(outlook.marks.conflict)

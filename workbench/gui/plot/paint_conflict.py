@@ -165,9 +165,11 @@ def _paint_rungs(stage: Stage, chart: ConflictChart, gap: Gap, top: float) -> No
             if each and text_width(words, True) <= rect.width():
                 break
     line = QRectF(rect.left(), top, min(text_width(words, True), rect.width()), _LINE + 2)
-    stage.painter.fillRect(line, QColor(theme.surface))
-    stage.write(line, words, theme.text if chart.by else theme.muted, bold=bool(chart.by))
-    stage.tips.append((line, chart.by))
+    # A preview puts its checked design's tag here.
+    if not chart.closing:
+        stage.painter.fillRect(line, QColor(theme.surface))
+        stage.write(line, words, theme.text if chart.by else theme.muted, bold=bool(chart.by))
+        stage.tips.append((line, chart.by))
     height = min(rect.height() / 8, (rect.bottom() - top - 24) / max(len(chart.rungs), 1))
     names = gap.second.constraints
     ink = ink_of(theme, study, names[0], chart.constraints) if names else theme.muted

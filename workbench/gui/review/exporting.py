@@ -15,6 +15,7 @@ from workbench.reports import subject
 from workbench.reports.report import SUFFIXES, ReportError, render
 from workbench.workspace.bundle_file import SUFFIX, write_bundle
 from workbench.workspace.bundling import make_bundle, with_notes
+from workbench.workspace.overlay import passing_on_show
 from workbench.workspace.review import Review, verify_bundle
 
 _FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html);;PDF (*.pdf)"}
@@ -22,15 +23,16 @@ _FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html
 
 def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
     """Of a recording that was opened or, with none, of the open study."""
-    workspace = shell.session.workspace
+    workspace, snapshot = shell.session.workspace, shell.session.snapshot
 
     def work(target: Path, job: Job) -> str:
         try:
             if review:
                 found = subject.of_review(review, watch=watch_of(job))
             else:
-                assert workspace
-                found = subject.of_workspace(workspace, workspace.time_limit, watch_of(job))
+                assert workspace and snapshot
+                shown = None if snapshot.study.simulators else passing_on_show(snapshot)
+                found = subject.of_workspace(workspace, workspace.time_limit, watch_of(job), shown)
             content = render(found, target, QtRenderer(job))
         except Interruption:
             content = b""

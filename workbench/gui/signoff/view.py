@@ -179,7 +179,7 @@ def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
     if summary.proof:
         return "fail" if violated else "warn", "warn", "Not ready for sign-off", summary.proof
     if reading.next_step and reading.next_step.command == "run" and not summary.design:
-        return "info", "info", "There is no design yet", "Run the study in Design mode. Its evidence appears here."
+        return "info", "info", "No design is on record yet", "In Design mode, keep a design or run the study."
     why = step or sentence(some_of(summary.snapshot.study, summary.blockers))
     return (
         ("fail", "fail", "Not ready for sign-off", why) if violated else ("warn", "warn", "Not ready for sign-off", why)

@@ -236,8 +236,8 @@ class WorkbookSession(QObject):
         if not self.current or (study := self.derivation.study) is None or self.shell.mode != MODE:
             return
         snapshot = self.snapshot
-        decisions, steps = (snapshot.decisions, snapshot.run.steps) if snapshot else ((), 0)
-        if (subject := (id(study), len(decisions), steps)) == self._judged:
+        decisions, reached = (snapshot.decisions, (snapshot.run.steps, snapshot.run.design)) if snapshot else ((), None)
+        if (subject := (id(study), len(decisions), reached)) == self._judged:
             return
         self._judged, self.outcome, self.stopped = subject, None, False
         running = snapshot if snapshot and not self.dirty and snapshot.written.sources[0].text == self.saved else None

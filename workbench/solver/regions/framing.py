@@ -17,6 +17,7 @@ from workbench.study.model import Design, Study
 
 Spans = list[tuple[float, float]]
 
+_FEW_STEPS = 20
 _WORTH_ZOOMING = 0.16
 """A subject that fills less of an axis than this is zoomed to."""
 _STILL_VISIBLE = 0.11
@@ -92,7 +93,8 @@ def frame(axes: Sequence[Axis], subject: Spans | None, designs: Iterable[Design]
 
 def _zoomable(axis: Axis, core: Sequence[float]) -> bool:
     variable = axis.variable
-    few = bool(variable.choices or variable.labels) or (variable.integer and core[1] - core[0] < 1e-9)
+    countable = variable.integer and (variable.high - variable.low <= _FEW_STEPS or core[1] - core[0] < 1e-9)
+    few = bool(variable.choices or variable.labels) or countable
     return not few and core[1] - core[0] < _WORTH_ZOOMING * (1 if not variable.integer else 0.3)
 
 

@@ -86,7 +86,7 @@ def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -
     badge = TASKS[min(statuses, key=_URGENCY.index)]
     variables = (each for own in (name, *hidden) for each in snapshot.graph.tasks[own].variables)
     locks = tuple(each in snapshot.run.locks for each in variables)
-    return Card(task.title, badge, tuple(lines), bool(hidden) if task.children else None, locks)
+    return Card(snapshot.task_title(name), badge, tuple(lines), bool(hidden) if task.children else None, locks)
 
 
 def labels_of(study: Study, names: Sequence[str]) -> list[str]:
