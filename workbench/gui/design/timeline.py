@@ -104,6 +104,10 @@ class _Moments(CellTable):
         super().scrollContentsBy(dx, dy)
         self._start_at_a_row()
 
+    def doItemsLayout(self) -> None:
+        super().doItemsLayout()
+        self._start_at_a_row()
+
     def _start_at_a_row(self) -> None:
         """At the end of the list, Qt would line up the last row and cut the first."""
         self.verticalHeader().setOffsetToSectionPosition(self.verticalScrollBar().value())

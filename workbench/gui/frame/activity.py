@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from workbench.gui import kit
-from workbench.gui.jobs import Jobs
+from workbench.gui.session import Session
 
 PATIENCE_MS = 300
 """Work that ends sooner than this would only make an indicator flicker."""
@@ -18,9 +18,9 @@ def show_progress(bar: QProgressBar, fraction: float | None) -> None:
 
 
 class Activity(QWidget):
-    def __init__(self, jobs: Jobs) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._jobs = jobs
+        self._session, self._jobs = session, session.jobs
         self._words = kit.label(role="caption")
         self._bar = QProgressBar()
         self._bar.setFixedWidth(80)
@@ -31,15 +31,16 @@ class Activity(QWidget):
         self._body.hide()
         self._delay = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._delay.timeout.connect(self._body.show)
-        jobs.changed.connect(self._refresh)
+        self._jobs.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         if not (running := self._jobs.titled):
             self._delay.stop()
             self._body.hide()
             return
-        job = running[0]
-        words = f"{job.title}: {job.text}" if job.text else f"{job.title}…"
+        job, snapshot = running[0], self._session.snapshot
+        text = snapshot.study.labelled(job.text) if snapshot else job.text
+        words = f"{job.title}: {text}" if text else f"{job.title}…"
         self._words.setText("Stopping…" if job.cancelled() else words[:90])
         show_progress(self._bar, job.fraction)
         if self._body.isHidden() and not self._delay.isActive():

@@ -49,7 +49,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setContentsMargins(10, 0, 8, 0)
         self.statusBar().setFixedHeight(26)
         self.statusBar().addWidget(self._place, 1)
-        self.statusBar().addPermanentWidget(Activity(shell.jobs))
+        self.statusBar().addPermanentWidget(Activity(shell.session))
         self.setWindowTitle(PRODUCT)
         self.setWindowIcon(icons.application_icon())
         self.setAcceptDrops(True)

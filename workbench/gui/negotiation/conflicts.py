@@ -82,6 +82,8 @@ class ConflictView(QFrame):
         self.gap.set(capitalised(gap.size.removeprefix("a ")) if gap else "", "fail")
         self.gap.setVisible(gap is not None)
         notes = [*map(study.labelled, explanation.notes)]
+        if gap and count > 1:
+            notes.append("This gap is for this conflict alone. Ending all of them may take more.")
         if count > MOST_CONFLICTS:
             notes.append(f"{counted(count - MOST_CONFLICTS, 'more conflict')} will be recorded with the decision.")
         self.notes.setText(" ".join(notes))
