@@ -21,7 +21,7 @@ MOST_CUT_ROUNDS = 40
 MOST_SHRUNK = 40
 """Variables."""
 SHRINKS = 3
-HEADWAY = 0.02
+HEADWAY = 0.05
 """Cutting ends after two rounds that each close less than this share of the room."""
 PATIENCE = 10
 """Solves for which a row is kept without weight."""

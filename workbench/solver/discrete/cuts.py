@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.solver.box import Box
-from workbench.solver.discrete.linearisation import Disjunctions, Mask, Row
+from workbench.solver.discrete.linearisation import Disjunctions, Indices, Mask, Row
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.landscape import Vector
 
@@ -161,11 +161,11 @@ class Cutter:
             return sums[:0]
         pivots = pivots[np.lexsort((-self._offsets[columns[pivots]], numbers[pivots]))]
         pivots = pivots[np.arange(len(pivots)) - np.searchsorted(numbers[pivots], numbers[pivots]) < MOST_DIVISORS]
-        least = np.full(len(sums), INF)
+        least: Vector = np.full(len(sums), INF)
         np.minimum.at(least, numbers, np.where(self._whole[columns], np.abs(coefficients), INF))
         each = np.unique(numbers[pivots])
-        owners = np.append(np.tile(numbers[pivots], 3), each)
-        divisors = np.append(np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])), least[each])
+        owners: Indices = np.append(np.tile(numbers[pivots], 3), each)
+        divisors: Vector = np.append(np.outer([1, 0.5, 0.25], np.abs(coefficients[pivots])), least[each])
         shares = self._totals(sums, forms)[owners] / divisors % 1
         clear = np.abs(shares - 0.5) < 0.499
         owners, divisors, shares = owners[clear], divisors[clear], shares[clear]

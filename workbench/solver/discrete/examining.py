@@ -27,8 +27,8 @@ RIVALRY = 1.5
 """A curve is split before a fractional variable once such splits have gained this many times what that promises."""
 ROUNDS, LAST_ROUNDS = 2, 8
 """Of following curves: in any box, and before one is split for their sake."""
-FIRST_SUGGESTION = 50
-"""Boxes. HiGHS is asked then, and again at each sixfold number, unless a good share of the tree has been closed."""
+FIRST_SUGGESTION = 30
+"""Boxes. HiGHS is asked then, and again at each tenfold number, unless a good share of the tree has been closed."""
 GOOD_SHARE = 0.25
 BOXES_PER_START = 30
 
@@ -143,7 +143,7 @@ class DiscreteExaminer(Examiner):
     def _ask_highs_now_and_then(self) -> None:
         if self.boxes < self._next_suggestion:
             return
-        self._next_suggestion *= 6
+        self._next_suggestion *= 10
         bounding, root = self._bounding, Box(self._graph, self._bounding.root)
         if not bounding.convex or self._closed > GOOD_SHARE:
             return
