@@ -70,7 +70,7 @@ def main(arguments: Sequence[str]) -> int:
     windowed = task not in ("--test", "--benchmark") and not os.environ.get("QT_QPA_PLATFORM")
     require_libraries(QT_LIBRARIES | WINDOW_LIBRARIES if windowed else QT_LIBRARIES)
     if task == "--test":
-        prepare("test", "fmu")
+        prepare("test", "fmu", "mcp")
         return int(any([run(PROGRAMS / check[0], *check[1:], folder=ROOT) for check in CHECKS]))  # noqa: C419
     if task == "--benchmark":
         names = sorted(path.stem for path in (ROOT / "tests" / "benchmarks").glob("*.py"))

@@ -19,7 +19,7 @@ analysis = Analysis(
         *(file for package in ("pint", "ziamath", "ziafont", "latex2mathml") for file in collect_data_files(package)),
         *copy_metadata("pint"),
     ],
-    excludes=["fmpy", "hypothesis", "mypy", "pyscipopt", "pytest", "tkinter"],
+    excludes=["fmpy", "hypothesis", "mcp", "mypy", "pyscipopt", "pytest", "tkinter"],
 )
 archive = PYZ(analysis.pure)
 

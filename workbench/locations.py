@@ -17,6 +17,7 @@ BUNDLED_STUDIES = _DATA / "constraints"
 
 STUDY_SUFFIXES = (".yaml", ".yml")
 AUDIT_SUFFIX = ".audit.jsonl"
+REQUESTS_SUFFIX = ".requests"
 TEAM_FOLDER = "workbench-team"
 
 

@@ -67,6 +67,16 @@ def rule_on(action: Action, autonomy: Autonomy, *, breach: str = "", doubt: str 
     return Ruling("allow", "It is within policy.")
 
 
+def rule_on_enquiry(budgets: Budgets, *, breach: str = "", simulators: Collection[str] = ()) -> Ruling:
+    """An outside assistant's question changes nothing, so it has no level. `simulators` are those it would start."""
+    if breach:
+        return Ruling("block", breach)
+    if simulators and "simulators" not in budgets.permission.tools:
+        cause = "which the permission budget leaves to a person. They can allow it in the model settings."
+        return Ruling("unclear", f"It would start the simulator {min(simulators)}, {cause}")
+    return Ruling("allow", "It is within policy.")
+
+
 def rule_on_proposal(
     study: Study,
     unlocked: Collection[str],

@@ -30,18 +30,20 @@ def load(path: str | os.PathLike[str], overrides: Mapping[str, str] | None = Non
     return with_values(study, overrides) if overrides else study
 
 
-def read_text(text: str, path: Path | None = None) -> Study:
-    """Read a study's text as if it were saved at `path`, from whose folder its includes are read."""
-    return _valid(*read_draft(text, path))
+def read_text(text: str, path: Path | None = None, included: Callable[[Path], str] | None = None) -> Study:
+    """Read a study's text as if it were saved at `path`, from whose folder its includes are read, or `included`."""
+    return _valid(*read_draft(text, path, included=included))
 
 
-def read_draft(text: str, path: Path | None = None, recall: Recall | None = None) -> tuple[Study, tuple[Fault, ...]]:
+def read_draft(
+    text: str, path: Path | None = None, recall: Recall | None = None, included: Callable[[Path], str] | None = None
+) -> tuple[Study, tuple[Fault, ...]]:
     """Read what can be read. With any fault, the study lacks the faulty entries and must not get a verdict."""
 
     def fetch(name: str) -> str:
         if path is None:
             raise refusal("", "Save the study first: includes are found from its folder.")
-        return text_of(path.parent / name)
+        return (included or text_of)(path.parent / name)
 
     study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch, recall)
     return replace(study, path=path), faults

@@ -12,6 +12,7 @@ from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from workbench.ledger.obligations import Obligation
+    from workbench.workspace.signoff import Summary
     from workbench.workspace.workspace import Workspace
 
 
@@ -43,32 +44,13 @@ def _recheck(arguments: argparse.Namespace) -> int:
 def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -> int:
     from workbench.ledger.items import join_some
     from workbench.ledger.sentences import describe_signature
-    from workbench.study.values import plain_design
     from workbench.workspace.signoff import summarise
     from workbench.workspace.signoff_next import next_step
 
     summary = summarise(workspace)
     obligations = summary.obligations.values()
-    analysis = summary.snapshot.analysis
-    paradox = {"certified": analysis.certified} if analysis and analysis.verdict == "paradox" else {}
     if arguments.json:
-        print_json(
-            {
-                "obligations": {each.name: _as_json(each) for each in obligations},
-                "design": plain_design(workspace.snapshot.study, summary.design or None),
-                "signed_off": summary.signed_off,
-                "signatures": [
-                    {"by": s.record.by, "time": s.record.time, "key": s.record.key, "stale_because": s.stale_because}
-                    for s in summary.signatures
-                ],
-                "blockers": summary.blockers,
-                "doubts": summary.doubts,
-                "release": summary.governance and summary.governance.release_state,
-                "head": summary.head,
-                **paradox,
-                **more,
-            }
-        )
+        print_json(status_json(summary) | more)
     else:
         print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
         lines = [summary.proof] * bool(summary.proof)
@@ -90,6 +72,27 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         return exits.PASSED if summary.signed_off else exits.FAILED
     states = {each.state for each in obligations if each.blocking}
     return exits.FAILED if "violated" in states else exits.UNFINISHED if states - {"satisfied"} else exits.PASSED
+
+
+def status_json(summary: Summary) -> dict[str, object]:
+    from workbench.study.values import plain_design
+
+    analysis = summary.snapshot.analysis
+    paradox = {"certified": analysis.certified} if analysis and analysis.verdict == "paradox" else {}
+    return {
+        "obligations": {each.name: _as_json(each) for each in summary.obligations.values()},
+        "design": plain_design(summary.snapshot.study, summary.design or None),
+        "signed_off": summary.signed_off,
+        "signatures": [
+            {"by": s.record.by, "time": s.record.time, "key": s.record.key, "stale_because": s.stale_because}
+            for s in summary.signatures
+        ],
+        "blockers": summary.blockers,
+        "doubts": summary.doubts,
+        "release": summary.governance and summary.governance.release_state,
+        "head": summary.head,
+        **paradox,
+    }
 
 
 def _as_json(obligation: Obligation) -> dict[str, object]:

@@ -1,0 +1,173 @@
+"""An assistant's tools. Each is ruled on and recorded before it acts. The docstrings are what the assistant reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Annotated
+
+from pydantic import Field, StrictBool
+
+import workbench
+from workbench.agents.gate import Ruling, rule_on, rule_on_enquiry
+from workbench.agents.settings import load_settings
+from workbench.cli.assistant.folder import Folder, Opened, OutsideFolder
+from workbench.cli.commands.status import status_json
+from workbench.formulas.printer import to_text
+from workbench.negotiation.trial import try_changes
+from workbench.study.changes import Change, parse_changes
+from workbench.study.doubts import doubts_of
+from workbench.study.errors import StudyError
+from workbench.study.model import Study
+from workbench.workspace import wishes
+from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.relaxing import amendments
+from workbench.workspace.signoff import summarise
+from workbench.workspace.workspace import Workspace
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+Name = Annotated[str, Field(description="The study's path from the served folder, such as 'crane.yaml'.")]
+Values = Annotated[
+    dict[str, str | Number], Field(description="By name: text with a unit ('3 mm'), or a number in its declared unit.")
+]
+Changes = Annotated[
+    dict[str, str | StrictBool | Number],
+    Field(description="As in an option's `changes` from solve, such as {'budget': '2250 EUR', 'noise:waive': true}."),
+]
+Seconds = Annotated[float, Field(gt=0, le=120, description="Seconds to spend. Past them, the verdict is undecided.")]
+
+
+class Stopped(Exception):
+    """The gate did not let an action through."""
+
+
+class Tools:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def studies(self) -> object:
+        """List the study files in the folder. Libraries that studies include are among them."""
+        self._folder.record("studies", {}, rule_on_enquiry(load_settings().budgets))
+        return {"studies": self._folder.studies()}
+
+    def validate(self, study: Name) -> object:
+        """Read a study. Gives its faults with their lines or, if it has none, its names, units and constraints."""
+        try:
+            read = self._admit("validate", study, {}).study
+        except StudyError as error:
+            return {"valid": False, "faults": [str(fault) for fault in error.faults]}
+        return {
+            "valid": True,
+            "title": read.title,
+            "doubts": [doubt.text for doubt in doubts_of(read)],
+            "parameters": {
+                name: {"value": each.value, "unit": each.unit.text, "negotiable": each.negotiable}
+                for name, each in read.parameters.items()
+            },
+            "variables": {
+                name: {"choices": each.labels or each.choices, "range": (each.low, each.high), "unit": each.unit.text}
+                for name, each in read.variables.items()
+            },
+            "constraints": {
+                name: {"text": each.text, "assert": to_text(each.expression), "blocking": name in read.blocking}
+                for name, each in read.constraints.items()
+            },
+        }
+
+    def check(self, study: Name, values: Values) -> object:
+        """Check one design against every constraint. Give a value for each variable."""
+
+        def rule(opened: Opened) -> Ruling:
+            return rule_on_enquiry(load_settings().budgets, simulators=opened.study.simulators)
+
+        opened = self._admit("check", study, {"values": values}, rule)
+        # A design that passes only with other parameters must not be reported as passing this study.
+        if others := [name for name in values if name.partition("[")[0] in _families(opened.study)]:
+            raise WorkspaceError(f"{others[0]} is a parameter, and no part of a design. To change one, use what_if.")
+        return workbench.check(opened.study, values)
+
+    def solve(self, study: Name, time_limit: Seconds = 30) -> object:
+        """Find the best design, or prove a paradox and list its conflicts and ways out. Undecided is neither."""
+        return workbench.solve(self._admit("solve", study, {"time_limit": time_limit}).study, time_limit=time_limit)
+
+    def what_if(
+        self, study: Name, values: Values | None = None, changes: Changes | None = None, time_limit: Seconds = 30
+    ) -> object:
+        """Solve with `values` for parameters or pinned variables, or with a way out's `changes`. Nothing is kept."""
+        opened = self._admit("what_if", study, {"values": values, "changes": changes, "time_limit": time_limit})
+        changed = workbench.with_changes(opened.study, changes or {})
+        return workbench.solve(changed, values, time_limit=time_limit)
+
+    def sweep(
+        self,
+        study: Name,
+        name: str,
+        low: str | Number | None = None,
+        high: str | Number | None = None,
+        points: Annotated[int, Field(ge=2, le=101)] = 11,
+        time_limit: Seconds = 30,
+    ) -> object:
+        """Solve at evenly spaced values of a parameter or variable, by default over its range or negotiable range."""
+        asked = {"name": name, "low": low, "high": high, "points": points, "time_limit": time_limit}
+        return workbench.sweep(self._admit("sweep", study, asked).study, name, low, high, points, time_limit=time_limit)
+
+    def status(self, study: Name) -> object:
+        """Read each requirement's recorded evidence, the sign-off, the decisions, and the answers to your requests."""
+        opened = self._admit("status", study, {})
+        with Workspace(opened.written, opened.path, read_only=True) as workspace:
+            return status_json(summarise(workspace)) | {
+                "decisions": [decision.sentence for decision in workspace.snapshot.decisions],
+                "requests": [_wish_json(wish) for wish in wishes.read_wishes(opened.path, self._folder.holds)],
+            }
+
+    def request_relaxation(
+        self, study: Name, changes: Changes, reason: Annotated[str, Field(max_length=wishes.LONGEST_REASON)]
+    ) -> object:
+        """Ask a person to relax requirements. Nothing changes unless they accept it in the window: see status."""
+        found: list[Change] = []
+
+        def rule(opened: Opened) -> Ruling:
+            autonomy = load_settings().autonomy
+            try:
+                for key, value in changes.items():
+                    text = key if value is True else f"{key}={value}"
+                    found.extend(parse_changes(opened.study, text, bare=not isinstance(value, str)))
+                amendments(opened.written, opened.study, found)
+            except (StudyError, WorkspaceError) as error:
+                return rule_on("relax", autonomy, breach=str(error))
+            return rule_on("relax", autonomy)
+
+        asked = {"changes": changes, "reason": reason}
+        opened = self._admit("request_relaxation", study, asked, rule, for_a_person=True)
+        trial = try_changes(opened.study, found)
+        wish = wishes.file_wish(opened.path, amendments(opened.written, opened.study, found), reason)
+        return _wish_json(wish) | {"applied": False, "verdict_if_accepted": trial.verdict, "check": trial.sentence}
+
+    def _admit(
+        self,
+        tool: str,
+        name: str,
+        arguments: Mapping[str, object],
+        rule: Callable[[Opened], Ruling] | None = None,
+        for_a_person: bool = False,
+    ) -> Opened:
+        budgets = load_settings().budgets
+        ruling = rule_on_enquiry(budgets)
+        try:
+            opened = self._folder.open(name)
+            ruling = rule(opened) if rule else ruling
+        except OutsideFolder as error:
+            ruling = rule_on_enquiry(budgets, breach=str(error))
+        finally:
+            self._folder.record(tool, {"study": name, **arguments}, ruling)
+        if ruling.verdict == "block" or (ruling.verdict == "unclear" and not for_a_person):
+            raise Stopped(ruling.reason)
+        return opened
+
+
+def _families(study: Study) -> set[str]:
+    return {name.partition("[")[0] for name in study.parameters}
+
+
+def _wish_json(wish: wishes.Wish) -> dict[str, object]:
+    changes = [amendment.description for amendment in wish.amendments]
+    return {"id": wish.id, "changes": changes, "state": wish.state, "answered_by": wish.by, "answer": wish.answer}
