@@ -26,6 +26,7 @@ class Raw:
 class Received:
     raw: bytes
     headers: dict
+    path: str
 
     @property
     def body(self):
@@ -79,7 +80,10 @@ class Server(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"]))
-        request, server = Received(raw, {name.lower(): value for name, value in self.headers.items()}), self.server
+        request, server = (
+            Received(raw, {name.lower(): value for name, value in self.headers.items()}, self.path),
+            self.server,
+        )
         with server.lock:
             server.received.append(request)
             reply = server.script.pop(0) if server.script[1:] else server.script[0]
@@ -105,6 +109,7 @@ class _Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def serve(monkeypatch):
     monkeypatch.setattr("workbench.agents.model._FIRST_WAIT", 0.001)
+    monkeypatch.setattr("workbench.agents.model._PATIENCE", 0.01)
     servers = []
 
     def serve(*script):

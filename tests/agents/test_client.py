@@ -2,14 +2,21 @@
 
 import json
 import threading
+import time
 from dataclasses import replace
+from email.utils import formatdate
 
+import keyring.backends.null
 import pytest
 
+from tests.agents.compiler.test_drafting import SENTENCE, drafted, hard
 from tests.agents.server import CUT, DROP, HANG, Raw, completion, error
-from workbench.agents.budgets import Budgets, Cost, Permission, Running
-from workbench.agents.calls import ModelStoppedError
-from workbench.agents.model import connection_request, try_connection
+from workbench.agents.budgets import Budgets, Cost, Meter, Permission, Running
+from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError
+from workbench.agents.client import Client
+from workbench.agents.endpoint import Endpoint, EndpointError
+from workbench.agents.keys import store_key
+from workbench.agents.model import _FIRST_WAIT, _PATIENCE, Model, connection_request, try_connection
 from workbench.agents.replies import words_of
 
 GOOD = {"word": "ready"}
@@ -28,7 +35,6 @@ FAULTS = {
     "html": (Raw("<html>Sign in</html>", headers={"Content-Type": "text/html"}), "failed", "web page"),
     "broken body": (Raw('{"choices": [{'), "failed", "broken JSON"),
     "huge body": (Raw(" " * 4_100_000), "failed", "larger than"),
-    "429": (error(429, "Slow down", Retry_After=0), "failed", "rate.*429.*Slow down"),
     "500": (error(500, "Out of memory"), "failed", "500.*Out of memory"),
     "dropped": (DROP, "failed", "connection.*failed"),
     "dropped mid-reply": (CUT, "failed", "connection.*failed"),
@@ -159,3 +165,87 @@ def test_a_role_without_permission_sends_nothing(serve):
     with pytest.raises(ModelStoppedError, match="permission"):
         server.model(Budgets(Permission(tools=()))).ask(replace(connection_request(), role="planner"), dict)
     assert not server.received
+
+
+@pytest.fixture
+def waits(serve, monkeypatch):
+    """The product's own waits, noted and not slept."""
+    noted = []
+    monkeypatch.setattr("workbench.agents.model._FIRST_WAIT", _FIRST_WAIT)
+    monkeypatch.setattr("workbench.agents.model._PATIENCE", _PATIENCE)
+    monkeypatch.setattr(Model, "_wait", lambda self, seconds, reply: noted.append(seconds))
+    return noted
+
+
+@pytest.mark.parametrize("busy", [error(429, "Slow down"), error(503, "Loading model")])
+def test_a_busy_server_is_given_a_minute(serve, waits, busy):
+    assert stop_of(serve(busy).model(), str(busy.status)) == "failed"
+    assert waits == [0.5, 1, 2, 4, 8, 16, 28.5]
+    assert ask(serve(*[busy] * 6, GOOD).model()) == "ready"
+
+
+def test_the_wait_that_a_server_asks_for_is_read_in_each_form(serve, waits):
+    date = formatdate(time.time() + 50, usegmt=True)
+    asked = ({"Retry_After": 9, "Retry_After_Ms": 1500}, {"Retry_After": "soon"}, {"Retry_After": date})
+    assert ask(serve(*(error(429, "x", **headers) for headers in asked), GOOD).model()) == "ready"
+    assert waits[:2] == [1.5, 1] and 20 < waits[2] <= 50
+
+
+def test_timed_out_calls_and_thinking_are_charged(serve):
+    model = serve(HANG).model(timeout=0.05, reply_tokens=500, price_out=100)
+    stop_of(model, "did not answer")
+    assert model.meter.spent.tokens > 1500 and model.meter.spent.money == pytest.approx(0.15)
+    body = json.loads(completion(json.dumps(GOOD)).body)
+    body["usage"]["total_tokens"] = 900
+    ask(model := serve(Raw(json.dumps(body))).model())
+    assert model.meter.spent.tokens == 900
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause", "others_go_on"),
+    [
+        (Raw('{"error": {"code": "content_filter", "message": "No."}}', 400), "content filter", True),
+        (error(400, "'max_completion_tokens' is too large: the maximum context length is 4096"), "not fit", True),
+        (error(400, "enable_thinking must be false for non-streaming calls"), "extra fields", False),
+        (error(400, "API key not valid"), "API key", False),
+        (error(400, "Unrecognized argument: top_k"), "top_k", False),
+        (Raw('{"error": {"code": "insufficient_quota", "message": "No."}}', 429), "no credit", False),
+    ],
+)
+def test_a_refusal_is_read_for_its_cause_and_not_repeated(serve, reply, cause, others_go_on):
+    server = serve(reply, GOOD)
+    model = server.model(extra_body='{"top_k": 5}')
+    with pytest.raises(ModelStoppedError, match=cause) as stop:
+        ask(model)
+    assert isinstance(stop.value, NoUsableAnswerError) == others_go_on
+    assert ask(model) == "ready"
+    assert [each.body["response_format"]["type"] for each in server.received] == ["json_schema"] * 2
+
+
+def test_a_filtered_fragment_does_not_stop_a_document(serve):
+    server = serve(error(400, "It triggers the content management policy."), hard("stopping_distance <= 25 [m]"))
+    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=Running(concurrency=1))))
+    assert [item.category for item in compilation.items] == ["abstain", "hard"] and not compilation.stopped
+    assert "content filter" in compilation.items[0].reason
+
+
+def test_an_azure_address_keeps_its_version_and_extra_fields_are_sent(serve):
+    server, path = serve(GOOD), "/openai/deployments/d/chat/completions?api-version=2024-10-21"
+    endpoint = Endpoint(server.url.removesuffix("/v1") + path, "d", extra_body='{"enable_thinking": false}')
+    assert ask(Model(Client(endpoint, "secret-key"), Meter(Budgets()))) == "ready"
+    (sent,) = server.received
+    assert (sent.path, sent.headers["api-key"], sent.body["enable_thinking"]) == (path, "secret-key", False)
+    with pytest.raises(EndpointError, match="cannot hold"):
+        Endpoint(endpoint.base_url + "&key=secret", "d")
+
+
+@pytest.mark.parametrize("extra", ["thinking=false", "[1]", '{"a": NaN}', '{"max_tokens": 99999}'])
+def test_extra_fields_are_one_object_that_leaves_the_budget_alone(serve, extra):
+    with pytest.raises(EndpointError, match="extra field"):
+        serve(GOOD).endpoint(extra_body=extra)
+
+
+def test_a_keyring_that_stores_nothing_says_so(serve, monkeypatch):
+    monkeypatch.setattr("keyring.core._keyring_backend", keyring.backends.null.Keyring())
+    with pytest.raises(EndpointError, match="stores nothing"):
+        store_key(serve(GOOD).endpoint(keyring=True), "secret-key")

@@ -61,7 +61,9 @@ def test_an_assistant_works_within_its_folder_and_only_a_person_relaxes(tmp_path
 
 def questions(served):
     call = served.call
-    (served.folder / "bad.yaml").write_text("format: 1\nvariables: {x: {range: [0, 1]}}\nconstraints: {c: {assert: y > x}}\n")
+    (served.folder / "bad.yaml").write_text(
+        "format: 1\nvariables: {x: {range: [0, 1]}}\nconstraints: {c: {assert: y > x}}\n"
+    )
     assert "line 3" in call("validate", study="bad.yaml")["faults"][0]
     assert call("validate", study="car.yaml")["variables"]["target_speed"]["unit"] == "km/h"
     checked = call("check", study="car.yaml", values={"target_speed": "50 km/h"})["constraints"]

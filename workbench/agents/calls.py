@@ -10,7 +10,17 @@ from typing import Literal, Protocol
 
 Role = Literal["planner", "executor", "reviewer", "negotiator", "compliance", "compiler", "evaluation", "connection"]
 FaultKind = Literal[
-    "refusal", "truncated", "empty", "malformed", "busy", "server", "timeout", "connection", "denied", "cancelled"
+    "refusal",
+    "truncated",
+    "empty",
+    "malformed",
+    "busy",
+    "server",
+    "timeout",
+    "connection",
+    "denied",
+    "rejected",
+    "cancelled",
 ]
 
 
@@ -110,6 +120,10 @@ class NoUsableAnswerError(ModelStoppedError):
 
 class UnusableReplyError(ValueError):
     """A reply that cannot be used. The message is sent back to the model, so it must respect the firewall."""
+
+
+def worst_case(request: Request, reply_tokens: int) -> Usage:
+    return Usage(estimate_tokens(*(message.text for message in request.messages)), reply_tokens, estimated=True)
 
 
 def estimate_tokens(*texts: str) -> int:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
-import math
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
 
-from workbench.agents.calls import Fault, Reply, Request, Usage
+from workbench.agents.calls import Fault, Reply, Request, Usage, worst_case
 from workbench.agents.endpoint import Endpoint
 from workbench.agents.keys import key_for
+from workbench.agents.refusals import complaint_in, fault_of, may_be_about_options
 from workbench.agents.replies import read_completion
 
 if TYPE_CHECKING:
@@ -83,12 +84,16 @@ class Client:
         try:
             while not wait([result], timeout=0.05).done:
                 if cancelled():
-                    return Reply(fault=Fault("cancelled", "The call was cancelled."))
+                    return self._unheard(request, Fault("cancelled", "The call was cancelled."))
                 if time.monotonic() > deadline:
-                    return Reply(fault=_timed_out(seconds))
+                    return self._unheard(request, _timed_out(seconds))
         finally:
             abandoned.set()
         return self._without_key(result.result())
+
+    def _unheard(self, request: Request, fault: Fault) -> Reply:
+        """A server may finish, and bill, a call that nobody waits for."""
+        return Reply(usage=worst_case(request, self.reply_tokens), fault=fault)
 
     def _connect(self) -> openai.OpenAI:
         import openai
@@ -103,8 +108,13 @@ class Client:
                     verify=not (self._endpoint.local and self._endpoint.base_url.startswith("http:")),
                     event_hooks={"request": [self._restrict_headers]},
                 )
+                address, _, query = self._endpoint.base_url.partition("?")
                 self._connection = openai.OpenAI(
-                    base_url=self._endpoint.base_url, api_key=self._key or "none", max_retries=0, http_client=http
+                    base_url=address,
+                    default_query=dict(parse_qsl(query)),
+                    api_key=self._key or "none",
+                    max_retries=0,
+                    http_client=http,
                 )
             return self._connection
 
@@ -116,6 +126,8 @@ class Client:
             request.headers["User-Agent"] = "caaf-workbench"
         if self._key:
             request.headers["Authorization"] = f"Bearer {self._key}"
+            if self._endpoint.azure:
+                request.headers["api-key"] = self._key
         elif request.headers.get("Authorization") == "Bearer none":
             del request.headers["Authorization"]
 
@@ -136,13 +148,13 @@ class Client:
                 self._dialect = dialect
                 return read_completion(bytes(body), request)
             except openai.APIStatusError as error:
-                complaint = _complaint(error.body)
-                about_options = error.status_code in (400, 422) or "response_format" in complaint
+                complaint = complaint_in(error.body)
+                about_options = may_be_about_options(error.status_code, error.body, self._endpoint.extra_fields)
                 if not about_options or abandoned.is_set() or (simpler := dialect.after(complaint)) is None:
-                    return Reply(fault=_status_fault(error.response, complaint))
+                    return Reply(fault=fault_of(error.status_code, error.body, error.response.headers))
                 dialect = simpler
             except (openai.APITimeoutError, httpx2.TimeoutException):
-                return Reply(fault=_timed_out(seconds))
+                return self._unheard(request, _timed_out(seconds))
             except (openai.APIError, httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
                 cause = str(error.__cause__ or error).rstrip(".")
                 address = self._endpoint.base_url
@@ -153,6 +165,7 @@ class Client:
             "model": self.model,
             "messages": [{"role": message.speaker, "content": message.text} for message in request.messages],
             dialect.limit_name: self.reply_tokens,
+            "extra_body": self._endpoint.extra_fields,
         }
         if dialect.temperature and self._endpoint.temperature is not None:
             arguments["temperature"] = self._endpoint.temperature
@@ -178,33 +191,3 @@ class Client:
 
 def _timed_out(seconds: float) -> Fault:
     return Fault("timeout", f"The endpoint did not answer within {seconds:.3g} s.")
-
-
-def _complaint(body: object) -> str:
-    if isinstance(body, dict):
-        return str(body.get("message") or body.get("detail") or body)
-    return "" if body is None or str(body).lstrip().startswith("<") else str(body)
-
-
-def _status_fault(response: httpx2.Response, complaint: str) -> Fault:
-    status = response.status_code
-    detail = f"(HTTP {status}). {complaint}".strip()
-    if status == 429:
-        return Fault("busy", f"The endpoint is limiting the rate of calls {detail}", _retry_after(response))
-    if status >= 500 or status == 408:
-        return Fault("server", f"The endpoint had an error {detail}", _retry_after(response))
-    if status in (401, 403):
-        return Fault("denied", f"The endpoint wants a key, or refused the one given {detail}")
-    if status == 404:
-        return Fault("denied", f"The endpoint has no such address or model; most addresses end in /v1 {detail}")
-    if status < 400:
-        return Fault("denied", f"The endpoint redirects elsewhere, and redirects are not followed {detail}")
-    return Fault("denied", f"The endpoint rejected the request {detail}")
-
-
-def _retry_after(response: httpx2.Response) -> float | None:
-    try:
-        seconds = float(response.headers.get("retry-after", ""))
-    except ValueError:
-        return None
-    return max(seconds, 0.0) if math.isfinite(seconds) else None

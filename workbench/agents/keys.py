@@ -9,6 +9,7 @@ import re
 from workbench.agents.endpoint import Endpoint, EndpointError
 
 _SERVICE = "caaf-workbench"
+_INSTEAD = "Put it in an environment variable, and name that variable instead."
 
 
 def key_for(endpoint: Endpoint) -> str:
@@ -33,11 +34,13 @@ def store_key(endpoint: Endpoint, key: str) -> None:
 
     try:
         keyring.set_password(_SERVICE, endpoint.base_url, checked_key(key))
+        kept = keyring.get_password(_SERVICE, endpoint.base_url)
     except (KeyringError, OSError) as error:
+        raise EndpointError(f"The system keyring is missing or locked, so the key was not saved. {_INSTEAD}") from error
+    if kept != checked_key(key):
         raise EndpointError(
-            "The system keyring is missing or locked, so the key was not saved. "
-            "Put it in an environment variable, and name that variable instead."
-        ) from error
+            f"The system keyring is switched off or stores nothing, so the key was not saved. {_INSTEAD}"
+        )
 
 
 def forget_key(endpoint: Endpoint) -> None:

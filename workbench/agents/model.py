@@ -17,8 +17,7 @@ from workbench.agents.calls import (
     Request,
     Transport,
     UnusableReplyError,
-    Usage,
-    estimate_tokens,
+    worst_case,
 )
 from workbench.agents.prompts import TEXT, object_schema, request_for
 from workbench.agents.recording import Exchange
@@ -28,6 +27,7 @@ Result = TypeVar("Result")
 
 _FIRST_WAIT = 0.5
 _LONGEST_WAIT = 60.0
+_PATIENCE = 60.0
 _LONGEST_ECHO = 4000
 
 
@@ -58,11 +58,13 @@ class Model:
         attempts, asked = budgets.running.retries + 1, request
         with self.meter.timing():
             for attempt in range(attempts):
-                reply = self._send(asked, retry=attempt > 0)
+                reply = self._send_patiently(asked, retry=attempt > 0)
                 fault = reply.fault
                 if fault and not fault.by_model:
                     self.meter.seconds_left()
-                    if fault.kind == "denied" or attempt + 1 == attempts:
+                    if fault.kind == "rejected":
+                        raise NoUsableAnswerError(attempt + 1, fault.message)
+                    if fault.kind in ("denied", "busy") or attempt + 1 == attempts:
                         raise ModelStoppedError("failed", fault.message)
                     if fault.transient:
                         self._wait(_FIRST_WAIT * 2**attempt if fault.retry_after is None else fault.retry_after, reply)
@@ -76,10 +78,20 @@ class Model:
                     asked = _sent_back(request, reply, reason)
         raise NoUsableAnswerError(attempts, reason)
 
+    def _send_patiently(self, request: Request, *, retry: bool) -> Reply:
+        """If retries are allowed at all, a busy server is given a minute, in waits that double."""
+        reply, wait = self._send(request, retry=retry), _FIRST_WAIT
+        patience = _PATIENCE if self.meter.budgets.running.retries else 0.0
+        while (fault := reply.fault) and fault.kind == "busy" and patience > 0:
+            self._wait(min(wait, patience) if fault.retry_after is None else fault.retry_after, reply)
+            patience -= max(wait, fault.retry_after or 0.0)
+            reply, wait = self._send(request, retry=True), 2 * wait
+        return reply
+
     def _send(self, request: Request, *, retry: bool) -> Reply:
         self._raise_if_cancelled()
         seconds = self.meter.seconds_left()
-        worst = Usage(estimate_tokens(*(message.text for message in request.messages)), self.transport.reply_tokens)
+        worst = worst_case(request, self.transport.reply_tokens)
         started = time.monotonic()
         with self.meter.reserving(worst.tokens, self.transport.price(worst)):
             reply = self.transport.send(request, self.cancelled, seconds)

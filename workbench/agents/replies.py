@@ -128,5 +128,7 @@ def _usage(completion: object) -> Usage | None:
     usage = _field(completion, "usage")
     sent, written = _field(usage, "prompt_tokens"), _field(usage, "completion_tokens")
     if isinstance(sent, int) and isinstance(written, int) and 0 < sent < 10**12 and 0 <= written < 10**12:
-        return Usage(sent, written)
+        # Some servers count thinking in the total alone.
+        total = _field(usage, "total_tokens")
+        return Usage(sent, max(written, total - sent) if isinstance(total, int) and total < 10**12 else written)
     return None

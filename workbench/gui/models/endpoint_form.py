@@ -40,6 +40,7 @@ class EndpointForm(QWidget):
         self._temperature.setSpecialValueText("The server's own")
         self._price_in = number(usual.price_in, 0, 100_000, " per million tokens", 2)
         self._price_out = number(usual.price_out, 0, 100_000, " per million tokens", 2)
+        self.extra = line(usual.extra_body, 'JSON, such as {"enable_thinking": false}')
         self.test = kit.button("Test connection", self._test, icon="link")
         self.result = kit.Notice()
         self._form = form(
@@ -51,6 +52,7 @@ class EndpointForm(QWidget):
             ("Time-out", self._timeout),
             ("Longest reply", self._reply_tokens),
             ("Temperature", self._temperature),
+            ("Extra fields", self.extra),
             ("Price of prompts", self._price_in),
             ("Price of replies", self._price_out),
         )
@@ -58,7 +60,7 @@ class EndpointForm(QWidget):
         testing = kit.row(self.test, (note, 1))
         self.setLayout(kit.column(self._form, testing, self.result, kit.STRETCH, margins=12))
         self.key_source.currentIndexChanged.connect(self._show_key_fields)
-        for field in (self.address, self.model, self.key, self.variable):
+        for field in (self.address, self.model, self.key, self.variable, self.extra):
             field.textChanged.connect(self._drop_result)
         self._show_key_fields()
 
@@ -80,6 +82,7 @@ class EndpointForm(QWidget):
             self._temperature.value() if self._temperature.value() >= 0 else None,
             self._price_in.value(),
             self._price_out.value(),
+            self.extra.text().strip(),
         )
 
     def typed_key(self) -> str:
