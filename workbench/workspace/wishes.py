@@ -14,12 +14,13 @@ from typing import Literal
 
 from workbench.agents.gate import Ruling, rule_on
 from workbench.agents.settings import load_settings
+from workbench.formats import FormatError, stored
 from workbench.ledger.documents import read_json, write_json
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.shapes import from_json, to_json
 from workbench.ledger.times import now, stamp
 from workbench.locations import REQUESTS_SUFFIX
 from workbench.solver.watch import Watch
+from workbench.storing import from_json, to_json
 from workbench.study.changes import Change
 from workbench.study.errors import StudyError
 from workbench.workspace.decisions import Amendment
@@ -29,11 +30,11 @@ from workbench.workspace.relaxing import amendments
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
-FORMAT = 1
 MOST_WAITING = 20
 LONGEST_REASON = 600
 
 
+@stored("assistant_request", 1)
 @dataclass(frozen=True, slots=True)
 class Wish:
     id: str
@@ -58,10 +59,8 @@ def read_wishes(study: Path, readable: Callable[[Path], bool] = lambda path: not
     """Oldest first. A file that is not a request of this version is left alone."""
     found = []
     for path in filter(readable, wishes_folder(study).glob("*.json")):
-        with contextlib.suppress(LedgerError):
-            stored = read_json(path)
-            if isinstance(stored, dict) and stored.pop("format", None) == FORMAT:
-                found.append(replace(from_json(Wish, stored, str(path)), id=path.stem))
+        with contextlib.suppress(LedgerError, FormatError):
+            found.append(replace(from_json(Wish, read_json(path)), id=path.stem))
     return sorted(found, key=lambda wish: (wish.time, wish.id))
 
 
@@ -107,5 +106,5 @@ def decline(workspace: Workspace, wish: Wish, reason: str) -> None:
 
 
 def _write(study: Path, wish: Wish) -> Wish:
-    write_json(wishes_folder(study) / f"{wish.id}.json", {"format": FORMAT, **to_json(wish)})
+    write_json(wishes_folder(study) / f"{wish.id}.json", to_json(wish))
     return wish

@@ -17,7 +17,7 @@ from workbench.negotiation.trial import try_changes
 from workbench.study.changes import Change, parse_changes
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError
-from workbench.study.model import Study
+from workbench.study.values import one_by_one
 from workbench.workspace import wishes
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.relaxing import amendments
@@ -77,13 +77,12 @@ class Tools:
         """Check one design against every constraint. Give a value for each variable."""
 
         def rule(opened: Opened) -> Ruling:
-            return rule_on_enquiry(load_settings().budgets, simulators=opened.study.simulators)
+            # A design that passes only with other parameters must not be reported as passing this study.
+            others = [name for name in one_by_one(opened.study, values) if name not in opened.study.variables]
+            breach = f"{others[0]} is not a variable. To change a parameter, use what_if." if others else ""
+            return rule_on_enquiry(load_settings().budgets, breach=breach, simulators=opened.study.simulators)
 
-        opened = self._admit("check", study, {"values": values}, rule)
-        # A design that passes only with other parameters must not be reported as passing this study.
-        if others := [name for name in values if name.partition("[")[0] in _families(opened.study)]:
-            raise WorkspaceError(f"{others[0]} is a parameter, and no part of a design. To change one, use what_if.")
-        return workbench.check(opened.study, values)
+        return workbench.check(self._admit("check", study, {"values": values}, rule).study, values)
 
     def solve(self, study: Name, time_limit: Seconds = 30) -> object:
         """Find the best design, or prove a paradox and list its conflicts and ways out. Undecided is neither."""
@@ -162,10 +161,6 @@ class Tools:
         if ruling.verdict == "block" or (ruling.verdict == "unclear" and not for_a_person):
             raise Stopped(ruling.reason)
         return opened
-
-
-def _families(study: Study) -> set[str]:
-    return {name.partition("[")[0] for name in study.parameters}
 
 
 def _wish_json(wish: wishes.Wish) -> dict[str, object]:
