@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -15,6 +16,7 @@ from workbench.study.reader import load
 from workbench.workspace import signoff
 from workbench.workspace.decisions import Amendment, Decision
 from workbench.workspace.entries import to_record
+from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.merging import merge
 from workbench.workspace.numbering import renumbered
 from workbench.workspace.overrides import lay_over
@@ -218,6 +220,13 @@ def test_what_a_crash_left_at_the_end_of_a_side_is_kept_in_the_merge(tmp_path):
     theirs.write_bytes(theirs.read_bytes() + b'{"format":1,"num')
     merge(ours, theirs)
     assert read(ours).records[-1].data["unfinished"] == ['{"format":1,"num']
+
+
+def test_the_record_of_another_study_is_refused(tmp_path):
+    path = Path(shutil.copy(SAMPLE / "shelf.audit.jsonl", tmp_path))
+    with pytest.raises(WorkspaceError, match="different studies"):
+        merge(path, SAMPLE.parent / "driving_run.audit.jsonl")
+    assert path.read_bytes() == (SAMPLE / "shelf.audit.jsonl").read_bytes()
 
 
 def test_the_sample_of_a_merged_file_opens_and_any_loss_or_swap_of_lines_shows(tmp_path):

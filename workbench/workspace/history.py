@@ -21,6 +21,7 @@ from workbench.study.reader import read_sources
 from workbench.wording import counted
 from workbench.workspace.decisions import Decision
 from workbench.workspace.entries import Back, Entry, FileText, Offer, Plan, Reset, Version, from_record, unreadable
+from workbench.workspace.growing import Growing
 from workbench.workspace.numbering import Joining, merge_events, renumbered, turning_points
 from workbench.workspace.overrides import Claims, Current, every_override
 from workbench.workspace.snapshot import Moment, Snapshot
@@ -46,7 +47,7 @@ class History:
     analysis: Analysis | None = None
     menu: Menu | None = None
     menu_shown: bool = False
-    decisions: tuple[Decision, ...] = ()
+    decisions: Growing[Decision] = field(default_factory=Growing)
     claims: Claims = field(default_factory=Claims)
     current: Current = field(default_factory=dict)
     timeline: Timeline = None
@@ -65,7 +66,7 @@ class History:
             run=self.run,
             analysis=self.analysis,
             menu=self.menu if self.menu_shown else None,
-            decisions=self.decisions,
+            decisions=tuple(self.decisions),
             overrides=every_override(self.decisions, self.current),
             timeline=tuple(reversed(moments)),
             can_go_back=self.earlier is not None,
@@ -225,7 +226,7 @@ class History:
     def _decided(self, decision: Decision) -> History:
         moment = Moment("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
         claims = self.claims.then(decision, self.decisions)
-        after = replace(self, decisions=(*self.decisions, decision), claims=claims, earlier=None)._noting(moment)
+        after = replace(self, decisions=self.decisions.plus(decision), claims=claims, earlier=None)._noting(moment)
         if decision.action == "hand_over":
             return replace(after, run=replace(self.run, outcome="handed_over", message=decision.sentence))
         return after._laid_over()._resumed()
