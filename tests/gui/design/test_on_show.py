@@ -45,3 +45,14 @@ def test_a_workbook_gets_the_answer_on_show_and_not_the_verdicts_first_design(sh
     on_limits = {"inner_diameter": Fraction(2), "shell_height": Fraction(15, 4)}
     snapshot = replace(snapshot, analysis=replace(snapshot.analysis, design=on_limits))
     assert design_on_show(snapshot) == snapshot.run.design != on_limits
+
+
+def test_the_timeline_ends_on_the_last_step_and_starts_at_a_whole_row(engineer, written, qtbot):
+    user = engineer(written(TANK))
+    user.press("run")
+    user.ask("steps")
+    table = user.view.panel("timeline").table
+    table.setFixedHeight(131)
+    qtbot.wait(50)
+    assert table.rowAt(0) > 0 and table.rowViewportPosition(table.rowAt(0)) == 0
+    assert table.in_sight[-1] == len(user.sentences) - 1

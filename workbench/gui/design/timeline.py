@@ -104,8 +104,8 @@ class _Moments(CellTable):
         super().scrollContentsBy(dx, dy)
         self._start_at_a_row()
 
-    def doItemsLayout(self) -> None:
-        super().doItemsLayout()
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
         self._start_at_a_row()
 
     def _start_at_a_row(self) -> None:
