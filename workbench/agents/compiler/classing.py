@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from workbench.agents.compiler import wording
+from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.drafts import (
     Checker,
@@ -69,7 +70,7 @@ def name_for(fragment: Fragment, subject: str, taken: Collection[str]) -> str:
 
 def is_preference(fragment: Fragment) -> bool:
     """Its own words decide; where they do not, its list's opening or its heading does."""
-    for words in (fragment.statement, fragment.lead_in, fragment.heading):
+    for words in (gist_of(fragment.statement).words, fragment.lead_in, fragment.heading):
         if wording.PREFERENCE.search(words):
             return True
         if wording.OBLIGATION.search(words):
@@ -78,22 +79,24 @@ def is_preference(fragment: Fragment) -> bool:
 
 
 def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None]:
-    words = fragment.statement
+    gist = gist_of(fragment.statement)
+    words = gist.words
     obliges = bool(wording.OBLIGATION.search(words))
     demands = obliges or bool(wording.COMMAND.search(words))
     if fragment.kind in _STRUCTURE and not (demands and fragment.kind == "heading"):
         return Classed(fragment, "residual", _STRUCTURE[fragment.kind]), None
     if (
-        "~~" in words
-        or words.endswith(("?", "？"))
+        "~~" in fragment.statement
+        or words.endswith("?")
         or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}")
     ):
         reason = "It is struck out, a question, or under words that withdraw it."
         return Classed(fragment, "abstain", reason), None
     prefers = is_preference(fragment)
     listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
-    limits = bool(re.search(r"\d", words) and wording.COMPARISON.search(words))
+    limits = bool(re.search(r"\d|小时|分钟", words) and wording.COMPARISON.search(words))
     figures = bool(re.search(r"\d", words)) and (fragment.kind == "row" or _has_measure(words))
+    demands = demands or bool(limits and wording.IMPERATIVE.search(words))
     if not (demands or prefers or listed or limits or figures):
         if not words or wording.BACKGROUND.fullmatch(words):
             return Classed(fragment, "residual", "It is a title, or speaks of the document itself."), None
@@ -118,6 +121,7 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
         checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
         checkable = checkable and not (wording.PERMISSION.search(words) or any(m.fault for m in find_quantities(words)))
         return Classed(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
+    compiled = replace(compiled, doubts=(*compiled.doubts, *gist.doubts))
     if prefers:
         return Classed(fragment, "advisory", "A preference, compiled by rule."), compiled
     return Classed(fragment, "hard", "A simple limit, compiled by rule."), compiled
@@ -136,7 +140,7 @@ def _contexts(fragments: Sequence[Fragment]) -> Iterator[tuple[str, ...]]:
             scope, before = "", ""
         if scope:
             doubts.append(f"It comes after: {scope[:200]}")
-        if re.search(r"\bor$", before):
+        if re.search(r"\bor$|或者?$", before):
             doubts.append("It follows an 'or', so it may be an alternative.")
         yield tuple(doubts)
         before = words
@@ -160,7 +164,8 @@ def _inverting_context(fragment: Fragment) -> str:
 def _context_doubts(fragment: Fragment, following: Fragment | None) -> list[str]:
     doubts, words = [], fragment.statement
     forceful = wording.MODAL.search(f"{fragment.lead_in} {words}") or re.search(r"[<>≤≥]", words)
-    if (fragment.kind == "sentence" and not forceful) or re.search(r"\bwill\b", words):
+    forceful = forceful or wording.OBLIGATION.search(words) or wording.IMPERATIVE.search(gist_of(words).words)
+    if (fragment.kind == "sentence" and not forceful) or re.search(r"\bwill\b", gist_of(words).words):
         doubts.append("It has no 'shall', so it may only state a fact.")
     if inverting := _inverting_context(fragment):
         doubts.append(f"It follows '{inverting}', which may turn it round.")

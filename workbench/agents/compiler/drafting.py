@@ -9,10 +9,10 @@ import re
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from fractions import Fraction
 
 from workbench.agents.budgets import Data
 from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError, Request, UnusableReplyError
+from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.classing import is_preference, name_for
 from workbench.agents.compiler.drafts import (
     Checker,
@@ -23,19 +23,17 @@ from workbench.agents.compiler.drafts import (
     with_variables,
 )
 from workbench.agents.compiler.fragments import Fragment
+from workbench.agents.compiler.grounding import require_grounding
 from workbench.agents.compiler.names import Names
 from workbench.agents.model import Model
 from workbench.agents.prompts import TEXT, choice_schema, object_schema, prompt_hash, request_for
-from workbench.agents.quantities import find_quantities, literal, same_quantity
 from workbench.agents.replies import Answer, words_of
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.quantity import Quantity
 from workbench.study.model import Study
 
 _MOST_NAMES = 150
 _NO_DRAFT = " No draft of the model's passed the checks: "
-_FACTORS = (("twice", 2), ("double", 2), ("half", 2), ("half", 0.5), ("quarter", 4), ("quarter", 0.25), ("third", 3))
 _SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", "residual"]), "assertion": TEXT})
 
 
@@ -114,44 +112,16 @@ def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: 
         expression = checker.check(assertion)
     except FormulaError as error:
         raise UnusableReplyError(f"The assertion is not valid: {error}") from error
-    _require_grounding(expression, item.fragment, names)
+    require_grounding(expression, item.fragment, names)
     doubts = ["A model wrote this. Its names, units and numbers were checked; its meaning was not.", *item.context]
+    doubts += gist_of(item.fragment.statement).doubts
     doubts += unit_questions(expression)
-    condition = re.search(r"\b(?:when|whenever|while|if|unless|except|during)\b", item.fragment.statement, re.I)
+    condition = re.search(
+        r"\b(?:when|whenever|while|if|unless|except|during)\b|如果|若|除非|时(?![间长])", item.fragment.statement, re.I
+    )
     if condition and not any(isinstance(node, tree.Or | tree.If) for node in tree.walk(expression)):
         doubts.append(f"The words have a condition ('{condition[0]}'), and the draft has none.")
     draft = DraftConstraint(
         tree.names_in(expression)[0], assertion, expression, tuple(doubts), model, prompt_hash("compiler")
     )
     return Classed(item.fragment, "advisory" if is_preference(item.fragment) else "hard", f"Drafted by {model}.", draft)
-
-
-def _require_grounding(expression: tree.Expression, fragment: Fragment, names: Names) -> None:
-    words = f"{fragment.lead_in} {fragment.statement}"
-    if not set(tree.names_in(expression)) & {*names.mentioned(words), *_catalogue_variables(names.study)}:
-        raise UnusableReplyError("The assertion reads nothing that the fragment mentions.")
-    nodes = list(tree.walk(expression))
-    if any(isinstance(node, tree.Compare) and node.left == node.right for node in nodes):
-        raise UnusableReplyError("The assertion compares a value with itself.")
-    exponents = {id(node.exponent) for node in nodes if isinstance(node, tree.Power)}
-    written = [Quantity(n.value, n.unit) for n in nodes if isinstance(n, tree.Number) and id(n) not in exponents]
-    mentions = find_quantities(words)
-    if faults := [mention.fault for mention in mentions if mention.fault]:
-        raise UnusableReplyError(f"The fragment's numbers cannot be read safely. {faults[0]}")
-    said = [mention.quantity for mention in mentions if mention.quantity]
-    said_in_words = [Quantity(Fraction(n)) for word, n in _FACTORS if word in words.lower()]
-    for quantity in written:
-        if not any(_matches(quantity, other) for other in (*said, *said_in_words)):
-            raise UnusableReplyError(f"{literal(quantity)} is not in the fragment.")
-    for quantity in said:
-        if not any(_matches(other, quantity) for other in written):
-            raise UnusableReplyError(f"The assertion leaves out {literal(quantity)}. Check all of it, or abstain.")
-
-
-def _matches(written: Quantity, said: Quantity) -> bool:
-    """In "between 5 and 10 V" the first number takes its unit from the second."""
-    return same_quantity(written, said) or (not said.unit.text and written.number == said.number)
-
-
-def _catalogue_variables(study: Study) -> list[str]:
-    return [name for name, variable in study.variables.items() if variable.labels]

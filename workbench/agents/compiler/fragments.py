@@ -11,6 +11,7 @@ from typing import Literal
 from workbench.agents.compiler.documents import DocumentError, Specification
 from workbench.agents.compiler.tables import cells_of, is_header, read_row
 from workbench.agents.compiler.wording import MODAL
+from workbench.agents.quantities import HAN
 
 MOST_FRAGMENTS = 10_000
 _LONGEST_LEAD_IN = 500
@@ -18,14 +19,19 @@ _LONGEST_LEAD_IN = 500
 Kind = Literal["sentence", "item", "heading", "row", "layout", "code", "entry"]
 
 _ID = r"(?:[A-Z][A-Z0-9]{0,9}(?:[-_.][A-Z]{1,9})*[-_.]\d+(?:[-_.]\d+)*[a-z]?|(?:R|REQ|FR|NFR|SR)\d+)"
+_CLAUSE_NUMBER = r"\d{1,3}(?:\.\d{1,3})+[.)]?"
+_ORDINAL = r"(?:\d{1,3}|[a-z]|[一二三四五六七八九十]{1,3})"
+_NO_UNIT = r"(?:pH|A (?!m(?:ax|in)\w*\W*$)[a-z]{3}|(?![KMG]?(?:[AVWNJLKCF]|Pa|Hz|[AW]h|Nm|V[AD]C|RPM|PSI)\b)[A-Z])"
 _BULLET = (
-    r"(?:[-*+•◦▪–‣\uf0b7]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})\)|\d{1,3}\.|\d{1,3}(?:\.\d{1,3})+\.?(?=\s+[A-Z][a-z]{2}))"
+    rf"(?:(?:[-*+•◦▪–‣\uf0b7]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)|\d{{1,3}}\.|{_CLAUSE_NUMBER}(?=\s+{_NO_UNIT}))\s+"
+    rf"|(?:[(（]?{_ORDINAL}[)）、]|第[\d.一二三四五六七八九十百]+[条步][:：]?|[①-⑳]"
+    rf"|(?:{_CLAUSE_NUMBER}|\d{{1,3}}[.．])(?=\s*[{HAN}])(?!\s*[倍米克升吨秒度]|\s*小时|\s*分钟))\s*)"
 )
 _OPENING = re.compile(
-    rf"(?:>\s+)*(?P<bullet>{_BULLET}\s+(?:\[[ x]\]\s+)?)?"
+    rf"(?:>\s+)*(?P<bullet>{_BULLET}(?:\[[ x]\]\s+)?)?"
     rf"(?:[*_\[(]{{0,2}}(?P<id>{_ID})[*_\])]{{0,2}}[:.]?\**(?:\s+[-–—])?\s+)?"
 )
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)*_]*\s+(?=[\"'“(*\[]*[^\W\d_])")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)*_]*\s+(?=[\"'“(*\[]*[^\W\d_])|[。！？][”’）]*\s*(?=[^\s”’）。！？])")
 _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|approx|fig|no|vs|cf|ref|sect?|incl|excl|ca|dia|deg)$", re.IGNORECASE)
 _LINKS = r"and|or|but|nor|of|to|than|when|while|if|unless|except|at|in|on|for|with|without|under|per|between|by|during"
 _UNFINISHED = re.compile(rf"(?:[,(<>=≤≥-]|\b(?:{_LINKS}|the|a|an|be|not|shall|must|should|exceed|least|most))$")
@@ -149,8 +155,15 @@ def _kind_of(line: str) -> Kind:
 
 def _wraps(before: str, line: str) -> bool:
     """Whether a line goes on from the one before. In doubt it does, since a cut could drop a condition."""
-    if before.endswith(":"):
+    if before.endswith((":", "：")):
         return False
+    if re.search(f"[{HAN}]", before[-20:]):
+        last = _SENTENCE_END.split(before)[-1]
+        is_title = len(last) < 16 and not (MODAL.search(last) or last.endswith(("，", "、", "时", "前", "后", "中")))
+        is_whole = (
+            MODAL.search(line) and MODAL.search(last) and re.search(r"\d\D{0,4}$", last) and last[-1] not in "，、时"
+        )
+        return not (is_whole or (is_title and not MODAL.match(line)))
     if _UNFINISHED.search(before, len(before) - 12) or _CONTINUING.match(line):
         return True
     sentence = _SENTENCE_END.split(before)[-1]
@@ -187,4 +200,4 @@ def _plain(text: str) -> str:
     ):
         text = text.replace(escaped, plain)
     text = re.sub(r"\b(must|should|need)n['’]t\b", r"\1 not", re.sub(r"\bcan['’]t\b", "cannot", text))
-    return " ".join(text.split())
+    return re.sub(rf"(?<=[{HAN}]) (?=[{HAN}])", "", re.sub("：$", ":", " ".join(text.split())))

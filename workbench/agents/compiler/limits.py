@@ -9,26 +9,33 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from workbench.agents.compiler.names import UnreadableError
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Relation
 
 MARK = r"§\d+"
-MOVING = r"(?:go(?:es)?|falls?|drops?|rises?) (?=above|below|over|under|faster|slower)"
+MOVING = (
+    r"(?:go(?:es)?|falls?|drops?|rises?|climbs?|gets?) "
+    rf"(?=above|below|over|under|beyond|\w+er than|more than {MARK} (?:above|below))"
+)
 """To "rise above" a value limits the level; to "rise more than" one limits a change, which no rule reads."""
 NOT_SIMPLE = "It is not a simple limit on one quantity."
 
 OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _MORE = "more|greater|higher|larger|bigger|longer|heavier|wider|taller|thicker|deeper|faster|hotter|warmer|louder"
 _LESS = "less|fewer|lower|smaller|shorter|lighter|narrower|thinner|shallower|slower|colder|cooler|quieter"
+COMPARATIVE = f"{_MORE}|{_LESS}"
 _RELATIONS: tuple[tuple[str, Relation], ...] = (
     (rf"<=|=<|≤|⩽|≦|at most|up to|(?:an? )?max(?:imum|\.)?(?: of)?|(?:{_LESS}) than or equal to|at or below"
-     rf"|equal to or (?:{_LESS}) than|(?:limited|restricted) to(?: a maximum of)?|capped at", "<="),
+     rf"|equal to or (?:{_LESS}) than"
+     r"|(?:limited|restricted) to(?: a maximum of)?|capped at", "<="),
     (rf">=|≥|⩾|≧|at least|(?:an? )?min(?:imum|\.)?(?: of)?|(?:{_MORE}) than or equal to|at or above"
      rf"|equal to or (?:{_MORE}) than|(?:meet|equal) or exceed|reach(?:es)?", ">="),
     (rf"<|(?:{_LESS}) than|below|under", "<"),
-    (rf">|(?:{_MORE}) than|above|over|(?:to )?exceed(?:s|ing)?|in excess of", ">"),
+    (rf">|(?:{_MORE}) than|above|over|beyond|(?:to )?exceed(?:s|ing)?|in excess of", ">"),
     (r"==|=|exactly|equal to|equals?", "=="),
 )  # fmt: skip
 _AFTERWARDS: tuple[tuple[str, Relation], ...] = (
@@ -36,10 +43,11 @@ _AFTERWARDS: tuple[tuple[str, Relation], ...] = (
     (rf"or (?:{_MORE}|above|over)|min(?:imum)?|at least", ">="),
 )
 _RANGE = re.compile(
-    rf"(?:between ({MARK}) and|(?:(?:with)?in the range (?:of |from )?|from |within )?({MARK}) ?(?:to|[-–—]|\.\.\.?|…))"
+    rf"(?:between ({MARK}) and|(?:(?:with)?in (?:the|a) range (?:of |from )?|from |within )?"
+    rf"({MARK}) ?(?:to|[-–—]|\.\.\.?|…))"
     rf" ?({MARK})(?:,? inclusive)?"
 )
-_PLUS_MINUS = r"(?:±|\+/[-−]|\+-|plus or minus) ?"
+PLUS_MINUS = r"(?:±|\+/[-−]|\+-|plus or minus) ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +55,25 @@ class Bound:
     relation: Relation
     limit: Quantity | str
     """A quantity, or a phrase that must name something in the study."""
+    factor: Fraction = Fraction(1)
+    shift: Quantity | None = None
+    """A limit that is a name is multiplied by `factor`, and then `shift` is added. One in per cent is a share of it."""
+    apart_from: str = ""
+    """If given, it is the distance from this name that is limited."""
 
 
 def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -> list[Bound]:
     def at(mark: str) -> Quantity:
         return quantities[int(mark[1:])]
 
+    phrase = re.sub(rf"^(?:at|to) (?=no |not |an? m|between|at |\w+ than|below|above|{MARK}.)", "", phrase)
+    phrase = re.sub(r"^strictly (?=above|below|less|greater)", "", phrase)
+    if outside := re.fullmatch(r"(?:(?:fall|go|drift|move) )?outside (?:of )?(?:the range )?(.+)", phrase):
+        phrase, negated = re.sub("^of ", "", outside[1]), not negated
+    elif phrase.startswith("neither ") and not negated:
+        phrase, negated = phrase.removeprefix("neither "), True
+    if relative := _relative(phrase, quantities):
+        return [_negate(relative, negated)]
     if band := _band(phrase, quantities):
         if negated:
             raise UnreadableError("It excludes a range, which no rule compiles.")
@@ -77,6 +98,45 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
             raise UnreadableError(NOT_SIMPLE)
         bounds.append(_negate(Bound(relation, at(limit) if "§" in limit else limit), negated != bool(inverted)))
     return _sharing_unit(bounds)
+
+
+def _relative(phrase: str, quantities: Sequence[Quantity]) -> Bound | None:
+    """A limit that is set from another quantity, such as "at least 20 K below the onset temperature"."""
+    marks = re.findall(MARK, phrase := re.sub(r"^(?:be|stay|remain) ", "", phrase))
+    amount = quantities[int(marks[0][1:])] if len(marks) == 1 else None
+    name = r"([^§]+)"
+    if found := re.fullmatch(rf"(.+?) (twice|double|half(?: of)?) {name}", phrase):
+        return Bound(_comparison(found[1]), found[3], Fraction(1, 2) if "half" in found[2] else Fraction(2))
+    if amount is None or amount.number < 0:
+        return None
+    less = Quantity(-amount.number, amount.unit)
+    if found := re.fullmatch(
+        rf"(.+?) {MARK} (?:(above|over|(?:{_MORE}) than)|below|under|(?:{_LESS}) than) {name}", phrase
+    ):
+        relation = _comparison(found[1])
+        return Bound(relation, found[3], shift=amount) if found[2] else Bound(_MIRRORED[relation], found[3], shift=less)
+    way = rf"(?:(exceed|above|(?:{_MORE}) than)|below|(?:{_LESS}) than)"
+    if found := re.fullmatch(rf"{way} {name} by (.+) {MARK}", phrase):
+        relation = _comparison(found[3])
+        return Bound(relation, found[2], shift=amount) if found[1] else Bound(_MIRRORED[relation], found[2], shift=less)
+    if found := re.fullmatch(rf"within (?:{PLUS_MINUS})?{MARK} of {name}", phrase):
+        return Bound("<=", amount, apart_from=found[1])
+    if found := re.fullmatch(rf"(?:differ|deviate) from {name} by (.+) {MARK}", phrase):
+        return Bound(_comparison(found[2]), amount, apart_from=found[1])
+    scaled = "of" if amount.unit.flavour == "percent" else "(?:times|x|×)"
+    if not amount.unit.dimension and (found := re.fullmatch(rf"(.+?) {MARK} {scaled} {name}", phrase)):
+        return Bound(_comparison(found[1]), found[2], amount.number * amount.unit.factor)
+    if found := re.fullmatch(rf"(.+?) (the [^§]+) (?:(plus|\+)|minus|less) {MARK}", phrase):
+        return Bound(_comparison(found[1]), found[2], shift=amount if found[3] else less)
+    return None
+
+
+def _comparison(words: str) -> Relation:
+    inverted = re.match(r"not? ", words)
+    relation, rest = _relation(f"{words[inverted.end() if inverted else 0 :]} §")
+    if rest != "§":
+        raise UnreadableError(NOT_SIMPLE)
+    return _negate(Bound(relation, ""), bool(inverted)).relation
 
 
 def _sharing_unit(bounds: list[Bound]) -> list[Bound]:
@@ -105,16 +165,16 @@ def _band(phrase: str, quantities: Sequence[Quantity]) -> tuple[Quantity, Quanti
     if _RANGE.fullmatch(phrase):
         low, high = marks
         return (low if low.unit.text else Quantity(low.number, high.unit)), high
-    if re.fullmatch(rf"(?:within |at )?{MARK} ?{_PLUS_MINUS}{MARK}", phrase):
-        return _around(*marks)
-    if re.fullmatch(rf"within (?:{_PLUS_MINUS})?{MARK} of {MARK}", phrase):
-        return _around(*reversed(marks))
-    if re.fullmatch(rf"within {_PLUS_MINUS}{MARK}", phrase) and not marks[0].unit.offset:
+    if re.fullmatch(rf"(?:within |at )?{MARK} ?{PLUS_MINUS}{MARK}", phrase):
+        return around(*marks)
+    if re.fullmatch(rf"within (?:{PLUS_MINUS})?{MARK} of {MARK}", phrase):
+        return around(*reversed(marks))
+    if re.fullmatch(rf"within {PLUS_MINUS}{MARK}", phrase) and not marks[0].unit.offset:
         return Quantity(-abs(marks[0].number), marks[0].unit), Quantity(abs(marks[0].number), marks[0].unit)
     return None
 
 
-def _around(centre: Quantity, spread: Quantity) -> tuple[Quantity, Quantity]:
+def around(centre: Quantity, spread: Quantity) -> tuple[Quantity, Quantity]:
     unit = centre.unit if centre.unit.text else spread.unit
     if spread.unit.flavour == "percent":
         if unit.offset or unit.flavour == "percent":

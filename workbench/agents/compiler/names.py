@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from workbench.agents.quantities import fits
+from workbench.agents.quantities import HAN, fits
 from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import Unit
 from workbench.formulas.units import parse_unit
@@ -45,6 +45,30 @@ USUAL_UNITS = {
     "energy": "J",
     "shock": "m/s^2",
 }
+_MEASURES = {
+    "temperature": ("K",), "pressure": ("Pa",), "speed": ("rpm", "m/s"), "time": ("s",), "flow rate": ("L/s", "kg/s"),
+    "current": ("A",), "voltage": ("V",), "mass": ("kg",), "power": ("W",),
+}  # fmt: skip
+_IN_CHINESE = {"temperature": ("温度",), "pressure": ("压力",), "speed": ("转速", "速度"), "time": ("时间",)}
+_AMOUNT = re.compile(r"(?: (?:concentration|content|level|value|emission|reading)s?)+$", re.IGNORECASE)
+_AKIN = {
+    **dict.fromkeys(("agitator", "agitation", "stirring", "mixer", "impeller"), "stirrer"),
+    **dict.fromkeys(("dosing", "addition", "feeding"), "feed"),
+    **dict.fromkeys(("reaction", "batch"), "reactor"),
+    "holding": "hold",
+    "o2": "oxygen",
+    "duration": "time",
+    "period": "time",
+    "flow": "rate",
+}
+"""Words that may stand for one another. A name found through them is a guess."""
+_AKIN_IN_CHINESE = {
+    "速度|速率|转速|流量|流速": "速",
+    "时长": "时间",
+    "浓度": "含量",
+    "加料|滴加|投料": "进料",
+    "压强": "压力",
+}
 
 
 class UnreadableError(ValueError):
@@ -65,6 +89,11 @@ def words_in(text: str) -> list[str]:
     return [_SAME.get(word, word) for word in singular if word not in _ARTICLES]
 
 
+def measure_of(unit: Unit) -> str:
+    """What a unit usually measures, or nothing."""
+    return next((name for name, units in _MEASURES.items() if any(fits(unit, parse_unit(u)) for u in units)), "")
+
+
 class Names:
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -74,7 +103,8 @@ class Names:
         texts = {n: e.text for part in (study.variables, study.derived, study.parameters) for n, e in part.items()}
         for name in [*texts, *study.simulated]:
             if name not in study.variables or not study.variables[name].labels:
-                self._spellings[name] = [frozenset(words_in(text)) for text in (name, texts.get(name)) if text]
+                spelled = (name, texts.get(name), study.label(name))
+                self._spellings[name] = [frozenset(words_in(text)) for text in spelled if text]
                 for word in frozenset().union(*self._spellings[name]):
                     self._by_word[word][name] = None
 
@@ -86,11 +116,21 @@ class Names:
         exact = [name for name in self._sharing(words) if frozenset(words) in self._spellings[name]]
         return exact[0] if len(exact) == 1 else ""
 
+    def measured(self, phrase: str, unit: Unit) -> str:
+        """As `known`, where the unit may supply the last word: "the jacket", in °C, is the jacket's temperature."""
+        if name := self.known(phrase):
+            return name
+        measure = measure_of(unit)
+        endings = (measure, measure.removeprefix("flow "), *_IN_CHINESE.get(measure, ()))
+        spellings = (_AMOUNT.sub("", phrase), *(f"{phrase}{' ' * end.isascii()}{end}" for end in endings))
+        return next((n for each in spellings if (n := self.known(each)) and fits(unit, self.study.unit_of(n))), "")
+
     def resolve(self, phrase: str, unit: Unit) -> Referent:
         """The name that is limited by a value in this unit: the study's own, or else a new variable."""
         words = words_in(phrase)
-        if name := self.known(phrase):
+        if name := self.measured(phrase, unit):
             return self._referent(name, "")
+        words = words_in(_AMOUNT.sub("", phrase)) if self._sharing(words[-2:-1]) and not unit.dimension else words
         said = frozenset(words)
         related = [
             name
@@ -99,6 +139,7 @@ class Names:
             and (self._spellings[name][0] <= said or said - self._neutral <= self._spellings[name][0])
         ]
         related = [name for name in related if name not in self.study.parameters] or related
+        related = related or self._akin(phrase, unit)
         shared = {name: len(said & self._spellings[name][0]) for name in related}
         best = [name for name in related if shared[name] == max(shared.values())]
         if len(best) > 1:
@@ -110,8 +151,19 @@ class Names:
 
     def mentioned(self, text: str) -> list[str]:
         """The names that share a word, or the start of one, with a text."""
-        stems = {word[:4] for word in words_in(text)}
-        return self._sharing([word for word in self._by_word if word[:4] in stems])
+        stems = {word[:4] for word in words_in(re.sub(f"[{HAN}]", " ", text))}
+        return self._sharing([w for w in self._by_word if w[:4] in stems or (not w.isascii() and w[:2] in text)])
+
+    def _akin(self, phrase: str, unit: Unit) -> list[str]:
+        if re.search(f"[{HAN}]", phrase):
+            said = _levelled(phrase)
+            spelled = [word for word in self._by_word if not word.isascii() and _alike(said, _levelled(word))]
+            found = self._sharing(spelled)
+        else:
+            words = [_AKIN.get(word, word) for word in words_in(_AMOUNT.sub("", phrase))]
+            found = [name for name in self._sharing(words) if set(words) <= self._spellings[name][0]]
+        found = [name for name in found if fits(unit, self.study.unit_of(name))]
+        return [name for name in found if name not in self.study.parameters]
 
     def _sharing(self, words: list[str]) -> list[str]:
         return list(dict.fromkeys(name for word in words for name in self._by_word.get(word, ())))
@@ -134,3 +186,16 @@ class Names:
         if study.variables:
             doubt = f"The study has no '{phrase}'. A new variable is free until a formula ties it to the design."
         return Referent(name, new=True, doubt=doubt)
+
+
+def _levelled(chinese: str) -> str:
+    for words, usual in _AKIN_IN_CHINESE.items():
+        chinese = re.sub(words, usual, chinese)
+    return chinese
+
+
+def _alike(first: str, second: str) -> bool:
+    """Whether two Chinese phrases end alike, and one is the other with characters left out."""
+    short, long = sorted((first, second), key=len)
+    rest = iter(long)
+    return short[-1] == long[-1] and all(character in rest for character in short)
