@@ -17,11 +17,12 @@ from workbench.negotiation.trial import Trial, try_changes
 from workbench.study.changes import Change
 from workbench.study.model import Study
 from workbench.study.values import show_value
-from workbench.wording import listed
+from workbench.wording import counted, listed
 from workbench.workspace import wishes
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 
+_MOST_UNSCROLLED = 5
 _TONES: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided": "warn"}
 
 
@@ -39,7 +40,12 @@ class WishDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(540)
         self.changes = caption("\n".join(self._study.labelled(each.description) for each in wish.amendments), "body")
-        stakes = caption("\n".join(filter(None, (_stake(self._study, change) for change in wish.changes))))
+        stakes = caption("\n".join(filter(None, dict.fromkeys(_stake(self._study, each) for each in wish.changes))))
+        terms = QWidget()
+        terms.setLayout(kit.column(self.changes, stakes, spacing=4))
+        if len(wish.changes) > _MOST_UNSCROLLED:
+            terms = kit.scrolled(terms)
+            terms.setFixedHeight(200)
         self.verdict, self.notice = kit.Notice(), kit.Notice()
         self.reason = text_field("Reason for the decision", "Your reason (required to accept)")
         self.take = kit.button("Accept", self._accept, "primary")
@@ -47,8 +53,8 @@ class WishDialog(QDialog):
         self._later = kit.button("Later", self.reject, "flat")
         said = caption(wish.reason[: wishes.LONGEST_REASON], "body")
         layout = kit.column(
-            kit.label("An assistant requests a relaxation", "heading"),
-            kit.column(self.changes, stakes, spacing=4),
+            kit.label(f"An assistant requests {counted(len(wish.changes), 'change')}", "heading"),
+            terms,
             self.verdict,
             kit.column(kit.label("The assistant's words, which nothing has checked", "caption"), said, spacing=4),
             self.reason,
@@ -79,7 +85,7 @@ class WishDialog(QDialog):
     def _checked(self, found: tuple[Trial, str]) -> None:
         (trial, hindrance), study = found, self._study
         self._trial, self._acceptable = trial, not hindrance
-        sentence = f"If you accept: {trial.sentence[0].lower()}{study.labelled(trial.sentence)[1:]}"
+        sentence = f"If you accept, {trial.sentence[0].lower()}{study.labelled(trial.sentence)[1:]}"
         if trial.outcome:
             design = [(name, value) for name, value in trial.outcome.design.items() if name in study.variables]
             if shown := listed(f"{study.label(name)} {show_value(study, name, value)}" for name, value in design):
@@ -87,6 +93,7 @@ class WishDialog(QDialog):
         self.verdict.show_message(sentence, _TONES[trial.verdict])
         self.notice.show_message(hindrance, "info")
         self.take.setText("Accept" if trial.verdict == "feasible" else "Accept anyway")
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         self._enable()
 
     def _enable(self) -> None:
