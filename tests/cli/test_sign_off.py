@@ -137,3 +137,9 @@ def test_a_hand_over_ends_a_sign_off_until_it_is_withdrawn(office, run):
 
 def test_verifying_the_study_by_mistake_does_not_read_as_tampering(office, run):
     assert "shelf.audit.jsonl" in run("audit", "verify", "shelf.yaml", code=2)
+
+
+def test_a_run_that_a_relaxation_has_reopened_is_carried_on_before_any_re_check(office, run):
+    run("run", "shelf.yaml", code=1)
+    run("relax", "shelf.yaml", "most=7 mm", "--reason", "Nothing else fits")
+    assert "Next: Run the study" in run("status", "shelf.yaml", code=3)

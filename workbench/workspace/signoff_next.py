@@ -87,7 +87,8 @@ def _for_the_evidence(summary: Summary) -> NextStep | None:
     unmet = [each for each in summary.obligations.values() if each.blocking and each.state != "satisfied"]
     if run.outcome == "paradox":
         return NextStep("No design exists: choose a way out of the conflict", "solve")
-    if study.variables.keys() - summary.design.keys():
+    under_way = run.trail and run.outcome is None and not any(each.record for each in summary.obligations.values())
+    if under_way or study.variables.keys() - summary.design.keys():
         return NextStep("Run the study to find a design", "run")
     if violated := [each.name for each in unmet if each.fresh and not each.in_words]:
         return NextStep(f"Run the study to find a design that meets {listed(violated)}", "run")
