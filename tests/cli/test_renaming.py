@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.workspace.governed import edit
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit import audit_path, read
 from workbench.locations import BUNDLED_STUDIES
 
 
@@ -39,3 +39,31 @@ def test_another_study_is_offered_nothing_and_decisions_are_never_replaced(decid
     shutil.copy(BUNDLED_STUDIES / "l3_degradation.yaml", "other.yaml")
     assert "bring-record" not in run("decisions", "other.yaml") + run("decisions", "copy.yaml")
     assert audit_path(old).read_bytes() == record
+
+
+def test_a_decision_under_the_new_name_does_not_strand_the_old_ones(decided):
+    old, _, run = decided
+    new = old.rename("board.yaml")
+    run("relax", "board.yaml", "most=8 mm", "--reason", "Decided again")
+    heads = [read(audit_path(each)).head for each in (old, new)]
+    assert "workbench bring-record" in run("decisions", "board.yaml")
+    assert "suspended until one is picked" in run("bring-record", "board.yaml")
+    assert (list(old.parent.glob("*shelf*")), list(old.parent.glob("*.bak"))) == ([], [])
+    assert "suspended" not in run("confirm", "board.yaml", "1", "--reason", "The first stands")
+    for head in heads:
+        run("audit", "verify", "board.audit.jsonl", "--head", head)
+    assert "Nothing else fits”\n  most: in force" in run("decisions", "board.yaml")
+    assert "Next: Run" in run("status", "board.yaml", code=3)
+    run("run", "board.yaml")
+    run("bundle", "create", "board.yaml", "-o", "board.wbreview")
+
+
+def test_a_record_left_behind_with_a_git_conflict_is_still_found(decided):
+    old, record, run = decided
+    audit_path(old).write_bytes(b"<<<<<<< HEAD\n" + record + b"=======\n>>>>>>> theirs\n")
+    old.rename("board.yaml")
+    assert "It holds 1 decision" in run("decisions", "board.yaml")
+    assert "workbench audit merge" in run("bring-record", "board.yaml", code=2)
+    run("audit", "merge", "shelf.audit.jsonl")
+    run("bring-record", "board.yaml")
+    assert audit_path(old.with_stem("board")).read_bytes() == record

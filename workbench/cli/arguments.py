@@ -109,16 +109,16 @@ def load_study(arguments: argparse.Namespace, *, apply_set: bool = True) -> Stud
 def open_workspace(path: Path, *, read_only: bool = False, settling: int = 0) -> Workspace:
     """Open a study with its audit file, and pass on what opening had to report.
 
-    `settling` is a decision that is about to be confirmed or withdrawn, so its suspension needs no warning.
+    `settling` is a decision that is about to be confirmed or withdrawn, which settles its rivals' suspension too.
     """
     from workbench.workspace.workspace import Workspace
 
     workspace = Workspace.open(path, read_only)
     for notice in workspace.snapshot.notices:
         warn(notice)
-    if not workspace.snapshot.decisions:
-        _warn_of_record_left_behind(path, workspace.snapshot.written)
-    _warn_of_suspensions(each for each in workspace.snapshot.overrides if each.decision != settling)
+    _warn_of_record_left_behind(path, workspace.snapshot.written)
+    overrides = workspace.snapshot.overrides
+    _warn_of_suspensions(each for each in overrides if settling not in (each.decision, *each.rivals))
     return workspace
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,12 +11,16 @@ from pathlib import Path
 from workbench.files import write_atomically
 from workbench.ledger import audit
 from workbench.ledger.entries import ATTESTATION, SIGN_OFF
-from workbench.ledger.records import Record
+from workbench.ledger.keys import own_key
+from workbench.ledger.merging import merging
+from workbench.ledger.records import BadLine, Record, read_line
 from workbench.ledger.strays import beside, is_stray, strays_near
 from workbench.locations import AUDIT_SUFFIX
 from workbench.study.model import Study
 from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.history import History
+from workbench.workspace.person import person
 
 _NOUNS = {"decision": "decision", ATTESTATION: "attestation", SIGN_OFF: "sign-off", "review_note": "review note"}
 _COMPANIONS = (".calls.jsonl", ".what-if.json")
@@ -36,16 +41,15 @@ class LeftBehind:
 def left_behind(path: Path, study: Study, folders: Iterable[Path] = ()) -> LeftBehind | None:
     """The record without a study that is most like this study's, in its folder, the one above, or `folders`.
 
-    None once people have put anything on the study's own record.
+    Once people have put anything on the study's own record, only one that ended before that began is offered.
     """
     own, ranked = audit.audit_path(path), []
     for stray in strays_near(path, folders):
-        with contextlib.suppress(audit.AuditError):
-            records = audit.read(stray).records
-            if (holds := _holdings(records)) or not own.exists():
-                ranked.append((_likeness(records, study), bool(holds), LeftBehind(stray, holds or "a run")))
+        records = _legible(stray)
+        if ((holds := _holdings(records)) or not own.exists()) and _may_follow(_legible(own), records):
+            ranked.append((_likeness(records, study), bool(holds), LeftBehind(stray, holds or "a run")))
     likeness, _, best = max(ranked, key=lambda each: each[:2], default=(0.0, False, None))
-    return best if likeness >= _LEAST_LIKENESS and not at_stake(path) else None
+    return best if likeness >= _LEAST_LIKENESS else None
 
 
 def at_stake(study_path: Path) -> str:
@@ -63,7 +67,10 @@ def require_no_record(study_path: Path) -> None:
 
 
 def bring_along(record: Path, study_path: Path) -> str:
-    """Make a record this study's, and say what was done. It is moved if its study has gone, and else copied."""
+    """Make a record this study's, and say what was done. It is moved if its study has gone, and else copied.
+
+    One that is moved is merged with what people have recorded under the new name.
+    """
     from workbench.ledger.team_file import find_root
 
     own = audit.audit_path(study_path)
@@ -72,11 +79,19 @@ def bring_along(record: Path, study_path: Path) -> str:
     if own.exists() and own.samefile(record):
         raise WorkspaceError(f"{record.name} is this study's record already.")
     moving = is_stray(record)
-    with audit.rewriting(own), audit.rewriting(record) if moving else contextlib.nullcontext():
-        if holds := at_stake(study_path):
-            raise WorkspaceError(f"{own.name} holds {holds} already, so it is not replaced.")
+    with contextlib.ExitStack() as locks:
+        locks.enter_context(audit.rewriting(own))
         told = [f"{record.name} is {'now' if moving else 'copied to'} {own.name}."]
-        if own.exists():
+        if holds := at_stake(study_path):
+            if not moving:
+                raise WorkspaceError(f"The record of {study_path.name} holds {holds} already, so it is not replaced.")
+            told.append(f"It is merged with the {holds} recorded under the new name.")
+            with merging(record, own, person(), own_key()) as records:
+                if any(override.rivals for override in History().read(records or ()).current.values()):
+                    told.append("Decisions on the same term are suspended until one is picked.")
+        if moving:
+            locks.enter_context(audit.rewriting(record))
+        if own.exists() and not holds:
             kept = own.with_name(f"{own.name}.{audit.read(own).head[:8]}.bak")
             write_atomically(kept, own.read_bytes())
             told.append(f"The run recorded there before is kept as {kept.name}.")
@@ -91,6 +106,23 @@ def bring_along(record: Path, study_path: Path) -> str:
     if find_root(study_path):
         told.append("A team's releases and approvals name the study's file, so they must be given again.")
     return " ".join(told)
+
+
+def _legible(path: Path) -> list[Record]:
+    """Each record that can be read by itself, so that a file with a git conflict or a bad line is still recognised."""
+    records = []
+    with contextlib.suppress(OSError):
+        for line in path.read_bytes().removeprefix(codecs.BOM_UTF8).splitlines():
+            with contextlib.suppress(BadLine):
+                records.append(read_line(line))
+    return records
+
+
+def _may_follow(own: Sequence[Record], stray: Sequence[Record]) -> bool:
+    """A copy of the stray does not, nor does the record of a study that was worked on beside it."""
+    if not (stray and _holdings(own)):
+        return True
+    return own[0].time >= stray[-1].time and all(record.hash != stray[-1].hash for record in own)
 
 
 def _holdings(records: Sequence[Record]) -> str:
