@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.garbage import collecting_seldom
+from workbench.garbage import not_collecting
 from workbench.ledger import audit
 from workbench.ledger.errors import Refused
 from workbench.ledger.keys import own_key
@@ -51,7 +51,7 @@ class Journal:
 
     def load(self, study: Study) -> None:
         """Read the audit file again, and go on from it with this version of the study."""
-        with self._turn, collecting_seldom():
+        with self._turn, not_collecting():
             records = self._read()
             version = digest(study)
             history = History(loaded={version: study}).read(records)

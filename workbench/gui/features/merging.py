@@ -73,7 +73,9 @@ class MergeOffer(QObject):
     def _merge(self, study: Path, record: Path) -> None:
         def done(merged: Merged) -> None:
             self._shell.documents.open(study)
-            self._shell.notify("\n".join([*merged.sentences, f"Now add {record.name} in git, and commit."]), "info")
+            told = "\n".join([*merged.sentences, f"Now add {record.name} in git, and commit."])
+            # It waits for the opening, so that it is still there to be read.
+            self._shell.jobs.enqueue("", lambda job: None, lambda _: self._shell.notify(told, "info"))
 
         workspace = self._session.workspace
         if workspace and workspace.audit_path and workspace.audit_path.resolve() == record.resolve():
