@@ -78,7 +78,7 @@ def test_both_sides_are_kept_and_verify_and_the_verdict_is_new(repository, capsy
         assert "move it away" not in said
 
     assert main(["audit", "merge", str(repository.audit)]) == 0
-    assert "The other branch's decision 1 is now decision 2." in capsys.readouterr().out
+    assert "Decision 1 by Bob is now decision 2." in capsys.readouterr().out
     content = repository.audit.read_bytes()
     assert content.count(b"\r\n") == crlf * content.count(b"\n")
     assert content.splitlines()[: len(sides[0])] == sides[0]

@@ -127,7 +127,9 @@ class History:
             unanswered = "hand_over" in own or other.run.outcome == "handed_over"
             if side.run.outcome == "handed_over" and unanswered and news <= {"hand_over"}:
                 after = replace(after, run=replace(after.run, outcome="handed_over", message=side.run.message))
-        return after._noting(Moment(MERGE, merge_events(record.by, joining, after.current), record.time))
+        return after._noting(
+            Moment(MERGE, merge_events(record.by, joining, self.decisions, after.current), record.time)
+        )
 
     def then(self, entry: Entry, at: str) -> History:
         match entry:

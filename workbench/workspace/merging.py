@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.ledger.audit import read
+from workbench.ledger.chain import by_hash, lineage
 from workbench.ledger.keys import own_key
 from workbench.ledger.merging import merging
-from workbench.ledger.records import START, Record
+from workbench.ledger.records import MERGE, START, Record
 from workbench.wording import listed
 from workbench.workspace.entries import Version, from_record
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history import History
-from workbench.workspace.person import usual_name
+from workbench.workspace.person import person
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +30,10 @@ class Merged:
 
 def merge(path: Path, other: Path | None = None) -> Merged:
     """Join the sides of a conflict in `path`, or bring `other` into it. After an error the file is as it was."""
-    with merging(path, other, usual_name(), own_key()) as records:
+    with merging(path, other, person(), own_key()) as records:
         contents = read(path).records if records is None else records
-        _require_one_study(contents)
+        if records:
+            _require_one_study(records, [path, other] if other else [path])
         history = History().read(contents)
     moment = history.timeline[0] if history.timeline else None
     if records is None:
@@ -46,15 +48,18 @@ def merge(path: Path, other: Path | None = None) -> Merged:
     )
 
 
-def _require_one_study(records: Sequence[Record]) -> None:
-    """Sides with no record in common belong together only if each began on a study of the same name."""
-    names, beginning = set[str](), False
-    for record in records:
-        beginning = beginning or record.previous == START
-        if beginning and record.kind == "study" and isinstance(version := from_record(record), Version):
-            names.add(next(iter(version.files), ""))
-            beginning = False
-    if len(names) > 1:
-        raise WorkspaceError(
-            f"These are the records of different studies, {listed(sorted(names))}. Nothing was changed."
-        )
+def _require_one_study(records: Sequence[Record], paths: Sequence[Path]) -> None:
+    """Sides with no record in common belong together only if they know the study by the same name."""
+    last, known = records[-1], by_hash(records)
+    if last.kind != MERGE or any(last.hash.encode() in path.read_bytes() for path in paths):
+        return
+    ours, theirs = (lineage(known, parent) for parent in last.parents)
+    names, others = _study_names(ours), _study_names(theirs)
+    if names and others and names.isdisjoint(others) and by_hash(ours).keys().isdisjoint(by_hash(theirs)):
+        which = listed(sorted(names | others))
+        raise WorkspaceError(f"These are the records of different studies, {which}. Nothing was changed.")
+
+
+def _study_names(records: Sequence[Record]) -> set[str]:
+    versions = (from_record(record) for record in records if record.kind == "study")
+    return {next(iter(version.files), "") for version in versions if isinstance(version, Version)}

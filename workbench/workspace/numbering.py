@@ -58,13 +58,14 @@ def renumbered(records: Sequence[Record]) -> Iterator[tuple[Record, Decision | J
             saved[last] = tuple(known)
 
 
-def merge_events(by: str, joining: Joining, current: Current) -> tuple[Event, ...]:
+def merge_events(by: str, joining: Joining, decisions: Sequence[Decision], current: Current) -> tuple[Event, ...]:
     events = [Event(f"{by or 'Someone'} merged the two branches, and every record of both is kept.", "info")]
     ours = set(joining.ours)
     moved = [(was, now) for was, now in enumerate(joining.theirs, 1) if was != now and now not in ours]
     if moved:
         was, now = (_span(numbers) for numbers in zip(*moved, strict=True))
-        events.append(Event(f"The other branch's {was} {'are' if moved[1:] else 'is'} now {now}.", "info"))
+        who = listed(dict.fromkeys(decisions[number - 1].by for _, number in moved))
+        events.append(Event(f"{was.capitalize()} by {who} {'are' if moved[1:] else 'is'} now {now}.", "info"))
     for numbers in dict.fromkeys(tuple(sorted({o.decision, *o.rivals})) for o in current.values() if o.rivals):
         which = listed([str(number) for number in numbers])
         events.append(Event(f"Decisions {which} change the same term, and are suspended until one is picked.", "warn"))
