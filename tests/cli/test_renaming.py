@@ -67,3 +67,17 @@ def test_a_record_left_behind_with_a_git_conflict_is_still_found(decided):
     run("audit", "merge", "shelf.audit.jsonl")
     run("bring-record", "board.yaml")
     assert audit_path(old.with_stem("board")).read_bytes() == record
+
+
+def test_a_record_that_began_under_two_names_merges_again(decided):
+    old, _, run = decided
+    record = audit_path(old.rename("board.yaml"))
+    run("relax", "board.yaml", "most=8 mm", "--reason", "Decided again")
+    run("bring-record", "board.yaml")
+    common = record.read_bytes()
+    run("withdraw", "board.yaml", "1", "--reason", "On one branch")
+    record.rename("theirs.jsonl")
+    record.write_bytes(common)
+    run("withdraw", "board.yaml", "2", "--reason", "On the other")
+    run("audit", "merge", str(record), "--with", "theirs.jsonl")
+    assert "withdrew decision 1: “On one branch”" in run("decisions", "board.yaml")

@@ -79,9 +79,10 @@ def bring_along(record: Path, study_path: Path) -> str:
     if own.exists() and own.samefile(record):
         raise WorkspaceError(f"{record.name} is this study's record already.")
     moving = is_stray(record)
+    source, target = (record, own) if record.name == own.name else (record.name, own.name)
     with contextlib.ExitStack() as locks:
         locks.enter_context(audit.rewriting(own))
-        told = [f"{record.name} is {'now' if moving else 'copied to'} {own.name}."]
+        told = [f"{source} is {'now' if moving else 'copied to'} {target}."]
         if holds := at_stake(study_path):
             if not moving:
                 raise WorkspaceError(f"The record of {study_path.name} holds {holds} already, so it is not replaced.")
