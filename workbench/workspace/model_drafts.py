@@ -40,8 +40,10 @@ def compile_for(target: Target, read: Callable[[Study], Specification]) -> Compi
     return compile_specification(read(study), study)
 
 
-def draft_for(target: Target, compilation: Compilation, settings: ModelSettings, watch: Watch) -> Compilation:
-    """Ask the model about the fragments that no rule reads."""
+def draft_for(
+    target: Target, compilation: Compilation, settings: ModelSettings, watch: Watch, only: int | None = None
+) -> Compilation:
+    """Ask the model about the fragments that no rule reads, or only about the one at this position."""
     if settings.endpoint is None:
         raise EndpointError("No model endpoint is set.")
     recording = recording_path(target.path or data_folder() / "unsaved")
@@ -54,14 +56,20 @@ def draft_for(target: Target, compilation: Compilation, settings: ModelSettings,
         watch.report(Progress(f"Drafted {done} of {total} passages: {used}."))
 
     model = Model(Client(settings.endpoint), meter, Recorder(recording), watch.cancelled)
-    return draft_with_model(compilation, target.read(), model, report)
+    return draft_with_model(compilation, target.read(), model, report, only)
 
 
-def drafting_previews(target: Target, compilation: Compilation, settings: ModelSettings) -> dict[str, Request]:
-    """What `draft_for` would send, by a title for it."""
+def drafting_previews(
+    target: Target, compilation: Compilation, settings: ModelSettings, selected: int = -1
+) -> dict[str, Request]:
+    """What `draft_for` would send, by a title for it, and what it would send for the selected passage."""
     permission = settings.budgets.permission
     if "compiler" not in permission.tools or "documents" not in permission.data:
         return {}
     names = Names(with_variables(target.read(), compilation.variables))
-    fragments = [item.fragment for item in compilation.items if item.open_to_model]
+    fragments = [
+        item.fragment
+        for position, item in enumerate(compilation.items)
+        if item.open_to_model or (position == selected and not item.draft)
+    ]
     return {f"{n}. {each.place}": compiler_request(each, names, permission.data) for n, each in enumerate(fragments, 1)}

@@ -119,3 +119,33 @@ def test_a_requirement_whose_draft_is_not_accepted_is_kept_in_words(qtbot, shell
     assert (len(study.unchecked), len(study.constraints)) == (3, 0)
     assert "0 of 3" in dialog.review.coverage.summary.text()
     dialog.reject()
+
+
+def test_a_person_writes_a_draft_in_place_and_a_faulty_one_is_not_accepted(qtbot, shell, settle):
+    dialog = pasted(qtbot, shell, settle, "Mass shall be below 2 kg. It must be no featherweight.")
+    review, card = dialog.review, dialog.review.card
+    qtbot.keyClicks(card.draft, " + 1 [m]")
+    click(qtbot, review.accept_one)
+    assert session_of(shell).draft is None and card.doubts.text() and not review.accept_ready.isEnabled()
+    review.select(1)
+    qtbot.keyClicks(card.draft, "mass >= 1 [kg]")
+    qtbot.keyClick(card.draft, Qt.Key.Key_Return)
+    assert review.row == 1 and "not those of its source" in card.doubts.text()
+    click(qtbot, review.accept_one)
+    settle()
+    (constraint,) = session_of(shell).study.constraints.values()
+    assert (constraint.assertion, constraint.text) == ("mass >= 1 [kg]", "It must be no featherweight.")
+    dialog.reject()
+
+
+def test_any_kept_sentence_can_be_sent_alone(qtbot, shell, settle, open_study, use_model):
+    server = use_model({"class": "hard", "assertion": "stopping_distance < perception_range"})
+    open_study("l3_degradation_feasible")
+    dialog = pasted(qtbot, shell, settle, "The car shall stop within 25 m. Stop in sight.")
+    dialog.review.select(1)
+    click(qtbot, dialog.review.card.ask)
+    settle()
+    assert [request.facts["fragment"] for request in server.received] == ["Stop in sight."]
+    assert dialog.review.card.draft.text() == "stopping_distance < perception_range"
+    assert "The rules kept it in words" in dialog.review.card.doubts.text()
+    dialog.reject()

@@ -37,6 +37,7 @@ _PHRASES = (
     (rf"(?:大于|高于)或?等于({MARK})", r"at least \1"),
     (rf"(?:小于|低于)或?等于({MARK})", r"at most \1"),
     (rf"([<>≤≥]=?)({MARK})", r"\1 \2"),
+    (rf"超出({MARK})(?:~|-|–|—|至|到)({MARK})的?范围", r"outside \1 to \2"),
     (rf"等于({MARK})", r"exactly \1"),
     (rf"达到({MARK})", r"reach \1"),
 )

@@ -64,9 +64,16 @@ def refusal_to_draft(study: Study, model: str, data: Collection[Data]) -> str:
 
 
 def draft_with_model(
-    compilation: Compilation, study: Study, model: Model, report: Callable[[int, int], None] | None = None
+    compilation: Compilation,
+    study: Study,
+    model: Model,
+    report: Callable[[int, int], None] | None = None,
+    only: int | None = None,
 ) -> Compilation:
-    """The compilation with the model's drafts added. If the model stops, those that it finished are kept."""
+    """The compilation with the model's drafts added. If the model stops, those that it finished are kept.
+
+    `only` is the position of one passage that a person chose to send, whatever the rules made of it.
+    """
     if refusal := refusal_to_draft(study, model.name, model.data):
         return replace(compilation, stopped=refusal)
     study = with_variables(study, compilation.variables)
@@ -88,6 +95,7 @@ def draft_with_model(
     items = list(compilation.items)
     taken = {*study.constraints, *study.unchecked, *(item.draft.name for item in items if item.draft)}
     positions = [position for position, item in enumerate(items) if item.open_to_model]
+    positions = positions if only is None else [only]
     with ThreadPoolExecutor(model.meter.budgets.running.concurrency, thread_name_prefix="compiler") as pool:
         answers = pool.map(ask, [items[position] for position in positions])
         for done, (position, item) in enumerate(zip(positions, answers, strict=True), 1):
@@ -115,6 +123,8 @@ def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: 
     require_grounding(expression, item.fragment, names)
     doubts = ["A model wrote this. Its names, units and numbers were checked; its meaning was not.", *item.context]
     doubts += gist_of(item.fragment.statement).doubts
+    if not item.open_to_model:
+        doubts.append(f"The rules kept it in words: {item.reason.partition(_NO_DRAFT)[0]}")
     doubts += unit_questions(expression)
     condition = re.search(
         r"\b(?:when|whenever|while|if|unless|except|during)\b|如果|若|除非|时(?![间长])", item.fragment.statement, re.I

@@ -18,7 +18,7 @@ _LIMIT = (
     rf"|(?:more|less|\w+er) than|an? (?:max|min)imum of|{MARK}|[<>≤≥])(?![a-z])"
 )
 _BEYOND = r"(?:above|below|over|under|beyond|in excess of|exceeding|(?:\w+er|more|less) than)"
-_MOVES = r"(?:exceed|rise|fall|drop|go|get|be|reach|climb|differ|deviate)\b"
+_MOVES = r"(?:exceed|rise|fall|drop|go|get|be|reach|climb|build|differ|deviate)\b"
 _REQUIRED = r"(?:is required|(?:shall|must) be (?:maintained|used|kept|observed))"
 _ACTIONS = {
     r"heat(?:ed)?|warm(?:ed)?|cool(?:ed)?|chill(?:ed)?": {"temperature": "{} temperature"},
@@ -31,8 +31,8 @@ _ACTIONS = {
 """For each verb, the measures that it sets, and what each is called, given the verb's object."""
 _ACTION = "|".join(_ACTIONS)
 _REWORDINGS: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
-    (r"(?:under no circumstances|at no (?:time|point)|in no case),? (?:shall|must|may|(should)) (.+?) "
-     rf"({_MOVES}.*)", lambda m: f"{m[2]} {m[1] or 'shall'} not {m[3]}"),
+    (r"(?:under no circumstances|at no (?:time|point)|in no (?:case|event)|on no account),? "
+     rf"(?:shall|must|may|(should)) (.+?) ({_MOVES}.*)", lambda m: f"{m[2]} {m[1] or 'shall'} not {m[3]}"),
     (rf"{_NEVER} (?:let|allow|permit) (.+?) (?:to )?({_MOVES}.*)", lambda m: f"{m[1]} shall not {m[2]}"),
     (rf"{_NEVER} exceed (?:an? |the )?(?:max(?:imum)? )?(.+?) of ({MARK})",
      lambda m: f"{m[1]} shall not exceed {m[2]}"),
@@ -50,7 +50,7 @@ _REWORDINGS: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (rf"(.+?) ({_BEYOND} {MARK}) (?:(?:is|are) (?:not (?:permitted|allowed)|prohibited|forbidden)"
      r"|(?:must|shall) be avoided)",
      lambda m: f"{m[1]} shall not be {m[2]}"),
-    (r"(?:ensure|make sure|verify|confirm|check)(?: that)? (.+?) (?:does not|do not|never) (\w+?)s? (.+)",
+    (r"(?:ensure|make sure|verify|confirm|check)(?: that)? (.+?) (?:does not|do not|(?<! is )never) (\w+?)s? (.+)",
      lambda m: f"{m[1]} shall not {m[2].replace('goe', 'go').replace('reache', 'reach')} {m[3]}"),
     (r"(?:ensure|make sure|verify|confirm|check)(?: that)? (.+?) (?:is|are|stays?|remains?) (?:always |kept )?(.+)",
      lambda m: f"{m[1]} shall be {m[2]}"),
@@ -82,7 +82,7 @@ _ACTS = (
     ),
     re.compile(
         rf"(?P<object>.+?) (?P<modal>shall|must|should) (?P<never>not |never )?be (?P<verb>{_ACTION})"
-        rf"(?: (?P<link>for|at|to))?? (?P<limit>{_LIMIT}.*)",
+        rf"(?: (?P<link>for|at|to)(?: an? (?:rate|speed|temperature|pressure)(?: of)?)?)?? (?P<limit>{_LIMIT}.*)",
         re.IGNORECASE,
     ),
 )

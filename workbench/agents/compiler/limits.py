@@ -17,7 +17,7 @@ from workbench.formulas.tree import Relation
 
 MARK = r"§\d+"
 MOVING = (
-    r"(?:go(?:es)?|falls?|drops?|rises?|climbs?|gets?) "
+    r"(?:go(?:es)?|falls?|drops?|rises?|climbs?|gets?|builds? up) "
     rf"(?=above|below|over|under|beyond|\w+er than|more than {MARK} (?:above|below))"
 )
 """To "rise above" a value limits the level; to "rise more than" one limits a change, which no rule reads."""
@@ -102,7 +102,9 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
 
 def _relative(phrase: str, quantities: Sequence[Quantity]) -> Bound | None:
     """A limit that is set from another quantity, such as "at least 20 K below the onset temperature"."""
-    marks = re.findall(MARK, phrase := re.sub(r"^(?:be|stay|remain) ", "", phrase))
+    phrase = re.sub(r"^(?:be|stay|remain|come(?= within)) ", "", phrase)
+    phrase = re.sub(rf"^({MARK}) or more (?=above|below)", r"at least \1 ", phrase)
+    marks = re.findall(MARK, phrase)
     amount = quantities[int(marks[0][1:])] if len(marks) == 1 else None
     name = r"([^§]+)"
     if found := re.fullmatch(rf"(.+?) (twice|double|half(?: of)?) {name}", phrase):

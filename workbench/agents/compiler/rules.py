@@ -133,6 +133,7 @@ class _Reader:
         )
         if chain := re.fullmatch(rf"({MARK}) ?(<=|<|≤) ?([^<≤§]+?) ?(<=|<|≤) ?({MARK})", text):
             text = f"{chain[3]} {'>' if chain[2] == '<' else '>='} {chain[1]} and {chain[4]} {chain[5]}"
+        text = re.sub(rf"^(?:At|For) ([a-z ]+?) ((?:above|below) {MARK}), ", r"If \1 is \2, ", text)
         when = r"(?P<link>when|whenever|where|while|if|unless|as long as)"
         text = re.sub(rf"^({when} [^,§]+{MARK}) (?=the |then |keep |do not )", r"\1, ", text, flags=re.IGNORECASE)
         found = re.fullmatch(rf"{when} (?P<when>[^,]+), (?:then )?(?P<then>.+)", text, re.IGNORECASE) or re.fullmatch(

@@ -18,7 +18,8 @@ ORDERS = (
     r"confirm|check|avoid|use|set|adjust|stir|agitate|feed|dose|add|charge|run|operate|heat|cool|reduce|raise|increase"
 )
 IMPERATIVE = re.compile(
-    rf"(?:^|, (?:then )?)(?:{ORDERS}|allow|prevent|take care) (?!\w+ ?[:=<>≤≥])|控制|保持|维持|至少|不[超高大多低小少]",
+    rf"(?:^|, (?:then )?)(?:{ORDERS}|allow|prevent|take care) (?!\w+ ?[:=<>≤≥])"
+    r"|控制|保持|维持|至少|最[多少]|不[超高大多低小少]",
     re.IGNORECASE,
 )
 

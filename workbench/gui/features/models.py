@@ -66,6 +66,7 @@ def install(shell: Shell) -> None:
                 id=f"models.{name}", text=text, run=run, menu="Models", icon=icon, tip=tip, enabled=enabled, group=group
             )
         )
+    shell.add_start_action("models.compile", "From Word, PDF or pasted text")
     shell.add_opener(
         (".md", ".markdown", ".txt", ".docx", ".pdf"), "Specifications", lambda path: compiler().load(path)
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.agents.compiler.accepting import accept, accepted, freeze
+from workbench.agents.compiler.correcting import with_written_draft
 from workbench.agents.compiler.documents import Specification, from_file, from_text, from_unchecked
 from workbench.agents.compiler.drafts import Classed, Compilation
 from workbench.agents.gate import rule_on
@@ -47,7 +48,7 @@ class CompilerDialog(QDialog):
         self._starting = False
         self.setWindowTitle("Compile requirements")
         self.resize(1120, 660)
-        self.source, self.review = SourceView(), FragmentReview(self._accept)
+        self.source, self.review = SourceView(), FragmentReview(self._accept, self._write)
         self.notice, self.verdict = kit.Notice(), kit.Notice()
         self._name = kit.ElidedLabel("Specification", "heading")
         self._open = kit.button("Open…", self._choose_file, icon="folder", tip="Text, Markdown, docx or PDF.")
@@ -76,6 +77,7 @@ class CompilerDialog(QDialog):
         self.setLayout(kit.column((kit.row((left, 4), (self.review, 5), spacing=16), 1), self.notice, foot, margins=16))
         self.source.textChanged.connect(self.refresh)
         self.source.picked.connect(self.review.select)
+        self.review.card.ask.clicked.connect(lambda: self._ask(self.review.row))
         self.review.selected.connect(self.source.point_at)
         self._author.changed.connect(self._follow_draft)
         self._author.checked.connect(self.refresh)
@@ -101,7 +103,8 @@ class CompilerDialog(QDialog):
         for button in (self.edit, self._open, self.unchecked, self.ask):
             button.setEnabled(idle)
         self.ask.setVisible(askable)
-        self._preview.setVisible(askable)
+        self._preview.setVisible(compilation is not None and not all(item.draft for item in compilation.items))
+        self.review.set_idle(idle)
         self.stop.setVisible(not idle and compilation is not None)
         self.freeze.setVisible(draft is not None and bool(endpoint or study.compiler))
         self.freeze.setChecked(self._author.document.get("compiler") is not None)
@@ -146,12 +149,14 @@ class CompilerDialog(QDialog):
         draft = self._author.draft
         return Target(draft.text, draft.path) if draft else Target()
 
-    def _ask(self) -> None:
+    def _ask(self, only: int | None = None) -> None:
         compilation, settings, target = self.compilation, self._desk.settings, self._present_target()
         if settings.endpoint is None:
             self._shell.show_settings("models")
         elif compilation:
-            self._start("Drafting constraints", lambda job: draft_for(target, compilation, settings, watch_of(job)))
+            self._start(
+                "Drafting constraints", lambda job: draft_for(target, compilation, settings, watch_of(job), only)
+            )
             self.notice.show_message(f"Asking {settings.endpoint.model}…", "info")
 
     def _start(self, title: str, work: Callable[[Job], Compilation]) -> None:
@@ -167,7 +172,7 @@ class CompilerDialog(QDialog):
             self._job.cancel()
 
     def _show(self, compilation: Compilation | None) -> None:
-        self._job, self.compilation = None, compilation
+        before, self._job, self.compilation = self.compilation, None, compilation
         self.notice.clear()
         self._name.setText(compilation.specification.name if compilation else "Specification")
         text = compilation.specification.text if compilation else ""
@@ -176,7 +181,10 @@ class CompilerDialog(QDialog):
             notes = [compilation.stopped, *compilation.specification.warnings]
             self.notice.show_message(" ".join(notes).strip(), "warn")
         self.source.show_fragments(text, compilation.items if compilation else ())
-        self.review.show_compilation(compilation)
+        if before and compilation and before.specification is compilation.specification:
+            self.review.show_revised(compilation)
+        else:
+            self.review.show_compilation(compilation)
         self._follow_draft()
 
     def _failed(self, error: Exception) -> None:
@@ -201,6 +209,10 @@ class CompilerDialog(QDialog):
         study, label = self._author.study, f"Accept {counted(len(items), 'requirement')}"
         self._author.edit(label, lambda document: accept(document, study, compilation, items))
 
+    def _write(self, row: int, assertion: str) -> None:
+        if self.compilation:
+            self._show(with_written_draft(self.compilation, self._author.study, row, assertion))
+
     def _freeze(self) -> None:
         endpoint = self._desk.settings.endpoint
         if self._author.document.get("compiler") is not None:
@@ -211,10 +223,10 @@ class CompilerDialog(QDialog):
 
     def _show_preview(self) -> None:
         if compilation := self.compilation:
-            settings, target = self._desk.settings, self._present_target()
+            settings, target, row = self._desk.settings, self._present_target(), self.review.row
             self._shell.jobs.start(
                 "preview",
-                lambda job: drafting_previews(target, compilation, settings),
+                lambda job: drafting_previews(target, compilation, settings, row),
                 lambda requests: show_requests(self, requests, settings.endpoint),
                 owner=self,
             )

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.agents.compiler.drafts import Classed, Compilation
 from workbench.formulas.tree import names_in
-from workbench.gui import icons, kit
+from workbench.gui import icons, kit, theme
 from workbench.gui.models.source_view import CATEGORIES
 from workbench.loop.wording import describe_range
 
@@ -30,6 +30,10 @@ class FragmentModel(QAbstractTableModel):
         self.beginResetModel()
         self.items, self.accepted = items, {}
         self.endResetModel()
+
+    def revise(self, items: Sequence[Classed]) -> None:
+        self.items = items
+        self.dataChanged.emit(self.index(0, 0), self.index(len(items) - 1, 2))
 
     def set_accepted(self, accepted: Mapping[int, bool]) -> None:
         self.accepted = accepted
@@ -83,28 +87,43 @@ class DraftCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._place, self._origin = kit.label(role="section"), kit.label(role="section")
-        self.quote, self.draft = kit.label(wrap=True), kit.label(role="mono", wrap=True)
+        self.quote, self.draft = kit.label(wrap=True), QLineEdit()
+        self.draft.setFont(theme.font(mono=True))
+        self.draft.setAccessibleName("Draft")
+        self.draft.setPlaceholderText("Write a draft, such as mass <= 12 [kg]")
+        self.ask = kit.button("Ask the model", icon="sparkle", tip="Send this passage alone, with the study's names.")
         self._model = kit.Chip("Model-written", "lock", "sparkle")
         self._reason, self.doubts = kit.label(role="caption", wrap=True), kit.Notice("warn")
         source = kit.column(self._place, self.quote, spacing=4)
         heading = kit.row(self._origin, self._model, kit.STRETCH)
-        draft = kit.column(heading, self.draft, self._reason, spacing=4)
+        draft = kit.column(heading, self._reason, spacing=4)
         for column in (source, draft):
             column.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(
-            kit.column(kit.row((source, 1), (draft, 1), spacing=16), self.doubts, kit.STRETCH, margins=(0, 4, 0, 0))
+            kit.column(
+                kit.row((self.draft, 1), self.ask),
+                self.doubts,
+                kit.row((source, 1), (draft, 1), spacing=16),
+                kit.STRETCH,
+                margins=(0, 4, 0, 0),
+            )
         )
 
     def set(self, compilation: Compilation, item: Classed) -> None:
         fragment, draft = item.fragment, item.draft
         self._place.setText(f"Source: {fragment.place[:40]}")
         self.quote.setText(fragment.text[:_LONGEST_QUOTE] + "…" * (len(fragment.text) > _LONGEST_QUOTE))
-        self._origin.setText("Draft" if draft else "No draft")
+        self._origin.setText("About the draft" if draft else "Why there is no draft")
         self.draft.setText(draft.assertion if draft else "")
-        self.draft.setVisible(draft is not None)
+        self.draft.setCursorPosition(0)
+        kit.set_invalid(self.draft, False)
         self._model.setVisible(bool(draft and draft.model))
         names = names_in(draft.expression) if draft else ()
         fresh = [compilation.variables[name] for name in names if name in compilation.variables]
         notes = [f"It adds the variable {new.name}, {describe_range(new)}: confirm that range." for new in fresh]
         self._reason.setText(" ".join([item.reason, *(["Its units check."] if draft else []), *notes]))
-        self.doubts.show_message(" ".join(draft.doubts) if draft else "")
+        self.doubts.show_message(" ".join(draft.doubts) if draft else "", "warn")
+
+    def refuse(self, cause: str) -> None:
+        kit.set_invalid(self.draft, True)
+        self.doubts.show_message(cause, "fail")

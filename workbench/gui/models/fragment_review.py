@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 
 from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.formulas.errors import FormulaError
 from workbench.gui import kit
 from workbench.gui.models.fragment_list import Coverage, DraftCard, FragmentModel
 
@@ -16,9 +17,11 @@ from workbench.gui.models.fragment_list import Coverage, DraftCard, FragmentMode
 class FragmentReview(QStackedWidget):
     selected = Signal(int)
 
-    def __init__(self, accept: Callable[[Sequence[Classed]], None]) -> None:
+    def __init__(self, accept: Callable[[Sequence[Classed]], None], write: Callable[[int, str], None]) -> None:
+        """`write` is given a row and the draft typed for it, and raises FormulaError."""
         super().__init__()
-        self._accept = accept
+        self._accept, self._write = accept, write
+        self._idle = True
         self._compilation: Compilation | None = None
         self._model_drafts_allowed = True
         self.fragments, self.coverage, self.card = FragmentModel(self), Coverage(), DraftCard()
@@ -43,6 +46,39 @@ class FragmentReview(QStackedWidget):
         self.addWidget(kit.EmptyState("formula", "Nothing is compiled yet", hint))
         self.addWidget(page)
         self.table.selectionModel().currentRowChanged.connect(self._show_current)
+        self.card.draft.textEdited.connect(self._enable)
+        self.card.draft.editingFinished.connect(self._commit)
+
+    @property
+    def row(self) -> int:
+        return self.table.currentIndex().row()
+
+    def show_revised(self, compilation: Compilation) -> None:
+        """The same passages with other drafts. The selection stays."""
+        self._compilation = compilation
+        self.fragments.revise(compilation.items)
+        self._show_current()
+
+    def set_idle(self, idle: bool) -> None:
+        """While the model works no draft is written, since its answer replaces them all."""
+        self._idle = idle
+        self._enable()
+
+    def _typed(self) -> str:
+        """What was typed for the current row and is not its draft yet."""
+        draft, text = self.fragments.items[self.row].draft if self.row >= 0 else None, self.card.draft.text().strip()
+        return text if self.row >= 0 and text != (draft.assertion if draft else "") else ""
+
+    def _commit(self) -> bool:
+        try:
+            if typed := self._typed():
+                self._write(self.row, typed)
+            else:
+                self._show_current()
+        except FormulaError as error:
+            self.card.refuse(error.message)
+            return False
+        return True
 
     def show_compilation(self, compilation: Compilation | None) -> None:
         self._compilation = compilation
@@ -74,7 +110,8 @@ class FragmentReview(QStackedWidget):
         }
 
     def _ready(self) -> list[Classed]:
-        return [item for item in self._open().values() if item.draft and not item.draft.doubts]
+        disputed = self.row if self._typed() else None
+        return [item for row, item in self._open().items() if item.draft and not item.draft.doubts and row != disputed]
 
     def _rest(self) -> list[Classed]:
         return [
@@ -84,7 +121,9 @@ class FragmentReview(QStackedWidget):
         ]
 
     def _settle(self, *, bind: bool) -> None:
-        row = self.table.currentIndex().row()
+        if bind and not self._commit():
+            return
+        row = self.row
         item = self.fragments.items[row]
         self._accept([item if bind else _in_words(item)])
         following = (later for later, item in self._open().items() if later > row and item.category != "residual")
@@ -92,18 +131,21 @@ class FragmentReview(QStackedWidget):
             self.select(next(following, row))
 
     def _show_current(self) -> None:
-        row = self.table.currentIndex().row()
+        row = self.row
         if self._compilation and row >= 0:
             self.card.set(self._compilation, self.fragments.items[row])
             self.selected.emit(row)
         self._enable()
 
     def _enable(self) -> None:
-        row = self.table.currentIndex().row()
+        row = self.row
         draft = self.fragments.items[row].draft if row >= 0 else None
         withheld = bool(draft and draft.model) and not self._model_drafts_allowed
         self.keep_one.setEnabled(row in self._open() and self.fragments.items[row].fragment.kind != "entry")
-        self.accept_one.setEnabled(row in self._open() and draft is not None and not withheld)
+        self.accept_one.setEnabled(row in self._open() and bool(self._typed() or (draft and not withheld)))
+        self.card.draft.setReadOnly(not self._idle or row in self.fragments.accepted)
+        self.card.ask.setVisible(draft is None and row not in self.fragments.accepted)
+        self.card.ask.setEnabled(self._idle)
         kit.set_tip(self.accept_one, "Adding a model's draft is set to suggest only." if withheld else "")
         self.accept_ready.setEnabled(bool(self._ready()))
         self.keep_rest.setEnabled(bool(self._rest()))
