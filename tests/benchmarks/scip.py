@@ -49,6 +49,8 @@ def scip_model(study):
             case tree.Product():
                 steps = zip(parts[1:], node.powers[1:], strict=True)
                 return reduce(lambda total, step: total * step[0] if step[1] > 0 else total / step[0], steps, parts[0])
+            case tree.Power() if not isinstance(parts[1], float):
+                return pyscipopt.exp(math.log(parts[0]) * parts[1])
             case tree.Power():
                 return parts[0] ** (int(parts[1]) if parts[1].is_integer() else parts[1])
             case tree.Call("abs"):
