@@ -57,7 +57,10 @@ _STAGES = (
 _MORE_THAN_AN_ASIDE = re.compile(
     r";|,(?! which)|\b(?:unless|except|only|provided|but|however|shall|must|should|not|never)\b|除|仅|但|必须|不得|严禁"
 )
-_MAY_QUALIFY = re.compile(r"\d|\b(?:when|if|while|during|before|after|until|and|or)\b|[时前后并]")
+_MAY_QUALIFY = re.compile(
+    r"\d|\b(?:when|if|while|during|before|after|until|and|or)\b|[时前后并]|^(?:otherwise|否则|to allow|以便)"
+    r"|^(?:as|since) (?!.*\b(?:will|would|may|might|can|could)\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +82,7 @@ def gist_of(statement: str) -> Gist:
             continue
         if pattern in _STAGES:
             doubts.append(f"The words say '{aside}', and the draft holds at all times.")
-        elif _MAY_QUALIFY.search(aside) or aside.startswith(("otherwise", "or else", "否则")):
+        elif _MAY_QUALIFY.search(aside):
             doubts.append(f"'{aside}' was read as a reason, and is not checked.")
         words = rest
     return Gist(words, tuple(doubts))

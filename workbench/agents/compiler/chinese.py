@@ -10,7 +10,7 @@ import re
 from workbench.agents.compiler.limits import MARK, NOT_SIMPLE
 from workbench.agents.compiler.names import Names, UnreadableError
 
-_NEVER = r"不得|不应该?|不能|不可以?|不宜|不允许|不准|不许|不要|严禁|禁止|切勿"
+_NEVER = r"不得|不应该?|不能|不可以?|不宜|不允许|不准|不许|不要(?!求)|严禁|禁止|切勿"
 _MUST = r"应当|应该|(?<![反响对供效])应(?![力变])|必须|须|需要?|要求?|宜|务必"
 _ALWAYS = r"(?:始终|严格|一直|均|都|绝对?)?"
 _KEEP = r"保持|控制|维持|稳定|限制|设定|设置|处"
@@ -58,6 +58,8 @@ _APART = re.compile(
 
 
 def in_english(marked: str, names: Names) -> str:
+    if re.search("不要求|不需|无需|不必|无须", marked):
+        raise UnreadableError("It lifts a limit, and sets none.")
     text = re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", marked)
     conditional = re.fullmatch(r"(?:当|若|如果|如|一旦|在)?([^,]+?)(?:时(?!间|长),?则?|,则)(.+)", text) or re.fullmatch(
         r"(?:当|若|如果|如|一旦)([^,]+),(.+)", text

@@ -11,7 +11,7 @@ from workbench.agents.compiler.names import UnreadableError, measure_of
 from workbench.agents.compiler.wording import MODAL, ORDERS
 from workbench.formulas.quantity import Quantity
 
-_ONE_STEP = "It may be meant for one step, and the draft holds at all times."
+ONE_STEP = "It may be meant for one step, and the draft holds at all times."
 _NEVER = r"(?:do not(?: ever)?|don['’]t|never)"
 _LIMIT = (
     r"(?:(?:at or |strictly )?(?:below|under|above|over)|between|within|in the range|at (?:least|most)|no|not"
@@ -126,9 +126,9 @@ def _as_demand(order: str, quantities: Sequence[Quantity], doubts: list[str]) ->
     if re.match(r"(?:hold|control|limit) \w+:", order, re.IGNORECASE):
         return order
     if re.match(r"(?:check|verify|confirm) ", order, re.IGNORECASE):
-        doubts.append(_ONE_STEP)
+        doubts.append(ONE_STEP)
     if step := re.fullmatch(rf"(?:reduce|lower|raise|increase|bring) (.+?) to ({_LIMIT}.*)", order, re.IGNORECASE):
-        doubts.append(_ONE_STEP)
+        doubts.append(ONE_STEP)
         return f"{step[1]} shall be {step[2]}"
     for words, reword in _REWORDINGS:
         if found := re.fullmatch(words, order, re.IGNORECASE):
@@ -151,7 +151,7 @@ def _action(act: re.Match[str], measure: str, doubts: list[str]) -> str:
         raise UnreadableError("It may say when not to act, and set no limit.")
     thing = re.sub(rf" {measure}$", "", act["object"].strip())
     if not act["never"] and re.match(r"heat|warm|cool|chill|press", verb):
-        doubts.append(_ONE_STEP)
+        doubts.append(ONE_STEP)
     if "{}" not in subjects[measure] and not re.fullmatch(
         r"(?i)|at temperature|the (?:batch|mixture|contents|reactor)", thing
     ):

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from workbench.agents.compiler.chinese import in_english
-from workbench.agents.compiler.imperatives import as_demands
-from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, Bound, read_bounds
+from workbench.agents.compiler.imperatives import ONE_STEP, as_demands
+from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, PLUS_MINUS, Bound, read_bounds
 from workbench.agents.compiler.names import USUAL_UNITS, Names, Referent, UnreadableError, words_in
 from workbench.agents.compiler.wording import INVERTING, MODAL, MUST
 from workbench.agents.quantities import HAN, find_quantities, fits, literal
@@ -112,6 +112,8 @@ def compile_by_rule(statement: str, names: Names) -> Compiled:
         sentences = [in_english(sentence, names) for sentence in re.split("[;。]", marked)]
     else:
         sentences = re.split(r"; (?:and )?|\. (?=[A-Z])", marked)
+    if re.search("(?:升|降|加热)至", marked) and not re.search("不|禁|勿", marked):
+        reader.doubts.append(ONE_STEP)
     parts = [reader.sentence(sentence) for sentence in sentences]
     if any(" or " in part for part in parts[:-1]):
         reader.doubts.append("Its condition was taken to cover only its own clause, and not those that follow.")
@@ -200,7 +202,7 @@ class _Reader:
             self.doubts.append(f"'{extreme[0].strip()}' was read as a limit, and not as a value to be reached.")
         if (
             attribute == "flowing"
-            and phrase.startswith("up to")
+            and re.match("up to|a max", phrase)
             and not re.match("draw|cons|diss", clause["predicate"])
         ):
             raise UnreadableError("'Up to' may be a ceiling, or what it must be able to give.")
@@ -216,6 +218,8 @@ class _Reader:
             subject = subject if own and own not in self.names.study.parameters else subject[extreme.end() :]
         if self._is_change(subject):
             bounds = [replace(bound, limit=_as_difference(bound.limit)) for bound in bounds]
+        elif re.fullmatch(rf"within {PLUS_MINUS}{MARK}", phrase) and not is_error:
+            self.doubts.append("It gives a tolerance and no value, so it was centred on zero.")
         limits = [self._limit(bound) for bound in bounds]
         if attribute == "flowing":
             subject += " " + _flowing(limits[0][1])
