@@ -117,7 +117,8 @@ class DesignView(QWidget):
         if (widget := self.panel(id)) is not self._details:
             self.areas[area].turn_to(id)
         inputs = (child for child in (widget, *widget.findChildren(QWidget)) if child.isVisible() and child.isEnabled())
-        next((child for child in inputs if child.focusPolicy() & Qt.FocusPolicy.TabFocus), widget).setFocus()
+        first = next((child for child in inputs if child.focusPolicy() & Qt.FocusPolicy.TabFocus), widget)
+        (widget.focusProxy() or first).setFocus()
         return widget
 
     def reset_layout(self) -> None:

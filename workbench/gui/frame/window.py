@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
     def add_notice(self, notice: kit.Notice) -> None:
         """Give a feature's notice a place above every mode."""
         self._body.insertWidget(self._body.indexOf(self.pages), notice)
+        theme.dress(notice)
 
     def appear(self) -> None:
         """Open where the window was last time, or else filling a small screen."""

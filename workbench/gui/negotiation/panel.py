@@ -65,6 +65,7 @@ class NegotiationPanel(QWidget):
         header = kit.row((self.heading, 1), self.owner, self.ranking, self.margin, spacing=6, margins=(10, 4, 10, 4))
         parts = (self.conflicts, kit.divider(), header, self._pins, (self.table, 1), self.notes, self._foot)
         self.setLayout(kit.column(*parts, spacing=0))
+        self.setFocusProxy(self.table)
 
         self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
         self._typing.timeout.connect(self._try_typed)
