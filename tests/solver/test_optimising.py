@@ -40,6 +40,13 @@ def test_an_objective_counts_only_where_it_is_defined():
     assert (best.design["x"], best.value, best.tight) == (3, 3, True)
 
 
+@pytest.mark.parametrize("pole", [4, 5])
+def test_a_design_at_a_pole_of_the_objective_is_never_the_best(pole):
+    study = study_of({"n": {"type": "integer", "range": [1, 9]}}, ["n <= 7"], derived={"f": f"n + 12 / (n - {pole})"})
+    best = optimise(study, "f", "maximise", AMPLE)
+    assert (best.design["n"], best.value, best.tight) == (pole + 1, pole + 13, True)
+
+
 def test_an_optimum_of_zero_is_bracketed():
     best = optimise(
         study_of({"x": [-9, 5], "y": [0, 7]}, ["x <= y"], derived={"f": "(x - 1)^2 + y - x"}), "f", "minimise"

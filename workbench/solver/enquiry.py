@@ -208,7 +208,9 @@ class Enquiry:
                     return Optimum("feasible", vertex, value, sign * min(floor, sign * value), True)
             node, defined = self._compiled.measure(target, sign)
             stepped = any(self._graph.kinds[each] in ("floor", "if") for each in self._graph.cone([node]))
-            objective = Objective(node, gap, partial(self._reaches, target, sign)) if stepped else Objective(node, gap)
+            objective = Objective(node, gap)
+            if stepped or not self._graph.constant[defined]:
+                objective = Objective(node, gap, partial(self._reaches, target, sign, stepped))
             while True:
                 try:
                     search = self._objective_search(objective, defined)
@@ -238,9 +240,9 @@ class Enquiry:
         part = Part.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
         return self._search(box, part, objective, True)
 
-    def _reaches(self, target: str | Derived, sign: int, point: Point, claimed: float) -> bool:
+    def _reaches(self, target: str | Derived, sign: int, stepped: bool, point: Point, claimed: float) -> bool:
         value = self._value(target, self._design(point), sign)
-        return value is None or sign * value <= claimed + 1e-7 * abs(claimed) + 1e-12
+        return value is not None and (not stepped or sign * value <= claimed + 1e-7 * abs(claimed) + 1e-12)
 
     def _value(self, target: str | Derived, design: Design, sign: int) -> Fraction | None:
         study = self._study

@@ -32,7 +32,7 @@ class Objective:
     node: int
     gap: float
     reaches: Callable[[Point, float], bool] = lambda point, value: True
-    """Whether a design's exact value is as good as floats make it. On the edge of a step it may not be."""
+    """Whether a design's exact value is as good as floats make it. On a step's edge or a pole it may not be."""
 
 
 class Finder:
