@@ -183,3 +183,13 @@ def test_limits_that_a_switch_pins_against_each_other_are_met_exactly():
     rows += [f"b{i} <= 9 * on{i}" for i in range(6)]
     rows += [f"{total(f'ln(1 + b{i})' for i in range(6))} >= 5", f"{total(f'a{i} + on{i}' for i in range(6))} <= 17"]
     assert decide(study_of(variables, rows), AMPLE, watch=effort(500)).verdict == "feasible"
+
+
+def test_stock_lengths_that_divide_a_run_exactly_are_counted_exactly():
+    lengths, runs = [1200, 1500, 2000, 3000], [6000, 12000, 3000, 18000, 9000, 24000, 30000, 6000, 15000, 12000]
+    cost = total(f"ceil({run} / x{i}) * x{i}" for i, run in enumerate(runs))
+    variables = {f"x{i}": {"choices": lengths} for i in range(len(runs))}
+    most = sum(max(-(-run // length) * length for length in lengths) for run in runs)
+    best = optimise(study_of(variables, ["x0 + x1 <= 9000"], derived={"f": cost}), "f", "maximise", 20)
+    assert (best.value, best.tight) == (most, True)
+    certified(study_of(variables, [f"{cost} >= {most + 1}"]))

@@ -8,12 +8,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.formulas.intervals import HUGE, up
+from workbench.formulas.intervals import HUGE, enclose, up
 from workbench.proofs.certificate import Lemma
+from workbench.proofs.knowledge import Knowledge
+from workbench.proofs.spans import point
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.batches import Batch
 from workbench.solver.box import Box
@@ -33,19 +38,24 @@ class Mixed(NamedTuple):
 
 def mixed(box: Box, part: Part) -> Mixed:
     graph, found = box.graph, Mixed([], [], set())
-    first = len(graph.terms)
+    first, known = len(graph.terms), cache(partial(Knowledge, graph.terms, graph.variables))
     for x, terms in _dependents(box, part).items():
         curved = [node for node in terms if graph.kinds[node] not in CONDITIONS and graph.kinds[node] != "sum"]
         if x in graph.choices:
             values = np.array(graph.choices[x])
-            values = values[:, (values[1] >= box.low[x]) & (values[0] <= box.high[x])]
+            left = (values[1] >= box.low[x]) & (values[0] <= box.high[x])
+            values, exact = values[:, left], list(compress(graph.variables[graph.terms[x].name].choices, left))
         elif curved and (box.high[x] - box.low[x] < MOST_WHOLE_VALUES or _is_index(box, x, curved)):
             values = np.tile(np.arange(box.low[x], box.high[x] + 1), (2, 1))
+            exact = list(map(Fraction, values[0]))
         else:
             continue
         cone = graph.cone([x, *curved])
         batch = Batch(graph, cone, [x], values[0][:, None], values[1][:, None])
         batch.forward()
+        steps = [node for node in cone if graph.kinds[node] == "floor" or graph.kinds[node] in CONDITIONS]
+        for place in {int(place) for node in steps for place in np.flatnonzero(np.less(*batch.bounds[node]))}:
+            _work_out(known(), x, exact[place], cone, batch, place)
         if batch.alive.all():
             shares = list(range(first, first := first + values.shape[1]))
             rows = dict(_rows(x, cone, [x, *curved], batch, shares))
@@ -56,6 +66,16 @@ def mixed(box: Box, part: Part) -> Mixed:
             found.rows.extend(rows.values())
             found.terms.update(rows)
     return found
+
+
+def _work_out(known: Knowledge, x: int, value: Fraction, cone: list[int], batch: Batch, place: int) -> None:
+    """Floats cannot tell which side of a step a value is on when it is on the very edge, as in ceil(6000 / 1200)."""
+    known.spans[x] = point(value)
+    for case in known.cases(x, tuple(cone)) or ():
+        for node, ((low, _), (high, _)) in case.items():
+            if not isinstance(low, float) and not isinstance(high, float):
+                lows, highs = batch.bounds[node]
+                lows[place], highs[place] = max(lows[place], enclose(low)[0]), min(highs[place], enclose(high)[1])
 
 
 def _is_index(box: Box, x: int, curved: list[int]) -> bool:
