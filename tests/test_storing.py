@@ -23,7 +23,7 @@ from workbench.storing import from_json, to_json
 from workbench.study.changes import Change, Term
 from workbench.study.findings import Sides
 from workbench.study.model import Place, Study, Task
-from workbench.workspace.entries import Plan, from_record, to_record
+from workbench.workspace.history.entries import Plan, from_record, to_record
 
 FORMATS = Path(__file__).parent / "formats"
 

@@ -118,7 +118,7 @@ def measurements(shell):
 def reading_times():
     """The CPU to read the draft from nothing, and again after one constraint is edited."""
     from workbench.garbage import collecting_seldom
-    from workbench.workspace.draft_checks import read
+    from workbench.workspace.drafts.checks import read
 
     def cost(*arguments):
         with collecting_seldom():

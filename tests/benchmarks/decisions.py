@@ -11,7 +11,7 @@ from pathlib import Path
 from workbench.ledger.audit import AuditLog, audit_path
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.changes import parse_change
-from workbench.workspace.entries import to_record
+from workbench.workspace.history.entries import to_record
 from workbench.workspace.workspace import Workspace
 
 SIZES = (500, 2_000, 8_000)

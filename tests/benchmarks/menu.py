@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from workbench.negotiation.builder import build_menu
-from workbench.solver.conflicts import find_conflicts
+from workbench.solver.conflicts.minimal import find_conflicts
 from workbench.solver.verdicts import decide
 from workbench.study.reader import load
 

@@ -1,8 +1,8 @@
 from tests.workspace.governed import SHELF, edit
 from workbench.storing import to_json
-from workbench.workspace import notes
-from workbench.workspace.governance import governed
-from workbench.workspace.governance_team import revoke
+from workbench.workspace.review import notes
+from workbench.workspace.team.governance import governed
+from workbench.workspace.team.members import revoke
 from workbench.workspace.workspace import Workspace
 
 

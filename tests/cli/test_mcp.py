@@ -16,7 +16,7 @@ from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.watch import Watch
-from workbench.workspace import wishes
+from workbench.workspace.decisions import wishes
 from workbench.workspace.workspace import Workspace
 
 SIMULATED = """\

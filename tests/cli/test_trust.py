@@ -19,8 +19,8 @@ from workbench.solver.results import Answer
 from workbench.solver.watch import Watch
 from workbench.study.changes import parse_change
 from workbench.study.reader import read_text
-from workbench.workspace.draft_checks import Reading, judge
-from workbench.workspace.replay import Replay
+from workbench.workspace.drafts.checks import Reading, judge
+from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
 FORMATS = Path(__file__).parents[1] / "formats"

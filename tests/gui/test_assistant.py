@@ -11,9 +11,9 @@ from workbench.agents.settings import ModelSettings, save_settings
 from workbench.gui.features.assistant import WishNotice
 from workbench.gui.models.wish_dialog import WishDialog
 from workbench.study.changes import parse_changes
-from workbench.workspace import wishes
+from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.person import keep_name
-from workbench.workspace.relaxing import amendments
 
 SAMPLE = Path(__file__).parents[1] / "formats/assistant-request-1.json"
 

@@ -6,8 +6,8 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from workbench.editing.document import Document
 from workbench.importers.sources import Choices, import_file, open_foreign
-from workbench.study.editing.document import Document
 from workbench.study.reader import read_draft
 
 STYLES = {"~": {"strike": True}, "^": {"vertAlign": "superscript"}, "_": {"vertAlign": "subscript"}}

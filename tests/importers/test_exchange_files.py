@@ -3,9 +3,9 @@ import zipfile
 import pytest
 
 import workbench
+from workbench.editing.entries import new_study
 from workbench.importers.opencaaf import Given
 from workbench.importers.sources import Choices, import_file, open_foreign
-from workbench.study.editing.entries import new_study
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
 from workbench.study.reader import read_text

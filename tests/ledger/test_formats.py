@@ -11,7 +11,7 @@ from workbench.ledger.audit import verify
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, key_path, own_key, read_key
 from workbench.ledger.times import parse_expiry, stamp
-from workbench.workspace.signoff import summarise
+from workbench.workspace.signoff.obligations import summarise
 from workbench.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "governed-1"

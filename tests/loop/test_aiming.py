@@ -9,7 +9,7 @@ from tests.reports.test_report import parts, report
 from workbench.loop.state import Proposal
 from workbench.study.changes import Change, Term
 from workbench.study.reader import read_text
-from workbench.workspace.replay import Replay
+from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
 # The least is 2 × 2 + 4 + 6, with every limit but the budget's binding.

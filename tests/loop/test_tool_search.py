@@ -8,7 +8,7 @@ import pytest
 from tests.simulators.studies import write_study
 from workbench.simulators import bench
 from workbench.simulators.errors import ToolFailed
-from workbench.workspace.replay import Replay
+from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
 

@@ -8,7 +8,7 @@ import pytest
 from tests.negotiation.studies import PATIENCE, case, menu_of, of_kind, study_of
 from workbench.negotiation.builder import build_menu, change_margin
 from workbench.negotiation.ranking import rank
-from workbench.solver.conflicts import Conflict, Conflicts, find_conflicts
+from workbench.solver.conflicts.minimal import Conflict, Conflicts, find_conflicts
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
 from workbench.study.changes import Term, apply_changes

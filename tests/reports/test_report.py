@@ -15,8 +15,8 @@ from workbench.reports.page import to_html
 from workbench.reports.report import compose, write_report
 from workbench.reports.subject import of_review, of_workspace
 from workbench.study.changes import Change, Term
-from workbench.workspace.review import open_review
-from workbench.workspace.signoff import attest, sign_off
+from workbench.workspace.review.opening import open_review
+from workbench.workspace.signoff.obligations import attest, sign_off
 from workbench.workspace.workspace import Workspace
 
 

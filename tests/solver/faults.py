@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from workbench.solver import certification
-from workbench.solver.lowering import Lowering
+from workbench.solver.terms.lowering import Lowering
 from workbench.solver.watch import Stopped
 
 OUR_FAULT = "fault in CAAF Workbench"

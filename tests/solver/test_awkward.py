@@ -7,10 +7,10 @@ import pytest
 from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
+from workbench.solver.analysis.ranges import feasible_ranges
 from workbench.solver.certificates import written
-from workbench.solver.conflict_causes import leaning_ranges
+from workbench.solver.conflicts.causes import leaning_ranges
 from workbench.solver.effort import Effort
-from workbench.solver.ranges import feasible_ranges
 from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Clock
 

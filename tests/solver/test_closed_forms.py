@@ -1,7 +1,7 @@
 import pytest
 
 from tests.negotiation.studies import STUDIES, study_of
-from workbench.solver.closed_forms import closed_form
+from workbench.solver.analysis.closed_forms import closed_form
 from workbench.study.reader import load
 
 

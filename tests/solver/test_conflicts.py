@@ -4,8 +4,8 @@ import random
 import pytest
 
 from tests.negotiation.studies import PATIENCE, STUDIES, study_of
-from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
-from workbench.solver.conflicts import find_conflicts, hitting_sets
+from workbench.solver.conflicts.causes import leaning_cases, leaning_ranges, leaning_tolerances
+from workbench.solver.conflicts.minimal import find_conflicts, hitting_sets
 from workbench.solver.effort import Effort
 from workbench.solver.results import Answer, Attempt
 from workbench.solver.verdicts import Solver

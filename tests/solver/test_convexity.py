@@ -9,11 +9,11 @@ from workbench.proofs import lemmas
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.checker import check
 from workbench.proofs.knowledge import Knowledge
-from workbench.solver import points
 from workbench.solver.certificates import written
-from workbench.solver.compiled import Compiled
-from workbench.solver.convexity import bowls_of, tangents
 from workbench.solver.enquiry import Enquiry
+from workbench.solver.proving.convexity import bowls_of, tangents
+from workbench.solver.terms import points
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
 

@@ -17,13 +17,13 @@ from tests.solver.planted_machines import kind_of, planted_machine
 from tests.solver.problems import study_of
 from workbench.proofs.certificate import dumps, loads
 from workbench.proofs.checker import check
-from workbench.solver.box import SPLIT, Box
 from workbench.solver.certificates import written
-from workbench.solver.compiled import Compiled
+from workbench.solver.designs.finding import Finder
 from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.finding import Finder
+from workbench.solver.proving.box import SPLIT, Box
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Clock, Stopped
 from workbench.study.assertions import accepts

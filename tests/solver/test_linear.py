@@ -9,10 +9,10 @@ from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver import enquiry
 from workbench.solver.certificates import written
-from workbench.solver.compiled import Compiled
-from workbench.solver.conflicts import Conflict, Conflicts, _Search
+from workbench.solver.conflicts.minimal import Conflict, Conflicts, _Search
 from workbench.solver.effort import Effort
 from workbench.solver.linear.rows import Sizes
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.verdicts import Solver, decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts

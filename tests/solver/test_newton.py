@@ -6,11 +6,11 @@ import pytest
 
 from tests.solver.problems import study_of
 from workbench.proofs.checker import check
-from workbench.solver import newton
 from workbench.solver.certificates import written
-from workbench.solver.compiled import Compiled
+from workbench.solver.designs import newton
+from workbench.solver.designs.landscape import Landscape
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.landscape import Landscape
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
 
@@ -43,8 +43,8 @@ def landscape_of(study, target=None):
 
 
 def test_a_large_posynomial_model_is_decided_in_its_first_box(monkeypatch):
-    monkeypatch.setattr("workbench.solver.landscape.MOST_DENSE", 10)
-    monkeypatch.setattr("workbench.solver.examining.MANY", 10)
+    monkeypatch.setattr("workbench.solver.designs.landscape.MOST_DENSE", 10)
+    monkeypatch.setattr("workbench.solver.proving.examining.MANY", 10)
     assert decide(posynomial(16, 1.01)[0], 60).verdict == "feasible"
     study = posynomial(16, 0.99)[0]
     certificate = written(study, study.blocking, Clock(60))

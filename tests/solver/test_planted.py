@@ -5,12 +5,12 @@ import pytest
 
 from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
-from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.certificates import written
-from workbench.solver.compiled import Compiled
+from workbench.solver.designs.finding import Finder
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.finding import Finder
-from workbench.solver.sweeping import Sweep
+from workbench.solver.proving.sweeping import Sweep
+from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts

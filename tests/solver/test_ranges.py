@@ -3,7 +3,7 @@ import math
 import pytest
 
 from tests.negotiation.studies import PATIENCE, STUDIES, study_of
-from workbench.solver.ranges import feasible_ranges
+from workbench.solver.analysis.ranges import feasible_ranges
 from workbench.study.reader import load
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tests.solver.regions.studies import CASES
-from workbench.solver.sensitivity import sensitivities
+from workbench.solver.analysis.sensitivity import sensitivities
 from workbench.study.reader import load, read_text
 
 TENTH = Fraction(1, 10)

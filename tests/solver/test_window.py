@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from tests.solver.regions.studies import CASES, random_study, reactor, value_between
+from workbench.solver.operating_window.largest import operating_window
 from workbench.solver.watch import Watch
-from workbench.solver.window import operating_window
 from workbench.study.assertions import accepts
 from workbench.study.reader import load, read_text
 

@@ -6,8 +6,8 @@ from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver.certification import certify
+from workbench.solver.operating_window.largest import operating_window
 from workbench.solver.verdicts import decide
-from workbench.solver.window import operating_window
 from workbench.study.assertions import accepts, assess, values_by_case
 from workbench.study.changes import apply_changes
 from workbench.study.errors import StudyError

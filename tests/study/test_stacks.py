@@ -11,10 +11,10 @@ from scipy.optimize import brentq
 from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
+from workbench.solver.analysis.yields import Yield, estimate_yield
 from workbench.solver.certification import certify
 from workbench.solver.regions.field import Field
 from workbench.solver.verdicts import decide
-from workbench.solver.yields import Yield, estimate_yield
 from workbench.study.assertions import accepts, assess
 from workbench.study.changes import apply_changes, parse_change
 from workbench.study.errors import StudyError

@@ -13,10 +13,10 @@ from tests.solver.problems import study_of
 from workbench.cli import main
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
-from workbench.solver.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.certification import certify
+from workbench.solver.operating_window.largest import operating_window
+from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.verdicts import decide
-from workbench.solver.window import operating_window
 from workbench.study.assertions import accepts, assess, root_doubts, trace, values_at, values_by_case
 from workbench.study.errors import StudyError
 from workbench.study.problem import flatten

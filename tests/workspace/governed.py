@@ -2,8 +2,8 @@
 
 from workbench.ledger.keys import KEY_VARIABLE, new_signer, write_key
 from workbench.study.reader import load
-from workbench.workspace import governance
-from workbench.workspace.governance_team import create_team, set_member
+from workbench.workspace.team import governance
+from workbench.workspace.team.members import create_team, set_member
 
 SHELF = """\
 format: 1

@@ -11,10 +11,11 @@ from tests.workspace.recorded import decided, driving
 from workbench.cli import main
 from workbench.ledger import audit
 from workbench.study.reader import load
-from workbench.workspace import bundle_file, notes
-from workbench.workspace.bundle_file import Bundle, BundleError, Proof, hashes_of, read_bundle, write_bundle
-from workbench.workspace.bundling import make_bundle, with_notes
-from workbench.workspace.review import open_review, verify_bundle
+from workbench.workspace.bundles import file as bundle_file
+from workbench.workspace.bundles.file import Bundle, BundleError, Proof, hashes_of, read_bundle, write_bundle
+from workbench.workspace.bundles.making import make_bundle, with_notes
+from workbench.workspace.review import notes
+from workbench.workspace.review.opening import open_review, verify_bundle
 from workbench.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "review-1.wbreview"

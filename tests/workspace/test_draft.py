@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench import locations
-from workbench.study.editing.document import EditError
-from workbench.study.editing.layouts import SHEETS
-from workbench.study.editing.sheets import RowChange
+from workbench.editing.document import EditError
+from workbench.editing.layouts import SHEETS
+from workbench.editing.sheets import RowChange
 from workbench.study.reader import load, read_draft
-from workbench.workspace.draft import ChangedOutside, Draft
-from workbench.workspace.draft_checks import judge, read
-from workbench.workspace.draft_recovery import Autosave, find_orphans
+from workbench.workspace.drafts.checks import judge, read
+from workbench.workspace.drafts.draft import ChangedOutside, Draft
+from workbench.workspace.drafts.recovery import Autosave, find_orphans
 
 TESTS = Path(__file__).parents[1]
 STUDIES = [

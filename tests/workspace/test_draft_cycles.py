@@ -2,8 +2,8 @@ import pytest
 
 from workbench.study.assertions import values_at
 from workbench.study.reader import read_text
-from workbench.workspace.draft_checks import read, trial_design
-from workbench.workspace.draft_cycles import broken
+from workbench.workspace.drafts.checks import read, trial_design
+from workbench.workspace.drafts.cycles import broken
 
 HEAD = "format: 1\nsets:\n  side: [a, b]\nvariables:\n  x: {range: [1, 3], start: 2}\nconstraints:\n  any: x >= 1\n"
 

@@ -10,7 +10,7 @@ import pytest
 
 from workbench.study.reader import read_draft
 from workbench.study.recall import Recall
-from workbench.workspace.draft_checks import read
+from workbench.workspace.drafts.checks import read
 
 STUDY = """\
 format: 1

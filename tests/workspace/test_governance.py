@@ -13,11 +13,12 @@ from workbench.ledger.papers import Review
 from workbench.ledger.team import Member, Roster, Team, found_team
 from workbench.ledger.team_file import forget, read_team, team_path
 from workbench.study.changes import parse_change
-from workbench.workspace import decisions, governance_view
+from workbench.workspace.decisions import decision as decisions
 from workbench.workspace.errors import AwaitingApproval
-from workbench.workspace.governance import governed, propose, release, review
-from workbench.workspace.governance_team import create_team, revoke, set_member
-from workbench.workspace.signoff import attest, recheck, request_approvals, sign_off, summarise
+from workbench.workspace.signoff.obligations import attest, recheck, request_approvals, sign_off, summarise
+from workbench.workspace.team import standing as governance_view
+from workbench.workspace.team.governance import governed, propose, release, review
+from workbench.workspace.team.members import create_team, revoke, set_member
 from workbench.workspace.workspace import Workspace
 
 

@@ -1,4 +1,4 @@
-from workbench.workspace.growing import Growing
+from workbench.workspace.history.growing import Growing
 
 
 def test_a_shorter_sequence_stays_as_it_was_and_can_grow_another_way():

@@ -13,15 +13,15 @@ from workbench.cli.entry import main
 from workbench.ledger.audit import AuditConflict, AuditDamaged, AuditError, AuditLog, read, verify
 from workbench.study.changes import Change, Term, term_fingerprint
 from workbench.study.reader import load
-from workbench.workspace import signoff
-from workbench.workspace.decisions import Amendment, Decision
-from workbench.workspace.entries import to_record
+from workbench.workspace.decisions.decision import Amendment, Decision
+from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.merging import merge
-from workbench.workspace.numbering import renumbered
-from workbench.workspace.overrides import lay_over
-from workbench.workspace.recording import Recording
-from workbench.workspace.replay import decided
+from workbench.workspace.history.entries import to_record
+from workbench.workspace.history.merging import merge
+from workbench.workspace.history.numbering import renumbered
+from workbench.workspace.history.replay import decided
+from workbench.workspace.review.recording import Recording
+from workbench.workspace.signoff import obligations as signoff
 from workbench.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "merged-2"

@@ -7,10 +7,10 @@ from tests.workspace.recorded import decided, driving, negotiate
 from workbench.ledger import audit
 from workbench.negotiation.builder import build_menu
 from workbench.study.changes import Change
-from workbench.workspace import notes
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.recording import Recording
-from workbench.workspace.review import open_review
+from workbench.workspace.review import notes
+from workbench.workspace.review.opening import open_review
+from workbench.workspace.review.recording import Recording
 from workbench.workspace.workspace import Workspace
 
 FORMATS = Path(__file__).parents[1] / "formats"

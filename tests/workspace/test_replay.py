@@ -7,7 +7,7 @@ from tests.loop.studies import DRIVING, REACTOR, copy_of
 from tests.workspace.test_workspace import edit, relax
 from workbench.ledger.audit import AuditLog
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.replay import Replay
+from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "driving_run.audit.jsonl"

@@ -8,7 +8,7 @@ from workbench.ledger.entries import EVIDENCE
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.simulators.bench import Bench
 from workbench.study.changes import parse_change
-from workbench.workspace.signoff import as_seen, attest, caught_up, recheck, sign_off, summarise
+from workbench.workspace.signoff.obligations import as_seen, attest, caught_up, recheck, sign_off, summarise
 from workbench.workspace.workspace import Workspace
 
 BRACKET = """\

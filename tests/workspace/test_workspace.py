@@ -133,7 +133,7 @@ def test_an_override_lapses_when_it_expires(workspace, path, monkeypatch):
     from datetime import UTC, datetime
 
     assert deceleration(relax(workspace, "max_deceleration=4", expires="2999-01-01T00:00:00Z")) == 4
-    monkeypatch.setattr("workbench.workspace.decisions.now", lambda: datetime(3000, 1, 1, tzinfo=UTC))
+    monkeypatch.setattr("workbench.workspace.decisions.decision.now", lambda: datetime(3000, 1, 1, tzinfo=UTC))
     assert deceleration(Workspace.open(path, read_only=True).snapshot) == 2
     assert workspace.run().run.outcome == "paradox"
     assert [record.data["action"] for record in workspace.records("decision")] == ["relax", "expire"]

@@ -18,7 +18,7 @@ from workbench.loop.wording import describe_failure, describe_gradient
 from workbench.negotiation.menu import Explanation, Menu, Option
 from workbench.negotiation.options import concession, make_option
 from workbench.negotiation.trial import try_changes
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.solver.watch import Watch
 from workbench.study.changes import Term
 from workbench.study.model import Study

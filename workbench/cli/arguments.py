@@ -14,7 +14,7 @@ from workbench.cli.output import warn
 
 if TYPE_CHECKING:
     from workbench.study.model import Study
-    from workbench.workspace.decisions import Override
+    from workbench.workspace.decisions.decision import Override
     from workbench.workspace.workspace import Workspace
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -127,7 +127,7 @@ def _warn_of_record_left_behind(path: Path, study: Study) -> None:
 
     if not strays_near(path):
         return
-    from workbench.workspace.renaming import left_behind
+    from workbench.workspace.history.renaming import left_behind
 
     if found := left_behind(path, study):
         warn(f"{found.sentence} Bring it along with:\n  workbench bring-record {shlex.quote(str(path))}")
@@ -145,7 +145,7 @@ def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:
 
     if not audit_path(path).exists():
         return study
-    from workbench.workspace.replay import decided
+    from workbench.workspace.history.replay import decided
 
     try:
         relaxed, overrides = decided(study, audit_path(path))

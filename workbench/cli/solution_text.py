@@ -10,10 +10,10 @@ from workbench.cli.output import print_design, print_table, say
 from workbench.cli.values import print_doubts, print_values
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.reports.solution import Solution
-from workbench.solver.limiters import describe_gain, gain_heading
-from workbench.solver.ranges import Range
+from workbench.solver.analysis.limiters import describe_gain, gain_heading
+from workbench.solver.analysis.ranges import Range
+from workbench.solver.designs.room import describe_room
 from workbench.solver.results import Attempt, Optimum
-from workbench.solver.room import describe_room
 from workbench.study.model import Objective, Study
 from workbench.study.values import show_value
 from workbench.wording import PROOF_NOTES, VERDICTS, counted

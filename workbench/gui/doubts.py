@@ -16,7 +16,7 @@ from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Design, Study
 
 if TYPE_CHECKING:
-    from workbench.study.editing.document import Edit
+    from workbench.editing.document import Edit
 
 _MOST_REMEDIES = 3
 _LONGEST_LABEL = 30
@@ -103,13 +103,13 @@ class DoubtBar(QFrame):
         self.next.setVisible(count > 1)
 
     def _mend(self, number: int) -> None:
-        from workbench.study.editing.remedies import remedied
+        from workbench.editing.remedies import remedied
 
         remedy = self._doubts[self._index].remedies[number]
         self._change(remedy.label, partial(remedied, remedy=remedy))
 
     def _mark(self) -> None:
-        from workbench.study.editing.remedies import marked_as_meant
+        from workbench.editing.remedies import marked_as_meant
 
         self._change("Mark as meant", partial(marked_as_meant, doubt=self._doubts[self._index]))
 

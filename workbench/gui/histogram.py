@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from workbench.formulas.decimals import show
 from workbench.gui import theme
 from workbench.gui.plot.figure import paint_to
-from workbench.solver.yields import Scatter
+from workbench.solver.analysis.yields import Scatter
 
 _MOST_SHARES = 6
 _LINE = 18.0

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from itertools import islice
 
+from workbench.editing.document import Value
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.errors import quoted
 from workbench.importers.headings import spelling
 from workbench.importers.numbers import is_unit, looks_numeric
 from workbench.importers.quantities import Quantities
 from workbench.importers.results import Imported, identifier
-from workbench.study.editing.document import Value
 from workbench.study.errors import StudyError
 
 # In order of preference.

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from workbench.editing.document import Value
+from workbench.editing.entries import unused
 from workbench.formulas.decimals import decimal_text, round_to
 from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import Unit
 from workbench.importers.results import Entries, identifier
 from workbench.study.assembly import scope_of
-from workbench.study.editing.document import Value
-from workbench.study.editing.entries import unused
 from workbench.study.model import Study
 
 _WIDENING = 10

@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from workbench.editing.document import Value
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_condition
@@ -16,7 +17,6 @@ from workbench.formulas.parser import parse
 from workbench.formulas.printer import to_text
 from workbench.formulas.units import parse_quantity
 from workbench.importers.results import Entries, Imported, identifier
-from workbench.study.editing.document import Value
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import Fields, collecting
 from workbench.study.nodes import Items, Pairs, compose

@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from workbench.editing.entries import unused
 from workbench.formulas.errors import quoted
 from workbench.importers.grids import MAX_ROWS, Cell, Grid, tidy
 from workbench.importers.headings import LIMIT_ROLES, role_of, spelling
 from workbench.importers.results import MAX_UNPACKED_BYTES, content_of, text_in
 from workbench.importers.xhtml import text_of_xhtml
-from workbench.study.editing.entries import unused
 from workbench.study.errors import refusal
 
 # Attribute names in order of preference, without case, spaces and the prefix "ReqIF.".

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from workbench.editing.document import Value
+from workbench.editing.entries import unused
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import check_condition, check_value
@@ -27,8 +29,6 @@ from workbench.importers.names import Names, name_spelling
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.results import Entries, Imported, identifier
 from workbench.importers.rows import body_of, is_total, starts_with_total
-from workbench.study.editing.document import Value
-from workbench.study.editing.entries import unused
 from workbench.study.errors import Fault, StudyError
 from workbench.study.fields import collecting
 from workbench.study.model import Study

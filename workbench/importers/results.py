@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
+from workbench.editing.document import Document, Value
+from workbench.editing.entries import add_entries
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.study.documents import NOUNS
-from workbench.study.editing.document import Document, Value
-from workbench.study.editing.entries import add_entries
 from workbench.study.errors import refusal
 from workbench.wording import counted
 

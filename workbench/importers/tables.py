@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
+from workbench.editing.document import Value
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import ONE, Unit
 from workbench.importers.headings import split_heading
@@ -12,7 +13,6 @@ from workbench.importers.multiples import has_factor, split_factor
 from workbench.importers.numbers import is_unit, looks_numeric
 from workbench.importers.quantities import Quantities
 from workbench.importers.results import Imported, identifier
-from workbench.study.editing.document import Value
 from workbench.study.errors import StudyError
 
 

@@ -16,7 +16,7 @@ from workbench.loop.search import STEP_SECONDS, Search
 from workbench.loop.state import Analysis, RunState, Sample
 from workbench.simulators.bench import Bench
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
-from workbench.solver.best import best_design
+from workbench.solver.designs.best import best_design
 from workbench.solver.results import Answer, Bounds, Optimum
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, measure

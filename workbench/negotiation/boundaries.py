@@ -9,7 +9,7 @@ from functools import partial
 
 from workbench.formulas.decimals import round_to
 from workbench.formulas.tree import Compare, Name
-from workbench.solver.conflict_causes import WIDENING, furthest
+from workbench.solver.conflicts.causes import WIDENING, furthest
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, Verdict
 from workbench.solver.verdicts import Solver, decide

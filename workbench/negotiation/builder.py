@@ -16,7 +16,7 @@ from workbench.negotiation.options import cleared, concession, make_option, touc
 from workbench.negotiation.ranking import rank
 from workbench.negotiation.settings import vary_by_case
 from workbench.solver.certification import checked_conflicts
-from workbench.solver.conflicts import Conflicts, hitting_sets, provable
+from workbench.solver.conflicts.minimal import Conflicts, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from workbench.formulas.decimals import show_exact
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Explanation, Requirement
-from workbench.solver.conflict_causes import leaning_cases, leaning_ranges, leaning_tolerances
-from workbench.solver.conflict_roots import ends_that_hide_a_root, unknown_without_root
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.causes import leaning_cases, leaning_ranges, leaning_tolerances
+from workbench.solver.conflicts.minimal import Conflict
+from workbench.solver.conflicts.roots import ends_that_hide_a_root, unknown_without_root
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Study, Unknown, Variable
@@ -61,7 +61,7 @@ def _root_notes(study: Study, names: tuple[str, ...], effort: Effort) -> Iterato
 
 def boundaries_of(study: Study, explanation: Explanation) -> list[tuple[str, str]]:
     """Each constraint of a small conflict, solved for one of its variables. It imports SymPy, which takes a second."""
-    from workbench.solver.closed_forms import closed_form
+    from workbench.solver.analysis.closed_forms import closed_form
 
     names = explanation.conflict.constraints
     subject = explanation.gap.subject if explanation.gap else ""

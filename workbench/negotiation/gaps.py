@@ -11,7 +11,7 @@ from workbench.formulas.decimals import round_to, show_exact
 from workbench.formulas.printer import to_text
 from workbench.formulas.tree import And, Compare, Expression, Name
 from workbench.negotiation.menu import Demand, Gap
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.assertions import measure

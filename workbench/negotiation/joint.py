@@ -11,7 +11,7 @@ from workbench.formulas.tree import And, Compare, Name, Number, Product, Sum
 from workbench.negotiation.boundaries import design_with, least_change, present, reach, shortest_within
 from workbench.negotiation.menu import Concession, Option
 from workbench.negotiation.options import concession, make_option, touches
-from workbench.solver.conflicts import Conflict, hitting_sets, provable
+from workbench.solver.conflicts.minimal import Conflict, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import optimise

@@ -9,7 +9,7 @@ from typing import Literal
 from workbench.formats import stored
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Unit
-from workbench.solver.conflicts import Conflict, RangeEnd
+from workbench.solver.conflicts.minimal import Conflict, RangeEnd
 from workbench.study.changes import Change, Term
 from workbench.study.model import Design, Severity
 from workbench.wording import listed

@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.formulas.tree import names_in
 from workbench.negotiation.boundaries import design_with, reach, shortest_within
 from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome
-from workbench.solver.conflicts import Conflict, provable
+from workbench.solver.conflicts.minimal import Conflict, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver, optimise
 from workbench.study.assertions import assess, measure

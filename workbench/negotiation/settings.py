@@ -9,7 +9,7 @@ from workbench.negotiation.boundaries import least_change
 from workbench.negotiation.joint import necessary_joints
 from workbench.negotiation.menu import Concession, Option
 from workbench.negotiation.options import concession, make_option, touches
-from workbench.solver.conflicts import Conflict, provable
+from workbench.solver.conflicts.minimal import Conflict, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import decide
 from workbench.study.changes import Change, Term, apply_changes

@@ -10,7 +10,7 @@ from workbench.formulas.decimals import simplest_between
 from workbench.negotiation.boundaries import least_change, present, reach
 from workbench.negotiation.menu import Concession, Menu, Option
 from workbench.negotiation.options import concession, is_loose, make_option, with_margin
-from workbench.solver.conflicts import provable
+from workbench.solver.conflicts.minimal import provable
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import decide

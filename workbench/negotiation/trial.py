@@ -10,7 +10,7 @@ from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Gap, Outcome
 from workbench.negotiation.options import cheapest, outcome
 from workbench.solver.certification import checked_conflicts, decide_checked, in_light_of
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.results import Verdict
 from workbench.solver.verdicts import Solver

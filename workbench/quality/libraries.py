@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from workbench.editing.document import Document
+from workbench.editing.entries import entries_of
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.expansion import Formula
 from workbench.study.assembly import scope_of
-from workbench.study.editing.document import Document
-from workbench.study.editing.entries import entries_of
 from workbench.study.errors import StudyError
 from workbench.study.keys import split_key
 from workbench.study.model import Constraint, Derived, Study

@@ -11,8 +11,8 @@ from workbench.reports.document import Block, Subheading, Table, Text, callout, 
 from workbench.reports.ways_out import are_alike, ways_out
 from workbench.study.model import Study
 from workbench.wording import listed
-from workbench.workspace.decisions import Decision
-from workbench.workspace.effects import Difference, Effect
+from workbench.workspace.decisions.decision import Decision
+from workbench.workspace.decisions.effects import Difference, Effect
 from workbench.workspace.snapshot import Snapshot
 
 _TITLES = {

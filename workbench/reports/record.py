@@ -11,8 +11,8 @@ from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Subheading, Text, facts, row, table
 from workbench.reports.subject import Subject
 from workbench.wording import counted
-from workbench.workspace.notes import KIND_NAMES
-from workbench.workspace.signoff import Summary
+from workbench.workspace.review.notes import KIND_NAMES
+from workbench.workspace.signoff.obligations import Summary
 
 _MOST_BLOCKERS = 6
 _MOST_ACTIONS = 10

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from workbench.formulas.tree import Expression
 from workbench.reports.document import Document, Image
-from workbench.solver.yields import Scatter
+from workbench.solver.analysis.yields import Scatter
 from workbench.study.model import Design
 from workbench.workspace.snapshot import Snapshot
 

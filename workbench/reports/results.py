@@ -8,8 +8,8 @@ from workbench.formulas.decimals import show_exact
 from workbench.loop.wording import describe_choice
 from workbench.reports.document import Block, Row, Subheading, Table, Text, row, table
 from workbench.reports.subject import Subject
-from workbench.solver.best import objective_at
-from workbench.solver.limiters import describe_gain, gain_heading
+from workbench.solver.analysis.limiters import describe_gain, gain_heading
+from workbench.solver.designs.best import objective_at
 from workbench.study.data_grids import Grid, data_grids
 from workbench.study.model import Study
 from workbench.study.results import Figure, Line, results_of

@@ -9,17 +9,17 @@ from typing import Literal
 from workbench.loop.search import VERDICT_SECONDS, Search
 from workbench.loop.state import Analysis
 from workbench.negotiation.builder import build_menu
-from workbench.solver.limiters import Limiter, find_limiters
+from workbench.solver.analysis.limiters import Limiter, find_limiters
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess
 from workbench.study.findings import Finding
 from workbench.study.model import Design, Study
 from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.notes import Note, notes_of
-from workbench.workspace.recording import Recording
-from workbench.workspace.review import Review
-from workbench.workspace.signoff import Summary, summarise
+from workbench.workspace.review.notes import Note, notes_of
+from workbench.workspace.review.opening import Review
+from workbench.workspace.review.recording import Recording
+from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace

@@ -11,7 +11,7 @@ from workbench.study.model import NOMINAL, Study
 from workbench.study.points import Values
 
 if TYPE_CHECKING:
-    from workbench.solver.yields import Yield
+    from workbench.solver.analysis.yields import Yield
 
 
 def values_json(
@@ -27,7 +27,7 @@ def values_json(
 def yields_at(study: Study, design: Values | None) -> tuple[Yield, ...]:
     if design is None or not any(constraint.stack == "rss" for constraint in study.constraints.values()):
         return ()
-    from workbench.solver.yields import estimate_yields
+    from workbench.solver.analysis.yields import estimate_yields
 
     return estimate_yields(study, design)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from workbench.reports.document import Block, Figure, Subheading, Text
 from workbench.reports.renderer import Renderer
 from workbench.reports.subject import Subject
-from workbench.solver.yields import estimate_yields
+from workbench.solver.analysis.yields import estimate_yields
 
 MOST_HISTOGRAMS = 12
 

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from workbench.proofs.certificate import Branch, Certificate, Combine, Lemma, Narrow, Shave, Step
 from workbench.proofs.terms import Term
-from workbench.solver import box
-from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.graph import Graph
-from workbench.solver.trail import Proof
+from workbench.solver.proving import box
+from workbench.solver.proving.trail import Proof
+from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.graph import Graph
 from workbench.solver.watch import Clock
 from workbench.study.model import Study
 

@@ -9,12 +9,12 @@ from workbench.garbage import collecting_seldom
 from workbench.proofs.certificate import Certificate, CertificateError
 from workbench.proofs.checker import check
 from workbench.solver.certificates import write_down
-from workbench.solver.compiled import Compiled
-from workbench.solver.conflicts import Conflict, Conflicts, find_conflicts
+from workbench.solver.conflicts.minimal import Conflict, Conflicts, find_conflicts
 from workbench.solver.effort import Effort
 from workbench.solver.enquiry import Enquiry, narrowed
+from workbench.solver.proving.trail import Proof
 from workbench.solver.results import Answer, Attempt, Bounds
-from workbench.solver.trail import Proof
+from workbench.solver.terms.compiled import Compiled
 from workbench.solver.watch import Clock, Stopped, Watch
 from workbench.study.model import Design, Study
 

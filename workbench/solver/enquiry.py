@@ -15,18 +15,18 @@ from typing import Literal
 from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.formulas.intervals import HUGE, TINY, enclose
-from workbench.solver.box import GIVEN, REQUIRED, Box, Empty
-from workbench.solver.compiled import Compiled
-from workbench.solver.demands import Part
-from workbench.solver.finding import Finder, Objective, Point
-from workbench.solver.graph import OutOfScale
+from workbench.solver.designs.finding import Finder, Objective, Point
 from workbench.solver.linear.direct import FEW, MOST_ROWS, Direct
 from workbench.solver.linear.duals import as_proof
 from workbench.solver.linear.rows import NotLinear
-from workbench.solver.propagation import propagate
+from workbench.solver.proving.box import GIVEN, REQUIRED, Box, Empty
+from workbench.solver.proving.demands import Part
+from workbench.solver.proving.propagation import propagate
+from workbench.solver.proving.search import Search
+from workbench.solver.proving.trail import Proof, both
 from workbench.solver.results import Answer, Attempt, Bounds, Optimum
-from workbench.solver.search import Search
-from workbench.solver.trail import Proof, both
+from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.graph import OutOfScale
 from workbench.solver.watch import Clock, Stopped
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from workbench.garbage import collecting_seldom
-from workbench.solver.box import Empty
-from workbench.solver.compiled import Compiled
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.graph import OutOfScale
+from workbench.solver.proving.box import Empty
 from workbench.solver.results import Answer, Bounds, Optimum, Sense
+from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.graph import OutOfScale
 from workbench.solver.watch import Clock, Stopped, Watch
 from workbench.study.model import Derived, Design, Study
 

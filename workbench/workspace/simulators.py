@@ -17,7 +17,7 @@ from workbench.simulators.trust import doubt
 from workbench.solver.watch import Watch
 from workbench.study.assertions import Measured
 from workbench.study.model import Design, Simulator, Study
-from workbench.workspace.governance_view import governance_of
+from workbench.workspace.team.standing import governance_of
 
 _UNWATCHED = Watch()
 

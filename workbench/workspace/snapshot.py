@@ -11,7 +11,7 @@ from workbench.loop.schedule import ready_tasks
 from workbench.loop.state import Analysis, Event, RunState, Stage
 from workbench.negotiation.menu import Menu
 from workbench.study.model import Study
-from workbench.workspace.decisions import Decision, Override
+from workbench.workspace.decisions.decision import Decision, Override
 
 
 @dataclass(frozen=True, slots=True)

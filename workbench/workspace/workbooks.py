@@ -24,8 +24,8 @@ from workbench.study.assertions import accepts, values_at
 from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.study.reader import load, read_draft, text_of
-from workbench.workspace.decisions import Override
-from workbench.workspace.draft_checks import DraftVerdict, Reading, judge
+from workbench.workspace.decisions.decision import Override
+from workbench.workspace.drafts.checks import DraftVerdict, Reading, judge
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.overlay import passing_on_show
 from workbench.workspace.snapshot import Snapshot

@@ -24,8 +24,8 @@ from workbench.loop.tool_search import MAX_RUNS, ToolSearch
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
+from workbench.solver.designs.room import Roomy, most_room
 from workbench.solver.results import Optimum
-from workbench.solver.room import Roomy, most_room
 from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.changes import Change
 from workbench.study.doubts import require_plain_value
@@ -33,14 +33,14 @@ from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study, Task
 from workbench.study.reader import load, text_of
 from workbench.study.values import parse_value
-from workbench.workspace.decisions import Action, Decision, expiries
-from workbench.workspace.entries import KINDS, Back, Offer, Plan, Reset
+from workbench.workspace.decisions.decision import Action, Decision, expiries
+from workbench.workspace.decisions.policy import admit
+from workbench.workspace.decisions.relaxing import amendments, promised_design, required_reason
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
-from workbench.workspace.journal import Journal
+from workbench.workspace.history.entries import KINDS, Back, Offer, Plan, Reset
+from workbench.workspace.history.journal import Journal
+from workbench.workspace.history.renaming import bring_along
 from workbench.workspace.person import person
-from workbench.workspace.policy import admit
-from workbench.workspace.relaxing import amendments, promised_design, required_reason
-from workbench.workspace.renaming import bring_along
 from workbench.workspace.shared_results import SharedResult
 from workbench.workspace.simulators import attestations, bench_for
 from workbench.workspace.snapshot import Snapshot

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from workbench.agents.compiler.accepting import accept
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import DocumentError, from_file, from_text, from_unchecked
-from workbench.study.editing.document import Document
+from workbench.editing.document import Document
 from workbench.study.model import Study
 from workbench.study.reader import read_text
 

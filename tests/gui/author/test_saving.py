@@ -1,7 +1,7 @@
 from tests.gui.author.hands import PLATE
-from workbench.study.editing import entries
-from workbench.workspace.draft import Draft
-from workbench.workspace.draft_recovery import Autosave, find_orphans
+from workbench.editing import entries
+from workbench.workspace.drafts.draft import Draft
+from workbench.workspace.drafts.recovery import Autosave, find_orphans
 
 NARROW = PLATE.replace("2 [m]", "20 [m]")
 

@@ -9,7 +9,7 @@ from workbench.gui.session import Selection, Session
 from workbench.loop.wording import describe_optimum
 from workbench.solver.results import Optimum
 from workbench.study.reader import read_text
-from workbench.workspace.replay import Replay
+from workbench.workspace.history.replay import Replay
 
 BEAM = """
 title: "<b>Beam</b> & co"

@@ -12,7 +12,7 @@ from workbench.gui.plot.outlook import Outlook
 from workbench.gui.session import Preview
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Demand
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.solver.regions.proving import prove_areas

@@ -11,7 +11,7 @@ from workbench.gui.review.slides import slide_at
 from workbench.ledger import audit
 from workbench.ledger.audit import audit_path
 from workbench.reports.document import words_of
-from workbench.workspace.review import open_review
+from workbench.workspace.review.opening import open_review
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "review-1.wbreview"
 LEFT = Qt.MouseButton.LeftButton

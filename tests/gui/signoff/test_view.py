@@ -9,8 +9,8 @@ from workbench.gui.signoff.impact import ImpactView
 from workbench.gui.signoff.matrix import EVIDENCE, SIGNATURE, SOURCE, STATE
 from workbench.ledger.audit import audit_path, verify
 from workbench.ledger.keys import fingerprint, own_key
-from workbench.workspace.governance import governed
-from workbench.workspace.review import open_review
+from workbench.workspace.review.opening import open_review
+from workbench.workspace.team.governance import governed
 
 
 class User:

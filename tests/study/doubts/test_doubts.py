@@ -6,10 +6,10 @@ import math
 import pytest
 
 from workbench import locations
+from workbench.editing.document import Document, EditError
+from workbench.editing.remedies import marked_as_meant, remedied
 from workbench.study.assertions import assess, values_by_case
 from workbench.study.doubts import doubts_of, setting_doubts
-from workbench.study.editing.document import Document, EditError
-from workbench.study.editing.remedies import marked_as_meant, remedied
 from workbench.study.reader import load, read_text
 
 PI = math.pi

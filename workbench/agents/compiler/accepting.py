@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from workbench.agents.compiler.classing import name_for
 from workbench.agents.compiler.drafts import Classed, Compilation
 from workbench.agents.prompts import prompt_hash
+from workbench.editing import entries
+from workbench.editing.document import Document, EditError, Value
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.tree import names_in
-from workbench.study.editing import entries
-from workbench.study.editing.document import Document, EditError, Value
 from workbench.study.model import Study, Variable
 
 

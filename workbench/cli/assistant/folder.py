@@ -17,8 +17,8 @@ from workbench.locations import STUDY_SUFFIXES, TEAM_FOLDER
 from workbench.study.errors import refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_text, text_of
-from workbench.workspace.replay import decided
-from workbench.workspace.wishes import wishes_folder
+from workbench.workspace.decisions.wishes import wishes_folder
+from workbench.workspace.history.replay import decided
 
 FORMAT = 1
 RECORD = "workbench-assistant.jsonl"

@@ -18,10 +18,10 @@ from workbench.study.changes import Change, parse_changes
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError
 from workbench.study.values import one_by_one
-from workbench.workspace import wishes
+from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.relaxing import amendments
-from workbench.workspace.signoff import summarise
+from workbench.workspace.signoff.obligations import summarise
 from workbench.workspace.workspace import Workspace
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]

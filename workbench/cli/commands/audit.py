@@ -47,7 +47,7 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 def _show(arguments: argparse.Namespace) -> int:
     from workbench.ledger.times import show_time
-    from workbench.workspace.replay import Replay
+    from workbench.workspace.history.replay import Replay
 
     _refuse_a_study(arguments.file)
     frames = Replay(arguments.file).frames
@@ -56,7 +56,7 @@ def _show(arguments: argparse.Namespace) -> int:
 
 
 def _merge(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.merging import merge
+    from workbench.workspace.history.merging import merge
 
     for path in filter(None, (arguments.file, arguments.other)):
         _refuse_a_study(path)

@@ -21,7 +21,7 @@ def _bring(arguments: argparse.Namespace) -> int:
     from workbench.ledger.audit import audit_path
     from workbench.locations import STUDY_SUFFIXES
     from workbench.study.reader import load
-    from workbench.workspace.renaming import bring_along, left_behind
+    from workbench.workspace.history.renaming import bring_along, left_behind
 
     study, record = load(arguments.study), arguments.record
     if record is None:

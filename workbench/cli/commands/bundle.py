@@ -13,7 +13,7 @@ from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workbench.workspace.bundle_checks import Check
+    from workbench.workspace.bundles.checks import Check
 
 _WORDS = {"pass": "ok", "warn": "note", "fail": "FAILED"}
 
@@ -35,9 +35,9 @@ def register(commands: Commands) -> None:
 
 
 def _create(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.bundle_file import require_suffix, write_bundle
-    from workbench.workspace.bundling import make_bundle
-    from workbench.workspace.review import verify_bundle
+    from workbench.workspace.bundles.file import require_suffix, write_bundle
+    from workbench.workspace.bundles.making import make_bundle
+    from workbench.workspace.review.opening import verify_bundle
 
     require_suffix(arguments.output)
     with open_workspace(arguments.study, read_only=True) as workspace:
@@ -52,9 +52,9 @@ def _create(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.bundle_checks import check_head
-    from workbench.workspace.bundle_file import read_bundle
-    from workbench.workspace.review import verify_bundle
+    from workbench.workspace.bundles.checks import check_head
+    from workbench.workspace.bundles.file import read_bundle
+    from workbench.workspace.review.opening import verify_bundle
 
     review = verify_bundle(read_bundle(arguments.file), arguments.file.name, arguments.time_limit)
     checks, head = review.checks, review.recording.head if review.recording.stops else None

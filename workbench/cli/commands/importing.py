@@ -71,12 +71,12 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choices) -> int:
+    from workbench.editing.document import Document
+    from workbench.editing.entries import new_study
     from workbench.files import decoded
     from workbench.importers.sources import import_file
     from workbench.overwriting import write_output
     from workbench.study.doubts import doubts_of
-    from workbench.study.editing.document import Document
-    from workbench.study.editing.entries import new_study
     from workbench.study.reader import read_draft, text_of
 
     path = arguments.into or arguments.output

@@ -13,8 +13,8 @@ from workbench.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from workbench.study.assertions import Measured
-    from workbench.workspace.governance_impact import Impact
-    from workbench.workspace.governance_view import Governance, Matter
+    from workbench.workspace.team.impact import Impact
+    from workbench.workspace.team.standing import Governance, Matter
 
 _ID = "as `workbench proposals` lists it"
 
@@ -40,8 +40,8 @@ def register(commands: Commands) -> None:
 
 
 def _propose(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.governance import governed, propose
-    from workbench.workspace.signoff import request_approvals
+    from workbench.workspace.signoff.obligations import request_approvals
+    from workbench.workspace.team.governance import governed, propose
 
     with open_workspace(arguments.study, read_only=True) as workspace:
         written = governed(workspace.snapshot.written).written
@@ -62,8 +62,8 @@ def _proposals(arguments: argparse.Namespace) -> int:
     from workbench.ledger.papers import Proposal
     from workbench.study.errors import StudyError
     from workbench.study.reader import load
-    from workbench.workspace.governance import governed
     from workbench.workspace.simulators import known_results
+    from workbench.workspace.team.governance import governed
 
     governance = governed(load(arguments.study))
     matters = (governance.find(arguments.id),) if arguments.id else governance.matters
@@ -92,8 +92,8 @@ def _proposals(arguments: argparse.Namespace) -> int:
 
 def _review(arguments: argparse.Namespace) -> int:
     from workbench.study.reader import load
-    from workbench.workspace.governance import governed, review
     from workbench.workspace.simulators import bench_for
+    from workbench.workspace.team.governance import governed, review
 
     written = load(arguments.study)
     matter = review(
@@ -109,15 +109,15 @@ def _review(arguments: argparse.Namespace) -> int:
 
 
 def _impact(arguments: argparse.Namespace, governance: Governance, matter: Matter, measured: Measured | None) -> Impact:
-    from workbench.workspace.governance_impact import changes_in_force, impact_of
+    from workbench.workspace.team.impact import changes_in_force, impact_of
 
     with open_workspace(arguments.study, read_only=True) as workspace:
         return impact_of(governance, matter, changes_in_force(workspace.snapshot), measured, arguments.time_limit)
 
 
 def _release(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.governance import release
     from workbench.workspace.simulators import bench_for
+    from workbench.workspace.team.governance import release
 
     with open_workspace(arguments.study, read_only=True) as workspace:
         made = release(workspace.snapshot.written, bench_for(workspace.snapshot.written)).body

@@ -42,10 +42,10 @@ def _count(text: str) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.loop.wording import describe_choice
-    from workbench.solver.best import objective_at
+    from workbench.solver.designs.best import objective_at
     from workbench.study.values import plain_design
     from workbench.wording import PROOF_NOTES
-    from workbench.workspace.signoff import outdated_by_tools
+    from workbench.workspace.signoff.obligations import outdated_by_tools
 
     drive = _driver(arguments)
     with open_workspace(arguments.study) as workspace, watching() as watch:

@@ -25,7 +25,7 @@ def register(commands: Commands) -> None:
 
 def _attest(arguments: argparse.Namespace) -> int:
     from workbench.ledger.sentences import describe
-    from workbench.workspace.signoff import attest
+    from workbench.workspace.signoff.obligations import attest
 
     with open_workspace(arguments.study) as workspace:
         record = attest(
@@ -42,7 +42,7 @@ def _attest(arguments: argparse.Namespace) -> int:
 
 def _sign_off(arguments: argparse.Namespace) -> int:
     from workbench.ledger.sentences import describe
-    from workbench.workspace.signoff import sign_off, summarise
+    from workbench.workspace.signoff.obligations import sign_off, summarise
 
     with open_workspace(arguments.study) as workspace:
         record = sign_off(workspace, arguments.statement, arguments.by)

@@ -12,7 +12,7 @@ from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from workbench.ledger.obligations import Obligation
-    from workbench.workspace.signoff import Summary
+    from workbench.workspace.signoff.obligations import Summary
     from workbench.workspace.workspace import Workspace
 
 
@@ -32,7 +32,7 @@ def _status(arguments: argparse.Namespace) -> int:
 
 
 def _recheck(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.signoff import recheck
+    from workbench.workspace.signoff.obligations import recheck
 
     with open_workspace(arguments.study) as workspace:
         checked = recheck(workspace)
@@ -44,8 +44,8 @@ def _recheck(arguments: argparse.Namespace) -> int:
 def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -> int:
     from workbench.ledger.items import join_some
     from workbench.ledger.sentences import describe_signature
-    from workbench.workspace.signoff import summarise
-    from workbench.workspace.signoff_next import next_step
+    from workbench.workspace.signoff.next_step import next_step
+    from workbench.workspace.signoff.obligations import summarise
 
     summary = summarise(workspace)
     obligations = summary.obligations.values()

@@ -84,33 +84,33 @@ def _show_key(arguments: argparse.Namespace) -> int:
 
 
 def _new(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.governance_team import create_team
+    from workbench.workspace.team.members import create_team
 
     return _list(create_team(arguments.folder, arguments.name))
 
 
 def _add(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.governance_team import set_member
+    from workbench.workspace.team.members import set_member
 
     return _list(set_member(arguments.folder, arguments.name, arguments.key, arguments.role, arguments.owns))
 
 
 def _revoke(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.governance_team import revoke
+    from workbench.workspace.team.members import revoke
 
     return _list(revoke(arguments.folder, arguments.who))
 
 
 def _show(arguments: argparse.Namespace) -> int:
     from workbench.ledger.team_file import read_team
-    from workbench.workspace.governance_team import root_of
+    from workbench.workspace.team.members import root_of
 
     return _list(read_team(root_of(arguments.folder)))
 
 
 def _forget(arguments: argparse.Namespace) -> int:
     from workbench.ledger.team_file import forget
-    from workbench.workspace.governance_team import root_of
+    from workbench.workspace.team.members import root_of
 
     forget(root := root_of(arguments.folder))
     say(f"This computer will accept whichever team file it next finds in {root}.")

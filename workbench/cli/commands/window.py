@@ -29,7 +29,7 @@ def register(commands: Commands) -> None:
 
 def _window(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
-    from workbench.solver.window import describe_span, operating_window
+    from workbench.solver.operating_window.largest import describe_span, operating_window
 
     study = load_study(arguments)
     with watching() as watch:

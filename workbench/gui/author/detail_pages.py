@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from workbench.editing.data_sheets import ItemSheet, MapSheet, PointSheet
+from workbench.editing.map_grids import is_map
+from workbench.editing.sheets import Row, Sheet
 from workbench.formulas.tables import Map
 from workbench.gui import kit
 from workbench.gui.author.map_contours import MapContours
@@ -12,9 +15,6 @@ from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.author.sheet_view import SheetView
 from workbench.gui.author.table_curve import TableCurve
 from workbench.gui.author.task_board import TaskBoard
-from workbench.study.editing.data_sheets import ItemSheet, MapSheet, PointSheet
-from workbench.study.editing.map_grids import is_map
-from workbench.study.editing.sheets import Row, Sheet
 
 _POINTS_TIP = "Drag a point, or double-click to add one. For a map, paste it with its headings."
 _MAP_TIP = "The first row and column hold the inputs. Hatching marks no value."

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidget
 
+from workbench.editing.document import text_of
+from workbench.editing.names import MEMBERS, uses_of
 from workbench.formulas.errors import quoted
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
 from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for, ways_to_settle
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.study.documents import NOUNS
-from workbench.study.editing.document import text_of
-from workbench.study.editing.names import MEMBERS, uses_of
 from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label

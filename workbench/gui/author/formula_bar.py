@@ -6,6 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
+from workbench.editing.entries import names_beside, plain_name, unused
+from workbench.editing.limit_forms import LimitForm, form_of
+from workbench.editing.member_cells import BAR
 from workbench.formulas.parser import is_name
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
@@ -13,10 +16,7 @@ from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.limit_form import LimitFields
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_view import SheetView
-from workbench.study.editing.entries import names_beside, plain_name, unused
-from workbench.study.editing.limit_forms import LimitForm, form_of
-from workbench.study.editing.member_cells import BAR
-from workbench.workspace.draft_formulas import Subject, bindings_of
+from workbench.workspace.drafts.formulas import Subject, bindings_of
 
 _COLUMN = 1
 _FIELDS = {

@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from workbench.editing.completion import Completion, completions
+from workbench.editing.mentions import local_names
 from workbench.gui import kit, theme
 from workbench.gui.author.offers import MOST_OFFERED, OfferingField
 from workbench.gui.author.session import AuthorSession
-from workbench.study.editing.completion import Completion, completions
-from workbench.study.editing.mentions import local_names
-from workbench.workspace.draft_formulas import FormulaCheck, Subject, check_formula
+from workbench.workspace.drafts.formulas import FormulaCheck, Subject, check_formula
 
 _PAUSE_MS = 120
 

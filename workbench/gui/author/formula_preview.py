@@ -12,7 +12,7 @@ from workbench.gui import kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.typeset import to_svg
 from workbench.study.values import show_value
-from workbench.workspace.draft_formulas import FormulaCheck
+from workbench.workspace.drafts.formulas import FormulaCheck
 
 _STATUSES: dict[str, tuple[str, theme.Tone, str]] = {
     "pass": ("Passes", "pass", "pass"),

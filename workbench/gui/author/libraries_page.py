@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QTableWidget, QTableWidgetItem
 
+from workbench.editing.data_sheets import IncludeSheet
+from workbench.editing.document import text_of
+from workbench.editing.libraries import include
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.session import explain, watch_of
 from workbench.quality.comparison import Comparison, compare_files
-from workbench.study.editing.data_sheets import IncludeSheet
-from workbench.study.editing.document import text_of
-from workbench.study.editing.libraries import include
 from workbench.study.errors import StudyError
 
 _FILES = "Libraries (*.yaml *.yml)"

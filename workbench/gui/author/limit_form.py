@@ -5,13 +5,7 @@ from __future__ import annotations
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from workbench.formulas.quantity import ONE
-from workbench.formulas.templates import Bindings
-from workbench.gui import kit
-from workbench.gui.author import inputs
-from workbench.gui.author.offers import WordField
-from workbench.gui.author.session import AuthorSession
-from workbench.study.editing.limit_forms import (
+from workbench.editing.limit_forms import (
     BETWEEN,
     RELATIONS,
     LimitForm,
@@ -19,6 +13,12 @@ from workbench.study.editing.limit_forms import (
     quantities_of,
     unit_of_quantity,
 )
+from workbench.formulas.quantity import ONE
+from workbench.formulas.templates import Bindings
+from workbench.gui import kit
+from workbench.gui.author import inputs
+from workbench.gui.author.offers import WordField
+from workbench.gui.author.session import AuthorSession
 
 
 class LimitFields(QWidget):

@@ -12,8 +12,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from workbench.editing.completion import Completion
 from workbench.gui import kit, theme
-from workbench.study.editing.completion import Completion
 
 MOST_OFFERED = 50
 _MOST_VISIBLE = 8

@@ -7,6 +7,10 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
+from workbench.editing import entries
+from workbench.editing.document import Document, EditError
+from workbench.editing.examples import Kind
+from workbench.editing.shapes import Axis
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.point_tools import DragTool, ExampleTool
@@ -15,10 +19,6 @@ from workbench.gui.author.shape_tools import BoxTool, Condition, LineTool, Polyg
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
 from workbench.gui.plot.tools import Tool
-from workbench.study.editing import entries
-from workbench.study.editing.document import Document, EditError
-from workbench.study.editing.examples import Kind
-from workbench.study.editing.shapes import Axis
 from workbench.study.model import Design, Study
 
 _TOOLS = {

@@ -8,14 +8,14 @@ from functools import cache
 
 from PySide6.QtCore import QLineF, QObject, QPointF, Qt, Signal
 
+from workbench.editing import examples
+from workbench.editing.limits import Limit, limit_at
 from workbench.formulas.decimals import show_exact
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.plot.canvas import Canvas
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.tools import Tool
-from workbench.study.editing import examples
-from workbench.study.editing.limits import Limit, limit_at
 from workbench.study.model import Example, Study
 
 _STEPS = (QPointF(1, 0), QPointF(0, 1))

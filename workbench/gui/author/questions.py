@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author import inputs
-from workbench.workspace.draft_recovery import Orphan
+from workbench.workspace.drafts.recovery import Orphan
 
 
 def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:

@@ -10,7 +10,7 @@ from workbench.gui.author.questions import ask
 from workbench.ledger.audit import audit_path
 from workbench.ledger.errors import LedgerError
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.renaming import at_stake, bring_along, require_no_record
+from workbench.workspace.history.renaming import at_stake, bring_along, require_no_record
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell

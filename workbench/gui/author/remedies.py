@@ -9,19 +9,19 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from workbench.editing import arranging, unknowns
+from workbench.editing.document import Document, Edit, EditError
+from workbench.editing.entries import MAIN_FIELD, set_fields
+from workbench.editing.families import families_of
+from workbench.editing.remedies import marked_as_meant, remedied
+from workbench.editing.varying import varied
 from workbench.gui import kit
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.theme import Tone
 from workbench.study.doubts import Doubt
-from workbench.study.editing import arranging, unknowns
-from workbench.study.editing.document import Document, Edit, EditError
-from workbench.study.editing.entries import MAIN_FIELD, set_fields
-from workbench.study.editing.families import families_of
-from workbench.study.editing.remedies import marked_as_meant, remedied
-from workbench.study.editing.varying import varied
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
-from workbench.workspace.draft_cycles import broken
+from workbench.workspace.drafts.cycles import broken
 
 _RECASTS = {
     "derived": "Work out by a formula",

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.editing.document import EditError
+from workbench.editing.entries import BLANK
+from workbench.editing.libraries import moved
 from workbench.gui.author.questions import RecoveryDialog, ask
 from workbench.gui.author.record_question import save_with_record
 from workbench.gui.session import explain
 from workbench.locations import STUDY_SUFFIXES
-from workbench.study.editing.document import EditError
-from workbench.study.editing.entries import BLANK
-from workbench.study.editing.libraries import moved
 from workbench.study.errors import StudyError
-from workbench.workspace.draft import ChangedOutside, Draft
-from workbench.workspace.draft_recovery import Autosave, Orphan, find_orphans
+from workbench.workspace.drafts.draft import ChangedOutside, Draft
+from workbench.workspace.drafts.recovery import Autosave, Orphan, find_orphans
 
 if TYPE_CHECKING:
     from workbench.gui.author.session import AuthorSession

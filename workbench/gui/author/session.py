@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.editing.document import Document, Edit, EditError
+from workbench.editing.excel_spelling import caution
+from workbench.editing.families import Families, families_of
 from workbench.gui.author.saving import Saving
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.study.doubts import Doubt
-from workbench.study.editing.document import Document, Edit, EditError
-from workbench.study.editing.excel_spelling import caution
-from workbench.study.editing.families import Families, families_of
 from workbench.study.examples import ExampleResult
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
-from workbench.workspace.draft import Draft
-from workbench.workspace.draft_checks import (
+from workbench.workspace.drafts.checks import (
     DraftVerdict,
     Reading,
     doubts_in,
@@ -29,6 +28,7 @@ from workbench.workspace.draft_checks import (
     read,
     trial_design,
 )
+from workbench.workspace.drafts.draft import Draft
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell

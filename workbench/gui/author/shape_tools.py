@@ -8,12 +8,12 @@ from fractions import Fraction
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
+from workbench.editing import shapes
+from workbench.editing.shapes import Axis, Point
 from workbench.formulas.decimals import simplest_between
 from workbench.gui import theme
 from workbench.gui.plot.canvas import Canvas
 from workbench.gui.plot.tools import Tool
-from workbench.study.editing import shapes
-from workbench.study.editing.shapes import Axis, Point
 
 Condition = Callable[[Sequence[Axis], bool], str]
 """A drawn shape's formula, from the plot's axes and whether designs are kept in it."""

@@ -8,12 +8,12 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRect, Qt, QTime
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from workbench.editing.sheets import Row
 from workbench.formulas.units import COMMON_UNITS
 from workbench.gui import icons, theme
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.offers import OfferingField, WordField, only_away
 from workbench.gui.author.sheet_model import Index
-from workbench.study.editing.sheets import Row
 
 if TYPE_CHECKING:
     from workbench.gui.author.sheet_view import SheetView

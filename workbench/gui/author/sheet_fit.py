@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QGuiApplication
 from PySide6.QtWidgets import QTableView
 
+from workbench.editing.columns import Column, ResultColumn
+from workbench.editing.sheets import Row
 from workbench.gui import kit, theme
 from workbench.gui.author.sheet_cells import FOLD, ICON, MARGINS
 from workbench.gui.author.sheet_model import SheetModel
-from workbench.study.editing.columns import Column, ResultColumn
-from workbench.study.editing.sheets import Row
 
 _WIDEST_NAME, _WIDEST_CELL, _WIDEST_PROSE = 250, 170, 420
 _NARROWEST_PROSE, _NARROWEST_WRAPPED = 140, 160

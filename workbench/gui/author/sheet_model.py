@@ -10,17 +10,17 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
+from workbench.editing.columns import Column, ResultColumn
+from workbench.editing.document import Document, Edit, text_of
+from workbench.editing.names import name_and_label
+from workbench.editing.sheets import IN_FORMULAS, EntrySheet, Libraries, Row, RowChange, Sheet
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.study.doubts import Doubt
-from workbench.study.editing.columns import Column, ResultColumn
-from workbench.study.editing.document import Document, Edit, text_of
-from workbench.study.editing.names import name_and_label
-from workbench.study.editing.sheets import IN_FORMULAS, EntrySheet, Libraries, Row, RowChange, Sheet
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
-from workbench.workspace.draft_formulas import Subject
-from workbench.workspace.draft_results import Result
+from workbench.workspace.drafts.formulas import Subject
+from workbench.workspace.drafts.results import Result
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from workbench.editing.document import text_of
+from workbench.editing.sheets import Sheet
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
@@ -12,11 +14,9 @@ from workbench.gui.author.remedies import Remark, make_variable, remedies_for, r
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_model import Note
 from workbench.gui.author.sheet_view import SheetView
-from workbench.study.editing.document import text_of
-from workbench.study.editing.sheets import Sheet
 from workbench.study.errors import Fault
 from workbench.wording import listed
-from workbench.workspace.draft_results import results_of
+from workbench.workspace.drafts.results import results_of
 
 
 class Page(QWidget):

@@ -31,6 +31,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.editing import arranging
+from workbench.editing.document import text_of
+from workbench.editing.sheets import EntrySheet, Row, Sheet
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.frozen_names import FrozenNames
@@ -39,9 +42,6 @@ from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_cells import Cells, fold_area, row_step
 from workbench.gui.author.sheet_fit import SheetFit
 from workbench.gui.author.sheet_model import Index, SheetModel
-from workbench.study.editing import arranging
-from workbench.study.editing.document import text_of
-from workbench.study.editing.sheets import EntrySheet, Row, Sheet
 
 MOST_PASTED_CELLS = 200_000
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShowEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
+from workbench.editing.splicing import retyped_lines
 from workbench.gui import kit, theme
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import Page, heading
-from workbench.study.editing.splicing import retyped_lines
 
 _PAUSE_MS = 600
 

@@ -7,16 +7,16 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from workbench.editing.document import Document
+from workbench.editing.excel_spelling import respelt
+from workbench.editing.header import Header, header_of, with_header
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.session import AuthorSession, Spot
 from workbench.gui.author.sheet_page import Page, heading
-from workbench.study.editing.document import Document
-from workbench.study.editing.excel_spelling import respelt
-from workbench.study.editing.header import Header, header_of, with_header
-from workbench.workspace.draft_formulas import Subject
+from workbench.workspace.drafts.formulas import Subject
 
 
 class StudyPage(Page):

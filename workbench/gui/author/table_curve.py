@@ -9,13 +9,13 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
+from workbench.editing.data_sheets import PointSheet
+from workbench.editing.document import Document
+from workbench.editing.sheets import RowChange
 from workbench.formulas.decimals import decimal_text, simplest_between
 from workbench.formulas.tables import PointTable
 from workbench.gui import theme
 from workbench.gui.author.session import AuthorSession
-from workbench.study.editing.data_sheets import PointSheet
-from workbench.study.editing.document import Document
-from workbench.study.editing.sheets import RowChange
 
 _REACH = 9
 _SLIP = 4

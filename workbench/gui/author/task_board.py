@@ -9,11 +9,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from workbench.editing import entries, names, tasks
+from workbench.editing.document import Document, Edit
 from workbench.gui import icons, theme
 from workbench.gui.author.questions import ask_text
 from workbench.gui.author.session import AuthorSession
-from workbench.study.editing import entries, names, tasks
-from workbench.study.editing.document import Document, Edit
 
 _WIDTH, _HEAD, _LINE, _GAP, _MARGIN, _PORT = 172, 28, 20, 44, 14, 5
 _TOP = 24

@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QSizePolicy, QTabWidget, QWidget
 
+from workbench.editing.examples import add_examples
+from workbench.editing.sheets import Sheet
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.findings import Lead, LeadList, failure
@@ -20,8 +22,6 @@ from workbench.gui.session import watch_of
 from workbench.quality.lint import LintReport, lint
 from workbench.quality.suggestions import suggest_examples
 from workbench.quality.testing import TestReport, test_study
-from workbench.study.editing.examples import add_examples
-from workbench.study.editing.sheets import Sheet
 from workbench.study.model import Example, Study
 from workbench.study.values import show_value
 from workbench.workspace.simulators import bench_for

@@ -10,9 +10,9 @@ from PySide6.QtCore import QObject
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu
-from workbench.solver.best import best_design
+from workbench.solver.designs.best import best_design
+from workbench.solver.designs.room import with_some_room
 from workbench.solver.results import Optimum
-from workbench.solver.room import with_some_room
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Design, Study
 from workbench.workspace.overlay import CheckedDesign, Overlay, check_design, is_untouched

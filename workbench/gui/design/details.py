@@ -11,7 +11,7 @@ from workbench.gui.design.statuses import IN_WORDS, TASKS, Badge, constraint_bad
 from workbench.gui.session import Selection
 from workbench.loop.firewall import Value
 from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
-from workbench.solver.yields import Scatter, estimate_yield
+from workbench.solver.analysis.yields import Scatter, estimate_yield
 from workbench.study.assertions import trace, values_by_case
 from workbench.study.model import NOMINAL, Entry
 from workbench.wording import share_words

@@ -17,7 +17,7 @@ from workbench.gui.design.folding import values_text
 from workbench.gui.design.statuses import about, value_text
 from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
-from workbench.solver.ranges import Range, feasible_ranges
+from workbench.solver.analysis.ranges import Range, feasible_ranges
 from workbench.study.model import NOMINAL, Study, Variable
 from workbench.wording import counted
 from workbench.workspace.snapshot import Snapshot

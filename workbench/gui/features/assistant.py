@@ -14,7 +14,7 @@ from workbench.locations import REQUESTS_SUFFIX
 if TYPE_CHECKING:
     from workbench.gui.jobs import Job
     from workbench.gui.shell import Shell
-    from workbench.workspace.wishes import Wish
+    from workbench.workspace.decisions.wishes import Wish
 
 _POLL_MS = 2000
 
@@ -78,6 +78,6 @@ class WishNotice(QObject):
 def _look(study: Path, job: Job) -> list[Wish]:
     if not study.with_name(study.stem + REQUESTS_SUFFIX).exists():
         return []
-    from workbench.workspace.wishes import waiting_wishes
+    from workbench.workspace.decisions.wishes import waiting_wishes
 
     return waiting_wishes(study)

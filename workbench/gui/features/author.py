@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from workbench.gui.author.session import AuthorSession
     from workbench.gui.author.sheet_page import SheetPage
     from workbench.gui.author.view import AuthorView
-    from workbench.workspace.draft import Draft
+    from workbench.workspace.drafts.draft import Draft
 
 
 def install(shell: Shell) -> None:
@@ -45,7 +45,7 @@ def install(shell: Shell) -> None:
             run(page)
 
     def new() -> None:
-        from workbench.study.editing.entries import BLANK
+        from workbench.editing.entries import BLANK
 
         author().start(BLANK.text)
 

@@ -13,7 +13,7 @@ from workbench.gui import kit
 if TYPE_CHECKING:
     from workbench.gui.jobs import Job
     from workbench.gui.shell import Shell
-    from workbench.workspace.merging import Merged
+    from workbench.workspace.history.merging import Merged
 
 _POLL_MS = 2000
 _WHAT_HAPPENS = (
@@ -86,7 +86,7 @@ class MergeOffer(QObject):
 
 
 def _merge(record: Path, job: Job) -> Merged:
-    from workbench.workspace.merging import merge
+    from workbench.workspace.history.merging import merge
 
     return merge(record)
 

@@ -9,7 +9,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
-    from workbench.workspace.renaming import LeftBehind
+    from workbench.workspace.history.renaming import LeftBehind
 
 _DECLINED = "renaming.declined"
 
@@ -29,7 +29,7 @@ def install(shell: Shell) -> None:
         folders = [each.parent for each in shell.documents.recent]
 
         def work(job: Job) -> LeftBehind | None:
-            from workbench.workspace.renaming import left_behind
+            from workbench.workspace.history.renaming import left_behind
 
             return left_behind(path, workspace.snapshot.written, folders)
 

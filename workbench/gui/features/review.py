@@ -12,7 +12,7 @@ from workbench.gui.shell import Shell
 if TYPE_CHECKING:
     from workbench.gui.review.desk import ReviewDesk
     from workbench.gui.review.view import ReviewView
-    from workbench.workspace.review import Review
+    from workbench.workspace.review.opening import Review
 
 _SUFFIXES = (".wbreview", ".audit.jsonl")
 

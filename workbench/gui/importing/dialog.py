@@ -9,6 +9,8 @@ from typing import Literal
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidgetItem, QTabWidget
 
+from workbench.editing.document import Document, EditError
+from workbench.editing.entries import new_study
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.session import session_of
@@ -20,8 +22,6 @@ from workbench.importers.data import Candidates, describe_candidate
 from workbench.importers.results import Imported
 from workbench.importers.sources import Choices, ForeignFile, check_designs, import_file, open_foreign
 from workbench.study.doubts import doubts_of
-from workbench.study.editing.document import Document, EditError
-from workbench.study.editing.entries import new_study
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_draft

@@ -13,6 +13,7 @@ from workbench.agents.compiler.correcting import with_written_draft
 from workbench.agents.compiler.documents import Specification, from_file, from_text, from_unchecked
 from workbench.agents.compiler.drafts import Classed, Compilation
 from workbench.agents.gate import rule_on
+from workbench.editing.entries import new_study
 from workbench.gui import kit
 from workbench.gui.author.session import session_of
 from workbench.gui.jobs import Job
@@ -22,10 +23,9 @@ from workbench.gui.models.fragment_review import FragmentReview
 from workbench.gui.models.source_view import SourceView
 from workbench.gui.session import explain, watch_of
 from workbench.negotiation.wording import conflict_words
-from workbench.study.editing.entries import new_study
 from workbench.study.model import Study
 from workbench.wording import VERDICTS, counted
-from workbench.workspace.model_drafts import Target, compile_for, draft_for, drafting_previews
+from workbench.workspace.drafts.compiling import Target, compile_for, draft_for, drafting_previews
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell

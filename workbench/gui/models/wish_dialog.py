@@ -18,7 +18,7 @@ from workbench.study.changes import Change
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.wording import counted, listed
-from workbench.workspace import wishes
+from workbench.workspace.decisions import wishes
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 

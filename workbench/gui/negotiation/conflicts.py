@@ -15,7 +15,7 @@ from workbench.gui.session import Selection, Session
 from workbench.negotiation.explanations import boundaries_of, quote
 from workbench.negotiation.menu import Explanation, Requirement
 from workbench.negotiation.wording import owner_of
-from workbench.solver.conflicts import Conflict
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.study.model import Study
 from workbench.wording import capitalised, counted
 

@@ -15,7 +15,7 @@ from workbench.gui.negotiation.fields import caption
 from workbench.gui.negotiation.reasons import ReasonDialog
 from workbench.gui.session import Session
 from workbench.ledger.times import show_time
-from workbench.workspace.decisions import Decision, Override
+from workbench.workspace.decisions.decision import Decision, Override
 
 _MARKS = {"in force": ("pass", "pass"), "suspended": ("warn", "warn")}
 

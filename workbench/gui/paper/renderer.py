@@ -24,8 +24,8 @@ from workbench.gui.typeset import to_svg
 from workbench.reports.document import Document, Image
 from workbench.reports.renderer import Plot
 from workbench.reports.report import ReportError
+from workbench.solver.analysis.yields import Scatter
 from workbench.solver.watch import Watch
-from workbench.solver.yields import Scatter
 from workbench.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")

@@ -18,7 +18,7 @@ from workbench.gui.plot.painting import paint_key
 from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, text_width
 from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
-from workbench.solver.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
+from workbench.solver.analysis.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
 from workbench.study.model import Study
 from workbench.wording import listed, margin_words
 

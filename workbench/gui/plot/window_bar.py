@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from workbench.gui import kit
 from workbench.gui.jobs import Jobs
 from workbench.gui.session import watch_of
-from workbench.solver.window import Window, describe_span, operating_window
+from workbench.solver.operating_window.largest import Window, describe_span, operating_window
 from workbench.study.model import Study
 
 _MOST_LINES = 3

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.gui.design.cells import ROW_HEIGHT, Cell, CellTable
 from workbench.gui.session import Session, selection_of, watch_of
-from workbench.solver.limiters import Limiter, describe_gain, find_limiters, gain_heading
+from workbench.solver.analysis.limiters import Limiter, describe_gain, find_limiters, gain_heading
 from workbench.solver.results import Optimum
 from workbench.study.model import Study
 

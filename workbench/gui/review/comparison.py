@@ -17,7 +17,7 @@ from workbench.gui.review.slides import brief_menu
 from workbench.gui.review.twins import Twins
 from workbench.reports.document import Subheading
 from workbench.reports.negotiating import decided, decision_title
-from workbench.workspace.effects import Effect
+from workbench.workspace.decisions.effects import Effect
 
 
 class Comparison(QStackedWidget):

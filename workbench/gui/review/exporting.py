@@ -13,10 +13,10 @@ from workbench.loop.proposers import Interruption
 from workbench.overwriting import require_replaceable, write_output
 from workbench.reports import subject
 from workbench.reports.report import SUFFIXES, ReportError, render
-from workbench.workspace.bundle_file import SUFFIX, write_bundle
-from workbench.workspace.bundling import make_bundle, with_notes
+from workbench.workspace.bundles.file import SUFFIX, write_bundle
+from workbench.workspace.bundles.making import make_bundle, with_notes
 from workbench.workspace.overlay import passing_on_show
-from workbench.workspace.review import Review, verify_bundle
+from workbench.workspace.review.opening import Review, verify_bundle
 
 _FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html);;PDF (*.pdf)"}
 

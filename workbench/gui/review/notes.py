@@ -13,7 +13,7 @@ from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.scrubber import NOTE_ICONS
 from workbench.ledger.times import show_time
 from workbench.wording import counted
-from workbench.workspace.notes import KIND_NAMES, Kind, Note
+from workbench.workspace.review.notes import KIND_NAMES, Kind, Note
 
 _WHERE = {
     False: "Notes are kept in the study's audit file.",

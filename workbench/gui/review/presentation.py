@@ -18,7 +18,7 @@ from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.slides import Slide, slide_at
 from workbench.gui.session import watch_of
 from workbench.reports.document import Block, Table, Text, words_of
-from workbench.workspace.notes import KIND_NAMES
+from workbench.workspace.review.notes import KIND_NAMES
 
 # A slide is set at this size and then scaled, so that its body text is a thirty-sixth of the screen's height.
 WIDTH, HEIGHT, MARGIN = 960, 540, 28

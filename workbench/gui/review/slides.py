@@ -15,8 +15,8 @@ from workbench.reports.negotiating import before_and_after, choice_words, decisi
 from workbench.reports.renderer import Plot
 from workbench.study.model import Study
 from workbench.wording import counted, listed
-from workbench.workspace.effects import CONFLICTS, Effect
-from workbench.workspace.recording import Recording
+from workbench.workspace.decisions.effects import CONFLICTS, Effect
+from workbench.workspace.review.recording import Recording
 from workbench.workspace.snapshot import Snapshot
 
 _MOST_VARIABLES = 5

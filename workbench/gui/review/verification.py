@@ -10,9 +10,9 @@ from workbench.gui.review.sheet import BlockView
 from workbench.gui.theme import Tone
 from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Text, callout, facts, row, table
-from workbench.workspace.bundle_checks import check_head
+from workbench.workspace.bundles.checks import check_head
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.review import Review
+from workbench.workspace.review.opening import Review
 
 _RESULTS = {"pass": "✓ Passed", "warn": "! Note", "fail": "✗ Failed"}
 

@@ -19,7 +19,7 @@ from workbench.gui.review.verification import Verification, standing_of
 from workbench.gui.shell import Shell
 from workbench.ledger.times import show_time
 from workbench.reports.negotiating import choice_words
-from workbench.workspace.notes import Kind
+from workbench.workspace.review.notes import Kind
 
 _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Checks"}
 

@@ -9,11 +9,11 @@ from workbench.gui.signoff.feed import Reading
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.impact import ImpactView
 from workbench.gui.signoff.wording import sentence
-from workbench.workspace import governance
-from workbench.workspace.governance_impact import Impact
-from workbench.workspace.governance_view import Matter
-from workbench.workspace.signoff import caught_up
+from workbench.workspace.signoff.obligations import caught_up
 from workbench.workspace.simulators import bench_for
+from workbench.workspace.team import governance
+from workbench.workspace.team.impact import Impact
+from workbench.workspace.team.standing import Matter
 from workbench.workspace.workspace import Workspace
 
 

@@ -11,13 +11,13 @@ from workbench.gui.session import explain
 from workbench.gui.shell import Shell
 from workbench.ledger.keys import Signer, own_key
 from workbench.ledger.team import Member, Role
-from workbench.workspace.decisions import expiries
-from workbench.workspace.governance_view import Matter
+from workbench.workspace.decisions.decision import expiries
 from workbench.workspace.person import known_name
-from workbench.workspace.signoff import Summary, summarise
-from workbench.workspace.signoff_disk import DiskStamp, disk_stamp
-from workbench.workspace.signoff_next import NextStep, next_step
+from workbench.workspace.signoff.disk import DiskStamp, disk_stamp
+from workbench.workspace.signoff.next_step import NextStep, next_step
+from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.team.standing import Matter
 from workbench.workspace.workspace import Workspace
 
 _POLL_MS = 2000

@@ -19,9 +19,9 @@ from workbench.gui.signoff.wording import labelled, sentence
 from workbench.gui.theme import Tone
 from workbench.ledger.papers import Proposal
 from workbench.reports.document import Block, Subheading, Text, callout, row, table
-from workbench.workspace.governance_impact import Impact, SolvedVersion, changes_in_force, impact_of
-from workbench.workspace.governance_view import Matter
 from workbench.workspace.simulators import bench_for
+from workbench.workspace.team.impact import Impact, SolvedVersion, changes_in_force, impact_of
+from workbench.workspace.team.standing import Matter
 
 _VERDICTS: Mapping[str, tuple[Tone, str]] = {
     "feasible": ("pass", "pass"),

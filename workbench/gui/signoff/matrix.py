@@ -18,7 +18,7 @@ from workbench.ledger.keys import fingerprint
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
 from workbench.study.model import Constraint, Study
-from workbench.workspace.signoff import Summary
+from workbench.workspace.signoff.obligations import Summary
 
 NAME, SOURCE, CHECK, STATE, EVIDENCE, SIGNATURE = range(6)
 _PROSE = (SOURCE, CHECK, EVIDENCE)

@@ -18,11 +18,11 @@ from workbench.gui.theme import Tone
 from workbench.ledger.team import Role
 from workbench.ledger.times import show_time
 from workbench.wording import capitalised
-from workbench.workspace import governance
-from workbench.workspace.governance_impact import changes_in_force
-from workbench.workspace.governance_view import Matter, ReleaseState, Standing
-from workbench.workspace.signoff import as_seen, caught_up, request_approvals
+from workbench.workspace.signoff.obligations import as_seen, caught_up, request_approvals
 from workbench.workspace.simulators import bench_for
+from workbench.workspace.team import governance
+from workbench.workspace.team.impact import changes_in_force
+from workbench.workspace.team.standing import Matter, ReleaseState, Standing
 from workbench.workspace.workspace import Workspace
 
 _RELEASES: Mapping[ReleaseState, tuple[str, Tone, str]] = {

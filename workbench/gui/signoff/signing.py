@@ -12,8 +12,8 @@ from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.wording import design_lines, labelled, requirement_label
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.obligations import Obligation
-from workbench.workspace import signoff
 from workbench.workspace.person import keep_name
+from workbench.workspace.signoff import obligations as signoff
 from workbench.workspace.workspace import Workspace
 
 _LINES_SHOWN = 8

@@ -17,7 +17,7 @@ from workbench.gui.signoff.wording import allow, sentence
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
 from workbench.ledger.team import ROLES, Member
-from workbench.workspace.governance_team import create_team, revoke, set_member
+from workbench.workspace.team.members import create_team, revoke, set_member
 from workbench.workspace.workspace import Workspace
 
 _DUTIES = {

@@ -22,7 +22,7 @@ from workbench.gui.theme import Tone
 from workbench.ledger.obligations import Obligation
 from workbench.ledger.times import show_time
 from workbench.wording import counted, listed
-from workbench.workspace.signoff import recheck
+from workbench.workspace.signoff.obligations import recheck
 
 _COUNTS: dict[str, tuple[Tone, str]] = {
     **dict(LOOKS.items()),

@@ -31,7 +31,7 @@ class Lookout(QObject):
             return
 
         def work(job: Job) -> bool:
-            from workbench.workspace.signoff import outdated_by_tools
+            from workbench.workspace.signoff.obligations import outdated_by_tools
 
             return outdated_by_tools(workspace)
 

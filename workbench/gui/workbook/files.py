@@ -22,8 +22,8 @@ from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.wording import listed
 from workbench.workspace import workbooks
+from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.overrides import lay_over
 from workbench.workspace.workspace import Workspace
 
 _POLL_MS = 2000

@@ -17,7 +17,7 @@ from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, Required, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
 from workbench.importers.workbooks.records import cells_of
-from workbench.workspace.overrides import lay_over
+from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
 

@@ -6,15 +6,15 @@ from collections.abc import Collection, Container
 
 import numpy as np
 
-from workbench.solver.box import Box
-from workbench.solver.demands import Part
 from workbench.solver.discrete.curves import Curves
 from workbench.solver.discrete.cuts import MOST_ENTRIES, Cutter
 from workbench.solver.discrete.multiples import multiples_in
 from workbench.solver.discrete.pseudocosts import WHOLE, Pseudocosts
 from workbench.solver.discrete.setup import first_programme
 from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT
-from workbench.solver.propagation import propagate
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part
+from workbench.solver.proving.propagation import propagate
 from workbench.solver.watch import Clock
 
 MOST_CUT_ROUNDS = 40

@@ -14,13 +14,13 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.formulas.reals import rational
-from workbench.solver import points
-from workbench.solver.box import Box
-from workbench.solver.demands import Part
+from workbench.solver.designs.landscape import Landscape, Limit, Vector
 from workbench.solver.discrete.linearisation import Mask
-from workbench.solver.highs import Programme
-from workbench.solver.landscape import Landscape, Limit, Vector
 from workbench.solver.linear.vertices import ExactLimit, repair
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part
+from workbench.solver.proving.highs import Programme
+from workbench.solver.terms import points
 from workbench.solver.watch import Clock
 
 MOST_STEPS = 10

@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from workbench.solver import points
-from workbench.solver.box import Box
-from workbench.solver.convexity import Bowl, bowls_of
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Row
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
-from workbench.solver.landscape import Vector
-from workbench.solver.relaxation import Relaxation
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.convexity import Bowl, bowls_of
+from workbench.solver.proving.inequalities import Relaxation
+from workbench.solver.terms import points
 
 CLOSE = 1e-6
 """A limit that is missed by less, in scaled terms, counts as met."""

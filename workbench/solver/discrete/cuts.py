@@ -9,10 +9,10 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.formulas.intervals import INF
-from workbench.solver.box import Box
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Disjunctions, Indices, Mask, Row
 from workbench.solver.discrete.simplex import Simplex
-from workbench.solver.landscape import Vector
+from workbench.solver.proving.box import Box
 
 MOST_ENTRIES = 3_000_000
 """Of the dense matrix of rows."""

@@ -10,16 +10,16 @@ from functools import partial
 
 import numpy as np
 
-from workbench.solver.box import GIVEN, Box, Empty
-from workbench.solver.branching import Split, choose_split
-from workbench.solver.demands import demands_in
+from workbench.solver.designs.finding import Finder, Point
 from workbench.solver.discrete.bounding import Bounding, Stuck
 from workbench.solver.discrete.completing import Completion
 from workbench.solver.discrete.suggesting import NoSolution, suggest
-from workbench.solver.examining import Division, Examiner
-from workbench.solver.finding import Finder, Point
-from workbench.solver.propagation import propagate
-from workbench.solver.touching import Ranges
+from workbench.solver.proving.box import GIVEN, Box, Empty
+from workbench.solver.proving.branching import Split, choose_split
+from workbench.solver.proving.demands import demands_in
+from workbench.solver.proving.equal_limits import Ranges
+from workbench.solver.proving.examining import Division, Examiner
+from workbench.solver.proving.propagation import propagate
 from workbench.solver.watch import Clock
 
 SWEEPS = 3

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval, down, up
 from workbench.proofs.certificate import Lemma
-from workbench.solver.box import HIGH, LOW, NO_NODE, Box, Combination, Cut, Empty
-from workbench.solver.graph import Graph
-from workbench.solver.landscape import Vector
-from workbench.solver.trail import lemma_premises
+from workbench.solver.designs.landscape import Vector
+from workbench.solver.proving.box import HIGH, LOW, NO_NODE, Box, Combination, Cut, Empty
+from workbench.solver.proving.trail import lemma_premises
+from workbench.solver.terms.graph import Graph
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]

@@ -20,10 +20,10 @@ from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Knowledge
 from workbench.proofs.spans import point
 from workbench.proofs.terms import CONDITIONS
-from workbench.solver.batches import Batch
-from workbench.solver.box import Box
-from workbench.solver.demands import Part
 from workbench.solver.discrete.linearisation import Mixture, Row
+from workbench.solver.proving.batches import Batch
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part
 
 MOST_WHOLE_VALUES = 40
 """Of a whole number that is not a catalogue's index."""

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from workbench.formulas.intervals import HUGE, INF, TINY, Interval, down, multiply, up
 from workbench.proofs.certificate import Lemma
-from workbench.solver.box import Box
-from workbench.solver.demands import Part, demands_in
 from workbench.solver.discrete.linearisation import Row
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part, demands_in
 
 
 class Multiple(NamedTuple):

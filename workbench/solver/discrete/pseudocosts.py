@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.formulas.intervals import INF
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Indices
 from workbench.solver.discrete.simplex import Simplex
-from workbench.solver.graph import Graph
-from workbench.solver.landscape import Vector
+from workbench.solver.terms.graph import Graph
 
 WHOLE = 1e-6
 RELIABLE = 1

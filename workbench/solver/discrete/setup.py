@@ -8,14 +8,14 @@ from functools import reduce
 
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import CONDITIONS
-from workbench.solver.box import Box
-from workbench.solver.demands import Part, demands_in
 from workbench.solver.discrete.curves import relaxed
 from workbench.solver.discrete.linearisation import Linearisation, Row
 from workbench.solver.discrete.mixtures import mixed
 from workbench.solver.discrete.multiples import Multiple, multiplied, reciprocals
 from workbench.solver.discrete.simplex import Guide, Simplex
-from workbench.solver.graph import Graph
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part, demands_in
+from workbench.solver.terms.graph import Graph
 from workbench.solver.watch import Clock
 
 

@@ -9,10 +9,10 @@ import highspy
 import numpy as np
 
 from workbench.formulas.intervals import INF
-from workbench.solver.box import Box
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Indices, Linearisation, Mask, Row
-from workbench.solver.highs import new_highs
-from workbench.solver.landscape import Vector
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.highs import new_highs
 from workbench.solver.watch import Clock
 
 PERMANENT, EVERYWHERE, RETIRED = -2, -1, -3

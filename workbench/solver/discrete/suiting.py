@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from workbench.solver.box import Box
-from workbench.solver.demands import Part
 from workbench.solver.discrete.mixtures import MOST_WHOLE_VALUES
+from workbench.solver.proving.box import Box
+from workbench.solver.proving.demands import Part
 
 SOME, MANY = 3, 6
 """Discrete variables."""

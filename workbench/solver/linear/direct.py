@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.solver.landscape import Vector
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights, least
 from workbench.solver.linear.rows import CONSTANT, Form, NotLinear, Ranges, Rows, Sizes
 from workbench.solver.linear.table import Table

@@ -10,11 +10,11 @@ from flint import fmpq
 from workbench.formulas import reals
 from workbench.formulas.reals import ZERO, rational
 from workbench.proofs.certificate import Lemma
-from workbench.solver.box import BOTH, LOW, NO_NODE, Combination, Step
-from workbench.solver.compiled import Compiled
-from workbench.solver.graph import Graph
 from workbench.solver.linear.rows import CONSTANT, Form, Ranges, Row, Rows, Sizes
-from workbench.solver.trail import Proof
+from workbench.solver.proving.box import BOTH, LOW, NO_NODE, Combination, Step
+from workbench.solver.proving.trail import Proof
+from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.graph import Graph
 
 Weights = Sequence[tuple[Row, float]]
 """A weight is positive to use a row as a floor, and negative to use it as a cap."""

@@ -7,10 +7,10 @@ from operator import truediv
 
 import numpy as np
 
-from workbench.solver.highs import Programme
-from workbench.solver.landscape import Vector
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights
 from workbench.solver.linear.rows import Form, NotLinear, Ranges, Row
+from workbench.solver.proving.highs import Programme
 from workbench.solver.watch import Clock
 
 _SIDES = {"<": -1.0, "<=": -1.0, "==": 0.0, ">": 1.0, ">=": 1.0}

@@ -11,7 +11,7 @@ from flint import fmpq_mat
 
 from workbench.formulas.decimals import is_decimal
 from workbench.formulas.reals import ZERO, Rational, rational, to_fraction
-from workbench.solver.landscape import Vector
+from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.rows import Form, Ranges
 from workbench.solver.linear.table import Table
 

@@ -1,0 +1,48 @@
+"""The edits that end a doubt: its remedy, or marking it as meant."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from workbench.editing.document import Document, EditError, Value, list_of, mapping_of
+from workbench.study.doubts import Doubt, Remedy
+from workbench.study.doubts.written import SINGLE, short_field
+
+_CHANGED = "The study has changed since this doubt was raised. Save it, and look at the doubt again."
+
+
+def remedied(document: Document, remedy: Remedy) -> Document:
+    """Raises EditError if the text no longer says what the remedy replaces."""
+    if any(document.get(*rewrite.path) != rewrite.old for rewrite in remedy.rewrites):
+        raise EditError(_CHANGED)
+    data: Value = document.data
+    for rewrite in remedy.rewrites:
+        data = _with(data, rewrite.path, rewrite.new)
+    return document.holding(data)
+
+
+def marked_as_meant(document: Document, doubt: Doubt) -> Document:
+    """List the doubt's kind under `meant`, in each entry that it concerns."""
+    if doubt.library:
+        raise EditError(f"This is written in {doubt.library}. Open that file to mend it or to mark it as meant.")
+    data: Value = document.data
+    for section, key in doubt.entries or [(doubt.section, doubt.name)]:
+        path = (section,) if section in SINGLE else (section, key)
+        if (entry := document.get(*path)) is None:
+            raise EditError(_CHANGED)
+        short = short_field(section, key, entry.keys() if isinstance(entry, Mapping) else None)
+        fields = {short: entry} if short else mapping_of(entry)
+        if doubt.kind not in (meant := list_of(fields.get("meant"))):
+            data = _with(data, path, {**fields, "meant": [*meant, doubt.kind] if meant else doubt.kind})
+    return document.holding(data)
+
+
+def _with(value: Value, path: tuple[str | int, ...], new: Value) -> Value:
+    """Many values change in one edit, since each edit reads the text again."""
+    if not path:
+        return new
+    if isinstance(step := path[0], int):
+        items = list_of(value)
+        return [*items[:step], _with(items[step], path[1:], new), *items[step + 1 :]]
+    fields = mapping_of(value)
+    return {**fields, step: _with(fields[step], path[1:], new)}

@@ -1,0 +1,1 @@
+"""Which constraints contradict each other, and what else the contradiction leans on."""

@@ -1,0 +1,1 @@
+"""Looking for designs in floating point. Nothing here proves anything, and the assertion engine judges each find."""

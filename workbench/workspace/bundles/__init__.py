@@ -1,0 +1,1 @@
+"""Review bundles: making, reading and verifying them. Nothing in a bundle is unpacked or run."""

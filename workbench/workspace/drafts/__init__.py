@@ -1,0 +1,1 @@
+"""A study's text while it is edited: what it says so far, and its recovery after a crash."""

@@ -1,0 +1,1 @@
+"""A recording opened for review, with the reviewers' notes."""

@@ -1,0 +1,1 @@
+"""An open study's way to a sign-off."""
