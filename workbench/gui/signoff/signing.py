@@ -13,7 +13,7 @@ from workbench.gui.signoff.wording import design_lines, labelled, requirement_la
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.obligations import Obligation
 from workbench.workspace.person import keep_name
-from workbench.workspace.signoff import obligations as signoff
+from workbench.workspace.signoff import obligations
 from workbench.workspace.workspace import Workspace
 
 _LINES_SHOWN = 8
@@ -33,7 +33,7 @@ def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
         by, statement = name.text(), remark.text()
 
         def work(workspace: Workspace) -> str:
-            return f"Signed off by {signoff.sign_off(signoff.as_seen(workspace, reading.snapshot), statement, by).by}."
+            return f"Signed off by {obligations.sign_off(obligations.as_seen(workspace, reading.snapshot), statement, by).by}."
 
         return work
 
@@ -54,8 +54,8 @@ def ask_attestation(parent: QWidget, session: Session, reading: Reading, obligat
         by, said, met, any_design = name.text(), statement.text(), not unmet.isChecked(), independent.isChecked()
 
         def work(workspace: Workspace) -> str:
-            seen = signoff.as_seen(workspace, reading.snapshot)
-            signoff.attest(seen, obligation.name, said, by, met=met, any_design=any_design)
+            seen = obligations.as_seen(workspace, reading.snapshot)
+            obligations.attest(seen, obligation.name, said, by, met=met, any_design=any_design)
             return f"{label} is recorded as {'met' if met else 'not met'}."
 
         return work
