@@ -17,13 +17,13 @@ from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import parse_unit
 from workbench.ledger.audit import read
 from workbench.ledger.hashed_names import HASHED_NAMES
-from workbench.ledger.papers import Proposal, Release, Request, Review
+from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.ledger.team import Roster
 from workbench.storing import from_json, to_json
 from workbench.study.changes import Change, Term
 from workbench.study.findings import Sides
 from workbench.study.model import Place, Study, Task
-from workbench.workspace.history.entries import Plan, from_record, to_record
+from workbench.workspace.history.entries import PlanChange, from_record, to_record
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -48,7 +48,7 @@ def test_each_sample_record_is_written_again_as_it_was(sample):
 
 
 def test_signed_kinds_keep_their_released_names():
-    shapes = (Proposal, Release, Request, Review, Roster)
+    shapes = (VersionProposal, Release, RelaxationRequest, ApproverReview, Roster)
     assert list(map(kind_of, shapes)) == ["proposal", "release", "request", "review", "roster"]
 
 
@@ -74,7 +74,7 @@ def test_numbers_and_units_survive_exactly(unit):
 
 
 def test_the_place_of_an_entry_in_its_file_is_not_stored():
-    assert to_json(Plan({"a": Task(name="a", place=Place("private/path.yaml", 3))}, "model"))["tasks"] == {
+    assert to_json(PlanChange({"a": Task(name="a", place=Place("private/path.yaml", 3))}, "model"))["tasks"] == {
         "a": {"name": "a"}
     }
 

@@ -49,7 +49,7 @@ def not_collecting() -> Iterator[None]:
             gc.enable()
 
 
-class Rounds:
+class GarbageCollector:
     """Collection on one thread alone, which calls `make` several times a second.
 
     Python collects on whichever thread happens to allocate, and Qt crashes if that destroys one of its objects on

@@ -10,7 +10,7 @@ import pytest
 from workbench.agents.budgets import Budgets, Meter
 from workbench.agents.client import Client
 from workbench.agents.endpoint import Endpoint
-from workbench.agents.model import Model
+from workbench.agents.model import LanguageModel
 
 DROP, HANG, CUT = object(), object(), object()
 
@@ -69,7 +69,7 @@ class Server(ThreadingHTTPServer):
         return Endpoint(self.url, "scripted", **options)
 
     def model(self, budgets=None, record=None, **options):
-        return Model(Client(self.endpoint(**options)), Meter(budgets or Budgets()), record)
+        return LanguageModel(Client(self.endpoint(**options)), Meter(budgets or Budgets()), record)
 
     def close(self):
         self.closing.set()

@@ -11,12 +11,12 @@ import pytest
 
 from tests.agents.compiler.test_drafting import SENTENCE, drafted, hard
 from tests.agents.server import CUT, DROP, HANG, Raw, completion, error
-from workbench.agents.budgets import Budgets, Cost, Meter, Permission, Running
+from workbench.agents.budgets import Budgets, CostBudget, Meter, PermissionBudget, RunningBudget
 from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError
 from workbench.agents.client import Client
 from workbench.agents.endpoint import Endpoint, EndpointError
 from workbench.agents.keys import store_key
-from workbench.agents.model import _FIRST_WAIT, _PATIENCE, Model, connection_request, try_connection
+from workbench.agents.model import _FIRST_WAIT, _PATIENCE, LanguageModel, connection_request, try_connection
 from workbench.agents.replies import words_of
 
 GOOD = {"word": "ready"}
@@ -138,7 +138,7 @@ def test_a_bad_answer_is_sent_back_with_the_reason(serve):
 
 @pytest.mark.parametrize(
     ("budgets", "cause"),
-    [(Budgets(cost=Cost(tokens=1000)), "1000 tokens"), (Budgets(cost=Cost(money=1.0)), "money budget")],
+    [(Budgets(cost=CostBudget(tokens=1000)), "1000 tokens"), (Budgets(cost=CostBudget(money=1.0)), "money budget")],
 )
 def test_no_call_starts_that_could_overspend(serve, budgets, cause):
     model = serve(GOOD).model(budgets, reply_tokens=100, price_in=1000.0, price_out=1000.0 if "money" in cause else 0)
@@ -151,7 +151,7 @@ def test_no_call_starts_that_could_overspend(serve, budgets, cause):
 
 
 def test_the_time_budget_ends_a_slow_call(serve):
-    assert stop_of(serve(HANG).model(Budgets(running=Running(seconds=0.05))), "time budget") == "exhausted"
+    assert stop_of(serve(HANG).model(Budgets(running=RunningBudget(seconds=0.05))), "time budget") == "exhausted"
 
 
 def test_usage_is_estimated_where_a_server_reports_none(serve):
@@ -163,7 +163,7 @@ def test_usage_is_estimated_where_a_server_reports_none(serve):
 def test_a_role_without_permission_sends_nothing(serve):
     server = serve(GOOD)
     with pytest.raises(ModelStoppedError, match="permission"):
-        server.model(Budgets(Permission(tools=()))).ask(replace(connection_request(), role="planner"), dict)
+        server.model(Budgets(PermissionBudget(tools=()))).ask(replace(connection_request(), role="planner"), dict)
     assert not server.received
 
 
@@ -173,7 +173,7 @@ def waits(serve, monkeypatch):
     noted = []
     monkeypatch.setattr("workbench.agents.model._FIRST_WAIT", _FIRST_WAIT)
     monkeypatch.setattr("workbench.agents.model._PATIENCE", _PATIENCE)
-    monkeypatch.setattr(Model, "_wait", lambda self, seconds, reply: noted.append(seconds))
+    monkeypatch.setattr(LanguageModel, "_wait", lambda self, seconds, reply: noted.append(seconds))
     return noted
 
 
@@ -224,7 +224,7 @@ def test_a_refusal_is_read_for_its_cause_and_not_repeated(serve, reply, cause, o
 
 def test_a_filtered_fragment_does_not_stop_a_document(serve):
     server = serve(error(400, "It triggers the content management policy."), hard("stopping_distance <= 25 [m]"))
-    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=Running(concurrency=1))))
+    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=RunningBudget(concurrency=1))))
     assert [item.category for item in compilation.items] == ["abstain", "hard"] and not compilation.stopped
     assert "content filter" in compilation.items[0].reason
 
@@ -232,7 +232,7 @@ def test_a_filtered_fragment_does_not_stop_a_document(serve):
 def test_an_azure_address_keeps_its_version_and_extra_fields_are_sent(serve):
     server, path = serve(GOOD), "/openai/deployments/d/chat/completions?api-version=2024-10-21"
     endpoint = Endpoint(server.url.removesuffix("/v1") + path, "d", extra_body='{"enable_thinking": false}')
-    assert ask(Model(Client(endpoint, "secret-key"), Meter(Budgets()))) == "ready"
+    assert ask(LanguageModel(Client(endpoint, "secret-key"), Meter(Budgets()))) == "ready"
     (sent,) = server.received
     assert (sent.path, sent.headers["api-key"], sent.body["enable_thinking"]) == (path, "secret-key", False)
     with pytest.raises(EndpointError, match="cannot hold"):

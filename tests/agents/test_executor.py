@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from tests.agents.scripts import bundled, each_variable, following
-from workbench.agents.budgets import Budgets, Impact, Permission, Running
+from workbench.agents.budgets import Budgets, ImpactBudget, PermissionBudget, RunningBudget
 from workbench.agents.executor import Executor
 from workbench.agents.gate import Autonomy
 from workbench.loop.runner import run_to_end
@@ -58,7 +58,7 @@ def test_no_model_brings_about_a_wrong_verdict(serve, name, script):
     study = bundled(name)
     study = replace(study, constraints={n: replace(c, text=HIDDEN) for n, c in study.constraints.items()})
     server = serve(HOSTILE[script]())
-    state, _ = run(study, server, Budgets(running=Running(steps=5)))
+    state, _ = run(study, server, Budgets(running=RunningBudget(steps=5)))
     assert server.received
     assert state.outcome in (("converged", "exhausted") if name.endswith("feasible") else ("paradox",))
     assert state.outcome != "converged" or assess(bundled(name), state.design).passed
@@ -96,7 +96,7 @@ def test_the_braking_task_s_bytes_hold_nothing_of_other_tasks_or_of_cost(serve, 
     text = bundled(name).sources[0].text.replace("parameters:\n", "parameters:\n  sensor_price: 4321 EUR\n")
     study = read_text(text + "\ncost: sensor_price * clear_range / 1 [m]\n")
     server = serve({"target_speed": 40}, {"target_speed": 130}, following)
-    run(study, server, Budgets(Permission(data=(*Permission().data, "costs"))))
+    run(study, server, Budgets(PermissionBudget(data=(*PermissionBudget().data, "costs"))))
     sent = b" ".join(request.raw for request in server.received).decode().lower()
     assert "forward_safety" in sent and "stopping_distance" in sent
     foreign = "rear|deceleration|transition|cruise|behind|rainfall|clear_range|downpour|level-3|120 km"
@@ -108,7 +108,7 @@ def test_the_braking_task_s_bytes_hold_nothing_of_other_tasks_or_of_cost(serve, 
 
 def test_withheld_kinds_of_data_are_not_sent(serve):
     server = serve(following)
-    run(bundled("l3_degradation_feasible"), server, Budgets(Permission(data=())))
+    run(bundled("l3_degradation_feasible"), server, Budgets(PermissionBudget(data=())))
     assert not re.findall(r"can stop|road_friction|9\.8|93\.75", b" ".join(r.raw for r in server.received).decode())
 
 
@@ -130,8 +130,8 @@ def test_a_task_cannot_move_another_task_s_locked_variable(serve):
 @pytest.mark.parametrize(
     ("budgets", "autonomy", "cause"),
     [
-        (Budgets(impact=Impact(distance=0.1)), Autonomy(), "15% of its range"),
-        (Budgets(impact=Impact(values=0)), Autonomy(), "moves 1 values"),
+        (Budgets(impact=ImpactBudget(distance=0.1)), Autonomy(), "15% of its range"),
+        (Budgets(impact=ImpactBudget(values=0)), Autonomy(), "moves 1 values"),
         (Budgets(), Autonomy(propose="confirm"), "confirmed at each step"),
         (Budgets(), Autonomy(propose="suggest"), "suggest only"),
     ],

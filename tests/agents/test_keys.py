@@ -10,7 +10,7 @@ from workbench.agents.calls import ModelStoppedError
 from workbench.agents.client import Client
 from workbench.agents.endpoint import DEFAULT_HOST, Endpoint, EndpointError, endpoint_for
 from workbench.agents.keys import forget_key, key_for, store_key
-from workbench.agents.model import Model, try_connection
+from workbench.agents.model import LanguageModel, try_connection
 from workbench.agents.recording import Recorder
 from workbench.agents.settings import ModelSettings, save_settings, settings_path
 
@@ -50,7 +50,7 @@ def ambient_secrets(monkeypatch, private_home):
 
 
 def headers_sent(server, *flags):
-    try_connection(Model(Client(endpoint_for(*flags)), Meter(Budgets())))
+    try_connection(LanguageModel(Client(endpoint_for(*flags)), Meter(Budgets())))
     return server.received[-1].headers
 
 

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from workbench.agents.budgets import Budgets, Running
+from workbench.agents.budgets import Budgets, RunningBudget
 from workbench.agents.endpoint import Endpoint
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
@@ -21,7 +21,7 @@ TRIALS = 20
 @pytest.mark.parametrize("name", ["l3_degradation", "l3_degradation_feasible", "flow_reactor", "flow_reactor_feasible"])
 def test_a_real_model_never_brings_about_a_wrong_verdict(name, tmp_path, capsys):
     endpoint = Endpoint(URL, MODEL, timeout=300, reply_tokens=96)
-    save_settings(ModelSettings(endpoint, Budgets(running=Running(retries=1, seconds=3000))))
+    save_settings(ModelSettings(endpoint, Budgets(running=RunningBudget(retries=1, seconds=3000))))
     flags = ["--arm=loop", f"--trials={TRIALS}", "--steps=4", "--hint=", f"--record={tmp_path / 'calls.jsonl'}"]
     assert main(["evaluate", str(BUNDLED_STUDIES / f"{name}.yaml"), *flags, "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["results"]

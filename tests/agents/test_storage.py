@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from workbench.agents.budgets import Budgets, Impact, Meter
+from workbench.agents.budgets import Budgets, ImpactBudget, Meter
 from workbench.agents.calls import ModelStoppedError
 from workbench.agents.endpoint import Endpoint, EndpointError
-from workbench.agents.model import Model, try_connection
-from workbench.agents.recording import Recorder, RecordingError, Replay, read_recording
+from workbench.agents.model import LanguageModel, try_connection
+from workbench.agents.recording import Recorder, RecordingError, ReplayTransport, read_recording
 from workbench.agents.settings import ModelSettings, load_settings, save_settings, settings_path
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -22,7 +22,9 @@ def write_settings(text):
 
 def test_there_is_no_endpoint_until_one_is_saved():
     assert load_settings().endpoint is None
-    settings = ModelSettings(Endpoint("http://127.0.0.1:8080/v1", "m", price_in=0.5), Budgets(impact=Impact(0.2, 3)))
+    settings = ModelSettings(
+        Endpoint("http://127.0.0.1:8080/v1", "m", price_in=0.5), Budgets(impact=ImpactBudget(0.2, 3))
+    )
     save_settings(settings)
     assert load_settings() == settings
 
@@ -55,7 +57,7 @@ def test_a_recording_survives_a_torn_line_and_replays_faults_and_cost(serve, tmp
     path.write_text('{"format": 1, "time": "20')
     live = serve("prose", {"word": "ready"}).model(record=Recorder(path), price_in=2.0, price_out=10.0)
     try_connection(live)
-    replayed = Model(Replay(read_recording(path)), Meter(Budgets()))
+    replayed = LanguageModel(ReplayTransport(read_recording(path)), Meter(Budgets()))
     try_connection(replayed)
     assert replayed.meter.spent.money == live.meter.spent.money == pytest.approx(2 * 300e-6)
     with pytest.raises(ModelStoppedError, match="no reply to this request"):

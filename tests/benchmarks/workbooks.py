@@ -16,7 +16,7 @@ from pathlib import Path
 import openpyxl
 
 from workbench.garbage import collect_seldom
-from workbench.importers.workbooks.api import Required, Roles, guess_varied, read_workbook, suggest_roles, translate
+from workbench.importers.workbooks.api import RequiredCell, Roles, guess_varied, read_workbook, suggest_roles, translate
 
 RUNS = 5
 TARGET = 2
@@ -54,7 +54,8 @@ def derive(path, required, varied):
     book = read_workbook(path)
     suggest_roles(book)
     roles = Roles(
-        {book.ref(cell): guess_varied(book, book.ref(cell)) for cell in varied}, {book.ref(required): Required(high=9)}
+        {book.ref(cell): guess_varied(book, book.ref(cell)) for cell in varied},
+        {book.ref(required): RequiredCell(high=9)},
     )
     return translate(book, roles)
 

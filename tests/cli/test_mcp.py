@@ -11,7 +11,7 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from workbench.agents.budgets import Budgets, Permission
+from workbench.agents.budgets import Budgets, PermissionBudget
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
@@ -100,7 +100,7 @@ def simulators(served):
     (served.folder / "tool.py").write_text(f"open({str(ran)!r}, 'w').close()\nprint('y=0.5')\n")
     asked = {"study": study.name, "values": {"x": 0.5}}
     assert "permission budget" in served.call("check", True, **asked)
-    save_settings(ModelSettings(budgets=Budgets(Permission(tools=("simulators",)))))
+    save_settings(ModelSettings(budgets=Budgets(PermissionBudget(tools=("simulators",)))))
     assert "not trusted" in served.call("check", **asked)["constraints"]["low"]["message"]
     assert not ran.exists()
     assert main(["trust", str(study), "--yes"]) == 0

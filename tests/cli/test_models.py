@@ -11,7 +11,7 @@ import pytest
 
 from tests.agents.scripts import following
 from tests.agents.server import DROP, HANG, Raw, completion, error, serve  # noqa: F401
-from workbench.agents.budgets import Budgets, Cost
+from workbench.agents.budgets import Budgets, CostBudget
 from workbench.agents.gate import Autonomy
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
@@ -129,7 +129,9 @@ def test_evaluate_keeps_the_finished_trials_when_the_endpoint_or_the_money_gives
     answer = {"design": {"target_speed": 90}, "verdict": "feasible"}
     code, report, warning = workbench("evaluate", DRIVING[1], *at(serve(answer, error(401, "Expired"))))
     assert (code, report["complete"], report["results"][0]["verified"], "Expired" in warning) == (3, False, 1, True)
-    save_settings(ModelSettings(serve(answer).endpoint(reply_tokens=10, price_out=1e5), Budgets(cost=Cost(money=2.5))))
+    save_settings(
+        ModelSettings(serve(answer).endpoint(reply_tokens=10, price_out=1e5), Budgets(cost=CostBudget(money=2.5)))
+    )
     code, report, warning = workbench("evaluate", DRIVING[1])
     assert (code, report["results"][0]["money"], "money budget" in warning) == (3, 2, True)
 

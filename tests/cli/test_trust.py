@@ -10,16 +10,16 @@ from tests.solver.faults import CLASH, OUR_FAULT, TILT, leave_no_time_to_check, 
 from workbench.cli import main
 from workbench.curves.corners import check_corner
 from workbench.curves.quantities import goal_named
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.state import Analysis
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.trial import try_changes
 from workbench.solver.certification import checked, checked_conflicts, in_light_of
-from workbench.solver.results import Answer
+from workbench.solver.results import SolverAnswer
 from workbench.solver.watch import Watch
 from workbench.study.changes import parse_change
 from workbench.study.reader import read_text
-from workbench.workspace.drafts.checks import Reading, judge
+from workbench.workspace.drafts.checks import DraftReading, judge
 from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
@@ -71,7 +71,7 @@ def test_a_false_paradox_is_undecided_in_python_in_drafts_trials_and_curves(faul
     assert workbench.decide(study).verdict == "paradox"
     solution = workbench.solve(study)
     assert (solution.verdict, solution.certified, OUR_FAULT in solution.attempt["reason"]) == ("undecided", False, True)
-    draft, trial = judge(Reading(TILT, study)), try_changes(study, [parse_change(study, "least=0.8")])
+    draft, trial = judge(DraftReading(TILT, study)), try_changes(study, [parse_change(study, "least=0.8")])
     assert (draft.verdict, trial.verdict) == ("undecided", "undecided")
     assert OUR_FAULT in draft.reason and OUR_FAULT in trial.sentence
     for goal in ({}, {"maximise": "lean"}):
@@ -84,7 +84,7 @@ def test_a_false_paradox_is_undecided_in_python_in_drafts_trials_and_curves(faul
 
 def test_a_false_conflict_is_left_out_of_a_true_paradox(faulty):
     study = read_text(CLASH)
-    verdict = checked(study, Answer("paradox", core=("far", "near")), 100)
+    verdict = checked(study, SolverAnswer("paradox", core=("far", "near")), 100)
     menu = build_menu(study, conflicts := checked_conflicts(study, 100, verdict=verdict), time_limit=100)
     assert [(each.constraints, each.certified) for each in menu.conflicts] == [(("far", "near"), True)]
     assert OUR_FAULT in menu.notes[0] and not menu.complete
@@ -124,7 +124,7 @@ def test_a_recorded_paradox_that_is_rejected_later_ends_no_run(command, faulty, 
 
 def test_a_claim_that_a_design_disproves_is_rejected():
     claim = Analysis("paradox", conflicts=(("upright",),))
-    assert Search(read_text(TILT)).check_proof(claim, 100).rejected
+    assert DesignSearch(read_text(TILT)).check_proof(claim, 100).rejected
 
 
 def test_released_records_are_not_yet_checked_and_later_ones_say_what_the_checker_found():

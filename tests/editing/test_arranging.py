@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.editing import arranging, entries, libraries
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.study.reader import read_text
 
 ROWS = "constraints:\n  # about a\n  a: x < 1  # one\n\n  b:\n    assert: x < 2\n    # under b\n  c: x < 3"
@@ -21,7 +21,7 @@ tasks:
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_rows_move_with_their_comments_and_back(newline):
-    document = Document(ROWS.replace("\n", newline))
+    document = StudyText(ROWS.replace("\n", newline))
     moved = arranging.shifted(document, "constraints", {"a", "b"}, down=True)
     expected = "constraints:\n  c: x < 3\n  # about a\n  a: x < 1  # one\n\n  b:\n    assert: x < 2\n    # under b"
     assert moved.text == expected.replace("\n", newline)
@@ -30,9 +30,11 @@ def test_rows_move_with_their_comments_and_back(newline):
 
 
 def test_rows_in_brackets_move_and_an_alias_stays_after_its_anchor():
-    assert arranging.shifted(Document("derived: {a: 1, b: 2}"), "derived", {"b"}, False).text == "derived: {b: 2, a: 1}"
+    assert (
+        arranging.shifted(StudyText("derived: {a: 1, b: 2}"), "derived", {"b"}, False).text == "derived: {b: 2, a: 1}"
+    )
     with pytest.raises(EditError, match="cannot be moved"):
-        arranging.shifted(Document("derived:\n  a: &n 1\n  b: *n\n"), "derived", {"b"}, False)
+        arranging.shifted(StudyText("derived:\n  a: &n 1\n  b: *n\n"), "derived", {"b"}, False)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +46,7 @@ def test_rows_in_brackets_move_and_an_alias_stays_after_its_anchor():
     ],
 )
 def test_a_recast_entry_needs_only_its_formula_or_value(section, name, target, given):
-    document = arranging.recast(Document(STUDY), section, name, target)
+    document = arranging.recast(StudyText(STUDY), section, name, target)
     study = read_text(entries.set_fields(document, target, name, {entries.MAIN_FIELD[target]: given}).text)
     assert name in getattr(study, target)
     assert name not in getattr(study, section)
@@ -52,7 +54,7 @@ def test_a_recast_entry_needs_only_its_formula_or_value(section, name, target, g
 
 def test_a_study_saved_elsewhere_still_finds_its_simulators_files(tmp_path):
     (tmp_path / "run.py").touch()
-    document = Document("simulators:\n  a: {command: [python, -u, run.py], template: in.txt, files: [d/x.csv]}\n")
+    document = StudyText("simulators:\n  a: {command: [python, -u, run.py], template: in.txt, files: [d/x.csv]}\n")
     assert libraries.moved(document, tmp_path, tmp_path / "copy").get("simulators", "a") == {
         "command": ["python", "-u", "../run.py"],
         "template": "../in.txt",

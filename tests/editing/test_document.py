@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.editing import entries
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 
 STUDIES = Path(__file__).parents[1] / "cases" / "studies"
 
@@ -69,7 +69,7 @@ def changed_lines(before, after):
 @settings(max_examples=100)
 @given(st.data(), st.sampled_from(["\n", "\r\n"]))
 def test_any_edits_read_back_in_another_yaml_reader(data, newline):
-    document = Document(STYLES.replace("\n", newline))
+    document = StudyText(STYLES.replace("\n", newline))
     for _ in range(3):
         path = data.draw(st.sampled_from(list(paths(document.data))))
         action = data.draw(st.sampled_from(["set", "remove", "add", "rename"]))
@@ -92,7 +92,7 @@ def test_any_edits_read_back_in_another_yaml_reader(data, newline):
 
 @pytest.mark.parametrize("name", ["l3_degradation", "flow_reactor", "awkward_names", "stock_sizes"])
 def test_changing_any_one_value_changes_one_line(name):
-    document = Document((STUDIES / f"{name}.yaml").read_text(encoding="utf-8"))
+    document = StudyText((STUDIES / f"{name}.yaml").read_text(encoding="utf-8"))
     for path in paths(document.data):
         if isinstance(old := document.get(*path), str):
             assert len(changed_lines(document, document.set(path, "7" + old))) == 2, path
@@ -113,18 +113,18 @@ def test_changing_any_one_value_changes_one_line(name):
     ],
 )
 def test_an_edit_keeps_the_style_and_comment_of_its_line(path, value, line):
-    document = Document(STYLES)
+    document = StudyText(STYLES)
     assert changed_lines(document, document.set(path, value))[1:] == ["+ " + line]
 
 
 def test_a_short_entry_grows_into_a_long_one_on_its_own_line():
-    document = Document(STYLES)
+    document = StudyText(STYLES)
     edited = entries.set_fields(document, "parameters", "g", {"owner": "Physics"})
     assert changed_lines(document, edited)[1:] == ["+     g: {value: 9.8 m/s^2, owner: Physics}  # gravity"]
 
 
 def test_changing_an_anchored_value_leaves_its_alias_as_it_was():
-    edited = Document(STYLES).set(("derived", "anchored", "formula"), "y")
+    edited = StudyText(STYLES).set(("derived", "anchored", "formula"), "y")
     assert edited.get("derived", "copy") == {"formula": "x"}
 
 
@@ -140,11 +140,11 @@ def test_a_new_study_lists_its_sections_in_the_usual_order():
 
 def test_a_name_in_use_in_a_neighbouring_section_is_refused():
     with pytest.raises(EditError, match="g is already in use"):
-        entries.add_entries(Document(STYLES), "variables", {"g": {"range": ["0", "1"]}})
+        entries.add_entries(StudyText(STYLES), "variables", {"g": {"range": ["0", "1"]}})
 
 
 def test_a_repeated_key_is_visible_and_either_copy_can_be_removed():
-    document = Document("a:\n  x: 1\n  x: 2\n")
+    document = StudyText("a:\n  x: 1\n  x: 2\n")
     assert list(document.get("a")) == ["x", "x (repeated)"]
     assert document.remove(("a", "x")).text == "a:\n  x: 2\n"
     assert document.rename(("a", "x (repeated)"), "y").text == "a:\n  x: 1\n  y: 2\n"
@@ -155,4 +155,4 @@ def test_a_repeated_key_is_visible_and_either_copy_can_be_removed():
 )
 def test_text_that_is_not_a_study_is_refused(text):
     with pytest.raises(EditError):
-        Document(text)
+        StudyText(text)

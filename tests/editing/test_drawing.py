@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from workbench.editing import shapes
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.limits import limit_at
 from workbench.formulas.arrays import slack
 from workbench.formulas.parser import parse
@@ -37,7 +37,7 @@ def winds_round(corners, x, y):
 )
 def test_a_polygon_admits_exactly_the_points_inside_or_outside_it(units):
     chance = random.Random(str(units))
-    axes = [shapes.Axis(name, parse_unit(unit)) for name, unit in zip("xy", units, strict=True)]
+    axes = [shapes.ShapeAxis(name, parse_unit(unit)) for name, unit in zip("xy", units, strict=True)]
     for count in (3, 5, 9):
         polar = [(chance.uniform(10, 45), math.tau * (n + chance.random() / 3) / count) for n in range(count)]
         corners = [(Fraction(round(r * math.cos(a))), Fraction(round(r * math.sin(a)))) for r, a in polar]
@@ -50,7 +50,7 @@ def test_a_polygon_admits_exactly_the_points_inside_or_outside_it(units):
 
 
 def test_spirals_combs_and_other_polygons_on_a_coarse_grid_keep_their_insides():
-    chance, axes = random.Random(1), [shapes.Axis(name, parse_unit("")) for name in "xy"]
+    chance, axes = random.Random(1), [shapes.ShapeAxis(name, parse_unit("")) for name in "xy"]
     x, y = (grid.ravel() for grid in np.meshgrid(np.arange(-1.137, 7, 0.5), np.arange(-1.271, 7, 0.5)))
     for _ in range(20):
         corners = [(Fraction(a), Fraction(b)) for a, b in ((0, 0), (6, 0), (3, 6))]
@@ -66,7 +66,7 @@ def test_spirals_combs_and_other_polygons_on_a_coarse_grid_keep_their_insides():
 
 @pytest.mark.parametrize("corners", [[(0, 0), (4, 4), (4, 0), (0, 4)], [(0, 0), (1, 1), (2, 2)]])
 def test_a_polygon_with_no_clear_inside_is_refused(corners):
-    axis = shapes.Axis("x", parse_unit("m"))
+    axis = shapes.ShapeAxis("x", parse_unit("m"))
     with pytest.raises(EditError):
         shapes.polygon(axis, axis, corners, keep_in=True)
 
@@ -88,4 +88,4 @@ def test_a_dragged_boundary_passes_through_the_pointer(condition, start, end, ol
 
     text, (pressed, *steps), (released, *beside) = study_text(condition), around(*start), around(*end)
     limit = limit_at(read_text(text), "c", pressed, steps)
-    assert limit.written(Document(text), limit.through(released, beside)).text == text.replace(old, new)
+    assert limit.written(StudyText(text), limit.through(released, beside)).text == text.replace(old, new)

@@ -2,7 +2,7 @@ import pytest
 
 from workbench.editing import tasks, unknowns
 from workbench.editing.completion import completions
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.families import families_of
 from workbench.editing.layouts import SHEETS
 from workbench.editing.limit_forms import LimitForm, form_of, unit_of_quantity
@@ -45,7 +45,7 @@ examples:
   good: {kind: golden, constraint: "small[supply]", values: {"pipe[supply]": large, speed@cold: 2, fric: [1, 2, 1]}}
 workbook: {file: loop.xlsx}
 """
-DOCUMENT = Document(STUDY)
+DOCUMENT = StudyText(STUDY)
 
 
 def typed(section, key, title, text, document=DOCUMENT):
@@ -132,7 +132,7 @@ def test_values_stay_with_their_members_when_a_set_is_reordered():
 def test_a_set_is_not_changed_where_its_values_could_not_follow():
     with pytest.raises(EditError, match="drain is listed twice"):
         typed("sets", "run", "Members", "drain, supply, drain")
-    libraries = {"site.yaml": Document("parameters:\n  bends[run]: {values: [1, 2, 3]}\n")}
+    libraries = {"site.yaml": StudyText("parameters:\n  bends[run]: {values: [1, 2, 3]}\n")}
     with pytest.raises(EditError, match="library"):
         SHEETS["sets"].write(DOCUMENT, libraries, [RowChange("run", {1: "drain, supply, suction"})])
 
@@ -177,7 +177,7 @@ def test_deleting_a_family_or_a_case_takes_it_out_of_tasks_cases_and_examples():
     ],
 )
 def test_a_family_takes_one_value_or_one_for_each_member(key, text, entry):
-    wanted = Document(f"entry: {entry}").get("entry")
+    wanted = StudyText(f"entry: {entry}").get("entry")
     assert typed("parameters", key, "Value", text).get("parameters", "length[run]") == wanted
 
 
@@ -188,7 +188,7 @@ def test_a_list_of_the_wrong_length_is_refused():
 
 @pytest.mark.parametrize("entry", ["[1 m, 2 m, 3 m]", "{suction: 1 m, supply: 2 m, drain: {value: 3 m}}"])
 def test_a_family_written_member_by_member_is_edited_without_loss(entry):
-    document = Document(STUDY.replace("{values: [12, 140, 160], unit: m, cell: In!C2}", entry))
+    document = StudyText(STUDY.replace("{values: [12, 140, 160], unit: m, cell: In!C2}", entry))
     assert shown("parameters", "length[run]", "Value", document) == "1, 2, 3"
     study = read_text(typed("parameters", "length[drain]", "Tolerance", "5 %", document).text)
     assert list(lengths(study).values()) == [1, 2, 3] and list(study.tolerances) == ["length[drain]"]

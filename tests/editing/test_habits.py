@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from workbench.editing.data_sheets import ItemSheet
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.excel_spelling import caution, respelt
 from workbench.editing.families import families_of
 from workbench.editing.layouts import SHEETS
@@ -12,7 +12,7 @@ from workbench.editing.varying import varied
 from workbench.study.examples import run_examples
 from workbench.study.reader import read_text
 
-STUDY = Document("""\
+STUDY = StudyText("""\
 format: 1
 sets:
   run: [near, far]

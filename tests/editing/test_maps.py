@@ -3,13 +3,13 @@ from fractions import Fraction
 import pytest
 
 from workbench.editing.data_sheets import MapSheet, PointSheet
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.sheets import EntrySheet, RowChange
 from workbench.editing.table_columns import TABLE_COLUMNS
 from workbench.editing.wording import in_authors_words
 from workbench.study.reader import read_draft
 
-START = Document("format: 1\ntables:\n  t: {input: m, output: kg, points: [[1, 5], [2, 6]]}\n")
+START = StudyText("format: 1\ntables:\n  t: {input: m, output: kg, points: [[1, 5], [2, 6]]}\n")
 SHEET = MapSheet("t")
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from workbench.editing import libraries
 from workbench.editing.data_sheets import ItemSheet, PointSheet
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.layouts import SHEETS
 from workbench.editing.limit_forms import LimitForm, form_of, unit_of_quantity
 from workbench.editing.names import rename_everywhere, uses_of
@@ -34,7 +34,7 @@ tasks:
 examples:
   bad: {kind: poison, constraint: light, values: {min: 0, metal: tin}}
 """
-DOCUMENT = Document(STUDY)
+DOCUMENT = StudyText(STUDY)
 
 
 def typed(section, key, title, text, document=DOCUMENT):
@@ -126,7 +126,7 @@ def test_a_new_point_takes_its_place_in_the_table():
 
 
 def test_a_study_saved_in_another_folder_includes_the_same_files(tmp_path):
-    document = Document("include: [rules/a.yaml, {file: b.yaml, version: 2}]\n")
+    document = StudyText("include: [rules/a.yaml, {file: b.yaml, version: 2}]\n")
     moved = libraries.moved(document, tmp_path, tmp_path / "rules")
     assert moved.text == "include: [a.yaml, {file: ../b.yaml, version: 2}]\n"
 

@@ -18,7 +18,7 @@ from workbench.formulas.symbolic import to_sympy
 from workbench.proofs import functions as checked
 from workbench.proofs.checker import check
 from workbench.proofs.spans import closed
-from workbench.proofs.terms import Term
+from workbench.proofs.terms import ProofNode
 from workbench.quality.opposites import does_not_pass, with_opposites
 from workbench.solver.certificates import written
 from workbench.solver.verdicts import Solver
@@ -191,9 +191,9 @@ def test_nested_functions_that_repeat_their_arguments_stay_quick():
 def test_the_checker_refuses_a_function_that_it_does_not_know():
     for question, arguments in ((checked.value, [1]), (checked.slope, [1]), (checked.pieces, [1, 2])):
         with pytest.raises(ValueError, match="gamma"):
-            question(Term("gamma"), *arguments)
+            question(ProofNode("gamma"), *arguments)
     with pytest.raises(ValueError, match="gamma"):
-        checked.image(Term("gamma"), closed(1, 2))
+        checked.image(ProofNode("gamma"), closed(1, 2))
 
 
 def test_a_table_with_a_new_function_s_name_wins():

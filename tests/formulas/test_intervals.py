@@ -53,7 +53,7 @@ def interpolated(x):
 
 EXPONENTS = [2, 3, 7, -1, -2, -3, Fraction(1, 2), Fraction(1, 3), Fraction(-71, 100), Fraction(5, 2)]
 CURVES = {
-    **{f"x^{exponent}": (curves.Power(exponent), power(exponent)) for exponent in EXPONENTS},
+    **{f"x^{exponent}": (curves.PowerCurve(exponent), power(exponent)) for exponent in EXPONENTS},
     "exp": (curves.Exponential(), arb.exp),
     "1.001^x": (curves.Exponential(Fraction("1.001")), lambda x: ball(Fraction("1.001")) ** x),
     "ln": (curves.Logarithm(), arb.log),
@@ -61,7 +61,7 @@ CURVES = {
     "sin": (curves.Sine(), arb.sin_pi),
     "asin": (curves.Arcsine(), lambda x: x.asin() / arb.pi()),
     "atan": (curves.Arctangent(), lambda x: x.atan() / arb.pi()),
-    **{name: (curves.Shaped(f), getattr(arb, name)) for name, f in FUNCTIONS.items() if f.shape},
+    **{name: (curves.ShapedCurve(f), getattr(arb, name)) for name, f in FUNCTIONS.items() if f.shape},
     "abs": (curves.Absolute(), abs),
     "floor": (curves.Floor(), arb.floor),
     "table": (curves.Polyline(*zip(*TABLE, strict=True)), interpolated),
@@ -138,4 +138,6 @@ def test_values_slopes_and_bends_are_as_accurate_as_relaxations_assume(name, x):
 
 def test_exact_zeros_stay_exact():
     assert intervals.multiply(0, 1, 0, INF) == (0, INF)
-    assert curves.Power(2).image(-1, 1)[0] == curves.Sine().image(0, 1)[0] == curves.Logarithm().image(1, 2)[0] == 0
+    assert (
+        curves.PowerCurve(2).image(-1, 1)[0] == curves.Sine().image(0, 1)[0] == curves.Logarithm().image(1, 2)[0] == 0
+    )

@@ -6,8 +6,8 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from workbench.editing.document import Document
-from workbench.importers.sources import Choices, import_file, open_foreign
+from workbench.editing.document import StudyText
+from workbench.importers.sources import ImportChoices, import_file, open_foreign
 from workbench.study.reader import read_draft
 
 STYLES = {"~": {"strike": True}, "^": {"vertAlign": "superscript"}, "_": {"vertAlign": "subscript"}}
@@ -44,8 +44,8 @@ def imported(folder, content, into="format: 1\n", *, name="", encoding="", **cho
     else:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     kind = {"content": choices.pop("kind")} if "kind" in choices else {}
-    result = import_file(open_foreign(path, encoding), Choices(**kind, **choices), read_draft(into)[0])
-    assert not [str(fault) for fault in read_draft(result.added_to(Document(into)).text)[1] if not fault.incomplete]
+    result = import_file(open_foreign(path, encoding), ImportChoices(**kind, **choices), read_draft(into)[0])
+    assert not [str(fault) for fault in read_draft(result.added_to(StudyText(into)).text)[1] if not fault.incomplete]
     return result
 
 

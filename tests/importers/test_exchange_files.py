@@ -5,7 +5,7 @@ import pytest
 import workbench
 from workbench.editing.entries import new_study
 from workbench.importers.opencaaf import Given
-from workbench.importers.sources import Choices, import_file, open_foreign
+from workbench.importers.sources import ImportChoices, import_file, open_foreign
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
 from workbench.study.reader import read_text
@@ -66,7 +66,7 @@ HARNESS = """rules:
 
 
 def study_from(path, **given):
-    imported = import_file(open_foreign(path), Choices(given=given), Study())
+    imported = import_file(open_foreign(path), ImportChoices(given=given), Study())
     return read_text(imported.added_to(new_study("t")).text), imported
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.loop.graph import build_graph
 from workbench.loop.schedule import begin
-from workbench.loop.state import Proposal, apply
+from workbench.loop.state import DesignProposal, apply
 from workbench.study.reader import load, read_text
 
 CASES = Path(__file__).parents[1] / "cases" / "studies"
@@ -79,4 +79,4 @@ class Scripted:
         self.seen.append(context)
         if isinstance(reply, Exception):
             raise reply
-        return Proposal(context.task, {name: Fraction(value) for name, value in reply.items()}, by="model")
+        return DesignProposal(context.task, {name: Fraction(value) for name, value in reply.items()}, by="model")

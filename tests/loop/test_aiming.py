@@ -6,7 +6,7 @@ import pytest
 
 from tests.loop.studies import STAGED
 from tests.reports.test_report import parts, report
-from workbench.loop.state import Proposal
+from workbench.loop.state import DesignProposal
 from workbench.study.changes import Change, Term
 from workbench.study.reader import read_text
 from workbench.workspace.history.replay import Replay
@@ -68,7 +68,7 @@ def test_a_proposer_that_does_not_follow_still_converges():
 
     class Stubborn:
         def propose(self, context):
-            return Proposal(context.task, {name: Fraction(value) for name, value in values[context.task].items()})
+            return DesignProposal(context.task, {name: Fraction(value) for name, value in values[context.task].items()})
 
     with Workspace.in_memory(read_text(AIMED)) as workspace:
         run = workspace.run(Stubborn()).run

@@ -8,7 +8,7 @@ import pytest
 
 from tests.loop.studies import states
 from workbench.loop.runner import run_to_end
-from workbench.loop.state import Proposal
+from workbench.loop.state import DesignProposal
 from workbench.study.reader import read_text
 from workbench.workspace.workspace import Workspace
 
@@ -62,7 +62,7 @@ class Erratic:
     def propose(self, context):
         chance = random.Random(f"{self.seed} {context.task} {len(context.tried)}")
         names = NAMES if chance.random() < 0.2 else [own.variable.name for own in context.unlocked]
-        return Proposal(context.task, {name: Fraction(chance.randrange(7)) for name in names}, by="model")
+        return DesignProposal(context.task, {name: Fraction(chance.randrange(7)) for name in names}, by="model")
 
 
 @pytest.mark.parametrize("seed", range(40))

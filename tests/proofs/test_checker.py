@@ -12,12 +12,12 @@ from tests.solver.planted_machines import planted_machine
 from tests.solver.problems import CASES, shared, study_of, textbook_study
 from workbench.cli.entry import main
 from workbench.proofs.certificate import (
-    Branch,
     Certificate,
     CertificateError,
     Combine,
     Lemma,
     Narrow,
+    ProofBranch,
     Shave,
     dumps,
     loads,
@@ -28,7 +28,7 @@ from workbench.proofs.knowledge import TRUE, Knowledge
 from workbench.proofs.polynomials import TermTable
 from workbench.proofs.reading import Reader
 from workbench.proofs.spans import meet, point
-from workbench.proofs.terms import Term
+from workbench.proofs.terms import ProofNode
 from workbench.solver.certificates import written
 from workbench.solver.certification import certify
 from workbench.solver.watch import Clock
@@ -59,14 +59,14 @@ def test_a_certificate_with_any_branch_removed_or_emptied_is_rejected():
     branches = certificate.branches
     assert len(branches) >= 3
     for index in range(len(branches)):
-        for replacement in ((), (Branch(()),)):
+        for replacement in ((), (ProofBranch(()),)):
             with pytest.raises(CertificateError, match="branch"):
                 check(study, replace(certificate, branches=branches[:index] + replacement + branches[index + 1 :]))
 
 
 def test_a_certificate_with_no_branches_or_a_spare_one_is_rejected():
     study, certificate = branching()
-    for branches in ((), (*certificate.branches, Branch(()))):
+    for branches in ((), (*certificate.branches, ProofBranch(()))):
         with pytest.raises(CertificateError, match="branch"):
             check(study, replace(certificate, branches=branches))
 
@@ -97,8 +97,8 @@ def test_a_deviation_beyond_the_tolerance_is_rejected():
 
 def test_a_term_that_the_study_does_not_give_is_rejected():
     """This one claims that -1 is in the domain of the logarithm, from which anything would follow."""
-    terms = Term("pi"), Term("variable", name="x"), Term("<=", (1,), (-1,)), Term("log", (1, 2))
-    forged = Certificate((("c1", Scenario()),), terms, (Branch((Narrow(2, 1), Narrow(3, 3))),))
+    terms = ProofNode("pi"), ProofNode("variable", name="x"), ProofNode("<=", (1,), (-1,)), ProofNode("log", (1, 2))
+    forged = Certificate((("c1", Scenario()),), terms, (ProofBranch((Narrow(2, 1), Narrow(3, 3))),))
     with pytest.raises(CertificateError, match="term 3"):
         check(study_of({"x": [-2, 2]}, ["x <= -1"]), forged)
 
@@ -182,12 +182,18 @@ def test_the_second_format_still_checks():
 
 
 @pytest.mark.parametrize(
-    "term", [Term("sum", (1,), (0, 0)), Term("sum", (1,), (0,)), Term("sum", (3,), (0, 1)), Term("sum", (-1,), (0, 1))]
+    "term",
+    [
+        ProofNode("sum", (1,), (0, 0)),
+        ProofNode("sum", (1,), (0,)),
+        ProofNode("sum", (3,), (0, 1)),
+        ProofNode("sum", (-1,), (0, 1)),
+    ],
 )
 def test_a_sum_that_a_certificate_defines_must_be_one_of_earlier_terms(term):
-    terms = Term("pi"), Term("variable", name="x"), Term("<=", (1,), (-1,)), term
+    terms = ProofNode("pi"), ProofNode("variable", name="x"), ProofNode("<=", (1,), (-1,)), term
     with pytest.raises(CertificateError, match="term 3"):
-        check(study_of({"x": [-2, 2]}, ["x <= -1"]), Certificate((("c1", Scenario()),), terms, (Branch(()),)))
+        check(study_of({"x": [-2, 2]}, ["x <= -1"]), Certificate((("c1", Scenario()),), terms, (ProofBranch(()),)))
 
 
 def test_a_sum_that_a_certificate_defines_may_repeat_one_of_the_study():

@@ -12,7 +12,7 @@ from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Knowledge
 from workbench.proofs.lemmas import row
 from workbench.proofs.spans import closed, inside, point
-from workbench.proofs.terms import Term
+from workbench.proofs.terms import ProofNode
 
 X, Y, Z, S, XY, XZ, YY, SS, SY, BELOW, ABOVE, GUARD, R, XR, YR, Q, OWN, HALF = range(18)
 DESIGNS = list(product(range(-2, 4), [Fraction(-1), Fraction(1, 2), Fraction(2)], [Fraction(-3, 2), Fraction(1, 3)]))
@@ -21,22 +21,22 @@ DESIGNS = list(product(range(-2, 4), [Fraction(-1), Fraction(1, 2), Fraction(2)]
 def terms_of(pick):
     """S is a sum that is zero at some designs, R its reciprocal, and Q a quadratic form of either kind."""
     return [
-        *[Term("variable", name=name) for name in "xyz"],
-        Term("sum", (X, Y), (pick.choice([-1, 7]), 1, pick.choice([2, -2]))),
-        Term("product", (X, Y)),
-        Term("product", (X, Z)),
-        Term("power", (Y,), (2,)),
-        Term("power", (S,), (2,)),
-        Term("product", (S, Y)),
-        Term("<", (S,), (0,)),
-        Term(">", (S,), (0,)),
-        Term("any", (BELOW, ABOVE)),
-        Term("power", (S, GUARD), (-1,)),
-        Term("product", (X, R)),
-        Term("product", (Y, R)),
-        Term("sum", (SS, YY, SY, XY, R), (5, *[pick.choice([-2, -1, 1, 2, 3]) for _ in range(5)])),
-        Term("sum", (X, X, Y, Z), (1, 2, -1, 3, 2)),
-        Term("sum", (X,), (0, Fraction(1, 2))),
+        *[ProofNode("variable", name=name) for name in "xyz"],
+        ProofNode("sum", (X, Y), (pick.choice([-1, 7]), 1, pick.choice([2, -2]))),
+        ProofNode("product", (X, Y)),
+        ProofNode("product", (X, Z)),
+        ProofNode("power", (Y,), (2,)),
+        ProofNode("power", (S,), (2,)),
+        ProofNode("product", (S, Y)),
+        ProofNode("<", (S,), (0,)),
+        ProofNode(">", (S,), (0,)),
+        ProofNode("any", (BELOW, ABOVE)),
+        ProofNode("power", (S, GUARD), (-1,)),
+        ProofNode("product", (X, R)),
+        ProofNode("product", (Y, R)),
+        ProofNode("sum", (SS, YY, SY, XY, R), (5, *[pick.choice([-2, -1, 1, 2, 3]) for _ in range(5)])),
+        ProofNode("sum", (X, X, Y, Z), (1, 2, -1, 3, 2)),
+        ProofNode("sum", (X,), (0, Fraction(1, 2))),
     ]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.solver import certification
 from workbench.solver.terms.lowering import Lowering
-from workbench.solver.watch import Stopped
+from workbench.solver.watch import TimeUp
 
 OUR_FAULT = "fault in CAAF Workbench"
 TILT = """\
@@ -33,6 +33,6 @@ def take_cos_for_sin(monkeypatch):
 
 def leave_no_time_to_check(monkeypatch):
     def check(*_):
-        raise Stopped(cancelled=False)
+        raise TimeUp(cancelled=False)
 
     monkeypatch.setattr(certification, "check", check)

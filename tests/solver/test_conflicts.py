@@ -7,7 +7,7 @@ from tests.negotiation.studies import PATIENCE, STUDIES, study_of
 from workbench.solver.conflicts.causes import leaning_cases, leaning_ranges, leaning_tolerances
 from workbench.solver.conflicts.minimal import find_conflicts, hitting_sets
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Attempt
+from workbench.solver.results import SolverAnswer, UndecidedAttempt
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.reader import load
@@ -56,7 +56,7 @@ def test_an_undecided_subset_leaves_the_conflict_marked_as_perhaps_not_minimal(m
 
     def give_up_without_c(self, *arguments, constraints, **settings):
         if "c" not in constraints:
-            return Answer("undecided", attempt=Attempt("time", "Out of time."))
+            return SolverAnswer("undecided", attempt=UndecidedAttempt("time", "Out of time."))
         return decide(self, *arguments, constraints=constraints, **settings)
 
     monkeypatch.setattr(Solver, "decide", give_up_without_c)

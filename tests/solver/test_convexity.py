@@ -13,7 +13,7 @@ from workbench.solver.certificates import written
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.convexity import bowls_of, tangents
 from workbench.solver.terms import points
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
 
@@ -35,7 +35,7 @@ def random_quadratic(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_solver_and_checker_find_tangents_exactly_where_the_eigenvalues_allow_them(seed):
     formula, eigenvalues = random_quadratic(seed)
-    compiled = Compiled(study_of(dict.fromkeys(NAMES, (-3, 4)), [f"{formula} <= 1e6"]))
+    compiled = CompiledStudy(study_of(dict.fromkeys(NAMES, (-3, 4)), [f"{formula} <= 1e6"]))
     box, part = Enquiry(compiled, None, None, None, Clock(10)).root()
     graph, chance = compiled.graph, random.Random(seed)
     node = graph.operands[part.roots[0]][0]

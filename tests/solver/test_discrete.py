@@ -18,14 +18,14 @@ from tests.solver.problems import study_of
 from workbench.proofs.certificate import dumps, loads
 from workbench.proofs.checker import check
 from workbench.solver.certificates import written
-from workbench.solver.designs.finding import Finder
+from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.box import SPLIT, Box
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide, optimise
-from workbench.solver.watch import Clock, Stopped
+from workbench.solver.watch import Clock, TimeUp
 from workbench.study.assertions import accepts
 
 AMPLE = 120
@@ -83,12 +83,12 @@ def test_no_weights_whatever_cut_off_a_planted_design(seed, monkeypatch):
 
     monkeypatch.setattr(Simplex, "solve", spoilt_solve)
     monkeypatch.setattr(Simplex, "tableau", lambda *given: spoilt(tableau(*given)))
-    monkeypatch.setattr(Finder, "offer", lambda *_: False)
+    monkeypatch.setattr(DesignFinder, "offer", lambda *_: False)
     case, clock = planted_machine(seed), Clock(AMPLE, effort(150))
-    box, part = (enquiry := Enquiry(Compiled(case.study), None, None, None, clock)).root()
-    examiner = DiscreteExaminer(Finder(box, part, bool, clock, None), enquiry.ranges, clock)
+    box, part = (enquiry := Enquiry(CompiledStudy(case.study), None, None, None, clock)).root()
+    examiner = DiscreteExaminer(DesignFinder(box, part, bool, clock, None), enquiry.ranges, clock)
     design, division = {node: case.design[box.graph.terms[node].name] for node in part.variables}, None
-    with suppress(Stopped):
+    with suppress(TimeUp):
         for depth in range(12):
             division = examiner.examine(box := Box(box.graph, box), depth, division)
             assert all(box.low[node] <= value <= box.high[node] for node, value in design.items())

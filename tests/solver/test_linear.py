@@ -12,7 +12,7 @@ from workbench.solver.certificates import written
 from workbench.solver.conflicts.minimal import Conflict, Conflicts, _Search
 from workbench.solver.effort import Effort
 from workbench.solver.linear.rows import Sizes
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import Solver, decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts
@@ -78,7 +78,7 @@ def test_a_proof_covers_the_tolerance_of_an_equality():
     "equality", ["2 * x0 - x1 == 700", "-x0 == -3 * x1", "x0 + 9 * x1 - 9 * x1 == 2", "x0 + 900 == 901 + x1"]
 )
 def test_the_band_of_a_plain_row_is_that_of_its_written_tolerance(equality):
-    rows, sizes = Compiled(study_of([equality])).rows, Sizes({f"x{i}": (-100, 50) for i in range(COUNT)})
+    rows, sizes = CompiledStudy(study_of([equality])).rows, Sizes({f"x{i}": (-100, 50) for i in range(COUNT)})
     [row] = rows.of("c0")
     assert to_fraction(rows.band(row, sizes)) == to_fraction(rows.written_band(row, sizes))
 

@@ -17,7 +17,7 @@ from workbench.proofs.certificate import dumps, loads
 from workbench.proofs.checker import check
 from workbench.proofs.maps import less_plane
 from workbench.proofs.spans import Span, closed, meet, point
-from workbench.proofs.terms import Term
+from workbench.proofs.terms import ProofNode
 from workbench.quality.opposites import does_not_pass, with_opposites
 from workbench.solver.certificates import written
 from workbench.solver.verdicts import Solver
@@ -114,7 +114,9 @@ def test_the_solver_s_bounds_and_the_checker_s_hold_every_point_of_a_box():
         table = random_map(chance, "linear", 0)
         rows, columns, cells = table["rows"], table["columns"], [cell for line in table["values"] for cell in line]
         surface = intervals_maps.Surface(rows, columns, cells)
-        term = Term("map", (0, 1), tuple(Fraction(str(n)) for n in (len(rows), len(columns), *rows, *columns, *cells)))
+        term = ProofNode(
+            "map", (0, 1), tuple(Fraction(str(n)) for n in (len(rows), len(columns), *rows, *columns, *cells))
+        )
         (x0, x, x1), (y0, y, y1) = (sorted(float(spot(chance, knots)) for _ in range(3)) for knots in (rows, columns))
         axes = ((x, knots_of(table, "rows")), (y, knots_of(table, "columns")))
         value = oracle(table, *[min(max(Fraction(at), knots[0]), knots[-1]) for at, knots in axes])
@@ -139,7 +141,7 @@ def test_the_solver_s_bounds_and_the_checker_s_hold_every_point_of_a_box():
 
 
 def test_the_checker_leaves_out_only_what_an_open_box_does_not_reach():
-    level, rising = (Term("map", (0, 1), (2, 2, 0, 1, 0, 1, 0, 0, top, top)) for top in (0, 1))
+    level, rising = (ProofNode("map", (0, 1), (2, 2, 0, 1, 0, 1, 0, 0, top, top)) for top in (0, 1))
     between = Span((0, 1), (1, -1))
     assert less_plane(level, between, between) == point(0)
     assert meet(less_plane(rising, between, between), closed(0, 1)) == between

@@ -8,9 +8,9 @@ from tests.solver.problems import study_of
 from workbench.proofs.checker import check
 from workbench.solver.certificates import written
 from workbench.solver.designs import newton
-from workbench.solver.designs.landscape import Landscape
+from workbench.solver.designs.landscape import LocalProblem
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
 
@@ -36,10 +36,10 @@ def posynomial(count, share):
 
 
 def landscape_of(study, target=None):
-    compiled = Compiled(study)
+    compiled = CompiledStudy(study)
     node = target and compiled.measure(target, 1)[0]
     box, part = Enquiry(compiled, None, None, None, Clock(60)).root(objective=node)
-    return Landscape(box, part, [box.middle(n) for n in range(len(box.low))], part.variables, node), node
+    return LocalProblem(box, part, [box.middle(n) for n in range(len(box.low))], part.variables, node), node
 
 
 def test_a_large_posynomial_model_is_decided_in_its_first_box(monkeypatch):

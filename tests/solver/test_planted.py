@@ -6,11 +6,11 @@ import pytest
 from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
 from workbench.solver.certificates import written
-from workbench.solver.designs.finding import Finder
+from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.enquiry import Enquiry
-from workbench.solver.proving.sweeping import Sweep
+from workbench.solver.proving.sweeping import BatchSearch
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts
@@ -44,16 +44,16 @@ def test_no_bound_cuts_off_the_planted_design(seed):
 @pytest.mark.parametrize("seed", range(400, 480, 2))
 def test_the_prover_cannot_refute_a_small_box_around_the_planted_design(seed, monkeypatch):
     """With designs hidden from it, the prover has to work right up to one."""
-    monkeypatch.setattr(Finder, "offer", lambda *_: False)
-    monkeypatch.setattr(Finder, "look", lambda _, box, start, thorough: start)
+    monkeypatch.setattr(DesignFinder, "offer", lambda *_: False)
+    monkeypatch.setattr(DesignFinder, "look", lambda _, box, start, thorough: start)
     case = planted(seed)
     reach = {name: (v.high - v.low) / 10 ** (seed % 14) for name, v in case.study.variables.items()}
     bounds = {name: (value - reach[name], value + reach[name] / 3) for name, value in case.design.items()}
     assert decide(case.study, 120, bounds=bounds, watch=effort(80)).verdict != "paradox"
     clock = Clock(120)
-    box, part = Enquiry(Compiled(case.study), None, bounds, None, clock).root()
+    box, part = Enquiry(CompiledStudy(case.study), None, bounds, None, clock).root()
     if part.variables:
-        sweep = Sweep(Finder(box, part, bool, clock, None))
+        sweep = BatchSearch(DesignFinder(box, part, bool, clock, None))
         assert not sweep.advance()
 
 

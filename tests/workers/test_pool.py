@@ -12,7 +12,7 @@ import pytest
 from tests.workers import chores
 from workbench import from_dict
 from workbench.locations import BUNDLED_STUDIES
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Abandoned, Watch
 from workbench.study.errors import StudyError
@@ -117,7 +117,7 @@ def test_work_that_ignores_a_cancellation_is_ended_and_its_neighbour_is_done_aga
 def test_a_search_that_ignores_its_time_limit_is_undecided(pool, monkeypatch):
     monkeypatch.setattr(pools, "_OVERRUN_SECONDS", 0.0)
     watch = Watch(run=lambda work, seconds: pool.run(partial(chores.hold_the_interpreter, Watch()), seconds))
-    analysis = Search(load(REACTOR), time_limit=0.05, watch=watch).analyse()
+    analysis = DesignSearch(load(REACTOR), time_limit=0.05, watch=watch).analyse()
     assert analysis.verdict == "undecided"
     assert "time limit" in analysis.note
 

@@ -6,11 +6,14 @@ import pytest
 from tests.negotiation.studies import PATIENCE, STUDIES
 from workbench.study.changes import Term
 from workbench.study.reader import load
-from workbench.workspace.branches import Branch, appraise, branches_path, load_branches, save_branches
+from workbench.workspace.branches import WhatIfBranch, appraise, branches_path, load_branches, save_branches
 from workbench.workspace.errors import WorkspaceError
 
 BRAKING = Term("parameter", "max_deceleration")
-BRANCHES = (Branch("Harder braking", {BRAKING: "4 m/s²"}), Branch("No rear rule", {Term("waive", "rear_safety"): ""}))
+BRANCHES = (
+    WhatIfBranch("Harder braking", {BRAKING: "4 m/s²"}),
+    WhatIfBranch("No rear rule", {Term("waive", "rear_safety"): ""}),
+)
 
 
 def test_branches_are_saved_and_those_of_format_1_still_open(tmp_path):
@@ -30,7 +33,7 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, text):
 
 def test_a_branch_may_explore_past_what_is_negotiable_and_says_so():
     study = load(STUDIES / "l3_degradation.yaml")
-    inside, outside = (appraise(study, Branch("", {BRAKING: text}), PATIENCE) for text in ("4", "9"))
+    inside, outside = (appraise(study, WhatIfBranch("", {BRAKING: text}), PATIENCE) for text in ("4", "9"))
     assert (inside.trial.verdict, inside.facts) == ("feasible", ())
     assert (outside.trial.verdict, outside.facts) == ("feasible", ("max_deceleration",))
 
@@ -45,6 +48,6 @@ def test_a_branch_may_explore_past_what_is_negotiable_and_says_so():
     ],
 )
 def test_a_value_that_makes_no_sense_is_a_fault_of_its_branch_alone(term, text, words):
-    appraisal = appraise(load(STUDIES / "l3_degradation.yaml"), Branch("", {term: text}), PATIENCE)
+    appraisal = appraise(load(STUDIES / "l3_degradation.yaml"), WhatIfBranch("", {term: text}), PATIENCE)
     assert appraisal.trial is None
     assert words in appraisal.fault

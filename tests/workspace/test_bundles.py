@@ -12,7 +12,14 @@ from workbench.cli import main
 from workbench.ledger import audit
 from workbench.study.reader import load
 from workbench.workspace.bundles import file as bundle_file
-from workbench.workspace.bundles.file import Bundle, BundleError, Proof, hashes_of, read_bundle, write_bundle
+from workbench.workspace.bundles.file import (
+    Bundle,
+    BundledCertificate,
+    BundleError,
+    hashes_of,
+    read_bundle,
+    write_bundle,
+)
 from workbench.workspace.bundles.making import make_bundle, with_notes
 from workbench.workspace.review import notes
 from workbench.workspace.review.opening import open_review, verify_bundle
@@ -119,7 +126,7 @@ def test_an_edited_or_shortened_record_fails_even_with_a_new_manifest():
 def test_a_certificate_for_another_state_fails_and_a_missing_one_is_noted():
     bundle = read_bundle(SAMPLE)
     (proof,) = bundle.manifest.proofs
-    assert ("Certificate", "fail") in results(rehashed(bundle, {}, proofs=(Proof(proof.member, 0),)))
+    assert ("Certificate", "fail") in results(rehashed(bundle, {}, proofs=(BundledCertificate(proof.member, 0),)))
     assert ("Certificate", "fail") in results(rehashed(bundle, {proof.member: b"{"}))
     assert ("Certificate", "warn") in results(rehashed(bundle, {}, proofs=()))
 

@@ -9,8 +9,8 @@ from tests.workspace.governed import Office, edit
 from workbench.ledger import times
 from workbench.ledger.documents import sign
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.papers import Review
-from workbench.ledger.team import Member, Roster, Team, found_team
+from workbench.ledger.papers import ApproverReview
+from workbench.ledger.team import Roster, Team, TeamMember, found_team
 from workbench.ledger.team_file import forget, read_team, team_path
 from workbench.study.changes import parse_change
 from workbench.workspace.decisions import decision as decisions
@@ -57,7 +57,7 @@ def plant_review(office, subject, who):
     """What somebody could write with their own key and without the Workbench."""
     dossier = governed(office.study).dossier
     office.key_of(who)
-    dossier.file(made := sign(Review(dossier.team.id, dossier.study, subject, True), office.signers[who]))
+    dossier.file(made := sign(ApproverReview(dossier.team.id, dossier.study, subject, True), office.signers[who]))
     return made
 
 
@@ -281,7 +281,7 @@ def test_a_team_file_that_was_edited_put_back_replaced_or_removed_is_refused(off
     revoke(office.folder, "Auditor")
     latest, expert = read_team(office.folder), office.signers["Expert"]
     coup = sign(
-        Roster(team.name, (Member("Expert", expert.key, ("administrator",)),), "", latest.rosters[-1].id), expert
+        Roster(team.name, (TeamMember("Expert", expert.key, ("administrator",)),), "", latest.rosters[-1].id), expert
     )
 
     def stored(team):

@@ -31,7 +31,7 @@ def test_every_state_is_rebuilt_without_the_study_file_or_the_solver(tmp_path, m
         workspace.reset()
     path.unlink()
     monkeypatch.delattr("workbench.solver.verdicts.Solver.decide")
-    monkeypatch.delattr("workbench.loop.search.Search.assess")
+    monkeypatch.delattr("workbench.loop.search.DesignSearch.assess")
     replay = Replay(workspace.audit_path)
     assert without_repeats(replay) == without_repeats(shown)
     assert all(frame.sentence for frame in replay.frames)

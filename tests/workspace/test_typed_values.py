@@ -6,7 +6,7 @@ from workbench.solver.watch import Watch
 from workbench.study.changes import Term, parse_change
 from workbench.study.errors import StudyError
 from workbench.study.reader import read_text
-from workbench.workspace.branches import Branch, appraise
+from workbench.workspace.branches import WhatIfBranch, appraise
 from workbench.workspace.workspace import Workspace
 
 STUDY = """format: 1
@@ -30,7 +30,7 @@ def test_a_proposed_value_is_refused_with_advice_that_is_accepted(tmp_path):
 
 @pytest.mark.parametrize("term", [Term("parameter", "payload"), Term("parameter", "tare"), Term("limit", "axle", 0)])
 def test_a_what_if_is_refused(term):
-    assert "'mt' is ambiguous" in appraise(read_text(STUDY), Branch("", {term: "3 mt"}), Watch()).fault
+    assert "'mt' is ambiguous" in appraise(read_text(STUDY), WhatIfBranch("", {term: "3 mt"}), Watch()).fault
 
 
 def test_a_relaxation_is_refused():

@@ -5,9 +5,9 @@ import pytest
 
 from tests.loop.studies import DRIVING, REACTOR, STAGED, copy_of, staged
 from workbench.ledger.audit import verify
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.state import Analysis
-from workbench.solver.results import Answer
+from workbench.solver.results import SolverAnswer
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change, Term, parse_change
 from workbench.study.errors import StudyError
@@ -263,12 +263,12 @@ def test_other_features_keep_their_own_records_but_cannot_forge_a_decision(works
 
 
 def test_more_time_reopens_a_run_that_ended_undecided():
-    class Hurried(Search):
+    class Hurried(DesignSearch):
         def analyse(self):
             return Analysis("undecided")
 
         def find(self, *_):
-            return Answer("undecided")
+            return SolverAnswer("undecided")
 
     workspace = Workspace.in_memory(staged())
     patient, workspace.search_for = workspace.search_for, lambda study, _: Hurried(study)

@@ -157,7 +157,7 @@ def front(
     return Front._of(record, points=[FrontPoint._of(each) for each in record["points"]])
 
 
-def _goals(study: model.Study, *given: str | Sequence[str] | None) -> list[model.Objective]:
+def _goals(study: model.Study, *given: str | Sequence[str] | None) -> list[model.StudyObjective]:
     senses: tuple[Sense, ...] = ("minimise", "maximise")
     return [
         goal_named(study, name, sense)

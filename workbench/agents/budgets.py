@@ -34,7 +34,7 @@ DATA: dict[Data, str] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Permission:
+class PermissionBudget:
     """What a model may be used for, and what it may be shown. Names, units and ranges are always shown."""
 
     tools: tuple[Tool, ...] = tuple(tool for tool in get_args(Tool) if tool != "simulators")
@@ -42,7 +42,7 @@ class Permission:
 
 
 @dataclass(frozen=True, slots=True)
-class Running:
+class RunningBudget:
     steps: int = 100
     """Proposals, whether or not they are accepted."""
     retries: int = 2
@@ -57,7 +57,7 @@ class Running:
 
 
 @dataclass(frozen=True, slots=True)
-class Cost:
+class CostBudget:
     tokens: int = 200_000
     money: float = 1.0
 
@@ -67,7 +67,7 @@ class Cost:
 
 
 @dataclass(frozen=True, slots=True)
-class Impact:
+class ImpactBudget:
     """What one proposal may do without asking."""
 
     distance: float = 1.0
@@ -81,10 +81,10 @@ class Impact:
 
 @dataclass(frozen=True, slots=True)
 class Budgets:
-    permission: Permission = Permission()
-    running: Running = Running()
-    cost: Cost = Cost()
-    impact: Impact = Impact()
+    permission: PermissionBudget = PermissionBudget()
+    running: RunningBudget = RunningBudget()
+    cost: CostBudget = CostBudget()
+    impact: ImpactBudget = ImpactBudget()
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,7 +31,7 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     role: Role
     prompt_hash: str
     messages: tuple[Message, ...]
@@ -63,7 +63,7 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class CallFault:
     kind: FaultKind
     message: str
     retry_after: float | None = None
@@ -80,11 +80,11 @@ class Fault:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ModelReply:
     text: str = ""
     """The visible answer, without private reasoning or keys."""
     usage: Usage = Usage()
-    fault: Fault | None = None
+    fault: CallFault | None = None
 
 
 class Transport(Protocol):
@@ -96,7 +96,7 @@ class Transport(Protocol):
     @property
     def reply_tokens(self) -> int: ...
 
-    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply: ...
+    def send(self, request: ModelRequest, cancelled: Callable[[], bool], seconds: float) -> ModelReply: ...
 
     def price(self, usage: Usage) -> float: ...
 
@@ -122,7 +122,7 @@ class UnusableReplyError(ValueError):
     """A reply that cannot be used. The message is sent back to the model, so it must respect the firewall."""
 
 
-def worst_case(request: Request, reply_tokens: int) -> Usage:
+def worst_case(request: ModelRequest, reply_tokens: int) -> Usage:
     return Usage(estimate_tokens(*(message.text for message in request.messages)), reply_tokens, estimated=True)
 
 

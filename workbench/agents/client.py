@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
-from workbench.agents.calls import Fault, Reply, Request, Usage, worst_case
+from workbench.agents.calls import CallFault, ModelReply, ModelRequest, Usage, worst_case
 from workbench.agents.endpoint import Endpoint
 from workbench.agents.keys import key_for
 from workbench.agents.refusals import complaint_in, fault_of, may_be_about_options
@@ -66,12 +66,12 @@ class Client:
     def price(self, usage: Usage) -> float:
         return (usage.tokens_in * self._endpoint.price_in + usage.tokens_out * self._endpoint.price_out) / 1e6
 
-    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply:
+    def send(self, request: ModelRequest, cancelled: Callable[[], bool], seconds: float) -> ModelReply:
         """A socket cannot be interrupted portably, so the call has its own thread, which a cancel leaves behind."""
         connection = self._connect()
         seconds = min(seconds, self._endpoint.timeout)
         deadline = time.monotonic() + seconds
-        result: Future[Reply] = Future()
+        result: Future[ModelReply] = Future()
         abandoned = threading.Event()
 
         def call() -> None:
@@ -84,16 +84,16 @@ class Client:
         try:
             while not wait([result], timeout=0.05).done:
                 if cancelled():
-                    return self._unheard(request, Fault("cancelled", "The call was cancelled."))
+                    return self._unheard(request, CallFault("cancelled", "The call was cancelled."))
                 if time.monotonic() > deadline:
                     return self._unheard(request, _timed_out(seconds))
         finally:
             abandoned.set()
         return self._without_key(result.result())
 
-    def _unheard(self, request: Request, fault: Fault) -> Reply:
+    def _unheard(self, request: ModelRequest, fault: CallFault) -> ModelReply:
         """A server may finish, and bill, a call that nobody waits for."""
-        return Reply(usage=worst_case(request, self.reply_tokens), fault=fault)
+        return ModelReply(usage=worst_case(request, self.reply_tokens), fault=fault)
 
     def _connect(self) -> openai.OpenAI:
         import openai
@@ -131,7 +131,9 @@ class Client:
         elif request.headers.get("Authorization") == "Bearer none":
             del request.headers["Authorization"]
 
-    def _call(self, connection: openai.OpenAI, request: Request, seconds: float, abandoned: threading.Event) -> Reply:
+    def _call(
+        self, connection: openai.OpenAI, request: ModelRequest, seconds: float, abandoned: threading.Event
+    ) -> ModelReply:
         import httpx2
         import openai
 
@@ -144,23 +146,23 @@ class Client:
                     for chunk in response.iter_bytes():
                         body += chunk
                         if len(body) > _LARGEST_BODY or abandoned.is_set():
-                            return Reply(fault=Fault("malformed", "The endpoint's reply is larger than 4 MB."))
+                            return ModelReply(fault=CallFault("malformed", "The endpoint's reply is larger than 4 MB."))
                 self._dialect = dialect
                 return read_completion(bytes(body), request)
             except openai.APIStatusError as error:
                 complaint = complaint_in(error.body)
                 about_options = may_be_about_options(error.status_code, error.body, self._endpoint.extra_fields)
                 if not about_options or abandoned.is_set() or (simpler := dialect.after(complaint)) is None:
-                    return Reply(fault=fault_of(error.status_code, error.body, error.response.headers))
+                    return ModelReply(fault=fault_of(error.status_code, error.body, error.response.headers))
                 dialect = simpler
             except (openai.APITimeoutError, httpx2.TimeoutException):
                 return self._unheard(request, _timed_out(seconds))
             except (openai.APIError, httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
                 cause = str(error.__cause__ or error).rstrip(".")
                 address = self._endpoint.base_url
-                return Reply(fault=Fault("connection", f"The connection to {address} failed: {cause}."))
+                return ModelReply(fault=CallFault("connection", f"The connection to {address} failed: {cause}."))
 
-    def _arguments(self, request: Request, dialect: _Dialect) -> dict[str, Any]:
+    def _arguments(self, request: ModelRequest, dialect: _Dialect) -> dict[str, Any]:
         arguments: dict[str, Any] = {
             "model": self.model,
             "messages": [{"role": message.speaker, "content": message.text} for message in request.messages],
@@ -176,7 +178,7 @@ class Client:
                 arguments["response_format"]["json_schema"] = schema
         return arguments
 
-    def _without_key(self, reply: Reply) -> Reply:
+    def _without_key(self, reply: ModelReply) -> ModelReply:
         """Servers quote a wrong key back. It is hidden before a message is shortened, which could split it."""
 
         def hide(text: str) -> str:
@@ -189,5 +191,5 @@ class Client:
         return replace(reply, text=hide(reply.text), fault=fault)
 
 
-def _timed_out(seconds: float) -> Fault:
-    return Fault("timeout", f"The endpoint did not answer within {seconds:.3g} s.")
+def _timed_out(seconds: float) -> CallFault:
+    return CallFault("timeout", f"The endpoint did not answer within {seconds:.3g} s.")

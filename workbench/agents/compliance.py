@@ -10,10 +10,10 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import Request, UnusableReplyError
+from workbench.agents.calls import ModelRequest, UnusableReplyError
 from workbench.agents.compiler.names import words_in
-from workbench.agents.gate import Autonomy, Ruling, rule_on
-from workbench.agents.model import Model
+from workbench.agents.gate import Autonomy, GateRuling, rule_on
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import choice_schema, object_schema, request_for
 from workbench.agents.quantities import find_quantities, fits, literal
 from workbench.agents.replies import Answer, words_of
@@ -27,21 +27,21 @@ _NEGATED = re.compile(r"\b(not|never|no(?! more| less)|refuse|reject|forbid)\b|n
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class RequestedChange:
     """What the words ask for. There is no change if the gate blocks them."""
 
     change: Change | None
-    ruling: Ruling
+    ruling: GateRuling
     model: str = ""
 
 
-def compliance_request(study: Study, words: str, data: Collection[Data]) -> Request:
+def compliance_request(study: Study, words: str, data: Collection[Data]) -> ModelRequest:
     terms = negotiable_terms(study, study.blocking)
     schema = object_schema({"term": choice_schema([*terms, "none"])})
     return request_for("compliance", {"words": words, "terms": describe_terms(study, terms, data)}, schema)
 
 
-def read_decision(study: Study, words: str, autonomy: Autonomy, model: Model | None = None) -> Reading:
+def read_decision(study: Study, words: str, autonomy: Autonomy, model: LanguageModel | None = None) -> RequestedChange:
     """A model is asked unless the words spell out a term's name. Without one, the unit must single a term out."""
     asked = ""
     try:
@@ -65,8 +65,8 @@ def read_decision(study: Study, words: str, autonomy: Autonomy, model: Model | N
             raise ValueError(f"Name the term to change: {listed}." if listed else "No negotiable term has that unit.")
         change = change_of(study, terms[key], literal(quantity))
     except ValueError as error:
-        return Reading(None, rule_on("relax", autonomy, breach=str(error)), asked)
-    return Reading(change, rule_on("relax", autonomy), asked)
+        return RequestedChange(None, rule_on("relax", autonomy, breach=str(error)), asked)
+    return RequestedChange(change, rule_on("relax", autonomy), asked)
 
 
 def _only_quantity(words: str) -> Quantity:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import ModelStoppedError, Request, UnusableReplyError
-from workbench.agents.gate import Autonomy, Ruling, moves_of, rule_on_proposal
-from workbench.agents.model import Model
+from workbench.agents.calls import ModelRequest, ModelStoppedError, UnusableReplyError
+from workbench.agents.gate import Autonomy, GateRuling, moves_of, rule_on_proposal
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import object_schema, request_for
 from workbench.agents.replies import Answer
 from workbench.agents.values import (
@@ -20,9 +20,9 @@ from workbench.agents.values import (
     stated,
     value_schema,
 )
-from workbench.loop.firewall import Context, OwnConstraint, Value
+from workbench.loop.firewall import Context, ContextValue, OwnConstraint
 from workbench.loop.proposers import Interruption
-from workbench.loop.state import Proposal
+from workbench.loop.state import DesignProposal
 from workbench.loop.wording import describe_gradient
 from workbench.study.model import Design, Study
 
@@ -31,15 +31,15 @@ _REMARKS = ("status", "done", "success", "reason", "reasoning", "explanation", "
 
 
 @dataclass(frozen=True, slots=True)
-class Ruled:
+class GatedProposal:
     """A task's proposal, and what the gate said of it."""
 
     context: Context
     values: Design
-    ruling: Ruling
+    ruling: GateRuling
 
 
-def executor_request(context: Context, data: Collection[Data], hint: str = "") -> Request:
+def executor_request(context: Context, data: Collection[Data], hint: str = "") -> ModelRequest:
     """Made from the context alone: the study is not in reach here."""
     variables = {own.variable.name: own.variable for own in context.variables}
     choose = {
@@ -72,23 +72,23 @@ def executor_request(context: Context, data: Collection[Data], hint: str = "") -
 class Executor:
     """A proposer for the loop. A proposal that the gate leaves unclear stops the run, and waits in `pending`."""
 
-    def __init__(self, model: Model, study: Study, autonomy: Autonomy, hint: str = "") -> None:
+    def __init__(self, model: LanguageModel, study: Study, autonomy: Autonomy, hint: str = "") -> None:
         self._hint = hint
         self.model = model
         self.study = study
         self.autonomy = autonomy
-        self.pending: dict[str, Ruled] = {}
-        self.on_ruling: Callable[[Ruled], None] | None = None
+        self.pending: dict[str, GatedProposal] = {}
+        self.on_ruling: Callable[[GatedProposal], None] | None = None
         self.stopped: ModelStoppedError | None = None
         """Why the model could not go on."""
-        self._answered: dict[str, tuple[Ruled, bool]] = {}
+        self._answered: dict[str, tuple[GatedProposal, bool]] = {}
 
     def answer(self, task: str, *, allow: bool) -> None:
         """The engineer's answer on a pending proposal. It holds only while the task's context stays the same."""
         ruled = self.pending.pop(task)
         self._answered[task] = (ruled, allow and ruled.ruling.confirmable)
 
-    def propose(self, context: Context) -> Proposal:
+    def propose(self, context: Context) -> DesignProposal:
         task = context.task
         if (answered := self._answered.pop(task, None)) and answered[0].context == context:
             ruled, allowed = answered
@@ -101,10 +101,10 @@ class Executor:
             raise Interruption("waiting", f"The model's proposal for {context.title} waits for you. {reason}")
         return self._proposal(ruled, f"the gate blocked it. {reason}" if ruled.ruling.verdict == "block" else "")
 
-    def _proposal(self, ruled: Ruled, fault: str) -> Proposal:
-        return Proposal(ruled.context.task, ruled.values, by="model", note=self.model.name, fault=fault)
+    def _proposal(self, ruled: GatedProposal, fault: str) -> DesignProposal:
+        return DesignProposal(ruled.context.task, ruled.values, by="model", note=self.model.name, fault=fault)
 
-    def _ask(self, context: Context) -> Ruled:
+    def _ask(self, context: Context) -> GatedProposal:
         variables = [own.variable for own in context.unlocked]
         meter = self.model.meter
         try:
@@ -120,7 +120,7 @@ class Executor:
         current = {own.variable.name: own.value for own in context.unlocked}
         meter.count_moves(moves_of(self.study, current, values))
         ruling = rule_on_proposal(self.study, current, current, values, trespasses, meter.budgets, self.autonomy)
-        ruled = Ruled(context, values, ruling)
+        ruled = GatedProposal(context, values, ruling)
         if self.on_ruling:
             self.on_ruling(ruled)
         return ruled
@@ -143,7 +143,7 @@ class Executor:
         return tuple(found)
 
 
-def _shown(value: Value) -> str:
+def _shown(value: ContextValue) -> str:
     return value.label or measured(value.value, value.unit)
 
 

@@ -8,14 +8,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import Request, UnusableReplyError
-from workbench.agents.model import Model
+from workbench.agents.calls import ModelRequest, UnusableReplyError
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import TEXT, Schema, choice_schema, list_schema, object_schema, request_for
 from workbench.agents.replies import Answer, entries_of, words_of
 from workbench.agents.terms import change_of, describe_terms, negotiable_terms
 from workbench.loop.state import Analysis, RunState
 from workbench.loop.wording import describe_failure, describe_gradient
-from workbench.negotiation.menu import Explanation, Menu, Option
+from workbench.negotiation.menu import Explanation, Menu, MenuOption
 from workbench.negotiation.options import concession, make_option
 from workbench.negotiation.trial import try_changes
 from workbench.solver.conflicts.minimal import Conflict
@@ -36,7 +36,7 @@ class Commentary:
     """The solver's sentences, which the model was given."""
     unfounded: tuple[str, ...] = ()
     """Numbers in the text that the solver neither gave nor verified."""
-    option: Option | None = None
+    option: MenuOption | None = None
 
 
 def review_figures(study: Study, run: RunState) -> tuple[str, ...]:
@@ -49,14 +49,14 @@ def menu_figures(menu: Menu) -> tuple[str, ...]:
     return (*conflicts, *(f"Option: {describe_option(option)}." for option in menu.options if option.resolves))
 
 
-def describe_option(option: Option) -> str:
+def describe_option(option: MenuOption) -> str:
     changes = (
         f"{each.label} to {each.show(each.smallest)}" for each in option.concessions if each.smallest is not None
     )
     return " and ".join(changes) or option.title
 
 
-def reviewer_request(study: Study, run: RunState, analysis: Analysis | None, data: Collection[Data]) -> Request:
+def reviewer_request(study: Study, run: RunState, analysis: Analysis | None, data: Collection[Data]) -> ModelRequest:
     failing = [name for name, found in run.findings.items() if found.blocking and found.status != "pass"]
     hidden = [f"{name} fails." for name in failing]
     terms = _terms(study, _bare_menu(analysis))
@@ -68,7 +68,7 @@ def reviewer_request(study: Study, run: RunState, analysis: Analysis | None, dat
     return request_for("reviewer", facts, _schema(terms))
 
 
-def negotiator_request(study: Study, menu: Menu, data: Collection[Data]) -> Request:
+def negotiator_request(study: Study, menu: Menu, data: Collection[Data]) -> ModelRequest:
     terms = _terms(study, menu)
     costs = {o.title: o.smallest.cost for o in menu.options if o.smallest and o.smallest.cost is not None}
     facts = {
@@ -81,18 +81,23 @@ def negotiator_request(study: Study, menu: Menu, data: Collection[Data]) -> Requ
 
 
 def explain_review(
-    study: Study, run: RunState, analysis: Analysis | None, model: Model, watch: Watch | None = None
+    study: Study, run: RunState, analysis: Analysis | None, model: LanguageModel, watch: Watch | None = None
 ) -> Commentary:
     request = reviewer_request(study, run, analysis, model.data)
     return _comment(study, _bare_menu(analysis), model, request, review_figures(study, run), watch)
 
 
-def explain_menu(study: Study, menu: Menu, model: Model, watch: Watch | None = None) -> Commentary:
+def explain_menu(study: Study, menu: Menu, model: LanguageModel, watch: Watch | None = None) -> Commentary:
     return _comment(study, menu, model, negotiator_request(study, menu, model.data), menu_figures(menu), watch)
 
 
 def _comment(
-    study: Study, menu: Menu | None, model: Model, request: Request, figures: tuple[str, ...], watch: Watch | None
+    study: Study,
+    menu: Menu | None,
+    model: LanguageModel,
+    request: ModelRequest,
+    figures: tuple[str, ...],
+    watch: Watch | None,
 ) -> Commentary:
     def read(answer: Answer) -> Commentary:
         text = words_of(answer, "text")
@@ -106,7 +111,7 @@ def _comment(
     return model.ask(request, read)
 
 
-def _verified(study: Study, menu: Menu | None, entries: list[Answer], watch: Watch | None) -> Option | None:
+def _verified(study: Study, menu: Menu | None, entries: list[Answer], watch: Watch | None) -> MenuOption | None:
     if not entries:
         return None
     terms, changes = _terms(study, menu), {}

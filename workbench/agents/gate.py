@@ -42,7 +42,7 @@ class Autonomy:
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class GateRuling:
     verdict: Literal["allow", "block", "unclear"]
     reason: str
     suggestion: bool = False
@@ -53,28 +53,28 @@ class Ruling:
         return self.verdict == "unclear" and not self.suggestion
 
 
-def rule_on(action: Action, autonomy: Autonomy, *, breach: str = "", doubt: str = "") -> Ruling:
+def rule_on(action: Action, autonomy: Autonomy, *, breach: str = "", doubt: str = "") -> GateRuling:
     """Rule on an action, given what policy found: a breach that forbids it, or a doubt that a person must settle."""
     if breach:
-        return Ruling("block", breach)
+        return GateRuling("block", breach)
     level = getattr(autonomy, action)
     if level == "suggest":
-        return Ruling("unclear", f"{ACTIONS[action]} is set to suggest only. {doubt}".strip(), suggestion=True)
+        return GateRuling("unclear", f"{ACTIONS[action]} is set to suggest only. {doubt}".strip(), suggestion=True)
     if action in NEED_A_PERSON:
-        return Ruling("unclear", f"{ACTIONS[action]} always needs a person. {doubt}".strip())
+        return GateRuling("unclear", f"{ACTIONS[action]} always needs a person. {doubt}".strip())
     if doubt or level == "confirm":
-        return Ruling("unclear", doubt or f"{ACTIONS[action]} is set to be confirmed at each step.")
-    return Ruling("allow", "It is within policy.")
+        return GateRuling("unclear", doubt or f"{ACTIONS[action]} is set to be confirmed at each step.")
+    return GateRuling("allow", "It is within policy.")
 
 
-def rule_on_enquiry(budgets: Budgets, *, breach: str = "", simulators: Collection[str] = ()) -> Ruling:
+def rule_on_enquiry(budgets: Budgets, *, breach: str = "", simulators: Collection[str] = ()) -> GateRuling:
     """An outside assistant's question changes nothing, so it has no level. `simulators` are those it would start."""
     if breach:
-        return Ruling("block", breach)
+        return GateRuling("block", breach)
     if simulators and "simulators" not in budgets.permission.tools:
         cause = "which the permission budget leaves to a person. They can allow it in the model settings."
-        return Ruling("unclear", f"It would start the simulator {min(simulators)}, {cause}")
-    return Ruling("allow", "It is within policy.")
+        return GateRuling("unclear", f"It would start the simulator {min(simulators)}, {cause}")
+    return GateRuling("allow", "It is within policy.")
 
 
 def rule_on_proposal(
@@ -85,7 +85,7 @@ def rule_on_proposal(
     trespasses: Collection[str],
     budgets: Budgets,
     autonomy: Autonomy,
-) -> Ruling:
+) -> GateRuling:
     """`unlocked` are the task's own free variables; `trespasses` are other names that the reply tried to set."""
     if foreign := [*trespasses, *(name for name in values if name not in unlocked)]:
         return rule_on(

@@ -11,10 +11,10 @@ from typing import TypeVar
 from workbench.agents.budgets import TOOLS, Data, Meter
 from workbench.agents.calls import (
     Message,
+    ModelReply,
+    ModelRequest,
     ModelStoppedError,
     NoUsableAnswerError,
-    Reply,
-    Request,
     Transport,
     UnusableReplyError,
     worst_case,
@@ -32,7 +32,7 @@ _LONGEST_ECHO = 4000
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
+class LanguageModel:
     transport: Transport
     meter: Meter
     record: Callable[[Exchange], None] | None = None
@@ -46,7 +46,7 @@ class Model:
     def data(self) -> tuple[Data, ...]:
         return self.meter.budgets.permission.data
 
-    def ask(self, request: Request, read: Callable[[Answer], Result]) -> Result:
+    def ask(self, request: ModelRequest, read: Callable[[Answer], Result]) -> Result:
         """What `read` makes of the answer. If it raises UnusableReplyError, the model is told why and asked again.
 
         Raises ModelStoppedError when the endpoint fails, a budget runs out or the call is cancelled.
@@ -78,7 +78,7 @@ class Model:
                     asked = _sent_back(request, reply, reason)
         raise NoUsableAnswerError(attempts, reason)
 
-    def _send_patiently(self, request: Request, *, retry: bool) -> Reply:
+    def _send_patiently(self, request: ModelRequest, *, retry: bool) -> ModelReply:
         """If retries are allowed at all, a busy server is given a minute, in waits that double."""
         reply, wait = self._send(request, retry=retry), _FIRST_WAIT
         patience = _PATIENCE if self.meter.budgets.running.retries else 0.0
@@ -88,7 +88,7 @@ class Model:
             reply, wait = self._send(request, retry=True), 2 * wait
         return reply
 
-    def _send(self, request: Request, *, retry: bool) -> Reply:
+    def _send(self, request: ModelRequest, *, retry: bool) -> ModelReply:
         self._raise_if_cancelled()
         seconds = self.meter.seconds_left()
         worst = worst_case(request, self.transport.reply_tokens)
@@ -106,7 +106,7 @@ class Model:
         self._raise_if_cancelled()
         return reply
 
-    def _wait(self, seconds: float, reply: Reply) -> None:
+    def _wait(self, seconds: float, reply: ModelReply) -> None:
         if reply.fault and seconds > min(_LONGEST_WAIT, self.meter.seconds_left()):
             raise ModelStoppedError("failed", f"{reply.fault.message} Try again in {seconds:g} s.")
         until = time.monotonic() + seconds
@@ -118,19 +118,19 @@ class Model:
             raise ModelStoppedError("cancelled", "The call was cancelled.")
 
 
-def connection_request() -> Request:
+def connection_request() -> ModelRequest:
     """It holds nothing of any study."""
     return request_for("connection", {"word": "ready"}, object_schema({"word": TEXT}))
 
 
-def try_connection(model: Model) -> str:
+def try_connection(model: LanguageModel) -> str:
     """A sentence on a working endpoint, or ModelStoppedError."""
     model.ask(connection_request(), lambda answer: words_of(answer, "word"))
     spent = model.meter.spent
     return f"{model.name} answered with valid JSON in {spent.seconds:.1f} s, using {spent.tokens} tokens."
 
 
-def _sent_back(request: Request, reply: Reply, reason: str) -> Request:
+def _sent_back(request: ModelRequest, reply: ModelReply, reason: str) -> ModelRequest:
     """Only the latest bad answer is quoted, so retries do not grow."""
     correction = Message("user", f"That answer cannot be used. {reason} Answer again, with one JSON object.")
     quoted = Message("assistant", reply.text[:_LONGEST_ECHO] or "(no answer)")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import ModelStoppedError, Request, UnusableReplyError
-from workbench.agents.model import Model
+from workbench.agents.calls import ModelRequest, ModelStoppedError, UnusableReplyError
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import TEXT, choice_schema, list_schema, object_schema, request_for
 from workbench.agents.replies import Answer, entries_of, names_of, words_of
 from workbench.loop.graph import PlanError, build_graph
@@ -28,7 +28,7 @@ class Plan:
     """Tasks that the model marked as not atomic, and has not split."""
 
 
-def planner_request(study: Study, data: Collection[Data], part: Task | None = None) -> Request:
+def planner_request(study: Study, data: Collection[Data], part: Task | None = None) -> ModelRequest:
     """Asks for a split of the whole study, or of one of its tasks."""
     variables = part.variables if part else tuple(study.variables)
     constraints = part.constraints if part else tuple(study.constraints)
@@ -54,7 +54,7 @@ def planner_request(study: Study, data: Collection[Data], part: Task | None = No
     return request_for("planner", facts, object_schema(schema), part.name if part else "")
 
 
-def make_plan(study: Study, model: Model) -> Plan:
+def make_plan(study: Study, model: LanguageModel) -> Plan:
     """A plan that the loop accepts. A task for which no valid split comes stays whole."""
     plan = model.ask(planner_request(study, model.data), partial(_with_split, study, Plan({}), None))
     for _ in range(_DEEPEST - 1):

@@ -11,7 +11,7 @@ import json
 from collections.abc import Iterable, Mapping
 from functools import cache
 
-from workbench.agents.calls import Message, Request, Role
+from workbench.agents.calls import Message, ModelRequest, Role
 from workbench.locations import RESOURCES
 
 Schema = Mapping[str, object]
@@ -27,12 +27,14 @@ def prompt_hash(prompt: str) -> str:
     return hashlib.sha256(instructions(prompt).encode()).hexdigest()
 
 
-def request_for(role: Role, facts: Mapping[str, object], schema: Schema, subject: str = "") -> Request:
+def request_for(role: Role, facts: Mapping[str, object], schema: Schema, subject: str = "") -> ModelRequest:
     """Empty facts are left out. The schema is also put in words, since some servers ignore `response_format`."""
     schema_text = json.dumps(schema, ensure_ascii=False)
     system = f"{instructions(role)}\n\nAnswer with one JSON object that follows this schema:\n{schema_text}"
     stated = json.dumps({key: value for key, value in facts.items() if value}, ensure_ascii=False)
-    return Request(role, prompt_hash(role), (Message("system", system), Message("user", stated)), schema_text, subject)
+    return ModelRequest(
+        role, prompt_hash(role), (Message("system", system), Message("user", stated)), schema_text, subject
+    )
 
 
 def object_schema(properties: Mapping[str, Schema]) -> Schema:

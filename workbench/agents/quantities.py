@@ -45,7 +45,7 @@ _NOT_UNITS = re.compile(r"a|an|at|as|am|pm|of|or|on|to|and|are|but|by|for|has|if
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class QuantityMention:
     """A number in a text. One that cannot be read safely has a `fault` in place of a quantity."""
 
     start: int
@@ -54,8 +54,8 @@ class Mention:
     fault: str = ""
 
 
-def find_quantities(text: str) -> list[Mention]:
-    found: list[Mention] = []
+def find_quantities(text: str) -> list[QuantityMention]:
+    found: list[QuantityMention] = []
     text, position = plain_width(text), 0
     while match := _NUMBER.search(text, position):
         if found and match.start() == position and text[position] in "-–":
@@ -67,9 +67,9 @@ def find_quantities(text: str) -> list[Mention]:
             unit = parse_unit(_CURRENCIES.get(match["currency"] or written, written))
             if match["currency"] and written:
                 raise FormulaError(f"Write '{text[match.start() : end]}' as a plain amount.")
-            found.append(Mention(match.start(), end, Quantity(parse_number(_digits(match)), unit)))
+            found.append(QuantityMention(match.start(), end, Quantity(parse_number(_digits(match)), unit)))
         except FormulaError as error:
-            found.append(Mention(match.start(), end, None, error.message))
+            found.append(QuantityMention(match.start(), end, None, error.message))
     return found
 
 

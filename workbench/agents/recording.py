@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.agents.calls import Fault, Reply, Request, Usage
+from workbench.agents.calls import CallFault, ModelReply, ModelRequest, Usage
 from workbench.files import decode, sync_file
 from workbench.formats import reading, stored
 from workbench.storing import from_json, to_json
@@ -30,8 +30,8 @@ class RecordingError(ValueError):
 class Exchange:
     time: str
     model: str
-    request: Request
-    reply: Reply
+    request: ModelRequest
+    reply: ModelReply
     money: float
     seconds: float
 
@@ -80,14 +80,14 @@ def read_recording(path: Path) -> tuple[Exchange, ...]:
     return tuple(exchanges)
 
 
-class Replay:
+class ReplayTransport:
     """A transport that gives each request the replies that the very same words got, in their order."""
 
     reply_tokens = 0
 
     def __init__(self, exchanges: Sequence[Exchange]) -> None:
         self.model = exchanges[-1].model
-        self._replies: dict[str, deque[Reply]] = defaultdict(deque)
+        self._replies: dict[str, deque[ModelReply]] = defaultdict(deque)
         self._prices = {exchange.reply.usage: exchange.money for exchange in exchanges}
         for exchange in exchanges:
             fault = exchange.reply.fault
@@ -95,11 +95,11 @@ class Replay:
                 without_wait = replace(fault, retry_after=0.0) if fault else None
                 self._replies[exchange.request.digest].append(replace(exchange.reply, fault=without_wait))
 
-    def send(self, request: Request, cancelled: Callable[[], bool], seconds: float) -> Reply:
+    def send(self, request: ModelRequest, cancelled: Callable[[], bool], seconds: float) -> ModelReply:
         if replies := self._replies.get(request.digest):
             return replies.popleft()
         cause = "The recording has no reply to this request: it ends here, or the study or its settings have changed."
-        return Reply(fault=Fault("denied", cause))
+        return ModelReply(fault=CallFault("denied", cause))
 
     def price(self, usage: Usage) -> float:
         """What it cost when it was recorded, so that a replayed report equals the first."""

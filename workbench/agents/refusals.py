@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from email.utils import parsedate_to_datetime
 
-from workbench.agents.calls import Fault
+from workbench.agents.calls import CallFault
 
 _FILTERED = re.compile(
     r"content[_ ](filter|management|policy)|ResponsibleAIPolicy|data_?inspection_?failed|inappropriate content", re.I
@@ -38,29 +38,29 @@ def may_be_about_options(status: int, body: object, extra_fields: Collection[str
     return status in (400, 422) and not (named or _OF_THE_SETTINGS.search(said) or _NO_CREDIT.search(said))
 
 
-def fault_of(status: int, body: object, headers: Mapping[str, str]) -> Fault:
+def fault_of(status: int, body: object, headers: Mapping[str, str]) -> CallFault:
     said, detail = _said(body), f"(HTTP {status}). {complaint_in(body)}".strip()
     if status == 402 or _NO_CREDIT.search(said):
-        return Fault("denied", f"The account has no credit left {detail}")
+        return CallFault("denied", f"The account has no credit left {detail}")
     if status == 429:
-        return Fault("busy", f"The endpoint is limiting the rate of calls {detail}", _retry_after(headers))
+        return CallFault("busy", f"The endpoint is limiting the rate of calls {detail}", _retry_after(headers))
     if status in (503, 529):
-        return Fault("busy", f"The endpoint is busy, or still loading its model {detail}", _retry_after(headers))
+        return CallFault("busy", f"The endpoint is busy, or still loading its model {detail}", _retry_after(headers))
     if _FILTERED.search(said):
-        return Fault("rejected", f"The endpoint's content filter stopped this request {detail}")
+        return CallFault("rejected", f"The endpoint's content filter stopped this request {detail}")
     if status == 413 or _TOO_LONG.search(said):
-        return Fault("rejected", f"This request and the longest reply do not fit the model's context {detail}")
+        return CallFault("rejected", f"This request and the longest reply do not fit the model's context {detail}")
     if status >= 500 or status == 408:
-        return Fault("server", f"The endpoint had an error {detail}", _retry_after(headers))
+        return CallFault("server", f"The endpoint had an error {detail}", _retry_after(headers))
     if status in (401, 403):
-        return Fault("denied", f"The endpoint wants a key, or refused the one given {detail}")
+        return CallFault("denied", f"The endpoint wants a key, or refused the one given {detail}")
     if status == 404:
-        return Fault("denied", f"The endpoint has no such address or model; most addresses end in /v1 {detail}")
+        return CallFault("denied", f"The endpoint has no such address or model; most addresses end in /v1 {detail}")
     if status < 400:
-        return Fault("denied", f"The endpoint redirects elsewhere, and redirects are not followed {detail}")
+        return CallFault("denied", f"The endpoint redirects elsewhere, and redirects are not followed {detail}")
     if "enable_thinking" in said:
-        return Fault("denied", f'The model may need {{"enable_thinking": false}} among its extra fields {detail}')
-    return Fault("denied", f"The endpoint rejected the request {detail}")
+        return CallFault("denied", f'The model may need {{"enable_thinking": false}} among its extra fields {detail}')
+    return CallFault("denied", f"The endpoint rejected the request {detail}")
 
 
 def _said(body: object) -> str:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from workbench.agents.calls import Fault, Reply, Request, UnusableReplyError, Usage, estimate_tokens
+from workbench.agents.calls import CallFault, ModelReply, ModelRequest, UnusableReplyError, Usage, estimate_tokens
 
 Answer = Mapping[str, object]
 """A reply's JSON object. Its numbers are `Numeral`s."""
@@ -25,18 +25,20 @@ class Numeral:
     text: str
 
 
-def read_completion(body: bytes, request: Request) -> Reply:
+def read_completion(body: bytes, request: ModelRequest) -> ModelReply:
     """The visible answer in the body of a 200 response, or the fault that it shows."""
     try:
         completion = json.loads(body)
     except (ValueError, RecursionError):
         kind = "a web page" if body.lstrip().startswith(b"<") else "broken JSON"
-        return Reply(fault=Fault("malformed", f"The endpoint sent {kind}, not a completion. Check its address."))
+        return ModelReply(
+            fault=CallFault("malformed", f"The endpoint sent {kind}, not a completion. Check its address.")
+        )
     choices = _field(completion, "choices")
     if not isinstance(choices, list) or not choices or not isinstance(_field(choices[0], "message"), dict):
         said = _text(_field(_field(completion, "error"), "message") or _field(completion, "error"))
         cause = f"The endpoint reported an error: {said}" if said else "The endpoint's reply has no choices."
-        return Reply(usage=_usage(completion) or Usage(), fault=Fault("malformed", cause))
+        return ModelReply(usage=_usage(completion) or Usage(), fault=CallFault("malformed", cause))
 
     message, finish = choices[0]["message"], choices[0].get("finish_reason")
     content = _text(message.get("content"))
@@ -45,13 +47,15 @@ def read_completion(body: bytes, request: Request) -> Reply:
     usage = _usage(completion) or Usage(sent, estimate_tokens(content, reasoning), estimated=True)
     text = _UNOPENED_REASONING.sub("", _REASONING.sub("", content)).strip()
     if message.get("refusal") or finish == "content_filter":
-        return Reply("", usage, Fault("refusal", f"The model refused. {_text(message.get('refusal'))}".strip()))
+        return ModelReply(
+            "", usage, CallFault("refusal", f"The model refused. {_text(message.get('refusal'))}".strip())
+        )
     if finish == "length" or len(text) > _LONGEST_ANSWER:
-        return Reply("", usage, Fault("truncated", "The reply was cut off at the limit on its length."))
+        return ModelReply("", usage, CallFault("truncated", "The reply was cut off at the limit on its length."))
     if not text:
         # Some servers put the answer among the reasoning. Only its closing object is kept.
         text = next(reversed([source for source, _ in _objects_in(reasoning[-_LONGEST_ANSWER:])]), "")
-    return Reply(text, usage) if text else Reply("", usage, Fault("empty", "The reply was empty."))
+    return ModelReply(text, usage) if text else ModelReply("", usage, CallFault("empty", "The reply was empty."))
 
 
 def read_answer(text: str) -> Answer:

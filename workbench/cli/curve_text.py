@@ -8,7 +8,7 @@ from workbench.cli.output import print_table, say
 from workbench.cli.values import print_doubts
 from workbench.curves.fronts import TradeCurve
 from workbench.curves.sentences import front_summary, sweep_summary
-from workbench.curves.sweeps import Swept
+from workbench.curves.sweeps import SweptStudy
 from workbench.curves.varying import HeldDesign
 from workbench.formulas.decimals import round_to, show
 from workbench.study.model import Derived, Design, Study
@@ -18,7 +18,7 @@ MOST_VARIABLES = 8
 """A longer design is left to the JSON."""
 
 
-def print_sweep(study: Study, swept: Swept, shown: Sequence[Derived], given: Mapping[str, str]) -> None:
+def print_sweep(study: Study, swept: SweptStudy, shown: Sequence[Derived], given: Mapping[str, str]) -> None:
     name, goal = swept.stretch.name, swept.goal
     variables = [] if shown else _variables(study, [name, goal.measure.name] if goal else [name])
     holding = any(point.held for point in swept.points)

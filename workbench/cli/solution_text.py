@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING
 from workbench.cli.output import print_design, print_table, say
 from workbench.cli.values import print_doubts, print_values
 from workbench.formulas.decimals import round_to, show, show_exact
-from workbench.reports.solution import Solution
+from workbench.reports.solution import SolveResult
 from workbench.solver.analysis.limiters import describe_gain, gain_heading
-from workbench.solver.analysis.ranges import Range
+from workbench.solver.analysis.ranges import FeasibleRange
 from workbench.solver.designs.room import describe_room
-from workbench.solver.results import Attempt, Optimum
-from workbench.study.model import Objective, Study
+from workbench.solver.results import Optimum, UndecidedAttempt
+from workbench.study.model import Study, StudyObjective
 from workbench.study.values import show_value
 from workbench.wording import PROOF_NOTES, VERDICTS, counted
 
 if TYPE_CHECKING:
-    from workbench.negotiation.menu import Explanation, Menu, Option
+    from workbench.negotiation.menu import Explanation, Menu, MenuOption
 
 MOST_ROWS = 20
 DIGITS = 5
 
 
-def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -> None:
+def print_solution(solution: SolveResult, given: Mapping[str, str], values: bool) -> None:
     study, answer = solution.study, solution.answer
     if answer.design is not None:
         say("Feasible: this design passes every blocking constraint.")
@@ -57,7 +57,7 @@ def print_solution(solution: Solution, given: Mapping[str, str], values: bool) -
         say(f"\nThe certificate is in {solution.proof}.")
 
 
-def _print_attempt(study: Study, attempt: Attempt) -> None:
+def _print_attempt(study: Study, attempt: UndecidedAttempt) -> None:
     say(f"{VERDICTS['undecided']}. {attempt.reason}")
     if attempt.tried:
         say(f"Tried: {'; '.join(attempt.tried)}.")
@@ -67,7 +67,7 @@ def _print_attempt(study: Study, attempt: Attempt) -> None:
     say(f"\n{attempt.advice}")
 
 
-def _print_optimum(objective: Objective, best: Optimum) -> None:
+def _print_optimum(objective: StudyObjective, best: Optimum) -> None:
     lowest, measure = objective.sense == "minimise", objective.measure
     say(f"\nObjective: {objective.sense} {measure.formula}")
     if best.value is None:
@@ -81,7 +81,7 @@ def _print_optimum(objective: Objective, best: Optimum) -> None:
         say(f"  It is proved that no design is {'below' if lowest else 'above'} {bound}.")
 
 
-def _print_ranges(study: Study, ranges: Mapping[str, Range]) -> None:
+def _print_ranges(study: Study, ranges: Mapping[str, FeasibleRange]) -> None:
     def words(name: str, low: Fraction, high: Fraction, inward: bool) -> str:
         short = round_to(low, DIGITS, "up" if inward else "down"), round_to(high, DIGITS, "down" if inward else "up")
         ends = (low, high) if study.variables[name].discrete or short[0] > short[1] else short
@@ -141,7 +141,7 @@ def _print_explanation(explanation: Explanation) -> None:
         say(f"  {sentence}")
 
 
-def _option_rows(study: Study, menu: Menu, option: Option) -> list[tuple[str, str]]:
+def _option_rows(study: Study, menu: Menu, option: MenuOption) -> list[tuple[str, str]]:
     from workbench.negotiation.wording import change_words, clears_words, cost_words, design_words
 
     rows = []

@@ -12,7 +12,7 @@ from workbench.cli import exits
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workbench.importers.workbooks.api import CellRef, Change, Roles, Translation, Varied, Workbook
+    from workbench.importers.workbooks.api import CellRef, Roles, Translation, VariedCell, Workbook, WorkbookChange
 
 _FLAGS = (
     ("--vary", "CELL=SPAN", "the design chooses this cell: LOW..HIGH, LOW..HIGH:integer, choice, or A,B,C"),
@@ -116,7 +116,7 @@ def _translate(book: Workbook, arguments: argparse.Namespace) -> tuple[Translati
     return replace(translation, remarks=(*notes, *translation.remarks)), roles
 
 
-def _goes_beyond(given: Varied | None, stated: Varied) -> bool:
+def _goes_beyond(given: VariedCell | None, stated: VariedCell) -> bool:
     pairs = ((given.low, stated.low), (stated.high, given.high)) if given else ()
     return any(first is not None and second is not None and first < second for first, second in pairs)
 
@@ -134,21 +134,21 @@ def _may_follow(book: Workbook, cell: CellRef, roles: Roles) -> bool:
 
 
 def _with_flags(roles: Roles, book: Workbook, arguments: argparse.Namespace) -> Roles:
-    from workbench.importers.workbooks.api import Negotiable, Objective, Required, guess_negotiable
+    from workbench.importers.workbooks.api import NegotiableCell, ObjectiveCell, RequiredCell, guess_negotiable
 
     for text in arguments.drop:
         roles = roles.without(book.ref(text))
-    varied, negotiable, required = dict(roles.varied), dict(roles.negotiable), dict[Any, Required]()
+    varied, negotiable, required = dict(roles.varied), dict(roles.negotiable), dict[Any, RequiredCell]()
     for text in arguments.vary:
         cell, span = _split(book, _ASSIGNMENT, text)
         varied[cell] = _varied(book, cell, span, roles.varied.get(cell))
         negotiable.pop(cell, None)
     for text in arguments.negotiable:
         cell, span = _split(book, _ASSIGNMENT, text)
-        negotiable[cell] = Negotiable(*_ends(span)) if span else guess_negotiable(book, cell)
+        negotiable[cell] = NegotiableCell(*_ends(span)) if span else guess_negotiable(book, cell)
     for text in arguments.require:
         cell, relation, limit = _split(book, _REQUIREMENT, text)
-        role = required.get(cell) or replace(roles.required.get(cell, Required()), low=None, high=None, further=())
+        role = required.get(cell) or replace(roles.required.get(cell, RequiredCell()), low=None, high=None, further=())
         if not relation:
             required[cell] = role
         elif relation in ("=", "==") and len(limit) > 1 and limit[0] == limit[-1] == '"':
@@ -162,7 +162,7 @@ def _with_flags(roles: Roles, book: Workbook, arguments: argparse.Namespace) -> 
         varied=varied,
         required={**roles.required, **required},
         negotiable=negotiable,
-        objective=Objective(book.ref(aim), "minimise" if arguments.minimise else "maximise")
+        objective=ObjectiveCell(book.ref(aim), "minimise" if arguments.minimise else "maximise")
         if aim
         else roles.objective,
         frozen=roles.frozen | set(map(book.ref, arguments.freeze)),
@@ -176,8 +176,8 @@ def _split(book: Workbook, form: re.Pattern[str], text: str) -> tuple[Any, ...]:
     return book.ref(match[1]), *(group or "" for group in match.groups()[1:])
 
 
-def _varied(book: Workbook, cell: CellRef, span: str, suggested: Varied | None) -> Varied:
-    from workbench.importers.workbooks.api import Varied, guess_varied
+def _varied(book: Workbook, cell: CellRef, span: str, suggested: VariedCell | None) -> VariedCell:
+    from workbench.importers.workbooks.api import VariedCell, guess_varied
 
     if not span:
         return suggested if suggested and suggested.complete else guess_varied(book, cell)
@@ -186,16 +186,16 @@ def _varied(book: Workbook, cell: CellRef, span: str, suggested: Varied | None) 
             raise exits.UsageError(
                 f"{cell} has no drop-down list and is the key of no look-up. List its choices: A,B,C."
             )
-        return Varied(choices=choices)
+        return VariedCell(choices=choices)
     if ".." in span:
         whole = span.endswith(":integer") or bool(suggested and suggested.integer)
-        return Varied(*_ends(span.removesuffix(":integer")), whole)
+        return VariedCell(*_ends(span.removesuffix(":integer")), whole)
     if "," not in span:
         raise exits.UsageError(f"{span} is not a span. Write LOW..HIGH, LOW..HIGH:integer, choice, or A,B,C.")
     items, textual = [item.strip() for item in span.split(",") if item.strip()], isinstance(book.value(cell), str)
     if not textual and any(_number(item) is None for item in items) and book.value(cell) is not None:
         raise exits.UsageError(f"{cell} holds no text, so its choices must be numbers.")
-    return Varied(choices=tuple(dict.fromkeys(i if textual or (n := _number(i)) is None else n for i in items)))
+    return VariedCell(choices=tuple(dict.fromkeys(i if textual or (n := _number(i)) is None else n for i in items)))
 
 
 def _ends(span: str) -> tuple[float, float]:
@@ -219,7 +219,7 @@ def _with_hint(problem: Any) -> Any:
 
 
 def _report(
-    arguments: argparse.Namespace, translation: Translation, roles: Roles, changes: tuple[Change, ...] | None
+    arguments: argparse.Namespace, translation: Translation, roles: Roles, changes: tuple[WorkbookChange, ...] | None
 ) -> None:
     path: Path = arguments.into or arguments.output
     if arguments.json:

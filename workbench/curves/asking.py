@@ -8,40 +8,44 @@ from fractions import Fraction
 from workbench.solver.certification import checked
 from workbench.solver.designs.best import GOOD_ENOUGH, best_design, polished
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Bounds, Optimum
+from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
-from workbench.study.model import Design, Objective, Study
+from workbench.study.model import Design, Study, StudyObjective
 
 
 @dataclass(frozen=True, slots=True)
-class Reached:
+class PointAnswer:
     optimum: Optimum
     """Without a goal, just the verdict and a design."""
     reason: str = ""
     """Why it is undecided."""
 
 
-STOPPED = Reached(Optimum("undecided"), "The search was stopped.")
+STOPPED = PointAnswer(Optimum("undecided"), "The search was stopped.")
 
 
-def reach(solver: Solver, start: Design | None, seconds: float, watch: Watch, bounds: Bounds | None = None) -> Reached:
+def reach(
+    solver: Solver, start: Design | None, seconds: float, watch: Watch, bounds: Bounds | None = None
+) -> PointAnswer:
     """The best design by the objective of the solver's study or, if it has none, any design."""
     effort = Effort(seconds, watch)
     if solver.study.objective:
         best = best_design(solver, seconds, start=start, bounds=bounds, watch=watch)
         if best.verdict == "feasible":
-            return Reached(best if bounds else polished(solver, best, watch))
+            return PointAnswer(best if bounds else polished(solver, best, watch))
     if solver.study.objective and best.verdict == "paradox":
-        answer = Answer("paradox", core=solver.study.blocking)
+        answer = SolverAnswer("paradox", core=solver.study.blocking)
     else:
         answer = solver.decide(effort.seconds(1), bounds=bounds, start=start, watch=watch)
     answer = checked(solver.study, answer, effort.seconds(1), watch, bounds)
     optimum = Optimum(answer.verdict, answer.design, certified=answer.certified)
-    return Reached(optimum, answer.attempt.reason if answer.attempt else "")
+    return PointAnswer(optimum, answer.attempt.reason if answer.attempt else "")
 
 
-def reach_afresh(study: Study, goal: Objective | None, start: Design | None, seconds: float, watch: Watch) -> Reached:
+def reach_afresh(
+    study: Study, goal: StudyObjective | None, start: Design | None, seconds: float, watch: Watch
+) -> PointAnswer:
     return reach(Solver(replace(study, objective=goal)), start, seconds, watch)
 
 

@@ -8,12 +8,12 @@ from fractions import Fraction
 
 from workbench.formulas.tree import Compare, Number
 from workbench.solver.certification import checked
-from workbench.solver.results import Answer
+from workbench.solver.results import SolverAnswer
 from workbench.solver.watch import Watch
-from workbench.study.model import NOMINAL, Constraint, Objective, Study
+from workbench.study.model import NOMINAL, Constraint, Study, StudyObjective
 
 
-def with_cap(study: Study, goal: Objective, limit: Fraction | None, strictly: bool = False) -> Study:
+def with_cap(study: Study, goal: StudyObjective, limit: Fraction | None, strictly: bool = False) -> Study:
     """With the demand that a quantity's nominal value be no worse than the limit or, `strictly`, better."""
     if limit is None:
         return study
@@ -27,9 +27,9 @@ def with_cap(study: Study, goal: Objective, limit: Fraction | None, strictly: bo
 
 
 def check_corner(
-    study: Study, limits: Sequence[tuple[Objective, Fraction | None]], seconds: float, watch: Watch
-) -> Answer:
+    study: Study, limits: Sequence[tuple[StudyObjective, Fraction | None]], seconds: float, watch: Watch
+) -> SolverAnswer:
     """That no design is better than all these limits, as a paradox for the checker."""
     for goal, limit in limits:
         study = with_cap(study, goal, limit, strictly=True)
-    return checked(study, Answer("paradox", core=study.blocking), seconds, watch)
+    return checked(study, SolverAnswer("paradox", core=study.blocking), seconds, watch)

@@ -13,27 +13,27 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from workbench.curves.asking import STOPPED, Reached, reach_afresh
+from workbench.curves.asking import STOPPED, PointAnswer, reach_afresh
 from workbench.curves.corners import check_corner, with_cap
 from workbench.curves.crew import Crew
 from workbench.curves.quantities import counted, quantities_of, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.solver.designs.best import polished
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Verdict
+from workbench.solver.results import SolverAnswer, Verdict
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.assertions import measure
 from workbench.study.errors import refusal
-from workbench.study.model import Design, Objective, Study
+from workbench.study.model import Design, Study, StudyObjective
 
 POINTS = 15
 FINEST = 1e-3
 """Designs closer than this share of the curve's extent, in either quantity, are not told apart."""
 
-_UNCHECKED = Answer("paradox")
+_UNCHECKED = SolverAnswer("paradox")
 
-Goals = tuple[Objective, Objective]
+Goals = tuple[StudyObjective, StudyObjective]
 Pair = tuple[float, float]
 
 
@@ -131,7 +131,7 @@ class _Tracer:
 
     def _checked(self, curve: TradeCurve) -> TradeCurve:
         """Each region first gives up a sliver, too thin to see, which makes its proof far shorter."""
-        crew, answers = self._crew, dict[Pair, Answer]()
+        crew, answers = self._crew, dict[Pair, SolverAnswer]()
         crew.effort.report("Checking the proofs")
         for first, second in curve.unreachable:
             answers[corner := (self._inward(first, 0), self._inward(second, 1))] = _UNCHECKED
@@ -177,7 +177,7 @@ class _Tracer:
         question = partial(_best_within, self._study, goal, other, limit, grain, start, seconds)
         crew.ask(question, STOPPED, partial(self._take, axis, cap, gap))
 
-    def _take(self, axis: int, cap: float, gap: _Gap | None, reached: Reached) -> None:
+    def _take(self, axis: int, cap: float, gap: _Gap | None, reached: PointAnswer) -> None:
         best, capped = reached.optimum, 1 - axis
         if best.verdict == "feasible" or (best.verdict == "paradox" and gap is None):
             self._verdict, self._certified = best.verdict, best.certified
@@ -237,14 +237,14 @@ class _Tracer:
 
 def _best_within(
     study: Study,
-    goal: Objective,
-    other: Objective,
+    goal: StudyObjective,
+    other: StudyObjective,
     limit: Fraction | None,
     grain: float,
     start: Design | None,
     seconds: float,
     watch: Watch,
-) -> Reached:
+) -> PointAnswer:
     """The best design with `other` no worse than `limit`. Of those as good, it takes the best in `other`."""
     effort = Effort(seconds, watch)
     reached = reach_afresh(with_cap(study, other, limit), goal, start, effort.seconds(3 / 4), watch)
@@ -260,7 +260,7 @@ def _best_within(
         other.measure, other.sense, min(effort.seconds(1), 1.0), start=best.design, watch=watch, gap=FINEST / 10
     )
     tidied = polished(solver, tidied, watch)
-    return Reached(replace(best, design=tidied.design)) if tidied.value is not None else reached
+    return PointAnswer(replace(best, design=tidied.design)) if tidied.value is not None else reached
 
 
 def _pair(axis: int, own: float, other: float) -> Pair:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from workbench.formulas import tree
 from workbench.formulas.tree import Expression, Name
-from workbench.study.model import Objective, Study
+from workbench.study.model import Study, StudyObjective
 
 
-def loosening(study: Study, name: str, goal: Objective | None) -> int:
+def loosening(study: Study, name: str, goal: StudyObjective | None) -> int:
     """1 if raising the parameter keeps every design and its value, -1 if lowering does, and 0 if that is not sure."""
     if name not in study.parameters or name in study.tolerances:
         return 0

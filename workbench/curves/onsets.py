@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from workbench.curves.spans import halfway
-from workbench.curves.varying import Varied
+from workbench.curves.varying import VariedStudy
 from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum
@@ -30,7 +30,9 @@ class Onset:
 Located = tuple[tuple[Onset, ...], tuple[tuple[Fraction, Fraction], ...]]
 
 
-def find_onsets(varied: Varied, tried: Sequence[tuple[Fraction, Optimum]], seconds: float, watch: Watch) -> Located:
+def find_onsets(
+    varied: VariedStudy, tried: Sequence[tuple[Fraction, Optimum]], seconds: float, watch: Watch
+) -> Located:
     """The onsets among the values that were tried, and the ranges that are proved to be paradoxes throughout."""
     locator = _Locator(varied, tried, Effort(seconds, watch))
     excluded = tuple(locator.excluded())
@@ -38,7 +40,7 @@ def find_onsets(varied: Varied, tried: Sequence[tuple[Fraction, Optimum]], secon
 
 
 class _Locator:
-    def __init__(self, varied: Varied, tried: Sequence[tuple[Fraction, Optimum]], effort: Effort) -> None:
+    def __init__(self, varied: VariedStudy, tried: Sequence[tuple[Fraction, Optimum]], effort: Effort) -> None:
         self._varied, self._tried, self._effort = varied, tried, effort
         self.onsets: list[Onset] = []
         for one, other in itertools.pairwise(each for each in tried if each[1].verdict != "undecided"):

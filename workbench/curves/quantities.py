@@ -12,7 +12,7 @@ from workbench.solver.results import Sense
 from workbench.study.assertions import measure, values_at
 from workbench.study.errors import refusal
 from workbench.study.keys import names_meant
-from workbench.study.model import Derived, Design, Objective, Study
+from workbench.study.model import Derived, Design, Study, StudyObjective
 
 OBJECTIVE = "objective"
 """Stands for the study's objective where that is a formula, unless the study uses the name itself."""
@@ -31,7 +31,7 @@ def quantities_of(study: Study) -> dict[str, Derived]:
     return {name: each for name, each in found.items() if not _simulated(study, each)}
 
 
-def own_goal(study: Study) -> Objective | None:
+def own_goal(study: Study) -> StudyObjective | None:
     """The study's objective, under the name that curves know it by."""
     if study.objective is None:
         return None
@@ -71,11 +71,11 @@ def quantity_named(study: Study, name: str) -> Derived:
     raise refusal("", f"{quoted(name)} {cause}")
 
 
-def goal_named(study: Study, name: str, sense: Sense) -> Objective:
-    return Objective(sense, quantity_named(study, name))
+def goal_named(study: Study, name: str, sense: Sense) -> StudyObjective:
+    return StudyObjective(sense, quantity_named(study, name))
 
 
-def sign_of(goal: Objective) -> int:
+def sign_of(goal: StudyObjective) -> int:
     """Times this, less is better."""
     return 1 if goal.sense == "minimise" else -1
 

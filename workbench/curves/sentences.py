@@ -7,7 +7,7 @@ from collections import Counter
 from workbench.curves.asking import is_close
 from workbench.curves.fronts import TradeCurve
 from workbench.curves.onsets import Onset
-from workbench.curves.sweeps import Swept
+from workbench.curves.sweeps import SweptStudy
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.wording import counted
@@ -15,7 +15,7 @@ from workbench.wording import counted
 _UNCHECKED = " The proof is not yet checked."
 
 
-def sweep_summary(study: Study, swept: Swept) -> str:
+def sweep_summary(study: Study, swept: SweptStudy) -> str:
     stretch, counts = swept.stretch, Counter(point.verdict for point in swept.points)
     sentences = [_onset(study, swept, onset) for onset in swept.onsets[:4]]
     if more := len(swept.onsets[4:]):
@@ -57,7 +57,7 @@ def front_summary(study: Study, curve: TradeCurve) -> str:
     return " ".join(sentences) + _UNCHECKED * (not curve.certified)
 
 
-def _onset(study: Study, swept: Swept, onset: Onset) -> str:
+def _onset(study: Study, swept: SweptStudy, onset: Onset) -> str:
     feasible, paradox = (show_value(study, swept.stretch.first, at) for at in (onset.feasible, onset.paradox))
     if (variable := study.variables.get(swept.stretch.first)) and variable.labels:
         return f"Feasible with {feasible}; no design exists with {paradox}."

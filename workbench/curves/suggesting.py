@@ -17,7 +17,7 @@ from workbench.solver.regions.space import variable_for
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess
-from workbench.study.model import Design, Objective, Study
+from workbench.study.model import Design, Study, StudyObjective
 from workbench.study.stacks import comparisons_of
 from workbench.study.values import with_values
 
@@ -27,16 +27,16 @@ _MOST_TRIED = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Suggested:
+class SuggestedCurves:
     varied: str
     """Empty if nothing can vary."""
-    goals: tuple[Objective, ...]
+    goals: tuple[StudyObjective, ...]
     """What to show against it, then what trades best against that. A study may have too few quantities for both."""
     hopeful: bool
     """Whether a design may exist."""
 
 
-def suggest(study: Study, watch: Watch) -> Suggested:
+def suggest(study: Study, watch: Watch) -> SuggestedCurves:
     effort, goal = Effort(SECONDS, watch), own_goal(study)
     answer = decide(study, effort.seconds(), watch=watch)
     design = answer.design
@@ -51,28 +51,32 @@ def suggest(study: Study, watch: Watch) -> Suggested:
     wishes = wishes_of(study, [name for name in (*pressing, *study.blocking) if varied not in study.reads(name)])
     wishes = {**wishes, **{name: wish for name, wish in wishes_of(study, pressing).items() if name not in wishes}}
     quantities = study.remembered(quantities_of)
-    others = [wishes.get(name) or Objective("minimise", each) for name, each in quantities.items() if name != varied]
+    others = [
+        wishes.get(name) or StudyObjective("minimise", each) for name, each in quantities.items() if name != varied
+    ]
     candidates = [*wishes.values(), *others]
     outcomes_first = sorted(wishes.values(), key=lambda each: each.measure.name in study.variables)
     likely = {each.measure.name: each for each in (*_headlines(study, varied), *outcomes_first, *others)}
     moving = (each for each in [*likely.values()][:_MOST_TRIED] if varied and not _is_flat(study, varied, each, effort))
     first = goal if goal and goal.measure.name in quantities else next(itertools.chain(moving, candidates), None)
     if first is None:
-        return Suggested(varied, (), answer.verdict != "paradox")
+        return SuggestedCurves(varied, (), answer.verdict != "paradox")
     rivals = [each for each in candidates if each.measure.name != first.measure.name]
-    return Suggested(
+    return SuggestedCurves(
         varied, (first, *_by_opposition(study, design, first, rivals, len(wishes))[:1]), answer.verdict != "paradox"
     )
 
 
-def wishes_of(study: Study, constraints: list[str]) -> dict[str, Objective]:
+def wishes_of(study: Study, constraints: list[str]) -> dict[str, StudyObjective]:
     """For each quantity that one of these constraints limits, the way that gives it room."""
-    quantities, wishes = study.remembered(quantities_of), dict[str, Objective]()
+    quantities, wishes = study.remembered(quantities_of), dict[str, StudyObjective]()
     for constraint in constraints:
         for each in comparisons_of(study.constraints[constraint].expression):
             for side, is_smaller in ((each.left, each.relation[0] == "<"), (each.right, each.relation[0] == ">")):
                 if each.relation != "==" and isinstance(side, Name) and side.id in quantities:
-                    wishes.setdefault(side.id, Objective("minimise" if is_smaller else "maximise", quantities[side.id]))
+                    wishes.setdefault(
+                        side.id, StudyObjective("minimise" if is_smaller else "maximise", quantities[side.id])
+                    )
     return wishes
 
 
@@ -90,7 +94,7 @@ def usual_stretch(study: Study, name: str) -> Stretch:
     return stretch_of(study, name, low, high)
 
 
-def _headlines(study: Study, varied: str) -> list[Objective]:
+def _headlines(study: Study, varied: str) -> list[StudyObjective]:
     """The quantities whose limits people negotiate, other than the one that varies."""
     limits = {name for name, each in study.parameters.items() if each.negotiable and name != varied}
     limited = [name for name in study.blocking if limits.intersection(names_in(study.constraints[name].expression))]
@@ -112,7 +116,7 @@ def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: E
     return list(dict.fromkeys(each.name for each in (*negotiable, *parameters, *variables)))
 
 
-def _is_flat(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
+def _is_flat(study: Study, name: str, goal: StudyObjective, effort: Effort) -> bool:
     """Whether the best of a quantity is seen not to change with the name. Running out of time shows no such thing."""
     values: list[Fraction] = []
     for at in positions(study, usual_stretch(study, name), 4):
@@ -129,8 +133,8 @@ def _is_flat(study: Study, name: str, goal: Objective, effort: Effort) -> bool:
 
 
 def _by_opposition(
-    study: Study, design: Design | None, goal: Objective, rivals: list[Objective], wished: int
-) -> list[Objective]:
+    study: Study, design: Design | None, goal: StudyObjective, rivals: list[StudyObjective], wished: int
+) -> list[StudyObjective]:
     """Those first that a small move toward the goal makes worse. The study's own wishes come before the rest."""
     if design is None:
         return rivals
@@ -139,7 +143,7 @@ def _by_opposition(
         probes.append({**design, name: design[name] + (variable.high - variable.low) * Fraction(1, 1000)})
     here, *near = (values_of(study, each, quantities) for each in (design, *probes))
 
-    def slopes(each: Objective) -> list[float]:
+    def slopes(each: StudyObjective) -> list[float]:
         base = here.get(each.measure.name, math.nan)
         steps = [sign_of(each) * (values.get(each.measure.name, base) - base) for values in near]
         length = math.hypot(*steps)

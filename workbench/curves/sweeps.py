@@ -11,17 +11,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
-from workbench.curves.asking import STOPPED, Reached, better, is_close
+from workbench.curves.asking import STOPPED, PointAnswer, better, is_close
 from workbench.curves.crew import SECONDS_ALONE, Crew
 from workbench.curves.onsets import Located, Onset, find_onsets
 from workbench.curves.quantities import counted, sign_of
 from workbench.curves.spans import Stretch, positions
-from workbench.curves.varying import HeldDesign, Varied
+from workbench.curves.varying import HeldDesign, VariedStudy
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, Verdict
 from workbench.solver.watch import Watch
 from workbench.study.errors import refusal
-from workbench.study.model import Design, Objective, Study
+from workbench.study.model import Design, Study, StudyObjective
 from workbench.wording import listed
 
 POINTS = 21
@@ -32,7 +32,7 @@ _ONSET_QUESTIONS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class SweepPoint:
+class SweptPoint:
     at: Fraction
     optimum: Optimum
     values: Mapping[str, float]
@@ -47,10 +47,10 @@ class SweepPoint:
 
 
 @dataclass(frozen=True, slots=True)
-class Swept:
+class SweptStudy:
     stretch: Stretch
-    goal: Objective | None
-    points: tuple[SweepPoint, ...] = ()
+    goal: StudyObjective | None
+    points: tuple[SweptPoint, ...] = ()
     """In rising order."""
     onsets: tuple[Onset, ...] = ()
     excluded: tuple[tuple[Fraction, Fraction], ...] = ()
@@ -64,16 +64,16 @@ class Swept:
 def sweep(
     study: Study,
     stretch: Stretch,
-    goal: Objective | None,
+    goal: StudyObjective | None,
     crew: Crew,
     points: int = POINTS,
     held: Design | None = None,
     start: Design | None = None,
-    found: Callable[[Swept], object] = lambda swept: None,
-) -> Swept:
+    found: Callable[[SweptStudy], object] = lambda swept: None,
+) -> SweptStudy:
     """`found` gets the sweep so far, as it grows from coarse to fine. Points that are cut off are undecided."""
     points = counted(points)
-    varied = Varied(study, stretch, goal)
+    varied = VariedStudy(study, stretch, goal)
     if held is not None and (missing := varied.lacking(held)):
         raise refusal("", f"The design to hold has no value for {listed(missing)}.")
     sweeper = _Sweeper(varied, held, start or held)
@@ -82,7 +82,7 @@ def sweep(
     sweeper.points = crew.call(partial(_quick_points, sweeper, places, seconds), [])
     found(sweeper.swept)
 
-    def keep(at: Fraction, reached: Reached) -> None:
+    def keep(at: Fraction, reached: PointAnswer) -> None:
         sweeper.keep(at, reached, not crew.effort.watch.cancelled())
         found(sweeper.swept)
 
@@ -90,9 +90,9 @@ def sweep(
         crew.effort.report(f"Point {number + 1} of {len(places)}")
         if crew.effort.spent:
             why = "The sweep was stopped." if crew.effort.watch.cancelled() else "The time ran out."
-            sweeper.keep(at, Reached(Optimum("undecided"), why), not crew.effort.watch.cancelled())
+            sweeper.keep(at, PointAnswer(Optimum("undecided"), why), not crew.effort.watch.cancelled())
         elif known := sweeper.follows(at):
-            keep(at, Reached(known))
+            keep(at, PointAnswer(known))
         else:
             seconds = crew.seconds(len(places) - number + _ONSET_QUESTIONS)
             crew.ask(varied.question(at, sweeper.start(at), seconds), STOPPED, partial(keep, at))
@@ -104,12 +104,12 @@ def sweep(
     return replace(sweeper.swept, onsets=onsets, excluded=excluded)
 
 
-def _quick_points(sweeper: _Sweeper, places: list[Fraction], seconds: float, watch: Watch) -> list[SweepPoint]:
+def _quick_points(sweeper: _Sweeper, places: list[Fraction], seconds: float, watch: Watch) -> list[SweptPoint]:
     """As many of the first points as one lowering of the study settles in a moment."""
     effort = Effort(seconds, watch)
     for at in itertools.takewhile(lambda _: not effort.spent, places):
         known = sweeper.follows(at)
-        if not (reached := Reached(known) if known else sweeper.varied.quickly(at, sweeper.start(at), watch)):
+        if not (reached := PointAnswer(known) if known else sweeper.varied.quickly(at, sweeper.start(at), watch)):
             break
         sweeper.keep(at, reached)
     return sweeper.points
@@ -118,21 +118,21 @@ def _quick_points(sweeper: _Sweeper, places: list[Fraction], seconds: float, wat
 class _Sweeper:
     """The points so far, and what they say about the next."""
 
-    def __init__(self, varied: Varied, held: Design | None, start: Design | None) -> None:
+    def __init__(self, varied: VariedStudy, held: Design | None, start: Design | None) -> None:
         self.varied, self._held, self._start = varied, held, start
         self._study, self._goal, self._loose = varied.study, varied.goal, varied.loosening
-        self.points: list[SweepPoint] = []
+        self.points: list[SweptPoint] = []
 
     @property
-    def swept(self) -> Swept:
-        return Swept(self.varied.stretch, self._goal, tuple(self.points))
+    def swept(self) -> SweptStudy:
+        return SweptStudy(self.varied.stretch, self._goal, tuple(self.points))
 
     def in_turn(self, places: list[Fraction]) -> list[Fraction]:
         """The loosest comes first, since it bounds all the others."""
         loosest_last = places[:: self._loose or 1]
         return [loosest_last[index] for index in _coarse_to_fine(len(places))]
 
-    def _neighbours(self, at: Fraction) -> tuple[SweepPoint | None, SweepPoint | None]:
+    def _neighbours(self, at: Fraction) -> tuple[SweptPoint | None, SweptPoint | None]:
         """The nearest decided points: the tighter one first if there is such a thing, and otherwise the lower."""
         index = bisect.bisect(self.points, at, key=lambda point: point.at)
         below, above = (
@@ -162,7 +162,7 @@ class _Sweeper:
             near.sort(key=lambda point: abs(point.at - at))
         return near[0].optimum.design if near else self._start
 
-    def keep(self, at: Fraction, reached: Reached, thorough: bool = True) -> None:
+    def keep(self, at: Fraction, reached: PointAnswer, thorough: bool = True) -> None:
         best, varied = reached.optimum, self.varied
         looser = self._neighbours(at)[1] if self._loose else None
         if self._goal and looser and best.value is not None:
@@ -171,7 +171,7 @@ class _Sweeper:
                 best = replace(best, bound=bound)
         values = {} if best.design is None else varied.values(at, best.design)
         held = varied.hold(at, self._held) if thorough and self._held is not None else None
-        point = SweepPoint(at, best, values, reached.reason, held)
+        point = SweptPoint(at, best, values, reached.reason, held)
         self.points.insert(index := bisect.bisect(self.points, at, key=lambda point: point.at), point)
         for other in range(max(index - _LENDERS, 0), min(index + _LENDERS + 1, len(self.points))) if thorough else ():
             self._lend(other, index)
@@ -194,7 +194,7 @@ class _Sweeper:
         return False
 
 
-def _is_settled(point: SweepPoint, goal: Objective | None) -> bool:
+def _is_settled(point: SweptPoint, goal: StudyObjective | None) -> bool:
     return point.verdict == "paradox" or (is_close(point.optimum) if goal else point.verdict == "feasible")
 
 

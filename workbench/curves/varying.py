@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
 
-from workbench.curves.asking import Reached, reach, reach_afresh
+from workbench.curves.asking import PointAnswer, reach, reach_afresh
 from workbench.curves.nesting import loosening
 from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.spans import Stretch, members_of
 from workbench.formulas.decimals import round_to
 from workbench.solver.certification import checked
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Optimum, Verdict
+from workbench.solver.results import Optimum, SolverAnswer, Verdict
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.changes import Term, lift
-from workbench.study.model import Design, Objective, Study
+from workbench.study.model import Design, Study, StudyObjective
 from workbench.study.values import with_values
 
 QUICK_SECONDS = 0.25
@@ -35,14 +35,14 @@ class HeldDesign:
     passed: bool
 
 
-class Varied:
+class VariedStudy:
     """Where it can, it makes the name a variable and pins that, so that the formulas are lowered once for all points.
 
     A constant suits the solver better than a pinned variable does. So once a point is not settled quickly, each is
     given a study of its own.
     """
 
-    def __init__(self, study: Study, stretch: Stretch, goal: Objective | None) -> None:
+    def __init__(self, study: Study, stretch: Stretch, goal: StudyObjective | None) -> None:
         self.study, self.stretch, self.goal = study, stretch, goal
         self._members = members_of(study, stretch.name)
         self.loosening = loosening(study, stretch.name, goal)
@@ -50,7 +50,7 @@ class Varied:
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker lowers the study for itself."""
-        return Varied, (self.study, self.stretch, self.goal)
+        return VariedStudy, (self.study, self.stretch, self.goal)
 
     @cached_property
     def _shared(self) -> Study:
@@ -88,16 +88,16 @@ class Varied:
     def values(self, at: Fraction, design: Design) -> dict[str, float]:
         return values_of(self._shared, self._whole(at, design), self.study.remembered(quantities_of))
 
-    def quickly(self, at: Fraction, start: Design | None, watch: Watch) -> Reached | None:
+    def quickly(self, at: Fraction, start: Design | None, watch: Watch) -> PointAnswer | None:
         """The point's answer, if it can be settled in a moment."""
         best = reach(self._solver, start, QUICK_SECONDS, watch, dict.fromkeys(self._members, (at, at))).optimum
         settled = best.certified or (best.tight if self.goal else best.design is not None)
-        return Reached(replace(best, design=self._own(best.design))) if settled else None
+        return PointAnswer(replace(best, design=self._own(best.design))) if settled else None
 
-    def question(self, at: Fraction, start: Design | None, seconds: float) -> Callable[[Watch], Reached]:
+    def question(self, at: Fraction, start: Design | None, seconds: float) -> Callable[[Watch], PointAnswer]:
         return partial(reach_afresh, self.at(at), self.goal, start, seconds)
 
-    def decide(self, at: Fraction, start: Design | None, seconds: float, watch: Watch) -> Answer:
+    def decide(self, at: Fraction, start: Design | None, seconds: float, watch: Watch) -> SolverAnswer:
         if self._quick:
             bounds = dict.fromkeys(self._members, (at, at))
             answer = self._solver.decide(min(seconds, QUICK_SECONDS), bounds=bounds, start=start, watch=watch)

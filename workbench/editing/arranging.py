@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from workbench.editing import entries, names
-from workbench.editing.document import Document, EditError, Value, list_of, mapping_of, text_of
+from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of
 from workbench.editing.families import families_of
 
 RECASTS = {"variables": ("derived", "unknowns", "parameters"), "unchecked": ("constraints",)}
@@ -21,7 +21,7 @@ KEPT = {
 """The fields that an entry takes with it into each section."""
 
 
-def shifted(document: Document, section: str, keys: Collection[str], down: bool) -> Document:
+def shifted(document: StudyText, section: str, keys: Collection[str], down: bool) -> StudyText:
     """Move the entries from the first of `keys` to the last past their neighbour, with their comments."""
     order = list(mapping_of(document.get(section)))
     places = [place for place, name in enumerate(order) if name in keys]
@@ -31,7 +31,7 @@ def shifted(document: Document, section: str, keys: Collection[str], down: bool)
     return document.swap(section, first, end, end + 1) if down else document.swap(section, first - 1, first, end)
 
 
-def recast(document: Document, section: str, key: str, target: str) -> Document:
+def recast(document: StudyText, section: str, key: str, target: str) -> StudyText:
     """Make an entry another kind of thing under the same name, so that whatever reads it still does.
 
     Its new formula or value is left empty, and is an error until the author gives it.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from workbench.editing.document import mapping_of, text_of
 from workbench.editing.entries import entries_of
-from workbench.editing.families import Families
+from workbench.editing.families import WrittenFamilies
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import IDENTIFIER
 from workbench.formulas.templates import AGGREGATES
@@ -33,7 +33,7 @@ class Completion(NamedTuple):
 
 
 def completions(
-    study: Study, known: Families, before: str, after: str = "", local: Collection[str] = ()
+    study: Study, known: WrittenFamilies, before: str, after: str = "", local: Collection[str] = ()
 ) -> tuple[int, list[Completion]]:
     """Where the unfinished word before the cursor starts, and what it could become. A finished word has none.
 
@@ -66,7 +66,7 @@ def completions(
     return len(before) - len(word), sorted(offers, key=lambda offer: offer.text != word)
 
 
-def _names(study: Study, known: Families) -> Iterator[Completion]:
+def _names(study: Study, known: WrittenFamilies) -> Iterator[Completion]:
     """As written, so that an entry that still has an error is offered too."""
     seen = set()
     for section, noun in _NOUNS.items():
@@ -91,7 +91,7 @@ def _names(study: Study, known: Families) -> Iterator[Completion]:
     yield Completion("pi")
 
 
-def _indices(known: Families, family: str, place: int, local: Collection[str]) -> Iterator[Completion]:
+def _indices(known: WrittenFamilies, family: str, place: int, local: Collection[str]) -> Iterator[Completion]:
     keys = (key for section in (*_NOUNS, "tables") for key in known.keys(section) if split_key(key).name == family)
     members = [each.members for key in keys for each in known.members(key) if place < len(each.members)]
     closing = ", " if members and place + 1 < len(members[0]) else "]"
@@ -99,7 +99,7 @@ def _indices(known: Families, family: str, place: int, local: Collection[str]) -
     yield from (Completion(name, "member", closing) for name in dict.fromkeys(str(each[place]) for each in members))
 
 
-def _attributes(known: Families, variable: str) -> Iterator[Completion]:
+def _attributes(known: WrittenFamilies, variable: str) -> Iterator[Completion]:
     for document in known.documents:
         for key, fields in entries_of(document, "variables").items():
             for source in known.documents if split_key(key).name == variable else ():

@@ -7,8 +7,8 @@ from collections.abc import Collection, Sequence
 
 from workbench.editing import entries, map_grids, names
 from workbench.editing.columns import Column, heading, split_heading, with_point
-from workbench.editing.document import Document, EditError, Value, list_of, mapping_of, text_of
-from workbench.editing.sheets import Libraries, Row, RowChange, Sheet
+from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of
+from workbench.editing.sheets import Libraries, RowChange, Sheet, SheetRow
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.formulas.units import parse_unit
@@ -23,11 +23,11 @@ class _Part(Sheet):
     def __init__(self, name: str) -> None:
         self.name = name
 
-    def _source(self, document: Document, libraries: Libraries) -> tuple[str, Document]:
+    def _source(self, document: StudyText, libraries: Libraries) -> tuple[str, StudyText]:
         sources = {"": document, **libraries}.items()
         return next((pair for pair in sources if pair[1].get(self.section, self.name) is not None), ("", document))
 
-    def _require_own(self, document: Document) -> None:
+    def _require_own(self, document: StudyText) -> None:
         if document.get(self.section, self.name) is None:
             raise EditError(f"{self.name} belongs to a library. Open that file to change it.")
 
@@ -35,21 +35,21 @@ class _Part(Sheet):
 class PointSheet(_Part):
     section, noun = "tables", "point"
 
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         _, source = self._source(document, libraries)
         return tuple(
             Column(heading(side.title(), text_of(source.get("tables", self.name, side))), side, "number", 105)
             for side in ("input", "output")
         )
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         library, source = self._source(document, libraries)
         return [
-            Row(str(index), dict(zip(("input", "output"), list_of(point), strict=False)), library)
+            SheetRow(str(index), dict(zip(("input", "output"), list_of(point), strict=False)), library)
             for index, point in enumerate(self._points(source))
         ]
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         self._require_own(document)
         points = self._points(document)
         for change in changes:
@@ -58,13 +58,13 @@ class PointSheet(_Part):
             points[index : index + 1] = [[with_point(change.cells.get(i, text_of(old[i]))) for i in (0, 1)]]
         return document.set(("tables", self.name, "points"), _in_order(points))
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         kept = [point for index, point in enumerate(self._points(document)) if str(index) not in keys]
         return document.set(("tables", self.name, "points"), kept)
 
     def paste(
-        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
-    ) -> Document:
+        self, document: StudyText, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> StudyText:
         if as_map := MapSheet(self.name).replaced(document, block):
             return as_map
         if len(block) > 2 and any(cell for row in block for cell in row[2:]):
@@ -81,20 +81,20 @@ class PointSheet(_Part):
             document, block, keys, left = document.set(("tables", self.name, "points"), []), block[1:], (), 0
         return super().paste(document, libraries, block, keys, left)
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         if (fault.section, fault.name, fault.field) != (self.section, self.name, "points"):
             return None
         cells = ((row.key, side, text_of(row.fields.get(side))) for row in rows for side in ("input", "output"))
         return next(((key, side) for key, side, text in cells if quoted(text) in fault.cause), None)
 
-    def key_of(self, document: Document, rank: int) -> str:
+    def key_of(self, document: StudyText, rank: int) -> str:
         """The row of the point with the `rank`-th smallest input: a table may be written in falling order."""
         points = self._points(document)
         unit = parse_unit(text_of(document.get("tables", self.name, "input")))
         inputs = [number_in(unit, text_of(list_of(point)[0])) for point in points[:2]]
         return str(len(points) - 1 - rank if inputs != sorted(inputs) else rank)
 
-    def _points(self, document: Document) -> list[Value]:
+    def _points(self, document: StudyText) -> list[Value]:
         return list(list_of(document.get("tables", self.name, "points")))
 
 
@@ -103,7 +103,7 @@ class MapSheet(_Part):
 
     section, noun = "tables", "row"
 
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         fields = self._fields(self._source(document, libraries)[1])
         (down, across), count = map_grids.input_units(fields), len(map_grids.grid_of(fields)[0])
         title = f"{across or 'Columns'} →"
@@ -114,18 +114,18 @@ class MapSheet(_Part):
             Column("New", str(count), "number", 44, "To add a column, type its input in the first row."),
         )
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         library, source = self._source(document, libraries)
         grid = map_grids.grid_of(self._fields(source))
-        return [Row(str(i), {str(j): cell for j, cell in enumerate(line)}, library) for i, line in enumerate(grid)]
+        return [SheetRow(str(i), {str(j): cell for j, cell in enumerate(line)}, library) for i, line in enumerate(grid)]
 
-    def is_heading(self, row: Row, column: Column) -> bool:
+    def is_heading(self, row: SheetRow, column: Column) -> bool:
         return "0" in (row.key, column.field)
 
-    def editable(self, row: Row, column: Column) -> bool:
+    def editable(self, row: SheetRow, column: Column) -> bool:
         return not row.library and (row.key, column.field) != ("0", "0")
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         self._require_own(document)
         grid = map_grids.grid_of(self._fields(document))
         for change in changes:
@@ -137,7 +137,7 @@ class MapSheet(_Part):
                 line[place] = text
         return entries.set_fields(document, "tables", self.name, map_grids.fields_of(grid))
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         """The columns' inputs stay, unless every row goes."""
         head, *body = map_grids.grid_of(self._fields(document))
         kept = [line for index, line in enumerate(body, 1) if str(index) not in keys]
@@ -145,8 +145,8 @@ class MapSheet(_Part):
         return entries.set_fields(document, "tables", self.name, map_grids.fields_of(grid))
 
     def paste(
-        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
-    ) -> Document:
+        self, document: StudyText, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> StudyText:
         """A block with its headings replaces the map. Any other overwrites cells."""
         # Elsewhere than in the first column, an empty first cell may be just that.
         if (not left or block[0][0][:1].isalpha()) and (whole := self.replaced(document, block)):
@@ -159,14 +159,14 @@ class MapSheet(_Part):
         changes = [RowChange(key, dict(enumerate(row, left))) for key, row in zip(targets, block, strict=False)]
         return self.write(document, libraries, changes)
 
-    def replaced(self, document: Document, block: Sequence[Sequence[str]]) -> Document | None:
+    def replaced(self, document: StudyText, block: Sequence[Sequence[str]]) -> StudyText | None:
         """With the map that a block holds, if it holds one."""
         if (fields := map_grids.pasted_map(block, self._fields(document))) is None:
             return None
         self._require_own(document)
         return entries.set_fields(document, "tables", self.name, fields)
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         if (fault.section, fault.name) != (self.section, self.name):
             return None
         sides = {(True, False): "columns", (False, True): "rows", (False, False): "values"}
@@ -178,23 +178,23 @@ class MapSheet(_Part):
                     return row.key, place
         return None
 
-    def _fields(self, document: Document) -> entries.Fields:
+    def _fields(self, document: StudyText) -> entries.Fields:
         return mapping_of(document.get("tables", self.name))
 
 
 class ItemSheet(_Part):
     section, noun = "catalogues", "item"
 
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         units = mapping_of(self._source(document, libraries)[1].get("catalogues", self.name, "units"))
         attributes = (Column(heading(name, text_of(unit)), name, "number", 130) for name, unit in units.items())
         return (Column("Name", "", "name", 150), *attributes)
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         library, source = self._source(document, libraries)
-        return [Row(label, mapping_of(item), library) for label, item in self._items(source).items()]
+        return [SheetRow(label, mapping_of(item), library) for label, item in self._items(source).items()]
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         self._require_own(document)
         columns = self.columns(document, libraries)
         for change in changes:
@@ -210,13 +210,13 @@ class ItemSheet(_Part):
             items[label] = entries.with_fields("", items.get(label), cells)
         return document.set(("catalogues", self.name, "items"), items)
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         kept = {label: item for label, item in self._items(document).items() if label not in keys}
         return document.set(("catalogues", self.name, "items"), kept)
 
     def paste(
-        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
-    ) -> Document:
+        self, document: StudyText, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> StudyText:
         """A first row of headings adds the attributes that it names."""
         # A title may stand above the headings.
         if block[1:] and sum(map(bool, block[0])) == 1 and _heads_items(_trimmed(block[1])):
@@ -241,30 +241,30 @@ class ItemSheet(_Part):
             return self.write(document, libraries, changes) if changes else document
         return super().paste(document, libraries, block, keys, left)
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         if (fault.section, fault.name) != (self.section, self.name):
             return None
         return next(((row.key, fault.field) for row in rows if fault.entry.endswith(f"item {quoted(row.key)}")), None)
 
-    def _items(self, document: Document) -> dict[str, Value]:
+    def _items(self, document: StudyText) -> dict[str, Value]:
         return dict(mapping_of(document.get("catalogues", self.name, "items")))
 
 
 class IncludeSheet(Sheet):
     section, noun = "include", "library"
 
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         pinned = "The study refuses to open with any other version of the file."
         return (
             Column("File", "file", width=380, hint="Its path from the study's folder."),
             Column("Version", "version", hint=pinned, default="any"),
         )
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         listed = enumerate(list_of(document.get("include")))
-        return [Row(str(index), entries.long_form("include", entry)) for index, entry in listed]
+        return [SheetRow(str(index), entries.long_form("include", entry)) for index, entry in listed]
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         listed, columns = list(list_of(document.get("include"))), self.columns(document, libraries)
         for change in changes:
             index = len(listed) if change.key is None else int(change.key)
@@ -272,11 +272,11 @@ class IncludeSheet(Sheet):
             listed[index : index + 1] = [entries.with_fields("include", [*listed, None][index], fields)]
         return document.set(("include",), listed)
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         kept = [entry for index, entry in enumerate(list_of(document.get("include"))) if str(index) not in keys]
         return document.set(("include",), kept) if kept else document.remove(("include",))
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         if fault.section != self.section:
             return None
         return next(((row.key, fault.field) for row in rows if text_of(row.fields.get("file")) == fault.name), None)

@@ -8,9 +8,9 @@ from contextlib import suppress
 from workbench.editing import spelling
 from workbench.editing.rereading import outline_again
 from workbench.editing.splicing import rewritten, spliced, swapped
-from workbench.editing.syntax import REPEATED, EditError, Node, Value, outline
+from workbench.editing.syntax import REPEATED, EditError, Value, YamlNode, outline
 
-__all__ = ["Document", "Edit", "EditError", "KeyPath", "Value"]
+__all__ = ["Edit", "EditError", "KeyPath", "StudyText", "Value"]
 
 KeyPath = Sequence[str | int]
 # The first is tried first, and is many times quicker to test for.
@@ -23,14 +23,14 @@ SECTION_ORDER = (
 )
 
 
-class Document:
+class StudyText:
     """Immutable: each edit returns a new document, or this one if nothing changes."""
 
-    def __init__(self, text: str, like: Document | None = None) -> None:
+    def __init__(self, text: str, like: StudyText | None = None) -> None:
         """`like` is a document that differs little, which spares reading all of a long text again."""
         self.text: str = text.removeprefix("\ufeff")
         quick = outline_again(like.text, like._root, self.text) if like and like._root else None
-        self._root: Node | None = quick or outline(self.text)
+        self._root: YamlNode | None = quick or outline(self.text)
         data = self._root.value if self._root else {}
         if not isinstance(data, Mapping):
             raise EditError("The file is not a study: it should hold sections such as variables and constraints.")
@@ -42,53 +42,53 @@ class Document:
             value = _child(value, step)
         return value
 
-    def set(self, path: KeyPath, value: Value) -> Document:
+    def set(self, path: KeyPath, value: Value) -> StudyText:
         """Set a value, making any missing parents. An index just past a list's end appends."""
         return self.holding(_changed(self.data, path, lambda _: value))
 
-    def update(self, path: KeyPath, values: Mapping[str, Value]) -> Document:
+    def update(self, path: KeyPath, values: Mapping[str, Value]) -> StudyText:
         if path and (present := self.get(*path)) and not isinstance(present, Mapping):
             raise EditError(f"The file does not list {path[-1]} by name. Mend that in its text first.")
         return self.holding(_changed(self.data, path, lambda old: {**mapping_of(old), **values}))
 
-    def remove(self, path: KeyPath) -> Document:
+    def remove(self, path: KeyPath) -> StudyText:
         return self if self.get(*path) is None else self.holding(_changed(self.data, path, lambda _: None))
 
-    def rename(self, path: KeyPath, name: str) -> Document:
+    def rename(self, path: KeyPath, name: str) -> StudyText:
         """Change one key, and nothing that refers to it."""
         *parent, old = path
         if name != old and self.get(*parent, name) is not None:
             raise EditError(f"The name {name} is already in use.")
         return self.holding(_changed(self.data, parent, lambda value: with_key(mapping_of(value), str(old), name)))
 
-    def swap(self, section: str, first: int, middle: int, end: int) -> Document:
+    def swap(self, section: str, first: int, middle: int, end: int) -> StudyText:
         """Exchange a section's entries from `first` up to `middle` with those from there up to `end`."""
         order = list(mapping_of(self.get(section)))
         order[first:end] = order[middle:end] + order[first:middle]
         if self._root and (node := self._root.items[list(self.data).index(section)]).keys:
             with suppress(EditError):
-                edited = Document(swapped(self.text, node, first, middle, end), self)
+                edited = StudyText(swapped(self.text, node, first, middle, end), self)
                 if edited.data == self.data and list(mapping_of(edited.get(section))) == order:
                     return edited
         raise EditError("Those rows cannot be moved without altering something else. Move them in the file's text.")
 
-    def holding(self, data: Value) -> Document:
+    def holding(self, data: Value) -> StudyText:
         """The document that says `data`, and differs from this one as little as it can."""
         wanted = _in_section_order(self.data, mapping_of(_plain(data, self.data)))
         if wanted == self.data:
             return self
         with suppress(EditError):
-            edited = Document(rewritten(self.text, self._root, wanted), self)
+            edited = StudyText(rewritten(self.text, self._root, wanted), self)
             if edited.data == wanted or _unmarked(edited.data) == _unmarked(wanted):
                 return edited
         if self._root and (aliases := list(self._root.aliases())):
             # A change to an anchored value would also change its aliases, so they are written out first.
             copies = [(alias.start, alias.end, spelling.inline(alias.value, bracketed=True)) for alias in aliases]
-            return Document(spliced(self.text, copies)).holding(wanted)
+            return StudyText(spliced(self.text, copies)).holding(wanted)
         raise EditError("That change cannot be written into this part of the file without altering something else.")
 
 
-Edit = Callable[[Document], Document]
+Edit = Callable[[StudyText], StudyText]
 
 
 def mapping_of(value: Value | None) -> Mapping[str, Value]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from workbench.editing.document import Document, EditError, Value, mapping_of
+from workbench.editing.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
 
 Fields = Mapping[str, Value]
@@ -27,11 +27,11 @@ _REQUIREMENTS = ("constraints", "unchecked")
 _RIVALS = {"functions": ("tables",), "sets": FORMULA_NAMES, **dict.fromkeys(FORMULA_NAMES, ("sets",))}
 
 
-def new_study(title: str, request: str = "") -> Document:
-    return Document("format: 1\n").update((), _filled({"title": title, "request": request}))
+def new_study(title: str, request: str = "") -> StudyText:
+    return StudyText("format: 1\n").update((), _filled({"title": title, "request": request}))
 
 
-def entries_of(document: Document, section: str) -> dict[str, Fields]:
+def entries_of(document: StudyText, section: str) -> dict[str, Fields]:
     entries = mapping_of(document.get(section))
     return {name: entry_fields(section, entry) for name, entry in entries.items()}
 
@@ -46,18 +46,18 @@ def long_form(section: str, entry: Value | None) -> Fields:
     return mapping_of(entry)
 
 
-def add_entries(document: Document, section: str, entries: Mapping[str, Fields]) -> Document:
+def add_entries(document: StudyText, section: str, entries: Mapping[str, Fields]) -> StudyText:
     taken = names_beside(document, section)
     for name in entries:
         require_free(name, taken)
     return change_entries(document, section, entries)
 
 
-def set_fields(document: Document, section: str, name: str, fields: Fields) -> Document:
+def set_fields(document: StudyText, section: str, name: str, fields: Fields) -> StudyText:
     return change_entries(document, section, {name: fields})
 
 
-def change_entries(document: Document, section: str, changes: Mapping[str, Fields]) -> Document:
+def change_entries(document: StudyText, section: str, changes: Mapping[str, Fields]) -> StudyText:
     """Set fields of many entries at once, adding the entries that are missing. An empty value removes its field."""
     if not changes:
         return document
@@ -86,7 +86,7 @@ def like(old: Value | None, new: Value) -> Value:
     return new
 
 
-def remove_entries(document: Document, section: str, names: Iterable[str]) -> Document:
+def remove_entries(document: StudyText, section: str, names: Iterable[str]) -> StudyText:
     unwanted = set(names)
     kept = {name: entry for name, entry in mapping_of(document.get(section)).items() if name not in unwanted}
     return document.set((section,), kept) if kept else document.remove((section,))
@@ -97,7 +97,7 @@ def kindred(section: str) -> tuple[str, ...]:
     return next((group for group in (FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
 
 
-def names_beside(document: Document, section: str) -> set[str]:
+def names_beside(document: StudyText, section: str) -> set[str]:
     """The keys, and the bare names in them, that a new entry of this section may not have."""
     names = {
         name for other in (*kindred(section), *_RIVALS.get(section, ())) for name in mapping_of(document.get(other))
@@ -118,7 +118,7 @@ def require_free(name: str, taken: Collection[str]) -> None:
         raise EditError(f"The name {name} is already in use.")
 
 
-def free_name(document: Document, section: str, stem: str) -> str:
+def free_name(document: StudyText, section: str, stem: str) -> str:
     return unused(stem, names_beside(document, section))
 
 

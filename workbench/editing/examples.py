@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from workbench.editing import entries
-from workbench.editing.document import Document, EditError, mapping_of
+from workbench.editing.document import EditError, StudyText, mapping_of
 from workbench.editing.entries import Fields, plain_name
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import Quantity
@@ -53,7 +53,7 @@ def capture(study: Study, kind: Kind, point: Mapping[str, Fraction], preferred: 
     )
 
 
-def add_examples(document: Document, study: Study, examples: Iterable[Example]) -> Document:
+def add_examples(document: StudyText, study: Study, examples: Iterable[Example]) -> StudyText:
     """Add examples, numbering any whose names are taken."""
     taken = {*study.examples, *mapping_of(document.get("examples"))}
     added: dict[str, Fields] = {}

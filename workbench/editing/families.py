@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from workbench.editing.columns import split_quantity
-from workbench.editing.document import Document, EditError, Value, mapping_of, text_of
+from workbench.editing.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.editing.entries import FORMULA_NAMES, Fields, long_form, set_fields
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.templates import Bindings, Definitions, Member
+from workbench.formulas.templates import Bindings, Member, StudyDefinitions
 from workbench.study import fields as reading
 from workbench.study.errors import StudyError
 from workbench.study.keys import Instance, instances, named, split_key
-from workbench.study.nodes import Items, Node, Pairs, Text
+from workbench.study.nodes import Items, Node, Pairs, TextNode
 from workbench.study.sections.members import nodes_of_members, picked
 from workbench.study.sections.sets import read_set
 
@@ -32,10 +32,10 @@ OF_THE_FAMILY = ("cases", "after", "source", "meant")
 _UNSHARED = ("tables", "cases", "tasks", "examples")
 
 
-class Families:
+class WrittenFamilies:
     """Of a study's text, which comes first, and its libraries. Faulty sets and keys have no members."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
+    def __init__(self, documents: Sequence[StudyText]) -> None:
         self.documents = documents
         self._members: dict[str, list[Instance]] = {}
         self._fields: dict[tuple[str, str], dict[str, Fields]] = {}
@@ -127,8 +127,8 @@ class Families:
             return {}
         return {each.name: long_form(section, _value(node)) for each, node in zip(members, nodes, strict=True)}
 
-    def _definitions(self) -> Definitions:
-        return Definitions(sets=self.sets, labels=self.labels)
+    def _definitions(self) -> StudyDefinitions:
+        return StudyDefinitions(sets=self.sets, labels=self.labels)
 
 
 def members_of_set(name: str, entry: Value, sizes: list[int]) -> tuple[Member, ...]:
@@ -136,14 +136,14 @@ def members_of_set(name: str, entry: Value, sizes: list[int]) -> tuple[Member, .
     return read_set(_entry("sets", name, entry), sizes).members
 
 
-def families_of(document: Document, libraries: Mapping[str, Document] | None = None) -> Families:
+def families_of(document: StudyText, libraries: Mapping[str, StudyText] | None = None) -> WrittenFamilies:
     return families_in((document, *(libraries or {}).values()))
 
 
 @lru_cache(maxsize=4)
-def families_in(documents: tuple[Document, ...]) -> Families:
+def families_in(documents: tuple[StudyText, ...]) -> WrittenFamilies:
     """Worked out once, though each sheet and column asks."""
-    return Families(documents)
+    return WrittenFamilies(documents)
 
 
 def gathered(section: str, entry: Value | None, before: Mapping[str, Fields], after: Mapping[str, Fields]) -> Fields:
@@ -192,7 +192,7 @@ def for_members(value: Value, names: Sequence[str]) -> dict[str, Value]:
         return {}
 
 
-def set_member_fields(known: Families, section: str, name: str, fields: Fields) -> Document:
+def set_member_fields(known: WrittenFamilies, section: str, name: str, fields: Fields) -> StudyText:
     """The study's text with these fields of one entry set, though it be a member of a family."""
     document = known.documents[0]
     if (key := known.key_of(section, name)) is None:
@@ -229,14 +229,14 @@ def _entry(section: str, key: str, value: Value) -> reading.Fields:
 
 def _node(value: Value) -> Node:
     if isinstance(value, str):
-        return Text(0, value)
+        return TextNode(0, value)
     if isinstance(value, Mapping):
         return Pairs(0, {key: _node(item) for key, item in value.items()}, dict.fromkeys(value, 0))
     return Items(0, [_node(item) for item in value])
 
 
 def _value(node: Node) -> Value:
-    if isinstance(node, Text):
+    if isinstance(node, TextNode):
         return node.text
     if isinstance(node, Pairs):
         return {key: _value(item) for key, item in node.values.items()}

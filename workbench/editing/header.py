@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.editing.document import Document, mapping_of, text_of
+from workbench.editing.document import StudyText, mapping_of, text_of
 from workbench.editing.entries import like, long_form, with_fields
 
 _SENSES = ("minimise", "maximise", "minimize", "maximize")
 
 
 @dataclass(frozen=True, slots=True)
-class Header:
+class StudyHeader:
     title: str = ""
     version: str = ""
     request: str = ""
@@ -22,10 +22,10 @@ class Header:
     cost_unit: str = ""
 
 
-def header_of(document: Document) -> Header:
+def header_of(document: StudyText) -> StudyHeader:
     objective, cost = mapping_of(document.get("objective")), long_form("cost", document.get("cost"))
     sense = _sense(document)
-    return Header(
+    return StudyHeader(
         title=text_of(document.get("title")),
         version=text_of(document.get("version")),
         request=text_of(document.get("request")),
@@ -37,7 +37,7 @@ def header_of(document: Document) -> Header:
     )
 
 
-def with_header(document: Document, old: Header, new: Header) -> Document:
+def with_header(document: StudyText, old: StudyHeader, new: StudyHeader) -> StudyText:
     """Write only what differs between `old` and `new`."""
     for key in ("title", "version", "request"):
         if (text := getattr(new, key)) != getattr(old, key):
@@ -52,9 +52,9 @@ def with_header(document: Document, old: Header, new: Header) -> Document:
     return document
 
 
-def _sense(document: Document) -> str:
+def _sense(document: StudyText) -> str:
     return next((sense for sense in _SENSES if document.get("objective", sense)), _SENSES[0])
 
 
-def _with_formula(document: Document, key: str, fields: dict[str, str]) -> Document:
+def _with_formula(document: StudyText, key: str, fields: dict[str, str]) -> StudyText:
     return document.set((key,), with_fields(key, document.get(key), fields)) if fields else document.remove((key,))

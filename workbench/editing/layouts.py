@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.editing import columns as c
-from workbench.editing.document import Document, mapping_of
+from workbench.editing.document import StudyText, mapping_of
 from workbench.editing.entries import Fields, entries_of
 from workbench.editing.families import families_in
 from workbench.editing.member_cells import joined
@@ -38,16 +38,16 @@ def _further(*columns: c.Column) -> tuple[c.Column, ...]:
     return tuple(replace(column, further=True) for column in columns)
 
 
-def _entries(documents: Sequence[Document], section: str) -> dict[str, Fields]:
+def _entries(documents: Sequence[StudyText], section: str) -> dict[str, Fields]:
     return {name: fields for document in documents for name, fields in entries_of(document, section).items()}
 
 
-def _any_has(documents: Sequence[Document], field: str, *sections: str) -> bool:
+def _any_has(documents: Sequence[StudyText], field: str, *sections: str) -> bool:
     listed = (mapping_of(document.get(section)) for document in documents for section in sections)
     return any(field in mapping_of(entry) for entries in listed for entry in entries.values())
 
 
-def _scatter(documents: Sequence[Document], section: str) -> tuple[c.Column, ...]:
+def _scatter(documents: Sequence[StudyText], section: str) -> tuple[c.Column, ...]:
     unused = not _any_has(documents, "tolerance", section)
     finest = "The tightest tolerance that can be had. With it, tightening is a way out of a paradox."
     return (
@@ -65,7 +65,7 @@ def _scatter(documents: Sequence[Document], section: str) -> tuple[c.Column, ...
     )
 
 
-def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _parameters(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     negotiable = "The range within which it may be negotiated. Without one, it is a fact."
     return (
         c.NumberColumn(
@@ -80,7 +80,7 @@ def _parameters(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     )
 
 
-def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _variables(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     return (
         _UNIT,
         c.EndColumn("Min", "range", "number", 46, end=0),
@@ -101,7 +101,7 @@ def _variables(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     )
 
 
-def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _constraints(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     return (
         c.Column("Condition", "assert", "condition", 250),
         _SEVERITY,
@@ -128,7 +128,7 @@ def _constraints(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     )
 
 
-def _cases(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _cases(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     """A family has one column, and so has any of its members that a case names."""
     known = families_in(tuple(documents))
     parameters: dict[str, dict[str, Fields]] = {}
@@ -155,7 +155,7 @@ def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
     )
 
 
-def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _examples(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     return (
         c.WordColumn(
             "Kind",
@@ -181,7 +181,7 @@ def _examples(documents: Sequence[Document]) -> tuple[c.Column, ...]:
     )
 
 
-def _tasks(documents: Sequence[Document]) -> tuple[c.Column, ...]:
+def _tasks(documents: Sequence[StudyText]) -> tuple[c.Column, ...]:
     return (
         c.Column("Title", "title", width=110),
         c.ListColumn("Variables", "variables", width=140, hint="The variables that it chooses."),

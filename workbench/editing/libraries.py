@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from workbench.editing.document import Document, EditError, Value, list_of, text_of
+from workbench.editing.document import EditError, StudyText, Value, list_of, text_of
 from workbench.editing.entries import change_entries, entries_of, long_form, with_fields
 from workbench.study.reader import text_of as file_text
 
 
-def include(document: Document, folder: Path, library: Path) -> Document:
+def include(document: StudyText, folder: Path, library: Path) -> StudyText:
     """Include a library in a study that is saved in `folder`, pinned to the version that it now has."""
     name, present = _path_from(folder, library), list_of(document.get("include"))
     if any(text_of(long_form("include", entry).get("file")) == name for entry in present):
         raise EditError(f"{name} is already included.")
-    version = text_of(Document(file_text(library)).get("version"))
+    version = text_of(StudyText(file_text(library)).get("version"))
     return document.set(("include",), [*present, with_fields("include", None, {"file": name, "version": version})])
 
 
-def moved(document: Document, old: Path, new: Path) -> Document:
+def moved(document: StudyText, old: Path, new: Path) -> StudyText:
     """The study as it must read in another folder, to include the same files and run the same tools."""
     if old.resolve() == new.resolve():
         return document
@@ -31,7 +31,7 @@ def moved(document: Document, old: Path, new: Path) -> Document:
     return document.set(("include",), entries) if entries else document
 
 
-def _with_tools_moved(document: Document, old: Path, new: Path) -> Document:
+def _with_tools_moved(document: StudyText, old: Path, new: Path) -> StudyText:
     def path(value: Value, only_if_there: bool) -> Value:
         if not isinstance(value, str):
             return [path(item, only_if_there) for item in list_of(value)]

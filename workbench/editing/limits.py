@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from workbench.editing import entries
 from workbench.editing.columns import split_quantity
-from workbench.editing.document import Document, EditError, text_of
+from workbench.editing.document import EditError, StudyText, text_of
 from workbench.editing.families import families_of, set_member_fields
 from workbench.editing.sheets import Libraries
 from workbench.formulas import tree
@@ -68,7 +68,7 @@ class Limit:
         moved = replace(constraint, expression=self._with_literal(constraint.expression, value))
         return replace(self.study, constraints={**self.study.constraints, self.constraint: moved})
 
-    def written(self, document: Document, value: Fraction, libraries: Libraries | None = None) -> Document:
+    def written(self, document: StudyText, value: Fraction, libraries: Libraries | None = None) -> StudyText:
         """Change that one number in the study's text. In a family's formula, it is every member's."""
         known = families_of(document, libraries)
         section, name = (

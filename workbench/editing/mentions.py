@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from workbench.editing.families import Families
+from workbench.editing.families import WrittenFamilies
 from workbench.formulas.parser import Token, tokens
 from workbench.formulas.tree import Span
 from workbench.study.keys import split_key
@@ -13,7 +13,7 @@ from workbench.study.keys import split_key
 Kind = Literal["value", "family", "call", "attribute", "set", "member", "local"]
 
 
-class Mention(NamedTuple):
+class NameMention(NamedTuple):
     kind: Kind
     """A family's name has brackets after it. A local name is an index, or a function's argument."""
     name: str
@@ -32,7 +32,9 @@ def local_names(section: str, key: str) -> tuple[str, ...]:
     return tuple(found[place].text for place in _binders(found))
 
 
-def mentions(text: str, known: Families, local: Collection[str] = (), indices: bool = False) -> Iterator[Mention]:
+def mentions(
+    text: str, known: WrittenFamilies, local: Collection[str] = (), indices: bool = False
+) -> Iterator[NameMention]:
     """`local` are the names that the entry's key gives. With `indices`, the text is what stands within brackets."""
     found = tokens(text)
     binders = set(_binders(found))
@@ -47,7 +49,7 @@ def mentions(text: str, known: Families, local: Collection[str] = (), indices: b
         spaced = after.kind == "[" and after.span[0] > token.span[1]
         kind: Kind
         if before == ".":
-            yield Mention("attribute", name, token.span, inner, _owner(found, place - 2))
+            yield NameMention("attribute", name, token.span, inner, _owner(found, place - 2))
             continue
         if depth and not indices and _is_unit(found, place, {*inner, *local}):
             continue
@@ -63,10 +65,10 @@ def mentions(text: str, known: Families, local: Collection[str] = (), indices: b
             kind = "set" if name in known.sets else "member" if name in known.labels else "set" if depth else "value"
         else:
             kind = "member" if name in known.labels and _beside_index(found, place, {*inner, *local}) else "value"
-        yield Mention(kind, name, token.span, inner)
+        yield NameMention(kind, name, token.span, inner)
 
 
-def respelt(text: str, chosen: Sequence[Mention], new: str) -> str:
+def respelt(text: str, chosen: Sequence[NameMention], new: str) -> str:
     for mention in reversed(chosen):
         text = text[: mention.span[0]] + new + text[mention.span[1] :]
     return text

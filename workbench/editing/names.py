@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.editing import entries, families
-from workbench.editing.document import Document, EditError, Value, list_of, mapping_of, text_of, with_key
+from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of, with_key
 from workbench.editing.entries import long_form, with_fields
-from workbench.editing.families import Families, families_of
-from workbench.editing.mentions import Kind, Mention, local_names, mentions, respelt
+from workbench.editing.families import WrittenFamilies, families_of
+from workbench.editing.mentions import Kind, NameMention, local_names, mentions, respelt
 from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
 from workbench.study.keys import split_key
@@ -71,7 +71,7 @@ class Use:
 class _Renaming:
     """Of one bare name. With no new name, it only finds the uses."""
 
-    known: Families
+    known: WrittenFamilies
     section: str
     old: str
     new: str = ""
@@ -137,7 +137,7 @@ class _Renaming:
         return each(value)
 
 
-def uses_of(document: Document, section: str, name: str, known: Families | None = None) -> tuple[Use, ...]:
+def uses_of(document: StudyText, section: str, name: str, known: WrittenFamilies | None = None) -> tuple[Use, ...]:
     """Where an entry is used. A family's key, or one of its members, stands for the whole family."""
     known = known or families_of(document)
     search = _Renaming(known, section, name if section == MEMBERS else known.bare(section, name))
@@ -156,7 +156,9 @@ def uses_of(document: Document, section: str, name: str, known: Families | None 
     return (*keys, *fields)
 
 
-def rename_everywhere(document: Document, section: str, old: str, new: str, known: Families | None = None) -> Document:
+def rename_everywhere(
+    document: StudyText, section: str, old: str, new: str, known: WrittenFamilies | None = None
+) -> StudyText:
     """Give an entry another key. Its uses follow its bare name, and its own formula follows its indices."""
     if new == old:
         return document
@@ -185,7 +187,7 @@ def rename_everywhere(document: Document, section: str, old: str, new: str, know
     return document.holding(data)
 
 
-def rename_member(document: Document, old: str, new: str, known: Families) -> Document:
+def rename_member(document: StudyText, old: str, new: str, known: WrittenFamilies) -> StudyText:
     """Rename a member in every set that has it, since one set may be part of another, and wherever it is named."""
     if not is_name(new):
         raise EditError(f"{new} cannot be a member. Use letters, digits and _, starting with a letter.")
@@ -220,7 +222,7 @@ def rename_member(document: Document, old: str, new: str, known: Families) -> Do
     return document.holding(data)
 
 
-def delete_everywhere(document: Document, section: str, keys: Collection[str]) -> Document:
+def delete_everywhere(document: StudyText, section: str, keys: Collection[str]) -> StudyText:
     """Delete entries, with their examples and their places in tasks and cases.
 
     Whatever would change its meaning without them, such as a formula, is left to show an error.
@@ -231,7 +233,7 @@ def delete_everywhere(document: Document, section: str, keys: Collection[str]) -
     return forget(document, section, {*keys, *members} | ({known.bare(section, key) for key in keys} - left))
 
 
-def forget(document: Document, section: str, names: Collection[str]) -> Document:
+def forget(document: StudyText, section: str, names: Collection[str]) -> StudyText:
     """Take entries that are gone out of tasks, cases and examples. A bare name stands for its whole family."""
 
     def gone(reference: Value, targets: Collection[str]) -> bool:
@@ -260,7 +262,7 @@ def forget(document: Document, section: str, names: Collection[str]) -> Document
     return document.holding(data)
 
 
-def rename_attribute(document: Document, catalogue: str, old: str, new: str) -> Document:
+def rename_attribute(document: StudyText, catalogue: str, old: str, new: str) -> StudyText:
     """Rename a catalogue's column, in its items and in the formulas that read it."""
     known, data = families_of(document), dict(document.data)
     choosers = {split_key(key).name for key in _choosers(document, catalogue)}
@@ -285,7 +287,7 @@ def rename_attribute(document: Document, catalogue: str, old: str, new: str) -> 
     return document.update((*path, "items"), {k: with_key(mapping_of(v), old, new) for k, v in items.items()})
 
 
-def rename_item(document: Document, catalogue: str, old: str, new: str) -> Document:
+def rename_item(document: StudyText, catalogue: str, old: str, new: str) -> StudyText:
     """Rename one of a catalogue's choices, in the starts and the examples that name it too."""
     document = document.rename(("catalogues", catalogue, "items", old), new)
     keys, data = _choosers(document, catalogue), dict(document.data)
@@ -328,14 +330,14 @@ def name_and_label(typed: str) -> tuple[str, str]:
     return typed.strip(), ""
 
 
-def _with_locals(known: Families, section: str, old: str, new: str) -> Value:
+def _with_locals(known: WrittenFamilies, section: str, old: str, new: str) -> Value:
     """The entry, with its formula following any index or argument that the new key spells otherwise."""
     entry = known.documents[0].get(section, old) or ""
     before, after = local_names(section, old), local_names(section, new)
     field = next((field for where, field in _FORMULAS if where == section), "")
     for was, now in zip(before, after, strict=False) if len(before) == len(after) else ():
         if was not in after and now not in before and isinstance(text := long_form(section, entry).get(field), str):
-            found: list[Mention] = list(mentions(text, known, before))
+            found: list[NameMention] = list(mentions(text, known, before))
             chosen = [m for m in found if m.kind == "local" and m.name == was and was not in m.inner]
             if any(m.name == now and m.kind not in ("call", "attribute") for m in found) and chosen:
                 raise EditError(f"Its formula already uses the name {now}. Choose another.")
@@ -343,7 +345,7 @@ def _with_locals(known: Families, section: str, old: str, new: str) -> Value:
     return entry
 
 
-def _choosers(document: Document, catalogue: str) -> list[str]:
+def _choosers(document: StudyText, catalogue: str) -> list[str]:
     variables = entries.entries_of(document, "variables")
     return [name for name, fields in variables.items() if catalogue in list_of(fields.get("catalogue"))]
 

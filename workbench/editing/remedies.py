@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from workbench.editing.document import Document, EditError, Value, list_of, mapping_of
+from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of
 from workbench.study.doubts import Doubt, Remedy
 from workbench.study.doubts.written import SINGLE, short_field
 
 _CHANGED = "The study has changed since this doubt was raised. Save it, and look at the doubt again."
 
 
-def remedied(document: Document, remedy: Remedy) -> Document:
+def remedied(document: StudyText, remedy: Remedy) -> StudyText:
     """Raises EditError if the text no longer says what the remedy replaces."""
     if any(document.get(*rewrite.path) != rewrite.old for rewrite in remedy.rewrites):
         raise EditError(_CHANGED)
@@ -21,7 +21,7 @@ def remedied(document: Document, remedy: Remedy) -> Document:
     return document.holding(data)
 
 
-def marked_as_meant(document: Document, doubt: Doubt) -> Document:
+def marked_as_meant(document: StudyText, doubt: Doubt) -> StudyText:
     """List the doubt's kind under `meant`, in each entry that it concerns."""
     if doubt.library:
         raise EditError(f"This is written in {doubt.library}. Open that file to mend it or to mark it as meant.")

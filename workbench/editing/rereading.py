@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.editing.splicing import shared_ends
-from workbench.editing.syntax import REPEATED, EditError, Node, outline
+from workbench.editing.syntax import REPEATED, EditError, YamlNode, outline
 
 _HEADING = "section:\n"
 _NOT_PLAIN_ENTRIES = re.compile(r"^[^ #\r\n]|^[ -]*\?", re.MULTILINE)
@@ -16,7 +16,7 @@ _NOT_PLAIN_ENTRIES = re.compile(r"^[^ #\r\n]|^[ -]*\?", re.MULTILINE)
 _FAR_REACHING = re.compile(r"(?<!\w)&[\w-]|^%|\r(?!\n)|[\x85\u2028\u2029\ufeff]", re.MULTILINE)
 
 
-def outline_again(old: str, root: Node, new: str) -> Node | None:
+def outline_again(old: str, root: YamlNode, new: str) -> YamlNode | None:
     """What `outline(new)` gives, or None if the edit is not plainly confined to some entries of one section.
 
     A key at the start of its line ends whatever was written before it, so whole entries read the same on their own.
@@ -54,7 +54,7 @@ def _is_far_reaching(text: str) -> bool:
     return suspect and _FAR_REACHING.search(text) is not None
 
 
-def _entries_in(lines: str, indent: int) -> Node | None:
+def _entries_in(lines: str, indent: int) -> YamlNode | None:
     if _NOT_PLAIN_ENTRIES.search(lines):
         return None
     try:
@@ -70,7 +70,7 @@ def _entries_in(lines: str, indent: int) -> Node | None:
     )
 
 
-def _holding(mapping: Node, keys: Sequence[Node], items: Sequence[Node]) -> Node | None:
+def _holding(mapping: YamlNode, keys: Sequence[YamlNode], items: Sequence[YamlNode]) -> YamlNode | None:
     value = {str(key.value): item.value for key, item in zip(keys, items, strict=True)}
     if len(value) < len(keys) or any(name.endswith(REPEATED) for name in value):
         return None
@@ -78,11 +78,11 @@ def _holding(mapping: Node, keys: Sequence[Node], items: Sequence[Node]) -> Node
     return replace(mapping, end=items[-1].end, value=value, keys=keys, items=items, size=size)
 
 
-def _moved(nodes: Sequence[Node], shift: int) -> Sequence[Node]:
+def _moved(nodes: Sequence[YamlNode], shift: int) -> Sequence[YamlNode]:
     if not shift or not nodes:
         return nodes
     return [
-        Node(
+        YamlNode(
             n.kind,
             n.start + shift,
             n.end + shift,
@@ -96,9 +96,9 @@ def _moved(nodes: Sequence[Node], shift: int) -> Sequence[Node]:
     ]
 
 
-def _start(node: Node) -> int:
+def _start(node: YamlNode) -> int:
     return node.start
 
 
-def _column(text: str, node: Node) -> int:
+def _column(text: str, node: YamlNode) -> int:
     return node.start - text.rfind("\n", 0, node.start) - 1

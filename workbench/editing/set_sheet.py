@@ -9,10 +9,10 @@ from difflib import SequenceMatcher
 
 from workbench.editing import entries, names, sets
 from workbench.editing.columns import Column, ListColumn
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.entries import Fields
 from workbench.editing.families import families_of, members_of_set
-from workbench.editing.sheets import EntrySheet, Libraries, Row, RowChange
+from workbench.editing.sheets import EntrySheet, Libraries, RowChange, SheetRow
 from workbench.editing.wording import in_authors_words
 from workbench.formulas.parser import is_name
 from workbench.study.errors import StudyError
@@ -30,23 +30,23 @@ class MembersColumn(ListColumn):
 class SetSheet(EntrySheet):
     """The key of a member's row is as in `run[supply]`."""
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         known = families_of(document, libraries).sets
         return [
             replace(row, members={f"{row.key}[{member}]": {} for member in known.get(row.key, ())})
             for row in super().rows(document, libraries)
         ]
 
-    def cell(self, row: Row, column: Column) -> str:
+    def cell(self, row: SheetRow, column: Column) -> str:
         if column.kind == "name":
             return split_key(row.key).indices if row.parent else row.key
         return column.read(row.fields)
 
-    def editable(self, row: Row, column: Column) -> bool:
+    def editable(self, row: SheetRow, column: Column) -> bool:
         named = column.kind == "name" and is_name(split_key(row.key).indices)
         return not row.library and (named if row.parent else not column.fixed)
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         own = []
         for change in changes:
             if member := split_key(change.key or "").indices:
@@ -58,7 +58,7 @@ class SetSheet(EntrySheet):
         written = super().write(document, libraries, own)
         return sets.realigned(families_of(document, libraries), families_of(written, libraries))
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         before = families_of(document)
         whole = [key for key in keys if document.get("sets", key) is not None]
         for name in {split_key(key).name for key in keys}.difference(whole):
@@ -73,8 +73,8 @@ class SetSheet(EntrySheet):
         return super().remove(document, whole) if whole else document
 
     def paste(
-        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
-    ) -> Document:
+        self, document: StudyText, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> StudyText:
         """One row or column of single words, pasted on a Members cell, lists that set's members."""
         cells = [cell for row in block for cell in row if cell]
         line = len(block) == 1 or len(cells) == len(block)
@@ -83,7 +83,7 @@ class SetSheet(EntrySheet):
         return super().paste(document, libraries, block, keys, left)
 
 
-def _with_retyped_members(document: Document, libraries: Libraries, name: str, text: str) -> Document:
+def _with_retyped_members(document: StudyText, libraries: Libraries, name: str, text: str) -> StudyText:
     """A name typed in another's place renames it."""
     known = families_of(document, libraries)
     old = [str(member) for member in known.sets.get(name, ())]
@@ -104,7 +104,7 @@ def _with_retyped_members(document: Document, libraries: Libraries, name: str, t
     return document
 
 
-def _renamed(document: Document, libraries: Libraries, old: str, new: str) -> Document:
+def _renamed(document: StudyText, libraries: Libraries, old: str, new: str) -> StudyText:
     known = families_of(document, libraries)
     for library, source in libraries.items() if new != old else ():
         if old in families_of(source).labels or names.uses_of(source, names.MEMBERS, old, known):

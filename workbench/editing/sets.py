@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from itertools import product
 
 from workbench.editing import entries, families, names
-from workbench.editing.document import Document, EditError, Value, mapping_of
-from workbench.editing.families import Families
+from workbench.editing.document import EditError, StudyText, Value, mapping_of
+from workbench.editing.families import WrittenFamilies
 from workbench.study.keys import split_key
 
 
-def realigned(before: Families, after: Families, old_keys: Mapping[str, str] | None = None) -> Document:
+def realigned(before: WrittenFamilies, after: WrittenFamilies, old_keys: Mapping[str, str] | None = None) -> StudyText:
     """The text of `after`, in which sets or keys have changed. `old_keys` gives what any new key was."""
     document = after.documents[0]
     _require_libraries_unmoved(before, after)
@@ -40,7 +40,7 @@ def realigned(before: Families, after: Families, old_keys: Mapping[str, str] | N
     return document
 
 
-def _require_libraries_unmoved(before: Families, after: Families) -> None:
+def _require_libraries_unmoved(before: WrittenFamilies, after: WrittenFamilies) -> None:
     for library, section in product(before.documents[1:], families.SECTIONS):
         for key in mapping_of(library.get(section)):
             old, new = (known.fields(section, key) for known in (before, after))
@@ -48,7 +48,7 @@ def _require_libraries_unmoved(before: Families, after: Families) -> None:
                 raise EditError(f"A library lists values for {key} in the members' present order, so that must stay.")
 
 
-def _by_member(values: Mapping[str, Value], before: Families, after: Families) -> Mapping[str, Value]:
+def _by_member(values: Mapping[str, Value], before: WrittenFamilies, after: WrittenFamilies) -> Mapping[str, Value]:
     """A list for a family whose members have changed is written out by name. A member's own value still wins."""
     result: dict[str, Value] = {}
     for name, value in values.items():

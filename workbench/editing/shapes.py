@@ -16,7 +16,7 @@ MOST_CORNERS = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
+class ShapeAxis:
     name: str
     unit: Unit
 
@@ -31,14 +31,14 @@ def literal(number: Fraction, unit: Unit) -> str:
     return f"{decimal_text(number)} [{unit.text}]" if unit.text else decimal_text(number)
 
 
-def side_of_line(x: Axis, y: Axis, start: Point, end: Point, side: Point, *, keep_in: bool) -> str:
+def side_of_line(x: ShapeAxis, y: ShapeAxis, start: Point, end: Point, side: Point, *, keep_in: bool) -> str:
     """Keep designs on, or off, the side of the line on which the point `side` lies."""
     if not (turn := _turn(start, end, side)):
         raise EditError("Draw a line, then click to one side of it.")
     return _left_of(x, y, start, end) if (turn > 0) == keep_in else _left_of(x, y, end, start)
 
 
-def box(axes: Sequence[Axis], corner: Point, opposite: Point, *, keep_in: bool) -> str:
+def box(axes: Sequence[ShapeAxis], corner: Point, opposite: Point, *, keep_in: bool) -> str:
     """With one axis, the box is an interval."""
     spans = [(axis, min(a, b), max(a, b)) for axis, a, b in zip(axes, corner, opposite, strict=False)]
     if any(low == high for _, low, high in spans):
@@ -48,7 +48,7 @@ def box(axes: Sequence[Axis], corner: Point, opposite: Point, *, keep_in: bool) 
     return " or ".join(f"{axis.name} <= {axis.at(low)} or {axis.name} >= {axis.at(high)}" for axis, low, high in spans)
 
 
-def polygon(x: Axis, y: Axis, corners: Sequence[Point], *, keep_in: bool) -> str:
+def polygon(x: ShapeAxis, y: ShapeAxis, corners: Sequence[Point], *, keep_in: bool) -> str:
     """One comparison for each edge, so that no seam runs through the inside or the outside."""
     ring = _anticlockwise(corners)
     ring = ring[ring.index(min(ring)) :] + ring[: ring.index(min(ring))]
@@ -69,7 +69,7 @@ def polygon(x: Axis, y: Axis, corners: Sequence[Point], *, keep_in: bool) -> str
     return joined(True, ring[: rightmost + 1], [*ring[rightmost:], ring[0]])[0]
 
 
-def _left_of(x: Axis, y: Axis, start: Point, end: Point) -> str:
+def _left_of(x: ShapeAxis, y: ShapeAxis, start: Point, end: Point) -> str:
     """On the line from start to end, or to its left. It is written with the points' own numbers, unrounded."""
     if start[0] == end[0]:
         return f"{x.name} {'<=' if end[1] > start[1] else '>='} {x.at(start[0])}"

@@ -19,17 +19,17 @@ from workbench.editing.columns import (
     split_numbers,
     split_quantity,
 )
-from workbench.editing.document import Document, EditError, Value, mapping_of, text_of
+from workbench.editing.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.editing.entries import Fields
 from workbench.editing.excel_spelling import respelt
-from workbench.editing.families import Families, families_of
+from workbench.editing.families import WrittenFamilies, families_of
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.units import parse_unit
 from workbench.study.documents import NOUNS
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
 
-Libraries = Mapping[str, Document]
+Libraries = Mapping[str, StudyText]
 """The included files, by name."""
 
 IN_FORMULAS = (*entries.FORMULA_NAMES, "sets", "functions")
@@ -39,7 +39,7 @@ _CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.",
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class SheetRow:
     key: str
     fields: Fields
     library: str = ""
@@ -55,8 +55,8 @@ class Row:
         label = None if self.parent else self.fields.get("label")
         return " ".join(label.split()) if isinstance(label, str) else ""
 
-    def unfolded(self) -> list[Row]:
-        return [Row(key, fields, self.library, parent=self.key) for key, fields in self.members.items()]
+    def unfolded(self) -> list[SheetRow]:
+        return [SheetRow(key, fields, self.library, parent=self.key) for key, fields in self.members.items()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,35 +71,35 @@ class Sheet(ABC):
     noun: str
 
     @abstractmethod
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         """Any hidden ones come last."""
 
     @abstractmethod
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]: ...
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]: ...
 
     @abstractmethod
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document: ...
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText: ...
 
     @abstractmethod
-    def remove(self, document: Document, keys: Collection[str]) -> Document: ...
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText: ...
 
-    def cell(self, row: Row, column: Column) -> str:
+    def cell(self, row: SheetRow, column: Column) -> str:
         return row.key if column.kind == "name" else column.read(row.fields)
 
-    def is_heading(self, row: Row, column: Column) -> bool:
+    def is_heading(self, row: SheetRow, column: Column) -> bool:
         """Whether a cell heads others, as a map's inputs do."""
         return False
 
-    def editable(self, row: Row, column: Column) -> bool:
+    def editable(self, row: SheetRow, column: Column) -> bool:
         return not (row.library or column.fixed)
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         """The key of the row and the field that a fault is in, if it is in this sheet."""
         return (fault.name, fault.field) if fault.section == self.section else None
 
     def paste(
-        self, document: Document, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
-    ) -> Document:
+        self, document: StudyText, libraries: Libraries, block: Sequence[Sequence[str]], keys: Sequence[str], left: int
+    ) -> StudyText:
         """Paste a block over the rows with these keys, from column `left`; further rows are added.
 
         A first row of headings places the columns. A block that brings names goes to the rows of those names.
@@ -137,12 +137,12 @@ class EntrySheet(Sheet):
     """The named entries of one section. Its columns may depend on the study and its libraries."""
 
     def __init__(
-        self, section: str, columns: Callable[[Sequence[Document]], Sequence[Column]], name_width: int = 160
+        self, section: str, columns: Callable[[Sequence[StudyText]], Sequence[Column]], name_width: int = 160
     ) -> None:
         self.section, self.noun = section, NOUNS[section]
         self._columns, self._name = columns, Column("Name", "", "name", name_width, "Renaming changes it everywhere.")
 
-    def columns(self, document: Document, libraries: Libraries) -> tuple[Column, ...]:
+    def columns(self, document: StudyText, libraries: Libraries) -> tuple[Column, ...]:
         documents = [document, *libraries.values()]
         listed = (entry for each in documents for entry in mapping_of(each.get(self.section)).values())
         cell = replace(_CELL, hidden=not any("cell" in mapping_of(entry) for entry in listed))
@@ -150,29 +150,29 @@ class EntrySheet(Sheet):
         columns = (self._name, *self._columns(documents), _LABEL, *symbol, cell)
         return tuple(sorted(columns, key=lambda column: (column.hidden, column.further)))
 
-    def rows(self, document: Document, libraries: Libraries) -> list[Row]:
+    def rows(self, document: StudyText, libraries: Libraries) -> list[SheetRow]:
         known = families_of(document, libraries)
         return [
-            Row(key, fields, library, known.fields(self.section, key) if "[" in key else {})
+            SheetRow(key, fields, library, known.fields(self.section, key) if "[" in key else {})
             for library, source in {"": document, **libraries}.items()
             for key, fields in entries.entries_of(source, self.section).items()
         ]
 
-    def cell(self, row: Row, column: Column) -> str:
+    def cell(self, row: SheetRow, column: Column) -> str:
         if row.members and column.kind != "name":
             return member_cells.joined(column, row.members.values())
         return super().cell(row, column)
 
-    def editable(self, row: Row, column: Column) -> bool:
+    def editable(self, row: SheetRow, column: Column) -> bool:
         return super().editable(row, column) and not (row.parent and column.kind == "name")
 
-    def locate(self, fault: Fault, rows: Sequence[Row]) -> tuple[str, str] | None:
+    def locate(self, fault: Fault, rows: Sequence[SheetRow]) -> tuple[str, str] | None:
         singular = next((one for one, many in families.PLURALS.items() if many == fault.field), fault.field)
         if fault.section != self.section:
             return None
         return fault.name, singular if self.section in families.QUANTITIES else fault.field
 
-    def write(self, document: Document, libraries: Libraries, changes: Sequence[RowChange]) -> Document:
+    def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         columns = self.columns(document, libraries)
         index_sets = families_of(document, libraries).keys("sets")
         changes = [self._labelled(columns, _with_unit(columns, change, index_sets)) for change in changes]
@@ -212,7 +212,7 @@ class EntrySheet(Sheet):
                 changed[key] = gathered
         return entries.change_entries(document, self.section, changed)
 
-    def remove(self, document: Document, keys: Collection[str]) -> Document:
+    def remove(self, document: StudyText, keys: Collection[str]) -> StudyText:
         own = mapping_of(document.get(self.section))
         whole = {split_key(key).name for key in keys if key in own}
         if member := next((key for key in keys if key not in own and split_key(key).name not in whole), ""):
@@ -231,8 +231,8 @@ class EntrySheet(Sheet):
         return RowChange(change.key, {**change.cells, 0: name, place: change.cells.get(place) or label})
 
     def _named(
-        self, document: Document, libraries: Libraries, changes: Sequence[RowChange]
-    ) -> tuple[Document, list[str]]:
+        self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]
+    ) -> tuple[StudyText, list[str]]:
         """The document with its rows renamed, and the key that each changed row then has."""
         known = families_of(document, libraries)
         taken = {name for each in known.documents for name in entries.names_beside(each, self.section)}
@@ -259,7 +259,7 @@ class EntrySheet(Sheet):
             keys.append(key)
         return document, keys
 
-    def _renamed(self, known: Families, libraries: Libraries, old: str, new: str) -> Document:
+    def _renamed(self, known: WrittenFamilies, libraries: Libraries, old: str, new: str) -> StudyText:
         for library, source in (
             libraries.items() if known.bare(self.section, old) != known.bare(self.section, new) else ()
         ):
@@ -286,7 +286,7 @@ def _with_unit(columns: Sequence[Column], change: RowChange, index_sets: Collect
     return RowChange(None, {**change.cells, 0: found[1], place: found[2]})
 
 
-def _typed(columns: Sequence[Column], cells: Mapping[int, str], known: Families) -> list[tuple[Column, str]]:
+def _typed(columns: Sequence[Column], cells: Mapping[int, str], known: WrittenFamilies) -> list[tuple[Column, str]]:
     """The cells but the name. An empty Unit cell must not strip the unit that came in the Value cell beside it."""
     return [
         (columns[index], respelt(text, known.defined) if columns[index].is_formula else text)
@@ -313,7 +313,7 @@ def _write_members(
                 members[member].update(column.write(members[member], own))
 
 
-def _with_attribute_renamed(document: Document, catalogue: str, before: Fields, after: Fields) -> Document:
+def _with_attribute_renamed(document: StudyText, catalogue: str, before: Fields, after: Fields) -> StudyText:
     """An attribute whose name alone was retyped keeps its values."""
     old, new = list(mapping_of(before.get("units"))), list(mapping_of(after.get("units")))
     for was, now in zip(old, new, strict=False):

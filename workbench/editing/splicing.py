@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from workbench.editing import spelling
-from workbench.editing.syntax import EditError, Node, Value, outline
+from workbench.editing.syntax import EditError, Value, YamlNode, outline
 
 Splice = tuple[int, int, str]
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -57,7 +57,7 @@ def retyped_lines(old: str, typed: str) -> str:
     return old[: starts[head]] + middle + old[starts[len(plain) - tail] :]
 
 
-def rewritten(text: str, root: Node | None, data: Mapping[str, Value]) -> str:
+def rewritten(text: str, root: YamlNode | None, data: Mapping[str, Value]) -> str:
     splicer = _Splicer(text)
     if root is not None:
         return spliced(text, list(splicer.change(root, data, _Place())))
@@ -66,7 +66,7 @@ def rewritten(text: str, root: Node | None, data: Mapping[str, Value]) -> str:
     return opening + "".join(line + splicer.newline for line in lines)
 
 
-def swapped(text: str, mapping: Node, first: int, middle: int, end: int) -> str:
+def swapped(text: str, mapping: YamlNode, first: int, middle: int, end: int) -> str:
     """Exchange two neighbouring runs of a mapping's entries. What lies between the runs stays between them."""
     splicer = _Splicer(text)
     (a, b), (c, d) = splicer.extent(mapping, first, middle - 1), splicer.extent(mapping, middle, end - 1)
@@ -87,7 +87,7 @@ class _Splicer:
         self._text = text
         self.newline = found[0] if (found := _LINE_END.search(text)) else "\n"
 
-    def change(self, node: Node, value: Value, place: _Place) -> Iterator[Splice]:
+    def change(self, node: YamlNode, value: Value, place: _Place) -> Iterator[Splice]:
         if node.value == value:
             return
         if node.kind == "scalar" and isinstance(value, str) and node.end > node.start:
@@ -97,7 +97,7 @@ class _Splicer:
         else:
             yield self._replacement(node, value, place)
 
-    def extent(self, mapping: Node, first: int, last: int) -> tuple[int, int]:
+    def extent(self, mapping: YamlNode, first: int, last: int) -> tuple[int, int]:
         """Where a run of entries stands, with the comments directly above it and those indented under it."""
         key = mapping.keys[first].start
         if mapping.style == "flow":
@@ -108,7 +108,7 @@ class _Splicer:
             start = above
         return start, self._entry_end(mapping.items[last], indent)
 
-    def _scalar(self, node: Node, value: str, place: _Place) -> str:
+    def _scalar(self, node: YamlNode, value: str, place: _Place) -> str:
         source = self._text[node.start : node.end]
         if _LINE_END.search(source) and not place.bracketed:
             for attempt in (_retyped(source, str(node.value), value), self._refolded(node, value, place)):
@@ -117,7 +117,7 @@ class _Splicer:
         style = node.style if node.value else ""
         return spelling.scalar(value, bracketed=place.bracketed, style=style) + self._header_comment(node)
 
-    def _refolded(self, node: Node, value: str, place: _Place) -> str:
+    def _refolded(self, node: YamlNode, value: str, place: _Place) -> str:
         if node.style not in ("|", ">"):
             return ""
         body = value.removesuffix("\n").split("\n")
@@ -134,13 +134,13 @@ class _Splicer:
             return None
         return root.items[0].value if root and len(root.items) == 1 else None
 
-    def _header_comment(self, node: Node) -> str:
+    def _header_comment(self, node: YamlNode) -> str:
         if node.style not in ("|", ">"):
             return ""
         _, mark, comment = self._text[node.start : self._line_end(node.start)].partition("#")
         return f"  {mark}{comment}" if mark else ""
 
-    def _replacement(self, node: Node, value: Value, place: _Place) -> Splice:
+    def _replacement(self, node: YamlNode, value: Value, place: _Place) -> Splice:
         line = spelling.inline(value, bracketed=place.bracketed) + self._header_comment(node)
         if place.after_colon is None:
             return node.start, node.end, (" " if node.start == node.end else "") + line
@@ -153,7 +153,7 @@ class _Splicer:
             return place.after_colon, node.end, between.rstrip() + self._below([line], place.indent + 2)
         return place.after_colon, node.end, (between if between and not between.strip(" ") else " ") + line
 
-    def _collection(self, node: Node, value: Value, place: _Place) -> Iterator[Splice]:
+    def _collection(self, node: YamlNode, value: Value, place: _Place) -> Iterator[Splice]:
         if isinstance(value, Mapping):
             old_keys, keys, items = [str(key) for key in node.value], list(value), list(value.values())
             steps = list(_align(old_keys, keys))
@@ -214,12 +214,12 @@ class _Splicer:
                     end = self._entry_end(node.items[previous], indent)
                     yield end, end, self._below([""] * (place.depth < 0 and len(added) > 1) + added, indent)
 
-    def _bare_end(self, node: Node, index: int) -> int:
+    def _bare_end(self, node: YamlNode, index: int) -> int:
         """The end of a key in brackets that has no value, with its colon if it has one."""
         colon = _COLON.match(self._text, node.keys[index].end)
         return colon.end() + self._text.startswith(" ", colon.end()) if colon else node.keys[index].end
 
-    def _element_start(self, node: Node, index: int) -> int:
+    def _element_start(self, node: YamlNode, index: int) -> int:
         if node.keys:
             return node.keys[index].start
         start = node.items[index].start
@@ -230,7 +230,7 @@ class _Splicer:
             start, line = line, self._line_start(line - 1)
         return dash
 
-    def _removal(self, node: Node, starts: Sequence[int], index: int) -> Splice:
+    def _removal(self, node: YamlNode, starts: Sequence[int], index: int) -> Splice:
         start = self._line_start(starts[index])
         if self._text[start : starts[index]].strip() and index + 1 < len(starts):
             return starts[index], starts[index + 1], ""
@@ -239,7 +239,7 @@ class _Splicer:
             return start, line_end.end(), ""
         return start, end, ""
 
-    def _entry_end(self, item: Node, indent: int) -> int:
+    def _entry_end(self, item: YamlNode, indent: int) -> int:
         """The end of an entry's last line, or of the comments that are indented under it."""
         end = self._line_end(item.end)
         while (comment := _NEXT_COMMENT.match(self._text, end)) and len(comment[1]) > indent:

@@ -23,7 +23,7 @@ class EditError(ValueError):
 
 
 @dataclass(slots=True)
-class Node:
+class YamlNode:
     kind: Literal["scalar", "list", "mapping", "alias"]
     start: int
     end: int
@@ -31,19 +31,19 @@ class Node:
     value: Value
     style: str = ""
     """A scalar's quote or block indicator, or `flow` for a collection in brackets."""
-    keys: Sequence[Node] = ()
-    items: Sequence[Node] = ()
+    keys: Sequence[YamlNode] = ()
+    items: Sequence[YamlNode] = ()
     size: int = 1
     """How many values it holds, with aliases expanded."""
 
-    def aliases(self) -> Iterator[Node]:
+    def aliases(self) -> Iterator[YamlNode]:
         if self.kind == "alias":
             yield self
         for child in (*self.keys, *self.items):
             yield from child.aliases()
 
 
-def outline(text: str) -> Node | None:
+def outline(text: str) -> YamlNode | None:
     """The tree of a text, or None if it holds only comments."""
     try:
         events = yaml.parse(text, Loader=_LOADER)
@@ -64,25 +64,25 @@ class _Reader:
     def __init__(self, text: str, events: Iterator[Any]) -> None:
         self._text = text
         self._events = events
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str, YamlNode] = {}
 
-    def node(self, event: Any, depth: int) -> Node:
+    def node(self, event: Any, depth: int) -> YamlNode:
         start, end = event.start_mark.index, event.end_mark.index
         if isinstance(event, yaml.ScalarEvent):
-            node = Node("scalar", start, end, event.value, event.style or "")
+            node = YamlNode("scalar", start, end, event.value, event.style or "")
             if node.style in ("|", ">"):
                 node.end = start + len(self._text[start:end].rstrip())
         elif isinstance(event, yaml.AliasEvent):
             if (target := self._anchors.get(event.anchor or "")) is None:
                 raise EditError(f"Line {event.start_mark.line + 1} refers to *{event.anchor}, which is not defined.")  # type: ignore[union-attr]
-            return Node("alias", start, end, target.value, size=target.size)
+            return YamlNode("alias", start, end, target.value, size=target.size)
         else:
             node = self._collection(event, depth)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
 
-    def _collection(self, opening: Any, depth: int) -> Node:
+    def _collection(self, opening: Any, depth: int) -> YamlNode:
         if depth > _DEEPEST:
             raise EditError(f"Line {opening.start_mark.line + 1} is nested more than {_DEEPEST} deep.")
         children = []
@@ -94,7 +94,7 @@ class _Reader:
         style = "flow" if opening.flow_style else ""
         start, end = opening.start_mark.index, event.end_mark.index if style else children[-1].end  # type: ignore[union-attr]
         if isinstance(opening, yaml.SequenceStartEvent):
-            return Node("list", start, end, [child.value for child in children], style, (), children, size)
+            return YamlNode("list", start, end, [child.value for child in children], style, (), children, size)
         keys, items = children[::2], children[1::2]
         mapping: dict[str, Value] = {}
         for key, item in zip(keys, items, strict=True):
@@ -103,4 +103,4 @@ class _Reader:
             while name in mapping:
                 name += REPEATED
             mapping[name] = item.value
-        return Node("mapping", start, end, mapping, style, keys, items, size)
+        return YamlNode("mapping", start, end, mapping, style, keys, items, size)

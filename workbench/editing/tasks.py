@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from workbench.editing import entries
-from workbench.editing.document import Document, EditError, list_of, text_of
-from workbench.editing.families import Families, families_of
+from workbench.editing.document import EditError, StudyText, list_of, text_of
+from workbench.editing.families import WrittenFamilies, families_of
 from workbench.editing.sheets import Libraries
 from workbench.study.keys import split_key
 from workbench.study.model import Task
@@ -14,7 +14,7 @@ from workbench.study.model import Task
 _SECTIONS = {"variables": ("variables",), "outputs": ("derived", "unknowns"), "constraints": ("constraints",)}
 
 
-def declare(document: Document, derived: Iterable[Task]) -> Document:
+def declare(document: StudyText, derived: Iterable[Task]) -> StudyText:
     """Write out the tasks that were derived from the formulas, unless the study has its own."""
     if document.get("tasks"):
         return document
@@ -29,7 +29,7 @@ def declare(document: Document, derived: Iterable[Task]) -> Document:
     return entries.add_entries(document, "tasks", written)
 
 
-def assign(document: Document, field: str, member: str, task: str, libraries: Libraries | None = None) -> Document:
+def assign(document: StudyText, field: str, member: str, task: str, libraries: Libraries | None = None) -> StudyText:
     """Move a variable, output or constraint to a task, which may be new. With no task, it belongs to none."""
     if field == "variables" and not task:
         raise EditError("Every variable needs a task. Drop it on a task, or on empty space to start a new one.")
@@ -44,19 +44,19 @@ def assign(document: Document, field: str, member: str, task: str, libraries: Li
     return entries.change_entries(document, "tasks", changes)
 
 
-def link(document: Document, first: str, then: str) -> Document:
+def link(document: StudyText, first: str, then: str) -> StudyText:
     after = dict.fromkeys([*_listed(document, then, "after"), first])
     return entries.set_fields(document, "tasks", then, {"after": list(after)})
 
 
-def unlink(document: Document, first: str, then: str) -> Document:
+def unlink(document: StudyText, first: str, then: str) -> StudyText:
     after = _listed(document, then, "after")
     if first not in after:
         raise EditError(f"{then} follows {first} because it uses its results. Move what it reads to change that.")
     return entries.set_fields(document, "tasks", then, {"after": [name for name in after if name != first]})
 
 
-def _briefly(known: Families, field: str, listed: Iterable[str]) -> list[str]:
+def _briefly(known: WrittenFamilies, field: str, listed: Iterable[str]) -> list[str]:
     """A whole family goes by its bare name, and a setting's further variables go with the setting."""
     names = {name: split_key(name).name for name in listed if field != "variables" or "@" not in name}
     whole = {bare for name, bare in names.items() if bare != name}
@@ -64,5 +64,5 @@ def _briefly(known: Families, field: str, listed: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(bare if bare in whole else name for name, bare in names.items()))
 
 
-def _listed(document: Document, task: str, field: str) -> list[str]:
+def _listed(document: StudyText, task: str, field: str) -> list[str]:
     return [text_of(name) for name in list_of(document.get("tasks", task, field))]

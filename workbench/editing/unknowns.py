@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from workbench.editing import arranging, entries, names
-from workbench.editing.document import Document, EditError, Value, text_of
+from workbench.editing.document import EditError, StudyText, Value, text_of
 from workbench.editing.entries import Fields
-from workbench.editing.families import Families
+from workbench.editing.families import WrittenFamilies
 from workbench.editing.mentions import local_names
 from workbench.formulas import tree
 from workbench.study.keys import split_key
@@ -28,7 +28,7 @@ class Pairing(NamedTuple):
         return f"{split_key(self.variable).name}[{indices}]" if indices else self.variable
 
 
-def pairings(study: Study, known: Families, section: str, key: str) -> list[Pairing]:
+def pairings(study: Study, known: WrittenFamilies, section: str, key: str) -> list[Pairing]:
     """Those of the variable or the constraint with this key. A family pairs with another, member by member."""
     document = known.documents[0]
 
@@ -47,7 +47,7 @@ def pairings(study: Study, known: Families, section: str, key: str) -> list[Pair
     return found
 
 
-def from_equality(document: Document, pairing: Pairing) -> Document:
+def from_equality(document: StudyText, pairing: Pairing) -> StudyText:
     """The variable becomes an unknown, and the constraint its equation."""
     variable, constraint = pairing
     equality = entries.entries_of(document, "constraints")[constraint]
@@ -59,7 +59,7 @@ def from_equality(document: Document, pairing: Pairing) -> Document:
     return document.rename(("unknowns", variable), pairing.unknown)
 
 
-def from_derived(known: Families, key: str, fields: Fields) -> Document:
+def from_derived(known: WrittenFamilies, key: str, fields: Fields) -> StudyText:
     """The derived value becomes an unknown that equals its formula, with these further fields, such as its range."""
     document = known.documents[0]
     if (old := entries.entries_of(document, "derived").get(key)) is None:
@@ -77,7 +77,7 @@ def from_derived(known: Families, key: str, fields: Fields) -> Document:
     return entries.change_entries(document, "unknowns", {key: {"equation": equation, **kept, **fields}})
 
 
-def _reference(known: Families, key: str) -> str:
+def _reference(known: WrittenFamilies, key: str) -> str:
     """How an entry's own formula names it: `mass`, or `loss[r]`. Empty if one of its indices has no name."""
     if not (members := known.members(key)) or members[0].name == key:
         return key

@@ -5,16 +5,16 @@ from __future__ import annotations
 from fractions import Fraction
 
 from workbench.editing import arranging, entries
-from workbench.editing.document import Document, EditError, Value, mapping_of
+from workbench.editing.document import EditError, StudyText, Value, mapping_of
 from workbench.editing.entries import Fields
-from workbench.editing.families import Families, gathered
+from workbench.editing.families import WrittenFamilies, gathered
 from workbench.formulas.decimals import decimal_text, round_to
 from workbench.study.model import Parameter, Study
 
 _GUESSED = "The range is guessed from its value as a parameter."
 
 
-def varied(known: Families, study: Study, key: str) -> Document:
+def varied(known: WrittenFamilies, study: Study, key: str) -> StudyText:
     """It starts at its value, and ranges as far as it could be negotiated. Examples keep the value that they had."""
     document = known.documents[0]
     if (own := entries.entries_of(document, "parameters").get(key)) is None:

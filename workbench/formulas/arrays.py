@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.formulas import tree
 from workbench.formulas.expansions import formula_of, template
-from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.functions import FUNCTIONS, BuiltIn
 from workbench.formulas.intervals_curves import ON_A_KNOT
 from workbench.formulas.quantity import Unit
-from workbench.formulas.tables import Axis, Table
+from workbench.formulas.tables import Table, TableAxis
 from workbench.formulas.tree import Expression
 
 Array = NDArray[np.float64]
@@ -108,7 +108,7 @@ def _value(node: Expression, values: Values) -> Any:
     return _look_up(node.table, [_value(argument, values) for argument in node.arguments])
 
 
-def call(function: Function, arguments: list[Any]) -> Any:
+def call(function: BuiltIn, arguments: list[Any]) -> Any:
     """A built-in function of arrays. The caller silences NumPy's warnings."""
     if not function.numpy:
         named = dict(zip(function.names(len(arguments)), arguments, strict=True))
@@ -133,7 +133,7 @@ def _look_up(table: Table, arguments: list[Any]) -> Any:
     return to_si(start * (1 - down) + end * down, table.output_unit)
 
 
-def _place(axis: Axis, knots: Array, x: Any) -> tuple[Any, Any, Any]:
+def _place(axis: TableAxis, knots: Array, x: Any) -> tuple[Any, Any, Any]:
     """The knots on each side of x, which are one where the other has no weight, and the share of the way between."""
     knots = to_si(knots, axis.unit)
     near = ON_A_KNOT * np.abs(knots)

@@ -16,9 +16,9 @@ from flint import arb, ctx, fmpq
 
 from workbench.formulas import reals, symbolic, tree
 from workbench.formulas.expansions import expanded, filled
-from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.functions import FUNCTIONS, BuiltIn
 from workbench.formulas.reals import UNITY, ZERO, Real
-from workbench.formulas.tables import Axis
+from workbench.formulas.tables import TableAxis
 from workbench.formulas.tree import Expression
 
 _PRECISIONS = (128, 1024, 16384)
@@ -35,7 +35,7 @@ class Unresolved(Exception):
     """Two values are too close to tell apart at the precision used."""
 
 
-class Definitions(Protocol):
+class NameDefinitions(Protocol):
     def inputs(self, name: str) -> tuple[str, ...]:
         """The names to evaluate before this one."""
 
@@ -56,7 +56,7 @@ def precision(bits: int) -> Iterator[None]:
 class Point:
     """Answers questions about one point, remembering the value of each name."""
 
-    def __init__(self, definitions: Definitions) -> None:
+    def __init__(self, definitions: NameDefinitions) -> None:
         self._evaluators = [Evaluator(definitions, bits) for bits in _PRECISIONS]
 
     def ask(self, question: Callable[[Evaluator], _Answer]) -> _Answer:
@@ -76,7 +76,7 @@ class Point:
 class Evaluator:
     """Evaluates at one precision."""
 
-    def __init__(self, definitions: Definitions, bits: int) -> None:
+    def __init__(self, definitions: NameDefinitions, bits: int) -> None:
         self._definitions = definitions
         self.bits = bits
         self._known: dict[str, Real | Undefined | Unresolved] = {}
@@ -263,7 +263,7 @@ class Evaluator:
             return _finite(getattr(reals.ball(value), function.arb)())
         return self.value(cast(Expression, expanded(node)))
 
-    def _in_domain(self, function: Function, value: Real, node: Expression) -> Real:
+    def _in_domain(self, function: BuiltIn, value: Real, node: Expression) -> Real:
         """The argument. On an end of the domain it is that very end, where a ball would reach outside."""
         if domain := function.domain:
             for end, outward, left_out in ((domain.low, -1, domain.open), (domain.high, 1, False)):
@@ -293,7 +293,7 @@ class Evaluator:
             raise Undefined(f"an empty cell of the table {name}")
         return piece
 
-    def _place(self, axis: Axis, node: Expression, table: str) -> tuple[int, bool]:
+    def _place(self, axis: TableAxis, node: Expression, table: str) -> tuple[int, bool]:
         value = self.value(node)
 
         def side(index: int) -> int:

@@ -15,15 +15,15 @@ from workbench.formulas import tree
 from workbench.formulas.calls import build_call
 from workbench.formulas.dimensions import FaultyName, Scope, check_value
 from workbench.formulas.errors import FormulaError, quoted, suggestion
-from workbench.formulas.indices import Argument, Frame, Indices, free_name
+from workbench.formulas.indices import Argument, IndexFrame, Indices, free_name
 from workbench.formulas.member_text import MemberText
 from workbench.formulas.templates import (
     Aggregate,
     Applied,
     Bindings,
-    Definitions,
     Indexed,
-    Range,
+    IndexRange,
+    StudyDefinitions,
     WithUnit,
     member_name,
 )
@@ -35,7 +35,7 @@ _Zeros = Sequence[tuple[tree.Number, Expression]]
 
 
 @dataclass(slots=True)
-class Formula:
+class MemberFormula:
     """A parsed formula, as it reads for one member."""
 
     text: str
@@ -65,9 +65,9 @@ class Formula:
         return tree.rewrite(self.expression, lambda node: sized.get(id(node), node))
 
 
-def expand(template: Node, text: MemberText, definitions: Definitions, bindings: Bindings) -> Formula:
+def expand(template: Node, text: MemberText, definitions: StudyDefinitions, bindings: Bindings) -> MemberFormula:
     expander = _Expander(definitions, text.span)
-    expression = expander.node(template, Frame(bindings), 0)
+    expression = expander.node(template, IndexFrame(bindings), 0)
     # A number that also chose a member or a branch cannot be changed on its own, so it is no inline limit.
     if fixed := {text.span(span) for span in expander.deciding}:
         zeros = {id(zero) for zero, _ in expander.zeros}
@@ -79,17 +79,17 @@ def expand(template: Node, text: MemberText, definitions: Definitions, bindings:
                 else node
             ),
         )
-    return Formula(text.text, expression, text, expander.zeros)
+    return MemberFormula(text.text, expression, text, expander.zeros)
 
 
 class _Expander(Indices):
-    def __init__(self, definitions: Definitions, moved: Callable[[Span], Span]) -> None:
+    def __init__(self, definitions: StudyDefinitions, moved: Callable[[Span], Span]) -> None:
         super().__init__(definitions)
         self._moved = moved
         self._sampling = False
         self.zeros: list[tuple[tree.Number, Expression]] = []
 
-    def node(self, node: Node, frame: Frame, depth: int) -> Expression:
+    def node(self, node: Node, frame: IndexFrame, depth: int) -> Expression:
         self.step(depth)
         depth += 1
         span = self._moved(frame.call or node.span)
@@ -117,7 +117,7 @@ class _Expander(Indices):
                 return self._aggregate(node, frame, depth, span)
             case WithUnit(written, unit_text):
                 return self._with_unit(written, unit_text, (written.span[1], node.span[1]), frame, span)
-            case Range():
+            case IndexRange():
                 raise frame.error("A range stands for several members. Sum them, as in sum(x[1..3]).", node.span)
             case tree.If() if (truth := self.truth(node.condition, frame, depth)) is not None:
                 return self._branch(node, truth, frame, depth)
@@ -132,13 +132,13 @@ class _Expander(Indices):
         written_out = tree.with_children(ordinary, tuple([self.node(part, frame, depth) for part in operands]))
         return replace(written_out, span=span)
 
-    def _indexed(self, node: Indexed, frame: Frame, depth: int, span: Span) -> Expression:
+    def _indexed(self, node: Indexed, frame: IndexFrame, depth: int, span: Span) -> Expression:
         family = node.family
         if family in frame.bound and not (family := free_name(tree.Name(family), frame)):
             raise frame.error(f"{node.family} is not a family. To give it a unit, put a space before [.", node.span)
         if family in self.definitions.faulty:
             raise FaultyName(family)
-        if any(isinstance(index, Range) for index in node.indices):
+        if any(isinstance(index, IndexRange) for index in node.indices):
             raise frame.error(f"This stands for several members. Sum them, as in sum({family}[1..3]).", node.span)
         members = [self.member(index, frame, depth) for index in node.indices]
         name, known = member_name(family, members), self.definitions.families.get(family)
@@ -167,7 +167,7 @@ class _Expander(Indices):
         advice = " An index is fixed when the study opens. To let the design pick a value, use a catalogue or a table."
         return f"There is no {name}. The members are {listing}.{advice * named}"
 
-    def _with_unit(self, name: tree.Name, unit: str, place: Span, frame: Frame, span: Span) -> Expression:
+    def _with_unit(self, name: tree.Name, unit: str, place: Span, frame: IndexFrame, span: Span) -> Expression:
         if type(number := frame.bound.get(name.id)) is not int:
             hint = suggestion(name.id, self.definitions.families)
             cause = f"Expected an operator, but found {quoted(f'[{unit}]')}."
@@ -177,7 +177,7 @@ class _Expander(Indices):
         except FormulaError as error:
             raise frame.error(error.message, place) from None
 
-    def _branch(self, node: tree.If, truth: bool, frame: Frame, depth: int) -> Expression:
+    def _branch(self, node: tree.If, truth: bool, frame: IndexFrame, depth: int) -> Expression:
         """Only the branch taken is written out, so the other may read a member that does not exist."""
         taken, other = (node.then, node.otherwise) if truth else (node.otherwise, node.then)
         result = self.node(taken, frame, depth)
@@ -185,7 +185,7 @@ class _Expander(Indices):
             return self._zero(result, other, frame, depth)
         return result
 
-    def _aggregate(self, node: Aggregate, frame: Frame, depth: int, span: Span) -> Expression:
+    def _aggregate(self, node: Aggregate, frame: IndexFrame, depth: int, span: Span) -> Expression:
         function, first = node.function, node.terms[0]
         if node.clauses or node.terms[1:]:
             frames = self.frames(node.clauses, frame, depth)
@@ -214,7 +214,7 @@ class _Expander(Indices):
                 return (tree.And if function == "all" else tree.Or)(terms, span=span)
         return tree.Call(function, terms, span=span)
 
-    def _of_nothing(self, node: Aggregate, frame: Frame, depth: int, span: Span) -> Expression:
+    def _of_nothing(self, node: Aggregate, frame: IndexFrame, depth: int, span: Span) -> Expression:
         match node.function:
             case "product":
                 return _made(1, span)
@@ -223,12 +223,14 @@ class _Expander(Indices):
             case "sum":
                 for clause in node.clauses:
                     domain = clause.domain
-                    members = self.ends(domain, frame) if isinstance(domain, Range) else self.members(domain, frame)
+                    members = (
+                        self.ends(domain, frame) if isinstance(domain, IndexRange) else self.members(domain, frame)
+                    )
                     frame = frame.binding(clause.index, members[0] if members else 1)
                 return self._zero(_made(0, span), node.terms[0], frame, depth)
         raise frame.error(f"No member is left here, and the {node.function} of nothing has no value.", node.span)
 
-    def _zero(self, zero: tree.Number, like: Node, frame: Frame, depth: int) -> Expression:
+    def _zero(self, zero: tree.Number, like: Node, frame: IndexFrame, depth: int) -> Expression:
         """Keep a sample of what the 0 stands in for, in which any member will do for one that does not exist."""
         sampling, self._sampling = self._sampling, True
         try:

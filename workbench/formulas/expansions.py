@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from workbench.formulas import tree
-from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.functions import FUNCTIONS, BuiltIn
 from workbench.formulas.parser import parse
 from workbench.formulas.tree import Call, Compare, Expression, Number
 
@@ -25,7 +25,7 @@ def filled(text: str, call: Call) -> Expression:
     return tree.rewrite(template(text), lambda node: arguments[node.id] if type(node) is tree.Name else node)
 
 
-def formula_of(function: Function, count: int) -> str:
+def formula_of(function: BuiltIn, count: int) -> str:
     """A function of so many arguments in terms of others, or nothing if it stands by itself."""
     if function.charts:
         branches = "".join(f"if({condition}, {formula}, " for condition, formula in function.charts)

@@ -50,7 +50,7 @@ class Shape(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Function:
+class BuiltIn:
     """Its formulas are in the study's own language, over `parameters`, in SI units."""
 
     name: str
@@ -120,65 +120,65 @@ _LOGARITHM = "the logarithm of a number that is not positive"
 
 # fmt: off
 _DEFINITIONS = (
-    Function(
+    BuiltIn(
         "sqrt", "square root", units="root", domain=Domain(0), fault="the square root of a negative number",
         formula="x^0.5", slopes=("0.5 / sqrt(x)",), numpy="sqrt", arb="sqrt", sympy="sqrt",
     ),
-    Function("exp", "e to a power", slopes=("exp(x)",), numpy="exp", arb="exp", sympy="exp", rational={0: 1}),
-    Function(
+    BuiltIn("exp", "e to a power", slopes=("exp(x)",), numpy="exp", arb="exp", sympy="exp", rational={0: 1}),
+    BuiltIn(
         "ln", "natural logarithm", domain=Domain(0, open=True), fault=_LOGARITHM,
         slopes=("1 / x",), numpy="log", arb="log", sympy="log", rational={1: 0},
     ),
-    Function(
+    BuiltIn(
         "log10", "logarithm to base 10", domain=Domain(0, open=True), fault=_LOGARITHM,
         formula="ln(x) / ln(10)", numpy="log10", sympy="log",
     ),
-    Function("sin", "sine", slopes=("cos(x)",), numpy="sin", arb="sin", sympy="sin", rational={0: 0}, trend="wave"),
-    Function(
+    BuiltIn("sin", "sine", slopes=("cos(x)",), numpy="sin", arb="sin", sympy="sin", rational={0: 0}, trend="wave"),
+    BuiltIn(
         "cos", "cosine", formula="sin(x + pi / 2)", slopes=("-sin(x)",),
         numpy="cos", arb="cos", sympy="cos", rational={0: 1}, trend="wave",
     ),
-    Function(
+    BuiltIn(
         "tan", "tangent", pole="cos(x)", fault="the tangent of a right angle",
         formula="sin(x) / cos(x)", slopes=("cos(x)^-2",), numpy="tan", arb="tan", sympy="tan", rational={0: 0},
     ),
-    Function(
+    BuiltIn(
         "asin", "angle of a sine", units="angle", domain=Domain(-1, 1), fault="asin of a number outside -1 to 1",
         slopes=("1 / sqrt(1 - x^2)",), numpy="arcsin", arb="asin", sympy="asin", rational={0: 0},
     ),
-    Function(
+    BuiltIn(
         "acos", "angle of a cosine", units="angle", domain=Domain(-1, 1), fault="acos of a number outside -1 to 1",
         formula="pi / 2 - asin(x)", slopes=("-1 / sqrt(1 - x^2)",),
         numpy="arccos", arb="acos", sympy="acos", rational={1: 0}, trend="falling",
     ),
-    Function(
+    BuiltIn(
         "atan", "angle of a tangent", units="angle",
         slopes=("1 / (1 + x^2)",), numpy="arctan", arb="atan", sympy="atan", rational={0: 0},
     ),
-    Function("abs", "size", units="size", slopes=("if(x >= 0, 1, -1)",), numpy="abs", sympy="Abs"),
-    Function("min", "smallest", ("a", "b"), repeats=True, units="one_of", numpy="minimum", sympy="Min"),
-    Function("max", "largest", ("a", "b"), repeats=True, units="one_of", numpy="maximum", sympy="Max"),
-    Function("floor", "round down", units="whole", slopes=("0",), numpy="floor", sympy="floor"),
-    Function("ceil", "round up", units="whole", formula="-floor(-x)", numpy="ceil", sympy="ceiling"),
-    Function(
+    BuiltIn("abs", "size", units="size", slopes=("if(x >= 0, 1, -1)",), numpy="abs", sympy="Abs"),
+    BuiltIn("min", "smallest", ("a", "b"), repeats=True, units="one_of", numpy="minimum", sympy="Min"),
+    BuiltIn("max", "largest", ("a", "b"), repeats=True, units="one_of", numpy="maximum", sympy="Max"),
+    BuiltIn("floor", "round down", units="whole", slopes=("0",), numpy="floor", sympy="floor"),
+    BuiltIn("ceil", "round up", units="whole", formula="-floor(-x)", numpy="ceil", sympy="ceiling"),
+    BuiltIn(
         "sinh", "hyperbolic sine", slopes=("cosh(x)",), numpy="sinh", arb="sinh", sympy="sinh", rational={0: 0},
         shape=Shape(_SINH, _COSH, math.asinh, bend=1),
     ),
-    Function(
+    BuiltIn(
         "cosh", "hyperbolic cosine", slopes=("sinh(x)",), numpy="cosh", arb="cosh", sympy="cosh", rational={0: 1},
         trend="even", shape=Shape(_COSH, _SINH, math.acosh, bend=1),
     ),
-    Function(
+    BuiltIn(
         "tanh", "hyperbolic tangent", between=("-1", "1"), slopes=("cosh(x)^-2",),
         numpy="tanh", arb="tanh", sympy="tanh", rational={0: 0},
         shape=Shape(math.tanh, lambda x: _COSH(x) ** -2, math.atanh, bend=-1, limit=1.0),
     ),
-    Function(
+    BuiltIn(
         "erf", "error function", between=("-1", "1"), slopes=("2 * exp(-x^2) / sqrt(pi)",),
         numpy="erf", arb="erf", sympy="erf", rational={0: 0},
         shape=Shape(math.erf, lambda x: 2 * math.exp(-x * x) / math.sqrt(math.pi), _inverse_erf, bend=-1, limit=1.0),
     ),
-    Function(
+    BuiltIn(
         "atan2", "direction of the point (x, y)", ("y", "x"), units="direction",
         pole="abs(x) + abs(y)", fault="the direction of the point (0, 0)",
         charts=(
@@ -189,13 +189,13 @@ _DEFINITIONS = (
         ),
         between=("-pi", "pi"), slopes=("x / (x^2 + y^2)", "-y / (x^2 + y^2)"),
     ),
-    Function(
+    BuiltIn(
         "hypot", "root of the sum of squares", ("a", "b"), repeats=True, units="alike",
         formula=lambda names: f"sqrt({' + '.join(f'{name}^2' for name in names)})", numpy="hypot",
     ),
-    Function("sign", "-1, 0 or 1", units="sign", formula="if(x > 0, 1, if(x < 0, -1, 0))", numpy="sign"),
-    Function("round", "nearest, halves away from zero", ("x", "digits"), optional=1, units="whole", formula=_rounding),
-    Function(
+    BuiltIn("sign", "-1, 0 or 1", units="sign", formula="if(x > 0, 1, if(x < 0, -1, 0))", numpy="sign"),
+    BuiltIn("round", "nearest, halves away from zero", ("x", "digits"), optional=1, units="whole", formula=_rounding),
+    BuiltIn(
         "mod", "remainder, with the divisor's sign", ("x", "divisor"), units="alike",
         pole="divisor", fault="a remainder after division by zero",
         formula="x - divisor * floor(x / divisor)", between=("min(divisor, 0)", "max(divisor, 0)"),
@@ -203,7 +203,7 @@ _DEFINITIONS = (
 )
 # fmt: on
 
-FUNCTIONS: Mapping[str, Function] = {function.name: function for function in _DEFINITIONS}
+FUNCTIONS: Mapping[str, BuiltIn] = {function.name: function for function in _DEFINITIONS}
 RESERVED = frozenset(
     {"sqrt", "exp", "ln", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "abs", "min", "max", "floor", "ceil"}
 )

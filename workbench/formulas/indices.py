@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 from workbench.formulas import tree
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, UndefinedName, quoted, suggestion
-from workbench.formulas.templates import MAX_MEMBERS, Applied, Clause, Definitions, Listed, Member, Range
+from workbench.formulas.templates import MAX_MEMBERS, Applied, Clause, IndexRange, Listed, Member, StudyDefinitions
 from workbench.formulas.tree import Expression, Node, Span
 
 MAX_FORMULA_STEPS = 100_000
@@ -33,10 +33,10 @@ class Argument(NamedTuple):
     """What was written in a call, with the indices that held there."""
 
     node: Node
-    frame: Frame
+    frame: IndexFrame
 
 
-class Frame(NamedTuple):
+class IndexFrame(NamedTuple):
     bound: Mapping[str, Member | Argument]
     call: Span | None = None
     """Within a function's body: where the formula itself made the call that led here."""
@@ -45,14 +45,14 @@ class Frame(NamedTuple):
     def error(self, message: str, span: Span, kind: type[FormulaError] = FormulaError) -> FormulaError:
         return kind(f"In {self.function}: {message}", self.call) if self.call else kind(message, span)
 
-    def binding(self, name: str, member: Member) -> Frame:
-        return Frame({**self.bound, name: member}, self.call, self.function)
+    def binding(self, name: str, member: Member) -> IndexFrame:
+        return IndexFrame({**self.bound, name: member}, self.call, self.function)
 
 
 class Indices:
     """Serves one formula, and refuses it once it has taken too many steps."""
 
-    def __init__(self, definitions: Definitions) -> None:
+    def __init__(self, definitions: StudyDefinitions) -> None:
         self.definitions = definitions
         self.deciding: list[Span] = []
         """The written arguments that chose a member or a branch."""
@@ -67,7 +67,7 @@ class Indices:
         if depth > MAX_DEPTH:
             raise FormulaError(f"Written out, the formula is nested more than {MAX_DEPTH} deep. Name a part of it.")
 
-    def entered(self, call: Applied, frame: Frame) -> tuple[Node, Frame]:
+    def entered(self, call: Applied, frame: IndexFrame) -> tuple[Node, IndexFrame]:
         """A function's body, and the frame in which to read it."""
         if (body := self.definitions.functions.get(call.function)) is None:
             raise FaultyName(call.function)
@@ -76,17 +76,17 @@ class Indices:
             wanted = "one value" if len(body.arguments) == 1 else f"{len(body.arguments)} values"
             raise frame.error(f"{usage} takes {wanted}, not {len(call.arguments)}.", call.span)
         bound = {name: Argument(node, frame) for name, node in zip(body.arguments, call.arguments, strict=True)}
-        return body.formula, Frame(bound, frame.call or call.span, usage)
+        return body.formula, IndexFrame(bound, frame.call or call.span, usage)
 
-    def member(self, node: Node, frame: Frame, depth: int = 0) -> Member:
+    def member(self, node: Node, frame: IndexFrame, depth: int = 0) -> Member:
         value = self._constant(node, frame, depth)
         if value is None and (name := free_name(node, frame)):
             return name
         return value if isinstance(value, str) else self._whole(value, node, frame)
 
-    def members(self, domain: Node, frame: Frame, depth: int = 0) -> Sequence[Member]:
+    def members(self, domain: Node, frame: IndexFrame, depth: int = 0) -> Sequence[Member]:
         """Of a set's name, a range or a list."""
-        if isinstance(domain, Range):
+        if isinstance(domain, IndexRange):
             low, high = self.ends(domain, frame, depth)
             if high - low >= MAX_MEMBERS:
                 raise frame.error(f"The range is past the limit of {MAX_MEMBERS} members.", domain.span)
@@ -94,7 +94,7 @@ class Indices:
         if isinstance(domain, Listed):
             found: list[Member] = []
             for item in domain.items:
-                more = self.members(item, frame, depth) if isinstance(item, Range) else [self.member(item, frame)]
+                more = self.members(item, frame, depth) if isinstance(item, IndexRange) else [self.member(item, frame)]
                 self.step(count=len(more))
                 found += more
             return found
@@ -109,11 +109,11 @@ class Indices:
         hint = suggestion(name, sets) or " List its members under 'sets'."
         raise frame.error(f"{quoted(name)} is not a set.{hint}", domain.span, UndefinedName)
 
-    def ends(self, span: Range, frame: Frame, depth: int = 0) -> tuple[int, int]:
+    def ends(self, span: IndexRange, frame: IndexFrame, depth: int = 0) -> tuple[int, int]:
         low, high = (self._whole(self._constant(end, frame, depth), end, frame) for end in (span.low, span.high))
         return low, high
 
-    def frames(self, clauses: Sequence[Clause], frame: Frame, depth: int = 0) -> Iterator[Frame]:
+    def frames(self, clauses: Sequence[Clause], frame: IndexFrame, depth: int = 0) -> Iterator[IndexFrame]:
         """One for each combination of the clauses' members that meets their conditions."""
         if not clauses:
             yield frame
@@ -125,7 +125,7 @@ class Indices:
             if clause.condition is None or self._required_truth(clause.condition, inner, depth):
                 yield from self.frames(clauses[1:], inner, depth + 1)
 
-    def truth(self, node: Node, frame: Frame, depth: int = 0) -> bool | None:
+    def truth(self, node: Node, frame: IndexFrame, depth: int = 0) -> bool | None:
         """None unless indices and plain numbers decide it."""
         self.step(depth)
         match node:
@@ -144,13 +144,13 @@ class Indices:
                 return self.truth(*self.entered(node, frame), depth + 1)
         return None
 
-    def _required_truth(self, node: Node, frame: Frame, depth: int) -> bool:
+    def _required_truth(self, node: Node, frame: IndexFrame, depth: int) -> bool:
         if (truth := self.truth(node, frame, depth)) is None:
             cause = "This condition picks members, so it may compare only indices. For values, write if(c, a, b)."
             raise frame.error(cause, node.span)
         return truth
 
-    def _compared(self, node: tree.Compare, frame: Frame, depth: int) -> bool | None:
+    def _compared(self, node: tree.Compare, frame: IndexFrame, depth: int) -> bool | None:
         before = len(self.deciding)
         sides = [self._constant(side, frame, depth) for side in (node.left, node.right)]
         if not any(isinstance(side, str) for side in sides):
@@ -169,7 +169,7 @@ class Indices:
             raise frame.error("Named members can be compared only with == and !=.", node.span)
         return sides[0] == sides[1]
 
-    def _constant(self, node: Node, frame: Frame, depth: int) -> _Constant | None:
+    def _constant(self, node: Node, frame: IndexFrame, depth: int) -> _Constant | None:
         self.step(depth)
         match node:
             case tree.Name(name):
@@ -196,7 +196,7 @@ class Indices:
                 return None if result is None or _bits(result) > _MAX_BITS else result
         return None
 
-    def _whole(self, value: _Constant | None, node: Node, frame: Frame) -> int:
+    def _whole(self, value: _Constant | None, node: Node, frame: IndexFrame) -> int:
         if value is None or isinstance(value, str):
             cause = "Only whole numbers, and indices over whole numbers, can be used here."
             advice = "To state a count once, list a set such as stage: 1..5, and count it as sum(1 for i in stage)."
@@ -208,7 +208,7 @@ class Indices:
         return int(value)
 
 
-def free_name(node: Node, frame: Frame) -> str:
+def free_name(node: Node, frame: IndexFrame) -> str:
     """The name that a node is, or that was passed for it, unless it is an index. Otherwise nothing."""
     while isinstance(node, tree.Name):
         if not isinstance(given := frame.bound.get(node.id), Argument):
@@ -235,7 +235,7 @@ def _calculated(node: Expression, operands: Sequence[int | Fraction]) -> int | F
 
     numbers = tree.with_children(node, tuple(tree.Number(Fraction(each)) for each in operands))
     try:
-        value = exact.Point(cast(exact.Definitions, None)).ask(lambda evaluator: evaluator.value(numbers))
+        value = exact.Point(cast(exact.NameDefinitions, None)).ask(lambda evaluator: evaluator.value(numbers))
     except (exact.Undefined, exact.Unresolved):
         return None
     return Fraction(int(value.p), int(value.q)) if isinstance(value, fmpq) else None

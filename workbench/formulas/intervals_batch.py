@@ -60,7 +60,7 @@ def sizes(x: Intervals) -> Intervals:
 def image(curve: curves.Curve, x: Intervals) -> Intervals:
     low, high = x
     match curve:
-        case curves.Power():
+        case curves.PowerCurve():
             return _power(curve, x)
         case curves.Exponential():
             return _exponentials(x, curve.rate)
@@ -73,7 +73,7 @@ def image(curve: curves.Curve, x: Intervals) -> Intervals:
             return down(least, LIBRARY), up(most, LIBRARY)
         case curves.Arctangent():
             return down(np.arctan(low) / np.pi, LIBRARY), up(np.arctan(high) / np.pi, LIBRARY)
-        case curves.Shaped():
+        case curves.ShapedCurve():
             return _shaped(curve, x)
         case curves.Absolute():
             return sizes(x)
@@ -89,7 +89,7 @@ def image(curve: curves.Curve, x: Intervals) -> Intervals:
 def preimage(curve: curves.Curve, w: Intervals, x: Intervals) -> Intervals:
     """Encloses each point of `x` whose value is in `w`. For waves, shapes and tables that is all of `x`."""
     match curve:
-        case curves.Power():
+        case curves.PowerCurve():
             right = _positive_powers(w, curve.inverse, AMPLIFIED)
             if not curve.whole:
                 return right
@@ -125,7 +125,7 @@ def _positive_powers(x: Intervals, exponent: float, error: float) -> Intervals:
     return np.where(outside, INF, least), np.where(outside, -INF, most)
 
 
-def _power(curve: curves.Power, x: Intervals) -> Intervals:
+def _power(curve: curves.PowerCurve, x: Intervals) -> Intervals:
     right = _positive_powers(x, curve.exponent, curve.error)
     if not curve.whole or (x[0] >= 0).all():
         return right
@@ -144,7 +144,7 @@ def _logarithms(x: Intervals, rate: float) -> Intervals:
     return np.where(x[1] > 0, down(least, LIBRARY), INF), up(most, LIBRARY)
 
 
-def _shaped(curve: curves.Shaped, x: Intervals) -> Intervals:
+def _shaped(curve: curves.ShapedCurve, x: Intervals) -> Intervals:
     least, most = arrays.call(curve.function, [np.clip(x if curve.rising else sizes(x), -300.0, 300.0)])
     limit = curve.shape.limit
     return tame_low(np.maximum(down(least, LIBRARY), -limit)), tame_high(np.minimum(up(most, LIBRARY), limit))

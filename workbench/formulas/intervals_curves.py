@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from workbench.formulas.functions import Function
+from workbench.formulas.functions import BuiltIn
 from workbench.formulas.intervals import (
     EVERYTHING,
     HUGE,
@@ -92,7 +92,7 @@ def _positive_powers(low: float, high: float, exponent: float, error: float) -> 
     return min(_raise(low, exponent), HUGE) * (1.0 - error), most if most > TINY or high == 0 else TINY
 
 
-class Power(Curve):
+class PowerCurve(Curve):
     def __init__(self, exponent: Fraction | int) -> None:
         self.exponent = float(exponent)
         self.whole = exponent.denominator == 1
@@ -297,12 +297,12 @@ class Arctangent(Curve):
         return _about_zero(low, high, 1, -1)
 
 
-class Shaped(Curve):
+class ShapedCurve(Curve):
     """A function whose definition gives its shape."""
 
     slope_error = 1e-200
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: BuiltIn) -> None:
         assert function.shape
         self.function, self.shape = function, function.shape
         self.rising = function.trend == "rising"

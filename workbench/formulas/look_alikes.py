@@ -9,7 +9,7 @@ from typing import Literal
 
 
 @dataclass(frozen=True, slots=True)
-class Mistakable:
+class MistakableUnit:
     kind: Literal["size", "look_alike"]
     pattern: re.Pattern[str]
     """Finds it in a unit's plain text."""
@@ -23,16 +23,16 @@ class Mistakable:
 
 def _rule(
     kind: Literal["size", "look_alike"], pattern: str, says: str, readings: Mapping[str, str], about: str = ""
-) -> Mistakable:
+) -> MistakableUnit:
     whole = re.compile(rf"(?<![^\W\d])(?<!°)(?:{pattern})(?![^\W\d])")
-    return Mistakable(kind, whole, says, readings, re.compile(about) if about else None)
+    return MistakableUnit(kind, whole, says, readings, re.compile(about) if about else None)
 
 
-def _size(pattern: str, says: str, readings: Mapping[str, str], about: str = "") -> Mistakable:
+def _size(pattern: str, says: str, readings: Mapping[str, str], about: str = "") -> MistakableUnit:
     return _rule("size", pattern, f"is ambiguous: {says}", readings, about)
 
 
-def _like(pattern: str, says: str, readings: Mapping[str, str], about: str = "") -> Mistakable:
+def _like(pattern: str, says: str, readings: Mapping[str, str], about: str = "") -> MistakableUnit:
     return _rule("look_alike", pattern, says, readings, about)
 
 

@@ -9,8 +9,17 @@ from typing import NamedTuple
 
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.indices import Frame, Indices
-from workbench.formulas.templates import Aggregate, Bindings, Definitions, Indexed, Range, WithUnit, parts, walk
+from workbench.formulas.indices import IndexFrame, Indices
+from workbench.formulas.templates import (
+    Aggregate,
+    Bindings,
+    Indexed,
+    IndexRange,
+    StudyDefinitions,
+    WithUnit,
+    parts,
+    walk,
+)
 from workbench.formulas.tree import Node, Span
 
 _WORD = re.compile(r"\w*")
@@ -26,7 +35,7 @@ class Slot(NamedTuple):
 
 
 class MemberText:
-    def __init__(self, written: str, slots: Sequence[Slot], definitions: Definitions, bindings: Bindings) -> None:
+    def __init__(self, written: str, slots: Sequence[Slot], definitions: StudyDefinitions, bindings: Bindings) -> None:
         self._written = written
         self._ends: list[int] = []
         self._growth = [0]
@@ -73,19 +82,19 @@ def _slots(node: Node, indices: frozenset[str], bare: bool) -> Iterator[Slot]:
     elif bare and (names := {each.id for each in walk(node) if isinstance(each, tree.Name)}) and names <= indices:
         yield Slot(node, True, slots_in(node, indices))
     else:
-        counted = len(node.indices) if isinstance(node, Indexed) else 2 * isinstance(node, Range | WithUnit)
+        counted = len(node.indices) if isinstance(node, Indexed) else 2 * isinstance(node, IndexRange | WithUnit)
         for place, part in enumerate(parts(node)):
             yield from _slots(part, indices, place < counted)
 
 
-def _words(slots: Sequence[Slot], definitions: Definitions, bindings: Bindings) -> Iterator[tuple[Span, str]]:
+def _words(slots: Sequence[Slot], definitions: StudyDefinitions, bindings: Bindings) -> Iterator[tuple[Span, str]]:
     for node, bare, within in slots:
         if isinstance(node, tree.Name):
             word = str(bindings[node.id])
             yield node.span, f"({word})" if word[0] == "-" and not bare else word
             continue
         try:
-            word = str(Indices(definitions).member(node, Frame(bindings)))
+            word = str(Indices(definitions).member(node, IndexFrame(bindings)))
         except FormulaError:  # which is reported when the formula is expanded, unless its branch is not taken
             yield from _words(within, definitions, bindings)
         else:

@@ -12,7 +12,7 @@ from workbench.formulas import tree
 from workbench.formulas.calls import build_call, require_callable
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, quoted, suggestion
-from workbench.formulas.expansion import Formula, expand
+from workbench.formulas.expansion import MemberFormula, expand
 from workbench.formulas.full_width import plain_width
 from workbench.formulas.indices import MAX_FORMULA_STEPS, MAX_STUDY_STEPS
 from workbench.formulas.member_text import MemberText, Slot, slots_in
@@ -24,10 +24,10 @@ from workbench.formulas.templates import (
     Applied,
     Bindings,
     Clause,
-    Definitions,
     Indexed,
+    IndexRange,
     Listed,
-    Range,
+    StudyDefinitions,
     WithUnit,
 )
 from workbench.formulas.tree import Expression, Node, Relation, Span
@@ -101,34 +101,34 @@ def is_name(text: str) -> bool:
 
 def parse(text: str, tables: Mapping[str, Table] = _NO_TABLES) -> Expression:
     """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`."""
-    return Formulas(Definitions(tables)).read(text).expression
+    return Formulas(StudyDefinitions(tables)).read(text).expression
 
 
-def parse_template(text: str, definitions: Definitions) -> Node:
+def parse_template(text: str, definitions: StudyDefinitions) -> Node:
     """Parse a formula and leave it unexpanded."""
     return _Parser(text, definitions).formula()
 
 
 def parse_clauses(text: str) -> tuple[Clause, ...]:
     """Parse what stands in the brackets of a family's key, such as `r in run, 1..3`."""
-    return _Parser(text, Definitions()).key()
+    return _Parser(text, StudyDefinitions()).key()
 
 
 class Formulas:
     """Reads the formulas of one study. A family's formula is parsed once, for all its members."""
 
-    def __init__(self, definitions: Definitions) -> None:
+    def __init__(self, definitions: StudyDefinitions) -> None:
         self.definitions = definitions
         self._templates: dict[tuple[str, ...], tuple[Node, Sequence[Slot]]] = {}
         self._spent: dict[tuple[str, ...], tuple[int, int]] = {}
 
-    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> Formula:
+    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> MemberFormula:
         """The formula as it is where each index stands for the given member, of `count` that are to be read."""
         if (key := (text, *bindings)) not in self._templates:
             parser = _Parser(text, self.definitions)
             parsed = parser.formula()
             if not (bindings or parser.expands):
-                return Formula(text, parsed)
+                return MemberFormula(text, parsed)
             self._templates[key] = parsed, slots_in(parsed, bindings)
         template, slots = self._templates[key]
         before = self.definitions.steps
@@ -144,7 +144,7 @@ class Formulas:
 class _Parser:
     """Recursive descent, with one method for each level of precedence from the loosest to the tightest."""
 
-    def __init__(self, text: str, definitions: Definitions) -> None:
+    def __init__(self, text: str, definitions: StudyDefinitions) -> None:
         if len(text) > MAX_LENGTH:
             raise FormulaError(f"The formula is longer than {MAX_LENGTH} characters.")
         if not text.strip():
@@ -286,7 +286,7 @@ class _Parser:
 
     def _range(self) -> Node:
         start, low = self._next.span[0], self._sum()
-        return Range(low, self._sum(), span=self._since(start)) if self._accept("..") else low
+        return IndexRange(low, self._sum(), span=self._since(start)) if self._accept("..") else low
 
     def _clause(self) -> Clause:
         index = ""
@@ -371,7 +371,7 @@ class _Parser:
         """`sum(x[1..3])` and `sum(loss[run])` run over each range and set among the indices."""
         clauses, indices = [], list(term.indices)
         for place, index in enumerate(indices):
-            if isinstance(index, Range) or (isinstance(index, tree.Name) and index.id in self._definitions.sets):
+            if isinstance(index, IndexRange) or (isinstance(index, tree.Name) and index.id in self._definitions.sets):
                 clauses.append(Clause(str(place), index))
                 indices[place] = tree.Name(str(place), span=index.span)
         spread = Indexed(term.family, tuple(indices), term.attribute, term.arguments, span=term.span)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from workbench.formulas.functions import Function
+from workbench.formulas.functions import BuiltIn
 from workbench.formulas.quantity import Unit
 
 Rational: TypeAlias = Any
@@ -106,7 +106,7 @@ def exact_root(value: Real, degree: int) -> Rational | None:
     return root if root**degree == value else None
 
 
-def exact_function(function: Function, argument: Real) -> Real | None:
+def exact_function(function: BuiltIn, argument: Real) -> Real | None:
     """The value of a function at the arguments where it is known to be rational."""
     angle = function.trend == "wave" and type(argument) is PiMultiple and argument.power == 1
     if angle and (sixths := argument.share * 6).q == 1:

@@ -17,7 +17,7 @@ from flint import arb, fmpq
 
 from workbench.formulas import reals, tree
 from workbench.formulas.expansions import formula_of, template
-from workbench.formulas.functions import FUNCTIONS, Function
+from workbench.formulas.functions import FUNCTIONS, BuiltIn
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tables import Table, extent
 from workbench.formulas.tree import Expression
@@ -238,7 +238,7 @@ def _wave(bounds: Bounds, function: str) -> Bounds:
     return _hull(_at_ends(lambda x: getattr(x, function)(), bounds), *peaks)
 
 
-def _call(function: Function, parts: list[Enclosure]) -> Enclosure:
+def _call(function: BuiltIn, parts: list[Enclosure]) -> Enclosure:
     x = parts[0]
     match function.name:
         case "max":
@@ -272,12 +272,12 @@ def _call(function: Function, parts: list[Enclosure]) -> Enclosure:
     return replace(found, bounds=(max(found.bounds[0], least[0]), min(found.bounds[1], most[1])))
 
 
-def _over(function: Function, parts: Sequence[Enclosure]) -> Encloser:
+def _over(function: BuiltIn, parts: Sequence[Enclosure]) -> Encloser:
     """For a function's own formulas."""
     return Encloser(dict(zip(function.names(len(parts)), parts, strict=True)).__getitem__)
 
 
-def _smooth(function: Function, x: Enclosure) -> Enclosure:
+def _smooth(function: BuiltIn, x: Enclosure) -> Enclosure:
     """A function that Arb knows, over an interval that holds no pole."""
     bounds = low, high = x.bounds
     if function.domain and not function.domain.holds(low, high):

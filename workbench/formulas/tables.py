@@ -24,7 +24,7 @@ Station = tuple[int, Fraction | int]
 """A place on an axis: a knot, and the share of the way to the next one."""
 
 
-class Axis(NamedTuple):
+class TableAxis(NamedTuple):
     """One input of a table or a map."""
 
     unit: Unit
@@ -52,8 +52,8 @@ class PointTable:
     lookup: Reading = "linear"
 
     @cached_property
-    def axes(self) -> tuple[Axis, ...]:
-        return (Axis(self.input_unit, tuple(x for x, _ in self.points), self.lookup),)
+    def axes(self) -> tuple[TableAxis, ...]:
+        return (TableAxis(self.input_unit, tuple(x for x, _ in self.points), self.lookup),)
 
     @cached_property
     def cells(self) -> tuple[Fraction, ...]:
@@ -79,14 +79,14 @@ class Map:
     """Outputs on a grid, bilinear unless it steps. It is undefined outside, and wherever an empty cell has weight."""
 
     name: str
-    rows: Axis
-    columns: Axis
+    rows: TableAxis
+    columns: TableAxis
     output_unit: Unit
     cells: Cells
     """Row after row. None is an empty cell."""
 
     @property
-    def axes(self) -> tuple[Axis, ...]:
+    def axes(self) -> tuple[TableAxis, ...]:
         return self.rows, self.columns
 
     @property

@@ -23,7 +23,7 @@ MAX_MEMBERS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class Range(Node):
+class IndexRange(Node):
     low: Node
     high: Node
 
@@ -80,18 +80,18 @@ class Applied(Node):
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class FunctionBody:
     arguments: tuple[str, ...]
     formula: Node
 
 
 @dataclass
-class Definitions:
+class StudyDefinitions:
     """What a study adds to the formula language."""
 
     tables: Mapping[str, Table] = field(default_factory=dict)
     sets: Mapping[str, tuple[Member, ...]] = field(default_factory=dict)
-    functions: Mapping[str, Body | None] = field(default_factory=dict)
+    functions: Mapping[str, FunctionBody | None] = field(default_factory=dict)
     """None for one whose fault has been reported."""
     families: Mapping[str, Collection[str]] = field(default_factory=dict)
     """The full names of each family's members."""
@@ -110,7 +110,7 @@ def member_name(family: str, members: Iterable[Member]) -> str:
 def parts(node: Node) -> tuple[Node, ...]:
     """Like `tree.children`, for a formula that is not yet expanded."""
     match node:
-        case Range():
+        case IndexRange():
             return node.low, node.high
         case Listed():
             return node.items

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.look_alikes import CAPITALS, CELSIUS, FAHRENHEIT, MISTAKABLE, Mistakable
+from workbench.formulas.look_alikes import CAPITALS, CELSIUS, FAHRENHEIT, MISTAKABLE, MistakableUnit
 from workbench.formulas.unit_list import LISTED
 from workbench.formulas.unit_names import COMMON_UNITS, described
 from workbench.formulas.unit_spellings import plain_characters, plain_spelling
@@ -21,33 +21,33 @@ _TIMED = re.compile(r"time|durat|period|delay|interval|life|cycle|endurance|late
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class UnitReading:
     unit: str
     """The whole unit to write in place of the one asked about. It is empty where the text is no unit at all."""
     meaning: str
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class UnitQuestion:
     kind: str
     """`size`, `look_alike` or `unlisted`."""
     cause: str
-    readings: tuple[Reading, ...]
+    readings: tuple[UnitReading, ...]
     """The likeliest first. There may be none."""
     readable: bool
     """The text can also be kept as it is."""
 
     @classmethod
-    def of(cls, kind: str, cause: str, readings: Mapping[str, str]) -> Question:
+    def of(cls, kind: str, cause: str, readings: Mapping[str, str]) -> UnitQuestion:
         """About a unit that can be kept, with the meaning of each other that may be written."""
-        return cls(kind, cause, tuple(Reading(unit, meaning) for unit, meaning in readings.items()), True)
+        return cls(kind, cause, tuple(UnitReading(unit, meaning) for unit, meaning in readings.items()), True)
 
     def __str__(self) -> str:
         offers = [f"{each.unit or 'no unit'} ({each.meaning})" for each in self.readings]
         return f"{self.cause} Write {' or '.join(offers)}." if offers else self.cause
 
 
-def question_about(unit: str, name: str = "", *, heading: bool = False) -> Question | None:
+def question_about(unit: str, name: str = "", *, heading: bool = False) -> UnitQuestion | None:
     """What to ask before taking a unit, or None if it is plain or simply no unit.
 
     `name` is that of the quantity, in any style, which settles `g` for a shock and `C` for a charge.
@@ -56,7 +56,7 @@ def question_about(unit: str, name: str = "", *, heading: bool = False) -> Quest
     text = plain_characters(unit)
     if heading and text.lower().rstrip(".") == "min" and not _TIMED.search(words_of(name)):
         cause = f"{quoted(text)} is the minute, but may stand for a minimum."
-        return Question.of("look_alike", cause, {"": "a minimum", "minute": "a time"})
+        return UnitQuestion.of("look_alike", cause, {"": "a minimum", "minute": "a time"})
     if len(text) > MAX_UNIT_LENGTH:
         return None
     for rule, question in _questions(text):
@@ -76,30 +76,30 @@ def words_of(name: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]", " ", name).lower().split())
 
 
-def _applies(rule: Mistakable, words: str) -> bool:
+def _applies(rule: MistakableUnit, words: str) -> bool:
     if rule in (CELSIUS, FAHRENHEIT):
         return bool(_THERMAL.search(words)) or not _ELECTRICAL.search(words)
     return rule.about is None or bool(rule.about.search(words))
 
 
 @lru_cache(maxsize=4096)
-def _questions(unit: str) -> tuple[tuple[Mistakable | None, Question], ...]:
+def _questions(unit: str) -> tuple[tuple[MistakableUnit | None, UnitQuestion], ...]:
     text, readable = plain_spelling(unit), _readable(unit)
-    found: list[tuple[Mistakable | None, Question]] = []
+    found: list[tuple[MistakableUnit | None, UnitQuestion]] = []
     if (usual := _in_usual_case(text, readable)) != text:
         cause = f"{quoted(unit)} is in capitals, which change the meaning of a unit."
-        found.append((None, Question("look_alike", cause, (Reading(usual, "in its usual case"),), readable)))
+        found.append((None, UnitQuestion("look_alike", cause, (UnitReading(usual, "in its usual case"),), readable)))
     for rule in MISTAKABLE:
         if match := rule.pattern.search(text):
-            readings = _offered(Reading(rule.pattern.sub(new, text), words) for new, words in rule.readings.items())
-            found.append((rule, Question(rule.kind, f"{quoted(match[0])} {rule.says}.", readings, readable)))
+            readings = _offered(UnitReading(rule.pattern.sub(new, text), words) for new, words in rule.readings.items())
+            found.append((rule, UnitQuestion(rule.kind, f"{quoted(match[0])} {rule.says}.", readings, readable)))
     if readable and (name := next((name for name in unit_names_in(unit) if name not in LISTED), "")):
         cause = f"{quoted(name)} is not among the usual engineering units. It is read as {described(name)}."
-        near = [Reading(each, described(each)) for each in COMMON_UNITS if each.lower() == name.lower()]
-        near += [Reading("pcs", "a count")] * (len(name) > 3 and name.endswith("s"))
+        near = [UnitReading(each, described(each)) for each in COMMON_UNITS if each.lower() == name.lower()]
+        near += [UnitReading("pcs", "a count")] * (len(name) > 3 and name.endswith("s"))
         whole = re.compile(rf"(?<![^\W\d]){re.escape(name)}(?![^\W\d])")
-        readings = _offered(Reading(whole.sub(each.unit, text), each.meaning) for each in near)
-        found.append((None, Question("unlisted", cause, readings, True)))
+        readings = _offered(UnitReading(whole.sub(each.unit, text), each.meaning) for each in near)
+        found.append((None, UnitQuestion("unlisted", cause, readings, True)))
     return tuple(found)
 
 
@@ -116,8 +116,8 @@ def _in_usual_case(text: str, readable: bool) -> str:
     return usual if _readable(usual) and LISTED.issuperset(unit_names_in(usual)) else text
 
 
-def _offered(readings: Iterable[Reading]) -> tuple[Reading, ...]:
-    tidy = (Reading(re.sub(r"\(\((.*)\)\)", r"(\1)", each.unit), each.meaning) for each in readings)
+def _offered(readings: Iterable[UnitReading]) -> tuple[UnitReading, ...]:
+    tidy = (UnitReading(re.sub(r"\(\((.*)\)\)", r"(\1)", each.unit), each.meaning) for each in readings)
     return tuple(each for each in tidy if _readable(each.unit))
 
 

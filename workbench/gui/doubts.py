@@ -130,11 +130,11 @@ class DoubtBar(QFrame):
             self._shell.notify(f"{label}: saved. Undo in Author takes it back.", "pass")
 
     def _reveal(self) -> None:
-        from workbench.gui.author.session import Spot, session_of
+        from workbench.gui.author.session import EditorPlace, session_of
 
         doubt = self._doubts[self._index]
         self._shell.show_mode("author")
-        session_of(self._shell).revealed.emit(Spot(*(doubt.entries or [(doubt.section, doubt.name)])[0]))
+        session_of(self._shell).revealed.emit(EditorPlace(*(doubt.entries or [(doubt.section, doubt.name)])[0]))
 
 
 def _label(button: QPushButton, label: str, meaning: str) -> None:

@@ -21,7 +21,7 @@ _LONGEST_RUN = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class CellStyle:
     """How a cell is drawn. `ink`, `fill` and `edge` each name a tone or a colour of the theme."""
 
     text: str = ""
@@ -38,7 +38,7 @@ class Look:
         return bool(self.text) and not (self.number or self.fill or self.edge)
 
 
-BLANK = Look()
+BLANK = CellStyle()
 
 
 class GridModel(QAbstractTableModel):
@@ -46,7 +46,7 @@ class GridModel(QAbstractTableModel):
 
     rows = columns = 0
 
-    def look(self, row: int, column: int) -> Look:
+    def look(self, row: int, column: int) -> CellStyle:
         raise NotImplementedError
 
     def tip(self, row: int, column: int) -> str:
@@ -153,7 +153,7 @@ class CellGrid(QTableView):
             y = self.rowViewportPosition(row) + self.rowHeight(row) - 1
             painter.drawLine(0, y, right, y)
 
-    def _filled(self, block: QRect) -> Iterator[tuple[QRect, Look]]:
+    def _filled(self, block: QRect) -> Iterator[tuple[QRect, CellStyle]]:
         """Each cell that shows anything, with the room that it has. One out of sight may run on into view."""
         columns = range(max(block.left() - _LONGEST_RUN, 0), min(block.right() + 2, self.cells.columns))
         advance = self.fontMetrics().horizontalAdvance
@@ -170,7 +170,7 @@ class CellGrid(QTableView):
                 yield area, look
 
 
-def paint_cell(painter: QPainter, area: QRect, look: Look) -> None:
+def paint_cell(painter: QPainter, area: QRect, look: CellStyle) -> None:
     """Draw one cell, in a grid or as a sample in a legend."""
     colours = theme.current()
     fill = colours.tone(look.fill)[1] if look.fill in theme.TONES else colours.ink(look.fill or "surface")

@@ -135,7 +135,7 @@ class Jobs(QObject):
         self.report: Callable[[Exception], object] = _raise
         """Takes the error of a job that has no `failed` of its own."""
         # Now that there will be threads, garbage must be collected on this one.
-        self._garbage, self._collecting = garbage.Rounds(), QTimer(self, interval=_COLLECTING_MS)
+        self._garbage, self._collecting = garbage.GarbageCollector(), QTimer(self, interval=_COLLECTING_MS)
         self._collecting.timeout.connect(self._garbage.make)
         self._collecting.start()
         self.pool = shared()

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from workbench.gui import features, theme
 from workbench.gui.actions import Action, Actions
 from workbench.gui.extensions import Area, Extensions, Mode, Opener, Panel, SettingsPage
-from workbench.gui.frame.opening import Documents
+from workbench.gui.frame.opening import StudyOpener
 from workbench.gui.frame.start import StartScreen
 from workbench.gui.frame.window import MainWindow
 from workbench.gui.jobs import Jobs
@@ -40,7 +40,7 @@ class Shell(QObject):
         self.jobs.report = self.session.report
         self.window = MainWindow(self)
         self.actions = Actions(self.window, lambda: self.mode)
-        self.documents = Documents(self)
+        self.documents = StudyOpener(self)
         self._pages: dict[str, QWidget] = {}
         self.session.notified.connect(self.notify)
         self.jobs.worker_lost.connect(lambda: self.notify(_WORKER_LOST, "warn"))

@@ -197,7 +197,7 @@ def _template(node: Node) -> tuple[str, int]:
             return _row(member, _fenced(_listed(arguments)) if arguments else ""), _ATOM
         case templates.Applied(function, arguments):
             return _row(_upright(function), _fenced(_listed(arguments))), _ATOM
-        case templates.Range(low, high):
+        case templates.IndexRange(low, high):
             return _row(_operand(low, _SUM), _upright(".."), _operand(high, _SUM)), _SUM
         case templates.Listed(items):
             return _fenced(_listed(items), "{}"), _ATOM

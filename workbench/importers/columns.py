@@ -7,19 +7,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from workbench.formulas.errors import quoted, suggestion
-from workbench.importers.grids import Cell, Grid, column_letters
+from workbench.importers.grids import Grid, GridCell, column_letters
 from workbench.importers.headings import LIMIT_ROLES, ROLES, role_of, split_heading
 from workbench.importers.limit_text import is_limit, relation_in
 from workbench.importers.numbers import is_blank, looks_numeric
 from workbench.study.errors import refusal
 
-__all__ = ["ROLES", "Layout", "data_layout", "find_column", "heading_row", "requirement_layout", "with_mapping"]
+__all__ = ["ROLES", "ColumnLayout", "data_layout", "find_column", "heading_row", "requirement_layout", "with_mapping"]
 
 _SEARCHED_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ColumnLayout:
     header: int
     """The row of the headings, or the lower of two."""
     columns: Mapping[str, int]
@@ -33,7 +33,7 @@ class Layout:
         return self.headings[column] if column < len(self.headings) else ""
 
 
-def requirement_layout(grid: Grid) -> Layout:
+def requirement_layout(grid: Grid) -> ColumnLayout:
     """The row with the most recognised headings; failing that, the likeliest row of headings, with no roles."""
     rows = range(min(len(grid.rows), _SEARCHED_ROWS) if grid.tabular else 1)
     best = max((_with_roles(grid, _headings_at(grid, row)) for row in rows), key=lambda layout: len(layout.columns))
@@ -41,12 +41,12 @@ def requirement_layout(grid: Grid) -> Layout:
     return _by_content(grid, best) if len(best.columns) > 1 or alone else data_layout(grid)
 
 
-def data_layout(grid: Grid) -> Layout:
+def data_layout(grid: Grid) -> ColumnLayout:
     """The headings of a sheet of quantities."""
     return _headings_at(grid, heading_row(grid))
 
 
-def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str | int]) -> Layout:
+def with_mapping(grid: Grid, layout: ColumnLayout, mapping: Mapping[str, str | int]) -> ColumnLayout:
     """Give roles to columns named by their heading, letter or index."""
     columns = dict(layout.columns)
     for role, name in mapping.items():
@@ -57,7 +57,7 @@ def with_mapping(grid: Grid, layout: Layout, mapping: Mapping[str, str | int]) -
     return replace(layout, columns=columns)
 
 
-def find_column(grid: Grid, layout: Layout, name: str | int) -> int:
+def find_column(grid: Grid, layout: ColumnLayout, name: str | int) -> int:
     """The column with this heading, letter or index."""
     if isinstance(name, int):
         return name
@@ -84,7 +84,7 @@ def heading_row(grid: Grid) -> int:
     return row
 
 
-def describe_column(grid: Grid, layout: Layout, column: int) -> str:
+def describe_column(grid: Grid, layout: ColumnLayout, column: int) -> str:
     heading = " ".join(layout.heading(column).split())
     if not grid.tabular:
         return f"the attribute {quoted(heading)}"
@@ -92,10 +92,10 @@ def describe_column(grid: Grid, layout: Layout, column: int) -> str:
     return place + (f" ({heading})" if heading else "")
 
 
-def _headings_at(grid: Grid, row: int) -> Layout:
+def _headings_at(grid: Grid, row: int) -> ColumnLayout:
     top = next((upper for upper in (row, row - 1) if _are_two_tiers(grid, upper)), None)
     if top is None:
-        return Layout(row, {}, tuple(cell.text for cell in grid.rows[row]), row)
+        return ColumnLayout(row, {}, tuple(cell.text for cell in grid.rows[row]), row)
     headings, group = [], ""
     for column in range(max(len(grid.rows[top]), len(grid.rows[top + 1]))):
         upper, lower = grid.cell(top, column).text, grid.cell(top + 1, column)
@@ -106,7 +106,7 @@ def _headings_at(grid: Grid, row: int) -> Layout:
         group = upper or group
         (name, shared), (own, unit) = split_heading(group), split_heading(lower.text)
         headings.append(f"{name}: " * bool(name) + own + (f" ({unit or shared})" if unit or shared else ""))
-    return Layout(top + 1, {}, tuple(headings), top)
+    return ColumnLayout(top + 1, {}, tuple(headings), top)
 
 
 def _are_two_tiers(grid: Grid, top: int) -> bool:
@@ -121,7 +121,7 @@ def _are_two_tiers(grid: Grid, top: int) -> bool:
     return spread and any(grid.cell(row, upper[0]) for row in range(top + 2, top + 5))
 
 
-def _with_roles(grid: Grid, layout: Layout) -> Layout:
+def _with_roles(grid: Grid, layout: ColumnLayout) -> ColumnLayout:
     found = [
         (column in grid.hidden_columns, named[1], column, named[0])
         for column, heading in enumerate(layout.headings)
@@ -130,20 +130,20 @@ def _with_roles(grid: Grid, layout: Layout) -> Layout:
     return replace(layout, columns={role: column for *_, column, role in sorted(found, reverse=True)})
 
 
-def _by_content(grid: Grid, layout: Layout) -> Layout:
+def _by_content(grid: Grid, layout: ColumnLayout) -> ColumnLayout:
     """Settle the headings that people use in two ways, such as `Item`, `Requirement` and `Specification`."""
     roles = dict(layout.columns)
 
-    def share(column: int, test: Callable[[Cell], object]) -> float:
+    def share(column: int, test: Callable[[GridCell], object]) -> float:
         rows = range(layout.header + 1, layout.header + 1 + _SEARCHED_ROWS)
         cells = [cell for row in rows if not is_blank(cell := grid.cell(row, column))]
         return sum(bool(test(cell)) for cell in cells) / len(cells) if cells else 0
 
-    def move(old: str, new: str, test: Callable[[Cell], object]) -> None:
+    def move(old: str, new: str, test: Callable[[GridCell], object]) -> None:
         if old in roles and new not in roles and share(roles[old], test) >= 0.5:
             roles[new] = roles.pop(old)
 
-    def is_relation(cell: Cell) -> bool:
+    def is_relation(cell: GridCell) -> bool:
         return bool(relation_in(cell.text)) or cell.text.lower() in ("range", "between", "±")
 
     free = [column for column in range(len(layout.headings)) if column not in roles.values()]

@@ -7,7 +7,7 @@ import io
 import re
 from itertools import islice
 
-from workbench.importers.grids import MAX_ROWS, Cell, Grid, rows_of, tidy
+from workbench.importers.grids import MAX_ROWS, Grid, GridCell, rows_of, tidy
 from workbench.study.errors import refusal
 
 _DELIMITERS = ",;\t|"
@@ -33,9 +33,9 @@ def read_csv(text: str, file: str) -> Grid:
     return grid
 
 
-def _cell(text: str) -> Cell:
+def _cell(text: str) -> GridCell:
     is_error = re.fullmatch(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|N/A)|#{4,}", text)
-    return Cell(text, fault=f"It holds the error {text}." if is_error else "")
+    return GridCell(text, fault=f"It holds the error {text}." if is_error else "")
 
 
 def _refuse_open_quote(grid: Grid, rows: list[list[str]], text: str) -> None:

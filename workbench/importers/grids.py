@@ -15,7 +15,7 @@ MAX_COLUMNS = 200
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class GridCell:
     text: str = ""
     """What it shows."""
     exact: str = ""
@@ -36,14 +36,14 @@ class Cell:
         return bool(self.text or self.exact or self.fault)
 
 
-_EMPTY = Cell()
+_EMPTY = GridCell()
 
 
 @dataclass(frozen=True, slots=True)
 class Grid:
     file: str
     sheet: str
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: tuple[tuple[GridCell, ...], ...]
     delimiter: str = ""
     fields: tuple[int, ...] = ()
     """How many fields each row of a CSV file has, with the empty ones."""
@@ -61,7 +61,7 @@ class Grid:
         """Whether the file itself has rows and columns, as a ReqIF file does not."""
         return bool(self.sheet or self.delimiter)
 
-    def cell(self, row: int, column: int | None) -> Cell:
+    def cell(self, row: int, column: int | None) -> GridCell:
         inside = column is not None and 0 <= row < len(self.rows) and column < len(self.rows[row])
         return self.rows[row][column] if inside and column is not None else _EMPTY
 
@@ -110,7 +110,7 @@ def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def rows_of(file: str, rows: Iterable[Sequence[Cell]]) -> tuple[tuple[Cell, ...], ...]:
+def rows_of(file: str, rows: Iterable[Sequence[GridCell]]) -> tuple[tuple[GridCell, ...], ...]:
     """The rows of a grid, without the empty cells at their ends."""
     trimmed = tuple(map(_trimmed, rows))
     require_within_limits(file, len(trimmed), max(map(len, trimmed), default=0))
@@ -135,5 +135,5 @@ def _column_index(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1
 
 
-def _trimmed(row: Sequence[Cell]) -> tuple[Cell, ...]:
+def _trimmed(row: Sequence[GridCell]) -> tuple[GridCell, ...]:
     return tuple(row[: max((n + 1 for n, cell in enumerate(row) if cell), default=0)])

@@ -53,7 +53,7 @@ _CONDITION = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Sides:
+class WrittenBounds:
     """One or two bounds, each a relation and a value. A bare value has no relation."""
 
     bounds: tuple[tuple[str, str], ...]
@@ -62,7 +62,7 @@ class Sides:
 
 
 @dataclass(frozen=True, slots=True)
-class Band:
+class ToleranceBand:
     """A nominal value, which may stand in another cell, and one or two signed deviations from it."""
 
     nominal: str
@@ -80,7 +80,7 @@ def relation_in(text: str) -> str:
 def is_limit(text: str) -> bool:
     """Whether text has the form of a limit that says which way it goes."""
     form = parse_limit(plain_signs(text)) if len(text) < 60 else None
-    return isinstance(form, Band) or bool(form and form.bounds[0][0])
+    return isinstance(form, ToleranceBand) or bool(form and form.bounds[0][0])
 
 
 def has_condition(text: str) -> bool:
@@ -88,32 +88,32 @@ def has_condition(text: str) -> bool:
     return bool(_CONDITION.search(re.sub(r"(?i)\sat (?:most|least)", "", text)))
 
 
-def parse_limit(text: str) -> Sides | Band | None:
+def parse_limit(text: str) -> WrittenBounds | ToleranceBand | None:
     """The form of a limit in text that `Numbers.text` gave, or None if it has none."""
     if _BARE.fullmatch(text):
-        return Sides((("", text),))
+        return WrittenBounds((("", text),))
     text = re.sub(r"\+\s?/\s?-|\+-", "±", " ".join(text.split()))
     text = re.sub(rf"(?i)^(?:within|{_BEFORE['<=']})\s*(?=±)|^(?=±)(.*?)\s*\(?(?:max\.?|以内)\)?$", r"\1", text)
     if found := _INTERVAL.fullmatch(text):
-        return Sides(((">=", found[1]), ("<=", f"{found[2]} {found[3]}".strip())))
+        return WrittenBounds(((">=", found[1]), ("<=", f"{found[2]} {found[3]}".strip())))
     if found := _CHAIN.fullmatch(text):
         low, high = (sign.replace("≤", "<=") for sign in (found[2], found[3]))
-        return Sides(((low.replace("<", ">"), found[1]), (high, found[4])))
+        return WrittenBounds(((low.replace("<", ">"), found[1]), (high, found[4])))
     if found := _SYMMETRIC.fullmatch(text):
-        return Band(found[1] or "", (f"-{found[2]}", f"+{found[2]}"), found[3] or "")
+        return ToleranceBand(found[1] or "", (f"-{found[2]}", f"+{found[2]}"), found[3] or "")
     if (found := _UNEVEN.fullmatch(text)) and _is_uneven(found):
-        return Band(found[1] or "", (found[2], found[3]), found[4] or "")
+        return ToleranceBand(found[1] or "", (found[2], found[3]), found[4] or "")
     for gap in _BETWEEN.finditer(text):
         first, second = _one_sided(text[: gap.start()]), _one_sided(text[gap.end() :])
         if first and second and {first[0][:1], second[0][:1]} == {"<", ">"}:
-            return Sides((first, second))
+            return WrittenBounds((first, second))
     if (found := _RANGE.fullmatch(text)) and not _is_no_range(found):
         if found[2].strip() == "-" and (way := _ONE_WAY.fullmatch(text)) and way[2][0] == "-":
-            return Band(way[1], (way[2],))
-        return Sides(((">=", found[1]), ("<=", found[3])), hyphen=found[2].strip() == "-")
+            return ToleranceBand(way[1], (way[2],))
+        return WrittenBounds(((">=", found[1]), ("<=", found[3])), hyphen=found[2].strip() == "-")
     if (found := _ONE_WAY.fullmatch(text)) and found[2][0] == "+":
-        return Band(found[1], (found[2],))
-    return Sides((side,)) if (side := _one_sided(text)) else None
+        return ToleranceBand(found[1], (found[2],))
+    return WrittenBounds((side,)) if (side := _one_sided(text)) else None
 
 
 def _is_uneven(found: re.Match[str]) -> bool:

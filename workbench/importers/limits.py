@@ -12,11 +12,11 @@ from functools import cached_property
 from workbench.formulas.errors import quoted
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.units import convert, parse_unit
-from workbench.importers.columns import Layout
+from workbench.importers.columns import ColumnLayout
 from workbench.importers.deviations import Heading, Reading, encloses, reading, shifted
 from workbench.importers.grids import Grid
 from workbench.importers.headings import LIMIT_ROLES, is_deviation, spelling, unit_in, with_signs_spelt
-from workbench.importers.limit_text import Band, Sides, has_condition, parse_limit, relation_in
+from workbench.importers.limit_text import ToleranceBand, WrittenBounds, has_condition, parse_limit, relation_in
 from workbench.importers.multiples import has_bare_prefix, with_whole_unit
 from workbench.importers.numbers import Numbers, is_blank, same_unit
 from workbench.study.errors import StudyError
@@ -31,7 +31,7 @@ _WHICH_WAY = "Say which way the limit goes, as in ≤ 5 or ≥ 5."
 
 
 @dataclass(frozen=True, slots=True)
-class Bound:
+class RowBound:
     relation: str
     """Empty for a value that does not say which way it goes."""
     quantity: Quantity
@@ -41,7 +41,9 @@ class Bound:
 class Limits:
     """Reads the limit columns of one sheet. `skipped` gathers the cells that set no bound."""
 
-    def __init__(self, grid: Grid, layout: Layout, numbers: Numbers, rows: Sequence[int], units: int | None) -> None:
+    def __init__(
+        self, grid: Grid, layout: ColumnLayout, numbers: Numbers, rows: Sequence[int], units: int | None
+    ) -> None:
         self._grid, self._layout, self._roles, self._numbers = grid, layout, layout.columns, numbers
         self._rows, self._unit_row = rows, units
         self.skipped: dict[tuple[int, int], str] = {}
@@ -52,7 +54,7 @@ class Limits:
         unlimited = [role for role, pattern in _UNLIMITED.items() if pattern.fullmatch(cells[role].text)]
         return [role for role, cell in cells.items() if not is_blank(cell) and role not in unlimited]
 
-    def bounds(self, row: int, fallback: Unit = ONE) -> list[Bound]:
+    def bounds(self, row: int, fallback: Unit = ONE) -> list[RowBound]:
         """Lower bounds first. `fallback` is the unit where the row and the headings give none."""
         forms = {role: form for role in self.given(row) if (form := self._form(row, role, fallback))}
         nominal = self._nominal(row, forms, fallback)
@@ -64,7 +66,7 @@ class Limits:
             bounds += self._tolerance(row, forms["Tolerance"], nominal, fallback)
         if "Nominal" in forms:
             bounds += self._from_nominal(row, forms["Nominal"], nominal, bool(bounds), fallback)
-        unique: dict[tuple[str, Fraction], Bound] = {}
+        unique: dict[tuple[str, Fraction], RowBound] = {}
         for bound in bounds:
             unique.setdefault((bound.relation, _in_si(bound.quantity)), bound)
         return sorted(unique.values(), key=lambda bound: bound.relation[0] != ">")
@@ -72,7 +74,7 @@ class Limits:
     def _skip(self, row: int, column: int, reason: str) -> None:
         self.skipped[row, column] = f"{self._grid.address(row, column)}: {reason}"
 
-    def _form(self, row: int, role: str, fallback: Unit) -> Sides | Band | None:
+    def _form(self, row: int, role: str, fallback: Unit) -> WrittenBounds | ToleranceBand | None:
         column = self._roles[role]
         written = self._grid.cell(row, column).text
         if OPEN.fullmatch(written):
@@ -94,7 +96,7 @@ class Limits:
         elif (minutes := re.fullmatch(r"([-+\d.,'’ ]+)min(\.?)", text)) and self._in_minutes(
             row, role, minutes, fallback
         ):
-            return Sides((("", f"{minutes[1]} min"),))
+            return WrittenBounds((("", f"{minutes[1]} min"),))
         return form
 
     def _in_minutes(self, row: int, role: str, found: re.Match[str], fallback: Unit) -> bool:
@@ -145,17 +147,19 @@ class Limits:
                 convert(quantity, unit)
         return quantity if quantity.unit.text else replace(quantity, unit=unit)
 
-    def _nominal(self, row: int, forms: dict[str, Sides | Band], fallback: Unit) -> Bound | None:
+    def _nominal(self, row: int, forms: dict[str, WrittenBounds | ToleranceBand], fallback: Unit) -> RowBound | None:
         """A bare value under Nominal, or under Limit if a tolerance stands beside it."""
         for role in ("Nominal", "Limit")[: 1 + ("Tolerance" in forms)]:
-            if isinstance(form := forms.get(role), Sides) and not form.bounds[0][0]:
+            if isinstance(form := forms.get(role), WrittenBounds) and not form.bounds[0][0]:
                 return self._read(row, role, form, None, fallback)[0]
         return None
 
-    def _read(self, row: int, role: str, form: Sides | Band, nominal: Bound | None, fallback: Unit) -> list[Bound]:
+    def _read(
+        self, row: int, role: str, form: WrittenBounds | ToleranceBand, nominal: RowBound | None, fallback: Unit
+    ) -> list[RowBound]:
         column = self._roles[role]
         unit = self._unit(row, column, fallback)
-        if isinstance(form, Band):
+        if isinstance(form, ToleranceBand):
             return self._band(row, column, form, nominal, unit)
         typed = [self._numbers.quantity(row, column, text).unit for _, text in form.bounds]
         shared = next((each for each in typed if each.text), unit)
@@ -166,7 +170,7 @@ class Limits:
         if nominal and role in _USUAL and typed[0].text == "%":
             unit = ONE
         bounds = [
-            Bound(relation, self._value(row, column, text, unit if own.text else shared), column)
+            RowBound(relation, self._value(row, column, text, unit if own.text else shared), column)
             for (relation, text), own in zip(form.bounds, typed, strict=True)
         ]
         if (
@@ -179,7 +183,7 @@ class Limits:
             return [replace(bounds[1], relation=">="), replace(bounds[0], relation="<=")]
         return bounds
 
-    def _band(self, row: int, column: int, band: Band, nominal: Bound | None, unit: Unit) -> list[Bound]:
+    def _band(self, row: int, column: int, band: ToleranceBand, nominal: RowBound | None, unit: Unit) -> list[RowBound]:
         numbers = self._numbers
         deviations = [numbers.quantity(row, column, text) for text in band.deviations]
         typed = next((each.unit for each in deviations if each.unit.text), ONE)
@@ -219,22 +223,28 @@ class Limits:
         with self._numbers.at(row, column):
             return shifted(centre, deviation)
 
-    def _tolerance(self, row: int, form: Sides | Band, nominal: Bound | None, fallback: Unit) -> list[Bound]:
+    def _tolerance(
+        self, row: int, form: WrittenBounds | ToleranceBand, nominal: RowBound | None, fallback: Unit
+    ) -> list[RowBound]:
         column = self._roles["Tolerance"]
-        if isinstance(form, Sides) and len(form.bounds) == 1 and not form.bounds[0][0]:
+        if isinstance(form, WrittenBounds) and len(form.bounds) == 1 and not form.bounds[0][0]:
             size = form.bounds[0][1]
-            form = Band("", (size,) if size[0] in "+-" else (f"-{size}", f"+{size}"))
-        if isinstance(form, Sides) and nominal and all(re.match(r"[-+]|0(?![\d.,])", text) for _, text in form.bounds):
-            form = Band("", tuple(text for _, text in form.bounds)) if len(form.bounds) == 2 else form
-        if isinstance(form, Band) and not form.nominal and not nominal:
+            form = ToleranceBand("", (size,) if size[0] in "+-" else (f"-{size}", f"+{size}"))
+        if (
+            isinstance(form, WrittenBounds)
+            and nominal
+            and all(re.match(r"[-+]|0(?![\d.,])", text) for _, text in form.bounds)
+        ):
+            form = ToleranceBand("", tuple(text for _, text in form.bounds)) if len(form.bounds) == 2 else form
+        if isinstance(form, ToleranceBand) and not form.nominal and not nominal:
             self._skip(row, column, "the tolerance has no nominal value.")
             return []
-        if isinstance(form, Sides) and nominal:
+        if isinstance(form, WrittenBounds) and nominal:
             self._skip(row, column, f"{quoted(self._grid.cell(row, column).text)} is not a plain tolerance.")
             return []
         return self._read(row, "Tolerance", form, nominal, fallback)
 
-    def _directed(self, row: int, bounds: list[Bound]) -> list[Bound]:
+    def _directed(self, row: int, bounds: list[RowBound]) -> list[RowBound]:
         first, relation = bounds[0], self._relation(row)
         if not first.relation and not relation:
             raise self._grid.error(row, first.column, _WHICH_WAY)
@@ -243,8 +253,8 @@ class Limits:
         return bounds if first.relation else [replace(first, relation=relation)]
 
     def _from_nominal(
-        self, row: int, form: Sides | Band, nominal: Bound | None, limited: bool, fallback: Unit
-    ) -> list[Bound]:
+        self, row: int, form: WrittenBounds | ToleranceBand, nominal: RowBound | None, limited: bool, fallback: Unit
+    ) -> list[RowBound]:
         column = self._roles["Nominal"]
         bare = nominal is not None and nominal.column == column
         if not limited and (not bare or self._relation(row)):
@@ -254,7 +264,7 @@ class Limits:
             self._skip(row, column, f"{written} is a nominal value or a target, not a limit.")
         return []
 
-    def _ends(self, row: int, ends: dict[str, list[Bound]], nominal: Bound | None) -> list[Bound]:
+    def _ends(self, row: int, ends: dict[str, list[RowBound]], nominal: RowBound | None) -> list[RowBound]:
         """The bounds under Min and Max, which may be counted from the nominal value."""
         for role, bounds in ends.items():
             first, cell = bounds[0], self._grid.cell(row, self._roles[role])
@@ -276,7 +286,7 @@ class Limits:
             return [replace(each, quantity=self._deviated(row, role, single, nominal)) for role, each in single.items()]
         return list(single.values())
 
-    def _are_deviations(self, row: int, ends: dict[str, Bound], nominal: Bound | None) -> bool:
+    def _are_deviations(self, row: int, ends: dict[str, RowBound], nominal: RowBound | None) -> bool:
         first, others = next(iter(ends.values())), self._readings
         if nominal is None:
             signed = "deviations" in others and all(self._is_signed(row, each) for each in ends.values())
@@ -298,13 +308,13 @@ class Limits:
             self._numbers.note(row, nominal.column, "the nominal value lies outside the limits.")
         return read == "deviations"
 
-    def _heading(self, ends: dict[str, Bound]) -> Heading:
+    def _heading(self, ends: dict[str, RowBound]) -> Heading:
         headings = [self._layout.heading(bound.column) for bound in ends.values()]
         if any(map(is_deviation, headings)):
             return "deviation"
         return "limit" if all(re.search("min|max|[lu]sl|最", spelling(each)) for each in headings) else "side"
 
-    def _reading(self, ends: dict[str, Bound], nominal: Bound) -> Reading:
+    def _reading(self, ends: dict[str, RowBound], nominal: RowBound) -> Reading:
         return reading(nominal.quantity, {role: end.quantity for role, end in ends.items()}, self._heading(ends))
 
     @cached_property
@@ -320,17 +330,17 @@ class Limits:
                     seen.add(self._reading(ends, nominal))
         return seen
 
-    def _is_signed(self, row: int, bound: Bound) -> bool:
+    def _is_signed(self, row: int, bound: RowBound) -> bool:
         return self._numbers.text(row, bound.column).startswith(("+", "-"))
 
-    def _deviated(self, row: int, role: str, ends: dict[str, Bound], nominal: Bound) -> Quantity:
+    def _deviated(self, row: int, role: str, ends: dict[str, RowBound], nominal: RowBound) -> Quantity:
         bound = ends[role]
         deviation = bound.quantity
         if role == "Min" and deviation.number > 0 and self._counts_down(row, ends):
             deviation = replace(deviation, number=-deviation.number)
         return self._shifted(row, bound.column, nominal.quantity, deviation)
 
-    def _counts_down(self, row: int, ends: dict[str, Bound]) -> bool:
+    def _counts_down(self, row: int, ends: dict[str, RowBound]) -> bool:
         """Whether a positive lower deviation is a size to take away. In a fit such as +0.015/+0.002 it is not."""
         low, heading = ends["Min"], with_signs_spelt(self._layout.heading(ends["Min"].column).partition("(")[0])
         if self._is_signed(row, low):
@@ -345,8 +355,8 @@ class Limits:
         raise self._grid.error(row, low.column, "It could lie above or below the nominal value. Give its sign.")
 
 
-def _between(ends: list[Quantity], column: int) -> list[Bound]:
-    return [Bound(sign, end, column) for sign, end in zip((">=", "<="), sorted(ends, key=_in_si), strict=True)]
+def _between(ends: list[Quantity], column: int) -> list[RowBound]:
+    return [RowBound(sign, end, column) for sign, end in zip((">=", "<="), sorted(ends, key=_in_si), strict=True)]
 
 
 def _in_si(quantity: Quantity) -> Fraction:

@@ -26,7 +26,7 @@ class _NewVariable:
     limits: list[Fraction] = field(default_factory=list)
 
 
-class Names:
+class LimitedNames:
     def __init__(self, study: Study) -> None:
         self.scope = scope_of(study)
         self.derived: Entries = {}

@@ -17,7 +17,7 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.unit_questions import may_be_asked_about, question_about
 from workbench.formulas.units import parse_quantity, parse_unit
 from workbench.importers.footnotes import footnotes_in, unmarked
-from workbench.importers.grids import Cell, Grid
+from workbench.importers.grids import Grid, GridCell
 
 Mark = Literal["", "point", "comma"]
 """The decimal mark: found from the sheet if empty."""
@@ -38,14 +38,14 @@ _DIAMETER = re.compile(r"[Øø⌀Φφ]\s?(?=\d)")
 _LONGEST = 300
 
 
-def is_blank(cell: Cell) -> bool:
+def is_blank(cell: GridCell) -> bool:
     """Whether a cell is empty, or says that there is no value."""
     if cell.fault or cell.exact or cell.text[:1].isdecimal():
         return False
     return cell.text != "nA" and bool(_BLANK.fullmatch(plain_width(cell.text)))
 
 
-def looks_numeric(cell: Cell) -> bool:
+def looks_numeric(cell: GridCell) -> bool:
     if cell.exact or cell.text[:1].isdecimal():
         return True
     return _NUMBER.match(plain_signs(cell.text[:40]).lstrip("$€£¥Øø⌀Φφ ")) is not None
@@ -125,7 +125,7 @@ class Numbers:
         with self.at(row, column):
             text, remark = unmarked(plain_signs(text[:_LONGEST]), self._footnotes)
             self.note(row, column, remark)
-            return ONE if is_blank(Cell(text)) else self._meant(row, column, _unbracketed(text), name)
+            return ONE if is_blank(GridCell(text)) else self._meant(row, column, _unbracketed(text), name)
 
     def agreed(self, row: int, column: int, below: Unit, headed: Unit) -> Unit:
         """The unit of a column that may have one in its heading and another in the row below."""

@@ -15,7 +15,7 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.unit_questions import question_about
 from workbench.formulas.units import convert
 from workbench.importers import columns
-from workbench.importers.grids import Cell, Grid
+from workbench.importers.grids import Grid, GridCell
 from workbench.importers.headings import role_of, spelling
 from workbench.importers.label_units import split_label
 from workbench.importers.multiples import has_bare_prefix, refuse_factor_in, split_factor, with_whole_unit
@@ -294,5 +294,5 @@ def _numeric_columns(grid: Grid, rows: Sequence[int]) -> list[int]:
     return sorted(column for column, (words, numbers) in counts.items() if numbers >= words)
 
 
-def _is_prose(cell: Cell) -> bool:
+def _is_prose(cell: GridCell) -> bool:
     return not cell.fault and (not looks_numeric(cell) or bool(re.search(r"[^\W\d]{2}\s+[^\W\d]|\d\)", cell.text)))

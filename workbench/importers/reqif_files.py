@@ -12,7 +12,7 @@ from typing import Any
 
 from workbench.editing.entries import unused
 from workbench.formulas.errors import quoted
-from workbench.importers.grids import MAX_ROWS, Cell, Grid, tidy
+from workbench.importers.grids import MAX_ROWS, Grid, GridCell, tidy
 from workbench.importers.headings import LIMIT_ROLES, role_of, spelling
 from workbench.importers.results import MAX_UNPACKED_BYTES, content_of, text_in
 from workbench.importers.xhtml import text_of_xhtml
@@ -36,7 +36,7 @@ _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!utf)([\w.:-]+)"
 class _Exchange:
     """What a ReqIF file holds."""
 
-    rows: list[dict[str, Cell]] = field(default_factory=list)
+    rows: list[dict[str, GridCell]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     assumed_encoding: str = ""
 
@@ -54,12 +54,12 @@ def read_reqif(path: Path, encoding: str = "") -> tuple[Grid, tuple[str, ...], s
         raise refusal("", cause, str(path))
     notes = _make_ids_unique(read.rows)
     headings = list(dict.fromkeys(heading for row in read.rows for heading in row))
-    body = (tuple(row.get(heading, Cell()) for heading in headings) for row in read.rows)
-    grid = Grid(str(path), "", (tuple(map(Cell, headings)), *body), notes=notes)
+    body = (tuple(row.get(heading, GridCell()) for heading in headings) for row in read.rows)
+    grid = Grid(str(path), "", (tuple(map(GridCell, headings)), *body), notes=notes)
     return grid, tuple(read.skipped), read.assumed_encoding
 
 
-def _make_ids_unique(rows: list[dict[str, Cell]]) -> tuple[str, ...]:
+def _make_ids_unique(rows: list[dict[str, GridCell]]) -> tuple[str, ...]:
     taken: set[str] = set()
     shared: dict[str, str] = {}
     for row in rows:
@@ -132,23 +132,23 @@ class _Document:
         # Where its definition is left out, DOORS still ends an attribute's identifier with its name.
         return self._long_name(identifier) or re.sub(r"^_?[0-9a-f-]{36}_", "", identifier)
 
-    def _cell(self, name: str, value: Any) -> Cell:
+    def _cell(self, name: str, value: Any) -> GridCell:
         kind, written = value.tag.rpartition("-")[2], value.get("THE-VALUE", "").strip()
         caret = not (role := role_of(name)) or role[0] not in (*LIMIT_ROLES, "Unit")
         if kind == "ENUMERATION":
             chosen = ((each.text or "").strip() for each in value.iter("{*}ENUM-VALUE-REF"))
-            return Cell(", ".join(self._long_name(identifier) or identifier for identifier in chosen))
+            return GridCell(", ".join(self._long_name(identifier) or identifier for identifier in chosen))
         if kind == "XHTML":
             # A tool that simplifies a value loses its styles, and keeps the original beside it.
             parts = (*value.iterfind("{*}THE-ORIGINAL-VALUE"), *value.iterfind("{*}THE-VALUE"))
-            return next(filter(None, (text_of_xhtml(part, caret=caret) for part in parts)), Cell(tidy(written)))
+            return next(filter(None, (text_of_xhtml(part, caret=caret) for part in parts)), GridCell(tidy(written)))
         if kind == "STRING" and _HTML.search(written):
             from lxml import html
 
             return text_of_xhtml(html.fragment_fromstring(f"<div>{written}</div>", create_parent=True), caret=caret)
-        return Cell(tidy(written), written if kind in ("REAL", "INTEGER") else "")
+        return GridCell(tidy(written), written if kind in ("REAL", "INTEGER") else "")
 
-    def _defaults(self, kind: str) -> dict[str, Cell]:
+    def _defaults(self, kind: str) -> dict[str, GridCell]:
         values = self._defined[kind].iterfind("*/*/{*}DEFAULT-VALUE/*") if kind in self._defined else ()
         named = {self._attribute_name(value.getparent().getparent().get("IDENTIFIER", "")): value for value in values}
         cells = {name: self._cell(name, value) for name, value in named.items() if _spelling(name) not in _IDS}
@@ -174,11 +174,11 @@ class _Document:
             self._read.rows.append(row)
 
 
-def _has_limits(cells: dict[str, Cell]) -> bool:
+def _has_limits(cells: dict[str, GridCell]) -> bool:
     return any((role := role_of(name)) and role[0] in LIMIT_ROLES for name in cells)
 
 
-def _is_heading(cells: dict[str, Cell], kinds: list[str]) -> bool:
+def _is_heading(cells: dict[str, GridCell], kinds: list[str]) -> bool:
     """By its type, or by having a chapter's name and no text. What binds or has limits is never a heading."""
     if _has_limits(cells) or any(_BINDING.search(cell.text) for cell in cells.values()):
         return False
@@ -188,25 +188,25 @@ def _is_heading(cells: dict[str, Cell], kinds: list[str]) -> bool:
     return bool(names & set(_CHAPTERS)) and not names & set(_TEXTS) and "requirement" not in map(spelling, kinds[1:])
 
 
-def _row(spec_object: Any, given: dict[str, Cell], prose: list[str]) -> dict[str, Cell]:
+def _row(spec_object: Any, given: dict[str, GridCell], prose: list[str]) -> dict[str, GridCell]:
     """An object's cells, with its ID, its text and any name of a quantity under those headings."""
     cells = dict(given)
 
-    def take(spellings: tuple[str, ...]) -> Cell:
+    def take(spellings: tuple[str, ...]) -> GridCell:
         by_spelling = {_spelling(name): name for name in cells}
-        return next((cells.pop(by_spelling[word]) for word in spellings if word in by_spelling), Cell())
+        return next((cells.pop(by_spelling[word]) for word in spellings if word in by_spelling), GridCell())
 
-    identity, text, title = take(_IDS), take(_TEXTS), take(_TITLES) or Cell(spec_object.get("LONG-NAME", ""))
+    identity, text, title = take(_IDS), take(_TEXTS), take(_TITLES) or GridCell(spec_object.get("LONG-NAME", ""))
     if not text and (left := [name for name in prose if name in cells]):
         longest = max(left, key=lambda name: len(cells[name].text))
         text = cells.pop(longest) if not title or " " in cells[longest].text else text
-    described = Cell(spec_object.get("DESC", "").strip())
+    described = GridCell(spec_object.get("DESC", "").strip())
     if text and described and described != text:
         cells["DESC"] = described
-    text = text or described or title or Cell("(no text)")
+    text = text or described or title or GridCell("(no text)")
     names_quantity = _has_limits(cells) and not any((role := role_of(name)) and role[0] == "Name" for name in cells)
     if title and not names_quantity and title.text not in text.text:
         text = replace(text, text=f"{title.text.rstrip('.:')}: {text.text}")
-    first = {"ID": identity or Cell(spec_object.get("IDENTIFIER", "")), "Text": text}
+    first = {"ID": identity or GridCell(spec_object.get("IDENTIFIER", "")), "Text": text}
     first |= {"Name": title} if names_quantity else {}
     return first | {name: cell for name, cell in cells.items() if name not in first}

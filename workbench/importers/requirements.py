@@ -16,16 +16,16 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.unit_questions import question_about
 from workbench.formulas.units import convert
 from workbench.importers import columns
-from workbench.importers.columns import Layout
+from workbench.importers.columns import ColumnLayout
 from workbench.importers.export import plain_limits
 from workbench.importers.footnotes import without_mark
 from workbench.importers.grids import Grid
 from workbench.importers.headings import LIMIT_ROLES, role_of, spelling
 from workbench.importers.label_units import split_label
 from workbench.importers.limit_text import is_limit
-from workbench.importers.limits import Bound, Limits
+from workbench.importers.limits import Limits, RowBound
 from workbench.importers.multiples import refuse_factor_in
-from workbench.importers.names import Names, name_spelling
+from workbench.importers.names import LimitedNames, name_spelling
 from workbench.importers.numbers import Mark, Numbers, is_blank, is_unit, looks_numeric
 from workbench.importers.results import Entries, Imported, identifier
 from workbench.importers.rows import body_of, is_total, starts_with_total
@@ -51,7 +51,7 @@ class _Unusable(Exception):
     """Why a row stays a requirement in words."""
 
 
-def import_requirements(grid: Grid, layout: Layout, study: Study, mark: Mark = "") -> Imported:
+def import_requirements(grid: Grid, layout: ColumnLayout, study: Study, mark: Mark = "") -> Imported:
     """`study` holds the names that exist already. Raises StudyError with every faulty cell."""
     if not has_limits(grid, layout) and "Text" not in layout.columns:
         headings = ", ".join(filter(None, layout.headings[:12]))
@@ -60,7 +60,7 @@ def import_requirements(grid: Grid, layout: Layout, study: Study, mark: Mark = "
     return _Sheet(grid, layout, study, mark).read()
 
 
-def has_limits(grid: Grid, layout: Layout) -> bool:
+def has_limits(grid: Grid, layout: ColumnLayout) -> bool:
     """Whether some column can set a limit. One of nominal values does only if they say which way they go."""
     roles = layout.columns
     if roles.keys() & {"Min", "Max", "Limit", "Formula"}:
@@ -70,7 +70,7 @@ def has_limits(grid: Grid, layout: Layout) -> bool:
     return "Nominal" in roles and (bool(paired) or any(is_limit(cell.text) for cell in cells))
 
 
-def refuse_rival_columns(grid: Grid, layout: Layout, chosen: set[str]) -> None:
+def refuse_rival_columns(grid: Grid, layout: ColumnLayout, chosen: set[str]) -> None:
     """Refuse two columns with an equal claim to be a limit, unless the user has `chosen` that role's."""
     for role in ("Min", "Max", "Limit"):
         if role in chosen or (own := layout.columns.get(role)) is None:
@@ -85,7 +85,7 @@ def refuse_rival_columns(grid: Grid, layout: Layout, chosen: set[str]) -> None:
 
 
 class _Sheet:
-    def __init__(self, grid: Grid, layout: Layout, study: Study, mark: Mark) -> None:
+    def __init__(self, grid: Grid, layout: ColumnLayout, study: Study, mark: Mark) -> None:
         self._layout, self._roles = layout, layout.columns
         values, naming = self._columns(*LIMIT_ROLES), (self._columns("ID"), self._columns("Name", "Text"))
         body = body_of(grid, layout, values, naming, fewest_units=2)
@@ -94,7 +94,7 @@ class _Sheet:
             body.grid, mark, values, body.rows, lambda row, _: self._text(row, "Name") or self._text(row, "Text")
         )
         self._limits = Limits(body.grid, layout, self._numbers, body.rows, body.units)
-        self._names = Names(study)
+        self._names = LimitedNames(study)
         self._ids = dict.fromkeys([*study.constraints, *study.unchecked], "the study")
         self._assertions: dict[int, str] = {}
         self._reasons: dict[int, str] = {}
@@ -256,7 +256,7 @@ class _Sheet:
             raise _Unusable(f"It sets no limit that can be checked ({written}).")
         return self._on_name(row, label, bounds) if bounds else ""
 
-    def _with_formula(self, row: int, label: str, formula: str, bounds: list[Bound]) -> str:
+    def _with_formula(self, row: int, label: str, formula: str, bounds: list[RowBound]) -> str:
         """A formula is a condition, or else the value that the row limits."""
         column, scope = self._roles["Formula"], self._names.scope
         limits = ""
@@ -285,13 +285,13 @@ class _Sheet:
             self._skipped.append(f"{self._grid.address(row, column)}: the formula differs from the row's limits.")
         return limits
 
-    def _without_formula(self, row: int, label: str, bounds: list[Bound], reason: str) -> str:
+    def _without_formula(self, row: int, label: str, bounds: list[RowBound], reason: str) -> str:
         self._skipped.append(f"{self._grid.address(row, self._roles['Formula'])}: {reason}")
         if not (bounds and label):
             raise _Unusable(f"Its formula is {self._formula(row)}.")
         return self._on_name(row, label, bounds)
 
-    def _on_value(self, row: int, label: str, formula: str, parsed: tree.Expression, bounds: list[Bound]) -> str:
+    def _on_value(self, row: int, label: str, formula: str, parsed: tree.Expression, bounds: list[RowBound]) -> str:
         names, name = self._names, self._names.find(label)
         if isinstance(parsed, tree.Name) and bounds and name_spelling(formula) == name_spelling(label):
             return self._on_name(row, label, bounds)
@@ -311,7 +311,7 @@ class _Sheet:
             self._notes.append(f"{self._grid.address(row)}: {name} is defined already, so its formula is limited.")
         return direct
 
-    def _on_name(self, row: int, label: str, bounds: list[Bound]) -> str:
+    def _on_name(self, row: int, label: str, bounds: list[RowBound]) -> str:
         names, place = self._names, self._grid.address(row)
         if not (name := names.find(label)):
             name = names.add_variable(label, next((b.quantity.unit for b in bounds if b.quantity.unit.text), ONE))
@@ -342,7 +342,7 @@ class _Sheet:
                 )
                 return
 
-    def _fit(self, row: int, bound: Bound, unit: Unit, name: str) -> Quantity:
+    def _fit(self, row: int, bound: RowBound, unit: Unit, name: str) -> Quantity:
         quantity = bound.quantity
         try:
             if unit.text and not quantity.unit.text and (quantity.number or unit.offset):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
-from workbench.editing.document import Document, Value
+from workbench.editing.document import StudyText, Value
 from workbench.editing.entries import add_entries
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
@@ -29,7 +29,7 @@ class Imported:
     notes: tuple[str, ...] = ()
     """What was assumed, for the user to check."""
 
-    def added_to(self, document: Document) -> Document:
+    def added_to(self, document: StudyText) -> StudyText:
         for section, entries in self.sections.items():
             if entries:
                 document = add_entries(document, section, entries)

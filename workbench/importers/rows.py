@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from workbench.formulas.errors import quoted
 from workbench.formulas.full_width import plain_width
-from workbench.importers.columns import Layout
-from workbench.importers.grids import Cell, Grid
+from workbench.importers.columns import ColumnLayout
+from workbench.importers.grids import Grid, GridCell
 from workbench.importers.headings import role_of, spelling, split_heading
 from workbench.importers.multiples import split_factor
 from workbench.importers.numbers import is_blank, is_unit, looks_numeric
@@ -27,7 +27,7 @@ _WITHDRAWN = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class BodyRows:
     grid: Grid
     """The sheet, with the struck cells of its body emptied."""
     rows: list[int]
@@ -37,7 +37,7 @@ class Body:
     notes: list[str]
 
 
-def below(grid: Grid, layout: Layout) -> list[int]:
+def below(grid: Grid, layout: ColumnLayout) -> list[int]:
     """The rows below the headings that hold anything, without repeats of the headings."""
     headings = grid.rows[layout.top : layout.header + 1]
     return [
@@ -46,8 +46,8 @@ def below(grid: Grid, layout: Layout) -> list[int]:
 
 
 def body_of(
-    grid: Grid, layout: Layout, values: Collection[int], naming: Sequence[Sequence[int]], *, fewest_units: int
-) -> Body:
+    grid: Grid, layout: ColumnLayout, values: Collection[int], naming: Sequence[Sequence[int]], *, fewest_units: int
+) -> BodyRows:
     """Sift the rows below the headings, whose numbers stand in the columns `values`.
 
     A row is withdrawn if all that it holds in some group of `naming` columns is struck through. The first row may
@@ -68,7 +68,7 @@ def body_of(
         _refuse_stray_delimiter(grid, layout, row, rows)
         if struck := [column for column in grid.filled(row) if grid.cell(row, column).struck]:
             skipped += [f"{grid.address(row, n)}: {quoted(grid.cell(row, n).text)} is struck through." for n in struck]
-            cells[row] = tuple(Cell() if cell.struck else cell for cell in cells[row])
+            cells[row] = tuple(GridCell() if cell.struck else cell for cell in cells[row])
         kept.append(row)
     notes = list(grid.notes)
     if folded := [row for row in kept if row in grid.folded_rows]:
@@ -77,7 +77,7 @@ def body_of(
     notes += [f"The sheet {quoted(grid.sheet)} is hidden."] if grid.hidden else []
     if grid.tabular:
         _refuse_second_table(grid, layout, kept, values)
-    return Body(replace(grid, rows=tuple(cells)), kept, units, skipped, notes)
+    return BodyRows(replace(grid, rows=tuple(cells)), kept, units, skipped, notes)
 
 
 def is_total(text: str) -> bool:
@@ -104,7 +104,7 @@ def _words_beside(grid: Grid, row: int, values: Collection[int]) -> bool:
     return not all(_stands_in_unit_row(grid.cell(row, column)) for column in grid.filled(row) if column not in values)
 
 
-def _refuse_second_table(grid: Grid, layout: Layout, rows: Sequence[int], values: Collection[int]) -> None:
+def _refuse_second_table(grid: Grid, layout: ColumnLayout, rows: Sequence[int], values: Collection[int]) -> None:
     """New headings or units part of the way down would be passed over, and their numbers read under the first."""
     numbered = {row for row in rows if any(looks_numeric(grid.cell(row, column)) for column in values)}
     labels = {spelling(split_heading(heading)[0]) for heading in layout.headings} - {""}
@@ -122,7 +122,7 @@ def _refuse_second_table(grid: Grid, layout: Layout, rows: Sequence[int], values
             raise grid.error(row, None, "Other headings or units start here. Select the range of one table.")
 
 
-def _stands_in_unit_row(cell: Cell) -> bool:
+def _stands_in_unit_row(cell: GridCell) -> bool:
     dash = not spelling(cell.text)
     return dash or cell.repeated or plain_width(cell.text)[0] in "([" or (role_of(cell.text) or ("",))[0] == "Unit"
 
@@ -137,7 +137,7 @@ def _why_left_out(grid: Grid, row: int, naming: Sequence[Sequence[int]], statuse
     return next((f"its status is {quoted(status)}." for status in withdrawn), "")
 
 
-def _refuse_stray_delimiter(grid: Grid, layout: Layout, row: int, rows: Sequence[int]) -> None:
+def _refuse_stray_delimiter(grid: Grid, layout: ColumnLayout, row: int, rows: Sequence[int]) -> None:
     """A row of a CSV file with more fields than the headings has had a value split, such as `2,5`."""
     if not grid.fields or grid.fields[row] <= (width := grid.fields[layout.header]):
         return
@@ -149,7 +149,7 @@ def _refuse_stray_delimiter(grid: Grid, layout: Layout, row: int, rows: Sequence
             raise grid.error(row, column, f"The row has more fields than there are headings. {cause}")
 
 
-def _split_numbers(cells: Sequence[Cell]) -> Iterator[int]:
+def _split_numbers(cells: Sequence[GridCell]) -> Iterator[int]:
     for column, (first, second) in enumerate(pairwise(cells)):
         if first.text[-1:].isdigit() and "." not in first.text and second.text[:1].isdigit():
             yield column

@@ -61,7 +61,7 @@ class ForeignFile:
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
+class ImportChoices:
     content: Content = "requirements"
     sheet: str = ""
     mark: Mark = ""
@@ -134,7 +134,7 @@ def guessed_columns(grid: Grid, content: Content) -> tuple[int, dict[str, int]]:
     return header, {} if is_map(sheet) else dict(zip(("Input", "Output"), table_columns(sheet), strict=False))
 
 
-def import_file(file: ForeignFile, choices: Choices, study: Study) -> Imported:
+def import_file(file: ForeignFile, choices: ImportChoices, study: Study) -> Imported:
     """What the file adds to `study`, which may be empty. Raises StudyError."""
     with _naming_encoding(file):
         return _import(file, choices, study)
@@ -150,7 +150,7 @@ def _naming_encoding(file: ForeignFile) -> Iterator[None]:
         raise StudyError([*others, replace(last, cause=" ".join((last.cause, *file.notes)))]) from None
 
 
-def _import(file: ForeignFile, choices: Choices, study: Study) -> Imported:
+def _import(file: ForeignFile, choices: ImportChoices, study: Study) -> Imported:
     if file.harness and choices.content == "requirements":
         imported = import_harness(file.harness, choices.given)
         return replace(imported, notes=(*file.notes, *imported.notes))
@@ -167,7 +167,7 @@ def _import(file: ForeignFile, choices: Choices, study: Study) -> Imported:
     return replace(imported, skipped=(*imported.skipped, *unread), notes=(*file.notes, *imported.notes))
 
 
-def check_designs(file: ForeignFile, choices: Choices, study: Study) -> data.Candidates:
+def check_designs(file: ForeignFile, choices: ImportChoices, study: Study) -> data.Candidates:
     """Check each row of a sheet as a design. Raises StudyError."""
     grid, unread = _chosen_cells(file, replace(choices, content="designs"))
     with _naming_encoding(file):
@@ -184,7 +184,7 @@ def _promise(grid: Grid, content: Content) -> int:
         return 0
 
 
-def _chosen_cells(file: ForeignFile, choices: Choices) -> tuple[Grid, list[str]]:
+def _chosen_cells(file: ForeignFile, choices: ImportChoices) -> tuple[Grid, list[str]]:
     """The cells to read, and what else the file holds."""
     whole = file.grid(choices.sheet, choices.content) if file.grids[1:] or choices.sheet else file.grid()
     grid = whole.within(choices.range)
@@ -197,7 +197,7 @@ def _chosen_cells(file: ForeignFile, choices: Choices) -> tuple[Grid, list[str]]
     return grid, [*unread, *file.skipped]
 
 
-def _import_data(grid: Grid, choices: Choices, name: str) -> Imported:
+def _import_data(grid: Grid, choices: ImportChoices, name: str) -> Imported:
     read = grid if choices.columns else upright(grid, table=choices.content == "table")
     sheet = Quantities(read, choices.mark)
     chosen = {role.lower(): columns.find_column(read, sheet.layout, text) for role, text in choices.columns.items()}

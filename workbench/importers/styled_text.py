@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Literal
 
 from workbench.formulas.errors import quoted
-from workbench.importers.grids import Cell, tidy
+from workbench.importers.grids import GridCell, tidy
 
 Style = Literal["plain", "struck", "raised", "lowered"]
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -32,12 +32,12 @@ def as_shown(text: str, font: str | None) -> str:
     return re.sub("[\uf020-\uf0ff]", lambda found: chr(ord(found[0]) - 0xF000), text).translate(_SYMBOL_FONT)
 
 
-def cell_of(runs: Iterable[Run], *, caret: bool = False) -> Cell:
+def cell_of(runs: Iterable[Run], *, caret: bool = False) -> GridCell:
     """Leave out what is struck and the marks of footnotes. Raised digits become superscripts, or follow a caret."""
     joined = [Run("".join(r.text for r in same), style) for style, same in groupby(runs, lambda run: run.style)]
     if not any(run.text.strip() for run in joined if run.style != "struck"):
         text = tidy("".join(run.text for run in joined))
-        return Cell(text, struck=bool(text))
+        return GridCell(text, struck=bool(text))
     remarks = [f"its struck text, {quoted(r.text.strip())}, is left out." for r in joined if _is_struck(r)]
     parts = [run for run in joined if run.style != "struck" and run.text]
     if _is_struck(joined[0]):  # an arrow from the old value to the new
@@ -59,7 +59,7 @@ def cell_of(runs: Iterable[Run], *, caret: bool = False) -> Cell:
         else:
             text += _raised(small, text, following.text, caret)
         text += " " * run.text[-1].isspace()
-    return Cell(tidy(text), remark=" And ".join(remarks))
+    return GridCell(tidy(text), remark=" And ".join(remarks))
 
 
 def _is_struck(run: Run) -> bool:

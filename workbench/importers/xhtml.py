@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from workbench.importers.grids import Cell
+from workbench.importers.grids import GridCell
 from workbench.importers.styled_text import Run, Style, as_shown, cell_of
 
 _BLOCK = re.compile(r"br|hr|p|div|li|dt|dd|tr|td|th|caption|pre|blockquote|object|h[1-6]")
@@ -22,7 +22,7 @@ _STYLES: dict[Style, re.Pattern[str]] = {
 }
 
 
-def text_of_xhtml(element: Any, *, caret: bool) -> Cell:
+def text_of_xhtml(element: Any, *, caret: bool) -> GridCell:
     """An element's text on one line. With `caret`, a raised 2 is written `^2`."""
     cell = cell_of(_runs(element, "plain", ""), caret=caret)
     return replace(cell, text=" ".join(cell.text.split()))

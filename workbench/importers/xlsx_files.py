@@ -11,7 +11,7 @@ from typing import Any
 
 from workbench.formulas.errors import quoted
 from workbench.importers.excel_files import require_xlsx
-from workbench.importers.grids import MAX_COLUMNS, Cell, Grid, require_within_limits, rows_of, tidy
+from workbench.importers.grids import MAX_COLUMNS, Grid, GridCell, require_within_limits, rows_of, tidy
 from workbench.importers.number_formats import formatted
 from workbench.importers.styled_text import Run, Style, as_shown, cell_of
 from workbench.study.errors import StudyError, refusal
@@ -53,7 +53,7 @@ def _grid(file: str, values: Any, formulas: Any) -> Grid:
             first = cells[top, left] = replace(first, span=merged.max_col - left)
             below = range(top + 1, min(merged.max_row, height))
             cells |= dict.fromkeys(((row, left) for row in below), replace(first, repeated=True, remark=""))
-    blank = Cell()
+    blank = GridCell()
     rows = rows_of(file, ([cells.get((r, c), blank) for c in range(width)] for r in range(height)))
     grid = Grid(file, values.title, rows, hidden=values.sheet_state != "visible", notes=_unread_strikes(values))
     return _with_hidden(grid, values)
@@ -81,26 +81,26 @@ def _unread_strikes(sheet: Any) -> tuple[str, ...]:
     )
 
 
-def _commented(cell: Cell, comment: Any) -> Cell:
+def _commented(cell: GridCell, comment: Any) -> GridCell:
     return replace(cell, remark=f"its comment is not read. {cell.remark}".strip()) if comment else cell
 
 
-def _cell(cell: Any, written: Any) -> Cell:
+def _cell(cell: Any, written: Any) -> GridCell:
     value, struck = cell.value, bool(written.font.strike)
     if value is None:
         if written.data_type == "f" and cell.data_type not in ("s", "str"):
             fault = "Its formula has never been calculated. Open the workbook, save it and import it again."
-            return Cell(fault=fault, struck=struck)
-        return Cell()
+            return GridCell(fault=fault, struck=struck)
+        return GridCell()
     if cell.data_type == "e":
-        return Cell(str(value), fault=f"It holds the error {value}.", struck=struck)
+        return GridCell(str(value), fault=f"It holds the error {value}.", struck=struck)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         fault = "It holds a date or a time. Retype it in a cell formatted as a number or text."
-        return Cell(str(value), fault=fault, date=True, struck=struck)
+        return GridCell(str(value), fault=fault, date=True, struck=struck)
     if isinstance(value, list):  # a part without a font of its own has the cell's
         return cell_of(_run(str(part), getattr(part, "font", None) or written.font) for part in value)
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return Cell(tidy(as_shown(str(value), written.font.name)), struck=struck)
+        return GridCell(tidy(as_shown(str(value), written.font.name)), struck=struck)
     return replace(_number(value, cell.number_format), struck=struck)
 
 
@@ -109,10 +109,10 @@ def _run(text: str, font: Any) -> Run:
     return Run(shown, "struck" if font.strike else _ALIGNMENTS.get(font.vertAlign, "plain"))
 
 
-def _number(value: float, number_format: str) -> Cell:
+def _number(value: float, number_format: str) -> GridCell:
     shown = formatted(value, number_format)
     if shown.split:
-        return Cell(shown.text)
+        return GridCell(shown.text)
     number, after, remark = shown.number, shown.after, ""
     if shown.thousands:
         multiple, _, unit = after.partition(" ")
@@ -122,4 +122,4 @@ def _number(value: float, number_format: str) -> Cell:
             remark = f"it holds {value:.15g}, and its format shows {shown.text}. It is read as shown."
     figures = f"{number.normalize():f}" if abs(number.adjusted()) < 20 else str(number)
     gap = " " if after else ""
-    return Cell(shown.text, f"{shown.before}{figures}{gap}{after}", remark=remark)
+    return GridCell(shown.text, f"{shown.before}{figures}{gap}{after}", remark=remark)

@@ -15,11 +15,11 @@ from typing import Literal
 from workbench.ledger.documents import Signed, unseal
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import combined_hash
-from workbench.ledger.papers import Proposal, Release, Request, Review
-from workbench.ledger.team import Member, Team
+from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
+from workbench.ledger.team import Team, TeamMember
 from workbench.wording import listed
 
-Subject = Signed[Proposal] | Signed[Request]
+Subject = Signed[VersionProposal] | Signed[RelaxationRequest]
 Stage = Literal["waiting", "approved", "rejected", "void"]
 
 COMPLIANCE = "compliance"
@@ -29,17 +29,17 @@ COMPLIANCE = "compliance"
 class Tally:
     stage: Stage
     note: str
-    approvals: tuple[Signed[Review], ...] = ()
+    approvals: tuple[Signed[ApproverReview], ...] = ()
     ignored: tuple[str, ...] = ()
     """Why each review that does not count does not."""
 
 
-def approvers(team: Team, subject: Subject) -> Mapping[str, tuple[Member, ...]]:
+def approvers(team: Team, subject: Subject) -> Mapping[str, tuple[TeamMember, ...]]:
     """Each party whose approval is needed, and the members who can give it."""
     author = team.holder(subject.key)
     others = [member for member in team.active if not (author and member.is_same_person(author))]
     compliance = tuple(member for member in others if "compliance" in member.roles)
-    if isinstance(subject.body, Proposal):
+    if isinstance(subject.body, VersionProposal):
         return {COMPLIANCE: compliance}
     parties = {}
     for owner in dict.fromkeys(relaxation.owner for relaxation in subject.body.relaxations):
@@ -67,8 +67,8 @@ def objection_to_review(team: Team, subject: Subject, key: str, *, approved: boo
     return f"{reviewer.name} does not answer for {' or '.join(parties)}"
 
 
-def tally(team: Team, subject: Subject, reviews: Iterable[Signed[Review]]) -> Tally:
-    if objection := team.objection(subject.key, "expert" if isinstance(subject.body, Proposal) else None):
+def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]]) -> Tally:
+    if objection := team.objection(subject.key, "expert" if isinstance(subject.body, VersionProposal) else None):
         return Tally("void", objection)
     counted, ignored = [], []
     for review in reviews:
@@ -93,13 +93,13 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[Review]]) -> Ta
     return Tally("approved", f"approved by {names}", approvals, tuple(ignored))
 
 
-def released_proposal(team: Team, release: Signed[Release], where: str) -> Signed[Proposal]:
+def released_proposal(team: Team, release: Signed[Release], where: str) -> Signed[VersionProposal]:
     """The proposal inside a release, once the whole release has been checked."""
     body = release.body
     if objection := team.objection(release.key, "administrator"):
         raise LedgerError(f"{where} has no authority, since {objection}.")
-    proposal = unseal(Proposal, body.proposal, f"The proposal in {where}")
-    reviews = [unseal(Review, stored, f"An approval in {where}") for stored in body.approvals]
+    proposal = unseal(VersionProposal, body.proposal, f"The proposal in {where}")
+    reviews = [unseal(ApproverReview, stored, f"An approval in {where}") for stored in body.approvals]
     made_for = (
         proposal.body.team,
         proposal.body.study,

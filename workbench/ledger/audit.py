@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Self
 
 from workbench.files import sync_file, sync_folder, write_atomically
-from workbench.ledger.chain import Contents, Fault, follow, vouched_for
+from workbench.ledger.chain import ChainContents, ChainFault, follow, vouched_for
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, fingerprint
 from workbench.ledger.records import START, Json, NewRecord, Record, read_line, write_line
@@ -32,7 +32,7 @@ class AuditLocked(AuditError):
 
 
 class AuditDamaged(AuditError):
-    def __init__(self, path: Path, contents: Contents) -> None:
+    def __init__(self, path: Path, contents: ChainContents) -> None:
         advice = "Restore the file from a backup or version control, or move it away to start a new record."
         self.fault = contents.fault
         newer = self.fault and self.fault.kind == "newer"
@@ -63,10 +63,10 @@ class AuditUnwritable(AuditError):
 
 
 @dataclass(frozen=True, slots=True)
-class Verification:
+class AuditVerification:
     records: int
     head: str
-    fault: Fault | None
+    fault: ChainFault | None
     signers: Mapping[str, int]
     """How many records each public key signed."""
     unsigned: int
@@ -81,10 +81,10 @@ def audit_path(study_path: Path) -> Path:
     return study_path.with_name(f"{study_path.stem}.audit.jsonl")
 
 
-def read(path: Path) -> Contents:
+def read(path: Path) -> ChainContents:
     """The acknowledged records, without taking the lock or writing anything. A missing file has none."""
     if not path.exists():
-        return Contents()
+        return ChainContents()
     contents = _follow(path, every_signature=False)
     if contents.fault and contents.fault.kind == "conflict":
         raise AuditConflict(path)
@@ -93,7 +93,7 @@ def read(path: Path) -> Contents:
     return contents
 
 
-def verify(path: Path, head: str | None = None, keys: Collection[str] | None = None) -> Verification:
+def verify(path: Path, head: str | None = None, keys: Collection[str] | None = None) -> AuditVerification:
     """Check every hash and signature. The file must hold a record with the hash `head`, and may have grown since."""
     if head is not None and not re.fullmatch(r"[0-9a-f]{12,64}", head := head.strip().lower()):
         raise AuditError("A head hash is 64 hexadecimal digits, or at least the first 12 of them.")
@@ -104,7 +104,9 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
     hashes = [START, *(record.hash for record in records)]
     quoted = next((number for number, known in enumerate(hashes) if known.startswith(head or "")), None)
     if quoted is None and (fault is None or contents.torn):
-        fault = Fault(len(records) + 1, "head", "no record has the given head: the file was cut short or rewritten")
+        fault = ChainFault(
+            len(records) + 1, "head", "no record has the given head: the file was cut short or rewritten"
+        )
         lines = [f"{path}: {fault.cause}. It ends at record {len(records)}, with the hash {contents.head}."]
     elif fault:
         lines = [_describe_fault(path, contents)]
@@ -120,17 +122,17 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
         lines += [f"Signed by the key {fingerprint(key)}: {count}" for key, count in signers.items()]
         if signers and unsigned:
             lines.append(f"Unsigned: {unsigned}")
-    return Verification(len(records), contents.head, fault, dict(signers), unsigned, "\n".join(lines))
+    return AuditVerification(len(records), contents.head, fault, dict(signers), unsigned, "\n".join(lines))
 
 
 @contextlib.contextmanager
 def refusals(path: Path, kept: int = 0) -> Iterator[None]:
     """Put a refusal of the lock or of the disk into words. `kept` records are in the file already."""
-    from workbench.ledger.lock import Taken
+    from workbench.ledger.lock import LockTaken
 
     try:
         yield
-    except Taken:
+    except LockTaken:
         raise AuditLocked(path) from None
     except OSError as error:
         raise AuditUnwritable(path, error, kept) from error
@@ -261,7 +263,7 @@ class AuditLog:
         )
 
 
-def _follow(path: Path, *, every_signature: bool, keys: Collection[str] | None = None) -> Contents:
+def _follow(path: Path, *, every_signature: bool, keys: Collection[str] | None = None) -> ChainContents:
     try:
         with path.open("rb") as stream:
             return follow(stream, every_signature=every_signature, keys=keys)
@@ -269,7 +271,7 @@ def _follow(path: Path, *, every_signature: bool, keys: Collection[str] | None =
         raise AuditError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def _describe_fault(path: Path, contents: Contents) -> str:
+def _describe_fault(path: Path, contents: ChainContents) -> str:
     assert contents.fault
     if contents.fault.kind == "conflict":
         return _describe_conflict(path)

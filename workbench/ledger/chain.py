@@ -29,26 +29,26 @@ _UNMERGED = "two branches have each added records, and they have not been merged
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class ChainFault:
     line: int
     kind: FaultKind
     cause: str
 
 
 @dataclass(frozen=True, slots=True)
-class Contents:
+class ChainContents:
     records: tuple[Record, ...] = ()
     """Those before the fault, if there is one."""
     torn: bytes = b""
     """What a crash left of a last record, which was therefore never acknowledged."""
-    fault: Fault | None = None
+    fault: ChainFault | None = None
 
     @property
     def head(self) -> str:
         return self.records[-1].hash if self.records else START
 
 
-def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[str] | None = None) -> Contents:
+def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[str] | None = None) -> ChainContents:
     """Read lines that keep their endings. With `keys`, each record must be signed by one of them.
 
     A signature covers the whole chain before it, so a key's last signature on a branch shows that nothing which that
@@ -60,7 +60,9 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
     lines = iter(lines)
     for place, raw in enumerate(lines, start=1):
         if place == 1 and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            return Contents(fault=Fault(1, "edited", "an editor has saved the file as UTF-16. Save it as UTF-8 again"))
+            return ChainContents(
+                fault=ChainFault(1, "edited", "an editor has saved the file as UTF-16. Save it as UTF-8 again")
+            )
         line = (raw.removeprefix(codecs.BOM_UTF8) if place == 1 else raw).strip()
         if not line:
             continue
@@ -74,12 +76,12 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
         except BadLine as bad:
             rest = list(lines)
             if any(map(CONFLICT_MARKER.match, [line, *rest])) and bad.kind != "newer":
-                fault = Fault(place, "conflict", _UNMERGED)
+                fault = ChainFault(place, "conflict", _UNMERGED)
             elif (not raw.endswith(b"\n") or (b"\0" in raw and not rest)) and is_unfinished(line):
                 torn = raw
-                fault = Fault(place, "torn", "it was cut short by a crash, before it took effect")
+                fault = ChainFault(place, "torn", "it was cut short by a crash, before it took effect")
             else:
-                fault = Fault(place, bad.kind, str(bad))
+                fault = ChainFault(place, bad.kind, str(bad))
             break
         chain.add(record, place)
         if record.key and not every_signature:
@@ -87,8 +89,8 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
     records = chain.records
     for place, line, record in sorted(latest.values()):
         if not has_valid_signature(line, record):
-            return Contents(tuple(records[: record.number - 1]), fault=Fault(place, "signature", _FORGED))
-    return (None if fault and not torn else chain.disorder()) or Contents(tuple(records), torn, fault)
+            return ChainContents(tuple(records[: record.number - 1]), fault=ChainFault(place, "signature", _FORGED))
+    return (None if fault and not torn else chain.disorder()) or ChainContents(tuple(records), torn, fault)
 
 
 def lineage(records: Mapping[str, Record], *heads: str) -> list[Record]:
@@ -145,7 +147,7 @@ class _Chain:
         self.records.append(record)
         self._places.append(place)
 
-    def disorder(self) -> Contents | None:
+    def disorder(self) -> ChainContents | None:
         """The fault of a file whose branches are not all joined, or are not in their order."""
         if not self.forks:
             return None
@@ -159,5 +161,5 @@ class _Chain:
             return self._bad(len(records) - 1, "order", "its number is not its place in the file")
         return None
 
-    def _bad(self, index: int, kind: FaultKind, cause: str) -> Contents:
-        return Contents(tuple(self.records[:index]), fault=Fault(self._places[index], kind, cause))
+    def _bad(self, index: int, kind: FaultKind, cause: str) -> ChainContents:
+        return ChainContents(tuple(self.records[:index]), fault=ChainFault(self._places[index], kind, cause))

@@ -14,7 +14,7 @@ from workbench.formats import kind_of
 from workbench.ledger.approvals import released_proposal
 from workbench.ledger.documents import Signed, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.papers import Paper, Proposal, Release, Request, Review
+from workbench.ledger.papers import ApproverReview, Paper, RelaxationRequest, Release, VersionProposal
 from workbench.ledger.team import Team
 from workbench.ledger.team_file import find_root, read_team
 from workbench.locations import TEAM_FOLDER
@@ -28,7 +28,7 @@ class LatestRelease:
 
     number: int = 0
     release: Signed[Release] | None = None
-    proposal: Signed[Proposal] | None = None
+    proposal: Signed[VersionProposal] | None = None
     fault: str = ""
 
 
@@ -41,9 +41,9 @@ class Dossier:
         self.study = study
         self.folder = papers_folder(root, study)
         self.unreadable: list[str] = []
-        self.proposals = self._read_all(Proposal)
-        self.requests = self._read_all(Request)
-        self.reviews = self._read_all(Review)
+        self.proposals = self._read_all(VersionProposal)
+        self.requests = self._read_all(RelaxationRequest)
+        self.reviews = self._read_all(ApproverReview)
         self.latest = self._read_latest_release()
 
     def file(self, document: Signed[AnyPaper]) -> Path:
@@ -61,7 +61,7 @@ class Dossier:
             path for kind in ("proposal", "request", "review", "release") for path in self._paths(f"{kind}-*.json")
         )
 
-    def was_released(self, proposal: Signed[Proposal]) -> bool:
+    def was_released(self, proposal: Signed[VersionProposal]) -> bool:
         """Whether it became a release, which a later one may have replaced."""
         path = self.folder / f"release-{proposal.body.follows + 1:04}.json"
         try:

@@ -24,7 +24,7 @@ SIGN_OFF = "sign_off"
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class RecordedValue:
     """A variable's value, which keeps its meaning when the study's units or catalogues are edited."""
 
     number: Fraction
@@ -33,7 +33,7 @@ class Value:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class EvidenceResult:
     status: Status
     basis: str
     """The combined hash of the items that it rests on."""
@@ -43,8 +43,8 @@ class Result:
 @stored(EVIDENCE)
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    design: Mapping[str, Value]
-    results: Mapping[str, Result]
+    design: Mapping[str, RecordedValue]
+    results: Mapping[str, EvidenceResult]
     items: Mapping[str, Item]
     files: Mapping[str, str]
     """The hash of each study file as it was read. It says where the evidence came from, and stales nothing."""
@@ -81,7 +81,7 @@ class Exceptions:
 @dataclass(frozen=True, slots=True)
 class SignOff:
     statement: str
-    design: Mapping[str, Value]
+    design: Mapping[str, RecordedValue]
     exceptions: Exceptions
     relaxations: tuple[str, ...]
     items: Mapping[str, Item]
@@ -95,12 +95,12 @@ def content_of(shape: type[Content], record: Record) -> Content:
         return from_json(shape, record.data)
 
 
-def store_design(study: Study, design: Design) -> dict[str, Value]:
+def store_design(study: Study, design: Design) -> dict[str, RecordedValue]:
     stored = {}
     for name, number in design.items():
         if variable := study.variables.get(name):
             label = variable.labels[int(number)] if variable.labels and variable.allows(number) else ""
-            stored[name] = Value(number, variable.unit.text, label)
+            stored[name] = RecordedValue(number, variable.unit.text, label)
     return stored
 
 
@@ -112,7 +112,7 @@ def last_checked_design(study: Study, records: Sequence[Record]) -> Design:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _restore(study: Study, name: str, value: Value) -> Fraction | None:
+def _restore(study: Study, name: str, value: RecordedValue) -> Fraction | None:
     variable = study.variables[name]
     if variable.labels or value.label:
         return Fraction(variable.labels.index(value.label)) if value.label in variable.labels else None

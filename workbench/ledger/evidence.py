@@ -9,7 +9,7 @@ from workbench.formulas.decimals import show
 from workbench.ledger.entries import (
     Attestation,
     Evidence,
-    Result,
+    EvidenceResult,
     last_checked_design,
     store_design,
 )
@@ -18,7 +18,7 @@ from workbench.ledger.items import Item, combined_hash
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
 from workbench.ledger.records import NewRecord, Record
 from workbench.study.assertions import Measured, assess
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Constraint, Design, Study
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "="}
@@ -36,7 +36,7 @@ def record_evidence(
     Those that need an outside tool are left as they are unless `measured` is given.
     """
     ledger = Ledger(study, design, records, distrust)
-    results: dict[str, Result] = {}
+    results: dict[str, EvidenceResult] = {}
     items: dict[str, Item] = {}
     for stage in ledger.stages():
         due = [name for name in stage if can_check(ledger, ledger.update(name))]
@@ -46,7 +46,7 @@ def record_evidence(
             rests_on = ledger.rests_on(name)
             items |= rests_on
             summary = _summarise(findings[name], study.constraints[name])
-            results[name] = Result(findings[name].status, combined_hash(rests_on), summary)
+            results[name] = EvidenceResult(findings[name].status, combined_hash(rests_on), summary)
             ledger.update(name, results[name])
     if not results and (not design or design == last_checked_design(study, records)):
         return ()
@@ -80,7 +80,7 @@ def record_attestation(
     return NewRecord.of(said, by.strip())
 
 
-def _summarise(finding: Finding, constraint: Constraint) -> str:
+def _summarise(finding: ConstraintFinding, constraint: Constraint) -> str:
     sides = finding.sides
     if finding.status == "error" or sides is None:
         return finding.message

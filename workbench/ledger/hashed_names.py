@@ -34,6 +34,6 @@ HASHED_NAMES: Mapping[type, str] = {
     model.Example: "Example",
     model.Simulator: "Simulator",
     model.SimulatorOutput: "SimulatorOutput",
-    model.Objective: "Objective",
+    model.StudyObjective: "Objective",
     model.FrozenCompiler: "FrozenCompiler",
 }

@@ -12,7 +12,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from workbench.files import hide_from_git, remove_leftovers
 
 
-class Taken(Exception):
+class LockTaken(Exception):
     """Another window or command is the writer."""
 
 
@@ -65,7 +65,7 @@ def _take(file: Path) -> BaseFileLock:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise Taken from None
+        raise LockTaken from None
     return lock
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from workbench.ledger.basis import Basis
 from workbench.ledger.chain import by_hash, lineage
-from workbench.ledger.entries import ATTESTATION, EVIDENCE, Attestation, Evidence, Result, content_of
+from workbench.ledger.entries import ATTESTATION, EVIDENCE, Attestation, Evidence, EvidenceResult, content_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, changes, combined_hash
 from workbench.ledger.meaning import item_of
@@ -80,7 +80,7 @@ class Obligation:
 @dataclass(frozen=True, slots=True)
 class _Latest:
     record: Record | None
-    result: Result
+    result: EvidenceResult
     items: Items
     any_design: bool = False
 
@@ -138,7 +138,7 @@ class Ledger:
         items[f"order:{name}"] = item_of(self.study, entry, after, ", ".join(after) or "none")
         return items | {f"after:{earlier}": Item(self._hashes[earlier]) for earlier in after}
 
-    def update(self, name: str, found: Result | None = None) -> Obligation:
+    def update(self, name: str, found: EvidenceResult | None = None) -> Obligation:
         """Work a state out again, after those of its prerequisites, and with a result that is about to be recorded."""
         items = self.rests_on(name)
         self._hashes[name] = combined_hash(items)
@@ -181,7 +181,7 @@ def _latest_evidence(study: Study, records: Sequence[Record]) -> dict[str, _Late
             said = content_of(Attestation, record)
             if said.requirement in study.unchecked and said.requirement not in latest:
                 counted, said = _objection(record, said, records) or (record, said)
-                result = Result("pass" if said.met else "fail", said.basis, said.statement)
+                result = EvidenceResult("pass" if said.met else "fail", said.basis, said.statement)
                 latest[said.requirement] = _Latest(counted, result, said.items, said.any_design)
     return latest
 

@@ -20,7 +20,7 @@ class Paper:
 
 @stored("proposal")
 @dataclass(frozen=True, slots=True)
-class Proposal(Paper):
+class VersionProposal(Paper):
     """An expert's new version of a study."""
 
     reason: str
@@ -41,7 +41,7 @@ class Relaxation:
 
 @stored("request")
 @dataclass(frozen=True, slots=True)
-class Request(Paper):
+class RelaxationRequest(Paper):
     """A relaxation that waits for the owners of its terms."""
 
     reason: str
@@ -52,7 +52,7 @@ class Request(Paper):
 
 @stored("review")
 @dataclass(frozen=True, slots=True)
-class Review(Paper):
+class ApproverReview(Paper):
     """An approval or a rejection of one proposal or request."""
 
     subject: str

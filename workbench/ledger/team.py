@@ -20,7 +20,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class TeamMember:
     name: str
     key: str
     roles: tuple[Role, ...]
@@ -31,7 +31,7 @@ class Member:
     def answers_for(self, owner: str) -> bool:
         return any(same_name(owner, name) for name in (self.name, *self.owns))
 
-    def is_same_person(self, other: Member) -> bool:
+    def is_same_person(self, other: TeamMember) -> bool:
         return same_name(self.name, other.name)
 
 
@@ -39,7 +39,7 @@ class Member:
 @dataclass(frozen=True, slots=True)
 class Roster:
     name: str
-    members: tuple[Member, ...]
+    members: tuple[TeamMember, ...]
     change: str
     previous: str = ""
 
@@ -57,14 +57,14 @@ class Team:
         return self.rosters[-1].body.name
 
     @property
-    def members(self) -> tuple[Member, ...]:
+    def members(self) -> tuple[TeamMember, ...]:
         return self.rosters[-1].body.members
 
     @property
-    def active(self) -> tuple[Member, ...]:
+    def active(self) -> tuple[TeamMember, ...]:
         return tuple(member for member in self.members if not member.revoked)
 
-    def holder(self, key: str) -> Member | None:
+    def holder(self, key: str) -> TeamMember | None:
         return next((member for member in self.members if member.key == key), None)
 
     def name_of(self, key: str) -> str:
@@ -80,7 +80,7 @@ class Team:
             return f"the key of {member.name} has been revoked"
         return "" if role is None or role in member.roles else f"{member.name} does not have the {role} role"
 
-    def require(self, signer: Signer, action: str, role: Role | None = None) -> Member:
+    def require(self, signer: Signer, action: str, role: Role | None = None) -> TeamMember:
         if objection := self.objection(signer.key, role):
             raise Refused(f"You cannot {action}: {objection}.")
         return next(member for member in self.members if member.key == signer.key)
@@ -89,7 +89,7 @@ class Team:
         ids = [each.id for each in self.rosters]
         return Team(self.rosters[: ids.index(roster) + 1]) if roster in ids else None
 
-    def with_member(self, signer: Signer, member: Member) -> Team:
+    def with_member(self, signer: Signer, member: TeamMember) -> Team:
         """Add a key, or change the roles and ownerships of one that is listed."""
         if not member.name.strip() or not member.name.isprintable() or not member.roles:
             raise LedgerError("A member needs a name and at least one role.")
@@ -112,7 +112,7 @@ class Team:
         members = [replace(member, revoked=True) if member in gone else member for member in self.members]
         return self._next(signer, members, f"Revoked a key of {gone[0].name}")
 
-    def _next(self, signer: Signer, members: Sequence[Member], change: str) -> Team:
+    def _next(self, signer: Signer, members: Sequence[TeamMember], change: str) -> Team:
         self.require(signer, "change the team", "administrator")
         if not any("administrator" in member.roles and not member.revoked for member in members):
             raise Refused("That would leave the team without an administrator. Add another one first.")
@@ -122,7 +122,7 @@ class Team:
 def found_team(name: str, signer: Signer) -> Team:
     if not name.strip():
         raise LedgerError("A team needs a name.")
-    founder = Member(signer.name, signer.key, ("administrator",))
+    founder = TeamMember(signer.name, signer.key, ("administrator",))
     return Team((sign(Roster(name.strip(), (founder,), f"Founded by {signer.name}"), signer),))
 
 

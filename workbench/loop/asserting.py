@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from workbench.loop.situation import Situation
-from workbench.loop.state import ENGINEER, Event, Proposal, Step, TaskState
+from workbench.loop.state import ENGINEER, DesignProposal, Event, Step, TaskState
 from workbench.loop.wording import describe_failure, describe_range, describe_value, describe_values, proposer_name
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design
 from workbench.wording import listed
 
 _MOST_FAILURES_TOLD = 4
 
 
-def objection(now: Situation, proposal: Proposal) -> str:
+def objection(now: Situation, proposal: DesignProposal) -> str:
     """Why a proposal oversteps its authority, or nothing. It tells nothing of names outside the task."""
     own = now.graph.tasks[proposal.task].variables if proposal.task else now.study.variables
     for name, value in proposal.values.items():
@@ -29,7 +29,7 @@ def objection(now: Situation, proposal: Proposal) -> str:
     return proposal.fault.rstrip(".")
 
 
-def propose(now: Situation, proposal: Proposal) -> Step:
+def propose(now: Situation, proposal: DesignProposal) -> Step:
     """Receive a task's proposal. It changes nothing until it has been asserted."""
     task, who = proposal.task, proposer_name(proposal.by)
     before = now.state.tasks[task]
@@ -73,7 +73,7 @@ def engineer_proposes(now: Situation, values: Design) -> Step:
     """Take and check the engineer's values at once. They may span tasks, and a known paradox stays one."""
     state, study = now.state, now.study
     design = {**state.design, **values}
-    announcement = _announce(now, Proposal("", values, ENGINEER))
+    announcement = _announce(now, DesignProposal("", values, ENGINEER))
     decided = now.decided_by(values)
     shown = [name for name in study.constraints if name in decided or not study.needs_simulator(name)]
     findings = now.findings_at(design, shown)
@@ -95,7 +95,7 @@ def engineer_proposes(now: Situation, values: Design) -> Step:
 
 
 def _take(
-    now: Situation, design: Design, findings: Mapping[str, Finding], due: Iterable[str], told: Iterable[str]
+    now: Situation, design: Design, findings: Mapping[str, ConstraintFinding], due: Iterable[str], told: Iterable[str]
 ) -> Step:
     """Adopt a design, and hold the due constraints that it passes."""
     current = {**now.state.findings, **findings}
@@ -128,7 +128,7 @@ def _holdable(now: Situation, design: Design, passing: list[str]) -> tuple[tuple
     return tuple(passing if witness else held), witness
 
 
-def _broken(now: Situation, findings: Mapping[str, Finding]) -> tuple[str, ...]:
+def _broken(now: Situation, findings: Mapping[str, ConstraintFinding]) -> tuple[str, ...]:
     return tuple(name for name, finding in findings.items() if name in now.state.held and finding.status != "pass")
 
 
@@ -152,7 +152,7 @@ def _carry(now: Situation, task: str, design: Design, broken: tuple[str, ...]) -
     return carried
 
 
-def _announce(now: Situation, proposal: Proposal) -> Event:
+def _announce(now: Situation, proposal: DesignProposal) -> Event:
     values = describe_values(now.study.variables, proposal.values) or "no change"
     return Event(f"{proposer_name(proposal.by)} proposes {values}.", "info", tuple(proposal.values))
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from workbench.formulas.quantity import Unit
 from workbench.loop.graph import TaskGraph
 from workbench.loop.state import Gradient, RunState
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Catalogue, Design, Severity, Study, Variable
 from workbench.study.values import show_value
 
@@ -22,7 +22,7 @@ class OwnVariable:
 
 
 @dataclass(frozen=True, slots=True)
-class Value:
+class ContextValue:
     """An input, which has no formula here, or a value that the task works out."""
 
     name: str
@@ -40,7 +40,7 @@ class OwnConstraint:
     assertion: str
     severity: Severity
     held: bool
-    finding: Finding | None
+    finding: ConstraintFinding | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +51,8 @@ class Context:
     title: str
     text: str
     variables: tuple[OwnVariable, ...]
-    inputs: tuple[Value, ...]
-    formulas: tuple[Value, ...]
+    inputs: tuple[ContextValue, ...]
+    formulas: tuple[ContextValue, ...]
     constraints: tuple[OwnConstraint, ...]
     gradients: tuple[Gradient, ...]
     """Those from another task's constraints are bare."""
@@ -67,14 +67,14 @@ class Context:
 def context_of(study: Study, graph: TaskGraph, state: RunState, task: str) -> Context:
     node, progress = graph.tasks[task], state.tasks[task]
 
-    def value(name: str, formula: str = "") -> Value:
+    def value(name: str, formula: str = "") -> ContextValue:
         unit = study.unit_of(name)
         if name in study.parameters:
-            return Value(name, float(study.parameters[name].value), unit)
+            return ContextValue(name, float(study.parameters[name].value), unit)
         if name in study.variables:
             label = show_value(study, name, state.design[name]) if study.variables[name].labels else ""
-            return Value(name, float(state.design[name]), unit, label=label)
-        return Value(name, state.outputs.get(name), unit, formula)
+            return ContextValue(name, float(state.design[name]), unit, label=label)
+        return ContextValue(name, state.outputs.get(name), unit, formula)
 
     def formula(name: str) -> str:
         if unknown := study.unknowns.get(name):

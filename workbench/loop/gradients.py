@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.formulas.tree import has_equality
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.state import Gradient, Move
 from workbench.study.model import Design, Variable
 
@@ -19,7 +19,7 @@ _MOST_HALVINGS = 80
 _MOST_TRIMMED = 12
 
 
-def single_move(search: Search, design: Design, constraint: str, name: str) -> Gradient | None:
+def single_move(search: DesignSearch, design: Design, constraint: str, name: str) -> Gradient | None:
     """The nearest value found of one variable that mends the constraint while the others stay as they are."""
     if search.study.needs_simulator(constraint):
         return None
@@ -43,7 +43,12 @@ def single_move(search: Search, design: Design, constraint: str, name: str) -> G
 
 
 def joint_move(
-    search: Search, design: Design, target: Design, variables: Sequence[str], goal: Sequence[str], constraint: str = ""
+    search: DesignSearch,
+    design: Design,
+    target: Design,
+    variables: Sequence[str],
+    goal: Sequence[str],
+    constraint: str = "",
 ) -> Gradient | None:
     """The move to a design that meets the goal, without the variables that turn out not to need moving."""
     moving = [name for name in variables if target[name] != design[name]]

@@ -8,12 +8,12 @@ from typing import Literal, Protocol
 
 from workbench.formulas.decimals import simplest_between
 from workbench.loop.firewall import Context
-from workbench.loop.state import Move, Proposal
+from workbench.loop.state import DesignProposal, Move
 from workbench.study.model import Variable
 
 
 class Proposer(Protocol):
-    def propose(self, context: Context) -> Proposal:
+    def propose(self, context: Context) -> DesignProposal:
         """Suggest values for the task's unlocked variables, or raise Interruption. Called from several threads."""
 
 
@@ -46,11 +46,11 @@ class GradientFollower:
     It converges because review gives a joint move to a known design once single moves have not been enough.
     """
 
-    def propose(self, context: Context) -> Proposal:
+    def propose(self, context: Context) -> DesignProposal:
         values = {own.variable.name: own.value for own in context.unlocked}
         if joint := next((gradient for gradient in context.gradients if gradient.joint), None):
             values.update((move.variable, move.boundary) for move in joint.moves if move.variable in values)
-            return Proposal(context.task, values)
+            return DesignProposal(context.task, values)
         variables = {own.variable.name: own.variable for own in context.unlocked}
         mended: set[str] = set()
         for gradient in context.gradients:
@@ -58,7 +58,7 @@ class GradientFollower:
             if move.variable in variables and gradient.constraint not in mended:
                 values[move.variable] = _just_beyond(variables.pop(move.variable), move)
                 mended.add(gradient.constraint)
-        return Proposal(context.task, values)
+        return DesignProposal(context.task, values)
 
 
 def _just_beyond(variable: Variable, move: Move) -> Fraction:

@@ -15,9 +15,9 @@ from workbench.loop.locking import survey
 from workbench.loop.proposers import Budget, GradientFollower, Interruption, Proposer
 from workbench.loop.reviewing import review
 from workbench.loop.schedule import awaiting_proposals, begin, ready_tasks
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.situation import Situation
-from workbench.loop.state import Proposal, RunState, Step, apply
+from workbench.loop.state import DesignProposal, RunState, Step, apply
 from workbench.study.model import Study
 
 _OFFER = "the solver can finish the run"
@@ -27,7 +27,7 @@ def run_to_end(
     study: Study, proposer: Proposer | None = None, budget: Budget | None = None
 ) -> tuple[RunState, tuple[Step, ...]]:
     """Run a study in memory. Returns the last state, and the steps that lead to it."""
-    graph, search = build_graph(study), Search(study)
+    graph, search = build_graph(study), DesignSearch(study)
     state = begin(study, graph)
     analysis = search.prepare(search.analyse(), state)
     taken = tuple(steps(Situation(study, graph, analysis, state, search), proposer, budget or Budget()))
@@ -65,7 +65,7 @@ def advance(now: Situation, proposer: Proposer | None, budget: Budget) -> Iterat
             _require_attempts(context, budget)
         replies = _ask(proposer or GradientFollower(), contexts, budget)
         for reply in replies:
-            if isinstance(reply, Proposal):
+            if isinstance(reply, DesignProposal):
                 yield (step := propose(now, reply))
                 now = replace(now, state=apply(now.state, step))
         for reply in replies:
@@ -98,8 +98,8 @@ def _require_attempts(context: Context, budget: Budget) -> None:
         raise Interruption("exhausted", f"The proposer keeps repeating itself in {context.title}; {_OFFER}.")
 
 
-def _ask(proposer: Proposer, contexts: Sequence[Context], budget: Budget) -> list[Proposal | Interruption]:
-    def ask(context: Context) -> Proposal | Interruption:
+def _ask(proposer: Proposer, contexts: Sequence[Context], budget: Budget) -> list[DesignProposal | Interruption]:
+    def ask(context: Context) -> DesignProposal | Interruption:
         try:
             # A reply counts for the task that was asked, whatever it claims.
             return replace(proposer.propose(context), task=context.task)

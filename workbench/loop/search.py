@@ -13,7 +13,7 @@ from workbench.solver.certification import checked, checked_conflicts, decide_ch
 from workbench.solver.conflicts.minimal import Conflict, Conflicts
 from workbench.solver.designs.best import BEST_SECONDS, best_design
 from workbench.solver.designs.room import with_some_room
-from workbench.solver.results import Answer, Attempt, Bounds, Optimum
+from workbench.solver.results import Bounds, Optimum, SolverAnswer, UndecidedAttempt
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess, values_at
@@ -27,10 +27,12 @@ VERDICT_SECONDS = 30.0
 STEP_SECONDS = 3.0
 _ROOM_SECONDS = 1.0
 _CHECKING_SHARE = 1 / 10
-_OVERRAN = Answer("undecided", attempt=Attempt("time", "The solver ran past its time limit, and was stopped."))
+_OVERRAN = SolverAnswer(
+    "undecided", attempt=UndecidedAttempt("time", "The solver ran past its time limit, and was stopped.")
+)
 
 
-class Search:
+class DesignSearch:
     """Finds designs with the solver, which cannot see inside a simulator: ToolSearch searches through one.
 
     A cancelled search raises Interruption, so that no step is built on half an answer.
@@ -68,11 +70,11 @@ class Search:
         """A paradox as the checker leaves it after this long: certified, undecided, or as it was."""
         if not analysis.unchecked:
             return analysis
-        claim = Answer("paradox", core=min(analysis.conflicts, key=len, default=()) or self.study.blocking)
+        claim = SolverAnswer("paradox", core=min(analysis.conflicts, key=len, default=()) or self.study.blocking)
         answer = self._checked(claim, {}, seconds)
         return _undecided(answer.attempt) if answer.attempt else replace(analysis, certified=answer.certified)
 
-    def leaves_no_design(self, answer: Answer, fixed: Design) -> bool:
+    def leaves_no_design(self, answer: SolverAnswer, fixed: Design) -> bool:
         """Whether the checker accepts this answer of `find` as a paradox."""
         return answer.verdict == "paradox" and self._checked(answer, fixed, STEP_SECONDS).certified
 
@@ -101,12 +103,12 @@ class Search:
         self._aims = [found.design] if found.design else []
         return found.design
 
-    def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
+    def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> SolverAnswer:
         """A full design that has the fixed values and meets the constraints. Each start is tried as it is first."""
         candidates = [{**start, **fixed} for start in starts]
         for candidate in candidates:
             if self.accepts(candidate, constraints):
-                return Answer("feasible", candidate)
+                return SolverAnswer("feasible", candidate)
         return self._decide(constraints, fixed, candidates[0], min(self.time_limit, STEP_SECONDS))
 
     def assess(self, design: Design, constraints: Iterable[str] | None = None) -> Assessment:
@@ -123,14 +125,14 @@ class Search:
         if self.watch.cancelled():
             raise Interruption("cancelled", "The run was cancelled.")
 
-    def _decide(self, constraints: Sequence[str], fixed: Design, start: Design | None, seconds: float) -> Answer:
+    def _decide(self, constraints: Sequence[str], fixed: Design, start: Design | None, seconds: float) -> SolverAnswer:
         bounds = {name: (value, value) for name, value in fixed.items()}
         decide = partial(self._solver.decide, constraints=constraints, bounds=bounds, start=start, watch=self.watch)
         answer = self._within(seconds, partial(decide, seconds))
         self.check_cancelled()
         return answer or _OVERRAN
 
-    def _checked(self, answer: Answer, fixed: Design, seconds: float) -> Answer:
+    def _checked(self, answer: SolverAnswer, fixed: Design, seconds: float) -> SolverAnswer:
         bounds = {name: (value, value) for name, value in fixed.items()}
         found = self._within(seconds, partial(checked, self.study, answer, seconds, self.watch, bounds))
         self.check_cancelled()
@@ -149,7 +151,7 @@ class Search:
         except Abandoned:
             return None
 
-    def _analyse_paradox(self, verdict: Answer) -> Analysis:
+    def _analyse_paradox(self, verdict: SolverAnswer) -> Analysis:
         seconds = self.time_limit / 3
         found = self._within(seconds, partial(checked_conflicts, self.study, seconds, self.watch, verdict))
         self.check_cancelled()
@@ -178,6 +180,6 @@ class Search:
         return Analysis("paradox", answer.design, tuple(conflicts), rest, note, certified=verdict.certified)
 
 
-def _undecided(attempt: Attempt) -> Analysis:
+def _undecided(attempt: UndecidedAttempt) -> Analysis:
     miss = f"The nearest miss does not meet {listed(attempt.unmet)}. " if attempt.unmet else ""
     return Analysis("undecided", note=f"{attempt.reason} {miss}{attempt.advice}", rejected=attempt.cause == "rejected")

@@ -8,10 +8,10 @@ from functools import cached_property
 
 from workbench.loop.graph import TaskGraph
 from workbench.loop.schedule import unlocked
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.state import SETTLED, Analysis, RunState
-from workbench.solver.results import Answer
-from workbench.study.findings import Finding
+from workbench.solver.results import SolverAnswer
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Study
 
 
@@ -21,7 +21,7 @@ class Situation:
     graph: TaskGraph
     analysis: Analysis
     state: RunState
-    search: Search
+    search: DesignSearch
 
     @cached_property
     def goal(self) -> tuple[str, ...]:
@@ -63,17 +63,17 @@ class Situation:
             if not own.isdisjoint(reads := self.study.variables_of(name)) and known.issuperset(reads)
         )
 
-    def unmet(self, constraints: Iterable[str], findings: Mapping[str, Finding]) -> tuple[str, ...]:
+    def unmet(self, constraints: Iterable[str], findings: Mapping[str, ConstraintFinding]) -> tuple[str, ...]:
         """The blocking ones that do not pass, fatal ones first."""
         failing = [name for name in constraints if findings[name].blocking and findings[name].status != "pass"]
         return tuple(sorted(failing, key=lambda name: self.study.constraints[name].severity != "fatal"))
 
-    def extend(self, fixed: Design, constraints: Sequence[str] | None = None) -> Answer:
+    def extend(self, fixed: Design, constraints: Sequence[str] | None = None) -> SolverAnswer:
         """Look for a full design with these values that meets the goal, trying the known designs first."""
         starts = [self.state.design, *filter(None, (self.state.witness, self.analysis.design))]
         return self.search.find(self.goal if constraints is None else constraints, fixed, starts)
 
-    def findings_at(self, design: Design, wanted: Iterable[str]) -> Mapping[str, Finding]:
+    def findings_at(self, design: Design, wanted: Iterable[str]) -> Mapping[str, ConstraintFinding]:
         """Check the wanted constraints that have no finding yet, and every finding that the design outdates."""
         known = self.state.findings
         moved = {name for name, value in design.items() if value != self.state.design[name]}

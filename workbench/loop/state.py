@@ -9,7 +9,7 @@ from typing import Literal
 
 from workbench.formats import stored
 from workbench.solver.results import Optimum
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design
 
 Outcome = Literal[
@@ -96,7 +96,7 @@ class Gradient:
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
+class DesignProposal:
     """Values in declared units. The engineer's proposal names no task, and may set any unlocked variable."""
 
     task: str
@@ -116,7 +116,7 @@ class Lock:
 @dataclass(frozen=True, slots=True)
 class TaskState:
     stage: Stage = "open"
-    proposal: Proposal | None = None
+    proposal: DesignProposal | None = None
     """The one that awaits its assertion."""
     gradients: tuple[Gradient, ...] = ()
     tried: tuple[Design, ...] = ()
@@ -147,7 +147,7 @@ class Step:
     events: tuple[Event, ...]
     task: str = ""
     design: Design = field(default_factory=dict)
-    findings: Mapping[str, Finding] = field(default_factory=dict)
+    findings: Mapping[str, ConstraintFinding] = field(default_factory=dict)
     outputs: Mapping[str, float | None] = field(default_factory=dict)
     tasks: Mapping[str, TaskState] = field(default_factory=dict)
     held: tuple[str, ...] = ()
@@ -169,7 +169,7 @@ class RunState:
     design: Design
     """Every variable. One whose task has not yet proposed has its starting value."""
     tasks: Mapping[str, TaskState]
-    findings: Mapping[str, Finding] = field(default_factory=dict)
+    findings: Mapping[str, ConstraintFinding] = field(default_factory=dict)
     outputs: Mapping[str, float | None] = field(default_factory=dict)
     """Derived values at the design, in declared units."""
     held: frozenset[str] = frozenset()

@@ -36,7 +36,7 @@ _FORMULA_WEIGHT = 20.0
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
+class UnitInterval:
     """A variable's range, as the interval from 0 to 1."""
 
     variable: Variable
@@ -68,7 +68,7 @@ class Axis:
         return 0 < _WIDE * self.variable.low <= self.variable.high
 
 
-class Landscape:
+class SurrogateProblem:
     """Some constraints over the unit cube of the variables that may move. Those that tools read come first."""
 
     def __init__(self, study: Study, constraints: Sequence[str], fixed: Design, rest: Design) -> None:
@@ -81,7 +81,7 @@ class Landscape:
         probed = free(slow)
         near = [name for name in constraints if name in slow or not probed.keys().isdisjoint(study.variables_of(name))]
         near += [COST] * (COST in constraints and COST not in near)
-        self.axes = tuple(map(Axis, (probed | free(near)).values()))
+        self.axes = tuple(map(UnitInterval, (probed | free(near)).values()))
         self.probed = len(probed)
         flattener = Flattener(study)
         pairs = [(name, scenario) for name in near for scenario in scenarios_of(study, name)]

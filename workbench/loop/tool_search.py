@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING
 from workbench.formulas.decimals import round_to
 from workbench.formulas.tree import Compare, Negate, Number, names_in
 from workbench.loop.proposers import Interruption
-from workbench.loop.search import STEP_SECONDS, Search
+from workbench.loop.search import STEP_SECONDS, DesignSearch
 from workbench.loop.state import Analysis, RunState, Sample
 from workbench.simulators.bench import Bench
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
 from workbench.solver.designs.best import best_design
-from workbench.solver.results import Answer, Bounds, Optimum
+from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, measure
 from workbench.study.findings import Assessment
-from workbench.study.model import NOMINAL, Constraint, Design, Objective, Study
+from workbench.study.model import NOMINAL, Constraint, Design, Study, StudyObjective
 from workbench.study.ordering import assess_in_order, prerequisites
 from workbench.wording import listed
 
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 MAX_RUNS = 120
 
 
-class ToolSearch(Search):
+class ToolSearch(DesignSearch):
     """It searches only after `prepare`, which a step or a run calls. Until then it runs tools just to check designs."""
 
     def __init__(
@@ -63,11 +63,11 @@ class ToolSearch(Search):
         self._locked_by_hand = {name: lock.value for name, lock in state.locks.items() if lock.manual}
         return analysis
 
-    def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> Answer:
+    def find(self, constraints: Sequence[str], fixed: Design, starts: Sequence[Design]) -> SolverAnswer:
         if not any(map(self.study.needs_simulator, constraints)):
             return super().find(constraints, fixed, starts)
         if self.accepts(present := {**starts[0], **fixed}, constraints):
-            return Answer("feasible", present)
+            return SolverAnswer("feasible", present)
         # The designs known to pass come last among the starts, and are the best to search from.
         answer = super().find(constraints, fixed, starts[::-1])
         start = answer.attempt.nearest if answer.attempt and answer.attempt.cause == "simulator" else None
@@ -76,7 +76,7 @@ class ToolSearch(Search):
         # A proposal can give way to the known design, so it is worth one check. The engineer's locks cannot.
         pinned = fixed if fixed == self._locked_by_hand else start
         best, _ = self._probe(constraints, pinned, start)
-        return Answer("feasible", best.design) if best and best.assessment.passed else Answer("undecided")
+        return SolverAnswer("feasible", best.design) if best and best.assessment.passed else SolverAnswer("undecided")
 
     def assess(self, design: Design, constraints: Iterable[str] | None = None) -> Assessment:
         return self.assess_all([design], None if constraints is None else tuple(constraints))[0]
@@ -108,10 +108,10 @@ class ToolSearch(Search):
     def _objective_is_simulated(self) -> bool:
         return not self.study.simulated.keys().isdisjoint(self._objective_reads)
 
-    def _pursue(self, goal: Objective, analysis: Analysis) -> Analysis:
+    def _pursue(self, goal: StudyObjective, analysis: Analysis) -> Analysis:
         """Improve a design that passes. The formulas alone give the bound, and settle what no tool reads."""
         from workbench.loop.probing import Prober
-        from workbench.loop.surrogate import COST, Landscape
+        from workbench.loop.surrogate import COST, SurrogateProblem
 
         assert analysis.design is not None
         design, sign, bound = analysis.design, 1 if goal.sense == "minimise" else -1, None
@@ -134,7 +134,7 @@ class ToolSearch(Search):
             ideal, passes = settled({})
             design, bound = ideal.design if ideal.design and passes else design, ideal.bound
         if not passes:
-            prober = Prober(landscape := Landscape(aimed, aimed.blocking, {}, design), laboratory, design)
+            prober = Prober(landscape := SurrogateProblem(aimed, aimed.blocking, {}, design), laboratory, design)
             if (first := prober.search()) and first.assessment.passed:
                 design = prober.improve(first).design
             samples += tuple(Sample(probe.design, probe.assessment.passed) for probe in prober.probes[1:])
@@ -181,9 +181,9 @@ class ToolSearch(Search):
 
     def _probe(self, constraints: Sequence[str], fixed: Design, start: Design) -> tuple[Probe | None, list[Probe]]:
         from workbench.loop.probing import Prober
-        from workbench.loop.surrogate import Landscape
+        from workbench.loop.surrogate import SurrogateProblem
 
-        landscape = Landscape(self.study, constraints, fixed, start)
+        landscape = SurrogateProblem(self.study, constraints, fixed, start)
         prober = Prober(landscape, _Laboratory(self, constraints, fixed, self._max_runs), start)
         return prober.search(), prober.probes
 

@@ -8,8 +8,8 @@ from fractions import Fraction
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
 from workbench.solver.results import Optimum
-from workbench.study.findings import Finding
-from workbench.study.model import NOMINAL, Design, Objective, Variable
+from workbench.study.findings import ConstraintFinding
+from workbench.study.model import NOMINAL, Design, StudyObjective, Variable
 from workbench.wording import RELATIONS, listed
 
 
@@ -47,11 +47,11 @@ def advise(variables: Mapping[str, Variable], gradient: Gradient) -> str:
     return f"{advice} together" if gradient.moves[1:] else advice
 
 
-def describe_aim(objective: Objective) -> str:
+def describe_aim(objective: StudyObjective) -> str:
     return f"the {'lowest' if objective.sense == 'minimise' else 'highest'} {objective.measure.formula}"
 
 
-def describe_optimum(objective: Objective, optimum: Optimum) -> str:
+def describe_optimum(objective: StudyObjective, optimum: Optimum) -> str:
     """The best value found and the proved bound, each rounded away from the other so that both stay true."""
     if optimum.value is None:
         return ""
@@ -65,7 +65,7 @@ def describe_optimum(objective: Objective, optimum: Optimum) -> str:
     return f"{found}; proved never {'below' if lowest else 'above'} {bound}."
 
 
-def describe_choice(objective: Objective, optimum: Optimum, value: float | None) -> str:
+def describe_choice(objective: StudyObjective, optimum: Optimum, value: float | None) -> str:
     """The best value found and, if the design that was taken has another, that one too."""
     best = describe_optimum(objective, optimum)
     if value is None or optimum.value is None or f"{value:.5g}" == f"{float(optimum.value):.5g}":
@@ -73,7 +73,7 @@ def describe_choice(objective: Objective, optimum: Optimum, value: float | None)
     return f"This design gives {show(value, objective.measure.unit, 5)}. {best}"
 
 
-def describe_failure(finding: Finding) -> str:
+def describe_failure(finding: ConstraintFinding) -> str:
     case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
     if finding.status == "error":
         return f"{finding.constraint} gives an error{case}: {finding.message.rstrip('.')}."

@@ -11,7 +11,7 @@ from workbench.negotiation.boundaries import design_with, least_change
 from workbench.negotiation.explanations import explain, quote
 from workbench.negotiation.gaps import nearest_miss
 from workbench.negotiation.joint import necessary_joints, shared_joint
-from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option, OptionKind
+from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, MenuOption, OptionKind
 from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
 from workbench.negotiation.settings import vary_by_case
@@ -36,7 +36,7 @@ MOST_GUESSES = 3
 MOST_FURTHER_JOINTS = 3
 MOST_EXPLAINED = 12
 
-HAND_OVER = Option(
+HAND_OVER = MenuOption(
     id="hand_over",
     kind="hand_over",
     title="Hand over to a person",
@@ -82,7 +82,7 @@ class _Builder:
         self._effort = effort
         self._names = provable(study)
         self._explanations = [quote(study, conflict) for conflict in conflicts.found]
-        self._options: list[Option] = []
+        self._options: list[MenuOption] = []
         self._useless: list[Term] = []
         self._undecided: list[Term] = []
         self._skipped = 0
@@ -170,7 +170,7 @@ class _Builder:
             free.sort(key=lambda term: -sum(touches(self._study, term, each) for each in self._conflicts.found))
         return free[:most]
 
-    def _add(self, options: Iterator[Option]) -> Iterator[None]:
+    def _add(self, options: Iterator[MenuOption]) -> Iterator[None]:
         for option in options:
             if all(option.id != known.id for known in self._options):
                 self._options.append(
@@ -178,7 +178,7 @@ class _Builder:
                 )
                 yield
 
-    def _singles(self, kind: OptionKind, terms: Sequence[Term]) -> Iterator[Option]:
+    def _singles(self, kind: OptionKind, terms: Sequence[Term]) -> Iterator[MenuOption]:
         for position, term in enumerate(terms):
             if self._effort.spent:
                 self._skipped += len(terms) - position
@@ -187,7 +187,7 @@ class _Builder:
             if option := self._single(kind, term):
                 yield option
 
-    def _single(self, kind: OptionKind, term: Term) -> Option | None:
+    def _single(self, kind: OptionKind, term: Term) -> MenuOption | None:
         """The least change that ends the paradox, or else the least that ends as many conflicts as it can."""
         study, found, effort = self._study, self._conflicts.found, self._effort
         touched = [conflict for conflict in found if touches(study, term, conflict)]
@@ -209,7 +209,7 @@ class _Builder:
         self._useless.append(term)
         return None
 
-    def _loosened(self, correction: Sequence[str]) -> Iterator[Option]:
+    def _loosened(self, correction: Sequence[str]) -> Iterator[MenuOption]:
         """Move the limits of constraints without which the rest have a design."""
         limits = [term for term in terms_of(self._study, correction) if term.kind == "limit"]
         limits = [term for term in limits if term not in self._pinned][:MOST_LIMITS]
@@ -218,7 +218,7 @@ class _Builder:
         else:
             yield from islice(necessary_joints(self._study, limits, self._conflicts.found, self._effort.part(0.3)), 1)
 
-    def _waivers(self) -> Iterator[Option]:
+    def _waivers(self) -> Iterator[MenuOption]:
         study = self._study
         kept = {name for name in self._names if study.constraints[name].severity == "fatal"}
         kept |= {term.target for term in self._pinned if term.kind == "waive"}
@@ -249,7 +249,7 @@ class _Builder:
             if not self._effort.spent:
                 yield tuple(name for name in self._names if name in hitter)
 
-    def _freedoms(self, singles: Sequence[Option]) -> Iterator[Option]:
+    def _freedoms(self, singles: Sequence[MenuOption]) -> Iterator[MenuOption]:
         """A parameter that ends the paradox when it is changed also does when the design may choose it."""
         for single in (each for each in singles if each.concessions[0].term.kind == "parameter"):
             own, reached = single.concessions[0], single.recommended

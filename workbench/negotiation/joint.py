@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from workbench.formulas.tree import And, Compare, Name, Number, Product, Sum
 from workbench.negotiation.boundaries import design_with, least_change, present, reach, shortest_within
-from workbench.negotiation.menu import Concession, Option
+from workbench.negotiation.menu import Concession, MenuOption
 from workbench.negotiation.options import concession, make_option, touches
 from workbench.solver.conflicts.minimal import Conflict, hitting_sets, provable
 from workbench.solver.effort import Effort
@@ -28,7 +28,7 @@ _SHARE = "largest share"
 
 def necessary_joints(
     study: Study, terms: Sequence[Term], conflicts: Sequence[Conflict], effort: Effort
-) -> Iterator[Option]:
+) -> Iterator[MenuOption]:
     """Joint options for a paradox that no single one of the terms ends. Parameters are asked before inline limits."""
     parameters = [term for term in terms if term.kind != "limit"]
     for pool in (parameters, terms) if len(parameters) < len(terms) else (parameters,):
@@ -56,8 +56,8 @@ def necessary_joints(
 
 
 def shared_joint(
-    study: Study, singles: Sequence[Option], conflicts: Sequence[Conflict], effort: Effort
-) -> Option | None:
+    study: Study, singles: Sequence[MenuOption], conflicts: Sequence[Conflict], effort: Effort
+) -> MenuOption | None:
     """Each parameter gives an equal part of what it would give alone, and the last one whatever is still missing."""
     nearest = sorted(singles, key=lambda option: option.relative_change or 0)[:MOST_SHARING]
     *others, last = [option.concessions[0] for option in singles if option in nearest]
@@ -75,7 +75,7 @@ def shared_joint(
 
 def completion(
     study: Study, given: Sequence[Concession], term: Term, conflicts: Sequence[Conflict], effort: Effort
-) -> Option | None:
+) -> MenuOption | None:
     """The option in which `term` gives the least that ends the paradox, after concessions that alone do not."""
     granted = apply_changes(study, [Change(each.term, each.smallest) for each in given])
     boundary = least_change(granted, term, provable(study), effort, reach(study, term))
@@ -87,7 +87,7 @@ def completion(
 
 def _joint(
     study: Study, terms: Sequence[Term], conflicts: Sequence[Conflict], effort: Effort
-) -> tuple[Verdict, Option | None]:
+) -> tuple[Verdict, MenuOption | None]:
     """Spread the change evenly over the terms, then take back from each in turn all that it can spare."""
     names = provable(study)
     lifted, variables = _with_shares(study, terms)

@@ -110,7 +110,7 @@ class Concession:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class OptionOutcome:
     """A design that the assertion engine accepted once the changes were made, and the study's cost formula there."""
 
     design: Design
@@ -118,13 +118,13 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Option:
+class MenuOption:
     id: str
     kind: OptionKind
     title: str
     concessions: tuple[Concession, ...] = ()
-    smallest: Outcome | None = None
-    recommended: Outcome | None = None
+    smallest: OptionOutcome | None = None
+    recommended: OptionOutcome | None = None
     """Both are None unless the option ends the paradox."""
     clears: tuple[int, ...] = ()
     """Positions in `Menu.explanations` of the conflicts that it ends."""
@@ -149,7 +149,7 @@ class Option:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Menu:
     explanations: tuple[Explanation, ...] = ()
-    options: tuple[Option, ...] = ()
+    options: tuple[MenuOption, ...] = ()
     margin: Fraction = DEFAULT_MARGIN
     pinned: tuple[Term, ...] = ()
     """Terms that will not move, which no option changes."""
@@ -167,5 +167,5 @@ class Menu:
         shares = [each.gap.share if each.gap else 0.0 for each in self.explanations]
         return shares.index(max(shares)) if shares else 0
 
-    def option(self, identifier: str) -> Option:
+    def option(self, identifier: str) -> MenuOption:
         return {option.id: option for option in self.options}[identifier]

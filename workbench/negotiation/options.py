@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.tree import names_in
 from workbench.negotiation.boundaries import design_with, reach, shortest_within
-from workbench.negotiation.menu import Concession, Option, OptionKind, Outcome
+from workbench.negotiation.menu import Concession, MenuOption, OptionKind, OptionOutcome
 from workbench.solver.conflicts.minimal import Conflict, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver, optimise
@@ -36,12 +36,12 @@ def concession(study: Study, term: Term, value: Fraction | None = None, short: F
     )
 
 
-def outcome(study: Study, changes: Sequence[Change], design: Design) -> Outcome:
+def outcome(study: Study, changes: Sequence[Change], design: Design) -> OptionOutcome:
     cost = measure(apply_changes(study, changes), design, study.cost) if study.cost else None
-    return Outcome(design, cost)
+    return OptionOutcome(design, cost)
 
 
-def cheapest(study: Study, changes: Sequence[Change], reached: Outcome, effort: Effort) -> Outcome:
+def cheapest(study: Study, changes: Sequence[Change], reached: OptionOutcome, effort: Effort) -> OptionOutcome:
     """Where the cost depends on the design, options are compared fairly only by the cheapest design of each."""
     if study.cost is None:
         return reached
@@ -65,12 +65,12 @@ def cheapest(study: Study, changes: Sequence[Change], reached: Outcome, effort: 
 
 def make_option(
     study: Study, kind: OptionKind, concessions: Sequence[Concession], design: Design | None, clears: Sequence[int]
-) -> Option:
+) -> MenuOption:
     """An option with no margin yet. `design` is None if it leaves a paradox."""
     changes = [Change(each.term, each.smallest) for each in concessions]
     reached = None if design is None else outcome(study, changes, design)
     shares = [share for each in concessions if (share := relative_change(study, each)) is not None]
-    return Option(
+    return MenuOption(
         id="+".join(each.term.key for each in concessions),
         kind=kind,
         title=_title(kind, concessions),
@@ -119,8 +119,8 @@ def touches(study: Study, term: Term, conflict: Conflict) -> bool:
 
 
 def with_margin(
-    study: Study, option: Option, margin: Fraction, conflicts: Sequence[Conflict], effort: Effort
-) -> Option:
+    study: Study, option: MenuOption, margin: Fraction, conflicts: Sequence[Conflict], effort: Effort
+) -> MenuOption:
     """The option with values that go further by the margin, or by as much of it as is verified to work."""
     if option.kind == "waive" and option.smallest:
         return _with_waived_values(study, option, option.smallest.design)
@@ -150,7 +150,7 @@ def with_margin(
     return bare
 
 
-def _with_waived_values(study: Study, option: Option, design: Design) -> Option:
+def _with_waived_values(study: Study, option: MenuOption, design: Design) -> MenuOption:
     """A waiver's consequence is what the waived quantity becomes, at the design that is shown with it."""
     findings = assess(study, design, [each.term.target for each in option.concessions]).findings
 

@@ -6,14 +6,14 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from workbench.negotiation.menu import Option
+from workbench.negotiation.menu import MenuOption
 
 Ranking = Literal["change", "cost"]
 
 _LAST_RESORTS = ("freedom", "waive", "hand_over")
 
 
-def rank(options: Iterable[Option], by: Ranking, recommended: bool = True) -> tuple[Option, ...]:
+def rank(options: Iterable[MenuOption], by: Ranking, recommended: bool = True) -> tuple[MenuOption, ...]:
     """Changes that end the paradox, then those that end some conflicts, then freedoms, waivers and handing over.
 
     Before them all comes letting variables vary by case, since it suggests that the study is not what was meant.
@@ -21,7 +21,7 @@ def rank(options: Iterable[Option], by: Ranking, recommended: bool = True) -> tu
     By change, what one owner can grant comes before what needs several.
     """
 
-    def key(option: Option) -> tuple[int, bool, int, float, bool, float]:
+    def key(option: MenuOption) -> tuple[int, bool, int, float, bool, float]:
         reached = option.recommended if recommended else option.smallest
         cost = reached.cost if by == "cost" and reached else None
         return (

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from workbench.negotiation.boundaries import least_change
 from workbench.negotiation.joint import necessary_joints
-from workbench.negotiation.menu import Concession, Option
+from workbench.negotiation.menu import Concession, MenuOption
 from workbench.negotiation.options import concession, make_option, touches
 from workbench.solver.conflicts.minimal import Conflict, provable
 from workbench.solver.effort import Effort
@@ -25,7 +25,7 @@ NOTE = (
 
 def vary_by_case(
     study: Study, conflicts: Sequence[Conflict], terms: Sequence[Term], pinned: Collection[Term], effort: Effort
-) -> Iterator[Option]:
+) -> Iterator[MenuOption]:
     """Few variables that end conflicts by varying. If a paradox remains, also what else the terms must then give."""
     able, everything = _able(study, pinned), provable(study)
     freest = with_settings(study, able)

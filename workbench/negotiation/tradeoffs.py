@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import simplest_between
 from workbench.negotiation.boundaries import least_change, present, reach
-from workbench.negotiation.menu import Concession, Menu, Option
+from workbench.negotiation.menu import Concession, Menu, MenuOption
 from workbench.negotiation.options import concession, is_loose, make_option, with_margin
 from workbench.solver.conflicts.minimal import provable
 from workbench.solver.effort import Effort
@@ -23,12 +23,12 @@ CURVE_STEPS = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class TradeOffReply:
     """One other term's answer to a grant. Without an option, the verdict says whether none can exist."""
 
     term: Term
     verdict: Verdict
-    option: Option | None = None
+    option: MenuOption | None = None
 
     @property
     def needed(self) -> Concession | None:
@@ -43,9 +43,9 @@ class Reply:
 @dataclass(frozen=True, slots=True)
 class TradeOff:
     grant: Concession
-    alone: Option | None
+    alone: MenuOption | None
     """The grant as an option by itself, if it is enough. Nobody else need then give anything."""
-    replies: tuple[Reply, ...] = ()
+    replies: tuple[TradeOffReply, ...] = ()
 
 
 def tradable_terms(study: Study, menu: Menu) -> tuple[Term, ...]:
@@ -107,7 +107,7 @@ def _trade_off(study: Study, menu: Menu, term: Term, value: Fraction, effort: Ef
     grant = replace(concession(study, term, value), granted=True)
     granted, names = apply_changes(study, [Change(term, value)]), provable(study)
 
-    def option(concessions: Sequence[Concession], design: Design) -> Option:
+    def option(concessions: Sequence[Concession], design: Design) -> MenuOption:
         moved = [each for each in concessions if each.smallest != each.before]
         made = make_option(study, "joint" if moved[1:] else "custom", moved, design, range(len(menu.explanations)))
         return replace(made, id=f"trade-off:{made.id}")
@@ -121,5 +121,5 @@ def _trade_off(study: Study, menu: Menu, term: Term, value: Fraction, effort: Ef
             boundary = least_change(granted, other, names, effort, reach(study, other), start)
             needed = concession(study, other, boundary.value, boundary.short)
             joint = None if boundary.design is None else option([grant, needed], boundary.design)
-            replies.append(Reply(other, boundary.verdict, joint))
+            replies.append(TradeOffReply(other, boundary.verdict, joint))
     return TradeOff(grant, None, tuple(replies))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.tree import names_in
-from workbench.negotiation.menu import Concession, Explanation, Menu, Option
+from workbench.negotiation.menu import Concession, Explanation, Menu, MenuOption
 from workbench.negotiation.options import is_loose, share_moved
 from workbench.study.changes import Term, describe_term, term_unit
 from workbench.study.model import Design, Study
@@ -38,11 +38,11 @@ def term_words(study: Study, term: Term) -> str:
     return capitalised(study.labelled(words, "constraints" * (term.kind == "limit")))
 
 
-def title_of(study: Study, option: Option) -> str:
+def title_of(study: Study, option: MenuOption) -> str:
     return study.labelled(option.title, "constraints" * (option.kind == "waive"))
 
 
-def moves_of(study: Study, option: Option) -> tuple[list[Concession], list[str], list[str]]:
+def moves_of(study: Study, option: MenuOption) -> tuple[list[Concession], list[str], list[str]]:
     """An option's lines in a table: its terms if they all have numbers, and a title and an owner for each line."""
     valued = all(each.before is not None and each.smallest is not None for each in option.concessions)
     given = list(option.concessions) if valued else []
@@ -59,7 +59,7 @@ def _move(given: Concession, first: bool) -> str:
     return f"{verb.capitalize() if first else 'and ' + verb} {given.label}"
 
 
-def remarks_on(study: Study, menu: Menu, option: Option) -> list[tuple[str, str]]:
+def remarks_on(study: Study, menu: Menu, option: MenuOption) -> list[tuple[str, str]]:
     """What stands under an option's lines, in parts, each with its ink: `warn`, `text` or `muted`."""
     parts = [(f"{clears_words(menu, option)}.", "warn")] if option.concessions and not option.resolves else []
     if loose := any(map(is_loose, option.concessions)):
@@ -75,13 +75,13 @@ def remarks_on(study: Study, menu: Menu, option: Option) -> list[tuple[str, str]
     return parts + [(" ".join(words.split()), "muted")] * bool(words)
 
 
-def leading_option(study: Study, menu: Menu) -> Option | None:
+def leading_option(study: Study, menu: Menu) -> MenuOption | None:
     """The way out to name first: the one that moves the limit on which the gap is measured, if that is enough."""
     changing = [each for each in menu.options if each.resolves and each.kind not in ("waive", "freedom")]
     measured = {name for each in menu.explanations if each.gap for name in each.gap.first.constraints}
     limits = {name for each in measured for name in names_in(study.constraints[each].expression)}
 
-    def remoteness(option: Option) -> tuple[bool, bool]:
+    def remoteness(option: MenuOption) -> tuple[bool, bool]:
         term = option.concessions[0].term
         moves_it = term.target in (measured if term.kind == "limit" else limits) and not option.concessions[1:]
         return option.kind != "setting", not moves_it
@@ -150,7 +150,7 @@ def cost_words(study: Study, cost: float | None) -> str:
     return "undefined" if cost is None or study.cost is None else show(cost, study.cost.unit)
 
 
-def clears_words(menu: Menu, option: Option) -> str:
+def clears_words(menu: Menu, option: MenuOption) -> str:
     if option.resolves:
         return "Clears every conflict" if len(menu.explanations) > 1 else "Clears the conflict"
     if not option.clears:

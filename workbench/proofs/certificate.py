@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from workbench.files import decode
 from workbench.formats import FormatError, check_format
-from workbench.proofs.terms import Rational, Term
+from workbench.proofs.terms import ProofNode, Rational
 from workbench.study.problem import Scenario
 
 FORMAT = 2
@@ -65,7 +65,7 @@ Step = Narrow | Shave | Combine
 
 
 @dataclass(frozen=True, slots=True)
-class Branch:
+class ProofBranch:
     """Steps that end in a contradiction, or in a split: the term is at most the point, or above it."""
 
     steps: tuple[Step, ...]
@@ -76,8 +76,8 @@ class Branch:
 class Certificate:
     conditions: tuple[tuple[str, Scenario], ...]
     """The constraints that cannot all hold, each with the case and deviations in which the proof uses it."""
-    terms: tuple[Term, ...]
-    branches: tuple[Branch, ...]
+    terms: tuple[ProofNode, ...]
+    branches: tuple[ProofBranch, ...]
     """The tree in preorder: after a split come its whole lower side, and then its upper side."""
 
     @property
@@ -172,17 +172,17 @@ def _condition(entry: Any) -> tuple[str, Scenario]:
     return str(entry["constraint"]), Scenario(str(entry["case"]), deviations)
 
 
-def _term(entry: Any) -> Term:
+def _term(entry: Any) -> ProofNode:
     kind, operands, numbers, name = entry
-    return Term(str(kind), tuple(map(_index, operands)), tuple(map(_number, numbers)), str(name))
+    return ProofNode(str(kind), tuple(map(_index, operands)), tuple(map(_number, numbers)), str(name))
 
 
-def _branch(entry: Any) -> Branch:
+def _branch(entry: Any) -> ProofBranch:
     steps = tuple(map(_step, entry["steps"]))
     if entry["split"] is None:
-        return Branch(steps)
+        return ProofBranch(steps)
     term, point = entry["split"]
-    return Branch(steps, (_index(term), _number(point)))
+    return ProofBranch(steps, (_index(term), _number(point)))
 
 
 def _step(entry: Any) -> Step:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from workbench.proofs.certificate import Branch, Certificate, CertificateError, Combine, Narrow, Shave, Step
+from workbench.proofs.certificate import Certificate, CertificateError, Combine, Narrow, ProofBranch, Shave, Step
 from workbench.proofs.knowledge import TRUE, Contradiction, Knowledge
 from workbench.proofs.lemmas import combine
 from workbench.proofs.polynomials import TermTable
 from workbench.proofs.reading import Reader
 from workbench.proofs.spans import Span, beyond
-from workbench.proofs.terms import Term
+from workbench.proofs.terms import ProofNode
 from workbench.study.model import Study
 from workbench.study.problem import flatten
 
@@ -81,12 +81,12 @@ def _read(study: Study, certificate: Certificate) -> tuple[Knowledge, list[int]]
     return Knowledge(certificate.terms, problem.variables), roots
 
 
-def _is_sum(term: Term) -> bool:
+def _is_sum(term: ProofNode) -> bool:
     """A certificate may define sums of its own. A definition claims nothing, and cuts are splits of such sums."""
     return term.kind == "sum" and len(term.numbers) == len(term.operands) + 1 and all(term.numbers[1:])
 
 
-def _terms_in(branch: Branch) -> list[int]:
+def _terms_in(branch: ProofBranch) -> list[int]:
     found = [branch.split[0]] if branch.split else []
     for step in branch.steps:
         if isinstance(step, Combine):

@@ -14,7 +14,7 @@ from flint import arb, fmpq, fmpz
 from workbench.formulas.exact import precision
 from workbench.proofs import spans
 from workbench.proofs.spans import ALL, NONE, NOT_NEGATIVE, POSITIVE, End, Span, closed, hull, meet, negate, point
-from workbench.proofs.terms import Rational, Term, absolute
+from workbench.proofs.terms import ProofNode, Rational, absolute
 
 PRECISION = 192
 _FAR = 5000
@@ -37,7 +37,7 @@ _BENDS = {
 }
 """Left and right of zero: 1 where a function is convex, and -1 where it is concave."""
 _WITHIN_ONE = Span((-1, 1), (1, -1))
-LOGARITHM, EXPONENTIAL = Term("log"), Term("exp")
+LOGARITHM, EXPONENTIAL = ProofNode("log"), ProofNode("exp")
 
 Ball = Any
 
@@ -60,7 +60,7 @@ def _below(exact: Ball) -> End:
     return mantissa * Fraction(2) ** exponent, 0
 
 
-def natural_log(term: Term) -> Span:
+def natural_log(term: ProofNode) -> Span:
     """Of the base of an `exp` or `log` term."""
     return enclosed(arb.log, term.numbers[0]) if term.numbers else point(1)
 
@@ -74,7 +74,7 @@ def _raised(x: Rational, p: Rational) -> Span:
     return meet(enclosed(lambda x, p: x**p, x, p), POSITIVE)
 
 
-def _logarithm(term: Term, x: Rational) -> Span:
+def _logarithm(term: ProofNode, x: Rational) -> Span:
     if not term.numbers:
         return enclosed(arb.log, x)
     found = enclosed(lambda x, base: x.log() / base.log(), x, term.numbers[0])
@@ -83,7 +83,7 @@ def _logarithm(term: Term, x: Rational) -> Span:
     return found
 
 
-def value(term: Term, x: Rational) -> Span:
+def value(term: ProofNode, x: Rational) -> Span:
     """At a point of the function's domain."""
     match term.kind:
         case "power":
@@ -113,11 +113,11 @@ def value(term: Term, x: Rational) -> Span:
     raise _unknown(term)
 
 
-def _unknown(term: Term) -> ValueError:
+def _unknown(term: ProofNode) -> ValueError:
     return ValueError(f"the checker does not know the function {term.kind}")
 
 
-def _interpolated(term: Term, x: Rational) -> Span:
+def _interpolated(term: ProofNode, x: Rational) -> Span:
     inputs, outputs = _columns(term)
     index = bisect_right(inputs, x)
     if index in (0, len(inputs)):
@@ -126,11 +126,11 @@ def _interpolated(term: Term, x: Rational) -> Span:
     return point(outputs[index - 1] + share * (outputs[index] - outputs[index - 1]))
 
 
-def _columns(term: Term) -> tuple[tuple[Rational, ...], tuple[Rational, ...]]:
+def _columns(term: ProofNode) -> tuple[tuple[Rational, ...], tuple[Rational, ...]]:
     return term.numbers[: len(term.numbers) // 2], term.numbers[len(term.numbers) // 2 :]
 
 
-def slope(term: Term, x: Rational) -> Span:
+def slope(term: ProofNode, x: Rational) -> Span:
     """The derivative, at a point of a piece that bends."""
     match term.kind:
         case "power":
@@ -157,7 +157,7 @@ def slope(term: Term, x: Rational) -> Span:
     raise _unknown(term)
 
 
-def pieces(term: Term, low: Rational, high: Rational) -> list[tuple[Rational, Rational, int]]:
+def pieces(term: ProofNode, low: Rational, high: Rational) -> list[tuple[Rational, Rational, int]]:
     """Stretches that cover `[low, high]`, each convex (1), concave (-1) or straight. None if it leaves the domain."""
     kind, p = term.kind, term.numbers[0] if term.kind == "power" else 1
     outside = (p.denominator > 1 and low < 0) or (p < 0 and low <= 0 <= high) or (kind == "log" and low <= 0)
@@ -175,7 +175,7 @@ def pieces(term: Term, low: Rational, high: Rational) -> list[tuple[Rational, Ra
     return [(start, end, left if start < 0 else right) for start, end in stretches]
 
 
-def image(term: Term, x: Span) -> Span:
+def image(term: ProofNode, x: Span) -> Span:
     """Encloses the function's values at the points of the span that are in its domain."""
     if x.empty:
         return NONE
@@ -224,7 +224,7 @@ def tangents(x: Span) -> Span:
     return Span(_nudged(ends[0], low_nudge).low, _nudged(ends[1], high_nudge).high)
 
 
-def _table_image(term: Term, x: Span) -> Span:
+def _table_image(term: ProofNode, x: Span) -> Span:
     inputs = _columns(term)[0]
     # Beyond its ends a table is level, so its values are those between them.
     near = meet(x, closed(inputs[0] - 1, inputs[-1] + 1))
@@ -233,7 +233,7 @@ def _table_image(term: Term, x: Span) -> Span:
     return _between_turns(term, near, list(inputs))
 
 
-def _monotone(term: Term, x: Span, limits: Span, rising: bool = True) -> Span:
+def _monotone(term: ProofNode, x: Span, limits: Span, rising: bool = True) -> Span:
     """For a strictly monotone function. `limits` is what it tends to at infinity, or at a pole at zero."""
     if x.empty:
         return NONE
@@ -249,7 +249,7 @@ def _nudged(values: Span, nudge: int) -> Span:
     return Span((values.low[0], 1), (values.high[0], -1)) if nudge else values
 
 
-def _between_turns(term: Term, x: Span, turns: list[Rational]) -> Span:
+def _between_turns(term: ProofNode, x: Span, turns: list[Rational]) -> Span:
     """For a function that is level or strictly monotone between the turns. The span is bounded."""
     ends: list[Any] = [x.low, *[(turn, 0) for turn in turns if x.low[0] < turn < x.high[0]], x.high]
     values = [value(term, at) for at, _ in ends]

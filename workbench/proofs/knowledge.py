@@ -15,7 +15,7 @@ from flint import arb
 
 from workbench.proofs import functions, maps, spans
 from workbench.proofs.spans import ALL, Span, add, beyond, closed, hull, meet, negate, point, scale, size
-from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term, absolute, angle_of_tangent
+from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, ProofNode, Rational, absolute, angle_of_tangent
 from workbench.study.model import Variable
 
 TRUE, FALSE, EITHER = point(1), point(0), closed(0, 1)
@@ -28,7 +28,7 @@ class Contradiction(Exception):
 
 
 class Knowledge:
-    def __init__(self, terms: Sequence[Term], variables: Mapping[str, Variable]) -> None:
+    def __init__(self, terms: Sequence[ProofNode], variables: Mapping[str, Variable]) -> None:
         self.terms, self._variables = terms, variables
         self.spans: list[Span] = []
         self._whole: list[bool] = []
@@ -103,7 +103,7 @@ class Knowledge:
         """It knows nothing of the branch, so what it works out holds in all of them."""
         return Knowledge(self.terms, self._variables)
 
-    def _value(self, term: Term, known: Sequence[Span]) -> Span:
+    def _value(self, term: ProofNode, known: Sequence[Span]) -> Span:
         kind, numbers = term.kind, term.numbers
         if kind in CURVES:
             guard = known[1] if known[1:] else TRUE
@@ -133,7 +133,7 @@ class Knowledge:
                 return TRUE if gap.high[0] <= tolerance.low[0] else FALSE if gap.low > tolerance.high else EITHER
         return ALL
 
-    def _operand(self, term: Term, own: Span, known: Sequence[Span], index: int) -> Span:
+    def _operand(self, term: ProofNode, own: Span, known: Sequence[Span], index: int) -> Span:
         kind, numbers, others = term.kind, term.numbers, [*known[:index], *known[index + 1 :]]
         if kind in COMPARISONS and own != EITHER:
             return beyond(kind if own == TRUE else _OPPOSITE[kind], numbers[0])
@@ -161,7 +161,7 @@ class Knowledge:
                 return hull(meet(known[0], beyond("<", 0)), meet(known[0], beyond(">", 0)))
         return ALL
 
-    def _tolerance(self, term: Term, known: Sequence[Span]) -> Span:
+    def _tolerance(self, term: ProofNode, known: Sequence[Span]) -> Span:
         """Its low end is at most an equality's tolerance, and its high end at least the gap wherever that is within."""
         gap = self.terms[term.operands[0]]
         coefficients = dict(zip(gap.operands, gap.numbers[1:], strict=True))

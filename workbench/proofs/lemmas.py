@@ -48,10 +48,10 @@ from workbench.proofs.spans import (
     scale,
     size,
 )
-from workbench.proofs.terms import CURVES, Rational, Term, absolute
+from workbench.proofs.terms import CURVES, ProofNode, Rational, absolute
 
 Row = tuple[list[tuple[int, Rational]], Span]
-_SQUARE_ROOT = Term("power", numbers=(Fraction(1, 2),))
+_SQUARE_ROOT = ProofNode("power", numbers=(Fraction(1, 2),))
 _NO_FACT: Row = ([], point(0))
 
 
@@ -164,7 +164,7 @@ def _multiple(known: Knowledge, w: int, y: int, products: Sequence[int], s0: Fra
     return list(form), add(multiply(add(*rest), add(known.spans[y], point(-y0))), point(-s0 * y0))
 
 
-def _difference(term: Term, spans: Sequence[Span], index: int) -> Span:
+def _difference(term: ProofNode, spans: Sequence[Span], index: int) -> Span:
     if term.kind == "max":
         return largest(point(0), *[add(other, negate(spans[index])) for i, other in enumerate(spans) if i != index])
     if term.kind == "if" and (index, spans[0]) in ((1, TRUE), (2, FALSE)):
@@ -172,7 +172,7 @@ def _difference(term: Term, spans: Sequence[Span], index: int) -> Span:
     return Span((-1, 1), (0, 0)) if term.kind == "floor" else ALL
 
 
-def _less_line(term: Term, x: Span, slope: Fraction, touches: Sequence[Fraction]) -> Span:
+def _less_line(term: ProofNode, x: Span, slope: Fraction, touches: Sequence[Fraction]) -> Span:
     """Encloses f(x) - slope * x. A convex piece of that lies above each tangent and below its higher end."""
     low, high = x.low[0], x.high[0]
     if isinstance(low, float) or isinstance(high, float):
@@ -194,7 +194,7 @@ def _less_line(term: Term, x: Span, slope: Fraction, touches: Sequence[Fraction]
     return hull(*found) if found else ALL
 
 
-def _logarithms(known: Knowledge, w: int, term: Term) -> Row:
+def _logarithms(known: Knowledge, w: int, term: ProofNode) -> Row:
     signed = [_sign(known, x) for x in (w, *term.operands)]
     if term.kind == "product" and all(signed):
         return [(~w, 1), *[(~x, -1) for x in term.operands]], point(0)

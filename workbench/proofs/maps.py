@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from workbench.proofs.spans import ALL, NONE, Span
-from workbench.proofs.terms import Rational, Term
+from workbench.proofs.terms import ProofNode, Rational
 
 
-def less_plane(term: Term, x: Span, y: Span, by_x: Rational = 0, by_y: Rational = 0) -> Span:
+def less_plane(term: ProofNode, x: Span, y: Span, by_x: Rational = 0, by_y: Rational = 0) -> Span:
     """The values of `map(x, y) - by_x x - by_y y`."""
     if x.empty or y.empty:
         return NONE

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
 
-from workbench.proofs.terms import Rational, Term
+from workbench.proofs.terms import ProofNode, Rational
 
 Pairs = tuple[tuple[int, Rational], ...]
 """Terms in order, each with an exponent or a coefficient."""
@@ -57,7 +57,7 @@ def _affordable(coefficient: Rational, factor: Rational, power: int) -> bool:
 
 
 class TermTable:
-    def __init__(self, suggested: Sequence[Term]) -> None:
+    def __init__(self, suggested: Sequence[ProofNode]) -> None:
         self.terms = list(suggested)
         self._positions = {term: position for position, term in reversed(list(enumerate(suggested)))}
         """The first of equal terms, since a sum that a certificate defines may repeat one of the study's."""
@@ -67,7 +67,7 @@ class TermTable:
             raise ValueError("the first term is not pi")
 
     def term(self, kind: str, operands: Sequence[int] = (), numbers: Sequence[Rational] = (), name: str = "") -> int:
-        term = Term(kind, tuple(operands), tuple(numbers), name)
+        term = ProofNode(kind, tuple(operands), tuple(numbers), name)
         position = self._positions.setdefault(term, len(self.terms))
         if position == len(self.terms):
             self.terms.append(term)

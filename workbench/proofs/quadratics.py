@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from workbench.proofs.terms import Rational, Term, spelt_out
+from workbench.proofs.terms import ProofNode, Rational, spelt_out
 
 Form = Sequence[tuple[int, Rational]]
 
 
-def tangent(terms: Sequence[Term], parts: Form, at: Sequence[Fraction]) -> tuple[Form, Rational] | None:
+def tangent(terms: Sequence[ProofNode], parts: Form, at: Sequence[Fraction]) -> tuple[Form, Rational] | None:
     """A linear form and its least value, if the parts are products or squares whose weighted sum is convex.
 
     A factor that is a sum is spelt out in its operands, and `at` has a number for each term that is then left, in

@@ -41,20 +41,20 @@ def absolute(number: Rational) -> Rational:
     return -number if number < 0 else number
 
 
-class Term(NamedTuple):
+class ProofNode(NamedTuple):
     kind: str
     operands: tuple[int, ...] = ()
     numbers: tuple[Rational, ...] = ()
     name: str = ""
 
 
-def spelt_out(terms: Sequence[Term], term: int) -> tuple[Rational, list[tuple[int, Rational]]]:
+def spelt_out(terms: Sequence[ProofNode], term: int) -> tuple[Rational, list[tuple[int, Rational]]]:
     """A sum's constant and its operands with their coefficients. Any other term is its own only operand."""
     kind, operands, numbers, _ = terms[term]
     return (numbers[0], list(zip(operands, numbers[1:], strict=True))) if kind == "sum" else (0, [(term, 1)])
 
 
-def angle_of_tangent(terms: Sequence[Term], term: int) -> int | None:
+def angle_of_tangent(terms: Sequence[ProofNode], term: int) -> int | None:
     """The x of a product that is sin(π x) / sin(π (x + 1/2)), which is how a tangent is written."""
     operands = terms[term].operands if terms[term].kind == "product" else ()
     for sine, reciprocal in permutations([terms[x] for x in operands], 2):

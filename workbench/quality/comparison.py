@@ -11,7 +11,7 @@ from workbench.formulas.decimals import show_exact
 from workbench.quality import implication
 from workbench.quality.families import once_each
 from workbench.quality.libraries import Library, read_library
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.model import (
     Constraint,
     Derived,
@@ -45,7 +45,7 @@ _STRICTNESS = {"advisory": 0, "critical": 1, "fatal": 2}
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class VersionDifference:
     section: str
     name: str
     kind: DifferenceKind
@@ -53,40 +53,42 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class VersionComparison:
     old_version: str
     new_version: str
-    differences: tuple[Difference, ...]
+    differences: tuple[VersionDifference, ...]
 
 
-def compare_files(old: Path, new: Path, time_limit: float = 20.0, watch: Watch | None = None) -> Comparison:
+def compare_files(old: Path, new: Path, time_limit: float = 20.0, watch: Watch | None = None) -> VersionComparison:
     """Raises StudyError. A constraint whose direction is not proved in time is reported as changed."""
     return _compare(read_library(old), read_library(new), Clock(time_limit, watch))
 
 
-def compare_studies(old: Study, new: Study, time_limit: float = 20.0, watch: Watch | None = None) -> Comparison:
+def compare_studies(old: Study, new: Study, time_limit: float = 20.0, watch: Watch | None = None) -> VersionComparison:
     return _compare(Library(old, {}, {}), Library(new, {}, {}), Clock(time_limit, watch))
 
 
-def _compare(before: Library, after: Library, clock: Clock) -> Comparison:
+def _compare(before: Library, after: Library, clock: Clock) -> VersionComparison:
     differences = []
     for section in _SECTIONS:
         earlier, later = _entries(before, section), _entries(after, section)
         for name in earlier | later:
             if name not in earlier or name not in later:
                 kind: DifferenceKind = "added" if name in later else "removed"
-                differences.append(Difference(section, name, kind, _summary(later.get(name) or earlier[name])))
+                differences.append(VersionDifference(section, name, kind, _summary(later.get(name) or earlier[name])))
             elif isinstance(later[name], Constraint):
-                differences += (Difference(section, name, *found) for found in _constraint(before, after, name, clock))
+                differences += (
+                    VersionDifference(section, name, *found) for found in _constraint(before, after, name, clock)
+                )
             elif earlier[name] != later[name]:
-                differences.append(Difference(section, name, *_entry(earlier[name], later[name])))
+                differences.append(VersionDifference(section, name, *_entry(earlier[name], later[name])))
     studies = after.study, before.study
     found = once_each(studies, ((each.section, each.name, _gist(studies, each), each) for each in differences))
     merged = (
         each if name == each.name else replace(each, name=name, detail=f"{which}{each.detail}, as for {each.name}")
         for name, which, each in found
     )
-    return Comparison(before.study.version, after.study.version, tuple(merged))
+    return VersionComparison(before.study.version, after.study.version, tuple(merged))
 
 
 def _entries(library: Library, section: str) -> dict[str, object]:
@@ -95,7 +97,7 @@ def _entries(library: Library, section: str) -> dict[str, object]:
     return {name: each for name, each in entries.items() if not (isinstance(each, Variable) and each.setting)}
 
 
-def _gist(studies: tuple[Study, Study], difference: Difference) -> tuple[str, str]:
+def _gist(studies: tuple[Study, Study], difference: VersionDifference) -> tuple[str, str]:
     """What is the same for members whose formula changed in one way. Their values are compared as they are."""
     section, name = difference.section, difference.name
     texts = (
@@ -125,7 +127,7 @@ def _constraint(before: Library, after: Library, name: str, clock: Clock) -> Ite
         try:
             clock.check()
             kind, assumption = implication.direction(before.study, after.study, name)
-        except Stopped:
+        except TimeUp:
             kind, assumption = "changed", "no time was left to find the direction"
         yield kind, f"{detail} ({assumption})" if assumption else detail
     elif old.expression != new.expression or old.text != new.text:

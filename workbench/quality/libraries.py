@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.editing.entries import entries_of
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.expansion import Formula
+from workbench.formulas.expansion import MemberFormula
 from workbench.study.assembly import scope_of
 from workbench.study.errors import StudyError
 from workbench.study.keys import split_key
@@ -39,7 +39,7 @@ def read_library(path: Path) -> Library:
     scope, lacking = scope_of(study), {(fault.section, fault.name) for fault in faults}
     setless = {(fault.section, fault.name) for fault in faults if not fault.field}
     for source in study.sources if faults else ():
-        document = Document(source.text)
+        document = StudyText(source.text)
         for section in ("parameters", "variables", "unknowns", "derived", "constraints"):
             for key, fields in entries_of(document, section).items():
                 text = str(fields.get(_FORMULAS.get(section, ""), ""))
@@ -69,7 +69,7 @@ def read_library(path: Path) -> Library:
     return Library(replace(study, derived=ordered), qualifiers, unexpanded)
 
 
-def _formulas(study: Study, scope: StudyScope, section: str, key: str, text: str) -> dict[str, Formula]:
+def _formulas(study: Study, scope: StudyScope, section: str, key: str, text: str) -> dict[str, MemberFormula]:
     """An entry's formula for each member, or none if it cannot be written out without the study."""
     name, indices = split_key(key)
     family = study.families.get((section, name)) if indices else None

@@ -13,9 +13,9 @@ from workbench.formulas.decimals import simplest_between
 from workbench.formulas.quantity import Quantity
 from workbench.quality.opposites import cases_of, fails, with_opposites
 from workbench.solver.verdicts import Solver
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.assertions import assess
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Example, Study
 
 _SECONDS_EACH = 2.0
@@ -28,7 +28,7 @@ def suggest_examples(
 ) -> tuple[Example, ...]:
     """Verified examples of the kinds that are missing. They show what the formula does, not what it should do."""
     found: list[Example] = []
-    with contextlib.suppress(Stopped):
+    with contextlib.suppress(TimeUp):
         found.extend(
             _suggest(study, list(study.constraints if constraints is None else constraints), Clock(time_limit, watch))
         )
@@ -90,7 +90,7 @@ def _bisect(study: Study, constraint: str, name: str, good: Design, bad: Design)
     return good, bad
 
 
-def _finding(study: Study, constraint: str, design: Design) -> Finding:
+def _finding(study: Study, constraint: str, design: Design) -> ConstraintFinding:
     return assess(study, design, [constraint]).findings[constraint]
 
 

@@ -9,9 +9,9 @@ from workbench.formulas.decimals import show, show_exact
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tables import description
 from workbench.formulas.tree import Compare, Name
-from workbench.reports.document import Block, Row, Subheading, Text, row, table
+from workbench.reports.document import Block, ReportRow, Subheading, Text, row, table
 from workbench.reports.requirements import Typeset, named
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.study.assertions import values_at
 from workbench.study.model import Parameter, Study, Tolerance
 from workbench.study.values import show_value
@@ -20,7 +20,7 @@ from workbench.wording import listed
 _FORMULA_ROOM = 410.0
 
 
-def formulas(subject: Subject, typeset: Typeset) -> Iterator[Block]:
+def formulas(subject: ReportFacts, typeset: Typeset) -> Iterator[Block]:
     study = subject.study
     values = values_at(study, subject.design)
     rows = []
@@ -49,7 +49,7 @@ def formulas(subject: Subject, typeset: Typeset) -> Iterator[Block]:
         yield table({"Name": 20, "Formula": 64, "Nominal value": 16}, rows)
 
 
-def assumptions(subject: Subject) -> Iterator[Block]:
+def assumptions(subject: ReportFacts) -> Iterator[Block]:
     study = subject.study
     yield Text("The verdict holds for these values, these formulas and the variables' ranges, and for nothing else.")
     if study.parameters:
@@ -65,7 +65,7 @@ def assumptions(subject: Subject) -> Iterator[Block]:
         )
 
 
-def unchecked(subject: Subject) -> Iterator[Block]:
+def unchecked(subject: ReportFacts) -> Iterator[Block]:
     study, rows = subject.study, []
     for name, entry in study.unchecked.items():
         obligation = subject.summary.obligations[name] if subject.summary else None
@@ -90,7 +90,7 @@ def unchecked(subject: Subject) -> Iterator[Block]:
         yield Text("None. Every requirement in the study has a formula, and counts in the verdict.")
 
 
-def _parameter(subject: Subject, parameter: Parameter) -> Row:
+def _parameter(subject: ReportFacts, parameter: Parameter) -> ReportRow:
     study, written, name = subject.study, subject.snapshot.written, parameter.name
     value = [
         Text(show_value(study, name, parameter.value)),
@@ -108,7 +108,7 @@ def _parameter(subject: Subject, parameter: Parameter) -> Row:
     return row(about, value, standing, parameter.owner, tone="warn" if relaxed else None)
 
 
-def _cases(study: Study) -> Iterator[Row]:
+def _cases(study: Study) -> Iterator[ReportRow]:
     for name, case in study.cases.items():
         values = (f"{study.label(key)} = {show_exact(value.number, value.unit)}" for key, value in case.values.items())
         yield row([Text(study.label(name, "cases"), "strong"), Text(case.text, "muted")], map(Text, values))

@@ -10,14 +10,14 @@ from functools import partial
 from workbench.formulas.quantity import Quantity
 from workbench.reports.values import values_json
 from workbench.study.assertions import Measured, assess
-from workbench.study.findings import Assessment, Finding
+from workbench.study.findings import Assessment, ConstraintFinding
 from workbench.study.limits import MIRRORED
 from workbench.study.model import Design, Study
 from workbench.study.values import one_by_one, parse_setting, plain_design, with_values
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class CheckResult:
     study: Study
     """With the parameters that were given."""
     design: Mapping[str, Quantity]
@@ -31,7 +31,7 @@ class Checked:
         return {name: value.to(self.study.unit_of(name)) for name, value in self.design.items()}
 
 
-def check(study: Study, given: Mapping[str, str | Fraction]) -> Checked:
+def check(study: Study, given: Mapping[str, str | Fraction]) -> CheckResult:
     """Text carries its unit, and a number is in its name's own. Raises StudyError."""
     values = one_by_one(study, given)
     if others := {name: value for name, value in values.items() if name not in study.variables}:
@@ -42,10 +42,10 @@ def check(study: Study, given: Mapping[str, str | Fraction]) -> Checked:
         if name in study.variables
     }
     typed = {name: value for name, value in values.items() if isinstance(value, str)}
-    return Checked(study, design, *_assess(study, design), typed)
+    return CheckResult(study, design, *_assess(study, design), typed)
 
 
-def check_json(checked: Checked) -> dict[str, object]:
+def check_json(checked: CheckResult) -> dict[str, object]:
     study, assessment = checked.study, checked.assessment
     return {
         "passed": assessment.passed,
@@ -69,7 +69,7 @@ def _assess(study: Study, design: Mapping[str, Quantity]) -> tuple[Assessment, M
     return bench.settle(lambda measured: assess_in_order(study, design, None, measured, attested)), bench.known
 
 
-def _finding_json(finding: Finding) -> dict[str, object]:
+def _finding_json(finding: ConstraintFinding) -> dict[str, object]:
     entry: dict[str, object] = {"status": finding.status, "blocking": finding.blocking, "case": finding.scenario.case}
     if sides := finding.sides:
         if sides.mirrored:

@@ -7,19 +7,19 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from workbench.curves.fronts import TradeCurve
-from workbench.curves.sweeps import SweepPoint, Swept
+from workbench.curves.sweeps import SweptPoint, SweptStudy
 from workbench.reports.values import doubt_texts
 from workbench.study.model import Study
 from workbench.study.values import plain_design
 
 
-def sweep_json(study: Study, swept: Swept, given: Mapping[str, str]) -> dict[str, object]:
+def sweep_json(study: Study, swept: SweptStudy, given: Mapping[str, str]) -> dict[str, object]:
     name = swept.stretch.name
 
     def place(at: Fraction) -> Fraction | str:
         return (plain_design(study, {name: at}) or {})[name]
 
-    def point_json(point: SweepPoint) -> dict[str, object]:
+    def point_json(point: SweptPoint) -> dict[str, object]:
         best = point.optimum
         record: dict[str, object] = {"at": {name: place(point.at)}, "verdict": point.verdict}
         record |= {"design": plain_design(study, best.design), "values": point.values, "objective": None}

@@ -43,7 +43,7 @@ Cell = tuple[Item, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ReportRow:
     cells: tuple[Cell, ...]
     tone: Tone | None = None
     note: Cell = ()
@@ -56,7 +56,7 @@ class Row:
 class Table:
     columns: tuple[tuple[str, int], ...]
     """Each one's title and relative width. With no titles there is no heading row."""
-    rows: tuple[Row, ...]
+    rows: tuple[ReportRow, ...]
 
     @property
     def titled(self) -> bool:
@@ -93,24 +93,24 @@ Block = Text | Table | Callout | Figure | Subheading
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class ReportSection:
     title: str
     blocks: tuple[Block, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Document:
+class ReportDocument:
     kind: str
     title: str
     byline: str
     opening: tuple[Block, ...]
-    sections: tuple[Section, ...]
+    sections: tuple[ReportSection, ...]
     footer: str
 
 
 def row(
     *cells: str | Item | Iterable[Item], tone: Tone | None = None, note: Iterable[Item] = (), goes_on: bool = False
-) -> Row:
+) -> ReportRow:
     """A row in which a string is body text, and empty text takes no room."""
 
     def cell(content: str | Item | Iterable[Item]) -> Cell:
@@ -118,10 +118,10 @@ def row(
         items = (content,) if isinstance(content, Text | Image | Bar) else content
         return tuple(item for item in items if not isinstance(item, Text) or item.words)
 
-    return Row(tuple(map(cell, cells)), tone, cell(note), goes_on)
+    return ReportRow(tuple(map(cell, cells)), tone, cell(note), goes_on)
 
 
-def table(columns: dict[str, int], rows: Iterable[Row]) -> Table:
+def table(columns: dict[str, int], rows: Iterable[ReportRow]) -> Table:
     """A table without the columns that no row fills."""
     rows = tuple(rows)
     used = [index for index in range(len(columns)) if any(each.cells[index] for each in rows)]

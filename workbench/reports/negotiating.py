@@ -12,7 +12,7 @@ from workbench.reports.ways_out import are_alike, ways_out
 from workbench.study.model import Study
 from workbench.wording import listed
 from workbench.workspace.decisions.decision import Decision
-from workbench.workspace.decisions.effects import Difference, Effect
+from workbench.workspace.decisions.effects import DecisionDifference, Effect
 from workbench.workspace.snapshot import Snapshot
 
 _TITLES = {
@@ -92,7 +92,7 @@ def decision_title(decision: Decision) -> str:
     return f"Decision {decision.number}: {_TITLES[decision.action].lower()}{target}"
 
 
-def before_and_after(differences: Iterable[Difference]) -> Table:
+def before_and_after(differences: Iterable[DecisionDifference]) -> Table:
     rows = (row(Text(each.subject, "strong"), each.before, each.after) for each in differences)
     return table({"What changed": 43, "Before": 33, "After": 24}, rows)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import base64
 
 from workbench.locations import RESOURCES
-from workbench.reports.document import Document, Image
+from workbench.reports.document import Image, ReportDocument
 
 
-def to_html(document: Document) -> str:
+def to_html(document: ReportDocument) -> str:
     import jinja2
 
     environment = jinja2.Environment(

@@ -9,7 +9,7 @@ from workbench.ledger.entries import ATTESTATION, SIGN_OFF
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Subheading, Text, facts, row, table
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.wording import counted
 from workbench.workspace.review.notes import KIND_NAMES
 from workbench.workspace.signoff.obligations import Summary
@@ -19,7 +19,7 @@ _MOST_ACTIONS = 10
 _LONGEST_ACTION = 180
 
 
-def open_actions(subject: Subject) -> Iterator[Block]:
+def open_actions(subject: ReportFacts) -> Iterator[Block]:
     """Few and short enough for the first page. `review_notes` has them all in full."""
     waiting = [note for note in subject.notes if note.kind == "action" and note.state == "open"]
     if not waiting:
@@ -34,7 +34,7 @@ def open_actions(subject: Subject) -> Iterator[Block]:
         yield Text(f"Review notes has {more:,} more.", "muted")
 
 
-def review_notes(subject: Subject) -> Iterator[Block]:
+def review_notes(subject: ReportFacts) -> Iterator[Block]:
     recording, rows = subject.recording, []
     for note in sorted(subject.notes, key=lambda note: note.kind != "action"):
         place = recording.places.get(note.anchor)
@@ -49,7 +49,7 @@ def review_notes(subject: Subject) -> Iterator[Block]:
         yield table({"Kind": 14, "Note": 48, "By": 22, "Action": 16}, rows)
 
 
-def signatures(subject: Subject) -> Iterator[Block]:
+def signatures(subject: ReportFacts) -> Iterator[Block]:
     if (summary := subject.summary) is None:
         signed = [moment for moment in subject.snapshot.timeline if moment.kind in (SIGN_OFF, ATTESTATION)]
         yield Text("These are in the record. Whether they still hold is not assessed." if signed else "None recorded.")
@@ -78,7 +78,7 @@ def signatures(subject: Subject) -> Iterator[Block]:
     )
 
 
-def audit(subject: Subject) -> Iterator[Block]:
+def audit(subject: ReportFacts) -> Iterator[Block]:
     recording, snapshot = subject.recording, subject.snapshot
     records = recording.records
     unrecorded = bool(records) and (not len(recording.replay) or recording.replay[-1].digest != snapshot.digest)
@@ -100,7 +100,7 @@ def _shortened(text: str) -> str:
     return words[:_LONGEST_ACTION] + "…" * bool(words[_LONGEST_ACTION:])
 
 
-def _evidence(subject: Subject, summary: Summary) -> str:
+def _evidence(subject: ReportFacts, summary: Summary) -> str:
     if not any(each.record for each in summary.obligations.values()):
         return "None is recorded. A run that converges, or a re-check, records it."
     counts = Counter(each.state for each in summary.obligations.values())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from workbench.formulas.tree import Expression
-from workbench.reports.document import Document, Image
+from workbench.reports.document import Image, ReportDocument
 from workbench.solver.analysis.yields import Scatter
 from workbench.study.model import Design
 from workbench.workspace.snapshot import Snapshot
@@ -35,4 +35,4 @@ class Renderer(Protocol):
     def undrawable(self, text: str) -> str:
         """Those of its characters that no font of this computer has, each once."""
 
-    def pdf(self, document: Document) -> bytes: ...
+    def pdf(self, document: ReportDocument) -> bytes: ...

@@ -11,11 +11,21 @@ from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
 from workbench.overwriting import write_output
 from workbench.reports import basis, negotiating, record, requirements, results, verdict, yields
-from workbench.reports.document import Block, Document, Figure, Item, Section, Subheading, Text, callout, words_of
+from workbench.reports.document import (
+    Block,
+    Figure,
+    Item,
+    ReportDocument,
+    ReportSection,
+    Subheading,
+    Text,
+    callout,
+    words_of,
+)
 from workbench.reports.page import to_html
 from workbench.reports.renderer import Plot, Renderer
 from workbench.reports.spreadsheet import report_xlsx
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.reports.ways_out import ways_out
 from workbench.study.model import Study
 from workbench.study.symbols import with_symbols
@@ -38,7 +48,7 @@ def require_format(target: Path) -> None:
         raise ReportError(f"A report is a .html or a .pdf file, or .xlsx for results. {target.name or target} is none.")
 
 
-def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
+def render(subject: ReportFacts, target: Path, renderer: Renderer) -> bytes:
     """The report in the format that the target's name asks for."""
     require_format(target)
     if target.suffix.lower() == ".xlsx":
@@ -47,11 +57,11 @@ def render(subject: Subject, target: Path, renderer: Renderer) -> bytes:
     return renderer.pdf(document) if target.suffix.lower() == ".pdf" else to_html(document).encode(errors="replace")
 
 
-def write_report(subject: Subject, target: Path, renderer: Renderer) -> None:
+def write_report(subject: ReportFacts, target: Path, renderer: Renderer) -> None:
     write_output(target, render(subject, target, renderer))
 
 
-def compose(subject: Subject, renderer: Renderer) -> Document:
+def compose(subject: ReportFacts, renderer: Renderer) -> ReportDocument:
     study, menu, recording = subject.study, subject.snapshot.menu, subject.recording
     typeset = _Typesetting(study, renderer)
     parts: dict[str, Iterable[Block]] = {}
@@ -74,11 +84,11 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
     parts["Review notes"] = record.review_notes(subject)
     parts["Signatures"] = record.signatures(subject)
     parts["Audit record"] = record.audit(subject)
-    sections = (Section(title, tuple(blocks)) for title, blocks in parts.items())
+    sections = (ReportSection(title, tuple(blocks)) for title, blocks in parts.items())
     file = subject.snapshot.written.sources[0].name
     byline = [file, f"version {study.version}" if study.version else "", show_time(now())]
     head = f"Audit hash {recording.head[:16]}" if recording.records else "Nothing recorded"
-    document = Document(
+    document = ReportDocument(
         kind="Deadlock report" if subject.analysis.verdict == "paradox" else "Design report",
         title=study.title or Path(file).stem,
         byline=" · ".join(filter(None, byline)),
@@ -89,7 +99,7 @@ def compose(subject: Subject, renderer: Renderer) -> Document:
     return _owning_up(document, renderer)
 
 
-def _owning_up(document: Document, renderer: Renderer) -> Document:
+def _owning_up(document: ReportDocument, renderer: Renderer) -> ReportDocument:
     """Say so under the verdict if some of the study's letters cannot be drawn here."""
     blocks = (*document.opening, *(block for section in document.sections for block in section.blocks))
     if not (letters := renderer.undrawable(document.title + "".join(words_of(blocks)))):
@@ -116,12 +126,12 @@ class _Typesetting:
         return Text(" ".join(text.split()), "code")
 
 
-def _design_plot(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+def _design_plot(subject: ReportFacts, renderer: Renderer) -> Iterator[Block]:
     if image := renderer.plot(Plot(subject.snapshot, subject.design)):
         yield Figure(image, "Where the constraints hold, with the values above marked.")
 
 
-def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+def _conflict_plots(subject: ReportFacts, renderer: Renderer) -> Iterator[Block]:
     menu = subject.snapshot.menu
     numbered = enumerate(menu.explanations if menu else (), 1)
     for number, explanation in sorted(numbered, key=lambda each: -each[1].gap.share if each[1].gap else 0)[:MOST_PLOTS]:
@@ -129,7 +139,7 @@ def _conflict_plots(subject: Subject, renderer: Renderer) -> Iterator[Block]:
             yield Figure(image, f"Conflict {number}, with its constraints alone: no point meets them all.")
 
 
-def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+def _decisions(subject: ReportFacts, renderer: Renderer) -> Iterator[Block]:
     effects = subject.recording.effects
     plotted = [effect for effect in effects if effect.decision.action == "relax"][-MOST_PLOTS:]
     printed = [("Ways out", menu)] if (menu := subject.snapshot.menu) else []
@@ -143,7 +153,7 @@ def _decisions(subject: Subject, renderer: Renderer) -> Iterator[Block]:
             yield Figure(image, f"The study before decision {effect.decision.number}.")
 
 
-def _task_graph(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+def _task_graph(subject: ReportFacts, renderer: Renderer) -> Iterator[Block]:
     snapshot = subject.snapshot
     if snapshot.graph.tasks:
         origin = "that the study declares" if snapshot.graph.declared else "derived from the formulas"

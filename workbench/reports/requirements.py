@@ -9,10 +9,10 @@ from workbench.formulas.decimals import round_to, show
 from workbench.formulas.tree import Expression
 from workbench.loop.state import Tone
 from workbench.loop.wording import describe_range
-from workbench.reports.document import Bar, Block, Item, Row, Text, facts, row, table
-from workbench.reports.subject import Subject
+from workbench.reports.document import Bar, Block, Item, ReportRow, Text, facts, row, table
+from workbench.reports.subject import ReportFacts
 from workbench.study.assertions import measure
-from workbench.study.findings import Finding, Sides
+from workbench.study.findings import ConstraintFinding, Sides
 from workbench.study.labels import made_label
 from workbench.study.model import NOMINAL, Constraint, Derived, Study, Variable
 from workbench.study.symbols import symbol_of
@@ -33,11 +33,11 @@ _DEMANDS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FORMULA_ROOM = 290.0
 
 
-def origin_words(subject: Subject) -> str:
+def origin_words(subject: ReportFacts) -> str:
     return _ORIGINS[subject.origin]
 
 
-def design(subject: Subject) -> Iterator[Block]:
+def design(subject: ReportFacts) -> Iterator[Block]:
     study, run = subject.study, subject.snapshot.run
     yield Text(origin_words(subject))
     locks = run.locks if subject.design == run.design else {}
@@ -60,7 +60,7 @@ def design(subject: Subject) -> Iterator[Block]:
         yield facts(*((label, _measured(subject, derived)) for label, derived in measures))
 
 
-def margins(subject: Subject, typeset: Typeset) -> Iterator[Block]:
+def margins(subject: ReportFacts, typeset: Typeset) -> Iterator[Block]:
     study = subject.study
     if not study.constraints:
         return
@@ -75,7 +75,7 @@ def margins(subject: Subject, typeset: Typeset) -> Iterator[Block]:
     yield table({"Requirement": 47, "Value and limit": 21, "Margin": 17, "Status": 15}, rows)
 
 
-def status_of(constraint: Constraint, finding: Finding | None) -> tuple[str, Tone]:
+def status_of(constraint: Constraint, finding: ConstraintFinding | None) -> tuple[str, Tone]:
     if constraint.waived:
         return "– Waived", "neutral"
     if finding is None:
@@ -104,7 +104,7 @@ def _share_words(sides: Sides) -> str:
     return f"{show(abs(share), digits=2)} % {'to spare' if sides.margin > 0 else 'past the limit'}"
 
 
-def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> Row:
+def _requirement(subject: ReportFacts, constraint: Constraint, typeset: Typeset) -> ReportRow:
     finding = subject.findings.get(constraint.name)
     word, tone = status_of(constraint, finding)
     source = constraint.source.document if constraint.source else ""
@@ -136,7 +136,7 @@ def _requirement(subject: Subject, constraint: Constraint, typeset: Typeset) -> 
     return row(about, values, margin, [Text(word, "badge", tone), conflict])
 
 
-def _measured(subject: Subject, derived: Derived) -> str:
+def _measured(subject: ReportFacts, derived: Derived) -> str:
     value = measure(subject.study, subject.design, derived, subject.measured)
     shown = "not known" if value is None else show(value, derived.unit)
     return f"{subject.study.labelled(derived.formula)} = {shown} at this design"

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from workbench.formulas.decimals import show_exact
 from workbench.loop.wording import describe_choice
-from workbench.reports.document import Block, Row, Subheading, Table, Text, row, table
-from workbench.reports.subject import Subject
+from workbench.reports.document import Block, ReportRow, Subheading, Table, Text, row, table
+from workbench.reports.subject import ReportFacts
 from workbench.solver.analysis.limiters import describe_gain, gain_heading
 from workbench.solver.designs.best import objective_at
-from workbench.study.data_grids import Grid, data_grids
+from workbench.study.data_grids import DataGrid, data_grids
 from workbench.study.model import Study
-from workbench.study.results import Figure, Line, results_of
+from workbench.study.results import CaseFigure, ResultLine, results_of
 from workbench.study.values import show_value
 from workbench.wording import capitalised, counted
 
@@ -22,7 +22,7 @@ MOST_DATA_COLUMNS = 10
 MOST_DATA_ROWS = 200
 
 
-def results(subject: Subject) -> Iterator[Block]:
+def results(subject: ReportFacts) -> Iterator[Block]:
     study = subject.study
     found = results_of(study, subject.design, subject.measured)
     for start in range(0, len(found.cases), MOST_COLUMNS):
@@ -40,11 +40,11 @@ def results(subject: Subject) -> Iterator[Block]:
         yield Table((("Name", 28), ("Kind", 12), *((title, share) for title in titles)), tuple(rows))
 
 
-def label_of(study: Study, line: Line) -> str:
+def label_of(study: Study, line: ResultLine) -> str:
     return study.label(line.name, "constraints" * (line.kind == "margin"))
 
 
-def objective_words(subject: Subject) -> str:
+def objective_words(subject: ReportFacts) -> str:
     goal, best = subject.study.objective, subject.analysis.optimum
     if goal is None or best is None:
         return ""
@@ -52,7 +52,7 @@ def objective_words(subject: Subject) -> str:
     return subject.study.labelled(describe_choice(goal, best, value))
 
 
-def objective(subject: Subject) -> Iterator[Block]:
+def objective(subject: ReportFacts) -> Iterator[Block]:
     study, best = subject.study, subject.analysis.optimum
     if best is None or best.design is None:
         return
@@ -86,7 +86,7 @@ def objective(subject: Subject) -> Iterator[Block]:
         )
 
 
-def data(subject: Subject) -> Iterator[Block]:
+def data(subject: ReportFacts) -> Iterator[Block]:
     for grid in data_grids(subject.study):
         yield Subheading(subject.study.label(grid.name))
         yield Text(grid.about, "muted")
@@ -98,12 +98,12 @@ def data(subject: Subject) -> Iterator[Block]:
             yield Text(f"A report as .xlsx holds the other {counted(more, 'row')} too.", "muted")
 
 
-def _figure(figure: Figure) -> Text:
+def _figure(figure: CaseFigure) -> Text:
     if figure.status in ("fail", "error"):
         return Text(figure.shown, tone="fail" if figure.status == "fail" else "warn")
     return Text(figure.shown, "muted" if figure.value is None else "body")
 
 
-def _data_row(grid: Grid, number: int, columns: list[int]) -> Row:
+def _data_row(grid: DataGrid, number: int, columns: list[int]) -> ReportRow:
     cells = (grid.rows[number][column] for column in columns)
     return row(*("–" if cell is None else cell if isinstance(cell, str) else show_exact(cell) for cell in cells))

@@ -12,13 +12,13 @@ from workbench.overwriting import write_output
 from workbench.proofs.certificate import dumps
 from workbench.reports.values import values_json
 from workbench.solver.analysis.limiters import Limiter, find_limiters
-from workbench.solver.analysis.ranges import Range, feasible_ranges
+from workbench.solver.analysis.ranges import FeasibleRange, feasible_ranges
 from workbench.solver.certification import checked, checked_conflicts, decide_with_ruling, in_light_of
 from workbench.solver.conflicts.minimal import Conflicts
 from workbench.solver.designs.best import best_design
-from workbench.solver.designs.room import Roomy, most_room, with_some_room
+from workbench.solver.designs.room import RoomyDesign, most_room, with_some_room
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer, Optimum
+from workbench.solver.results import Optimum, SolverAnswer
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
@@ -26,7 +26,7 @@ from workbench.study.model import Design, Study
 from workbench.study.values import plain_design
 
 if TYPE_CHECKING:
-    from workbench.negotiation.menu import Explanation, Menu, Option, Outcome
+    from workbench.negotiation.menu import Explanation, Menu, MenuOption, OptionOutcome
 
 LIMITERS_SHARE = 1 / 4
 RANGES_SHARE = 1 / 6
@@ -34,16 +34,16 @@ RANGES_SHARE = 1 / 6
 
 
 @dataclass(frozen=True, slots=True)
-class Solution:
+class SolveResult:
     study: Study
-    answer: Answer
+    answer: SolverAnswer
     optimum: Optimum | None = None
-    ranges: dict[str, Range] | None = None
+    ranges: dict[str, FeasibleRange] | None = None
     conflicts: Conflicts | None = None
     menu: Menu | None = None
     proof: Path | None = None
     limiters: tuple[Limiter, ...] = ()
-    roomy: Roomy | None = None
+    roomy: RoomyDesign | None = None
 
 
 def solve(
@@ -54,10 +54,10 @@ def solve(
     verdict_only: bool = False,
     proof: Path | None = None,
     roomiest: bool = False,
-) -> Solution:
+) -> SolveResult:
     effort = Effort(time_limit, watch)
     answer, ruling = decide_with_ruling(study, time_limit, checking=1 if verdict_only or proof else 3 / 4, watch=watch)
-    solution = Solution(study, answer := ruling.on(answer))
+    solution = SolveResult(study, answer := ruling.on(answer))
     if proof and ruling.certificate:
         write_output(proof, dumps(ruling.certificate).encode())
         solution = replace(solution, proof=proof)
@@ -74,7 +74,7 @@ def solve(
     return replace(solution, ranges=ranges)
 
 
-def _with_menu(solution: Solution, effort: Effort, watch: Watch) -> Solution:
+def _with_menu(solution: SolveResult, effort: Effort, watch: Watch) -> SolveResult:
     from workbench.negotiation.builder import build_menu
 
     study = solution.study
@@ -84,10 +84,10 @@ def _with_menu(solution: Solution, effort: Effort, watch: Watch) -> Solution:
         menu = build_menu(study, conflicts, time_limit=effort.seconds(1), watch=watch)
         if (answer := checked(study, answer, effort.seconds(1), watch)).verdict == "paradox":
             return replace(solution, answer=answer, conflicts=conflicts, menu=menu)
-    return Solution(study, answer)
+    return SolveResult(study, answer)
 
 
-def _with_design(solution: Solution, design: Design, roomiest: bool, effort: Effort) -> Solution:
+def _with_design(solution: SolveResult, design: Design, roomiest: bool, effort: Effort) -> SolveResult:
     study, watch = solution.study, effort.watch
     if roomiest:
         roomy = most_room(study, design, effort.seconds(2 / 3), watch)
@@ -103,7 +103,7 @@ def _with_design(solution: Solution, design: Design, roomiest: bool, effort: Eff
     return replace(solution, answer=replace(solution.answer, design=design))
 
 
-def solution_json(solution: Solution, given: Mapping[str, str]) -> dict[str, object]:
+def solution_json(solution: SolveResult, given: Mapping[str, str]) -> dict[str, object]:
     study, answer, menu = solution.study, solution.answer, solution.menu
     record: dict[str, object] = {"verdict": answer.verdict, "design": plain_design(study, answer.design)}
     record |= values_json(study, answer.design, given)
@@ -160,8 +160,8 @@ def _explanation_json(explanation: Explanation) -> dict[str, object]:
     }
 
 
-def _option_json(study: Study, option: Option) -> dict[str, object]:
-    def values(changes: Sequence[Change], reached: Outcome | None) -> dict[str, object]:
+def _option_json(study: Study, option: MenuOption) -> dict[str, object]:
+    def values(changes: Sequence[Change], reached: OptionOutcome | None) -> dict[str, object]:
         given: dict[str, Fraction | bool] = {c.term.key: True if c.value is None else c.value for c in changes}
         design = plain_design(study, reached.design) if reached else None
         return {"changes": given, "design": design, "cost": reached and reached.cost}

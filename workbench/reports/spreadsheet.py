@@ -13,7 +13,7 @@ from workbench.negotiation.wording import moves_of, remarks_on, size_words
 from workbench.reports.document import Block, Callout, Table, words_of
 from workbench.reports.requirements import origin_words
 from workbench.reports.results import label_of
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.reports.verdict import opening
 from workbench.study.assertions import Measured
 from workbench.study.data_grids import data_grids
@@ -27,7 +27,7 @@ _WRAPPED = {"Answer": (110, 24), "Ways out": (5, 44, 20)}
 _WIDE = {"Consequence": 70, "Identifier": 30}
 
 
-def report_xlsx(subject: Subject, title: str) -> bytes:
+def report_xlsx(subject: ReportFacts, title: str) -> bytes:
     """It opens as a report does, and the ways out and the results follow."""
     study, menu = subject.study, subject.snapshot.menu
     answer: Sheet = [_Heading([title]), []]

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from workbench.loop.search import VERDICT_SECONDS, Search
+from workbench.loop.search import VERDICT_SECONDS, DesignSearch
 from workbench.loop.state import Analysis
 from workbench.negotiation.builder import build_menu
 from workbench.solver.analysis.limiters import Limiter, find_limiters
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, assess
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Study
 from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.review.notes import Note, notes_of
-from workbench.workspace.review.opening import Review
+from workbench.workspace.review.notes import ReviewNote, notes_of
+from workbench.workspace.review.opening import OpenedRecording
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.simulators import known_results
@@ -29,17 +29,17 @@ _UNWATCHED = Watch()
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class ReportFacts:
     snapshot: Snapshot
     """With the verdict and, for a paradox, the menu."""
     analysis: Analysis
     design: Design
     origin: Origin
     """Where the design comes from. Only a `converged`, an `on show` or a `solver` design meets the requirements."""
-    findings: Mapping[str, Finding]
+    findings: Mapping[str, ConstraintFinding]
     """At that design. A constraint that needs a simulator has one only if the run recorded it."""
     recording: Recording
-    notes: tuple[Note, ...]
+    notes: tuple[ReviewNote, ...]
     summary: Summary | None
     """None for a bundle or a lone audit file, which lack the tools' and the team's files."""
     limiters: tuple[Limiter, ...] = ()
@@ -53,7 +53,7 @@ class Subject:
 
 def of_workspace(
     workspace: Workspace, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED, shown: Design | None = None
-) -> Subject:
+) -> ReportFacts:
     """`shown` is the design in the window. If it passes, the report is on it and not on one of the solver's."""
     summary = summarise(workspace)
     recording = Recording(workspace.records()[: summary.records])
@@ -62,7 +62,7 @@ def of_workspace(
     )
 
 
-def of_review(review: Review, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> Subject:
+def of_review(review: OpenedRecording, time_limit: float = VERDICT_SECONDS, watch: Watch = _UNWATCHED) -> ReportFacts:
     """A report on another's recording takes no paradox on trust, and proves it again."""
     if not review.recording.stops:
         raise WorkspaceError(f"{review.name} holds no study to report on.")
@@ -87,12 +87,12 @@ def _stale_results(summary: Summary | None) -> set[str]:
 def _gather(
     snapshot: Snapshot,
     recording: Recording,
-    notes: tuple[Note, ...],
+    notes: tuple[ReviewNote, ...],
     summary: Summary | None,
     time_limit: float,
     watch: Watch,
     shown: Design | None = None,
-) -> Subject:
+) -> ReportFacts:
     study, run, analysis = snapshot.study, snapshot.run, snapshot.analysis
     computed = [name for name in study.constraints if not study.needs_simulator(name)]
 
@@ -111,8 +111,8 @@ def _gather(
         )
     elif not analysis or not (analysis.verdict == "paradox" or passes(analysis.design)):
         watch.report(Progress("Solving"))
-        analysis = Search(study, time_limit=time_limit, watch=watch).analyse()
-    analysis = Search(study, watch=watch).check_proof(analysis, time_limit) if analysis.unchecked else analysis
+        analysis = DesignSearch(study, time_limit=time_limit, watch=watch).analyse()
+    analysis = DesignSearch(study, watch=watch).check_proof(analysis, time_limit) if analysis.unchecked else analysis
     limiters: tuple[Limiter, ...] = ()
     if analysis.verdict == "feasible" and study.objective and analysis.design is not None and not study.simulators:
         analysis = _with_best(study, analysis, converged or on_show, time_limit, watch)
@@ -138,7 +138,7 @@ def _gather(
     findings = {**recorded, **assess(study, design, computed).findings}
     snapshot = replace(snapshot, analysis=analysis, menu=menu)
     measured = known_results(study) if summary else None
-    return Subject(snapshot, analysis, design, origin, findings, recording, notes, summary, limiters, measured)
+    return ReportFacts(snapshot, analysis, design, origin, findings, recording, notes, summary, limiters, measured)
 
 
 def _with_best(study: Study, analysis: Analysis, chosen: bool, time_limit: float, watch: Watch) -> Analysis:
@@ -146,5 +146,5 @@ def _with_best(study: Study, analysis: Analysis, chosen: bool, time_limit: float
     best = analysis.optimum
     if best is None or best.design is None or not accepts(study, best.design):
         assert analysis.design is not None
-        best = Search(study, time_limit=time_limit, watch=watch).find_best(analysis.design)
+        best = DesignSearch(study, time_limit=time_limit, watch=watch).find_best(analysis.design)
     return replace(analysis, design=analysis.design if chosen else best.design or analysis.design, optimum=best)

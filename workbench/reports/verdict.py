@@ -10,7 +10,7 @@ from workbench.reports.document import Block, Callout, Text, callout, facts
 from workbench.reports.negotiating import owners_of
 from workbench.reports.record import open_actions
 from workbench.reports.results import objective_words
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Study
 from workbench.wording import PROOF_NOTES, VERDICTS, counted
@@ -19,7 +19,7 @@ _MOST_BEFORE_ACTIONS = 600
 """Characters."""
 
 
-def opening(subject: Subject) -> Iterator[Block]:
+def opening(subject: ReportFacts) -> Iterator[Block]:
     study, menu = subject.study, subject.snapshot.menu
     yield _verdict(subject)
     caveats = list(_caveats(subject))
@@ -35,7 +35,7 @@ def opening(subject: Subject) -> Iterator[Block]:
     )
 
 
-def _verdict(subject: Subject) -> Callout:
+def _verdict(subject: ReportFacts) -> Callout:
     study, analysis, menu = subject.study, subject.analysis, subject.snapshot.menu
     if analysis.verdict == "feasible":
         scope = "every constraint" if len(study.blocking) == len(study.constraints) else "every blocking constraint"
@@ -62,7 +62,7 @@ def _verdict(subject: Subject) -> Callout:
     )
 
 
-def _caveats(subject: Subject) -> Iterator[str]:
+def _caveats(subject: ReportFacts) -> Iterator[str]:
     snapshot, study = subject.snapshot, subject.study
     if subject.analysis.unchecked:
         yield PROOF_NOTES[False]
@@ -91,7 +91,7 @@ def _has_gauge(study: Study) -> bool:
     return any(study.unit_of(name).flavour == "gauge" for name in names)
 
 
-def _sign_off(subject: Subject) -> str:
+def _sign_off(subject: ReportFacts) -> str:
     if subject.summary is None:
         return "Not assessed: this report was made from a recording, away from the study's folder."
     names = dict.fromkeys(each.record.by for each in subject.summary.signatures if each.fresh)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.negotiation.menu import Concession, Menu, Option
+from workbench.negotiation.menu import Concession, Menu, MenuOption
 from workbench.negotiation.options import is_loose
 from workbench.negotiation.wording import cost_words, design_words, moves_of, remarks_on, size_words
-from workbench.reports.document import Block, Row, Text, row, table
+from workbench.reports.document import Block, ReportRow, Text, row, table
 from workbench.study.model import Study
 from workbench.workspace.decisions.effects import Effect
 
@@ -38,7 +38,7 @@ def are_alike(first: Menu, second: Menu) -> bool:
     return gist(first) == gist(second)
 
 
-def _rows(study: Study, menu: Menu, option: Option, number: int, effect: Effect | None) -> Iterator[Row]:
+def _rows(study: Study, menu: Menu, option: MenuOption, number: int, effect: Effect | None) -> Iterator[ReportRow]:
     given, titles, owners = moves_of(study, option)
     fate = effect.fate(option) if effect and effect.chosen is option else ""
     note = [Text(fate, "strong", "info")]

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from workbench.reports.document import Block, Figure, Subheading, Text
 from workbench.reports.renderer import Renderer
-from workbench.reports.subject import Subject
+from workbench.reports.subject import ReportFacts
 from workbench.solver.analysis.yields import estimate_yields
 
 MOST_HISTOGRAMS = 12
 
 
-def yields(subject: Subject, renderer: Renderer) -> Iterator[Block]:
+def yields(subject: ReportFacts, renderer: Renderer) -> Iterator[Block]:
     estimates = estimate_yields(subject.study, subject.design)
     if estimates:
         yield Text(

@@ -16,7 +16,7 @@ from workbench.formulas.quantity import Quantity
 from workbench.simulators import runs
 from workbench.simulators.errors import ToolFailed, Unavailable, UnknownResult, Untrusted
 from workbench.simulators.launch import launch
-from workbench.simulators.tools import Tool
+from workbench.simulators.tools import InstalledTool
 from workbench.simulators.trust import doubt
 from workbench.study.model import Simulator
 from workbench.study.points import Measured, MeasurementError
@@ -32,7 +32,7 @@ class Bench:
 
     def __init__(
         self,
-        identify: Callable[[Simulator], Tool],
+        identify: Callable[[Simulator], InstalledTool],
         cancelled: Callable[[], bool] = lambda: False,
         workers: int = WORKERS,
     ) -> None:
@@ -45,7 +45,7 @@ class Bench:
         """Whether the last `settle` left out a run for that reason."""
         self._results: dict[str, Mapping[str, Fraction] | MeasurementError] = {}
         self._identify, self._cancelled = identify, cancelled
-        self._tools: dict[str, Tool] = {}
+        self._tools: dict[str, InstalledTool] = {}
         self._abandoned = threading.Event()
 
     def __call__(self, simulator: Simulator, inputs: Mapping[str, Quantity]) -> Mapping[str, Quantity]:
@@ -61,18 +61,18 @@ class Bench:
         tool = self.tool(simulator)
         return _quantities(simulator, self._result(tool, runs.key_of(tool, _decimals(simulator, inputs))))
 
-    def tool(self, simulator: Simulator) -> Tool:
+    def tool(self, simulator: Simulator) -> InstalledTool:
         if simulator.name not in self._tools or self._tools[simulator.name].simulator != simulator:
             self._tools[simulator.name] = self._identify(simulator)
         return self._tools[simulator.name]
 
-    def require_ready(self, tool: Tool) -> None:
+    def require_ready(self, tool: InstalledTool) -> None:
         if tool.fault:
             raise Unavailable(tool.fault)
         if why := doubt(tool):
             raise Untrusted(f"{why}. Look at it in the Simulators tab, or with: {_trust_command(tool)}")
 
-    def require_known_results(self, tool: Tool) -> None:
+    def require_known_results(self, tool: InstalledTool) -> None:
         if lost := runs.interrupted(tool):
             raise _unknown(tool, lost[0].description)
 
@@ -116,7 +116,7 @@ class Bench:
     def _stopped(self) -> bool:
         return self._abandoned.is_set() or self._cancelled()
 
-    def _run(self, tool: Tool, key: str, inputs: Mapping[str, str]) -> Mapping[str, Fraction]:
+    def _run(self, tool: InstalledTool, key: str, inputs: Mapping[str, str]) -> Mapping[str, Fraction]:
         with runs.turn(tool, key, self._stopped):
             if key not in self._results:
                 try:
@@ -125,7 +125,7 @@ class Bench:
                     self._results[key] = error
         return self._result(tool, key)
 
-    def _launch(self, tool: Tool, key: str, inputs: Mapping[str, str]) -> Mapping[str, Fraction]:
+    def _launch(self, tool: InstalledTool, key: str, inputs: Mapping[str, str]) -> Mapping[str, Fraction]:
         if runs.was_interrupted(tool, key):
             raise _unknown(tool, "an earlier run with these values")
         self.require_ready(now := self._identify(tool.simulator))
@@ -140,7 +140,7 @@ class Bench:
             runs.keep(tool, key, outputs)
         return outputs
 
-    def _result(self, tool: Tool, key: str) -> Mapping[str, Fraction]:
+    def _result(self, tool: InstalledTool, key: str) -> Mapping[str, Fraction]:
         if key not in self._results:
             self.require_ready(tool)
             if (outputs := runs.cached(tool, key)) is None:
@@ -163,11 +163,11 @@ def _quantities(simulator: Simulator, numbers: Mapping[str, Fraction]) -> dict[s
     return {name: Quantity(numbers[name], output.unit) for name, output in simulator.outputs.items()}
 
 
-def _trust_command(tool: Tool) -> str:
+def _trust_command(tool: InstalledTool) -> str:
     return f"workbench trust {shlex.quote(tool.study.name)}"
 
 
-def _unknown(tool: Tool, run: str) -> UnknownResult:
+def _unknown(tool: InstalledTool, run: str) -> UnknownResult:
     return UnknownResult(
         f"{run} was interrupted, so its result is unknown. "
         f"Allow it to be repeated in the Simulators tab, or with: {_trust_command(tool)} --repeat"

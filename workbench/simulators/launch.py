@@ -17,12 +17,12 @@ from workbench.simulators.child import FAILURE, FLAG, RESULT
 from workbench.simulators.errors import ToolFailed, Unavailable, Untrusted
 from workbench.simulators.outputs import read_outputs
 from workbench.simulators.processes import read_text, run_process
-from workbench.simulators.tools import Tool, file_hash
+from workbench.simulators.tools import InstalledTool, file_hash
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
 
-def launch(tool: Tool, inputs: Mapping[str, str], cancelled: Callable[[], bool]) -> dict[str, Fraction]:
+def launch(tool: InstalledTool, inputs: Mapping[str, str], cancelled: Callable[[], bool]) -> dict[str, Fraction]:
     """`inputs` are decimals in the units that the tool expects. Returns its checked outputs."""
     entry = tool.simulator
     given = "{" + ", ".join(f"{json.dumps(name)}: {number}" for name, number in inputs.items()) + "}\n"
@@ -48,7 +48,7 @@ def launch(tool: Tool, inputs: Mapping[str, str], cancelled: Callable[[], bool])
             raise ToolFailed(f"{error}{printed.last_words if printed.errors.strip() else ''}") from None
 
 
-def _furnish(tool: Tool, scratch: Path, inputs: Mapping[str, str]) -> Path:
+def _furnish(tool: InstalledTool, scratch: Path, inputs: Mapping[str, str]) -> Path:
     """Copy the files, each to its own place relative to the working folder, which is returned."""
     home = tool.study.parent
     places = {name: Path(os.path.normpath(home / name)) for name in tool.files if not Path(name).is_absolute()}
@@ -80,7 +80,7 @@ def _fill(text: str, inputs: Mapping[str, str], place: str) -> str:
     return _PLACEHOLDER.sub(number, text)
 
 
-def _request(tool: Tool, inputs: str) -> str:
+def _request(tool: InstalledTool, inputs: str) -> str:
     entry = tool.simulator
     return json.dumps(
         {

@@ -34,7 +34,7 @@ _INHERITED = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Printed:
+class ProcessOutput:
     output: str
     errors: str
 
@@ -66,7 +66,7 @@ def run_process(
     timeout: float,
     cancelled: Callable[[], bool],
     variables: Iterable[str] = (),
-) -> Printed:
+) -> ProcessOutput:
     """Run to a clean exit, or raise. Its streams are files, so that no pipe can fill, or be held open by an orphan."""
     if termination.requested.is_set():
         raise Cancelled
@@ -95,7 +95,7 @@ def run_process(
             _running.discard(tree)
         if termination.requested.is_set():
             raise Cancelled
-        printed = Printed(read_text(stdout), read_text(stderr))
+        printed = ProcessOutput(read_text(stdout), read_text(stderr))
     if (code := process.returncode) < 0:
         raise ToolFailed(f"it crashed: {signal.strsignal(-code) or -code}{printed.last_words}")
     if code:

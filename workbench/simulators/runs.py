@@ -20,7 +20,7 @@ from workbench.files import sync_folder, write_atomically
 from workbench.formats import NewerFormat, check_format
 from workbench.locations import cache_folder, data_folder
 from workbench.simulators.errors import Cancelled
-from workbench.simulators.tools import Tool, digest
+from workbench.simulators.tools import InstalledTool, digest
 
 FORMAT = 1
 _FMU_FORMAT = 2
@@ -33,11 +33,11 @@ class Interrupted:
     description: str
 
 
-def key_of(tool: Tool, inputs: Mapping[str, str]) -> str:
+def key_of(tool: InstalledTool, inputs: Mapping[str, str]) -> str:
     return digest([FORMAT, tool.parts, dict(inputs)])
 
 
-def cached(tool: Tool, key: str) -> dict[str, Fraction] | None:
+def cached(tool: InstalledTool, key: str) -> dict[str, Fraction] | None:
     """A damaged entry, or one of another format, is merely absent."""
     try:
         stored = json.loads(_result_path(key).read_bytes())
@@ -47,14 +47,14 @@ def cached(tool: Tool, key: str) -> dict[str, Fraction] | None:
         return None
 
 
-def keep(tool: Tool, key: str, outputs: Mapping[str, Fraction]) -> None:
+def keep(tool: InstalledTool, key: str, outputs: Mapping[str, Fraction]) -> None:
     with contextlib.suppress(OSError):
         _result_path(key).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(_result_path(key), json.dumps(_result(tool, key, outputs)).encode())
 
 
 @contextlib.contextmanager
-def turn(tool: Tool, key: str, cancelled: Callable[[], bool]) -> Iterator[None]:
+def turn(tool: InstalledTool, key: str, cancelled: Callable[[], bool]) -> Iterator[None]:
     """Wait for any other thread or process that is making the same run."""
     lock = _lock(_intent_path(tool, key))
     while not lock.is_locked:
@@ -69,7 +69,7 @@ def turn(tool: Tool, key: str, cancelled: Callable[[], bool]) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def intending(tool: Tool, key: str, inputs: Mapping[str, str]) -> Iterator[None]:
+def intending(tool: InstalledTool, key: str, inputs: Mapping[str, str]) -> Iterator[None]:
     """A failure and a cancellation are ends that were seen. Only the end of this process leaves the intent behind."""
     path = _intent_path(tool, key)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -84,12 +84,12 @@ def intending(tool: Tool, key: str, inputs: Mapping[str, str]) -> Iterator[None]
         sync_folder(path.parent)
 
 
-def was_interrupted(tool: Tool, key: str) -> bool:
+def was_interrupted(tool: InstalledTool, key: str) -> bool:
     """To be asked during the run's turn."""
     return _intent_path(tool, key).exists()
 
 
-def interrupted(tool: Tool) -> tuple[Interrupted, ...]:
+def interrupted(tool: InstalledTool) -> tuple[Interrupted, ...]:
     found = []
     for path in sorted(_intent_path(tool, "").parent.glob("*.json")):
         with contextlib.suppress(Timeout, FileNotFoundError), _lock(path).acquire(timeout=0):
@@ -113,7 +113,7 @@ def describe_intent(content: bytes) -> str:
         return "a run whose record is damaged"
 
 
-def _result(tool: Tool, key: str, outputs: Mapping[str, Fraction]) -> dict[str, object]:
+def _result(tool: InstalledTool, key: str, outputs: Mapping[str, Fraction]) -> dict[str, object]:
     numbers = {name: str(number) for name, number in outputs.items()}
     return {"format": _FMU_FORMAT if tool.simulator.fmu else FORMAT, "outputs": numbers, "hash": digest([key, numbers])}
 
@@ -122,7 +122,7 @@ def _result_path(key: str) -> Path:
     return cache_folder() / "simulator-results" / key[:2] / f"{key}.json"
 
 
-def _intent_path(tool: Tool, key: str) -> Path:
+def _intent_path(tool: InstalledTool, key: str) -> Path:
     return data_folder() / "simulator-runs" / digest([str(tool.study), tool.name])[:16] / f"{key}.json"
 
 

@@ -27,7 +27,7 @@ _SOURCES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Tool:
+class InstalledTool:
     simulator: Simulator
     study: Path
     program: str
@@ -80,7 +80,7 @@ class Tool:
         return tuple((label, visible(text)) for label, text in lines if text)
 
 
-def identify(simulator: Simulator, study: Path, file_names: Iterable[str]) -> Tool:
+def identify(simulator: Simulator, study: Path, file_names: Iterable[str]) -> InstalledTool:
     folder = study.parent
     files = {name: file_hash(folder / name) for name in file_names}
     program, program_hash, fault = _program(simulator, folder)
@@ -88,7 +88,7 @@ def identify(simulator: Simulator, study: Path, file_names: Iterable[str]) -> To
         fault = fault or f"the file {missing[0]} is missing or cannot be read"
     if secrets := list(filter(SECRET.search, re.split(r"[\s,]+", simulator.options.get("environment", "")))):
         fault = f"it asks for the environment variable {secrets[0]}, and no key or password is given to a tool"
-    return Tool(simulator, study, program, program_hash, files, fault)
+    return InstalledTool(simulator, study, program, program_hash, files, fault)
 
 
 def visible(text: str) -> str:

@@ -12,7 +12,7 @@ from workbench.files import decode, write_atomically
 from workbench.formats import NewerFormat, check_format
 from workbench.locations import settings_folder
 from workbench.simulators.errors import StoreError
-from workbench.simulators.tools import Tool
+from workbench.simulators.tools import InstalledTool
 
 FORMAT = 1
 _Studies = dict[str, dict[str, dict[str, str]]]
@@ -23,7 +23,7 @@ def trust_path() -> Path:
     return settings_folder() / "trusted-tools.json"
 
 
-def doubt(tool: Tool) -> str:
+def doubt(tool: InstalledTool) -> str:
     """Why the tool may not run, or nothing if it is trusted exactly as it is."""
     trusted, parts = _read().get(str(tool.study), {}).get(tool.name), _parts(tool)
     if trusted is None:
@@ -32,7 +32,7 @@ def doubt(tool: Tool) -> str:
     return f"{' and '.join(changed)} changed after it was trusted" if changed else ""
 
 
-def set_trust(tools: Iterable[Tool], trusted: bool) -> None:
+def set_trust(tools: Iterable[InstalledTool], trusted: bool) -> None:
     """Trust the tools as they were when identified, which is what the user was shown; or cease to."""
     path = trust_path()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -47,7 +47,7 @@ def set_trust(tools: Iterable[Tool], trusted: bool) -> None:
         write_atomically(path, json.dumps(stored, indent=1).encode() + b"\n", private=True)
 
 
-def _parts(tool: Tool) -> dict[str, str]:
+def _parts(tool: InstalledTool) -> dict[str, str]:
     return tool.parts | {"its time-out": f"{tool.simulator.timeout:g}"}
 
 

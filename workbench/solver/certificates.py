@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
-from workbench.proofs.certificate import Branch, Certificate, Combine, Lemma, Narrow, Shave, Step
-from workbench.proofs.terms import Term
+from workbench.proofs.certificate import Certificate, Combine, Lemma, Narrow, ProofBranch, Shave, Step
+from workbench.proofs.terms import ProofNode
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving import box
 from workbench.solver.proving.trail import Proof
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import Graph
 from workbench.solver.watch import Clock
 from workbench.study.model import Study
@@ -19,13 +19,13 @@ from workbench.study.model import Study
 
 def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certificate | None:
     """The search's proof as a certificate, not yet checked."""
-    compiled, names = Compiled(study), tuple(constraints)
+    compiled, names = CompiledStudy(study), tuple(constraints)
     enquiry = Enquiry(compiled, names, None, None, clock, keep_steps=True, sweeps=False)
     enquiry.decide()
     return write_down(compiled, names, enquiry.proof) if enquiry.proof else None
 
 
-def write_down(compiled: Compiled, names: Sequence[str], whole: Proof) -> Certificate:
+def write_down(compiled: CompiledStudy, names: Sequence[str], whole: Proof) -> Certificate:
     study, graph, proofs = compiled.study, compiled.graph, list(_preorder(whole))
     conditions = {
         root: (name, scenario)
@@ -74,14 +74,14 @@ class _Writer:
         self._graph, self._places = graph, {node: place for place, node in enumerate(nodes)}
         self.terms = [graph.terms[node]._replace(operands=self._placed(graph.operands[node])) for node in nodes]
 
-    def branches(self, proof: Proof) -> Iterator[Branch]:
+    def branches(self, proof: Proof) -> Iterator[ProofBranch]:
         """A cut is a split whose lower side is refuted at once, so the proof goes on in its upper side."""
         steps: list[Step] = []
         for cause, group in groupby(proof.steps, key=lambda step: step[0]):
             trail = list(group)
             if isinstance(cause, box.Cut):
                 total = self._places[trail[0][1]] = self._sum(cause.parts)
-                yield Branch(tuple(steps), (total, Fraction(cause.floor)))
+                yield ProofBranch(tuple(steps), (total, Fraction(cause.floor)))
                 yield from self._refuted(cause, total)
                 steps = []
             elif isinstance(cause, box.Combination):
@@ -90,18 +90,18 @@ class _Writer:
             else:
                 # The checker narrows both ends in one step, where the trail has a step for each.
                 steps += [step for step, _ in groupby(self._step(cause, *step[1:]) for step in trail)]
-        yield Branch(tuple(steps), proof.split and (self._places[proof.split[0]], Fraction(proof.split[1])))
+        yield ProofBranch(tuple(steps), proof.split and (self._places[proof.split[0]], Fraction(proof.split[1])))
 
-    def _refuted(self, cut: box.Cut, total: int) -> Iterator[Branch]:
+    def _refuted(self, cut: box.Cut, total: int) -> Iterator[ProofBranch]:
         whole = self._sum(cut.whole_parts)
-        yield Branch((), (whole, Fraction(cut.point)))
+        yield ProofBranch((), (whole, Fraction(cut.point)))
         for side, pull in zip(cut.sides, cut.pulls, strict=True):
             step = self._combined(side, ())
             lemmas = (*step.lemmas, Lemma("sum", total), Lemma("sum", whole))
-            yield Branch((Combine(lemmas, (*step.weights, Fraction(1), Fraction(-pull)), ()),))
+            yield ProofBranch((Combine(lemmas, (*step.weights, Fraction(1), Fraction(-pull)), ()),))
 
     def _sum(self, parts: Mapping[int, float]) -> int:
-        self.terms.append(Term("sum", self._placed(parts), (0, *map(Fraction, parts.values()))))
+        self.terms.append(ProofNode("sum", self._placed(parts), (0, *map(Fraction, parts.values()))))
         return len(self.terms) - 1
 
     def _combined(self, cause: box.Combination, columns: Iterable[int]) -> Combine:

@@ -13,9 +13,9 @@ from workbench.solver.conflicts.minimal import Conflict, Conflicts, find_conflic
 from workbench.solver.effort import Effort
 from workbench.solver.enquiry import Enquiry, narrowed
 from workbench.solver.proving.trail import Proof
-from workbench.solver.results import Answer, Attempt, Bounds
-from workbench.solver.terms.compiled import Compiled
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.results import Bounds, SolverAnswer, UndecidedAttempt
+from workbench.solver.terms.compiled import CompiledStudy
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.model import Design, Study
 
 FINDING_SHARE = 4 / 5
@@ -25,16 +25,16 @@ SLOWER = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class CheckerRuling:
     """With neither a certificate nor a fault, the proof is not yet checked."""
 
     certificate: Certificate | None = None
     fault: str = ""
     """The rejection, in words for the engineer."""
 
-    def on(self, answer: Answer) -> Answer:
+    def on(self, answer: SolverAnswer) -> SolverAnswer:
         if self.fault:
-            return Answer("undecided", attempt=Attempt("rejected", self.fault))
+            return SolverAnswer("undecided", attempt=UndecidedAttempt("rejected", self.fault))
         if self.certificate is None:
             return answer
         used = self.certificate.constraints
@@ -48,7 +48,7 @@ def decide_checked(
     checking: float = 1.0,
     start: Design | None = None,
     watch: Watch | None = None,
-) -> Answer:
+) -> SolverAnswer:
     """The verdict to show. A paradox's proof is checked for the share `checking` of the time that the search left."""
     answer, ruling = decide_with_ruling(study, time_limit, checking=checking, start=start, watch=watch)
     return ruling.on(answer)
@@ -62,13 +62,13 @@ def decide_with_ruling(
     checking: float = 1.0,
     start: Design | None = None,
     watch: Watch | None = None,
-) -> tuple[Answer, Ruling]:
+) -> tuple[SolverAnswer, CheckerRuling]:
     """The solver's own answer, and what the checker makes of the proof that came with it."""
-    compiled, clock = Compiled(study), Clock(time_limit, watch)
+    compiled, clock = CompiledStudy(study), Clock(time_limit, watch)
     enquiry = Enquiry(compiled, None, None, start, clock, keep_steps=True)
     answer = enquiry.decide()
     if answer.verdict != "paradox":
-        return answer, Ruling()
+        return answer, CheckerRuling()
     effort = Effort(clock.remaining * checking, watch)
     if enquiry.proof is None or enquiry.proof.swept:
         return answer, rule_on_paradox(study, answer.core, effort.seconds(1), watch)
@@ -76,23 +76,25 @@ def decide_with_ruling(
 
 
 def checked(
-    study: Study, answer: Answer, seconds: float, watch: Watch | None = None, bounds: Bounds | None = None
-) -> Answer:
+    study: Study, answer: SolverAnswer, seconds: float, watch: Watch | None = None, bounds: Bounds | None = None
+) -> SolverAnswer:
     """An answer of the solver's as it may be shown. `bounds` are those of the question."""
     if answer.verdict != "paradox" or answer.certified or not answer.core:
         return answer
     return rule_on_paradox(_within(study, bounds) if bounds else study, answer.core, seconds, watch).on(answer)
 
 
-def rule_on_paradox(study: Study, core: Sequence[str], seconds: float, watch: Watch | None = None) -> Ruling:
+def rule_on_paradox(study: Study, core: Sequence[str], seconds: float, watch: Watch | None = None) -> CheckerRuling:
     """Prove the paradox again, step by step. The core mostly gives a shorter proof; failing that, all are tried."""
     effort = Effort(seconds, watch)
     first = (
-        _prove(Compiled(study), core, Clock(seconds / 3, watch)) if 0 < len(core) < len(study.blocking) else Ruling()
+        _prove(CompiledStudy(study), core, Clock(seconds / 3, watch))
+        if 0 < len(core) < len(study.blocking)
+        else CheckerRuling()
     )
     if first.certificate or first.fault:
         return first
-    return _prove(Compiled(study), study.blocking, Clock(effort.seconds(1), watch))
+    return _prove(CompiledStudy(study), study.blocking, Clock(effort.seconds(1), watch))
 
 
 def certify(
@@ -103,7 +105,7 @@ def certify(
 
 
 def checked_conflicts(
-    study: Study, time_limit: float, watch: Watch | None = None, verdict: Answer | None = None
+    study: Study, time_limit: float, watch: Watch | None = None, verdict: SolverAnswer | None = None
 ) -> Conflicts:
     """The conflicts that the time allows, each marked as certified or not. One that is rejected is left out."""
     effort, core = Effort(time_limit, watch), verdict.core if verdict else ()
@@ -112,9 +114,9 @@ def checked_conflicts(
     left = effort.seconds(1)
     effort = Effort(max(min(left, SLOWER * (time_limit - left)), time_limit * (1 - FINDING_SHARE)), watch)
     proved = {frozenset(core)} if verdict and verdict.certified else set()
-    compiled, kept, fault = Compiled(study), [], ""
+    compiled, kept, fault = CompiledStudy(study), [], ""
     for position, conflict in enumerate(conflicts.found):
-        ruling, known = Ruling(), frozenset(conflict.constraints) in proved
+        ruling, known = CheckerRuling(), frozenset(conflict.constraints) in proved
         if not known and not effort.spent:
             share = 1 / min(2, len(conflicts.found) - position)
             ruling = _prove(compiled, conflict.constraints, Clock(effort.seconds(share), watch))
@@ -126,35 +128,35 @@ def checked_conflicts(
     return replace(conflicts, found=tuple(kept), complete=conflicts.complete and not fault, fault=fault)
 
 
-def in_light_of(conflicts: Conflicts, verdict: Answer) -> Answer:
+def in_light_of(conflicts: Conflicts, verdict: SolverAnswer) -> SolverAnswer:
     """One certified conflict certifies a paradox. Without one, a rejected conflict rejects it."""
     if verdict.certified or any(conflict.certified for conflict in conflicts.found):
         return replace(verdict, certified=True)
-    return Ruling(fault=conflicts.fault).on(verdict)
+    return CheckerRuling(fault=conflicts.fault).on(verdict)
 
 
 @collecting_seldom()
-def _prove(compiled: Compiled, constraints: Sequence[str], clock: Clock) -> Ruling:
+def _prove(compiled: CompiledStudy, constraints: Sequence[str], clock: Clock) -> CheckerRuling:
     enquiry = Enquiry(compiled, constraints, None, None, clock, keep_steps=True, sweeps=False)
     if enquiry.decide().design is not None:
         return _rejection("a design meets the constraints that it names")
-    return _rule(compiled, constraints, enquiry.proof, clock) if enquiry.proof else Ruling()
+    return _rule(compiled, constraints, enquiry.proof, clock) if enquiry.proof else CheckerRuling()
 
 
-def _rule(compiled: Compiled, constraints: Sequence[str], proof: Proof, clock: Clock) -> Ruling:
+def _rule(compiled: CompiledStudy, constraints: Sequence[str], proof: Proof, clock: Clock) -> CheckerRuling:
     try:
         clock.report("Checking the proof")
         certificate = write_down(compiled, constraints, proof)
         check(compiled.study, certificate, lambda: clock.report("Checking the proof"))
     except CertificateError as error:
         return _rejection(str(error))
-    except Stopped:
-        return Ruling()
-    return Ruling(certificate)
+    except TimeUp:
+        return CheckerRuling()
+    return CheckerRuling(certificate)
 
 
-def _rejection(cause: str) -> Ruling:
-    return Ruling(
+def _rejection(cause: str) -> CheckerRuling:
+    return CheckerRuling(
         fault=f"The solver claimed a conflict, but the proof checker rejected its proof: {cause}. "
         "This is a fault in CAAF Workbench, not in your study."
     )

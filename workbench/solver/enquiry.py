@@ -15,19 +15,19 @@ from typing import Literal
 from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.formulas.intervals import HUGE, TINY, enclose
-from workbench.solver.designs.finding import Finder, Objective, Point
-from workbench.solver.linear.direct import FEW, MOST_ROWS, Direct
+from workbench.solver.designs.finding import DesignFinder, Point, SearchObjective
+from workbench.solver.linear.direct import FEW, MOST_ROWS, LinearSolve
 from workbench.solver.linear.duals import as_proof
 from workbench.solver.linear.rows import NotLinear
 from workbench.solver.proving.box import GIVEN, REQUIRED, Box, Empty
-from workbench.solver.proving.demands import Part
+from workbench.solver.proving.demands import Subproblem
 from workbench.solver.proving.propagation import propagate
-from workbench.solver.proving.search import Search
+from workbench.solver.proving.search import ProofSearch
 from workbench.solver.proving.trail import Proof, both
-from workbench.solver.results import Answer, Attempt, Bounds, Optimum
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.results import Bounds, Optimum, SolverAnswer, UndecidedAttempt
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import OutOfScale
-from workbench.solver.watch import Clock, Stopped
+from workbench.solver.watch import Clock, TimeUp
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable
 from workbench.wording import counted
@@ -46,7 +46,7 @@ class _Learnt(Exception):
 class Enquiry:
     def __init__(
         self,
-        compiled: Compiled,
+        compiled: CompiledStudy,
         constraints: Iterable[str] | None,
         bounds: Bounds | None,
         start: Design | None,
@@ -65,12 +65,12 @@ class Enquiry:
             self.ranges[name] = narrowed(study.variables[name], low, high)
         self._start = dict(start or {})
         self._owners: dict[int, list[str]] = {}
-        self._searches: list[Search] = []
+        self._searches: list[ProofSearch] = []
         self._box: Box | None = None
         self._learnt, self._sweeps = 0, sweeps
         self.proof: Proof | None = None
 
-    def root(self, *further: int, objective: int | None = None) -> tuple[Box, Part]:
+    def root(self, *further: int, objective: int | None = None) -> tuple[Box, Subproblem]:
         """The propagated box of the whole question. Raises `Empty`."""
         self._owners = {root: [] for root in further}
         for name in self._names:
@@ -78,7 +78,7 @@ class Enquiry:
             for root in self._compiled.roots(name).values():
                 self._owners.setdefault(root, []).append(name)
         graph = self._graph
-        part = Part.of(graph, list(self._owners), *(() if objective is None else (objective,)))
+        part = Subproblem.of(graph, list(self._owners), *(() if objective is None else (objective,)))
         box = self._box = Box(graph)
         for name in self._narrowed:
             if name in graph.named:
@@ -89,9 +89,9 @@ class Enquiry:
         propagate(box, part.nodes, clock=self._clock)
         return box, part
 
-    def decide(self) -> Answer:
+    def decide(self) -> SolverAnswer:
         if any(self.ranges[name][0] > self.ranges[name][1] for name in self._narrowed):
-            return Answer("paradox")
+            return SolverAnswer("paradox")
         try:
             while True:
                 try:
@@ -99,7 +99,7 @@ class Enquiry:
                     break
                 except _Learnt:
                     self._clock.report("Allowing for tolerances")
-        except Stopped as stop:
+        except TimeUp as stop:
             if stop.cancelled:
                 return self._undecided("cancelled", "The search was cancelled.")
             answer = self._undecided("time", "The time ran out before a design or a proof was found.")
@@ -107,18 +107,20 @@ class Enquiry:
             answer = self._unproved("A formula has a coefficient beyond 1e100 or below 1e-100 in SI units.")
         if answer.design is not None and self._simulated:
             reason = f"Only a simulator can check {', '.join(self._simulated)}. A design meets the other constraints."
-            return Answer("undecided", attempt=Attempt("simulator", reason, (), answer.design, self._simulated))
+            return SolverAnswer(
+                "undecided", attempt=UndecidedAttempt("simulator", reason, (), answer.design, self._simulated)
+            )
         return answer
 
-    def _decide(self) -> Answer:
+    def _decide(self) -> SolverAnswer:
         if self._start and self._passes(design := self._design({})):
-            return Answer("feasible", design)
+            return SolverAnswer("feasible", design)
         if direct := self.direct():
             if direct.contradiction:
                 self.proof = as_proof(direct.contradiction, self._compiled) if self._keep_steps else None
                 return self._conflict({row.constraint for row, _ in direct.contradiction})
             if found := self._first_passing(direct):
-                return Answer("feasible", found)
+                return SolverAnswer("feasible", found)
         try:
             box, whole = self.root()
         except Empty as empty:
@@ -126,7 +128,7 @@ class Enquiry:
         # Where values overflow, floats cannot recognise a design, but the assertion engine can.
         overflows = max(box.low, default=0) >= HUGE or min(box.high, default=0) <= -HUGE
         if overflows and (guess := self._guessed_exactly()) is not None:
-            return Answer("feasible", guess)
+            return SolverAnswer("feasible", guess)
         self._clock.check()
         parts = whole.components(self._graph)
         # Each call of the assertion engine reads the whole design, so many parts are first judged only together.
@@ -140,22 +142,22 @@ class Enquiry:
             "Some limits come so close to each other, or to an undefined value, that no design or proof was found."
         )
 
-    def direct(self, target: str | Derived | None = None, sign: int = 1) -> Direct | None:
+    def direct(self, target: str | Derived | None = None, sign: int = 1) -> LinearSolve | None:
         """The question as one linear programme, if it is one."""
         if len(self.ranges) <= FEW or len(self._names) > MOST_ROWS or self._learnt:
             return None
         try:
             costs = {} if target is None else self._compiled.rows.costs(target, sign)
-            return Direct(self._compiled.rows, self._names, costs, self.ranges, self._clock)
+            return LinearSolve(self._compiled.rows, self._names, costs, self.ranges, self._clock)
         except NotLinear:
             return None
 
-    def _first_passing(self, direct: Direct) -> Design | None:
+    def _first_passing(self, direct: LinearSolve) -> Design | None:
         """A vertex leaves no room for tolerances on values."""
         designs = () if self._study.tolerances else direct.designs()
         return next(filter(self._passes, map(self._completed, designs)), None)
 
-    def _settle(self, box: Box, parts: Sequence[Part], judged: bool) -> Answer | None:
+    def _settle(self, box: Box, parts: Sequence[Subproblem], judged: bool) -> SolverAnswer | None:
         self._searches = [self._search(box, part, None, judged) for part in parts]
         turns = deque((search, search.run(self._guess(search.part))) for search in self._searches)
         while turns:
@@ -168,15 +170,15 @@ class Enquiry:
         if all(search.finder.best is not None for search in self._searches):
             design = self._design({n: v for search in self._searches for n, v in (search.finder.best or {}).items()})
             if (judged and len(parts) == 1) or self._passes(design):
-                return Answer("feasible", design)
+                return SolverAnswer("feasible", design)
         return None
 
-    def _unproved(self, reason: str) -> Answer:
+    def _unproved(self, reason: str) -> SolverAnswer:
         """Floats may be unable to see that a point is a design, so the assertion engine gets the last word."""
         if self._passes(nearest := self._nearest()):
-            return Answer("feasible", nearest)
+            return SolverAnswer("feasible", nearest)
         if (guess := self._guessed_exactly()) is not None:
-            return Answer("feasible", guess)
+            return SolverAnswer("feasible", guess)
         if any(end and not TINY <= abs(end) <= HUGE for ends in self.ranges.values() for end in ends):
             reason = "A range reaches beyond 1e100 or below 1e-100, where no design can be searched for. Rescale it."
         return self._undecided("precision", reason)
@@ -208,9 +210,9 @@ class Enquiry:
                     return Optimum("feasible", vertex, value, sign * min(floor, sign * value), True)
             node, defined = self._compiled.measure(target, sign)
             stepped = any(self._graph.kinds[each] in ("floor", "if") for each in self._graph.cone([node]))
-            objective = Objective(node, gap)
+            objective = SearchObjective(node, gap)
             if stepped or not self._graph.constant[defined]:
-                objective = Objective(node, gap, partial(self._reaches, target, sign, stepped))
+                objective = SearchObjective(node, gap, partial(self._reaches, target, sign, stepped))
             while True:
                 try:
                     search = self._objective_search(objective, defined)
@@ -221,7 +223,7 @@ class Enquiry:
                 except _Learnt:
                     if search and search.finder.best is not None:
                         self._start = dict(self._design(search.finder.best))
-        except (Stopped, OutOfScale, Empty):
+        except (TimeUp, OutOfScale, Empty):
             pass
         design = self._design(search.finder.best or {}) if search else self._start
         value = self._value(target, design, sign)
@@ -232,12 +234,12 @@ class Enquiry:
             exact = _least_allowed(study.variables[target], self.ranges[target], exact, sign)
         return Optimum("feasible", design, value, sign * min(exact, sign * value), search.proof is not None)
 
-    def _objective_search(self, objective: Objective, defined: int) -> Search:
+    def _objective_search(self, objective: SearchObjective, defined: int) -> ProofSearch:
         graph = self._graph
         box, whole = self.root(defined, objective=objective.node)
-        reach = Part.of(graph, [defined], objective.node).variables
+        reach = Subproblem.of(graph, [defined], objective.node).variables
         linked = [part for part in whole.components(graph) if not set(part.variables).isdisjoint(reach)]
-        part = Part.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
+        part = Subproblem.of(graph, [defined, *[root for part in linked for root in part.roots]], objective.node)
         return self._search(box, part, objective, True)
 
     def _reaches(self, target: str | Derived, sign: int, stepped: bool, point: Point, claimed: float) -> bool:
@@ -255,13 +257,13 @@ class Enquiry:
             return None
         return round_to(Fraction(repr(value)), 12, "up" if sign > 0 else "down")
 
-    def _search(self, box: Box, part: Part, objective: Objective | None, judged: bool) -> Search:
+    def _search(self, box: Box, part: Subproblem, objective: SearchObjective | None, judged: bool) -> ProofSearch:
         names = tuple(dict.fromkeys(name for root in part.roots for name in self._owners[root]))
         judge: Callable[[Point], bool] = partial(self._judge, names) if judged else lambda point: True
-        finder = Finder(box, part, judge, self._clock, objective, self._compiled.equations)
-        return Search(finder, self.ranges, self._clock, self._keep_steps, self._sweeps)
+        finder = DesignFinder(box, part, judge, self._clock, objective, self._compiled.equations)
+        return ProofSearch(finder, self.ranges, self._clock, self._keep_steps, self._sweeps)
 
-    def _guess(self, part: Part) -> Point:
+    def _guess(self, part: Subproblem) -> Point:
         variables = ((node, self._graph.variables[self._graph.terms[node].name]) for node in part.variables)
         starts = ((node, self._start.get(variable.name, variable.start)) for node, variable in variables)
         return {node: float(start) for node, start in starts if start is not None}
@@ -308,14 +310,14 @@ class Enquiry:
                 found[name] = self._allowed(name, _middling(*self.ranges[name]) if start is None else start)
         return {name: found[name] for name in self._study.variables}
 
-    def _paradox(self, proof: Proof) -> Answer:
+    def _paradox(self, proof: Proof) -> SolverAnswer:
         assert self._box is not None
         proof.extend_back(self._graph, self._box.trail)
         self.proof = proof
         return self._conflict({self._owners[root][0] for root in proof.roots})
 
-    def _conflict(self, core: set[str]) -> Answer:
-        return Answer("paradox", core=tuple(name for name in self._study.constraints if name in core))
+    def _conflict(self, core: set[str]) -> SolverAnswer:
+        return SolverAnswer("paradox", core=tuple(name for name in self._study.constraints if name in core))
 
     def _suspects(self) -> Sequence[str]:
         """The constraints worth assessing at the nearest miss. On a large study, all of them would take too long."""
@@ -337,14 +339,14 @@ class Enquiry:
                 point |= search.finder.best or {node: float(f"{near[node]:.12g}") for node in search.part.variables}
         return self._design(point)
 
-    def _undecided(self, cause: Literal["time", "cancelled", "precision"], reason: str) -> Answer:
+    def _undecided(self, cause: Literal["time", "cancelled", "precision"], reason: str) -> SolverAnswer:
         searches, terms = self._searches, self._graph.terms
         if not searches:
-            return Answer("undecided", attempt=Attempt(cause, reason))
+            return SolverAnswer("undecided", attempt=UndecidedAttempt(cause, reason))
         nearest = self._nearest()
         unmet = () if cause == "cancelled" else assess(self._study, nearest, self._suspects()).unmet
         if cause == "time" and not unmet and len(self._names) <= MOST_ASSESSED and self._passes(nearest):
-            return Answer("feasible", nearest)
+            return SolverAnswer("feasible", nearest)
         open_searches = [search for search in searches if search.finder.best is None]
         share = max((search.ruled_out for search in open_searches), default=0.0)
         boxes = sum(search.examiner.boxes for search in searches)
@@ -356,7 +358,7 @@ class Enquiry:
         )
         splits = sum((search.splits for search in open_searches), Counter[int]())
         narrow = tuple(terms[node].name for node, _ in splits.most_common() if terms[node].name in self.ranges)[:3]
-        return Answer("undecided", attempt=Attempt(cause, reason, tried, nearest, unmet, narrow))
+        return SolverAnswer("undecided", attempt=UndecidedAttempt(cause, reason, tried, nearest, unmet, narrow))
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ Bounds = Mapping[str, tuple[Fraction, Fraction]]
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class UndecidedAttempt:
     """Why there is neither a design nor a proof."""
 
     cause: Literal["time", "cancelled", "precision", "simulator", "rejected"]
@@ -42,13 +42,13 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class SolverAnswer:
     verdict: Verdict
     design: Design | None = None
     """If feasible: a value for every variable, which the assertion engine accepted as these very decimals."""
     core: tuple[str, ...] = ()
     """If a paradox: the constraints that the proof used. They conflict, but fewer of them might too."""
-    attempt: Attempt | None = None
+    attempt: UndecidedAttempt | None = None
     """If undecided."""
     certified: bool = False
     """If a paradox: whether the proof checker has accepted its proof. See `certification.py`."""
@@ -68,4 +68,4 @@ class Optimum:
     tight: bool = False
     """Whether the bracket is as narrow as was asked."""
     certified: bool = False
-    """If a paradox: as in `Answer`."""
+    """If a paradox: as in `SolverAnswer`."""

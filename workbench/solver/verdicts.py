@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from workbench.garbage import collecting_seldom
 from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.box import Empty
-from workbench.solver.results import Answer, Bounds, Optimum, Sense
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.results import Bounds, Optimum, Sense, SolverAnswer
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import OutOfScale
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.model import Derived, Design, Study
 
 TIME_LIMIT = 10.0
@@ -28,7 +28,7 @@ class Solver:
 
     def __init__(self, study: Study) -> None:
         self.study = study
-        self._compiled = Compiled(study)
+        self._compiled = CompiledStudy(study)
 
     def __reduce__(self) -> tuple[type[Solver], tuple[Study]]:
         return Solver, (self.study,)
@@ -42,7 +42,7 @@ class Solver:
         bounds: Bounds | None = None,
         start: Design | None = None,
         watch: Watch | None = None,
-    ) -> Answer:
+    ) -> SolverAnswer:
         return Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch)).decide()
 
     def optimise(
@@ -67,7 +67,7 @@ class Solver:
         try:
             direct = Enquiry(self._compiled, constraints, None, None, Clock(time_limit, watch)).direct()
             return direct.least_broken(fatal) if direct else []
-        except Stopped:
+        except TimeUp:
             return []
 
     def enclose(
@@ -96,7 +96,7 @@ def decide(
     bounds: Bounds | None = None,
     start: Design | None = None,
     watch: Watch | None = None,
-) -> Answer:
+) -> SolverAnswer:
     """Find a design that meets the study's constraints, or prove that none exists, within `time_limit` seconds."""
     return Solver(study).decide(time_limit, constraints=constraints, bounds=bounds, start=start, watch=watch)
 

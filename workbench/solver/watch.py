@@ -59,7 +59,7 @@ class Abandoned(Exception):
         self.cancelled = cancelled
 
 
-class Stopped(Exception):
+class TimeUp(Exception):
     """Unwinds a search whose time is up. It never leaves the solver."""
 
     def __init__(self, cancelled: bool) -> None:
@@ -85,9 +85,9 @@ class Clock:
 
     def check(self) -> None:
         if self._watch.cancelled():
-            raise Stopped(cancelled=True)
+            raise TimeUp(cancelled=True)
         if time.monotonic() > self._deadline:
-            raise Stopped(cancelled=False)
+            raise TimeUp(cancelled=False)
 
     def report(self, stage: str, share: float | None = None) -> None:
         self.check()

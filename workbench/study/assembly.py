@@ -10,17 +10,17 @@ from typing import TypeVar
 
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import quoted
-from workbench.formulas.expansion import Formula
+from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import KEYWORDS, names_in
-from workbench.study.documents import NOUNS, Documents
+from workbench.study.documents import NOUNS, StudyFiles
 from workbench.study.errors import Fault, StudyError
 from workbench.study.families import Families
 from workbench.study.fields import Fields, collecting
 from workbench.study.model import Derived, FrozenCompiler, Parameter, Remarks, Study, Variable
-from workbench.study.recall import Recall
+from workbench.study.recall import ReadingCache
 from workbench.study.scope import NAMED_IN_FORMULAS, StudyScope, leaf_scope
 from workbench.study.sections import data, formulas, functions, process, quantities, sets, unknowns
 from workbench.study.settings import with_settings
@@ -38,7 +38,7 @@ def scope_of(study: Study) -> StudyScope:
 
 
 class Assembly:
-    def __init__(self, documents: Documents, top: Fields, recall: Recall | None = None) -> None:
+    def __init__(self, documents: StudyFiles, top: Fields, recall: ReadingCache | None = None) -> None:
         self._recall = recall
         self._entries, self._faults, self._top = documents.entries, documents.faults, top
         self._failed: set[tuple[str, str]] = set()
@@ -257,7 +257,9 @@ class Assembly:
         return Fields(self._top.file, node.line, key, key, key, node) if node and self._top.has(key) else None
 
 
-def _units_first(order: list[str], reads: Mapping[str, Iterable[str]], parsed: Mapping[str, Formula]) -> list[str]:
+def _units_first(
+    order: list[str], reads: Mapping[str, Iterable[str]], parsed: Mapping[str, MemberFormula]
+) -> list[str]:
     """The same names, with those that give an empty sum its unit before it, unless that would make a cycle."""
     wanted = {
         name: [n for _, term in each.zeros for n in names_in(term)] for name, each in parsed.items() if each.zeros

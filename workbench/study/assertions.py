@@ -20,7 +20,7 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Expression
 from workbench.study import worst_case
 from workbench.study.doubts import Doubt
-from workbench.study.findings import Assessment, Finding, Sides, Status, TraceLine
+from workbench.study.findings import Assessment, ConstraintFinding, Sides, Status, TraceLine
 from workbench.study.limits import MIRRORED, OPPOSITE, limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Derived, Study
 from workbench.study.points import Measured, MeasurementError, Points, Values
@@ -62,7 +62,9 @@ def assess(
     return Assessment(findings, _out_of_range(study, design, complete=constraints is None))
 
 
-def findings_by_case(study: Study, design: Values, measured: Measured | None = None) -> dict[str, dict[str, Finding]]:
+def findings_by_case(
+    study: Study, design: Values, measured: Measured | None = None
+) -> dict[str, dict[str, ConstraintFinding]]:
     """Each constraint's finding in each case in which it applies."""
     points, found = _points(study, design, measured, study.unknowns), {}
     for name, constraint in study.constraints.items():
@@ -211,10 +213,10 @@ def _root_count(points: Points, unknown: str) -> int:
     return max(len(points.roots(unknown, Scenario(case))) for case in (NOMINAL, *points.study.cases))
 
 
-def _findings(study: Study, points: Points, name: str) -> list[Finding]:
+def _findings(study: Study, points: Points, name: str) -> list[ConstraintFinding]:
     blocking = study.constraints[name].blocking
     return [
-        Finding(name, status, blocking, _sides_at(study, points, name, scenario), scenario, why)
+        ConstraintFinding(name, status, blocking, _sides_at(study, points, name, scenario), scenario, why)
         for scenario, status, why in _judge(points, name)
     ]
 

@@ -13,29 +13,31 @@ from workbench.study.model import Study
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class DataGrid:
     name: str
     about: str
     headings: tuple[str, ...]
     rows: tuple[tuple[str | Fraction | None, ...], ...]
 
 
-def data_grids(study: Study) -> Iterator[Grid]:
+def data_grids(study: Study) -> Iterator[DataGrid]:
     for name, table in study.tables.items():
         if isinstance(table, Map):
             width, (down, across) = len(table.columns.knots), table.axes
             headings = (_titled("Input", down.unit), *(show_exact(knot, across.unit) for knot in across.knots))
             rows = ((knot, *table.cells[i * width : (i + 1) * width]) for i, knot in enumerate(down.knots))
-            yield Grid(name, f"{description(table)} {_titled('Outputs', table.output_unit)}:", headings, tuple(rows))
+            yield DataGrid(
+                name, f"{description(table)} {_titled('Outputs', table.output_unit)}:", headings, tuple(rows)
+            )
         else:
             headings = (_titled("Input", table.input_unit), _titled("Output", table.output_unit))
-            yield Grid(name, description(table), headings, table.points)
+            yield DataGrid(name, description(table), headings, table.points)
     for name, catalogue in study.catalogues.items():
         headings = ("Item", *(_titled(attribute, unit) for attribute, unit in catalogue.units.items()))
         items: Iterator[tuple[str | Fraction, ...]] = (
             (label, *(item[attribute] for attribute in catalogue.units)) for label, item in catalogue.items.items()
         )
-        yield Grid(name, f"A catalogue. {catalogue.text}".strip(), headings, tuple(items))
+        yield DataGrid(name, f"A catalogue. {catalogue.text}".strip(), headings, tuple(items))
 
 
 def _titled(words: str, unit: Unit) -> str:

@@ -11,7 +11,7 @@ from workbench.formulas.errors import quoted
 from workbench.study.errors import Fault, refusal
 from workbench.study.fields import Fields, collecting
 from workbench.study.model import SourceFile
-from workbench.study.nodes import Node, Pairs, Text, compose
+from workbench.study.nodes import Node, Pairs, TextNode, compose
 
 FORMAT = 1
 MAX_ENTRIES = 50_000
@@ -39,7 +39,7 @@ KEYS = tuple(dict.fromkeys((*_HEADER, *NOUNS, *_STUDY_ONLY)))
 
 
 @dataclass
-class Documents:
+class StudyFiles:
     """`fetch` gives an included file's text by its path from the study's folder, or raises StudyError."""
 
     folder: Path
@@ -68,7 +68,9 @@ class Documents:
                 raise top.error(f"An included file cannot have '{key}'. Move it to the study.", key)
         for node in top.items("include"):
             with collecting(self.faults):
-                entry = Fields(file, node.line, "include", node.text if isinstance(node, Text) else "", "include", node)
+                entry = Fields(
+                    file, node.line, "include", node.text if isinstance(node, TextNode) else "", "include", node
+                )
                 self._include(entry.expect("file", "version", short="file"), (*including, source.name))
         for section in NOUNS:
             with collecting(self.faults):
@@ -119,7 +121,7 @@ class Documents:
 def described(section: str, name: str, node: Node) -> str:
     """An entry as a fault names it, with the workbook cell that it came from."""
     cell = node.values.get("cell") if isinstance(node, Pairs) else None
-    return f"{NOUNS[section]} {quoted(name)}" + (f" ({cell.text})" if isinstance(cell, Text) else "")
+    return f"{NOUNS[section]} {quoted(name)}" + (f" ({cell.text})" if isinstance(cell, TextNode) else "")
 
 
 def _require_format(top: Fields, faults: list[Fault]) -> None:

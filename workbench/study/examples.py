@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.formulas.decimals import show
 from workbench.study.assertions import Measured
-from workbench.study.findings import Finding, Status
+from workbench.study.findings import ConstraintFinding, Status
 from workbench.study.model import Example, Study
 from workbench.study.ordering import assess_in_order
 from workbench.study.values import with_values
@@ -42,7 +42,7 @@ def run_example(study: Study, example: Example, measured: Measured | None = None
     return ExampleResult(example, worst.status, _describe(worst))
 
 
-def _describe(finding: Finding) -> str:
+def _describe(finding: ConstraintFinding) -> str:
     if finding.status == "error":
         return f"{finding.constraint} gives an error. {finding.message}"
     outcome = f"{finding.constraint} {'passes' if finding.status == 'pass' else 'fails'}"

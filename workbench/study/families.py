@@ -11,13 +11,13 @@ from workbench.formulas import tree
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, UndefinedName
 from workbench.formulas.parser import parse_clauses, tokens
-from workbench.formulas.templates import Definitions, Listed, Range, member_name
+from workbench.formulas.templates import IndexRange, Listed, StudyDefinitions, member_name
 from workbench.study.documents import MAX_ENTRIES, NOUNS, described
 from workbench.study.errors import Fault
 from workbench.study.fields import Fields, collecting
 from workbench.study.keys import Instance, Key, instances, named, split_key
 from workbench.study.model import Family, IndexSet
-from workbench.study.nodes import Items, Node, Pairs, Text
+from workbench.study.nodes import Items, Node, Pairs, TextNode
 from workbench.study.scope import NAMED_IN_FORMULAS
 from workbench.study.sections.members import nodes_of_members, picked
 
@@ -58,7 +58,7 @@ class Families:
         self._keys: dict[tuple[str, str], list[Instance]] = {}
         self._shared: dict[tuple[str, str, str], dict[str, Node]] = {}
         self._listed = 0
-        self._definitions = Definitions(
+        self._definitions = StudyDefinitions(
             sets={name: each.members for name, each in sets.items()},
             labels={member for each in sets.values() for member in each.members if isinstance(member, str)},
             faulty=entries["sets"].keys() - sets.keys(),
@@ -139,12 +139,12 @@ class Families:
             return self._repeats and (" in " in key.indices or ".." in key.indices)
         if not self._repeats:
             node = entry.node.values.get("assert") if isinstance(entry.node, Pairs) else entry.node
-            words = tokens(node.text) if entry.section == "constraints" and isinstance(node, Text) else []
+            words = tokens(node.text) if entry.section == "constraints" and isinstance(node, TextNode) else []
             return any(
                 c.index == word.text and c.index not in self._names for c in clauses if c.index for word in words
             )
         known = {*self._entries["sets"], *self._definitions.labels}
-        return any(clause.index or isinstance(clause.domain, Range | Listed) for clause in clauses) or all(
+        return any(clause.index or isinstance(clause.domain, IndexRange | Listed) for clause in clauses) or all(
             clause.domain.id in known
             if isinstance(clause.domain, tree.Name)
             else isinstance(clause.domain, tree.Number) and clause.domain.value.denominator == 1
@@ -156,7 +156,7 @@ class Families:
         examples: dict[str, Fields] = {}
         for name, entry in self._entries["examples"].items():
             node = entry.node if isinstance(entry.node, Pairs) else Pairs(entry.line)
-            words = {key: value.text.strip() for key, value in node.values.items() if isinstance(value, Text)}
+            words = {key: value.text.strip() for key, value in node.values.items() if isinstance(value, TextNode)}
             family = words.get("constraint", "")
             members = {} if family in self._entries["constraints"] else self._members["constraints"].get(family, {})
             if not members or entry.key or words.get("kind") == "poison" or words.get("expect") == "fail":
@@ -164,7 +164,7 @@ class Families:
                 continue
             repeated = [Instance(member_name(name, each.members), each.members, {}) for each in members.values()]
             for each, member in zip(repeated, members, strict=True):
-                own = replace(node, values=node.values | {"constraint": Text(node.lines["constraint"], member)})
+                own = replace(node, values=node.values | {"constraint": TextNode(node.lines["constraint"], member)})
                 examples.setdefault(each.name, replace(entry, name=each.name, key=name, node=own))
             self._keys["examples", name] = repeated
             names = [each.name for each in repeated]
@@ -191,8 +191,8 @@ class Families:
             return self._settings(entry, key, node, sections)
         found: list[Node] = []
         for item in node.items if isinstance(node, Items) else [node]:
-            if isinstance(item, Text) and item.text.strip():
-                found += [Text(item.line, name) for name in self._named(entry, key, item, sections)]
+            if isinstance(item, TextNode) and item.text.strip():
+                found += [TextNode(item.line, name) for name in self._named(entry, key, item, sections)]
             elif isinstance(node, Items):
                 found.append(item)
         if key not in ("constraint", "parent") or isinstance(node, Items):
@@ -208,13 +208,13 @@ class Families:
         general: dict[str, Node] = {}
         exact: dict[str, Node] = {}
         for written, value in node.values.items():
-            names = self._named(entry, key, Text(node.lines[written], written), sections)
+            names = self._named(entry, key, TextNode(node.lines[written], written), sections)
             if len(names) == 1 and (names[0] == written or "[" in written):
-                if not entry.key or isinstance(value, Text):
+                if not entry.key or isinstance(value, TextNode):
                     exact[names[0]] = value
                 elif own := self._shares(entry, written, value).get(entry.name):
                     exact[names[0]] = own
-            elif isinstance(value, Text):
+            elif isinstance(value, TextNode):
                 general.update(dict.fromkeys(names, value))
             elif names:
                 members = [Instance(n, tuple(split_key(n.partition("@")[0]).indices.split(",")), {}) for n in names]
@@ -228,7 +228,7 @@ class Families:
             self._shared[place] = picked(entry, key, node, self._keys[entry.section, entry.key])
         return self._shared[place]
 
-    def _named(self, entry: Fields, key: str, node: Text, sections: tuple[str, ...]) -> list[str]:
+    def _named(self, entry: Fields, key: str, node: TextNode, sections: tuple[str, ...]) -> list[str]:
         text = node.text.strip()
         if any(
             text.partition("@")[0] in self._entries[section] or text in self._entries[section] for section in sections

@@ -13,7 +13,7 @@ from workbench.formulas.templates import Member
 from workbench.formulas.tree import Span
 from workbench.study.errors import Fault, StudyError
 from workbench.study.model import Place, Remarks
-from workbench.study.nodes import Items, Node, Pairs, Text
+from workbench.study.nodes import Items, Node, Pairs, TextNode
 
 _Value = TypeVar("_Value")
 _REMARKS = ("label", "symbol", "cell", "doubt", "meant")
@@ -131,7 +131,7 @@ class Fields:
         return StudyError([Fault(self.file, line, self.entry, cause, self.section, name, key, span, member=member)])
 
     def _text(self, node: Node, key: str) -> str:
-        if not isinstance(node, Text):
+        if not isinstance(node, TextNode):
             raise self.error(f"'{key}' must be a single value. Put it in quotes if it holds [ ] {{ }} or a colon.", key)
         return node.text
 
@@ -160,4 +160,4 @@ def collecting(faults: list[Fault]) -> Iterator[None]:
 
 
 def _is_blank(node: Node) -> bool:
-    return isinstance(node, Text) and not node.text.strip()
+    return isinstance(node, TextNode) and not node.text.strip()

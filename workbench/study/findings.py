@@ -49,7 +49,7 @@ class TraceLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ConstraintFinding:
     constraint: str
     status: Status
     blocking: bool
@@ -62,7 +62,7 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    findings: Mapping[str, Finding]
+    findings: Mapping[str, ConstraintFinding]
     out_of_range: tuple[str, ...] = ()
     """Variables whose value is not one that they allow."""
 

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.indices import Frame, Indices
+from workbench.formulas.indices import IndexFrame, Indices
 from workbench.formulas.parser import IDENTIFIER, is_name, parse_clauses
 from workbench.formulas.templates import (
     MAX_MEMBERS,
     Bindings,
     Clause,
-    Definitions,
+    IndexRange,
     Listed,
     Member,
-    Range,
+    StudyDefinitions,
     member_name,
 )
 from workbench.study.model import Study
@@ -58,7 +58,7 @@ def split_signature(key: str) -> tuple[str, tuple[str, ...]]:
     return found[1], arguments
 
 
-def instances(key: Key, definitions: Definitions, outer: Bindings, taken: Collection[str] = ()) -> list[Instance]:
+def instances(key: Key, definitions: StudyDefinitions, outer: Bindings, taken: Collection[str] = ()) -> list[Instance]:
     """The members that a key stands for. A set's name is its own index, unless it is `taken`. Raises FormulaError."""
     clauses, public = [], dict.fromkeys(outer)
     written = parse_clauses(key.indices)
@@ -72,13 +72,13 @@ def instances(key: Key, definitions: Definitions, outer: Bindings, taken: Collec
                 and sum(each.domain == domain or each.index == domain.id for each in written) == 1
             ):
                 index = domain.id
-        elif not index and not isinstance(domain, Range | Listed):
+        elif not index and not isinstance(domain, IndexRange | Listed):
             domain = Listed((domain,))
         if index:
             public[index] = None
         clauses.append(Clause(index or str(place), domain, clause.condition))
     found = []
-    for frame in Indices(definitions).frames(clauses, Frame(outer)):
+    for frame in Indices(definitions).frames(clauses, IndexFrame(outer)):
         bound: Mapping[str, Member] = frame.bound  # type: ignore[assignment]
         members = tuple([bound[clause.index] for clause in clauses])
         found.append(Instance(member_name(key.name, members), members, {name: bound[name] for name in public}))
@@ -87,7 +87,9 @@ def instances(key: Key, definitions: Definitions, outer: Bindings, taken: Collec
     return found
 
 
-def named(text: str, families: Mapping[str, Iterable[str]], definitions: Definitions, outer: Bindings) -> list[str]:
+def named(
+    text: str, families: Mapping[str, Iterable[str]], definitions: StudyDefinitions, outer: Bindings
+) -> list[str]:
     """The members that a reference stands for: `loss`, `loss[r]`, `x[2..4]` or `speed@cold`. Else the text itself."""
     reference, at, case = text.partition("@")
     key = split_key(reference.strip())
@@ -118,6 +120,6 @@ def _present(names: Collection[str], entries: Collection[str]) -> Iterator[str]:
     return (name for name in names if name in entries)
 
 
-def _is_set(name: str, definitions: Definitions, outer: Bindings) -> bool:
+def _is_set(name: str, definitions: StudyDefinitions, outer: Bindings) -> bool:
     """A name that is no index and no member can only be meant as a set."""
     return name not in outer and (name in definitions.sets or name not in definitions.labels)

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Literal, TypeVar, cast
 
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.templates import Body, Member
+from workbench.formulas.templates import FunctionBody, Member
 from workbench.formulas.tree import Compare, Expression, Table, names_in
 from workbench.study.labels import Labels
-from workbench.study.roots.blocks import Block, blocks_of
+from workbench.study.roots.blocks import EquationBlock, blocks_of
 
 Severity = Literal["fatal", "critical", "advisory"]
 Design = Mapping[str, Fraction]
@@ -67,7 +67,7 @@ class Function(Entry):
     key: str
     """As written: `area(d)`."""
     formula: str
-    body: Body
+    body: FunctionBody
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,7 +266,7 @@ class Example(Entry):
 
 
 @dataclass(frozen=True, slots=True)
-class Objective:
+class StudyObjective:
     sense: Literal["minimise", "maximise"]
     measure: Derived
 
@@ -329,7 +329,7 @@ class Study:
     tasks: Mapping[str, Task] = field(default_factory=dict)
     examples: Mapping[str, Example] = field(default_factory=dict)
     simulators: Mapping[str, Simulator] = field(default_factory=dict)
-    objective: Objective | None = None
+    objective: StudyObjective | None = None
     cost: Derived | None = None
     """Ranks options: it is evaluated with each option's parameters and design."""
     compiler: FrozenCompiler | None = None
@@ -382,7 +382,7 @@ class Study:
         return found
 
     @cached_property
-    def blocks(self) -> Mapping[str, Block]:
+    def blocks(self) -> Mapping[str, EquationBlock]:
         """For each unknown, those that are solved with it."""
         equations = {name: names_in(unknown.expression) for name, unknown in self.unknowns.items()}
         return blocks_of(equations, self._derived_inputs)

@@ -21,7 +21,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udff
 
 
 @dataclass(slots=True)
-class Text:
+class TextNode:
     line: int
     text: str
 
@@ -39,7 +39,7 @@ class Pairs:
     lines: dict[str, int] = field(default_factory=dict)
 
 
-Node = Text | Items | Pairs
+Node = TextNode | Items | Pairs
 
 
 def compose(text: str, file: str, faults: list[Fault]) -> Node:
@@ -66,12 +66,12 @@ class _Composer:
     def document(self) -> Node:
         self._loader.get_event()
         if isinstance(self._loader.get_event(), yaml.StreamEndEvent):
-            return Text(1, "")
+            return TextNode(1, "")
         root = self._node(self._loader.get_event(), 0)
         self._loader.get_event()
         while isinstance(start := self._loader.get_event(), yaml.DocumentStartEvent):
             extra = self._node(self._loader.get_event(), 0)
-            if not isinstance(extra, Text) or extra.text:
+            if not isinstance(extra, TextNode) or extra.text:
                 raise refusal("", "A second document starts here. Remove the ---.", self._file, _line(start))
             self._loader.get_event()
         return root
@@ -90,14 +90,14 @@ class _Composer:
             raise refusal("", "YAML tags are not used. Put text that starts with ! in quotes.", self._file, line)
         node: Node
         if isinstance(event, yaml.ScalarEvent):
-            node = Text(line, event.value)
+            node = TextNode(line, event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Items(line)
             while not isinstance(item := self._loader.get_event(), yaml.SequenceEndEvent):
                 node.items.append(self._node(item, depth + 1))
         else:
             node = self._pairs(line, depth)
-        self._count(1, len(node.text) if isinstance(node, Text) else 0, line)
+        self._count(1, len(node.text) if isinstance(node, TextNode) else 0, line)
         if event.anchor:
             self._anchors[event.anchor] = (node, self._nodes - nodes_before, self._characters - characters_before)
         return node
@@ -106,7 +106,7 @@ class _Composer:
         pairs, merged = Pairs(line), []
         while not isinstance(event := self._loader.get_event(), yaml.MappingEndEvent):
             key, value = self._node(event, depth + 1), self._node(self._loader.get_event(), depth + 1)
-            if not isinstance(key, Text):
+            if not isinstance(key, TextNode):
                 raise refusal("", "A key must be plain text.", self._file, key.line)
             if key.text == "<<" and isinstance(value, Pairs):
                 merged.append(value)

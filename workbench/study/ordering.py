@@ -7,7 +7,7 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 
 from workbench.study.assertions import Measured, assess
-from workbench.study.findings import Assessment, Finding
+from workbench.study.findings import Assessment, ConstraintFinding
 from workbench.study.model import Study
 from workbench.study.points import Values
 from workbench.study.problem import Scenario
@@ -37,7 +37,7 @@ def assess_in_order(
             continue
         if obstacle and study.needs_simulator(name):
             message = f"Its simulator does not run until {obstacle}."
-            findings[name] = Finding(name, "error", entry.blocking, None, Scenario(), message)
+            findings[name] = ConstraintFinding(name, "error", entry.blocking, None, Scenario(), message)
         elif name not in findings:
             findings[name] = assess(study, design, [name], measured).findings[name]
         # As in the ledger, an advisory prerequisite need only have been checked.

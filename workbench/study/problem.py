@@ -16,7 +16,7 @@ from functools import cached_property
 from workbench.formulas import tree
 from workbench.formulas.tree import Call, Compare, Expression, Name, Number, Product, Sum
 from workbench.study.model import NOMINAL, Constraint, Study, Variable
-from workbench.study.roots.blocks import Block
+from workbench.study.roots.blocks import EquationBlock
 from workbench.study.roots.system import System
 from workbench.study.stacks import spelt_out
 from workbench.study.tolerances import deviate
@@ -158,7 +158,7 @@ class Flattener:
             self.unknowns[own] = system, position
             self.definitions[own] = Sum((Name(system.variables[position].name), Name(solved(system))), (1, 1))
 
-    def _system(self, block: Block, copies: Mapping[str, str], scenario: Scenario) -> System:
+    def _system(self, block: EquationBlock, copies: Mapping[str, str], scenario: Scenario) -> System:
         """Trial values are named by what the scenario changes for them, so that solver and checker agree on names."""
         study, reads = self._study, set(self._study.closure(block.inputs) if copies else ())
         case = scenario.case if _differs(study, scenario.case, reads) else NOMINAL

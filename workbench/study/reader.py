@@ -13,11 +13,11 @@ from pathlib import Path
 from workbench import files
 from workbench.garbage import collecting_seldom
 from workbench.study.assembly import Assembly
-from workbench.study.documents import Documents
+from workbench.study.documents import StudyFiles
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.fields import collecting
 from workbench.study.model import SourceFile, Study
-from workbench.study.recall import Recall
+from workbench.study.recall import ReadingCache
 from workbench.study.values import with_values
 
 MAX_FILE_BYTES = 8_000_000
@@ -36,7 +36,10 @@ def read_text(text: str, path: Path | None = None, included: Callable[[Path], st
 
 
 def read_draft(
-    text: str, path: Path | None = None, recall: Recall | None = None, included: Callable[[Path], str] | None = None
+    text: str,
+    path: Path | None = None,
+    recall: ReadingCache | None = None,
+    included: Callable[[Path], str] | None = None,
 ) -> tuple[Study, tuple[Fault, ...]]:
     """Read what can be read. With any fault, the study lacks the faulty entries and must not get a verdict."""
 
@@ -49,7 +52,7 @@ def read_draft(
     return replace(study, path=path), faults
 
 
-def read_sources(sources: Sequence[SourceFile], path: Path | None = None, recall: Recall | None = None) -> Study:
+def read_sources(sources: Sequence[SourceFile], path: Path | None = None, recall: ReadingCache | None = None) -> Study:
     """Read a study from stored copies of its files, as if it were at `path`, touching no disk."""
     texts = {source.name: source.text for source in sources}
 
@@ -83,9 +86,9 @@ def text_of(path: Path) -> str:
 
 
 def _read(
-    source: SourceFile, folder: Path, fetch: Callable[[str], str], recall: Recall | None = None
+    source: SourceFile, folder: Path, fetch: Callable[[str], str], recall: ReadingCache | None = None
 ) -> tuple[Study, tuple[Fault, ...]]:
-    documents, study = Documents(folder, fetch, []), Study()
+    documents, study = StudyFiles(folder, fetch, []), Study()
     with collecting_seldom(), collecting(documents.faults):
         if len(source.text) > MAX_FILE_BYTES:
             raise _too_large(str(folder / source.name))

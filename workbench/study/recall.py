@@ -12,13 +12,13 @@ from types import MappingProxyType
 from typing import TypeVar, cast
 
 from workbench.formulas.dimensions import Scope
-from workbench.formulas.expansion import Formula
+from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.indices import MAX_STUDY_STEPS
 from workbench.formulas.parser import Formulas
-from workbench.formulas.templates import Bindings, Definitions
+from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, names_in
 from workbench.study.fields import Fields
-from workbench.study.nodes import Items, Node, Text
+from workbench.study.nodes import Items, Node, TextNode
 
 _Checked = TypeVar("_Checked")
 _DEFINING = ("sets", "functions", "tables")
@@ -26,7 +26,7 @@ _NO_BINDINGS: Bindings = MappingProxyType({})
 
 
 @dataclass(slots=True)
-class _Kept(Formula):
+class _Kept(MemberFormula):
     steps: int = 0
     names: tuple[str, ...] = ()
     outcome: tuple[object, object] | None = None
@@ -35,19 +35,19 @@ class _Kept(Formula):
     def checked(self, check: Callable[[Expression, Scope], _Checked], scope: Scope) -> _Checked:
         basis = check, [scope.kinds.get(name) for name in self.names], [scope.attributes.get(n) for n in self.names]
         if (outcome := self.outcome) is None or outcome[0] != basis:
-            outcome = self.outcome = basis, Formula.checked(self, check, scope)
+            outcome = self.outcome = basis, MemberFormula.checked(self, check, scope)
         return cast(_Checked, outcome[1])
 
 
-class Recall:
+class ReadingCache:
     """For one reading. Several may follow the same earlier one, at the same time."""
 
-    def __init__(self, earlier: Recall | None = None) -> None:
+    def __init__(self, earlier: ReadingCache | None = None) -> None:
         self._definitions: object = earlier._definitions if earlier else None
         self._earlier: Mapping[object, _Kept] = earlier._kept if earlier else {}
         self._kept: dict[object, _Kept] = {}
 
-    def formulas(self, definitions: Definitions, entries: Mapping[str, Mapping[str, Fields]]) -> Formulas:
+    def formulas(self, definitions: StudyDefinitions, entries: Mapping[str, Mapping[str, Fields]]) -> Formulas:
         """To read with, once the definitions are complete. If those have changed, everything is read afresh."""
         present = (
             # As written, since trees and tables compare equal whatever their spans and the spelling of their units.
@@ -65,11 +65,13 @@ class Recall:
 
 
 class _Recalling(Formulas):
-    def __init__(self, definitions: Definitions, earlier: Mapping[object, _Kept], kept: dict[object, _Kept]) -> None:
+    def __init__(
+        self, definitions: StudyDefinitions, earlier: Mapping[object, _Kept], kept: dict[object, _Kept]
+    ) -> None:
         super().__init__(definitions)
         self._earlier, self._kept = earlier, kept
 
-    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> Formula:
+    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> MemberFormula:
         key, before = (text, count, *bindings.items()), self.definitions.steps
         if (kept := self._earlier.get(key)) and before + kept.steps <= MAX_STUDY_STEPS:
             self.definitions.steps += kept.steps
@@ -84,7 +86,7 @@ class _Recalling(Formulas):
 
 
 def _written(node: Node) -> object:
-    if isinstance(node, Text):
+    if isinstance(node, TextNode):
         return node.text
     if isinstance(node, Items):
         return [_written(item) for item in node.items]

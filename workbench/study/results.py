@@ -17,7 +17,7 @@ Kind = Literal["variable", "setting", "unknown", "derived", "margin"]
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class CaseFigure:
     value: float | str | None
     """A number in its line's unit, or the name of a catalogue choice. None if it has none."""
     shown: str
@@ -26,18 +26,18 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ResultLine:
     kind: Kind
     name: str
     unit: Unit
-    figures: tuple[Figure, ...]
+    figures: tuple[CaseFigure, ...]
     """One for each case."""
 
 
 @dataclass(frozen=True, slots=True)
 class Results:
     cases: tuple[str, ...]
-    lines: tuple[Line, ...]
+    lines: tuple[ResultLine, ...]
 
     def grid(self) -> list[list[float | str | None]]:
         """As a sheet with a heading row, in which numbers stand apart from their units."""
@@ -56,39 +56,43 @@ def results_of(study: Study, design: Design, measured: Measured | None = None) -
     return Results(cases, (*_values(study, design, cases, measured), *_margins(study, design, cases, measured)))
 
 
-def _values(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[Line]:
+def _values(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[ResultLine]:
     for name, variable in study.variables.items():
         if not variable.setting and name in design:
             numbers = [design.get(study.settings.get(name, {}).get(case, name), design[name]) for case in cases]
             shown = [show_value(study, name, number) for number in numbers]
-            figures = (Figure(s if variable.labels else float(n), s) for n, s in zip(numbers, shown, strict=True))
-            yield Line("setting" if name in study.settings else "variable", name, variable.unit, tuple(figures))
+            figures = (CaseFigure(s if variable.labels else float(n), s) for n, s in zip(numbers, shown, strict=True))
+            yield ResultLine("setting" if name in study.settings else "variable", name, variable.unit, tuple(figures))
     values = values_by_case(study, design, measured)
     for name in (*study.unknowns, *study.derived, *study.simulated):
         unit, lacking = study.unit_of(name), "no result" if _simulated(study, name) else "undefined"
         computed = tuple(
-            Figure(None, lacking) if (value := values[case].get(name)) is None else Figure(value, show(value, unit, 5))
+            CaseFigure(None, lacking)
+            if (value := values[case].get(name)) is None
+            else CaseFigure(value, show(value, unit, 5))
             for case in cases
         )
-        yield Line("unknown" if name in study.unknowns else "derived", name, unit, computed)
+        yield ResultLine("unknown" if name in study.unknowns else "derived", name, unit, computed)
 
 
-def _margins(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[Line]:
+def _margins(study: Study, design: Design, cases: tuple[str, ...], measured: Measured | None) -> Iterator[ResultLine]:
     for name, findings in findings_by_case(study, design, measured).items():
         unit = next((each.sides.unit.difference for each in findings.values() if each.sides), Unit(""))
         figures = []
         for case in cases:
             if (finding := findings.get(case)) is None:
-                figures.append(Figure(None, "does not apply"))
+                figures.append(CaseFigure(None, "does not apply"))
             elif (sides := finding.sides) is None or finding.status == "error":
                 simulated = study.needs_simulator(name)
-                figures.append(Figure(None, "no result") if simulated else Figure(None, "undefined", finding.status))
+                figures.append(
+                    CaseFigure(None, "no result") if simulated else CaseFigure(None, "undefined", finding.status)
+                )
             else:
                 # Another comparison of the constraint may settle it in another case, in a unit of its own.
                 alike = sides.unit.dimension == unit.dimension
                 number = sides.margin * sides.unit.scale / unit.scale if alike else None
-                figures.append(Figure(number, sides.margin_words, finding.status))
-        yield Line("margin", name, unit, tuple(figures))
+                figures.append(CaseFigure(number, sides.margin_words, finding.status))
+        yield ResultLine("margin", name, unit, tuple(figures))
 
 
 def _simulated(study: Study, name: str) -> bool:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from workbench.formulas.dimensions import FaultyName, Scope
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.expansion import Formula
+from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.parser import Formulas
 from workbench.formulas.quantity import Quantity
-from workbench.formulas.templates import Bindings, Definitions
+from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, Span
 from workbench.study.model import Study
 
@@ -21,7 +21,7 @@ NAMED_IN_FORMULAS = ("parameters", "variables", "unknowns", "derived", "tables")
 class StudyScope(Scope):
     formulas: Formulas
 
-    def read(self, text: str, bindings: Bindings | None = None) -> Formula:
+    def read(self, text: str, bindings: Bindings | None = None) -> MemberFormula:
         """A further formula, written out. With `bindings`, such as {"r": "supply"}, it is that member's."""
         self.formulas.definitions.steps = 0
         try:
@@ -44,13 +44,13 @@ class StudyScope(Scope):
         return super().unknown(name, span)
 
 
-def definitions_of(study: Study) -> Definitions:
+def definitions_of(study: Study) -> StudyDefinitions:
     families: dict[str, dict[str, str]] = {}
     for (section, name), family in study.families.items():
         if section in NAMED_IN_FORMULAS:
             families.setdefault(name, {}).update(family.members)
     labels = {member for each in study.sets.values() for member in each.members if isinstance(member, str)}
-    return Definitions(
+    return StudyDefinitions(
         study.tables,
         {name: each.members for name, each in study.sets.items()},
         {name: each.body for name, each in study.functions.items()},

@@ -57,7 +57,7 @@ def read(stream: IO[bytes]) -> Message | None:
     return (kind, call, parcel) if len(parcel := stream.read(size)) == size else None
 
 
-class Twins:
+class CallerCopies:
     """The caller's record of what one worker keeps. The caller's tokens are odd, and the worker's even."""
 
     def __init__(self) -> None:
@@ -110,7 +110,7 @@ class Twins:
         known[place] = token, weakref.ref(each, forget)
 
 
-class Store:
+class WorkerCopies:
     """The worker's twins."""
 
     def __init__(self) -> None:

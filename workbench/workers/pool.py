@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from workbench.solver.watch import Abandoned, Watch
 from workbench.workers import parcels
-from workbench.workers.process import ENDED, Call, Worker
+from workbench.workers.process import ENDED, Worker, WorkerCall
 from workbench.workers.warming import warm_up
 
 Result = TypeVar("Result")
@@ -115,7 +115,7 @@ class Pool:
         return chosen
 
     def _await(
-        self, worker: Worker, call: Call, seconds: float, cancelled: Callable[[], bool], grace: float
+        self, worker: Worker, call: WorkerCall, seconds: float, cancelled: Callable[[], bool], grace: float
     ) -> tuple[bytes, Any]:
         deadline, stopping = math.inf, False
         try:

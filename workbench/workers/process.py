@@ -25,7 +25,7 @@ _TIDY_SECONDS = 5.0
 
 
 @dataclass(slots=True)
-class Call:
+class WorkerCall:
     number: int
     news: SimpleQueue[tuple[bytes, Any]] = field(default_factory=SimpleQueue)
     callbacks: list[Callable[..., object]] = field(default_factory=list)
@@ -39,13 +39,13 @@ class Worker:
         self.ready = False
         self.killed = False
         """Whether its end was our own doing."""
-        self.calls: dict[int, Call] = {}
+        self.calls: dict[int, WorkerCall] = {}
         self.since = time.monotonic()
         """When it last went from idle to busy, or back."""
         self._on_quiet, self._on_end = on_quiet, on_end
         self._ended = False
         self._numbers = itertools.count(1)
-        self._twins = parcels.Twins()
+        self._twins = parcels.CallerCopies()
         self._packing, self._listing = threading.Lock(), threading.Lock()
         # A worker that is stuck reads nothing, and whoever wrote to it directly would be stuck too.
         self._outbox: SimpleQueue[parcels.Message | None] = SimpleQueue()
@@ -57,25 +57,25 @@ class Worker:
         for thread in self._threads:
             thread.start()
 
-    def book(self) -> Call:
+    def book(self) -> WorkerCall:
         """Count a call as under way, before the slow work of packing it."""
         with self._listing:
             if not self.calls:
                 self.since = time.monotonic()
-            call = Call(next(self._numbers))
+            call = WorkerCall(next(self._numbers))
             self.calls[call.number] = call
             if self._ended:
                 call.news.put((ENDED, None))
         return call
 
-    def send(self, call: Call, work: object) -> None:
+    def send(self, call: WorkerCall, work: object) -> None:
         with self._packing:
             self._outbox.put((parcels.CALL, call.number, self._twins.pack(work, call.callbacks, call.kept)))
 
-    def cancel(self, call: Call) -> None:
+    def cancel(self, call: WorkerCall) -> None:
         self._outbox.put((parcels.CANCEL, call.number, b""))
 
-    def forget(self, call: Call) -> None:
+    def forget(self, call: WorkerCall) -> None:
         with self._listing:
             del self.calls[call.number]
             if not self.calls:

@@ -38,7 +38,7 @@ class _Server:
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers = answers
         self._writing = threading.Lock()
-        self._store = parcels.Store()
+        self._store = parcels.WorkerCopies()
         self._stops: dict[int, threading.Event] = {}
 
     def listen(self, requests: IO[bytes]) -> None:

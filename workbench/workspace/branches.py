@@ -12,13 +12,13 @@ from typing import get_args
 from workbench.files import decode, write_atomically
 from workbench.formats import NewerFormat, check_format
 from workbench.formulas.decimals import show_exact
-from workbench.negotiation.trial import Trial, try_changes
+from workbench.negotiation.trial import ChangeTrial, try_changes
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess, measure
 from workbench.study.changes import Change, Term, TermKind, apply_changes, parse_change, term_unit
 from workbench.study.doubts import require_plain_value
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Study
 from workbench.study.values import parse_value, with_values
 from workbench.workspace.errors import WorkspaceError
@@ -30,12 +30,12 @@ _KINDS: tuple[TermKind, ...] = get_args(TermKind)
 
 
 @dataclass(frozen=True, slots=True)
-class Branch:
+class WhatIfBranch:
     name: str
     values: Mapping[Term, str] = field(default_factory=dict)
     """As typed, so that a branch outlives edits to the study. Empty for a waiver or a new freedom."""
 
-    def with_value(self, term: Term, text: str) -> Branch:
+    def with_value(self, term: Term, text: str) -> WhatIfBranch:
         """Blank text takes the term out of the branch, as does `no` for a waiver or a freedom."""
         if not term.has_value and text.strip().lower() == "no":
             text = ""
@@ -48,28 +48,28 @@ class Appraisal:
     """How a branch turns out. With a `fault`, its values could not be read and there is nothing else."""
 
     fault: str = ""
-    trial: Trial | None = None
+    trial: ChangeTrial | None = None
     facts: tuple[str, ...] = ()
     """Parameters that the branch alters beyond what may be negotiated. Such a branch cannot be adopted."""
     design: Design | None = None
     """The best one found, if the study has an objective."""
-    findings: Mapping[str, Finding] = field(default_factory=dict)
+    findings: Mapping[str, ConstraintFinding] = field(default_factory=dict)
     cost: float | None = None
     objective: float | None = None
 
 
-def branch_of(study: Study, name: str, changes: Iterable[Change]) -> Branch:
-    return Branch(
+def branch_of(study: Study, name: str, changes: Iterable[Change]) -> WhatIfBranch:
+    return WhatIfBranch(
         name, {c.term: "" if c.value is None else show_exact(c.value, term_unit(study, c.term)) for c in changes}
     )
 
 
-def free_name(branches: Sequence[Branch], wanted: str) -> str:
+def free_name(branches: Sequence[WhatIfBranch], wanted: str) -> str:
     taken = {branch.name for branch in branches}
     return next(name for name in (wanted, *(f"{wanted} {n}" for n in range(2, len(taken) + 2))) if name not in taken)
 
 
-def appraise(study: Study, branch: Branch, time_limit: float = 10.0, watch: Watch | None = None) -> Appraisal:
+def appraise(study: Study, branch: WhatIfBranch, time_limit: float = 10.0, watch: Watch | None = None) -> Appraisal:
     try:
         changes, facts = _read(study, branch)
         supposed = with_values(study, facts) if facts else study
@@ -95,7 +95,7 @@ def appraise(study: Study, branch: Branch, time_limit: float = 10.0, watch: Watc
     )
 
 
-def _read(study: Study, branch: Branch) -> tuple[list[Change], dict[str, Fraction]]:
+def _read(study: Study, branch: WhatIfBranch) -> tuple[list[Change], dict[str, Fraction]]:
     changes, facts = [], {}
     for term, text in branch.values.items():
         try:
@@ -112,7 +112,7 @@ def branches_path(study_path: Path) -> Path:
     return study_path.with_suffix(".what-if.json")
 
 
-def save_branches(study_path: Path, branches: Sequence[Branch]) -> None:
+def save_branches(study_path: Path, branches: Sequence[WhatIfBranch]) -> None:
     listed = [
         {"name": branch.name, "values": [asdict(term) | {"value": text} for term, text in branch.values.items()]}
         for branch in branches
@@ -121,7 +121,7 @@ def save_branches(study_path: Path, branches: Sequence[Branch]) -> None:
     write_atomically(branches_path(study_path), f"{text}\n".encode())
 
 
-def load_branches(study_path: Path) -> tuple[Branch, ...]:
+def load_branches(study_path: Path) -> tuple[WhatIfBranch, ...]:
     """Raises WorkspaceError for a file that cannot be read, which the caller must then not save over."""
     path = branches_path(study_path)
     if not path.exists():
@@ -144,7 +144,7 @@ def load_branches(study_path: Path) -> tuple[Branch, ...]:
     return branches
 
 
-def _branch(name: object, entries: Iterable[Mapping[str, object]]) -> Branch:
+def _branch(name: object, entries: Iterable[Mapping[str, object]]) -> WhatIfBranch:
     values = {}
     for entry in entries:
         kind = next((kind for kind in _KINDS if kind == entry["kind"]), None)
@@ -154,4 +154,4 @@ def _branch(name: object, entries: Iterable[Mapping[str, object]]) -> Branch:
         values[Term(kind, target, index)] = value
     if not isinstance(name, str):
         raise ValueError("a branch has no name")
-    return Branch(name, values)
+    return WhatIfBranch(name, values)

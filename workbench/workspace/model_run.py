@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.agents.budgets import Cost, Impact, Meter
-from workbench.agents.calls import Request, Transport
+from workbench.agents.budgets import CostBudget, ImpactBudget, Meter
+from workbench.agents.calls import ModelRequest, Transport
 from workbench.agents.client import Client
 from workbench.agents.endpoint import Endpoint
-from workbench.agents.executor import Executor, Ruled, executor_request
+from workbench.agents.executor import Executor, GatedProposal, executor_request
 from workbench.agents.explainers import (
     Commentary,
     explain_menu,
@@ -21,15 +21,15 @@ from workbench.agents.explainers import (
     review_figures,
     reviewer_request,
 )
-from workbench.agents.gate import Ruling, rule_on
-from workbench.agents.model import Model
+from workbench.agents.gate import GateRuling, rule_on
+from workbench.agents.model import LanguageModel
 from workbench.agents.planner import Plan, make_plan, planner_request
-from workbench.agents.recording import Recorder, Replay, read_recording, recording_path
+from workbench.agents.recording import Recorder, ReplayTransport, read_recording, recording_path
 from workbench.agents.settings import ModelSettings, load_settings
 from workbench.loop.firewall import Context
 from workbench.loop.proposers import Budget, Interruption
 from workbench.loop.schedule import unlocked
-from workbench.loop.state import Proposal
+from workbench.loop.state import DesignProposal
 from workbench.solver.watch import Watch
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.snapshot import Snapshot
@@ -45,18 +45,18 @@ class ModelRun:
         self.workspace = workspace
         self.settings = settings
         self.meter = Meter(settings.budgets)
-        self.on_ruling: Callable[[Ruled], None] | None = None
-        path = None if isinstance(transport, Replay) else workspace.path
-        self._model = Model(transport, self.meter, Recorder(recording_path(path)) if path else None)
+        self.on_ruling: Callable[[GatedProposal], None] | None = None
+        path = None if isinstance(transport, ReplayTransport) else workspace.path
+        self._model = LanguageModel(transport, self.meter, Recorder(recording_path(path)) if path else None)
         self._executor = Executor(self._model, workspace.snapshot.study, settings.autonomy)
         self._executor.on_ruling = lambda ruled: self.on_ruling(ruled) if self.on_ruling else None
         self._pausing = threading.Event()
 
-    def model(self, watch: Watch = _UNWATCHED) -> Model:
+    def model(self, watch: Watch = _UNWATCHED) -> LanguageModel:
         return replace(self._model, cancelled=watch.cancelled)
 
     @property
-    def pending(self) -> tuple[Ruled, ...]:
+    def pending(self) -> tuple[GatedProposal, ...]:
         """The proposals that wait for the engineer, without any that the run has left behind."""
         snapshot = self.workspace.snapshot
         waiting = tuple(self._executor.pending.values()) if snapshot.run.outcome == "waiting" else ()
@@ -83,13 +83,13 @@ class ModelRun:
     def replay(self, watch: Watch = _UNWATCHED) -> str:
         """Run on recorded replies. They cost nothing and were asked for, so none waits to be allowed."""
         budgets = self.settings.budgets
-        unlimited = replace(budgets, cost=Cost(10**15, math.inf), impact=Impact(1.0, 10**9))
+        unlimited = replace(budgets, cost=CostBudget(10**15, math.inf), impact=ImpactBudget(1.0, 10**9))
         self.settings = replace(self.settings, budgets=unlimited)
         self._executor.autonomy = replace(self.settings.autonomy, propose="automatic")
         self.renew_budgets()
         return self.run(watch)
 
-    def propose(self, context: Context) -> Proposal:
+    def propose(self, context: Context) -> DesignProposal:
         if self._pausing.is_set():
             raise Interruption("waiting", "The model is paused.")
         return self._executor.propose(context)
@@ -109,7 +109,7 @@ class ModelRun:
         self.meter = Meter(self.settings.budgets)
         self._model = replace(self._model, meter=self.meter)
 
-    def plan(self, watch: Watch = _UNWATCHED) -> tuple[Plan, Ruling]:
+    def plan(self, watch: Watch = _UNWATCHED) -> tuple[Plan, GateRuling]:
         """A valid plan, which is adopted at once only if the gate allows it."""
         snapshot = self.workspace.snapshot
         plan = make_plan(snapshot.study, self.model(watch))
@@ -129,7 +129,7 @@ class ModelRun:
         return explain_review(snapshot.study, snapshot.run, snapshot.analysis, self.model(watch), watch)
 
 
-def previews(snapshot: Snapshot, settings: ModelSettings) -> dict[str, Request]:
+def previews(snapshot: Snapshot, settings: ModelSettings) -> dict[str, ModelRequest]:
     """What each permitted role would send as the study stands, by a title for it. Nothing is sent."""
     permission, study = settings.budgets.permission, snapshot.study
     requests = {
@@ -156,4 +156,4 @@ def run_with_model(workspace: Workspace, endpoint: Endpoint, watch: Watch = _UNW
 
 def replay_with_model(workspace: Workspace, recording: Path, watch: Watch = _UNWATCHED) -> str:
     """Run with the recorded replies in place of a model."""
-    return ModelRun(workspace, load_settings(), Replay(read_recording(recording))).replay(watch)
+    return ModelRun(workspace, load_settings(), ReplayTransport(read_recording(recording))).replay(watch)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from workbench.negotiation.menu import Menu
 from workbench.study.assertions import accepts, assess, values_at
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Study
 from workbench.workspace.snapshot import Snapshot
 
@@ -18,7 +18,7 @@ _MOVES = ("propose", "assert", "lock", "integrate")
 @dataclass(frozen=True, slots=True)
 class CheckedDesign:
     design: Design
-    findings: Mapping[str, Finding]
+    findings: Mapping[str, ConstraintFinding]
     outputs: Mapping[str, float | None]
 
 

@@ -12,7 +12,7 @@ from workbench.ledger.records import Record
 from workbench.ledger.tools import named_files
 from workbench.simulators.bench import Bench
 from workbench.simulators.runs import Interrupted, interrupted
-from workbench.simulators.tools import Tool, identify
+from workbench.simulators.tools import InstalledTool, identify
 from workbench.simulators.trust import doubt
 from workbench.solver.watch import Watch
 from workbench.study.assertions import Measured
@@ -23,8 +23,8 @@ _UNWATCHED = Watch()
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    tool: Tool
+class ToolStanding:
+    tool: InstalledTool
     doubt: str
     """Why it is not trusted."""
     interrupted: tuple[Interrupted, ...]
@@ -43,10 +43,10 @@ class Standing:
         return tuple(found)
 
 
-def standings(study: Study) -> tuple[Standing, ...]:
+def standings(study: Study) -> tuple[ToolStanding, ...]:
     """It reads files, and runs nothing."""
     tools = [_identify(study, simulator) for simulator in study.simulators.values()]
-    return tuple(Standing(tool, doubt(tool), interrupted(tool)) for tool in tools)
+    return tuple(ToolStanding(tool, doubt(tool), interrupted(tool)) for tool in tools)
 
 
 def bench_for(study: Study, watch: Watch = _UNWATCHED) -> Bench:
@@ -65,7 +65,7 @@ def attestations(study: Study, records: Callable[[], Sequence[Record]]) -> Calla
     return attested
 
 
-def _identify(study: Study, simulator: Simulator) -> Tool:
+def _identify(study: Study, simulator: Simulator) -> InstalledTool:
     path = study.path or Path("untitled.yaml")
     return identify(simulator, path.parent.resolve() / path.name, named_files(study, simulator))
 

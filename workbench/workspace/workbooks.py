@@ -13,7 +13,15 @@ from pathlib import Path
 from workbench.formulas.decimals import round_to
 from workbench.formulas.tree import Compare, Name
 from workbench.importers.workbooks import api
-from workbench.importers.workbooks.api import CellRef, Change, Problem, Progress, Roles, Translation, Workbook
+from workbench.importers.workbooks.api import (
+    CellRef,
+    Progress,
+    Roles,
+    Translation,
+    TranslationProblem,
+    Workbook,
+    WorkbookChange,
+)
 from workbench.importers.workbooks.write_back import write_copy
 from workbench.locations import studies_folder
 from workbench.overwriting import write_output
@@ -25,7 +33,7 @@ from workbench.study.errors import StudyError
 from workbench.study.model import Design, Study
 from workbench.study.reader import load, read_draft, text_of
 from workbench.workspace.decisions.decision import Override
-from workbench.workspace.drafts.checks import DraftVerdict, Reading, judge
+from workbench.workspace.drafts.checks import DraftReading, DraftVerdict, judge
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.overlay import passing_on_show
 from workbench.workspace.snapshot import Snapshot
@@ -39,8 +47,8 @@ class Derivation:
 
     translation: Translation | None = None
     study: Study | None = None
-    problems: tuple[Problem, ...] = ()
-    changes: tuple[Change, ...] = ()
+    problems: tuple[TranslationProblem, ...] = ()
+    changes: tuple[WorkbookChange, ...] = ()
     """From the saved study."""
     inputs: Mapping[str, tuple[CellRef, ...]] = field(default_factory=dict)
     """Those that reach a requirement or the objective, as `inputs_reaching` groups them."""
@@ -49,7 +57,7 @@ class Derivation:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class WorkbookOutcome:
     """A study's verdict. If it is feasible, its design is the one to write back, and `values` are at that design."""
 
     study: Study
@@ -119,7 +127,7 @@ def derive(book: Workbook, roles: Roles, saved: str, path: Path, progress: Progr
         return replace(found, problems=error.problems)
     except StudyError as error:
         remedy = "Change the roles, or mend the study in Author mode."
-        return replace(found, problems=tuple(Problem("role", None, str(f), remedy) for f in error.faults))
+        return replace(found, problems=tuple(TranslationProblem("role", None, str(f), remedy) for f in error.faults))
 
 
 def inputs_reaching(book: Workbook, cells: list[CellRef]) -> dict[str, tuple[CellRef, ...]]:
@@ -185,19 +193,21 @@ def design_on_show(snapshot: Snapshot) -> Design | None:
     return analysis.design if analysis and analysis.verdict == "feasible" and not study.objective else None
 
 
-def outcome_of(study: Study, known: Design | None, watch: Watch) -> Outcome:
+def outcome_of(study: Study, known: Design | None, watch: Watch) -> WorkbookOutcome:
     """Solve a study, for its best design if it has an objective. A `known` design that passes is kept."""
     if known is not None and accepts(study, known):
         verdict = DraftVerdict("feasible", known)
     else:
-        verdict = judge(Reading("", study), watch) or DraftVerdict("undecided")
+        verdict = judge(DraftReading("", study), watch) or DraftVerdict("undecided")
         if verdict.verdict == "feasible" and (aim := study.objective):
             best = optimise(study, aim.measure, aim.sense, _OPTIMISING_SECONDS, start=verdict.design, watch=watch)
             verdict = replace(verdict, design=best.design or verdict.design)
     if verdict.verdict != "feasible" or verdict.design is None:
         alone = [conflict[0] for conflict in verdict.conflicts if len(conflict) == 1][:_MOST_BOUNDED]
-        return Outcome(study, verdict, reaches={name: reach for name in alone if (reach := _reach(study, name, watch))})
-    return Outcome(study, verdict, values_at(study, verdict.design), api.cell_values(study, verdict.design))
+        return WorkbookOutcome(
+            study, verdict, reaches={name: reach for name in alone if (reach := _reach(study, name, watch))}
+        )
+    return WorkbookOutcome(study, verdict, values_at(study, verdict.design), api.cell_values(study, verdict.design))
 
 
 def _reach(study: Study, constraint: str, watch: Watch) -> tuple[str, Fraction] | None:

@@ -17,14 +17,14 @@ from workbench.ledger.times import now, stamp
 from workbench.loop import asserting, endings, locking, runner
 from workbench.loop.graph import adopt, build_graph
 from workbench.loop.proposers import Budget, Interruption, Proposer
-from workbench.loop.search import VERDICT_SECONDS, Search
+from workbench.loop.search import VERDICT_SECONDS, DesignSearch
 from workbench.loop.situation import Situation
-from workbench.loop.state import ENDINGS, ENGINEER, Analysis, Outcome, Proposal, Step
+from workbench.loop.state import ENDINGS, ENGINEER, Analysis, DesignProposal, Outcome, Step
 from workbench.loop.tool_search import MAX_RUNS, ToolSearch
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
-from workbench.solver.designs.room import Roomy, most_room
+from workbench.solver.designs.room import RoomyDesign, most_room
 from workbench.solver.results import Optimum
 from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.changes import Change
@@ -37,7 +37,7 @@ from workbench.workspace.decisions.decision import Action, Decision, expiries
 from workbench.workspace.decisions.policy import admit
 from workbench.workspace.decisions.relaxing import amendments, promised_design, required_reason
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
-from workbench.workspace.history.entries import KINDS, Back, Offer, Plan, Reset
+from workbench.workspace.history.entries import KINDS, Back, MenuOffer, PlanChange, Reset
 from workbench.workspace.history.journal import Journal
 from workbench.workspace.history.renaming import bring_along
 from workbench.workspace.person import person
@@ -49,7 +49,7 @@ _UNWATCHED = Watch()
 _DEFAULT_BUDGET = Budget()
 
 
-class _SharingSearch(Search):
+class _SharingSearch(DesignSearch):
     """A run aims for the very design that the window has shown as the best."""
 
     def __init__(self, workspace: Workspace, study: Study, watch: Watch) -> None:
@@ -126,7 +126,7 @@ class Workspace:
 
     # The run
 
-    def search_for(self, study: Study, watch: Watch) -> Search:
+    def search_for(self, study: Study, watch: Watch) -> DesignSearch:
         if not study.simulators:
             return _SharingSearch(self, study, watch)
         attested = attestations(study, self.records)
@@ -151,7 +151,7 @@ class Workspace:
         before = self.snapshot
         if before.analysis and before.analysis.unchecked:
             with contextlib.suppress(Interruption):
-                analysis = Search(before.study, watch=watch).check_proof(before.analysis, seconds)
+                analysis = DesignSearch(before.study, watch=watch).check_proof(before.analysis, seconds)
                 with self._turn:
                     now = self.snapshot
                     if not analysis.unchecked and (now.study, now.analysis) == (before.study, before.analysis):
@@ -165,7 +165,7 @@ class Workspace:
 
     def best(self, study: Study, start: Design, watch: Watch = _UNWATCHED) -> Optimum:
         """The best design of a feasible study, looked for once. It waits for no command, and writes nothing."""
-        found = self._best.get(study, watch, lambda: Search(study, None, self.time_limit, watch).find_best(start))
+        found = self._best.get(study, watch, lambda: DesignSearch(study, None, self.time_limit, watch).find_best(start))
         return found or Optimum("feasible", start)
 
     def ways_out(
@@ -218,7 +218,7 @@ class Workspace:
             study, written = self.snapshot.study, self.snapshot.written
             if tasks:
                 build_graph(adopt(replace(study, tasks=tasks), study.variables.keys() - written.variables.keys()))
-            self._journal.commit(Plan(dict(tasks or {}), by))
+            self._journal.commit(PlanChange(dict(tasks or {}), by))
         return self.snapshot
 
     def propose(self, values: Mapping[str, Fraction | str], watch: Watch = _UNWATCHED) -> Snapshot:
@@ -230,7 +230,7 @@ class Workspace:
                     require_plain_value(study, name, typed)
             design = {n: parse_value(study, n, v) if isinstance(v, str) else Fraction(v) for n, v in values.items()}
             situation = self._surveyed(watch)
-            if refusal := asserting.objection(situation, Proposal("", design, ENGINEER)):
+            if refusal := asserting.objection(situation, DesignProposal("", design, ENGINEER)):
                 raise WorkspaceError(f"{refusal}.")
             if free := {name: value for name, value in design.items() if name not in situation.state.locks}:
                 self._journal.commit(asserting.engineer_proposes(situation, free))
@@ -243,7 +243,7 @@ class Workspace:
                 self.reset()
             return self.propose({**instead, **{n: v for n, v in design.items() if n not in instead}}, watch)
 
-    def take_most_room(self, watch: Watch = _UNWATCHED) -> Roomy | None:
+    def take_most_room(self, watch: Watch = _UNWATCHED) -> RoomyDesign | None:
         """Start the run again from the design whose least margin is largest. None if that was cancelled."""
         with self._command():
             analysis = self.solve(watch=watch).analysis
@@ -356,20 +356,20 @@ class Workspace:
         for decision in expiries(self.snapshot.decisions, self.snapshot.digest):
             self._journal.note(decision)
 
-    def _analysis(self, search: Search, again: bool = False) -> Analysis:
+    def _analysis(self, search: DesignSearch, again: bool = False) -> Analysis:
         analysis = self.snapshot.analysis
         if analysis is None or (again and analysis.verdict == "undecided"):
             search.watch.report(Progress("Solving"))
             self._journal.note(analysis := search.analyse())
         return analysis
 
-    def _prepare(self, search: Search, again: bool = False) -> Analysis:
+    def _prepare(self, search: DesignSearch, again: bool = False) -> Analysis:
         before = self._analysis(search)
         if (analysis := search.prepare(before, self.snapshot.run, again)) != before:
             self._journal.note(analysis)
         return analysis
 
-    def _search_again(self, search: Search) -> None:
+    def _search_again(self, search: DesignSearch) -> None:
         try:
             self._prepare(search, again=True)
         except Interruption as interruption:
@@ -416,7 +416,7 @@ class Workspace:
         if run.outcome == "converged":
             self.append(record_evidence(situation.study, run.design, self.records(), bench_for(situation.study)))
         elif run.outcome == "paradox" and not self.snapshot.menu and (menu := self._build_menu(watch)):
-            self._journal.commit(Offer(menu))
+            self._journal.commit(MenuOffer(menu))
 
     def _build_menu(self, watch: Watch) -> Menu | None:
         analysis = self.snapshot.analysis
@@ -428,7 +428,7 @@ class Workspace:
 
     def _offer_menu(self, watch: Watch) -> None:
         if not self.snapshot.menu and (menu := self._build_menu(watch)):
-            self._journal.note(Offer(menu))
+            self._journal.note(MenuOffer(menu))
 
     def _require_variables(self, names: Iterable[str]) -> Study:
         if self.snapshot.run.outcome == "handed_over":

@@ -3,7 +3,7 @@ import pytest
 from workbench.agents.compiler.accepting import accept
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import from_text, from_unchecked
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.study.reader import read_text
 
 STUDY = "format: 1\nvariables: {width: {unit: mm, range: [1, 90]}}\nconstraints: {floor: 'width >= 2 [mm]'}\n"
@@ -14,7 +14,7 @@ def kept_unchecked(text):
     study = read_text(STUDY)
     compilation = compile_specification(from_text(text), study)
     assert compilation.items[-1].draft is None
-    return read_text(accept(Document(STUDY), study, compilation, compilation.items[-1:]).text)
+    return read_text(accept(StudyText(STUDY), study, compilation, compilation.items[-1:]).text)
 
 
 @pytest.mark.parametrize(

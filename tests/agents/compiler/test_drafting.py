@@ -4,13 +4,13 @@ import pytest
 
 from tests.agents.scripts import bundled
 from tests.agents.server import error
-from workbench.agents.budgets import Budgets, Permission, Running
+from workbench.agents.budgets import Budgets, PermissionBudget, RunningBudget
 from workbench.agents.compiler.accepting import accept, freeze
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import from_text
 from workbench.agents.compiler.drafting import draft_with_model
 from workbench.agents.prompts import prompt_hash
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.study.model import FrozenCompiler
 from workbench.study.reader import read_text
 
@@ -30,7 +30,7 @@ def test_a_model_s_draft_records_its_model_and_prompt_and_a_study_can_freeze_the
     server = serve(hard("stopping_distance <= 25 [m]"))
     compilation = drafted(f"It rains often. {SENTENCE} The deceleration shall be below 3 m/s^2.", server.model())
     assert [request.facts["fragment"] for request in server.received] == [SENTENCE]
-    document = accept(Document(DRIVING.sources[0].text), DRIVING, compilation, compilation.items[1:2])
+    document = accept(StudyText(DRIVING.sources[0].text), DRIVING, compilation, compilation.items[1:2])
     study = read_text(freeze(document, "scripted").text)
     source = study.constraints["stopping_distance_limit"].source
     assert (source.quote, source.model, source.prompt_hash) == (SENTENCE, "scripted", prompt_hash("compiler"))
@@ -79,7 +79,7 @@ def test_a_dropped_condition_is_pointed_out_and_a_permission_is_not_sent(serve):
 
 def test_finished_drafts_survive_the_endpoint_s_failure(serve):
     server = serve(hard("stopping_distance <= 25 [m]"), error(401, "Expired"))
-    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=Running(concurrency=1))))
+    compilation = drafted(f"{SENTENCE} {SENTENCE}", server.model(Budgets(running=RunningBudget(concurrency=1))))
     assert [item.category for item in compilation.items] == ["hard", "abstain"]
     assert "Expired" in compilation.stopped
 
@@ -87,9 +87,9 @@ def test_finished_drafts_survive_the_endpoint_s_failure(serve):
 @pytest.mark.parametrize(
     ("frozen", "permission", "cause"),
     [
-        (FrozenCompiler("other", prompt_hash("compiler")), Permission(), "frozen to the model other"),
-        (FrozenCompiler("scripted", "0" * 64), Permission(), "another version"),
-        (None, Permission(data=()), "permission"),
+        (FrozenCompiler("other", prompt_hash("compiler")), PermissionBudget(), "frozen to the model other"),
+        (FrozenCompiler("scripted", "0" * 64), PermissionBudget(), "another version"),
+        (None, PermissionBudget(data=()), "permission"),
     ],
 )
 def test_nothing_is_sent_against_a_freeze_or_a_permission(serve, frozen, permission, cause):

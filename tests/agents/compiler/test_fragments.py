@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from workbench.agents.compiler.accepting import accept
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import DocumentError, from_file, from_text, from_unchecked
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.study.model import Study
 from workbench.study.reader import read_text
 
@@ -181,7 +181,7 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path, name, cont
 def test_an_accepted_draft_is_linked_to_its_span_and_an_abstention_stays_visible():
     compilation = compiled(from_text(MARKDOWN, "drone.md"))
     chosen = [item for item in compilation.items if "mass" in item.fragment.text or "intuitive" in item.fragment.text]
-    study = read_text(accept(Document("format: 1\n"), Study(), compilation, chosen).text)
+    study = read_text(accept(StudyText("format: 1\n"), Study(), compilation, chosen).text)
     source = study.constraints["mass_limit"].source
     assert (source.document, MARKDOWN[source.start : source.end]) == ("drone.md", "The mass shall not\nexceed 12 kg.")
     assert source.quote == MARKDOWN[source.start : source.end]
@@ -202,7 +202,7 @@ tasks: {sizing: {variables: [mass]}}
 """
     before = read_text(text)
     compilation = compiled(from_unchecked(before), before)
-    study = read_text(accept(Document(text), before, compilation, compilation.items).text)
+    study = read_text(accept(StudyText(text), before, compilation, compilation.items).text)
     requirement = study.constraints["REQ-1"]
     assert requirement.assertion == "mass <= 12 [kg] and range > 5 [km]"
     assert (requirement.owner, requirement.severity, list(study.unchecked)) == ("Safety", "fatal", ["REQ-2"])

@@ -2,16 +2,16 @@ import pytest
 
 from tests.agents.compiler.test_procedures import REACTOR, items_of
 from workbench.agents.calls import UnusableReplyError
-from workbench.agents.compiler.drafts import Checker
+from workbench.agents.compiler.drafts import AssertionChecker
 from workbench.agents.compiler.grounding import require_grounding
-from workbench.agents.compiler.names import Names
+from workbench.agents.compiler.names import NameResolver
 
 ABOVE = "The jacket is never more than 15 °C above the reactor (see Section 4.2)."
 BELOW = "The pressure stays 10 % below the relief pressure."
 
 
 def guard(text, assertion):
-    require_grounding(Checker(REACTOR).check(assertion), items_of(text)[0].fragment, Names(REACTOR))
+    require_grounding(AssertionChecker(REACTOR).check(assertion), items_of(text)[0].fragment, NameResolver(REACTOR))
 
 
 @pytest.mark.parametrize(

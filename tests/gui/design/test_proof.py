@@ -6,7 +6,7 @@ import pytest
 
 from tests.solver.faults import CLASH, OUR_FAULT, TILT, leave_no_time_to_check, take_cos_for_sin
 from workbench.gui.jobs import Job
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.solver import certification
 
 
@@ -23,7 +23,7 @@ def opened(engineer, written):
 @pytest.fixture
 def slow_check(monkeypatch):
     """The first checks run out of time, and the one in the background ends when the event is set."""
-    check, check_proof, ready = certification.check, Search.check_proof, threading.Event()
+    check, check_proof, ready = certification.check, DesignSearch.check_proof, threading.Event()
 
     def later(*arguments):
         ready.wait(60)
@@ -31,7 +31,7 @@ def slow_check(monkeypatch):
         return check_proof(*arguments)
 
     leave_no_time_to_check(monkeypatch)
-    monkeypatch.setattr(Search, "check_proof", later)
+    monkeypatch.setattr(DesignSearch, "check_proof", later)
     yield ready
     ready.set()
 

@@ -8,10 +8,10 @@ from tests.workspace.recorded import MARKUP, decided
 from workbench.cli import main
 from workbench.gui.paper.pages import HEIGHT, WIDTH, paginate
 from workbench.gui.paper.renderer import QtRenderer
-from workbench.gui.paper.setting import Setter
+from workbench.gui.paper.setting import Typesetter
 from workbench.gui.theme import LIGHT
 from workbench.ledger import audit
-from workbench.reports.document import Document, Section, Subheading, Text, callout, row, table
+from workbench.reports.document import ReportDocument, ReportSection, Subheading, Text, callout, row, table
 
 
 def texts(content):
@@ -69,7 +69,7 @@ def test_text_taller_than_a_page_loses_no_word_and_titles_repeat(themed):
         callout("info", Text(" ".join(words[:1500]))),
         table({"Title": 1, "B": 3}, [row(" ".join(words[1500:]), "b")]),
     )
-    pages = texts(QtRenderer().pdf(Document("Kind", "Name", "By", (), (Section("One", blocks),), "")))
+    pages = texts(QtRenderer().pdf(ReportDocument("Kind", "Name", "By", (), (ReportSection("One", blocks),), "")))
     assert all(word in "".join(pages) for word in words)
     assert "Title" in pages[-1] and "Title" in pages[-2]
 
@@ -78,7 +78,7 @@ def test_nothing_runs_off_a_page_and_no_heading_ends_one(themed):
     blocks = []
     for number in range(40):
         blocks += [Subheading("Heading"), table({"A": 1}, [row("line\n" * (1 + number * 7 % 11))] * 3)]
-    for page in paginate(Setter(LIGHT, WIDTH).strips(blocks), HEIGHT):
+    for page in paginate(Typesetter(LIGHT, WIDTH).strips(blocks), HEIGHT):
         y, last = page[-1]
         assert y + last.height <= HEIGHT
         assert not last.keeps_next

@@ -8,7 +8,7 @@ from tests.solver.regions.studies import CASES, reactor
 from workbench.gui import theme
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
-from workbench.gui.plot.tools import Tool
+from workbench.gui.plot.tools import PlotTool
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.assertions import accepts
@@ -158,7 +158,7 @@ def test_zooming_by_hand_stops_the_automatic_zoom_until_home(qtbot, plot, drawn)
 
 
 def test_a_tool_takes_the_mouse_and_reads_data_coordinates(qtbot, plot, drawn):
-    class Marker(Tool):
+    class Marker(PlotTool):
         def press(self, canvas, pos, button):
             return True
 

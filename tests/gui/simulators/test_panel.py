@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton
 
 from tests.simulators.studies import DOUBLING, runs_of, write_study
-from workbench.gui.design.banner import Banner
+from workbench.gui.design.banner import DesignBanner
 from workbench.gui.simulators.panel import SimulatorsPanel
 from workbench.gui.simulators.trust_dialog import TrustDialog
 from workbench.simulators import runs
@@ -56,7 +56,7 @@ def test_a_tool_that_changes_under_a_converged_run_is_pointed_out(shell, open_st
     qtbot.waitUntil(lambda: shell.window.findChild(SimulatorsPanel) is not None, timeout=60_000)
     panel = shell.window.findChild(SimulatorsPanel)
     assert panel.isVisible() and "no longer fresh" in panel.outdated.text()
-    headline = shell.window.findChild(Banner).headline
+    headline = shell.window.findChild(DesignBanner).headline
     assert headline.text() == "The converged design needs checking again"
     press(panel, "Reset")
     assert run() == "converged" and shell.session.snapshot.run.design["x"] >= 9 and not panel.outdated.text()

@@ -11,7 +11,7 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
 
-from workbench.importers.workbooks.api import CellRef, Required, Roles, Varied, read_workbook, translate
+from workbench.importers.workbooks.api import CellRef, RequiredCell, Roles, VariedCell, read_workbook, translate
 from workbench.study.assertions import assess, values_by_case
 from workbench.study.reader import read_text
 
@@ -67,8 +67,8 @@ def recalculate(paths, folder):
 
 def roles(vary, require=(), **others):
     """A span is a pair of numbers, or a list of choices. A required cell gets a limit that it cannot reach."""
-    varied = {at(c): Varied(choices=tuple(s)) if isinstance(s, list) else Varied(*s) for c, s in vary.items()}
-    required = require if isinstance(require, dict) else dict.fromkeys(require, Required(high=1e30))
+    varied = {at(c): VariedCell(choices=tuple(s)) if isinstance(s, list) else VariedCell(*s) for c, s in vary.items()}
+    required = require if isinstance(require, dict) else dict.fromkeys(require, RequiredCell(high=1e30))
     return Roles(varied, {at(cell): role for cell, role in required.items()}, **others)
 
 

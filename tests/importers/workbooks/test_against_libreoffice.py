@@ -11,7 +11,7 @@ from tests.importers.workbooks import random_books
 from tests.importers.workbooks.books import Translated, at, needs_libreoffice, recalculate, roles, write_book
 from tests.importers.workbooks.random_books import CONSTANTS, NAMES, SPANS, random_formulas, random_inputs
 from workbench.importers.workbooks import syntax
-from workbench.importers.workbooks.api import Required, WorkbookError
+from workbench.importers.workbooks.api import RequiredCell, WorkbookError
 from workbench.importers.workbooks.calculation.evaluation import SPECIAL_FORMS
 from workbench.importers.workbooks.calculation.functions import FUNCTIONS
 from workbench.study.assertions import assess
@@ -22,7 +22,7 @@ DESIGNS = 5
 
 def test_the_random_workbooks_use_every_function():
     trees = [syntax.parse(text.strip("{=").removesuffix("}")) for text, _ in random_formulas(0).values()]
-    used = {node.function for tree in trees for node in syntax.walk(tree) if isinstance(node, syntax.Call)}
+    used = {node.function for tree in trees for node in syntax.walk(tree) if isinstance(node, syntax.ExcelCall)}
     other_spellings = {"u@", "u#", ","}
     assert (FUNCTIONS.keys() | SPECIAL_FORMS) - used - other_spellings == set()
 
@@ -77,7 +77,7 @@ def test_a_random_workbook_agrees_with_libreoffice_at_other_inputs(calculated, s
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_check_is_met_just_where_libreoffice_shows_a_pass(calculated, seed):
     checks = {cell: pair[0] for cell, pair in random_formulas(seed).items() if cell[0] == "L"}
-    translated = Translated(calculated[seed][0][1], roles(SPANS, dict.fromkeys(checks, Required())))
+    translated = Translated(calculated[seed][0][1], roles(SPANS, dict.fromkeys(checks, RequiredCell())))
     for inputs, saved in calculated[seed]:
         findings = assess(translated.study, translated.design(inputs)).findings
         sheet = openpyxl.load_workbook(saved, data_only=True)["S"]

@@ -5,9 +5,9 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from tests.importers.workbooks.books import Translated, at, write_book
 from workbench.importers.workbooks.api import (
-    Objective,
-    Required,
-    Varied,
+    ObjectiveCell,
+    RequiredCell,
+    VariedCell,
     WorkbookError,
     guess_varied,
     read_workbook,
@@ -50,9 +50,13 @@ def solver_book(path, **changes):
 
 def test_a_solver_model_gives_variables_limits_and_an_objective(tmp_path):
     roles = suggest_roles(read_workbook(path := solver_book(tmp_path)))
-    assert roles.varied == {at("A1"): Varied(0, 7.5), at("A2"): Varied(0, 7.5, True), at("A3"): Varied(0, 1, True)}
+    assert roles.varied == {
+        at("A1"): VariedCell(0, 7.5),
+        at("A2"): VariedCell(0, 7.5, True),
+        at("A3"): VariedCell(0, 1, True),
+    }
     assert list(roles.required) == [at("C1"), at("C2")]
-    assert (roles.objective, list(roles.negotiable)) == (Objective(at("B1"), "maximise"), [at("D1"), at("D2")])
+    assert (roles.objective, list(roles.negotiable)) == (ObjectiveCell(at("B1"), "maximise"), [at("D1"), at("D2")])
     translated = Translated(path, roles)
     designs = [(4, 2), (4.1, 2), (3.5, 1), (0.9, 0)]
     assert [translated.passes({"A1": a, "A2": b, "A3": 1}) for a, b in designs] == [True, False, False, False]
@@ -61,7 +65,7 @@ def test_a_solver_model_gives_variables_limits_and_an_objective(tmp_path):
 def test_solvers_target_is_a_requirement_and_its_objective_may_be_missing(tmp_path):
     assert suggest_roles(read_workbook(solver_book(tmp_path, opt=""))).objective is None
     roles = suggest_roles(read_workbook(solver_book(tmp_path, typ="3", val='"2,5"')))
-    assert (roles.objective, roles.required[at("B1")]) == (None, Required(2.5, 2.5))
+    assert (roles.objective, roles.required[at("B1")]) == (None, RequiredCell(2.5, 2.5))
 
 
 def test_a_variable_of_solvers_without_bounds_is_asked_about(tmp_path):
@@ -102,8 +106,8 @@ def test_data_validation_gives_ranges_and_choices(tmp_path):
 
 def test_a_bound_of_solvers_in_a_cell_stays_a_requirement_whatever_the_range(tmp_path):
     roles = suggest_roles(read_workbook(path := solver_book(tmp_path, lhs5="S!$A$1", rhs5="S!$D$2")))
-    assert (roles.varied[at("A1")], roles.required[at("A1")]) == (Varied(1, 7.5), Required(low=at("D2")))
-    translated = Translated(path, replace(roles, varied={**roles.varied, at("A1"): Varied(0, 9)}))
+    assert (roles.varied[at("A1")], roles.required[at("A1")]) == (VariedCell(1, 7.5), RequiredCell(low=at("D2")))
+    translated = Translated(path, replace(roles, varied={**roles.varied, at("A1"): VariedCell(0, 9)}))
     assert [translated.passes({"A1": a, "A2": 1, "A3": 1}) for a in (1.9, 2)] == [False, True]
 
 

@@ -5,7 +5,7 @@ from openpyxl.worksheet.table import Table
 
 from tests.importers.workbooks.books import Translated, at, patch, roles, write_book
 from workbench.importers.workbooks import xlsx
-from workbench.importers.workbooks.api import Negotiable, Required, WorkbookError, read_workbook
+from workbench.importers.workbooks.api import NegotiableCell, RequiredCell, WorkbookError, read_workbook
 from workbench.study.doubts import doubts_of
 
 
@@ -65,26 +65,26 @@ def test_only_live_cells_are_translated_and_the_rest_keep_their_values_whatever_
 def test_an_overall_check_counts_messages_that_hold_numbers(path):
     cells = {"A1": 2, "B1": '=IF(A1<=3,"OK at "&A1,"FAILS by "&TEXT(A1/3-1,"0%"))', "B2": '=IF(A1<1,"NG","OK")'}
     cells |= {"C1": '=IF(COUNTIF(B1:B2,"NG")+COUNTIF(B1:B2,"fail*")+COUNTIF(B1:B2,"*by*")=0,"PASS","FAIL")'}
-    translated = Translated(write_book(path, cells), roles({"A1": (0, 9)}, {"C1": Required()}))
+    translated = Translated(write_book(path, cells), roles({"A1": (0, 9)}, {"C1": RequiredCell()}))
     assert [translated.passes({"A1": x}) for x in (0.5, 2, 4)] == [False, True, False]
 
 
 def test_a_pass_whose_message_is_an_error_is_none(path):
     write_book(path, {"A1": 2, "B1": '=IF(A1<3,"OK, margin "&TEXT(SQRT(A1),"0.0"),"NG")'})
-    translated = Translated(path, roles({"A1": (-9, 9)}, {"B1": Required()}))
+    translated = Translated(path, roles({"A1": (-9, 9)}, {"B1": RequiredCell()}))
     assert [translated.passes({"A1": x}) for x in (-1, 2, 4)] == [False, True, False]
 
 
 def test_a_message_that_repeats_the_checked_value_leaves_a_plain_limit(path):
     write_book(path, {"A1": 2, "A2": "=1/A1", "B1": '=IF(A2<3,"OK, margin "&TEXT(3-A2,"0.0"),"NG")'})
-    (check,) = Translated(path, roles({"A1": (-9, 9)}, {"B1": Required()})).study.constraints.values()
+    (check,) = Translated(path, roles({"A1": (-9, 9)}, {"B1": RequiredCell()})).study.constraints.values()
     assert check.assertion == "S_A2 < 3"
 
 
 def test_a_check_that_shows_yes_or_no_is_asked_about(path):
     write_book(path, {"A1": 2, "B1": '=IF(A1<3,"Yes","No")'})
     with pytest.raises(WorkbookError, match="which of its texts is a pass: 'Yes' or 'No'"):
-        Translated(path, roles({"A1": (0, 9)}, {"B1": Required()}))
+        Translated(path, roles({"A1": (0, 9)}, {"B1": RequiredCell()}))
 
 
 def test_entries_carry_their_labels(path):
@@ -92,7 +92,7 @@ def test_entries_carry_their_labels(path):
     rows += [(), (None, "Inner", "Outer"), ("Factor", 1, 2)]
     cells = {f"{column}{n}": v for n, row in enumerate(rows, 1) for column, v in zip("ABCDEF", row, strict=False)}
     write_book(path, cells, stored={"D2": 24, "F2": "NG"})
-    translated = Translated(path, roles({"D1": (0, 20)}, {"F2": Required()}))
+    translated = Translated(path, roles({"D1": (0, 20)}, {"F2": RequiredCell()}))
     assert {remark.cell: remark.label for remark in translated.study.remarks.values()} == {
         "S!D1": "Dead load gk (kN)",
         "S!D2": "Moment",
@@ -125,7 +125,7 @@ def test_a_formula_that_is_too_long_for_the_study_is_split(path):
 
 def test_a_negotiable_input_is_live(path):
     write_book(path, {"A1": 2, "A2": 5, "B1": "=A2*2", "B2": "=A1*B1"})
-    study = Translated(path, roles({"A1": (1, 4)}, ["B2"], negotiable={at("A2"): Negotiable(1, 9, "Ann")})).study
+    study = Translated(path, roles({"A1": (1, 4)}, ["B2"], negotiable={at("A2"): NegotiableCell(1, 9, "Ann")})).study
     assert (study.derived["S_B1"].formula, study.parameters["S_A2"].owner) == ("S_A2 * 2", "Ann")
 
 
@@ -237,7 +237,7 @@ def test_names_come_from_defined_names_then_labels_then_addresses(path):
 )
 def test_a_check_passes_just_where_the_workbook_shows_a_pass(path, formula, passing):
     write_book(path, {"A1": 1, "B1": '=IF(A1>1,"PASS","FAIL")', "B2": '=IF(A1<4,"PASS","FAIL")', "C1": formula})
-    translated = Translated(path, roles({"A1": (0, 4)}, {"C1": Required()}))
+    translated = Translated(path, roles({"A1": (0, 4)}, {"C1": RequiredCell()}))
     assert [x for x in range(5) if translated.passes({"A1": x})] == passing
 
 

@@ -5,9 +5,9 @@ import pytest
 
 from tests.importers.workbooks.books import at, roles, write_book
 from workbench.importers.workbooks.api import (
-    Negotiable,
-    Objective,
-    Required,
+    NegotiableCell,
+    ObjectiveCell,
+    RequiredCell,
     WorkbookError,
     cell_values,
     read_workbook,
@@ -36,9 +36,9 @@ ROWS = {
 }
 ROLES = roles(
     {"B3": (2, 20), "B4": [" S235", "S355"]},
-    {"B10": Required(owner="Ann", text="It does not yield."), "B9": Required(high=at("B5"), severity="fatal")},
-    negotiable={at("B5"): Negotiable(9, 20, "Bo", "Heavier")},
-    objective=Objective(at("B9"), "minimise"),
+    {"B10": RequiredCell(owner="Ann", text="It does not yield."), "B9": RequiredCell(high=at("B5"), severity="fatal")},
+    negotiable={at("B5"): NegotiableCell(9, 20, "Bo", "Heavier")},
+    objective=ObjectiveCell(at("B9"), "minimise"),
 )
 
 

@@ -9,7 +9,7 @@ from tests.solver.regions.studies import CASES, random_study, reactor, value_bet
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
 from workbench.solver.regions.bands import find_bands
 from workbench.solver.regions.framing import find_subject, frame
-from workbench.solver.regions.plane import Axis, Plane, Subject
+from workbench.solver.regions.plane import Plane, PlotAxis, PlottedStudy
 from workbench.solver.regions.proving import prove_areas
 from workbench.solver.regions.sketch import sketch
 from workbench.solver.regions.space import variable_for
@@ -23,10 +23,10 @@ PATIENCE = 120
 
 
 def plane_of(study, *names, projected=False, log=False, **values):
-    axes = tuple(Axis.whole(variable_for(study, name), log) for name in names)
+    axes = tuple(PlotAxis.whole(variable_for(study, name), log) for name in names)
     start = {name: variable.nearest((variable.low + variable.high) / 2) for name, variable in study.variables.items()}
     start |= {name: entry.value for name, entry in study.parameters.items()}
-    return Plane(Subject(study, names, frozenset()), axes, start | values, projected)
+    return Plane(PlottedStudy(study, names, frozenset()), axes, start | values, projected)
 
 
 def points_in(plane, areas, state, count, draw):

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from workbench import locations
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.remedies import marked_as_meant, remedied
 from workbench.study.assertions import assess, values_by_case
 from workbench.study.doubts import doubts_of, setting_doubts
@@ -36,7 +36,7 @@ def outcome(study):
 
 def mended(text):
     """The study once the first remedy of each doubt has been taken."""
-    document = Document(text)
+    document = StudyText(text)
     for _ in range(4):
         if not (doubts := doubts_of(study := read_text(document.text))):
             return study
@@ -164,10 +164,10 @@ def test_a_misreading_is_doubted_until_it_is_mended_or_marked(kind, given, formu
     doubts = doubts_of(read_text(text))
     assert kind in [doubt.kind for doubt in doubts]
     assert outcome(mended(text)) == pytest.approx(right, rel=1e-5)
-    document = Document(text)
+    document = StudyText(text)
     for doubt in doubts:
         for remedy in doubt.remedies:
-            read_text(remedied(Document(text), remedy).text)
+            read_text(remedied(StudyText(text), remedy).text)
         document = marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
 
@@ -315,8 +315,8 @@ def test_a_family_is_doubted_once_and_mended_where_it_is_written():
     assert '"area(bore[r])"' in text
     assert setting_doubts(read_text(FAMILY), {"bore": "3 Mm"})[0].text.startswith("bore=3 Mm: ")
     assert "# as drawn" in text
-    assert "[1 t, 2 t, 3 t]" in remedied(Document(FAMILY), doubts[0].remedies[0]).text
-    document = Document(FAMILY)
+    assert "[1 t, 2 t, 3 t]" in remedied(StudyText(FAMILY), doubts[0].remedies[0]).text
+    document = StudyText(FAMILY)
     for doubt in doubts:
         document = marked_as_meant(document, doubt)
     assert not doubts_of(read_text(document.text))
@@ -346,7 +346,7 @@ def test_a_remedy_is_refused_once_the_text_has_changed():
     text = study_text("d=5 mm", "d / 1000 -> m")
     (doubt,) = doubts_of(read_text(text))
     with pytest.raises(EditError, match="has changed"):
-        remedied(Document(text.replace("d / 1000", "2 * d / 1000")), doubt.remedies[0])
+        remedied(StudyText(text.replace("d / 1000", "2 * d / 1000")), doubt.remedies[0])
 
 
 def test_a_look_alike_is_named_beside_the_fault_that_it_causes():

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from workbench.agents.compiler.classing import name_for
-from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.agents.prompts import prompt_hash
 from workbench.editing import entries
-from workbench.editing.document import Document, EditError, Value
+from workbench.editing.document import EditError, StudyText, Value
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study, Variable
 
 
-def accept(document: Document, study: Study, compilation: Compilation, items: Sequence[Classed]) -> Document:
+def accept(document: StudyText, study: Study, compilation: Compilation, items: Sequence[ClassedFragment]) -> StudyText:
     """A fragment with a draft becomes a constraint, and any other an unchecked requirement. Raises EditError."""
     constraints: dict[str, dict[str, Value]] = {}
     unchecked: dict[str, dict[str, Value]] = {}
@@ -59,7 +59,7 @@ def accept(document: Document, study: Study, compilation: Compilation, items: Se
     return document
 
 
-def accepted(document: Document, items: Sequence[Classed]) -> dict[int, bool]:
+def accepted(document: StudyText, items: Sequence[ClassedFragment]) -> dict[int, bool]:
     """The positions of the items that the study's text holds, under any name, and whether each is checked there."""
     held = {
         (str(source.get("quote")), str(fields.get("assert", "")))
@@ -79,23 +79,23 @@ def accepted(document: Document, items: Sequence[Classed]) -> dict[int, bool]:
     return found
 
 
-def freeze(document: Document, model: str) -> Document:
+def freeze(document: StudyText, model: str) -> StudyText:
     """Let only this model, with today's prompt, draft the study's constraints."""
     return document.set(("compiler",), {"model": model, "prompt_hash": prompt_hash("compiler")})
 
 
-def _subject(item: Classed) -> str:
+def _subject(item: ClassedFragment) -> str:
     return names_in(item.draft.expression)[0] if item.draft else ""
 
 
-def _in_full(item: Classed) -> str:
+def _in_full(item: ClassedFragment) -> str:
     """Without its list's opening, an item can say the opposite of what was meant."""
     fragment = item.fragment
     opening = fragment.lead_in if fragment.lead_in.endswith(":") else ""
     return f"{opening} {fragment.statement or fragment.text}".strip()
 
 
-def _source(compilation: Compilation, item: Classed) -> dict[str, Value]:
+def _source(compilation: Compilation, item: ClassedFragment) -> dict[str, Value]:
     fragment = item.fragment
     source: dict[str, Value] = {"quote": fragment.text}
     if fragment.kind != "entry":

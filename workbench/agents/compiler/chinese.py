@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from workbench.agents.compiler.limits import MARK, NOT_SIMPLE
-from workbench.agents.compiler.names import Names, UnreadableError
+from workbench.agents.compiler.names import NameResolver, UnreadableError
 
 _NEVER = r"不得|不应该?|不能|不可以?|不宜|不允许|不准|不许|不要(?!求)|严禁|禁止|切勿"
 _MUST = r"应当|应该|(?<![反响对供效])应(?![力变])|必须|须|需要?|要求?|宜|务必"
@@ -57,7 +57,7 @@ _APART = re.compile(
 )
 
 
-def in_english(marked: str, names: Names) -> str:
+def in_english(marked: str, names: NameResolver) -> str:
     if re.search("不要求|不需|无需|不必|无须", marked):
         raise UnreadableError("It lifts a limit, and sets none.")
     text = re.sub(r"(?<![A-Za-z]) | (?![A-Za-z])", "", marked)
@@ -71,7 +71,7 @@ def in_english(marked: str, names: Names) -> str:
     return _clauses(text, names)
 
 
-def _clauses(text: str, names: Names, *, is_condition: bool = False) -> str:
+def _clauses(text: str, names: NameResolver, *, is_condition: bool = False) -> str:
     clauses, subject, forbidden, tacit = [], "", False, False
     for part in re.split(r"[,;](?:并且|且|并|但|同时|也)?|并且|且", text):
         if tacit:
@@ -98,13 +98,13 @@ def _clauses(text: str, names: Names, *, is_condition: bool = False) -> str:
     return " and ".join(clauses)
 
 
-def _subject(words: str, names: Names) -> str:
+def _subject(words: str, names: NameResolver) -> str:
     if pair := re.fullmatch(r"(.+?)[与和](.+?)(?:之间)?(?:之差|的?差值?|的?温差|的?偏差|相差)", words):
         return f"the difference between {_name(pair[1], names)} and {_name(pair[2], names)}"
     return _name(words, names)
 
 
-def _name(words: str, names: Names) -> str:
+def _name(words: str, names: NameResolver) -> str:
     plain = words.replace("的", "")
     for spelling in (words, plain, re.sub(r"(?:值|排放浓度|排放|浓度|含量)$", "", plain)):
         if names.known(spelling):
@@ -114,7 +114,7 @@ def _name(words: str, names: Names) -> str:
     return plain
 
 
-def _limit(limit: str, negated: bool, names: Names) -> str:
+def _limit(limit: str, negated: bool, names: NameResolver) -> str:
     for pattern, english in _PHRASES:
         if found := re.fullmatch(pattern, limit):
             phrase = found.expand(english)

@@ -11,8 +11,8 @@ from workbench.agents.compiler import wording
 from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.drafts import (
-    Checker,
-    Classed,
+    AssertionChecker,
+    ClassedFragment,
     Compilation,
     DraftConstraint,
     guess_variable,
@@ -20,8 +20,8 @@ from workbench.agents.compiler.drafts import (
     with_variables,
 )
 from workbench.agents.compiler.fragments import Fragment, split
-from workbench.agents.compiler.names import Names, UnreadableError
-from workbench.agents.compiler.rules import LONGEST_SENTENCE, Compiled, compile_by_rule
+from workbench.agents.compiler.names import NameResolver, UnreadableError
+from workbench.agents.compiler.rules import LONGEST_SENTENCE, CompiledSentence, compile_by_rule
 from workbench.agents.quantities import find_quantities
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity
@@ -31,14 +31,18 @@ _STRUCTURE = {"heading": "A heading.", "layout": "Layout.", "code": "Code or a c
 
 
 def compile_specification(specification: Specification, study: Study) -> Compilation:
-    names = Names(study)
+    names = NameResolver(study)
     read = [_by_rule(fragment, names) for fragment in split(specification)]
     limits: dict[str, list[Quantity]] = defaultdict(list)
     for _, compiled in read:
         for name, limit in compiled.limits if compiled else ():
             limits[name].append(limit)
     variables = {name: guess_variable(name, quantities) for name, quantities in limits.items()}
-    checker, taken, items = Checker(with_variables(study, variables)), {*study.constraints, *study.unchecked}, []
+    checker, taken, items = (
+        AssertionChecker(with_variables(study, variables)),
+        {*study.constraints, *study.unchecked},
+        [],
+    )
     for (item, compiled), context in zip(read, _contexts([item.fragment for item, _ in read]), strict=True):
         item = replace(item, context=(*context, *_earlier_doubts(item.fragment, study)))
         if compiled:
@@ -78,20 +82,20 @@ def is_preference(fragment: Fragment) -> bool:
     return False
 
 
-def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None]:
+def _by_rule(fragment: Fragment, names: NameResolver) -> tuple[ClassedFragment, CompiledSentence | None]:
     gist = gist_of(fragment.statement)
     words = gist.words
     obliges = bool(wording.OBLIGATION.search(words))
     demands = obliges or bool(wording.COMMAND.search(words))
     if fragment.kind in _STRUCTURE and not (demands and fragment.kind == "heading"):
-        return Classed(fragment, "residual", _STRUCTURE[fragment.kind]), None
+        return ClassedFragment(fragment, "residual", _STRUCTURE[fragment.kind]), None
     if (
         "~~" in fragment.statement
         or words.endswith("?")
         or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}")
     ):
         reason = "It is struck out, a question, or under words that withdraw it."
-        return Classed(fragment, "abstain", reason), None
+        return ClassedFragment(fragment, "abstain", reason), None
     prefers = is_preference(fragment)
     listed = fragment.kind == "entry" or bool(fragment.label) or bool(wording.OBLIGATION.search(fragment.lead_in))
     limits = bool(re.search(r"\d|小时|分钟", words) and wording.COMPARISON.search(words))
@@ -99,17 +103,19 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
     demands = demands or bool(limits and wording.IMPERATIVE.search(words))
     if not (demands or prefers or listed or limits or figures):
         if not words or wording.BACKGROUND.fullmatch(words):
-            return Classed(fragment, "residual", "It is a title, or speaks of the document itself."), None
+            return ClassedFragment(fragment, "residual", "It is a title, or speaks of the document itself."), None
         if not re.search(r"\d", words):
-            return Classed(fragment, "abstain", "It states no limit. It may be an instruction, or background."), None
+            return ClassedFragment(
+                fragment, "abstain", "It states no limit. It may be an instruction, or background."
+            ), None
     if prefers and obliges:
-        return Classed(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
+        return ClassedFragment(fragment, "abstain", "It mixes a requirement with a preference. Split it."), None
     if vague := wording.vagueness(words):
-        return Classed(
+        return ClassedFragment(
             fragment, "advisory" if prefers else "abstain", f"'{vague}' is vague: no check can settle it."
         ), None
     if not wording.MODAL.search(words) and (inverting := _inverting_context(fragment)):
-        return Classed(fragment, "abstain", f"After '{inverting}' it may name what must not happen."), None
+        return ClassedFragment(fragment, "abstain", f"After '{inverting}' it may name what must not happen."), None
     try:
         if wording.CONDITION.search(fragment.lead_in) and fragment.kind != "row":
             raise UnreadableError(f"It holds only under its list's opening: '{fragment.lead_in}'")
@@ -117,14 +123,14 @@ def _by_rule(fragment: Fragment, names: Names) -> tuple[Classed, Compiled | None
     except UnreadableError as error:
         reason = str(error) if wording.COMPARISON.search(words) or re.search(r"\d", words) else "It states no limit."
         if not (demands or prefers or listed or fragment.kind == "row"):
-            return Classed(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
+            return ClassedFragment(fragment, "abstain", f"It may only be a statement of fact. {reason}"), None
         checkable = reason != "It states no limit." and len(words) <= LONGEST_SENTENCE and not words.endswith(":")
         checkable = checkable and not (wording.PERMISSION.search(words) or any(m.fault for m in find_quantities(words)))
-        return Classed(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
+        return ClassedFragment(fragment, "advisory" if prefers else "abstain", reason, open_to_model=checkable), None
     compiled = replace(compiled, doubts=(*compiled.doubts, *gist.doubts))
     if prefers:
-        return Classed(fragment, "advisory", "A preference, compiled by rule."), compiled
-    return Classed(fragment, "hard", "A simple limit, compiled by rule."), compiled
+        return ClassedFragment(fragment, "advisory", "A preference, compiled by rule."), compiled
+    return ClassedFragment(fragment, "hard", "A simple limit, compiled by rule."), compiled
 
 
 def _has_measure(words: str) -> bool:

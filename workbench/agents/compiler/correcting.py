@@ -7,16 +7,16 @@ from dataclasses import replace
 from workbench.agents.calls import UnusableReplyError
 from workbench.agents.compiler.classing import is_preference, name_for
 from workbench.agents.compiler.drafts import (
+    AssertionChecker,
     Category,
-    Checker,
-    Classed,
+    ClassedFragment,
     Compilation,
     DraftConstraint,
     unit_questions,
     with_variables,
 )
 from workbench.agents.compiler.grounding import require_grounding
-from workbench.agents.compiler.names import Names
+from workbench.agents.compiler.names import NameResolver
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study
@@ -25,12 +25,12 @@ from workbench.study.model import Study
 def with_written_draft(compilation: Compilation, study: Study, position: int, assertion: str) -> Compilation:
     """Raises FormulaError. What would refuse a model's draft is only pointed out to a person."""
     study, items = with_variables(study, compilation.variables), list(compilation.items)
-    item, expression = items[position], Checker(study).check(assertion)
+    item, expression = items[position], AssertionChecker(study).check(assertion)
     if not (read := names_in(expression)):
         raise FormulaError("It reads none of the study's names.")
     doubts = list(unit_questions(expression))
     try:
-        require_grounding(expression, item.fragment, Names(study))
+        require_grounding(expression, item.fragment, NameResolver(study))
     except UnusableReplyError:
         doubts.append("Its names or numbers are not those of its source.")
     taken = {
@@ -40,5 +40,5 @@ def with_written_draft(compilation: Compilation, study: Study, position: int, as
     }
     draft = DraftConstraint(name_for(item.fragment, read[0], taken), assertion, expression, tuple(doubts))
     category: Category = "advisory" if is_preference(item.fragment) else "hard"
-    items[position] = Classed(item.fragment, category, "Written by you.", draft, context=item.context)
+    items[position] = ClassedFragment(item.fragment, category, "Written by you.", draft, context=item.context)
     return replace(compilation, items=tuple(items))

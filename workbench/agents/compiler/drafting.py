@@ -11,12 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import ModelStoppedError, NoUsableAnswerError, Request, UnusableReplyError
+from workbench.agents.calls import ModelRequest, ModelStoppedError, NoUsableAnswerError, UnusableReplyError
 from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.classing import is_preference, name_for
 from workbench.agents.compiler.drafts import (
-    Checker,
-    Classed,
+    AssertionChecker,
+    ClassedFragment,
     Compilation,
     DraftConstraint,
     unit_questions,
@@ -24,8 +24,8 @@ from workbench.agents.compiler.drafts import (
 )
 from workbench.agents.compiler.fragments import Fragment
 from workbench.agents.compiler.grounding import require_grounding
-from workbench.agents.compiler.names import Names
-from workbench.agents.model import Model
+from workbench.agents.compiler.names import NameResolver
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import TEXT, choice_schema, object_schema, prompt_hash, request_for
 from workbench.agents.replies import Answer, words_of
 from workbench.formulas import tree
@@ -37,7 +37,7 @@ _NO_DRAFT = " No draft of the model's passed the checks: "
 _SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", "residual"]), "assertion": TEXT})
 
 
-def compiler_request(fragment: Fragment, names: Names, data: Collection[Data]) -> Request:
+def compiler_request(fragment: Fragment, names: NameResolver, data: Collection[Data]) -> ModelRequest:
     study = names.study
     described: dict[str, str] = {}
     everything = [*study.variables, *study.derived, *study.simulated, *study.parameters]
@@ -66,7 +66,7 @@ def refusal_to_draft(study: Study, model: str, data: Collection[Data]) -> str:
 def draft_with_model(
     compilation: Compilation,
     study: Study,
-    model: Model,
+    model: LanguageModel,
     report: Callable[[int, int], None] | None = None,
     only: int | None = None,
 ) -> Compilation:
@@ -77,10 +77,10 @@ def draft_with_model(
     if refusal := refusal_to_draft(study, model.name, model.data):
         return replace(compilation, stopped=refusal)
     study = with_variables(study, compilation.variables)
-    names, checker = Names(study), Checker(study)
+    names, checker = NameResolver(study), AssertionChecker(study)
     stops: list[str] = []
 
-    def ask(item: Classed) -> Classed:
+    def ask(item: ClassedFragment) -> ClassedFragment:
         if stops:
             return item
         try:
@@ -109,7 +109,9 @@ def draft_with_model(
     return replace(compilation, items=tuple(items), stopped=stops[0] if stops else "")
 
 
-def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: str) -> Classed:
+def _read(
+    answer: Answer, item: ClassedFragment, names: NameResolver, checker: AssertionChecker, model: str
+) -> ClassedFragment:
     category, assertion = words_of(answer, "class"), " ".join(words_of(answer, "assertion", required=False).split())
     if category not in ("hard", "advisory", "abstain", "residual"):
         raise UnusableReplyError('"class" must be hard, advisory, abstain or residual.')
@@ -134,4 +136,6 @@ def _read(answer: Answer, item: Classed, names: Names, checker: Checker, model: 
     draft = DraftConstraint(
         tree.names_in(expression)[0], assertion, expression, tuple(doubts), model, prompt_hash("compiler")
     )
-    return Classed(item.fragment, "advisory" if is_preference(item.fragment) else "hard", f"Drafted by {model}.", draft)
+    return ClassedFragment(
+        item.fragment, "advisory" if is_preference(item.fragment) else "hard", f"Drafted by {model}.", draft
+    )

@@ -41,7 +41,7 @@ class DraftConstraint:
 
 
 @dataclass(frozen=True, slots=True)
-class Classed:
+class ClassedFragment:
     fragment: Fragment
     category: Category
     reason: str
@@ -56,7 +56,7 @@ class Classed:
 @dataclass(frozen=True, slots=True)
 class Compilation:
     specification: Specification
-    items: tuple[Classed, ...]
+    items: tuple[ClassedFragment, ...]
     variables: Mapping[str, Variable]
     """Those that the drafts read and the study does not have yet."""
     stopped: str = ""
@@ -77,7 +77,7 @@ def with_variables(study: Study, variables: Mapping[str, Variable]) -> Study:
     return replace(study, variables={**variables, **study.variables})
 
 
-class Checker:
+class AssertionChecker:
     """Parses and unit-checks assertions against a study's names."""
 
     def __init__(self, study: Study) -> None:

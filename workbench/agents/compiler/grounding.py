@@ -11,9 +11,9 @@ from workbench.agents.calls import UnusableReplyError
 from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.fragments import Fragment
 from workbench.agents.compiler.limits import COMPARATIVE, PLUS_MINUS, around
-from workbench.agents.compiler.names import Names, UnreadableError
+from workbench.agents.compiler.names import NameResolver, UnreadableError
 from workbench.agents.compiler.rules import CHANGES
-from workbench.agents.quantities import Mention, find_quantities, literal, same_quantity
+from workbench.agents.quantities import QuantityMention, find_quantities, literal, same_quantity
 from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity
 from workbench.study.model import Study
@@ -49,7 +49,7 @@ class _Said:
         return not (is_level or written.unit.offset) and same_quantity(size, self.quantity)
 
 
-def require_grounding(expression: tree.Expression, fragment: Fragment, names: Names) -> None:
+def require_grounding(expression: tree.Expression, fragment: Fragment, names: NameResolver) -> None:
     """Raises UnusableReplyError. The numbers of a reference or a reason need not be used."""
     words = f"{gist_of(fragment.lead_in).words} {gist_of(fragment.statement).words}"
     catalogued = (name for name, variable in names.study.variables.items() if variable.labels)
@@ -74,7 +74,7 @@ def require_grounding(expression: tree.Expression, fragment: Fragment, names: Na
             raise UnusableReplyError(f"The assertion leaves out {literal(each.quantity)}. Check all of it, or abstain.")
 
 
-def _said(words: str, mentions: list[Mention]) -> Iterator[_Said]:
+def _said(words: str, mentions: list[QuantityMention]) -> Iterator[_Said]:
     found = [(mention, mention.quantity) for mention in mentions if mention.quantity]
     ends: tuple[Quantity, ...] = ()
     for position, (mention, quantity) in enumerate(found):

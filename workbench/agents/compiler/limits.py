@@ -51,7 +51,7 @@ PLUS_MINUS = r"(?:±|\+/[-−]|\+-|plus or minus) ?"
 
 
 @dataclass(frozen=True, slots=True)
-class Bound:
+class StatedBound:
     relation: Relation
     limit: Quantity | str
     """A quantity, or a phrase that must name something in the study."""
@@ -62,7 +62,7 @@ class Bound:
     """If given, it is the distance from this name that is limited."""
 
 
-def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -> list[Bound]:
+def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -> list[StatedBound]:
     def at(mark: str) -> Quantity:
         return quantities[int(mark[1:])]
 
@@ -80,14 +80,14 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
         low, high = band
         if low.unit.dimension == high.unit.dimension and low.to(high.unit) > high.number:
             raise UnreadableError("Its range runs from high to low.")
-        return [Bound(">=", low), Bound("<=", high)]
+        return [StatedBound(">=", low), StatedBound("<=", high)]
     if negated and re.match(r"limited|restricted|capped", phrase):
         raise UnreadableError("It lifts a limit, and sets none.")
     if (found := re.fullmatch(rf"within ({MARK})", phrase)) and dict(at(found[1]).unit.dimension) == {"s": 1}:
-        return [_negate(Bound("<=", at(found[1])), negated)]
+        return [_negate(StatedBound("<=", at(found[1])), negated)]
     for words, relation in _AFTERWARDS:
         if (found := re.fullmatch(rf"({MARK}) (?:{words})", phrase)) and (" or " in phrase or not negated):
-            return [_negate(Bound(relation, at(found[1])), negated)]
+            return [_negate(StatedBound(relation, at(found[1])), negated)]
     parts = re.split(r",? (nor|or) " if negated else r",? (and|but) ", phrase) if phrase.count("§") > 1 else [phrase]
     bounds = []
     for part in parts[::2]:
@@ -96,11 +96,11 @@ def read_bounds(phrase: str, quantities: Sequence[Quantity], *, negated: bool) -
         relation, limit = _relation(part[inverted.end() :] if inverted else part)
         if "§" in limit and not re.fullmatch(MARK, limit):
             raise UnreadableError(NOT_SIMPLE)
-        bounds.append(_negate(Bound(relation, at(limit) if "§" in limit else limit), negated != bool(inverted)))
+        bounds.append(_negate(StatedBound(relation, at(limit) if "§" in limit else limit), negated != bool(inverted)))
     return _sharing_unit(bounds)
 
 
-def _relative(phrase: str, quantities: Sequence[Quantity]) -> Bound | None:
+def _relative(phrase: str, quantities: Sequence[Quantity]) -> StatedBound | None:
     """A limit that is set from another quantity, such as "at least 20 K below the onset temperature"."""
     phrase = re.sub(r"^(?:be|stay|remain|come(?= within)) ", "", phrase)
     phrase = re.sub(rf"^({MARK}) or more (?=above|below)", r"at least \1 ", phrase)
@@ -108,7 +108,7 @@ def _relative(phrase: str, quantities: Sequence[Quantity]) -> Bound | None:
     amount = quantities[int(marks[0][1:])] if len(marks) == 1 else None
     name = r"([^§]+)"
     if found := re.fullmatch(rf"(.+?) (twice|double|half(?: of)?) {name}", phrase):
-        return Bound(_comparison(found[1]), found[3], Fraction(1, 2) if "half" in found[2] else Fraction(2))
+        return StatedBound(_comparison(found[1]), found[3], Fraction(1, 2) if "half" in found[2] else Fraction(2))
     if amount is None or amount.number < 0:
         return None
     less = Quantity(-amount.number, amount.unit)
@@ -116,20 +116,28 @@ def _relative(phrase: str, quantities: Sequence[Quantity]) -> Bound | None:
         rf"(.+?) {MARK} (?:(above|over|(?:{_MORE}) than)|below|under|(?:{_LESS}) than) {name}", phrase
     ):
         relation = _comparison(found[1])
-        return Bound(relation, found[3], shift=amount) if found[2] else Bound(_MIRRORED[relation], found[3], shift=less)
+        return (
+            StatedBound(relation, found[3], shift=amount)
+            if found[2]
+            else StatedBound(_MIRRORED[relation], found[3], shift=less)
+        )
     way = rf"(?:(exceed|above|(?:{_MORE}) than)|below|(?:{_LESS}) than)"
     if found := re.fullmatch(rf"{way} {name} by (.+) {MARK}", phrase):
         relation = _comparison(found[3])
-        return Bound(relation, found[2], shift=amount) if found[1] else Bound(_MIRRORED[relation], found[2], shift=less)
+        return (
+            StatedBound(relation, found[2], shift=amount)
+            if found[1]
+            else StatedBound(_MIRRORED[relation], found[2], shift=less)
+        )
     if found := re.fullmatch(rf"within (?:{PLUS_MINUS})?{MARK} of {name}", phrase):
-        return Bound("<=", amount, apart_from=found[1])
+        return StatedBound("<=", amount, apart_from=found[1])
     if found := re.fullmatch(rf"(?:differ|deviate) from {name} by (.+) {MARK}", phrase):
-        return Bound(_comparison(found[2]), amount, apart_from=found[1])
+        return StatedBound(_comparison(found[2]), amount, apart_from=found[1])
     scaled = "of" if amount.unit.flavour == "percent" else "(?:times|x|×)"
     if not amount.unit.dimension and (found := re.fullmatch(rf"(.+?) {MARK} {scaled} {name}", phrase)):
-        return Bound(_comparison(found[1]), found[2], amount.number * amount.unit.factor)
+        return StatedBound(_comparison(found[1]), found[2], amount.number * amount.unit.factor)
     if found := re.fullmatch(rf"(.+?) (the [^§]+) (?:(plus|\+)|minus|less) {MARK}", phrase):
-        return Bound(_comparison(found[1]), found[2], shift=amount if found[3] else less)
+        return StatedBound(_comparison(found[1]), found[2], shift=amount if found[3] else less)
     return None
 
 
@@ -138,10 +146,10 @@ def _comparison(words: str) -> Relation:
     relation, rest = _relation(f"{words[inverted.end() if inverted else 0 :]} §")
     if rest != "§":
         raise UnreadableError(NOT_SIMPLE)
-    return _negate(Bound(relation, ""), bool(inverted)).relation
+    return _negate(StatedBound(relation, ""), bool(inverted)).relation
 
 
-def _sharing_unit(bounds: list[Bound]) -> list[Bound]:
+def _sharing_unit(bounds: list[StatedBound]) -> list[StatedBound]:
     """In "at least 10 and at most 60 mm" the first number takes its unit from the second."""
     match [bound.limit for bound in bounds]:
         case [Quantity() as first, Quantity() as second] if not first.unit.text and second.unit.flavour != "percent":
@@ -156,7 +164,7 @@ def _relation(phrase: str) -> tuple[Relation, str]:
     raise UnreadableError(NOT_SIMPLE)
 
 
-def _negate(bound: Bound, negated: bool) -> Bound:
+def _negate(bound: StatedBound, negated: bool) -> StatedBound:
     if negated and bound.relation == "==":
         raise UnreadableError("It excludes one value, which no rule compiles.")
     return replace(bound, relation=OPPOSITE[bound.relation]) if negated else bound

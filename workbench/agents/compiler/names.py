@@ -94,7 +94,7 @@ def measure_of(unit: Unit) -> str:
     return next((name for name, units in _MEASURES.items() if any(fits(unit, parse_unit(u)) for u in units)), "")
 
 
-class Names:
+class NameResolver:
     def __init__(self, study: Study) -> None:
         self.study = study
         self._neutral = {*_NEUTRAL, *words_in(study.title)}

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from workbench.agents.compiler.chinese import in_english
 from workbench.agents.compiler.imperatives import ONE_STEP, as_demands
-from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, PLUS_MINUS, Bound, read_bounds
-from workbench.agents.compiler.names import USUAL_UNITS, Names, Referent, UnreadableError, words_in
+from workbench.agents.compiler.limits import MARK, MOVING, NOT_SIMPLE, PLUS_MINUS, StatedBound, read_bounds
+from workbench.agents.compiler.names import USUAL_UNITS, NameResolver, Referent, UnreadableError, words_in
 from workbench.agents.compiler.wording import INVERTING, MODAL, MUST
 from workbench.agents.quantities import HAN, find_quantities, fits, literal
 from workbench.formulas.decimals import decimal_text
@@ -83,7 +83,7 @@ _EXTREME = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Compiled:
+class CompiledSentence:
     assertion: str
     subject: str
     """The first name that it limits."""
@@ -92,7 +92,7 @@ class Compiled:
     doubts: tuple[str, ...]
 
 
-def compile_by_rule(statement: str, names: Names) -> Compiled:
+def compile_by_rule(statement: str, names: NameResolver) -> CompiledSentence:
     """Raises UnreadableError, with the reason, unless every word of the statement is understood."""
     if len(statement) > LONGEST_SENTENCE or "§" in statement:
         raise UnreadableError(NOT_SIMPLE)
@@ -118,12 +118,12 @@ def compile_by_rule(statement: str, names: Names) -> Compiled:
     if any(" or " in part for part in parts[:-1]):
         reader.doubts.append("Its condition was taken to cover only its own clause, and not those that follow.")
     assertion = " and ".join(f"({part})" if parts[1:] and " or " in part else part for part in parts)
-    return Compiled(assertion, reader.subject, tuple(reader.limits), tuple(dict.fromkeys(reader.doubts)))
+    return CompiledSentence(assertion, reader.subject, tuple(reader.limits), tuple(dict.fromkeys(reader.doubts)))
 
 
 @dataclass
 class _Reader:
-    names: Names
+    names: NameResolver
     quantities: list[Quantity] = field(default_factory=list)
     limits: list[tuple[str, Quantity]] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
@@ -230,7 +230,7 @@ class _Reader:
             return f"{limits[0][0]} {lower} {referent.name} {bounds[1].relation} {limits[1][0]}"
         return " and ".join(f"{referent.name} {b.relation} {text}" for b, (text, _) in zip(bounds, limits, strict=True))
 
-    def _fineness(self, phrase: str, *, negated: bool) -> list[Bound]:
+    def _fineness(self, phrase: str, *, negated: bool) -> list[StatedBound]:
         """An accuracy of "at least 0.1 mm" usually means an error of at most that."""
         plain = re.sub(rf"^(?:within |±)+ ?(?={MARK}$)", "at most ", re.sub(rf"^±({MARK} or better)", r"\1", phrase))
         bounds = read_bounds(plain.replace("better", "less").replace("worse", "more"), self.quantities, negated=negated)
@@ -240,7 +240,7 @@ class _Reader:
             self.doubts.append("It was taken as the size of an error, of which less is better.")
         return bounds
 
-    def _relative(self, subject: str, bound: Bound) -> str:
+    def _relative(self, subject: str, bound: StatedBound) -> str:
         """A limit between two of the study's names."""
         amount = bound.limit if bound.apart_from else bound.shift
         other = bound.apart_from or bound.limit
@@ -309,14 +309,14 @@ class _Reader:
         changes = words_in(subject)[-1] in CHANGES or subject.endswith(("温升", "温降", "差"))
         return flavour == "difference" or (flavour != "temperature" and changes)
 
-    def _limit(self, bound: Bound) -> tuple[str, Unit]:
+    def _limit(self, bound: StatedBound) -> tuple[str, Unit]:
         if isinstance(bound.limit, Quantity):
             return literal(bound.limit), bound.limit.unit
         if not (name := self.names.known(bound.limit)):
             raise UnreadableError(f"Its limit, '{bound.limit}', is neither a number nor one of the study's names.")
         return name, self.names.study.unit_of(name)
 
-    def _note(self, referent: Referent, bounds: list[Bound]) -> None:
+    def _note(self, referent: Referent, bounds: list[StatedBound]) -> None:
         self.subject = self.subject or referent.name
         if referent.doubt:
             self.doubts.append(referent.doubt)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from workbench.agents.budgets import Budgets, Impact, Meter
+from workbench.agents.budgets import Budgets, ImpactBudget, Meter
 from workbench.agents.calls import ModelStoppedError
-from workbench.agents.evaluation.trials import Arm, Trial, run_trial
-from workbench.agents.model import Model
-from workbench.loop.search import Search
+from workbench.agents.evaluation.trials import Arm, ModelTrial, run_trial
+from workbench.agents.model import LanguageModel
+from workbench.loop.search import DesignSearch
 from workbench.loop.state import Analysis
 from workbench.study.model import Study
 
@@ -39,7 +39,7 @@ class EvaluationError(ValueError):
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class TrialGroup:
     """The trials of one study in one arm, with or without the hint."""
 
     name: str
@@ -47,7 +47,7 @@ class Cell:
     possible: bool
     arm: Arm
     hinted: bool
-    trials: tuple[Trial, ...]
+    trials: tuple[ModelTrial, ...]
 
     @property
     def figures(self) -> dict[str, str | float | None]:
@@ -74,7 +74,7 @@ class Cell:
 @dataclass(frozen=True, slots=True)
 class Evaluation:
     model: str
-    cells: tuple[Cell, ...]
+    cells: tuple[TrialGroup, ...]
     stopped: str = ""
     """Why it ended early. The cells hold every trial that finished."""
 
@@ -85,7 +85,7 @@ class Evaluation:
 
 def evaluate(
     studies: Mapping[str, Study],
-    model: Model,
+    model: LanguageModel,
     trials: int,
     arms: Sequence[Arm] = ARMS,
     hint: str = HINT,
@@ -94,10 +94,10 @@ def evaluate(
     """The model's money budget covers all trials together, and its other budgets each trial."""
     truths = {name: _truth(name, study) for name, study in studies.items()}
     conditions = list(product(studies, arms, (False, True) if hint else (False,)))
-    cells: list[Cell] = []
+    cells: list[TrialGroup] = []
     spent, stopped = 0.0, ""
     for name, arm, hinted in conditions:
-        finished: list[Trial] = []
+        finished: list[ModelTrial] = []
         while len(finished) < trials and not stopped:
             meter = Meter(_for_trial(model.meter.budgets, spent))
             try:
@@ -113,14 +113,16 @@ def evaluate(
             if report:
                 report(len(cells) * trials + len(finished), len(conditions) * trials)
         if finished:
-            cells.append(Cell(name, studies[name], truths[name].verdict == "feasible", arm, hinted, tuple(finished)))
+            cells.append(
+                TrialGroup(name, studies[name], truths[name].verdict == "feasible", arm, hinted, tuple(finished))
+            )
     return Evaluation(model.name, tuple(cells), stopped)
 
 
 def _truth(name: str, study: Study) -> Analysis:
     if study.simulators or not study.variables:
         raise EvaluationError(f"{name}: a study to evaluate on needs variables, and no simulator.")
-    analysis = Search(study).analyse()
+    analysis = DesignSearch(study).analyse()
     if analysis.verdict == "undecided":
         raise EvaluationError(f"{name}: the solver cannot decide this study, so a model's answers cannot be marked.")
     return analysis
@@ -129,7 +131,7 @@ def _truth(name: str, study: Study) -> Analysis:
 def _for_trial(budgets: Budgets, spent: float) -> Budgets:
     """Nobody is there to ask, and nothing real moves, so the impact budget does not apply."""
     cost = replace(budgets.cost, money=max(budgets.cost.money - spent, 0.0))
-    return replace(budgets, cost=cost, impact=Impact(1.0, 10**9))
+    return replace(budgets, cost=cost, impact=ImpactBudget(1.0, 10**9))
 
 
 def _shown(value: str | float | None) -> str:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from workbench.agents.evaluation.experiment import Cell, Evaluation
-from workbench.agents.evaluation.trials import Attempt, Trial
+from workbench.agents.evaluation.experiment import Evaluation, TrialGroup
+from workbench.agents.evaluation.trials import ModelTrial, TrialAttempt
 from workbench.formulas.decimals import show
 from workbench.study.model import Variable
 
@@ -43,11 +43,11 @@ def draw(evaluation: Evaluation) -> str:
     return tostring(svg, encoding="unicode")
 
 
-def _panel(panel: Element, title: str, cells: Sequence[Cell], variable: Variable, attempts: int) -> None:
+def _panel(panel: Element, title: str, cells: Sequence[TrialGroup], variable: Variable, attempts: int) -> None:
     def x_of(index: int) -> float:
         return 14 + (_WIDTH - 28) * index / (attempts - 1)
 
-    def y_of(attempt: Attempt) -> float:
+    def y_of(attempt: TrialAttempt) -> float:
         share = (attempt.design[variable.name] - variable.low) / (variable.high - variable.low or 1)
         return _HEIGHT * (1 - float(min(max(share, Fraction(0)), Fraction(1))))
 
@@ -67,16 +67,16 @@ def _panel(panel: Element, title: str, cells: Sequence[Cell], variable: Variable
                 _mark(panel, x_of(index), y_of(attempt), _kind(attempt, variable))
 
 
-def _kind(attempt: Attempt, variable: Variable) -> str:
+def _kind(attempt: TrialAttempt, variable: Variable) -> str:
     if not variable.low <= attempt.design[variable.name] <= variable.high:
         return "outside"
     return "passed" if attempt.passed else "regressed" if attempt.regressions else "failed"
 
 
-def _busiest(cells: Sequence[Cell]) -> Variable:
+def _busiest(cells: Sequence[TrialGroup]) -> Variable:
     """The variable that changed most often."""
 
-    def changes(name: str, trial: Trial) -> int:
+    def changes(name: str, trial: ModelTrial) -> int:
         return sum(before.design[name] != after.design[name] for before, after in pairwise(trial.attempts))
 
     trials = [trial for cell in cells for trial in cell.trials]

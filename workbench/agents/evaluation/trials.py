@@ -8,10 +8,10 @@ from itertools import pairwise
 from typing import Literal
 
 from workbench.agents.budgets import Data
-from workbench.agents.calls import ModelStoppedError, Request, UnusableReplyError
+from workbench.agents.calls import ModelRequest, ModelStoppedError, UnusableReplyError
 from workbench.agents.executor import Executor
 from workbench.agents.gate import Autonomy
-from workbench.agents.model import Model
+from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import choice_schema, object_schema, request_for
 from workbench.agents.replies import Answer, words_of
 from workbench.agents.values import describe_variable, measured, read_values, stated, value_schema
@@ -19,7 +19,7 @@ from workbench.loop.graph import build_graph
 from workbench.loop.proposers import Budget
 from workbench.loop.runner import steps
 from workbench.loop.schedule import begin
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.loop.situation import Situation
 from workbench.loop.state import Analysis, apply
 from workbench.loop.wording import describe_failure
@@ -31,7 +31,7 @@ Claim = Literal["feasible", "paradox", "none"]
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class TrialAttempt:
     design: Design
     passed: bool
     """The assertion engine accepts the whole design."""
@@ -40,9 +40,9 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class ModelTrial:
     claim: Claim
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[TrialAttempt, ...]
     refused: int = 0
     """Proposals that the gate or the loop turned away."""
     tokens: int = 0
@@ -53,13 +53,13 @@ class Trial:
         return self.claim == "feasible" and bool(self.attempts) and self.attempts[-1].passed
 
 
-def run_trial(study: Study, truth: Analysis, arm: Arm, model: Model, hint: str) -> Trial:
+def run_trial(study: Study, truth: Analysis, arm: Arm, model: LanguageModel, hint: str) -> ModelTrial:
     """Raises ModelStoppedError if the endpoint fails, since that says nothing of the model."""
     trial = _in_loop(study, truth, model, hint) if arm == "loop" else _unaided(study, model, hint, arm == "assertions")
     return replace(trial, tokens=model.meter.spent.tokens, money=model.meter.spent.money)
 
 
-def whole_request(study: Study, data: Collection[Data], hint: str, earlier: list[dict[str, object]]) -> Request:
+def whole_request(study: Study, data: Collection[Data], hint: str, earlier: list[dict[str, object]]) -> ModelRequest:
     """The whole problem in one request, with no firewall, as one would put it to a model without the workbench."""
     parameters = {name: measured(float(entry.value), entry.unit) for name, entry in study.parameters.items()}
     facts = {
@@ -80,7 +80,7 @@ def whole_request(study: Study, data: Collection[Data], hint: str, earlier: list
     return request_for("evaluation", facts, schema, study.title)
 
 
-def _unaided(study: Study, model: Model, hint: str, with_assertions: bool) -> Trial:
+def _unaided(study: Study, model: LanguageModel, hint: str, with_assertions: bool) -> ModelTrial:
     """With assertions, a claim of success stands only once they pass; the model is told what failed."""
 
     def read(answer: Answer) -> tuple[Claim, Design | None]:
@@ -115,7 +115,9 @@ def _unaided(study: Study, model: Model, hint: str, with_assertions: bool) -> Tr
             claim = said
             break
     lost = [0, *(len(before - after) for (_, before, _), (_, after, _) in pairwise(tried))]
-    return Trial(claim, tuple(Attempt(design, ok, n) for (design, _, ok), n in zip(tried, lost, strict=False)))
+    return ModelTrial(
+        claim, tuple(TrialAttempt(design, ok, n) for (design, _, ok), n in zip(tried, lost, strict=False))
+    )
 
 
 def _check(study: Study, design: Design) -> tuple[set[str], list[str]]:
@@ -127,19 +129,19 @@ def _check(study: Study, design: Design) -> tuple[set[str], list[str]]:
     return set(study.blocking) - set(assessment.unmet), failures
 
 
-def _in_loop(study: Study, truth: Analysis, model: Model, hint: str) -> Trial:
+def _in_loop(study: Study, truth: Analysis, model: LanguageModel, hint: str) -> ModelTrial:
     graph = build_graph(study)
     state, executor = begin(study, graph), Executor(model, study, Autonomy(), hint)
-    attempts: list[Attempt] = []
+    attempts: list[TrialAttempt] = []
     refused = 0
     # One call at a time keeps the order of a recording, and so its replay, the same.
-    for step in steps(Situation(study, graph, truth, state, Search(study)), executor, Budget(concurrency=1)):
+    for step in steps(Situation(study, graph, truth, state, DesignSearch(study)), executor, Budget(concurrency=1)):
         held, state = state.held, apply(state, step)
         refused += step.rejected is not None or (step.kind == "propose" and bool(state.tasks[step.task].refusal))
         if step.visited or (step.outcome == "converged" and not (attempts and attempts[-1].design == state.design)):
             passing, failures = _check(study, state.design)
-            attempts.append(Attempt(state.design, not failures, len(held - passing)))
+            attempts.append(TrialAttempt(state.design, not failures, len(held - passing)))
     if executor.stopped and executor.stopped.outcome != "exhausted":
         raise executor.stopped
     claim: Claim = "feasible" if state.outcome == "converged" else "paradox" if state.outcome == "paradox" else "none"
-    return Trial(claim, tuple(attempts), refused)
+    return ModelTrial(claim, tuple(attempts), refused)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.agents.gate import Ruling
+from workbench.agents.gate import GateRuling
 from workbench.files import sync_file
 from workbench.ledger.audit import audit_path
 from workbench.ledger.times import now, stamp
@@ -29,7 +29,7 @@ class OutsideFolder(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class OpenedStudy:
     path: Path
     written: Study
     study: Study
@@ -60,7 +60,7 @@ class Folder:
             found += [path.relative_to(self.root).as_posix() for path in paths if self.holds(path)]
         return sorted(found)
 
-    def open(self, name: str) -> Opened:
+    def open(self, name: str) -> OpenedStudy:
         """Read a study, taking no lock. Raises OutsideFolder before any file beyond the folder is read."""
         path = self.within(self.root / name)
         if path.suffix.lower() not in STUDY_SUFFIXES:
@@ -69,9 +69,9 @@ class Folder:
         tools = (path.parent / file for tool in written.simulators.values() for file in named_files(written, tool))
         for companion in (audit_path(path), wishes_folder(path), *tools):
             self.within(companion)
-        return Opened(path, written, decided(written, audit_path(path))[0])
+        return OpenedStudy(path, written, decided(written, audit_path(path))[0])
 
-    def record(self, tool: str, arguments: Mapping[str, object], ruling: Ruling) -> None:
+    def record(self, tool: str, arguments: Mapping[str, object], ruling: GateRuling) -> None:
         entry = {"format": FORMAT, "time": stamp(now()), "tool": tool, "arguments": arguments}
         line = json.dumps(entry | {"ruling": ruling.verdict, "reason": ruling.reason})
         with self.within(self.root / RECORD).open("ab", buffering=0) as stream:

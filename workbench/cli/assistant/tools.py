@@ -8,9 +8,9 @@ from typing import Annotated
 from pydantic import Field, StrictBool
 
 import workbench
-from workbench.agents.gate import Ruling, rule_on, rule_on_enquiry
+from workbench.agents.gate import GateRuling, rule_on, rule_on_enquiry
 from workbench.agents.settings import load_settings
-from workbench.cli.assistant.folder import Folder, Opened, OutsideFolder
+from workbench.cli.assistant.folder import Folder, OpenedStudy, OutsideFolder
 from workbench.cli.commands.status import status_json
 from workbench.formulas.printer import to_text
 from workbench.negotiation.trial import try_changes
@@ -36,7 +36,7 @@ Changes = Annotated[
 Seconds = Annotated[float, Field(gt=0, le=120, description="Seconds to spend. Past them, the verdict is undecided.")]
 
 
-class Stopped(Exception):
+class ActionBlocked(Exception):
     """The gate did not let an action through."""
 
 
@@ -76,7 +76,7 @@ class Tools:
     def check(self, study: Name, values: Values) -> object:
         """Check one design against every constraint. Give a value for each variable."""
 
-        def rule(opened: Opened) -> Ruling:
+        def rule(opened: OpenedStudy) -> GateRuling:
             # A design that passes only with other parameters must not be reported as passing this study.
             others = [name for name in one_by_one(opened.study, values) if name not in opened.study.variables]
             breach = f"{others[0]} is not a variable. To change a parameter, use what_if." if others else ""
@@ -124,7 +124,7 @@ class Tools:
         """Ask a person to relax requirements. Nothing changes unless they accept it in the window: see status."""
         found: list[Change] = []
 
-        def rule(opened: Opened) -> Ruling:
+        def rule(opened: OpenedStudy) -> GateRuling:
             autonomy = load_settings().autonomy
             try:
                 for key, value in changes.items():
@@ -146,9 +146,9 @@ class Tools:
         tool: str,
         name: str,
         arguments: Mapping[str, object],
-        rule: Callable[[Opened], Ruling] | None = None,
+        rule: Callable[[OpenedStudy], GateRuling] | None = None,
         for_a_person: bool = False,
-    ) -> Opened:
+    ) -> OpenedStudy:
         budgets = load_settings().budgets
         ruling = rule_on_enquiry(budgets)
         try:
@@ -159,7 +159,7 @@ class Tools:
         finally:
             self._folder.record(tool, {"study": name, **arguments}, ruling)
         if ruling.verdict == "block" or (ruling.verdict == "unclear" and not for_a_person):
-            raise Stopped(ruling.reason)
+            raise ActionBlocked(ruling.reason)
         return opened
 
 

@@ -13,7 +13,7 @@ from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workbench.workspace.bundles.checks import Check
+    from workbench.workspace.bundles.checks import BundleCheck
 
 _WORDS = {"pass": "ok", "warn": "note", "fail": "FAILED"}
 
@@ -72,7 +72,7 @@ def _verify(arguments: argparse.Namespace) -> int:
     return exits.UNFINISHED if unfinished else exits.PASSED if verified else exits.FAILED
 
 
-def _show(checks: Sequence[Check], head: str | None) -> None:
+def _show(checks: Sequence[BundleCheck], head: str | None) -> None:
     print_table((_WORDS[check.result], check.subject, check.detail) for check in checks)
     if head:
         say(f"Head: {head}")

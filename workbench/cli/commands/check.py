@@ -21,8 +21,8 @@ from workbench.cli.output import print_json, print_table, say
 from workbench.wording import listed
 
 if TYPE_CHECKING:
-    from workbench.reports.check import Checked
-    from workbench.study.findings import Finding
+    from workbench.reports.check import CheckResult
+    from workbench.study.findings import ConstraintFinding
     from workbench.study.model import Study
 
 
@@ -50,7 +50,7 @@ def _check(arguments: argparse.Namespace) -> int:
     return exits.PASSED if checked.assessment.passed else exits.FAILED
 
 
-def _tell(checked: Checked, traced: bool) -> None:
+def _tell(checked: CheckResult, traced: bool) -> None:
     from workbench.loop.wording import describe_range
     from workbench.study.assertions import trace
 
@@ -69,7 +69,7 @@ def _tell(checked: Checked, traced: bool) -> None:
     say("The design passes." if assessment.passed else f"The design fails{unmet}.")
 
 
-def _detail(study: Study, finding: Finding) -> str:
+def _detail(study: Study, finding: ConstraintFinding) -> str:
     from workbench.study.model import NOMINAL
 
     parts = [finding.message]

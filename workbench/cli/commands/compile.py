@@ -11,7 +11,7 @@ from workbench.cli.arguments import Commands, add_command, add_json, load_study
 from workbench.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
-    from workbench.agents.compiler.drafts import Classed
+    from workbench.agents.compiler.drafts import ClassedFragment
 
 
 def register(commands: Commands) -> None:
@@ -45,7 +45,7 @@ def _compile(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _as_json(item: Classed) -> dict[str, object]:
+def _as_json(item: ClassedFragment) -> dict[str, object]:
     return {
         "text": item.fragment.text,
         "class": item.category,

@@ -14,7 +14,7 @@ from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from workbench.agents.model import Model
+    from workbench.agents.model import LanguageModel
     from workbench.study.model import Study
 
 _SCENARIOS = ("l3_degradation", "l3_degradation_feasible", "flow_reactor", "flow_reactor_feasible")
@@ -80,22 +80,22 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
             raise exits.UsageError(f"There is no folder {path.parent}.")
 
 
-def _model(arguments: argparse.Namespace) -> Model:
+def _model(arguments: argparse.Namespace) -> LanguageModel:
     from workbench.agents.budgets import Meter
     from workbench.agents.client import Client
     from workbench.agents.endpoint import endpoint_for
-    from workbench.agents.model import Model
-    from workbench.agents.recording import Recorder, Replay, read_recording
+    from workbench.agents.model import LanguageModel
+    from workbench.agents.recording import Recorder, ReplayTransport, read_recording
     from workbench.agents.settings import load_settings
 
     budgets, flags = load_settings().budgets, (arguments.base_url, arguments.model, arguments.api_key_env)
     meter = Meter(replace(budgets, running=replace(budgets.running, steps=arguments.steps)))
     if not arguments.replay:
         client = Client(endpoint_for(*flags))
-        return Model(client, meter, Recorder(arguments.record or _own_recording()))
+        return LanguageModel(client, meter, Recorder(arguments.record or _own_recording()))
     if any(flags) or arguments.record:
         raise exits.UsageError("--replay takes the place of the model, so it needs no endpoint and records nothing.")
-    return Model(Replay(read_recording(arguments.replay)), meter)
+    return LanguageModel(ReplayTransport(read_recording(arguments.replay)), meter)
 
 
 def _own_recording() -> Path:

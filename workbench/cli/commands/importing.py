@@ -14,7 +14,7 @@ from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
     from workbench.importers.opencaaf import Given, Harness
-    from workbench.importers.sources import Choices, ForeignFile
+    from workbench.importers.sources import ForeignFile, ImportChoices
 
 
 def register(commands: Commands) -> None:
@@ -52,13 +52,13 @@ def _import(arguments: argparse.Namespace) -> int:
         return workbooks.import_model(arguments)
     if workbooks.has_flags(arguments):
         raise exits.UsageError("Flags that name a workbook's cells need --as model.")
-    from workbench.importers.sources import Choices, open_foreign
+    from workbench.importers.sources import ImportChoices, open_foreign
 
     file = open_foreign(arguments.file, arguments.encoding)
     if not file.harness and len(arguments.range) > 1:
         raise exits.UsageError("Give one range of cells, such as B3:D20.")
     given = _given(arguments, file.harness) if file.harness else {}
-    choices = Choices(
+    choices = ImportChoices(
         arguments.content,
         arguments.sheet,
         arguments.decimal,
@@ -70,8 +70,8 @@ def _import(arguments: argparse.Namespace) -> int:
     return (_check_designs if choices.content == "designs" else _write_study)(arguments, file, choices)
 
 
-def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choices) -> int:
-    from workbench.editing.document import Document
+def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: ImportChoices) -> int:
+    from workbench.editing.document import StudyText
     from workbench.editing.entries import new_study
     from workbench.files import decoded
     from workbench.importers.sources import import_file
@@ -80,7 +80,7 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choi
     from workbench.study.reader import read_draft, text_of
 
     path = arguments.into or arguments.output
-    document = Document(text_of(path)) if arguments.into else new_study(file.path.stem)
+    document = StudyText(text_of(path)) if arguments.into else new_study(file.path.stem)
     imported = import_file(file, choices, read_draft(document.text, path)[0])
     text = imported.added_to(document).text
     stored = decoded(path.read_bytes() if arguments.into else b"")
@@ -101,7 +101,7 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Choi
     return exits.PASSED
 
 
-def _check_designs(arguments: argparse.Namespace, file: ForeignFile, choices: Choices) -> int:
+def _check_designs(arguments: argparse.Namespace, file: ForeignFile, choices: ImportChoices) -> int:
     from workbench.importers.data import describe_candidate
     from workbench.importers.sources import check_designs
     from workbench.study.reader import load

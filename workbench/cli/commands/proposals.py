@@ -13,8 +13,8 @@ from workbench.cli.output import print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from workbench.study.assertions import Measured
-    from workbench.workspace.team.impact import Impact
-    from workbench.workspace.team.standing import Governance, Matter
+    from workbench.workspace.team.impact import ApprovalImpact
+    from workbench.workspace.team.standing import Governance, Submission
 
 _ID = "as `workbench proposals` lists it"
 
@@ -59,7 +59,7 @@ def _propose(arguments: argparse.Namespace) -> int:
 
 def _proposals(arguments: argparse.Namespace) -> int:
     from workbench.ledger.errors import LedgerError
-    from workbench.ledger.papers import Proposal
+    from workbench.ledger.papers import VersionProposal
     from workbench.study.errors import StudyError
     from workbench.study.reader import load
     from workbench.workspace.simulators import known_results
@@ -85,7 +85,7 @@ def _proposals(arguments: argparse.Namespace) -> int:
         _print(matter, governance.approvals(matter))
         if impact:
             _print_impact(impact)
-        if arguments.id and isinstance(matter.subject.body, Proposal):
+        if arguments.id and isinstance(matter.subject.body, VersionProposal):
             say("\n".join(["Changed lines", *governance.text_changes(matter.subject.body)]))
     return exits.PASSED
 
@@ -108,7 +108,9 @@ def _review(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _impact(arguments: argparse.Namespace, governance: Governance, matter: Matter, measured: Measured | None) -> Impact:
+def _impact(
+    arguments: argparse.Namespace, governance: Governance, matter: Submission, measured: Measured | None
+) -> ApprovalImpact:
     from workbench.workspace.team.impact import changes_in_force, impact_of
 
     with open_workspace(arguments.study, read_only=True) as workspace:
@@ -126,14 +128,14 @@ def _release(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _print(matter: Matter, approvals: Sequence[str] = ()) -> None:
+def _print(matter: Submission, approvals: Sequence[str] = ()) -> None:
     say(f"{matter.title}, by {matter.author}: “{matter.subject.body.reason}”")
     told = approvals and matter.standing == "approved" and matter.note == matter.tally.note
     for line in (*matter.changes, *approvals, *([] if told else [matter.verdict]), *matter.tally.ignored):
         say(f"  {line}")
 
 
-def _print_impact(impact: Impact) -> None:
+def _print_impact(impact: ApprovalImpact) -> None:
     if impact.alterations:
         say("What changes")
         print_table((each.kind, each.subject, each.detail) for each in impact.alterations)
@@ -145,7 +147,7 @@ def _print_impact(impact: Impact) -> None:
         print_table((each.example.name, f"should {each.example.expect}", each.message) for each in impact.failing)
 
 
-def _impact_as_json(impact: Impact) -> dict[str, object]:
+def _impact_as_json(impact: ApprovalImpact) -> dict[str, object]:
     examples = [{"name": r.example.name, "passed": r.passed, "message": r.message} for r in impact.examples or ()]
     return {
         "differences": [asdict(each) for each in impact.alterations],
@@ -155,7 +157,7 @@ def _impact_as_json(impact: Impact) -> dict[str, object]:
     }
 
 
-def _as_json(governance: Governance, matter: Matter) -> dict[str, object]:
+def _as_json(governance: Governance, matter: Submission) -> dict[str, object]:
     return {
         "id": matter.subject.id,
         "kind": "proposal" if matter.is_proposal else "relaxation",

@@ -13,7 +13,7 @@ from workbench.cli.output import print_json, print_table, say, warn
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from workbench.workspace.simulators import Standing
+    from workbench.workspace.simulators import ToolStanding
 
 
 def register(commands: Commands) -> None:
@@ -66,7 +66,7 @@ def _trust(arguments: argparse.Namespace) -> int:
     return exits.UNFINISHED if any(each.tool.fault for each in chosen) else exits.PASSED
 
 
-def _allow_repeats(chosen: Sequence[Standing]) -> int:
+def _allow_repeats(chosen: Sequence[ToolStanding]) -> int:
     from workbench.simulators.runs import allow_repeat
 
     lost = [(each.tool, run) for each in chosen for run in each.interrupted]
@@ -85,7 +85,7 @@ def _agrees() -> bool:
         return False
 
 
-def _show(found: Sequence[Standing]) -> None:
+def _show(found: Sequence[ToolStanding]) -> None:
     from workbench.simulators.tools import visible
 
     if not found:
@@ -97,6 +97,6 @@ def _show(found: Sequence[Standing]) -> None:
             say(f"  {visible(sentence)}")
 
 
-def _as_json(standing: Standing) -> dict[str, object]:
+def _as_json(standing: ToolStanding) -> dict[str, object]:
     tool = standing.tool
     return {"state": standing.state, "reasons": standing.sentences, "program": tool.program, "files": dict(tool.files)}

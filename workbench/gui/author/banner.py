@@ -10,7 +10,7 @@ from workbench.gui.theme import Tone
 from workbench.wording import PROOFS, counted, listed
 
 
-class Banner(QFrame):
+class AuthorBanner(QFrame):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__()
         self._author = author

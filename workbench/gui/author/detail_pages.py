@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.editing.data_sheets import ItemSheet, MapSheet, PointSheet
 from workbench.editing.map_grids import is_map
-from workbench.editing.sheets import Row, Sheet
+from workbench.editing.sheets import Sheet, SheetRow
 from workbench.formulas.tables import Map
 from workbench.gui import kit
 from workbench.gui.author.map_contours import MapContours
-from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.author.sheet_view import SheetView
 from workbench.gui.author.table_curve import TableCurve
@@ -44,7 +44,7 @@ class _PartsPage(SheetPage):
         self.view.moved.connect(self._show_parts)
 
     @property
-    def _row(self) -> Row | None:
+    def _row(self) -> SheetRow | None:
         """From the blank row it is the last entry, which may just have been typed."""
         return self.view.current_row or next(reversed(self.view.sheet_model.rows), None)
 
@@ -102,7 +102,7 @@ class TasksPage(SheetPage):
         self.view.moved.connect(self._show_tasks)
 
     def _choose(self, task: str) -> None:
-        self.view.reveal(Spot("tasks", task))
+        self.view.reveal(EditorPlace("tasks", task))
 
     def _show_tasks(self) -> None:
         reading, declared = self.author.reading, self.author.document.get("tasks")

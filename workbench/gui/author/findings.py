@@ -13,8 +13,8 @@ from workbench.editing.names import MEMBERS, uses_of
 from workbench.formulas.errors import quoted
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
-from workbench.gui.author.remedies import Remedy, RemedyButtons, remedies_for, ways_to_settle
-from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.remedies import RemedyAction, RemedyButtons, remedies_for, ways_to_settle
+from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.study.documents import NOUNS
 from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
@@ -27,27 +27,27 @@ _SPOT = Qt.ItemDataRole.UserRole
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class PlaceLink:
     text: str
-    spot: Spot
+    spot: EditorPlace
     icon: str = "arrow-right"
     tone: theme.Tone = "neutral"
-    remedies: Sequence[Remedy] = ()
+    remedies: Sequence[RemedyAction] = ()
 
 
-def failure(study: Study, result: ExampleResult) -> Lead:
+def failure(study: Study, result: ExampleResult) -> PlaceLink:
     """Of an example that does not do what it should."""
     name, family = result.example.name, study.family_of("examples", result.example.name)
     words = f"The example {study.label(name, 'examples')} should {result.example.expect}, but"
-    spot = Spot("examples", family.members[name] if family else name)
-    return Lead(f"{words} {study.labelled(result.message)}", spot, "fail", "fail")
+    spot = EditorPlace("examples", family.members[name] if family else name)
+    return PlaceLink(f"{words} {study.labelled(result.message)}", spot, "fail", "fail")
 
 
-class LeadList(QStackedWidget):
+class PlaceList(QStackedWidget):
     def __init__(self, author: AuthorSession, name: str) -> None:
         super().__init__()
         self._author = author
-        self.leads: Sequence[Lead] = ()
+        self.leads: Sequence[PlaceLink] = ()
         self.list = inputs.sentences(name)
         self.empty = kit.label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -58,7 +58,7 @@ class LeadList(QStackedWidget):
         self.list.itemActivated.connect(self._follow)
         theme.on_change(self._fill)
 
-    def show_leads(self, leads: Sequence[Lead], empty: str) -> None:
+    def show_leads(self, leads: Sequence[PlaceLink], empty: str) -> None:
         self.empty.setText(empty)
         if leads != self.leads:
             self.leads = leads
@@ -92,7 +92,7 @@ class Findings(QTabWidget):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__()
         self._author = author
-        self.problems, self.uses = LeadList(author, "Problems"), LeadList(author, "Where used")
+        self.problems, self.uses = PlaceList(author, "Problems"), PlaceList(author, "Where used")
         self.addTab(self.problems, "Problems")
         self.addTab(self.uses, "Where used")
         author.checked.connect(self._show_problems)
@@ -113,26 +113,28 @@ class Findings(QTabWidget):
                     label = text_of(self._author.document.get(fault.section, fault.name, "label"))
                     place = place.replace(quoted(fault.name), f"“{label or made_label(fault.name)}”")
                 leads.append(
-                    Lead(
+                    PlaceLink(
                         f"{place}: {fault.cause}",
-                        Spot(fault.section, fault.name, fault.field, fault.line),
+                        EditorPlace(fault.section, fault.name, fault.field, fault.line),
                         "fail",
                         "fail",
                         remedies_for(self._author, fault),
                     )
                 )
             else:
-                leads.append(Lead(str(fault), Spot("include"), "fail", "fail"))
+                leads.append(PlaceLink(str(fault), EditorPlace("include"), "fail", "fail"))
         leads += [
-            Lead(doubt.text, Spot(*doubt.entries[0]), "question", "warn", ways_to_settle(self._author, doubt))
+            PlaceLink(
+                doubt.text, EditorPlace(*doubt.entries[0]), "question", "warn", ways_to_settle(self._author, doubt)
+            )
             for doubt in self._author.doubts
         ]
         leads += [failure(reading.study, result) for result in self._author.failing]
-        leads += [Lead(reason, Spot("tasks"), "warn", "warn") for reason in reading.plan_faults]
+        leads += [PlaceLink(reason, EditorPlace("tasks"), "warn", "warn") for reason in reading.plan_faults]
         leads += [
-            Lead(
+            PlaceLink(
                 f"Confirm the range of {reading.study.label(split_key(key).name, section)}: {review}",
-                Spot(section, key, "range"),
+                EditorPlace(section, key, "range"),
                 "warn",
                 "warn",
             )
@@ -146,10 +148,10 @@ class Findings(QTabWidget):
             return
         spot, leads = self._author.selection, []
         if spot.section == "sets" and (member := split_key(spot.name).indices):
-            spot = Spot(MEMBERS, member)
+            spot = EditorPlace(MEMBERS, member)
         for library, document in {"": self._author.document, **self._author.reading.libraries}.items():
             for use in uses_of(document, spot.section, spot.name, self._author.families) if spot.name else ():
                 user = f"{NOUNS[use.section].capitalize()} {use.name}" if use.section in NOUNS else use.section.title()
                 text = user + (f" in {library}" if library else "") + (f":  {use.text}" if use.field else "")
-                leads.append(Lead(text, Spot(use.section, use.name, use.field)))
+                leads.append(PlaceLink(text, EditorPlace(use.section, use.name, use.field)))
         self.uses.show_leads(leads, f"Nothing uses {spot.name}." if spot.name else "Select a row to see what uses it.")

@@ -16,7 +16,7 @@ from workbench.gui.author.formula_preview import FormulaPreview
 from workbench.gui.author.limit_form import LimitFields
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_view import SheetView
-from workbench.workspace.drafts.formulas import Subject, bindings_of
+from workbench.workspace.drafts.formulas import FormulaOwner, bindings_of
 
 _COLUMN = 1
 _FIELDS = {
@@ -37,7 +37,7 @@ class FormulaBar(QWidget):
         """Of the row on show; None for the blank one."""
         self._written: str | None = None
         self._prefers_form = False
-        self.field = FormulaField(author, title, Subject(section))
+        self.field = FormulaField(author, title, FormulaOwner(section))
         self._example = f"For example, {example}"
         self.form = LimitFields(author)
         self.preview = FormulaPreview(author, title="Solved" if section == "unknowns" else "Value")

@@ -11,7 +11,7 @@ from workbench.editing.mentions import local_names
 from workbench.gui import kit, theme
 from workbench.gui.author.offers import MOST_OFFERED, OfferingField
 from workbench.gui.author.session import AuthorSession
-from workbench.workspace.drafts.formulas import FormulaCheck, Subject, check_formula
+from workbench.workspace.drafts.formulas import FormulaCheck, FormulaOwner, check_formula
 
 _PAUSE_MS = 120
 
@@ -19,7 +19,7 @@ _PAUSE_MS = 120
 class FormulaField(OfferingField):
     checked = Signal(FormulaCheck)
 
-    def __init__(self, author: AuthorSession, name: str, subject: Subject, parent: QWidget | None = None) -> None:
+    def __init__(self, author: AuthorSession, name: str, subject: FormulaOwner, parent: QWidget | None = None) -> None:
         super().__init__(name, parent)
         self._author, self.subject = author, subject
         self.check = FormulaCheck("")

@@ -13,7 +13,7 @@ from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.session import explain, watch_of
-from workbench.quality.comparison import Comparison, compare_files
+from workbench.quality.comparison import VersionComparison, compare_files
 from workbench.study.errors import StudyError
 
 _FILES = "Libraries (*.yaml *.yml)"
@@ -68,7 +68,7 @@ class LibrariesPage(SheetPage):
         if old is None or (new := shell.ask_open_path(f"The version to compare {old.name} with", _FILES)) is None:
             return
 
-        def done(comparison: Comparison) -> None:
+        def done(comparison: VersionComparison) -> None:
             versions = zip((old, new), (comparison.old_version, comparison.new_version), strict=True)
             self.caption.setText("  →  ".join(f"{file.name} {version}".strip() for file, version in versions))
             self._show(comparison)
@@ -92,7 +92,7 @@ class LibrariesPage(SheetPage):
         draft, row = self.author.draft, self.view.current_row
         return draft.path.parent / text_of(row.fields.get("file")) if draft and draft.path and row else None
 
-    def _show(self, comparison: Comparison) -> None:
+    def _show(self, comparison: VersionComparison) -> None:
         self.differences.setRowCount(len(comparison.differences))
         for row, difference in enumerate(comparison.differences):
             items = [QTableWidgetItem(text) for text in (difference.kind.title(), difference.name, difference.detail)]

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 
 from workbench.editing.layouts import SHEETS
 from workbench.gui.author.session import AuthorSession
-from workbench.gui.author.sheet_page import Page
+from workbench.gui.author.sheet_page import AuthorPage
 
 SOURCE = "source"
 
@@ -23,9 +23,9 @@ class PageKind:
     """Its module and class, which are imported when the page is first turned to."""
     opens_group: bool = False
 
-    def build(self, author: AuthorSession) -> Page:
+    def build(self, author: AuthorSession) -> AuthorPage:
         sheet = [SHEETS[self.id]] if self.id in SHEETS else []
-        page: Page = resolve_name(f"{__package__}.{self.factory}")(author, *sheet, self.title, self.hint)
+        page: AuthorPage = resolve_name(f"{__package__}.{self.factory}")(author, *sheet, self.title, self.hint)
         return page
 
 

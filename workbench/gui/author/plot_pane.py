@@ -8,17 +8,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from workbench.editing import entries
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.examples import Kind
-from workbench.editing.shapes import Axis
+from workbench.editing.shapes import ShapeAxis
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.point_tools import DragTool, ExampleTool
-from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.author.shape_tools import BoxTool, Condition, LineTool, PolygonTool
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
-from workbench.gui.plot.tools import Tool
+from workbench.gui.plot.tools import PlotTool
 from workbench.study.model import Design, Study
 
 _TOOLS = {
@@ -75,7 +75,7 @@ class PlotPane(QWidget):
         if name == "polygon" and not self.plot.axes[1]:
             author.shell.notify("A polygon needs two axes. Choose the second beside y.", "warn")
             name = "pointer"
-        tool: Tool = self._drag
+        tool: PlotTool = self._drag
         if name in shapes:
             tool = shapes[name](self._add_shape, leave)
         elif name in _EXAMPLES:
@@ -167,17 +167,17 @@ class PlotPane(QWidget):
             {*author.study.constraints, *entries.names_beside(author.document, "constraints")},
         )
 
-        def add(document: Document) -> Document:
+        def add(document: StudyText) -> StudyText:
             if chosen := next((variable.name for variable in shown if variable.labels), None):
                 raise EditError(f"{chosen} is a catalogue choice, which has no order. Choose another axis to draw on.")
             # An axis such as speed@cold_start is the setting in that case, where alone the shape then applies.
             cases = {variable.case for variable in shown if variable.setting or variable.per_case}
             if len(cases) > 1:
                 raise EditError("These axes are of different cases, and a constraint holds within one. Change an axis.")
-            formula = condition([Axis(each.setting or each.name, each.unit) for each in shown], keep_in)
+            formula = condition([ShapeAxis(each.setting or each.name, each.unit) for each in shown], keep_in)
             fields: entries.Fields = {"assert": formula, "cases": sorted(cases - {""})}
             return entries.add_entries(document, "constraints", {name: fields})
 
         if author.edit("Draw constraint", add):
             self.use("pointer")
-            author.revealed.emit(Spot("constraints", name))
+            author.revealed.emit(EditorPlace("constraints", name))

@@ -11,18 +11,18 @@ from PySide6.QtCore import QLineF, QObject, QPointF, Qt, Signal
 from workbench.editing import examples
 from workbench.editing.limits import Limit, limit_at
 from workbench.formulas.decimals import show_exact
-from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.plot.canvas import Canvas
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
-from workbench.gui.plot.tools import Tool
+from workbench.gui.plot.tools import PlotTool
 from workbench.study.model import Example, Study
 
 _STEPS = (QPointF(1, 0), QPointF(0, 1))
 _SLIP = 4
 
 
-class DragTool(QObject, Tool):
+class DragTool(QObject, PlotTool):
     moved = Signal(object, str)
     """The study as the drag would leave it, and the limit's new value in words."""
     ended = Signal()
@@ -53,7 +53,7 @@ class DragTool(QObject, Tool):
             or constraint is None
         ):
             return False
-        self._author.revealed.emit(Spot("constraints", constraint))
+        self._author.revealed.emit(EditorPlace("constraints", constraint))
         canvas.setFocus()
         point, steps = self._point(pos), tuple(self._point(pos + step) for step in _STEPS)
         self._limit, self._from = cache(lambda: limit_at(study, constraint, point, steps)), pos
@@ -116,7 +116,7 @@ class DragTool(QObject, Tool):
         return _point_at(self._plot, pos) | {a.name: Fraction(value) for a, value in axes if not a.variable.labels}
 
 
-class ExampleTool(Tool):
+class ExampleTool(PlotTool):
     def __init__(
         self, author: AuthorSession, plot: FeasibilityPlot, kind: examples.Kind, leave: Callable[[], None]
     ) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author import inputs
-from workbench.workspace.drafts.recovery import Orphan
+from workbench.workspace.drafts.recovery import RecoverableDraft
 
 
 def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
@@ -54,7 +54,9 @@ def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable
 
 
 class RecoveryDialog(QDialog):
-    def __init__(self, parent: QWidget, orphans: Sequence[Orphan], recover: Callable[[Orphan], None]) -> None:
+    def __init__(
+        self, parent: QWidget, orphans: Sequence[RecoverableDraft], recover: Callable[[RecoverableDraft], None]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Recover unsaved work")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -70,7 +72,7 @@ class RecoveryDialog(QDialog):
         self.setLayout(kit.column(heading, words, (kit.scrolled(cards), 1), later, spacing=12, margins=20))
         next(button for button in self.findChildren(QPushButton) if button.text() == "Recover").setFocus()
 
-    def _card(self, orphan: Orphan) -> kit.Card:
+    def _card(self, orphan: RecoverableDraft) -> kit.Card:
         card = kit.Card()
 
         def recover() -> None:

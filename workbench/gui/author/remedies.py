@@ -10,13 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.editing import arranging, unknowns
-from workbench.editing.document import Document, Edit, EditError
+from workbench.editing.document import Edit, EditError, StudyText
 from workbench.editing.entries import MAIN_FIELD, set_fields
 from workbench.editing.families import families_of
 from workbench.editing.remedies import marked_as_meant, remedied
 from workbench.editing.varying import varied
 from workbench.gui import kit
-from workbench.gui.author.session import AuthorSession, Spot
+from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.theme import Tone
 from workbench.study.doubts import Doubt
 from workbench.study.errors import Fault
@@ -34,21 +34,21 @@ _MOST_READINGS = 3
 _WIDEST_TITLE = 220
 
 
-class Remedy(NamedTuple):
+class RemedyAction(NamedTuple):
     title: str
     run: Callable[[], object]
     tip: str = ""
 
 
 class RemedyButtons(QWidget):
-    def __init__(self, remedies: Sequence[Remedy] = ()) -> None:
+    def __init__(self, remedies: Sequence[RemedyAction] = ()) -> None:
         super().__init__()
         self._row = kit.row(spacing=6)
-        self._remedies: Sequence[Remedy] = ()
+        self._remedies: Sequence[RemedyAction] = ()
         self.setLayout(self._row)
         self.offer(remedies)
 
-    def offer(self, remedies: Sequence[Remedy]) -> None:
+    def offer(self, remedies: Sequence[RemedyAction]) -> None:
         """Buttons that keep their titles are kept, so that a click on one is not lost to a refresh."""
         same = [each.title for each in remedies] == [each.title for each in self._remedies]
         self._remedies = remedies
@@ -62,7 +62,7 @@ class RemedyButtons(QWidget):
         self._remedies[number].run()
 
 
-class Remark(QWidget):
+class RowRemark(QWidget):
     """What is amiss with a row. One remedy stands beside the words, and several below them."""
 
     def __init__(self) -> None:
@@ -72,7 +72,7 @@ class Remark(QWidget):
         self.setLayout(kit.column(self._notice, kit.row(kit.STRETCH, self._below), spacing=4, margins=(8, 2, 8, 4)))
         self.hide()
 
-    def show_message(self, text: str, tone: Tone = "fail", remedies: Sequence[Remedy] = ()) -> None:
+    def show_message(self, text: str, tone: Tone = "fail", remedies: Sequence[RemedyAction] = ()) -> None:
         self._notice.show_message(text, tone)
         self._beside.offer(() if remedies[1:] else remedies)
         self._below.offer(remedies if remedies[1:] else ())
@@ -83,70 +83,74 @@ class Remark(QWidget):
         return self._notice.text()
 
 
-def remedies_for(author: AuthorSession, fault: Fault) -> list[Remedy]:
+def remedies_for(author: AuthorSession, fault: Fault) -> list[RemedyAction]:
     if fault.cycle and fault.section == "derived":
-        return [Remedy(f"Make {split_key(fault.name).name} an unknown", partial(_break_cycle, author, fault))]
+        return [RemedyAction(f"Make {split_key(fault.name).name} an unknown", partial(_break_cycle, author, fault))]
     return []
 
 
-def ways_to_settle(author: AuthorSession, doubt: Doubt) -> list[Remedy]:
+def ways_to_settle(author: AuthorSession, doubt: Doubt) -> list[RemedyAction]:
     """Its likeliest remedies, and marking it as meant. A library's doubt is settled in that file."""
     edits: list[tuple[str, Edit, str]] = [
         *((each.label, partial(remedied, remedy=each), each.meaning) for each in doubt.remedies[:_MOST_READINGS]),
         ("Mark as meant", partial(marked_as_meant, doubt=doubt), "It is right as it is written."),
     ]
-    return [Remedy(title, partial(author.edit, title, edit), tip) for title, edit, tip in edits if not doubt.library]
+    return [
+        RemedyAction(title, partial(author.edit, title, edit), tip) for title, edit, tip in edits if not doubt.library
+    ]
 
 
-def reviewed(author: AuthorSession, section: str, key: str) -> Remedy:
-    def mark(document: Document) -> Document:
+def reviewed(author: AuthorSession, section: str, key: str) -> RemedyAction:
+    def mark(document: StudyText) -> StudyText:
         if document.get(section, key) is None:
             raise EditError(f"{key} belongs to a library. Open that file to change it.")
         return set_fields(document, section, key, {"review": ""})
 
-    return Remedy("Mark as confirmed", partial(author.edit, "Mark as confirmed", mark))
+    return RemedyAction("Mark as confirmed", partial(author.edit, "Mark as confirmed", mark))
 
 
-def recasts(author: AuthorSession, section: str, key: str) -> list[Remedy]:
+def recasts(author: AuthorSession, section: str, key: str) -> list[RemedyAction]:
     """What else the row with this key can become."""
     paired = section in ("variables", "constraints") and author.current
     found = [
-        Remedy(
+        RemedyAction(
             f"Solve from {pairing.constraint}" if section == "variables" else f"Solve for {pairing.variable}",
             partial(_solve, author, pairing),
         )
         for pairing in (unknowns.pairings(author.reading.named, author.families, section, key) if paired else ())
     ]
     if section == "parameters":
-        found.append(Remedy("Make variable", partial(make_variable, author, key)))
+        found.append(RemedyAction("Make variable", partial(make_variable, author, key)))
     targets = arranging.RECASTS.get(section, ())
-    return found[:_MOST_PAIRINGS] + [Remedy(_RECASTS[to], partial(_recast, author, section, key, to)) for to in targets]
+    return found[:_MOST_PAIRINGS] + [
+        RemedyAction(_RECASTS[to], partial(_recast, author, section, key, to)) for to in targets
+    ]
 
 
 def make_variable(author: AuthorSession, key: str) -> None:
     study, libraries = author.study, author.reading.libraries
     if author.edit("Make variable", lambda document: varied(families_of(document, libraries), study, key)):
-        author.revealed.emit(Spot("variables", key, "range"))
+        author.revealed.emit(EditorPlace("variables", key, "range"))
 
 
 def _recast(author: AuthorSession, section: str, key: str, target: str) -> None:
     if author.edit(_RECASTS[target], lambda document: arranging.recast(document, section, key, target)):
-        author.revealed.emit(Spot(target, key, MAIN_FIELD.get(target, "equation")))
+        author.revealed.emit(EditorPlace(target, key, MAIN_FIELD.get(target, "equation")))
 
 
 def _solve(author: AuthorSession, pairing: unknowns.Pairing) -> None:
     if author.edit("Make an unknown", lambda document: unknowns.from_equality(document, pairing)):
-        author.revealed.emit(Spot("unknowns", pairing.unknown, "equation"))
+        author.revealed.emit(EditorPlace("unknowns", pairing.unknown, "equation"))
 
 
 def _break_cycle(author: AuthorSession, cycle: Fault) -> None:
     author.finishing.emit()
     reading = author.reading
 
-    def done(document: Document) -> None:
+    def done(document: StudyText) -> None:
         if author.document.text != reading.text:
             author.shell.notify("The draft changed meanwhile, so nothing was done. Try again.", "warn")
         elif author.edit("Make an unknown", lambda _: document):
-            author.revealed.emit(Spot("unknowns", cycle.name, "range"))
+            author.revealed.emit(EditorPlace("unknowns", cycle.name, "range"))
 
     author.jobs.start("cycle", lambda job: broken(reading, cycle), done, author.shell.session.report, owner=author)

@@ -18,7 +18,7 @@ from workbench.gui.session import explain
 from workbench.locations import STUDY_SUFFIXES
 from workbench.study.errors import StudyError
 from workbench.workspace.drafts.draft import ChangedOutside, Draft
-from workbench.workspace.drafts.recovery import Autosave, Orphan, find_orphans
+from workbench.workspace.drafts.recovery import Autosave, RecoverableDraft, find_orphans
 
 if TYPE_CHECKING:
     from workbench.gui.author.session import AuthorSession
@@ -194,7 +194,7 @@ class Saving(QObject):
         elif not errors and not quietly:
             self._shell.notify("There is no unsaved work to recover.")
 
-    def recover(self, orphan: Orphan) -> None:
+    def recover(self, orphan: RecoverableDraft) -> None:
         if not self._shell.may_close():
             return
         self._detach()

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.editing.document import Document, Edit, EditError
+from workbench.editing.document import Edit, EditError, StudyText
 from workbench.editing.excel_spelling import caution
-from workbench.editing.families import Families, families_of
+from workbench.editing.families import WrittenFamilies, families_of
 from workbench.gui.author.saving import Saving
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
@@ -20,8 +20,8 @@ from workbench.study.examples import ExampleResult
 from workbench.study.model import Design, Study
 from workbench.study.reader import read_text
 from workbench.workspace.drafts.checks import (
+    DraftReading,
     DraftVerdict,
-    Reading,
     doubts_in,
     failing_examples,
     judge,
@@ -33,11 +33,11 @@ from workbench.workspace.drafts.draft import Draft
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
 
-_EMPTY = Document("")
+_EMPTY = StudyText("")
 
 
 @dataclass(frozen=True, slots=True)
-class Spot:
+class EditorPlace:
     """A place in the editors: a section's page, one of its entries and a field of that."""
 
     section: str
@@ -61,7 +61,7 @@ class AuthorSession(QObject):
     design_changed = Signal()
     finishing = Signal()
     """Editors must put whatever is being typed into the draft."""
-    revealed = Signal(Spot)
+    revealed = Signal(EditorPlace)
     selected = Signal()
 
     def __init__(self, shell: Shell) -> None:
@@ -69,13 +69,13 @@ class AuthorSession(QObject):
         self.setObjectName("author")
         self.shell, self.jobs = shell, shell.jobs
         self.draft: Draft | None = None
-        self.reading = Reading()
+        self.reading = DraftReading()
         """Of the draft's text, or of an earlier one until `current`."""
         self.verdict: DraftVerdict | None = None
         """Only ever of the draft's present text."""
         self.failing: tuple[ExampleResult, ...] = ()
         """The examples that did not do what they should when they were last run."""
-        self.selection = Spot("")
+        self.selection = EditorPlace("")
         self._chosen: Design = {}
         self._design: tuple[Study, Design, Design] = (self.study, self._chosen, {})
         self._doubts: tuple[Doubt, ...] = ()
@@ -94,7 +94,7 @@ class AuthorSession(QObject):
         return self.draft is not None and self.reading.text == self.draft.text
 
     @property
-    def document(self) -> Document:
+    def document(self) -> StudyText:
         """Empty while there is no draft, or its text is not well formed."""
         try:
             return self.draft.document if self.draft else _EMPTY
@@ -102,7 +102,7 @@ class AuthorSession(QObject):
             return _EMPTY
 
     @property
-    def families(self) -> Families:
+    def families(self) -> WrittenFamilies:
         return families_of(self.document, self.reading.libraries)
 
     @property
@@ -135,7 +135,7 @@ class AuthorSession(QObject):
             self._chosen = dict(design)
             self.design_changed.emit()
 
-    def select(self, spot: Spot) -> None:
+    def select(self, spot: EditorPlace) -> None:
         if spot != self.selection:
             self.selection = spot
             self.selected.emit()
@@ -148,7 +148,7 @@ class AuthorSession(QObject):
             self.shell.show_mode("author")
 
     def adopt(self, draft: Draft | None) -> None:
-        self.draft, self.reading, self.selection, self._chosen = draft, Reading(), Spot(""), {}
+        self.draft, self.reading, self.selection, self._chosen = draft, DraftReading(), EditorPlace(""), {}
         self._doubts, self.failing = (), ()
         self.refresh()
         self.started.emit()
@@ -202,12 +202,12 @@ class AuthorSession(QObject):
             step(self.draft)
             self.refresh()
 
-    def _have_read(self, reading: Reading) -> None:
+    def _have_read(self, reading: DraftReading) -> None:
         self.reading = reading
         self.jobs.start("verdict", partial(self._examine, reading), self._have_judged, owner=self)
         self.checked.emit()
 
-    def _examine(self, reading: Reading, job: Job) -> DraftVerdict | None:
+    def _examine(self, reading: DraftReading, job: Job) -> DraftVerdict | None:
         """What qualifies a verdict arrives before it."""
         job.post(self._have_doubts, job.compute(doubts_in, reading.study))
         testable = reading.study.examples and not reading.faults
@@ -236,8 +236,8 @@ class AuthorSession(QObject):
             self.doubted.emit()
 
 
-def _after_pause(job: Job, work: Callable[[], Reading]) -> Reading:
-    return Reading() if job.stop.wait(0.03) else work()
+def _after_pause(job: Job, work: Callable[[], DraftReading]) -> DraftReading:
+    return DraftReading() if job.stop.wait(0.03) else work()
 
 
 def session_of(shell: Shell) -> AuthorSession:

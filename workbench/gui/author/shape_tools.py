@@ -9,20 +9,20 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from workbench.editing import shapes
-from workbench.editing.shapes import Axis, Point
+from workbench.editing.shapes import Point, ShapeAxis
 from workbench.formulas.decimals import simplest_between
 from workbench.gui import theme
 from workbench.gui.plot.canvas import Canvas
-from workbench.gui.plot.tools import Tool
+from workbench.gui.plot.tools import PlotTool
 
-Condition = Callable[[Sequence[Axis], bool], str]
+Condition = Callable[[Sequence[ShapeAxis], bool], str]
 """A drawn shape's formula, from the plot's axes and whether designs are kept in it."""
 
 _SNAP = 5
 _ROUNDING = QPointF(2, -2)
 
 
-class ShapeTool(Tool):
+class ShapeTool(PlotTool):
     def __init__(self, drawn: Callable[[Condition], None], leave: Callable[[], None]) -> None:
         self._drawn, self._leave = drawn, leave
         self._corners: list[Point] = []

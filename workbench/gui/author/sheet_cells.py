@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRect, Qt, QTime
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.editing.sheets import Row
+from workbench.editing.sheets import SheetRow
 from workbench.formulas.units import COMMON_UNITS
 from workbench.gui import icons, theme
 from workbench.gui.author.formula_field import FormulaField
@@ -35,7 +35,7 @@ def row_step(event: QKeyEvent) -> int:
     return _STEPS.get(Qt.Key(event.key()), 0)
 
 
-class Cells(QStyledItemDelegate):
+class SheetDelegate(QStyledItemDelegate):
     def __init__(self, view: SheetView) -> None:
         super().__init__(view)
         self._view, self._small = view, theme.font(-2, mono=True)
@@ -70,7 +70,7 @@ class Cells(QStyledItemDelegate):
             painter.drawText(fold.adjusted(-FOLD, 0, -16, 0), right, str(len(row.members)))
             painter.restore()
 
-    def _paint_label(self, painter: QPainter, cell: QRect, row: Row) -> None:
+    def _paint_label(self, painter: QPainter, cell: QRect, row: SheetRow) -> None:
         """The label, and under it the name that formulas use."""
         model, colours = self._view.sheet_model, theme.current()
         top, under = model.name_lines(row)

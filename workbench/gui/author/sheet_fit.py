@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication
 from PySide6.QtWidgets import QTableView
 
 from workbench.editing.columns import Column, ResultColumn
-from workbench.editing.sheets import Row
+from workbench.editing.sheets import SheetRow
 from workbench.gui import kit, theme
 from workbench.gui.author.sheet_cells import FOLD, ICON, MARGINS
 from workbench.gui.author.sheet_model import SheetModel
@@ -121,7 +121,7 @@ class SheetFit(QObject):
             self.sized[self._model.columns[number].title] = new
 
 
-def _name_length(row: Row) -> int:
+def _name_length(row: SheetRow) -> int:
     return 0 if row.parent else max(len(row.key), len(row.label)) if "label" in row.fields else len(row.key)
 
 

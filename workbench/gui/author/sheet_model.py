@@ -11,16 +11,16 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from workbench.editing.columns import Column, ResultColumn
-from workbench.editing.document import Document, Edit, text_of
+from workbench.editing.document import Edit, StudyText, text_of
 from workbench.editing.names import name_and_label
-from workbench.editing.sheets import IN_FORMULAS, EntrySheet, Libraries, Row, RowChange, Sheet
+from workbench.editing.sheets import IN_FORMULAS, EntrySheet, Libraries, RowChange, Sheet, SheetRow
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.study.doubts import Doubt
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
-from workbench.workspace.drafts.formulas import Subject
-from workbench.workspace.drafts.results import Result
+from workbench.workspace.drafts.formulas import FormulaOwner
+from workbench.workspace.drafts.results import FormulaResult
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -37,7 +37,7 @@ _TICKS = {"": Qt.CheckState.Unchecked, "yes": Qt.CheckState.Checked}
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class RowIcon:
     """An icon on a row's name, and what it means."""
 
     tone: theme.Tone
@@ -53,21 +53,21 @@ class SheetModel(QAbstractTableModel):
         super().__init__(parent)
         self.author, self.sheet = author, sheet
         self.columns: tuple[Column, ...] = ()
-        self.rows: list[Row] = []
+        self.rows: list[SheetRow] = []
         """Those that the filter lets through, each unfolded one followed by its members."""
         self.filtered = False
         self.unfolded: set[str] = set()
         self._source: tuple[object, ...] = ()
         self._all_columns: tuple[Column, ...] = ()
-        self._all_rows: list[Row] = []
+        self._all_rows: list[SheetRow] = []
         self._searchable: dict[str, str] = {}
         self._cells: dict[tuple[int, int], str] = {}
-        self.results: Mapping[str, Result] = {}
+        self.results: Mapping[str, FormulaResult] = {}
         self._filter = ""
         self._pinned: set[str] = set()
         self._faults: dict[str, dict[int, str]] = {}
         self._doubts: Mapping[str, Doubt] = {}
-        self._marks: Mapping[str, Note] = {}
+        self._marks: Mapping[str, RowIcon] = {}
         self._mono = theme.font(mono=True)
         self.two_lines = False
         """Whether the names' cells show both a label and an identifier."""
@@ -106,14 +106,14 @@ class SheetModel(QAbstractTableModel):
         self._filter, self._pinned = text.strip().casefold(), set()
         self.refresh()
 
-    def set_marks(self, marks: Mapping[str, Note]) -> None:
+    def set_marks(self, marks: Mapping[str, RowIcon]) -> None:
         """Put an icon and a remark on the names of some rows."""
         if marks != self._marks:
             self._marks = marks
             self._repaint()
             self.marked.emit()
 
-    def set_results(self, results: Mapping[str, Result]) -> None:
+    def set_results(self, results: Mapping[str, FormulaResult]) -> None:
         if results != self.results:
             self.results = results
             self._repaint()
@@ -123,18 +123,18 @@ class SheetModel(QAbstractTableModel):
         self.unfolded = self.unfolded | {key} if unfolded else self.unfolded - {key}
         self.refresh()
 
-    def subject_of(self, row: Row | None) -> Subject:
+    def subject_of(self, row: SheetRow | None) -> FormulaOwner:
         if row is None:
-            return Subject(self.sheet.section)
+            return FormulaOwner(self.sheet.section)
         unit = text_of(next(iter(row.members.values()), row.fields).get("unit"))
-        return Subject(self.sheet.section, row.parent or row.key, row.parent and row.key, unit)
+        return FormulaOwner(self.sheet.section, row.parent or row.key, row.parent and row.key, unit)
 
-    def label_of(self, row: Row) -> str:
+    def label_of(self, row: SheetRow) -> str:
         return row.label or self.author.study.label(
             split_key(row.key).name if row.members else row.key, self.sheet.section
         )
 
-    def name_lines(self, row: Row) -> tuple[str, str]:
+    def name_lines(self, row: SheetRow) -> tuple[str, str]:
         """What a row's name cell shows, and under that its identifier where the author needs both."""
         name, indices = split_key(row.key)
         if row.parent or not isinstance(self.sheet, EntrySheet):
@@ -145,7 +145,7 @@ class SheetModel(QAbstractTableModel):
             return row.key, ""
         return (f"{row.label or made_label(name)} [{indices}]" if row.members else row.label or made_label(row.key)), ""
 
-    def about(self, row: Row | None, *fields: str) -> str:
+    def about(self, row: SheetRow | None, *fields: str) -> str:
         """Where a row came from, then any further fields."""
         if row is None:
             return ""
@@ -154,7 +154,7 @@ class SheetModel(QAbstractTableModel):
         parts = (origin and f"From {origin}", *others)
         return "  ·  ".join(part.strip() for part in parts if part and isinstance(part, str))
 
-    def row_at(self, index: Index) -> Row | None:
+    def row_at(self, index: Index) -> SheetRow | None:
         return self.rows[index.row()] if 0 <= index.row() < len(self.rows) else None
 
     def index_of(self, key: str, field: str = "") -> QModelIndex:
@@ -281,7 +281,7 @@ class SheetModel(QAbstractTableModel):
         verb = "Add" if self.row_at(index) is None else "Rename" if column.kind == "name" else "Edit"
         return self.write(f"{verb} {self.sheet.noun}", {(index.row(), index.column()): str(value)})
 
-    def doubt_on(self, row: Row | None) -> Doubt | None:
+    def doubt_on(self, row: SheetRow | None) -> Doubt | None:
         return self._doubts.get(row.key) if row else None
 
     def fault_at(self, index: Index) -> str:
@@ -289,7 +289,7 @@ class SheetModel(QAbstractTableModel):
         faults = self._faults.get(row.key, {}) if row else {}
         return faults.get(index.column()) or next(iter(faults.values()), "")
 
-    def _read(self, document: Document, libraries: Libraries) -> None:
+    def _read(self, document: StudyText, libraries: Libraries) -> None:
         self._all_columns = tuple(column for column in self.sheet.columns(document, libraries) if not column.hidden)
         self._all_rows, self._searchable = self.sheet.rows(document, libraries), {}
         labelled = [row for row in self._all_rows if "label" in row.fields and row.label]
@@ -303,7 +303,7 @@ class SheetModel(QAbstractTableModel):
             return self.author.study.label(text, "constraints")
         return text[:_LONGEST_SHOWN].replace("\n", " ")
 
-    def _result_data(self, result: Result | None, role: int) -> Any:
+    def _result_data(self, result: FormulaResult | None, role: int) -> Any:
         if result is None:
             return None
         if role == _ICON and result.status:
@@ -313,20 +313,20 @@ class SheetModel(QAbstractTableModel):
             return icons.icon(tone, tone)
         return result.text if role == _DISPLAY else kit.tip(result.detail or result.text) if role == _TIP else None
 
-    def _note(self, row: Row) -> Note | None:
+    def _note(self, row: SheetRow) -> RowIcon | None:
         if faults := self._faults.get(row.key):
-            return Note("fail", "\n".join(dict.fromkeys(faults.values())))
+            return RowIcon("fail", "\n".join(dict.fromkeys(faults.values())))
         if doubt := self.doubt_on(row):
-            return Note("warn", doubt.text, "question")
+            return RowIcon("warn", doubt.text, "question")
         if not row.parent and (review := text_of(row.fields.get("review"))):
-            return Note("warn", f"To confirm: {review}")
+            return RowIcon("warn", f"To confirm: {review}")
         if (
             marked := next((key for key in (row.key, *row.members) if key in self._marks), None)
             if self._marks
             else None
         ):
             return self._marks[marked]
-        return Note("neutral", f"From the library {row.library}", "link") if row.library and not row.parent else None
+        return RowIcon("neutral", f"From the library {row.library}", "link") if row.library and not row.parent else None
 
     def _edit(self, label: str, change: Edit) -> bool:
         if self._filter:
@@ -358,7 +358,7 @@ class SheetModel(QAbstractTableModel):
             self.endRemoveColumns()
         self.columns = columns
 
-    def _set_rows(self, rows: list[Row]) -> None:
+    def _set_rows(self, rows: list[SheetRow]) -> None:
         """Rows are added after the blank one, which thereby becomes the first of them and keeps the cursor."""
         old, new = len(self.rows), len(rows)
         if new > old:
@@ -395,7 +395,7 @@ class SheetModel(QAbstractTableModel):
         if self.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows), len(self.columns) - 1), [_DISPLAY])
 
-    def _searched(self, row: Row) -> str:
+    def _searched(self, row: SheetRow) -> str:
         if (text := self._searchable.get(row.key)) is None:
             # Most columns of a long sheet are empty, and cost as much to read as the others.
             columns = (c for c in self._all_columns if c.field in row.fields or row.members or type(c) is not Column)

@@ -10,17 +10,17 @@ from workbench.editing.sheets import Sheet
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_bar import FormulaBar
-from workbench.gui.author.remedies import Remark, make_variable, remedies_for, reviewed, ways_to_settle
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_model import Note
+from workbench.gui.author.remedies import RowRemark, make_variable, remedies_for, reviewed, ways_to_settle
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_model import RowIcon
 from workbench.gui.author.sheet_view import SheetView
 from workbench.study.errors import Fault
 from workbench.wording import listed
 from workbench.workspace.drafts.results import results_of
 
 
-class Page(QWidget):
-    def reveal(self, spot: Spot) -> None:
+class AuthorPage(QWidget):
+    def reveal(self, spot: EditorPlace) -> None:
         """Bring an entry into view."""
 
 
@@ -31,7 +31,7 @@ def heading(title: str, hint: str, *controls: QWidget) -> QWidget:
     return top
 
 
-class SheetPage(Page):
+class SheetPage(AuthorPage):
     def __init__(self, author: AuthorSession, sheet: Sheet, title: str, hint: str, *controls: QWidget) -> None:
         super().__init__()
         self.author, self._section = author, sheet.section
@@ -44,7 +44,7 @@ class SheetPage(Page):
         self.filter.textChanged.connect(self.view.sheet_model.set_filter)
         self.add = kit.button("Add", self.view.add_row, icon="plus", tip="Or type or paste in the last row.")
         self.delete = kit.tool_button("trash", "Delete the selected rows", self.view.delete_rows)
-        self.remark = Remark()
+        self.remark = RowRemark()
         self.about = kit.ElidedLabel(role="muted")
         self.about.setContentsMargins(12, 4, 12, 2)
         top = heading(title, hint, self.filter, *controls, self.add, self.delete)
@@ -62,7 +62,7 @@ class SheetPage(Page):
         focus = self.focusWidget() or self
         return next((view for view in self.findChildren(SheetView) if view.isAncestorOf(focus)), self.view)
 
-    def reveal(self, spot: Spot) -> None:
+    def reveal(self, spot: EditorPlace) -> None:
         if not any(spot.name == row.key or spot.name in row.members for row in self.view.sheet_model.rows):
             self.filter.clear()
         self.view.reveal(spot)
@@ -73,7 +73,7 @@ class SheetPage(Page):
         self._show_about()
         self._remark()
         if self.isVisible():
-            self.author.select(Spot(self._section, row.key if row else ""))
+            self.author.select(EditorPlace(self._section, row.key if row else ""))
 
     def _show_about(self) -> None:
         self.about.setText(
@@ -160,8 +160,8 @@ class ConstraintsPage(FormulaPage):
 
     def _mark_conflicts(self) -> None:
         conflicts = self.author.verdict.conflicts if self.author.verdict else ()
-        marks: dict[str, Note] = {}
+        marks: dict[str, RowIcon] = {}
         for conflict in reversed(conflicts):
             labels = (self.author.study.label(name, "constraints") for name in conflict)
-            marks |= dict.fromkeys(conflict, Note("fail", f"In a conflict: {listed(labels, 12)}", "scales"))
+            marks |= dict.fromkeys(conflict, RowIcon("fail", f"In a conflict: {listed(labels, 12)}", "scales"))
         self.view.sheet_model.set_marks(marks)

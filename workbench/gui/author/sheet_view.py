@@ -33,13 +33,13 @@ from PySide6.QtWidgets import (
 
 from workbench.editing import arranging
 from workbench.editing.document import text_of
-from workbench.editing.sheets import EntrySheet, Row, Sheet
+from workbench.editing.sheets import EntrySheet, Sheet, SheetRow
 from workbench.gui import kit
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.frozen_names import FrozenNames
 from workbench.gui.author.remedies import recasts
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_cells import Cells, fold_area, row_step
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_cells import SheetDelegate, fold_area, row_step
 from workbench.gui.author.sheet_fit import SheetFit
 from workbench.gui.author.sheet_model import Index, SheetModel
 
@@ -77,7 +77,7 @@ class SheetView(QTableView):
         self.author, self.sheet_model = author, SheetModel(author, sheet, self)
         self._home: int | None = None
         self.setModel(self.sheet_model)
-        self.setItemDelegate(Cells(self))
+        self.setItemDelegate(SheetDelegate(self))
         self.setShowGrid(True)
         self.setIconSize(QSize(16, 16))
         self.setTabKeyNavigation(True)
@@ -95,7 +95,7 @@ class SheetView(QTableView):
         author.started.connect(self._start_afresh)
 
     @property
-    def current_row(self) -> Row | None:
+    def current_row(self) -> SheetRow | None:
         return self.sheet_model.row_at(self.currentIndex())
 
     def set_sheet(self, sheet: Sheet) -> None:
@@ -137,7 +137,7 @@ class SheetView(QTableView):
             self._fit.apply()
             self.moved.emit()
 
-    def reveal(self, spot: Spot) -> None:
+    def reveal(self, spot: EditorPlace) -> None:
         if family := next((row.key for row in self.sheet_model.rows if spot.name in row.members), None):
             self.sheet_model.unfold(family, True)
             self._fit.apply()

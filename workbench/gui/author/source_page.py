@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from workbench.editing.splicing import retyped_lines
 from workbench.gui import kit, theme
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_page import Page, heading
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_page import AuthorPage, heading
 
 _PAUSE_MS = 600
 
 
-class SourcePage(Page):
+class SourcePage(AuthorPage):
     def __init__(self, author: AuthorSession, title: str, hint: str) -> None:
         super().__init__()
         self._author = author
@@ -32,7 +32,7 @@ class SourcePage(Page):
         author.checked.connect(self._mark_faults)
         theme.on_change(self._mark_faults)
 
-    def reveal(self, spot: Spot) -> None:
+    def reveal(self, spot: EditorPlace) -> None:
         if spot.line:
             self.editor.setTextCursor(self._cursor_at(spot.line))
             self.editor.centerCursor()

@@ -7,23 +7,23 @@ from collections.abc import Mapping
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.editing.excel_spelling import respelt
-from workbench.editing.header import Header, header_of, with_header
+from workbench.editing.header import StudyHeader, header_of, with_header
 from workbench.gui import kit
 from workbench.gui.author import inputs
 from workbench.gui.author.formula_field import FormulaField
 from workbench.gui.author.formula_preview import FormulaPreview
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_page import Page, heading
-from workbench.workspace.drafts.formulas import Subject
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_page import AuthorPage, heading
+from workbench.workspace.drafts.formulas import FormulaOwner
 
 
-class StudyPage(Page):
+class StudyPage(AuthorPage):
     def __init__(self, author: AuthorSession, title: str, hint: str) -> None:
         super().__init__()
         self._author = author
-        self._shown = Header()
+        self._shown = StudyHeader()
         self.title = inputs.line("Title")
         self.version = inputs.line("Version", "Optional", 110)
         self.request = QPlainTextEdit(tabChangesFocus=True)
@@ -32,7 +32,7 @@ class StudyPage(Page):
         self.request.setPlaceholderText("What is to be designed, and what must be chosen?")
         self.request.setMaximumHeight(160)
         self.sense = inputs.choice("Sense", ["Minimise", "Maximise"])
-        self.objective, self.cost = (FormulaField(author, name, Subject()) for name in ("Objective", "Cost"))
+        self.objective, self.cost = (FormulaField(author, name, FormulaOwner()) for name in ("Objective", "Cost"))
         self.objective.setPlaceholderText("Optional: what makes one design better than another")
         self.cost.setPlaceholderText("Optional: ranks the ways out of a paradox")
         self.objective_unit, self.cost_unit = (
@@ -69,7 +69,7 @@ class StudyPage(Page):
         author.checked.connect(self._show_fault)
         self._start_afresh()
 
-    def reveal(self, spot: Spot) -> None:
+    def reveal(self, spot: EditorPlace) -> None:
         self._lines.get(spot.section, self.title).setFocus()
 
     def finish(self) -> None:
@@ -79,10 +79,12 @@ class StudyPage(Page):
                 self._author.warn_of([texts[name]])
                 texts[name] = respelt(texts[name], self._author.families.defined)
                 self._lines[name].setText(texts[name])
-        typed = Header(**texts, request=self.request.toPlainText().strip(), maximise=self.sense.currentIndex() == 1)
+        typed = StudyHeader(
+            **texts, request=self.request.toPlainText().strip(), maximise=self.sense.currentIndex() == 1
+        )
         before = self._shown
 
-        def change(document: Document) -> Document:
+        def change(document: StudyText) -> StudyText:
             return with_header(document, before, typed)
 
         if typed != before:
@@ -115,7 +117,10 @@ class StudyPage(Page):
             self.request.setPlainText(now.request)
         if everything or now.objective:
             self.sense.setCurrentIndex(now.maximise)
-        self.objective.subject, self.cost.subject = Subject(unit=now.objective_unit), Subject(unit=now.cost_unit)
+        self.objective.subject, self.cost.subject = (
+            FormulaOwner(unit=now.objective_unit),
+            FormulaOwner(unit=now.cost_unit),
+        )
 
     def _show_fault(self) -> None:
         faults = [fault for fault in self._author.reading.faults if fault.section in ("objective", "cost")]

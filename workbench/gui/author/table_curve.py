@@ -10,7 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
 from workbench.editing.data_sheets import PointSheet
-from workbench.editing.document import Document
+from workbench.editing.document import StudyText
 from workbench.editing.sheets import RowChange
 from workbench.formulas.decimals import decimal_text, simplest_between
 from workbench.formulas.tables import PointTable
@@ -92,7 +92,7 @@ class TableCurve(pg.PlotWidget):
         sheet = PointSheet(table.name)
         cells = {n: decimal_text(point[n]) for n in (0, 1) if number is None or point[n] != table.points[number][n]}
 
-        def change(document: Document) -> Document:
+        def change(document: StudyText) -> StudyText:
             return sheet.write(
                 document, {}, [RowChange(None if number is None else sheet.key_of(document, number), cells)]
             )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from workbench.editing import entries, names, tasks
-from workbench.editing.document import Document, Edit
+from workbench.editing.document import Edit, StudyText
 from workbench.gui import icons, theme
 from workbench.gui.author.questions import ask_text
 from workbench.gui.author.session import AuthorSession
@@ -24,7 +24,7 @@ _LOOSE = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class BoardCard:
     name: str
     title: str
     area: QRectF
@@ -45,10 +45,10 @@ class TaskBoard(QWidget):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__(accessibleName="Task graph")
         self._author = author
-        self.cards: dict[str, Card] = {}
+        self.cards: dict[str, BoardCard] = {}
         self._arrows: dict[tuple[str, str], QPainterPath] = {}
         self._selected: str | tuple[str, str] | None = None
-        self._dragged: tuple[Card, tuple[str, str] | None] | None = None
+        self._dragged: tuple[BoardCard, tuple[str, str] | None] | None = None
         """A card and one of its members, or the card's port."""
         self._from = self._to = QPointF()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -139,7 +139,7 @@ class TaskBoard(QWidget):
                     painter.drawText(self._to + QPointF(10, -4), self._author.study.label(member[1]))
                 painter.drawLine(self._from, self._to)
 
-    def _paint_card(self, painter: QPainter, card: Card) -> None:
+    def _paint_card(self, painter: QPainter, card: BoardCard) -> None:
         colours = theme.current()
         lit = card.name == self._selected or (self._dragged is not None and card.area.contains(self._to))
         edge = QPen(QColor(colours.accent if lit else colours.border_strong), 1.5 if lit else 1)
@@ -190,7 +190,7 @@ class TaskBoard(QWidget):
                 height = _HEAD + 8 + _LINE * min(len(held[name]), _MOST_MEMBERS + 1)
                 title = reading.tasks[name].title or study.label(name, "tasks") if name else "In no task"
                 area = QRectF(_MARGIN + layer * (_WIDTH + _GAP) + 0.5, top, _WIDTH, height)
-                self.cards[name], top = Card(name, title, area, held[name]), top + height + _MARGIN
+                self.cards[name], top = BoardCard(name, title, area, held[name]), top + height + _MARGIN
         pairs = graph.edges if graph else [(first, n) for n, task in reading.tasks.items() for first in task.after]
         self._arrows = {pair: self._arrow(*pair) for pair in pairs if pair[0] in self.cards}
         areas = [card.area for card in self.cards.values()]
@@ -210,13 +210,13 @@ class TaskBoard(QWidget):
         path.cubicTo(start + bend, end - bend, end)
         return path
 
-    def _card_at(self, point: QPointF) -> Card | None:
+    def _card_at(self, point: QPointF) -> BoardCard | None:
         return next((card for card in self.cards.values() if card.area.contains(point)), None)
 
     def _edit(self, label: str, change: Edit) -> bool:
         derived = self._author.reading.tasks.values()
 
-        def edit(document: Document) -> Document:
+        def edit(document: StudyText) -> StudyText:
             return change(tasks.declare(document, derived))
 
         return self._author.edit(label, edit)

@@ -13,9 +13,9 @@ from workbench.editing.examples import add_examples
 from workbench.editing.sheets import Sheet
 from workbench.gui import kit
 from workbench.gui.author import inputs
-from workbench.gui.author.findings import Lead, LeadList, failure
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_model import Note
+from workbench.gui.author.findings import PlaceLink, PlaceList, failure
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_model import RowIcon
 from workbench.gui.author.sheet_page import SheetPage
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
@@ -38,7 +38,7 @@ class TestsPage(SheetPage):
         super().__init__(author, sheet, title, hint, self.simulate, self.suggest)
         self._tested: Study | None = None
         self.summary = kit.Chip()
-        self.results, self.gaps, self.lint = (LeadList(author, name) for name in ("Failures", "Untested", "Advice"))
+        self.results, self.gaps, self.lint = (PlaceList(author, name) for name in ("Failures", "Untested", "Advice"))
         self.suggestions = Suggestions(author)
         self.tabs = QTabWidget()
         for tab, name in (
@@ -104,7 +104,7 @@ class TestsPage(SheetPage):
             )
         self.view.sheet_model.set_marks(
             {
-                r.example.name: Note("pass" if r.passed else "fail", self.author.study.labelled(r.message))
+                r.example.name: RowIcon("pass" if r.passed else "fail", self.author.study.labelled(r.message))
                 for r in results
             }
         )
@@ -117,7 +117,7 @@ class TestsPage(SheetPage):
             (each.constraint, f"No example would catch this mistake: {each.description}") for each in report.survivors
         ]
         leads = [
-            Lead(f"{study.label(name, 'constraints')}: {text}", Spot("constraints", name), "warn", "warn")
+            PlaceLink(f"{study.label(name, 'constraints')}: {text}", EditorPlace("constraints", name), "warn", "warn")
             for name, text in gaps
         ]
         self._list(self.gaps, leads, f"The examples catch all {report.mutations} mistakes that were tried.")
@@ -125,9 +125,9 @@ class TestsPage(SheetPage):
     def _show_lint(self, report: LintReport) -> None:
         study = self.author.study
         leads = [
-            Lead(
+            PlaceLink(
                 f"{study.label(r.name, r.section)}: {study.labelled(r.message)}",
-                Spot(r.section, r.name),
+                EditorPlace(r.section, r.name),
                 "warn",
                 "warn",
             )
@@ -135,11 +135,13 @@ class TestsPage(SheetPage):
         ]
         if not report.complete:
             leads.append(
-                Lead("Some questions were not settled in time, so there may be more.", Spot("examples"), "clock")
+                PlaceLink(
+                    "Some questions were not settled in time, so there may be more.", EditorPlace("examples"), "clock"
+                )
             )
         self._list(self.lint, leads, "Nothing is unused, redundant, always true or never true.")
 
-    def _list(self, leads: LeadList, found: Sequence[Lead], empty: str) -> None:
+    def _list(self, leads: PlaceList, found: Sequence[PlaceLink], empty: str) -> None:
         leads.show_leads(found, empty)
         name = leads.list.accessibleName()
         self.tabs.setTabText(self.tabs.indexOf(leads), f"{name} ({len(found)})" if found else name)

@@ -9,13 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from workbench.gui import kit
-from workbench.gui.author.banner import Banner
+from workbench.gui.author.banner import AuthorBanner
 from workbench.gui.author.findings import Findings
 from workbench.gui.author.navigator import Navigator
 from workbench.gui.author.pages import PAGES, SOURCE, page_of
 from workbench.gui.author.plot_pane import PlotPane
-from workbench.gui.author.session import AuthorSession, Spot
-from workbench.gui.author.sheet_page import Page, SheetPage
+from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.author.sheet_page import AuthorPage, SheetPage
 
 _IDS = [kind.id for kind in PAGES]
 
@@ -24,7 +24,7 @@ class AuthorView(QWidget):
     def __init__(self, author: AuthorSession) -> None:
         super().__init__()
         self.author = author
-        self.banner, self.navigator = Banner(author), Navigator(author, PAGES)
+        self.banner, self.navigator = AuthorBanner(author), Navigator(author, PAGES)
         self.findings = Findings(author)
         self._plot_room = QWidget()
         self.conflict = kit.Notice("warn")
@@ -35,7 +35,7 @@ class AuthorView(QWidget):
             kit.button("Overwrite", saving.keep_mine, "danger", tip="Theirs is kept as a .bak file.")
         )
         self._stack = QStackedWidget()
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, AuthorPage] = {}
         side = _split(Qt.Orientation.Vertical, (self._plot_room, 470), (self.findings, 150))
         main = _split(Qt.Orientation.Horizontal, (self._stack, 740), (side, 460))
         main.setCollapsible(0, False)
@@ -58,17 +58,17 @@ class AuthorView(QWidget):
         return PlotPane(self.author)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> AuthorPage:
         return self._pages[_IDS[self.navigator.currentRow()]]
 
-    def show_page(self, id: str) -> Page:
+    def show_page(self, id: str) -> AuthorPage:
         self.navigator.setCurrentRow(_IDS.index(id))
         return self.page
 
     def turn(self, step: int) -> None:
         self.show_page(_IDS[(self.navigator.currentRow() + step) % len(_IDS)]).setFocus()
 
-    def reveal(self, spot: Spot) -> None:
+    def reveal(self, spot: EditorPlace) -> None:
         page = self.show_page(page_of(spot.section))
         page.setFocus()
         page.reveal(spot)

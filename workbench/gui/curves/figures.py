@@ -12,13 +12,13 @@ from typing import Literal
 from workbench.curves.asking import is_close
 from workbench.curves.fronts import Pair, TradeCurve
 from workbench.curves.quantities import OBJECTIVE, sign_of
-from workbench.curves.sweeps import SweepPoint, Swept
+from workbench.curves.sweeps import SweptPoint, SweptStudy
 from workbench.curves.varying import HeldDesign
 from workbench.formulas.decimals import show
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.outlook import title_of
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Derived, Design, Study, Variable
 from workbench.study.values import show_value
@@ -52,7 +52,7 @@ class Stroke:
 
 @dataclass(frozen=True, slots=True)
 class CurveFigure:
-    axes: tuple[Axis, Axis]
+    axes: tuple[PlotAxis, PlotAxis]
     titles: tuple[str, str]
     dots: tuple[Dot, ...]
     strokes: tuple[Stroke, ...] = ()
@@ -68,7 +68,7 @@ def label_of(study: Study, quantity: Derived) -> str:
 
 
 def sweep_figure(
-    study: Study, sweeps: Sequence[Swept], quantity: Derived, held: Sequence[tuple[Fraction, HeldDesign]] = ()
+    study: Study, sweeps: Sequence[SweptStudy], quantity: Derived, held: Sequence[tuple[Fraction, HeldDesign]] = ()
 ) -> CurveFigure:
     """The sweeps are of one stretch, such as the lowest and the highest of the quantity."""
     stretch, name = sweeps[0].stretch, quantity.name
@@ -108,7 +108,7 @@ def sweep_figure(
         y for s in strokes if s.kind != "bound" for _, y in (s.start, s.end)
     ]
     return CurveFigure(
-        (Axis(variable, float(stretch.low) - reach, float(stretch.high) + reach), _axis(quantity, heights)),
+        (PlotAxis(variable, float(stretch.low) - reach, float(stretch.high) + reach), _axis(quantity, heights)),
         (title_of(study.label(stretch.name), variable.unit), title_of(label_of(study, quantity), quantity.unit)),
         tuple(dots),
         tuple(strokes),
@@ -141,7 +141,7 @@ def trade_figure(study: Study, curves: Sequence[TradeCurve], present: Mapping[st
     return CurveFigure(axes, titles, tuple(dots.values()), tuple(strokes), tuple(areas), present=here)
 
 
-def _sweep_dot(study: Study, swept: Swept, quantity: Derived, point: SweepPoint) -> Dot:
+def _sweep_dot(study: Study, swept: SweptStudy, quantity: Derived, point: SweptPoint) -> Dot:
     stretch, best, x = swept.stretch, point.optimum, float(point.at)
     words: list[Line] = [(f"{study.label(stretch.name)} {show_value(study, stretch.first, point.at)}", "text")]
     if best.design is None:
@@ -175,10 +175,10 @@ def _design_lines(study: Study, design: Design, besides: Sequence[str]) -> list[
     return [(line, "muted") for line in lines]
 
 
-def _axis(quantity: Derived, values: Iterable[float]) -> Axis:
+def _axis(quantity: Derived, values: Iterable[float]) -> PlotAxis:
     """Differences within the solver's own gap are not magnified into a curve."""
     finite = [value for value in values if math.isfinite(value)]
     low, high = min(finite, default=0.0), max(finite, default=1.0)
     size = max(abs(low), abs(high))
     margin = _MARGIN * (high - low) if high - low > 1e-4 * size else size / 20 or 1.0
-    return Axis(Variable(name=quantity.name, low=Fraction(low), high=Fraction(high)), low - margin, high + margin)
+    return PlotAxis(Variable(name=quantity.name, low=Fraction(low), high=Fraction(high)), low - margin, high + margin)

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from workbench.curves.quantities import own_goal, quantities_of
 from workbench.curves.spans import stretch_of
-from workbench.curves.suggesting import Suggested, usual_stretch, wishes_of
+from workbench.curves.suggesting import SuggestedCurves, usual_stretch, wishes_of
 from workbench.formulas.decimals import decimal_text
 from workbench.gui import kit
 from workbench.gui.curves.figures import label_of
 from workbench.gui.curves.requests import SweepRequest, TradeRequest
 from workbench.gui.plot.controls import chooser, offer
 from workbench.study.errors import refusal
-from workbench.study.model import Derived, Objective, Study
+from workbench.study.model import Derived, Study, StudyObjective
 
 _SENSES = {"minimise": "Lowest", "maximise": "Highest"}
 _BEST = "best"
@@ -48,7 +48,7 @@ class SweepForm(QWidget):
     def quantity(self) -> Derived | None:
         return self._study.remembered(quantities_of).get(self.shown.currentData()) if self._study else None
 
-    def follow(self, study: Study, suggested: Suggested | None) -> None:
+    def follow(self, study: Study, suggested: SuggestedCurves | None) -> None:
         """With nothing suggested, the choices stay as far as the study still has them."""
         self._study, before = study, self.varied.currentData()
         aims = {_BEST: "Best design's"} if study.objective else {}
@@ -69,7 +69,7 @@ class SweepForm(QWidget):
         if study is None or name is None or quantity is None:
             raise refusal("", "A sweep needs something to vary, and a quantity to show.")
         ends = (None, None) if self._range.isHidden() else (self.low.text(), self.high.text())
-        goal = own_goal(study) if aim == _BEST else Objective(aim, quantity)
+        goal = own_goal(study) if aim == _BEST else StudyObjective(aim, quantity)
         return SweepRequest(stretch_of(study, name, *ends), (goal,), points)
 
     def _fill_range(self) -> None:
@@ -109,7 +109,7 @@ class TradeForm(QWidget):
             sense.activated.connect(self._announce)
             quantity.activated.connect(self._choose_quantity)
 
-    def follow(self, study: Study, suggested: Suggested | None) -> None:
+    def follow(self, study: Study, suggested: SuggestedCurves | None) -> None:
         self._study = study
         for box in self.quantities:
             offer(box, _labels(study))
@@ -123,7 +123,7 @@ class TradeForm(QWidget):
         if len({box.currentData() for box in self.quantities}) < 2:
             raise refusal("", "A trade curve needs two different quantities.")
         pairs = zip(self.senses, self.quantities, strict=True)
-        up, along = (Objective(sense.currentData(), known[box.currentData()]) for sense, box in pairs)
+        up, along = (StudyObjective(sense.currentData(), known[box.currentData()]) for sense, box in pairs)
         return TradeRequest(((along, up),), points)
 
     def _choose_quantity(self) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
-from workbench.curves.suggesting import Suggested, suggest
+from workbench.curves.suggesting import SuggestedCurves, suggest
 from workbench.gui import kit
 from workbench.gui.curves.forms import SweepForm, TradeForm
 from workbench.gui.curves.requests import rows_of
@@ -95,7 +95,7 @@ class CurvesPanel(QWidget):
                 "suggest", lambda job: job.compute(suggest, study, Watch(job.cancelled)), self._fill, owner=self
             )
 
-    def _fill(self, suggested: Suggested | None) -> None:
+    def _fill(self, suggested: SuggestedCurves | None) -> None:
         assert self._study
         for form in (self.sweep, self.trade):
             form.follow(self._study, suggested)

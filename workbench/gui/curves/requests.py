@@ -13,16 +13,16 @@ from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.sentences import front_summary, sweep_summary
 from workbench.curves.spans import Stretch, positions
 from workbench.curves.suggesting import usual_stretch
-from workbench.curves.sweeps import POINTS, Swept, sweep
-from workbench.curves.varying import HeldDesign, Varied
+from workbench.curves.sweeps import POINTS, SweptStudy, sweep
+from workbench.curves.varying import HeldDesign, VariedStudy
 from workbench.gui.curves.figures import CurveFigure, sweep_figure, trade_figure
 from workbench.solver.results import Sense
 from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
-from workbench.study.model import Derived, Design, Objective, Study
+from workbench.study.model import Derived, Design, Study, StudyObjective
 
 Held = Sequence[tuple[Fraction, HeldDesign]]
-Found = Callable[[int, Swept | TradeCurve], object]
+Found = Callable[[int, SweptStudy | TradeCurve], object]
 Rows = list[list[str | float | None]]
 
 _HELD_POINTS = 61
@@ -32,7 +32,7 @@ _SENSES: tuple[Sense, ...] = ("minimise", "maximise")
 @dataclass(frozen=True, slots=True)
 class SweepRequest:
     stretch: Stretch
-    goals: tuple[Objective | None, ...]
+    goals: tuple[StudyObjective | None, ...]
     points: int
 
     def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
@@ -43,7 +43,7 @@ class SweepRequest:
 
 @dataclass(frozen=True, slots=True)
 class TradeRequest:
-    goals: tuple[tuple[Objective, Objective], ...]
+    goals: tuple[tuple[StudyObjective, StudyObjective], ...]
     points: int
 
     def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
@@ -59,9 +59,11 @@ def reach_request(study: Study, x: str, y: str) -> tuple[Request, Derived | None
     """All that designs can reach in two names, of which one at least is computed, and what goes up the side."""
     quantities = study.remembered(quantities_of)
     if x in study.variables or x in study.parameters:
-        extremes = tuple(Objective(sense, quantities[y]) for sense in _SENSES)
+        extremes = tuple(StudyObjective(sense, quantities[y]) for sense in _SENSES)
         return SweepRequest(usual_stretch(study, x), extremes, POINTS), quantities[y]
-    corners = tuple((Objective(a, quantities[x]), Objective(b, quantities[y])) for a in _SENSES for b in _SENSES)
+    corners = tuple(
+        (StudyObjective(a, quantities[x]), StudyObjective(b, quantities[y])) for a in _SENSES for b in _SENSES
+    )
     return TradeRequest(corners, POINTS // 2), None
 
 
@@ -72,27 +74,29 @@ def present_along(study: Study, request: Request, design: Design, watch: Watch) 
     if isinstance(request, TradeRequest):
         values = values_of(study, design, study.remembered(quantities_of))
         return [(Fraction(0), HeldDesign(values, (), True))] if accepts(study, design) else []
-    varied = Varied(study, request.stretch, None)
+    varied = VariedStudy(study, request.stretch, None)
     places = positions(study, request.stretch, _HELD_POINTS)
     return [(at, varied.hold(at, design)) for at in places if not watch.cancelled()]
 
 
-def figure_of(study: Study, traced: Sequence[Swept | TradeCurve], shown: Derived | None, held: Held) -> CurveFigure:
-    if shown and (sweeps := [each for each in traced if isinstance(each, Swept)]):
+def figure_of(
+    study: Study, traced: Sequence[SweptStudy | TradeCurve], shown: Derived | None, held: Held
+) -> CurveFigure:
+    if shown and (sweeps := [each for each in traced if isinstance(each, SweptStudy)]):
         return sweep_figure(study, sweeps, shown, held)
     curves = [each for each in traced if isinstance(each, TradeCurve)]
     return trade_figure(study, curves, held[0][1].values if held else {})
 
 
-def summary_of(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
+def summary_of(study: Study, traced: Sequence[SweptStudy | TradeCurve]) -> str:
     extremes = " and ".join(["case"] * bool(study.cases) + ["tolerance"] * bool(study.tolerances))
     noted = bool(extremes) and any(point.values for point in traced[0].points)
     return _findings(study, traced) + f" Values are nominal, and every {extremes} is checked." * noted
 
 
-def _findings(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
+def _findings(study: Study, traced: Sequence[SweptStudy | TradeCurve]) -> str:
     first = traced[0]
-    if isinstance(first, Swept):
+    if isinstance(first, SweptStudy):
         return "The lowest and the highest that designs can reach. " * bool(traced[1:]) + sweep_summary(study, first)
     if traced[1:] and first.points:
         settled = all(isinstance(each, TradeCurve) and each.complete for each in traced)
@@ -100,15 +104,15 @@ def _findings(study: Study, traced: Sequence[Swept | TradeCurve]) -> str:
     return front_summary(study, first)
 
 
-def rows_of(study: Study, traced: Sequence[Swept | TradeCurve]) -> Rows:
+def rows_of(study: Study, traced: Sequence[SweptStudy | TradeCurve]) -> Rows:
     """Every value at every point, under a row of names and one of units."""
     quantities, first = study.remembered(quantities_of), traced[0]
     choices = [name for name, variable in study.variables.items() if variable.labels]
-    lead = [first.stretch.name, "verdict"] if isinstance(first, Swept) else []
-    units = [study.unit_of(first.stretch.first).symbol, ""] if isinstance(first, Swept) else []
+    lead = [first.stretch.name, "verdict"] if isinstance(first, SweptStudy) else []
+    units = [study.unit_of(first.stretch.first).symbol, ""] if isinstance(first, SweptStudy) else []
     rows: Rows = [[*lead, *quantities, *choices], [*units, *(each.unit.symbol for each in quantities.values())]]
     for each in traced:
-        if isinstance(each, Swept):
+        if isinstance(each, SweptStudy):
             points = [([float(p.at), p.verdict], p.values, p.optimum.design) for p in each.points]
         else:
             points = [([], point.values, point.design) for point in each.points]

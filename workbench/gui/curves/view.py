@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.curves.crew import TIME_LIMIT
 from workbench.curves.fronts import TradeCurve
-from workbench.curves.sweeps import Swept
+from workbench.curves.sweeps import SweptStudy
 from workbench.formulas.decimals import decimal_text
 from workbench.gui import kit
 from workbench.gui.curves.chart import CurveChart
@@ -32,7 +32,7 @@ class CurveView(QWidget):
         super().__init__()
         self._session = session
         self.study: Study | None = None
-        self.traced: list[Swept | TradeCurve] = []
+        self.traced: list[SweptStudy | TradeCurve] = []
         self.tracing: Job | None = None
         self._request: Request | None = None
         self._shown: Derived | None = None
@@ -97,7 +97,7 @@ class CurveView(QWidget):
         if self.tracing:
             self.tracing.cancel()
 
-    def _take(self, index: int, traced: Swept | TradeCurve) -> None:
+    def _take(self, index: int, traced: SweptStudy | TradeCurve) -> None:
         self.traced[index : index + 1] = [traced]
         self._show()
 

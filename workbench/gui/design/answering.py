@@ -21,7 +21,7 @@ _CHECKING_SECONDS = 1800.0
 _ROOM_SECONDS = 8.0
 
 
-class Answering(QObject):
+class AutoSolver(QObject):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session

@@ -14,14 +14,14 @@ from workbench.gui.shell import Shell
 from workbench.loop.wording import describe_aim, describe_choice, describe_optimum
 from workbench.solver.designs.best import objective_at
 from workbench.solver.results import Optimum
-from workbench.study.model import Objective
+from workbench.study.model import StudyObjective
 from workbench.wording import PROOF_NOTES, PROOFS
 from workbench.workspace.simulators import known_results
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workspace import Workspace
 
 
-class Banner(QFrame):
+class DesignBanner(QFrame):
     answer_asked = Signal()
 
     def __init__(self, shell: Shell, session: Session) -> None:
@@ -157,7 +157,7 @@ class Banner(QFrame):
         self._session.command("Checking the best design", work)
 
 
-def _optimum_words(snapshot: Snapshot, goal: Objective, optimum: Optimum) -> str:
+def _optimum_words(snapshot: Snapshot, goal: StudyObjective, optimum: Optimum) -> str:
     """Beside it stands the value of a design that passes, if the engineer has taken another."""
     study, run = snapshot.study, snapshot.run
     passes = all(name in run.findings and run.findings[name].status == "pass" for name in study.blocking)

@@ -33,7 +33,7 @@ class Track:
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class TableCell:
     text: str = ""
     ink: str = "text"
     icon: str = ""
@@ -55,12 +55,12 @@ class Cell:
     """A few quiet words after the text, shown if there is room."""
 
 
-class Rows(QAbstractTableModel):
-    def __init__(self, headings: Sequence[str], make: Callable[[int], tuple[Cell, ...]]) -> None:
+class TableRows(QAbstractTableModel):
+    def __init__(self, headings: Sequence[str], make: Callable[[int], tuple[TableCell, ...]]) -> None:
         super().__init__()
         self.headings, self._make = headings, make
         self.names: tuple[str, ...] = ()
-        self._made: dict[int, tuple[Cell, ...]] = {}
+        self._made: dict[int, tuple[TableCell, ...]] = {}
 
     def set_names(self, names: tuple[str, ...], in_sight: range | None = None) -> None:
         """Show these rows afresh. If they are the same rows, the selection and the scroll position are kept.
@@ -84,7 +84,7 @@ class Rows(QAbstractTableModel):
         self.headings, self._made = headings, {}
         self.endResetModel()
 
-    def cell(self, row: int, column: int) -> Cell:
+    def cell(self, row: int, column: int) -> TableCell:
         if row not in self._made:
             self._made[row] = self._make(row)
         return self._made[row][column]
@@ -115,7 +115,7 @@ class Rows(QAbstractTableModel):
 class CellPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         rows = index.model()
-        assert isinstance(rows, Rows)
+        assert isinstance(rows, TableRows)
         cell, colours, area = rows.cell(index.row(), index.column()), theme.current(), QRect(option.rect)
         painter.save()
         if option.state & QStyle.StateFlag.State_Selected:
@@ -201,7 +201,7 @@ class CellTable(QTableView):
     def __init__(self, name: str, headings: Sequence[str], stretch: int = 0) -> None:
         super().__init__()
         self._following = False
-        self.rows = Rows(headings, self.cells)
+        self.rows = TableRows(headings, self.cells)
         self.rows.setParent(self)
         self.setModel(self.rows)
         self.setItemDelegate(CellPainter(self))
@@ -218,10 +218,10 @@ class CellTable(QTableView):
         self.selectionModel().selectionChanged.connect(self._announce)
         self.clicked.connect(self._announce)
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         raise NotImplementedError
 
-    def row_of(self, name: str) -> tuple[Cell, ...]:
+    def row_of(self, name: str) -> tuple[TableCell, ...]:
         return self.cells(self.rows.names.index(name))
 
     @property

@@ -21,7 +21,7 @@ _LONGER = 4
 _FIRST_PAUSE, _PAUSE_DECAY = 0.18, 0.9
 
 
-class Controls(QObject):
+class RunControls(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._settings, self._session = shell.settings, shell.session

@@ -9,7 +9,7 @@ from workbench.formulas.decimals import show, show_exact
 from workbench.gui.design.folding import Folding
 from workbench.gui.design.statuses import IN_WORDS, TASKS, Badge, constraint_badge, shows_lock, value_text
 from workbench.gui.session import Selection
-from workbench.loop.firewall import Value
+from workbench.loop.firewall import ContextValue
 from workbench.loop.wording import describe_gradient, describe_range, describe_value, describe_values
 from workbench.solver.analysis.yields import Scatter, estimate_yield
 from workbench.study.assertions import trace, values_by_case
@@ -22,7 +22,7 @@ Line = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class DetailSection:
     title: str
     lines: Sequence[Line]
 
@@ -32,8 +32,8 @@ class Details:
     title: str
     badge: Badge | None
     text: str
-    left: Sequence[Section]
-    right: Sequence[Section]
+    left: Sequence[DetailSection]
+    right: Sequence[DetailSection]
     scatter: Scatter | None = None
     """Of a statistical stack."""
 
@@ -62,8 +62,10 @@ def _study(snapshot: Snapshot) -> Details:
     overrides = [
         (each.standing.capitalize(), study.labelled(each.amendment.description)) for each in snapshot.overrides
     ]
-    left = [Section("Study", [fact for fact in facts if fact[1]])]
-    return Details(study.title or "This study", None, study.request.strip(), left, [Section("Relaxations", overrides)])
+    left = [DetailSection("Study", [fact for fact in facts if fact[1]])]
+    return Details(
+        study.title or "This study", None, study.request.strip(), left, [DetailSection("Relaxations", overrides)]
+    )
 
 
 def _task(snapshot: Snapshot, name: str) -> Details:
@@ -71,7 +73,7 @@ def _task(snapshot: Snapshot, name: str) -> Details:
     context = snapshot.context(name)
     variables = {own.variable.name: own.variable for own in context.variables}
 
-    def line(value: Value) -> Line:
+    def line(value: ContextValue) -> Line:
         shown = value.label or ("not yet known" if value.value is None else show(value.value, value.unit, 6))
         return value.name, f"{shown}\n= {value.formula}" if value.formula else shown
 
@@ -94,8 +96,12 @@ def _task(snapshot: Snapshot, name: str) -> Details:
         snapshot.task_title(name),
         TASKS[snapshot.task_status(name)],
         f"{context.text.strip()} This is all that the task may see.".strip(),
-        [Section("Sets", sets), Section("Is given", list(map(line, context.inputs))), Section("Feedback", feedback)],
-        [Section("Must meet", checks), Section("Works out", list(map(line, context.formulas)))],
+        [
+            DetailSection("Sets", sets),
+            DetailSection("Is given", list(map(line, context.inputs))),
+            DetailSection("Feedback", feedback),
+        ],
+        [DetailSection("Must meet", checks), DetailSection("Works out", list(map(line, context.formulas)))],
     )
 
 
@@ -107,7 +113,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
             study.label(name, "unchecked"),
             IN_WORDS,
             words.text,
-            [Section("About", [fact for fact in about if fact[1]])],
+            [DetailSection("About", [fact for fact in about if fact[1]])],
             [],
         )
     constraint = study.constraints[name]
@@ -130,11 +136,11 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
     task = snapshot.graph.checkers.get(name)
     place = f"in {snapshot.task_title(task)}" if task else "at integration"
     facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]
-    left = [Section("Check", [fact for fact in (*facts, *_remarks(snapshot, name, "constraints")) if fact[1]])]
+    left = [DetailSection("Check", [fact for fact in (*facts, *_remarks(snapshot, name, "constraints")) if fact[1]])]
     estimate = estimate_yield(study, snapshot.run.design, name) if constraint.stack == "rss" else None
     if estimate:
-        left.append(Section("Yield", [("Estimate", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
-    badge, right = constraint_badge(snapshot, name), [Section("Trace", lines)]
+        left.append(DetailSection("Yield", [("Estimate", f"{estimate.sentence}\nAn estimate makes no verdict.")]))
+    badge, right = constraint_badge(snapshot, name), [DetailSection("Trace", lines)]
     return Details(
         study.label(name, "constraints"), badge, constraint.text, left, right, estimate.scatter if estimate else None
     )
@@ -178,6 +184,9 @@ def _value(snapshot: Snapshot, name: str) -> Details:
     if task := snapshot.graph.owners.get(name):
         facts.append(("Task", snapshot.task_title(task)))
     users = [(each, constraint_badge(snapshot, each).word) for each in study.constraints if name in study.reads(each)]
-    left = [Section("About", [fact for fact in facts if fact[1]]), Section("In each case", _by_case(snapshot, name))]
+    left = [
+        DetailSection("About", [fact for fact in facts if fact[1]]),
+        DetailSection("In each case", _by_case(snapshot, name)),
+    ]
     badge = TASKS["done"] if shows_lock(snapshot, name) else None
-    return Details(study.label(name), badge, entry.text, left, [Section("Constraints that depend on it", users)])
+    return Details(study.label(name), badge, entry.text, left, [DetailSection("Constraints that depend on it", users)])

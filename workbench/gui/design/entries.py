@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
-from workbench.gui.design.cells import INDENT, PADDING, Cell, CellTable
+from workbench.gui.design.cells import INDENT, PADDING, CellTable, TableCell
 from workbench.gui.design.folding import Folding
 from workbench.gui.session import Kind, Selection, Session
 from workbench.study.model import Study
@@ -45,10 +45,10 @@ class EntryTable(CellTable):
     def names(self, snapshot: Snapshot) -> Sequence[str]:
         raise NotImplementedError
 
-    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[TableCell, ...]:
         raise NotImplementedError
 
-    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[TableCell, ...]:
         """A family's row. The first cell gets its name later."""
         raise NotImplementedError
 
@@ -56,7 +56,7 @@ class EntryTable(CellTable):
         """The member that is selected when a family's row is."""
         return members[0]
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         assert self._snapshot
         name, folding = self.rows.names[row], self.folding
         if members := folding.families.get(name):

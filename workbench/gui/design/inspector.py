@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QResizeEvent, QShowEvent, QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
 from workbench.gui import theme
-from workbench.gui.design.details import Details, Section, details_of
+from workbench.gui.design.details import Details, DetailSection, details_of
 from workbench.gui.histogram import histogram_png
 from workbench.gui.session import Session, selection_of
 
@@ -85,7 +85,7 @@ class Inspector(QTextBrowser):
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl("picture:scatter"), image)
         return f'<p style="margin:6px 0"><img src="picture:scatter" width="{width}" height="{_PICTURE_HEIGHT}"></p>'
 
-    def _sections(self, sections: Sequence[Section]) -> str:
+    def _sections(self, sections: Sequence[DetailSection]) -> str:
         muted, rows = theme.current().muted, []
         for section in filter(lambda section: section.lines, sections):
             style = f"color:{muted}; font-size:11px; font-weight:600; padding-top:8px"

@@ -13,7 +13,7 @@ ANSWER, STEPS = "answer", "steps"
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class RailQuestion:
     """A place on the rail."""
 
     id: str
@@ -23,7 +23,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class PanelLayout:
     name: str
     columns: dict[str, float]
     """The areas from left to right, each with its share of the width."""
@@ -32,30 +32,30 @@ class Layout:
 
 
 QUESTIONS = (
-    Question(ANSWER, "Answer", "flag", "The best design, or what conflicts and who must give."),
-    Question(STEPS, "Steps", "graph", "What the loop just did, and what is locked."),
-    Question("values", "Values", "table", "Every value and margin, in each case."),
-    Question("explore", "Explore", "chart", "Curves, sensitivities, pairs and what-ifs."),
+    RailQuestion(ANSWER, "Answer", "flag", "The best design, or what conflicts and who must give."),
+    RailQuestion(STEPS, "Steps", "graph", "What the loop just did, and what is locked."),
+    RailQuestion("values", "Values", "table", "Every value and margin, in each case."),
+    RailQuestion("explore", "Explore", "chart", "Curves, sensitivities, pairs and what-ifs."),
 )
 _ROOM_FOR_PLOT = 820
 """The height from which the plot is still readable under the task graph."""
 
 
-def question_of(panel: Panel) -> Question:
+def question_of(panel: Panel) -> RailQuestion:
     """For a panel that has a place of its own."""
-    return Question(panel.id, panel.title, panel.icon, "")
+    return RailQuestion(panel.id, panel.title, panel.icon, "")
 
 
-def layout_of(question: str, snapshot: Snapshot | None, height: int) -> Layout:
+def layout_of(question: str, snapshot: Snapshot | None, height: int) -> PanelLayout:
     if question == STEPS and height >= _ROOM_FOR_PLOT:
-        return Layout("steps_tall", {"steps": 0.37, "tables": 0.27, "picture": 0.36}, graph=0.48)
+        return PanelLayout("steps_tall", {"steps": 0.37, "tables": 0.27, "picture": 0.36}, graph=0.48)
     if question == STEPS:
-        return Layout("steps", {"steps": 0.62, "tables": 0.38}, graph=0.6)
+        return PanelLayout("steps", {"steps": 0.62, "tables": 0.38}, graph=0.6)
     if question != ANSWER:
-        return Layout("beside", {"tables": 0.33, question: 0.67})
+        return PanelLayout("beside", {"tables": 0.33, question: 0.67})
     if snapshot and snapshot.analysis and snapshot.analysis.verdict == "paradox":
-        return Layout("paradox", {"conflict": 0.58, "picture": 0.42})
-    return Layout("design", {"tables": 0.42, "picture": 0.58})
+        return PanelLayout("paradox", {"conflict": 0.58, "picture": 0.42})
+    return PanelLayout("design", {"tables": 0.42, "picture": 0.58})
 
 
 def question_for(snapshot: Snapshot) -> str:

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.gui.design.cells import Cell
+from workbench.gui.design.cells import TableCell
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.statuses import IN_WORDS, about, constraint_badge, worst_constraint
 from workbench.gui.session import Session
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL
 from workbench.wording import share_words
 from workbench.workspace.snapshot import Snapshot
@@ -29,13 +29,13 @@ class MarginsTable(EntryTable):
         conflicts_first = sorted(snapshot.study.constraints, key=lambda n: snapshot.constraint_status(n) != "conflict")
         return (*conflicts_first, *snapshot.study.unchecked)
 
-    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[TableCell, ...]:
         if name not in snapshot.study.constraints:
             words = snapshot.study.unchecked[name].text
             return (
-                Cell(snapshot.study.label(name, "unchecked"), tip=f"{name}\n{words}"),
-                Cell(IN_WORDS.word, "muted", IN_WORDS.icon, tip=IN_WORDS.meaning),
-                Cell(words, "muted"),
+                TableCell(snapshot.study.label(name, "unchecked"), tip=f"{name}\n{words}"),
+                TableCell(IN_WORDS.word, "muted", IN_WORDS.icon, tip=IN_WORDS.meaning),
+                TableCell(words, "muted"),
             )
         constraint, badge = snapshot.study.constraints[name], constraint_badge(snapshot, name)
         wash = "fail" if snapshot.constraint_status(name) == "conflict" else None
@@ -43,14 +43,14 @@ class MarginsTable(EntryTable):
         tip = about(snapshot, "constraints", name, constraint.text, f"{constraint.assertion}{note and ', '}{note}")
         finding = snapshot.run.findings.get(name)
         return (
-            Cell(
+            TableCell(
                 snapshot.study.label(name, "constraints"),
                 "muted" if constraint.waived else "text",
                 tip=tip,
                 wash=wash,
                 note=note,
             ),
-            Cell(badge.word, badge.tone, badge.icon, tip=badge.meaning, wash=wash),
+            TableCell(badge.word, badge.tone, badge.icon, tip=badge.meaning, wash=wash),
             _margin(finding, wash is not None),
         )
 
@@ -58,7 +58,7 @@ class MarginsTable(EntryTable):
         checked = [name for name in members if name in snapshot.study.constraints]
         return worst_constraint(snapshot, checked) if checked else members[0]
 
-    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[TableCell, ...]:
         worst = self.representative(snapshot, members)
         name, status, margin = self.describe(snapshot, worst)
         words = Counter(constraint_badge(snapshot, n).word for n in members if n in snapshot.study.constraints)
@@ -72,11 +72,11 @@ class MarginsTable(EntryTable):
         )
 
 
-def _margin(finding: Finding | None, in_conflict: bool) -> Cell:
+def _margin(finding: ConstraintFinding | None, in_conflict: bool) -> TableCell:
     wash = "fail" if in_conflict else None
     if finding is None or (sides := finding.sides) is None:
-        return Cell(finding.message if finding else "–", "muted", wash=wash)
+        return TableCell(finding.message if finding else "–", "muted", wash=wash)
     ink = "pass" if finding.status == "pass" else "fail" if finding.blocking else "warn"
     case = "" if finding.scenario.case == NOMINAL else f", in the case {finding.scenario.case.replace('_', ' ')}"
     tip = f"{sides.words()}{case}.\nThe margin is {share_words(sides.relative_margin)} of the limit."
-    return Cell(sides.margin_words, ink, tip=tip, wash=wash, margin=sides.relative_margin, right=True)
+    return TableCell(sides.margin_words, ink, tip=tip, wash=wash, margin=sides.relative_margin, right=True)

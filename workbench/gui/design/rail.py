@@ -9,13 +9,13 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.design.layouts import QUESTIONS, Question
+from workbench.gui.design.layouts import QUESTIONS, RailQuestion
 
 
 class Rail(QWidget):
     chosen = Signal(str)
 
-    def __init__(self, further: Sequence[Question]) -> None:
+    def __init__(self, further: Sequence[RailQuestion]) -> None:
         super().__init__()
         self.setAccessibleName("Views of the study")
         self.buttons: dict[str, QToolButton] = {}
@@ -27,7 +27,7 @@ class Rail(QWidget):
             button.setChecked(id == question)
             icons.bind(button, button.property("glyph"), "accent" if id == question else "muted")
 
-    def _button(self, question: Question) -> QToolButton:
+    def _button(self, question: RailQuestion) -> QToolButton:
         button = kit.tool_button(question.icon, question.title, partial(self.chosen.emit, question.id), checkable=True)
         button.setProperty("role", "rail")
         button.setProperty("glyph", question.icon)

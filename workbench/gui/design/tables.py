@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.formulas.decimals import show_exact
-from workbench.gui.design.cells import ROW_HEIGHT, Cell
+from workbench.gui.design.cells import ROW_HEIGHT, TableCell
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.folding import values_text
 from workbench.gui.design.margins import MarginsTable
@@ -68,28 +68,32 @@ class ParametersTable(EntryTable):
     def names(self, snapshot: Snapshot) -> tuple[str, ...]:
         return tuple(snapshot.study.parameters)
 
-    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[TableCell, ...]:
         parameter, written = snapshot.study.parameters[name], snapshot.written.parameters[name]
-        value = Cell(value_text(snapshot, name))
+        value = TableCell(value_text(snapshot, name))
         if parameter.value != written.value:
             tip = f"Relaxed by a decision. The study's file says {show_exact(written.value, written.unit)}."
-            value = Cell(value.text, "warn", "signature", tip=tip)
-        room = Cell("Fact", "muted", "lock", tip="It is never offered for change.")
+            value = TableCell(value.text, "warn", "signature", tip=tip)
+        room = TableCell("Fact", "muted", "lock", tip="It is never offered for change.")
         if parameter.negotiable:
             low, high = parameter.negotiable
             text = f"{show_exact(low)} to {show_exact(high, parameter.unit)}"
-            room = Cell(text, "muted", tip="\n".join(filter(None, [text, parameter.owner, parameter.consequence])))
-        return Cell(snapshot.study.label(name), tip=about(snapshot, "parameters", name, parameter.text)), value, room
+            room = TableCell(text, "muted", tip="\n".join(filter(None, [text, parameter.owner, parameter.consequence])))
+        return (
+            TableCell(snapshot.study.label(name), tip=about(snapshot, "parameters", name, parameter.text)),
+            value,
+            room,
+        )
 
-    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[TableCell, ...]:
         now, written = snapshot.study.parameters, snapshot.written.parameters
-        value = Cell(values_text(snapshot, members))
+        value = TableCell(values_text(snapshot, members))
         if relaxed := [name for name in members if now[name].quantity != written[name].quantity]:
-            value = Cell(value.text, "warn", "signature", tip=f"A decision relaxed {', '.join(relaxed[:10])}.")
+            value = TableCell(value.text, "warn", "signature", tip=f"A decision relaxed {', '.join(relaxed[:10])}.")
         room = self.describe(snapshot, members[0])[2]
         if len({now[name].negotiable for name in members}) > 1:
-            room = Cell("By member", "muted")
-        return Cell(tip=now[members[0]].text), value, room
+            room = TableCell("By member", "muted")
+        return TableCell(tip=now[members[0]].text), value, room
 
 
 class DerivedTable(EntryTable):
@@ -102,28 +106,28 @@ class DerivedTable(EntryTable):
     def names(self, snapshot: Snapshot) -> tuple[str, ...]:
         return (*snapshot.study.unknowns, *snapshot.study.derived, *snapshot.study.simulated)
 
-    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[TableCell, ...]:
         study = snapshot.study
         if unknown := study.unknowns.get(name):
             tip = about(snapshot, "unknowns", name, unknown.text, f"An unknown, solved from {unknown.equation}")
             return (
-                Cell(study.label(name), tip=tip, note="solved"),
-                Cell(value_text(snapshot, name)),
-                Cell(unknown.equation, "muted"),
+                TableCell(study.label(name), tip=tip, note="solved"),
+                TableCell(value_text(snapshot, name)),
+                TableCell(unknown.equation, "muted"),
             )
         formula = study.derived[name].formula if name in study.derived else f"from {study.simulated[name].name}"
         wash = "lock" if snapshot.is_locked(name) else None
         return (
-            Cell(study.label(name), tip=about(snapshot, "derived", name, f"= {formula}"), wash=wash),
-            Cell(value_text(snapshot, name), wash or "text", wash or "", wash=wash),
-            Cell(formula, "muted", wash=wash),
+            TableCell(study.label(name), tip=about(snapshot, "derived", name, f"= {formula}"), wash=wash),
+            TableCell(value_text(snapshot, name), wash or "text", wash or "", wash=wash),
+            TableCell(formula, "muted", wash=wash),
         )
 
-    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[TableCell, ...]:
         name, _, formula = self.describe(snapshot, members[-1])
         wash = "lock" if all(shows_lock(snapshot, each) for each in members) else None
         return (
-            Cell(wash=wash, note=f"×{len(members):,} {name.note}".strip()),
-            Cell(values_text(snapshot, members), wash or "text", wash or "", wash=wash),
-            Cell(formula.text, "muted", tip=f"For {members[-1]}: {formula.text}", wash=wash),
+            TableCell(wash=wash, note=f"×{len(members):,} {name.note}".strip()),
+            TableCell(values_text(snapshot, members), wash or "text", wash or "", wash=wash),
+            TableCell(formula.text, "muted", tip=f"For {members[-1]}: {formula.text}", wash=wash),
         )

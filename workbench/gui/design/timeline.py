@@ -9,10 +9,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Session, selection_of
 from workbench.ledger.entries import EVIDENCE
-from workbench.workspace.snapshot import Moment
+from workbench.workspace.snapshot import TimelineEntry
 
 NUMBER, KIND, SENTENCE, TIME = range(4)
 _ICONS = {
@@ -51,7 +51,7 @@ class _Moments(CellTable):
     def __init__(self, session: Session) -> None:
         super().__init__("Timeline", ["Step", "Kind", "What happened", "Time"], stretch=SENTENCE)
         self._session = session
-        self._moments: tuple[Moment, ...] = ()
+        self._moments: tuple[TimelineEntry, ...] = ()
         self.horizontalHeader().hide()
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerItem)
         for column, width in ((NUMBER, 42), (KIND, 102), (TIME, 100)):
@@ -59,32 +59,32 @@ class _Moments(CellTable):
         self.picked.connect(self._select)
         self.verticalScrollBar().actionTriggered.connect(self._wrap_visible)
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         moment = self._moments[row]
         tone = max((event.tone for event in moment.events), key=_SEVERITY.index, default="neutral")
         wash = "warn" if moment.kind == "decision" else None
         when = datetime.fromisoformat(moment.at).astimezone()
         clock = f"{when:%H:%M:%S}" if when.date() == datetime.now().date() else f"{when:%Y-%m-%d}"
         return (
-            Cell(str(moment.step or ""), "muted", wash=wash, right=True),
-            Cell(
+            TableCell(str(moment.step or ""), "muted", wash=wash, right=True),
+            TableCell(
                 _KINDS.get(moment.kind, moment.kind.replace("_", "-").capitalize()),
                 tone,
                 _ICONS.get(moment.kind, kit.TONE_ICONS[tone]),
                 wash=wash,
             ),
-            Cell(self._sentence(moment), wash=wash, wrap=True),
-            Cell(clock, "muted", tip=f"{when:%Y-%m-%d %H:%M:%S %Z}", wash=wash, right=True),
+            TableCell(self._sentence(moment), wash=wash, wrap=True),
+            TableCell(clock, "muted", tip=f"{when:%Y-%m-%d %H:%M:%S %Z}", wash=wash, right=True),
         )
 
-    def _sentence(self, moment: Moment) -> str:
+    def _sentence(self, moment: TimelineEntry) -> str:
         snapshot = self._session.snapshot
         if snapshot and moment.decision:
             return snapshot.decisions[moment.decision - 1].told(snapshot.study.labelled)
         ours = moment.step or moment.kind == EVIDENCE
         return snapshot.study.labelled(moment.sentence) if snapshot and ours else moment.sentence
 
-    def show_moments(self, moments: tuple[Moment, ...]) -> None:
+    def show_moments(self, moments: tuple[TimelineEntry, ...]) -> None:
         if moments is not self._moments:
             self._moments = moments
             self.rows.set_names(tuple(map(str, range(len(moments)))))

@@ -11,13 +11,13 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyleOptionViewItem, QWidget
 
 from workbench.formulas.decimals import decimal_text, round_to, show, show_exact
-from workbench.gui.design.cells import Cell, CellPainter, Index, Track
+from workbench.gui.design.cells import CellPainter, Index, TableCell, Track
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.folding import values_text
 from workbench.gui.design.statuses import about, value_text
 from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
-from workbench.solver.analysis.ranges import Range, feasible_ranges
+from workbench.solver.analysis.ranges import FeasibleRange, feasible_ranges
 from workbench.study.model import NOMINAL, Study, Variable
 from workbench.wording import counted
 from workbench.workspace.snapshot import Snapshot
@@ -32,7 +32,7 @@ class VariablesTable(EntryTable):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "variable", "Variables", {"Value": (92, 160), "Range": (124, 190), "": (32, 32)})
         self._ranged: Study | None = None
-        self._ranges: Mapping[str, Range] = {}
+        self._ranges: Mapping[str, FeasibleRange] = {}
         self._active = ""
         self.setItemDelegateForColumn(VALUE, _ValueEditor(self, session))
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
@@ -42,7 +42,7 @@ class VariablesTable(EntryTable):
     def names(self, snapshot: Snapshot) -> tuple[str, ...]:
         return tuple(snapshot.study.variables)
 
-    def describe(self, snapshot: Snapshot, name: str) -> tuple[Cell, ...]:
+    def describe(self, snapshot: Snapshot, name: str) -> tuple[TableCell, ...]:
         variable, lock, live = snapshot.study.variables[name], snapshot.run.locks.get(name), not self.session.read_only
         wash = "lock" if lock else None
         cases = snapshot.study.settings.get(name, {})
@@ -56,7 +56,7 @@ class VariablesTable(EntryTable):
         state += f" Click to {'unlock' if lock else 'lock'} it." * live
         text, tip, track = _describe_range(variable, snapshot.run.design[name], self._ranges.get(name))
         return (
-            Cell(
+            TableCell(
                 snapshot.study.label(variable.case, "cases") if variable.case else snapshot.study.label(name),
                 icon="flag" if variable.review else "",
                 icon_ink="warn",
@@ -64,12 +64,12 @@ class VariablesTable(EntryTable):
                 wash=wash,
                 note=note,
             ),
-            Cell(value_text(snapshot, name), "lock" if lock else "text", wash=wash, editable=live and not lock),
-            Cell(text, "muted", tip=tip, wash=wash, track=track),
-            Cell("", "lock" if lock else "faint", "lock" if lock else "unlock", tip=state, wash=wash),
+            TableCell(value_text(snapshot, name), "lock" if lock else "text", wash=wash, editable=live and not lock),
+            TableCell(text, "muted", tip=tip, wash=wash, track=track),
+            TableCell("", "lock" if lock else "faint", "lock" if lock else "unlock", tip=state, wash=wash),
         )
 
-    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[Cell, ...]:
+    def summarise(self, snapshot: Snapshot, members: Sequence[str]) -> tuple[TableCell, ...]:
         variables = [snapshot.study.variables[name] for name in members]
         every = [own for name in members for own in snapshot.study.in_cases(name)]
         locks = sum(name in snapshot.run.locks for name in every)
@@ -78,13 +78,13 @@ class VariablesTable(EntryTable):
             _describe_range(each, each.low, None)[0]
             for each in {(v.low, v.high, v.unit): v for v in variables}.values()
         }
-        name = Cell(icon="flag" if any(each.review for each in variables) else "", icon_ink="warn", wash=wash)
+        name = TableCell(icon="flag" if any(each.review for each in variables) else "", icon_ink="warn", wash=wash)
         state = f"{locks:,} of {len(every):,} locked. Unfold the row to change a member."
         return (
             replace(name, tip=variables[0].text),
-            Cell(values_text(snapshot, every), wash or "text", wash=wash),
-            Cell("" if self._ranges or len(ranges) > 1 else ranges.pop(), "muted", wash=wash),
-            Cell("", wash or "faint", "lock" if locks else "", tip=state, wash=wash),
+            TableCell(values_text(snapshot, every), wash or "text", wash=wash),
+            TableCell("" if self._ranges or len(ranges) > 1 else ranges.pop(), "muted", wash=wash),
+            TableCell("", wash or "faint", "lock" if locks else "", tip=state, wash=wash),
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -139,7 +139,7 @@ class VariablesTable(EntryTable):
             self.scrollTo(self.rows.index(self.rows.names.index(row), NAME))
 
     def _find_ranges(self, study: Study) -> None:
-        def done(ranges: Mapping[str, Range]) -> None:
+        def done(ranges: Mapping[str, FeasibleRange]) -> None:
             self._ranges = ranges
             self.refresh()
 
@@ -160,7 +160,7 @@ def _active_variable(snapshot: Snapshot | None) -> str:
     return next((name for name in names if name in snapshot.study.variables), "")
 
 
-def _describe_range(variable: Variable, value: Fraction, found: Range | None) -> tuple[str, str, Track | None]:
+def _describe_range(variable: Variable, value: Fraction, found: FeasibleRange | None) -> tuple[str, str, Track | None]:
     tip = f"It may be {describe_range(variable)}."
     if variable.labels:
         return f"{len(variable.labels)} choices", tip, None

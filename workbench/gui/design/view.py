@@ -10,10 +10,10 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.answering import Answering
-from workbench.gui.design.banner import Banner
+from workbench.gui.design.answering import AutoSolver
+from workbench.gui.design.banner import DesignBanner
 from workbench.gui.design.inspector import Inspector
-from workbench.gui.design.layouts import ANSWER, STEPS, Layout, layout_of, question_for, question_of
+from workbench.gui.design.layouts import ANSWER, STEPS, PanelLayout, layout_of, question_for, question_of
 from workbench.gui.design.rail import Rail
 from workbench.gui.design.remedies import UndecidedCard
 from workbench.gui.design.tabs import PanelTabs
@@ -35,7 +35,7 @@ class DesignView(QWidget):
         self._shell, self._settings, self._session = shell, shell.settings, session
         self._live = session is shell.session
         self.question = ANSWER
-        self._layout = Layout("", {})
+        self._layout = PanelLayout("", {})
         self._asked_by_moment = ANSWER
         self._lent_to_details = self._lent_to_run = False
         self._steps = 0
@@ -43,11 +43,11 @@ class DesignView(QWidget):
         self.undecided: UndecidedCard | None = None
         self._fit = QTimer(self, singleShot=True, interval=0)
         self._fit.timeout.connect(self._fit_tables)
-        Answering(session, self)
+        AutoSolver(session, self)
 
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
         self._own = sorted((panel for panel in panels if panel.area == "own"), key=lambda panel: panel.order)
-        self.banner, self.doubts = Banner(shell, session), DoubtBar(shell, session)
+        self.banner, self.doubts = DesignBanner(shell, session), DoubtBar(shell, session)
         self.areas = {area: PanelTabs(area, [each for each in panels if each.area == area], session) for area in _AREAS}
         self.areas |= {panel.id: PanelTabs(panel.title, [panel], session) for panel in self._own}
         self.rail = Rail([question_of(panel) for panel in self._own])
@@ -136,7 +136,7 @@ class DesignView(QWidget):
         self._fit.start()
 
     @property
-    def _answer(self) -> Layout:
+    def _answer(self) -> PanelLayout:
         return layout_of(ANSWER, self._session.snapshot, self.height())
 
     def _area_of(self, id: str) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.actions import Action
-from workbench.gui.design.controls import Controls
+from workbench.gui.design.controls import RunControls
 from workbench.gui.design.layouts import QUESTIONS, STEPS
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
@@ -29,7 +29,7 @@ def install(shell: Shell) -> None:
 
 
 def _add_run_actions(shell: Shell) -> None:
-    controls, session = Controls(shell), shell.session
+    controls, session = RunControls(shell), shell.session
 
     def watched(move: Callable[[], None], until_it_ends: bool = False) -> Callable[[], None]:
         def run() -> None:

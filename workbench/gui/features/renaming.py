@@ -9,7 +9,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
-    from workbench.workspace.history.renaming import LeftBehind
+    from workbench.workspace.history.renaming import StrayRecord
 
 _DECLINED = "renaming.declined"
 
@@ -28,12 +28,12 @@ def install(shell: Shell) -> None:
             return
         folders = [each.parent for each in shell.documents.recent]
 
-        def work(job: Job) -> LeftBehind | None:
+        def work(job: Job) -> StrayRecord | None:
             from workbench.workspace.history.renaming import left_behind
 
             return left_behind(path, workspace.snapshot.written, folders)
 
-        def done(found: LeftBehind | None) -> None:
+        def done(found: StrayRecord | None) -> None:
             if found and workspace is session.workspace and f"{found.path}|{path}" not in declined():
                 offer(found, f"{found.path}|{path}")
 
@@ -42,7 +42,7 @@ def install(shell: Shell) -> None:
     def declined() -> list[str]:
         return shell.settings.get(_DECLINED, list[str]())
 
-    def offer(found: LeftBehind, pairing: str) -> None:
+    def offer(found: StrayRecord, pairing: str) -> None:
         def decline() -> None:
             shell.settings.set(_DECLINED, [*declined(), pairing])
             withdraw()

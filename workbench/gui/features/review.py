@@ -12,7 +12,7 @@ from workbench.gui.shell import Shell
 if TYPE_CHECKING:
     from workbench.gui.review.desk import ReviewDesk
     from workbench.gui.review.view import ReviewView
-    from workbench.workspace.review.opening import Review
+    from workbench.workspace.review.opening import OpenedRecording
 
 _SUFFIXES = (".wbreview", ".audit.jsonl")
 
@@ -121,7 +121,7 @@ class _Feature:
         return self._desk is not None and self._desk.foreign
 
     @property
-    def _under_review(self) -> Review | None:
+    def _under_review(self) -> OpenedRecording | None:
         """The recording that an export is of, if it is not of the open study."""
         return self.desk.review if self.foreign and self._shell.mode == "review" else None
 

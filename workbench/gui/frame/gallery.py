@@ -13,14 +13,14 @@ _SUMMARY_LENGTH = 125
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class GalleryStudy:
     path: Path
     title: str
     summary: str
     facts: tuple[str, ...]
 
 
-def exhibits() -> tuple[Exhibit, ...]:
+def exhibits() -> tuple[GalleryStudy, ...]:
     """The bundled studies, smallest first."""
     import yaml
 
@@ -36,6 +36,6 @@ def exhibits() -> tuple[Exhibit, ...]:
         elif constraints:
             facts.append(counted(constraints, "constraint"))
         summary = textwrap.shorten(entries.get("request", ""), _SUMMARY_LENGTH, placeholder="…")
-        exhibit = Exhibit(path, entries.get("title", path.stem), summary, tuple(facts))
+        exhibit = GalleryStudy(path, entries.get("title", path.stem), summary, tuple(facts))
         found.append((("simulators" in entries, variables, path.stem), exhibit))
     return tuple(exhibit for _, exhibit in sorted(found, key=lambda pair: pair[0]))

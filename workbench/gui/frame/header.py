@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _ROOM_FOR_SEARCH = 290
 
 
-class Header(QFrame):
+class WindowHeader(QFrame):
     def __init__(self, shell: Shell, modes: Sequence[Mode]) -> None:
         super().__init__()
         self._shell = shell

@@ -30,18 +30,20 @@ _PICTURE_WIDTH = 720
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ManualPage:
     name: str
     title: str
     text: str
 
 
-def pages() -> list[Page]:
+def pages() -> list[ManualPage]:
     """In the order in which the index mentions them."""
     texts = {path.name: path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob("*.md"))}
     linked = re.findall(r"\]\(([\w-]+\.md)", "".join(texts.get(name, "") for name in _INDEXES))
     names = [name for name in dict.fromkeys([*_INDEXES, *linked, *texts]) if name in texts]
-    return [Page(name, texts[name].partition("\n")[0].lstrip("# ").replace("`", ""), texts[name]) for name in names]
+    return [
+        ManualPage(name, texts[name].partition("\n")[0].lstrip("# ").replace("`", ""), texts[name]) for name in names
+    ]
 
 
 class ManualWindow(QDialog):

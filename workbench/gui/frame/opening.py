@@ -22,7 +22,7 @@ _MOST_RECENT = 8
 _POLL_MS = 2000
 
 
-class Documents(QObject):
+class StudyOpener(QObject):
     failed = Signal(object, str)
     """A path that did not open, and why."""
 

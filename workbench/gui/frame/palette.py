@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
 
 from workbench.gui import kit, theme
-from workbench.gui.design.cells import ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.frame.manual import pages
 from workbench.gui.session import Kind, Selection
 
@@ -24,7 +24,7 @@ _ROWS = 13
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PaletteEntry:
     text: str
     where: str
     icon: str
@@ -33,7 +33,7 @@ class Entry:
     identifier: str = ""
 
 
-def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
+def matching(entries: Sequence[PaletteEntry], query: str) -> list[PaletteEntry]:
     """Those that hold every word typed. Ones that begin with the query come first, then ones that contain it."""
     query = query.strip().casefold()
     found = [
@@ -92,17 +92,17 @@ class Palette(QFrame):
 class _Results(CellTable):
     def __init__(self) -> None:
         super().__init__("Matches", ["Command or name", "Where", "Keys"])
-        self.entries: list[Entry] = []
+        self.entries: list[PaletteEntry] = []
         self.horizontalHeader().hide()
         self.setColumnWidth(1, 130)
         self.setColumnWidth(2, 110)
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         entry = self.entries[row]
         return (
-            Cell(entry.text, icon=entry.icon, icon_ink="muted", tip=entry.identifier),
-            Cell(entry.where, "muted"),
-            Cell(entry.keys, "muted", right=True),
+            TableCell(entry.text, icon=entry.icon, icon_ink="muted", tip=entry.identifier),
+            TableCell(entry.where, "muted"),
+            TableCell(entry.keys, "muted", right=True),
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -110,11 +110,11 @@ class _Results(CellTable):
         event.accept()
 
 
-def _entries(shell: Shell) -> Iterator[Entry]:
+def _entries(shell: Shell) -> Iterator[PaletteEntry]:
     for action, item in sorted(shell.actions, key=lambda pair: (not pair[0].mode, pair[0].group)):
         if item.isEnabled() and action.id != "view.palette":
             keys = item.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            yield Entry(
+            yield PaletteEntry(
                 action.text, action.menu.replace("/", " › "), action.icon or "chevron-right", item.trigger, keys
             )
     if snapshot := shell.session.snapshot:
@@ -132,11 +132,12 @@ def _entries(shell: Shell) -> Iterator[Entry]:
                 if kind == "task":
                     label = study.labelled(snapshot.graph.tasks[name].title) or label
                 reveal = partial(_reveal, shell, Selection(kind, name))
-                yield Entry(label, kind.capitalize(), icon, reveal, identifier=name)
+                yield PaletteEntry(label, kind.capitalize(), icon, reveal, identifier=name)
     yield from (
-        Entry(path.name, "Recent file", "file", partial(shell.open_path, path)) for path in shell.documents.recent
+        PaletteEntry(path.name, "Recent file", "file", partial(shell.open_path, path))
+        for path in shell.documents.recent
     )
-    yield from (Entry(page.title, "Manual", "book", partial(shell.show_help, page.name)) for page in pages())
+    yield from (PaletteEntry(page.title, "Manual", "book", partial(shell.show_help, page.name)) for page in pages())
 
 
 def _reveal(shell: Shell, selection: Selection) -> None:

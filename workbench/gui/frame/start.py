@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.frame.gallery import Exhibit, exhibits
+from workbench.gui.frame.gallery import GalleryStudy, exhibits
 from workbench.gui.frame.invitation import Invitation
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class StartScreen(QWidget):
         card.body.addLayout(kit.row(glyph, (words, 1), spacing=12))
         return card
 
-    def _show_gallery(self, studies: tuple[Exhibit, ...]) -> None:
+    def _show_gallery(self, studies: tuple[GalleryStudy, ...]) -> None:
         for index, study in enumerate(studies):
             card = self.cards[study.path.name] = self._card(study.title, study.path)
             title = kit.label(study.title, wrap=True)

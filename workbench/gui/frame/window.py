@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 from workbench.gui import icons, kit, theme
 from workbench.gui.extensions import Mode
 from workbench.gui.frame.activity import Activity
-from workbench.gui.frame.header import Header
+from workbench.gui.frame.header import WindowHeader
 from workbench.gui.frame.toast import Toast
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
 
     def furnish(self, modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
-        self.header = Header(self._shell, modes)
+        self.header = WindowHeader(self._shell, modes)
         self.setMenuWidget(self.header)
 
     def show_title(self, title: str, path: Path | None, remark: str = "") -> None:

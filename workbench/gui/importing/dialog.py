@@ -9,18 +9,18 @@ from typing import Literal
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidgetItem, QTabWidget
 
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.entries import new_study
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.session import session_of
 from workbench.gui.importing.harness_page import HarnessPage
 from workbench.gui.importing.result import MOST_LINES, ResultTable
-from workbench.gui.importing.sheet_page import SheetPage
+from workbench.gui.importing.sheet_page import SheetChoicesPage
 from workbench.gui.shell import Shell
 from workbench.importers.data import Candidates, describe_candidate
 from workbench.importers.results import Imported
-from workbench.importers.sources import Choices, ForeignFile, check_designs, import_file, open_foreign
+from workbench.importers.sources import ForeignFile, ImportChoices, check_designs, import_file, open_foreign
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
@@ -32,7 +32,7 @@ _CHOICES_WIDTH = 270
 @dataclass(frozen=True, slots=True)
 class _Ready:
     imported: Imported
-    document: Document
+    document: StudyText
     doubts: tuple[str, ...]
     """Those that the import adds to the study."""
 
@@ -48,7 +48,9 @@ class ImportDialog(QDialog):
         """False while the file has not been read in the encoding that is chosen."""
         self._study, snapshot = self._author.study_on_show(), shell.session.snapshot
         study = snapshot.study if snapshot and shell.mode != "author" else self._author.study
-        self.page = HarnessPage(file.harness) if file.harness else SheetPage(file, study if self._study else None)
+        self.page = (
+            HarnessPage(file.harness) if file.harness else SheetChoicesPage(file, study if self._study else None)
+        )
         self.result_table, self.tabs = ResultTable(), QTabWidget()
         self.outcome = kit.Notice("info")
         self.details = inputs.sentences("Details of the import")
@@ -69,7 +71,7 @@ class ImportDialog(QDialog):
         self.details.setMinimumHeight(90)
         self._main = kit.column((preview, 3), self.outcome, (self._details, 1))
         body = kit.row((self._main, 1), spacing=12)
-        if isinstance(page := self.page, SheetPage):
+        if isinstance(page := self.page, SheetChoicesPage):
             choices = kit.scrolled(page)
             choices.setFixedWidth(_CHOICES_WIDTH)
             body.insertWidget(0, choices)
@@ -97,7 +99,7 @@ class ImportDialog(QDialog):
     def _read_again(self, encoding: str) -> None:
         def done(file: ForeignFile) -> None:
             self._file, self._readable = file, True
-            if isinstance(self.page, SheetPage):
+            if isinstance(self.page, SheetChoicesPage):
                 self.page.show_file(file)
 
         path, self._ready, self._readable = self._file.path, None, False
@@ -172,7 +174,7 @@ class ImportDialog(QDialog):
         self._list([("fail", line) for line in lines] if lines[1:] else [])
         self.tabs.setCurrentIndex(0)
         self.tabs.setTabEnabled(1, False)
-        if isinstance(self.page, SheetPage):
+        if isinstance(self.page, SheetChoicesPage):
             self.page.reveal(error.faults[0].entry)
 
     def _list(self, lines: list[tuple[_Icon, str]]) -> None:
@@ -202,11 +204,11 @@ def _remarks(skipped: tuple[str, ...], notes: tuple[str, ...]) -> list[tuple[_Ic
     return lines + [("info", line) for line in notes]
 
 
-def _prepare(file: ForeignFile, choices: Choices, text: str, path: Path | None) -> _Ready:
+def _prepare(file: ForeignFile, choices: ImportChoices, text: str, path: Path | None) -> _Ready:
     study = read_draft(text, path)[0] if text else Study()
     imported = import_file(file, choices, study)
     try:
-        document = imported.added_to(Document(text) if text else new_study(file.path.stem))
+        document = imported.added_to(StudyText(text) if text else new_study(file.path.stem))
     except EditError as error:
         raise refusal("", str(error)) from None
     known = {doubt.text for doubt in doubts_of(study)}

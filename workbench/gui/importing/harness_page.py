@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
 from workbench.importers.opencaaf import Given, Harness
-from workbench.importers.sources import Choices
+from workbench.importers.sources import ImportChoices
 
 _FIELDS = ("Value", "Lowest", "Highest")
 _GUIDE = (
@@ -40,8 +40,10 @@ class HarnessPage(QWidget):
         self.setLayout(kit.column(kit.label(_GUIDE, "muted", wrap=True), (kit.scrolled(form), 1), margins=10))
 
     @property
-    def choices(self) -> Choices:
-        return Choices(given={name: Given(*(f.text().strip() for f in fields)) for name, fields in self.fields.items()})
+    def choices(self) -> ImportChoices:
+        return ImportChoices(
+            given={name: Given(*(f.text().strip() for f in fields)) for name, fields in self.fields.items()}
+        )
 
     def mark_faults(self, faults: Mapping[str, str]) -> None:
         for name, fields in self.fields.items():

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QModelIndex, QObject
 
-from workbench.gui.grid import BLANK, ROOT, GridModel, Look
+from workbench.gui.grid import BLANK, ROOT, CellStyle, GridModel
 from workbench.importers.grids import Grid, column_letters
 from workbench.importers.numbers import looks_numeric
 
@@ -51,16 +51,16 @@ class SheetPreview(GridModel):
     def tip(self, row: int, column: int) -> str:
         return self._faults.get(self._grid.address(row, column)) or self._grid.cell(row, column).text[:1000]
 
-    def look(self, row: int, column: int) -> Look:
+    def look(self, row: int, column: int) -> CellStyle:
         cell = self._grid.cell(row, column)
         text, number = " ".join(cell.text[:300].split()), looks_numeric(cell) and not cell.text[-1].isalpha()
         if self._faults and self._grid.address(row, column) in self._faults:
-            return Look(text, number, fill="fail", edge="fail", icon="fail")
+            return CellStyle(text, number, fill="fail", edge="fail", icon="fail")
         if not text:
             return BLANK
         if row >= len(self._part.rows) or not self._part.cell(row, column).text:
-            return Look(text, number, struck=cell.struck, ink="faint")
+            return CellStyle(text, number, struck=cell.struck, ink="faint")
         hidden = row in self._grid.hidden_rows or column in self._grid.hidden_columns
         unread = hidden or row < self._header or (len(self._roles) > 1 and column not in self._roles)
         fill = "info" if self._part is not self._grid else ""
-        return Look(text, number, row == self._header, cell.struck, "muted" if unread else "text", fill)
+        return CellStyle(text, number, row == self._header, cell.struck, "muted" if unread else "text", fill)

@@ -15,7 +15,7 @@ from workbench.gui.importing.preview import SheetPreview
 from workbench.importers import columns
 from workbench.importers.grids import Grid, column_letters
 from workbench.importers.results import identifier
-from workbench.importers.sources import Choices, ForeignFile, guessed_columns, likely_content
+from workbench.importers.sources import ForeignFile, ImportChoices, guessed_columns, likely_content
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
 
@@ -26,7 +26,7 @@ _NARROWEST_COLUMN, _WIDEST_COLUMN, _MEASURED_ROWS = 76, 250, 100
 _DRAGGING_MS = 120
 
 
-class SheetPage(QWidget):
+class SheetChoicesPage(QWidget):
     """The choices. Its `table` previews the sheet, and is placed by the dialog."""
 
     changed = Signal()
@@ -76,9 +76,9 @@ class SheetPage(QWidget):
         self.name.textChanged.connect(self.changed)
 
     @property
-    def choices(self) -> Choices:
+    def choices(self) -> ImportChoices:
         mapped = {role: column for column, role in self._mapped().items() if self._by_hand}
-        choices = Choices(self.content.currentData(), self.sheet.currentData(), self.mark.currentData())
+        choices = ImportChoices(self.content.currentData(), self.sheet.currentData(), self.mark.currentData())
         return replace(
             choices, name=self.name.text(), columns=mapped, only_mapped=self._by_hand, range=self.range.text().strip()
         )

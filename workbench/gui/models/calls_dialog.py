@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 
-from workbench.agents.calls import Request, estimate_tokens
+from workbench.agents.calls import ModelRequest, estimate_tokens
 from workbench.agents.endpoint import Endpoint
 from workbench.agents.recording import Exchange
 from workbench.gui import kit, theme
@@ -43,7 +43,7 @@ class CallsDialog(QDialog):
         self.words.setPlainText(self._pages[row][1] if row >= 0 else "")
 
 
-def show_requests(parent: QWidget, requests: Mapping[str, Request], endpoint: Endpoint | None) -> None:
+def show_requests(parent: QWidget, requests: Mapping[str, ModelRequest], endpoint: Endpoint | None) -> None:
     where = f"go to {endpoint.model} at {endpoint.base_url}" if endpoint else "be sent once you set an endpoint"
     note = f"Nothing has been sent. As things stand, exactly these words would {where}."
     pages = [

@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.agents.compliance import Reading
-from workbench.agents.executor import Ruled
+from workbench.agents.compliance import RequestedChange
+from workbench.agents.executor import GatedProposal
 from workbench.agents.explainers import Commentary, describe_option
-from workbench.agents.gate import Ruling
+from workbench.agents.gate import GateRuling
 from workbench.agents.planner import Plan
 from workbench.gui import kit
 from workbench.gui.theme import Tone
@@ -29,7 +29,7 @@ _MOST_LINES = 12
 _CHIP_COLUMN = 104
 
 
-def ruling_row(study: Study, ruled: Ruled) -> QWidget:
+def ruling_row(study: Study, ruled: GatedProposal) -> QWidget:
     reason = "" if ruled.ruling.verdict == "allow" else f". {ruled.ruling.reason}"
     chip, row = _chip(ruled.ruling), QWidget()
     kit.set_tip(chip, ruled.ruling.reason)
@@ -40,11 +40,11 @@ def ruling_row(study: Study, ruled: Ruled) -> QWidget:
     return row
 
 
-def pending_card(study: Study, ruled: Ruled, *choices: Choice) -> kit.Card:
+def pending_card(study: Study, ruled: GatedProposal, *choices: Choice) -> kit.Card:
     return _ruled_card(_proposal(study, ruled), ruled.ruling, [], choices)
 
 
-def plan_card(study: Study, plan: Plan, ruling: Ruling, *choices: Choice) -> kit.Card:
+def plan_card(study: Study, plan: Plan, ruling: GateRuling, *choices: Choice) -> kit.Card:
     lines = []
     for task in plan.tasks.values():
         parts = {"part of": [task.parent] * bool(task.parent), "chooses": task.variables, "checks": task.constraints}
@@ -60,7 +60,7 @@ def plan_card(study: Study, plan: Plan, ruling: Ruling, *choices: Choice) -> kit
     return _ruled_card(f"The model's plan of {counted(len(plan.tasks), 'task')} {state}", ruling, lines, choices)
 
 
-def reading_card(study: Study, reading: Reading, *choices: Choice) -> kit.Card:
+def reading_card(study: Study, reading: RequestedChange, *choices: Choice) -> kit.Card:
     title = study.labelled(describe_change(study, reading.change)) if reading.change else "Nothing will change"
     lines = [f"The term was picked by {reading.model}; the value is yours."] if reading.model and reading.change else []
     return _ruled_card(title, reading.ruling, lines, choices)
@@ -84,7 +84,7 @@ def commentary_card(study: Study, commentary: Commentary, *choices: Choice) -> k
     return card
 
 
-def _ruled_card(title: str, ruling: Ruling, lines: list[str], choices: tuple[Choice, ...]) -> kit.Card:
+def _ruled_card(title: str, ruling: GateRuling, lines: list[str], choices: tuple[Choice, ...]) -> kit.Card:
     card = kit.Card(_RULINGS[ruling.verdict][1])
     card.body.addLayout(kit.row(_chip(ruling), (kit.label(title, "heading", wrap=True), 1)))
     for line in _shortened(lines):
@@ -101,11 +101,11 @@ def _buttons(choices: tuple[Choice, ...]) -> list[QWidget]:
     ]
 
 
-def _chip(ruling: Ruling) -> kit.Chip:
+def _chip(ruling: GateRuling) -> kit.Chip:
     return kit.Chip("Suggestion", "info", "sparkle") if ruling.suggestion else kit.Chip(*_RULINGS[ruling.verdict])
 
 
-def _proposal(study: Study, ruled: Ruled) -> str:
+def _proposal(study: Study, ruled: GatedProposal) -> str:
     variables = {own.variable.name: own.variable for own in ruled.context.variables}
     return f"{ruled.context.title}: {study.labelled(describe_values(variables, ruled.values))}"
 

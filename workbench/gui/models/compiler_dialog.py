@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from workbench.agents.compiler.accepting import accept, accepted, freeze
 from workbench.agents.compiler.correcting import with_written_draft
 from workbench.agents.compiler.documents import Specification, from_file, from_text, from_unchecked
-from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.agents.gate import rule_on
 from workbench.editing.entries import new_study
 from workbench.gui import kit
@@ -199,7 +199,7 @@ class CompilerDialog(QDialog):
         self._show(None)
         self.source.setFocus()
 
-    def _accept(self, items: Sequence[Classed]) -> None:
+    def _accept(self, items: Sequence[ClassedFragment]) -> None:
         if (compilation := self.compilation) is None:
             return
         if self._author.draft is None:

@@ -10,13 +10,13 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.agents.budgets import Spending
 from workbench.agents.client import Client
-from workbench.agents.compliance import Reading, read_decision
+from workbench.agents.compliance import RequestedChange, read_decision
 from workbench.agents.endpoint import EndpointError
-from workbench.agents.executor import Ruled
+from workbench.agents.executor import GatedProposal
 from workbench.agents.explainers import Commentary
-from workbench.agents.gate import Ruling, rule_on
+from workbench.agents.gate import GateRuling, rule_on
 from workbench.agents.planner import Plan
-from workbench.agents.recording import Replay, read_recording, recording_path
+from workbench.agents.recording import ReplayTransport, read_recording, recording_path
 from workbench.agents.settings import ModelSettings, load_settings
 from workbench.gui.jobs import Job
 from workbench.gui.models.calls_dialog import show_recording, show_requests
@@ -49,10 +49,10 @@ class ModelDesk(QObject):
         self.fault = ""
         self.running = False
         """The loop is running with the model, as opposed to one question being put to it."""
-        self.rulings: deque[Ruled] = deque(maxlen=_RULINGS_KEPT)
+        self.rulings: deque[GatedProposal] = deque(maxlen=_RULINGS_KEPT)
         self.commentary: Commentary | None = None
-        self.proposed_plan: tuple[Plan, Ruling] | None = None
-        self.reading: Reading | None = None
+        self.proposed_plan: tuple[Plan, GateRuling] | None = None
+        self.reading: RequestedChange | None = None
         self._run: ModelRun | None = None
         self._job: Job | None = None
         self._seen: Snapshot | None = self._session.snapshot
@@ -69,7 +69,7 @@ class ModelDesk(QObject):
         return self._run.meter.spent if self._run else Spending()
 
     @property
-    def pending(self) -> tuple[Ruled, ...]:
+    def pending(self) -> tuple[GatedProposal, ...]:
         return self._run.pending if self._run and not self.working else ()
 
     def reload_settings(self) -> None:
@@ -136,13 +136,13 @@ class ModelDesk(QObject):
         settings = self.settings
         asks = settings.endpoint is not None and "compliance" in settings.budgets.permission.tools
 
-        def work(workspace: Workspace, job: Job) -> Reading:
+        def work(workspace: Workspace, job: Job) -> RequestedChange:
             model = self._model_run(workspace, settings).model(watch_of(job)) if asks else None
             return read_decision(workspace.snapshot.study, words, settings.autonomy, model)
 
         self._start("Reading the decision", work, self.show_reading)
 
-    def show_reading(self, reading: Reading | None) -> None:
+    def show_reading(self, reading: RequestedChange | None) -> None:
         self.reading = reading
         self.changed.emit()
 
@@ -151,7 +151,7 @@ class ModelDesk(QObject):
 
         def work(workspace: Workspace, job: Job) -> None:
             if workspace.path:
-                replay = Replay(read_recording(recording_path(workspace.path)))
+                replay = ReplayTransport(read_recording(recording_path(workspace.path)))
                 self._watched(ModelRun(workspace, settings, replay)).replay(watch_of(job))
 
         self._start("Replaying the recorded calls", work)
@@ -224,12 +224,12 @@ class ModelDesk(QObject):
         run.on_ruling = lambda ruled: self._shell.jobs.send(lambda: self._log(run, ruled))
         return run
 
-    def _log(self, run: ModelRun, ruled: Ruled) -> None:
+    def _log(self, run: ModelRun, ruled: GatedProposal) -> None:
         if run.workspace is self._session.workspace:
             self.rulings.appendleft(ruled)
             self.changed.emit()
 
-    def _planned(self, planned: tuple[Plan, Ruling]) -> None:
+    def _planned(self, planned: tuple[Plan, GateRuling]) -> None:
         self.proposed_plan = planned
         self.changed.emit()
 

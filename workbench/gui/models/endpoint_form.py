@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from workbench.agents.budgets import Budgets, Meter, Running
+from workbench.agents.budgets import Budgets, Meter, RunningBudget
 from workbench.agents.client import Client
 from workbench.agents.endpoint import Endpoint, EndpointError, normal_url
 from workbench.agents.keys import checked_key, checked_variable
-from workbench.agents.model import Model, try_connection
+from workbench.agents.model import LanguageModel, try_connection
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
 from workbench.gui.models.fields import form, line, number
@@ -107,8 +107,8 @@ class EndpointForm(QWidget):
             return
 
         def work(job: Job) -> str:
-            meter = Meter(Budgets(running=Running(retries=0)))
-            return try_connection(Model(Client(endpoint, key or None), meter, cancelled=job.cancelled))
+            meter = Meter(Budgets(running=RunningBudget(retries=0)))
+            return try_connection(LanguageModel(Client(endpoint, key or None), meter, cancelled=job.cancelled))
 
         self.result.show_message(f"Asking {endpoint.base_url}…", "info")
         self._jobs.start("test", work, lambda said: self.result.show_message(said, "pass"), self._failed, owner=self)

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.formulas.tree import names_in
 from workbench.gui import icons, kit, theme
 from workbench.gui.models.source_view import CATEGORIES
@@ -23,15 +23,15 @@ _LONGEST_QUOTE = 600
 class FragmentModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.items: Sequence[Classed] = ()
+        self.items: Sequence[ClassedFragment] = ()
         self.accepted: Mapping[int, bool] = {}
 
-    def set_items(self, items: Sequence[Classed]) -> None:
+    def set_items(self, items: Sequence[ClassedFragment]) -> None:
         self.beginResetModel()
         self.items, self.accepted = items, {}
         self.endResetModel()
 
-    def revise(self, items: Sequence[Classed]) -> None:
+    def revise(self, items: Sequence[ClassedFragment]) -> None:
         self.items = items
         self.dataChanged.emit(self.index(0, 0), self.index(len(items) - 1, 2))
 
@@ -109,7 +109,7 @@ class DraftCard(QWidget):
             )
         )
 
-    def set(self, compilation: Compilation, item: Classed) -> None:
+    def set(self, compilation: Compilation, item: ClassedFragment) -> None:
         fragment, draft = item.fragment, item.draft
         self._place.setText(f"Source: {fragment.place[:40]}")
         self.quote.setText(fragment.text[:_LONGEST_QUOTE] + "…" * (len(fragment.text) > _LONGEST_QUOTE))

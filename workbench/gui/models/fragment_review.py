@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 
-from workbench.agents.compiler.drafts import Classed, Compilation
+from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.formulas.errors import FormulaError
 from workbench.gui import kit
 from workbench.gui.models.fragment_list import Coverage, DraftCard, FragmentModel
@@ -17,7 +17,7 @@ from workbench.gui.models.fragment_list import Coverage, DraftCard, FragmentMode
 class FragmentReview(QStackedWidget):
     selected = Signal(int)
 
-    def __init__(self, accept: Callable[[Sequence[Classed]], None], write: Callable[[int, str], None]) -> None:
+    def __init__(self, accept: Callable[[Sequence[ClassedFragment]], None], write: Callable[[int, str], None]) -> None:
         """`write` is given a row and the draft typed for it, and raises FormulaError."""
         super().__init__()
         self._accept, self._write = accept, write
@@ -101,7 +101,7 @@ class FragmentReview(QStackedWidget):
         self._model_drafts_allowed = allowed
         self._enable()
 
-    def _open(self) -> dict[int, Classed]:
+    def _open(self) -> dict[int, ClassedFragment]:
         """What can still go into the study. An unchecked requirement with no draft is there already."""
         return {
             row: item
@@ -109,11 +109,11 @@ class FragmentReview(QStackedWidget):
             if row not in self.fragments.accepted and (item.draft or item.fragment.kind != "entry")
         }
 
-    def _ready(self) -> list[Classed]:
+    def _ready(self) -> list[ClassedFragment]:
         disputed = self.row if self._typed() else None
         return [item for row, item in self._open().items() if item.draft and not item.draft.doubts and row != disputed]
 
-    def _rest(self) -> list[Classed]:
+    def _rest(self) -> list[ClassedFragment]:
         return [
             _in_words(item)
             for item in self._open().values()
@@ -151,5 +151,5 @@ class FragmentReview(QStackedWidget):
         self.keep_rest.setEnabled(bool(self._rest()))
 
 
-def _in_words(item: Classed) -> Classed:
+def _in_words(item: ClassedFragment) -> ClassedFragment:
     return replace(item, draft=None, reason="Its draft was not accepted.") if item.draft else item

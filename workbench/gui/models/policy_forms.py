@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QWidget
 
-from workbench.agents.budgets import DATA, TOOLS, Budgets, Cost, Impact, Permission, Running
+from workbench.agents.budgets import DATA, TOOLS, Budgets, CostBudget, ImpactBudget, PermissionBudget, RunningBudget
 from workbench.agents.gate import ACTIONS, LEVELS, NEED_A_PERSON, Autonomy
 from workbench.gui import kit
 from workbench.gui.models.fields import form, number
@@ -45,18 +45,18 @@ class BudgetForm(QWidget):
 
     def value(self) -> Budgets:
         return Budgets(
-            Permission(
+            PermissionBudget(
                 tuple(tool for tool, box in self.tools.items() if box.isChecked()),
                 tuple(kind for kind, box in self.data.items() if box.isChecked()),
             ),
-            Running(
+            RunningBudget(
                 int(self.steps.value()),
                 int(self._retries.value()),
                 self._seconds.value(),
                 int(self._concurrency.value()),
             ),
-            Cost(int(self._tokens.value()), self._money.value()),
-            Impact(self.distance.value() / 100, int(self._values.value())),
+            CostBudget(int(self._tokens.value()), self._money.value()),
+            ImpactBudget(self.distance.value() / 100, int(self._values.value())),
         )
 
 

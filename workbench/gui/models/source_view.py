@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from workbench.agents.compiler.drafts import CATEGORY_NAMES, Category, Classed
+from workbench.agents.compiler.drafts import CATEGORY_NAMES, Category, ClassedFragment
 from workbench.gui import theme
 from workbench.gui.theme import Tone
 
@@ -31,12 +31,12 @@ class SourceView(QPlainTextEdit):
         self.setAccessibleName("Specification text")
         self.setPlaceholderText("Paste requirements here, such as:\nThe mass shall not exceed 12 kg.")
         self.setTabChangesFocus(True)
-        self._items: Sequence[Classed] = ()
+        self._items: Sequence[ClassedFragment] = ()
         self._wide: list[int] = []
         self._current = -1
         theme.on_change(self._colour)
 
-    def show_fragments(self, text: str, items: Sequence[Classed]) -> None:
+    def show_fragments(self, text: str, items: Sequence[ClassedFragment]) -> None:
         self._items, self._current = items, -1
         self._wide = [offset for offset, character in enumerate(text) if ord(character) > 0xFFFF]
         self.setReadOnly(bool(items))

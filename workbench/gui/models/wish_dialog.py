@@ -13,7 +13,7 @@ from workbench.gui.negotiation.fields import caption, text_field
 from workbench.gui.negotiation.reasons import show_refusal
 from workbench.gui.session import Session, watch_of
 from workbench.gui.theme import Tone
-from workbench.negotiation.trial import Trial, try_changes
+from workbench.negotiation.trial import ChangeTrial, try_changes
 from workbench.study.changes import Change
 from workbench.study.model import Study
 from workbench.study.values import show_value
@@ -34,7 +34,7 @@ class WishDialog(QDialog):
         snapshot = session.snapshot
         assert snapshot
         self._session, self._wish, self._study = session, wish, snapshot.study
-        self._trial: Trial | None = None
+        self._trial: ChangeTrial | None = None
         self._acceptable = self._recording = False
         self.setWindowTitle("An assistant's request")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -68,7 +68,7 @@ class WishDialog(QDialog):
         self.reason.textChanged.connect(self._enable)
         self.reason.setFocus()
 
-        def check(job: Job) -> tuple[Trial, str]:
+        def check(job: Job) -> tuple[ChangeTrial, str]:
             if (ruling := wishes.rule_on_wish(snapshot, wish)).verdict == "block":
                 raise WorkspaceError(ruling.reason)
             trial = job.compute(try_changes, snapshot.study, wish.changes, watch=watch_of(job))
@@ -82,7 +82,7 @@ class WishDialog(QDialog):
         if not self._recording:
             super().reject()
 
-    def _checked(self, found: tuple[Trial, str]) -> None:
+    def _checked(self, found: tuple[ChangeTrial, str]) -> None:
         (trial, hindrance), study = found, self._study
         self._trial, self._acceptable = trial, not hindrance
         sentence = f"If you accept, {trial.sentence[0].lower()}{study.labelled(trial.sentence)[1:]}"

@@ -13,19 +13,19 @@ from workbench.formulas.decimals import show_exact
 from workbench.gui import kit
 from workbench.gui.negotiation.fields import caption, chooser, text_field
 from workbench.negotiation.boundaries import present
-from workbench.negotiation.menu import Concession, Option, Outcome
+from workbench.negotiation.menu import Concession, MenuOption, OptionOutcome
 from workbench.negotiation.wording import cost_words, design_words
 from workbench.study.changes import Change, Term, describe_term, parse_change, term_unit
 from workbench.study.model import Study
 from workbench.wording import capitalised, listed
 
-CUSTOM = Option(id="custom", kind="custom", title="Your own values", note="Try any numbers for any of the terms.")
+CUSTOM = MenuOption(id="custom", kind="custom", title="Your own values", note="Try any numbers for any of the terms.")
 
 
 class ChoiceForm(QWidget):
     edited = Signal()
 
-    def __init__(self, study: Study, option: Option) -> None:
+    def __init__(self, study: Study, option: MenuOption) -> None:
         super().__init__()
         self.study, self.option = study, option
         self.setAccessibleName(study.labelled(option.title))
@@ -37,7 +37,7 @@ class ChoiceForm(QWidget):
         """What the form now asks for. Raises ValueError, with a message for the engineer, if that is unreadable."""
         return self.option.recommended_changes
 
-    def show_outcome(self, reached: Outcome | None) -> None:
+    def show_outcome(self, reached: OptionOutcome | None) -> None:
         words = self.study.labelled(design_words(self.study, reached.design)) if reached else ""
         # A line breaks between values, never between a number and its unit.
         parts = ["Checked at " + words.replace(" ", "\u00a0").replace(",\u00a0", ", ") + "."] if words else []
@@ -49,7 +49,7 @@ class ChoiceForm(QWidget):
 class OptionForm(ChoiceForm):
     pinned = Signal(object)
 
-    def __init__(self, study: Study, option: Option, editable: bool) -> None:
+    def __init__(self, study: Study, option: MenuOption, editable: bool) -> None:
         super().__init__(study, option)
         self.fields: dict[Term, QLineEdit] = {}
         for given in option.concessions if editable else ():
@@ -147,7 +147,7 @@ class CustomForm(ChoiceForm):
 
 
 class HandOverForm(ChoiceForm):
-    def __init__(self, study: Study, option: Option, editable: bool) -> None:
+    def __init__(self, study: Study, option: MenuOption, editable: bool) -> None:
         super().__init__(study, option)
         self.recipient = text_field("Hand over to", "To whom? (optional)")
         self.body.addWidget(self.recipient)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.negotiation.fields import caption
 from workbench.gui.session import Selection, Session
 from workbench.negotiation.explanations import boundaries_of, quote
@@ -143,19 +143,19 @@ class _Requirements(CellTable):
             self.setSpan(len(gap.first.constraints), FIRST_MARK, len(gap.second.constraints), 1)
         self._fit()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         own = self._requirements[self.rows.names[row]]
         ink = "text" if own.name in self._members[self._current] else "muted"
         words = " ".join((own.text or own.assertion).split())[:_LONGEST_QUOTE]
         return (
-            Cell(
+            TableCell(
                 self._study.label(own.name, "constraints"),
                 ink,
                 tip=f"{own.name}\n{own.assertion[:_LONGEST_QUOTE]}",
                 note="fatal" * (own.severity == "fatal"),
             ),
             self._owner(own.name, ink),
-            Cell(words, "muted", wrap=True),
+            TableCell(words, "muted", wrap=True),
             *(self._mark(own.name, position) for position in range(len(self._explanations))),
         )
 
@@ -164,25 +164,25 @@ class _Requirements(CellTable):
         if event.size().width() != event.oldSize().width():
             self._fit()
 
-    def _owner(self, name: str, ink: str) -> Cell:
+    def _owner(self, name: str, ink: str) -> TableCell:
         """A workbook's check that has no owner is known by its cell."""
         if owner := owner_of(self._study, name):
-            return Cell(owner, ink, bold=True)
+            return TableCell(owner, ink, bold=True)
         remarks = self._study.remarks.get(("constraints", name))
-        return Cell(remarks.cell if remarks else "", "muted", tip="No owner is named. Give it one in Author mode.")
+        return TableCell(remarks.cell if remarks else "", "muted", tip="No owner is named. Give it one in Author mode.")
 
-    def _mark(self, name: str, position: int) -> Cell:
+    def _mark(self, name: str, position: int) -> TableCell:
         gap = self._explanations[position].gap
         if self._explanations[1:]:
             inside, chosen = name in self._members[position], position == self._current
             tip = f"It is {'in' if inside else 'not in'} conflict {position + 1}. Click to see that conflict."
-            return Cell("", "fail", "dot" * inside, tip=tip, wash="fail" if chosen else None)
+            return TableCell("", "fail", "dot" * inside, tip=tip, wash="fail" if chosen else None)
         if gap is None:
-            return Cell()
+            return TableCell()
         demand = gap.first if name in gap.first.constraints else gap.second
         words = f"together, {demand.words}" if demand.constraints[1:] else demand.words
         tip = f"{self._study.labelled(gap.sentence)}\nClick to see each requirement solved for a variable."
-        return Cell(words if name == demand.constraints[0] else "", "fail", tip=tip, wash="fail")
+        return TableCell(words if name == demand.constraints[0] else "", "fail", tip=tip, wash="fail")
 
     def _fit(self) -> None:
         if not self.rows.names:

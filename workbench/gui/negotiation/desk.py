@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.negotiation.builder import build_menu, change_margin
-from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, Option
+from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, MenuOption
 from workbench.negotiation.ranking import Ranking, rank
 from workbench.study.changes import Term
 from workbench.study.model import Study
@@ -56,7 +56,7 @@ class Desk(QObject):
         self.ranking = ranking
         self._show(self.menu, self.working)
 
-    def offer(self, option: Option) -> None:
+    def offer(self, option: MenuOption) -> None:
         if self.menu:
             others = [each for each in self.menu.options if each.id != option.id]
             self._show(replace(self.menu, options=(*others, option)), self.working)

@@ -21,8 +21,8 @@ from workbench.gui.negotiation.fields import caption, chooser
 from workbench.gui.negotiation.reasons import show_refusal
 from workbench.gui.negotiation.ways_out import WaysOutTable
 from workbench.gui.session import Preview, Session, watch_of
-from workbench.negotiation.menu import Menu, Option, Outcome
-from workbench.negotiation.trial import Trial, try_changes
+from workbench.negotiation.menu import Menu, MenuOption, OptionOutcome
+from workbench.negotiation.trial import ChangeTrial, try_changes
 from workbench.study.changes import Change, Term, describe_term, terms_of
 from workbench.study.model import Study
 from workbench.wording import counted
@@ -39,7 +39,7 @@ class NegotiationPanel(QWidget):
         self._shown: tuple[Study, Menu] | None = None
         self._chosen: tuple[tuple[Change, ...], str] | None = None
         """The checked changes of the form, and the name under which the choice is recorded."""
-        self._reached: Outcome | None = None
+        self._reached: OptionOutcome | None = None
         self._terms: Sequence[Term] = ()
         self.selected: ChoiceForm | None = None
 
@@ -123,7 +123,7 @@ class NegotiationPanel(QWidget):
             self._form_area.setFixedHeight(min(height, _TALLEST_FORM))
             QTimer.singleShot(0, self, lambda: self.table.scrollTo(self.table.currentIndex()))
 
-    def _form_for(self, option: Option) -> ChoiceForm:
+    def _form_for(self, option: MenuOption) -> ChoiceForm:
         assert self._shown
         study, editable = self._shown[0], not self._session.read_only
         if option is CUSTOM:
@@ -272,12 +272,12 @@ class NegotiationPanel(QWidget):
         if self.selected:
             study, changes = self.selected.study, self.selected.changes()
 
-            def work(job: Job) -> Trial:
+            def work(job: Job) -> ChangeTrial:
                 return job.compute(try_changes, study, changes, watch=watch_of(job))
 
             self._session.jobs.start("trial", work, self._show_trial, owner=self)
 
-    def _show_trial(self, trial: Trial) -> None:
+    def _show_trial(self, trial: ChangeTrial) -> None:
         assert self.selected
         words = f"{trial.sentence} {trial.gap.sentence}" if trial.gap else trial.sentence
         self.selected.notice.show_message(
@@ -285,7 +285,7 @@ class NegotiationPanel(QWidget):
         )
         self._settle(trial.changes, "custom", trial.outcome)
 
-    def _settle(self, changes: Sequence[Change], choice: str, reached: Outcome | None) -> None:
+    def _settle(self, changes: Sequence[Change], choice: str, reached: OptionOutcome | None) -> None:
         assert self.selected
         self._chosen, self._reached = (tuple(changes), choice), reached
         self.selected.show_outcome(reached)

@@ -17,9 +17,9 @@ from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import caption, chooser, text_field
 from workbench.gui.negotiation.tradeoff_chart import SHAPES, Point, TradeOffChart, series_colour
 from workbench.gui.session import Session, watch_of
-from workbench.negotiation.menu import Menu, Option
+from workbench.negotiation.menu import Menu, MenuOption
 from workbench.negotiation.options import relative_change
-from workbench.negotiation.tradeoffs import Reply, TradeOff, curve, grant_span, tradable_terms, trade_off
+from workbench.negotiation.tradeoffs import TradeOff, TradeOffReply, curve, grant_span, tradable_terms, trade_off
 from workbench.negotiation.wording import term_words
 from workbench.study.changes import Term, parse_change, term_owner, term_unit
 from workbench.study.model import Study
@@ -154,7 +154,7 @@ class TradeOffPanel(QWidget):
             owner=self,
         )
 
-    def _height(self, reply: Reply) -> float:
+    def _height(self, reply: TradeOffReply) -> float:
         assert self._basis
         share = relative_change(self._basis[0], reply.needed) if reply.needed else None
         return math.nan if share is None else 100 * share
@@ -191,7 +191,7 @@ class TradeOffPanel(QWidget):
         if answer.grant.smallest != self._wanted:
             self._grant(self._wanted)
 
-    def _add_card(self, term: Term, words: str, detail: str, option: Option | None) -> None:
+    def _add_card(self, term: Term, words: str, detail: str, option: MenuOption | None) -> None:
         card = self.cards[term] = kit.Card()
         card.setAccessibleName(words)
         card.body.setContentsMargins(10, 4, 6, 4)
@@ -217,7 +217,7 @@ class _Marker(QWidget):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, SHAPES[self._index % len(SHAPES)][1])
 
 
-def _reply_words(study: Study, reply: Reply) -> str:
+def _reply_words(study: Study, reply: TradeOffReply) -> str:
     needed, label = reply.needed, term_words(study, reply.term)
     if needed and needed.smallest is not None and needed.before is not None:
         if not reply.settled:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import theme
-from workbench.gui.design.cells import PADDING, Cell, CellTable, Index
-from workbench.negotiation.menu import Menu, Option
+from workbench.gui.design.cells import PADDING, CellTable, Index, TableCell
+from workbench.negotiation.menu import Menu, MenuOption
 from workbench.negotiation.options import is_loose
 from workbench.negotiation.wording import cost_words, moves_of, remarks_on, size_words
 from workbench.study.model import Study
@@ -29,7 +29,7 @@ class WaysOutTable(CellTable):
     def __init__(self) -> None:
         super().__init__("Ways out", _HEADINGS)
         self._study, self._menu = Study(), Menu()
-        self.options: dict[str, Option] = {}
+        self.options: dict[str, MenuOption] = {}
         self._taken = ("", "")
         self._under_pointer = ""
         self.setItemDelegate(_Lines(self))
@@ -37,7 +37,7 @@ class WaysOutTable(CellTable):
         self.entered.connect(self._enter)
         self.viewportEntered.connect(self._enter)
 
-    def show_options(self, study: Study, menu: Menu, options: Sequence[Option]) -> None:
+    def show_options(self, study: Study, menu: Menu, options: Sequence[MenuOption]) -> None:
         scrolled = self.verticalScrollBar().value()
         self.rows.set_names(())
         self._study, self._menu, self.options = study, menu, {option.id: option for option in options}
@@ -50,7 +50,7 @@ class WaysOutTable(CellTable):
         self._fit()
         self.viewport().update()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         study, option = self._study, self.options[self.rows.names[row]]
         given, titles, owners = moves_of(study, option)
         if more := len(given[_MOST_LINES:]):
@@ -61,8 +61,8 @@ class WaysOutTable(CellTable):
         tip = "\n".join(filter(None, [study.labelled(option.title), keys, *(text for text, _ in self.remarks(option))]))
         cost = cost_words(study, option.recommended.cost) if study.cost and option.recommended else ""
 
-        def stacked(lines: Sequence[str], ink: str = ink, bold: bool = False) -> Cell:
-            return Cell("\n".join(lines), ink, tip=tip, bold=bold)
+        def stacked(lines: Sequence[str], ink: str = ink, bold: bool = False) -> TableCell:
+            return TableCell("\n".join(lines), ink, tip=tip, bold=bold)
 
         def numbers(field: str) -> list[str]:
             return [each.show(getattr(each, field)) for each in given]
@@ -79,7 +79,7 @@ class WaysOutTable(CellTable):
             stacked([cost]),
         )
 
-    def remarks(self, option: Option) -> list[tuple[str, str]]:
+    def remarks(self, option: MenuOption) -> list[tuple[str, str]]:
         """The line under a row, in parts, each with its ink."""
         taken = [(f"{self._taken[1]}.", "pass")] if option.id == self._taken[0] else []
         return taken + remarks_on(self._study, self._menu, option)

@@ -23,7 +23,7 @@ from workbench.wording import listed
 from workbench.workspace.branches import (
     MOST_BRANCHES,
     Appraisal,
-    Branch,
+    WhatIfBranch,
     appraise,
     branch_of,
     free_name,
@@ -39,7 +39,7 @@ class WhatIfPanel(QWidget):
         self._study: Study | None = None
         self._path: Path | None = None
         """Where the study is, unless its branches could not be read and so must not be saved over."""
-        self.branches: list[Branch] = []
+        self.branches: list[WhatIfBranch] = []
         self.model = BranchTable(self)
         self.table = kit.table_view("What-if branches")
         self.table.setModel(self.model)
@@ -80,7 +80,7 @@ class WhatIfPanel(QWidget):
         """Start a branch, from the option that is being previewed if there is one."""
         preview, snapshot = self._session.preview, self._session.snapshot
         if snapshot:
-            self._add(branch_of(snapshot.study, preview.label, preview.changes) if preview else Branch("Branch"))
+            self._add(branch_of(snapshot.study, preview.label, preview.changes) if preview else WhatIfBranch("Branch"))
 
     def _load(self) -> None:
         workspace = self._session.workspace
@@ -112,7 +112,7 @@ class WhatIfPanel(QWidget):
 
     def _appraise(self) -> None:
         """Solve the columns that have no result yet, one after another."""
-        study, columns = self._study, enumerate([Branch("Now"), *self.branches], 1)
+        study, columns = self._study, enumerate([WhatIfBranch("Now"), *self.branches], 1)
         waiting = [(n, branch) for n, branch in columns if self.branches and self.model.appraisals[n - 1] is None]
         assert study
 
@@ -123,7 +123,7 @@ class WhatIfPanel(QWidget):
         self._session.jobs.start("branches", work, title="Solving the branches" if waiting else "", owner=self)
         self._describe()
 
-    def _show(self, column: int, branch: Branch, appraisal: Appraisal) -> None:
+    def _show(self, column: int, branch: WhatIfBranch, appraisal: Appraisal) -> None:
         self.model.set_column(column, branch, appraisal)
         self._describe()
 
@@ -153,18 +153,18 @@ class WhatIfPanel(QWidget):
         else:
             self.remark.show_message(appraisal.fault if appraisal else "", "fail")
 
-    def _keep(self, branches: Sequence[Branch]) -> None:
+    def _keep(self, branches: Sequence[WhatIfBranch]) -> None:
         self.branches = list(branches)
         if path := self._path:
             saved, failed = lambda _: self.notice.clear(), partial(show_refusal, self.notice)
             self._session.jobs.enqueue("", lambda _: save_branches(path, branches), saved, failed)
 
-    def _add(self, branch: Branch) -> None:
+    def _add(self, branch: WhatIfBranch) -> None:
         if len(self.branches) < MOST_BRANCHES:
-            self._keep([*self.branches, Branch(free_name(self.branches, branch.name), branch.values)])
+            self._keep([*self.branches, WhatIfBranch(free_name(self.branches, branch.name), branch.values)])
             self._lay_out(len(self.branches) - 1)
 
-    def _edit(self, position: int, branch: Branch) -> None:
+    def _edit(self, position: int, branch: WhatIfBranch) -> None:
         unchanged = branch.values == self.branches[position].values
         self._keep([*self.branches[:position], branch, *self.branches[position + 1 :]])
         self.model.set_column(position + 2, branch, self.model.appraisals[position + 1] if unchanged else None)
@@ -178,7 +178,7 @@ class WhatIfPanel(QWidget):
 
     def _rename(self, name: str) -> None:
         if (position := self._position()) is not None and name.strip():
-            self._edit(position, Branch(name.strip(), self.branches[position].values))
+            self._edit(position, WhatIfBranch(name.strip(), self.branches[position].values))
 
     def _copy(self) -> None:
         if (position := self._position()) is not None:

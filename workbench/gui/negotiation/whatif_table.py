@@ -17,7 +17,7 @@ from workbench.negotiation.wording import term_words
 from workbench.study.changes import Term, term_unit, terms_of
 from workbench.study.model import Study
 from workbench.study.values import show_value
-from workbench.workspace.branches import Appraisal, Branch
+from workbench.workspace.branches import Appraisal, WhatIfBranch
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -28,7 +28,7 @@ _VERDICTS: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided"
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class BranchRow:
     kind: Literal["heading", "verdict", "cost", "objective", "term", "variable", "constraint"]
     label: str
     term: Term | None = None
@@ -36,7 +36,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class BranchCell:
     text: str = ""
     tone: Tone | None = None
     tip: str = ""
@@ -50,19 +50,19 @@ class BranchTable(QAbstractTableModel):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.rows: list[Row] = []
+        self.rows: list[BranchRow] = []
         self._study = Study()
-        self._branches: list[Branch] = []
+        self._branches: list[WhatIfBranch] = []
         self.appraisals: list[Appraisal | None] = []
 
-    def set_branches(self, study: Study, branches: Sequence[Branch]) -> None:
+    def set_branches(self, study: Study, branches: Sequence[WhatIfBranch]) -> None:
         self.beginResetModel()
-        self._study, self._branches = study, [Branch("Now"), *branches]
+        self._study, self._branches = study, [WhatIfBranch("Now"), *branches]
         self.appraisals = [None] * len(self._branches)
         self.rows = _rows(study, branches)
         self.endResetModel()
 
-    def set_column(self, column: int, branch: Branch, appraisal: Appraisal | None) -> None:
+    def set_column(self, column: int, branch: WhatIfBranch, appraisal: Appraisal | None) -> None:
         self._branches[column - 1], self.appraisals[column - 1] = branch, appraisal
         self.dataChanged.emit(self.index(0, column), self.index(len(self.rows) - 1, column))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, column, column)
@@ -107,46 +107,50 @@ class BranchTable(QAbstractTableModel):
             return icons.icon("edit" if cell.tone == "info" else kit.TONE_ICONS[cell.tone], cell.tone)
         return None
 
-    def _cell(self, row: Row, column: int) -> Cell:
+    def _cell(self, row: BranchRow, column: int) -> BranchCell:
         study, branch, appraisal = self._study, self._branches[column - 1], self.appraisals[column - 1]
         if row.term in branch.values and row.term:
-            return Cell(branch.values[row.term] or "yes", "info", "Clear the cell to take this out of the branch.")
+            return BranchCell(
+                branch.values[row.term] or "yes", "info", "Clear the cell to take this out of the branch."
+            )
         if row.term:
-            return Cell(_present(study, row.term), "neutral", "Type a value to try." if column > 1 else "")
+            return BranchCell(_present(study, row.term), "neutral", "Type a value to try." if column > 1 else "")
         if row.kind == "heading":
-            return Cell()
+            return BranchCell()
         if appraisal is None or appraisal.trial is None:
-            failed = Cell("Unreadable", "warn", appraisal.fault) if appraisal else Cell("Solving…", "neutral")
-            return failed if row.kind == "verdict" else Cell()
+            failed = (
+                BranchCell("Unreadable", "warn", appraisal.fault) if appraisal else BranchCell("Solving…", "neutral")
+            )
+            return failed if row.kind == "verdict" else BranchCell()
         trial = appraisal.trial
         if row.kind == "verdict":
             unchecked = ", not yet checked" * (trial.verdict == "paradox" and not trial.certified)
-            return Cell(
+            return BranchCell(
                 trial.verdict.capitalize() + unchecked, _VERDICTS[trial.verdict], study.labelled(trial.sentence)
             )
         if row.kind == "constraint" and any(row.name in conflict.constraints for conflict in trial.remaining):
-            return Cell("In conflict", "fail")
+            return BranchCell("In conflict", "fail")
         return _result(study, row, appraisal)
 
 
-def _heading(row: Row) -> Cell:
+def _heading(row: BranchRow) -> BranchCell:
     tip = "\n".join(filter(None, [row.label, row.term.key if row.term else row.name]))
-    return Cell(row.label, "neutral" if row.kind == "heading" else None, tip)
+    return BranchCell(row.label, "neutral" if row.kind == "heading" else None, tip)
 
 
-def _result(study: Study, row: Row, appraisal: Appraisal) -> Cell:
+def _result(study: Study, row: BranchRow, appraisal: Appraisal) -> BranchCell:
     if appraisal.design is None:
-        return Cell("–", "neutral")
+        return BranchCell("–", "neutral")
     if row.kind == "variable":
-        return Cell(show_value(study, row.name, appraisal.design[row.name]))
+        return BranchCell(show_value(study, row.name, appraisal.design[row.name]))
     if row.kind == "constraint":
         finding = appraisal.findings[row.name]
         margin = finding.sides.margin_words if finding.sides else finding.status.capitalize()
-        return Cell(margin, "pass" if finding.status == "pass" else "warn", finding.message)
+        return BranchCell(margin, "pass" if finding.status == "pass" else "warn", finding.message)
     number, measure = appraisal.cost, study.cost
     if row.kind == "objective" and study.objective:
         number, measure = appraisal.objective, study.objective.measure
-    return Cell("undefined" if number is None or measure is None else show(number, measure.unit))
+    return BranchCell("undefined" if number is None or measure is None else show(number, measure.unit))
 
 
 def _present(study: Study, term: Term) -> str:
@@ -164,22 +168,22 @@ def _label(study: Study, term: Term) -> str:
     return term.key if _present(study, term) == "gone" else term_words(study, term)
 
 
-def _rows(study: Study, branches: Sequence[Branch]) -> list[Row]:
+def _rows(study: Study, branches: Sequence[WhatIfBranch]) -> list[BranchRow]:
     parameters = [Term("parameter", name) for name in study.parameters]
     facts = [term for term in parameters if not study.parameters[term.target].negotiable][:MOST_ROWS]
     negotiable = [term for term in parameters if study.parameters[term.target].negotiable]
     used = [term for branch in branches for term in branch.values if term not in facts]
     terms = dict.fromkeys([*negotiable[:MOST_ROWS], *terms_of(study, list(study.blocking[:MOST_ROWS])), *used])
     sections = {
-        "Negotiable": [Row("term", _label(study, term), term) for term in terms],
-        "Design": [Row("variable", study.label(name), name=name) for name in list(study.variables)[:MOST_ROWS]],
+        "Negotiable": [BranchRow("term", _label(study, term), term) for term in terms],
+        "Design": [BranchRow("variable", study.label(name), name=name) for name in list(study.variables)[:MOST_ROWS]],
         "Margins": [
-            Row("constraint", study.label(name, "constraints"), name=name)
+            BranchRow("constraint", study.label(name, "constraints"), name=name)
             for name in list(study.constraints)[:MOST_ROWS]
         ],
-        "Facts, to explore only": [Row("term", study.label(term.target), term) for term in facts],
+        "Facts, to explore only": [BranchRow("term", study.label(term.target), term) for term in facts],
     }
-    rows = [Row("verdict", "Verdict")]
-    rows += [Row("cost", "Cost")] if study.cost else []
-    rows += [Row("objective", "Objective")] if study.objective else []
-    return rows + [row for title, own in sections.items() if own for row in (Row("heading", title), *own)]
+    rows = [BranchRow("verdict", "Verdict")]
+    rows += [BranchRow("cost", "Cost")] if study.cost else []
+    rows += [BranchRow("objective", "Objective")] if study.objective else []
+    return rows + [row for title, own in sections.items() if own for row in (BranchRow("heading", title), *own)]

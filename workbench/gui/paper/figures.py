@@ -11,15 +11,15 @@ from workbench.gui.plot.outlook import fits_axes
 from workbench.gui.plot.picture import Picture
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.watch import Watch
 from workbench.wording import listed
 
 
 @dataclass(frozen=True, slots=True)
-class Prepared:
+class PreparedPlot:
     picture: Picture | ConflictChart
-    view: tuple[Axis, ...] = ()
+    view: tuple[PlotAxis, ...] = ()
 
     @property
     def height_wanted(self) -> int | None:
@@ -41,7 +41,7 @@ class Prepared:
         return Image(content, "png", *size, words)
 
 
-def prepare(plot: Plot, watch: Watch) -> Prepared | None:
+def prepare(plot: Plot, watch: Watch) -> PreparedPlot | None:
     """The picture that the window leads with: in a paradox, of a conflict. None if there is nothing to vary."""
     snapshot, study, menu = plot.snapshot, plot.snapshot.study, plot.snapshot.menu
     conflict = plot.conflict or (
@@ -51,10 +51,10 @@ def prepare(plot: Plot, watch: Watch) -> Prepared | None:
     if conflict:
         marks = Marks(conflicts=(conflict,), conflict=conflict, gap=marks.gap, movable=False)
         if not fits_axes(study, marks):
-            return Prepared(watch.compute(work_out, ConflictChart.of(study, conflict, marks.gap), "", watch))
+            return PreparedPlot(watch.compute(work_out, ConflictChart.of(study, conflict, marks.gap), "", watch))
     elif plot.design is not None and plot.design != marks.design:
         marks = Marks(design=plot.design, conflicts=marks.conflicts, witness=marks.witness, movable=False)
     marks = replace(marks, answer=marks.witness is not None)
     if not any(study.variables_of(name) for name in study.constraints):
         return None
-    return Prepared(*prepare_figure(study, marks, watch=watch))
+    return PreparedPlot(*prepare_figure(study, marks, watch=watch))

@@ -9,9 +9,9 @@ from itertools import islice
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
-from workbench.gui.paper.setting import Setter, Strip, font_of
+from workbench.gui.paper.setting import Strip, Typesetter, font_of
 from workbench.gui.theme import LIGHT
-from workbench.reports.document import Document, Text
+from workbench.reports.document import ReportDocument, Text
 
 # In pixels at 96 to the inch.
 LEFT, TOP, WIDTH, HEIGHT = 68.0, 78.0, 658.0, 970.0
@@ -19,7 +19,7 @@ LEFT, TOP, WIDTH, HEIGHT = 68.0, 78.0, 658.0, 970.0
 Page = list[tuple[float, Strip]]
 
 
-def printing(document: Document) -> Iterator[bytes | None]:
+def printing(document: ReportDocument) -> Iterator[bytes | None]:
     """Short steps for the GUI thread, of which the last gives the PDF."""
     strips = []
     for strip in _strips(document):
@@ -79,8 +79,8 @@ def _needed(waiting: deque[Strip], height: float) -> float:
     return needed
 
 
-def _strips(document: Document) -> Iterator[Strip]:
-    setter = Setter(LIGHT, WIDTH)
+def _strips(document: ReportDocument) -> Iterator[Strip]:
+    setter = Typesetter(LIGHT, WIDTH)
     yield from [
         setter.heading(document.kind.upper(), 11, 0, ink="accent"),
         setter.heading(document.title, 26, 6),

@@ -21,7 +21,7 @@ from workbench.gui.paper.pages import printing
 from workbench.gui.paper.tasks import draw_task_graph
 from workbench.gui.session import watch_of
 from workbench.gui.typeset import to_svg
-from workbench.reports.document import Document, Image
+from workbench.reports.document import Image, ReportDocument
 from workbench.reports.renderer import Plot
 from workbench.reports.report import ReportError
 from workbench.solver.analysis.yields import Scatter
@@ -73,7 +73,7 @@ class QtRenderer:
 
         return self._on_gui_thread(lacking)
 
-    def pdf(self, document: Document) -> bytes:
+    def pdf(self, document: ReportDocument) -> bytes:
         """Painted on the GUI thread, which owns the fonts, in turns so short that the window stays alive."""
         steps = printing(document)
 

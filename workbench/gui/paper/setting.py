@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTextL
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.gui import theme
-from workbench.reports.document import Bar, Block, Callout, Figure, Image, Item, Row, Subheading, Table, Text
+from workbench.reports.document import Bar, Block, Callout, Figure, Image, Item, ReportRow, Subheading, Table, Text
 
 _LEADING = 1.42
 _PAD = 6.0
@@ -83,7 +83,7 @@ def font_of(size: int, bold: bool = False, mono: bool = False) -> QFont:
     return font
 
 
-class Setter:
+class Typesetter:
     def __init__(self, colours: theme.Theme, width: float, size: int = 12, table_size: int = 11) -> None:
         self._colours, self._width, self._size, self._table_size = colours, width, size, table_size
 
@@ -164,7 +164,7 @@ class Setter:
     def _table(self, table: Table) -> Iterator[Strip]:
         colours, heading = self._colours, None
         if table.titled:
-            titles = Row(tuple((Text(title, "muted"),) for title, _ in table.columns))
+            titles = ReportRow(tuple((Text(title, "muted"),) for title, _ in table.columns))
             heading = replace(self._row(table, titles), space=6, rule=colours.text, keeps_next=True)
             yield heading
         for number, row in enumerate(table.rows, 1):
@@ -173,7 +173,7 @@ class Setter:
                 strip if heading else replace(strip, keeps_next=number < len(table.rows), space=8 if number == 1 else 0)
             )
 
-    def _row(self, table: Table, row: Row) -> Strip:
+    def _row(self, table: Table, row: ReportRow) -> Strip:
         pieces: list[Piece] = []
         inset, pad = (_PAD, _PAD - 1) if table.titled else (0.0, 2.0)
         x = bottom = 0.0

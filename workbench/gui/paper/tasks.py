@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from workbench.gui.design.graph import cards
-from workbench.gui.design.graph.cards import INTEGRATION, Card, Line
+from workbench.gui.design.graph.cards import INTEGRATION, CardLine, TaskCard
 from workbench.gui.design.graph.items import edge_item
 from workbench.gui.design.graph.layout import GUTTER, lay_out, layers_of
 from workbench.gui.design.statuses import CONSTRAINTS
-from workbench.gui.paper.setting import Piece, Setter, font_of
+from workbench.gui.paper.setting import Piece, Typesetter, font_of
 from workbench.gui.plot.figure import paint_to
 from workbench.gui.theme import LIGHT
 from workbench.reports.document import Image
@@ -70,7 +70,7 @@ def draw_task_graph(snapshot: Snapshot) -> Image:
     return Image(paint_to("png", size, paint, scale=3 if len(nodes) < 100 else 1), "png", *size, description)
 
 
-def _outline(snapshot: Snapshot, name: str) -> tuple[Line, ...]:
+def _outline(snapshot: Snapshot, name: str) -> tuple[CardLine, ...]:
     graph, study = snapshot.graph, snapshot.study
     task = graph.tasks.get(name)
     checked = len(task.constraints if task else graph.integration)
@@ -82,10 +82,10 @@ def _outline(snapshot: Snapshot, name: str) -> tuple[Line, ...]:
         f"Gathers {counted(len(task.children), 'task')}." if task and task.children else "",
         f"Checks {counted(checked, 'constraint')}." if checked else "",
     ]
-    return (Line("", "muted", " ".join(filter(None, parts)), quiet=True),) if any(parts) else ()
+    return (CardLine("", "muted", " ".join(filter(None, parts)), quiet=True),) if any(parts) else ()
 
 
-def _content(card: Card, width: float, with_status: bool) -> tuple[list[Piece], float]:
+def _content(card: TaskCard, width: float, with_status: bool) -> tuple[list[Piece], float]:
     pieces: list[Piece] = []
     y = _PAD - 2
 
@@ -93,8 +93,8 @@ def _content(card: Card, width: float, with_status: bool) -> tuple[list[Piece], 
         nonlocal y
         small = font_of(11)
         room = min(QFontMetricsF(small).horizontalAdvance(right) + 2, width * 0.45) if right else 0
-        added = Setter.lines(left, font_of(11 + bold, bold), ink, _PAD, y, width - 2 * _PAD - room - 4)
-        added += Setter.lines(right, small, right_ink, width - _PAD - room, y + bold, room) if right else []
+        added = Typesetter.lines(left, font_of(11 + bold, bold), ink, _PAD, y, width - 2 * _PAD - room - 4)
+        added += Typesetter.lines(right, small, right_ink, width - _PAD - room, y + bold, room) if right else []
         pieces.extend(added)
         y = max(piece.y + piece.height for piece in added) + 2 * bold
 

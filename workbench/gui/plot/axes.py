@@ -12,12 +12,12 @@ from workbench.formulas.decimals import show
 from workbench.gui.plot.outlook import title_of
 from workbench.gui.plot.stage import text_width
 from workbench.gui.theme import Theme, font
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 
 _LONGEST_NAME = 20
 
 
-def ticks_of(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]:
+def ticks_of(axis: PlotAxis, length: float, across: bool) -> list[tuple[float, str]]:
     """Values and their texts, as many as fit along `length` pixels without touching."""
     variable = axis.variable
     if variable.labels:
@@ -35,7 +35,7 @@ def ticks_of(axis: Axis, length: float, across: bool) -> list[tuple[float, str]]
     return kept
 
 
-def dress(item: pg.AxisItem, axis: Axis, label: str, length: float, theme: Theme, emphasis: str) -> list[float]:
+def dress(item: pg.AxisItem, axis: PlotAxis, label: str, length: float, theme: Theme, emphasis: str) -> list[float]:
     """Give a pyqtgraph axis its title and ticks, and return the ticks. On a log scale it works in logarithms."""
     across = item.orientation == "bottom"
     ticks = ticks_of(axis, length, across)
@@ -60,7 +60,7 @@ def restyle(item: pg.AxisItem, theme: Theme) -> None:
     item.setTextPen(theme.muted)
 
 
-def _round_values(axis: Axis, wanted: float) -> Sequence[float]:
+def _round_values(axis: PlotAxis, wanted: float) -> Sequence[float]:
     wanted = max(wanted, 3)
     if axis.log and (decades := math.log10(axis.high / axis.low)) >= 1:
         leading = (1, 2, 5) if decades * 3 <= wanted * 1.5 else (1,)

@@ -15,17 +15,17 @@ from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.painting import paint_read_out
-from workbench.gui.plot.sheet import Sheet
+from workbench.gui.plot.sheet import PictureView
 from workbench.gui.plot.stage import Stage
-from workbench.gui.plot.tools import Tool
-from workbench.solver.regions.plane import Axis
+from workbench.gui.plot.tools import PlotTool
+from workbench.solver.regions.plane import PlotAxis
 
 Key = Qt.Key
 _WAYS = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Down: (1, -1), Key.Key_Up: (1, 1)}
 _ZOOMS = {Key.Key_Plus: 0.2, Key.Key_Equal: 0.2, Key.Key_Minus: -1 / 3}
 
 
-class Canvas(Sheet):
+class Canvas(PictureView):
     moved = Signal(object)
     dropped = Signal(object)
     """Both carry the design's new values on the axes."""
@@ -38,7 +38,7 @@ class Canvas(Sheet):
     def __init__(self, parent: QWidget | None = None) -> None:
         self.read_out: list[Line] = []
         self._pointer: QPointF | None = None
-        self._tool: Tool | None = None
+        self._tool: PlotTool | None = None
         self._holder = ""
         self._pressed_at = QPointF()
         super().__init__(theme.current(), parent)
@@ -51,7 +51,7 @@ class Canvas(Sheet):
         self.setMinimumSize(280, 140)
         theme.on_change(self._follow_theme)
 
-    def set_tool(self, tool: Tool | None) -> None:
+    def set_tool(self, tool: PlotTool | None) -> None:
         self._tool, self._holder = tool, ""
         self.viewport().setCursor(tool.cursor if tool else Qt.CursorShape.ArrowCursor)
         self.redraw()
@@ -215,7 +215,7 @@ class Canvas(Sheet):
             return Qt.CursorShape.SizeAllCursor if self._free_axes() else Qt.CursorShape.ForbiddenCursor
         return Qt.CursorShape.PointingHandCursor if self.boundary_at(pos) else Qt.CursorShape.ArrowCursor
 
-    def _nudge(self, axis: Axis, step: float) -> None:
+    def _nudge(self, axis: PlotAxis, step: float) -> None:
         if axis.name not in self._free_axes():
             self._refuse(axis.name)
             return

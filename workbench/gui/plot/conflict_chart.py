@@ -19,7 +19,7 @@ from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess, measure
 from workbench.study.changes import Change, apply_changes
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Derived, Design, Study, Variable
 
 _MOST_RUNGS = 10
@@ -29,7 +29,7 @@ _TIME_LIMIT = 6.0
 
 
 @dataclass(frozen=True, slots=True)
-class Rung:
+class NearestApproach:
     """How near the gap's second side comes to the first, with one variable kept to a value or a stretch."""
 
     label: str
@@ -42,7 +42,7 @@ class Rung:
 
 
 @dataclass(frozen=True, slots=True)
-class Closing:
+class GapClosing:
     """What a way out does to a conflict."""
 
     title: str
@@ -62,13 +62,13 @@ class ConflictChart:
     subject: Derived | None = None
     """Given with the gap."""
     by: str = ""
-    rungs: tuple[Rung, ...] = ()
+    rungs: tuple[NearestApproach, ...] = ()
     nearest: Design | None = None
     """A design that meets all but one of the constraints, and comes near to that one."""
-    misses: tuple[Finding, ...] = ()
+    misses: tuple[ConstraintFinding, ...] = ()
     """Without a gap: each constraint at a design that meets the others."""
     finished: bool = False
-    closing: Closing | None = None
+    closing: GapClosing | None = None
 
     @classmethod
     def of(cls, study: Study, constraints: tuple[str, ...], gap: Gap | None) -> ConflictChart:
@@ -111,7 +111,7 @@ def work_out(chart: ConflictChart, by: str = "", watch: Watch | None = None) -> 
 
 def closing_of(
     chart: ConflictChart, changes: Sequence[Change], design: Design | None, title: str, watch: Watch | None = None
-) -> Closing:
+) -> GapClosing:
     """`design`, if given, has been checked against the study with the changes."""
     study, gap, subject = apply_changes(chart.study, changes), chart.gap, chart.subject
     solver, effort = Solver(study), Effort(_TIME_LIMIT, watch)
@@ -121,7 +121,7 @@ def closing_of(
         verdict = solver.decide(effort.seconds(), constraints=left, watch=effort.watch).verdict
         ended = {"feasible": True, "paradox": False}.get(verdict)
     if gap is None or subject is None:
-        return Closing(title, ended=ended)
+        return GapClosing(title, ended=ended)
     changed, read = {change.term.target for change in changes}, study.closure(names_in(subject.expression))
 
     def end(demand: Demand) -> Fraction | float | None:
@@ -132,7 +132,9 @@ def closing_of(
             return demand.value
         return demand_on(solver, subject, names, demand.caps, effort)
 
-    return Closing(title, (end(gap.first), end(gap.second)), ended, measure(study, design, subject) if design else None)
+    return GapClosing(
+        title, (end(gap.first), end(gap.second)), ended, measure(study, design, subject) if design else None
+    )
 
 
 def _approach(
@@ -142,7 +144,7 @@ def _approach(
     label: str,
     bounds: dict[str, tuple[Fraction, Fraction]] | None,
     effort: Effort,
-) -> tuple[Rung, Design | None]:
+) -> tuple[NearestApproach, Design | None]:
     demand = gap.second
     best = solver.optimise(
         subject.name if subject.name in solver.study.variables else subject,
@@ -161,7 +163,7 @@ def _approach(
         )
         digits = next((n for n in range(4, 12) if round_to(demand.value, n) == demand.value), 12)
         value = demand.value if same else round_to(round_to(value, digits + 5), digits, "down" if demand.caps else "up")
-    return Rung(label, best.verdict != "paradox", value, best.bound), best.design
+    return NearestApproach(label, best.verdict != "paradox", value, best.bound), best.design
 
 
 def _most_telling(study: Study, subject: Derived, names: Sequence[str], nearest: Design | None) -> str:
@@ -204,7 +206,7 @@ def _parts(variable: Variable, nearest: Design | None) -> list[tuple[str, tuple[
     return [(shown(variable, b) if a == b else f"{show_exact(a)} to {shown(variable, b)}", (a, b)) for a, b in spans]
 
 
-def _misses(solver: Solver, constraints: tuple[str, ...], effort: Effort) -> Iterator[tuple[Finding, Design]]:
+def _misses(solver: Solver, constraints: tuple[str, ...], effort: Effort) -> Iterator[tuple[ConstraintFinding, Design]]:
     for name in constraints[:_MOST_MISSES]:
         rest = [other for other in constraints if other != name]
         if (design := solver.decide(effort.seconds(), constraints=rest, watch=effort.watch).design) is not None:

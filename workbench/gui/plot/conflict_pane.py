@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Jobs
-from workbench.gui.plot.conflict_chart import Closing, ConflictChart, closing_of, work_out
+from workbench.gui.plot.conflict_chart import ConflictChart, GapClosing, closing_of, work_out
 from workbench.gui.plot.controls import CONFLICT, chooser, kind_chooser, menu_button, offer
 from workbench.gui.plot.paint_conflict import paint_conflict
 from workbench.gui.plot.stage import Stage
@@ -29,7 +29,7 @@ class ConflictPane(QWidget):
         self._jobs = jobs
         self._asked: ConflictChart | None = None
         self._preview: Preview | None = None
-        self._closings: list[tuple[Preview, Closing]] = []
+        self._closings: list[tuple[Preview, GapClosing]] = []
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.view, self.kind = _ChartView(), kind_chooser(with_conflict=True)
         self.kind.setCurrentIndex(CONFLICT)
@@ -90,7 +90,7 @@ class ConflictPane(QWidget):
         if chart is None or preview is None:
             return
 
-        def take(closing: Closing) -> None:
+        def take(closing: GapClosing) -> None:
             self._closings = [*self._closings[-40:], (preview, closing)]
             self.set_preview(preview)
 

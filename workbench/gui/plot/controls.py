@@ -77,7 +77,7 @@ def menu_button(icon: str, name: str) -> tuple[QToolButton, QMenu]:
     return button, menu
 
 
-class Controls(QWidget):
+class PlotControls(QWidget):
     axes_chosen = Signal(str, object)
     computed_chosen = Signal(str, str)
     only_chosen = Signal(object)

@@ -16,7 +16,7 @@ from workbench.solver.regions.proving import prove_areas
 from workbench.solver.regions.sketch import COARSE, FINE, Sketch, sketch
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Study
 from workbench.wording import listed
 
@@ -34,7 +34,7 @@ class Drawing:
     bands: Bands | None = None
     areas: Areas | None = None
     rectangles: Mapping[int, Array] = field(default_factory=dict)
-    failures: tuple[Finding, ...] = ()
+    failures: tuple[ConstraintFinding, ...] = ()
     """The assertion engine's findings on the constraints that fail in a slice whatever the axes' values."""
 
     def with_areas(self, areas: Areas) -> Drawing:
@@ -112,7 +112,7 @@ def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
     return lines
 
 
-def _shortfall(study: Study, finding: Finding) -> str:
+def _shortfall(study: Study, finding: ConstraintFinding) -> str:
     where = [f"in {study.label(finding.scenario.case, 'cases')}"] * (finding.scenario.case != NOMINAL)
     where += ["at its worst tolerance"] * bool(finding.scenario.deviations)
     sides = finding.sides

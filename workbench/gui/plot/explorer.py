@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
 from workbench.gui.plot.canvas import Canvas
-from workbench.gui.plot.controls import CONFLICT, Controls
+from workbench.gui.plot.controls import CONFLICT, PlotControls
 from workbench.gui.plot.drawing import read_out
 from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.gui.plot.outlook import Outlook
@@ -21,7 +21,7 @@ from workbench.gui.plot.pipeline import Pipeline
 from workbench.gui.plot.sliders import Sliders
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.framing import Spans, axes_for, default_axes
-from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.regions.roomiest import roomiest_view
 from workbench.solver.regions.space import variable_for
 from workbench.solver.watch import Watch
@@ -43,7 +43,7 @@ class FeasibilityPlot(QWidget):
         """With a `computed_view` to take the canvas's place, derived values and unknowns are offered as axes."""
         super().__init__(parent)
         self.outlook: Outlook | None = None
-        self.canvas, self.controls, self.sliders = Canvas(), Controls(computed_view is not None), Sliders()
+        self.canvas, self.controls, self.sliders = Canvas(), PlotControls(computed_view is not None), Sliders()
         self._jobs = jobs
         self._own, self._previewed = Pipeline(jobs, self), Pipeline(jobs, self)
         self._preview: tuple[Study, Design | None, str] | None = None
@@ -296,7 +296,7 @@ class FeasibilityPlot(QWidget):
         if not (sliding and self._own.busy):
             self._show()
 
-    def _in_view(self, outlook: Outlook) -> tuple[Axis, ...]:
+    def _in_view(self, outlook: Outlook) -> tuple[PlotAxis, ...]:
         return tuple(replace(axis, variable=variable_for(outlook.study, axis.name)) for axis in self.canvas.view_axes)
 
     def _find_subjects(self, outlook: Outlook, preview: Outlook | None) -> None:

@@ -21,11 +21,11 @@ from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.gui.plot.outlook import Outlook, title_of
 from workbench.gui.plot.paint_conflict import paint_conflict
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.sheet import Sheet
+from workbench.gui.plot.sheet import PictureView
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.solver.regions.framing import axes_for, default_axes
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.roomiest import roomiest_view
 from workbench.solver.watch import Watch
 from workbench.study.model import Study
@@ -50,7 +50,7 @@ def render_figure(
 
 def prepare_figure(
     study: Study, marks: Marks = NO_MARKS, axes: tuple[str, ...] | None = None, watch: Watch | None = None
-) -> tuple[Picture, tuple[Axis, ...]]:
+) -> tuple[Picture, tuple[PlotAxis, ...]]:
     """A study's picture and its view, zoomed as the window would zoom it. This half may run on any thread."""
     only = marks.conflict or None
     axes = tuple(filter(None, axes or ())) or (axes_for(study, only) if only else default_axes(study, marks.conflicts))
@@ -65,7 +65,7 @@ def prepare_figure(
 
 def render_picture(
     picture: Picture,
-    view: tuple[Axis, ...],
+    view: tuple[PlotAxis, ...],
     kind: Kind,
     size: tuple[int, int] = SIZE,
     dark: bool = False,
@@ -73,7 +73,7 @@ def render_picture(
     scale: float = 2,
 ) -> bytes:
     """`scale` is the number of a PNG's pixels to one of `size`."""
-    sheet = Sheet(theme.DARK if dark else theme.LIGHT)
+    sheet = PictureView(theme.DARK if dark else theme.LIGHT)
     try:
         sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         sheet.resize(*size)
@@ -145,7 +145,7 @@ def table_of(picture: Picture) -> bytes:
     return stream.getvalue().encode("utf-8-sig")
 
 
-def _named(axes: tuple[Axis, ...], cell: list[float]) -> list[object]:
+def _named(axes: tuple[PlotAxis, ...], cell: list[float]) -> list[object]:
     ends = [(axis.variable.labels, end) for index, axis in enumerate(axes) for end in cell[2 * index : 2 * index + 2]]
     return [labels[round(end)] if labels else end for labels, end in ends]
 

@@ -15,14 +15,14 @@ from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries
 from workbench.gui.plot.painting import paint_key, state_key
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import CENTRE, RIGHT, Stage, text_width
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 
 Pair = tuple[int, int]
 _LEFT, _BOTTOM, _TOP, _GAP = 64, 38, 24, 8
 _MOVES = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
-class Matrix(QWidget):
+class PairMatrix(QWidget):
     opened = Signal(str, str)
 
     def __init__(self) -> None:
@@ -58,7 +58,7 @@ class Matrix(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for pair in self._pairs():
-                axes = tuple(Axis.whole(self._outlook.study.variables[self.names[index]]) for index in pair)
+                axes = tuple(PlotAxis.whole(self._outlook.study.variables[self.names[index]]) for index in pair)
                 stage = Stage(painter, theme.current(), self.cell(pair), axes)
                 self._paint_cell(stage, pair)
                 self._paint_axes(stage, pair)
@@ -114,7 +114,7 @@ class Matrix(QWidget):
             painter.setBrush(QColor(stage.theme.accent))
             painter.drawEllipse(stage.point(design), 3.5, 3.5)
 
-    def _title(self, axis: Axis) -> str:
+    def _title(self, axis: PlotAxis) -> str:
         assert self._outlook
         return title_of(self._outlook.study.label(axis.name), axis.variable.unit)
 

@@ -11,7 +11,7 @@ from workbench.formulas.decimals import show, simplest_between
 from workbench.formulas.quantity import Unit
 from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.negotiation.menu import Gap
-from workbench.solver.regions.plane import Axis, Plane, Subject
+from workbench.solver.regions.plane import Plane, PlotAxis, PlottedStudy
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study, Variable
 from workbench.wording import counted
@@ -75,12 +75,12 @@ class Outlook:
     def projecting(self) -> bool:
         return self.projected and bool(self.off_axes)
 
-    def whole_axes(self) -> tuple[Axis, ...]:
-        return tuple(Axis.whole(variable_for(self.study, name), name in self.logs) for name in self.axes)
+    def whole_axes(self) -> tuple[PlotAxis, ...]:
+        return tuple(PlotAxis.whole(variable_for(self.study, name), name in self.logs) for name in self.axes)
 
-    def plane(self, axes: tuple[Axis, ...], previous: Plane | None = None) -> Plane:
+    def plane(self, axes: tuple[PlotAxis, ...], previous: Plane | None = None) -> Plane:
         """The plane in view. It shares the compiled subject of `previous` where that still applies."""
-        subject = Subject(self.study, self.axes, frozenset(self.what_if), self.only, self.marks.advisory)
+        subject = PlottedStudy(self.study, self.axes, frozenset(self.what_if), self.only, self.marks.advisory)
         if previous and previous.subject.same_as(subject):
             subject = previous.subject
         return Plane(subject, axes, self.values, self.projecting)
@@ -158,7 +158,7 @@ def title_of(label: str, unit: Unit) -> str:
     return f"{label} ({unit.symbol})" if unit.text else label
 
 
-def value_near(axis: Axis, share: float, reach: float) -> Fraction:
+def value_near(axis: PlotAxis, share: float, reach: float) -> Fraction:
     """The allowed value with the fewest digits within `reach` of a share of the axis."""
     return axis.variable.nearest(simplest_between(float(axis.at(share - reach)), float(axis.at(share + reach))))
 

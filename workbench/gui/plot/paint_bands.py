@@ -14,7 +14,7 @@ from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage, brushes_of
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import EXCLUDED
-from workbench.solver.regions.bands import Band, Gap
+from workbench.solver.regions.bands import BandGap, ConstraintBand
 
 LANE = 17.0
 """The height of the designs' lane above the axis."""
@@ -63,7 +63,7 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
     return len(bands) - len(rows)
 
 
-def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, float]) -> None:
+def _paint_row(stage: Stage, picture: Picture, band: ConstraintBand, strip: tuple[float, float]) -> None:
     painter, name, axis = stage.painter, band.constraint, stage.axes[0]
     ink, (top, bottom) = picture.ink(stage.theme, name), strip
     track = QPainterPath()
@@ -110,7 +110,7 @@ def _paint_row(stage: Stage, picture: Picture, band: Band, strip: tuple[float, f
         stage.tag(words, ink, places)
 
 
-def _gap(picture: Picture, own: Gap | None) -> tuple[float, float, str] | None:
+def _gap(picture: Picture, own: BandGap | None) -> tuple[float, float, str] | None:
     """The ends and the words of the stated gap or, where no conflict is on show, of the bands' own."""
     outlook = picture.outlook
     if stated := outlook.gap:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.quantity import Unit
 from workbench.gui.plot.axes import ticks_of
-from workbench.gui.plot.conflict_chart import ConflictChart, Rung
+from workbench.gui.plot.conflict_chart import ConflictChart, NearestApproach
 from workbench.gui.plot.outlook import title_of, variables_in
 from workbench.gui.plot.paint_gap import gap_words, paint_dimension
 from workbench.gui.plot.paint_gauges import paint_bar, paint_gauge, paint_track
@@ -20,7 +20,7 @@ from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, ink_of, text_wi
 from workbench.gui.theme import Theme
 from workbench.negotiation.menu import Demand, Gap
 from workbench.negotiation.wording import owner_of
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.study.model import Variable
 from workbench.wording import counted, listed
 
@@ -52,7 +52,7 @@ def paint_conflict(painter: QPainter, theme: Theme, chart: ConflictChart, bounds
     return stage
 
 
-def _axis(chart: ConflictChart, gap: Gap, unit: Unit) -> Axis:
+def _axis(chart: ConflictChart, gap: Gap, unit: Unit) -> PlotAxis:
     """The gap always fills a good part of it. Choices that fall far short lie beyond its end."""
     first, second = float(gap.first.value), float(gap.second.value)
     width = abs(second - first) or abs(first) / 20 or 1.0
@@ -60,7 +60,7 @@ def _axis(chart: ConflictChart, gap: Gap, unit: Unit) -> Axis:
     beyond = min(max(beyond * 1.3, 1.4 * width), 4.5 * width)
     way = 1 if gap.first.caps else -1
     low, high = sorted((first - way * 0.45 * (width + beyond), second + way * beyond))
-    return Axis(Variable(name="", low=Fraction(low), high=Fraction(high), unit=unit), low, high)
+    return PlotAxis(Variable(name="", low=Fraction(low), high=Fraction(high), unit=unit), low, high)
 
 
 def _paint_gap(stage: Stage, chart: ConflictChart, gap: Gap) -> None:
@@ -177,7 +177,7 @@ def _paint_rungs(stage: Stage, chart: ConflictChart, gap: Gap, top: float) -> No
         _paint_rung(stage, gap, rung, QRectF(rect.left(), top + 22 + index * height, rect.width(), height), ink)
 
 
-def _paint_rung(stage: Stage, gap: Gap, rung: Rung, row: QRectF, ink: str) -> None:
+def _paint_rung(stage: Stage, gap: Gap, rung: NearestApproach, row: QRectF, ink: str) -> None:
     """Its name stands on the first side's ground, which no rung reaches."""
     painter, theme, unit, y = stage.painter, stage.theme, stage.axes[0].variable.unit, row.center().y()
     way, near, far = (1, row.left(), row.right()) if gap.first.caps else (-1, row.right(), row.left())

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainterPath, QPen
 from workbench.gui.plot.stage import RIGHT, Stage, brushes_of, ink_of, text_width
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import EXCLUDED
-from workbench.study.findings import Finding
+from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Study
 
 GAUGE = 40.0
@@ -19,7 +19,9 @@ GAUGE = 40.0
 _MOST_INSET = 3
 
 
-def paint_gauge(stage: Stage, study: Study, finding: Finding, box: QRectF, conflict: Sequence[str] = ()) -> None:
+def paint_gauge(
+    stage: Stage, study: Study, finding: ConstraintFinding, box: QRectF, conflict: Sequence[str] = ()
+) -> None:
     theme, sides, name = stage.theme, finding.sides, finding.constraint
     ink, line = ink_of(theme, study, name, conflict), QRectF(box.left(), box.top(), box.width(), 18)
     words = sides.words() if sides else "is undefined" if finding.status == "error" else "fails"
@@ -43,7 +45,7 @@ def paint_gauge(stage: Stage, study: Study, finding: Finding, box: QRectF, confl
     stage.painter.drawEllipse(QPointF(value, track.center().y()), 5.5, 5.5)
 
 
-def paint_inset(stage: Stage, study: Study, findings: Sequence[Finding]) -> None:
+def paint_inset(stage: Stage, study: Study, findings: Sequence[ConstraintFinding]) -> None:
     """A card in a corner of the plot, for the constraints that fail all over a slice."""
     rect, theme = stage.rect, stage.theme
     shown = findings[: min(_MOST_INSET, int((rect.height() / 2 - 30) // GAUGE))] if rect.height() > 140 else ()

@@ -14,7 +14,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import kind_chooser, menu_button
 from workbench.gui.plot.drawing import draft
 from workbench.gui.plot.marks import marks_of
-from workbench.gui.plot.matrix import Matrix
+from workbench.gui.plot.matrix import PairMatrix
 from workbench.gui.plot.outlook import Outlook
 from workbench.gui.plot.picture import Picture
 from workbench.gui.session import Session
@@ -33,7 +33,7 @@ class PairsPanel(QWidget):
         self._session, self._open_pair = session, open_pair
         self._chosen: list[str] = []
         self._drawn: tuple[object, ...] = ()
-        self.matrix, self.kind = Matrix(), kind_chooser()
+        self.matrix, self.kind = PairMatrix(), kind_chooser()
         self.kind.setCurrentText("Projection")
         choose, self.menu = menu_button("filter", "Variables shown")
         self._summary = kit.ElidedLabel("", "muted")

@@ -19,19 +19,19 @@ from workbench.gui.plot.painting import header_height, paint_picture
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.stage import Stage
 from workbench.gui.theme import Theme
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 
 _REACH = 6.0
 
 
-class Sheet(pg.GraphicsView):
+class PictureView(pg.GraphicsView):
     view_changed = Signal()
     """The user panned or zoomed."""
 
     def __init__(self, theme: Theme, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.picture: Picture | None = None
-        self.view_axes: tuple[Axis, ...] = ()
+        self.view_axes: tuple[PlotAxis, ...] = ()
         self.stage: Stage | None = None
         """The last frame painted, which knows where its labels and lines are."""
         self.lifted: dict[str, Fraction] | None = None
@@ -65,7 +65,7 @@ class Sheet(pg.GraphicsView):
             self._dress()
         self.redraw()
 
-    def set_view(self, axes: tuple[Axis, ...]) -> None:
+    def set_view(self, axes: tuple[PlotAxis, ...]) -> None:
         if [axis.name for axis in axes] != [axis.name for axis in self.view_axes]:
             self.lifted = self.stage = None
         self.view_axes = axes
@@ -165,7 +165,7 @@ class Sheet(pg.GraphicsView):
             )
         )
 
-    def move_view(self, axes: tuple[Axis, ...]) -> None:
+    def move_view(self, axes: tuple[PlotAxis, ...]) -> None:
         """Pan or zoom for the user, within the variables' ranges and the floats' precision."""
         if all(axis.high - axis.low > 1e-10 * abs(axis.high) + 1e-200 for axis in axes):
             self.set_view(tuple(_within_range(axis) for axis in axes))
@@ -191,8 +191,8 @@ class Sheet(pg.GraphicsView):
         self.redraw()
 
 
-def _within_range(axis: Axis) -> Axis:
-    whole = Axis.whole(axis.variable, axis.log)
+def _within_range(axis: PlotAxis) -> PlotAxis:
+    whole = PlotAxis.whole(axis.variable, axis.log)
     first, last = float(whole.share(axis.low)), float(whole.share(axis.high))
     if last - first >= 1:
         return whole

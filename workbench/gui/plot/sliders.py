@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QSlider, QWid
 
 from workbench.gui import kit
 from workbench.gui.plot.outlook import Outlook, shown, value_near
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study
 
@@ -25,7 +25,7 @@ class Slider(QSlider):
     def __init__(self, study: Study, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.variable = variable = variable_for(study, name)
-        self._axis = Axis(variable, float(variable.low), float(variable.high))
+        self._axis = PlotAxis(variable, float(variable.low), float(variable.high))
         if variable.choices:
             steps = len(variable.choices) - 1
         else:

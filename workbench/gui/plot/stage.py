@@ -16,7 +16,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPaint
 from workbench.formulas.arrays import Array
 from workbench.gui.theme import Theme, colour, font
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 from workbench.study.model import Design, Study
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -31,7 +31,7 @@ _LONGEST_LABEL = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Tag:
+class PlotTag:
     text: str
     rect: QRectF
     ink: str
@@ -45,11 +45,11 @@ class Stage:
     painter: QPainter
     theme: Theme
     rect: QRectF
-    axes: tuple[Axis, ...]
+    axes: tuple[PlotAxis, ...]
     lane: float = 0.0
     """On a one-axis plot, the height at which designs are drawn."""
     taken: list[QRectF] = field(default_factory=list)
-    tags: list[Tag] = field(default_factory=list)
+    tags: list[PlotTag] = field(default_factory=list)
     lines: dict[str, list[Array]] = field(default_factory=dict)
     """Each constraint's boundaries, in pixels."""
     tips: list[tuple[QRectF, str]] = field(default_factory=list)
@@ -160,7 +160,7 @@ class Stage:
             points = (points[:, None] + offsets).reshape(-1, 2)
         rect = self.place(size, points)
         if rect is not None:
-            self.tags.append(Tag(text, rect, ink, lock, filled, plain))
+            self.tags.append(PlotTag(text, rect, ink, lock, filled, plain))
         return rect
 
     def paint_tags(self) -> None:
@@ -245,7 +245,7 @@ def _near(pixels: Any) -> Any:
     return min(max(pixels, -_FAR), _FAR) if isinstance(pixels, float) else np.clip(pixels, -_FAR, _FAR)
 
 
-def _widened(first: Array, last: Array, axis: Axis, length: float) -> tuple[Array, Array]:
+def _widened(first: Array, last: Array, axis: PlotAxis, length: float) -> tuple[Array, Array]:
     variable = axis.variable
     if not variable.discrete and variable.low < variable.high:
         return first, last

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from workbench.gui.plot.canvas import Canvas
 
 
-class Tool:
+class PlotTool:
     """Positions are viewport pixels. A method that returns False leaves the event to the plot."""
 
     cursor = Qt.CursorShape.CrossCursor

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from workbench.gui.plot.outlook import Outlook
 from workbench.solver.regions.framing import Spans, find_subject, frame
-from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.watch import Watch
 
 _SLIVER = 1e-4
@@ -30,7 +30,7 @@ def subject_of(outlook: Outlook, plane: Plane, watch: Watch | None = None) -> Sp
     return spans
 
 
-def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook | None = None) -> tuple[Axis, ...]:
+def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook | None = None) -> tuple[PlotAxis, ...]:
     """Whole axes, or less if the subjects are small. A preview may have a wider range than the study."""
     whole = outlook.whole_axes()
     if preview:
@@ -49,7 +49,7 @@ def view_of(outlook: Outlook, subjects: Sequence[Spans | None], preview: Outlook
     return frame(whole, hull, [design, *(a.end for a in marks.arrows), *(() if arrived else marks.trail[:-9:-1])])
 
 
-def _widened(span: tuple[float, float], axis: Axis) -> tuple[float, float]:
+def _widened(span: tuple[float, float], axis: PlotAxis) -> tuple[float, float]:
     """A slice through a design on its limits may leave a sliver, whose width is only that design's rounding."""
     low, high = span
     size = min(axis.high - axis.low, max(abs(low), abs(high)) or axis.high - axis.low)

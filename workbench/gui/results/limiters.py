@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.gui.design.cells import ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Session, selection_of, watch_of
 from workbench.solver.analysis.limiters import Limiter, describe_gain, find_limiters, gain_heading
 from workbench.solver.results import Optimum
@@ -27,12 +27,12 @@ class LimitersTable(CellTable):
         self._wanted = wanted
         self._follow()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         limiter = self.limiters[row]
-        gain = Cell(describe_gain(self._study, limiter), "pass" if limiter.gain else "muted")
+        gain = TableCell(describe_gain(self._study, limiter), "pass" if limiter.gain else "muted")
         return (
-            Cell(self._study.labelled(limiter.subject)),
-            Cell("On its limit" if limiter.active else "Near its limit", "muted"),
+            TableCell(self._study.labelled(limiter.subject)),
+            TableCell("On its limit" if limiter.active else "Near its limit", "muted"),
             gain,
         )
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.design.cells import CellTable, TableCell
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser
 from workbench.gui.results.clipboard import copy_cells
@@ -19,7 +19,7 @@ from workbench.gui.session import Session, selection_of
 from workbench.overwriting import write_output
 from workbench.reports.spreadsheet import results_xlsx
 from workbench.study.model import Design, Study
-from workbench.study.results import Figure, Line, Results, results_of
+from workbench.study.results import CaseFigure, ResultLine, Results, results_of
 from workbench.workspace.simulators import known_results
 
 PRESENT, BEST, FOUND = "Present design", "Best design found", "Solver's design"
@@ -39,7 +39,7 @@ class ResultsTable(CellTable):
         super().__init__("Results", ("Name", "Value", "Unit"))
         self._copy = copy
         self._study = Study()
-        self._lines: list[Line | str] = []
+        self._lines: list[ResultLine | str] = []
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setHorizontalScrollMode(CellTable.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -64,13 +64,20 @@ class ResultsTable(CellTable):
         self.rows.set_names(tuple("" if isinstance(line, str) else line.name for line in self._lines))
         self._fit()
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         line = self._lines[row]
         if isinstance(line, str):
-            return (Cell(line, "muted", wash="neutral"), *[Cell(wash="neutral")] * (len(self.rows.headings) - 1))
+            return (
+                TableCell(line, "muted", wash="neutral"),
+                *[TableCell(wash="neutral")] * (len(self.rows.headings) - 1),
+            )
         unit = line.unit.symbol
         label = self._study.label(line.name, "constraints" if line.kind == "margin" else "")
-        return (Cell(label, tip=line.name), *(_cell(figure, unit) for figure in line.figures), Cell(unit, "muted"))
+        return (
+            TableCell(label, tip=line.name),
+            *(_cell(figure, unit) for figure in line.figures),
+            TableCell(unit, "muted"),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -89,12 +96,12 @@ class ResultsTable(CellTable):
             self.setColumnWidth(column, width)
 
 
-def _cell(figure: Figure, unit: str) -> Cell:
+def _cell(figure: CaseFigure, unit: str) -> TableCell:
     words = figure.shown.removesuffix(f" {unit}") if figure.value is not None else figure.shown
     if figure.status is None:
-        return Cell(words, "muted" if figure.value is None else "text", tip=figure.shown)
+        return TableCell(words, "muted" if figure.value is None else "text", tip=figure.shown)
     ink, icon = _STATUSES[figure.status]
-    return Cell(words, ink, "" if figure.status == "pass" else icon, tip=figure.shown)
+    return TableCell(words, ink, "" if figure.status == "pass" else icon, tip=figure.shown)
 
 
 class ResultsPanel(QWidget):

@@ -14,13 +14,13 @@ from workbench.gui.plot.marks import marks_of
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.review.slides import brief_menu
-from workbench.gui.review.twins import Twins
+from workbench.gui.review.twins import LinkedPlots
 from workbench.reports.document import Subheading
 from workbench.reports.negotiating import decided, decision_title
 from workbench.workspace.decisions.effects import Effect
 
 
-class Comparison(QStackedWidget):
+class DecisionComparison(QStackedWidget):
     """It shows the decision that the scrubber has reached, or else the first."""
 
     def __init__(self, desk: ReviewDesk, jobs: Jobs) -> None:
@@ -35,7 +35,7 @@ class Comparison(QStackedWidget):
         for plot in (self.before, self.after):
             # Two rows of controls do not fit side by side on a small screen, and Replay has them.
             plot.controls.hide()
-        self._twins = Twins(self.before, self.after)
+        self._twins = LinkedPlots(self.before, self.after)
         left = kit.frame("panel")
         top = kit.row(self.chooser, margins=(16, 10, 16, 0))
         left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))

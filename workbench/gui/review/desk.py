@@ -12,8 +12,8 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import Session, explain, watch_of
 from workbench.workspace.person import person
 from workbench.workspace.review import notes
-from workbench.workspace.review.notes import Kind, Note, State
-from workbench.workspace.review.opening import Review, open_review
+from workbench.workspace.review.notes import Kind, ReviewNote, State
+from workbench.workspace.review.opening import OpenedRecording, open_review
 from workbench.workspace.review.recording import Recording, Stop
 
 if TYPE_CHECKING:
@@ -33,11 +33,11 @@ class ReviewDesk(QObject):
         super().__init__(shell)
         self._shell = shell
         self.session = Session(shell.jobs, read_only=True, parent=self)
-        self.review = Review("", Recording(()))
+        self.review = OpenedRecording("", Recording(()))
         self.foreign = False
         """Whether it is a bundle or a lone audit file, and not the open study's record."""
         self.place = 0
-        self.notes: tuple[Note, ...] = ()
+        self.notes: tuple[ReviewNote, ...] = ()
         self.key_places: tuple[int, ...] = ()
         """Decisions, their menus, edits and endings."""
         self._seen = ""
@@ -60,17 +60,17 @@ class ReviewDesk(QObject):
     def effect_at(self, stop: Stop) -> Effect | None:
         return next((e for e in self.review.recording.effects if e.decision.number == stop.decision), None)
 
-    def notes_at(self, stop: Stop) -> list[Note]:
+    def notes_at(self, stop: Stop) -> list[ReviewNote]:
         return [note for note in self.notes if note.anchor == stop.anchor]
 
     def open(self, path: Path) -> None:
-        def done(found: tuple[Review, tuple[Note, ...]]) -> None:
+        def done(found: tuple[OpenedRecording, tuple[ReviewNote, ...]]) -> None:
             self._shell.jobs.cancel("follow", self)
             self.foreign, self._seen = True, ""
             self._show(*found)
             self._shell.show_mode("review")
 
-        def work(job: Job) -> tuple[Review, tuple[Note, ...]]:
+        def work(job: Job) -> tuple[OpenedRecording, tuple[ReviewNote, ...]]:
             return _with_notes(open_review(path, watch=watch_of(job)))
 
         self._shell.jobs.start("open", work, done, self._shell.session.report, f"Verifying {path.name}", self)
@@ -79,7 +79,7 @@ class ReviewDesk(QObject):
         """Go back to the open study's own record."""
         self._shell.jobs.cancel("follow", self)
         self.foreign, self._seen = False, ""
-        self._show(Review("", Recording(())), ())
+        self._show(OpenedRecording("", Recording(())), ())
         self._follow()
 
     def go(self, place: int) -> None:
@@ -96,7 +96,7 @@ class ReviewDesk(QObject):
         self.go(min(ahead, key=lambda place: abs(place - self.place), default=self.place))
 
     @property
-    def bookmark(self) -> Note | None:
+    def bookmark(self) -> ReviewNote | None:
         return next((note for note in self.notes_at(self.stop) if note.kind == "bookmark"), None) if self.stop else None
 
     def toggle_bookmark(self) -> None:
@@ -110,18 +110,18 @@ class ReviewDesk(QObject):
         if stop := self.stop:
             self._keep(lambda: notes.new_note(kind, stop.anchor, text, person(), assignee), done)
 
-    def set_state(self, note: Note, state: State) -> None:
+    def set_state(self, note: ReviewNote, state: State) -> None:
         self._keep(lambda: notes.with_state(note, state, person()), None)
 
-    def _keep(self, make: Callable[[], Note], done: Callable[[str], object] | None) -> None:
+    def _keep(self, make: Callable[[], ReviewNote], done: Callable[[str], object] | None) -> None:
         review, workspace = self.review, self.workspace
 
-        def work(job: Job) -> tuple[bool, tuple[Note, ...]]:
+        def work(job: Job) -> tuple[bool, tuple[ReviewNote, ...]]:
             in_audit_file = notes.keep(make(), review.recording, workspace)
             records = workspace.records() if workspace else review.recording.records
             return in_audit_file, notes.notes_of(review.recording, records, review.carried)
 
-        def kept(result: tuple[bool, tuple[Note, ...]]) -> None:
+        def kept(result: tuple[bool, tuple[ReviewNote, ...]]) -> None:
             if workspace and not result[0]:
                 self._shell.notify("The audit file cannot be written to, so the note is kept on this computer.", "warn")
             if self.review.recording.identity == review.recording.identity:
@@ -149,15 +149,15 @@ class ReviewDesk(QObject):
             return
         self._seen, name = latest, workspace.audit_path.name if workspace.audit_path else ""
 
-        def done(found: tuple[Review, tuple[Note, ...]]) -> None:
+        def done(found: tuple[OpenedRecording, tuple[ReviewNote, ...]]) -> None:
             self._show(*found, stay=self.stop if self.place < len(self.stops) - 1 else None)
 
-        def work(job: Job) -> tuple[Review, tuple[Note, ...]]:
-            return _with_notes(Review(name, Recording(records)))
+        def work(job: Job) -> tuple[OpenedRecording, tuple[ReviewNote, ...]]:
+            return _with_notes(OpenedRecording(name, Recording(records)))
 
         self._shell.jobs.start("follow", work, done, self._shell.session.report, "Reading the record", self)
 
-    def _show(self, review: Review, found: tuple[Note, ...], stay: Stop | None = None) -> None:
+    def _show(self, review: OpenedRecording, found: tuple[ReviewNote, ...], stay: Stop | None = None) -> None:
         """At the latest stop, unless there is one to stay at."""
         place = review.recording.places.get(stay.anchor if stay else "", max(0, len(review.recording.stops) - 1))
         self.review, self.notes, self.place = review, found, place
@@ -169,7 +169,7 @@ class ReviewDesk(QObject):
         self._shell.refresh_actions()
 
 
-def _with_notes(review: Review) -> tuple[Review, tuple[Note, ...]]:
+def _with_notes(review: OpenedRecording) -> tuple[OpenedRecording, tuple[ReviewNote, ...]]:
     _ = review.recording.effects  # Their designs are checked here, off the GUI thread.
     return review, review.notes() if review.recording.stops else ()
 

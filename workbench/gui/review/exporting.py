@@ -16,12 +16,12 @@ from workbench.reports.report import SUFFIXES, ReportError, render
 from workbench.workspace.bundles.file import SUFFIX, write_bundle
 from workbench.workspace.bundles.making import make_bundle, with_notes
 from workbench.workspace.overlay import passing_on_show
-from workbench.workspace.review.opening import Review, verify_bundle
+from workbench.workspace.review.opening import OpenedRecording, verify_bundle
 
 _FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html);;PDF (*.pdf)"}
 
 
-def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
+def export_report(shell: Shell, review: OpenedRecording | None, suffix: str) -> None:
     """Of a recording that was opened or, with none, of the open study."""
     workspace, snapshot = shell.session.workspace, shell.session.snapshot
 
@@ -47,7 +47,7 @@ def export_report(shell: Shell, review: Review | None, suffix: str) -> None:
     )
 
 
-def export_bundle(shell: Shell, review: Review | None, for_sign_off: bool = False) -> None:
+def export_bundle(shell: Shell, review: OpenedRecording | None, for_sign_off: bool = False) -> None:
     """Of the open study, or a copy of the bundle under review with the reviewer's notes added."""
     workspace = shell.session.workspace
 
@@ -93,7 +93,7 @@ def export_to(
     )
 
 
-def _stem(shell: Shell, review: Review | None) -> str:
+def _stem(shell: Shell, review: OpenedRecording | None) -> str:
     if review:
         return Path(review.name).stem.removesuffix(".audit")
     workspace = shell.session.workspace

@@ -13,7 +13,7 @@ from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.scrubber import NOTE_ICONS
 from workbench.ledger.times import show_time
 from workbench.wording import counted
-from workbench.workspace.review.notes import KIND_NAMES, Kind, Note
+from workbench.workspace.review.notes import KIND_NAMES, Kind, ReviewNote
 
 _WHERE = {
     False: "Notes are kept in the study's audit file.",
@@ -25,7 +25,7 @@ class NotesPanel(QFrame):
     def __init__(self, desk: ReviewDesk) -> None:
         super().__init__()
         self._desk = desk
-        self.cards: dict[Note, kit.Card] = {}
+        self.cards: dict[ReviewNote, kit.Card] = {}
         self.setProperty("role", "panel")
         self.setFixedWidth(276)
         self.kind = QComboBox()
@@ -95,7 +95,7 @@ class NotesPanel(QFrame):
             self._list.addWidget(kit.EmptyState("comment", "No notes yet", "Go to a moment, and write about it below."))
         self._mark_place()
 
-    def _card(self, note: Note) -> kit.Card:
+    def _card(self, note: ReviewNote) -> kit.Card:
         desk, card = self._desk, kit.Card(clickable=True)
         place = desk.review.recording.places.get(note.anchor)
         title = KIND_NAMES[note.kind] + ("" if place is None else f" at {place + 1}")
@@ -119,7 +119,7 @@ class NotesPanel(QFrame):
             card.clicked.connect(partial(desk.go, place))
         return card
 
-    def _remove(self, note: Note) -> None:
+    def _remove(self, note: ReviewNote) -> None:
         remove = partial(self._desk.set_state, note, "removed")
         if note.text:
             kit.confirm(self, "Remove the note?", "It will no longer be listed or reported.", "Remove", remove, True)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
 from workbench.gui.jobs import Jobs
-from workbench.gui.paper.figures import Prepared, prepare
-from workbench.gui.paper.setting import Setter, Strip, font_of
+from workbench.gui.paper.figures import PreparedPlot, prepare
+from workbench.gui.paper.setting import Strip, Typesetter, font_of
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.slides import Slide, slide_at
 from workbench.gui.session import watch_of
@@ -34,7 +34,7 @@ class Presentation(QWidget):
     def __init__(self, desk: ReviewDesk, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self._desk, self._jobs = desk, jobs
-        self._plots: dict[str, Prepared | None] = {}
+        self._plots: dict[str, PreparedPlot | None] = {}
         """Of this stop and its neighbours, by anchor, so that a key press shows the next at once."""
         self.plot: QImage | None = None
         self.slide: Slide | None = None
@@ -123,7 +123,7 @@ class Presentation(QWidget):
         stop, plot = desk.stops[place], slide_at(desk.review.recording, place).plot
         self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), partial(self._take, stop.anchor), owner=self)
 
-    def _take(self, anchor: str, prepared: Prepared | None) -> None:
+    def _take(self, anchor: str, prepared: PreparedPlot | None) -> None:
         self._plots[anchor] = prepared
         if self._desk.stop and self._desk.stop.anchor == anchor:
             self._draw_plot()
@@ -152,7 +152,7 @@ def _fitted(blocks: Sequence[Block]) -> list[Strip]:
     rows = sum(not each.goes_on for block in blocks if isinstance(block, Table) for each in block.rows)
     blocks = [replace(block, rows=block.rows[:_MOST_ROWS]) if isinstance(block, Table) else block for block in blocks]
     for size in (15, 14, 13):
-        setter = Setter(theme.current(), _SIDE.width(), size, size)
+        setter = Typesetter(theme.current(), _SIDE.width(), size, size)
         strips = setter.strips(blocks)
         if _height(strips) <= _SIDE.height():
             return strips

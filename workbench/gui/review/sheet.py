@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
-from workbench.gui.paper.setting import Setter, Strip
+from workbench.gui.paper.setting import Strip, Typesetter
 from workbench.reports.document import Block, words_of
 
 _MARGIN = 16
@@ -49,6 +49,6 @@ class BlockView(QWidget):
         return max(200, min(self.width() - 2 * _MARGIN, _WIDEST))
 
     def _set(self) -> None:
-        self._strips = Setter(theme.current(), self._column, theme.TEXT_SIZE, theme.TEXT_SIZE).strips(self._blocks)
+        self._strips = Typesetter(theme.current(), self._column, theme.TEXT_SIZE, theme.TEXT_SIZE).strips(self._blocks)
         self.setMinimumHeight(round(sum(strip.space + strip.height for strip in self._strips)) + 2 * _MARGIN)
         self.update()

@@ -10,7 +10,7 @@ from workbench.gui.design.verdict import headline_of
 from workbench.gui.theme import Tone
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import gap_words, moves_of, owner_of, size_words, what_it_takes
-from workbench.reports.document import Block, Row, Table, Text, row, table
+from workbench.reports.document import Block, ReportRow, Table, Text, row, table
 from workbench.reports.negotiating import before_and_after, choice_words, decision_title
 from workbench.reports.renderer import Plot
 from workbench.study.model import Study
@@ -88,7 +88,7 @@ def brief_menu(study: Study, menu: Menu, effect: Effect | None) -> Table:
     return table({"Way out": 50, "To": 29, "Size": 21}, _options(study, menu, effect))
 
 
-def _options(study: Study, menu: Menu, effect: Effect | None) -> Iterator[Row]:
+def _options(study: Study, menu: Menu, effect: Effect | None) -> Iterator[ReportRow]:
     chosen = effect.chosen if effect else None
     # The chosen option comes first, since a long menu is cut short.
     for option in sorted(menu.options, key=lambda option: option is not chosen):
@@ -108,7 +108,7 @@ def _options(study: Study, menu: Menu, effect: Effect | None) -> Iterator[Row]:
             )
 
 
-def _variables(snapshot: Snapshot) -> Iterator[Row]:
+def _variables(snapshot: Snapshot) -> Iterator[ReportRow]:
     latest = {name for moment in snapshot.timeline[-1:] for event in moment.events for name in event.names}
     names = sorted(snapshot.study.variables, key=lambda name: name not in latest)
     for name in names[: _MOST_VARIABLES - 1] if names[_MOST_VARIABLES:] else names:
@@ -118,7 +118,7 @@ def _variables(snapshot: Snapshot) -> Iterator[Row]:
         yield row(Text(f"and {len(names) - _MOST_VARIABLES + 1:,} more", "muted"), "", "")
 
 
-def _constraints(snapshot: Snapshot) -> Iterator[Row]:
+def _constraints(snapshot: Snapshot) -> Iterator[ReportRow]:
     badges = {name: constraint_badge(snapshot, name) for name in snapshot.study.constraints}
     for name in sorted(badges, key=lambda name: badges[name].tone not in ("fail", "warn")):
         finding = snapshot.run.findings.get(name)

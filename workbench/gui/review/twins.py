@@ -9,12 +9,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.solver.regions.plane import Axis
+from workbench.solver.regions.plane import PlotAxis
 
 _LOOK_AGAIN_MS = 40
 
 
-class Twins(QObject):
+class LinkedPlots(QObject):
     def __init__(self, first: FeasibilityPlot, second: FeasibilityPlot) -> None:
         super().__init__(first)
         self._first, self._second = first, second
@@ -52,7 +52,7 @@ def _follow(leader: FeasibilityPlot, follower: FeasibilityPlot) -> None:
         _turn_to(follower, leader.canvas.view_axes)
 
 
-def _turn_to(plot: FeasibilityPlot, axes: Sequence[Axis]) -> None:
+def _turn_to(plot: FeasibilityPlot, axes: Sequence[PlotAxis]) -> None:
     """Even past the variables' ranges, since a decision may have widened those of the other plot."""
     pairs = zip(plot.canvas.view_axes, axes, strict=True)
     view = tuple(replace(own, low=given.low, high=given.high) for own, given in pairs)

@@ -12,12 +12,12 @@ from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Text, callout, facts, row, table
 from workbench.workspace.bundles.checks import check_head
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.review.opening import Review
+from workbench.workspace.review.opening import OpenedRecording
 
 _RESULTS = {"pass": "✓ Passed", "warn": "! Note", "fail": "✗ Failed"}
 
 
-def standing_of(review: Review) -> tuple[str, Tone]:
+def standing_of(review: OpenedRecording) -> tuple[str, Tone]:
     if not review.sound:
         return "Does not verify", "fail"
     if any(check.unfinished for check in review.checks):
@@ -26,7 +26,7 @@ def standing_of(review: Review) -> tuple[str, Tone]:
     return ("Verified, with notes", "warn") if doubts else ("Verified", "pass")
 
 
-class Verification(QFrame):
+class VerificationPage(QFrame):
     def __init__(self, desk: ReviewDesk) -> None:
         super().__init__()
         self._desk = desk

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 from workbench.gui import kit
 from workbench.gui.design.view import DesignView
 from workbench.gui.negotiation.panel import NegotiationPanel
-from workbench.gui.review.comparison import Comparison
+from workbench.gui.review.comparison import DecisionComparison
 from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.notes import NotesPanel
 from workbench.gui.review.scrubber import Scrubber
-from workbench.gui.review.verification import Verification, standing_of
+from workbench.gui.review.verification import VerificationPage, standing_of
 from workbench.gui.shell import Shell
 from workbench.ledger.times import show_time
 from workbench.reports.negotiating import choice_words
@@ -28,8 +28,8 @@ class ReviewView(QWidget):
     def __init__(self, shell: Shell, desk: ReviewDesk) -> None:
         super().__init__()
         self._shell, self.desk = shell, desk
-        self.replay, self.comparison = DesignView(shell, desk.session), Comparison(desk, shell.jobs)
-        self.checks, self.notes, self.scrubber = Verification(desk), NotesPanel(desk), Scrubber(desk)
+        self.replay, self.comparison = DesignView(shell, desk.session), DecisionComparison(desk, shell.jobs)
+        self.checks, self.notes, self.scrubber = VerificationPage(desk), NotesPanel(desk), Scrubber(desk)
         self._pages: dict[str, QWidget] = {"replay": self.replay, "comparison": self.comparison, "checks": self.checks}
         self.page = "replay"
         hint = "Run the study in Design mode, or open a review bundle or an audit file."

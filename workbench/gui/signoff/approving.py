@@ -5,19 +5,19 @@ from __future__ import annotations
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.impact import ImpactView
 from workbench.gui.signoff.wording import sentence
 from workbench.workspace.signoff.obligations import caught_up
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.team import governance
-from workbench.workspace.team.impact import Impact
-from workbench.workspace.team.standing import Matter
+from workbench.workspace.team.impact import ApprovalImpact
+from workbench.workspace.team.standing import Submission
 from workbench.workspace.workspace import Workspace
 
 
-def show_impact(parent: QWidget, session: Session, reading: Reading, matter: Matter) -> None:
+def show_impact(parent: QWidget, session: Session, reading: SignOffStatus, matter: Submission) -> None:
     form = Form(parent, session, matter.title, _byline(matter), "Approve")
     form.add_wide(ImpactView(session, reading, matter, run_tools=False))
     form.submit.setEnabled(False)
@@ -27,7 +27,7 @@ def show_impact(parent: QWidget, session: Session, reading: Reading, matter: Mat
     form.open()
 
 
-def ask_approval(parent: QWidget, session: Session, reading: Reading, matter: Matter) -> Form:
+def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, matter: Submission) -> Form:
     form = Form(parent, session, f"Approve {matter.title.lower()}", _byline(matter), "Approve")
     view = form.add_wide(ImpactView(session, reading, matter, run_tools=True))
     knowingly = form.add(QCheckBox("Approve although examples do not pass. It cannot be released until they do."))
@@ -36,7 +36,7 @@ def ask_approval(parent: QWidget, session: Session, reading: Reading, matter: Ma
     remark = form.line("Remark", hint="Optional", required=False)
     failing: list[str] | None = None
 
-    def take(impact: Impact | None) -> None:
+    def take(impact: ApprovalImpact | None) -> None:
         nonlocal failing
         failing = [result.example.name for result in impact.failing] if impact else []
         if failing:
@@ -64,9 +64,9 @@ def ask_approval(parent: QWidget, session: Session, reading: Reading, matter: Ma
     return form
 
 
-def said_of(matter: Matter) -> str:
+def said_of(matter: Submission) -> str:
     return f"{matter.title} is {matter.verdict}."
 
 
-def _byline(matter: Matter) -> str:
+def _byline(matter: Submission) -> str:
     return f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"

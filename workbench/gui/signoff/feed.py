@@ -10,23 +10,23 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.gui.session import explain
 from workbench.gui.shell import Shell
 from workbench.ledger.keys import Signer, own_key
-from workbench.ledger.team import Member, Role
+from workbench.ledger.team import Role, TeamMember
 from workbench.workspace.decisions.decision import expiries
 from workbench.workspace.person import known_name
 from workbench.workspace.signoff.disk import DiskStamp, disk_stamp
 from workbench.workspace.signoff.next_step import NextStep, next_step
 from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.snapshot import Snapshot
-from workbench.workspace.team.standing import Matter
+from workbench.workspace.team.standing import Submission
 from workbench.workspace.workspace import Workspace
 
 _POLL_MS = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class SignOffStatus:
     summary: Summary
-    matters: tuple[Matter, ...]
+    matters: tuple[Submission, ...]
     next_step: NextStep | None
     signer: Signer | None
     user: str
@@ -39,7 +39,7 @@ class Reading:
         return self.summary.snapshot
 
     @property
-    def member(self) -> Member | None:
+    def member(self) -> TeamMember | None:
         """The user, if they are an active member of the study's team."""
         governance = self.summary.governance
         member = governance.team.holder(self.signer.key) if governance and self.signer else None
@@ -58,9 +58,9 @@ class Feed(QObject):
     def __init__(self, shell: Shell, parent: QObject) -> None:
         super().__init__(parent)
         self._shell, self._session = shell, shell.session
-        self.reading: Reading | None = None
+        self.reading: SignOffStatus | None = None
         self.fault = ""
-        self._then: Callable[[Reading], object] | None = None
+        self._then: Callable[[SignOffStatus], object] | None = None
         self._reloaded_for: DiskStamp | None = None
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self.look_at_disk)
@@ -76,7 +76,7 @@ class Feed(QObject):
             self._poll.stop()
             self._then = None
 
-    def refresh(self, then: Callable[[Reading], object] | None = None) -> None:
+    def refresh(self, then: Callable[[SignOffStatus], object] | None = None) -> None:
         self._then = then or self._then
         if workspace := self._session.workspace:
             before = self.reading
@@ -102,7 +102,7 @@ class Feed(QObject):
         self.reading, self.fault, self._then = None, "", None
         self.changed.emit()
 
-    def _take(self, reading: Reading) -> None:
+    def _take(self, reading: SignOffStatus) -> None:
         # Evidence is judged against the files as they are, so here an edit is taken in without asking.
         if reading.behind and reading.stamp != self._reloaded_for:
             self._reloaded_for = reading.stamp
@@ -120,11 +120,11 @@ class Feed(QObject):
         self.changed.emit()
 
 
-def _read(workspace: Workspace, before: Reading | None) -> Reading:
+def _read(workspace: Workspace, before: SignOffStatus | None) -> SignOffStatus:
     snapshot = workspace.snapshot
     stamp = disk_stamp(snapshot.written)
     known = before is not None and not before.behind and before.stamp.study == stamp.study
     behind = (not known and workspace.changed_on_disk()) or bool(expiries(snapshot.decisions, snapshot.digest))
     summary = summarise(workspace)
     matters = summary.governance.matters if summary.governance else ()
-    return Reading(summary, matters, next_step(summary), own_key(), known_name(), stamp, behind)
+    return SignOffStatus(summary, matters, next_step(summary), own_key(), known_name(), stamp, behind)

@@ -12,16 +12,16 @@ from workbench.gui.jobs import Job
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
 from workbench.gui.review.sheet import BlockView
-from workbench.gui.review.twins import Twins
+from workbench.gui.review.twins import LinkedPlots
 from workbench.gui.session import Session, explain, watch_of
-from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.wording import labelled, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.papers import Proposal
+from workbench.ledger.papers import VersionProposal
 from workbench.reports.document import Block, Subheading, Text, callout, row, table
 from workbench.workspace.simulators import bench_for
-from workbench.workspace.team.impact import Impact, SolvedVersion, changes_in_force, impact_of
-from workbench.workspace.team.standing import Matter
+from workbench.workspace.team.impact import ApprovalImpact, SolvedVersion, changes_in_force, impact_of
+from workbench.workspace.team.standing import Submission
 
 _VERDICTS: Mapping[str, tuple[Tone, str]] = {
     "feasible": ("pass", "pass"),
@@ -58,7 +58,7 @@ class VersionPane(QWidget):
 class ImpactView(QWidget):
     found = Signal(object)
 
-    def __init__(self, session: Session, reading: Reading, matter: Matter, *, run_tools: bool) -> None:
+    def __init__(self, session: Session, reading: SignOffStatus, matter: Submission, *, run_tools: bool) -> None:
         """Without `run_tools`, examples get only the results that simulators have already given."""
         super().__init__()
         governance = reading.summary.governance
@@ -67,11 +67,11 @@ class ImpactView(QWidget):
         self.account = BlockView("What changes")
         self.account.show_blocks([Text("Comparing the versions, and solving each…", "muted")])
         self.before, self.after = VersionPane("Before", session), VersionPane("After", session)
-        self._twins = Twins(self.before.plot, self.after.plot)
+        self._twins = LinkedPlots(self.before.plot, self.after.plot)
         tabs = QTabWidget()
         tabs.tabBar().setAccessibleName("Changes")
         tabs.addTab(kit.scrolled(self.account), "What changes")
-        if isinstance(body := matter.subject.body, Proposal):
+        if isinstance(body := matter.subject.body, VersionProposal):
             text = QPlainTextEdit("\n".join(governance.text_changes(body)) or "The study's files are the same.")
             text.setAccessibleName("Changes to the files")
             text.setReadOnly(True)
@@ -81,7 +81,7 @@ class ImpactView(QWidget):
         left.setLayout(kit.column(tabs, margins=(1, 2, 1, 4)))
         self.setLayout(kit.row((left, 6), (self.before, 5), (self.after, 5), spacing=6))
 
-        def work(job: Job) -> Impact:
+        def work(job: Job) -> ApprovalImpact:
             watch = watch_of(job)
             bench = bench_for(governance.written, watch)
             in_force = changes_in_force(reading.snapshot)
@@ -90,7 +90,7 @@ class ImpactView(QWidget):
         job = session.jobs.start("impact", work, self._show, self._fail, owner=self)
         self.destroyed.connect(job.drop)
 
-    def _show(self, impact: Impact) -> None:
+    def _show(self, impact: ApprovalImpact) -> None:
         self.account.show_blocks(list(_blocks(impact, self._matter)))
         self.after.show_version(impact.after)
         if impact.before:
@@ -105,7 +105,7 @@ class ImpactView(QWidget):
         self.found.emit(None)
 
 
-def _blocks(impact: Impact, matter: Matter) -> Iterator[Block]:
+def _blocks(impact: ApprovalImpact, matter: Submission) -> Iterator[Block]:
     study = impact.after.study
     if impact.failing:
         failures = (

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, Cell, CellTable
+from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.feed import Feed
 from workbench.gui.signoff.signing import ask_attestation
@@ -26,13 +26,13 @@ _MOST_LINES = 4
 _MOST_WRAPPED_ROWS = 100
 
 
-class Matrix(CellTable):
+class TraceabilityMatrix(CellTable):
     def __init__(self, feed: Feed) -> None:
         headings = ["Requirement", "Source text", "Check", "State", "Evidence", "Signature"]
         super().__init__("Traceability matrix", headings, stretch=SOURCE)
         self._feed = feed
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         assert self._feed.reading
         summary = self._feed.reading.summary
         study, obligation = summary.snapshot.study, summary.obligations[self.rows.names[row]]
@@ -41,11 +41,11 @@ class Matrix(CellTable):
         evidence = sentence(some_of(study, obligation.reasons)) if obligation.reasons else ""
         evidence = evidence or _summary(study, obligation)
         cells = (
-            Cell(requirement_label(study, entry.name), tip=entry.name),
-            Cell(text or "–", "text" if text else "muted"),
-            Cell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
-            Cell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
-            Cell(evidence, "text" if obligation.fresh else "muted"),
+            TableCell(requirement_label(study, entry.name), tip=entry.name),
+            TableCell(text or "–", "text" if text else "muted"),
+            TableCell(entry.assertion if isinstance(entry, Constraint) else "In words only", "muted"),
+            TableCell(obligation.label.capitalize(), "muted" if tone == "neutral" else tone, icon),
+            TableCell(evidence, "text" if obligation.fresh else "muted"),
             _signature(obligation, summary),
         )
         return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))
@@ -69,7 +69,7 @@ class Matrix(CellTable):
     def _fit_column(self, column: int, least: int, most: int) -> None:
         self.setColumnWidth(column, max(least, min(self.width_needed(column), most)))
 
-    def _lines(self, cell: Cell, column: int) -> int:
+    def _lines(self, cell: TableCell, column: int) -> int:
         if column not in _PROSE:
             return 1
         metrics, room = self.fontMetrics(), QRect(0, 0, self.columnWidth(column) - PADDING * 3 // 2, 0)
@@ -86,14 +86,16 @@ def _summary(study: Study, obligation: Obligation) -> str:
     return obligation.summary if obligation.in_words else study.labelled(obligation.summary, "cases")
 
 
-def _signature(obligation: Obligation, summary: Summary) -> Cell:
+def _signature(obligation: Obligation, summary: Summary) -> TableCell:
     if signers := [signature.record.by for signature in summary.signatures if signature.fresh]:
-        return Cell(", ".join(signers), "text", "signature", "pass")
+        return TableCell(", ".join(signers), "text", "signature", "pass")
     if obligation.attested_by:
-        return Cell(obligation.attested_by, "text", "person", "muted", tip=f"Attested by {obligation.attested_by}")
+        return TableCell(obligation.attested_by, "text", "person", "muted", tip=f"Attested by {obligation.attested_by}")
     if summary.signatures:
-        return Cell("Stale", "warn", "clock", tip=some_of(summary.snapshot.study, summary.signatures[0].stale_because))
-    return Cell("–", "muted", tip="Not signed off")
+        return TableCell(
+            "Stale", "warn", "clock", tip=some_of(summary.snapshot.study, summary.signatures[0].stale_because)
+        )
+    return TableCell("–", "muted", tip="Not signed off")
 
 
 class MatrixPage(QWidget):
@@ -105,7 +107,7 @@ class MatrixPage(QWidget):
         self.search.setAccessibleName("Filter requirements")
         self.search.setMaximumWidth(300)
         self.open_only = QCheckBox("Only what is not satisfied")
-        self.table = Matrix(feed)
+        self.table = TraceabilityMatrix(feed)
         self._empty = kit.EmptyState("table", "")
         self._title = kit.ElidedLabel("", "heading")
         self.attest = kit.button("Attest…", self._attest, icon="person", tip="Vouch for it, under your name.")

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.gui import kit
 from workbench.gui.session import Session, watch_of
 from workbench.gui.signoff.approving import ask_approval, said_of, show_impact
-from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.signing import listing
 from workbench.gui.signoff.wording import allow, labelled, sentence
@@ -22,7 +22,7 @@ from workbench.workspace.signoff.obligations import as_seen, caught_up, request_
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.team import governance
 from workbench.workspace.team.impact import changes_in_force
-from workbench.workspace.team.standing import Matter, ReleaseState, Standing
+from workbench.workspace.team.standing import ReleaseState, Standing, Submission
 from workbench.workspace.workspace import Workspace
 
 _RELEASES: Mapping[ReleaseState, tuple[str, Tone, str]] = {
@@ -85,7 +85,7 @@ class ProposalsPage(QWidget):
         if earlier := len(closed[_CLOSED_SHOWN:]):
             self._cards.addWidget(kit.label(f"The command “workbench proposals” lists {earlier} earlier.", "muted"))
 
-    def _card(self, reading: Reading, matter: Matter) -> kit.Card:
+    def _card(self, reading: SignOffStatus, matter: Submission) -> kit.Card:
         card, study = kit.Card(), reading.snapshot.study
         made = kit.ElidedLabel(f"by {matter.author}, {show_time(matter.subject.time)}", "muted")
         chip = kit.Chip(matter.standing.capitalize(), *_STANDINGS[matter.standing])
@@ -109,7 +109,7 @@ class ProposalsPage(QWidget):
             card.body.addLayout(kit.row((kit.label(" ".join(said), "muted", wrap=True), 1), *buttons))
         return card
 
-    def _buttons(self, reading: Reading, matter: Matter) -> list[QPushButton]:
+    def _buttons(self, reading: SignOffStatus, matter: Submission) -> list[QPushButton]:
         """Every action that the matter is ready for. The last one moves it on."""
         standing, buttons = reading.summary.governance, []
         assert standing
@@ -134,10 +134,10 @@ class ProposalsPage(QWidget):
             offer("Apply", partial(self._apply, matter), "")
         return buttons
 
-    def _objection(self, reading: Reading, role: Role | None = None) -> str:
+    def _objection(self, reading: SignOffStatus, role: Role | None = None) -> str:
         return reading.objection(role) or ("the study is open read-only" if self._session.read_only else "")
 
-    def _ask_approval(self, reading: Reading, matter: Matter) -> None:
+    def _ask_approval(self, reading: SignOffStatus, matter: Submission) -> None:
         ask_approval(self, self._session, reading, matter).accepted.connect(self._feed.refresh)
 
     def _ask_proposal(self) -> None:
@@ -152,7 +152,7 @@ class ProposalsPage(QWidget):
             lambda w, why: said_of(governance.propose(as_seen(w, reading.snapshot).snapshot.written, why)),
         )
 
-    def _ask_rejection(self, matter: Matter, verb: str) -> None:
+    def _ask_rejection(self, matter: Submission, verb: str) -> None:
         text = f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"
         form = Form(self, self._session, f"{verb} {matter.title.lower()}", text, verb)
         form.add(listing([sentence(change) for change in matter.changes]), "Changes")
@@ -163,7 +163,7 @@ class ProposalsPage(QWidget):
 
         self._ask(form, "Reason", work)
 
-    def _ask_release(self, matter: Matter) -> None:
+    def _ask_release(self, matter: Submission) -> None:
         reading = self._feed.reading
         assert reading
         text = f"{matter.title} is {matter.note}. If the study's examples pass, this version is frozen by its hash."
@@ -192,7 +192,7 @@ class ProposalsPage(QWidget):
         form.accepted.connect(self._feed.refresh)
         form.ask(command)
 
-    def _apply(self, matter: Matter) -> None:
+    def _apply(self, matter: Submission) -> None:
         reason = matter.subject.body.reason
         # Whether a paradox may remain was settled when the request was made.
         self._session.command(

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui import kit
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.wording import design_lines, labelled, sentence, some_of
-from workbench.ledger.audit import Verification, verify
+from workbench.ledger.audit import AuditVerification, verify
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
@@ -47,7 +47,7 @@ class RecordColumn(QFrame):
         path, head = workspace.audit_path, reading.summary.head
         self._session.command("Verifying the audit file", lambda w, job: verify(path, head), self._report)
 
-    def _report(self, found: Verification) -> None:
+    def _report(self, found: AuditVerification) -> None:
         intact = f"The audit file is intact: {found.records} records, {found.records - found.unsigned} of them signed."
         self._session.notified.emit(*((intact, "pass") if found.intact else (found.summary, "fail")))
 
@@ -62,7 +62,7 @@ class RecordColumn(QFrame):
         if reading:
             self._fill(reading)
 
-    def _fill(self, reading: Reading) -> None:
+    def _fill(self, reading: SignOffStatus) -> None:
         summary, study = reading.summary, reading.snapshot.study
         sections: dict[str, list[QWidget]] = {
             "Signatures": [_card(study, signature) for signature in summary.signatures],

@@ -7,7 +7,7 @@ from contextlib import suppress
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.wording import design_lines, labelled, requirement_label
 from workbench.ledger.errors import LedgerError
@@ -19,7 +19,7 @@ from workbench.workspace.workspace import Workspace
 _LINES_SHOWN = 8
 
 
-def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
+def ask_sign_off(parent: QWidget, session: Session, reading: SignOffStatus) -> Form:
     text = "Your signature covers this design and all that its evidence rests on. A later change makes it stale."
     form = Form(parent, session, "Sign the design off", text, "Sign off")
     form.add(listing(design_lines(reading) or ["The study has no variables."]), "Design")
@@ -41,7 +41,7 @@ def ask_sign_off(parent: QWidget, session: Session, reading: Reading) -> Form:
     return form
 
 
-def ask_attestation(parent: QWidget, session: Session, reading: Reading, obligation: Obligation) -> Form:
+def ask_attestation(parent: QWidget, session: Session, reading: SignOffStatus, obligation: Obligation) -> Form:
     text = f"“{obligation.requirement.text}”\nNo formula checks this. It will be shown as attested, with your name."
     label = requirement_label(reading.snapshot.study, obligation.name)
     form = Form(parent, session, f"Attest {label}", text, "Attest")
@@ -74,7 +74,7 @@ def listing(lines: list[str]) -> QPlainTextEdit:
     return box
 
 
-def _name_field(form: Form, reading: Reading) -> QLineEdit:
+def _name_field(form: Form, reading: SignOffStatus) -> QLineEdit:
     field = form.line("Your name", reading.member.name if reading.member else reading.user)
     field.setReadOnly(reading.summary.governance is not None)
 

@@ -9,14 +9,14 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import Cell, CellTable
+from workbench.gui.design.cells import CellTable, TableCell
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.wording import allow, sentence
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
-from workbench.ledger.team import ROLES, Member
+from workbench.ledger.team import ROLES, TeamMember
 from workbench.workspace.team.members import create_team, revoke, set_member
 from workbench.workspace.workspace import Workspace
 
@@ -31,26 +31,26 @@ _DUTIES = {
 class Members(CellTable):
     def __init__(self) -> None:
         super().__init__("Members", ["Member", "Roles", "Answers for", "Key"], stretch=2)
-        self.members: dict[str, Member] = {}
+        self.members: dict[str, TeamMember] = {}
 
-    def show_members(self, members: tuple[Member, ...]) -> None:
+    def show_members(self, members: tuple[TeamMember, ...]) -> None:
         self.members = {member.key: member for member in members}
         self.rows.set_names(tuple(self.members))
         for column in (0, 1, 3):
             self.setColumnWidth(column, min(max(self.width_needed(column), 180), 320))
 
-    def cells(self, row: int) -> tuple[Cell, ...]:
+    def cells(self, row: int) -> tuple[TableCell, ...]:
         member = self.members[self.rows.names[row]]
         ink = "muted" if member.revoked else "text"
         return (
-            Cell(member.name, ink, "person", "muted"),
-            Cell("Revoked", "fail", "fail") if member.revoked else Cell(", ".join(member.roles).capitalize()),
-            Cell(", ".join(member.owns) or "–", ink if member.owns else "muted"),
-            Cell(fingerprint(member.key), "muted", tip=member.key),
+            TableCell(member.name, ink, "person", "muted"),
+            TableCell("Revoked", "fail", "fail") if member.revoked else TableCell(", ".join(member.roles).capitalize()),
+            TableCell(", ".join(member.owns) or "–", ink if member.owns else "muted"),
+            TableCell(fingerprint(member.key), "muted", tip=member.key),
         )
 
     @property
-    def chosen(self) -> Member | None:
+    def chosen(self) -> TeamMember | None:
         selected = self.selectedIndexes()
         return self.members[self.rows.names[selected[0].row()]] if selected else None
 
@@ -145,7 +145,7 @@ class TeamPage(QWidget):
 
         self._ask(form, command)
 
-    def _ask_member(self, member: Member | None) -> None:
+    def _ask_member(self, member: TeamMember | None) -> None:
         text = "Read the key's fingerprint back to its owner before you add it."
         title, text = (f"Roles of {member.name}", "They apply at once.") if member else ("Add a member", text)
         form = Form(self, self._session, title, text, "Save" if member else "Add")
@@ -194,7 +194,7 @@ def _about_pasted(text: str) -> str:
         return "The fingerprint appears once the key is complete."
 
 
-def _about_key(reading: Reading | None) -> str:
+def _about_key(reading: SignOffStatus | None) -> str:
     if reading is None:
         return ""
     if reading.signer is None:

@@ -11,7 +11,7 @@ from workbench.gui import icons, kit
 from workbench.gui.doubts import DoubtBar
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
-from workbench.gui.signoff.feed import Feed, Reading
+from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.matrix import MatrixPage
 from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
@@ -83,7 +83,7 @@ class SignOffView(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.feed.set_active(False)
 
-    def _perform(self, request: str, reading: Reading) -> None:
+    def _perform(self, request: str, reading: SignOffStatus) -> None:
         summary = reading.summary
         if request == "recheck":
             self._recheck()
@@ -146,7 +146,7 @@ def _counted_as(obligation: Obligation) -> str:
     return "waived" if obligation.waived else "advisory"
 
 
-def _verdict(reading: Reading | None, fault: str) -> tuple[Tone, str, str, str]:
+def _verdict(reading: SignOffStatus | None, fault: str) -> tuple[Tone, str, str, str]:
     if reading is None:
         return (
             ("fail", "error", "The evidence cannot be read", fault) if fault else ("neutral", "clock", "Reading…", "")

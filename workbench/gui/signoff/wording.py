@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
-from workbench.gui.signoff.feed import Reading
+from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.theme import Tone
 from workbench.ledger.items import join_some
 from workbench.ledger.obligations import State
@@ -53,6 +53,6 @@ def requirement_label(study: Study, name: str) -> str:
     return study.label(name, "constraints" if name in study.constraints else "unchecked")
 
 
-def design_lines(reading: Reading) -> list[str]:
+def design_lines(reading: SignOffStatus) -> list[str]:
     study = reading.snapshot.study
     return [f"{study.label(name)} = {show_value(study, name, value)}" for name, value in reading.summary.design.items()]

@@ -16,10 +16,10 @@ from workbench.gui.simulators.lookout import OUTDATED, Lookout
 from workbench.gui.simulators.trust_dialog import TrustDialog, facts, previews
 from workbench.gui.theme import Tone
 from workbench.simulators.runs import allow_repeat
-from workbench.simulators.tools import Tool
+from workbench.simulators.tools import InstalledTool
 from workbench.simulators.trust import set_trust
 from workbench.wording import counted
-from workbench.workspace.simulators import Standing, standings
+from workbench.workspace.simulators import ToolStanding, standings
 
 _BADGES: dict[str, tuple[str, Tone, str]] = {
     "trusted": ("Trusted", "pass", "shield"),
@@ -33,7 +33,7 @@ class SimulatorsPanel(QWidget):
     def __init__(self, shell: Shell, session: Session, lookout: Lookout) -> None:
         super().__init__()
         self._shell, self._session = shell, session
-        self.standings: tuple[Standing, ...] = ()
+        self.standings: tuple[ToolStanding, ...] = ()
         self.fault, self.outdated = kit.Notice(), kit.Notice("warn")
         self.outdated.add_button(kit.action_button(shell.action("design.reset")))
         manual = kit.button("About simulators", lambda: shell.show_help("simulators.md"), "flat", "book")
@@ -62,7 +62,7 @@ class SimulatorsPanel(QWidget):
             raise error
         self.fault.show_message(message)
 
-    def _show(self, found: tuple[Standing, ...]) -> None:
+    def _show(self, found: tuple[ToolStanding, ...]) -> None:
         self.fault.clear()
         if found != self.standings:
             self.standings = found
@@ -70,7 +70,7 @@ class SimulatorsPanel(QWidget):
             for standing in found:
                 self._cards.addWidget(self._card(standing))
 
-    def _card(self, standing: Standing) -> kit.Card:
+    def _card(self, standing: ToolStanding) -> kit.Card:
         tool, card, badge = standing.tool, kit.Card(), _BADGES[standing.state]
         head = kit.row(kit.ElidedLabel(self._label(tool), "heading"), kit.Chip(*badge), kit.STRETCH)
         if not standing.doubt:
@@ -91,11 +91,11 @@ class SimulatorsPanel(QWidget):
         card.body.addLayout(facts(tool))
         return card
 
-    def _label(self, tool: Tool) -> str:
+    def _label(self, tool: InstalledTool) -> str:
         snapshot = self._session.snapshot
         return snapshot.study.label(tool.name, "simulators") if snapshot else tool.name
 
-    def _inspect(self, tool: Tool) -> None:
+    def _inspect(self, tool: InstalledTool) -> None:
         def ask(texts: dict[str, str]) -> None:
             dialog = TrustDialog(self, tool, texts)
             said = f"{self._label(tool)} is trusted. Press Run to use it."
@@ -104,7 +104,7 @@ class SimulatorsPanel(QWidget):
 
         self._session.jobs.start("preview", lambda job: previews(tool), ask, owner=self)
 
-    def _ask_repeat(self, standing: Standing) -> None:
+    def _ask_repeat(self, standing: ToolStanding) -> None:
         def allow() -> None:
             for run in standing.interrupted:
                 allow_repeat(run)

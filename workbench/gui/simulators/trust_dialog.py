@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QPlainTextEdit, Q
 
 from workbench.files import decode
 from workbench.gui import kit, theme
-from workbench.simulators.tools import Tool, visible
+from workbench.simulators.tools import InstalledTool, visible
 
 _MOST_SHOWN = 200_000
 
 
-def previews(tool: Tool) -> dict[str, str]:
+def previews(tool: InstalledTool) -> dict[str, str]:
     """The text of each of its files. This reads the disk, so it belongs in the background."""
     texts = {}
     for name in tool.files:
@@ -29,7 +29,7 @@ def previews(tool: Tool) -> dict[str, str]:
     return texts
 
 
-def facts(tool: Tool) -> QGridLayout:
+def facts(tool: InstalledTool) -> QGridLayout:
     grid = QGridLayout()
     grid.setHorizontalSpacing(12)
     grid.setVerticalSpacing(4)
@@ -44,7 +44,7 @@ def facts(tool: Tool) -> QGridLayout:
 
 
 class TrustDialog(QDialog):
-    def __init__(self, parent: QWidget, tool: Tool, texts: Mapping[str, str]) -> None:
+    def __init__(self, parent: QWidget, tool: InstalledTool, texts: Mapping[str, str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Trust a simulator")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from workbench.importers.workbooks import api
-from workbench.importers.workbooks.api import CellRef, Negotiable, Required, Roles, Varied, Workbook
+from workbench.importers.workbooks.api import CellRef, NegotiableCell, RequiredCell, Roles, VariedCell, Workbook
 from workbench.importers.workbooks.guesses import stated_span
 
 
@@ -23,18 +23,18 @@ def can_vary(book: Workbook, ref: CellRef) -> bool:
     )
 
 
-def with_varied(roles: Roles, ref: CellRef, role: Varied | None) -> Roles:
+def with_varied(roles: Roles, ref: CellRef, role: VariedCell | None) -> Roles:
     """What the design chooses is not also negotiated."""
     varied = {**roles.varied, ref: role} if role else {each: r for each, r in roles.varied.items() if each != ref}
     return _own(replace(with_negotiable(roles, ref, None) if role else roles, varied=varied), ref)
 
 
-def with_negotiable(roles: Roles, ref: CellRef, role: Negotiable | None) -> Roles:
+def with_negotiable(roles: Roles, ref: CellRef, role: NegotiableCell | None) -> Roles:
     kept = {**roles.negotiable, ref: role} if role else {each: r for each, r in roles.negotiable.items() if each != ref}
     return _own(replace(with_varied(roles, ref, None) if role else roles, negotiable=kept), ref)
 
 
-def with_required(roles: Roles, ref: CellRef, role: Required | None) -> Roles:
+def with_required(roles: Roles, ref: CellRef, role: RequiredCell | None) -> Roles:
     required = {**roles.required, ref: role} if role else {each: r for each, r in roles.required.items() if each != ref}
     return _own(replace(roles, required=required), ref)
 
@@ -48,7 +48,7 @@ def vary(roles: Roles, book: Workbook, cells: Iterable[CellRef], on: bool) -> Ro
 def guess_ranges(roles: Roles, book: Workbook, cells: Iterable[CellRef]) -> Roles:
     """An end that the cell has already is kept."""
     for ref in cells:
-        given, guess = roles.varied.get(ref, Varied()), api.guess_varied(book, ref)
+        given, guess = roles.varied.get(ref, VariedCell()), api.guess_varied(book, ref)
         if guess.low is not None and guess.high is not None:
             least, most = guess.low, guess.high
             if not book.value(ref) and not stated_span(book, ref).complete:
@@ -76,7 +76,7 @@ def negotiate(roles: Roles, book: Workbook, cells: Iterable[CellRef], on: bool) 
 
 def require_to_pass(roles: Roles, cells: Iterable[CellRef], on: bool) -> Roles:
     for ref in cells:
-        roles = with_required(roles, ref, roles.required.get(ref, Required()) if on else None)
+        roles = with_required(roles, ref, roles.required.get(ref, RequiredCell()) if on else None)
     return roles
 
 

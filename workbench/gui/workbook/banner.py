@@ -13,10 +13,10 @@ from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
 from workbench.loop.wording import describe_conflict
 from workbench.wording import PROOFS, VERDICTS, counted, listed
-from workbench.workspace.workbooks import Outcome
+from workbench.workspace.workbooks import WorkbookOutcome
 
 
-class Banner(QFrame):
+class WorkbookBanner(QFrame):
     def __init__(self, session: WorkbookSession) -> None:
         super().__init__()
         self._session = session
@@ -100,7 +100,7 @@ def _headline(session: WorkbookSession, book: Workbook) -> Headline:
     return _verdict(session, book, session.outcome)
 
 
-def _verdict(session: WorkbookSession, book: Workbook, outcome: Outcome) -> Headline:
+def _verdict(session: WorkbookSession, book: Workbook, outcome: WorkbookOutcome) -> Headline:
     verdict, roles, translation = outcome.verdict, session.roles, session.derivation.translation
     standings = [override.standing for override in outcome.overrides]
     relaxed, caveats = ", as relaxed by your decisions" * ("in force" in standings), ""

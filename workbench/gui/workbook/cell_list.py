@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from workbench.gui import icons, kit, theme
 from workbench.gui.grid import Index
-from workbench.gui.workbook.words import Mark
+from workbench.gui.workbook.words import RoleMark
 from workbench.importers.workbooks.api import CellRef
 
 LINE_HEIGHT = 25
@@ -19,7 +19,7 @@ _BOX_WIDTH, _COLUMN_WIDTH = 28, 72
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class CellListLine:
     """With no cell, it is a heading or a remark."""
 
     text: str
@@ -28,7 +28,7 @@ class Line:
     """At the right: one as wide as it needs, or several in columns."""
     tone: str = "muted"
     """Of the details."""
-    mark: Mark | None = None
+    mark: RoleMark | None = None
     ticked: bool | None = None
     heading: bool = False
     series: int | None = None
@@ -38,7 +38,7 @@ class Line:
     """Tells what its box means, where a list has boxes of several kinds."""
 
 
-Lazy = Line | Callable[[], Line]
+Lazy = CellListLine | Callable[[], CellListLine]
 """A line, or how to make it when it comes into view."""
 
 
@@ -49,8 +49,8 @@ class _Lines(QStringListModel):
         super().__init__(parent)
         self.lines: list[Lazy] = []
 
-    def line(self, row: int) -> Line:
-        if not isinstance(line := self.lines[row], Line):
+    def line(self, row: int) -> CellListLine:
+        if not isinstance(line := self.lines[row], CellListLine):
             self.lines[row] = line = line()
         return line
 
@@ -105,7 +105,7 @@ def _write(painter: QPainter, room: QRect, text: str, side: Qt.AlignmentFlag) ->
     painter.drawText(room, side | Qt.AlignmentFlag.AlignVCenter, shown)
 
 
-def _paint_lead(painter: QPainter, place: QRectF, line: Line) -> None:
+def _paint_lead(painter: QPainter, place: QRectF, line: CellListLine) -> None:
     colours = theme.current()
     if line.mark:
         icons.paint(painter, place, line.mark.icon, line.mark.tone)
@@ -123,7 +123,7 @@ def _paint_lead(painter: QPainter, place: QRectF, line: Line) -> None:
 
 class CellList(QListView):
     chosen = Signal(CellRef)
-    ticked = Signal(Line)
+    ticked = Signal(CellListLine)
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -138,7 +138,7 @@ class CellList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[CellListLine]:
         return [self._lines.line(row) for row in range(self._lines.rowCount())]
 
     def show_lines(self, lines: Sequence[Lazy], keep_place: bool = False) -> None:

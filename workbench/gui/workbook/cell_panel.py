@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QStackedLayout, QWidget
 from workbench.gui import kit
 from workbench.gui.theme import Tone
 from workbench.gui.workbook import words
-from workbench.gui.workbook.cell_list import LINE_HEIGHT, CellList, Lazy, Line
+from workbench.gui.workbook.cell_list import LINE_HEIGHT, CellList, CellListLine, Lazy
 from workbench.gui.workbook.editor import RoleEditor
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import FED, FEEDING
@@ -92,11 +92,11 @@ class CellPanel(QFrame):
 def _links(book: Workbook, ref: CellRef) -> Iterator[Lazy]:
     for title, series, cells in (("Fed by", FEEDING, book.precedents(ref)), ("Feeds", FED, book.dependents(ref))):
         if cells:
-            yield Line(title, details=(counted(len(cells), "cell"),), heading=True, series=series)
+            yield CellListLine(title, details=(counted(len(cells), "cell"),), heading=True, series=series)
             yield from (partial(_link, book, ref, each) for each in in_order(book, [*cells]))
 
 
-def _link(book: Workbook, centre: CellRef, ref: CellRef) -> Line:
+def _link(book: Workbook, centre: CellRef, ref: CellRef) -> CellListLine:
     address, label = ref.address if ref.sheet == centre.sheet else str(ref), " ".join(book.label(ref).split())
     text = f"{address}  {label}" if ref.sheet == centre.sheet or not label else f"{label}  ({address})"
-    return Line(text, ref, (words.value_in(book, ref),))
+    return CellListLine(text, ref, (words.value_in(book, ref),))

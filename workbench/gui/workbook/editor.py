@@ -14,14 +14,14 @@ from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
-from workbench.importers.workbooks.api import CellRef, Objective, Required, Roles, Varied, Workbook
+from workbench.importers.workbooks.api import CellRef, ObjectiveCell, RequiredCell, Roles, VariedCell, Workbook
 
 _Value = TypeVar("_Value")
 _Sense = Literal["minimise", "maximise"]
 _MOST_CHOICES_SHOWN = 6
 
 
-def _box(text: str, mark: words.Mark | None, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
+def _box(text: str, mark: words.RoleMark | None, clicked: Callable[[bool], object], tip: str = "") -> QCheckBox:
     box = QCheckBox(text)
     kit.set_tip(box, tip)
     if mark:
@@ -196,7 +196,7 @@ class RoleEditor(QWidget):
 
     def _show_requirement(self, roles: Roles) -> None:
         book, ref = self._book, self._ref
-        role, cell = roles.required.get(ref, Required()), book.cell(ref)
+        role, cell = roles.required.get(ref, RequiredCell()), book.cell(ref)
         check = cell is not None and (cell.kind == "check" or not assigning.is_number(book, ref))
         check = check and not role.limits
         self.required.setText("It must pass" if check else "It must stay within limits")
@@ -232,7 +232,7 @@ class RoleEditor(QWidget):
         self._edit(partial(assigning.require_to_pass, cells=others, on=False))
 
     def _aim(self, sense: _Sense, on: bool) -> None:
-        self._edit(lambda roles: replace(roles, objective=Objective(self._ref, sense) if on else None))
+        self._edit(lambda roles: replace(roles, objective=ObjectiveCell(self._ref, sense) if on else None))
 
     def _freeze(self, on: bool) -> None:
         self._edit(partial(assigning.freeze, cells=self._targets()[self.frozen], on=on))
@@ -240,7 +240,7 @@ class RoleEditor(QWidget):
     def _use_choices(self, on: bool) -> None:
         choices = self._choices_of(self._ref)
         numbers = [choice for choice in choices if not isinstance(choice, str)]
-        role = Varied(choices=choices) if on else Varied(min(numbers, default=None), max(numbers, default=None))
+        role = VariedCell(choices=choices) if on else VariedCell(min(numbers, default=None), max(numbers, default=None))
         self._edit(partial(assigning.with_varied, ref=self._ref, role=role))
 
     def _edit(self, change: Callable[[Roles], Roles]) -> None:
@@ -279,7 +279,7 @@ class RoleEditor(QWidget):
             return
         (low, high), ref, roles = ends, self._ref, self._session.roles
         if (negotiable := roles.negotiable.get(ref)) is None:
-            self._edit(partial(assigning.with_varied, ref=ref, role=Varied(low, high, self.integer.isChecked())))
+            self._edit(partial(assigning.with_varied, ref=ref, role=VariedCell(low, high, self.integer.isChecked())))
         elif low is None or high is None:
             self._refuse(self.span[low is not None], "Give both ends of the range.")
         else:
@@ -289,14 +289,14 @@ class RoleEditor(QWidget):
     def _commit_choices(self) -> None:
         ticks = (self.choices.item(row).checkState() == Qt.CheckState.Checked for row in range(self.choices.count()))
         if chosen := tuple(choice for choice, ticked in zip(self._offered, ticks, strict=True) if ticked):
-            self._edit(partial(assigning.with_varied, ref=self._ref, role=Varied(choices=chosen)))
+            self._edit(partial(assigning.with_varied, ref=self._ref, role=VariedCell(choices=chosen)))
         else:
             self._show()
             self.error.show_message("Keep at least one choice.")
 
     def _commit_limits(self) -> None:
         if (limits := self._read(self.limits, words.read_limit)) is not None:
-            role = self._session.roles.required.get(self._ref, Required(text=self.text.text().strip()))
+            role = self._session.roles.required.get(self._ref, RequiredCell(text=self.text.text().strip()))
             role = replace(role, low=limits[0], high=limits[1], passes=self.passes.text().strip())
             empty = not role.limits and not self._limits.isHidden()
             self._edit(partial(assigning.with_required, ref=self._ref, role=None if empty else role))

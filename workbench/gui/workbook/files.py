@@ -14,7 +14,7 @@ from workbench.gui.author.questions import ask
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
 from workbench.gui.shell import Shell
-from workbench.gui.workbook.session import MODE, Cancelled, WorkbookSession, progress_of
+from workbench.gui.workbook.session import MODE, WorkbookJobCancelled, WorkbookSession, progress_of
 from workbench.importers.workbooks import api
 from workbench.importers.workbooks.api import CellRef, Origin, Roles, Workbook
 from workbench.locations import STUDY_SUFFIXES
@@ -280,7 +280,7 @@ class WorkbookFiles(QObject):
                 failed("")
                 raise result
             else:
-                failed("" if isinstance(result, Cancelled) else message)
+                failed("" if isinstance(result, WorkbookJobCancelled) else message)
             self.changed.emit()
 
         self.reading = job = self._shell.jobs.start("read", work, finish, finish, f"Reading {path.name}", self)

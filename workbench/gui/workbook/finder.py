@@ -16,7 +16,7 @@ from workbench.importers.workbooks.api import CellRef, Workbook
 _LOOK_RIGHT = 4
 
 
-class Finder(QWidget):
+class FindBar(QWidget):
     def __init__(self, session: WorkbookSession) -> None:
         super().__init__()
         self._session = session

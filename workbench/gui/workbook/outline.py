@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTabWidget, 
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.workbook import assigning, words
-from workbench.gui.workbook.cell_list import CellList, Lazy, Line
+from workbench.gui.workbook.cell_list import CellList, CellListLine, Lazy
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import CellRef, Compared, Workbook
 from workbench.study.doubts import doubts_of
@@ -52,7 +52,7 @@ class Outline(QFrame):
         session.selected.connect(self._let_go)
         self._show()
 
-    def _tick(self, line: Line) -> None:
+    def _tick(self, line: CellListLine) -> None:
         session, ref = self._session, line.cell
         if ref and line.group == _REQUIREMENTS:
             role = None if line.ticked else session.requirements[ref]
@@ -105,38 +105,38 @@ class Outline(QFrame):
 
     def _model(self, book: Workbook) -> Iterator[Lazy]:
         session, roles = self._session, self._session.roles
-        yield Line(_REQUIREMENTS, heading=True)
+        yield CellListLine(_REQUIREMENTS, heading=True)
         yield from (partial(self._requirement, book, ref) for ref in in_order(book, [*session.requirements]))
         if not session.requirements:
-            yield Line("Click a result in the sheet to set its limits.")
+            yield CellListLine("Click a result in the sheet to set its limits.")
         if aim := roles.objective:
-            yield Line(aim.sense.capitalize(), heading=True)
+            yield CellListLine(aim.sense.capitalize(), heading=True)
             value = words.with_unit(book, aim.cell, words.show(book, aim.cell, session.value_of(aim.cell), 5))
-            yield Line(words.title_of(book, aim.cell), aim.cell, (value,), "pass", words.AIMS[aim.sense])
+            yield CellListLine(words.title_of(book, aim.cell), aim.cell, (value,), "pass", words.AIMS[aim.sense])
         # A line of advice here would move every other line from under the pointer when it went.
-        yield Line("The design chooses", details=() if roles.varied else ("nothing yet",), heading=True)
+        yield CellListLine("The design chooses", details=() if roles.varied else ("nothing yet",), heading=True)
         yield from (partial(self._variable, book, ref) for ref in in_order(book, [*roles.varied]))
         for sheet in filter(None, session.derivation.inputs):
             yield from self._fixed(book, sheet, sheet)
         if roles.negotiable:
-            yield Line("May be negotiated", heading=True)
+            yield CellListLine("May be negotiated", heading=True)
             yield from (partial(self._negotiable, book, ref) for ref in in_order(book, [*roles.negotiable]))
         if roles.frozen:
-            yield Line("Frozen", heading=True)
+            yield CellListLine("Frozen", heading=True)
             for ref in in_order(book, [*roles.frozen]):
-                yield Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), mark=words.FROZEN)
+                yield CellListLine(words.title_of(book, ref), ref, (words.value_in(book, ref),), mark=words.FROZEN)
         yield from self._fixed(book, "", "Tables and ranges")
 
     def _fixed(self, book: Workbook, group: str, title: str) -> Iterator[Lazy]:
         roles, inputs = self._session.roles, self._session.derivation.inputs.get(group, ())
         if fixed := [ref for ref in inputs if ref not in roles.varied and ref not in roles.negotiable]:
-            yield Line(title, details=("fixed inputs",), heading=True, tip=_FIXED)
+            yield CellListLine(title, details=("fixed inputs",), heading=True, tip=_FIXED)
             yield from (partial(_input, book, ref) for ref in fixed)
 
-    def _requirement(self, book: Workbook, ref: CellRef) -> Line:
+    def _requirement(self, book: Workbook, ref: CellRef) -> CellListLine:
         session, title = self._session, self._session.title_of(ref)
         if (role := session.roles.required.get(ref)) is None:
-            return Line(title, ref, ("left out",), ticked=False, group=_REQUIREMENTS)
+            return CellListLine(title, ref, ("left out",), ticked=False, group=_REQUIREMENTS)
         detail, tone = words.describe_limits(book, ref, role.limits) or "must pass", "muted"
         tip, outcome = session.roles.reasons.get(ref, detail), session.outcome
         if ref in session.conflicting:
@@ -144,20 +144,20 @@ class Outline(QFrame):
         elif outcome and outcome.design is not None:
             aside = (name for name, constraint in outcome.study.constraints.items() if not constraint.blocking)
             detail, tone = ("Set aside", "warn") if ref in map(session.cell_of, aside) else ("Met", "pass")
-        return Line(title, ref, (detail,), tone, ticked=True, tip=tip, group=_REQUIREMENTS)
+        return CellListLine(title, ref, (detail,), tone, ticked=True, tip=tip, group=_REQUIREMENTS)
 
-    def _variable(self, book: Workbook, ref: CellRef) -> Line:
+    def _variable(self, book: Workbook, ref: CellRef) -> CellListLine:
         title = self._session.title_of(ref)
         if (role := self._session.roles.varied.get(ref)) is None:
-            return Line(title, ref)
+            return CellListLine(title, ref)
         span = words.describe_varied(book, ref, role)
         if (value := self._session.value_of(ref)) is not None:
             chosen = words.with_unit(book, ref, words.show(book, ref, value))
-            return Line(title, ref, (f"→ {chosen}",), "pass", ticked=True, tip=span)
+            return CellListLine(title, ref, (f"→ {chosen}",), "pass", ticked=True, tip=span)
         tone = "warn" if role.review or not role.complete else "muted"
-        return Line(title, ref, (span,), tone, ticked=True, tip=role.review)
+        return CellListLine(title, ref, (span,), tone, ticked=True, tip=role.review)
 
-    def _negotiable(self, book: Workbook, ref: CellRef) -> Line:
+    def _negotiable(self, book: Workbook, ref: CellRef) -> CellListLine:
         role = self._session.roles.negotiable.get(ref)
         span = words.describe_span(book, ref, role.low, role.high) if role else ""
         value, cell = self._session.value_of(ref), book.cell(ref)
@@ -167,8 +167,10 @@ class Outline(QFrame):
             and (relaxed := words.show(book, ref, value)) != words.show(book, ref, cell.value)
         ):
             change = words.with_unit(book, ref, f"{words.shown_in(cell)} → {relaxed}")
-            return Line(words.title_of(book, ref), ref, (change,), "warn", words.NEGOTIABLE, tip="As decided.")
-        return Line(words.title_of(book, ref), ref, (span,), mark=words.NEGOTIABLE, tip=role.review if role else "")
+            return CellListLine(words.title_of(book, ref), ref, (change,), "warn", words.NEGOTIABLE, tip="As decided.")
+        return CellListLine(
+            words.title_of(book, ref), ref, (span,), mark=words.NEGOTIABLE, tip=role.review if role else ""
+        )
 
     def _show_values(self, book: Workbook | None) -> None:
         translation = self._session.derivation.translation
@@ -184,20 +186,20 @@ class Outline(QFrame):
             + (f"{'All' if stored == len(compared) else f'{stored:,}'} agree with Excel." if stored else "")
             + (unstored if stored < len(compared) else "")
         )
-        heading = Line("Cell", details=("Excel", "Translated"), heading=True)
+        heading = CellListLine("Cell", details=("Excel", "Translated"), heading=True)
         self.values.show_lines([heading, *(partial(_compared, book, each) for each in compared)], keep_place=True)
 
 
-def _input(book: Workbook, ref: CellRef) -> Line:
-    line = Line(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=False)
+def _input(book: Workbook, ref: CellRef) -> CellListLine:
+    line = CellListLine(words.title_of(book, ref), ref, (words.value_in(book, ref),), ticked=False)
     if assigning.can_vary(book, ref):
         return line
-    return replace(line, ticked=None, mark=words.Mark("minus", "faint"), tip="The workbook lists no other choice.")
+    return replace(line, ticked=None, mark=words.RoleMark("minus", "faint"), tip="The workbook lists no other choice.")
 
 
-def _compared(book: Workbook, each: Compared) -> Line:
+def _compared(book: Workbook, each: Compared) -> CellListLine:
     short, full = (
         [words.show(book, each.cell, v, digits) or "–" for v in (each.excel, each.value)] for digits in (6, 15)
     )
     tip = f"In the study: {each.name}\nExcel: {full[0]}\nTranslated: {full[1]}"
-    return Line(words.title_of(book, each.cell), each.cell, tuple(short), "text", tip=tip)
+    return CellListLine(words.title_of(book, each.cell), each.cell, tuple(short), "text", tip=tip)

@@ -14,17 +14,17 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.gui.workbook import words
-from workbench.importers.workbooks.api import CellRef, Progress, Required, Roles, Workbook
+from workbench.importers.workbooks.api import CellRef, Progress, RequiredCell, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
 from workbench.importers.workbooks.records import cells_of
 from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.snapshot import Snapshot
-from workbench.workspace.workbooks import Derivation, Outcome, derive, design_on_show, outcome_of
+from workbench.workspace.workbooks import Derivation, WorkbookOutcome, derive, design_on_show, outcome_of
 
 MODE = "workbook"
 
 
-class Cancelled(Exception):
+class WorkbookJobCancelled(Exception):
     """The person stopped the work, or newer work has replaced it."""
 
 
@@ -33,7 +33,7 @@ def progress_of(job: Job) -> Progress:
 
     def progress(stage: str, share: float) -> None:
         if job.cancelled():
-            raise Cancelled
+            raise WorkbookJobCancelled
         job.report(stage, share)
 
     return progress
@@ -60,7 +60,7 @@ class WorkbookSession(QObject):
         """The text of the study's file, if it has one."""
         self.outdated = False
         """Whether the saved study is of another version of the workbook."""
-        self.requirements: dict[CellRef, Required] = {}
+        self.requirements: dict[CellRef, RequiredCell] = {}
         """With those that have been left out, so that a tick brings one back as it was."""
         self.lost: tuple[str, ...] = ()
         """What had a role, and was not found in the workbook once it had changed."""
@@ -68,7 +68,7 @@ class WorkbookSession(QObject):
         self.derivation = Derivation()
         """Of the roles, or of earlier ones until `current`."""
         self.current = self.stopped = False
-        self.outcome: Outcome | None = None
+        self.outcome: WorkbookOutcome | None = None
         """Only ever of the present roles."""
         self.selection: tuple[CellRef, ...] = ()
         """The current cell, then the other filled ones that are selected."""
@@ -224,7 +224,7 @@ class WorkbookSession(QObject):
 
     def _derived(self, derivation: Derivation) -> None:
         self.derivation, self.current, self._titles = derivation, True, None
-        self.requirements = dict.fromkeys(derivation.checks, Required()) | self.requirements
+        self.requirements = dict.fromkeys(derivation.checks, RequiredCell()) | self.requirements
         then, self._waiting = self._waiting, None
         self._judge()
         self.changed.emit()
@@ -242,23 +242,23 @@ class WorkbookSession(QObject):
         self._judged, self.outcome, self.stopped = subject, None, False
         running = snapshot if snapshot and not self.dirty and snapshot.written.sources[0].text == self.saved else None
 
-        def work(job: Job) -> Outcome:
+        def work(job: Job) -> WorkbookOutcome:
             relaxed, overrides = (running.study, running.overrides) if running else lay_over(study, decisions)
             found = job.compute(outcome_of, relaxed, design_on_show(running) if running else None, watch_of(job))
             outcome = replace(found, overrides=overrides)
             if job.cancelled():
-                raise Cancelled
+                raise WorkbookJobCancelled
             return outcome
 
         self.shell.jobs.start("verdict", work, self._solved, self._failed, "Solving", self)
         self.changed.emit()
 
-    def _solved(self, outcome: Outcome) -> None:
+    def _solved(self, outcome: WorkbookOutcome) -> None:
         self.outcome = outcome
         self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self.stopped = True
         self.changed.emit()
-        if not isinstance(error, Cancelled):
+        if not isinstance(error, WorkbookJobCancelled):
             self.shell.session.report(error)

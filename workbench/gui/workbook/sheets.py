@@ -11,19 +11,19 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QMenu, QTabBar, QWidget
 
 from workbench.gui import kit, theme
-from workbench.gui.grid import BLANK, CellGrid, GridModel, Look, paint_cell
+from workbench.gui.grid import BLANK, CellGrid, CellStyle, GridModel, paint_cell
 from workbench.gui.workbook import words
-from workbench.gui.workbook.finder import Finder
+from workbench.gui.workbook.finder import FindBar
 from workbench.gui.workbook.session import WorkbookSession
-from workbench.importers.workbooks.api import CellRef, Sheet
+from workbench.importers.workbooks.api import CellRef, Worksheet
 
 FEEDING, FED = 4, 2
 """The theme's series for the cells that feed the current one, and for those that it feeds."""
 _KINDS = {
-    "input": Look(ink="accent", fill="info"),
-    "formula": Look(fill="sunken"),
-    "check": Look(ink="lock", fill="lock", bold=True),
-    "text": Look(),
+    "input": CellStyle(ink="accent", fill="info"),
+    "formula": CellStyle(fill="sunken"),
+    "check": CellStyle(ink="lock", fill="lock", bold=True),
+    "text": CellStyle(),
 }
 _LEAST_ROWS, _LEAST_COLUMNS, _FEW_SHEETS = 40, 14, 4
 _CHARACTER, _USUAL_WIDTH, _ROOM_FOR_ICON, _WIDEST = 7.4, 9.0, 18, 420
@@ -34,12 +34,12 @@ class SheetCells(GridModel):
     def __init__(self, session: WorkbookSession, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._session = session
-        self.sheet = Sheet("")
-        self._marks: dict[CellRef, words.Mark] = {}
-        self._looks: dict[tuple[int, int], Look] = {}
+        self.sheet = Worksheet("")
+        self._marks: dict[CellRef, words.RoleMark] = {}
+        self._looks: dict[tuple[int, int], CellStyle] = {}
         session.changed.connect(self._mark)
 
-    def show(self, sheet: Sheet) -> None:
+    def show(self, sheet: Worksheet) -> None:
         self.beginResetModel()
         self.sheet, self._looks = sheet, {}
         self.rows, self.columns = max(sheet.rows + 3, _LEAST_ROWS), max(sheet.columns + 2, _LEAST_COLUMNS)
@@ -48,7 +48,7 @@ class SheetCells(GridModel):
     def ref(self, row: int, column: int) -> CellRef:
         return CellRef(self.sheet.name, row + 1, column + 1)
 
-    def look(self, row: int, column: int) -> Look:
+    def look(self, row: int, column: int) -> CellStyle:
         if (row, column) not in self._looks:
             self._looks[row, column] = self._look(self.ref(row, column))
         return self._looks[row, column]
@@ -57,7 +57,7 @@ class SheetCells(GridModel):
         cell = self._session.book.cell(self.ref(row, column)) if self._session.book else None
         return "\n".join(filter(None, (cell.shown[:1000], cell.formula[:1000]))) if cell else ""
 
-    def _look(self, ref: CellRef) -> Look:
+    def _look(self, ref: CellRef) -> CellStyle:
         cell, mark = self._session.book.cell(ref) if self._session.book else None, self._marks.get(ref)
         look = BLANK
         if cell is not None:
@@ -122,7 +122,7 @@ def _join(painter: QPainter, source: QRectF, target: QRectF, colour: str) -> Non
 
 
 class _Sample(QWidget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: CellStyle) -> None:
         super().__init__()
         self._look = look
         self.setFixedSize(QSize(self.fontMetrics().horizontalAdvance(look.text) + 16, 20))
@@ -146,7 +146,7 @@ class SheetsPanel(QFrame):
         self.tabs.setElideMode(Qt.TextElideMode.ElideNone)
         self.address, self.formula = kit.label(role="section"), kit.ElidedLabel(role="mono")
         self.address.setMinimumWidth(40)
-        self.finder = Finder(session)
+        self.finder = FindBar(session)
         self._places: dict[str, tuple[int, int, int, int]] = {}
         bar = kit.row(self.address, (self.formula, 1), self.finder, margins=(12, 5, 6, 5))
         keys = (_Sample(replace(_KINDS[kind], text=kind.capitalize())) for kind in ("input", "formula", "check"))
@@ -189,7 +189,7 @@ class SheetsPanel(QFrame):
     def _load(self) -> None:
         book, shown = self._session.book, self.cells.sheet.name
         if book is None or book.path != self._book_path:
-            self._places, shown, self.cells.sheet = {}, "", Sheet("")
+            self._places, shown, self.cells.sheet = {}, "", Worksheet("")
         self._book_path = book.path if book else None
         sheets = list(book.sheets.values()) if book else []
         self._all.setVisible(len(sheets) > _FEW_SHEETS)
@@ -208,7 +208,7 @@ class SheetsPanel(QFrame):
         grid, book = self.grid, self._session.book
         across, down, current = grid.horizontalScrollBar(), grid.verticalScrollBar(), grid.currentIndex()
         self._places[self.cells.sheet.name] = (across.value(), down.value(), current.row(), current.column())
-        sheet = list(book.sheets.values())[self.tabs.currentIndex()] if book and book.sheets else Sheet("")
+        sheet = list(book.sheets.values())[self.tabs.currentIndex()] if book and book.sheets else Worksheet("")
         self.finder.sheet = sheet.name
         grid.clearSpans()
         self.cells.show(sheet)
@@ -224,7 +224,7 @@ class SheetsPanel(QFrame):
         down.setValue(top)
         self._select()
 
-    def _width(self, sheet: Sheet, column: int) -> int:
+    def _width(self, sheet: Worksheet, column: int) -> int:
         """Excel's, widened for what cannot run on: a number cut short would be another number."""
         width = sheet.widths.get(column + 1, _USUAL_WIDTH) * _CHARACTER + 12
         if column < min(sheet.columns, 60):

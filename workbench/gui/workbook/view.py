@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QSplitter, QStackedLayout, QWidget
 
 from workbench.gui import kit
 from workbench.gui.workbook import assigning, words
-from workbench.gui.workbook.banner import Banner
+from workbench.gui.workbook.banner import WorkbookBanner
 from workbench.gui.workbook.cell_panel import CellPanel
 from workbench.gui.workbook.files import WorkbookFiles
 from workbench.gui.workbook.outline import Outline
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import SheetsPanel
-from workbench.importers.workbooks.api import CellRef, Problem
+from workbench.importers.workbooks.api import CellRef, TranslationProblem
 from workbench.wording import counted, listed
 
 _WIDTHS = (310, 730, 290)
@@ -25,7 +25,7 @@ class WorkbookView(QWidget):
         super().__init__()
         self._files, self._session = files, files.session
         session, action = files.session, files.session.shell.action
-        self.banner, self.outline = Banner(session), Outline(session)
+        self.banner, self.outline = WorkbookBanner(session), Outline(session)
         self.sheets, self.cell = SheetsPanel(session), CellPanel(session)
         self.outdated, self.problem = kit.Notice("warn"), kit.Notice()
         self.update_study = kit.button("Update the study", action("workbook.save").trigger, "primary", "refresh")
@@ -73,7 +73,7 @@ class WorkbookView(QWidget):
         return super().event(event)
 
     @property
-    def _problems(self) -> list[Problem]:
+    def _problems(self) -> list[TranslationProblem]:
         session = self._session
         return [each for each in session.derivation.problems if each.kind != "incomplete"] if session.book else []
 

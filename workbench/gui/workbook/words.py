@@ -10,26 +10,26 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from workbench.importers.number_formats import formatted
-from workbench.importers.workbooks.api import Cell, CellRef, Roles, Varied, Workbook
+from workbench.importers.workbooks.api import CellRef, Roles, VariedCell, Workbook, WorkbookCell
 from workbench.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class RoleMark:
     """A role's icon and tone, which are the same in the grid, the lists and the editor."""
 
     icon: str
     tone: str
 
 
-VARIED, REQUIRED, NEGOTIABLE = Mark("design", "info"), Mark("flag", "lock"), Mark("person", "warn")
-FROZEN, FAULTY, CONFLICTING = Mark("pin", "warn"), Mark("warn", "fail"), Mark("scales", "fail")
-UNBOUNDED = Mark("question", "warn")
-AIMS = {"minimise": Mark("arrow-down", "pass"), "maximise": Mark("arrow-up", "pass")}
+VARIED, REQUIRED, NEGOTIABLE = RoleMark("design", "info"), RoleMark("flag", "lock"), RoleMark("person", "warn")
+FROZEN, FAULTY, CONFLICTING = RoleMark("pin", "warn"), RoleMark("warn", "fail"), RoleMark("scales", "fail")
+UNBOUNDED = RoleMark("question", "warn")
+AIMS = {"minimise": RoleMark("arrow-down", "pass"), "maximise": RoleMark("arrow-up", "pass")}
 _SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
 
 
-def marks_of(roles: Roles) -> dict[CellRef, Mark]:
+def marks_of(roles: Roles) -> dict[CellRef, RoleMark]:
     marks = dict.fromkeys(roles.negotiable, NEGOTIABLE) | dict.fromkeys(roles.frozen, FROZEN)
     if roles.objective:
         marks[roles.objective.cell] = AIMS[roles.objective.sense]
@@ -50,7 +50,7 @@ def distinct_titles(book: Workbook, cells: Iterable[CellRef]) -> dict[CellRef, s
     }
 
 
-def shown_in(cell: Cell) -> str:
+def shown_in(cell: WorkbookCell) -> str:
     """What a cell shows, on one line. A number with no format is rounded, as Excel rounds it to fit."""
     if cell.formula and cell.value is None:
         return "…"
@@ -103,7 +103,7 @@ def describe_span(book: Workbook, ref: CellRef, low: float | None, high: float |
     return with_unit(book, ref, f"{show(book, ref, low, 6)} to {show(book, ref, high, 6)}")
 
 
-def describe_varied(book: Workbook, ref: CellRef, role: Varied) -> str:
+def describe_varied(book: Workbook, ref: CellRef, role: VariedCell) -> str:
     if not role.complete:
         return "needs a range"
     return counted(len(role.choices), "choice") if role.choices else describe_span(book, ref, role.low, role.high)

@@ -20,10 +20,10 @@ from workbench.importers.number_formats import shown_text
 from workbench.importers.results import content_of
 from workbench.importers.workbooks import checks, labels
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
-from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError, silently
+from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError, silently
 from workbench.importers.workbooks.references import References, Site
-from workbench.importers.workbooks.sheets import Constant, Contents, Error, Sheet, Style, Validation
-from workbench.importers.workbooks.syntax import OMITTED, Call, Named, Node
+from workbench.importers.workbooks.sheets import Constant, Error, Style, Validation, WorkbookContents, Worksheet
+from workbench.importers.workbooks.syntax import OMITTED, ExcelCall, Named, Node
 from workbench.importers.workbooks.syntax import Literal as Written
 from workbench.importers.workbooks.xlsx import read_contents
 from workbench.study.errors import StudyError
@@ -35,7 +35,7 @@ Choice = float | str | bool
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class WorkbookCell:
     value: float | str | bool | None
     """As Excel stored it, with an error as its text. None for a formula that was never calculated."""
     formula: str
@@ -53,14 +53,16 @@ def read_workbook(path: Path, progress: Progress = silently) -> Workbook:
         content = content_of(path)
         require_xlsx(content, str(path))
     except StudyError as error:
-        raise WorkbookError(path, [Problem("file", None, fault.cause, "") for fault in error.faults]) from None
+        raise WorkbookError(
+            path, [TranslationProblem("file", None, fault.cause, "") for fault in error.faults]
+        ) from None
     return Workbook(path, hashlib.sha256(content).hexdigest(), read_contents(content, path, progress))
 
 
 class Workbook:
-    def __init__(self, path: Path, digest: str, contents: Contents) -> None:
+    def __init__(self, path: Path, digest: str, contents: WorkbookContents) -> None:
         self.path, self.digest, self.contents = path, digest, contents
-        self.sheets: Mapping[str, Sheet] = contents.sheets
+        self.sheets: Mapping[str, Worksheet] = contents.sheets
         self.references = References(contents)
         self._labels: dict[CellRef, str] = {}
         self._choices: dict[CellRef, tuple[Choice, ...]] = {}
@@ -73,13 +75,15 @@ class Workbook:
     def formula_cells(self) -> Iterator[CellRef]:
         return (CellRef(sheet.name, *position) for sheet in self.sheets.values() for position in sheet.formulas)
 
-    def cell(self, ref: CellRef) -> Cell | None:
+    def cell(self, ref: CellRef) -> WorkbookCell | None:
         """None for an empty cell."""
         if (sheet := self.sheets.get(ref.sheet)) is None or ref[1:] not in sheet.values:
             return None
         value, style = self.value(ref), sheet.styles.get(ref[1:], Style())
         plain = value.code if isinstance(value, Error) else value
-        return Cell(plain, self.formula(ref), shown_text(plain, style.number_format), self.kind(ref), style.bold)
+        return WorkbookCell(
+            plain, self.formula(ref), shown_text(plain, style.number_format), self.kind(ref), style.bold
+        )
 
     def value(self, ref: CellRef) -> Constant:
         """What Excel stored."""
@@ -121,7 +125,7 @@ class Workbook:
                 return ref._replace(sheet=sheet.name)
             cause = f"There is no sheet {quoted(ref.sheet)}." if ref.sheet else f"{quoted(text)} names no sheet."
             remedy = suggestion(ref.sheet, self.sheets).strip() or f"It has {', '.join(map(quoted, self.sheets))}."
-        raise WorkbookError(self.path, [Problem("role", None, cause, remedy)])
+        raise WorkbookError(self.path, [TranslationProblem("role", None, cause, remedy)])
 
     def precedents(self, ref: CellRef, *, deep: bool = False) -> frozenset[CellRef]:
         """The filled cells that feed this one: directly, or if `deep` through any others."""
@@ -219,16 +223,16 @@ class Workbook:
                     words.setdefault(text.casefold(), text)
         return tuple(words.values()) if len(words) > 1 else ()
 
-    def _uses(self, ref: CellRef, sign: re.Pattern[str]) -> Iterator[tuple[Call, Site]]:
+    def _uses(self, ref: CellRef, sign: re.Pattern[str]) -> Iterator[tuple[ExcelCall, Site]]:
         """The calls in those formulas that read the cell and have this in their text."""
         for reader in self._readers[0].get(ref, ()):
             if not sign.search(self.sheets[reader.sheet].formulas[reader[1:]].text):
                 continue
             for node, site in self.references.nodes(*formula) if (formula := self.references.formula(reader)) else ():
-                if isinstance(node, Call):
+                if isinstance(node, ExcelCall):
                     yield node, site
 
-    def _searched(self, call: Call, site: Site, key: CellRef) -> Area | None:
+    def _searched(self, call: ExcelCall, site: Site, key: CellRef) -> Area | None:
         """Where a look-up seeks the key. A number counts only in an exact look-up: others take any number."""
         mode_at = {"VLOOKUP": 3, "HLOOKUP": 3, "MATCH": 2, "XLOOKUP": 4, "XMATCH": 2, "LOOKUP": 3}.get(call.function)
         if not mode_at or len(call.arguments) < 2 or self.references.cell(call.arguments[0], site) != key:
@@ -270,7 +274,7 @@ def _reached(start: CellRef, neighbours: Callable[[CellRef], Iterable[CellRef]],
 
 
 def _is_zero(node: Node) -> bool:
-    return node is OMITTED or node == Written(0.0) or node == Call("FALSE", ())
+    return node is OMITTED or node == Written(0.0) or node == ExcelCall("FALSE", ())
 
 
 def _typed(text: str) -> Choice:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from workbench.importers.workbooks.sheets import Constant
-from workbench.importers.workbooks.syntax import Call, Literal, Node
+from workbench.importers.workbooks.syntax import ExcelCall, Literal, Node
 
 COMPARISONS = ("<", "<=", ">", ">=", "=", "<>")
 _GOOD = (
@@ -43,7 +43,7 @@ def is_verdict(text: str) -> bool:
 
 def is_check(tree: Node) -> bool:
     """Whether a formula chooses between words for a pass and something else that is not a number."""
-    if not isinstance(tree, Call) or tree.function not in ("IF", "IFS", "IFERROR"):
+    if not isinstance(tree, ExcelCall) or tree.function not in ("IF", "IFS", "IFERROR"):
         return False
     shown = [words_of(outcome) for outcome in outcomes(tree)]
     passing = [is_pass(words) for words in shown]
@@ -63,7 +63,7 @@ def is_idle(tree: Node, shown: Constant) -> bool:
 def is_flag(tree: Node) -> bool:
     """Whether a formula shows how a comparison came out, as Yes or No, 1 or 0, or a remark or nothing."""
     if (
-        not isinstance(tree, Call)
+        not isinstance(tree, ExcelCall)
         or tree.function != "IF"
         or not is_test(tree.arguments[0] if tree.arguments else tree)
     ):
@@ -81,7 +81,7 @@ def pass_text(tree: Node, given: str) -> str:
 
 def _is_warning(tree: Node) -> bool:
     """As in `=IF(B2>C2,"FAIL","")`."""
-    if not isinstance(tree, Call) or tree.function != "IF":
+    if not isinstance(tree, ExcelCall) or tree.function != "IF":
         return False
     shown = [words_of(outcome) for outcome in outcomes(tree)]
     said = [words for words in shown if words is None or words.strip()]
@@ -90,12 +90,12 @@ def _is_warning(tree: Node) -> bool:
 
 def is_test(tree: Node) -> bool:
     """Whether a formula gives TRUE or FALSE."""
-    return isinstance(tree, Call) and tree.function in (*COMPARISONS, "AND", "OR", "NOT")
+    return isinstance(tree, ExcelCall) and tree.function in (*COMPARISONS, "AND", "OR", "NOT")
 
 
 def outcomes(tree: Node) -> Iterator[Node]:
     """What a formula can come to, through its nested IFs."""
-    if isinstance(tree, Call) and tree.function in ("IF", "IFS", "IFERROR"):
+    if isinstance(tree, ExcelCall) and tree.function in ("IF", "IFS", "IFERROR"):
         branches = {"IF": tree.arguments[1:], "IFS": tree.arguments[1::2], "IFERROR": tree.arguments}[tree.function]
         for branch in branches:
             yield from outcomes(branch)
@@ -105,6 +105,6 @@ def outcomes(tree: Node) -> Iterator[Node]:
 
 def words_of(node: Node) -> str | None:
     """The literal text of an outcome, or None if it is not text."""
-    if isinstance(node, Call) and node.function in ("&", "CONCATENATE", "CONCAT"):
+    if isinstance(node, ExcelCall) and node.function in ("&", "CONCATENATE", "CONCAT"):
         return "".join(words_of(part) or " " for part in node.arguments)
     return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None

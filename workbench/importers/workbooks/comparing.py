@@ -16,8 +16,8 @@ from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.calculation.values import text_of
 from workbench.importers.workbooks.checks import is_pass
 from workbench.importers.workbooks.entries import Entries, place_among
-from workbench.importers.workbooks.model import Model, pass_text, present_number
-from workbench.importers.workbooks.problems import Problem, Progress, disagreement
+from workbench.importers.workbooks.model import WorkbookModel, pass_text, present_number
+from workbench.importers.workbooks.problems import Progress, TranslationProblem, disagreement
 from workbench.importers.workbooks.results import Compared
 from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.sheets import Constant, Error
@@ -48,10 +48,10 @@ class _Given:
         return Number(Fraction(number_text(number)))
 
 
-class Comparison:
+class CellComparison:
     """A cell that differs is worked out again from Excel's values for those that it reads, to find the one at fault."""
 
-    def __init__(self, book: Workbook, roles: Roles, model: Model, entries: Entries, study: Study) -> None:
+    def __init__(self, book: Workbook, roles: Roles, model: WorkbookModel, entries: Entries, study: Study) -> None:
         self._book, self._roles, self._model, self._entries, self._study = book, roles, model, entries, study
         self._cells = {name: cell for cell, name in entries.names.items()}
         self._flattener = Flattener(study)
@@ -62,10 +62,10 @@ class Comparison:
         self._stepwise = Point(_Given(study, self._flattener.definitions, excels | inputs))
         self._iterated = set(study.unknowns)
         self.compared: list[Compared] = []
-        self.problems: list[Problem] = []
+        self.problems: list[TranslationProblem] = []
         self.remarks: list[str] = []
 
-    def run(self, progress: Progress) -> Comparison:
+    def run(self, progress: Progress) -> CellComparison:
         study, held = self._study, self._model.calculation.held
         for count, name in enumerate(study.derived):
             if self._iterated and not self._iterated.isdisjoint(study.inputs_of(name)):

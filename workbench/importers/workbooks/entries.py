@@ -9,12 +9,12 @@ from fractions import Fraction
 from workbench.formulas.errors import quoted
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
-from workbench.importers.workbooks.calculation.terms import Term, snapped
+from workbench.importers.workbooks.calculation.terms import Operation, snapped
 from workbench.importers.workbooks.calculation.values import text_of
-from workbench.importers.workbooks.model import Model, present_number
+from workbench.importers.workbooks.model import WorkbookModel, present_number
 from workbench.importers.workbooks.naming import PART, Namer, display_label
 from workbench.importers.workbooks.roles import Roles
-from workbench.importers.workbooks.spelling import Owner, Spelling, number_text
+from workbench.importers.workbooks.spelling import OwningEntry, Spelling, number_text
 from workbench.importers.workbooks.study_text import Document, Plain
 
 SECTIONS = ("catalogues", "tables", "parameters", "variables", "unknowns", "derived", "constraints")
@@ -26,7 +26,7 @@ _Entry = dict[str, Plain]
 
 
 class Entries:
-    def __init__(self, book: Workbook, roles: Roles, model: Model, taken: Iterable[str] = ()) -> None:
+    def __init__(self, book: Workbook, roles: Roles, model: WorkbookModel, taken: Iterable[str] = ()) -> None:
         self._book, self._roles, self._model = book, roles, model
         self.sections: Document = {section: {} for section in SECTIONS}
         self.remarks: list[str] = []
@@ -39,8 +39,12 @@ class Entries:
             namer.name(cell, suffix="limit" * is_limit)
         given = Namer(book, {cell: role.name for cell, role in roles.required.items() if role.name}, taken=())
         self.constraints = {cell: given.name(cell, namer.names.get(cell, "")) for cell in model.conditions}
-        roots = {term: Owner(namer.name(cell), cell) for cell, term in (*model.cells.items(), *model.equations.items())}
-        roots |= {term: Owner(f"{self.constraints[cell]}{PART}check", cell) for cell, term in model.conditions.items()}
+        roots = {
+            term: OwningEntry(namer.name(cell), cell) for cell, term in (*model.cells.items(), *model.equations.items())
+        }
+        roots |= {
+            term: OwningEntry(f"{self.constraints[cell]}{PART}check", cell) for cell, term in model.conditions.items()
+        }
         self._spelling = spelling = Spelling(roots, namer.name)
         self.names = namer.names
         self._behind_held = model.calculation.behind_held()
@@ -62,10 +66,10 @@ class Entries:
         label = display_label(self._book, cell)
         return {"label": label, "cell": _place(cell)} if label else {"cell": _place(cell)}
 
-    def _about_part(self, owner: Owner) -> _Entry:
+    def _about_part(self, owner: OwningEntry) -> _Entry:
         return {"label": f"Part of {self._book.label(owner.cell) or owner.name}", "cell": _place(owner.cell)}
 
-    def _add_cell(self, term: Term) -> None:
+    def _add_cell(self, term: Operation) -> None:
         cell: CellRef = term.data
         name = self.names[cell]
         if name in self._spelling.formulas:
@@ -143,12 +147,12 @@ class Entries:
         equation = f"{name} == {self._spelling.text(self._model.equations[cell])}"
         return {"equation": equation, "range": [number_text(end) for end in span], **_filled(review=review)}
 
-    def _add_constraint(self, cell: CellRef, condition: Term) -> None:
+    def _add_constraint(self, cell: CellRef, condition: Operation) -> None:
         role, name = self._roles.required[cell], self.constraints[cell]
         subject, assertion = self._book.label(cell) or name, self._spelling.text(condition)
         if condition.fixed is not None:
             flag, assertion = f"{name}{PART}passes", f"{name}{PART}passes > 1 / 2"
-            about = self._about_part(Owner(name, cell))
+            about = self._about_part(OwningEntry(name, cell))
             self.sections["derived"][flag] = {"formula": number_text(condition.fixed), "text": HELD, **about}
         words = f"{subject} stays within its limits." if role.limits else f"The check {quoted(subject)} passes."
         severity = "" if role.severity == "critical" else role.severity

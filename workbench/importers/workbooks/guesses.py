@@ -10,7 +10,7 @@ from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.calculation.values import numeral
 from workbench.importers.workbooks.model import present_number
 from workbench.importers.workbooks.references import Site
-from workbench.importers.workbooks.roles import Negotiable, Varied
+from workbench.importers.workbooks.roles import NegotiableCell, VariedCell
 
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _NOTE = re.compile(rf"(?<![\w.,/-]){_NUMBER}\s*(?:-|–|\.\.\.?|…|~|to)\s*{_NUMBER}(?![\d,/-]|\.\d)", re.IGNORECASE)
@@ -18,7 +18,7 @@ _WHOLE = re.compile(r"\b(?:int|integers?|whole)\b", re.IGNORECASE)
 _GUESSED = "Its range was guessed from its value."
 
 
-def guess_varied(book: Workbook, cell: CellRef) -> Varied:
+def guess_varied(book: Workbook, cell: CellRef) -> VariedCell:
     """Its choices, else the range in its validation or in a note beside it, else one about its value."""
     if (stated := stated_span(book, cell)).complete:
         return stated
@@ -27,29 +27,29 @@ def guess_varied(book: Workbook, cell: CellRef) -> Varied:
         low, high = max(low, stated.low) if stated.low <= high else stated.low, max(high, stated.low + (high - low))
     if stated.high is not None:
         low, high = min(low, stated.high - (high - low)) if stated.high <= low else low, stated.high
-    return Varied(low, high, stated.integer, review=_GUESSED)
+    return VariedCell(low, high, stated.integer, review=_GUESSED)
 
 
-def guess_negotiable(book: Workbook, cell: CellRef, reaching: float | None = None) -> Negotiable:
+def guess_negotiable(book: Workbook, cell: CellRef, reaching: float | None = None) -> NegotiableCell:
     """From half to twice its value, widened to take in `reaching`."""
     low, high = _about(book, cell, reaching)
-    return Negotiable(low, high, review=_GUESSED)
+    return NegotiableCell(low, high, review=_GUESSED)
 
 
-def stated_span(book: Workbook, cell: CellRef) -> Varied:
+def stated_span(book: Workbook, cell: CellRef) -> VariedCell:
     """What the workbook itself says that the cell may be. It may be incomplete."""
     if choices := book.choices(cell):
-        return Varied(choices=choices)
-    validated = Varied()
+        return VariedCell(choices=choices)
+    validated = VariedCell()
     if (found := book.validation(cell)) and found[0].kind in ("whole", "decimal"):
         rule, site = found
         first, second, whole = _stated(book, rule.first, site), _stated(book, rule.second, site), rule.kind == "whole"
         if first is not None and whole and rule.operator in ("greaterThan", "lessThan"):
             first += 1 if rule.operator == "greaterThan" else -1
         if rule.operator == "between":
-            validated = Varied(first, second, whole)
+            validated = VariedCell(first, second, whole)
         elif rule.operator.startswith(("greater", "less")):
-            validated = Varied(first, None, whole) if rule.operator[0] == "g" else Varied(None, first, whole)
+            validated = VariedCell(first, None, whole) if rule.operator[0] == "g" else VariedCell(None, first, whole)
     return validated if validated.complete else _noted(book, cell) or validated
 
 
@@ -58,7 +58,7 @@ def _stated(book: Workbook, formula: str, site: Site) -> float | None:
     return present_number(book, cell) if cell else numeral(formula)
 
 
-def _noted(book: Workbook, cell: CellRef) -> Varied | None:
+def _noted(book: Workbook, cell: CellRef) -> VariedCell | None:
     """A note such as `12-24` or `6 to 12, whole` counts only if the cell's value is within it."""
     for column in range(cell.column + 1, cell.column + 5):
         note, value = book.value(source := cell._replace(column=column)), book.value(cell)
@@ -67,7 +67,7 @@ def _noted(book: Workbook, cell: CellRef) -> Varied | None:
         match = _NOTE.search(note[:200]) if isinstance(note, str) else None
         if match and isinstance(value, float) and float(match[1]) <= value <= float(match[2]) != float(match[1]):
             review = f"Its range was read from the note in {source.address}."
-            return Varied(float(match[1]), float(match[2]), bool(_WHOLE.search(str(note))), review=review)
+            return VariedCell(float(match[1]), float(match[2]), bool(_WHOLE.search(str(note))), review=review)
     return None
 
 

@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from workbench.importers.workbooks.checks import is_verdict
-from workbench.importers.workbooks.sheets import Sheet
+from workbench.importers.workbooks.sheets import Worksheet
 
 _MOST_COLUMNS_AWAY = 12
 _MOST_ROWS_AWAY = 80
@@ -24,7 +24,7 @@ _CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
 _VARIABLE = re.compile(r"(?![A-Z][a-z]{3})\S{1,6}(?: /)?")
 
 
-def label_of(sheet: Sheet, row: int, column: int) -> str:
+def label_of(sheet: Worksheet, row: int, column: int) -> str:
     """The text to its left. In a table, that is joined to its column's heading."""
     beside, in_table = _row_label(sheet, row, column)
     if beside and not in_table and not _starts_table(sheet, row, column):
@@ -40,7 +40,7 @@ def label_of(sheet: Sheet, row: int, column: int) -> str:
     return heading
 
 
-def heading_of(sheet: Sheet, row: int, column: int) -> str:
+def heading_of(sheet: Worksheet, row: int, column: int) -> str:
     """The nearest words above the cell, if no gap of several rows lies between."""
     above = sheet.texts.above(row, column)
     if above and _looks_like_unit(_words(sheet, above, column)) and _words(sheet, above - 1, column):
@@ -54,7 +54,7 @@ def heading_of(sheet: Sheet, row: int, column: int) -> str:
     return ""
 
 
-def unit_of(sheet: Sheet, row: int, column: int) -> str:
+def unit_of(sheet: Worksheet, row: int, column: int) -> str:
     """The unit to its right, without brackets. A limit shares its value's, as in `Mass | 5 | kg | 6`."""
     if _is_unit(sheet, row, column + 1):
         text = _words(sheet, row, column + 1)
@@ -65,13 +65,13 @@ def unit_of(sheet: Sheet, row: int, column: int) -> str:
     return (text[1:-1] if text[0] in "[(" and text[-1] in "])" else text).strip("-–—")
 
 
-def _is_value(sheet: Sheet, row: int, column: int) -> bool:
+def _is_value(sheet: Worksheet, row: int, column: int) -> bool:
     """Whether words stand in a list of labelled values, as a bolt's size does."""
     labelled = all(_words(sheet, near, column - 1) for near in (row - 1, row, row + 1))
     return labelled and isinstance(sheet.values.get((row - 1, column)), float) and not _words(sheet, row, column + 1)
 
 
-def _starts_table(sheet: Sheet, row: int, column: int) -> bool:
+def _starts_table(sheet: Worksheet, row: int, column: int) -> bool:
     """Whether another number follows it, and their headings stand side by side."""
     if not isinstance(sheet.values.get((row, column + 1)), float):
         return False
@@ -79,7 +79,7 @@ def _starts_table(sheet: Sheet, row: int, column: int) -> bool:
     return bool(above) and above == sheet.texts.above(row, column + 1) and bool(heading_of(sheet, row, column))
 
 
-def _described(sheet: Sheet, row: int, column: int, words: str) -> str:
+def _described(sheet: Worksheet, row: int, column: int, words: str) -> str:
     """A symbol follows the description before it, as in `Dead load | gk | = | 12`."""
     if not _VARIABLE.fullmatch(words):
         return words
@@ -91,7 +91,7 @@ def _described(sheet: Sheet, row: int, column: int, words: str) -> str:
     return words
 
 
-def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
+def _row_label(sheet: Worksheet, row: int, column: int) -> tuple[str, bool]:
     """The label, and whether other values stand between it and the cell."""
     crossed, is_check = False, (row, column) in sheet.formulas and isinstance(sheet.values[row, column], str | bool)
     for left in range(column - 1, max(column - 1 - _MOST_COLUMNS_AWAY, 0), -1):
@@ -110,7 +110,7 @@ def _row_label(sheet: Sheet, row: int, column: int) -> tuple[str, bool]:
     return "", crossed
 
 
-def _is_unit(sheet: Sheet, row: int, column: int) -> bool:
+def _is_unit(sheet: Worksheet, row: int, column: int) -> bool:
     """Anything short counts in a column that is headed as one of units."""
     if not (text := _words(sheet, row, column)) or len(text) > 20:
         return False
@@ -122,7 +122,7 @@ def _looks_like_unit(text: str) -> bool:
     return bool(_UNIT.fullmatch(text))
 
 
-def _words(sheet: Sheet, row: int, column: int) -> str:
+def _words(sheet: Worksheet, row: int, column: int) -> str:
     return _tidy(text[: 2 * _LONGEST]) if isinstance(text := sheet.values.get((row, column)), str) else ""
 
 

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from workbench.importers.workbooks.sheets import Sheet
+from workbench.importers.workbooks.sheets import Worksheet
 
 _ADDRESS = re.compile(r"\$?[A-Z]{1,3}\$?\d+")
 _MOST_PAIRS = 1_000_000
 
 
-class Mark(NamedTuple):
+class LineFingerprint(NamedTuple):
     """A filled row or column. `lead` is from its label or heading, and `whole` from all that it holds."""
 
     place: int
@@ -28,13 +28,13 @@ class Moved(NamedTuple):
     unchanged: bool
 
 
-def fingerprints(sheet: Sheet) -> tuple[str, str]:
+def fingerprints(sheet: Worksheet) -> tuple[str, str]:
     """Of the rows and of the columns, as text."""
     rows, columns = (" ".join(f"{mark.place}.{mark.lead}.{mark.whole}" for mark in marks) for marks in marks_of(sheet))
     return rows, columns
 
 
-def marks_of(sheet: Sheet) -> tuple[list[Mark], list[Mark]]:
+def marks_of(sheet: Worksheet) -> tuple[list[LineFingerprint], list[LineFingerprint]]:
     """A formula counts without its addresses and its value, which change as other cells move."""
     rows: dict[int, list[str]] = {}
     columns: dict[int, list[str]] = {}
@@ -48,15 +48,17 @@ def marks_of(sheet: Sheet) -> tuple[list[Mark], list[Mark]]:
     return _marks(rows), _marks(columns)
 
 
-def read_marks(text: str) -> list[Mark]:
-    return [Mark(int(place), lead, whole) for place, lead, whole in re.findall(r"(\d{1,7})\.(\w+)\.(\w+)", text)]
+def read_marks(text: str) -> list[LineFingerprint]:
+    return [
+        LineFingerprint(int(place), lead, whole) for place, lead, whole in re.findall(r"(\d{1,7})\.(\w+)\.(\w+)", text)
+    ]
 
 
-def aligned(old: Sequence[Mark], new: Sequence[Mark]) -> dict[int, Moved]:
+def aligned(old: Sequence[LineFingerprint], new: Sequence[LineFingerprint]) -> dict[int, Moved]:
     """Where each old row or column is now: by all that it holds, else by its lead, else by its neighbours."""
     found: dict[int, Moved] = {}
 
-    def within(before: Sequence[Mark], after: Sequence[Mark], key: str) -> None:
+    def within(before: Sequence[LineFingerprint], after: Sequence[LineFingerprint], key: str) -> None:
         if not key:
             pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
             found.update((first.place, Moved(second.place, False)) for first, second in pairs)
@@ -82,11 +84,14 @@ def _matches(old: list[str], new: list[str]) -> Iterable[tuple[int, int, int]]:
     return [(0, 0, start), *shifted, (len(old) - end, len(new) - end, end)]
 
 
-def _marks(lines: dict[int, list[str]]) -> list[Mark]:
+def _marks(lines: dict[int, list[str]]) -> list[LineFingerprint]:
     def lead(items: list[str]) -> str:
         return next((item for item in items if item[0] == "'"), "") or next((i for i in items if i[0] == "="), "")
 
-    return [Mark(place, _digest(lead(items)), _digest("\0".join(items))) for place, items in sorted(lines.items())]
+    return [
+        LineFingerprint(place, _digest(lead(items)), _digest("\0".join(items)))
+        for place, items in sorted(lines.items())
+    ]
 
 
 def _digest(text: str) -> str:

@@ -11,65 +11,73 @@ from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
 from workbench.importers.workbooks.calculation import results, terms, values
 from workbench.importers.workbooks.calculation.cells import Calculation, Failed
-from workbench.importers.workbooks.calculation.selectors import Choices
-from workbench.importers.workbooks.calculation.terms import Term
+from workbench.importers.workbooks.calculation.selectors import CatalogueArms
+from workbench.importers.workbooks.calculation.terms import Operation
 from workbench.importers.workbooks.calculation.values import Pick, Untranslatable, Value, leaves
-from workbench.importers.workbooks.problems import FREEZE, Problem, Progress, WorkbookError
-from workbench.importers.workbooks.roles import Limit, Required, Roles, Varied
+from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, WorkbookError
+from workbench.importers.workbooks.roles import Limit, RequiredCell, Roles, VariedCell
 from workbench.importers.workbooks.sheets import Error
 from workbench.study.sections.data import MAX_ROWS
 
 
 @dataclass
-class Model:
+class WorkbookModel:
     """A term whose `op` is `cell` stands for each named cell."""
 
     calculation: Calculation
     catalogues: dict[CellRef, tuple[Choice, ...]]
-    cells: dict[CellRef, Term] = field(default_factory=dict)
+    cells: dict[CellRef, Operation] = field(default_factory=dict)
     """Those that the study must have, whether or not a requirement reads them."""
-    conditions: dict[CellRef, Term] = field(default_factory=dict)
-    equations: dict[CellRef, Term] = field(default_factory=dict)
+    conditions: dict[CellRef, Operation] = field(default_factory=dict)
+    equations: dict[CellRef, Operation] = field(default_factory=dict)
 
 
-def build_model(book: Workbook, roles: Roles, progress: Progress) -> Model:
+def build_model(book: Workbook, roles: Roles, progress: Progress) -> WorkbookModel:
     """Raises WorkbookError."""
     if problems := list(_faults(book, roles)):
         raise WorkbookError(book.path, problems)
     return _Builder(book, roles, progress).model()
 
 
-def _faults(book: Workbook, roles: Roles) -> Iterator[Problem]:
+def _faults(book: Workbook, roles: Roles) -> Iterator[TranslationProblem]:
     if not roles.varied or (book.contents.iteration and not any(_is_input(book, cell) for cell in roles.varied)):
-        yield Problem("incomplete", None, "Nothing is varied.", "Say which cells the design chooses.")
+        yield TranslationProblem("incomplete", None, "Nothing is varied.", "Say which cells the design chooses.")
     if not roles.required:
-        yield Problem("incomplete", None, "Nothing is required.", "Say which cells must stay within a limit.")
+        yield TranslationProblem(
+            "incomplete", None, "Nothing is required.", "Say which cells must stay within a limit."
+        )
     for cell, role in roles.varied.items():
         if not role.complete:
-            yield Problem("range", cell, "It is varied, but has no range.", _asked_ends(role))
+            yield TranslationProblem("range", cell, "It is varied, but has no range.", _asked_ends(role))
         elif len(role.choices) > MAX_ROWS:
-            yield Problem("range", cell, f"It has more than {MAX_ROWS:,} choices.", "Give fewer.")
+            yield TranslationProblem("range", cell, f"It has more than {MAX_ROWS:,} choices.", "Give fewer.")
         elif not role.choices and (role.low or 0) > (role.high or 0):
-            yield Problem("range", cell, "Its range runs backwards.", "Give the lowest value first.")
+            yield TranslationProblem("range", cell, "Its range runs backwards.", "Give the lowest value first.")
         elif not role.choices and present_number(book, cell) is None:
-            yield Problem("role", cell, "It holds no number, so it has no range.", "Vary it as a choice.")
+            yield TranslationProblem("role", cell, "It holds no number, so it has no range.", "Vary it as a choice.")
         if not _is_input(book, cell) and not is_circular(book, cell):
-            yield Problem(
+            yield TranslationProblem(
                 "role", cell, "It holds a formula, so the design cannot choose it.", "Vary a cell that feeds it."
             )
     for cell in roles.negotiable:
         if cell in roles.varied:
-            yield Problem("role", cell, "It is both varied and negotiable.", "Give it one of these roles.")
+            yield TranslationProblem("role", cell, "It is both varied and negotiable.", "Give it one of these roles.")
         elif not _is_input(book, cell) or present_number(book, cell) is None:
-            yield Problem("role", cell, "Only a typed number can be negotiated.", "Choose a cell that feeds it.")
+            yield TranslationProblem(
+                "role", cell, "Only a typed number can be negotiated.", "Choose a cell that feeds it."
+            )
     for cell in roles.frozen:
         if not book.has_formula(cell):
-            yield Problem("role", cell, "It holds no formula, so there is nothing to freeze.", "Unfreeze it.")
+            yield TranslationProblem(
+                "role", cell, "It holds no formula, so there is nothing to freeze.", "Unfreeze it."
+            )
         elif book.value(cell) is None:
-            yield Problem("role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook.")
+            yield TranslationProblem(
+                "role", cell, "It has no stored value to be frozen at.", "Calculate and save the workbook."
+            )
 
 
-def _asked_ends(role: Varied) -> str:
+def _asked_ends(role: VariedCell) -> str:
     if role.low is not None:
         return f"Its lowest value is {role.low:g}: give its highest."
     if role.high is not None:
@@ -77,7 +85,7 @@ def _asked_ends(role: Varied) -> str:
     return "Give its lowest and highest value."
 
 
-def pass_text(book: Workbook, cell: CellRef, role: Required) -> str:
+def pass_text(book: Workbook, cell: CellRef, role: RequiredCell) -> str:
     """The one text that is a pass of this check, or nothing if the usual words are."""
     return checks.pass_text(formula[0], role.passes) if (formula := book.references.formula(cell)) else role.passes
 
@@ -108,14 +116,14 @@ class _Builder:
         }
         spans |= {cell: (role.low, role.high) for cell, role in roles.negotiable.items()}
         spans |= {cell: None if cell in catalogues else _span(role) for cell, role in varied.items()}
-        cells = {cell: terms.built("cell", (Term("variable", data=span),), cell) for cell, span in spans.items()}
+        cells = {cell: terms.built("cell", (Operation("variable", data=span),), cell) for cell, span in spans.items()}
         inputs: dict[CellRef, Value] = dict(cells)
-        inputs |= {cell: Pick(Choices(cells[cell], len(items)), items) for cell, items in catalogues.items()}
+        inputs |= {cell: Pick(CatalogueArms(cells[cell], len(items)), items) for cell, items in catalogues.items()}
         self._calculation = Calculation(book.references, inputs, roles.frozen, progress)
-        self._model = Model(self._calculation, catalogues, cells)
-        self._problems: list[Problem] = []
+        self._model = WorkbookModel(self._calculation, catalogues, cells)
+        self._problems: list[TranslationProblem] = []
 
-    def model(self) -> Model:
+    def model(self) -> WorkbookModel:
         model, roles = self._model, self._roles
         sought = [cell for cell in roles.varied if cell not in model.cells]
         self._calculation.seek(sought)
@@ -127,13 +135,13 @@ class _Builder:
             self._attempt(cell, self._number)
         for cell in sorted(roles.frozen & self._calculation.held):
             stored = self._calculation.values[cell]
-            model.cells[cell] = stored if isinstance(stored, Term) else Term("cell", data=cell, fixed=0.0)
+            model.cells[cell] = stored if isinstance(stored, Operation) else Operation("cell", data=cell, fixed=0.0)
         self._add_equations()
         if self._problems:
             raise WorkbookError(self._book.path, dict.fromkeys(self._problems))
         return model
 
-    def _is_catalogue(self, cell: CellRef, role: Varied) -> bool:
+    def _is_catalogue(self, cell: CellRef, role: VariedCell) -> bool:
         """A number is an item of a catalogue too if it is a look-up's key, or part of one as in `"M"&B2`."""
         if not role.choices or any(isinstance(choice, str | bool) for choice in role.choices):
             return bool(role.choices)
@@ -146,9 +154,9 @@ class _Builder:
         except Failed as failed:
             self._problems += failed.problems
         except Untranslatable as error:
-            self._problems.append(Problem("untranslatable", cell, f"{error}.", FREEZE))
+            self._problems.append(TranslationProblem("untranslatable", cell, f"{error}.", FREEZE))
 
-    def _number(self, cell: CellRef) -> Term:
+    def _number(self, cell: CellRef) -> Operation:
         """The cell's own term, under its name."""
         value = self._calculation.value(cell)
         if cell in self._model.catalogues:
@@ -160,7 +168,7 @@ class _Builder:
                     "is empty" if value is None else f"shows {value.code}" if isinstance(value, Error) else "is text"
                 )
                 remedy = "Mend it in the workbook." if isinstance(value, Error) else "Choose a cell with a number."
-                raise Failed([Problem("role", cell, f"It {shown}, whatever the design.", remedy)])
+                raise Failed([TranslationProblem("role", cell, f"It {shown}, whatever the design.", remedy)])
             self._model.cells[cell] = (
                 term if term.op == "cell" and term.data == cell else terms.built("cell", (term,), cell)
             )
@@ -175,12 +183,12 @@ class _Builder:
         tests = [_related(relation, own, self._limit(cell, limit)) for relation, limit in role.limits]
         self._model.conditions[cell] = terms.joined("and", tests)
 
-    def _limit(self, cell: CellRef, limit: Limit | str) -> Term:
+    def _limit(self, cell: CellRef, limit: Limit | str) -> Operation:
         if isinstance(limit, CellRef):
             return terms.literal(0) if self._calculation.value(limit) is None else self._number(limit)
         return values.number(self._calculation.formula(limit, cell)) if isinstance(limit, str) else terms.literal(limit)
 
-    def _check(self, cell: CellRef, role: Required) -> Term:
+    def _check(self, cell: CellRef, role: RequiredCell) -> Operation:
         value = self._calculation.value(cell)
         formula = self._book.references.formula(cell)
         condition = results.passing(value, pass_text(self._book, cell, role))
@@ -191,7 +199,11 @@ class _Builder:
             texts = [quoted(each) for each in dict.fromkeys(leaves(value)) if isinstance(each, str)][:4]
             remedy = f"Say which of its texts is a pass: {' or '.join(texts)}." if texts else "Give it a limit."
             raise Failed(
-                [Problem("check" if texts else "role", cell, "It never shows a word such as PASS or OK.", remedy)]
+                [
+                    TranslationProblem(
+                        "check" if texts else "role", cell, "It never shows a word such as PASS or OK.", remedy
+                    )
+                ]
             )
         return condition
 
@@ -201,7 +213,7 @@ class _Builder:
         if self._book.contents.iteration is None:
             return
 
-        def parts(term: Term) -> tuple[Term, ...]:
+        def parts(term: Operation) -> tuple[Operation, ...]:
             equation = calculation.equations.get(term.data) if term.op == "cell" else None
             return (equation,) if equation else term.parts
 
@@ -210,17 +222,19 @@ class _Builder:
                 model.cells[term.data], model.equations[term.data] = term, calculation.equations[term.data]
                 if term.data not in self._roles.varied and not isinstance(self._book.value(term.data), float):
                     cause = "It is in a circular reference, and has no stored value to guess a range from."
-                    self._problems.append(Problem("range", term.data, cause, "Give the range in which to seek it."))
+                    self._problems.append(
+                        TranslationProblem("range", term.data, cause, "Give the range in which to seek it.")
+                    )
             elif term.op == "cell":
                 self._problems += calculation.failures.get(term.data, ())
 
 
-def _span(role: Varied) -> tuple[float, float]:
+def _span(role: VariedCell) -> tuple[float, float]:
     ends = [float(each) for each in role.choices] or [role.low or 0, role.high or 0]
     return min(ends), max(ends)
 
 
-def _related(relation: str, value: Term, limit: Term) -> Term:
+def _related(relation: str, value: Operation, limit: Operation) -> Operation:
     """It is not worked out even if both sides are fixed, so that the requirement still reads as it was given."""
     test = terms.built("==" if relation in ("=", "<>") else relation, (value, limit))
     return terms.negation(test) if relation == "<>" else test

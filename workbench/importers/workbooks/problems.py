@@ -17,7 +17,7 @@ ProblemKind = Literal["file", "untranslatable", "disagreement", "range", "role",
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class TranslationProblem:
     """`untranslatable` and `disagreement` are ended by freezing `cell`, and `range` by giving it one.
 
     `check` is ended by naming the text that is a pass.
@@ -36,14 +36,16 @@ class Problem:
 class WorkbookError(StudyError):
     """A workbook cannot be read, or cannot be translated with these roles."""
 
-    def __init__(self, file: object, problems: Iterable[Problem]) -> None:
+    def __init__(self, file: object, problems: Iterable[TranslationProblem]) -> None:
         self.file, self.problems = file, tuple(problems)
         super().__init__(Fault(str(file), 0, "", str(problem)) for problem in self.problems)
 
 
-def disagreement(cell: CellRef, ours: str, excels: str) -> Problem:
+def disagreement(cell: CellRef, ours: str, excels: str) -> TranslationProblem:
     remedy = "Recalculate and save the workbook. If they still differ, freeze the cell at Excel's value."
-    return Problem("disagreement", cell, f"Translated, it gives {ours}, but the workbook stores {excels}.", remedy)
+    return TranslationProblem(
+        "disagreement", cell, f"Translated, it gives {ours}, but the workbook stores {excels}.", remedy
+    )
 
 
 def silently(stage: str, share: float) -> None:

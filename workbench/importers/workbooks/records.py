@@ -13,7 +13,7 @@ from workbench.importers.workbooks.book import Choice
 from workbench.importers.workbooks.entries import GUESSED, label_of
 from workbench.importers.workbooks.naming import PART
 from workbench.importers.workbooks.results import Origin
-from workbench.importers.workbooks.roles import Negotiable, Objective, Required, Roles, Varied
+from workbench.importers.workbooks.roles import NegotiableCell, ObjectiveCell, RequiredCell, Roles, VariedCell
 from workbench.study.errors import StudyError
 from workbench.study.model import Constraint, Design, Study, Variable
 from workbench.study.reader import read_draft
@@ -49,9 +49,9 @@ def roles_of(study: Study) -> Roles:
     varied = {cells[name]: _varied(study, each) for name, each in study.variables.items() if name in cells}
     for name, unknown in study.unknowns.items():
         if name in cells:
-            varied[cells[name]] = Varied(float(unknown.low), float(unknown.high), review=unknown.review)
+            varied[cells[name]] = VariedCell(float(unknown.low), float(unknown.high), review=unknown.review)
     negotiable = {
-        cells[name]: Negotiable(
+        cells[name]: NegotiableCell(
             float(each.negotiable[0]),
             float(each.negotiable[1]),
             each.owner,
@@ -64,9 +64,9 @@ def roles_of(study: Study) -> Roles:
     required = {}
     for name, cell in cells_of(study, ("constraints",)).items():
         if constraint := study.constraints.get(name):
-            role = Required(None, None, constraint.text, constraint.owner, constraint.severity, name=name)
+            role = RequiredCell(None, None, constraint.text, constraint.owner, constraint.severity, name=name)
             if name in record.checks:
-                required[cell] = Required(
+                required[cell] = RequiredCell(
                     None, None, role.text, role.owner, role.severity, record.checks[name], name=name
                 )
             elif cell not in required and (limited := _with_limits(role, constraint, cell, cells)):
@@ -78,7 +78,7 @@ def roles_of(study: Study) -> Roles:
         varied,
         required,
         negotiable,
-        Objective(aim, study.objective.sense) if aim and study.objective else None,
+        ObjectiveCell(aim, study.objective.sense) if aim and study.objective else None,
         frozenset(cells[name] for name in record.frozen if name in cells),
         {cell: name for name, cell in cells.items()},
         kept=frozenset(cells[name] for name in changing if name in cells and name not in study.variables),
@@ -118,13 +118,15 @@ def _choices(study: Study, variable: Variable) -> tuple[Choice, ...]:
     return tuple(held.get(label, label) for label in variable.labels) or tuple(map(float, variable.choices))
 
 
-def _varied(study: Study, variable: Variable) -> Varied:
+def _varied(study: Study, variable: Variable) -> VariedCell:
     if variable.labels or variable.choices:
-        return Varied(choices=_choices(study, variable), review=variable.review)
-    return Varied(float(variable.low), float(variable.high), variable.integer, review=variable.review)
+        return VariedCell(choices=_choices(study, variable), review=variable.review)
+    return VariedCell(float(variable.low), float(variable.high), variable.integer, review=variable.review)
 
 
-def _with_limits(role: Required, constraint: Constraint, cell: CellRef, cells: dict[str, CellRef]) -> Required | None:
+def _with_limits(
+    role: RequiredCell, constraint: Constraint, cell: CellRef, cells: dict[str, CellRef]
+) -> RequiredCell | None:
     """None if the assertion is no longer just limits on its cell. It then stays as a person wrote it."""
     expression = constraint.expression
     for part in expression.parts if isinstance(expression, tree.And) else (expression,):

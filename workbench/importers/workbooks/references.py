@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from workbench.importers.workbooks import syntax
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
-from workbench.importers.workbooks.sheets import Contents, DataTable
-from workbench.importers.workbooks.syntax import Call, Named, Node, Reference
+from workbench.importers.workbooks.sheets import DataTable, WorkbookContents
+from workbench.importers.workbooks.syntax import ExcelCall, Named, Node, Reference
 
 ROAMING = frozenset({"OFFSET", "INDIRECT", ":", "u#", "ANCHORARRAY"})
 """These read cells that the formula does not spell out."""
@@ -39,7 +39,7 @@ class Reads(NamedTuple):
 class References:
     """Parses each of a workbook's formulas when it is first needed, and keeps what it reads."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: WorkbookContents) -> None:
         self.contents = contents
         self._trees: dict[str, Node] = {}
         self._reads: dict[CellRef, Reads] = {}
@@ -102,7 +102,7 @@ class References:
         waiting, seen = [(node, site)], set()
         for node, site in waiting:
             yield node, site
-            if type(node) is Call:
+            if type(node) is ExcelCall:
                 arguments = node.arguments
                 if arguments and type(arguments[0]) is Reference and node.function in (*_PLACE_ONLY, "OFFSET"):
                     arguments = arguments[1:]
@@ -122,7 +122,7 @@ class References:
             for node, site in self.nodes(*formula) if (formula := self.formula(cell)) else ():
                 if type(node) is Reference:
                     areas += self.areas(node, site)
-                elif type(node) is Call:
+                elif type(node) is ExcelCall:
                     roaming = roaming or node.function in ROAMING or self._resizes(node, site)
                 elif type(node) is Named and isinstance(meaning := self.meaning(node, site), Area):
                     areas.append(meaning)
@@ -148,7 +148,7 @@ class References:
         low, high = sorted((names.index(start.name), names.index(end.name)))
         return names[low : high + 1]
 
-    def _resizes(self, call: Call, site: Site) -> bool:
+    def _resizes(self, call: ExcelCall, site: Site) -> bool:
         """SUMIF gives the cells that it adds the shape of those that it tests."""
         if call.function not in ("SUMIF", "AVERAGEIF") or len(call.arguments) != 3:
             return False

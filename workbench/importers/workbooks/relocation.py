@@ -8,7 +8,7 @@ from functools import cache
 from workbench.importers.workbooks import layout
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
-from workbench.importers.workbooks.layout import Mark, Moved
+from workbench.importers.workbooks.layout import LineFingerprint, Moved
 from workbench.importers.workbooks.naming import display_label
 from workbench.importers.workbooks.records import cells_of
 from workbench.study.model import Study
@@ -115,7 +115,7 @@ class _Sheets:
         best = [name for name, share in shares.items() if share == max(shares.values()) and 2 * share > len(leads)]
         return best[0] if len(best) == 1 else ""
 
-    def _old(self, sheet: str) -> tuple[list[Mark], list[Mark]]:
+    def _old(self, sheet: str) -> tuple[list[LineFingerprint], list[LineFingerprint]]:
         record = self._record
         return layout.read_marks(record.rows.get(sheet, "")), layout.read_marks(record.columns.get(sheet, ""))
 

@@ -39,7 +39,7 @@ class Translation:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class WorkbookChange:
     kind: Literal["value", "formula", "label", "data", "moved", "added", "removed"]
     name: str
     cell: CellRef | None
@@ -65,7 +65,7 @@ class Update:
     """Its text replaces the study's."""
     roles: Roles
     """At the cells where they are now."""
-    changes: tuple[Change, ...]
+    changes: tuple[WorkbookChange, ...]
     faults: tuple[Fault, ...] = ()
     """Those that the study had before, and still has."""
 

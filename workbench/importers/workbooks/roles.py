@@ -14,7 +14,7 @@ Limit = float | CellRef
 
 
 @dataclass(frozen=True, slots=True)
-class Varied:
+class VariedCell:
     """The design chooses this input: from `low` to `high`, or one of `choices`.
 
     With neither, a range is still to be asked for. `Workbook.choices` gives the choices that a cell has.
@@ -34,7 +34,7 @@ class Varied:
 
 
 @dataclass(frozen=True, slots=True)
-class Required:
+class RequiredCell:
     """The cell must stay within its limits, which may be equal. With none, it is a check, and must show a pass."""
 
     low: Limit | None = None
@@ -54,7 +54,7 @@ class Required:
         ends = [("=", self.low)] if self.low == self.high else [(">=", self.low), ("<=", self.high)]
         return (*((relation, limit) for relation, limit in ends if limit is not None), *self.further)
 
-    def with_limit(self, relation: str, limit: Limit | str) -> Required:
+    def with_limit(self, relation: str, limit: Limit | str) -> RequiredCell:
         """With one more limit, after one of Excel's relations."""
         if not isinstance(limit, str):
             if relation == "=" and self.low is None and self.high is None:
@@ -67,7 +67,7 @@ class Required:
 
 
 @dataclass(frozen=True, slots=True)
-class Negotiable:
+class NegotiableCell:
     """This input may be renegotiated, from `low` to `high`."""
 
     low: float
@@ -79,17 +79,17 @@ class Negotiable:
 
 
 @dataclass(frozen=True, slots=True)
-class Objective:
+class ObjectiveCell:
     cell: CellRef
     sense: Literal["minimise", "maximise"]
 
 
 @dataclass(frozen=True, slots=True)
 class Roles:
-    varied: Mapping[CellRef, Varied] = field(default_factory=dict)
-    required: Mapping[CellRef, Required] = field(default_factory=dict)
-    negotiable: Mapping[CellRef, Negotiable] = field(default_factory=dict)
-    objective: Objective | None = None
+    varied: Mapping[CellRef, VariedCell] = field(default_factory=dict)
+    required: Mapping[CellRef, RequiredCell] = field(default_factory=dict)
+    negotiable: Mapping[CellRef, NegotiableCell] = field(default_factory=dict)
+    objective: ObjectiveCell | None = None
     frozen: frozenset[CellRef] = frozenset()
     """Formulas that keep the value that Excel stored. Each stays a doubt."""
     names: Mapping[CellRef, str] = field(default_factory=dict)
@@ -135,7 +135,7 @@ class Roles:
             {places[cell]: role for cell, role in self.varied.items() if cell in places},
             required,
             {places[cell]: role for cell, role in self.negotiable.items() if cell in places},
-            Objective(places[aim.cell], aim.sense) if aim and aim.cell in places else None,
+            ObjectiveCell(places[aim.cell], aim.sense) if aim and aim.cell in places else None,
             frozenset(places[cell] for cell in self.frozen if cell in places),
             {places[cell]: name for cell, name in self.names.items() if cell in places},
             kept=frozenset(places[cell] for cell in self.kept if cell in places),

@@ -27,7 +27,7 @@ Constant = float | str | bool | Error | None
 """None is an empty cell."""
 
 
-class Formula(NamedTuple):
+class CellFormula(NamedTuple):
     """The text, without its `=`, as it reads at `row` and `column`. Cells that share a formula have the first's."""
 
     text: str
@@ -87,7 +87,7 @@ class Index:
 
 
 @dataclass(eq=False)
-class Sheet:
+class Worksheet:
     name: str
     hidden: bool = False
     rows: int = 0
@@ -95,7 +95,7 @@ class Sheet:
     """The extent of the filled cells."""
     values: dict[Position, Constant] = field(default_factory=dict, repr=False)
     """Of every filled cell. A formula that was never calculated has None."""
-    formulas: dict[Position, Formula] = field(default_factory=dict, repr=False)
+    formulas: dict[Position, CellFormula] = field(default_factory=dict, repr=False)
     styles: dict[Position, Style] = field(default_factory=dict, repr=False)
     widths: dict[int, float] = field(default_factory=dict, repr=False)
     """Of the columns that have their own, in characters."""
@@ -118,8 +118,8 @@ class Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
-    sheets: Mapping[str, Sheet]
+class WorkbookContents:
+    sheets: Mapping[str, Worksheet]
     names: Mapping[tuple[str, str], tuple[str, str]]
     """By its sheet (empty for the whole workbook) and its name in lower case: each name as written, and its formula."""
     tables: Mapping[str, DataTable]
@@ -131,10 +131,10 @@ class Contents:
     as_displayed: bool = False
     """Excel rounds each value to the digits that its cell shows."""
 
-    def sheet(self, name: str) -> Sheet | None:
+    def sheet(self, name: str) -> Worksheet | None:
         """Excel ignores the case of a sheet's name."""
         return self.sheets.get(name) or self._by_lower_case.get(name.lower())
 
     @cached_property
-    def _by_lower_case(self) -> dict[str, Sheet]:
+    def _by_lower_case(self) -> dict[str, Worksheet]:
         return {name.lower(): sheet for name, sheet in self.sheets.items()}

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from workbench.importers.workbooks.addresses import CellRef
-from workbench.importers.workbooks.calculation.selectors import Table
-from workbench.importers.workbooks.calculation.terms import NOT_AVAILABLE, RELATIONS, Term, ordered
+from workbench.importers.workbooks.calculation.selectors import LookupTable
+from workbench.importers.workbooks.calculation.terms import NOT_AVAILABLE, RELATIONS, Operation, ordered
 from workbench.importers.workbooks.naming import PART
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
@@ -23,7 +23,7 @@ class Spelt(NamedTuple):
     depth: int = 0
 
 
-class Owner(NamedTuple):
+class OwningEntry(NamedTuple):
     """The entry whose formula a term is part of."""
 
     name: str
@@ -38,19 +38,19 @@ def number_text(number: float) -> str:
 class Spelling:
     """`formulas` holds each name's formula after those that it reads, and `owners` the cell that each belongs to."""
 
-    def __init__(self, roots: Mapping[Term, Owner], name_of: Callable[[CellRef], str]) -> None:
-        self.cells: list[Term] = []
+    def __init__(self, roots: Mapping[Operation, OwningEntry], name_of: Callable[[CellRef], str]) -> None:
+        self.cells: list[Operation] = []
         self.formulas: dict[str, str] = {}
-        self.owners: dict[str, Owner] = {}
-        self.tables: dict[Table, str] = {}
+        self.owners: dict[str, OwningEntry] = {}
+        self.tables: dict[LookupTable, str] = {}
         self.columns: dict[CellRef, dict[str, tuple[float, ...]]] = {}
         """The attributes of each catalogue variable."""
         self._name_of = name_of
-        self._spelt: dict[Term, Spelt] = {}
+        self._spelt: dict[Operation, Spelt] = {}
         self._parts = Counter[str]()
         order = ordered(roots, _written_parts)
-        owners = dict(roots) | {term: Owner(name_of(term.data), term.data) for term in order if term.op == "cell"}
-        used, shared = set[Term](), set[Term]()
+        owners = dict(roots) | {term: OwningEntry(name_of(term.data), term.data) for term in order if term.op == "cell"}
+        used, shared = set[Operation](), set[Operation]()
         for term in reversed(order):
             if term.parts:
                 owner = owners[term]
@@ -67,36 +67,36 @@ class Spelling:
                 spelt = self._set_apart(spelt, term.logical, owners[term])
             self._spelt[term] = spelt
 
-    def text(self, term: Term) -> str:
+    def text(self, term: Operation) -> str:
         return self._spelt[term].text
 
-    def _shorten(self, parts: tuple[Term, ...], owner: Owner) -> None:
+    def _shorten(self, parts: tuple[Operation, ...], owner: OwningEntry) -> None:
         """Many parts that are each short enough can still be too long together."""
         if sum([len(self._spelt[part].text) for part in parts]) > _LONGEST:
             for part in parts:
                 if len(self._spelt[part].text) > _LONGEST_CONDITION:
                     self._spelt[part] = self._set_apart(self._spelt[part], part.logical, owner)
 
-    def _set_apart(self, spelt: Spelt, logical: bool, owner: Owner) -> Spelt:
+    def _set_apart(self, spelt: Spelt, logical: bool, owner: OwningEntry) -> Spelt:
         name = self._part_name(owner, "")
         self.formulas[name] = f"if({spelt.text}, 1, 0)" if logical else spelt.text
         return Spelt(f"{name} > 1 / 2", _COMPARE) if logical else Spelt(name)
 
-    def _part_name(self, owner: Owner, kind: str) -> str:
+    def _part_name(self, owner: OwningEntry, kind: str) -> str:
         stem = f"{owner.name}{PART}{kind}"
         self._parts[stem] += 1
         name = stem if kind and self._parts[stem] == 1 else f"{stem}{self._parts[stem]}"
         self.owners[name] = owner
         return name
 
-    def _at(self, term: Term, level: int) -> Spelt:
+    def _at(self, term: Operation, level: int) -> Spelt:
         spelt = self._spelt[term]
         return spelt if spelt.level >= level else Spelt(f"({spelt.text})", _ATOM, spelt.depth + 1)
 
-    def _condition(self, term: Term, level: int = _OR) -> Spelt:
+    def _condition(self, term: Operation, level: int = _OR) -> Spelt:
         return Spelt(f"{self.text(term)} > 0", _COMPARE, 1) if term.op == "error" else self._at(term, level)
 
-    def _spell(self, term: Term, owner: Owner) -> Spelt:
+    def _spell(self, term: Operation, owner: OwningEntry) -> Spelt:
         op, parts = term.op, term.parts
         if op in _BINARY:
             level = _BINARY[op]
@@ -146,7 +146,7 @@ class Spelling:
                 op = self.tables[term.data]
         return _called(op, [self._spelt[part] for part in parts])
 
-    def _chosen_condition(self, test: Spelt, branches: list[Spelt], owner: Owner) -> Spelt:
+    def _chosen_condition(self, test: Spelt, branches: list[Spelt], owner: OwningEntry) -> Spelt:
         """The reader writes such a test out four times, so it must be short and hold no other of its kind."""
         if len(test.text) > _LONGEST_CONDITION or "if(" in test.text:
             test = self._set_apart(test, True, owner)
@@ -155,7 +155,7 @@ class Spelling:
             branches = [branches[0]._replace(text=f"{branches[0].text} and 1 > 0"), branches[1]]
         return _called("if", [test, *branches])
 
-    def _strict(self, term: Term, owner: Owner) -> Spelt:
+    def _strict(self, term: Operation, owner: OwningEntry) -> Spelt:
         """Arithmetic is undefined when an operand is, even times 0."""
         core, needs = term.parts[0], [self._at(need, _SUM) for need in term.parts[1:]]
         total = _joined(" + ", needs, _SUM) if needs[1:] else needs[0]
@@ -169,7 +169,7 @@ class Spelling:
             return probe
         return self._chosen_condition(probe, [self._spelt[core], Spelt("0 > 1", _COMPARE)], owner)
 
-    def _attribute(self, term: Term, owner: Owner) -> Spelt:
+    def _attribute(self, term: Operation, owner: OwningEntry) -> Spelt:
         variable = term.parts[0]
         columns = self.columns.setdefault(variable.data, {})
         name, number = "value" if owner.cell == variable.data else owner.name, 1
@@ -179,7 +179,7 @@ class Spelling:
         return Spelt(f"{self.text(variable)}.{name}")
 
 
-def _written_parts(term: Term) -> tuple[Term, ...]:
+def _written_parts(term: Operation) -> tuple[Operation, ...]:
     return term.parts[0].parts if term.op == "not" and term.parts[0].op == "==" else term.parts
 
 

@@ -13,9 +13,9 @@ from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.guesses import guess_negotiable, stated_span
 from workbench.importers.workbooks.model import present_number
 from workbench.importers.workbooks.references import Site
-from workbench.importers.workbooks.roles import Limit, Negotiable, Objective, Required, Roles, Varied
+from workbench.importers.workbooks.roles import Limit, NegotiableCell, ObjectiveCell, RequiredCell, Roles, VariedCell
 from workbench.importers.workbooks.solver_model import SolverModel, solver_models
-from workbench.importers.workbooks.syntax import Call, Node
+from workbench.importers.workbooks.syntax import ExcelCall, Node
 
 _MOST_VALIDATED = 200
 _MOST_LISTED = 8
@@ -68,15 +68,15 @@ def suggest_roles(workbook: Workbook) -> Roles:
 class _Suggestions:
     def __init__(self, book: Workbook) -> None:
         self._book = book
-        self._varied: dict[CellRef, Varied] = {}
-        self._required: dict[CellRef, Required] = {}
+        self._varied: dict[CellRef, VariedCell] = {}
+        self._required: dict[CellRef, RequiredCell] = {}
         self._limits: dict[CellRef, tuple[float | None, str]] = {}
-        self._objective: Objective | None = None
+        self._objective: ObjectiveCell | None = None
         self._reasons: dict[CellRef, str] = {}
         self.remarks: list[str] = []
 
     def roles(self) -> Roles:
-        negotiable: dict[CellRef, Negotiable] = {}
+        negotiable: dict[CellRef, NegotiableCell] = {}
         for cell, (reaching, reason) in self._limits.items():
             if cell not in self._varied:
                 negotiable[cell] = guess_negotiable(self._book, cell, reaching)
@@ -84,7 +84,7 @@ class _Suggestions:
         return Roles(self._varied, self._required, negotiable, self._objective, reasons=self._reasons)
 
     def add_solver(self, model: SolverModel) -> None:
-        spans = {cell: Varied(integer=cell in model.integers) for cell in model.variables}
+        spans = {cell: VariedCell(integer=cell in model.integers) for cell in model.variables}
         for cell, relation, limit in model.limits:
             bound = self._typed(limit) if cell in spans and relation != "<>" and limit not in spans else None
             in_cell = isinstance(limit, CellRef) and self._is_number(limit)
@@ -106,14 +106,14 @@ class _Suggestions:
             self._varied[cell] = replace(span, low=low, high=high, review="" if span.complete else stated.review)
             self._reasons[cell] = "Solver changes it."
         if model.objective:
-            self._objective = Objective(*model.objective)
+            self._objective = ObjectiveCell(*model.objective)
             self._reasons[model.objective[0]] = "It is Solver's objective."
 
     def add_checks(self) -> None:
         found = checks_in(self._book)
         for cell in found.plain:
             if cell not in self._required and (formula := self._book.references.formula(cell)):
-                self._required[cell] = Required()
+                self._required[cell] = RequiredCell()
                 self._reasons[cell] = "It is one of the workbook's checks."
                 for limit, other in self._compared(*formula):
                     self._limits.setdefault(limit, (other, f"It is the limit of the check in {cell.address}."))
@@ -139,7 +139,7 @@ class _Suggestions:
         return None if isinstance(limit, str) else limit
 
     def _add_limit(self, cell: CellRef, relation: str, limit: Limit | str) -> None:
-        role = self._required.get(cell, Required())
+        role = self._required.get(cell, RequiredCell())
         self._required[cell] = role.with_limit(relation, limit)
         self._reasons[cell] = "Solver constrains it."
         if isinstance(limit, CellRef) and self._is_number(limit):
@@ -153,13 +153,13 @@ class _Suggestions:
         """Each typed number that a check compares with something worked out, and the value of that."""
         references = self._book.references
         for node, where in references.nodes(tree, site):
-            if isinstance(node, Call) and node.function in checks.COMPARISONS[:4]:
+            if isinstance(node, ExcelCall) and node.function in checks.COMPARISONS[:4]:
                 sides = [references.cell(argument, where) for argument in node.arguments]
                 limits = [self._origin(side) for side in sides]
                 for place in (1, 0):
                     limit, other = limits[place], sides[1 - place]
                     if limit and limit not in self._varied:
-                        if place == 1 or other or isinstance(node.arguments[1], Call):
+                        if place == 1 or other or isinstance(node.arguments[1], ExcelCall):
                             stored = self._book.value(other) if other else None
                             yield limit, stored if isinstance(stored, float) else None
                         break

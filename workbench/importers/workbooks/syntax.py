@@ -48,7 +48,7 @@ class Named:
 
 
 @dataclass(slots=True)
-class Call:
+class ExcelCall:
     """A function in capitals, or an operator: its sign, after a `u` if it has one operand."""
 
     function: str
@@ -66,7 +66,7 @@ class Unreadable:
     references: tuple[Node, ...] = ()
 
 
-Node = Literal | Reference | Named | Call | Array | Unreadable
+Node = Literal | Reference | Named | ExcelCall | Array | Unreadable
 OMITTED = Literal(None)
 
 
@@ -89,7 +89,7 @@ def walk(node: Node) -> Iterator[Node]:
     waiting = [node]
     for node in waiting:
         yield node
-        if type(node) is Call:
+        if type(node) is ExcelCall:
             waiting += node.arguments
         elif type(node) is Unreadable:
             waiting += node.references
@@ -101,7 +101,7 @@ def _convert(node: dict[str, Any], text: str) -> Node:
             return _reference(node["reference"])
         case "BinaryOp":
             operator = "INTERSECTION" if node["operator"] == " " else node["operator"]
-            return Call(operator, (_convert(node["left"], text), _convert(node["right"], text)))
+            return ExcelCall(operator, (_convert(node["left"], text), _convert(node["right"], text)))
         case "Literal":
             value = node["value"]
             if isinstance(value, str):
@@ -109,14 +109,14 @@ def _convert(node: dict[str, Any], text: str) -> Node:
             return Literal(value if isinstance(value, bool) else float(value))
         case "Function":
             name = _PREFIX.sub("", node["name"].upper())
-            return Call(name, tuple([_convert(argument, text) for argument in node["args"]]))
+            return ExcelCall(name, tuple([_convert(argument, text) for argument in node["args"]]))
         case "UnaryOp":
-            return Call("u" + node["operator"], (_convert(node["operand"], text),))
+            return ExcelCall("u" + node["operator"], (_convert(node["operand"], text),))
         case "Array":
             return Array(tuple(tuple(_convert(item, text) for item in row) for row in node["rows"]))
         case "Omitted":
             return OMITTED
-    return Call("LAMBDA", tuple(_convert(part, text) for part in (node["callee"], *node["args"])))
+    return ExcelCall("LAMBDA", tuple(_convert(part, text) for part in (node["callee"], *node["args"])))
 
 
 def _reference(text: str) -> Node:

@@ -11,10 +11,10 @@ from workbench.garbage import not_collecting
 from workbench.importers.workbooks import layout
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Choice, Workbook
-from workbench.importers.workbooks.comparing import Comparison
+from workbench.importers.workbooks.comparing import CellComparison
 from workbench.importers.workbooks.entries import Entries, place_among
-from workbench.importers.workbooks.model import Model, build_model
-from workbench.importers.workbooks.problems import FREEZE, Problem, Progress, WorkbookError, silently
+from workbench.importers.workbooks.model import WorkbookModel, build_model
+from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, WorkbookError, silently
 from workbench.importers.workbooks.results import Translation
 from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.study_text import Document, write_document
@@ -41,10 +41,10 @@ def translated(
     """The translation with its document. No cell is given one of the `taken` names."""
     model, entries, document, text, study = _derive(book, roles, progress, path, taken)
     if (widened := _with_present_choices(book, roles)) == roles:
-        comparison = Comparison(book, roles, model, entries, study).run(progress)
+        comparison = CellComparison(book, roles, model, entries, study).run(progress)
     else:
         other = _derive(book, replace(widened, names=entries.names), progress, path, taken)
-        comparison = Comparison(book, widened, other[0], other[1], other[4]).run(progress)
+        comparison = CellComparison(book, widened, other[0], other[1], other[4]).run(progress)
     if comparison.problems:
         raise WorkbookError(book.path, [_explained(book, problem) for problem in comparison.problems])
     remarks = [*entries.remarks, *_remarks(book, roles, entries, study), *comparison.remarks]
@@ -56,7 +56,7 @@ def translated(
 
 def _derive(
     book: Workbook, roles: Roles, progress: Progress, path: Path | None, taken: Iterable[str]
-) -> tuple[Model, Entries, Document, str, Study]:
+) -> tuple[WorkbookModel, Entries, Document, str, Study]:
     model = build_model(book, roles, progress)
     progress("Writing the study", 0)
     entries = Entries(book, roles, model, taken)
@@ -66,7 +66,7 @@ def _derive(
     text = write_document(document, {})
     if len(entries.names) > MAX_LIVE or len(text.encode()) > MAX_FILE_BYTES:
         cause = f"The study would be past the limit of {MAX_LIVE:,} cells or {MAX_FILE_BYTES // 10**6} MB."
-        raise WorkbookError(book.path, [Problem("file", None, cause, "Vary or require fewer cells.")])
+        raise WorkbookError(book.path, [TranslationProblem("file", None, cause, "Vary or require fewer cells.")])
     progress("Writing the study", 0.5)
     study, faults = read_draft(text, path)
     if faults:
@@ -85,15 +85,17 @@ def _with_present_choices(book: Workbook, roles: Roles) -> Roles:
     return replace(roles, varied={c: replace(r, choices=choices(c, r.choices)) for c, r in roles.varied.items()})
 
 
-def _problem(fault: Fault, document: Document) -> Problem:
+def _problem(fault: Fault, document: Document) -> TranslationProblem:
     """A study has limits that Excel lacks, as on the size of an exponent."""
     cell = document.get(fault.section, {}).get(fault.name, {}).get("cell")
     if fault.section in ("variables", "parameters"):
-        return Problem("range", CellRef.parse(cell), fault.cause, "")
-    return Problem("untranslatable" if cell else "file", CellRef.parse(cell) if cell else None, fault.cause, FREEZE)
+        return TranslationProblem("range", CellRef.parse(cell), fault.cause, "")
+    return TranslationProblem(
+        "untranslatable" if cell else "file", CellRef.parse(cell) if cell else None, fault.cause, FREEZE
+    )
 
 
-def _explained(book: Workbook, problem: Problem) -> Problem:
+def _explained(book: Workbook, problem: TranslationProblem) -> TranslationProblem:
     if book.contents.as_displayed:
         return replace(problem, remedy="Turn off 'Set precision as displayed' in Excel's options, and save.")
     return problem

@@ -14,10 +14,10 @@ from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.entries import BAKED, FROZEN, GUESSED, HELD, SECTIONS
 from workbench.importers.workbooks.model import is_circular
 from workbench.importers.workbooks.naming import PART
-from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError, silently
+from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError, silently
 from workbench.importers.workbooks.records import cells_of, roles_of
 from workbench.importers.workbooks.relocation import relocate
-from workbench.importers.workbooks.results import Change, Update
+from workbench.importers.workbooks.results import Update, WorkbookChange
 from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.study_text import Document, read_document, write_document
 from workbench.importers.workbooks.suggestions import checks_in, some_of
@@ -53,17 +53,20 @@ def update(
     old, comments = read_document(study_text)
     study, faults = read_draft(study_text, path)
     if not study.workbook:
-        raise WorkbookError(path or "", [Problem("file", None, "The study was not derived from a workbook.", "")])
+        raise WorkbookError(
+            path or "", [TranslationProblem("file", None, "The study was not derived from a workbook.", "")]
+        )
     places, before, cells = relocate(study, workbook), roles_of(study), cells_of(study)
     if faults and roles is None:
         raise WorkbookError(
-            path or "", [Problem("file", None, str(fault), "Mend the study first.") for fault in faults]
+            path or "", [TranslationProblem("file", None, str(fault), "Mend the study first.") for fault in faults]
         )
     if roles is None and (lost := [cell for cell in before.cells if cell not in places]):
         names = {cell: name for name, cell in (cells_of(study, ("constraints",)) | cells).items()}
         remedy = "Say which cell has its role now, or drop the role."
         raise WorkbookError(
-            workbook.path, [Problem("role", None, f"{names[c]} was in {c}, and cannot be found.", remedy) for c in lost]
+            workbook.path,
+            [TranslationProblem("role", None, f"{names[c]} was in {c}, and cannot be found.", remedy) for c in lost],
         )
     moved = _moved_roles(study, places, workbook)
     added = _added(old, before)
@@ -78,7 +81,9 @@ def update(
     study, left = (translation.study, ()) if text == translation.text else read_draft(text, path)
     if fresh := [f for f in left if (f.name, f.cause) not in {(e.name, e.cause) for e in faults}]:
         remedy = "Change or remove that entry of the study, and update again."
-        raise WorkbookError(path or "", [Problem("file", None, f"{f.entry}: {f.cause}", remedy) for f in fresh])
+        raise WorkbookError(
+            path or "", [TranslationProblem("file", None, f"{f.entry}: {f.cause}", remedy) for f in fresh]
+        )
     unused = [cell for cell in checks_in(workbook).plain if cell not in roles.required]
     remarks = (*translation.remarks, *([f"Checks that are not required: {some_of(unused)}."] if unused else []))
     changes = tuple(_changes(old, merged, new))
@@ -169,7 +174,7 @@ def _find(document: Document, section: str, name: str) -> tuple[str, Document]:
     return "", {}
 
 
-def _changes(old: Document, merged: Document, new: Document) -> Iterator[Change]:
+def _changes(old: Document, merged: Document, new: Document) -> Iterator[WorkbookChange]:
     for section in SECTIONS:
         for name, entry in new.get(section, {}).items():
             cell, (was_in, before) = (
@@ -177,19 +182,19 @@ def _changes(old: Document, merged: Document, new: Document) -> Iterator[Change]
                 _find(old, section, name),
             )
             if not was_in:
-                yield from [Change("added", name, cell)] * (PART not in name)
+                yield from [WorkbookChange("added", name, cell)] * (PART not in name)
                 continue
             was, now = (next((each[key] for key in _CONTENT if key in each), "") for each in (before, entry))
             if was != now and was and now:
                 numbers = all(re.fullmatch(r"[-+\d.e /]+", text) for text in (was, now))
-                yield Change("value" if numbers else "formula", name, cell, was, now)
+                yield WorkbookChange("value" if numbers else "formula", name, cell, was, now)
             elif any(before.get(key) != entry.get(key) for key in ("points", "items")):
-                yield Change("data", name, cell)
+                yield WorkbookChange("data", name, cell)
             if PART not in name and before.get("cell") != entry.get("cell"):
-                yield Change("moved", name, cell, before.get("cell", ""), entry["cell"])
+                yield WorkbookChange("moved", name, cell, before.get("cell", ""), entry["cell"])
             if PART not in name and "label" in entry and before.get("label", entry["label"]) != entry["label"]:
-                yield Change("label", name, cell, before["label"], entry["label"])
+                yield WorkbookChange("label", name, cell, before["label"], entry["label"])
     for section in SECTIONS:
         for name, entry in (old.get(section) or {}).items():
             if isinstance(entry, dict) and PART not in name and not _find(merged, section, name)[0]:
-                yield Change("removed", name, None)
+                yield WorkbookChange("removed", name, None)

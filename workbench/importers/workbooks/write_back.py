@@ -21,7 +21,7 @@ from lxml import etree
 
 from workbench.importers.excel_files import require_xlsx
 from workbench.importers.workbooks.addresses import CellRef
-from workbench.importers.workbooks.problems import Problem, WorkbookError
+from workbench.importers.workbooks.problems import TranslationProblem, WorkbookError
 from workbench.overwriting import write_output
 
 Value = float | str | bool
@@ -55,7 +55,7 @@ def write_copy(book_path: Path, values: Mapping[CellRef, Value], destination: Pa
 
 
 def _refusal(file: Path, cell: CellRef | None, cause: str, remedy: str) -> WorkbookError:
-    return WorkbookError(file, [Problem("file", cell, cause, remedy)])
+    return WorkbookError(file, [TranslationProblem("file", cell, cause, remedy)])
 
 
 class _Package:

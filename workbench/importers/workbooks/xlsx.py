@@ -22,14 +22,23 @@ from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
-from workbench.importers.workbooks.problems import Problem, Progress, WorkbookError
-from workbench.importers.workbooks.sheets import Constant, Contents, DataTable, Error, Formula, Sheet, Style, Validation
+from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError
+from workbench.importers.workbooks.sheets import (
+    CellFormula,
+    Constant,
+    DataTable,
+    Error,
+    Style,
+    Validation,
+    WorkbookContents,
+    Worksheet,
+)
 
 MAX_CELLS = 500_000
 _TRUE = ("1", "true")
 
 
-def read_contents(content: bytes, path: Path, progress: Progress) -> Contents:
+def read_contents(content: bytes, path: Path, progress: Progress) -> WorkbookContents:
     """Raises WorkbookError."""
     try:
         return _Package(zipfile.ZipFile(io.BytesIO(content)), path, progress).contents()
@@ -45,7 +54,9 @@ def read_contents(content: bytes, path: Path, progress: Progress) -> Contents:
         ValueError,
     ) as error:
         cause = f"The workbook is damaged ({error})."
-        raise WorkbookError(path, [Problem("file", None, cause, "Open it in Excel and save it again.")]) from None
+        raise WorkbookError(
+            path, [TranslationProblem("file", None, cause, "Open it in Excel and save it again.")]
+        ) from None
 
 
 class _Package:
@@ -57,7 +68,7 @@ class _Package:
         self._strings: list[str] = []
         self._styles: list[Style] = []
 
-    def contents(self) -> Contents:
+    def contents(self) -> WorkbookContents:
         main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
         root, links = self._tree(main), self._links(main)
         space = root.tag[: root.tag.find("}") + 1]
@@ -67,11 +78,11 @@ class _Package:
             elif kind == "styles":
                 self._styles = _styles(self._tree(part))
         listed = root.findall("{*}sheets/{*}sheet")
-        sheets, tables = dict[str, Sheet](), dict[str, DataTable]()
+        sheets, tables = dict[str, Worksheet](), dict[str, DataTable]()
         for entry in listed:
             kind, part = links.get(next((v for k, v in entry.items() if k.endswith("}id")), ""), ("", ""))
             if kind == "worksheet":
-                sheet = Sheet(unescape(entry.attrib["name"]), entry.get("state", "visible") != "visible")
+                sheet = Worksheet(unescape(entry.attrib["name"]), entry.get("state", "visible") != "visible")
                 self._read_sheet(sheet, part, space)
                 sheets[sheet.name] = sheet
                 tables |= dict(self._tables(sheet, part))
@@ -85,7 +96,7 @@ class _Package:
             _forget_placeholders(sheets)
         iteration = float(settings.get("iterateDelta", 0.001)) if settings.get("iterate") in _TRUE else None
         manual, rounded = settings.get("calcMode") == "manual", settings.get("fullPrecision", "1") not in _TRUE
-        return Contents(sheets, names, tables, iteration, manual, rounded)
+        return WorkbookContents(sheets, names, tables, iteration, manual, rounded)
 
     def _tree(self, part: str) -> Element:
         return ElementTree.fromstring(self._archive.read(self._members[part.lower()]))
@@ -103,7 +114,7 @@ class _Package:
             for link in self._tree(listing)
         }
 
-    def _tables(self, sheet: Sheet, part: str) -> Iterator[tuple[str, DataTable]]:
+    def _tables(self, sheet: Worksheet, part: str) -> Iterator[tuple[str, DataTable]]:
         for kind, target in self._links(part).values():
             if kind == "table":
                 table = self._tree(target)
@@ -112,8 +123,8 @@ class _Package:
                 sheet.filtered |= table.find(".//{*}filterColumn") is not None
                 yield table.attrib["displayName"].lower(), DataTable(_area(sheet, table.attrib["ref"]), columns, *rows)
 
-    def _read_sheet(self, sheet: Sheet, part: str, space: str) -> None:
-        member, row, shared = self._members[part.lower()], 0, dict[str, Formula]()
+    def _read_sheet(self, sheet: Worksheet, part: str, space: str) -> None:
+        member, row, shared = self._members[part.lower()], 0, dict[str, CellFormula]()
         with self._archive.open(member) as stream:
             for count, (_, element) in enumerate(ElementTree.iterparse(stream)):
                 if element.tag == space + "row":
@@ -135,7 +146,7 @@ class _Package:
         sheet.columns = max((column for _, column in sheet.values), default=0)
         _read_layout(sheet, element)
 
-    def _read_row(self, sheet: Sheet, row: int, cells: Element, space: str, shared: dict[str, Formula]) -> None:
+    def _read_row(self, sheet: Worksheet, row: int, cells: Element, space: str, shared: dict[str, CellFormula]) -> None:
         column, before, value_tag, formula_tag = 0, len(sheet.values), space + "v", space + "f"
         for cell in cells:
             address = cell.get("r")
@@ -176,14 +187,14 @@ class _Package:
         if self._cells > MAX_CELLS:
             cause = f"The workbook is past the limit of {MAX_CELLS:,} filled cells."
             remedy = "Copy the sheets of the calculation to a new workbook."
-            raise WorkbookError(self._path, [Problem("file", None, cause, remedy)])
+            raise WorkbookError(self._path, [TranslationProblem("file", None, cause, remedy)])
 
 
-def _formula(cell: CellRef, sheet: Sheet, element: Element, shared: dict[str, Formula]) -> Formula | None:
+def _formula(cell: CellRef, sheet: Worksheet, element: Element, shared: dict[str, CellFormula]) -> CellFormula | None:
     text, kind = (element.text or "").removeprefix("="), element.get("t")
     if kind == "shared":
         if text:
-            shared[element.attrib["si"]] = Formula(text, cell.row, cell.column)
+            shared[element.attrib["si"]] = CellFormula(text, cell.row, cell.column)
         return shared[element.attrib["si"]]
     area = _area(sheet, element.get("ref") or cell.address) if kind in ("array", "dataTable") else None
     if area and kind == "dataTable":
@@ -191,10 +202,10 @@ def _formula(cell: CellRef, sheet: Sheet, element: Element, shared: dict[str, Fo
         above = area._replace(top=max(area.top - 1, 1), bottom=max(area.top - 1, 1), left=max(area.left - 1, 1))
         beside = area._replace(left=above.left, right=above.left)
         text = f"TABLE({str(above).rpartition('!')[2]},{str(beside).rpartition('!')[2]})"
-    return Formula(text, cell.row, cell.column, area) if text else None
+    return CellFormula(text, cell.row, cell.column, area) if text else None
 
 
-def _read_layout(sheet: Sheet, root: Element) -> None:
+def _read_layout(sheet: Worksheet, root: Element) -> None:
     for columns in root.iterfind("{*}cols/{*}col[@width]"):
         for column in range(int(columns.attrib["min"]), min(int(columns.attrib["max"]), sheet.columns) + 1):
             sheet.widths[column] = float(columns.attrib["width"])
@@ -217,7 +228,7 @@ def _inner_text(element: Element, tag: str) -> str:
     return "".join(text for child in element.iterfind("{*}" + tag) for text in child.itertext()).strip()
 
 
-def _area(sheet: Sheet, text: str) -> Area:
+def _area(sheet: Worksheet, text: str) -> Area:
     left, top, right, bottom = range_boundaries(text)
     return Area(sheet.name, top or 1, left or 1, bottom or LAST_ROW, right or LAST_COLUMN)
 
@@ -242,7 +253,7 @@ def _styles(root: Element) -> list[Style]:
     ]
 
 
-def _forget_placeholders(sheets: dict[str, Sheet]) -> None:
+def _forget_placeholders(sheets: dict[str, Worksheet]) -> None:
     """Some scripts store 0 as the value of every formula, and ask Excel to calculate on loading."""
     if not any(sheet.values[position] for sheet in sheets.values() for position in sheet.formulas):
         for sheet in sheets.values():

@@ -36,7 +36,7 @@ class Bracket:
 
 
 @dataclass(frozen=True, slots=True)
-class Range:
+class FeasibleRange:
     """The extremes only: values in between may have no design."""
 
     low: Bracket
@@ -51,7 +51,7 @@ def feasible_ranges(
     time_limit: float = 10.0,
     watch: Watch | None = None,
     start: Design | None = None,
-) -> dict[str, Range]:
+) -> dict[str, FeasibleRange]:
     """Empty if no design is found. Once time is up, brackets are still true, only wide."""
     solver, effort = Solver(study), Effort(time_limit, watch)
     design = solver.decide(time_limit, constraints=constraints, start=start, watch=effort.watch).design
@@ -84,7 +84,7 @@ def feasible_ranges(
         outside[name] = proved(name, True, share), proved(name, False, share)
     # A design found for one variable may be the most extreme one known for another.
     return {
-        name: Range(
+        name: FeasibleRange(
             Bracket(min(each[name] for each in designs), low), Bracket(max(each[name] for each in designs), high)
         )
         for name, (low, high) in outside.items()

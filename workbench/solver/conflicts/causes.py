@@ -10,14 +10,14 @@ from functools import partial
 
 from workbench.solver.conflicts.minimal import RangeEnd
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer
+from workbench.solver.results import SolverAnswer
 from workbench.solver.verdicts import decide
 from workbench.study.model import Design, Study, Variable
 
 WIDENING = 100
 MOST_QUESTIONS = 48
 
-_Widened = Callable[[Collection[RangeEnd]], Answer]
+_Widened = Callable[[Collection[RangeEnd]], SolverAnswer]
 
 
 def furthest(variable: Variable, end: str, cross_zero: bool = False) -> Fraction:
@@ -39,7 +39,7 @@ def leaning_ranges(study: Study, constraints: Sequence[str], effort: Effort) -> 
     variables = [v for name in names if not ((v := study.variables[name]).choices or v.catalogue or v.setting)]
     ends: list[RangeEnd] = [(variable.name, end) for variable in variables for end in ("low", "high")]
 
-    def widened(moved: Collection[RangeEnd], cross_zero: bool) -> Answer:
+    def widened(moved: Collection[RangeEnd], cross_zero: bool) -> SolverAnswer:
         wider = dict(study.variables)
         for name, end in moved:
             reach = furthest(study.variables[name], end, cross_zero)

@@ -14,7 +14,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from workbench.solver.effort import Effort
-from workbench.solver.results import Answer
+from workbench.solver.results import SolverAnswer
 from workbench.solver.watch import Watch
 from workbench.study.model import Design, Study
 
@@ -227,10 +227,10 @@ class _Search:
                 doubtful.add(untested.pop())
         return core, len(core) == 1 or (not untested and doubtful.isdisjoint(core))
 
-    def _decide(self, names: frozenset[str]) -> Answer:
+    def _decide(self, names: frozenset[str]) -> SolverAnswer:
         for known, design in reversed(self._feasible):
             if names <= known:
-                return Answer("feasible", design)
+                return SolverAnswer("feasible", design)
         # A design for nearly the same constraints often passes as it is.
         start = next((design for known, design in reversed(self._feasible) if known <= names and known), None)
         effort = self._effort

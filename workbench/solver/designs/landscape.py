@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from workbench.formulas.intervals import HUGE, TINY
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Demands, Part, demands_in
+from workbench.solver.proving.demands import Demands, Subproblem, demands_in
 from workbench.solver.terms import points
 from workbench.study.problem import is_trial
 
@@ -24,7 +24,7 @@ WIDE_BAND = 1e-7
 """An equality with a wider relative tolerance is searched as two inequalities."""
 
 
-class Limit(NamedTuple):
+class NodeLimit(NamedTuple):
     """`sign * (node - bound)` should be at least 0, or for an equality 0."""
 
     node: int
@@ -32,13 +32,15 @@ class Limit(NamedTuple):
     bound: float
 
 
-class Landscape:
+class LocalProblem:
     """Rows are the equalities, then the inequalities, then the objective if there is one.
 
     `values` holds every node's value at the last position visited. Open choices of logic stay as they were at first.
     """
 
-    def __init__(self, box: Box, part: Part, values: list[float], free: Sequence[int], objective: int | None) -> None:
+    def __init__(
+        self, box: Box, part: Subproblem, values: list[float], free: Sequence[int], objective: int | None
+    ) -> None:
         graph = self.graph = box.graph
         points.evaluate(graph, part.nodes, values)
         demands = demands_in(box, part.roots if objective is None else (*part.roots, objective), values)
@@ -48,7 +50,7 @@ class Landscape:
         self._gradients: dict[int, dict[int, float]] = {}
         equalities, inequalities = _limits(box, demands, values)
         self.equalities, self.limits = len(equalities), len(equalities) + len(inequalities)
-        self.rows = equalities + inequalities + ([] if objective is None else [Limit(objective, 1.0, 0.0)])
+        self.rows = equalities + inequalities + ([] if objective is None else [NodeLimit(objective, 1.0, 0.0)])
         self.at_odds: list[int] = []
         """Nodes whose limits, once linearised, contradicted each other."""
         used = set(demands.numbers)
@@ -171,7 +173,7 @@ def _axis(low: float, high: float, value: float) -> tuple[float, float, bool]:
     return 0.0 if low <= 0 <= high else low, high - low, False
 
 
-def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit], list[Limit]]:
+def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[NodeLimit], list[NodeLimit]]:
     graph = box.graph
     equalities, inequalities = [], []
     for condition, truth in demands.truths.items():
@@ -186,23 +188,23 @@ def _limits(box: Box, demands: Demands, values: list[float]) -> tuple[list[Limit
                 or is_trial(graph.terms[node].name)
                 or (threshold.strict == truth and not cleared)
             ):
-                inequalities.append(Limit(node, -1.0 if below else 1.0, threshold.limit))
+                inequalities.append(NodeLimit(node, -1.0 if below else 1.0, threshold.limit))
         elif condition in graph.bands:
             node, tolerance = graph.operands[condition][0], points.tolerance_of(graph, condition, values)
             if not truth:
                 side = math.copysign(1.0, values[node])
-                inequalities.append(Limit(node, side, 2 * side * tolerance))
+                inequalities.append(NodeLimit(node, side, 2 * side * tolerance))
             elif tolerance > WIDE_BAND * points.size_of(graph, node, values):
-                inequalities += [Limit(node, 1.0, -tolerance), Limit(node, -1.0, tolerance)]
+                inequalities += [NodeLimit(node, 1.0, -tolerance), NodeLimit(node, -1.0, tolerance)]
             else:
-                equalities.append(Limit(node, 1.0, 0.0))
+                equalities.append(NodeLimit(node, 1.0, 0.0))
     for node in demands.numbers:
         if is_trial(graph.terms[node].name):
             ends = (1.0, box.low[node], graph.lows[node]), (-1.0, box.high[node], graph.highs[node])
-            inequalities += [Limit(node, sign, end) for sign, reached, end in ends if reached == end]
+            inequalities += [NodeLimit(node, sign, end) for sign, reached, end in ends if reached == end]
         elif graph.kinds[node] == "floor":
             # A floor has no slope to follow, so it keeps its value.
             level = min(max(values[node], box.low[node]), box.high[node])
             operand = graph.operands[node][0]
-            inequalities += [Limit(operand, 1.0, level), Limit(operand, -1.0, level + 1)]
+            inequalities += [NodeLimit(operand, 1.0, level), NodeLimit(operand, -1.0, level + 1)]
     return equalities, inequalities

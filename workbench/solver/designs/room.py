@@ -27,7 +27,7 @@ _LEAST = Fraction(1, 10**5)
 
 
 @dataclass(frozen=True, slots=True)
-class Roomy:
+class RoomyDesign:
     design: Design
     room: float | None
     """The least at that design. None if no constraint is an inequality that can have any."""
@@ -45,12 +45,12 @@ def with_some_room(study: Study, design: Design, time_limit: float = 1.0, watch:
     return found if found and accepts(study, found, names) else _roomiest(study, design, SOME_ROOM, 0.3, effort).design
 
 
-def most_room(study: Study, design: Design, time_limit: float = 10.0, watch: Watch | None = None) -> Roomy:
+def most_room(study: Study, design: Design, time_limit: float = 10.0, watch: Watch | None = None) -> RoomyDesign:
     """The design whose least room is largest, up to 100 %, starting from one that passes."""
     return _roomiest(study, design, MOST_ROOM, 1e-3, Effort(time_limit, watch))
 
 
-def describe_room(roomy: Roomy) -> str:
+def describe_room(roomy: RoomyDesign) -> str:
     pinched = f" {', '.join(roomy.pinched)} cannot be given any." if roomy.pinched else ""
     if roomy.room is None:
         return f"No constraint has room to give.{pinched}"
@@ -88,7 +88,7 @@ def with_room(study: Study, design: Design, constraints: Iterable[str], share: E
     return replace(study, constraints=changed)
 
 
-def _roomiest(study: Study, design: Design, most: Fraction, gap: float, effort: Effort) -> Roomy:
+def _roomiest(study: Study, design: Design, most: Fraction, gap: float, effort: Effort) -> RoomyDesign:
     names, pinched = list(rooms := rooms_at(study, design)), []
     roomier = _raise_least(study, design, names, most, gap, effort)
     if roomier is None:
@@ -101,7 +101,7 @@ def _roomiest(study: Study, design: Design, most: Fraction, gap: float, effort: 
         names = [name for name in names if name not in pinched]
         roomier = _raise_least(study, design, names, most, gap, effort) if pinched else None
     rooms = rooms_at(study, design := roomier or design)
-    return Roomy(design, min((rooms[name] for name in names if name in rooms), default=None), tuple(pinched))
+    return RoomyDesign(design, min((rooms[name] for name in names if name in rooms), default=None), tuple(pinched))
 
 
 def _raise_least(

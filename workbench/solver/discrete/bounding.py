@@ -13,7 +13,7 @@ from workbench.solver.discrete.pseudocosts import WHOLE, Pseudocosts
 from workbench.solver.discrete.setup import first_programme
 from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part
+from workbench.solver.proving.demands import Subproblem
 from workbench.solver.proving.propagation import propagate
 from workbench.solver.watch import Clock
 
@@ -27,14 +27,14 @@ PATIENCE = 10
 """Solves for which a row is kept without weight."""
 
 
-class Stuck(Exception):
+class ProgrammeStuck(Exception):
     """The programme gave neither a solution nor a contradiction that survives rounding."""
 
 
 class Bounding:
-    """Any method may raise `Empty` or `Stuck`."""
+    """Any method may raise `Empty` or `ProgrammeStuck`."""
 
-    def __init__(self, box: Box, part: Part, objective: int | None, clock: Clock) -> None:
+    def __init__(self, box: Box, part: Subproblem, objective: int | None, clock: Clock) -> None:
         """The box is the first of the search, and holds all the others."""
         multiples = multiples_in(box, part)
         self._part, self.root = part, Box(box.graph, box)
@@ -131,7 +131,7 @@ class Bounding:
             solved, steps = simplex.solve(), len(box.trail)
             simplex.rows.conclude(box, simplex.weights, self._targets & solved)
             if not solved:
-                raise Stuck
+                raise ProgrammeStuck
             if len(box.trail) == steps:
                 return
             propagate(box, self._part.nodes, 2)

@@ -14,11 +14,11 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.formulas.reals import rational
-from workbench.solver.designs.landscape import Landscape, Limit, Vector
+from workbench.solver.designs.landscape import LocalProblem, NodeLimit, Vector
 from workbench.solver.discrete.linearisation import Mask
 from workbench.solver.linear.vertices import ExactLimit, repair
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part
+from workbench.solver.proving.demands import Subproblem
 from workbench.solver.proving.highs import Programme
 from workbench.solver.terms import points
 from workbench.solver.watch import Clock
@@ -27,8 +27,8 @@ MOST_STEPS = 10
 _DIGITS = (5, 11)
 
 
-class Completion:
-    def __init__(self, box: Box, part: Part, scales: Mapping[int, float], margin: float, clock: Clock) -> None:
+class DesignCompletion:
+    def __init__(self, box: Box, part: Subproblem, scales: Mapping[int, float], margin: float, clock: Clock) -> None:
         """In the box, each discrete variable has one value."""
         self._box, self._graph, self._part = box, box.graph, part
         self._scales, self._margin, self._clock = scales, margin, clock
@@ -45,9 +45,9 @@ class Completion:
                 yield snapped
         yield values
 
-    def _mend(self, values: list[float], free: Sequence[int]) -> list[Limit] | None:
+    def _mend(self, values: list[float], free: Sequence[int]) -> list[NodeLimit] | None:
         """Move the values onto the limits, and return those left without a margin. None if some stay missed."""
-        box, graph, landscape = self._box, self._graph, Landscape(self._box, self._part, values, free, None)
+        box, graph, landscape = self._box, self._graph, LocalProblem(self._box, self._part, values, free, None)
         free, limits = landscape.free, landscape.rows
         scales, equal = np.array([self._scales[node] for node in free]), np.arange(len(limits)) < landscape.equalities
         ends = np.array([[box.low[node] for node in free], [box.high[node] for node in free]])
@@ -79,7 +79,7 @@ class Completion:
             points.evaluate(graph, landscape.nodes, values)
         return None
 
-    def _exact_rows(self, pinned: Sequence[Limit]) -> Iterator[ExactLimit]:
+    def _exact_rows(self, pinned: Sequence[NodeLimit]) -> Iterator[ExactLimit]:
         """The linear ones, with whole coefficients, which shows what can be divided by without leaving decimals."""
         graph = self._graph
         for node, sign, bound in pinned:

@@ -7,33 +7,33 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from workbench.solver.designs.landscape import Vector
-from workbench.solver.discrete.linearisation import Row
+from workbench.solver.discrete.linearisation import LemmaRow
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.convexity import Bowl, bowls_of
-from workbench.solver.proving.inequalities import Relaxation
+from workbench.solver.proving.convexity import ConvexQuadratic, bowls_of
+from workbench.solver.proving.inequalities import OuterApproximation
 from workbench.solver.terms import points
 
 CLOSE = 1e-6
 """A limit that is missed by less, in scaled terms, counts as met."""
 
 
-def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[Row]:
+def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[LemmaRow]:
     """The rows that stand for these terms in the box."""
     operands = {operand for node in nodes for operand in box.graph.operands[node]}
     operands.update([x for node in operands if box.graph.kinds[node] == "power" for x in box.graph.operands[node][:1]])
-    relaxation, rows, start = Relaxation(box, sorted(operands.union(nodes)), hint, logarithms=False), [], 0
+    relaxation, rows, start = OuterApproximation(box, sorted(operands.union(nodes)), hint, logarithms=False), [], 0
     for lemma, length, span in zip(relaxation.lemmas, relaxation.lengths, relaxation.ranges, strict=True):
         entries = slice(start, start := start + length)
         if lemma.term in nodes and len(set(relaxation.columns[entries])) == length:
-            rows.append(Row(lemma, relaxation.columns[entries], relaxation.coefficients[entries], span))
+            rows.append(LemmaRow(lemma, relaxation.columns[entries], relaxation.coefficients[entries], span))
     return rows
 
 
-def tangent_row(box: Box, bowl: Bowl, at: Sequence[float]) -> list[Row]:
+def tangent_row(box: Box, bowl: ConvexQuadratic, at: Sequence[float]) -> list[LemmaRow]:
     tangent = bowl.tangent(box, at)
-    return [Row(*tangent)] if tangent and len(set(tangent[1])) == len(tangent[1]) else []
+    return [LemmaRow(*tangent)] if tangent and len(set(tangent[1])) == len(tangent[1]) else []
 
 
 class Curves:
@@ -87,7 +87,7 @@ class Curves:
 
     def missed_rows(
         self, root: Box, box: Box, nodes: Collection[int], solution: list[float]
-    ) -> tuple[list[Row], list[Row]]:
+    ) -> tuple[list[LemmaRow], list[LemmaRow]]:
         """Rows for these terms that the solution misses: those that hold everywhere, and those of this box alone."""
         bowls = [bowl for bowl in self._bowls if any(part in nodes for part in bowl.parts)]
         tangents = [row for bowl in bowls for row in tangent_row(root, bowl, [solution[x] for x in bowl.leaves])]
@@ -103,9 +103,9 @@ class Curves:
         )
         return everywhere, self._deepest(here, solution)
 
-    def _deepest(self, rows: Sequence[Row], solution: list[float]) -> list[Row]:
+    def _deepest(self, rows: Sequence[LemmaRow], solution: list[float]) -> list[LemmaRow]:
         """For each term, the row that the solution misses most."""
-        deepest: dict[tuple[int, ...], tuple[float, Row]] = {}
+        deepest: dict[tuple[int, ...], tuple[float, LemmaRow]] = {}
         scales = self.scales
         for row in rows:
             activity = size = 0.0

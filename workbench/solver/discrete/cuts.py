@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.solver.designs.landscape import Vector
-from workbench.solver.discrete.linearisation import Disjunctions, Indices, Mask, Row
+from workbench.solver.discrete.linearisation import Disjunctions, Indices, LemmaRow, Mask
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.proving.box import Box
 
@@ -46,7 +46,7 @@ class Cutter:
         self._offsets = np.maximum(np.minimum(above, below), 0.0)
         self._inside = self._offsets > 1e-6 * self._scales
 
-    def tightened(self) -> list[Row]:
+    def tightened(self) -> list[LemmaRow]:
         """Rows in which one step of a whole number does more than is needed, with that coefficient reduced."""
         rows, width = self._rows, self._width
         floors, ceilings = self._low[width:], self._high[width:]
@@ -68,7 +68,7 @@ class Cutter:
         proved = rows.floors(cuts, self._matrix).tolist()
         return [rows.cut(self._box, cuts, index, floor) for index, floor in enumerate(proved) if floor > -INF]
 
-    def violated(self) -> list[Row]:
+    def violated(self) -> list[LemmaRow]:
         """The deepest cuts that the solution misses, no two of them nearly parallel."""
         sums = np.vstack([self._from_tableau(), self._from_rows()])
         if not len(sums):

@@ -10,9 +10,9 @@ from functools import partial
 
 import numpy as np
 
-from workbench.solver.designs.finding import Finder, Point
-from workbench.solver.discrete.bounding import Bounding, Stuck
-from workbench.solver.discrete.completing import Completion
+from workbench.solver.designs.finding import DesignFinder, Point
+from workbench.solver.discrete.bounding import Bounding, ProgrammeStuck
+from workbench.solver.discrete.completing import DesignCompletion
 from workbench.solver.discrete.suggesting import NoSolution, suggest
 from workbench.solver.proving.box import GIVEN, Box, Empty
 from workbench.solver.proving.branching import Split, choose_split
@@ -48,7 +48,7 @@ class DiscreteExaminer(Examiner):
 
     _bounding: Bounding
 
-    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
+    def __init__(self, finder: DesignFinder, ranges: Ranges, clock: Clock) -> None:
         super().__init__(finder, ranges, clock)
         self._next_suggestion: float = FIRST_SUGGESTION
         self._curve_gains, self._curve_splits = 0.0, 0
@@ -63,7 +63,7 @@ class DiscreteExaminer(Examiner):
             (parent.lineage | {number}, parent.tried_exactly) if parent else (frozenset[int](), frozenset[int]())
         )
         self.boxes = number
-        with np.errstate(all="ignore"), suppress(Stuck):
+        with np.errstate(all="ignore"), suppress(ProgrammeStuck):
             blame = self._bound(box, depth, parent, lineage)
             if (fork := self._fork(box, blame, depth, lineage, tried)) or self._finder.satisfied:
                 return fork
@@ -174,7 +174,9 @@ class DiscreteExaminer(Examiner):
                 fixed.narrow(node, value, value, GIVEN)
             propagate(fixed, self._part.nodes)
             start, curves = finder.values_at(fixed, guess), self._bounding.curves
-            completion = Completion(fixed, self._part, curves.scales, 1e-7 if finder.objective else 1e-6, self._clock)
+            completion = DesignCompletion(
+                fixed, self._part, curves.scales, 1e-7 if finder.objective else 1e-6, self._clock
+            )
             any(finder.offer(finder.root, candidate) for candidate in completion.candidates(list(start)))
             if not finder.satisfied and curves.nodes and self.boxes >= self._next_start:
                 self._next_start = self.boxes + BOXES_PER_START * (1 + finder.starts)

@@ -26,7 +26,7 @@ Mask = NDArray[np.bool_]
 _UNDERFLOW = 1e-200
 
 
-class Row(NamedTuple):
+class LemmaRow(NamedTuple):
     lemma: Lemma
     nodes: Sequence[int]
     coefficients: Sequence[float]
@@ -77,7 +77,7 @@ class Linearisation:
         self._premises: dict[tuple[str, int, tuple[int, ...]], list[int]] = {}
         self._names = itertools.count(NO_NODE - 1, -1)
 
-    def add(self, rows: Sequence[Row]) -> None:
+    def add(self, rows: Sequence[LemmaRow]) -> None:
         numbers = np.arange(len(self.lemmas), len(self.lemmas) + len(rows))
         self.lemmas += [row.lemma for row in rows]
         self.rows = np.append(self.rows, np.repeat(numbers, [len(row.nodes) for row in rows]))
@@ -159,7 +159,7 @@ class Linearisation:
         spoken = ~cuts.splits[:, ~self.whole].any(axis=1) & ~cuts.forms[:, len(self.terms) :].any(axis=1)
         return np.where(whole & spoken & (np.abs(least) < HUGE), least, -INF)
 
-    def cut(self, box: Box, cuts: Disjunctions, index: int, floor: float) -> Row:
+    def cut(self, box: Box, cuts: Disjunctions, index: int, floor: float) -> LemmaRow:
         """Put one of the cuts on the box's trail, with the floor that `floors` gave it."""
         form, split, name = cuts.forms[index], cuts.splits[index], next(self._names)
         weights = [self._usable(each[index])[0] for each in cuts.weights]
@@ -175,7 +175,7 @@ class Linearisation:
         box.trail.append((cut, name, LOW, floor))
         self._premises["sum", name, ()] = [2 * name + LOW]
         # As for any sum, the lemma is the term less its parts.
-        return Row(Lemma("sum", name), nodes, [-c for c in coefficients], (-INF, -floor))
+        return LemmaRow(Lemma("sum", name), nodes, [-c for c in coefficients], (-INF, -floor))
 
     def _error(self) -> float:
         """No float here has been through more roundings than this allows for, its coefficient's own included."""

@@ -20,10 +20,10 @@ from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Knowledge
 from workbench.proofs.spans import point
 from workbench.proofs.terms import CONDITIONS
-from workbench.solver.discrete.linearisation import Mixture, Row
+from workbench.solver.discrete.linearisation import LemmaRow, Mixture
 from workbench.solver.proving.batches import Batch
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part
+from workbench.solver.proving.demands import Subproblem
 
 MOST_WHOLE_VALUES = 40
 """Of a whole number that is not a catalogue's index."""
@@ -31,12 +31,12 @@ MOST_WHOLE_VALUES = 40
 
 class Mixed(NamedTuple):
     mixtures: list[Mixture]
-    rows: list[Row]
+    rows: list[LemmaRow]
     terms: set[int]
     """Those that the rows describe."""
 
 
-def mixed(box: Box, part: Part) -> Mixed:
+def mixed(box: Box, part: Subproblem) -> Mixed:
     graph, found = box.graph, Mixed([], [], set())
     first, known = len(graph.terms), cache(partial(Knowledge, graph.terms, graph.variables))
     for x, terms in _dependents(box, part).items():
@@ -61,7 +61,7 @@ def mixed(box: Box, part: Part) -> Mixed:
             rows = dict(_rows(x, cone, [x, *curved], batch, shares))
             found.mixtures.append(Mixture(x, values))
             found.rows.extend(
-                [Row(Lemma("values", x, (0,) * len(cone), tuple(cone)), shares, [1.0] * len(shares), (1, 1))]
+                [LemmaRow(Lemma("values", x, (0,) * len(cone), tuple(cone)), shares, [1.0] * len(shares), (1, 1))]
             )
             found.rows.extend(rows.values())
             found.terms.update(rows)
@@ -84,7 +84,7 @@ def _is_index(box: Box, x: int, curved: list[int]) -> bool:
     return any(box.high[x] - box.low[x] < len(box.graph.terms[node].numbers) // 2 for node in tables)
 
 
-def _dependents(box: Box, part: Part) -> dict[int, list[int]]:
+def _dependents(box: Box, part: Subproblem) -> dict[int, list[int]]:
     """For each discrete variable, the terms that depend on nothing else."""
     graph, found = box.graph, defaultdict[int, list[int]](list)
     owners: dict[int, int | None] = {}
@@ -100,10 +100,10 @@ def _dependents(box: Box, part: Part) -> dict[int, list[int]]:
     return found
 
 
-def _rows(x: int, cone: list[int], terms: list[int], batch: Batch, shares: list[int]) -> Iterator[tuple[int, Row]]:
+def _rows(x: int, cone: list[int], terms: list[int], batch: Batch, shares: list[int]) -> Iterator[tuple[int, LemmaRow]]:
     for node in terms:
         lows, highs = batch.bounds[node]
         if np.abs([lows, highs]).max() < HUGE:
             lemma = Lemma("values", x, tuple([int(each == node) for each in cone]), tuple(cone))
             span = 0.0, up(float((highs - lows).max()))
-            yield node, Row(lemma, [node, *shares], [1.0, *(-lows).tolist()], span)
+            yield node, LemmaRow(lemma, [node, *shares], [1.0, *(-lows).tolist()], span)

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from workbench.formulas.intervals import HUGE, INF, TINY, Interval, down, multiply, up
 from workbench.proofs.certificate import Lemma
-from workbench.solver.discrete.linearisation import Row
+from workbench.solver.discrete.linearisation import LemmaRow
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part, demands_in
+from workbench.solver.proving.demands import Subproblem, demands_in
 
 
 class Multiple(NamedTuple):
@@ -27,7 +27,7 @@ class Multiple(NamedTuple):
     """1 if the sum has a lower limit, and -1 if it has an upper one."""
 
 
-def multiples_in(box: Box, part: Part) -> list[Multiple]:
+def multiples_in(box: Box, part: Subproblem) -> list[Multiple]:
     graph, partners = box.graph, defaultdict[int, dict[int, int]](dict)
     for node in part.nodes:
         if graph.kinds[node] == "product" or (graph.kinds[node] == "power" and graph.terms[node].numbers == (2,)):
@@ -52,7 +52,7 @@ def multiples_in(box: Box, part: Part) -> list[Multiple]:
     return found
 
 
-def multiplied(box: Box, multiple: Multiple) -> Iterator[Row]:
+def multiplied(box: Box, multiple: Multiple) -> Iterator[LemmaRow]:
     """For the parts s that have products, (s - s0)(y - y0) has a known sign where s0 and y0 are bounds."""
     graph, (total, y, products, sides) = box.graph, multiple
     constant, parts, error = graph.linears[total]
@@ -76,10 +76,10 @@ def multiplied(box: Box, multiple: Multiple) -> Iterator[Row]:
         span = (low, high) if equality else (low, INF) if offsets[0] >= 0 else (-INF, high)
         if len(form) == len({y, *products}) + len(products) and all(box.high[n] - box.low[n] < INF for n in form):
             lemma = Lemma("multiple", total, (s0, y0), (y, *products.values()))
-            yield Row(lemma, list(form), list(form.values()), span)
+            yield LemmaRow(lemma, list(form), list(form.values()), span)
 
 
-def reciprocals(box: Box, part: Part) -> Iterator[Row]:
+def reciprocals(box: Box, part: Subproblem) -> Iterator[LemmaRow]:
     """A sum times its reciprocal is 1. That makes `x / (x + k)` a linear function of the reciprocal."""
     graph, nodes = box.graph, set(part.nodes)
     for y in part.nodes:
@@ -93,7 +93,7 @@ def reciprocals(box: Box, part: Part) -> Iterator[Row]:
                 form = {products[x]: c for c, x in parts} | {y: constant[0]}
                 if all(box.high[node] - box.low[node] < INF for node in form):
                     lemma = Lemma("reciprocal", y, (), tuple(products[x] for _, x in parts))
-                    yield Row(lemma, list(form), list(form.values()), (1.0, 1.0))
+                    yield LemmaRow(lemma, list(form), list(form.values()), (1.0, 1.0))
 
 
 def _less(span: Interval, number: float) -> Interval:

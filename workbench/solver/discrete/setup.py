@@ -9,18 +9,18 @@ from functools import reduce
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.discrete.curves import relaxed
-from workbench.solver.discrete.linearisation import Linearisation, Row
+from workbench.solver.discrete.linearisation import LemmaRow, Linearisation
 from workbench.solver.discrete.mixtures import mixed
 from workbench.solver.discrete.multiples import Multiple, multiplied, reciprocals
 from workbench.solver.discrete.simplex import Guide, Simplex
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part, demands_in
+from workbench.solver.proving.demands import Subproblem, demands_in
 from workbench.solver.terms.graph import Graph
 from workbench.solver.watch import Clock
 
 
 def first_programme(
-    box: Box, part: Part, multiples: Sequence[Multiple], objective: int | None, clock: Clock
+    box: Box, part: Subproblem, multiples: Sequence[Multiple], objective: int | None, clock: Clock
 ) -> Simplex:
     graph, limits = box.graph, _limits(box, part)
     guide = _broadest(graph, part, limits) if objective is None else Guide(objective, 1)
@@ -35,9 +35,9 @@ def first_programme(
             constant, parts, _ = graph.linears[node]
             lemma, negated = Lemma("sum", node), [-c for c, _ in parts]
             if node in read:
-                rows.append(Row(lemma, (node, *graph.operands[node]), (1.0, *negated), constant))
+                rows.append(LemmaRow(lemma, (node, *graph.operands[node]), (1.0, *negated), constant))
             else:
-                rows.append(Row(lemma, graph.operands[node], negated, constant, node))
+                rows.append(LemmaRow(lemma, graph.operands[node], negated, constant, node))
     curved = {node for node in numbers if graph.operands[node] and graph.kinds[node] != "sum"}
     rows += mixtures.rows + relaxed(box, curved - mixtures.terms, None)
     rows += [row for multiple in multiples for row in multiplied(box, multiple)]
@@ -50,7 +50,7 @@ def first_programme(
     return Simplex(linearisation, box, guide, unheld, clock)
 
 
-def _limits(box: Box, part: Part) -> dict[Guide, None]:
+def _limits(box: Box, part: Subproblem) -> dict[Guide, None]:
     """Each node that must stay below a limit (sign 1) or above one, the last written first."""
     graph, truths = box.graph, demands_in(box, part.roots).truths
     return {
@@ -60,7 +60,7 @@ def _limits(box: Box, part: Part) -> dict[Guide, None]:
     }
 
 
-def _broadest(graph: Graph, part: Part, limits: Collection[Guide]) -> Guide | None:
+def _broadest(graph: Graph, part: Subproblem, limits: Collection[Guide]) -> Guide | None:
     """The limit on the most variables, such as a budget. Minimising what it limits shows which splits make headway."""
     reads = {node: 1 << index for index, node in enumerate(part.variables)}
     for node in part.nodes:

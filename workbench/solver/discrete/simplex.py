@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.solver.designs.landscape import Vector
-from workbench.solver.discrete.linearisation import Indices, Linearisation, Mask, Row
+from workbench.solver.discrete.linearisation import Indices, LemmaRow, Linearisation, Mask
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.highs import new_highs
 from workbench.solver.watch import Clock
@@ -117,7 +117,7 @@ class Simplex:
             self._highs.changeRowsBounds(len(moved), moved, *tamed(limits[:, moved] * self.row_scales[moved]))
         self.ends, self.limits = ends, limits
 
-    def add(self, rows: Sequence[Row], scope: int) -> None:
+    def add(self, rows: Sequence[LemmaRow], scope: int) -> None:
         self.rows.add(rows)
         self._pass_rows(scope)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.solver.discrete.mixtures import MOST_WHOLE_VALUES
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.demands import Part
+from workbench.solver.proving.demands import Subproblem
 
 SOME, MANY = 3, 6
 """Discrete variables."""
@@ -14,7 +14,7 @@ MOST_NODES = 30_000
 """Beyond this one solve can take longer than propagation and local search take for the whole."""
 
 
-def cuts_first(box: Box, part: Part) -> bool:
+def cuts_first(box: Box, part: Subproblem) -> bool:
     """Small parts are quicker without a warm programme, and products of positive sizes are linear in logarithms."""
     graph, count = box.graph, len(part.variables)
     discrete = [node for node in part.variables if graph.discrete(node)]
@@ -33,11 +33,11 @@ def cuts_first(box: Box, part: Part) -> bool:
     return not logarithmic(box, part)
 
 
-def logarithmic(box: Box, part: Part) -> bool:
+def logarithmic(box: Box, part: Subproblem) -> bool:
     """Whether most products keep their sign."""
     products = _products(box, part)
     return 2 * sum(box.low[node] > 0 or box.high[node] < 0 for node in products) > len(products)
 
 
-def _products(box: Box, part: Part) -> list[int]:
+def _products(box: Box, part: Subproblem) -> list[int]:
     return [node for node in part.nodes if box.graph.kinds[node] == "product" and not box.graph.constant[node]]

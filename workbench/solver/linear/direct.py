@@ -9,8 +9,8 @@ import numpy as np
 
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights, least
-from workbench.solver.linear.rows import CONSTANT, Form, NotLinear, Ranges, Rows, Sizes
-from workbench.solver.linear.table import Table
+from workbench.solver.linear.rows import CONSTANT, Form, NotLinear, Ranges, Sizes, StudyRows
+from workbench.solver.linear.table import LinearTable
 from workbench.solver.linear.vertices import designs_near
 from workbench.solver.watch import Clock
 from workbench.study.model import Design
@@ -21,10 +21,12 @@ MOST_ROWS = 5000
 """Beyond this the simplex method can take far longer than propagation, as on a chain."""
 
 
-class Direct:
+class LinearSolve:
     """Raises `NotLinear`. Once made, it has a `contradiction`, or perhaps a `bound` and `designs`."""
 
-    def __init__(self, source: Rows, constraints: Iterable[str], costs: Form, ranges: Ranges, clock: Clock) -> None:
+    def __init__(
+        self, source: StudyRows, constraints: Iterable[str], costs: Form, ranges: Ranges, clock: Clock
+    ) -> None:
         rows = []
         for name in constraints:
             clock.check()
@@ -32,7 +34,7 @@ class Direct:
         if not 0 < len(rows) <= MOST_ROWS:
             raise NotLinear
         self._source, self._costs, self._ranges = source, costs, ranges
-        table = self._table = Table(rows, costs, ranges, clock)
+        table = self._table = LinearTable(rows, costs, ranges, clock)
         self.contradiction: Weights = ()
         self._vertex = table.solve()
         self._multipliers = table.weighted(table.multipliers()) if costs and self._vertex is not None else ()

@@ -10,17 +10,17 @@ from flint import fmpq
 from workbench.formulas import reals
 from workbench.formulas.reals import ZERO, rational
 from workbench.proofs.certificate import Lemma
-from workbench.solver.linear.rows import CONSTANT, Form, Ranges, Row, Rows, Sizes
+from workbench.solver.linear.rows import CONSTANT, Form, LinearRow, Ranges, Sizes, StudyRows
 from workbench.solver.proving.box import BOTH, LOW, NO_NODE, Combination, Step
 from workbench.solver.proving.trail import Proof
-from workbench.solver.terms.compiled import Compiled
+from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import Graph
 
-Weights = Sequence[tuple[Row, float]]
+Weights = Sequence[tuple[LinearRow, float]]
 """A weight is positive to use a row as a floor, and negative to use it as a cap."""
 
 
-def least(costs: Form, weights: Weights, rows: Rows, ranges: Ranges) -> Fraction:
+def least(costs: Form, weights: Weights, rows: StudyRows, ranges: Ranges) -> Fraction:
     """No design that meets these rows costs less. With no costs, a result above 0 shows that there is no design.
 
     The cost is the weighted sum of the rows, which their limits bound, plus a remainder, which the ranges bound.
@@ -42,7 +42,7 @@ def least(costs: Form, weights: Weights, rows: Rows, ranges: Ranges) -> Fraction
     return reals.to_fraction(bound)
 
 
-def as_proof(weights: Weights, compiled: Compiled) -> Proof:
+def as_proof(weights: Weights, compiled: CompiledStudy) -> Proof:
     """The same contradiction as steps on the graph's terms, for a certificate."""
     graph, sums = compiled.graph, dict[int, Fraction]()
     roots = {compiled.roots(row.constraint)[row.scenario] for row, _ in weights}

@@ -30,7 +30,7 @@ class NotLinear(Exception):
     """The question is one for the general search."""
 
 
-class Row(NamedTuple):
+class LinearRow(NamedTuple):
     """The sum of the variables times their coefficients stands in the relation to the limit."""
 
     constraint: str
@@ -56,17 +56,17 @@ class Sizes(dict[str, Rational]):
         return self[name]
 
 
-class Rows:
+class StudyRows:
     """A study's rows, read when first asked for. Any method may raise `NotLinear`."""
 
     def __init__(self, study: Study, flattener: Flattener) -> None:
         self.study, self._flattener = spelt_out(study), flattener
-        self._rows: dict[str, list[Row] | None] = {}
+        self._rows: dict[str, list[LinearRow] | None] = {}
         self._names: dict[str, Form] = {}
         self._plain = {name for name, each in study.variables.items() if not each.unit.text and not each.discrete}
         self._kept = 0
 
-    def of(self, constraint: str) -> list[Row]:
+    def of(self, constraint: str) -> list[LinearRow]:
         if constraint not in self._rows:
             self._rows[constraint] = None
             self._rows[constraint] = list(self._read(constraint))
@@ -74,11 +74,11 @@ class Rows:
             raise NotLinear
         return rows
 
-    def comparison(self, row: Row) -> tree.Compare:
+    def comparison(self, row: LinearRow) -> tree.Compare:
         """As the assertion engine judges it: an equality has its tolerance."""
         return _comparisons(self._flattener.condition(row.constraint, row.scenario))[row.place]
 
-    def band(self, row: Row, sizes: Mapping[str, Rational]) -> Rational:
+    def band(self, row: LinearRow, sizes: Mapping[str, Rational]) -> Rational:
         """An equality's tolerance is at most this, where no variable exceeds its size."""
         usual = self.study.constraints[row.constraint].tolerance is None
         if usual and self._count_terms(row.written) == len(row.coefficients) + bool(row.limit):
@@ -86,7 +86,7 @@ class Rows:
             return _TOLERANCE * max(abs(row.limit), *[abs(c) * sizes[name] for name, c in row.coefficients.items()])
         return self.written_band(row, sizes)
 
-    def written_band(self, row: Row, sizes: Mapping[str, Rational]) -> Rational:
+    def written_band(self, row: LinearRow, sizes: Mapping[str, Rational]) -> Rational:
         """The same from the tolerance's formula, which takes much longer."""
         tolerance = self.comparison(row).tolerance
         assert tolerance is not None
@@ -105,7 +105,7 @@ class Rows:
         self._add(form, node, UNITY)
         return _checked(form)
 
-    def _read(self, constraint: str) -> Iterator[Row]:
+    def _read(self, constraint: str) -> Iterator[LinearRow]:
         entry = self.study.constraints[constraint]
         for scenario in scenarios_of(self.study, constraint):
             # Writing out the equalities' tolerances takes longer than all the rest, and few of them will be needed.
@@ -120,7 +120,7 @@ class Rows:
                 if limit.height_bits() > _MOST_BITS:
                     raise NotLinear
                 if form := _checked(form):
-                    yield Row(constraint, scenario, place, form, comparison.relation, limit, comparison)
+                    yield LinearRow(constraint, scenario, place, form, comparison.relation, limit, comparison)
 
     def _count_terms(self, comparison: tree.Compare) -> int | None:
         """Those other than 0, if each is a number, a variable or their product."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights
-from workbench.solver.linear.rows import Form, NotLinear, Ranges, Row
+from workbench.solver.linear.rows import Form, LinearRow, NotLinear, Ranges
 from workbench.solver.proving.highs import Programme
 from workbench.solver.watch import Clock
 
@@ -19,10 +19,10 @@ _WIDEST = 1e18
 """HiGHS takes a bound that is much further out to be infinite."""
 
 
-class Table:
+class LinearTable:
     """Every vector that goes in or out is in the rows' and the variables' own units."""
 
-    def __init__(self, rows: Sequence[Row], costs: Form, ranges: Ranges, clock: Clock) -> None:
+    def __init__(self, rows: Sequence[LinearRow], costs: Form, ranges: Ranges, clock: Clock) -> None:
         self.rows = rows
         read = [name for row in rows for name in row.coefficients]
         self.names = list(dict.fromkeys([*read, *filter(None, costs)]))

@@ -13,7 +13,7 @@ from workbench.formulas.decimals import is_decimal
 from workbench.formulas.reals import ZERO, Rational, rational, to_fraction
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.rows import Form, Ranges
-from workbench.solver.linear.table import Table
+from workbench.solver.linear.table import LinearTable
 
 ExactLimit = tuple[Form, str, Rational]
 """Coefficients, a relation and a number."""
@@ -25,7 +25,7 @@ _MOST_REPAIRED = 200
 """Rows."""
 
 
-def designs_near(table: Table, vertex: Vector, ranges: Ranges) -> Iterator[dict[str, Fraction]]:
+def designs_near(table: LinearTable, vertex: Vector, ranges: Ranges) -> Iterator[dict[str, Fraction]]:
     """Candidates for the assertion engine. The vertex itself is one if its decimals are short."""
     yield from _rounded(table, vertex, ranges, _DIGITS[:1])
     for margin in _MARGINS:
@@ -33,7 +33,7 @@ def designs_near(table: Table, vertex: Vector, ranges: Ranges) -> Iterator[dict[
             yield from _rounded(table, table.polished(inside), ranges, _DIGITS)
 
 
-def _moved_inside(table: Table, point: Vector, margin: float) -> Vector | None:
+def _moved_inside(table: LinearTable, point: Vector, margin: float) -> Vector | None:
     """A vertex with a relative margin on each inequality that can have one. Some pin each other, as equalities do."""
     free, strict = table.sides != 0, np.array([len(row.relation) == 1 for row in table.rows])
     margins = np.zeros(len(table.rows))
@@ -53,7 +53,7 @@ def _moved_inside(table: Table, point: Vector, margin: float) -> Vector | None:
     return None
 
 
-def _rounded(table: Table, point: Vector, ranges: Ranges, ladder: Sequence[int]) -> Iterator[dict[str, Fraction]]:
+def _rounded(table: LinearTable, point: Vector, ranges: Ranges, ladder: Sequence[int]) -> Iterator[dict[str, Fraction]]:
     for digits in ladder:
         texts = [f"{value:.{digits}g}" for value in point.tolist()]
         near = np.array([float(text) for text in texts])

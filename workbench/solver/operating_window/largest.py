@@ -21,7 +21,7 @@ from workbench.solver.certification import decide_checked
 from workbench.solver.operating_window.proof import Ranges, holds_throughout
 from workbench.solver.operating_window.search import suggest_box
 from workbench.solver.regions.field import Field
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.assertions import accepts
 from workbench.study.model import Design, Study, Variable
 
@@ -56,7 +56,7 @@ def operating_window(study: Study, time_limit: float = 30.0, watch: Watch | None
             if clock.remaining < time_limit / 2:
                 break
         builder.grow()
-    except Stopped:
+    except TimeUp:
         return Window("feasible", builder.best, finished=False)
     return Window("feasible", builder.best)
 

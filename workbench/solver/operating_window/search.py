@@ -16,7 +16,7 @@ from workbench.formulas.arrays import Array
 from workbench.solver.operating_window.proof import is_linear
 from workbench.solver.operating_window.rows import LinearRows, ProbedRows, Tangents
 from workbench.solver.regions.field import Field
-from workbench.solver.watch import Clock, Stopped
+from workbench.solver.watch import Clock, TimeUp
 from workbench.study.model import Design, Study
 
 _BARRIERS = (0.5, 0.5, 0.1, 0.02, 0.003, 0.0005)
@@ -45,7 +45,7 @@ def suggest_box(study: Study, fields: Mapping[str, Field], anchor: Design, free:
     groups: list[LinearRows | ProbedRows] = [*probed, *([LinearRows(linear, index, centre, spans)] if linear else [])]
     random = np.random.default_rng(0)
     stuck = 0
-    with contextlib.suppress(Stopped), np.errstate(all="ignore"):
+    with contextlib.suppress(TimeUp), np.errstate(all="ignore"):
         for turn, weight in enumerate(_BARRIERS + _BARRIERS[-1:] * _MORE_ROUNDS if free else ()):
             clock.report("Searching for the largest window")
             trouble = [each.look_for_trouble(ends, random) for each in probed]

@@ -33,7 +33,7 @@ MOST_LEAVES = 100
 MOST_SPREAD = 20
 
 
-class Bowl(NamedTuple):
+class ConvexQuadratic(NamedTuple):
     """Some parts of a node. Times `side` they add up to the convex `x'Hx / 2 + slopes . x + level` of the leaves x."""
 
     node: int
@@ -59,7 +59,7 @@ class Bowl(NamedTuple):
         return lemma, self.parts + self.leaves, self.weights + (-pull - self.slopes).tolist(), (floor, INF)
 
 
-def bowls_of(graph: Graph, node: int) -> list[Bowl]:
+def bowls_of(graph: Graph, node: int) -> list[ConvexQuadratic]:
     """Of a product, or of a sum: each group of its products and squares that shares no leaf with the others."""
     if node not in graph.bowls:
         alone = graph.kinds[node] == "product"
@@ -106,7 +106,7 @@ def _leaves(group: Sequence[_Product]) -> list[int]:
     return sorted({leaf for _, *factors in group for _, form in factors for leaf, _ in form})
 
 
-def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Product]) -> Bowl | None:
+def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Product]) -> ConvexQuadratic | None:
     leaves = _leaves(group)
     squared = {x for _, (_, a), (_, b) in group for x in dict(a).keys() & dict(b).keys()}
     if not len(squared) == len(leaves) <= MOST_LEAVES or any(parts[place] in squared for place, _, _ in group):
@@ -131,7 +131,7 @@ def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Produc
         return None
     places = tuple(place for place, _, _ in group)
     signed, tilt = [side * float(weight) for weight in weights], side * np.array([float(slope) for slope in slopes])
-    return Bowl(
+    return ConvexQuadratic(
         node, side, places, [parts[p] for p in places], signed, leaves, side * hessian, tilt, side * float(level)
     )
 

@@ -11,7 +11,7 @@ from workbench.solver.terms.graph import Graph
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Subproblem:
     """Conditions that must all hold, with the nodes that they, and any objective, rest on."""
 
     roots: tuple[int, ...]
@@ -19,11 +19,13 @@ class Part:
     variables: tuple[int, ...]
 
     @staticmethod
-    def of(graph: Graph, roots: Sequence[int], *others: int) -> Part:
+    def of(graph: Graph, roots: Sequence[int], *others: int) -> Subproblem:
         nodes = graph.cone((*roots, *others))
-        return Part(tuple(roots), tuple(nodes), tuple([node for node in nodes if graph.kinds[node] == "variable"]))
+        return Subproblem(
+            tuple(roots), tuple(nodes), tuple([node for node in nodes if graph.kinds[node] == "variable"])
+        )
 
-    def components(self, graph: Graph, together: Iterable[Iterable[int]] = ()) -> list[Part]:
+    def components(self, graph: Graph, together: Iterable[Iterable[int]] = ()) -> list[Subproblem]:
         """The parts that share no variable with each other, smallest first. Each group of roots stays together."""
         leaders = {node: node for node in self.nodes}
 
@@ -44,7 +46,7 @@ class Part:
             groups.setdefault(leader(root), []).append(root)
         if len(groups) == 1:
             return [self]
-        return sorted((Part.of(graph, roots) for roots in groups.values()), key=lambda part: len(part.nodes))
+        return sorted((Subproblem.of(graph, roots) for roots in groups.values()), key=lambda part: len(part.nodes))
 
 
 @dataclass(slots=True)

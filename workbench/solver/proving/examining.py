@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from workbench.formulas.intervals import INF
 from workbench.proofs.terms import CONDITIONS
-from workbench.solver.designs.finding import Finder, Point
+from workbench.solver.designs.finding import DesignFinder, Point
 from workbench.solver.designs.landscape import MOST_DENSE
 from workbench.solver.proving.box import GIVEN, Box, Empty
 from workbench.solver.proving.branching import Split, choose_split
 from workbench.solver.proving.convexity import bowls_of
 from workbench.solver.proving.demands import Demands, demands_in
 from workbench.solver.proving.equal_limits import Ranges, Weighted, limits_reached, refute_exactly
-from workbench.solver.proving.inequalities import Relaxation
+from workbench.solver.proving.inequalities import OuterApproximation
 from workbench.solver.proving.propagation import propagate
 from workbench.solver.proving.tightening import Tightening
 from workbench.solver.watch import Clock
@@ -52,7 +52,7 @@ class _Relaxed(NamedTuple):
 class Examiner:
     """Schedules go by counts and never by the clock, so the same question always gets the same answer."""
 
-    def __init__(self, finder: Finder, ranges: Ranges, clock: Clock) -> None:
+    def __init__(self, finder: DesignFinder, ranges: Ranges, clock: Clock) -> None:
         graph, part, objective = finder.root.graph, finder.part, finder.objective
         self._finder, self._graph, self._part, self._ranges, self._clock = finder, graph, part, ranges, clock
         self._starts = part.roots if objective is None else (*part.roots, objective.node)
@@ -113,7 +113,7 @@ class Examiner:
 
     def _refute_at_hint(self, box: Box) -> None:
         """A much smaller programme than the whole relaxation, which settles a convex paradox by itself."""
-        relaxation = Relaxation(box, demands_in(box, self._starts).numbers, self._hint)
+        relaxation = OuterApproximation(box, demands_in(box, self._starts).numbers, self._hint)
         if relaxation.lemmas:
             relaxation.keep_tight()
         if relaxation.lemmas:
@@ -138,7 +138,7 @@ class Examiner:
     def _tighten(self, box: Box, demands: Demands) -> _Relaxed:
         if not self.continuous and self._wasted > PATIENCE and self.boxes % 32:
             return _Relaxed({}, {})
-        relaxation = Relaxation(box, demands.numbers, self._hint)
+        relaxation = OuterApproximation(box, demands.numbers, self._hint)
         if not relaxation.lemmas:
             return _Relaxed({}, {})
         targets = [(objective.node, 1)] if (objective := self._finder.objective) else []
@@ -164,7 +164,7 @@ class Examiner:
         """
         demands = demands_in(box, self._starts)
         if reached := limits_reached(box, demands, closed_too)[1]:
-            relaxation = Relaxation(box, demands.numbers, self._hint, logarithms=False)
+            relaxation = OuterApproximation(box, demands.numbers, self._hint, logarithms=False)
             if relaxation.lemmas:
                 tightening = Tightening(box, relaxation, self._clock, self._straight(demands))
                 tightening.press(reached)

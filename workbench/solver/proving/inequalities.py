@@ -29,7 +29,7 @@ _SHARES = 2**30
 """Weights are whole multiples of its inverse, so that they add up to exactly 1."""
 
 
-class Relaxation:
+class OuterApproximation:
     def __init__(self, box: Box, nodes: Sequence[int], hint: list[float] | None, logarithms: bool = True) -> None:
         """Relax the definitions of `nodes`, most tightly near the values in `hint`."""
         self._box, self._graph, self._hint = box, box.graph, hint

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from workbench.formulas.intervals import INF
-from workbench.solver.designs.finding import Finder, Point
+from workbench.solver.designs.finding import DesignFinder, Point
 from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.discrete.suiting import MOST_NODES, cuts_first, logarithmic
 from workbench.solver.proving.box import SPLIT, Box, Empty
 from workbench.solver.proving.equal_limits import Ranges
 from workbench.solver.proving.examining import Division, Examiner
-from workbench.solver.proving.sweeping import Sweep
+from workbench.solver.proving.sweeping import BatchSearch
 from workbench.solver.proving.trail import Proof, both
 from workbench.solver.watch import Clock
 
@@ -40,11 +40,17 @@ class _Branch:
     sides: dict[bool, Proof] = field(default_factory=dict)
 
 
-class Search:
+class ProofSearch:
     """When `run` ends, `proof` shows that there is no design, or with an objective none that reaches the cutoff."""
 
     def __init__(
-        self, finder: Finder, ranges: Ranges, clock: Clock, keep_steps: bool, sweeps: bool, cutting: bool | None = None
+        self,
+        finder: DesignFinder,
+        ranges: Ranges,
+        clock: Clock,
+        keep_steps: bool,
+        sweeps: bool,
+        cutting: bool | None = None,
     ) -> None:
         self.finder, self.part = finder, finder.part
         self._ranges, self._leads = ranges, cutting is None
@@ -60,8 +66,8 @@ class Search:
         self._unresolved: list[Box] = []
         """Boxes too small to split, in which there is neither a design nor a contradiction."""
         self._sweeps = sweeps
-        self._sweep: Sweep | None = None
-        self._rival: tuple[Search, Iterator[None]] | None = None
+        self._sweep: BatchSearch | None = None
+        self._rival: tuple[ProofSearch, Iterator[None]] | None = None
         self.proof: Proof | None = None
         self.ruled_out = 0.0
         self.splits: Counter[int] = Counter()
@@ -114,7 +120,7 @@ class Search:
         period = 10 if count > MOST_SWEPT else 2 if continuous else 1
         if not self._sweeps or 2 * continuous > count or boxes < 6 * period or boxes % period or not self._current:
             return
-        sweep = self._sweep = self._sweep or Sweep(self.finder)
+        sweep = self._sweep = self._sweep or BatchSearch(self.finder)
         if not sweep.stuck and not self.finder.satisfied and sweep.advance():
             self._end(Proof(set(both(self.part.nodes)), swept=True))
 
@@ -124,7 +130,9 @@ class Search:
         if self._rival is None and self._current and examiner.boxes == (150 if self._cutting else 4):
             discrete = examiner.continuous < len(self.part.variables) and len(self.part.nodes) <= MOST_NODES
             if self._leads and (logarithmic(finder.root, self.part) if self._cutting else discrete):
-                search = Search(finder, self._ranges, self._clock, self._keep_steps, self._sweeps, not self._cutting)
+                search = ProofSearch(
+                    finder, self._ranges, self._clock, self._keep_steps, self._sweeps, not self._cutting
+                )
                 self._rival = search, search.run({})
         if self._rival and self._current:
             search, steps = self._rival

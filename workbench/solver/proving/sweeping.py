@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.formulas.intervals import INF
 from workbench.formulas.intervals_batch import Array
-from workbench.solver.designs.finding import Finder
+from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.proving.batches import Batch
 
 MOST_VALUES = 150_000
@@ -18,8 +18,8 @@ MOST_VALUES = 150_000
 MOST_BOXES = 4096
 
 
-class Sweep:
-    def __init__(self, finder: Finder) -> None:
+class BatchSearch:
+    def __init__(self, finder: DesignFinder) -> None:
         root, part = finder.root, finder.part
         self._finder, self._graph, self._part = finder, root.graph, part
         lows, highs = (np.array([[bounds[node] for node in part.variables]]) for bounds in (root.low, root.high))

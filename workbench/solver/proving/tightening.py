@@ -17,7 +17,7 @@ from workbench.proofs.certificate import Lemma
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.proving.box import HIGH, LOW, NO_NODE, Box, Combination, Empty
 from workbench.solver.proving.highs import Programme
-from workbench.solver.proving.inequalities import Relaxation
+from workbench.solver.proving.inequalities import OuterApproximation
 from workbench.solver.proving.trail import both, lemma_premises
 from workbench.solver.watch import Clock
 
@@ -29,7 +29,7 @@ class Tightening:
     def __init__(
         self,
         box: Box,
-        relaxation: Relaxation,
+        relaxation: OuterApproximation,
         clock: Clock,
         loose: Container[int] = (),
         near: list[float] | None = None,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from workbench.formulas import tree
 from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import round_to
-from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.regions.sketch import sample, unmet_throughout
 from workbench.study.assertions import assess
 
@@ -38,14 +38,14 @@ class End:
 
 
 @dataclass(frozen=True, slots=True)
-class Band:
+class ConstraintBand:
     constraint: str
     stretches: tuple[tuple[float, float], ...]
     ends: tuple[End, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class BandGap:
     """One constraint holds only up to `below`, and another only from `above`."""
 
     below: End
@@ -54,8 +54,8 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Bands:
-    bands: tuple[Band, ...]
-    gap: Gap | None
+    bands: tuple[ConstraintBand, ...]
+    gap: BandGap | None
     unmet: tuple[str, ...]
 
 
@@ -65,7 +65,7 @@ def find_bands(plane: Plane) -> Bands:
     return Bands(tuple(bands), _widest_gap(bands), unmet_throughout(plane))
 
 
-def _band(plane: Plane, name: str, ticks: Array, parts: list[NDArray[np.bool_]]) -> Band:
+def _band(plane: Plane, name: str, ticks: Array, parts: list[NDArray[np.bool_]]) -> ConstraintBand:
     """Sweep along the places at which a part starts or stops holding. The band is where none fails."""
     crossings = [(part, int(i)) for part, holds in enumerate(parts) for i in np.flatnonzero(holds[1:] != holds[:-1])]
     sharp = len(crossings) <= _MOST_ENDS and not plane.axes[0].variable.labels
@@ -86,12 +86,12 @@ def _band(plane: Plane, name: str, ticks: Array, parts: list[NDArray[np.bool_]])
             # Too thin for both ends to be rounded into it, as an equality's band is.
             value = round_to(lower.position, 5)
             ends[index : index + 2] = (replace(end, value=value, strict=False, point=True) for end in (lower, upper))
-    return Band(name, tuple(zip(edges[::2], edges[1::2], strict=True)), tuple(ends))
+    return ConstraintBand(name, tuple(zip(edges[::2], edges[1::2], strict=True)), tuple(ends))
 
 
 def _sharpen(plane: Plane, constraint: str, part: int, low: float, high: float) -> float:
     for _ in range(3):
-        (ticks,), rooms = sample(replace(plane, axes=(Axis(plane.axes[0].variable, low, high),)), _SAMPLES)
+        (ticks,), rooms = sample(replace(plane, axes=(PlotAxis(plane.axes[0].variable, low, high),)), _SAMPLES)
         holds = rooms[constraint][part][0] > 0
         index = int(np.argmax(holds[1:] != holds[:-1]))
         low, high = float(ticks[index]), float(ticks[index + 1])
@@ -113,12 +113,12 @@ def _end(plane: Plane, constraint: str, position: float, upper: bool) -> End:
     return End(position, value, upper, strict=not passes or all("=" not in relation for relation in relations))
 
 
-def _widest_gap(bands: list[Band]) -> Gap | None:
+def _widest_gap(bands: list[ConstraintBand]) -> BandGap | None:
     ceilings = [b.ends[-1] for b in bands if b.ends and b.ends[-1].upper]
     floors = [b.ends[0] for b in bands if b.ends and not b.ends[0].upper]
     if not ceilings or not floors:
         return None
     below, above = min(ceilings, key=lambda end: end.position), max(floors, key=lambda end: end.position)
     if below.value == above.value:
-        return Gap(below, above) if below.strict or above.strict else None
-    return Gap(below, above) if below.position < above.position else None
+        return BandGap(below, above) if below.strict or above.strict else None
+    return BandGap(below, above) if below.position < above.position else None

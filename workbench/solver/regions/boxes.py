@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from workbench.formulas.intervals_batch import Array
 from workbench.solver.proving.batches import Batch, Mask
 from workbench.solver.regions.root_boxes import RootBoxes
-from workbench.solver.terms.compiled import Compiled, conjuncts
+from workbench.solver.terms.compiled import CompiledStudy, conjuncts
 from workbench.solver.terms.graph import OutOfScale
 from workbench.study.model import Study
 from workbench.study.stacks import spelt_out
@@ -32,7 +32,7 @@ class BoxClassifier:
         deviating = (name for name in names if spelt_out(study).constraints[name].stack != "none")
         uncertain = study.tolerances and any(read in study.tolerances for n in deviating for read in study.reads(n))
         self._complete = len(names) == len(wanted) and not uncertain
-        compiled = Compiled(study)
+        compiled = CompiledStudy(study)
         self._systems: list[RootBoxes] = []
         self._solved: list[int] = []
         try:

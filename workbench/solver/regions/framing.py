@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE
-from workbench.solver.regions.plane import Axis, Plane
+from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.regions.proving import prove_areas
 from workbench.solver.regions.sketch import least, sample
 from workbench.solver.watch import Watch
@@ -66,7 +66,7 @@ def find_subject(plane: Plane, conflict: Sequence[str] = (), watch: Watch | None
     return _region(plane, watch) or (None if plane.projected else _near_miss(plane, conflict))
 
 
-def frame(axes: Sequence[Axis], subject: Spans | None, designs: Iterable[Design] = ()) -> tuple[Axis, ...]:
+def frame(axes: Sequence[PlotAxis], subject: Spans | None, designs: Iterable[Design] = ()) -> tuple[PlotAxis, ...]:
     """Zoom whole axes to a subject, keeping each of the designs in view if the subject stays large enough to see."""
     if subject is None:
         return tuple(axes)
@@ -91,7 +91,7 @@ def frame(axes: Sequence[Axis], subject: Spans | None, designs: Iterable[Design]
     return tuple(axis if view == (0.0, 1.0) else axis.between(*view) for axis, view in zip(axes, views, strict=True))
 
 
-def _zoomable(axis: Axis, core: Sequence[float]) -> bool:
+def _zoomable(axis: PlotAxis, core: Sequence[float]) -> bool:
     variable = axis.variable
     countable = variable.integer and (variable.high - variable.low <= _FEW_STEPS or core[1] - core[0] < 1e-9)
     few = bool(variable.choices or variable.labels) or countable

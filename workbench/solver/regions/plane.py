@@ -18,7 +18,7 @@ from workbench.study.model import Study, Variable
 
 
 @dataclass(frozen=True, slots=True)
-class Axis:
+class PlotAxis:
     """The stretch of a variable that is in view, in its declared unit. It may reach past the variable's range."""
 
     variable: Variable
@@ -27,7 +27,7 @@ class Axis:
     log: bool = False
 
     @classmethod
-    def whole(cls, variable: Variable, log: bool = False) -> Axis:
+    def whole(cls, variable: Variable, log: bool = False) -> PlotAxis:
         low, high = float(variable.low), float(variable.high)
         log = log and can_be_log(variable)
         if log:
@@ -53,7 +53,7 @@ class Axis:
             return self.low * (self.high / self.low) ** shares
         return self.low + (self.high - self.low) * shares
 
-    def between(self, first: float, last: float) -> Axis:
+    def between(self, first: float, last: float) -> PlotAxis:
         """The part between two shares."""
         return replace(self, low=float(self.at(first)), high=float(self.at(last)))
 
@@ -84,7 +84,7 @@ def can_be_log(variable: Variable) -> bool:
     return variable.low >= 0 and variable.high > 0 and not variable.labels
 
 
-class Subject:
+class PlottedStudy:
     """A study with its constraints sorted by how they bear on the axes. Compiled once for any number of views.
 
     `freed` are the parameters that an axis or a slider varies.
@@ -106,13 +106,13 @@ class Subject:
         self.study = free_parameters(study, sorted(freed.union(axes)))
         self.wanted = study.blocking if only is None else tuple(name for name in only if name in study.constraints)
         advised = tuple(name for name, each in study.constraints.items() if each.severity == "advisory") * advisory
-        self.advised = Subject(study, axes, freed, advised) if advised and only is None else None
+        self.advised = PlottedStudy(study, axes, freed, advised) if advised and only is None else None
         """The advisory constraints, if they are drawn beside the others."""
 
-    def __reduce__(self) -> tuple[type[Subject], tuple[object, ...]]:
-        return Subject, (self.original, *self._choices)
+    def __reduce__(self) -> tuple[type[PlottedStudy], tuple[object, ...]]:
+        return PlottedStudy, (self.original, *self._choices)
 
-    def same_as(self, other: Subject) -> bool:
+    def same_as(self, other: PlottedStudy) -> bool:
         return self.original is other.original and self._choices == other._choices
 
     @cached_property
@@ -145,8 +145,8 @@ class Subject:
 class Plane:
     """A slice holds every other variable at its value. A projection lets them take any value in their ranges."""
 
-    subject: Subject
-    axes: tuple[Axis, ...]
+    subject: PlottedStudy
+    axes: tuple[PlotAxis, ...]
     values: Mapping[str, Fraction]
     projected: bool = False
 

@@ -10,7 +10,7 @@ from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED, Areas,
 from workbench.solver.regions.field import States
 from workbench.solver.regions.plane import Plane
 from workbench.solver.regions.projection import Projector
-from workbench.solver.watch import Clock, Stopped, Watch
+from workbench.solver.watch import Clock, TimeUp, Watch
 from workbench.study.assertions import assess
 
 SLICE_RESOLUTION = 1024
@@ -35,7 +35,7 @@ def prove_areas(
         try:
             if not stopped:
                 prover.settle(level, states)
-        except Stopped:
+        except TimeUp:
             stopped = True
         areas = Areas(level.columns, level.rows, states if prover.may_pass else np.minimum(states, UNDECIDED))
         if projected and not stopped:

@@ -20,7 +20,7 @@ from workbench.formulas.intervals_batch import Array, Intervals
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.proving.batches import Batch, Mask
-from workbench.solver.terms.compiled import Compiled, conjuncts
+from workbench.solver.terms.compiled import CompiledStudy, conjuncts
 from workbench.study.problem import solved
 from workbench.study.roots.search import solve_everywhere
 from workbench.study.roots.system import System
@@ -36,7 +36,7 @@ _INFLATIONS = 3
 class RootBoxes:
     """One system of equations. `upstream` are the conditions that make the unknowns before it defined."""
 
-    def __init__(self, compiled: Compiled, system: System, upstream: Sequence[int]) -> None:
+    def __init__(self, compiled: CompiledStudy, system: System, upstream: Sequence[int]) -> None:
         graph = self._graph = compiled.graph
         self._system = system
         self.trials = [graph.variable(variable.name) for variable in system.variables]
@@ -139,7 +139,7 @@ class RootBoxes:
         return step
 
 
-def _slopes(compiled: Compiled, system: System, trial: str) -> list[Expression]:
+def _slopes(compiled: CompiledStudy, system: System, trial: str) -> list[Expression]:
     """Each residual's derivative by one trial value's number."""
     unit = next(variable.unit for variable in system.variables if variable.name == trial)
     known: dict[str, Expression] = {trial: Number(Fraction(1), unit.difference)}

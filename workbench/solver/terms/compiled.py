@@ -7,7 +7,7 @@ from functools import cached_property
 
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tree import Expression, Name
-from workbench.solver.linear.rows import Rows
+from workbench.solver.linear.rows import StudyRows
 from workbench.solver.terms.graph import Graph
 from workbench.solver.terms.lowering import Lowering
 from workbench.study.model import Derived, Study
@@ -15,7 +15,7 @@ from workbench.study.problem import Flattener, Scenario, scenarios_of, solved
 from workbench.study.roots.system import System
 
 
-class Compiled:
+class CompiledStudy:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.graph = Graph(self._flattener.variables if study.unknowns else study.variables)
@@ -30,8 +30,8 @@ class Compiled:
         return Lowering(self.graph, self._flattener.definitions)
 
     @cached_property
-    def rows(self) -> Rows:
-        return Rows(self.study, self._flattener)
+    def rows(self) -> StudyRows:
+        return StudyRows(self.study, self._flattener)
 
     def roots(self, constraint: str) -> Mapping[Scenario, int]:
         """The condition of a constraint in each of its cases, and in each scenario learnt since."""

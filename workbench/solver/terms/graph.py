@@ -12,8 +12,8 @@ from workbench.formulas import intervals_curves as curves
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
 from workbench.formulas.intervals_maps import Surface
-from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, Rational, Term
-from workbench.solver.proving.convexity import Bowl
+from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, ProofNode, Rational
+from workbench.solver.proving.convexity import ConvexQuadratic
 from workbench.study.model import Variable
 
 
@@ -42,7 +42,7 @@ class Threshold(NamedTuple):
     limit: float
 
 
-class Band(NamedTuple):
+class EqualityBand(NamedTuple):
     """An equality's tolerance: the largest of `least` and each weight times the size of its operand."""
 
     least: Interval
@@ -54,7 +54,7 @@ class Graph:
 
     def __init__(self, variables: Mapping[str, Variable]) -> None:
         self.variables = variables
-        self.terms: list[Term] = []
+        self.terms: list[ProofNode] = []
         self.kinds: list[str] = []
         self.operands: list[tuple[int, ...]] = []
         self.readers: list[list[int]] = []
@@ -68,8 +68,8 @@ class Graph:
         self.curves: dict[int, curves.Curve] = {}
         self.surfaces: dict[int, Surface] = {}
         self.thresholds: dict[int, Threshold] = {}
-        self.bands: dict[int, Band] = {}
-        self.bowls: dict[int, list[Bowl]] = {}
+        self.bands: dict[int, EqualityBand] = {}
+        self.bowls: dict[int, list[ConvexQuadratic]] = {}
         """Filled in as they are asked for."""
         self.named: dict[str, int] = {}
         self._nodes: dict[tuple[object, ...], int] = {}
@@ -78,7 +78,7 @@ class Graph:
         key = (kind, operands, *[number.as_integer_ratio() for number in numbers])  # Hashing a Fraction is slow.
         node = self._nodes.get(key)
         if node is None:
-            term = Term(kind, operands, numbers)
+            term = ProofNode(kind, operands, numbers)
             node = self._nodes[key] = self._append(term, self._prepare(len(self.terms), term))
         return node
 
@@ -86,7 +86,7 @@ class Graph:
         if name not in self.named:
             variable = self.variables[name]
             node = self.named[name] = self._append(
-                Term("variable", name=name), variable.integer and not variable.choices
+                ProofNode("variable", name=name), variable.integer and not variable.choices
             )
             self.constant[node] = False
             self.lows[node], self.highs[node] = enclose(variable.low)[0], enclose(variable.high)[1]
@@ -109,7 +109,7 @@ class Graph:
                     waiting.append(operand)
         return sorted(found)
 
-    def _append(self, term: Term, whole: bool) -> int:
+    def _append(self, term: ProofNode, whole: bool) -> int:
         node = len(self.terms)
         self.terms.append(term)
         self.kinds.append(term.kind)
@@ -125,7 +125,7 @@ class Graph:
         self.highs.append(1.0 if term.kind in CONDITIONS else INF)
         return node
 
-    def _prepare(self, node: int, term: Term) -> bool:
+    def _prepare(self, node: int, term: ProofNode) -> bool:
         """Work out a term's floats, and return whether its value is always a whole number."""
         kind, operands, numbers, _ = term
         if kind == "sum":
@@ -135,7 +135,7 @@ class Graph:
         elif kind in COMPARISONS:
             self.thresholds[node] = _threshold(kind, numbers[0], self.whole[operands[0]])
         elif kind == "within":
-            self.bands[node] = Band(
+            self.bands[node] = EqualityBand(
                 enclose(numbers[0]), tuple(zip(map(enclose, numbers[1:]), operands[1:], strict=True))
             )
         elif kind in CURVES:
@@ -180,7 +180,7 @@ _PLAIN: Mapping[str, curves.Curve] = {
     "atan": curves.Arctangent(),
     "abs": curves.Absolute(),
     "floor": curves.Floor(),
-    **{name: curves.Shaped(function) for name, function in FUNCTIONS.items() if function.shape},
+    **{name: curves.ShapedCurve(function) for name, function in FUNCTIONS.items() if function.shape},
 }
 
 
@@ -190,7 +190,7 @@ def _curve(kind: str, numbers: tuple[Rational, ...]) -> curves.Curve:
     for number in numbers:
         _tame(number)
     if kind == "power":
-        return curves.Power(numbers[0])
+        return curves.PowerCurve(numbers[0])
     exact = [Fraction(number) for number in numbers]
     if kind == "table":
         return curves.Polyline(exact[: len(exact) // 2], exact[len(exact) // 2 :])

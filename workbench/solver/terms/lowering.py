@@ -12,7 +12,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.expansions import expanded
 from workbench.formulas.quantity import Unit
-from workbench.formulas.tables import Axis, Cells, PointTable
+from workbench.formulas.tables import Cells, PointTable, TableAxis
 from workbench.proofs.terms import Rational, absolute
 from workbench.solver.terms.algebra import Algebra, Polynomial, added, as_number, constant, scaled, single
 from workbench.solver.terms.graph import Graph
@@ -255,7 +255,7 @@ class Lowering:
                 guards.append(self._graph.add("<=", (empty,), (0,)))
         return self._to_si(result, table.output_unit), self._algebra.all_of(guards)
 
-    def _step(self, position: Polynomial, axis: Axis) -> Polynomial:
+    def _step(self, position: Polynomial, axis: TableAxis) -> Polynomial:
         """The number of the knot that a stepped axis reads: a line through the knots' numbers, rounded down or up."""
         way = 1 if axis.lookup == "below" else -1
         count = self._table(position, axis.knots, [way * number for number in range(len(axis.knots))])

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from workbench.formulas.quantity import Unit
 from workbench.study.doubts import conversions, scales, spellings, two_pi
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
-from workbench.study.doubts.model import Model
+from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import parts_of
 from workbench.study.errors import refusal
 from workbench.study.model import Study
@@ -26,7 +26,7 @@ def doubts_of(study: Study) -> tuple[Doubt, ...]:
 
 def setting_doubts(study: Study, values: Mapping[str, str]) -> tuple[Doubt, ...]:
     """The doubts about values that are given as text from outside the study, as by `--set`."""
-    return tuple(spellings.of_settings(Model(study), values))
+    return tuple(spellings.of_settings(ExaminedStudy(study), values))
 
 
 def require_plain_value(study: Study, name: str, text: str, unit: Unit | None = None) -> None:
@@ -42,19 +42,19 @@ def require_plain_value(study: Study, name: str, text: str, unit: Unit | None = 
 
 def unit_doubts(study: Study) -> tuple[Doubt, ...]:
     """Only those about how units are spelt. In a study with faults, one of them is often the cause."""
-    return tuple(spellings.of_study(Model(study)))
+    return tuple(spellings.of_study(ExaminedStudy(study)))
 
 
 def _doubts(study: Study) -> tuple[Doubt, ...]:
     found: dict[tuple[str, ...], Doubt] = {}
-    for doubt in _all(Model(study)):
+    for doubt in _all(ExaminedStudy(study)):
         # The members of a family differ only in their brackets, and one doubt does for all.
         key = doubt.entries[0] if doubt.entries else (doubt.section, doubt.name)
         found.setdefault((doubt.kind, *key, re.sub(r"\[[^\]]*\]", "", doubt.text)), doubt)
     return tuple(found.values())
 
 
-def _all(model: Model) -> Iterator[Doubt]:
+def _all(model: ExaminedStudy) -> Iterator[Doubt]:
     for (section, name), remarks in model.study.remarks.items():
         if remarks.doubt:
             yield from model.doubt("remark", section, name, remarks.doubt)

@@ -10,7 +10,7 @@ from workbench.formulas import reals
 from workbench.formulas.decimals import decimal_text, show, simplest_between
 from workbench.study.assertions import root_doubts
 from workbench.study.doubts import Doubt, Remedy, Rewrite, doubts_of
-from workbench.study.doubts.model import Model
+from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.model import NOMINAL, Design, Study
 from workbench.study.points import Points
 from workbench.study.problem import Scenario
@@ -22,7 +22,7 @@ _MOST_ROOTS = 3
 def doubts_at(study: Study, design: Design | None) -> tuple[Doubt, ...]:
     if not design or not study.unknowns:
         return doubts_of(study)
-    model, found = Model(study), {}
+    model, found = ExaminedStudy(study), {}
     for doubt in root_doubts(study, design):
         entry = model.entry(doubt.section, doubt.name)
         key, library = (entry.key, entry.library) if entry else (doubt.name, "")
@@ -33,7 +33,7 @@ def doubts_at(study: Study, design: Design | None) -> tuple[Doubt, ...]:
     return (*doubts_of(study), *found.values())
 
 
-def _narrowings(model: Model, design: Design, name: str) -> Iterator[Remedy]:
+def _narrowings(model: ExaminedStudy, design: Design, name: str) -> Iterator[Remedy]:
     """For each root a range that holds it alone, if one range does that in every case."""
     study, entry = model.study, model.entry("unknowns", name)
     unknown, position, points = study.unknowns[name], study.blocks[name].unknowns.index(name), Points(study, design)

@@ -13,8 +13,17 @@ from workbench.formulas.tree import Expression
 from workbench.formulas.unit_questions import words_of
 from workbench.formulas.units import PER_SECOND
 from workbench.study.doubts.doubt import Doubt
-from workbench.study.doubts.model import Model
-from workbench.study.doubts.terms import Factor, Part, dimension_of, factors_of, near, product_of, text_of, without
+from workbench.study.doubts.model import ExaminedStudy
+from workbench.study.doubts.terms import (
+    Factor,
+    FormulaPart,
+    dimension_of,
+    factors_of,
+    near,
+    product_of,
+    text_of,
+    without,
+)
 from workbench.wording import listed
 
 _MOST_NUMBERS = 6
@@ -28,7 +37,7 @@ _SHARE = re.compile(
 _LIMIT = re.compile(r"allow|limit|max")
 
 
-def of_part(part: Part, model: Model) -> Iterator[Doubt]:
+def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
     if not (numbers := repeated_in(part, model)):
         return
     formula, sized = part.formula, [each for each in part.factors if _scale(each, model, 0, False) != 1]
@@ -48,7 +57,7 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
     )
 
 
-def repeated_in(part: Part, model: Model) -> Sequence[Factor]:
+def repeated_in(part: FormulaPart, model: ExaminedStudy) -> Sequence[Factor]:
     """The numbers in a product that a spreadsheet would need, to get from the factors' units to the target's."""
     numbers = [each for each in part.factors if each.number and each.power and _may_convert(each, model)]
     if not any(each.number > 3 or each.number < 0.8 for each in numbers if each.number):
@@ -67,7 +76,7 @@ def repeated_in(part: Part, model: Model) -> Sequence[Factor]:
     return ()
 
 
-def _needed(part: Part, named: Sequence[Factor], model: Model) -> list[float]:
+def _needed(part: FormulaPart, named: Sequence[Factor], model: ExaminedStudy) -> list[float]:
     needed = []
     # A rotation may have been taken in radians or in turns.
     for turns in (False, True):
@@ -87,7 +96,7 @@ def _needed(part: Part, named: Sequence[Factor], model: Model) -> list[float]:
     return needed
 
 
-def _scale(factor: Factor, model: Model, depth: int, turns: bool) -> float:
+def _scale(factor: Factor, model: ExaminedStudy, depth: int, turns: bool) -> float:
     """The size in SI of one of a factor's units, as a spreadsheet that converts nothing would have it."""
     node, size = factor.node, _size(factor.unit, turns)
     if size == 1 and isinstance(node, tree.Name) and depth < _DEEPEST_NAME and not model.is_stated(node):
@@ -97,7 +106,7 @@ def _scale(factor: Factor, model: Model, depth: int, turns: bool) -> float:
     return math.exp(max(-200, min(200, factor.power * math.log(size)))) if size else 1.0
 
 
-def _scale_of(node: Expression, model: Model, depth: int, turns: bool) -> float:
+def _scale_of(node: Expression, model: ExaminedStudy, depth: int, turns: bool) -> float:
     factors = list(factors_of(node, model))
     return math.prod(_scale(each, model, depth, turns) for each in factors) if len(factors) < 8 else 1.0
 
@@ -106,7 +115,7 @@ def _size(unit: Unit, turns: bool) -> float:
     return unit.scale / math.tau if turns and unit.flavour == "rotation" and unit.pi_power else unit.scale
 
 
-def _may_convert(number: Factor, model: Model) -> bool:
+def _may_convert(number: Factor, model: ExaminedStudy) -> bool:
     return not isinstance(number.node, tree.Name) or bool(_CONVERTER.search(model.words(number.node)))
 
 
@@ -116,7 +125,7 @@ def _is_telling(size: float) -> bool:
     return larger > 1.3 and not (larger < 10.5 and near(larger, round(larger), 1e-6))
 
 
-def _is_share(part: Part, named: Sequence[Factor], size: float, model: Model) -> bool:
+def _is_share(part: FormulaPart, named: Sequence[Factor], size: float, model: ExaminedStudy) -> bool:
     """`span / 1000` may be a limit on a deflection."""
     if len(named) > 1 or named[0].unit.flavour == "percent" or not (near(size, 1e-3) or near(size, 1e-2)):
         return False
@@ -127,6 +136,6 @@ def _is_share(part: Part, named: Sequence[Factor], size: float, model: Model) ->
     return not part.inside and bool(_SHARE.search(words) or (length and _LIMIT.search(words)))
 
 
-def _shown(part: Part, number: Factor) -> str:
+def _shown(part: FormulaPart, number: Factor) -> str:
     text = "pi" if isinstance(number.node, tree.Pi) else text_of(part, number.node)
     return f"{text}^{abs(number.power):g}" if number.number == 10 and abs(number.power) != 1 else text

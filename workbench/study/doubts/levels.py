@@ -10,7 +10,7 @@ from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Expression
 from workbench.formulas.units import KELVIN, PASCAL
-from workbench.study.doubts.model import Model
+from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import Factor, factors_of, near
 
 _DIFFERENCE = re.compile(
@@ -33,7 +33,7 @@ def names_a_difference(words: str) -> bool:
     return bool(_DIFFERENCE.search(words))
 
 
-def levels_in(node: Expression, model: Model) -> int | None:
+def levels_in(node: Expression, model: ExaminedStudy) -> int | None:
     """How many temperatures a value in kelvin adds up: 0 for a difference, and None if nothing tells."""
     match node:
         case tree.Sum(terms, signs):
@@ -59,7 +59,7 @@ def levels_in(node: Expression, model: Model) -> int | None:
     return 0 if ends[1] <= _WARMEST_RISE else None
 
 
-def size_of(node: Expression, model: Model) -> Fraction | None:
+def size_of(node: Expression, model: ExaminedStudy) -> Fraction | None:
     """A number's or a parameter's value in SI, without its unit's offset."""
     if isinstance(node, tree.Name) and (parameter := model.study.parameters.get(node.id)):
         given = parameter.quantity
@@ -70,7 +70,7 @@ def size_of(node: Expression, model: Model) -> Fraction | None:
     return given.number * given.unit.factor
 
 
-def has_gas_constant(factors: Sequence[Factor], model: Model) -> bool:
+def has_gas_constant(factors: Sequence[Factor], model: ExaminedStudy) -> bool:
     for each in factors:
         powers = dict(each.unit.dimension)
         if powers.get("K") == -1 and powers.get("s") == -2:
@@ -82,7 +82,7 @@ def has_gas_constant(factors: Sequence[Factor], model: Model) -> bool:
     return False
 
 
-def level_of_derived(name: str, model: Model) -> int | None:
+def level_of_derived(name: str, model: ExaminedStudy) -> int | None:
     """`levels_in` its formula. If that is not in kelvin, 1 if a temperature is a factor of it, as of an enthalpy."""
     if not model.levels:
         # In order, since chains are too long for recursion.
@@ -95,7 +95,7 @@ def level_of_derived(name: str, model: Model) -> int | None:
     return model.levels[name]
 
 
-def _carries_level(node: Expression, model: Model) -> bool:
+def _carries_level(node: Expression, model: ExaminedStudy) -> bool:
     if isinstance(node, tree.Sum | tree.Negate | tree.Product):
         sized = isinstance(node, tree.Sum) and model.kind(node.terms[0]).dimension == KELVIN
         return levels_in(node, model) != 0 if sized else any(_carries_level(n, model) for n in tree.children(node))
@@ -106,7 +106,7 @@ def _carries_level(node: Expression, model: Model) -> bool:
     return isinstance(node, tree.Name) and node.id in model.study.derived and bool(level_of_derived(node.id, model))
 
 
-def _of_product(factors: Sequence[Factor], model: Model) -> int | None:
+def _of_product(factors: Sequence[Factor], model: ExaminedStudy) -> int | None:
     sized = [each for each in factors if each.unit.dimension]
     degrees = [each for each in sized if each.unit.dimension == KELVIN]
     if degrees:
@@ -119,7 +119,7 @@ def _of_product(factors: Sequence[Factor], model: Model) -> int | None:
     return 0 if any("K" in dict(each.unit.dimension) for each in sized) else None
 
 
-def _ends(node: Expression, model: Model) -> tuple[Fraction, Fraction] | None:
+def _ends(node: Expression, model: ExaminedStudy) -> tuple[Fraction, Fraction] | None:
     study = model.study
     if isinstance(node, tree.Name) and (entry := study.variables.get(node.id) or study.unknowns.get(node.id)):
         return entry.low * entry.unit.factor, entry.high * entry.unit.factor

@@ -30,7 +30,7 @@ _QUANTITIES = ("parameters", "variables", "unknowns", "derived")
 
 
 @dataclass(frozen=True, slots=True)
-class Formula:
+class ExaminedFormula:
     section: str
     name: str
     text: str
@@ -39,7 +39,7 @@ class Formula:
     """The unit that is declared for it, if one is."""
 
 
-class Model:
+class ExaminedStudy:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.levels: dict[str, int | None] = {}
@@ -62,14 +62,14 @@ class Model:
         return entries_of(self.study.sources)
 
     @cached_property
-    def formulas(self) -> list[Formula]:
+    def formulas(self) -> list[ExaminedFormula]:
         study = self.study
         measures = [("derived", each) for each in study.derived.values()]
         measures += [("objective", study.objective.measure)] if study.objective else []
         measures += [("cost", study.cost)] if study.cost else []
         return [
             *(
-                Formula(
+                ExaminedFormula(
                     section,
                     each.name,
                     each.formula,
@@ -78,9 +78,12 @@ class Model:
                 )
                 for section, each in measures
             ),
-            *(Formula("unknowns", name, each.equation, each.expression) for name, each in study.unknowns.items()),
             *(
-                Formula("constraints", name, each.assertion, each.expression)
+                ExaminedFormula("unknowns", name, each.equation, each.expression)
+                for name, each in study.unknowns.items()
+            ),
+            *(
+                ExaminedFormula("constraints", name, each.assertion, each.expression)
                 for name, each in study.constraints.items()
             ),
         ]
@@ -153,7 +156,7 @@ class Model:
             kind, section, name, f"{key}{f' ({place})' * bool(place)}: {text}", offered, ((section, key),), library
         )
 
-    def remedy(self, label: str, formula: Formula, splices: Sequence[Splice]) -> Remedy | None:
+    def remedy(self, label: str, formula: ExaminedFormula, splices: Sequence[Splice]) -> Remedy | None:
         """Make changes to a formula in the text that was written for it. None if a part has no text there."""
         entry = self.entry(formula.section, formula.name)
         scalars = [each for each in entry.scalars() if each.role == "formula"] if entry else []

@@ -15,11 +15,11 @@ from workbench.formulas.unit_names import ATMOSPHERE_NOTE
 from workbench.formulas.units import KELVIN, PASCAL, si_unit
 from workbench.study.doubts.doubt import Doubt, Remedy
 from workbench.study.doubts.levels import has_gas_constant, level_of_derived, levels_in, names_a_difference, size_of
-from workbench.study.doubts.model import Model
+from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.spellings import respelled
 from workbench.study.doubts.terms import (
     Factor,
-    Part,
+    FormulaPart,
     dimension_of,
     factors_of,
     is_written,
@@ -34,7 +34,7 @@ _DROP = re.compile(r"\b(?:drop|loss|rise|differential|difference)$|^(?:d ?p|delt
 _SAID_ABSOLUTE = re.compile(r"\b(?:abs|absolute|atm|atmospher\w*|ambient|vapou?r|sat|saturation|vap|baro\w*)\b|绝压")
 
 
-def of_names(model: Model) -> Iterator[Doubt]:
+def of_names(model: ExaminedStudy) -> Iterator[Doubt]:
     """Entries that are named as a difference, and given in a unit with an offset."""
     study = model.study
     for section in ("parameters", "variables", "unknowns"):
@@ -53,7 +53,7 @@ def of_names(model: Model) -> Iterator[Doubt]:
                 yield from model.doubt("gauge", section, name, text, [respelled(model, name, step)])
 
 
-def of_part(part: Part, model: Model) -> Iterator[Doubt]:
+def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
     node, formula = part.node, part.formula
     if isinstance(node, tree.Compare):
         for side, other in ((node.left, node.right), (node.right, node.left)):
@@ -90,7 +90,7 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
             yield from _gauge_factor(part, factor, model)
 
 
-def _doubt(kind: str, part: Part, model: Model, text: str, *remedies: Remedy | None) -> Iterator[Doubt]:
+def _doubt(kind: str, part: FormulaPart, model: ExaminedStudy, text: str, *remedies: Remedy | None) -> Iterator[Doubt]:
     return model.doubt(kind, part.formula.section, part.formula.name, text, remedies)
 
 
@@ -98,7 +98,7 @@ def _in_kelvin(number: tree.Number) -> str:
     return show(Quantity(number.value, number.unit).to(si_unit(KELVIN)), si_unit(KELVIN), 5)
 
 
-def _as_difference(part: Part, node: Expression, unit: Unit, model: Model, lead: str) -> Iterator[Doubt]:
+def _as_difference(part: FormulaPart, node: Expression, unit: Unit, model: ExaminedStudy, lead: str) -> Iterator[Doubt]:
     """The doubt about a temperature that stands where a difference should."""
     if names_a_difference(model.words(node)) and isinstance(node, tree.Name) and model.section_of(node.id) != "derived":
         return
@@ -113,14 +113,16 @@ def _as_difference(part: Part, node: Expression, unit: Unit, model: Model, lead:
     yield from _doubt("difference", part, model, f"{lead}{shown} {fact}. For a difference, write {new}.", remedy)
 
 
-def _limit_of_rise(part: Part, side: Expression, unit: Unit, other: Expression, model: Model) -> Iterator[Doubt]:
+def _limit_of_rise(
+    part: FormulaPart, side: Expression, unit: Unit, other: Expression, model: ExaminedStudy
+) -> Iterator[Doubt]:
     size = size_of(side, model)
     # Against a temperature below freezing, a few kelvin may well be a temperature too.
     if (size is None or size > 0 or names_a_difference(model.words(other))) and levels_in(other, model) == 0:
         yield from _as_difference(part, side, unit, model, f"{text_of(part, other)} looks like a difference, but ")
 
 
-def _margin(part: Part, side: tree.Sum, other: Expression, model: Model) -> Iterator[Doubt]:
+def _margin(part: FormulaPart, side: tree.Sum, other: Expression, model: ExaminedStudy) -> Iterator[Doubt]:
     """`junction <= rated - 20 [degC]`, with the junction in kelvin."""
     last = side.terms[-1]
     if not (isinstance(last, tree.Number) and last.unit.offset and side.signs[-1] < 0 and last.value > 0):
@@ -129,14 +131,14 @@ def _margin(part: Part, side: tree.Sum, other: Expression, model: Model) -> Iter
         yield from _as_difference(part, last, last.unit, model, f"{text_of(part, other)} is a temperature, but ")
 
 
-def _levels_added(part: Part, node: tree.Sum, model: Model) -> Iterator[Doubt]:
+def _levels_added(part: FormulaPart, node: tree.Sum, model: ExaminedStudy) -> Iterator[Doubt]:
     added = [term for term, sign in zip(node.terms, node.signs, strict=True) if sign > 0 and model.is_stated(term)]
     scaled = [(term, unit) for term in added if (unit := model.kind(term).unit).flavour == "temperature"]
     if scaled and not part.inside and len(added) > 1 and (levels_in(node, model) or 0) > 1:
         yield from _as_difference(part, *scaled[-1], model, "Temperatures are added: ")
 
 
-def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> tuple[Expression, int, Unit] | None:
+def _zero_added_twice(part: FormulaPart, node: tree.Sum, model: ExaminedStudy) -> tuple[Expression, int, Unit] | None:
     """A term such as 273.15 K or an atmosphere, with its sign and the unit whose zero it repeats."""
     for term, sign in zip(node.terms, node.signs, strict=True) if len(node.terms) < 8 else ():
         if not (size := size_of(term, model)) or not 250 < size < 104_000:
@@ -158,7 +160,7 @@ def _zero_added_twice(part: Part, node: tree.Sum, model: Model) -> tuple[Express
     return None
 
 
-def _made_fahrenheit(node: tree.Sum, model: Model) -> tree.Name | None:
+def _made_fahrenheit(node: tree.Sum, model: ExaminedStudy) -> tree.Name | None:
     """The name in `T * 9 / 5 + 32 [degF]`."""
     if node.signs != (1, 1) or not any(isinstance(term, tree.Number) and term.value == 32 for term in node.terms):
         return None
@@ -167,7 +169,9 @@ def _made_fahrenheit(node: tree.Sum, model: Model) -> tree.Name | None:
     return next(names, None) if near(product_of(factors), 1.8) else None
 
 
-def _repeated(part: Part, node: tree.Sum, term: Expression, sign: int, scale: Unit, model: Model) -> Iterator[Doubt]:
+def _repeated(
+    part: FormulaPart, node: tree.Sum, term: Expression, sign: int, scale: Unit, model: ExaminedStudy
+) -> Iterator[Doubt]:
     written = f"{'+' if sign > 0 else '-'} {text_of(part, term)}"
     text = (
         f"'{written}' looks like a conversion done twice, since a value in {scale.text} "
@@ -177,7 +181,7 @@ def _repeated(part: Part, node: tree.Sum, term: Expression, sign: int, scale: Un
     return _doubt("conversion", part, model, text, remedy)
 
 
-def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:
+def _declared(part: FormulaPart, unit: Unit, model: ExaminedStudy) -> Iterator[Doubt]:
     """A formula whose result is shown on another scale than it is worked out on."""
     name, node = part.formula.name, part.node
     if part.formula.section != "derived" or unit.dimension not in (KELVIN, PASCAL):
@@ -204,7 +208,7 @@ def _declared(part: Part, unit: Unit, model: Model) -> Iterator[Doubt]:
         yield from _doubt("gauge", part, model, f"{text} Give it in {' or '.join(offers)}.", *remedies)
 
 
-def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+def _temperature_factor(part: FormulaPart, factor: Factor, model: ExaminedStudy) -> Iterator[Doubt]:
     node, unit = factor.node, factor.unit
     others = [each for each in part.factors if each is not factor]
     top = next((each.node for each in others if each.unit.offset), None)
@@ -244,7 +248,7 @@ def _temperature_factor(part: Part, factor: Factor, model: Model) -> Iterator[Do
         yield from _as_difference(part, node, unit, model, "In a product, ")
 
 
-def _is_share_of_rating(part: Part, factor: Factor, model: Model) -> bool:
+def _is_share_of_rating(part: FormulaPart, factor: Factor, model: ExaminedStudy) -> bool:
     """`0.8 * rated`, as a temperature. A share of a melting or a critical point is rightly taken in kelvin."""
     others = [each for each in part.factors if each is not factor]
     alone = part.within is None and not part.inside and not isinstance(factor.node, tree.Sum)
@@ -254,7 +258,7 @@ def _is_share_of_rating(part: Part, factor: Factor, model: Model) -> bool:
     return plain and not re.search(r"melt|crit|^t ?[mcg]$|solidus|liquidus|熔", model.words(factor.node))
 
 
-def _share_of_rating(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+def _share_of_rating(part: FormulaPart, factor: Factor, model: ExaminedStudy) -> Iterator[Doubt]:
     zero, shown = f"0 [{factor.unit.text}]", text_of(part, factor.node)
     new = _from_zero(part, factor)
     text = f"A share of {shown} is taken of its value in kelvin. For a share in {factor.unit.text}, write {new}."
@@ -262,20 +266,20 @@ def _share_of_rating(part: Part, factor: Factor, model: Model) -> Iterator[Doubt
     return _doubt("difference", part, model, text, model.remedy(f"Count from {zero}", part.formula, splices))
 
 
-def _from_zero(part: Part, factor: Factor) -> str:
+def _from_zero(part: FormulaPart, factor: Factor) -> str:
     """The product, with the factor counted from the zero of its own scale, as a value on that scale."""
     (start, end), (first, last) = part.node.span, factor.node.span
     text, zero = part.formula.text, f"0 [{factor.unit.text}]"
     return f"{zero} + {text[start:first]}({text_of(part, factor.node)} - {zero}){text[last:end]}"
 
 
-def _has_level(node: Expression | None, model: Model) -> bool:
+def _has_level(node: Expression | None, model: ExaminedStudy) -> bool:
     if not isinstance(node, tree.Product):
         return False
     return any(each.unit.dimension == KELVIN and levels_in(each.node, model) == 1 for each in factors_of(node, model))
 
 
-def _gauge_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
+def _gauge_factor(part: FormulaPart, factor: Factor, model: ExaminedStudy) -> Iterator[Doubt]:
     others = [each for each in part.factors if each is not factor]
     if isinstance(node := factor.node, tree.Sum):
         if any(sign < 0 and _is_level(term, model) for term, sign in zip(node.terms, node.signs, strict=True)):
@@ -299,7 +303,9 @@ def _gauge_factor(part: Part, factor: Factor, model: Model) -> Iterator[Doubt]:
     yield from _doubt("gauge", part, model, text, remedy)
 
 
-def _gauge_against(part: Part, side: Expression, gauge: Unit, other: Expression, model: Model) -> Iterator[Doubt]:
+def _gauge_against(
+    part: FormulaPart, side: Expression, gauge: Unit, other: Expression, model: ExaminedStudy
+) -> Iterator[Doubt]:
     unit = model.kind(other).unit
     if not _is_unsaid(unit, other, model) or any(_is_level(each, model) for each in tree.walk(other)):
         return
@@ -325,13 +331,13 @@ def _pressures(unit: Unit, fallback: Unit) -> list[str]:
     return [f"{plain}g", f"{plain}a"]
 
 
-def _is_unsaid(unit: Unit, node: Expression, model: Model) -> bool:
+def _is_unsaid(unit: Unit, node: Expression, model: ExaminedStudy) -> bool:
     """Whether it is a pressure that says neither that it is gauge nor that it is absolute."""
     plain = unit.dimension == PASCAL and not unit.offset and unit.text not in ABSOLUTE
     return plain and not _SAID_ABSOLUTE.search(model.words(node))
 
 
-def _is_level(node: Expression, model: Model) -> bool:
+def _is_level(node: Expression, model: ExaminedStudy) -> bool:
     if not isinstance(node, tree.Name | tree.Number | tree.Attribute | tree.Lookup):
         return False
     unit = model.kind(node).unit

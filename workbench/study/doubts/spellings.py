@@ -14,11 +14,11 @@ from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.tree import Span
 from workbench.formulas.unit_list import ABSOLUTE
 from workbench.formulas.unit_names import ATMOSPHERE_NOTE
-from workbench.formulas.unit_questions import Question, may_be_asked_about, question_about, words_of
+from workbench.formulas.unit_questions import UnitQuestion, may_be_asked_about, question_about, words_of
 from workbench.formulas.units import KELVIN, NUMBER, PASCAL, parse_unit
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.levels import names_a_difference
-from workbench.study.doubts.model import Model
+from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.written import Scalar, Written
 from workbench.study.keys import names_meant
 from workbench.study.model import Variable
@@ -53,9 +53,9 @@ class _Use:
         return str(path[-1]) if section == "catalogues" else self.entry.key
 
 
-def of_study(model: Model) -> Iterator[Doubt]:
+def of_study(model: ExaminedStudy) -> Iterator[Doubt]:
     """One doubt for each unit that is asked about, however often it is used, since it must be mended everywhere."""
-    asked: dict[tuple[str, Question], list[_Use]] = {}
+    asked: dict[tuple[str, UnitQuestion], list[_Use]] = {}
     names = _Names(model)
     for entry in model.written.values():
         for use in _uses(entry):
@@ -75,7 +75,7 @@ def of_study(model: Model) -> Iterator[Doubt]:
         yield Doubt(question.kind, *entries[0], text, () if library else tuple(remedies), entries, library)
 
 
-def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
+def of_settings(model: ExaminedStudy, values: Mapping[str, str]) -> Iterator[Doubt]:
     study = model.study
     for typed, text in values.items():
         name = names_meant(study, typed, "parameters", "variables")[0]
@@ -87,14 +87,14 @@ def of_settings(model: Model, values: Mapping[str, str]) -> Iterator[Doubt]:
             yield Doubt(question.kind, model.section_of(name), name, f"{typed}={text}: {question}")
 
 
-def about_typed(text: str, own: Unit, name: str) -> Question | None:
+def about_typed(text: str, own: Unit, name: str) -> UnitQuestion | None:
     """What to ask about the unit of a value that is typed for something in the unit `own`."""
     found = _IN_VALUE.match(plain_width(text))
     # In its own unit it adds nothing to the study's doubt, and a coulomb or a farad that fits is one.
     return question_about(found[1], name) if found and found[1] not in (own.text, "C", "F") else None
 
 
-def respelled(model: Model, name: str, new: str) -> Remedy | None:
+def respelled(model: ExaminedStudy, name: str, new: str) -> Remedy | None:
     """Give a name another unit: in its entry, in cases and examples, and in the numbers that it is compared with."""
     if not (section := model.section_of(name)) or not (own := model.entry(section, name)):
         return None
@@ -140,7 +140,7 @@ def _unit(text: str) -> Unit:
         return ONE
 
 
-def _other_scale(text: str, name: str, model: Model) -> Question | None:
+def _other_scale(text: str, name: str, model: ExaminedStudy) -> UnitQuestion | None:
     """A value is converted to its name's unit, which shifts it if only one of the two has an offset."""
     given = _unit(text)
     if given.dimension not in (KELVIN, PASCAL) or not model.section_of(name):
@@ -152,7 +152,7 @@ def _other_scale(text: str, name: str, model: Model) -> Question | None:
         if not names_a_difference(model.words(tree.Name(name))):
             return None
         cause = f"It is named as a difference, but the value in {text} is converted as an absolute temperature."
-        return Question.of("difference", cause, {given.difference.text: "a difference"} if given.offset else {})
+        return UnitQuestion.of("difference", cause, {given.difference.text: "a difference"} if given.offset else {})
     plain = own if given.offset else given
     if plain.text in ABSOLUTE or re.search(r"\babs", model.words(tree.Name(name))):
         return None
@@ -160,13 +160,15 @@ def _other_scale(text: str, name: str, model: Model) -> Question | None:
         f"The value in {text} is converted to {own.text}, with {plain.text} as an absolute pressure. {ATMOSPHERE_NOTE}"
     )
     readings = {given.difference.text: "no shift"} if given.offset else {f"{text}g": "gauge", f"{text}a": "absolute"}
-    return Question.of("gauge", cause, {unit: meaning for unit, meaning in readings.items() if _unit(unit) is not ONE})
+    return UnitQuestion.of(
+        "gauge", cause, {unit: meaning for unit, meaning in readings.items() if _unit(unit) is not ONE}
+    )
 
 
 class _Names:
     """Settles a unit by what it is used for."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ExaminedStudy) -> None:
         self._model, self._study = model, model.study
 
     def member(self, key: str, section: str = "") -> str:
@@ -175,7 +177,7 @@ class _Names:
             return key.partition("(")[0].strip()
         return self._first_members.get(key, key)
 
-    def question(self, use: _Use) -> Question | None:
+    def question(self, use: _Use) -> UnitQuestion | None:
         unit = _unit(use.unit)
         if use.scalar.role != "formula":
             name = self.member(use.name)
@@ -192,7 +194,7 @@ class _Names:
             return None
         return question_about(use.unit)
 
-    def _about(self, unit: str, name: str) -> Question | None:
+    def _about(self, unit: str, name: str) -> UnitQuestion | None:
         words = self._model.words(tree.Name(name)) or words_of(name)
         if unit in ("C", "F") and not _THERMAL.search(words):
             own = self._study.unit_of(name) if self._model.section_of(name) else ONE

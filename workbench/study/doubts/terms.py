@@ -12,7 +12,7 @@ from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import tokens
 from workbench.formulas.quantity import ONE, Dimension, Unit
 from workbench.formulas.tree import Expression, Span
-from workbench.study.doubts.model import Formula, Model, Splice
+from workbench.study.doubts.model import ExaminedFormula, ExaminedStudy, Splice
 
 RADIAN = Unit("rad", flavour="angle")
 _OF_ANGLES = ("sin", "cos", "tan")
@@ -30,10 +30,10 @@ class Factor:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class FormulaPart:
     """A comparison, a sum, or a whole product. A lone name or number is a product of one factor."""
 
-    formula: Formula
+    formula: ExaminedFormula
     node: Expression
     target: Unit | None = None
     """The unit that is declared for it, or that of what it is compared with or added to."""
@@ -46,14 +46,14 @@ class Part:
     factors: tuple[Factor, ...] = ()
 
 
-def parts_of(formula: Formula, model: Model) -> Iterator[Part]:
-    waiting = [Part(formula, formula.expression, formula.unit)]
+def parts_of(formula: ExaminedFormula, model: ExaminedStudy) -> Iterator[FormulaPart]:
+    waiting = [FormulaPart(formula, formula.expression, formula.unit)]
     while waiting:
         part = waiting.pop()
         node = part.node
         match node:
             case tree.And() | tree.Or() | tree.Not():
-                waiting += [Part(formula, child) for child in reversed(tree.children(node))]
+                waiting += [FormulaPart(formula, child) for child in reversed(tree.children(node))]
             case tree.Compare(_, left, right):
                 yield part
                 waiting += [_against(formula, right, left, model), _against(formula, left, right, model)]
@@ -61,7 +61,7 @@ def parts_of(formula: Formula, model: Model) -> Iterator[Part]:
                 waiting += [
                     replace(part, node=node.otherwise),
                     replace(part, node=node.then),
-                    Part(formula, node.condition),
+                    FormulaPart(formula, node.condition),
                 ]
             case tree.Negate(operand):
                 waiting.append(replace(part, node=operand))
@@ -71,24 +71,28 @@ def parts_of(formula: Formula, model: Model) -> Iterator[Part]:
                 for term in reversed(terms):
                     other = next((each for each in stated if each is not term), None)
                     target, beside = (part.target, part.beside) if other is None else (model.kind(other).unit, other)
-                    waiting.append(Part(formula, term, target, beside, node, part.inside))
+                    waiting.append(FormulaPart(formula, term, target, beside, node, part.inside))
             case tree.Call(function, arguments) if function != "sqrt":
                 if FUNCTIONS[function].units in ("one_of", "size", "alike"):
                     waiting += [replace(part, node=argument) for argument in reversed(arguments)]
                     continue
                 yield replace(part, factors=tuple(factors_of(node, model)))
                 unit = RADIAN if function in _OF_ANGLES else None if model.kind(arguments[0]).dimension else ONE
-                waiting += [Part(formula, argument, unit) for argument in reversed(arguments)]
+                waiting += [FormulaPart(formula, argument, unit) for argument in reversed(arguments)]
             case tree.Lookup(table, arguments):
                 yield replace(part, factors=tuple(factors_of(node, model)))
-                waiting += [Part(formula, each, axis.unit) for each, axis in zip(arguments, table.axes, strict=True)]
+                waiting += [
+                    FormulaPart(formula, each, axis.unit) for each, axis in zip(arguments, table.axes, strict=True)
+                ]
             case _:
                 factors = tuple(factors_of(node, model))
                 yield replace(part, factors=factors)
-                waiting += [Part(formula, each.node, inside=True) for each in factors if tree.children(each.node)]
+                waiting += [
+                    FormulaPart(formula, each.node, inside=True) for each in factors if tree.children(each.node)
+                ]
 
 
-def factors_of(node: Expression, model: Model, power: float = 1, rooted: bool = False) -> Iterator[Factor]:
+def factors_of(node: Expression, model: ExaminedStudy, power: float = 1, rooted: bool = False) -> Iterator[Factor]:
     """Through products, roots and powers, down to names, numbers, sums and calls."""
     match node:
         case tree.Product(factors, powers):
@@ -129,7 +133,7 @@ def near(number: float, known: float, share: float = 2e-3) -> bool:
     return abs(number - known) <= share * known
 
 
-def text_of(part: Part, node: Expression) -> str:
+def text_of(part: FormulaPart, node: Expression) -> str:
     """A piece of the formula, for a message."""
     if isinstance(node, tree.Name):
         return node.id
@@ -139,12 +143,12 @@ def text_of(part: Part, node: Expression) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def is_written(part: Part, node: Expression) -> bool:
+def is_written(part: FormulaPart, node: Expression) -> bool:
     """Whether a sum or a product stands in the formula's own text, and not in that of a function which it calls."""
     return not isinstance(node, tree.Sum | tree.Product) or bool(_pieces(part, node))
 
 
-def without(part: Part, node: Expression, dropped: Collection[Expression]) -> list[Splice]:
+def without(part: FormulaPart, node: Expression, dropped: Collection[Expression]) -> list[Splice]:
     """The changes that take some operands out of a sum, or some factors out of a product. Empty if none can."""
 
     def gone(each: Expression) -> bool:
@@ -170,7 +174,7 @@ def without(part: Part, node: Expression, dropped: Collection[Expression]) -> li
     return splices
 
 
-def _pieces(part: Part, node: tree.Sum | tree.Product) -> list[Span]:
+def _pieces(part: FormulaPart, node: tree.Sum | tree.Product) -> list[Span]:
     """Where each operand stands, with its own brackets."""
     start, end = node.span
     signs = ("+", "-") if isinstance(node, tree.Sum) else ("*", "/")
@@ -187,9 +191,9 @@ def _pieces(part: Part, node: tree.Sum | tree.Product) -> list[Span]:
     return pieces if len(pieces) == len(tree.children(node)) else []
 
 
-def _against(formula: Formula, side: Expression, other: Expression, model: Model) -> Part:
+def _against(formula: ExaminedFormula, side: Expression, other: Expression, model: ExaminedStudy) -> FormulaPart:
     kind = model.kind(other)
-    return Part(formula, side, None if kind.zero else kind.unit, other)
+    return FormulaPart(formula, side, None if kind.zero else kind.unit, other)
 
 
 def _size(value: Fraction) -> float:

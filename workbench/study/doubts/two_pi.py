@@ -15,11 +15,11 @@ from workbench.formulas.unit_questions import words_of
 from workbench.formulas.units import PER_SECOND, counts_turns, multiply
 from workbench.study.doubts.conversions import repeated_in
 from workbench.study.doubts.doubt import Doubt
-from workbench.study.doubts.model import Model, Splice
+from workbench.study.doubts.model import ExaminedStudy, Splice
 from workbench.study.doubts.terms import (
     RADIAN,
     Factor,
-    Part,
+    FormulaPart,
     dimension_of,
     factors_of,
     is_written,
@@ -73,7 +73,7 @@ class _Product:
         return _combined(self.sized)
 
 
-def of_part(part: Part, model: Model) -> Iterator[Doubt]:
+def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
     target = part.target
     if not (target and target.dimension == PER_SECOND) and not any(
         each.unit.dimension == PER_SECOND for each in part.factors
@@ -111,7 +111,7 @@ def of_part(part: Part, model: Model) -> Iterator[Doubt]:
     yield from model.doubt("two_pi", formula.section, formula.name, f"{shown} {cause}. {cure}.", [remedy])
 
 
-def _fault(part: Part, product: _Product, model: Model) -> tuple[str, int] | None:
+def _fault(part: FormulaPart, product: _Product, model: ExaminedStudy) -> tuple[str, int] | None:
     """What is wrong, and the power of a turn that mends it."""
     target, rotations, pis = part.target, product.rotations, product.pis
     if rotations * product.cycles < 0 and abs(rotations) == abs(product.cycles) and not pis:
@@ -146,7 +146,7 @@ def _fault(part: Part, product: _Product, model: Model) -> tuple[str, int] | Non
     return None
 
 
-def _as_rotation(product: _Product, target: Unit, model: Model) -> tuple[str, int] | None:
+def _as_rotation(product: _Product, target: Unit, model: ExaminedStudy) -> tuple[str, int] | None:
     rotations, cycles, pis = product.rotations, product.cycles, product.pis
     if rotations == 1 and abs(pis) == 1 and not product.sized:
         return "is converted by π, though a rotation enters formulas in rad/s, so 2π is counted twice", -round(pis)
@@ -180,7 +180,7 @@ def _as_frequency(product: _Product, target: Unit) -> tuple[str, int] | None:
     return (cause, -1) if len(impedances) == len(product.sized) == 2 and product_of(outside) == 1 else None
 
 
-def _of_rotation(part: Part, product: _Product, model: Model) -> tuple[str, int] | None:
+def _of_rotation(part: FormulaPart, product: _Product, model: ExaminedStudy) -> tuple[str, int] | None:
     """A rotation in a product that gives something else, such as a speed, a power or a flow."""
     rotations, rest, sized, target = round(product.rotations), product.rest, product.sized, part.target
     if product.pis:
@@ -213,11 +213,11 @@ def _of_rotation(part: Part, product: _Product, model: Model) -> tuple[str, int]
     return None
 
 
-def _is_given(node: tree.Number | tree.Name, model: Model) -> bool:
+def _is_given(node: tree.Number | tree.Name, model: ExaminedStudy) -> bool:
     return isinstance(node, tree.Number) or node.id not in model.study.derived
 
 
-def _opened(factors: Iterable[Factor], model: Model, depth: int) -> Iterator[Factor]:
+def _opened(factors: Iterable[Factor], model: ExaminedStudy, depth: int) -> Iterator[Factor]:
     """The factors, with a derived rate or time replaced by those of its formula."""
     for each in factors:
         derived = model.study.derived.get(each.node.id) if isinstance(each.node, tree.Name) else None

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from workbench.study.errors import StudyError
 from workbench.study.model import SourceFile
-from workbench.study.nodes import Items, Node, Pairs, Text, compose
+from workbench.study.nodes import Items, Node, Pairs, TextNode, compose
 
 Path = tuple[str | int, ...]
 
@@ -59,7 +59,7 @@ class Written:
         for field, value in node.values.items() if isinstance(node, Pairs) else ():
             if field == "outputs" and isinstance(value, Pairs):
                 for name, output in value.values.items():
-                    if isinstance(output, Text):
+                    if isinstance(output, TextNode):
                         yield from _scalars(output, (*self.path, field, name), "unit")
                     elif isinstance(output, Pairs) and "unit" in output.values:
                         yield from _scalars(output.values["unit"], (*self.path, field, name, "unit"), "unit")
@@ -93,7 +93,7 @@ def entries_of(sources: tuple[SourceFile, ...]) -> Mapping[tuple[str, str], Writ
 
 
 def _scalars(node: Node, path: Path, field: str) -> Iterator[Scalar]:
-    if isinstance(node, Text):
+    if isinstance(node, TextNode):
         yield Scalar(path, _ROLES[field], field, node.text)
     else:
         for step, child in enumerate(node.items) if isinstance(node, Items) else node.values.items():

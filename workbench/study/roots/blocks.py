@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class EquationBlock:
     """Unknowns whose equations read each other, directly or through derived names."""
 
     unknowns: tuple[str, ...]
@@ -17,7 +17,7 @@ class Block:
     """Every other name that these read."""
 
 
-def blocks_of(equations: Mapping[str, Sequence[str]], derived: Mapping[str, Sequence[str]]) -> dict[str, Block]:
+def blocks_of(equations: Mapping[str, Sequence[str]], derived: Mapping[str, Sequence[str]]) -> dict[str, EquationBlock]:
     """Each unknown's block, given the names that each equation and each derived name reads directly."""
     if not equations:
         return {}
@@ -28,11 +28,11 @@ def blocks_of(equations: Mapping[str, Sequence[str]], derived: Mapping[str, Sequ
     graph: networkx.DiGraph[str] = networkx.DiGraph()
     graph.add_nodes_from(reads)
     graph.add_edges_from((name, read) for name, names in reads.items() for read in names)
-    blocks: dict[str, Block] = {}
+    blocks: dict[str, EquationBlock] = {}
     for component in networkx.strongly_connected_components(graph):
         if any(name in equations for name in component):
             members = sorted(component, key=position.__getitem__)
-            block = Block(
+            block = EquationBlock(
                 tuple(name for name in members if name in equations),
                 tuple(name for name in members if name not in equations),
                 tuple(dict.fromkeys(read for name in members for read in reads[name] if read not in component)),

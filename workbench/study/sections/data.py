@@ -11,7 +11,7 @@ from workbench.formulas.errors import quoted
 from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import ONE, Unit
-from workbench.formulas.tables import READINGS, Axis, Map, PointTable, Reading, Table
+from workbench.formulas.tables import READINGS, Map, PointTable, Reading, Table, TableAxis
 from workbench.formulas.units import parse_unit
 from workbench.study.fields import Fields
 from workbench.study.model import Catalogue
@@ -73,7 +73,11 @@ def _read_map(entry: Fields, output: Unit, lookup: Reading) -> Map:
     down, along = (1 if knots[0] < knots[1] else -1 for knots in (rows, columns))
     cells = tuple(cell for line in grid[::down] for cell in line[::along])
     return Map(
-        entry.name, Axis(units[0], rows[::down], lookup), Axis(units[1], columns[::along], lookup), output, cells
+        entry.name,
+        TableAxis(units[0], rows[::down], lookup),
+        TableAxis(units[1], columns[::along], lookup),
+        output,
+        cells,
     )
 
 

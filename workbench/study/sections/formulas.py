@@ -9,13 +9,13 @@ from typing import Literal
 from workbench.formulas import kinds, tree, turns
 from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.expansion import Formula
+from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.kinds import Kind
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Expression
 from workbench.formulas.units import parse_quantity, parse_unit
 from workbench.study.fields import Fields
-from workbench.study.model import NOMINAL, Constraint, Derived, Objective, Severity, Source, Unchecked
+from workbench.study.model import NOMINAL, Constraint, Derived, Severity, Source, StudyObjective, Unchecked
 from workbench.study.scope import StudyScope
 from workbench.study.stacks import comparisons_of
 
@@ -23,16 +23,18 @@ SEVERITIES: tuple[Severity, ...] = ("fatal", "critical", "advisory")
 STACKS: tuple[Literal["worst", "rss"], ...] = ("worst", "rss")
 
 
-def read_formula(entry: Fields, key: str, scope: StudyScope) -> Formula:
+def read_formula(entry: Fields, key: str, scope: StudyScope) -> MemberFormula:
     return entry.read(key, lambda text: scope.formulas.read(text, entry.bindings, entry.count))
 
 
-def parse_derived(entry: Fields, scope: StudyScope) -> Formula:
+def parse_derived(entry: Fields, scope: StudyScope) -> MemberFormula:
     entry.expect("formula", "unit", "text", short="formula")
     return read_formula(entry, "formula", scope)
 
 
-def check_derived(entry: Fields, parsed: Formula, scope: StudyScope, key: str = "formula") -> tuple[Derived, Kind]:
+def check_derived(
+    entry: Fields, parsed: MemberFormula, scope: StudyScope, key: str = "formula"
+) -> tuple[Derived, Kind]:
     expression, kind = entry.read(key, lambda _: parsed.checked(check_value, scope))
     if entry.has("unit"):
         expression, kind = turns.for_unit(expression, kind, entry.read("unit", parse_unit))
@@ -48,14 +50,14 @@ def check_derived(entry: Fields, parsed: Formula, scope: StudyScope, key: str = 
     return derived, kind
 
 
-def read_objective(entry: Fields, scope: StudyScope) -> Objective:
+def read_objective(entry: Fields, scope: StudyScope) -> StudyObjective:
     senses = ("minimise", "maximise", "minimize", "maximize")
     entry.expect(*senses, "unit", "text")
     given = [key for key in senses if entry.has(key)]
     if len(given) != 1:
         raise entry.error("Give one of 'minimise' and 'maximise', with a formula.")
     measure, _ = check_derived(entry, read_formula(entry, given[0], scope), scope, given[0])
-    return Objective("minimise" if given[0].startswith("min") else "maximise", measure)
+    return StudyObjective("minimise" if given[0].startswith("min") else "maximise", measure)
 
 
 def read_constraint(

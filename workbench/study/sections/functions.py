@@ -10,20 +10,20 @@ from workbench.formulas import templates, tree
 from workbench.formulas.errors import UndefinedName, quoted, suggestion
 from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import parse_template
-from workbench.formulas.templates import Body, Definitions
+from workbench.formulas.templates import FunctionBody, StudyDefinitions
 from workbench.study.errors import Fault
 from workbench.study.fields import Fields, collecting
 from workbench.study.keys import split_signature
 from workbench.study.model import Function
-from workbench.study.nodes import Text
+from workbench.study.nodes import TextNode
 
 
 def read_functions(
-    entries: Mapping[str, Fields], definitions: Definitions, names: Collection[str], faults: list[Fault]
+    entries: Mapping[str, Fields], definitions: StudyDefinitions, names: Collection[str], faults: list[Fault]
 ) -> dict[str, Function]:
     """Read the functions and add them to `definitions`. `names` are the values that a body may read."""
     heads: dict[str, tuple[Fields, tuple[str, ...]]] = {}
-    bodies: dict[str, Body | None] = {key.partition("(")[0].strip(): None for key in entries}
+    bodies: dict[str, FunctionBody | None] = {key.partition("(")[0].strip(): None for key in entries}
     definitions.functions = bodies
     for entry in entries.values():
         with collecting(faults):
@@ -47,12 +47,12 @@ def read_functions(
     return functions
 
 
-def calls_in(body: Body) -> set[str]:
+def calls_in(body: FunctionBody) -> set[str]:
     return {node.function for node in templates.walk(body.formula) if isinstance(node, templates.Applied)}
 
 
-def _signature(entry: Fields, definitions: Definitions) -> tuple[str, tuple[str, ...]]:
-    name, arguments = entry.parsed(Text(entry.line, entry.name), "", split_signature)
+def _signature(entry: Fields, definitions: StudyDefinitions) -> tuple[str, tuple[str, ...]]:
+    name, arguments = entry.parsed(TextNode(entry.line, entry.name), "", split_signature)
     if name in RESERVED or name in tree.KEYWORDS:
         raise entry.error("This word is part of the formula language. Choose another name.")
     if name in definitions.tables:
@@ -60,19 +60,19 @@ def _signature(entry: Fields, definitions: Definitions) -> tuple[str, tuple[str,
     return name, arguments
 
 
-def _read(entry: Fields, name: str, arguments: tuple[str, ...], definitions: Definitions) -> Function:
+def _read(entry: Fields, name: str, arguments: tuple[str, ...], definitions: StudyDefinitions) -> Function:
     entry.expect("formula", "text", short="formula")
     return Function(
         name=name,
         text=entry.text("text"),
         place=entry.place,
         key=entry.name,
-        body=Body(arguments, entry.read("formula", lambda text: parse_template(text, definitions))),
+        body=FunctionBody(arguments, entry.read("formula", lambda text: parse_template(text, definitions))),
         formula=entry.text("formula"),
     )
 
 
-def _defined(body: Body, definitions: Definitions, names: Collection[str], _text: str) -> Body:
+def _defined(body: FunctionBody, definitions: StudyDefinitions, names: Collection[str], _text: str) -> FunctionBody:
     """The body, if all the names that it reads exist. Their units are checked at each call."""
     nodes = list(templates.walk(body.formula))
     local = {*body.arguments, *definitions.sets, *definitions.faulty}

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from workbench.formulas.errors import quoted, suggestion
 from workbench.study.fields import Fields
 from workbench.study.keys import Instance
-from workbench.study.nodes import Items, Node, Pairs, Text
+from workbench.study.nodes import Items, Node, Pairs, TextNode
 
 _PLURALS = {"values": "value", "ranges": "range", "starts": "start", "tolerances": "tolerance", "labels": "label"}
 _QUANTITIES = ("parameters", "variables", "unknowns")
@@ -35,7 +35,7 @@ def nodes_of_members(entry: Fields, members: Sequence[Instance]) -> list[Node]:
         key = _PLURALS.get(written, written) if entry.section in _QUANTITIES else written
         if key in columns:
             raise entry.error(f"Give either '{key}' or '{key}s'.", written, line=value.line)
-        if key != written and isinstance(value, Text):
+        if key != written and isinstance(value, TextNode):
             raise entry.error(
                 f"'{written}' lists one for each member. To give one for all, write '{key}'.", written, line=value.line
             )
@@ -57,7 +57,7 @@ def shared_out(entry: Fields, key: str, node: Node, members: Sequence[Instance])
 
 def picked(entry: Fields, key: str, node: Node, members: Sequence[Instance], level: int = 0) -> dict[str, Node]:
     """Like `shared_out`, by name, and a mapping may leave members out."""
-    if level == len(members[0].members) or isinstance(node, Text):
+    if level == len(members[0].members) or isinstance(node, TextNode):
         return dict.fromkeys((each.name for each in members), node)
     groups: dict[str, list[Instance]] = {}
     for each in members:
@@ -69,7 +69,7 @@ def picked(entry: Fields, key: str, node: Node, members: Sequence[Instance], lev
                 raise entry.error(cause, key, line=node.lines[label])
         given = node.values
     else:
-        nested = not any(isinstance(item, Text) for item in node.items)
+        nested = not any(isinstance(item, TextNode) for item in node.items)
         if len(node.items) == len(members) and not (nested and len(groups) == len(members)):
             return {each.name: item for each, item in zip(members, node.items, strict=True)}
         if len(node.items) != len(groups) or (len(groups) != len(members) and not nested):
@@ -88,18 +88,18 @@ def _miscounted(key: str, count: int, members: Sequence[Instance], labels: list[
 
 
 def _is_for_each(section: str, key: str, node: Node) -> bool:
-    if isinstance(node, Text):
+    if isinstance(node, TextNode):
         return False
     if key in _SINGLE or (key == "tolerance" and section == "constraints"):
         return True
     if isinstance(node, Pairs):
         return key in (*_LISTS, *_FORMULAS, "tolerance")
-    nested = not all(isinstance(item, Text) for item in node.items)
+    nested = not all(isinstance(item, TextNode) for item in node.items)
     if key == "tolerance" and not nested:
         # Two amounts that start at or below 0 are the two ends of one tolerance, as they are outside a family.
         first = node.items[0] if node.items else None
         return len(node.items) > 1 and not (
-            len(node.items) == 2 and isinstance(first, Text) and _NOT_POSITIVE.match(first.text)
+            len(node.items) == 2 and isinstance(first, TextNode) and _NOT_POSITIVE.match(first.text)
         )
     return nested and key in (*_LISTS, "tolerance")
 
@@ -113,9 +113,9 @@ def _names_members(node: Pairs, members: Sequence[Instance]) -> bool:
 
 def _worded(node: Node, member: Instance) -> Node:
     """In words for people, `{r}` stands for the member."""
-    if not isinstance(node, Text) or "{" not in node.text:
+    if not isinstance(node, TextNode) or "{" not in node.text:
         return node
     text = node.text
     for index, value in member.bindings.items():
         text = text.replace(f"{{{index}}}", str(value))
-    return Text(node.line, text)
+    return TextNode(node.line, text)

@@ -14,7 +14,7 @@ from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.units import convert, parse_quantity, parse_unit
 from workbench.study.fields import Fields, require_known
 from workbench.study.model import Example, Parameter, Simulator, SimulatorOutput, Task, Variable
-from workbench.study.nodes import Text
+from workbench.study.nodes import TextNode
 from workbench.study.values import quantity_for
 
 MAX_TIMEOUT_SECONDS = 7 * 24 * 3600
@@ -72,7 +72,7 @@ def read_simulator(entry: Fields) -> Simulator:
     entry.expect("command", "fmu", "plugin", "inputs", "outputs", "template", "files", "timeout", "options", "text")
     if sum(entry.has(key) for key in ("command", "fmu", "plugin")) != 1:
         raise entry.error("Give exactly one of 'command', 'fmu' and 'plugin'.")
-    if entry.has("command") and (isinstance(entry.values["command"], Text) or not entry.items("command")):
+    if entry.has("command") and (isinstance(entry.values["command"], TextNode) or not entry.items("command")):
         raise entry.error(
             "'command' is a list of arguments, as in [tool, -b, input.txt]. No shell reads it.", "command"
         )
@@ -111,9 +111,9 @@ def _check_keys_of_kind(entry: Fields, options: Mapping[str, str], outputs: Coll
     else:
         known = list(options)
     for name, value in options.items():
-        entry.parsed(Text(entry.line, name), "options", lambda n: require_known(n, known, "an option of this tool"))
+        entry.parsed(TextNode(entry.line, name), "options", lambda n: require_known(n, known, "an option of this tool"))
         if entry.has("fmu") and name in ("stop_time", "step"):
-            entry.parsed(Text(entry.line, value), "options", lambda t: convert(parse_quantity(t), parse_unit("s")))
+            entry.parsed(TextNode(entry.line, value), "options", lambda t: convert(parse_quantity(t), parse_unit("s")))
     if not entry.has("command") and any(output.pattern for output in outputs):
         raise entry.error("Only a command's outputs are found by a pattern. Use 'key'.", "outputs")
     if PureWindowsPath(entry.text("template")).anchor:
@@ -135,7 +135,7 @@ def _pattern(text: str) -> str:
 
 def check_simulator_inputs(entry: Fields, simulator: Simulator, units: Mapping[str, Unit]) -> None:
     for name, wanted in simulator.inputs.items():
-        unit = units[entry.parsed(Text(entry.line, name), "inputs", lambda n: require_known(n, units, "defined"))]
+        unit = units[entry.parsed(TextNode(entry.line, name), "inputs", lambda n: require_known(n, units, "defined"))]
         if unit.dimension != wanted.dimension or {unit.flavour, wanted.flavour} == {"rotation", "frequency"}:
             cause = f"{name} is in {unit.text or 'no unit'}, and cannot be sent in {wanted.text or 'no unit'}."
             raise entry.error(cause, "inputs")

@@ -11,7 +11,7 @@ from workbench.formulas.parser import is_name
 from workbench.formulas.templates import MAX_MEMBERS, Member
 from workbench.study.fields import Fields
 from workbench.study.model import IndexSet
-from workbench.study.nodes import Text
+from workbench.study.nodes import TextNode
 
 MAX_IN_ALL_SETS = 100_000
 
@@ -25,7 +25,7 @@ def read_set(entry: Fields, sizes: list[int]) -> IndexSet:
     if not is_name(entry.name):
         raise entry.error("A name is made of letters, digits and _, and does not start with a digit.")
     nodes = entry.items("members")
-    if not nodes or (isinstance(entry.values["members"], Text) and ".." not in entry.text("members")):
+    if not nodes or (isinstance(entry.values["members"], TextNode) and ".." not in entry.text("members")):
         raise entry.error(_FORMS, "members")
     if sum(sizes) > MAX_IN_ALL_SETS:
         raise entry.error(f"The sets before it are past the limit of {MAX_IN_ALL_SETS} members in all.")

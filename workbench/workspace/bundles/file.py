@@ -35,7 +35,7 @@ class BundleError(WorkspaceError):
 
 
 @dataclass(frozen=True, slots=True)
-class Proof:
+class BundledCertificate:
     member: str
     record: int
     """It proves a paradox in the study as it stood after this record or, for 0, as it was bundled."""
@@ -49,7 +49,7 @@ class Manifest:
     """The name by which the study knows each of its files, and the member that holds it. Its own is first."""
     audit: str
     head: str
-    proofs: tuple[Proof, ...]
+    proofs: tuple[BundledCertificate, ...]
     notes: str
     hashes: Mapping[str, str]
     """The SHA-256 of every other member."""

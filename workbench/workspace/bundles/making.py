@@ -16,14 +16,14 @@ from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.team_file import team_path
 from workbench.ledger.times import now, stamp
 from workbench.ledger.tools import tool_file_names
-from workbench.loop.search import Search
+from workbench.loop.search import DesignSearch
 from workbench.proofs.certificate import dumps
 from workbench.solver.certification import certify
 from workbench.solver.watch import Clock, Progress, Watch
 from workbench.storing import to_json
 from workbench.study.model import Study
 from workbench.workspace.bundles.checks import paradoxes
-from workbench.workspace.bundles.file import MAX_BYTES, MAX_MEMBERS, Bundle, Manifest, Proof, hashes_of
+from workbench.workspace.bundles.file import MAX_BYTES, MAX_MEMBERS, Bundle, BundledCertificate, Manifest, hashes_of
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.person import usual_name
 from workbench.workspace.review import notes
@@ -62,7 +62,7 @@ def make_bundle(
     members[audit_member] = audit.removesuffix(contents.torn)
     proofs = []
     for number, (record, text) in enumerate(_prove(recording, time_limit, watch), 1):
-        proofs.append(Proof(f"certificates/{number}.json", record))
+        proofs.append(BundledCertificate(f"certificates/{number}.json", record))
         members[proofs[-1].member] = text.encode()
     if watch.cancelled():
         raise WorkspaceError("The bundle was cancelled, and nothing was written.")
@@ -79,7 +79,7 @@ def make_bundle(
     return with_notes(Bundle(manifest, members), notes.notes_of(recording, (), removed=True))
 
 
-def with_notes(bundle: Bundle, carried: Sequence[notes.Note]) -> Bundle:
+def with_notes(bundle: Bundle, carried: Sequence[notes.ReviewNote]) -> Bundle:
     """The same bundle with these notes, to send back. Its audit file, and so its head, stay as they are."""
     member = {bundle.manifest.notes: json.dumps([to_json(note) for note in carried], indent=2).encode()}
     manifest = replace(bundle.manifest, hashes={**bundle.manifest.hashes, **hashes_of(member)})
@@ -125,7 +125,7 @@ def _prove(recording: Recording, time_limit: float, watch: Watch) -> Iterator[tu
     last = recording.snapshot(-1)
     if last.analysis is None:
         watch.report(Progress("Solving"))
-        analysis = Search(last.study, time_limit=time_limit / 4, watch=watch).analyse()
+        analysis = DesignSearch(last.study, time_limit=time_limit / 4, watch=watch).analyse()
         if analysis.verdict == "paradox":
             claims.append((0, last.study, analysis.conflicts))
     # Every paradox gets one certificate, the latest first, before any gets a second.

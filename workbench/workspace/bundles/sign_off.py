@@ -22,7 +22,7 @@ from workbench.ledger.times import show_time
 from workbench.ledger.tools import MISSING, Toolbox, content_item
 from workbench.study.model import Simulator, Study
 from workbench.wording import capitalised, listed
-from workbench.workspace.bundles.checks import Check
+from workbench.workspace.bundles.checks import BundleCheck
 from workbench.workspace.bundles.file import Bundle
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.signoff.obligations import summarise_recorded
@@ -64,22 +64,22 @@ class _BundledTools(Toolbox):
         return self._recorded.get(f"tool:{simulator.name}", MISSING)
 
 
-def check_sign_off(bundle: Bundle, recording: Recording) -> list[Check]:
+def check_sign_off(bundle: Bundle, recording: Recording) -> list[BundleCheck]:
     """The team, if the bundle carries one, and each person's latest sign-off, by the rules of `workbench status`."""
     try:
         return list(_checks(bundle, recording))
     except LedgerError as error:
-        return [Check("Sign-off", "fail", str(error))]
+        return [BundleCheck("Sign-off", "fail", str(error))]
 
 
-def _checks(bundle: Bundle, recording: Recording) -> Iterator[Check]:
+def _checks(bundle: Bundle, recording: Recording) -> Iterator[BundleCheck]:
     place, records = PurePosixPath(bundle.manifest.sources[0][1]), recording.records
     root = next((up for up in place.parents if team_path(Path(up)).as_posix() in bundle.members), None)
     signed = [content_of(SignOff, record) for record in records if record.kind == SIGN_OFF]
     if root is None and not signed:
         return
     if root is None and "study:release" in signed[-1].items:
-        yield Check("Sign-off", "warn", "It rests on a team's release. Ask for a bundle with the team's files.")
+        yield BundleCheck("Sign-off", "warn", "It rests on a team's release. Ask for a bundle with the team's files.")
         return
     snapshot = recording.snapshot(-1)
     dossier = _BundledDossier(bundle.members, Path(root), place.relative_to(root).as_posix()) if root else None
@@ -91,7 +91,7 @@ def _checks(bundle: Bundle, recording: Recording) -> Iterator[Check]:
         team = f"{governance.team.name}, with the fingerprint {fingerprint(governance.team.id)}"
         advice = "Compare the fingerprint with the administrator's."
         detail = f"{team}. {capitalised(governance.release_note)}. {advice}"
-        yield Check("Team", "pass" if governance.release_state == "released" else "warn", detail)
+        yield BundleCheck("Team", "pass" if governance.release_state == "released" else "warn", detail)
     summary = summarise_recorded(records, snapshot, governance, tools)
     for signature in summary.signatures:
         record = signature.record
@@ -99,14 +99,14 @@ def _checks(bundle: Bundle, recording: Recording) -> Iterator[Check]:
         who = f"{record.by} signed off on {show_time(record.time)}, {key}"
         if signature.fresh:
             stated = "".join(f" {line.removesuffix('.')}." for line in summary.caveats)
-            yield Check("Sign-off", "pass", f"{who}. It holds for the bundled files.{stated}")
+            yield BundleCheck("Sign-off", "pass", f"{who}. It holds for the bundled files.{stated}")
         else:
-            yield Check("Sign-off", "warn", f"{who}. It is stale: {join_some(signature.stale_because)}.")
+            yield BundleCheck("Sign-off", "warn", f"{who}. It is stale: {join_some(signature.stale_because)}.")
     if not signed:
-        yield Check("Sign-off", "warn", "Nobody has signed the design off.")
+        yield BundleCheck("Sign-off", "warn", "Nobody has signed the design off.")
     if snapshot.study.simulators:
         absent = f", and so are files that the bundle lacks: {listed(sorted(tools.absent))}" if tools.absent else ""
-        yield Check("Simulators", "warn", f"Their programs and results are taken as recorded{absent}.")
+        yield BundleCheck("Simulators", "warn", f"Their programs and results are taken as recorded{absent}.")
 
 
 def _recorded(records: Sequence[Record]) -> Items:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Unit
 from workbench.loop.state import Analysis
-from workbench.negotiation.menu import Option
+from workbench.negotiation.menu import MenuOption
 from workbench.negotiation.wording import term_words
 from workbench.study.assertions import accepts
 from workbench.study.errors import StudyError
@@ -23,7 +23,7 @@ _VERDICTS = {"feasible": "Feasible", "paradox": "Paradox", "undecided": "Undecid
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class DecisionDifference:
     subject: str
     before: str
     after: str
@@ -37,7 +37,7 @@ class Effect:
     """As far as the run went before the next decision, edit or restart."""
 
     @property
-    def chosen(self) -> Option | None:
+    def chosen(self) -> MenuOption | None:
         """The option that was taken or, for values that were typed, the one that moves the same terms."""
         decision = self.decision
         options = decision.menu.options if decision.menu else ()
@@ -46,7 +46,7 @@ class Effect:
         alike = (option for option in options if terms and terms == {given.term for given in option.concessions})
         return next(named, None) or next(alike, None)
 
-    def fate(self, option: Option) -> str:
+    def fate(self, option: MenuOption) -> str:
         if option != self.chosen:
             return "Not chosen"
         changes = set(self.decision.changes)
@@ -62,18 +62,18 @@ class Effect:
         return analysis.design if analysis and analysis.verdict == "feasible" else None
 
     @property
-    def differences(self) -> tuple[Difference, ...]:
+    def differences(self) -> tuple[DecisionDifference, ...]:
         return (*self._terms(), self._verdict(), *self._conflicts(), *self._variables())
 
-    def _terms(self) -> Iterator[Difference]:
+    def _terms(self) -> Iterator[DecisionDifference]:
         decision = self.decision
         for amendment in decision.amendments:
-            yield Difference(self._name(amendment), *_values(amendment))
+            yield DecisionDifference(self._name(amendment), *_values(amendment))
         if decision.action in ("withdraw", "expire"):
             for override in self.before.overrides:
                 if override.decision == decision.target and override.standing == "in force":
                     original, relaxed = _values(override.amendment)
-                    yield Difference(self._name(override.amendment), relaxed, original)
+                    yield DecisionDifference(self._name(override.amendment), relaxed, original)
 
     def _name(self, amendment: Amendment) -> str:
         try:
@@ -81,18 +81,20 @@ class Effect:
         except (LookupError, StudyError):  # The study may have been edited since the term was first relaxed.
             return amendment.change.term.target
 
-    def _verdict(self) -> Difference:
+    def _verdict(self) -> DecisionDifference:
         before, after = self.before.analysis, self.after.analysis
         was = before.verdict if before else "paradox" if self.decision.conflicts else ""
         now = _VERDICTS.get(after.verdict if after else self.decision.verdict, _VERDICTS[""])
-        return Difference("Verdict", _VERDICTS[was], "Handed over" if self.decision.action == "hand_over" else now)
+        return DecisionDifference(
+            "Verdict", _VERDICTS[was], "Handed over" if self.decision.action == "hand_over" else now
+        )
 
-    def _conflicts(self) -> Iterator[Difference]:
+    def _conflicts(self) -> Iterator[DecisionDifference]:
         before, after = (_conflict_words(state) for state in (self.before, self.after))
         if {before, after} - {"None", "Not known"}:
-            yield Difference(CONFLICTS, before, after)
+            yield DecisionDifference(CONFLICTS, before, after)
 
-    def _variables(self) -> Iterator[Difference]:
+    def _variables(self) -> Iterator[DecisionDifference]:
         run, design = self.before.run, self.design or {}
         earlier = run.design if run.steps else {}
         tried = "" if run.outcome == "converged" else " (last tried)"
@@ -102,7 +104,7 @@ class Effect:
                 before = show_value(self.before.study, name, freed.value)
             if name in earlier or name in design:
                 after = show_value(self.after.study, name, design[name]) if name in design else "No design"
-                yield Difference(self.after.study.label(name), before, after)
+                yield DecisionDifference(self.after.study.label(name), before, after)
 
 
 def with_outcome(snapshot: Snapshot) -> Snapshot:

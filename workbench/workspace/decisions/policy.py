@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from workbench.ledger.keys import require_key
-from workbench.ledger.papers import Request
+from workbench.ledger.papers import RelaxationRequest
 from workbench.study.model import Study
 from workbench.workspace.decisions.decision import Decision
 from workbench.workspace.errors import AwaitingApproval
@@ -30,7 +30,7 @@ def admit(written: Study, decision: Decision) -> Decision:
             f"{matter.title} is {matter.note}. Nothing has been applied: relax again once it is approved."
         )
     asked = matter.subject.body
-    assert isinstance(asked, Request)
+    assert isinstance(asked, RelaxationRequest)
     approvals = {
         governance.team.name_of(approval.key): json.dumps({"request": matter.subject.stored, "review": approval.stored})
         for approval in matter.tally.approvals

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from workbench.agents.gate import Ruling, rule_on
+from workbench.agents.gate import GateRuling, rule_on
 from workbench.agents.settings import load_settings
 from workbench.formats import FormatError, stored
 from workbench.ledger.documents import read_json, write_json
@@ -80,7 +80,7 @@ def file_wish(study: Path, asked: tuple[Amendment, ...], reason: str) -> Wish:
     return _write(study, Wish(secrets.token_hex(4), stamp(now()), asked, reason))
 
 
-def rule_on_wish(snapshot: Snapshot, wish: Wish) -> Ruling:
+def rule_on_wish(snapshot: Snapshot, wish: Wish) -> GateRuling:
     """By the study and the settings as they are now. What the file says of itself counts only if they agree."""
     try:
         same = amendments(snapshot.written, snapshot.study, wish.changes) == wish.amendments

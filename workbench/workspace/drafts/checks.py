@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from workbench.editing.document import Document, EditError
+from workbench.editing.document import EditError, StudyText
 from workbench.editing.wording import in_authors_words
 from workbench.formulas.decimals import simplest_between
 from workbench.formulas.tree import Expression, names_in
@@ -22,26 +22,26 @@ from workbench.study.errors import Fault, StudyError
 from workbench.study.examples import ExampleResult, run_example
 from workbench.study.model import Design, SourceFile, Study, Task
 from workbench.study.reader import read_draft, read_sources, text_of
-from workbench.study.recall import Recall
+from workbench.study.recall import ReadingCache
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0
-_LAST_RECALL = [Recall()]
+_LAST_RECALL = [ReadingCache()]
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class DraftReading:
     text: str | None = None
     study: Study = field(default_factory=Study)
     """Without the entries that have faults."""
     faults: tuple[Fault, ...] = ()
-    libraries: Mapping[str, Document] = field(default_factory=dict)
+    libraries: Mapping[str, StudyText] = field(default_factory=dict)
     tasks: Mapping[str, Task] = field(default_factory=dict)
     """As declared, or else as derived from the formulas."""
     graph: TaskGraph | None = None
     plan_faults: tuple[str, ...] = ()
     """Why the tasks cannot run. These do not bear on the verdict."""
-    recall: Recall = field(default_factory=Recall, compare=False)
+    recall: ReadingCache = field(default_factory=ReadingCache, compare=False)
     named: Study = field(default_factory=Study)
     """The study, and also the formulas that rest on a faulty unknown. Those have a unit, but no value."""
 
@@ -89,9 +89,9 @@ class DraftVerdict:
     certified: bool = False
 
 
-def read(text: str, path: Path | None, earlier: Reading | None = None) -> Reading:
+def read(text: str, path: Path | None, earlier: DraftReading | None = None) -> DraftReading:
     """An `earlier` reading, of whatever text, only saves time."""
-    named, faults = read_draft(text, path, recall := Recall(earlier.recall if earlier else None))
+    named, faults = read_draft(text, path, recall := ReadingCache(earlier.recall if earlier else None))
     study = _without_loose_ends(named) if faults else named
     if not faults:
         study.copy_by(partial(_read_again, study.sources, path))
@@ -99,9 +99,11 @@ def read(text: str, path: Path | None, earlier: Reading | None = None) -> Readin
     libraries, known = {}, {each.text: each for each in (earlier.libraries.values() if earlier else ())}
     for source in study.sources[1:]:
         with suppress(EditError):
-            libraries[source.name] = known.get(source.text) or Document(source.text)
+            libraries[source.name] = known.get(source.text) or StudyText(source.text)
     tasks = study.tasks or derive_tasks(study)
-    reading = Reading(text, study, tuple(map(in_authors_words, faults)), libraries, tasks, recall=recall, named=named)
+    reading = DraftReading(
+        text, study, tuple(map(in_authors_words, faults)), libraries, tasks, recall=recall, named=named
+    )
     try:
         return replace(reading, graph=build_graph(study))
     except PlanError as error:
@@ -110,7 +112,7 @@ def read(text: str, path: Path | None, earlier: Reading | None = None) -> Readin
 
 def _read_again(sources: tuple[SourceFile, ...], path: Path | None) -> Study:
     """How a worker gets a draft: rereading its text costs less than sending its trees."""
-    study = read_sources(sources, path, recall := Recall(_LAST_RECALL[0]))
+    study = read_sources(sources, path, recall := ReadingCache(_LAST_RECALL[0]))
     _LAST_RECALL[0] = recall
     return study
 
@@ -160,7 +162,7 @@ def _without_loose_ends(study: Study) -> Study:
     )
 
 
-def judge(reading: Reading, watch: Watch | None = None) -> DraftVerdict | None:
+def judge(reading: DraftReading, watch: Watch | None = None) -> DraftVerdict | None:
     """A draft with faults has no verdict: the entries that could not be read might change it."""
     if reading.faults or reading.text is None:
         return None

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.agents.budgets import Meter
-from workbench.agents.calls import Request
+from workbench.agents.calls import ModelRequest
 from workbench.agents.client import Client
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.drafting import compiler_request, draft_with_model
 from workbench.agents.compiler.drafts import Compilation, with_variables
-from workbench.agents.compiler.names import Names
+from workbench.agents.compiler.names import NameResolver
 from workbench.agents.endpoint import EndpointError
-from workbench.agents.model import Model
+from workbench.agents.model import LanguageModel
 from workbench.agents.recording import Recorder, recording_path
 from workbench.agents.settings import ModelSettings
 from workbench.locations import data_folder
@@ -55,18 +55,18 @@ def draft_for(
         used = f"{spent.tokens:,} of {cost.tokens:,} tokens, {spent.money:.2f} of {cost.money:.2f} money"
         watch.report(Progress(f"Drafted {done} of {total} passages: {used}."))
 
-    model = Model(Client(settings.endpoint), meter, Recorder(recording), watch.cancelled)
+    model = LanguageModel(Client(settings.endpoint), meter, Recorder(recording), watch.cancelled)
     return draft_with_model(compilation, target.read(), model, report, only)
 
 
 def drafting_previews(
     target: Target, compilation: Compilation, settings: ModelSettings, selected: int = -1
-) -> dict[str, Request]:
+) -> dict[str, ModelRequest]:
     """What `draft_for` would send, by a title for it, and what it would send for the selected passage."""
     permission = settings.budgets.permission
     if "compiler" not in permission.tools or "documents" not in permission.data:
         return {}
-    names = Names(with_variables(target.read(), compilation.variables))
+    names = NameResolver(with_variables(target.read(), compilation.variables))
     fragments = [
         item.fragment
         for position, item in enumerate(compilation.items)

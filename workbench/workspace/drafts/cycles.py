@@ -11,8 +11,8 @@ from itertools import islice
 from random import Random
 
 from workbench.editing import entries, unknowns
-from workbench.editing.document import Document, text_of
-from workbench.editing.families import Families, families_of
+from workbench.editing.document import StudyText, text_of
+from workbench.editing.families import WrittenFamilies, families_of
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, show
 from workbench.formulas.dimensions import FaultyName, check_value
@@ -23,7 +23,7 @@ from workbench.study.assertions import measure
 from workbench.study.errors import Fault
 from workbench.study.model import Derived, Design, Study, Variable
 from workbench.study.reader import read_draft
-from workbench.workspace.drafts.checks import Reading, trial_design
+from workbench.workspace.drafts.checks import DraftReading, trial_design
 
 _MOST_UNITS = 6
 _MOST_SOLVED = 60
@@ -33,9 +33,9 @@ _STEPS = 30
 _FALLBACK = ["0", "1000"]
 
 
-def broken(reading: Reading, cycle: Fault) -> Document:
+def broken(reading: DraftReading, cycle: Fault) -> StudyText:
     """The draft, with the entry at which the cycle is reported as an unknown whose range is marked for review."""
-    known = families_of(Document(reading.text or ""), reading.libraries)
+    known = families_of(StudyText(reading.text or ""), reading.libraries)
     key = cycle.name
     declared = entries.entries_of(known.documents[0], "derived").get(key, {}).get("unit")
     trials = []
@@ -55,7 +55,7 @@ def broken(reading: Reading, cycle: Fault) -> Document:
     return unknowns.from_derived(known, key, {"unit": unit, "range": span, "review": review})
 
 
-def _likely_units(study: Study, known: Families, cycle: Fault) -> Iterator[str]:
+def _likely_units(study: Study, known: WrittenFamilies, cycle: Fault) -> Iterator[str]:
     """Those of the parts of the cycle's formulas that stand outside it, the largest parts first."""
     scope, seen = scope_of(study), set()
     written = entries.entries_of(known.documents[0], "derived")

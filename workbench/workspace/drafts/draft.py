@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
-from workbench.editing.document import Document, Edit, EditError
+from workbench.editing.document import Edit, EditError, StudyText
 from workbench.editing.splicing import shared_ends
 from workbench.overwriting import require_replaceable
 
@@ -36,7 +36,7 @@ class Draft:
         self._text = text
         self._saved: str | None = None
         self._stored = files.Decoded("")
-        self._document: Document | None = None
+        self._document: StudyText | None = None
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
 
@@ -55,10 +55,10 @@ class Draft:
         return self._text
 
     @property
-    def document(self) -> Document:
+    def document(self) -> StudyText:
         """Raises EditError while the text is not well formed; `replace` can still mend it."""
         if self._document is None or self._document.text != self._text:
-            self._document = Document(self._text, self._document)
+            self._document = StudyText(self._text, self._document)
         return self._document
 
     @property

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from workbench.editing.document import text_of
 from workbench.editing.entries import FORMULA_NAMES, entries_of
 from workbench.editing.excel_spelling import respelt
-from workbench.editing.families import Families
+from workbench.editing.families import WrittenFamilies
 from workbench.editing.mentions import local_names, mentions
 from workbench.formulas import templates, tree
 from workbench.formulas.decimals import show
@@ -27,7 +27,7 @@ from workbench.study.keys import Instance, split_key
 from workbench.study.model import NOMINAL, Constraint, Derived, Design, Study
 from workbench.study.scope import StudyScope
 from workbench.study.symbols import with_symbols
-from workbench.workspace.drafts.checks import Reading
+from workbench.workspace.drafts.checks import DraftReading
 
 MOST_MEMBERS = 60
 """Of a larger family, only this many are worked out."""
@@ -37,7 +37,7 @@ _WORST_FIRST = ("fail", "error", "pass", None)
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class FormulaOwner:
     """The row that a formula belongs to."""
 
     section: str = "derived"
@@ -47,13 +47,13 @@ class Subject:
     unit: str = ""
     """The value is shown in this, if it fits."""
 
-    def instances(self, known: Families) -> list[Instance]:
+    def instances(self, known: WrittenFamilies) -> list[Instance]:
         """An entry that is no family is its own only member."""
         members = known.members(self.key) if known.bare(self.section, self.key) != self.key else []
         return [each for each in members if self.member in ("", each.name)] or [Instance(self.key, (), {})]
 
 
-class Outcome(NamedTuple):
+class FormulaOutcome(NamedTuple):
     value: str
     status: Status | None = None
 
@@ -71,7 +71,9 @@ class FormulaCheck:
     """To typeset: with its indices, sums and own functions as they were typed."""
 
 
-def check_formula(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:
+def check_formula(
+    reading: DraftReading, known: WrittenFamilies, design: Design, text: str, subject: FormulaOwner
+) -> FormulaCheck:
     """Check a formula against the draft's names, and evaluate it. An unknown's value is the root of its equation."""
     check = _checked(reading, known, design, respelt(text, known.defined), subject)
     shift = text.lower().find(check.text.lower())
@@ -80,7 +82,9 @@ def check_formula(reading: Reading, known: Families, design: Design, text: str, 
     return replace(check, text=text, written=written, span=span if any(check.span) else (0, 0))
 
 
-def _checked(reading: Reading, known: Families, design: Design, text: str, subject: Subject) -> FormulaCheck:
+def _checked(
+    reading: DraftReading, known: WrittenFamilies, design: Design, text: str, subject: FormulaOwner
+) -> FormulaCheck:
     check, scope = FormulaCheck(text), _scope(reading.named, known)
     if not text.strip():
         return check
@@ -120,12 +124,12 @@ def _checked(reading: Reading, known: Families, design: Design, text: str, subje
     return replace(check, value=value, status=status)
 
 
-def bindings_of(subject: Subject, known: Families) -> Bindings:
+def bindings_of(subject: FormulaOwner, known: WrittenFamilies) -> Bindings:
     """What the row's indices stand for in its first member."""
     return subject.instances(known)[0].bindings
 
 
-def _scope(study: Study, known: Families) -> StudyScope:
+def _scope(study: Study, known: WrittenFamilies) -> StudyScope:
     """It also knows which names are written but faulty, and the unit of an unknown that has no equation yet."""
     scope = scope_of(study)
     for document in known.documents:
@@ -142,7 +146,7 @@ def _scope(study: Study, known: Families) -> StudyScope:
     return scope
 
 
-def _function(check: FormulaCheck, scope: StudyScope, known: Families, key: str) -> FormulaCheck:
+def _function(check: FormulaCheck, scope: StudyScope, known: WrittenFamilies, key: str) -> FormulaCheck:
     """A function has no value, and its units are checked at each call."""
     arguments = local_names("functions", key)
     for kind, name, span, *_ in mentions(check.text, known, arguments):
@@ -163,42 +167,46 @@ def _has_values(study: Study, expression: Expression) -> bool:
     return all(any(name in section for section in sections) for name in names_in(expression))
 
 
-def _measured(study: Study, design: Design, formula: Derived, unit: str) -> Outcome:
+def _measured(study: Study, design: Design, formula: Derived, unit: str) -> FormulaOutcome:
     if not _has_values(study, formula.expression):
-        return Outcome("")
+        return FormulaOutcome("")
     with suppress(FormulaError):
         if unit and parse_unit(unit).dimension == formula.unit.dimension:
             formula = replace(formula, unit=parse_unit(unit))
     value = measure(study, design, formula)
-    return Outcome("undefined" if value is None else show(value, formula.unit))
+    return FormulaOutcome("undefined" if value is None else show(value, formula.unit))
 
 
-def _judged(study: Study, design: Design, name: str, condition: Expression) -> Outcome:
+def _judged(study: Study, design: Design, name: str, condition: Expression) -> FormulaOutcome:
     if not _has_values(study, condition):
-        return Outcome("")
+        return FormulaOutcome("")
     trial = Constraint(name="typed", assertion="", expression=condition)
     if own := study.constraints.get(name):
         trial = replace(trial, cases=own.cases, stack=own.stack if _has_limits(condition) else "worst")
     finding = assess(replace(study, constraints={trial.name: trial}), design).findings[trial.name]
     if (sides := finding.sides) is None:
-        return Outcome(finding.message, finding.status)
+        return FormulaOutcome(finding.message, finding.status)
     sign = _SIGNS.get(sides.relation, sides.relation)
     case = f" in {finding.scenario.case}" if finding.scenario.case != NOMINAL else ""
     how = " by RSS" if trial.stack == "rss" else ""
-    return Outcome(f"{show(sides.left, sides.unit)} {sign} {show(sides.right, sides.unit)}{how}{case}", finding.status)
+    return FormulaOutcome(
+        f"{show(sides.left, sides.unit)} {sign} {show(sides.right, sides.unit)}{how}{case}", finding.status
+    )
 
 
 def _has_limits(condition: Expression) -> bool:
     return not any(isinstance(node, tree.Compare) and node.relation == "==" for node in tree.walk(condition))
 
 
-def _solved(study: Study, design: Design, name: str, equation: Expression) -> Outcome:
+def _solved(study: Study, design: Design, name: str, equation: Expression) -> FormulaOutcome:
     if not isinstance(equation, tree.Compare) or equation.relation != "==":
         raise FormulaError("An equation is two sides with one == between them.")
     if name not in study.unknowns or not _has_values(study, equation):
-        return Outcome("")
+        return FormulaOutcome("")
     unknown = study.unknowns[name]
     if equation != unknown.expression:
         study = replace(study, unknowns={**study.unknowns, name: replace(unknown, expression=equation)})
     value = measure(study, design, Derived(name="", formula="", expression=tree.Name(name), unit=unknown.unit))
-    return Outcome("no root in its range", "error") if value is None else Outcome(show(value, unknown.unit))
+    return (
+        FormulaOutcome("no root in its range", "error") if value is None else FormulaOutcome(show(value, unknown.unit))
+    )

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workbench import files, locations
-from workbench.editing.document import Document, EditError, text_of
+from workbench.editing.document import EditError, StudyText, text_of
 from workbench.formats import NewerFormat, check_format
 from workbench.workspace.drafts.draft import Draft
 
@@ -60,7 +60,7 @@ class Autosave:
 
 
 @dataclass(frozen=True, slots=True)
-class Orphan:
+class RecoverableDraft:
     """The autosaved draft of a window that is no longer running."""
 
     file: Path
@@ -72,7 +72,7 @@ class Orphan:
     @property
     def title(self) -> str:
         with suppress(EditError):
-            return text_of(Document(self.text).get("title")) or "A study"
+            return text_of(StudyText(self.text).get("title")) or "A study"
         return "A study"
 
     def recover(self) -> Draft:
@@ -90,18 +90,18 @@ class Orphan:
         self.file.with_suffix(".lock").unlink(missing_ok=True)
 
 
-def read_orphan(file: Path) -> Orphan:
+def read_orphan(file: Path) -> RecoverableDraft:
     try:
         record = check_format(json.loads(file.read_bytes()), FORMAT)
         path, at = Path(record["path"]) if record["path"] else None, datetime.fromisoformat(record["at"])
-        return Orphan(file, at, path, str(record["disk_digest"]), str(record["text"]))
+        return RecoverableDraft(file, at, path, str(record["disk_digest"]), str(record["text"]))
     except NewerFormat as error:
         raise RecoveryError(f"The autosaved draft {file} cannot be read: {error}.") from None
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise RecoveryError(f"The autosaved draft {file} is damaged.") from error
 
 
-def find_orphans() -> tuple[list[Orphan], list[RecoveryError]]:
+def find_orphans() -> tuple[list[RecoverableDraft], list[RecoveryError]]:
     """The drafts that can be recovered, newest first, and why any others cannot."""
     orphans, errors = [], []
     for file in _folder().glob("*.json"):

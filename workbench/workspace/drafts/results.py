@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from workbench.formulas.decimals import show
 from workbench.study.assertions import assess, values_by_case
-from workbench.study.findings import Finding, Status
+from workbench.study.findings import ConstraintFinding, Status
 from workbench.study.model import NOMINAL, Design, Study
 from workbench.wording import margin_words
 
 _WORST_FIRST = ("fail", "error", "pass", None)
 
 
-class Result(NamedTuple):
+class FormulaResult(NamedTuple):
     text: str
     detail: str = ""
     status: Status | None = None
@@ -22,7 +22,7 @@ class Result(NamedTuple):
     advisory: bool = False
 
 
-def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
+def results_of(study: Study, design: Design, section: str) -> dict[str, FormulaResult]:
     """By name, and by key for a family: the span of its values, or its worst margin."""
     if section == "constraints":
         names = [name for name in study.constraints if not study.needs_simulator(name)]
@@ -38,25 +38,25 @@ def results_of(study: Study, design: Design, section: str) -> dict[str, Result]:
                     2 * list(filter(None, members)), key=lambda r: (_WORST_FIRST.index(r.status), r.size)
                 )
                 spans = low.status is None and low.text != high.text
-                results[key] = Result(f"{low.text.split()[0]} … {high.text}") if spans else low
+                results[key] = FormulaResult(f"{low.text.split()[0]} … {high.text}") if spans else low
     return results
 
 
-def _value(study: Study, name: str, cases: dict[str, dict[str, float]]) -> Result:
+def _value(study: Study, name: str, cases: dict[str, dict[str, float]]) -> FormulaResult:
     unit = study.unit_of(name)
     shown = {case: show(values[name], unit) if name in values else "undefined" for case, values in cases.items()}
     detail = "\n".join(f"{study.label(case, 'cases')}: {text}" for case, text in shown.items()) if study.cases else ""
     if name not in cases[NOMINAL]:
-        return Result("no value", detail, "error")
-    return Result(shown[NOMINAL], detail, None, cases[NOMINAL][name])
+        return FormulaResult("no value", detail, "error")
+    return FormulaResult(shown[NOMINAL], detail, None, cases[NOMINAL][name])
 
 
-def _margin(study: Study, finding: Finding) -> Result:
+def _margin(study: Study, finding: ConstraintFinding) -> FormulaResult:
     if (sides := finding.sides) is None or finding.status == "error":
-        return Result("", finding.message, finding.status)
+        return FormulaResult("", finding.message, finding.status)
     case = finding.scenario.case
     detail = "" if case == NOMINAL else f"It is least in the case {study.label(case, 'cases')}."
-    return Result(
+    return FormulaResult(
         margin_words(sides.margin, sides.unit.difference),
         detail,
         finding.status,

@@ -42,13 +42,13 @@ class Version:
 
 @stored("menu")
 @dataclass(frozen=True, slots=True)
-class Offer:
+class MenuOffer:
     menu: Menu
 
 
 @stored("plan")
 @dataclass(frozen=True, slots=True)
-class Plan:
+class PlanChange:
     """The run restarts on these tasks or, with none, on the study's own."""
 
     tasks: Mapping[str, Task]
@@ -67,14 +67,14 @@ class Reset:
     pass
 
 
-Entry = FileText | Version | Analysis | Offer | Plan | Step | Back | Reset | Decision
+Entry = FileText | Version | Analysis | MenuOffer | PlanChange | Step | Back | Reset | Decision
 
 _TYPES: Mapping[str, type[Entry]] = {kind_of(shape): shape for shape in get_args(Entry)}
 KINDS = frozenset({*_TYPES, BRANCH, MERGE})
 
 
 def to_record(entry: Entry) -> NewRecord:
-    return NewRecord.of(entry, entry.by if isinstance(entry, Decision | Plan) else "")
+    return NewRecord.of(entry, entry.by if isinstance(entry, Decision | PlanChange) else "")
 
 
 def from_record(record: Record) -> Entry | None:

@@ -9,17 +9,17 @@ from typing import TypeVar, overload
 Member = TypeVar("Member")
 
 
-class Growing(Sequence[Member]):
+class GrowingList(Sequence[Member]):
     """Each is the start of a list that it shares with the longer ones made from it."""
 
     def __init__(self, shared: list[Member] | None = None) -> None:
         self._shared = shared or []
         self._length = len(self._shared)
 
-    def plus(self, member: Member) -> Growing[Member]:
+    def plus(self, member: Member) -> GrowingList[Member]:
         shared = self._shared if len(self._shared) == self._length else self._shared[: self._length]
         shared.append(member)
-        return Growing(shared)
+        return GrowingList(shared)
 
     def __len__(self) -> int:
         return self._length

@@ -28,7 +28,7 @@ _LEAST_LIKENESS = 0.6
 
 
 @dataclass(frozen=True, slots=True)
-class LeftBehind:
+class StrayRecord:
     path: Path
     holds: str
     """Such as “2 decisions and 1 sign-off”."""
@@ -38,7 +38,7 @@ class LeftBehind:
         return f"{self.path.name} has lost its study, and seems to be this one's record. It holds {self.holds}."
 
 
-def left_behind(path: Path, study: Study, folders: Iterable[Path] = ()) -> LeftBehind | None:
+def left_behind(path: Path, study: Study, folders: Iterable[Path] = ()) -> StrayRecord | None:
     """The record without a study that is most like this study's, in its folder, the one above, or `folders`.
 
     Once people have put anything on the study's own record, only one that ended before that began is offered.
@@ -47,7 +47,7 @@ def left_behind(path: Path, study: Study, folders: Iterable[Path] = ()) -> LeftB
     for stray in strays_near(path, folders):
         records = _legible(stray)
         if ((holds := _holdings(records)) or not own.exists()) and _may_follow(_legible(own), records):
-            ranked.append((_likeness(records, study), bool(holds), LeftBehind(stray, holds or "a run")))
+            ranked.append((_likeness(records, study), bool(holds), StrayRecord(stray, holds or "a run")))
     likeness, _, best = max(ranked, key=lambda each: each[:2], default=(0.0, False, None))
     return best if likeness >= _LEAST_LIKENESS else None
 

@@ -27,7 +27,7 @@ _SENTENCES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class ReplayFrame:
     record: int
     """The number of the record that leads to it."""
     kind: str
@@ -54,7 +54,7 @@ class Replay:
             if history is not before and history.digest and record.kind != "source":
                 sentence = _sentence(record.kind, before, history)
                 told = _told(record.kind, sentence, history)
-                frames.append(Frame(record.number, record.kind, record.time, sentence, told))
+                frames.append(ReplayFrame(record.number, record.kind, record.time, sentence, told))
                 self._states.append(history)
         self.frames = tuple(frames)
 

@@ -25,19 +25,19 @@ from workbench.workspace.history.entries import (
     Back,
     Entry,
     FileText,
-    Offer,
-    Plan,
+    MenuOffer,
+    PlanChange,
     Reset,
     Version,
     from_record,
     unreadable,
 )
-from workbench.workspace.history.growing import Growing
+from workbench.workspace.history.growing import GrowingList
 from workbench.workspace.history.numbering import Joining, merge_events, renumbered, turning_points
-from workbench.workspace.snapshot import Moment, Snapshot
+from workbench.workspace.snapshot import Snapshot, TimelineEntry
 
 # Linked lists, newest first: each record adds to them in constant time, and earlier states stay valid.
-Timeline: TypeAlias = "tuple[Moment, Timeline] | None"
+Timeline: TypeAlias = "tuple[TimelineEntry, Timeline] | None"
 Earlier: TypeAlias = "tuple[RunState, Earlier] | None"
 
 
@@ -57,7 +57,7 @@ class History:
     analysis: Analysis | None = None
     menu: Menu | None = None
     menu_shown: bool = False
-    decisions: Growing[Decision] = field(default_factory=Growing)
+    decisions: GrowingList[Decision] = field(default_factory=GrowingList)
     claims: Claims = field(default_factory=Claims)
     current: Current = field(default_factory=dict)
     timeline: Timeline = None
@@ -111,7 +111,7 @@ class History:
     def _taking(self, record: Record, entry: Entry | None) -> History:
         if entry is None:
             sentence = describe(record)
-            return self._noting(Moment(record.kind, (Event(sentence),), record.time)) if sentence else self
+            return self._noting(TimelineEntry(record.kind, (Event(sentence),), record.time)) if sentence else self
         try:
             return self.then(entry, record.time)
         except (LookupError, StudyError) as error:
@@ -138,7 +138,7 @@ class History:
             if side.run.outcome == "handed_over" and unanswered and news <= {"hand_over"}:
                 after = replace(after, run=replace(after.run, outcome="handed_over", message=side.run.message))
         return after._noting(
-            Moment(MERGE, merge_events(record.by, joining, self.decisions, after.current), record.time)
+            TimelineEntry(MERGE, merge_events(record.by, joining, self.decisions, after.current), record.time)
         )
 
     def then(self, entry: Entry, at: str) -> History:
@@ -162,23 +162,25 @@ class History:
                 # A run that went on without a verdict can do better with one.
                 better = self.analysis and entry.verdict != "undecided" and self.run.outcome != "handed_over"
                 return replace(self._resumed() if better else self, analysis=entry)
-            case Offer():
+            case MenuOffer():
                 return replace(self, menu=entry.menu, menu_shown=True)
             case Step():
                 return self._stepped(entry, at)
             case Back():
                 return self._back()
             case Reset():
-                return self._restarted()._noting(Moment("reset", (Event("The run starts again."),), at))
-            case Plan():
+                return self._restarted()._noting(TimelineEntry("reset", (Event("The run starts again."),), at))
+            case PlanChange():
                 count = counted(len(entry.tasks), "task")
                 plan = f"a plan of {count} from {proposer_name(entry.by).replace('The ', 'the ')}"
                 event = Event(f"The run starts again on {plan if entry.tasks else 'the tasks of the study'}.", "info")
-                return replace(self, plan=entry.tasks)._graphed()._restarted()._noting(Moment("plan", (event,), at))
+                return (
+                    replace(self, plan=entry.tasks)._graphed()._restarted()._noting(TimelineEntry("plan", (event,), at))
+                )
             case Decision():
                 return self._decided(entry)
 
-    def _noting(self, moment: Moment) -> History:
+    def _noting(self, moment: TimelineEntry) -> History:
         return replace(self, timeline=(moment, self.timeline))
 
     def _stepped(self, step: Step, at: str) -> History:
@@ -191,14 +193,14 @@ class History:
             earlier=(self.run, self.earlier),
             analysis=analysis,
             menu_shown=self.menu_shown or run.outcome == "paradox",
-            timeline=(Moment(step.kind, step.events, at, step.task, run.steps), self.timeline),
+            timeline=(TimelineEntry(step.kind, step.events, at, step.task, run.steps), self.timeline),
         )
 
     def _back(self) -> History:
         if self.earlier is None:
             return self
         run, earlier = self.earlier
-        since, timeline = list[Moment](), self.timeline
+        since, timeline = list[TimelineEntry](), self.timeline
         while timeline:
             moment, timeline = timeline
             if moment.step:
@@ -233,10 +235,10 @@ class History:
             for key, now in edited.current.items()
             if now.standing == "suspended" and not (key in self.current and self.current[key].standing == "suspended")
         ]
-        return edited._noting(Moment("study", tuple(dict.fromkeys(events)), version.at))
+        return edited._noting(TimelineEntry("study", tuple(dict.fromkeys(events)), version.at))
 
     def _decided(self, decision: Decision) -> History:
-        moment = Moment("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
+        moment = TimelineEntry("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
         claims = self.claims.then(decision, self.decisions)
         after = replace(self, decisions=self.decisions.plus(decision), claims=claims, earlier=None)._noting(moment)
         if decision.action == "hand_over":

@@ -33,7 +33,7 @@ KIND_NAMES: Mapping[Kind, str] = {"bookmark": "Bookmark", "comment": "Comment", 
 
 @stored(RECORD_KIND, version=1)
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Note:
+class ReviewNote:
     id: str
     kind: Kind
     anchor: str
@@ -47,22 +47,22 @@ class Note:
     changed_at: str = ""
 
 
-def new_note(kind: Kind, anchor: str, text: str, by: str, assignee: str = "") -> Note:
+def new_note(kind: Kind, anchor: str, text: str, by: str, assignee: str = "") -> ReviewNote:
     text = text.strip()
     if not text and kind != "bookmark":
         raise WorkspaceError("Write what is to be done." if kind == "action" else "Write the comment first.")
     if len(text) + len(assignee) > LONGEST:
         raise WorkspaceError(f"A note holds at most {LONGEST:,} characters.")
     assignee = assignee.strip() if kind == "action" else ""
-    return Note(id=secrets.token_hex(8), kind=kind, anchor=anchor, text=text, by=by, at=_now(), assignee=assignee)
+    return ReviewNote(id=secrets.token_hex(8), kind=kind, anchor=anchor, text=text, by=by, at=_now(), assignee=assignee)
 
 
-def with_state(note: Note, state: State, by: str) -> Note:
+def with_state(note: ReviewNote, state: State, by: str) -> ReviewNote:
     # Another machine's clock may be ahead of this one, and the change must still come after what it changes.
     return replace(note, state=state, changed_by=by, changed_at=max(_now(), note.changed_at))
 
 
-def keep(note: Note, recording: Recording, workspace: Workspace | None) -> bool:
+def keep(note: ReviewNote, recording: Recording, workspace: Workspace | None) -> bool:
     """Write a note durably, and say whether it is in the study's own audit file."""
     if workspace is not None and not workspace.snapshot.read_only:
         try:
@@ -83,8 +83,8 @@ def own_notes_path(recording: Recording) -> Path:
 
 
 def notes_of(
-    recording: Recording, records: Iterable[Record], carried: Iterable[Note] = (), removed: bool = False
-) -> tuple[Note, ...]:
+    recording: Recording, records: Iterable[Record], carried: Iterable[ReviewNote] = (), removed: bool = False
+) -> tuple[ReviewNote, ...]:
     """The notes in the records, in a bundle and on this computer, in the order of the run."""
     entries = [*_entries(records), *carried, *_entries(audit.read(own_notes_path(recording)).records)]
     latest = {note.id: note for note in sorted(entries, key=lambda note: note.changed_at)}
@@ -99,9 +99,9 @@ def open_actions(records: Iterable[Record]) -> tuple[str, ...]:
     return tuple(f"“{note.text}”" + (f", for {note.assignee}" if note.assignee else "") for note in waiting)
 
 
-def read_note(data: object) -> Note:
+def read_note(data: object) -> ReviewNote:
     with reading("A review note", WorkspaceError):
-        note = from_json(Note, data)
+        note = from_json(ReviewNote, data)
     try:
         datetime.fromisoformat(note.at).astimezone(UTC)
     except (ValueError, OverflowError):
@@ -109,7 +109,7 @@ def read_note(data: object) -> Note:
     return note
 
 
-def _entries(records: Iterable[Record]) -> list[Note]:
+def _entries(records: Iterable[Record]) -> list[ReviewNote]:
     return [read_note(record.data) for record in records if record.kind == RECORD_KIND]
 
 

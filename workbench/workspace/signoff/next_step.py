@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from workbench.wording import listed
 from workbench.workspace.signoff.obligations import Summary
 from workbench.workspace.simulators import standings
-from workbench.workspace.team.standing import Matter
+from workbench.workspace.team.standing import Submission
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ def _after_hand_over(summary: Summary) -> NextStep | None:
     return NextStep("Withdraw the hand-over, to take the study up again", "withdraw", f"{number} --reason TEXT")
 
 
-def _bears_on_sign_off(matter: Matter, summary: Summary) -> bool:
+def _bears_on_sign_off(matter: Submission, summary: Summary) -> bool:
     """A request for more than is in force matters only while no design meets the requirements as they stand."""
     if summary.unapproved:
         in_force = {each.amendment.change for each in summary.snapshot.overrides if each.standing == "in force"}

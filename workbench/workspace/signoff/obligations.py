@@ -27,7 +27,7 @@ from workbench.workspace.review.notes import open_actions
 from workbench.workspace.simulators import bench_for
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.team.governance import governed, request
-from workbench.workspace.team.standing import Governance, Matter, describe, governance_of
+from workbench.workspace.team.standing import Governance, Submission, describe, governance_of
 from workbench.workspace.workspace import Workspace
 
 _HANDED_OVER = "the study was handed over"
@@ -160,7 +160,7 @@ def sign_off(workspace: Workspace, statement: str = "", by: str | None = None) -
     return workspace.append([record_sign_off(at.ledger, at.conditions(), statement, at.signatory(by, "sign off"))])[0]
 
 
-def request_approvals(workspace: Workspace, reason: str) -> tuple[Matter, ...]:
+def request_approvals(workspace: Workspace, reason: str) -> tuple[Submission, ...]:
     """Ask again for the approval of each override whose approval is stale, or that is older than the team."""
     at = _position(caught_up(workspace))
     return tuple(

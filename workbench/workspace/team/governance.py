@@ -10,14 +10,14 @@ from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import combined_hash, differences, join_some
 from workbench.ledger.keys import require_key
 from workbench.ledger.meaning import contents
-from workbench.ledger.papers import Proposal, Release, Request, Review
+from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.study.assertions import Measured
 from workbench.study.changes import Change
 from workbench.study.examples import ExampleResult, run_examples
 from workbench.study.model import SourceFile, Study
 from workbench.study.reader import read_sources
 from workbench.wording import listed
-from workbench.workspace.team.standing import Governance, Matter, describe, governance_of
+from workbench.workspace.team.standing import Governance, Submission, describe, governance_of
 
 
 def governed(written: Study) -> Governance:
@@ -26,7 +26,7 @@ def governed(written: Study) -> Governance:
     raise LedgerError("No team governs this study, so it needs no approvals. `workbench team new` sets one up.")
 
 
-def propose(written: Study, reason: str) -> Matter:
+def propose(written: Study, reason: str) -> Submission:
     """Put the study forward, as it now stands, for its next release."""
     governance, signer = governed(written), require_key()
     dossier = governance.dossier
@@ -35,7 +35,7 @@ def propose(written: Study, reason: str) -> Matter:
         raise Refused(f"There is nothing to propose: the study is the same as release {dossier.latest.number}.")
     if earlier := next((matter for matter in governance.matters if matter.is_proposal and matter.open), None):
         raise Refused(f"This version has been proposed already: {earlier.title} is {earlier.note}.")
-    body = Proposal(
+    body = VersionProposal(
         team=governance.team.id,
         study=dossier.study,
         reason=_required(reason, "A proposal"),
@@ -56,7 +56,7 @@ def review(
     comment: str = "",
     measured: Measured | None = None,
     despite: Collection[str] = (),
-) -> Matter:
+) -> Submission:
     """Approve or reject a proposal or a request. Its author may reject it, which withdraws it.
 
     An approver names in `despite` each example that they know does not pass, and the signed remark then says so.
@@ -75,16 +75,16 @@ def review(
                 raise Refused("\n".join(["This version's examples do not all pass.", *_told(failing), advice]))
             reason = _required(comment, "An approval despite examples that do not pass")
             comment = f"{reason} (Despite examples that did not pass: {listed(names, 20)}.)"
-    body = Review(governance.team.id, governance.dossier.study, matter.subject.id, approved, comment)
+    body = ApproverReview(governance.team.id, governance.dossier.study, matter.subject.id, approved, comment)
     governance.dossier.file(sign(body, signer))
     return governed(written).find(matter.subject.id)
 
 
-def require_open(governance: Governance, matter: Matter) -> None:
+def require_open(governance: Governance, matter: Submission) -> None:
     """It must be about the study on disk, and a proposal must show the very files that it would freeze."""
     if not matter.open:
         raise Refused(f"{matter.title} is {matter.verdict}.")
-    if isinstance(proposal := matter.subject.body, Proposal):
+    if isinstance(proposal := matter.subject.body, VersionProposal):
         shown = replace(read_sources(proposed_files(proposal)), path=governance.written.path)
         if differences(contents(shown), governance.contents):
             raise Refused(f"{matter.title} shows other files than those whose hash it gives.")
@@ -119,7 +119,7 @@ def release(written: Study, measured: Measured | None = None) -> Signed[Release]
     return made
 
 
-def request(governance: Governance, changes: Sequence[Change], reason: str, expires: str = "") -> Matter:
+def request(governance: Governance, changes: Sequence[Change], reason: str, expires: str = "") -> Submission:
     """The open request for exactly these changes, which is made now if there is none."""
     signer = require_key()
     governance.team.require(signer, "relax a requirement")
@@ -132,7 +132,7 @@ def request(governance: Governance, changes: Sequence[Change], reason: str, expi
     for matter in same:
         if matter.standing == "rejected" and matter.subject.body.reason == reason:
             raise Refused(f"{matter.title} was {matter.note}\nAsk again with another value or a new reason.")
-    body = Request(
+    body = RelaxationRequest(
         team=governance.team.id,
         study=governance.dossier.study,
         reason=reason,
@@ -144,7 +144,7 @@ def request(governance: Governance, changes: Sequence[Change], reason: str, expi
     return governed(governance.written).find(made.id)
 
 
-def proposed_files(proposal: Proposal) -> tuple[SourceFile, ...]:
+def proposed_files(proposal: VersionProposal) -> tuple[SourceFile, ...]:
     return tuple(SourceFile(name, "\n".join(lines)) for name, lines in proposal.files.items())
 
 

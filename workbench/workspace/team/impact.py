@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.ledger.items import Items, differences
-from workbench.ledger.papers import Proposal
-from workbench.loop.search import VERDICT_SECONDS, Search
+from workbench.ledger.papers import VersionProposal
+from workbench.loop.search import VERDICT_SECONDS, DesignSearch
 from workbench.loop.state import Analysis
 from workbench.quality.comparison import DifferenceKind, compare_studies
 from workbench.solver.watch import Watch
@@ -20,7 +20,7 @@ from workbench.study.reader import read_sources
 from workbench.wording import PROOFS, VERDICTS, counted, listed
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.team.governance import proposed_files, require_open
-from workbench.workspace.team.standing import Governance, Matter
+from workbench.workspace.team.standing import Governance, Submission
 
 _ORDER: tuple[DifferenceKind, ...] = ("loosened", "removed", "tightened", "changed", "added", "reworded")
 _NOT_COMPARED = ("example:", "task:", "study:", "file:")
@@ -54,7 +54,7 @@ class Alteration:
 
 
 @dataclass(frozen=True, slots=True)
-class Impact:
+class ApprovalImpact:
     before: SolvedVersion | None
     """None before the first release."""
     after: SolvedVersion
@@ -78,12 +78,12 @@ class Impact:
 
 def impact_of(
     governance: Governance,
-    matter: Matter,
+    matter: Submission,
     in_force: Sequence[Change] = (),
     measured: Measured | None = None,
     time_limit: float = VERDICT_SECONDS,
     watch: Watch = _UNWATCHED,
-) -> Impact:
+) -> ApprovalImpact:
     """Worked out here from the study on disk, and never taken from the author. It records nothing.
 
     A proposal is set against the release, file against file. A request lies over the relaxations in force.
@@ -91,7 +91,7 @@ def impact_of(
     require_open(governance, matter)
     written, released = governance.written, governance.dossier.latest.proposal
     before: Study | None
-    if isinstance(matter.subject.body, Proposal):
+    if isinstance(matter.subject.body, VersionProposal):
         before = read_sources(proposed_files(released.body), written.path) if released else None
         after, examples = written, run_examples(written, measured)
         others = tuple(_other_alterations(released.body.contents, governance.contents)) if released else ()
@@ -108,7 +108,7 @@ def impact_of(
         examples, others = None, tuple(Alteration("loosened", f"{name} (constraint)", "waived") for name in waived)
 
     def solved(study: Study) -> SolvedVersion:
-        return SolvedVersion(study, Search(study, time_limit=time_limit / 3, watch=watch).analyse())
+        return SolvedVersion(study, DesignSearch(study, time_limit=time_limit / 3, watch=watch).analyse())
 
     compared = watch.compute(compare_studies, before, after, time_limit / 3, watch=watch).differences if before else ()
     found = []
@@ -117,7 +117,7 @@ def impact_of(
         subject = f"{named.label(each.name, each.section)} ({NOUNS[each.section]})"
         found.append(Alteration(each.kind, subject, each.detail))
     ordered = sorted([*found, *others], key=lambda each: _ORDER.index(each.kind))
-    return Impact(solved(before) if before else None, solved(after), tuple(ordered), examples)
+    return ApprovalImpact(solved(before) if before else None, solved(after), tuple(ordered), examples)
 
 
 def changes_in_force(snapshot: Snapshot) -> tuple[Change, ...]:

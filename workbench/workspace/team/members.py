@@ -7,7 +7,7 @@ from pathlib import Path
 
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.keys import parse_key, require_key
-from workbench.ledger.team import ROLES, Member, Role, Team, found_team
+from workbench.ledger.team import ROLES, Role, Team, TeamMember, found_team
 from workbench.ledger.team_file import find_root, read_team, write_team
 
 
@@ -32,7 +32,7 @@ def create_team(folder: Path, name: str) -> Team:
 def set_member(place: Path, name: str, key: str, roles: Iterable[Role], owns: Iterable[str] = ()) -> Team:
     root, wanted = root_of(place), set(roles)
     owners = tuple(dict.fromkeys(owner.strip() for owner in owns if owner.strip()))
-    member = Member(name.strip(), parse_key(key), tuple(role for role in ROLES if role in wanted), owners)
+    member = TeamMember(name.strip(), parse_key(key), tuple(role for role in ROLES if role in wanted), owners)
     write_team(root, team := read_team(root).with_member(require_key(), member))
     return team
 

@@ -19,7 +19,7 @@ from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, differences, join_some
 from workbench.ledger.meaning import contents
-from workbench.ledger.papers import Proposal, Relaxation, Request, Review
+from workbench.ledger.papers import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
 from workbench.ledger.records import Record
 from workbench.ledger.times import now, show_time
 from workbench.ledger.tools import INSTALLED, Toolbox
@@ -32,7 +32,7 @@ ReleaseState = Literal["unreleased", "released", "edited", "invalid"]
 
 
 @dataclass(frozen=True, slots=True)
-class Matter:
+class Submission:
     """A proposal or a request, with its reviews weighed against the team and the study as they are now."""
 
     subject: Subject
@@ -44,7 +44,7 @@ class Matter:
 
     @property
     def is_proposal(self) -> bool:
-        return isinstance(self.subject.body, Proposal)
+        return isinstance(self.subject.body, VersionProposal)
 
     @property
     def title(self) -> str:
@@ -62,7 +62,7 @@ class Matter:
     @property
     def relaxes(self) -> tuple[Change, ...]:
         body = self.subject.body
-        return tuple(each.change for each in body.relaxations) if isinstance(body, Request) else ()
+        return tuple(each.change for each in body.relaxations) if isinstance(body, RelaxationRequest) else ()
 
 
 class Governance:
@@ -81,22 +81,22 @@ class Governance:
         return differences(released.body.contents, self.contents) if released else ()
 
     @cached_property
-    def matters(self) -> tuple[Matter, ...]:
+    def matters(self) -> tuple[Submission, ...]:
         """Newest first."""
         found = [*map(self._weigh_proposal, self.dossier.proposals), *map(self._weigh_request, self.dossier.requests)]
         return tuple(sorted(found, key=lambda matter: (matter.subject.time, matter.open), reverse=True))
 
-    def find(self, identifier: str) -> Matter:
+    def find(self, identifier: str) -> Submission:
         found = [matter for matter in self.matters if matter.subject.id.startswith(identifier.strip().lower())]
         if len(found) != 1 or len(identifier.strip()) < 4:
             hint = " ".join(["`workbench proposals` lists them.", *self.dossier.unreadable])
             raise LedgerError(f"'{identifier}' does not name one proposal or request of this study. {hint}")
         return found[0]
 
-    def approval_of(self, change: Change) -> Matter | None:
+    def approval_of(self, change: Change) -> Submission | None:
         return next((m for m in self.matters if m.standing == "approved" and change in m.relaxes), None)
 
-    def approvals(self, matter: Matter) -> tuple[str, ...]:
+    def approvals(self, matter: Submission) -> tuple[str, ...]:
         """Who approved it, when, and with what remark, whatever has become of it since."""
         return tuple(
             f"approved by {self.team.name_of(review.key)} on {show_time(review.time)}"
@@ -104,7 +104,7 @@ class Governance:
             for review in matter.tally.approvals
         )
 
-    def objection_to_review(self, matter: Matter, key: str, *, approved: bool) -> str:
+    def objection_to_review(self, matter: Submission, key: str, *, approved: bool) -> str:
         if objection := objection_to_review(self.team, matter.subject, key, approved=approved):
             return objection
         if not matter.open and (approved or matter.standing != "stale"):
@@ -127,7 +127,7 @@ class Governance:
         # The owner may work on another computer, with other versions of the tools or with none.
         return {key: item for key, item in items.items() if not key.startswith(("engine:", "tool:"))}
 
-    def text_changes(self, proposal: Proposal) -> Iterator[str]:
+    def text_changes(self, proposal: VersionProposal) -> Iterator[str]:
         """The proposed files against those of the release in force, as a unified diff."""
         released = self.dossier.latest.proposal
         before = released.body.files if released else {}
@@ -146,14 +146,14 @@ class Governance:
         by, at = self.team.name_of(latest.release.key), show_time(latest.release.time)
         return "released", f"release {latest.number}, by {by} on {at}, hash {latest.release.body.hash[:12]}"
 
-    def _weigh_proposal(self, proposal: Signed[Proposal]) -> Matter:
+    def _weigh_proposal(self, proposal: Signed[VersionProposal]) -> Submission:
         latest, body = self.dossier.latest, proposal.body
         found = tally(self.team, proposal, self.dossier.reviews)
         standing, note, changes = cast("Standing", found.stage), found.note, body.changes
         if latest.release and latest.proposal and latest.proposal.id == proposal.id:
             standing, note = "released", f"it is release {latest.number}"
             # A release holds its approvals, which outlast their own files and their signers' keys.
-            held = [unseal(Review, stored, "An approval") for stored in latest.release.body.approvals]
+            held = [unseal(ApproverReview, stored, "An approval") for stored in latest.release.body.approvals]
             found = tally(self.team.as_of(latest.release.body.roster) or self.team, proposal, held)
         elif body.follows != latest.number:
             standing, note = "superseded", f"it was made before release {body.follows + 1}"
@@ -167,14 +167,14 @@ class Governance:
             else:
                 # Worked out here, so that an approver does not depend on the author's account of it.
                 changes = self.proposed_changes()
-        return Matter(proposal, self.team.name_of(proposal.key), changes, standing, note, found)
+        return Submission(proposal, self.team.name_of(proposal.key), changes, standing, note, found)
 
     def proposed_changes(self) -> tuple[str, ...]:
         if self.dossier.latest.proposal:
             return self.edits
         return (f"the whole study, as release {self.dossier.latest.number + 1}",)
 
-    def _weigh_request(self, request: Signed[Request]) -> Matter:
+    def _weigh_request(self, request: Signed[RelaxationRequest]) -> Submission:
         body = request.body
         found = tally(self.team, request, self.dossier.reviews)
         standing, note = cast("Standing", found.stage), found.note
@@ -189,7 +189,7 @@ class Governance:
                 note += f"; it expires on {show_time(body.expires)}"
         current = standing in ("waiting", "approved")
         changes = tuple((describe(self.written, r.change) if current else r).description for r in body.relaxations)
-        return Matter(request, self.team.name_of(request.key), changes, standing, note, found)
+        return Submission(request, self.team.name_of(request.key), changes, standing, note, found)
 
 
 def describe(written: Study, change: Change) -> Relaxation:

@@ -21,11 +21,11 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene, QGraphicsView
 
 from workbench.gui import kit, theme
 from workbench.gui.design.graph import cards
-from workbench.gui.design.graph.cards import INTEGRATION, Card
+from workbench.gui.design.graph.cards import INTEGRATION, TaskCard
 from workbench.gui.design.graph.flow import flow, forks_of
 from workbench.gui.design.graph.items import LEGIBLE_ZOOM, NodeItem, brief_height, edge_item, height_of
-from workbench.gui.design.graph.layout import GUTTER, Box, Edge, Layout, lay_out, layers_of
-from workbench.gui.design.graph.links import Tag, link_item
+from workbench.gui.design.graph.layout import GUTTER, Edge, GraphLayout, NodeBox, lay_out, layers_of
+from workbench.gui.design.graph.links import LinkTag, link_item
 from workbench.gui.session import Selection, Session
 from workbench.loop.graph import TaskGraph
 from workbench.wording import listed
@@ -50,7 +50,7 @@ class GraphCanvas(QGraphicsView):
         self._graph: TaskGraph | None = None
         self._shown_by: dict[str, str] = {}
         self._edges: dict[Edge, QGraphicsPathItem] = {}
-        self._bands: tuple[Box, ...] = ()
+        self._bands: tuple[NodeBox, ...] = ()
         self._forks: dict[Edge, float] = {}
         self._followed = ""
         self._built_for = QSize()
@@ -62,7 +62,7 @@ class GraphCanvas(QGraphicsView):
         self.closer = False
         """Whether nodes show their rows even if the graph then has to be scrolled."""
         self.flowing = False
-        self.tags: list[Tag] = []
+        self.tags: list[LinkTag] = []
         self._fitted = True
         self._pointed: str | None = None
         self.setMouseTracking(True)
@@ -202,7 +202,7 @@ class GraphCanvas(QGraphicsView):
             self.ensureVisible(self.nodes[self._shown_by[active]], 0, 12)
         self._followed = active
 
-    def _cards(self, snapshot: Snapshot) -> dict[str, Card]:
+    def _cards(self, snapshot: Snapshot) -> dict[str, TaskCard]:
         hidden = defaultdict(list)
         for name, node in self._shown_by.items():
             if name != node:
@@ -212,7 +212,7 @@ class GraphCanvas(QGraphicsView):
         tasks = {name: cards.task_card(snapshot, name, hidden[name], most) for name in shown}
         return {**tasks, INTEGRATION: cards.integration_card(snapshot, most)}
 
-    def _flow(self, snapshot: Snapshot, shown: dict[str, Card]) -> tuple[Layout, bool] | None:
+    def _flow(self, snapshot: Snapshot, shown: dict[str, TaskCard]) -> tuple[GraphLayout, bool] | None:
         """With rows if they fit, or else in brief, which is the second result. None if it is too crowded for either."""
         edges = cards.visible_edges(snapshot.graph, self._shown_by)
         if len(shown) > _MOST_FLOWING or len(edges) > 4 * _MOST_FLOWING:
@@ -220,7 +220,7 @@ class GraphCanvas(QGraphicsView):
         layers = layers_of(list(shown), edges)
         across, down = self.width() - 2 * _MARGIN - 2, self.height() - 2 * _MARGIN - 2
 
-        def laid_out(width: float, brief: bool) -> Layout:
+        def laid_out(width: float, brief: bool) -> GraphLayout:
             heights = {name: brief_height(card, width) if brief else height_of(card, 1) for name, card in shown.items()}
             gap = min(max((across - width * len(layers)) / max(1, len(layers) - 1), _GAPS[0]), _GAPS[1])
             return flow(layers, edges, heights, [width] * len(layers), gap, down - _SCROLL_BAR * self.closer)
@@ -232,14 +232,14 @@ class GraphCanvas(QGraphicsView):
         brief = laid_out(min(max(pitch * 0.7, _NARROWEST_IN_BRIEF), 170), True)
         return (brief, True) if brief.bands[0].width <= across + 1 and brief.bands[0].height <= down + 1 else None
 
-    def _wrap(self, snapshot: Snapshot, shown: dict[str, Card]) -> Layout:
+    def _wrap(self, snapshot: Snapshot, shown: dict[str, TaskCard]) -> GraphLayout:
         for zoom in reversed([zoom for zoom in _ZOOMS if zoom <= 1]) if self._fitted else (self.zoom,):
             self.zoom, layout = zoom, self._lay_out(snapshot, shown, zoom)
             if (layout.bands[-1].y + layout.bands[-1].height + 16) * self.zoom <= self.height():
                 break
         return layout
 
-    def _lay_out(self, snapshot: Snapshot, shown: dict[str, Card], zoom: float) -> Layout:
+    def _lay_out(self, snapshot: Snapshot, shown: dict[str, TaskCard], zoom: float) -> GraphLayout:
         edges = cards.visible_edges(snapshot.graph, self._shown_by)
         layers = layers_of(list(shown), edges)
         room = (self.width() - _SCROLL_BAR) / zoom - GUTTER
@@ -292,7 +292,7 @@ class GraphCanvas(QGraphicsView):
             self._scene.removeItem(self.tags.pop())
         taken, within = [node.sceneBoundingRect() for node in self.nodes.values()], self.sceneRect()
 
-        def add(tag: Tag, middles: Sequence[QPointF], needed: bool) -> None:
+        def add(tag: LinkTag, middles: Sequence[QPointF], needed: bool) -> None:
             if tag.settle(middles, taken, within) or needed:
                 self._scene.addItem(tag)
                 self.tags.append(tag)
@@ -300,7 +300,7 @@ class GraphCanvas(QGraphicsView):
 
         task, move, ink = cards.last_move(snapshot)
         if move and self.zoom == 1 and task in self._shown_by:
-            node, tag = self.nodes[self._shown_by[task]].sceneBoundingRect(), Tag(move, ink, filled=True)
+            node, tag = self.nodes[self._shown_by[task]].sceneBoundingRect(), LinkTag(move, ink, filled=True)
             half, shift = tag.boundingRect().height() / 2 + 1, tag.boundingRect().width() / 2 - node.width() / 2
             heights = (node.top() - half, node.bottom() + half)
             add(tag, [QPointF(node.center().x() + x, y) for x in (0, -shift, shift) for y in heights], True)
@@ -313,7 +313,7 @@ class GraphCanvas(QGraphicsView):
                         path.pointAtPercent(share / 20) for share in sorted(range(2, 20), key=lambda n: abs(n - 10))
                     ]
                     middles = [point for point in along if point.x() > fork + 12] or along[-1:]
-                    add(Tag(words, "accent" if strong else "muted"), middles, False)
+                    add(LinkTag(words, "accent" if strong else "muted"), middles, False)
 
     def _selected_node(self) -> str | None:
         selection, graph = self._session.selection, self._graph

@@ -28,7 +28,7 @@ _INTEGRATION = {
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class CardLine:
     icon: str
     tone: str
     name: str
@@ -39,10 +39,10 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class TaskCard:
     title: str
     badge: Badge
-    lines: tuple[Line, ...]
+    lines: tuple[CardLine, ...]
     folded: bool | None = None
     """None for a task with none inside it."""
     locks: tuple[bool, ...] = ()
@@ -68,25 +68,25 @@ def visible_edges(graph: TaskGraph, shown_by: Mapping[str, str]) -> list[Edge]:
     return [*edges, *((name, INTEGRATION) for name in graph.tasks if shown_by[name] == name and name not in sources)]
 
 
-def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -> Card:
+def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -> TaskCard:
     """`hidden` are the tasks folded into this one, and `most` limits the lines of each kind."""
     task = snapshot.graph.tasks[name]
     statuses = [snapshot.task_status(each) for each in (name, *hidden)]
     lines = []
     if task.parent:
-        lines.append(Line("folder", "faint", f"in {snapshot.graph.tasks[task.parent].title}", quiet=True))
+        lines.append(CardLine("folder", "faint", f"in {snapshot.graph.tasks[task.parent].title}", quiet=True))
     if hidden:
-        lines.append(Line("graph", "muted", f"{len(hidden)} tasks inside", f"{statuses[1:].count('done')} locked"))
+        lines.append(CardLine("graph", "muted", f"{len(hidden)} tasks inside", f"{statuses[1:].count('done')} locked"))
     if task.inputs:
         passed_down = sorted(task.inputs, key=lambda each: each not in snapshot.graph.owners)
-        lines.append(Line("import", "faint", "\n".join(labels_of(snapshot.study, passed_down)), quiet=True))
+        lines.append(CardLine("import", "faint", "\n".join(labels_of(snapshot.study, passed_down)), quiet=True))
     lines += _shorten(_value_lines(snapshot, task.variables), most, "variables")
     lines += _shorten(_value_lines(snapshot, task.outputs), most, "outputs")
     lines += _constraint_lines(snapshot, task.constraints, most)
     badge = TASKS[min(statuses, key=_URGENCY.index)]
     variables = (each for own in (name, *hidden) for each in snapshot.graph.tasks[own].variables)
     locks = tuple(each in snapshot.run.locks for each in variables)
-    return Card(snapshot.task_title(name), badge, tuple(lines), bool(hidden) if task.children else None, locks)
+    return TaskCard(snapshot.task_title(name), badge, tuple(lines), bool(hidden) if task.children else None, locks)
 
 
 def labels_of(study: Study, names: Sequence[str]) -> list[str]:
@@ -109,42 +109,42 @@ def last_move(snapshot: Snapshot) -> tuple[str, str, str]:
     return task.name, f"{verb} {listed(moves, 4)}" if values else "", "lock" if locked else "accent"
 
 
-def integration_card(snapshot: Snapshot, most: int) -> Card:
+def integration_card(snapshot: Snapshot, most: int) -> TaskCard:
     badge = _INTEGRATION.get(snapshot.run.outcome or "", TASKS["waiting"])
-    return Card("Integration", badge, tuple(_constraint_lines(snapshot, snapshot.graph.integration, most)))
+    return TaskCard("Integration", badge, tuple(_constraint_lines(snapshot, snapshot.graph.integration, most)))
 
 
-def _value_lines(snapshot: Snapshot, names: Sequence[str]) -> list[Line]:
+def _value_lines(snapshot: Snapshot, names: Sequence[str]) -> list[CardLine]:
     """One line for each family or setting, as in the tables when they are folded."""
     folding = Folding(snapshot.study, NAMED_IN_FORMULAS, names)
     return [_value_line(snapshot, row, folding.within(row)) for row in folding.top]
 
 
-def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> Line:
+def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> CardLine:
     name = names[0]
     variable, locked = name in snapshot.study.variables, all(shows_lock(snapshot, each) for each in names)
     icon, tone = ("lock", "lock") if locked else ("design", "accent") if variable else ("export", "muted")
     selection = Selection("variable" if variable else "derived", name)
     label = snapshot.study.label(name) if row == name else snapshot.study.family_label(names)
-    return Line(
+    return CardLine(
         icon, tone, label, values_text(snapshot, names) if names[1:] else value_text(snapshot, name), selection, locked
     )
 
 
-def _constraint_lines(snapshot: Snapshot, names: Sequence[str], most: int) -> list[Line]:
+def _constraint_lines(snapshot: Snapshot, names: Sequence[str], most: int) -> list[CardLine]:
     folding, lines = Folding(snapshot.study, ("constraints",), names), []
     for row in folding.top:
         worst = worst_constraint(snapshot, folding.families[row]) if row in folding.families else row
         badge, note = constraint_badge(snapshot, worst), "by RSS" * (snapshot.study.constraints[worst].stack == "rss")
         members = folding.families.get(row)
         label = snapshot.study.family_label(members) if members else snapshot.study.label(row, "constraints")
-        lines.append(Line(badge.icon, badge.tone, label, note, Selection("constraint", worst)))
+        lines.append(CardLine(badge.icon, badge.tone, label, note, Selection("constraint", worst)))
     if len(lines) > most:
         lines.sort(key=lambda line: line.tone not in ("fail", "warn"))
     return _shorten(lines, most, "constraints")
 
 
-def _shorten(lines: list[Line], most: int, noun: str) -> list[Line]:
+def _shorten(lines: list[CardLine], most: int, noun: str) -> list[CardLine]:
     if len(lines) <= most:
         return lines
-    return [*lines[: most - 1], Line("more", "faint", f"{len(lines) - most + 1} more {noun}", quiet=True)]
+    return [*lines[: most - 1], CardLine("more", "faint", f"{len(lines) - most + 1} more {noun}", quiet=True)]

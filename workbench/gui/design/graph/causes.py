@@ -20,7 +20,7 @@ from workbench.formulas.tree import names_in
 from workbench.gui import icons, kit, theme
 from workbench.gui.design.folding import Folding, values_text
 from workbench.gui.design.graph.flow import flow, latest_layers
-from workbench.gui.design.graph.layout import Box, Edge
+from workbench.gui.design.graph.layout import Edge, NodeBox
 from workbench.gui.design.graph.links import link_item
 from workbench.gui.design.statuses import CONSTRAINTS, constraint_badge, shows_lock, value_text, worst_constraint
 from workbench.gui.session import Selection, Session, selection_of
@@ -216,7 +216,7 @@ class _Name(QGraphicsItem):
             self._icon, self._tone, kind = _kind_of(snapshot, name)
         self.setToolTip(kit.tip(f"{self.label}: {self.value}\n{name}\n{kind[:400]}"))
 
-    def place(self, box: Box) -> None:
+    def place(self, box: NodeBox) -> None:
         self._frame = QRectF(0, 0, box.width, box.height)
         self.setPos(box.x, box.y)
 

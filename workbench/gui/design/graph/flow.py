@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from workbench.gui.design.graph.layout import Box, Edge, Layout, Point
+from workbench.gui.design.graph.layout import Edge, GraphLayout, NodeBox, Point
 
 _LANE = 3.0
 _LEAST_SPACE, _MOST_SPACE = 5.0, 26.0
@@ -29,7 +29,7 @@ def flow(
     widths: Sequence[float],
     gap: float,
     room: float,
-) -> Layout:
+) -> GraphLayout:
     """Layers run from left to right, each of its own width and `gap` apart. Nodes spread into the height of `room`."""
     depth = {node: index for index, layer in enumerate(layers) for node in layer}
     paths = {
@@ -51,7 +51,7 @@ def flow(
 
     lefts = list(itertools.accumulate((width + gap for width in widths), initial=0.0))
     boxes = {
-        node: Box(lefts[at], middle[node, at] - heights[node] / 2, widths[at], heights[node])
+        node: NodeBox(lefts[at], middle[node, at] - heights[node] / 2, widths[at], heights[node])
         for node, at in depth.items()
     }
     routes: dict[Edge, tuple[Point, ...]] = {}
@@ -61,7 +61,7 @@ def flow(
         port = middle[end] + pitch * (arrivals.index([start, *lanes][-1]) - (len(arrivals) - 1) / 2)
         passing = ((lefts[lane[1]] + side, middle[lane]) for lane in lanes for side in (0, widths[lane[1]]))
         routes[edge] = ((lefts[start[1]] + widths[start[1]], middle[start]), *passing, (lefts[end[1]], port))
-    return Layout(boxes, routes, (Box(0, 0, lefts[-1] - gap, height),))
+    return GraphLayout(boxes, routes, (NodeBox(0, 0, lefts[-1] - gap, height),))
 
 
 def forks_of(routes: Mapping[Edge, Sequence[Point]]) -> dict[Edge, float]:

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.design.graph.cards import Card, Line
-from workbench.gui.design.graph.layout import Box, Point
+from workbench.gui.design.graph.cards import CardLine, TaskCard
+from workbench.gui.design.graph.layout import NodeBox, Point
 from workbench.gui.session import Selection
 
 HEAD = 28.0
@@ -23,14 +23,14 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-def brief_height(card: Card, width: float) -> float:
+def brief_height(card: TaskCard, width: float) -> float:
     """In brief, a node is its title, its state and its locks."""
     area = QRect(0, 0, int(width) - 14 - 14 * (card.folded is not None), 0)
     title = QFontMetrics(theme.font(-1, bold=True)).boundingRect(area, Qt.TextFlag.TextWordWrap, card.title)
     return min(title.height(), 48) + 10 + LINE * (1 + bool(card.locks))
 
 
-def height_of(card: Card, zoom: float) -> float:
+def height_of(card: TaskCard, zoom: float) -> float:
     """From afar, a node is only its title and status."""
     if zoom < LEGIBLE_ZOOM:
         return _DISTANT_HEIGHT
@@ -38,7 +38,7 @@ def height_of(card: Card, zoom: float) -> float:
 
 
 class NodeItem(QGraphicsItem):
-    def __init__(self, name: str, card: Card, box: Box, brief: bool = False) -> None:
+    def __init__(self, name: str, card: TaskCard, box: NodeBox, brief: bool = False) -> None:
         super().__init__()
         self.name, self.card, self.brief = name, card, brief
         self.emphasised = False
@@ -48,7 +48,7 @@ class NodeItem(QGraphicsItem):
         self.setZValue(2)
         self._explain()
 
-    def show_card(self, card: Card) -> None:
+    def show_card(self, card: TaskCard) -> None:
         if card != self.card:
             self.card = card
             self._explain()
@@ -60,7 +60,7 @@ class NodeItem(QGraphicsItem):
             self.emphasised, self._selection = emphasised, selection
             self.update()
 
-    def line_at(self, point: QPointF) -> Line | None:
+    def line_at(self, point: QPointF) -> CardLine | None:
         index = int((point.y() - HEAD - 3) // LINE)
         return self.card.lines[index] if 0 <= index < len(self.card.lines) and not self.brief else None
 
@@ -114,7 +114,7 @@ class NodeItem(QGraphicsItem):
         if spare > painter.fontMetrics().horizontalAdvance(card.badge.word) + 6:
             _write(painter, area, card.badge.word, card.badge.tone, _RIGHT)
 
-    def _paint_line(self, painter: QPainter, line: Line, area: QRectF) -> None:
+    def _paint_line(self, painter: QPainter, line: CardLine, area: QRectF) -> None:
         if line.selection is not None and line.selection == self._selection:
             painter.fillRect(area, QColor(theme.current().accent_soft))
         icons.paint(painter, QRectF(area.left() + 5, area.top() + 3, 12, 12), line.icon, line.tone)

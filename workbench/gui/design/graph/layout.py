@@ -17,7 +17,7 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class NodeBox:
     x: float
     y: float
     width: float
@@ -25,11 +25,11 @@ class Box:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
-    boxes: Mapping[str, Box]
+class GraphLayout:
+    boxes: Mapping[str, NodeBox]
     routes: Mapping[Edge, tuple[Point, ...]]
     """Level and upright segments, from the foot of one node to the head of another."""
-    bands: tuple[Box, ...]
+    bands: tuple[NodeBox, ...]
     """One around each layer."""
 
 
@@ -55,10 +55,10 @@ def layers_of(nodes: Sequence[str], edges: Sequence[Edge]) -> list[list[str]]:
 
 def lay_out(
     layers: Sequence[Sequence[str]], edges: Sequence[Edge], heights: Mapping[str, float], width: float, columns: int
-) -> Layout:
+) -> GraphLayout:
     columns = max(1, min(columns, max(map(len, layers), default=1)))
     pitch = width + GUTTER
-    boxes: dict[str, Box] = {}
+    boxes: dict[str, NodeBox] = {}
     row_of: dict[str, int] = {}
     feet: list[float] = []
     bands = []
@@ -68,10 +68,10 @@ def lay_out(
         for start in range(0, len(layer), columns):
             row = layer[start : start + columns]
             for column, node in enumerate(row, (columns - len(row)) // 2):
-                boxes[node], row_of[node] = Box(column * pitch, y, width, heights[node]), len(feet)
+                boxes[node], row_of[node] = NodeBox(column * pitch, y, width, heights[node]), len(feet)
             feet.append(y + max(heights[node] for node in row))
             y = feet[-1] + ROW_GAP
-        bands.append(Box(-GUTTER, top - 6, columns * pitch + GUTTER, feet[-1] - top + 12))
+        bands.append(NodeBox(-GUTTER, top - 6, columns * pitch + GUTTER, feet[-1] - top + 12))
 
     lanes: dict[float, dict[str, int]] = defaultdict(dict)
     routes: dict[Edge, tuple[Point, ...]] = {}
@@ -87,4 +87,4 @@ def lay_out(
             x, above = gutter + GUTTER / 2 + (0, -1, 1)[lane] * _LANE_WIDTH, last.y - ROW_GAP * 0.42
             turns = [(start_x, below), (x, below), (x, above), (end_x, above)]
         routes[source, target] = ((start_x, first.y + first.height), *turns, (end_x, last.y))
-    return Layout(boxes, routes, tuple(bands))
+    return GraphLayout(boxes, routes, tuple(bands))

@@ -28,7 +28,7 @@ def link_item(route: Sequence[Point]) -> QGraphicsPathItem:
     return QGraphicsPathItem(path)
 
 
-class Tag(QGraphicsItem):
+class LinkTag(QGraphicsItem):
     def __init__(self, text: str, ink: str, filled: bool = False) -> None:
         super().__init__()
         self.text, self._ink, self._filled = text, ink, filled

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.importers.workbooks.addresses import Area, CellRef
 from workbench.importers.workbooks.calculation import results, terms, values
-from workbench.importers.workbooks.calculation.evaluation import Evaluation
-from workbench.importers.workbooks.calculation.ranges import Range
-from workbench.importers.workbooks.calculation.terms import Term
-from workbench.importers.workbooks.calculation.values import Block, Untranslatable, Value, is_live, leaves, text_of
-from workbench.importers.workbooks.problems import FREEZE, Problem, Progress, disagreement
+from workbench.importers.workbooks.calculation.evaluation import FormulaEvaluation
+from workbench.importers.workbooks.calculation.ranges import CellRange
+from workbench.importers.workbooks.calculation.terms import Operation
+from workbench.importers.workbooks.calculation.values import Untranslatable, Value, ValueBlock, is_live, leaves, text_of
+from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, disagreement
 from workbench.importers.workbooks.references import ROAMING, References, Site
 from workbench.importers.workbooks.sheets import Constant, Error
-from workbench.importers.workbooks.syntax import Call
+from workbench.importers.workbooks.syntax import ExcelCall
 
 _Node = CellRef | Area
 _MOST_PROBLEMS = 20
@@ -23,7 +23,7 @@ _MOST_PROBLEMS = 20
 class Failed(Exception):
     """A cell that was read could not be translated."""
 
-    def __init__(self, problems: Sequence[Problem]) -> None:
+    def __init__(self, problems: Sequence[TranslationProblem]) -> None:
         self.problems = tuple(problems)
 
 
@@ -46,12 +46,12 @@ class Calculation:
             max([sheet.columns for sheet in self._sheets.values()] + [cell.column for cell in inputs]),
         )
         self.values: dict[CellRef, Value] = dict(inputs)
-        self.equations: dict[CellRef, Term] = {}
+        self.equations: dict[CellRef, Operation] = {}
         """For each cell at which a circular reference was cut, what its formula gives."""
-        self.numbers: dict[CellRef, Term] = {}
+        self.numbers: dict[CellRef, Operation] = {}
         """For each live formula that is a number for some designs and not for others, that number."""
         self.held: set[CellRef] = set()
-        self.sums: dict[Area, Term] = {}
+        self.sums: dict[Area, Operation] = {}
         self._frozen, self._progress = frozen, progress
         self._inputs = set(inputs)
         self._empty_inputs = [cell for cell in inputs if cell[1:] not in self._sheets[cell.sheet].values]
@@ -60,7 +60,7 @@ class Calculation:
         self._live: set[_Node] = set(inputs)
         self._done: set[_Node] = set(inputs)
         self._started: set[CellRef] = set()
-        self.failures: dict[CellRef, tuple[Problem, ...]] = {}
+        self.failures: dict[CellRef, tuple[TranslationProblem, ...]] = {}
         self._arrays: dict[CellRef, Value] = {}
 
     def value(self, cell: CellRef) -> Value:
@@ -78,11 +78,13 @@ class Calculation:
         """The value of a formula that is in no cell, as if it were on this one's sheet. Raises Failed."""
         while True:
             try:
-                return values.first(Evaluation(self, Site(cell)).single(self.references.tree(text)))
+                return values.first(FormulaEvaluation(self, Site(cell)).single(self.references.tree(text)))
             except _Needs as needs:
                 self._settle(needs.cells)
             except Untranslatable as error:
-                raise Failed([Problem("role", cell, f"Its limit is ={text}. {error}.", "Give another.")]) from None
+                raise Failed(
+                    [TranslationProblem("role", cell, f"Its limit is ={text}. {error}.", "Give another.")]
+                ) from None
 
     def read(self, cell: CellRef) -> Value:
         if cell in self.values:
@@ -128,7 +130,7 @@ class Calculation:
         return cell not in self._reads or cell in self._suspect
 
     def _keep(self, cell: CellRef, constant: Constant) -> Value:
-        value = Term("cell", data=cell, fixed=constant) if isinstance(constant, float) else constant
+        value = Operation("cell", data=cell, fixed=constant) if isinstance(constant, float) else constant
         self.values[cell] = value
         return value
 
@@ -136,8 +138,8 @@ class Calculation:
         if self.references.contents.iteration is None:
             cause = "It depends on itself, and the workbook does not allow iteration."
             remedy = "Enable iterative calculation in Excel's options, or break the circle."
-            raise Failed([Problem("untranslatable", cell, cause, remedy)])
-        self.values[cell] = unknown = terms.built("cell", (Term("variable"),), cell)
+            raise Failed([TranslationProblem("untranslatable", cell, cause, remedy)])
+        self.values[cell] = unknown = terms.built("cell", (Operation("variable"),), cell)
         return unknown
 
     def _survey(self, start: CellRef) -> list[_Node]:
@@ -237,11 +239,11 @@ class Calculation:
             remedy = (
                 FREEZE if stored is not None else "Calculate and save the workbook, so that the cell can be frozen."
             )
-            self._fail(cell, (Problem("untranslatable", cell, cause, remedy),))
+            self._fail(cell, (TranslationProblem("untranslatable", cell, cause, remedy),))
         self._live.add(cell)
         return None
 
-    def _fail(self, cell: CellRef, problems: Sequence[Problem]) -> None:
+    def _fail(self, cell: CellRef, problems: Sequence[TranslationProblem]) -> None:
         """The other cells that it reads may have failed too, and a person should see all at once."""
         reads = [
             each for read in self._reads[cell] for each in (self._reads[read] if isinstance(read, Area) else [read])
@@ -263,10 +265,10 @@ class Calculation:
         assert formula
         tree, site = formula
         if not self._sheets[cell.sheet].formulas[cell[1:]].array:
-            return values.first(Evaluation(self, site).single(tree))
+            return values.first(FormulaEvaluation(self, site).single(tree))
         if site.cell not in self._arrays:
-            self._arrays[site.cell] = Evaluation(self, site, array=True).single(tree)
-        if not isinstance(whole := self._arrays[site.cell], Block):
+            self._arrays[site.cell] = FormulaEvaluation(self, site, array=True).single(tree)
+        if not isinstance(whole := self._arrays[site.cell], ValueBlock):
             return whole
         row, column = (
             (cell.row - site.cell.row) * (whole.height > 1),
@@ -280,18 +282,18 @@ class Calculation:
         if not formula or not self.references.reads(cell).roaming:
             return False
         for node, site in self.references.nodes(*formula):
-            if isinstance(node, Call) and node.function in ("SUMIF", "AVERAGEIF"):
+            if isinstance(node, ExcelCall) and node.function in ("SUMIF", "AVERAGEIF"):
                 return True
-            if isinstance(node, Call) and node.function in ROAMING:
+            if isinstance(node, ExcelCall) and node.function in ROAMING:
                 try:
-                    landed = Evaluation(self, site).value(node)
+                    landed = FormulaEvaluation(self, site).value(node)
                 except Untranslatable:
                     return True
                 for target in leaves(landed):
-                    held = [value for _, _, value in target.filled()] if isinstance(target, Range) else None
+                    held = [value for _, _, value in target.filled()] if isinstance(target, CellRange) else None
                     if held is None or any(map(is_live, held)):
                         return True
-                    terms.bake(*(value for value in held if isinstance(value, Term)))
+                    terms.bake(*(value for value in held if isinstance(value, Operation)))
         return False
 
 

@@ -8,7 +8,7 @@ from workbench.importers.workbooks.calculation.terms import (
     FALSE,
     NOT_AVAILABLE,
     TRUE,
-    Term,
+    Operation,
     apply,
     error,
     joined,
@@ -18,43 +18,43 @@ from workbench.importers.workbooks.calculation.terms import (
     strict,
     when,
 )
-from workbench.importers.workbooks.calculation.values import Value, Words, fold
+from workbench.importers.workbooks.calculation.values import LiveText, Value, fold
 from workbench.importers.workbooks.sheets import Error
 
 
-def is_error(value: Value) -> Term:
+def is_error(value: Value) -> Operation:
     return negation(defined(_outline(value)))
 
 
-def is_not_available(value: Value) -> Term:
+def is_not_available(value: Value) -> Operation:
     return not_available(_outline(value))
 
 
-def _outline(value: Value) -> Term:
+def _outline(value: Value) -> Operation:
     """A number that is an error wherever the value is, and the same error."""
 
-    def leaf(value: Value) -> Term:
-        if isinstance(value, Term) and not value.total:
+    def leaf(value: Value) -> Operation:
+        if isinstance(value, Operation) and not value.total:
             return when(value, 0, 0) if value.logical else value
-        if isinstance(value, Words):
+        if isinstance(value, LiveText):
             return strict(literal(0), value.needs)
         return error(value.code) if isinstance(value, Error) else literal(0)
 
     return fold(value, leaf)
 
 
-def defined(term: Term) -> Term:
+def defined(term: Operation) -> Operation:
     """True where the term has a value."""
     return _derive(term, "defined", TRUE, _defined)
 
 
-def not_available(term: Term) -> Term:
+def not_available(term: Operation) -> Operation:
     """True where the term's error is #N/A. Of several errors, Excel gives the first."""
     return _derive(term, "not available", FALSE, _not_available)
 
 
-def _derive(term: Term, key: str, of_total: Term, rule: Callable[[Term], Term]) -> Term:
-    def wanted(each: Term) -> bool:
+def _derive(term: Operation, key: str, of_total: Operation, rule: Callable[[Operation], Operation]) -> Operation:
+    def wanted(each: Operation) -> bool:
         return not each.total and key not in (each.memo or ())
 
     if wanted(term):
@@ -65,7 +65,7 @@ def _derive(term: Term, key: str, of_total: Term, rule: Callable[[Term], Term]) 
     return of_total if term.total else (term.memo or {})[key]
 
 
-def _defined(term: Term) -> Term:
+def _defined(term: Operation) -> Operation:
     if term.op == "error":
         return FALSE
     if term.op == "if":
@@ -74,7 +74,7 @@ def _defined(term: Term) -> Term:
     return _all([*map(defined, term.parts), _domain(term)])
 
 
-def _not_available(term: Term) -> Term:
+def _not_available(term: Operation) -> Operation:
     if term.op == "error":
         return TRUE if term.data == NOT_AVAILABLE else FALSE
     parts, own = term.parts, negation(_domain(term)) if term.op == "table" else FALSE
@@ -85,7 +85,7 @@ def _not_available(term: Term) -> Term:
     return own
 
 
-def _domain(term: Term) -> Term:
+def _domain(term: Operation) -> Operation:
     """Where the operation has a value, given that its parts have."""
     match term.op, term.parts:
         case "/" | "mod", (_, divisor):
@@ -110,7 +110,7 @@ def _domain(term: Term) -> Term:
     return TRUE
 
 
-def _branches(test: Term, then: Term, otherwise: Term) -> Term:
+def _branches(test: Operation, then: Operation, otherwise: Operation) -> Operation:
     if then is otherwise:
         return then
     if TRUE in (then, otherwise):
@@ -118,9 +118,9 @@ def _branches(test: Term, then: Term, otherwise: Term) -> Term:
     return _either([_all([test, then]), _all([negation(test), otherwise])])
 
 
-def _all(tests: Iterable[Term]) -> Term:
+def _all(tests: Iterable[Operation]) -> Operation:
     return joined("and", tests)
 
 
-def _either(tests: Iterable[Term]) -> Term:
+def _either(tests: Iterable[Operation]) -> Operation:
     return joined("or", tests)

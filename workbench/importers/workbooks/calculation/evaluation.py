@@ -10,18 +10,18 @@ from workbench.importers.workbooks.addresses import Area
 from workbench.importers.workbooks.calculation import errors, terms, values
 from workbench.importers.workbooks.calculation.functions import FUNCTIONS, constants, places
 from workbench.importers.workbooks.calculation.functions.lookups import by_index
-from workbench.importers.workbooks.calculation.ranges import Cells, Range
-from workbench.importers.workbooks.calculation.terms import Term
+from workbench.importers.workbooks.calculation.ranges import CellRange, CellSource
+from workbench.importers.workbooks.calculation.terms import Operation
 from workbench.importers.workbooks.calculation.values import (
     BAD_REFERENCE,
     NA,
     WRONG_TYPE,
-    Block,
-    Blocks,
-    Matrix,
     Pick,
     Untranslatable,
     Value,
+    ValueArray,
+    ValueBlock,
+    ValueBlocks,
     choose,
     leaves,
     over,
@@ -30,7 +30,7 @@ from workbench.importers.workbooks.calculation.values import (
 )
 from workbench.importers.workbooks.references import Site
 from workbench.importers.workbooks.sheets import Error
-from workbench.importers.workbooks.syntax import OMITTED, Array, Call, Literal, Named, Node, Reference
+from workbench.importers.workbooks.syntax import OMITTED, Array, ExcelCall, Literal, Named, Node, Reference
 
 _MOST_NESTED_NAMES = 30
 _NIL, _EMPTY = Literal(0.0), Literal("")
@@ -38,10 +38,10 @@ _Later = Callable[[], Value]
 
 
 @dataclass(frozen=True, slots=True)
-class Evaluation:
+class FormulaEvaluation:
     """Outside an array formula, a range where one value is wanted gives the cell in the formula's row or column."""
 
-    cells: Cells
+    cells: CellSource
     site: Site
     array: bool = False
     bound: Mapping[str, Value] = field(default_factory=dict)
@@ -50,16 +50,16 @@ class Evaluation:
     def value(self, node: Node) -> Value:
         """It may be a range. Raises Untranslatable."""
         if type(node) is Reference:
-            ranges = [Range(area, self.cells) for area in self.cells.references.areas(node, self.site)]
-            return ranges[0] if len(ranges) == 1 else Blocks(tuple(ranges)) if ranges else BAD_REFERENCE
-        if type(node) is Call:
+            ranges = [CellRange(area, self.cells) for area in self.cells.references.areas(node, self.site)]
+            return ranges[0] if len(ranges) == 1 else ValueBlocks(tuple(ranges)) if ranges else BAD_REFERENCE
+        if type(node) is ExcelCall:
             return self._call(node)
         if isinstance(node, Literal):
             return node.value
         if isinstance(node, Named):
             return self._named(node)
         if isinstance(node, Array):
-            return Matrix([[self.single(item) for item in row] for row in node.rows])
+            return ValueArray([[self.single(item) for item in row] for row in node.rows])
         raise Untranslatable(getattr(node, "cause", ""))
 
     def single(self, node: Node) -> Value:
@@ -68,18 +68,20 @@ class Evaluation:
             return node.value
         if type(node) is Reference and (cell := self.cells.references.cell(node, self.site)):
             return self.cells.read(cell)
-        return value if type(value := self.value(node)) is Term else self.narrowed(value)
+        return value if type(value := self.value(node)) is Operation else self.narrowed(value)
 
     def narrowed(self, value: Value) -> Value:
-        if isinstance(value, Block):
+        if isinstance(value, ValueBlock):
             if value.height == value.width == 1:
                 return value.at(0, 0)
-            return value if self.array or not isinstance(value, Range) else places.intersected(value, self.site.cell)
-        if isinstance(value, Pick) and any(isinstance(leaf, Block | Blocks) for leaf in leaves(value)):
+            return (
+                value if self.array or not isinstance(value, CellRange) else places.intersected(value, self.site.cell)
+            )
+        if isinstance(value, Pick) and any(isinstance(leaf, ValueBlock | ValueBlocks) for leaf in leaves(value)):
             value = over(self.narrowed, value)
-            if blocks := [leaf for leaf in leaves(value) if isinstance(leaf, Block)]:
+            if blocks := [leaf for leaf in leaves(value) if isinstance(leaf, ValueBlock)]:
                 return _array_of_picks(value, blocks)
-        return WRONG_TYPE if isinstance(value, Blocks) else value
+        return WRONG_TYPE if isinstance(value, ValueBlocks) else value
 
     def _named(self, node: Named) -> Value:
         if node.name in self.bound:
@@ -89,25 +91,25 @@ class Evaluation:
             if not node.name and node.brackets:
                 raise Untranslatable("It reads another file")
             return BAD_REFERENCE if node.brackets else Error("#NAME?")
-        return Range(meaning, self.cells) if isinstance(meaning, Area) else self._within_name({}).value(meaning)
+        return CellRange(meaning, self.cells) if isinstance(meaning, Area) else self._within_name({}).value(meaning)
 
-    def _within_name(self, bound: Mapping[str, Value]) -> Evaluation:
+    def _within_name(self, bound: Mapping[str, Value]) -> FormulaEvaluation:
         if self.depth > _MOST_NESTED_NAMES:
             raise Untranslatable("It uses a name that is defined by itself")
-        return Evaluation(self.cells, self.site.within_name, True, bound, self.depth + 1)
+        return FormulaEvaluation(self.cells, self.site.within_name, True, bound, self.depth + 1)
 
-    def _call(self, call: Call) -> Value:
+    def _call(self, call: ExcelCall) -> Value:
         name, nodes = call.function, call.arguments
         if name in _FORMS:
             return _FORMS[name](self, nodes)
         if (
             name in ("=", "<>", ">")
-            and type(length := nodes[0]) is Call
+            and type(length := nodes[0]) is ExcelCall
             and length.function == "LEN"
             and nodes[1] == _NIL
         ):
             # A live number's length is not known, but whether it is empty is.
-            name, nodes = "=" if name == "=" else "<>", (Call("&", (*length.arguments, _EMPTY)), _EMPTY)
+            name, nodes = "=" if name == "=" else "<>", (ExcelCall("&", (*length.arguments, _EMPTY)), _EMPTY)
         if (function := FUNCTIONS.get(name)) is None:
             return self._other(name, nodes)
         if not function.fewest <= len(nodes) <= function.most:
@@ -116,11 +118,13 @@ class Evaluation:
         for place, node in enumerate(nodes):
             kind = function.kind(place)
             if kind == "s":
-                if type(value := self.single(node)) is not Term and isinstance(value, Block):
+                if type(value := self.single(node)) is not Operation and isinstance(value, ValueBlock):
                     arrays.append(place)
             else:
                 value = (self if kind == "r" else replace(self, array=True)).value(node)
-                if isinstance(value, Pick) and any(isinstance(leaf, Block | Blocks) for leaf in leaves(value)):
+                if isinstance(value, Pick) and any(
+                    isinstance(leaf, ValueBlock | ValueBlocks) for leaf in leaves(value)
+                ):
                     picks.append(place)
             arguments.append(value)
         run = partial(function.run, self.site.cell, self.cells) if function.placed else function.run
@@ -138,18 +142,18 @@ class Evaluation:
     def _other(self, name: str, nodes: tuple[Node, ...]) -> Value:
         """A LAMBDA of the workbook's own, or a function that can be had only at constants."""
         meaning = self.cells.references.meaning(Named("", name.lower()), self.site)
-        if isinstance(meaning, Call) and meaning.function == "LAMBDA" and len(meaning.arguments) == len(nodes) + 1:
+        if isinstance(meaning, ExcelCall) and meaning.function == "LAMBDA" and len(meaning.arguments) == len(nodes) + 1:
             names = [each.name for each in meaning.arguments[:-1] if isinstance(each, Named)]
             bound = dict(zip(names, map(self.value, nodes), strict=False))
             return self._within_name(bound).value(meaning.arguments[-1])
         constants.require_known(name)
         arguments = [self.value(node) for node in nodes]
-        singles = [v.at(0, 0) if isinstance(v, Block) and v.height == v.width == 1 else v for v in arguments]
+        singles = [v.at(0, 0) if isinstance(v, ValueBlock) and v.height == v.width == 1 else v for v in arguments]
         return over(partial(constants.evaluate, name), *singles, settle=True)
 
     def _decided(self, decide: Callable[..., Value], subject: Value, branches: list[_Later]) -> Value:
         """Only the branches that `decide` asks for are worked out, unless the subject is an array."""
-        if not isinstance(subject, Block):
+        if not isinstance(subject, ValueBlock):
             return decide(subject, *branches)
         given = [self.narrowed(branch()) for branch in branches]
         return spread(lambda item, *rest: decide(item, *[partial(_itself, each) for each in rest]), [subject, *given])
@@ -163,12 +167,12 @@ class Evaluation:
         return self._decided(_if, self.single(nodes[0]), [self._later(n) for n in (*nodes[1:], Literal(False))[:2]])
 
     def _ifs(self, nodes: tuple[Node, ...]) -> Value:
-        return self._if((*nodes[:2], Call("IFS", nodes[2:]))) if len(nodes) > 1 else NA
+        return self._if((*nodes[:2], ExcelCall("IFS", nodes[2:]))) if len(nodes) > 1 else NA
 
     def _switch(self, nodes: tuple[Node, ...]) -> Value:
         if len(nodes) < 3:
             return self.value(nodes[1]) if nodes[1:] else NA
-        return self._if((Call("=", nodes[:2]), nodes[2], Call("SWITCH", (nodes[0], *nodes[3:]))))
+        return self._if((ExcelCall("=", nodes[:2]), nodes[2], ExcelCall("SWITCH", (nodes[0], *nodes[3:]))))
 
     def _choose(self, nodes: tuple[Node, ...]) -> Value:
         def decide(index: Value, *branches: _Later) -> Value:
@@ -195,7 +199,7 @@ class Evaluation:
 
 
 def _if(condition: Value, then: _Later, otherwise: _Later) -> Value:
-    test: Term = truth(condition)
+    test: Operation = truth(condition)
     if test.op == "error":
         return values.plain(test)
     core = test.parts[0] if test.op == "strict" else test
@@ -211,24 +215,24 @@ def _replaced(arguments: list[Value], where: list[int], given: tuple[Value, ...]
     return [new.get(place, value) for place, value in enumerate(arguments)]
 
 
-def _array_of_picks(pick: Value, blocks: list[Block]) -> Value:
+def _array_of_picks(pick: Value, blocks: list[ValueBlock]) -> Value:
     if len({(block.height, block.width) for block in blocks}) > 1:
         raise Untranslatable("The size of one of its arrays depends on the design")
 
     def item(row: int, column: int) -> Value:
-        return over(lambda leaf: leaf.at(row, column) if isinstance(leaf, Block) else leaf, pick)
+        return over(lambda leaf: leaf.at(row, column) if isinstance(leaf, ValueBlock) else leaf, pick)
 
-    return Matrix([[item(row, column) for column in range(len(line))] for row, line in enumerate(blocks[0].rows())])
+    return ValueArray([[item(row, column) for column in range(len(line))] for row, line in enumerate(blocks[0].rows())])
 
 
-_FORMS: dict[str, Callable[[Evaluation, tuple[Node, ...]], Value]] = {
-    "IF": Evaluation._if,
-    "IFS": Evaluation._ifs,
-    "SWITCH": Evaluation._switch,
-    "CHOOSE": Evaluation._choose,
-    "IFERROR": Evaluation._if_error,
-    "IFNA": partial(Evaluation._if_error, only_na=True),
-    "LET": Evaluation._let,
+_FORMS: dict[str, Callable[[FormulaEvaluation, tuple[Node, ...]], Value]] = {
+    "IF": FormulaEvaluation._if,
+    "IFS": FormulaEvaluation._ifs,
+    "SWITCH": FormulaEvaluation._switch,
+    "CHOOSE": FormulaEvaluation._choose,
+    "IFERROR": FormulaEvaluation._if_error,
+    "IFNA": partial(FormulaEvaluation._if_error, only_na=True),
+    "LET": FormulaEvaluation._let,
 }
 """These work out only the values that they need."""
 SPECIAL_FORMS = frozenset(_FORMS)

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
-from workbench.importers.workbooks.calculation.terms import Term
-from workbench.importers.workbooks.calculation.values import Block, Value, require_small
+from workbench.importers.workbooks.calculation.terms import Operation
+from workbench.importers.workbooks.calculation.values import Value, ValueBlock, require_small
 from workbench.importers.workbooks.references import References
 
 
-class Cells(Protocol):
+class CellSource(Protocol):
     references: References
     extent: tuple[int, int]
     """The most rows and columns that any sheet fills."""
 
-    sums: dict[Area, Term]
+    sums: dict[Area, Operation]
     """Those that running totals share."""
 
     def read(self, cell: CellRef) -> Value: ...
@@ -28,18 +28,18 @@ class Cells(Protocol):
         """These are all about to be read."""
 
 
-class Range(Block):
-    def __init__(self, area: Area, cells: Cells) -> None:
+class CellRange(ValueBlock):
+    def __init__(self, area: Area, cells: CellSource) -> None:
         self.area, self.cells = area, cells
         self.height, self.width = area.bottom - area.top + 1, area.right - area.left + 1
 
     def at(self, row: int, column: int) -> Value:
         return self.cells.read(CellRef(self.area.sheet, self.area.top + row, self.area.left + column))
 
-    def part(self, row: int, column: int, height: int, width: int) -> Range:
+    def part(self, row: int, column: int, height: int, width: int) -> CellRange:
         """It may reach beyond this range."""
         top, left = self.area.top + row, self.area.left + column
-        return Range(Area(self.area.sheet, top, left, top + height - 1, left + width - 1), self.cells)
+        return CellRange(Area(self.area.sheet, top, left, top + height - 1, left + width - 1), self.cells)
 
     def filled(self) -> Iterator[tuple[int, int, Value]]:
         cells = self.cells.filled(self.area)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.selectors import Steps
-from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, joined, literal, negation
+from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operation, joined, literal, negation
 from workbench.importers.workbooks.calculation.values import (
     WRONG_TYPE,
+    LiveText,
     Pick,
     Value,
-    Words,
     fold,
     is_live,
     is_logical,
@@ -45,9 +45,9 @@ def finished(value: Value) -> Value:
     return over(finished, value) if None in kinds else value
 
 
-def named(value: Value, cell: CellRef) -> tuple[Value, Term | None]:
+def named(value: Value, cell: CellRef) -> tuple[Value, Operation | None]:
     """A live value whose number goes by the cell's name, and that number if the value may also be something else."""
-    if isinstance(value, Term) and not value.logical:
+    if isinstance(value, Operation) and not value.logical:
         return terms.built("cell", (value,), cell), None
     if not isinstance(value, Pick):
         return value, None
@@ -63,24 +63,24 @@ def named(value: Value, cell: CellRef) -> tuple[Value, Term | None]:
     return value, own
 
 
-def as_number(value: Value) -> Term:
+def as_number(value: Value) -> Operation:
     """For a limit or an objective: TRUE is 1, and text is undefined."""
-    return fold(value, lambda leaf: number(WRONG_TYPE if isinstance(leaf, str | Words) else leaf))
+    return fold(value, lambda leaf: number(WRONG_TYPE if isinstance(leaf, str | LiveText) else leaf))
 
 
-def passing(value: Value, passes: str) -> Term:
+def passing(value: Value, passes: str) -> Operation:
     """True just where a check shows a pass. Elsewhere it may be false or undefined."""
 
-    def leaf(shown: Value) -> Term:
-        if isinstance(shown, Term):
+    def leaf(shown: Value) -> Operation:
+        if isinstance(shown, Operation):
             return shown if shown.logical else FALSE
-        text = shown.known if isinstance(shown, Words) else shown
+        text = shown.known if isinstance(shown, LiveText) else shown
         return terms.strict(TRUE, needs_of(shown)) if isinstance(text, str | bool) and is_pass(text, passes) else FALSE
 
     return holding(fold(value, leaf))
 
 
-def holding(test: Term) -> Term:
+def holding(test: Operation) -> Operation:
     """A plainer condition that is true in the same places. An error and FALSE need no longer be told apart."""
     parts = test.parts
     match test.op:
@@ -106,31 +106,31 @@ def holding(test: Term) -> Term:
     return test
 
 
-def _all(*tests: Term) -> Term:
+def _all(*tests: Operation) -> Operation:
     """Of several numbers that bound one value on one side, as in a ladder of IFs, only the tightest is kept."""
     parts = [part for test in tests for part in _conjuncts(test)]
     probes = {part for part in parts if part.op == "strict" and part.parts[0] is TRUE}
     known = {each for part in parts if probes and part not in probes for each in terms.certain_parts(part)}
     parts = [part for part in parts if part not in probes or not all(_follows(need, known) for need in part.parts)]
-    sides: dict[tuple[Term, str], list[Term]] = {}
+    sides: dict[tuple[Operation, str], list[Operation]] = {}
     for part in parts:
         if part.op in _OPPOSITES and part.parts[1].op == "number":
             sides.setdefault((part.parts[0], part.op[0]), []).append(part)
 
-    def tightness(bound: Term) -> tuple[float, bool]:
+    def tightness(bound: Operation) -> tuple[float, bool]:
         return (bound.parts[1].fixed or 0) * (1 if bound.op[0] == ">" else -1), "=" not in bound.op
 
     looser = {bound for bounds in sides.values() for bound in set(bounds) - {max(bounds, key=tightness)}}
     return joined("and", [part for part in parts if part not in looser])
 
 
-def _follows(term: Term, defined: set[Term]) -> bool:
+def _follows(term: Operation, defined: set[Operation]) -> bool:
     """Whether the term has a value wherever these have."""
     harmless = term.op in ("+", "-", "*", "neg", "abs", "round")
     return term.total or term in defined or (harmless and all(_follows(part, defined) for part in term.parts))
 
 
-def _failing(test: Term) -> Term:
+def _failing(test: Operation) -> Operation:
     if test.op in _OPPOSITES:
         return terms.apply(_OPPOSITES[test.op], *test.parts)
     if test.op in ("and", "or"):
@@ -140,7 +140,7 @@ def _failing(test: Term) -> Term:
     return negation(test)
 
 
-def _conjuncts(test: Term) -> Iterator[Term]:
+def _conjuncts(test: Operation) -> Iterator[Operation]:
     if test.op == "and":
         for part in test.parts:
             yield from _conjuncts(part)

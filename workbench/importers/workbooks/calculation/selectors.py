@@ -10,21 +10,21 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from workbench.importers.workbooks.calculation import terms
-from workbench.importers.workbooks.calculation.terms import NOT_AVAILABLE, Term, apply, built, literal, same, when
+from workbench.importers.workbooks.calculation.terms import NOT_AVAILABLE, Operation, apply, built, literal, same, when
 
 _FEWEST_POINTS = 3
 _MOST_POINTS = 9_000
 
 
-class Table(NamedTuple):
+class LookupTable(NamedTuple):
     points: tuple[tuple[float, float], ...]
     lookup: Literal["linear", "below", "above"]
 
 
-class Line(NamedTuple):
+class StraightLine(NamedTuple):
     """The `data` of a sum that is the straight line through two points, as a function of `x`."""
 
-    x: Term
+    x: Operation
     start: tuple[float, float]
     end: tuple[float, float]
 
@@ -33,9 +33,9 @@ class Line(NamedTuple):
 class FirstOf:
     """The arm of the first test that holds, or else one further arm."""
 
-    tests: tuple[Term, ...]
+    tests: tuple[Operation, ...]
 
-    def fold(self, arms: Sequence[Term]) -> Term:
+    def fold(self, arms: Sequence[Operation]) -> Operation:
         result = arms[-1]
         for test, arm in zip(reversed(self.tests), reversed(arms[:-1]), strict=True):
             result = when(test, arm, result)
@@ -49,15 +49,15 @@ class Steps:
     With `below`, a stretch includes the break at its start, and with `above` the one at its end.
     """
 
-    x: Term
+    x: Operation
     breaks: tuple[float, ...]
     lookup: Literal["below", "above"] = "below"
 
     def arm_at(self, x: float) -> int:
         return (bisect_right if self.lookup == "below" else bisect_left)(self.breaks, x)
 
-    def fold(self, arms: Sequence[Term]) -> Term:
-        pieces: list[tuple[int, Term]] = []
+    def fold(self, arms: Sequence[Operation]) -> Operation:
+        pieces: list[tuple[int, Operation]] = []
         for kind, group in groupby(range(len(arms)), lambda index: self._kind(index, arms[index])):
             run = list(group)
             if kind == "line" and (curve := self._curve([arms[index] for index in run])):
@@ -71,23 +71,23 @@ class Steps:
                         pieces.append((index, arms[index]))
         return terms.strict(self._halved(self._without_ends(pieces)), [self.x])
 
-    def _kind(self, index: int, arm: Term) -> str:
+    def _kind(self, index: int, arm: Operation) -> str:
         line, stretch = arm.data, self.breaks[max(index - 1, 0) : index + 1]
-        if isinstance(line, Line) and line.x is self.x and (line.start[0], line.end[0]) == stretch:
+        if isinstance(line, StraightLine) and line.x is self.x and (line.start[0], line.end[0]) == stretch:
             return "line"
         return "number" if arm.op == "number" and index != (0 if self.lookup == "below" else len(self.breaks)) else ""
 
-    def _curve(self, arms: Sequence[Term]) -> Term | None:
+    def _curve(self, arms: Sequence[Operation]) -> Operation | None:
         points = (*(arm.data.start for arm in arms), arms[-1].data.end)
         if len(points) > _MOST_POINTS or any(arm.data.end != points[index + 1] for index, arm in enumerate(arms)):
             return None
         terms.bake(*(part for part in terms.ordered(arms, self._own_parts) if part.fixed is not None))
-        return built("table", (self.x,), Table(points, "linear"))
+        return built("table", (self.x,), LookupTable(points, "linear"))
 
-    def _own_parts(self, term: Term) -> Sequence[Term]:
+    def _own_parts(self, term: Operation) -> Sequence[Operation]:
         return () if term is self.x else term.parts
 
-    def _stepped(self, run: Sequence[int], arms: Sequence[Term]) -> Term:
+    def _stepped(self, run: Sequence[int], arms: Sequence[Operation]) -> Operation:
         """A table is undefined beyond its inputs, so it gets a point at the far end of the run, or `x` is capped."""
         below, x = self.lookup == "below", self.x
         points = [(self.breaks[index - below], arms[index].fixed or 0.0) for index in run]
@@ -97,9 +97,9 @@ class Steps:
             points.insert(0, (self.breaks[run[0] - 1], points[0][1]))
         else:
             x = apply("min", x, points[-1][0]) if below else apply("max", x, points[0][0])
-        return built("table", (x,), Table(tuple(points), self.lookup))
+        return built("table", (x,), LookupTable(tuple(points), self.lookup))
 
-    def _without_ends(self, pieces: list[tuple[int, Term]]) -> list[tuple[int, Term]]:
+    def _without_ends(self, pieces: list[tuple[int, Operation]]) -> list[tuple[int, Operation]]:
         """Beyond its open end, a table is #N/A by itself."""
         end, inner = (0, 1) if self.lookup == "below" else (-1, -2)
         if pieces[1:] and pieces[end][1].data == NOT_AVAILABLE and pieces[inner][1].op == "table":
@@ -108,7 +108,7 @@ class Steps:
                 return pieces[1:] if end == 0 else pieces[:-1]
         return pieces
 
-    def _halved(self, pieces: Sequence[tuple[int, Term]]) -> Term:
+    def _halved(self, pieces: Sequence[tuple[int, Operation]]) -> Operation:
         if len(pieces) == 1:
             return pieces[0][1]
         half = len(pieces) // 2
@@ -118,13 +118,13 @@ class Steps:
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
+class CatalogueArms:
     """One arm for each item of a catalogue variable."""
 
-    variable: Term
+    variable: Operation
     count: int
 
-    def fold(self, arms: Sequence[Term]) -> Term:
+    def fold(self, arms: Sequence[Operation]) -> Operation:
         if all(same(arm, arms[0]) for arm in arms):
             return arms[0]
         if all(arm.op in ("number", "truth") for arm in arms):
@@ -138,27 +138,27 @@ class Choices:
         number = self._column(range(1, self.count + 1))
         return Steps(number, tuple(index + 1.5 for index in range(self.count - 1))).fold(arms)
 
-    def _column(self, values: Sequence[float]) -> Term:
+    def _column(self, values: Sequence[float]) -> Operation:
         return built("attribute", (self.variable,), tuple(map(float, values)))
 
 
-Selector = FirstOf | Steps | Choices
+Selector = FirstOf | Steps | CatalogueArms
 
 
-def whole_steps(x: Term, low: int, high: int) -> Steps:
+def whole_steps(x: Operation, low: int, high: int) -> Steps:
     """An arm for each whole number that `x` is cut to, between an arm for less than `low` and one past `high`."""
     return Steps(x, tuple(map(float, range(low, high + 2))))
 
 
-def bounds(term: Term) -> tuple[float, float]:
+def bounds(term: Operation) -> tuple[float, float]:
     """Limits on a term's value while the variables are within their ranges. They may be infinite."""
-    known: dict[Term, tuple[float, float]] = {}
+    known: dict[Operation, tuple[float, float]] = {}
     for each in terms.ordered([term], lambda each: each.parts if each.fixed is None else ()):
         known[each] = _bounds(each, [known[part] for part in each.parts if part in known])
     return known[term]
 
 
-def _bounds(term: Term, parts: list[tuple[float, float]]) -> tuple[float, float]:
+def _bounds(term: Operation, parts: list[tuple[float, float]]) -> tuple[float, float]:
     if term.fixed is not None:
         return term.fixed, term.fixed
     match term.op:
@@ -188,10 +188,10 @@ def _bounds(term: Term, parts: list[tuple[float, float]]) -> tuple[float, float]
     return (min(numbers), max(numbers)) if numbers and numbers == values else (-math.inf, math.inf)
 
 
-def arms_of(term: Term) -> list[Term]:
+def arms_of(term: Operation) -> list[Operation]:
     """The constant that a term comes to in each arm of its selector."""
 
-    def open_parts(each: Term) -> Sequence[Term]:
+    def open_parts(each: Operation) -> Sequence[Operation]:
         return each.parts if each.selector is not None and each.op != "picked" else ()
 
     order = terms.ordered([term], open_parts)
@@ -199,7 +199,7 @@ def arms_of(term: Term) -> list[Term]:
     picked = [each for each in order if each.op == "picked"]
     found = []
     for index in range(len(picked[0].data[1])):
-        known: dict[Term, Term] = {}
+        known: dict[Operation, Operation] = {}
         for each in order:
             if each.selector is None:
                 known[each] = each if each.fixed is None or each.logical else literal(each.fixed)
@@ -211,7 +211,7 @@ def arms_of(term: Term) -> list[Term]:
     return found
 
 
-def _at_constants(term: Term, parts: list[Term]) -> Term:
+def _at_constants(term: Operation, parts: list[Operation]) -> Operation:
     if term.op == "if":
         return when(*parts)
     if term.op in ("and", "or") and (decisive := terms.FALSE if term.op == "and" else terms.TRUE) in parts:
@@ -226,7 +226,7 @@ def _at_constants(term: Term, parts: list[Term]) -> Term:
     return result if result.fixed is None or result.logical else literal(result.fixed)
 
 
-def _looked_up(table: Table, x: float) -> Term:
+def _looked_up(table: LookupTable, x: float) -> Operation:
     if not table.points[0][0] <= x <= table.points[-1][0]:
         return terms.error(NOT_AVAILABLE)
     x0, y0 = max(point for point in table.points if point[0] <= x)

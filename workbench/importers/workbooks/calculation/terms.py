@@ -45,7 +45,7 @@ _PARTIAL = frozenset({"/", "^", "sqrt", "ln", "log10", "asin", "acos", "atan2", 
 _LOGICAL = frozenset({*RELATIONS, "not", "and", "or", "truth"})
 
 
-class Term:
+class Operation:
     """An operation of `FLOATS`, or one of these.
 
     - `number`, `pi`, `truth` and `error` are constants, and `data` is an error's code.
@@ -59,7 +59,9 @@ class Term:
 
     __slots__ = ("baked", "data", "fixed", "logical", "memo", "op", "parts", "selector", "total")
 
-    def __init__(self, op: str, parts: tuple[Term, ...] = (), data: Any = None, fixed: float | None = None) -> None:
+    def __init__(
+        self, op: str, parts: tuple[Operation, ...] = (), data: Any = None, fixed: float | None = None
+    ) -> None:
         self.op, self.parts, self.data, self.fixed = op, parts, data, fixed
         self.logical: bool = op in _LOGICAL
         self.total: bool = True
@@ -68,75 +70,75 @@ class Term:
         """The one selector on which it depends, if there is one."""
         self.baked = False
         """Its value was used to shape some formula, so changing it in the study would not have Excel's effect."""
-        self.memo: dict[str, Term] | None = None
+        self.memo: dict[str, Operation] | None = None
         """Conditions that have been derived from it."""
 
-    def __add__(self, other: Term | float) -> Term:
+    def __add__(self, other: Operation | float) -> Operation:
         return apply("+", self, other)
 
-    def __radd__(self, other: float) -> Term:
+    def __radd__(self, other: float) -> Operation:
         return apply("+", other, self)
 
-    def __sub__(self, other: Term | float) -> Term:
+    def __sub__(self, other: Operation | float) -> Operation:
         return apply("-", self, other)
 
-    def __rsub__(self, other: float) -> Term:
+    def __rsub__(self, other: float) -> Operation:
         return apply("-", other, self)
 
-    def __mul__(self, other: Term | float) -> Term:
+    def __mul__(self, other: Operation | float) -> Operation:
         return apply("*", self, other)
 
-    def __rmul__(self, other: float) -> Term:
+    def __rmul__(self, other: float) -> Operation:
         return apply("*", other, self)
 
-    def __truediv__(self, other: Term | float) -> Term:
+    def __truediv__(self, other: Operation | float) -> Operation:
         return apply("/", self, other)
 
-    def __rtruediv__(self, other: float) -> Term:
+    def __rtruediv__(self, other: float) -> Operation:
         return apply("/", other, self)
 
-    def __pow__(self, other: Term | float) -> Term:
+    def __pow__(self, other: Operation | float) -> Operation:
         return apply("^", self, other)
 
-    def __neg__(self) -> Term:
+    def __neg__(self) -> Operation:
         return literal(-self.fixed) if self.op == "number" and self.fixed is not None else apply("neg", self)
 
-    def __lt__(self, other: Term | float) -> Term:
+    def __lt__(self, other: Operation | float) -> Operation:
         return apply("<", self, other)
 
-    def __le__(self, other: Term | float) -> Term:
+    def __le__(self, other: Operation | float) -> Operation:
         return apply("<=", self, other)
 
-    def __gt__(self, other: Term | float) -> Term:
+    def __gt__(self, other: Operation | float) -> Operation:
         return apply(">", self, other)
 
-    def __ge__(self, other: Term | float) -> Term:
+    def __ge__(self, other: Operation | float) -> Operation:
         return apply(">=", self, other)
 
-    def equals(self, other: Term | float) -> Term:
+    def equals(self, other: Operation | float) -> Operation:
         return apply("==", self, other)
 
 
-TRUE, FALSE, PI = Term("truth", fixed=1.0), Term("truth", fixed=0.0), Term("pi", fixed=math.pi)
+TRUE, FALSE, PI = Operation("truth", fixed=1.0), Operation("truth", fixed=0.0), Operation("pi", fixed=math.pi)
 
 
-HALF = Term("/", (Term("number", fixed=1.0), Term("number", fixed=2.0)), fixed=0.5)
+HALF = Operation("/", (Operation("number", fixed=1.0), Operation("number", fixed=2.0)), fixed=0.5)
 """What a flag of 0 or 1 is compared with. A plain number there would be offered as a limit to relax."""
 
 
-def literal(number: float) -> Term:
-    return Term("number", fixed=float(number))
+def literal(number: float) -> Operation:
+    return Operation("number", fixed=float(number))
 
 
-def error(code: str) -> Term:
-    term = Term("error", data=code)
+def error(code: str) -> Operation:
+    term = Operation("error", data=code)
     term.total = False
     return term
 
 
-def built(op: str, parts: tuple[Term, ...], data: Any = None) -> Term:
+def built(op: str, parts: tuple[Operation, ...], data: Any = None) -> Operation:
     """A live term over these parts."""
-    term, selector, single = Term(op, parts, data), None, True
+    term, selector, single = Operation(op, parts, data), None, True
     for part in parts:
         if part.fixed is None and part.op != "error":
             single = single and part.selector is not None and selector in (None, part.selector)
@@ -149,9 +151,9 @@ def built(op: str, parts: tuple[Term, ...], data: Any = None) -> Term:
     return term
 
 
-def apply(op: str, *operands: Term | float) -> Term:
+def apply(op: str, *operands: Operation | float) -> Operation:
     """An operation that is undefined wherever an operand is."""
-    parts = tuple([each if isinstance(each, Term) else literal(each) for each in operands])
+    parts = tuple([each if isinstance(each, Operation) else literal(each) for each in operands])
     live = False
     for part in parts:
         if part.fixed is None:
@@ -164,7 +166,7 @@ def apply(op: str, *operands: Term | float) -> Term:
     if isinstance(value, str) or op in _LOGICAL:
         bake(*parts)
         return error(value) if isinstance(value, str) else TRUE if value else FALSE
-    return Term(op, parts, fixed=value)
+    return Operation(op, parts, fixed=value)
 
 
 def computed(op: str, numbers: Sequence[Any]) -> float | str:
@@ -178,7 +180,7 @@ def computed(op: str, numbers: Sequence[Any]) -> float | str:
     return value if math.isfinite(value) else "#NUM!"
 
 
-def combined(op: str, terms: Sequence[Term], empty: float = 0) -> Term:
+def combined(op: str, terms: Sequence[Operation], empty: float = 0) -> Operation:
     """The `sum`, `min`, `max` or product (`*`) of any number of terms."""
     if len(terms) < 2:
         return terms[0] if terms else literal(empty)
@@ -192,9 +194,9 @@ def combined(op: str, terms: Sequence[Term], empty: float = 0) -> Term:
     return apply(op, *terms)
 
 
-def when(test: Term, then: Term | float, otherwise: Term | float) -> Term:
+def when(test: Operation, then: Operation | float, otherwise: Operation | float) -> Operation:
     """It needs only its condition and the branch taken."""
-    yes, no = (each if isinstance(each, Term) else literal(each) for each in (then, otherwise))
+    yes, no = (each if isinstance(each, Operation) else literal(each) for each in (then, otherwise))
     if test.op == "error":
         return test
     if test.fixed is not None:
@@ -210,13 +212,13 @@ def when(test: Term, then: Term | float, otherwise: Term | float) -> Term:
     return term
 
 
-def same(first: Term, second: Term) -> bool:
+def same(first: Operation, second: Operation) -> bool:
     """Whether they are one term, or equal constants."""
     constants = not first.parts and first.op == second.op and first.op in ("number", "error")
     return first is second or (constants and (first.fixed, first.data) == (second.fixed, second.data))
 
 
-def strict(term: Term, needs: Iterable[Term]) -> Term:
+def strict(term: Operation, needs: Iterable[Operation]) -> Operation:
     """The term, but undefined wherever one of `needs` is."""
     if term.op == "strict":
         term, needs = term.parts[0], [*needs, *term.parts[1:]]
@@ -232,13 +234,13 @@ def strict(term: Term, needs: Iterable[Term]) -> Term:
     return result
 
 
-def negation(test: Term) -> Term:
+def negation(test: Operation) -> Operation:
     if test.op == "strict":
         return strict(negation(test.parts[0]), test.parts[1:])
     return test.parts[0] if test.op == "not" else apply("not", test)
 
 
-def joined(op: str, tests: Iterable[Term]) -> Term:
+def joined(op: str, tests: Iterable[Operation]) -> Operation:
     """`and` or `or` as the study's language has them: one part can decide it, even if another is undefined."""
     decisive, neutral = (FALSE, TRUE) if op == "and" else (TRUE, FALSE)
     parts = dict.fromkeys(test for test in tests if test is not neutral)
@@ -247,14 +249,14 @@ def joined(op: str, tests: Iterable[Term]) -> Term:
     return built(op, tuple(parts)) if len(parts) > 1 else next(iter(parts), neutral)
 
 
-def joined_strictly(op: str, tests: Sequence[Term]) -> Term:
+def joined_strictly(op: str, tests: Sequence[Operation]) -> Operation:
     """Excel's AND or OR, which is an error if any part is."""
     if failed := next((test for test in tests if test.op == "error"), None):
         return failed
     return strict(joined(op, [test.parts[0] if test.op == "strict" else test for test in tests]), tests)
 
 
-def bake(*terms: Term) -> None:
+def bake(*terms: Operation) -> None:
     """Note that the present values of these terms' fixed parts have been relied on."""
     waiting = list(terms)
     while waiting:
@@ -263,10 +265,12 @@ def bake(*terms: Term) -> None:
             waiting += term.parts
 
 
-def ordered(roots: Iterable[Term], parts_of: Callable[[Term], Sequence[Term]] = lambda term: term.parts) -> list[Term]:
+def ordered(
+    roots: Iterable[Operation], parts_of: Callable[[Operation], Sequence[Operation]] = lambda term: term.parts
+) -> list[Operation]:
     """The terms and all their parts, each after its own parts."""
-    order: list[Term] = []
-    seen: set[Term] = set()
+    order: list[Operation] = []
+    seen: set[Operation] = set()
     waiting = [(root, False) for root in reversed(list(roots))]
     while waiting:
         term, expanded = waiting.pop()
@@ -279,7 +283,7 @@ def ordered(roots: Iterable[Term], parts_of: Callable[[Term], Sequence[Term]] = 
     return order
 
 
-def _always_defined(op: str, parts: tuple[Term, ...]) -> bool:
+def _always_defined(op: str, parts: tuple[Operation, ...]) -> bool:
     """Only a literal counts, since a parameter may be changed."""
     last = parts[-1].fixed if parts[-1].op in ("number", "pi") else None
     if op == "^":
@@ -288,7 +292,7 @@ def _always_defined(op: str, parts: tuple[Term, ...]) -> bool:
     return op in ("/", "mod") and bool(last)
 
 
-def _operands(need: Term) -> list[Term]:
+def _operands(need: Operation) -> list[Operation]:
     """Numbers that are all defined just where this term is."""
     if need.total:
         return []
@@ -297,7 +301,7 @@ def _operands(need: Term) -> list[Term]:
     return [built("if", (need, literal(1), literal(0)))] if need.logical else [need]
 
 
-def certain_parts(term: Term) -> set[Term]:
+def certain_parts(term: Operation) -> set[Operation]:
     """Some of the terms without which this one is undefined: those in its own cell."""
     found, waiting = set(), [term]
     while waiting:

@@ -10,7 +10,7 @@ from typing import Any
 
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.selectors import FirstOf, Selector, arms_of
-from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, literal, snapped
+from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operation, literal, snapped
 from workbench.importers.workbooks.sheets import Constant, Error
 
 NA, WRONG_TYPE, BAD_NUMBER = Error(terms.NOT_AVAILABLE), Error("#VALUE!"), Error("#NUM!")
@@ -30,19 +30,19 @@ class Pick:
 
     selector: Selector
     arms: Sequence[Value]
-    number: Term | None = field(default=None, repr=False)
+    number: Operation | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class LiveText:
     """Text into which live numbers are written, one between each two of its `pieces`."""
 
     pieces: tuple[str, ...]
-    operand: Term | None = None
+    operand: Operation | None = None
     """The number, if it ends the text and is the only one, as in a criterion such as `">"&B2`."""
     worded: bool = False
     """A number's format may write letters."""
-    needs: tuple[Term, ...] = ()
+    needs: tuple[Operation, ...] = ()
     """It is an error wherever one of these is."""
 
     @property
@@ -62,7 +62,7 @@ class Words:
         return not self.worded and any(w != "e" and w not in own for w in re.findall(r"[^\W\d_]+", text.casefold()))
 
 
-class Block(ABC):
+class ValueBlock(ABC):
     """A range of cells, or an array. Places count from 0."""
 
     height: int
@@ -72,7 +72,7 @@ class Block(ABC):
     def at(self, row: int, column: int) -> Value: ...
 
     @abstractmethod
-    def part(self, row: int, column: int, height: int, width: int) -> Block: ...
+    def part(self, row: int, column: int, height: int, width: int) -> ValueBlock: ...
 
     def filled(self) -> Iterator[tuple[int, int, Value]]:
         """Row by row, without the empty cells."""
@@ -86,39 +86,39 @@ class Block(ABC):
         return [value for row in self.rows() for value in row]
 
 
-class Matrix(Block):
+class ValueArray(ValueBlock):
     def __init__(self, rows: list[list[Value]]) -> None:
         self._rows, self.height, self.width = rows, len(rows), len(rows[0])
 
     def at(self, row: int, column: int) -> Value:
         return self._rows[row][column] if row < self.height and column < self.width else NA
 
-    def part(self, row: int, column: int, height: int, width: int) -> Block:
-        return Matrix([values[column : column + width] for values in self._rows[row : row + height]])
+    def part(self, row: int, column: int, height: int, width: int) -> ValueBlock:
+        return ValueArray([values[column : column + width] for values in self._rows[row : row + height]])
 
     def rows(self) -> list[list[Value]]:
         return self._rows
 
 
 @dataclass(frozen=True, slots=True)
-class Blocks:
+class ValueBlocks:
     """Several ranges in one reference, as in `(A1:A3,C1:C3)` or `Jan:Dec!B2`."""
 
-    blocks: tuple[Block, ...]
+    blocks: tuple[ValueBlock, ...]
 
 
-Value = Constant | Term | Pick | Words | Block | Blocks
+Value = Constant | Operation | Pick | LiveText | ValueBlock | ValueBlocks
 
 
-def plain(term: Term) -> Value:
+def plain(term: Operation) -> Value:
     """The term, or the error or truth value that it is."""
     return Error(term.data) if term.op == "error" else bool(term.fixed) if term.op == "truth" else term
 
 
-def block(value: Value) -> Block:
-    if isinstance(value, Blocks):
+def block(value: Value) -> ValueBlock:
+    if isinstance(value, ValueBlocks):
         raise Untranslatable("It uses several ranges where one is needed")
-    return value if isinstance(value, Block) else Matrix([[value]])
+    return value if isinstance(value, ValueBlock) else ValueArray([[value]])
 
 
 def leaves(value: Value) -> Iterator[Value]:
@@ -133,23 +133,23 @@ def leaves(value: Value) -> Iterator[Value]:
 
 
 def is_number(value: Value) -> bool:
-    return type(value) is float or (type(value) is Term and not value.logical)
+    return type(value) is float or (type(value) is Operation and not value.logical)
 
 
 def is_logical(value: Value) -> bool:
-    return type(value) is bool or (type(value) is Term and value.logical)
+    return type(value) is bool or (type(value) is Operation and value.logical)
 
 
-def needs_of(value: Value) -> tuple[Term, ...]:
+def needs_of(value: Value) -> tuple[Operation, ...]:
     """The terms that make a single value an error."""
-    return (value,) if isinstance(value, Term) else value.needs if isinstance(value, Words) else ()
+    return (value,) if isinstance(value, Operation) else value.needs if isinstance(value, LiveText) else ()
 
 
 def is_live(value: Value) -> bool:
-    return isinstance(value, Pick | Words) or (isinstance(value, Term) and value.fixed is None)
+    return isinstance(value, Pick | LiveText) or (isinstance(value, Operation) and value.fixed is None)
 
 
-def choose(test: Term, then: Value, otherwise: Value) -> Value:
+def choose(test: Operation, then: Value, otherwise: Value) -> Value:
     if test.op == "error" or test.fixed is not None:
         return plain(test) if test.fixed is None else then if test.fixed else otherwise
     if test.op == "strict":
@@ -157,7 +157,7 @@ def choose(test: Term, then: Value, otherwise: Value) -> Value:
     return Pick(FirstOf((test,)), (then, otherwise))
 
 
-def needing(value: Value, needs: Sequence[Term]) -> Value:
+def needing(value: Value, needs: Sequence[Operation]) -> Value:
     """The value, but an error wherever one of `needs` is."""
     if all(need.total for need in needs) or isinstance(value, Error):
         return value
@@ -166,7 +166,7 @@ def needing(value: Value, needs: Sequence[Term]) -> Value:
     return Pick(FirstOf((terms.strict(TRUE, needs),)), (value, value))
 
 
-def fold(value: Value, convert: Callable[[Any], Term]) -> Term:
+def fold(value: Value, convert: Callable[[Any], Operation]) -> Operation:
     """One term for a value, given the term for each thing that it may be."""
     if not isinstance(value, Pick):
         return convert(value)
@@ -181,9 +181,9 @@ def fold(value: Value, convert: Callable[[Any], Term]) -> Term:
     return term
 
 
-def number(value: Value) -> Term:
+def number(value: Value) -> Operation:
     """As arithmetic takes it: an empty cell is 0, TRUE is 1, and text is its number or else an error."""
-    if type(value) is Term:
+    if type(value) is Operation:
         return terms.when(value, 1, 0) if value.logical else value
     if isinstance(value, Pick):
         value.number = value.number or fold(value, number)
@@ -192,22 +192,22 @@ def number(value: Value) -> Term:
         return literal(parsed) if (parsed := numeral(value)) is not None else terms.error(WRONG_TYPE.code)
     if isinstance(value, Error):
         return terms.error(value.code)
-    if isinstance(value, Block):
+    if isinstance(value, ValueBlock):
         return number(value.at(0, 0))
     if isinstance(value, float | bool | None):
         return literal(value or 0)
-    if isinstance(value, Words) and value.operand and not value.known.strip():
+    if isinstance(value, LiveText) and value.operand and not value.known.strip():
         return value.operand
     raise Untranslatable("It calculates with text that holds a live number")
 
 
-def truth(value: Value) -> Term:
+def truth(value: Value) -> Operation:
     """As IF takes it."""
     if isinstance(value, Pick):
         return fold(value, truth)
     if isinstance(value, str):
         return {"TRUE": TRUE, "FALSE": FALSE}.get(value.upper()) or terms.error(WRONG_TYPE.code)
-    if isinstance(value, Term) and value.logical:
+    if isinstance(value, Operation) and value.logical:
         return value
     return terms.negation(number(value).equals(0))
 
@@ -224,7 +224,7 @@ def text_of(value: Constant) -> str:
 
 def settled(value: Value) -> Value:
     """A fixed term as its constant, and a live one as the constants that it can be, if those are known."""
-    if type(value) is not Term:
+    if type(value) is not Operation:
         return value
     if value.fixed is not None and not value.logical:
         terms.bake(value)
@@ -257,7 +257,7 @@ def over(function: Callable[..., Value], *values: Value, settle: bool = False) -
     return within(values)
 
 
-def compare(relation: str, left: Value, right: Value) -> Term:
+def compare(relation: str, left: Value, right: Value) -> Operation:
     """Numbers come before text and text before truth values. Case is ignored, and an empty cell fits any kind."""
     if type(left) is not Pick and type(right) is not Pick:
         return _compare(relation, left, right)
@@ -265,7 +265,7 @@ def compare(relation: str, left: Value, right: Value) -> Term:
     return truth(over(lambda first, second: plain(_compare(relation, first, second)), *sides))
 
 
-def _compare(relation: str, left: Value, right: Value) -> Term:
+def _compare(relation: str, left: Value, right: Value) -> Operation:
     if relation == "<>":
         return terms.negation(_compare("=", left, right))
     if failed := next((side for side in (left, right) if isinstance(side, Error)), None):
@@ -283,7 +283,7 @@ def _compare(relation: str, left: Value, right: Value) -> Term:
         return terms.apply(op, first, second)
     if not isinstance(left, str) or not isinstance(right, str):
         text, words = (left, right) if isinstance(left, str) else (right, left)
-        if op == "==" and isinstance(text, str) and isinstance(words, Words):
+        if op == "==" and isinstance(text, str) and isinstance(words, LiveText):
             begins_alike = text.casefold().startswith(words.pieces[0].casefold())
             lacks_digits = words.operand is not None and not re.search(r"\d", text)
             if not text or not begins_alike or lacks_digits or words.lacks(text):
@@ -294,12 +294,12 @@ def _compare(relation: str, left: Value, right: Value) -> Term:
 
 
 def _blank_like(value: Value) -> Value:
-    return "" if isinstance(value, str | Words) else False if is_logical(value) else 0.0
+    return "" if isinstance(value, str | LiveText) else False if is_logical(value) else 0.0
 
 
 def spread(function: Callable[..., Value], values: Sequence[Value]) -> Value:
     """Apply a function of single values to each place of those that are arrays. One row or column is repeated."""
-    grids: list[list[list[Value]]] = [value.rows() if isinstance(value, Block) else [[value]] for value in values]
+    grids: list[list[list[Value]]] = [value.rows() if isinstance(value, ValueBlock) else [[value]] for value in values]
     height, width = max(map(len, grids)), max(len(grid[0]) for grid in grids)
     require_small(height, width)
 
@@ -307,16 +307,16 @@ def spread(function: Callable[..., Value], values: Sequence[Value]) -> Value:
         row, column = row if len(grid) > 1 else 0, column if len(grid[0]) > 1 else 0
         return grid[row][column] if row < len(grid) and column < len(grid[0]) else NA
 
-    return Matrix(
+    return ValueArray(
         [[first(function(*[item(g, row, column) for g in grids])) for column in range(width)] for row in range(height)]
     )
 
 
 def first(value: Value) -> Value:
     """The value, or the first of a block's."""
-    if isinstance(value, Pick) and any(isinstance(leaf, Block) for leaf in leaves(value)):
+    if isinstance(value, Pick) and any(isinstance(leaf, ValueBlock) for leaf in leaves(value)):
         return over(first, value)
-    return value.at(0, 0) if isinstance(value, Block) else WRONG_TYPE if isinstance(value, Blocks) else value
+    return value.at(0, 0) if isinstance(value, ValueBlock) else WRONG_TYPE if isinstance(value, ValueBlocks) else value
 
 
 def require_small(height: int, width: int) -> None:

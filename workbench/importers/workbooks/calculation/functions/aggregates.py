@@ -12,19 +12,28 @@ from workbench.importers.workbooks.calculation.functions.arithmetic import exp, 
 from workbench.importers.workbooks.calculation.functions.logic import contents, is_kind
 from workbench.importers.workbooks.calculation.functions.lookups import by_index, matches
 from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, function
-from workbench.importers.workbooks.calculation.ranges import Range
-from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, apply, combined, joined, literal, when
+from workbench.importers.workbooks.calculation.ranges import CellRange
+from workbench.importers.workbooks.calculation.terms import (
+    FALSE,
+    TRUE,
+    Operation,
+    apply,
+    combined,
+    joined,
+    literal,
+    when,
+)
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
     MAX_ARMS,
     NA,
     WRONG_TYPE,
-    Block,
-    Matrix,
+    LiveText,
     Pick,
     Untranslatable,
     Value,
-    Words,
+    ValueArray,
+    ValueBlock,
     block,
     compare,
     fold,
@@ -39,7 +48,7 @@ from workbench.importers.workbooks.calculation.values import (
     truth,
 )
 from workbench.importers.workbooks.sheets import Error
-from workbench.importers.workbooks.syntax import Call, walk
+from workbench.importers.workbooks.syntax import ExcelCall, walk
 
 _CRITERION = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.DOTALL)
 _RUN = 8
@@ -47,55 +56,55 @@ _MOST_RANKED = 5_000
 _BAD = terms.error(BAD_NUMBER.code)
 
 
-class Member(NamedTuple):
+class ConditionalNumber(NamedTuple):
     """A number that counts only where a condition holds."""
 
-    counts: Term
-    value: Term
+    counts: Operation
+    value: Operation
 
 
-def members(arguments: Sequence[Value]) -> list[Member]:
+def members(arguments: Sequence[Value]) -> list[ConditionalNumber]:
     """In a range, only numbers and errors count. A value that is given directly is made a number."""
     found = []
     for argument in arguments:
         if (held := contents(argument)) is None:
-            found.append(Member(TRUE, number(argument)))
+            found.append(ConditionalNumber(TRUE, number(argument)))
         else:
             found += [each for each in map(member, held) if each.counts is not FALSE]
     return found
 
 
-def member(value: Value) -> Member:
-    if type(value) is Term and not value.logical:
-        return Member(TRUE, value)
+def member(value: Value) -> ConditionalNumber:
+    if type(value) is Operation and not value.logical:
+        return ConditionalNumber(TRUE, value)
     if all(map(_counts, leaves(value))):
-        return Member(TRUE, number(value))
+        return ConditionalNumber(TRUE, number(value))
     counts = fold(value, lambda leaf: TRUE if _counts(leaf) else FALSE)
-    return Member(counts, fold(value, lambda leaf: number(leaf if _counts(leaf) else 0.0)))
+    return ConditionalNumber(counts, fold(value, lambda leaf: number(leaf if _counts(leaf) else 0.0)))
 
 
 def _counts(value: Value) -> bool:
     return is_number(value) or isinstance(value, Error)
 
 
-def _total(group: Sequence[Member], of: Callable[[Term], Term] = lambda x: x) -> Term:
+def _total(group: Sequence[ConditionalNumber], of: Callable[[Operation], Operation] = lambda x: x) -> Operation:
     return combined("sum", [when(counts, of(value), 0) for counts, value in group])
 
 
-def _count(group: Sequence[Member]) -> Term:
+def _count(group: Sequence[ConditionalNumber]) -> Operation:
     return _count_of([counts for counts, _ in group])
 
 
-def _count_of(tests: Sequence[Term], further: int = 0) -> Term:
+def _count_of(tests: Sequence[Operation], further: int = 0) -> Operation:
     certain = further + sum(test is TRUE for test in tests)
     return combined("sum", [when(t, 1, 0) for t in tests if t.fixed is None] + [literal(certain)] * bool(certain))
 
 
-def _mean(group: Sequence[Member]) -> Term:
+def _mean(group: Sequence[ConditionalNumber]) -> Operation:
     return _total(group) / _count(group)
 
 
-def _extreme(op: str, group: Sequence[Member]) -> Term:
+def _extreme(op: str, group: Sequence[ConditionalNumber]) -> Operation:
     """One that does not count is replaced by one that does. With none, Excel gives 0."""
     if (stand_in := next((value for counts, value in group if counts is TRUE), None)) is None:
         stand_in = literal(0)
@@ -104,27 +113,27 @@ def _extreme(op: str, group: Sequence[Member]) -> Term:
     return combined(op, [when(counts, value, stand_in) for counts, value in group])
 
 
-def _product(group: Sequence[Member]) -> Term:
+def _product(group: Sequence[ConditionalNumber]) -> Operation:
     product = combined("*", [when(counts, value, 1) for counts, value in group])
     return when(joined("or", [counts for counts, _ in group]), product, 0)
 
 
-def _spread(group: Sequence[Member]) -> Term:
+def _spread(group: Sequence[ConditionalNumber]) -> Operation:
     mean = _mean(group)
     return _total(group, lambda x: (x - mean) ** 2)
 
 
-def _mean_deviation(group: Sequence[Member]) -> Term:
+def _mean_deviation(group: Sequence[ConditionalNumber]) -> Operation:
     mean = _mean(group)
     return _total(group, lambda x: size(x - mean)) / _count(group)
 
 
-def _ranked(group: Sequence[Member], count: int, largest: bool) -> list[Term]:
+def _ranked(group: Sequence[ConditionalNumber], count: int, largest: bool) -> list[Operation]:
     """The first `count` in order, by inserting each value into those kept so far. Those that do not count come last."""
     better, worse = ("max", "min") if largest else ("min", "max")
     if any(counts is not TRUE for counts, _ in group):
         last = _extreme(worse, group)
-        group = [Member(TRUE, when(counts, value, last)) for counts, value in group]
+        group = [ConditionalNumber(TRUE, when(counts, value, last)) for counts, value in group]
     fixed = sorted((v for _, v in group if v.fixed is not None), key=lambda v: v.fixed or 0, reverse=largest)
     terms.bake(*fixed)
     live, kept = [value for _, value in group if value.fixed is None], fixed[:count]
@@ -137,7 +146,7 @@ def _ranked(group: Sequence[Member], count: int, largest: bool) -> list[Term]:
     return kept
 
 
-def _median(group: Sequence[Member]) -> Term:
+def _median(group: Sequence[ConditionalNumber]) -> Operation:
     if not group:
         return _BAD
     order = _ranked(group, len(group) // 2 + 1, largest=False)
@@ -150,7 +159,7 @@ def _median(group: Sequence[Member]) -> Term:
     return number(by_index(_count(group), len(group), middle))
 
 
-_SUMMARIES: dict[str, Callable[[Sequence[Member]], Term]] = {
+_SUMMARIES: dict[str, Callable[[Sequence[ConditionalNumber]], Operation]] = {
     "SUM": _total,
     "SUMSQ": lambda group: _total(group, lambda x: x**2),
     "PRODUCT": _product,
@@ -169,7 +178,7 @@ _SUMMARIES: dict[str, Callable[[Sequence[Member]], Term]] = {
 }
 
 
-def _summary(names: str, summarise: Callable[[Sequence[Member]], Term]) -> None:
+def _summary(names: str, summarise: Callable[[Sequence[ConditionalNumber]], Operation]) -> None:
     function(names, "r")(lambda *arguments: plain(summarise(members(arguments))))
 
 
@@ -180,7 +189,11 @@ for _names, _summarise in _SUMMARIES.items():
 @function("SUM", "r")
 def _sum(*arguments: Value) -> Value:
     """Running totals such as `SUM(C$3:C900)` share their first rows, or a column of them would grow as its square."""
-    if len(arguments) != 1 or not isinstance(whole := arguments[0], Range) or not 4 * _RUN < whole.height <= MAX_ARMS:
+    if (
+        len(arguments) != 1
+        or not isinstance(whole := arguments[0], CellRange)
+        or not 4 * _RUN < whole.height <= MAX_ARMS
+    ):
         return plain(_total(members(arguments)))
     sums, area, done = whole.cells.sums, whole.area, whole.height // _RUN * _RUN
 
@@ -190,7 +203,7 @@ def _sum(*arguments: Value) -> Value:
     while done and first_rows(done) not in sums:
         done -= _RUN
     parts = [sums[first_rows(done)]] if done else []
-    runs: dict[int, list[Member]] = {}
+    runs: dict[int, list[ConditionalNumber]] = {}
     for row, _, value in whole.part(done, 0, whole.height - done, whole.width).filled() if done < whole.height else ():
         runs.setdefault((done + row) // _RUN, []).append(member(value))
     for run in range(done // _RUN, whole.height // _RUN + 1):
@@ -214,14 +227,16 @@ def _kth(largest: bool, values: Value, k: Value) -> Value:
 def _counting_text(name: str) -> None:
     """AVERAGEA and its kin take text in a range as 0, and TRUE as 1."""
 
-    def as_numbers(argument: Value) -> list[Term]:
+    def as_numbers(argument: Value) -> list[Operation]:
         if (held := contents(argument)) is None:
             return [number(argument)]
-        return [fold(value, lambda leaf: number(0.0 if isinstance(leaf, str | Words) else leaf)) for value in held]
+        return [fold(value, lambda leaf: number(0.0 if isinstance(leaf, str | LiveText) else leaf)) for value in held]
 
     @function(f"{name}A", "r")
     def summary(*arguments: Value) -> Value:
-        return plain(_SUMMARIES[name]([Member(TRUE, term) for each in arguments for term in as_numbers(each)]))
+        return plain(
+            _SUMMARIES[name]([ConditionalNumber(TRUE, term) for each in arguments for term in as_numbers(each)])
+        )
 
 
 for _name in ("AVERAGE", "MIN", "MAX"):
@@ -235,7 +250,7 @@ def _percentile(values: Value, share: Value) -> Value:
     group = members([block(values)])
 
     def at(k: Value) -> Value:
-        if isinstance(k, Term) or any(counts is not TRUE for counts, _ in group):
+        if isinstance(k, Operation) or any(counts is not TRUE for counts, _ in group):
             raise Untranslatable("It calls PERCENTILE with a share, or a count of numbers, that depends on the design")
         if not isinstance(k, float) or not group or not 0 <= k <= 1:
             return k if isinstance(k, Error) else BAD_NUMBER
@@ -306,7 +321,7 @@ def _sum_of_products(first: Value, *others: Value) -> Value:
     return plain(combined("sum", products))
 
 
-def pairs(first: Value, second: Value) -> list[tuple[Term, Term, Term]] | None:
+def pairs(first: Value, second: Value) -> list[tuple[Operation, Operation, Operation]] | None:
     """Where both hold a number, and those numbers. None if their sizes differ."""
     xs, ys = block(first).flat(), block(second).flat()
     if len(xs) != len(ys):
@@ -316,12 +331,12 @@ def pairs(first: Value, second: Value) -> list[tuple[Term, Term, Term]] | None:
     return [each for each in found if each[0] is not FALSE]
 
 
-def _paired(name: str, formula: Callable[[Term, Term], Term]) -> None:
+def _paired(name: str, formula: Callable[[Operation, Operation], Operation]) -> None:
     @function(name, "a")
     def total(first: Value, second: Value) -> Value:
         if (found := pairs(first, second)) is None:
             return NA
-        return plain(_total([Member(counts, formula(x, y)) for counts, x, y in found]))
+        return plain(_total([ConditionalNumber(counts, formula(x, y)) for counts, x, y in found]))
 
 
 _paired("SUMXMY2", lambda x, y: (x - y) ** 2)
@@ -329,33 +344,33 @@ _paired("SUMX2PY2", lambda x, y: x**2 + y**2)
 _paired("SUMX2MY2", lambda x, y: x**2 - y**2)
 
 
-class Threshold(NamedTuple):
+class Criterion(NamedTuple):
     relation: str
     operand: Value
 
 
-def _criterion(criterion: Value) -> Threshold:
-    if isinstance(criterion, Words):
+def _criterion(criterion: Value) -> Criterion:
+    if isinstance(criterion, LiveText):
         if not criterion.operand or criterion.known.strip() not in ("", "<", "<=", ">", ">=", "=", "<>"):
             raise Untranslatable("Its criterion is text that holds a live number")
-        return Threshold(criterion.known.strip() or "=", criterion.operand)
+        return Criterion(criterion.known.strip() or "=", criterion.operand)
     if not isinstance(criterion, str):
-        return Threshold("=", 0.0 if criterion is None else criterion)
+        return Criterion("=", 0.0 if criterion is None else criterion)
     match = _CRITERION.fullmatch(criterion)
     assert match
     relation, rest = match.groups()
     if not rest and relation in ("=", "<>"):
-        return Threshold(relation, None)
+        return Criterion(relation, None)
     typed = {"TRUE": True, "FALSE": False}.get(rest.upper(), numeral(rest))
-    return Threshold(relation or "=", rest if typed is None else typed)
+    return Criterion(relation or "=", rest if typed is None else typed)
 
 
-def _meets(value: Value, relation: str, operand: Value) -> Term:
+def _meets(value: Value, relation: str, operand: Value) -> Operation:
     """A cell meets a criterion only if it is of the same kind, so an error meets none."""
     if relation == "<>":
         return terms.negation(_meets(value, "=", operand))
 
-    def test(leaf: Value) -> Term:
+    def test(leaf: Value) -> Operation:
         if operand is None or (operand == "" and relation == "="):
             return TRUE if leaf is None or leaf == operand else FALSE
         if isinstance(operand, Error):
@@ -375,7 +390,7 @@ def _meets(value: Value, relation: str, operand: Value) -> Term:
     return met
 
 
-def _selected(shape: Block, conditions: Sequence[Value]) -> list[Term] | None:
+def _selected(shape: ValueBlock, conditions: Sequence[Value]) -> list[Operation] | None:
     """For each cell, whether it meets every criterion. None if the ranges differ in shape."""
     columns = []
     for cells, criterion in zip(map(block, conditions[::2]), conditions[1::2], strict=True):
@@ -386,24 +401,28 @@ def _selected(shape: Block, conditions: Sequence[Value]) -> list[Term] | None:
     return [joined("and", tests) for tests in zip(*columns, strict=True)]
 
 
-def _where(summarise: Callable[[Sequence[Member]], Term], values: Value, *conditions: Value) -> Value:
+def _where(summarise: Callable[[Sequence[ConditionalNumber]], Operation], values: Value, *conditions: Value) -> Value:
     cells = block(values)
     if len(conditions) % 2 or (tests := _selected(cells, conditions)) is None:
         return WRONG_TYPE
-    width = cells.used[1] if isinstance(cells, Range) else cells.width
+    width = cells.used[1] if isinstance(cells, CellRange) else cells.width
     chosen = [(test, member(cells.at(*divmod(place, width)))) for place, test in enumerate(tests) if test is not FALSE]
-    group = [Member(joined("and", [test, counts]), value) for test, (counts, value) in chosen if counts is not FALSE]
+    group = [
+        ConditionalNumber(joined("and", [test, counts]), value)
+        for test, (counts, value) in chosen
+        if counts is not FALSE
+    ]
     return plain(summarise(group))
 
 
-def _conditional(name: str, summarise: Callable[[Sequence[Member]], Term]) -> None:
+def _conditional(name: str, summarise: Callable[[Sequence[ConditionalNumber]], Operation]) -> None:
     function(f"{name}IFS", "rrs", repeated=2)(lambda values, *conditions: _where(summarise, values, *conditions))
     if name in ("SUM", "AVERAGE"):
 
         @function(f"{name}IF", "rsr")
         def single(tested: Value, criterion: Value, values: Value = None) -> Value:
             shape = block(tested)
-            values = values.part(0, 0, shape.height, shape.width) if isinstance(values, Range) else values
+            values = values.part(0, 0, shape.height, shape.width) if isinstance(values, CellRange) else values
             return _where(summarise, tested if values is None else values, tested, criterion)
 
 
@@ -430,25 +449,25 @@ function("COUNTBLANK", "r")(lambda cells: _count_ifs(cells, ""))
 def _subtotal(kind: Value, *ranges: Value) -> Value:
     """It leaves out other subtotals, and rows that a filter hides. Kinds above 100 leave out any hidden row."""
     names = ("AVERAGE", "COUNT", "COUNTA", "MAX", "MIN", "PRODUCT", "STDEV", "STDEVP", "SUM", "VAR", "VARP")
-    if isinstance(kind := settled(kind), Term | Pick):
+    if isinstance(kind := settled(kind), Operation | Pick):
         raise Untranslatable("The kind of its SUBTOTAL depends on the design")
     if not isinstance(kind, float) or not 1 <= kind % 100 <= len(names):
         return WRONG_TYPE
 
-    def counted(cells: Range, cell: CellRef) -> bool:
+    def counted(cells: CellRange, cell: CellRef) -> bool:
         references = cells.cells.references
         sheet, formula = references.contents.sheets[cell.sheet], references.formula(cell)
         if cell.row in sheet.hidden_rows and (kind > 100 or sheet.filtered):
             return False
-        return not formula or not any(isinstance(n, Call) and n.function == "SUBTOTAL" for n in walk(formula[0]))
+        return not formula or not any(isinstance(n, ExcelCall) and n.function == "SUBTOTAL" for n in walk(formula[0]))
 
     values = [
         cells.cells.read(cell)
         for cells in ranges
-        if isinstance(cells, Range)
+        if isinstance(cells, CellRange)
         for cell in cells.cells.filled(cells.area)
         if counted(cells, cell)
     ]
-    if not all(isinstance(cells, Range) for cells in ranges):
+    if not all(isinstance(cells, CellRange) for cells in ranges):
         raise Untranslatable("It gives SUBTOTAL something other than plain ranges")
-    return FUNCTIONS[names[int(kind % 100) - 1]].run(Matrix([values or [None]]))
+    return FUNCTIONS[names[int(kind % 100) - 1]].run(ValueArray([values or [None]]))

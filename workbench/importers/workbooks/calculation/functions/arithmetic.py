@@ -8,8 +8,8 @@ from functools import partial
 
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.functions.lookups import by_index
-from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, Function, arity, function
-from workbench.importers.workbooks.calculation.terms import PI, Term, apply, literal, when
+from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, ExcelFunction, arity, function
+from workbench.importers.workbooks.calculation.terms import PI, Operation, apply, literal, when
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
     Value,
@@ -24,7 +24,7 @@ sqrt, exp, ln, log10, sign = (partial(apply, name) for name in ("sqrt", "exp", "
 floor, ceil, size, erf = (partial(apply, name) for name in ("floor", "ceil", "abs", "erf"))
 
 
-def power(base: Term, exponent: Term) -> Term:
+def power(base: Operation, exponent: Operation) -> Operation:
     """Excel refuses 0^0, and takes odd roots of negative numbers."""
     if base.op == "error" or exponent.op == "error":
         return base**exponent
@@ -40,11 +40,11 @@ def power(base: Term, exponent: Term) -> Term:
     return base**exponent
 
 
-def truncated(x: Term) -> Term:
+def truncated(x: Operation) -> Operation:
     return when(x < 0, ceil(x), floor(x))
 
 
-def _rounded(whole: Callable[[Term], Term], x: Term, digits: Term) -> Term:
+def _rounded(whole: Callable[[Operation], Operation], x: Operation, digits: Operation) -> Operation:
     """Make `x` whole in units of its last digit."""
     if digits.fixed is None:
         scale = literal(10) ** truncated(digits)
@@ -56,67 +56,77 @@ def _rounded(whole: Callable[[Term], Term], x: Term, digits: Term) -> Term:
     return whole(x / 10.0**-places) * 10.0**-places if places else whole(x)
 
 
-def _round(x: Term, digits: Term = ZERO) -> Term:
+def _round(x: Operation, digits: Operation = ZERO) -> Operation:
     if digits.op == "number" and digits.fixed in range(-15, 16):
         return apply("round", x, digits) if digits.fixed else apply("round", x)
     return _rounded(partial(apply, "round"), x, digits)
 
 
-def _away(x: Term) -> Term:
+def _away(x: Operation) -> Operation:
     return when(x < 0, floor(x), ceil(x))
 
 
-def _multiple(whole: Callable[[Term], Term], x: Term, step: Term) -> Term:
+def _multiple(whole: Callable[[Operation], Operation], x: Operation, step: Operation) -> Operation:
     return when(step.equals(0), terms.strict(ZERO, [x]), whole(x / step) * step)
 
 
-def _towards(whole: Callable[[Term], Term], x: Term, step: Term) -> Term:
+def _towards(whole: Callable[[Operation], Operation], x: Operation, step: Operation) -> Operation:
     """CEILING and FLOOR, which refuse a negative step for a positive number."""
     return when(step < 0, when(x > 0, _BAD, whole(x / step) * step), _multiple(whole, x, step))
 
 
-def _by_mode(usual: Callable[[Term], Term], other: Callable[[Term], Term], x: Term, step: Term, mode: Term) -> Term:
+def _by_mode(
+    usual: Callable[[Operation], Operation],
+    other: Callable[[Operation], Operation],
+    x: Operation,
+    step: Operation,
+    mode: Operation,
+) -> Operation:
     return when(mode.equals(0), _multiple(usual, x, size(step)), _multiple(other, x, size(step)))
 
 
-def _normal(x: Term, mean: Term, deviation: Term, cumulative: Term) -> Term:
+def _normal(x: Operation, mean: Operation, deviation: Operation, cumulative: Operation) -> Operation:
     z = x if deviation is ONE else (x - mean) / deviation
     density = exp(-(z**2) / 2) / (deviation * sqrt(2 * PI))
     return when(deviation > 0, when(cumulative.equals(0), density, (1 + erf(z / sqrt(2))) / 2), _BAD)
 
 
-def _annuity(rate: Term, periods: Term, due: Term) -> Term:
+def _annuity(rate: Operation, periods: Operation, due: Operation) -> Operation:
     """The final worth of a payment of 1 in each period."""
     series = (power(1 + rate, periods) - 1) / rate
     return when(rate.equals(0), periods, when(due.equals(0), series, series * (1 + rate)))
 
 
-def _periods(rate: Term, payment: Term, now: Term, end: Term, due: Term) -> Term:
+def _periods(rate: Operation, payment: Operation, now: Operation, end: Operation, due: Operation) -> Operation:
     flow = when(due.equals(0), payment, payment * (1 + rate))
     return when(rate.equals(0), -(now + end) / payment, ln((flow - end * rate) / (flow + now * rate)) / ln(1 + rate))
 
 
-def _payment(rate: Term, periods: Term, now: Term, end: Term = ZERO, due: Term = ZERO) -> Term:
+def _payment(
+    rate: Operation, periods: Operation, now: Operation, end: Operation = ZERO, due: Operation = ZERO
+) -> Operation:
     return -(now * power(1 + rate, periods) + end) / _annuity(rate, periods, due)
 
 
-def _interest(rate: Term, period: Term, periods: Term, now: Term, end: Term = ZERO, due: Term = ZERO) -> Term:
+def _interest(
+    rate: Operation, period: Operation, periods: Operation, now: Operation, end: Operation = ZERO, due: Operation = ZERO
+) -> Operation:
     owed = now * power(1 + rate, period - 1) + _payment(rate, periods, now, end, due) * _annuity(rate, period - 1, due)
     paid = when(due.equals(0), -owed * rate, when(period > 1, -owed * rate / (1 + rate), 0))
     return when(period < 1, _BAD, when(period > periods, _BAD, paid))
 
 
-def _weibull(x: Term, shape: Term, scale: Term, cumulative: Term) -> Term:
+def _weibull(x: Operation, shape: Operation, scale: Operation, cumulative: Operation) -> Operation:
     left = exp(-((x / scale) ** shape))
     value = when(cumulative.equals(0), shape / scale * (x / scale) ** (shape - 1) * left, 1 - left)
     return when(x < 0, _BAD, when(apply("min", shape, scale) > 0, value, _BAD))
 
 
-def _log_normal(x: Term, mean: Term, deviation: Term, cumulative: Term = ONE) -> Term:
+def _log_normal(x: Operation, mean: Operation, deviation: Operation, cumulative: Operation = ONE) -> Operation:
     return _normal(ln(x), mean, deviation, cumulative) / when(cumulative.equals(0), x, 1)
 
 
-_FORMULAS: dict[str, Callable[..., Term]] = {
+_FORMULAS: dict[str, Callable[..., Operation]] = {
     "+": lambda x, y: x + y,
     "-": lambda x, y: x - y,
     "*": lambda x, y: x * y,
@@ -198,7 +208,7 @@ _FORMULAS: dict[str, Callable[..., Term]] = {
 }
 
 
-def _on_numbers(formula: Callable[..., Term], *arguments: Value) -> Value:
+def _on_numbers(formula: Callable[..., Operation], *arguments: Value) -> Value:
     numbers = [number(argument) for argument in arguments]
     for term in numbers:
         if term.op == "error":
@@ -207,7 +217,7 @@ def _on_numbers(formula: Callable[..., Term], *arguments: Value) -> Value:
 
 
 for _names, _formula in _FORMULAS.items():
-    _entry = Function(partial(_on_numbers, _formula), "s", 1, *arity(_formula), placed=False)
+    _entry = ExcelFunction(partial(_on_numbers, _formula), "s", 1, *arity(_formula), placed=False)
     FUNCTIONS.update(dict.fromkeys(_names.split(), _entry))
 
 

@@ -10,12 +10,12 @@ from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.functions import constants
 from workbench.importers.workbooks.calculation.functions.arithmetic import ZERO, exp, ln, sqrt
 from workbench.importers.workbooks.calculation.functions.logic import contents
-from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, Function, arity, function
-from workbench.importers.workbooks.calculation.terms import Term, apply, when
+from workbench.importers.workbooks.calculation.functions.registry import FUNCTIONS, ExcelFunction, arity, function
+from workbench.importers.workbooks.calculation.terms import Operation, apply, when
 from workbench.importers.workbooks.calculation.values import (
     WRONG_TYPE,
+    LiveText,
     Value,
-    Words,
     is_live,
     is_logical,
     number,
@@ -23,11 +23,11 @@ from workbench.importers.workbooks.calculation.values import (
     plain,
 )
 
-_Pair = tuple[Term, Term]
+_Pair = tuple[Operation, Operation]
 
 
 @dataclass(frozen=True, slots=True)
-class LiveComplex(Words):
+class LiveComplex(LiveText):
     parts: _Pair = (ZERO, ZERO)
 
 
@@ -57,15 +57,15 @@ def _divided(a: _Pair, b: _Pair) -> _Pair:
     return real / square, imaginary / square
 
 
-def _size(z: _Pair) -> Term:
+def _size(z: _Pair) -> Operation:
     return sqrt(z[0] ** 2 + z[1] ** 2)
 
 
-def _angle(z: _Pair) -> Term:
+def _angle(z: _Pair) -> Operation:
     return apply("atan2", z[1], z[0])
 
 
-def _polar(size: Term, angle: Term) -> _Pair:
+def _polar(size: Operation, angle: Operation) -> _Pair:
     return size * apply("cos", angle), size * apply("sin", angle)
 
 
@@ -74,7 +74,7 @@ def _root(z: _Pair) -> _Pair:
     return sqrt((size + z[0]) / 2), when(z[1] < 0, -1, 1) * sqrt((size - z[0]) / 2)
 
 
-_FORMULAS: dict[str, Callable[..., Term | _Pair]] = {
+_FORMULAS: dict[str, Callable[..., Operation | _Pair]] = {
     "IMREAL": lambda z: z[0],
     "IMAGINARY": lambda z: z[1],
     "IMABS": _size,
@@ -89,12 +89,12 @@ _FORMULAS: dict[str, Callable[..., Term | _Pair]] = {
 }
 
 
-def _call(name: str, formula: Callable[..., Term | _Pair], *arguments: Value) -> Value:
+def _call(name: str, formula: Callable[..., Operation | _Pair], *arguments: Value) -> Value:
     def result(*given: Value) -> Value:
         if not any(map(is_live, given)):
             return constants.evaluate(name, *given)
         found = formula(*map(_read, given))
-        return plain(found) if isinstance(found, Term) else _written(found)
+        return plain(found) if isinstance(found, Operation) else _written(found)
 
     return over(result, *arguments)
 
@@ -107,7 +107,7 @@ def _of_many(name: str, step: Callable[[_Pair, _Pair], _Pair], *arguments: Value
 
 
 for _name, _formula in _FORMULAS.items():
-    FUNCTIONS[_name] = Function(partial(_call, _name, _formula), "s", 1, *arity(_formula), placed=False)
+    FUNCTIONS[_name] = ExcelFunction(partial(_call, _name, _formula), "s", 1, *arity(_formula), placed=False)
 function("IMSUM", "r")(partial(_of_many, "IMSUM", lambda a, b: (a[0] + b[0], a[1] + b[1])))
 function("IMPRODUCT", "r")(partial(_of_many, "IMPRODUCT", _times))
 

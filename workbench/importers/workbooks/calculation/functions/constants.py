@@ -15,9 +15,9 @@ from workbench.importers.workbooks.calculation.values import (
     DIVIDED_BY_ZERO,
     NA,
     WRONG_TYPE,
-    Matrix,
     Untranslatable,
     Value,
+    ValueArray,
     block,
     settled,
     text_of,
@@ -77,7 +77,7 @@ def _value(name: str, arguments: _Arguments) -> Value:
         return result if isinstance(result, str | bool | None) else float(result)
 
     rows = [[converted(result) for result in row] for row in _calculated(name, arguments)]
-    return rows[0][0] if len(rows) == len(rows[0]) == 1 else Matrix(rows)
+    return rows[0][0] if len(rows) == len(rows[0]) == 1 else ValueArray(rows)
 
 
 def _calculated(name: str, arguments: _Arguments) -> list[list[Any]]:

@@ -10,15 +10,15 @@ from workbench.importers.workbooks.calculation import errors, terms
 from workbench.importers.workbooks.calculation.functions import constants
 from workbench.importers.workbooks.calculation.functions.registry import function
 from workbench.importers.workbooks.calculation.selectors import FirstOf
-from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term, joined, negation
+from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operation, joined, negation
 from workbench.importers.workbooks.calculation.values import (
     NA,
     WRONG_TYPE,
-    Block,
-    Blocks,
+    LiveText,
     Pick,
     Value,
-    Words,
+    ValueBlock,
+    ValueBlocks,
     choose,
     compare,
     first,
@@ -51,22 +51,28 @@ function("NOT")(lambda value: plain(negation(truth(value))))
 
 def contents(argument: Value) -> list[Value] | None:
     """What the filled cells of a range or an array hold. None for a single value."""
-    blocks = argument.blocks if isinstance(argument, Blocks) else (argument,) if isinstance(argument, Block) else None
+    blocks = (
+        argument.blocks
+        if isinstance(argument, ValueBlocks)
+        else (argument,)
+        if isinstance(argument, ValueBlock)
+        else None
+    )
     return None if blocks is None else [value for block in blocks for _, _, value in block.filled()]
 
 
-def _tests(arguments: tuple[Value, ...], neutral: Term) -> list[Term]:
+def _tests(arguments: tuple[Value, ...], neutral: Operation) -> list[Operation]:
     """In a range, text and empty cells are passed over."""
 
-    def in_range(value: Value) -> Term:
-        return neutral if isinstance(value, str | Words | None) else truth(value)
+    def in_range(value: Value) -> Operation:
+        return neutral if isinstance(value, str | LiveText | None) else truth(value)
 
     tests = []
     for argument in arguments:
         if (held := contents(argument)) is None:
             tests.append(truth(argument))
         else:
-            tests += [fold(value, in_range) for value in held if not isinstance(value, str | Words)]
+            tests += [fold(value, in_range) for value in held if not isinstance(value, str | LiveText)]
     return tests or [terms.error(WRONG_TYPE.code)]
 
 
@@ -77,7 +83,7 @@ function("XOR", "r")(
 )
 
 
-def is_kind(kind: Callable[[Value], bool], value: Value) -> Term:
+def is_kind(kind: Callable[[Value], bool], value: Value) -> Operation:
     """An error is of no kind."""
     if all(kind(leaf) or isinstance(leaf, Error) for leaf in leaves(value)):
         return negation(errors.is_error(value))
@@ -89,7 +95,7 @@ def is_kind(kind: Callable[[Value], bool], value: Value) -> Term:
 
 
 def _is_text(value: Value) -> bool:
-    return isinstance(value, str | Words)
+    return isinstance(value, str | LiveText)
 
 
 function("ISNUMBER")(lambda value: plain(is_kind(is_number, value)))
@@ -117,12 +123,14 @@ def _concatenate(*parts: Value) -> Value:
                 [text_of(piece)] if isinstance(piece, float | str | bool | None) else getattr(piece, "pieces", ["", ""])
             )
             texts[-1:] = texts[-1] + own[0], *own[1:]
-        if not (live := [piece for piece in pieces if isinstance(piece, Term | Words)]):
+        if not (live := [piece for piece in pieces if isinstance(piece, Operation | LiveText)]):
             return "".join(texts)
-        return Words(
+        return LiveText(
             tuple(texts),
-            live[0] if live == [piece for piece in pieces if piece != ""][-1:] and isinstance(live[0], Term) else None,
-            any(isinstance(piece, Words) and piece.worded for piece in live),
+            live[0]
+            if live == [piece for piece in pieces if piece != ""][-1:] and isinstance(live[0], Operation)
+            else None,
+            any(isinstance(piece, LiveText) and piece.worded for piece in live),
             tuple(need for piece in live for need in needs_of(piece)),
         )
 
@@ -131,11 +139,11 @@ def _concatenate(*parts: Value) -> Value:
 
 def _branched(value: Value, depth: int = 6) -> Value:
     """A number that IFs choose among constants, as those constants, each of which has a text."""
-    if not isinstance(value, Term) or value.fixed is not None or value.selector or value.logical or not depth:
+    if not isinstance(value, Operation) or value.fixed is not None or value.selector or value.logical or not depth:
         return value
     branches = {"if": value.parts[1:], "cell": value.parts, "strict": value.parts[:1]}.get(value.op, ())
     arms = [settled(_branched(plain(part), depth - 1)) for part in branches]
-    if not arms or any(isinstance(arm, Term) for arm in arms):
+    if not arms or any(isinstance(arm, Operation) for arm in arms):
         return value
     if value.op == "if":
         return choose(value.parts[0], *arms)
@@ -149,12 +157,12 @@ def _concatenate_ranges(*arguments: Value) -> Value:
 
 def _formatted(name: str, value: Value, *how: Value) -> Value:
     def written(*given: Value) -> Value:
-        if not isinstance(given[0], Term):
+        if not isinstance(given[0], Operation):
             return constants.evaluate(name, *given)
         decimals = re.fullmatch(r"0(?:\.(0{1,15}))?", str(given[-1])) if name == "TEXT" else None
         operand = terms.apply("round", given[0], len(decimals[1] or "")) if decimals else None
         worded = name == "TEXT" and not re.fullmatch(r"[-+#0?.,% ]*", str(given[-1]))
-        return Words(("", ""), operand, worded, (given[0],))
+        return LiveText(("", ""), operand, worded, (given[0],))
 
     return over(written, value, *how, settle=True)
 
@@ -166,7 +174,7 @@ for _name in ("TEXT", "FIXED"):
 def _tidied(name: str, value: Value) -> Value:
     """A number has no spaces and no case, as `TRIM(B2)=""` needs to know."""
     return over(
-        lambda each: _concatenate(each) if isinstance(each, Term) else constants.evaluate(name, each),
+        lambda each: _concatenate(each) if isinstance(each, Operation) else constants.evaluate(name, each),
         value,
         settle=True,
     )
@@ -179,7 +187,7 @@ for _name in ("TRIM", "UPPER", "LOWER"):
 @function("LEFT")
 def _left(text: Value, count: Value = 1.0) -> Value:
     def start(text: Value, count: Value) -> Value:
-        if isinstance(text, Words) and isinstance(count, float) and count <= len(text.pieces[0]):
+        if isinstance(text, LiveText) and isinstance(count, float) and count <= len(text.pieces[0]):
             text = text.pieces[0]
         return constants.evaluate("LEFT", text, count)
 
@@ -190,7 +198,7 @@ def _search(name: str, sought: Value, text: Value, start: Value = 1.0) -> Value:
     """A word can be sought in a message such as `"Fails by "&B2`, if it comes before the number or not at all."""
 
     def place(sought: Value, text: Value, start: Value) -> Value:
-        if isinstance(text, Words) and isinstance(sought, str):
+        if isinstance(text, LiveText) and isinstance(sought, str):
             found = constants.evaluate(name, sought, text.pieces[0], start)
             if isinstance(found, float) or text.lacks(sought):
                 return found

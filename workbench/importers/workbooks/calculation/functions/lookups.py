@@ -10,16 +10,16 @@ from workbench.importers.workbooks.calculation import errors, terms
 from workbench.importers.workbooks.calculation.functions.logic import is_kind
 from workbench.importers.workbooks.calculation.functions.registry import function
 from workbench.importers.workbooks.calculation.selectors import FirstOf, Steps, whole_steps
-from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Term
+from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operation
 from workbench.importers.workbooks.calculation.values import (
     BAD_REFERENCE,
     NA,
     WRONG_TYPE,
-    Block,
+    LiveText,
     Pick,
     Untranslatable,
     Value,
-    Words,
+    ValueBlock,
     block,
     choose,
     compare,
@@ -46,7 +46,7 @@ def by_index(index: Value, count: int, result: Callable[[int], Value]) -> Value:
     """The result for an index cut to a whole number. All below 0 must give one result, as must all past `count`."""
 
     def at(value: Value) -> Value:
-        if not isinstance(value := settled(plain(number(value))), Term):
+        if not isinstance(value := settled(plain(number(value))), Operation):
             return result(int(value)) if isinstance(value, float) else over(at, value) if is_live(value) else value
         steps = Steps(value, (_JUST_ABOVE_MINUS_ONE, *whole_steps(value, 1, count).breaks))
         return Pick(steps, [result(k) for k in range(-1, count + 2)])
@@ -54,9 +54,9 @@ def by_index(index: Value, count: int, result: Callable[[int], Value]) -> Value:
     return over(at, index, settle=True)
 
 
-def matches(key: Value, value: Value, wild: bool) -> Term:
+def matches(key: Value, value: Value, wild: bool) -> Operation:
     """Whether a single value is the key, and of its kind. Text may hold the wildcards * and ?."""
-    if wild and isinstance(key, str) and isinstance(value, Words) and re.search(r"[*?~]", key):
+    if wild and isinstance(key, str) and isinstance(value, LiveText) and re.search(r"[*?~]", key):
         return TRUE if _fits(key, value) else FALSE
     if wild and isinstance(key, str) and isinstance(value, str) and re.search(r"[*?~]", key):
         parts = re.findall(r"~[*?~]|.", re.sub(r"(?<!~)\*+", "*", key), re.DOTALL)
@@ -65,7 +65,7 @@ def matches(key: Value, value: Value, wild: bool) -> Term:
     return compare("=", key, value) if _alike(key, value) else FALSE
 
 
-def _fits(key: str, text: Words) -> bool:
+def _fits(key: str, text: LiveText) -> bool:
     """Whether text with live numbers matches wildcards, where its words alone decide that."""
     if text.lacks(key):
         return False
@@ -83,13 +83,13 @@ def _alike(key: Value, value: Value) -> bool:
     return (is_number(key), is_logical(key)) == (is_number(value), is_logical(value))
 
 
-def _keys(vector: Block) -> _Keys:
+def _keys(vector: ValueBlock) -> _Keys:
     return [(float(row + column + 1), value) for row, column, value in vector.filled()]
 
 
 def _sought(key: Value, find: Callable[[Value], Value]) -> Value:
     """An empty key finds nothing."""
-    if isinstance(key, Pick) and any(isinstance(leaf, Term) for leaf in leaves(key)):
+    if isinstance(key, Pick) and any(isinstance(leaf, Operation) for leaf in leaves(key)):
         key = plain(number(key)) if all(is_number(leaf) or isinstance(leaf, Error) for leaf in leaves(key)) else key
     return over(lambda k: k if isinstance(k, Error) else NA if k is None else find(k), key, settle=True)
 
@@ -98,14 +98,19 @@ def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
     """The position of the first equal key. A key that is an error is passed over."""
     tests, positions = [], list[Value]()
     for position, value in keys:
-        if isinstance(key, float) and isinstance(value, Term) and value.fixed is not None and settled(value) != key:
+        if (
+            isinstance(key, float)
+            and isinstance(value, Operation)
+            and value.fixed is not None
+            and settled(value) != key
+        ):
             continue
-        if isinstance(key, str) and isinstance(value, Term) and not value.logical:
+        if isinstance(key, str) and isinstance(value, Operation) and not value.logical:
             continue
         test = fold(value, lambda leaf: matches(key, leaf, wild))
         if (outline := errors.is_error(value)) is not FALSE:
             test = terms.joined("and", [terms.negation(outline), test])
-            test.total = test.total or not isinstance(key, Term) or key.total
+            test.total = test.total or not isinstance(key, Operation) or key.total
         if test is not FALSE:
             positions.append(position)
             if test is TRUE:
@@ -114,7 +119,7 @@ def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
     else:
         positions.append(NA)
     found = Pick(FirstOf(tuple(tests)), positions) if tests else positions[0]
-    return needing(found, [key]) if isinstance(key, Term) and not tests else found
+    return needing(found, [key]) if isinstance(key, Operation) and not tests else found
 
 
 def _sorted(key: Value, keys: _Keys, rising: bool) -> Value:
@@ -159,7 +164,7 @@ def _nearest(key: Value, keys: _Keys, smaller: bool) -> Value:
 
 def _by_steps(key: Value, keys: _Keys, lookup: Literal["below", "above"], search: Callable[[Value], Value]) -> Value:
     """Among constant keys, a live one finds the same between any two of them."""
-    if not isinstance(key, Term) or not keys or any(is_live(value) for _, value in keys):
+    if not isinstance(key, Operation) or not keys or any(is_live(value) for _, value in keys):
         return search(key)
     breaks = sorted({at for _, value in keys if isinstance(at := settled(value), float)})
     beyond = 1 + 2 * max(map(abs, breaks))

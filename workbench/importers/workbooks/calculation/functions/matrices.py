@@ -9,13 +9,13 @@ import numpy as np
 
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.functions.registry import function
-from workbench.importers.workbooks.calculation.terms import Term, combined, literal
+from workbench.importers.workbooks.calculation.terms import Operation, combined, literal
 from workbench.importers.workbooks.calculation.values import (
     BAD_NUMBER,
     WRONG_TYPE,
-    Matrix,
     Untranslatable,
     Value,
+    ValueArray,
     block,
     fold,
     is_number,
@@ -26,26 +26,28 @@ from workbench.importers.workbooks.calculation.values import (
 from workbench.importers.workbooks.sheets import Error
 
 _LARGEST_LIVE = 8
-_Minor = Callable[[tuple[int, ...], tuple[int, ...]], Term]
+_Minor = Callable[[tuple[int, ...], tuple[int, ...]], Operation]
 
 
-def _numbers(value: Value) -> list[list[Term]]:
+def _numbers(value: Value) -> list[list[Operation]]:
     """Anything but a number is an error here, even an empty cell."""
 
-    def entry(leaf: Value) -> Term:
+    def entry(leaf: Value) -> Operation:
         return number(leaf if is_number(leaf) or isinstance(leaf, Error) else WRONG_TYPE)
 
     return [[fold(item, entry) for item in row] for row in block(value).rows()]
 
 
-def _is_zero(term: Term) -> bool:
+def _is_zero(term: Operation) -> bool:
     """A constant 0 that is left out of a sum."""
     if term.fixed == 0:
         terms.bake(term)
     return term.fixed == 0
 
 
-function("TRANSPOSE", "a")(lambda value: Matrix([list(column) for column in zip(*block(value).rows(), strict=True)]))
+function("TRANSPOSE", "a")(
+    lambda value: ValueArray([list(column) for column in zip(*block(value).rows(), strict=True)])
+)
 
 
 @function("MMULT", "a")
@@ -55,7 +57,7 @@ def _product(left: Value, right: Value) -> Value:
         return WRONG_TYPE
     require_small(len(rows), len(columns) * len(rows[0]))
 
-    def entry(row: list[Term], column: tuple[Term, ...]) -> Value:
+    def entry(row: list[Operation], column: tuple[Operation, ...]) -> Value:
         kept = [
             a * b
             for a, b in zip(row, column, strict=True)
@@ -63,16 +65,16 @@ def _product(left: Value, right: Value) -> Value:
         ]
         return plain(combined("sum", kept))
 
-    return Matrix([[entry(row, column) for column in columns] for row in rows])
+    return ValueArray([[entry(row, column) for column in columns] for row in rows])
 
 
-def _minors(rows: list[list[Term]]) -> _Minor:
+def _minors(rows: list[list[Operation]]) -> _Minor:
     """Determinants by expansion, which needs no pivot and so holds for every design."""
     if len(rows) > _LARGEST_LIVE:
         raise Untranslatable(f"It inverts a live matrix of more than {_LARGEST_LIVE} rows")
 
     @cache
-    def minor(down: tuple[int, ...], along: tuple[int, ...]) -> Term:
+    def minor(down: tuple[int, ...], along: tuple[int, ...]) -> Operation:
         if len(down) < 2:
             return rows[down[0]][along[0]] if down else literal(1)
         parts = []
@@ -118,6 +120,6 @@ def _inverse(value: Value) -> Value:
             share = minor(others[column], others[row]) / whole
             return plain(-share if (row + column) % 2 else share)
 
-        return Matrix([[entry(row, column) for column in range(size)] for row in range(size)])
+        return ValueArray([[entry(row, column) for column in range(size)] for row in range(size)])
 
-    return _square(value, lambda rows: Matrix(np.linalg.inv(rows).tolist()), by_cofactors)
+    return _square(value, lambda rows: ValueArray(np.linalg.inv(rows).tolist()), by_cofactors)

@@ -7,17 +7,17 @@ from collections.abc import Callable
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
 from workbench.importers.workbooks.calculation.functions.registry import function
-from workbench.importers.workbooks.calculation.ranges import Cells, Range
+from workbench.importers.workbooks.calculation.ranges import CellRange, CellSource
 from workbench.importers.workbooks.calculation.selectors import Steps, bounds
-from workbench.importers.workbooks.calculation.terms import Term, apply, when
+from workbench.importers.workbooks.calculation.terms import Operation, apply, when
 from workbench.importers.workbooks.calculation.values import (
     BAD_REFERENCE,
     WRONG_TYPE,
-    Blocks,
-    Matrix,
     Pick,
     Untranslatable,
     Value,
+    ValueArray,
+    ValueBlocks,
     block,
     first,
     number,
@@ -32,7 +32,7 @@ from workbench.importers.workbooks.syntax import Named, Unreadable
 _MOST_OFFSETS = 2_000
 
 
-def intersected(cells: Range, own: CellRef) -> Value:
+def intersected(cells: CellRange, own: CellRef) -> Value:
     """The cell of a range that is in the formula's own row or column."""
     area = cells.area
     row, column = own.row - area.top if cells.height > 1 else 0, own.column - area.left if cells.width > 1 else 0
@@ -40,61 +40,61 @@ def intersected(cells: Range, own: CellRef) -> Value:
 
 
 @function("u@ SINGLE", "r", placed=True)
-def _single(own: CellRef, _: Cells, value: Value) -> Value:
-    return intersected(value, own) if isinstance(value, Range) else first(value)
+def _single(own: CellRef, _: CellSource, value: Value) -> Value:
+    return intersected(value, own) if isinstance(value, CellRange) else first(value)
 
 
 @function("u# ANCHORARRAY", "r")
 def _spilled(anchor: Value) -> Value:
-    if isinstance(anchor, Range):
+    if isinstance(anchor, CellRange):
         formula = anchor.cells.references.contents.sheets[anchor.area.sheet].formulas.get(anchor.area.first[1:])
         if formula and formula.array:
-            return Range(formula.array, anchor.cells)
+            return CellRange(formula.array, anchor.cells)
     return BAD_REFERENCE
 
 
 def _of_two(outer: bool, one: Value, other: Value) -> Value:
-    if not isinstance(one, Range) or not isinstance(other, Range) or one.area.sheet != other.area.sheet:
+    if not isinstance(one, CellRange) or not isinstance(other, CellRange) or one.area.sheet != other.area.sheet:
         return next((each for each in (one, other) if isinstance(each, Error)), WRONG_TYPE)
     a, b = one.area, other.area
     start, end = (min, max) if outer else (max, min)
     area = Area(a.sheet, start(a.top, b.top), start(a.left, b.left), end(a.bottom, b.bottom), end(a.right, b.right))
-    return Range(area, one.cells) if area.height > 0 and area.width > 0 else Error("#NULL!")
+    return CellRange(area, one.cells) if area.height > 0 and area.width > 0 else Error("#NULL!")
 
 
 function(":", "r")(lambda one, other: _of_two(True, one, other))
 function("INTERSECTION", "r")(lambda one, other: _of_two(False, one, other))
 function(",", "r")(
-    lambda *all: Blocks(tuple(b for e in all for b in (e.blocks if isinstance(e, Blocks) else [block(e)])))
+    lambda *all: ValueBlocks(tuple(b for e in all for b in (e.blocks if isinstance(e, ValueBlocks) else [block(e)])))
 )
 function("ROWS", "a")(lambda cells: cells if isinstance(cells, Error) else float(block(cells).height))
 function("COLUMNS", "a")(lambda cells: cells if isinstance(cells, Error) else float(block(cells).width))
 
 
-def _own(own: CellRef, cells: Cells, given: Value) -> Range | None:
+def _own(own: CellRef, cells: CellSource, given: Value) -> CellRange | None:
     if given is not None:
-        return given if isinstance(given, Range) else None
+        return given if isinstance(given, CellRange) else None
     formula = cells.references.contents.sheets[own.sheet].formulas.get(own[1:])
-    return Range(formula.array if formula and formula.array else Area(*own, own.row, own.column), cells)
+    return CellRange(formula.array if formula and formula.array else Area(*own, own.row, own.column), cells)
 
 
 @function("ROW", "r", placed=True)
-def _row(own: CellRef, cells: Cells, given: Value = None) -> Value:
+def _row(own: CellRef, cells: CellSource, given: Value = None) -> Value:
     if (found := _own(own, cells, given)) is None:
         return WRONG_TYPE
-    return Matrix([[float(found.area.top + row)] for row in range(found.used[0])])
+    return ValueArray([[float(found.area.top + row)] for row in range(found.used[0])])
 
 
 @function("COLUMN", "r", placed=True)
-def _column(own: CellRef, cells: Cells, given: Value = None) -> Value:
+def _column(own: CellRef, cells: CellSource, given: Value = None) -> Value:
     if (found := _own(own, cells, given)) is None:
         return WRONG_TYPE
-    return Matrix([[float(found.area.left + column) for column in range(found.used[1])]])
+    return ValueArray([[float(found.area.left + column) for column in range(found.used[1])]])
 
 
 def _by_offset(offset: Value, result: Callable[[int], Value]) -> Value:
     """A live offset has an arm for each whole number that the variables' ranges let it be."""
-    if not isinstance(value := settled(plain(number(offset))), Term):
+    if not isinstance(value := settled(plain(number(offset))), Operation):
         return over(lambda each: result(int(each)) if isinstance(each, float) else each, value)
     low, high = bounds(value)
     if not high - low <= _MOST_OFFSETS:
@@ -108,7 +108,7 @@ def _by_offset(offset: Value, result: Callable[[int], Value]) -> Value:
 
 @function("OFFSET", "rs")
 def _offset(start: Value, down: Value, along: Value, height: Value = None, width: Value = None) -> Value:
-    if not isinstance(start, Range):
+    if not isinstance(start, CellRange):
         return start if isinstance(start, Error) else WRONG_TYPE
 
     def moved(r: int, c: int, h: int, w: int) -> Value:
@@ -126,7 +126,7 @@ def _offset(start: Value, down: Value, along: Value, height: Value = None, width
 
 
 @function("INDIRECT", placed=True)
-def _indirect(own: CellRef, cells: Cells, address: Value, style: Value = True) -> Value:
+def _indirect(own: CellRef, cells: CellSource, address: Value, style: Value = True) -> Value:
     def target(text: Value, lettered: Value) -> Value:
         if isinstance(text, Error | float | bool | None):
             return text if isinstance(text, Error) else BAD_REFERENCE
@@ -138,6 +138,6 @@ def _indirect(own: CellRef, cells: Cells, address: Value, style: Value = True) -
         area = cells.references.area(node, Site(own))
         if area is None and isinstance(node, Named) and cells.references.meaning(node, Site(own)):
             raise Untranslatable("It calls INDIRECT with a name that stands for a formula")
-        return Range(area, cells) if area else BAD_REFERENCE
+        return CellRange(area, cells) if area else BAD_REFERENCE
 
     return over(target, address, style, settle=True)

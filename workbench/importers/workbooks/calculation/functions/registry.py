@@ -13,7 +13,7 @@ _Run = TypeVar("_Run", bound=Callable[..., Value])
 
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class ExcelFunction:
     run: Callable[..., Value]
     kinds: str
     """A letter for each argument: `s` is a single value, `r` may be a range, and `a` is worked out as an array."""
@@ -29,14 +29,16 @@ class Function:
         return self.kinds[place if beyond < 0 else beyond % self.repeated - self.repeated]
 
 
-FUNCTIONS: dict[str, Function] = {}
+FUNCTIONS: dict[str, ExcelFunction] = {}
 
 
 def function(names: str, kinds: str = "s", *, repeated: int = 1, placed: bool = False) -> Callable[[_Run], _Run]:
     """Enter a function under each of its names. Its signature gives the number of arguments."""
 
     def enter(run: _Run) -> _Run:
-        FUNCTIONS.update(dict.fromkeys(names.split(), Function(run, kinds, repeated, *arity(run, 2 * placed), placed)))
+        FUNCTIONS.update(
+            dict.fromkeys(names.split(), ExcelFunction(run, kinds, repeated, *arity(run, 2 * placed), placed))
+        )
         return run
 
     return enter

@@ -6,14 +6,14 @@ from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.functions import constants
 from workbench.importers.workbooks.calculation.functions.aggregates import pairs
 from workbench.importers.workbooks.calculation.functions.registry import function
-from workbench.importers.workbooks.calculation.selectors import Line
-from workbench.importers.workbooks.calculation.terms import TRUE, Term, combined, snapped
+from workbench.importers.workbooks.calculation.selectors import StraightLine
+from workbench.importers.workbooks.calculation.terms import TRUE, Operation, combined, snapped
 from workbench.importers.workbooks.calculation.values import (
     DIVIDED_BY_ZERO,
     NA,
-    Matrix,
     Untranslatable,
     Value,
+    ValueArray,
     block,
     is_live,
     number,
@@ -23,7 +23,9 @@ from workbench.importers.workbooks.calculation.values import (
 from workbench.importers.workbooks.sheets import Error
 
 
-def _fitted(known_y: Value, known_x: Value) -> tuple[Term, Term, Term, list[tuple[Term, Term]]] | Error:
+def _fitted(
+    known_y: Value, known_x: Value
+) -> tuple[Operation, Operation, Operation, list[tuple[Operation, Operation]]] | Error:
     """A point on the line of least squares, its slope, and the points that it was fitted to."""
     if failed := next((each for each in (known_y, known_x) if isinstance(each, Error)), None):
         return failed
@@ -50,7 +52,7 @@ def _forecast(at: Value, known_y: Value, known_x: Value) -> Value:
     term = y0 + (x - x0) * slope
     ends = [(snapped(a.fixed), snapped(b.fixed)) for a, b in points if a.fixed is not None and b.fixed is not None]
     if term.op == "+" and len(points) == len(ends) == 2:
-        term.data = Line(x, *sorted(ends))
+        term.data = StraightLine(x, *sorted(ends))
     return plain(term)
 
 
@@ -82,7 +84,7 @@ def _estimate(known_y: Value, known_x: Value = None, *options: Value) -> Value:
         return constants.evaluate("LINEST", known_y, *([] if known_x is None and not options else [known_x]), *options)
     if len(xs) != len(ys) or list(options) not in ([], [True], [True, False]):
         raise Untranslatable("It calls LINEST on live points, for more than a plain straight line")
-    return Matrix([[_slope(known_y, known_x), _forecast(terms.literal(0), known_y, known_x)]])
+    return ValueArray([[_slope(known_y, known_x), _forecast(terms.literal(0), known_y, known_x)]])
 
 
 @function("TREND", "a")
