@@ -39,6 +39,9 @@ _SCRATCH = re.compile(r"\.[0-9a-f]{12}\.tmp")
 _ABANDONED_SECONDS = 600
 _PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5, 1.0)
 
+Stamp = tuple[int, int] | None
+"""A file's size and time of change, or None if it is out of reach."""
+
 
 @dataclass(frozen=True, slots=True)
 class Decoded:
@@ -125,6 +128,15 @@ def sync_file(descriptor: int) -> None:
         except OSError as error:
             if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):  # Network drives have no such call.
                 raise
+
+
+def stamp_of(path: Path) -> Stamp:
+    """What changes whenever a file does, and is quick to look at."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
 
 
 def hide_from_git(folder: Path) -> None:

@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 Kind = Literal["variable", "parameter", "derived", "constraint", "task"]
 
 _FRAME_MS = 60
+_POLL_MS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +67,8 @@ class Session(QObject):
     outdated_changed = Signal()
     optimum_changed = Signal()
     causes_asked = Signal()
+    disk_due = Signal()
+    """Fires every few seconds: time to look for what has changed outside the window."""
     notified = Signal(str, str)
     """A sentence for the user, and its tone."""
 
@@ -90,6 +93,10 @@ class Session(QObject):
         # A run can record hundreds of steps a second; the panels draw only the latest.
         self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)
         self._frame.timeout.connect(self.refresh)
+        # Polling also works on network drives, and survives editors that save by renaming.
+        poll = QTimer(self, interval=_POLL_MS)
+        poll.timeout.connect(self.disk_due)
+        poll.start()
 
     @property
     def read_only(self) -> bool:

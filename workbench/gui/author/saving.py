@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from workbench.gui.author.session import AuthorSession
 
 _AUTOSAVE_MS = 1500
-_POLL_MS = 2000
 _OUR_FORMAT = re.compile(r"""^["']?format["']?: *["']?1["']?\s*(#|$)""", re.MULTILINE)
 
 
@@ -41,9 +40,7 @@ class Saving(QObject):
         self._detaching = False
         self._soon = QTimer(self, singleShot=True, interval=_AUTOSAVE_MS)
         self._soon.timeout.connect(self.autosave)
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self.look_for_changes)
-        self._poll.start()
+        self._shell.session.disk_due.connect(self.look_for_changes)
         author.changed.connect(self._autosave_soon)
         author.checked.connect(self._update_design)
         self._shell.session.opened.connect(self.follow_workspace)

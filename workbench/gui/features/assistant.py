@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
 from workbench.gui import kit
 from workbench.locations import REQUESTS_SUFFIX
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from workbench.gui.jobs import Job
     from workbench.gui.shell import Shell
     from workbench.workspace.decisions.wishes import Wish
-
-_POLL_MS = 2000
 
 
 def install(shell: Shell) -> None:
@@ -34,9 +32,7 @@ class WishNotice(QObject):
         shell.window.add_notice(self.notice)
         self._session.opened.connect(self._begin)
         self._session.changed.connect(self._show)
-        poll = QTimer(self, interval=_POLL_MS)
-        poll.timeout.connect(self.look)
-        poll.start()
+        self._session.disk_due.connect(self.look)
 
     def look(self) -> None:
         workspace = self._session.workspace

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
+from workbench.files import stamp_of
 from workbench.gui import kit
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from workbench.gui.shell import Shell
     from workbench.workspace.history.merging import Merged
 
-_POLL_MS = 2000
 _WHAT_HAPPENS = (
     "Merging keeps every record of both. Decisions on different terms stay in force, and the verdict is worked out "
     "again. If both changed the same term, you pick one afterwards."
@@ -37,9 +37,7 @@ class MergeOffer(QObject):
         shell.window.add_notice(self.notice)
         shell.extensions.load_failure_handlers.insert(0, self._refused)
         self._session.opened.connect(self.notice.clear)
-        poll = QTimer(self, interval=_POLL_MS)
-        poll.timeout.connect(self.look)
-        poll.start()
+        self._session.disk_due.connect(self.look)
 
     def look(self) -> None:
         workspace = self._session.workspace
@@ -93,9 +91,8 @@ def _merge(record: Path, job: Job) -> Merged:
 
 def _look(record: Path, seen: object, job: Job) -> tuple[object, bool] | None:
     """None while the file is as it was last seen."""
+    stamp = record, stamp_of(record)
     try:
-        status = record.stat()
-        stamp = (record, status.st_size, status.st_mtime_ns)
         return None if stamp == seen else (stamp, b"\n>>>>>>> " in record.read_bytes())
     except OSError:
         return None, False

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from workbench.workspace.workspace import Workspace
 
 _MOST_RECENT = 8
-# Polling also works on network drives, and survives editors that save by renaming.
-_POLL_MS = 2000
 
 
 class StudyOpener(QObject):
@@ -30,9 +28,7 @@ class StudyOpener(QObject):
         super().__init__(shell)
         self._shell, self._session, self._notice = shell, shell.session, shell.window.notice
         self._notice.add_button(kit.button("Reload", self.reload))
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self.look_for_changes)
-        self._poll.start()
+        self._session.disk_due.connect(self.look_for_changes)
         self._session.opened.connect(self._notice.clear)
         shell.mode_changed.connect(self._enter_mode)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.session import explain
 from workbench.gui.shell import Shell
@@ -19,8 +19,6 @@ from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.team.standing import Submission
 from workbench.workspace.workspace import Workspace
-
-_POLL_MS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,20 +58,19 @@ class Feed(QObject):
         self._shell, self._session = shell, shell.session
         self.reading: SignOffStatus | None = None
         self.fault = ""
+        self._active = False
         self._then: Callable[[SignOffStatus], object] | None = None
         self._reloaded_for: DiskStamp | None = None
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self.look_at_disk)
+        self._session.disk_due.connect(self.look_at_disk)
         self._session.opened.connect(self._forget)
         self._session.changed.connect(self._follow)
 
     def set_active(self, active: bool) -> None:
         """Nothing is computed while the mode is out of sight."""
+        self._active = active
         if active:
-            self._poll.start()
             self.refresh()
         else:
-            self._poll.stop()
             self._then = None
 
     def refresh(self, then: Callable[[SignOffStatus], object] | None = None) -> None:
@@ -84,7 +81,7 @@ class Feed(QObject):
 
     def look_at_disk(self) -> None:
         reading = self.reading
-        if reading is None or self._session.busy:
+        if reading is None or self._session.busy or not self._active:
             return
 
         def compare(stamp: DiskStamp) -> None:
@@ -94,7 +91,7 @@ class Feed(QObject):
         self._session.jobs.start("look", lambda job: disk_stamp(reading.snapshot.written), compare, owner=self)
 
     def _follow(self) -> None:
-        if self._poll.isActive():
+        if self._active:
             self.refresh()
 
     def _forget(self) -> None:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.jobs import Job
 from workbench.gui.shell import Shell
 
 OUTDATED = "The run converged on simulator results that are no longer fresh. Reset it, and run it again."
-_POLL_MS = 2000
 
 
 class Lookout(QObject):
@@ -19,9 +18,7 @@ class Lookout(QObject):
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
         self._steps = 0
-        poll = QTimer(self, interval=_POLL_MS)
-        poll.timeout.connect(self.look)
-        poll.start()
+        self._session.disk_due.connect(self.look)
         self._session.opened.connect(self._opened)
         self._session.changed.connect(self._changed)
 

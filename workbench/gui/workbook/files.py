@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
+from workbench.files import Stamp, stamp_of
 from workbench.gui.author.questions import ask
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
@@ -26,14 +26,11 @@ from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 
-_POLL_MS = 2000
-_Stamp = tuple[int, int] | None
-
 
 @dataclass(frozen=True, slots=True)
 class _Read:
     book: Workbook
-    stamp: _Stamp
+    stamp: Stamp
     roles: Roles
     outdated: bool = False
     edits: Roles | None = None
@@ -54,13 +51,11 @@ class WorkbookFiles(QObject):
         self.reading: Job | None = None
         self.failure = ""
         """Why the open study's workbook is not on show."""
-        self._read_at: _Stamp = None
-        self._compared: tuple[Study, _Stamp] | None = None
+        self._read_at: Stamp = None
+        self._compared: tuple[Study, Stamp] | None = None
         self._followed: Study | None = None
         self._after_opening: Callable[[], object] | None = None
-        self._poll = QTimer(self, interval=_POLL_MS)
-        self._poll.timeout.connect(self.look_for_changes)
-        self._poll.start()
+        shell.session.disk_due.connect(self.look_for_changes)
         shell.session.opened.connect(self._follow_opening)
         shell.session.changed.connect(self._follow_study)
         shell.mode_changed.connect(self.look_for_changes)
@@ -83,7 +78,7 @@ class WorkbookFiles(QObject):
                 return study.path, None
             if (place := workbooks.study_path_for(path)).exists():
                 return place, None
-            stamp, book = _stamp(path), workbooks.read_for_showing(path, progress_of(job))
+            stamp, book = stamp_of(path), workbooks.read_for_showing(path, progress_of(job))
             return place, _Read(book, stamp, api.suggest_roles(book))
 
         def done(found: tuple[Path, _Read | None]) -> None:
@@ -124,7 +119,7 @@ class WorkbookFiles(QObject):
         unsaved = session.derivation.translation if session.current else None
 
         def work(job: Job) -> _Read:
-            stamp, book = _stamp(source), workbooks.read_for_showing(source, progress_of(job))
+            stamp, book = stamp_of(source), workbooks.read_for_showing(source, progress_of(job))
             suggested, origin = api.suggest_roles(book), api.workbook_of(study) if study else None
             outdated = origin is not None and (origin.state != "same" or origin.path.resolve() != source.resolve())
             (own, lost), edits = workbooks.carried(saved, place, book) if saved else (suggested, ()), None
@@ -140,7 +135,7 @@ class WorkbookFiles(QObject):
                 self._shell.notify(f"{source.name} has changed, and was read again.")
 
         def failed(message: str) -> None:
-            self._read_at = _stamp(source)
+            self._read_at = stamp_of(source)
             if old and message:
                 self._shell.notify(f"What you see is the workbook's earlier version. {message}", "warn")
             self.failure = "" if old else message or f"Reading {source.name} was stopped."
@@ -152,13 +147,13 @@ class WorkbookFiles(QObject):
         if self.reading or not (study or book):
             return
 
-        def work(job: Job) -> tuple[Origin | None, _Stamp, _Stamp]:
-            stamp = _stamp(origin.path) if origin else None
+        def work(job: Job) -> tuple[Origin | None, Stamp, Stamp]:
+            stamp = stamp_of(origin.path) if origin else None
             unchanged = origin and known and known[0] is study and known[1] == stamp
             found = origin if unchanged or study is None else api.workbook_of(study)
-            return found, stamp, _stamp(book.path) if book else stamp
+            return found, stamp, stamp_of(book.path) if book else stamp
 
-        def done(seen: tuple[Origin | None, _Stamp, _Stamp]) -> None:
+        def done(seen: tuple[Origin | None, Stamp, Stamp]) -> None:
             if study is not self._study or book is not self.session.book:
                 return
             self.origin, self._compared = seen[0], (study, seen[1]) if study else None
@@ -338,10 +333,3 @@ class WorkbookFiles(QObject):
             self._followed, self.origin = self._study, None
             self.changed.emit()
             self.look_for_changes()
-
-
-def _stamp(path: Path) -> _Stamp:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size
-    return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.files import stamp_of
 from workbench.ledger.dossier import papers_folder
 from workbench.ledger.keys import key_path
 from workbench.ledger.team_file import find_root, team_path
@@ -33,8 +34,4 @@ def disk_stamp(study: Study) -> DiskStamp:
 
 
 def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except OSError:
-        return path, None
-    return path, status.st_size, status.st_mtime_ns
+    return path, stamp_of(path)
