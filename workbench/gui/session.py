@@ -50,6 +50,13 @@ def explain(error: Exception) -> str | None:
     return str(error) if type(error).__module__.startswith("workbench.") else None
 
 
+def message_of(error: Exception) -> str:
+    """What to tell the user. A fault of ours is raised again, for the window to report."""
+    if (message := explain(error)) is None:
+        raise error
+    return message
+
+
 def watch_of(job: Job) -> Watch:
     """Let a job cancel the solver, show its progress, and hand it to a worker."""
     from workbench.solver.watch import Watch
@@ -224,9 +231,7 @@ class Session(QObject):
 
     def report(self, error: Exception) -> None:
         """Tell the user why a command was refused, or raise an error that no user can have caused."""
-        if (message := explain(error)) is None:
-            raise error
-        self.notified.emit(message, "fail")
+        self.notified.emit(message_of(error), "fail")
 
     def propose(self, values: Mapping[str, Fraction | str]) -> None:
         """Send the engineer's proposal. It changes the design that is on show, even if no step has recorded that."""

@@ -12,7 +12,7 @@ from workbench.editing.libraries import include
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
 from workbench.gui.author.sheet_page import SheetPage
-from workbench.gui.session import explain, watch_of
+from workbench.gui.session import message_of, watch_of
 from workbench.quality.comparison import VersionComparison, compare_files
 from workbench.study.errors import StudyError
 
@@ -74,9 +74,7 @@ class LibrariesPage(SheetPage):
             self._show(comparison)
 
         def failed(error: Exception) -> None:
-            if (message := explain(error)) is None:
-                raise error
-            self._empty.set("They cannot be compared", message[:600])
+            self._empty.set("They cannot be compared", message_of(error)[:600])
             self._lower.setCurrentWidget(self._empty)
 
         shell.jobs.start(

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
-from workbench.gui.session import explain, watch_of
+from workbench.gui.session import message_of, watch_of
 from workbench.locations import STUDY_SUFFIXES
 
 if TYPE_CHECKING:
@@ -60,9 +60,7 @@ class StudyOpener(QObject):
 
     def reload(self) -> None:
         def failed(error: Exception) -> None:
-            if (message := explain(error)) is None:
-                raise error
-            lines = message.splitlines()
+            lines = message_of(error).splitlines()
             shown = "\n".join([*lines[:4], *(["…"] if lines[4:] else [])])
             self._notice.show_message(
                 f"The study on disk cannot be used, so Design shows its last good version.\n{shown}", "fail"
@@ -105,8 +103,7 @@ class StudyOpener(QObject):
             self._shell.notify("\n".join(workspace.snapshot.notices), "warn")
 
     def _refuse(self, path: Path, error: Exception) -> None:
-        if (message := explain(error)) is None:
-            raise error
+        message = message_of(error)
         if not any(handler(path, error) for handler in self._shell.extensions.load_failure_handlers):
             self._shell.show_mode("start")
         self.failed.emit(path, message)

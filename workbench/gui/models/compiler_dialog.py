@@ -21,7 +21,7 @@ from workbench.gui.models.calls_dialog import show_requests
 from workbench.gui.models.desk import desk_of
 from workbench.gui.models.fragment_review import FragmentReview
 from workbench.gui.models.source_view import SourceView
-from workbench.gui.session import explain, watch_of
+from workbench.gui.session import message_of, watch_of
 from workbench.negotiation.wording import conflict_words
 from workbench.study.model import Study
 from workbench.wording import VERDICTS, counted
@@ -190,9 +190,7 @@ class CompilerDialog(QDialog):
     def _failed(self, error: Exception) -> None:
         self._job = None
         self.refresh()
-        if (message := explain(error)) is None:
-            raise error
-        self.notice.show_message(message, "fail")
+        self.notice.show_message(message_of(error), "fail")
 
     def _edit(self) -> None:
         self._shell.jobs.cancel("compile", self)

@@ -12,7 +12,7 @@ from workbench.agents.model import LanguageModel, try_connection
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
 from workbench.gui.models.fields import form, line, number
-from workbench.gui.session import explain
+from workbench.gui.session import message_of
 
 _NO_KEY, _KEYRING, _VARIABLE = range(3)
 _SERVER_S_OWN = -0.1
@@ -114,6 +114,4 @@ class EndpointForm(QWidget):
         self._jobs.start("test", work, lambda said: self.result.show_message(said, "pass"), self._failed, owner=self)
 
     def _failed(self, error: Exception) -> None:
-        if (message := explain(error)) is None:
-            raise error
-        self.result.show_message(message, "fail")
+        self.result.show_message(message_of(error), "fail")

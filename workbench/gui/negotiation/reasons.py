@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.gui import kit
 from workbench.gui.negotiation.fields import reason_field
-from workbench.gui.session import Session, explain, watch_of
+from workbench.gui.session import Session, message_of, watch_of
 from workbench.solver.watch import Watch
 from workbench.workspace.errors import AwaitingApproval
 from workbench.workspace.workspace import Workspace
@@ -17,9 +17,7 @@ from workbench.workspace.workspace import Workspace
 
 def show_refusal(notice: kit.Notice, error: Exception) -> None:
     """Say in place why the workspace refused. A fault of the program is raised again."""
-    if (message := explain(error)) is None:
-        raise error
-    notice.show_message(message, "info" if isinstance(error, AwaitingApproval) else "fail")
+    notice.show_message(message_of(error), "info" if isinstance(error, AwaitingApproval) else "fail")
 
 
 class ReasonDialog(QDialog):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.gui.session import explain
+from workbench.gui.session import message_of
 from workbench.gui.shell import Shell
 from workbench.ledger.keys import Signer, own_key
 from workbench.ledger.team import Role, TeamMember
@@ -111,9 +111,7 @@ class Feed(QObject):
             then(reading)
 
     def _fail(self, error: Exception) -> None:
-        if (message := explain(error)) is None:
-            raise error
-        self.reading, self.fault, self._then = None, message, None
+        self.reading, self.fault, self._then = None, message_of(error), None
         self.changed.emit()
 
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
 
 from workbench.gui import kit
-from workbench.gui.session import Session, explain
+from workbench.gui.session import Session, message_of
 from workbench.workspace.workspace import Workspace
 
 Input = TypeVar("Input", bound=QWidget)
@@ -102,9 +102,7 @@ class Form(QDialog):
     def _failed(self, error: Exception) -> None:
         self._sending = False
         self._enable()
-        if (message := explain(error)) is None:
-            raise error
-        self.notice.show_message(message)
+        self.notice.show_message(message_of(error))
         self._fit()
 
     def _abandon(self) -> None:

@@ -13,7 +13,7 @@ from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.review.twins import LinkedPlots
-from workbench.gui.session import Session, explain, watch_of
+from workbench.gui.session import Session, message_of, watch_of
 from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.wording import labelled, sentence
 from workbench.gui.theme import Tone
@@ -99,9 +99,9 @@ class ImpactView(QWidget):
         self.found.emit(impact)
 
     def _fail(self, error: Exception) -> None:
-        if (message := explain(error)) is None:
-            raise error
-        self.account.show_blocks([callout("fail", Text("The versions cannot be compared", "strong"), Text(message))])
+        self.account.show_blocks(
+            [callout("fail", Text("The versions cannot be compared", "strong"), Text(message_of(error)))]
+        )
         self.found.emit(None)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
-from workbench.gui.session import Session, explain
+from workbench.gui.session import Session, message_of
 from workbench.gui.shell import Shell
 from workbench.gui.simulators.lookout import OUTDATED, Lookout
 from workbench.gui.simulators.trust_dialog import TrustDialog, facts, previews
@@ -58,9 +58,7 @@ class SimulatorsPanel(QWidget):
         self._session.jobs.start("read", lambda job: standings(snapshot.study), self._show, self._fail, owner=self)
 
     def _fail(self, error: Exception) -> None:
-        if (message := explain(error)) is None:
-            raise error
-        self.fault.show_message(message)
+        self.fault.show_message(message_of(error))
 
     def _show(self, found: tuple[ToolStanding, ...]) -> None:
         self.fault.clear()
