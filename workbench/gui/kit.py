@@ -373,14 +373,22 @@ class Notice(QFrame):
         return self._words.text()
 
 
+class Dialog(QDialog):
+    """One that is freed when it closes."""
+
+    def __init__(self, parent: QWidget, title: str, least_width: int = 0) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if least_width:
+            self.setMinimumWidth(least_width)
+
+
 def confirm(
     parent: QWidget, title: str, text: str, accept_text: str, on_accept: Callable[[], object], danger: bool = False
 ) -> QDialog:
     """Ask a question without blocking the caller."""
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(420)
+    dialog = Dialog(parent, title, 420)
     accept = button(accept_text, dialog.accept, "danger" if danger else "primary")
     accept.setDefault(not danger)
     buttons = row(STRETCH, button("Cancel", dialog.reject), accept)

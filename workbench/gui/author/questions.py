@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author import inputs
@@ -15,7 +14,7 @@ from workbench.workspace.drafts.recovery import RecoverableDraft
 
 def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
     """Wait for one of the answers, of which the first is the usual one. Cancelling gives an empty text."""
-    dialog = _dialog(parent, title)
+    dialog = kit.Dialog(parent, title, 420)
     chosen: list[str] = []
 
     def choose(answer: str) -> None:
@@ -36,7 +35,7 @@ def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
 
 def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable[[str], bool]) -> None:
     """Ask for one line. The dialog stays open until `accept` takes it."""
-    dialog = _dialog(parent, title)
+    dialog = kit.Dialog(parent, title, 420)
     field = inputs.line(title)
     field.setText(text)
     field.selectAll()
@@ -53,13 +52,11 @@ def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable
     dialog.open()
 
 
-class RecoveryDialog(QDialog):
+class RecoveryDialog(kit.Dialog):
     def __init__(
         self, parent: QWidget, orphans: Sequence[RecoverableDraft], recover: Callable[[RecoverableDraft], None]
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Recover unsaved work")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Recover unsaved work")
         self.resize(560, min(140 + 70 * len(orphans), 520))
         self._recover, self._left = recover, len(orphans)
         cards = QWidget()
@@ -91,11 +88,3 @@ class RecoveryDialog(QDialog):
         buttons = kit.button("Discard", discard, "danger"), kit.button("Recover", recover, "primary")
         card.body.addLayout(kit.row((kit.column(name, when, spacing=2), 1), *buttons))
         return card
-
-
-def _dialog(parent: QWidget, title: str) -> QDialog:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(420)
-    return dialog

@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 from importlib.metadata import PackageNotFoundError, version
 
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
 from workbench.gui import icons, kit
@@ -25,9 +25,7 @@ def versions() -> str:
 
 
 def about(parent: QWidget) -> QDialog:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle("About CAAF Workbench")
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = kit.Dialog(parent, "About CAAF Workbench")
     dialog.setFixedWidth(500)
     logo = QLabel()
     logo.setPixmap(icons.application_icon().pixmap(64, 64))

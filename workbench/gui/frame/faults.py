@@ -9,7 +9,7 @@ import traceback
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from workbench.files import write_atomically
 from workbench.gui import kit, theme
@@ -52,11 +52,9 @@ def rescue(shell: Shell) -> list[str]:
     return outcomes
 
 
-class FaultDialog(QDialog):
+class FaultDialog(kit.Dialog):
     def __init__(self, shell: Shell, report: str) -> None:
-        super().__init__(shell.window)
-        self.setWindowTitle("Something went wrong")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(shell.window, "Something went wrong")
         self.resize(680, 440)
         self.outcome = kit.label(wrap=True)
         self.outcome.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

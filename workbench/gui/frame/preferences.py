@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QListWidget, QSpinBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QListWidget, QSpinBox, QStackedWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.design.controls import TIME_LIMIT
@@ -17,14 +16,12 @@ if TYPE_CHECKING:
 _THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(kit.Dialog):
     def __init__(self, shell: Shell, first: str = "") -> None:
-        super().__init__(shell.window)
+        super().__init__(shell.window, "Settings")
         self._pages = sorted(shell.extensions.settings_pages, key=lambda page: page.id != "general")
         self.built: dict[str, QWidget] = {}
         self._rows: dict[int, QWidget] = {}
-        self.setWindowTitle("Settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, min(640, shell.window.height() - 60))
         self.contents = QListWidget()
         self.contents.setAccessibleName("Settings pages")

@@ -15,12 +15,9 @@ if TYPE_CHECKING:
     from workbench.gui.shell import Shell
 
 
-class PromptDialog(QDialog):
+class PromptDialog(kit.Dialog):
     def __init__(self, parent: QWidget, prompt: Prompt) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(prompt.title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(420)
+        super().__init__(parent, prompt.title, 420)
         self.field = QLineEdit(placeholderText=prompt.field)
         self.field.setAccessibleName(prompt.field)
         self.field.setEchoMode(QLineEdit.EchoMode.Password if prompt.secret else QLineEdit.EchoMode.Normal)

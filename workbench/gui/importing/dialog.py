@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QListWidgetItem, QTabWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QComboBox, QListWidgetItem, QTabWidget
 
 from workbench.editing.document import EditError, StudyText
 from workbench.editing.entries import new_study
@@ -37,11 +37,9 @@ class _Ready:
     """Those that the import adds to the study."""
 
 
-class ImportDialog(QDialog):
+class ImportDialog(kit.Dialog):
     def __init__(self, shell: Shell, file: ForeignFile, may_be_model: bool = True) -> None:
-        super().__init__(shell.window)
-        self.setWindowTitle(f"Import {file.path.name}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(shell.window, f"Import {file.path.name}")
         self._shell, self._file, self._author = shell, file, session_of(shell)
         self._ready: _Ready | None = None
         self._readable = True

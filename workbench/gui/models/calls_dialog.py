@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from workbench.agents.calls import ModelRequest, estimate_tokens
 from workbench.agents.endpoint import Endpoint
@@ -14,11 +14,9 @@ from workbench.agents.recording import Exchange
 from workbench.gui import kit, theme
 
 
-class CallsDialog(QDialog):
+class CallsDialog(kit.Dialog):
     def __init__(self, parent: QWidget, title: str, note: str, pages: Sequence[tuple[str, str]]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.resize(920, 560)
         self._pages = pages
         self.titles, self.words = QListWidget(), QPlainTextEdit()

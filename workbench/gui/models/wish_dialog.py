@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
@@ -26,19 +25,16 @@ _MOST_UNSCROLLED = 5
 _TONES: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided": "warn"}
 
 
-class WishDialog(QDialog):
+class WishDialog(kit.Dialog):
     """It stays open until the answer is on disk, so that a refusal does not lose what was typed."""
 
     def __init__(self, parent: QWidget, session: Session, wish: wishes.Wish) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "An assistant's request", 540)
         snapshot = session.snapshot
         assert snapshot
         self._session, self._wish, self._study = session, wish, snapshot.study
         self._trial: ChangeTrial | None = None
         self._acceptable = self._recording = False
-        self.setWindowTitle("An assistant's request")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(540)
         self.changes = caption("\n".join(self._study.labelled(each.description) for each in wish.amendments), "body")
         stakes = caption("\n".join(filter(None, dict.fromkeys(_stake(self._study, each) for each in wish.changes))))
         terms = QWidget()

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
 from workbench.gui.negotiation.fields import reason_field
@@ -20,7 +19,7 @@ def show_refusal(notice: kit.Notice, error: Exception) -> None:
     notice.show_message(message_of(error), "info" if isinstance(error, AwaitingApproval) else "fail")
 
 
-class ReasonDialog(QDialog):
+class ReasonDialog(kit.Dialog):
     """It stays open until the decision is on disk, so that a refusal does not lose what was typed."""
 
     def __init__(
@@ -32,12 +31,9 @@ class ReasonDialog(QDialog):
         verb: str,
         decide: Callable[[Workspace, str, Watch], object],
     ) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title, 460)
         self._session, self._decide = session, decide
         self._recording = False
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         self.reason = reason_field()
         self.notice = kit.Notice()
         self.record = kit.button(verb, self._record, "primary")

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtWidgets import QDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtCore import SignalInstance
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from workbench.gui import kit
 from workbench.gui.session import Session, message_of
@@ -17,16 +17,14 @@ Command = Callable[[Workspace], str]
 """It runs in the background, so it must not touch the form. It returns the sentence that confirms it."""
 
 
-class Form(QDialog):
+class Form(kit.Dialog):
     def __init__(self, parent: QWidget, session: Session, title: str, text: str, accept_text: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self._session = session
         self._make: Callable[[], Command] | None = None
         self._required: list[QLineEdit] = []
         self._sending = self._wide = False
         self._ready: Callable[[], bool] = lambda: True
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.notice = kit.Notice()
         self.submit = kit.button(accept_text, self._send, "primary")
         self.submit.setDefault(True)

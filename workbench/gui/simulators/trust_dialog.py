@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QPlainTextEdit, QWidget
 
 from workbench.files import decode
 from workbench.gui import kit, theme
@@ -43,11 +43,9 @@ def facts(tool: InstalledTool) -> QGridLayout:
     return grid
 
 
-class TrustDialog(QDialog):
+class TrustDialog(kit.Dialog):
     def __init__(self, parent: QWidget, tool: InstalledTool, texts: Mapping[str, str]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Trust a simulator")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Trust a simulator")
         # One text box, which wraps anywhere and scrolls, so that no part of a long command can be out of sight.
         self.summary = _text_box("What will run", "\n".join(f"{name:<10}{text}" for name, text in tool.description))
         self.file, self.text = QComboBox(), _text_box("The file's text", "")
