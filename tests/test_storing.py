@@ -17,8 +17,8 @@ from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.units import parse_unit
 from workbench.ledger.audit import read
 from workbench.ledger.hashed_names import HASHED_NAMES
-from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.ledger.team import Roster
+from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.storing import from_json, to_json
 from workbench.study.changes import Change, Term
 from workbench.study.findings import Sides

@@ -4,7 +4,7 @@ import statistics
 from dataclasses import replace
 
 from tests.benchmarks.menu import REACTOR, timed
-from workbench.curves.crew import Crew
+from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import goal_named
 from workbench.curves.spans import parse_stretch, positions
 from workbench.curves.sweeps import sweep
@@ -22,8 +22,8 @@ SWEEPS = ("max_residence_time=120..400", "side_reaction=0.05..0.3")
 
 
 def swept(study, stretch):
-    with Crew(cores=1) as crew:
-        return sweep(study, stretch, study.objective, crew, POINTS)
+    with ParallelSolver(cores=1) as parallel:
+        return sweep(study, stretch, study.objective, parallel, POINTS)
 
 
 def solved(study, stretch):

@@ -45,7 +45,7 @@ def test_failing_examples_are_approved_only_knowingly_and_with_a_reason(office, 
     office.act_as("Auditor")
     assert "too_thin expects fail" in run("approve", "shelf.yaml", proposal, code=1)
     assert "needs a reason" in run("approve", "shelf.yaml", proposal, "--despite-examples", code=2)
-    assert not list(office.papers.glob("review-*"))
+    assert not list(office.document_files.glob("review-*"))
     said = run("approve", "shelf.yaml", proposal, "--despite-examples", "--reason", "It is out of date")
     assert "It is out of date (Despite examples that did not pass: too_thin.)" in said
 

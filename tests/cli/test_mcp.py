@@ -16,7 +16,7 @@ from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.watch import Watch
-from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions import assistant_requests
 from workbench.workspace.workspace import Workspace
 
 SIMULATED = """\
@@ -117,8 +117,8 @@ def requests(served):
         assert (filed["state"], filed["applied"], filed["verdict_if_accepted"]) == ("waiting", False, "feasible")
         assert call("request_relaxation", **asked)["id"] == filed["id"]
         assert call("status", study="car.yaml")["decisions"] == []
-        (wish,) = wishes.waiting_wishes(path)
-        wishes.accept(window, wish, "Ride comfort agrees.", partial=False, watch=Watch())
+        (request,) = assistant_requests.waiting_requests(path)
+        assistant_requests.accept(window, request, "Ride comfort agrees.", partial=False, watch=Watch())
         (answered,) = call("status", study="car.yaml")["requests"]
         assert (answered["state"], answered["answer"]) == ("accepted", "Ride comfort agrees.")
         assert call("solve", study="car.yaml")["verdict"] == "feasible"

@@ -90,10 +90,10 @@ def test_no_output_flag_replaces_what_must_be_kept(name, folder, capsys, monkeyp
 
 @pytest.mark.parametrize("way", [os.symlink, os.link, shutil.copy])
 def test_a_file_is_known_under_any_name(folder, way):
-    papers = sorted(folder.glob("other/workbench-team/**/*.json"))
+    document_files = sorted(folder.glob("other/workbench-team/**/*.json"))
     samples = [shutil.copy(FORMATS / name, folder) for name in ("model-calls-1.jsonl", "what-if-1.json")]
     named = ("s.yaml", "parts/metals.yaml", "s.audit.jsonl", "parts/drone.xlsx", "other/sample-key.json")
-    for number, original in enumerate([*map(folder.joinpath, named), *papers, *samples]):
+    for number, original in enumerate([*map(folder.joinpath, named), *document_files, *samples]):
         way(original, disguised := folder / f"report-{number}.html")
         with pytest.raises(Protected):
             write_output(disguised, b"new")

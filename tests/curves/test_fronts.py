@@ -8,8 +8,8 @@ import pytest
 
 import workbench
 from tests.curves.test_sweeps import PLATE
-from workbench.curves.crew import Crew
 from workbench.curves.fronts import front
+from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import goal_named
 
 
@@ -57,8 +57,10 @@ def test_a_discrete_curve_is_exactly_the_undominated_designs_and_is_not_joined(s
     designs = [each for each in itertools.product(range(3), repeat=3) if sum(each) <= 4]
     pairs = {tuple(sum(k * n for k, n in zip(ks, each, strict=True)) for ks in (costs, gains)) for each in designs}
     best = sorted(p for p in pairs if not any(q != p and q[0] <= p[0] and q[1] >= p[1] for q in pairs))
-    with Crew() as crew:
-        curve = front(study, (goal_named(study, "cost", "minimise"), goal_named(study, "gain", "maximise")), crew, 30)
+    with ParallelSolver() as parallel:
+        curve = front(
+            study, (goal_named(study, "cost", "minimise"), goal_named(study, "gain", "maximise")), parallel, 30
+        )
     assert [point.place for point in curve.points] == best
     assert curve.complete and not any(curve.joined)
 

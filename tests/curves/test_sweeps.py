@@ -9,8 +9,8 @@ import pytest
 import workbench
 from workbench.curves import sweeps, varying
 from workbench.curves.asking import STOPPED
-from workbench.curves.crew import Crew
 from workbench.curves.nesting import loosening
+from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import own_goal
 from workbench.curves.spans import parse_stretch
 from workbench.solver.watch import Watch
@@ -132,8 +132,10 @@ def test_a_held_design_is_judged_at_each_point():
 def test_points_arrive_as_they_are_found_and_a_cancel_leaves_the_rest_undecided(monkeypatch):
     monkeypatch.setattr(sweeps, "SECONDS_ALONE", 0.0)
     study, seen = workbench.from_dict(PLATE), []
-    with Crew(watch=Watch(lambda: len(seen) > 3), cores=1) as crew:
-        swept = sweeps.sweep(study, parse_stretch(study, "load=100..500"), own_goal(study), crew, 5, found=seen.append)
+    with ParallelSolver(watch=Watch(lambda: len(seen) > 3), cores=1) as parallel:
+        swept = sweeps.sweep(
+            study, parse_stretch(study, "load=100..500"), own_goal(study), parallel, 5, found=seen.append
+        )
     assert [[point.at for point in each.points] for each in seen] == [[], [500], [100, 500], [100, 300, 500]]
     assert [point.verdict for point in swept.points] == ["feasible", "undecided"] * 2 + ["feasible"]
 
@@ -147,7 +149,7 @@ def test_a_point_whose_search_fails_borrows_a_neighbours_design_only_if_that_pas
         lambda own, *rest: reach(own, *rest) if own.parameters["load"].value == 400 else STOPPED,
     )
     study = workbench.from_dict(PLATE)
-    swept = sweeps.sweep(study, parse_stretch(study, "load=300..500"), own_goal(study), Crew(cores=1), 3)
+    swept = sweeps.sweep(study, parse_stretch(study, "load=300..500"), own_goal(study), ParallelSolver(cores=1), 3)
     assert [(p.verdict, p.optimum.value, p.optimum.tight) for p in swept.points] == [
         ("feasible", 162, False), ("feasible", 162, True), ("undecided", None, False),
     ]  # fmt: skip
@@ -156,7 +158,7 @@ def test_a_point_whose_search_fails_borrows_a_neighbours_design_only_if_that_pas
 
 def test_worker_processes_give_the_same_points(monkeypatch):
     study = workbench.from_dict(PLATE)
-    for module in ("sweeps", "crew"):
+    for module in ("sweeps", "parallel"):
         monkeypatch.setattr(f"workbench.curves.{module}.SECONDS_ALONE", 0.0)
     swept = workbench.sweep(study, "load", 100, 700, 3)
     assert [point.design for point in swept.points] == [{"thickness": 5}, {"thickness": 10}, None]

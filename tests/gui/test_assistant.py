@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 
 from workbench.agents.gate import Autonomy
 from workbench.agents.settings import ModelSettings, save_settings
-from workbench.gui.features.assistant import WishNotice
-from workbench.gui.models.wish_dialog import WishDialog
+from workbench.gui.features.assistant import RequestNotice
+from workbench.gui.models.request_dialog import RequestDialog
 from workbench.study.changes import parse_changes
-from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions import assistant_requests
 from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.person import keep_name
 
@@ -29,17 +29,17 @@ def click(qtbot, settle):
 
 def test_requests_are_checked_and_then_accepted_or_declined(shell, open_study, settle, click, qtbot):
     keep_name("Chief engineer")
-    path, offer = open_study("l3_degradation"), shell.findChild(WishNotice)
+    path, offer = open_study("l3_degradation"), shell.findChild(RequestNotice)
     study = shell.session.snapshot.study
 
     def review():
         offer.look()
         settle()
         click(offer.button)
-        return next(each for each in shell.window.findChildren(WishDialog) if each.isVisible())
+        return next(each for each in shell.window.findChildren(RequestDialog) if each.isVisible())
 
     def ask(text):
-        wishes.file_wish(path, amendments(study, study, parse_changes(study, text)), "Trust me.")
+        assistant_requests.file_request(path, amendments(study, study, parse_changes(study, text)), "Trust me.")
 
     ask("max_deceleration=2.5")
     save_settings(ModelSettings(autonomy=Autonomy(relax="suggest")))
@@ -51,8 +51,8 @@ def test_requests_are_checked_and_then_accepted_or_declined(shell, open_study, s
     assert not offer.notice.isVisible() and not shell.session.snapshot.decisions
 
     save_settings(ModelSettings())
-    shutil.copy(SAMPLE, wishes.wishes_folder(path))
-    (wishes.wishes_folder(path) / "damaged.json").write_text("{")
+    shutil.copy(SAMPLE, assistant_requests.requests_folder(path))
+    (assistant_requests.requests_folder(path) / "damaged.json").write_text("{")
     dialog = review()
     assert "a design exists" in dialog.verdict.text() and "to 4 " in dialog.changes.text()
     assert not dialog.take.isEnabled()
@@ -60,7 +60,7 @@ def test_requests_are_checked_and_then_accepted_or_declined(shell, open_study, s
     click(dialog.take)
     (decision,) = shell.session.snapshot.decisions
     assert (decision.by, decision.reason, decision.verdict) == ("Chief engineer", "Agreed", "feasible")
-    assert {(w.state, w.answer) for w in wishes.read_wishes(path)} == {
+    assert {(w.state, w.answer) for w in assistant_requests.read_requests(path)} == {
         ("declined", "Too little"),
         ("accepted", "Agreed"),
     }

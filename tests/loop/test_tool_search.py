@@ -6,7 +6,7 @@ from math import exp, sin, sqrt
 import pytest
 
 from tests.simulators.studies import write_study
-from workbench.simulators import bench
+from workbench.simulators import runner as tool_runner
 from workbench.simulators.errors import ToolFailed
 from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
@@ -73,7 +73,7 @@ def opened(tmp_path, monkeypatch):
             calls.append({name: float(text) for name, text in inputs.items()})
             return {"y": Fraction(function(**calls[-1]))}
 
-        monkeypatch.setattr(bench, "launch", launch)
+        monkeypatch.setattr(tool_runner, "launch", launch)
         tool = {"inputs": dict.fromkeys([*variables, *sections.get("parameters", ())], ""), "outputs": {"y": ""}}
         constraints = {f"c{number}": text for number, text in enumerate(assertions)}
         path = write_study(tmp_path, tool=tool, variables=variables, constraints=constraints, **sections)

@@ -17,7 +17,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assertions import assess
 from workbench.study.errors import StudyError
 from workbench.study.reader import load
-from workbench.workspace.simulators import bench_for, standings
+from workbench.workspace.simulators import standings, tool_runner_for
 from workbench.workspace.workspace import Workspace
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -236,9 +236,9 @@ def test_the_operating_cases_run_at_the_same_time(tmp_path):
         parameters={"load": 1},
         cases={"heavy": {"values": {"load": 5}}},
     )
-    bench = bench_for(study := load(path))
-    bench.workers = 2
-    finding = bench.settle(lambda measured: assess(study, {"x": 1}, None, measured)).findings["small"]
+    tool_runner = tool_runner_for(study := load(path))
+    tool_runner.workers = 2
+    finding = tool_runner.settle(lambda measured: assess(study, {"x": 1}, None, measured)).findings["small"]
     assert (finding.status, finding.scenario.case, len(runs_of(path))) == ("fail", "heavy", 2)
 
 

@@ -10,8 +10,8 @@ from workbench.proofs.certificate import Lemma
 from workbench.proofs.checker import check
 from workbench.proofs.knowledge import Knowledge
 from workbench.solver.certificates import written
-from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.convexity import bowls_of, tangents
+from workbench.solver.query import SolverQuery
 from workbench.solver.terms import points
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide
@@ -36,7 +36,7 @@ def random_quadratic(seed):
 def test_solver_and_checker_find_tangents_exactly_where_the_eigenvalues_allow_them(seed):
     formula, eigenvalues = random_quadratic(seed)
     compiled = CompiledStudy(study_of(dict.fromkeys(NAMES, (-3, 4)), [f"{formula} <= 1e6"]))
-    box, part = Enquiry(compiled, None, None, None, Clock(10)).root()
+    box, part = SolverQuery(compiled, None, None, None, Clock(10)).root()
     graph, chance = compiled.graph, random.Random(seed)
     node = graph.operands[part.roots[0]][0]
     known, count = Knowledge(graph.terms, graph.variables), len(graph.operands[node])

@@ -21,8 +21,8 @@ from workbench.solver.certificates import written
 from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.discrete.simplex import Simplex
-from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.box import SPLIT, Box
+from workbench.solver.query import SolverQuery
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide, optimise
 from workbench.solver.watch import Clock, TimeUp
@@ -85,8 +85,8 @@ def test_no_weights_whatever_cut_off_a_planted_design(seed, monkeypatch):
     monkeypatch.setattr(Simplex, "tableau", lambda *given: spoilt(tableau(*given)))
     monkeypatch.setattr(DesignFinder, "offer", lambda *_: False)
     case, clock = planted_machine(seed), Clock(AMPLE, effort(150))
-    box, part = (enquiry := Enquiry(CompiledStudy(case.study), None, None, None, clock)).root()
-    examiner = DiscreteExaminer(DesignFinder(box, part, bool, clock, None), enquiry.ranges, clock)
+    box, part = (query := SolverQuery(CompiledStudy(case.study), None, None, None, clock)).root()
+    examiner = DiscreteExaminer(DesignFinder(box, part, bool, clock, None), query.ranges, clock)
     design, division = {node: case.design[box.graph.terms[node].name] for node in part.variables}, None
     with suppress(TimeUp):
         for depth in range(12):

@@ -7,7 +7,7 @@ import workbench
 from workbench.formulas.reals import to_fraction
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
-from workbench.solver import enquiry
+from workbench.solver import query
 from workbench.solver.certificates import written
 from workbench.solver.conflicts.minimal import Conflict, Conflicts, _Search
 from workbench.solver.effort import Effort
@@ -22,7 +22,7 @@ COUNT = 9
 
 @pytest.fixture
 def direct_only(monkeypatch):
-    monkeypatch.setattr(enquiry.Enquiry, "root", lambda *_, **__: pytest.fail("the general search was needed"))
+    monkeypatch.setattr(query.SolverQuery, "root", lambda *_, **__: pytest.fail("the general search was needed"))
 
 
 def study_of(constraints, span=(0, 100), unit="", **sections):

@@ -9,7 +9,7 @@ from workbench.proofs.checker import check
 from workbench.solver.certificates import written
 from workbench.solver.designs import newton
 from workbench.solver.designs.landscape import LocalProblem
-from workbench.solver.enquiry import Enquiry
+from workbench.solver.query import SolverQuery
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
@@ -38,7 +38,7 @@ def posynomial(count, share):
 def landscape_of(study, target=None):
     compiled = CompiledStudy(study)
     node = target and compiled.measure(target, 1)[0]
-    box, part = Enquiry(compiled, None, None, None, Clock(60)).root(objective=node)
+    box, part = SolverQuery(compiled, None, None, None, Clock(60)).root(objective=node)
     return LocalProblem(box, part, [box.middle(n) for n in range(len(box.low))], part.variables, node), node
 
 

@@ -7,8 +7,8 @@ from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
 from workbench.solver.certificates import written
 from workbench.solver.designs.finding import DesignFinder
-from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.sweeping import BatchSearch
+from workbench.solver.query import SolverQuery
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide, optimise
@@ -51,7 +51,7 @@ def test_the_prover_cannot_refute_a_small_box_around_the_planted_design(seed, mo
     bounds = {name: (value - reach[name], value + reach[name] / 3) for name, value in case.design.items()}
     assert decide(case.study, 120, bounds=bounds, watch=effort(80)).verdict != "paradox"
     clock = Clock(120)
-    box, part = Enquiry(CompiledStudy(case.study), None, bounds, None, clock).root()
+    box, part = SolverQuery(CompiledStudy(case.study), None, bounds, None, clock).root()
     if part.variables:
         sweep = BatchSearch(DesignFinder(box, part, bool, clock, None))
         assert not sweep.advance()

@@ -18,7 +18,7 @@ from workbench.solver.watch import Abandoned, Watch
 from workbench.study.errors import StudyError
 from workbench.study.reader import load
 from workbench.workers import pool as pools
-from workbench.workers.parcels import Relay
+from workbench.workers.messages import Relay
 from workbench.workers.pool import Pool, WorkerLost
 
 REACTOR = BUNDLED_STUDIES / "flow_reactor.yaml"

@@ -49,7 +49,7 @@ class Office:
         return load(self.path)
 
     @property
-    def papers(self):
+    def document_files(self):
         return self.folder / "workbench-team" / "studies" / "shelf.yaml"
 
     def key_of(self, who):

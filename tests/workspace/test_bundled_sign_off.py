@@ -49,7 +49,7 @@ def test_a_sign_off_is_assessed_elsewhere_by_the_teams_files(office, tmp_path):
     office.act_as("Engineer")
     assert [main([command, str(office.path)]) for command in ("run", "sign-off")] == [0, 0]
     assert "Ask for a bundle with the team's files" in said(bundled(office))
-    shutil.copy(key_path(), office.papers / "my-key.json")
+    shutil.copy(key_path(), office.document_files / "my-key.json")
     target = tmp_path / "a.wbreview"
     assert main(["bundle", "create", str(office.path), "-o", str(target), "--with-team", "--with-simulators"]) == 0
     office.act_as("Administrator")

@@ -9,8 +9,8 @@ from tests.workspace.governed import Office, edit
 from workbench.ledger import times
 from workbench.ledger.documents import sign
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.papers import ApproverReview
 from workbench.ledger.team import Roster, Team, TeamMember, found_team
+from workbench.ledger.team_documents import ApproverReview
 from workbench.ledger.team_file import forget, read_team, team_path
 from workbench.study.changes import parse_change
 from workbench.workspace.decisions import decision as decisions
@@ -149,10 +149,10 @@ def test_an_edited_release_file_is_refused_and_not_passed_over(office):
     office.release()
     edit(office.path, "80 mm", "70 mm")
     office.release()
-    edit(office.papers / "release-0002.json", "70 mm", "75 mm")
+    edit(office.document_files / "release-0002.json", "70 mm", "75 mm")
     edit(office.path, "70 mm", "80 mm")
     assert "edited since it was signed" in governed(office.study).release_note
-    shutil.copy(office.papers / "release-0001.json", office.papers / "release-0003.json")
+    shutil.copy(office.document_files / "release-0001.json", office.document_files / "release-0003.json")
     assert "a copy of release 1" in governed(office.study).release_note
 
 
@@ -162,8 +162,8 @@ def test_an_approval_cannot_be_replayed_on_another_version(office):
     with pytest.raises(Refused, match="widest changed from 80 mm to 85 mm"):
         release(office.act_as("Administrator"))
     second = office.propose()
-    (approval,) = office.papers.glob("review-*")
-    (office.papers / "review-copy.json").write_text(approval.read_text().replace(first, second))
+    (approval,) = office.document_files.glob("review-*")
+    (office.document_files / "review-copy.json").write_text(approval.read_text().replace(first, second))
     found = governed(office.study)
     assert found.find(second).standing == "waiting"
     assert found.dossier.unreadable == ["review-copy.json has been edited since it was signed."]
@@ -174,7 +174,7 @@ def test_an_administrator_cannot_put_an_old_approval_in_a_new_release(office):
     edit(office.path, "80 mm", "85 mm")
     office.approve(office.propose())
     new = release(office.act_as("Administrator")).body
-    (office.papers / "release-0002.json").unlink()
+    (office.document_files / "release-0002.json").unlink()
     governed(office.study).dossier.file(sign(replace(new, approvals=old.approvals), office.signers["Administrator"]))
     assert "holds no approval" in governed(office.study).release_note
 
@@ -182,7 +182,7 @@ def test_an_administrator_cannot_put_an_old_approval_in_a_new_release(office):
 def test_documents_mean_nothing_for_another_study(office):
     office.release()
     office.path = office.path.rename(office.folder / "other.yaml")
-    shutil.copytree(office.papers, office.papers.with_name("other.yaml"))
+    shutil.copytree(office.document_files, office.document_files.with_name("other.yaml"))
     assert "another team or study" in governed(office.study).release_note
 
 

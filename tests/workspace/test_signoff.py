@@ -6,7 +6,7 @@ from tests.workspace.governed import SHELF, edit
 from workbench.formulas.quantity import Quantity
 from workbench.ledger.entries import EVIDENCE
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.simulators.bench import Bench
+from workbench.simulators.runner import ToolRunner
 from workbench.study.changes import parse_change
 from workbench.workspace.signoff.obligations import as_seen, attest, caught_up, recheck, sign_off, summarise
 from workbench.workspace.workspace import Workspace
@@ -194,7 +194,9 @@ def test_an_error_is_never_evidence(opened):
 def test_a_simulator_runs_only_for_its_own_stale_evidence_and_after_the_gate(opened, monkeypatch):
     workspace, calls = opened(), []
     workspace.path.write_text(BRACKET + TOOL.replace("drag <= 3", "{assert: drag <= 3, after: [thermal]}"))
-    monkeypatch.setattr(Bench, "known", lambda _, tool, inputs: calls.append(inputs) or {"drag": Quantity(Fraction(2))})
+    monkeypatch.setattr(
+        ToolRunner, "known", lambda _, tool, inputs: calls.append(inputs) or {"drag": Quantity(Fraction(2))}
+    )
     edit(workspace.path, "90 degC", "30 degC")
     assert (recheck(workspace), calls) == (("thermal",), [])
     edit(workspace.path, "30 degC", "90 degC")

@@ -10,7 +10,7 @@ from typing import Any
 from workbench._api.inputs import Value, exact, exact_values, require_study, seconds
 from workbench._api.results import Design, Objective, Row, _Result, _Table, plain
 from workbench.curves import fronts, sweeps
-from workbench.curves.crew import TIME_LIMIT, Crew
+from workbench.curves.parallel import TIME_LIMIT, ParallelSolver
 from workbench.curves.quantities import goal_named, own_goal
 from workbench.curves.spans import held_design, stretch_of
 from workbench.reports.curves import front_json, sweep_json
@@ -131,8 +131,8 @@ def sweep(
         raise refusal("", "A sweep minimises or maximises one quantity. For two, use front.")
     held = None if hold is None else held_design(study, exact_values(hold))
     goal = goals[0] if goals else own_goal(study)
-    with Crew(seconds(time_limit)) as crew:
-        swept = sweeps.sweep(study, stretch, goal, crew, points, held)
+    with ParallelSolver(seconds(time_limit)) as parallel:
+        swept = sweeps.sweep(study, stretch, goal, parallel, points, held)
     record: Any = sweep_json(study, swept, {})
     found = [SweepPoint._of(p, objective=p["objective"] and Objective._of(p["objective"])) for p in record["points"]]
     return Sweep._of(record, points=found)
@@ -151,8 +151,8 @@ def front(
     goals = _goals(study, minimise, maximise)
     if len(goals) != 2:
         raise refusal("", "Name two quantities, as in minimise='mass', maximise='range' or minimise=['mass', 'cost'].")
-    with Crew(seconds(time_limit)) as crew:
-        curve = fronts.front(study, (goals[0], goals[1]), crew, points)
+    with ParallelSolver(seconds(time_limit)) as parallel:
+        curve = fronts.front(study, (goals[0], goals[1]), parallel, points)
     record: Any = front_json(study, curve, {})
     return Front._of(record, points=[FrontPoint._of(each) for each in record["points"]])
 

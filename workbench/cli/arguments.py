@@ -123,7 +123,7 @@ def open_workspace(path: Path, *, read_only: bool = False, settling: int = 0) ->
 
 
 def _warn_of_record_left_behind(path: Path, study: Study) -> None:
-    from workbench.ledger.strays import strays_near
+    from workbench.ledger.stray_records import strays_near
 
     if not strays_near(path):
         return

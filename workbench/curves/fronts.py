@@ -15,7 +15,7 @@ from functools import partial
 
 from workbench.curves.asking import STOPPED, PointAnswer, reach_afresh
 from workbench.curves.corners import check_corner, with_cap
-from workbench.curves.crew import Crew
+from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import counted, quantities_of, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.solver.designs.best import polished
@@ -82,7 +82,7 @@ class _Gap:
 def front(
     study: Study,
     goals: Goals,
-    crew: Crew,
+    parallel: ParallelSolver,
     points: int = POINTS,
     start: Design | None = None,
     found: Callable[[TradeCurve], object] = lambda curve: None,
@@ -91,14 +91,14 @@ def front(
     points = counted(points)
     if goals[0].measure.name == goals[1].measure.name:
         raise refusal("", f"A trade curve needs two different quantities, and both are {goals[0].measure.name}.")
-    return _Tracer(study, goals, points, crew, found).run(start)
+    return _Tracer(study, goals, points, parallel, found).run(start)
 
 
 class _Tracer:
     def __init__(
-        self, study: Study, goals: Goals, wanted: int, crew: Crew, found: Callable[[TradeCurve], object]
+        self, study: Study, goals: Goals, wanted: int, parallel: ParallelSolver, found: Callable[[TradeCurve], object]
     ) -> None:
-        self._study, self._goals, self._wanted, self._crew, self._found = study, goals, wanted, crew, found
+        self._study, self._goals, self._wanted, self._parallel, self._found = study, goals, wanted, parallel, found
         self._signs = sign_of(goals[0]), sign_of(goals[1])
         self._points: dict[Pair, TradePoint] = {}
         self._corners: list[Pair] = []
@@ -110,37 +110,37 @@ class _Tracer:
         self._undecided, self._certified, self._reason = False, False, ""
 
     def run(self, start: Design | None) -> TradeCurve:
-        crew = self._crew
+        parallel = self._parallel
         for axis in (0, 1):
             if self._verdict != "paradox":
                 self._ask(axis, math.inf, None, start)
-        crew.finish()
+        parallel.finish()
         if len(ends := sorted(self._points)) == 2:
             self._extent = ends[1][0] - ends[0][0], ends[0][1] - ends[1][1]
             self._open(_Gap((ends[0][0], ends[1][1]), (ends[1][0], ends[0][1])))
         for _ in range(4 * self._wanted):
-            while crew.busy and (not self._gaps or len(self._points) + crew.busy >= self._wanted):
-                crew.hear()
-            if not self._gaps or len(self._points) >= self._wanted or crew.effort.spent:
+            while parallel.busy and (not self._gaps or len(self._points) + parallel.busy >= self._wanted):
+                parallel.hear()
+            if not self._gaps or len(self._points) >= self._wanted or parallel.effort.spent:
                 break
             self._halve(max(self._gaps, key=lambda gap: math.hypot(*self._sides(gap))))
-        crew.finish()
+        parallel.finish()
         cut_short = bool(self._gaps) and len(self._points) < self._wanted
         curve = replace(self._curve(), undecided=self._undecided or cut_short, certified=self._certified)
         return self._checked(curve) if curve.points else curve
 
     def _checked(self, curve: TradeCurve) -> TradeCurve:
         """Each region first gives up a sliver, too thin to see, which makes its proof far shorter."""
-        crew, answers = self._crew, dict[Pair, SolverAnswer]()
-        crew.effort.report("Checking the proofs")
+        parallel, answers = self._parallel, dict[Pair, SolverAnswer]()
+        parallel.effort.report("Checking the proofs")
         for first, second in curve.unreachable:
             answers[corner := (self._inward(first, 0), self._inward(second, 1))] = _UNCHECKED
             limits = [Fraction(repr(end)) if math.isfinite(end) else None for end in corner]
-            if not crew.effort.spent:
-                seconds = crew.seconds(len(curve.unreachable) - len(answers) + 1)
+            if not parallel.effort.spent:
+                seconds = parallel.seconds(len(curve.unreachable) - len(answers) + 1)
                 question = partial(check_corner, self._study, list(zip(self._goals, limits, strict=True)), seconds)
-                crew.ask(question, _UNCHECKED, partial(answers.__setitem__, corner))
-        crew.finish()
+                parallel.ask(question, _UNCHECKED, partial(answers.__setitem__, corner))
+        parallel.finish()
         if attempt := next((answer.attempt for answer in answers.values() if answer.attempt), None):
             points = tuple(replace(point, tight=False) for point in curve.points)
             return replace(curve, points=points, unreachable=(), undecided=True, reason=attempt.reason)
@@ -168,14 +168,14 @@ class _Tracer:
         self._ask(1 - capped, cap, gap, start)
 
     def _ask(self, axis: int, cap: float, gap: _Gap | None, start: Design | None) -> None:
-        crew = self._crew
-        crew.effort.report(f"Point {len(self._points) + 1} of at most {self._wanted}")
-        seconds = crew.seconds(self._wanted - len(self._points) + 2)
+        parallel = self._parallel
+        parallel.effort.report(f"Point {len(self._points) + 1} of at most {self._wanted}")
+        seconds = parallel.seconds(self._wanted - len(self._points) + 2)
         limit = Fraction(repr(self._signs[1 - axis] * cap)) if gap else None
         grain = FINEST * self._extent[1 - axis]
         goal, other = self._goals[axis], self._goals[1 - axis]
         question = partial(_best_within, self._study, goal, other, limit, grain, start, seconds)
-        crew.ask(question, STOPPED, partial(self._take, axis, cap, gap))
+        parallel.ask(question, STOPPED, partial(self._take, axis, cap, gap))
 
     def _take(self, axis: int, cap: float, gap: _Gap | None, reached: PointAnswer) -> None:
         best, capped = reached.optimum, 1 - axis

@@ -48,14 +48,19 @@ def suggest(study: Study, watch: Watch) -> SuggestedCurves:
     telling = _most_telling(study, pressing, answer.verdict == "paradox", effort)
     moved = (name for name in telling[:_MOST_TRIED] if goal and design and not _is_flat(study, name, goal, effort))
     varied = next(itertools.chain(moved, telling), "")
-    wishes = wishes_of(study, [name for name in (*pressing, *study.blocking) if varied not in study.reads(name)])
-    wishes = {**wishes, **{name: wish for name, wish in wishes_of(study, pressing).items() if name not in wishes}}
+    preferences = preferences_of(
+        study, [name for name in (*pressing, *study.blocking) if varied not in study.reads(name)]
+    )
+    preferences = {
+        **preferences,
+        **{name: preference for name, preference in preferences_of(study, pressing).items() if name not in preferences},
+    }
     quantities = study.remembered(quantities_of)
     others = [
-        wishes.get(name) or StudyObjective("minimise", each) for name, each in quantities.items() if name != varied
+        preferences.get(name) or StudyObjective("minimise", each) for name, each in quantities.items() if name != varied
     ]
-    candidates = [*wishes.values(), *others]
-    outcomes_first = sorted(wishes.values(), key=lambda each: each.measure.name in study.variables)
+    candidates = [*preferences.values(), *others]
+    outcomes_first = sorted(preferences.values(), key=lambda each: each.measure.name in study.variables)
     likely = {each.measure.name: each for each in (*_headlines(study, varied), *outcomes_first, *others)}
     moving = (each for each in [*likely.values()][:_MOST_TRIED] if varied and not _is_flat(study, varied, each, effort))
     first = goal if goal and goal.measure.name in quantities else next(itertools.chain(moving, candidates), None)
@@ -63,21 +68,23 @@ def suggest(study: Study, watch: Watch) -> SuggestedCurves:
         return SuggestedCurves(varied, (), answer.verdict != "paradox")
     rivals = [each for each in candidates if each.measure.name != first.measure.name]
     return SuggestedCurves(
-        varied, (first, *_by_opposition(study, design, first, rivals, len(wishes))[:1]), answer.verdict != "paradox"
+        varied,
+        (first, *_by_opposition(study, design, first, rivals, len(preferences))[:1]),
+        answer.verdict != "paradox",
     )
 
 
-def wishes_of(study: Study, constraints: list[str]) -> dict[str, StudyObjective]:
+def preferences_of(study: Study, constraints: list[str]) -> dict[str, StudyObjective]:
     """For each quantity that one of these constraints limits, the way that gives it room."""
-    quantities, wishes = study.remembered(quantities_of), dict[str, StudyObjective]()
+    quantities, preferences = study.remembered(quantities_of), dict[str, StudyObjective]()
     for constraint in constraints:
         for each in comparisons_of(study.constraints[constraint].expression):
             for side, is_smaller in ((each.left, each.relation[0] == "<"), (each.right, each.relation[0] == ">")):
                 if each.relation != "==" and isinstance(side, Name) and side.id in quantities:
-                    wishes.setdefault(
+                    preferences.setdefault(
                         side.id, StudyObjective("minimise" if is_smaller else "maximise", quantities[side.id])
                     )
-    return wishes
+    return preferences
 
 
 def usual_stretch(study: Study, name: str) -> Stretch:
@@ -98,7 +105,7 @@ def _headlines(study: Study, varied: str) -> list[StudyObjective]:
     """The quantities whose limits people negotiate, other than the one that varies."""
     limits = {name for name, each in study.parameters.items() if each.negotiable and name != varied}
     limited = [name for name in study.blocking if limits.intersection(names_in(study.constraints[name].expression))]
-    return [wish for name, wish in wishes_of(study, limited).items() if name != varied]
+    return [preference for name, preference in preferences_of(study, limited).items() if name != varied]
 
 
 def _most_telling(study: Study, pressing: list[str], is_paradox: bool, effort: Effort) -> list[str]:
@@ -135,7 +142,7 @@ def _is_flat(study: Study, name: str, goal: StudyObjective, effort: Effort) -> b
 def _by_opposition(
     study: Study, design: Design | None, goal: StudyObjective, rivals: list[StudyObjective], wished: int
 ) -> list[StudyObjective]:
-    """Those first that a small move toward the goal makes worse. The study's own wishes come before the rest."""
+    """Those first that a small move toward the goal makes worse. The study's own preferences come before the rest."""
     if design is None:
         return rivals
     quantities, probes = {each.measure.name: each.measure for each in (goal, *rivals)}, []

@@ -12,8 +12,8 @@ from fractions import Fraction
 from functools import partial
 
 from workbench.curves.asking import STOPPED, PointAnswer, better, is_close
-from workbench.curves.crew import SECONDS_ALONE, Crew
 from workbench.curves.onsets import Located, Onset, find_onsets
+from workbench.curves.parallel import SECONDS_ALONE, ParallelSolver
 from workbench.curves.quantities import counted, sign_of
 from workbench.curves.spans import Stretch, positions
 from workbench.curves.varying import HeldDesign, VariedStudy
@@ -65,7 +65,7 @@ def sweep(
     study: Study,
     stretch: Stretch,
     goal: StudyObjective | None,
-    crew: Crew,
+    parallel: ParallelSolver,
     points: int = POINTS,
     held: Design | None = None,
     start: Design | None = None,
@@ -78,29 +78,29 @@ def sweep(
         raise refusal("", f"The design to hold has no value for {listed(missing)}.")
     sweeper = _Sweeper(varied, held, start or held)
     places = sweeper.in_turn(positions(study, stretch, points))
-    seconds = min(SECONDS_ALONE, crew.effort.seconds())
-    sweeper.points = crew.call(partial(_quick_points, sweeper, places, seconds), [])
+    seconds = min(SECONDS_ALONE, parallel.effort.seconds())
+    sweeper.points = parallel.call(partial(_quick_points, sweeper, places, seconds), [])
     found(sweeper.swept)
 
     def keep(at: Fraction, reached: PointAnswer) -> None:
-        sweeper.keep(at, reached, not crew.effort.watch.cancelled())
+        sweeper.keep(at, reached, not parallel.effort.watch.cancelled())
         found(sweeper.swept)
 
     for number, at in list(enumerate(places))[len(sweeper.points) :]:
-        crew.effort.report(f"Point {number + 1} of {len(places)}")
-        if crew.effort.spent:
-            why = "The sweep was stopped." if crew.effort.watch.cancelled() else "The time ran out."
-            sweeper.keep(at, PointAnswer(Optimum("undecided"), why), not crew.effort.watch.cancelled())
+        parallel.effort.report(f"Point {number + 1} of {len(places)}")
+        if parallel.effort.spent:
+            why = "The sweep was stopped." if parallel.effort.watch.cancelled() else "The time ran out."
+            sweeper.keep(at, PointAnswer(Optimum("undecided"), why), not parallel.effort.watch.cancelled())
         elif known := sweeper.follows(at):
             keep(at, PointAnswer(known))
         else:
-            seconds = crew.seconds(len(places) - number + _ONSET_QUESTIONS)
-            crew.ask(varied.question(at, sweeper.start(at), seconds), STOPPED, partial(keep, at))
-    crew.finish()
-    crew.effort.report("Finding where the paradox begins")
+            seconds = parallel.seconds(len(places) - number + _ONSET_QUESTIONS)
+            parallel.ask(varied.question(at, sweeper.start(at), seconds), STOPPED, partial(keep, at))
+    parallel.finish()
+    parallel.effort.report("Finding where the paradox begins")
     tried = [(point.at, point.optimum) for point in sweeper.points]
     unlocated: Located = (), ()
-    onsets, excluded = crew.call(partial(find_onsets, varied, tried, crew.effort.seconds(1)), unlocated)
+    onsets, excluded = parallel.call(partial(find_onsets, varied, tried, parallel.effort.seconds(1)), unlocated)
     return replace(sweeper.swept, onsets=onsets, excluded=excluded)
 
 

@@ -18,7 +18,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from workbench import garbage
-from workbench.workers.parcels import Relay
+from workbench.workers.messages import Relay
 from workbench.workers.pool import GRACE, shared
 
 Arguments = ParamSpec("Arguments")

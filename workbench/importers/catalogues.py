@@ -98,8 +98,8 @@ def import_catalogue(sheet: Quantities, name: str, labels: int | None = None) ->
 
 def _key(sheet: Quantities, column: int, usable: list[int]) -> str:
     """An attribute's name, with its unit where only that tells it from another's."""
-    twins = sum(sheet.label(other) == sheet.label(column) for other in usable)
-    return identifier(sheet.layout.heading(column) if twins > 1 else sheet.label(column))
+    namesakes = sum(sheet.label(other) == sheet.label(column) for other in usable)
+    return identifier(sheet.layout.heading(column) if namesakes > 1 else sheet.label(column))
 
 
 def _some(labels: list[str]) -> str:

@@ -15,8 +15,8 @@ from typing import Literal
 from workbench.ledger.documents import Signed, unseal
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import combined_hash
-from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.ledger.team import Team, TeamMember
+from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.wording import listed
 
 Subject = Signed[VersionProposal] | Signed[RelaxationRequest]

@@ -15,7 +15,7 @@ from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Attribute, Expression, Lookup, Name, walk
 from workbench.ledger.items import Item, Items
 from workbench.ledger.meaning import item_of, table_meaning, words
-from workbench.ledger.tools import INSTALLED, Toolbox
+from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.assertions import roots_taken
 from workbench.study.model import NOMINAL, Constraint, Design, Simulator, Study, Unchecked
 from workbench.study.problem import scenarios_of
@@ -24,8 +24,8 @@ from workbench.study.problem import scenarios_of
 class Basis:
     """The items of one study at one design, which may lack some variables. Each is hashed once."""
 
-    def __init__(self, study: Study, design: Design, toolbox: Toolbox = INSTALLED) -> None:
-        self._toolbox = toolbox
+    def __init__(self, study: Study, design: Design, tool_hashes: ToolHashes = INSTALLED) -> None:
+        self._tool_hashes = tool_hashes
         self.study = study
         self.design = design
         self._names: dict[str, Items] = {}
@@ -141,7 +141,7 @@ class Basis:
             rows = {name: self._row(name) for name in simulator.inputs}
             self._tools[simulator.name] = {
                 f"simulator:{simulator.name}": item_of(self.study, simulator, [call, rows]),
-                f"tool:{simulator.name}": self._toolbox.version(self.study, simulator),
-                **self._toolbox.files(self.study, simulator),
+                f"tool:{simulator.name}": self._tool_hashes.version(self.study, simulator),
+                **self._tool_hashes.files(self.study, simulator),
             }
         return self._tools[simulator.name]

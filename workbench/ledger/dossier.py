@@ -14,12 +14,12 @@ from workbench.formats import kind_of
 from workbench.ledger.approvals import released_proposal
 from workbench.ledger.documents import Signed, read_json, unseal, write_json
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.papers import ApproverReview, Paper, RelaxationRequest, Release, VersionProposal
 from workbench.ledger.team import Team
+from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, TeamDocument, VersionProposal
 from workbench.ledger.team_file import find_root, read_team
 from workbench.locations import TEAM_FOLDER
 
-AnyPaper = TypeVar("AnyPaper", bound=Paper)
+AnyDocument = TypeVar("AnyDocument", bound=TeamDocument)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +39,14 @@ class Dossier:
         self.root = root
         self.team = team
         self.study = study
-        self.folder = papers_folder(root, study)
+        self.folder = documents_folder(root, study)
         self.unreadable: list[str] = []
         self.proposals = self._read_all(VersionProposal)
         self.requests = self._read_all(RelaxationRequest)
         self.reviews = self._read_all(ApproverReview)
         self.latest = self._read_latest_release()
 
-    def file(self, document: Signed[AnyPaper]) -> Path:
+    def file(self, document: Signed[AnyDocument]) -> Path:
         body = document.body
         label = f"{body.number:04}" if isinstance(body, Release) else document.short_id
         path = self.folder / f"{kind_of(type(body))}-{label}.json"
@@ -55,7 +55,7 @@ class Dossier:
         write_json(path, document.stored)
         return path
 
-    def papers(self) -> list[Path]:
+    def document_files(self) -> list[Path]:
         """The files of its documents, without whatever else lies in the folder."""
         return sorted(
             path for kind in ("proposal", "request", "review", "release") for path in self._paths(f"{kind}-*.json")
@@ -75,7 +75,7 @@ class Dossier:
     def _load(self, path: Path) -> object:
         return read_json(path)
 
-    def _read_all(self, shape: type[AnyPaper]) -> tuple[Signed[AnyPaper], ...]:
+    def _read_all(self, shape: type[AnyDocument]) -> tuple[Signed[AnyDocument], ...]:
         found = {}
         for path in sorted(self._paths(f"{kind_of(shape)}-*.json")):
             try:
@@ -85,7 +85,7 @@ class Dossier:
                 self.unreadable.append(str(error))
         return tuple(sorted(found.values(), key=lambda document: document.time))
 
-    def _read(self, shape: type[AnyPaper], path: Path) -> Signed[AnyPaper]:
+    def _read(self, shape: type[AnyDocument], path: Path) -> Signed[AnyDocument]:
         document = unseal(shape, self._load(path), path.name)
         if (document.body.team, document.body.study) != (self.team.id, self.study):
             raise LedgerError(f"{path.name} was signed for another team or study.")
@@ -106,7 +106,7 @@ class Dossier:
             return LatestRelease(number, fault=str(error))
 
 
-def papers_folder(root: Path, study: str | Path) -> Path:
+def documents_folder(root: Path, study: str | Path) -> Path:
     return root / TEAM_FOLDER / "studies" / study
 
 

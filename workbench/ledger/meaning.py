@@ -13,7 +13,7 @@ from workbench.formulas.tree import Attribute, Lookup, Number
 from workbench.ledger.digests import digest
 from workbench.ledger.hashed_names import HASHED_NAMES
 from workbench.ledger.items import Item, Items
-from workbench.ledger.tools import INSTALLED, Toolbox
+from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.model import Constraint, Derived, Entry, Parameter, Study
 
 _PROSE = {"text", "request", "title", "quote", "consequence", "reason", "review"}
@@ -63,7 +63,7 @@ def item_of(study: Study, entry: object, content: object, shown: str = "") -> It
     return Item(digest(meaning(content)), words(shown), max(included, key=len, default=""))
 
 
-def contents(study: Study, toolbox: Toolbox = INSTALLED) -> Items:
+def contents(study: Study, tool_hashes: ToolHashes = INSTALLED) -> Items:
     """Everything that a release freezes."""
     sections: dict[str, Mapping[str, object]] = {
         "parameter": study.parameters,
@@ -94,7 +94,7 @@ def contents(study: Study, toolbox: Toolbox = INSTALLED) -> Items:
         if entry
     }
     for simulator in study.simulators.values():
-        items |= toolbox.files(study, simulator)
+        items |= tool_hashes.files(study, simulator)
     return items
 
 

@@ -14,7 +14,7 @@ from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, changes, combined_hash
 from workbench.ledger.meaning import item_of
 from workbench.ledger.records import MERGE, Record
-from workbench.ledger.tools import INSTALLED, Toolbox
+from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.findings import Status
 from workbench.study.model import Constraint, Design, Study, Unchecked
 
@@ -94,13 +94,13 @@ class Ledger:
         design: Design,
         records: Sequence[Record],
         distrust: Distrust = lambda _: "",
-        toolbox: Toolbox = INSTALLED,
+        tool_hashes: ToolHashes = INSTALLED,
     ) -> None:
         self.study = study
         self.design = design
         self.unusable = {n for n, each in study.variables.items() if n not in design or not each.allows(design[n])}
         """The variables that the design leaves without a value, or with one that they do not allow."""
-        self.basis = Basis(study, design, toolbox)
+        self.basis = Basis(study, design, tool_hashes)
         self.requirements: Mapping[str, Constraint | Unchecked] = {**study.constraints, **study.unchecked}
         self._distrust = distrust
         self._latest = _latest_evidence(study, records)

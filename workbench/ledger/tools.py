@@ -52,7 +52,7 @@ def tool_version(study: Study, simulator: Simulator) -> Item:
     return Item(digest(shown), shown)
 
 
-class Toolbox:
+class ToolHashes:
     """Where the hashes of simulators' files and programs come from. This one reads them on this computer."""
 
     def files(self, study: Study, simulator: Simulator) -> dict[str, Item]:
@@ -62,7 +62,7 @@ class Toolbox:
         return tool_version(study, simulator)
 
 
-INSTALLED = Toolbox()
+INSTALLED = ToolHashes()
 
 
 def content_item(content: bytes) -> Item:

@@ -30,7 +30,7 @@ _MOST_REPEATS = 40
 _POPULATION, _ELITE, _GENERATIONS = 200, 25, 18
 
 
-class Laboratory(Protocol):
+class ToolAccess(Protocol):
     """What the search may ask for."""
 
     known: Measured
@@ -60,9 +60,9 @@ class _Over(Exception):
 
 
 class Prober:
-    def __init__(self, landscape: SurrogateProblem, laboratory: Laboratory, start: Design) -> None:
+    def __init__(self, landscape: SurrogateProblem, access: ToolAccess, start: Design) -> None:
         self.probes: list[Probe] = []
-        self._landscape, self._laboratory, self._start = landscape, laboratory, start
+        self._landscape, self._access, self._start = landscape, access, start
         self._random = np.random.default_rng(0)
         self._size, self._probed = len(landscape.axes), landscape.probed
         self._repeats = 0
@@ -133,8 +133,8 @@ class Prober:
         new = [design for key, design in distinct.items() if key not in seen]
         self._repeats = 0 if new else self._repeats + 1
         fresh = [
-            Probe(design, found, self._landscape.place(design), self._landscape.measure(design, self._laboratory.known))
-            for design, found in zip(new, self._laboratory.judge(new), strict=False)
+            Probe(design, found, self._landscape.place(design), self._landscape.measure(design, self._access.known))
+            for design, found in zip(new, self._access.judge(new), strict=False)
         ]
         self.probes += fresh
         enough = min(2 * self._probed + 2, _MOST_ERRORS)
@@ -206,13 +206,13 @@ class Prober:
         design = centre.design
         for leeway in (step / 200, step / 20_000):
             values = {axis.variable.name: axis.value(at, leeway) for axis, at in zip(axes, place, strict=True)}
-            if admitted := self._laboratory.admit(design := {**centre.design, **values}, None):
+            if admitted := self._access.admit(design := {**centre.design, **values}, None):
                 return admitted
         for width in (step / 100, step / 10, step / 2, 2 * step):
             bounds = {
                 axis.variable.name: (axis.value(at - width), axis.value(at + width))
                 for axis, at in zip(axes[: self._probed], place, strict=False)
             }
-            if admitted := self._laboratory.admit(design, bounds):
+            if admitted := self._access.admit(design, bounds):
                 return admitted
         return None

@@ -14,8 +14,8 @@ from workbench.formulas.tree import Compare, Negate, Number, names_in
 from workbench.loop.proposers import Interruption
 from workbench.loop.search import STEP_SECONDS, DesignSearch
 from workbench.loop.state import Analysis, RunState, Sample
-from workbench.simulators.bench import Bench
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
+from workbench.simulators.runner import ToolRunner
 from workbench.solver.designs.best import best_design
 from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.watch import Progress, Watch
@@ -37,14 +37,14 @@ class ToolSearch(DesignSearch):
     def __init__(
         self,
         study: Study,
-        bench: Bench,
+        tool_runner: ToolRunner,
         attested: Callable[[Design, str], bool],
         time_limit: float,
         watch: Watch,
         max_runs: int = MAX_RUNS,
     ) -> None:
-        super().__init__(study, bench.known, time_limit, watch)
-        self.bench, self._attested, self._max_runs = bench, attested, max_runs
+        super().__init__(study, tool_runner.known, time_limit, watch)
+        self.tool_runner, self._attested, self._max_runs = tool_runner, attested, max_runs
         self._design_exists = False
         self._locked_by_hand: Design = {}
 
@@ -83,14 +83,14 @@ class ToolSearch(DesignSearch):
 
     def assess_all(self, designs: Sequence[Design], constraints: Sequence[str] | None) -> list[Assessment]:
         try:
-            return self.bench.settle(lambda measured: [self._in_order(d, constraints, measured) for d in designs])
+            return self.tool_runner.settle(lambda measured: [self._in_order(d, constraints, measured) for d in designs])
         except Cancelled:
             raise Interruption("cancelled", "The run was cancelled, and its simulator stopped.") from None
 
     def accepts(self, design: Design, constraints: Sequence[str]) -> bool:
         if not any(map(self.study.needs_simulator, constraints)):
             return super().accepts(design, constraints)
-        found = self._in_order(design, constraints, self.bench.known)
+        found = self._in_order(design, constraints, self.tool_runner.known)
         return not found.out_of_range and all(finding.status == "pass" for finding in found.findings.values())
 
     def solve_formulas(self, constraints: Sequence[str], start: Design, bounds: Bounds) -> Design | None:
@@ -119,22 +119,22 @@ class ToolSearch(DesignSearch):
         finite = Compare("<=", cost, Number(Fraction(10**90)))
         entry = Constraint(name=COST, assertion="", expression=finite, cases=(NOMINAL,), stack="none")
         aimed = replace(self.study, constraints={**self.study.constraints, COST: entry})
-        search = ToolSearch(aimed, self.bench, self._attested, self.time_limit, self.watch, self._max_runs)
-        laboratory = _Laboratory(search, aimed.blocking, {}, self._max_runs)
+        search = ToolSearch(aimed, self.tool_runner, self._attested, self.time_limit, self.watch, self._max_runs)
+        access = _ToolAccess(search, aimed.blocking, {}, self._max_runs)
         formulas = [name for name in self.study.blocking if not self.study.needs_simulator(name)]
 
         def settled(bounds: Bounds) -> tuple[Optimum, bool]:
             best = best_design(
                 self._solver, STEP_SECONDS, start=design, bounds=bounds, constraints=formulas, watch=self.watch
             )
-            return best, best.design is not None and any(found.passed for found in laboratory.judge([best.design]))
+            return best, best.design is not None and any(found.passed for found in access.judge([best.design]))
 
         samples, passes = analysis.samples, False
         if not self._objective_is_simulated:
             ideal, passes = settled({})
             design, bound = ideal.design if ideal.design and passes else design, ideal.bound
         if not passes:
-            prober = Prober(landscape := SurrogateProblem(aimed, aimed.blocking, {}, design), laboratory, design)
+            prober = Prober(landscape := SurrogateProblem(aimed, aimed.blocking, {}, design), access, design)
             if (first := prober.search()) and first.assessment.passed:
                 design = prober.improve(first).design
             samples += tuple(Sample(probe.design, probe.assessment.passed) for probe in prober.probes[1:])
@@ -142,7 +142,7 @@ class ToolSearch(DesignSearch):
                 probed = (axis.variable.name for axis in landscape.axes[: landscape.probed])
                 rest, passes = settled({name: (design[name], design[name]) for name in probed})
                 design = rest.design if rest.design and passes else design
-        number = measure(self.study, design, goal.measure, self.bench.known)
+        number = measure(self.study, design, goal.measure, self.tool_runner.known)
         value = None if number is None else round_to(Fraction(repr(number)), 12, "up" if sign > 0 else "down")
         return replace(analysis, design=design, samples=samples, optimum=Optimum("feasible", design, value, bound))
 
@@ -154,10 +154,10 @@ class ToolSearch(DesignSearch):
         reads = [read for name in needed if name in study.constraints for read in study.reads(name)]
         reads += self._objective_reads
         for simulator in {study.simulated[n].name: study.simulated[n] for n in reads if n in study.simulated}.values():
-            tool = self.bench.tool(simulator)
+            tool = self.tool_runner.tool(simulator)
             try:
-                self.bench.require_ready(tool)
-                self.bench.require_known_results(tool)
+                self.tool_runner.require_ready(tool)
+                self.tool_runner.require_known_results(tool)
             except Unavailable as error:
                 raise Interruption("failed", f"The simulator {tool.name} cannot run: {error}.") from None
             except Untrusted as error:
@@ -184,13 +184,13 @@ class ToolSearch(DesignSearch):
         from workbench.loop.surrogate import SurrogateProblem
 
         landscape = SurrogateProblem(self.study, constraints, fixed, start)
-        prober = Prober(landscape, _Laboratory(self, constraints, fixed, self._max_runs), start)
+        prober = Prober(landscape, _ToolAccess(self, constraints, fixed, self._max_runs), start)
         return prober.search(), prober.probes
 
 
-class _Laboratory:
+class _ToolAccess:
     def __init__(self, search: ToolSearch, constraints: Sequence[str], fixed: Design, limit: int) -> None:
-        self.known: Measured = search.bench.known
+        self.known: Measured = search.tool_runner.known
         self._search, self._constraints, self._limit = search, constraints, limit
         self._formulas = [name for name in constraints if not search.study.needs_simulator(name)]
         self._pinned = {name: (value, value) for name, value in fixed.items()}
@@ -203,15 +203,15 @@ class _Laboratory:
     def judge(self, designs: Sequence[Design]) -> Sequence[Assessment]:
         search = self._search
         search.check_cancelled()
-        spent = len(search.bench.started)
+        spent = len(search.tool_runner.started)
         search.watch.report(Progress(f"Searching through the simulators: {spent} runs"))
-        search.bench.limit = self._limit
+        search.tool_runner.limit = self._limit
         try:
             found = search.assess_all(designs, self._constraints)
         finally:
-            search.bench.limit = None
+            search.tool_runner.limit = None
         # Of a batch that was cut short, only the designs that were checked in full count.
-        return list(takewhile(_is_complete, found)) if search.bench.over_limit else found
+        return list(takewhile(_is_complete, found)) if search.tool_runner.over_limit else found
 
 
 def _is_complete(assessment: Assessment) -> bool:

@@ -61,12 +61,17 @@ def _assess(study: Study, design: Mapping[str, Quantity]) -> tuple[Assessment, M
         return assess(study, design), None
     from workbench.ledger import audit
     from workbench.study.ordering import assess_in_order
-    from workbench.workspace.simulators import attestations, bench_for
+    from workbench.workspace.simulators import attestations, tool_runner_for
 
-    bench, numbers = bench_for(study), {name: value.to(study.unit_of(name)) for name, value in design.items()}
+    tool_runner, numbers = (
+        tool_runner_for(study),
+        {name: value.to(study.unit_of(name)) for name, value in design.items()},
+    )
     path = study.path
     attested = partial(attestations(study, lambda: audit.read(audit.audit_path(path)).records if path else ()), numbers)
-    return bench.settle(lambda measured: assess_in_order(study, design, None, measured, attested)), bench.known
+    return tool_runner.settle(
+        lambda measured: assess_in_order(study, design, None, measured, attested)
+    ), tool_runner.known
 
 
 def _finding_json(finding: ConstraintFinding) -> dict[str, object]:

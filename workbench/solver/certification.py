@@ -11,8 +11,8 @@ from workbench.proofs.checker import check
 from workbench.solver.certificates import write_down
 from workbench.solver.conflicts.minimal import Conflict, Conflicts, find_conflicts
 from workbench.solver.effort import Effort
-from workbench.solver.enquiry import Enquiry, narrowed
 from workbench.solver.proving.trail import Proof
+from workbench.solver.query import SolverQuery, narrowed
 from workbench.solver.results import Bounds, SolverAnswer, UndecidedAttempt
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.watch import Clock, TimeUp, Watch
@@ -65,14 +65,14 @@ def decide_with_ruling(
 ) -> tuple[SolverAnswer, CheckerRuling]:
     """The solver's own answer, and what the checker makes of the proof that came with it."""
     compiled, clock = CompiledStudy(study), Clock(time_limit, watch)
-    enquiry = Enquiry(compiled, None, None, start, clock, keep_steps=True)
-    answer = enquiry.decide()
+    query = SolverQuery(compiled, None, None, start, clock, keep_steps=True)
+    answer = query.decide()
     if answer.verdict != "paradox":
         return answer, CheckerRuling()
     effort = Effort(clock.remaining * checking, watch)
-    if enquiry.proof is None or enquiry.proof.swept:
+    if query.proof is None or query.proof.swept:
         return answer, rule_on_paradox(study, answer.core, effort.seconds(1), watch)
-    return answer, _rule(compiled, study.blocking, enquiry.proof, Clock(effort.seconds(1), watch))
+    return answer, _rule(compiled, study.blocking, query.proof, Clock(effort.seconds(1), watch))
 
 
 def checked(
@@ -137,10 +137,10 @@ def in_light_of(conflicts: Conflicts, verdict: SolverAnswer) -> SolverAnswer:
 
 @collecting_seldom()
 def _prove(compiled: CompiledStudy, constraints: Sequence[str], clock: Clock) -> CheckerRuling:
-    enquiry = Enquiry(compiled, constraints, None, None, clock, keep_steps=True, sweeps=False)
-    if enquiry.decide().design is not None:
+    query = SolverQuery(compiled, constraints, None, None, clock, keep_steps=True, sweeps=False)
+    if query.decide().design is not None:
         return _rejection("a design meets the constraints that it names")
-    return _rule(compiled, constraints, enquiry.proof, clock) if enquiry.proof else CheckerRuling()
+    return _rule(compiled, constraints, query.proof, clock) if query.proof else CheckerRuling()
 
 
 def _rule(compiled: CompiledStudy, constraints: Sequence[str], proof: Proof, clock: Clock) -> CheckerRuling:

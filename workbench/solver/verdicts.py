@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from workbench.garbage import collecting_seldom
-from workbench.solver.enquiry import Enquiry
 from workbench.solver.proving.box import Empty
+from workbench.solver.query import SolverQuery
 from workbench.solver.results import Bounds, Optimum, Sense, SolverAnswer
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import OutOfScale
@@ -43,7 +43,7 @@ class Solver:
         start: Design | None = None,
         watch: Watch | None = None,
     ) -> SolverAnswer:
-        return Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch)).decide()
+        return SolverQuery(self._compiled, constraints, bounds, start, Clock(time_limit, watch)).decide()
 
     def optimise(
         self,
@@ -58,14 +58,14 @@ class Solver:
         gap: float = GAP,
     ) -> Optimum:
         """Bracket the best nominal value of a name or formula, to within the relative `gap` if time allows."""
-        enquiry = Enquiry(self._compiled, constraints, bounds, start, Clock(time_limit, watch))
-        return enquiry.optimise(target, 1 if sense == "minimise" else -1, gap)
+        query = SolverQuery(self._compiled, constraints, bounds, start, Clock(time_limit, watch))
+        return query.optimise(target, 1 if sense == "minimise" else -1, gap)
 
     def least_broken(self, constraints: Iterable[str], time_limit: float, watch: Watch | None = None) -> list[str]:
         """A guess at few constraints without which the rest have a design. Empty unless all are linear."""
         fatal = {name for name, entry in self.study.constraints.items() if entry.severity == "fatal"}
         try:
-            direct = Enquiry(self._compiled, constraints, None, None, Clock(time_limit, watch)).direct()
+            direct = SolverQuery(self._compiled, constraints, None, None, Clock(time_limit, watch)).direct()
             return direct.least_broken(fatal) if direct else []
         except TimeUp:
             return []
@@ -74,12 +74,12 @@ class Solver:
         self, *, constraints: Iterable[str] | None = None, bounds: Bounds | None = None
     ) -> dict[str, tuple[float, float]] | None:
         """Ranges that hold every design, by propagation alone. None if that already proves a paradox."""
-        enquiry = Enquiry(self._compiled, constraints, bounds, None, Clock(float("inf")))
-        ranges = {name: (float(low), float(high)) for name, (low, high) in enquiry.ranges.items()}
-        if any(low > high for low, high in enquiry.ranges.values()):
+        query = SolverQuery(self._compiled, constraints, bounds, None, Clock(float("inf")))
+        ranges = {name: (float(low), float(high)) for name, (low, high) in query.ranges.items()}
+        if any(low > high for low, high in query.ranges.values()):
             return None
         try:
-            box, part = enquiry.root()
+            box, part = query.root()
         except Empty:
             return None
         except OutOfScale:

@@ -15,7 +15,7 @@ from queue import Empty
 from typing import Any, TypeVar
 
 from workbench.solver.watch import Abandoned, Watch
-from workbench.workers import parcels
+from workbench.workers import messages
 from workbench.workers.process import ENDED, Worker, WorkerCall
 from workbench.workers.warming import warm_up
 
@@ -77,9 +77,9 @@ class Pool:
                 kind, answer = self._await(worker, call, seconds, cancelled, grace)
             finally:
                 worker.forget(call)
-            if kind == parcels.RETURNED:
+            if kind == messages.RETURNED:
                 return answer  # type: ignore[no-any-return]
-            if kind == parcels.RAISED:
+            if kind == messages.RAISED:
                 raise answer
             if cancelled():
                 raise Abandoned(cancelled=True)
@@ -125,9 +125,9 @@ class Pool:
                     worker.cancel(call)
                 with contextlib.suppress(Empty):
                     kind, news = call.news.get(timeout=_POLL_SECONDS)
-                    if kind in (parcels.RETURNED, parcels.RAISED, ENDED):
+                    if kind in (messages.RETURNED, messages.RAISED, ENDED):
                         return kind, news
-                    if kind == parcels.STARTED:
+                    if kind == messages.STARTED:
                         deadline = min(deadline, time.monotonic() + seconds * (1 + _OVERRUN_SHARE) + _OVERRUN_SECONDS)
                     elif time.monotonic() < deadline:
                         call.callbacks[news[0]](*news[1])

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from workbench.workers import FLAG, parcels
+from workbench.workers import FLAG, messages
 
 THREAD_NAME = "worker pipe"
 ENDED = b""
@@ -45,11 +45,11 @@ class Worker:
         self._on_quiet, self._on_end = on_quiet, on_end
         self._ended = False
         self._numbers = itertools.count(1)
-        self._twins = parcels.CallerCopies()
+        self._copies = messages.CallerCopies()
         self._packing, self._listing = threading.Lock(), threading.Lock()
         # A worker that is stuck reads nothing, and whoever wrote to it directly would be stuck too.
-        self._outbox: SimpleQueue[parcels.Message | None] = SimpleQueue()
-        self._outbox.put((parcels.PREPARE, 0, pickle.dumps(prepare)))
+        self._outbox: SimpleQueue[messages.Message | None] = SimpleQueue()
+        self._outbox.put((messages.PREPARE, 0, pickle.dumps(prepare)))
         self.process = _spawn()
         self._threads = [
             threading.Thread(target=run, name=THREAD_NAME, daemon=True) for run in (self._read, self._write)
@@ -70,10 +70,10 @@ class Worker:
 
     def send(self, call: WorkerCall, work: object) -> None:
         with self._packing:
-            self._outbox.put((parcels.CALL, call.number, self._twins.pack(work, call.callbacks, call.kept)))
+            self._outbox.put((messages.CALL, call.number, self._copies.pack(work, call.callbacks, call.kept)))
 
     def cancel(self, call: WorkerCall) -> None:
-        self._outbox.put((parcels.CANCEL, call.number, b""))
+        self._outbox.put((messages.CANCEL, call.number, b""))
 
     def forget(self, call: WorkerCall) -> None:
         with self._listing:
@@ -91,23 +91,23 @@ class Worker:
 
     def _write(self) -> None:
         assert self.process.stdin
-        released = self._twins.released
+        released = self._copies.released
         with contextlib.suppress(OSError), self.process.stdin as stream:
             while True:
                 try:
                     if (message := self._outbox.get(timeout=_TIDY_SECONDS)) is None:
                         return
-                    parcels.write(stream, message)
+                    messages.write(stream, message)
                 except Empty:
                     self._on_quiet(self)
                 if released:
                     tokens = [released.popleft() for _ in range(len(released))]
-                    self._outbox.put((parcels.RELEASE, 0, pickle.dumps(tokens)))
+                    self._outbox.put((messages.RELEASE, 0, pickle.dumps(tokens)))
 
     def _read(self) -> None:
         assert self.process.stdout
         with contextlib.suppress(OSError), self.process.stdout as stream:
-            while message := parcels.read(stream):
+            while message := messages.read(stream):
                 self._take(*message)
         self.process.kill()
         self.process.wait()
@@ -118,13 +118,13 @@ class Worker:
             for call in self.calls.values():
                 call.news.put((ENDED, None))
 
-    def _take(self, kind: bytes, number: int, parcel: bytes) -> None:
+    def _take(self, kind: bytes, number: int, payload: bytes) -> None:
         self.ready = True
         if call := self.calls.get(number):
             try:
-                call.news.put((kind, self._twins.unpack(parcel, call.kept) if parcel else None))
+                call.news.put((kind, self._copies.unpack(payload, call.kept) if payload else None))
             except Exception as error:
-                call.news.put((parcels.RAISED, error))
+                call.news.put((messages.RAISED, error))
 
 
 def _spawn() -> subprocess.Popen[bytes]:

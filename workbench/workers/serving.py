@@ -13,7 +13,7 @@ from typing import IO, Any, NoReturn
 
 from workbench import garbage
 from workbench.solver.watch import Watch
-from workbench.workers import parcels
+from workbench.workers import messages
 
 # A frame of a plot must not queue behind a long solve.
 _SWITCH_INTERVAL = 1e-3
@@ -38,38 +38,38 @@ class _Server:
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers = answers
         self._writing = threading.Lock()
-        self._store = parcels.WorkerCopies()
+        self._store = messages.WorkerCopies()
         self._stops: dict[int, threading.Event] = {}
 
     def listen(self, requests: IO[bytes]) -> None:
-        while message := parcels.read(requests):
-            kind, call, parcel = message
-            if kind == parcels.CALL:
-                self._begin(call, parcel)
-            elif kind == parcels.PREPARE:
+        while message := messages.read(requests):
+            kind, call, payload = message
+            if kind == messages.CALL:
+                self._begin(call, payload)
+            elif kind == messages.PREPARE:
                 # Before any call, since threads that import at once can find each other's modules half made.
-                pickle.loads(parcel)()
-                self._send(parcels.READY, 0, b"")
-            elif kind == parcels.RELEASE:
-                self._store.release(parcel)
+                pickle.loads(payload)()
+                self._send(messages.READY, 0, b"")
+            elif kind == messages.RELEASE:
+                self._store.release(payload)
             elif stop := self._stops.get(call):
                 stop.set()
 
-    def _begin(self, call: int, parcel: bytes) -> None:
+    def _begin(self, call: int, payload: bytes) -> None:
         stop = self._stops[call] = threading.Event()
         given: dict[int, tuple[int, object]] = {}
 
-        def relay(number: int) -> parcels.Relay:
-            return parcels.Relay(
-                lambda *arguments: self._send(parcels.RELAYED, call, self._store.pack((number, arguments), given))
+        def relay(number: int) -> messages.Relay:
+            return messages.Relay(
+                lambda *arguments: self._send(messages.RELAYED, call, self._store.pack((number, arguments), given))
             )
 
         def run(work: Callable[[], Any]) -> None:
-            self._send(parcels.STARTED, call, b"")
+            self._send(messages.STARTED, call, b"")
             try:
-                kind, answer = parcels.RETURNED, self._store.pack(work(), given)
+                kind, answer = messages.RETURNED, self._store.pack(work(), given)
             except Exception as error:
-                kind, answer = parcels.RAISED, self._store.pack(_portable(error), given)
+                kind, answer = messages.RAISED, self._store.pack(_portable(error), given)
             except BaseException:
                 # A panic in native code. The caller would otherwise wait for ever.
                 traceback.print_exc()
@@ -77,13 +77,13 @@ class _Server:
             del self._stops[call]
             self._send(kind, call, answer)
 
-        work = self._store.unpack(parcel, given, lambda number: Watch(stop.is_set, relay(number)), relay)
+        work = self._store.unpack(payload, given, lambda number: Watch(stop.is_set, relay(number)), relay)
         threading.Thread(target=run, args=(work,)).start()
 
-    def _send(self, kind: bytes, call: int, parcel: bytes) -> None:
+    def _send(self, kind: bytes, call: int, payload: bytes) -> None:
         with self._writing:
             try:
-                parcels.write(self._answers, (kind, call, parcel))
+                messages.write(self._answers, (kind, call, payload))
             except OSError:
                 os._exit(0)
 

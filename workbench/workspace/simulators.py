@@ -1,4 +1,4 @@
-"""A study's outside tools: how each stands with this user, and the bench on which the trusted ones run."""
+"""A study's outside tools: how each stands with this user, and the runner of the trusted ones."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from workbench.ledger.obligations import Ledger
 from workbench.ledger.records import Record
 from workbench.ledger.tools import named_files
-from workbench.simulators.bench import Bench
+from workbench.simulators.runner import ToolRunner
 from workbench.simulators.runs import Interrupted, interrupted
 from workbench.simulators.tools import InstalledTool, identify
 from workbench.simulators.trust import doubt
@@ -49,9 +49,9 @@ def standings(study: Study) -> tuple[ToolStanding, ...]:
     return tuple(ToolStanding(tool, doubt(tool), interrupted(tool)) for tool in tools)
 
 
-def bench_for(study: Study, watch: Watch = _UNWATCHED) -> Bench:
+def tool_runner_for(study: Study, watch: Watch = _UNWATCHED) -> ToolRunner:
     """The study's `measured`, for one command. Its `known` gives results without starting anything."""
-    return Bench(partial(_identify, study), watch.cancelled)
+    return ToolRunner(partial(_identify, study), watch.cancelled)
 
 
 def attestations(study: Study, records: Callable[[], Sequence[Record]]) -> Callable[[Design, str], bool]:
@@ -72,4 +72,4 @@ def _identify(study: Study, simulator: Simulator) -> InstalledTool:
 
 def known_results(study: Study) -> Measured | None:
     """What the study's simulators have already given. It runs nothing."""
-    return bench_for(study).known if study.simulators and study.path else None
+    return tool_runner_for(study).known if study.simulators and study.path else None

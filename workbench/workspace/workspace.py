@@ -42,7 +42,7 @@ from workbench.workspace.history.journal import Journal
 from workbench.workspace.history.renaming import bring_along
 from workbench.workspace.person import person
 from workbench.workspace.shared_results import SharedResult
-from workbench.workspace.simulators import attestations, bench_for
+from workbench.workspace.simulators import attestations, tool_runner_for
 from workbench.workspace.snapshot import Snapshot
 
 _UNWATCHED = Watch()
@@ -130,7 +130,7 @@ class Workspace:
         if not study.simulators:
             return _SharingSearch(self, study, watch)
         attested = attestations(study, self.records)
-        return ToolSearch(study, bench_for(study, watch), attested, self.time_limit, watch, self.max_runs)
+        return ToolSearch(study, tool_runner_for(study, watch), attested, self.time_limit, watch, self.max_runs)
 
     def solve(self, menu: bool = False, watch: Watch = _UNWATCHED, again: bool = False) -> Snapshot:
         """Find the verdict, and a paradox's menu if it is asked for or the run has reached it. Writes nothing.
@@ -414,7 +414,7 @@ class Workspace:
             watch.report(Progress(f"Step {self.snapshot.run.steps}"))
         run = self.snapshot.run
         if run.outcome == "converged":
-            self.append(record_evidence(situation.study, run.design, self.records(), bench_for(situation.study)))
+            self.append(record_evidence(situation.study, run.design, self.records(), tool_runner_for(situation.study)))
         elif run.outcome == "paradox" and not self.snapshot.menu and (menu := self._build_menu(watch)):
             self._journal.commit(MenuOffer(menu))
 

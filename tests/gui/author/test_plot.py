@@ -73,11 +73,11 @@ def test_advisory_constraints_and_examples_are_drawn_and_a_failing_one_shows_eve
     hands.show_whole_plot()
     drawing = hands.canvas.picture.drawing
     assert "low" in drawing.sketch.boundaries and drawing.areas.state_at(2.5, 4.0) == FEASIBLE
-    assert [words for words, _, _ in plot.outlook.marks.points] == [""]
+    assert [words for words, _, _ in plot.setup.marks.points] == [""]
     icon = view.navigator.findItems("Tests", Qt.MatchFlag.MatchExactly)[0].icon
     sound = icon().pixmap(16).toImage()
     hands.fill(1, "Condition", "width >= 4 [m]")
     assert hands.verdict == "A design exists, but 1 example fails"
     assert view.findings.problems.leads[0].text.startswith("The example Small should pass, but Wide fails")
-    assert [words for words, _, _ in plot.outlook.marks.points] == ["should pass, and does not"]
+    assert [words for words, _, _ in plot.setup.marks.points] == ["should pass, and does not"]
     assert icon().pixmap(16).toImage() != sound

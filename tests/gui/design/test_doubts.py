@@ -28,7 +28,7 @@ def test_a_doubt_stands_until_it_is_mended_or_marked(engineer, written, shell):
     assert "2π" in bar.words.text()
     signing = shell.show_mode("signoff")
     design.settle()
-    assert any("2π" in line for line in signing.feed.reading.summary.caveats)
+    assert any("2π" in line for line in signing.monitor.reading.summary.caveats)
     design.click(signing.doubts.meant)
     assert load(path).remarks["derived", "passing"].meant == ("two_pi",)
     assert bar.isHidden() and signing.doubts.isHidden()

@@ -93,7 +93,7 @@ def test_locks_appear_mid_run_in_graph_table_and_plot_and_refuse_a_drag(shell, e
 
     x, y = sorted(seen[1])[:2]
     user.ask("answer")
-    assert plot.outlook.marks.locked == seen[2]
+    assert plot.setup.marks.locked == seen[2]
     before = shell.session.snapshot.run.design
     plot.set_axes(x, y)
     user.settle()

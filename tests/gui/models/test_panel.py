@@ -10,8 +10,8 @@ from workbench.agents.settings import load_settings
 from workbench.gui.kit import Chip
 from workbench.gui.models.calls_dialog import CallsDialog
 from workbench.gui.models.settings_page import ModelSettingsPage
-from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.reasons import ReasonDialog
+from workbench.gui.negotiation.session import negotiation_of
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_a_paradox_is_explained_and_relaxed_in_the_engineer_s_words(qtbot, shell
     press(panel, "Explain")
     settle()
     assert all(words in words_in(panel) for words in ("Model-written", "Seeing and braking", "55.21", "Verified"))
-    assert desk_of(shell.session).menu.option("model").resolves
+    assert negotiation_of(shell.session).menu.option("model").resolves
 
     qtbot.keyClicks(panel.words, "allow 4 m/s^2 of braking")
     press(panel, "Read")

@@ -1,4 +1,4 @@
-from workbench.gui.paper.renderer import QtRenderer
+from workbench.gui.printing.renderer import QtRenderer
 from workbench.reports.document import words_of
 from workbench.reports.report import compose
 from workbench.reports.subject import of_workspace

@@ -42,7 +42,7 @@ def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, parado
     click(panel.bar.accept)
     assert "Give a reason" in panel.bar.notice.text()
     enter(panel.bar.reason, "Agreed with ride comfort")
-    menu = panel._desk.menu
+    menu = panel._negotiation.menu
     click(panel.bar.accept)
     settle()
     (decision,) = shell.session.snapshot.decisions

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from workbench.gui.plot.conflict_chart import ConflictChart, closing_of, work_out
 from workbench.gui.plot.figure import prepare_figure, render_chart
 from workbench.gui.plot.marks import Marks
-from workbench.gui.plot.outlook import Outlook
+from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.session import Preview
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Demand
@@ -102,8 +102,8 @@ def test_the_view_of_a_design_on_its_limits_has_room(constraints, view):
     study = read_text(f"format: 1\nvariables: {variables}\nconstraints: {constraints}")
     design = dict.fromkeys("abc", Fraction(4))
     assert roomiest_view(study, design, ("a", "b")) == view
-    outlook = Outlook(study, view[0], Marks(design=design), projected=view[1])
-    assert (prove_areas(outlook.plane(outlook.whole_axes()), 64).states == FEASIBLE).mean() > 0.004
+    setup = PlotSetup(study, view[0], Marks(design=design), projected=view[1])
+    assert (prove_areas(setup.plane(setup.whole_axes()), 64).states == FEASIBLE).mean() > 0.004
 
 
 def test_the_plot_opens_on_the_conflict_alone_with_the_stated_gap(shell, open_study, drawn):
@@ -120,9 +120,9 @@ def test_a_conflict_on_a_derived_value_leads_with_its_own_picture(qtbot, open_st
     (path := tmp_path / "crates.yaml").write_text(CRATES)
     open_study(path)
     panel = drawn()
-    assert panel.on_conflict and "Gap of 9" in [tag.text for tag in panel.conflict.view.stage.tags]
+    assert panel.on_conflict and "Gap of 9" in [tag.text for tag in panel.conflict.view.plotter.tags]
     qtbot.keyClick(panel.conflict.kind, Qt.Key.Key_Home)
-    assert drawn().plot.isVisible() and panel.plot.outlook.values["spare"] == pytest.approx(0, abs=1e-3)
+    assert drawn().plot.isVisible() and panel.plot.setup.values["spare"] == pytest.approx(0, abs=1e-3)
     assert not [text for text in panel.plot.canvas.labels if "Gap" in text]
     qtbot.keyClick(panel.plot.controls.kind, Qt.Key.Key_End)
     assert drawn().on_conflict

@@ -120,7 +120,7 @@ def test_a_slider_opens_a_region_as_a_labelled_what_if_and_reset_closes_it(qtbot
     qtbot.mouseClick(plot.controls.sliders, LEFT)
     qtbot.keyClick(plot.sliders.sliders["max_residence_time"], Qt.Key.Key_End)
     assert any(green_pixels(drawn(), plot.canvas))
-    assert "what if Max residence time = 400 s" in plot.outlook.heading()[1]
+    assert "what if Max residence time = 400 s" in plot.setup.heading()[1]
     qtbot.mouseClick(plot.sliders.reset_button, LEFT)
     drawn()
     assert not len(plot.canvas.picture.drawing.rectangles[FEASIBLE])
@@ -139,10 +139,10 @@ def test_a_projection_is_labelled_and_finds_what_the_slice_misses(qtbot, plot, d
     variables = "{x: {range: [0, 4]}, y: {range: [0, 4]}, z: {range: [0, 9]}}"
     plot.set_study(read_text(f"format: 1\nvariables: {variables}\nconstraints: {{c: x + y + 5 <= z}}"))
     assert not any(green_pixels(drawn(), plot.canvas))
-    assert plot.outlook.heading() == ("Slice", "at z = 4.5")
+    assert plot.setup.heading() == ("Slice", "at z = 4.5")
     choose(qtbot, plot.controls.kind, "Projection")
     assert any(green_pixels(drawn(), plot.canvas))
-    assert plot.outlook.heading() == ("Projection", "for any z")
+    assert plot.setup.heading() == ("Projection", "for any z")
 
 
 def test_zooming_by_hand_stops_the_automatic_zoom_until_home(qtbot, plot, drawn):
@@ -187,6 +187,6 @@ def test_a_design_that_was_being_moved_is_put_back_when_the_axes_change(qtbot, p
     drawn()
     qtbot.keyClick(plot.canvas, Qt.Key.Key_Right)
     plot.set_axes("temperature", "max_impurity")
-    assert plot.canvas.stage is None
+    assert plot.canvas.plotter is None
     drawn()
     assert plot.canvas.design == {"temperature": 110, "max_impurity": 2}

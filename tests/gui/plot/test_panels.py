@@ -68,10 +68,10 @@ def test_a_preview_moves_the_slice_to_its_own_design_and_back(shell, open_study,
     design = dict.fromkeys("abc", Fraction(1))
     shell.session.set_preview(Preview((parse_change(shell.session.snapshot.study, "most=3.2"),), design, "More"))
     canvas = drawn().canvas
-    assert canvas.picture.outlook.heading() == ("Slice", "at c = 1")
+    assert canvas.picture.setup.heading() == ("Slice", "at c = 1")
     assert 1.2 < canvas.view_axes[0].high < 2
     shell.session.set_preview(None)
-    assert drawn().canvas.picture.outlook.heading() == ("Slice", "at c = 5")
+    assert drawn().canvas.picture.setup.heading() == ("Slice", "at c = 5")
 
 
 def test_the_slice_enters_the_window_while_it_is_shown(qtbot, shell, open_study, drawn, tmp_path):
@@ -83,9 +83,9 @@ def test_the_slice_enters_the_window_while_it_is_shown(qtbot, shell, open_study,
     open_study(path)
     button = shell.show_panel("plot").window_button
     qtbot.mouseClick(button, LEFT)
-    assert 1.8 < drawn().outlook.values["c"] < 2.2
+    assert 1.8 < drawn().setup.values["c"] < 2.2
     qtbot.mouseClick(button, LEFT)
-    assert drawn().outlook.values["c"] == shell.session.snapshot.run.design["c"] == 4
+    assert drawn().setup.values["c"] == shell.session.snapshot.run.design["c"] == 4
 
 
 def test_the_read_out_follows_the_drawing_under_a_pointer_at_rest(qtbot, open_study, drawn):
@@ -155,7 +155,7 @@ def test_a_pair_opens_in_the_plot_and_the_tornado_follows_the_selection(qtbot, s
     qtbot.mouseClick(matrix, LEFT, pos=matrix.cell((1, 2)).center().toPoint())
     plot = shell.page("design").panel("plot").plot
     assert plot.isVisible()
-    assert (plot.axes, plot.outlook.projected) == (("y", "z"), True)
+    assert (plot.axes, plot.setup.projected) == (("y", "z"), True)
 
     chart = shell.show_panel("sensitivity").chart
     shell.session.select(Selection("constraint", "total"))

@@ -33,7 +33,7 @@ def bundle(shell, settle):
 
 
 def place_of(view, kind):
-    return next(place for place, stop in enumerate(view.desk.stops) if stop.kind == kind)
+    return next(place for place, stop in enumerate(view.review_session.stops) if stop.kind == kind)
 
 
 def test_scrubbing_shows_the_menu_and_then_the_design_and_changes_nothing(live, shell, qtbot, settle):
@@ -58,7 +58,7 @@ def test_scrubbing_shows_the_menu_and_then_the_design_and_changes_nothing(live, 
 
 
 def test_an_action_item_is_recorded_ticked_off_and_leads_back_to_its_moment(live, shell, qtbot, settle):
-    live.desk.go(5)
+    live.review_session.go(5)
     shell.trigger("review.action")
     qtbot.mouseClick(live.notes.add, LEFT)
     settle()
@@ -71,9 +71,9 @@ def test_an_action_item_is_recorded_ticked_off_and_leads_back_to_its_moment(live
     assert [each.textFormat() for each in card.findChildren(QLabel) if "<b>" in each.text()] == [
         Qt.TextFormat.PlainText
     ]
-    live.desk.go(0)
+    live.review_session.go(0)
     qtbot.mouseClick(card, LEFT)
-    assert live.desk.place == 5
+    assert live.review_session.place == 5
     card.findChild(QCheckBox).click()
     settle()
     (note,) = open_review(shell.session.workspace.audit_path).notes()
@@ -126,9 +126,9 @@ def test_the_arrow_keys_drive_the_presentation(bundle, shell, qtbot, settle):
     assert presentation.isFullScreen()
     for key in (Qt.Key.Key_Right, Qt.Key.Key_Right, Qt.Key.Key_Left):
         qtbot.keyClick(presentation, key)
-    assert bundle.desk.place == 1
+    assert bundle.review_session.place == 1
     for _ in range(3):
-        if bundle.desk.stop.kind != "options":
+        if bundle.review_session.stop.kind != "options":
             qtbot.keyClick(presentation, Qt.Key.Key_Down)
     settle()
     assert "Raise Max deceleration · 3.96 m/s² · +98 % · Ride comfort · Chosen" in presentation.accessibleDescription()
@@ -189,8 +189,8 @@ def test_the_chosen_option_is_marked_on_its_own_menu_alone(live, settle):
         return [option.title for option in table.options.values() if ("Chosen.", "pass") in table.remarks(option)]
 
     for _ in range(2):
-        live.desk.go(place_of(live, "options"))
+        live.review_session.go(place_of(live, "options"))
     settle()
     assert marked() == [live.replay.panel("negotiation").selected.option.title] == ["Raise max_deceleration"]
-    live.desk.go(place_of(live, "options") - 1)
+    live.review_session.go(place_of(live, "options") - 1)
     assert marked() == []

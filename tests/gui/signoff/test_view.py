@@ -57,7 +57,7 @@ class User:
         self.settle()
 
     def notices_the_disk(self):
-        self.view.feed.look_at_disk()
+        self.view.monitor.look_at_disk()
         self.settle()
 
     def column(self, index):
@@ -165,7 +165,7 @@ def test_an_approver_sees_the_evidence_and_must_own_up_to_examples_that_fail(use
     assert "Loosened · Strong (constraint)" in view.account.accessibleDescription()
     assert "too_thin should fail" in view.account.accessibleDescription()
     assert (view.before.chip.text(), view.after.chip.text()) == ("No design exists", "Feasible")
-    assert [pane.plot.outlook.study.parameters["least"].value for pane in (view.before, view.after)] == [6, 1]
+    assert [pane.plot.setup.study.parameters["least"].value for pane in (view.before, view.after)] == [6, 1]
     user.type("Remark", "The example is out of date")
     assert not user.form.submit.isEnabled()
     user.click("Approve although examples do not pass")

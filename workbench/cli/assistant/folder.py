@@ -17,7 +17,7 @@ from workbench.locations import STUDY_SUFFIXES, TEAM_FOLDER
 from workbench.study.errors import refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_text, text_of
-from workbench.workspace.decisions.wishes import wishes_folder
+from workbench.workspace.decisions.assistant_requests import requests_folder
 from workbench.workspace.history.replay import decided
 
 FORMAT = 1
@@ -67,7 +67,7 @@ class Folder:
             raise refusal("", "A study is a .yaml file.", name)
         written = read_text(text_of(path), path, lambda included: text_of(self.within(included)))
         tools = (path.parent / file for tool in written.simulators.values() for file in named_files(written, tool))
-        for companion in (audit_path(path), wishes_folder(path), *tools):
+        for companion in (audit_path(path), requests_folder(path), *tools):
             self.within(companion)
         return OpenedStudy(path, written, decided(written, audit_path(path))[0])
 

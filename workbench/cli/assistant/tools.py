@@ -18,7 +18,7 @@ from workbench.study.changes import Change, parse_changes
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError
 from workbench.study.values import one_by_one
-from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions import assistant_requests
 from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.signoff.obligations import summarise
@@ -115,11 +115,14 @@ class Tools:
         with Workspace(opened.written, opened.path, read_only=True) as workspace:
             return status_json(summarise(workspace)) | {
                 "decisions": [decision.sentence for decision in workspace.snapshot.decisions],
-                "requests": [_wish_json(wish) for wish in wishes.read_wishes(opened.path, self._folder.holds)],
+                "requests": [
+                    _request_json(request)
+                    for request in assistant_requests.read_requests(opened.path, self._folder.holds)
+                ],
             }
 
     def request_relaxation(
-        self, study: Name, changes: Changes, reason: Annotated[str, Field(max_length=wishes.LONGEST_REASON)]
+        self, study: Name, changes: Changes, reason: Annotated[str, Field(max_length=assistant_requests.LONGEST_REASON)]
     ) -> object:
         """Ask a person to relax requirements. Nothing changes unless they accept it in the window: see status."""
         found: list[Change] = []
@@ -138,8 +141,12 @@ class Tools:
         asked = {"changes": changes, "reason": reason}
         opened = self._admit("request_relaxation", study, asked, rule, for_a_person=True)
         trial = try_changes(opened.study, found)
-        wish = wishes.file_wish(opened.path, amendments(opened.written, opened.study, found), reason)
-        return _wish_json(wish) | {"applied": False, "verdict_if_accepted": trial.verdict, "check": trial.sentence}
+        request = assistant_requests.file_request(opened.path, amendments(opened.written, opened.study, found), reason)
+        return _request_json(request) | {
+            "applied": False,
+            "verdict_if_accepted": trial.verdict,
+            "check": trial.sentence,
+        }
 
     def _admit(
         self,
@@ -163,6 +170,12 @@ class Tools:
         return opened
 
 
-def _wish_json(wish: wishes.Wish) -> dict[str, object]:
-    changes = [amendment.description for amendment in wish.amendments]
-    return {"id": wish.id, "changes": changes, "state": wish.state, "answered_by": wish.by, "answer": wish.answer}
+def _request_json(request: assistant_requests.AssistantRequest) -> dict[str, object]:
+    changes = [amendment.description for amendment in request.amendments]
+    return {
+        "id": request.id,
+        "changes": changes,
+        "state": request.state,
+        "answered_by": request.by,
+        "answer": request.answer,
+    }

@@ -36,8 +36,8 @@ def register(commands: Commands) -> None:
 def _front(arguments: argparse.Namespace) -> int:
     from workbench.cli.curve_text import print_front
     from workbench.cli.progress import watching
-    from workbench.curves.crew import Crew
     from workbench.curves.fronts import front
+    from workbench.curves.parallel import ParallelSolver
     from workbench.curves.quantities import goal_named, quantity_named
     from workbench.reports.curves import front_json
 
@@ -46,8 +46,8 @@ def _front(arguments: argparse.Namespace) -> int:
     study, given = load_study(arguments), assignments(arguments.set)
     first, second = (goal_named(study, name, sense) for name, sense in arguments.goals)
     shown = [quantity_named(study, name) for name in arguments.show]
-    with watching() as watch, Crew(arguments.time_limit, watch) as crew:
-        curve = front(study, (first, second), crew, arguments.points)
+    with watching() as watch, ParallelSolver(arguments.time_limit, watch) as parallel:
+        curve = front(study, (first, second), parallel, arguments.points)
     if arguments.json:
         print_json(front_json(study, curve, given))
     else:

@@ -59,7 +59,7 @@ def _propose(arguments: argparse.Namespace) -> int:
 
 def _proposals(arguments: argparse.Namespace) -> int:
     from workbench.ledger.errors import LedgerError
-    from workbench.ledger.papers import VersionProposal
+    from workbench.ledger.team_documents import VersionProposal
     from workbench.study.errors import StudyError
     from workbench.study.reader import load
     from workbench.workspace.simulators import known_results
@@ -92,7 +92,7 @@ def _proposals(arguments: argparse.Namespace) -> int:
 
 def _review(arguments: argparse.Namespace) -> int:
     from workbench.study.reader import load
-    from workbench.workspace.simulators import bench_for
+    from workbench.workspace.simulators import tool_runner_for
     from workbench.workspace.team.governance import governed, review
 
     written = load(arguments.study)
@@ -101,7 +101,7 @@ def _review(arguments: argparse.Namespace) -> int:
         arguments.id,
         approved=arguments.approved,
         comment=arguments.reason,
-        measured=bench_for(written),
+        measured=tool_runner_for(written),
         despite=written.examples if arguments.despite_examples else (),
     )
     _print(matter, governed(written).approvals(matter))
@@ -118,11 +118,11 @@ def _impact(
 
 
 def _release(arguments: argparse.Namespace) -> int:
-    from workbench.workspace.simulators import bench_for
+    from workbench.workspace.simulators import tool_runner_for
     from workbench.workspace.team.governance import release
 
     with open_workspace(arguments.study, read_only=True) as workspace:
-        made = release(workspace.snapshot.written, bench_for(workspace.snapshot.written)).body
+        made = release(workspace.snapshot.written, tool_runner_for(workspace.snapshot.written)).body
     examples = f"Examples that passed: {made.examples}." if made.examples else "The study has no examples."
     say(f"Release {made.number} is frozen, with the hash {made.hash}.\n{examples}")
     return exits.PASSED

@@ -32,7 +32,7 @@ def _report(arguments: argparse.Namespace) -> int:
         with open_workspace(arguments.study, read_only=True) as workspace:
             subject = of_workspace(workspace, arguments.time_limit)
 
-    from workbench.gui.paper.renderer import without_window
+    from workbench.gui.printing.renderer import without_window
 
     write_report(subject, arguments.output, without_window())
     verdict = subject.analysis.verdict

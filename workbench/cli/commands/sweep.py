@@ -46,7 +46,7 @@ def register(commands: Commands) -> None:
 def _sweep(arguments: argparse.Namespace) -> int:
     from workbench.cli.curve_text import print_sweep
     from workbench.cli.progress import watching
-    from workbench.curves.crew import Crew
+    from workbench.curves.parallel import ParallelSolver
     from workbench.curves.quantities import goal_named, own_goal, quantity_named
     from workbench.curves.spans import held_design, parse_stretch
     from workbench.curves.sweeps import sweep
@@ -63,8 +63,8 @@ def _sweep(arguments: argparse.Namespace) -> int:
     goal = goal_named(study, *arguments.goals[0]) if arguments.goals else own_goal(study)
     shown = [quantity_named(study, name) for name in arguments.show]
     held = arguments.hold and held_design(study, assignments(arguments.hold))
-    with watching() as watch, Crew(arguments.time_limit, watch) as crew:
-        swept = sweep(study, stretch, goal, crew, arguments.points, held)
+    with watching() as watch, ParallelSolver(arguments.time_limit, watch) as parallel:
+        swept = sweep(study, stretch, goal, parallel, arguments.points, held)
     if arguments.json:
         print_json(sweep_json(study, swept, given))
     else:

@@ -30,10 +30,10 @@ def _test(arguments: argparse.Namespace) -> int:
     from workbench.quality.junit import to_junit
     from workbench.quality.testing import test_study
     from workbench.study.reader import load
-    from workbench.workspace.simulators import bench_for
+    from workbench.workspace.simulators import tool_runner_for
 
     study = load(arguments.study)
-    report = bench_for(study).settle(lambda measured: test_study(study, measured))
+    report = tool_runner_for(study).settle(lambda measured: test_study(study, measured))
     passed = report.passed and not (arguments.strict and (report.without_poison or report.survivors))
     if arguments.junit:
         write_output(arguments.junit, to_junit(Path(arguments.study).stem, report, arguments.strict))

@@ -42,9 +42,9 @@ class DragTool(QObject, PlotTool):
     def press(self, canvas: Canvas, pos: QPointF, button: Qt.MouseButton) -> bool:
         study, constraint = self._author.study, canvas.boundary_at(pos)
         on_design = (
-            canvas.stage
+            canvas.plotter
             and canvas.design
-            and QLineF(handle_at(canvas.stage, canvas.design), pos).length() <= HANDLE + 6
+            and QLineF(handle_at(canvas.plotter, canvas.design), pos).length() <= HANDLE + 6
         )
         if (
             button != Qt.MouseButton.LeftButton
@@ -155,5 +155,5 @@ class ExampleTool(PlotTool):
 
 def _point_at(plot: FeasibilityPlot, pos: QPointF) -> dict[str, Fraction]:
     """Every variable, and the parameters that an axis or a slider has moved."""
-    what_if = plot.outlook.what_if if plot.outlook else {}
+    what_if = plot.setup.what_if if plot.setup else {}
     return {**what_if, **plot.design_at(pos), **plot.canvas.values_at(pos)}

@@ -24,7 +24,7 @@ from workbench.quality.suggestions import suggest_examples
 from workbench.quality.testing import TestReport, test_study
 from workbench.study.model import Example, Study
 from workbench.study.values import show_value
-from workbench.workspace.simulators import bench_for
+from workbench.workspace.simulators import tool_runner_for
 
 _MEND_FIRST = "Mend the draft's errors first."
 
@@ -79,14 +79,16 @@ class TestsPage(SheetPage):
             author.jobs.cancel(key, self)
         self.suggestions.offer(None, (), "Suggest finds the examples that are missing, for you to confirm.")
         if study is not None:
-            self._test(lambda job: test_study(study, bench_for(study).known))
+            self._test(lambda job: test_study(study, tool_runner_for(study).known))
             author.jobs.start(
                 "lint", lambda job: job.compute(lint, study, watch=watch_of(job)), self._show_lint, owner=self
             )
 
     def _simulate(self) -> None:
         if study := self._tested:
-            self._test(lambda job: bench_for(study, watch_of(job)).settle(partial(test_study, study)), "Simulating")
+            self._test(
+                lambda job: tool_runner_for(study, watch_of(job)).settle(partial(test_study, study)), "Simulating"
+            )
 
     def _test(self, work: Callable[[Job], TestReport], title: str = "") -> None:
         self.author.jobs.start("test", work, self._show_results, self.author.shell.session.report, title, self)

@@ -12,7 +12,7 @@ from workbench.gui import theme
 from workbench.gui.curves.figures import Box, CurveFigure, Dot
 from workbench.gui.plot.axes import ticks_of
 from workbench.gui.plot.painting import paint_key, paint_read_out
-from workbench.gui.plot.stage import CENTRE, RIGHT, Stage, brushes_of, text_width
+from workbench.gui.plot.plotter import CENTRE, RIGHT, Plotter, brushes_of, text_width
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 
 _REACH = 14.0
@@ -42,7 +42,7 @@ class CurveChart(QWidget):
         self._point(self.pointed if figure and self.pointed in figure.dots else None)
 
     def position_of(self, dot: Dot) -> QPointF:
-        return _position(self._stage(QPainter()), dot)
+        return _position(self._plotter(QPainter()), dot)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point(self._dot_at(event.position()))
@@ -76,34 +76,34 @@ class CurveChart(QWidget):
             if (figure := self.figure) is None:
                 return
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            stage = self._stage(painter)
-            _paint_axes(stage, figure)
-            _paint_curves(stage, figure)
-            _paint_marks(stage, figure)
-            _paint_key(stage, figure)
-            painter.setPen(QPen(QColor(stage.theme.accent if self.hasFocus() else stage.theme.border_strong), 1))
+            plotter = self._plotter(painter)
+            _paint_axes(plotter, figure)
+            _paint_curves(plotter, figure)
+            _paint_marks(plotter, figure)
+            _paint_key(plotter, figure)
+            painter.setPen(QPen(QColor(plotter.theme.accent if self.hasFocus() else plotter.theme.border_strong), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(stage.rect)
+            painter.drawRect(plotter.rect)
             for dot in figure.dots:
-                _paint_dot(stage, dot, dot is self.pointed)
-            stage.paint_tags()
+                _paint_dot(plotter, dot, dot is self.pointed)
+            plotter.paint_tags()
             if pointed := self.pointed:
                 hint = [(self.hint, "accent")] * bool(pointed.design and self.hint)
-                paint_read_out(stage, _position(stage, pointed), [*pointed.words, *hint], QRectF(self.rect()))
+                paint_read_out(plotter, _position(plotter, pointed), [*pointed.words, *hint], QRectF(self.rect()))
 
-    def _stage(self, painter: QPainter) -> Stage:
+    def _plotter(self, painter: QPainter) -> Plotter:
         assert self.figure
         height = max(self.height() - 76, 1)
         widest = max((text_width(text) for _, text in ticks_of(self.figure.axes[1], height, False)), default=0)
         left = 40 + 12 * math.ceil(widest / 12)
         area = QRectF(left + 0.5, 28.5, max(self.width() - left - 20, 1), height)
-        return Stage(painter, theme.current(), area, self.figure.axes)
+        return Plotter(painter, theme.current(), area, self.figure.axes)
 
     def _dot_at(self, pos: QPointF) -> Dot | None:
         if self.figure is None:
             return None
-        stage = self._stage(QPainter())
-        offsets = [(_position(stage, dot) - pos, dot) for dot in self.figure.dots]
+        plotter = self._plotter(QPainter())
+        offsets = [(_position(plotter, dot) - pos, dot) for dot in self.figure.dots]
         near = [(distance, dot) for off, dot in offsets if (distance := math.hypot(off.x(), off.y())) <= _REACH]
         return min(near, key=lambda pair: pair[0])[1] if near else None
 
@@ -116,76 +116,82 @@ class CurveChart(QWidget):
         self.update()
 
 
-def _position(stage: Stage, dot: Dot) -> QPointF:
-    return QPointF(stage.x(dot.x), stage.rect.bottom() if dot.y is None else stage.y(dot.y))
+def _position(plotter: Plotter, dot: Dot) -> QPointF:
+    return QPointF(plotter.x(dot.x), plotter.rect.bottom() if dot.y is None else plotter.y(dot.y))
 
 
-def _rect(stage: Stage, box: Box) -> QRectF:
-    corners = QPointF(stage.x(box[0]), stage.y(box[3])), QPointF(stage.x(box[1]), stage.y(box[2]))
-    return QRectF(*map(stage.inside, corners))
+def _rect(plotter: Plotter, box: Box) -> QRectF:
+    corners = QPointF(plotter.x(box[0]), plotter.y(box[3])), QPointF(plotter.x(box[1]), plotter.y(box[2]))
+    return QRectF(*map(plotter.inside, corners))
 
 
-def _paint_axes(stage: Stage, figure: CurveFigure) -> None:
-    painter, rect, colours, grid = stage.painter, stage.rect, stage.theme, QPen(QColor(stage.theme.grid), 1)
+def _paint_axes(plotter: Plotter, figure: CurveFigure) -> None:
+    painter, rect, colours, grid = plotter.painter, plotter.rect, plotter.theme, QPen(QColor(plotter.theme.grid), 1)
     for value, text in ticks_of(figure.axes[0], rect.width(), across=True):
         painter.setPen(grid)
-        painter.drawLine(QPointF(x := stage.x(value), rect.top()), QPointF(x, rect.bottom()))
-        stage.write(QRectF(x - 80, rect.bottom() + 6, 160, 16), text, colours.muted, CENTRE)
+        painter.drawLine(QPointF(x := plotter.x(value), rect.top()), QPointF(x, rect.bottom()))
+        plotter.write(QRectF(x - 80, rect.bottom() + 6, 160, 16), text, colours.muted, CENTRE)
     has_heights = figure.strokes or figure.present or any(dot.y is not None for dot in figure.dots)
     for value, text in ticks_of(figure.axes[1], rect.height(), across=False) if has_heights else ():
         painter.setPen(grid)
-        painter.drawLine(QPointF(rect.left(), y := stage.y(value)), QPointF(rect.right(), y))
-        stage.write(QRectF(20, y - 8, rect.left() - 27, 16), text, colours.muted, RIGHT)
-    stage.write(QRectF(rect.left(), rect.bottom() + 25, rect.width(), 18), figure.titles[0], colours.text, CENTRE)
+        painter.drawLine(QPointF(rect.left(), y := plotter.y(value)), QPointF(rect.right(), y))
+        plotter.write(QRectF(20, y - 8, rect.left() - 27, 16), text, colours.muted, RIGHT)
+    plotter.write(QRectF(rect.left(), rect.bottom() + 25, rect.width(), 18), figure.titles[0], colours.text, CENTRE)
     painter.save()
     painter.translate(10, rect.bottom())
     painter.rotate(-90)
-    stage.write(QRectF(0, 0, rect.height(), 16), figure.titles[1], colours.text, CENTRE)
+    plotter.write(QRectF(0, 0, rect.height(), 16), figure.titles[1], colours.text, CENTRE)
     painter.restore()
 
 
-def _paint_curves(stage: Stage, figure: CurveFigure) -> None:
+def _paint_curves(plotter: Plotter, figure: CurveFigure) -> None:
     for state in _AREAS:
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
         for box in [box for own, box in figure.areas if own == state]:
-            path.addRect(_rect(stage, box))
-        stage.fill(path, brushes_of(stage.theme, state))
+            path.addRect(_rect(plotter, box))
+        plotter.fill(path, brushes_of(plotter.theme, state))
     for stroke in sorted(figure.strokes, key=lambda stroke: stroke.kind == "curve"):
-        stage.painter.setPen(_pen(stage, stroke.kind))
-        stage.painter.drawLine(*(stage.inside(QPointF(stage.x(x), stage.y(y))) for x, y in (stroke.start, stroke.end)))
+        plotter.painter.setPen(_pen(plotter, stroke.kind))
+        plotter.painter.drawLine(
+            *(plotter.inside(QPointF(plotter.x(x), plotter.y(y))) for x, y in (stroke.start, stroke.end))
+        )
 
 
-def _pen(stage: Stage, kind: str) -> QPen:
+def _pen(plotter: Plotter, kind: str) -> QPen:
     if kind == "curve":
-        return QPen(QColor(stage.theme.good), 2)
+        return QPen(QColor(plotter.theme.good), 2)
     if kind == "rough":
-        return QPen(QColor(stage.theme.good), 1.2, Qt.PenStyle.DashLine)
+        return QPen(QColor(plotter.theme.good), 1.2, Qt.PenStyle.DashLine)
     if kind == "bound":
-        return QPen(theme.colour(stage.theme.warn, 110), 3, c=Qt.PenCapStyle.FlatCap)
+        return QPen(theme.colour(plotter.theme.warn, 110), 3, c=Qt.PenCapStyle.FlatCap)
     if kind == "passing":
-        return QPen(QColor(stage.theme.accent), 1.8)
-    return QPen(QColor(stage.theme.faint), 1.5, Qt.PenStyle.DotLine)
+        return QPen(QColor(plotter.theme.accent), 1.8)
+    return QPen(QColor(plotter.theme.faint), 1.5, Qt.PenStyle.DotLine)
 
 
-def _paint_marks(stage: Stage, figure: CurveFigure) -> None:
-    painter, rect = stage.painter, stage.rect
-    stage.taken += [QRectF(_position(stage, dot), _position(stage, dot)).adjusted(-5, -5, 5, 5) for dot in figure.dots]
+def _paint_marks(plotter: Plotter, figure: CurveFigure) -> None:
+    painter, rect = plotter.painter, plotter.rect
+    plotter.taken += [
+        QRectF(_position(plotter, dot), _position(plotter, dot)).adjusted(-5, -5, 5, 5) for dot in figure.dots
+    ]
     for value, words, tone in figure.rules:
-        if rect.left() <= (x := stage.x(value)) <= rect.right():
-            painter.setPen(QPen(QColor(ink := stage.theme.ink(tone)), 1.2, Qt.PenStyle.DashLine))
+        if rect.left() <= (x := plotter.x(value)) <= rect.right():
+            painter.setPen(QPen(QColor(ink := plotter.theme.ink(tone)), 1.2, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, rect.top()), QPointF(x, rect.bottom()))
-            stage.tag(words, ink, [QPointF(x, rect.top() + share * rect.height()) for share in (0, 0.1, 0.9, 0.5, 0.3)])
+            plotter.tag(
+                words, ink, [QPointF(x, rect.top() + share * rect.height()) for share in (0, 0.1, 0.9, 0.5, 0.3)]
+            )
     if figure.present:
-        at = QPointF(stage.x(figure.present[0]), stage.y(figure.present[1]))
-        painter.setPen(QPen(QColor(stage.theme.accent), 2.5))
-        painter.setBrush(theme.colour(stage.theme.accent, 50))
+        at = QPointF(plotter.x(figure.present[0]), plotter.y(figure.present[1]))
+        painter.setPen(QPen(QColor(plotter.theme.accent), 2.5))
+        painter.setBrush(theme.colour(plotter.theme.accent, 50))
         painter.drawEllipse(at, 9, 9)
-        stage.tag("Present design", stage.theme.accent, [at], beside=14)
+        plotter.tag("Present design", plotter.theme.accent, [at], beside=14)
 
 
-def _paint_dot(stage: Stage, dot: Dot, pointed: bool) -> None:
-    painter, colours, at, size = stage.painter, stage.theme, _position(stage, dot), 6.0 if pointed else 4.0
+def _paint_dot(plotter: Plotter, dot: Dot, pointed: bool) -> None:
+    painter, colours, at, size = plotter.painter, plotter.theme, _position(plotter, dot), 6.0 if pointed else 4.0
     if dot.kind == "paradox":
         painter.setPen(QPen(QColor(colours.bad), 1.6))
         for way in (QPointF(1, 1), QPointF(1, -1)):
@@ -200,18 +206,20 @@ def _paint_dot(stage: Stage, dot: Dot, pointed: bool) -> None:
         painter.drawEllipse(at, size, size)
 
 
-def _paint_key(stage: Stage, figure: CurveFigure) -> None:
-    painter, x = stage.painter, stage.rect.left()
+def _paint_key(plotter: Plotter, figure: CurveFigure) -> None:
+    painter, x = plotter.painter, plotter.rect.left()
     for kind, words in (("proved", "Checked design"), ("found", "Best found so far")):
         if any(dot.kind == kind for dot in figure.dots):
-            painter.setPen(QPen(QColor(stage.theme.good), 1.6))
-            painter.setBrush(QColor(stage.theme.good if kind == "proved" else stage.theme.surface))
+            painter.setPen(QPen(QColor(plotter.theme.good), 1.6))
+            painter.setBrush(QColor(plotter.theme.good if kind == "proved" else plotter.theme.surface))
             painter.drawEllipse(QPointF(x + 5, 14), 4, 4)
-            x += 27 + stage.write(QRectF(x + 15, 5, 240, 18), words, stage.theme.muted)
+            x += 27 + plotter.write(QRectF(x + 15, 5, 240, 18), words, plotter.theme.muted)
     for kind, words in _STROKES.items():
         if any(stroke.kind == kind for stroke in figure.strokes):
-            painter.setPen(_pen(stage, kind))
+            painter.setPen(_pen(plotter, kind))
             painter.drawLine(QPointF(x, 14), QPointF(x + 16, 14))
-            x += 33 + stage.write(QRectF(x + 21, 5, 240, 18), words, stage.theme.muted)
+            x += 33 + plotter.write(QRectF(x + 21, 5, 240, 18), words, plotter.theme.muted)
     states = {state for state, _ in figure.areas}
-    paint_key(stage, QPointF(x, 5), [(words, brushes_of(stage.theme, s)) for s, words in _AREAS.items() if s in states])
+    paint_key(
+        plotter, QPointF(x, 5), [(words, brushes_of(plotter.theme, s)) for s, words in _AREAS.items() if s in states]
+    )

@@ -16,7 +16,7 @@ from workbench.curves.sweeps import SweptPoint, SweptStudy
 from workbench.curves.varying import HeldDesign
 from workbench.formulas.decimals import show
 from workbench.gui.plot.drawing import Line
-from workbench.gui.plot.outlook import title_of
+from workbench.gui.plot.plot_setup import title_of
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
 from workbench.curves.quantities import own_goal, quantities_of
 from workbench.curves.spans import stretch_of
-from workbench.curves.suggesting import SuggestedCurves, usual_stretch, wishes_of
+from workbench.curves.suggesting import SuggestedCurves, preferences_of, usual_stretch
 from workbench.formulas.decimals import decimal_text
 from workbench.gui import kit
 from workbench.gui.curves.figures import label_of
@@ -86,7 +86,7 @@ class SweepForm(QWidget):
 
     def _choose_shown(self) -> None:
         if self._study and self.aim.currentData() != _BEST:
-            _select_wish(self._study, self.shown, self.aim)
+            _select_preference(self._study, self.shown, self.aim)
         self.changed.emit()
 
     def _announce(self) -> None:
@@ -129,7 +129,7 @@ class TradeForm(QWidget):
     def _choose_quantity(self) -> None:
         for sense, box in zip(self.senses, self.quantities, strict=True):
             if self._study and box is self.sender():
-                _select_wish(self._study, box, sense)
+                _select_preference(self._study, box, sense)
         self.changed.emit()
 
     def _announce(self) -> None:
@@ -144,11 +144,13 @@ def _select(box: QComboBox, name: str) -> None:
     box.setCurrentIndex(max(box.findData(name), 0))
 
 
-def _select_wish(study: Study, quantity: QComboBox, sense: QComboBox) -> None:
+def _select_preference(study: Study, quantity: QComboBox, sense: QComboBox) -> None:
     """Point the sense the way that the study wants the quantity to go, if it says."""
-    wishes = wishes_of(study, list(study.constraints)) | {g.measure.name: g for g in filter(None, [own_goal(study)])}
-    if wish := wishes.get(quantity.currentData()):
-        _select(sense, wish.sense)
+    preferences = preferences_of(study, list(study.constraints)) | {
+        g.measure.name: g for g in filter(None, [own_goal(study)])
+    }
+    if preference := preferences.get(quantity.currentData()):
+        _select(sense, preference.sense)
 
 
 def _word(text: str) -> QWidget:

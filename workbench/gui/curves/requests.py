@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from workbench.curves.crew import Crew
 from workbench.curves.fronts import TradeCurve, front
+from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import quantities_of, values_of
 from workbench.curves.sentences import front_summary, sweep_summary
 from workbench.curves.spans import Stretch, positions
@@ -37,8 +37,10 @@ class SweepRequest:
 
     def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
         for index, goal in enumerate(self.goals):
-            with Crew(seconds / len(self.goals), watch, apart=True) as crew:
-                found(index, sweep(study, self.stretch, goal, crew, self.points, None, start, partial(found, index)))
+            with ParallelSolver(seconds / len(self.goals), watch, apart=True) as parallel:
+                found(
+                    index, sweep(study, self.stretch, goal, parallel, self.points, None, start, partial(found, index))
+                )
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +50,8 @@ class TradeRequest:
 
     def trace(self, study: Study, start: Design | None, seconds: float, watch: Watch, found: Found) -> None:
         for index, goals in enumerate(self.goals):
-            with Crew(seconds / len(self.goals), watch, apart=True) as crew:
-                found(index, front(study, goals, crew, self.points, start, partial(found, index)))
+            with ParallelSolver(seconds / len(self.goals), watch, apart=True) as parallel:
+                found(index, front(study, goals, parallel, self.points, start, partial(found, index)))
 
 
 Request = SweepRequest | TradeRequest

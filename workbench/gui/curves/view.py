@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from workbench.curves.crew import TIME_LIMIT
 from workbench.curves.fronts import TradeCurve
+from workbench.curves.parallel import TIME_LIMIT
 from workbench.curves.sweeps import SweptStudy
 from workbench.formulas.decimals import decimal_text
 from workbench.gui import kit

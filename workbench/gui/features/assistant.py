@@ -14,18 +14,18 @@ from workbench.locations import REQUESTS_SUFFIX
 if TYPE_CHECKING:
     from workbench.gui.jobs import Job
     from workbench.gui.shell import Shell
-    from workbench.workspace.decisions.wishes import Wish
+    from workbench.workspace.decisions.assistant_requests import AssistantRequest
 
 
 def install(shell: Shell) -> None:
-    WishNotice(shell)
+    RequestNotice(shell)
 
 
-class WishNotice(QObject):
+class RequestNotice(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._session = shell, shell.session
-        self._waiting: list[Wish] = []
+        self._waiting: list[AssistantRequest] = []
         self.notice = kit.Notice("info")
         self.button = kit.button("Review…", self._review)
         self.notice.add_button(self.button)
@@ -39,7 +39,7 @@ class WishNotice(QObject):
         if workspace is None or workspace.path is None:
             return
 
-        def done(waiting: list[Wish]) -> None:
+        def done(waiting: list[AssistantRequest]) -> None:
             if workspace is self._session.workspace and waiting != self._waiting:
                 self._waiting = waiting
                 self._show()
@@ -58,22 +58,22 @@ class WishNotice(QObject):
             self.notice.clear()
 
     def _review(self) -> None:
-        from workbench.gui.models.wish_dialog import WishDialog
+        from workbench.gui.models.request_dialog import RequestDialog
 
         def answered() -> None:
-            self._waiting = [each for each in self._waiting if each.id != wish.id]
+            self._waiting = [each for each in self._waiting if each.id != request.id]
             self._show()
             self.look()
 
-        wish = self._waiting[0]
-        dialog = WishDialog(self._shell.window, self._session, wish)
+        request = self._waiting[0]
+        dialog = RequestDialog(self._shell.window, self._session, request)
         dialog.accepted.connect(answered)
         dialog.open()
 
 
-def _look(study: Path, job: Job) -> list[Wish]:
+def _look(study: Path, job: Job) -> list[AssistantRequest]:
     if not study.with_name(study.stem + REQUESTS_SUFFIX).exists():
         return []
-    from workbench.workspace.decisions.wishes import waiting_wishes
+    from workbench.workspace.decisions.assistant_requests import waiting_requests
 
-    return waiting_wishes(study)
+    return waiting_requests(study)

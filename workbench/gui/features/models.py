@@ -12,7 +12,7 @@ from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
     from workbench.gui.models.compiler_dialog import CompilerDialog
-    from workbench.gui.models.desk import ModelDesk
+    from workbench.gui.models.session import ModelSession
 
 
 def install(shell: Shell) -> None:
@@ -26,11 +26,11 @@ def install(shell: Shell) -> None:
 
         return ModelSettingsPage(shell)
 
-    def desk() -> ModelDesk:
-        from workbench.gui.models.desk import desk_of
+    def model_session() -> ModelSession:
+        from workbench.gui.models.session import model_session_of
 
         shell.show_panel("model")
-        return desk_of(shell)
+        return model_session_of(shell)
 
     def compiler() -> CompilerDialog:
         from workbench.gui.models.compiler_dialog import open_compiler
@@ -53,12 +53,52 @@ def install(shell: Shell) -> None:
     shell.add_settings_page("models", "Models", settings_page)
     for name, text, run, icon, enabled, group, tip in (
         ("compile", "Compile requirements…", compiler, "formula", always, 10, "Turn prose into draft constraints."),
-        ("run", "Run with the model", lambda: desk().run(), "play", can_run, 20, "Let the model propose values."),
-        ("plan", "Plan the tasks", lambda: desk().plan(), "graph", is_idle, 20, "Let the model split the study."),
-        ("explain", "Explain", lambda: desk().explain(), "comment", is_idle, 20, "Put the findings in plain words."),
-        ("preview", "Preview what is sent…", lambda: desk().preview(), "eye", is_open, 30, "Nothing is sent."),
-        ("calls", "Recorded calls…", lambda: desk().show_calls(), "clock", is_open, 30, "Prompts, replies and cost."),
-        ("replay", "Replay recorded calls", lambda: desk().replay(), "refresh", can_run, 30, "Run with no model."),
+        (
+            "run",
+            "Run with the model",
+            lambda: model_session().run(),
+            "play",
+            can_run,
+            20,
+            "Let the model propose values.",
+        ),
+        (
+            "plan",
+            "Plan the tasks",
+            lambda: model_session().plan(),
+            "graph",
+            is_idle,
+            20,
+            "Let the model split the study.",
+        ),
+        (
+            "explain",
+            "Explain",
+            lambda: model_session().explain(),
+            "comment",
+            is_idle,
+            20,
+            "Put the findings in plain words.",
+        ),
+        ("preview", "Preview what is sent…", lambda: model_session().preview(), "eye", is_open, 30, "Nothing is sent."),
+        (
+            "calls",
+            "Recorded calls…",
+            lambda: model_session().show_calls(),
+            "clock",
+            is_open,
+            30,
+            "Prompts, replies and cost.",
+        ),
+        (
+            "replay",
+            "Replay recorded calls",
+            lambda: model_session().replay(),
+            "refresh",
+            can_run,
+            30,
+            "Run with no model.",
+        ),
         ("settings", "Model settings…", lambda: shell.show_settings("models"), "settings", always, 40, ""),
     ):
         shell.add_action(

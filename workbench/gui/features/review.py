@@ -10,7 +10,7 @@ from workbench.gui.actions import Action
 from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
-    from workbench.gui.review.desk import ReviewDesk
+    from workbench.gui.review.session import ReviewSession
     from workbench.gui.review.view import ReviewView
     from workbench.workspace.review.opening import OpenedRecording
 
@@ -74,9 +74,16 @@ def _add_replay_actions(shell: Shell, feature: _Feature) -> None:
     for group, id, text, shortcut, icon, run in (
         (20, "previous", "Previous moment", "Alt+Left", "chevron-left", partial(feature.step, -1)),
         (20, "next", "Next moment", "Alt+Right", "chevron-right", partial(feature.step, 1)),
-        (20, "previous_key", "Previous key moment", "Alt+Up", "", lambda: feature.desk.leap(-1)),
-        (20, "next_key", "Next key moment", "Alt+Down", "", lambda: feature.desk.leap(1)),
-        (30, "bookmark", "Bookmark this moment", "Ctrl+B", "bookmark", lambda: feature.desk.toggle_bookmark()),
+        (20, "previous_key", "Previous key moment", "Alt+Up", "", lambda: feature.review_session.leap(-1)),
+        (20, "next_key", "Next key moment", "Alt+Down", "", lambda: feature.review_session.leap(1)),
+        (
+            30,
+            "bookmark",
+            "Bookmark this moment",
+            "Ctrl+B",
+            "bookmark",
+            lambda: feature.review_session.toggle_bookmark(),
+        ),
         (30, "comment", "Add a comment", "Ctrl+M", "comment", lambda: feature.view.write("comment")),
         (30, "action", "Add an action item", "Ctrl+Shift+M", "flag", lambda: feature.view.write("action")),
         (40, "compare", "Before and after", "", "scales", lambda: feature.view.turn_to("comparison")),
@@ -102,15 +109,15 @@ class _Feature:
 
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
-        self._desk: ReviewDesk | None = None
+        self._review_session: ReviewSession | None = None
 
     @property
-    def desk(self) -> ReviewDesk:
-        if self._desk is None:
-            from workbench.gui.review.desk import ReviewDesk
+    def review_session(self) -> ReviewSession:
+        if self._review_session is None:
+            from workbench.gui.review.session import ReviewSession
 
-            self._desk = ReviewDesk(self._shell)
-        return self._desk
+            self._review_session = ReviewSession(self._shell)
+        return self._review_session
 
     @property
     def view(self) -> ReviewView:
@@ -118,15 +125,15 @@ class _Feature:
 
     @property
     def foreign(self) -> bool:
-        return self._desk is not None and self._desk.foreign
+        return self._review_session is not None and self._review_session.foreign
 
     @property
     def _under_review(self) -> OpenedRecording | None:
         """The recording that an export is of, if it is not of the open study."""
-        return self.desk.review if self.foreign and self._shell.mode == "review" else None
+        return self.review_session.review if self.foreign and self._shell.mode == "review" else None
 
     def has_stops(self) -> bool:
-        return self._desk is not None and bool(self._desk.stops)
+        return self._review_session is not None and bool(self._review_session.stops)
 
     def can_report(self) -> bool:
         review = self._under_review
@@ -141,7 +148,7 @@ class _Feature:
     def make_view(self) -> ReviewView:
         from workbench.gui.review.view import ReviewView
 
-        return ReviewView(self._shell, self.desk)
+        return ReviewView(self._shell, self.review_session)
 
     def choose(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in _SUFFIXES)
@@ -149,23 +156,23 @@ class _Feature:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self.desk.open(path)
+        self.review_session.open(path)
 
     def close(self) -> None:
-        self.desk.put_away()
+        self.review_session.put_away()
         if self._shell.mode == "review" and self._shell.session.snapshot is None:
             self._shell.show_mode("start")
 
     def step(self, direction: int) -> None:
-        self.desk.go(self.desk.place + direction)
+        self.review_session.go(self.review_session.place + direction)
 
     def present(self) -> None:
         from workbench.gui.review.presentation import Presentation
 
-        if self.desk.place == len(self.desk.stops) - 1:
-            self.desk.go(0)
+        if self.review_session.place == len(self.review_session.stops) - 1:
+            self.review_session.go(0)
         window = self._shell.window
-        presentation = window.findChild(Presentation) or Presentation(self.desk, self._shell.jobs, window)
+        presentation = window.findChild(Presentation) or Presentation(self.review_session, self._shell.jobs, window)
         presentation.setGeometry(window.screen().geometry())
         presentation.showFullScreen()
         presentation.activateWindow()

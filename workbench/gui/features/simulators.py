@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.actions import Action
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
-from workbench.gui.simulators.lookout import Lookout
+from workbench.gui.simulators.alerts import SimulatorAlerts
 
 
 def install(shell: Shell) -> None:
-    lookout = Lookout(shell)
+    alerts = SimulatorAlerts(shell)
 
     def panel(session: Session) -> QWidget:
         from workbench.gui.simulators.panel import SimulatorsPanel
 
-        return SimulatorsPanel(shell, session, lookout)
+        return SimulatorsPanel(shell, session, alerts)
 
     def has_tools(session: Session) -> bool:
         return session.snapshot is not None and bool(session.snapshot.study.simulators)

@@ -18,8 +18,8 @@ from workbench.gui import kit
 from workbench.gui.author.session import session_of
 from workbench.gui.jobs import Job
 from workbench.gui.models.calls_dialog import show_requests
-from workbench.gui.models.desk import desk_of
 from workbench.gui.models.fragment_review import FragmentReview
+from workbench.gui.models.session import model_session_of
 from workbench.gui.models.source_view import SourceView
 from workbench.gui.session import message_of, watch_of
 from workbench.negotiation.wording import conflict_words
@@ -42,7 +42,7 @@ def open_compiler(shell: Shell) -> CompilerDialog:
 class CompilerDialog(QDialog):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window)
-        self._shell, self._author, self._desk = shell, session_of(shell), desk_of(shell)
+        self._shell, self._author, self._model_session = shell, session_of(shell), model_session_of(shell)
         self.compilation: Compilation | None = None
         self._job: Job | None = None
         self._starting = False
@@ -94,7 +94,7 @@ class CompilerDialog(QDialog):
 
     def refresh(self) -> None:
         compilation, idle, study = self.compilation, self._job is None, self._author.study
-        endpoint, draft = self._desk.settings.endpoint, self._author.draft
+        endpoint, draft = self._model_session.settings.endpoint, self._author.draft
         askable = compilation is not None and any(item.open_to_model for item in compilation.items)
         self.compile.setVisible(compilation is None)
         self.compile.setEnabled(idle and not self.source.document().isEmpty())
@@ -109,7 +109,7 @@ class CompilerDialog(QDialog):
         self.freeze.setVisible(draft is not None and bool(endpoint or study.compiler))
         self.freeze.setChecked(self._author.document.get("compiler") is not None)
         self.save.setVisible(draft is not None and draft.dirty)
-        self.review.set_model_drafts_allowed(rule_on("draft", self._desk.settings.autonomy).confirmable)
+        self.review.set_model_drafts_allowed(rule_on("draft", self._model_session.settings.autonomy).confirmable)
         self._show_verdict()
 
     def _show_verdict(self) -> None:
@@ -150,7 +150,7 @@ class CompilerDialog(QDialog):
         return Target(draft.text, draft.path) if draft else Target()
 
     def _ask(self, only: int | None = None) -> None:
-        compilation, settings, target = self.compilation, self._desk.settings, self._present_target()
+        compilation, settings, target = self.compilation, self._model_session.settings, self._present_target()
         if settings.endpoint is None:
             self._shell.show_settings("models")
         elif compilation:
@@ -212,7 +212,7 @@ class CompilerDialog(QDialog):
             self._show(with_written_draft(self.compilation, self._author.study, row, assertion))
 
     def _freeze(self) -> None:
-        endpoint = self._desk.settings.endpoint
+        endpoint = self._model_session.settings.endpoint
         if self._author.document.get("compiler") is not None:
             self._author.edit("Unfreeze the compiler", lambda document: document.remove(("compiler",)))
         elif endpoint:
@@ -221,7 +221,7 @@ class CompilerDialog(QDialog):
 
     def _show_preview(self) -> None:
         if compilation := self.compilation:
-            settings, target, row = self._desk.settings, self._present_target(), self.review.row
+            settings, target, row = self._model_session.settings, self._present_target(), self.review.row
             self._shell.jobs.start(
                 "preview",
                 lambda job: drafting_previews(target, compilation, settings, row),

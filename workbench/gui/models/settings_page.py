@@ -10,9 +10,9 @@ from workbench.agents.endpoint import EndpointError
 from workbench.agents.keys import forget_key, store_key
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.gui import kit
-from workbench.gui.models.desk import desk_of
 from workbench.gui.models.endpoint_form import EndpointForm
 from workbench.gui.models.policy_forms import AutonomyForm, BudgetForm
+from workbench.gui.models.session import model_session_of
 from workbench.gui.session import explain
 
 if TYPE_CHECKING:
@@ -22,20 +22,20 @@ if TYPE_CHECKING:
 class ModelSettingsPage(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._desk = desk_of(shell)
-        settings = self._desk.settings
+        self._model_session = model_session_of(shell)
+        settings = self._model_session.settings
         self.endpoint = EndpointForm(shell.jobs, settings.endpoint)
         self.budgets = BudgetForm(settings.budgets)
         self.autonomy = AutonomyForm(settings.autonomy)
         self.notice = kit.Notice()
-        self.notice.show_message("" if settings.endpoint else self._desk.fault)
+        self.notice.show_message("" if settings.endpoint else self._model_session.fault)
         self.tabs = QTabWidget()
         for title, form in (("Endpoint", self.endpoint), ("Budgets", self.budgets), ("Autonomy", self.autonomy)):
             self.tabs.addTab(kit.scrolled(form), title)
         self.setLayout(kit.column((self.tabs, 1), self.notice))
 
     def apply(self) -> bool:
-        before = self._desk.settings
+        before = self._model_session.settings
         try:
             settings = ModelSettings(self.endpoint.value(), self.budgets.value(), self.autonomy.value())
             endpoint, key = settings.endpoint, self.endpoint.typed_key()
@@ -50,5 +50,5 @@ class ModelSettingsPage(QWidget):
         old = before.endpoint
         if old and old.keyring and not (endpoint and endpoint.keyring and endpoint.base_url == old.base_url):
             forget_key(old)
-        self._desk.reload_settings()
+        self._model_session.reload_settings()
         return True

@@ -16,9 +16,9 @@ from workbench.gui.jobs import Job
 from workbench.gui.negotiation.choices import CUSTOM, ChoiceForm, CustomForm, HandOverForm, OptionForm
 from workbench.gui.negotiation.conflicts import ConflictView
 from workbench.gui.negotiation.decision_bar import DecisionBar
-from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import caption, chooser
 from workbench.gui.negotiation.reasons import show_refusal
+from workbench.gui.negotiation.session import negotiation_of
 from workbench.gui.negotiation.ways_out import WaysOutTable
 from workbench.gui.session import Preview, Session, watch_of
 from workbench.negotiation.menu import Menu, MenuOption, OptionOutcome
@@ -35,7 +35,7 @@ _EVERYONE = "All owners"
 class NegotiationPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._desk = session, desk_of(session)
+        self._session, self._negotiation = session, negotiation_of(session)
         self._shown: tuple[Study, Menu] | None = None
         self._chosen: tuple[tuple[Change, ...], str] | None = None
         """The checked changes of the form, and the name under which the choice is recorded."""
@@ -49,7 +49,7 @@ class NegotiationPanel(QWidget):
         self.margin.setAccessibleName("Margin")
         self.margin.setKeyboardTracking(False)
         self.margin.setMaximumWidth(132)
-        self.margin.setValue(float(self._desk.margin * 100))
+        self.margin.setValue(float(self._negotiation.margin * 100))
         kit.set_tip(self.margin, "How far each new value goes past the one that is just enough.")
         self.owner, self.ranking = chooser("Show the ways out of one owner"), chooser("Rank the ways out")
         self.owner.setMinimumContentsLength(11)
@@ -75,8 +75,8 @@ class NegotiationPanel(QWidget):
         self.table.picked.connect(self.select)
         self.table.hovered.connect(self._hover)
         self.bar.decided.connect(self._decide)
-        self._desk.changed.connect(self._show_menu)
-        self._desk.offered.connect(self._take_offer)
+        self._negotiation.changed.connect(self._show_menu)
+        self._negotiation.offered.connect(self._take_offer)
         session.opened.connect(self._decided)
         self._show_menu()
 
@@ -142,7 +142,7 @@ class NegotiationPanel(QWidget):
             QWidget.setTabOrder(first, second)
 
     def _show_menu(self) -> None:
-        study, menu, editable = self._desk.study, self._desk.menu, not self._session.read_only
+        study, menu, editable = self._negotiation.study, self._negotiation.menu, not self._session.read_only
         self.margin.setVisible(editable and menu is not None)
         self.bar.setVisible(editable)
         self.ranking.setVisible(editable and bool(study and study.cost))
@@ -167,17 +167,17 @@ class NegotiationPanel(QWidget):
         self._list_options()
 
     def _show_count(self) -> None:
-        menu, growing = self._desk.menu, self._desk.growing
+        menu, growing = self._negotiation.menu, self._negotiation.growing
         count = counted(len(menu.options), "way out", "ways out") if menu else "No ways out were recorded yet"
         if menu and self.owner.currentData():
             count = f"{sum(each.id in self.table.options for each in menu.options)} of {count}"
         none_yet = growing and not (menu and any(each.concessions for each in menu.options))
-        looking = self._desk.working or none_yet or (menu is None and self._session.workspace is not None)
+        looking = self._negotiation.working or none_yet or (menu is None and self._session.workspace is not None)
         self.heading.setText("Looking for ways out…" if looking else count + ", so far" * growing)
 
     def _add_pin(self, study: Study, term: Term) -> None:
         words = f"{describe_term(study, term)} will not {'be waived' if term.kind == 'waive' else 'move'}"
-        release = kit.button("Unpin", partial(self._desk.set_pinned, term, False), "flat")
+        release = kit.button("Unpin", partial(self._negotiation.set_pinned, term, False), "flat")
         release.setEnabled(not self._session.read_only)
         label = kit.ElidedLabel(study.labelled(words), "caption")
         self._pins.addLayout(kit.row(kit.Glyph("pin", "lock"), label, release, kit.STRETCH))
@@ -215,13 +215,13 @@ class NegotiationPanel(QWidget):
             self.selected.use_smallest()
 
     def _change_margin(self) -> None:
-        self._desk.set_margin(Fraction(f"{self.margin.value():.1f}") / 100)
+        self._negotiation.set_margin(Fraction(f"{self.margin.value():.1f}") / 100)
 
     def _change_ranking(self) -> None:
-        self._desk.set_ranking(self.ranking.currentData())
+        self._negotiation.set_ranking(self.ranking.currentData())
 
     def _pin(self, term: Term) -> None:
-        self._desk.set_pinned(term, True)
+        self._negotiation.set_pinned(term, True)
 
     def _hover(self, identifier: str) -> None:
         option = self.table.options.get(identifier)
@@ -293,7 +293,7 @@ class NegotiationPanel(QWidget):
         self._preview_choice()
 
     def _decide(self, reason: str, expires: str) -> None:
-        menu, form, is_partial = self._desk.menu, self.selected, self.bar.partial.isChecked()
+        menu, form, is_partial = self._negotiation.menu, self.selected, self.bar.partial.isChecked()
         if isinstance(form, HandOverForm):
             to = form.recipient.text().strip()
             self._session.command(

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.formulas.decimals import show_exact, simplest_between
 from workbench.gui import kit
 from workbench.gui.jobs import Job
-from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import caption, chooser, text_field
+from workbench.gui.negotiation.session import negotiation_of
 from workbench.gui.negotiation.tradeoff_chart import SHAPES, Point, TradeOffChart, series_colour
 from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu, MenuOption
@@ -31,7 +31,7 @@ REPLY_SECONDS = 10.0
 class TradeOffPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._desk = session, desk_of(session)
+        self._session, self._negotiation = session, negotiation_of(session)
         self._basis: tuple[Study, Menu] | None = None
         self._terms: tuple[Term, ...] = ()
         self._span = (Fraction(0), Fraction(0))
@@ -62,13 +62,13 @@ class TradeOffPanel(QWidget):
         self.term.activated.connect(self._start)
         self.value.editingFinished.connect(self._read_value)
         self.chart.dragged.connect(self._drag)
-        self._desk.changed.connect(self._follow)
+        self._negotiation.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 
     def _follow(self) -> None:
-        study, menu, old = self._desk.study, self._desk.menu, self._basis
+        study, menu, old = self._negotiation.study, self._negotiation.menu, self._basis
         if old and menu and old[0] is study and old[1].pinned == menu.pinned:
             self._basis = (old[0], menu)
             if old[1].margin != menu.margin:
@@ -200,7 +200,7 @@ class TradeOffPanel(QWidget):
         line.addWidget(kit.ElidedLabel(detail, "caption"))
         if option and not self._session.read_only:
             tip = "Put this among the ways out, to accept with a reason."
-            line.addWidget(kit.button("Choose", partial(self._desk.offer, option), "flat", tip=tip))
+            line.addWidget(kit.button("Choose", partial(self._negotiation.offer, option), "flat", tip=tip))
         card.body.addLayout(line)
         self._replies.addWidget(card)
 

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
-from workbench.gui.negotiation.desk import desk_of
 from workbench.gui.negotiation.fields import text_field
 from workbench.gui.negotiation.reasons import ReasonDialog, show_refusal
+from workbench.gui.negotiation.session import negotiation_of
 from workbench.gui.negotiation.whatif_table import BranchTable
 from workbench.gui.session import Session, watch_of
 from workbench.study.changes import describe_change
@@ -194,7 +194,7 @@ class WhatIfPanel(QWidget):
         appraisal = None if position is None else self.model.appraisals[position + 1]
         if position is None or study is None or appraisal is None or appraisal.trial is None:
             return
-        trial, name, menu = appraisal.trial, self.branches[position].name, desk_of(self._session).menu
+        trial, name, menu = appraisal.trial, self.branches[position].name, negotiation_of(self._session).menu
         is_partial = trial.outcome is None
         ReasonDialog(
             self,

@@ -9,15 +9,15 @@ from workbench.formulas.arrays import Array
 from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries, paint_preview, paint_sides
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import Stage
+from workbench.gui.plot.plotter import Plotter
 
 
-def paint_backdrop(stage: Stage, picture: Picture, drawing: Drawing) -> None:
-    paint_areas(stage, drawing)
-    paint_sides(stage, picture, drawing)
+def paint_backdrop(plotter: Plotter, picture: Picture, drawing: Drawing) -> None:
+    paint_areas(plotter, drawing)
+    paint_sides(plotter, picture, drawing)
     if picture.preview:
-        paint_preview(stage, picture.preview)
-    paint_boundaries(stage, picture, drawing)
+        paint_preview(plotter, picture.preview)
+    paint_boundaries(plotter, picture, drawing)
 
 
 class KeptBackdrop:
@@ -29,34 +29,34 @@ class KeptBackdrop:
         self._image = QPixmap()
         self._lines: dict[str, list[Array]] = {}
 
-    def paint(self, stage: Stage, picture: Picture, drawing: Drawing) -> None:
+    def paint(self, plotter: Plotter, picture: Picture, drawing: Drawing) -> None:
         if drawing.areas is None:
             # A draft is seldom painted twice.
-            paint_backdrop(stage, picture, drawing)
+            paint_backdrop(plotter, picture, drawing)
             return
-        ratio, outlook = stage.painter.device().devicePixelRatioF(), picture.outlook
-        sources = (drawing, picture.preview, outlook.study, stage.theme)
+        ratio, setup = plotter.painter.device().devicePixelRatioF(), picture.setup
+        sources = (drawing, picture.preview, setup.study, plotter.theme)
         settings: tuple[object, ...] = (
-            stage.axes,
-            QRectF(stage.rect),
+            plotter.axes,
+            QRectF(plotter.rect),
             ratio,
             picture.selection,
-            outlook.marks.conflicts,
+            setup.marks.conflicts,
         )
-        settings += (outlook.marks.conflict, outlook.gap)
+        settings += (setup.marks.conflict, setup.gap)
         if settings != self._settings or any(new is not old for new, old in zip(sources, self._sources, strict=True)):
-            self._draw(stage, picture, drawing, ratio)
+            self._draw(plotter, picture, drawing, ratio)
             self._sources, self._settings = sources, settings
-        stage.lines.update(self._lines)
-        stage.painter.drawPixmap(0, 0, self._image)
+        plotter.lines.update(self._lines)
+        plotter.painter.drawPixmap(0, 0, self._image)
 
-    def _draw(self, stage: Stage, picture: Picture, drawing: Drawing, ratio: float) -> None:
-        self._image = QPixmap(round((stage.rect.right() + 2) * ratio), round((stage.rect.bottom() + 2) * ratio))
+    def _draw(self, plotter: Plotter, picture: Picture, drawing: Drawing, ratio: float) -> None:
+        self._image = QPixmap(round((plotter.rect.right() + 2) * ratio), round((plotter.rect.bottom() + 2) * ratio))
         self._image.setDevicePixelRatio(ratio)
         self._image.fill(Qt.GlobalColor.transparent)
         with QPainter(self._image) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setClipRect(stage.rect)
-            own = Stage(painter, stage.theme, stage.rect, stage.axes)
+            painter.setClipRect(plotter.rect)
+            own = Plotter(painter, plotter.theme, plotter.rect, plotter.axes)
             paint_backdrop(own, picture, drawing)
         self._lines = own.lines

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from workbench.gui import kit, theme
 from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.drawing import Line
-from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.painting import paint_read_out
-from workbench.gui.plot.sheet import PictureView
-from workbench.gui.plot.stage import Stage
+from workbench.gui.plot.picture_view import PictureView
+from workbench.gui.plot.plot_setup import value_near
+from workbench.gui.plot.plotter import Plotter
 from workbench.gui.plot.tools import PlotTool
 from workbench.solver.regions.plane import PlotAxis
 
@@ -68,7 +68,7 @@ class Canvas(PictureView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawForeground(painter, rect)
-        if self.stage is None or self.stage.painter is not painter:
+        if self.plotter is None or self.plotter.painter is not painter:
             return
         if self.hasFocus():
             painter.setPen(QPen(QColor(self.theme.accent), 1))
@@ -79,7 +79,7 @@ class Canvas(PictureView):
             self._tool.paint(self, painter)
             painter.restore()
         if self._pointer is not None and self.read_out:
-            paint_read_out(self.stage, self._pointer, self.read_out, QRectF(self.viewport().rect()))
+            paint_read_out(self.plotter, self._pointer, self.read_out, QRectF(self.viewport().rect()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = pos = event.position()
@@ -100,7 +100,7 @@ class Canvas(PictureView):
         if self._tool and self.view_axes and self._holder in ("", "tool"):
             self._tool.move(self, pos, self._holder == "tool")
         if self._holder == "design":
-            self._lift(self.values_at(self.stage.inside(pos) if self.stage else pos))
+            self._lift(self.values_at(self.plotter.inside(pos) if self.plotter else pos))
         elif self._holder in ("", "view"):
             super().mouseMoveEvent(event)
         if not self._holder:
@@ -140,11 +140,11 @@ class Canvas(PictureView):
 
     def tip_at(self, pos: QPointF) -> str:
         """The identifier behind a boundary or an axis, or the whole of a caption that was cut short."""
-        if self.stage is None:
+        if self.plotter is None:
             return ""
         if pos.y() > self.area.bottom() or (pos.x() < self.area.left() and pos.y() > self.area.top()):
-            return self.stage.axes[0 if pos.y() > self.area.bottom() else -1].name
-        return self.stage.tip_at(pos) or self.boundary_at(pos) or ""
+            return self.plotter.axes[0 if pos.y() > self.area.bottom() else -1].name
+        return self.plotter.tip_at(pos) or self.boundary_at(pos) or ""
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
@@ -182,18 +182,18 @@ class Canvas(PictureView):
 
     @property
     def _movable(self) -> bool:
-        return bool(self.picture and self._placed and self.picture.outlook.marks.movable)
+        return bool(self.picture and self._placed and self.picture.setup.marks.movable)
 
     @property
     def _placed(self) -> dict[str, Fraction] | None:
         """The design on the axes, also while starting values are out of sight."""
-        design = self.picture and self.picture.outlook.marks.design
+        design = self.picture and self.picture.setup.marks.design
         return self.design or (self.picture.on_axes(design) if self.picture and design else None)
 
     def _free_axes(self) -> list[str]:
         assert self.picture
-        outlook = self.picture.outlook
-        return [name for name in outlook.axes if name in outlook.study.variables and name not in outlook.marks.locked]
+        setup = self.picture.setup
+        return [name for name in setup.axes if name in setup.study.variables and name not in setup.marks.locked]
 
     def _refuse(self, name: str = "") -> None:
         self.refused.emit(name or next(a.name for a in self.view_axes if a.name not in self._free_axes()))
@@ -205,9 +205,9 @@ class Canvas(PictureView):
         return travel.manhattanLength() > 8 and self.view_axes[0 if along_x else -1].name not in self._free_axes()
 
     def _on_handle(self, pos: QPointF) -> bool:
-        if not (self.stage and self._movable and self.design) or self.stage.axes != self.view_axes:
+        if not (self.plotter and self._movable and self.design) or self.plotter.axes != self.view_axes:
             return False
-        offset = handle_at(self.stage, self.design) - pos
+        offset = handle_at(self.plotter, self.design) - pos
         return math.hypot(offset.x(), offset.y()) <= HANDLE + 6
 
     def _cursor_at(self, pos: QPointF) -> Qt.CursorShape:
@@ -231,8 +231,8 @@ class Canvas(PictureView):
         if not self._placed or not (free := self._free_axes()):
             return
         self.lifted = self._placed | {name: value for name, value in values.items() if name in free}
-        stage = Stage(QPainter(), self.theme, self.area, self.view_axes, lane=self.area.bottom())
-        self._pointer = stage.inside(stage.point(self.lifted))
+        plotter = Plotter(QPainter(), self.theme, self.area, self.view_axes, lane=self.area.bottom())
+        self._pointer = plotter.inside(plotter.point(self.lifted))
         self.pointed.emit(self.lifted)
         self.moved.emit(self.lifted)
         self.redraw()

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import round_to, show_exact
 from workbench.formulas.tree import names_in
-from workbench.gui.plot.outlook import shown
+from workbench.gui.plot.plot_setup import shown
 from workbench.negotiation.gaps import PRECISION, demand_on, gap_subject, nearest_miss
 from workbench.negotiation.menu import Demand, Gap
 from workbench.solver.effort import Effort

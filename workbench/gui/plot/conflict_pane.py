@@ -13,7 +13,7 @@ from workbench.gui.jobs import Jobs
 from workbench.gui.plot.conflict_chart import ConflictChart, GapClosing, closing_of, work_out
 from workbench.gui.plot.controls import CONFLICT, chooser, kind_chooser, menu_button, offer
 from workbench.gui.plot.paint_conflict import paint_conflict
-from workbench.gui.plot.stage import Stage
+from workbench.gui.plot.plotter import Plotter
 from workbench.gui.session import Preview
 from workbench.solver.watch import Watch
 
@@ -115,7 +115,7 @@ class _ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.chart: ConflictChart | None = None
-        self.stage: Stage | None = None
+        self.plotter: Plotter | None = None
         self.setAccessibleName("Picture of the conflict")
         self.setMinimumSize(280, 200)
         theme.on_change(self._follow_theme)
@@ -123,11 +123,11 @@ class _ChartView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if self.chart:
-                self.stage = paint_conflict(painter, theme.current(), self.chart, QRectF(self.rect()))
+                self.plotter = paint_conflict(painter, theme.current(), self.chart, QRectF(self.rect()))
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self.stage:
-            QToolTip.showText(event.globalPos(), kit.tip(self.stage.tip_at(event.pos().toPointF())), self)
+        if isinstance(event, QHelpEvent) and self.plotter:
+            QToolTip.showText(event.globalPos(), kit.tip(self.plotter.tip_at(event.pos().toPointF())), self)
             return True
         return super().event(event)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QS
 
 from workbench.curves.quantities import quantities_of
 from workbench.gui import kit
-from workbench.gui.plot.outlook import Outlook
+from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.solver.regions.plane import can_be_log
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study
@@ -87,8 +87,8 @@ class PlotControls(QWidget):
         super().__init__()
         self._offers_computed = offers_computed
         self.computed: tuple[str, ...] = ()
-        """The axes in place of the outlook's, while one is a derived value or an unknown."""
-        self._outlook: Outlook | None = None
+        """The axes in place of the setup's, while one is a derived value or an unknown."""
+        self._setup: PlotSetup | None = None
         self._study: Study | None = None
         self.x_axis = chooser("Horizontal axis", "What goes along the bottom.")
         self.y_axis = chooser("Vertical axis", "What goes up the side.")
@@ -113,8 +113,8 @@ class PlotControls(QWidget):
         self._row = kit.row(self.kind, *axes, kit.STRETCH, self._tools, spacing=4, margins=(10, 8, 2, 4))
         self.setLayout(self._row)
 
-    def follow(self, outlook: Outlook) -> None:
-        self._outlook, study = outlook, outlook.study
+    def follow(self, setup: PlotSetup) -> None:
+        self._setup, study = setup, setup.study
         if study is not self._study:
             self._study = study
             groups = [study.variables, study.parameters, self._computed_names(study)]
@@ -123,33 +123,33 @@ class PlotControls(QWidget):
             offer(self.y_axis, {"": NO_AXIS}, *labels)
             if any(self.x_axis.findData(name) < 0 for name in self.computed) or not set(self.computed) & {*groups[2]}:
                 self.computed = ()
-        for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or outlook.axes), ""), strict=False):
+        for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or setup.axes), ""), strict=False):
             box.setCurrentIndex(box.findData(name))
             share = box.fontMetrics().horizontalAdvance(box.currentText()) + 40
             box.setMaximumWidth(max(220, share))
             self._row.setStretch(self._row.indexOf(box), share)
             kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
-        conflict = bool(outlook.marks.conflict)
+        conflict = bool(setup.marks.conflict)
         if conflict and self.kind.count() == CONFLICT:
             self.kind.addItem("Conflict")
         elif not conflict:
             self.kind.removeItem(CONFLICT)
-        self.kind.setVisible(conflict or (not self.computed and bool(outlook.off_axes)))
-        self.kind.setCurrentIndex(CONFLICT if outlook.shows_conflict and not self.computed else outlook.projecting)
+        self.kind.setVisible(conflict or (not self.computed and bool(setup.off_axes)))
+        self.kind.setCurrentIndex(CONFLICT if setup.shows_conflict and not self.computed else setup.projecting)
         self._tools.setVisible(not self.computed)
-        for action, name in zip(self.logs, (*outlook.axes, ""), strict=False):
+        for action, name in zip(self.logs, (*setup.axes, ""), strict=False):
             action.setData(name)
             action.setEnabled(bool(name) and can_be_log(variable_for(study, name)))
-            action.setChecked(name in outlook.logs)
+            action.setChecked(name in setup.logs)
 
     def _computed_names(self, study: Study) -> list[str]:
         known = study.remembered(quantities_of) if self._offers_computed else {}
         return [name for name in known if name in study.derived or name in study.unknowns]
 
     def _choose_axes(self) -> None:
-        assert self._outlook
+        assert self._setup
         x, y = self.x_axis.currentData(), self.y_axis.currentData()
-        before, computed = (*(self.computed or self._outlook.axes), ""), self._computed_names(self._outlook.study)
+        before, computed = (*(self.computed or self._setup.axes), ""), self._computed_names(self._setup.study)
         if x == y:
             x, y = (before[1], before[0]) if before[1] else (x, "")
         if x not in computed and y not in computed:
@@ -158,7 +158,7 @@ class PlotControls(QWidget):
             self.computed_chosen.emit(x, y)
         else:
             # What is set goes along the bottom, and what follows from it up the side.
-            self.computed_chosen.emit(y or self._outlook.axes[0], x)
+            self.computed_chosen.emit(y or self._setup.axes[0], x)
 
     def _choose_log(self, checked: bool) -> None:
         action = self.sender()
@@ -166,22 +166,22 @@ class PlotControls(QWidget):
         self.log_chosen.emit(action.data(), checked)
 
     def _list_filters(self) -> None:
-        assert self._outlook
-        outlook, study = self._outlook, self._outlook.study
-        on_axes = tuple(name for name in study.blocking if not set(outlook.axes).isdisjoint(study.reads(name)))
+        assert self._setup
+        setup, study = self._setup, self._setup.study
+        on_axes = tuple(name for name in study.blocking if not set(setup.axes).isdisjoint(study.reads(name)))
         choices: dict[tuple[str, ...] | None, str] = {None: "All blocking constraints"}
         if 0 < len(on_axes) < len(study.blocking):
             choices[on_axes] = "Only those on these axes"
         if len(study.blocking) < len(study.constraints):
             choices[tuple(study.constraints)] = "Advisory and waived ones too"
-        for conflict in outlook.marks.conflicts[:_CONFLICTS_LISTED]:
+        for conflict in setup.marks.conflicts[:_CONFLICTS_LISTED]:
             choices[conflict] = f"Conflict: {listed((study.label(name, 'constraints') for name in conflict), 4)}"
         self.filter_menu.clear()
         group = self.filter_menu.findChild(QActionGroup) or QActionGroup(self.filter_menu)
         for constraints, text in choices.items():
             action = group.addAction(self.filter_menu.addAction(kit.literal(text)))
             action.setCheckable(True)
-            action.setChecked(constraints == outlook.only)
+            action.setChecked(constraints == setup.only)
             action.setData(constraints)
 
     def _choose_filter(self, action: QAction) -> None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import show
-from workbench.gui.plot.outlook import shown
+from workbench.gui.plot.plot_setup import shown
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, STATE_NAMES, UNDECIDED, Areas
 from workbench.solver.regions.bands import Bands, find_bands
 from workbench.solver.regions.plane import Plane

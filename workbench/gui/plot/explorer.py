@@ -15,9 +15,9 @@ from workbench.gui.plot.canvas import Canvas
 from workbench.gui.plot.controls import CONFLICT, PlotControls
 from workbench.gui.plot.drawing import read_out
 from workbench.gui.plot.marks import NO_MARKS, Marks
-from workbench.gui.plot.outlook import Outlook
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.pipeline import Pipeline
+from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.plot.sliders import Sliders
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.framing import Spans, axes_for, default_axes
@@ -42,7 +42,7 @@ class FeasibilityPlot(QWidget):
     def __init__(self, jobs: Jobs, parent: QWidget | None = None, computed_view: QWidget | None = None) -> None:
         """With a `computed_view` to take the canvas's place, derived values and unknowns are offered as axes."""
         super().__init__(parent)
-        self.outlook: Outlook | None = None
+        self.setup: PlotSetup | None = None
         self.canvas, self.controls, self.sliders = Canvas(), PlotControls(computed_view is not None), Sliders()
         self._jobs = jobs
         self._own, self._previewed = Pipeline(jobs, self), Pipeline(jobs, self)
@@ -73,7 +73,7 @@ class FeasibilityPlot(QWidget):
 
     @property
     def axes(self) -> tuple[str, str | None]:
-        names = self.outlook.axes if self.outlook else ("",)
+        names = self.setup.axes if self.setup else ("",)
         return names[0], names[1] if names[1:] else None
 
     @property
@@ -82,11 +82,11 @@ class FeasibilityPlot(QWidget):
 
     def set_study(self, study: Study | None, marks: Marks = NO_MARKS) -> None:
         """Show a study, keeping whichever of the user's choices still apply to it."""
-        before = self.outlook
+        before = self.setup
         if study is None or not (study.variables or study.parameters):
             self._clear()
             return
-        kept = before or Outlook(study, ())
+        kept = before or PlotSetup(study, ())
         names = {*study.variables, *study.parameters}
         self._axes_chosen &= names.issuperset(kept.axes)
         axes = kept.axes
@@ -112,34 +112,34 @@ class FeasibilityPlot(QWidget):
         self._change(replace(kept, study=study, axes=axes, marks=marks, moved=moved, only=only, projected=projected))
 
     def set_axes(self, x: str, y: str | None = None) -> None:
-        if self.outlook:
+        if self.setup:
             self._axes_chosen, self.controls.computed = True, ()
             axes = (x,) if y is None else (x, y)
-            moved = {name: value for name, value in self.outlook.moved.items() if name not in axes}
-            self._change(replace(self.outlook, axes=axes, moved=moved))
+            moved = {name: value for name, value in self.setup.moved.items() if name not in axes}
+            self._change(replace(self.setup, axes=axes, moved=moved))
             self.turned.emit()
 
     def show_conflict(self) -> None:
         """Go back to the conflict on show, alone and on its own variables."""
-        if (outlook := self.outlook) and (conflict := outlook.marks.conflict):
+        if (setup := self.setup) and (conflict := setup.marks.conflict):
             self._axes_chosen, self._kind_chosen, self.controls.computed = False, False, ()
-            axes = axes_for(outlook.study, conflict)
-            self._change(replace(outlook, only=conflict, axes=axes, moved={}, projected=False))
+            axes = axes_for(setup.study, conflict)
+            self._change(replace(setup, only=conflict, axes=axes, moved={}, projected=False))
 
     def set_computed_axes(self, x: str, y: str) -> None:
-        if self.outlook:
+        if self.setup:
             self.controls.computed = (x, y)
-            self._change(self.outlook)
+            self._change(self.setup)
 
     def show_only(self, constraints: Iterable[str] | None) -> None:
         only = tuple(constraints or ()) or None
-        if (outlook := self.outlook) and only != outlook.only:
-            axes = outlook.axes
-            if only and not (self._axes_chosen and any(name in outlook.study.reads(c) for c in only for name in axes)):
-                axes = axes_for(outlook.study, only)
+        if (setup := self.setup) and only != setup.only:
+            axes = setup.axes
+            if only and not (self._axes_chosen and any(name in setup.study.reads(c) for c in only for name in axes)):
+                axes = axes_for(setup.study, only)
             elif not self._axes_chosen:
-                axes = default_axes(outlook.study, outlook.marks.conflicts)
-            self._change(replace(outlook, only=only, axes=axes))
+                axes = default_axes(setup.study, setup.marks.conflicts)
+            self._change(replace(setup, only=only, axes=axes))
 
     def set_preview(self, study: Study | None, design: Design | None = None, title: str = "") -> None:
         self._preview = None if study is None else (study, design, title or "this option")
@@ -153,26 +153,26 @@ class FeasibilityPlot(QWidget):
     def set_window(self, ranges: Mapping[str, tuple[Fraction, Fraction]] | None) -> None:
         """Draw the window, and move the slice into it: in another slice its box would lie over excluded ground."""
         self._window = ranges
-        if self.outlook is None:
+        if self.setup is None:
             return
-        moved = {name: value for name, value in self.outlook.moved.items() if self._into_window.get(name) != value}
-        values = replace(self.outlook, moved=moved, projected=False).values
+        moved = {name: value for name, value in self.setup.moved.items() if self._into_window.get(name) != value}
+        values = replace(self.setup, moved=moved, projected=False).values
         self._into_window = {
             name: min(max(values[name], low), high)
             for name, (low, high) in (ranges or {}).items()
-            if name in self.outlook.off_axes and not low <= values[name] <= high
+            if name in self.setup.off_axes and not low <= values[name] <= high
         }
         self.set_moved(moved | self._into_window)
 
     def set_projected(self, projected: bool) -> None:
-        if self.outlook:
+        if self.setup:
             self._kind_chosen = True
-            self._change(replace(self.outlook, projected=bool(projected)))
+            self._change(replace(self.setup, projected=bool(projected)))
 
     def set_moved(self, moved: Mapping[str, Fraction]) -> None:
         """Put sliders at these values, and the others back."""
-        if self.outlook:
-            self._change(replace(self.outlook, moved={n: v for n, v in moved.items() if n not in self.outlook.axes}))
+        if self.setup:
+            self._change(replace(self.setup, moved={n: v for n, v in moved.items() if n not in self.setup.axes}))
 
     def set_resting(self, resting: bool) -> None:
         """While something else has its place, it works nothing out."""
@@ -188,8 +188,8 @@ class FeasibilityPlot(QWidget):
         self._update()
 
     def show_whole_range(self) -> None:
-        if self.outlook:
-            self.canvas.move_view(self.outlook.whole_axes())
+        if self.setup:
+            self.canvas.move_view(self.setup.whole_axes())
 
     def design_at(self, pos: QPointF) -> dict[str, Fraction]:
         return self._design_with(self.canvas.values_at(pos))
@@ -224,7 +224,7 @@ class FeasibilityPlot(QWidget):
             signal.connect(slot)
 
     def _clear(self) -> None:
-        self.outlook, self._preview, self._window, self._axes_chosen, self._framing = None, None, None, False, False
+        self.setup, self._preview, self._window, self._axes_chosen, self._framing = None, None, None, False, False
         self._framed, self._subjects, self.controls.computed = (), [], ()
         self._choosing = self._kind_chosen = False
         self.computed_changed.emit()
@@ -250,69 +250,69 @@ class FeasibilityPlot(QWidget):
 
     def _take_view(self, view: tuple[tuple[str, ...], bool]) -> None:
         self._choosing = False
-        if (outlook := self.outlook) and not (self._axes_chosen or self._kind_chosen or outlook.moved):
-            self._change(replace(outlook, axes=view[0], projected=view[1]))
+        if (setup := self.setup) and not (self._axes_chosen or self._kind_chosen or setup.moved):
+            self._change(replace(setup, axes=view[0], projected=view[1]))
         else:
             self._update()
 
-    def _change(self, outlook: Outlook) -> None:
-        before, self.outlook = self.outlook, outlook
-        if not outlook.axes:
+    def _change(self, setup: PlotSetup) -> None:
+        before, self.setup = self.setup, setup
+        if not setup.axes:
             self._clear()
             return
         self._pages.setCurrentWidget(self._body)
-        if before is None or before.axes != outlook.axes or before.whole_axes() != outlook.whole_axes():
+        if before is None or before.axes != setup.axes or before.whole_axes() != setup.whole_axes():
             self._subjects, self._framed = [], ()
             self.canvas.lifted = None
             self.controls.fit.setChecked(True)
-            self.canvas.set_view(outlook.whole_axes())
+            self.canvas.set_view(setup.whole_axes())
         # Touching the controls lays the window out and repaints the plot, which would halve a slider's frame rate.
-        if not (self.sliders.held and before and before.what_if.keys() == outlook.what_if.keys()):
-            self.controls.follow(outlook)
+        if not (self.sliders.held and before and before.what_if.keys() == setup.what_if.keys()):
+            self.controls.follow(setup)
             self._views.setCurrentIndex(bool(self.controls.computed))
             self.computed_changed.emit()
         if not self.sliders.isHidden():
-            self.sliders.follow(outlook)
+            self.sliders.follow(setup)
         self._update()
 
     def _update(self) -> None:
-        if self._resting or (outlook := self._shown_outlook()) is None:
+        if self._resting or (setup := self._shown_setup()) is None:
             return
-        preview, sliding = self._preview_outlook(), self.sliders.held
+        preview, sliding = self._preview_setup(), self.sliders.held
         automatic = self.controls.fit.isChecked() and not sliding
         if automatic and self._subjects and self.canvas.lifted is None:
             subjects = self._subjects[: 2 if preview else 1]
             # In another slice than the user was looking at, there is no context to keep beside the opened region.
-            opened = subjects[1:] if outlook is not self.outlook and any(subjects[1:]) else subjects
-            view = view_of(outlook, opened, preview)
+            opened = subjects[1:] if setup is not self.setup and any(subjects[1:]) else subjects
+            view = view_of(setup, opened, preview)
             if view != self.canvas.view_axes:
                 self.canvas.set_view(view)
-        for pipeline, each in ((self._own, outlook), (self._previewed, preview)):
+        for pipeline, each in ((self._own, setup), (self._previewed, preview)):
             plane = each.plane(self._in_view(each), pipeline.plane) if each else None
             pipeline.request(plane, more_to_come=not automatic)
         if automatic and not self._choosing:
-            self._find_subjects(outlook, preview)
+            self._find_subjects(setup, preview)
         # Under a slider the next draft is a moment away, and painting twice would halve the frame rate.
         if not (sliding and self._own.busy):
             self._show()
 
-    def _in_view(self, outlook: Outlook) -> tuple[PlotAxis, ...]:
-        return tuple(replace(axis, variable=variable_for(outlook.study, axis.name)) for axis in self.canvas.view_axes)
+    def _in_view(self, setup: PlotSetup) -> tuple[PlotAxis, ...]:
+        return tuple(replace(axis, variable=variable_for(setup.study, axis.name)) for axis in self.canvas.view_axes)
 
-    def _find_subjects(self, outlook: Outlook, preview: Outlook | None) -> None:
+    def _find_subjects(self, setup: PlotSetup, preview: PlotSetup | None) -> None:
         own, previewed = self._own.plane, self._previewed.plane
         assert own
         before = self._framed
         same = bool(before) and isinstance(before[0], Plane) and own.same_content(before[0])
-        same = same and before[1] == (outlook.marks.conflicts, outlook.gap)
+        same = same and before[1] == (setup.marks.conflicts, setup.gap)
         if same and before[2] is self._preview:
             return
         known = self._subjects[:1] if same and not self._framing else []
-        self._framed, self._framing = (own, (outlook.marks.conflicts, outlook.gap), self._preview), True
+        self._framed, self._framing = (own, (setup.marks.conflicts, setup.gap), self._preview), True
 
         def work(job: Job) -> list[Spans | None]:
             watch = Watch(job.cancelled, run=job.in_worker)
-            subjects = known or [subject_of(outlook, own, watch)]
+            subjects = known or [subject_of(setup, own, watch)]
             return subjects + ([subject_of(preview, previewed, watch)] if preview and previewed else [])
 
         self._jobs.start("frame", work, self._frame, owner=self)
@@ -321,41 +321,41 @@ class FeasibilityPlot(QWidget):
         self._subjects, self._framing = subjects, False
         self._update()
 
-    def _shown_outlook(self) -> Outlook | None:
+    def _shown_setup(self) -> PlotSetup | None:
         """During a preview the slice passes through the option's design, so that the lines bound what it opens."""
-        outlook, design = self.outlook, self._preview and self._preview[1]
-        if outlook is None or not design or outlook.projecting:
-            return outlook
-        variables = outlook.study.variables
-        cut = {name: variables[name].nearest(design[name]) for name in outlook.off_axes if name in design}
-        return replace(outlook, moved=cut | dict(outlook.moved)) if cut else outlook
+        setup, design = self.setup, self._preview and self._preview[1]
+        if setup is None or not design or setup.projecting:
+            return setup
+        variables = setup.study.variables
+        cut = {name: variables[name].nearest(design[name]) for name in setup.off_axes if name in design}
+        return replace(setup, moved=cut | dict(setup.moved)) if cut else setup
 
-    def _preview_outlook(self) -> Outlook | None:
-        if self.outlook is None or self._preview is None:
+    def _preview_setup(self) -> PlotSetup | None:
+        if self.setup is None or self._preview is None:
             return None
         study, design, _ = self._preview
-        if not all(name in study.variables or name in study.parameters for name in self.outlook.axes):
+        if not all(name in study.variables or name in study.parameters for name in self.setup.axes):
             return None
-        only = self.outlook.only and tuple(name for name in self.outlook.only if name in study.blocking)
-        marks = Marks(design=design or self.outlook.marks.design, witness=design)
-        moved = {name: value for name, value in self.outlook.moved.items() if name not in self.outlook.what_if}
-        return replace(self.outlook, study=study, marks=marks, moved=moved, only=only)
+        only = self.setup.only and tuple(name for name in self.setup.only if name in study.blocking)
+        marks = Marks(design=design or self.setup.marks.design, witness=design)
+        moved = {name: value for name, value in self.setup.moved.items() if name not in self.setup.what_if}
+        return replace(self.setup, study=study, marks=marks, moved=moved, only=only)
 
     def _show(self) -> None:
-        if outlook := self._shown_outlook():
+        if setup := self._shown_setup():
             _, design, title = self._preview or (None, None, "")
             drawings = self._own.drawing, self._previewed.drawing
-            window = None if outlook.what_if else self._window
-            cut = preview.cut() if (preview := self._preview_outlook()) else ""
+            window = None if setup.what_if else self._window
+            cut = preview.cut() if (preview := self._preview_setup()) else ""
             self.canvas.show_picture(
-                Picture(outlook, drawings[0], self._selection, drawings[1], title, design, window, cut)
+                Picture(setup, drawings[0], self._selection, drawings[1], title, design, window, cut)
             )
 
     def _choose_kind(self, index: int) -> None:
         if index == CONFLICT:
             self.conflict_wanted.emit()
             return
-        if self.outlook and self.outlook.shows_conflict:
+        if self.setup and self.setup.shows_conflict:
             self.show_only(None)
         self.set_projected(bool(index))
 
@@ -370,25 +370,25 @@ class FeasibilityPlot(QWidget):
             self.show_whole_range()
 
     def _set_log(self, name: str, log: bool) -> None:
-        assert self.outlook
-        self._change(replace(self.outlook, logs=self.outlook.logs | {name} if log else self.outlook.logs - {name}))
+        assert self.setup
+        self._change(replace(self.setup, logs=self.setup.logs | {name} if log else self.setup.logs - {name}))
 
     def _show_sliders(self, visible: bool) -> None:
         self.sliders.setVisible(visible)
-        if visible and self.outlook:
-            self.sliders.follow(self.outlook)
+        if visible and self.setup:
+            self.sliders.follow(self.setup)
 
     def _slide(self, name: str, value: Fraction) -> None:
-        assert self.outlook
-        self.set_moved({**self.outlook.moved, name: value})
+        assert self.setup
+        self.set_moved({**self.setup.moved, name: value})
 
     def _reset_sliders(self) -> None:
         self.set_moved({})
 
     def _design_with(self, values: Mapping[str, Fraction]) -> dict[str, Fraction]:
-        assert self.outlook
-        outlook = replace(self.outlook, projected=False, moved={}) if self.outlook.projecting else self.outlook
-        return {name: values.get(name, outlook.values[name]) for name in outlook.study.variables}
+        assert self.setup
+        setup = replace(self.setup, projected=False, moved={}) if self.setup.projecting else self.setup
+        return {name: values.get(name, setup.values[name]) for name in setup.study.variables}
 
     def _announce_move(self, values: Mapping[str, Fraction]) -> None:
         self.design_moved.emit(self._design_with(values))

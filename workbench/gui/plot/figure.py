@@ -18,10 +18,10 @@ from workbench.gui import theme
 from workbench.gui.plot.conflict_chart import ConflictChart
 from workbench.gui.plot.drawing import refine
 from workbench.gui.plot.marks import NO_MARKS, Marks
-from workbench.gui.plot.outlook import Outlook, title_of
 from workbench.gui.plot.paint_conflict import paint_conflict
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.sheet import PictureView
+from workbench.gui.plot.picture_view import PictureView
+from workbench.gui.plot.plot_setup import PlotSetup, title_of
 from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.solver.regions.framing import axes_for, default_axes
@@ -57,10 +57,10 @@ def prepare_figure(
     projected = False
     if marks.answer and marks.design:
         axes, projected = (watch or Watch()).compute(roomiest_view, study, marks.design, axes, watch)
-    outlook = Outlook(study, axes, marks, only=only, projected=projected)
-    whole = outlook.plane(outlook.whole_axes())
-    view = view_of(outlook, [subject_of(outlook, whole, watch)])
-    return Picture(outlook, (watch or Watch()).compute(refine, outlook.plane(view, whole), watch)), view
+    setup = PlotSetup(study, axes, marks, only=only, projected=projected)
+    whole = setup.plane(setup.whole_axes())
+    view = view_of(setup, [subject_of(setup, whole, watch)])
+    return Picture(setup, (watch or Watch()).compute(refine, setup.plane(view, whole), watch)), view
 
 
 def render_picture(

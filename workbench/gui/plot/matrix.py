@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.plot.axes import ticks_of
-from workbench.gui.plot.outlook import Outlook, title_of
 from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries
 from workbench.gui.plot.painting import paint_key, state_key
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import CENTRE, RIGHT, Stage, text_width
+from workbench.gui.plot.plot_setup import PlotSetup, title_of
+from workbench.gui.plot.plotter import CENTRE, RIGHT, Plotter, text_width
 from workbench.solver.regions.plane import PlotAxis
 
 Pair = tuple[int, int]
@@ -30,21 +30,21 @@ class PairMatrix(QWidget):
         self.setAccessibleDescription("Arrow keys choose a pair, and Enter opens it in the plot.")
         self.names: list[str] = []
         self.pictures: dict[tuple[str, ...], Picture] = {}
-        self._outlook: Outlook | None = None
+        self._setup: PlotSetup | None = None
         self._current: Pair = (0, 1)
 
     @property
     def complete(self) -> bool:
         return len(self.pictures) == len(self._pairs())
 
-    def show_pairs(self, outlook: Outlook, names: list[str], keep: bool) -> None:
-        self._outlook, self.names = outlook, names
+    def show_pairs(self, setup: PlotSetup, names: list[str], keep: bool) -> None:
+        self._setup, self.names = setup, names
         if not keep:
             self.pictures, self._current = {}, (0, 1)
         self.update()
 
     def add(self, picture: Picture) -> None:
-        self.pictures[picture.outlook.axes] = picture
+        self.pictures[picture.setup.axes] = picture
         self.update()
 
     def cell(self, pair: Pair) -> QRectF:
@@ -53,16 +53,16 @@ class PairMatrix(QWidget):
         return QRectF(_LEFT + pair[0] * width, _TOP + (pair[1] - 1) * height + _GAP, width - _GAP, height - _GAP)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._outlook is None:
+        if self._setup is None:
             return
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for pair in self._pairs():
-                axes = tuple(PlotAxis.whole(self._outlook.study.variables[self.names[index]]) for index in pair)
-                stage = Stage(painter, theme.current(), self.cell(pair), axes)
-                self._paint_cell(stage, pair)
-                self._paint_axes(stage, pair)
-            paint_key(stage, QPointF(0, 2), state_key(stage))
+                axes = tuple(PlotAxis.whole(self._setup.study.variables[self.names[index]]) for index in pair)
+                plotter = Plotter(painter, theme.current(), self.cell(pair), axes)
+                self._paint_cell(plotter, pair)
+                self._paint_axes(plotter, pair)
+            paint_key(plotter, QPointF(0, 2), state_key(plotter))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pair = self._pair_at(event.position())
@@ -94,51 +94,51 @@ class PairMatrix(QWidget):
             self._current = pair
             self.update()
 
-    def _paint_cell(self, stage: Stage, pair: Pair) -> None:
-        assert self._outlook
-        painter, design = stage.painter, self._outlook.marks.design
-        picture = self.pictures.get(tuple(axis.name for axis in stage.axes))
-        painter.setClipRect(stage.rect)
+    def _paint_cell(self, plotter: Plotter, pair: Pair) -> None:
+        assert self._setup
+        painter, design = plotter.painter, self._setup.marks.design
+        picture = self.pictures.get(tuple(axis.name for axis in plotter.axes))
+        painter.setClipRect(plotter.rect)
         if picture and picture.drawing:
-            paint_areas(stage, picture.drawing)
-            paint_boundaries(stage, picture, picture.drawing, ticks=False)
+            paint_areas(plotter, picture.drawing)
+            paint_boundaries(plotter, picture, picture.drawing, ticks=False)
         else:
-            stage.write(stage.rect, "…", stage.theme.faint, CENTRE)
+            plotter.write(plotter.rect, "…", plotter.theme.faint, CENTRE)
         painter.setClipping(False)
         current = pair == self._current and (self.hasFocus() or self.underMouse())
-        painter.setPen(QPen(QColor(stage.theme.accent if current else stage.theme.border_strong), 1 + current))
+        painter.setPen(QPen(QColor(plotter.theme.accent if current else plotter.theme.border_strong), 1 + current))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(stage.rect)
+        painter.drawRect(plotter.rect)
         if design:
-            painter.setPen(QPen(QColor(stage.theme.surface), 1))
-            painter.setBrush(QColor(stage.theme.accent))
-            painter.drawEllipse(stage.point(design), 3.5, 3.5)
+            painter.setPen(QPen(QColor(plotter.theme.surface), 1))
+            painter.setBrush(QColor(plotter.theme.accent))
+            painter.drawEllipse(plotter.point(design), 3.5, 3.5)
 
     def _title(self, axis: PlotAxis) -> str:
-        assert self._outlook
-        return title_of(self._outlook.study.label(axis.name), axis.variable.unit)
+        assert self._setup
+        return title_of(self._setup.study.label(axis.name), axis.variable.unit)
 
-    def _paint_axes(self, stage: Stage, pair: Pair) -> None:
-        rect, (x, y), painter = stage.rect, stage.axes, stage.painter
+    def _paint_axes(self, plotter: Plotter, pair: Pair) -> None:
+        rect, (x, y), painter = plotter.rect, plotter.axes, plotter.painter
         if pair[1] == len(self.names) - 1:
             for value, text in ticks_of(x, rect.width(), across=True):
                 half = text_width(text) / 2
-                if rect.left() - 3 <= stage.x(value) - half and stage.x(value) + half <= rect.right() + 3:
-                    stage.write(
-                        QRectF(stage.x(value) - 60, rect.bottom() + 1, 120, 16), text, stage.theme.muted, CENTRE
+                if rect.left() - 3 <= plotter.x(value) - half and plotter.x(value) + half <= rect.right() + 3:
+                    plotter.write(
+                        QRectF(plotter.x(value) - 60, rect.bottom() + 1, 120, 16), text, plotter.theme.muted, CENTRE
                     )
-            stage.write(
+            plotter.write(
                 QRectF(rect.left(), rect.bottom() + 18, rect.width(), 18),
                 self._title(x),
-                stage.theme.text,
+                plotter.theme.text,
                 CENTRE,
             )
         if pair[0] == 0:
             for value, text in ticks_of(y, rect.height(), across=False):
-                if rect.top() + 2 <= stage.y(value) <= rect.bottom() - 2:
-                    stage.write(QRectF(18, stage.y(value) - 8, _LEFT - 22, 16), text, stage.theme.muted, RIGHT)
+                if rect.top() + 2 <= plotter.y(value) <= rect.bottom() - 2:
+                    plotter.write(QRectF(18, plotter.y(value) - 8, _LEFT - 22, 16), text, plotter.theme.muted, RIGHT)
             painter.save()
             painter.translate(0, rect.bottom())
             painter.rotate(-90)
-            stage.write(QRectF(0, 0, rect.height(), 16), self._title(y), stage.theme.text, CENTRE)
+            plotter.write(QRectF(0, 0, rect.height(), 16), self._title(y), plotter.theme.text, CENTRE)
             painter.restore()

@@ -11,7 +11,7 @@ from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.paint_gap import gap_words, paint_dimension
 from workbench.gui.plot.paint_plane import paint_areas, paint_preview
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import Stage, brushes_of
+from workbench.gui.plot.plotter import Plotter, brushes_of
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import EXCLUDED
 from workbench.solver.regions.bands import BandGap, ConstraintBand
@@ -24,11 +24,11 @@ _LEAST_ROW = 38.0
 _MOST_ROW = 104.0
 
 
-def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
+def paint_bands(plotter: Plotter, picture: Picture, drawing: Drawing) -> int:
     """Returns how many constraints found no room."""
     if drawing.bands is None:
         return 0
-    rect = stage.rect
+    rect = plotter.rect
     bands = {band.constraint: band for band in sorted(drawing.bands.bands, key=lambda band: not band.ends)}
     gap = _gap(picture, drawing.bands.gap)
     head = _HEAD if gap else 4.0
@@ -48,55 +48,55 @@ def paint_bands(stage: Stage, picture: Picture, drawing: Drawing) -> int:
         low, high, words = gap
         level = max(strips[0][0] - 36, rect.top() + _HEAD)
         closed = "Gap closed" if picture.preview_design else "This gap closes"
-        words, ink = (closed, stage.theme.good) if picture.opens else (words, stage.theme.bad)
-        paint_dimension(stage, (stage.x(low), stage.x(high)), level, words, ink)
+        words, ink = (closed, plotter.theme.good) if picture.opens else (words, plotter.theme.bad)
+        paint_dimension(plotter, (plotter.x(low), plotter.x(high)), level, words, ink)
     for band, strip in zip(rows, strips, strict=False):
-        _paint_row(stage, picture, band, strip)
+        _paint_row(plotter, picture, band, strip)
     if count == len(rows):
         return len(bands) - len(rows)
-    paint_areas(stage, drawing, strips[-1])
+    paint_areas(plotter, drawing, strips[-1])
     if picture.preview:
-        paint_preview(stage, picture.preview, strips[-1])
-    if not stage.axes[0].variable.discrete:
-        _frame(stage, strips[-1])
-    _name(stage, "All constraints shown" if picture.outlook.only else "All constraints", stage.theme.text, strips[-1])
+        paint_preview(plotter, picture.preview, strips[-1])
+    if not plotter.axes[0].variable.discrete:
+        _frame(plotter, strips[-1])
+    _name(plotter, "All constraints shown" if picture.setup.only else "All constraints", plotter.theme.text, strips[-1])
     return len(bands) - len(rows)
 
 
-def _paint_row(stage: Stage, picture: Picture, band: ConstraintBand, strip: tuple[float, float]) -> None:
-    painter, name, axis = stage.painter, band.constraint, stage.axes[0]
-    ink, (top, bottom) = picture.ink(stage.theme, name), strip
+def _paint_row(plotter: Plotter, picture: Picture, band: ConstraintBand, strip: tuple[float, float]) -> None:
+    painter, name, axis = plotter.painter, band.constraint, plotter.axes[0]
+    ink, (top, bottom) = picture.ink(plotter.theme, name), strip
     track = QPainterPath()
-    track.addRect(_track(stage, strip))
-    stage.fill(track, brushes_of(stage.theme, EXCLUDED))
-    _frame(stage, strip)
+    track.addRect(_track(plotter, strip))
+    plotter.fill(track, brushes_of(plotter.theme, EXCLUDED))
+    _frame(plotter, strip)
     if picture.preview and picture.preview.bands:
         # A constraint that the preview lacks is waived.
         after = next((each.stretches for each in picture.preview.bands.bands if each.constraint == name), None)
-        painter.setPen(QPen(QColor(stage.theme.accent), 1, Qt.PenStyle.DashLine))
-        painter.setBrush(colour(stage.theme.accent, 60))
+        painter.setPen(QPen(QColor(plotter.theme.accent), 1, Qt.PenStyle.DashLine))
+        painter.setBrush(colour(plotter.theme.accent, 60))
         for low, high in ((axis.low, axis.high),) if after is None else after:
-            painter.drawRect(QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom)))
-    gap = picture.outlook.gap
+            painter.drawRect(QRectF(QPointF(plotter.x(low), top), QPointF(plotter.x(high), bottom)))
+    gap = picture.setup.gap
     stated = {each.caps: each for each in (gap.first, gap.second) if each.constraints == (name,)} if gap else {}
     for low, high in band.stretches:
-        bar = QRectF(QPointF(stage.x(low), top), QPointF(stage.x(high), bottom))
-        painter.fillRect(bar, QColor(stage.theme.surface))
+        bar = QRectF(QPointF(plotter.x(low), top), QPointF(plotter.x(high), bottom))
+        painter.fillRect(bar, QColor(plotter.theme.surface))
         painter.setPen(QPen(QColor(ink), 2.5 if name == picture.selection else 1))
         painter.setBrush(colour(ink, 45 if picture.is_advisory(name) else 130))
         painter.drawRect(bar)
     _name(
-        stage,
+        plotter,
         picture.label(name) + " (advisory)" * picture.is_advisory(name),
         ink,
         strip,
         picture.selection == name,
-        name in picture.outlook.marks.held,
+        name in picture.setup.marks.held,
     )
-    stage.lines[name] = []
+    plotter.lines[name] = []
     for end in band.ends:
-        x = float(stage.x(end.position))
-        stage.lines[name].append(np.array([[x, top - 4], [x, bottom + 4]]))
+        x = float(plotter.x(end.position))
+        plotter.lines[name].append(np.array([[x, top - 4], [x, bottom + 4]]))
         painter.setPen(QPen(QColor(ink), 2.5))
         painter.drawLine(QPointF(x, top - 4), QPointF(x, bottom + 4))
         if end.point and end.upper:
@@ -105,37 +105,37 @@ def _paint_row(stage: Stage, picture: Picture, band: ConstraintBand, strip: tupl
         if end.upper in stated and end is band.ends[-end.upper] and not axis.variable.discrete:
             words = stated[end.upper].words
         inward = -1 if end.upper else 1
-        reach = stage.tag_size(words).width() / 2 + 6
+        reach = plotter.tag_size(words).width() / 2 + 6
         places = [QPointF(x + way * reach, y) for y in ((top + bottom) / 2, top - 13) for way in (inward, -inward)]
-        stage.tag(words, ink, places)
+        plotter.tag(words, ink, places)
 
 
 def _gap(picture: Picture, own: BandGap | None) -> tuple[float, float, str] | None:
     """The ends and the words of the stated gap or, where no conflict is on show, of the bands' own."""
-    outlook = picture.outlook
-    if stated := outlook.gap:
+    setup = picture.setup
+    if stated := setup.gap:
         low, high = sorted((float(stated.first.value), float(stated.second.value)))
         return low, high, gap_words(stated)
-    if own is None or (outlook.marks.conflict and not outlook.what_if and (outlook.marks.gap or outlook.off_axes)):
+    if own is None or (setup.marks.conflict and not setup.what_if and (setup.marks.gap or setup.off_axes)):
         return None
-    width, unit = own.above.value - own.below.value, outlook.study.unit_of(outlook.axes[0]).difference
+    width, unit = own.above.value - own.below.value, setup.study.unit_of(setup.axes[0]).difference
     return own.below.position, own.above.position, f"Gap of {show(width, unit)}" if width else "The limits touch"
 
 
-def _track(stage: Stage, strip: tuple[float, float]) -> QRectF:
-    ticks = stage.axes[0].samples(2)
-    return QRectF(QPointF(stage.x(ticks[0]), strip[0]), QPointF(stage.x(ticks[1]), strip[1]))
+def _track(plotter: Plotter, strip: tuple[float, float]) -> QRectF:
+    ticks = plotter.axes[0].samples(2)
+    return QRectF(QPointF(plotter.x(ticks[0]), strip[0]), QPointF(plotter.x(ticks[1]), strip[1]))
 
 
-def _frame(stage: Stage, strip: tuple[float, float]) -> None:
-    stage.painter.setPen(QPen(QColor(stage.theme.border_strong), 1))
-    stage.painter.setBrush(Qt.BrushStyle.NoBrush)
-    stage.painter.drawRect(_track(stage, strip))
+def _frame(plotter: Plotter, strip: tuple[float, float]) -> None:
+    plotter.painter.setPen(QPen(QColor(plotter.theme.border_strong), 1))
+    plotter.painter.setBrush(Qt.BrushStyle.NoBrush)
+    plotter.painter.drawRect(_track(plotter, strip))
 
 
 def _name(
-    stage: Stage, text: str, ink: str, strip: tuple[float, float], selected: bool = False, held: bool = False
+    plotter: Plotter, text: str, ink: str, strip: tuple[float, float], selected: bool = False, held: bool = False
 ) -> None:
-    rect = stage.rect
+    rect = plotter.rect
     places = [QPointF(x, strip[0] - 13) for x in (rect.left(), rect.right(), rect.center().x())]
-    stage.tag(text, ink, places, lock=held, filled=selected, plain=not selected)
+    plotter.tag(text, ink, places, lock=held, filled=selected, plain=not selected)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 from workbench.formulas.arrays import Array
 from workbench.gui.plot.drawing import Drawing
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import Stage, brushes_of, path_of, sampled_brush
+from workbench.gui.plot.plotter import Plotter, brushes_of, path_of, sampled_brush
 from workbench.gui.theme import colour
 from workbench.solver.regions.areas import FEASIBLE
 
@@ -26,64 +26,64 @@ _SHARES = np.r_[_LABEL_SHARES, np.linspace(0, 1, _DOTS)]
 _DRAFT_SHARES = _SHARES[:7]
 
 
-def paint_areas(stage: Stage, drawing: Drawing, strip: tuple[float, float] | None = None) -> None:
+def paint_areas(plotter: Plotter, drawing: Drawing, strip: tuple[float, float] | None = None) -> None:
     for state, rectangles in drawing.rectangles.items():
         if len(rectangles):
-            stage.fill(boxes := stage.boxes(rectangles, strip), brushes_of(stage.theme, state))
-            if strip and stage.axes[0].variable.discrete and len(rectangles) < 80:
-                stage.painter.strokePath(boxes, QPen(QColor(stage.theme.faint), 1))
-    if drawing.areas is None and drawing.sketch and not any(axis.variable.discrete for axis in stage.axes):
-        stage.fill(path_of(map(stage.pixels, drawing.sketch.outline)), [sampled_brush(stage.theme)])
+            plotter.fill(boxes := plotter.boxes(rectangles, strip), brushes_of(plotter.theme, state))
+            if strip and plotter.axes[0].variable.discrete and len(rectangles) < 80:
+                plotter.painter.strokePath(boxes, QPen(QColor(plotter.theme.faint), 1))
+    if drawing.areas is None and drawing.sketch and not any(axis.variable.discrete for axis in plotter.axes):
+        plotter.fill(path_of(map(plotter.pixels, drawing.sketch.outline)), [sampled_brush(plotter.theme)])
 
 
-def paint_sides(stage: Stage, picture: Picture, drawing: Drawing) -> None:
+def paint_sides(plotter: Plotter, picture: Picture, drawing: Drawing) -> None:
     """Tint what each side of the gap allows. Like the boundaries it is sampled, so it takes their colours."""
-    gap, holds, painter = picture.outlook.gap, drawing.sketch.holds if drawing.sketch else {}, stage.painter
+    gap, holds, painter = picture.setup.gap, drawing.sketch.holds if drawing.sketch else {}, plotter.painter
     for names in (gap.first.constraints, gap.second.constraints) if gap else ():
         if names and all(name in holds for name in names):
             painter.save()
             for name in names:
-                painter.setClipPath(path_of(stage.thinned(holds[name])), Qt.ClipOperation.IntersectClip)
-            painter.fillRect(stage.rect, colour(picture.ink(stage.theme, names[0]), 42))
+                painter.setClipPath(path_of(plotter.thinned(holds[name])), Qt.ClipOperation.IntersectClip)
+            painter.fillRect(plotter.rect, colour(picture.ink(plotter.theme, names[0]), 42))
             painter.restore()
 
 
-def paint_preview(stage: Stage, preview: Drawing, strip: tuple[float, float] | None = None) -> None:
+def paint_preview(plotter: Plotter, preview: Drawing, strip: tuple[float, float] | None = None) -> None:
     if len(opened := preview.rectangles.get(FEASIBLE, np.empty(0))):
-        stage.fill(stage.boxes(opened, strip), [QBrush(colour(stage.theme.accent, 110))])
+        plotter.fill(plotter.boxes(opened, strip), [QBrush(colour(plotter.theme.accent, 110))])
     if preview.sketch:
-        pen = QPen(QColor(stage.theme.accent), 1.6, Qt.PenStyle.DashLine)
-        stage.painter.strokePath(path_of(map(stage.pixels, preview.sketch.outline)), pen)
+        pen = QPen(QColor(plotter.theme.accent), 1.6, Qt.PenStyle.DashLine)
+        plotter.painter.strokePath(path_of(map(plotter.pixels, preview.sketch.outline)), pen)
 
 
-def paint_boundaries(stage: Stage, picture: Picture, drawing: Drawing, ticks: bool = True) -> None:
+def paint_boundaries(plotter: Plotter, picture: Picture, drawing: Drawing, ticks: bool = True) -> None:
     boundaries = drawing.sketch.boundaries if drawing.sketch else {}
     names = picture.by_importance(boundaries)[::-1]
-    pieces = iter(stage.thinned([line for name in names for line in boundaries[name]]))
+    pieces = iter(plotter.thinned([line for name in names for line in boundaries[name]]))
     for rank, name in enumerate(names, -len(names)):
-        lines = stage.lines[name] = [next(pieces) for _ in boundaries[name]]
+        lines = plotter.lines[name] = [next(pieces) for _ in boundaries[name]]
         if rank < -_MOST_BOLD:
-            stage.painter.strokePath(path_of(lines), QPen(colour(picture.ink(stage.theme, name), 110), 1))
+            plotter.painter.strokePath(path_of(lines), QPen(colour(picture.ink(plotter.theme, name), 110), 1))
             continue
         aside = picture.is_aside(name)
         faded = aside or (picture.selection in boundaries and name != picture.selection)
-        ink = colour(picture.ink(stage.theme, name), 110 if faded else 255)
+        ink = colour(picture.ink(plotter.theme, name), 110 if faded else 255)
         width = 3.2 if name == picture.selection else 2.0 if ticks and not aside else 1.2
         style = Qt.PenStyle.DashLine if picture.is_advisory(name) else Qt.PenStyle.SolidLine
-        stage.painter.strokePath(path_of(lines), QPen(ink, width, style, c=Qt.PenCapStyle.FlatCap))
+        plotter.painter.strokePath(path_of(lines), QPen(ink, width, style, c=Qt.PenCapStyle.FlatCap))
         if ticks and not aside and drawing.areas is not None and len(lines) < 40:
             for line in lines:
-                stage.painter.strokePath(_ticks(line), QPen(ink, 1))
+                plotter.painter.strokePath(_ticks(line), QPen(ink, 1))
 
 
-def label_boundaries(stage: Stage, picture: Picture) -> int:
+def label_boundaries(plotter: Plotter, picture: Picture) -> int:
     """Name each boundary where the label hides least of the others, and return how many found no room."""
-    rect, unlabelled = stage.rect, 0
+    rect, unlabelled = plotter.rect, 0
     first, last = np.array([rect.left(), rect.top()]), np.array([rect.right(), rect.bottom()])
     # A draft goes without the search for the clearest place.
     settled = picture.drawing is not None and picture.drawing.areas is not None
     places: dict[str, list[Array]] = {}
-    for name, lines in stage.lines.items():
+    for name, lines in plotter.lines.items():
         inside = (line[((line > first - 1) & (line < last + 1)).all(axis=1)] for line in lines)
         if longest := sorted((line for line in inside if len(line) > 1), key=len, reverse=True)[:3]:
             places[name] = [
@@ -94,10 +94,10 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
     for index, name in enumerate(names):
         if unlabelled >= _MOST_CROWDED_OUT:
             return unlabelled + len(names) - index
-        held, ink = name in picture.outlook.marks.held, picture.ink(stage.theme, name)
+        held, ink = name in picture.setup.marks.held, picture.ink(plotter.theme, name)
         anchors = np.concatenate([each[:count] for each in places[name]])
         if settled:
-            size = stage.tag_size(picture.label(name), held)
+            size = plotter.tag_size(picture.label(name), held)
             reach = np.array([size.width(), size.height()]) / 2 + 4
             xs, ys = anchors.clip(first + reach, last - reach).T[..., None]
             hidden = (np.abs(xs - dots[0]) < reach[0]) & (np.abs(ys - dots[1]) < reach[1])
@@ -105,7 +105,7 @@ def label_boundaries(stage: Stage, picture: Picture) -> int:
             anchors = anchors[hidden.sum(axis=1).argsort(kind="stable")]
         filled = name == picture.selection
         unlabelled += not any(
-            stage.tag(picture.label(name), ink, anchors, beside=gap, lock=held, filled=filled)
+            plotter.tag(picture.label(name), ink, anchors, beside=gap, lock=held, filled=filled)
             for gap in (0, 3)[: 1 + settled]
         )
     return unlabelled

@@ -15,8 +15,8 @@ from workbench.gui.plot.controls import kind_chooser, menu_button
 from workbench.gui.plot.drawing import draft
 from workbench.gui.plot.marks import marks_of
 from workbench.gui.plot.matrix import PairMatrix
-from workbench.gui.plot.outlook import Outlook
 from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.session import Session
 from workbench.solver.regions.framing import rank_variables
 from workbench.solver.regions.proving import prove_areas
@@ -74,23 +74,23 @@ class PairsPanel(QWidget):
         view = "for any values of the others" if projected else "through the design"
         only = f" · {len(focus)} of {len(study.constraints)} constraints" if focus else ""
         self._summary.setText(f"{len(names)} of {len(study.variables)} variables, {view}{only}")
-        base = Outlook(study, (), marks, only=focus or None, projected=projected)
+        base = PlotSetup(study, (), marks, only=focus or None, projected=projected)
         drawn = (study, names, focus, None if projected else marks.design)
         self.matrix.show_pairs(base, names, keep=drawn == self._drawn)
         if drawn != self._drawn:
             self._drawn = drawn
-            outlooks = [replace(base, axes=pair) for pair in itertools.combinations(names, 2)]
+            setups = [replace(base, axes=pair) for pair in itertools.combinations(names, 2)]
             self._session.jobs.start(
-                "pairs", lambda job: self._compute(job, outlooks), title="Plotting pairs", owner=self
+                "pairs", lambda job: self._compute(job, setups), title="Plotting pairs", owner=self
             )
 
-    def _compute(self, job: Job, outlooks: list[Outlook]) -> None:
-        for outlook in outlooks:
+    def _compute(self, job: Job, setups: list[PlotSetup]) -> None:
+        for setup in setups:
             if job.cancelled():
                 return
-            plane = outlook.plane(outlook.whole_axes())
+            plane = setup.plane(setup.whole_axes())
             areas = job.compute(prove_areas, plane, 64 if plane.projected else 128, 2.5, Watch(job.cancelled))
-            job.post(self.matrix.add, Picture(outlook, job.compute(draft, plane).with_areas(areas)))
+            job.post(self.matrix.add, Picture(setup, job.compute(draft, plane).with_areas(areas)))
 
     def _offer(self, offered: list[str], names: list[str]) -> None:
         if [action.data() for action in self.menu.actions()] != offered:

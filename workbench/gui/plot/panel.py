@@ -18,7 +18,7 @@ from workbench.gui.plot.conflict_pane import ConflictPane
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.figure import Kind, render_chart, render_picture, table_of
 from workbench.gui.plot.marks import marks_of
-from workbench.gui.plot.outlook import fits_axes
+from workbench.gui.plot.plot_setup import fits_axes
 from workbench.gui.plot.window_bar import WindowBar
 from workbench.gui.session import Selection, Session
 from workbench.overwriting import write_output
@@ -122,8 +122,8 @@ class PlotPanel(QWidget):
 
     def _follow_soon(self) -> None:
         """The tables and the plot take turns to paint a step of the run, so that input is heard between them."""
-        snapshot, outlook = self._session.snapshot, self.plot.outlook
-        if snapshot and outlook and snapshot.study is outlook.study:
+        snapshot, setup = self._session.snapshot, self.plot.setup
+        if snapshot and setup and snapshot.study is setup.study:
             self._catch_up.start()
         else:
             self._follow()
@@ -136,7 +136,7 @@ class PlotPanel(QWidget):
             leads = session.focus or reached or not (session.stepping or snapshot.read_only)
             known = set(session.conflict) <= snapshot.study.constraints.keys()
             marks = marks_of(snapshot, session.conflict if leads and known else ())
-            if self.plot.outlook and marks.conflict != self.plot.outlook.marks.conflict:
+            if self.plot.setup and marks.conflict != self.plot.setup.marks.conflict:
                 self._left_conflict = False
             if marks.conflict and not fits_axes(snapshot.study, marks):
                 chart = ConflictChart.of(snapshot.study, marks.conflict, marks.gap)
@@ -154,7 +154,7 @@ class PlotPanel(QWidget):
         self._follow_window()
 
     def _turn_page(self) -> None:
-        shown = self.conflict.chart is not None and not (self._left_conflict and self.plot.outlook)
+        shown = self.conflict.chart is not None and not (self._left_conflict and self.plot.setup)
         self._pages.setCurrentWidget(self.conflict if shown else self.plot)
         self.plot.set_resting(shown)
 
@@ -169,15 +169,15 @@ class PlotPanel(QWidget):
 
     def _cut_conflict(self, projected: bool) -> None:
         """The slice passes through the nearest miss, since any other would show the sides further apart."""
-        chart, outlook = self.conflict.chart, self.plot.outlook
-        if chart and chart.nearest and outlook:
-            self.plot.set_moved({name: chart.nearest[name] for name in outlook.off_axes})
+        chart, setup = self.conflict.chart, self.plot.setup
+        if chart and chart.nearest and setup:
+            self.plot.set_moved({name: chart.nearest[name] for name in setup.off_axes})
         self.plot.set_projected(projected)
         self._leave_conflict()
 
     def _follow_computed(self) -> None:
-        snapshot, outlook, axes = self._session.snapshot, self.plot.outlook, self.plot.controls.computed
-        if snapshot and outlook and outlook.study is snapshot.study and axes:
+        snapshot, setup, axes = self._session.snapshot, self.plot.setup, self.plot.controls.computed
+        if snapshot and setup and setup.study is snapshot.study and axes:
             self.curves.show_curve(*reach_request(snapshot.study, *axes), snapshot.run.design)
         elif self.curves.study:
             self.curves.show_curve(None)
@@ -192,21 +192,21 @@ class PlotPanel(QWidget):
 
     def _follow_selection(self) -> None:
         """Highlight the selection, and turn to it if it is a variable or a constraint that the axes do not show."""
-        selection, outlook = self._session.selection, self.plot.outlook
+        selection, setup = self._session.selection, self.plot.setup
         self.plot.set_selection(selection.name if selection else "")
-        if selection is None or outlook is None:
+        if selection is None or setup is None:
             return
-        study, name = outlook.study, selection.name
-        if name in outlook.marks.conflict and selection.kind == "constraint" and outlook.only:
+        study, name = setup.study, selection.name
+        if name in setup.marks.conflict and selection.kind == "constraint" and setup.only:
             return
-        if selection.kind == "constraint" and outlook.only and name in study.blocking and name not in outlook.only:
+        if selection.kind == "constraint" and setup.only and name in study.blocking and name not in setup.only:
             self._leave_conflict()
             self.plot.show_only(None)
-            outlook = self.plot.outlook or outlook
-        if selection.kind == "variable" and name in study.variables and name not in outlook.axes:
-            self.plot.set_axes(*((outlook.axes[0], name) if outlook.axes[1:] else (name,)))
+            setup = self.plot.setup or setup
+        if selection.kind == "variable" and name in study.variables and name not in setup.axes:
+            self.plot.set_axes(*((setup.axes[0], name) if setup.axes[1:] else (name,)))
         read = study.variables_of(name) if selection.kind == "constraint" and name in study.constraints else ()
-        if read and set(outlook.axes).isdisjoint(study.reads(name)):
+        if read and set(setup.axes).isdisjoint(study.reads(name)):
             self.plot.set_axes(*default_axes(study, [[name]]))
 
     def _follow_preview(self) -> None:
@@ -226,10 +226,8 @@ class PlotPanel(QWidget):
         self._show_conflict()
 
     def _share_focus(self, constraints: tuple[str, ...] | None) -> None:
-        outlook = self.plot.outlook
-        self._session.set_focus(
-            constraints if constraints and outlook and constraints in outlook.marks.conflicts else ()
-        )
+        setup = self.plot.setup
+        self._session.set_focus(constraints if constraints and setup and constraints in setup.marks.conflicts else ())
         self.plot.show_only(constraints)
         self._leave_conflict()
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from workbench.gui.plot.drawing import Drawing
-from workbench.gui.plot.outlook import Outlook
-from workbench.gui.plot.stage import ink_of
+from workbench.gui.plot.plot_setup import PlotSetup
+from workbench.gui.plot.plotter import ink_of
 from workbench.gui.theme import Theme
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.model import Design
@@ -16,7 +16,7 @@ from workbench.study.model import Design
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    outlook: Outlook
+    setup: PlotSetup
     drawing: Drawing | None = None
     selection: str = ""
     preview: Drawing | None = None
@@ -33,27 +33,27 @@ class Picture:
 
     def on_axes(self, design: Design) -> dict[str, Fraction]:
         """A design's values on the axes. On a parameter's axis it stands at the study's value."""
-        outlook = self.outlook
-        return {name: design.get(name, outlook.values[name]) for name in outlook.axes}
+        setup = self.setup
+        return {name: design.get(name, setup.values[name]) for name in setup.axes}
 
     def ink(self, theme: Theme, constraint: str) -> str:
-        study, conflict = self.outlook.study, self.outlook.marks.conflict
+        study, conflict = self.setup.study, self.setup.marks.conflict
         return theme.faint if self.is_aside(constraint) else ink_of(theme, study, constraint, conflict)
 
     def is_aside(self, constraint: str) -> bool:
         """Whether it is faded, as having no part in the conflict on show."""
-        conflict = self.outlook.marks.conflict
+        conflict = self.setup.marks.conflict
         return bool(conflict) and constraint not in conflict and constraint != self.selection
 
     def label(self, constraint: str) -> str:
-        return self.outlook.study.label(constraint, "constraints")
+        return self.setup.study.label(constraint, "constraints")
 
     def is_advisory(self, constraint: str) -> bool:
-        entry = self.outlook.study.constraints.get(constraint)
+        entry = self.setup.study.constraints.get(constraint)
         return entry is not None and entry.severity == "advisory"
 
     def by_importance(self, constraints: Mapping[str, object]) -> list[str]:
-        conflicting = {name for conflict in self.outlook.marks.conflicts for name in conflict}
+        conflicting = {name for conflict in self.setup.marks.conflicts for name in conflict}
         return sorted(
             constraints, key=lambda name: (name != self.selection, self.is_aside(name), name not in conflicting)
         )

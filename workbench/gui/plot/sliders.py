@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QSlider, QWidget
 
 from workbench.gui import kit
-from workbench.gui.plot.outlook import Outlook, shown, value_near
+from workbench.gui.plot.plot_setup import PlotSetup, shown, value_near
 from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study
@@ -71,7 +71,7 @@ class Sliders(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.sliders: dict[str, Slider] = {}
-        self._outlook: Outlook | None = None
+        self._setup: PlotSetup | None = None
         self._study: Study | None = None
         self._added: list[str] = []
         self._adder = QComboBox(placeholderText="Add a slider…")
@@ -94,21 +94,21 @@ class Sliders(QWidget):
     def held(self) -> bool:
         return any(slider.isSliderDown() for slider in self.sliders.values())
 
-    def follow(self, outlook: Outlook) -> None:
-        self._outlook, study = outlook, outlook.study
-        variables = [] if outlook.projecting else list(outlook.off_axes)
-        parameters = [name for name in study.parameters if name not in outlook.axes]
+    def follow(self, setup: PlotSetup) -> None:
+        self._setup, study = setup, setup.study
+        variables = [] if setup.projecting else list(setup.off_axes)
+        parameters = [name for name in study.parameters if name not in setup.axes]
         usual = [*variables, *(name for name in parameters if study.parameters[name].negotiable)][:_FIRST_ROWS]
         offered = [*variables, *parameters]
         names = list(dict.fromkeys([*(name for name in self._added if name in offered), *usual]))
-        names += [name for name in outlook.moved if name in offered and name not in names]
+        names += [name for name in setup.moved if name in offered and name not in names]
         if study is not self._study or names != list(self.sliders):
             self._rebuild(study, names, offered)
         for name, slider in self.sliders.items():
-            value = outlook.values[name] if name in outlook.values else study.parameters[name].value
-            note = " (moved)" if name in outlook.moved else " (locked)" if name in outlook.marks.locked else ""
+            value = setup.values[name] if name in setup.values else study.parameters[name].value
+            note = " (moved)" if name in setup.moved else " (locked)" if name in setup.marks.locked else ""
             slider.show_value(value, note)
-        self.reset_button.setEnabled(bool(outlook.moved))
+        self.reset_button.setEnabled(bool(setup.moved))
 
     def _rebuild(self, study: Study, names: list[str], offered: list[str]) -> None:
         self._study = study
@@ -129,7 +129,7 @@ class Sliders(QWidget):
         self._adder.setVisible(self._adder.count() > 0)
 
     def _add(self, index: int) -> None:
-        assert self._outlook
+        assert self._setup
         self._added.insert(0, name := self._adder.itemData(index))
-        self.follow(self._outlook)
+        self.follow(self._setup)
         self.sliders[name].setFocus()

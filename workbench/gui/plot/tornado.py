@@ -15,7 +15,7 @@ from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser, offer
 from workbench.gui.plot.painting import paint_key
-from workbench.gui.plot.stage import CENTRE, LEFT, RIGHT, Stage, text_width
+from workbench.gui.plot.plotter import CENTRE, LEFT, RIGHT, Plotter, text_width
 from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
 from workbench.solver.analysis.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
@@ -72,42 +72,42 @@ class TornadoChart(QWidget):
         rect = QRectF(names, _TOP, self.width() - names - 4, _ROW * len(self._swings))
         scale = max(rect.width() / 2 - max(room, 40), 10) / reach
         with QPainter(self) as painter:
-            stage = Stage(painter, colours, rect, ())
-            paint_key(stage, QPointF(0, 2), [("Value lowered", _brushes(0)), ("Value raised", _brushes(1))])
+            plotter = Plotter(painter, colours, rect, ())
+            paint_key(plotter, QPointF(0, 2), [("Value lowered", _brushes(0)), ("Value raised", _brushes(1))])
             if not tornado.objective:
-                self._paint_limit(stage, rect.center().x() - base * scale)
+                self._paint_limit(plotter, rect.center().x() - base * scale)
             for row, swing in enumerate(self._swings):
-                self._paint_swing(stage, swing, rect.top() + row * _ROW, base, scale)
+                self._paint_swing(plotter, swing, rect.top() + row * _ROW, base, scale)
             painter.setPen(QPen(QColor(colours.text), 1))
             painter.drawLine(QPointF(rect.center().x(), rect.top() - 4), QPointF(rect.center().x(), rect.bottom()))
             words = f"← worse    margin {margin_words(base, tornado.unit)}    better →"
             words = f"← lower    {show(base, tornado.unit)}    higher →" if tornado.objective else words
-            stage.write(QRectF(rect.left(), _TOP - 24, rect.width(), 18), words, colours.text, CENTRE)
+            plotter.write(QRectF(rect.left(), _TOP - 24, rect.width(), 18), words, colours.text, CENTRE)
 
-    def _paint_limit(self, stage: Stage, zero: float) -> None:
+    def _paint_limit(self, plotter: Plotter, zero: float) -> None:
         """Shade the margins at which the constraint fails."""
-        rect = stage.rect
+        rect = plotter.rect
         if zero > rect.left():
             failing = QRectF(rect.topLeft(), QPointF(min(zero, rect.right()), rect.bottom()))
-            stage.painter.fillRect(failing, theme.colour(stage.theme.bad, 22))
-            paint_key(stage, QPointF(226, 2), [("Constraint fails", [QBrush(theme.colour(stage.theme.bad, 40))])])
+            plotter.painter.fillRect(failing, theme.colour(plotter.theme.bad, 22))
+            paint_key(plotter, QPointF(226, 2), [("Constraint fails", [QBrush(theme.colour(plotter.theme.bad, 40))])])
         if rect.left() < zero < rect.right():
-            stage.painter.setPen(QPen(QColor(stage.theme.bad), 1, Qt.PenStyle.DashLine))
-            stage.painter.drawLine(QPointF(zero, rect.top()), QPointF(zero, rect.bottom()))
+            plotter.painter.setPen(QPen(QColor(plotter.theme.bad), 1, Qt.PenStyle.DashLine))
+            plotter.painter.drawLine(QPointF(zero, rect.top()), QPointF(zero, rect.bottom()))
 
-    def _paint_swing(self, stage: Stage, swing: Swing, top: float, base: float, scale: float) -> None:
-        colours, middle, selected = stage.theme, stage.rect.center().x(), swing.name == self.selection
-        names = QRectF(0, top + 4, stage.rect.left() - 8, 18)
-        stage.write(names, self._label(swing), colours.accent if selected else colours.text, bold=selected)
-        stage.write(names.translated(0, 17), self._span(swing), colours.muted)
+    def _paint_swing(self, plotter: Plotter, swing: Swing, top: float, base: float, scale: float) -> None:
+        colours, middle, selected = plotter.theme, plotter.rect.center().x(), swing.name == self.selection
+        names = QRectF(0, top + 4, plotter.rect.left() - 8, 18)
+        plotter.write(names, self._label(swing), colours.accent if selected else colours.text, bold=selected)
+        plotter.write(names.translated(0, 17), self._span(swing), colours.muted)
         for side, margin in enumerate(swing.margins):
             y, end = top + 6 + 16 * side, middle + (0 if margin is None else (margin - base) * scale)
             bar = QPainterPath()
             bar.addRect(QRectF(QPointF(middle, y), QPointF(end, y + 15)).normalized())
-            stage.fill(bar, _brushes(side))
+            plotter.fill(bar, _brushes(side))
             words = "undefined" if margin is None else self._figure(margin)
             place = QRectF(end + 4 if end >= middle else end - 124, y, 120, 15)
-            stage.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
+            plotter.write(place, words, colours.muted, LEFT if end >= middle else RIGHT)
 
     def _label(self, swing: Swing) -> str:
         return self._study.label(swing.name) if self._study else swing.name
@@ -160,7 +160,7 @@ class SensitivityPanel(QWidget):
         if study is not self._study:
             self._study, before = study, self.constraint.currentData()
             conflicting = snapshot.analysis.conflicting if snapshot.analysis else frozenset()
-            own = wish.measure if (wish := own_goal(study)) else None
+            own = preference.measure if (preference := own_goal(study)) else None
             goal = (
                 {"": f"Objective: {study.label(own.name) if own.name == own.formula else own.formula}"} if own else {}
             )

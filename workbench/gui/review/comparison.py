@@ -11,10 +11,10 @@ from workbench.gui import kit
 from workbench.gui.jobs import Jobs
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import marks_of
-from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.linked_plots import LinkedPlots
+from workbench.gui.review.session import ReviewSession
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.review.slides import brief_menu
-from workbench.gui.review.twins import LinkedPlots
 from workbench.reports.document import Subheading
 from workbench.reports.negotiating import decided, decision_title
 from workbench.workspace.decisions.effects import Effect
@@ -23,9 +23,9 @@ from workbench.workspace.decisions.effects import Effect
 class DecisionComparison(QStackedWidget):
     """It shows the decision that the scrubber has reached, or else the first."""
 
-    def __init__(self, desk: ReviewDesk, jobs: Jobs) -> None:
+    def __init__(self, review_session: ReviewSession, jobs: Jobs) -> None:
         super().__init__()
-        self._desk = desk
+        self._review_session = review_session
         self.effect: Effect | None = None
         self.chooser = QComboBox()
         self.chooser.setAccessibleName("Decision")
@@ -35,7 +35,7 @@ class DecisionComparison(QStackedWidget):
         for plot in (self.before, self.after):
             # Two rows of controls do not fit side by side on a small screen, and Replay has them.
             plot.controls.hide()
-        self._twins = LinkedPlots(self.before, self.after)
+        self._linked_plots = LinkedPlots(self.before, self.after)
         left = kit.frame("panel")
         top = kit.row(self.chooser, margins=(16, 10, 16, 0))
         left.setLayout(kit.column(top, (kit.scrolled(self.account), 1), spacing=4, margins=(1, 1, 1, 6)))
@@ -48,21 +48,23 @@ class DecisionComparison(QStackedWidget):
         empty.setLayout(kit.column(kit.EmptyState("scales", "No decision has been made", hint)))
         self.addWidget(empty)
         self.addWidget(page)
-        desk.moved.connect(self._refresh)
+        review_session.moved.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _choose(self, index: int) -> None:
-        decisions = [place for place, stop in enumerate(self._desk.stops) if stop.kind == "decision"]
-        self._desk.go(decisions[index])
+        decisions = [place for place, stop in enumerate(self._review_session.stops) if stop.kind == "decision"]
+        self._review_session.go(decisions[index])
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        desk, recording = self._desk, self._desk.review.recording
-        reached = next((stop for stop in reversed(desk.stops[: desk.place + 1]) if stop.decision), None)
-        effect = desk.effect_at(reached) if reached else next(iter(recording.effects), None)
+        review_session, recording = self._review_session, self._review_session.review.recording
+        reached = next(
+            (stop for stop in reversed(review_session.stops[: review_session.place + 1]) if stop.decision), None
+        )
+        effect = review_session.effect_at(reached) if reached else next(iter(recording.effects), None)
         self.setCurrentIndex(effect is not None)
         if effect is None or effect is self.effect:
             return
@@ -82,7 +84,7 @@ class DecisionComparison(QStackedWidget):
         if effect.design not in (None, marks.design):
             marks = replace(marks, design=effect.design, trail=(), arrows=())
         self.after.set_study(effect.after.study, marks)
-        self._twins.fit()
+        self._linked_plots.fit()
 
 
 def _titled(title: str, plot: QWidget) -> QWidget:

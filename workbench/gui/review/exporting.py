@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbench.gui.jobs import Job
-from workbench.gui.paper.renderer import QtRenderer
+from workbench.gui.printing.renderer import QtRenderer
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
 from workbench.loop.proposers import Interruption

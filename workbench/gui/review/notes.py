@@ -9,8 +9,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFrame, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
 from workbench.gui import kit
-from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.scrubber import NOTE_ICONS
+from workbench.gui.review.session import ReviewSession
 from workbench.ledger.times import show_time
 from workbench.wording import counted
 from workbench.workspace.review.notes import KIND_NAMES, Kind, ReviewNote
@@ -22,9 +22,9 @@ _WHERE = {
 
 
 class NotesPanel(QFrame):
-    def __init__(self, desk: ReviewDesk) -> None:
+    def __init__(self, review_session: ReviewSession) -> None:
         super().__init__()
-        self._desk = desk
+        self._review_session = review_session
         self.cards: dict[ReviewNote, kit.Card] = {}
         self.setProperty("role", "panel")
         self.setFixedWidth(276)
@@ -52,8 +52,8 @@ class NotesPanel(QFrame):
         QShortcut(QKeySequence("Ctrl+Return"), self, self.submit, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self.assignee.returnPressed.connect(self.submit)
         self.kind.currentIndexChanged.connect(self._show_kind)
-        desk.notes_changed.connect(self._refresh)
-        desk.moved.connect(self._mark_place)
+        review_session.notes_changed.connect(self._refresh)
+        review_session.moved.connect(self._mark_place)
         self._show_kind()
         self._refresh()
 
@@ -62,10 +62,12 @@ class NotesPanel(QFrame):
         self.text.setFocus()
 
     def submit(self) -> None:
-        if self.add.isEnabled() and self._desk.stop:
+        if self.add.isEnabled() and self._review_session.stop:
             self.add.setEnabled(False)
             text = self.text.toPlainText()
-            self._desk.add_note(self.kind.currentData(), text, self.assignee.text(), partial(self._submitted, text))
+            self._review_session.add_note(
+                self.kind.currentData(), text, self.assignee.text(), partial(self._submitted, text)
+            )
 
     def _submitted(self, text: str, refusal: str) -> None:
         self.add.setEnabled(True)
@@ -81,10 +83,10 @@ class NotesPanel(QFrame):
         self.assignee.setVisible(self.kind.currentData() == "action")
 
     def _refresh(self) -> None:
-        notes = self._desk.notes
+        notes = self._review_session.notes
         waiting = sum(note.kind == "action" and note.state == "open" for note in notes)
         self._title.setText(f"Notes · {counted(waiting, 'open action')}" if waiting else "Notes")
-        self._where.setText(_WHERE[self._desk.foreign])
+        self._where.setText(_WHERE[self._review_session.foreign])
         kit.clear(self._list)
         self.cards = {note: self._card(note) for note in notes}
         for card in self.cards.values():
@@ -96,8 +98,8 @@ class NotesPanel(QFrame):
         self._mark_place()
 
     def _card(self, note: ReviewNote) -> kit.Card:
-        desk, card = self._desk, kit.Card(clickable=True)
-        place = desk.review.recording.places.get(note.anchor)
+        review_session, card = self._review_session, kit.Card(clickable=True)
+        place = review_session.review.recording.places.get(note.anchor)
         title = KIND_NAMES[note.kind] + ("" if place is None else f" at {place + 1}")
         card.setAccessibleName(f"{title}: {note.text}")
         card.body.setContentsMargins(10, 4, 4, 8)
@@ -105,28 +107,28 @@ class NotesPanel(QFrame):
         remove = kit.tool_button("trash", "Remove the note", partial(self._remove, note))
         glyph = kit.Glyph(NOTE_ICONS[note.kind], "accent")
         card.body.addLayout(kit.row(glyph, (kit.ElidedLabel(title, "section"), 1), remove, spacing=6))
-        words = kit.label(note.text or ("" if place is None else desk.stops[place].sentence), wrap=True)
+        words = kit.label(note.text or ("" if place is None else review_session.stops[place].sentence), wrap=True)
         words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         card.body.addWidget(words)
         card.body.addWidget(kit.ElidedLabel(f"{note.by}, {show_time(note.at)}", "caption"))
         if note.kind == "action":
             box = QCheckBox("Done")
             box.setChecked(note.state == "done")
-            box.clicked.connect(partial(desk.set_state, note, "open" if note.state == "done" else "done"))
+            box.clicked.connect(partial(review_session.set_state, note, "open" if note.state == "done" else "done"))
             who = kit.ElidedLabel(f"For {note.assignee}" if note.assignee else "For nobody yet", "caption")
             card.body.addLayout(kit.row(box, (who, 1)))
         if place is not None:
-            card.clicked.connect(partial(desk.go, place))
+            card.clicked.connect(partial(review_session.go, place))
         return card
 
     def _remove(self, note: ReviewNote) -> None:
-        remove = partial(self._desk.set_state, note, "removed")
+        remove = partial(self._review_session.set_state, note, "removed")
         if note.text:
             kit.confirm(self, "Remove the note?", "It will no longer be listed or reported.", "Remove", remove, True)
         else:
             remove()
 
     def _mark_place(self) -> None:
-        stop = self._desk.stop
+        stop = self._review_session.stop
         for note, card in self.cards.items():
             card.set_selected(stop is not None and note.anchor == stop.anchor)

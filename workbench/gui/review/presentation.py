@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
 from workbench.gui.jobs import Jobs
-from workbench.gui.paper.figures import PreparedPlot, prepare
-from workbench.gui.paper.setting import Strip, Typesetter, font_of
-from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.printing.figures import PreparedPlot, prepare
+from workbench.gui.printing.setting import Strip, Typesetter, font_of
+from workbench.gui.review.session import ReviewSession
 from workbench.gui.review.slides import Slide, slide_at
 from workbench.gui.session import watch_of
 from workbench.reports.document import Block, Table, Text, words_of
@@ -31,9 +31,9 @@ _MOST_ROWS = 20
 
 
 class Presentation(QWidget):
-    def __init__(self, desk: ReviewDesk, jobs: Jobs, parent: QWidget) -> None:
+    def __init__(self, review_session: ReviewSession, jobs: Jobs, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self._desk, self._jobs = desk, jobs
+        self._review_session, self._jobs = review_session, jobs
         self._plots: dict[str, PreparedPlot | None] = {}
         """Of this stop and its neighbours, by anchor, so that a key press shows the next at once."""
         self.plot: QImage | None = None
@@ -43,35 +43,35 @@ class Presentation(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.resize(WIDTH, HEIGHT)
-        desk.moved.connect(self._show_stop)
-        desk.notes_changed.connect(self.update)
+        review_session.moved.connect(self._show_stop)
+        review_session.notes_changed.connect(self.update)
         theme.on_change(self._draw_plot)
         self._show_stop()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        desk, key = self._desk, Qt.Key
+        review_session, key = self._review_session, Qt.Key
         for keys, act in (
-            ((key.Key_Right, key.Key_Space, key.Key_PageDown), partial(desk.go, desk.place + 1)),
-            ((key.Key_Left, key.Key_Backspace, key.Key_PageUp), partial(desk.go, desk.place - 1)),
-            ((key.Key_Down,), partial(desk.leap, 1)),
-            ((key.Key_Up,), partial(desk.leap, -1)),
-            ((key.Key_Home,), partial(desk.go, 0)),
-            ((key.Key_End,), partial(desk.go, len(desk.stops))),
-            ((key.Key_B,), desk.toggle_bookmark),
+            ((key.Key_Right, key.Key_Space, key.Key_PageDown), partial(review_session.go, review_session.place + 1)),
+            ((key.Key_Left, key.Key_Backspace, key.Key_PageUp), partial(review_session.go, review_session.place - 1)),
+            ((key.Key_Down,), partial(review_session.leap, 1)),
+            ((key.Key_Up,), partial(review_session.leap, -1)),
+            ((key.Key_Home,), partial(review_session.go, 0)),
+            ((key.Key_End,), partial(review_session.go, len(review_session.stops))),
+            ((key.Key_B,), review_session.toggle_bookmark),
             ((key.Key_Escape,), self.close),
         ):
             if event.key() in keys:
                 act()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._desk.go(self._desk.place + (1 if event.button() == Qt.MouseButton.LeftButton else -1))
+        self._review_session.go(self._review_session.place + (1 if event.button() == Qt.MouseButton.LeftButton else -1))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw_plot()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, desk = theme.current(), self._desk
-        snapshot, stop, slide = desk.session.snapshot, desk.stop, self.slide
+        colours, review_session = theme.current(), self._review_session
+        snapshot, stop, slide = review_session.session.snapshot, review_session.stop, self.slide
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.surface))
             if snapshot is None or stop is None or slide is None:
@@ -81,7 +81,9 @@ class Presentation(QWidget):
             painter.scale(self._scale, self._scale)
             line = QRectF(MARGIN, 14, WIDTH - 2 * MARGIN, 20)
             _write(painter, line.adjusted(0, 0, -120, 0), snapshot.study.title, 14, "muted")
-            _write(painter, line, f"{desk.place + 1:,} of {len(desk.stops):,}", 14, "muted", right=True)
+            _write(
+                painter, line, f"{review_session.place + 1:,} of {len(review_session.stops):,}", 14, "muted", right=True
+            )
             _write(painter, QRectF(MARGIN, 38, line.width(), 36), slide.headline, 26, slide.tone, 14, bold=True)
             _write(painter, _SENTENCE, slide.sentence, 18, "text", 12)
             if self.plot:
@@ -91,11 +93,11 @@ class Presentation(QWidget):
                     painter, _PLOT.adjusted(6, 0, 0, 0), "Nothing in this study varies, so it has no plot.", 15, "muted"
                 )
             _paint_side(painter, slide.blocks)
-            notes = (f"{KIND_NAMES[n.kind]}{': ' * bool(n.text)}{n.text}" for n in desk.notes_at(stop))
+            notes = (f"{KIND_NAMES[n.kind]}{': ' * bool(n.text)}{n.text}" for n in review_session.notes_at(stop))
             _write(painter, _NOTES, "   ·   ".join(notes), 15, "accent")
             _write(painter, QRectF(MARGIN, 514, line.width(), 18), _KEYS, 12, "muted")
             painter.fillRect(QRectF(MARGIN, 507, line.width(), 3), QColor(colours.border))
-            reached = line.width() * (desk.place + 1) / len(desk.stops)
+            reached = line.width() * (review_session.place + 1) / len(review_session.stops)
             painter.fillRect(QRectF(MARGIN, 507, reached, 3), QColor(colours.accent))
 
     @property
@@ -103,36 +105,40 @@ class Presentation(QWidget):
         return min(self.width() / WIDTH, self.height() / HEIGHT)
 
     def _show_stop(self) -> None:
-        desk = self._desk
-        snapshot, stop = desk.session.snapshot, desk.stop
+        review_session = self._review_session
+        snapshot, stop = review_session.session.snapshot, review_session.stop
         if snapshot is None or stop is None:
             self.close()
             return
-        slide = self.slide = slide_at(desk.review.recording, desk.place)
+        slide = self.slide = slide_at(review_session.review.recording, review_session.place)
         self.setAccessibleDescription("\n".join([slide.headline, slide.sentence, *words_of(slide.blocks)]))
         self._draw_plot()
         self._prepare_plots()
 
     def _prepare_plots(self) -> None:
-        desk = self._desk
-        near = [place for place in (desk.place, desk.place + 1, desk.place - 1) if 0 <= place < len(desk.stops)]
-        anchors = {desk.stops[place].anchor: place for place in near}
+        review_session = self._review_session
+        near = [
+            place
+            for place in (review_session.place, review_session.place + 1, review_session.place - 1)
+            if 0 <= place < len(review_session.stops)
+        ]
+        anchors = {review_session.stops[place].anchor: place for place in near}
         self._plots = {anchor: plot for anchor, plot in self._plots.items() if anchor in anchors}
         if (place := next((at for anchor, at in anchors.items() if anchor not in self._plots), None)) is None:
             return
-        stop, plot = desk.stops[place], slide_at(desk.review.recording, place).plot
+        stop, plot = review_session.stops[place], slide_at(review_session.review.recording, place).plot
         self._jobs.start("plot", lambda job: prepare(plot, watch_of(job)), partial(self._take, stop.anchor), owner=self)
 
     def _take(self, anchor: str, prepared: PreparedPlot | None) -> None:
         self._plots[anchor] = prepared
-        if self._desk.stop and self._desk.stop.anchor == anchor:
+        if self._review_session.stop and self._review_session.stop.anchor == anchor:
             self._draw_plot()
         self._prepare_plots()
 
     def _draw_plot(self) -> None:
         # The last stop's plot is never left under this stop's words.
         self.plot = None
-        if prepared := self._desk.stop and self._plots.get(self._desk.stop.anchor):
+        if prepared := self._review_session.stop and self._plots.get(self._review_session.stop.anchor):
             size = (round(_PLOT.width()), round(_PLOT.height()))
             image = prepared.draw(size, theme.current().dark, self._scale * self.devicePixelRatioF())
             self.plot = QImage.fromData(image.content)

@@ -7,24 +7,24 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolTip
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.session import ReviewSession
 
 NOTE_ICONS = {"bookmark": "bookmark", "comment": "comment", "action": "flag"}
 _INSET, _TRACK, _ICON = 10.0, 20.0, 13.0
 
 
 class Scrubber(QSlider):
-    def __init__(self, desk: ReviewDesk) -> None:
+    def __init__(self, review_session: ReviewSession) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._desk = desk
+        self._review_session = review_session
         self.setAccessibleName("Place in the recording")
         self.setFixedHeight(40)
         self.setMinimumWidth(160)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.valueChanged.connect(desk.go)
-        desk.moved.connect(self._follow)
-        desk.notes_changed.connect(self._follow)
+        self.valueChanged.connect(review_session.go)
+        review_session.moved.connect(self._follow)
+        review_session.notes_changed.connect(self._follow)
         self._follow()
 
     def x_of(self, place: int) -> float:
@@ -38,22 +38,28 @@ class Scrubber(QSlider):
             self.mousePressEvent(event)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and self._desk.stops:
-            QToolTip.showText(event.globalPos(), kit.tip(self._desk.stops[self._place_at(event.x())].sentence), self)
+        if isinstance(event, QHelpEvent) and self._review_session.stops:
+            QToolTip.showText(
+                event.globalPos(), kit.tip(self._review_session.stops[self._place_at(event.x())].sentence), self
+            )
             return True
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, desk, here = theme.current(), self._desk, self.x_of(self.value())
+        colours, review_session, here = theme.current(), self._review_session, self.x_of(self.value())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for end, ink in ((self.width() - _INSET, colours.border_strong), (here, colours.accent)):
                 painter.setPen(QPen(QColor(ink), 3, c=Qt.PenCapStyle.RoundCap))
                 painter.drawLine(QPointF(_INSET, _TRACK), QPointF(end, _TRACK))
             painter.setPen(Qt.PenStyle.NoPen)
-            for place in range(len(desk.stops)) if len(desk.stops) * 9 < self.width() else desk.key_places:
+            for place in (
+                range(len(review_session.stops))
+                if len(review_session.stops) * 9 < self.width()
+                else review_session.key_places
+            ):
                 painter.setBrush(QColor(colours.accent if place <= self.value() else colours.border_strong))
-                radius = 4.5 if place in desk.key_places else 3.0
+                radius = 4.5 if place in review_session.key_places else 3.0
                 painter.drawEllipse(QPointF(self.x_of(place), _TRACK), radius, radius)
             last = -_ICON
             for place, (icon, tone) in sorted(self._marks().items()):
@@ -65,9 +71,13 @@ class Scrubber(QSlider):
             painter.drawEllipse(QPointF(here, _TRACK), 6, 6)
 
     def _marks(self) -> dict[int, tuple[str, str]]:
-        desk, places = self._desk, self._desk.review.recording.places
-        marks = {places[note.anchor]: (NOTE_ICONS[note.kind], "accent") for note in desk.notes if note.anchor in places}
-        decisions = (place for place in desk.key_places if desk.stops[place].kind == "decision")
+        review_session, places = self._review_session, self._review_session.review.recording.places
+        marks = {
+            places[note.anchor]: (NOTE_ICONS[note.kind], "accent")
+            for note in review_session.notes
+            if note.anchor in places
+        }
+        decisions = (place for place in review_session.key_places if review_session.stops[place].kind == "decision")
         return dict.fromkeys(decisions, ("signature", "warn")) | marks
 
     def _place_at(self, x: float) -> int:
@@ -75,8 +85,8 @@ class Scrubber(QSlider):
 
     def _follow(self) -> None:
         self.blockSignals(True)
-        self.setRange(0, max(0, len(self._desk.stops) - 1))
-        self.setValue(self._desk.place)
+        self.setRange(0, max(0, len(self._review_session.stops) - 1))
+        self.setValue(self._review_session.place)
         self.blockSignals(False)
-        self.setAccessibleDescription(self._desk.stop.sentence if self._desk.stop else "")
+        self.setAccessibleDescription(self._review_session.stop.sentence if self._review_session.stop else "")
         self.update()

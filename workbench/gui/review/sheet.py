@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
-from workbench.gui.paper.setting import Strip, Typesetter
+from workbench.gui.printing.setting import Strip, Typesetter
 from workbench.reports.document import Block, words_of
 
 _MARGIN = 16

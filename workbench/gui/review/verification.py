@@ -5,7 +5,7 @@ from __future__ import annotations
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from workbench.gui import kit
-from workbench.gui.review.desk import ReviewDesk
+from workbench.gui.review.session import ReviewSession
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.theme import Tone
 from workbench.ledger.times import show_time
@@ -27,9 +27,9 @@ def standing_of(review: OpenedRecording) -> tuple[str, Tone]:
 
 
 class VerificationPage(QFrame):
-    def __init__(self, desk: ReviewDesk) -> None:
+    def __init__(self, review_session: ReviewSession) -> None:
         super().__init__()
-        self._desk = desk
+        self._review_session = review_session
         self.setProperty("role", "panel")
         self.results = BlockView("Checks")
         self.head = QLineEdit(placeholderText="Paste the audit hash from a report or a message")
@@ -40,11 +40,11 @@ class VerificationPage(QFrame):
         why = "Anyone can write a whole new record. Only an audit hash that reached you by another way rules that out."
         form = kit.column(kit.label(why, "muted", wrap=True), self.head, self.answer, margins=16)
         self.setLayout(kit.column((kit.scrolled(self.results), 1), kit.divider(), form, spacing=0, margins=2))
-        desk.loaded.connect(self._refresh)
+        review_session.loaded.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        review = self._desk.review
+        review = self._review_session.review
         words, tone = standing_of(review)
         advice = "It is open read-only, and nothing in it is run." if review.sound else "Ask for another copy."
         checks = (
@@ -67,7 +67,7 @@ class VerificationPage(QFrame):
             self.answer.clear()
             return
         try:
-            check = check_head(self._desk.review.recording.records, text)
+            check = check_head(self._review_session.review.recording.records, text)
         except WorkspaceError as error:
             self.answer.show_message(str(error), "neutral")
         else:

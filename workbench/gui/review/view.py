@@ -12,9 +12,9 @@ from workbench.gui import kit
 from workbench.gui.design.view import DesignView
 from workbench.gui.negotiation.panel import NegotiationPanel
 from workbench.gui.review.comparison import DecisionComparison
-from workbench.gui.review.desk import ReviewDesk
 from workbench.gui.review.notes import NotesPanel
 from workbench.gui.review.scrubber import Scrubber
+from workbench.gui.review.session import ReviewSession
 from workbench.gui.review.verification import VerificationPage, standing_of
 from workbench.gui.shell import Shell
 from workbench.ledger.times import show_time
@@ -25,11 +25,18 @@ _TITLES = {"replay": "Replay", "comparison": "Before and after", "checks": "Chec
 
 
 class ReviewView(QWidget):
-    def __init__(self, shell: Shell, desk: ReviewDesk) -> None:
+    def __init__(self, shell: Shell, review_session: ReviewSession) -> None:
         super().__init__()
-        self._shell, self.desk = shell, desk
-        self.replay, self.comparison = DesignView(shell, desk.session), DecisionComparison(desk, shell.jobs)
-        self.checks, self.notes, self.scrubber = VerificationPage(desk), NotesPanel(desk), Scrubber(desk)
+        self._shell, self.review_session = shell, review_session
+        self.replay, self.comparison = (
+            DesignView(shell, review_session.session),
+            DecisionComparison(review_session, shell.jobs),
+        )
+        self.checks, self.notes, self.scrubber = (
+            VerificationPage(review_session),
+            NotesPanel(review_session),
+            Scrubber(review_session),
+        )
         self._pages: dict[str, QWidget] = {"replay": self.replay, "comparison": self.comparison, "checks": self.checks}
         self.page = "replay"
         hint = "Run the study in Design mode, or open a review bundle or an audit file."
@@ -41,9 +48,9 @@ class ReviewView(QWidget):
             self._stack.addWidget(page)
         self._bar = self._make_bar()
         self.setLayout(kit.column(self._bar, (kit.row((self._stack, 1), self.notes, spacing=6), 1), spacing=6))
-        desk.loaded.connect(self._show_review)
-        desk.moved.connect(self._show_place)
-        desk.notes_changed.connect(self._show_place)
+        review_session.loaded.connect(self._show_review)
+        review_session.moved.connect(self._show_place)
+        review_session.notes_changed.connect(self._show_place)
         self._show_review()
         self._show_place()
 
@@ -51,7 +58,9 @@ class ReviewView(QWidget):
         self.page = page
         for name, button in self.tabs.items():
             button.setChecked(name == page)
-        self._stack.setCurrentWidget(self._pages[page] if self.desk.stops or page == "checks" else self._empty)
+        self._stack.setCurrentWidget(
+            self._pages[page] if self.review_session.stops or page == "checks" else self._empty
+        )
 
     def write(self, kind: Kind) -> None:
         self.show_notes.setChecked(True)
@@ -61,7 +70,7 @@ class ReviewView(QWidget):
         self.scrubber.setFocus()
 
     def _make_bar(self) -> QWidget:
-        shell, desk = self._shell, self.desk
+        shell, review_session = self._shell, self.review_session
         self.tabs: dict[str, QPushButton] = {}
         for name, title in _TITLES.items():
             self.tabs[name] = kit.button(title, partial(self.turn_to, name), "segment")
@@ -70,7 +79,9 @@ class ReviewView(QWidget):
         switch.setLayout(kit.row(*self.tabs.values(), spacing=2, margins=2))
         self._name, self.standing = kit.ElidedLabel(role="muted"), kit.Chip()
         self._close = kit.tool_button("close", "Close this recording", shell.action("review.close").trigger)
-        self.bookmark = kit.tool_button("bookmark", "Bookmark this moment (Ctrl+B)", desk.toggle_bookmark, True)
+        self.bookmark = kit.tool_button(
+            "bookmark", "Bookmark this moment (Ctrl+B)", review_session.toggle_bookmark, True
+        )
         self.show_notes = kit.button("Notes", icon="comment", tip="Show the bookmarks, comments and action items.")
         self.show_notes.setCheckable(True)
         self.show_notes.toggled.connect(self._show_notes)
@@ -78,8 +89,10 @@ class ReviewView(QWidget):
         buttons.append(kit.action_button(shell.action("review.present"), "primary"))
         for button, text in zip(buttons, ("Report…", "Bundle…", "Present"), strict=True):
             button.setText(f" {text}")
-        self.previous = kit.tool_button("chevron-left", "Previous moment", lambda: desk.go(desk.place - 1))
-        self.next = kit.tool_button("chevron-right", "Next moment", lambda: desk.go(desk.place + 1))
+        self.previous = kit.tool_button(
+            "chevron-left", "Previous moment", lambda: review_session.go(review_session.place - 1)
+        )
+        self.next = kit.tool_button("chevron-right", "Next moment", lambda: review_session.go(review_session.place + 1))
         self.position, self.sentence = kit.label(role="muted"), kit.ElidedLabel(role="section")
         self.position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.position.setMinimumWidth(205)
@@ -100,40 +113,48 @@ class ReviewView(QWidget):
         return bar
 
     def _show_review(self) -> None:
-        desk = self.desk
-        words, tone = standing_of(desk.review)
+        review_session = self.review_session
+        words, tone = standing_of(review_session.review)
         self.standing.set(words, tone, tone)
-        title = desk.session.snapshot.study.title if desk.session.snapshot else ""
-        about = (desk.review.name, "read-only", title) if desk.foreign else (desk.review.name,)
+        title = review_session.session.snapshot.study.title if review_session.session.snapshot else ""
+        about = (
+            (review_session.review.name, "read-only", title)
+            if review_session.foreign
+            else (review_session.review.name,)
+        )
         self._name.setText(" · ".join(filter(None, about)))
         for widget in (self.standing, self._close, self.tabs["checks"]):
-            widget.setVisible(desk.foreign)
+            widget.setVisible(review_session.foreign)
         for widget in (self.tabs["replay"], self.tabs["comparison"], self.show_notes):
-            widget.setEnabled(bool(desk.stops))
-        self._transport.setEnabled(bool(desk.stops))
+            widget.setEnabled(bool(review_session.stops))
+        self._transport.setEnabled(bool(review_session.stops))
         self._show_notes()
         self.turn_to(
-            "checks" if not desk.review.sound else "replay" if desk.foreign or self.page == "checks" else self.page
+            "checks"
+            if not review_session.review.sound
+            else "replay"
+            if review_session.foreign or self.page == "checks"
+            else self.page
         )
         if self.isVisible():
             self.scrubber.setFocus()
 
     def _show_notes(self) -> None:
-        self.notes.setVisible(self.show_notes.isChecked() and bool(self.desk.stops))
+        self.notes.setVisible(self.show_notes.isChecked() and bool(self.review_session.stops))
 
     def _show_place(self) -> None:
-        desk, stop = self.desk, self.desk.stop
-        self.show_notes.setText(f" Notes ({len(desk.notes)})" if desk.notes else " Notes")
+        review_session, stop = self.review_session, self.review_session.stop
+        self.show_notes.setText(f" Notes ({len(review_session.notes)})" if review_session.notes else " Notes")
         if stop is None:
             self.position.clear()
             self.sentence.clear()
             return
-        self.bookmark.setChecked(desk.bookmark is not None)
-        self.previous.setEnabled(desk.place > 0)
-        self.next.setEnabled(desk.place < len(desk.stops) - 1)
+        self.bookmark.setChecked(review_session.bookmark is not None)
+        self.previous.setEnabled(review_session.place > 0)
+        self.next.setEnabled(review_session.place < len(review_session.stops) - 1)
         when = show_time(stop.at) if stop.at else "not recorded"
-        self.position.setText(f"{desk.place + 1:,} of {len(desk.stops):,} · {when}")
-        effect = desk.effect_at(stop) if stop.kind == "options" else None
+        self.position.setText(f"{review_session.place + 1:,} of {len(review_session.stops):,} · {when}")
+        effect = review_session.effect_at(stop) if stop.kind == "options" else None
         self.sentence.setText(" ".join(f"{stop.sentence} {choice_words(effect) if effect else ''}".split()))
         panel = self.replay.panel("negotiation") if effect else self.replay.findChild(NegotiationPanel)
         if isinstance(panel, NegotiationPanel):

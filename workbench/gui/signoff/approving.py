@@ -5,12 +5,12 @@ from __future__ import annotations
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.impact import ImpactView
+from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.signoff.wording import sentence
 from workbench.workspace.signoff.obligations import caught_up
-from workbench.workspace.simulators import bench_for
+from workbench.workspace.simulators import tool_runner_for
 from workbench.workspace.team import governance
 from workbench.workspace.team.impact import ApprovalImpact
 from workbench.workspace.team.standing import Submission
@@ -51,7 +51,7 @@ def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, matt
 
         def work(workspace: Workspace) -> str:
             written = caught_up(workspace).snapshot.written
-            measured, subject = bench_for(written), matter.subject.id
+            measured, subject = tool_runner_for(written), matter.subject.id
             return said_of(
                 governance.review(written, subject, approved=True, comment=comment, measured=measured, despite=despite)
             )

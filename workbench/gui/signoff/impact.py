@@ -11,15 +11,15 @@ from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.marks import Marks
+from workbench.gui.review.linked_plots import LinkedPlots
 from workbench.gui.review.sheet import BlockView
-from workbench.gui.review.twins import LinkedPlots
 from workbench.gui.session import Session, message_of, watch_of
-from workbench.gui.signoff.feed import SignOffStatus
+from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.signoff.wording import labelled, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.papers import VersionProposal
+from workbench.ledger.team_documents import VersionProposal
 from workbench.reports.document import Block, Subheading, Text, callout, row, table
-from workbench.workspace.simulators import bench_for
+from workbench.workspace.simulators import tool_runner_for
 from workbench.workspace.team.impact import ApprovalImpact, SolvedVersion, changes_in_force, impact_of
 from workbench.workspace.team.standing import Submission
 
@@ -67,7 +67,7 @@ class ImpactView(QWidget):
         self.account = BlockView("What changes")
         self.account.show_blocks([Text("Comparing the versions, and solving each…", "muted")])
         self.before, self.after = VersionPane("Before", session), VersionPane("After", session)
-        self._twins = LinkedPlots(self.before.plot, self.after.plot)
+        self._linked_plots = LinkedPlots(self.before.plot, self.after.plot)
         tabs = QTabWidget()
         tabs.tabBar().setAccessibleName("Changes")
         tabs.addTab(kit.scrolled(self.account), "What changes")
@@ -83,9 +83,9 @@ class ImpactView(QWidget):
 
         def work(job: Job) -> ApprovalImpact:
             watch = watch_of(job)
-            bench = bench_for(governance.written, watch)
+            tool_runner = tool_runner_for(governance.written, watch)
             in_force = changes_in_force(reading.snapshot)
-            return impact_of(governance, matter, in_force, bench if run_tools else bench.known, watch=watch)
+            return impact_of(governance, matter, in_force, tool_runner if run_tools else tool_runner.known, watch=watch)
 
         job = session.jobs.start("impact", work, self._show, self._fail, owner=self)
         self.destroyed.connect(job.drop)
@@ -95,7 +95,7 @@ class ImpactView(QWidget):
         self.after.show_version(impact.after)
         if impact.before:
             self.before.show_version(impact.before)
-            self._twins.fit()
+            self._linked_plots.fit()
         self.found.emit(impact)
 
     def _fail(self, error: Exception) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 from workbench.gui import kit
 from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Selection, Session
-from workbench.gui.signoff.feed import Feed
+from workbench.gui.signoff.monitor import SignOffMonitor
 from workbench.gui.signoff.signing import ask_attestation
 from workbench.gui.signoff.wording import LOOKS, allow, labelled, requirement_label, sentence, some_of
 from workbench.ledger.keys import fingerprint
@@ -27,14 +27,14 @@ _MOST_WRAPPED_ROWS = 100
 
 
 class TraceabilityMatrix(CellTable):
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, monitor: SignOffMonitor) -> None:
         headings = ["Requirement", "Source text", "Check", "State", "Evidence", "Signature"]
         super().__init__("Traceability matrix", headings, stretch=SOURCE)
-        self._feed = feed
+        self._monitor = monitor
 
     def cells(self, row: int) -> tuple[TableCell, ...]:
-        assert self._feed.reading
-        summary = self._feed.reading.summary
+        assert self._monitor.reading
+        summary = self._monitor.reading.summary
         study, obligation = summary.snapshot.study, summary.obligations[self.rows.names[row]]
         entry, (tone, icon) = obligation.requirement, LOOKS[obligation.state]
         text = (entry.source.quote if entry.source else "") or entry.text
@@ -99,15 +99,15 @@ def _signature(obligation: Obligation, summary: Summary) -> TableCell:
 
 
 class MatrixPage(QWidget):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, monitor: SignOffMonitor) -> None:
         super().__init__()
-        self._session, self._feed = session, feed
+        self._session, self._monitor = session, monitor
         self._chosen = ""
         self.search = QLineEdit(clearButtonEnabled=True, placeholderText="Filter by name, words or owner")
         self.search.setAccessibleName("Filter requirements")
         self.search.setMaximumWidth(300)
         self.open_only = QCheckBox("Only what is not satisfied")
-        self.table = TraceabilityMatrix(feed)
+        self.table = TraceabilityMatrix(monitor)
         self._empty = kit.EmptyState("table", "")
         self._title = kit.ElidedLabel("", "heading")
         self.attest = kit.button("Attest…", self._attest, icon="person", tip="Vouch for it, under your name.")
@@ -125,17 +125,17 @@ class MatrixPage(QWidget):
         self.search.textChanged.connect(self._refresh)
         self.open_only.toggled.connect(self._refresh)
         self.table.picked.connect(self._pick)
-        feed.changed.connect(self._refresh)
+        monitor.changed.connect(self._refresh)
         session.selection_changed.connect(self._follow)
         self._follow()
 
     @property
     def _study(self) -> Study:
-        assert self._feed.reading
-        return self._feed.reading.snapshot.study
+        assert self._monitor.reading
+        return self._monitor.reading.snapshot.study
 
     def _refresh(self) -> None:
-        every = self._feed.reading.summary.obligations if self._feed.reading else {}
+        every = self._monitor.reading.summary.obligations if self._monitor.reading else {}
         shown = {name: obligation for name, obligation in every.items() if self._wanted(obligation)}
         self.table.rows.set_names(tuple(shown))
         self.table.fit()
@@ -147,7 +147,7 @@ class MatrixPage(QWidget):
         self._empty.setVisible(not shown)
         if every:
             self._empty.set("No requirement matches", "Clear the filter to see them all.")
-        elif self._feed.reading:
+        elif self._monitor.reading:
             self._empty.set("The study has no requirements", "Add them in Author mode.")
         if shown:
             self._describe(shown[self._chosen])
@@ -163,7 +163,7 @@ class MatrixPage(QWidget):
         entry, record = obligation.requirement, obligation.record
         self._title.setText(requirement_label(self._study, entry.name))
         self.attest.setVisible(obligation.in_words and not self._session.read_only)
-        allow(self.attest, self._feed.reading.objection() if self._feed.reading else "")
+        allow(self.attest, self._monitor.reading.objection() if self._monitor.reading else "")
         source = entry.source
         recorded = ""
         if record:
@@ -202,5 +202,5 @@ class MatrixPage(QWidget):
             self._refresh()
 
     def _attest(self) -> None:
-        if reading := self._feed.reading:
+        if reading := self._monitor.reading:
             ask_attestation(self, self._session, reading, reading.summary.obligations[self._chosen])

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.gui import kit
 from workbench.gui.session import Session, watch_of
 from workbench.gui.signoff.approving import ask_approval, said_of, show_impact
-from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.signing import listing
 from workbench.gui.signoff.wording import allow, labelled, sentence
 from workbench.gui.theme import Tone
@@ -19,7 +19,7 @@ from workbench.ledger.team import Role
 from workbench.ledger.times import show_time
 from workbench.wording import capitalised
 from workbench.workspace.signoff.obligations import as_seen, caught_up, request_approvals
-from workbench.workspace.simulators import bench_for
+from workbench.workspace.simulators import tool_runner_for
 from workbench.workspace.team import governance
 from workbench.workspace.team.impact import changes_in_force
 from workbench.workspace.team.standing import ReleaseState, Standing, Submission
@@ -46,9 +46,9 @@ _CHANGES_SHOWN = 8
 
 
 class ProposalsPage(QWidget):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, monitor: SignOffMonitor) -> None:
         super().__init__()
-        self._session, self._feed = session, feed
+        self._session, self._monitor = session, monitor
         self.release_chip, self._note = kit.Chip(), kit.label(wrap=True)
         self.propose = kit.button("Propose this version…", self._ask_proposal, "primary", "flag")
         self.renew = kit.button("Ask the owners again…", self._ask_renewal)
@@ -60,11 +60,11 @@ class ProposalsPage(QWidget):
         content.setLayout(kit.column(self._faults, self._cards, (self._empty, 100), kit.STRETCH, margins=12))
         top = kit.row(self.release_chip, (self._note, 1), self.renew, self.propose, margins=12)
         self.setLayout(kit.column(top, kit.divider(), (kit.scrolled(content), 1), spacing=0))
-        feed.changed.connect(self._refresh)
+        monitor.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
         kit.clear(self._cards)
-        reading = self._feed.reading
+        reading = self._monitor.reading
         if reading is None or (standing := reading.summary.governance) is None:
             return
         self.release_chip.set(*_RELEASES[standing.release_state])
@@ -138,10 +138,10 @@ class ProposalsPage(QWidget):
         return reading.objection(role) or ("the study is open read-only" if self._session.read_only else "")
 
     def _ask_approval(self, reading: SignOffStatus, matter: Submission) -> None:
-        ask_approval(self, self._session, reading, matter).accepted.connect(self._feed.refresh)
+        ask_approval(self, self._session, reading, matter).accepted.connect(self._monitor.refresh)
 
     def _ask_proposal(self) -> None:
-        reading = self._feed.reading
+        reading = self._monitor.reading
         assert reading and reading.summary.governance
         text = "Somebody in compliance approves it, and an administrator then releases it."
         form = Form(self, self._session, "Propose this version", text, "Propose")
@@ -164,17 +164,17 @@ class ProposalsPage(QWidget):
         self._ask(form, "Reason", work)
 
     def _ask_release(self, matter: Submission) -> None:
-        reading = self._feed.reading
+        reading = self._monitor.reading
         assert reading
         text = f"{matter.title} is {matter.note}. If the study's examples pass, this version is frozen by its hash."
         form = Form(self, self._session, "Release the study", text, "Run examples and release")
 
         def work(workspace: Workspace) -> str:
             written = as_seen(workspace, reading.snapshot).snapshot.written
-            made = governance.release(written, bench_for(written)).body
+            made = governance.release(written, tool_runner_for(written)).body
             return f"Release {made.number} is frozen. Examples that passed: {made.examples}."
 
-        form.accepted.connect(self._feed.refresh)
+        form.accepted.connect(self._monitor.refresh)
         form.ask(lambda: work)
 
     def _ask_renewal(self) -> None:
@@ -189,7 +189,7 @@ class ProposalsPage(QWidget):
             text = field.text()
             return lambda workspace: work(workspace, text)
 
-        form.accepted.connect(self._feed.refresh)
+        form.accepted.connect(self._monitor.refresh)
         form.ask(command)
 
     def _apply(self, matter: Submission) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui import kit
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Feed, SignOffStatus
+from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.wording import design_lines, labelled, sentence, some_of
 from workbench.ledger.audit import AuditVerification, verify
 from workbench.ledger.keys import fingerprint
@@ -20,9 +20,9 @@ WIDTH = 300
 
 
 class RecordColumn(QFrame):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, monitor: SignOffMonitor) -> None:
         super().__init__()
-        self._session, self._feed = session, feed
+        self._session, self._monitor = session, monitor
         self.setProperty("role", "panel")
         self.setFixedWidth(WIDTH)
         self._sections = kit.column(spacing=14)
@@ -37,10 +37,10 @@ class RecordColumn(QFrame):
         content = QWidget()
         content.setLayout(kit.column(self._sections, kit.divider(), audit, kit.STRETCH, spacing=14, margins=12))
         self.setLayout(kit.column(kit.scrolled(content), margins=1))
-        feed.changed.connect(self._refresh)
+        monitor.changed.connect(self._refresh)
 
     def verify(self) -> None:
-        workspace, reading = self._session.workspace, self._feed.reading
+        workspace, reading = self._session.workspace, self._monitor.reading
         if not (workspace and workspace.audit_path and reading and reading.summary.records):
             self._session.notified.emit("Nothing has been recorded for this study yet.", "info")
             return
@@ -53,7 +53,7 @@ class RecordColumn(QFrame):
 
     def _refresh(self) -> None:
         kit.clear(self._sections)
-        reading = self._feed.reading
+        reading = self._monitor.reading
         records, head = (reading.summary.records, reading.summary.head) if reading else (0, "")
         self._count.setText(f"Its hash, after {counted(records, 'record')}:" if records else "Nothing is recorded yet.")
         self.head.setText(f"{head[:32]}\n{head[32:]}")
@@ -76,7 +76,7 @@ class RecordColumn(QFrame):
                 self._sections.addLayout(kit.column(kit.label(title, "section"), *widgets, spacing=6))
 
     def _copy(self) -> None:
-        if reading := self._feed.reading:
+        if reading := self._monitor.reading:
             QGuiApplication.clipboard().setText(reading.summary.head)
             self._session.notified.emit("The audit hash is on the clipboard.", "info")
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import SignOffStatus
 from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.signoff.wording import design_lines, labelled, requirement_label
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.obligations import Obligation
@@ -33,7 +33,8 @@ def ask_sign_off(parent: QWidget, session: Session, reading: SignOffStatus) -> F
         by, statement = name.text(), remark.text()
 
         def work(workspace: Workspace) -> str:
-            return f"Signed off by {obligations.sign_off(obligations.as_seen(workspace, reading.snapshot), statement, by).by}."
+            seen = obligations.as_seen(workspace, reading.snapshot)
+            return f"Signed off by {obligations.sign_off(seen, statement, by).by}."
 
         return work
 

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workbench.gui import kit
 from workbench.gui.design.cells import CellTable, TableCell
 from workbench.gui.session import Session
-from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.form import Command, Form
+from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.wording import allow, sentence
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
@@ -56,9 +56,9 @@ class Members(CellTable):
 
 
 class TeamPage(QWidget):
-    def __init__(self, session: Session, feed: Feed) -> None:
+    def __init__(self, session: Session, monitor: SignOffMonitor) -> None:
         super().__init__()
-        self._session, self._feed = session, feed
+        self._session, self._monitor = session, monitor
         self._key = kit.label(wrap=True)
         self.make_key = kit.button("Make a key…", self._ask_key, icon="key")
         self.copy_key = kit.button("Copy public key", self._copy, icon="copy", tip="Give it to an administrator.")
@@ -80,10 +80,10 @@ class TeamPage(QWidget):
         key = kit.row(kit.Glyph("key"), (self._key, 1), self.make_key, self.copy_key, margins=12)
         self.setLayout(kit.column(key, kit.divider(), (self._alone, 1), (self._team, 1), spacing=0))
         self.table.picked.connect(self._enable)
-        feed.changed.connect(self._refresh)
+        monitor.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        reading = self._feed.reading
+        reading = self._monitor.reading
         signer, governance = (reading.signer, reading.summary.governance) if reading else (None, None)
         self._key.setText(_about_key(reading))
         self.make_key.setVisible(reading is not None and signer is None)
@@ -97,7 +97,7 @@ class TeamPage(QWidget):
         self._enable()
 
     def _enable(self) -> None:
-        reading, chosen = self._feed.reading, self.table.chosen
+        reading, chosen = self._monitor.reading, self.table.chosen
         objection = reading.objection("administrator") if reading else ""
         self.why_not.setText(f"Only an administrator changes the team. {sentence(objection)}")
         self.why_not.setVisible(bool(objection))
@@ -106,7 +106,7 @@ class TeamPage(QWidget):
             allow(button, objection or ("Choose an active member first" if chosen is None or chosen.revoked else ""))
 
     def _copy(self) -> None:
-        if self._feed.reading and (signer := self._feed.reading.signer):
+        if self._monitor.reading and (signer := self._monitor.reading.signer):
             QGuiApplication.clipboard().setText(signer.key)
             self._session.notified.emit("Your public key is on the clipboard.", "info")
 
@@ -114,7 +114,7 @@ class TeamPage(QWidget):
         text = "It stays on this computer, and signs your audit records from now on."
         form = Form(self, self._session, "Make a signing key", text, "Make the key")
         name = form.line(
-            "Your name", self._feed.reading.user if self._feed.reading else "", "As your colleagues know it"
+            "Your name", self._monitor.reading.user if self._monitor.reading else "", "As your colleagues know it"
         )
         form.add(kit.label("Settings > Name and key can protect it with a passphrase.", "caption"))
 
@@ -125,12 +125,12 @@ class TeamPage(QWidget):
         self._ask(form, command)
 
     def _ask_team(self) -> None:
-        assert self._feed.reading and self._session.workspace
+        assert self._monitor.reading and self._session.workspace
         folder = _folder(self._session.workspace)
         text = f"It will govern every study in or below the folder “{folder.name}”. You become its administrator."
         form = Form(self, self._session, "Set up a team", text, "Set up the team")
         name = form.line("Team name")
-        reading = self._feed.reading
+        reading = self._monitor.reading
         own_name = None if reading.signer else form.line("Your name", reading.user, "For your new signing key")
 
         def command() -> Command:
@@ -178,7 +178,7 @@ class TeamPage(QWidget):
         self._ask(form, lambda: lambda workspace: f"{revoke(_folder(workspace), member.key).rosters[-1].body.change}.")
 
     def _ask(self, form: Form, command: Callable[[], Command]) -> None:
-        form.accepted.connect(self._feed.refresh)
+        form.accepted.connect(self._monitor.refresh)
         form.ask(command)
 
 

@@ -11,8 +11,8 @@ from workbench.gui import icons, kit
 from workbench.gui.doubts import DoubtBar
 from workbench.gui.session import watch_of
 from workbench.gui.shell import Shell
-from workbench.gui.signoff.feed import Feed, SignOffStatus
 from workbench.gui.signoff.matrix import MatrixPage
+from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.proposals import ProposalsPage
 from workbench.gui.signoff.record import RecordColumn
 from workbench.gui.signoff.signing import ask_sign_off
@@ -41,7 +41,7 @@ class SignOffView(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         session = self._session = shell.session
-        self.feed = Feed(shell, self)
+        self.monitor = SignOffMonitor(shell, self)
         self._glyph = kit.Glyph("question", "muted", 28)
         self.headline, self.detail = kit.ElidedLabel("", "heading"), kit.ElidedLabel("", "muted")
         self.counts = {count: kit.Chip() for count in _COUNTS}
@@ -57,10 +57,10 @@ class SignOffView(QWidget):
         self._banner.setLayout(kit.row(*parts, spacing=12, margins=(14, 8, 12, 8)))
 
         self.doubts = DoubtBar(shell, session)
-        self.matrix = MatrixPage(session, self.feed)
-        self.proposals = ProposalsPage(session, self.feed)
-        self.team = TeamPage(session, self.feed)
-        self.record = RecordColumn(session, self.feed)
+        self.matrix = MatrixPage(session, self.monitor)
+        self.proposals = ProposalsPage(session, self.monitor)
+        self.team = TeamPage(session, self.monitor)
+        self.record = RecordColumn(session, self.monitor)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Sign-off")
         for page, title in ((self.matrix, "Traceability"), (self.proposals, "Proposals"), (self.team, "Key and team")):
@@ -69,19 +69,19 @@ class SignOffView(QWidget):
         panel.setLayout(kit.column(self.tabs, margins=(1, 2, 1, 4)))
         body = kit.row((panel, 1), self.record, spacing=6)
         self.setLayout(kit.column(self._banner, self.doubts, (body, 1), spacing=6))
-        self.feed.changed.connect(self._refresh)
+        self.monitor.changed.connect(self._refresh)
         session.busy_changed.connect(self._enable)
-        self.feed.changed.emit()
+        self.monitor.changed.emit()
 
     def perform(self, request: str) -> None:
         """Carry a menu command out, once the summary is up to date."""
-        self.feed.refresh(lambda reading: self._perform(request, reading))
+        self.monitor.refresh(lambda reading: self._perform(request, reading))
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.feed.set_active(True)
+        self.monitor.set_active(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.feed.set_active(False)
+        self.monitor.set_active(False)
 
     def _perform(self, request: str, reading: SignOffStatus) -> None:
         summary = reading.summary
@@ -111,8 +111,8 @@ class SignOffView(QWidget):
         self._session.command("Re-checking", lambda workspace, job: recheck(workspace, watch_of(job)), done)
 
     def _refresh(self) -> None:
-        reading = self.feed.reading
-        tone, icon, headline, detail = _verdict(reading, self.feed.fault)
+        reading = self.monitor.reading
+        tone, icon, headline, detail = _verdict(reading, self.monitor.fault)
         kit.restyle(self._banner, "tone", tone)
         self._glyph.set(icon, tone)
         self.headline.setText(headline)
@@ -131,7 +131,7 @@ class SignOffView(QWidget):
         self._enable()
 
     def _enable(self) -> None:
-        reading = self.feed.reading
+        reading = self.monitor.reading
         free = not (self._session.busy or self._session.read_only)
         self.recheck.setEnabled(free and reading is not None and bool(reading.summary.due))
         allow(self.sign, objection := reading.objection() if reading else "")

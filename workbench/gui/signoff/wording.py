@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit
-from workbench.gui.signoff.feed import SignOffStatus
+from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.theme import Tone
 from workbench.ledger.items import join_some
 from workbench.ledger.obligations import State

@@ -12,7 +12,7 @@ from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, message_of
 from workbench.gui.shell import Shell
-from workbench.gui.simulators.lookout import OUTDATED, Lookout
+from workbench.gui.simulators.alerts import OUTDATED, SimulatorAlerts
 from workbench.gui.simulators.trust_dialog import TrustDialog, facts, previews
 from workbench.gui.theme import Tone
 from workbench.simulators.runs import allow_repeat
@@ -30,7 +30,7 @@ _BADGES: dict[str, tuple[str, Tone, str]] = {
 
 
 class SimulatorsPanel(QWidget):
-    def __init__(self, shell: Shell, session: Session, lookout: Lookout) -> None:
+    def __init__(self, shell: Shell, session: Session, alerts: SimulatorAlerts) -> None:
         super().__init__()
         self._shell, self._session = shell, session
         self.standings: tuple[ToolStanding, ...] = ()
@@ -42,7 +42,7 @@ class SimulatorsPanel(QWidget):
         foot = kit.row((self._searched, 1), manual)
         content.setLayout(kit.column(self.fault, self.outdated, self._cards, foot, kit.STRETCH, spacing=12, margins=12))
         self.setLayout(kit.column(kit.scrolled(content)))
-        lookout.looked.connect(self.refresh)
+        alerts.looked.connect(self.refresh)
         session.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -111,18 +111,18 @@ class DiscreteExaminer(Examiner):
             self._complete(solution, doubtful=bool(blame))
             other = None if self._finder.satisfied else self._other_split(box, solution, blame, depth)
             return other and fork(*other, rank=bound)
-        index, gains, outlook = bounding.costs.choose(fractional, room)
+        index, gains, estimate = bounding.costs.choose(fractional, room)
         rivalled = (
             blame and not bounding.convex and self._curve_gains > RIVALRY * gains.mean() * (self._curve_splits + 1)
         )
         if rivalled and (other := self._other_split(box, solution, blame, depth)):
-            return fork(*other, rank=bound + outlook)
+            return fork(*other, rank=bound + estimate)
         between = int(simplex.rows.nodes[fractional.columns[index]]), float(fractional.neighbours[:, index].mean())
         distances = fractional.distances[:, index].tolist()
         self._ask_highs_now_and_then()
         if self._finder.satisfied:
             return None
-        return fork(between, bool(gains[1] <= gains[0]), rank=bound + outlook, distances=distances)
+        return fork(between, bool(gains[1] <= gains[0]), rank=bound + estimate, distances=distances)
 
     def _other_split(
         self, box: Box, solution: list[float], blame: dict[int, float], depth: int

@@ -92,7 +92,7 @@ def _carried(study: Study, depth: int, dossier: Dossier | None, simulators: bool
         return {}
     folder = study.path.resolve().parent
     top = (folder, *folder.parents)[min(depth, len(folder.parents))]
-    paths = [team_path(dossier.root), *dossier.papers()] if dossier else []
+    paths = [team_path(dossier.root), *dossier.document_files()] if dossier else []
     for simulator in study.simulators.values() if simulators else ():
         names = (name for name in tool_file_names(study, simulator) if not Path(name).is_absolute())
         paths += [Path(os.path.normpath(folder / name)) for name in names]

@@ -19,7 +19,7 @@ from workbench.ledger.keys import fingerprint
 from workbench.ledger.records import Record
 from workbench.ledger.team_file import team_from, team_path
 from workbench.ledger.times import show_time
-from workbench.ledger.tools import MISSING, Toolbox, content_item
+from workbench.ledger.tools import MISSING, ToolHashes, content_item
 from workbench.study.model import Simulator, Study
 from workbench.wording import capitalised, listed
 from workbench.workspace.bundles.checks import BundleCheck
@@ -42,7 +42,7 @@ class _BundledDossier(Dossier):
         return parse_json(self._members.get(path.as_posix(), b""), path.name)
 
 
-class _BundledTools(Toolbox):
+class _BundledTools(ToolHashes):
     """A file that the bundle carries is hashed. Any other, and each tool's program, is taken as last recorded."""
 
     def __init__(self, members: Mapping[str, bytes], folder: str, recorded: Items) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from workbench.ledger.keys import require_key
-from workbench.ledger.papers import RelaxationRequest
+from workbench.ledger.team_documents import RelaxationRequest
 from workbench.study.model import Study
 from workbench.workspace.decisions.decision import Decision
 from workbench.workspace.errors import AwaitingApproval

@@ -14,7 +14,7 @@ from workbench.ledger.entries import ATTESTATION, SIGN_OFF
 from workbench.ledger.keys import own_key
 from workbench.ledger.merging import merging
 from workbench.ledger.records import BadLine, Record, read_line
-from workbench.ledger.strays import beside, is_stray, strays_near
+from workbench.ledger.stray_records import beside, is_stray, strays_near
 from workbench.locations import AUDIT_SUFFIX
 from workbench.study.model import Study
 from workbench.wording import listed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.files import stamp_of
-from workbench.ledger.dossier import papers_folder
+from workbench.ledger.dossier import documents_folder
 from workbench.ledger.keys import key_path
 from workbench.ledger.team_file import find_root, team_path
 from workbench.ledger.times import now
@@ -28,7 +28,7 @@ def disk_stamp(study: Study) -> DiskStamp:
     tools = [folder / name for simulator in study.simulators.values() for name in tool_file_names(study, simulator)]
     team = []
     if root := find_root(study.path):
-        team = [team_path(root), *sorted(papers_folder(root, study.path.resolve().relative_to(root)).glob("*"))]
+        team = [team_path(root), *sorted(documents_folder(root, study.path.resolve().relative_to(root)).glob("*"))]
     rest = (*map(_stamp, [key_path(), *tools, *team]), now().minute)
     return DiskStamp(tuple(_stamp(folder / source.name) for source in study.sources), rest)
 

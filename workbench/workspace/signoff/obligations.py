@@ -15,7 +15,7 @@ from workbench.ledger.records import START, Record
 from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
 from workbench.ledger.team import same_name
 from workbench.ledger.times import show_time
-from workbench.ledger.tools import INSTALLED, Toolbox
+from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.solver.watch import Watch
 from workbench.study.changes import Change
 from workbench.study.doubts.at_design import doubts_at
@@ -24,7 +24,7 @@ from workbench.wording import PROOF_NOTES, VERDICTS
 from workbench.workspace.decisions.decision import Override, expiries
 from workbench.workspace.person import person
 from workbench.workspace.review.notes import open_actions
-from workbench.workspace.simulators import bench_for
+from workbench.workspace.simulators import tool_runner_for
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.team.governance import governed, request
 from workbench.workspace.team.standing import Governance, Submission, describe, governance_of
@@ -94,10 +94,10 @@ def summarise(workspace: Workspace) -> Summary:
 
 
 def summarise_recorded(
-    records: Sequence[Record], snapshot: Snapshot, governance: Governance | None, toolbox: Toolbox
+    records: Sequence[Record], snapshot: Snapshot, governance: Governance | None, tool_hashes: ToolHashes
 ) -> Summary:
     """The same for a study that is not on this computer."""
-    return _summary(_Position(records, snapshot, governance, "", toolbox))
+    return _summary(_Position(records, snapshot, governance, "", tool_hashes))
 
 
 def _summary(at: _Position) -> Summary:
@@ -125,8 +125,8 @@ def recheck(workspace: Workspace, watch: Watch | None = None) -> tuple[str, ...]
     """Check what lacks fresh evidence and nothing else, and name what was checked."""
     at = _position(caught_up(workspace))
     study, design = at.ledger.study, at.ledger.design
-    bench = bench_for(study, watch or Watch())
-    found = bench.settle(lambda measured: record_evidence(study, design, at.records, measured, at.distrust))
+    tool_runner = tool_runner_for(study, watch or Watch())
+    found = tool_runner.settle(lambda measured: record_evidence(study, design, at.records, measured, at.distrust))
     written = {record.number for record in workspace.append(found)}
     after = _position(workspace).ledger.obligations
     return tuple(name for name, each in after.items() if each.record and each.record.number in written)
@@ -198,7 +198,12 @@ class _Position:
     """A workspace at one moment, with its team if it has one."""
 
     def __init__(
-        self, records: Sequence[Record], snapshot: Snapshot, governance: Governance | None, fault: str, toolbox: Toolbox
+        self,
+        records: Sequence[Record],
+        snapshot: Snapshot,
+        governance: Governance | None,
+        fault: str,
+        tool_hashes: ToolHashes,
     ) -> None:
         self.records, self.snapshot = records, snapshot
         self.governance, self.team_fault = governance, fault
@@ -206,7 +211,7 @@ class _Position:
         study, run = self.snapshot.study, self.snapshot.run
         # Until a proposal is taken, a run holds a starting point, which nobody has put forward as a design.
         design = run.design if run.trail or run.outcome == "converged" else last_checked_design(study, self.records)
-        self.ledger = Ledger(study, design, self.records, self.distrust, toolbox)
+        self.ledger = Ledger(study, design, self.records, self.distrust, tool_hashes)
         self._in_force = [override for override in self.snapshot.overrides if override.standing == "in force"]
 
     def conditions(self) -> Conditions:

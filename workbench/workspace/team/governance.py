@@ -10,7 +10,7 @@ from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import combined_hash, differences, join_some
 from workbench.ledger.keys import require_key
 from workbench.ledger.meaning import contents
-from workbench.ledger.papers import ApproverReview, RelaxationRequest, Release, VersionProposal
+from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.study.assertions import Measured
 from workbench.study.changes import Change
 from workbench.study.examples import ExampleResult, run_examples

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.ledger.items import Items, differences
-from workbench.ledger.papers import VersionProposal
+from workbench.ledger.team_documents import VersionProposal
 from workbench.loop.search import VERDICT_SECONDS, DesignSearch
 from workbench.loop.state import Analysis
 from workbench.quality.comparison import DifferenceKind, compare_studies

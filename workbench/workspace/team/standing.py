@@ -19,10 +19,10 @@ from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, differences, join_some
 from workbench.ledger.meaning import contents
-from workbench.ledger.papers import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
 from workbench.ledger.records import Record
+from workbench.ledger.team_documents import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
 from workbench.ledger.times import now, show_time
-from workbench.ledger.tools import INSTALLED, Toolbox
+from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.changes import Change, Term, describe_change, term_fingerprint, term_owner
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
@@ -66,12 +66,12 @@ class Submission:
 
 
 class Governance:
-    def __init__(self, dossier: Dossier, written: Study, toolbox: Toolbox = INSTALLED) -> None:
+    def __init__(self, dossier: Dossier, written: Study, tool_hashes: ToolHashes = INSTALLED) -> None:
         self.dossier = dossier
         self.team = dossier.team
         self.written = written
-        self.contents = contents(written, toolbox)
-        self._basis = Basis(written, {}, toolbox)
+        self.contents = contents(written, tool_hashes)
+        self._basis = Basis(written, {}, tool_hashes)
         self.release_state, self.release_note = self._weigh_release()
 
     @cached_property

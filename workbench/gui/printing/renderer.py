@@ -16,9 +16,9 @@ from workbench.formulas.tree import Expression
 from workbench.gui import theme
 from workbench.gui.histogram import histogram_png
 from workbench.gui.jobs import Job
-from workbench.gui.paper.figures import prepare
-from workbench.gui.paper.pages import printing
-from workbench.gui.paper.tasks import draw_task_graph
+from workbench.gui.printing.figures import prepare
+from workbench.gui.printing.pages import printing
+from workbench.gui.printing.tasks import draw_task_graph
 from workbench.gui.session import watch_of
 from workbench.gui.typeset import to_svg
 from workbench.reports.document import Image, ReportDocument
@@ -85,11 +85,11 @@ class QtRenderer:
             self._report("Setting the pages")
         return content
 
-    def _report(self, stage: str) -> None:
+    def _report(self, plotter: str) -> None:
         if self._job:
             if self._job.cancelled():
                 raise ReportError("The report was cancelled, and nothing was written.")
-            self._job.report(stage)
+            self._job.report(plotter)
 
     def _on_gui_thread(self, draw: Callable[[], Result]) -> Result:
         if self._job is None:

@@ -6,9 +6,9 @@ from PySide6.QtGui import QFontMetrics
 
 from tests.workspace.recorded import MARKUP, decided
 from workbench.cli import main
-from workbench.gui.paper.pages import HEIGHT, WIDTH, paginate
-from workbench.gui.paper.renderer import QtRenderer
-from workbench.gui.paper.setting import Typesetter
+from workbench.gui.printing.pages import HEIGHT, WIDTH, paginate
+from workbench.gui.printing.renderer import QtRenderer
+from workbench.gui.printing.setting import Typesetter
 from workbench.gui.theme import LIGHT
 from workbench.ledger import audit
 from workbench.reports.document import ReportDocument, ReportSection, Subheading, Text, callout, row, table

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from workbench.gui.plot.conflict_chart import ConflictChart, work_out
 from workbench.gui.plot.figure import prepare_figure, render_chart, render_picture
 from workbench.gui.plot.marks import Marks, marks_of
-from workbench.gui.plot.outlook import fits_axes
 from workbench.gui.plot.picture import Picture
+from workbench.gui.plot.plot_setup import fits_axes
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
 from workbench.solver.regions.plane import PlotAxis
@@ -26,7 +26,7 @@ class PreparedPlot:
         """For a picture made of rows."""
         if isinstance(picture := self.picture, ConflictChart):
             return 280 + 22 * len(picture.rungs) if picture.gap else 90 + 56 * max(len(picture.misses), 1)
-        rows = picture.outlook.only or picture.outlook.study.constraints
+        rows = picture.setup.only or picture.setup.study.constraints
         return min(640, 240 + 46 * len(rows)) if len(self.view) == 1 else None
 
     def draw(self, size: tuple[int, int], dark: bool = False, scale: float = 2.5) -> Image:
@@ -37,7 +37,7 @@ class PreparedPlot:
             content, words = render_chart(picture, "png", size, dark, scale=scale), f"The conflict of {names}"
         else:
             content = render_picture(picture, self.view, "png", size, dark, scale=scale)
-            words = f"Feasibility plot of {listed(map(picture.outlook.study.label, picture.outlook.axes))}"
+            words = f"Feasibility plot of {listed(map(picture.setup.study.label, picture.setup.axes))}"
         return Image(content, "png", *size, words)
 
 

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.plot import axes as axis_items
 from workbench.gui.plot.backdrop import KeptBackdrop
-from workbench.gui.plot.outlook import value_near
 from workbench.gui.plot.painting import header_height, paint_picture
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.stage import Stage
+from workbench.gui.plot.plot_setup import value_near
+from workbench.gui.plot.plotter import Plotter
 from workbench.gui.theme import Theme
 from workbench.solver.regions.plane import PlotAxis
 
@@ -32,7 +32,7 @@ class PictureView(pg.GraphicsView):
         super().__init__(parent)
         self.picture: Picture | None = None
         self.view_axes: tuple[PlotAxis, ...] = ()
-        self.stage: Stage | None = None
+        self.plotter: Plotter | None = None
         """The last frame painted, which knows where its labels and lines are."""
         self.lifted: dict[str, Fraction] | None = None
         """Where the design is being moved to."""
@@ -59,15 +59,15 @@ class PictureView(pg.GraphicsView):
         before, self.picture = self.picture, picture
         if picture and (
             not before
-            or before.outlook.study is not picture.outlook.study
-            or (before.selection, before.outlook.marks) != (picture.selection, picture.outlook.marks)
+            or before.setup.study is not picture.setup.study
+            or (before.selection, before.setup.marks) != (picture.selection, picture.setup.marks)
         ):
             self._dress()
         self.redraw()
 
     def set_view(self, axes: tuple[PlotAxis, ...]) -> None:
         if [axis.name for axis in axes] != [axis.name for axis in self.view_axes]:
-            self.lifted = self.stage = None
+            self.lifted = self.plotter = None
         self.view_axes = axes
         ranges = [(math.log10(a.low), math.log10(a.high)) if a.log else (a.low, a.high) for a in axes] + [(0, 1)]
         self._item.showAxis("left", len(axes) > 1)
@@ -92,25 +92,25 @@ class PictureView(pg.GraphicsView):
     def design(self) -> dict[str, Fraction] | None:
         """The design's values on the axes."""
         picture = self.picture
-        if picture is None or picture.outlook.marks.design is None:
+        if picture is None or picture.setup.marks.design is None:
             return None
-        placed = picture.on_axes(picture.outlook.marks.design)
+        placed = picture.on_axes(picture.setup.marks.design)
         if self.lifted and self.lifted.keys() == placed.keys():
             return self.lifted
         in_view = all(0 <= axis.share(float(placed.get(axis.name, axis.low))) <= 1 for axis in self.view_axes)
-        return placed if in_view or not picture.outlook.marks.starting else None
+        return placed if in_view or not picture.setup.marks.starting else None
 
     @property
     def labels(self) -> dict[str, QRectF]:
-        return {tag.text: tag.rect for tag in self.stage.tags} if self.stage else {}
+        return {tag.text: tag.rect for tag in self.plotter.tags} if self.plotter else {}
 
     def to_data(self, pos: QPointF) -> tuple[float, float]:
         values = [float(axis.at(share)) for axis, share in zip(self.view_axes, self._shares(pos), strict=False)]
         return values[0], values[1] if values[1:] else 0.0
 
     def to_pixel(self, x: float, y: float = 0.0) -> QPointF:
-        stage = Stage(QPainter(), self.theme, self.area, self.view_axes)
-        return QPointF(float(stage.x(x)), float(stage.y(y)))
+        plotter = Plotter(QPainter(), self.theme, self.area, self.view_axes)
+        return QPointF(float(plotter.x(x)), float(plotter.y(y)))
 
     def values_at(self, pos: QPointF) -> dict[str, Fraction]:
         """The allowed values with the fewest digits under a pixel."""
@@ -121,9 +121,9 @@ class PictureView(pg.GraphicsView):
         }
 
     def boundary_at(self, pos: QPointF) -> str | None:
-        if self.stage is None or self.picture is None or not self.area.contains(pos):
+        if self.plotter is None or self.picture is None or not self.area.contains(pos):
             return None
-        lines, under = self.stage.lines, [tag.text for tag in self.stage.tags if tag.rect.contains(pos)]
+        lines, under = self.plotter.lines, [tag.text for tag in self.plotter.tags if tag.rect.contains(pos)]
         if under and (named := next((name for name in lines if self.picture.label(name) in under), None)):
             return named
         distances = {
@@ -133,20 +133,25 @@ class PictureView(pg.GraphicsView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)
-        area, stage = self.area, Stage(painter, self.theme, self.area, self.view_axes)
+        area, plotter = self.area, Plotter(painter, self.theme, self.area, self.view_axes)
         painter.setPen(QPen(QColor(self.theme.grid), 1))
         for axis, ticks in zip(self.view_axes, self._ticks, strict=False):
             for value in ticks:
                 if axis is self.view_axes[0]:
-                    painter.drawLine(QPointF(stage.x(value), area.top()), QPointF(stage.x(value), area.bottom()))
+                    painter.drawLine(QPointF(plotter.x(value), area.top()), QPointF(plotter.x(value), area.bottom()))
                 else:
-                    painter.drawLine(QPointF(area.left(), stage.y(value)), QPointF(area.right(), stage.y(value)))
+                    painter.drawLine(QPointF(area.left(), plotter.y(value)), QPointF(area.right(), plotter.y(value)))
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self.picture and self.view_axes and min(self.area.width(), self.area.height()) > 40:
-            self.stage = Stage(painter, self.theme, self.area, self.view_axes)
+            self.plotter = Plotter(painter, self.theme, self.area, self.view_axes)
             paint_picture(
-                self.stage, self.picture, self.design, self.lifted is not None, self.viewport().width(), self._backdrop
+                self.plotter,
+                self.picture,
+                self.design,
+                self.lifted is not None,
+                self.viewport().width(),
+                self._backdrop,
             )
 
     def _shares(self, pos: QPointF) -> tuple[float, float]:
@@ -181,11 +186,11 @@ class PictureView(pg.GraphicsView):
         ticks = []
         for axis, side, length in zip(self.view_axes, ("bottom", "left"), (area.width(), area.height()), strict=False):
             emphasis = ""
-            if picture and axis.name in picture.outlook.marks.locked:
+            if picture and axis.name in picture.setup.marks.locked:
                 emphasis = self.theme.lock
             if picture and axis.name == picture.selection:
                 emphasis = self.theme.accent
-            label = picture.outlook.study.label(axis.name) if picture else ""
+            label = picture.setup.study.label(axis.name) if picture else ""
             ticks.append(axis_items.dress(self._item.getAxis(side), axis, label, length, self.theme, emphasis))
         self._ticks = ticks
         self.redraw()

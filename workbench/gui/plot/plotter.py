@@ -41,7 +41,7 @@ class PlotTag:
 
 
 @dataclass(slots=True)
-class Stage:
+class Plotter:
     painter: QPainter
     theme: Theme
     rect: QRectF

@@ -36,14 +36,14 @@ MANY_PARTS = 8
 MOST_ASSESSED = 100
 MOST_GUESSES = 16
 MOST_SCENARIOS = 200
-"""Learnt in one enquiry. Each is a deviation at which a candidate failed."""
+"""Learnt in one query. Each is a deviation at which a candidate failed."""
 
 
 class _Learnt(Exception):
     """A candidate failed at deviations that the search did not know of, so the search starts again with them."""
 
 
-class Enquiry:
+class SolverQuery:
     def __init__(
         self,
         compiled: CompiledStudy,

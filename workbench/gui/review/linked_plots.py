@@ -27,9 +27,9 @@ class LinkedPlots(QObject):
     def fit(self) -> None:
         """Let each plot find what is worth seeing, and then show all of that in both."""
         first, second = self._first, self._second
-        if first.outlook and second.outlook:
-            study = second.outlook.study
-            if {*study.variables, *study.parameters}.issuperset(first.outlook.axes):
+        if first.setup and second.setup:
+            study = second.setup.study
+            if {*study.variables, *study.parameters}.issuperset(first.setup.axes):
                 second.set_axes(*first.axes)
         first.fit()
         second.fit()
@@ -40,7 +40,7 @@ class LinkedPlots(QObject):
         if first.busy or second.busy:
             return
         self._waiting.stop()
-        if first.outlook and first.axes == second.axes:
+        if first.setup and first.axes == second.axes:
             pairs = zip(first.canvas.view_axes, second.canvas.view_axes, strict=True)
             hull = [replace(a, low=min(a.low, b.low), high=max(a.high, b.high)) for a, b in pairs]
             _turn_to(first, hull)

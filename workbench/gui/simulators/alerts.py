@@ -10,7 +10,7 @@ from workbench.gui.shell import Shell
 OUTDATED = "The run converged on simulator results that are no longer fresh. Reset it, and run it again."
 
 
-class Lookout(QObject):
+class SimulatorAlerts(QObject):
     looked = Signal()
     """Files are edited, and programs installed, outside the window, so this also fires every few seconds."""
 

@@ -13,8 +13,8 @@ from workbench.gui.design.graph.cards import INTEGRATION, CardLine, TaskCard
 from workbench.gui.design.graph.items import edge_item
 from workbench.gui.design.graph.layout import GUTTER, lay_out, layers_of
 from workbench.gui.design.statuses import CONSTRAINTS
-from workbench.gui.paper.setting import Piece, Typesetter, font_of
 from workbench.gui.plot.figure import paint_to
+from workbench.gui.printing.setting import Piece, Typesetter, font_of
 from workbench.gui.theme import LIGHT
 from workbench.reports.document import Image
 from workbench.wording import counted, listed

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _KEY_KINDS = ("options", "decision", "study", "sign_off", "unrecorded")
 
 
-class ReviewDesk(QObject):
+class ReviewSession(QObject):
     loaded = Signal()
     moved = Signal()
     notes_changed = Signal()

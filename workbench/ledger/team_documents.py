@@ -12,7 +12,7 @@ from workbench.study.changes import Change
 
 
 @dataclass(frozen=True, slots=True)
-class Paper:
+class TeamDocument:
     team: str
     study: str
     """Its path from the team's root folder."""
@@ -20,7 +20,7 @@ class Paper:
 
 @stored("proposal")
 @dataclass(frozen=True, slots=True)
-class VersionProposal(Paper):
+class VersionProposal(TeamDocument):
     """An expert's new version of a study."""
 
     reason: str
@@ -41,7 +41,7 @@ class Relaxation:
 
 @stored("request")
 @dataclass(frozen=True, slots=True)
-class RelaxationRequest(Paper):
+class RelaxationRequest(TeamDocument):
     """A relaxation that waits for the owners of its terms."""
 
     reason: str
@@ -52,7 +52,7 @@ class RelaxationRequest(Paper):
 
 @stored("review")
 @dataclass(frozen=True, slots=True)
-class ApproverReview(Paper):
+class ApproverReview(TeamDocument):
     """An approval or a rejection of one proposal or request."""
 
     subject: str
@@ -63,7 +63,7 @@ class ApproverReview(Paper):
 
 @stored("release")
 @dataclass(frozen=True, slots=True)
-class Release(Paper):
+class Release(TeamDocument):
     """It holds its proposal and approvals whole, so that it can be checked with the team file alone."""
 
     number: int

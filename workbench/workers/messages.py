@@ -1,6 +1,6 @@
 """What passes between a caller and its worker: pickles, in which large objects are sent once and then named.
 
-An object whose class sets `kept_by_workers` has a twin on the other side for as long as the caller's one lives. So a
+An object whose class sets `kept_by_workers` has a copy on the other side for as long as the caller's one lives. So a
 study is sent once, what is compiled from it is compiled once, and a result that refers to it holds the caller's own.
 """
 
@@ -24,7 +24,7 @@ PREPARE, CALL, CANCEL, RELEASE = b"w", b"c", b"x", b"f"
 READY, STARTED, RELAYED, RETURNED, RAISED = b"y", b"s", b"p", b"r", b"e"
 
 Message = tuple[bytes, int, bytes]
-"""Its kind, the number of its call, and a parcel."""
+"""Its kind, the number of its call, and a payload."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +43,9 @@ class Relay:
 
 
 def write(stream: IO[bytes], message: Message) -> None:
-    kind, call, parcel = message
-    stream.write(_HEADER.pack(kind, call, len(parcel)))
-    stream.write(parcel)
+    kind, call, payload = message
+    stream.write(_HEADER.pack(kind, call, len(payload)))
+    stream.write(payload)
     stream.flush()
 
 
@@ -54,7 +54,7 @@ def read(stream: IO[bytes]) -> Message | None:
     if len(header := stream.read(_HEADER.size)) < _HEADER.size:
         return None
     kind, call, size = _HEADER.unpack(header)
-    return (kind, call, parcel) if len(parcel := stream.read(size)) == size else None
+    return (kind, call, payload) if len(payload := stream.read(size)) == size else None
 
 
 class CallerCopies:
@@ -67,7 +67,7 @@ class CallerCopies:
         self._tokens = itertools.count(1, 2)
 
     def pack(self, work: object, callbacks: list[Callable[..., object]], kept: dict[int, Any]) -> bytes:
-        """Pickle a call, noting its callbacks and kept objects. Parcels must be sent in the order of their packing."""
+        """Pickle a call, noting its callbacks and kept objects. Payloads must be sent in the order of their packing."""
         new: dict[int, int] = {}
 
         def relayed(callback: Callable[..., object]) -> int:
@@ -84,21 +84,21 @@ class CallerCopies:
             build, parts = each.__reduce__()
             if id(each) in self._known:
                 kept[token := self._known[id(each)][0]] = each
-                return _twin, (token, *filter(_is_kept, parts))
+                return _known_copy, (token, *filter(_is_kept, parts))
             kept[token := new.setdefault(id(each), next(self._tokens))] = each
-            return _new_twin, (token, build, parts)
+            return _new_copy, (token, build, parts)
 
-        parcel = _pickled(work, reduce)
+        payload = _pickled(work, reduce)
         for token in new.values():
             self._note(token, kept[token])
-        return parcel
+        return payload
 
-    def unpack(self, parcel: bytes, kept: dict[int, Any]) -> Any:
+    def unpack(self, payload: bytes, kept: dict[int, Any]) -> Any:
         def adopt(token: int, build: Callable[..., object], parts: tuple[object, ...]) -> object:
             self._note(token, made := build(*parts))
             return made
 
-        return _Unpacker(parcel, {_twin: kept.__getitem__, _new_twin: adopt}).load()
+        return _Unpacker(payload, {_known_copy: kept.__getitem__, _new_copy: adopt}).load()
 
     def _note(self, token: int, each: object) -> None:
         known, released, place = self._known, self.released, id(each)
@@ -111,34 +111,34 @@ class CallerCopies:
 
 
 class WorkerCopies:
-    """The worker's twins."""
+    """The worker's copies of the caller's objects."""
 
     def __init__(self) -> None:
-        self._twins: dict[int, object] = {}
+        self._copies: dict[int, object] = {}
         self._tokens = itertools.count(2, 2)
 
-    def release(self, parcel: bytes) -> None:
-        for token in pickle.loads(parcel):
-            del self._twins[token]
+    def release(self, payload: bytes) -> None:
+        for token in pickle.loads(payload):
+            del self._copies[token]
 
     def unpack(
         self,
-        parcel: bytes,
+        payload: bytes,
         given: dict[int, tuple[int, object]],
         watch: Callable[[int], Watch],
         relay: Callable[[int], Relay],
     ) -> Any:
         """A call's work. `given` notes its kept objects, which alone are sure to be alive when the answer arrives."""
 
-        def twin(token: int, *within: object) -> object:
-            given[id(self._twins[token])] = token, self._twins[token]
-            return self._twins[token]
+        def known_copy(token: int, *within: object) -> object:
+            given[id(self._copies[token])] = token, self._copies[token]
+            return self._copies[token]
 
-        def new_twin(token: int, build: Callable[..., object], parts: tuple[object, ...]) -> object:
-            self._twins[token] = build(*parts)
-            return twin(token)
+        def new_copy(token: int, build: Callable[..., object], parts: tuple[object, ...]) -> object:
+            self._copies[token] = build(*parts)
+            return known_copy(token)
 
-        return _Unpacker(parcel, {_twin: twin, _new_twin: new_twin, _watch: watch, _relay: relay}).load()
+        return _Unpacker(payload, {_known_copy: known_copy, _new_copy: new_copy, _watch: watch, _relay: relay}).load()
 
     def pack(self, answer: object, given: dict[int, tuple[int, object]]) -> bytes:
         new: dict[int, object] = {}
@@ -149,13 +149,13 @@ class WorkerCopies:
             if not _is_kept(each):
                 return NotImplemented
             if id(each) in given:
-                return _twin, (given[id(each)][0],)
+                return _known_copy, (given[id(each)][0],)
             new[token := next(self._tokens)] = each
-            return _new_twin, (token, *each.__reduce__())
+            return _new_copy, (token, *each.__reduce__())
 
-        parcel = _pickled(answer, reduce)
-        self._twins.update(new)
-        return parcel
+        payload = _pickled(answer, reduce)
+        self._copies.update(new)
+        return payload
 
 
 def _is_kept(each: object) -> bool:
@@ -172,8 +172,8 @@ class _Packer(pickle.Pickler):
 
 
 class _Unpacker(pickle.Unpickler):
-    def __init__(self, parcel: bytes, meanings: dict[Any, Callable[..., object]]) -> None:
-        super().__init__(io.BytesIO(parcel))
+    def __init__(self, payload: bytes, meanings: dict[Any, Callable[..., object]]) -> None:
+        super().__init__(io.BytesIO(payload))
         self._meanings = meanings
 
     def find_class(self, module: str, name: str) -> Any:
@@ -191,11 +191,11 @@ def _error(kind: type[Exception], arguments: tuple[object, ...]) -> Exception:
     return kind.__new__(kind, *arguments)
 
 
-def _twin(*parts: object) -> None:
-    """This and the next three only mark places in a parcel. Whoever unpacks it gives them their meaning."""
+def _known_copy(*parts: object) -> None:
+    """This and the next three only mark places in a payload. Whoever unpacks it gives them their meaning."""
 
 
-def _new_twin(*parts: object) -> None: ...
+def _new_copy(*parts: object) -> None: ...
 
 
 def _watch(*parts: object) -> None: ...

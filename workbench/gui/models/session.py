@@ -20,7 +20,7 @@ from workbench.agents.recording import ReplayTransport, read_recording, recordin
 from workbench.agents.settings import ModelSettings, load_settings
 from workbench.gui.jobs import Job
 from workbench.gui.models.calls_dialog import show_recording, show_requests
-from workbench.gui.negotiation.desk import desk_of as negotiation_of
+from workbench.gui.negotiation.session import negotiation_of
 from workbench.gui.session import explain, watch_of
 from workbench.solver.watch import Watch
 from workbench.workspace.model_run import ModelRun, previews
@@ -35,11 +35,11 @@ Result = TypeVar("Result")
 _RULINGS_KEPT = 30
 
 
-def desk_of(shell: Shell) -> ModelDesk:
-    return shell.findChild(ModelDesk) or ModelDesk(shell)
+def model_session_of(shell: Shell) -> ModelSession:
+    return shell.findChild(ModelSession) or ModelSession(shell)
 
 
-class ModelDesk(QObject):
+class ModelSession(QObject):
     changed = Signal()
 
     def __init__(self, shell: Shell) -> None:

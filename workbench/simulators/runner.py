@@ -27,8 +27,8 @@ WORKERS = min(os.cpu_count() or 1, 4)
 _DIGITS = 17
 
 
-class Bench:
-    """Safe on several threads. A run that failed is not made again by the same bench, and is never cached."""
+class ToolRunner:
+    """Safe on several threads. A run that failed is not made again by the same runner, and is never cached."""
 
     def __init__(
         self,

@@ -36,7 +36,7 @@ LONGEST_REASON = 600
 
 @stored("assistant_request", 1)
 @dataclass(frozen=True, slots=True)
-class Wish:
+class AssistantRequest:
     id: str
     time: str
     amendments: tuple[Amendment, ...]
@@ -51,60 +51,64 @@ class Wish:
         return tuple(amendment.change for amendment in self.amendments)
 
 
-def wishes_folder(study: Path) -> Path:
+def requests_folder(study: Path) -> Path:
     return study.with_name(study.stem + REQUESTS_SUFFIX)
 
 
-def read_wishes(study: Path, readable: Callable[[Path], bool] = lambda path: not path.is_symlink()) -> list[Wish]:
+def read_requests(
+    study: Path, readable: Callable[[Path], bool] = lambda path: not path.is_symlink()
+) -> list[AssistantRequest]:
     """Oldest first. A file that is not a request of this version is left alone."""
     found = []
-    for path in filter(readable, wishes_folder(study).glob("*.json")):
+    for path in filter(readable, requests_folder(study).glob("*.json")):
         with contextlib.suppress(LedgerError, FormatError):
-            found.append(replace(from_json(Wish, read_json(path)), id=path.stem))
-    return sorted(found, key=lambda wish: (wish.time, wish.id))
+            found.append(replace(from_json(AssistantRequest, read_json(path)), id=path.stem))
+    return sorted(found, key=lambda request: (request.time, request.id))
 
 
-def waiting_wishes(study: Path) -> list[Wish]:
-    return [wish for wish in read_wishes(study) if wish.state == "waiting"]
+def waiting_requests(study: Path) -> list[AssistantRequest]:
+    return [request for request in read_requests(study) if request.state == "waiting"]
 
 
-def file_wish(study: Path, asked: tuple[Amendment, ...], reason: str) -> Wish:
+def file_request(study: Path, asked: tuple[Amendment, ...], reason: str) -> AssistantRequest:
     """Asking again for what already waits adds nothing."""
     if not (reason := " ".join("".join(c if c.isprintable() else " " for c in reason).split())):
         raise WorkspaceError("A request needs a reason, for the person who decides.")
-    waiting = waiting_wishes(study)
-    if same := next((wish for wish in waiting if wish.amendments == asked), None):
+    waiting = waiting_requests(study)
+    if same := next((request for request in waiting if request.amendments == asked), None):
         return same
     if len(waiting) >= MOST_WAITING:
         raise WorkspaceError(f"{MOST_WAITING} requests already wait for a person, and that is the limit.")
-    return _write(study, Wish(secrets.token_hex(4), stamp(now()), asked, reason))
+    return _write(study, AssistantRequest(secrets.token_hex(4), stamp(now()), asked, reason))
 
 
-def rule_on_wish(snapshot: Snapshot, wish: Wish) -> GateRuling:
+def rule_on_request(snapshot: Snapshot, request: AssistantRequest) -> GateRuling:
     """By the study and the settings as they are now. What the file says of itself counts only if they agree."""
     try:
-        same = amendments(snapshot.written, snapshot.study, wish.changes) == wish.amendments
+        same = amendments(snapshot.written, snapshot.study, request.changes) == request.amendments
     except (StudyError, WorkspaceError, LookupError):
         same = False
     breach = "" if same else "What it would change has itself changed since it was requested."
     return rule_on("relax", load_settings().autonomy, breach=breach)
 
 
-def accept(workspace: Workspace, wish: Wish, reason: str, *, partial: bool, watch: Watch) -> None:
+def accept(workspace: Workspace, request: AssistantRequest, reason: str, *, partial: bool, watch: Watch) -> None:
     """It is the person's own decision, and a team's rules apply to it as to any other."""
     assert workspace.path
-    if not (ruling := rule_on_wish(workspace.snapshot, wish)).confirmable:
+    if not (ruling := rule_on_request(workspace.snapshot, request)).confirmable:
         raise WorkspaceError(ruling.reason)
-    snapshot = workspace.relax(wish.changes, reason=reason, choice=f"request {wish.id}", partial=partial, watch=watch)
+    snapshot = workspace.relax(
+        request.changes, reason=reason, choice=f"request {request.id}", partial=partial, watch=watch
+    )
     decision = snapshot.decisions[-1]
-    _write(workspace.path, replace(wish, state="accepted", by=decision.by, answer=decision.reason))
+    _write(workspace.path, replace(request, state="accepted", by=decision.by, answer=decision.reason))
 
 
-def decline(workspace: Workspace, wish: Wish, reason: str) -> None:
+def decline(workspace: Workspace, request: AssistantRequest, reason: str) -> None:
     assert workspace.path
-    _write(workspace.path, replace(wish, state="declined", by=person(), answer=reason.strip()))
+    _write(workspace.path, replace(request, state="declined", by=person(), answer=reason.strip()))
 
 
-def _write(study: Path, wish: Wish) -> Wish:
-    write_json(wishes_folder(study) / f"{wish.id}.json", to_json(wish))
-    return wish
+def _write(study: Path, request: AssistantRequest) -> AssistantRequest:
+    write_json(requests_folder(study) / f"{request.id}.json", to_json(request))
+    return request

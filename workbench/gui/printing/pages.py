@@ -9,7 +9,7 @@ from itertools import islice
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QPageSize, QPainter, QPdfWriter
 
-from workbench.gui.paper.setting import Strip, Typesetter, font_of
+from workbench.gui.printing.setting import Strip, Typesetter, font_of
 from workbench.gui.theme import LIGHT
 from workbench.reports.document import ReportDocument, Text
 

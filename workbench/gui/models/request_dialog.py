@@ -17,7 +17,7 @@ from workbench.study.changes import Change
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.wording import counted, listed
-from workbench.workspace.decisions import wishes
+from workbench.workspace.decisions import assistant_requests
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 
@@ -25,21 +25,21 @@ _MOST_UNSCROLLED = 5
 _TONES: dict[str, Tone] = {"feasible": "pass", "paradox": "fail", "undecided": "warn"}
 
 
-class WishDialog(kit.Dialog):
+class RequestDialog(kit.Dialog):
     """It stays open until the answer is on disk, so that a refusal does not lose what was typed."""
 
-    def __init__(self, parent: QWidget, session: Session, wish: wishes.Wish) -> None:
+    def __init__(self, parent: QWidget, session: Session, request: assistant_requests.AssistantRequest) -> None:
         super().__init__(parent, "An assistant's request", 540)
         snapshot = session.snapshot
         assert snapshot
-        self._session, self._wish, self._study = session, wish, snapshot.study
+        self._session, self._request, self._study = session, request, snapshot.study
         self._trial: ChangeTrial | None = None
         self._acceptable = self._recording = False
-        self.changes = caption("\n".join(self._study.labelled(each.description) for each in wish.amendments), "body")
-        stakes = caption("\n".join(filter(None, dict.fromkeys(_stake(self._study, each) for each in wish.changes))))
+        self.changes = caption("\n".join(self._study.labelled(each.description) for each in request.amendments), "body")
+        stakes = caption("\n".join(filter(None, dict.fromkeys(_stake(self._study, each) for each in request.changes))))
         terms = QWidget()
         terms.setLayout(kit.column(self.changes, stakes, spacing=4))
-        if len(wish.changes) > _MOST_UNSCROLLED:
+        if len(request.changes) > _MOST_UNSCROLLED:
             terms = kit.scrolled(terms)
             terms.setFixedHeight(200)
         self.verdict, self.notice = kit.Notice(), kit.Notice()
@@ -47,9 +47,9 @@ class WishDialog(kit.Dialog):
         self.take = kit.button("Accept", self._accept, "primary")
         self.decline = kit.button("Decline", self._decline)
         self._later = kit.button("Later", self.reject, "flat")
-        said = caption(wish.reason[: wishes.LONGEST_REASON], "body")
+        said = caption(request.reason[: assistant_requests.LONGEST_REASON], "body")
         layout = kit.column(
-            kit.label(f"An assistant requests {counted(len(wish.changes), 'change')}", "heading"),
+            kit.label(f"An assistant requests {counted(len(request.changes), 'change')}", "heading"),
             terms,
             self.verdict,
             kit.column(kit.label("The assistant's words, which nothing has checked", "caption"), said, spacing=4),
@@ -65,9 +65,9 @@ class WishDialog(kit.Dialog):
         self.reason.setFocus()
 
         def check(job: Job) -> tuple[ChangeTrial, str]:
-            if (ruling := wishes.rule_on_wish(snapshot, wish)).verdict == "block":
+            if (ruling := assistant_requests.rule_on_request(snapshot, request)).verdict == "block":
                 raise WorkspaceError(ruling.reason)
-            trial = job.compute(try_changes, snapshot.study, wish.changes, watch=watch_of(job))
+            trial = job.compute(try_changes, snapshot.study, request.changes, watch=watch_of(job))
             return trial, "" if ruling.confirmable else ruling.reason
 
         self.verdict.show_message("Checking what it would do…", "info")
@@ -99,15 +99,17 @@ class WishDialog(kit.Dialog):
         self.take.setEnabled(may_answer and self._acceptable and bool(self.reason.text().strip()))
 
     def _accept(self) -> None:
-        wish, reason = self._wish, self.reason.text()
+        request, reason = self._request, self.reason.text()
         partial = self._trial is not None and self._trial.verdict == "paradox"
         self._answer(
-            lambda workspace, job: wishes.accept(workspace, wish, reason, partial=partial, watch=watch_of(job))
+            lambda workspace, job: assistant_requests.accept(
+                workspace, request, reason, partial=partial, watch=watch_of(job)
+            )
         )
 
     def _decline(self) -> None:
-        wish, reason = self._wish, self.reason.text()
-        self._answer(lambda workspace, _: wishes.decline(workspace, wish, reason))
+        request, reason = self._request, self.reason.text()
+        self._answer(lambda workspace, _: assistant_requests.decline(workspace, request, reason))
 
     def _answer(self, work: Callable[[Workspace, Job], object]) -> None:
         self._recording = True

@@ -16,11 +16,11 @@ from workbench.study.changes import Term
 from workbench.study.model import Study
 
 
-def desk_of(session: Session) -> Desk:
-    return session.findChild(Desk) or Desk(session)
+def negotiation_of(session: Session) -> NegotiationSession:
+    return session.findChild(NegotiationSession) or NegotiationSession(session)
 
 
-class Desk(QObject):
+class NegotiationSession(QObject):
     """The workspace's menu, reworked for the engineer's margin, pins and ranking. This is the menu that is recorded."""
 
     changed = Signal()

@@ -50,7 +50,7 @@ class SignOffStatus:
         return governance.team.objection(self.signer.key, role) if self.signer else "you have no signing key"
 
 
-class Feed(QObject):
+class SignOffMonitor(QObject):
     changed = Signal()
 
     def __init__(self, shell: Shell, parent: QObject) -> None:

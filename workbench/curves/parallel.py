@@ -21,7 +21,7 @@ SECONDS_ALONE = 1.0
 """Starting a process takes about as long as this, so quick work is done without a further one."""
 
 
-class Crew:
+class ParallelSolver:
     """A question is a picklable function of a `Watch`. Replies are handed over on the thread that asks.
 
     If `apart`, even quick work goes to the workers behind the `watch`, so that this process stays responsive.

@@ -21,7 +21,7 @@ _COMPLETE = {1: "The only variable", 2: "Both variables"}
 
 
 @dataclass(frozen=True)
-class Outlook:
+class PlotSetup:
     study: Study
     axes: tuple[str, ...]
     marks: Marks = NO_MARKS
