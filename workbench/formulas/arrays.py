@@ -27,14 +27,17 @@ _TINY = float(np.finfo(np.float64).tiny)
 
 
 def to_si(numbers: ArrayLike, unit: Unit) -> Array:
+    """Numbers in this unit as SI floats, offset included. The rounding has no known direction."""
     return np.asarray(np.asarray(numbers, dtype=np.float64) * unit.scale + float(unit.offset))
 
 
 def from_si(values: ArrayLike, unit: Unit) -> Array:
+    """SI values as numbers in this unit, offset included. The rounding has no known direction."""
     return np.asarray((np.asarray(values, dtype=np.float64) - float(unit.offset)) / unit.scale)
 
 
 def evaluate(expression: Expression, values: Values) -> Array:
+    """A checked value in SI units, with NaN where it is undefined. Raises KeyError for a name that is not given."""
     with np.errstate(all="ignore"):
         return np.asarray(_value(expression, values), dtype=np.float64)
 

@@ -14,6 +14,7 @@ _COUNTS = {1: "one value", 2: "two values"}
 
 
 def require_callable(name: str, tables: Mapping[str, Table], span: Span) -> None:
+    """Raise FormulaError, with a suggestion, unless the name is `if`, a built-in function or a table."""
     if name == "log" and name not in tables:
         raise FormulaError("'log' is ambiguous. Write ln or log10.", span)
     if name != "if" and name not in FUNCTIONS and name not in tables:
@@ -22,6 +23,7 @@ def require_callable(name: str, tables: Mapping[str, Table], span: Span) -> None
 
 
 def build_call(name: str, arguments: Sequence[Expression], tables: Mapping[str, Table], span: Span) -> Expression:
+    """The node for a name that `require_callable` allows. Raises FormulaError for a wrong number of arguments."""
     count = len(arguments)
     if name == "if":
         if count != 3:

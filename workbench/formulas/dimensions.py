@@ -39,6 +39,7 @@ class Scope:
     unknown_names: int = 0
 
     def unknown(self, name: str, span: Span) -> Exception:
+        """The error to raise for a name that has no value: FaultyName if its own fault has been reported already."""
         if name in self.faulty:
             return FaultyName(name)
         if name in self.attributes:
@@ -50,6 +51,10 @@ class Scope:
 
 
 def check_condition(node: Expression, scope: Scope) -> Expression:
+    """The condition with its units checked, its attributes' values filled in and a unit for each comparison.
+
+    Raises FormulaError for a value in its place and for sides that cannot be compared, or what `check_value` does.
+    """
     match node:
         case tree.Compare():
             sides = check_value(node.left, scope), check_value(node.right, scope)
@@ -65,6 +70,11 @@ def check_condition(node: Expression, scope: Scope) -> Expression:
 
 
 def check_value(node: Expression, scope: Scope) -> tuple[Expression, Kind]:
+    """The value with its attributes' values filled in and `1/min` beside a rotation read as rpm, and its kind.
+
+    Raises FormulaError for an undefined name, a condition, or units that disagree or can be read in two ways, and
+    FaultyName if it reads a name that has a fault of its own.
+    """
     match node:
         case tree.Name(name):
             if name not in scope.kinds:

@@ -9,6 +9,8 @@ from workbench.formulas.tree import Span
 
 
 class FormulaError(ValueError):
+    """`message` is whole sentences for the user. `span` is the place in the text, or (0, 0) if there is none."""
+
     def __init__(self, message: str, span: Span = (0, 0)) -> None:
         super().__init__(message)
         self.message = message
@@ -16,7 +18,7 @@ class FormulaError(ValueError):
 
 
 class UndefinedName(FormulaError):
-    pass
+    """A name that nothing defines, though a study that includes this file still might."""
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

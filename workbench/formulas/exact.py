@@ -36,6 +36,8 @@ class Unresolved(Exception):
 
 
 class NameDefinitions(Protocol):
+    """Gives the evaluator each name's meaning at one point. Names must not depend on each other in a cycle."""
+
     def inputs(self, name: str) -> tuple[str, ...]:
         """The names to evaluate before this one."""
 
@@ -45,6 +47,7 @@ class NameDefinitions(Protocol):
 
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
+    """Hold Arb's working precision at so many bits. It is global, so other threads that set it wait meanwhile."""
     with _PRECISION_LOCK:
         before, ctx.prec = ctx.prec, bits
         try:
@@ -70,11 +73,12 @@ class Point:
         raise Unresolved
 
     def truth(self, condition: Expression) -> bool:
+        """Whether a condition holds, as a proved fact. Raises Undefined, or Unresolved if no precision is enough."""
         return self.ask(lambda evaluator: evaluator.truth(condition))
 
 
 class Evaluator:
-    """Evaluates at one precision."""
+    """Evaluates at one precision. Any question raises Undefined if it has no answer, or Unresolved if it needs more."""
 
     def __init__(self, definitions: NameDefinitions, bits: int) -> None:
         self._definitions = definitions
@@ -93,6 +97,10 @@ class Evaluator:
             ctx.prec = self.bits
 
     def truth(self, node: Expression) -> bool:
+        """Whether a condition holds. A part that settles an `and` or an `or` does so even if another is undefined.
+
+        An equality with no tolerance must hold exactly.
+        """
         match node:
             case tree.Compare("==", left, right, tolerance):
                 gap, band = tree.Sum((left, right), (1, -1)), tolerance or tree.Number(Fraction(0))
@@ -118,7 +126,7 @@ class Evaluator:
         return not decisive
 
     def compare(self, left: Expression, right: Expression) -> int:
-        """The sign of `left - right`."""
+        """The proved sign of `left - right`: -1, 0 or 1."""
         return self._order(self.value(left), self.value(right), left, right)
 
     def _surely_within(self, gap: Real, band: Expression) -> bool:
@@ -132,6 +140,7 @@ class Evaluator:
         return False
 
     def value(self, node: Expression) -> Real:
+        """In SI units: exact where it is known to be a rational times a power of pi, or else a ball around it."""
         # The commonest nodes come first, by their types, which is several times quicker than `match`.
         if type(node) is tree.Name:
             known = self._known.get(node.id)

@@ -66,6 +66,10 @@ class MemberFormula:
 
 
 def expand(template: Node, text: MemberText, definitions: StudyDefinitions, bindings: Bindings) -> MemberFormula:
+    """One member's formula, with indices, sums and own functions written out. Its units are not yet checked.
+
+    Raises FormulaError for a bad index or a formula past the limits, and FaultyName if it uses something faulty.
+    """
     expander = _Expander(definitions, text.span)
     expression = expander.node(template, IndexFrame(bindings), 0)
     # A number that also chose a member or a branch cannot be changed on its own, so it is no inline limit.

@@ -34,6 +34,7 @@ class Domain(NamedTuple):
     """Whether `low` itself is left out."""
 
     def holds(self, low: float, high: float) -> bool:
+        """Whether every number from `low` to `high` is in it."""
         return (low > self.low if self.open else low >= self.low) and (self.high is None or high <= self.high)
 
 
@@ -93,6 +94,7 @@ class BuiltIn:
         return f"{self.name}({', '.join(self.parameters)}{', …' if self.repeats else ''})"
 
     def takes(self, count: int) -> bool:
+        """Whether it may be called with so many arguments."""
         return count >= len(self.parameters) - self.optional and (self.repeats or count <= len(self.parameters))
 
     def names(self, count: int) -> tuple[str, ...]:

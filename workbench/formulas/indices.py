@@ -37,15 +37,19 @@ class Argument(NamedTuple):
 
 
 class IndexFrame(NamedTuple):
+    """What each index and argument stands for at one place in a formula."""
+
     bound: Mapping[str, Member | Argument]
     call: Span | None = None
     """Within a function's body: where the formula itself made the call that led here."""
     function: str = ""
 
     def error(self, message: str, span: Span, kind: type[FormulaError] = FormulaError) -> FormulaError:
+        """The error to raise here. Within a function's body it points at the call, and names the function."""
         return kind(f"In {self.function}: {message}", self.call) if self.call else kind(message, span)
 
     def binding(self, name: str, member: Member) -> IndexFrame:
+        """A copy in which the index stands for this member, hiding any outer one of that name."""
         return IndexFrame({**self.bound, name: member}, self.call, self.function)
 
 
@@ -59,6 +63,7 @@ class Indices:
         self._last = min(definitions.steps + MAX_FORMULA_STEPS, MAX_STUDY_STEPS)
 
     def step(self, depth: int = 0, count: int = 1) -> None:
+        """Count work done. Raises FormulaError past the limit of the formula or of the study, or if nested too deep."""
         self.definitions.steps += count
         if self.definitions.steps > self._last:
             if self._last == MAX_STUDY_STEPS:
@@ -79,6 +84,10 @@ class Indices:
         return body.formula, IndexFrame(bound, frame.call or call.span, usage)
 
     def member(self, node: Node, frame: IndexFrame, depth: int = 0) -> Member:
+        """The whole number or name that an index comes to.
+
+        Raises FormulaError if it rests on a value or is a fraction.
+        """
         value = self._constant(node, frame, depth)
         if value is None and (name := free_name(node, frame)):
             return name
@@ -110,6 +119,7 @@ class Indices:
         raise frame.error(f"{quoted(name)} is not a set.{hint}", domain.span, UndefinedName)
 
     def ends(self, span: IndexRange, frame: IndexFrame, depth: int = 0) -> tuple[int, int]:
+        """Both are included, and the first may be the higher. Raises FormulaError unless they are whole numbers."""
         low, high = (self._whole(self._constant(end, frame, depth), end, frame) for end in (span.low, span.high))
         return low, high
 

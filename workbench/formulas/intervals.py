@@ -23,10 +23,12 @@ NOTHING = (INF, -INF)
 
 
 def down(value: float, share: float = ROUNDING) -> float:
+    """A lower bound on a result whose relative error is well within `share`. Zero and infinities stay as they are."""
     return value * (1.0 - share) if value > 0 else value * (1.0 + share)
 
 
 def up(value: float, share: float = ROUNDING) -> float:
+    """An upper bound on a result whose relative error is well within `share`. Zero and infinities stay as they are."""
     return value * (1.0 + share) if value > 0 else value * (1.0 - share)
 
 
@@ -40,6 +42,7 @@ def tame_low(value: float) -> float:
 
 
 def tame_high(value: float) -> float:
+    """The least tame upper bound that is at least `value`."""
     return -tame_low(-value)
 
 
@@ -59,6 +62,7 @@ def enclose(number: Fraction | int) -> Interval:
 
 
 def multiply(a_low: float, a_high: float, b_low: float, b_high: float) -> Interval:
+    """Encloses every product of one number from each interval. Neither may be empty, and the result is not yet tame."""
     if a_low > 0 and b_low > 0:
         return a_low * b_low * (1.0 - ROUNDING), a_high * b_high * (1.0 + ROUNDING)
     # Zero times an infinite bound is zero, since the values themselves are finite.

@@ -18,14 +18,17 @@ Intervals = tuple[Array, Array]
 
 
 def down(values: Array, share: float = ROUNDING) -> Array:
+    """Each value moved toward minus infinity by `share` of its size."""
     return np.minimum(values * (1.0 - share), values * (1.0 + share))
 
 
 def up(values: Array, share: float = ROUNDING) -> Array:
+    """Each value moved toward plus infinity by `share` of its size."""
     return np.maximum(values * (1.0 - share), values * (1.0 + share))
 
 
 def tame_low(values: Array) -> Array:
+    """For each value, a tame lower bound that is at most it. Zero, like any tiny positive value, gives 0."""
     sizes = np.abs(values)
     if sizes.min(initial=1.0) >= TINY and sizes.max(initial=1.0) <= HUGE:
         return values
@@ -34,10 +37,12 @@ def tame_low(values: Array) -> Array:
 
 
 def tame_high(values: Array) -> Array:
+    """For each value, a tame upper bound that is at least it."""
     return -tame_low(-values)
 
 
 def multiply(a: Intervals, b: Intervals) -> Intervals:
+    """Encloses the products of each pair of intervals, rounded outward and not yet tame."""
     corners = np.array([a[0] * b[0], a[0] * b[1], a[1] * b[0], a[1] * b[1]])
     corners[np.isnan(corners)] = 0.0  # Zero times an infinite bound.
     return down(corners.min(axis=0)), up(corners.max(axis=0))
@@ -54,10 +59,12 @@ def cofactor(w: Intervals, b: Intervals) -> Intervals:
 
 
 def sizes(x: Intervals) -> Intervals:
+    """The least and the greatest absolute value in each interval, exactly."""
     return np.maximum(np.maximum(x[0], -x[1]), 0.0), np.maximum(-x[0], x[1])
 
 
 def image(curve: curves.Curve, x: Intervals) -> Intervals:
+    """Encloses the curve's values at the points of each interval that are in its domain, rounded outward."""
     low, high = x
     match curve:
         case curves.PowerCurve():

@@ -41,6 +41,8 @@ Piece = tuple[float, float, int]
 
 
 class Curve(ABC):
+    """A function of one number, as the solver bounds it. What its methods promise here holds for every curve."""
+
     rising = False
     """Whether it never falls, so that each bound of the result rests on the same bound of the operand."""
 
@@ -55,7 +57,8 @@ class Curve(ABC):
     slope_error = 0.0
 
     @abstractmethod
-    def image(self, low: float, high: float) -> Interval: ...
+    def image(self, low: float, high: float) -> Interval:
+        """Encloses its values at the points of `[low, high]` that are in its domain, rounded outward."""
 
     @abstractmethod
     def preimage(self, w_low: float, w_high: float, low: float, high: float) -> Interval:
@@ -93,6 +96,8 @@ def _positive_powers(low: float, high: float, exponent: float, error: float) -> 
 
 
 class PowerCurve(Curve):
+    """`x^p` for a fixed p other than 0. A negative x needs a whole p, and x = 0 a positive one."""
+
     def __init__(self, exponent: Fraction | int) -> None:
         self.exponent = float(exponent)
         self.whole = exponent.denominator == 1
@@ -181,6 +186,8 @@ class Exponential(Curve):
 
 
 class Logarithm(Curve):
+    """To the base e, or to a rational base above 1. It is defined for x > 0."""
+
     rising = True
 
     def __init__(self, base: Fraction | None = None) -> None:
@@ -349,6 +356,8 @@ class ShapedCurve(Curve):
 
 
 class Absolute(Curve):
+    """`abs(x)`, in which nothing is rounded."""
+
     def value(self, x: float) -> float:
         return abs(x)
 
@@ -370,6 +379,8 @@ def _floor(x: float) -> float:
 
 
 class Floor(Curve):
+    """`floor(x)`. Its image is exact, and it has no pieces, since it jumps."""
+
     rising = True
 
     def value(self, x: float) -> float:

@@ -21,6 +21,8 @@ Array = NDArray[np.float64]
 
 
 class Vertices(NamedTuple):
+    """The rounded map's values on the grid `xs` by `ys`. Over that box the true map is within `error` of it."""
+
     xs: Array
     ys: Array
     values: Array
@@ -61,6 +63,7 @@ class Surface:
         return index, 1.0 if end - at <= ON_A_KNOT * abs(end) else (at - start) / (end - start)
 
     def value(self, x: float, y: float) -> float:
+        """An estimate, for searching. An input within `ON_A_KNOT` of a knot is taken to be on it."""
         (row, u), (column, v) = self._cell(0, x), self._cell(1, y)
         start, end = (line[column] * (1 - v) + line[column + 1] * v for line in self._lines[row : row + 2])
         return start * (1 - u) + end * u
@@ -91,6 +94,7 @@ class Surface:
         return start * (1 - u) + end * u, self._errors[row, column]
 
     def vertices(self, x: Interval, y: Interval) -> Vertices:
+        """Those of a box, from which `image`, `preimage` and `less_plane` work out their bounds."""
         xs, ys = (
             np.array([low, *knots[bisect_right(knots, low) : bisect_left(knots, high)], high])
             for knots, (low, high) in zip(self._knots, (x, y), strict=True)

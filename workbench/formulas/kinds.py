@@ -17,6 +17,8 @@ Spin = Literal["", "rotation", "per_minute"]
 
 @dataclass(frozen=True, slots=True)
 class Kind:
+    """What the unit check knows of a value."""
+
     unit: Unit = ONE
     """The unit to show it in, which carries its dimension and flavour."""
     declared: str = ""
@@ -36,14 +38,17 @@ class Kind:
 
     @property
     def dimension(self) -> Dimension:
+        """That of its unit. Angles, percentages and plain numbers all have the empty one."""
         return self.unit.dimension
 
     @property
     def zero(self) -> bool:
+        """Whether it is a bare 0, which may stand beside any unit that has no offset."""
         return self.bare and self.constant == 0
 
 
 def kind_of_unit(unit: Unit, name: str = "") -> Kind:
+    """That of a value declared in this unit. One in kelvin may be a temperature or a difference."""
     spin: Spin = "rotation" if unit.flavour == "rotation" else "per_minute" if counts_turns(unit) else ""
     return Kind(unit, name, temperatures=1 if unit.offset else 0 if unit.flavour == "difference" else None, spin=spin)
 
@@ -77,6 +82,10 @@ def require_comparable(first: Kind, second: Kind, span: Span) -> None:
 
 
 def require_same_temperature_scale(first: Kind, second: Kind, span: Span) -> None:
+    """Raise FormulaError if a temperature or a gauge pressure stands against a difference or a sum of them.
+
+    Where either side could be both, as one in kelvin can, nothing is raised.
+    """
     counts = {first.temperatures, second.temperatures}
     if len(counts) == 2 and None not in counts:
         if first.dimension != KELVIN:

@@ -10,6 +10,8 @@ from typing import Literal
 
 @dataclass(frozen=True, slots=True)
 class MistakableUnit:
+    """One rule by which a unit's spelling is asked about. It never changes how the unit is read."""
+
     kind: Literal["size", "look_alike"]
     pattern: re.Pattern[str]
     """Finds it in a unit's plain text."""

@@ -35,6 +35,8 @@ class Slot(NamedTuple):
 
 
 class MemberText:
+    """One member's formula in `text`, and the way between its places and those of the text that was written."""
+
     def __init__(self, written: str, slots: Sequence[Slot], definitions: StudyDefinitions, bindings: Bindings) -> None:
         self._written = written
         self._ends: list[int] = []
@@ -53,6 +55,7 @@ class MemberText:
         return start + growth[bisect_right(ends, start)], end + growth[bisect_right(ends, end)]
 
     def written_span(self, span: Span) -> Span:
+        """The reverse of `span`. A part that has no text of its own gives the word that stands there."""
         ends = [end + growth for end, growth in zip(self._ends, self._growth[1:], strict=True)]
         start, end = (place - self._growth[bisect_right(ends, place)] for place in span)
         if start == end > 0 and (word := _WORD.match(self._written, start)):

@@ -68,6 +68,8 @@ _Item = TypeVar("_Item")
 
 
 class Token(NamedTuple):
+    """A word or a sign. `span` is its place in the text as it was typed."""
+
     kind: str
     """number, name, unit, raised, end, or the sign or keyword itself."""
     text: str
@@ -96,11 +98,15 @@ def _add_tokens(text: str, plain: str, start: int, end: int, found: list[Token])
 
 
 def is_name(text: str) -> bool:
+    """Whether a formula can read it as a name: letters, digits and _, with no digit first, and not a keyword."""
     return re.fullmatch(IDENTIFIER, text) is not None and text not in tree.KEYWORDS
 
 
 def parse(text: str, tables: Mapping[str, Table] = _NO_TABLES) -> Expression:
-    """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`."""
+    """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`.
+
+    Raises FormulaError, also for text past `MAX_LENGTH` or `MAX_NESTING`.
+    """
     return Formulas(StudyDefinitions(tables)).read(text).expression
 
 

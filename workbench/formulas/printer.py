@@ -10,6 +10,7 @@ _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(9)
 
 
 def to_text(node: Expression) -> str:
+    """The formula's text, with only the brackets that it needs. The tolerance of an equality is not written."""
     return _write(node)[0]
 
 

@@ -61,11 +61,16 @@ ONE = Unit("")
 
 @dataclass(frozen=True, slots=True)
 class Quantity:
+    """An exact number in a unit. `==` compares both as written, so 1 m is not 1000 mm."""
+
     number: Fraction
     unit: Unit = ONE
 
     def to(self, unit: Unit) -> Fraction:
-        """The number in another unit of the same dimension: exact, or to 60 digits between degrees and radians."""
+        """The number in another unit of the same dimension: exact, or to 60 digits between degrees and radians.
+
+        It checks nothing, and takes a rotation as rad/s. What a user wrote goes through `units.convert` first.
+        """
         own = self.unit
         if own is unit:
             return self.number

@@ -1,4 +1,7 @@
-"""Real numbers held exactly where possible (a rational, times a power of pi), and otherwise as Arb balls."""
+"""Real numbers held exactly where possible (a rational, times a power of pi), and otherwise as Arb balls.
+
+A ball always holds the true value. Its radius depends on Arb's precision at the time: see `exact.precision`.
+"""
 
 from __future__ import annotations
 
@@ -31,10 +34,12 @@ class PiMultiple:
 
 
 def rational(value: Fraction) -> Rational:
+    """The same number exactly, as FLINT holds it."""
     return fmpq(*value.as_integer_ratio())
 
 
 def in_si(number: Fraction, unit: Unit) -> Real:
+    """A number in this unit as an exact value in SI, offset included."""
     value = rational(number)
     if not unit.text:
         return value
@@ -43,26 +48,31 @@ def in_si(number: Fraction, unit: Unit) -> Real:
 
 
 def from_si(value: Real, unit: Unit) -> Real:
+    """An SI value as a number in this unit, offset included. It is exact, or else a ball around it."""
     if not unit.text:
         return value
     return multiply(add(value, rational(-unit.offset)), times_pi(1 / rational(unit.factor), -unit.pi_power))
 
 
 def times_pi(share: Rational, power: int) -> Real:
+    """`share * pi**power` exactly: a plain rational if either is 0."""
     return PiMultiple(share, power) if power and share else share
 
 
 def ball(value: Real) -> Ball:
+    """A ball that holds the value, at the present precision."""
     if type(value) is PiMultiple:
         return arb(value.share) * arb.pi() ** value.power
     return arb(value)
 
 
 def is_zero(value: Real) -> bool:
+    """True only for the exact 0, and never for a ball."""
     return type(value) is fmpq and not value
 
 
 def add(first: Real, second: Real) -> Real:
+    """Exact for rationals and for multiples of the same power of pi, unless they grow too long. Otherwise a ball."""
     if type(first) is fmpq and type(second) is fmpq:
         return _bounded(first + second)
     if is_zero(first) or is_zero(second):
@@ -73,10 +83,12 @@ def add(first: Real, second: Real) -> Real:
 
 
 def negate(value: Real) -> Real:
+    """Minus the value, which is exact if the value is."""
     return PiMultiple(-value.share, value.power) if type(value) is PiMultiple else -value
 
 
 def multiply(first: Real, second: Real) -> Real:
+    """Exact unless a factor is a ball or the result grows too long. An exact 0 times anything is exactly 0."""
     if type(first) is fmpq and type(second) is fmpq:
         return _bounded(first * second)
     if is_zero(first) or is_zero(second):
@@ -128,6 +140,7 @@ def sign(value: Real) -> int | None:
 
 
 def to_float(value: Real) -> float:
+    """A float near the value, or near a ball's middle: for showing and searching, never for a verdict."""
     return float(ball(value).mid())
 
 

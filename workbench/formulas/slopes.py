@@ -35,6 +35,8 @@ class MaybeUndefined(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Enclosure:
+    """Bounds in SI units that hold a value, and its slopes, at every point of a box. It is defined throughout."""
+
     bounds: Bounds
     slopes: Mapping[str, Bounds] = field(default_factory=dict)
     """By each direction of the box that the value depends on."""
@@ -43,6 +45,7 @@ class Enclosure:
 
 
 def bounds_of(value: reals.Real) -> Bounds:
+    """Floats around a value, rounded outward, or `ANY` if it is not finite. An exact float is both ends."""
     ball = reals.ball(value)
     if not ball.is_finite():
         return ANY
@@ -51,12 +54,14 @@ def bounds_of(value: reals.Real) -> Bounds:
 
 
 def add(first: Bounds, second: Bounds) -> Bounds:
+    """Encloses the sums, rounded outward."""
     low, high = first[0] + second[0], first[1] + second[1]
     # A floating-point sum that gives 0 is exact.
     return _outward(low, high, exact_low=not low, exact_high=not high)
 
 
 def multiply(first: Bounds, second: Bounds) -> Bounds:
+    """Encloses the products, rounded outward. Zero times an infinite end is zero."""
     ends = [_outward(x * y, x * y) if x and y else _ZERO for x in first for y in second]
     return min(end[0] for end in ends), max(end[1] for end in ends)
 
@@ -84,6 +89,7 @@ class Encloser:
         return True if low > 0 else False if high <= 0 else None
 
     def value(self, node: Expression) -> Enclosure:
+        """Raises MaybeUndefined unless the formula is proved to have a value throughout the box."""
         match node:
             case tree.Name(name):
                 return self._lookup(name)

@@ -53,10 +53,12 @@ class PointTable:
 
     @cached_property
     def axes(self) -> tuple[TableAxis, ...]:
+        """Its one input, in the form that a map gives its two."""
         return (TableAxis(self.input_unit, tuple(x for x, _ in self.points), self.lookup),)
 
     @cached_property
     def cells(self) -> tuple[Fraction, ...]:
+        """The outputs in `output_unit`, one for each knot. None is empty."""
         return tuple(y for _, y in self.points)
 
     @cached_property
@@ -87,6 +89,7 @@ class Map:
 
     @property
     def axes(self) -> tuple[TableAxis, ...]:
+        """In the order of a look-up's arguments: the rows' input, then the columns'."""
         return self.rows, self.columns
 
     @property

@@ -24,6 +24,8 @@ MAX_MEMBERS = 10_000
 
 @dataclass(frozen=True, slots=True)
 class IndexRange(Node):
+    """`1..5`: the whole numbers from `low` to `high`, both included. It is empty if `low` is the higher."""
+
     low: Node
     high: Node
 
@@ -81,6 +83,8 @@ class Applied(Node):
 
 @dataclass(frozen=True, slots=True)
 class FunctionBody:
+    """One of the study's own functions: the names of its arguments, and its formula as parsed."""
+
     arguments: tuple[str, ...]
     formula: Node
 
@@ -104,6 +108,7 @@ class StudyDefinitions:
 
 
 def member_name(family: str, members: Iterable[Member]) -> str:
+    """The one spelling of a member's name, with no spaces: `loss[supply,2]`."""
     return f"{family}[{','.join(map(str, members))}]"
 
 
@@ -126,6 +131,7 @@ def parts(node: Node) -> tuple[Node, ...]:
 
 
 def walk(node: Node) -> Iterator[Node]:
+    """Like `tree.walk`, for a formula that is not yet expanded. It does not enter the functions that are called."""
     waiting = [node]
     while waiting:
         yield (node := waiting.pop())

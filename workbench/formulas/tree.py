@@ -25,6 +25,8 @@ Relation = Literal["<", "<=", ">", ">=", "=="]
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    """Nodes never change. Two are equal if they have the same parts, wherever they stand in their texts."""
+
     span: Span = field(default=(0, 0), compare=False, kw_only=True, repr=False)
     """Where the node stands in its formula's text."""
 
@@ -39,11 +41,13 @@ class Number(Node):
 
 @dataclass(frozen=True, slots=True)
 class Pi(Node):
-    pass
+    """The number π itself, not a rounding of it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Name(Node):
+    """The value of a parameter, a variable or a computed name, in SI units."""
+
     id: str
 
 
@@ -58,6 +62,8 @@ class Attribute(Node):
 
 @dataclass(frozen=True, slots=True)
 class Negate(Node):
+    """Minus the operand's value in SI units, so that of a temperature is minus its kelvins."""
+
     operand: Expression
 
 
@@ -140,6 +146,8 @@ class Or(Node):
 
 @dataclass(frozen=True, slots=True)
 class Not(Node):
+    """True where its operand is false. It is undefined where its operand is."""
+
     operand: Expression
 
 
@@ -167,11 +175,13 @@ _OPERANDS: dict[type[Node], Callable[[Any], tuple[Expression, ...]]] = {
 
 
 def children(node: Expression) -> tuple[Expression, ...]:
+    """A node's operands from left to right. An equality's tolerance, if it has one, is the last."""
     operands = _OPERANDS.get(type(node))
     return operands(node) if operands else ()
 
 
 def has_equality(*nodes: Expression) -> bool:
+    """Whether `==` or `!=` stands anywhere in these formulas, even in the condition of an `if`."""
     waiting = list(nodes)
     for node in waiting:
         if operands := _OPERANDS.get(type(node)):
@@ -227,6 +237,7 @@ def rewrite(node: Expression, change: Callable[[Expression], Expression]) -> Exp
 
 
 def is_condition(node: Expression) -> bool:
+    """Whether the node is true or false, and not a number. An `if` counts as a number, whatever its branches."""
     return isinstance(node, Compare | And | Or | Not)
 
 

@@ -22,6 +22,8 @@ _TIMED = re.compile(r"time|durat|period|delay|interval|life|cycle|endurance|late
 
 @dataclass(frozen=True, slots=True)
 class UnitReading:
+    """One thing that a doubted unit may have meant."""
+
     unit: str
     """The whole unit to write in place of the one asked about. It is empty where the text is no unit at all."""
     meaning: str
@@ -29,6 +31,8 @@ class UnitReading:
 
 @dataclass(frozen=True, slots=True)
 class UnitQuestion:
+    """Why a unit's text is doubted. As text it is whole sentences, with what to write in its place."""
+
     kind: str
     """`size`, `look_alike` or `unlisted`."""
     cause: str

@@ -37,7 +37,7 @@ _UNIT_TOKEN = re.compile(
 
 
 def parse_number(text: str) -> Fraction:
-    """An exact decimal. A comma is refused, since `1,500` reads two ways."""
+    """An exact decimal. Raises FormulaError past the limits, and for a comma, since `1,500` reads two ways."""
     text = plain_width(text).translate(_PLAIN).strip()
     if not _SIGNED.fullmatch(text):
         _refuse_grouping(text)
@@ -51,7 +51,7 @@ def parse_number(text: str) -> Fraction:
 
 
 def parse_quantity(text: str) -> Quantity:
-    """A number with an optional unit: `3.6 m/s^2`, `120km/h`, `55 [km/h]`."""
+    """An exact number with an optional unit: `3.6 m/s^2`, `120km/h`, `55 [km/h]`. Raises FormulaError."""
     text = (
         plain_width(text)
         .replace("−", "-")
@@ -74,7 +74,10 @@ def parse_quantity(text: str) -> Quantity:
 
 @lru_cache(maxsize=4096)
 def parse_unit(text: str) -> Unit:
-    """A product of powers of named units. In one, `degC` stands for a difference, as in `W/degC`."""
+    """A product of powers of named units. In one, `degC` stands for a difference, as in `W/degC`.
+
+    Raises FormulaError for an unknown name, and for text that reads two ways, as `W/m*K` does.
+    """
     text = plain_width(text).strip()
     if text in ("", "1", "-", "–", "—", "−", "dimensionless", "unitless", "无量纲"):
         return ONE
@@ -90,6 +93,8 @@ def convert(quantity: Quantity, unit: Unit) -> Quantity:
     """Express a quantity in a name's declared unit. A bare number is taken to be in that unit already.
 
     Between degrees and radians the result keeps its own unit, since converting would round it.
+
+    Raises FormulaError for another dimension, a temperature against a difference, or rad/s against Hz.
     """
     given = quantity.unit
     if not given.text:

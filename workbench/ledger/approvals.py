@@ -27,6 +27,8 @@ COMPLIANCE = "compliance"
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """Where a proposal or a request stands, with the reason in words. It is void if its author has no authority."""
+
     stage: Stage
     note: str
     approvals: tuple[Signed[ApproverReview], ...] = ()
@@ -53,6 +55,7 @@ def approvers(team: Team, subject: Subject) -> Mapping[str, tuple[TeamMember, ..
 
 
 def objection_to_review(team: Team, subject: Subject, key: str, *, approved: bool) -> str:
+    """Why this key may not approve or reject the subject; nothing if it may. An author may only reject."""
     if objection := team.objection(key):
         return objection
     reviewer, author = team.holder(key), team.holder(subject.key)
@@ -68,6 +71,10 @@ def objection_to_review(team: Team, subject: Subject, key: str, *, approved: boo
 
 
 def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]]) -> Tally:
+    """Count the subject's reviews by the team as given. Reviews of other subjects are passed over.
+
+    It is approved only when every party in `approvers` has approved, and nobody who counts has rejected it.
+    """
     if objection := team.objection(subject.key, "expert" if isinstance(subject.body, VersionProposal) else None):
         return Tally("void", objection)
     counted, ignored = [], []
@@ -94,7 +101,11 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]
 
 
 def released_proposal(team: Team, release: Signed[Release], where: str) -> Signed[VersionProposal]:
-    """The proposal inside a release, once the whole release has been checked."""
+    """The proposal inside a release, once the whole release has been checked.
+
+    The release needs a present administrator's key, and its approvals are judged by the team as it then stood. Raises
+    LedgerError, naming `where`, if any part fails.
+    """
     body = release.body
     if objection := team.objection(release.key, "administrator"):
         raise LedgerError(f"{where} has no authority, since {objection}.")

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A question whose answer is one line of text, labelled `field`. A `secret` one is hidden as it is typed."""
+
     title: str
     text: str
     field: str
@@ -23,6 +25,7 @@ _askers: list[Asker] = []
 
 @contextmanager
 def asking_through(asker: Asker) -> Iterator[None]:
+    """Within the block, `ask` goes to this asker from every thread. The one that was named last wins."""
     _askers.append(asker)
     try:
         yield

@@ -1,4 +1,10 @@
-"""The audit file: reading it, verifying it, and its one writer."""
+"""The audit file: reading it, verifying it, and its one writer.
+
+- One process at a time holds the writer's lock. Reading takes none, and writes nothing.
+- An append returns only once it is synced to disk. One that fails is cut off again.
+- Nothing is appended to a file that is damaged, or to a history other than the one that was read.
+- What a crash left of a last line is copied aside before it is cut, and the cut is itself recorded.
+"""
 
 from __future__ import annotations
 
@@ -23,15 +29,19 @@ from workbench.wording import counted
 
 
 class AuditError(LedgerError):
-    pass
+    """The audit file cannot be read or written. Nothing in it has been lost by the attempt."""
 
 
 class AuditLocked(AuditError):
+    """Another window or command is the file's writer."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is in use by another Workbench window or command. Close that one and try again.")
 
 
 class AuditDamaged(AuditError):
+    """A record was edited, reordered or forged, or is of a newer format. `fault` gives the first such line."""
+
     def __init__(self, path: Path, contents: ChainContents) -> None:
         advice = "Restore the file from a backup or version control, or move it away to start a new record."
         self.fault = contents.fault
@@ -40,12 +50,16 @@ class AuditDamaged(AuditError):
 
 
 class AuditConflict(AuditError):
+    """Two branches have each added records, and `merging` has not yet joined them."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         super().__init__(_describe_conflict(path))
 
 
 class AuditUnwritable(AuditError):
+    """The disk refused a write. `kept` is the number of records that are safely in the file."""
+
     def __init__(self, path: Path, error: OSError, kept: int = 0) -> None:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             cause = "the disk is full. Free some space and try again"
@@ -64,6 +78,8 @@ class AuditUnwritable(AuditError):
 
 @dataclass(frozen=True, slots=True)
 class AuditVerification:
+    """What `verify` found. The count, the head and the signers are those of the records before any fault."""
+
     records: int
     head: str
     fault: ChainFault | None
@@ -74,15 +90,21 @@ class AuditVerification:
 
     @property
     def intact(self) -> bool:
+        """Whether there is no fault at all. Even a torn last line is one."""
         return self.fault is None
 
 
 def audit_path(study_path: Path) -> Path:
+    """Where a study's records are kept, whether or not there are any yet: `a.audit.jsonl` beside `a.yaml`."""
     return study_path.with_name(f"{study_path.stem}.audit.jsonl")
 
 
 def read(path: Path) -> ChainContents:
-    """The acknowledged records, without taking the lock or writing anything. A missing file has none."""
+    """The acknowledged records, without taking the lock or writing anything. A missing file has none.
+
+    Every hash is checked, and each key's last signature on each branch. A torn last line is returned, not raised.
+    Raises AuditConflict, AuditDamaged, or AuditError if the file cannot be read.
+    """
     if not path.exists():
         return ChainContents()
     contents = _follow(path, every_signature=False)
@@ -94,7 +116,11 @@ def read(path: Path) -> ChainContents:
 
 
 def verify(path: Path, head: str | None = None, keys: Collection[str] | None = None) -> AuditVerification:
-    """Check every hash and signature. The file must hold a record with the hash `head`, and may have grown since."""
+    """Check every hash and signature. The file must hold a record with the hash `head`, and may have grown since.
+
+    With `keys`, every record must be signed by one of them. Damage is reported in the result. Raises AuditError only
+    for a file that cannot be read or a `head` that is no hash.
+    """
     if head is not None and not re.fullmatch(r"[0-9a-f]{12,64}", head := head.strip().lower()):
         raise AuditError("A head hash is 64 hexadecimal digits, or at least the first 12 of them.")
     contents = _follow(path, every_signature=True, keys=keys)
@@ -140,7 +166,10 @@ def refusals(path: Path, kept: int = 0) -> Iterator[None]:
 
 @contextlib.contextmanager
 def rewriting(path: Path) -> Iterator[None]:
-    """Keep every writer away, while the file is replaced or moved as a whole."""
+    """Keep every writer away, while the file is replaced or moved as a whole.
+
+    Raises AuditLocked or AuditUnwritable.
+    """
     from workbench.ledger.lock import WriterLock
 
     with refusals(path), contextlib.ExitStack() as held:
@@ -150,7 +179,11 @@ def rewriting(path: Path) -> Iterator[None]:
 
 
 class AuditLog:
-    """The one writer."""
+    """The one writer, which holds the lock until it is closed. Any thread may append.
+
+    Opening reads the file, and sets a torn last line aside. It raises AuditLocked, AuditUnwritable, or what `read`
+    does.
+    """
 
     def __init__(self, path: Path, signer: Signer | None = None) -> None:
         from workbench.ledger.lock import WriterLock
@@ -175,17 +208,24 @@ class AuditLog:
 
     @property
     def records(self) -> Sequence[Record]:
+        """All that have been acknowledged, oldest first. The sequence grows with each append."""
         return self._records
 
     @property
     def head(self) -> str:
+        """The hash of the last record, which vouches for all before it. With none it is `START`."""
         return self._records[-1].hash if self._records else START
 
     def append(self, kind: str, data: Mapping[str, Json], by: str = "") -> Record:
+        """`append_all` for one record."""
         return self.append_all([NewRecord(kind, data, by)])[0]
 
     def append_all(self, additions: Iterable[NewRecord]) -> tuple[Record, ...]:
-        """Return once the records are on disk. After an error the file is as it was."""
+        """Return once the records are on disk. After an error the file is as it was.
+
+        Raises AuditError if the log is closed, the disk refuses or another program has changed the history, and Refused
+        if the signer's key stays locked. A crash may keep only the first few of them.
+        """
         with self._turn:
             if not self._lock.held:
                 raise AuditError(f"{self.path} has been closed. Open the study again.")
@@ -202,6 +242,7 @@ class AuditLog:
             return tuple(added)
 
     def close(self) -> None:
+        """Give up the lock, once any append under way has finished. Closing twice does no harm."""
         with self._turn:
             self._lock.release()
 

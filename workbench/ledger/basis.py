@@ -2,6 +2,8 @@
 
 An item is in the basis only if changing it could change what the validator computes. So a parameter that every
 applicable operating case replaces is not in it, and nor is a catalogue row that was not chosen.
+
+The converse is what keeps evidence honest: whatever could change a result must change the hash of some item.
 """
 
 from __future__ import annotations
@@ -32,6 +34,10 @@ class Basis:
         self._tools: dict[str, Items] = {}
 
     def of_constraint(self, name: str) -> dict[str, Item]:
+        """All that its result rests on: its test, its cases, each name that it reads, and the engine's version.
+
+        Its wording, owner and severity are not among them.
+        """
         study, constraint = self.study, self.study.constraints[name]
         test: list[object] = [constraint.expression, constraint.tolerance, constraint.relative_tolerance]
         test += ["rss"] if constraint.stack == "rss" else []
@@ -60,10 +66,12 @@ class Basis:
         return items
 
     def of_words(self, entry: Constraint | Unchecked) -> dict[str, Item]:
+        """A requirement's text and the quotation that it came from, whatever their spacing."""
         text = [words(entry.text), words(entry.source.quote) if entry.source else ""]
         return {f"words:{entry.name}": item_of(self.study, entry, text, f"“{entry.text}”")}
 
     def of_design(self) -> dict[str, Item]:
+        """Which variables there are, and the value of each. A catalogue choice counts by its name."""
         names = sorted(self.study.variables)
         values = {f"value:{name}": self.of_name(name)[f"value:{name}"] for name in names}
         return {"design:": item_of(self.study, None, names, ", ".join(names)), **values}

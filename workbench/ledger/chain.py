@@ -30,6 +30,8 @@ _UNMERGED = "two branches have each added records, and they have not been merged
 
 @dataclass(frozen=True, slots=True)
 class ChainFault:
+    """The first thing wrong with an audit file. `line` counts from 1."""
+
     line: int
     kind: FaultKind
     cause: str
@@ -37,6 +39,8 @@ class ChainFault:
 
 @dataclass(frozen=True, slots=True)
 class ChainContents:
+    """What could be read of an audit file."""
+
     records: tuple[Record, ...] = ()
     """Those before the fault, if there is one."""
     torn: bytes = b""
@@ -45,6 +49,7 @@ class ChainContents:
 
     @property
     def head(self) -> str:
+        """The hash of the last good record, or `START` if there is none."""
         return self.records[-1].hash if self.records else START
 
 
@@ -108,6 +113,7 @@ def lineage(records: Mapping[str, Record], *heads: str) -> list[Record]:
 
 
 def by_hash(records: Iterable[Record]) -> dict[str, Record]:
+    """The records in the form that `lineage` takes, in the same order."""
     return {record.hash: record for record in records}
 
 

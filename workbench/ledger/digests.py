@@ -12,4 +12,5 @@ def canonical(value: object) -> bytes:
 
 
 def digest(value: object) -> str:
+    """The SHA-256 of `canonical`, in hexadecimal. Stored evidence rests on it, so it must never change."""
     return hashlib.sha256(canonical(value)).hexdigest()

@@ -41,10 +41,15 @@ class Signed(Generic[Body]):
 
     @property
     def short_id(self) -> str:
+        """The start of its hash, for file names and for people. Rules use the whole `id`."""
         return self.id[:8]
 
 
 def sign(body: Body, signer: Signer) -> Signed[Body]:
+    """Sign a dataclass that is marked as `stored`, at the present time, and read the result back as any other is.
+
+    Raises Refused if the key stays locked.
+    """
     content = {
         "format": FORMAT,
         "kind": kind_of(type(body)),
@@ -57,6 +62,10 @@ def sign(body: Body, signer: Signer) -> Signed[Body]:
 
 
 def unseal(shape: type[Body], stored: object, where: str) -> Signed[Body]:
+    """The document in some parsed JSON, if its signature is right for the key that it names.
+
+    Raises LedgerError, naming `where`, if it was edited, is not a `shape`, or is of a newer format.
+    """
     with reading(where, LedgerError):
         check_format(stored, FORMAT)
     assert isinstance(stored, dict)
@@ -72,6 +81,7 @@ def unseal(shape: type[Body], stored: object, where: str) -> Signed[Body]:
 
 
 def read_json(path: Path) -> object:
+    """`parse_json` for a file. Raises LedgerError also if it cannot be read, or is larger than `LARGEST` bytes."""
     try:
         if path.stat().st_size > LARGEST:
             raise LedgerError(f"{path} is larger than {LARGEST // 1_000_000} MB, which no signed document is.")
@@ -81,6 +91,7 @@ def read_json(path: Path) -> object:
 
 
 def parse_json(content: bytes, where: str) -> object:
+    """Raises LedgerError, naming `where`, for what is not JSON or repeats a name within one object."""
     try:
         return json.loads(decode(content), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
@@ -88,6 +99,7 @@ def parse_json(content: bytes, where: str) -> object:
 
 
 def write_json(path: Path, content: object) -> None:
+    """Replace the file atomically and durably, making its folder if need be. Raises LedgerError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(

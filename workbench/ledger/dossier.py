@@ -47,6 +47,10 @@ class Dossier:
         self.latest = self._read_latest_release()
 
     def file(self, document: Signed[AnyDocument]) -> Path:
+        """Write a document into the folder, and give its path. This dossier goes on showing the folder as it was.
+
+        Raises LedgerError if it cannot be written, or is a release whose number is taken.
+        """
         body = document.body
         label = f"{body.number:04}" if isinstance(body, Release) else document.short_id
         path = self.folder / f"{kind_of(type(body))}-{label}.json"
@@ -107,11 +111,12 @@ class Dossier:
 
 
 def documents_folder(root: Path, study: str | Path) -> Path:
+    """Where a study's documents are kept, given its path from the team's root folder."""
     return root / TEAM_FOLDER / "studies" / study
 
 
 def dossier_of(study_path: Path | None) -> Dossier | None:
-    """None for a study that no team governs."""
+    """None for a study that no team governs. Raises LedgerError if `read_team` refuses the team's file."""
     root = find_root(study_path) if study_path else None
     if study_path is None or root is None:
         return None

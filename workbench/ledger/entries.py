@@ -34,6 +34,8 @@ class RecordedValue:
 
 @dataclass(frozen=True, slots=True)
 class EvidenceResult:
+    """One constraint's status, which counts only while its basis is the same."""
+
     status: Status
     basis: str
     """The combined hash of the items that it rests on."""
@@ -43,6 +45,8 @@ class EvidenceResult:
 @stored(EVIDENCE)
 @dataclass(frozen=True, slots=True)
 class Evidence:
+    """What the assertion engine found at one design, with all the items that those results rest on."""
+
     design: Mapping[str, RecordedValue]
     results: Mapping[str, EvidenceResult]
     items: Mapping[str, Item]
@@ -53,6 +57,8 @@ class Evidence:
 @stored(ATTESTATION)
 @dataclass(frozen=True, slots=True)
 class Attestation:
+    """A person's word on a requirement with no formula. Unless it is for `any_design`, it is for one design."""
+
     requirement: str
     met: bool
     statement: str
@@ -72,6 +78,7 @@ class Exceptions:
 
     @property
     def lines(self) -> tuple[str, ...]:
+        """One for each requirement in each group, as in `Waived: noise (violated)`."""
         groups = {"Advisory": self.advisory, "Waived": self.waived, "Attested": self.attested}
         groups["Unchecked"] = self.unchecked
         return tuple(f"{title}: {name} ({note})" for title, group in groups.items() for name, note in group.items())
@@ -80,6 +87,8 @@ class Exceptions:
 @stored(SIGN_OFF)
 @dataclass(frozen=True, slots=True)
 class SignOff:
+    """A person's acceptance of a design, with its exceptions. It is stale once any of `items` differs."""
+
     statement: str
     design: Mapping[str, RecordedValue]
     exceptions: Exceptions
@@ -91,11 +100,13 @@ Content = TypeVar("Content", Evidence, Attestation, SignOff)
 
 
 def content_of(shape: type[Content], record: Record) -> Content:
+    """A record's data as this shape. Raises LedgerError if it has another, or is of a newer format."""
     with reading(f"Record {record.number} of the audit file", LedgerError):
         return from_json(shape, record.data)
 
 
 def store_design(study: Study, design: Design) -> dict[str, RecordedValue]:
+    """Each value with its unit, or its catalogue choice's name. Names that are no variable are left out."""
     stored = {}
     for name, number in design.items():
         if variable := study.variables.get(name):

@@ -34,6 +34,8 @@ def record_evidence(
     """Check the constraints that lack fresh evidence, and no others, each after its prerequisites.
 
     Those that need an outside tool are left as they are unless `measured` is given.
+
+    It gives at most one record, for the caller to append, and none if there is nothing new to say.
     """
     ledger = Ledger(study, design, records, distrust)
     results: dict[str, EvidenceResult] = {}
@@ -64,6 +66,11 @@ def can_check(ledger: Ledger, obligation: Obligation) -> bool:
 def record_attestation(
     ledger: Ledger, name: str, statement: str, by: str, *, met: bool = True, any_design: bool = False
 ) -> NewRecord:
+    """The record of a person's word, for the caller to append.
+
+    Raises Refused for a requirement that has a formula, waits for a prerequisite or lacks a design, and LedgerError for
+    an unknown name, an empty statement or no person.
+    """
     if name in ledger.study.constraints:
         raise Refused(f"{name} has a formula, so only a validator's evidence can satisfy it. Re-check it instead.")
     if name not in ledger.study.unchecked:

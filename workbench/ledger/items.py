@@ -10,6 +10,8 @@ from workbench.ledger.digests import digest
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One fact, such as a value or a formula. Only `hash` decides whether it changed; the rest is for messages."""
+
     hash: str
     """Of its meaning, so that comments, spacing and the way a number is written make no difference."""
     shown: str = ""
@@ -45,6 +47,7 @@ _LONGEST_SHOWN = 80
 
 
 def combined_hash(items: Items) -> str:
+    """One hash of every key and its item's hash, whatever their order."""
     return digest({key: item.hash for key, item in items.items()})
 
 
@@ -65,6 +68,7 @@ def differences(before: Items, after: Items) -> tuple[str, ...]:
 
 
 def join_some(parts: tuple[str, ...], most: int = 3) -> str:
+    """The first `most` parts, with semicolons between them, and a count of the rest."""
     return "; ".join(parts[:most]) + (f"; and {len(parts) - most} more" if len(parts) > most else "")
 
 

@@ -34,24 +34,29 @@ _SMALL_ORDER = (1, _PRIME - 1, 0, _EIGHTH, _PRIME - _EIGHTH)
 
 @dataclass(frozen=True)
 class Signer:
+    """A person's name and private key. The name is only a claim: a team's roster says whose key it is."""
+
     name: str
     secret: bytes | Sealed = field(repr=False)
 
     @property
     def protected(self) -> bool:
+        """Whether the private half is under a passphrase."""
         return isinstance(self.secret, Sealed)
 
     def unlock(self) -> bytes:
-        """The private half. Only this needs the passphrase, if there is one."""
+        """The private half. Only this needs the passphrase, if there is one, and raises Refused without it."""
         return self.secret.open(self.name) if isinstance(self.secret, Sealed) else self.secret
 
     @cached_property
     def key(self) -> str:
+        """The public half, which is known without the passphrase."""
         if isinstance(self.secret, Sealed):
             return self.secret.key
         return self._private.public_key().public_bytes_raw().hex()
 
     def sign(self, message: bytes) -> str:
+        """The signature of exactly these bytes, in hexadecimal. Raises Refused if the key stays locked."""
         return self._private.sign(message).hex()
 
     @cached_property
@@ -62,12 +67,14 @@ class Signer:
 
 
 def new_signer(name: str) -> Signer:
+    """A random key, which is not saved. Raises LedgerError for a name that is empty or cannot be printed."""
     if not name.strip() or not name.isprintable():
         raise LedgerError("A key needs the name of the person who will sign with it.")
     return Signer(name.strip(), secrets.token_bytes(32))
 
 
 def is_signed_by(key: str, signature: str, message: bytes) -> bool:
+    """False, and never an error, for a malformed key or signature, and for a key that anybody could sign for."""
     from cryptography.exceptions import InvalidSignature
     from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
@@ -83,7 +90,10 @@ def _has_small_order(key: str) -> bool:
 
 
 def parse_key(text: str) -> str:
-    """A public key as it was pasted, perhaps from a message that wrapped it."""
+    """A public key as it was pasted, perhaps from a message that wrapped it.
+
+    Raises LedgerError if it is malformed, or is one that anybody could sign for.
+    """
     key = "".join(text.split()).lower()
     if not re.fullmatch(r"[0-9a-f]{64}", key):
         raise LedgerError("A public key is 64 hexadecimal digits. Its owner gets it from `workbench key show`.")
@@ -99,22 +109,25 @@ def fingerprint(key: str) -> str:
 
 
 def key_path() -> Path:
+    """Where the user's key is or would be: the file that `WORKBENCH_KEY` names, or one in the settings folder."""
     return Path(os.environ.get(KEY_VARIABLE) or settings_folder() / "signing-key.json")
 
 
 def own_key() -> Signer | None:
-    """The user's key, if they have made one."""
+    """The user's key, if they have made one. A damaged one raises LedgerError, and is never taken for none."""
     path = key_path()
     return read_key(path) if os.environ.get(KEY_VARIABLE) or path.exists() else None
 
 
 def require_key() -> Signer:
+    """As `own_key`, but raises Refused if there is none."""
     if signer := own_key():
         return signer
     raise Refused("This needs your signing key, and you have none yet. Make one with `workbench key new NAME`.")
 
 
 def create_key(name: str, passphrase: str = "") -> Signer:
+    """Make the user's key and save it. Raises Refused if there is one already, which is left as it is."""
     path = key_path()
     if path.exists():
         raise Refused(f"You already have a signing key, in {path}. Move that file away first to make another.")
@@ -129,6 +142,10 @@ def set_passphrase(passphrase: str) -> None:
 
 
 def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
+    """Replace the file atomically, readable by its owner alone. With no passphrase the key is in the clear.
+
+    Raises LedgerError if it cannot be written, and Refused if the key stays locked.
+    """
     content = {"format": FORMAT if passphrase else 1, "name": signer.name, "public": signer.key}
     if passphrase:
         content["sealed"] = seal(signer.key, signer.unlock(), passphrase).content.hex()
@@ -142,6 +159,7 @@ def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
 
 
 def read_key(path: Path) -> Signer:
+    """Asks for no passphrase. Raises LedgerError if the file is unreadable, damaged or of a newer format."""
     try:
         content = json.loads(decode(path.read_bytes()))
         check_format(content, FORMAT if "sealed" in content else 1)

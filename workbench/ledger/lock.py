@@ -37,6 +37,7 @@ class WriterLock:
 
     @property
     def held(self) -> bool:
+        """True from its making until `release`."""
         return self._lock.is_locked
 
     @contextlib.contextmanager
@@ -49,6 +50,7 @@ class WriterLock:
             _give_up(lock)
 
     def release(self) -> None:
+        """Let another writer in, and remove the lock's folder. Releasing twice does no harm."""
         if self.held:
             with contextlib.suppress(OSError):
                 (self._folder / ".gitignore").unlink()

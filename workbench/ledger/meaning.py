@@ -53,6 +53,7 @@ def table_meaning(table: Table) -> object:
 
 
 def words(text: str) -> str:
+    """The text with each run of white space as one space, so that wrapping it anew changes no hash."""
     return " ".join(text.split())
 
 

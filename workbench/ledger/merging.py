@@ -31,6 +31,8 @@ def merging(path: Path, other: Path | None, by: str, signer: Signer | None) -> I
     """Give the records of all that `path` and `other` hold, and write them to `path` unless the block raises.
 
     Gives None if the file is that already. Git's conflict markers may be anywhere, or may have been deleted.
+
+    Raises AuditError, and changes nothing, if a record is bad or lacks its predecessor, or the file changes meanwhile.
     """
     content, pool = _read(path), _Pool()
     pool.take(path, content)

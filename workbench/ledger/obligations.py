@@ -1,4 +1,9 @@
-"""The state of each requirement: its latest evidence, compared with the study as it is now. Nothing is re-checked."""
+"""The state of each requirement: its latest evidence, compared with the study as it is now. Nothing is re-checked.
+
+- A requirement is satisfied only by a pass whose basis has today's hash, and whose prerequisites let it through.
+- Only its latest evidence counts. An error leaves it unverified.
+- Only a validator speaks for a constraint, and only a person for a requirement in words.
+"""
 
 from __future__ import annotations
 
@@ -27,6 +32,8 @@ _STATES: Mapping[Status, State] = {"pass": "satisfied", "fail": "violated", "err
 
 @dataclass(frozen=True, slots=True)
 class Obligation:
+    """One requirement's state, and the record that it rests on, if there is one."""
+
     requirement: Constraint | Unchecked
     state: State
     reasons: tuple[str, ...] = ()
@@ -39,26 +46,32 @@ class Obligation:
 
     @property
     def name(self) -> str:
+        """That of its requirement, which no other requirement of the study has."""
         return self.requirement.name
 
     @property
     def in_words(self) -> bool:
+        """Whether it has no formula, so that only an attestation can satisfy it."""
         return isinstance(self.requirement, Unchecked)
 
     @property
     def waived(self) -> bool:
+        """Whether a relaxation has set it aside. Its state is still worked out."""
         return isinstance(self.requirement, Constraint) and self.requirement.waived
 
     @property
     def blocking(self) -> bool:
+        """Whether sign-off needs it satisfied: it is neither advisory nor waived."""
         return self.requirement.severity != "advisory" and not self.waived
 
     @property
     def fresh(self) -> bool:
+        """Whether there is a pass or a failure for the study and the design as they are now."""
         return self.state in ("satisfied", "violated")
 
     @property
     def attested_by(self) -> str:
+        """Whose word satisfies it now. Empty if nobody's does."""
         return self.record.by if self.record and self.in_words and self.state == "satisfied" else ""
 
     @property
@@ -86,7 +99,10 @@ class _Latest:
 
 
 class Ledger:
-    """One study at one design, against the evidence in the records."""
+    """One study at one design, against the evidence in the records.
+
+    Raises LedgerError if a record that it needs is damaged, or if requirements wait for each other.
+    """
 
     def __init__(
         self,
@@ -112,6 +128,7 @@ class Ledger:
 
     @property
     def obligations(self) -> Mapping[str, Obligation]:
+        """One for each requirement: the constraints, then those in words, in the study's order."""
         return {name: self._obligations[name] for name in self.requirements}
 
     def stages(self) -> Iterator[tuple[str, ...]]:
@@ -127,6 +144,10 @@ class Ledger:
             order.done(*stage)
 
     def rests_on(self, name: str, *, any_design: bool | None = None) -> dict[str, Item]:
+        """The items whose combined hash its evidence must match, with those of its prerequisites as one item each.
+
+        For a requirement in words, `any_design` leaves the design out. By default it is as in the latest attestation.
+        """
         entry = self.requirements[name]
         if isinstance(entry, Constraint):
             items = self.basis.of_constraint(name)

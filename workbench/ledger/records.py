@@ -33,6 +33,8 @@ _SIGNING_CONTEXT = b"caaf-workbench audit record\n"
 
 @dataclass(frozen=True, slots=True)
 class NewRecord:
+    """What is to be recorded. The writer gives it its number, time, hash and signature."""
+
     kind: str
     data: Mapping[str, Json]
     by: str = ""
@@ -45,6 +47,8 @@ class NewRecord:
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A line whose hash is right. `time` and `by` are the writer's own claims, and `key` is empty if unsigned."""
+
     number: int
     """Its place in the file. The line of a record from another branch gives its place on that branch."""
     time: str
@@ -58,16 +62,23 @@ class Record:
 
     @property
     def parents(self) -> tuple[str, ...]:
+        """The hashes that it follows: one, or for a merge the end of each branch."""
         return (self.previous, str(self.data.get(JOINS))) if self.kind == MERGE else (self.previous,)
 
 
 class BadLine(Exception):
+    """A line is no record, or cannot stand where it does. The message is a clause that says why."""
+
     def __init__(self, kind: FaultKind, cause: str) -> None:
         super().__init__(cause)
         self.kind = kind
 
 
 def write_line(new: NewRecord, number: int, previous: str, signer: Signer | None) -> bytes:
+    """The line, without its ending, stamped with the present time. Nothing is written to disk.
+
+    Raises ValueError for data that holds NaN or an infinity, and Refused if the key stays locked.
+    """
     members: dict[str, Json] = {
         "format": _format(new.kind),
         "number": number,
@@ -86,7 +97,10 @@ def write_line(new: NewRecord, number: int, previous: str, signer: Signer | None
 
 
 def read_line(line: bytes) -> Record:
-    """The record on a line whose hash is right. Its signature is checked apart, since that is much slower."""
+    """The record on a line whose hash is right. Its signature is checked apart, since that is much slower.
+
+    Raises BadLine for any other line, and for one of a newer format.
+    """
     try:
         members = json.loads(line)
         record = Record(**check_format(members, _format(members.get("kind"))))
@@ -102,6 +116,7 @@ def read_line(line: bytes) -> Record:
 
 
 def has_valid_signature(line: bytes, record: Record) -> bool:
+    """Whether the key that the record names signed this line. It says nothing of whose key that is."""
     return is_signed_by(record.key, record.signature, _SIGNING_CONTEXT + line.rpartition(_SIGNATURE)[0])
 
 

@@ -26,6 +26,8 @@ _opened: dict[Sealed, bytes] = {}
 
 @dataclass(frozen=True, slots=True)
 class Sealed:
+    """A private key as it is stored under a passphrase. Raises ValueError if either part has the wrong length."""
+
     key: str
     """The public half, which the cipher vouches for."""
     content: bytes
@@ -36,7 +38,10 @@ class Sealed:
             raise ValueError("not a sealed key")
 
     def open(self, owner: str) -> bytes:
-        """The private half. The passphrase is asked for once, and only this process remembers the result."""
+        """The private half. The passphrase is asked for once, and only this process remembers the result.
+
+        `WORKBENCH_PASSPHRASE` is used in place of asking. Raises Refused if the right one is not given.
+        """
         with _turn:
             if self not in _opened:
                 _opened[self] = self._ask(owner)
@@ -69,6 +74,7 @@ class Sealed:
 
 
 def seal(key: str, seed: bytes, passphrase: str) -> Sealed:
+    """Encrypt a private half with a new salt and nonce. This process can then open it without asking."""
     salt, nonce = secrets.token_bytes(_SALT), secrets.token_bytes(_NONCE)
     sealed = Sealed(key, salt + nonce + _cipher(passphrase, salt).encrypt(nonce, seed, key.encode()))
     _opened[sealed] = seed

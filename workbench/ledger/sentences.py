@@ -32,6 +32,7 @@ def describe(record: Record) -> str | None:
 
 
 def describe_signature(signature: Signature) -> str:
+    """A sentence on who signed off and when, and why that is stale if it is."""
     made = f"by {signature.record.by} on {show_time(signature.record.time)}"
     return (
         f"Signed off {made}."

@@ -25,12 +25,15 @@ class Conditions:
 
 @dataclass(frozen=True, slots=True)
 class Signature:
+    """A recorded sign-off, compared with the study as it is now."""
+
     record: Record
     content: SignOff
     stale_because: tuple[str, ...]
 
     @property
     def fresh(self) -> bool:
+        """Whether all that it covers is unchanged, nothing now blocks sign-off, and its record is trusted."""
         return not self.stale_because
 
 
@@ -47,6 +50,7 @@ def blockers(ledger: Ledger, conditions: Conditions) -> tuple[str, ...]:
 
 
 def exceptions(ledger: Ledger) -> Exceptions:
+    """The requirements that a sign-off now would not vouch for by a validator's evidence."""
     every = ledger.obligations.values()
     return Exceptions(
         advisory={o.name: o.state for o in every if not (o.blocking or o.waived or o.in_words)},
@@ -57,6 +61,11 @@ def exceptions(ledger: Ledger) -> Exceptions:
 
 
 def record_sign_off(ledger: Ledger, conditions: Conditions, statement: str, by: str) -> NewRecord:
+    """The record of a sign-off, for the caller to append.
+
+    Blocking constraints that need no simulator are checked once more, whatever their evidence says. Raises Refused if
+    one is unmet or there are `blockers`, and LedgerError if no person is named.
+    """
     if not by.strip():
         raise LedgerError("A sign-off needs the name of a person.")
     if found := blockers(ledger, conditions):

@@ -15,6 +15,7 @@ def beside(record: Path, suffix: str) -> Path:
 
 
 def is_stray(record: Path) -> bool:
+    """Whether it is named as an audit file, and no study of that name lies beside it."""
     endings = (*STUDY_SUFFIXES, *map(str.upper, STUDY_SUFFIXES))
     return record.name.endswith(AUDIT_SUFFIX) and not any(beside(record, ending).exists() for ending in endings)
 

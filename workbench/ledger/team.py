@@ -21,6 +21,8 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 @dataclass(frozen=True, slots=True)
 class TeamMember:
+    """One key in a roster. A person with several keys is several members of the same name."""
+
     name: str
     key: str
     roles: tuple[Role, ...]
@@ -29,15 +31,19 @@ class TeamMember:
     revoked: bool = False
 
     def answers_for(self, owner: str) -> bool:
+        """Whether a study's `owner` is this person's name or one that they own, by `same_name`."""
         return any(same_name(owner, name) for name in (self.name, *self.owns))
 
     def is_same_person(self, other: TeamMember) -> bool:
+        """By name and not by key, so that a second key does not make a second person."""
         return same_name(self.name, other.name)
 
 
 @stored("roster")
 @dataclass(frozen=True, slots=True)
 class Roster:
+    """The whole team after one change. `previous` is the hash of the roster before, and empty in the first."""
+
     name: str
     members: tuple[TeamMember, ...]
     change: str
@@ -46,28 +52,36 @@ class Roster:
 
 @dataclass(frozen=True)
 class Team:
+    """Rosters, oldest first, of which the last is in force. Those from a file must go through `checked_team`."""
+
     rosters: tuple[Signed[Roster], ...]
 
     @property
     def id(self) -> str:
+        """The hash of the first roster, which no later change alters."""
         return self.rosters[0].id
 
     @property
     def name(self) -> str:
+        """As the latest roster gives it. It is for people: documents name a team by its `id`."""
         return self.rosters[-1].body.name
 
     @property
     def members(self) -> tuple[TeamMember, ...]:
+        """Every key in the latest roster, revoked ones too."""
         return self.rosters[-1].body.members
 
     @property
     def active(self) -> tuple[TeamMember, ...]:
+        """The members whose keys have not been revoked."""
         return tuple(member for member in self.members if not member.revoked)
 
     def holder(self, key: str) -> TeamMember | None:
+        """The member with this key, even a revoked one. For authority, ask `objection`."""
         return next((member for member in self.members if member.key == key), None)
 
     def name_of(self, key: str) -> str:
+        """Its holder's name for a message, or its fingerprint if it is not listed."""
         member = self.holder(key)
         return member.name if member else f"the unknown key {fingerprint(key)}"
 
@@ -81,16 +95,22 @@ class Team:
         return "" if role is None or role in member.roles else f"{member.name} does not have the {role} role"
 
     def require(self, signer: Signer, action: str, role: Role | None = None) -> TeamMember:
+        """The signer as a member. Raises Refused, saying that they cannot do `action`, if there is an `objection`."""
         if objection := self.objection(signer.key, role):
             raise Refused(f"You cannot {action}: {objection}.")
         return next(member for member in self.members if member.key == signer.key)
 
     def as_of(self, roster: str) -> Team | None:
+        """The team as it stood at the roster with this hash. None if that is not in its history."""
         ids = [each.id for each in self.rosters]
         return Team(self.rosters[: ids.index(roster) + 1]) if roster in ids else None
 
     def with_member(self, signer: Signer, member: TeamMember) -> Team:
-        """Add a key, or change the roles and ownerships of one that is listed."""
+        """Add a key, or change the roles and ownerships of one that is listed.
+
+        Raises Refused unless an administrator signs and one remains, or if the key is revoked or has another name, and
+        LedgerError for a member with no name or no role.
+        """
         if not member.name.strip() or not member.name.isprintable() or not member.roles:
             raise LedgerError("A member needs a name and at least one role.")
         known = self.holder(member.key)
@@ -104,7 +124,10 @@ class Team:
         )
 
     def without(self, signer: Signer, who: str) -> Team:
-        """Revoke one key, given in full or by its fingerprint, or every key of a named person."""
+        """Revoke one key, given in full or by its fingerprint, or every key of a named person.
+
+        Raises LedgerError if no active member matches, and Refused unless an administrator signs and one remains.
+        """
         who = who.strip()
         gone = [m for m in self.active if who.lower() in (m.key, fingerprint(m.key)) or same_name(m.name, who)]
         if not gone:
@@ -120,6 +143,7 @@ class Team:
 
 
 def found_team(name: str, signer: Signer) -> Team:
+    """A new team, not yet saved, whose one member is the signer as administrator. Raises LedgerError if unnamed."""
     if not name.strip():
         raise LedgerError("A team needs a name.")
     founder = TeamMember(signer.name, signer.key, ("administrator",))
@@ -127,6 +151,7 @@ def found_team(name: str, signer: Signer) -> Team:
 
 
 def checked_team(rosters: Sequence[Signed[Roster]], where: str) -> Team:
+    """The team, if each roster follows the one before and has an administrator's key. Else raises LedgerError."""
     if not rosters:
         raise LedgerError(f"{where} lists no team.")
     for index, roster in enumerate(rosters):
@@ -138,4 +163,5 @@ def checked_team(rosters: Sequence[Signed[Roster]], where: str) -> Team:
 
 
 def same_name(one: str, other: str) -> bool:
+    """Whether they differ at most in case and spacing."""
     return one.casefold().split() == other.casefold().split()

@@ -13,6 +13,8 @@ from workbench.study.changes import Change
 
 @dataclass(frozen=True, slots=True)
 class TeamDocument:
+    """What every document of a governed study says first. `team` is the hash of the team's first roster."""
+
     team: str
     study: str
     """Its path from the team's root folder."""
@@ -34,6 +36,8 @@ class VersionProposal(TeamDocument):
 
 @dataclass(frozen=True, slots=True)
 class Relaxation:
+    """One change in a request, in words too, with the owner whose approval it needs. With none, compliance's."""
+
     change: Change
     description: str
     owner: str

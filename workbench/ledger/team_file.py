@@ -20,6 +20,7 @@ _FORGET = "Restore it. If this is intended, accept it with `workbench team forge
 
 
 def team_path(root: Path) -> Path:
+    """Where the team file of this root folder is, or would be."""
     return root / TEAM_FOLDER / "team.json"
 
 
@@ -31,6 +32,10 @@ def find_root(start: Path) -> Path | None:
 
 
 def read_team(root: Path) -> Team:
+    """The checked team, whose latest roster this computer then remembers.
+
+    Raises LedgerError if the file has gone, is damaged, or lacks the roster that was last seen here.
+    """
     path = team_path(root)
     if not path.exists():
         raise LedgerError(f"The team file {path} has gone. {_FORGET}")
@@ -45,18 +50,23 @@ def read_team(root: Path) -> Team:
 
 
 def team_from(content: object, where: str) -> Team:
-    """Every change is checked, but not against what this computer has seen."""
+    """Every change is checked, but not against what this computer has seen.
+
+    Raises LedgerError, naming `where`.
+    """
     stored = content.get("rosters") if isinstance(content, dict) else None
     listed = enumerate(stored if isinstance(stored, list) else [], start=1)
     return checked_team([unseal(Roster, each, f"{where}: change {number}") for number, each in listed], where)
 
 
 def write_team(root: Path, team: Team) -> None:
+    """Replace the team file atomically, and remember its latest roster. Raises LedgerError."""
     write_json(team_path(root), {"format": FORMAT, "rosters": [roster.stored for roster in team.rosters]})
     _remember(root, team)
 
 
 def forget(root: Path) -> None:
+    """Drop what this computer has seen in the folder, so that whatever team file is there is next accepted."""
     _memory(root).unlink(missing_ok=True)
 
 

@@ -7,21 +7,27 @@ from datetime import UTC, date, datetime, time, timedelta
 
 
 def now() -> datetime:
+    """By this computer's clock, in UTC, rounded down to the second."""
     return datetime.now(UTC).replace(microsecond=0)
 
 
 def stamp(moment: datetime) -> str:
+    """As it is stored: `2030-01-31T12:00:00Z`. Such texts sort by time."""
     return moment.astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z")
 
 
 def show_time(moment: datetime | str) -> str:
+    """A moment or its stamp for people, rounded down to the minute: `2030-01-31 12:00 UTC`."""
     if isinstance(moment, str):
         moment = datetime.fromisoformat(moment)
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def parse_expiry(text: str) -> datetime:
-    """Read `30d`, a date (meaning the end of that day) or a date and time. It is UTC unless it names an offset."""
+    """Read `30d`, a date (meaning the end of that day) or a date and time. It is UTC unless it names an offset.
+
+    Raises ValueError for other text, and for a moment that has passed.
+    """
     text = text.strip()
     try:
         if days := re.fullmatch(r"(\d{1,5}) ?d(?:ays?)?", text):

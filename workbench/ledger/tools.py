@@ -30,6 +30,7 @@ def named_files(study: Study, simulator: Simulator) -> tuple[str, ...]:
 
 
 def tool_files(study: Study, simulator: Simulator) -> dict[str, Item]:
+    """The hash of each of `named_files` as it is now. One that cannot be read is `MISSING`."""
     return {f"file:{name}": _file_item(_folder(study) / name) for name in named_files(study, simulator)}
 
 
@@ -56,9 +57,11 @@ class ToolHashes:
     """Where the hashes of simulators' files and programs come from. This one reads them on this computer."""
 
     def files(self, study: Study, simulator: Simulator) -> dict[str, Item]:
+        """An item for each file that the simulator reads, under the key `file:NAME`."""
         return tool_files(study, simulator)
 
     def version(self, study: Study, simulator: Simulator) -> Item:
+        """The item that changes when the simulator's program does, or `MISSING` if it is not installed."""
         return tool_version(study, simulator)
 
 
@@ -66,6 +69,7 @@ INSTALLED = ToolHashes()
 
 
 def content_item(content: bytes) -> Item:
+    """The SHA-256 of a file's bytes. In a text file, Windows line endings count as plain ones."""
     # Git converts the line endings of text files, and takes a file with a zero byte to be binary.
     found = hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
     return Item(found, f"#{found[:8]}")

@@ -1,6 +1,8 @@
 """Certificates of a paradox, and their checker.
 
-The checker does no search and imports nothing from the solver or its interval arithmetic. It reads the study for
-itself and recomputes every step in rational or Arb arithmetic, so a faulty certificate can be rejected but cannot
-make it accept a study that has a design.
+- A certificate is untrusted. A faulty one can be rejected, but cannot make the checker accept a study with a design.
+- The checker does no search. It recomputes every step in rationals or Arb balls, rounded outward, and never in floats.
+- It imports nothing from the solver or its interval arithmetic, and has its own definition of each function.
+- It shares the reader, the parser, the units and `study.problem.flatten` with the solver, so it cannot catch a fault in
+  those.
 """

@@ -74,6 +74,8 @@ class ProofBranch:
 
 @dataclass(frozen=True, slots=True)
 class Certificate:
+    """A claim that some constraints cannot all hold. It proves nothing until `checker.check` has accepted it."""
+
     conditions: tuple[tuple[str, Scenario], ...]
     """The constraints that cannot all hold, each with the case and deviations in which the proof uses it."""
     terms: tuple[ProofNode, ...]
@@ -82,6 +84,7 @@ class Certificate:
 
     @property
     def constraints(self) -> tuple[str, ...]:
+        """The names of those that it rests on, each once, in order of first use."""
         return tuple(dict.fromkeys(name for name, _ in self.conditions))
 
 
@@ -126,7 +129,10 @@ def _written(step: Step) -> list[object]:
 
 
 def read(path: Path) -> Certificate:
-    """Raises OSError if the file cannot be read."""
+    """The certificate in a file, not yet checked.
+
+    Raises OSError if the file cannot be read, and CertificateError if it is too large or `loads` refuses it.
+    """
     with path.open("rb") as stream:
         content = stream.read(LARGEST_FILE + 1)
     if len(content) > LARGEST_FILE:
@@ -135,6 +141,10 @@ def read(path: Path) -> Certificate:
 
 
 def loads(text: str) -> Certificate:
+    """Read the text of this format or an earlier one. Only its shape is checked, not what it claims.
+
+    Raises CertificateError for anything else, a newer format included.
+    """
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,4 +1,10 @@
-"""Checking that a certificate proves a study's paradox."""
+"""Checking that a certificate proves a study's paradox.
+
+A certificate is accepted only if all of these hold:
+- Each of its conditions is a blocking constraint, in a case and at deviations that the study demands.
+- Each of its terms was rebuilt from the study, or is a sum of earlier terms, which claims nothing.
+- Each split has both its sides, and each side ends in a contradiction that was worked out here.
+"""
 
 from __future__ import annotations
 
@@ -50,6 +56,7 @@ def check(study: Study, certificate: Certificate, between_branches: Callable[[],
 
 
 def take(known: Knowledge, step: Step) -> None:
+    """Narrow what is known by one step, whose terms must be listed. Raises Contradiction if no design is left."""
     match step:
         case Narrow():
             known.narrow(step.term, step.target)

@@ -1,4 +1,8 @@
-"""The functions of one number, exactly where their value is rational and otherwise in Arb's ball arithmetic."""
+"""The functions of one number, exactly where their value is rational and otherwise in Arb's ball arithmetic.
+
+Every span given holds the true value: ends are rounded outward, and a ball that is not finite gives `ALL`. A term of an
+unknown kind raises ValueError.
+"""
 
 from __future__ import annotations
 
@@ -43,6 +47,7 @@ Ball = Any
 
 
 def enclosed(formula: Callable[..., Ball], *numbers: Rational) -> Span:
+    """A span that holds the value of an Arb formula at exact numbers, or `ALL` if it has no finite one."""
     with precision(PRECISION):
         ball = formula(*[arb(fmpq(number.numerator, number.denominator)) for number in numbers])
         if not ball.is_finite():
@@ -61,7 +66,7 @@ def _below(exact: Ball) -> End:
 
 
 def natural_log(term: ProofNode) -> Span:
-    """Of the base of an `exp` or `log` term."""
+    """Encloses the natural logarithm of the base of an `exp` or `log` term."""
     return enclosed(arb.log, term.numbers[0]) if term.numbers else point(1)
 
 
@@ -84,7 +89,7 @@ def _logarithm(term: ProofNode, x: Rational) -> Span:
 
 
 def value(term: ProofNode, x: Rational) -> Span:
-    """At a point of the function's domain."""
+    """Encloses the function's value at x, which the caller has shown to be in its domain. Not for `floor`."""
     match term.kind:
         case "power":
             p = term.numbers[0]
@@ -131,7 +136,7 @@ def _columns(term: ProofNode) -> tuple[tuple[Rational, ...], tuple[Rational, ...
 
 
 def slope(term: ProofNode, x: Rational) -> Span:
-    """The derivative, at a point of a piece that bends."""
+    """Encloses the derivative at a point of a piece that bends. It is `ALL` where the curve stands upright."""
     match term.kind:
         case "power":
             p = term.numbers[0]

@@ -28,6 +28,11 @@ class Contradiction(Exception):
 
 
 class Knowledge:
+    """A span for each term, in `spans`. At first only the variables' ranges are known, and that conditions are 0 or 1.
+
+    `learn`, `narrow` and `shave` never widen a span, and raise Contradiction where one would become empty.
+    """
+
     def __init__(self, terms: Sequence[ProofNode], variables: Mapping[str, Variable]) -> None:
         self.terms, self._variables = terms, variables
         self.spans: list[Span] = []
@@ -44,6 +49,10 @@ class Knowledge:
                 self._whole.append(variable.integer if variable else kind == "floor" or kind in CONDITIONS)
 
     def learn(self, term: int, span: Span) -> None:
+        """Keep only the part of a term's span that lies in this one, which the caller vouches for.
+
+        Long ends are first rounded outward. The result shrinks to the whole numbers or choices that the term can take.
+        """
         narrowed = self._possible(term, spans.shortened(span))
         if narrowed.empty:
             raise Contradiction

@@ -90,6 +90,10 @@ def _column(known: Knowledge, column: int) -> Span:
 
 
 def row(known: Knowledge, lemma: Lemma) -> Row:
+    """A lemma's linear form, and a span that holds its value at every design in the branch.
+
+    A lemma that does not fit its term gives 0 = 0. Raises Contradiction if the lemma alone rules the branch out.
+    """
     w, term = lemma.term, known.terms[lemma.term]
     operands, spans = term.operands, [known.spans[x] for x in term.operands]
     match lemma.kind, [Fraction(number) for number in lemma.numbers]:

@@ -15,7 +15,7 @@ from workbench.proofs.terms import ProofNode, Rational
 
 
 def less_plane(term: ProofNode, x: Span, y: Span, by_x: Rational = 0, by_y: Rational = 0) -> Span:
-    """The values of `map(x, y) - by_x x - by_y y`."""
+    """The exact span of `map(x, y) - by_x x - by_y y` over a box, or `ALL` if the plane is unbounded there."""
     if x.empty or y.empty:
         return NONE
     if (by_x and not x.bounded) or (by_y and not y.bounded):

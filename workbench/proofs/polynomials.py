@@ -22,10 +22,12 @@ _LONGEST_COEFFICIENT = 2000
 
 
 def number(value: Rational) -> Polynomial:
+    """A constant. Zero is the empty polynomial, since no coefficient is ever 0."""
     return {(): value} if value else {}
 
 
 def combination(*parts: tuple[Rational, Polynomial]) -> Polynomial:
+    """The exact sum of polynomials, each times its factor, without the monomials that cancel."""
     total: defaultdict[Pairs, Rational] = defaultdict(int)
     for factor, part in parts:
         for monomial, coefficient in part.items():
@@ -34,6 +36,7 @@ def combination(*parts: tuple[Rational, Polynomial]) -> Polynomial:
 
 
 def with_pi(value: Polynomial, power: Rational) -> Polynomial:
+    """The value times pi to this power."""
     return {_collected([(PI, power), *monomial]): coefficient for monomial, coefficient in value.items()}
 
 
@@ -57,6 +60,11 @@ def _affordable(coefficient: Rational, factor: Rational, power: int) -> bool:
 
 
 class TermTable:
+    """Numbers the terms that are built from a study, in a certificate's order where it lists them.
+
+    Raises ValueError unless the first term is pi.
+    """
+
     def __init__(self, suggested: Sequence[ProofNode]) -> None:
         self.terms = list(suggested)
         self._positions = {term: position for position, term in reversed(list(enumerate(suggested)))}
@@ -67,6 +75,7 @@ class TermTable:
             raise ValueError("the first term is not pi")
 
     def term(self, kind: str, operands: Sequence[int] = (), numbers: Sequence[Rational] = (), name: str = "") -> int:
+        """The position of this term, which now counts as built from the study. One that is not listed is added last."""
         term = ProofNode(kind, tuple(operands), tuple(numbers), name)
         position = self._positions.setdefault(term, len(self.terms))
         if position == len(self.terms):
@@ -82,11 +91,13 @@ class TermTable:
         return parts[0] if len(parts) == 1 else self.term(kind, parts)
 
     def domain(self, base: int, exponent: Rational) -> int:
+        """The condition under which `base^exponent` has a value."""
         if exponent.denominator > 1:
             return self.term(">" if exponent < 0 else ">=", [base], [0])
         return self.junction("any", *[self.term(r, [base], [0]) for r in "<>"]) if exponent < 0 else self.term("all")
 
     def monomial(self, factors: Pairs) -> int:
+        """The term for a product of one or more powers, each guarded by its domain. Constants come last."""
         powers = []
         for base, exponent in sorted(factors, key=lambda factor: (self.variable_free[factor[0]], factor[0])):
             guards = [] if exponent > 0 and exponent.denominator == 1 else [self.domain(base, exponent)]
@@ -96,16 +107,18 @@ class TermTable:
         return powers[0]
 
     def parts(self, value: Polynomial) -> Pairs:
+        """The term and coefficient of each monomial but the constant one, in order of position."""
         return _collected((self.monomial(monomial), c) for monomial, c in value.items() if monomial)
 
     def of(self, value: Polynomial, always_sum: bool = False) -> int:
+        """The term that has this value. A lone monomial with coefficient 1 is its own term, unless `always_sum`."""
         parts = self.parts(value)
         if [c for _, c in parts] == [1] and () not in value and not always_sum:
             return parts[0][0]
         return self.term("sum", [term for term, _ in parts], [value.get((), 0), *[c for _, c in parts]])
 
     def comparison(self, value: Polynomial, relation: str) -> int:
-        """Of a value with zero."""
+        """The condition that a value compares so with zero. Multiples of one value share the term that is compared."""
         [value] = without_pi(value)[1]
         offset, parts = value.get((), 0), self.parts(value)
         if not parts:

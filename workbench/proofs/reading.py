@@ -56,7 +56,11 @@ def _in_si(value: Polynomial, unit: Unit) -> Polynomial:
 
 
 class Reader:
-    """Raises KeyError for a name that only a simulator can give."""
+    """Builds the terms for a problem's conditions in `table`.
+
+    It raises CertificateError for a function that it does not know, and KeyError for a name that only a simulator can
+    give.
+    """
 
     def __init__(self, problem: Problem, table: TermTable) -> None:
         self._problem, self._table = problem, table

@@ -1,4 +1,8 @@
-"""Exact intervals with open and closed ends."""
+"""Exact intervals with open and closed ends.
+
+Ends are rationals or infinities, so nothing is rounded, except outward by `shortened`. Each operation gives a span that
+holds every result of its operands' values. Arithmetic takes only spans that are not empty.
+"""
 
 from __future__ import annotations
 
@@ -21,15 +25,19 @@ _LARGEST = 2**4000
 
 
 class Span(NamedTuple):
+    """The real numbers between two ends. An infinite end is never included."""
+
     low: End
     high: End
 
     @property
     def empty(self) -> bool:
+        """Whether no number lies in it, as when equal ends are not both included."""
         return self.low > self.high
 
     @property
     def bounded(self) -> bool:
+        """Whether both ends are finite, for a span that is not empty."""
         return self.low[0] != -INF and self.high[0] != INF
 
 
@@ -40,10 +48,12 @@ NOT_NEGATIVE = Span((0, 0), ALL.high)
 
 
 def closed(low: Rational, high: Rational) -> Span:
+    """From `low` to `high`, both included."""
     return Span((low, 0), (high, 0))
 
 
 def point(value: Rational) -> Span:
+    """The span that holds this number alone."""
     return closed(value, value)
 
 
@@ -54,24 +64,28 @@ def beyond(relation: str, limit: Rational) -> Span:
 
 
 def meet(a: Span, b: Span) -> Span:
+    """The numbers that lie in both. It may be empty."""
     return Span(max(a.low, b.low), min(a.high, b.high))
 
 
 def hull(*spans: Span) -> Span:
+    """The narrowest span that holds them all. Empty ones are passed over."""
     full = [span for span in spans if not span.empty]
     return Span(min(span.low for span in full), max(span.high for span in full)) if full else NONE
 
 
 def inside(inner: Span, outer: Span) -> bool:
+    """Whether `outer` holds every number of `inner`, which is not empty."""
     return outer.low <= inner.low and inner.high <= outer.high
 
 
 def negate(a: Span) -> Span:
+    """The mirror image about zero, in which open ends stay open."""
     return Span((-a.high[0], -a.high[1]), (-a.low[0], -a.low[1]))
 
 
 def add(*spans: Span) -> Span:
-    """Of spans that are not empty, as in all the arithmetic here."""
+    """The sums of one number from each. An end is included only if all that make it are."""
     lows, highs = [span.low[0] for span in spans], [span.high[0] for span in spans]
     return Span(
         (-INF if any(isinstance(low, float) for low in lows) else sum(lows), max(span.low[1] for span in spans)),
@@ -80,12 +94,14 @@ def add(*spans: Span) -> Span:
 
 
 def scale(factor: Rational, a: Span) -> Span:
+    """The span times an exact number of either sign. Times 0 it is 0, even if it is unbounded."""
     if factor <= 0:
         return scale(-factor, negate(a)) if factor else point(0)
     return a if factor == 1 else Span((_times(a.low[0], factor), a.low[1]), (_times(a.high[0], factor), a.high[1]))
 
 
 def multiply(a: Span, b: Span) -> Span:
+    """The products of one number from each. Zero times an infinite end is zero, since values are finite."""
     # A corner is reached if both of its ends are included, or if one of them is an included zero.
     corners = [(_times(x[0], y[0]), int(bool(x[1] or y[1]) and (0, 0) not in (x, y))) for x in a for y in b]
     return Span(min(corners), max((value, -missed) for value, missed in corners))
@@ -98,10 +114,12 @@ def _times(x: Rational | float, y: Rational | float) -> Rational | float:
 
 
 def size(a: Span) -> Span:
+    """The absolute values of its numbers."""
     return hull(meet(a, NOT_NEGATIVE), meet(negate(a), NOT_NEGATIVE))
 
 
 def largest(*spans: Span) -> Span:
+    """The values that the largest of one number from each can take."""
     return Span(max(span.low for span in spans), max(span.high for span in spans))
 
 

@@ -42,6 +42,8 @@ def absolute(number: Rational) -> Rational:
 
 
 class ProofNode(NamedTuple):
+    """One row of the table above. `operands` are the positions of earlier terms, and only a variable has a `name`."""
+
     kind: str
     operands: tuple[int, ...] = ()
     numbers: tuple[Rational, ...] = ()

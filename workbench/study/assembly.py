@@ -38,6 +38,8 @@ def scope_of(study: Study) -> StudyScope:
 
 
 class Assembly:
+    """One reading of a study's gathered entries. Faults are added to those of the documents."""
+
     def __init__(self, documents: StudyFiles, top: Fields, recall: ReadingCache | None = None) -> None:
         self._recall = recall
         self._entries, self._faults, self._top = documents.entries, documents.faults, top
@@ -45,6 +47,7 @@ class Assembly:
         self._measures: list[Fields] = []
 
     def study(self) -> Study:
+        """The study without its faulty entries and those that read them. It is whole only if no fault was added."""
         index_sets = self._section("sets", partial(sets.read_set, sizes=[]))
         families = Families(self._entries, index_sets, self._faults)
         self._failed |= families.unreadable

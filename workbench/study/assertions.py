@@ -50,7 +50,11 @@ _NOMINAL = Scenario()
 def assess(
     study: Study, design: Values, constraints: Iterable[str] | None = None, measured: Measured | None = None
 ) -> Assessment:
-    """Check the constraints, by default all of them, advisory and waived ones too."""
+    """Check the constraints, by default all of them, advisory and waived ones too.
+
+    A missing or undefined value gives a finding with an error, and is never raised. Values outside their ranges are
+    listed, and so are missing ones unless `constraints` is given. `measured` is called for any simulator that is read.
+    """
     names = tuple(study.constraints if constraints is None else constraints)
     points = _points(study, design, measured, unknowns_in(study, names))
     findings = {}
@@ -180,6 +184,7 @@ def measure(study: Study, design: Values, derived: Derived, measured: Measured |
 
 
 def unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
+    """The unknowns that these constraints rest on, however indirectly, each once."""
     reads = (name for constraint in constraints for name in study.reads(constraint)) if study.unknowns else ()
     return [name for name in dict.fromkeys(reads) if name in study.unknowns]
 

@@ -44,6 +44,7 @@ class Term:
 
     @property
     def has_value(self) -> bool:
+        """Whether a change to it comes with a number. Waiving, freeing and varying by case do not."""
         return self.kind not in ("waive", "free", "per_case")
 
     @property
@@ -56,6 +57,8 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """A term's new value. Nothing is checked until `apply_changes`."""
+
     term: Term
     value: Fraction | None = None
     """In `term_unit`. None for waiving a constraint, freeing a parameter or letting a variable vary by case."""
@@ -94,6 +97,7 @@ def terms_of(study: Study, constraints: Iterable[str]) -> tuple[Term, ...]:
 
 
 def term_value(study: Study, term: Term) -> Fraction | None:
+    """Its present value in `term_unit`: for a tolerance, the ± amount. None if it has none, or has been freed."""
     match term.kind:
         case "parameter":
             return study.parameters[term.target].value if term.target in study.parameters else None
@@ -109,6 +113,7 @@ def term_value(study: Study, term: Term) -> Fraction | None:
 
 
 def term_unit(study: Study, term: Term) -> Unit:
+    """The unit of the term's numbers. Raises StudyError for a limit that its constraint does not have."""
     if term.kind == "waive":
         return ONE
     if term.kind == "tolerance":
@@ -117,12 +122,14 @@ def term_unit(study: Study, term: Term) -> Unit:
 
 
 def term_owner(study: Study, term: Term) -> str:
+    """The owner of its constraint or parameter. Empty if none is named, as for anything about a variable."""
     if term.kind in ("limit", "waive"):
         return study.constraints[term.target].owner
     return study.parameters[term.target].owner if term.target in study.parameters else ""
 
 
 def describe_term(study: Study, term: Term) -> str:
+    """A phrase with identifiers, such as "the limit of noise", even for a term that the study no longer has."""
     if term.kind == "limit":
         several = term.target in study.constraints and len(inline_limits(study.constraints[term.target])) > 1
         return f"limit {term.index + 1} of {term.target}" if several else f"the limit of {term.target}"

@@ -14,6 +14,8 @@ from workbench.study.model import Study
 
 @dataclass(frozen=True, slots=True)
 class DataGrid:
+    """One table or catalogue. Numbers are exact, in the units that the headings or `about` give. None is empty."""
+
     name: str
     about: str
     headings: tuple[str, ...]
@@ -21,6 +23,7 @@ class DataGrid:
 
 
 def data_grids(study: Study) -> Iterator[DataGrid]:
+    """The tables, then the catalogues, in the study's order."""
     for name, table in study.tables.items():
         if isinstance(table, Map):
             width, (down, across) = len(table.columns.knots), table.axes

@@ -12,6 +12,8 @@ _MOST_SHOWN = 50
 
 @dataclass(frozen=True, slots=True)
 class Fault:
+    """One thing to mend. `section`, `name` and `field` let an editor go to it, and as text it is one line."""
+
     file: str
     line: int
     """From 1; 0 if the fault has no line."""
@@ -50,4 +52,5 @@ class StudyError(ValueError):
 
 
 def refusal(entry: str, cause: str, file: str = "", line: int = 0) -> StudyError:
+    """The error, for the caller to raise, that has this one fault."""
     return StudyError([Fault(file, line, entry, cause)])

@@ -14,6 +14,8 @@ from workbench.study.values import with_values
 
 @dataclass(frozen=True, slots=True)
 class ExampleResult:
+    """What the assertion engine found for one example, with a sentence that says so."""
+
     example: Example
     status: Status
     """What the constraint gave. An error never counts as the failure that a poison example expects."""
@@ -21,14 +23,17 @@ class ExampleResult:
 
     @property
     def passed(self) -> bool:
+        """Whether the status is the one that the author expects, which for a poison example is a failure."""
         return self.status == self.example.expect
 
 
 def run_examples(study: Study, measured: Measured | None = None) -> tuple[ExampleResult, ...]:
+    """`run_example` for each, in the study's order."""
     return tuple(run_example(study, example, measured) for example in study.examples.values())
 
 
 def run_example(study: Study, example: Example, measured: Measured | None = None) -> ExampleResult:
+    """Check its constraint, or else every blocking one, at its values. The variables' ranges are not enforced."""
     parameters = {name: value for name, value in example.values.items() if name in study.parameters}
     design = {name: value for name, value in example.values.items() if name in study.variables}
     names = (example.constraint,) if example.constraint else study.blocking

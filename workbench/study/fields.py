@@ -40,6 +40,7 @@ class Fields:
 
     @property
     def place(self) -> Place:
+        """The file and line of the entry's key. A family's members share theirs."""
         return Place(self.file, self.line)
 
     def expect(self, *keys: str, short: str = "") -> Fields:
@@ -57,20 +58,25 @@ class Fields:
 
     @property
     def has_remarks(self) -> bool:
+        """Whether any key of `Remarks` is written. It is known only after `expect`."""
         return not self.values.keys().isdisjoint(_REMARKS)
 
     def remarks(self) -> Remarks:
+        """Its label, cell and the like. Those that are not written are empty."""
         return Remarks(
             self.text("label"), self.text("cell"), self.text("doubt"), self.each("meant", str), self.text("symbol")
         )
 
     def flag(self, key: str) -> bool:
+        """True for `true` or `yes`, in any case. False for `false`, `no` or nothing. Any other word is a fault."""
         return self.one_of(key, ("true", "false", "yes", "no"), "false") in ("true", "yes")
 
     def has(self, key: str) -> bool:
+        """Whether the key is written with a value. A blank one counts as missing, but an empty list does not."""
         return key in self.values and not _is_blank(self.values[key])
 
     def text(self, key: str) -> str:
+        """A single value without the space around it. Empty if it is missing."""
         return self._text(self.values[key], key).strip() if key in self.values else ""
 
     def read(self, key: str, parse: Callable[[str], _Value]) -> _Value:
@@ -80,9 +86,11 @@ class Fields:
         return self.parsed(self.values[key], key, parse)
 
     def optional(self, key: str, parse: Callable[[str], _Value]) -> _Value | None:
+        """As `read`, but None if the field is missing or blank."""
         return self.parsed(self.values[key], key, parse) if self.has(key) else None
 
     def one_of(self, key: str, words: tuple[_Value, ...], default: _Value) -> _Value:
+        """One of some lower-case words, written in any case. The default stands only for a missing or blank field."""
         if key not in self.values:
             return default
         word = self.text(key).lower()
@@ -101,14 +109,17 @@ class Fields:
         return node.items if isinstance(node, Items) else [node]
 
     def each(self, key: str, parse: Callable[[str], _Value]) -> tuple[_Value, ...]:
+        """Each of `items`, parsed, in the order written."""
         return tuple([self.parsed(node, key, parse) for node in self.items(key)]) if key in self.values else ()
 
     def names(self, key: str, known: Collection[str], noun: str) -> tuple[str, ...]:
+        """A list of names that must be known, without repeats. `noun` is as in "a case"."""
         if key not in self.values:
             return ()
         return tuple(dict.fromkeys(self.each(key, lambda name: require_known(name, known, noun))))
 
     def pairs(self, key: str) -> dict[str, Node]:
+        """A mapping's values by name, in the order written. Empty if the field is missing."""
         if not self.has(key):
             return {}
         if not isinstance(node := self.values[key], Pairs):
@@ -116,9 +127,11 @@ class Fields:
         return node.values
 
     def inner(self, node: Node) -> Fields:
+        """A mapping within this entry, to be read in the same way. Its faults still name this entry."""
         return Fields(self.file, node.line, self.section, self.name, self.entry, node, key=self.key)
 
     def parsed(self, node: Node, key: str, parse: Callable[[str], _Value]) -> _Value:
+        """Parse a single value. A FormulaError from `parse` becomes a StudyError with this line and key."""
         try:
             return parse(self._text(node, key).strip())
         except FormulaError as error:
@@ -126,6 +139,7 @@ class Fields:
             raise StudyError([replace(fault, incomplete=isinstance(error, UndefinedName))]) from None
 
     def error(self, cause: str, key: str = "", span: Span | None = None, line: int = 0) -> StudyError:
+        """The error, for the caller to raise. Its line is the one given, or else the key's, or else the entry's."""
         line = line or (self.values[key].line if key in self.values else self.line)
         name, member = (self.key, self.name) if self.key else (self.name, "")
         return StudyError([Fault(self.file, line, self.entry, cause, self.section, name, key, span, member=member)])
@@ -143,6 +157,7 @@ class Fields:
 
 
 def require_known(name: str, known: Collection[str], noun: str) -> str:
+    """The name, if it is known. Otherwise raises FormulaError, with the nearest that is."""
     if name not in known:
         raise FormulaError(f"{quoted(name)} is not {noun}.{suggestion(name, known)}")
     return name

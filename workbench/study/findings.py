@@ -30,15 +30,19 @@ class Sides:
     """It is written with the limit on the left."""
 
     def words(self, link: str = ", must be") -> str:
+        """The value, the link and the limit, for people, as `wording.comparison_words` rounds them."""
         return comparison_words(self.left, self.relation, self.right, self.unit, link)
 
     @property
     def margin_words(self) -> str:
+        """The margin with its unit, for people, as `wording.margin_words` rounds it."""
         return margin_words(self.margin, self.unit.difference)
 
 
 @dataclass(frozen=True, slots=True)
 class TraceLine:
+    """One name behind a constraint. `value` is a float in `unit`, for display, or None if it has none."""
+
     name: str
     formula: str
     """Empty for a parameter or a variable."""
@@ -50,6 +54,8 @@ class TraceLine:
 
 @dataclass(frozen=True, slots=True)
 class ConstraintFinding:
+    """One constraint's status. `sides` is None where they have no value, or cannot be told apart."""
+
     constraint: str
     status: Status
     blocking: bool
@@ -62,12 +68,15 @@ class ConstraintFinding:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
+    """The findings for one design, by constraint. It says nothing of constraints that were not asked about."""
+
     findings: Mapping[str, ConstraintFinding]
     out_of_range: tuple[str, ...] = ()
     """Variables whose value is not one that they allow."""
 
     @property
     def passed(self) -> bool:
+        """Whether no value is out of range, and every blocking constraint among the findings passed."""
         return not self.out_of_range and not self.unmet
 
     @property

@@ -28,12 +28,16 @@ _FUNCTION = re.compile(rf"({IDENTIFIER})\s*\((.*)\)", re.DOTALL)
 
 
 class Key(NamedTuple):
+    """An entry's key, as its bare name and what follows in brackets."""
+
     name: str
     indices: str
     """What the brackets hold, as written. Empty if there are none."""
 
 
 class Instance(NamedTuple):
+    """One member of a family: its full name, the value of each index, and those of the indices that have names."""
+
     name: str
     members: tuple[Member, ...]
     bindings: Bindings

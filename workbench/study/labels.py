@@ -46,11 +46,13 @@ class Labels:
         self._known: dict[tuple[str, str], str] = {}
 
     def of(self, name: str, section: str = "") -> str:
+        """The label of a name, which may have members, an attribute or a case. With none given, one is made from it."""
         if (name, section) not in self._known:
             self._known[name, section] = self._label(name, section)
         return self._known[name, section]
 
     def of_family(self, members: Sequence[str]) -> str:
+        """The label that the first two members share, or else one made from the family's bare name."""
         given = {self._given.get((self._section(name), name), ("",))[0] for name in members[:2]}
         return (given.pop() if len(given) == 1 else "") or made_label(members[0].partition("[")[0])
 

@@ -27,12 +27,16 @@ NOMINAL = "nominal"
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """Where an entry was written. The line counts from 1, and is 0 for one that was not read from a file."""
+
     file: str = ""
     line: int = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
+    """What every named part of a study has. `text` is the author's description, and `place` is never compared."""
+
     name: str
     text: str = ""
     place: Place = field(default=Place(), compare=False, metadata={"exclude": True})
@@ -82,6 +86,7 @@ class Family:
 
     @property
     def keys(self) -> tuple[str, ...]:
+        """The keys that its members were written under, each once, in the file's order."""
         return tuple(dict.fromkeys(self.members.values()))
 
 
@@ -99,15 +104,19 @@ class Tolerance:
 
     @property
     def middle(self) -> Fraction:
+        """The deviation at the centre of the band, which is 0 unless the band is lopsided."""
         return (self.low + self.high) / 2
 
     @property
     def half_width(self) -> Fraction:
+        """The ± amount about `middle`: a share if it is relative, and otherwise in the name's own unit."""
         return (self.high - self.low) / 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Parameter(Entry):
+    """A given value. It is a fact unless it has a `negotiable` range, in `unit`, within which it may be relaxed."""
+
     quantity: Quantity
     """The exact value. It is in `unit` unless converting would round it (radians for degrees)."""
     unit: Unit = ONE
@@ -118,6 +127,7 @@ class Parameter(Entry):
 
     @property
     def value(self) -> Fraction:
+        """The nominal number in `unit`: exact, or to 60 digits between degrees and radians."""
         return self.quantity.to(self.unit)
 
 
@@ -155,9 +165,11 @@ class Variable(Entry):
 
     @property
     def discrete(self) -> bool:
+        """Whether it has only finitely many values: whole numbers, listed choices or a catalogue's."""
         return self.integer or bool(self.choices)
 
     def allows(self, value: Fraction) -> bool:
+        """Whether a design may give it this number, in its own unit. The test is exact, and the ends are included."""
         if self.choices:
             return value in self.choices
         return self.low <= value <= self.high and (not self.integer or value.denominator == 1)
@@ -171,6 +183,8 @@ class Variable(Entry):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Derived(Entry):
+    """A name for a formula's value. Other formulas read it in SI units, whatever `unit` is."""
+
     formula: str = field(compare=False)
     expression: Expression
     unit: Unit = ONE
@@ -204,6 +218,8 @@ class Source:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Constraint(Entry):
+    """A requirement with a formula. `assertion` is its text, and `expression` the checked condition."""
+
     assertion: str = field(compare=False)
     expression: Expression
     owner: str = ""
@@ -222,6 +238,7 @@ class Constraint(Entry):
 
     @property
     def blocking(self) -> bool:
+        """Whether a design must pass it, and a proof may rest on it: it is neither advisory nor waived."""
         return self.severity != "advisory" and not self.waived
 
 
@@ -238,6 +255,8 @@ class Unchecked(Entry):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Case(Entry):
+    """An operating case. The nominal one is always there besides, and is never one of these."""
+
     values: Mapping[str, Quantity]
     """Parameters that differ from their nominal values."""
 
@@ -267,12 +286,16 @@ class Example(Entry):
 
 @dataclass(frozen=True, slots=True)
 class StudyObjective:
+    """What to prefer among the designs that pass. It has no part in whether one does."""
+
     sense: Literal["minimise", "maximise"]
     measure: Derived
 
 
 @dataclass(frozen=True, slots=True)
 class SimulatorOutput:
+    """One result of a tool. `pattern` is a regular expression whose first group finds it in a command's output."""
+
     unit: Unit = ONE
     key: str = ""
     """The tool's own name for the value, if it differs from the study's."""
@@ -305,6 +328,8 @@ class FrozenCompiler:
 
 @dataclass(frozen=True, slots=True)
 class SourceFile:
+    """The text of one of a study's files, as it was read."""
+
     name: str
     """The path from the study's folder, with forward slashes."""
     text: str
@@ -369,6 +394,7 @@ class Study:
 
     @cached_property
     def tolerances(self) -> Mapping[str, Tolerance]:
+        """Those of the parameters, then of the variables. A setting's is listed under its own name alone."""
         entries: list[Parameter | Variable] = [*self.parameters.values(), *self.variables.values()]
         return {entry.name: entry.tolerance for entry in entries if entry.tolerance}
 
@@ -409,6 +435,7 @@ class Study:
         return (name, *self.settings.get(name, {}).values())
 
     def unit_of(self, name: str) -> Unit:
+        """The declared unit of a name that has a value, or the one inferred for it. Raises KeyError for any other."""
         if name in self.simulated:
             return self.simulated[name].outputs[name].unit
         return (
@@ -452,9 +479,11 @@ class Study:
         return self._reads[constraint]
 
     def variables_of(self, constraint: str) -> tuple[str, ...]:
+        """The variables among `reads`: those that a design must give for the constraint to be checked."""
         return tuple(name for name in self.reads(constraint) if name in self.variables)
 
     def needs_simulator(self, constraint: str) -> bool:
+        """Whether the constraint rests on an outside tool's output, however indirectly. No proof can then use it."""
         return bool(self.simulated) and any(name in self.simulated for name in self.reads(constraint))
 
     def remembered(self, build: Callable[[Study], _Memo]) -> _Memo:

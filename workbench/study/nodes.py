@@ -22,18 +22,24 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udff
 
 @dataclass(slots=True)
 class TextNode:
+    """A scalar, never taken for a number, a truth value or null. Lines count from 1."""
+
     line: int
     text: str
 
 
 @dataclass(slots=True)
 class Items:
+    """A list. An alias is the very node of its anchor, so a node must not be changed once it is read."""
+
     line: int
     items: list[Node] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Pairs:
+    """A mapping, with any `<<` merged in. `lines` has the line of each key."""
+
     line: int
     values: dict[str, Node] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)

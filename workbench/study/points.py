@@ -50,6 +50,7 @@ class Points:
         self._points: dict[Scenario, Point] = {}
 
     def at(self, scenario: Scenario) -> Point:
+        """The design in this scenario, whose deviations are not checked against the tolerances."""
         if scenario not in self._points:
             self._points[scenario] = Point(_Definitions(self, scenario))
         return self._points[scenario]
@@ -62,7 +63,10 @@ class Points:
             return ()
 
     def stated(self, name: str, case: str) -> Expression:
-        """A parameter's or variable's value in a case, before any deviation."""
+        """A parameter's or variable's value in a case, before any deviation.
+
+        Raises Undefined if the design has none. A setting with no value for the case takes its nominal one.
+        """
         study = self.study
         if case != NOMINAL and name in study.cases[case].values:
             value: Fraction | Quantity = study.cases[case].values[name]

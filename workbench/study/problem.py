@@ -3,6 +3,8 @@
 Operating cases and tolerances become copies of the formulas that they touch. A design must meet a constraint at
 every deviation within the tolerances, so any finite set of scenarios gives *necessary* conditions: enough to
 prove a paradox, while only the assertion engine can accept a design.
+
+The checker trusts this module as the solver does, so a fault here is one that no certificate would show.
 """
 
 from __future__ import annotations
@@ -38,6 +40,8 @@ class Scenario:
 
 @dataclass(frozen=True, slots=True)
 class Condition:
+    """One constraint in one scenario, over a problem's names. Each equality in it has its tolerance."""
+
     constraint: str
     scenario: Scenario
     expression: Expression
@@ -110,13 +114,22 @@ class Flattener:
             self._define(name, {}, Scenario())
 
     def condition(self, constraint: str, scenario: Scenario) -> Expression:
+        """The constraint over the scenario's copies, with each equality's tolerance written in.
+
+        Only `flatten` checks that the study demands the scenario.
+        """
         entry = self._study.constraints[constraint]
         return self._lower(entry.expression, self.copies(scenario), entry)
 
     def value(self, expression: Expression, scenario: Scenario) -> Expression:
+        """A further formula over the scenario's copies. Any equality in it gets the default tolerance."""
         return self._lower(expression, self.copies(scenario), None)
 
     def problem(self, wanted: Iterable[tuple[str, Scenario]]) -> Problem:
+        """These constraints, each in its scenario.
+
+        The result shares this flattener's mappings, which later calls add to.
+        """
         conditions = tuple(Condition(name, scenario, self.condition(name, scenario)) for name, scenario in wanted)
         return Problem(self.variables, self.definitions, conditions, self.unknowns)
 

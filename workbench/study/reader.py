@@ -1,4 +1,8 @@
-"""Open a study from a file or from text. Nothing in it is ever run."""
+"""Open a study from a file or from text. Nothing in it is ever run.
+
+Every fault that can be found is reported at once, with its file and line, as one StudyError. Only `read_draft` gives a
+study that has any.
+"""
 
 from __future__ import annotations
 

@@ -18,6 +18,8 @@ Kind = Literal["variable", "setting", "unknown", "derived", "margin"]
 
 @dataclass(frozen=True, slots=True)
 class CaseFigure:
+    """One value or margin in one case. The number is a float for display, and decides nothing."""
+
     value: float | str | None
     """A number in its line's unit, or the name of a catalogue choice. None if it has none."""
     shown: str
@@ -27,6 +29,8 @@ class CaseFigure:
 
 @dataclass(frozen=True, slots=True)
 class ResultLine:
+    """A value or a constraint's margin, across the cases. A margin is negative where the constraint fails."""
+
     kind: Kind
     name: str
     unit: Unit
@@ -36,6 +40,8 @@ class ResultLine:
 
 @dataclass(frozen=True, slots=True)
 class Results:
+    """Variables, then computed values, then margins. `cases` names the columns, with the nominal one first."""
+
     cases: tuple[str, ...]
     lines: tuple[ResultLine, ...]
 

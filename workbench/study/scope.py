@@ -19,6 +19,8 @@ NAMED_IN_FORMULAS = ("parameters", "variables", "unknowns", "derived", "tables")
 
 @dataclass(kw_only=True)
 class StudyScope(Scope):
+    """A study's names, with the reader of formulas that knows its tables, sets, families and functions."""
+
     formulas: Formulas
 
     def read(self, text: str, bindings: Bindings | None = None) -> MemberFormula:
@@ -34,6 +36,7 @@ class StudyScope(Scope):
         return self.read(text, bindings).with_units(self)
 
     def unknown(self, name: str, span: Span) -> Exception:
+        """As for any scope, with advice where a family or a set stands in place of a value."""
         definitions = self.formulas.definitions
         if name not in self.faulty and name not in self.attributes:
             if members := definitions.families.get(name):
@@ -45,6 +48,7 @@ class StudyScope(Scope):
 
 
 def definitions_of(study: Study) -> StudyDefinitions:
+    """What the study adds to the language, with no steps yet counted. A value's name hides a set's member."""
     families: dict[str, dict[str, str]] = {}
     for (section, name), family in study.families.items():
         if section in NAMED_IN_FORMULAS:

@@ -31,6 +31,7 @@ def deviate(study: Study, name: str, value: Expression, deviation: Fraction | Ex
 
 
 def tolerance_unit(study: Study, name: str) -> Unit:
+    """That of its ± amount: per cent if it is relative, and otherwise that of a difference of the name's values."""
     return parse_unit("%") if study.tolerances[name].relative else study.unit_of(name).difference
 
 

@@ -80,7 +80,10 @@ def one_by_one(study: Study, values: Mapping[str, _Given]) -> dict[str, _Given]:
 
 
 def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -> Study:
-    """Set parameters, and pin variables to one of the values that they allow. Text must carry its unit."""
+    """Set parameters, and pin variables to one of the values that they allow. Text must carry its unit.
+
+    Raises StudyError with every fault. A case that gives a parameter a value of its own keeps that.
+    """
     parameters, variables = dict(study.parameters), dict(study.variables)
     faults: list[Fault] = []
     for name, given in one_by_one(study, values).items():
@@ -118,6 +121,7 @@ def _pinned(variable: Variable, value: Fraction) -> Variable:
 
 
 def settable(study: Study, name: str) -> Parameter | Variable:
+    """The parameter or variable of this name. For any other, raises StudyError and says why it cannot be set."""
     if entry := study.parameters.get(name) or study.variables.get(name):
         return entry
     if name in study.derived or name in study.simulated:

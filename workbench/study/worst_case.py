@@ -3,6 +3,9 @@
 Where the room left by a comparison is monotonic in a deviation, its least value lies at one end, so that deviation
 is fixed there. If all are fixed, one exact evaluation settles the matter, even on the limit. Otherwise the room is
 enclosed over the box that remains, and the box is halved until each part is proved or a witness appears.
+
+A pass is proved over the whole box, and a failure comes with a deviation at which it was evaluated exactly. After
+`MAX_BOXES` parts with neither, the status is an error.
 """
 
 from __future__ import annotations
@@ -29,6 +32,7 @@ _DEVIATION = "±"
 
 
 def status_at(point: Point, condition: Expression) -> tuple[Status, str]:
+    """Pass or fail, as proved at this one point. Otherwise an error, with its cause in a sentence."""
     try:
         return ("pass" if point.truth(condition) else "fail"), ""
     except Undefined as error:

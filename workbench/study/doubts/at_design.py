@@ -20,6 +20,7 @@ _MOST_ROOTS = 3
 
 
 def doubts_at(study: Study, design: Design | None) -> tuple[Doubt, ...]:
+    """The study's doubts, then one for each equation with several roots or none here. A family's are told once."""
     if not design or not study.unknowns:
         return doubts_of(study)
     model, found = ExaminedStudy(study), {}

@@ -38,6 +38,7 @@ _LIMIT = re.compile(r"allow|limit|max")
 
 
 def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
+    """A doubt if the numbers in a product repeat a conversion that its units already make."""
     if not (numbers := repeated_in(part, model)):
         return
     formula, sized = part.formula, [each for each in part.factors if _scale(each, model, 0, False) != 1]

@@ -16,6 +16,8 @@ class Rewrite:
 
 @dataclass(frozen=True, slots=True)
 class Remedy:
+    """One reading of what was meant, as the rewrites of the file that would say it. They are made together."""
+
     label: str
     """Short enough for a button."""
     rewrites: tuple[Rewrite, ...]
@@ -24,6 +26,8 @@ class Remedy:
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
+    """A sign that an entry may not say what was meant. `text` is whole sentences, and names the entry."""
+
     kind: str
     """What the entry lists under `meant` to set the doubt aside."""
     section: str

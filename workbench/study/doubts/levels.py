@@ -30,6 +30,7 @@ _COLDEST, _WARMEST_RISE = 200, 230
 
 
 def names_a_difference(words: str) -> bool:
+    """Whether a name, as `words_of` gives it, suggests a rise, a margin or the like. It is a guess."""
     return bool(_DIFFERENCE.search(words))
 
 
@@ -71,6 +72,7 @@ def size_of(node: Expression, model: ExaminedStudy) -> Fraction | None:
 
 
 def has_gas_constant(factors: Sequence[Factor], model: ExaminedStudy) -> bool:
+    """Whether a factor has a gas constant's dimension, and its name or its value. Kelvin is then meant."""
     for each in factors:
         powers = dict(each.unit.dimension)
         if powers.get("K") == -1 and powers.get("s") == -2:

@@ -31,6 +31,8 @@ _QUANTITIES = ("parameters", "variables", "unknowns", "derived")
 
 @dataclass(frozen=True, slots=True)
 class ExaminedFormula:
+    """Any of a study's checked formulas, with its entry. The spans in `expression` are true of `text`."""
+
     section: str
     name: str
     text: str
@@ -40,6 +42,8 @@ class ExaminedFormula:
 
 
 class ExaminedStudy:
+    """What the checks need to know of one study, each part worked out when it is first asked for."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self.levels: dict[str, int | None] = {}
@@ -48,6 +52,7 @@ class ExaminedStudy:
 
     @cached_property
     def has_units(self) -> bool:
+        """False only if no unit can be in play, so that the checks of units may be skipped."""
         study = self.study
         return bool(
             any(each.unit.text for section in _QUANTITIES for each in getattr(study, section).values())
@@ -59,10 +64,12 @@ class ExaminedStudy:
 
     @cached_property
     def written(self) -> Mapping[tuple[str, str], Written]:
+        """The entries as they stand in the files, by section and key. No override shows in them."""
         return entries_of(self.study.sources)
 
     @cached_property
     def formulas(self) -> list[ExaminedFormula]:
+        """Those of derived values, the objective, the cost, equations and constraints, in that order."""
         study = self.study
         measures = [("derived", each) for each in study.derived.values()]
         measures += [("objective", study.objective.measure)] if study.objective else []
@@ -139,6 +146,7 @@ class ExaminedStudy:
         return isinstance(node, tree.Number | tree.Attribute | tree.Lookup)
 
     def is_meant(self, kind: str, section: str, name: str) -> bool:
+        """Whether the entry lists this kind of doubt under `meant`."""
         remarks = self.study.remarks.get((section, name))
         return remarks is not None and kind in remarks.meant
 

@@ -54,6 +54,7 @@ def of_names(model: ExaminedStudy) -> Iterator[Doubt]:
 
 
 def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
+    """The doubts about a part in which a temperature or a gauge pressure may be counted from the wrong zero."""
     node, formula = part.node, part.formula
     if isinstance(node, tree.Compare):
         for side, other in ((node.left, node.right), (node.right, node.left)):

@@ -76,6 +76,7 @@ def of_study(model: ExaminedStudy) -> Iterator[Doubt]:
 
 
 def of_settings(model: ExaminedStudy, values: Mapping[str, str]) -> Iterator[Doubt]:
+    """The doubts about the units of values typed for names. Unknown names and bare numbers raise none."""
     study = model.study
     for typed, text in values.items():
         name = names_meant(study, typed, "parameters", "variables")[0]

@@ -20,6 +20,8 @@ _OF_ANGLES = ("sin", "cos", "tan")
 
 @dataclass(frozen=True, slots=True)
 class Factor:
+    """One operand of a product, with the power that it has in the whole. That is 0 if it is not fixed."""
+
     node: Expression
     power: float
     unit: Unit = ONE
@@ -47,6 +49,7 @@ class FormulaPart:
 
 
 def parts_of(formula: ExaminedFormula, model: ExaminedStudy) -> Iterator[FormulaPart]:
+    """Outer parts before inner ones. The formulas of the names that it reads are not entered."""
     waiting = [FormulaPart(formula, formula.expression, formula.unit)]
     while waiting:
         part = waiting.pop()
@@ -120,6 +123,7 @@ def factors_of(node: Expression, model: ExaminedStudy, power: float = 1, rooted:
 
 
 def dimension_of(**powers: int) -> Dimension:
+    """From the powers of SI base units, as in `dimension_of(m=1, s=-1)`. No power may be 0."""
     return tuple(sorted((base, Fraction(power)) for base, power in powers.items()))
 
 
@@ -130,6 +134,7 @@ def product_of(factors: Collection[Factor]) -> float:
 
 
 def near(number: float, known: float, share: float = 2e-3) -> bool:
+    """Whether the number is within a share of a positive known one."""
     return abs(number - known) <= share * known
 
 

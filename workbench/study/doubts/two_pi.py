@@ -74,6 +74,7 @@ class _Product:
 
 
 def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
+    """A doubt if a product with a rate in it seems to be off by a power of 2π."""
     target = part.target
     if not (target and target.dimension == PER_SECOND) and not any(
         each.unit.dimension == PER_SECOND for each in part.factors

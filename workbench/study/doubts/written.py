@@ -29,6 +29,8 @@ _ROLES = dict.fromkeys(_FORMULAS, "formula") | dict.fromkeys(_UNITS, "unit") | d
 
 @dataclass(frozen=True, slots=True)
 class Scalar:
+    """One text in an entry. `path` leads to it from the top of the file, and `field` is the key that it is under."""
+
     path: Path
     role: str
     """`unit`, `value` or `formula`."""
@@ -38,6 +40,8 @@ class Scalar:
 
 @dataclass(frozen=True, slots=True)
 class Written:
+    """An entry as it stands in a file. `library` names that file if it is an included one."""
+
     section: str
     key: str
     node: Node
@@ -45,9 +49,11 @@ class Written:
 
     @property
     def path(self) -> Path:
+        """The keys that lead to it from the top of its file."""
         return (self.section,) if self.section in SINGLE else (self.section, self.key)
 
     def has(self, field: str) -> bool:
+        """Whether the key is written in it, even with no value. A short form has no keys."""
         return isinstance(self.node, Pairs) and field in self.node.values
 
     def scalars(self) -> Iterator[Scalar]:

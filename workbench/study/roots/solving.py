@@ -41,6 +41,7 @@ def roots_of(system: System, inputs: Mapping[str, Real]) -> tuple[Root, ...]:
 
 
 def value_of(found: Number | Bounds) -> Real:
+    """One unknown of a root in SI units: its exact value, or a ball that holds it."""
     return reals.in_si(found.value, found.unit) if isinstance(found, Number) else arb(found[0]).union(arb(found[1]))
 
 

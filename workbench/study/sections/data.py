@@ -25,6 +25,7 @@ EMPTY_CELLS = ("", "-")
 
 
 def read_table(entry: Fields) -> Table:
+    """A table or a map, whose inputs may be written rising or falling and are kept rising, in its own units."""
     entry.expect("input", "output", "points", *MAP_KEYS, "lookup", "text")
     if entry.name in RESERVED:
         raise entry.error("A function has this name. Choose another.")
@@ -110,6 +111,7 @@ def _read_line(entry: Fields, line: Node, knot: Fraction, width: int, unit: Unit
 
 
 def read_catalogue(entry: Fields) -> Catalogue:
+    """Every item must give every attribute. Numbers are converted to the attribute's unit."""
     entry.expect("units", "items", "text")
     rows = entry.pairs("items")
     if not 1 <= len(rows) <= MAX_ROWS:

@@ -24,10 +24,12 @@ STACKS: tuple[Literal["worst", "rss"], ...] = ("worst", "rss")
 
 
 def read_formula(entry: Fields, key: str, scope: StudyScope) -> MemberFormula:
+    """The formula under a key that must be there, written out for this member. Its units are not yet checked."""
     return entry.read(key, lambda text: scope.formulas.read(text, entry.bindings, entry.count))
 
 
 def parse_derived(entry: Fields, scope: StudyScope) -> MemberFormula:
+    """The first half of reading a derived value, which tells what it reads and so when it can be checked."""
     entry.expect("formula", "unit", "text", short="formula")
     return read_formula(entry, "formula", scope)
 
@@ -35,6 +37,7 @@ def parse_derived(entry: Fields, scope: StudyScope) -> MemberFormula:
 def check_derived(
     entry: Fields, parsed: MemberFormula, scope: StudyScope, key: str = "formula"
 ) -> tuple[Derived, Kind]:
+    """The second half, once the scope has all that it reads. A declared unit must fit the formula's."""
     expression, kind = entry.read(key, lambda _: parsed.checked(check_value, scope))
     if entry.has("unit"):
         expression, kind = turns.for_unit(expression, kind, entry.read("unit", parse_unit))
@@ -51,6 +54,7 @@ def check_derived(
 
 
 def read_objective(entry: Fields, scope: StudyScope) -> StudyObjective:
+    """Exactly one of `minimise` and `maximise`, in either spelling, with its formula checked."""
     senses = ("minimise", "maximise", "minimize", "maximize")
     entry.expect(*senses, "unit", "text")
     given = [key for key in senses if entry.has(key)]
@@ -63,6 +67,7 @@ def read_objective(entry: Fields, scope: StudyScope) -> StudyObjective:
 def read_constraint(
     entry: Fields, scope: StudyScope, cases: Collection[str], requirements: Collection[str]
 ) -> Constraint:
+    """Its assertion, checked as a condition. `cases` and `requirements` are the names that it may refer to."""
     keys = ("assert", "text", "owner", "severity", "tolerance", "stack", "cases", "after", "source")
     entry.expect(*keys, short="assert")
     if not entry.has("assert"):
@@ -91,6 +96,7 @@ def read_constraint(
 
 
 def read_unchecked(entry: Fields, requirements: Collection[str]) -> Unchecked:
+    """A requirement in words, which must have a text. `requirements` are the names that it may come after."""
     entry.expect("text", "owner", "severity", "reason", "after", "source", short="text")
     return Unchecked(
         name=entry.name,

@@ -48,6 +48,7 @@ def read_functions(
 
 
 def calls_in(body: FunctionBody) -> set[str]:
+    """The study's own functions that a body calls directly, in any branch."""
     return {node.function for node in templates.walk(body.formula) if isinstance(node, templates.Applied)}
 
 

@@ -45,6 +45,7 @@ def read_task(entry: Fields, known: Mapping[str, Collection[str]], owners: dict[
 
 
 def read_example(entry: Fields, settable: Mapping[str, Parameter | Variable], constraints: Collection[str]) -> Example:
+    """A bare number is in its name's own unit. Only a boundary example may choose what it expects."""
     entry.expect("kind", "constraint", "values", "expect", "text")
     entry.read("kind", str)
     kind = entry.one_of("kind", _KINDS, "golden")
@@ -69,6 +70,7 @@ def read_example(entry: Fields, settable: Mapping[str, Parameter | Variable], co
 
 
 def read_simulator(entry: Fields) -> Simulator:
+    """Nothing is run, and no file is looked for. Its inputs are checked later, by `check_simulator_inputs`."""
     entry.expect("command", "fmu", "plugin", "inputs", "outputs", "template", "files", "timeout", "options", "text")
     if sum(entry.has(key) for key in ("command", "fmu", "plugin")) != 1:
         raise entry.error("Give exactly one of 'command', 'fmu' and 'plugin'.")
@@ -134,6 +136,7 @@ def _pattern(text: str) -> str:
 
 
 def check_simulator_inputs(entry: Fields, simulator: Simulator, units: Mapping[str, Unit]) -> None:
+    """Raise StudyError unless each input is among `units`, and can be sent in the unit that the tool expects."""
     for name, wanted in simulator.inputs.items():
         unit = units[entry.parsed(TextNode(entry.line, name), "inputs", lambda n: require_known(n, units, "defined"))]
         if unit.dimension != wanted.dimension or {unit.flavour, wanted.flavour} == {"rotation", "frequency"}:

@@ -28,6 +28,7 @@ def number_in(unit: Unit, text: str) -> Fraction:
 
 
 def read_parameter(entry: Fields) -> Parameter:
+    """Its unit is the declared one, or else that of its value. Its other bare numbers are in that unit."""
     entry.expect("value", "unit", "negotiable", "owner", "consequence", *_SCATTER, "text", short="value")
     quantity = entry.read("value", parse_quantity)
     unit = entry.optional("unit", parse_unit) or quantity.unit
@@ -47,6 +48,7 @@ def read_parameter(entry: Fields) -> Parameter:
 
 
 def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable:
+    """From a range, choices or a catalogue. An integer's range is rounded inward to whole numbers."""
     entry.expect("range", "choices", "catalogue", "unit", "type", "start", *_SCATTER, "per_case", "text", "review")
     if sum(entry.has(key) for key in ("range", "choices", "catalogue")) != 1:
         raise entry.error("Give exactly one of 'range: [low, high]', 'choices' and 'catalogue'.", "range")
@@ -60,6 +62,7 @@ def read_variable(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variabl
 
 
 def read_case(entry: Fields, parameters: Mapping[str, Parameter], variables: Container[str] = ()) -> Case:
+    """A case sets only parameters, and a value needs its unit. `variables` serve only to explain a refusal."""
     entry.expect("values", "text")
     if entry.name == NOMINAL:
         raise entry.error(f"'{NOMINAL}' stands for the parameters' own values. Choose another name.")
@@ -120,6 +123,7 @@ def _chosen_from(entry: Fields, catalogues: Mapping[str, Catalogue]) -> Variable
 
 
 def interval(entry: Fields, key: str, unit: Unit) -> tuple[Fraction, Fraction]:
+    """`[low, high]` as numbers in `unit`. The ends may be equal, but not backwards."""
     if len(entry.items(key)) != 2:
         raise entry.error(f"'{key}' must be two numbers, [low, high], with a point for decimals.", key)
 

@@ -24,6 +24,7 @@ def unit_of_unknown(entry: Fields) -> Unit:
 
 
 def read_unknown(entry: Fields, unit: Unit, scope: StudyScope) -> Unknown:
+    """Its range, which must be wider than a point, and its one equation. `check_solvable` comes later."""
     if not entry.has("range"):
         raise entry.error("'range' is missing. Give [low, high], within which to look for its value.", "range")
     low, high = interval(entry, "range", unit)
