@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
-
 
 def warm_up() -> None:
-    for name in ("study.reader", "solver.best", "solver.conflicts", "solver.regions.proving", "solver.regions.sketch"):
-        importlib.import_module(f"workbench.{name}")
+    import workbench.solver.conflicts
+    import workbench.solver.designs.best
+    import workbench.solver.regions.proving
+    import workbench.solver.regions.sketch
+    import workbench.study.reader  # noqa: F401
     from workbench.formulas.units import parse_unit
 
     parse_unit("m")
