@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.agents.calls import CallFault, ModelReply, ModelRequest, Usage
+from workbench.agents.calls import CallFault, ModelReply, ModelRequest, Transport, Usage
 from workbench.files import decode, sync_file
 from workbench.formats import reading, stored
 from workbench.storing import from_json, to_json
@@ -104,3 +104,21 @@ class ReplayTransport:
     def price(self, usage: Usage) -> float:
         """What it cost when it was recorded, so that a replayed report equals the first."""
         return self._prices.get(usage, 0.0)
+
+
+class ResumingTransport:
+    """A transport that takes the replies of an interrupted run at no cost, and sends on the requests that it lacks."""
+
+    def __init__(self, exchanges: Sequence[Exchange], live: Transport) -> None:
+        self.model, self.reply_tokens, self._live = live.model, live.reply_tokens, live
+        self._replies: dict[str, deque[ModelReply]] = defaultdict(deque)
+        for exchange in exchanges:
+            if exchange.model == live.model and (not exchange.reply.fault or exchange.reply.fault.by_model):
+                self._replies[exchange.request.digest].append(replace(exchange.reply, usage=Usage()))
+
+    def send(self, request: ModelRequest, cancelled: Callable[[], bool], seconds: float) -> ModelReply:
+        replies = self._replies.get(request.digest)
+        return replies.popleft() if replies else self._live.send(request, cancelled, seconds)
+
+    def price(self, usage: Usage) -> float:
+        return self._live.price(usage)

@@ -1,0 +1,223 @@
+"""The clauses of a request and its documents, and the numbers in them, each with its exact place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from workbench.agents.compiler import wording
+from workbench.agents.compiler.asides import gist_of
+from workbench.agents.compiler.classing import is_preference
+from workbench.agents.compiler.documents import DocumentError, Specification
+from workbench.agents.compiler.fragments import Fragment, split
+from workbench.agents.compiler.limits import COMPARATIVE, PLUS_MINUS
+from workbench.agents.describing.directions import Direction, direction_of
+from workbench.agents.quantities import QuantityMention, find_quantities
+from workbench.formulas.decimals import decimal_text
+from workbench.formulas.full_width import plain_width
+from workbench.formulas.quantity import Quantity, Unit
+
+MOST_CLAUSES = 200
+MOST_NUMBERS = 100
+LONGEST_SENTENCE = 1000
+
+GOAL = re.compile(
+    r"\b(?:m(?:in|ax)imi[sz]\w+|as \w+ as (?:possible|it can)|lightest|cheapest|smallest|shortest|longest)\b"
+    r"|尽可能|尽量|最[轻小大低高少短长省]化?(?=[。,;]|$)|最[小大]化",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(r"[,;] (?:and |but )?| (?:and|but) |[,;](?!\d)|(?<!\d)[,;]|(?<![,;])(?:并且|而且|且)")
+_CONDITION = re.compile(r"\b(?:when|whenever|if|unless|except|either)\b|如果|若|除非|(?<![小瓦安同])时(?![间长])", re.I)
+_SPAN = re.compile(r" ?(?:to|[-–—~至到]|\.\.) ?")
+_RELATIVE_AFTER = re.compile(rf" (?:times|x|above|below|(?:{COMPARATIVE}) than) [^\W\d]|倍| ?{PLUS_MINUS}")
+_RELATIVE_BEFORE = re.compile(rf"(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*|的)$")
+_CHANGE = re.compile(r"\b(?:rises?|drops?|differences?|increases?|warms?)\b(?! (?:above|below|to)\b)|温升|温差", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    document: str
+    start: int
+    end: int
+    text: str
+    """Exactly the document's text from `start` to `end`."""
+    place: str
+
+    def __str__(self) -> str:
+        return f"“{' '.join(self.text.split())}” ({self.document}, {self.place})"
+
+
+@dataclass(frozen=True, slots=True)
+class StatedNumber:
+    start: int
+    end: int
+    """Within its clause's words."""
+    quote: Quotation
+    unit: Unit
+    value: str
+    """With its unit. Empty if it reads two ways, and then `fault` says why."""
+    fault: str = ""
+    direction: Direction | None = None
+    closes_span: bool = False
+    """It is the 60 of "30 to 60 mm", and limits what the number before it does."""
+
+
+@dataclass(frozen=True, slots=True)
+class RequestClause:
+    words: str
+    sentence: str
+    """The whole sentence, after the opening of its list."""
+    quote: Quotation
+    """Of the sentence."""
+    numbers: tuple[StatedNumber, ...] = ()
+    demands: bool = False
+    advisory: bool = False
+    intricate: bool = False
+    """It has a condition, an alternative or a relative limit, so none of its numbers is a limit by itself."""
+    obstacle: str = ""
+    """Why it can only be kept in words."""
+
+
+def clauses_of(sources: Sequence[Specification]) -> tuple[RequestClause, ...]:
+    """Raises DocumentError if there is too much for one draft."""
+    clauses: list[RequestClause] = []
+    for source in sources:
+        for fragment in split(source):
+            if not _is_background(fragment):
+                clauses += _clauses(source, fragment)
+            if len(clauses) > MOST_CLAUSES or sum(len(each.numbers) for each in clauses) > MOST_NUMBERS:
+                raise DocumentError(
+                    f"{source.name}: one draft takes at most {MOST_CLAUSES} clauses and {MOST_NUMBERS} numbers. "
+                    "Describe the core of the problem, and compile the rest into that study."
+                )
+    if not clauses:
+        raise DocumentError("The request says nothing that could be drafted.")
+    return tuple(clauses)
+
+
+def _is_background(fragment: Fragment) -> bool:
+    if fragment.kind == "heading":
+        return not (wording.OBLIGATION.search(fragment.statement) or any(map(_has_unit, _mentions(fragment.statement))))
+    return fragment.kind == "layout" or bool(wording.BACKGROUND.fullmatch(fragment.statement))
+
+
+def _has_unit(mention: QuantityMention) -> bool:
+    return bool(mention.fault or (mention.quantity and mention.quantity.unit.text))
+
+
+def _mentions(words: str) -> list[QuantityMention]:
+    """The hyphen of "a 2-kg parcel" is read as a space."""
+    return find_quantities(re.sub(r"(?<=\d)-(?=[A-Za-z])", " ", words))
+
+
+def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClause]:
+    sentence = plain_width(fragment.statement or fragment.text)
+    opening = fragment.lead_in if fragment.lead_in.endswith(":") else ""
+    quote = Quotation(source.name, fragment.start, fragment.end, fragment.text, fragment.place)
+    whole = RequestClause(sentence, f"{opening} {sentence}".strip(), quote, advisory=is_preference(fragment))
+    if obstacle := _obstacle(fragment):
+        yield replace(whole, obstacle=obstacle)
+        return
+    conditional = bool(_CONDITION.search(whole.sentence))
+    inverted, cursor = bool(wording.INVERTING.search(opening)), fragment.start
+    demands, advisory = bool(fragment.label or wording.MODAL.search(opening)), whole.advisory
+    for words in [sentence] if conditional else _parts(sentence):
+        if has_modal := bool(wording.MODAL.search(words)):
+            advisory = bool(wording.PREFERENCE.search(words)) or (advisory and not wording.OBLIGATION.search(words))
+        demands, inverted = demands or has_modal, inverted and not has_modal
+        try:
+            numbers = list(_numbers(words, source, fragment, cursor))
+        except ValueError as error:
+            yield replace(whole, words=words, obstacle=str(error))
+            continue
+        cursor = max([cursor, *(each.quote.end for each in numbers if each.quote != quote)])
+        intricate = conditional or _is_intricate(words, numbers)
+        if inverted or intricate:
+            numbers = [replace(each, direction=None, closes_span=False) for each in numbers]
+        compares = bool(wording.COMPARISON.search(words.replace("=", "")) or GOAL.search(words))
+        yield replace(
+            whole,
+            words=words,
+            numbers=tuple(numbers),
+            demands=demands or compares,
+            advisory=advisory,
+            intricate=intricate,
+        )
+        # "It must not rust, weigh over 9 kg or ..." may carry its negation on.
+        inverted = inverted or (not numbers and bool(wording.INVERTING.search(words)))
+
+
+def _obstacle(fragment: Fragment) -> str:
+    if fragment.kind == "code" or len(fragment.statement) > LONGEST_SENTENCE:
+        return "It is code, or too long a sentence to draft."
+    if "~~" in fragment.statement or wording.WITHDRAWN.search(f"{fragment.heading} {fragment.lead_in}"):
+        return "It is struck out, or under words that withdraw it."
+    return ""
+
+
+def _parts(sentence: str) -> list[str]:
+    """Neighbours with no number stay together, as in "Choose the width and the height"."""
+    spans: list[tuple[int, int]] = []
+    joints = [m for m in _JOINT.finditer(sentence) if not re.search(r"between \S+(?: \S+)?$", sentence[: m.start()])]
+    for start, end in zip([0, *(m.end() for m in joints)], [*(m.start() for m in joints), len(sentence)], strict=True):
+        own = sentence[start:end]
+        if spans and not (_mentions(sentence[spans[-1][0] : end]) or wording.MODAL.search(own) or GOAL.search(own)):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [words for start, end in spans if (words := sentence[start:end].strip(" .。"))]
+
+
+def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int) -> Iterator[StatedNumber]:
+    """Raises ValueError for a number whose unit cannot be read."""
+    gist, numbers = gist_of(words).words, list[StatedNumber]()
+    for mention in _mentions(words):
+        written = words[mention.start : mention.end]
+        if not _has_unit(mention) and (written not in gist or words[mention.start :].lower().startswith("one of")):
+            continue
+        if (quantity := mention.quantity or _mentions(written.replace(",", ""))[0].quantity) is None:
+            raise ValueError(f"“{written}” cannot be read. {mention.fault}")
+        unit = quantity.unit.difference if _CHANGE.search(words[: mention.start]) else quantity.unit
+        quote = _located(written, source, fragment, cursor)
+        cursor = quote.end if quote.end < fragment.end else cursor
+        value = "" if mention.fault else value_text(Quantity(quantity.number, unit))
+        direction = direction_of(words[: mention.start], words[mention.end :], unit)
+        numbers.append(StatedNumber(mention.start, mention.end, quote, unit, value, mention.fault, direction))
+    for position, (low, high) in enumerate(pairwise(numbers)):
+        link, before = words[low.end : high.start], words[: low.start]
+        is_span = _SPAN.fullmatch(link) or (link == " and " and before.lower().endswith("between "))
+        if is_span and not (low.unit.text and low.unit.dimension != high.unit.dimension):
+            if not low.unit.text:
+                low = replace(low, unit=high.unit, value=low.value and f"{low.value} {high.unit.text}".strip())
+            if not wording.INVERTING.search(before) and "outside" not in before:
+                spanning = words[low.start : high.end]
+                low = replace(low, direction=Direction(">=", spanning))
+                high = replace(high, direction=Direction("<=", spanning), closes_span=True)
+            numbers[position : position + 2] = low, high
+    yield from numbers
+
+
+def _is_intricate(words: str, numbers: Sequence[StatedNumber]) -> bool:
+    for number in numbers:
+        before, after = words[: number.start], words[number.end :]
+        is_share = after.startswith(" of ") and (number.unit.flavour == "percent" or before.endswith("within "))
+        if is_share or _RELATIVE_AFTER.match(after) or _RELATIVE_BEFORE.search(before.removesuffix("用的")):
+            return True
+    return len(numbers) > 1 and bool(re.search(r" or |或(?!等于)|outside", words[: numbers[-1].start]))
+
+
+def _located(written: str, source: Specification, fragment: Fragment, cursor: int) -> Quotation:
+    """A table keeps a number apart from its unit, so failing the whole its digits are looked for, then the passage."""
+    text, span = plain_width(source.text[: fragment.end]), (fragment.start, fragment.end)
+    for sought in (written.split(), re.findall(r"\d[\d.,]*", written)[:1]):
+        pattern = re.compile(r"(?<![\d.])" + r"\s*".join(map(re.escape, sought)) + r"(?!\.?\d)")
+        if sought and (found := pattern.search(text, cursor)):
+            span = found.span()
+            break
+    column = "" if source.pages else f", column {span[0] - source.text.rfind(chr(10), 0, span[0])}"
+    return Quotation(source.name, *span, source.text[slice(*span)], source.place_of(span[0]) + column)
+
+
+def value_text(quantity: Quantity) -> str:
+    return f"{decimal_text(quantity.number)} {quantity.unit.text}".strip()
