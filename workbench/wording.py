@@ -30,6 +30,28 @@ def listed(items: Iterable[str], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def first_few(items: Iterable[str], most: int) -> list[str]:
+    """The first items, and then `and 3 more` if any are left out."""
+    words = list(items)
+    return [*words[:most], f"and {len(words) - most:,} more"] if words[most:] else words
+
+
+def some_names(names: Iterable[str], most: int) -> str:
+    """`a, b, c`, or `a, b, c and 3 more`."""
+    words = first_few(names, most)
+    return " ".join([", ".join(words[:most]), *words[most:]])
+
+
+def some_clauses(clauses: Iterable[str], most: int = 3) -> str:
+    """`a; b; c; and 3 more`, for items that may hold commas."""
+    return "; ".join(first_few(clauses, most))
+
+
+def shortened(text: str, longest: int) -> str:
+    """The text, cut to so many characters with an ellipsis as the last."""
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def noun_for(count: int, noun: str, plural: str = "") -> str:
     return noun if count == 1 else plural or noun + "s"
 
@@ -41,6 +63,10 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 def capitalised(phrase: str) -> str:
     return phrase[:1].upper() + phrase[1:]
+
+
+def uncapitalised(sentence: str) -> str:
+    return sentence[:1].lower() + sentence[1:]
 
 
 def margin_words(margin: float, unit: Unit) -> str:

@@ -16,7 +16,7 @@ from workbench.solver.designs.room import describe_room
 from workbench.solver.results import Optimum, UndecidedAttempt
 from workbench.study.model import Study, StudyObjective
 from workbench.study.values import show_value
-from workbench.wording import PROOF_NOTES, VERDICTS, counted
+from workbench.wording import PROOF_NOTES, VERDICTS, counted, uncapitalised
 
 if TYPE_CHECKING:
     from workbench.negotiation.menu import Explanation, Menu, MenuOption
@@ -36,7 +36,7 @@ def print_solution(solution: SolveResult, given: Mapping[str, str], values: bool
         from workbench.negotiation.wording import what_it_takes
 
         takes = study.labelled(what_it_takes(study, solution.menu))
-        say(f"Paradox: {takes[0].lower()}{takes[1:]}.")
+        say(f"Paradox: {uncapitalised(takes)}.")
         say("This is proved within the variables' ranges.")
         say(PROOF_NOTES[answer.certified] + " Raise --time-limit to finish it." * (not answer.certified))
     print_doubts(study, answer.design, given)

@@ -16,7 +16,7 @@ from functools import partial
 from workbench.curves.asking import STOPPED, PointAnswer, reach_afresh
 from workbench.curves.corners import check_corner, with_cap
 from workbench.curves.parallel import ParallelSolver
-from workbench.curves.quantities import counted, quantities_of, sign_of, values_of
+from workbench.curves.quantities import number_of_points, quantities_of, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
 from workbench.solver.designs.best import polished
 from workbench.solver.effort import Effort
@@ -88,7 +88,7 @@ def front(
     found: Callable[[TradeCurve], object] = lambda curve: None,
 ) -> TradeCurve:
     """At most `points` designs. `found` gets the curve so far, each time that it grows."""
-    points = counted(points)
+    points = number_of_points(points)
     if goals[0].measure.name == goals[1].measure.name:
         raise refusal("", f"A trade curve needs two different quantities, and both are {goals[0].measure.name}.")
     return _Tracer(study, goals, points, parallel, found).run(start)

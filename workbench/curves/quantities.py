@@ -80,7 +80,7 @@ def sign_of(goal: StudyObjective) -> int:
     return 1 if goal.sense == "minimise" else -1
 
 
-def counted(points: object) -> int:
+def number_of_points(points: object) -> int:
     if not isinstance(points, Integral) or not 2 <= int(points) <= MOST_POINTS:
         raise refusal("", f"A curve has from 2 to {MOST_POINTS} points, not {points!r}.")
     return int(points)

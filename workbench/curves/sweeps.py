@@ -14,7 +14,7 @@ from functools import partial
 from workbench.curves.asking import STOPPED, PointAnswer, better, is_close
 from workbench.curves.onsets import Located, Onset, find_onsets
 from workbench.curves.parallel import SECONDS_ALONE, ParallelSolver
-from workbench.curves.quantities import counted, sign_of
+from workbench.curves.quantities import number_of_points, sign_of
 from workbench.curves.spans import Stretch, positions
 from workbench.curves.varying import HeldDesign, VariedStudy
 from workbench.solver.effort import Effort
@@ -72,7 +72,7 @@ def sweep(
     found: Callable[[SweptStudy], object] = lambda swept: None,
 ) -> SweptStudy:
     """`found` gets the sweep so far, as it grows from coarse to fine. Points that are cut off are undecided."""
-    points = counted(points)
+    points = number_of_points(points)
     varied = VariedStudy(study, stretch, goal)
     if held is not None and (missing := varied.lacking(held)):
         raise refusal("", f"The design to hold has no value for {listed(missing)}.")

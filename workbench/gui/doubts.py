@@ -14,6 +14,7 @@ from workbench.gui.shell import Shell
 from workbench.study.doubts import Doubt
 from workbench.study.doubts.at_design import doubts_at
 from workbench.study.model import Design, Study
+from workbench.wording import shortened
 
 if TYPE_CHECKING:
     from workbench.editing.document import Edit
@@ -138,7 +139,7 @@ class DoubtBar(QFrame):
 
 
 def _label(button: QPushButton, label: str, meaning: str) -> None:
-    short = label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+    short = shortened(label, _LONGEST_LABEL)
     button.setText(kit.literal(short))
     button.setAccessibleName(label)
     kit.set_tip(button, f"{label}: {meaning}" if meaning else label * (short != label))

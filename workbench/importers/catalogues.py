@@ -13,6 +13,7 @@ from workbench.importers.numbers import is_unit, looks_numeric
 from workbench.importers.quantities import Quantities
 from workbench.importers.results import Imported, identifier
 from workbench.study.errors import StudyError
+from workbench.wording import some_names
 
 # In order of preference.
 _NAMING = (
@@ -89,7 +90,7 @@ def import_catalogue(sheet: Quantities, name: str, labels: int | None = None) ->
         raise grid.error(sheet.header, None, "No item has a number in every column. Select a range in which they do.")
     entry: dict[str, Value] = {"units": {key: unit.text or "1" for key, unit in units.items()}, "items": items}
     if incomplete:  # a paradox, or a best design, holds only among the items that are left
-        entry["doubt"] = f"Items that lacked a value were not imported: {_some(incomplete)}."
+        entry["doubt"] = f"Items that lacked a value were not imported: {some_names(incomplete, _MOST_NAMED)}."
     used = [named, *attributes.values()]
     skipped = sheet.skipped(used, lambda column: reasons.get(column, "it does not hold numbers."))
     moved = [f"The items are named by {sheet.describe(named)}."] * (labels is None and named != sheet.columns[0])
@@ -100,11 +101,6 @@ def _key(sheet: Quantities, column: int, usable: list[int]) -> str:
     """An attribute's name, with its unit where only that tells it from another's."""
     namesakes = sum(sheet.label(other) == sheet.label(column) for other in usable)
     return identifier(sheet.layout.heading(column) if namesakes > 1 else sheet.label(column))
-
-
-def _some(labels: list[str]) -> str:
-    more = f" and {len(labels) - _MOST_NAMED} more" if labels[_MOST_NAMED:] else ""
-    return ", ".join(labels[:_MOST_NAMED]) + more
 
 
 def _why_no_attribute(sheet: Quantities, column: int, named: int) -> str:
@@ -151,8 +147,8 @@ def _too_sparse(sheet: Quantities, usable: list[int], named: int) -> dict[int, s
     gaps = {column: [row for row in rows if sheet.is_gap(row, column)] for column in usable}
     fullest = min((column for column in usable if column != named), key=lambda n: len(gaps[n]), default=named)
     return {
-        column: f"it has no number for {_some([grid.cell(row, named).text for row in lacking])}. To import it, "
-        "fill that in, or select a range without them."
+        column: f"it has no number for {some_names((grid.cell(row, named).text for row in lacking), _MOST_NAMED)}. "
+        "To import it, fill that in, or select a range without them."
         for column, lacking in gaps.items()
         if len(lacking) * 4 >= len(rows) > 0 and not set(lacking) <= set(gaps[fullest])
     }

@@ -67,11 +67,6 @@ def differences(before: Items, after: Items) -> tuple[str, ...]:
     return (*changes(before, after), *added, *removed)
 
 
-def join_some(parts: tuple[str, ...], most: int = 3) -> str:
-    """The first `most` parts, with semicolons between them, and a count of the rest."""
-    return "; ".join(parts[:most]) + (f"; and {len(parts) - most} more" if len(parts) > most else "")
-
-
 def _changed(key: str, old: Item, new: Item) -> str:
     telling = old.shown != new.shown and all(0 < len(item.shown) <= _LONGEST_SHOWN for item in (old, new))
     return f"{_subject(key, new)} changed" + (f" from {old.shown} to {new.shown}" if telling else "")

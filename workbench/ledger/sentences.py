@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
-from workbench.ledger.items import join_some
 from workbench.ledger.records import BRANCH, Record
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
-from workbench.wording import listed
+from workbench.wording import listed, some_clauses
 
 
 def describe(record: Record) -> str | None:
@@ -37,5 +36,5 @@ def describe_signature(signature: Signature) -> str:
     return (
         f"Signed off {made}."
         if signature.fresh
-        else f"The sign-off {made} is stale: {join_some(signature.stale_because)}."
+        else f"The sign-off {made} is stale: {some_clauses(signature.stale_because)}."
     )

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from workbench.ledger.entries import SIGN_OFF, Exceptions, SignOff, content_of, store_design
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.items import Item, Items, changes, differences, join_some
+from workbench.ledger.items import Item, Items, changes, differences
 from workbench.ledger.meaning import item_of
 from workbench.ledger.obligations import Distrust, Ledger
 from workbench.ledger.records import NewRecord, Record
 from workbench.study.assertions import assess
+from workbench.wording import some_clauses
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ def record_sign_off(ledger: Ledger, conditions: Conditions, statement: str, by: 
     if not by.strip():
         raise LedgerError("A sign-off needs the name of a person.")
     if found := blockers(ledger, conditions):
-        raise Refused(f"Sign-off is refused: {join_some(found, 8)}.")
+        raise Refused(f"Sign-off is refused: {some_clauses(found, 8)}.")
     # Any program can append a record, so what is cheap to check is not taken on trust.
     study = ledger.study
     cheap = [name for name in study.blocking if not study.needs_simulator(name)]

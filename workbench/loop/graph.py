@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study, Task
 from workbench.study.settings import with_whole_settings
+from workbench.wording import listed
 
 MOST_DERIVED_TASKS = 24
 
@@ -110,10 +111,9 @@ def derive_tasks(study: Study) -> dict[str, Task]:
         if group or computed or checked:
             name = f"choose_{group[0]}" if group else "givens"
             named = [each for each in group if not study.variables[each].setting]
-            listed = " and ".join(named) if len(named) < 3 else f"{named[0]} and {len(named) - 1} more"
             tasks[name] = Task(
                 name=name,
-                title=f"Choose {listed}" if group else "Work out the givens",
+                title=f"Choose {listed(named, 2)}" if group else "Work out the givens",
                 variables=tuple(group),
                 outputs=tuple(computed),
                 constraints=tuple(checked),

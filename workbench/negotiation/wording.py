@@ -11,7 +11,7 @@ from workbench.negotiation.options import is_loose, share_moved
 from workbench.study.changes import Term, describe_term, term_unit
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
-from workbench.wording import VERDICTS, capitalised, counted, listed, noun_for, share_words
+from workbench.wording import VERDICTS, capitalised, counted, listed, noun_for, share_words, some_names
 
 
 def change_words(given: Concession) -> str:
@@ -142,8 +142,7 @@ def design_words(study: Study, design: Design, most: int = 6) -> str:
         own, value = name if name in study.variables else name.partition("@")[0], design[name]
         return show_value(study, own, value) if own in study.variables else show_exact(value, study.unit_of(own))
 
-    shown = [f"{name} = {words(name)}" for name in list(design)[:most]]
-    return ", ".join(shown) + (f" and {len(design) - most:,} more" if len(design) > most else "")
+    return some_names((f"{name} = {words(name)}" for name in design), most)
 
 
 def cost_words(study: Study, cost: float | None) -> str:

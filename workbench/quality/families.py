@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from workbench.study.model import Study
+from workbench.wording import some_names
 
 _Item = TypeVar("_Item")
 _NAMED = 4
@@ -32,5 +33,4 @@ def once_each(
         elif len(names) == sizes[section, key]:
             yield key, "", item
         else:
-            more = f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else ""
-            yield key, f"For {', '.join(names[:_NAMED])}{more}: ", item
+            yield key, f"For {some_names(names, _NAMED)}: ", item

@@ -10,7 +10,7 @@ from workbench.ledger.keys import fingerprint
 from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Subheading, Text, facts, row, table
 from workbench.reports.subject import ReportFacts
-from workbench.wording import counted
+from workbench.wording import counted, shortened, some_clauses
 from workbench.workspace.review.notes import KIND_NAMES
 from workbench.workspace.signoff.obligations import Summary
 
@@ -25,7 +25,10 @@ def open_actions(subject: ReportFacts) -> Iterator[Block]:
     if not waiting:
         return
     rows = (
-        row(_shortened(note.text), Text(note.assignee, "strong") if note.assignee else Text("Not assigned", "muted"))
+        row(
+            shortened(" ".join(note.text.split()), _LONGEST_ACTION + 1),
+            Text(note.assignee, "strong") if note.assignee else Text("Not assigned", "muted"),
+        )
         for note in waiting[:_MOST_ACTIONS]
     )
     yield Subheading(counted(len(waiting), "open action item"))
@@ -95,11 +98,6 @@ def audit(subject: ReportFacts) -> Iterator[Block]:
         yield Text(f"workbench audit verify FILE --head {recording.head[:32]}", "code")
 
 
-def _shortened(text: str) -> str:
-    words = " ".join(text.split())
-    return words[:_LONGEST_ACTION] + "…" * bool(words[_LONGEST_ACTION:])
-
-
 def _evidence(subject: ReportFacts, summary: Summary) -> str:
     if not any(each.record for each in summary.obligations.values()):
         return "None is recorded. A run that converges, or a re-check, records it."
@@ -110,5 +108,4 @@ def _evidence(subject: ReportFacts, summary: Summary) -> str:
 
 
 def _blockers(summary: Summary) -> str:
-    shown, more = summary.blockers[:_MOST_BLOCKERS], len(summary.blockers[_MOST_BLOCKERS:])
-    return "; ".join([*map(summary.snapshot.study.labelled, shown), *([f"and {more:,} more"] if more else [])])
+    return some_clauses(map(summary.snapshot.study.labelled, summary.blockers), _MOST_BLOCKERS)

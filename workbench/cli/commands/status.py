@@ -42,8 +42,8 @@ def _recheck(arguments: argparse.Namespace) -> int:
 
 
 def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -> int:
-    from workbench.ledger.items import join_some
     from workbench.ledger.sentences import describe_signature
+    from workbench.wording import some_clauses
     from workbench.workspace.signoff.next_step import next_step
     from workbench.workspace.signoff.obligations import summarise
 
@@ -52,7 +52,7 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
     if arguments.json:
         print_json(status_json(summary) | more)
     else:
-        print_table((each.name, each.label, join_some(each.reasons) or each.summary) for each in obligations)
+        print_table((each.name, each.label, some_clauses(each.reasons) or each.summary) for each in obligations)
         lines = [summary.proof] * bool(summary.proof)
         lines += [f"Doubt: {doubt}" for doubt in summary.doubts]
         lines += [f"Relaxed: {relaxation}" for relaxation in summary.relaxations]
@@ -60,7 +60,7 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         lines += [f"Team: {summary.release}"] * bool(summary.release)
         lines += map(describe_signature, summary.signatures)
         if summary.blockers:
-            lines.append(f"Not ready for sign-off: {join_some(summary.blockers)}.")
+            lines.append(f"Not ready for sign-off: {some_clauses(summary.blockers)}.")
         elif not summary.signed_off:
             lines.append("Ready for sign-off.")
         if step := next_step(summary):

@@ -20,6 +20,7 @@ from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
 from workbench.study.model import Study
+from workbench.wording import capitalised
 
 _MOST_LISTED = 200
 _MOST_WITH_BUTTONS = 20
@@ -107,7 +108,7 @@ class Findings(QTabWidget):
         reading, leads = self._author.reading, []
         own = set(reading.own_faults)
         for fault in reading.problems:
-            place = fault.entry[:1].upper() + fault.entry[1:] or f"Line {fault.line}"
+            place = capitalised(fault.entry) or f"Line {fault.line}"
             if fault in own:
                 if fault.section in NOUNS and not split_key(fault.name).indices:
                     label = text_of(self._author.document.get(fault.section, fault.name, "label"))

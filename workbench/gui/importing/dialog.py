@@ -25,6 +25,7 @@ from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_draft
+from workbench.wording import capitalised
 
 _CHOICES_WIDTH = 270
 
@@ -168,7 +169,7 @@ class ImportDialog(kit.Dialog):
         lines = [f"{fault.entry}: {fault.cause}" if fault.entry else fault.cause for fault in error.faults]
         waiting = all(fault.incomplete for fault in error.faults)
         summary = lines[0] if len(lines) == 1 else f"{len(lines)} faults stop the import."
-        self.outcome.show_message(summary[0].upper() + summary[1:400], "info" if waiting else "fail")
+        self.outcome.show_message(capitalised(summary[:400]), "info" if waiting else "fail")
         self._list([("fail", line) for line in lines] if lines[1:] else [])
         self.tabs.setCurrentIndex(0)
         self.tabs.setTabEnabled(1, False)
@@ -178,7 +179,7 @@ class ImportDialog(kit.Dialog):
     def _list(self, lines: list[tuple[_Icon, str]]) -> None:
         self.details.clear()
         for icon, text in lines[:MOST_LINES]:
-            self.details.addItem(QListWidgetItem(icons.icon(icon, icon), text[:1].upper() + text[1:]))
+            self.details.addItem(QListWidgetItem(icons.icon(icon, icon), capitalised(text)))
         if len(lines) > MOST_LINES:
             self.details.addItem(f"And {len(lines) - MOST_LINES} more, which the import command lists in full.")
         self._details.setVisible(bool(lines))

@@ -16,7 +16,7 @@ from workbench.gui.theme import Tone
 from workbench.loop.wording import describe_values
 from workbench.study.changes import describe_change
 from workbench.study.model import Study
-from workbench.wording import counted, listed
+from workbench.wording import counted, first_few, listed
 
 Choice = tuple[str, Callable[[], object]]
 
@@ -74,7 +74,9 @@ def commentary_card(study: Study, commentary: Commentary, *choices: Choice) -> k
         warning = f"The solver did not give these figures: {listed(commentary.unfounded)}."
         words.addWidget(kit.label(warning, "caption", wrap=True, tone="warn"))
     words.addStretch()
-    figures = (kit.label(study.labelled(line), "caption", wrap=True) for line in _shortened(list(commentary.figures)))
+    figures = (
+        kit.label(study.labelled(line), "caption", wrap=True) for line in first_few(commentary.figures, _MOST_LINES)
+    )
     solver = kit.column(kit.row(kit.Chip("Solver", "info", "shield"), kit.STRETCH), *figures, kit.STRETCH, spacing=4)
     if commentary.option:
         text = kit.label(f"The model suggests {study.labelled(describe_option(commentary.option))}.", wrap=True)
@@ -87,7 +89,7 @@ def commentary_card(study: Study, commentary: Commentary, *choices: Choice) -> k
 def _ruled_card(title: str, ruling: GateRuling, lines: list[str], choices: tuple[Choice, ...]) -> kit.Card:
     card = kit.Card(_RULINGS[ruling.verdict][1])
     card.body.addLayout(kit.row(_chip(ruling), (kit.label(title, "heading", wrap=True), 1)))
-    for line in _shortened(lines):
+    for line in first_few(lines, _MOST_LINES):
         card.body.addWidget(kit.label(line, wrap=True))
     card.body.addLayout(kit.row((kit.label(ruling.reason, "muted", wrap=True), 1), *_buttons(choices)))
     return card
@@ -108,7 +110,3 @@ def _chip(ruling: GateRuling) -> kit.Chip:
 def _proposal(study: Study, ruled: GatedProposal) -> str:
     variables = {own.variable.name: own.variable for own in ruled.context.variables}
     return f"{ruled.context.title}: {study.labelled(describe_values(variables, ruled.values))}"
-
-
-def _shortened(lines: list[str]) -> list[str]:
-    return [*lines[:_MOST_LINES], f"and {len(lines) - _MOST_LINES} more"] if len(lines) > _MOST_LINES else lines

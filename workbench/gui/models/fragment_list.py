@@ -12,6 +12,7 @@ from workbench.formulas.tree import names_in
 from workbench.gui import icons, kit, theme
 from workbench.gui.models.source_view import CATEGORIES
 from workbench.loop.wording import describe_range
+from workbench.wording import shortened
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -112,7 +113,7 @@ class DraftCard(QWidget):
     def set(self, compilation: Compilation, item: ClassedFragment) -> None:
         fragment, draft = item.fragment, item.draft
         self._place.setText(f"Source: {fragment.place[:40]}")
-        self.quote.setText(fragment.text[:_LONGEST_QUOTE] + "…" * (len(fragment.text) > _LONGEST_QUOTE))
+        self.quote.setText(shortened(fragment.text, _LONGEST_QUOTE))
         self._origin.setText("About the draft" if draft else "Why there is no draft")
         self.draft.setText(draft.assertion if draft else "")
         self.draft.setCursorPosition(0)

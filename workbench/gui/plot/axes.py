@@ -13,6 +13,7 @@ from workbench.gui.plot.plot_setup import title_of
 from workbench.gui.plot.plotter import text_width
 from workbench.gui.theme import Theme, font
 from workbench.solver.regions.plane import PlotAxis
+from workbench.wording import shortened
 
 _LONGEST_NAME = 20
 
@@ -21,7 +22,7 @@ def ticks_of(axis: PlotAxis, length: float, across: bool) -> list[tuple[float, s
     """Values and their texts, as many as fit along `length` pixels without touching."""
     variable = axis.variable
     if variable.labels:
-        ticks = [(float(i), _cut(name)) for i, name in enumerate(variable.labels)]
+        ticks = [(float(i), shortened(name, _LONGEST_NAME)) for i, name in enumerate(variable.labels)]
     else:
         values = [float(choice) for choice in variable.choices] or _round_values(axis, length / (80 if across else 52))
         ticks = [(value, show(value, digits=12)) for value in values]
@@ -71,7 +72,3 @@ def _round_values(axis: PlotAxis, wanted: float) -> Sequence[float]:
     step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= rough * 0.75)
     step = max(step, 1) if axis.variable.integer else step
     return [count * step for count in range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)]
-
-
-def _cut(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui import kit
 from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.theme import Tone
-from workbench.ledger.items import join_some
 from workbench.ledger.obligations import State
 from workbench.study.model import Study
 from workbench.study.values import show_value
-from workbench.wording import capitalised
+from workbench.wording import capitalised, some_clauses
 
 LOOKS: Mapping[State, tuple[Tone, str]] = {
     "satisfied": ("pass", "pass"),
@@ -46,7 +45,7 @@ def labelled(study: Study, phrase: str) -> str:
 
 
 def some_of(study: Study, phrases: tuple[str, ...]) -> str:
-    return join_some(tuple(labelled(study, phrase) for phrase in phrases))
+    return some_clauses(labelled(study, phrase) for phrase in phrases)
 
 
 def requirement_label(study: Study, name: str) -> str:

@@ -16,6 +16,7 @@ from workbench.importers.workbooks.references import Site
 from workbench.importers.workbooks.roles import Limit, NegotiableCell, ObjectiveCell, RequiredCell, Roles, VariedCell
 from workbench.importers.workbooks.solver_model import SolverModel, solver_models
 from workbench.importers.workbooks.syntax import ExcelCall, Node
+from workbench.wording import some_names
 
 _MOST_VALIDATED = 200
 _MOST_LISTED = 8
@@ -47,8 +48,7 @@ def checks_in(book: Workbook) -> Checks:
 
 
 def some_of(cells: list[CellRef]) -> str:
-    more = f" and {count:,} more" if (count := len(cells[_MOST_LISTED:])) else ""
-    return ", ".join(map(str, cells[:_MOST_LISTED])) + more
+    return some_names(map(str, cells), _MOST_LISTED)
 
 
 def suggest_roles(workbook: Workbook) -> Roles:

@@ -22,6 +22,7 @@ from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.written import Scalar, Written
 from workbench.study.keys import names_meant
 from workbench.study.model import Variable
+from workbench.wording import some_names
 
 _IN_FORMULA = re.compile(rf"(?<![\w.]){NUMBER}\s*\[\s*([^\[\]]+?)\s*\]")
 _IN_VALUE = re.compile(rf"\s*(?:±|\+/?-)?\s*[-+−–]?{NUMBER}(?![0-9.])\s*\[?\s*([^\[\]]+?)\s*\]?\s*$")
@@ -67,7 +68,7 @@ def of_study(model: ExaminedStudy) -> Iterator[Doubt]:
     for (library, question), uses in asked.items():
         entries = tuple(dict.fromkeys((use.entry.section, use.entry.key) for use in uses))
         keys = [key for _, key in entries]
-        who = ", ".join(keys[:_MOST_NAMED]) + f" and {len(keys) - _MOST_NAMED} more" * (len(keys) > _MOST_NAMED)
+        who = some_names(keys, _MOST_NAMED)
         remedies = [
             Remedy(f"Write {each.unit}", _rewrites(uses, each.unit), each.meaning) for each in question.readings
         ]

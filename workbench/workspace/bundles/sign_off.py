@@ -14,14 +14,14 @@ from workbench.ledger.documents import parse_json
 from workbench.ledger.dossier import Dossier
 from workbench.ledger.entries import EVIDENCE, SIGN_OFF, Evidence, SignOff, content_of
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.items import Item, Items, join_some
+from workbench.ledger.items import Item, Items
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.records import Record
 from workbench.ledger.team_file import team_from, team_path
 from workbench.ledger.times import show_time
 from workbench.ledger.tools import MISSING, ToolHashes, content_item
 from workbench.study.model import Simulator, Study
-from workbench.wording import capitalised, listed
+from workbench.wording import capitalised, listed, some_clauses
 from workbench.workspace.bundles.checks import BundleCheck
 from workbench.workspace.bundles.file import Bundle
 from workbench.workspace.review.recording import Recording
@@ -101,7 +101,7 @@ def _checks(bundle: Bundle, recording: Recording) -> Iterator[BundleCheck]:
             stated = "".join(f" {line.removesuffix('.')}." for line in summary.caveats)
             yield BundleCheck("Sign-off", "pass", f"{who}. It holds for the bundled files.{stated}")
         else:
-            yield BundleCheck("Sign-off", "warn", f"{who}. It is stale: {join_some(signature.stale_because)}.")
+            yield BundleCheck("Sign-off", "warn", f"{who}. It is stale: {some_clauses(signature.stale_because)}.")
     if not signed:
         yield BundleCheck("Sign-off", "warn", "Nobody has signed the design off.")
     if snapshot.study.simulators:

@@ -12,7 +12,7 @@ from workbench.formats import stored
 from workbench.ledger.times import now
 from workbench.negotiation.menu import Menu
 from workbench.study.changes import Change
-from workbench.wording import listed
+from workbench.wording import listed, noun_for, uncapitalised
 
 Action = Literal["relax", "hand_over", "withdraw", "confirm", "expire"]
 Standing = Literal["in force", "suspended", "superseded", "withdrawn", "expired"]
@@ -72,7 +72,7 @@ class Decision:
         """The sentence, with `labelled` applied to its changes alone: the rest is people's own words."""
         phrases = (labelled(amendment.description) for amendment in self.amendments)
         what = {
-            "relax": f"decided to {' and '.join(phrase[0].lower() + phrase[1:] for phrase in phrases)}",
+            "relax": f"decided to {' and '.join(map(uncapitalised, phrases))}",
             "hand_over": f"handed the study over{' to ' + self.to if self.to else ''}, with no design",
             "withdraw": f"withdrew decision {self.target}",
             "confirm": f"confirmed decision {self.target}",
@@ -94,7 +94,7 @@ class Override:
         if not self.rivals:
             return "its term was edited"
         numbers = listed([str(number) for number in self.rivals])
-        return f"decision{'s' * (len(self.rivals) > 1)} {numbers} changed the same term on another branch"
+        return f"{noun_for(len(self.rivals), 'decision')} {numbers} changed the same term on another branch"
 
 
 def expiries(decisions: Sequence[Decision], study: str) -> list[Decision]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from workbench.ledger.records import MERGE, START, Record
 from workbench.loop.state import Event
-from workbench.wording import listed
+from workbench.wording import listed, noun_for
 from workbench.workspace.decisions.decision import Decision
 from workbench.workspace.decisions.overrides import Current
 from workbench.workspace.history.entries import from_record
@@ -75,4 +75,4 @@ def merge_events(by: str, joining: Joining, decisions: Sequence[Decision], curre
 def _span(numbers: Sequence[int]) -> str:
     if len(numbers) > 2 and list(numbers) == list(range(numbers[0], numbers[-1] + 1)):
         return f"decisions {numbers[0]} to {numbers[-1]}"
-    return f"decision{'s' * (len(numbers) > 1)} {listed([str(number) for number in numbers])}"
+    return f"{noun_for(len(numbers), 'decision')} {listed([str(number) for number in numbers])}"

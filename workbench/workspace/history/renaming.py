@@ -17,7 +17,7 @@ from workbench.ledger.records import BadLine, Record, read_line
 from workbench.ledger.stray_records import beside, is_stray, strays_near
 from workbench.locations import AUDIT_SUFFIX
 from workbench.study.model import Study
-from workbench.wording import listed
+from workbench.wording import counted, listed
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history.state import History
 from workbench.workspace.person import person
@@ -128,7 +128,7 @@ def _may_follow(own: Sequence[Record], stray: Sequence[Record]) -> bool:
 
 def _holdings(records: Sequence[Record]) -> str:
     counts = {noun: sum(record.kind == kind for record in records) for kind, noun in _NOUNS.items()}
-    return listed([f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count], len(counts))
+    return listed([counted(count, noun) for noun, count in counts.items() if count], len(counts))
 
 
 def _likeness(records: Sequence[Record], study: Study) -> float:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from workbench.ledger.documents import Signed, sign
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.items import combined_hash, differences, join_some
+from workbench.ledger.items import combined_hash, differences
 from workbench.ledger.keys import require_key
 from workbench.ledger.meaning import contents
 from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
@@ -16,7 +16,7 @@ from workbench.study.changes import Change
 from workbench.study.examples import ExampleResult, run_examples
 from workbench.study.model import SourceFile, Study
 from workbench.study.reader import read_sources
-from workbench.wording import listed
+from workbench.wording import listed, some_clauses
 from workbench.workspace.team.standing import Governance, Submission, describe, governance_of
 
 
@@ -100,7 +100,7 @@ def release(written: Study, measured: Measured | None = None) -> Signed[Release]
     chosen = next((matter for matter in proposals if matter.standing == "approved"), None)
     if chosen is None:
         pending = (m for m in proposals if m.standing not in ("released", "superseded"))
-        why = join_some(tuple(f"{m.title} is {m.verdict}" for m in pending)) or "An expert must propose it"
+        why = some_clauses(f"{m.title} is {m.verdict}" for m in pending) or "An expert must propose it"
         raise Refused(f"This version has no approved proposal. {why}.")
     results = run_examples(written, measured)
     if failed := _told(result for result in results if not result.passed):

@@ -17,7 +17,7 @@ from workbench.study.documents import NOUNS
 from workbench.study.examples import ExampleResult, run_examples
 from workbench.study.model import Study
 from workbench.study.reader import read_sources
-from workbench.wording import PROOFS, VERDICTS, counted, listed
+from workbench.wording import PROOFS, VERDICTS, counted, listed, some_clauses
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.team.governance import proposed_files, require_open
 from workbench.workspace.team.standing import Governance, Submission
@@ -37,9 +37,8 @@ class SolvedVersion:
         analysis = self.analysis
         if analysis.verdict != "paradox":
             return analysis.note
-        names = [listed(self.study.label(name, "constraints") for name in each) for each in analysis.conflicts[:3]]
-        more = [f"and {len(analysis.conflicts) - 3} more"] * (len(analysis.conflicts) > 3)
-        return f"In conflict: {'; '.join([*names, *more])}. {PROOFS[analysis.certified]}."
+        names = [listed(self.study.label(name, "constraints") for name in each) for each in analysis.conflicts]
+        return f"In conflict: {some_clauses(names)}. {PROOFS[analysis.certified]}."
 
     @property
     def verdict(self) -> str:

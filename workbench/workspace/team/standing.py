@@ -17,7 +17,7 @@ from workbench.ledger.digests import digest
 from workbench.ledger.documents import Signed, unseal
 from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.items import Item, Items, differences, join_some
+from workbench.ledger.items import Item, Items, differences
 from workbench.ledger.meaning import contents
 from workbench.ledger.records import Record
 from workbench.ledger.team_documents import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
@@ -26,6 +26,7 @@ from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.changes import Change, Term, describe_change, term_fingerprint, term_owner
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
+from workbench.wording import some_clauses
 
 Standing = Stage | Literal["stale", "expired", "released", "superseded"]
 ReleaseState = Literal["unreleased", "released", "edited", "invalid"]
@@ -142,7 +143,7 @@ class Governance:
         if latest.release is None:
             return "unreleased", "the study has not been released"
         if self.edits:
-            return "edited", f"the study has been edited since release {latest.number} ({join_some(self.edits)})"
+            return "edited", f"the study has been edited since release {latest.number} ({some_clauses(self.edits)})"
         by, at = self.team.name_of(latest.release.key), show_time(latest.release.time)
         return "released", f"release {latest.number}, by {by} on {at}, hash {latest.release.body.hash[:12]}"
 
@@ -163,7 +164,7 @@ class Governance:
                 standing, note = "stale", f"it changes release {body.follows}, which is not here"
         elif standing in ("waiting", "approved"):
             if moved := differences(body.contents, self.contents):
-                standing, note = "stale", f"the study is now another version: {join_some(moved)}"
+                standing, note = "stale", f"the study is now another version: {some_clauses(moved)}"
             else:
                 # Worked out here, so that an approver does not depend on the author's account of it.
                 changes = self.proposed_changes()
@@ -182,7 +183,7 @@ class Governance:
             if body.expires and datetime.fromisoformat(body.expires) <= now():
                 standing, note = "expired", f"it lasted until {show_time(body.expires)}"
             elif moved := differences(body.rests_on, self.rests_on(each.change.term for each in body.relaxations)):
-                standing, note = "stale", join_some(moved)
+                standing, note = "stale", some_clauses(moved)
             elif any(each.owner != term_owner(self.written, each.change.term) for each in body.relaxations):
                 standing, note = "void", "it names the wrong owner for a term"
             elif body.expires:
