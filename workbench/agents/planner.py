@@ -12,6 +12,7 @@ from workbench.agents.calls import ModelRequest, ModelStoppedError, UnusableRepl
 from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import TEXT, choice_schema, list_schema, object_schema, request_for
 from workbench.agents.replies import Answer, entries_of, names_of, words_of
+from workbench.editing.entries import unused
 from workbench.loop.graph import PlanError, build_graph
 from workbench.study.model import Study, Task
 
@@ -112,10 +113,6 @@ def _task_names(entries: list[Answer], plan: Plan) -> dict[str, str]:
         written = words_of(entry, "name")
         if written in names:
             raise UnusableReplyError(f"Two tasks are named {written[:_LONGEST_NAME]}.")
-        name = stem = re.sub(r"\W+", "_", written)[:_LONGEST_NAME].strip("_") or "task"
-        count = 1
-        while name in plan.tasks or name in names.values():
-            count += 1
-            name = f"{stem}_{count}"
-        names[written] = name
+        stem = re.sub(r"\W+", "_", written)[:_LONGEST_NAME].strip("_") or "task"
+        names[written] = unused(stem, {*plan.tasks, *names.values()})
     return names

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Container, Iterable, Mapping
+from itertools import chain, count
 
 from workbench.editing.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
@@ -127,12 +128,10 @@ def plain_name(name: str) -> str:
     return re.sub(r"[\[,]", "_", name).replace("]", "")
 
 
-def unused(stem: str, taken: Collection[str]) -> str:
-    name, number = stem, 1
-    while name in taken:
-        number += 1
-        name = f"{stem}_{number}"
-    return name
+def unused(stem: str, taken: Container[str], separator: str = "_") -> str:
+    """The stem, or else the first of `stem_2`, `stem_3` and so on that is not taken."""
+    numbered = (f"{stem}{separator}{number}" for number in count(2))
+    return next(name for name in chain([stem], numbered) if name not in taken)
 
 
 def _with_defaults(fields: Fields) -> Fields:

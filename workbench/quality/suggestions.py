@@ -6,9 +6,9 @@ import contextlib
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cache
-from itertools import count
 from typing import Literal
 
+from workbench.editing.entries import unused
 from workbench.formulas.decimals import simplest_between
 from workbench.formulas.quantity import Quantity
 from workbench.quality.opposites import cases_of, fails, with_opposites
@@ -96,7 +96,7 @@ def _finding(study: Study, constraint: str, design: Design) -> ConstraintFinding
 
 def _example(study: Study, kind: Literal["golden", "poison", "boundary"], constraint: str, design: Design) -> Example:
     stem = f"{constraint}_{kind}" if constraint else kind
-    name = next(name for number in count(1) if (name := f"{stem}_{number}".removesuffix("_1")) not in study.examples)
+    name = unused(stem, study.examples)
     names = study.variables_of(constraint) if constraint else study.variables
     values = {each: Quantity(Fraction(design[each]), study.variables[each].unit) for each in names}
     return Example(

@@ -64,11 +64,6 @@ def branch_of(study: Study, name: str, changes: Iterable[Change]) -> WhatIfBranc
     )
 
 
-def free_name(branches: Sequence[WhatIfBranch], wanted: str) -> str:
-    taken = {branch.name for branch in branches}
-    return next(name for name in (wanted, *(f"{wanted} {n}" for n in range(2, len(taken) + 2))) if name not in taken)
-
-
 def appraise(study: Study, branch: WhatIfBranch, time_limit: float = 10.0, watch: Watch | None = None) -> Appraisal:
     try:
         changes, facts = _read(study, branch)

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTableView, QWidget
 
+from workbench.editing.entries import unused
 from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.negotiation.fields import text_field
@@ -26,7 +27,6 @@ from workbench.workspace.branches import (
     WhatIfBranch,
     appraise,
     branch_of,
-    free_name,
     load_branches,
     save_branches,
 )
@@ -161,7 +161,8 @@ class WhatIfPanel(QWidget):
 
     def _add(self, branch: WhatIfBranch) -> None:
         if len(self.branches) < MOST_BRANCHES:
-            self._keep([*self.branches, WhatIfBranch(free_name(self.branches, branch.name), branch.values)])
+            name = unused(branch.name, {each.name for each in self.branches}, " ")
+            self._keep([*self.branches, WhatIfBranch(name, branch.values)])
             self._lay_out(len(self.branches) - 1)
 
     def _edit(self, position: int, branch: WhatIfBranch) -> None:
