@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.agents.budgets import Budgets
 from workbench.agents.endpoint import Endpoint, EndpointError
 from workbench.agents.gate import Autonomy
-from workbench.files import decode, write_atomically
-from workbench.formats import reading, stored
+from workbench.formats import stored
+from workbench.json_files import reading_json, write_json
 from workbench.locations import settings_folder
 from workbench.storing import from_json, to_json
 
@@ -31,18 +30,9 @@ def settings_path() -> Path:
 
 
 def load_settings() -> ModelSettings:
-    path = settings_path()
-    try:
-        saved = json.loads(decode(path.read_bytes()))
-    except FileNotFoundError:
-        return ModelSettings()
-    except (OSError, ValueError, RecursionError) as error:
-        raise EndpointError(f"{path}: the model settings cannot be read: {error}") from error
-    with reading(path, EndpointError):
+    with reading_json(settings_path(), EndpointError, absent={"format": 1}) as saved:
         return from_json(ModelSettings, saved)
 
 
 def save_settings(settings: ModelSettings) -> None:
-    path = settings_path()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, json.dumps(to_json(settings), indent=2).encode() + b"\n", private=True)
+    write_json(settings_path(), to_json(settings), private=True)

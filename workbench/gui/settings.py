@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
 from typing import TypeVar, cast
 
-from workbench.files import write_atomically
-from workbench.formats import check_format
+from workbench.formats import FormatError, check_format
+from workbench.json_files import reading_json, write_json
 from workbench.locations import settings_folder
 
 FORMAT = 1
@@ -24,12 +23,11 @@ class Settings:
         self._unsaved = False
         self._values: dict[str, object] = {}
         try:
-            self._values = _parse(self.path.read_bytes())
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, RecursionError) as error:
+            with reading_json(self.path, FormatError, absent={"format": FORMAT, "settings": {}}) as stored:
+                self._values = {**check_format(stored, FORMAT)["settings"]}
+        except FormatError as error:
             self.writable = False
-            self.problem = f"{self.path} was not read: {error}. Settings are not saved until it is mended or deleted."
+            self.problem = f"{error} Settings are not saved until it is mended or deleted."
 
     def get(self, key: str, default: Value) -> Value:
         """The stored value, unless it is missing or of another type than `default`."""
@@ -52,15 +50,6 @@ class Settings:
             return
         self._unsaved = False
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            content = json.dumps({"format": FORMAT, "settings": self._values}, indent=2, sort_keys=True)
-            write_atomically(self.path, f"{content}\n".encode())
+            write_json(self.path, {"format": FORMAT, "settings": dict(sorted(self._values.items()))})
         except OSError as error:
             self.problem = f"Settings could not be saved to {self.path}: {error.strerror}."
-
-
-def _parse(content: bytes) -> dict[str, object]:
-    stored = check_format(json.loads(content), FORMAT)
-    if not isinstance(stored.get("settings"), dict):
-        raise ValueError("it is not a settings file")
-    return dict(stored["settings"])

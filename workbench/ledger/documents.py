@@ -12,8 +12,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from workbench.files import decode, write_atomically
+from workbench.files import decode
 from workbench.formats import check_format, kind_of, reading
+from workbench.json_files import write_json
 from workbench.ledger.digests import canonical, digest
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import Signer, is_signed_by
@@ -98,13 +99,10 @@ def parse_json(content: bytes, where: str) -> object:
         raise LedgerError(f"{where} is not valid JSON ({error}). Look for an edit or an unfinished merge.") from None
 
 
-def write_json(path: Path, content: object) -> None:
+def save_json(path: Path, content: object) -> None:
     """Replace the file atomically and durably, making its folder if need be. Raises LedgerError."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(
-            path, json.dumps(content, indent=2, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-        )
+        write_json(path, content)
     except OSError as error:
         raise LedgerError(f"Cannot write {path}: {error.strerror}. Nothing was changed.") from error
 

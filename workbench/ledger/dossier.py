@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from workbench.formats import kind_of
 from workbench.ledger.approvals import released_proposal
-from workbench.ledger.documents import Signed, read_json, unseal, write_json
+from workbench.ledger.documents import Signed, read_json, save_json, unseal
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.team import Team
 from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, TeamDocument, VersionProposal
@@ -56,7 +56,7 @@ class Dossier:
         path = self.folder / f"{kind_of(type(body))}-{label}.json"
         if isinstance(body, Release) and path.exists():
             raise LedgerError(f"Somebody else has just made release {body.number}.")
-        write_json(path, document.stored)
+        save_json(path, document.stored)
         return path
 
     def document_files(self) -> list[Path]:

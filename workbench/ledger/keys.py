@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import re
 import secrets
@@ -12,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.files import decode, write_atomically
-from workbench.formats import NewerFormat, check_format
+from workbench.formats import check_format
+from workbench.json_files import reading_json, write_json
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.sealing import Sealed, seal
 from workbench.locations import settings_folder
@@ -152,26 +151,18 @@ def write_key(path: Path, signer: Signer, passphrase: str = "") -> None:
     else:
         content["private"] = signer.unlock().hex()
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, json.dumps(content, indent=2).encode() + b"\n", private=True)
+        write_json(path, content, private=True)
     except OSError as error:
         raise LedgerError(f"{path}: the key cannot be saved ({error.strerror}).") from error
 
 
 def read_key(path: Path) -> Signer:
     """Asks for no passphrase. Raises LedgerError if the file is unreadable, damaged or of a newer format."""
-    try:
-        content = json.loads(decode(path.read_bytes()))
+    with reading_json(path, LedgerError, "Restore this signing key from a backup, or move it away.") as content:
         check_format(content, FORMAT if "sealed" in content else 1)
         if "sealed" in content:
             return Signer(str(content["name"]), Sealed(content["public"], bytes.fromhex(content["sealed"])))
         signer = Signer(str(content["name"]), bytes.fromhex(content["private"]))
-        if signer.key == content["public"]:
-            return signer
-    except NewerFormat as error:
-        raise LedgerError(f"{path}: the signing key cannot be read: {error}.") from None
-    except OSError as error:
-        raise LedgerError(f"{path}: the signing key cannot be read ({error.strerror}).") from error
-    except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise LedgerError(f"{path}: this signing key is damaged. Restore it from a backup, or move it away.")
+        if signer.key != content["public"]:
+            raise ValueError("the two halves of the key do not match")
+        return signer

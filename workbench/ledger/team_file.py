@@ -11,7 +11,7 @@ from pathlib import Path
 
 from workbench.formats import check_format, reading
 from workbench.ledger.digests import digest
-from workbench.ledger.documents import FORMAT, read_json, unseal, write_json
+from workbench.ledger.documents import FORMAT, read_json, save_json, unseal
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.team import Roster, Team, checked_team
 from workbench.locations import TEAM_FOLDER, settings_folder
@@ -61,7 +61,7 @@ def team_from(content: object, where: str) -> Team:
 
 def write_team(root: Path, team: Team) -> None:
     """Replace the team file atomically, and remember its latest roster. Raises LedgerError."""
-    write_json(team_path(root), {"format": FORMAT, "rosters": [roster.stored for roster in team.rosters]})
+    save_json(team_path(root), {"format": FORMAT, "rosters": [roster.stored for roster in team.rosters]})
     _remember(root, team)
 
 
@@ -82,6 +82,6 @@ def _memory(root: Path) -> Path:
 def _remember(root: Path, team: Team) -> None:
     # A build server may have no writable home, and must still be able to read a study's status.
     with contextlib.suppress(LedgerError):
-        write_json(
+        save_json(
             _memory(root), {"format": FORMAT, "folder": str(root), "team": team.id, "roster": team.rosters[-1].id}
         )

@@ -16,8 +16,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from workbench.files import sync_folder, write_atomically
+from workbench.files import sync_folder
 from workbench.formats import NewerFormat, check_format
+from workbench.json_files import write_json
 from workbench.locations import cache_folder, data_folder
 from workbench.simulators.errors import Cancelled
 from workbench.simulators.tools import InstalledTool, digest
@@ -49,8 +50,7 @@ def cached(tool: InstalledTool, key: str) -> dict[str, Fraction] | None:
 
 def keep(tool: InstalledTool, key: str, outputs: Mapping[str, Fraction]) -> None:
     with contextlib.suppress(OSError):
-        _result_path(key).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_result_path(key), json.dumps(_result(tool, key, outputs)).encode())
+        write_json(_result_path(key), _result(tool, key, outputs))
 
 
 @contextlib.contextmanager
@@ -72,11 +72,10 @@ def turn(tool: InstalledTool, key: str, cancelled: Callable[[], bool]) -> Iterat
 def intending(tool: InstalledTool, key: str, inputs: Mapping[str, str]) -> Iterator[None]:
     """A failure and a cancellation are ends that were seen. Only the end of this process leaves the intent behind."""
     path = _intent_path(tool, key)
-    path.parent.mkdir(parents=True, exist_ok=True)
     values = {name: f"{number} {tool.simulator.inputs[name].text}".strip() for name, number in inputs.items()}
     started = datetime.now(UTC).isoformat(timespec="seconds")
     intent = {"format": FORMAT, "study": str(tool.study), "simulator": tool.name, "inputs": values, "started": started}
-    write_atomically(path, json.dumps(intent).encode() + b"\n")
+    write_json(path, intent)
     try:
         yield
     finally:

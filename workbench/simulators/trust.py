@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock
 
-from workbench.files import decode, write_atomically
-from workbench.formats import NewerFormat, check_format
+from workbench.formats import check_format
+from workbench.json_files import reading_json, write_json
 from workbench.locations import settings_folder
 from workbench.simulators.errors import StoreError
 from workbench.simulators.tools import InstalledTool
@@ -44,7 +43,7 @@ def set_trust(tools: Iterable[InstalledTool], trusted: bool) -> None:
             if trusted:
                 entries[tool.name] = _parts(tool)
         stored = {"format": FORMAT, "studies": {study: entries for study, entries in studies.items() if entries}}
-        write_atomically(path, json.dumps(stored, indent=1).encode() + b"\n", private=True)
+        write_json(path, stored, private=True)
 
 
 def _parts(tool: InstalledTool) -> dict[str, str]:
@@ -52,13 +51,7 @@ def _parts(tool: InstalledTool) -> dict[str, str]:
 
 
 def _read() -> _Studies:
-    path = trust_path()
-    try:
-        stored = check_format(json.loads(decode(path.read_bytes())), FORMAT)
-        return {study: {name: dict(p) for name, p in tools.items()} for study, tools in stored["studies"].items()}
-    except FileNotFoundError:
-        return {}
-    except NewerFormat as error:
-        raise StoreError(f"{path} cannot be read: {error}.") from None
-    except (ValueError, TypeError, KeyError, AttributeError):
-        raise StoreError(f"{path} is damaged. Delete it, and trust your tools again.") from None
+    advice, absent = "Delete it, and trust your tools again.", {"format": FORMAT, "studies": {}}
+    with reading_json(trust_path(), StoreError, advice, absent=absent) as stored:
+        studies = check_format(stored, FORMAT)["studies"]
+        return {study: {name: dict(p) for name, p in tools.items()} for study, tools in studies.items()}

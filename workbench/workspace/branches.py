@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import get_args
 
-from workbench.files import decode, write_atomically
-from workbench.formats import NewerFormat, check_format
+from workbench.formats import check_format
 from workbench.formulas.decimals import show_exact
+from workbench.json_files import reading_json, write_json
 from workbench.negotiation.trial import ChangeTrial, try_changes
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
@@ -112,8 +111,7 @@ def save_branches(study_path: Path, branches: Sequence[WhatIfBranch]) -> None:
         {"name": branch.name, "values": [asdict(term) | {"value": text} for term, text in branch.values.items()]}
         for branch in branches
     ]
-    text = json.dumps({"format": FORMAT, "branches": listed}, indent=2, ensure_ascii=False)
-    write_atomically(branches_path(study_path), f"{text}\n".encode())
+    write_json(branches_path(study_path), {"format": FORMAT, "branches": listed})
 
 
 def load_branches(study_path: Path) -> tuple[WhatIfBranch, ...]:
@@ -123,17 +121,8 @@ def load_branches(study_path: Path) -> tuple[WhatIfBranch, ...]:
         return ()
     if path.stat().st_size > MOST_BYTES:
         raise WorkspaceError(f"{path.name} is larger than the limit of {MOST_BYTES:,} bytes.")
-    try:
-        stored = check_format(json.loads(decode(path.read_bytes())), FORMAT)
-        branches = tuple(_branch(entry["name"], entry["values"]) for entry in stored["branches"])
-    except NewerFormat as error:
-        raise WorkspaceError(f"{path.name} cannot be read: {error}.") from None
-    except json.JSONDecodeError as error:
-        raise WorkspaceError(f"{path.name}, line {error.lineno}: this is not JSON. {error.msg}.") from error
-    except KeyError as error:
-        raise WorkspaceError(f"{path.name} is damaged: the key {error} is missing.") from error
-    except (ValueError, TypeError, RecursionError) as error:
-        raise WorkspaceError(f"{path.name} is not a file of what-if branches: {error}.") from error
+    with reading_json(path, WorkspaceError) as stored:
+        branches = tuple(_branch(entry["name"], entry["values"]) for entry in check_format(stored, FORMAT)["branches"])
     if len(branches) > MOST_BRANCHES:
         raise WorkspaceError(f"{path.name} has more than {MOST_BRANCHES} branches.")
     return branches

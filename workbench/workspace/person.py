@@ -5,8 +5,10 @@ from __future__ import annotations
 import getpass
 from pathlib import Path
 
+from workbench.formats import check_format
+from workbench.json_files import reading_json
 from workbench.ledger.asking import Prompt, ask
-from workbench.ledger.documents import read_json, write_json
+from workbench.ledger.documents import save_json
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import own_key
 from workbench.locations import settings_folder
@@ -47,14 +49,15 @@ def keep_name(name: str) -> None:
     """An empty name is asked for again."""
     if len(name := " ".join(name.split())) > LONGEST or not name.isprintable():
         raise LedgerError(f"A name is plain text of at most {LONGEST} characters.")
-    write_json(_path(), {"format": FORMAT, "name": name})
+    save_json(_path(), {"format": FORMAT, "name": name})
 
 
 def _kept_name() -> str:
-    stored = read_json(_path()) if _path().exists() else {"format": FORMAT, "name": ""}
-    if isinstance(stored, dict) and stored.get("format") == FORMAT and isinstance(name := stored.get("name"), str):
+    advice, absent = "Give your name again in Settings.", {"format": FORMAT, "name": ""}
+    with reading_json(_path(), LedgerError, advice, absent=absent) as stored:
+        if not isinstance(name := check_format(stored, FORMAT)["name"], str):
+            raise ValueError("the name is not text")
         return name
-    raise LedgerError(f"{_path()} is damaged, or comes from a newer Workbench. Give your name again in Settings.")
 
 
 def _path() -> Path:

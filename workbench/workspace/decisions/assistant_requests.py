@@ -15,7 +15,7 @@ from typing import Literal
 from workbench.agents.gate import GateRuling, rule_on
 from workbench.agents.settings import load_settings
 from workbench.formats import FormatError, stored
-from workbench.ledger.documents import read_json, write_json
+from workbench.ledger.documents import read_json, save_json
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.times import now, stamp
 from workbench.locations import REQUESTS_SUFFIX
@@ -110,5 +110,5 @@ def decline(workspace: Workspace, request: AssistantRequest, reason: str) -> Non
 
 
 def _write(study: Path, request: AssistantRequest) -> AssistantRequest:
-    write_json(requests_folder(study) / f"{request.id}.json", to_json(request))
+    save_json(requests_folder(study) / f"{request.id}.json", to_json(request))
     return request

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,9 +10,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from workbench import files, locations
+from workbench import locations
 from workbench.editing.document import EditError, StudyText, text_of
-from workbench.formats import NewerFormat, check_format
+from workbench.formats import check_format
+from workbench.json_files import reading_json, write_json
 from workbench.workspace.drafts.draft import Draft
 
 FORMAT = 1
@@ -45,7 +45,7 @@ class Autosave:
             "disk_digest": draft.disk_digest,
             "text": draft.text,
         }
-        files.write_atomically(self.file, json.dumps(record, indent=1).encode(), private=True)
+        write_json(self.file, record, private=True)
         return self.file
 
     def discard(self) -> None:
@@ -91,14 +91,10 @@ class RecoverableDraft:
 
 
 def read_orphan(file: Path) -> RecoverableDraft:
-    try:
-        record = check_format(json.loads(file.read_bytes()), FORMAT)
+    with reading_json(file, lambda message: RecoveryError(f"The autosaved draft {message}")) as stored:
+        record = check_format(stored, FORMAT)
         path, at = Path(record["path"]) if record["path"] else None, datetime.fromisoformat(record["at"])
         return RecoverableDraft(file, at, path, str(record["disk_digest"]), str(record["text"]))
-    except NewerFormat as error:
-        raise RecoveryError(f"The autosaved draft {file} cannot be read: {error}.") from None
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise RecoveryError(f"The autosaved draft {file} is damaged.") from error
 
 
 def find_orphans() -> tuple[list[RecoverableDraft], list[RecoveryError]]:
