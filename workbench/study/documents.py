@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from workbench.formats import check_format, reading
 from workbench.formulas.errors import quoted
 from workbench.study.errors import Fault, refusal
 from workbench.study.fields import Fields, collecting
@@ -128,6 +130,7 @@ def _require_format(top: Fields, faults: list[Fault]) -> None:
     written = top.text("format")
     if not written:
         faults += top.error(f"'format' is missing. Start the file with 'format: {FORMAT}'.", "format").faults
-    elif written not in (str(FORMAT), f"{FORMAT}.0"):
-        cause = f"The format is {quoted(written)}, and this version reads format {FORMAT}. A newer one may open it."
-        raise top.error(cause, "format")
+        return
+    number = re.fullmatch(r"([1-9][0-9]{0,8})(?:\.0)?", written)
+    with reading("The study", lambda cause: top.error(cause, "format")):
+        check_format({"format": number and int(number[1])}, FORMAT)
