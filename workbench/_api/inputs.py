@@ -9,9 +9,9 @@ from fractions import Fraction
 from numbers import Real
 
 from workbench.formulas.decimals import decimal_text, is_decimal
+from workbench.study.composing import MAX_DEPTH
 from workbench.study.errors import refusal
 from workbench.study.model import Study
-from workbench.study.nodes import MAX_DEPTH
 
 Value = str | float | Fraction | Decimal
 """Text with its unit, or a number in its name's declared unit."""

@@ -74,8 +74,7 @@ def _holding(mapping: YamlNode, keys: Sequence[YamlNode], items: Sequence[YamlNo
     value = {str(key.value): item.value for key, item in zip(keys, items, strict=True)}
     if len(value) < len(keys) or any(name.endswith(REPEATED) for name in value):
         return None
-    size = 1 + sum(node.size for node in (*keys, *items))
-    return replace(mapping, end=items[-1].end, value=value, keys=keys, items=items, size=size)
+    return replace(mapping, end=items[-1].end, value=value, keys=keys, items=items)
 
 
 def _moved(nodes: Sequence[YamlNode], shift: int) -> Sequence[YamlNode]:
@@ -83,14 +82,7 @@ def _moved(nodes: Sequence[YamlNode], shift: int) -> Sequence[YamlNode]:
         return nodes
     return [
         YamlNode(
-            n.kind,
-            n.start + shift,
-            n.end + shift,
-            n.value,
-            n.style,
-            _moved(n.keys, shift),
-            _moved(n.items, shift),
-            n.size,
+            n.kind, n.start + shift, n.end + shift, n.value, n.style, _moved(n.keys, shift), _moved(n.items, shift)
         )
         for n in nodes
     ]

@@ -8,14 +8,13 @@ from typing import Any, Literal, TypeAlias
 
 import yaml
 
+from workbench.study.composing import Composer
+from workbench.study.errors import StudyError
+
 Value: TypeAlias = "str | Sequence[Value] | Mapping[str, Value]"
 
 REPEATED = " (repeated)"
 """Marks the second of two equal keys, so that an author can see it and rename or delete it."""
-
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_DEEPEST = 40
-_MOST_VALUES = 2_000_000
 
 
 class EditError(ValueError):
@@ -33,8 +32,6 @@ class YamlNode:
     """A scalar's quote or block indicator, or `flow` for a collection in brackets."""
     keys: Sequence[YamlNode] = ()
     items: Sequence[YamlNode] = ()
-    size: int = 1
-    """How many values it holds, with aliases expanded."""
 
     def aliases(self) -> Iterator[YamlNode]:
         if self.kind == "alias":
@@ -46,61 +43,39 @@ class YamlNode:
 def outline(text: str) -> YamlNode | None:
     """The tree of a text, or None if it holds only comments."""
     try:
-        events = yaml.parse(text, Loader=_LOADER)
-        reader = _Reader(text, events)
-        roots = [reader.node(event, 0) for event in events if isinstance(event, yaml.NodeEvent)]
-    except yaml.MarkedYAMLError as error:
-        line = f"Line {error.problem_mark.line + 1}" if error.problem_mark else "The file"
-        raise EditError(f"{line} cannot be read: {error.problem}.") from error
-    except (yaml.YAMLError, UnicodeError) as error:
-        raise EditError("The file holds characters that are not text.") from error
-    roots = [root for root in roots if root.end > root.start]
+        roots = [root for _, root in _Outliner(text, "").documents() if root.end > root.start]
+    except StudyError as error:
+        fault = error.faults[0]
+        raise EditError(f"Line {fault.line}: {fault.cause}" if fault.line else fault.cause) from error
     if len(roots) > 1:
         raise EditError("The file holds more than one document.")
     return roots[0] if roots else None
 
 
-class _Reader:
-    def __init__(self, text: str, events: Iterator[Any]) -> None:
-        self._text = text
-        self._events = events
-        self._anchors: dict[str, YamlNode] = {}
+class _Outliner(Composer[YamlNode]):
+    # A study that is past the reader's limits must still open, so that it can be mended.
+    allowance = 4
 
-    def node(self, event: Any, depth: int) -> YamlNode:
+    def scalar(self, event: Any) -> YamlNode:
         start, end = event.start_mark.index, event.end_mark.index
-        if isinstance(event, yaml.ScalarEvent):
-            node = YamlNode("scalar", start, end, event.value, event.style or "")
-            if node.style in ("|", ">"):
-                node.end = start + len(self._text[start:end].rstrip())
-        elif isinstance(event, yaml.AliasEvent):
-            if (target := self._anchors.get(event.anchor or "")) is None:
-                raise EditError(f"Line {event.start_mark.line + 1} refers to *{event.anchor}, which is not defined.")  # type: ignore[union-attr]
-            return YamlNode("alias", start, end, target.value, size=target.size)
-        else:
-            node = self._collection(event, depth)
-        if event.anchor:
-            self._anchors[event.anchor] = node
-        return node
+        if event.style in ("|", ">"):
+            end = start + len(self.text[start:end].rstrip())
+        return YamlNode("scalar", start, end, event.value, event.style or "")
 
-    def _collection(self, opening: Any, depth: int) -> YamlNode:
-        if depth > _DEEPEST:
-            raise EditError(f"Line {opening.start_mark.line + 1} is nested more than {_DEEPEST} deep.")
-        children = []
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            children.append(self.node(event, depth + 1))
-        size = 1 + sum(child.size for child in children)
-        if size > _MOST_VALUES:
-            raise EditError(f"The file holds more than {_MOST_VALUES:,} values.")
+    def alias(self, event: Any, target: YamlNode) -> YamlNode:
+        return YamlNode("alias", event.start_mark.index, event.end_mark.index, target.value)
+
+    def collection(self, opening: Any, closing: Any, children: list[YamlNode]) -> YamlNode:
         style = "flow" if opening.flow_style else ""
-        start, end = opening.start_mark.index, event.end_mark.index if style else children[-1].end  # type: ignore[union-attr]
+        start, end = opening.start_mark.index, closing.end_mark.index if style else children[-1].end
         if isinstance(opening, yaml.SequenceStartEvent):
-            return YamlNode("list", start, end, [child.value for child in children], style, (), children, size)
+            return YamlNode("list", start, end, [child.value for child in children], style, (), children)
         keys, items = children[::2], children[1::2]
         mapping: dict[str, Value] = {}
         for key, item in zip(keys, items, strict=True):
             if not isinstance(name := key.value, str):
-                raise EditError(f"A key near line {opening.start_mark.line + 1} is not plain text.")
+                raise self.refusal(opening, "A key near this line is not plain text.")
             while name in mapping:
                 name += REPEATED
             mapping[name] = item.value
-        return YamlNode("mapping", start, end, mapping, style, keys, items, size)
+        return YamlNode("mapping", start, end, mapping, style, keys, items)
