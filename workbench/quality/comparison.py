@@ -123,7 +123,7 @@ def _constraint(before: Library, after: Library, name: str, clock: Clock) -> Ite
         yield "changed", f"{new.assertion}; its tolerances add up {_STACKS[old.stack]} → {_STACKS[new.stack]}"
     elif _unknowns(before.study, name) != _unknowns(after.study, name):
         yield "changed", f"{detail}; its unknowns or settings differ"
-    elif implication.meaning(before.study, name) != implication.meaning(after.study, name):
+    elif implication.demand_hash(before.study, name) != implication.demand_hash(after.study, name):
         try:
             clock.check()
             kind, assumption = implication.direction(before.study, after.study, name)

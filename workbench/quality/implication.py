@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Container
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +12,8 @@ from workbench.formulas import tree
 from workbench.formulas.quantity import ONE, Quantity
 from workbench.formulas.slopes import room
 from workbench.formulas.tree import Expression, Number
+from workbench.ledger.digests import digest
+from workbench.ledger.meaning import meaning, table_meaning
 from workbench.quality.opposites import does_not_pass, fails, with_opposites
 from workbench.solver.results import Bounds
 from workbench.solver.verdicts import Solver
@@ -25,34 +26,30 @@ _WIDE = Fraction(10**15)
 _SECONDS_EACH = 2.0
 
 
-def meaning(study: Study, constraint: str) -> str:
-    """A hash that is blind to layout, to the choice of units and to the names of parameters and derived values."""
+def demand_hash(study: Study, constraint: str) -> str:
+    """The ledger's hash of a formula, made blind to the names of parameters, derived values and tables."""
     problem = flatten(study, [constraint])
-    hashes: dict[str, str] = {}
+    hashes: dict[str, Expression] = {}
 
-    def digest(node: Expression) -> str:
-        facts: object = None
+    def hashed(node: Expression) -> Expression:
+        """A name that stands for a node, whose operands are such names already."""
+        facts: object = node
         match node:
             case tree.Name(name):
-                return hashes.get(name, name)
-            case Number(value, unit):
-                facts = (value * unit.factor + unit.offset, unit.pi_power)
+                return hashes.get(name, node)
+            case Number(value, unit):  # Without its dimension, since a bare 0 says the same as 0 m.
+                facts = value * unit.factor + unit.offset, unit.pi_power
             case tree.Compare(">" | ">=" as relation, left, right):
-                return digest(tree.Compare("<" if relation == ">" else "<=", right, left))
-            case tree.Compare(facts) | tree.Call(facts) | tree.Sum(_, facts) | tree.Product(_, facts):
-                pass
-            case tree.Lookup(table):
-                knots = [([digest(Number(x, unit)) for x in xs], lookup) for unit, xs, lookup in table.axes]
-                facts = knots, [y is not None and digest(Number(y, table.output_unit)) for y in table.cells]
+                facts = tree.Compare("<" if relation == ">" else "<=", right, left)
+            case tree.Lookup(table, arguments):
+                facts = table_meaning(table), arguments
             case tree.Attribute(variable, attribute, values):
-                facts = (variable, [digest(Number(value.number, value.unit)) for value in values] or attribute)
-        return hashlib.sha256(
-            repr((type(node).__name__, facts, [*map(digest, tree.children(node))])).encode()
-        ).hexdigest()
+                facts = variable, values or attribute
+        return tree.Name(digest(meaning(facts)))
 
     for name, definition in problem.definitions.items():
-        hashes[name] = digest(definition)
-    return " ".join(sorted({digest(condition.expression) for condition in problem.conditions}))
+        hashes[name] = tree.rewrite(definition, hashed)
+    return digest(sorted({digest(meaning(tree.rewrite(each.expression, hashed))) for each in problem.conditions}))
 
 
 def direction(old: Study, new: Study, constraint: str) -> tuple[Direction, str]:
