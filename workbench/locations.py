@@ -19,6 +19,8 @@ STUDY_SUFFIXES = (".yaml", ".yml")
 AUDIT_SUFFIX = ".audit.jsonl"
 REQUESTS_SUFFIX = ".requests"
 TEAM_FOLDER = "workbench-team"
+PLUGIN_GROUP = "workbench.simulators"
+"""The entry points under which packages offer simulators."""
 
 
 def settings_folder() -> Path:

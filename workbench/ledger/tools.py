@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import hashlib
 import shutil
-from functools import lru_cache
 from pathlib import Path
 
+from workbench.file_hashes import file_hash, hash_with_any_line_ends
 from workbench.ledger.digests import digest
 from workbench.ledger.items import Item
+from workbench.locations import PLUGIN_GROUP
 from workbench.study.model import Simulator, Study
 
-PLUGIN_GROUP = "workbench.simulators"
 MISSING = Item(digest(None), "missing")
 
 
@@ -70,9 +69,7 @@ INSTALLED = ToolHashes()
 
 def content_item(content: bytes) -> Item:
     """The SHA-256 of a file's bytes. In a text file, Windows line endings count as plain ones."""
-    # Git converts the line endings of text files, and takes a file with a zero byte to be binary.
-    found = hashlib.sha256(content if b"\0" in content else content.replace(b"\r\n", b"\n")).hexdigest()
-    return Item(found, f"#{found[:8]}")
+    return _item(hash_with_any_line_ends(content))
 
 
 def _folder(study: Study) -> Path:
@@ -87,18 +84,8 @@ def _is_file(path: Path) -> bool:
 
 
 def _file_item(path: Path) -> Item:
-    try:
-        status = path.stat()
-        if not path.is_file():
-            return MISSING
-        # A small file can change twice within one tick of the clock, so only large ones are remembered.
-        large = status.st_size > 1_000_000
-        stamp = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return _remembered(path, *stamp) if large else content_item(path.read_bytes())
-    except OSError:
-        return MISSING
+    return _item(file_hash(path, any_line_ends=True))
 
 
-@lru_cache(maxsize=64)
-def _remembered(path: Path, *_stamp: int) -> Item:
-    return content_item(path.read_bytes())
+def _item(found: str) -> Item:
+    return Item(found, f"#{found[:8]}") if found else MISSING

@@ -16,7 +16,7 @@ def serve() -> int:
     """Answer the request on stdin in a file, since the tool may print what it likes."""
     from importlib import metadata
 
-    from workbench.simulators.tools import PLUGIN_GROUP
+    from workbench.locations import PLUGIN_GROUP
 
     result, failure = Path(RESULT).absolute(), Path(FAILURE).absolute()
     try:

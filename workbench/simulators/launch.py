@@ -12,12 +12,13 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
 
+from workbench.file_hashes import file_hash
 from workbench.files import decoded
 from workbench.simulators.child import FAILURE, FLAG, RESULT
 from workbench.simulators.errors import ToolFailed, Unavailable, Untrusted
 from workbench.simulators.outputs import read_outputs
 from workbench.simulators.processes import read_text, run_process
-from workbench.simulators.tools import InstalledTool, file_hash
+from workbench.simulators.tools import InstalledTool
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 

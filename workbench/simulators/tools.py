@@ -11,15 +11,15 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 
+from workbench.file_hashes import file_hash
 from workbench.formulas.quantity import Unit
+from workbench.locations import PLUGIN_GROUP
 from workbench.simulators.processes import SECRET
 from workbench.study.model import Simulator
 
-PLUGIN_GROUP = "workbench.simulators"
 _SOURCES = {
     "ngspice": "Get it with 'sudo apt install ngspice' (Debian, Ubuntu) or 'brew install ngspice' (macOS), "
     "or from ngspice.sourceforge.io (Windows)"
@@ -97,24 +97,6 @@ def visible(text: str) -> str:
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
-def file_hash(path: Path) -> str:
-    try:
-        if not path.is_file():
-            return ""
-        status = path.stat()
-        # A small file can change twice within one tick of the clock, so only large ones are remembered.
-        read = _read_hash if status.st_size > 1_000_000 else _read_hash.__wrapped__
-        return read(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    except (OSError, ValueError):
-        return ""
-
-
-@lru_cache(maxsize=64)
-def _read_hash(path: Path, *_stamp: int) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _named(name: str, unit: Unit) -> str:
