@@ -1,4 +1,4 @@
-"""Who stands behind a report, and how a reader checks it: notes, evidence, signatures and the audit head."""
+"""Who stands behind a report, and how a reader checks it: notes, evidence, signatures and the audit hash."""
 
 from __future__ import annotations
 

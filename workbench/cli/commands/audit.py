@@ -65,7 +65,7 @@ def _merge(arguments: argparse.Namespace) -> int:
         disputed = list(merged.disputed)
         print_json({"merged": merged.changed, "records": merged.records, "head": merged.head, "suspended": disputed})
         return exits.PASSED
-    lines = [*merged.sentences, f"Audit head: {merged.head}"]
+    lines = [*merged.sentences, f"Audit hash: {merged.head}"]
     if merged.disputed:
         lines.append("Pick one with `workbench confirm STUDY NUMBER --reason TEXT`.")
     if merged.changed and not arguments.other:

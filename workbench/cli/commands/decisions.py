@@ -90,5 +90,5 @@ def _acknowledge(workspace: Workspace, as_json: bool) -> int:
     if as_json:
         print_json({"applied": True, "decision": decision.number, "head": head})
     else:
-        say(f"Decision {decision.number}: {decision.sentence}\nAudit head: {head}")
+        say(f"Decision {decision.number}: {decision.sentence}\nAudit hash: {head}")
     return exits.PASSED

@@ -57,7 +57,7 @@ def _relax(arguments: argparse.Namespace) -> int:
         print_json({"applied": True, "verdict": decision.verdict, **proof, "decision": decision.number, "head": head})
     else:
         verdict = _VERDICTS[decision.verdict] + (f" {PROOF_NOTES[decision.certified]}" if proof else "")
-        say(f"Decision {decision.number}: {decision.sentence}\n{verdict}\nAudit head: {head}")
+        say(f"Decision {decision.number}: {decision.sentence}\n{verdict}\nAudit hash: {head}")
     return exits.PASSED
 
 

@@ -36,7 +36,7 @@ def _attest(arguments: argparse.Namespace) -> int:
             met=not arguments.not_met,
             any_design=arguments.any_design,
         )
-    say(f"{describe(record)}\nAudit head: {record.hash}")
+    say(f"{describe(record)}\nAudit hash: {record.hash}")
     return exits.PASSED
 
 
@@ -51,5 +51,5 @@ def _sign_off(arguments: argparse.Namespace) -> int:
     print_design(summary.snapshot.study, summary.design)
     for line in (*[f"Team: {summary.release}"] * bool(summary.release), *summary.caveats):
         say(f"  {line}")
-    say(f"Audit head: {record.hash}\nKeep that hash elsewhere: `workbench audit verify --head` checks the file by it.")
+    say(f"Audit hash: {record.hash}\nKeep that hash elsewhere: `workbench audit verify --head` checks the file by it.")
     return exits.PASSED

@@ -66,7 +66,7 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         if step := next_step(summary):
             command = f"workbench {step.command} {shlex.quote(str(arguments.study))} {step.arguments}".rstrip()
             lines.append(f"Next: {step.sentence}.\n  {command}")
-        lines += [f"Audit head: {summary.head}"] * bool(summary.records)
+        lines += [f"Audit hash: {summary.head}"] * bool(summary.records)
         say("\n".join(lines))
     if getattr(arguments, "require_sign_off", False):
         return exits.PASSED if summary.signed_off else exits.FAILED
