@@ -13,6 +13,7 @@ from workbench.gui.jobs import Job, Jobs
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from workbench.negotiation.menu import Menu
     from workbench.solver.results import Optimum
     from workbench.solver.watch import Watch
     from workbench.study.changes import Change
@@ -93,6 +94,7 @@ class Session(QObject):
         self.focus: tuple[str, ...] = ()
         self.outdated = False
         """Whether the run converged on simulator results that are no longer fresh."""
+        self._leading: tuple[Menu, int] | None = None
         self._optimum: tuple[Study, Optimum] | None = None
         self.commands: list[Job] = []
         """Those that have not finished, the running one first."""
@@ -123,11 +125,15 @@ class Session(QObject):
 
     @property
     def conflict(self) -> tuple[str, ...]:
-        """The conflict on show: the one that was chosen, or else the one with the widest gap."""
+        """The conflict on show: the one that was chosen, or else the one whose gap the headline gives."""
         if self.focus or (snapshot := self.snapshot) is None:
             return self.focus
         if snapshot.menu and snapshot.menu.conflicts:
-            return snapshot.menu.conflicts[snapshot.menu.widest].constraints
+            if self._leading is None or self._leading[0] is not snapshot.menu:
+                from workbench.negotiation.wording import leading_conflict
+
+                self._leading = snapshot.menu, leading_conflict(snapshot.study, snapshot.menu)
+            return snapshot.menu.conflicts[self._leading[1]].constraints
         return snapshot.analysis.conflicts[0] if snapshot.analysis and snapshot.analysis.conflicts else ()
 
     def set_optimum(self, study: Study, optimum: Optimum) -> None:

@@ -9,14 +9,15 @@ from itertools import islice
 
 from workbench.negotiation.boundaries import design_with, least_change
 from workbench.negotiation.explanations import explain, quote
-from workbench.negotiation.gaps import nearest_miss
+from workbench.negotiation.gaps import gap_for, is_closed_by, nearest_miss, share_of_change
 from workbench.negotiation.joint import necessary_joints, shared_joint
 from workbench.negotiation.menu import DEFAULT_MARGIN, Menu, MenuOption, OptionKind
-from workbench.negotiation.options import cleared, concession, make_option, touches, with_margin
+from workbench.negotiation.options import cleared, concession, is_loose, make_option, touches, with_margin
 from workbench.negotiation.ranking import rank
 from workbench.negotiation.settings import vary_by_case
+from workbench.negotiation.wording import leading_conflict, leading_option
 from workbench.solver.certification import checked_conflicts
-from workbench.solver.conflicts.minimal import Conflicts, hitting_sets, provable
+from workbench.solver.conflicts.minimal import Conflict, Conflicts, hitting_sets, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
@@ -111,6 +112,7 @@ class _Builder:
             effort.report("Measuring the gap")
             self._explanations[position] = explain(solver, conflict, explaining)
             yield
+        yield from self._measure_headline()
 
         if not singles:
             effort.report("Looking for joint changes")
@@ -120,6 +122,7 @@ class _Builder:
             tolerances = [term for term in parameters if term.kind == "tolerance"]
             yield from self._add(islice(necessary_joints(study, tolerances, found, effort.part(0.3)), 2))
         yield from self._add(self._singles("limit", limits))
+        yield from self._measure_headline()
         ends = dict.fromkeys(end for explanation in self._explanations for end in explanation.ranges)
         ranges = [Term("range_low" if end == "low" else "range_high", name) for name, end in ends]
         yield from self._add(self._singles("range", self._choose(ranges, MOST_RANGES)))
@@ -161,6 +164,25 @@ class _Builder:
             complete=finished and self._conflicts.complete and not (cut_short or self._undecided or self._skipped),
             notes=tuple(notes),
         )
+
+    def _measure_headline(self) -> Iterator[None]:
+        """Where a conflict's gap and the headline's change would be two figures for one thing, give the headline's."""
+        study, menu = self._study, self.menu(finished=False)
+        option, position = leading_option(study, menu), leading_conflict(study, menu)
+        explanation = self._explanations[position]
+        if option is None or option.concessions[1:] or (gap := explanation.gap) is None or self._effort.spent:
+            return
+        given = option.concessions[0]
+        moved = given.term.kind in ("parameter", "limit") and touches(
+            study, given.term, Conflict(gap.first.constraints)
+        )
+        if not moved or is_loose(given) or not share_of_change(study, gap, given) or is_closed_by(study, gap, given):
+            return
+        if (wider := gap_for(study, gap, given, self._effort.part(1 / 3))) and is_closed_by(study, wider, given):
+            further = [name for name in wider.second.constraints if name not in explanation.conflict.constraints]
+            notes = [f"The gap allows for {listed(further)} too, which must also hold."] * bool(further)
+            self._explanations[position] = replace(explanation, gap=wider, notes=(*notes, *explanation.notes))
+            yield
 
     def _choose(self, terms: Sequence[Term], most: int) -> list[Term]:
         """The terms that may move; if they are too many, those in the most conflicts."""

@@ -1,20 +1,27 @@
-"""How far apart the two sides of a conflict are, told on one quantity."""
+"""How far apart the two sides of a conflict are, told on one quantity.
+
+Each side says what the quantity *must* be, so it is a proved bound, rounded so that it stays proved: a floor down and a
+ceiling up. No checked design can then contradict it, and a gap is never overstated.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from workbench.formulas import tree
-from workbench.formulas.decimals import round_to, show_exact
+from workbench.formulas.decimals import magnitude, round_to, show_exact
 from workbench.formulas.printer import to_text
 from workbench.formulas.tree import And, Compare, Expression, Name
-from workbench.negotiation.menu import Demand, Gap
-from workbench.solver.conflicts.minimal import Conflict
+from workbench.negotiation.boundaries import present, reach
+from workbench.negotiation.menu import Concession, Demand, Gap
+from workbench.solver.conflicts.minimal import Conflict, find_conflicts, provable
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import Solver
 from workbench.study.assertions import measure
+from workbench.study.changes import Change, Term, apply_changes, describe_term, lift, term_unit, terms_of
 from workbench.study.model import Derived, Design, Study
 
 DIGITS = 4
@@ -22,7 +29,10 @@ MOST_DIGITS = 12
 LONGEST_SUBJECT = 40
 PRECISION, FINEST = 2e-5, 1e-10
 """Of each side. The second is for sides so close that the first would be much of their gap."""
+_HAIR = Fraction(1, 10**9)
 MOST_ATTEMPTS = 4
+_ROUNDING, _ALIKE = Fraction(1, 1000), Fraction(1, 200)
+"""Shares of a gap: the most that rounding takes from it, and by which two measurements of it may differ."""
 
 _WORDS = {(True, True): "below", (True, False): "at most", (False, True): "above", (False, False): "at least"}
 
@@ -36,13 +46,77 @@ class _Reading:
     caps: bool
     strict: bool
     limit: Expression | None
+    held: bool = False
+    """Whether the subject is a term of the constraint, which therefore still holds while the other side is measured."""
 
 
 def find_gap(solver: Solver, conflict: Conflict, effort: Effort) -> Gap | None:
     for reading in _readings(solver.study, conflict)[:MOST_ATTEMPTS]:
-        if not effort.spent and (gap := _measure_gap(solver, conflict, reading, effort)):
+        rest = tuple(name for name in conflict.constraints if name != reading.constraint)
+        if not effort.spent and (gap := _measure_gap(solver, reading, rest, effort)):
             return gap
     return None
+
+
+def gap_for(study: Study, gap: Gap, given: Concession, effort: Effort) -> Gap | None:
+    """The gap that a term must close to end the whole paradox, given that of a conflict in which it is.
+
+    It may be wider, since requirements outside the conflict hold the design further off, or differ by a tolerance.
+    """
+    term, own = given.term, gap.first.constraints[0]
+    if given.before is None or given.short is None or given.smallest is None:
+        return None
+    # What still conflicts just short of the boundary is what puts the boundary there.
+    nearly = apply_changes(study, [Change(term, given.short + (given.before - given.short) * _ROUNDING)])
+    found = find_conflicts(nearly, time_limit=effort.seconds(), watch=effort.watch).found
+    binding = next((each.constraints for each in found if own in each.constraints), provable(study))
+    rest = tuple(name for name in binding if name != own)
+    for reading in _limits_in(study, own):
+        natural = reading.limit is not None and _title(reading) == gap.subject and reading.caps == gap.first.caps
+        if (
+            natural
+            and (wider := _measure_gap(Solver(study), reading, rest, effort))
+            and is_closed_by(study, wider, given)
+        ):
+            return wider
+    lifted, subject = with_term_free(study, term)
+    limit = tree.Number(given.before, subject.unit)
+    reading = _Reading(own, subject, given.smallest > given.before, False, limit, held=True)
+    wider = _measure_gap(Solver(lifted), reading, rest, effort)
+    return wider and replace(wider, subject=describe_term(study, term))
+
+
+def share_of_change(study: Study, gap: Gap, given: Concession) -> Fraction | None:
+    """A gap's size over a term's smallest change. None if they are not the same kind of quantity."""
+    subject, unit = gap_subject(study, gap), term_unit(study, given.term)
+    if subject is None or given.before is None or given.smallest in (None, given.before):
+        return None
+    if (subject.unit.dimension, subject.unit.pi_power) != (unit.dimension, unit.pi_power):
+        return None
+    assert given.smallest is not None
+    return gap.width * subject.unit.factor / (abs(given.smallest - given.before) * unit.factor)
+
+
+def is_closed_by(study: Study, gap: Gap, given: Concession) -> bool:
+    """Whether a gap is the term's smallest change, but for the precision of each."""
+    if (share := share_of_change(study, gap, given)) is None or given.short is None:
+        return False
+    assert given.before is not None and given.smallest is not None
+    return (given.short - given.before) / (given.smallest - given.before) - _ALIKE <= share <= 1 + _ALIKE
+
+
+def gap_term(study: Study, gap: Gap) -> Term | None:
+    """The negotiable term that a gap is told on, if it is not told on a formula of the design."""
+    terms = terms_of(study, (name for name in gap.first.constraints if name in study.constraints))
+    return next((term for term in terms if describe_term(study, term) == gap.subject), None)
+
+
+def with_term_free(study: Study, term: Term) -> tuple[Study, Derived]:
+    """The study in which the solver chooses a term, and that term as a subject."""
+    here = present(study, term)
+    low, high = reach(study, term)
+    lifted, name = lift(study, term, min(low, here), max(high, here))
+    return lifted, _variable(lifted, name)
 
 
 def nearest_miss(solver: Solver, constraint: str, rest: Sequence[str], design: Design, effort: Effort) -> Design:
@@ -67,18 +141,26 @@ def gap_subject(study: Study, gap: Gap) -> Derived | None:
     """The formula that a gap is told on. None if a recorded gap does not fit this study."""
     if gap.subject in study.variables:
         return _variable(study, gap.subject)
+    if term := gap_term(study, gap):
+        return with_term_free(study, term)[1]
     readings = (each for name in gap.first.constraints if name in study.constraints for each in _limits_in(study, name))
     return next((each.subject for each in readings if (_title(each), each.caps) == (gap.subject, gap.first.caps)), None)
 
 
 def demand_on(solver: Solver, subject: Derived, names: tuple[str, ...], caps: bool, effort: Effort) -> Fraction | None:
-    """The ceiling or the floor that some constraints put on a subject, rounded toward their safety."""
+    """The ceiling or the floor that some constraints put on a subject."""
     study = solver.study
     for reading in _limits_in(study, names[0]) if len(names) == 1 else ():
         if (reading.subject.name, reading.caps) == (subject.name, caps) and reading.limit:
             return _limit_of(study, reading.subject, reading.limit)
     found = _extreme(solver, subject, names, caps, PRECISION, effort)
-    return None if found is None else round_to(found, DIGITS, "down" if caps else "up")
+    return None if found is None else proved_to(found, DIGITS, caps)
+
+
+def proved_to(bound: Fraction, digits: int, is_ceiling: bool) -> Fraction:
+    """A bound with fewer digits that still holds. As in `show`, a number below a million keeps its whole digits."""
+    whole = magnitude(bound) + 1 if 1 <= abs(bound) < 10**6 else 0
+    return round_to(bound, max(digits, whole), "up" if is_ceiling else "down")
 
 
 def _limit_of(study: Study, subject: Derived, limit: Expression) -> Fraction | None:
@@ -103,13 +185,13 @@ def _sides(
         own = _extreme(solver, subject, (reading.constraint,), reading.caps, precision, effort)
     else:
         own = _limit_of(study, subject, reading.limit)
-    other = None if own is None else _extreme(solver, subject, rest, not reading.caps, precision, effort)
+    names = (*rest, reading.constraint) if reading.held else rest
+    other = None if own is None else _extreme(solver, subject, names, not reading.caps, precision, effort)
     return None if own is None or other is None else (own, other)
 
 
-def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: Effort) -> Gap | None:
+def _measure_gap(solver: Solver, reading: _Reading, rest: tuple[str, ...], effort: Effort) -> Gap | None:
     study, subject = solver.study, reading.subject
-    rest = tuple(name for name in conflict.constraints if name != reading.constraint)
     if not (sides := _sides(solver, reading, rest, PRECISION, effort)):
         return None
     if abs(sides[0] - sides[1]) < 100 * PRECISION * abs(sides[0]):
@@ -120,11 +202,10 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
         return None
     exact = reading.limit is not None
     cap, floor = (own, other) if reading.caps else (other, own)
-    # Each side is rounded toward its own safety, with digits enough for the rounding to be a small part of the gap.
     for digits in range(DIGITS, (MOST_DIGITS if size > 0 else DIGITS + 2) + 1):
-        shown_cap = cap if exact and reading.caps else round_to(cap, digits, "down")
-        shown_floor = floor if exact and not reading.caps else round_to(floor, digits, "up")
-        if shown_floor - shown_cap <= size * Fraction(11, 10):
+        shown_cap = cap if exact and reading.caps else proved_to(cap, digits, True)
+        shown_floor = floor if exact and not reading.caps else proved_to(floor, digits, False)
+        if shown_floor - shown_cap >= size * (1 - _ROUNDING):
             break
     stepped = subject.name in study.variables and study.variables[subject.name].discrete
     on_subject = len(rest) == 1 and study.variables_of(rest[0]) == (subject.name,)
@@ -133,7 +214,7 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
     def demand(names: tuple[str, ...], caps: bool, strict: bool) -> Demand:
         return Demand(names, f"{_WORDS[caps, strict]} {show_exact(shown_cap if caps else shown_floor, subject.unit)}")
 
-    apart = f"a gap of {show_exact(round_to(shown_floor - shown_cap, DIGITS), subject.unit.difference)}"
+    apart = f"a gap of {show_exact(proved_to(shown_floor - shown_cap, DIGITS, False), subject.unit.difference)}"
     return Gap(
         _title(reading),
         demand((reading.constraint,), reading.caps, reading.strict and (exact or not stepped)),
@@ -146,20 +227,24 @@ def _measure_gap(solver: Solver, conflict: Conflict, reading: _Reading, effort: 
 def _extreme(
     solver: Solver, subject: Derived, constraints: tuple[str, ...], highest: bool, precision: float, effort: Effort
 ) -> Fraction | None:
-    target = subject.name if subject.name in solver.study.variables else subject
-    best = solver.optimise(
-        target,
+    search = partial(
+        solver.optimise,
+        subject.name if subject.name in solver.study.variables else subject,
         "maximise" if highest else "minimise",
-        effort.seconds(),
         constraints=constraints,
         watch=effort.watch,
-        gap=precision,
     )
+    best = search(effort.seconds(), gap=precision)
     if best.value is None or best.bound is None or not best.tight:
         return None
-    # A round value inside the bracket is the limit itself, which a bound a hair beyond it would hide.
-    short = round_to(best.bound, DIGITS if precision == PRECISION else 2 * DIGITS, "nearest")
-    return short if min(best.value, best.bound) <= short <= max(best.value, best.bound) else best.bound
+    # A round value inside the bracket may be the limit itself, which a bound a hair beyond it would hide.
+    bound, short = best.bound, proved_to(best.bound, DIGITS if precision == PRECISION else 2 * DIGITS, not highest)
+    if not min(best.value, bound) <= short <= max(best.value, bound):
+        return bound
+    if abs(short - bound) > abs(short) * _HAIR:
+        closer = search(effort.seconds(1 / 4), start=best.design, gap=FINEST).bound
+        bound = bound if closer is None else (min if highest else max)(closer, bound)
+    return short if abs(short - bound) <= abs(short) * _HAIR else bound
 
 
 def _readings(study: Study, conflict: Conflict) -> list[_Reading]:

@@ -64,6 +64,11 @@ class Gap:
     """Its size as a share of the larger side, by which gaps on different subjects are compared."""
 
     @property
+    def width(self) -> Fraction:
+        """In the subject's unit."""
+        return abs(self.first.value - self.second.value)
+
+    @property
     def sentence(self) -> str:
         return f"{self.subject} must be {self.first.phrase}, but {self.second.phrase}: {self.size}."
 
@@ -160,12 +165,6 @@ class Menu:
     @property
     def conflicts(self) -> tuple[Conflict, ...]:
         return tuple(explanation.conflict for explanation in self.explanations)
-
-    @property
-    def widest(self) -> int:
-        """The position of the conflict to show first."""
-        shares = [each.gap.share if each.gap else 0.0 for each in self.explanations]
-        return shares.index(max(shares)) if shares else 0
 
     def option(self, identifier: str) -> MenuOption:
         return {option.id: option for option in self.options}[identifier]

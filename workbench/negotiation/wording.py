@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.formulas.decimals import show, show_exact
 from workbench.formulas.tree import names_in
-from workbench.negotiation.menu import Concession, Explanation, Menu, MenuOption
-from workbench.negotiation.options import is_loose, share_moved
+from workbench.negotiation.gaps import DIGITS, is_closed_by, proved_to, share_of_change
+from workbench.negotiation.menu import Concession, Explanation, Gap, Menu, MenuOption
+from workbench.negotiation.options import is_loose, share_moved, touches
+from workbench.solver.conflicts.minimal import Conflict
 from workbench.study.changes import Term, describe_term, term_unit
 from workbench.study.model import Design, Study
 from workbench.study.values import show_value
@@ -89,19 +91,54 @@ def leading_option(study: Study, menu: Menu) -> MenuOption | None:
     return min(changing, key=remoteness, default=None)
 
 
+def leading_conflict(study: Study, menu: Menu) -> int:
+    """The position of the conflict to show first: that whose gap the headline gives, or else the widest."""
+    option = leading_option(study, menu)
+    given = option.concessions[0] if option and not option.concessions[1:] else None
+
+    def claim(each: Explanation) -> tuple[bool, bool, float]:
+        if each.gap is None:
+            return False, False, 0.0
+        moved = given is not None and touches(study, given.term, Conflict(each.gap.first.constraints))
+        return closes_all(study, menu, each.gap), moved, each.gap.share
+
+    claims = list(map(claim, menu.explanations))
+    return claims.index(max(claims)) if claims else 0
+
+
+def closes_all(study: Study, menu: Menu, gap: Gap) -> bool:
+    """Whether this gap is the change that the headline asks for."""
+    option = leading_option(study, menu)
+    return option is not None and not option.concessions[1:] and is_closed_by(study, gap, option.concessions[0])
+
+
 def what_it_takes(study: Study, menu: Menu | None) -> str:
-    """The verdict on a paradox, such as `No design exists until budget rises by 3260 EUR, or something else gives`."""
+    """The verdict on a paradox, such as `No design exists until budget rises by 3260 EUR, or something else gives`.
+
+    The amount is that of the gap which is shown beside it, or else the headline names that gap as well.
+    """
     if menu is None or (option := leading_option(study, menu)) is None:
         return VERDICTS["paradox"]
+    gap = menu.explanations[leading_conflict(study, menu)].gap if menu.explanations else None
+    same = gap is not None and closes_all(study, menu, gap)
 
     def move(given: Concession) -> str:
         if given.before is None or given.smallest is None:
             return f"{given.label} may vary by case"
         change, unit = given.smallest - given.before, term_unit(study, given.term).difference
-        amount = show_exact(round_to(abs(change), 4, "up"), unit)
-        return f"{given.label} {'rises' if change > 0 else 'falls'} by {'up to ' * is_loose(given)}{amount}"
+        amount = show_exact(proved_to(abs(change), DIGITS, is_ceiling=True), unit)
+        if is_loose(given):
+            amount = f"up to {amount}"
+        elif gap and same and (share := share_of_change(study, gap, given)) and share < 1:
+            amount = f"at least {show_exact(proved_to(share * abs(change), DIGITS, is_ceiling=False), unit)}"
+        elif not (same or option.concessions[1:]) and given.short != given.smallest:
+            amount = f"about {amount}"
+        return f"{given.label} {'rises' if change > 0 else 'falls'} by {amount}"
 
-    return f"{VERDICTS['paradox']} until {listed(map(move, option.concessions), 3)}, or something else gives"
+    # With several conflicts, closing one gap would not do.
+    named = gap and not same and not menu.explanations[1:] and gap.size.startswith("a gap")
+    otherwise = f"closes {gap.size}" if gap and named else "gives"
+    return f"{VERDICTS['paradox']} until {listed(map(move, option.concessions), 3)}, or something else {otherwise}"
 
 
 def gap_words(study: Study, explanation: Explanation) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from workbench.ledger.times import show_time
 from workbench.negotiation.menu import Explanation, Menu
-from workbench.negotiation.wording import conflict_words, gap_words, owner_of, title_of
+from workbench.negotiation.wording import conflict_words, gap_words, leading_conflict, owner_of, title_of
 from workbench.reports.document import Block, Subheading, Table, Text, callout, facts, row, table
 from workbench.reports.ways_out import are_alike, ways_out
 from workbench.study.model import Study
@@ -123,7 +123,7 @@ def offered(effect: Effect, printed: Iterable[tuple[str, Menu]]) -> Iterator[Blo
     yield Subheading(f"The menu for decision {effect.decision.number}")
     if menu.explanations:
         together = conflict_words(study, [each.constraints for each in menu.conflicts])
-        yield Text(f"{together} {gap_words(study, menu.explanations[menu.widest])}".strip())
+        yield Text(f"{together} {gap_words(study, menu.explanations[leading_conflict(study, menu)])}".strip())
     yield from ways_out(study, menu, effect)
     if chosen is None:
         yield Text(choice_words(effect), "muted")

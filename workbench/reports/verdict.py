@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from workbench.formulas.unit_names import ATMOSPHERE_NOTE
-from workbench.negotiation.wording import conflict_words, design_words, gap_words, what_it_takes
+from workbench.negotiation.wording import conflict_words, design_words, gap_words, leading_conflict, what_it_takes
 from workbench.reports.document import Block, Callout, Text, callout, facts
 from workbench.reports.negotiating import owners_of
 from workbench.reports.record import open_actions
@@ -51,12 +51,13 @@ def _verdict(subject: ReportFacts) -> Callout:
         )
     conflicts = [each.constraints for each in menu.conflicts] if menu else []
     conflicts = conflicts or list(analysis.conflicts)
-    gap = gap_words(study, menu.explanations[menu.widest]) if menu and menu.explanations else ""
+    leading = leading_conflict(study, menu) if menu else 0
+    gap = gap_words(study, menu.explanations[leading]) if menu and menu.explanations else ""
     return callout(
         "fail",
         Text(f"✗ {study.labelled(what_it_takes(study, menu))}", "lead", "fail"),
         Text(conflict_words(study, conflicts) if conflicts else "", "strong"),
-        Text(f"The widest: {gap}" if gap and conflicts[1:] else gap),
+        Text(f"Conflict {leading + 1}: {gap}" if gap and conflicts[1:] else gap),
         Text("This is proved within the variables' ranges. No search can mend it: a person must decide what gives."),
         Text(PROOF_NOTES[True] if analysis.certified else ""),
     )

@@ -14,9 +14,10 @@ from workbench.curves.fronts import Pair, TradeCurve
 from workbench.curves.quantities import OBJECTIVE, sign_of
 from workbench.curves.sweeps import SweptPoint, SweptStudy
 from workbench.curves.varying import HeldDesign
-from workbench.formulas.decimals import show
+from workbench.formulas.decimals import show, show_exact
 from workbench.gui.plot.drawing import Line
 from workbench.gui.plot.plot_setup import title_of
+from workbench.negotiation.gaps import DIGITS, proved_to
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for
@@ -150,7 +151,10 @@ def _sweep_dot(study: Study, swept: SweptStudy, quantity: Derived, point: SweptP
         return Dot(x, None, "undecided", (*words, (f"Undecided. {point.reason}", "warn")))
     words.append(_figure(study, quantity, point.values))
     if loose := swept.goal is not None and not is_close(best):
-        proved = swept.goal and best.bound is not None and f"none beats {show(best.bound, swept.goal.measure.unit)}"
+        proved = ""
+        if swept.goal and best.bound is not None:
+            bound = proved_to(best.bound, DIGITS, is_ceiling=swept.goal.sense == "maximise")
+            proved = f"none beats {show_exact(bound, swept.goal.measure.unit)}"
         words.append((f"The best found in time: {proved or 'it may yet be beaten'}", "warn"))
     words += _design_lines(study, best.design, (quantity.name, stretch.name))
     parameter = study.parameters.get(stretch.first)

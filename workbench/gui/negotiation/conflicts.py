@@ -14,7 +14,7 @@ from workbench.gui.negotiation.fields import caption
 from workbench.gui.session import Selection, Session
 from workbench.negotiation.explanations import boundaries_of, quote
 from workbench.negotiation.menu import Explanation, Requirement
-from workbench.negotiation.wording import owner_of
+from workbench.negotiation.wording import closes_all, owner_of
 from workbench.solver.conflicts.minimal import Conflict
 from workbench.study.model import Study
 from workbench.wording import capitalised, counted
@@ -82,7 +82,8 @@ class ConflictView(QFrame):
         self.gap.set(capitalised(gap.size.removeprefix("a ")) if gap else "", "fail")
         self.gap.setVisible(gap is not None)
         notes = [*map(study.labelled, explanation.notes)]
-        if gap and count > 1:
+        menu = self._session.snapshot.menu if self._session.snapshot else None
+        if gap and count > 1 and not (menu and closes_all(study, menu, gap)):
             notes.append("This gap is for this conflict alone. Ending all of them may take more.")
         if count > MOST_CONFLICTS:
             notes.append(f"{counted(count - MOST_CONFLICTS, 'more conflict')} will be recorded with the decision.")
@@ -137,10 +138,8 @@ class _Requirements(CellTable):
         self.horizontalHeader().setSectionResizeMode(WORDS, self.horizontalHeader().ResizeMode.Stretch)
         self.setColumnHidden(OWNER, not any(self._owner(name, "").text for name in list(found)[:_MOST_MEASURED]))
         self.clearSpans()
-        if (gap := None if explanations[1:] or not explanations else explanations[0].gap) and gap.second.constraints[
-            1:
-        ]:
-            self.setSpan(len(gap.first.constraints), FIRST_MARK, len(gap.second.constraints), 1)
+        if len(explanations) == 1 and explanations[0].gap and len(found) > 2:
+            self.setSpan(1, FIRST_MARK, len(found) - 1, 1)
         self._fit()
 
     def cells(self, row: int) -> tuple[TableCell, ...]:
@@ -182,7 +181,7 @@ class _Requirements(CellTable):
         demand = gap.first if name in gap.first.constraints else gap.second
         words = f"together, {demand.words}" if demand.constraints[1:] else demand.words
         tip = f"{self._study.labelled(gap.sentence)}\nClick to see each requirement solved for a variable."
-        return TableCell(words if name == demand.constraints[0] else "", "fail", tip=tip, wash="fail")
+        return TableCell(words if name in self.rows.names[:2] else "", "fail", tip=tip, wash="fail")
 
     def _fit(self) -> None:
         if not self.rows.names:

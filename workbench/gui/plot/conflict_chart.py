@@ -11,14 +11,22 @@ from fractions import Fraction
 from workbench.formulas.decimals import round_to, show_exact
 from workbench.formulas.tree import names_in
 from workbench.gui.plot.plot_setup import shown
-from workbench.negotiation.gaps import PRECISION, demand_on, gap_subject, nearest_miss
+from workbench.negotiation.gaps import (
+    PRECISION,
+    demand_on,
+    gap_subject,
+    gap_term,
+    nearest_miss,
+    proved_to,
+    with_term_free,
+)
 from workbench.negotiation.menu import Demand, Gap
 from workbench.solver.effort import Effort
 from workbench.solver.regions.framing import rank_variables
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Watch
 from workbench.study.assertions import assess, measure
-from workbench.study.changes import Change, apply_changes
+from workbench.study.changes import Change, apply_changes, term_value
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Derived, Design, Study, Variable
 
@@ -39,6 +47,8 @@ class NearestApproach:
     """Reached by a design that the assertion engine accepted for that side."""
     bound: Fraction | None = None
     """It is proved that no such design comes nearer."""
+    best: bool = False
+    """Whether the side comes no nearer anywhere."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +85,19 @@ class ConflictChart:
         """What can be drawn with no solving."""
         subject = gap_subject(study, gap) if gap else None
         # The first side comes first, and so has the same colour in each of its conflicts.
-        constraints = tuple(dict.fromkeys((*(gap.first.constraints if gap else ()), *constraints)))
+        constraints = tuple(
+            dict.fromkeys(
+                (*(gap.first.constraints if gap else ()), *constraints, *(gap.second.constraints if gap else ()))
+            )
+        )
         return cls(study, constraints, gap if subject else None, subject)
+
+    @property
+    def held(self) -> tuple[str, ...]:
+        """The constraints under which the second side is measured. A gap on a term keeps that term's constraint."""
+        if self.gap is None:
+            return ()
+        return self.gap.second.constraints + self.gap.first.constraints * bool(gap_term(self.study, self.gap))
 
     @property
     def variables(self) -> list[str]:
@@ -84,7 +105,7 @@ class ConflictChart:
         if self.gap is None or self.subject is None:
             return []
         study = self.study
-        read = {name for constraint in self.gap.second.constraints for name in study.variables_of(constraint)}
+        read = {name for constraint in self.held for name in study.variables_of(constraint)}
         read.update(study.closure(names_in(self.subject.expression)))
         read.discard(self.subject.name)
         return [name for name, each in study.variables.items() if name in read and each.low < each.high]
@@ -93,6 +114,8 @@ class ConflictChart:
 def work_out(chart: ConflictChart, by: str = "", watch: Watch | None = None) -> ConflictChart:
     """Break the gap down by a variable, by default the most telling. Without a gap, find the nearest misses."""
     study, gap, subject = chart.study, chart.gap, chart.subject
+    if gap and (term := gap_term(study, gap)):
+        study = with_term_free(study, term)[0]
     solver, effort = Solver(study), Effort(_TIME_LIMIT, watch)
     if gap is None or subject is None:
         found = list(_misses(solver, chart.constraints, effort))
@@ -100,12 +123,12 @@ def work_out(chart: ConflictChart, by: str = "", watch: Watch | None = None) -> 
         return replace(chart, misses=misses, nearest=found[0][1] if found else None, finished=True)
     if not (variables := chart.variables):
         return replace(chart, finished=True)
-    nearest = chart.nearest or _approach(solver, subject, gap, "", None, effort.part(1 / 4))[1]
+    nearest = chart.nearest or _approach(solver, subject, gap, chart.held, "", None, effort.part(1 / 4))[1]
     variable = study.variables[by or _most_telling(study, subject, variables, nearest)]
     parts, rungs = _parts(variable, nearest), []
     for index, (label, span) in enumerate(parts):
         share = effort.part(min(1.0, 2 / (len(parts) - index)))
-        rungs.append(_approach(solver, subject, gap, label, {variable.name: span}, share)[0])
+        rungs.append(_approach(solver, subject, gap, chart.held, label, {variable.name: span}, share)[0])
     return replace(chart, by=variable.name, rungs=tuple(rungs), nearest=nearest, finished=True)
 
 
@@ -122,6 +145,15 @@ def closing_of(
         ended = {"feasible": True, "paradox": False}.get(verdict)
     if gap is None or subject is None:
         return GapClosing(title, ended=ended)
+    if term := gap_term(chart.study, gap):
+        held = tuple(name for name in chart.held if name in study.blocking)
+        if gap.first.constraints[0] not in held:
+            return GapClosing(title, (math.inf if gap.first.caps else -math.inf, gap.second.value), ended)
+        value = term_value(study, term)
+        if value is None or all(change.term == term for change in changes):
+            return GapClosing(title, (value, gap.second.value), ended)
+        lifted = Solver(with_term_free(study, term)[0])
+        return GapClosing(title, (value, demand_on(lifted, subject, held, gap.second.caps, effort)), ended)
     changed, read = {change.term.target for change in changes}, study.closure(names_in(subject.expression))
 
     def end(demand: Demand) -> Fraction | float | None:
@@ -141,6 +173,7 @@ def _approach(
     solver: Solver,
     subject: Derived,
     gap: Gap,
+    held: tuple[str, ...],
     label: str,
     bounds: dict[str, tuple[Fraction, Fraction]] | None,
     effort: Effort,
@@ -150,32 +183,30 @@ def _approach(
         subject.name if subject.name in solver.study.variables else subject,
         "maximise" if demand.caps else "minimise",
         effort.seconds(1),
-        constraints=demand.constraints,
+        constraints=held,
         bounds=bounds,
         watch=effort.watch,
         gap=PRECISION,
     )
-    value = best.value
-    if value is not None:
-        # The best of them is the demand itself, and reads as it does.
-        same = abs(value - demand.value) <= min(
-            abs(value) * 3 * Fraction(PRECISION), abs(demand.value - gap.first.value) / 10
-        )
-        digits = next((n for n in range(4, 12) if round_to(demand.value, n) == demand.value), 12)
-        value = demand.value if same else round_to(round_to(value, digits + 5), digits, "down" if demand.caps else "up")
-    return NearestApproach(label, best.verdict != "paradox", value, best.bound), best.design
+    if (value := best.value) is None:
+        return NearestApproach(label, best.verdict != "paradox", bound=best.bound), None
+    digits = next((n for n in range(4, 12) if round_to(demand.value, n) == demand.value), 12)
+    nearest = abs(value - demand.value) <= min(gap.width / 500 + abs(value) * 3 * Fraction(PRECISION), gap.width / 10)
+    # The side's own figure is a proved bound, and this is a checked one, so they are rounded opposite ways.
+    value = proved_to(round_to(value, digits + 5), digits, is_ceiling=not demand.caps)
+    return NearestApproach(label, True, value, best.bound, nearest), best.design
 
 
 def _most_telling(study: Study, subject: Derived, names: Sequence[str], nearest: Design | None) -> str:
     """The variable over whose range the subject swings most, counting a choice among named things treble."""
     ranked = [name for name in rank_variables(study) if name in set(names)][:_MOST_COMPARED]
 
-    def swing(name: str) -> float:
+    def swing(name: str) -> tuple[float, bool]:
         variable = study.variables[name]
         ends = (variable.nearest(variable.low + (variable.high - variable.low) * Fraction(n, 4)) for n in range(5))
         found = [measure(study, {**nearest, name: end}, subject) for end in ends] if nearest else []
         values = [value for value in found if value is not None] or [0.0]
-        return (max(values) - min(values)) * (3 if variable.labels else 1)
+        return (max(values) - min(values)) * (3 if variable.labels else 1), bool(variable.labels)
 
     return max(ranked, key=swing)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from workbench.formulas.decimals import round_to, show, show_exact
+from workbench.formulas.decimals import show, show_exact
 from workbench.formulas.quantity import Unit
 from workbench.gui.plot.axes import ticks_of
 from workbench.gui.plot.conflict_chart import ConflictChart, NearestApproach
@@ -18,6 +18,7 @@ from workbench.gui.plot.paint_marks import paint_diamond
 from workbench.gui.plot.plot_setup import title_of, variables_in
 from workbench.gui.plot.plotter import CENTRE, LEFT, RIGHT, Plotter, ink_of, text_width
 from workbench.gui.theme import Theme
+from workbench.negotiation.gaps import DIGITS, proved_to
 from workbench.negotiation.menu import Demand, Gap
 from workbench.negotiation.wording import owner_of
 from workbench.solver.regions.plane import PlotAxis
@@ -115,7 +116,10 @@ def _paint_dimension(plotter: Plotter, chart: ConflictChart, gap: Gap, level: fl
         if closing.ended is False and isinstance(first, Fraction) and isinstance(second, Fraction):
             left, unit = second - first if gap.first.caps else first - second, plotter.axes[0].variable.unit.difference
             if left > 0:
-                ends, words = [float(first), float(second)], f"Gap of {show_exact(round_to(left, 4), unit)} remains"
+                ends, words = (
+                    [float(first), float(second)],
+                    f"Gap of {show_exact(proved_to(left, DIGITS, False), unit)} remains",
+                )
     left_x, right_x = (plotter.inside(QPointF(plotter.x(end), level)).x() for end in sorted(ends))
     paint_dimension(plotter, (left_x, right_x), level, words, ink)
 
@@ -181,7 +185,7 @@ def _paint_rung(plotter: Plotter, gap: Gap, rung: NearestApproach, row: QRectF, 
     """Its name stands on the first side's ground, which no rung reaches."""
     painter, theme, unit, y = plotter.painter, plotter.theme, plotter.axes[0].variable.unit, row.center().y()
     way, near, far = (1, row.left(), row.right()) if gap.first.caps else (-1, row.right(), row.left())
-    best = rung.value == gap.second.value
+    best = rung.best
 
     def write(start: float, stop: float, text: str, tone: str, bold: bool = False) -> None:
         box = QRectF(QPointF(start, y - 8), QPointF(stop, y + 8)).normalized()

@@ -68,6 +68,7 @@ class PlotSetup:
         gap, conflict, axes = self.marks.gap, self.marks.conflict, set(self.axes)
         if gap is None or gap.subject not in axes or self.what_if or not axes <= self.study.variables.keys():
             return None
+        conflict += gap.second.constraints
         drawn = self.only is None or set(conflict) <= set(self.only)
         return gap if drawn and axes.issuperset(variables_in(self.study, conflict)) else None
 
@@ -138,7 +139,9 @@ def variables_in(study: Study, constraints: Iterable[str]) -> list[str]:
 def fits_axes(study: Study, marks: Marks) -> bool:
     """Whether the conflict on show is plain to see on its own variables, or else needs a picture of its own."""
     read = variables_in(study, marks.conflict)
-    if not 1 <= len(read) <= 2 or (marks.gap and marks.gap.subject not in read):
+    if not 1 <= len(read) <= 2:
+        return False
+    if (gap := marks.gap) and (gap.subject not in read or not set(gap.second.constraints) <= set(marks.conflict)):
         return False
     return not (read[1:] or marks.gap) or not any(study.variables[name].discrete for name in read)
 

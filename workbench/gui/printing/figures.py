@@ -9,6 +9,7 @@ from workbench.gui.plot.figure import prepare_figure, render_chart, render_pictu
 from workbench.gui.plot.marks import Marks, marks_of
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.plot_setup import fits_axes
+from workbench.negotiation.wording import leading_conflict
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot
 from workbench.solver.regions.plane import PlotAxis
@@ -45,7 +46,7 @@ def prepare(plot: Plot, watch: Watch) -> PreparedPlot | None:
     """The picture that the window leads with: in a paradox, of a conflict. None if there is nothing to vary."""
     snapshot, study, menu = plot.snapshot, plot.snapshot.study, plot.snapshot.menu
     conflict = plot.conflict or (
-        menu.conflicts[menu.widest].constraints if menu and menu.conflicts and not plot.design else ()
+        menu.conflicts[leading_conflict(study, menu)].constraints if menu and menu.conflicts and not plot.design else ()
     )
     marks = replace(marks_of(snapshot, conflict), movable=False)
     if conflict:

@@ -9,7 +9,7 @@ from workbench.gui.design.statuses import constraint_badge, value_text
 from workbench.gui.design.verdict import headline_of
 from workbench.gui.theme import Tone
 from workbench.negotiation.menu import Menu
-from workbench.negotiation.wording import gap_words, moves_of, owner_of, size_words, what_it_takes
+from workbench.negotiation.wording import gap_words, leading_conflict, moves_of, owner_of, size_words, what_it_takes
 from workbench.reports.document import Block, ReportRow, Table, Text, row, table
 from workbench.reports.negotiating import before_and_after, choice_words, decision_title
 from workbench.reports.renderer import Plot
@@ -62,7 +62,7 @@ def _conflict(snapshot: Snapshot, menu: Menu | None, conflicts: Sequence[tuple[s
     """What it takes, then the gap, then who owns each side: each is said once."""
     study, widest, gap = snapshot.study, 0, ""
     if menu and menu.explanations:
-        conflicts, widest = [each.constraints for each in menu.conflicts], menu.widest
+        conflicts, widest = [each.constraints for each in menu.conflicts], leading_conflict(study, menu)
         gap = gap_words(study, menu.explanations[widest])
     sentence = gap or "No design within the variables' ranges meets these requirements together."
     if several := bool(conflicts[1:]):
