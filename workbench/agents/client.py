@@ -63,6 +63,11 @@ class Client:
     def reply_tokens(self) -> int:
         return self._endpoint.reply_tokens
 
+    @property
+    def temperature(self) -> float | None:
+        """None if the server chooses it, as it does once it has refused ours."""
+        return self._endpoint.temperature if self._dialect.temperature else None
+
     def price(self, usage: Usage) -> float:
         return (usage.tokens_in * self._endpoint.price_in + usage.tokens_out * self._endpoint.price_out) / 1e6
 

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from workbench.agents.advice import instructions_for
 from workbench.agents.budgets import Data
 from workbench.agents.calls import ModelRequest, ModelStoppedError, UnusableReplyError
 from workbench.agents.gate import Autonomy, GateRuling, moves_of, rule_on_proposal
 from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import object_schema, request_for
+from workbench.agents.reference_facts import reference_facts
 from workbench.agents.replies import Answer
 from workbench.agents.values import (
+    attributes_of,
     describe_variable,
     fields_in,
     measured,
@@ -20,13 +23,14 @@ from workbench.agents.values import (
     stated,
     value_schema,
 )
-from workbench.loop.firewall import Context, ContextValue, OwnConstraint
+from workbench.loop.firewall import Context, ContextValue, OwnConstraint, OwnVariable
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import DesignProposal
-from workbench.loop.wording import describe_gradient
-from workbench.study.model import Design, Study
+from workbench.loop.wording import describe_scenario
+from workbench.study.model import Catalogue, Design, Study
 
 _ATTEMPTS_SHOWN = 6
+_STATUSES = {"pass": "passes", "fail": "fails", "error": "fails, since a value that it needs is undefined"}
 _REMARKS = ("status", "done", "success", "reason", "reasoning", "explanation", "note", "confidence")
 
 
@@ -49,21 +53,23 @@ def executor_request(context: Context, data: Collection[Data], hint: str = "") -
         }
         for own in context.unlocked
     }
+    # What changes between attempts comes last: a server can reuse the rest, and a small model heeds the end most.
     facts = {
         "task": context.title,
         "about": "wording" in data and context.text,
-        "choose": choose,
-        "locked": {own.variable.name: stated(own.variable, own.value) for own in context.variables if own.locked},
-        "given": "values" in data and {value.name: _shown(value) for value in context.inputs},
-        "formulas": "formulas" in data and {value.name: value.formula for value in context.formulas if value.formula},
+        "hint": hint,
+        "given": "values" in data and {value.name: _given(value) for value in context.inputs},
+        "locked": {own.variable.name: _locked(own, data) for own in context.variables if own.locked},
+        **(reference_facts(context.reference) if "values" in data else {}),
+        "formulas": "formulas" in data and {value.name: value.formula for value in context.formulas},
         "constraints": {constraint.name: _constraint(constraint, data) for constraint in context.constraints},
-        "gradients": [describe_gradient(variables, gradient) for gradient in context.gradients],
+        "choose": choose,
         "earlier attempts": [
             {name: stated(variables[name], value) for name, value in tried.items() if name in variables}
             for tried in context.tried[-_ATTEMPTS_SHOWN:]
         ],
         "last attempt refused because": context.refusal,
-        "hint": hint,
+        "gradients": instructions_for(context),
     }
     schema = object_schema({own.variable.name: value_schema(own.variable) for own in context.unlocked})
     return request_for("executor", facts, schema, context.task)
@@ -143,8 +149,17 @@ class Executor:
         return tuple(found)
 
 
-def _shown(value: ContextValue) -> str:
-    return value.label or measured(value.value, value.unit)
+def _given(value: ContextValue) -> object:
+    return _choice(value.label, value.catalogue) if value.label else measured(value.value, value.unit)
+
+
+def _locked(own: OwnVariable, data: Collection[Data]) -> object:
+    return _choice(stated(own.variable, own.value), own.catalogue if "values" in data else None)
+
+
+def _choice(label: str, catalogue: Catalogue | None) -> object:
+    """Formulas read a catalogue choice's attributes, and its name says nothing of them."""
+    return {label: attributes_of(catalogue, label)} if catalogue else label
 
 
 def _constraint(constraint: OwnConstraint, data: Collection[Data]) -> dict[str, object]:
@@ -153,8 +168,9 @@ def _constraint(constraint: OwnConstraint, data: Collection[Data]) -> dict[str, 
     facts = {
         "text": "wording" in data and constraint.text,
         "assert": "formulas" in data and constraint.assertion,
-        "advisory": constraint.severity == "advisory",
-        "status": "held" if constraint.held else finding.status if finding else "not checked yet",
-        "sides": sides and f"{measured(sides.left, sides.unit)} against {measured(sides.right, sides.unit)}",
+        "advisory": constraint.severity == "advisory" and "it need not pass",
+        "status": "held" if constraint.held else finding and _STATUSES[finding.status],
+        "worst": finding and describe_scenario(finding.scenario),
+        "gives": sides and sides.words(),
     }
     return {key: value for key, value in facts.items() if value}

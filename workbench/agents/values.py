@@ -13,7 +13,7 @@ from workbench.formulas.decimals import decimal_text, is_decimal, round_to
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Unit
 from workbench.formulas.units import convert, parse_quantity
-from workbench.study.model import Catalogue, Variable
+from workbench.study.model import NOMINAL, Catalogue, Variable
 
 _DEEPEST = 3
 
@@ -40,12 +40,15 @@ def measured(value: float | None, unit: Unit) -> str:
 
 def describe_variable(variable: Variable, catalogue: Catalogue | None) -> dict[str, object]:
     facts: dict[str, object] = {"allows": allowed_values(variable)}
+    if variable.setting or variable.per_case:
+        facts["is"] = f"{variable.setting or variable.name} in the case {variable.case or NOMINAL}"
     if catalogue:
-        facts["choices"] = {
-            label: {name: measured(float(n), catalogue.units[name]) for name, n in catalogue.items[label].items()}
-            for label in variable.labels
-        }
+        facts["choices"] = {label: attributes_of(catalogue, label) for label in variable.labels}
     return facts
+
+
+def attributes_of(catalogue: Catalogue, label: str) -> dict[str, str]:
+    return {name: measured(float(number), catalogue.units[name]) for name, number in catalogue.items[label].items()}
 
 
 def fields_in(answer: Answer, depth: int = _DEEPEST) -> Iterator[tuple[str, object]]:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import groupby
 
 from workbench.formulas.quantity import Unit
 from workbench.loop.graph import TaskGraph
+from workbench.loop.reference import ReferenceData, assertion_of, definition_of, reference_data
 from workbench.loop.state import Gradient, RunState
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Catalogue, Design, Severity, Study, Variable
@@ -31,6 +33,7 @@ class ContextValue:
     formula: str = ""
     label: str = ""
     """The name of a catalogue choice."""
+    catalogue: Catalogue | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +57,15 @@ class Context:
     inputs: tuple[ContextValue, ...]
     formulas: tuple[ContextValue, ...]
     constraints: tuple[OwnConstraint, ...]
-    gradients: tuple[Gradient, ...]
-    """Those from another task's constraints are bare."""
+    reference: ReferenceData
+    remedies: tuple[tuple[Gradient, ...], ...]
+    """For each failure, the gradients of which any one mends it. Those from another task's constraints are bare."""
     tried: tuple[Design, ...]
     refusal: str
+
+    @property
+    def gradients(self) -> tuple[Gradient, ...]:
+        return tuple(gradient for ways in self.remedies for gradient in ways)
 
     @property
     def unlocked(self) -> tuple[OwnVariable, ...]:
@@ -66,27 +74,31 @@ class Context:
 
 def context_of(study: Study, graph: TaskGraph, state: RunState, task: str) -> Context:
     node, progress = graph.tasks[task], state.tasks[task]
+    seen = dict.fromkeys((*node.variables, *node.inputs))
 
     def value(name: str, formula: str = "") -> ContextValue:
         unit = study.unit_of(name)
         if name in study.parameters:
             return ContextValue(name, float(study.parameters[name].value), unit)
-        if name in study.variables:
-            label = show_value(study, name, state.design[name]) if study.variables[name].labels else ""
-            return ContextValue(name, float(state.design[name]), unit, label=label)
+        if variable := study.variables.get(name):
+            label = show_value(study, name, state.design[name]) if variable.labels else ""
+            catalogue = study.catalogues.get(variable.catalogue)
+            return ContextValue(name, float(state.design[name]), unit, label=label, catalogue=catalogue)
         return ContextValue(name, state.outputs.get(name), unit, formula)
-
-    def formula(name: str) -> str:
-        if unknown := study.unknowns.get(name):
-            return f"the root of {unknown.equation}"
-        return study.derived[name].formula if name in study.derived else ""
 
     def constraint(name: str) -> OwnConstraint:
         entry, finding = study.constraints[name], state.findings.get(name)
-        # An error's message may quote a formula from upstream.
-        finding = finding and replace(finding, message="")
-        return OwnConstraint(name, entry.text, entry.assertion, entry.severity, name in state.held, finding)
+        if finding:
+            # An error's message may quote a formula from upstream, and a deviation may name a value there.
+            deviations = tuple((each if each in seen else "", by) for each, by in finding.scenario.deviations)
+            finding = replace(finding, message="", scenario=replace(finding.scenario, deviations=deviations))
+        return OwnConstraint(name, entry.text, assertion_of(study, name), entry.severity, name in state.held, finding)
 
+    def own(gradient: Gradient) -> Gradient:
+        return gradient if gradient.constraint in node.constraints else replace(gradient, constraint="")
+
+    constraints = [name for name in node.constraints if not study.constraints[name].waived]
+    remedies = groupby(progress.gradients, lambda gradient: (gradient.constraint, gradient.joint))
     variables = [study.variables[name] for name in node.variables]
     return Context(
         task,
@@ -97,9 +109,10 @@ def context_of(study: Study, graph: TaskGraph, state: RunState, task: str) -> Co
             for v in variables
         ),
         tuple(map(value, node.inputs)),
-        tuple(value(name, formula(name)) for name in node.formulas),
-        tuple(constraint(name) for name in node.constraints if not study.constraints[name].waived),
-        tuple(g if g.constraint in node.constraints else replace(g, constraint="") for g in progress.gradients),
+        tuple(value(name, definition_of(study, name)) for name in node.formulas),
+        tuple(map(constraint, constraints)),
+        reference_data(study, seen, node.formulas, constraints),
+        tuple(tuple(map(own, ways)) for _, ways in remedies),
         progress.tried,
         progress.refusal,
     )

@@ -10,6 +10,7 @@ from workbench.loop.state import ENGINEER, SOLVER, Gradient, Move
 from workbench.solver.results import Optimum
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Design, StudyObjective, Variable
+from workbench.study.problem import Scenario
 from workbench.wording import RELATIONS, listed
 
 
@@ -73,8 +74,18 @@ def describe_choice(objective: StudyObjective, optimum: Optimum, value: float | 
     return f"This design gives {show(value, objective.measure.unit, 5)}. {best}"
 
 
-def describe_failure(finding: ConstraintFinding) -> str:
-    case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
+def describe_scenario(scenario: Scenario) -> str:
+    """Such as `in the case hot_day with loss high within tolerance`. A deviation with no name is another task's."""
+    sides = [
+        f"{name} {'high' if by > 0 else 'low'}" if name else "an input off" for name, by in scenario.deviations if by
+    ]
+    case = "" if scenario.case == NOMINAL else f"in the case {scenario.case}"
+    return f"{case} with {listed(dict.fromkeys(sides))} within tolerance".strip() if sides else case
+
+
+def describe_failure(finding: ConstraintFinding, *, tolerances: bool = False) -> str:
+    where = describe_scenario(finding.scenario if tolerances else Scenario(finding.scenario.case))
+    case = where and f" {where}"
     if finding.status == "error":
         return f"{finding.constraint} gives an error{case}: {finding.message.rstrip('.')}."
     if (sides := finding.sides) is None:

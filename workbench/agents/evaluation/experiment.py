@@ -8,7 +8,7 @@ from itertools import product
 
 from workbench.agents.budgets import Budgets, ImpactBudget, Meter
 from workbench.agents.calls import ModelStoppedError
-from workbench.agents.evaluation.trials import Arm, ModelTrial, run_trial
+from workbench.agents.evaluation.trials import FAILURE_KINDS, Arm, FailureKind, ModelTrial, run_trial
 from workbench.agents.model import LanguageModel
 from workbench.loop.search import DesignSearch
 from workbench.loop.state import Analysis
@@ -70,6 +70,11 @@ class TrialGroup:
             "money": round(sum(trial.money for trial in self.trials), 6),
         }
 
+    @property
+    def failures(self) -> dict[FailureKind, int]:
+        """Each trial that went wrong counts once."""
+        return {kind: sum(trial.failure == kind for trial in self.trials) for kind in FAILURE_KINDS}
+
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
@@ -81,6 +86,17 @@ class Evaluation:
     @property
     def table(self) -> list[list[str]]:
         return [list(COLUMNS.values()), *([_shown(value) for value in cell.figures.values()] for cell in self.cells)]
+
+    @property
+    def failure_table(self) -> list[list[str]]:
+        """Empty if no trial went wrong."""
+        rows = [
+            [cell.name, cell.arm, _shown(cell.hinted), str(count), FAILURE_KINDS[kind]]
+            for cell in self.cells
+            for kind, count in cell.failures.items()
+            if count
+        ]
+        return [["Study", "Arm", "Hint", "Trials", "What the model did wrong"], *rows] if rows else []
 
 
 def evaluate(

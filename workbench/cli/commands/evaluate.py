@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -30,6 +31,7 @@ def register(commands: Commands) -> None:
     add("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
     add("--trials", metavar="N", type=_count, default=5, help="trials of each study, arm and hint (default 5)")
     add("--steps", metavar="N", type=_count, default=6, help="proposals that one trial may make (default 6)")
+    add("--temperature", metavar="T", type=_temperature, help="from 0 to 2 (default: the saved one, or the server's)")
     add("--arm", choices=_ARMS, action="append", help="try only this arm; repeatable")
     add("--hint", metavar="TEXT", help="the hint (default: that the requirements may conflict); '' tries none")
     add_output(parser, "--plot", metavar="SVG", help="draw each trial's path: oscillation against convergence")
@@ -39,6 +41,7 @@ def register(commands: Commands) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace) -> int:
+    from workbench.agents.client import Client
     from workbench.agents.evaluation.experiment import ARMS, HINT, evaluate
     from workbench.agents.evaluation.plot import draw
     from workbench.cli.progress import watching
@@ -56,11 +59,17 @@ def _evaluate(arguments: argparse.Namespace) -> int:
             HINT if arguments.hint is None else arguments.hint,
             lambda done, total: watch.report(Progress(f"trial {done} of {total}")),
         )
+    temperature = model.transport.temperature if isinstance(model.transport, Client) else None
+    if arguments.temperature is not None and temperature is None:
+        warn("The endpoint refused the temperature, so the trials ran at its own.")
     if arguments.json:
-        results = [cell.figures for cell in evaluation.cells]
+        results = [{**cell.figures, "failures": cell.failures} for cell in evaluation.cells]
         print_json({"model": evaluation.model, "complete": not evaluation.stopped, "results": results})
     elif evaluation.cells:
         print_table(evaluation.table, indent=0)
+        if failures := evaluation.failure_table:
+            say()
+            print_table(failures, indent=0)
         say("\nIn the loop the solver proves a paradox, whatever the model does.")
     if arguments.plot and evaluation.cells:
         write_output(arguments.plot, draw(evaluation).encode())
@@ -91,10 +100,14 @@ def _model(arguments: argparse.Namespace) -> LanguageModel:
     budgets, flags = load_settings().budgets, (arguments.base_url, arguments.model, arguments.api_key_env)
     meter = Meter(replace(budgets, running=replace(budgets.running, steps=arguments.steps)))
     if not arguments.replay:
-        client = Client(endpoint_for(*flags))
-        return LanguageModel(client, meter, Recorder(arguments.record or _own_recording()))
-    if any(flags) or arguments.record:
-        raise exits.UsageError("--replay takes the place of the model, so it needs no endpoint and records nothing.")
+        endpoint = endpoint_for(*flags)
+        if arguments.temperature is not None:
+            endpoint = replace(endpoint, temperature=arguments.temperature)
+        return LanguageModel(Client(endpoint), meter, Recorder(arguments.record or _own_recording()))
+    if any(flags) or arguments.record or arguments.temperature is not None:
+        raise exits.UsageError(
+            "--replay takes the place of the model, so it needs no endpoint or temperature, and records nothing."
+        )
     return LanguageModel(ReplayTransport(read_recording(arguments.replay)), meter)
 
 
@@ -114,6 +127,13 @@ def _studies(paths: list[Path]) -> dict[str, Study]:
     paths = paths or [BUNDLED_STUDIES / f"{name}.yaml" for name in _SCENARIOS]
     distinct = len({path.stem for path in paths}) == len(paths)
     return {path.stem if distinct else str(path): load(path) for path in paths}
+
+
+def _temperature(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(text)) <= 2:
+            return number
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 2")
 
 
 def _count(text: str) -> int:
