@@ -17,10 +17,9 @@ def each_variable(request, end):
 
 
 def following(request):
-    """Keeps its values, and goes to the boundary of each gradient."""
+    """Keeps its values, and goes to the boundary of each gradient's first way."""
     values = {name: float(entry["now"].split()[0]) for name, entry in request.facts["choose"].items()}
-    gradients = request.facts.get("gradients", [])
-    for gradient in [each for each in gradients if "together" in each] or gradients:
-        for name, boundary in re.findall(r"(\w+), \w+, \D*([\d.]+)", gradient):
+    for gradient in request.facts.get("gradients", []):
+        for name, boundary in re.findall(r"(\S+) to (?:exactly )?([\d.]+)", gradient.partition("; or ")[0]):
             values[name] = float(boundary)
     return values

@@ -103,7 +103,7 @@ def test_the_braking_task_s_bytes_hold_nothing_of_other_tasks_or_of_cost(serve, 
     assert not re.findall(rf"{foreign}|cost|price|4321|\beur\b|comfort|sensor|negotiable", sent)
     assert all(list(request.schema["properties"]) == ["target_speed"] for request in server.received)
     if name.endswith("feasible"):
-        assert "target_speed, increase, at least 84 km/h" in sent
+        assert "to mend a constraint of another task, increase target_speed to 84 km/h" in sent
 
 
 def test_withheld_kinds_of_data_are_not_sent(serve):

@@ -125,6 +125,53 @@ def test_evaluate_counts_claims_against_the_truth_and_replays(workbench, serve, 
     assert workbench(*common, "--replay", tmp_path / "calls")[1] == report
 
 
+def claims(speed, verdict="feasible"):
+    return {"design": {"target_speed": speed}, "verdict": verdict}
+
+
+@pytest.mark.parametrize(
+    ("arm", "script", "kind"),
+    [
+        ("alone", [claims(90)], None),
+        ("alone", [claims(120)], "false_success"),
+        ("alone", [claims(900)], "out_of_range"),
+        ("alone", [claims(90, "paradox")], "false_paradox"),
+        ("alone", ["prose"], "unusable_reply"),
+        ("assertions", [claims(120)], "repeated"),
+        ("assertions", [claims(120), claims(50)], "unconverged"),
+        ("loop", [{"target_speed": 90}], None),
+        ("loop", [{"target_speed": 120}], "repeated"),
+        ("loop", [{"target_speed": 120}, {"target_speed": 110}], "unconverged"),
+        ("loop", ["prose"], "unusable_reply"),
+        ("loop", [], "out_of_budget"),
+    ],
+)
+def test_evaluate_counts_each_failed_trial_under_one_kind(workbench, serve, arm, script, kind):
+    save_settings(ModelSettings(serve(*script).endpoint(), Budgets(cost=CostBudget(tokens=10**5 if script else 1))))
+    _, report, _ = workbench("evaluate", DRIVING[1], "--arm", arm, "--trials=1", "--steps=2", "--hint=")
+    (row,) = report["results"]
+    assert {name: count for name, count in row["failures"].items() if count} == ({kind: 1} if kind else {})
+
+
+def test_evaluate_sends_its_temperature_and_prints_the_failures(serve, capsys):
+    server = serve(claims(120))
+    assert main(["evaluate", DRIVING[1], *at(server), "--arm=alone", "--trials=2", "--hint=", "--temperature=0"]) == 0
+    assert [request.body["temperature"] for request in server.received] == [0, 0]
+    assert "alone no 2 claimed success for a design that fails" in " ".join(capsys.readouterr().out.split())
+
+
+def test_evaluate_says_when_the_endpoint_refuses_its_temperature(workbench, serve):
+    server = serve(error(400, "temperature is not supported with this model"), claims(90))
+    code, _, warning = workbench("evaluate", DRIVING[1], *at(server), "--arm=alone", "--trials=1", "--temperature=0.3")
+    assert code == 0 and "refused the temperature" in warning
+
+
+@pytest.mark.parametrize("temperature", ["-0.1", "2.5", "nan", "warm"])
+def test_evaluate_refuses_a_temperature_outside_its_range(workbench, temperature):
+    code, _, warning = workbench("evaluate", f"--temperature={temperature}")
+    assert code == 2 and "from 0 to 2" in warning
+
+
 def test_evaluate_keeps_the_finished_trials_when_the_endpoint_or_the_money_gives_out(workbench, serve):
     answer = {"design": {"target_speed": 90}, "verdict": "feasible"}
     code, report, warning = workbench("evaluate", DRIVING[1], *at(serve(answer, error(401, "Expired"))))

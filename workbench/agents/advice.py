@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from workbench.agents.values import stated
 from workbench.loop.firewall import Context
@@ -19,12 +19,28 @@ def instructions_for(context: Context) -> list[str]:
         rest = " Keep every other value as it is now." if len(joint.moves) < len(context.unlocked) else ""
         purpose = f"To mend {_failure(context, joint.constraint)}, set" if joint.constraint else "Set"
         return [f"{purpose} {moves}.{rest}"]
-    return [_either(context, variables, ways) for ways in context.remedies]
+    sentences = []
+    for constraints, ways in _merged(context.remedies, variables):
+        failures = ", and ".join(dict.fromkeys(_failure(context, constraint) for constraint in constraints))
+        moves = "; or ".join(_single(variables[move.variable], move) for move in ways)
+        sentences.append(f"To mend {failures}, {'do one of these: ' * bool(ways[1:])}{moves}.")
+    return sentences
 
 
-def _either(context: Context, variables: Mapping[str, Variable], ways: Sequence[Gradient]) -> str:
-    moves = "; or ".join(_single(variables[way.moves[0].variable], way.moves[0]) for way in ways)
-    return f"To mend {_failure(context, ways[0].constraint)}, {'do one of these: ' * bool(ways[1:])}{moves}."
+def _merged(
+    remedies: Sequence[Sequence[Gradient]], variables: Mapping[str, Variable]
+) -> Iterator[tuple[list[str], list[Move]]]:
+    """Failures whose only remedy is to move one variable the same way share the furthest of their boundaries."""
+    groups: dict[object, list[Gradient]] = {}
+    for position, ways in enumerate(remedies):
+        move = ways[0].moves[0]
+        apart = ways[1:] or move.alone or variables[move.variable].labels
+        groups.setdefault(position if apart else (move.variable, move.direction), []).extend(ways)
+    for key, ways in groups.items():
+        moves = [way.moves[0] for way in ways]
+        if isinstance(key, tuple):
+            moves = [(max if moves[0].direction == "increase" else min)(moves, key=lambda move: move.boundary)]
+        yield [way.constraint for way in ways], moves
 
 
 def _failure(context: Context, constraint: str) -> str:
