@@ -12,6 +12,7 @@ from typing import cast
 from workbench.formulas import tree
 from workbench.formulas.tables import Table
 from workbench.formulas.tree import Expression, Node
+from workbench.graphs import preorder
 
 Member = int | str
 """Of a set: a whole number, or a name."""
@@ -132,7 +133,4 @@ def parts(node: Node) -> tuple[Node, ...]:
 
 def walk(node: Node) -> Iterator[Node]:
     """Like `tree.walk`, for a formula that is not yet expanded. It does not enter the functions that are called."""
-    waiting = [node]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting.extend(reversed(parts(node)))
+    return preorder(node, parts)

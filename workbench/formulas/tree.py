@@ -18,6 +18,7 @@ from typing import Any, Literal
 from workbench.formulas.functions import FUNCTIONS as FUNCTIONS
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tables import Table as Table
+from workbench.graphs import preorder
 
 Span = tuple[int, int]
 Relation = Literal["<", "<=", ">", ">=", "=="]
@@ -193,11 +194,7 @@ def has_equality(*nodes: Expression) -> bool:
 
 def walk(node: Expression) -> Iterator[Expression]:
     """Every node, parents first and from left to right."""
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting.extend(reversed(children(node)))
+    return preorder(node, children)
 
 
 def names_in(node: Expression) -> tuple[str, ...]:

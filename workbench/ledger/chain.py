@@ -11,6 +11,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from workbench.graphs import postorder
 from workbench.ledger.keys import fingerprint
 from workbench.ledger.records import (
     MERGE,
@@ -100,16 +101,8 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
 
 def lineage(records: Mapping[str, Record], *heads: str) -> list[Record]:
     """All that these hashes vouch for, in the one order that a file may have. `records` are by their hashes."""
-    found: list[Record] = []
-    seen = {START}
-    waiting: list[str | Record] = list(reversed(heads))
-    while waiting:
-        if isinstance(entry := waiting.pop(), Record):
-            found.append(entry)
-        elif entry not in seen:
-            seen.add(entry)
-            waiting += (records[entry], *reversed(records[entry].parents))
-    return found
+    hashes = postorder(heads, lambda each: () if each == START else records[each].parents)
+    return [records[each] for each in hashes if each != START]
 
 
 def by_hash(records: Iterable[Record]) -> dict[str, Record]:

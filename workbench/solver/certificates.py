@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 
+from workbench.graphs import preorder
 from workbench.proofs.certificate import Certificate, Combine, Lemma, Narrow, ProofBranch, Shave, Step
 from workbench.proofs.terms import ProofNode
 from workbench.solver.proving import box
@@ -26,7 +27,7 @@ def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certifica
 
 
 def write_down(compiled: CompiledStudy, names: Sequence[str], whole: Proof) -> Certificate:
-    study, graph, proofs = compiled.study, compiled.graph, list(_preorder(whole))
+    study, graph, proofs = compiled.study, compiled.graph, list(preorder(whole, lambda proof: proof.sides))
     conditions = {
         root: (name, scenario)
         for name in reversed(names)
@@ -43,13 +44,6 @@ def write_down(compiled: CompiledStudy, names: Sequence[str], whole: Proof) -> C
     writer = _Writer(graph, graph.cone([graph.add("pi"), *roots]))
     branches = tuple(branch for proof in proofs for branch in writer.branches(proof))
     return Certificate(tuple(conditions[root] for root in sorted(roots)), tuple(writer.terms), branches)
-
-
-def _preorder(proof: Proof) -> Iterator[Proof]:
-    waiting = [proof]
-    while waiting:
-        yield (proof := waiting.pop())
-        waiting += reversed(proof.sides)
 
 
 def _nodes_in(proof: Proof) -> Iterator[int]:

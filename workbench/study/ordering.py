@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from graphlib import TopologicalSorter
 
+from workbench.graphs import reached
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import Assessment, ConstraintFinding
 from workbench.study.model import Study
@@ -49,11 +50,9 @@ def assess_in_order(
 
 def prerequisites(study: Study, constraints: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """The constraints and all that comes before them, each with its own `after`."""
-    found: dict[str, tuple[str, ...]] = {}
-    waiting = list(constraints)
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            entry = study.constraints.get(name) or study.unchecked.get(name)
-            found[name] = entry.after if entry else ()
-            waiting += found[name]
-    return found
+
+    def after(name: str) -> tuple[str, ...]:
+        entry = study.constraints.get(name) or study.unchecked.get(name)
+        return entry.after if entry else ()
+
+    return {name: after(name) for name in reached(constraints, after)}

@@ -15,6 +15,7 @@ from openpyxl.formula.tokenizer import TokenizerError
 from openpyxl.formula.translate import Translator, TranslatorError
 
 from workbench.formulas.errors import quoted, suggestion
+from workbench.graphs import reached
 from workbench.importers.excel_files import require_xlsx
 from workbench.importers.number_formats import shown_text
 from workbench.importers.results import content_of
@@ -264,13 +265,7 @@ class Workbook:
 
 
 def _reached(start: CellRef, neighbours: Callable[[CellRef], Iterable[CellRef]], deep: bool) -> frozenset[CellRef]:
-    found = set(neighbours(start))
-    waiting = list(found) if deep else []
-    while waiting:
-        fresh = set(neighbours(waiting.pop())) - found
-        found |= fresh
-        waiting += fresh
-    return frozenset(found)
+    return frozenset(reached(neighbours(start), neighbours) if deep else neighbours(start))
 
 
 def _is_zero(node: Node) -> bool:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from workbench.graphs import Components
 from workbench.solver.effort import Effort
 from workbench.solver.results import SolverAnswer
 from workbench.solver.watch import Watch
@@ -247,21 +248,14 @@ class _Search:
 
 def _independent_groups(study: Study) -> list[tuple[str, ...]]:
     """Constraints joined by shared variables. A minimal conflict lies within one group."""
-    leader: dict[str, str] = {}
-
-    def find(variable: str) -> str:
-        while (above := leader.setdefault(variable, variable)) != variable:
-            leader[variable] = leader[above]
-            variable = leader[above]
-        return variable
-
+    joined = Components[str]()
     reads = {name: study.variables_of(name) for name in provable(study)}
     for variables in reads.values():
         for variable in variables[1:]:
-            leader[find(variable)] = find(variables[0])
+            joined.join(variable, variables[0])
     groups: dict[tuple[bool, str], list[str]] = {}
     for name, variables in reads.items():
-        groups.setdefault((True, find(variables[0])) if variables else (False, name), []).append(name)
+        groups.setdefault((True, joined.leader(variables[0])) if variables else (False, name), []).append(name)
     return [tuple(group) for group in groups.values()]
 
 

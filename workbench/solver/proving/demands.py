@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from workbench.graphs import Components
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.proving.box import Box
 from workbench.solver.terms.graph import Graph
@@ -27,23 +28,17 @@ class Subproblem:
 
     def components(self, graph: Graph, together: Iterable[Iterable[int]] = ()) -> list[Subproblem]:
         """The parts that share no variable with each other, smallest first. Each group of roots stays together."""
-        leaders = {node: node for node in self.nodes}
-
-        def leader(node: int) -> int:
-            while leaders[node] != node:
-                leaders[node] = node = leaders[leaders[node]]
-            return node
-
+        joined = Components[int]()
         for node in self.nodes:
             for operand in graph.operands[node]:
                 if not graph.constant[operand]:
-                    leaders[leader(node)] = leader(operand)
+                    joined.join(node, operand)
         for first, *others in together:
             for root in others:
-                leaders[leader(root)] = leader(first)
+                joined.join(root, first)
         groups: dict[int, list[int]] = {}
         for root in self.roots:
-            groups.setdefault(leader(root), []).append(root)
+            groups.setdefault(joined.leader(root), []).append(root)
         if len(groups) == 1:
             return [self]
         return sorted((Subproblem.of(graph, roots) for roots in groups.values()), key=lambda part: len(part.nodes))

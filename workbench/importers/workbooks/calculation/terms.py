@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
+from workbench.graphs import postorder
+
 NOT_AVAILABLE = "#N/A"
 RELATIONS = ("<", "<=", ">", ">=", "==")
 
@@ -269,18 +271,7 @@ def ordered(
     roots: Iterable[Operation], parts_of: Callable[[Operation], Sequence[Operation]] = lambda term: term.parts
 ) -> list[Operation]:
     """The terms and all their parts, each after its own parts."""
-    order: list[Operation] = []
-    seen: set[Operation] = set()
-    waiting = [(root, False) for root in reversed(list(roots))]
-    while waiting:
-        term, expanded = waiting.pop()
-        if expanded:
-            order.append(term)
-        elif term not in seen:
-            seen.add(term)
-            waiting.append((term, True))
-            waiting += [(part, False) for part in reversed(parts_of(term))]
-    return order
+    return postorder(roots, parts_of)
 
 
 def _always_defined(op: str, parts: tuple[Operation, ...]) -> bool:
