@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 from tests.agents.scripts import bundled, each_variable, following
+from tests.loop.studies import run_to_end
 from workbench.agents.budgets import Budgets, ImpactBudget, PermissionBudget, RunningBudget
 from workbench.agents.executor import Executor
 from workbench.agents.gate import Autonomy
-from workbench.loop.runner import run_to_end
 from workbench.study.assertions import assess
 from workbench.study.reader import read_text
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from tests.loop.studies import run_to_end
 from workbench.agents.calls import ModelStoppedError
 from workbench.agents.planner import make_plan
 from workbench.loop.graph import build_graph
-from workbench.loop.runner import run_to_end
 from workbench.study.reader import read_text
 
 STUDY = read_text("""\

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from tests.agents.scripts import bundled
+from tests.loop.studies import run_to_end
 from workbench.agents.budgets import PermissionBudget
 from workbench.agents.evaluation.trials import whole_request
 from workbench.agents.executor import executor_request
 from workbench.loop.proposers import GradientFollower
-from workbench.loop.runner import run_to_end
 from workbench.study.reader import read_text
 
 DATA = PermissionBudget().data

@@ -11,13 +11,14 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from tests.solver.certificates import written
+
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from tests.solver.planted import effort
 from tests.solver.planted_machines import KINDS, kind_of, planted_machine
 from workbench.proofs.certificate import CertificateError
 from workbench.proofs.checker import check
-from workbench.solver.certificates import written
 from workbench.solver.verdicts import decide
 from workbench.solver.watch import Clock
 

@@ -8,6 +8,7 @@ import mpmath as mp
 import pytest
 import sympy
 
+from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.formulas import arrays, tree
 from workbench.formulas.derivatives import derivative
@@ -20,7 +21,6 @@ from workbench.proofs.checker import check
 from workbench.proofs.spans import closed
 from workbench.proofs.terms import ProofNode
 from workbench.quality.opposites import does_not_pass, with_opposites
-from workbench.solver.certificates import written
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Clock
 from workbench.study.assertions import assess, values_at

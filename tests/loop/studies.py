@@ -5,7 +5,11 @@ from fractions import Fraction
 from pathlib import Path
 
 from workbench.loop.graph import build_graph
+from workbench.loop.proposers import Budget
+from workbench.loop.runner import steps
 from workbench.loop.schedule import begin
+from workbench.loop.search import DesignSearch
+from workbench.loop.situation import Situation
 from workbench.loop.state import DesignProposal, apply
 from workbench.study.reader import load, read_text
 
@@ -80,3 +84,14 @@ class Scripted:
         if isinstance(reply, Exception):
             raise reply
         return DesignProposal(context.task, {name: Fraction(value) for name, value in reply.items()}, by="model")
+
+
+def run_to_end(study, proposer=None, budget=None):
+    """Run a study in memory. Returns the last state, and the steps that lead to it."""
+    graph, search = build_graph(study), DesignSearch(study)
+    state = begin(study, graph)
+    analysis = search.prepare(search.analyse(), state)
+    taken = tuple(steps(Situation(study, graph, analysis, state, search), proposer, budget or Budget()))
+    for step in taken:
+        state = apply(state, step)
+    return state, taken

@@ -2,10 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from tests.loop.studies import CASES, REACTOR, staged
+from tests.loop.studies import CASES, REACTOR, run_to_end, staged
 from workbench.loop.firewall import context_of
 from workbench.loop.graph import MOST_DERIVED_TASKS, PlanError, build_graph
-from workbench.loop.runner import run_to_end
 from workbench.study.model import Task
 from workbench.study.reader import load, read_text
 

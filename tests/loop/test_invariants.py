@@ -6,8 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.loop.studies import states
-from workbench.loop.runner import run_to_end
+from tests.loop.studies import run_to_end, states
 from workbench.loop.state import DesignProposal
 from workbench.study.reader import read_text
 from workbench.workspace.workspace import Workspace

@@ -6,10 +6,9 @@ from fractions import Fraction
 
 import pytest
 
-from tests.loop.studies import REACTOR, STAGED, Scripted, driving, sentences, staged
+from tests.loop.studies import REACTOR, STAGED, Scripted, driving, run_to_end, sentences, staged
 from workbench.loop.graph import PlanError, build_graph
 from workbench.loop.proposers import GradientFollower
-from workbench.loop.runner import run_to_end
 from workbench.study.assertions import values_at
 from workbench.study.changes import parse_change
 from workbench.study.errors import StudyError

@@ -5,9 +5,8 @@ from fractions import Fraction
 
 import pytest
 
-from tests.loop.studies import CASES, REACTOR, Scripted, driving, sentences, staged, states
+from tests.loop.studies import CASES, REACTOR, Scripted, driving, run_to_end, sentences, staged, states
 from workbench.loop.proposers import Budget, GradientFollower, Interruption
-from workbench.loop.runner import run_to_end
 from workbench.loop.wording import describe_gradient
 from workbench.study.reader import load, read_text
 

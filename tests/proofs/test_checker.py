@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.planted_machines import planted_machine
 from tests.solver.problems import CASES, shared, study_of, textbook_study
 from workbench.cli.entry import main
@@ -29,7 +30,6 @@ from workbench.proofs.polynomials import TermTable
 from workbench.proofs.reading import Reader
 from workbench.proofs.spans import meet, point
 from workbench.proofs.terms import ProofNode
-from workbench.solver.certificates import written
 from workbench.solver.certification import certify
 from workbench.solver.watch import Clock
 from workbench.study.problem import Scenario, flatten

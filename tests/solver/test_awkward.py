@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver.analysis.ranges import feasible_ranges
-from workbench.solver.certificates import written
 from workbench.solver.conflicts.causes import leaning_ranges
 from workbench.solver.effort import Effort
 from workbench.solver.verdicts import decide, optimise

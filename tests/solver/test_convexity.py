@@ -4,12 +4,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.proofs import lemmas
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.checker import check
 from workbench.proofs.knowledge import Knowledge
-from workbench.solver.certificates import written
 from workbench.solver.proving.convexity import bowls_of, tangents
 from workbench.solver.query import SolverQuery
 from workbench.solver.terms import points

@@ -11,13 +11,13 @@ import pytest
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 from tests.solver import discrete_problems as kinds
+from tests.solver.certificates import written
 from tests.solver.discrete_problems import problem, total, whole
 from tests.solver.planted import effort
 from tests.solver.planted_machines import kind_of, planted_machine
 from tests.solver.problems import study_of
 from workbench.proofs.certificate import dumps, loads
 from workbench.proofs.checker import check
-from workbench.solver.certificates import written
 from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.discrete.examining import DiscreteExaminer
 from workbench.solver.discrete.simplex import Simplex

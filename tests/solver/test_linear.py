@@ -4,11 +4,11 @@ from fractions import Fraction
 import pytest
 
 import workbench
+from tests.solver.certificates import written
 from workbench.formulas.reals import to_fraction
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver import query
-from workbench.solver.certificates import written
 from workbench.solver.conflicts.minimal import Conflict, Conflicts, _Search
 from workbench.solver.effort import Effort
 from workbench.solver.linear.rows import Sizes

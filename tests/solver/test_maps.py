@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.formulas import arrays, intervals_maps
 from workbench.formulas.derivatives import derivative
@@ -19,7 +20,6 @@ from workbench.proofs.maps import less_plane
 from workbench.proofs.spans import Span, closed, meet, point
 from workbench.proofs.terms import ProofNode
 from workbench.quality.opposites import does_not_pass, with_opposites
-from workbench.solver.certificates import written
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Clock
 from workbench.study.assertions import assess, values_at

@@ -4,9 +4,9 @@ import random
 import numpy as np
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.proofs.checker import check
-from workbench.solver.certificates import written
 from workbench.solver.designs import newton
 from workbench.solver.designs.landscape import LocalProblem
 from workbench.solver.query import SolverQuery

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from tests.solver.certificates import written
 from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
-from workbench.solver.certificates import written
 from workbench.solver.designs.finding import DesignFinder
 from workbench.solver.proving.sweeping import BatchSearch
 from workbench.solver.query import SolverQuery

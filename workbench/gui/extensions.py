@@ -60,7 +60,6 @@ class Extensions:
     modes: dict[str, Mode] = field(default_factory=dict)
     panels: dict[str, Panel] = field(default_factory=dict)
     settings_pages: list[SettingsPage] = field(default_factory=list)
-    status_widgets: list[Callable[[], QWidget]] = field(default_factory=list)
     start_actions: dict[str, str] = field(default_factory=dict)
     openers: list[Opener] = field(default_factory=list)
     load_failure_handlers: list[Callable[[Path, Exception], bool]] = field(default_factory=list)

@@ -163,9 +163,6 @@ class Shell(QObject):
         manual.raise_()
         return manual
 
-    def add_status_widget(self, factory: Callable[[], QWidget]) -> None:
-        self.extensions.status_widgets.append(factory)
-
     def add_start_action(self, action_id: str, description: str) -> None:
         self.extensions.start_actions[action_id] = description
 

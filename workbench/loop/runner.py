@@ -10,30 +10,14 @@ from dataclasses import replace
 from workbench.loop.asserting import assert_task, propose
 from workbench.loop.endings import integrate, stop
 from workbench.loop.firewall import Context, context_of
-from workbench.loop.graph import build_graph
 from workbench.loop.locking import survey
 from workbench.loop.proposers import Budget, GradientFollower, Interruption, Proposer
 from workbench.loop.reviewing import review
-from workbench.loop.schedule import awaiting_proposals, begin, ready_tasks
-from workbench.loop.search import DesignSearch
+from workbench.loop.schedule import awaiting_proposals, ready_tasks
 from workbench.loop.situation import Situation
-from workbench.loop.state import DesignProposal, RunState, Step, apply
-from workbench.study.model import Study
+from workbench.loop.state import DesignProposal, Step, apply
 
 _OFFER = "the solver can finish the run"
-
-
-def run_to_end(
-    study: Study, proposer: Proposer | None = None, budget: Budget | None = None
-) -> tuple[RunState, tuple[Step, ...]]:
-    """Run a study in memory. Returns the last state, and the steps that lead to it."""
-    graph, search = build_graph(study), DesignSearch(study)
-    state = begin(study, graph)
-    analysis = search.prepare(search.analyse(), state)
-    taken = tuple(steps(Situation(study, graph, analysis, state, search), proposer, budget or Budget()))
-    for step in taken:
-        state = apply(state, step)
-    return state, taken
 
 
 def steps(now: Situation, proposer: Proposer | None, budget: Budget) -> Iterator[Step]:

@@ -11,19 +11,8 @@ from workbench.proofs.certificate import Certificate, Combine, Lemma, Narrow, Pr
 from workbench.proofs.terms import ProofNode
 from workbench.solver.proving import box
 from workbench.solver.proving.trail import Proof
-from workbench.solver.query import SolverQuery
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import Graph
-from workbench.solver.watch import Clock
-from workbench.study.model import Study
-
-
-def written(study: Study, constraints: Iterable[str], clock: Clock) -> Certificate | None:
-    """The search's proof as a certificate, not yet checked."""
-    compiled, names = CompiledStudy(study), tuple(constraints)
-    query = SolverQuery(compiled, names, None, None, clock, keep_steps=True, sweeps=False)
-    query.decide()
-    return write_down(compiled, names, query.proof) if query.proof else None
 
 
 def write_down(compiled: CompiledStudy, names: Sequence[str], whole: Proof) -> Certificate:

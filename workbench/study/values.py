@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
@@ -102,12 +102,6 @@ def with_values(study: Study, values: Mapping[str, str | Fraction | Quantity]) -
     if faults:
         raise StudyError(faults)
     return replace(study, parameters=parameters, variables=variables)
-
-
-def restrict(study: Study, constraints: Iterable[str]) -> Study:
-    """The study with only these constraints, and without the tasks and examples that may name others."""
-    kept = {name: study.constraints[name] for name in constraints}
-    return replace(study, constraints=kept, tasks={}, examples={})
 
 
 def _pinned(variable: Variable, value: Fraction) -> Variable:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.plot.backdrop import KeptBackdrop
-from workbench.gui.plot.figure import render_figure
+from workbench.gui.plot.figure import SIZE, prepare_figure, render_picture
 from workbench.gui.session import Preview, Selection
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.changes import parse_change
@@ -169,6 +169,6 @@ def test_a_pair_opens_in_the_plot_and_the_tornado_follows_the_selection(qtbot, s
 
 def test_a_figure_needs_no_window_and_keeps_markup_as_text(themed):
     study = read_text("format: 1\nvariables: {x: {range: [0, 9], unit: mm}}\nconstraints: {'<b>c</b>': 'x <= 5 [mm]'}")
-    words = "".join(ElementTree.fromstring(render_figure(study)).itertext())
+    words = "".join(ElementTree.fromstring(render_picture(*prepare_figure(study), "svg", SIZE)).itertext())
     assert "<b>c</b>" in words
     assert "at most 5 mm" in words

@@ -131,9 +131,6 @@ class MainWindow(QMainWindow):
         path = snapshot.study.path
         title = snapshot.study.title or (path.stem if path else "Untitled")
         self.show_title(title, path, "  (read-only)" if snapshot.read_only else "")
-        waiting = self._shell.extensions.status_widgets
-        while waiting:
-            self.statusBar().addPermanentWidget(waiting.pop(0)())
 
 
 def _from_home(path: Path) -> Path:

@@ -35,19 +35,6 @@ SIZE = (900, 560)
 _FONT = re.compile(rb'font-family="[^"]*"')
 
 
-def render_figure(
-    study: Study,
-    marks: Marks = NO_MARKS,
-    *,
-    kind: Kind = "svg",
-    size: tuple[int, int] = SIZE,
-    axes: tuple[str, ...] | None = None,
-    dark: bool = False,
-) -> bytes:
-    """Compute and draw a study's plot."""
-    return render_picture(*prepare_figure(study, marks, axes), kind, size, dark)
-
-
 def prepare_figure(
     study: Study, marks: Marks = NO_MARKS, axes: tuple[str, ...] | None = None, watch: Watch | None = None
 ) -> tuple[Picture, tuple[PlotAxis, ...]]:

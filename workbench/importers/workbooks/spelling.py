@@ -45,7 +45,6 @@ class Spelling:
         self.tables: dict[LookupTable, str] = {}
         self.columns: dict[CellRef, dict[str, tuple[float, ...]]] = {}
         """The attributes of each catalogue variable."""
-        self._name_of = name_of
         self._spelt: dict[Operation, Spelt] = {}
         self._parts = Counter[str]()
         order = ordered(roots, _written_parts)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -52,9 +51,6 @@ class Steps:
     x: Operation
     breaks: tuple[float, ...]
     lookup: Literal["below", "above"] = "below"
-
-    def arm_at(self, x: float) -> int:
-        return (bisect_right if self.lookup == "below" else bisect_left)(self.breaks, x)
 
     def fold(self, arms: Sequence[Operation]) -> Operation:
         pieces: list[tuple[int, Operation]] = []
