@@ -28,7 +28,7 @@ def quantities_of(study: Study) -> dict[str, Derived]:
     }
     if goal := own_goal(study):
         found = {goal.measure.name: goal.measure} | found
-    return {name: each for name, each in found.items() if not _simulated(study, each)}
+    return {name: each for name, each in found.items() if not study.rests_on_simulator(names_in(each.expression))}
 
 
 def own_goal(study: Study) -> StudyObjective | None:
@@ -84,7 +84,3 @@ def number_of_points(points: object) -> int:
     if not isinstance(points, Integral) or not 2 <= int(points) <= MOST_POINTS:
         raise refusal("", f"A curve has from 2 to {MOST_POINTS} points, not {points!r}.")
     return int(points)
-
-
-def _simulated(study: Study, quantity: Derived) -> bool:
-    return bool(study.simulated) and not study.simulated.keys().isdisjoint(study.closure(names_in(quantity.expression)))

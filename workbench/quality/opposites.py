@@ -80,14 +80,10 @@ def with_opposites(study: Study, case: str = NOMINAL) -> Study:
     return Study(
         parameters={name: replace(parameter, tolerance=None) for name, parameter in study.parameters.items()},
         variables=variables | {variable.name: variable for variable in deviations.values()},
-        derived={name: d for name, d in derived.items() if not study.simulated or _computable(study, name)},
-        unknowns={name: u for name, u in unknowns.items() if not study.simulated or _computable(study, name)},
+        derived={name: d for name, d in derived.items() if not study.rests_on_simulator([name])},
+        unknowns={name: u for name, u in unknowns.items() if not study.rests_on_simulator([name])},
         constraints=constraints,
     )
-
-
-def _computable(study: Study, name: str) -> bool:
-    return study.simulated.keys().isdisjoint(study.closure([name]))
 
 
 def _undefined(formulas: Iterable[Expression]) -> Iterator[Expression]:

@@ -213,7 +213,7 @@ def _points(
 
 
 def _root_count(points: Points, unknown: str) -> int:
-    if points.study.simulated and not points.study.simulated.keys().isdisjoint(points.study.closure([unknown])):
+    if points.study.rests_on_simulator([unknown]):
         return 1  # Counting would run the simulator out of its turn.
     return max(len(points.roots(unknown, Scenario(case))) for case in (NOMINAL, *points.study.cases))
 

@@ -482,6 +482,10 @@ class Study:
         """The variables among `reads`: those that a design must give for the constraint to be checked."""
         return tuple(name for name in self.reads(constraint) if name in self.variables)
 
+    def rests_on_simulator(self, names: Iterable[str]) -> bool:
+        """Whether any of the names is an outside tool's output, or is worked out from one."""
+        return bool(self.simulated) and not self.simulated.keys().isdisjoint(self.closure(names))
+
     def needs_simulator(self, constraint: str) -> bool:
         """Whether the constraint rests on an outside tool's output, however indirectly. No proof can then use it."""
         return bool(self.simulated) and any(name in self.simulated for name in self.reads(constraint))

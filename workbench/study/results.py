@@ -71,7 +71,7 @@ def _values(study: Study, design: Design, cases: tuple[str, ...], measured: Meas
             yield ResultLine("setting" if name in study.settings else "variable", name, variable.unit, tuple(figures))
     values = values_by_case(study, design, measured)
     for name in (*study.unknowns, *study.derived, *study.simulated):
-        unit, lacking = study.unit_of(name), "no result" if _simulated(study, name) else "undefined"
+        unit, lacking = study.unit_of(name), "no result" if study.rests_on_simulator([name]) else "undefined"
         computed = tuple(
             CaseFigure(None, lacking)
             if (value := values[case].get(name)) is None
@@ -99,7 +99,3 @@ def _margins(study: Study, design: Design, cases: tuple[str, ...], measured: Mea
                 number = sides.margin * sides.unit.scale / unit.scale if alike else None
                 figures.append(CaseFigure(number, sides.margin_words, finding.status))
         yield ResultLine("margin", name, unit, tuple(figures))
-
-
-def _simulated(study: Study, name: str) -> bool:
-    return bool(study.simulated) and not study.simulated.keys().isdisjoint(study.closure([name]))
