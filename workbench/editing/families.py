@@ -14,7 +14,7 @@ from workbench.formulas.templates import Bindings, Member, StudyDefinitions
 from workbench.study import fields as reading
 from workbench.study.errors import StudyError
 from workbench.study.keys import Instance, instances, named, split_key
-from workbench.study.nodes import Items, Node, Pairs, TextNode
+from workbench.study.nodes import Items, Node, Pairs, TextNode, plain
 from workbench.study.sections.members import nodes_of_members, picked
 from workbench.study.sections.sets import read_set
 
@@ -125,7 +125,7 @@ class WrittenFamilies:
             nodes = nodes_of_members(_entry(section, key, entry), [each._replace(bindings={}) for each in members])
         except StudyError:
             return {}
-        return {each.name: long_form(section, _value(node)) for each, node in zip(members, nodes, strict=True)}
+        return {each.name: long_form(section, plain(node)) for each, node in zip(members, nodes, strict=True)}
 
     def _definitions(self) -> StudyDefinitions:
         return StudyDefinitions(sets=self.sets, labels=self.labels)
@@ -187,7 +187,7 @@ def for_members(value: Value, names: Sequence[str]) -> dict[str, Value]:
     """A case's or an example's list or mapping for a family, by member. Empty if it does not fit the members."""
     members = [Instance(name, tuple(split_key(name.partition("@")[0]).indices.split(",")), {}) for name in names]
     try:
-        return {name: _value(node) for name, node in picked(_entry("", "", ""), "", _node(value), members).items()}
+        return {name: plain(node) for name, node in picked(_entry("", "", ""), "", _node(value), members).items()}
     except StudyError:
         return {}
 
@@ -233,11 +233,3 @@ def _node(value: Value) -> Node:
     if isinstance(value, Mapping):
         return Pairs(0, {key: _node(item) for key, item in value.items()}, dict.fromkeys(value, 0))
     return Items(0, [_node(item) for item in value])
-
-
-def _value(node: Node) -> Value:
-    if isinstance(node, TextNode):
-        return node.text
-    if isinstance(node, Pairs):
-        return {key: _value(item) for key, item in node.values.items()}
-    return [_value(item) for item in node.items]

@@ -83,3 +83,10 @@ class _Reader(Composer[Node]):
     def _refuse_tag(self, event: Any) -> None:
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             raise self.refusal(event, "YAML tags are not used. Put text that starts with ! in quotes.")
+
+
+def plain(node: Node) -> Any:
+    """The node as text, lists and dictionaries, without its lines."""
+    if isinstance(node, Pairs):
+        return {key: plain(value) for key, value in node.values.items()}
+    return [plain(item) for item in node.items] if isinstance(node, Items) else node.text

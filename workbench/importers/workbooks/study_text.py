@@ -42,7 +42,7 @@ def read_document(text: str) -> tuple[Document, Comments]:
     for line, alone, comment in _comments(text) if "#" in text else ():
         place = bisect_left(starts, (line + 1, ())) - (not alone)
         comments.setdefault(starts[place][1] if 0 <= place < len(starts) else (), []).append(comment)
-    return {key: _plain(node) for key, node in root.values.items()}, comments
+    return {key: nodes.plain(node) for key, node in root.values.items()}, comments
 
 
 def write_document(document: Document, comments: Comments) -> str:
@@ -86,12 +86,6 @@ def _scalar(text: str) -> str:
     if quoted.isprintable():
         return quoted
     return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in quoted)
-
-
-def _plain(node: nodes.Node) -> Plain:
-    if isinstance(node, nodes.Pairs):
-        return {key: _plain(inner) for key, inner in node.values.items()}
-    return [_plain(item) for item in node.items] if isinstance(node, nodes.Items) else node.text
 
 
 def _comments(text: str) -> list[tuple[int, bool, str]]:
