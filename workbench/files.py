@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import errno
 import logging
@@ -61,6 +62,10 @@ class Decoded:
 
 def decoded(content: bytes, declared: str = "") -> Decoded:
     """Read any bytes as text: by their byte-order mark, as they declare, as UTF-8, or else as Windows-1252."""
+    # Nearly every file is plain UTF-8, and the library takes longer to load than a study does.
+    if not declared and not content.startswith(codecs.BOM_UTF8):
+        with contextlib.suppress(UnicodeDecodeError):
+            return Decoded(content.decode("utf-8"))
     from bs4.dammit import UnicodeDammit
 
     logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it takes an empty file for a failure

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _ALLOCATIONS = 200_000
+_MOST_IN_A_ROUND = 20_000
 _YOUNG_PER_FULL = 10
 _YOUNG_PER_OVERDUE_FULL = 1000
 _IDLE_SECONDS = 3.0
@@ -69,6 +70,11 @@ class GarbageCollector:
         if self._young >= (_YOUNG_PER_FULL if idle else _YOUNG_PER_OVERDUE_FULL):
             self._young = 0
             collect_everything()
+        elif gc.get_count()[0] > _MOST_IN_A_ROUND:
+            # A library or a study has been loaded. This makes its objects old without looking at them.
+            self._young += _YOUNG_PER_FULL
+            gc.freeze()
+            gc.unfreeze()
         elif gc.get_count()[0] > gc.get_threshold()[0]:
             self._young += 1
             gc.collect(1)

@@ -84,11 +84,16 @@ class _Version(argparse.Action):
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    parser, names = build_parser()
+    if not {"-h", "--help", "--version"}.isdisjoint(words):
+        return build_parser()[0].parse_args(words)
     first = words[0] if words else ""
-    if first in names or not {"-h", "--help", "--version"}.isdisjoint(words):
+    # The window starts sooner without loading the commands.
+    if not first.replace("-", "_").isidentifier() or first.startswith("-"):
+        return window_parser().parse_args(words)
+    parser, names = build_parser()
+    if first in names:
         return parser.parse_args(words)
-    if first.replace("-", "_").isidentifier() and not Path(first).is_file() and not first.startswith("-"):
+    if not Path(first).is_file():
         import difflib
 
         close = difflib.get_close_matches(first, names, 1)

@@ -15,7 +15,6 @@ from workbench.loop.proposers import Interruption
 from workbench.loop.search import STEP_SECONDS, DesignSearch
 from workbench.loop.state import Analysis, RunState, Sample
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
-from workbench.simulators.runner import ToolRunner
 from workbench.solver.designs.best import best_design
 from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.watch import Progress, Watch
@@ -27,6 +26,7 @@ from workbench.wording import listed
 
 if TYPE_CHECKING:
     from workbench.loop.probing import Probe
+    from workbench.simulators.runner import ToolRunner
 
 MAX_RUNS = 120
 

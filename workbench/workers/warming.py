@@ -4,7 +4,7 @@ from __future__ import annotations
 
 
 def warm_up() -> None:
-    import workbench.solver.conflicts
+    import workbench.solver.certification
     import workbench.solver.designs.best
     import workbench.solver.regions.proving
     import workbench.solver.regions.sketch

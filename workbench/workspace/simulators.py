@@ -6,18 +6,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.ledger.obligations import Ledger
 from workbench.ledger.records import Record
 from workbench.ledger.tools import named_files
-from workbench.simulators.runner import ToolRunner
-from workbench.simulators.runs import Interrupted, interrupted
-from workbench.simulators.tools import InstalledTool, identify
-from workbench.simulators.trust import doubt
 from workbench.solver.watch import Watch
 from workbench.study.assertions import Measured
 from workbench.study.model import Design, Simulator, Study
 from workbench.workspace.team.standing import governance_of
+
+# Most studies have no tools, and open sooner without the libraries that run them.
+if TYPE_CHECKING:
+    from workbench.simulators.runner import ToolRunner
+    from workbench.simulators.runs import Interrupted
+    from workbench.simulators.tools import InstalledTool
 
 _UNWATCHED = Watch()
 
@@ -45,12 +48,17 @@ class ToolStanding:
 
 def standings(study: Study) -> tuple[ToolStanding, ...]:
     """It reads files, and runs nothing."""
+    from workbench.simulators.runs import interrupted
+    from workbench.simulators.trust import doubt
+
     tools = [_identify(study, simulator) for simulator in study.simulators.values()]
     return tuple(ToolStanding(tool, doubt(tool), interrupted(tool)) for tool in tools)
 
 
 def tool_runner_for(study: Study, watch: Watch = _UNWATCHED) -> ToolRunner:
     """The study's `measured`, for one command. Its `known` gives results without starting anything."""
+    from workbench.simulators.runner import ToolRunner
+
     return ToolRunner(partial(_identify, study), watch.cancelled)
 
 
@@ -66,6 +74,8 @@ def attestations(study: Study, records: Callable[[], Sequence[Record]]) -> Calla
 
 
 def _identify(study: Study, simulator: Simulator) -> InstalledTool:
+    from workbench.simulators.tools import identify
+
     path = study.path or Path("untitled.yaml")
     return identify(simulator, path.parent.resolve() / path.name, named_files(study, simulator))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 import pkgutil
 
 from PySide6.QtCore import QTimer
@@ -11,6 +12,8 @@ from workbench import gui
 from workbench.gui.jobs import Jobs
 
 _PAUSE_MS = 15
+_SLOW_LIBRARIES = ("pyqtgraph", "openpyxl")
+"""Each gets a turn of its own."""
 
 
 class Preloader(QTimer):
@@ -19,7 +22,8 @@ class Preloader(QTimer):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(jobs, interval=_PAUSE_MS)
         self._jobs = jobs
-        self._modules = pkgutil.walk_packages(gui.__path__, f"{gui.__name__}.")
+        own = (module.name for module in pkgutil.walk_packages(gui.__path__, f"{gui.__name__}."))
+        self._modules = itertools.chain(_SLOW_LIBRARIES, own)
         jobs.enqueue("", lambda job: importlib.import_module("workbench.workspace.workspace"))
         self.timeout.connect(self._load_one)
         self.start()
@@ -28,6 +32,6 @@ class Preloader(QTimer):
         if not self._jobs.idle:
             return
         if module := next(self._modules, None):
-            importlib.import_module(module.name)
+            importlib.import_module(module)
         else:
             self.stop()

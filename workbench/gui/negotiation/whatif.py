@@ -31,6 +31,8 @@ from workbench.workspace.branches import (
     save_branches,
 )
 
+_MEASURED_ROWS = 60
+
 
 class WhatIfPanel(QWidget):
     def __init__(self, session: Session) -> None:
@@ -104,6 +106,7 @@ class WhatIfPanel(QWidget):
         self._pages.setCurrentIndex(bool(self.branches))
         self.model.set_branches(study, self.branches)
         header = self.table.horizontalHeader()
+        header.setResizeContentsPrecision(_MEASURED_ROWS)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         header.resizeSection(0, min(max(168, self.table.sizeHintForColumn(0) + 8), 280))

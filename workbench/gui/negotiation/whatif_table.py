@@ -59,7 +59,7 @@ class BranchTable(QAbstractTableModel):
         self.beginResetModel()
         self._study, self._branches = study, [WhatIfBranch("Now"), *branches]
         self.appraisals = [None] * len(self._branches)
-        self.rows = _rows(study, branches)
+        self.rows = _rows(study, branches) if branches else []
         self.endResetModel()
 
     def set_column(self, column: int, branch: WhatIfBranch, appraisal: Appraisal | None) -> None:

@@ -39,10 +39,14 @@ class PictureView(pg.GraphicsView):
         self._ticks: list[list[float]] = []
         self._backdrop: KeptBackdrop | None = None
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self._item = pg.PlotItem(enableMenu=False)
-        self._item.hideButtons()
+        # A PlotItem would also build the dozens of widgets of a menu that is never shown.
+        self._item = pg.GraphicsLayout()
+        self._item.setSpacing(0)
+        self._box = self._item.addViewBox(0, 1, enableMenu=False)
+        self._sides = pg.AxisItem("bottom", linkView=self._box), pg.AxisItem("left", linkView=self._box)
+        self._item.addItem(self._sides[0], 1, 1)
+        self._item.addItem(self._sides[1], 0, 0)
         self.setCentralItem(self._item)
-        self._box = self._item.getViewBox()
         self._box.disableAutoRange()
         self._box.sigRangeChangedManually.connect(self._follow_view)
         self._box.sigResized.connect(self._dress)
@@ -51,8 +55,8 @@ class PictureView(pg.GraphicsView):
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         self.setBackground(theme.surface)
-        for side in ("bottom", "left"):
-            axis_items.restyle(self._item.getAxis(side), theme)
+        for side in self._sides:
+            axis_items.restyle(side, theme)
         self._dress()
 
     def show_picture(self, picture: Picture | None) -> None:
@@ -70,7 +74,7 @@ class PictureView(pg.GraphicsView):
             self.lifted = self.plotter = None
         self.view_axes = axes
         ranges = [(math.log10(a.low), math.log10(a.high)) if a.log else (a.low, a.high) for a in axes] + [(0, 1)]
-        self._item.showAxis("left", len(axes) > 1)
+        self._sides[1].setVisible(len(axes) > 1)
         self._box.setMouseEnabled(True, len(axes) > 1)
         self._box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
         self._dress()
@@ -184,14 +188,14 @@ class PictureView(pg.GraphicsView):
         if margins != self._item.layout.getContentsMargins():
             self._item.layout.setContentsMargins(*margins)
         ticks = []
-        for axis, side, length in zip(self.view_axes, ("bottom", "left"), (area.width(), area.height()), strict=False):
+        for axis, side, length in zip(self.view_axes, self._sides, (area.width(), area.height()), strict=False):
             emphasis = ""
             if picture and axis.name in picture.setup.marks.locked:
                 emphasis = self.theme.lock
             if picture and axis.name == picture.selection:
                 emphasis = self.theme.accent
             label = picture.setup.study.label(axis.name) if picture else ""
-            ticks.append(axis_items.dress(self._item.getAxis(side), axis, label, length, self.theme, emphasis))
+            ticks.append(axis_items.dress(side, axis, label, length, self.theme, emphasis))
         self._ticks = ticks
         self.redraw()
 

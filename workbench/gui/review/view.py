@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -28,23 +28,19 @@ class ReviewView(QWidget):
     def __init__(self, shell: Shell, review_session: ReviewSession) -> None:
         super().__init__()
         self._shell, self.review_session = shell, review_session
-        self.replay, self.comparison = (
-            DesignView(shell, review_session.session),
-            DecisionComparison(review_session, shell.jobs),
-        )
+        self.replay = DesignView(shell, review_session.session)
         self.checks, self.notes, self.scrubber = (
             VerificationPage(review_session),
             NotesPanel(review_session),
             Scrubber(review_session),
         )
-        self._pages: dict[str, QWidget] = {"replay": self.replay, "comparison": self.comparison, "checks": self.checks}
         self.page = "replay"
         hint = "Run the study in Design mode, or open a review bundle or an audit file."
         opener = kit.action_button(shell.action("review.open"))
         self._empty = kit.frame("panel")
         self._empty.setLayout(kit.column(kit.EmptyState("review", "Nothing has been recorded yet", hint, opener)))
         self._stack = QStackedWidget()
-        for page in (self._empty, *self._pages.values()):
+        for page in (self._empty, self.replay, self.checks):
             self._stack.addWidget(page)
         self._bar = self._make_bar()
         self.setLayout(kit.column(self._bar, (kit.row((self._stack, 1), self.notes, spacing=6), 1), spacing=6))
@@ -54,13 +50,23 @@ class ReviewView(QWidget):
         self._show_review()
         self._show_place()
 
+    @cached_property
+    def comparison(self) -> DecisionComparison:
+        """Built when first wanted, since its two plots would double the time to enter the mode."""
+        comparison = DecisionComparison(self.review_session, self._shell.jobs)
+        self._stack.addWidget(comparison)
+        return comparison
+
     def turn_to(self, page: str) -> None:
         self.page = page
         for name, button in self.tabs.items():
             button.setChecked(name == page)
-        self._stack.setCurrentWidget(
-            self._pages[page] if self.review_session.stops or page == "checks" else self._empty
-        )
+        if page == "checks":
+            self._stack.setCurrentWidget(self.checks)
+        elif self.review_session.stops:
+            self._stack.setCurrentWidget(self.replay if page == "replay" else self.comparison)
+        else:
+            self._stack.setCurrentWidget(self._empty)
 
     def write(self, kind: Kind) -> None:
         self.show_notes.setChecked(True)

@@ -48,7 +48,7 @@ class TraceabilityMatrix(CellTable):
             TableCell(evidence, "text" if obligation.fresh else "muted"),
             _signature(obligation, summary),
         )
-        return tuple(replace(cell, wrap=self._lines(cell, column) > 1) for column, cell in enumerate(cells))
+        return tuple(replace(cell, wrap=True) if self._lines(cell, n) > 1 else cell for n, cell in enumerate(cells))
 
     def fit(self) -> None:
         self._fit_column(NAME, 100, self.width() // 6)
@@ -63,7 +63,8 @@ class TraceabilityMatrix(CellTable):
             self.setColumnWidth(column, self.columnWidth(column) + max(spare, 0) // 3)
         self.rows.set_names(self.rows.names)  # What wraps depends on the new widths.
         for row in range(min(len(self.rows.names), _MOST_WRAPPED_ROWS)):
-            lines = max(self._lines(self.rows.cell(row, column), column) for column in _PROSE)
+            cells = {column: self.rows.cell(row, column) for column in _PROSE}
+            lines = max((self._lines(cell, column) for column, cell in cells.items() if cell.wrap), default=1)
             self.setRowHeight(row, ROW_HEIGHT + (min(lines, _MOST_LINES) - 1) * self.fontMetrics().lineSpacing())
 
     def _fit_column(self, column: int, least: int, most: int) -> None:
@@ -78,7 +79,8 @@ class TraceabilityMatrix(CellTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit()
+        if event.size().width() != event.oldSize().width():
+            self.fit()
 
 
 def _summary(study: Study, obligation: Obligation) -> str:

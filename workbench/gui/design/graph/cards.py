@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from workbench.gui.design.folding import Folding, values_text
@@ -80,8 +80,8 @@ def task_card(snapshot: Snapshot, name: str, hidden: Sequence[str], most: int) -
     if task.inputs:
         passed_down = sorted(task.inputs, key=lambda each: each not in snapshot.graph.owners)
         lines.append(CardLine("import", "faint", "\n".join(labels_of(snapshot.study, passed_down)), quiet=True))
-    lines += _shorten(_value_lines(snapshot, task.variables), most, "variables")
-    lines += _shorten(_value_lines(snapshot, task.outputs), most, "outputs")
+    lines += _value_lines(snapshot, task.variables, most, "variables")
+    lines += _value_lines(snapshot, task.outputs, most, "outputs")
     lines += _constraint_lines(snapshot, task.constraints, most)
     badge = TASKS[min(statuses, key=_URGENCY.index)]
     variables = (each for own in (name, *hidden) for each in snapshot.graph.tasks[own].variables)
@@ -114,10 +114,10 @@ def integration_card(snapshot: Snapshot, most: int) -> TaskCard:
     return TaskCard("Integration", badge, tuple(_constraint_lines(snapshot, snapshot.graph.integration, most)))
 
 
-def _value_lines(snapshot: Snapshot, names: Sequence[str]) -> list[CardLine]:
+def _value_lines(snapshot: Snapshot, names: Sequence[str], most: int, noun: str) -> list[CardLine]:
     """One line for each family or setting, as in the tables when they are folded."""
     folding = Folding(snapshot.study, NAMED_IN_FORMULAS, names)
-    return [_value_line(snapshot, row, folding.within(row)) for row in folding.top]
+    return _first_lines(folding.top, lambda row: _value_line(snapshot, row, folding.within(row)), most, noun)
 
 
 def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> CardLine:
@@ -132,19 +132,24 @@ def _value_line(snapshot: Snapshot, row: str, names: Sequence[str]) -> CardLine:
 
 
 def _constraint_lines(snapshot: Snapshot, names: Sequence[str], most: int) -> list[CardLine]:
-    folding, lines = Folding(snapshot.study, ("constraints",), names), []
-    for row in folding.top:
-        worst = worst_constraint(snapshot, folding.families[row]) if row in folding.families else row
-        badge, note = constraint_badge(snapshot, worst), "by RSS" * (snapshot.study.constraints[worst].stack == "rss")
-        members = folding.families.get(row)
-        label = snapshot.study.family_label(members) if members else snapshot.study.label(row, "constraints")
-        lines.append(CardLine(badge.icon, badge.tone, label, note, Selection("constraint", worst)))
-    if len(lines) > most:
-        lines.sort(key=lambda line: line.tone not in ("fail", "warn"))
-    return _shorten(lines, most, "constraints")
+    study, folding = snapshot.study, Folding(snapshot.study, ("constraints",), names)
+    worst = {row: worst_constraint(snapshot, members) for row, members in folding.families.items()}
+    badges = {row: constraint_badge(snapshot, worst.get(row, row)) for row in folding.top}
+
+    def line(row: str) -> CardLine:
+        name, badge, members = worst.get(row, row), badges[row], folding.families.get(row)
+        label = study.family_label(members) if members else study.label(row, "constraints")
+        note = "by RSS" * (study.constraints[name].stack == "rss")
+        return CardLine(badge.icon, badge.tone, label, note, Selection("constraint", name))
+
+    rows = list(folding.top)
+    if len(rows) > most:
+        rows.sort(key=lambda row: badges[row].tone not in ("fail", "warn"))
+    return _first_lines(rows, line, most, "constraints")
 
 
-def _shorten(lines: list[CardLine], most: int, noun: str) -> list[CardLine]:
-    if len(lines) <= most:
-        return lines
-    return [*lines[: most - 1], CardLine("more", "faint", f"{len(lines) - most + 1} more {noun}", quiet=True)]
+def _first_lines(rows: Sequence[str], line: Callable[[str], CardLine], most: int, noun: str) -> list[CardLine]:
+    """Only the lines that are shown are made: a task may have a thousand rows."""
+    if len(rows) <= most:
+        return list(map(line, rows))
+    return [*map(line, rows[: most - 1]), CardLine("more", "faint", f"{len(rows) - most + 1} more {noun}", quiet=True)]
