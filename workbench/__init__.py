@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from workbench.version import VERSION
+
 if TYPE_CHECKING:
     from workbench._api import (
         Answer,
@@ -42,7 +44,7 @@ __all__ = [
     "sweep",
     "with_changes",
 ]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def __getattr__(name: str) -> object:

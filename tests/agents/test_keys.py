@@ -8,11 +8,11 @@ from tests.agents.server import Raw, error
 from workbench.agents.budgets import Budgets, Meter
 from workbench.agents.calls import ModelStoppedError
 from workbench.agents.client import Client
-from workbench.agents.endpoint import DEFAULT_HOST, Endpoint, EndpointError, endpoint_for
+from workbench.agents.endpoint import DEFAULT_HOST, Endpoint, EndpointError
 from workbench.agents.keys import forget_key, key_for, store_key
 from workbench.agents.model import LanguageModel, try_connection
 from workbench.agents.recording import Recorder
-from workbench.agents.settings import ModelSettings, save_settings, settings_path
+from workbench.agents.settings import ModelSettings, endpoint_for, save_settings, settings_path
 
 GOOD = {"word": "ready"}
 

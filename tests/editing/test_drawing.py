@@ -10,7 +10,7 @@ from workbench.editing import shapes
 from workbench.editing.document import EditError, StudyText
 from workbench.editing.limits import limit_at
 from workbench.formulas.arrays import slack
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.formulas.units import parse_unit
 from workbench.study.assertions import accepts
 from workbench.study.reader import read_text

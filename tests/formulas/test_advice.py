@@ -7,7 +7,7 @@ import pytest
 from workbench.formulas.dimensions import Scope, check_condition
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.kinds import kind_of_unit
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.formulas.units import parse_unit
 
 UNITS = {

@@ -7,7 +7,7 @@ import pytest
 from tests.formulas.random_formulas import at, formula
 from workbench.formulas import arrays
 from workbench.formulas.derivatives import derivative
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.formulas.tree import Number
 
 

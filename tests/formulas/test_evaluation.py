@@ -6,8 +6,8 @@ import pytest
 
 from tests.formulas.random_formulas import at, formula
 from workbench.formulas import arrays
-from workbench.formulas.parser import parse
 from workbench.formulas.printer import to_text
+from workbench.formulas.reading import parse
 from workbench.formulas.slopes import Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Attribute
 from workbench.formulas.units import parse_quantity

@@ -13,7 +13,7 @@ from tests.solver.problems import study_of
 from workbench.formulas import arrays, tree
 from workbench.formulas.derivatives import derivative
 from workbench.formulas.functions import FUNCTIONS
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.formulas.slopes import ANY, Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.symbolic import to_sympy
 from workbench.proofs import functions as checked

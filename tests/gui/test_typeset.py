@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.gui.typeset import to_mathml, to_svg
 
 

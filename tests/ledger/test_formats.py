@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import workbench
 from workbench.ledger.audit import verify
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.keys import create_key, key_path, own_key, read_key
@@ -23,7 +22,7 @@ def summary_of(folder):
 
 
 def test_a_governed_study_of_format_1_is_still_signed_off(monkeypatch):
-    monkeypatch.setattr(workbench, "__version__", "0.1.0")
+    monkeypatch.setattr("workbench.version.VERSION", "0.1.0")
     summary = summary_of(SAMPLE)
     assert (summary.signed_off, summary.governance.release_state) == (True, "released")
     assert summary.obligations["safe"].attested_by == "Engineer"
@@ -31,7 +30,7 @@ def test_a_governed_study_of_format_1_is_still_signed_off(monkeypatch):
 
 
 def test_another_version_of_the_engine_stales_evidence_and_leaves_approvals(monkeypatch):
-    monkeypatch.setattr(workbench, "__version__", "99.0")
+    monkeypatch.setattr("workbench.version.VERSION", "99.0")
     summary = summary_of(SAMPLE)
     assert summary.obligations["fits"].reasons == ("the assertion engine changed from version 0.1.0 to version 99.0",)
     assert (summary.unapproved, summary.governance.release_state) == ((), "released")

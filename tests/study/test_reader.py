@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.assertions import assess
 from workbench.study.errors import StudyError

@@ -17,7 +17,8 @@ from workbench.solver.certification import certify
 from workbench.solver.operating_window.largest import operating_window
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.verdicts import decide
-from workbench.study.assertions import accepts, assess, root_doubts, trace, values_at, values_by_case
+from workbench.study.assertions import accepts, assess, trace, values_at, values_by_case
+from workbench.study.doubts.roots import root_doubts
 from workbench.study.errors import StudyError
 from workbench.study.problem import flatten
 from workbench.study.roots.search import solve_everywhere

@@ -65,7 +65,7 @@ def test_a_sign_off_is_assessed_elsewhere_by_the_teams_files(office, tmp_path):
 def test_opening_the_stored_sample_runs_trusts_and_remembers_nothing(monkeypatch):
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: pytest.fail("a tool was run"))
     # Evidence rests on the version that made it.
-    monkeypatch.setattr("workbench.__version__", "0.1.0")
+    monkeypatch.setattr("workbench.version.VERSION", "0.1.0")
     before = sorted(settings_folder().rglob("*"))
     review = open_review(SAMPLE)
     found = {check.subject: check for check in review.checks}

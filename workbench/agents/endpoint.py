@@ -6,7 +6,7 @@ import ipaddress
 import json
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urlsplit, urlunsplit
 
 DEFAULT_HOST = "https://api.openai.com/v1"
@@ -105,25 +105,3 @@ def normal_url(text: str) -> str:
     if port is not None and port != {"http": 80, "https": 443}[parts.scheme]:
         host += f":{port}"
     return urlunsplit((parts.scheme, host, parts.path.rstrip("/").removesuffix("/chat/completions"), parts.query, ""))
-
-
-def endpoint_for(base_url: str | None, model: str | None, api_key_env: str | None) -> Endpoint:
-    """The endpoint that a command names, completed from the saved settings and then from `OPENAI_BASE_URL`."""
-    from workbench.agents.keys import key_for
-    from workbench.agents.settings import load_settings
-
-    saved = load_settings().endpoint
-    address = base_url or (saved.base_url if saved else os.environ.get("OPENAI_BASE_URL"))
-    if not address:
-        raise EndpointError("No model endpoint is set. Give --base-url and --model, or set one in Settings > Models.")
-    # The saved key, prices and model belong to the saved address alone.
-    if saved and saved.base_url == normal_url(address):
-        endpoint = replace(saved, model=model or saved.model)
-    elif model:
-        endpoint = Endpoint(address, model)
-    else:
-        raise EndpointError("Name the model to call with --model.")
-    if api_key_env:
-        endpoint = replace(endpoint, api_key_env=api_key_env, keyring=False)
-    key_for(endpoint)
-    return endpoint

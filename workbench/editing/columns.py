@@ -10,40 +10,14 @@ from typing import ClassVar, Literal
 from workbench.editing import spelling
 from workbench.editing.document import EditError, Value, list_of, mapping_of, text_of
 from workbench.editing.entries import Fields
+from workbench.editing.typed_text import QUANTITY, split_names, split_numbers, split_quantity, with_point
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.units import NUMBER, parse_unit
+from workbench.formulas.units import parse_unit
 
 Kind = Literal["name", "text", "number", "unit", "value", "condition", "flag"]
 
 _TICKS = ("yes", "y", "true", "x", "1", "✓", "✔")
 _BLANKS = ("no", "n", "false", "", "0", "-")
-_QUANTITY = re.compile(rf"([-+−]?{NUMBER}(?:,[0-9]+)*)\s*(.*)", re.DOTALL)
-# With three digits after it, a comma may be a thousands separator. That one is left for the reader to query.
-_DECIMAL_COMMA = re.compile(r"^([-+−±]?[0-9]+),([0-9]{1,2}|[0-9]{4,})(?![0-9,.])|^([-+−±]?0),([0-9]+)(?![0-9,.])")
-
-
-def with_point(text: str) -> str:
-    """`1,5` as `1.5`, where the comma can only be a decimal one, and `=2` as `2`."""
-    text = text[1:].lstrip() if text.startswith("=") and _QUANTITY.match(text[1:].lstrip()) else text
-    return _DECIMAL_COMMA.sub(lambda found: f"{found[1] or found[3]}.{found[2] or found[4]}", text)
-
-
-def split_numbers(text: str) -> list[str]:
-    """The items of a list, with blanks kept. A lone comma with no space after it is a decimal one."""
-    separator = ";" if ";" in text else r",(?:\s|$)" if re.search(r",\s", text) or text.count(",") < 2 else ","
-    return [with_point(item.strip()) for item in re.split(separator, text)]
-
-
-def split_names(text: str) -> list[str]:
-    """The items of a list, in which a comma within brackets, as in `gap[1,2]`, ends none."""
-    return [item.strip() for item in re.split(r"[,;](?![^\[]*\])", text) if item.strip()]
-
-
-def split_quantity(text: str) -> tuple[str, str]:
-    """A value's number and unit, as written. Text that is no number is all in the first."""
-    if found := _QUANTITY.fullmatch(text):
-        return found[1], found[2].removeprefix("[").removesuffix("]")
-    return text, ""
 
 
 @dataclass(frozen=True)
@@ -169,7 +143,7 @@ class NumberColumn(Column):
     def _written(self, fields: Fields, text: str) -> Fields:
         text, old_unit = with_point(text), split_quantity(text_of(fields.get("value")))[1]
         number, unit = split_quantity(text)
-        if fields.get("unit") or not old_unit or not (text == "" or _QUANTITY.fullmatch(text)):
+        if fields.get("unit") or not old_unit or not (text == "" or QUANTITY.fullmatch(text)):
             return {"value": text} if text or not old_unit else {"value": "", "unit": old_unit}
         if not unit:
             return {"value": f"{number} {old_unit}"} if number else {"value": "", "unit": old_unit}
@@ -187,7 +161,7 @@ class UnitColumn(Column):
 
     def write(self, fields: Fields, text: str) -> Fields:
         value = text_of(fields.get("value"))
-        if fields.get("unit") or not _QUANTITY.fullmatch(value):
+        if fields.get("unit") or not QUANTITY.fullmatch(value):
             return {"unit": text}
         return {"value": f"{split_quantity(value)[0]} {text}".strip()}
 
@@ -217,7 +191,7 @@ class CaseColumn(Column):
         return {"values": {name: each for name, each in {**old, self.field: value}.items() if each}}
 
     def _with_unit(self, text: str) -> str:
-        found = _QUANTITY.fullmatch(text := with_point(text))
+        found = QUANTITY.fullmatch(text := with_point(text))
         return f"{text} {self.unit}" if self.unit and found and not found[2] else text
 
 
@@ -271,7 +245,7 @@ def with_last_unit(items: list[str]) -> list[str]:
     *others, unit = (split_quantity(item)[1] for item in items)
     if not unit or any(others):
         return items
-    return [*(f"{item} {unit}" if _QUANTITY.fullmatch(item) else item for item in items[:-1]), items[-1]]
+    return [*(f"{item} {unit}" if QUANTITY.fullmatch(item) else item for item in items[:-1]), items[-1]]
 
 
 def heading(name: str, unit: str) -> str:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Sequence
 
 from workbench.editing import entries, map_grids, names
-from workbench.editing.columns import Column, heading, split_heading, with_point
+from workbench.editing.columns import Column, heading, split_heading
 from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of
 from workbench.editing.sheets import Libraries, RowChange, Sheet, SheetRow
+from workbench.editing.typed_text import with_point
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.formulas.units import parse_unit

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from workbench.editing.columns import split_quantity
 from workbench.editing.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.editing.entries import FORMULA_NAMES, Fields, long_form, set_fields
+from workbench.editing.typed_text import split_quantity
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.templates import Bindings, Member, StudyDefinitions
 from workbench.study import fields as reading

@@ -13,6 +13,7 @@ from workbench.editing.member_cells import joined
 from workbench.editing.set_sheet import MembersColumn, SetSheet
 from workbench.editing.sheets import EntrySheet
 from workbench.editing.table_columns import TABLE_COLUMNS
+from workbench.editing.typed_text import split_quantity
 from workbench.study.keys import split_key
 
 _MOST_SHOWN = 40
@@ -149,7 +150,7 @@ def _case_column(name: str, members: Mapping[str, Fields]) -> c.Column:
     family = list(members) != [name] and bool(members)
     hint = " Give one for all members, one for each, or some by name: supply = 150." if family else ""
     unit = "" if "," in unit else unit
-    default = value if c.split_quantity(value)[1].strip(", 0123456789.") else f"{value} {unit}".strip()
+    default = value if split_quantity(value)[1].strip(", 0123456789.") else f"{value} {unit}".strip()
     return c.CaseColumn(
         name, name, "number", 84, f"Empty keeps its own value.{hint}", default=default, unit=unit, family=family
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass
 
-from workbench.editing.columns import split_quantity, with_point
+from workbench.editing.typed_text import split_quantity, with_point
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import FaultyName, check_value

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbench.editing import entries
-from workbench.editing.columns import split_quantity
 from workbench.editing.document import EditError, StudyText, text_of
 from workbench.editing.families import families_of, set_member_fields
 from workbench.editing.sheets import Libraries
+from workbench.editing.typed_text import split_quantity
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, simplest_between
 from workbench.formulas.errors import FormulaError

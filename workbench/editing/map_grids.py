@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from workbench.editing.columns import split_quantity, with_point
 from workbench.editing.document import Value, list_of, text_of
 from workbench.editing.entries import Fields
+from workbench.editing.typed_text import split_quantity, with_point
 from workbench.formulas.units import NUMBER
 from workbench.study.sections.data import MAP_KEYS
 

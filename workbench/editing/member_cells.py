@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from workbench.editing.columns import Column, ListColumn, split_numbers, with_last_unit
+from workbench.editing.columns import Column, ListColumn, with_last_unit
 from workbench.editing.document import EditError
 from workbench.editing.entries import Fields
+from workbench.editing.typed_text import split_numbers
 
 BAR = " | "
 """Stands between the members' texts where a comma could be part of one."""

@@ -16,13 +16,12 @@ from workbench.editing.columns import (
     ResultColumn,
     UnitColumn,
     split_heading,
-    split_numbers,
-    split_quantity,
 )
 from workbench.editing.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.editing.entries import Fields
 from workbench.editing.excel_spelling import respelt
 from workbench.editing.families import WrittenFamilies, families_of
+from workbench.editing.typed_text import split_numbers, split_quantity
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.units import parse_unit
 from workbench.study.documents import NOUNS

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from workbench.formulas import tree
 from workbench.formulas.functions import FUNCTIONS, BuiltIn
-from workbench.formulas.parser import parse
+from workbench.formulas.parser import parse_plain
 from workbench.formulas.tree import Call, Compare, Expression, Number
 
 _ZERO = Number(Fraction(0))
@@ -16,7 +16,7 @@ _ZERO = Number(Fraction(0))
 @lru_cache(maxsize=256)
 def template(text: str) -> Expression:
     """One of a function's formulas, over the names of its parameters."""
-    return parse(text)
+    return parse_plain(text)
 
 
 def filled(text: str, call: Call) -> Expression:

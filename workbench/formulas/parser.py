@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import lru_cache
-from types import MappingProxyType
 from typing import NamedTuple, TypeVar, cast
 
 from workbench.formulas import tree
 from workbench.formulas.calls import build_call, require_callable
 from workbench.formulas.dimensions import FaultyName
 from workbench.formulas.errors import FormulaError, quoted, suggestion
-from workbench.formulas.expansion import MemberFormula, expand
 from workbench.formulas.full_width import plain_width
-from workbench.formulas.indices import MAX_FORMULA_STEPS, MAX_STUDY_STEPS
-from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.quantity import ONE
-from workbench.formulas.tables import Table
 from workbench.formulas.templates import (
     AGGREGATES,
     Aggregate,
     Applied,
-    Bindings,
     Clause,
     Indexed,
     IndexRange,
@@ -61,8 +55,6 @@ _ADVICE = {
     "@": "A formula cannot read another case. To limit one case, give the constraint 'cases'.",
     "[": "Close the unit with ].",
 }
-_NO_TABLES: Mapping[str, Table] = MappingProxyType({})
-_NO_BINDINGS: Bindings = MappingProxyType({})
 _parse_literal = lru_cache(maxsize=1024)(parse_number)
 _Item = TypeVar("_Item")
 
@@ -102,52 +94,25 @@ def is_name(text: str) -> bool:
     return re.fullmatch(IDENTIFIER, text) is not None and text not in tree.KEYWORDS
 
 
-def parse(text: str, tables: Mapping[str, Table] = _NO_TABLES) -> Expression:
-    """Parse a formula that uses no set or own function. Names and units are checked later, by `dimensions`.
-
-    Raises FormulaError, also for text past `MAX_LENGTH` or `MAX_NESTING`.
-    """
-    return Formulas(StudyDefinitions(tables)).read(text).expression
+def parse_plain(text: str) -> Expression:
+    """Parse one of the language's own formulas, in which there is nothing to write out."""
+    parser = Parser(text, StudyDefinitions())
+    parsed = parser.formula()
+    assert not parser.expands
+    return parsed
 
 
 def parse_template(text: str, definitions: StudyDefinitions) -> Node:
     """Parse a formula and leave it unexpanded."""
-    return _Parser(text, definitions).formula()
+    return Parser(text, definitions).formula()
 
 
 def parse_clauses(text: str) -> tuple[Clause, ...]:
     """Parse what stands in the brackets of a family's key, such as `r in run, 1..3`."""
-    return _Parser(text, StudyDefinitions()).key()
+    return Parser(text, StudyDefinitions()).key()
 
 
-class Formulas:
-    """Reads the formulas of one study. A family's formula is parsed once, for all its members."""
-
-    def __init__(self, definitions: StudyDefinitions) -> None:
-        self.definitions = definitions
-        self._templates: dict[tuple[str, ...], tuple[Node, Sequence[Slot]]] = {}
-        self._spent: dict[tuple[str, ...], tuple[int, int]] = {}
-
-    def read(self, text: str, bindings: Bindings = _NO_BINDINGS, count: int = 1) -> MemberFormula:
-        """The formula as it is where each index stands for the given member, of `count` that are to be read."""
-        if (key := (text, *bindings)) not in self._templates:
-            parser = _Parser(text, self.definitions)
-            parsed = parser.formula()
-            if not (bindings or parser.expands):
-                return MemberFormula(text, parsed)
-            self._templates[key] = parsed, slots_in(parsed, bindings)
-        template, slots = self._templates[key]
-        before = self.definitions.steps
-        formula = expand(template, MemberText(text, slots, self.definitions, bindings), self.definitions, bindings)
-        members, steps = self._spent.get(key, (0, 0))
-        members, steps = self._spent[key] = members + 1, steps + self.definitions.steps - before
-        # A family that is plainly too large is refused before the study's limit is used up, which takes seconds.
-        if count > 1 and steps > MAX_FORMULA_STEPS // 2 and steps // members * count > 10 * MAX_STUDY_STEPS:
-            raise FormulaError(f"Written out, the family is far past the limit of {MAX_STUDY_STEPS} terms.")
-        return formula
-
-
-class _Parser:
+class Parser:
     """Recursive descent, with one method for each level of precedence from the loosest to the tightest."""
 
     def __init__(self, text: str, definitions: StudyDefinitions) -> None:
@@ -164,11 +129,13 @@ class _Parser:
         self._depth = 0
 
     def formula(self) -> Expression:
+        """The whole text as a formula. Afterwards, `expands` says whether anything in it is still to be written out."""
         result = self._disjunction()
         self._expect("end")
         return result
 
     def key(self) -> tuple[Clause, ...]:
+        """The whole text as the clauses of a family's key."""
         clauses = self._separated(self._clause)
         self._expect("end")
         return clauses

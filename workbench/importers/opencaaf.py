@@ -13,8 +13,8 @@ from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_condition
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.kinds import Kind
-from workbench.formulas.parser import parse
 from workbench.formulas.printer import to_text
+from workbench.formulas.reading import parse
 from workbench.formulas.units import parse_quantity
 from workbench.importers.results import Entries, Imported, identifier
 from workbench.study.errors import Fault, StudyError, refusal

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-import workbench
+from workbench import version
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Attribute, Expression, Lookup, Name, walk
@@ -43,7 +43,7 @@ class Basis:
         test += ["rss"] if constraint.stack == "rss" else []
         items = {
             f"assertion:{name}": item_of(study, constraint, test, f"“{constraint.assertion}”"),
-            "engine:": item_of(study, None, workbench.__version__, f"version {workbench.__version__}"),
+            "engine:": item_of(study, None, version.VERSION, f"version {version.VERSION}"),
             **self._inside(constraint.expression),
         }
         reads = study.reads(name)

@@ -10,8 +10,8 @@ from fractions import Fraction
 from itertools import accumulate
 
 from workbench.formulas import tree
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Unit
+from workbench.formulas.reading import parse
 from workbench.formulas.tables import Table
 from workbench.proofs.certificate import CertificateError
 from workbench.proofs.polynomials import PI, Polynomial, TermTable, combination, number, with_pi, without_pi

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from workbench import __version__
 from workbench.formulas.tree import Expression
 from workbench.ledger.times import now, show_time
 from workbench.overwriting import write_output
@@ -29,6 +28,7 @@ from workbench.reports.subject import ReportFacts
 from workbench.reports.ways_out import ways_out
 from workbench.study.model import Study
 from workbench.study.symbols import with_symbols
+from workbench.version import VERSION
 from workbench.wording import counted
 
 SUFFIXES = (".html", ".htm", ".pdf", ".xlsx")
@@ -94,7 +94,7 @@ def compose(subject: ReportFacts, renderer: Renderer) -> ReportDocument:
         byline=" · ".join(filter(None, byline)),
         opening=tuple(verdict.opening(subject)),
         sections=tuple(section for section in sections if section.blocks),
-        footer=f"CAAF Workbench {__version__} · Study {subject.snapshot.digest[:16]} · {head}",
+        footer=f"CAAF Workbench {VERSION} · Study {subject.snapshot.digest[:16]} · {head}",
     )
     return _owning_up(document, renderer)
 

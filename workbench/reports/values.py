@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from workbench.study.assertions import Measured, root_doubts, values_by_case
+from workbench.study.assertions import Measured, values_by_case
 from workbench.study.doubts import doubts_of, setting_doubts
+from workbench.study.doubts.roots import root_doubts
 from workbench.study.model import NOMINAL, Study
 from workbench.study.points import Values
 

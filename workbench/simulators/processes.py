@@ -160,7 +160,10 @@ class _Tree:
 _running: set[_Tree] = set()
 
 
-def kill_all() -> None:
+def _kill_all() -> None:
     """For the end of this process, when the threads that wait for them may not get another turn."""
     for tree in tuple(_running):
         tree.kill()
+
+
+termination.last_acts.append(_kill_all)

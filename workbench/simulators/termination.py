@@ -13,6 +13,8 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") 
 
 requested = threading.Event()
 """Once it is set, every simulator is stopped and none is started."""
+last_acts: list[Callable[[], object]] = []
+"""Called just before a signal ends the process, when no other thread may get another turn."""
 
 
 class Terminated(BaseException):
@@ -43,9 +45,8 @@ def ending_on_request(leave: Callable[[], object] = _unwind) -> Iterator[None]:
         yield
     finally:
         if received:
-            from workbench.simulators.processes import kill_all
-
-            kill_all()
+            for act in last_acts:
+                act()
             signal.signal(received[0], signal.SIG_DFL)
             signal.raise_signal(received[0])
         for each, handler in before.items():

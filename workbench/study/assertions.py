@@ -14,18 +14,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from workbench.formulas import reals, tree
-from workbench.formulas.decimals import show, show_exact
+from workbench.formulas.decimals import show
 from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
-from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tree import Expression
 from workbench.study import worst_case
-from workbench.study.doubts import Doubt
 from workbench.study.findings import Assessment, ConstraintFinding, Sides, Status, TraceLine
 from workbench.study.limits import MIRRORED, OPPOSITE, limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Derived, Study
 from workbench.study.points import Measured, MeasurementError, Points, Values
 from workbench.study.problem import Scenario, scenarios_of
-from workbench.study.roots.solving import value_of
 from workbench.study.stacks import comparisons_of
 from workbench.study.values import show_value
 
@@ -36,8 +34,11 @@ __all__ = [
     "assess",
     "findings_by_case",
     "measure",
-    "root_doubts",
+    "number_at",
+    "passes_at",
+    "points_of",
     "trace",
+    "trace_line",
     "unknowns_in",
     "values_at",
     "values_by_case",
@@ -56,7 +57,7 @@ def assess(
     listed, and so are missing ones unless `constraints` is given. `measured` is called for any simulator that is read.
     """
     names = tuple(study.constraints if constraints is None else constraints)
-    points = _points(study, design, measured, unknowns_in(study, names))
+    points = points_of(study, design, measured, unknowns_in(study, names))
     findings = {}
     for name in names:
         candidates = _findings(study, points, name)
@@ -70,7 +71,7 @@ def findings_by_case(
     study: Study, design: Values, measured: Measured | None = None
 ) -> dict[str, dict[str, ConstraintFinding]]:
     """Each constraint's finding in each case in which it applies."""
-    points, found = _points(study, design, measured, study.unknowns), {}
+    points, found = points_of(study, design, measured, study.unknowns), {}
     for name, constraint in study.constraints.items():
         own = {finding.scenario.case: finding for finding in _findings(study, points, name)}
         found[name] = {case: own.get(case) or own[NOMINAL] for case in constraint.cases or (NOMINAL, *study.cases)}
@@ -84,18 +85,18 @@ def accepts(
     if _out_of_range(study, design, complete=constraints is None):
         return False
     names = study.blocking if constraints is None else tuple(constraints)
-    points = _points(study, design, measured, unknowns_in(study, names), names)
-    return all(_passes(points, name) for name in names)
+    points = points_of(study, design, measured, unknowns_in(study, names), names)
+    return all(passes_at(points, name) for name in names)
 
 
 def trace(
     study: Study, design: Values, constraint: str, scenario: Scenario = _NOMINAL, measured: Measured | None = None
 ) -> tuple[TraceLine, ...]:
     """Every value that a constraint rests on, each after those that it reads."""
-    point = _points(study, design, measured, unknowns_in(study, [constraint])).at(scenario)
+    point = points_of(study, design, measured, unknowns_in(study, [constraint])).at(scenario)
     names = (name for name in study.reads(constraint) if name not in study.variables or not study.variables[name].case)
     lines, causes = [], dict[str, str]()
-    for line in (_trace_line(study, design, point, name, scenario) for name in names):
+    for line in (trace_line(study, design, point, name, scenario) for name in names):
         # A cause is told once, at the first value that it leaves undefined.
         told = line.value is None and causes.setdefault(line.shown, line.name) != line.name
         lines.append(replace(line, shown="undefined") if told and line.shown.startswith("undefined") else line)
@@ -106,81 +107,35 @@ def values_at(
     study: Study, design: Values, scenario: Scenario = _NOMINAL, measured: Measured | None = None
 ) -> dict[str, float | None]:
     """Each name's value in its declared unit, or None where it is undefined."""
-    point = _points(study, design, measured, study.unknowns).at(scenario)
+    point = points_of(study, design, measured, study.unknowns).at(scenario)
     names = (*study.parameters, *study.variables, *study.unknowns, *study.derived, *study.simulated)
-    return {name: _number(point, tree.Name(name), study.unit_of(name)) for name in names}
+    return {name: number_at(point, tree.Name(name), study.unit_of(name)) for name in names}
 
 
 def values_by_case(study: Study, design: Values, measured: Measured | None = None) -> dict[str, dict[str, float]]:
     """For each case, the nominal one first, the number of every variable, unknown and derived name that has one."""
-    points = _points(study, design, measured, study.unknowns)
+    points = points_of(study, design, measured, study.unknowns)
     variables = [name for name, each in study.variables.items() if not each.setting and not each.labels]
     names = (*variables, *study.unknowns, *study.derived, *study.simulated)
     numbers = {
-        case: [_number(points.at(Scenario(case)), tree.Name(name), study.unit_of(name)) for name in names]
+        case: [number_at(points.at(Scenario(case)), tree.Name(name), study.unit_of(name)) for name in names]
         for case in (NOMINAL, *study.cases)
     }
     return {case: {n: v for n, v in zip(names, row, strict=True) if v is not None} for case, row in numbers.items()}
 
 
-def root_doubts(study: Study, design: Values) -> tuple[Doubt, ...]:
-    """A doubt for each equation that at this design has several roots in its range, or none and no error to say so."""
-    points = _points(study, design, None, study.unknowns)
-    doubts = list(_rootless(study, points))
-    for name, unknown in study.unknowns.items():
-        remarks, position = study.remarks.get(("unknowns", name)), study.blocks[name].unknowns.index(name)
-        for case in () if remarks and "roots" in remarks.meant else (NOMINAL, *study.cases):
-            values = [
-                reals.from_si(value_of(root[position]), unknown.unit) for root in points.roots(name, Scenario(case))
-            ]
-            if len(shown := list(dict.fromkeys(show(reals.to_float(value), unknown.unit, 6) for value in values))) > 1:
-                taken = _trace_line(study, design, points.at(Scenario(case)), name, Scenario(case)).shown
-                where = "" if case == NOMINAL else f" in the case {case}"
-                text = (
-                    f"The equation of {name} has more than one root in its range{where}: {', '.join(shown[:4])}. "
-                    f"The design was checked at {taken}. Narrow the range to the root that is meant."
-                )
-                doubts.append(Doubt("roots", "unknowns", name, text))
-                break
-    return tuple(doubts)
-
-
-def _rootless(study: Study, points: Points) -> Iterator[Doubt]:
-    for name, unknown in study.unknowns.items():
-        remarks, block = study.remarks.get(("unknowns", name)), study.blocks[name]
-        if name != block.unknowns[0] or (remarks and "no_root" in remarks.meant):
-            continue
-        for case in (NOMINAL, *study.cases):
-            point = points.at(Scenario(case))
-            if points.roots(name, Scenario(case)) or not all(_is_defined(point, read) for read in block.inputs):
-                continue
-            if all(_passes(points, each) for each in study.blocking if name in study.reads(each)):
-                span = f"from {show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
-                where = f" in the case {case}" if study.cases else ""
-                text = (
-                    f"At this design no root was found for the equation of {name} {span}{where}. "
-                    "No blocking constraint needs its value there, but such a machine may not work."
-                )
-                yield Doubt("no_root", "unknowns", name, text)
-            break
-
-
-def _is_defined(point: Point, name: str) -> bool:
-    return _number(point, tree.Name(name), ONE) is not None
-
-
 def roots_taken(study: Study, design: Values, constraint: str) -> Mapping[str, int]:
     """For each equation behind a constraint at which a root other than the lowest is taken, that root's place."""
     unknowns = unknowns_in(study, [constraint])
-    branches = _points(study, design, None, unknowns).branches if unknowns else {}
+    branches = points_of(study, design, None, unknowns).branches if unknowns else {}
     return {name: branches[name] for name in unknowns if name in branches}
 
 
 def measure(study: Study, design: Values, derived: Derived, measured: Measured | None = None) -> float | None:
     """The nominal value of a further formula, such as the cost, in its unit."""
     read = study.closure(tree.names_in(derived.expression)) if study.unknowns else ()
-    points = _points(study, design, measured, [name for name in read if name in study.unknowns])
-    return _number(points.at(_NOMINAL), points.formulas.value(derived.expression), derived.unit)
+    points = points_of(study, design, measured, [name for name in read if name in study.unknowns])
+    return number_at(points.at(_NOMINAL), points.formulas.value(derived.expression), derived.unit)
 
 
 def unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
@@ -189,7 +144,7 @@ def unknowns_in(study: Study, constraints: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(reads) if name in study.unknowns]
 
 
-def _points(
+def points_of(
     study: Study,
     design: Values,
     measured: Measured | None,
@@ -204,10 +159,10 @@ def _points(
     blocks = dict.fromkeys(study.blocks[name].unknowns[0] for name in unknowns_in(study, names))
     for first in (*blocks, *blocks)[: 2 * len(blocks) - 1]:
         readers = [name for name in names if first in study.reads(name)]
-        most = sum(_passes(points, name) for name in readers)
+        most = sum(passes_at(points, name) for name in readers)
         for branch in range(_root_count(points, first) if most < len(readers) else 0):
             other = Points(study, design, measured, {**points.branches, first: branch})
-            if (passed := sum(_passes(other, name) for name in readers)) > most:
+            if (passed := sum(passes_at(other, name) for name in readers)) > most:
                 points, most = other, passed
     return points
 
@@ -226,7 +181,8 @@ def _findings(study: Study, points: Points, name: str) -> list[ConstraintFinding
     ]
 
 
-def _passes(points: Points, constraint: str) -> bool:
+def passes_at(points: Points, constraint: str) -> bool:
+    """Whether the constraint is proved true in each of its scenarios, at the roots that `points` takes."""
     return all(status == "pass" for _, status, _ in _judge(points, constraint))
 
 
@@ -304,14 +260,16 @@ def _in_unit(evaluator: Evaluator, expression: Expression, unit: Unit) -> float:
     return reals.to_float(reals.from_si(evaluator.value(expression), unit))
 
 
-def _number(point: Point, expression: Expression, unit: Unit) -> float | None:
+def number_at(point: Point, expression: Expression, unit: Unit) -> float | None:
+    """A formula's value in a unit, for display. None if it is undefined or beyond the precision available."""
     try:
         return point.ask(lambda evaluator: _in_unit(evaluator, expression, unit))
     except (Undefined, Unresolved):
         return None
 
 
-def _trace_line(study: Study, design: Values, point: Point, name: str, scenario: Scenario) -> TraceLine:
+def trace_line(study: Study, design: Values, point: Point, name: str, scenario: Scenario) -> TraceLine:
+    """One name's formula and value at a point, or why it has none."""
     unit = study.unit_of(name)
     formula = study.derived[name].formula if name in study.derived else ""
     formula = study.unknowns[name].equation if name in study.unknowns else formula

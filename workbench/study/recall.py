@@ -14,7 +14,7 @@ from typing import TypeVar, cast
 from workbench.formulas.dimensions import Scope
 from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.indices import MAX_STUDY_STEPS
-from workbench.formulas.parser import Formulas
+from workbench.formulas.reading import Formulas
 from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, names_in
 from workbench.study.fields import Fields

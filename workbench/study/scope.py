@@ -8,8 +8,8 @@ from workbench.formulas.dimensions import FaultyName, Scope
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.kinds import kind_of_unit
-from workbench.formulas.parser import Formulas
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.reading import Formulas
 from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, Span
 from workbench.study.model import Study

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 from workbench.agents.compiler import wording
 from workbench.agents.compiler.asides import gist_of
-from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.drafts import (
     AssertionChecker,
     ClassedFragment,
@@ -22,6 +21,7 @@ from workbench.agents.compiler.drafts import (
 from workbench.agents.compiler.fragments import Fragment, split
 from workbench.agents.compiler.names import NameResolver, UnreadableError
 from workbench.agents.compiler.rules import LONGEST_SENTENCE, CompiledSentence, compile_by_rule
+from workbench.agents.compiler.specification import Specification
 from workbench.agents.quantities import find_quantities
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity

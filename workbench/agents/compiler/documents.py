@@ -1,53 +1,19 @@
-"""The text of a specification, from wherever it is kept. Spans count characters of this text."""
+"""Reading a specification from wherever it is kept: pasted text, a study, or a file."""
 
 from __future__ import annotations
 
-import bisect
 import io
 import logging
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
+from workbench.agents.compiler.specification import LONGEST_TEXT, DocumentError, Specification
+from workbench.agents.compiler.word import read_docx
 from workbench.files import assumption, decoded
 from workbench.study.model import Study
 
 LARGEST_FILE = 30_000_000
-LONGEST_TEXT = 1_000_000
-MOST_LINES = 50_000
 MOST_PAGES = 1000
-
-
-class DocumentError(ValueError):
-    pass
-
-
-@dataclass(frozen=True)
-class Specification:
-    name: str
-    text: str
-    pages: tuple[int, ...] = ()
-    """Where each page of a PDF starts."""
-    entries: tuple[tuple[str, int, int], ...] = ()
-    """The name and span of each of a study's unchecked requirements, if the text was made from those."""
-    warnings: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if len(self.text) > LONGEST_TEXT:
-            raise DocumentError(f"{self.name}: the text is longer than {LONGEST_TEXT:,} characters. Split it.")
-        if self.text.count("\n") > MOST_LINES:
-            raise DocumentError(f"{self.name}: the text is longer than {MOST_LINES:,} lines. Split it.")
-        if not self.text.strip():
-            raise DocumentError(f"{self.name}: there is no text to compile.")
-
-    def place_of(self, offset: int) -> str:
-        if self.pages:
-            return f"page {bisect.bisect_right(self.pages, offset)}"
-        return f"line {bisect.bisect_left(self._line_ends, offset) + 1}"
-
-    @cached_property
-    def _line_ends(self) -> list[int]:
-        return [offset for offset, character in enumerate(self.text) if character == "\n"]
 
 
 def from_text(text: str, name: str = "pasted text") -> Specification:
@@ -81,8 +47,6 @@ def from_file(path: Path) -> Specification:
     if content.lstrip().startswith(b"%PDF-"):
         return _from_pdf(content, path.name)
     if content.startswith(b"PK\x03\x04"):
-        from workbench.agents.compiler.word import read_docx
-
         return read_docx(content, path.name)
     stored = decoded(content)
     text = stored.text

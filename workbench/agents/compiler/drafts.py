@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.fragments import Fragment
+from workbench.agents.compiler.specification import Specification
 from workbench.formulas.decimals import round_to
 from workbench.formulas.dimensions import check_condition
 from workbench.formulas.quantity import Quantity

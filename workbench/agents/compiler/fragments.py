@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from workbench.agents.compiler.documents import DocumentError, Specification
+from workbench.agents.compiler.specification import DocumentError, Specification
 from workbench.agents.compiler.tables import cells_of, is_header, read_row
 from workbench.agents.compiler.wording import MODAL
 from workbench.agents.quantities import HAN

@@ -10,9 +10,9 @@ from itertools import pairwise
 from workbench.agents.compiler import wording
 from workbench.agents.compiler.asides import gist_of
 from workbench.agents.compiler.classing import is_preference
-from workbench.agents.compiler.documents import DocumentError, Specification
 from workbench.agents.compiler.fragments import Fragment, split
 from workbench.agents.compiler.limits import COMPARATIVE, PLUS_MINUS
+from workbench.agents.compiler.specification import DocumentError, Specification
 from workbench.agents.describing.directions import Direction, direction_of
 from workbench.agents.quantities import QuantityMention, find_quantities
 from workbench.formulas.decimals import decimal_text

@@ -14,9 +14,10 @@ from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_value
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.kinds import kind_of_unit
-from workbench.formulas.parser import is_name, parse
+from workbench.formulas.parser import is_name
 from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.reading import parse
 from workbench.formulas.units import convert, parse_quantity, parse_unit
 from workbench.study.labels import made_label
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from workbench.agents.compiler.documents import Specification
+from workbench.agents.compiler.specification import Specification
 from workbench.agents.describing.clauses import Quotation, RequestClause, clauses_of
 from workbench.editing.entries import unused
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.formulas.tree import names_in
 
 EntryKind = Literal["parameter", "variable", "derived", "constraint", "objective", "words"]

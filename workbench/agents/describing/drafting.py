@@ -16,8 +16,8 @@ from workbench.agents.describing.steps import steps_left
 from workbench.agents.model import LanguageModel
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, round_to
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.reading import parse
 from workbench.formulas.units import parse_unit
 
 _CHOOSING = re.compile(r"(?:choose|select|pick|find|determine|size) (.+)", re.IGNORECASE)

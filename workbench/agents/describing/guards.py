@@ -14,9 +14,10 @@ from workbench.agents.quantities import literal, same_quantity
 from workbench.agents.replies import Answer, entries_of, words_of
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.parser import is_name, parse
+from workbench.formulas.parser import is_name
 from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.reading import parse
 from workbench.formulas.units import parse_quantity, parse_unit
 from workbench.wording import RELATIONS
 

@@ -12,8 +12,8 @@ from workbench.agents.quantities import literal
 from workbench.editing.document import StudyText, Value
 from workbench.editing.entries import new_study, unused
 from workbench.formulas import tree
-from workbench.formulas.parser import parse
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.reading import parse
 from workbench.study.errors import Fault
 from workbench.study.reader import read_draft
 from workbench.wording import listed

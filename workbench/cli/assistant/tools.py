@@ -11,7 +11,7 @@ import workbench
 from workbench.agents.gate import GateRuling, rule_on, rule_on_enquiry
 from workbench.agents.settings import load_settings
 from workbench.cli.assistant.folder import Folder, OpenedStudy, OutsideFolder
-from workbench.cli.commands.status import status_json
+from workbench.cli.status_json import status_json
 from workbench.formulas.printer import to_text
 from workbench.negotiation.trial import try_changes
 from workbench.study.changes import Change, parse_changes

@@ -15,7 +15,7 @@ from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, say, warn
 
 if TYPE_CHECKING:
-    from workbench.agents.compiler.documents import Specification
+    from workbench.agents.compiler.specification import Specification
     from workbench.agents.describing.draft import ProblemDraft
     from workbench.agents.model import LanguageModel
     from workbench.agents.settings import ModelSettings
@@ -117,9 +117,9 @@ def _sources(arguments: argparse.Namespace) -> list[Specification]:
 def _model(arguments: argparse.Namespace, settings: ModelSettings) -> tuple[LanguageModel, Path]:
     from workbench.agents.budgets import Meter
     from workbench.agents.client import Client
-    from workbench.agents.endpoint import endpoint_for
     from workbench.agents.model import LanguageModel
     from workbench.agents.recording import Recorder, ReplayTransport, ResumingTransport, read_recording
+    from workbench.agents.settings import endpoint_for
     from workbench.workspace.drafts.describing import new_recording
 
     meter, flags = Meter(settings.budgets), (arguments.base_url, arguments.model, arguments.api_key_env)

@@ -92,10 +92,9 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
 def _model(arguments: argparse.Namespace) -> LanguageModel:
     from workbench.agents.budgets import Meter
     from workbench.agents.client import Client
-    from workbench.agents.endpoint import endpoint_for
     from workbench.agents.model import LanguageModel
     from workbench.agents.recording import Recorder, ReplayTransport, read_recording
-    from workbench.agents.settings import load_settings
+    from workbench.agents.settings import endpoint_for, load_settings
 
     budgets, flags = load_settings().budgets, (arguments.base_url, arguments.model, arguments.api_key_env)
     meter = Meter(replace(budgets, running=replace(budgets.running, steps=arguments.steps)))

@@ -109,7 +109,7 @@ def _driver(arguments: argparse.Namespace) -> Callable[[Workspace, Watch], str]:
         raise exits.UsageError("--replay takes the place of the proposer, so it needs no endpoint.")
     if not arguments.replay and arguments.proposer != "model":
         return _run_with_solver
-    from workbench.agents.endpoint import endpoint_for
+    from workbench.agents.settings import endpoint_for
     from workbench.workspace.model_run import replay_with_model, run_with_model
 
     if arguments.replay:

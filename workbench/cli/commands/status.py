@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 from workbench.cli import exits
 from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
 from workbench.cli.output import print_json, print_table, say
+from workbench.cli.status_json import status_json
 
 if TYPE_CHECKING:
-    from workbench.ledger.obligations import Obligation
-    from workbench.workspace.signoff.obligations import Summary
     from workbench.workspace.workspace import Workspace
 
 
@@ -72,36 +71,3 @@ def _show(workspace: Workspace, arguments: argparse.Namespace, **more: object) -
         return exits.PASSED if summary.signed_off else exits.FAILED
     states = {each.state for each in obligations if each.blocking}
     return exits.FAILED if "violated" in states else exits.UNFINISHED if states - {"satisfied"} else exits.PASSED
-
-
-def status_json(summary: Summary) -> dict[str, object]:
-    from workbench.study.values import plain_design
-
-    analysis = summary.snapshot.analysis
-    paradox = {"certified": analysis.certified} if analysis and analysis.verdict == "paradox" else {}
-    return {
-        "obligations": {each.name: _as_json(each) for each in summary.obligations.values()},
-        "design": plain_design(summary.snapshot.study, summary.design or None),
-        "signed_off": summary.signed_off,
-        "signatures": [
-            {"by": s.record.by, "time": s.record.time, "key": s.record.key, "stale_because": s.stale_because}
-            for s in summary.signatures
-        ],
-        "blockers": summary.blockers,
-        "doubts": summary.doubts,
-        "release": summary.governance and summary.governance.release_state,
-        "head": summary.head,
-        **paradox,
-    }
-
-
-def _as_json(obligation: Obligation) -> dict[str, object]:
-    return {
-        "state": obligation.state,
-        "blocking": obligation.blocking,
-        "waived": obligation.waived,
-        "reasons": obligation.reasons,
-        "evidence": obligation.summary,
-        "record": obligation.record and obligation.record.number,
-        "attested_by": obligation.attested_by or None,
-    }

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.agents.compiler.accepting import accept, accepted, freeze
 from workbench.agents.compiler.correcting import with_written_draft
-from workbench.agents.compiler.documents import Specification, from_file, from_text, from_unchecked
+from workbench.agents.compiler.documents import from_file, from_text, from_unchecked
 from workbench.agents.compiler.drafts import ClassedFragment, Compilation
+from workbench.agents.compiler.specification import Specification
 from workbench.agents.gate import rule_on
 from workbench.editing.entries import new_study
 from workbench.gui import kit

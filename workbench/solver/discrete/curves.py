@@ -11,9 +11,10 @@ from workbench.solver.discrete.linearisation import LemmaRow
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.convexity import ConvexQuadratic, bowls_of
+from workbench.solver.proving.convexity import bowls_of, tangent_at
 from workbench.solver.proving.inequalities import OuterApproximation
 from workbench.solver.terms import points
+from workbench.solver.terms.graph import ConvexQuadratic
 
 CLOSE = 1e-6
 """A limit that is missed by less, in scaled terms, counts as met."""
@@ -32,7 +33,7 @@ def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[
 
 
 def tangent_row(box: Box, bowl: ConvexQuadratic, at: Sequence[float]) -> list[LemmaRow]:
-    tangent = bowl.tangent(box, at)
+    tangent = tangent_at(bowl, box, at)
     return [LemmaRow(*tangent)] if tangent and len(set(tangent[1])) == len(tangent[1]) else []
 
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
@@ -16,10 +15,8 @@ from numpy.typing import NDArray
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval
 from workbench.formulas.reals import UNITY, ZERO, Rational
 from workbench.proofs.certificate import Lemma
-
-if TYPE_CHECKING:
-    from workbench.solver.proving.box import Box
-    from workbench.solver.terms.graph import Graph
+from workbench.solver.proving.box import Box
+from workbench.solver.terms.graph import ConvexQuadratic, Graph
 
 Matrix = NDArray[np.float64]
 Tangent = tuple[Lemma, list[int], list[float], Interval]
@@ -33,30 +30,16 @@ MOST_LEAVES = 100
 MOST_SPREAD = 20
 
 
-class ConvexQuadratic(NamedTuple):
-    """Some parts of a node. Times `side` they add up to the convex `x'Hx / 2 + slopes . x + level` of the leaves x."""
-
-    node: int
-    side: int
-    places: tuple[int, ...]
-    parts: list[int]
-    weights: list[float]
-    """Of the parts, times `side`."""
-    leaves: list[int]
-    hessian: Matrix
-    slopes: Matrix
-    level: float
-
-    def tangent(self, box: Box, at: Sequence[float]) -> Tangent | None:
-        point, sizes = np.array(at), np.array([max(-box.low[x], box.high[x]) for x in self.leaves])
-        if not max(np.abs(point).max(), sizes.max()) < 1e50 or any(box.high[x] - box.low[x] == INF for x in self.parts):
-            return None
-        pull, pull_sizes = self.hessian @ point, np.abs(self.hessian) @ np.abs(point)
-        # Rounding moves the level, and tilts the plane by an amount that tells most at the edge of the box.
-        doubt = abs(self.level) + pull_sizes @ (np.abs(point) + sizes) + np.abs(self.slopes) @ sizes
-        floor = float(self.level - 0.5 * pull @ point - (len(at) + 4) * ROUNDING * doubt) - 1e-200
-        lemma = Lemma("tangent", self.node, (self.side, len(self.places), *self.places, *at))
-        return lemma, self.parts + self.leaves, self.weights + (-pull - self.slopes).tolist(), (floor, INF)
+def tangent_at(bowl: ConvexQuadratic, box: Box, at: Sequence[float]) -> Tangent | None:
+    point, sizes = np.array(at), np.array([max(-box.low[x], box.high[x]) for x in bowl.leaves])
+    if not max(np.abs(point).max(), sizes.max()) < 1e50 or any(box.high[x] - box.low[x] == INF for x in bowl.parts):
+        return None
+    pull, pull_sizes = bowl.hessian @ point, np.abs(bowl.hessian) @ np.abs(point)
+    # Rounding moves the level, and tilts the plane by an amount that tells most at the edge of the box.
+    doubt = abs(bowl.level) + pull_sizes @ (np.abs(point) + sizes) + np.abs(bowl.slopes) @ sizes
+    floor = float(bowl.level - 0.5 * pull @ point - (len(at) + 4) * ROUNDING * doubt) - 1e-200
+    lemma = Lemma("tangent", bowl.node, (bowl.side, len(bowl.places), *bowl.places, *at))
+    return lemma, bowl.parts + bowl.leaves, bowl.weights + (-pull - bowl.slopes).tolist(), (floor, INF)
 
 
 def bowls_of(graph: Graph, node: int) -> list[ConvexQuadratic]:
@@ -147,4 +130,4 @@ def tangents(box: Box, node: int, hint: Sequence[float] | None) -> Iterator[Tang
                 near = math.copysign(min(0.1 * abs(end - own), 0.02 * max(abs(own), 1.0)), end - own)
                 for step in (near, 0.5 * (end - own)) if len(centre) < 3 else (near,):
                     points.append([*centre[:place], own + step, *centre[place + 1 :]])
-        yield from filter(None, (bowl.tangent(box, point) for point in points))
+        yield from filter(None, (tangent_at(bowl, box, point) for point in points))

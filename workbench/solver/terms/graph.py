@@ -8,12 +8,14 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.formulas import intervals_curves as curves
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
 from workbench.formulas.intervals_maps import Surface
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, ProofNode, Rational
-from workbench.solver.proving.convexity import ConvexQuadratic
 from workbench.study.model import Variable
 
 
@@ -47,6 +49,21 @@ class EqualityBand(NamedTuple):
 
     least: Interval
     parts: tuple[tuple[Interval, int], ...]
+
+
+class ConvexQuadratic(NamedTuple):
+    """Some parts of a node. Times `side` they add up to the convex `x'Hx / 2 + slopes . x + level` of the leaves x."""
+
+    node: int
+    side: int
+    places: tuple[int, ...]
+    parts: list[int]
+    weights: list[float]
+    """Of the parts, times `side`."""
+    leaves: list[int]
+    hessian: NDArray[np.float64]
+    slopes: NDArray[np.float64]
+    level: float
 
 
 class Graph:

@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from workbench.formulas import reals
 from workbench.formulas.decimals import decimal_text, show, simplest_between
-from workbench.study.assertions import root_doubts
 from workbench.study.doubts import Doubt, Remedy, Rewrite, doubts_of
 from workbench.study.doubts.model import ExaminedStudy
+from workbench.study.doubts.roots import root_doubts
 from workbench.study.model import NOMINAL, Design, Study
 from workbench.study.points import Points
 from workbench.study.problem import Scenario

@@ -16,8 +16,8 @@ from workbench.formulas.tree import Expression, names_in
 from workbench.loop.graph import PlanError, TaskGraph, build_graph, derive_tasks
 from workbench.solver.results import Verdict
 from workbench.solver.watch import Watch
-from workbench.study.assertions import root_doubts
 from workbench.study.doubts import Doubt, doubts_of
+from workbench.study.doubts.roots import root_doubts
 from workbench.study.errors import Fault, StudyError
 from workbench.study.examples import ExampleResult, run_example
 from workbench.study.model import Design, SourceFile, Study, Task

@@ -10,10 +10,10 @@ from workbench.agents.budgets import Meter
 from workbench.agents.calls import ModelRequest
 from workbench.agents.client import Client
 from workbench.agents.compiler.classing import compile_specification
-from workbench.agents.compiler.documents import Specification
 from workbench.agents.compiler.drafting import compiler_request, draft_with_model
 from workbench.agents.compiler.drafts import Compilation, with_variables
 from workbench.agents.compiler.names import NameResolver
+from workbench.agents.compiler.specification import Specification
 from workbench.agents.endpoint import EndpointError
 from workbench.agents.model import LanguageModel
 from workbench.agents.recording import Recorder, recording_path

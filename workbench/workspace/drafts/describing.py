@@ -11,7 +11,7 @@ from workbench.agents.describing.draft import FORMULAS, DraftEntry, EntryKind, P
 from workbench.agents.describing.writing import SECTIONS, assumed_numbers, document_of, lacking, provenance
 from workbench.editing.families import WrittenFamilies
 from workbench.formulas import tree
-from workbench.formulas.parser import parse
+from workbench.formulas.reading import parse
 from workbench.locations import data_folder
 from workbench.study.doubts import doubts_of
 from workbench.study.findings import Status
