@@ -32,7 +32,7 @@ def test_a_new_option_appears_with_a_design_that_passes(serve):
     option = commentary.option
     assert assess(apply_changes(DRIVING, option.smallest_changes), option.smallest.design).passed
     assert (commentary.model, commentary.unfounded) == ("scripted", ())
-    assert "55.21" in commentary.figures[0]
+    assert "55.22" in commentary.figures[0]
     assert b"Ride comfort" not in server.received[0].raw
 
 

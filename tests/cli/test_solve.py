@@ -37,7 +37,7 @@ def test_people_are_told_the_conflict_the_gap_and_the_options(solve):
     assert code == 1
     for words in (
         "The car can stop within the distance that it can see.",
-        "below 55.21 km/h",
+        "below 55.22 km/h",
         "at least 84 km/h",
         "target_speed < √(2·g·perception_range·road_friction)",
         "2 m/s² → 3.78 m/s² (3.6 m/s² is just enough), from Ride comfort",

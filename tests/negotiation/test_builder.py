@@ -33,8 +33,8 @@ def test_the_driving_conflict_is_told_on_the_speed():
     (explanation,) = case("l3_degradation")[1].explanations
     assert explanation.headline == "forward_safety conflicts with rear_safety"
     assert explanation.gap.sentence == (
-        "target_speed must be below 55.21 km/h for forward_safety, but at least 84 km/h for rear_safety: "
-        "a gap of 28.79 km/h."
+        "target_speed must be below 55.22 km/h for forward_safety, but at least 84 km/h for rear_safety: "
+        "a gap of 28.78 km/h."
     )
     assert explanation.requirements[0].text == "The car can stop within the distance that it can see."
 
@@ -42,7 +42,7 @@ def test_the_driving_conflict_is_told_on_the_speed():
 def test_the_reactor_needs_a_time_that_is_rounded_up():
     _, menu = case("flow_reactor")
     gap = menu.explanations[0].gap
-    assert (gap.subject, gap.first.words, gap.second.words) == ("residence_time", "at most 120 s", "at least 157.1 s")
+    assert (gap.subject, gap.first.words, gap.second.words) == ("residence_time", "at most 120 s", "at least 157.05 s")
     (given,) = menu.option("max_residence_time").concessions
     boundary = 0.35 * math.log(20) ** 2 / 0.02
     assert given.short <= boundary <= given.smallest == Fraction("157.1")

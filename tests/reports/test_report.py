@@ -53,11 +53,11 @@ def test_a_paradox_that_was_never_run_gives_a_deadlock_report_and_writes_nothing
     document = report(driving(tmp_path))
     said = parts(document)
     assert document.kind == "Deadlock report"
-    assert said[""].startswith("✗ No design exists until Cruise speed falls by 28.8 km/h")
+    assert said[""].startswith("✗ No design exists until Cruise speed falls by at least 28.78 km/h")
     assert "Safety, Ride comfort" in said[""]
     assert re.search("Ride comfort · Rear safety · \\d", said["Who is asked"])
     # √(2 × 0.4 × 9.8 × 30) m/s, and 120 km/h less 5 s at 2 m/s².
-    assert "below 55.21 km/h" in said["Conflicts"] and "at least 84 km/h" in said["Conflicts"]
+    assert "below 55.22 km/h" in said["Conflicts"] and "at least 84 km/h" in said["Conflicts"]
     # The size is that of the change to 3.78 m/s², which is the one applied.
     assert "Raise Max deceleration · Ride comfort · 2 m/s² · 3.6 m/s² · 3.78 m/s² · +89 %" in said["Ways out"]
     assert "_" not in said[""] + said["Ways out"] + said["Who is asked"] + said["Results"]
@@ -211,7 +211,7 @@ def test_a_workbook_opens_on_what_it_takes_and_keeps_identifiers_in_their_own_co
     with Workspace.open(driving(tmp_path), read_only=True) as workspace:
         write_report(of_workspace(workspace), tmp_path / "out.xlsx", Blank())
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert "until Cruise speed falls by 28.8 km/h" in book.active["A3"].value
+    assert "until Cruise speed falls by at least 28.78 km/h" in book.active["A3"].value
     ways = {row[-1]: row for row in reversed(list(book["Ways out"].values))}
     assert ways["max_deceleration"][1:6] == ("Raise Max deceleration", "Ride comfort", 2, 3.6, 3.78)
     assert {row[-1]: row[0] for row in book["Results"].values}["target_speed"] == "Target speed"

@@ -237,14 +237,21 @@ def _extreme(
     best = search(effort.seconds(), gap=precision)
     if best.value is None or best.bound is None or not best.tight:
         return None
+    value, bound = best.value, best.bound
+
+    def round_within(digits: int) -> Fraction | None:
+        short = proved_to(bound, digits, not highest)
+        return short if min(value, bound) <= short <= max(value, bound) else None
+
     # A round value inside the bracket may be the limit itself, which a bound a hair beyond it would hide.
-    bound, short = best.bound, proved_to(best.bound, DIGITS if precision == PRECISION else 2 * DIGITS, not highest)
-    if not min(best.value, bound) <= short <= max(best.value, bound):
-        return bound
-    if abs(short - bound) > abs(short) * _HAIR:
-        closer = search(effort.seconds(1 / 4), start=best.design, gap=FINEST).bound
+    short = round_within(DIGITS if precision == PRECISION else 2 * DIGITS)
+    if short is not None and abs(short - bound) <= abs(short) * _HAIR:
+        return short
+    if short is not None or round_within(DIGITS + 1) is not None:
+        share, gap = (1 / 20, PRECISION / 20) if short is None else (1 / 4, FINEST)
+        closer = search(effort.seconds(share), start=best.design, gap=gap).bound
         bound = bound if closer is None else (min if highest else max)(closer, bound)
-    return short if abs(short - bound) <= abs(short) * _HAIR else bound
+    return short if short is not None and abs(short - bound) <= abs(short) * _HAIR else bound
 
 
 def _readings(study: Study, conflict: Conflict) -> list[_Reading]:

@@ -123,7 +123,7 @@ def test_a_paradox_is_explained_and_relaxed_in_the_engineer_s_words(qtbot, shell
     settle()
     press(panel, "Explain")
     settle()
-    assert all(words in words_in(panel) for words in ("Model-written", "Seeing and braking", "55.21", "Verified"))
+    assert all(words in words_in(panel) for words in ("Model-written", "Seeing and braking", "55.22", "Verified"))
     assert negotiation_of(shell.session).menu.option("model").resolves
 
     qtbot.keyClicks(panel.words, "allow 4 m/s^2 of braking")

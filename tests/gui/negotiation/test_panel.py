@@ -22,7 +22,7 @@ def words(widget):
 
 def test_a_custom_value_is_checked_and_then_accepted_with_a_reason(shell, paradox, click, enter, qtbot, settle):
     panel = paradox("l3_degradation")
-    assert panel.conflicts.heading.text() == "Target speed must be below 55.21 km/h, but at least 84 km/h"
+    assert panel.conflicts.heading.text() == "Target speed must be below 55.22 km/h, but at least 84 km/h"
     card = click(panel, option="max_deceleration")
     (field,) = card.fields.values()
     assert field.text() == "3.78 m/s²"
@@ -243,9 +243,9 @@ def test_opening_says_what_conflicts_by_how_much_and_who_owns_it_and_writes_noth
     open_study("flow_reactor")
     view = shell.page("design")
     panel = view.panel("negotiation")
-    assert view.banner.headline.text().startswith("No design exists until Max residence time rises by 37.1 s")
+    assert view.banner.headline.text().startswith("No design exists until Max residence time rises by at least 37.05 s")
     assert "Residence time limit (Process)" in view.banner.detail.text()
-    assert panel.isVisible() and panel.conflicts.gap.text() == "Gap of 37.1 s"
+    assert panel.isVisible() and panel.conflicts.gap.text() == "Gap of 37.05 s"
     assert len(panel.table.in_sight) > 6
     assert row(panel, "max_residence_time")[:6] == [
         *("Raise Max residence time", "Process", "120 s", "157.1 s", "165 s", "+37.5 %")

@@ -11,7 +11,7 @@ from workbench.gui.plot.marks import Marks
 from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.session import Preview
 from workbench.negotiation.gaps import find_gap
-from workbench.negotiation.menu import Demand
+from workbench.negotiation.menu import Demand, Gap
 from workbench.solver.conflicts.minimal import Conflict
 from workbench.solver.effort import Effort
 from workbench.solver.regions.areas import FEASIBLE
@@ -126,3 +126,15 @@ def test_a_conflict_on_a_derived_value_leads_with_its_own_picture(qtbot, open_st
     assert not [text for text in panel.plot.canvas.labels if "Gap" in text]
     qtbot.keyClick(panel.plot.controls.kind, Qt.Key.Key_End)
     assert drawn().on_conflict
+
+
+def test_a_gap_on_a_limit_itself_is_broken_down_and_closed_like_any_other(themed):
+    """With sizes 20 % short, three crates of size 5 hold 12, and at 20 % over they cost 7 * 3 + 2 * 6."""
+    study = read_text(CRATES.replace("size: {range: [1, 5]}", "size: {range: [1, 5], tolerance: 20 %}"))
+    gap = Gap("budget", Demand(("affordable",), "at most 20"), Demand(("holds_it",), "at least 33"), "a gap of 13")
+    chart = work_out(ConflictChart.of(study, tuple(study.constraints), gap), by="crates")
+    assert [(rung.label, float(rung.value)) for rung in chart.rungs if rung.best] == [
+        ("3", pytest.approx(33, rel=1e-3))
+    ]
+    closing = closing_of(chart, [parse_change(study, "budget=25")], None, "More money")
+    assert "Gap of 8 remains" in words_in(replace(chart, closing=closing))

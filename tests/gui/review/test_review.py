@@ -141,7 +141,7 @@ def test_the_conflict_slide_gives_the_gap_and_the_owners_once(tmp_path):
     recording = open_review(audit_path(decided(tmp_path))).recording
     slide = slide_at(recording, [stop.kind for stop in recording.stops].index("verdict"))
     said = "\n".join([slide.headline, slide.sentence, *words_of(slide.blocks)])
-    for words in ("No design exists", "a gap of 28.79 km/h", "Forward safety", "Rear safety", "Ride comfort"):
+    for words in ("No design exists", "a gap of 28.78 km/h", "Forward safety", "Rear safety", "Ride comfort"):
         assert said.count(words) == 1
 
 
