@@ -14,11 +14,11 @@ import pytest
 from workbench.formats import FormatError, NewerFormat, check_format, kind_of
 from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity, Unit
-from workbench.formulas.units import parse_unit
-from workbench.ledger.audit import read
+from workbench.formulas.unit_text.units import parse_unit
+from workbench.ledger.audit_file.audit import read
 from workbench.ledger.hashed_names import HASHED_NAMES
-from workbench.ledger.team import Roster
-from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
+from workbench.ledger.teams.team import Roster
+from workbench.ledger.teams.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.storing import from_json, to_json
 from workbench.study.changes import Change, Term
 from workbench.study.findings import Sides

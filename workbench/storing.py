@@ -15,7 +15,7 @@ from workbench.formats import FormatError, check_format, version_of
 from workbench.formulas.decimals import decimal_text, is_decimal
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Unit
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 if TYPE_CHECKING:
     from pydantic_core import SchemaSerializer, SchemaValidator

@@ -5,9 +5,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from workbench.ledger.audit import AuditLog, verify
-from workbench.ledger.keys import new_signer
-from workbench.ledger.records import NewRecord
+from workbench.ledger.audit_file.audit import AuditLog, verify
+from workbench.ledger.audit_file.records import NewRecord
+from workbench.ledger.signing.keys import new_signer
 
 SIZES = (10_000, 30_000, 100_000)
 MOST_GROWTH = 1.5

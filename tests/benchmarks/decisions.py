@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from workbench.ledger.audit import AuditLog, audit_path
+from workbench.ledger.audit_file.audit import AuditLog, audit_path
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.changes import parse_change
 from workbench.workspace.history.entries import to_record

@@ -17,7 +17,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.formulas.arrays import evaluate, to_si
+from workbench.formulas.floats.arrays import evaluate, to_si
 from workbench.gui.application import dispose, settle
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES

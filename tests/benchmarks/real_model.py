@@ -17,7 +17,7 @@ from workbench.agents.endpoint import Endpoint
 from workbench.agents.evaluation.experiment import ARMS, evaluate
 from workbench.agents.model import LanguageModel
 from workbench.agents.recording import Recorder
-from workbench.formulas import arrays
+from workbench.formulas.floats import arrays
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.reader import load
 

@@ -9,8 +9,8 @@ from workbench.curves.quantities import goal_named
 from workbench.curves.spans import parse_stretch, positions
 from workbench.curves.sweeps import sweep
 from workbench.reports.solution import solve
+from workbench.solver.analysis.best import best_design
 from workbench.solver.certification import checked
-from workbench.solver.designs.best import best_design
 from workbench.solver.verdicts import Solver, decide
 from workbench.solver.watch import Watch
 from workbench.study.assertions import values_by_case

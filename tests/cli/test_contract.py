@@ -9,7 +9,7 @@ import pytest
 from tests.loop.studies import DRIVING, copy_of
 from workbench.cli import main
 from workbench.cli.output import to_json
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit_file.audit import audit_path
 from workbench.workspace.workspace import Workspace
 
 

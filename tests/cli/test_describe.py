@@ -8,7 +8,7 @@ from tests.agents.server import error, serve  # noqa: F401
 from workbench.agents.gate import Autonomy
 from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli.entry import main
-from workbench.ledger.asking import asking_through
+from workbench.ledger.signing.asking import asking_through
 from workbench.study.reader import load
 
 

@@ -2,9 +2,9 @@ import getpass
 import io
 import sys
 
-from workbench.ledger import sealing
-from workbench.ledger.audit import audit_path
-from workbench.ledger.keys import key_path
+from workbench.ledger.audit_file.audit import audit_path
+from workbench.ledger.signing import sealing
+from workbench.ledger.signing.keys import key_path
 
 HAND_OVER = ("hand-over", "shelf.yaml", "--reason", "Leaving")
 

@@ -16,7 +16,7 @@ from workbench.agents.settings import ModelSettings, save_settings
 from workbench.cli import main
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.watch import Watch
-from workbench.workspace.decisions import assistant_requests
+from workbench.workspace import assistant_requests
 from workbench.workspace.workspace import Workspace
 
 SIMULATED = """\

@@ -9,7 +9,7 @@ import workbench
 from workbench.cli import main
 from workbench.cli.destinations import Destination
 from workbench.cli.entry import build_parser, window_parser
-from workbench.ledger.keys import create_key, key_path
+from workbench.ledger.signing.keys import create_key, key_path
 from workbench.locations import BUNDLED_STUDIES
 from workbench.overwriting import Protected, write_output
 

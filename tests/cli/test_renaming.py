@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.workspace.governed import edit
-from workbench.ledger.audit import audit_path, read
+from workbench.ledger.audit_file.audit import audit_path, read
 from workbench.locations import BUNDLED_STUDIES
 
 

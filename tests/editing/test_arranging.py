@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.editing import arranging, entries, libraries
-from workbench.editing.document import EditError, StudyText
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.reader import read_text
 
 ROWS = "constraints:\n  # about a\n  a: x < 1  # one\n\n  b:\n    assert: x < 2\n    # under b\n  c: x < 3"

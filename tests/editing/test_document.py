@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.editing import entries
-from workbench.editing.document import EditError, StudyText
+from workbench.editing.yaml_text.document import EditError, StudyText
 
 STUDIES = Path(__file__).parents[1] / "cases" / "studies"
 

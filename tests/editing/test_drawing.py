@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from workbench.editing import shapes
-from workbench.editing.document import EditError, StudyText
 from workbench.editing.limits import limit_at
-from workbench.formulas.arrays import slack
+from workbench.editing.yaml_text.document import EditError, StudyText
+from workbench.formulas.floats.arrays import slack
 from workbench.formulas.reading import parse
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 from workbench.study.assertions import accepts
 from workbench.study.reader import read_text
 

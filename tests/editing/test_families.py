@@ -2,12 +2,12 @@ import pytest
 
 from workbench.editing import tasks, unknowns
 from workbench.editing.completion import completions
-from workbench.editing.document import EditError, StudyText
 from workbench.editing.families import families_of
-from workbench.editing.layouts import SHEETS
 from workbench.editing.limit_forms import LimitForm, form_of, unit_of_quantity
 from workbench.editing.names import MEMBERS, uses_of
-from workbench.editing.sheets import RowChange
+from workbench.editing.spreadsheets.layouts import SHEETS
+from workbench.editing.spreadsheets.sheets import RowChange
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.reader import read_text
 
 STUDY = """\

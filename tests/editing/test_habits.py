@@ -2,13 +2,13 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.editing.data_sheets import ItemSheet
-from workbench.editing.document import EditError, StudyText
-from workbench.editing.excel_spelling import caution, respelt
 from workbench.editing.families import families_of
-from workbench.editing.layouts import SHEETS
-from workbench.editing.sheets import RowChange
+from workbench.editing.spreadsheets.data_sheets import ItemSheet
+from workbench.editing.spreadsheets.excel_spelling import caution, respelt
+from workbench.editing.spreadsheets.layouts import SHEETS
+from workbench.editing.spreadsheets.sheets import RowChange
 from workbench.editing.varying import varied
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.examples import run_examples
 from workbench.study.reader import read_text
 

@@ -2,11 +2,11 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.editing.data_sheets import MapSheet, PointSheet
-from workbench.editing.document import EditError, StudyText
-from workbench.editing.sheets import EntrySheet, RowChange
-from workbench.editing.table_columns import TABLE_COLUMNS
-from workbench.editing.wording import in_authors_words
+from workbench.editing.spreadsheets.data_sheets import MapSheet, PointSheet
+from workbench.editing.spreadsheets.sheets import EntrySheet, RowChange
+from workbench.editing.spreadsheets.table_columns import TABLE_COLUMNS
+from workbench.editing.spreadsheets.wording import in_authors_words
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.reader import read_draft
 
 START = StudyText("format: 1\ntables:\n  t: {input: m, output: kg, points: [[1, 5], [2, 6]]}\n")

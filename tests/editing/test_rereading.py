@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from workbench.editing.rereading import outline_again
-from workbench.editing.syntax import outline
+from workbench.editing.yaml_text.rereading import outline_again
+from workbench.editing.yaml_text.syntax import outline
 
 TEXT = """\
 # Heading

@@ -1,12 +1,12 @@
 import pytest
 
 from workbench.editing import libraries
-from workbench.editing.data_sheets import ItemSheet, PointSheet
-from workbench.editing.document import EditError, StudyText
-from workbench.editing.layouts import SHEETS
 from workbench.editing.limit_forms import LimitForm, form_of, unit_of_quantity
 from workbench.editing.names import rename_everywhere, uses_of
-from workbench.editing.sheets import RowChange
+from workbench.editing.spreadsheets.data_sheets import ItemSheet, PointSheet
+from workbench.editing.spreadsheets.layouts import SHEETS
+from workbench.editing.spreadsheets.sheets import RowChange
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.reader import read_text
 
 STUDY = """\

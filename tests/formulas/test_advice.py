@@ -8,7 +8,7 @@ from workbench.formulas.dimensions import Scope, check_condition
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.reading import parse
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 UNITS = {
     "T": "degC", "T2": "degC", "F": "degF", "rise": "K", "p": "barg", "p2": "barg", "d": "mm", "tilt": "deg",

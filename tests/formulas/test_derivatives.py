@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from tests.formulas.random_formulas import at, formula
-from workbench.formulas import arrays
 from workbench.formulas.derivatives import derivative
+from workbench.formulas.floats import arrays
 from workbench.formulas.reading import parse
 from workbench.formulas.tree import Number
 

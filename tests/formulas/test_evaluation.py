@@ -5,12 +5,12 @@ from fractions import Fraction
 import pytest
 
 from tests.formulas.random_formulas import at, formula
-from workbench.formulas import arrays
+from workbench.formulas.floats import arrays
 from workbench.formulas.printer import to_text
 from workbench.formulas.reading import parse
-from workbench.formulas.slopes import Encloser, Enclosure, MaybeUndefined
+from workbench.formulas.rigorous.slopes import Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Attribute
-from workbench.formulas.units import parse_quantity
+from workbench.formulas.unit_text.units import parse_quantity
 from workbench.study.assertions import assess, values_at
 from workbench.study.errors import StudyError
 from workbench.study.reader import read_text

@@ -10,12 +10,13 @@ import sympy
 
 from tests.solver.certificates import written
 from tests.solver.problems import study_of
-from workbench.formulas import arrays, tree
+from workbench.formulas import tree
 from workbench.formulas.derivatives import derivative
+from workbench.formulas.floats import arrays
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.reading import parse
-from workbench.formulas.slopes import ANY, Encloser, Enclosure, MaybeUndefined
-from workbench.formulas.symbolic import to_sympy
+from workbench.formulas.rigorous.slopes import ANY, Encloser, Enclosure, MaybeUndefined
+from workbench.formulas.rigorous.symbolic import to_sympy
 from workbench.proofs import functions as checked
 from workbench.proofs.checker import check
 from workbench.proofs.spans import closed

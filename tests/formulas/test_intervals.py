@@ -10,10 +10,10 @@ from flint import arb, ctx, fmpq
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from workbench.formulas import intervals, intervals_batch
-from workbench.formulas import intervals_curves as curves
+from workbench.formulas.floats import intervals, intervals_batch
+from workbench.formulas.floats import intervals_curves as curves
+from workbench.formulas.floats.intervals import HUGE, INF, TINY
 from workbench.formulas.functions import FUNCTIONS
-from workbench.formulas.intervals import HUGE, INF, TINY
 
 LANDMARKS = st.sampled_from([0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.0, 0.1, 0.3, 1 + 2**-52, TINY, -TINY, HUGE, -HUGE])
 ANY_SCALE = st.builds(lambda digits, exponent: digits * 10.0**exponent, st.floats(-9, 9), st.integers(-99, 99))

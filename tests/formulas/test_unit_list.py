@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.look_alikes import MISTAKABLE
 from workbench.formulas.unit_list import LISTED
-from workbench.formulas.unit_questions import question_about
-from workbench.formulas.units import COMMON_UNITS, convert, parse_quantity, parse_unit
+from workbench.formulas.unit_text.look_alikes import MISTAKABLE
+from workbench.formulas.unit_text.unit_questions import question_about
+from workbench.formulas.unit_text.units import COMMON_UNITS, convert, parse_quantity, parse_unit
 
 INCH, FOOT, MILE, POUND, GRAVITY = 0.0254, 0.3048, 1609.344, 0.45359237, 9.80665
 LBF, GALLON, IMPERIAL, BTU, TURN = POUND * GRAVITY, 231 * INCH**3, 4.54609e-3, 1055.056, 2 * math.pi

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from workbench.formulas.decimals import decimal_text, round_to, simplest_between
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.units import COMMON_UNITS, convert, parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import COMMON_UNITS, convert, parse_quantity, parse_unit
 
 
 @pytest.mark.parametrize(

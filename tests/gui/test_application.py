@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 from workbench.cli import main
 from workbench.gui.application import size_for
-from workbench.ledger.audit import verify
+from workbench.ledger.audit_file.audit import verify
 from workbench.locations import BUNDLED_STUDIES
 
 

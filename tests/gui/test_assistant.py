@@ -11,7 +11,7 @@ from workbench.agents.settings import ModelSettings, save_settings
 from workbench.gui.features.assistant import RequestNotice
 from workbench.gui.models.request_dialog import RequestDialog
 from workbench.study.changes import parse_changes
-from workbench.workspace.decisions import assistant_requests
+from workbench.workspace import assistant_requests
 from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.person import keep_name
 

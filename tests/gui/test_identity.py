@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 
 from tests.workspace.governed import SHELF
 from workbench.gui.frame.prompts import PromptDialog, Prompter
-from workbench.ledger.asking import asking_through
-from workbench.ledger.keys import create_key, own_key
+from workbench.ledger.signing.asking import asking_through
+from workbench.ledger.signing.keys import create_key, own_key
 from workbench.workspace.person import known_name
 
 LEFT = Qt.MouseButton.LeftButton

@@ -1,7 +1,7 @@
 import shutil
 
 from tests.gui.monkey import Monkey, confined, counting_orphans
-from workbench.ledger.audit import verify
+from workbench.ledger.audit_file.audit import verify
 from workbench.locations import BUNDLED_STUDIES
 
 

@@ -6,7 +6,7 @@ import openpyxl
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
-from workbench.editing.document import StudyText
+from workbench.editing.yaml_text.document import StudyText
 from workbench.importers.sources import ImportChoices, import_file, open_foreign
 from workbench.study.reader import read_draft
 

@@ -6,7 +6,7 @@ from openpyxl.cell.text import InlineFont
 
 from tests.importers.sheets import assertions, book, imported, said, styled
 from tests.importers.test_reqif_files import reqif, texts
-from workbench.importers.label_units import split_label
+from workbench.importers.cell_text.label_units import split_label
 from workbench.study.errors import StudyError
 
 

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from workbench.importers.excel_files import require_xlsx
+from workbench.importers.sheet_files.excel_files import require_xlsx
 from workbench.study.errors import StudyError
 
 COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)

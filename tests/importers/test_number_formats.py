@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from workbench.importers.number_formats import formatted, shown_text
+from workbench.importers.sheet_files.number_formats import formatted, shown_text
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 SHOWN = [

@@ -12,14 +12,22 @@ import filelock
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from workbench.ledger.audit import AuditDamaged, AuditError, AuditLocked, AuditLog, AuditUnwritable, read, verify
-from workbench.ledger.keys import new_signer
-from workbench.ledger.records import NewRecord, write_line
+from workbench.ledger.audit_file.audit import (
+    AuditDamaged,
+    AuditError,
+    AuditLocked,
+    AuditLog,
+    AuditUnwritable,
+    read,
+    verify,
+)
+from workbench.ledger.audit_file.records import NewRecord, write_line
+from workbench.ledger.signing.keys import new_signer
 
 SIGNER = new_signer("Engineer")
 WRITER = """
 import itertools, pathlib, sys
-from workbench.ledger.audit import AuditLog
+from workbench.ledger.audit_file.audit import AuditLog
 log = AuditLog(pathlib.Path(sys.argv[1]))
 for count in itertools.count():
     print(log.append("note", {"text": "x" * (count * 7919 % 50000)}).hash, flush=True)

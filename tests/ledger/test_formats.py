@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from workbench.ledger.audit import verify
+from workbench.ledger.audit_file.audit import verify
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.keys import create_key, key_path, own_key, read_key
+from workbench.ledger.signing.keys import create_key, key_path, own_key, read_key
 from workbench.ledger.times import parse_expiry, stamp
 from workbench.workspace.signoff.obligations import summarise
 from workbench.workspace.workspace import Workspace

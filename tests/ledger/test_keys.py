@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from workbench.ledger import sealing
-from workbench.ledger.asking import asking_through
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.keys import Signer, is_signed_by, new_signer, parse_key, read_key
+from workbench.ledger.signing import sealing
+from workbench.ledger.signing.asking import asking_through
+from workbench.ledger.signing.keys import Signer, is_signed_by, new_signer, parse_key, read_key
 from workbench.overwriting import Protected, write_output
 from workbench.workspace.person import known_name
 

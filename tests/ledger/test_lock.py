@@ -6,7 +6,7 @@ import pytest
 from filelock import FileLock
 
 from workbench import files
-from workbench.ledger.audit import AuditError, AuditLocked, AuditLog, verify
+from workbench.ledger.audit_file.audit import AuditError, AuditLocked, AuditLog, verify
 
 
 def names(folder):

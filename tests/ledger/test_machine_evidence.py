@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.ledger.audit import AuditLog
+from workbench.ledger.audit_file.audit import AuditLog
 from workbench.ledger.evidence import record_evidence
 from workbench.ledger.obligations import Ledger
 from workbench.study.reader import read_text

@@ -5,7 +5,7 @@ import pytest
 
 from tests.ledger.generated import Generated
 from workbench.formulas.quantity import Quantity
-from workbench.ledger.audit import AuditLog
+from workbench.ledger.audit_file.audit import AuditLog
 from workbench.ledger.errors import Refused
 from workbench.ledger.evidence import record_evidence
 from workbench.ledger.obligations import Ledger

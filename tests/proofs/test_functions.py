@@ -2,7 +2,7 @@ import threading
 
 from flint import arb, ctx
 
-from workbench.formulas.exact import precision
+from workbench.formulas.rigorous.exact import precision
 from workbench.proofs import functions
 
 

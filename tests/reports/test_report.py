@@ -9,13 +9,13 @@ import pytest
 from tests.workspace.recorded import MARKUP, decided, driving
 from workbench.cli import main
 from workbench.formulas.tree import names_in
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
 from workbench.reports.document import Image, words_of
 from workbench.reports.page import to_html
 from workbench.reports.report import compose, write_report
 from workbench.reports.subject import of_review, of_workspace
 from workbench.study.changes import Change, Term
-from workbench.workspace.review.opening import open_review
+from workbench.workspace.bundles.opening import open_review
 from workbench.workspace.signoff.obligations import attest, sign_off
 from workbench.workspace.workspace import Workspace
 

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 from workbench.simulators.errors import ToolFailed
 from workbench.simulators.outputs import read_outputs
 from workbench.study.model import SimulatorOutput

@@ -5,10 +5,10 @@ from fractions import Fraction
 import pytest
 
 from tests.solver.problems import study_of
+from workbench.solver.analysis.best import best_design
 from workbench.solver.analysis.limiters import find_limiters
+from workbench.solver.analysis.room import most_room, with_some_room
 from workbench.solver.analysis.sensitivity import objective_sensitivities
-from workbench.solver.designs.best import best_design
-from workbench.solver.designs.room import most_room, with_some_room
 from workbench.solver.results import Optimum
 from workbench.solver.verdicts import Solver, decide
 
@@ -36,7 +36,7 @@ def test_the_most_room_is_the_same_share_of_each_limit_that_binds():
 
 def test_a_roomy_design_is_rounded_even_if_its_search_ran_out_of_time(monkeypatch):
     unfinished = Optimum("feasible", {"x": Fraction("9.87654321098")})
-    monkeypatch.setattr("workbench.solver.designs.room.optimise", lambda *given, **more: unfinished)
+    monkeypatch.setattr("workbench.solver.analysis.room.optimise", lambda *given, **more: unfinished)
     roomy = most_room(study_of({"x": [0, 20]}, ["5 <= x <= 15"]), {"x": Fraction(5)})
     assert roomy.design == {"x": Fraction("9.877")}
 
@@ -79,7 +79,7 @@ def test_a_search_that_is_cut_short_gives_the_continuous_gain_and_never_claims_t
         return Optimum("feasible", start, start["x"] + 9 * start["n"], Fraction(99))
 
     monkeypatch.setattr(Solver, "optimise", stuck)
-    monkeypatch.setattr("workbench.solver.designs.best.POLISH_SECONDS", 60)
+    monkeypatch.setattr("workbench.solver.analysis.best.POLISH_SECONDS", 60)
     gains = {each.name: each.gain for each in find_limiters(study, best, 60)}
     assert gains == {"c1": pytest.approx(4.2**0.5 - 2, rel=0.02), "c2": None}
 

@@ -5,14 +5,14 @@ import pytest
 
 import workbench
 from tests.solver.certificates import written
-from workbench.formulas.reals import to_fraction
+from workbench.formulas.rigorous.reals import to_fraction
 from workbench.negotiation.builder import build_menu
 from workbench.proofs.checker import check
 from workbench.solver import query
 from workbench.solver.conflicts.minimal import Conflict, Conflicts, _Search
 from workbench.solver.effort import Effort
-from workbench.solver.linear.rows import Sizes
 from workbench.solver.terms.compiled import CompiledStudy
+from workbench.solver.terms.linear_rows import Sizes
 from workbench.solver.verdicts import Solver, decide, optimise
 from workbench.solver.watch import Clock
 from workbench.study.assertions import accepts

@@ -9,9 +9,9 @@ import pytest
 
 from tests.solver.certificates import written
 from tests.solver.problems import study_of
-from workbench.formulas import arrays, intervals_maps
 from workbench.formulas.derivatives import derivative
-from workbench.formulas.slopes import ANY, Encloser, Enclosure, MaybeUndefined
+from workbench.formulas.floats import arrays, intervals_maps
+from workbench.formulas.rigorous.slopes import ANY, Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Number
 from workbench.ledger.meaning import contents
 from workbench.proofs.certificate import dumps, loads

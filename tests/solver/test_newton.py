@@ -44,7 +44,7 @@ def landscape_of(study, target=None):
 
 def test_a_large_posynomial_model_is_decided_in_its_first_box(monkeypatch):
     monkeypatch.setattr("workbench.solver.designs.landscape.MOST_DENSE", 10)
-    monkeypatch.setattr("workbench.solver.proving.examining.MANY", 10)
+    monkeypatch.setattr("workbench.solver.pruning.examining.MANY", 10)
     assert decide(posynomial(16, 1.01)[0], 60).verdict == "feasible"
     study = posynomial(16, 0.99)[0]
     certificate = written(study, study.blocking, Clock(60))

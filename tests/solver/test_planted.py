@@ -7,7 +7,7 @@ from tests.solver.certificates import written
 from tests.solver.planted import effort, planted
 from workbench.proofs.checker import check
 from workbench.solver.designs.finding import DesignFinder
-from workbench.solver.proving.sweeping import BatchSearch
+from workbench.solver.pruning.batch_search import BatchSearch
 from workbench.solver.query import SolverQuery
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, BoxClassifier
 from workbench.solver.terms.compiled import CompiledStudy

@@ -6,7 +6,7 @@ import pytest
 
 from tests.formulas.random_formulas import at, formula
 from workbench.formulas.quantity import Quantity
-from workbench.formulas.units import parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 from workbench.study.assertions import MeasurementError, assess, trace
 from workbench.study.changes import Change, Term, apply_changes, lift, parse_change, term_fingerprint, terms_of
 from workbench.study.errors import StudyError

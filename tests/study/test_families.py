@@ -8,10 +8,10 @@ from tests.solver.problems import study_of
 from workbench.cli import main
 from workbench.formulas.dimensions import check_condition
 from workbench.formulas.printer import to_text
-from workbench.study.assembly import scope_of
 from workbench.study.changes import apply_changes, inline_limits, parse_change
 from workbench.study.errors import StudyError
 from workbench.study.keys import names_meant
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.reader import load, read_draft, read_text
 
 HEAD = """format: 1

@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from tests.workspace.governed import SHELF
-from workbench.ledger.keys import KEY_VARIABLE, new_signer, write_key
+from workbench.ledger.signing.keys import KEY_VARIABLE, new_signer, write_key
 from workbench.study.changes import parse_change
 from workbench.workspace.workspace import Workspace
 

@@ -1,6 +1,6 @@
 """A small study, and a team in which the tests can act as each member in turn."""
 
-from workbench.ledger.keys import KEY_VARIABLE, new_signer, write_key
+from workbench.ledger.signing.keys import KEY_VARIABLE, new_signer, write_key
 from workbench.study.reader import load
 from workbench.workspace.team import governance
 from workbench.workspace.team.members import create_team, set_member

@@ -10,12 +10,12 @@ import pytest
 
 from tests.workspace.governed import SHELF, Office, edit
 from workbench.cli import main
-from workbench.ledger.keys import key_path
+from workbench.ledger.signing.keys import key_path
 from workbench.locations import settings_folder
 from workbench.workspace.bundles.file import Bundle, hashes_of, read_bundle
 from workbench.workspace.bundles.making import make_bundle
+from workbench.workspace.bundles.opening import open_review, verify_bundle
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.review.opening import open_review, verify_bundle
 from workbench.workspace.team.members import revoke
 from workbench.workspace.workspace import Workspace
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.workspace.recorded import decided, driving
 from workbench.cli import main
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
 from workbench.study.reader import load
 from workbench.workspace.bundles import file as bundle_file
 from workbench.workspace.bundles.file import (
@@ -21,8 +21,8 @@ from workbench.workspace.bundles.file import (
     write_bundle,
 )
 from workbench.workspace.bundles.making import make_bundle, with_notes
+from workbench.workspace.bundles.opening import open_review, verify_bundle
 from workbench.workspace.review import notes
-from workbench.workspace.review.opening import open_review, verify_bundle
 from workbench.workspace.workspace import Workspace
 
 SAMPLE = Path(__file__).parents[1] / "formats" / "review-1.wbreview"

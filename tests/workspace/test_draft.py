@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench import locations
-from workbench.editing.document import EditError
-from workbench.editing.layouts import SHEETS
-from workbench.editing.sheets import RowChange
+from workbench.editing.spreadsheets.layouts import SHEETS
+from workbench.editing.spreadsheets.sheets import RowChange
+from workbench.editing.yaml_text.document import EditError
 from workbench.study.reader import load, read_draft
 from workbench.workspace.drafts.checks import judge, read
 from workbench.workspace.drafts.draft import ChangedOutside, Draft

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from workbench.study.parsing.recall import ReadingCache
 from workbench.study.reader import read_draft
-from workbench.study.recall import ReadingCache
 from workbench.workspace.drafts.checks import read
 
 STUDY = """\

@@ -9,7 +9,7 @@ import pytest
 
 from tests.loop.studies import DRIVING, copy_of
 from tests.workspace.test_workspace import deceleration, relax
-from workbench.ledger.audit import AuditDamaged, AuditError, AuditLocked, AuditUnwritable, audit_path, verify
+from workbench.ledger.audit_file.audit import AuditDamaged, AuditError, AuditLocked, AuditUnwritable, audit_path, verify
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 

@@ -7,11 +7,11 @@ import pytest
 
 from tests.workspace.governed import Office, edit
 from workbench.ledger import times
-from workbench.ledger.documents import sign
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.team import Roster, Team, TeamMember, found_team
-from workbench.ledger.team_documents import ApproverReview
-from workbench.ledger.team_file import forget, read_team, team_path
+from workbench.ledger.teams.documents import sign
+from workbench.ledger.teams.team import Roster, Team, TeamMember, found_team
+from workbench.ledger.teams.team_documents import ApproverReview
+from workbench.ledger.teams.team_file import forget, read_team, team_path
 from workbench.study.changes import parse_change
 from workbench.workspace.decisions import decision as decisions
 from workbench.workspace.errors import AwaitingApproval

@@ -10,7 +10,7 @@ import pytest
 from tests.workspace.branching import STUDY, Repository
 from tests.workspace.governed import edit
 from workbench.cli.entry import main
-from workbench.ledger.audit import AuditConflict, AuditDamaged, AuditError, AuditLog, read, verify
+from workbench.ledger.audit_file.audit import AuditConflict, AuditDamaged, AuditError, AuditLog, read, verify
 from workbench.study.changes import Change, Term, term_fingerprint
 from workbench.study.reader import load
 from workbench.workspace.decisions.decision import Amendment, Decision

@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 from tests.workspace.recorded import decided, driving, negotiate
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
 from workbench.negotiation.builder import build_menu
 from workbench.study.changes import Change
+from workbench.workspace.bundles.opening import open_review
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.review import notes
-from workbench.workspace.review.opening import open_review
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.workspace import Workspace
 

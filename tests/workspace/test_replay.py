@@ -5,7 +5,7 @@ import pytest
 
 from tests.loop.studies import DRIVING, REACTOR, copy_of
 from tests.workspace.test_workspace import edit, relax
-from workbench.ledger.audit import AuditLog
+from workbench.ledger.audit_file.audit import AuditLog
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace

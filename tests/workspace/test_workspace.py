@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from tests.loop.studies import DRIVING, REACTOR, STAGED, copy_of, staged
-from workbench.ledger.audit import verify
+from workbench.ledger.audit_file.audit import verify
 from workbench.loop.search import DesignSearch
 from workbench.loop.state import Analysis
 from workbench.solver.results import SolverAnswer

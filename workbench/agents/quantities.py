@@ -10,7 +10,7 @@ from workbench.formulas.decimals import decimal_text
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.full_width import plain_width
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.units import COMMON_UNITS, parse_number, parse_unit
+from workbench.formulas.unit_text.units import COMMON_UNITS, parse_number, parse_unit
 
 HAN = "\u3400-\u9fff"
 """The Chinese characters, as a range for a pattern. No space parts them from a number or a unit."""

@@ -12,7 +12,7 @@ from workbench.agents.replies import Answer, Numeral
 from workbench.formulas.decimals import decimal_text, is_decimal, round_to
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Unit
-from workbench.formulas.units import convert, parse_quantity
+from workbench.formulas.unit_text.units import convert, parse_quantity
 from workbench.study.model import NOMINAL, Catalogue, Variable
 
 _DEEPEST = 3

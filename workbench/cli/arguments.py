@@ -123,7 +123,7 @@ def open_workspace(path: Path, *, read_only: bool = False, settling: int = 0) ->
 
 
 def _warn_of_record_left_behind(path: Path, study: Study) -> None:
-    from workbench.ledger.stray_records import strays_near
+    from workbench.ledger.audit_file.stray_records import strays_near
 
     if not strays_near(path):
         return
@@ -141,7 +141,7 @@ def _warn_of_suspensions(overrides: Iterable[Override]) -> None:
 
 
 def _with_decisions(study: Study, path: Path, wanted: bool) -> Study:
-    from workbench.ledger.audit import AuditError, audit_path
+    from workbench.ledger.audit_file.audit import AuditError, audit_path
 
     if not audit_path(path).exists():
         return study

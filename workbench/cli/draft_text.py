@@ -8,7 +8,7 @@ from workbench.agents.describing.deciding import corrected, decided, with_rest_a
 from workbench.agents.describing.draft import ProblemDraft
 from workbench.cli.output import say, warn
 from workbench.formulas.errors import FormulaError
-from workbench.ledger.asking import Prompt, ask
+from workbench.ledger.signing.asking import Prompt, ask
 from workbench.workspace.drafts.describing import KIND_TITLES, DraftReview, ReviewedEntry, review
 
 _CHOICES = "y accepts, n rejects, all accepts the rest, Enter stops; or type a correction"

@@ -12,7 +12,7 @@ from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.reports.solution import SolveResult
 from workbench.solver.analysis.limiters import describe_gain, gain_heading
 from workbench.solver.analysis.ranges import FeasibleRange
-from workbench.solver.designs.room import describe_room
+from workbench.solver.analysis.room import describe_room
 from workbench.solver.results import Optimum, UndecidedAttempt
 from workbench.study.model import Study, StudyObjective
 from workbench.study.values import show_value

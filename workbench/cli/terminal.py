@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from workbench.cli.exits import UsageError
 from workbench.cli.output import warn
-from workbench.ledger.asking import Prompt, ask, asking_through
+from workbench.ledger.signing.asking import Prompt, ask, asking_through
 
 
 def asking_at_terminal() -> AbstractContextManager[None]:
@@ -17,7 +17,7 @@ def asking_at_terminal() -> AbstractContextManager[None]:
 
 
 def new_passphrase() -> str:
-    from workbench.ledger.sealing import PASSPHRASE_VARIABLE
+    from workbench.ledger.signing.sealing import PASSPHRASE_VARIABLE
 
     first = ask(Prompt("", "Choose a passphrase. A forgotten one cannot be recovered.", "New passphrase", secret=True))
     if not (passphrase := os.environ.get(PASSPHRASE_VARIABLE) if first is None else first):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from workbench.solver.analysis.best import GOOD_ENOUGH, best_design, polished
 from workbench.solver.certification import checked
-from workbench.solver.designs.best import GOOD_ENOUGH, best_design, polished
 from workbench.solver.effort import Effort
 from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.verdicts import Solver

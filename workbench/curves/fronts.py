@@ -18,7 +18,7 @@ from workbench.curves.corners import check_corner, with_cap
 from workbench.curves.parallel import ParallelSolver
 from workbench.curves.quantities import number_of_points, quantities_of, sign_of, values_of
 from workbench.formulas.decimals import round_to, simplest_between
-from workbench.solver.designs.best import polished
+from workbench.solver.analysis.best import polished
 from workbench.solver.effort import Effort
 from workbench.solver.results import SolverAnswer, Verdict
 from workbench.solver.verdicts import Solver

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from workbench.formulas.decimals import is_decimal, show_exact, simplest_between
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.units import parse_quantity
+from workbench.formulas.unit_text.units import parse_quantity
 from workbench.study.errors import refusal
 from workbench.study.model import Design, Study
 from workbench.study.values import one_by_one, parse_value, settable, with_values

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from workbench.editing import entries, names
-from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of
 from workbench.editing.families import families_of
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, list_of, mapping_of, text_of
 
 RECASTS = {"variables": ("derived", "unknowns", "parameters"), "unchecked": ("constraints",)}
 """The sections that an entry of each section can move to."""

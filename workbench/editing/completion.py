@@ -6,13 +6,13 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from workbench.editing.document import mapping_of, text_of
 from workbench.editing.entries import entries_of
 from workbench.editing.families import WrittenFamilies
+from workbench.editing.yaml_text.document import mapping_of, text_of
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.parser import IDENTIFIER
 from workbench.formulas.templates import AGGREGATES
-from workbench.formulas.units import COMMON_UNITS
+from workbench.formulas.unit_text.units import COMMON_UNITS
 from workbench.study.keys import split_key
 from workbench.study.model import Study
 

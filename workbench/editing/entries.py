@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Container, Iterable, Mapping
 from itertools import chain, count
 
-from workbench.editing.document import EditError, StudyText, Value, mapping_of
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
 
 Fields = Mapping[str, Value]

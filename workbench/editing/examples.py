@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Literal
 
 from workbench.editing import entries
-from workbench.editing.document import EditError, StudyText, mapping_of
 from workbench.editing.entries import Fields, plain_name
+from workbench.editing.yaml_text.document import EditError, StudyText, mapping_of
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import Quantity
 from workbench.study.assertions import assess

@@ -6,17 +6,17 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from workbench.editing.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.editing.entries import FORMULA_NAMES, Fields, long_form, set_fields
 from workbench.editing.typed_text import split_quantity
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.templates import Bindings, Member, StudyDefinitions
-from workbench.study import fields as reading
 from workbench.study.errors import StudyError
 from workbench.study.keys import Instance, instances, named, split_key
-from workbench.study.nodes import Items, Node, Pairs, TextNode, plain
-from workbench.study.sections.members import nodes_of_members, picked
-from workbench.study.sections.sets import read_set
+from workbench.study.parsing import fields as reading
+from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode, plain
+from workbench.study.parsing.sections.members import nodes_of_members, picked
+from workbench.study.parsing.sections.sets import read_set
 
 SECTIONS = (*FORMULA_NAMES, "constraints", "unchecked", "cases", "tasks", "examples")
 """Those that may hold families."""

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.editing.document import StudyText, mapping_of, text_of
 from workbench.editing.entries import like, long_form, with_fields
+from workbench.editing.yaml_text.document import StudyText, mapping_of, text_of
 
 _SENSES = ("minimise", "maximise", "minimize", "maximize")
 

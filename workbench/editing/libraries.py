@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from workbench.editing.document import EditError, StudyText, Value, list_of, text_of
 from workbench.editing.entries import change_entries, entries_of, long_form, with_fields
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, list_of, text_of
 from workbench.study.reader import text_of as file_text
 
 

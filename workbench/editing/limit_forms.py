@@ -13,8 +13,8 @@ from workbench.formulas.errors import FormulaError
 from workbench.formulas.parser import is_name, parse_template
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.templates import Bindings, member_name
-from workbench.study.assembly import scope_of
 from workbench.study.model import Study
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import definitions_of
 
 BETWEEN = "between"

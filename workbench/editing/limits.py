@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from workbench.editing import entries
-from workbench.editing.document import EditError, StudyText, text_of
 from workbench.editing.families import families_of, set_member_fields
-from workbench.editing.sheets import Libraries
+from workbench.editing.spreadsheets.sheets import Libraries
 from workbench.editing.typed_text import split_quantity
+from workbench.editing.yaml_text.document import EditError, StudyText, text_of
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, simplest_between
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.parser import tokens
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.tree import Compare, Expression, Name, Number
-from workbench.study.assembly import scope_of
 from workbench.study.assertions import measure
 from workbench.study.model import Derived, Study
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.values import with_values
 
 Point = Mapping[str, Fraction]

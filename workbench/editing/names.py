@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.editing import entries, families
-from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of, text_of, with_key
 from workbench.editing.entries import long_form, with_fields
 from workbench.editing.families import WrittenFamilies, families_of
 from workbench.editing.mentions import Kind, NameMention, local_names, mentions, respelt
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, list_of, mapping_of, text_of, with_key
 from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
 from workbench.study.keys import split_key

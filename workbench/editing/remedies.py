@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from workbench.editing.document import EditError, StudyText, Value, list_of, mapping_of
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, list_of, mapping_of
 from workbench.study.doubts import Doubt, Remedy
 from workbench.study.doubts.written import SINGLE, short_field
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from itertools import product
 
 from workbench.editing import entries, families, names
-from workbench.editing.document import EditError, StudyText, Value, mapping_of
 from workbench.editing.families import WrittenFamilies
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 
-from workbench.editing.document import EditError
+from workbench.editing.yaml_text.document import EditError
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import Unit
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from workbench.editing import entries
-from workbench.editing.document import EditError, StudyText, list_of, text_of
 from workbench.editing.families import WrittenFamilies, families_of
-from workbench.editing.sheets import Libraries
+from workbench.editing.spreadsheets.sheets import Libraries
+from workbench.editing.yaml_text.document import EditError, StudyText, list_of, text_of
 from workbench.study.keys import split_key
 from workbench.study.model import Task
 

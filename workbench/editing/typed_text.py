@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from workbench.formulas.units import NUMBER
+from workbench.formulas.unit_text.units import NUMBER
 
 QUANTITY = re.compile(rf"([-+−]?{NUMBER}(?:,[0-9]+)*)\s*(.*)", re.DOTALL)
 # With three digits after it, a comma may be a thousands separator. That one is left for the reader to query.

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from workbench.editing import arranging, entries, names
-from workbench.editing.document import EditError, StudyText, Value, text_of
 from workbench.editing.entries import Fields
 from workbench.editing.families import WrittenFamilies
 from workbench.editing.mentions import local_names
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, text_of
 from workbench.formulas import tree
 from workbench.study.keys import split_key
 from workbench.study.model import Study

@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 
 from workbench.editing import arranging, entries
-from workbench.editing.document import EditError, StudyText, Value, mapping_of
 from workbench.editing.entries import Fields
 from workbench.editing.families import WrittenFamilies, gathered
+from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of
 from workbench.formulas.decimals import decimal_text, round_to
 from workbench.study.model import Parameter, Study
 

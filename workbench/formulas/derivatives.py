@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from workbench.formulas import tree
-from workbench.formulas.expansions import expanded, filled
+from workbench.formulas.built_in_formulas import expanded, filled
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.tree import Call, Compare, Expression, If, Number, Power, Product, Sum
 

@@ -14,7 +14,7 @@ from workbench.formulas.kinds import Kind, kind_of_unit
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Expression, Span
 from workbench.formulas.unit_list import ABSOLUTE
-from workbench.formulas.units import KELVIN, MAX_MAGNITUDE, multiply, si_unit
+from workbench.formulas.unit_text.units import KELVIN, MAX_MAGNITUDE, multiply, si_unit
 
 MAX_EXPONENT = 100_000
 MAX_DIGITS = 30

@@ -10,7 +10,7 @@ from workbench.formulas.decimals import is_decimal, show, show_exact
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import ONE, Dimension, Quantity, Unit
 from workbench.formulas.tree import Span
-from workbench.formulas.units import KELVIN, counts_turns
+from workbench.formulas.unit_text.units import KELVIN, counts_turns
 
 Spin = Literal["", "rotation", "per_minute"]
 

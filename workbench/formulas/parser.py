@@ -25,7 +25,7 @@ from workbench.formulas.templates import (
     WithUnit,
 )
 from workbench.formulas.tree import Expression, Node, Relation, Span
-from workbench.formulas.units import NUMBER, parse_number, parse_unit
+from workbench.formulas.unit_text.units import NUMBER, parse_number, parse_unit
 
 MAX_LENGTH = 200_000
 MAX_NESTING = 40

@@ -6,9 +6,6 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.expansion import MemberFormula, expand
-from workbench.formulas.indices import MAX_FORMULA_STEPS, MAX_STUDY_STEPS
-from workbench.formulas.member_text import MemberText, Slot, slots_in
 from workbench.formulas.parser import Parser
 from workbench.formulas.tables import Table
 from workbench.formulas.templates import (
@@ -16,6 +13,9 @@ from workbench.formulas.templates import (
     StudyDefinitions,
 )
 from workbench.formulas.tree import Expression, Node
+from workbench.formulas.writing_out.expansion import MemberFormula, expand
+from workbench.formulas.writing_out.indices import MAX_FORMULA_STEPS, MAX_STUDY_STEPS
+from workbench.formulas.writing_out.member_text import MemberText, Slot, slots_in
 
 _NO_TABLES: Mapping[str, Table] = MappingProxyType({})
 _NO_BINDINGS: Bindings = MappingProxyType({})

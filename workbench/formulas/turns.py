@@ -10,7 +10,7 @@ from workbench.formulas import tree
 from workbench.formulas.kinds import Kind, Spin, kind_of_unit
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Expression
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 Checked = tuple[Expression, Kind]
 

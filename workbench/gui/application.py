@@ -21,7 +21,7 @@ from workbench.gui.frame.window import PRODUCT
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
-from workbench.ledger.asking import asking_through
+from workbench.ledger.signing.asking import asking_through
 from workbench.locations import STUDY_SUFFIXES
 from workbench.overwriting import write_output
 from workbench.simulators.termination import ending_on_request

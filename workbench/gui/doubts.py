@@ -17,7 +17,7 @@ from workbench.study.model import Design, Study
 from workbench.wording import shortened
 
 if TYPE_CHECKING:
-    from workbench.editing.document import Edit
+    from workbench.editing.yaml_text.document import Edit
 
 _MOST_REMEDIES = 3
 _LONGEST_LABEL = 30

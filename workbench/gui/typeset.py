@@ -11,8 +11,8 @@ from html import escape
 from itertools import groupby
 
 from workbench.formulas import templates, tree
+from workbench.formulas.built_in_formulas import expanded
 from workbench.formulas.decimals import decimal_text
-from workbench.formulas.expansions import expanded
 from workbench.formulas.tree import Expression, Node
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)

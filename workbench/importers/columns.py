@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from workbench.formulas.errors import quoted, suggestion
+from workbench.importers.cell_text.headings import LIMIT_ROLES, ROLES, role_of, split_heading
+from workbench.importers.cell_text.limit_text import is_limit, relation_in
+from workbench.importers.cell_text.numbers import is_blank, looks_numeric
 from workbench.importers.grids import Grid, GridCell, column_letters
-from workbench.importers.headings import LIMIT_ROLES, ROLES, role_of, split_heading
-from workbench.importers.limit_text import is_limit, relation_in
-from workbench.importers.numbers import is_blank, looks_numeric
 from workbench.study.errors import refusal
 
 __all__ = ["ROLES", "ColumnLayout", "data_layout", "find_column", "heading_row", "requirement_layout", "with_mapping"]

@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from workbench.editing.document import Value
+from workbench.editing.yaml_text.document import Value
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_condition
@@ -15,11 +15,11 @@ from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.kinds import Kind
 from workbench.formulas.printer import to_text
 from workbench.formulas.reading import parse
-from workbench.formulas.units import parse_quantity
+from workbench.formulas.unit_text.units import parse_quantity
 from workbench.importers.results import Entries, Imported, identifier
 from workbench.study.errors import Fault, StudyError, refusal
-from workbench.study.fields import Fields, collecting
-from workbench.study.nodes import Items, Pairs, compose
+from workbench.study.parsing.fields import Fields, collecting
+from workbench.study.parsing.nodes import Items, Pairs, compose
 
 _MAX_LENGTH = 10_000
 _SIGNS: dict[type[ast.AST], str] = {

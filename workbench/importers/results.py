@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
-from workbench.editing.document import StudyText, Value
 from workbench.editing.entries import add_entries
+from workbench.editing.yaml_text.document import StudyText, Value
 from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
-from workbench.study.documents import NOUNS
 from workbench.study.errors import refusal
+from workbench.study.parsing.documents import NOUNS
 from workbench.wording import counted
 
 MAX_FILE_BYTES = 30_000_000

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from workbench.formulas.errors import quoted
 from workbench.formulas.full_width import plain_width
+from workbench.importers.cell_text.headings import role_of, spelling, split_heading
+from workbench.importers.cell_text.multiples import split_factor
+from workbench.importers.cell_text.numbers import is_blank, is_unit, looks_numeric
 from workbench.importers.columns import ColumnLayout
 from workbench.importers.grids import Grid, GridCell
-from workbench.importers.headings import role_of, spelling, split_heading
-from workbench.importers.multiples import split_factor
-from workbench.importers.numbers import is_blank, is_unit, looks_numeric
 
 _TOTAL = re.compile(
     r"(?:grand|sub)?totals?|sum|summe|zwischensumme|gesamt(?:summe)?|insgesamt|totale|totaux|итого"

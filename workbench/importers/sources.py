@@ -11,19 +11,20 @@ from typing import Literal
 
 from workbench import files
 from workbench.formulas.errors import quoted, suggestion
-from workbench.importers import columns, data
-from workbench.importers.catalogues import import_catalogue, naming_column
-from workbench.importers.csv_files import read_csv
-from workbench.importers.excel_files import is_spreadsheet
+from workbench.importers import columns
+from workbench.importers.cell_text.numbers import Mark
 from workbench.importers.grids import Grid
-from workbench.importers.numbers import Mark
 from workbench.importers.opencaaf import Given, Harness, import_harness, read_harness
-from workbench.importers.quantities import Quantities, upright
-from workbench.importers.reqif_files import read_reqif
-from workbench.importers.requirements import has_limits, import_requirements, refuse_rival_columns
+from workbench.importers.quantity_sheets import data
+from workbench.importers.quantity_sheets.catalogues import import_catalogue, naming_column
+from workbench.importers.quantity_sheets.quantities import Quantities, upright
+from workbench.importers.quantity_sheets.tables import import_table, is_map, table_columns
+from workbench.importers.requirement_sheets.requirements import has_limits, import_requirements, refuse_rival_columns
 from workbench.importers.results import Imported, content_of, identifier, text_in
-from workbench.importers.tables import import_table, is_map, table_columns
-from workbench.importers.xlsx_files import read_xlsx
+from workbench.importers.sheet_files.csv_files import read_csv
+from workbench.importers.sheet_files.excel_files import is_spreadsheet
+from workbench.importers.sheet_files.reqif_files import read_reqif
+from workbench.importers.sheet_files.xlsx_files import read_xlsx
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
 from workbench.study.reader import MAX_FILE_BYTES

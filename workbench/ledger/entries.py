@@ -10,10 +10,10 @@ from typing import TypeVar
 from workbench.formats import reading, stored
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import ONE, Quantity
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item
-from workbench.ledger.records import Record
 from workbench.storing import from_json
 from workbench.study.findings import Status
 from workbench.study.model import Design, Study

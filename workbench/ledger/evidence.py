@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Sequence
 
 from workbench.formulas.decimals import show
+from workbench.ledger.audit_file.records import NewRecord, Record
 from workbench.ledger.entries import (
     Attestation,
     Evidence,
@@ -16,7 +17,6 @@ from workbench.ledger.entries import (
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import Item, combined_hash
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
-from workbench.ledger.records import NewRecord, Record
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Constraint, Design, Study

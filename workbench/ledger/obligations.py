@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
+from workbench.ledger.audit_file.chain import by_hash, lineage
+from workbench.ledger.audit_file.records import MERGE, Record
 from workbench.ledger.basis import Basis
-from workbench.ledger.chain import by_hash, lineage
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, Attestation, Evidence, EvidenceResult, content_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, changes, combined_hash
 from workbench.ledger.meaning import item_of
-from workbench.ledger.records import MERGE, Record
 from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.findings import Status
 from workbench.study.model import Constraint, Design, Study, Unchecked

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from workbench.ledger.audit_file.records import BRANCH, Record
 from workbench.ledger.entries import ATTESTATION, EVIDENCE, SIGN_OFF, Attestation, Evidence, SignOff, content_of
-from workbench.ledger.records import BRANCH, Record
 from workbench.ledger.sign_off import Signature
 from workbench.ledger.times import show_time
 from workbench.wording import listed, some_clauses

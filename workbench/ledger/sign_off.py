@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.ledger.audit_file.records import NewRecord, Record
 from workbench.ledger.entries import SIGN_OFF, Exceptions, SignOff, content_of, store_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import Item, Items, changes, differences
 from workbench.ledger.meaning import item_of
 from workbench.ledger.obligations import Distrust, Ledger
-from workbench.ledger.records import NewRecord, Record
 from workbench.study.assertions import assess
 from workbench.wording import some_clauses
 

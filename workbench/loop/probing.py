@@ -12,7 +12,7 @@ from typing import Protocol
 
 import numpy as np
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.loop.surrogate import SurrogateProblem, distances
 from workbench.solver.results import Bounds
 from workbench.study.assertions import Measured

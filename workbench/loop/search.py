@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from workbench.loop.proposers import Interruption
 from workbench.loop.state import Analysis, RunState
+from workbench.solver.analysis.best import BEST_SECONDS, best_design
+from workbench.solver.analysis.room import with_some_room
 from workbench.solver.certification import checked, checked_conflicts, decide_checked, in_light_of
 from workbench.solver.conflicts.minimal import Conflict, Conflicts
-from workbench.solver.designs.best import BEST_SECONDS, best_design
-from workbench.solver.designs.room import with_some_room
 from workbench.solver.results import Bounds, Optimum, SolverAnswer, UndecidedAttempt
 from workbench.solver.verdicts import Solver
 from workbench.solver.watch import Abandoned, Progress, Watch

@@ -15,9 +15,10 @@ from functools import reduce
 
 import numpy as np
 
-from workbench.formulas import slopes, tree
-from workbench.formulas.arrays import Array, evaluate, to_si
+from workbench.formulas import tree
 from workbench.formulas.decimals import simplest_between
+from workbench.formulas.floats.arrays import Array, evaluate, to_si
+from workbench.formulas.rigorous import slopes
 from workbench.study.assertions import Measured, values_at
 from workbench.study.model import Design, Study, Variable
 from workbench.study.problem import Flattener, scenarios_of

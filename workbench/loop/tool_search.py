@@ -15,7 +15,7 @@ from workbench.loop.proposers import Interruption
 from workbench.loop.search import STEP_SECONDS, DesignSearch
 from workbench.loop.state import Analysis, RunState, Sample
 from workbench.simulators.errors import Cancelled, Unavailable, UnknownResult, Untrusted
-from workbench.solver.designs.best import best_design
+from workbench.solver.analysis.best import best_design
 from workbench.solver.results import Bounds, Optimum, SolverAnswer
 from workbench.solver.watch import Progress, Watch
 from workbench.study.assertions import Measured, accepts, measure

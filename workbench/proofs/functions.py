@@ -15,7 +15,7 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from workbench.formulas.exact import precision
+from workbench.formulas.rigorous.exact import precision
 from workbench.proofs import spans
 from workbench.proofs.spans import ALL, NONE, NOT_NEGATIVE, POSITIVE, End, Span, closed, hull, meet, negate, point
 from workbench.proofs.terms import ProofNode, Rational, absolute

@@ -10,7 +10,7 @@ from typing import Literal
 
 from workbench.formulas import tree
 from workbench.formulas.quantity import ONE, Quantity
-from workbench.formulas.slopes import room
+from workbench.formulas.rigorous.slopes import room
 from workbench.formulas.tree import Expression, Number
 from workbench.ledger.digests import digest
 from workbench.ledger.meaning import meaning, table_meaning

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.editing.document import StudyText
 from workbench.editing.entries import entries_of
+from workbench.editing.yaml_text.document import StudyText
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.expansion import MemberFormula
-from workbench.study.assembly import scope_of
+from workbench.formulas.writing_out.expansion import MemberFormula
 from workbench.study.errors import StudyError
 from workbench.study.keys import split_key
 from workbench.study.model import Constraint, Derived, Study
+from workbench.study.parsing.assembly import scope_of
+from workbench.study.parsing.sections.formulas import SEVERITIES
 from workbench.study.reader import read_draft, text_of
 from workbench.study.scope import StudyScope
-from workbench.study.sections.formulas import SEVERITIES
 
 _FORMULAS = {"derived": "formula", "constraints": "assert"}
 

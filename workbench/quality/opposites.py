@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import cast
 
 from workbench.formulas import tree
-from workbench.formulas.expansions import undefined_where, vanishes
+from workbench.formulas.built_in_formulas import undefined_where, vanishes
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tables import Map
 from workbench.formulas.tree import And, Compare, Expression, Number

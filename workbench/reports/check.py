@@ -59,7 +59,7 @@ def check_json(checked: CheckResult) -> dict[str, object]:
 def _assess(study: Study, design: Mapping[str, Quantity]) -> tuple[Assessment, Measured | None]:
     if not study.simulators:
         return assess(study, design), None
-    from workbench.ledger import audit
+    from workbench.ledger.audit_file import audit
     from workbench.study.ordering import assess_in_order
     from workbench.workspace.simulators import attestations, tool_runner_for
 

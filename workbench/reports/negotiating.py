@@ -12,7 +12,7 @@ from workbench.reports.ways_out import are_alike, ways_out
 from workbench.study.model import Study
 from workbench.wording import listed
 from workbench.workspace.decisions.decision import Decision
-from workbench.workspace.decisions.effects import DecisionDifference, Effect
+from workbench.workspace.review.effects import DecisionDifference, Effect
 from workbench.workspace.snapshot import Snapshot
 
 _TITLES = {

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from workbench.ledger.entries import ATTESTATION, SIGN_OFF
-from workbench.ledger.keys import fingerprint
+from workbench.ledger.signing.keys import fingerprint
 from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Subheading, Text, facts, row, table
 from workbench.reports.subject import ReportFacts

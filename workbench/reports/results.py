@@ -8,8 +8,8 @@ from workbench.formulas.decimals import show_exact
 from workbench.loop.wording import describe_choice
 from workbench.reports.document import Block, ReportRow, Subheading, Table, Text, row, table
 from workbench.reports.subject import ReportFacts
+from workbench.solver.analysis.best import objective_at
 from workbench.solver.analysis.limiters import describe_gain, gain_heading
-from workbench.solver.designs.best import objective_at
 from workbench.study.data_grids import DataGrid, data_grids
 from workbench.study.model import Study
 from workbench.study.results import CaseFigure, ResultLine, results_of

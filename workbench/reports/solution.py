@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from workbench.overwriting import write_output
 from workbench.proofs.certificate import dumps
 from workbench.reports.values import values_json
+from workbench.solver.analysis.best import best_design
 from workbench.solver.analysis.limiters import Limiter, find_limiters
 from workbench.solver.analysis.ranges import FeasibleRange, feasible_ranges
+from workbench.solver.analysis.room import RoomyDesign, most_room, with_some_room
 from workbench.solver.certification import checked, checked_conflicts, decide_with_ruling, in_light_of
 from workbench.solver.conflicts.minimal import Conflicts
-from workbench.solver.designs.best import best_design
-from workbench.solver.designs.room import RoomyDesign, most_room, with_some_room
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum, SolverAnswer
 from workbench.solver.verdicts import Solver

@@ -15,9 +15,9 @@ from workbench.study.assertions import Measured, accepts, assess
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import Design, Study
 from workbench.wording import listed
+from workbench.workspace.bundles.opening import OpenedRecording
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.review.notes import ReviewNote, notes_of
-from workbench.workspace.review.opening import OpenedRecording
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.signoff.obligations import Summary, summarise
 from workbench.workspace.simulators import known_results

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.formulas.unit_names import ATMOSPHERE_NOTE
+from workbench.formulas.unit_text.unit_names import ATMOSPHERE_NOTE
 from workbench.negotiation.wording import conflict_words, design_words, gap_words, leading_conflict, what_it_takes
 from workbench.reports.document import Block, Callout, Text, callout, facts
 from workbench.reports.negotiating import owners_of

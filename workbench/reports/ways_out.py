@@ -9,7 +9,7 @@ from workbench.negotiation.options import is_loose
 from workbench.negotiation.wording import cost_words, design_words, moves_of, remarks_on, size_words
 from workbench.reports.document import Block, ReportRow, Text, row, table
 from workbench.study.model import Study
-from workbench.workspace.decisions.effects import Effect
+from workbench.workspace.review.effects import Effect
 
 _COLUMNS = {"No.": 7, "Way out": 41, "Owner": 16, "From": 15, "Just enough": 15, "To": 15, "Size": 14, "Cost": 14}
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from workbench.formulas.errors import quoted, suggestion
-from workbench.formulas.units import parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 from workbench.simulators.outputs import in_unit
 
 _STEPS = 500

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from workbench.formulas.errors import FormulaError, quoted
 from workbench.formulas.quantity import Quantity, Unit
-from workbench.formulas.units import convert, parse_number, parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import convert, parse_number, parse_quantity, parse_unit
 from workbench.simulators.errors import ToolFailed
 from workbench.study.model import SimulatorOutput
 

@@ -14,19 +14,19 @@ from typing import Literal
 
 from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, simplest_between
-from workbench.formulas.intervals import HUGE, TINY, enclose
+from workbench.formulas.floats.intervals import HUGE, TINY, enclose
 from workbench.solver.designs.finding import DesignFinder, Point, SearchObjective
 from workbench.solver.linear.direct import FEW, MOST_ROWS, LinearSolve
 from workbench.solver.linear.duals import as_proof
-from workbench.solver.linear.rows import NotLinear
 from workbench.solver.proving.box import GIVEN, REQUIRED, Box, Empty
 from workbench.solver.proving.demands import Subproblem
 from workbench.solver.proving.propagation import propagate
-from workbench.solver.proving.search import ProofSearch
 from workbench.solver.proving.trail import Proof, both
 from workbench.solver.results import Bounds, Optimum, SolverAnswer, UndecidedAttempt
+from workbench.solver.search import ProofSearch
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import OutOfScale
+from workbench.solver.terms.linear_rows import NotLinear
 from workbench.solver.watch import Clock, TimeUp
 from workbench.study.assertions import accepts, assess, measure
 from workbench.study.model import Derived, Design, Variable

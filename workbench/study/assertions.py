@@ -13,10 +13,11 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
-from workbench.formulas import reals, tree
+from workbench.formulas import tree
 from workbench.formulas.decimals import show
-from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.rigorous import reals
+from workbench.formulas.rigorous.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.tree import Expression
 from workbench.study import worst_case
 from workbench.study.findings import Assessment, ConstraintFinding, Sides, Status, TraceLine

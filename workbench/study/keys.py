@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from workbench.formulas import tree
 from workbench.formulas.errors import FormulaError, quoted
-from workbench.formulas.indices import IndexFrame, Indices
 from workbench.formulas.parser import IDENTIFIER, is_name, parse_clauses
 from workbench.formulas.templates import (
     MAX_MEMBERS,
@@ -20,6 +19,7 @@ from workbench.formulas.templates import (
     StudyDefinitions,
     member_name,
 )
+from workbench.formulas.writing_out.indices import IndexFrame, Indices
 from workbench.study.model import Study
 from workbench.study.scope import definitions_of
 

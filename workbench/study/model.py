@@ -12,8 +12,8 @@ from typing import Literal, TypeVar, cast
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.templates import FunctionBody, Member
 from workbench.formulas.tree import Compare, Expression, Table, names_in
+from workbench.study.equation_blocks import EquationBlock, blocks_of
 from workbench.study.labels import Labels
-from workbench.study.roots.blocks import EquationBlock, blocks_of
 
 Severity = Literal["fatal", "critical", "advisory"]
 Design = Mapping[str, Fraction]

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from workbench.formulas import reals, slopes
 from workbench.formulas.decimals import show_exact
-from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.rigorous import reals, slopes
+from workbench.formulas.rigorous.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.study.model import NOMINAL, Simulator, Study
 from workbench.study.problem import Flattener, Scenario

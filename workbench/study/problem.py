@@ -17,8 +17,8 @@ from functools import cached_property
 
 from workbench.formulas import tree
 from workbench.formulas.tree import Call, Compare, Expression, Name, Number, Product, Sum
+from workbench.study.equation_blocks import EquationBlock
 from workbench.study.model import NOMINAL, Constraint, Study, Variable
-from workbench.study.roots.blocks import EquationBlock
 from workbench.study.roots.system import System
 from workbench.study.stacks import spelt_out
 from workbench.study.tolerances import deviate

@@ -16,12 +16,12 @@ from pathlib import Path
 
 from workbench import files
 from workbench.garbage import collecting_seldom
-from workbench.study.assembly import Assembly
-from workbench.study.documents import StudyFiles
 from workbench.study.errors import Fault, StudyError, refusal
-from workbench.study.fields import collecting
 from workbench.study.model import SourceFile, Study
-from workbench.study.recall import ReadingCache
+from workbench.study.parsing.assembly import Assembly
+from workbench.study.parsing.documents import StudyFiles
+from workbench.study.parsing.fields import collecting
+from workbench.study.parsing.recall import ReadingCache
 from workbench.study.values import with_values
 
 MAX_FILE_BYTES = 8_000_000

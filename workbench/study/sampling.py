@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import MutableMapping
 
-from workbench.formulas.arrays import Array, evaluate
+from workbench.formulas.floats.arrays import Array, evaluate
 from workbench.formulas.tree import names_in
 from workbench.study.problem import Problem, is_trial
 from workbench.study.roots.search import solve_everywhere

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from workbench.formulas.dimensions import FaultyName, Scope
 from workbench.formulas.errors import FormulaError
-from workbench.formulas.expansion import MemberFormula
 from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import Formulas
 from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, Span
+from workbench.formulas.writing_out.expansion import MemberFormula
 from workbench.study.model import Study
 
 NAMED_IN_FORMULAS = ("parameters", "variables", "unknowns", "derived", "tables")

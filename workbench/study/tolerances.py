@@ -8,7 +8,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.quantity import ONE, Quantity, Unit
 from workbench.formulas.tree import Compare, Expression, Name, Number, Product, Sum
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 from workbench.study.model import Derived, Parameter, Study, Tolerance, Variable
 
 _ONE = Number(Fraction(1))

@@ -10,7 +10,7 @@ from typing import TypeVar
 from workbench.formulas.decimals import show_exact
 from workbench.formulas.errors import FormulaError, quoted, suggestion
 from workbench.formulas.quantity import Quantity, Unit
-from workbench.formulas.units import convert, parse_quantity
+from workbench.formulas.unit_text.units import convert, parse_quantity
 from workbench.study.errors import Fault, StudyError, refusal
 from workbench.study.keys import names_meant
 from workbench.study.model import NOMINAL, Design, Parameter, Study, Variable

@@ -16,9 +16,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.formulas import reals, slopes, tree
-from workbench.formulas.exact import Point, Undefined, Unresolved
-from workbench.formulas.slopes import Encloser, Enclosure, MaybeUndefined
+from workbench.formulas import tree
+from workbench.formulas.rigorous import reals, slopes
+from workbench.formulas.rigorous.exact import Point, Undefined, Unresolved
+from workbench.formulas.rigorous.slopes import Encloser, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Expression
 from workbench.study.findings import Status
 from workbench.study.points import Points

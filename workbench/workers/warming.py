@@ -4,11 +4,11 @@ from __future__ import annotations
 
 
 def warm_up() -> None:
+    import workbench.solver.analysis.best
     import workbench.solver.certification
-    import workbench.solver.designs.best
     import workbench.solver.regions.proving
     import workbench.solver.regions.sketch
     import workbench.study.reader  # noqa: F401
-    from workbench.formulas.units import parse_unit
+    from workbench.formulas.unit_text.units import parse_unit
 
     parse_unit("m")

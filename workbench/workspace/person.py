@@ -7,10 +7,10 @@ from pathlib import Path
 
 from workbench.formats import check_format
 from workbench.json_files import reading_json
-from workbench.ledger.asking import Prompt, ask
-from workbench.ledger.documents import save_json
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.keys import own_key
+from workbench.ledger.signing.asking import Prompt, ask
+from workbench.ledger.signing.keys import own_key
+from workbench.ledger.teams.documents import save_json
 from workbench.locations import settings_folder
 from workbench.workspace.errors import WorkspaceError
 

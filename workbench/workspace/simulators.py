@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.obligations import Ledger
-from workbench.ledger.records import Record
 from workbench.ledger.tools import named_files
 from workbench.solver.watch import Watch
 from workbench.study.assertions import Measured

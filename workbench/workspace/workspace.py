@@ -10,9 +10,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Self
 
-from workbench.ledger.audit import AuditError, AuditUnwritable, audit_path
+from workbench.ledger.audit_file.audit import AuditError, AuditUnwritable, audit_path
+from workbench.ledger.audit_file.records import Json, NewRecord, Record
 from workbench.ledger.evidence import record_evidence
-from workbench.ledger.records import Json, NewRecord, Record
 from workbench.ledger.times import now, stamp
 from workbench.loop import asserting, endings, locking, runner
 from workbench.loop.graph import adopt, build_graph
@@ -24,7 +24,7 @@ from workbench.loop.tool_search import MAX_RUNS, ToolSearch
 from workbench.negotiation.builder import build_menu
 from workbench.negotiation.menu import Menu
 from workbench.negotiation.trial import try_changes
-from workbench.solver.designs.room import RoomyDesign, most_room
+from workbench.solver.analysis.room import RoomyDesign, most_room
 from workbench.solver.results import Optimum
 from workbench.solver.watch import Abandoned, Progress, Watch
 from workbench.study.changes import Change
@@ -34,7 +34,6 @@ from workbench.study.model import Design, Study, Task
 from workbench.study.reader import load, text_of
 from workbench.study.values import parse_value
 from workbench.workspace.decisions.decision import Action, Decision, expiries
-from workbench.workspace.decisions.policy import admit
 from workbench.workspace.decisions.relaxing import amendments, promised_design, required_reason
 from workbench.workspace.errors import ParadoxRemains, WorkspaceError
 from workbench.workspace.history.entries import KINDS, Back, MenuOffer, PlanChange, Reset
@@ -44,6 +43,7 @@ from workbench.workspace.person import person
 from workbench.workspace.shared_results import SharedResult
 from workbench.workspace.simulators import attestations, tool_runner_for
 from workbench.workspace.snapshot import Snapshot
+from workbench.workspace.team.policy import admit
 
 _UNWATCHED = Watch()
 _DEFAULT_BUDGET = Budget()

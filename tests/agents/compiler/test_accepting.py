@@ -3,7 +3,7 @@ import pytest
 from workbench.agents.compiler.accepting import accept
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import from_text, from_unchecked
-from workbench.editing.document import StudyText
+from workbench.editing.yaml_text.document import StudyText
 from workbench.study.reader import read_text
 
 STUDY = "format: 1\nvariables: {width: {unit: mm, range: [1, 90]}}\nconstraints: {floor: 'width >= 2 [mm]'}\n"

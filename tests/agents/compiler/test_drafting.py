@@ -10,7 +10,7 @@ from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import from_text
 from workbench.agents.compiler.drafting import draft_with_model
 from workbench.agents.prompts import prompt_hash
-from workbench.editing.document import StudyText
+from workbench.editing.yaml_text.document import StudyText
 from workbench.study.model import FrozenCompiler
 from workbench.study.reader import read_text
 

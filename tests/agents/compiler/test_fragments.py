@@ -8,7 +8,7 @@ from workbench.agents.compiler.accepting import accept
 from workbench.agents.compiler.classing import compile_specification
 from workbench.agents.compiler.documents import from_file, from_text, from_unchecked
 from workbench.agents.compiler.specification import DocumentError
-from workbench.editing.document import StudyText
+from workbench.editing.yaml_text.document import StudyText
 from workbench.study.model import Study
 from workbench.study.reader import read_text
 

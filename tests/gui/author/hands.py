@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 
 from workbench.gui.author.pages import PAGES
-from workbench.gui.author.sheet_cells import fold_area
+from workbench.gui.author.sheets.sheet_cells import fold_area
 
 LEFT = Qt.MouseButton.LeftButton
 KEYS = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return, "\x1b": Qt.Key.Key_Escape}

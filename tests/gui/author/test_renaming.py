@@ -3,7 +3,7 @@ import pytest
 from tests.workspace.governed import SHELF
 from workbench.cli import main
 from workbench.gui.author.session import session_of
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit_file.audit import audit_path
 
 
 @pytest.fixture

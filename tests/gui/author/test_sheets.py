@@ -3,7 +3,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from tests.gui.author.hands import LEFT, PLATE
-from workbench.gui.author.sheet_view import cells_of
+from workbench.gui.author.sheets.sheet_view import cells_of
 
 
 def test_renaming_changes_every_use_and_one_undo_restores_the_text(hands, edit):

@@ -4,7 +4,7 @@ import json
 
 from PySide6.QtCore import QPoint, Qt
 
-from workbench.ledger.audit import verify
+from workbench.ledger.audit_file.audit import verify
 
 PATIENCE_MS = 120_000
 

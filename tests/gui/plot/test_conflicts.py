@@ -5,10 +5,10 @@ from xml.etree import ElementTree
 import pytest
 from PySide6.QtCore import Qt
 
-from workbench.gui.plot.conflict_chart import ConflictChart, closing_of, work_out
+from workbench.gui.plot.content.conflict_chart import ConflictChart, closing_of, work_out
+from workbench.gui.plot.content.marks import Marks
+from workbench.gui.plot.content.plot_setup import PlotSetup
 from workbench.gui.plot.figure import prepare_figure, render_chart
-from workbench.gui.plot.marks import Marks
-from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.session import Preview
 from workbench.negotiation.gaps import find_gap
 from workbench.negotiation.menu import Demand, Gap

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.plot.backdrop import KeptBackdrop
 from workbench.gui.plot.figure import SIZE, prepare_figure, render_picture
+from workbench.gui.plot.layers.backdrop import KeptBackdrop
 from workbench.gui.session import Preview, Selection
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.changes import parse_change

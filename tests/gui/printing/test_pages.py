@@ -10,7 +10,7 @@ from workbench.gui.printing.pages import HEIGHT, WIDTH, paginate
 from workbench.gui.printing.renderer import QtRenderer
 from workbench.gui.printing.setting import Typesetter
 from workbench.gui.theme import LIGHT
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
 from workbench.reports.document import ReportDocument, ReportSection, Subheading, Text, callout, row, table
 
 

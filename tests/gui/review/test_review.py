@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QLabel
 from tests.workspace.recorded import MARKUP, decided
 from workbench.gui.review.presentation import Presentation
 from workbench.gui.review.slides import slide_at
-from workbench.ledger import audit
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit_file import audit
+from workbench.ledger.audit_file.audit import audit_path
 from workbench.reports.document import words_of
-from workbench.workspace.review.opening import open_review
+from workbench.workspace.bundles.opening import open_review
 
 SAMPLE = Path(__file__).parents[2] / "formats" / "review-1.wbreview"
 LEFT = Qt.MouseButton.LeftButton

@@ -7,9 +7,9 @@ from tests.workspace.governed import MEMBERS, SHELF, Office, edit
 from workbench.gui.signoff.form import Form
 from workbench.gui.signoff.impact import ImpactView
 from workbench.gui.signoff.matrix import EVIDENCE, SIGNATURE, SOURCE, STATE
-from workbench.ledger.audit import audit_path, verify
-from workbench.ledger.keys import fingerprint, own_key
-from workbench.workspace.review.opening import open_review
+from workbench.ledger.audit_file.audit import audit_path, verify
+from workbench.ledger.signing.keys import fingerprint, own_key
+from workbench.workspace.bundles.opening import open_review
 from workbench.workspace.team.governance import governed
 
 

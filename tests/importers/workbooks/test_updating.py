@@ -17,7 +17,7 @@ from workbench.importers.workbooks.api import (
     update,
     workbook_of,
 )
-from workbench.ledger.audit import AuditLog
+from workbench.ledger.audit_file.audit import AuditLog
 from workbench.ledger.evidence import record_evidence
 from workbench.ledger.obligations import Ledger
 from workbench.study.reader import read_text

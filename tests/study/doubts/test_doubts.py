@@ -6,8 +6,8 @@ import math
 import pytest
 
 from workbench import locations
-from workbench.editing.document import EditError, StudyText
 from workbench.editing.remedies import marked_as_meant, remedied
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.study.assertions import assess, values_by_case
 from workbench.study.doubts import doubts_of, setting_doubts
 from workbench.study.reader import load, read_text

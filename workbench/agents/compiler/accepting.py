@@ -8,7 +8,7 @@ from workbench.agents.compiler.classing import name_for
 from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.agents.prompts import prompt_hash
 from workbench.editing import entries
-from workbench.editing.document import EditError, StudyText, Value
+from workbench.editing.yaml_text.document import EditError, StudyText, Value
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.tree import names_in
 from workbench.study.model import Study, Variable

@@ -14,9 +14,9 @@ from workbench.formulas.decimals import round_to
 from workbench.formulas.dimensions import check_condition
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Expression, Number, names_in, walk
-from workbench.formulas.unit_questions import question_about
-from workbench.study.assembly import scope_of
+from workbench.formulas.unit_text.unit_questions import question_about
 from workbench.study.model import Study, Variable
+from workbench.study.parsing.assembly import scope_of
 
 Category = Literal["hard", "advisory", "abstain", "residual"]
 CATEGORY_NAMES: dict[Category, str] = {

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from workbench.agents.quantities import HAN, fits
 from workbench.formulas.parser import is_name
 from workbench.formulas.quantity import Unit
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 from workbench.study.model import Study
 
 _ARTICLES = ("the", "an", "of", "its", "s")

@@ -13,7 +13,7 @@ from workbench.agents.compiler.wording import INVERTING, MODAL, MUST
 from workbench.agents.quantities import HAN, find_quantities, fits, literal
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.quantity import ONE, Quantity, Unit
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 LONGEST_SENTENCE = 600
 

@@ -18,7 +18,7 @@ from workbench.formulas.parser import is_name
 from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse
-from workbench.formulas.units import convert, parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import convert, parse_quantity, parse_unit
 from workbench.study.labels import made_label
 
 _RANGE = re.compile(r"([-+−]?\.?\d.*?) ?(?:\.\.| to ) ?([-+−]?\.?\d.*)")

@@ -12,7 +12,7 @@ from workbench.agents.compiler.limits import OPPOSITE, read_bounds
 from workbench.agents.compiler.names import UnreadableError
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tree import Relation
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 _LONGEST_PHRASE = 7
 _CHINESE_BEFORE: tuple[tuple[str, Relation], ...] = (

@@ -18,7 +18,7 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, round_to
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse
-from workbench.formulas.units import parse_unit
+from workbench.formulas.unit_text.units import parse_unit
 
 _CHOOSING = re.compile(r"(?:choose|select|pick|find|determine|size) (.+)", re.IGNORECASE)
 

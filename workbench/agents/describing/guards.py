@@ -18,7 +18,7 @@ from workbench.formulas.parser import is_name
 from workbench.formulas.printer import to_text
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse
-from workbench.formulas.units import parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 from workbench.wording import RELATIONS
 
 NEW_KINDS: dict[str, EntryKind] = {"fact": "parameter", "choice": "variable", "computed": "derived"}

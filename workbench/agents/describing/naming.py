@@ -18,7 +18,7 @@ from workbench.agents.prompts import TEXT, choice_schema, object_schema
 from workbench.agents.quantities import fits, literal
 from workbench.agents.replies import Answer, words_of
 from workbench.formulas.tree import Relation
-from workbench.formulas.units import parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 
 _ROLES: dict[str, Relation | None] = {"given": None, "at most": "<=", "at least": ">=", "exactly": "=="}
 _ROLE_OF = {"<": "at most", ">": "at least", "=": "exactly"}

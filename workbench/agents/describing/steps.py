@@ -20,7 +20,7 @@ from workbench.agents.replies import Answer, entries_of, words_of
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity
-from workbench.formulas.units import convert, parse_quantity, parse_unit
+from workbench.formulas.unit_text.units import convert, parse_quantity, parse_unit
 
 _MOST_VARIABLES = 8
 _MOST_REDRAFTS = 2

@@ -9,8 +9,8 @@ from pathlib import PurePath
 from workbench.agents.describing.draft import FORMULAS, QUANTITIES, DraftEntry, ProblemDraft
 from workbench.agents.describing.requests import prompts_hash
 from workbench.agents.quantities import literal
-from workbench.editing.document import StudyText, Value
 from workbench.editing.entries import new_study, unused
+from workbench.editing.yaml_text.document import StudyText, Value
 from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from workbench.agents.gate import GateRuling
 from workbench.files import sync_file
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit_file.audit import audit_path
 from workbench.ledger.times import now, stamp
 from workbench.ledger.tools import named_files
 from workbench.locations import STUDY_SUFFIXES, TEAM_FOLDER
 from workbench.study.errors import refusal
 from workbench.study.model import Study
 from workbench.study.reader import read_text, text_of
-from workbench.workspace.decisions.assistant_requests import requests_folder
+from workbench.workspace.assistant_requests import requests_folder
 from workbench.workspace.history.replay import decided
 
 FORMAT = 1

@@ -18,7 +18,7 @@ from workbench.study.changes import Change, parse_changes
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError
 from workbench.study.values import one_by_one
-from workbench.workspace.decisions import assistant_requests
+from workbench.workspace import assistant_requests
 from workbench.workspace.decisions.relaxing import amendments
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.signoff.obligations import summarise

@@ -32,8 +32,8 @@ def _refuse_a_study(path: Path) -> None:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.audit import verify
-    from workbench.ledger.keys import parse_key
+    from workbench.ledger.audit_file.audit import verify
+    from workbench.ledger.signing.keys import parse_key
 
     _refuse_a_study(arguments.file)
     result = verify(arguments.file, arguments.head, arguments.key and [parse_key(key) for key in arguments.key])

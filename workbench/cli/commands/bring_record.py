@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
 
 def _bring(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.audit import audit_path
+    from workbench.ledger.audit_file.audit import audit_path
     from workbench.locations import STUDY_SUFFIXES
     from workbench.study.reader import load
     from workbench.workspace.history.renaming import bring_along, left_behind

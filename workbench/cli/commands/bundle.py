@@ -37,7 +37,7 @@ def register(commands: Commands) -> None:
 def _create(arguments: argparse.Namespace) -> int:
     from workbench.workspace.bundles.file import require_suffix, write_bundle
     from workbench.workspace.bundles.making import make_bundle
-    from workbench.workspace.review.opening import verify_bundle
+    from workbench.workspace.bundles.opening import verify_bundle
 
     require_suffix(arguments.output)
     with open_workspace(arguments.study, read_only=True) as workspace:
@@ -54,7 +54,7 @@ def _create(arguments: argparse.Namespace) -> int:
 def _verify(arguments: argparse.Namespace) -> int:
     from workbench.workspace.bundles.checks import check_head
     from workbench.workspace.bundles.file import read_bundle
-    from workbench.workspace.review.opening import verify_bundle
+    from workbench.workspace.bundles.opening import verify_bundle
 
     review = verify_bundle(read_bundle(arguments.file), arguments.file.name, arguments.time_limit)
     checks, head = review.checks, review.recording.head if review.recording.stops else None

@@ -21,7 +21,7 @@ def register(commands: Commands) -> None:
 
 def _diff(arguments: argparse.Namespace) -> int:
     from workbench.quality.comparison import compare_files
-    from workbench.study.documents import NOUNS
+    from workbench.study.parsing.documents import NOUNS
 
     comparison = compare_files(arguments.old, arguments.new, arguments.time_limit)
     if arguments.json:

@@ -71,8 +71,8 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: ImportChoices) -> int:
-    from workbench.editing.document import StudyText
     from workbench.editing.entries import new_study
+    from workbench.editing.yaml_text.document import StudyText
     from workbench.files import decoded
     from workbench.importers.sources import import_file
     from workbench.overwriting import write_output
@@ -102,7 +102,7 @@ def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: Impo
 
 
 def _check_designs(arguments: argparse.Namespace, file: ForeignFile, choices: ImportChoices) -> int:
-    from workbench.importers.data import describe_candidate
+    from workbench.importers.quantity_sheets.data import describe_candidate
     from workbench.importers.sources import check_designs
     from workbench.study.reader import load
 
@@ -157,7 +157,7 @@ def _list(title: str, lines: tuple[str, ...]) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> int:
-    from workbench.importers.export import export_constraints
+    from workbench.importers.requirement_sheets.export import export_constraints
     from workbench.study.reader import load
 
     say(f"Wrote {export_constraints(load(arguments.study), arguments.output)} requirements to {arguments.output}.")

@@ -59,7 +59,7 @@ def _propose(arguments: argparse.Namespace) -> int:
 
 def _proposals(arguments: argparse.Namespace) -> int:
     from workbench.ledger.errors import LedgerError
-    from workbench.ledger.team_documents import VersionProposal
+    from workbench.ledger.teams.team_documents import VersionProposal
     from workbench.study.errors import StudyError
     from workbench.study.reader import load
     from workbench.workspace.simulators import known_results

@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
 def _report(arguments: argparse.Namespace) -> int:
     from workbench.reports.report import require_format, write_report
     from workbench.reports.subject import of_review, of_workspace
-    from workbench.workspace.review.opening import is_recording, open_sound_review
+    from workbench.workspace.bundles.opening import is_recording, open_sound_review
 
     require_format(arguments.output)
     if is_recording(arguments.study):

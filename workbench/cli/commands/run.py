@@ -42,7 +42,7 @@ def _count(text: str) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
     from workbench.loop.wording import describe_choice
-    from workbench.solver.designs.best import objective_at
+    from workbench.solver.analysis.best import objective_at
     from workbench.study.values import plain_design
     from workbench.wording import PROOF_NOTES
     from workbench.workspace.signoff.obligations import outdated_by_tools

@@ -12,7 +12,7 @@ from workbench.cli.output import print_table, say
 from workbench.cli.terminal import new_passphrase
 
 if TYPE_CHECKING:
-    from workbench.ledger.team import Team
+    from workbench.ledger.teams.team import Team
 
 
 def register(commands: Commands) -> None:
@@ -47,14 +47,14 @@ def register(commands: Commands) -> None:
 
 
 def _new_key(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.keys import create_key
+    from workbench.ledger.signing.keys import create_key
 
     create_key(arguments.name, new_passphrase() if arguments.passphrase else "")
     return _show_key(arguments)
 
 
 def _set_passphrase(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.keys import require_key, set_passphrase
+    from workbench.ledger.signing.keys import require_key, set_passphrase
 
     require_key().unlock()  # The old passphrase is asked for before the new one.
     set_passphrase("" if arguments.remove else new_passphrase())
@@ -62,7 +62,7 @@ def _set_passphrase(arguments: argparse.Namespace) -> int:
 
 
 def _name(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.keys import own_key
+    from workbench.ledger.signing.keys import own_key
     from workbench.workspace.person import keep_name, usual_name
 
     if arguments.name is not None:
@@ -74,7 +74,7 @@ def _name(arguments: argparse.Namespace) -> int:
 
 
 def _show_key(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.keys import fingerprint, key_path, require_key
+    from workbench.ledger.signing.keys import fingerprint, key_path, require_key
 
     signer = require_key()
     rows = {"Name": signer.name, "Public key": signer.key, "Fingerprint": fingerprint(signer.key)}
@@ -102,14 +102,14 @@ def _revoke(arguments: argparse.Namespace) -> int:
 
 
 def _show(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.team_file import read_team
+    from workbench.ledger.teams.team_file import read_team
     from workbench.workspace.team.members import root_of
 
     return _list(read_team(root_of(arguments.folder)))
 
 
 def _forget(arguments: argparse.Namespace) -> int:
-    from workbench.ledger.team_file import forget
+    from workbench.ledger.teams.team_file import forget
     from workbench.workspace.team.members import root_of
 
     forget(root := root_of(arguments.folder))
@@ -118,7 +118,7 @@ def _forget(arguments: argparse.Namespace) -> int:
 
 
 def _list(team: Team) -> int:
-    from workbench.ledger.keys import fingerprint
+    from workbench.ledger.signing.keys import fingerprint
 
     say(f"{team.name} (team {fingerprint(team.id)})")
     print_table(

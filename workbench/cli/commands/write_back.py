@@ -34,7 +34,7 @@ def register(commands: Commands) -> None:
 
 def _write(arguments: argparse.Namespace) -> int:
     from workbench.cli.progress import watching
-    from workbench.importers.number_formats import shown_text
+    from workbench.importers.sheet_files.number_formats import shown_text
     from workbench.importers.workbooks.api import cell_values, still_failing, workbook_of
     from workbench.importers.workbooks.write_back import write_copy
     from workbench.reports.solution import solve

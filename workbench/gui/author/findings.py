@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidget
 
-from workbench.editing.document import text_of
 from workbench.editing.names import MEMBERS, uses_of
+from workbench.editing.yaml_text.document import text_of
 from workbench.formulas.errors import quoted
 from workbench.gui import icons, kit, theme
 from workbench.gui.author import inputs
 from workbench.gui.author.remedies import RemedyAction, RemedyButtons, remedies_for, ways_to_settle
 from workbench.gui.author.session import AuthorSession, EditorPlace
-from workbench.study.documents import NOUNS
 from workbench.study.examples import ExampleResult
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
 from workbench.study.model import Study
+from workbench.study.parsing.documents import NOUNS
 from workbench.wording import capitalised
 
 _MOST_LISTED = 200

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
-from workbench.editing.layouts import SHEETS
+from workbench.editing.spreadsheets.layouts import SHEETS
+from workbench.gui.author.editors.sheet_page import AuthorPage
 from workbench.gui.author.session import AuthorSession
-from workbench.gui.author.sheet_page import AuthorPage
 
 SOURCE = "source"
 

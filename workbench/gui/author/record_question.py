@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.gui.author.questions import ask
-from workbench.ledger.audit import audit_path
+from workbench.ledger.audit_file.audit import audit_path
 from workbench.ledger.errors import LedgerError
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history.renaming import at_stake, bring_along, require_no_record

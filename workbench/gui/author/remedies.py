@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from workbench.editing import arranging, unknowns
-from workbench.editing.document import Edit, EditError, StudyText
 from workbench.editing.entries import MAIN_FIELD, set_fields
 from workbench.editing.families import families_of
 from workbench.editing.remedies import marked_as_meant, remedied
 from workbench.editing.varying import varied
+from workbench.editing.yaml_text.document import Edit, EditError, StudyText
 from workbench.gui import kit
 from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.theme import Tone

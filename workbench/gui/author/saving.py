@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.editing.document import EditError
 from workbench.editing.entries import BLANK
 from workbench.editing.libraries import moved
+from workbench.editing.yaml_text.document import EditError
 from workbench.gui.author.questions import RecoveryDialog, ask
 from workbench.gui.author.record_question import save_with_record
 from workbench.gui.session import explain

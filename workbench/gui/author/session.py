@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.editing.document import Edit, EditError, StudyText
-from workbench.editing.excel_spelling import caution
 from workbench.editing.families import WrittenFamilies, families_of
+from workbench.editing.spreadsheets.excel_spelling import caution
+from workbench.editing.yaml_text.document import Edit, EditError, StudyText
 from workbench.gui.author.saving import Saving
 from workbench.gui.jobs import Job
 from workbench.gui.session import watch_of

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.author.banner import AuthorBanner
+from workbench.gui.author.editors.sheet_page import AuthorPage, SheetPage
 from workbench.gui.author.findings import Findings
 from workbench.gui.author.navigator import Navigator
 from workbench.gui.author.pages import PAGES, SOURCE, page_of
-from workbench.gui.author.plot_pane import PlotPane
+from workbench.gui.author.plot_tools.plot_pane import PlotPane
 from workbench.gui.author.session import AuthorSession, EditorPlace
-from workbench.gui.author.sheet_page import AuthorPage, SheetPage
 
 _IDS = [kind.id for kind in PAGES]
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui import theme
 from workbench.gui.curves.figures import Box, CurveFigure, Dot
 from workbench.gui.plot.axes import ticks_of
-from workbench.gui.plot.painting import paint_key, paint_read_out
+from workbench.gui.plot.layers.painting import paint_key, paint_read_out
 from workbench.gui.plot.plotter import CENTRE, RIGHT, Plotter, brushes_of, text_width
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 

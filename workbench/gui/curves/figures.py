@@ -15,8 +15,8 @@ from workbench.curves.quantities import OBJECTIVE, sign_of
 from workbench.curves.sweeps import SweptPoint, SweptStudy
 from workbench.curves.varying import HeldDesign
 from workbench.formulas.decimals import show, show_exact
-from workbench.gui.plot.drawing import Line
-from workbench.gui.plot.plot_setup import title_of
+from workbench.gui.plot.content.drawing import Line
+from workbench.gui.plot.content.plot_setup import title_of
 from workbench.negotiation.gaps import DIGITS, proved_to
 from workbench.solver.regions.areas import EXCLUDED, UNDECIDED
 from workbench.solver.regions.plane import PlotAxis

@@ -10,8 +10,8 @@ from PySide6.QtCore import QObject
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.negotiation.menu import Menu
-from workbench.solver.designs.best import best_design
-from workbench.solver.designs.room import with_some_room
+from workbench.solver.analysis.best import best_design
+from workbench.solver.analysis.room import with_some_room
 from workbench.solver.results import Optimum
 from workbench.solver.verdicts import Solver
 from workbench.study.model import Design, Study

@@ -12,7 +12,7 @@ from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.gui.shell import Shell
 from workbench.loop.wording import describe_aim, describe_choice, describe_optimum
-from workbench.solver.designs.best import objective_at
+from workbench.solver.analysis.best import objective_at
 from workbench.solver.results import Optimum
 from workbench.study.model import StudyObjective
 from workbench.wording import PROOF_NOTES, PROOFS

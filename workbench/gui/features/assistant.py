@@ -14,7 +14,7 @@ from workbench.locations import REQUESTS_SUFFIX
 if TYPE_CHECKING:
     from workbench.gui.jobs import Job
     from workbench.gui.shell import Shell
-    from workbench.workspace.decisions.assistant_requests import AssistantRequest
+    from workbench.workspace.assistant_requests import AssistantRequest
 
 
 def install(shell: Shell) -> None:
@@ -74,6 +74,6 @@ class RequestNotice(QObject):
 def _look(study: Path, job: Job) -> list[AssistantRequest]:
     if not study.with_name(study.stem + REQUESTS_SUFFIX).exists():
         return []
-    from workbench.workspace.decisions.assistant_requests import waiting_requests
+    from workbench.workspace.assistant_requests import waiting_requests
 
     return waiting_requests(study)

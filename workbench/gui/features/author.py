@@ -15,8 +15,8 @@ from workbench.gui.actions import Action
 from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
+    from workbench.gui.author.editors.sheet_page import SheetPage
     from workbench.gui.author.session import AuthorSession
-    from workbench.gui.author.sheet_page import SheetPage
     from workbench.gui.author.view import AuthorView
     from workbench.workspace.drafts.draft import Draft
 

@@ -67,7 +67,7 @@ def import_path(shell: Shell, path: Path, may_be_model: bool = True) -> None:
 
 def _export(shell: Shell) -> None:
     from workbench.gui.author.session import session_of
-    from workbench.importers.export import export_constraints
+    from workbench.importers.requirement_sheets.export import export_constraints
 
     author = session_of(shell)
     if (study := author.study_on_show()) is None:

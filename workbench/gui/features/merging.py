@@ -53,7 +53,7 @@ class MergeOffer(QObject):
         self._shell.jobs.start("conflict", partial(_look, workspace.audit_path, self._seen), done, owner=self)
 
     def _refused(self, study: Path, error: Exception) -> bool:
-        from workbench.ledger.audit import AuditConflict
+        from workbench.ledger.audit_file.audit import AuditConflict
 
         if isinstance(error, AuditConflict):
             self._offer(study, error.path)

@@ -45,7 +45,7 @@ def install(shell: Shell) -> None:
         return snapshot.analysis.verdict == "feasible"
 
     def take_roomiest(workspace: Workspace, job: Job) -> str:
-        from workbench.solver.designs.room import describe_room
+        from workbench.solver.analysis.room import describe_room
 
         roomy = workspace.take_most_room(watch_of(job))
         return describe_room(roomy) if roomy else ""

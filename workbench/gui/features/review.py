@@ -12,7 +12,7 @@ from workbench.gui.shell import Shell
 if TYPE_CHECKING:
     from workbench.gui.review.session import ReviewSession
     from workbench.gui.review.view import ReviewView
-    from workbench.workspace.review.opening import OpenedRecording
+    from workbench.workspace.bundles.opening import OpenedRecording
 
 _SUFFIXES = (".wbreview", ".audit.jsonl")
 

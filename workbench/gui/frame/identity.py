@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.keys import fingerprint, own_key, set_passphrase
+from workbench.ledger.signing.keys import fingerprint, own_key, set_passphrase
 from workbench.workspace.person import LONGEST, keep_name, known_name
 
 if TYPE_CHECKING:

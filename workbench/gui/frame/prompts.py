@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QThread, Signal
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
 from workbench.gui import kit
-from workbench.ledger.asking import Prompt
+from workbench.ledger.signing.asking import Prompt
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell

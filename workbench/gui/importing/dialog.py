@@ -9,8 +9,8 @@ from typing import Literal
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QComboBox, QListWidgetItem, QTabWidget
 
-from workbench.editing.document import EditError, StudyText
 from workbench.editing.entries import new_study
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.gui import icons, kit
 from workbench.gui.author import inputs
 from workbench.gui.author.session import session_of
@@ -18,7 +18,7 @@ from workbench.gui.importing.harness_page import HarnessPage
 from workbench.gui.importing.result import MOST_LINES, ResultTable
 from workbench.gui.importing.sheet_page import SheetChoicesPage
 from workbench.gui.shell import Shell
-from workbench.importers.data import Candidates, describe_candidate
+from workbench.importers.quantity_sheets.data import Candidates, describe_candidate
 from workbench.importers.results import Imported
 from workbench.importers.sources import ForeignFile, ImportChoices, check_designs, import_file, open_foreign
 from workbench.study.doubts import doubts_of

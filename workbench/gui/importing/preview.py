@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from PySide6.QtCore import QModelIndex, QObject
 
 from workbench.gui.grid import BLANK, ROOT, CellStyle, GridModel
+from workbench.importers.cell_text.numbers import looks_numeric
 from workbench.importers.grids import Grid, column_letters
-from workbench.importers.numbers import looks_numeric
 
 _PLACE = re.compile(r"\b(?:[Rr]ow (?=[0-9])|(?:cell|[Cc]olumn) ([A-Z]{1,3})(?![A-Za-z]))([0-9]*)")
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QTableView
 
-from workbench.editing.document import list_of, mapping_of, text_of
 from workbench.editing.entries import Fields
+from workbench.editing.yaml_text.document import list_of, mapping_of, text_of
 from workbench.gui import kit
 from workbench.importers.results import Imported
-from workbench.study.documents import NOUNS
+from workbench.study.parsing.documents import NOUNS
 
 MOST_LINES = 2000
 _FIRST = ("constraints", "unchecked")

@@ -17,7 +17,7 @@ from workbench.study.changes import Change
 from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.wording import counted, listed
-from workbench.workspace.decisions import assistant_requests
+from workbench.workspace import assistant_requests
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import pyqtgraph as pg
 
 from workbench.formulas.decimals import show
-from workbench.gui.plot.plot_setup import title_of
+from workbench.gui.plot.content.plot_setup import title_of
 from workbench.gui.plot.plotter import text_width
 from workbench.gui.theme import Theme, font
 from workbench.solver.regions.plane import PlotAxis

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEven
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui import kit, theme
-from workbench.gui.plot.backdrop import KeptBackdrop
-from workbench.gui.plot.drawing import Line
-from workbench.gui.plot.paint_marks import HANDLE, handle_at
-from workbench.gui.plot.painting import paint_read_out
+from workbench.gui.plot.content.drawing import Line
+from workbench.gui.plot.content.plot_setup import value_near
+from workbench.gui.plot.layers.backdrop import KeptBackdrop
+from workbench.gui.plot.layers.paint_marks import HANDLE, handle_at
+from workbench.gui.plot.layers.painting import paint_read_out
 from workbench.gui.plot.picture_view import PictureView
-from workbench.gui.plot.plot_setup import value_near
 from workbench.gui.plot.plotter import Plotter
 from workbench.gui.plot.tools import PlotTool
 from workbench.solver.regions.plane import PlotAxis

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Jobs
-from workbench.gui.plot.conflict_chart import ConflictChart, GapClosing, closing_of, work_out
+from workbench.gui.plot.content.conflict_chart import ConflictChart, GapClosing, closing_of, work_out
 from workbench.gui.plot.controls import CONFLICT, chooser, kind_chooser, menu_button, offer
-from workbench.gui.plot.paint_conflict import paint_conflict
+from workbench.gui.plot.layers.paint_conflict import paint_conflict
 from workbench.gui.plot.plotter import Plotter
 from workbench.gui.session import Preview
 from workbench.solver.watch import Watch

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QS
 
 from workbench.curves.quantities import quantities_of
 from workbench.gui import kit
-from workbench.gui.plot.plot_setup import PlotSetup
+from workbench.gui.plot.content.plot_setup import PlotSetup
 from workbench.solver.regions.plane import can_be_log
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study

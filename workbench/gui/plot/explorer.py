@@ -12,14 +12,14 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
 from workbench.gui.plot.canvas import Canvas
+from workbench.gui.plot.content.drawing import read_out
+from workbench.gui.plot.content.marks import NO_MARKS, Marks
+from workbench.gui.plot.content.pipeline import Pipeline
+from workbench.gui.plot.content.plot_setup import PlotSetup
+from workbench.gui.plot.content.viewpoint import subject_of, view_of
 from workbench.gui.plot.controls import CONFLICT, PlotControls
-from workbench.gui.plot.drawing import read_out
-from workbench.gui.plot.marks import NO_MARKS, Marks
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.pipeline import Pipeline
-from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.plot.sliders import Sliders
-from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.framing import Spans, axes_for, default_axes
 from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.regions.roomiest import roomiest_view

@@ -15,14 +15,14 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
 from workbench.gui import theme
-from workbench.gui.plot.conflict_chart import ConflictChart
-from workbench.gui.plot.drawing import refine
-from workbench.gui.plot.marks import NO_MARKS, Marks
-from workbench.gui.plot.paint_conflict import paint_conflict
+from workbench.gui.plot.content.conflict_chart import ConflictChart
+from workbench.gui.plot.content.drawing import refine
+from workbench.gui.plot.content.marks import NO_MARKS, Marks
+from workbench.gui.plot.content.plot_setup import PlotSetup, title_of
+from workbench.gui.plot.content.viewpoint import subject_of, view_of
+from workbench.gui.plot.layers.paint_conflict import paint_conflict
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.picture_view import PictureView
-from workbench.gui.plot.plot_setup import PlotSetup, title_of
-from workbench.gui.plot.viewpoint import subject_of, view_of
 from workbench.solver.regions.areas import STATE_NAMES
 from workbench.solver.regions.framing import axes_for, default_axes
 from workbench.solver.regions.plane import PlotAxis

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.plot.axes import ticks_of
-from workbench.gui.plot.paint_plane import paint_areas, paint_boundaries
-from workbench.gui.plot.painting import paint_key, state_key
+from workbench.gui.plot.content.plot_setup import PlotSetup, title_of
+from workbench.gui.plot.layers.paint_plane import paint_areas, paint_boundaries
+from workbench.gui.plot.layers.painting import paint_key, state_key
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.plot_setup import PlotSetup, title_of
 from workbench.gui.plot.plotter import CENTRE, RIGHT, Plotter, text_width
 from workbench.solver.regions.plane import PlotAxis
 

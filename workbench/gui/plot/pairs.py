@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Job
+from workbench.gui.plot.content.drawing import draft
+from workbench.gui.plot.content.marks import marks_of
+from workbench.gui.plot.content.plot_setup import PlotSetup
 from workbench.gui.plot.controls import kind_chooser, menu_button
-from workbench.gui.plot.drawing import draft
-from workbench.gui.plot.marks import marks_of
 from workbench.gui.plot.matrix import PairMatrix
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.plot_setup import PlotSetup
 from workbench.gui.session import Session
 from workbench.solver.regions.framing import rank_variables
 from workbench.solver.regions.proving import prove_areas

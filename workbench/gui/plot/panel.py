@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 from workbench.gui import kit
 from workbench.gui.curves.requests import reach_request
 from workbench.gui.curves.view import CurveView
-from workbench.gui.plot.conflict_chart import ConflictChart
 from workbench.gui.plot.conflict_pane import ConflictPane
+from workbench.gui.plot.content.conflict_chart import ConflictChart
+from workbench.gui.plot.content.marks import marks_of
+from workbench.gui.plot.content.plot_setup import fits_axes
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.figure import Kind, render_chart, render_picture, table_of
-from workbench.gui.plot.marks import marks_of
-from workbench.gui.plot.plot_setup import fits_axes
 from workbench.gui.plot.window_bar import WindowBar
 from workbench.gui.session import Selection, Session
 from workbench.overwriting import write_output

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.gui.plot.drawing import Drawing
-from workbench.gui.plot.plot_setup import PlotSetup
+from workbench.gui.plot.content.drawing import Drawing
+from workbench.gui.plot.content.plot_setup import PlotSetup
 from workbench.gui.plot.plotter import ink_of
 from workbench.gui.theme import Theme
 from workbench.solver.regions.areas import FEASIBLE

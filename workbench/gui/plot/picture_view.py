@@ -13,10 +13,10 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.plot import axes as axis_items
-from workbench.gui.plot.backdrop import KeptBackdrop
-from workbench.gui.plot.painting import header_height, paint_picture
+from workbench.gui.plot.content.plot_setup import value_near
+from workbench.gui.plot.layers.backdrop import KeptBackdrop
+from workbench.gui.plot.layers.painting import header_height, paint_picture
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.plot_setup import value_near
 from workbench.gui.plot.plotter import Plotter
 from workbench.gui.theme import Theme
 from workbench.solver.regions.plane import PlotAxis

@@ -13,7 +13,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.gui.theme import Theme, colour, font
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
 from workbench.solver.regions.plane import PlotAxis

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QSlider, QWidget
 
 from workbench.gui import kit
-from workbench.gui.plot.plot_setup import PlotSetup, shown, value_near
+from workbench.gui.plot.content.plot_setup import PlotSetup, shown, value_near
 from workbench.solver.regions.plane import PlotAxis
 from workbench.solver.regions.space import variable_for
 from workbench.study.model import Study

@@ -14,7 +14,7 @@ from workbench.formulas.quantity import ONE
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser, offer
-from workbench.gui.plot.painting import paint_key
+from workbench.gui.plot.layers.painting import paint_key
 from workbench.gui.plot.plotter import CENTRE, LEFT, RIGHT, Plotter, text_width
 from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from workbench.gui.plot.conflict_chart import ConflictChart, work_out
+from workbench.gui.plot.content.conflict_chart import ConflictChart, work_out
+from workbench.gui.plot.content.marks import Marks, marks_of
+from workbench.gui.plot.content.plot_setup import fits_axes
 from workbench.gui.plot.figure import prepare_figure, render_chart, render_picture
-from workbench.gui.plot.marks import Marks, marks_of
 from workbench.gui.plot.picture import Picture
-from workbench.gui.plot.plot_setup import fits_axes
 from workbench.negotiation.wording import leading_conflict
 from workbench.reports.document import Image
 from workbench.reports.renderer import Plot

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from PySide6.QtGui import QGuiApplication
 
 from workbench.files import as_sheet_text
-from workbench.gui.author.sheet_view import text_of_cells
+from workbench.gui.author.sheets.sheet_view import text_of_cells
 
 
 def copy_cells(rows: Iterable[Iterable[str | float | None]]) -> None:

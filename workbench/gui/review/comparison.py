@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from workbench.gui import kit
 from workbench.gui.jobs import Jobs
+from workbench.gui.plot.content.marks import marks_of
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.gui.plot.marks import marks_of
 from workbench.gui.review.linked_plots import LinkedPlots
 from workbench.gui.review.session import ReviewSession
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.review.slides import brief_menu
 from workbench.reports.document import Subheading
 from workbench.reports.negotiating import decided, decision_title
-from workbench.workspace.decisions.effects import Effect
+from workbench.workspace.review.effects import Effect
 
 
 class DecisionComparison(QStackedWidget):

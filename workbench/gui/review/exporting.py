@@ -15,8 +15,8 @@ from workbench.reports import subject
 from workbench.reports.report import SUFFIXES, ReportError, render
 from workbench.workspace.bundles.file import SUFFIX, write_bundle
 from workbench.workspace.bundles.making import make_bundle, with_notes
+from workbench.workspace.bundles.opening import OpenedRecording, verify_bundle
 from workbench.workspace.overlay import passing_on_show
-from workbench.workspace.review.opening import OpenedRecording, verify_bundle
 
 _FILTERS = {".pdf": "PDF (*.pdf);;Web page (*.html)", ".html": "Web page (*.html);;PDF (*.pdf)"}
 

@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, explain, watch_of
+from workbench.workspace.bundles.opening import OpenedRecording, open_review
 from workbench.workspace.person import person
 from workbench.workspace.review import notes
 from workbench.workspace.review.notes import Kind, ReviewNote, State
-from workbench.workspace.review.opening import OpenedRecording, open_review
 from workbench.workspace.review.recording import Recording, Stop
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
-    from workbench.workspace.decisions.effects import Effect
+    from workbench.workspace.review.effects import Effect
     from workbench.workspace.workspace import Workspace
 
 _KEY_KINDS = ("options", "decision", "study", "sign_off", "unrecorded")

@@ -15,7 +15,7 @@ from workbench.reports.negotiating import before_and_after, choice_words, decisi
 from workbench.reports.renderer import Plot
 from workbench.study.model import Study
 from workbench.wording import counted, listed
-from workbench.workspace.decisions.effects import CONFLICTS, Effect
+from workbench.workspace.review.effects import CONFLICTS, Effect
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.snapshot import Snapshot
 

@@ -11,8 +11,8 @@ from workbench.gui.theme import Tone
 from workbench.ledger.times import show_time
 from workbench.reports.document import Block, Text, callout, facts, row, table
 from workbench.workspace.bundles.checks import check_head
+from workbench.workspace.bundles.opening import OpenedRecording
 from workbench.workspace.errors import WorkspaceError
-from workbench.workspace.review.opening import OpenedRecording
 
 _RESULTS = {"pass": "✓ Passed", "warn": "! Note", "fail": "✗ Failed"}
 

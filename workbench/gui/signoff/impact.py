@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
 from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
+from workbench.gui.plot.content.marks import Marks
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.gui.plot.marks import Marks
 from workbench.gui.review.linked_plots import LinkedPlots
 from workbench.gui.review.sheet import BlockView
 from workbench.gui.session import Session, message_of, watch_of
 from workbench.gui.signoff.monitor import SignOffStatus
 from workbench.gui.signoff.wording import labelled, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.team_documents import VersionProposal
+from workbench.ledger.teams.team_documents import VersionProposal
 from workbench.reports.document import Block, Subheading, Text, callout, row, table
 from workbench.workspace.simulators import tool_runner_for
 from workbench.workspace.team.impact import ApprovalImpact, SolvedVersion, changes_in_force, impact_of

@@ -14,8 +14,8 @@ from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.monitor import SignOffMonitor
 from workbench.gui.signoff.signing import ask_attestation
 from workbench.gui.signoff.wording import LOOKS, allow, labelled, requirement_label, sentence, some_of
-from workbench.ledger.keys import fingerprint
 from workbench.ledger.obligations import Obligation
+from workbench.ledger.signing.keys import fingerprint
 from workbench.ledger.times import show_time
 from workbench.study.model import Constraint, Study
 from workbench.workspace.signoff.obligations import Summary

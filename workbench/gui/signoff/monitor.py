@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.session import message_of
 from workbench.gui.shell import Shell
-from workbench.ledger.keys import Signer, own_key
-from workbench.ledger.team import Role, TeamMember
+from workbench.ledger.signing.keys import Signer, own_key
+from workbench.ledger.teams.team import Role, TeamMember
 from workbench.workspace.decisions.decision import expiries
 from workbench.workspace.person import known_name
 from workbench.workspace.signoff.disk import DiskStamp, disk_stamp

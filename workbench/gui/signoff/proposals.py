@@ -15,7 +15,7 @@ from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.signing import listing
 from workbench.gui.signoff.wording import allow, labelled, sentence
 from workbench.gui.theme import Tone
-from workbench.ledger.team import Role
+from workbench.ledger.teams.team import Role
 from workbench.ledger.times import show_time
 from workbench.wording import capitalised
 from workbench.workspace.signoff.obligations import as_seen, caught_up, request_approvals

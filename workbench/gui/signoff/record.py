@@ -9,9 +9,9 @@ from workbench.gui import kit
 from workbench.gui.session import Session
 from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.wording import design_lines, labelled, sentence, some_of
-from workbench.ledger.audit import AuditVerification, verify
-from workbench.ledger.keys import fingerprint
+from workbench.ledger.audit_file.audit import AuditVerification, verify
 from workbench.ledger.sign_off import Signature
+from workbench.ledger.signing.keys import fingerprint
 from workbench.ledger.times import show_time
 from workbench.study.model import Study
 from workbench.wording import counted

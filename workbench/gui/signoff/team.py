@@ -15,8 +15,8 @@ from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus
 from workbench.gui.signoff.wording import allow, sentence
 from workbench.ledger.errors import LedgerError
-from workbench.ledger.keys import create_key, fingerprint, own_key, parse_key
-from workbench.ledger.team import ROLES, TeamMember
+from workbench.ledger.signing.keys import create_key, fingerprint, own_key, parse_key
+from workbench.ledger.teams.team import ROLES, TeamMember
 from workbench.workspace.team.members import create_team, revoke, set_member
 from workbench.workspace.workspace import Workspace
 

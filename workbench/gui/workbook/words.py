@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
-from workbench.importers.number_formats import formatted
+from workbench.importers.sheet_files.number_formats import formatted
 from workbench.importers.workbooks.api import CellRef, Roles, VariedCell, Workbook, WorkbookCell
 from workbench.wording import counted
 

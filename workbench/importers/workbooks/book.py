@@ -16,9 +16,9 @@ from openpyxl.formula.translate import Translator, TranslatorError
 
 from workbench.formulas.errors import quoted, suggestion
 from workbench.graphs import reached
-from workbench.importers.excel_files import require_xlsx
-from workbench.importers.number_formats import shown_text
 from workbench.importers.results import content_of
+from workbench.importers.sheet_files.excel_files import require_xlsx
+from workbench.importers.sheet_files.number_formats import shown_text
 from workbench.importers.workbooks import checks, labels
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
 from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError, silently

@@ -8,8 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.formulas import arrays, reals, tree
-from workbench.formulas.exact import Evaluator, Point, Undefined, Unresolved
+from workbench.formulas import tree
+from workbench.formulas.floats import arrays
+from workbench.formulas.rigorous import reals
+from workbench.formulas.rigorous.exact import Evaluator, Point, Undefined, Unresolved
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook

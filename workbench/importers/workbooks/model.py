@@ -17,7 +17,7 @@ from workbench.importers.workbooks.calculation.values import Pick, Untranslatabl
 from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, WorkbookError
 from workbench.importers.workbooks.roles import Limit, RequiredCell, Roles, VariedCell
 from workbench.importers.workbooks.sheets import Error
-from workbench.study.sections.data import MAX_ROWS
+from workbench.study.parsing.sections.data import MAX_ROWS
 
 
 @dataclass

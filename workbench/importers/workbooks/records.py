@@ -16,8 +16,8 @@ from workbench.importers.workbooks.results import Origin
 from workbench.importers.workbooks.roles import NegotiableCell, ObjectiveCell, RequiredCell, Roles, VariedCell
 from workbench.study.errors import StudyError
 from workbench.study.model import Constraint, Design, Study, Variable
+from workbench.study.parsing.sections.workbook import read_record
 from workbench.study.reader import read_draft
-from workbench.study.sections.workbook import read_record
 
 _NAMED = ("parameters", "variables", "unknowns", "derived")
 

@@ -12,7 +12,7 @@ from workbench.importers.workbooks.layout import LineFingerprint, Moved
 from workbench.importers.workbooks.naming import display_label
 from workbench.importers.workbooks.records import cells_of
 from workbench.study.model import Study
-from workbench.study.sections.workbook import WorkbookRecord, read_record
+from workbench.study.parsing.sections.workbook import WorkbookRecord, read_record
 
 _SECTIONS = ("constraints", "parameters", "variables", "unknowns", "derived")
 

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 import yaml
 
-from workbench.study import nodes
+from workbench.study.parsing import nodes
 
 Plain: TypeAlias = "str | list[Plain] | dict[str, Plain]"
 Document = dict[str, Any]

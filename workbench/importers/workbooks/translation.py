@@ -20,8 +20,8 @@ from workbench.importers.workbooks.roles import Roles
 from workbench.importers.workbooks.study_text import Document, write_document
 from workbench.study.errors import Fault
 from workbench.study.model import Study
+from workbench.study.parsing.sections.workbook import WorkbookRecord
 from workbench.study.reader import MAX_FILE_BYTES, read_draft
-from workbench.study.sections.workbook import WorkbookRecord
 
 MAX_LIVE = 50_000
 _MOST_LISTED = 5

@@ -19,7 +19,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from workbench.importers.excel_files import require_xlsx
+from workbench.importers.sheet_files.excel_files import require_xlsx
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.problems import TranslationProblem, WorkbookError
 from workbench.overwriting import write_output

@@ -1,1 +1,1 @@
-"""What an engineer asks after the verdict: ranges, limiters, sensitivities, yields and closed forms."""
+"""What an engineer asks after the verdict: the best design, ranges, limiters, sensitivities and yields."""

@@ -12,8 +12,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import evaluate, slack
-from workbench.formulas.expansions import formula_of
+from workbench.formulas.built_in_formulas import formula_of
+from workbench.formulas.floats.arrays import evaluate, slack
 from workbench.formulas.functions import FUNCTIONS
 from workbench.formulas.tree import Compare, Expression, Name
 from workbench.study.model import Study
@@ -37,7 +37,7 @@ def closed_form(study: Study, constraint: str, variable: str) -> str | None:
         return None
     import sympy
 
-    from workbench.formulas.symbolic import to_sympy
+    from workbench.formulas.rigorous.symbolic import to_sympy
 
     symbols = {name: _symbol(study, name) for name in tree.names_in(comparison)}
     difference = to_sympy(comparison.left, symbols.__getitem__) - to_sympy(comparison.right, symbols.__getitem__)

@@ -9,9 +9,9 @@ from typing import Literal
 
 from workbench.formulas.decimals import round_to, show, show_exact
 from workbench.formulas.tree import Number
+from workbench.solver.analysis.best import polished
+from workbench.solver.analysis.room import rooms_at, with_room
 from workbench.solver.conflicts.minimal import provable
-from workbench.solver.designs.best import polished
-from workbench.solver.designs.room import rooms_at, with_room
 from workbench.solver.effort import Effort
 from workbench.solver.results import Optimum
 from workbench.solver.verdicts import Solver

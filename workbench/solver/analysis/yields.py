@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import Array, evaluate, from_si, slack, to_si
 from workbench.formulas.decimals import round_to, show
+from workbench.formulas.floats.arrays import Array, evaluate, from_si, slack, to_si
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.solver.regions.space import deviation, spread_tolerances, trim
 from workbench.study.assertions import accepts

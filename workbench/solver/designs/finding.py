@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.formulas.intervals import INF
+from workbench.formulas.floats.intervals import INF
 from workbench.solver.designs import descent, newton
 from workbench.solver.designs.landscape import LocalProblem, is_vague
 from workbench.solver.proving.box import Box

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.intervals import HUGE, TINY
+from workbench.formulas.floats.intervals import HUGE, TINY
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.demands import Demands, Subproblem, demands_in
 from workbench.solver.terms import points

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.solver.designs.highs import Programme
 from workbench.solver.designs.landscape import LocalProblem, Vector
-from workbench.solver.proving.highs import Programme
 from workbench.solver.watch import Clock
 
 _EXTRA_MARGINS = (1e-4, 1e-5, 1e-6, 0.0)

@@ -12,14 +12,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.formulas.intervals import INF
-from workbench.formulas.reals import rational
+from workbench.formulas.floats.intervals import INF
+from workbench.formulas.rigorous.reals import rational
+from workbench.solver.designs.highs import Programme
 from workbench.solver.designs.landscape import LocalProblem, NodeLimit, Vector
 from workbench.solver.discrete.linearisation import Mask
 from workbench.solver.linear.vertices import ExactLimit, repair
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.demands import Subproblem
-from workbench.solver.proving.highs import Programme
 from workbench.solver.terms import points
 from workbench.solver.watch import Clock
 

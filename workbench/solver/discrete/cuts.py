@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.formulas.intervals import INF
+from workbench.formulas.floats.intervals import INF
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Disjunctions, Indices, LemmaRow, Mask
 from workbench.solver.discrete.simplex import Simplex

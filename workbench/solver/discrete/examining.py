@@ -18,8 +18,8 @@ from workbench.solver.proving.box import GIVEN, Box, Empty
 from workbench.solver.proving.branching import Split, choose_split
 from workbench.solver.proving.demands import demands_in
 from workbench.solver.proving.equal_limits import Ranges
-from workbench.solver.proving.examining import Division, Examiner
 from workbench.solver.proving.propagation import propagate
+from workbench.solver.pruning.examining import Division, Examiner
 from workbench.solver.watch import Clock
 
 SWEEPS = 3

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval, down, up
+from workbench.formulas.floats.intervals import HUGE, INF, ROUNDING, Interval, down, up
 from workbench.proofs.certificate import Lemma
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.proving.box import HIGH, LOW, NO_NODE, Box, Combination, Cut, Empty

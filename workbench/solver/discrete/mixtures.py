@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.formulas.intervals import HUGE, enclose, up
+from workbench.formulas.floats.intervals import HUGE, enclose, up
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Knowledge
 from workbench.proofs.spans import point

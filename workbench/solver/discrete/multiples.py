@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from workbench.formulas.intervals import HUGE, INF, TINY, Interval, down, multiply, up
+from workbench.formulas.floats.intervals import HUGE, INF, TINY, Interval, down, multiply, up
 from workbench.proofs.certificate import Lemma
 from workbench.solver.discrete.linearisation import LemmaRow
 from workbench.solver.proving.box import Box

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.formulas.intervals import INF
+from workbench.formulas.floats.intervals import INF
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Indices
 from workbench.solver.discrete.simplex import Simplex

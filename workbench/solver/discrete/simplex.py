@@ -8,11 +8,11 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from workbench.formulas.intervals import INF
+from workbench.formulas.floats.intervals import INF
+from workbench.solver.designs.highs import new_highs
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.linearisation import Indices, LemmaRow, Linearisation, Mask
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.highs import new_highs
 from workbench.solver.watch import Clock
 
 PERMANENT, EVERYWHERE, RETIRED = -2, -1, -3

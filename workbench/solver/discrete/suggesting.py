@@ -7,9 +7,9 @@ from typing import Any
 import highspy
 import numpy as np
 
+from workbench.solver.designs.highs import new_highs
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.discrete.simplex import EVERYWHERE, PERMANENT, Simplex, tamed
-from workbench.solver.proving.highs import new_highs
 from workbench.solver.watch import Clock
 
 _OPTIONS = {

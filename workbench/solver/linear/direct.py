@@ -9,9 +9,9 @@ import numpy as np
 
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights, least
-from workbench.solver.linear.rows import CONSTANT, Form, NotLinear, Ranges, Sizes, StudyRows
 from workbench.solver.linear.table import LinearTable
 from workbench.solver.linear.vertices import designs_near
+from workbench.solver.terms.linear_rows import CONSTANT, Form, NotLinear, Ranges, Sizes, StudyRows
 from workbench.solver.watch import Clock
 from workbench.study.model import Design
 

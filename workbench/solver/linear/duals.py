@@ -7,14 +7,14 @@ from fractions import Fraction
 
 from flint import fmpq
 
-from workbench.formulas import reals
-from workbench.formulas.reals import ZERO, rational
+from workbench.formulas.rigorous import reals
+from workbench.formulas.rigorous.reals import ZERO, rational
 from workbench.proofs.certificate import Lemma
-from workbench.solver.linear.rows import CONSTANT, Form, LinearRow, Ranges, Sizes, StudyRows
 from workbench.solver.proving.box import BOTH, LOW, NO_NODE, Combination, Step
 from workbench.solver.proving.trail import Proof
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.terms.graph import Graph
+from workbench.solver.terms.linear_rows import CONSTANT, Form, LinearRow, Ranges, Sizes, StudyRows
 
 Weights = Sequence[tuple[LinearRow, float]]
 """A weight is positive to use a row as a floor, and negative to use it as a cap."""

@@ -7,10 +7,10 @@ from operator import truediv
 
 import numpy as np
 
+from workbench.solver.designs.highs import Programme
 from workbench.solver.designs.landscape import Vector
 from workbench.solver.linear.duals import Weights
-from workbench.solver.linear.rows import Form, LinearRow, NotLinear, Ranges
-from workbench.solver.proving.highs import Programme
+from workbench.solver.terms.linear_rows import Form, LinearRow, NotLinear, Ranges
 from workbench.solver.watch import Clock
 
 _SIDES = {"<": -1.0, "<=": -1.0, "==": 0.0, ">": 1.0, ">=": 1.0}

@@ -10,10 +10,10 @@ import numpy as np
 from flint import fmpq_mat
 
 from workbench.formulas.decimals import is_decimal
-from workbench.formulas.reals import ZERO, Rational, rational, to_fraction
+from workbench.formulas.rigorous.reals import ZERO, Rational, rational, to_fraction
 from workbench.solver.designs.landscape import Vector
-from workbench.solver.linear.rows import Form, Ranges
 from workbench.solver.linear.table import LinearTable
+from workbench.solver.terms.linear_rows import Form, Ranges
 
 ExactLimit = tuple[Form, str, Rational]
 """Coefficients, a relation and a number."""

@@ -15,8 +15,8 @@ from typing import Literal
 import numpy as np
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import show_exact, simplest_between
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.certification import decide_checked
 from workbench.solver.operating_window.proof import Ranges, holds_throughout
 from workbench.solver.operating_window.search import suggest_box

@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.formulas.tree import Expression
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS
 from workbench.solver.regions.field import Field, outward

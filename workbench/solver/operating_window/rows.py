@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.operating_window.proof import likely_worst, rooms_in
 from workbench.solver.regions.field import Field
 

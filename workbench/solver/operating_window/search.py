@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.operating_window.proof import is_linear
 from workbench.solver.operating_window.rows import LinearRows, ProbedRows, Tangents
 from workbench.solver.regions.field import Field

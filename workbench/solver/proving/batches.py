@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas import intervals_batch as batch
-from workbench.formulas.intervals import INF
-from workbench.formulas.intervals_batch import Array, Intervals
+from workbench.formulas.floats import intervals_batch as batch
+from workbench.formulas.floats.intervals import INF
+from workbench.formulas.floats.intervals_batch import Array, Intervals
 from workbench.proofs.terms import COMPARISONS
 from workbench.solver.terms.graph import Graph
 

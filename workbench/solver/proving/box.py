@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from workbench.formulas.intervals import HUGE, INF, TINY, tame_high, tame_low
+from workbench.formulas.floats.intervals import HUGE, INF, TINY, tame_high, tame_low
 from workbench.proofs.certificate import Lemma
 from workbench.solver.terms.graph import Graph
 

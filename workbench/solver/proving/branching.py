@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from workbench.formulas.intervals import HUGE, INF
+from workbench.formulas.floats.intervals import HUGE, INF
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.demands import Demands
 from workbench.solver.terms import points

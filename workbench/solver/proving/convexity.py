@@ -12,8 +12,8 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 
-from workbench.formulas.intervals import HUGE, INF, ROUNDING, Interval
-from workbench.formulas.reals import UNITY, ZERO, Rational
+from workbench.formulas.floats.intervals import HUGE, INF, ROUNDING, Interval
+from workbench.formulas.rigorous.reals import UNITY, ZERO, Rational
 from workbench.proofs.certificate import Lemma
 from workbench.solver.proving.box import Box
 from workbench.solver.terms.graph import ConvexQuadratic, Graph

@@ -12,8 +12,8 @@ from fractions import Fraction
 from flint import fmpq, fmpq_mat
 
 from workbench.formulas.decimals import round_to
-from workbench.formulas.intervals import HUGE, INF, TINY, Interval, cofactor, enclose
-from workbench.formulas.intervals_maps import preimage
+from workbench.formulas.floats.intervals import HUGE, INF, TINY, Interval, cofactor, enclose
+from workbench.formulas.floats.intervals_maps import preimage
 from workbench.proofs import lemmas, spans
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.knowledge import Contradiction, Knowledge

@@ -13,9 +13,9 @@ from itertools import compress
 
 import numpy as np
 
-from workbench.formulas import intervals_maps as maps
-from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, down, up
-from workbench.formulas.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
+from workbench.formulas.floats import intervals_maps as maps
+from workbench.formulas.floats.intervals import HUGE, INF, ROUNDING, TINY, Interval, down, up
+from workbench.formulas.floats.intervals_curves import AMPLIFIED, Curve, Logarithm, Piece, Polyline
 from workbench.proofs.certificate import Lemma
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.convexity import tangents

@@ -9,8 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from workbench.formulas import intervals_maps as maps
-from workbench.formulas.intervals import INF, ROUNDING, Interval, cofactor, down, multiply, up
+from workbench.formulas.floats import intervals_maps as maps
+from workbench.formulas.floats.intervals import INF, ROUNDING, Interval, cofactor, down, multiply, up
 from workbench.proofs.terms import COMPARISONS, CURVES
 from workbench.solver.proving.box import Box
 from workbench.solver.watch import Clock

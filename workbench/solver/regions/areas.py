@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, UNKNOWN
 from workbench.solver.regions.field import Field, States, outward
 from workbench.solver.regions.plane import Plane

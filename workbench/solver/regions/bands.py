@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import Array
 from workbench.formulas.decimals import round_to
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.plane import Plane, PlotAxis
 from workbench.solver.regions.sketch import sample, unmet_throughout
 from workbench.study.assertions import assess

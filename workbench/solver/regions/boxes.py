@@ -10,7 +10,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas.intervals_batch import Array
+from workbench.formulas.floats.intervals_batch import Array
 from workbench.solver.proving.batches import Batch, Mask
 from workbench.solver.regions.root_boxes import RootBoxes
 from workbench.solver.terms.compiled import CompiledStudy, conjuncts

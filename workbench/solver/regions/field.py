@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.formulas import tree
-from workbench.formulas.arrays import Array, evaluate, to_si
+from workbench.formulas.floats.arrays import Array, evaluate, to_si
 from workbench.formulas.tree import Expression
 from workbench.solver.regions.boxes import ALL_HOLD, NONE_HOLDS, UNKNOWN, BoxClassifier
 from workbench.solver.regions.space import deviation, spread_tolerances, trim

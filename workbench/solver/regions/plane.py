@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.field import Field
 from workbench.solver.regions.space import free_parameters
 from workbench.study.model import Study, Variable

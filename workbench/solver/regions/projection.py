@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED, Indices, Level, cell_boxes
 from workbench.solver.regions.field import States, outward
 from workbench.solver.regions.plane import Plane

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.field import Field
 from workbench.solver.regions.framing import rank_variables
 from workbench.solver.watch import Clock, Watch

@@ -12,11 +12,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from workbench.formulas import intervals_batch as batch
-from workbench.formulas.arrays import from_si
 from workbench.formulas.derivatives import derivative
+from workbench.formulas.floats import intervals_batch as batch
+from workbench.formulas.floats.arrays import from_si
+from workbench.formulas.floats.intervals_batch import Array, Intervals
 from workbench.formulas.functions import FUNCTIONS
-from workbench.formulas.intervals_batch import Array, Intervals
 from workbench.formulas.tree import Expression, Name, Number
 from workbench.proofs.terms import CONDITIONS
 from workbench.solver.proving.batches import Batch, Mask

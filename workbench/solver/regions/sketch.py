@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
-from workbench.formulas.arrays import Array
+from workbench.formulas.floats.arrays import Array
 from workbench.solver.regions.plane import Plane
 
 COARSE = 64

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from workbench.formulas.quantity import ONE
 from workbench.formulas.tree import Expression, Name
-from workbench.solver.linear.rows import StudyRows
 from workbench.solver.terms.graph import Graph
+from workbench.solver.terms.linear_rows import StudyRows
 from workbench.solver.terms.lowering import Lowering
 from workbench.study.model import Derived, Study
 from workbench.study.problem import Flattener, Scenario, scenarios_of, solved

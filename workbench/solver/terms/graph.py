@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.formulas import intervals_curves as curves
+from workbench.formulas.floats import intervals_curves as curves
+from workbench.formulas.floats.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
+from workbench.formulas.floats.intervals_maps import Surface
 from workbench.formulas.functions import FUNCTIONS
-from workbench.formulas.intervals import HUGE, INF, ROUNDING, TINY, Interval, enclose
-from workbench.formulas.intervals_maps import Surface
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, ProofNode, Rational
 from workbench.study.model import Variable
 

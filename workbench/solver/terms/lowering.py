@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from workbench.formulas import tree
-from workbench.formulas.expansions import expanded
+from workbench.formulas.built_in_formulas import expanded
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tables import Cells, PointTable, TableAxis
 from workbench.proofs.terms import Rational, absolute

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from workbench.formulas.intervals import HUGE
+from workbench.formulas.floats.intervals import HUGE
 from workbench.proofs.terms import COMPARISONS
 from workbench.solver.terms.graph import Graph
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from workbench.formulas import reals
 from workbench.formulas.decimals import decimal_text, show, simplest_between
+from workbench.formulas.rigorous import reals
 from workbench.study.doubts import Doubt, Remedy, Rewrite, doubts_of
 from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.roots import root_doubts

@@ -10,8 +10,8 @@ from itertools import combinations
 from workbench.formulas import tree
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Expression
-from workbench.formulas.unit_questions import words_of
-from workbench.formulas.units import PER_SECOND
+from workbench.formulas.unit_text.unit_questions import words_of
+from workbench.formulas.unit_text.units import PER_SECOND
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import (

@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.tree import Expression
-from workbench.formulas.units import KELVIN, PASCAL
+from workbench.formulas.unit_text.units import KELVIN, PASCAL
 from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import Factor, factors_of, near
 

@@ -11,15 +11,15 @@ from workbench.formulas import tree
 from workbench.formulas.dimensions import FaultyName, check_value
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.kinds import Kind
-from workbench.formulas.member_text import MemberText, slots_in
 from workbench.formulas.parser import parse_template
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.tree import Expression, Span
-from workbench.formulas.unit_questions import words_of
-from workbench.study.assembly import scope_of
+from workbench.formulas.unit_text.unit_questions import words_of
+from workbench.formulas.writing_out.member_text import MemberText, slots_in
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.written import Written, entries_of
 from workbench.study.model import Study
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import StudyScope
 
 Splice = tuple[Span, str]

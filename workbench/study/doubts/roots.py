@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from workbench.formulas import reals, tree
+from workbench.formulas import tree
 from workbench.formulas.decimals import show, show_exact
-from workbench.formulas.exact import Point
 from workbench.formulas.quantity import ONE
+from workbench.formulas.rigorous import reals
+from workbench.formulas.rigorous.exact import Point
 from workbench.study.assertions import number_at, passes_at, points_of, trace_line
 from workbench.study.doubts import Doubt
 from workbench.study.model import NOMINAL, Study

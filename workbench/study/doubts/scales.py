@@ -11,8 +11,8 @@ from workbench.formulas.decimals import decimal_text, show
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.tree import Expression
 from workbench.formulas.unit_list import ABSOLUTE, GAUGE
-from workbench.formulas.unit_names import ATMOSPHERE_NOTE
-from workbench.formulas.units import KELVIN, PASCAL, si_unit
+from workbench.formulas.unit_text.unit_names import ATMOSPHERE_NOTE
+from workbench.formulas.unit_text.units import KELVIN, PASCAL, si_unit
 from workbench.study.doubts.doubt import Doubt, Remedy
 from workbench.study.doubts.levels import has_gas_constant, level_of_derived, levels_in, names_a_difference, size_of
 from workbench.study.doubts.model import ExaminedStudy

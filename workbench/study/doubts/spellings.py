@@ -13,9 +13,9 @@ from workbench.formulas.full_width import plain_width
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.tree import Span
 from workbench.formulas.unit_list import ABSOLUTE
-from workbench.formulas.unit_names import ATMOSPHERE_NOTE
-from workbench.formulas.unit_questions import UnitQuestion, may_be_asked_about, question_about, words_of
-from workbench.formulas.units import KELVIN, NUMBER, PASCAL, parse_unit
+from workbench.formulas.unit_text.unit_names import ATMOSPHERE_NOTE
+from workbench.formulas.unit_text.unit_questions import UnitQuestion, may_be_asked_about, question_about, words_of
+from workbench.formulas.unit_text.units import KELVIN, NUMBER, PASCAL, parse_unit
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.levels import names_a_difference
 from workbench.study.doubts.model import ExaminedStudy

@@ -11,8 +11,8 @@ from fractions import Fraction
 from workbench.formulas import tree
 from workbench.formulas.quantity import Dimension, Unit
 from workbench.formulas.turns import hides_pi
-from workbench.formulas.unit_questions import words_of
-from workbench.formulas.units import PER_SECOND, counts_turns, multiply
+from workbench.formulas.unit_text.unit_questions import words_of
+from workbench.formulas.unit_text.units import PER_SECOND, counts_turns, multiply
 from workbench.study.doubts.conversions import repeated_in
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import ExaminedStudy, Splice

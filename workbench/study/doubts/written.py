@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from workbench.study.errors import StudyError
 from workbench.study.model import SourceFile
-from workbench.study.nodes import Items, Node, Pairs, TextNode, compose
+from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode, compose
 
 Path = tuple[str | int, ...]
 

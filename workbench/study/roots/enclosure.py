@@ -12,8 +12,8 @@ from collections.abc import Mapping, Sequence
 
 from flint import arb, arb_mat
 
-from workbench.formulas import reals, slopes
-from workbench.formulas.slopes import ANY, Bounds, Encloser, Enclosure, MaybeUndefined
+from workbench.formulas.rigorous import reals, slopes
+from workbench.formulas.rigorous.slopes import ANY, Bounds, Encloser, Enclosure, MaybeUndefined
 from workbench.study.roots.system import System
 
 _MOST_INFLATIONS = 8

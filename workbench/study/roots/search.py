@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.formulas.arrays import Array, evaluate, to_si
+from workbench.formulas.floats.arrays import Array, evaluate, to_si
 from workbench.study.roots.system import System
 
 MOST_ROOTS = 12

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from flint import arb
 
-from workbench.formulas import reals, slopes
-from workbench.formulas.arrays import from_si
-from workbench.formulas.exact import Evaluator, Undefined, Unresolved
-from workbench.formulas.reals import Real
-from workbench.formulas.slopes import Bounds, Enclosure, MaybeUndefined
+from workbench.formulas.floats.arrays import from_si
+from workbench.formulas.rigorous import reals, slopes
+from workbench.formulas.rigorous.exact import Evaluator, Undefined, Unresolved
+from workbench.formulas.rigorous.reals import Real
+from workbench.formulas.rigorous.slopes import Bounds, Enclosure, MaybeUndefined
 from workbench.formulas.tree import Expression, Number
 from workbench.study.roots.enclosure import enclose_root
 from workbench.study.roots.search import MOST_ROOTS, candidates

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.ledger.chain import follow, vouched_for
-from workbench.ledger.keys import fingerprint
-from workbench.ledger.records import START, Record
+from workbench.ledger.audit_file.chain import follow, vouched_for
+from workbench.ledger.audit_file.records import START, Record
+from workbench.ledger.signing.keys import fingerprint
 from workbench.proofs.certificate import CertificateError, loads
 from workbench.proofs.checker import check
 from workbench.solver.watch import Clock, TimeUp

@@ -11,9 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from workbench.ledger.chain import follow
-from workbench.ledger.dossier import Dossier, dossier_of
-from workbench.ledger.team_file import team_path
+from workbench.ledger.audit_file.chain import follow
+from workbench.ledger.teams.dossier import Dossier, dossier_of
+from workbench.ledger.teams.team_file import team_path
 from workbench.ledger.times import now, stamp
 from workbench.ledger.tools import tool_file_names
 from workbench.loop.search import DesignSearch

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from workbench.ledger.documents import parse_json
-from workbench.ledger.dossier import Dossier
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.entries import EVIDENCE, SIGN_OFF, Evidence, SignOff, content_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items
-from workbench.ledger.keys import fingerprint
-from workbench.ledger.records import Record
-from workbench.ledger.team_file import team_from, team_path
+from workbench.ledger.signing.keys import fingerprint
+from workbench.ledger.teams.documents import parse_json
+from workbench.ledger.teams.dossier import Dossier
+from workbench.ledger.teams.team_file import team_from, team_path
 from workbench.ledger.times import show_time
 from workbench.ledger.tools import MISSING, ToolHashes, content_item
 from workbench.study.model import Simulator, Study

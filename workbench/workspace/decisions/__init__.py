@@ -1,1 +1,1 @@
-"""People's decisions: what one must satisfy, what it lays over the study, and what it changed."""
+"""People's decisions: what one must satisfy, and what it lays over the study."""

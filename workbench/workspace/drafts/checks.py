@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
-from workbench.editing.document import EditError, StudyText
-from workbench.editing.wording import in_authors_words
+from workbench.editing.spreadsheets.wording import in_authors_words
+from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.formulas.decimals import simplest_between
 from workbench.formulas.tree import Expression, names_in
 from workbench.loop.graph import PlanError, TaskGraph, build_graph, derive_tasks
@@ -21,8 +21,8 @@ from workbench.study.doubts.roots import root_doubts
 from workbench.study.errors import Fault, StudyError
 from workbench.study.examples import ExampleResult, run_example
 from workbench.study.model import Design, SourceFile, Study, Task
+from workbench.study.parsing.recall import ReadingCache
 from workbench.study.reader import read_draft, read_sources, text_of
-from workbench.study.recall import ReadingCache
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0

@@ -11,17 +11,17 @@ from itertools import islice
 from random import Random
 
 from workbench.editing import entries, unknowns
-from workbench.editing.document import StudyText, text_of
 from workbench.editing.families import WrittenFamilies, families_of
+from workbench.editing.yaml_text.document import StudyText, text_of
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text, show
 from workbench.formulas.dimensions import FaultyName, check_value
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Unit
-from workbench.study.assembly import scope_of
 from workbench.study.assertions import measure
 from workbench.study.errors import Fault
 from workbench.study.model import Derived, Design, Study, Variable
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.reader import read_draft
 from workbench.workspace.drafts.checks import DraftReading, trial_design
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench import files
-from workbench.editing.document import Edit, EditError, StudyText
-from workbench.editing.splicing import shared_ends
+from workbench.editing.yaml_text.document import Edit, EditError, StudyText
+from workbench.editing.yaml_text.splicing import shared_ends
 from workbench.overwriting import require_replaceable
 
 _LARGEST = 20_000_000

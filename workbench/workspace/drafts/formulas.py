@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.editing.document import text_of
 from workbench.editing.entries import FORMULA_NAMES, entries_of
-from workbench.editing.excel_spelling import respelt
 from workbench.editing.families import WrittenFamilies
 from workbench.editing.mentions import local_names, mentions
+from workbench.editing.spreadsheets.excel_spelling import respelt
+from workbench.editing.yaml_text.document import text_of
 from workbench.formulas import templates, tree
 from workbench.formulas.decimals import show
 from workbench.formulas.dimensions import FaultyName, check_condition, check_value
@@ -19,12 +19,12 @@ from workbench.formulas.kinds import kind_of_unit
 from workbench.formulas.parser import parse_template
 from workbench.formulas.templates import Bindings
 from workbench.formulas.tree import Expression, Span, names_in
-from workbench.formulas.units import parse_unit
-from workbench.study.assembly import scope_of
+from workbench.formulas.unit_text.units import parse_unit
 from workbench.study.assertions import assess, measure
 from workbench.study.findings import Status
 from workbench.study.keys import Instance, split_key
 from workbench.study.model import NOMINAL, Constraint, Derived, Design, Study
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import StudyScope
 from workbench.study.symbols import with_symbols
 from workbench.workspace.drafts.checks import DraftReading

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from workbench import locations
-from workbench.editing.document import EditError, StudyText, text_of
+from workbench.editing.yaml_text.document import EditError, StudyText, text_of
 from workbench.formats import check_format
 from workbench.json_files import reading_json, write_json
 from workbench.workspace.drafts.draft import Draft

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from workbench.formats import FormatError, kind_of, stored
-from workbench.ledger.records import BRANCH, MERGE, NewRecord, Record
+from workbench.ledger.audit_file.records import BRANCH, MERGE, NewRecord, Record
 from workbench.loop.state import Analysis, Step
 from workbench.negotiation.menu import Menu
 from workbench.storing import from_json

@@ -13,10 +13,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.garbage import not_collecting
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
+from workbench.ledger.audit_file.records import START, NewRecord, Record, read_line, write_line
 from workbench.ledger.errors import Refused
-from workbench.ledger.keys import own_key
-from workbench.ledger.records import START, NewRecord, Record, read_line, write_line
+from workbench.ledger.signing.keys import own_key
 from workbench.ledger.times import now, stamp
 from workbench.study.encodings import encoding_notices
 from workbench.study.model import Study

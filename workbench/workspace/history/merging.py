@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.ledger.audit import read
-from workbench.ledger.chain import by_hash, lineage
-from workbench.ledger.keys import own_key
-from workbench.ledger.merging import merging
-from workbench.ledger.records import MERGE, START, Record
+from workbench.ledger.audit_file.audit import read
+from workbench.ledger.audit_file.chain import by_hash, lineage
+from workbench.ledger.audit_file.merging import merging
+from workbench.ledger.audit_file.records import MERGE, START, Record
+from workbench.ledger.signing.keys import own_key
 from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history.entries import Version, from_record

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from workbench.ledger.records import MERGE, START, Record
+from workbench.ledger.audit_file.records import MERGE, START, Record
 from workbench.loop.state import Event
 from workbench.wording import listed, noun_for
 from workbench.workspace.decisions.decision import Decision

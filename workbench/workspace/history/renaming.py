@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.files import write_atomically
-from workbench.ledger import audit
+from workbench.ledger.audit_file import audit
+from workbench.ledger.audit_file.merging import merging
+from workbench.ledger.audit_file.records import BadLine, Record, read_line
+from workbench.ledger.audit_file.stray_records import beside, is_stray, strays_near
 from workbench.ledger.entries import ATTESTATION, SIGN_OFF
-from workbench.ledger.keys import own_key
-from workbench.ledger.merging import merging
-from workbench.ledger.records import BadLine, Record, read_line
-from workbench.ledger.stray_records import beside, is_stray, strays_near
+from workbench.ledger.signing.keys import own_key
 from workbench.locations import AUDIT_SUFFIX
 from workbench.study.model import Study
 from workbench.wording import counted, listed
@@ -71,7 +71,7 @@ def bring_along(record: Path, study_path: Path) -> str:
 
     One that is moved is merged with what people have recorded under the new name.
     """
-    from workbench.ledger.team_file import find_root
+    from workbench.ledger.teams.team_file import find_root
 
     own = audit.audit_path(study_path)
     if not record.is_file() or not audit.read(record).records:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.ledger.audit import AuditError, read
+from workbench.ledger.audit_file.audit import AuditError, read
+from workbench.ledger.audit_file.records import START, Record
 from workbench.ledger.entries import ATTESTATION, EVIDENCE
-from workbench.ledger.records import START, Record
 from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
 from workbench.study.reader import digest

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import TypeAlias
 
-from workbench.ledger.records import BRANCH, MERGE, START, Record
+from workbench.ledger.audit_file.records import BRANCH, MERGE, START, Record
 from workbench.ledger.sentences import describe
 from workbench.loop.graph import PlanError, TaskGraph, adopt, build_graph
 from workbench.loop.schedule import begin, carry_over

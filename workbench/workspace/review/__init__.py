@@ -1,1 +1,1 @@
-"""A recording opened for review, with the reviewers' notes."""
+"""A recording as a review walks through it: its stops, what each decision changed, and the reviewers' notes."""

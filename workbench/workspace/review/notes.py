@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Literal
 
 from workbench.formats import reading, stored
-from workbench.ledger import audit
-from workbench.ledger.keys import own_key
-from workbench.ledger.records import Record
+from workbench.ledger.audit_file import audit
+from workbench.ledger.audit_file.records import Record
+from workbench.ledger.signing.keys import own_key
 from workbench.locations import data_folder
 from workbench.storing import from_json, to_json
 from workbench.workspace.errors import WorkspaceError

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.ledger.records import Record
+from workbench.ledger.audit_file.records import Record
 from workbench.negotiation.menu import Menu
 from workbench.study.model import Study
 from workbench.study.reader import digest
-from workbench.workspace.decisions.effects import Effect, with_outcome
 from workbench.workspace.history.replay import Replay
+from workbench.workspace.review.effects import Effect, with_outcome
 from workbench.workspace.snapshot import Snapshot
 
 # After one of these, what the run does is no longer the effect of the decision before it.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.files import stamp_of
-from workbench.ledger.dossier import documents_folder
-from workbench.ledger.keys import key_path
-from workbench.ledger.team_file import find_root, team_path
+from workbench.ledger.signing.keys import key_path
+from workbench.ledger.teams.dossier import documents_folder
+from workbench.ledger.teams.team_file import find_root, team_path
 from workbench.ledger.times import now
 from workbench.ledger.tools import tool_file_names
 from workbench.study.model import Study

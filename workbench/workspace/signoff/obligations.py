@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from workbench.ledger.audit_file.records import START, Record
 from workbench.ledger.entries import Exceptions, last_checked_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.evidence import can_check, record_attestation, record_evidence
 from workbench.ledger.items import Item
-from workbench.ledger.keys import require_key
 from workbench.ledger.obligations import Distrust, Ledger, Obligation
-from workbench.ledger.records import START, Record
 from workbench.ledger.sign_off import Conditions, Signature, blockers, exceptions, record_sign_off, signatures
-from workbench.ledger.team import same_name
+from workbench.ledger.signing.keys import require_key
+from workbench.ledger.teams.team import same_name
 from workbench.ledger.times import show_time
 from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.solver.watch import Watch

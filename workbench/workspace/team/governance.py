@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from workbench.ledger.documents import Signed, sign
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import combined_hash, differences
-from workbench.ledger.keys import require_key
 from workbench.ledger.meaning import contents
-from workbench.ledger.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
+from workbench.ledger.signing.keys import require_key
+from workbench.ledger.teams.documents import Signed, sign
+from workbench.ledger.teams.team_documents import ApproverReview, RelaxationRequest, Release, VersionProposal
 from workbench.study.assertions import Measured
 from workbench.study.changes import Change
 from workbench.study.examples import ExampleResult, run_examples

@@ -6,16 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.ledger.items import Items, differences
-from workbench.ledger.team_documents import VersionProposal
+from workbench.ledger.teams.team_documents import VersionProposal
 from workbench.loop.search import VERDICT_SECONDS, DesignSearch
 from workbench.loop.state import Analysis
 from workbench.quality.comparison import DifferenceKind, compare_studies
 from workbench.solver.watch import Watch
 from workbench.study.assertions import Measured
 from workbench.study.changes import Change, apply_changes
-from workbench.study.documents import NOUNS
 from workbench.study.examples import ExampleResult, run_examples
 from workbench.study.model import Study
+from workbench.study.parsing.documents import NOUNS
 from workbench.study.reader import read_sources
 from workbench.wording import PROOFS, VERDICTS, counted, listed, some_clauses
 from workbench.workspace.snapshot import Snapshot

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from workbench.ledger.errors import LedgerError, Refused
-from workbench.ledger.keys import parse_key, require_key
-from workbench.ledger.team import ROLES, Role, Team, TeamMember, found_team
-from workbench.ledger.team_file import find_root, read_team, write_team
+from workbench.ledger.signing.keys import parse_key, require_key
+from workbench.ledger.teams.team import ROLES, Role, Team, TeamMember, found_team
+from workbench.ledger.teams.team_file import find_root, read_team, write_team
 
 
 def root_of(place: Path) -> Path:

@@ -11,16 +11,16 @@ from functools import cached_property
 from typing import Literal, cast
 
 from workbench.formulas.decimals import show_exact
-from workbench.ledger.approvals import Stage, Subject, Tally, objection_to_review, tally
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.basis import Basis
 from workbench.ledger.digests import digest
-from workbench.ledger.documents import Signed, unseal
-from workbench.ledger.dossier import Dossier, dossier_of
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, differences
 from workbench.ledger.meaning import contents
-from workbench.ledger.records import Record
-from workbench.ledger.team_documents import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
+from workbench.ledger.teams.approvals import Stage, Subject, Tally, objection_to_review, tally
+from workbench.ledger.teams.documents import Signed, unseal
+from workbench.ledger.teams.dossier import Dossier, dossier_of
+from workbench.ledger.teams.team_documents import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
 from workbench.ledger.times import now, show_time
 from workbench.ledger.tools import INSTALLED, ToolHashes
 from workbench.study.changes import Change, Term, describe_change, term_fingerprint, term_owner

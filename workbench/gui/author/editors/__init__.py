@@ -1,0 +1,1 @@
+"""Author mode's pages, each of which edits one part of the draft."""

@@ -1,0 +1,1 @@
+"""Typing a formula: completions, faults underlined, a typeset preview, and a form for those who write none."""

@@ -1,0 +1,1 @@
+"""Editing the draft on its plot: dragging a boundary, drawing a shape and capturing an example."""

@@ -1,0 +1,1 @@
+"""The user's key, and the passphrase under which it is kept."""
