@@ -65,10 +65,28 @@ def test_its_python_runs(page, studies):
         exec(compile(block, str(page), "exec"), {})
 
 
+def links(page):
+    """Each link's file and heading."""
+    found = re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8")))
+    return [(page.parent / name if name else page, heading) for name, heading in found]
+
+
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
 @each_page
 def test_its_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8")))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [target for target, _ in links(page) if not target.exists()] == []
+    assert [
+        (target.name, heading) for target, heading in links(page) if heading and heading not in headings(target)
+    ] == []
+
+
+def test_every_picture_is_shown():
+    shown = {target.name for page in PAGES for target, _ in links(page)}
+    assert [picture.name for picture in (RESOURCES / "manual/images").iterdir() if picture.name not in shown] == []
 
 
 def test_the_index_lists_every_page():

@@ -1,5 +1,6 @@
 import importlib.util
 import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -31,6 +32,19 @@ def test_a_missing_library_is_named_with_its_install_line(bootstrap, monkeypatch
     monkeypatch.setattr(bootstrap.shutil, "which", lambda program: program == manager)
     with pytest.raises(SystemExit, match=re.escape(line) + "$"):
         bootstrap.require_libraries(bootstrap.QT_LIBRARIES)
+
+
+def test_the_readme_s_first_command_opens_the_window_and_its_second_is_what_ci_runs(bootstrap, monkeypatch, tmp_path):
+    start, test = re.findall(r"^python3 .*?(?= +#)", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
+    assert test in (ROOT / ".ci/run").read_text().splitlines()
+    _, script, *arguments = start.split()
+    assert (ROOT / script).samefile(bootstrap.__file__)
+    # CI has just made this very environment with `prepare`, in a fresh clone.
+    monkeypatch.setattr(bootstrap, "prepare", lambda: None)
+    monkeypatch.setattr(bootstrap, "PYTHON", Path(sys.executable))
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    assert bootstrap.main([*arguments, "--screenshot", str(tmp_path / "window.png")]) == 0
+    assert (tmp_path / "window.png").stat().st_size > 10_000
 
 
 def test_every_dependency_is_pinned():

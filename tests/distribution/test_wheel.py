@@ -23,6 +23,6 @@ def test_the_wheel_built_from_the_sdist_does_the_main_job_outside_the_checkout(t
     assert Path(subprocess.check_output(where, cwd=tmp_path, env=environment, text=True).strip()).is_relative_to(
         installed
     )
-    smoke = [sys.executable, ROOT / "packaging/smoke.py", sys.executable, "-m", "workbench"]
+    smoke = [sys.executable, ROOT / "packaging/smoke.py", installed / "bin" / "workbench"]
     reply = subprocess.run(smoke, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert reply.returncode == 0, reply.stderr
