@@ -12,7 +12,6 @@ from workbench.study.assertions import accepts
 from workbench.study.reader import load
 
 AMPLE = 120
-SLOW = {"gear_train", "goldstein_price", "hs104"}
 WHOLE = {"type": "integer", "range": [-9, 9]}
 ANGLE = {"unit": "deg", "range": [0, 90]}
 STOCK = {"choices": [0.1, 0.3, 0.7]}
@@ -35,7 +34,7 @@ def test_shared_cases_get_their_verdicts(problem):
     assert_verdict(problem.study(), problem.verdict)
 
 
-@pytest.mark.parametrize("problem", [problem for problem in textbook() if problem.name not in SLOW], ids=str)
+@pytest.mark.parametrize("problem", textbook(), ids=str)
 def test_textbook_problems_are_decided_within_a_thousandth_of_their_optimum(problem):
     assert_verdict(problem.study(), problem.verdict)
 
