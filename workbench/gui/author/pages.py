@@ -20,12 +20,12 @@ class PageKind:
     icon: str
     hint: str
     factory: str = "sheet_page:SheetPage"
-    """Its module and class, which are imported when the page is first turned to."""
+    """Its module in `editors` and its class, which are imported when the page is first turned to."""
     opens_group: bool = False
 
     def build(self, author: AuthorSession) -> AuthorPage:
         sheet = [SHEETS[self.id]] if self.id in SHEETS else []
-        page: AuthorPage = resolve_name(f"{__package__}.{self.factory}")(author, *sheet, self.title, self.hint)
+        page: AuthorPage = resolve_name(f"{__package__}.editors.{self.factory}")(author, *sheet, self.title, self.hint)
         return page
 
 
