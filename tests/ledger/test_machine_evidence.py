@@ -46,3 +46,20 @@ def test_a_change_stales_just_the_evidence_that_rests_on_it(old, new, moved, sta
         ledger = Ledger(read_text(STUDY.replace(old, new)), DESIGN | moved, log.records)
     states = {name: obligation.state for name, obligation in ledger.obligations.items()}
     assert states == {name: "stale" if name in stale else "satisfied" for name in states}
+
+
+def test_swapping_the_names_of_a_settings_choices_stales_its_evidence(tmp_path):
+    def fans(first, second):
+        study = read_text(f"""format: 1
+parameters: {{load: 1}}
+cases: {{hot: {{values: {{load: 2}}}}}}
+catalogues: {{fans: {{units: {{noise: 1}}, items: {{{first}: {{noise: 1}}, {second}: {{noise: 100}}}}}}}}
+variables: {{fan: {{catalogue: fans, per_case: true}}}}
+constraints: {{quiet: fan.noise <= 5}}
+""")
+        return study, dict.fromkeys(study.variables, Fraction((first, second).index("small")))
+
+    with AuditLog(tmp_path / "study.audit.jsonl") as log:
+        log.append_all(record_evidence(*fans("small", "large"), log.records))
+    assert Ledger(*fans("small", "large"), log.records).obligations["quiet"].state == "satisfied"
+    assert Ledger(*fans("large", "small"), log.records).obligations["quiet"].state == "stale"

@@ -129,6 +129,8 @@ class Basis:
                     items[f"table:{table.name}"] = item_of(self.study, None, table_meaning(table))
                 case Attribute(name, attribute, values) if name in self.study.settings:
                     items[f"attribute:{name}.{attribute}"] = item_of(self.study, None, values)
+                    # Each case takes its own row of that column, so it matters which choice stands in which row.
+                    items[f"rows:{name}"] = item_of(self.study, None, self.study.variables[name].labels)
                 case Attribute(name, attribute, values) if (row := self._row(name)) is not None:
                     catalogue = self.study.catalogues.get(self.study.variables[name].catalogue)
                     items[f"attribute:{name}.{attribute}"] = self._quantity(catalogue, values[row])

@@ -31,6 +31,7 @@ _SUBJECTS = {
     "tolerance": "the tolerance of {}",
     "attribute": "{}",
     "position": "the place of {} in its catalogue",
+    "rows": "the order of the choices of {}",
     "cases": "the operating cases of {}",
     "file": "the file {}",
     "tool": "the tool behind {}",
