@@ -45,6 +45,15 @@ def mended(text):
 
 
 MISREAD = [
+    ("fraction", "tilt=40 deg", "tilt <= 1/2 [deg]", False),
+    ("fraction", "loss=40 %", "loss <= 3/4 [%]", False),
+    ("fraction", "span=2 m", "span * 1/2 [%] -> mm", 10),
+    ("fraction", "tilt=0 deg", "tilt + 360/7 [deg] -> deg", 360 / 7),
+    ("gauge", "p=-0.9 barg", "abs(p) <= 0.2 [barg]", False),
+    ("gauge", "p=-0.9 barg; most=0.2 barg", "p >= -most", False),
+    ("gauge", "p=-0.1 barg; most=0.2 barg", "p <= most and -(most) <= p", True),
+    ("gauge", "p=-0.9 barg", "abs(p - 0.05 [bar]) -> barg", 0.95),
+    ("difference", "t=-20 degC", "abs(t) <= 5 [degC]", False),
     ("two_pi", "blades=7; rotor=1200 rpm", "blades * rotor -> Hz", 140),
     ("two_pi", "k=4000 N/m; m=10 kg", "sqrt(k / m) -> Hz", 20 / 2 / PI),
     ("two_pi", "k=4000 N/m; m=10 kg", "(k / m)^0.5 >= 10 [Hz]", False),
@@ -173,6 +182,12 @@ def test_a_misreading_is_doubted_until_it_is_mended_or_marked(kind, given, formu
 
 
 SOUND = [
+    ("tilt=40 deg", "tilt * 2 / 10 [deg] <= 9"),
+    ("power=5 kW", "power * 1 / 95 [%] -> kW"),
+    ("tilt=40 deg", "tilt <= 1 [deg] / 2"),
+    ("a=20 degC; b=60 degC", "abs(a - b) <= 5 [K]"),
+    ("a=20 degC; b=60 degC", "-a + b -> K"),
+    ("t=20 degC", "t >= -40 [degC]"),
     ("omega=25 1/s", "omega -> rpm"),
     ("steering_travel=3 turns", "steering_travel -> deg"),
     ("melting=660 degC; t=90 degC", "t <= 0.4 * melting"),
@@ -360,3 +375,24 @@ def test_a_doubt_in_a_library_names_the_file_in_which_to_mend_it(tmp_path):
     (doubt,) = doubts_of(load(tmp_path / "study.yaml"))
     assert (doubt.library, doubt.remedies) == ("crane.yaml", ())
     assert doubt.text.startswith("hook (crane.yaml): 'mt' is ambiguous")
+
+
+@pytest.mark.parametrize(
+    ("given", "formula", "typed", "said"),
+    [
+        ("tilt=90 deg; n=0", "tilt <= n", "5", "It could mean 5 [deg]"),
+        ("purity=90 %; n=0.8", "purity >= n", "95", "It could mean 95 [%]"),
+        ("side=3 m; n=2", "side^n <= 4 [m^2]", "1", "The units do not agree"),
+        ("side=3 m; n=2", "side^n -> m^2", "3", "y is then in m^3, not m^2"),
+        ("purity=90 %; n=0.8", "purity >= n", "0.95", ""),
+        ("side=3 m; n=2", "(side / 1 [m])^n <= 4", "1", ""),
+    ],
+)
+def test_a_typed_number_is_doubted_if_the_file_could_not_have_held_it(given, formula, typed, said):
+    doubts = setting_doubts(read_text(study_text(given, formula)), {"n": typed})
+    assert [said in doubt.text for doubt in doubts] == [True] * bool(said)
+
+
+def test_a_lost_sign_within_an_own_function_is_doubted_but_its_call_is_not_rewritten():
+    text = study_text("p=-0.9 barg", "swing(p) <= 0.2 [barg]") + "functions:\n  swing(a): abs(a) + 0.1 [bar]\n"
+    assert [(doubt.kind, doubt.remedies) for doubt in doubts_of(read_text(text))] == [("gauge", ())]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from workbench.formulas.quantity import Unit
-from workbench.study.doubts import conversions, scales, spellings, two_pi
+from workbench.study.doubts import bare_numbers, conversions, scales, spellings, two_pi
 from workbench.study.doubts.doubt import Doubt, Remedy, Rewrite
 from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import parts_of
@@ -26,7 +26,8 @@ def doubts_of(study: Study) -> tuple[Doubt, ...]:
 
 def setting_doubts(study: Study, values: Mapping[str, str]) -> tuple[Doubt, ...]:
     """The doubts about values that are given as text from outside the study, as by `--set`."""
-    return tuple(spellings.of_settings(ExaminedStudy(study), values))
+    model = ExaminedStudy(study)
+    return (*spellings.of_settings(model, values), *bare_numbers.of_settings(model, values))
 
 
 def require_plain_value(study: Study, name: str, text: str, unit: Unit | None = None) -> None:
@@ -63,7 +64,9 @@ def _all(model: ExaminedStudy) -> Iterator[Doubt]:
     yield from spellings.of_study(model)
     yield from scales.of_names(model)
     for formula in model.formulas:
+        yield from scales.of_signs(formula, model)
         for part in parts_of(formula, model):
+            yield from bare_numbers.of_part(part, model)
             yield from conversions.of_part(part, model)
             yield from two_pi.of_part(part, model)
             yield from scales.of_part(part, model)

@@ -15,7 +15,7 @@ from workbench.formulas.unit_text.unit_names import ATMOSPHERE_NOTE
 from workbench.formulas.unit_text.units import KELVIN, PASCAL, si_unit
 from workbench.study.doubts.doubt import Doubt, Remedy
 from workbench.study.doubts.levels import has_gas_constant, level_of_derived, levels_in, names_a_difference, size_of
-from workbench.study.doubts.model import ExaminedStudy
+from workbench.study.doubts.model import ExaminedFormula, ExaminedStudy
 from workbench.study.doubts.spellings import respelled
 from workbench.study.doubts.terms import (
     Factor,
@@ -51,6 +51,39 @@ def of_names(model: ExaminedStudy) -> Iterator[Doubt]:
                 step = unit.difference.text
                 text = f"It is named as a difference, but {unit.text} adds an atmosphere to it. Give it in {step}."
                 yield from model.doubt("gauge", section, name, text, [respelled(model, name, step)])
+
+
+def of_signs(formula: ExaminedFormula, model: ExaminedStudy) -> Iterator[Doubt]:
+    """`abs(p)` or `-p` for a value such as one in `barg`, whose sign is lost once it is counted from absolute zero."""
+    # As a term or a factor, a minus sign belongs to the sum or the product. An objective is only turned round by it.
+    found = [formula.expression] if formula.section == "derived" else []
+    for parent in tree.walk(formula.expression):
+        if type(parent) is tree.Call and parent.function == "abs":
+            found.append(parent)
+        if not isinstance(parent, tree.Sum | tree.Product):
+            found += [child for child in tree.children(parent) if type(child) is tree.Negate]
+    for node in found:
+        match node:
+            case tree.Negate(operand) if (unit := model.kind(operand).unit).offset:
+                counted = "(0 [{0}] - ({1} - 0 [{0}]))"
+            case tree.Call("abs", (operand,)) if (unit := model.kind(operand).unit).offset:
+                counted = "(0 [{0}] + abs({1} - 0 [{0}]))"
+            case _:
+                continue
+        part, gauge = FormulaPart(formula, node), unit.flavour == "gauge"
+        new = counted.format(unit.text, text_of(part, operand))
+        text = (
+            f"{text_of(part, node)} is taken of an absolute {'pressure' if gauge else 'temperature'}, "
+            f"which is never negative. To take it of the number in {unit.text}, write {new}."
+        )
+        before, after = counted.format(unit.text, "\n").split("\n")
+        splices = [((node.span[0], operand.span[0]), before), ((operand.span[1], node.span[1]), after)]
+        if operand.span[1] == node.span[1]:
+            splices[1] = (operand.span, "{}" + after)
+        # If it stands in one of the study's own functions, the text here is that function's call.
+        written = formula.text[node.span[0] : operand.span[0]].strip(" (") in ("abs", "-", "−")
+        remedy = model.remedy(f"Count from 0 [{unit.text}]", formula, splices) if written else None
+        yield from _doubt("gauge" if gauge else "difference", part, model, text, remedy)
 
 
 def of_part(part: FormulaPart, model: ExaminedStudy) -> Iterator[Doubt]:
