@@ -151,3 +151,48 @@ def test_only_an_edit_to_its_own_term_changes_a_fingerprint():
 
     assert fingerprint(BAND) == fingerprint(BAND.replace("fact: 1", "fact: 5").replace("value: 2", "value: 2.0"))
     assert fingerprint(BAND) != fingerprint(BAND.replace("value: 2", "value: 2.5"))
+
+
+@pytest.mark.parametrize(
+    ("unit", "tolerance", "reach"),
+    [("1/min", "10 rpm", 10), ("rpm", "10 1/min", 10), ("Hz", "60 rpm", 1), ("rpm", "1 Hz", 60), ("rpm", "1 rps", 60)],
+)
+def test_in_an_equalitys_tolerance_a_turn_is_a_cycle(unit, tolerance, reach):
+    study = read_text(f"""format: 1
+variables: {{n: {{range: [0, 2000], unit: {unit}}}}}
+constraints: {{steady: {{assert: "n == 1500 [{unit}]", tolerance: {tolerance}}}}}
+""")
+    assert assess(study, {"n": Fraction(1500 + reach)}).passed
+    assert not assess(study, {"n": 1500 + reach + Fraction(1, 1000)}).passed
+
+
+@pytest.mark.parametrize(
+    ("own", "formula", "wanted", "sent"),
+    [
+        ("rpm", "x", "1/min", [1500]),
+        ("rpm", "x / ratio", "1/min", [500]),
+        ("rpm", "x / ratio", "Hz", [Fraction(25, 3)]),
+        ("1/min", "x", "rpm", [1500]),
+        ("1/min", "x", "1/s", [25]),
+        ("degC", "x", "K", [Fraction("1773.15")]),
+        ("degC", "x", "delta_degC", []),
+        ("degC", "x - 20 [degC]", "degC", []),
+    ],
+)
+def test_a_simulator_is_sent_what_its_unit_means_or_is_not_run(own, formula, wanted, sent):
+    study = read_text(f"""format: 1
+parameters: {{ratio: 3}}
+variables: {{x: {{range: [0, 2000], unit: {own}}}}}
+derived: {{given: "{formula}"}}
+simulators: {{rig: {{command: [rig], inputs: {{given: {wanted}}}, outputs: {{y: "1"}}}}}}
+constraints: {{low: y <= 2}}
+""")
+    runs = []
+
+    def measured(_, inputs):
+        runs.append(inputs["given"])
+        return {"y": Quantity(Fraction(1))}
+
+    finding = assess(study, {"x": Fraction(1500)}, measured=measured).findings["low"]
+    assert [(each.number, each.unit.text) for each in runs] == [(number, wanted) for number in sent]
+    assert finding.status == ("pass" if sent else "error")

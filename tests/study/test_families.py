@@ -317,3 +317,14 @@ def test_a_natural_slip_gets_one_fault_that_says_what_to_write(variables, constr
         study_of(variables, [constraint], **sections)
     (fault,) = raised.value.faults
     assert words in str(fault)
+
+
+@pytest.mark.parametrize("values", ['"p[1..2]": 9, p: 1', 'p: 1, "p[1..2]": 9'])
+def test_a_cases_value_for_some_members_wins_over_one_for_all(values):
+    study = read_text(f"""format: 1
+parameters: {{"p[1..3]": 0}}
+variables: {{x: {{range: [0, 9]}}}}
+cases: {{hot: {{values: {{{values}}}}}}}
+constraints: {{c: x >= sum(p)}}
+""")
+    assert {name: each.number for name, each in study.cases["hot"].values.items()} == {"p[1]": 9, "p[2]": 9, "p[3]": 1}

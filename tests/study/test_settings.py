@@ -84,3 +84,12 @@ def test_a_settings_range_widens_as_far_as_its_furthest_case_needs():
 def test_an_operating_window_covers_each_cases_setting():
     ranges = operating_window(fan(["(speed - 5)^2 >= 1 + 0 * load * size"])).ranges
     assert all(ranges[name][1] <= 4 or ranges[name][0] >= 6 for name in ("speed", "speed@peak"))
+
+
+def test_a_nominal_value_does_not_stand_in_for_a_case_that_forbids_it():
+    design = {"speed": Fraction(10), "size": Fraction(2)}
+    study = fan(["speed * size >= load"])
+    assert accepts(study, design)
+    pinned = with_values(study, {"speed@peak": "1"})
+    assert not accepts(pinned, design)
+    assert assess(pinned, design).out_of_range == ("speed@peak",)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from workbench.formulas import tree
 from workbench.formulas.kinds import Kind, Spin, kind_of_unit
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tree import Expression
-from workbench.formulas.unit_text.units import parse_unit
+from workbench.formulas.unit_text.units import counts_turns, parse_unit
 
 Checked = tuple[Expression, Kind]
 
@@ -49,6 +50,18 @@ def for_unit(node: Expression, kind: Kind, unit: Unit) -> Checked:
     if spins == ("rotation", "per_minute"):
         return _by_a_turn(node, -1), kind_of_unit(unit)
     return node, kind
+
+
+def counted_like(unit: Unit, kind: Kind) -> Unit:
+    """The unit, under its own name, resized so that one turn is one cycle where it measures a value of this kind.
+
+    It is for a unit that is written apart from any formula: an equality's tolerance, or a simulator's input.
+    """
+    if kind.spin == "rotation" and (unit.flavour == "frequency" or counts_turns(unit)):
+        return replace(unit, factor=unit.factor * 2, pi_power=unit.pi_power + 1)
+    if unit.flavour == "rotation" and (kind.spin == "per_minute" or kind.unit.flavour == "frequency"):
+        return replace(unit, factor=unit.factor / 2, pi_power=unit.pi_power - 1)
+    return unit
 
 
 def spin_of_product(factors: Sequence[Kind], powers: Sequence[int]) -> Spin:

@@ -200,9 +200,10 @@ def _judge(points: Points, constraint: str) -> Iterator[tuple[Scenario, Status, 
 
 def _out_of_range(study: Study, design: Values, complete: bool) -> tuple[str, ...]:
     def allowed(name: str) -> bool:
-        if name not in design:
-            return not complete or study.variables[name].setting in design
-        value, variable = design[name], study.variables[name]
+        variable = study.variables[name]
+        # A setting with no value for a case is evaluated at its nominal one, which that case must then allow.
+        if (value := design.get(name, design.get(variable.setting) if complete else None)) is None:
+            return not complete
         return variable.allows(value.to(variable.unit) if isinstance(value, Quantity) else value)
 
     return tuple(name for name in study.variables if not allowed(name))

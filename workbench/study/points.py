@@ -162,6 +162,12 @@ class _Definitions:
         if self._points.measured is None:
             raise Undefined(f"a result from the simulator {tool.name}, which has not been run")
         if tool.name not in self._outputs:
+            for read, unit in tool.inputs.items():
+                if {(own := self._study.unit_of(read)).flavour, unit.flavour} == {"temperature", "difference"}:
+                    raise Undefined(
+                        f"{read} in {unit.text} for the simulator {tool.name}, but it is in {own.text}: "
+                        "one is a temperature and the other a difference"
+                    )
             inputs = {
                 read: Quantity(reals.to_fraction(reals.from_si(evaluator.value(Name(read)), unit)), unit)
                 for read, unit in tool.inputs.items()

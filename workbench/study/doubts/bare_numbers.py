@@ -9,13 +9,13 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import check_condition, check_value
 from workbench.formulas.errors import FormulaError
-from workbench.study.assembly import scope_of
 from workbench.study.doubts.doubt import Doubt
 from workbench.study.doubts.model import ExaminedStudy
 from workbench.study.doubts.terms import FormulaPart, is_written, text_of
 from workbench.study.errors import StudyError
 from workbench.study.keys import names_meant
 from workbench.study.model import Study
+from workbench.study.parsing.assembly import scope_of
 from workbench.study.values import with_values
 
 _LARGEST_DIVISOR = 16

@@ -212,14 +212,15 @@ class Assembly:
         tasks = self._section("tasks", lambda entry: process.read_task(entry, {**known, "outputs": outputs}, owners))
         self._ordered({n: task.after for n, task in tasks.items()}, entries["tasks"], "These tasks wait for each other")
         self._ordered({n: [task.parent] for n, task in tasks.items()}, entries["tasks"], "These tasks hold each other")
-        units = {name: kind.unit for name, kind in scope.kinds.items()}
+        simulators = dict(study.simulators)
         for name, simulator in study.simulators.items():
             with collecting(self._faults):
                 for output in simulator.outputs:
                     if study.simulated[output] is not simulator or any(output in entries[s] for s in NAMED_IN_FORMULAS):
                         raise entries["simulators"][name].error(f"The name {quoted(output)} is taken.", "outputs")
-                process.check_simulator_inputs(entries["simulators"][name], simulator, units)
-        study = with_settings(replace(study, tasks=tasks), [n for n, each in study.variables.items() if each.per_case])
+                simulators[name] = process.with_checked_inputs(entries["simulators"][name], simulator, scope.kinds)
+        study = replace(study, tasks=tasks, simulators=simulators)
+        study = with_settings(study, [n for n, each in study.variables.items() if each.per_case])
         settable: dict[str, Parameter | Variable] = {**study.parameters, **study.variables}
         examples = self._section("examples", lambda entry: process.read_example(entry, settable, known["constraints"]))
         return replace(study, examples=examples)

@@ -204,8 +204,8 @@ class Families:
         return found[0] if found else node
 
     def _settings(self, entry: Fields, key: str, node: Pairs, sections: tuple[str, ...]) -> Pairs:
-        """Names with values. A value given for one member wins over one given for its family."""
-        general: dict[str, Node] = {}
+        """Names with values. A value given for fewer members wins over one given for more, whichever comes first."""
+        shared: list[dict[str, Node]] = []
         exact: dict[str, Node] = {}
         for written, value in node.values.items():
             names = self._named(entry, key, TextNode(node.lines[written], written), sections)
@@ -215,11 +215,11 @@ class Families:
                 elif own := self._shares(entry, written, value).get(entry.name):
                     exact[names[0]] = own
             elif isinstance(value, TextNode):
-                general.update(dict.fromkeys(names, value))
+                shared.append(dict.fromkeys(names, value))
             elif names:
                 members = [Instance(n, tuple(split_key(n.partition("@")[0]).indices.split(",")), {}) for n in names]
-                general.update(picked(entry, written, value, members))
-        values = general | exact
+                shared.append(picked(entry, written, value, members))
+        values = {name: value for each in sorted(shared, key=len, reverse=True) for name, value in each.items()} | exact
         return Pairs(node.line, values, {name: value.line for name, value in values.items()})
 
     def _shares(self, entry: Fields, key: str, node: Node) -> dict[str, Node]:

@@ -133,7 +133,10 @@ def _tolerance(text: str, expression: Expression) -> tuple[Expression, bool]:
         if unit.dimension != given.unit.dimension or (not given.unit.text and unit.scale != 1):
             wanted = f"in {unit.difference.text}" if unit.text else "without a unit"
             raise FormulaError(f"Give the tolerance {wanted}, or as a share in %.")
-    return tree.Number(given.number, given.unit.difference), relative
+    step, *others = {turns.counted_like(given.unit.difference, kinds.kind_of_unit(unit)) for unit in units}
+    if others:
+        raise FormulaError("One equality here is in turns and another is not. Give each a constraint of its own.")
+    return tree.Number(given.number, step), relative
 
 
 def _source(entry: Fields) -> Source | None:

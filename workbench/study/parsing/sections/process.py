@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import PureWindowsPath
 from typing import Literal
 
 from workbench.formulas.errors import FormulaError, quoted
+from workbench.formulas.kinds import Kind
 from workbench.formulas.parser import is_name
-from workbench.formulas.quantity import ONE, Quantity, Unit
+from workbench.formulas.quantity import ONE, Quantity
+from workbench.formulas.turns import counted_like
 from workbench.formulas.unit_text.units import convert, parse_quantity, parse_unit
 from workbench.study.model import Example, Parameter, Simulator, SimulatorOutput, Task, Variable
 from workbench.study.parsing.fields import Fields, require_known
@@ -70,7 +73,7 @@ def read_example(entry: Fields, settable: Mapping[str, Parameter | Variable], co
 
 
 def read_simulator(entry: Fields) -> Simulator:
-    """Nothing is run, and no file is looked for. Its inputs are checked later, by `check_simulator_inputs`."""
+    """Nothing is run, and no file is looked for. Its inputs are checked later, by `with_checked_inputs`."""
     entry.expect("command", "fmu", "plugin", "inputs", "outputs", "template", "files", "timeout", "options", "text")
     if sum(entry.has(key) for key in ("command", "fmu", "plugin")) != 1:
         raise entry.error("Give exactly one of 'command', 'fmu' and 'plugin'.")
@@ -135,13 +138,20 @@ def _pattern(text: str) -> str:
     return text
 
 
-def check_simulator_inputs(entry: Fields, simulator: Simulator, units: Mapping[str, Unit]) -> None:
-    """Raise StudyError unless each input is among `units`, and can be sent in the unit that the tool expects."""
+def with_checked_inputs(entry: Fields, simulator: Simulator, kinds: Mapping[str, Kind]) -> Simulator:
+    """The simulator, with `1/min` read as turns where a rotation is sent in it, and the reverse.
+
+    Raises StudyError unless each input is among `kinds`, and can be sent in the unit that the tool expects.
+    """
+    inputs = {}
     for name, wanted in simulator.inputs.items():
-        unit = units[entry.parsed(TextNode(entry.line, name), "inputs", lambda n: require_known(n, units, "defined"))]
+        entry.parsed(TextNode(entry.line, name), "inputs", lambda n: require_known(n, kinds, "defined"))
+        unit = kinds[name].unit
         if unit.dimension != wanted.dimension or {unit.flavour, wanted.flavour} == {"rotation", "frequency"}:
             cause = f"{name} is in {unit.text or 'no unit'}, and cannot be sent in {wanted.text or 'no unit'}."
             raise entry.error(cause, "inputs")
+        inputs[name] = counted_like(wanted, kinds[name])
+    return replace(simulator, inputs=inputs)
 
 
 def _seconds(text: str) -> float:
