@@ -102,7 +102,7 @@ def install(shell: Shell) -> None:
             group=90,
         ),
         Action(id="help.manual", text="Manual", run=shell.show_help, menu="Help", shortcut="F1", icon="book"),
-        Action(id="help.keys", text="Keys", run=lambda: shell.show_help("installing.md#keys"), menu="Help"),
+        Action(id="help.keys", text="Shortcuts", run=lambda: shell.show_help("installing.md#shortcuts"), menu="Help"),
         Action(id="help.tour", text="Take the tour", run=start_tour, menu="Help", icon="flag"),
         Action(id="help.about", text="About CAAF Workbench", run=show_about, menu="Help", group=90),
     ):
