@@ -59,25 +59,6 @@ def add_time_limit(parser: argparse.ArgumentParser, default: float) -> None:
     )
 
 
-def add_points(parser: argparse.ArgumentParser, default: int) -> None:
-    parser.add_argument("--points", metavar="N", type=int, default=default, help=f"how many (default {default})")
-
-
-def add_goals(parser: argparse.ArgumentParser, summary: str) -> None:
-    """`goals` holds each name with its sense, in the order given."""
-    for sense in ("minimise", "maximise"):
-        parser.add_argument(
-            f"--{sense}",
-            f"--{sense[:-2]}ze",
-            metavar="NAME",
-            dest="goals",
-            action="append",
-            default=[],
-            type=lambda name, sense=sense: (name, sense),  # type: ignore[misc]
-            help=f"a quantity to {sense}{summary}",
-        )
-
-
 def assignments(texts: Iterable[str]) -> dict[str, str]:
     """Split each `NAME=VALUE`."""
     values: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""`workbench sweep`: the study at each of many values of one name."""
+"""`workbench sweep` and `workbench front`: the study at many values of one name, and the trade between two."""
 
 from __future__ import annotations
 
@@ -8,9 +8,7 @@ from workbench.cli import exits
 from workbench.cli.arguments import (
     Commands,
     add_command,
-    add_goals,
     add_json,
-    add_points,
     add_set,
     add_study,
     add_time_limit,
@@ -31,11 +29,21 @@ def register(commands: Commands) -> None:
         required=True,
         help="in the name's own unit; a name alone takes its own or its negotiable range",
     )
-    add_points(parser, 21)
-    add_goals(parser, ", in place of the study's objective")
+    _add_points(parser, 21)
+    _add_goals(parser, ", in place of the study's objective")
     parser.add_argument(
         "--hold", metavar="VARIABLE=VALUE", action="append", help="a design to check at each point too; repeatable"
     )
+    _add_shared(parser)
+
+    parser = add_command(commands, "front", "Trace the trade curve between two quantities.", _front)
+    add_study(parser)
+    _add_goals(parser, "; name two in all")
+    _add_points(parser, 15)
+    _add_shared(parser)
+
+
+def _add_shared(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--show", metavar="NAME", action="append", default=[], help="a column to print; repeatable")
     add_set(parser)
     add_json(parser)
@@ -73,3 +81,46 @@ def _sweep(arguments: argparse.Namespace) -> int:
     if "undecided" in verdicts:
         return exits.UNFINISHED
     return exits.PASSED if "feasible" in verdicts or swept.onsets else exits.FAILED
+
+
+def _front(arguments: argparse.Namespace) -> int:
+    from workbench.cli.curve_text import print_front
+    from workbench.cli.progress import watching
+    from workbench.curves.fronts import front
+    from workbench.curves.parallel import ParallelSolver
+    from workbench.curves.quantities import goal_named, quantity_named
+    from workbench.reports.curves import front_json
+
+    if len(arguments.goals) != 2:
+        raise exits.UsageError("Name two quantities, as in --minimise mass --maximise range. Both may have one sense.")
+    study, given = load_study(arguments), assignments(arguments.set)
+    first, second = (goal_named(study, name, sense) for name, sense in arguments.goals)
+    shown = [quantity_named(study, name) for name in arguments.show]
+    with watching() as watch, ParallelSolver(arguments.time_limit, watch) as parallel:
+        curve = front(study, (first, second), parallel, arguments.points)
+    if arguments.json:
+        print_json(front_json(study, curve, given))
+    else:
+        print_front(study, curve, shown, given)
+    if curve.verdict == "paradox":
+        return exits.FAILED
+    return exits.PASSED if curve.points and not curve.undecided else exits.UNFINISHED
+
+
+def _add_points(parser: argparse.ArgumentParser, default: int) -> None:
+    parser.add_argument("--points", metavar="N", type=int, default=default, help=f"how many (default {default})")
+
+
+def _add_goals(parser: argparse.ArgumentParser, summary: str) -> None:
+    """`goals` holds each name with its sense, in the order given."""
+    for sense in ("minimise", "maximise"):
+        parser.add_argument(
+            f"--{sense}",
+            f"--{sense[:-2]}ze",
+            metavar="NAME",
+            dest="goals",
+            action="append",
+            default=[],
+            type=lambda name, sense=sense: (name, sense),  # type: ignore[misc]
+            help=f"a quantity to {sense}{summary}",
+        )
