@@ -51,8 +51,8 @@ def has_flags(arguments: argparse.Namespace) -> bool:
 def import_model(arguments: argparse.Namespace) -> int:
     """Write a new study, or with `--into` update one."""
     from workbench.importers.workbooks import api
-    from workbench.overwriting import write_output
     from workbench.study.reader import text_of
+    from workbench.workspace.importing import write_study
 
     book, path, changes = api.read_workbook(arguments.file), arguments.into or arguments.output, None
     try:
@@ -65,7 +65,7 @@ def import_model(arguments: argparse.Namespace) -> int:
             translation, roles = _translate(book, arguments)
     except api.WorkbookError as error:
         raise api.WorkbookError(error.file, map(_with_hint, error.problems)) from None
-    write_output(path, translation.text.encode(), may_replace=["study", "include"])
+    write_study(path, translation.text.encode())
     _report(arguments, translation, roles, changes)
     return exits.PASSED
 

@@ -24,7 +24,6 @@ from workbench.importers.workbooks.api import (
 )
 from workbench.importers.workbooks.write_back import write_copy
 from workbench.locations import studies_folder
-from workbench.overwriting import write_output
 from workbench.solver.results import Sense
 from workbench.solver.verdicts import optimise
 from workbench.solver.watch import Watch
@@ -35,6 +34,7 @@ from workbench.study.reader import load, read_draft, text_of
 from workbench.workspace.decisions.decision import Override
 from workbench.workspace.drafts.checks import DraftReading, DraftVerdict, judge
 from workbench.workspace.errors import WorkspaceError
+from workbench.workspace.importing import write_study
 from workbench.workspace.overlay import passing_on_show
 from workbench.workspace.snapshot import Snapshot
 
@@ -182,7 +182,7 @@ def save_study(path: Path, text: str, saved: str) -> None:
     if path.exists() and text_of(path) != saved:
         raise WorkspaceError(f"{path.name} was changed by another program, so it was not replaced. Reload it first.")
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_output(path, text.encode(), may_replace=["study", "include"])
+    write_study(path, text.encode())
 
 
 def design_on_show(snapshot: Snapshot) -> Design | None:

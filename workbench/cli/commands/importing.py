@@ -71,20 +71,12 @@ def _import(arguments: argparse.Namespace) -> int:
 
 
 def _write_study(arguments: argparse.Namespace, file: ForeignFile, choices: ImportChoices) -> int:
-    from workbench.editing.entries import new_study
-    from workbench.editing.yaml_text.document import StudyText
-    from workbench.files import decoded
-    from workbench.importers.sources import import_file
-    from workbench.overwriting import write_output
     from workbench.study.doubts import doubts_of
-    from workbench.study.reader import read_draft, text_of
+    from workbench.study.reader import read_draft
+    from workbench.workspace.importing import import_into
 
     path = arguments.into or arguments.output
-    document = StudyText(text_of(path)) if arguments.into else new_study(file.path.stem)
-    imported = import_file(file, choices, read_draft(document.text, path)[0])
-    text = imported.added_to(document).text
-    stored = decoded(path.read_bytes() if arguments.into else b"")
-    write_output(path, text.encode() if stored.assumed else stored.encode(text), may_replace=["study", "include"])
+    imported, text = import_into(path, file, choices, new=not arguments.into)
     study, found = read_draft(text, path)
     faults, doubts = [str(fault) for fault in found], [doubt.text for doubt in doubts_of(study)]
     if arguments.json:
