@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QTabWidget, QWidg
 from workbench.editing.names import MEMBERS, uses_of
 from workbench.editing.yaml_text.document import text_of
 from workbench.formulas.errors import quoted
-from workbench.gui import icons, kit, theme
-from workbench.gui.author import inputs
+from workbench.gui import icons, inputs, kit, theme
 from workbench.gui.author.remedies import RemedyAction, RemedyButtons, remedies_for, ways_to_settle
 from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.study.examples import ExampleResult

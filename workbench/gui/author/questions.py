@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from workbench.gui import kit
-from workbench.gui.author import inputs
+from workbench.gui import inputs, kit
 from workbench.workspace.drafts.recovery import RecoverableDraft
 
 
@@ -31,6 +31,15 @@ def ask(parent: QWidget, title: str, text: str, *answers: str) -> str:
     usual.setFocus()
     dialog.exec()
     return chosen[0] if chosen else ""
+
+
+def with_suffix(parent: QWidget, path: Path, suffixes: Sequence[str], usual: str) -> Path | None:
+    """A chosen path, with the `usual` suffix if it has none of these. None if that file exists and is to be kept."""
+    if path.suffix.lower() in suffixes:
+        return path
+    # The file dialog asked only about the name as it was typed.
+    path = path.with_name(path.name + usual)
+    return path if not path.exists() or ask(parent, "Replace it?", f"{path.name} already exists.", "Replace") else None
 
 
 def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable[[str], bool]) -> None:

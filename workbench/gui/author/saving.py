@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.editing.entries import BLANK
 from workbench.editing.libraries import moved
 from workbench.editing.yaml_text.document import EditError
-from workbench.gui.author.questions import RecoveryDialog, ask
+from workbench.gui.author.questions import RecoveryDialog, ask, with_suffix
 from workbench.gui.author.record_question import save_with_record
 from workbench.gui.session import explain
 from workbench.locations import STUDY_SUFFIXES
@@ -86,12 +86,8 @@ class Saving(QObject):
         suggested = draft.path.name if draft.path else f"{stem or 'study'}.yaml"
         if (path := self._shell.ask_save_path("Save the study", suggested, "Studies (*.yaml *.yml)")) is None:
             return False
-        if path.suffix.lower() not in STUDY_SUFFIXES:
-            path = path.with_name(path.name + ".yaml")
-            # The file dialog asked only about the name as it was typed.
-            question = f"{path.name} already exists."
-            if path.exists() and ask(self._shell.window, "Replace it?", question, "Replace") != "Replace":
-                return False
+        if (path := with_suffix(self._shell.window, path, STUDY_SUFFIXES, ".yaml")) is None:
+            return False
         return save_with_record(self._shell, draft.path, path, lambda: self._write_elsewhere(draft, path))
 
     def _write_elsewhere(self, draft: Draft, path: Path) -> bool:

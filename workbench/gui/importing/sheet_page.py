@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QTableView, QWidget
 
 from workbench.files import ENCODINGS
-from workbench.gui import kit
+from workbench.gui import inputs, kit
 from workbench.gui.grid import CellGrid
 from workbench.gui.importing.preview import SheetPreview
 from workbench.importers import columns
@@ -173,10 +173,7 @@ class SheetChoicesPage(QWidget):
 
 
 def _combo(name: str, items: Mapping[str, str] | Mapping[int | None, str]) -> QComboBox:
-    combo = QComboBox()
-    combo.setAccessibleName(name)
-    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    combo.setMinimumContentsLength(10)
+    combo = inputs.choice(name, length=10)
     for key, text in items.items():
         combo.addItem(text, key)
     return combo

@@ -11,7 +11,7 @@ from workbench.agents.keys import checked_key, checked_variable
 from workbench.agents.model import LanguageModel, try_connection
 from workbench.gui import kit
 from workbench.gui.jobs import Job, Jobs
-from workbench.gui.models.fields import form, line, number
+from workbench.gui.models.fields import form, number
 from workbench.gui.session import message_of
 
 _NO_KEY, _KEYRING, _VARIABLE = range(3)
@@ -23,14 +23,18 @@ class EndpointForm(QWidget):
         super().__init__()
         self._jobs, self._saved = jobs, saved
         usual = saved or Endpoint("http://127.0.0.1:8080/v1", "model")
-        self.address = line(saved.base_url if saved else "", f"Such as {usual.base_url}; empty for no model")
-        self.model = line(saved.model if saved else "", "The model's name at that endpoint")
+        self.address = QLineEdit(
+            saved.base_url if saved else "", placeholderText=f"Such as {usual.base_url}; empty for no model"
+        )
+        self.model = QLineEdit(saved.model if saved else "", placeholderText="The model's name at that endpoint")
         self.key_source = QComboBox()
         self.key_source.addItems(["None given", "In the system keyring", "In an environment variable"])
         self.key_source.setCurrentIndex(_KEYRING if usual.keyring else _VARIABLE if usual.api_key_env else _NO_KEY)
-        self.key = line("", "Saved; type to replace it" if usual.keyring else "Sent to this address only")
+        self.key = QLineEdit(
+            "", placeholderText="Saved; type to replace it" if usual.keyring else "Sent to this address only"
+        )
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
-        self.variable = line(usual.api_key_env, "Its name, such as LAB_KEY")
+        self.variable = QLineEdit(usual.api_key_env, placeholderText="Its name, such as LAB_KEY")
         self._timeout = number(usual.timeout, 1, 3600, " s")
         self._reply_tokens = number(usual.reply_tokens, 16, 1_000_000, " tokens")
         self._temperature = number(
@@ -40,7 +44,7 @@ class EndpointForm(QWidget):
         self._temperature.setSpecialValueText("The server's own")
         self._price_in = number(usual.price_in, 0, 100_000, " per million tokens", 2)
         self._price_out = number(usual.price_out, 0, 100_000, " per million tokens", 2)
-        self.extra = line(usual.extra_body, 'JSON, such as {"enable_thinking": false}')
+        self.extra = QLineEdit(usual.extra_body, placeholderText='JSON, such as {"enable_thinking": false}')
         self.test = kit.button("Test connection", self._test, icon="link")
         self.result = kit.Notice()
         self._form = form(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
 from workbench.gui import kit
 
@@ -32,9 +32,3 @@ def number(value: float, low: float, high: float, suffix: str = "", decimals: in
     box.setSuffix(suffix)
     box.setMinimumWidth(96)
     return box
-
-
-def line(text: str, placeholder: str) -> QLineEdit:
-    field = QLineEdit(text)
-    field.setPlaceholderText(placeholder)
-    return field

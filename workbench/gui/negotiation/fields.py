@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
 
-from workbench.gui import kit
+from workbench.gui import inputs, kit
 
 
 def text_field(name: str, placeholder: str = "") -> QLineEdit:
@@ -18,11 +18,7 @@ def reason_field() -> QLineEdit:
 
 
 def chooser(name: str) -> QComboBox:
-    """A list that a long name does not widen."""
-    box = QComboBox(minimumContentsLength=8)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setAccessibleName(name)
-    return box
+    return inputs.choice(name, length=8)
 
 
 def caption(text: str = "", role: kit.Role = "caption") -> QLabel:

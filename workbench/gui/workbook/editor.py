@@ -10,8 +10,7 @@ from typing import Literal, TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from workbench.gui import icons, kit
-from workbench.gui.author import inputs
+from workbench.gui import icons, inputs, kit
 from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import CellRef, ObjectiveCell, RequiredCell, Roles, VariedCell, Workbook

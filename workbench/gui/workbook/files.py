@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from workbench.files import Stamp, stamp_of
-from workbench.gui.author.questions import ask
+from workbench.gui.author.questions import ask, with_suffix
 from workbench.gui.jobs import Job
 from workbench.gui.session import explain, watch_of
 from workbench.gui.shell import Shell
@@ -216,11 +216,8 @@ class WorkbookFiles(QObject):
         name, kind = source.with_stem(f"{source.stem} design"), f"Excel workbook (*{source.suffix})"
         if (copy := self._shell.ask_save_path("Write the design into a copy", str(name), kind)) is None:
             return
-        if copy.suffix.lower() not in (".xlsx", ".xlsm"):
-            copy = copy.with_name(copy.name + source.suffix)
-            # The file dialog asked only about the name as it was typed.
-            if copy.exists() and not ask(self._shell.window, "Replace it?", f"{copy.name} already exists.", "Replace"):
-                return
+        if (copy := with_suffix(self._shell.window, copy, (".xlsx", ".xlsm"), source.suffix)) is None:
+            return
 
         def work(job: Job) -> tuple[tuple[CellRef, ...], str]:
             return workbooks.write_design(study, known(), copy, watch_of(job)), api.still_failing(study)

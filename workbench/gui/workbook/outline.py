@@ -9,8 +9,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QTabWidget, QWidget
 
-from workbench.gui import icons, kit
-from workbench.gui.author import inputs
+from workbench.gui import icons, inputs, kit
 from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.cell_list import CellList, CellListLine, Lazy
 from workbench.gui.workbook.session import WorkbookSession

@@ -16,8 +16,11 @@ def line(name: str, placeholder: str = "", widest: int = 0) -> QLineEdit:
     return field
 
 
-def choice(name: str, items: Iterable[str] = ()) -> QComboBox:
-    box = QComboBox()
+def choice(name: str, items: Iterable[str] = (), length: int = 0) -> QComboBox:
+    """With a `length` in characters, a long item does not widen it."""
+    box = QComboBox(minimumContentsLength=length)
+    if length:
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setAccessibleName(name)
     box.addItems(list(items))
     return box
