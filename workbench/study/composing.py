@@ -36,10 +36,12 @@ class Composer(ABC, Generic[Built]):
         self._nodes = self._characters = 0
 
     @abstractmethod
-    def scalar(self, event: Any) -> Built: ...
+    def scalar(self, event: Any) -> Built:
+        """The node for one piece of text."""
 
     @abstractmethod
-    def alias(self, event: Any, target: Built) -> Built: ...
+    def alias(self, event: Any, target: Built) -> Built:
+        """The node for `*name`, whose anchor was read as `target`."""
 
     @abstractmethod
     def collection(self, opening: Any, closing: Any, children: list[Built]) -> Built:
@@ -60,6 +62,7 @@ class Composer(ABC, Generic[Built]):
             raise refusal("", f"This is not valid YAML: {error}", self.file) from None
 
     def refusal(self, event: Any, cause: str) -> Exception:
+        """A StudyError at the event's line, for the caller to raise."""
         return refusal("", cause, self.file, line_of(event))
 
     def _node(self, event: Any, depth: int) -> Built:
@@ -93,6 +96,7 @@ class Composer(ABC, Generic[Built]):
 
 
 def line_of(event: Any) -> int:
+    """The line on which one of PyYAML's events starts, from 1."""
     return int(event.start_mark.line) + 1
 
 
