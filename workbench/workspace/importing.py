@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workbench.editing.document import StudyText
 from workbench.editing.entries import new_study
+from workbench.editing.yaml_text.document import StudyText
 from workbench.files import decoded
-from workbench.importers.results import Imported
-from workbench.importers.sources import ForeignFile, ImportChoices, import_file
 from workbench.overwriting import write_output
 from workbench.study.reader import read_draft, text_of
+
+if TYPE_CHECKING:
+    from workbench.importers.results import Imported
+    from workbench.importers.sources import ForeignFile, ImportChoices
 
 
 def import_into(path: Path, file: ForeignFile, choices: ImportChoices, *, new: bool) -> tuple[Imported, str]:
     """Add what a file holds to the study at `path`, or to a `new` one. Gives what was added, and the study's text."""
+    from workbench.importers.sources import import_file
+
     document = new_study(file.path.stem) if new else StudyText(text_of(path))
     imported = import_file(file, choices, read_draft(document.text, path)[0])
     text = imported.added_to(document).text
