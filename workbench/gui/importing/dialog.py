@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QComboBox, QListWidgetItem, QTabWidget
 from workbench.editing.entries import new_study
 from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.gui import icons, inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.session import session_of
 from workbench.gui.importing.harness_page import HarnessPage
 from workbench.gui.importing.result import MOST_LINES, ResultTable

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from workbench.editing.spreadsheets.sheets import Sheet
 from workbench.editing.yaml_text.document import text_of
 from workbench.gui import icons, inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.editors.formula_bar import FormulaBar
 from workbench.gui.author.remedies import RowRemark, make_variable, remedies_for, reviewed, ways_to_settle
 from workbench.gui.author.session import AuthorSession, EditorPlace

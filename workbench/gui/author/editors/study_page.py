@@ -11,7 +11,6 @@ from workbench.editing.header import StudyHeader, header_of, with_header
 from workbench.editing.spreadsheets.excel_spelling import respelt
 from workbench.editing.yaml_text.document import StudyText
 from workbench.gui import inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.editors.sheet_page import AuthorPage, heading
 from workbench.gui.author.formula_entry.formula_field import FormulaField
 from workbench.gui.author.formula_entry.formula_preview import FormulaPreview

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QListWidgetItem, QSizePolicy, QTabWidget, QWidget
 from workbench.editing.examples import add_examples
 from workbench.editing.spreadsheets.sheets import Sheet
 from workbench.gui import inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.editors.sheet_page import SheetPage
 from workbench.gui.author.findings import PlaceLink, PlaceList, failure
 from workbench.gui.author.session import AuthorSession, EditorPlace

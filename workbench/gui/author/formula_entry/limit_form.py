@@ -16,7 +16,6 @@ from workbench.editing.limit_forms import (
 from workbench.formulas.quantity import ONE
 from workbench.formulas.templates import Bindings
 from workbench.gui import inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.formula_entry.offers import WordField
 from workbench.gui.author.session import AuthorSession
 

@@ -12,7 +12,6 @@ from workbench.editing.examples import Kind
 from workbench.editing.shapes import ShapeAxis
 from workbench.editing.yaml_text.document import EditError, StudyText
 from workbench.gui import inputs, kit
-from workbench.gui.author import inputs
 from workbench.gui.author.plot_tools.point_tools import DragTool, ExampleTool
 from workbench.gui.author.plot_tools.shape_tools import BoxTool, Condition, LineTool, PolygonTool
 from workbench.gui.author.session import AuthorSession, EditorPlace
