@@ -127,9 +127,9 @@ def _greet(shell: Shell, study: Path | None, crash: str) -> None:
     offer_tour(shell)
     if problems := "\n".join(filter(None, (crash, shell.settings.problem))):
         shell.notify(problems, "warn")
+    Preloader(shell.jobs)
     if study is not None:
         shell.open_path(study)
-    Preloader(shell.jobs)
 
 
 def _photograph(shell: Shell, study: Path | None, target: Path) -> None:

@@ -29,6 +29,8 @@ class RunControls(QObject):
         self._patience = 1
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._solve_if_needed)
+        # The worker solves while the mode is being built.
+        self._session.opened.connect(self._solve_if_needed)
         self._session.changed.connect(self._soon.start)
         self._session.busy_changed.connect(self._soon.start)
 

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QTextBrowser
 
 from workbench.gui import theme
 from workbench.gui.design.details import Details, DetailSection, details_of
-from workbench.gui.histogram import histogram_png
 from workbench.gui.session import Session, selection_of
 
 _MOST_LINES = 200
@@ -80,6 +79,8 @@ class Inspector(QTextBrowser):
     def _picture(self, details: Details) -> str:
         if details.scatter is None:
             return ""
+        from workbench.gui.histogram import histogram_png
+
         self._drawn_width = width = self._picture_width()
         image = QImage.fromData(histogram_png(details.scatter, (width, _PICTURE_HEIGHT), theme.current()))
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl("picture:scatter"), image)

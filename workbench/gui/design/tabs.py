@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from workbench.gui import kit
@@ -17,10 +17,10 @@ class PanelTabs(QFrame):
     reshaped = Signal()
     """The panel in view may need another height: the tab was changed, or a row was unfolded."""
 
-    def __init__(self, name: str, panels: Sequence[Panel], session: Session) -> None:
-        """A panel that stands alone has no tab."""
+    def __init__(self, name: str, panels: Sequence[Panel], session: Session, late: bool = False) -> None:
+        """A panel that stands alone has no tab. A `late` one is built after the rest of the mode has been painted."""
         super().__init__()
-        self._session = session
+        self._session, self._late = session, late
         self._panels = sorted(panels, key=lambda panel: panel.order)
         self._built: dict[str, QWidget] = {}
         self._holders = [kit.column() for _ in panels]
@@ -59,7 +59,13 @@ class PanelTabs(QFrame):
         return self.panel(id)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._build_current()
+        if not self._late:
+            self._build_current()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._late and self.current not in self._built:
+            QTimer.singleShot(0, self, self._build_current)
 
     def _offer(self) -> None:
         if self._session.snapshot is not None:

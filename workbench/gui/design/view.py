@@ -48,7 +48,10 @@ class DesignView(QWidget):
         panels = [panel for panel in shell.extensions.panels.values() if self._live or panel.replay]
         self._own = sorted((panel for panel in panels if panel.area == "own"), key=lambda panel: panel.order)
         self.banner, self.doubts = DesignBanner(shell, session), DoubtBar(shell, session)
-        self.areas = {area: PanelTabs(area, [each for each in panels if each.area == area], session) for area in _AREAS}
+        self.areas = {
+            area: PanelTabs(area, [each for each in panels if each.area == area], session, late=area == "picture")
+            for area in _AREAS
+        }
         self.areas |= {panel.id: PanelTabs(panel.title, [panel], session) for panel in self._own}
         self.rail = Rail([question_of(panel) for panel in self._own])
         self.rail.chosen.connect(self.ask)
