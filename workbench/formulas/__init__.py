@@ -4,6 +4,5 @@
 - Decimals are exact, and values enter formulas in SI units: temperatures in kelvin, pressures from vacuum, angles in
   radians.
 - `tree` says what each node means, and where it is undefined. Every evaluator keeps to that.
-- A pass rests only on `exact`, and on `slopes` for tolerances, which rounds outward. `intervals` and its kin round
-  outward for the solver. `arrays` only draws and searches.
+- A pass rests only on `rigorous`, which is exact or rounds outward. `floats` draws, searches and serves the solver.
 """

@@ -5,4 +5,5 @@
 - It imports nothing from the solver or its interval arithmetic, and has its own definition of each function.
 - It shares the reader, the parser, the units and `study.problem.flatten` with the solver, so it cannot catch a fault in
   those.
+- The solver borrows `knowledge` and `lemmas` for a few steps, which therefore have no second implementation.
 """
