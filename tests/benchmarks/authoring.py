@@ -19,6 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.application import dispose, settle
+from workbench.gui.features import install_all
 from workbench.gui.shell import Shell
 
 CONSTRAINTS, VARIABLES = 1000, 100
@@ -137,7 +138,7 @@ def main():
         path = Path(folder, "specification.yaml")
         path.write_text(study_text())
         shell = Shell("light")
-        shell.install_features()
+        install_all(shell)
         shell.window.resize(1366, 768)
         shell.window.show()
         shell.open_path(path)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.formulas.floats.arrays import evaluate, to_si
 from workbench.gui.application import dispose, settle
+from workbench.gui.features import install_all
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
 from workbench.study.problem import flatten
@@ -96,7 +97,7 @@ def main():
         shell = Shell("light")
         shell.settings.set("design.animate", False)
         shell.jobs.pool.most = 1
-        shell.install_features()
+        install_all(shell)
         shell.window.resize(1366, 768)
         shell.window.show()
         print(

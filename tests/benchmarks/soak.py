@@ -30,6 +30,7 @@ from tests.gui.monkey import Monkey, confined
 from workbench.cli import main as workbench
 from workbench.garbage import collect_everything
 from workbench.gui.application import dispose
+from workbench.gui.features import install_all
 from workbench.gui.shell import Shell
 from workbench.locations import BUNDLED_STUDIES
 
@@ -52,7 +53,7 @@ def soak(folder, actions, seed, hasty):
     shutil.copytree(BUNDLED_STUDIES, folder / "studies")
     shell = Shell("light")
     shell.settings.set("design.animate", False)
-    shell.install_features()
+    install_all(shell)
     shell.window.resize(1366, 768)
     shell.window.show()
     monkey = Monkey(shell, seed, [folder / "studies" / f"{name}.yaml" for name in STUDIES], folder, hasty)

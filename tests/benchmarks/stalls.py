@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.workers.chores import hold_the_interpreter
 from workbench.gui.application import dispose
+from workbench.gui.features import install_all
 from workbench.gui.frame.preloading import Preloader
 from workbench.gui.session import Selection, watch_of
 from workbench.gui.shell import Shell
@@ -125,7 +126,7 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["WORKBENCH_HOME"] = home
         shell = Shell("light")
-        shell.install_features()
+        install_all(shell)
         shell.window.resize(1366, 768)
         longest_stall(shell, shell.window.show)
         print("| Action | Longest stall, CPU | By the clock | Aim |\n| --- | --- | --- | --- |")

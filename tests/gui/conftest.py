@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
 from workbench.gui.application import dispose
+from workbench.gui.features import install_all
 from workbench.gui.jobs import Jobs
 from workbench.gui.session import Session
 from workbench.gui.shell import Shell
@@ -80,7 +81,7 @@ def shell(qtbot):
     shell = Shell("light")
     shell.settings.set("design.animate", False)
     shell.ask_open_path = shell.ask_save_path = lambda *arguments: None
-    shell.install_features()
+    install_all(shell)
     shell.window.resize(1366, 768)
     shell.window.show()
     shell.window.activateWindow()

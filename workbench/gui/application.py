@@ -14,13 +14,14 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QEvent, QEventLoop, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
+from workbench.gui.features import install_all
 from workbench.gui.frame.crashes import recording_crashes
 from workbench.gui.frame.preloading import Preloader
 from workbench.gui.frame.prompts import Prompter
-from workbench.gui.frame.window import PRODUCT
 from workbench.gui.settings import Settings
 from workbench.gui.shell import Shell
 from workbench.gui.theme import SIZES
+from workbench.gui.window.main_window import PRODUCT
 from workbench.ledger.signing.asking import asking_through
 from workbench.locations import STUDY_SUFFIXES
 from workbench.overwriting import write_output
@@ -71,7 +72,7 @@ def launch(study: Path | None, screenshot: Path | None) -> int:
 def _shell(study: Path | None) -> Iterator[Shell]:
     shell = Shell(os.environ.get("WORKBENCH_THEME", ""))
     try:
-        shell.install_features(start_screen=study is None or study.suffix not in STUDY_SUFFIXES)
+        install_all(shell, start_screen=study is None or study.suffix not in STUDY_SUFFIXES)
         yield shell
     finally:
         sys.excepthook = sys.__excepthook__

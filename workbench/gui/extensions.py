@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from PySide6.QtWidgets import QWidget
 
@@ -41,6 +41,12 @@ class Panel:
     icon: str
 
 
+class PanelHost(Protocol):
+    """Design mode's page."""
+
+    def show_panel(self, id: str, /) -> QWidget: ...
+
+
 @dataclass(frozen=True, slots=True)
 class SettingsPage:
     id: str
@@ -57,6 +63,7 @@ class Opener:
 
 @dataclass(slots=True)
 class Extensions:
+    start_screen: Callable[[], QWidget] = QWidget
     modes: dict[str, Mode] = field(default_factory=dict)
     panels: dict[str, Panel] = field(default_factory=dict)
     settings_pages: list[SettingsPage] = field(default_factory=list)
@@ -65,3 +72,7 @@ class Extensions:
     load_failure_handlers: list[Callable[[Path, Exception], bool]] = field(default_factory=list)
     close_hooks: list[Callable[[], bool]] = field(default_factory=list)
     rescue_hooks: list[Callable[[], Path | None]] = field(default_factory=list)
+
+    def may_close(self) -> bool:
+        """Let every feature save its work, or refuse."""
+        return all(hook() for hook in self.close_hooks)

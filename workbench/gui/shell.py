@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.gui import features, theme
+from workbench.gui import theme
 from workbench.gui.actions import Action, Actions
-from workbench.gui.extensions import Area, Extensions, Mode, Opener, Panel, SettingsPage
-from workbench.gui.frame.opening import StudyOpener
-from workbench.gui.frame.start import StartScreen
-from workbench.gui.frame.window import MainWindow
+from workbench.gui.extensions import Area, Extensions, Mode, Opener, Panel, PanelHost, SettingsPage
 from workbench.gui.jobs import Jobs
 from workbench.gui.session import Session
 from workbench.gui.settings import Settings
+from workbench.gui.window.main_window import MainWindow
+from workbench.gui.window.opening import StudyOpener
+from workbench.gui.window.pages import START
 
-START = "start"
 _WORKER_LOST = "The solver's process ended unexpectedly, and has been started again. Nothing was lost."
 
 
@@ -33,24 +31,28 @@ class Shell(QObject):
         super().__init__()
         self.settings = Settings()
         theme.apply(self._theme(theme_name))
-        self.mode = START
         self.extensions = Extensions()
         self.jobs = Jobs(self)
         self.session = Session(self.jobs, parent=self)
         self.jobs.report = self.session.report
-        self.window = MainWindow(self)
+        self.window = MainWindow(self.session, self.settings, self.extensions)
         self.actions = Actions(self.window, lambda: self.mode)
-        self.documents = StudyOpener(self)
-        self._pages: dict[str, QWidget] = {}
+        self.documents = StudyOpener(self.window, self.session, self.settings, self.extensions)
+        self.window.dropped.connect(self.open_path)
+        self.window.pages.shown.connect(self.refresh_actions)
+        self.window.pages.mode_changed.connect(self.mode_changed)
         self.session.notified.connect(self.notify)
         self.jobs.worker_lost.connect(lambda: self.notify(_WORKER_LOST, "warn"))
         session = self.session
         for signal in (session.changed, session.busy_changed, session.selection_changed, session.focus_changed):
             signal.connect(self.refresh_actions)
 
-    def install_features(self, start_screen: bool = True) -> None:
-        for module in pkgutil.iter_modules(features.__path__):
-            importlib.import_module(f"{features.__name__}.{module.name}").install(self)
+    @property
+    def mode(self) -> str:
+        return self.window.pages.mode
+
+    def furnish(self, start_screen: bool) -> None:
+        """Once the features are installed, give each mode and panel an action, and build the menus."""
         modes = sorted(self.extensions.modes.values(), key=lambda mode: mode.order)
         for number, mode in enumerate(modes, 1):
             self.add_action(
@@ -76,7 +78,7 @@ class Shell(QObject):
                     group=20,
                 )
             )
-        self.window.furnish(modes)
+        self.window.furnish(self.actions, modes)
         self.refresh_actions()
         if start_screen:
             self.show_mode(START)
@@ -109,20 +111,10 @@ class Shell(QObject):
 
     def page(self, mode: str) -> QWidget:
         """A mode's widget, built if need be."""
-        if mode not in self._pages:
-            self._pages[mode] = StartScreen(self) if mode == START else self.extensions.modes[mode].factory()
-            self.window.pages.addWidget(self._pages[mode])
-        return self._pages[mode]
+        return self.window.pages.page(mode)
 
     def show_mode(self, id: str) -> QWidget:
-        page = self.page(id)
-        changed, self.mode = id != self.mode, id
-        theme.dress(page)
-        self.window.pages.setCurrentWidget(page)
-        self.refresh_actions()
-        if changed:
-            self.mode_changed.emit(id)
-        return page
+        return self.window.pages.show_mode(id)
 
     def add_panel(
         self,
@@ -138,24 +130,20 @@ class Shell(QObject):
         self.extensions.panels[id] = Panel(id, title, area, factory, order, replay, available, icon)
 
     def show_panel(self, id: str) -> QWidget:
-        from workbench.gui.design.view import DesignView
-
-        view = self.show_mode("design")
-        assert isinstance(view, DesignView)
-        return view.show_panel(id)
+        return cast(PanelHost, self.show_mode("design")).show_panel(id)
 
     def add_settings_page(self, id: str, title: str, factory: Callable[[], QWidget]) -> None:
         self.extensions.settings_pages.append(SettingsPage(id, title, factory))
 
     def show_settings(self, id: str = "") -> QWidget:
-        from workbench.gui.frame.preferences import SettingsDialog
+        from workbench.gui.window.settings_dialog import SettingsDialog
 
-        dialog = SettingsDialog(self, id)
+        dialog = SettingsDialog(self.window, self.extensions.settings_pages, id)
         dialog.open()
         return dialog
 
     def show_help(self, page: str = "") -> QWidget:
-        from workbench.gui.frame.manual import ManualWindow
+        from workbench.gui.window.manual import ManualWindow
 
         manual = self.window.findChild(ManualWindow) or ManualWindow(self.window)
         manual.turn_to(page)
@@ -179,8 +167,7 @@ class Shell(QObject):
         self.extensions.rescue_hooks.append(hook)
 
     def may_close(self) -> bool:
-        """Let every feature save its work, or refuse."""
-        return all(hook() for hook in self.extensions.close_hooks)
+        return self.extensions.may_close()
 
     def open_path(self, path: Path, mode: str = "design") -> None:
         self.documents.open(path, mode)

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 
 from workbench.gui import theme
 from workbench.gui.frame.faults import FaultDialog, show_fault
-from workbench.gui.frame.manual import pages
 from workbench.gui.frame.palette import Palette
 from workbench.gui.frame.tour import Tour, offer_tour
 from workbench.gui.session import Selection
 from workbench.gui.settings import Settings
+from workbench.gui.window.manual import pages
 from workbench.locations import BUNDLED_STUDIES
 
 LEFT = Qt.MouseButton.LeftButton

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 
 from tests.solver.regions.studies import CASES, reactor
 from workbench.gui import theme
+from workbench.gui.plot.canvas import PlotTool
 from workbench.gui.plot.content.marks import Marks
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.gui.plot.tools import PlotTool
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.assertions import accepts

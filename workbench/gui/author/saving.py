@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.editing.entries import BLANK
 from workbench.editing.libraries import moved
 from workbench.editing.yaml_text.document import EditError
+from workbench.gui.author.open_draft import OpenDraft
 from workbench.gui.author.questions import RecoveryDialog, ask, with_suffix
 from workbench.gui.author.record_question import save_with_record
 from workbench.gui.session import explain
@@ -20,9 +20,6 @@ from workbench.study.errors import StudyError
 from workbench.workspace.drafts.draft import ChangedOutside, Draft
 from workbench.workspace.drafts.recovery import Autosave, RecoverableDraft, find_orphans
 
-if TYPE_CHECKING:
-    from workbench.gui.author.session import AuthorSession
-
 _AUTOSAVE_MS = 1500
 _OUR_FORMAT = re.compile(r"""^["']?format["']?: *["']?1["']?\s*(#|$)""", re.MULTILINE)
 
@@ -30,7 +27,7 @@ _OUR_FORMAT = re.compile(r"""^["']?format["']?: *["']?1["']?\s*(#|$)""", re.MULT
 class Saving(QObject):
     conflict_changed = Signal()
 
-    def __init__(self, author: AuthorSession) -> None:
+    def __init__(self, author: OpenDraft) -> None:
         super().__init__(author)
         self._author, self._shell = author, author.shell
         self.conflict = False

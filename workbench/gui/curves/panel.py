@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from workbench.curves.suggesting import SuggestedCurves, suggest
 from workbench.gui import kit
+from workbench.gui.clipboard import copy_cells
 from workbench.gui.curves.forms import SweepForm, TradeForm
 from workbench.gui.curves.requests import rows_of
 from workbench.gui.curves.view import CurveView
 from workbench.gui.plot.controls import chooser, offer
-from workbench.gui.results.clipboard import copy_cells
 from workbench.gui.session import Session
 from workbench.solver.watch import Watch
 from workbench.study.errors import StudyError

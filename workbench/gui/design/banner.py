@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from workbench.gui import kit
 from workbench.gui.design.verdict import headline_of
-from workbench.gui.frame.activity import PATIENCE_MS, show_progress
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
 from workbench.gui.shell import Shell
+from workbench.gui.window.activity import PATIENCE_MS, show_progress
 from workbench.loop.wording import describe_aim, describe_choice, describe_optimum
 from workbench.solver.analysis.best import objective_at
 from workbench.solver.results import Optimum

@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 
-from workbench.gui.design.cells import INDENT, PADDING, CellTable, TableCell
+from workbench.gui.cell_table import INDENT, PADDING, CellTable, TableCell
 from workbench.gui.design.folding import Folding
 from workbench.gui.session import Kind, Selection, Session
 from workbench.study.model import Study

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.gui.design.cells import TableCell
+from workbench.gui.cell_table import TableCell
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.statuses import IN_WORDS, about, constraint_badge, worst_constraint
 from workbench.gui.session import Session

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.formulas.decimals import show_exact
-from workbench.gui.design.cells import ROW_HEIGHT, TableCell
+from workbench.gui.cell_table import ROW_HEIGHT, TableCell
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.folding import values_text
 from workbench.gui.design.margins import MarginsTable

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
+from workbench.gui.cell_table import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Session, selection_of
 from workbench.ledger.entries import EVIDENCE
 from workbench.workspace.snapshot import TimelineEntry

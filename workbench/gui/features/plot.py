@@ -13,12 +13,12 @@ from workbench.gui.session import Session
 from workbench.gui.shell import Shell
 
 if TYPE_CHECKING:
-    from workbench.gui.plot.panel import PlotPanel
+    from workbench.gui.design.plot_panel import PlotPanel
 
 
 def install(shell: Shell) -> None:
     def make_plot(session: Session) -> QWidget:
-        from workbench.gui.plot.panel import PlotPanel
+        from workbench.gui.design.plot_panel import PlotPanel
 
         return PlotPanel(session, lambda *question: shell.ask_save_path(*question))
 

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
 from workbench.gui.actions import Action
-from workbench.gui.shell import START, Shell
+from workbench.gui.shell import Shell
+from workbench.gui.window.pages import START
 
 
 def install(shell: Shell) -> None:
@@ -29,6 +30,15 @@ def install(shell: Shell) -> None:
 
         about(shell.window).open()
 
+    def choose() -> None:
+        if path := shell.ask_open_path("Open", shell.documents.file_filter):
+            shell.open_path(path)
+
+    def start_screen() -> QWidget:
+        from workbench.gui.frame.start import StartScreen
+
+        return StartScreen(shell)
+
     def general_page() -> QWidget:
         from workbench.gui.frame.preferences import GeneralPage
 
@@ -39,13 +49,12 @@ def install(shell: Shell) -> None:
 
         return IdentityPage(shell)
 
+    shell.extensions.start_screen = start_screen
     shell.add_settings_page("general", "General", general_page)
     shell.add_settings_page("identity", "Name and key", identity_page)
     documents, session = shell.documents, shell.session
     for action in (
-        Action(
-            id="file.open", text="Open…", run=documents.choose, menu="File", shortcut="Ctrl+O", icon="folder", group=10
-        ),
+        Action(id="file.open", text="Open…", run=choose, menu="File", shortcut="Ctrl+O", icon="folder", group=10),
         Action(
             id="view.start",
             text="Examples and recent files",

@@ -1,1 +1,1 @@
-"""What surrounds the modes: the main window, start screen, command palette, help, tour and dialogs."""
+"""What surrounds the modes: the start screen, the palette, the tour, preferences, and what happens after a fault."""

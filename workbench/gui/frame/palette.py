@@ -12,9 +12,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QLineEdit
 
 from workbench.gui import kit, theme
-from workbench.gui.design.cells import ROW_HEIGHT, CellTable, TableCell
-from workbench.gui.frame.manual import pages
+from workbench.gui.cell_table import ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Kind, Selection
+from workbench.gui.window.manual import pages
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
+from workbench.gui.cell_table import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.negotiation.fields import caption
 from workbench.gui.session import Selection, Session
 from workbench.negotiation.explanations import boundaries_of, quote

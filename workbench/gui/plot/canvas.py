@@ -17,12 +17,38 @@ from workbench.gui.plot.layers.paint_marks import HANDLE, handle_at
 from workbench.gui.plot.layers.painting import paint_read_out
 from workbench.gui.plot.picture_view import PictureView
 from workbench.gui.plot.plotter import Plotter
-from workbench.gui.plot.tools import PlotTool
 from workbench.solver.regions.plane import PlotAxis
 
 Key = Qt.Key
 _WAYS = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Down: (1, -1), Key.Key_Up: (1, 1)}
 _ZOOMS = {Key.Key_Plus: 0.2, Key.Key_Equal: 0.2, Key.Key_Minus: -1 / 3}
+
+
+class PlotTool:
+    """The hook by which another panel draws on the plot and takes its mouse.
+
+    Positions are viewport pixels. A method that returns False leaves the event to the plot.
+    """
+
+    cursor = Qt.CursorShape.CrossCursor
+
+    def press(self, canvas: Canvas, pos: QPointF, button: Qt.MouseButton) -> bool:
+        return False
+
+    def move(self, canvas: Canvas, pos: QPointF, pressed: bool) -> None:
+        """The pointer moved, with a press that this tool took still held or not."""
+
+    def release(self, canvas: Canvas, pos: QPointF) -> None:
+        """The end of a press that this tool took."""
+
+    def double_click(self, canvas: Canvas, pos: QPointF) -> bool:
+        return False
+
+    def key(self, canvas: Canvas, key: Qt.Key) -> bool:
+        return False
+
+    def paint(self, canvas: Canvas, painter: QPainter) -> None:
+        """Draw on top of the plot."""
 
 
 class Canvas(PictureView):

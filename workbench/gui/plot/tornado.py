@@ -15,8 +15,8 @@ from workbench.gui import kit, theme
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser, offer
 from workbench.gui.plot.layers.painting import paint_key
+from workbench.gui.plot.limiters import LimitersTable
 from workbench.gui.plot.plotter import CENTRE, LEFT, RIGHT, Plotter, text_width
-from workbench.gui.results.limiters import LimitersTable
 from workbench.gui.session import Selection, Session, selection_of, watch_of
 from workbench.solver.analysis.sensitivity import Swing, Tornado, objective_sensitivities, sensitivities
 from workbench.study.model import Study

@@ -11,10 +11,10 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import CellTable, TableCell
+from workbench.gui.cell_table import CellTable, TableCell
+from workbench.gui.clipboard import copy_cells
 from workbench.gui.jobs import Job
 from workbench.gui.plot.controls import chooser
-from workbench.gui.results.clipboard import copy_cells
 from workbench.gui.session import Session, selection_of
 from workbench.overwriting import write_output
 from workbench.reports.spreadsheet import results_xlsx

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import PADDING, ROW_HEIGHT, CellTable, TableCell
+from workbench.gui.cell_table import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Selection, Session
 from workbench.gui.signoff.monitor import SignOffMonitor
 from workbench.gui.signoff.signing import ask_attestation

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.cells import CellTable, TableCell
+from workbench.gui.cell_table import CellTable, TableCell
 from workbench.gui.session import Session
 from workbench.gui.signoff.form import Command, Form
 from workbench.gui.signoff.monitor import SignOffMonitor, SignOffStatus

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar
 
 from workbench.gui import kit
 from workbench.gui.design.verdict import Headline
-from workbench.gui.frame.activity import PATIENCE_MS, show_progress
+from workbench.gui.window.activity import PATIENCE_MS, show_progress
 from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar
 
 from workbench.gui import kit
-from workbench.gui.frame.activity import PATIENCE_MS, show_progress
+from workbench.gui.window.activity import PATIENCE_MS, show_progress
 from workbench.gui.workbook.files import WorkbookFiles
 from workbench.gui.workbook.session import MODE
 

@@ -15,9 +15,9 @@ from workbench.gui import inputs, kit
 from workbench.gui.author.plot_tools.point_tools import DragTool, ExampleTool
 from workbench.gui.author.plot_tools.shape_tools import BoxTool, Condition, LineTool, PolygonTool
 from workbench.gui.author.session import AuthorSession, EditorPlace
+from workbench.gui.plot.canvas import PlotTool
 from workbench.gui.plot.content.marks import Marks
 from workbench.gui.plot.explorer import FeasibilityPlot
-from workbench.gui.plot.tools import PlotTool
 from workbench.study.model import Design, Study
 
 _TOOLS = {

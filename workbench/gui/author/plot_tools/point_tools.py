@@ -12,10 +12,9 @@ from workbench.editing import examples
 from workbench.editing.limits import Limit, limit_at
 from workbench.formulas.decimals import show_exact
 from workbench.gui.author.session import AuthorSession, EditorPlace
-from workbench.gui.plot.canvas import Canvas
+from workbench.gui.plot.canvas import Canvas, PlotTool
 from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.gui.plot.layers.paint_marks import HANDLE, handle_at
-from workbench.gui.plot.tools import PlotTool
 from workbench.study.model import Example, Study
 
 _STEPS = (QPointF(1, 0), QPointF(0, 1))

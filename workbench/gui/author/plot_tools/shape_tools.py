@@ -12,8 +12,7 @@ from workbench.editing import shapes
 from workbench.editing.shapes import Point, ShapeAxis
 from workbench.formulas.decimals import simplest_between
 from workbench.gui import theme
-from workbench.gui.plot.canvas import Canvas
-from workbench.gui.plot.tools import PlotTool
+from workbench.gui.plot.canvas import Canvas, PlotTool
 
 Condition = Callable[[Sequence[ShapeAxis], bool], str]
 """A drawn shape's formula, from the plot's axes and whether designs are kept in it."""

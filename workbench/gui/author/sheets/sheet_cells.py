@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRect, Qt, QTimer
+from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
-from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from workbench.editing.spreadsheets.sheets import SheetRow
 from workbench.formulas.unit_text.units import COMMON_UNITS
 from workbench.gui import icons, theme
 from workbench.gui.author.formula_entry.formula_field import FormulaField
 from workbench.gui.author.formula_entry.offers import OfferingField, WordField, only_away
-from workbench.gui.author.sheets.sheet_model import Index
-
-if TYPE_CHECKING:
-    from workbench.gui.author.sheets.sheet_view import SheetView
+from workbench.gui.author.sheets.sheet_model import Index, SheetModel
 
 FOLD, ICON, MARGINS = 30, 24, 20
 _INDENT = "\N{EM SPACE}"
@@ -36,14 +31,20 @@ def row_step(event: QKeyEvent) -> int:
 
 
 class SheetDelegate(QStyledItemDelegate):
-    def __init__(self, view: SheetView) -> None:
+    typing = Signal(FormulaField)
+    """A formula's cell has been opened."""
+    finished = Signal()
+    entered = Signal(int)
+    """The open cell is to be committed, and the cursor moved by so many rows."""
+
+    def __init__(self, view: QTableView, model: SheetModel) -> None:
         super().__init__(view)
-        self._view, self._small = view, theme.font(-2, mono=True)
+        self._view, self._model, self._small = view, model, theme.font(-2, mono=True)
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         """A member's name is indented under its family's, which keeps clear of its fold."""
         super().initStyleOption(option, index)
-        model = self._view.sheet_model
+        model = self._model
         if model.columns[index.column()].kind == "name" and (row := model.row_at(index)):
             top, under = model.name_lines(row)
             option.text = "" if under else _INDENT * bool(row.parent) + top
@@ -56,11 +57,11 @@ class SheetDelegate(QStyledItemDelegate):
         if isinstance(paper := index.data(Qt.ItemDataRole.BackgroundRole), QColor):
             painter.fillRect(option.rect, paper)
         super().paint(painter, option, index)
-        row = None if index.column() else self._view.sheet_model.row_at(index)
-        if row and self._view.sheet_model.name_lines(row)[1]:
+        row = None if index.column() else self._model.row_at(index)
+        if row and self._model.name_lines(row)[1]:
             self._paint_label(painter, option.rect, row)
         if row and row.members:
-            fold, unfolded = fold_area(option.rect), row.key in self._view.sheet_model.unfolded
+            fold, unfolded = fold_area(option.rect), row.key in self._model.unfolded
             arrow = QRect(fold.right() - 15, fold.center().y() - 6, 14, 14)
             icons.paint(painter, arrow, "chevron-down" if unfolded else "chevron-right", "accent")
             painter.save()
@@ -72,7 +73,7 @@ class SheetDelegate(QStyledItemDelegate):
 
     def _paint_label(self, painter: QPainter, cell: QRect, row: SheetRow) -> None:
         """The label, and under it the name that formulas use."""
-        model, colours = self._view.sheet_model, theme.current()
+        model, colours = self._model, theme.current()
         top, under = model.name_lines(row)
         area = cell.adjusted(9 + (ICON - 2) * model.noted, 0, -FOLD if row.members else -4, 0)
         painter.save()
@@ -87,16 +88,16 @@ class SheetDelegate(QStyledItemDelegate):
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        model = self._view.sheet_model
+        model = self._model
         column, row = model.columns[index.column()], model.row_at(index)
         if column.is_formula:
             field = FormulaField(model.author, column.title, model.subject_of(row), parent)
             field.setProperty("opened", False)
-            self._view.typing.emit(field)
+            self.typing.emit(field)
             return field
         words = COMMON_UNITS if column.kind == "unit" else column.choices
         editor = WordField(column.title, words, bool(column.choices), parent)
-        editor.returnPressed.connect(self._view.finish)
+        editor.returnPressed.connect(self.finished)
         QTimer.singleShot(0, editor, editor.offer_all)
         return editor
 
@@ -105,7 +106,7 @@ class SheetDelegate(QStyledItemDelegate):
         if not editor.property("opened"):
             editor.setProperty("opened", True)
             assert isinstance(editor, QLineEdit)
-            editor.setText(self._view.sheet_model.text_at(index))
+            editor.setText(self._model.text_at(index))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
@@ -116,6 +117,6 @@ class SheetDelegate(QStyledItemDelegate):
             return True
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and (step := row_step(event)):
             # Qt would commit from the event queue, after keys that were typed ahead.
-            self._view.enter(step)
+            self.entered.emit(step)
             return True
         return not only_away(event) and super().eventFilter(watched, event)

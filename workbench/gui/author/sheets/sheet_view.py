@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
-from collections.abc import Sequence
 
 from PySide6.QtCore import (
     QItemSelection,
@@ -42,6 +39,7 @@ from workbench.gui.author.sheets.frozen_names import FrozenNames
 from workbench.gui.author.sheets.sheet_cells import SheetDelegate, fold_area, row_step
 from workbench.gui.author.sheets.sheet_fit import SheetFit
 from workbench.gui.author.sheets.sheet_model import Index, SheetModel
+from workbench.gui.clipboard import text_of_cells
 
 MOST_PASTED_CELLS = 200_000
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
@@ -59,12 +57,6 @@ def cells_of(text: str) -> list[list[str]]:
     return [row for row in rows if any(row)]
 
 
-def text_of_cells(rows: Sequence[Sequence[str]]) -> str:
-    stream = io.StringIO()
-    csv.writer(stream, delimiter="\t", lineterminator="\n").writerows(rows)
-    return stream.getvalue().removesuffix("\n")
-
-
 class SheetView(QTableView):
     moved = Signal()
     """The current cell, or what it holds, is different."""
@@ -77,7 +69,11 @@ class SheetView(QTableView):
         self.author, self.sheet_model = author, SheetModel(author, sheet, self)
         self._home: int | None = None
         self.setModel(self.sheet_model)
-        self.setItemDelegate(SheetDelegate(self))
+        delegate = SheetDelegate(self, self.sheet_model)
+        delegate.typing.connect(self.typing)
+        delegate.finished.connect(self.finish)
+        delegate.entered.connect(self.enter)
+        self.setItemDelegate(delegate)
         self.setShowGrid(True)
         self.setIconSize(QSize(16, 16))
         self.setTabKeyNavigation(True)

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import csv
+import io
+from collections.abc import Iterable, Sequence
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import (
+    QGuiApplication,
+)
 
 from workbench.files import as_sheet_text
-from workbench.gui.author.sheets.sheet_view import text_of_cells
+
+
+def text_of_cells(rows: Sequence[Sequence[str]]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, delimiter="\t", lineterminator="\n").writerows(rows)
+    return stream.getvalue().removesuffix("\n")
 
 
 def copy_cells(rows: Iterable[Iterable[str | float | None]]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.gui.design.cells import ROW_HEIGHT, CellTable, TableCell
+from workbench.gui.cell_table import ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Session, selection_of, watch_of
 from workbench.solver.analysis.limiters import Limiter, describe_gain, find_limiters, gain_heading
 from workbench.solver.results import Optimum

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.extensions import Mode
-from workbench.gui.frame.activity import Activity
-from workbench.gui.frame.header import WindowHeader
-from workbench.gui.frame.toast import Toast
-
-if TYPE_CHECKING:
-    from workbench.gui.shell import Shell
+from workbench.gui.actions import Actions
+from workbench.gui.extensions import Extensions, Mode
+from workbench.gui.session import Session
+from workbench.gui.settings import Settings
+from workbench.gui.window.activity import Activity
+from workbench.gui.window.header import WindowHeader
+from workbench.gui.window.pages import ModePages
+from workbench.gui.window.toast import Toast
 
 PRODUCT = "CAAF Workbench"
 _PREFERRED_SIZE = QSize(1600, 960)
@@ -32,11 +32,14 @@ class _Backdrop(QWidget):
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, shell: Shell) -> None:
+    dropped = Signal(object)
+    """The path of a file that was dropped on it."""
+
+    def __init__(self, session: Session, settings: Settings, extensions: Extensions) -> None:
         super().__init__()
-        self._shell = shell
+        self._session, self._settings, self._extensions = session, settings, extensions
         self._steps = 0
-        self.pages = QStackedWidget()
+        self.pages = ModePages(extensions)
         self.notice = kit.Notice("warn")
         """About the open study's files."""
         self.toast = Toast(self)
@@ -49,20 +52,20 @@ class MainWindow(QMainWindow):
         self.statusBar().setContentsMargins(10, 0, 8, 0)
         self.statusBar().setFixedHeight(26)
         self.statusBar().addWidget(self._place, 1)
-        self.statusBar().addPermanentWidget(Activity(shell.session))
+        self.statusBar().addPermanentWidget(Activity(session))
         self.setWindowTitle(PRODUCT)
         self.setWindowIcon(icons.application_icon())
         self.setAcceptDrops(True)
         self.setMinimumSize(1160, 620)
         self.resize(_PREFERRED_SIZE.boundedTo(self.screen().availableSize()))
-        shell.session.changed.connect(self._show_study)
+        session.changed.connect(self._show_study)
         self._dressing = QTimer(self, singleShot=True)
         self._dressing.timeout.connect(self._dress)
         theme.on_change(self._dress_soon)
 
-    def furnish(self, modes: Sequence[Mode]) -> None:
+    def furnish(self, actions: Actions, modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
-        self.header = WindowHeader(self._shell, modes)
+        self.header = WindowHeader(actions, self.pages, modes)
         self.setMenuWidget(self.header)
 
     def show_title(self, title: str, path: Path | None, remark: str = "") -> None:
@@ -77,16 +80,16 @@ class MainWindow(QMainWindow):
 
     def appear(self) -> None:
         """Open where the window was last time, or else filling a small screen."""
-        restored = self.restoreGeometry(QByteArray.fromBase64(self._shell.settings.get("window.geometry", "").encode()))
+        restored = self.restoreGeometry(QByteArray.fromBase64(self._settings.get("window.geometry", "").encode()))
         if restored or self.size() == _PREFERRED_SIZE:
             self.show()
         else:
             self.showMaximized()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._shell.may_close())
+        event.setAccepted(self._extensions.may_close())
         if event.isAccepted():
-            self._shell.settings.set("window.geometry", self.saveGeometry().toBase64().toStdString())
+            self._settings.set("window.geometry", self.saveGeometry().toBase64().toStdString())
 
     def childEvent(self, event: QChildEvent) -> None:
         if event.polished() and isinstance(child := event.child(), QWidget) and child is not self.centralWidget():
@@ -102,7 +105,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_file(event.mimeData()):
             event.acceptProposedAction()
-            self._shell.open_path(path)
+            self.dropped.emit(path)
 
     def _dress_soon(self) -> None:
         """In a turn of its own, with nothing painted half in each theme."""
@@ -119,7 +122,7 @@ class MainWindow(QMainWindow):
         self.setUpdatesEnabled(True)
 
     def _show_study(self) -> None:
-        snapshot = self._shell.session.snapshot
+        snapshot = self._session.snapshot
         if snapshot is None:
             self.setWindowTitle(PRODUCT)
             self._place.clear()

@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from workbench.gui import kit
+from workbench.gui.extensions import Extensions
 from workbench.gui.jobs import Job
-from workbench.gui.session import message_of, watch_of
+from workbench.gui.session import Session, message_of, watch_of
+from workbench.gui.settings import Settings
+from workbench.gui.window.main_window import MainWindow
+from workbench.gui.window.pages import START
 from workbench.locations import STUDY_SUFFIXES
 
 if TYPE_CHECKING:
-    from workbench.gui.shell import Shell
     from workbench.workspace.workspace import Workspace
 
 _MOST_RECENT = 8
@@ -24,39 +27,41 @@ class StudyOpener(QObject):
     failed = Signal(object, str)
     """A path that did not open, and why."""
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._shell, self._session, self._notice = shell, shell.session, shell.window.notice
+    def __init__(self, window: MainWindow, session: Session, settings: Settings, extensions: Extensions) -> None:
+        super().__init__(session)
+        self._session, self._settings, self._extensions = session, settings, extensions
+        self._pages, self._notice = window.pages, window.notice
         self._notice.add_button(kit.button("Reload", self.reload))
         self._session.disk_due.connect(self.look_for_changes)
         self._session.opened.connect(self._notice.clear)
-        shell.mode_changed.connect(self._enter_mode)
+        self._pages.mode_changed.connect(self._enter_mode)
 
     @property
     def recent(self) -> list[Path]:
-        stored: list[object] = self._shell.settings.get("recent", [])
+        stored: list[object] = self._settings.get("recent", [])
         return [Path(name) for name in stored if isinstance(name, str)]
 
-    def choose(self) -> None:
-        kinds = [("Studies", STUDY_SUFFIXES), *((o.description, o.suffixes) for o in self._shell.extensions.openers)]
+    @property
+    def file_filter(self) -> str:
+        """What can be opened, as a file dialog takes it."""
+        kinds = [("Studies", STUDY_SUFFIXES), *((o.description, o.suffixes) for o in self._extensions.openers)]
         kinds.insert(0, ("All that can be opened", tuple(suffix for _, suffixes in kinds for suffix in suffixes)))
         filters = [f"{name} ({' '.join('*' + suffix for suffix in suffixes)})" for name, suffixes in kinds]
-        if path := self._shell.ask_open_path("Open", ";;".join([*filters, "All files (*)"])):
-            self.open(path)
+        return ";;".join([*filters, "All files (*)"])
 
     def open(self, path: Path, mode: str = "design") -> None:
-        for opener in self._shell.extensions.openers:
+        for opener in self._extensions.openers:
             if path.name.lower().endswith(opener.suffixes):
                 opener.open(path)
                 return
-        if self._shell.may_close():
+        if self._extensions.may_close():
             work, done = partial(_open_workspace, path), partial(self._adopt, mode)
-            self._shell.jobs.enqueue(f"Opening {path.name}", work, done, partial(self._refuse, path))
+            self._session.jobs.enqueue(f"Opening {path.name}", work, done, partial(self._refuse, path))
 
     def close(self) -> None:
-        if self._shell.may_close():
+        if self._extensions.may_close():
             self._session.attach(None)
-            self._shell.show_mode("start")
+            self._pages.show_mode(START)
 
     def reload(self) -> None:
         def failed(error: Exception) -> None:
@@ -73,19 +78,19 @@ class StudyOpener(QObject):
     def look_for_changes(self) -> None:
         workspace = self._session.workspace
         # Author mode watches the file itself, since it may have edits to reconcile.
-        if workspace is None or self._session.busy or self._shell.mode == "author":
+        if workspace is None or self._session.busy or self._pages.mode == "author":
             return
         before = workspace.snapshot.digest
 
         def done(changed: bool) -> None:
             if workspace is not self._session.workspace or self._session.busy or workspace.snapshot.digest != before:
                 return
-            if not changed or self._shell.mode == "author":
+            if not changed or self._pages.mode == "author":
                 self._notice.clear()
             elif not self._notice.text():
                 self._notice.show_message("The study has changed on disk. What you see is the earlier version.")
 
-        self._shell.jobs.start("look", lambda job: workspace.changed_on_disk(), done, owner=self)
+        self._session.jobs.start("look", lambda job: workspace.changed_on_disk(), done, owner=self)
 
     def _enter_mode(self, mode: str) -> None:
         if mode == "author":
@@ -97,15 +102,15 @@ class StudyOpener(QObject):
         path = workspace.snapshot.study.path
         if path is not None:
             paths = dict.fromkeys([path.resolve(), *self.recent])
-            self._shell.settings.set("recent", [str(each) for each in paths][:_MOST_RECENT])
-        self._shell.show_mode(mode)
+            self._settings.set("recent", [str(each) for each in paths][:_MOST_RECENT])
+        self._pages.show_mode(mode)
         if workspace.snapshot.notices:
-            self._shell.notify("\n".join(workspace.snapshot.notices), "warn")
+            self._session.notified.emit("\n".join(workspace.snapshot.notices), "warn")
 
     def _refuse(self, path: Path, error: Exception) -> None:
         message = message_of(error)
-        if not any(handler(path, error) for handler in self._shell.extensions.load_failure_handlers):
-            self._shell.show_mode("start")
+        if not any(handler(path, error) for handler in self._extensions.load_failure_handlers):
+            self._pages.show_mode(START)
         self.failed.emit(path, message)
 
 
