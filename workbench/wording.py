@@ -20,6 +20,7 @@ PROOF_NOTES = {
     False: "The proof is not yet checked: the solver has found it, but the independent checker has not finished.",
 }
 RELATIONS = {"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "equal to"}
+SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 
 
 def listed(items: Iterable[str], most: int = 5) -> str:

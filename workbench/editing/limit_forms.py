@@ -13,6 +13,7 @@ from workbench.formulas.errors import FormulaError
 from workbench.formulas.parser import is_name, parse_template
 from workbench.formulas.quantity import ONE, Unit
 from workbench.formulas.templates import Bindings, member_name
+from workbench.formulas.tree import MIRRORED
 from workbench.study.model import Study
 from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import definitions_of
@@ -26,7 +27,6 @@ RELATIONS = {
     "==": "equals",
     BETWEEN: "is between",
 }
-_MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "=="}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ def form_of(study: Study, condition: str) -> LimitForm | None:
     with suppress(FormulaError):
         match parse_template(condition, definitions_of(study)):
             case tree.Compare(relation, tree.Number() as limit, quantity):
-                return LimitForm(shown(quantity), _MIRRORED[relation], shown(limit))
+                return LimitForm(shown(quantity), MIRRORED[relation], shown(limit))
             case tree.Compare(relation, quantity, limit):
                 return LimitForm(shown(quantity), relation, shown(limit))
             case tree.And((tree.Compare("<=", low, quantity), tree.Compare("<=", same, high))) if same == quantity:

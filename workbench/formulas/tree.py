@@ -22,6 +22,10 @@ from workbench.graphs import preorder
 
 Span = tuple[int, int]
 Relation = Literal["<", "<=", ">", ">=", "=="]
+NEGATED: dict[str, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+"""The inequality that holds wherever each one is false."""
+MIRRORED: dict[str, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+"""The relation that says the same with the sides exchanged."""
 
 
 @dataclass(frozen=True, slots=True)

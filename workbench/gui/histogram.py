@@ -9,10 +9,10 @@ from workbench.formulas.decimals import show
 from workbench.gui import theme
 from workbench.gui.plot.figure import paint_to
 from workbench.solver.analysis.yields import Scatter
+from workbench.wording import SIGNS
 
 _MOST_SHARES = 6
 _LINE = 18.0
-_SIGNS = {"<=": "≤", ">=": "≥"}
 
 
 def histogram_png(scatter: Scatter, size: tuple[int, int], colours: theme.Theme) -> bytes:
@@ -56,7 +56,7 @@ def _paint_counts(painter: QPainter, area: QRectF, scatter: Scatter, colours: th
     for (relation, limit), place in zip(scatter.limits, places, strict=True):
         painter.setPen(QPen(QColor(colours.bad), 1.3, Qt.PenStyle.DashLine))
         painter.drawLine(QPointF(x(place), top - 2), QPointF(x(place), floor))
-        words = f"{_SIGNS.get(relation, relation)} {show(limit, scatter.unit)}"
+        words = f"{SIGNS.get(relation, relation)} {show(limit, scatter.unit)}"
         label("← " * (limit < place) + words + " →" * (limit > place), x(place), area.top(), colours.bad)
     spread = f"Mean {show(scatter.mean, scatter.unit)}, σ {show(scatter.sigma, scatter.unit.difference, 3)}"
     label(spread, x(scatter.mean), floor + 2, colours.muted)

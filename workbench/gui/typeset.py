@@ -14,9 +14,9 @@ from workbench.formulas import templates, tree
 from workbench.formulas.built_in_formulas import expanded
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.tree import Expression, Node
+from workbench.wording import SIGNS
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _FRACTION, _POWER, _ATOM = range(9)
-_RELATIONS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _GREEK = {unicodedata.name(letter).split()[-1].lower(): letter for letter in "αβγδεζηθκμνξρστφχψω"} | {"lambda": "λ"}
 _MINUS = '<mo form="prefix">−</mo>'
@@ -165,7 +165,7 @@ def _conjunction(parts: tuple[Expression, ...]) -> tuple[str, int]:
     pieces, chained = [_operand(parts[0], _NOT)], True
     for before, part in zip(parts, parts[1:], strict=False):  # noqa: RUF007
         if isinstance(before, tree.Compare) and isinstance(part, tree.Compare) and before.right == part.left:
-            pieces += [_operator(_RELATIONS[part.relation]), _operand(part.right, _SUM)]
+            pieces += [_operator(SIGNS[part.relation]), _operand(part.right, _SUM)]
         else:
             pieces += [_WIDE, _upright("and"), _WIDE, _operand(part, _NOT)]
             chained = False
@@ -240,7 +240,7 @@ def _set(node: Node) -> tuple[str, int]:
             rows = "".join(f"<mtr><mtd>{value}</mtd><mtd>{case}</mtd></mtr>" for value, case in cases)
             return _group(_operator("{"), f'<mtable columnalign="left">{rows}</mtable>'), _COMPARE
         case tree.Compare(relation, left, right):
-            return _row(_operand(left, _SUM), _operator(_RELATIONS[relation]), _operand(right, _SUM)), _COMPARE
+            return _row(_operand(left, _SUM), _operator(SIGNS[relation]), _operand(right, _SUM)), _COMPARE
         case tree.Not(tree.Compare("==", left, right)):
             return _row(_operand(left, _SUM), _operator("≠"), _operand(right, _SUM)), _COMPARE
         case tree.Not(operand):

@@ -20,8 +20,7 @@ from workbench.ledger.obligations import Distrust, Ledger, Obligation
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import ConstraintFinding
 from workbench.study.model import NOMINAL, Constraint, Design, Study
-
-_RELATIONS = {"<=": "≤", ">=": "≥", "==": "="}
+from workbench.wording import SIGNS
 
 
 def record_evidence(
@@ -92,6 +91,6 @@ def _summarise(finding: ConstraintFinding, constraint: Constraint) -> str:
     if finding.status == "error" or sides is None:
         return finding.message
     left, right = show(sides.left, sides.unit, 6), show(sides.right, sides.unit, 6)
-    relation = _RELATIONS.get(sides.relation, sides.relation)
+    relation = SIGNS[sides.relation]
     case = "" if finding.scenario.case == NOMINAL else f" in the case {finding.scenario.case}"
     return f"{left}{' by RSS' * (constraint.stack == 'rss')}, needs {relation} {right}{case}"

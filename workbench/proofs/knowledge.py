@@ -14,13 +14,12 @@ from functools import cached_property
 from flint import arb
 
 from workbench.proofs import functions, maps, spans
-from workbench.proofs.spans import ALL, Span, add, beyond, closed, hull, meet, negate, point, scale, size
+from workbench.proofs.spans import ALL, NEGATED, Span, add, beyond, closed, hull, meet, negate, point, scale, size
 from workbench.proofs.terms import COMPARISONS, CONDITIONS, CURVES, ProofNode, Rational, absolute, angle_of_tangent
 from workbench.study.model import Variable
 
 TRUE, FALSE, EITHER = point(1), point(0), closed(0, 1)
 _MOST_CASES = 100_000
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class Contradiction(Exception):
@@ -84,7 +83,7 @@ class Knowledge:
             slices = [self._possible(target, meet(beyond(relation, limit), beyond(half, 0))) for half in ("<=", ">")]
             trials = [[s if x == target else self.spans[x] for x in definition.operands] for s in slices if not s.empty]
             if all(meet(self._value(definition, trial), self.spans[term]).empty for trial in trials):
-                self.learn(target, beyond(_OPPOSITE[relation], limit))
+                self.learn(target, beyond(NEGATED[relation], limit))
                 return
 
     def cases(self, term: int, others: tuple[int, ...]) -> list[dict[int, Span]] | None:
@@ -145,7 +144,7 @@ class Knowledge:
     def _operand(self, term: ProofNode, own: Span, known: Sequence[Span], index: int) -> Span:
         kind, numbers, others = term.kind, term.numbers, [*known[:index], *known[index + 1 :]]
         if kind in COMPARISONS and own != EITHER:
-            return beyond(kind if own == TRUE else _OPPOSITE[kind], numbers[0])
+            return beyond(kind if own == TRUE else NEGATED[kind], numbers[0])
         match kind:
             case "sum":
                 rest = add(point(numbers[0]), *map(scale, numbers[1 : index + 1] + numbers[index + 2 :], others))

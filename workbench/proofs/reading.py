@@ -15,6 +15,7 @@ from workbench.formulas.reading import parse
 from workbench.formulas.tables import Table
 from workbench.proofs.certificate import CertificateError
 from workbench.proofs.polynomials import PI, Polynomial, TermTable, combination, number, with_pi, without_pi
+from workbench.proofs.spans import NEGATED
 from workbench.proofs.terms import Rational, absolute
 from workbench.study.problem import Problem
 
@@ -22,7 +23,6 @@ Value = tuple[Polynomial, int]
 
 _HALF, _ONE = number(Fraction(1, 2)), number(1)
 _LONGEST_DEFINITION = 50
-_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _BY_OTHERS = {
     ("sign", 1): "if(a > 0, 1, if(a < 0, -1, 0))",
     ("round", 1): "if(a >= 0, floor(a + 1 / 2), ceil(a - 1 / 2))",
@@ -94,7 +94,7 @@ class Reader:
         left, right = self._value(node.left), self._value(node.right)
         gap = _minus(left[0], right[0])
         if node.tolerance is None:
-            holds = table.comparison(gap, node.relation if truth else _NEGATED[node.relation])
+            holds = table.comparison(gap, node.relation if truth else NEGATED[node.relation])
         else:
             within = self._within(gap, node.tolerance)
             holds = within if truth else table.term("not", [within])

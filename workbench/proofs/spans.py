@@ -23,6 +23,9 @@ _LONGEST = 1000
 _KEPT_BITS = 200
 _LARGEST = 2**4000
 
+NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+"""The inequality that holds wherever each one is false. The solver has a table of its own."""
+
 
 class Span(NamedTuple):
     """The real numbers between two ends. An infinite end is never included."""

@@ -8,13 +8,12 @@ from fractions import Fraction
 
 from workbench.formulas import tree
 from workbench.formulas.printer import to_text
-from workbench.formulas.tree import Compare, Expression, Number, Relation
+from workbench.formulas.tree import MIRRORED, Compare, Expression, Number
 from workbench.study.assertions import Measured
 from workbench.study.examples import ExampleResult, run_example, run_examples
 from workbench.study.model import Example, Study
 
 SHIFT = Fraction(5, 100)
-_FLIPPED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +61,7 @@ def _variants(study: Study, comparison: Compare) -> Iterator[tuple[str, Expressi
     if comparison.relation == "==":
         yield "with != for ==", tree.Not(comparison)
     else:
-        flipped = _FLIPPED[comparison.relation]
+        flipped = MIRRORED[comparison.relation]
         yield f"with {flipped} for {comparison.relation}", replace(comparison, relation=flipped)
     on_left = _is_fixed(study, comparison.left) and not _is_fixed(study, comparison.right)
     limit, unit = comparison.left if on_left else comparison.right, comparison.unit.difference

@@ -8,10 +8,10 @@ from fractions import Fraction
 from functools import partial
 
 from workbench.formulas.quantity import Quantity
+from workbench.formulas.tree import MIRRORED
 from workbench.reports.values import values_json
 from workbench.study.assertions import Measured, assess
 from workbench.study.findings import Assessment, ConstraintFinding
-from workbench.study.limits import MIRRORED
 from workbench.study.model import Design, Study
 from workbench.study.values import one_by_one, parse_setting, plain_design, with_values
 

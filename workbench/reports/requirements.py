@@ -17,6 +17,7 @@ from workbench.study.labels import made_label
 from workbench.study.model import NOMINAL, Constraint, Derived, Study, Variable
 from workbench.study.symbols import symbol_of
 from workbench.study.values import show_value
+from workbench.wording import SIGNS
 
 Typeset = Callable[[Expression, str, float], Item]
 """Sets an expression, given its text and the room for it in pixels."""
@@ -29,7 +30,6 @@ _ORIGINS = {
     "rest": "This point meets the constraints that are in no conflict. It is not an accepted design.",
     "start": "This is the study's starting point. It is not an accepted design.",
 }
-_DEMANDS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "="}
 _FORMULA_ROOM = 290.0
 
 
@@ -123,7 +123,7 @@ def _requirement(subject: ReportFacts, constraint: Constraint, typeset: Typeset)
         case = finding.scenario.case
         values = [
             Text(show(sides.left, sides.unit, digits)),
-            Text(f"{_DEMANDS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
+            Text(f"{SIGNS[sides.relation]} {show(sides.right, sides.unit, digits)} required", "muted"),
             Text("by RSS" * (constraint.stack == "rss"), "muted"),
             Text("" if case == NOMINAL else f"in the case {subject.study.label(case, 'cases')}", "muted"),
         ]

@@ -18,10 +18,10 @@ from workbench.formulas.decimals import show
 from workbench.formulas.quantity import Quantity, Unit
 from workbench.formulas.rigorous import reals
 from workbench.formulas.rigorous.exact import Evaluator, Point, Undefined, Unresolved
-from workbench.formulas.tree import Expression
+from workbench.formulas.tree import MIRRORED, Expression
 from workbench.study import worst_case
 from workbench.study.findings import Assessment, ConstraintFinding, Sides, Status, TraceLine
-from workbench.study.limits import MIRRORED, OPPOSITE, limit_is_left, middles_of
+from workbench.study.limits import OPPOSITE, limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Derived, Study
 from workbench.study.points import Measured, MeasurementError, Points, Values
 from workbench.study.problem import Scenario, scenarios_of

@@ -8,13 +8,12 @@ from itertools import pairwise
 from typing import TypeVar
 
 from workbench.formulas import tree
-from workbench.formulas.tree import Compare, Expression, Relation
+from workbench.formulas.tree import NEGATED, Compare, Expression, Relation
 from workbench.study.model import Study
 
 _Context = TypeVar("_Context")
 
-OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "=="}
-MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+OPPOSITE: dict[str, Relation] = {**NEGATED, "==": "=="}
 
 
 def middles_of(condition: Expression) -> set[Expression]:

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from workbench.agents.compiler.names import UnreadableError
 from workbench.formulas.quantity import Quantity
-from workbench.formulas.tree import Relation
+from workbench.formulas.tree import MIRRORED, NEGATED, Relation
 
 MARK = r"§\d+"
 MOVING = (
@@ -23,8 +23,6 @@ MOVING = (
 """To "rise above" a value limits the level; to "rise more than" one limits a change, which no rule reads."""
 NOT_SIMPLE = "It is not a simple limit on one quantity."
 
-OPPOSITE: dict[Relation, Relation] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_MIRRORED: dict[Relation, Relation] = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _MORE = "more|greater|higher|larger|bigger|longer|heavier|wider|taller|thicker|deeper|faster|hotter|warmer|louder"
 _LESS = "less|fewer|lower|smaller|shorter|lighter|narrower|thinner|shallower|slower|colder|cooler|quieter"
 COMPARATIVE = f"{_MORE}|{_LESS}"
@@ -119,7 +117,7 @@ def _relative(phrase: str, quantities: Sequence[Quantity]) -> StatedBound | None
         return (
             StatedBound(relation, found[3], shift=amount)
             if found[2]
-            else StatedBound(_MIRRORED[relation], found[3], shift=less)
+            else StatedBound(MIRRORED[relation], found[3], shift=less)
         )
     way = rf"(?:(exceed|above|(?:{_MORE}) than)|below|(?:{_LESS}) than)"
     if found := re.fullmatch(rf"{way} {name} by (.+) {MARK}", phrase):
@@ -127,7 +125,7 @@ def _relative(phrase: str, quantities: Sequence[Quantity]) -> StatedBound | None
         return (
             StatedBound(relation, found[2], shift=amount)
             if found[1]
-            else StatedBound(_MIRRORED[relation], found[2], shift=less)
+            else StatedBound(MIRRORED[relation], found[2], shift=less)
         )
     if found := re.fullmatch(rf"within (?:{PLUS_MINUS})?{MARK} of {name}", phrase):
         return StatedBound("<=", amount, apart_from=found[1])
@@ -167,7 +165,7 @@ def _relation(phrase: str) -> tuple[Relation, str]:
 def _negate(bound: StatedBound, negated: bool) -> StatedBound:
     if negated and bound.relation == "==":
         raise UnreadableError("It excludes one value, which no rule compiles.")
-    return replace(bound, relation=OPPOSITE[bound.relation]) if negated else bound
+    return replace(bound, relation=NEGATED[bound.relation]) if negated else bound
 
 
 def _band(phrase: str, quantities: Sequence[Quantity]) -> tuple[Quantity, Quantity] | None:

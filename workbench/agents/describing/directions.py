@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from workbench.agents.compiler import wording
-from workbench.agents.compiler.limits import OPPOSITE, read_bounds
+from workbench.agents.compiler.limits import read_bounds
 from workbench.agents.compiler.names import UnreadableError
 from workbench.formulas.quantity import Quantity, Unit
-from workbench.formulas.tree import Relation
+from workbench.formulas.tree import NEGATED, Relation
 from workbench.formulas.unit_text.units import parse_unit
 
 _LONGEST_PHRASE = 7
@@ -50,7 +50,7 @@ def direction_of(before: str, after: str, unit: Unit) -> Direction | None:
     if negation := _NEGATION_AT_END.search(rest):
         if relation == "==":
             return None
-        relation, words, rest = OPPOSITE[relation], before[negation.start() :].strip(), rest[: negation.start()]
+        relation, words, rest = NEGATED[relation], before[negation.start() :].strip(), rest[: negation.start()]
     if _NEGATION.search(rest) or wording.INVERTING.search(rest):
         return None
     is_load = words == "under" and (unit.dimension in _LOADS or bool(re.search(r"\d", rest)))

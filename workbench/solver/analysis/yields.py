@@ -12,9 +12,10 @@ from workbench.formulas import tree
 from workbench.formulas.decimals import round_to, show
 from workbench.formulas.floats.arrays import Array, evaluate, from_si, slack, to_si
 from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.tree import MIRRORED
 from workbench.solver.regions.space import deviation, spread_tolerances, trim
 from workbench.study.assertions import accepts
-from workbench.study.limits import MIRRORED, limit_is_left, middles_of
+from workbench.study.limits import limit_is_left, middles_of
 from workbench.study.model import NOMINAL, Study
 from workbench.study.points import Values
 from workbench.study.problem import Condition, flatten

@@ -11,6 +11,7 @@ import operator
 from collections.abc import Iterable
 from fractions import Fraction
 
+from workbench.formulas.tree import MIRRORED
 from workbench.proofs.terms import Rational
 from workbench.solver.terms.graph import Graph
 
@@ -25,7 +26,6 @@ LONGEST_COEFFICIENT = 2000
 """In bits. Beyond it a number stays a node of its own, so that repeated squaring cannot exhaust memory."""
 
 _HOLDS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def constant(number: Rational) -> Polynomial:
@@ -135,7 +135,7 @@ class Algebra:
         if not parts:
             return self.true if _HOLDS[relation](offset, 0) else self.false
         lead = parts[0][1]
-        relation = relation if lead > 0 else _MIRRORED[relation]
+        relation = relation if lead > 0 else MIRRORED[relation]
         return self.graph.add(relation, (self._sum(0, parts, lead),), (_divided(-offset, lead),))
 
     def domain(self, node: int, exponent: Rational) -> int:

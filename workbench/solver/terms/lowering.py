@@ -13,6 +13,7 @@ from workbench.formulas import tree
 from workbench.formulas.built_in_formulas import expanded
 from workbench.formulas.quantity import Unit
 from workbench.formulas.tables import Cells, PointTable, TableAxis
+from workbench.formulas.tree import NEGATED
 from workbench.proofs.terms import Rational, absolute
 from workbench.solver.terms.algebra import Algebra, Polynomial, added, as_number, constant, scaled, single
 from workbench.solver.terms.graph import Graph
@@ -23,7 +24,6 @@ Value = tuple[Polynomial, int]
 LONGEST_DEFINITION = 50
 """A derived name with more terms than this is one node, so that long chains of sums stay linear in size."""
 
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _HALF = Fraction(1, 2)
 
 
@@ -271,7 +271,7 @@ class Lowering:
                 (left, left_defined), (right, right_defined) = self._value(node.left), self._value(node.right)
                 gap = added(((1, left), (-1, right)))
                 if node.relation != "==":
-                    holds = algebra.compare(gap, node.relation if wanted else _OPPOSITE[node.relation])
+                    holds = algebra.compare(gap, node.relation if wanted else NEGATED[node.relation])
                 else:
                     holds = self._equality(gap, node.tolerance)
                     holds = holds if wanted else self._graph.add("not", (holds,))

@@ -27,12 +27,12 @@ from workbench.study.model import NOMINAL, Constraint, Derived, Design, Study
 from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import StudyScope
 from workbench.study.symbols import with_symbols
+from workbench.wording import SIGNS
 from workbench.workspace.drafts.checks import DraftReading
 
 MOST_MEMBERS = 60
 """Of a larger family, only this many are worked out."""
 
-_SIGNS = {"<=": "≤", ">=": "≥", "==": "="}
 _WORST_FIRST = ("fail", "error", "pass", None)
 
 
@@ -186,7 +186,7 @@ def _judged(study: Study, design: Design, name: str, condition: Expression) -> F
     finding = assess(replace(study, constraints={trial.name: trial}), design).findings[trial.name]
     if (sides := finding.sides) is None:
         return FormulaOutcome(finding.message, finding.status)
-    sign = _SIGNS.get(sides.relation, sides.relation)
+    sign = SIGNS[sides.relation]
     case = f" in {finding.scenario.case}" if finding.scenario.case != NOMINAL else ""
     how = " by RSS" if trial.stack == "rss" else ""
     return FormulaOutcome(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from workbench.formulas.tree import NEGATED
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.selectors import Steps
@@ -30,7 +31,6 @@ from workbench.importers.workbooks.checks import is_pass
 from workbench.importers.workbooks.sheets import Error
 
 _DEEPEST_PICK = 7
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 def finished(value: Value) -> Value:
@@ -114,7 +114,7 @@ def _all(*tests: Operation) -> Operation:
     parts = [part for part in parts if part not in probes or not all(_follows(need, known) for need in part.parts)]
     sides: dict[tuple[Operation, str], list[Operation]] = {}
     for part in parts:
-        if part.op in _OPPOSITES and part.parts[1].op == "number":
+        if part.op in NEGATED and part.parts[1].op == "number":
             sides.setdefault((part.parts[0], part.op[0]), []).append(part)
 
     def tightness(bound: Operation) -> tuple[float, bool]:
@@ -131,8 +131,8 @@ def _follows(term: Operation, defined: set[Operation]) -> bool:
 
 
 def _failing(test: Operation) -> Operation:
-    if test.op in _OPPOSITES:
-        return terms.apply(_OPPOSITES[test.op], *test.parts)
+    if test.op in NEGATED:
+        return terms.apply(NEGATED[test.op], *test.parts)
     if test.op in ("and", "or"):
         return joined("or" if test.op == "and" else "and", map(_failing, test.parts))
     if test.op in ("picked", "not", "strict"):
