@@ -8,6 +8,7 @@ from itertools import chain, count
 
 from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
+from workbench.study.section_names import NAMED_IN_FORMULAS, REQUIREMENTS
 
 Fields = Mapping[str, Value]
 
@@ -23,9 +24,7 @@ MAIN_FIELD = {
 }
 """The field that an entry's short form gives."""
 
-FORMULA_NAMES = ("parameters", "variables", "unknowns", "derived", "tables")
-_REQUIREMENTS = ("constraints", "unchecked")
-_RIVALS = {"functions": ("tables",), "sets": FORMULA_NAMES, **dict.fromkeys(FORMULA_NAMES, ("sets",))}
+_RIVALS = {"functions": ("tables",), "sets": NAMED_IN_FORMULAS, **dict.fromkeys(NAMED_IN_FORMULAS, ("sets",))}
 
 
 def new_study(title: str, request: str = "") -> StudyText:
@@ -95,7 +94,7 @@ def remove_entries(document: StudyText, section: str, names: Iterable[str]) -> S
 
 def kindred(section: str) -> tuple[str, ...]:
     """The sections that share their names with this one. One family may have members in several."""
-    return next((group for group in (FORMULA_NAMES, _REQUIREMENTS) if section in group), (section,))
+    return next((group for group in (NAMED_IN_FORMULAS, REQUIREMENTS) if section in group), (section,))
 
 
 def names_beside(document: StudyText, section: str) -> set[str]:
@@ -106,7 +105,7 @@ def names_beside(document: StudyText, section: str) -> set[str]:
     names |= {split_key(key).name for key in names if "[" in key}
     if section in ("functions", "tables"):
         names.update(key.partition("(")[0].strip() for key in mapping_of(document.get("functions")))
-    if section in FORMULA_NAMES:
+    if section in NAMED_IN_FORMULAS:
         for tool in entries_of(document, "simulators").values():
             names.update(mapping_of(tool.get("outputs")))
     return names

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
-from workbench.editing.entries import FORMULA_NAMES, Fields, long_form, set_fields
+from workbench.editing.entries import Fields, long_form, set_fields
 from workbench.editing.typed_text import split_quantity
 from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of, text_of
 from workbench.formulas.errors import FormulaError
@@ -17,15 +17,13 @@ from workbench.study.parsing import fields as reading
 from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode, plain
 from workbench.study.parsing.sections.members import nodes_of_members, picked
 from workbench.study.parsing.sections.sets import read_set
+from workbench.study.section_names import FORMULA_FIELDS, NAMED_IN_FORMULAS, STATED_VALUES
 
-SECTIONS = (*FORMULA_NAMES, "constraints", "unchecked", "cases", "tasks", "examples")
+SECTIONS = (*NAMED_IN_FORMULAS, "constraints", "unchecked", "cases", "tasks", "examples")
 """Those that may hold families."""
 
 PLURALS = {"value": "values", "range": "ranges", "start": "starts", "tolerance": "tolerances", "label": "labels"}
-QUANTITIES = ("parameters", "variables", "unknowns")
-"""The sections that know the plurals."""
 
-FORMULAS = ("formula", "assert", "equation")
 OF_THE_FAMILY = ("cases", "after", "source", "meant")
 """The fields that no member has to itself."""
 
@@ -58,7 +56,7 @@ class WrittenFamilies:
     @cached_property
     def values(self) -> set[str]:
         """The bare names that formulas can read."""
-        return {split_key(key).name for section in FORMULA_NAMES for key in self.keys(section)}
+        return {split_key(key).name for section in NAMED_IN_FORMULAS for key in self.keys(section)}
 
     @cached_property
     def defined(self) -> set[str]:
@@ -85,7 +83,7 @@ class WrittenFamilies:
         if section == "functions":
             return key.partition("(")[0].strip()
         name, indices = split_key(key)
-        repeats = section in FORMULA_NAMES or " in " in indices or ".." in indices
+        repeats = section in NAMED_IN_FORMULAS or " in " in indices or ".." in indices
         return name if repeats or (self.sets and self.members(key)) else key
 
     def key_of(self, section: str, name: str) -> str | None:
@@ -162,14 +160,14 @@ def gathered(section: str, entry: Value | None, before: Mapping[str, Fields], af
         column = [after[name].get(field, "") for name in names]
         alike = all(value == column[0] for value in column)
         was = [fields.get(field, "") for fields in before.values()]
-        plural = PLURALS.get(field, field) if section in QUANTITIES else field
+        plural = PLURALS.get(field, field) if section in STATED_VALUES else field
         listed = plural != field and plural in written
         if not by_member and (column == was and (list(before) == names or (alike and written.get(field) == was[0]))):
             continue
         changed |= {field: "", plural: ""}
         if alike:
             changed[field] = column[0]
-        elif field in FORMULAS or (mapping_of(written.get(plural if listed else field)) and "," not in labels[0]):
+        elif field in FORMULA_FIELDS or (mapping_of(written.get(plural if listed else field)) and "," not in labels[0]):
             changed[plural if listed else field] = _nested(labels, column)
         else:
             changed[plural] = column

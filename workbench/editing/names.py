@@ -15,11 +15,11 @@ from workbench.editing.yaml_text.document import EditError, StudyText, Value, li
 from workbench.formulas.functions import RESERVED
 from workbench.formulas.parser import is_name
 from workbench.study.keys import split_key
+from workbench.study.section_names import NAMED_VALUES, REQUIREMENTS, SINGLE_ENTRIES
 
 MEMBERS = "members"
 """Stands for a section, where the name is that of a set's member."""
 
-_SINGLE = ("objective", "cost")
 _FORMULAS = (
     ("functions", "formula"),
     ("unknowns", "equation"),
@@ -28,27 +28,25 @@ _FORMULAS = (
     ("cost", "formula"),
     *(("objective", sense) for sense in ("minimise", "maximise", "minimize", "maximize")),
 )
-_VALUES = ("parameters", "variables", "unknowns", "derived")
-_REQUIREMENTS = ("constraints", "unchecked")
 REFERENCES: Mapping[tuple[str, str], tuple[str, ...]] = {
     ("variables", "catalogue"): ("catalogues",),
     ("constraints", "cases"): ("cases",),
-    ("constraints", "after"): _REQUIREMENTS,
-    ("unchecked", "after"): _REQUIREMENTS,
-    ("cases", "values"): _VALUES,
-    ("simulators", "inputs"): _VALUES,
-    ("tasks", "variables"): _VALUES,
-    ("tasks", "outputs"): _VALUES,
-    ("tasks", "constraints"): _REQUIREMENTS,
+    ("constraints", "after"): REQUIREMENTS,
+    ("unchecked", "after"): REQUIREMENTS,
+    ("cases", "values"): NAMED_VALUES,
+    ("simulators", "inputs"): NAMED_VALUES,
+    ("tasks", "variables"): NAMED_VALUES,
+    ("tasks", "outputs"): NAMED_VALUES,
+    ("tasks", "constraints"): REQUIREMENTS,
     ("tasks", "after"): ("tasks",),
     ("tasks", "parent"): ("tasks",),
-    ("examples", "constraint"): _REQUIREMENTS,
-    ("examples", "values"): _VALUES,
+    ("examples", "constraint"): REQUIREMENTS,
+    ("examples", "values"): NAMED_VALUES,
 }
 """The fields that list other entries by name, and the sections that those are in."""
 
 _KINDS: Mapping[str, tuple[Kind, ...]] = {
-    **dict.fromkeys(_VALUES, ("value", "family")),
+    **dict.fromkeys(NAMED_VALUES, ("value", "family")),
     "tables": ("call", "family"),
     "functions": ("call",),
     "sets": ("set",),
@@ -118,7 +116,7 @@ class _Renaming:
                 return reference
             if self.section in targets and reference == self.old:
                 return self.new
-            name, at, case = reference.partition("@") if targets is _VALUES else (reference, "", "")
+            name, at, case = reference.partition("@") if targets is NAMED_VALUES else (reference, "", "")
             if self.section == "cases" and case == self.old:
                 return name + at + self.new
             if any(name in self.known.keys(each) and self.known.bare(each, name) == name for each in targets):
@@ -238,7 +236,7 @@ def forget(document: StudyText, section: str, names: Collection[str]) -> StudyTe
 
     def gone(reference: Value, targets: Collection[str]) -> bool:
         text = text_of(reference)
-        name, _, case = text.partition("@") if targets is _VALUES else (text, "", "")
+        name, _, case = text.partition("@") if targets is NAMED_VALUES else (text, "", "")
         split = split_key(name)
         spellings = (name, split.name, f"{split.name}[{split.indices.replace(' ', '')}]")
         return (section in targets and any(each in names for each in spellings)) or (
@@ -253,7 +251,7 @@ def forget(document: StudyText, section: str, names: Collection[str]) -> StudyTe
         return [item for item in value if not gone(item, targets)]
 
     examples = entries.entries_of(document, "examples").items()
-    if orphans := [name for name, fields in examples if gone(fields.get("constraint", ""), _REQUIREMENTS)]:
+    if orphans := [name for name, fields in examples if gone(fields.get("constraint", ""), REQUIREMENTS)]:
         document = entries.remove_entries(document, "examples", orphans)
     data = dict(document.data)
     for (where, field), targets in REFERENCES.items():
@@ -351,7 +349,7 @@ def _choosers(document: StudyText, catalogue: str) -> list[str]:
 
 
 def _entries(data: Mapping[str, Value], section: str) -> Mapping[str, Value]:
-    if section in _SINGLE:
+    if section in SINGLE_ENTRIES:
         return {section: data[section]} if section in data else {}
     return mapping_of(data.get(section))
 
@@ -372,4 +370,4 @@ def _rewrite(data: dict[str, Value], section: str, field: str, change: _Change) 
                 yield name, with_fields(section, entry, {field: new})
 
     if changed := dict(changes()):
-        data[section] = changed[section] if section in _SINGLE else {**mapping_of(data[section]), **changed}
+        data[section] = changed[section] if section in SINGLE_ENTRIES else {**mapping_of(data[section]), **changed}

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from workbench.editing.yaml_text.document import EditError, StudyText, Value, list_of, mapping_of
 from workbench.study.doubts import Doubt, Remedy
-from workbench.study.doubts.written import SINGLE, short_field
+from workbench.study.doubts.written import short_field
+from workbench.study.section_names import SINGLE_ENTRIES
 
 _CHANGED = "The study has changed since this doubt was raised. Save it, and look at the doubt again."
 
@@ -27,7 +28,7 @@ def marked_as_meant(document: StudyText, doubt: Doubt) -> StudyText:
         raise EditError(f"This is written in {doubt.library}. Open that file to mend it or to mark it as meant.")
     data: Value = document.data
     for section, key in doubt.entries or [(doubt.section, doubt.name)]:
-        path = (section,) if section in SINGLE else (section, key)
+        path = (section,) if section in SINGLE_ENTRIES else (section, key)
         if (entry := document.get(*path)) is None:
             raise EditError(_CHANGED)
         short = short_field(section, key, entry.keys() if isinstance(entry, Mapping) else None)

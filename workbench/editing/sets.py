@@ -9,6 +9,7 @@ from workbench.editing import entries, families, names
 from workbench.editing.families import WrittenFamilies
 from workbench.editing.yaml_text.document import EditError, StudyText, Value, mapping_of
 from workbench.study.keys import split_key
+from workbench.study.section_names import STATED_VALUES
 
 
 def realigned(before: WrittenFamilies, after: WrittenFamilies, old_keys: Mapping[str, str] | None = None) -> StudyText:
@@ -52,9 +53,7 @@ def _by_member(values: Mapping[str, Value], before: WrittenFamilies, after: Writ
     """A list for a family whose members have changed is written out by name. A member's own value still wins."""
     result: dict[str, Value] = {}
     for name, value in values.items():
-        old, new = (
-            known.meant(name, families.QUANTITIES) if not isinstance(value, str) else [] for known in (before, after)
-        )
+        old, new = (known.meant(name, STATED_VALUES) if not isinstance(value, str) else [] for known in (before, after))
         if old != new and not set(old).isdisjoint(new) and (given := families.for_members(value, old)):
             result |= {member: given[member] for member in new if member in given and member not in values}
         else:

@@ -13,8 +13,7 @@ from workbench.formulas.templates import Bindings, StudyDefinitions
 from workbench.formulas.tree import Expression, Span
 from workbench.formulas.writing_out.expansion import MemberFormula
 from workbench.study.model import Study
-
-NAMED_IN_FORMULAS = ("parameters", "variables", "unknowns", "derived", "tables")
+from workbench.study.section_names import NAMED_IN_FORMULAS
 
 
 @dataclass(kw_only=True)

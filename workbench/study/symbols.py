@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from workbench.formulas import templates, tree
 from workbench.study.model import Study
-from workbench.study.scope import NAMED_IN_FORMULAS
+from workbench.study.section_names import NAMED_IN_FORMULAS
 
 _Node = TypeVar("_Node", bound=tree.Node)
 _NAMING: dict[type, str] = {tree.Name: "id", tree.Attribute: "variable", templates.Indexed: "family"}

@@ -28,11 +28,12 @@ from workbench.formulas.unit_text.units import parse_unit
 from workbench.study.errors import Fault
 from workbench.study.keys import split_key
 from workbench.study.parsing.documents import NOUNS
+from workbench.study.section_names import FORMULA_FIELDS, NAMED_IN_FORMULAS, STATED_VALUES
 
 Libraries = Mapping[str, StudyText]
 """The included files, by name."""
 
-IN_FORMULAS = (*entries.FORMULA_NAMES, "sets", "functions")
+IN_FORMULAS = (*NAMED_IN_FORMULAS, "sets", "functions")
 _LABEL = Column("Label", "label", width=160, hint="Its name for people. A name typed in words sets it.", further=True)
 _SYMBOL = Column("Symbol", "symbol", width=64, hint="It stands for the name in typeset formulas.", further=True)
 _CELL = FixedColumn("Cell", "cell", hint="The workbook cell that it came from.", further=True)
@@ -146,7 +147,7 @@ class EntrySheet(Sheet):
         documents = [document, *libraries.values()]
         listed = (entry for each in documents for entry in mapping_of(each.get(self.section)).values())
         cell = replace(_CELL, hidden=not any("cell" in mapping_of(entry) for entry in listed))
-        symbol = (_SYMBOL,) if self.section in entries.FORMULA_NAMES else ()
+        symbol = (_SYMBOL,) if self.section in NAMED_IN_FORMULAS else ()
         columns = (self._name, *self._columns(documents), _LABEL, *symbol, cell)
         return tuple(sorted(columns, key=lambda column: (column.hidden, column.further)))
 
@@ -170,7 +171,7 @@ class EntrySheet(Sheet):
         singular = next((one for one, many in families.PLURALS.items() if many == fault.field), fault.field)
         if fault.section != self.section:
             return None
-        return fault.name, singular if self.section in families.QUANTITIES else fault.field
+        return fault.name, singular if self.section in STATED_VALUES else fault.field
 
     def write(self, document: StudyText, libraries: Libraries, changes: Sequence[RowChange]) -> StudyText:
         columns = self.columns(document, libraries)
@@ -301,9 +302,7 @@ def _write_members(
 ) -> None:
     """Write the cells of a family's row, or of the row of its member `name`. A shared formula stays shared."""
     for column, text in cells:
-        shared = (
-            column.field in families.FORMULAS and len({text_of(m.get(column.field)) for m in members.values()}) == 1
-        )
+        shared = column.field in FORMULA_FIELDS and len({text_of(m.get(column.field)) for m in members.values()}) == 1
         if name == key:
             texts = dict(zip(members, member_cells.shared_out(column, text, key, members), strict=True))
         else:

@@ -10,9 +10,9 @@ from workbench.editing.yaml_text.document import list_of, mapping_of, text_of
 from workbench.gui import kit
 from workbench.importers.results import Imported
 from workbench.study.parsing.documents import NOUNS
+from workbench.study.section_names import REQUIREMENTS
 
 MOST_LINES = 2000
-_FIRST = ("constraints", "unchecked")
 
 
 class ResultTable(QTableView):
@@ -29,7 +29,7 @@ class ResultTable(QTableView):
 
     def show_entries(self, imported: Imported) -> None:
         self.entries.setRowCount(0)
-        sections = sorted(imported.sections.items(), key=lambda pair: pair[0] not in _FIRST)
+        sections = sorted(imported.sections.items(), key=lambda pair: pair[0] not in REQUIREMENTS)
         found = [(section, *entry) for section, entries in sections for entry in entries.items()]
         for section, name, fields in found[:MOST_LINES]:
             cells = [QStandardItem(text) for text in (NOUNS[section].capitalize(), name, _reading(fields))]

@@ -18,8 +18,7 @@ from workbench.study.errors import StudyError
 from workbench.study.model import Constraint, Design, Study, Variable
 from workbench.study.parsing.sections.workbook import read_record
 from workbench.study.reader import read_draft
-
-_NAMED = ("parameters", "variables", "unknowns", "derived")
+from workbench.study.section_names import NAMED_VALUES
 
 
 def workbook_of(study: Study) -> Origin | None:
@@ -33,7 +32,7 @@ def workbook_of(study: Study) -> Origin | None:
         return Origin(path, "missing")
 
 
-def cells_of(study: Study, sections: tuple[str, ...] = _NAMED) -> dict[str, CellRef]:
+def cells_of(study: Study, sections: tuple[str, ...] = NAMED_VALUES) -> dict[str, CellRef]:
     """The cell of each name that has one of its own."""
     found = {}
     for (section, name), remarks in study.remarks.items():

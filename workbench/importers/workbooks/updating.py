@@ -24,8 +24,8 @@ from workbench.importers.workbooks.suggestions import checks_in, some_of
 from workbench.importers.workbooks.translation import translated
 from workbench.study.model import Study
 from workbench.study.reader import read_draft
+from workbench.study.section_names import NAMED_VALUES
 
-_NAMED = ("parameters", "variables", "unknowns", "derived")
 _CONTENT = ("value", "formula", "assert", "equation")
 _DERIVED_KEYS = {
     *_CONTENT, "cell", "range", "choices", "catalogue", "type", "start", "review", "negotiable", "owner",
@@ -72,7 +72,9 @@ def update(
     added = _added(old, before)
     mentioned = {places[cells[name]] for name in _words(added) if cells.get(name) in places}
     roles = _with_names(roles or moved, moved)
-    taken = [name for section in (*_NAMED, "tables", "catalogues", "functions") for name in added.get(section, ())]
+    taken = [
+        name for section in (*NAMED_VALUES, "tables", "catalogues", "functions") for name in added.get(section, ())
+    ]
     new, translation = translated(
         workbook, replace(roles, kept=roles.kept | (mentioned - roles.varied.keys())), progress, path, taken
     )
@@ -168,7 +170,7 @@ def _with_words(section: str, name: str, entry: Document, old: Document) -> Docu
 
 
 def _find(document: Document, section: str, name: str) -> tuple[str, Document]:
-    for each in _NAMED if section in _NAMED else (section,):
+    for each in NAMED_VALUES if section in NAMED_VALUES else (section,):
         if isinstance(entry := (document.get(each) or {}).get(name), dict):
             return each, entry
     return "", {}

@@ -21,12 +21,12 @@ from workbench.study.doubts.written import Written, entries_of
 from workbench.study.model import Study
 from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import StudyScope
+from workbench.study.section_names import NAMED_VALUES
 
 Splice = tuple[Span, str]
 """A part of a formula's text and what replaces it, in which `{}` stands for the part itself."""
 
 _UNKNOWN = Kind(ONE, inferred=True)
-_QUANTITIES = ("parameters", "variables", "unknowns", "derived")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ class ExaminedStudy:
         """False only if no unit can be in play, so that the checks of units may be skipped."""
         study = self.study
         return bool(
-            any(each.unit.text for section in _QUANTITIES for each in getattr(study, section).values())
+            any(each.unit.text for section in NAMED_VALUES for each in getattr(study, section).values())
             or study.catalogues
             or study.tables
             or study.simulators
@@ -187,7 +187,7 @@ class ExaminedStudy:
 
     @cached_property
     def _sections(self) -> dict[str, str]:
-        return {name: section for section in _QUANTITIES for name in getattr(self.study, section)}
+        return {name: section for section in NAMED_VALUES for name in getattr(self.study, section)}
 
     @cached_property
     def _scope(self) -> StudyScope:

@@ -9,11 +9,10 @@ from functools import lru_cache
 from workbench.study.errors import StudyError
 from workbench.study.model import SourceFile
 from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode, compose
+from workbench.study.section_names import SINGLE_ENTRIES
 
 Path = tuple[str | int, ...]
 
-SINGLE = ("objective", "cost")
-"""The sections that are one entry, which has the section's name."""
 _SHORT = {
     "parameters": "value", "derived": "formula", "functions": "formula", "cost": "formula", "constraints": "assert",
     "unchecked": "text",
@@ -50,7 +49,7 @@ class Written:
     @property
     def path(self) -> Path:
         """The keys that lead to it from the top of its file."""
-        return (self.section,) if self.section in SINGLE else (self.section, self.key)
+        return (self.section,) if self.section in SINGLE_ENTRIES else (self.section, self.key)
 
     def has(self, field: str) -> bool:
         """Whether the key is written in it, even with no value. A short form has no keys."""
@@ -91,7 +90,7 @@ def entries_of(sources: tuple[SourceFile, ...]) -> Mapping[tuple[str, str], Writ
             continue
         library = source.name if index else ""
         for section, listing in root.values.items() if isinstance(root, Pairs) else ():
-            if section in SINGLE:
+            if section in SINGLE_ENTRIES:
                 found[section, section] = Written(section, section, listing, library)
             elif isinstance(listing, Pairs) and section not in ("workbook", "compiler"):
                 found.update({(section, k): Written(section, k, node, library) for k, node in listing.values.items()})

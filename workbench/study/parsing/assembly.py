@@ -22,7 +22,8 @@ from workbench.study.parsing.families import Families
 from workbench.study.parsing.fields import Fields, collecting
 from workbench.study.parsing.recall import ReadingCache
 from workbench.study.parsing.sections import data, formulas, functions, process, quantities, sets, unknowns
-from workbench.study.scope import NAMED_IN_FORMULAS, StudyScope, leaf_scope
+from workbench.study.scope import StudyScope, leaf_scope
+from workbench.study.section_names import NAMED_IN_FORMULAS
 from workbench.study.settings import with_settings
 
 _Model = TypeVar("_Model")

@@ -19,16 +19,15 @@ from workbench.study.parsing.documents import MAX_ENTRIES, NOUNS, described
 from workbench.study.parsing.fields import Fields, collecting
 from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode
 from workbench.study.parsing.sections.members import nodes_of_members, picked
-from workbench.study.scope import NAMED_IN_FORMULAS
+from workbench.study.section_names import NAMED_IN_FORMULAS, REQUIREMENTS
 
 MAX_LISTED = 200_000
 
 _FREELY_NAMED = ("constraints", "unchecked", "cases", "tasks", "examples")
-_REQUIREMENTS = ("constraints", "unchecked")
 # For each section, the keys that name other entries, and the sections in which those are found.
 _REFERENCES: Mapping[str, Mapping[str, tuple[str, ...]]] = {
-    "constraints": {"after": _REQUIREMENTS, "cases": ("cases",)},
-    "unchecked": {"after": _REQUIREMENTS},
+    "constraints": {"after": REQUIREMENTS, "cases": ("cases",)},
+    "unchecked": {"after": REQUIREMENTS},
     "cases": {"values": ("parameters",)},
     "examples": {"values": ("parameters", "variables"), "constraint": ("constraints",)},
     "simulators": {"inputs": NAMED_IN_FORMULAS},

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from workbench.editing.entries import FORMULA_NAMES, entries_of
+from workbench.editing.entries import entries_of
 from workbench.editing.families import WrittenFamilies
 from workbench.editing.mentions import local_names, mentions
 from workbench.editing.spreadsheets.excel_spelling import respelt
@@ -26,6 +26,7 @@ from workbench.study.keys import Instance, split_key
 from workbench.study.model import NOMINAL, Constraint, Derived, Design, Study
 from workbench.study.parsing.assembly import scope_of
 from workbench.study.scope import StudyScope
+from workbench.study.section_names import NAMED_IN_FORMULAS
 from workbench.study.symbols import with_symbols
 from workbench.wording import SIGNS
 from workbench.workspace.drafts.checks import DraftReading
@@ -137,7 +138,7 @@ def _scope(study: Study, known: WrittenFamilies) -> StudyScope:
             for name, own in (known.fields("unknowns", key) or {key: fields}).items():
                 with suppress(FormulaError):
                     scope.kinds.setdefault(name, kind_of_unit(parse_unit(text_of(own.get("unit"))), name))
-    keys = [key for section in FORMULA_NAMES for key in known.keys(section)]
+    keys = [key for section in NAMED_IN_FORMULAS for key in known.keys(section)]
     written = {name for key in keys for name in [m.name for m in known.members(key)] or [split_key(key).name]}
     scope.faulty = written - scope.attributes.keys() - study.tables.keys()
     definitions = scope.formulas.definitions

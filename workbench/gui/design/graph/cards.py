@@ -11,7 +11,7 @@ from workbench.gui.design.statuses import TASKS, Badge, constraint_badge, shows_
 from workbench.gui.session import Selection
 from workbench.loop.graph import TaskGraph
 from workbench.study.model import Study
-from workbench.study.scope import NAMED_IN_FORMULAS
+from workbench.study.section_names import NAMED_IN_FORMULAS
 from workbench.study.values import show_value
 from workbench.wording import listed
 from workbench.workspace.snapshot import Snapshot

@@ -25,7 +25,7 @@ from workbench.gui.design.graph.links import link_item
 from workbench.gui.design.statuses import CONSTRAINTS, constraint_badge, shows_lock, value_text, worst_constraint
 from workbench.gui.session import Selection, Session, selection_of
 from workbench.study.model import Study
-from workbench.study.scope import NAMED_IN_FORMULAS
+from workbench.study.section_names import NAMED_IN_FORMULAS
 from workbench.wording import counted, listed
 from workbench.workspace.snapshot import Snapshot
 

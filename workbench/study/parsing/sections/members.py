@@ -9,15 +9,14 @@ from workbench.formulas.errors import quoted, suggestion
 from workbench.study.keys import Instance
 from workbench.study.parsing.fields import Fields
 from workbench.study.parsing.nodes import Items, Node, Pairs, TextNode
+from workbench.study.section_names import FORMULA_FIELDS, STATED_VALUES
 
 _PLURALS = {"values": "value", "ranges": "range", "starts": "start", "tolerances": "tolerance", "labels": "label"}
-_QUANTITIES = ("parameters", "variables", "unknowns")
 _SINGLE = (
     *("value", "unit", "start", "type", "catalogue", "finest", "distribution", "per_case", "review", "consequence"),
     *("owner", "severity", "stack", "reason", "title", "text", "label", "cell", "doubt"),
 )
 _LISTS = ("range", "negotiable", "choices")
-_FORMULAS = ("formula", "assert", "equation")
 _PROSE = ("text", "label", "title", "consequence")
 _NOT_POSITIVE = re.compile(r"\s*(?:[-−–]|\+?[0.]+(?![0-9.]))")
 
@@ -32,7 +31,7 @@ def nodes_of_members(entry: Fields, members: Sequence[Instance]) -> list[Node]:
     columns: dict[str, Sequence[Node]] = {}
     lines = {}
     for written, value in node.values.items():
-        key = _PLURALS.get(written, written) if entry.section in _QUANTITIES else written
+        key = _PLURALS.get(written, written) if entry.section in STATED_VALUES else written
         if key in columns:
             raise entry.error(f"Give either '{key}' or '{key}s'.", written, line=value.line)
         if key != written and isinstance(value, TextNode):
@@ -93,7 +92,7 @@ def _is_for_each(section: str, key: str, node: Node) -> bool:
     if key in _SINGLE or (key == "tolerance" and section == "constraints"):
         return True
     if isinstance(node, Pairs):
-        return key in (*_LISTS, *_FORMULAS, "tolerance")
+        return key in (*_LISTS, *FORMULA_FIELDS, "tolerance")
     nested = not all(isinstance(item, TextNode) for item in node.items)
     if key == "tolerance" and not nested:
         # Two amounts that start at or below 0 are the two ends of one tolerance, as they are outside a family.
@@ -108,7 +107,9 @@ def _names_members(node: Pairs, members: Sequence[Instance]) -> bool:
     """`length[run]: {supply: 140 m, drain: 160 m}` gives each member's entry, whatever form that has."""
     labels = {str(each.members[0]) for each in members}
     named = labels & node.values.keys()
-    return bool(named) and (named == labels or not named <= {*_SINGLE, *_LISTS, *_FORMULAS, *_PLURALS, "tolerance"})
+    return bool(named) and (
+        named == labels or not named <= {*_SINGLE, *_LISTS, *FORMULA_FIELDS, *_PLURALS, "tolerance"}
+    )
 
 
 def _worded(node: Node, member: Instance) -> Node:
