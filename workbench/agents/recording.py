@@ -11,11 +11,13 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from workbench.agents.calls import CallFault, ModelReply, ModelRequest, Transport, Usage
 from workbench.files import decode, sync_file
 from workbench.formats import reading, stored
+from workbench.locations import data_folder
 from workbench.storing import from_json, to_json
 
 _OPENING = '{"format": '
@@ -34,6 +36,13 @@ class Exchange:
     reply: ModelReply
     money: float
     seconds: float
+
+
+def new_recording(folder: str) -> Path:
+    """A place in the user's data folder, for calls that have no one study beside which to be recorded."""
+    path = data_folder() / folder / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.calls.jsonl"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def recording_path(study: Path) -> Path:

@@ -48,6 +48,12 @@ def add_with_decisions(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--with-decisions", action="store_true", help="apply the overrides in the study's audit file")
 
 
+def add_endpoint(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
+    parser.add_argument("--model", metavar="NAME", help="the model's name there")
+    parser.add_argument("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+
+
 def add_reason(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--reason", metavar="TEXT", required=True, help="why; it goes in the audit file")
     parser.add_argument("--by", metavar="NAME", help="who decides (default: you, as `workbench name` shows)")

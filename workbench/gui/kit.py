@@ -6,7 +6,7 @@ import html
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QCursor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -31,6 +31,7 @@ from workbench.gui.theme import Tone
 Role = Literal["body", "muted", "caption", "heading", "title", "section", "mono"]
 Kind = Literal["normal", "primary", "danger", "flat", "segment", "search"]
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Index = QModelIndex | QPersistentModelIndex
 
 STRETCH = None
 """In a row or a column, the space that takes up the slack."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
-from workbench.cli.arguments import Commands, add_command, add_json, add_set, assignments
+from workbench.cli.arguments import Commands, add_command, add_endpoint, add_json, add_set, assignments
 from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, say, warn
 
@@ -30,9 +30,7 @@ def register(commands: Commands) -> None:
     add("--reject", metavar="NAME", action="append", default=[], help="reject an entry; repeatable")
     add("--accept", action="store_true", help="accept all other entries, without being asked about each")
     add_output(parser, "-o", "--output", metavar="STUDY", help="write the accepted study here")
-    add("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
-    add("--model", metavar="NAME", help="the model's name there")
-    add("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+    add_endpoint(parser)
     add_output(parser, "--record", metavar="FILE", help="record the calls here, not in the user's data folder")
     earlier = parser.add_mutually_exclusive_group().add_argument
     earlier("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
@@ -118,9 +116,8 @@ def _model(arguments: argparse.Namespace, settings: ModelSettings) -> tuple[Lang
     from workbench.agents.budgets import Meter
     from workbench.agents.client import Client
     from workbench.agents.model import LanguageModel
-    from workbench.agents.recording import Recorder, ReplayTransport, ResumingTransport, read_recording
+    from workbench.agents.recording import Recorder, ReplayTransport, ResumingTransport, new_recording, read_recording
     from workbench.agents.settings import endpoint_for
-    from workbench.workspace.drafts.describing import new_recording
 
     meter, flags = Meter(settings.budgets), (arguments.base_url, arguments.model, arguments.api_key_env)
     if arguments.replay:
@@ -131,7 +128,7 @@ def _model(arguments: argparse.Namespace, settings: ModelSettings) -> tuple[Lang
         return LanguageModel(ReplayTransport(read_recording(arguments.replay)), meter), arguments.replay
     client = Client(endpoint_for(*flags))
     transport = ResumingTransport(read_recording(arguments.resume), client) if arguments.resume else client
-    recording = arguments.record or new_recording()
+    recording = arguments.record or new_recording("descriptions")
     return LanguageModel(transport, meter, Recorder(recording)), recording
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
-from workbench.cli.arguments import Commands, add_command, add_json
+from workbench.cli.arguments import Commands, add_command, add_endpoint, add_json
 from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say, warn
 
@@ -26,9 +25,7 @@ def register(commands: Commands) -> None:
     parser = add_command(commands, "evaluate", "Try a model alone, with assertions and in the full loop.", _evaluate)
     add = parser.add_argument
     add("studies", metavar="STUDY", type=Path, nargs="*", help="default: both scenarios and their feasible variants")
-    add("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
-    add("--model", metavar="NAME", help="the model's name there")
-    add("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+    add_endpoint(parser)
     add("--trials", metavar="N", type=_count, default=5, help="trials of each study, arm and hint (default 5)")
     add("--steps", metavar="N", type=_count, default=6, help="proposals that one trial may make (default 6)")
     add("--temperature", metavar="T", type=_temperature, help="from 0 to 2 (default: the saved one, or the server's)")
@@ -111,10 +108,9 @@ def _model(arguments: argparse.Namespace) -> LanguageModel:
 
 
 def _own_recording() -> Path:
-    from workbench.locations import data_folder
+    from workbench.agents.recording import new_recording
 
-    path = data_folder() / "evaluations" / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.calls.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path = new_recording("evaluations")
     warn(f"Calls are recorded in {path}.")
     return path
 

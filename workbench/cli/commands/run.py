@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.cli import exits
-from workbench.cli.arguments import Commands, add_command, add_json, add_study, open_workspace
+from workbench.cli.arguments import Commands, add_command, add_endpoint, add_json, add_study, open_workspace
 from workbench.cli.output import print_design, print_json, say, warn
 from workbench.wording import counted
 
@@ -25,9 +25,7 @@ def register(commands: Commands) -> None:
     add_study(parser)
     parser.add_argument("--restart", action="store_true", help="start the run again; decisions stay in force")
     parser.add_argument("--proposer", choices=("solver", "model"), help="who suggests values (default solver)")
-    parser.add_argument("--base-url", metavar="URL", help="the model's OpenAI-compatible endpoint")
-    parser.add_argument("--model", metavar="NAME", help="the model's name there")
-    parser.add_argument("--api-key-env", metavar="VAR", help="the environment variable that holds the endpoint's key")
+    add_endpoint(parser)
     parser.add_argument("--replay", metavar="FILE", type=Path, help="take the model's replies from recorded calls")
     parser.add_argument("--max-runs", metavar="N", type=_count, help="simulator runs to search with (default 120)")
     add_json(parser)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyledItemDelegate,
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.pages import PageKind, page_of
 from workbench.gui.author.session import AuthorSession
-from workbench.gui.author.sheets.sheet_model import Index
+from workbench.gui.kit import Index
 
 _COUNT, _GAP_ABOVE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _GAP = 11

@@ -11,10 +11,11 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QStyleOptionViewItem, QWidget
 
 from workbench.formulas.decimals import decimal_text, round_to, show, show_exact
-from workbench.gui.cell_table import CellPainter, Index, TableCell, Track
+from workbench.gui.cell_table import CellPainter, TableCell, Track
 from workbench.gui.design.entries import EntryTable
 from workbench.gui.design.folding import values_text
 from workbench.gui.design.statuses import about, value_text
+from workbench.gui.kit import Index
 from workbench.gui.session import Session, watch_of
 from workbench.loop.wording import describe_range, describe_value
 from workbench.solver.analysis.ranges import FeasibleRange, feasible_ranges

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.agents.compiler.drafts import ClassedFragment, Compilation
 from workbench.formulas.tree import names_in
 from workbench.gui import icons, kit, theme
+from workbench.gui.kit import Index
 from workbench.gui.models.source_view import CATEGORIES
 from workbench.loop.wording import describe_range
 from workbench.wording import shortened
-
-Index = QModelIndex | QPersistentModelIndex
 
 _ROOT = QModelIndex()
 _TITLES = ("Kind", "Draft, or the words", "State")

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEv
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import theme
-from workbench.gui.cell_table import PADDING, CellTable, Index, TableCell
+from workbench.gui.cell_table import PADDING, CellTable, TableCell
+from workbench.gui.kit import Index
 from workbench.negotiation.menu import Menu, MenuOption
 from workbench.negotiation.options import is_loose
 from workbench.negotiation.wording import cost_words, moves_of, remarks_on, size_words

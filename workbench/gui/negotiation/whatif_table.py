@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from workbench.formulas.decimals import show, show_exact
 from workbench.gui import icons, kit, theme
+from workbench.gui.kit import Index
 from workbench.gui.theme import Tone
 from workbench.negotiation.boundaries import present
 from workbench.negotiation.wording import term_words
@@ -19,7 +20,6 @@ from workbench.study.model import Study
 from workbench.study.values import show_value
 from workbench.workspace.branches import Appraisal, WhatIfBranch
 
-Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 MOST_ROWS = 200

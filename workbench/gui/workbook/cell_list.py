@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.grid import Index
+from workbench.gui.kit import Index
 from workbench.gui.workbook.words import RoleMark
 from workbench.importers.workbooks.api import CellRef
 

@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Self
 
 from workbench.files import sync_file, sync_folder, write_atomically
-from workbench.ledger.audit_file.chain import ChainContents, ChainFault, follow, vouched_for
+from workbench.ledger.audit_file.chain import ChainContents, ChainFault, follow, head_of, vouched_for
 from workbench.ledger.audit_file.records import START, Json, NewRecord, Record, read_line, write_line
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.signing.keys import Signer, fingerprint
@@ -214,7 +214,7 @@ class AuditLog:
     @property
     def head(self) -> str:
         """The hash of the last record, which vouches for all before it. With none it is `START`."""
-        return self._records[-1].hash if self._records else START
+        return head_of(self._records)
 
     def append(self, kind: str, data: Mapping[str, Json], by: str = "") -> Record:
         """`append_all` for one record."""

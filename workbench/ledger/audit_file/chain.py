@@ -51,7 +51,7 @@ class ChainContents:
     @property
     def head(self) -> str:
         """The hash of the last good record, or `START` if there is none."""
-        return self.records[-1].hash if self.records else START
+        return head_of(self.records)
 
 
 def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[str] | None = None) -> ChainContents:
@@ -99,6 +99,11 @@ def follow(lines: Iterable[bytes], *, every_signature: bool, keys: Collection[st
     return (None if fault and not torn else chain.disorder()) or ChainContents(tuple(records), torn, fault)
 
 
+def head_of(records: Sequence[Record]) -> str:
+    """The hash of the last record, or `START` if there is none."""
+    return records[-1].hash if records else START
+
+
 def lineage(records: Mapping[str, Record], *heads: str) -> list[Record]:
     """All that these hashes vouch for, in the one order that a file may have. `records` are by their hashes."""
     hashes = postorder(heads, lambda each: () if each == START else records[each].parents)
@@ -142,7 +147,7 @@ class _Chain:
         return record if record.number == number else replace(record, number=number)
 
     def add(self, record: Record, place: int) -> None:
-        self.forks += record.kind == MERGE or record.previous != (self.records[-1].hash if self.records else START)
+        self.forks += record.kind == MERGE or record.previous != head_of(self.records)
         self.records.append(record)
         self._places.append(place)
 

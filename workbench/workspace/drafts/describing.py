@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import datetime
-from pathlib import Path
 
 from workbench.agents.describing.deciding import question_for
 from workbench.agents.describing.draft import FORMULAS, DraftEntry, EntryKind, ProblemDraft
@@ -12,7 +10,6 @@ from workbench.agents.describing.writing import SECTIONS, assumed_numbers, docum
 from workbench.editing.families import WrittenFamilies
 from workbench.formulas import tree
 from workbench.formulas.reading import parse
-from workbench.locations import data_folder
 from workbench.study.doubts import doubts_of
 from workbench.study.findings import Status
 from workbench.study.labels import made_label
@@ -88,13 +85,6 @@ def review(draft: ProblemDraft) -> DraftReview:
     absent = [noun for noun, has in (("variable", study.variables), ("constraint", study.constraints)) if not has]
     incomplete = f"The study has no complete {' or '.join(absent)} yet." if absent else ""
     return DraftReview(draft, entries, sample, incomplete or next((fault.cause for fault in reading.faults), ""))
-
-
-def new_recording() -> Path:
-    """A draft has no study yet, beside which its calls could be recorded."""
-    path = data_folder() / "descriptions" / f"{datetime.now():%Y-%m-%d-%H%M%S-%f}.calls.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
 
 
 def _shown(draft: ProblemDraft, entry: DraftEntry) -> str:

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from workbench.garbage import not_collecting
 from workbench.ledger.audit_file import audit
-from workbench.ledger.audit_file.records import START, NewRecord, Record, read_line, write_line
+from workbench.ledger.audit_file.chain import head_of
+from workbench.ledger.audit_file.records import NewRecord, Record, read_line, write_line
 from workbench.ledger.errors import Refused
 from workbench.ledger.signing.keys import own_key
 from workbench.ledger.times import now, stamp
@@ -47,7 +48,7 @@ class Journal:
 
     @property
     def head(self) -> str:
-        return self.records[-1].hash if self.records else START
+        return head_of(self.records)
 
     def load(self, study: Study) -> None:
         """Read the audit file again, and go on from it with this version of the study."""

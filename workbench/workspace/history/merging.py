@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.ledger.audit_file.audit import read
-from workbench.ledger.audit_file.chain import by_hash, lineage
+from workbench.ledger.audit_file.chain import by_hash, head_of, lineage
 from workbench.ledger.audit_file.merging import merging
-from workbench.ledger.audit_file.records import MERGE, START, Record
+from workbench.ledger.audit_file.records import MERGE, Record
 from workbench.ledger.signing.keys import own_key
 from workbench.wording import listed
 from workbench.workspace.errors import WorkspaceError
@@ -43,9 +43,7 @@ def merge(path: Path, other: Path | None = None) -> Merged:
     else:
         sentences = ("One side already held every record of the other, and has been kept.",)
     disputed = sorted({override.decision for override in history.current.values() if override.rivals})
-    return Merged(
-        records is not None, len(contents), contents[-1].hash if contents else START, sentences, tuple(disputed)
-    )
+    return Merged(records is not None, len(contents), head_of(contents), sentences, tuple(disputed))
 
 
 def _require_one_study(records: Sequence[Record], paths: Sequence[Path]) -> None:

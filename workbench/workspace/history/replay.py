@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.ledger.audit_file.audit import AuditError, read
-from workbench.ledger.audit_file.records import START, Record
+from workbench.ledger.audit_file.chain import head_of
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.entries import ATTESTATION, EVIDENCE
 from workbench.ledger.times import now, stamp
 from workbench.study.model import Study
@@ -45,7 +46,7 @@ class Replay:
         if isinstance(source, Path) and not source.is_file():
             raise AuditError(f"There is no audit file at {source}.")
         self.records = tuple(read(source).records if isinstance(source, Path) else source)
-        self.head = self.records[-1].hash if self.records else START
+        self.head = head_of(self.records)
         self._states: list[History] = []
         frames = []
         history = History()

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from workbench.ledger.audit_file.records import START, Record
+from workbench.ledger.audit_file.chain import head_of
+from workbench.ledger.audit_file.records import Record
 from workbench.ledger.entries import Exceptions, last_checked_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.evidence import can_check, record_attestation, record_evidence
@@ -112,7 +113,7 @@ def _summary(at: _Position) -> Summary:
         relaxations=conditions.relaxations,
         unapproved=tuple(override.amendment.change for override in at.unapproved()),
         signatures=signatures(ledger, conditions, at.records, at.doubt_of_sign_off),
-        head=at.records[-1].hash if at.records else START,
+        head=head_of(at.records),
         records=len(at.records),
         governance=at.governance,
         team_fault=at.team_fault,

@@ -11,7 +11,8 @@ from workbench.formulas.unit_text.units import COMMON_UNITS
 from workbench.gui import icons, theme
 from workbench.gui.author.formula_entry.formula_field import FormulaField
 from workbench.gui.author.formula_entry.offers import OfferingField, WordField, only_away
-from workbench.gui.author.sheets.sheet_model import Index, SheetModel
+from workbench.gui.author.sheets.sheet_model import SheetModel
+from workbench.gui.kit import Index
 
 FOLD, ICON, MARGINS = 30, 24, 20
 _INDENT = "\N{EM SPACE}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from workbench.editing.names import name_and_label
@@ -16,13 +16,12 @@ from workbench.editing.spreadsheets.sheets import IN_FORMULAS, EntrySheet, Libra
 from workbench.editing.yaml_text.document import Edit, StudyText, text_of
 from workbench.gui import icons, kit, theme
 from workbench.gui.author.session import AuthorSession
+from workbench.gui.kit import Index
 from workbench.study.doubts import Doubt
 from workbench.study.keys import split_key
 from workbench.study.labels import made_label
 from workbench.workspace.drafts.formulas import FormulaOwner
 from workbench.workspace.drafts.results import FormulaResult
-
-Index = QModelIndex | QPersistentModelIndex
 
 _ROLE = Qt.ItemDataRole
 _DISPLAY, _EDIT, _TIP = _ROLE.DisplayRole.value, _ROLE.EditRole.value, _ROLE.ToolTipRole.value

@@ -38,8 +38,9 @@ from workbench.gui.author.session import AuthorSession, EditorPlace
 from workbench.gui.author.sheets.frozen_names import FrozenNames
 from workbench.gui.author.sheets.sheet_cells import SheetDelegate, fold_area, row_step
 from workbench.gui.author.sheets.sheet_fit import SheetFit
-from workbench.gui.author.sheets.sheet_model import Index, SheetModel
+from workbench.gui.author.sheets.sheet_model import SheetModel
 from workbench.gui.clipboard import text_of_cells
+from workbench.gui.kit import Index
 
 MOST_PASTED_CELLS = 200_000
 _CELL = re.compile(r'(?:"((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
