@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any, Generic, TypeVar
 
 import yaml
@@ -47,15 +48,16 @@ class Composer(ABC, Generic[Built]):
     def collection(self, opening: Any, closing: Any, children: list[Built]) -> Built:
         """A list, or a mapping whose keys and values take turns in `children`."""
 
-    def documents(self) -> list[tuple[int, Built]]:
+    def documents(self) -> Iterator[tuple[int, Built]]:
         """Each document's first line and its root. Raises StudyError for anything that stops the reading."""
         if control := _CONTROL.search(self.text):
             line = self.text.count("\n", 0, control.start()) + 1
             raise refusal("", f"This is not a text file: it holds the character {control[0]!r}.", self.file, line)
         try:
             self._next = _LOADER(self.text).get_event
-            starts = (event for event in iter(self._next, None) if isinstance(event, yaml.DocumentStartEvent))
-            return [(line_of(start), self._node(self._next(), 0)) for start in starts]
+            for event in iter(self._next, None):
+                if isinstance(event, yaml.DocumentStartEvent):
+                    yield line_of(event), self._node(self._next(), 0)
         except yaml.MarkedYAMLError as error:
             raise _syntax_error(error, self.text, self.file) from None
         except (yaml.YAMLError, UnicodeError) as error:

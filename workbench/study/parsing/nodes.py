@@ -42,8 +42,9 @@ Node = TextNode | Items | Pairs
 
 def compose(text: str, file: str, faults: list[Fault]) -> Node:
     """Read one document. Duplicate keys go to `faults`; anything that stops the reading is raised."""
-    (_, root), *others = _Reader(text, file, faults).documents() or [(1, TextNode(1, ""))]
-    for line, extra in others:
+    documents = _Reader(text, file, faults).documents()
+    _, root = next(documents, (1, TextNode(1, "")))
+    for line, extra in documents:
         if not isinstance(extra, TextNode) or extra.text:
             raise refusal("", "A second document starts here. Remove the ---.", file, line)
     return root
