@@ -70,7 +70,8 @@ def gap_for(study: Study, gap: Gap, given: Concession, effort: Effort) -> Gap | 
     nearly = apply_changes(study, [Change(term, given.short + (given.before - given.short) * _ROUNDING)])
     found = find_conflicts(nearly, time_limit=effort.seconds(), watch=effort.watch).found
     binding = next((each.constraints for each in found if own in each.constraints), provable(study))
-    rest = tuple(name for name in binding if name != own)
+    counted = {*binding, *gap.second.constraints} - {own}
+    rest = tuple(name for name in study.constraints if name in counted)
     for reading in _limits_in(study, own):
         natural = reading.limit is not None and _title(reading) == gap.subject and reading.caps == gap.first.caps
         if (

@@ -14,11 +14,12 @@ def is_bundled(path: Path) -> bool:
 
 
 def own_copy(bundled: Path) -> Path:
-    """Copy a bundled study with the files that it includes and its tools need. A file already there is kept."""
+    """Copy a bundled study with its includes, its workbook and its tools' files. A file already there is kept."""
     root, bundled = BUNDLED_STUDIES.resolve(), bundled.resolve()
     target = studies_folder() / bundled.relative_to(root)
     study = load(bundled)
     names = [source.name for source in study.sources[1:]]
+    names += [study.workbook["path"]] if study.workbook else []
     for tool in study.simulators.values():
         names += filter(None, (tool.template, tool.fmu, *tool.files, *tool.command))
     # The study goes last, so that a copy that is cut short is never opened without its includes.

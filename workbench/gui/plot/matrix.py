@@ -15,6 +15,7 @@ from workbench.gui.plot.layers.paint_plane import paint_areas, paint_boundaries
 from workbench.gui.plot.layers.painting import paint_key, state_key
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.plotter import CENTRE, RIGHT, Plotter, text_width
+from workbench.solver.conflicts.minimal import provable
 from workbench.solver.regions.plane import PlotAxis
 
 Pair = tuple[int, int]
@@ -62,12 +63,14 @@ class PairMatrix(QWidget):
                 plotter = Plotter(painter, theme.current(), self.cell(pair), axes)
                 self._paint_cell(plotter, pair)
                 self._paint_axes(plotter, pair)
-            paint_key(plotter, QPointF(0, 2), state_key(plotter))
+            paint_key(
+                plotter, QPointF(0, 2), state_key(plotter, provable(self._setup.study) != self._setup.study.blocking)
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pair = self._pair_at(event.position())
         self.setCursor(Qt.CursorShape.PointingHandCursor if pair else Qt.CursorShape.ArrowCursor)
-        kit.set_tip(self, f"Open {self.names[pair[0]]} and {self.names[pair[1]]} in the plot" if pair else "")
+        kit.set_tip(self, "Open this pair in the plot" if pair else "")
         self._go(pair)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

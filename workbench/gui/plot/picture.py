@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from workbench.formulas.floats.arrays import Array
 from workbench.gui.plot.content.drawing import Drawing
 from workbench.gui.plot.content.plot_setup import PlotSetup
 from workbench.gui.plot.plotter import ink_of
@@ -30,6 +31,26 @@ class Picture:
     def opens(self) -> bool:
         """Whether the preview is proved to hold a design."""
         return self.preview is not None and len(self.preview.rectangles.get(FEASIBLE, ())) > 0
+
+    def moved_boundaries(self) -> dict[str, tuple[Array, ...]]:
+        """The preview's boundaries of the constraints that it changes."""
+        if self.preview is None or self.preview.sketch is None:
+            return {}
+        before, after = self.setup.study, self.preview.plane.subject.original
+
+        def changed(name: str) -> bool:
+            if (
+                name not in before.constraints
+                or before.constraints[name].expression != after.constraints[name].expression
+            ):
+                return True
+            return any(
+                (before.parameters.get(read), before.tolerances.get(read))
+                != (after.parameters.get(read), after.tolerances.get(read))
+                for read in before.reads(name)
+            )
+
+        return {name: lines for name, lines in self.preview.sketch.boundaries.items() if lines and changed(name)}
 
     def on_axes(self, design: Design) -> dict[str, Fraction]:
         """A design's values on the axes. On a parameter's axis it stands at the study's value."""

@@ -15,7 +15,7 @@ from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPaint
 
 from workbench.formulas.floats.arrays import Array
 from workbench.gui.theme import Theme, colour, font
-from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, FORMULAS_PASS, UNDECIDED
 from workbench.solver.regions.plane import PlotAxis
 from workbench.study.model import Design, Study
 
@@ -226,6 +226,7 @@ def brushes_of(theme: Theme, state: int) -> tuple[QBrush, ...]:
     """Each state has its own pattern as well as its own colour: plain, hatched or dotted."""
     return {
         FEASIBLE: (QBrush(colour(theme.good, 95 if theme.dark else 85)),),
+        FORMULAS_PASS: (QBrush(colour(theme.good, 55)), QBrush(colour(theme.good, 170), Qt.BrushStyle.Dense7Pattern)),
         EXCLUDED: (QBrush(colour(theme.faint, 14)), QBrush(colour(theme.faint, 62), Qt.BrushStyle.BDiagPattern)),
         UNDECIDED: (QBrush(colour(theme.warn, 30)), QBrush(colour(theme.warn, 150), Qt.BrushStyle.Dense7Pattern)),
     }[state]

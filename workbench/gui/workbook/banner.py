@@ -12,6 +12,7 @@ from workbench.gui.workbook import assigning, words
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.importers.workbooks.api import Workbook
 from workbench.loop.wording import describe_conflict
+from workbench.negotiation.wording import leading_option, what_it_takes
 from workbench.wording import PROOFS, VERDICTS, counted, listed
 from workbench.workspace.workbooks import WorkbookOutcome
 
@@ -61,7 +62,8 @@ class WorkbookBanner(QFrame):
         self.as_sheet.setVisible(not (session.requirements or session.saved))
         self.again.setVisible(session.stopped)
         self.write.setVisible(outcome is not None and outcome.design is not None)
-        self.proceed.setText("Find ways out" if outcome and outcome.verdict.verdict == "paradox" else "Open in Design")
+        paradox = outcome is not None and outcome.verdict.verdict == "paradox"
+        self.proceed.setText("Choose a way out" if paradox else "Open in Design")
         kit.restyle(self.proceed, "kind", "normal" if session.outdated else "primary")
         saving = f"Save the study as {session.path}, and run it" if session.dirty else "Run the study"
         kit.set_tip(self.proceed, f"{saving} in Design mode. The workbook is not changed.")
@@ -131,6 +133,8 @@ def _verdict(session: WorkbookSession, book: Workbook, outcome: WorkbookOutcome)
         titles = tuple(session.title_of(ref) if (ref := session.cell_of(n)) else n for n in first)
         more = len(verdict.conflicts) - 1
         text += f": {describe_conflict(titles)}" + (f", and {counted(more, 'more conflict')}" if more else "")
+    if session.menu and leading_option(outcome.study, session.menu):
+        text = outcome.study.labelled(what_it_takes(outcome.study, session.menu))
     proof = PROOFS[verdict.certified]
     guessed = sum(bool(role.review) for role in roles.varied.values())
     ranges = f", of which {guessed} {'is' if guessed == 1 else 'are'} still to be confirmed" if guessed else ""

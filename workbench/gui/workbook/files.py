@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -25,6 +26,9 @@ from workbench.workspace import workbooks
 from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from workbench.gui.negotiation.panel import NegotiationPanel
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,7 +191,7 @@ class WorkbookFiles(QObject):
     def go_to_design(self) -> None:
         """Save if need be, and run the study: to the design on show, or to the ways out."""
         session = self.session
-        run = partial(self._run, session.outcome.design if session.outcome else None, session.dirty)
+        run = partial(self._run, session.outcome.design if session.outcome else None, session.dirty, session.way_out)
         if session.snapshot is None:
             if self._write():
                 self._after_opening = run
@@ -304,15 +308,22 @@ class WorkbookFiles(QObject):
     def _announce(self) -> None:
         self._shell.notify(f"Saved the study as {self.session.path.name}, in {self.session.path.parent.name}.", "pass")
 
-    def _run(self, design: Design | None, saved: bool) -> None:
+    def _run(self, design: Design | None, saved: bool, way_out: str) -> None:
         def work(workspace: Workspace, job: Job) -> None:
             if design and not workspace.snapshot.run.steps:
                 workspace.propose(design, watch=watch_of(job))
             if workspace.snapshot.can_step:
                 workspace.run(watch=watch_of(job))
 
-        # Each step clears the last message, so this one is given again.
-        self._shell.session.command("Running", work, lambda _: self._announce() if saved else None)
+        def done(_: None) -> None:
+            # Each step clears the last message, so this one is given again.
+            if saved:
+                self._announce()
+            snapshot = self._shell.session.snapshot
+            if way_out and snapshot and snapshot.menu and self._shell.mode == "design":
+                cast("NegotiationPanel", self._shell.show_panel("negotiation")).select(way_out)
+
+        self._shell.session.command("Running", work, done)
 
     def _follow_opening(self) -> None:
         then, self._after_opening = self._after_opening, None

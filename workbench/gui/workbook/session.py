@@ -17,6 +17,8 @@ from workbench.gui.workbook import words
 from workbench.importers.workbooks.api import CellRef, Progress, RequiredCell, Roles, Workbook
 from workbench.importers.workbooks.problems import silently
 from workbench.importers.workbooks.records import cells_of
+from workbench.negotiation.builder import build_menu
+from workbench.negotiation.menu import Menu
 from workbench.workspace.decisions.overrides import lay_over
 from workbench.workspace.snapshot import Snapshot
 from workbench.workspace.workbooks import Derivation, WorkbookOutcome, derive, design_on_show, outcome_of
@@ -70,6 +72,9 @@ class WorkbookSession(QObject):
         self.current = self.stopped = False
         self.outcome: WorkbookOutcome | None = None
         """Only ever of the present roles."""
+        self._menu: tuple[WorkbookOutcome, Menu] | None = None
+        self.way_out = ""
+        """The option of the menu that Design mode should open on."""
         self.selection: tuple[CellRef, ...] = ()
         """The current cell, then the other filled ones that are selected."""
         self.mistyped = False
@@ -99,6 +104,11 @@ class WorkbookSession(QObject):
         snapshot = self.shell.session.snapshot
         ours = snapshot and snapshot.study.path and snapshot.study.path.resolve() == self.path.resolve()
         return snapshot if ours else None
+
+    @property
+    def menu(self) -> Menu | None:
+        """The ways out that have been found so far, if the outcome is a paradox."""
+        return self._menu[1] if self._menu and self._menu[0] is self.outcome else None
 
     @property
     def can_undo(self) -> bool:
@@ -206,7 +216,7 @@ class WorkbookSession(QObject):
         self.current, self.stopped, self.outcome, self._judged = False, False, None, None
         self._titles = self._waiting = None
         self.requirements |= self.roles.required
-        for key in ("derive", "verdict"):
+        for key in ("derive", "verdict", "menu"):
             self.shell.jobs.cancel(key, self)
         if self.book is not None:
             work = partial(derive, self.book, self.roles, self.saved, self.path)
@@ -240,6 +250,7 @@ class WorkbookSession(QObject):
         if (subject := (id(study), len(decisions), reached)) == self._judged:
             return
         self._judged, self.outcome, self.stopped = subject, None, False
+        self.shell.jobs.cancel("menu", self)
         running = snapshot if snapshot and not self.dirty and snapshot.written.sources[0].text == self.saved else None
 
         def work(job: Job) -> WorkbookOutcome:
@@ -254,8 +265,20 @@ class WorkbookSession(QObject):
         self.changed.emit()
 
     def _solved(self, outcome: WorkbookOutcome) -> None:
-        self.outcome = outcome
+        self.outcome, self.way_out = outcome, ""
+        if outcome.verdict.verdict == "paradox":
+            show = partial(self._show_menu, outcome)
+
+            def work(job: Job) -> Menu:
+                return job.compute(build_menu, outcome.study, watch=watch_of(job), on_menu=job.relay(show))
+
+            self.shell.jobs.start("menu", work, show, title="Looking for ways out", owner=self)
         self.changed.emit()
+
+    def _show_menu(self, outcome: WorkbookOutcome, menu: Menu) -> None:
+        if menu.explanations:
+            self._menu = outcome, menu
+            self.changed.emit()
 
     def _failed(self, error: Exception) -> None:
         self.stopped = True

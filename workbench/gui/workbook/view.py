@@ -12,12 +12,13 @@ from workbench.gui.workbook.banner import WorkbookBanner
 from workbench.gui.workbook.cell_panel import CellPanel
 from workbench.gui.workbook.files import WorkbookFiles
 from workbench.gui.workbook.outline import Outline
+from workbench.gui.workbook.paradox import ParadoxPanel
 from workbench.gui.workbook.session import WorkbookSession
 from workbench.gui.workbook.sheets import SheetsPanel
 from workbench.importers.workbooks.api import CellRef, TranslationProblem
 from workbench.wording import counted, listed
 
-_WIDTHS = (310, 730, 290)
+_WIDTHS, _HEIGHTS = (310, 730, 290), (4300, 5700)
 
 
 class WorkbookView(QWidget):
@@ -40,7 +41,12 @@ class WorkbookView(QWidget):
         for button in (self.go, self.guess, self.freeze, self.freeze_all, self.drop_role):
             self.problem.add_button(button)
         columns = QSplitter(Qt.Orientation.Horizontal, handleWidth=6, childrenCollapsible=False)
-        for panel in (self.outline, self.sheets, self.cell):
+        self.paradox = ParadoxPanel(session)
+        middle = QSplitter(Qt.Orientation.Vertical, handleWidth=6, childrenCollapsible=False)
+        for panel in (self.sheets, self.paradox):
+            middle.addWidget(panel)
+        middle.setSizes(list(_HEIGHTS))
+        for panel in (self.outline, middle, self.cell):
             columns.addWidget(panel)
         self.outline.setMinimumWidth(240)
         self.cell.setMinimumWidth(260)

@@ -161,6 +161,10 @@ class Workbook:
         """The unit written beside the cell, for display only."""
         return labels.unit_of(self.sheets[ref.sheet], ref.row, ref.column)
 
+    def owner(self, ref: CellRef) -> str:
+        """Whom the Owner column of the cell's table names, or nothing."""
+        return labels.owner_beside(self.sheets[ref.sheet], ref.row, ref.column)
+
     def validation(self, ref: CellRef) -> tuple[Validation, Site] | None:
         """The rule for what may be typed in the cell, and where to read its formulas."""
         for rule in self.sheets[ref.sheet].validations:

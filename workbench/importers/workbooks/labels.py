@@ -65,6 +65,21 @@ def unit_of(sheet: Worksheet, row: int, column: int) -> str:
     return (text[1:-1] if text[0] in "[(" and text[-1] in "])" else text).strip("-–—")
 
 
+def owner_beside(sheet: Worksheet, row: int, column: int) -> str:
+    """The words in its row under a heading such as `Owner`, if that heads a column of the same table."""
+    for other in sorted(
+        range(max(column - _MOST_COLUMNS_AWAY, 1), column + _MOST_COLUMNS_AWAY), key=lambda c: abs(c - column)
+    ):
+        if other == column or (top := sheet.owner_headings.above(row, other)) is None:
+            continue
+        # A table ends at a blank heading or an empty row.
+        across = range(min(column, other), max(column, other) + 1)
+        headed = all((top, each) in sheet.values for each in across)
+        if headed and all(any((r, c) in sheet.values for c in range(1, across.stop)) for r in range(row - 1, top, -1)):
+            return _words(sheet, row, other)
+    return ""
+
+
 def _is_value(sheet: Worksheet, row: int, column: int) -> bool:
     """Whether words stand in a list of labelled values, as a bolt's size does."""
     labelled = all(_words(sheet, near, column - 1) for near in (row - 1, row, row + 1))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from workbench.importers.workbooks.addresses import Area
 
 _UNIT_WORDS = frozenset({"unit", "units", "uom", "einheit", "unité", "unidad", "单位"})
+_OWNER_WORDS = frozenset({"owner", "owners", "owned by", "responsible", "verantwortlich", "responsable", "负责人"})
 
 Position = tuple[int, int]
 """A row and a column."""
@@ -114,7 +115,14 @@ class Worksheet:
 
     @cached_property
     def unit_headings(self) -> Index:
-        return Index(p for p, v in self.values.items() if isinstance(v, str) and v.strip(" :").lower() in _UNIT_WORDS)
+        return self._holding(_UNIT_WORDS)
+
+    @cached_property
+    def owner_headings(self) -> Index:
+        return self._holding(_OWNER_WORDS)
+
+    def _holding(self, words: frozenset[str]) -> Index:
+        return Index(p for p, v in self.values.items() if isinstance(v, str) and v.strip(" :").lower() in words)
 
 
 @dataclass(frozen=True, eq=False)

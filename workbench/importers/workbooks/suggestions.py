@@ -71,6 +71,8 @@ class _Suggestions:
         self._varied: dict[CellRef, VariedCell] = {}
         self._required: dict[CellRef, RequiredCell] = {}
         self._limits: dict[CellRef, tuple[float | None, str]] = {}
+        self._limited: dict[CellRef, CellRef] = {}
+        """For each limit, the first requirement that reads it."""
         self._objective: ObjectiveCell | None = None
         self._reasons: dict[CellRef, str] = {}
         self.remarks: list[str] = []
@@ -79,9 +81,11 @@ class _Suggestions:
         negotiable: dict[CellRef, NegotiableCell] = {}
         for cell, (reaching, reason) in self._limits.items():
             if cell not in self._varied:
-                negotiable[cell] = guess_negotiable(self._book, cell, reaching)
+                owner = self._book.owner(cell) or self._book.owner(self._limited[cell])
+                negotiable[cell] = replace(guess_negotiable(self._book, cell, reaching), owner=owner)
                 self._reasons[cell] = reason
-        return Roles(self._varied, self._required, negotiable, self._objective, reasons=self._reasons)
+        required = {cell: replace(role, owner=self._book.owner(cell)) for cell, role in self._required.items()}
+        return Roles(self._varied, required, negotiable, self._objective, reasons=self._reasons)
 
     def add_solver(self, model: SolverModel) -> None:
         spans = {cell: VariedCell(integer=cell in model.integers) for cell in model.variables}
@@ -117,6 +121,7 @@ class _Suggestions:
                 self._reasons[cell] = "It is one of the workbook's checks."
                 for limit, other in self._compared(*formula):
                     self._limits.setdefault(limit, (other, f"It is the limit of the check in {cell.address}."))
+                    self._limited.setdefault(limit, cell)
         for cells, why in ((found.idle, "show no verdict at present"), (found.unclear, "do not say what is a pass")):
             if left := [cell for cell in cells if cell not in self._required]:
                 self.remarks.append(f"Checks not required, since they {why}: {some_of(left)}.")
@@ -145,6 +150,7 @@ class _Suggestions:
         if isinstance(limit, CellRef) and self._is_number(limit):
             reason = f"It is Solver's limit on {cell.address}."
             self._limits.setdefault(limit, (present_number(self._book, cell), reason))
+            self._limited.setdefault(limit, cell)
 
     def _is_number(self, cell: CellRef | None) -> bool:
         return cell is not None and not self._book.has_formula(cell) and isinstance(self._book.value(cell), float)

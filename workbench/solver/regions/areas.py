@@ -14,7 +14,9 @@ from workbench.solver.regions.field import Field, States, outward
 from workbench.solver.regions.plane import Plane
 
 FEASIBLE, EXCLUDED, UNDECIDED = ALL_HOLD, NONE_HOLDS, UNKNOWN
-STATE_NAMES = {FEASIBLE: "feasible", EXCLUDED: "excluded", UNDECIDED: "undecided"}
+FORMULAS_PASS = FEASIBLE + 1
+"""In place of feasible, where a simulator has still to check some constraints."""
+STATE_NAMES = {FEASIBLE: "feasible", FORMULAS_PASS: "formulas pass", EXCLUDED: "excluded", UNDECIDED: "undecided"}
 
 Cells = tuple[Array, Array]
 Indices = NDArray[np.intp]

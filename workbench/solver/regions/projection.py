@@ -22,10 +22,11 @@ _TURNS = 9
 
 
 class Projector:
+    may_pass = True
+
     def __init__(self, plane: Plane, clock: Clock) -> None:
         self._plane, self._clock = plane, clock
         self._field = field = plane.subject.whole
-        self.may_pass = not plane.subject.simulated
         hidden = plane.hidden(field)
         self._variables = [field.study.variables[name] for name in hidden]
         self._where = np.array([field.names.index(name) for name in hidden])

@@ -6,7 +6,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED, Areas, Level, cell_boxes, levels
+from workbench.solver.regions.areas import (
+    EXCLUDED,
+    FEASIBLE,
+    FORMULAS_PASS,
+    UNDECIDED,
+    Areas,
+    Level,
+    cell_boxes,
+    levels,
+)
 from workbench.solver.regions.field import States
 from workbench.solver.regions.plane import Plane
 from workbench.solver.regions.projection import Projector
@@ -37,7 +46,10 @@ def prove_areas(
                 prover.settle(level, states)
         except TimeUp:
             stopped = True
-        areas = Areas(level.columns, level.rows, states if prover.may_pass else np.minimum(states, UNDECIDED))
+        known = states if prover.may_pass else np.minimum(states, UNDECIDED)
+        if plane.subject.simulated:
+            known = np.where(known == FEASIBLE, np.int8(FORMULAS_PASS), known)
+        areas = Areas(level.columns, level.rows, known)
         if projected and not stopped:
             on_level(areas)
     return areas
@@ -50,7 +62,7 @@ class _Slicer:
         # The assertion engine judges what does not vary, so a value exactly on its limit passes here too.
         judged = assess(level.study, {name: plane.values[name] for name in level.names})
         self._refuted = any(finding.status == "fail" for finding in judged.findings.values())
-        self.may_pass = not judged.unmet and not plane.subject.simulated
+        self.may_pass = not judged.unmet
 
     def settle(self, level: Level, states: States) -> None:
         field = self._plane.subject.drawn

@@ -9,7 +9,7 @@ from fractions import Fraction
 from workbench.formulas.decimals import show
 from workbench.formulas.floats.arrays import Array
 from workbench.gui.plot.content.plot_setup import shown
-from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, STATE_NAMES, UNDECIDED, Areas
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, FORMULAS_PASS, STATE_NAMES, UNDECIDED, Areas
 from workbench.solver.regions.bands import Bands, find_bands
 from workbench.solver.regions.plane import Plane
 from workbench.solver.regions.proving import prove_areas
@@ -47,9 +47,9 @@ class Drawing:
         sliced = not self.plane.projected and any(name not in subject.axes for name in subject.original.variables)
         if self.areas is None or len(self.rectangles[FEASIBLE]):
             return ""
+        if subject.simulated and (len(self.rectangles[UNDECIDED]) or len(self.rectangles[FORMULAS_PASS])):
+            return f"Only a simulator can check {_some(subject.original, subject.simulated)}."
         if len(self.rectangles[UNDECIDED]):
-            if subject.simulated:
-                return f"Only a simulator can check {_some(subject.original, subject.simulated)}."
             return "No room is proved in this slice. Try the projection." * (sliced and not conflicts)
         if subject.study is subject.original and any(set(subject.wanted).issuperset(each) for each in conflicts):
             return "No design exists."
@@ -92,6 +92,7 @@ def read_out(drawing: Drawing, point: Mapping[str, Fraction]) -> list[Line]:
         state = drawing.areas.state_at(*map(float, point.values())) if drawing.areas else None
         answers = {
             FEASIBLE: ("✓ Some design has these values", "pass"),
+            FORMULAS_PASS: ("? The formulas can pass here. The rest needs a simulator", "warn"),
             EXCLUDED: ("✗ No design has these values", "fail"),
         }
         return [*lines, answers.get(UNDECIDED if state is None else state, ("? Undecided", "warn"))]

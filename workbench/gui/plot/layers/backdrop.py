@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from workbench.formulas.floats.arrays import Array
 from workbench.gui.plot.content.drawing import Drawing
-from workbench.gui.plot.layers.paint_plane import paint_areas, paint_boundaries, paint_preview, paint_sides
+from workbench.gui.plot.layers.paint_plane import paint_areas, paint_boundaries, paint_moved, paint_preview, paint_sides
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.plotter import Plotter
 
@@ -18,6 +18,7 @@ def paint_backdrop(plotter: Plotter, picture: Picture, drawing: Drawing) -> None
     if picture.preview:
         paint_preview(plotter, picture.preview)
     paint_boundaries(plotter, picture, drawing)
+    paint_moved(plotter, picture)
 
 
 class KeptBackdrop:

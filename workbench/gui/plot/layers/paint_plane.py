@@ -56,6 +56,22 @@ def paint_preview(plotter: Plotter, preview: Drawing, strip: tuple[float, float]
         plotter.painter.strokePath(path_of(map(plotter.pixels, preview.sketch.outline)), pen)
 
 
+def paint_moved(plotter: Plotter, picture: Picture) -> None:
+    """Where a way out puts each boundary that it moves, whether or not that is far enough to open a region."""
+    pen = QPen(QColor(plotter.theme.accent), 2, Qt.PenStyle.DashLine)
+    for lines in picture.moved_boundaries().values():
+        plotter.painter.strokePath(path_of(plotter.thinned(lines)), pen)
+
+
+def label_moved(plotter: Plotter, picture: Picture) -> None:
+    """A region that opens speaks for itself."""
+    settled = picture.preview is not None and picture.preview.areas is not None
+    for name, lines in picture.moved_boundaries().items() if settled and not picture.opens else ():
+        if len(longest := max(plotter.thinned(lines), key=len)) > 1:
+            anchors = _along(longest, _DRAFT_SHARES, shares=True)
+            plotter.tag(f"{picture.label(name)}, moved", plotter.theme.accent, anchors, beside=3)
+
+
 def paint_boundaries(plotter: Plotter, picture: Picture, drawing: Drawing, ticks: bool = True) -> None:
     boundaries = drawing.sketch.boundaries if drawing.sketch else {}
     names = picture.by_importance(boundaries)[::-1]

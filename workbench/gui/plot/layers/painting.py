@@ -14,11 +14,11 @@ from workbench.gui.plot.layers.paint_bands import LANE, paint_bands
 from workbench.gui.plot.layers.paint_gap import paint_plane_gap
 from workbench.gui.plot.layers.paint_gauges import paint_inset
 from workbench.gui.plot.layers.paint_marks import paint_arrows, paint_marks, reserve
-from workbench.gui.plot.layers.paint_plane import label_boundaries
+from workbench.gui.plot.layers.paint_plane import label_boundaries, label_moved
 from workbench.gui.plot.picture import Picture
 from workbench.gui.plot.plotter import RIGHT, Plotter, brushes_of, sampled_brush, text_width
 from workbench.gui.theme import colour
-from workbench.solver.regions.areas import STATE_NAMES
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, FORMULAS_PASS, STATE_NAMES, UNDECIDED
 from workbench.study.model import Design
 
 _LINE = 18.0
@@ -49,6 +49,7 @@ def paint_picture(
     painter.setClipRect(plotter.rect.adjusted(-9, -9, 9, 9))
     paint_marks(plotter, picture, design)
     if len(plotter.axes) > 1:
+        label_moved(plotter, picture)
         left_out = label_boundaries(plotter, picture)
     if not dragging:
         paint_arrows(plotter, picture)
@@ -72,8 +73,9 @@ def paint_key(plotter: Plotter, start: QPointF, entries: Sequence[tuple[str, Seq
     return x
 
 
-def state_key(plotter: Plotter) -> list[tuple[str, Sequence[QBrush]]]:
-    return [(name.capitalize(), brushes_of(plotter.theme, state)) for state, name in STATE_NAMES.items()]
+def state_key(plotter: Plotter, simulated: bool) -> list[tuple[str, Sequence[QBrush]]]:
+    states = (FORMULAS_PASS if simulated else FEASIBLE, EXCLUDED, UNDECIDED)
+    return [(STATE_NAMES[state].capitalize(), brushes_of(plotter.theme, state)) for state in states]
 
 
 def paint_read_out(plotter: Plotter, pointer: QPointF, lines: Sequence[Line], bounds: QRectF) -> None:
@@ -105,7 +107,7 @@ def _paint_header(plotter: Plotter, picture: Picture, left_out: int, width: floa
     for most in range(min(len(picture.setup.off_axes), VALUES_IN_CAPTION), 0, -1):
         if text_width(detail) + text_width(kind, True) + 38 > width:
             detail = picture.setup.heading(most - 1)[1]
-    entries = state_key(plotter)
+    entries = state_key(plotter, bool(drawing and drawing.plane.subject.simulated))
     if picture.preview_title:
         others = f" · {kind}: {detail}" if picture.setup.off_axes else ""
         if picture.preview_cut and picture.preview_cut != picture.setup.cut():

@@ -1,0 +1,42 @@
+"""Under the sheet, in a paradox: who owns the conflict, and the ways out. Deciding on one is left to Design mode."""
+
+from __future__ import annotations
+
+from PySide6.QtWidgets import QFrame
+
+from workbench.gui import kit
+from workbench.gui.negotiation.ways_out import WaysOutTable
+from workbench.gui.workbook.session import WorkbookSession
+from workbench.negotiation.menu import Menu
+from workbench.negotiation.wording import conflict_words
+from workbench.study.model import Study
+
+
+class ParadoxPanel(QFrame):
+    def __init__(self, session: WorkbookSession) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: Menu | None = None
+        self.setProperty("role", "panel")
+        self.conflict, self.table = kit.label(wrap=True), WaysOutTable()
+        self.conflict.setContentsMargins(10, 6, 10, 6)
+        self.setLayout(kit.column(self.conflict, kit.divider(), (self.table, 1), spacing=0, margins=(1, 1, 1, 4)))
+        self.table.picked.connect(self._pick)
+        self.table.activated.connect(session.shell.action("workbook.design").trigger)
+        session.changed.connect(self._show)
+        self.hide()
+
+    def _show(self) -> None:
+        outcome, menu = self._session.outcome, self._session.menu
+        if menu is self._shown:
+            return
+        self._shown = menu
+        self.setVisible(menu is not None)
+        study, menu = outcome.study if outcome else Study(), menu or Menu()
+        conflicts = [each.constraints for each in menu.conflicts]
+        self.conflict.setText(conflict_words(study, conflicts) if conflicts else "")
+        self.table.show_options(study, menu, [option for option in menu.options if option.concessions])
+        self.table.highlight(self._session.way_out)
+
+    def _pick(self, identifier: str) -> None:
+        self._session.way_out = identifier
