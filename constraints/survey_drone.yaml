@@ -126,7 +126,7 @@ derived:
     label: Battery mass (kg)
     cell: Sizing!B34
   prop_diameter_value: {formula: prop_diameter * 0.0254, label: Prop diameter (m), cell: Sizing!B24}
-  wheelbase: {formula: 1.1 * prop_diameter_value / sin(pi / number_of_rotors), label: Wheelbase (m), cell: Sizing!B26}
+  wheelbase: {formula: 1.1 * prop_diameter_value / sin(pi / number_of_rotors), label: Distance across the rotors (m), cell: Sizing!B26}
   frame_mass:
     formula: "0.45 + number_of_rotors * wheelbase / 2 * arm_linear_density / 1000 + if(prop_diameter > 20, 0.15, 0)"
     label: Frame mass (kg)
@@ -145,7 +145,7 @@ derived:
     formula: ideal_power / figure_of_merit / (drive_efficiency / 100) + hotel_power
     label: Hover power (W)
     cell: Sizing!B41
-  endurance: {formula: usable_energy / hover_power * 60, label: Endurance (min), cell: Sizing!B45}
+  endurance: {formula: usable_energy / hover_power * 60, label: Flight time (min), cell: Sizing!B45}
   endurance_value: {formula: endurance, label: Endurance (min), cell: Sizing!B55}
   MTOW: {formula: take_off_mass, label: MTOW (kg), cell: Sizing!B56}
   wheelbase_value: {formula: wheelbase, label: Wheelbase (m), cell: Sizing!B57}

@@ -39,7 +39,7 @@ def test_the_gap_is_the_headlines_when_other_requirements_widen_it():
     assert (
         explanation.gap.sentence == "x + y must be at most 10 for cap, but at least 17 for need and other: a gap of 7."
     )
-    assert explanation.notes[0] == "The gap allows for other too, which must also hold."
+    assert explanation.notes[0] == "The gap allows for 1 more requirement, which must also hold."
 
 
 def test_a_tolerance_does_not_set_the_gap_apart_from_the_headline():

@@ -24,7 +24,7 @@ from workbench.solver.watch import Watch
 from workbench.study.assertions import accepts
 from workbench.study.changes import Change, Term, apply_changes, describe_term, terms_of
 from workbench.study.model import Study
-from workbench.wording import listed
+from workbench.wording import counted, listed
 
 MOST_PARAMETERS = 40
 MOST_LIMITS = 10
@@ -170,7 +170,7 @@ class _Builder:
         study, menu = self._study, self.menu(finished=False)
         option, position = leading_option(study, menu), leading_conflict(study, menu)
         explanation = self._explanations[position]
-        if option is None or option.concessions[1:] or (gap := explanation.gap) is None or self._effort.spent:
+        if option is None or option.concessions[1:] or (gap := explanation.gap) is None:
             return
         given = option.concessions[0]
         moved = given.term.kind in ("parameter", "limit") and touches(
@@ -179,8 +179,10 @@ class _Builder:
         if not moved or is_loose(given) or not share_of_change(study, gap, given) or is_closed_by(study, gap, given):
             return
         if (wider := gap_for(study, gap, given, self._effort.part(1 / 3))) and is_closed_by(study, wider, given):
-            further = [name for name in wider.second.constraints if name not in explanation.conflict.constraints]
-            notes = [f"The gap allows for {listed(further)} too, which must also hold."] * bool(further)
+            further = set(wider.second.constraints) - set(explanation.conflict.constraints)
+            notes = [f"The gap allows for {counted(len(further), 'more requirement')}, which must also hold."] * bool(
+                further
+            )
             self._explanations[position] = replace(explanation, gap=wider, notes=(*notes, *explanation.notes))
             yield
 

@@ -73,17 +73,19 @@ def gap_for(study: Study, gap: Gap, given: Concession, effort: Effort) -> Gap | 
     counted = {*binding, *gap.second.constraints} - {own}
     rest = tuple(name for name in study.constraints if name in counted)
     for reading in _limits_in(study, own):
-        natural = reading.limit is not None and _title(reading) == gap.subject and reading.caps == gap.first.caps
-        if (
-            natural
-            and (wider := _measure_gap(Solver(study), reading, rest, effort))
-            and is_closed_by(study, wider, given)
-        ):
-            return wider
+        if reading.limit is not None and (_title(reading), reading.caps) == (gap.subject, gap.first.caps):
+            wider = _measure_gap(Solver(study), reading, rest, effort)
+            if wider and is_closed_by(study, wider, given):
+                return wider
     lifted, subject = with_term_free(study, term)
-    limit = tree.Number(given.before, subject.unit)
-    reading = _Reading(own, subject, given.smallest > given.before, False, limit, held=True)
+    reading = _Reading(
+        own, subject, given.smallest > given.before, False, tree.Number(given.before, subject.unit), True
+    )
     wider = _measure_gap(Solver(lifted), reading, rest, effort)
+    if wider is None or not is_closed_by(study, replace(wider, subject=describe_term(study, term)), given):
+        # The option's own proof needs no more time, but it is coarser, and rests on every constraint.
+        others = tuple(name for name in provable(study) if name != own)
+        wider = _worded(lifted, reading, others, given.before, given.short)
     return wider and replace(wider, subject=describe_term(study, term))
 
 
@@ -192,12 +194,15 @@ def _sides(
 
 
 def _measure_gap(solver: Solver, reading: _Reading, rest: tuple[str, ...], effort: Effort) -> Gap | None:
-    study, subject = solver.study, reading.subject
     if not (sides := _sides(solver, reading, rest, PRECISION, effort)):
         return None
     if abs(sides[0] - sides[1]) < 100 * PRECISION * abs(sides[0]):
         sides = _sides(solver, reading, rest, FINEST, effort.part(1 / 4)) or sides
-    own, other = sides
+    return _worded(solver.study, reading, rest, *sides)
+
+
+def _worded(study: Study, reading: _Reading, rest: tuple[str, ...], own: Fraction, other: Fraction) -> Gap | None:
+    subject = reading.subject
     size = other - own if reading.caps else own - other
     if size < -Fraction(PRECISION) * abs(own) * 2:
         return None

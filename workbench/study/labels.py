@@ -9,6 +9,8 @@ from collections.abc import Collection, Mapping, Sequence
 _WORD_START = re.compile(r"_+|(?<=[a-z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d+$)")
 _PARTS = re.compile(r"([^\[@.]*)(?:\[(.*?)\])?(?:\.([^@]*))?(?:@(.*))?", re.DOTALL)
 _NAME_OR_QUOTE = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<![\w.])[^\W\d]\w*(?:\[[^\]\[]*\])?(?:\.[^\W\d]\w*)?(?:@\w+)?")
+_FORMULA_PART = re.compile(rf"(?<=[\d.)\s])\[[^\]]*\]|{_NAME_OR_QUOTE.pattern}|[<>=!]=|\*\*?")
+_SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "×", "**": "^"}
 _IN_A_UNIT = re.compile(r"([\d∞] |[/·°])$")
 _AS_SUBJECT = re.compile(
     r" (=|must|fails|gives|rises|falls|conflicts|cannot|will|from \S*\d|to (below|above|at |\S*\d))"
@@ -76,6 +78,17 @@ class Labels:
             return name if doubtful and not sure else self.of(name, section * (name in self._sections.get(section, ())))
 
         return _NAME_OR_QUOTE.sub(label, sentence)
+
+    def in_formula(self, formula: str) -> str:
+        """A formula to be read, not copied: with labels for its names, and the signs of mathematics."""
+
+        def spelt(found: re.Match[str]) -> str:
+            part = found[0]
+            known = self._section(part) or self._section(re.split("[.@]", part)[0])
+            called = formula[found.end() : found.end() + 1] == "("
+            return self.of(part) if known and not called else _SIGNS.get(part, part)
+
+        return _FORMULA_PART.sub(spelt, formula)
 
     def _section(self, name: str) -> str:
         return next((section for section, names in self._sections.items() if name in names), "")

@@ -425,6 +425,10 @@ class Study:
         """A sentence that the workbench wrote, now or into a record, with labels where it has this study's names."""
         return self._labels.within(sentence, about)
 
+    def labelled_formula(self, formula: str) -> str:
+        """A formula's source with labels for this study's names, for reading only."""
+        return self._labels.in_formula(formula)
+
     def family_of(self, section: str, name: str) -> Family | None:
         """The family of which this entry is a member."""
         family = self.families.get((section, name.partition("[")[0]))

@@ -125,3 +125,16 @@ def test_checks_that_do_not_apply_or_do_not_say_what_passes_are_named_and_not_re
     roles = suggest_roles(read_workbook(write_book(tmp_path / "book.xlsx", cells, stored=stored)))
     assert list(roles.required) == [at("B2"), at("B3")]
     assert [remark.rpartition(": ")[2] for remark in roles.remarks] == ["S!B1.", "S!B4, S!B5."]
+
+
+def test_an_owner_column_names_the_owners_of_checks_and_their_limits(tmp_path):
+    check = '=IF(B{0}<=C{0},"PASS","FAIL")'.format
+    cells = {"A1": "Check", "B1": "Value", "C1": "Limit", "D1": "Result", "E1": "Owner", "H1": 2, "H2": 7}
+    cells |= {"A2": "Mass", "B2": "=H1*2", "C2": 5, "D2": check(2), "E2": "Structures"}
+    cells |= {"A3": "Cost", "B3": "=H1*3", "C3": "=H2", "D3": check(3), "E3": "Finance"}
+    cells |= {"A4": "Noise", "B4": "=H1*4", "C4": 9, "D4": check(4)}
+    cells |= {"A6": "Of another table", "B6": "=H1*5", "C6": 11, "D6": check(6), "E6": "A mere note"}
+    roles = suggest_roles(read_workbook(write_book(tmp_path / "book.xlsx", cells)))
+    assert [role.owner for role in roles.required.values()] == ["Structures", "Finance", "", ""]
+    owners = {cell.address: role.owner for cell, role in roles.negotiable.items()}
+    assert owners == {"C2": "Structures", "H2": "Finance", "C4": "", "C6": ""}

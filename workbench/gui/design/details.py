@@ -19,6 +19,7 @@ from workbench.workspace.snapshot import Snapshot
 
 Line = tuple[str, str]
 """A name or a label, and what follows it."""
+_RESULTS = {"pass": "Passes", "fail": "Fails", "error": "Has no value"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +55,10 @@ def _study(snapshot: Snapshot) -> Details:
 
     objective = f"{study.objective.sense} {study.objective.measure.formula}" if study.objective else ""
     facts = [
-        ("Objective", study.labelled(objective)),
+        ("Objective", study.labelled_formula(objective)),
         ("Cases", labels(Folding(study, ("cases",), study.cases))),
         ("Tolerances", labels(Folding(study, ("parameters", "variables"), study.tolerances))),
-        ("Simulators", ", ".join(study.simulators)),
+        ("Simulators", ", ".join(map(study.label, study.simulators))),
     ]
     overrides = [
         (each.standing.capitalize(), study.labelled(each.amendment.description)) for each in snapshot.overrides
@@ -70,12 +71,12 @@ def _study(snapshot: Snapshot) -> Details:
 
 def _task(snapshot: Snapshot, name: str) -> Details:
     """Made from the task's context alone, which is the very value that a proposer is given."""
-    context = snapshot.context(name)
+    context, readable = snapshot.context(name), snapshot.study.labelled_formula
     variables = {own.variable.name: own.variable for own in context.variables}
 
     def line(value: ContextValue) -> Line:
         shown = value.label or ("not yet known" if value.value is None else show(value.value, value.unit, 6))
-        return value.name, f"{shown}\n= {value.formula}" if value.formula else shown
+        return value.name, f"{shown}\n= {readable(value.formula)}" if value.formula else shown
 
     sets = [
         (
@@ -85,7 +86,10 @@ def _task(snapshot: Snapshot, name: str) -> Details:
         for own in context.variables
     ]
     checks = [
-        (own.name, "\n".join(filter(None, [own.text, own.assertion, own.finding.status if own.finding else ""])))
+        (
+            own.name,
+            "\n".join(filter(None, [own.text, readable(own.assertion), own.finding and _RESULTS[own.finding.status]])),
+        )
         for own in context.constraints
     ]
     feedback = [(g.constraint or "From elsewhere", describe_gradient(variables, g)) for g in context.gradients]
@@ -117,7 +121,7 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
             [],
         )
     constraint = study.constraints[name]
-    facts = [("Condition", constraint.assertion + ", by RSS" * (constraint.stack == "rss"))]
+    facts = [("Condition", study.labelled_formula(constraint.assertion) + ", by RSS" * (constraint.stack == "rss"))]
     lines: list[Line] = [(read, value_text(snapshot, read)) for read in reversed(study.reads(name))]
     if finding:
         if sides := finding.sides:
@@ -132,7 +136,10 @@ def _constraint(snapshot: Snapshot, name: str) -> Details:
         facts += [("Error", finding.message), ("Worst case", case), ("Tolerances", deviations)]
         if not study.needs_simulator(name):
             traced = reversed(trace(study, snapshot.run.design, name, finding.scenario))
-            lines = [(each.name, f"{each.shown}\n= {each.formula}" if each.formula else each.shown) for each in traced]
+            lines = [
+                (each.name, f"{each.shown}\n= {study.labelled_formula(each.formula)}" if each.formula else each.shown)
+                for each in traced
+            ]
     task = snapshot.graph.checkers.get(name)
     place = f"in {snapshot.task_title(task)}" if task else "at integration"
     facts += [("Severity", f"{constraint.severity}, checked {place}"), ("Owner", constraint.owner)]
@@ -176,10 +183,14 @@ def _value(snapshot: Snapshot, name: str) -> Details:
         room = " to ".join(show_exact(end, parameter.unit) for end in parameter.negotiable or ()) or "no, it is a fact"
         facts += [("Negotiable", room), ("Owner", parameter.owner), ("Consequence", parameter.consequence)]
     elif derived := study.derived.get(name):
-        facts += [("Formula", derived.formula)]
+        facts += [("Formula", study.labelled_formula(derived.formula))]
     elif unknown := study.unknowns.get(name):
         span = f"{show_exact(unknown.low)} to {show_exact(unknown.high, unknown.unit)}"
-        facts += [("Solved from", unknown.equation), ("Sought from", span), ("To confirm", unknown.review)]
+        facts += [
+            ("Solved from", study.labelled_formula(unknown.equation)),
+            ("Sought from", span),
+            ("To confirm", unknown.review),
+        ]
     facts += _remarks(snapshot, name, "variables", "parameters", "derived", "unknowns")
     if task := snapshot.graph.owners.get(name):
         facts.append(("Task", snapshot.task_title(task)))

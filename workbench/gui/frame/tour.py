@@ -106,8 +106,9 @@ class Tour(QFrame):
         self._ring.setGeometry(area.adjusted(-2, -2, 2, 2))
         self.resize(_WIDTH, self.heightForWidth(_WIDTH))
         centred = area.center().x() - _WIDTH // 2
-        # Under the banner it keeps to the right, clear of the conflict.
-        under = QPoint(area.right() - _WIDTH if part == "banner" else centred, area.bottom() + 12)
+        # The first stop opens over the answer, so it keeps to a corner, clear of the conflict and its gap.
+        corner = QPoint(area.right() - _WIDTH - 8, window.height() - self.height() - 36)
+        under = corner if part == "banner" else QPoint(centred, area.bottom() + 12)
         beside = (
             QPoint(area.right() + 12, area.top() + 40) if area.height() > 240 else under,
             QPoint(area.left() - _WIDTH - 12, area.top() + 40),

@@ -15,7 +15,7 @@ from workbench.gui.theme import Theme, font
 from workbench.solver.regions.plane import PlotAxis
 from workbench.wording import shortened
 
-_LONGEST_NAME = 20
+_LONGEST_NAME, _LINE = 20, 15
 
 
 def ticks_of(axis: PlotAxis, length: float, across: bool) -> list[tuple[float, str]]:
@@ -41,13 +41,18 @@ def dress(item: pg.AxisItem, axis: PlotAxis, label: str, length: float, theme: T
     across = item.orientation == "bottom"
     ticks = ticks_of(axis, length, across)
     item.setTicks([[(math.log10(value) if axis.log else value, text) for value, text in ticks]])
-    title = html.escape(title_of(label, axis.variable.unit) + (", log scale" if axis.log else ""))
+    lines = _broken(title_of(label, axis.variable.unit) + (", log scale" if axis.log else ""), length)
+    title = (
+        "<div align=center>" + "<br>".join(map(html.escape, lines)) + "</div>" if lines[1:] else html.escape(lines[0])
+    )
     style = {"color": emphasis or theme.text, "font-size": "12px", "font-weight": "600" if emphasis else "400"}
     if (title, style) != (item.labelText, item.labelStyle):
         item.setLabel(title, **style)
     if not across:
         # In steps, so that the plot does not shiver as the ticks change.
-        width = 36 + 12 * math.ceil(max((text_width(text) for _, text in ticks), default=12) / 12)
+        width = (
+            36 + 12 * math.ceil(max((text_width(text) for _, text in ticks), default=12) / 12) + _LINE * len(lines[1:])
+        )
         if width != item.fixedWidth:
             item.setWidth(width)
     return [value for value, _ in ticks]
@@ -59,6 +64,15 @@ def restyle(item: pg.AxisItem, theme: Theme) -> None:
     item.setStyle(tickFont=font(-2), tickLength=4, tickTextOffset=4, hideOverlappingLabels=False)
     item.setPen(theme.border_strong)
     item.setTextPen(theme.muted)
+
+
+def _broken(title: str, length: float) -> list[str]:
+    """In two lines of about the same width, if it is too long for one."""
+    words = title.split()
+    if length <= 0 or text_width(title, True) <= length or not words[1:]:
+        return [title]
+    halves = ([" ".join(words[:n]), " ".join(words[n:])] for n in range(1, len(words)))
+    return min(halves, key=lambda lines: max(map(text_width, lines)))
 
 
 def _round_values(axis: PlotAxis, wanted: float) -> Sequence[float]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QPaintEvent
+from PySide6.QtGui import QAction, QActionGroup, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QStyle, QStyleOptionComboBox, QStylePainter, QToolButton, QWidget
 
 from workbench.curves.quantities import quantities_of
@@ -110,8 +110,25 @@ class PlotControls(QWidget):
         self._tools = QWidget()
         self._tools.setLayout(self.buttons)
         axes = (kit.label("x", "muted"), (self.x_axis, 20), kit.label("y", "muted"), (self.y_axis, 20))
-        self._row = kit.row(self.kind, *axes, kit.STRETCH, self._tools, spacing=4, margins=(10, 8, 2, 4))
-        self.setLayout(self._row)
+        self._row, self._axes = kit.row(*axes, kit.STRETCH, spacing=4), QWidget()
+        self._axes.setLayout(self._row)
+        self._top = kit.row(self.kind, (self._axes, 1000), kit.STRETCH, self._tools, spacing=4)
+        self._rows = kit.column(self._top, spacing=4, margins=(10, 8, 2, 4))
+        self.setLayout(self._rows)
+        self._needed = 0
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+
+    def _wrap(self) -> None:
+        """Long labels take a row of their own, sooner than be cut short."""
+        fits = self._needed <= self.width() - self.kind.width() - self._tools.sizeHint().width() - 56
+        if fits and self._top.indexOf(self._axes) < 0:
+            self._rows.removeWidget(self._axes)
+            self._top.insertWidget(1, self._axes, 1000)
+        elif not fits and self._top.indexOf(self._axes) >= 0:
+            self._top.removeWidget(self._axes)
+            self._rows.addWidget(self._axes)
 
     def follow(self, setup: PlotSetup) -> None:
         self._setup, study = setup, setup.study
@@ -129,6 +146,8 @@ class PlotControls(QWidget):
             box.setMaximumWidth(max(220, share))
             self._row.setStretch(self._row.indexOf(box), share)
             kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
+        self._needed = sum(self._row.stretch(self._row.indexOf(box)) for box in (self.x_axis, self.y_axis))
+        self._wrap()
         conflict = bool(setup.marks.conflict)
         if conflict and self.kind.count() == CONFLICT:
             self.kind.addItem("Conflict")

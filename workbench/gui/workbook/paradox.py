@@ -11,6 +11,8 @@ from workbench.negotiation.menu import Menu
 from workbench.negotiation.wording import conflict_words
 from workbench.study.model import Study
 
+_LOOKING = "Looking for ways out…"
+
 
 class ParadoxPanel(QFrame):
     def __init__(self, session: WorkbookSession) -> None:
@@ -18,23 +20,29 @@ class ParadoxPanel(QFrame):
         self._session = session
         self._shown: Menu | None = None
         self.setProperty("role", "panel")
-        self.conflict, self.table = kit.label(wrap=True), WaysOutTable()
+        self.conflict, self.table = kit.label(_LOOKING, wrap=True), WaysOutTable()
         self.conflict.setContentsMargins(10, 6, 10, 6)
         self.setLayout(kit.column(self.conflict, kit.divider(), (self.table, 1), spacing=0, margins=(1, 1, 1, 4)))
         self.table.picked.connect(self._pick)
         self.table.activated.connect(session.shell.action("workbook.design").trigger)
         session.changed.connect(self._show)
+        session.loaded.connect(self.hide)
         self.hide()
 
     def _show(self) -> None:
-        outcome, menu = self._session.outcome, self._session.menu
+        session = self._session
+        outcome, menu = session.outcome, session.menu
+        # It keeps its place while a change of roles is solved, or the sheet would jump with each tick.
+        if outcome or session.stopped or (session.current and session.derivation.study is None):
+            self.setVisible(outcome is not None and outcome.verdict.verdict == "paradox")
         if menu is self._shown:
             return
+        if self._shown is None and session.conflicting and not (session.selection or session.edited):
+            session.revealed.emit(min(session.conflicting))
         self._shown = menu
-        self.setVisible(menu is not None)
         study, menu = outcome.study if outcome else Study(), menu or Menu()
         conflicts = [each.constraints for each in menu.conflicts]
-        self.conflict.setText(conflict_words(study, conflicts) if conflicts else "")
+        self.conflict.setText(conflict_words(study, conflicts) if conflicts else _LOOKING)
         self.table.show_options(study, menu, [option for option in menu.options if option.concessions])
         self.table.highlight(self._session.way_out)
 
