@@ -86,7 +86,7 @@ def test_a_check_that_cannot_be_translated_is_named_and_the_others_stay(run, tmp
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ([], "Nothing is varied"),
+        ([f"--drop=Sizing!B{row}" for row in range(9, 14)], "Nothing is varied"),
         (["--vary=Sizng!B9=1..2"], "Did you mean 'Sizing'"),
         (["--vary=Sizing!B24=1..2"], "Sizing!B24: It holds a formula"),
         (["--vary=Sizing!B9=1,5..2"], "is not a range"),

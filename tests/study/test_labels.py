@@ -3,6 +3,7 @@ import pytest
 import workbench
 from workbench.formulas.quantity import Unit
 from workbench.study.labels import made_label
+from workbench.study.reader import read_text
 from workbench.wording import counted, listed, margin_words
 
 STUDY = workbench.from_dict(
@@ -76,3 +77,12 @@ def test_a_margin_never_promises_more_room_than_there_is():
 def test_lists_and_counts():
     assert [listed("a"), listed("abc"), listed("abcdefg", 3)] == ["a", "a, b and c", "a, b and 5 more"]
     assert [counted(1, "way out", "ways out"), counted(1200, "task")] == ["1 way out", "1,200 tasks"]
+
+
+def test_a_formula_reads_with_labels_and_keeps_its_units_and_functions():
+    study = read_text(
+        "format: 1\nparameters: {m: {value: 2 kg, label: Mass}, max_load: 9 kg*m}\n"
+        "variables: {arm_length: {unit: m, range: [0, 9]}}\nconstraints: {light: m * arm_length <= max_load}"
+    )
+    shown = study.labelled_formula("m * max(arm_length, 2e3 [m]) <= max_load + 1 [kg*m]")
+    assert shown == "Mass × max(Arm length, 2e3 [m]) ≤ Max load + 1 [kg*m]"

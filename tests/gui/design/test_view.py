@@ -103,7 +103,7 @@ def test_a_selection_is_traced_and_shown_in_every_panel_with_markup_as_text(shel
     page = user.view.panel("details")
     assert page.isVisible()
     assert "15 kg, must be at most 18 kg" in page.toPlainText()
-    assert "depth * 0.3 [kg/mm]" in page.toPlainText()
+    assert "Depth × 0.3 [kg/mm]" in page.toPlainText()
     shell.session.select(Selection("constraint", "stiff"))
     user.settle()
     assert user.constraints.selectedIndexes()[0].data() == "Stiff"
@@ -119,7 +119,7 @@ def test_while_stepping_the_details_borrow_the_timelines_place(engineer):
     user.press("step")
     user.click_cell(user.constraints, "rear_safety")
     assert user.view.panel("details").isVisible()
-    assert "max_deceleration" in user.view.panel("details").toPlainText()
+    assert "Deceleration ≤ Max deceleration" in user.view.panel("details").toPlainText()
     user.press("back")
     assert user.view.areas["steps"].current == "timeline"
 

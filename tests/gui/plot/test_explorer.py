@@ -12,6 +12,7 @@ from workbench.gui.plot.explorer import FeasibilityPlot
 from workbench.locations import BUNDLED_STUDIES
 from workbench.solver.regions.areas import FEASIBLE
 from workbench.study.assertions import accepts
+from workbench.study.changes import apply_changes, parse_change
 from workbench.study.reader import load, read_text
 
 LEFT = Qt.MouseButton.LeftButton
@@ -190,3 +191,32 @@ def test_a_design_that_was_being_moved_is_put_back_when_the_axes_change(qtbot, p
     assert plot.canvas.plotter is None
     drawn()
     assert plot.canvas.design == {"temperature": 110, "max_impurity": 2}
+
+
+SQUARE = """format: 1
+parameters: {most: {value: 2, negotiable: [2, 9]}}
+variables:
+  x: {range: [0, 9], label: Distance between the two outer bearings}
+  y: {range: [0, 9], label: "Overhang of the shaft, from the outer bearing to the middle of the drive pulley"}
+constraints: {small: x + y <= most, large: x + y >= 6}
+"""
+
+
+def test_a_change_that_is_too_small_still_shows_where_it_puts_the_limit(plot, drawn):
+    plot.set_study(study := read_text(SQUARE))
+    plot.set_preview(apply_changes(study, [parse_change(study, "most=4")]))
+    drawn()
+    ((name, (line,)),) = plot.canvas.picture.moved_boundaries().items()
+    assert name == "small" and line.sum(axis=1) == pytest.approx(4)
+    assert "Small, moved" in plot.canvas.labels
+
+
+def test_long_axis_labels_get_more_lines_in_place_of_an_ellipsis(plot, drawn):
+    plot.resize(900, 400)
+    plot.set_study(read_text(SQUARE))
+    plot.set_axes("x", "y")
+    drawn()
+    for box in (plot.controls.x_axis, plot.controls.y_axis):
+        assert box.width() > box.fontMetrics().horizontalAdvance(box.currentText()) + 30
+    title = next(item.label for item in plot.canvas.scene().items() if getattr(item, "orientation", "") == "left")
+    assert title.boundingRect().width() < plot.canvas.area.height()

@@ -30,12 +30,13 @@ def notice_changes(hands):
     hands.settle()
 
 
-def test_the_example_reaches_a_proved_conflict_in_four_clicks(hands):
+def test_the_example_reaches_a_proved_conflict_with_no_further_click(hands):
     hands.click(hands.shell.page("start").invitation.example)
+    assert hands.headline.startswith("No design exists")
+    assert "Endurance (Operations)" in hands.view.paradox.conflict.text()
     hands.click_cell("B9")
     hands.click_cell("B13", Qt.KeyboardModifier.ShiftModifier)
-    hands.click(hands.editor.varied)
-    assert hands.headline.startswith("No design exists: Endurance conflicts with ")
+    assert hands.editor.varied.isChecked()
     assert "All agree with Excel" in hands.view.outline.agreement.text()
     hands.tick("Endurance")
     assert hands.headline.startswith("A design exists")
@@ -56,7 +57,8 @@ def test_after_a_decision_the_copy_passes_every_check_and_keeps_its_chart(hands,
     hands.shell.ask_open_path = lambda *arguments: path
     hands.click(hands.shell.page("start").invitation.open)
     hands.tick("Width")
-    assert hands.headline == "No design exists: Strong conflicts with Slim"
+    assert hands.headline.startswith("No design exists until Least area (mm2) falls by 30,")
+    assert hands.view.paradox.conflict.text() == "Strong conflicts with Slim."
     hands.click(hands.view.banner.proceed)
     panel = hands.shell.show_panel("negotiation")
     panel.focus_options()

@@ -3,6 +3,7 @@
 import openpyxl
 import pytest
 from openpyxl.workbook.defined_name import DefinedName
+from PySide6.QtCore import Qt
 
 from workbench.gui.importing.dialog import ImportDialog
 from workbench.gui.workbook import words
@@ -43,7 +44,8 @@ def test_a_result_that_one_picks_gets_a_verdict_after_every_change(hands, make_b
     hands.click_cell("B4")
     hands.click(hands.editor.required)
     hands.type(hands.editor.limits[1], "b5")
-    assert hands.headline == "No design exists: Area conflicts with Cost"
+    assert hands.headline.startswith("No design exists until the limit of Area (mm2) falls by 150,")
+    assert hands.view.paradox.conflict.text() == "Area (mm2) conflicts with Cost (EUR)."
     assert hands.view.sheets.cells.look(3, 1).edge == "fail"
     hands.click(hands.view.banner.undo)
     hands.click(hands.editor.aims["minimise"])
@@ -127,3 +129,19 @@ def test_numbers_are_read_as_the_cell_shows_them(tmp_path):
     for text in ("1,500", "3 g", "3 %", "nan", "1e999", "1.2.3"):
         with pytest.raises(ValueError, match=r"could mean|not a number"):
             read(6, text)
+
+
+def test_a_paradox_shows_its_owners_and_ways_out_with_no_click(hands, with_values):
+    rows = [("Width", 20), ("Check", "Value", "Limit", "Result", "Owner")]
+    rows += [("Area", "=B1*30", 600, '=IF(B3>=C3,"PASS","FAIL")', "Stress")]
+    rows += [("Cost", "=B1*60", 900, '=IF(B4<=C4,"PASS","FAIL")', "Finance")]
+    hands.open(with_values(rows, {"B3": 600, "D3": "PASS", "B4": 1200, "D4": "FAIL"}))
+    hands.tick("Width")
+    panel = hands.view.paradox
+    assert hands.headline.startswith("No design exists until")
+    assert panel.isVisible() and panel.conflict.text() == "Area (Stress) conflicts with Cost (Finance)."
+    assert [cell.text for cell in panel.table.row_of("cost_limit")[1:4]] == ["Finance", "900", "1200"]
+    row = panel.table.rows.index(panel.table.rows.names.index("cost_limit"), 0)
+    hands.qtbot.mouseClick(panel.table.viewport(), Qt.MouseButton.LeftButton, pos=panel.table.visualRect(row).center())
+    hands.click(hands.view.banner.proceed)
+    assert hands.shell.show_panel("negotiation").selected.option.id == "cost_limit"

@@ -12,8 +12,11 @@ from workbench.importers.workbooks.api import (
     guess_varied,
     read_workbook,
     suggest_roles,
+    workbook_of,
 )
 from workbench.locations import BUNDLED_STUDIES
+from workbench.study.reader import load
+from workbench.workspace.copies import own_copy
 
 CELLS = {"A1": 1, "A2": 1, "A3": 0, "B1": "=3*A1+2*A2+A3", "C1": "=A1+A2", "C2": "=A1-A2", "D1": 6, "D2": 2}
 SOLVER = {
@@ -138,3 +141,10 @@ def test_an_owner_column_names_the_owners_of_checks_and_their_limits(tmp_path):
     assert [role.owner for role in roles.required.values()] == ["Structures", "Finance", "", ""]
     owners = {cell.address: role.owner for cell, role in roles.negotiable.items()}
     assert owners == {"C2": "Structures", "H2": "Finance", "C4": "", "C6": ""}
+
+
+def test_the_bundled_drone_needs_no_role_given_and_its_study_is_of_this_very_workbook():
+    roles = suggest_roles(read_workbook(BUNDLED_STUDIES / "workbooks/drone.xlsx"))
+    assert [cell.address for cell in roles.varied] == ["B9", "B10", "B11", "B12", "B13"]
+    assert all(role.owner for role in roles.required.values())
+    assert workbook_of(load(own_copy(BUNDLED_STUDIES / "survey_drone.yaml"))).state == "same"

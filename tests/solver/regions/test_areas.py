@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.solver.regions.studies import CASES, random_study, reactor, value_between
-from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, UNDECIDED
+from workbench.locations import BUNDLED_STUDIES
+from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, FORMULAS_PASS, UNDECIDED
 from workbench.solver.regions.bands import find_bands
 from workbench.solver.regions.framing import find_subject, frame
 from workbench.solver.regions.plane import Plane, PlotAxis, PlottedStudy
@@ -149,3 +150,12 @@ def test_an_equality_is_drawn_although_no_sample_lands_on_it():
     (band,) = find_bands(plane_of(study, "x", y=Fraction(1))).bands
     assert band.stretches == (pytest.approx((7**0.5, 7**0.5)),)
     assert (band.ends[0].words, band.ends[0].value) == ("only at about", Fraction("2.6458"))
+
+
+@pytest.mark.parametrize("projected", [False, True])
+def test_with_a_simulator_the_formulas_have_a_region_and_nothing_is_feasible(projected):
+    study = load(BUNDLED_STUDIES / "anti_alias_filter.yaml")
+    plane = plane_of(study, "resistance", "feedback_capacitance", projected=projected)
+    areas = prove_areas(plane, 32, PATIENCE)
+    assert (areas.state_at(20.1, 20.1), areas.state_at(2.1, 20.1)) == (FORMULAS_PASS, EXCLUDED)
+    assert share_of(areas, FEASIBLE) == 0
