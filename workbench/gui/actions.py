@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Generic, TypeVar
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
@@ -14,30 +15,43 @@ _MENUS = ("File", "Edit", "View", "Study", "Sign-off", "Models", "Help")
 _MNEMONICS = {"Sign-off": "Sign-&off"}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Action:
+Subject = TypeVar("Subject")
+
+
+@dataclass(frozen=True)
+class Action(Generic[Subject]):
+    """Its functions are given the subject: in the window, the shell."""
+
     id: str
     text: str
-    run: Callable[[], object]
+    run: Callable[[Subject], object]
+    _: KW_ONLY
     menu: str = ""
     """A menu such as `File` or `File/Export`. With none, it is reached from the command palette."""
     shortcut: str = ""
+    other_shortcut: str = ""
+    """It works too, but is not shown."""
     icon: str = ""
     tip: str = ""
-    enabled: Callable[[], object] | None = None
-    checked: Callable[[], object] | None = None
+    enabled: Callable[[Subject], object] | None = None
+    checked: Callable[[Subject], object] | None = None
     mode: str = ""
     """The only mode in which it is enabled, if there is one."""
     group: int = 50
     """Orders a menu, with a line between groups."""
 
 
-class Actions:
-    def __init__(self, window: QWidget, mode: Callable[[], str]) -> None:
-        self._window, self._mode = window, mode
-        self._entries: dict[str, tuple[Action, QAction]] = {}
+def in_menu(menu: str, group: int, *actions: Action[Subject], mode: str = "") -> list[Action[Subject]]:
+    """Actions that stand together in a menu."""
+    return [replace(action, menu=menu, group=group, mode=mode) for action in actions]
 
-    def __iter__(self) -> Iterator[tuple[Action, QAction]]:
+
+class Actions(Generic[Subject]):
+    def __init__(self, subject: Subject, window: QWidget, mode: Callable[[], str]) -> None:
+        self._subject, self._window, self._mode = subject, window, mode
+        self._entries: dict[str, tuple[Action[Subject], QAction]] = {}
+
+    def __iter__(self) -> Iterator[tuple[Action[Subject], QAction]]:
         return iter(self._entries.values())
 
     def __contains__(self, id: str) -> bool:
@@ -46,13 +60,13 @@ class Actions:
     def __getitem__(self, id: str) -> QAction:
         return self._entries[id][1]
 
-    def add(self, action: Action) -> QAction:
+    def add(self, action: Action[Subject]) -> QAction:
         if action.id in self._entries:
             raise ValueError(f"There are two actions called {action.id}.")
         item = QAction(kit.literal(action.text), self._window)
         item.setIconText(action.text)
         item.setObjectName(action.id)
-        item.setShortcut(QKeySequence(action.shortcut))
+        item.setShortcuts([QKeySequence(keys) for keys in (action.shortcut, action.other_shortcut) if keys])
         item.setCheckable(action.checked is not None)
         keys = item.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         item.setToolTip(kit.tip((action.tip or action.text) + (f"  ({keys})" if keys else "")))
@@ -65,9 +79,10 @@ class Actions:
 
     def refresh(self) -> None:
         for action, item in self:
-            item.setEnabled(action.mode in ("", self._mode()) and (action.enabled is None or bool(action.enabled())))
+            in_mode = action.mode in ("", self._mode())
+            item.setEnabled(in_mode and (action.enabled is None or bool(action.enabled(self._subject))))
             if action.checked:
-                item.setChecked(bool(action.checked()))
+                item.setChecked(bool(action.checked(self._subject)))
 
     def fill(self, bar: QMenuBar) -> None:
         tops = dict.fromkeys(action.menu.partition("/")[0] for action, _ in self if action.menu)
@@ -87,6 +102,6 @@ class Actions:
                 menus[action.menu] = separate(menus[top], action.group).addMenu(name)
             separate(menus[action.menu], action.group).addAction(item)
 
-    def _run(self, action: Action) -> None:
-        action.run()
+    def _run(self, action: Action[Subject]) -> None:
+        action.run(self._subject)
         self.refresh()

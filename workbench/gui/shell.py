@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -12,7 +11,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from workbench.gui import theme
-from workbench.gui.actions import Action, Actions
+from workbench.gui.actions import Action, Actions, in_menu
 from workbench.gui.extensions import Area, Extensions, Mode, Opener, Panel, PanelHost, SettingsPage
 from workbench.gui.jobs import Jobs
 from workbench.gui.session import Session
@@ -36,7 +35,7 @@ class Shell(QObject):
         self.session = Session(self.jobs, parent=self)
         self.jobs.report = self.session.report
         self.window = MainWindow(self.session, self.settings, self.extensions)
-        self.actions = Actions(self.window, lambda: self.mode)
+        self.actions = Actions[Shell](self, self.window, lambda: self.mode)
         self.documents = StudyOpener(self.window, self.session, self.settings, self.extensions)
         self.window.dropped.connect(self.open_path)
         self.window.pages.shown.connect(self.refresh_actions)
@@ -54,37 +53,24 @@ class Shell(QObject):
     def furnish(self, start_screen: bool) -> None:
         """Once the features are installed, give each mode and panel an action, and build the menus."""
         modes = sorted(self.extensions.modes.values(), key=lambda mode: mode.order)
-        for number, mode in enumerate(modes, 1):
-            self.add_action(
-                Action(
-                    id=f"mode.{mode.id}",
-                    text=f"{mode.title} mode",
-                    run=partial(self.show_mode, mode.id),
-                    menu="View",
-                    shortcut=f"Ctrl+{number}",
-                    icon=mode.icon,
-                    enabled=mode.available,
-                    group=10,
-                )
-            )
-        for panel in sorted(self.extensions.panels.values(), key=lambda panel: (panel.area, panel.order)):
-            self.add_action(
-                Action(
-                    id=f"panel.{panel.id}",
-                    text=panel.title,
-                    run=partial(self.show_panel, panel.id),
-                    menu="View/Go to",
-                    enabled=partial(self._offers, panel),
-                    group=20,
-                )
-            )
+        panels = sorted(self.extensions.panels.values(), key=lambda panel: (panel.area, panel.order))
+        self.add_actions(in_menu("View", 10, *(_mode_action(mode, number) for number, mode in enumerate(modes, 1))))
+        self.add_actions(in_menu("View/Go to", 20, *map(_panel_action, panels)))
         self.window.furnish(self.actions, modes)
         self.refresh_actions()
         if start_screen:
             self.show_mode(START)
 
-    def add_action(self, action: Action) -> QAction:
-        return self.actions.add(action)
+    def add_actions(self, actions: Iterable[ShellAction]) -> None:
+        for action in actions:
+            self.actions.add(action)
+
+    def has_study(self) -> bool:
+        return self.session.snapshot is not None
+
+    def running(self, name: str) -> QObject | None:
+        """A feature's own object, by its `objectName`, if it has been made. Asking this loads nothing."""
+        return self.findChild(QObject, name, Qt.FindChildOption.FindDirectChildrenOnly)
 
     def action(self, id: str) -> QAction:
         return self.actions[id]
@@ -201,9 +187,6 @@ class Shell(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         return theme.DARK if name == "dark" or (name == "system" and system_is_dark) else theme.LIGHT
 
-    def _offers(self, panel: Panel) -> bool:
-        return self.session.snapshot is not None and bool(panel.available(self.session))
-
     def _folder(self) -> Path:
         return Path(self.settings.get("folder", str(Path.home())))
 
@@ -211,3 +194,26 @@ class Shell(QObject):
         if name:
             self.settings.set("folder", str(Path(name).parent))
         return Path(name) if name else None
+
+
+ShellAction = Action[Shell]
+
+
+def _mode_action(mode: Mode, number: int) -> ShellAction:
+    return ShellAction(
+        f"mode.{mode.id}",
+        f"{mode.title} mode",
+        lambda shell: shell.show_mode(mode.id),
+        shortcut=f"Ctrl+{number}",
+        icon=mode.icon,
+        enabled=lambda shell: mode.available(),
+    )
+
+
+def _panel_action(panel: Panel) -> ShellAction:
+    return ShellAction(
+        f"panel.{panel.id}",
+        panel.title,
+        lambda shell: shell.show_panel(panel.id),
+        enabled=lambda shell: shell.has_study() and panel.available(shell.session),
+    )

@@ -1,6 +1,8 @@
 """What the window offers. Each module here has `install(shell)` and is found by discovery.
 
-They are imported before the first window appears, so they import their panels only when those are first shown.
+`install` only wires. A module's actions are its table `ACTIONS`, and their functions take the shell.
+
+The modules are imported before the first window appears, so they import their panels only when those are first shown.
 """
 
 import importlib

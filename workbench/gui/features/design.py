@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.actions import Action
+from workbench.gui.actions import in_menu
 from workbench.gui.design.controls import RunControls
 from workbench.gui.design.layouts import QUESTIONS, STEPS
 from workbench.gui.session import Session
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.gui.design.view import DesignView
@@ -24,70 +23,41 @@ def install(shell: Shell) -> None:
     shell.add_panel("parameters", "Parameters and formulas", "values", _value_tables, order=20, replay=True)
     shell.add_panel("timeline", "Timeline", "steps", _timeline, order=10, replay=True)
     shell.add_panel("details", "Details", "steps", _inspector, order=15, replay=True)
-    _add_run_actions(shell)
-    _add_view_actions(shell)
+    RunControls(shell)
+    shell.add_actions(ACTIONS)
 
 
-def _add_run_actions(shell: Shell) -> None:
-    controls, session = RunControls(shell), shell.session
-
-    def watched(move: Callable[[], None], until_it_ends: bool = False) -> Callable[[], None]:
-        def run() -> None:
-            if not until_it_ends or shell.settings.get("design.animate", True):
-                _page(shell).watch_steps(until_it_ends)
-            move()
-
-        return run
-
-    step, go, back = watched(controls.step), watched(controls.run, True), watched(controls.back)
-    for id, text, icon, shortcut, run, enabled, tip in (
-        ("step", "Step", "step", "F10", step, controls.can_step, "Take one step of the run."),
-        ("run", "Run", "play", "F5", go, controls.can_step, "Step until the run ends or needs you."),
-        ("stop", "Stop", "stop", "Shift+F5", session.cancel, lambda: session.busy, "Stop. Every step so far is kept."),
-        ("back", "Back", "back", "F9", back, controls.can_go_back, "Take back the last step."),
-        ("reset", "Reset", "reset", "Ctrl+R", controls.reset, controls.can_reset, "Start again. Decisions stay."),
-        ("longer", "Try for longer", "clock", "", controls.try_longer, controls.can_try_longer, "Four times as long."),
-        ("lock", "Lock or unlock the variable", "lock", "Ctrl+L", controls.toggle_lock, controls.can_lock, ""),
-    ):
-        shell.add_action(
-            Action(
-                id=f"design.{id}",
-                text=text,
-                run=run,
-                menu="Study",
-                shortcut=shortcut,
-                icon=icon,
-                tip=tip,
-                enabled=enabled,
-                mode="design",
-                group=5,
-            )
-        )
+def _controls(shell: Shell) -> RunControls:
+    return cast(RunControls, shell.findChild(RunControls))
 
 
 def _page(shell: Shell) -> DesignView:
-    from workbench.gui.design.view import DesignView
-
-    page = shell.page("design")
-    assert isinstance(page, DesignView)
-    return page
+    return cast("DesignView", shell.page("design"))
 
 
-def _add_view_actions(shell: Shell) -> None:
-    def ask(question: str) -> DesignView:
-        _page(shell).ask(question)
-        return _page(shell)
+def _step(shell: Shell) -> None:
+    _page(shell).watch_steps(False)
+    _controls(shell).step()
 
-    actions: tuple[tuple[str, str, str, Callable[[], object]], ...] = (
-        *((f"ask_{each.id}", each.title, f"Alt+{n}", partial(ask, each.id)) for n, each in enumerate(QUESTIONS, 1)),
-        ("find", "Find a task", "Ctrl+G", lambda: ask(STEPS).graph.start_search()),
-        ("expand", "Enlarge the task graph, or go back", "Ctrl+Shift+G", lambda: ask(STEPS).graph.expand.toggle()),
-        ("layout", "Reset the layout", "", lambda: _page(shell).reset_layout()),
-    )
-    for id, text, shortcut, run in actions:
-        shell.add_action(
-            Action(id=f"design.{id}", text=text, run=run, menu="View", shortcut=shortcut, mode="design", group=30)
-        )
+
+def _run(shell: Shell) -> None:
+    if shell.settings.get("design.animate", True):
+        _page(shell).watch_steps(True)
+    _controls(shell).run()
+
+
+def _back(shell: Shell) -> None:
+    _page(shell).watch_steps(False)
+    _controls(shell).back()
+
+
+def _can_step(shell: Shell) -> bool:
+    return _controls(shell).can_step()
+
+
+def _ask(question: str, shell: Shell) -> DesignView:
+    _page(shell).ask(question)
+    return _page(shell)
 
 
 def _view(shell: Shell) -> QWidget:
@@ -118,3 +88,92 @@ def _inspector(session: Session) -> QWidget:
     from workbench.gui.design.inspector import Inspector
 
     return Inspector(session)
+
+
+ACTIONS = (
+    *in_menu(
+        "Study",
+        5,
+        ShellAction(
+            "design.step",
+            "Step",
+            _step,
+            shortcut="F10",
+            icon="step",
+            tip="Take one step of the run.",
+            enabled=_can_step,
+        ),
+        ShellAction(
+            "design.run",
+            "Run",
+            _run,
+            shortcut="F5",
+            icon="play",
+            tip="Step until the run ends or needs you.",
+            enabled=_can_step,
+        ),
+        ShellAction(
+            "design.stop",
+            "Stop",
+            lambda shell: shell.session.cancel(),
+            shortcut="Shift+F5",
+            icon="stop",
+            tip="Stop. Every step so far is kept.",
+            enabled=lambda shell: shell.session.busy,
+        ),
+        ShellAction(
+            "design.back",
+            "Back",
+            _back,
+            shortcut="F9",
+            icon="back",
+            tip="Take back the last step.",
+            enabled=lambda shell: _controls(shell).can_go_back(),
+        ),
+        ShellAction(
+            "design.reset",
+            "Reset",
+            lambda shell: _controls(shell).reset(),
+            shortcut="Ctrl+R",
+            icon="reset",
+            tip="Start again. Decisions stay.",
+            enabled=lambda shell: _controls(shell).can_reset(),
+        ),
+        ShellAction(
+            "design.longer",
+            "Try for longer",
+            lambda shell: _controls(shell).try_longer(),
+            icon="clock",
+            tip="Four times as long.",
+            enabled=lambda shell: _controls(shell).can_try_longer(),
+        ),
+        ShellAction(
+            "design.lock",
+            "Lock or unlock the variable",
+            lambda shell: _controls(shell).toggle_lock(),
+            shortcut="Ctrl+L",
+            icon="lock",
+            enabled=lambda shell: _controls(shell).can_lock(),
+        ),
+        mode="design",
+    ),
+    *in_menu(
+        "View",
+        30,
+        *(
+            ShellAction(f"design.ask_{each.id}", each.title, partial(_ask, each.id), shortcut=f"Alt+{number}")
+            for number, each in enumerate(QUESTIONS, 1)
+        ),
+        ShellAction(
+            "design.find", "Find a task", lambda shell: _ask(STEPS, shell).graph.start_search(), shortcut="Ctrl+G"
+        ),
+        ShellAction(
+            "design.expand",
+            "Enlarge the task graph, or go back",
+            lambda shell: _ask(STEPS, shell).graph.expand.toggle(),
+            shortcut="Ctrl+Shift+G",
+        ),
+        ShellAction("design.layout", "Reset the layout", lambda shell: _page(shell).reset_layout()),
+        mode="design",
+    ),
+)

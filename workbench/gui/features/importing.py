@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.gui.actions import Action
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.importers.sources import ForeignFile
@@ -17,34 +16,7 @@ _FILTER = f"Sheets, ReqIF and OpenCAAF ({_PATTERNS});;All files (*)"
 
 
 def install(shell: Shell) -> None:
-    def choose() -> None:
-        if path := shell.ask_open_path("Import", _FILTER):
-            import_path(shell, path)
-
-    shell.add_action(
-        Action(
-            id="file.import",
-            text="Import…",
-            run=choose,
-            menu="File",
-            shortcut="Ctrl+I",
-            icon="import",
-            tip="Bring in requirements, a table or a catalogue, or check a sheet of designs.",
-            group=30,
-        )
-    )
-    shell.add_action(
-        Action(
-            id="file.export_constraints",
-            text="Constraint table…",
-            run=lambda: _export(shell),
-            menu="File/Export",
-            icon="table",
-            tip="Write the constraints as an xlsx or CSV sheet.",
-            enabled=lambda: shell.session.snapshot is not None or shell.mode == "author",
-            group=30,
-        )
-    )
+    shell.add_actions(ACTIONS)
     shell.add_start_action("file.import", "Requirements, tables and catalogues")
     shell.add_opener(_SHEETS, "Requirement sheets", lambda path: import_path(shell, path))
 
@@ -80,3 +52,32 @@ def _export(shell: Shell) -> None:
             lambda count: shell.notify(f"Wrote {count} requirements to {path.name}.", "pass"),
             title="Exporting",
         )
+
+
+def _choose(shell: Shell) -> None:
+    if path := shell.ask_open_path("Import", _FILTER):
+        import_path(shell, path)
+
+
+ACTIONS = (
+    ShellAction(
+        "file.import",
+        "Import…",
+        _choose,
+        menu="File",
+        shortcut="Ctrl+I",
+        icon="import",
+        tip="Bring in requirements, a table or a catalogue, or check a sheet of designs.",
+        group=30,
+    ),
+    ShellAction(
+        "file.export_constraints",
+        "Constraint table…",
+        _export,
+        menu="File/Export",
+        icon="table",
+        tip="Write the constraints as an xlsx or CSV sheet.",
+        enabled=lambda shell: shell.has_study() or shell.mode == "author",
+        group=30,
+    ),
+)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.actions import Action
+from workbench.gui.actions import in_menu
 from workbench.gui.session import Session
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.gui.negotiation.panel import NegotiationPanel
@@ -20,50 +20,15 @@ def install(shell: Shell) -> None:
     shell.add_panel("trade-off", "Who gives", "explore", _trade_off, order=30, available=_has_menu)
     shell.add_panel("what-if", "What if", "explore", _what_if, order=40)
     shell.add_panel("decisions", "Decisions", "own", _decisions, order=20, replay=True, icon="signature")
+    shell.add_actions(ACTIONS)
 
-    def is_open() -> bool:
-        return shell.session.snapshot is not None
 
-    def has_menu() -> bool:
-        return _has_menu(shell.session)
+def _choose(shell: Shell) -> None:
+    cast("NegotiationPanel", shell.show_panel("negotiation")).focus_options()
 
-    def negotiate() -> None:
-        cast("NegotiationPanel", shell.show_panel("negotiation")).focus_options()
 
-    def branch() -> None:
-        cast("WhatIfPanel", shell.show_panel("what-if")).add_branch()
-
-    def trade() -> None:
-        shell.show_panel("trade-off")
-
-    def list_decisions() -> None:
-        shell.show_panel("decisions")
-
-    for name, text, run, icon, enabled, tip in (
-        ("options", "Choose a way out", negotiate, "scales", has_menu, "Go to the ways out of the paradox."),
-        (
-            "trade_off",
-            "Who gives how much",
-            trade,
-            "chart",
-            has_menu,
-            "Grant one term, and see what the others must give.",
-        ),
-        ("branch", "New what-if branch", branch, "branch", is_open, "Try other values without deciding anything."),
-        ("decisions", "Decisions", list_decisions, "signature", is_open, "List, withdraw or confirm decisions."),
-    ):
-        action = Action(
-            id=f"negotiation.{name}",
-            text=text,
-            run=run,
-            menu="Study",
-            icon=icon,
-            tip=tip,
-            enabled=enabled,
-            mode="design",
-            group=40,
-        )
-        shell.add_action(action)
+def _branch(shell: Shell) -> None:
+    cast("WhatIfPanel", shell.show_panel("what-if")).add_branch()
 
 
 def _has_menu(session: Session) -> bool:
@@ -92,3 +57,42 @@ def _decisions(session: Session) -> QWidget:
     from workbench.gui.negotiation.decisions import DecisionsPanel
 
     return DecisionsPanel(session)
+
+
+ACTIONS = in_menu(
+    "Study",
+    40,
+    ShellAction(
+        "negotiation.options",
+        "Choose a way out",
+        _choose,
+        icon="scales",
+        tip="Go to the ways out of the paradox.",
+        enabled=lambda shell: _has_menu(shell.session),
+    ),
+    ShellAction(
+        "negotiation.trade_off",
+        "Who gives how much",
+        lambda shell: shell.show_panel("trade-off"),
+        icon="chart",
+        tip="Grant one term, and see what the others must give.",
+        enabled=lambda shell: _has_menu(shell.session),
+    ),
+    ShellAction(
+        "negotiation.branch",
+        "New what-if branch",
+        _branch,
+        icon="branch",
+        tip="Try other values without deciding anything.",
+        enabled=Shell.has_study,
+    ),
+    ShellAction(
+        "negotiation.decisions",
+        "Decisions",
+        lambda shell: shell.show_panel("decisions"),
+        icon="signature",
+        tip="List, withdraw or confirm decisions.",
+        enabled=Shell.has_study,
+    ),
+    mode="design",
+)

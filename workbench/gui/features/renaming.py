@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject
+
 from workbench.gui import kit
 from workbench.gui.jobs import Job
 from workbench.gui.shell import Shell
@@ -15,18 +17,25 @@ _DECLINED = "renaming.declined"
 
 
 def install(shell: Shell) -> None:
-    session, notices = shell.session, list[kit.Notice]()
+    StrayRecordOffer(shell)
 
-    def withdraw() -> None:
-        while notices:
-            notices[-1].clear()
-            notices.pop().deleteLater()
 
-    def look() -> None:
-        withdraw()
-        if (workspace := session.workspace) is None or (path := workspace.path) is None:
+class StrayRecordOffer(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._session = shell, shell.session
+        self._notices: list[kit.Notice] = []
+        self._session.opened.connect(self._look)
+
+    @property
+    def _declined(self) -> list[str]:
+        return self._shell.settings.get(_DECLINED, list[str]())
+
+    def _look(self) -> None:
+        self._withdraw()
+        if (workspace := self._session.workspace) is None or (path := workspace.path) is None:
             return
-        folders = [each.parent for each in shell.documents.recent]
+        folders = [each.parent for each in self._shell.documents.recent]
 
         def work(job: Job) -> StrayRecord | None:
             from workbench.workspace.history.renaming import left_behind
@@ -34,30 +43,30 @@ def install(shell: Shell) -> None:
             return left_behind(path, workspace.snapshot.written, folders)
 
         def done(found: StrayRecord | None) -> None:
-            if found and workspace is session.workspace and f"{found.path}|{path}" not in declined():
-                offer(found, f"{found.path}|{path}")
+            if found and workspace is self._session.workspace and f"{found.path}|{path}" not in self._declined:
+                self._offer(found, f"{found.path}|{path}")
 
-        shell.jobs.start("left behind", work, done)
+        self._shell.jobs.start("left behind", work, done)
 
-    def declined() -> list[str]:
-        return shell.settings.get(_DECLINED, list[str]())
-
-    def offer(found: StrayRecord, pairing: str) -> None:
-        def decline() -> None:
-            shell.settings.set(_DECLINED, [*declined(), pairing])
-            withdraw()
-
-        def brought(sentence: str) -> None:
-            withdraw()
-            shell.notify(sentence, "pass")
-
-        def bring() -> None:
-            session.command("Bringing the record along", lambda w, job: w.bring_along(found.path), brought)
-
-        notices.append(notice := kit.Notice("warn"))
-        notice.add_button(kit.button("Bring it along", bring, "primary", tip=str(found.path)))
-        notice.add_button(kit.button("Leave it", decline))
-        shell.window.add_notice(notice)
+    def _offer(self, found: StrayRecord, pairing: str) -> None:
+        self._notices.append(notice := kit.Notice("warn"))
+        notice.add_button(kit.button("Bring it along", lambda: self._bring(found), "primary", tip=str(found.path)))
+        notice.add_button(kit.button("Leave it", lambda: self._decline(pairing)))
+        self._shell.window.add_notice(notice)
         notice.show_message(found.sentence)
 
-    session.opened.connect(look)
+    def _bring(self, found: StrayRecord) -> None:
+        def brought(sentence: str) -> None:
+            self._withdraw()
+            self._shell.notify(sentence, "pass")
+
+        self._session.command("Bringing the record along", lambda w, job: w.bring_along(found.path), brought)
+
+    def _decline(self, pairing: str) -> None:
+        self._shell.settings.set(_DECLINED, [*self._declined, pairing])
+        self._withdraw()
+
+    def _withdraw(self) -> None:
+        while self._notices:
+            self._notices[-1].clear()
+            self._notices.pop().deleteLater()

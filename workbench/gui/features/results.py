@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.actions import Action
 from workbench.gui.jobs import Job
 from workbench.gui.session import Session, watch_of
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.gui.results.panel import ResultsPanel
@@ -19,68 +19,80 @@ if TYPE_CHECKING:
 
 
 def install(shell: Shell) -> None:
-    session = shell.session
+    shell.add_panel("results", "Results", "values", partial(_build, shell), order=10, replay=True)
+    shell.add_actions(ACTIONS)
 
-    def make_panel(own: Session) -> QWidget:
-        from workbench.gui.results.panel import ResultsPanel
 
-        return ResultsPanel(own, export)
+def _build(shell: Shell, session: Session) -> QWidget:
+    from workbench.gui.results.panel import ResultsPanel
 
-    def export(name: str, write: Callable[[Path, Job], str]) -> None:
-        from workbench.gui.review.exporting import export_to
+    return ResultsPanel(session, partial(_export, shell))
 
-        target = shell.ask_save_path("Save the results", name, "Excel workbook (*.xlsx)")
-        export_to(shell, "results", target, (".xlsx",), write)
 
-    def panel() -> ResultsPanel:
-        return cast("ResultsPanel", shell.show_panel("results"))
+def _export(shell: Shell, name: str, write: Callable[[Path, Job], str]) -> None:
+    from workbench.gui.review.exporting import export_to
 
-    def is_open() -> bool:
-        return session.snapshot is not None
+    target = shell.ask_save_path("Save the results", name, "Excel workbook (*.xlsx)")
+    export_to(shell, "results", target, (".xlsx",), write)
 
-    def has_room() -> bool:
-        snapshot = session.snapshot
-        if snapshot is None or snapshot.analysis is None or session.read_only or snapshot.study.simulators:
-            return False
-        return snapshot.analysis.verdict == "feasible"
 
-    def take_roomiest(workspace: Workspace, job: Job) -> str:
-        from workbench.solver.analysis.room import describe_room
+def _panel(shell: Shell) -> ResultsPanel:
+    return cast("ResultsPanel", shell.show_panel("results"))
 
-        roomy = workspace.take_most_room(watch_of(job))
-        return describe_room(roomy) if roomy else ""
 
+def _has_room(shell: Shell) -> bool:
+    snapshot = shell.session.snapshot
+    if snapshot is None or snapshot.analysis is None or shell.session.read_only or snapshot.study.simulators:
+        return False
+    return snapshot.analysis.verdict == "feasible"
+
+
+def _most_room(shell: Shell) -> None:
     def tell(sentence: str) -> None:
         if sentence:
-            session.notified.emit(sentence, "pass")
+            shell.session.notified.emit(sentence, "pass")
 
-    def most_room() -> None:
-        session.command("Looking for the most room", take_roomiest, tell)
+    shell.session.command("Looking for the most room", _take_roomiest, tell)
 
-    shell.add_panel("results", "Results", "values", make_panel, order=10, replay=True)
-    for id, text, run, menu, icon, enabled, tip in (
-        ("show", "Results", panel, "View", "table", is_open, "See every value and margin, in each case."),
-        ("save", "Results as a workbook…", lambda: panel().save(), "File/Export", "export", is_open, ""),
-        (
-            "room",
-            "Most room",
-            most_room,
-            "Study",
-            "box",
-            has_room,
-            "Start again from the design whose least margin is largest.",
-        ),
-    ):
-        shell.add_action(
-            Action(
-                id=f"results.{id}",
-                text=text,
-                run=run,
-                menu=menu,
-                icon=icon,
-                tip=tip,
-                enabled=enabled,
-                mode="design",
-                group=30,
-            )
-        )
+
+def _take_roomiest(workspace: Workspace, job: Job) -> str:
+    from workbench.solver.analysis.room import describe_room
+
+    roomy = workspace.take_most_room(watch_of(job))
+    return describe_room(roomy) if roomy else ""
+
+
+ACTIONS = (
+    ShellAction(
+        "results.show",
+        "Results",
+        _panel,
+        menu="View",
+        icon="table",
+        tip="See every value and margin, in each case.",
+        enabled=Shell.has_study,
+        mode="design",
+        group=30,
+    ),
+    ShellAction(
+        "results.save",
+        "Results as a workbook…",
+        lambda shell: _panel(shell).save(),
+        menu="File/Export",
+        icon="export",
+        enabled=Shell.has_study,
+        mode="design",
+        group=30,
+    ),
+    ShellAction(
+        "results.room",
+        "Most room",
+        _most_room,
+        menu="Study",
+        icon="box",
+        tip="Start again from the design whose least margin is largest.",
+        enabled=_has_room,
+        mode="design",
+        group=30,
+    ),
+)

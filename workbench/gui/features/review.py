@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from workbench.gui.actions import Action
-from workbench.gui.shell import Shell
+from workbench.gui.actions import in_menu
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.gui.review.session import ReviewSession
@@ -18,171 +17,202 @@ _SUFFIXES = (".wbreview", ".audit.jsonl")
 
 
 def install(shell: Shell) -> None:
-    feature = _Feature(shell)
     shell.add_mode(
-        "review", "Review", "review", feature.make_view, 30, lambda: shell.session.snapshot or feature.foreign
+        "review", "Review", "review", partial(_build, shell), 30, lambda: shell.has_study() or _foreign(shell)
     )
-    shell.add_opener(_SUFFIXES, "Review bundles and audit files", feature.open)
-    shell.add_action(
-        Action(
-            id="review.open", text="Open a recording…", run=feature.choose, menu="Recording", icon="folder", group=10
-        )
-    )
-    shell.add_action(
-        Action(
-            id="review.close",
-            text="Close the recording",
-            run=feature.close,
-            menu="Recording",
-            enabled=lambda: feature.foreign,
-            group=10,
-        )
-    )
-    _add_exports(shell, feature)
-    _add_replay_actions(shell, feature)
+    shell.add_opener(_SUFFIXES, "Review bundles and audit files", lambda path: _review(shell).open(path))
+    shell.add_actions(ACTIONS)
 
 
-def _add_exports(shell: Shell, feature: _Feature) -> None:
-    for id, text, shortcut, icon, run, enabled in (
-        ("report", "Report as PDF…", "Ctrl+P", "file", partial(feature.report, ".pdf"), feature.can_report),
-        ("page", "Report as a web page…", "", "", partial(feature.report, ".html"), feature.can_report),
-        ("bundle", "Review bundle…", "", "export", feature.bundle, feature.can_bundle),
-        (
-            "full_bundle",
+def _running(shell: Shell) -> ReviewSession | None:
+    """Asking this must not load Review mode."""
+    return cast("ReviewSession | None", shell.running("review"))
+
+
+def _review(shell: Shell) -> ReviewSession:
+    from workbench.gui.review.session import ReviewSession
+
+    return _running(shell) or ReviewSession(shell)
+
+
+def _build(shell: Shell) -> ReviewView:
+    from workbench.gui.review.view import ReviewView
+
+    return ReviewView(shell, _review(shell))
+
+
+def _view(shell: Shell) -> ReviewView:
+    return cast("ReviewView", shell.page("review"))
+
+
+def _foreign(shell: Shell) -> bool:
+    return (review := _running(shell)) is not None and review.foreign
+
+
+def _has_stops(shell: Shell) -> bool:
+    return (review := _running(shell)) is not None and bool(review.stops)
+
+
+def _under_review(shell: Shell) -> OpenedRecording | None:
+    """The recording that an export is of, if it is not of the open study."""
+    return _review(shell).review if shell.mode == "review" and _foreign(shell) else None
+
+
+def _can_report(shell: Shell) -> bool:
+    return opened.sound and _has_stops(shell) if (opened := _under_review(shell)) else shell.has_study()
+
+
+def _can_bundle(shell: Shell) -> bool:
+    return _can_report(shell) and ((opened := _under_review(shell)) is None or opened.bundle is not None)
+
+
+def _can_add_files(shell: Shell) -> bool:
+    return _can_report(shell) and _under_review(shell) is None
+
+
+def _choose(shell: Shell) -> None:
+    patterns = " ".join(f"*{suffix}" for suffix in _SUFFIXES)
+    if path := shell.ask_open_path("Open a recording", f"Review bundles and audit files ({patterns})"):
+        _review(shell).open(path)
+
+
+def _close(shell: Shell) -> None:
+    _review(shell).put_away()
+    if shell.mode == "review" and not shell.has_study():
+        shell.show_mode("start")
+
+
+def _step(direction: int, shell: Shell) -> None:
+    review = _review(shell)
+    review.go(review.place + direction)
+
+
+def _present(shell: Shell) -> None:
+    from workbench.gui.review.presentation import Presentation
+
+    review, window = _review(shell), shell.window
+    if review.place == len(review.stops) - 1:
+        review.go(0)
+    presentation = window.findChild(Presentation) or Presentation(review, shell.jobs, window)
+    presentation.setGeometry(window.screen().geometry())
+    presentation.showFullScreen()
+    presentation.activateWindow()
+
+
+def _report(suffix: str, shell: Shell) -> None:
+    from workbench.gui.review.exporting import export_report
+
+    export_report(shell, _under_review(shell), suffix)
+
+
+def _bundle(shell: Shell, for_sign_off: bool = False) -> None:
+    from workbench.gui.review.exporting import export_bundle
+
+    export_bundle(shell, _under_review(shell), for_sign_off)
+
+
+ACTIONS = (
+    *in_menu(
+        "Recording",
+        10,
+        ShellAction("review.open", "Open a recording…", _choose, icon="folder"),
+        ShellAction("review.close", "Close the recording", _close, enabled=_foreign),
+    ),
+    *in_menu(
+        "File/Export",
+        30,
+        ShellAction(
+            "review.report",
+            "Report as PDF…",
+            partial(_report, ".pdf"),
+            shortcut="Ctrl+P",
+            icon="file",
+            enabled=_can_report,
+        ),
+        ShellAction("review.page", "Report as a web page…", partial(_report, ".html"), enabled=_can_report),
+        ShellAction("review.bundle", "Review bundle…", _bundle, icon="export", enabled=_can_bundle),
+        ShellAction(
+            "review.full_bundle",
             "Bundle with team and simulator files…",
-            "",
-            "",
-            partial(feature.bundle, True),
-            feature.can_add_files,
+            partial(_bundle, for_sign_off=True),
+            enabled=_can_add_files,
         ),
-    ):
-        shell.add_action(
-            Action(
-                id=f"review.{id}",
-                text=text,
-                run=run,
-                menu="File/Export",
-                shortcut=shortcut,
-                icon=icon,
-                enabled=enabled,
-                group=30,
-            )
-        )
-
-
-def _add_replay_actions(shell: Shell, feature: _Feature) -> None:
-    for group, id, text, shortcut, icon, run in (
-        (20, "previous", "Previous moment", "Alt+Left", "chevron-left", partial(feature.step, -1)),
-        (20, "next", "Next moment", "Alt+Right", "chevron-right", partial(feature.step, 1)),
-        (20, "previous_key", "Previous key moment", "Alt+Up", "", lambda: feature.review_session.leap(-1)),
-        (20, "next_key", "Next key moment", "Alt+Down", "", lambda: feature.review_session.leap(1)),
-        (
-            30,
-            "bookmark",
+    ),
+    *in_menu(
+        "Recording",
+        20,
+        ShellAction(
+            "review.previous",
+            "Previous moment",
+            partial(_step, -1),
+            shortcut="Alt+Left",
+            icon="chevron-left",
+            enabled=_has_stops,
+        ),
+        ShellAction(
+            "review.next",
+            "Next moment",
+            partial(_step, 1),
+            shortcut="Alt+Right",
+            icon="chevron-right",
+            enabled=_has_stops,
+        ),
+        ShellAction(
+            "review.previous_key",
+            "Previous key moment",
+            lambda shell: _review(shell).leap(-1),
+            shortcut="Alt+Up",
+            enabled=_has_stops,
+        ),
+        ShellAction(
+            "review.next_key",
+            "Next key moment",
+            lambda shell: _review(shell).leap(1),
+            shortcut="Alt+Down",
+            enabled=_has_stops,
+        ),
+        mode="review",
+    ),
+    *in_menu(
+        "Recording",
+        30,
+        ShellAction(
+            "review.bookmark",
             "Bookmark this moment",
-            "Ctrl+B",
-            "bookmark",
-            lambda: feature.review_session.toggle_bookmark(),
+            lambda shell: _review(shell).toggle_bookmark(),
+            shortcut="Ctrl+B",
+            icon="bookmark",
+            enabled=_has_stops,
         ),
-        (30, "comment", "Add a comment", "Ctrl+M", "comment", lambda: feature.view.write("comment")),
-        (30, "action", "Add an action item", "Ctrl+Shift+M", "flag", lambda: feature.view.write("action")),
-        (40, "compare", "Before and after", "", "scales", lambda: feature.view.turn_to("comparison")),
-        (40, "present", "Present", "F8", "fullscreen", feature.present),
-    ):
-        shell.add_action(
-            Action(
-                id=f"review.{id}",
-                text=text,
-                run=run,
-                menu="Recording",
-                shortcut=shortcut,
-                icon=icon,
-                enabled=feature.has_stops,
-                mode="review",
-                group=group,
-            )
-        )
-
-
-class _Feature:
-    """Puts off importing anything of Review mode until it is used."""
-
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self._review_session: ReviewSession | None = None
-
-    @property
-    def review_session(self) -> ReviewSession:
-        if self._review_session is None:
-            from workbench.gui.review.session import ReviewSession
-
-            self._review_session = ReviewSession(self._shell)
-        return self._review_session
-
-    @property
-    def view(self) -> ReviewView:
-        return cast("ReviewView", self._shell.page("review"))
-
-    @property
-    def foreign(self) -> bool:
-        return self._review_session is not None and self._review_session.foreign
-
-    @property
-    def _under_review(self) -> OpenedRecording | None:
-        """The recording that an export is of, if it is not of the open study."""
-        return self.review_session.review if self.foreign and self._shell.mode == "review" else None
-
-    def has_stops(self) -> bool:
-        return self._review_session is not None and bool(self._review_session.stops)
-
-    def can_report(self) -> bool:
-        review = self._under_review
-        return review.sound and self.has_stops() if review else self._shell.session.snapshot is not None
-
-    def can_bundle(self) -> bool:
-        return self.can_report() and (self._under_review is None or self._under_review.bundle is not None)
-
-    def can_add_files(self) -> bool:
-        return self.can_report() and self._under_review is None
-
-    def make_view(self) -> ReviewView:
-        from workbench.gui.review.view import ReviewView
-
-        return ReviewView(self._shell, self.review_session)
-
-    def choose(self) -> None:
-        patterns = " ".join(f"*{suffix}" for suffix in _SUFFIXES)
-        if path := self._shell.ask_open_path("Open a recording", f"Review bundles and audit files ({patterns})"):
-            self.open(path)
-
-    def open(self, path: Path) -> None:
-        self.review_session.open(path)
-
-    def close(self) -> None:
-        self.review_session.put_away()
-        if self._shell.mode == "review" and self._shell.session.snapshot is None:
-            self._shell.show_mode("start")
-
-    def step(self, direction: int) -> None:
-        self.review_session.go(self.review_session.place + direction)
-
-    def present(self) -> None:
-        from workbench.gui.review.presentation import Presentation
-
-        if self.review_session.place == len(self.review_session.stops) - 1:
-            self.review_session.go(0)
-        window = self._shell.window
-        presentation = window.findChild(Presentation) or Presentation(self.review_session, self._shell.jobs, window)
-        presentation.setGeometry(window.screen().geometry())
-        presentation.showFullScreen()
-        presentation.activateWindow()
-
-    def report(self, suffix: str) -> None:
-        from workbench.gui.review.exporting import export_report
-
-        export_report(self._shell, self._under_review, suffix)
-
-    def bundle(self, for_sign_off: bool = False) -> None:
-        from workbench.gui.review.exporting import export_bundle
-
-        export_bundle(self._shell, self._under_review, for_sign_off)
+        ShellAction(
+            "review.comment",
+            "Add a comment",
+            lambda shell: _view(shell).write("comment"),
+            shortcut="Ctrl+M",
+            icon="comment",
+            enabled=_has_stops,
+        ),
+        ShellAction(
+            "review.action",
+            "Add an action item",
+            lambda shell: _view(shell).write("action"),
+            shortcut="Ctrl+Shift+M",
+            icon="flag",
+            enabled=_has_stops,
+        ),
+        mode="review",
+    ),
+    *in_menu(
+        "Recording",
+        40,
+        ShellAction(
+            "review.compare",
+            "Before and after",
+            lambda shell: _view(shell).turn_to("comparison"),
+            icon="scales",
+            enabled=_has_stops,
+        ),
+        ShellAction("review.present", "Present", _present, shortcut="F8", icon="fullscreen", enabled=_has_stops),
+        mode="review",
+    ),
+)

@@ -2,35 +2,40 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.actions import Action
 from workbench.gui.session import Session
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 from workbench.gui.simulators.alerts import SimulatorAlerts
 
 
 def install(shell: Shell) -> None:
-    alerts = SimulatorAlerts(shell)
+    panel = partial(_panel, shell, SimulatorAlerts(shell))
+    shell.add_panel("simulators", "Simulators", "own", panel, order=80, available=_has_tools, icon="shield")
+    shell.add_actions(ACTIONS)
 
-    def panel(session: Session) -> QWidget:
-        from workbench.gui.simulators.panel import SimulatorsPanel
 
-        return SimulatorsPanel(shell, session, alerts)
+def _panel(shell: Shell, alerts: SimulatorAlerts, session: Session) -> QWidget:
+    from workbench.gui.simulators.panel import SimulatorsPanel
 
-    def has_tools(session: Session) -> bool:
-        return session.snapshot is not None and bool(session.snapshot.study.simulators)
+    return SimulatorsPanel(shell, session, alerts)
 
-    shell.add_panel("simulators", "Simulators", "own", panel, order=80, available=has_tools, icon="shield")
-    shell.add_action(
-        Action(
-            id="simulators.show",
-            text="Simulators",
-            run=lambda: shell.show_panel("simulators"),
-            menu="Study",
-            icon="shield",
-            tip="See what the study's outside tools would run, and trust them.",
-            enabled=lambda: has_tools(shell.session),
-            group=40,
-        )
-    )
+
+def _has_tools(session: Session) -> bool:
+    return session.snapshot is not None and bool(session.snapshot.study.simulators)
+
+
+ACTIONS = (
+    ShellAction(
+        "simulators.show",
+        "Simulators",
+        lambda shell: shell.show_panel("simulators"),
+        menu="Study",
+        icon="shield",
+        tip="See what the study's outside tools would run, and trust them.",
+        enabled=lambda shell: _has_tools(shell.session),
+        group=40,
+    ),
+)

@@ -2,117 +2,122 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui import theme
-from workbench.gui.actions import Action
-from workbench.gui.shell import Shell
+from workbench.gui.actions import in_menu
+from workbench.gui.shell import Shell, ShellAction
 from workbench.gui.window.pages import START
 
 
 def install(shell: Shell) -> None:
-    def switch_theme() -> None:
-        shell.settings.set("theme", "light" if theme.current().dark else "dark")
-        shell.apply_theme()
+    shell.extensions.start_screen = partial(_start_screen, shell)
+    shell.add_settings_page("general", "General", partial(_general_page, shell))
+    shell.add_settings_page("identity", "Name and key", partial(_identity_page, shell))
+    shell.add_actions(ACTIONS)
 
-    def show_palette() -> None:
-        from workbench.gui.frame.palette import Palette
 
-        Palette(shell).pop_up()
+def _start_screen(shell: Shell) -> QWidget:
+    from workbench.gui.frame.start import StartScreen
 
-    def start_tour() -> None:
-        from workbench.gui.frame.tour import start_tour
+    return StartScreen(shell)
 
-        start_tour(shell)
 
-    def show_about() -> None:
-        from workbench.gui.frame.about import about
+def _general_page(shell: Shell) -> QWidget:
+    from workbench.gui.frame.preferences import GeneralPage
 
-        about(shell.window).open()
+    return GeneralPage(shell)
 
-    def choose() -> None:
-        if path := shell.ask_open_path("Open", shell.documents.file_filter):
-            shell.open_path(path)
 
-    def start_screen() -> QWidget:
-        from workbench.gui.frame.start import StartScreen
+def _identity_page(shell: Shell) -> QWidget:
+    from workbench.gui.frame.identity import IdentityPage
 
-        return StartScreen(shell)
+    return IdentityPage(shell)
 
-    def general_page() -> QWidget:
-        from workbench.gui.frame.preferences import GeneralPage
 
-        return GeneralPage(shell)
+def _choose(shell: Shell) -> None:
+    if path := shell.ask_open_path("Open", shell.documents.file_filter):
+        shell.open_path(path)
 
-    def identity_page() -> QWidget:
-        from workbench.gui.frame.identity import IdentityPage
 
-        return IdentityPage(shell)
+def _switch_theme(shell: Shell) -> None:
+    shell.settings.set("theme", "light" if theme.current().dark else "dark")
+    shell.apply_theme()
 
-    shell.extensions.start_screen = start_screen
-    shell.add_settings_page("general", "General", general_page)
-    shell.add_settings_page("identity", "Name and key", identity_page)
-    documents, session = shell.documents, shell.session
-    for action in (
-        Action(id="file.open", text="Open…", run=choose, menu="File", shortcut="Ctrl+O", icon="folder", group=10),
-        Action(
-            id="view.start",
-            text="Examples and recent files",
-            run=lambda: shell.show_mode(START),
-            menu="File",
+
+def _show_palette(shell: Shell) -> None:
+    from workbench.gui.frame.palette import Palette
+
+    Palette(shell).pop_up()
+
+
+def _start_tour(shell: Shell) -> None:
+    from workbench.gui.frame.tour import start_tour
+
+    start_tour(shell)
+
+
+def _show_about(shell: Shell) -> None:
+    from workbench.gui.frame.about import about
+
+    about(shell.window).open()
+
+
+ACTIONS = (
+    *in_menu(
+        "File",
+        10,
+        ShellAction("file.open", "Open…", _choose, shortcut="Ctrl+O", icon="folder"),
+        ShellAction(
+            "view.start",
+            "Examples and recent files",
+            lambda shell: shell.show_mode(START),
             shortcut="Ctrl+0",
             icon="grid",
-            group=10,
         ),
-        Action(
-            id="file.reload",
-            text="Reload from disk",
-            run=documents.reload,
-            menu="File",
+    ),
+    *in_menu(
+        "File",
+        80,
+        ShellAction(
+            "file.reload",
+            "Reload from disk",
+            Shell.reload,
             icon="refresh",
-            enabled=lambda: session.workspace,
-            group=80,
+            enabled=lambda shell: shell.session.workspace,
         ),
-        Action(
-            id="file.close",
-            text="Close study",
-            run=documents.close,
-            menu="File",
+        ShellAction(
+            "file.close",
+            "Close study",
+            lambda shell: shell.documents.close(),
             shortcut="Ctrl+W",
-            enabled=lambda: shell.mode != START or session.workspace,
-            group=80,
+            enabled=lambda shell: shell.mode != START or shell.session.workspace,
         ),
-        Action(
-            id="file.settings",
-            text="Settings…",
-            run=shell.show_settings,
-            menu="File",
-            shortcut="Ctrl+,",
-            icon="settings",
-            group=90,
-        ),
-        Action(id="file.quit", text="Quit", run=shell.window.close, menu="File", shortcut="Ctrl+Q", group=99),
-        Action(
-            id="view.palette",
-            text="Command palette…",
-            run=show_palette,
-            menu="View",
-            shortcut="Ctrl+K",
-            icon="search",
-            group=20,
-        ),
-        Action(
-            id="view.theme",
-            text="Dark theme",
-            run=switch_theme,
-            menu="View",
-            shortcut="Ctrl+Shift+L",
-            checked=lambda: theme.current().dark,
-            group=90,
-        ),
-        Action(id="help.manual", text="Manual", run=shell.show_help, menu="Help", shortcut="F1", icon="book"),
-        Action(id="help.keys", text="Shortcuts", run=lambda: shell.show_help("installing.md#shortcuts"), menu="Help"),
-        Action(id="help.tour", text="Take the tour", run=start_tour, menu="Help", icon="flag"),
-        Action(id="help.about", text="About CAAF Workbench", run=show_about, menu="Help", group=90),
-    ):
-        shell.add_action(action)
+    ),
+    ShellAction(
+        "file.settings", "Settings…", Shell.show_settings, menu="File", shortcut="Ctrl+,", icon="settings", group=90
+    ),
+    ShellAction("file.quit", "Quit", lambda shell: shell.window.close(), menu="File", shortcut="Ctrl+Q", group=99),
+    ShellAction(
+        "view.palette", "Command palette…", _show_palette, menu="View", shortcut="Ctrl+K", icon="search", group=20
+    ),
+    ShellAction(
+        "view.theme",
+        "Dark theme",
+        _switch_theme,
+        menu="View",
+        shortcut="Ctrl+Shift+L",
+        checked=lambda shell: theme.current().dark,
+        group=90,
+    ),
+    *in_menu(
+        "Help",
+        50,
+        ShellAction("help.manual", "Manual", Shell.show_help, shortcut="F1", icon="book"),
+        ShellAction("help.keys", "Shortcuts", lambda shell: shell.show_help("installing.md#shortcuts")),
+        ShellAction("help.tour", "Take the tour", _start_tour, icon="flag"),
+    ),
+    ShellAction("help.about", "About CAAF Workbench", _show_about, menu="Help", group=90),
+)

@@ -7,16 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtGui import QKeySequence
-
 from workbench import locations
-from workbench.gui.actions import Action
+from workbench.gui.actions import in_menu
 from workbench.gui.features.importing import import_path
-from workbench.gui.shell import Shell
+from workbench.gui.shell import Shell, ShellAction
 
 if TYPE_CHECKING:
     from workbench.gui.workbook.files import WorkbookFiles
     from workbench.gui.workbook.session import WorkbookSession
+    from workbench.gui.workbook.sheets import SheetsPanel
     from workbench.gui.workbook.view import WorkbookView
 
 SUFFIXES = (".xlsx", ".xlsm")
@@ -25,150 +24,177 @@ _UNREADABLE = (".xls", ".xlsb", ".ods")
 _EXAMPLE = locations.BUNDLED_STUDIES / "workbooks" / "drone.xlsx"
 
 
-class _Feature:
-    """Nothing of the mode is loaded until a workbook, or a study of one, is opened."""
-
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self.running: WorkbookFiles | None = None
-
-    @property
-    def files(self) -> WorkbookFiles:
-        if self.running is None:
-            from workbench.gui.workbook.files import WorkbookFiles
-            from workbench.gui.workbook.notices import Notices, ReadingDialog
-
-            self.running = WorkbookFiles(self._shell)
-            Notices(self.running)
-            ReadingDialog(self.running)
-        return self.running
-
-    @property
-    def view(self) -> WorkbookView:
-        return cast("WorkbookView", self._shell.page("workbook"))
-
-    def build(self) -> WorkbookView:
-        from workbench.gui.workbook.view import WorkbookView
-
-        return WorkbookView(self.files)
-
-    def when(self, condition: Callable[[WorkbookSession], object]) -> Callable[[], object]:
-        return lambda: self.running and self.running.session.book and condition(self.running.session)
-
-    def available(self) -> object:
-        snapshot = self._shell.session.snapshot
-        return (snapshot and snapshot.study.workbook) or (self.running and self.running.session.book)
-
-    def follow_study(self) -> None:
-        if self.available():
-            self.files.look_for_changes()
-
-    def choose(self) -> None:
-        if path := self._shell.ask_open_path("Open a workbook", "Excel workbooks (*.xlsx *.xlsm);;All files (*)"):
-            self.open(path)
-
-    def open(self, path: Path) -> None:
-        self.files.open(path, without_formulas=partial(import_path, self._shell, path, may_be_model=False))
-
-    def open_example(self) -> None:
-        from workbench.workspace.copies import own_file
-
-        self._shell.jobs.enqueue("", lambda job: own_file(_EXAMPLE), self.open)
-
-    def import_sheet(self) -> None:
-        if book := self.files.session.book:
-            import_path(self._shell, book.path, may_be_model=False)
-
-    def can_write(self) -> object:
-        if self._shell.mode == "workbook":
-            return self.running and (outcome := self.running.session.outcome) and outcome.design is not None
-        snapshot = self._shell.session.snapshot
-        return snapshot and snapshot.study.workbook and snapshot.analysis and snapshot.analysis.verdict == "feasible"
-
-
 def install(shell: Shell) -> None:
-    feature = _Feature(shell)
-    when = feature.when
-    shell.add_mode("workbook", "Workbook", "table", feature.build, 90, feature.available, occasional=True)
-    shell.add_opener(SUFFIXES + _UNREADABLE, "Excel workbooks", feature.open)
-    shell.session.opened.connect(feature.follow_study)
-    shell.before_close(lambda: feature.running is None or feature.running.may_close())
-    shell.on_rescue(lambda: feature.running.rescue() if feature.running else None)
-    own = partial(Action, menu="File/Workbook", mode="workbook", group=30)
-    for action in (
-        Action(
-            id="workbook.open",
-            text="Open a workbook…",
-            run=feature.choose,
-            menu="File",
-            shortcut="Ctrl+Shift+O",
-            icon="table",
-            tip="Use an Excel workbook, formulas and all, as the model.",
-            group=10,
+    shell.add_mode(
+        "workbook", "Workbook", "table", partial(_build, shell), 90, partial(_available, shell), occasional=True
+    )
+    shell.add_opener(SUFFIXES + _UNREADABLE, "Excel workbooks", partial(_open, shell))
+    shell.session.opened.connect(partial(_follow_study, shell))
+    shell.before_close(lambda: (files := _running(shell)) is None or files.may_close())
+    shell.on_rescue(lambda: files.rescue() if (files := _running(shell)) else None)
+    shell.add_actions(ACTIONS)
+
+
+def _running(shell: Shell) -> WorkbookFiles | None:
+    """Nothing of the mode is loaded until a workbook, or a study of one, is opened."""
+    return cast("WorkbookFiles | None", shell.running("workbook"))
+
+
+def _files(shell: Shell) -> WorkbookFiles:
+    from workbench.gui.workbook.files import WorkbookFiles
+    from workbench.gui.workbook.notices import Notices, ReadingDialog
+
+    if (files := _running(shell)) is None:
+        Notices(files := WorkbookFiles(shell))
+        ReadingDialog(files)
+    return files
+
+
+def _build(shell: Shell) -> WorkbookView:
+    from workbench.gui.workbook.view import WorkbookView
+
+    return WorkbookView(_files(shell))
+
+
+def _sheets(shell: Shell) -> SheetsPanel:
+    return cast("WorkbookView", shell.page("workbook")).sheets
+
+
+def _when(condition: Callable[[WorkbookSession], object]) -> Callable[[Shell], object]:
+    """A workbook is open, and the condition holds."""
+    return lambda shell: (files := _running(shell)) and files.session.book and condition(files.session)
+
+
+def _available(shell: Shell) -> object:
+    snapshot = shell.session.snapshot
+    return (snapshot and snapshot.study.workbook) or ((files := _running(shell)) and files.session.book)
+
+
+def _can_write(shell: Shell) -> object:
+    if shell.mode == "workbook":
+        return (files := _running(shell)) and (outcome := files.session.outcome) and outcome.design is not None
+    snapshot = shell.session.snapshot
+    return snapshot and snapshot.study.workbook and snapshot.analysis and snapshot.analysis.verdict == "feasible"
+
+
+def _follow_study(shell: Shell) -> None:
+    if _available(shell):
+        _files(shell).look_for_changes()
+
+
+def _choose(shell: Shell) -> None:
+    if path := shell.ask_open_path("Open a workbook", "Excel workbooks (*.xlsx *.xlsm);;All files (*)"):
+        _open(shell, path)
+
+
+def _open(shell: Shell, path: Path) -> None:
+    _files(shell).open(path, without_formulas=partial(import_path, shell, path, may_be_model=False))
+
+
+def _open_example(shell: Shell) -> None:
+    from workbench.workspace.copies import own_file
+
+    shell.jobs.enqueue("", lambda job: own_file(_EXAMPLE), partial(_open, shell))
+
+
+def _go_to_design(shell: Shell) -> None:
+    files = _files(shell)
+    files.session.once_translated(files.go_to_design)
+
+
+def _save(shell: Shell) -> None:
+    files = _files(shell)
+    files.session.once_translated(files.save)
+
+
+def _import_sheet(shell: Shell) -> None:
+    if book := _files(shell).session.book:
+        import_path(shell, book.path, may_be_model=False)
+
+
+ACTIONS = (
+    ShellAction(
+        "workbook.open",
+        "Open a workbook…",
+        _choose,
+        menu="File",
+        shortcut="Ctrl+Shift+O",
+        icon="table",
+        tip="Use an Excel workbook, formulas and all, as the model.",
+        group=10,
+    ),
+    ShellAction("workbook.example", "Try the example workbook", _open_example, menu="Help"),
+    *in_menu(
+        "File/Workbook",
+        30,
+        ShellAction(
+            "workbook.design",
+            "Open in Design",
+            _go_to_design,
+            enabled=_when(lambda session: session.derivation.translation),
         ),
-        Action(id="workbook.example", text="Try the example workbook", run=feature.open_example, menu="Help"),
-        own(
-            id="workbook.design",
-            text="Open in Design",
-            run=lambda: feature.files.session.once_translated(feature.files.go_to_design),
-            enabled=when(lambda session: session.derivation.translation),
-        ),
-        own(
-            id="workbook.save",
-            text="Save or update the study",
-            run=lambda: feature.files.session.once_translated(feature.files.save),
+        ShellAction(
+            "workbook.save",
+            "Save or update the study",
+            _save,
             icon="save",
-            enabled=when(lambda session: session.derivation.translation),
+            enabled=_when(lambda session: session.derivation.translation),
         ),
-        own(
-            id="workbook.save_as",
-            text="Save the study as…",
-            run=lambda: feature.files.save_as(),
-            enabled=when(lambda session: session.derivation.translation and not session.saved),
+        ShellAction(
+            "workbook.save_as",
+            "Save the study as…",
+            lambda shell: _files(shell).save_as(),
+            enabled=_when(lambda session: session.derivation.translation and not session.saved),
         ),
-        own(
-            id="workbook.write",
-            text="Write the design into a copy…",
-            run=lambda: feature.files.write_design(),
-            icon="export",
-            tip="Put the design, and any relaxed limits, into a copy of the workbook.",
-            enabled=feature.can_write,
-            mode="",
-        ),
-        own(id="workbook.locate", text="Use another version…", run=lambda: feature.files.locate(), icon="folder"),
-        own(
-            id="workbook.import",
-            text="Import as requirements or a table…",
-            run=feature.import_sheet,
+        mode="workbook",
+    ),
+    ShellAction(
+        "workbook.write",
+        "Write the design into a copy…",
+        lambda shell: _files(shell).write_design(),
+        menu="File/Workbook",
+        icon="export",
+        tip="Put the design, and any relaxed limits, into a copy of the workbook.",
+        enabled=_can_write,
+        group=30,
+    ),
+    *in_menu(
+        "File/Workbook",
+        30,
+        ShellAction("workbook.locate", "Use another version…", lambda shell: _files(shell).locate(), icon="folder"),
+        ShellAction(
+            "workbook.import",
+            "Import as requirements or a table…",
+            _import_sheet,
             icon="import",
-            enabled=when(lambda session: True),
+            enabled=_when(lambda session: True),
         ),
-        own(
-            id="workbook.undo",
-            text="Undo a change of roles",
-            run=lambda: feature.files.session.undo(),
+        ShellAction(
+            "workbook.undo",
+            "Undo a change of roles",
+            lambda shell: _files(shell).session.undo(),
             shortcut="Ctrl+Z",
             icon="undo",
-            enabled=when(lambda session: session.can_undo),
+            enabled=_when(lambda session: session.can_undo),
         ),
-        own(
-            id="workbook.redo",
-            text="Redo a change of roles",
-            run=lambda: feature.files.session.redo(),
+        ShellAction(
+            "workbook.redo",
+            "Redo a change of roles",
+            lambda shell: _files(shell).session.redo(),
+            shortcut="Ctrl+Y",
+            other_shortcut="Ctrl+Shift+Z",
             icon="redo",
-            enabled=when(lambda session: session.can_redo),
+            enabled=_when(lambda session: session.can_redo),
         ),
-        own(
-            id="workbook.find",
-            text="Find a cell",
-            run=lambda: feature.view.sheets.finder.start(),
+        ShellAction(
+            "workbook.find",
+            "Find a cell",
+            lambda shell: _sheets(shell).finder.start(),
             shortcut="Ctrl+F",
             icon="search",
         ),
-        own(id="workbook.next", text="Next sheet", run=lambda: feature.view.sheets.turn_by(1), shortcut="Ctrl+PgDown"),
-        own(
-            id="workbook.back", text="Previous sheet", run=lambda: feature.view.sheets.turn_by(-1), shortcut="Ctrl+PgUp"
-        ),
-    ):
-        shell.add_action(action)
-    shell.action("workbook.redo").setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        ShellAction("workbook.next", "Next sheet", lambda shell: _sheets(shell).turn_by(1), shortcut="Ctrl+PgDown"),
+        ShellAction("workbook.back", "Previous sheet", lambda shell: _sheets(shell).turn_by(-1), shortcut="Ctrl+PgUp"),
+        mode="workbook",
+    ),
+)

@@ -44,6 +44,7 @@ class ReviewSession(QObject):
         shell.session.opened.connect(self.put_away)
         shell.session.changed.connect(self._follow)
         shell.mode_changed.connect(self._follow)
+        self.setObjectName("review")
 
     @property
     def stops(self) -> tuple[Stop, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent
@@ -17,7 +18,7 @@ _ROOM_FOR_SEARCH = 290
 
 
 class WindowHeader(QFrame):
-    def __init__(self, actions: Actions, pages: ModePages, modes: Sequence[Mode]) -> None:
+    def __init__(self, actions: Actions[Any], pages: ModePages, modes: Sequence[Mode]) -> None:
         super().__init__()
         self._actions, self._pages = actions, pages
         self._icons = {mode.id: mode.icon for mode in modes}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QByteArray, QChildEvent, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPainter, QPaintEvent, QResizeEvent
@@ -63,7 +64,7 @@ class MainWindow(QMainWindow):
         self._dressing.timeout.connect(self._dress)
         theme.on_change(self._dress_soon)
 
-    def furnish(self, actions: Actions, modes: Sequence[Mode]) -> None:
+    def furnish(self, actions: Actions[Any], modes: Sequence[Mode]) -> None:
         """Build the menus and the mode switch, once the features are installed."""
         self.header = WindowHeader(actions, self.pages, modes)
         self.setMenuWidget(self.header)

@@ -64,6 +64,7 @@ class WorkbookFiles(QObject):
         shell.session.changed.connect(self._follow_study)
         shell.mode_changed.connect(self.look_for_changes)
         self.look_for_changes()
+        self.setObjectName("workbook")
 
     @property
     def _study(self) -> Study | None:
