@@ -11,7 +11,7 @@ from workbench.ledger.signing.keys import Signer, is_signed_by, new_signer, pars
 from workbench.overwriting import Protected, write_output
 from workbench.workspace.person import known_name
 
-FORMATS = Path(__file__).parents[1] / "formats"
+FORMATS = Path(__file__).parents[2] / "formats"
 P = 2**255 - 19
 D = -121665 * pow(121666, -1, P) % P
 ORDER = 2**252 + 27742317777372353535851937790883648493

@@ -4,8 +4,8 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from tests.importers.sheet_files.test_reqif_files import reqif, texts
 from tests.importers.sheets import assertions, book, imported, said, styled
-from tests.importers.test_reqif_files import reqif, texts
 from workbench.importers.cell_text.label_units import split_label
 from workbench.study.errors import StudyError
 

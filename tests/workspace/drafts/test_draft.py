@@ -17,7 +17,7 @@ from workbench.workspace.drafts.checks import judge, read
 from workbench.workspace.drafts.draft import ChangedOutside, Draft
 from workbench.workspace.drafts.recovery import Autosave, find_orphans
 
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[2]
 STUDIES = [
     TESTS / "cases" / "studies" / f"{name}.yaml"
     for name in ("l3_degradation", "stock_sizes", "temperatures", "machines/cooling_loop")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from workbench.editing import entries
 from workbench.editing.yaml_text.document import EditError, StudyText
 
-STUDIES = Path(__file__).parents[1] / "cases" / "studies"
+STUDIES = Path(__file__).parents[2] / "cases" / "studies"
 
 STYLES = """\
 # Heading

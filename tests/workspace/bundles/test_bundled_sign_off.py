@@ -19,7 +19,7 @@ from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.team.members import revoke
 from workbench.workspace.workspace import Workspace
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "review-1-signed-off.wbreview"
+SAMPLE = Path(__file__).parents[2] / "formats" / "review-1-signed-off.wbreview"
 TOOL = "study/shelves/tool.py"
 
 

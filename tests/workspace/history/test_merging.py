@@ -24,7 +24,7 @@ from workbench.workspace.review.recording import Recording
 from workbench.workspace.signoff import obligations as signoff
 from workbench.workspace.workspace import Workspace
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "merged-2"
+SAMPLE = Path(__file__).parents[2] / "formats" / "merged-2"
 
 
 @pytest.fixture
@@ -180,11 +180,11 @@ def test_a_hand_over_stands_unless_the_other_side_decided(repository, work, stan
 
 
 def test_the_documented_driver_merges_without_a_conflict(repository, monkeypatch):
-    manual = (Path(__file__).parents[2] / "resources" / "manual" / "audit.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "resources" / "manual" / "audit.md").read_text("utf-8")
     driver, attribute = "workbench audit merge %A --with %B", "*.audit.jsonl merge=workbench"
     assert driver in manual
     assert attribute in manual
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[3]))
     repository.git("config", "merge.workbench.driver", f'"{Path(sys.executable).as_posix()}" -m {driver}')
     (repository.folder / ".gitattributes").write_text(f"{attribute}\n")
     repository.commit()

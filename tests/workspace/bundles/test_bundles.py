@@ -25,7 +25,7 @@ from workbench.workspace.bundles.opening import open_review, verify_bundle
 from workbench.workspace.review import notes
 from workbench.workspace.workspace import Workspace
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "review-1.wbreview"
+SAMPLE = Path(__file__).parents[2] / "formats" / "review-1.wbreview"
 STUDY, AUDIT = "study/l3_degradation.yaml", "study/l3_degradation.audit.jsonl"
 
 

@@ -13,7 +13,7 @@ from workbench.workspace.review import notes
 from workbench.workspace.review.recording import Recording
 from workbench.workspace.workspace import Workspace
 
-FORMATS = Path(__file__).parents[1] / "formats"
+FORMATS = Path(__file__).parents[2] / "formats"
 
 
 def test_the_audit_file_alone_gives_every_state_that_was_shown_after_the_study_changed(tmp_path):

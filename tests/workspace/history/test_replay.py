@@ -10,7 +10,7 @@ from workbench.workspace.errors import WorkspaceError
 from workbench.workspace.history.replay import Replay
 from workbench.workspace.workspace import Workspace
 
-SAMPLE = Path(__file__).parents[1] / "formats" / "driving_run.audit.jsonl"
+SAMPLE = Path(__file__).parents[2] / "formats" / "driving_run.audit.jsonl"
 
 
 def test_every_state_is_rebuilt_without_the_study_file_or_the_solver(tmp_path, monkeypatch):
