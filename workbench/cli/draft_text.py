@@ -59,7 +59,7 @@ def as_json(reviewed: DraftReview) -> dict[str, object]:
 
 def _entry_json(draft: ProblemDraft, row: ReviewedEntry) -> dict[str, object]:
     entry = row.entry
-    quote = entry.quote or (draft.clauses[entry.clause].quote if entry.clause is not None else None)
+    quote = draft.quote_of(entry)
     return {
         "name": entry.name,
         "kind": entry.kind,

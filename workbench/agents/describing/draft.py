@@ -75,6 +75,10 @@ class ProblemDraft:
     def free_name(self, stem: str) -> str:
         return unused(stem, self.entries)
 
+    def quote_of(self, entry: DraftEntry) -> Quotation | None:
+        """Its number in the text, or else its sentence."""
+        return entry.quote or (self.clauses[entry.clause].quote if entry.clause is not None else None)
+
     def closure(self, names: Iterable[str]) -> list[str]:
         """These names, and all that they rest on."""
         found = list(dict.fromkeys(names))

@@ -52,6 +52,12 @@ def draft_problem(
     return _finished(draft)
 
 
+def with_gaps_reopened(draft: ProblemDraft) -> ProblemDraft:
+    """So that the model is asked once more for each formula that it failed to write."""
+    gaps = {f"formula {entry.name}" for entry in draft.of_kind("derived") if not entry.text}
+    return replace(draft, done=draft.done - gaps)
+
+
 def _finished(draft: ProblemDraft) -> ProblemDraft:
     used = draft.used
     if all(draft.entries[name].text for name in used if draft.entries[name].kind == "derived"):

@@ -44,6 +44,14 @@ def steps_left(draft: ProblemDraft) -> Iterator[DraftingStep]:
     return (step for step in _steps(draft) if step.key not in draft.done)
 
 
+def first_requests(draft: ProblemDraft) -> dict[str, ModelRequest]:
+    """By title, those that rest on no answer: one for each number. Later ones add the model's own names."""
+    steps = (
+        step for step in _steps(draft) if step.key.startswith("number") or not any(c.numbers for c in draft.clauses)
+    )
+    return {f"{position}. {step.title}": step.request for position, step in enumerate(steps, 1)}
+
+
 def _steps(draft: ProblemDraft) -> Iterator[DraftingStep]:
     for position, clause in enumerate(draft.clauses):
         for index, number in enumerate(clause.numbers):

@@ -16,7 +16,7 @@ from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse
 from workbench.study.errors import Fault
 from workbench.study.reader import read_draft
-from workbench.wording import listed
+from workbench.wording import capitalised, listed
 
 Sections = dict[str, dict[str, Value]]
 
@@ -24,17 +24,17 @@ SECTIONS = {"parameter": "parameters", "variable": "variables", "derived": "deri
 _LONGEST_TITLE = 60
 
 
-def study_text(draft: ProblemDraft, title: str = "") -> str:
+def study_text(draft: ProblemDraft) -> str:
     """The study of the accepted entries."""
-    return document_of(draft, [e.name for e in draft.entries.values() if e.decision == "accepted"], title).text
+    return document_of(draft, [e.name for e in draft.entries.values() if e.decision == "accepted"]).text
 
 
-def document_of(draft: ProblemDraft, chosen: Collection[str], title: str = "") -> StudyText:
+def document_of(draft: ProblemDraft, chosen: Collection[str]) -> StudyText:
     sound = [name for name in chosen if not lacking(draft, name, chosen)]
     sections = _sections(draft, [entry for entry in draft.entries.values() if entry.name in sound])
     if unchecked := _unchecked(draft, chosen, sound):
         sections["unchecked"] = unchecked
-    return new_study(title or _title(draft), draft.sources[0].text.strip()).update((), sections)
+    return new_study(title_of(draft), draft.sources[0].text.strip()).update((), sections)
 
 
 def lacking(draft: ProblemDraft, name: str, chosen: Collection[str]) -> list[str]:
@@ -63,7 +63,7 @@ def assumed_numbers(entry: DraftEntry) -> list[str]:
 
 
 def provenance(draft: ProblemDraft, entry: DraftEntry) -> str:
-    quote = entry.quote or (draft.clauses[entry.clause].quote if entry.clause is not None else None)
+    quote = draft.quote_of(entry)
     if entry.origin == "person":
         return f"Given by the engineer, for {entry.quote}." if entry.quote else "Given by the engineer."
     if entry.origin == "quoted":
@@ -127,7 +127,10 @@ def _unchecked(draft: ProblemDraft, chosen: Collection[str], sound: Collection[s
 
     def keep(entry: DraftEntry, name: str, reason: str) -> None:
         about = f"“{draft.clauses[entry.clause].words}”: " if entry.clause is not None else ""
-        kept[name] = {**_requirement(draft, entry), "reason": about + reason}
+        fields = {**_requirement(draft, entry), "reason": about + reason}
+        if entry.kind == "words" and entry.clause is not None:
+            fields["label"] = capitalised(_shortened(draft.clauses[entry.clause].words))
+        kept[name] = fields
 
     for entry in draft.entries.values():
         if entry.kind == "words" and entry.decision != "rejected":
@@ -143,6 +146,10 @@ def _unchecked(draft: ProblemDraft, chosen: Collection[str], sound: Collection[s
     return kept
 
 
-def _title(draft: ProblemDraft) -> str:
+def title_of(draft: ProblemDraft) -> str:
     words = draft.clauses[0].words if draft.sources[0].name == "request" else PurePath(draft.sources[0].name).stem
+    return _shortened(words)
+
+
+def _shortened(words: str) -> str:
     return words if len(words) <= _LONGEST_TITLE else words[:_LONGEST_TITLE].rsplit(" ", 1)[0] + "…"

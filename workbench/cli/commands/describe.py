@@ -45,7 +45,7 @@ def _describe(arguments: argparse.Namespace) -> int:
     from workbench.cli import draft_text
     from workbench.cli.progress import watching
     from workbench.solver.watch import Progress
-    from workbench.workspace.drafts.describing import review
+    from workbench.workspace.drafts.describing import review, save_study
 
     settings, corrections = load_settings(), assignments(arguments.set)
     _check_outputs(arguments, settings)
@@ -67,7 +67,7 @@ def _describe(arguments: argparse.Namespace) -> int:
         draft = draft_text.ask_about(draft)
     reviewed = review(draft)
     if writes := writes and all(entry.decision != "open" for entry in draft.entries.values()):
-        _write(draft, arguments.output)
+        save_study(draft, arguments.output, recording)
     if arguments.json:
         print_json({**draft_text.as_json(reviewed), "written": str(arguments.output) if writes else None})
     elif writes:
@@ -152,10 +152,3 @@ def _decided(draft: ProblemDraft, corrections: dict[str, str], arguments: argpar
     except FormulaError as error:
         raise exits.UsageError(f"--reject: {error.message}") from error
     return with_rest_accepted(draft) if arguments.accept else draft
-
-
-def _write(draft: ProblemDraft, path: Path) -> None:
-    from workbench.agents.describing.writing import study_text
-    from workbench.overwriting import write_output
-
-    write_output(path, study_text(draft).encode())

@@ -27,7 +27,7 @@ def install(shell: Shell) -> None:
     if any((locations.data_folder() / "drafts").glob("*.json")):
         QTimer.singleShot(0, shell, lambda: _author(shell).saving.offer_recovery(quietly=True))
     shell.add_actions(ACTIONS)
-    shell.add_start_action("file.new", "Build a study in spreadsheets and on the plot.")
+    shell.add_start_action("file.new", "In spreadsheets and on the plot")
 
 
 def _author(shell: Shell) -> AuthorSession:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from workbench.agents.describing.deciding import question_for
 from workbench.agents.describing.draft import FORMULAS, DraftEntry, EntryKind, ProblemDraft
-from workbench.agents.describing.writing import SECTIONS, assumed_numbers, document_of, lacking, provenance
+from workbench.agents.describing.writing import SECTIONS, assumed_numbers, document_of, lacking, provenance, study_text
+from workbench.agents.recording import recording_path
 from workbench.editing.families import WrittenFamilies
 from workbench.formulas import tree
 from workbench.formulas.reading import parse
+from workbench.overwriting import write_output
 from workbench.study.doubts import doubts_of
 from workbench.study.findings import Status
 from workbench.study.labels import made_label
@@ -53,6 +56,11 @@ class DraftReview:
     incomplete: str
     """Why the study would have no verdict, if all that is not rejected were accepted."""
 
+    def so_far(self) -> DraftReview:
+        """While the model is at work: the entries that it has finished, without the doubts that it may yet settle."""
+        finished = (row for row in self.entries if row.entry.text)
+        return replace(self, entries=tuple(replace(row, doubts=row.entry.doubts) for row in finished))
+
 
 def review(draft: ProblemDraft) -> DraftReview:
     chosen = [entry.name for entry in draft.entries.values() if entry.decision != "rejected"]
@@ -85,6 +93,13 @@ def review(draft: ProblemDraft) -> DraftReview:
     absent = [noun for noun, has in (("variable", study.variables), ("constraint", study.constraints)) if not has]
     incomplete = f"The study has no complete {' or '.join(absent)} yet." if absent else ""
     return DraftReview(draft, entries, sample, incomplete or next((fault.cause for fault in reading.faults), ""))
+
+
+def save_study(draft: ProblemDraft, path: Path, recording: Path | None) -> None:
+    """Write the accepted entries as a new study, with the calls that drafted it as its recorded calls."""
+    write_output(path, study_text(draft).encode())
+    if recording and recording.exists() and not recording_path(path).exists():
+        write_output(recording_path(path), recording.read_bytes())
 
 
 def _shown(draft: ProblemDraft, entry: DraftEntry) -> str:
