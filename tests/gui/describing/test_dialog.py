@@ -60,7 +60,7 @@ def test_a_request_is_drafted_corrected_and_accepted_and_opens_on_its_answer(
     shell.ask_save_path = lambda *arguments: kept
     click(qtbot, dialog.save)
     settle()
-    assert "nothing was written" in dialog.notice.text() and kept.read_text() == "format: 1\n"
+    assert "nothing was written" in dialog.error.text() and kept.read_text() == "format: 1\n"
     assert cards["total_mass"].value.text() == "At the sample point: 8.773 kg"
 
     shell.ask_save_path = lambda *arguments: tmp_path / "drone"

@@ -33,7 +33,14 @@ _CONDITION = re.compile(r"\b(?:when|whenever|if|unless|except|either)\b|如果|�
 _SPAN = re.compile(r" ?(?:to|[-–—~至到]|\.\.) ?")
 _RELATIVE_AFTER = re.compile(rf" (?:times|x|above|below|(?:{COMPARATIVE}) than) [^\W\d]|倍| ?{PLUS_MINUS}")
 _RELATIVE_BEFORE = re.compile(rf"(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*|的)$")
-_CHANGE = re.compile(r"\b(?:rises?|drops?|differences?|increases?|warms?)\b(?! (?:above|below|to)\b)|温升|温差", re.I)
+_CHANGE_BEFORE = re.compile(
+    r"(?:\b(?:(?:temperature|pressure|a|the) (?:rise|drop|increase|change)|difference)\b|温升|温差|压降)"
+    rf"(?:(?!\b(?:at (?!most|least)|in|from|with|ambient)\b|环境)\D)*$"
+    rf"|(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*)$",
+    re.IGNORECASE,
+)
+_CHANGE_AFTER = re.compile(rf" (?:above|below|(?:{COMPARATIVE}) than) (?!zero|freezing)[^\W\d]")
+_MULTIPLIER = re.compile(r" ?(?:hundred|thousand|[mb]illion|dozen)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,7 +185,10 @@ def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int)
             continue
         if (quantity := mention.quantity or _mentions(written.replace(",", ""))[0].quantity) is None:
             raise ValueError(f"“{written}” cannot be read. {mention.fault}")
-        unit = quantity.unit.difference if _CHANGE.search(words[: mention.start]) else quantity.unit
+        if _MULTIPLIER.match(words, mention.end):
+            raise ValueError(f"Write the number that starts with “{written}” in digits alone.")
+        is_change = _CHANGE_BEFORE.search(words[: mention.start]) or _CHANGE_AFTER.match(words, mention.end)
+        unit = quantity.unit.difference if is_change else quantity.unit
         quote = _located(written, source, fragment, cursor)
         cursor = quote.end if quote.end < fragment.end else cursor
         value = "" if mention.fault else value_text(Quantity(quantity.number, unit))
@@ -187,15 +197,22 @@ def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int)
     for position, (low, high) in enumerate(pairwise(numbers)):
         link, before = words[low.end : high.start], words[: low.start]
         is_span = _SPAN.fullmatch(link) or (link == " and " and before.lower().endswith("between "))
-        if is_span and not (low.unit.text and low.unit.dimension != high.unit.dimension):
+        if re.fullmatch(f" ?{PLUS_MINUS}", link) and not low.unit.text and high.unit.flavour != "percent":
+            own = _mentions(words[high.start : high.end].replace(",", ""))[0].quantity
+            numbers[position] = _in_unit(low, own.unit if own else high.unit)
+        elif is_span and not (low.unit.text and low.unit.dimension != high.unit.dimension):
             if not low.unit.text:
-                low = replace(low, unit=high.unit, value=low.value and f"{low.value} {high.unit.text}".strip())
+                low = _in_unit(low, high.unit)
             if not wording.INVERTING.search(before) and "outside" not in before:
                 spanning = words[low.start : high.end]
                 low = replace(low, direction=Direction(">=", spanning))
                 high = replace(high, direction=Direction("<=", spanning), closes_span=True)
             numbers[position : position + 2] = low, high
     yield from numbers
+
+
+def _in_unit(number: StatedNumber, unit: Unit) -> StatedNumber:
+    return replace(number, unit=unit, value=number.value and f"{number.value} {unit.text}".strip())
 
 
 def _is_intricate(words: str, numbers: Sequence[StatedNumber]) -> bool:

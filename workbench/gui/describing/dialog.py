@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from workbench.agents.budgets import Meter
 from workbench.agents.client import Client
@@ -21,9 +21,9 @@ from workbench.agents.describing.steps import first_requests
 from workbench.agents.describing.writing import title_of
 from workbench.agents.gate import rule_on
 from workbench.agents.model import LanguageModel
-from workbench.agents.recording import Recorder
+from workbench.agents.recording import Recorder, new_recording
 from workbench.formulas.errors import FormulaError
-from workbench.gui import kit
+from workbench.gui import inputs, kit
 from workbench.gui.author.session import session_of
 from workbench.gui.describing.entry_list import EntryList
 from workbench.gui.describing.request_pane import RequestPane
@@ -34,7 +34,7 @@ from workbench.gui.session import message_of
 from workbench.locations import STUDY_SUFFIXES
 from workbench.study.labels import made_label
 from workbench.wording import counted
-from workbench.workspace.drafts.describing import DraftReview, new_recording, review, save_study
+from workbench.workspace.drafts.describing import DraftReview, review, save_study
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -63,7 +63,7 @@ class DescribeDialog(QDialog):
         self.setWindowTitle("Describe a problem")
         self.resize(1180, 680)
         self.request, self.entries = RequestPane(self._choose_document), EntryList(session_of(shell))
-        self.notice = kit.Notice()
+        self.notice, self.error = kit.Notice(), kit.Notice()
         self.start = kit.button("Draft the study", self._start, "primary", "sparkle", "Ctrl+Enter")
         self.edit = kit.button("Edit the request", self._ask_to_edit, icon="edit")
         self.stop = kit.button("Stop", self._stop, icon="stop")
@@ -73,9 +73,7 @@ class DescribeDialog(QDialog):
         self.set_up = kit.button("Set up a model…", lambda: shell.show_settings("models"), "primary", "settings")
         self.accept_rest = kit.button("Accept the rest", self._accept_rest, icon="check")
         self.save = kit.button("Save and solve…", self._save, "primary")
-        self.addition = QLineEdit()
-        self.addition.setAccessibleName("Add an entry")
-        self.addition.setPlaceholderText("Add an entry: name = a value, a range, a formula or a comparison")
+        self.addition = inputs.line("Add an entry", "Add an entry: name = a value, a range, a formula or a comparison")
         self.addition.returnPressed.connect(self._add)
         self.progress, self._sample = kit.ElidedLabel(role="muted"), kit.ElidedLabel(role="muted")
         self._intro = kit.EmptyState("sparkle", "", button=self.set_up)
@@ -87,7 +85,7 @@ class DescribeDialog(QDialog):
         asking = (self.start, self.edit, self.stop, self.resume, self.retry, self.preview)
         foot = kit.row(*asking, (self.progress, 1), self.accept_rest, self.save, kit.button("Close", self.reject))
         body = kit.row((self.request, 1), (self._pages, 2), spacing=16)
-        self.setLayout(kit.column((body, 1), self.notice, foot, margins=16))
+        self.setLayout(kit.column((body, 1), self.notice, self.error, foot, margins=16))
         QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self.start.click)
         self.request.changed.connect(self._refresh)
         self.request.picked.connect(self.entries.reveal)
@@ -134,7 +132,7 @@ class DescribeDialog(QDialog):
 
     def _choose_document(self) -> None:
         if path := self._shell.ask_open_path("Add a document", "Documents (*.txt *.md *.docx *.pdf)"):
-            self.notice.clear()
+            self.error.clear()
             work, done = lambda job: job.compute(from_file, path), self.request.add_document
             self._shell.jobs.start(f"read {path}", work, done, self._refuse, f"Reading {path.name}", self)
 
@@ -155,7 +153,7 @@ class DescribeDialog(QDialog):
 
     def _start(self) -> None:
         try:
-            sources, self._recording = self.request.sources(), new_recording()
+            sources, self._recording = self.request.sources(), new_recording("descriptions")
         except (ValueError, OSError) as error:
             self._refuse(error)
         else:
@@ -176,6 +174,7 @@ class DescribeDialog(QDialog):
             return draft_problem(first(job), model, lambda draft, title: job.post(self._step_started, draft, title))
 
         self.notice.clear()
+        self.error.clear()
         self.progress.setText("Reading the request…")
         self._job = self._shell.jobs.start("describe", work, self._ended, self._failed, "Drafting a study", self)
         self._refresh()
@@ -197,7 +196,7 @@ class DescribeDialog(QDialog):
             self._refuse(error)
 
     def _refuse(self, error: Exception) -> None:
-        self.notice.show_message(message_of(error), "fail")
+        self.error.show_message(message_of(error))
 
     def _stop(self) -> None:
         if self._job:
@@ -205,6 +204,7 @@ class DescribeDialog(QDialog):
 
     def _show(self, draft: ProblemDraft | None) -> None:
         self.draft = draft
+        self.error.clear()
         self.request.show_draft(draft)
         if draft is None:
             self._shell.jobs.cancel("review", self)
@@ -261,7 +261,7 @@ class DescribeDialog(QDialog):
                     raise FormulaError("Write a name, = and what it stands for, such as reserve = 10 %.")
                 self._show(corrected(self.draft, name, text))
             except FormulaError as error:
-                self.notice.show_message(error.message, "fail")
+                self.error.show_message(error.message)
                 return False
             self.addition.clear()
         return True

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit
 
 from workbench.agents.describing.draft import Acceptance
-from workbench.gui import kit, theme
-from workbench.gui.author.formula_preview import Mathematics
+from workbench.gui import inputs, kit, theme
+from workbench.gui.author.formula_entry.formula_preview import Mathematics
 from workbench.gui.author.session import AuthorSession
 from workbench.workspace.drafts.describing import ReviewedEntry
 
@@ -53,9 +52,10 @@ class EntryCard(kit.Card):
             self.body.addWidget(self.mathematics)
         verdict = {"pass": ", which passes", "fail": ", which fails"}.get(row.status or "", "")
         self.value = kit.label(f"At the sample point: {row.value}{verdict}", wrap=True)
-        self.field = QLineEdit()
-        self.field.setAccessibleName(row.question or f"Correction of {row.label}")
-        self.field.setPlaceholderText(_HINTS.get(entry.kind, _COMPARISON_HINT).format(unit=entry.unit))
+        self.field = inputs.line(
+            row.question or f"Correction of {row.label}",
+            _HINTS.get(entry.kind, _COMPARISON_HINT).format(unit=entry.unit),
+        )
         self.field.returnPressed.connect(self.corrected)
         self.error = kit.label(wrap=True, tone="fail")
         question, source = kit.label(row.question, wrap=True), kit.label(row.provenance, "caption", wrap=True)

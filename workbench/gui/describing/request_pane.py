@@ -8,7 +8,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.agents.compiler.documents import Specification, from_text
+from workbench.agents.compiler.documents import from_text
+from workbench.agents.compiler.specification import Specification
 from workbench.agents.describing.draft import ProblemDraft
 from workbench.gui import kit
 from workbench.gui.models.source_view import Highlight, SourceView
