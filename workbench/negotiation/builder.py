@@ -166,19 +166,24 @@ class _Builder:
         )
 
     def _measure_headline(self) -> Iterator[None]:
-        """Where a conflict's gap and the headline's change would be two figures for one thing, give the headline's."""
+        """Where a conflict's gap and the headline's change would be two figures for one thing, give the headline's.
+
+        Give it too where no gap was measured, as when time ran out.
+        """
         study, menu = self._study, self.menu(finished=False)
         option, position = leading_option(study, menu), leading_conflict(study, menu)
         explanation = self._explanations[position]
-        if option is None or option.concessions[1:] or (gap := explanation.gap) is None:
+        if option is None or option.concessions[1:] or is_loose(given := option.concessions[0]):
             return
-        given = option.concessions[0]
-        moved = given.term.kind in ("parameter", "limit") and touches(
-            study, given.term, Conflict(gap.first.constraints)
-        )
-        if not moved or is_loose(given) or not share_of_change(study, gap, given) or is_closed_by(study, gap, given):
+        gap, conflict = explanation.gap, explanation.conflict
+        if gap and (not share_of_change(study, gap, given) or is_closed_by(study, gap, given)):
             return
-        if (wider := gap_for(study, gap, given, self._effort.part(1 / 3))) and is_closed_by(study, wider, given):
+        names = gap.first.constraints if gap else conflict.constraints
+        own = next((name for name in names if touches(study, given.term, Conflict((name,)))), None)
+        if own is None or given.term.kind not in ("parameter", "limit"):
+            return
+        wider = gap_for(study, conflict, own, given, self._effort.part(1 / 3))
+        if wider and is_closed_by(study, wider, given):
             further = set(wider.second.constraints) - set(explanation.conflict.constraints)
             notes = [f"The gap allows for {counted(len(further), 'more requirement')}, which must also hold."] * bool(
                 further

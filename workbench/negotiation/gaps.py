@@ -58,22 +58,22 @@ def find_gap(solver: Solver, conflict: Conflict, effort: Effort) -> Gap | None:
     return None
 
 
-def gap_for(study: Study, gap: Gap, given: Concession, effort: Effort) -> Gap | None:
-    """The gap that a term must close to end the whole paradox, given that of a conflict in which it is.
+def gap_for(study: Study, conflict: Conflict, own: str, given: Concession, effort: Effort) -> Gap | None:
+    """The gap that a term must close to end the whole paradox. `own` is the constraint of `conflict` that reads it.
 
-    It may be wider, since requirements outside the conflict hold the design further off, or differ by a tolerance.
+    It may be wider than the conflict's, since other requirements hold the design further off, or differ by a tolerance.
     """
-    term, own = given.term, gap.first.constraints[0]
+    term = given.term
     if given.before is None or given.short is None or given.smallest is None:
         return None
     # What still conflicts just short of the boundary is what puts the boundary there.
     nearly = apply_changes(study, [Change(term, given.short + (given.before - given.short) * _ROUNDING)])
     found = find_conflicts(nearly, time_limit=effort.seconds(), watch=effort.watch).found
     binding = next((each.constraints for each in found if own in each.constraints), provable(study))
-    counted = {*binding, *gap.second.constraints} - {own}
+    counted = {*binding, *conflict.constraints} - {own}
     rest = tuple(name for name in study.constraints if name in counted)
     for reading in _limits_in(study, own):
-        if reading.limit is not None and (_title(reading), reading.caps) == (gap.subject, gap.first.caps):
+        if reading.limit is not None and (term.kind == "limit" or term.target in tree.names_in(reading.limit)):
             wider = _measure_gap(Solver(study), reading, rest, effort)
             if wider and is_closed_by(study, wider, given):
                 return wider
