@@ -222,3 +222,21 @@ def test_nothing_is_sent_without_permission(permission):
     draft, script = drafted(documents=[from_text("It is red.")], budgets=Budgets(permission))
 
     assert "permission budget" in draft.stopped and not script.sent
+
+
+def test_what_fills_an_accepted_gap_is_open_again_and_a_persons_entry_is_left_alone():
+    draft, _ = drafted({"2 kg": CallFault("denied", "No.")})
+    draft = with_rest_accepted(corrected(draft, "requirement_1", "flight_range <= 90 [km]"))
+
+    finished = draft_problem(draft, LanguageModel(Script(ANSWERS), Meter(Budgets())))
+
+    assert finished.entries["requirement_1"] == draft.entries["requirement_1"]
+    assert {finished.entries[name].decision for name in ("flight_range", "pack_energy", "frame_mass")} == {"open"}
+
+
+def test_odd_characters_in_the_request_neither_blind_the_unit_check_nor_spoil_the_study():
+    request = DRONE.replace("A drone", 'A \x7f "drone": {🛩}')
+
+    draft, script = drafted({"pack_cost": [formula("pack_energy"), ANSWERS["pack_cost"]]}, request)
+
+    assert script.told("pack_cost") and accepted(draft).request == request

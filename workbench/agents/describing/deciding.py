@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from workbench.agents.describing.clauses import value_text
 from workbench.agents.describing.draft import QUANTITIES, Acceptance, DraftEntry, ProblemDraft
-from workbench.agents.describing.writing import faults_of
+from workbench.agents.describing.writing import new_faults
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_value
@@ -62,7 +62,7 @@ def corrected(draft: ProblemDraft, name: str, text: str) -> ProblemDraft:
     if entry.kind == "objective" and (others := [e.name for e in draft.of_kind("objective") if e.name != name]):
         raise FormulaError(f"A study has one objective. Correct {others[0]} instead.")
     result = draft.having(replace(entry, origin="person", reason="", doubts=(), decision="accepted"))
-    if faults := faults_of(result):
+    if faults := new_faults(draft, result):
         elsewhere = faults[0].name not in (name, "")
         raise FormulaError(f"{faults[0].name} would no longer be valid. " * elsewhere + faults[0].cause)
     return result

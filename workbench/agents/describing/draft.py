@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal
 
 from workbench.agents.compiler.specification import Specification
 from workbench.agents.describing.clauses import Quotation, RequestClause, clauses_of
 from workbench.editing.entries import unused
-from workbench.formulas.errors import FormulaError
 from workbench.formulas.reading import parse
 from workbench.formulas.tree import names_in
 
@@ -44,9 +43,7 @@ class DraftEntry:
 
     @property
     def reads(self) -> tuple[str, ...]:
-        with suppress(FormulaError):
-            return names_in(parse(self.text)) if self.kind in FORMULAS else ()
-        return ()
+        return _names_read(self.text) if self.text and self.kind in FORMULAS else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +98,18 @@ def begin(sources: Sequence[Specification]) -> ProblemDraft:
     sources = tuple(replace(source, name=name) for source, name in zip(sources, names, strict=True))
     clauses = clauses_of(sources)
     entries = (
-        DraftEntry(words_name(position), "words", origin="quoted", clause=position, reason=each.obstacle or NOT_DRAFTED)
+        DraftEntry(
+            f"requirement_{position + 1}",
+            "words",
+            origin="quoted",
+            clause=position,
+            reason=each.obstacle or NOT_DRAFTED,
+        )
         for position, each in enumerate(clauses)
     )
     return ProblemDraft(sources, clauses, {entry.name: entry for entry in entries})
 
 
-def words_name(clause: int) -> str:
-    return f"requirement_{clause + 1}"
+@lru_cache(maxsize=1024)
+def _names_read(formula: str) -> tuple[str, ...]:
+    return names_in(parse(formula))

@@ -43,19 +43,26 @@ def draft_problem(
         report(draft, step.title)
         try:
             model.meter.take_step()
-            draft = model.ask(step.request, step.read)
+            draft = _with_changes_open(draft, model.ask(step.request, step.read))
         except NoUsableAnswerError as error:
             draft = step.give_up(error.reason)
         except ModelStoppedError as stop:
             return replace(draft, stopped=str(stop))
         draft = replace(draft, done=draft.done | {step.key})
-    return _finished(draft)
+    return _with_changes_open(draft, _finished(draft))
 
 
 def with_gaps_reopened(draft: ProblemDraft) -> ProblemDraft:
     """So that the model is asked once more for each formula that it failed to write."""
     gaps = {f"formula {entry.name}" for entry in draft.of_kind("derived") if not entry.text}
     return replace(draft, done=draft.done - gaps)
+
+
+def _with_changes_open(before: ProblemDraft, after: ProblemDraft) -> ProblemDraft:
+    """A person who accepted a gap while the model was stopped has not accepted what now fills it."""
+    seen = {(entry.name, entry.kind, entry.text) for entry in before.entries.values()}
+    changed = (entry for entry in after.entries.values() if (entry.name, entry.kind, entry.text) not in seen)
+    return after.having(*(replace(entry, decision="open") for entry in changed))
 
 
 def _finished(draft: ProblemDraft) -> ProblemDraft:

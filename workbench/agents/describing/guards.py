@@ -9,7 +9,7 @@ from workbench.agents.calls import UnusableReplyError
 from workbench.agents.describing.directions import comparison_in
 from workbench.agents.describing.draft import QUANTITIES, DraftEntry, EntryKind, ProblemDraft
 from workbench.agents.describing.requests import masked, words_in
-from workbench.agents.describing.writing import faults_of
+from workbench.agents.describing.writing import new_faults
 from workbench.agents.quantities import literal, same_quantity
 from workbench.agents.replies import Answer, entries_of, words_of
 from workbench.formulas import tree
@@ -59,9 +59,9 @@ def with_formula(draft: ProblemDraft, entry: DraftEntry, answer: Answer) -> Prob
     for name in reads:
         if name not in draft.entries:
             draft = draft.having(_new_entry(draft, name, declared))
-    before = faults_of(draft)
-    draft = draft.having(replace(entry, text=to_text(expression), origin="model", reason="", decision="open"))
-    if faults := [fault for fault in faults_of(draft) if fault.cause not in {each.cause for each in before}]:
+    before = draft
+    draft = draft.having(replace(entry, text=to_text(expression), origin="model", reason=""))
+    if faults := new_faults(before, draft):
         raise UnusableReplyError(f"The formula is not valid. {faults[0].cause}")
     return draft
 

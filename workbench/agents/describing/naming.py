@@ -11,7 +11,7 @@ from dataclasses import replace
 from workbench.agents.calls import ModelRequest, UnusableReplyError
 from workbench.agents.compiler import wording
 from workbench.agents.describing.clauses import GOAL, RequestClause, StatedNumber
-from workbench.agents.describing.draft import DraftEntry, ProblemDraft, words_name
+from workbench.agents.describing.draft import DraftEntry, ProblemDraft
 from workbench.agents.describing.guards import name_in
 from workbench.agents.describing.requests import step_request
 from workbench.agents.prompts import TEXT, choice_schema, object_schema
@@ -79,7 +79,8 @@ def _with_number(draft: ProblemDraft, position: int, index: int, name: str, role
     is_read = all((position, each) in named for each in range(len(clause.numbers)))
     limits = any(entry.clause == position for entry in draft.of_kind("constraint"))
     is_covered = (limits or not clause.demands) and not GOAL.search(clause.words)
-    return draft.without(words_name(position)) if is_read and is_covered else draft
+    words = [entry.name for entry in draft.of_kind("words") if entry.clause == position]
+    return draft.without(*words) if is_read and is_covered else draft
 
 
 def _parameter(name: str, number: StatedNumber, position: int) -> DraftEntry:

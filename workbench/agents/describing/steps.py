@@ -11,7 +11,7 @@ from workbench.agents.calls import ModelRequest, UnusableReplyError
 from workbench.agents.compiler import wording
 from workbench.agents.describing import guards
 from workbench.agents.describing.clauses import GOAL, value_text
-from workbench.agents.describing.draft import NOT_DRAFTED, DraftEntry, ProblemDraft, words_name
+from workbench.agents.describing.draft import NOT_DRAFTED, DraftEntry, ProblemDraft
 from workbench.agents.describing.naming import number_request, with_named_number, with_unnamed_number
 from workbench.agents.describing.requests import context, masked, names_for, step_request
 from workbench.agents.prompts import TEXT, Schema, choice_schema, list_schema, object_schema
@@ -63,6 +63,7 @@ def _steps(draft: ProblemDraft) -> Iterator[DraftingStep]:
             yield _requirement(draft, entry)
     used = draft.used
     missing = [draft.entries[name] for name in used if not draft.entries[name].text]
+    missing = [entry for entry in missing if entry.decision != "rejected"]
     yield from (_formula(draft, entry) for entry in missing if entry.kind == "derived")
     for given in draft.of_kind("parameter"):
         if given.quote and given.name not in used and given.decision != "rejected":
@@ -106,14 +107,16 @@ def _variables(draft: ProblemDraft) -> DraftingStep:
 def _may_be_checkable(draft: ProblemDraft, entry: DraftEntry) -> bool:
     assert entry.clause is not None
     clause = draft.clauses[entry.clause]
-    return clause.demands and (bool(GOAL.search(clause.words)) or not wording.vagueness(clause.words))
+    if GOAL.search(clause.words):
+        return not draft.of_kind("objective")
+    return clause.demands and not wording.vagueness(clause.words)
 
 
 def _requirement(draft: ProblemDraft, entry: DraftEntry) -> DraftingStep:
     position = entry.clause
     assert position is not None
     words = masked(draft, position)
-    is_goal = bool(GOAL.search(words)) and not draft.of_kind("objective")
+    is_goal = bool(GOAL.search(words))
     kinds = [*_senses(words), "words"] if is_goal else ["constraint", "words"]
 
     def in_words(reason: str) -> ProblemDraft:
@@ -130,7 +133,7 @@ def _requirement(draft: ProblemDraft, entry: DraftEntry) -> DraftingStep:
         new = result.entries[new.name]
         name = result.free_name("objective" if is_goal else f"{new.reads[0]}_limit")
         doubts = guards.requirement_doubts(result, new, position)
-        return result.without(words_name(position)).having(replace(new, name=name, doubts=doubts))
+        return result.without(entry.name).having(replace(new, name=name, doubts=doubts))
 
     facts = {"names": names_for(draft, words), "requirement": words}
     schema = object_schema({"kind": choice_schema(kinds), "formula": TEXT, "new": _NEW})

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import PurePath
 
 from workbench.agents.describing.draft import FORMULAS, QUANTITIES, DraftEntry, ProblemDraft
@@ -15,6 +16,7 @@ from workbench.formulas import tree
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.reading import parse
 from workbench.study.errors import Fault
+from workbench.study.labels import made_label
 from workbench.study.reader import read_draft
 from workbench.wording import capitalised, listed
 
@@ -31,7 +33,7 @@ def study_text(draft: ProblemDraft) -> str:
 
 def document_of(draft: ProblemDraft, chosen: Collection[str]) -> StudyText:
     sound = [name for name in chosen if not lacking(draft, name, chosen)]
-    sections = _sections(draft, [entry for entry in draft.entries.values() if entry.name in sound])
+    sections = _sections((draft.entries[name] for name in sound), partial(_with_provenance, draft))
     if unchecked := _unchecked(draft, chosen, sound):
         sections["unchecked"] = unchecked
     return new_study(title_of(draft), draft.sources[0].text.strip()).update((), sections)
@@ -42,9 +44,16 @@ def lacking(draft: ProblemDraft, name: str, chosen: Collection[str]) -> list[str
     return [each for each in draft.closure([name]) if each not in chosen or not draft.entries[each].text]
 
 
-def faults_of(draft: ProblemDraft) -> list[Fault]:
-    """What the study's reader has against a draft. A quantity that is still missing stands in with its unit."""
-    sections = _sections(draft, [entry for entry in draft.entries.values() if entry.text])
+def new_faults(before: ProblemDraft, after: ProblemDraft) -> list[Fault]:
+    """What the study's reader has against a change. A quantity that is still missing stands in with its unit."""
+    if not (faults := _faults(after)):
+        return []
+    known = {(fault.name, fault.cause) for fault in _faults(before)}
+    return [fault for fault in faults if (fault.name, fault.cause) not in known]
+
+
+def _faults(draft: ProblemDraft) -> list[Fault]:
+    sections = _sections((entry for entry in draft.entries.values() if entry.text), _definition)
     for entry in draft.of_kind(*QUANTITIES):
         if not entry.text:
             sections.setdefault("variables", {})[entry.name] = {"unit": entry.unit, "range": ["1", "2"]}
@@ -77,34 +86,37 @@ def provenance(draft: ProblemDraft, entry: DraftEntry) -> str:
     return f"Written by {draft.model}{assumed}." if entry.text else ""
 
 
-def _sections(draft: ProblemDraft, entries: list[DraftEntry]) -> Sections:
+def _sections(entries: Iterable[DraftEntry], fields_of: Callable[[DraftEntry], dict[str, Value]]) -> Sections:
     sections: Sections = {}
-    for entry in entries:
-        fields = {key: value for key, value in _fields(draft, entry).items() if value}
+    for entry in (each for each in entries if each.kind != "words"):
+        fields = {key: value for key, value in fields_of(entry).items() if value}
         if entry.kind == "objective":
             sections["objective"] = fields
-        elif entry.kind != "words":
+        else:
             sections.setdefault(SECTIONS[entry.kind], {})[entry.name] = fields
     return sections
 
 
-def _fields(draft: ProblemDraft, entry: DraftEntry) -> dict[str, Value]:
-    origin, assumed = provenance(draft, entry), entry.origin in ("model", "guessed")
+def _definition(entry: DraftEntry) -> dict[str, Value]:
     match entry.kind:
         case "parameter":
-            return {"value": entry.text, "text": origin, "doubt": f"{entry.text}. {origin}" * assumed}
+            return {"value": entry.text}
         case "variable":
-            ends: list[Value] = [*entry.text.split(" .. ")]
-            said = "review" if assumed else "text"
-            return {"unit": entry.unit, "range": ends, "type": "integer" * entry.whole, said: origin}
+            return {"unit": entry.unit, "range": [*entry.text.split(" .. ")], "type": "integer" * entry.whole}
         case "derived":
-            return {"formula": entry.text, "unit": entry.unit, "text": origin}
-        case "objective":
-            return {entry.sense: entry.text, "text": origin}
-    fields = _requirement(draft, entry, entry.origin != "person")
-    if assumed_numbers(entry):
-        fields["text"] = f"{fields['text']} ({origin})"
-    return {"assert": entry.text, **fields}
+            return {"formula": entry.text, "unit": entry.unit}
+    return {entry.sense if entry.kind == "objective" else "assert": entry.text}
+
+
+def _with_provenance(draft: ProblemDraft, entry: DraftEntry) -> dict[str, Value]:
+    origin, is_assumed = provenance(draft, entry), bool(assumed_numbers(entry))
+    fields = _definition(entry)
+    if entry.kind == "constraint":
+        fields |= _requirement(draft, entry, entry.origin != "person")
+        return {**fields, "text": f"{fields['text']} ({origin})"} if is_assumed else fields
+    if entry.kind == "parameter" and is_assumed:
+        return {**fields, "doubt": f"{made_label(entry.name)} is {entry.text}. {origin}"}
+    return {**fields, "review" if entry.kind == "variable" and is_assumed else "text": origin}
 
 
 def _requirement(draft: ProblemDraft, entry: DraftEntry, by_model: bool = False) -> dict[str, Value]:

@@ -105,7 +105,10 @@ def _sources(arguments: argparse.Namespace) -> list[Specification]:
         raise exits.UsageError("REQUEST is empty. Say what is to be designed, and what it must do.")
     # Path.is_file raises for a sentence that is too long to be a file's name.
     is_file = os.path.isfile(words) or words.lower().endswith((".txt", ".md", ".docx", ".pdf"))  # noqa: PTH113
-    sources = [from_file(Path(words)) if is_file else from_text(words, "request"), *map(from_file, arguments.document)]
+    sources = [
+        from_file(Path(words)) if is_file else from_text(words.encode(errors="replace").decode(), "request"),
+        *map(from_file, arguments.document),
+    ]
     for source in sources:
         for warning in source.warnings:
             warn(f"{source.name}: {warning}")

@@ -72,6 +72,7 @@ def review(draft: ProblemDraft) -> DraftReview:
     def reviewed(entry: DraftEntry) -> ReviewedEntry:
         doubts = [entry.reason] if entry.reason else []
         doubts += [*entry.doubts, *(d.text for d in study_doubts if d.name == entry.name and d.kind != "remark")]
+        doubts += (fault.cause for fault in reading.faults if fault.name == entry.name)
         check, mathematics = FormulaCheck(""), None
         if entry.kind in FORMULAS and entry.text:
             mathematics = parse(entry.text)
