@@ -26,7 +26,7 @@ def test_a_request_is_solved_over_the_relaxations_in_force(office, run):
     office.found().release()
     office.act_as("Engineer")
     run("propose", "shelf.yaml", "--overrides", "--reason", "Older than the team")
-    request = next(matter for matter in governed(office.study).matters if matter.open)
+    request = next(submission for submission in governed(office.study).submissions if submission.open)
     (found,) = run("proposals", "shelf.yaml", request.subject.id, "--json")["proposals"]
     assert (found["verdict_before"], found["verdict_after"]) == ("paradox", "feasible")
 
@@ -35,7 +35,7 @@ def test_a_waiver_counts_as_loosening(office, run):
     office.found().release()
     office.act_as("Engineer")
     run("relax", "shelf.yaml", "light:waive", "--reason", "Two can lift it", code=3)
-    request = next(matter for matter in governed(office.study).matters if matter.open)
+    request = next(submission for submission in governed(office.study).submissions if submission.open)
     assert "loosened  Light (constraint)  waived" in run("proposals", "shelf.yaml", request.subject.id)
 
 

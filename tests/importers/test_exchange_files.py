@@ -4,7 +4,7 @@ import pytest
 
 import workbench
 from workbench.editing.entries import new_study
-from workbench.importers.opencaaf import Given
+from workbench.importers.opencaaf import GivenInput
 from workbench.importers.sources import ImportChoices, import_file, open_foreign
 from workbench.study.errors import StudyError
 from workbench.study.model import Study
@@ -97,7 +97,7 @@ def test_a_harness_says_its_assumed_encoding_and_keeps_pythons_rounding_unchecke
     rules = "rules:\n- {id: A, description: 20 °C, assertion: \"input['t'] <= 2\"}\n"
     rules += "- {id: B, assertion: \"round(input['t']) <= 2\"}\n"
     (path := tmp_path / "harness.yaml").write_bytes(rules.encode("cp1252"))
-    study, imported = study_from(path, t=Given("", "0", "60"))
+    study, imported = study_from(path, t=GivenInput("", "0", "60"))
     assert (study.constraints["A"].text, list(study.unchecked)) == ("20 °C", ["B"])
     assert "Windows-1252" in imported.notes[0]
 
@@ -108,7 +108,7 @@ def test_a_harness_is_translated_and_never_run(tmp_path):
     with pytest.raises(StudyError, match="t, tau, limit"):
         study_from(path)
     for limit, verdict in (("6.9 s", "paradox"), ("7 s", "feasible")):  # 10 ln 2 is 6.93
-        study, imported = study_from(path, t=Given("", "0", "60"), tau=Given("10"), limit=Given(limit))
+        study, imported = study_from(path, t=GivenInput("", "0", "60"), tau=GivenInput("10"), limit=GivenInput(limit))
         assert workbench.decide(study, 60).verdict == verdict
     assert (list(study.unchecked), study.constraints["QUICK"].severity) == (["SNEAKY", "EMPTY"], "fatal")
     assert len(imported.skipped) == 2

@@ -56,7 +56,7 @@ class Harness:
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
+class GivenInput:
     """A value makes a parameter, a range a variable, and both a negotiable parameter."""
 
     value: str = ""
@@ -102,13 +102,13 @@ def read_harness(text: str, file: str) -> Harness:
     return Harness(file, constraints, unchecked, tuple(names), frozenset(targets & names.keys()), tuple(skipped))
 
 
-def import_harness(harness: Harness, given: Mapping[str, Given]) -> Imported:
+def import_harness(harness: Harness, given: Mapping[str, GivenInput]) -> Imported:
     faults = [
         Fault(harness.file, 0, n, f"No rule reads it.{suggestion(n, harness.names)}")
         for n in given
         if n not in harness.names
     ]
-    if missing := [name for name in harness.names if given.get(name, Given()) == Given()]:
+    if missing := [name for name in harness.names if given.get(name, GivenInput()) == GivenInput()]:
         cause = f"The file holds no values or ranges. Give a value or a range for each of: {', '.join(missing)}."
         faults.append(Fault(harness.file, 0, "", cause, incomplete=True))
     sections: dict[str, Entries] = {"parameters": {}, "variables": {}}
@@ -127,7 +127,7 @@ def import_harness(harness: Harness, given: Mapping[str, Given]) -> Imported:
     )
 
 
-def _entry(given: Given) -> dict[str, Value]:
+def _entry(given: GivenInput) -> dict[str, Value]:
     value, low, high = (parse_quantity(text) if text else None for text in (given.value, given.low, given.high))
     units = {each.unit.text for each in (value, low, high) if each} - {""}
     if len(units) > 1:

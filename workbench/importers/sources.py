@@ -14,7 +14,7 @@ from workbench.formulas.errors import quoted, suggestion
 from workbench.importers import columns
 from workbench.importers.cell_text.numbers import Mark
 from workbench.importers.grids import Grid
-from workbench.importers.opencaaf import Given, Harness, import_harness, read_harness
+from workbench.importers.opencaaf import GivenInput, Harness, import_harness, read_harness
 from workbench.importers.quantity_sheets import data
 from workbench.importers.quantity_sheets.catalogues import import_catalogue, naming_column
 from workbench.importers.quantity_sheets.quantities import Quantities, upright
@@ -72,7 +72,7 @@ class ImportChoices:
     """A heading or letter for some roles: those of a requirement, or `input` and `output`, or `name`."""
     only_mapped: bool = False
     """Give no role to a column by its heading alone."""
-    given: Mapping[str, Given] = field(default_factory=dict)
+    given: Mapping[str, GivenInput] = field(default_factory=dict)
     range: str = ""
     """The only cells to read, such as `B3:D20`, with their headings."""
 

@@ -68,7 +68,7 @@ class Attestation:
 
 
 @dataclass(frozen=True, slots=True)
-class Exceptions:
+class SignOffExceptions:
     """What a sign-off does not vouch for by a validator's evidence. Each maps a requirement to a few words."""
 
     advisory: Mapping[str, str]
@@ -91,7 +91,7 @@ class SignOff:
 
     statement: str
     design: Mapping[str, RecordedValue]
-    exceptions: Exceptions
+    exceptions: SignOffExceptions
     relaxations: tuple[str, ...]
     items: Mapping[str, Item]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.ledger.audit_file.records import NewRecord, Record
-from workbench.ledger.entries import SIGN_OFF, Exceptions, SignOff, content_of, store_design
+from workbench.ledger.entries import SIGN_OFF, SignOff, SignOffExceptions, content_of, store_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.items import Item, Items, changes, differences
 from workbench.ledger.meaning import item_of
@@ -50,10 +50,10 @@ def blockers(ledger: Ledger, conditions: Conditions) -> tuple[str, ...]:
     return (*found, *conditions.blockers)
 
 
-def exceptions(ledger: Ledger) -> Exceptions:
+def exceptions(ledger: Ledger) -> SignOffExceptions:
     """The requirements that a sign-off now would not vouch for by a validator's evidence."""
     every = ledger.obligations.values()
-    return Exceptions(
+    return SignOffExceptions(
         advisory={o.name: o.state for o in every if not (o.blocking or o.waived or o.in_words)},
         waived={o.name: o.state for o in every if o.waived},
         attested={o.name: f"by {o.attested_by}" for o in every if o.attested_by},

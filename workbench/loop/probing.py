@@ -13,7 +13,7 @@ from typing import Protocol
 import numpy as np
 
 from workbench.formulas.floats.arrays import Array
-from workbench.loop.surrogate import SurrogateProblem, distances
+from workbench.loop.surrogate import SurrogateLandscape, distances
 from workbench.solver.results import Bounds
 from workbench.study.assertions import Measured
 from workbench.study.findings import Assessment
@@ -60,7 +60,7 @@ class _Over(Exception):
 
 
 class Prober:
-    def __init__(self, landscape: SurrogateProblem, access: ToolAccess, start: Design) -> None:
+    def __init__(self, landscape: SurrogateLandscape, access: ToolAccess, start: Design) -> None:
         self.probes: list[Probe] = []
         self._landscape, self._access, self._start = landscape, access, start
         self._random = np.random.default_rng(0)

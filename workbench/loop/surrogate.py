@@ -69,7 +69,7 @@ class UnitInterval:
         return 0 < _WIDE * self.variable.low <= self.variable.high
 
 
-class SurrogateProblem:
+class SurrogateLandscape:
     """Some constraints over the unit cube of the variables that may move. Those that tools read come first."""
 
     def __init__(self, study: Study, constraints: Sequence[str], fixed: Design, rest: Design) -> None:

@@ -111,7 +111,7 @@ class ToolSearch(DesignSearch):
     def _pursue(self, goal: StudyObjective, analysis: Analysis) -> Analysis:
         """Improve a design that passes. The formulas alone give the bound, and settle what no tool reads."""
         from workbench.loop.probing import Prober
-        from workbench.loop.surrogate import COST, SurrogateProblem
+        from workbench.loop.surrogate import COST, SurrogateLandscape
 
         assert analysis.design is not None
         design, sign, bound = analysis.design, 1 if goal.sense == "minimise" else -1, None
@@ -134,7 +134,7 @@ class ToolSearch(DesignSearch):
             ideal, passes = settled({})
             design, bound = ideal.design if ideal.design and passes else design, ideal.bound
         if not passes:
-            prober = Prober(landscape := SurrogateProblem(aimed, aimed.blocking, {}, design), access, design)
+            prober = Prober(landscape := SurrogateLandscape(aimed, aimed.blocking, {}, design), access, design)
             if (first := prober.search()) and first.assessment.passed:
                 design = prober.improve(first).design
             samples += tuple(Sample(probe.design, probe.assessment.passed) for probe in prober.probes[1:])
@@ -181,9 +181,9 @@ class ToolSearch(DesignSearch):
 
     def _probe(self, constraints: Sequence[str], fixed: Design, start: Design) -> tuple[Probe | None, list[Probe]]:
         from workbench.loop.probing import Prober
-        from workbench.loop.surrogate import SurrogateProblem
+        from workbench.loop.surrogate import SurrogateLandscape
 
-        landscape = SurrogateProblem(self.study, constraints, fixed, start)
+        landscape = SurrogateLandscape(self.study, constraints, fixed, start)
         prober = Prober(landscape, _ToolAccess(self, constraints, fixed, self._max_runs), start)
         return prober.search(), prober.probes
 

@@ -21,7 +21,7 @@ from workbench.study.model import SourceFile, Study
 from workbench.study.parsing.assembly import Assembly
 from workbench.study.parsing.documents import StudyFiles
 from workbench.study.parsing.fields import collecting
-from workbench.study.parsing.recall import ReadingCache
+from workbench.study.parsing.reading_cache import ReadingCache
 from workbench.study.values import with_values
 
 MAX_FILE_BYTES = 8_000_000
@@ -42,7 +42,7 @@ def read_text(text: str, path: Path | None = None, included: Callable[[Path], st
 def read_draft(
     text: str,
     path: Path | None = None,
-    recall: ReadingCache | None = None,
+    reading_cache: ReadingCache | None = None,
     included: Callable[[Path], str] | None = None,
 ) -> tuple[Study, tuple[Fault, ...]]:
     """Read what can be read. With any fault, the study lacks the faulty entries and must not get a verdict."""
@@ -52,11 +52,13 @@ def read_draft(
             raise refusal("", "Save the study first: includes are found from its folder.")
         return (included or text_of)(path.parent / name)
 
-    study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch, recall)
+    study, faults = _read(SourceFile((path or _UNSAVED).name, text), (path or _UNSAVED).parent, fetch, reading_cache)
     return replace(study, path=path), faults
 
 
-def read_sources(sources: Sequence[SourceFile], path: Path | None = None, recall: ReadingCache | None = None) -> Study:
+def read_sources(
+    sources: Sequence[SourceFile], path: Path | None = None, reading_cache: ReadingCache | None = None
+) -> Study:
     """Read a study from stored copies of its files, as if it were at `path`, touching no disk."""
     texts = {source.name: source.text for source in sources}
 
@@ -65,7 +67,7 @@ def read_sources(sources: Sequence[SourceFile], path: Path | None = None, recall
             raise refusal("", "No copy of this file was stored.")
         return texts[name]
 
-    return replace(_valid(*_read(sources[0], (path or _UNSAVED).parent, fetch, recall)), path=path)
+    return replace(_valid(*_read(sources[0], (path or _UNSAVED).parent, fetch, reading_cache)), path=path)
 
 
 def digest(study: Study) -> str:
@@ -90,13 +92,13 @@ def text_of(path: Path) -> str:
 
 
 def _read(
-    source: SourceFile, folder: Path, fetch: Callable[[str], str], recall: ReadingCache | None = None
+    source: SourceFile, folder: Path, fetch: Callable[[str], str], reading_cache: ReadingCache | None = None
 ) -> tuple[Study, tuple[Fault, ...]]:
     documents, study = StudyFiles(folder, fetch, []), Study()
     with collecting_seldom(), collecting(documents.faults):
         if len(source.text) > MAX_FILE_BYTES:
             raise _too_large(str(folder / source.name))
-        study = Assembly(documents, documents.read(source), recall).study()
+        study = Assembly(documents, documents.read(source), reading_cache).study()
     faults = sorted(documents.faults, key=lambda fault: (fault.file, fault.line))
     return replace(study, sources=tuple(documents.sources)), tuple(faults)
 

@@ -15,7 +15,7 @@ from workbench.workspace.decisions.decision import Decision, Override
 
 
 @dataclass(frozen=True, slots=True)
-class TimelineEntry:
+class Moment:
     """A line of the timeline: a step (by its kind), a `decision`, or a change of `study` or `plan`."""
 
     kind: str
@@ -45,7 +45,7 @@ class Snapshot:
     menu: Menu | None
     decisions: tuple[Decision, ...]
     overrides: tuple[Override, ...]
-    timeline: tuple[TimelineEntry, ...]
+    timeline: tuple[Moment, ...]
     can_go_back: bool
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What opening had to report, such as a torn last line."""

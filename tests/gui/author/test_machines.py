@@ -189,7 +189,7 @@ def test_an_ambiguous_unit_is_asked_about_under_its_row_as_it_is_typed(hands, ed
     assert hands.verdict == "A design exists" and "a doubt" in hands.view.banner.detail.text()
     hands.press("Write t", page)
     hands.settle()
-    assert "  cargo: 5 t\n" in hands.text and not hands.view.findings.problems.leads
+    assert "  cargo: 5 t\n" in hands.text and not hands.view.findings.problems.links
 
 
 BEAMS = """\

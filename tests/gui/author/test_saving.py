@@ -1,7 +1,7 @@
 from tests.gui.author.hands import PLATE
 from workbench.editing import entries
 from workbench.workspace.drafts.draft import Draft
-from workbench.workspace.drafts.recovery import Autosave, find_orphans
+from workbench.workspace.drafts.recovery import Autosave, find_recoverable
 
 NARROW = PLATE.replace("2 [m]", "20 [m]")
 
@@ -78,7 +78,7 @@ def test_closing_with_unsaved_changes_asks_first(hands, edit, shell):
     assert hands.text == NARROW
     hands.answer("Discard")
     shell.trigger("file.close")
-    assert (shell.mode, path.read_text(), find_orphans()) == ("start", PLATE, ([], []))
+    assert (shell.mode, path.read_text(), find_recoverable()) == ("start", PLATE, ([], []))
 
 
 def test_work_left_by_a_crash_is_offered_and_recovered(hands, shell, tmp_path):
@@ -96,5 +96,5 @@ def test_work_left_by_a_crash_is_offered_and_recovered(hands, shell, tmp_path):
     assert path.read_text() == PLATE
     hands.control("s")
     hands.settle()
-    assert (path.read_text(), find_orphans()) == (NARROW, ([], []))
+    assert (path.read_text(), find_recoverable()) == (NARROW, ([], []))
     assert shell.session.workspace.path == path

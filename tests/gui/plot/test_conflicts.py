@@ -64,8 +64,10 @@ def test_a_gap_is_broken_down_by_the_most_telling_variable(themed):
     chart = work_out(chart_of(CRATES))
     cheapest = {str(n): 7 * n + 2 * 12 / n for n in range(3, 7)}
     assert chart.by == "crates"
-    assert {rung.label: float(rung.value) for rung in chart.rungs[2:]} == pytest.approx(cheapest, rel=5e-4)
-    assert [rung.possible for rung in chart.rungs] == [False] * 2 + [True] * 4
+    assert {approach.label: float(approach.value) for approach in chart.approaches[2:]} == pytest.approx(
+        cheapest, rel=5e-4
+    )
+    assert [approach.possible for approach in chart.approaches] == [False] * 2 + [True] * 4
     assert {"Gap of 9", "at most 20", "at least 29", "Holds it", "Price", "no design"} <= set(words_in(chart))
 
 
@@ -133,7 +135,7 @@ def test_a_gap_on_a_limit_itself_is_broken_down_and_closed_like_any_other(themed
     study = read_text(CRATES.replace("size: {range: [1, 5]}", "size: {range: [1, 5], tolerance: 20 %}"))
     gap = Gap("budget", Demand(("affordable",), "at most 20"), Demand(("holds_it",), "at least 33"), "a gap of 13")
     chart = work_out(ConflictChart.of(study, tuple(study.constraints), gap), by="crates")
-    assert [(rung.label, float(rung.value)) for rung in chart.rungs if rung.best] == [
+    assert [(approach.label, float(approach.value)) for approach in chart.approaches if approach.best] == [
         ("3", pytest.approx(33, rel=1e-3))
     ]
     closing = closing_of(chart, [parse_change(study, "budget=25")], None, "More money")

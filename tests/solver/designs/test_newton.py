@@ -8,7 +8,7 @@ from tests.solver.certificates import written
 from tests.solver.problems import study_of
 from workbench.proofs.checker import check
 from workbench.solver.designs import newton
-from workbench.solver.designs.landscape import LocalProblem
+from workbench.solver.designs.landscape import Landscape
 from workbench.solver.query import SolverQuery
 from workbench.solver.terms.compiled import CompiledStudy
 from workbench.solver.verdicts import decide
@@ -39,7 +39,7 @@ def landscape_of(study, target=None):
     compiled = CompiledStudy(study)
     node = target and compiled.measure(target, 1)[0]
     box, part = SolverQuery(compiled, None, None, None, Clock(60)).root(objective=node)
-    return LocalProblem(box, part, [box.middle(n) for n in range(len(box.low))], part.variables, node), node
+    return Landscape(box, part, [box.middle(n) for n in range(len(box.low))], part.variables, node), node
 
 
 def test_a_large_posynomial_model_is_decided_in_its_first_box(monkeypatch):

@@ -10,7 +10,7 @@ from workbench.proofs import lemmas
 from workbench.proofs.certificate import Lemma
 from workbench.proofs.checker import check
 from workbench.proofs.knowledge import Knowledge
-from workbench.solver.proving.convexity import bowls_of, tangents
+from workbench.solver.proving.convexity import quadratics_of, tangents
 from workbench.solver.query import SolverQuery
 from workbench.solver.terms import points
 from workbench.solver.terms.compiled import CompiledStudy
@@ -43,7 +43,9 @@ def test_solver_and_checker_find_tangents_exactly_where_the_eigenvalues_allow_th
     offered = [lemmas.row(known, Lemma("tangent", node, (s, count, *range(count), 0, 0, 0)))[0] for s in (1, -1)]
     definite = eigenvalues[0] > -1e-9 or eigenvalues[-1] < 1e-9
     assert any(offered) == definite
-    assert bool(bowls_of(graph, node)) == (definite and "product" in [graph.kinds[x] for x in graph.operands[node]])
+    assert bool(quadratics_of(graph, node)) == (
+        definite and "product" in [graph.kinds[x] for x in graph.operands[node]]
+    )
     values = [chance.uniform(-3, 4) for _ in graph.terms]
     points.evaluate(graph, part.nodes, values)
     for lemma, columns, coefficients, (floor, _) in tangents(box, node, None):

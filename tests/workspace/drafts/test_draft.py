@@ -15,7 +15,7 @@ from workbench.editing.yaml_text.document import EditError
 from workbench.study.reader import load, read_draft
 from workbench.workspace.drafts.checks import judge, read
 from workbench.workspace.drafts.draft import ChangedOutside, Draft
-from workbench.workspace.drafts.recovery import Autosave, find_orphans
+from workbench.workspace.drafts.recovery import Autosave, find_recoverable
 
 TESTS = Path(__file__).parents[2]
 STUDIES = [
@@ -133,11 +133,11 @@ def test_an_autosaved_draft_is_offered_only_once_its_window_has_gone(path):
     draft, autosave = Draft.open(path), Autosave()
     draft.edit("Edit", retitle("Mine"))
     autosave.keep(draft)
-    assert find_orphans() == ([], [])
+    assert find_recoverable() == ([], [])
     autosave.release()
     path.write_text("title: Theirs\n")
-    (orphan,), _ = find_orphans()
-    recovered = orphan.recover()
+    (recoverable,), _ = find_recoverable()
+    recovered = recoverable.recover()
     assert recovered.text == draft.text
     with pytest.raises(ChangedOutside):
         recovered.save()
@@ -150,8 +150,8 @@ def test_the_first_autosave_format_opens_and_a_future_or_damaged_one_is_left_alo
     (folder / "old.json").write_text(sample)
     (folder / "new.json").write_text(json.dumps({**json.loads(sample), "format": 2}))
     (folder / "cut.json").write_text(sample[:40])
-    (orphan,), errors = find_orphans()
-    assert orphan.recover().document.get("title") == "Bracket"
+    (recoverable,), errors = find_recoverable()
+    assert recoverable.recover().document.get("title") == "Bracket"
     assert sorted("newer Workbench" in str(error) for error in errors) == [False, True]
     assert len(list(folder.glob("*.json"))) == 3
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench.study.parsing.recall import ReadingCache
+from workbench.study.parsing.reading_cache import ReadingCache
 from workbench.study.reader import read_draft
 from workbench.workspace.drafts.checks import read
 
@@ -86,10 +86,10 @@ def whole(part):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_rereading_after_random_edits_gives_what_a_first_reading_does(seed):
-    chance, sound, recall, verdicts = random.Random(seed), STUDY, ReadingCache(), 0
+    chance, sound, reading_cache, verdicts = random.Random(seed), STUDY, ReadingCache(), 0
     for _ in range(50):
         text = edited(sound, chance)
-        study, faults = read_draft(text, None, recall := ReadingCache(recall))
+        study, faults = read_draft(text, None, reading_cache := ReadingCache(reading_cache))
         fresh, fresh_faults = read_draft(text)
         assert faults == fresh_faults
         assert whole(study) == whole(fresh)

@@ -257,7 +257,7 @@ def test_an_expired_override_lapses_and_stales_the_sign_off(office, monkeypatch)
     assert summary.obligations["light"].reasons == ("most changed from 7 mm to 4 mm",)
     assert (summary.obligations["strong"].state, summary.signed_off) == ("satisfied", False)
     assert summary.expired == ("Raise most from 4 mm to 7 mm",)
-    assert "expired" in {matter.standing for matter in summary.governance.matters}
+    assert "expired" in {submission.standing for submission in summary.governance.submissions}
 
 
 def test_a_revoked_key_s_sign_off_and_attestation_stop_counting(office):
@@ -316,6 +316,6 @@ def test_an_earlier_release_is_told_from_a_proposal_that_never_became_one(office
     for old, new in (("81 mm", "82 mm"), ("82 mm", "83 mm")):
         edit(office.path, old, new)
         office.release()
-    notes = {matter.note: matter.subject.id for matter in governed(office.study).matters}
+    notes = {submission.note: submission.subject.id for submission in governed(office.study).submissions}
     assert notes.keys() == {"it was made before release 1", "it was release 1", "it is release 2"}
     assert notes["it was made before release 1"] == dropped

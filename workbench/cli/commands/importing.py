@@ -13,7 +13,7 @@ from workbench.cli.destinations import add_output
 from workbench.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from workbench.importers.opencaaf import Given, Harness
+    from workbench.importers.opencaaf import GivenInput, Harness
     from workbench.importers.sources import ForeignFile, ImportChoices
 
 
@@ -126,9 +126,9 @@ def _check_designs(arguments: argparse.Namespace, file: ForeignFile, choices: Im
     return exits.PASSED if passing == len(checked.rows) else exits.FAILED
 
 
-def _given(arguments: argparse.Namespace, harness: Harness) -> dict[str, Given]:
+def _given(arguments: argparse.Namespace, harness: Harness) -> dict[str, GivenInput]:
     """The values and ranges on the command line. At a terminal, those that are missing are asked for."""
-    from workbench.importers.opencaaf import Given
+    from workbench.importers.opencaaf import GivenInput
 
     values, ranges = assignments(arguments.set), assignments(arguments.range)
     missing = [name for name in harness.names if name not in values and name not in ranges]
@@ -139,7 +139,9 @@ def _given(arguments: argparse.Namespace, harness: Harness) -> dict[str, Given]:
         print(f"{name} (a value, or a range as LOW..HIGH): ", end="", file=sys.stderr, flush=True)
         answer = sys.stdin.readline().strip()
         (ranges if ".." in answer else values)[name] = answer
-    return {name: Given(values.get(name, ""), *ranges.get(name, "").partition("..")[::2]) for name in values | ranges}
+    return {
+        name: GivenInput(values.get(name, ""), *ranges.get(name, "").partition("..")[::2]) for name in values | ranges
+    }
 
 
 def _list(title: str, lines: tuple[str, ...]) -> None:

@@ -50,8 +50,8 @@ def _propose(arguments: argparse.Namespace) -> int:
             if arguments.overrides
             else [propose(written, arguments.reason)]
         )
-    for matter in made:
-        _print(matter)
+    for submission in made:
+        _print(submission)
     if not made:
         say("Every override has a fresh approval.")
     return exits.PASSED
@@ -66,27 +66,27 @@ def _proposals(arguments: argparse.Namespace) -> int:
     from workbench.workspace.team.governance import governed
 
     governance = governed(load(arguments.study))
-    matters = (governance.find(arguments.id),) if arguments.id else governance.matters
+    submissions = (governance.find(arguments.id),) if arguments.id else governance.submissions
     for fault in governance.dossier.unreadable:
         warn(f"Ignored: {fault}")
     impact = None
-    if arguments.id and matters[0].open:
+    if arguments.id and submissions[0].open:
         try:
-            impact = _impact(arguments, governance, matters[0], known_results(governance.written))
+            impact = _impact(arguments, governance, submissions[0], known_results(governance.written))
         except (LedgerError, StudyError) as error:
             warn(f"The versions cannot be compared. {error}")
     if arguments.json:
         more = _impact_as_json(impact) if impact else {}
-        listed = [_as_json(governance, matter) | more for matter in matters]
+        listed = [_as_json(governance, submission) | more for submission in submissions]
         print_json({"release": governance.release_state, "proposals": listed})
         return exits.PASSED
     say(f"{governance.team.name}: {governance.release_note}.")
-    for matter in matters:
-        _print(matter, governance.approvals(matter))
+    for submission in submissions:
+        _print(submission, governance.approvals(submission))
         if impact:
             _print_impact(impact)
-        if arguments.id and isinstance(matter.subject.body, VersionProposal):
-            say("\n".join(["Changed lines", *governance.text_changes(matter.subject.body)]))
+        if arguments.id and isinstance(submission.subject.body, VersionProposal):
+            say("\n".join(["Changed lines", *governance.text_changes(submission.subject.body)]))
     return exits.PASSED
 
 
@@ -96,7 +96,7 @@ def _review(arguments: argparse.Namespace) -> int:
     from workbench.workspace.team.governance import governed, review
 
     written = load(arguments.study)
-    matter = review(
+    submission = review(
         written,
         arguments.id,
         approved=arguments.approved,
@@ -104,17 +104,17 @@ def _review(arguments: argparse.Namespace) -> int:
         measured=tool_runner_for(written),
         despite=written.examples if arguments.despite_examples else (),
     )
-    _print(matter, governed(written).approvals(matter))
+    _print(submission, governed(written).approvals(submission))
     return exits.PASSED
 
 
 def _impact(
-    arguments: argparse.Namespace, governance: Governance, matter: Submission, measured: Measured | None
+    arguments: argparse.Namespace, governance: Governance, submission: Submission, measured: Measured | None
 ) -> ApprovalImpact:
     from workbench.workspace.team.impact import changes_in_force, impact_of
 
     with open_workspace(arguments.study, read_only=True) as workspace:
-        return impact_of(governance, matter, changes_in_force(workspace.snapshot), measured, arguments.time_limit)
+        return impact_of(governance, submission, changes_in_force(workspace.snapshot), measured, arguments.time_limit)
 
 
 def _release(arguments: argparse.Namespace) -> int:
@@ -128,10 +128,10 @@ def _release(arguments: argparse.Namespace) -> int:
     return exits.PASSED
 
 
-def _print(matter: Submission, approvals: Sequence[str] = ()) -> None:
-    say(f"{matter.title}, by {matter.author}: “{matter.subject.body.reason}”")
-    told = approvals and matter.standing == "approved" and matter.note == matter.tally.note
-    for line in (*matter.changes, *approvals, *([] if told else [matter.verdict]), *matter.tally.ignored):
+def _print(submission: Submission, approvals: Sequence[str] = ()) -> None:
+    say(f"{submission.title}, by {submission.author}: “{submission.subject.body.reason}”")
+    told = approvals and submission.standing == "approved" and submission.note == submission.tally.note
+    for line in (*submission.changes, *approvals, *([] if told else [submission.verdict]), *submission.tally.ignored):
         say(f"  {line}")
 
 
@@ -157,17 +157,17 @@ def _impact_as_json(impact: ApprovalImpact) -> dict[str, object]:
     }
 
 
-def _as_json(governance: Governance, matter: Submission) -> dict[str, object]:
+def _as_json(governance: Governance, submission: Submission) -> dict[str, object]:
     return {
-        "id": matter.subject.id,
-        "kind": "proposal" if matter.is_proposal else "relaxation",
-        "by": matter.author,
-        "reason": matter.subject.body.reason,
-        "changes": matter.changes,
-        "state": matter.standing,
-        "note": matter.note,
+        "id": submission.subject.id,
+        "kind": "proposal" if submission.is_proposal else "relaxation",
+        "by": submission.author,
+        "reason": submission.subject.body.reason,
+        "changes": submission.changes,
+        "state": submission.standing,
+        "note": submission.note,
         "approvals": [
             {"by": governance.team.name_of(review.key), "at": review.time, "remark": review.body.comment}
-            for review in matter.tally.approvals
+            for review in submission.tally.approvals
         ],
     }

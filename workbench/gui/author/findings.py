@@ -29,7 +29,7 @@ _SPOT = Qt.ItemDataRole.UserRole
 @dataclass(frozen=True, slots=True)
 class PlaceLink:
     text: str
-    spot: EditorPlace
+    editor_place: EditorPlace
     icon: str = "arrow-right"
     tone: theme.Tone = "neutral"
     remedies: Sequence[RemedyAction] = ()
@@ -39,15 +39,15 @@ def failure(study: Study, result: ExampleResult) -> PlaceLink:
     """Of an example that does not do what it should."""
     name, family = result.example.name, study.family_of("examples", result.example.name)
     words = f"The example {study.label(name, 'examples')} should {result.example.expect}, but"
-    spot = EditorPlace("examples", family.members[name] if family else name)
-    return PlaceLink(f"{words} {study.labelled(result.message)}", spot, "fail", "fail")
+    editor_place = EditorPlace("examples", family.members[name] if family else name)
+    return PlaceLink(f"{words} {study.labelled(result.message)}", editor_place, "fail", "fail")
 
 
 class PlaceList(QStackedWidget):
     def __init__(self, author: AuthorSession, name: str) -> None:
         super().__init__()
         self._author = author
-        self.leads: Sequence[PlaceLink] = ()
+        self.links: Sequence[PlaceLink] = ()
         self.list = inputs.sentences(name)
         self.empty = kit.label(role="muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -58,34 +58,34 @@ class PlaceList(QStackedWidget):
         self.list.itemActivated.connect(self._follow)
         theme.on_change(self._fill)
 
-    def show_leads(self, leads: Sequence[PlaceLink], empty: str) -> None:
+    def show_links(self, links: Sequence[PlaceLink], empty: str) -> None:
         self.empty.setText(empty)
-        if leads != self.leads:
-            self.leads = leads
+        if links != self.links:
+            self.links = links
             self._fill()
 
     def _fill(self) -> None:
         scrolled = self.list.verticalScrollBar().value()
         self.list.clear()
-        for number, lead in enumerate(self.leads[:_MOST_LISTED]):
-            item = QListWidgetItem(icons.icon(lead.icon, lead.tone), lead.text[:400], self.list)
-            item.setData(_SPOT, lead.spot)
-            if lead.remedies and number < _MOST_WITH_BUTTONS:
+        for number, link in enumerate(self.links[:_MOST_LISTED]):
+            item = QListWidgetItem(icons.icon(link.icon, link.tone), link.text[:400], self.list)
+            item.setData(_SPOT, link.editor_place)
+            if link.remedies and number < _MOST_WITH_BUTTONS:
                 below, buttons = QListWidgetItem(self.list), QWidget()
-                buttons.setLayout(kit.row(RemedyButtons(lead.remedies), kit.STRETCH, margins=(24, 0, 0, 0)))
+                buttons.setLayout(kit.row(RemedyButtons(link.remedies), kit.STRETCH, margins=(24, 0, 0, 0)))
                 below.setFlags(Qt.ItemFlag.ItemIsEnabled)
                 below.setSizeHint(QSize(0, buttons.sizeHint().height() + 12))
                 self.list.setItemWidget(below, buttons)
-        if self.leads[_MOST_LISTED:]:
-            self.list.addItem(f"… and {len(self.leads) - _MOST_LISTED} more")
-        self.setCurrentIndex(bool(self.leads))
+        if self.links[_MOST_LISTED:]:
+            self.list.addItem(f"… and {len(self.links) - _MOST_LISTED} more")
+        self.setCurrentIndex(bool(self.links))
         if scrolled:
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(scrolled)
 
     def _follow(self, item: QListWidgetItem) -> None:
-        if spot := item.data(_SPOT):
-            self._author.revealed.emit(spot)
+        if editor_place := item.data(_SPOT):
+            self._author.revealed.emit(editor_place)
 
 
 class Findings(QTabWidget):
@@ -104,7 +104,7 @@ class Findings(QTabWidget):
         self._show_problems()
 
     def _show_problems(self) -> None:
-        reading, leads = self._author.reading, []
+        reading, links = self._author.reading, []
         own = set(reading.own_faults)
         for fault in reading.problems:
             place = capitalised(fault.entry) or f"Line {fault.line}"
@@ -112,7 +112,7 @@ class Findings(QTabWidget):
                 if fault.section in NOUNS and not split_key(fault.name).indices:
                     label = text_of(self._author.document.get(fault.section, fault.name, "label"))
                     place = place.replace(quoted(fault.name), f"“{label or made_label(fault.name)}”")
-                leads.append(
+                links.append(
                     PlaceLink(
                         f"{place}: {fault.cause}",
                         EditorPlace(fault.section, fault.name, fault.field, fault.line),
@@ -122,16 +122,16 @@ class Findings(QTabWidget):
                     )
                 )
             else:
-                leads.append(PlaceLink(str(fault), EditorPlace("include"), "fail", "fail"))
-        leads += [
+                links.append(PlaceLink(str(fault), EditorPlace("include"), "fail", "fail"))
+        links += [
             PlaceLink(
                 doubt.text, EditorPlace(*doubt.entries[0]), "question", "warn", ways_to_settle(self._author, doubt)
             )
             for doubt in self._author.doubts
         ]
-        leads += [failure(reading.study, result) for result in self._author.failing]
-        leads += [PlaceLink(reason, EditorPlace("tasks"), "warn", "warn") for reason in reading.plan_faults]
-        leads += [
+        links += [failure(reading.study, result) for result in self._author.failing]
+        links += [PlaceLink(reason, EditorPlace("tasks"), "warn", "warn") for reason in reading.plan_faults]
+        links += [
             PlaceLink(
                 f"Confirm the range of {reading.study.label(split_key(key).name, section)}: {review}",
                 EditorPlace(section, key, "range"),
@@ -140,18 +140,24 @@ class Findings(QTabWidget):
             )
             for section, key, review in reading.reviews
         ]
-        self.problems.show_leads(leads, "No problems.")
-        self.setTabText(0, f"Problems ({len(leads)})" if leads else "Problems")
+        self.problems.show_links(links, "No problems.")
+        self.setTabText(0, f"Problems ({len(links)})" if links else "Problems")
 
     def _show_uses(self) -> None:
         if self.currentWidget() is not self.uses:
             return
-        spot, leads = self._author.selection, []
-        if spot.section == "sets" and (member := split_key(spot.name).indices):
-            spot = EditorPlace(MEMBERS, member)
+        editor_place, links = self._author.selection, []
+        if editor_place.section == "sets" and (member := split_key(editor_place.name).indices):
+            editor_place = EditorPlace(MEMBERS, member)
         for library, document in {"": self._author.document, **self._author.reading.libraries}.items():
-            for use in uses_of(document, spot.section, spot.name, self._author.families) if spot.name else ():
+            for use in (
+                uses_of(document, editor_place.section, editor_place.name, self._author.families)
+                if editor_place.name
+                else ()
+            ):
                 user = f"{NOUNS[use.section].capitalize()} {use.name}" if use.section in NOUNS else use.section.title()
                 text = user + (f" in {library}" if library else "") + (f":  {use.text}" if use.field else "")
-                leads.append(PlaceLink(text, EditorPlace(use.section, use.name, use.field)))
-        self.uses.show_leads(leads, f"Nothing uses {spot.name}." if spot.name else "Select a row to see what uses it.")
+                links.append(PlaceLink(text, EditorPlace(use.section, use.name, use.field)))
+        self.uses.show_links(
+            links, f"Nothing uses {editor_place.name}." if editor_place.name else "Select a row to see what uses it."
+        )

@@ -63,13 +63,13 @@ def ask_text(parent: QWidget, title: str, hint: str, text: str, accept: Callable
 
 class RecoveryDialog(kit.Dialog):
     def __init__(
-        self, parent: QWidget, orphans: Sequence[RecoverableDraft], recover: Callable[[RecoverableDraft], None]
+        self, parent: QWidget, recoverables: Sequence[RecoverableDraft], recover: Callable[[RecoverableDraft], None]
     ) -> None:
         super().__init__(parent, "Recover unsaved work")
-        self.resize(560, min(140 + 70 * len(orphans), 520))
-        self._recover, self._left = recover, len(orphans)
+        self.resize(560, min(140 + 70 * len(recoverables), 520))
+        self._recover, self._left = recover, len(recoverables)
         cards = QWidget()
-        cards.setLayout(kit.column(*map(self._card, orphans), kit.STRETCH))
+        cards.setLayout(kit.column(*map(self._card, recoverables), kit.STRETCH))
         heading = kit.label("Unsaved work was kept", "heading")
         words = kit.label(
             "The workbench closed before these changes were saved. The files are untouched.", "muted", True
@@ -78,22 +78,22 @@ class RecoveryDialog(kit.Dialog):
         self.setLayout(kit.column(heading, words, (kit.scrolled(cards), 1), later, spacing=12, margins=20))
         next(button for button in self.findChildren(QPushButton) if button.text() == "Recover").setFocus()
 
-    def _card(self, orphan: RecoverableDraft) -> kit.Card:
+    def _card(self, recoverable: RecoverableDraft) -> kit.Card:
         card = kit.Card()
 
         def recover() -> None:
             self.accept()
-            self._recover(orphan)
+            self._recover(recoverable)
 
         def discard() -> None:
-            orphan.discard()
+            recoverable.discard()
             card.hide()
             self._left -= 1
             if not self._left:
                 self.reject()
 
-        name = kit.ElidedLabel(orphan.path.name if orphan.path else f"{orphan.title} (never saved)")
-        when = kit.label(f"{orphan.at.astimezone():%d %B %Y, %H:%M}", "caption")
+        name = kit.ElidedLabel(recoverable.path.name if recoverable.path else f"{recoverable.title} (never saved)")
+        when = kit.label(f"{recoverable.at.astimezone():%d %B %Y, %H:%M}", "caption")
         buttons = kit.button("Discard", discard, "danger"), kit.button("Recover", recover, "primary")
         card.body.addLayout(kit.row((kit.column(name, when, spacing=2), 1), *buttons))
         return card

@@ -18,7 +18,7 @@ from workbench.gui.session import explain
 from workbench.locations import STUDY_SUFFIXES
 from workbench.study.errors import StudyError
 from workbench.workspace.drafts.draft import ChangedOutside, Draft
-from workbench.workspace.drafts.recovery import Autosave, RecoverableDraft, find_orphans
+from workbench.workspace.drafts.recovery import Autosave, RecoverableDraft, find_recoverable
 
 _AUTOSAVE_MS = 1500
 _OUR_FORMAT = re.compile(r"""^["']?format["']?: *["']?1["']?\s*(#|$)""", re.MULTILINE)
@@ -176,22 +176,22 @@ class Saving(QObject):
         return None
 
     def offer_recovery(self, quietly: bool = False) -> None:
-        orphans, errors = find_orphans()
+        recoverables, errors = find_recoverable()
         if errors:
             self._shell.notify(str(errors[0]), "warn")
-        if orphans:
-            RecoveryDialog(self._shell.window, orphans, self.recover).open()
+        if recoverables:
+            RecoveryDialog(self._shell.window, recoverables, self.recover).open()
         elif not errors and not quietly:
             self._shell.notify("There is no unsaved work to recover.")
 
-    def recover(self, orphan: RecoverableDraft) -> None:
+    def recover(self, recoverable: RecoverableDraft) -> None:
         if not self._shell.may_close():
             return
         self._detach()
-        self._replace(orphan.recover())
+        self._replace(recoverable.recover())
         draft = self._author.draft
         if self.autosave() or (draft and not draft.dirty):
-            orphan.discard()
+            recoverable.discard()
         self._shell.show_mode("author")
         self.look_for_changes()
 

@@ -84,9 +84,9 @@ class AuthorSession(OpenDraft):
             self._chosen = dict(design)
             self.design_changed.emit()
 
-    def select(self, spot: EditorPlace) -> None:
-        if spot != self.selection:
-            self.selection = spot
+    def select(self, editor_place: EditorPlace) -> None:
+        if editor_place != self.selection:
+            self.selection = editor_place
             self.selected.emit()
 
     def adopt(self, draft: Draft | None) -> None:

@@ -68,10 +68,10 @@ class AuthorView(QWidget):
     def turn(self, step: int) -> None:
         self.show_page(_IDS[(self.navigator.currentRow() + step) % len(_IDS)]).setFocus()
 
-    def reveal(self, spot: EditorPlace) -> None:
-        page = self.show_page(page_of(spot.section))
+    def reveal(self, editor_place: EditorPlace) -> None:
+        page = self.show_page(page_of(editor_place.section))
         page.setFocus()
-        page.reveal(spot)
+        page.reveal(editor_place)
 
     def show_uses(self) -> None:
         self.findings.setCurrentWidget(self.findings.uses)

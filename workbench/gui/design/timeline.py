@@ -12,7 +12,7 @@ from workbench.gui import kit
 from workbench.gui.cell_table import PADDING, ROW_HEIGHT, CellTable, TableCell
 from workbench.gui.session import Session, selection_of
 from workbench.ledger.entries import EVIDENCE
-from workbench.workspace.snapshot import TimelineEntry
+from workbench.workspace.snapshot import Moment
 
 NUMBER, KIND, SENTENCE, TIME = range(4)
 _ICONS = {
@@ -51,7 +51,7 @@ class _Moments(CellTable):
     def __init__(self, session: Session) -> None:
         super().__init__("Timeline", ["Step", "Kind", "What happened", "Time"], stretch=SENTENCE)
         self._session = session
-        self._moments: tuple[TimelineEntry, ...] = ()
+        self._moments: tuple[Moment, ...] = ()
         self.horizontalHeader().hide()
         self.setVerticalScrollMode(self.ScrollMode.ScrollPerItem)
         for column, width in ((NUMBER, 42), (KIND, 102), (TIME, 100)):
@@ -77,14 +77,14 @@ class _Moments(CellTable):
             TableCell(clock, "muted", tip=f"{when:%Y-%m-%d %H:%M:%S %Z}", wash=wash, right=True),
         )
 
-    def _sentence(self, moment: TimelineEntry) -> str:
+    def _sentence(self, moment: Moment) -> str:
         snapshot = self._session.snapshot
         if snapshot and moment.decision:
             return snapshot.decisions[moment.decision - 1].told(snapshot.study.labelled)
         ours = moment.step or moment.kind == EVIDENCE
         return snapshot.study.labelled(moment.sentence) if snapshot and ours else moment.sentence
 
-    def show_moments(self, moments: tuple[TimelineEntry, ...]) -> None:
+    def show_moments(self, moments: tuple[Moment, ...]) -> None:
         if moments is not self._moments:
             self._moments = moments
             self.rows.set_names(tuple(map(str, range(len(moments)))))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.gui import kit
-from workbench.gui.design.answering import AutoSolver
+from workbench.gui.design.auto_solver import AutoSolver
 from workbench.gui.design.banner import DesignBanner
 from workbench.gui.design.inspector import Inspector
 from workbench.gui.design.layouts import ANSWER, STEPS, PanelLayout, layout_of, question_for, question_of

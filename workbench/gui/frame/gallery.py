@@ -20,7 +20,7 @@ class GalleryStudy:
     facts: tuple[str, ...]
 
 
-def exhibits() -> tuple[GalleryStudy, ...]:
+def gallery_studies() -> tuple[GalleryStudy, ...]:
     """The bundled studies, smallest first."""
     import yaml
 
@@ -36,6 +36,6 @@ def exhibits() -> tuple[GalleryStudy, ...]:
         elif constraints:
             facts.append(counted(constraints, "constraint"))
         summary = textwrap.shorten(entries.get("request", ""), _SUMMARY_LENGTH, placeholder="…")
-        exhibit = GalleryStudy(path, entries.get("title", path.stem), summary, tuple(facts))
-        found.append((("simulators" in entries, variables, path.stem), exhibit))
-    return tuple(exhibit for _, exhibit in sorted(found, key=lambda pair: pair[0]))
+        gallery_study = GalleryStudy(path, entries.get("title", path.stem), summary, tuple(facts))
+        found.append((("simulators" in entries, variables, path.stem), gallery_study))
+    return tuple(gallery_study for _, gallery_study in sorted(found, key=lambda pair: pair[0]))

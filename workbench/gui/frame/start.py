@@ -11,7 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from workbench.gui import icons, kit, theme
-from workbench.gui.frame.gallery import GalleryStudy, exhibits
+from workbench.gui.frame.gallery import GalleryStudy, gallery_studies
 from workbench.gui.frame.invitation import Invitation
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class StartScreen(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         shell.documents.failed.connect(self._show_failure)
         shell.session.opened.connect(self.error.clear)
-        shell.jobs.start("gallery", lambda job: exhibits(), self._show_gallery, owner=self)
+        shell.jobs.start("gallery", lambda job: gallery_studies(), self._show_gallery, owner=self)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()

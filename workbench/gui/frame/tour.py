@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui import kit
-from workbench.gui.frame.gallery import exhibits
+from workbench.gui.frame.gallery import gallery_studies
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -46,7 +46,7 @@ def start_tour(shell: Shell) -> None:
         earlier.end()
     tour = Tour(shell)
     if shell.session.snapshot is None:
-        shell.open_path(exhibits()[0].path)
+        shell.open_path(gallery_studies()[0].path)
     else:
         shell.show_mode("design")
         tour.show_stop()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.gui import kit
-from workbench.importers.opencaaf import Given, Harness
+from workbench.importers.opencaaf import GivenInput, Harness
 from workbench.importers.sources import ImportChoices
 
 _FIELDS = ("Value", "Lowest", "Highest")
@@ -42,7 +42,7 @@ class HarnessPage(QWidget):
     @property
     def choices(self) -> ImportChoices:
         return ImportChoices(
-            given={name: Given(*(f.text().strip() for f in fields)) for name, fields in self.fields.items()}
+            given={name: GivenInput(*(f.text().strip() for f in fields)) for name, fields in self.fields.items()}
         )
 
     def mark_faults(self, faults: Mapping[str, str]) -> None:

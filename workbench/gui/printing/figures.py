@@ -26,7 +26,7 @@ class PreparedPlot:
     def height_wanted(self) -> int | None:
         """For a picture made of rows."""
         if isinstance(picture := self.picture, ConflictChart):
-            return 280 + 22 * len(picture.rungs) if picture.gap else 90 + 56 * max(len(picture.misses), 1)
+            return 280 + 22 * len(picture.approaches) if picture.gap else 90 + 56 * max(len(picture.misses), 1)
         rows = picture.setup.only or picture.setup.study.constraints
         return min(640, 240 + 46 * len(rows)) if len(self.view) == 1 else None
 

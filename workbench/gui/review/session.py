@@ -14,7 +14,7 @@ from workbench.workspace.bundles.opening import OpenedRecording, open_review
 from workbench.workspace.person import person
 from workbench.workspace.review import notes
 from workbench.workspace.review.notes import Kind, ReviewNote, State
-from workbench.workspace.review.recording import Recording, Stop
+from workbench.workspace.review.recording import Recording, RecordingStop
 
 if TYPE_CHECKING:
     from workbench.gui.shell import Shell
@@ -47,21 +47,21 @@ class ReviewSession(QObject):
         self.setObjectName("review")
 
     @property
-    def stops(self) -> tuple[Stop, ...]:
+    def stops(self) -> tuple[RecordingStop, ...]:
         return self.review.recording.stops
 
     @property
-    def stop(self) -> Stop | None:
+    def stop(self) -> RecordingStop | None:
         return self.stops[self.place] if self.stops else None
 
     @property
     def workspace(self) -> Workspace | None:
         return None if self.foreign else self._shell.session.workspace
 
-    def effect_at(self, stop: Stop) -> Effect | None:
+    def effect_at(self, stop: RecordingStop) -> Effect | None:
         return next((e for e in self.review.recording.effects if e.decision.number == stop.decision), None)
 
-    def notes_at(self, stop: Stop) -> list[ReviewNote]:
+    def notes_at(self, stop: RecordingStop) -> list[ReviewNote]:
         return [note for note in self.notes if note.anchor == stop.anchor]
 
     def open(self, path: Path) -> None:
@@ -158,7 +158,7 @@ class ReviewSession(QObject):
 
         self._shell.jobs.start("follow", work, done, self._shell.session.report, "Reading the record", self)
 
-    def _show(self, review: OpenedRecording, found: tuple[ReviewNote, ...], stay: Stop | None = None) -> None:
+    def _show(self, review: OpenedRecording, found: tuple[ReviewNote, ...], stay: RecordingStop | None = None) -> None:
         """At the latest stop, unless there is one to stay at."""
         place = review.recording.places.get(stay.anchor if stay else "", max(0, len(review.recording.stops) - 1))
         self.review, self.notes, self.place = review, found, place

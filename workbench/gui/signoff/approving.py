@@ -17,9 +17,9 @@ from workbench.workspace.team.standing import Submission
 from workbench.workspace.workspace import Workspace
 
 
-def show_impact(parent: QWidget, session: Session, reading: SignOffStatus, matter: Submission) -> None:
-    form = Form(parent, session, matter.title, _byline(matter), "Approve")
-    form.add_wide(ImpactView(session, reading, matter, run_tools=False))
+def show_impact(parent: QWidget, session: Session, reading: SignOffStatus, submission: Submission) -> None:
+    form = Form(parent, session, submission.title, _byline(submission), "Approve")
+    form.add_wide(ImpactView(session, reading, submission, run_tools=False))
     form.submit.setEnabled(False)
     form.submit.hide()
     form.cancel.setText("Close")
@@ -27,9 +27,9 @@ def show_impact(parent: QWidget, session: Session, reading: SignOffStatus, matte
     form.open()
 
 
-def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, matter: Submission) -> Form:
-    form = Form(parent, session, f"Approve {matter.title.lower()}", _byline(matter), "Approve")
-    view = form.add_wide(ImpactView(session, reading, matter, run_tools=True))
+def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, submission: Submission) -> Form:
+    form = Form(parent, session, f"Approve {submission.title.lower()}", _byline(submission), "Approve")
+    view = form.add_wide(ImpactView(session, reading, submission, run_tools=True))
     knowingly = form.add(QCheckBox("Approve although examples do not pass. It cannot be released until they do."))
     knowingly.setAccessibleName("Approve although examples do not pass")
     knowingly.hide()
@@ -51,7 +51,7 @@ def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, matt
 
         def work(workspace: Workspace) -> str:
             written = caught_up(workspace).snapshot.written
-            measured, subject = tool_runner_for(written), matter.subject.id
+            measured, subject = tool_runner_for(written), submission.subject.id
             return said_of(
                 governance.review(written, subject, approved=True, comment=comment, measured=measured, despite=despite)
             )
@@ -64,9 +64,9 @@ def ask_approval(parent: QWidget, session: Session, reading: SignOffStatus, matt
     return form
 
 
-def said_of(matter: Submission) -> str:
-    return f"{matter.title} is {matter.verdict}."
+def said_of(submission: Submission) -> str:
+    return f"{submission.title} is {submission.verdict}."
 
 
-def _byline(matter: Submission) -> str:
-    return f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"
+def _byline(submission: Submission) -> str:
+    return f"{submission.author}: “{submission.subject.body.reason}”\n{sentence(submission.note)}"

@@ -58,12 +58,12 @@ class VersionPane(QWidget):
 class ImpactView(QWidget):
     found = Signal(object)
 
-    def __init__(self, session: Session, reading: SignOffStatus, matter: Submission, *, run_tools: bool) -> None:
+    def __init__(self, session: Session, reading: SignOffStatus, submission: Submission, *, run_tools: bool) -> None:
         """Without `run_tools`, examples get only the results that simulators have already given."""
         super().__init__()
         governance = reading.summary.governance
         assert governance
-        self._matter = matter
+        self._submission = submission
         self.account = BlockView("What changes")
         self.account.show_blocks([Text("Comparing the versions, and solving each…", "muted")])
         self.before, self.after = VersionPane("Before", session), VersionPane("After", session)
@@ -71,7 +71,7 @@ class ImpactView(QWidget):
         tabs = QTabWidget()
         tabs.tabBar().setAccessibleName("Changes")
         tabs.addTab(kit.scrolled(self.account), "What changes")
-        if isinstance(body := matter.subject.body, VersionProposal):
+        if isinstance(body := submission.subject.body, VersionProposal):
             text = QPlainTextEdit("\n".join(governance.text_changes(body)) or "The study's files are the same.")
             text.setAccessibleName("Changes to the files")
             text.setReadOnly(True)
@@ -85,13 +85,15 @@ class ImpactView(QWidget):
             watch = watch_of(job)
             tool_runner = tool_runner_for(governance.written, watch)
             in_force = changes_in_force(reading.snapshot)
-            return impact_of(governance, matter, in_force, tool_runner if run_tools else tool_runner.known, watch=watch)
+            return impact_of(
+                governance, submission, in_force, tool_runner if run_tools else tool_runner.known, watch=watch
+            )
 
         job = session.jobs.start("impact", work, self._show, self._fail, owner=self)
         self.destroyed.connect(job.drop)
 
     def _show(self, impact: ApprovalImpact) -> None:
-        self.account.show_blocks(list(_blocks(impact, self._matter)))
+        self.account.show_blocks(list(_blocks(impact, self._submission)))
         self.after.show_version(impact.after)
         if impact.before:
             self.before.show_version(impact.before)
@@ -105,7 +107,7 @@ class ImpactView(QWidget):
         self.found.emit(None)
 
 
-def _blocks(impact: ApprovalImpact, matter: Submission) -> Iterator[Block]:
+def _blocks(impact: ApprovalImpact, submission: Submission) -> Iterator[Block]:
     study = impact.after.study
     if impact.failing:
         failures = (
@@ -115,8 +117,8 @@ def _blocks(impact: ApprovalImpact, matter: Submission) -> Iterator[Block]:
         yield callout("fail", Text(impact.examples_note, "strong", "fail"), *failures)
     if impact.before is None:
         yield Text("There is no release to compare it with. The whole study is under Changed lines.")
-    elif not matter.is_proposal:
-        yield from (Text(sentence(labelled(study, change)), "strong") for change in matter.changes)
+    elif not submission.is_proposal:
+        yield from (Text(sentence(labelled(study, change)), "strong") for change in submission.changes)
     if impact.alterations:
         rows = (
             row(

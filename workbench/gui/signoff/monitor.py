@@ -24,7 +24,7 @@ from workbench.workspace.workspace import Workspace
 @dataclass(frozen=True, slots=True)
 class SignOffStatus:
     summary: Summary
-    matters: tuple[Submission, ...]
+    submissions: tuple[Submission, ...]
     next_step: NextStep | None
     signer: Signer | None
     user: str
@@ -121,5 +121,5 @@ def _read(workspace: Workspace, before: SignOffStatus | None) -> SignOffStatus:
     known = before is not None and not before.behind and before.stamp.study == stamp.study
     behind = (not known and workspace.changed_on_disk()) or bool(expiries(snapshot.decisions, snapshot.digest))
     summary = summarise(workspace)
-    matters = summary.governance.matters if summary.governance else ()
-    return SignOffStatus(summary, matters, next_step(summary), own_key(), known_name(), stamp, behind)
+    submissions = summary.governance.submissions if summary.governance else ()
+    return SignOffStatus(summary, submissions, next_step(summary), own_key(), known_name(), stamp, behind)

@@ -69,7 +69,7 @@ class ProposalsPage(QWidget):
             return
         self.release_chip.set(*_RELEASES[standing.release_state])
         self._note.setText(sentence(standing.release_note))
-        pending = any(matter.is_proposal and matter.open for matter in reading.matters)
+        pending = any(submission.is_proposal and submission.open for submission in reading.submissions)
         self.propose.setVisible(standing.release_state != "released" and not pending)
         allow(self.propose, objection := self._objection(reading, "expert"))
         if objection and not self.propose.isHidden():
@@ -77,40 +77,42 @@ class ProposalsPage(QWidget):
         self.renew.setVisible(bool(reading.summary.unapproved))
         allow(self.renew, self._objection(reading), "For relaxations that lack an approval.")
         self._faults.show_message("\n".join(f"Ignored: {fault}" for fault in standing.dossier.unreadable))
-        self._empty.setVisible(not reading.matters)
-        closed = [matter for matter in reading.matters if not matter.open]
-        waiting = sorted((matter for matter in reading.matters if matter.open), key=lambda m: m.standing != "waiting")
-        for matter in [*waiting, *closed[:_CLOSED_SHOWN]]:
-            self._cards.addWidget(self._card(reading, matter))
+        self._empty.setVisible(not reading.submissions)
+        closed = [submission for submission in reading.submissions if not submission.open]
+        waiting = sorted(
+            (submission for submission in reading.submissions if submission.open), key=lambda m: m.standing != "waiting"
+        )
+        for submission in [*waiting, *closed[:_CLOSED_SHOWN]]:
+            self._cards.addWidget(self._card(reading, submission))
         if earlier := len(closed[_CLOSED_SHOWN:]):
             self._cards.addWidget(kit.label(f"The command “workbench proposals” lists {earlier} earlier.", "muted"))
 
-    def _card(self, reading: SignOffStatus, matter: Submission) -> kit.Card:
+    def _card(self, reading: SignOffStatus, submission: Submission) -> kit.Card:
         card, study = kit.Card(), reading.snapshot.study
-        made = kit.ElidedLabel(f"by {matter.author}, {show_time(matter.subject.time)}", "muted")
-        chip = kit.Chip(matter.standing.capitalize(), *_STANDINGS[matter.standing])
-        card.body.addLayout(kit.row(kit.label(matter.title, "heading"), (made, 1), chip))
-        card.body.addWidget(kit.label(f"“{matter.subject.body.reason}”", wrap=True))
-        lines = [f"•  {sentence(labelled(study, change))}" for change in matter.changes[:_CHANGES_SHOWN]]
-        if more := len(matter.changes[_CHANGES_SHOWN:]):
+        made = kit.ElidedLabel(f"by {submission.author}, {show_time(submission.subject.time)}", "muted")
+        chip = kit.Chip(submission.standing.capitalize(), *_STANDINGS[submission.standing])
+        card.body.addLayout(kit.row(kit.label(submission.title, "heading"), (made, 1), chip))
+        card.body.addWidget(kit.label(f"“{submission.subject.body.reason}”", wrap=True))
+        lines = [f"•  {sentence(labelled(study, change))}" for change in submission.changes[:_CHANGES_SHOWN]]
+        if more := len(submission.changes[_CHANGES_SHOWN:]):
             lines.append(f"•  And {more} more.")
         card.body.addWidget(kit.label("\n".join(lines), wrap=True))
         standing = reading.summary.governance
         assert standing
-        approvals = standing.approvals(matter)
+        approvals = standing.approvals(submission)
         for approval in approvals:
             card.body.addLayout(kit.row(kit.Glyph("signature"), (kit.label(capitalised(approval), wrap=True), 1)))
-        buttons = self._buttons(reading, matter)
-        told = matter.standing == "approved" and matter.note == matter.tally.note
-        said = [sentence(note) for note in (*([] if told else [matter.note]), *matter.tally.ignored)]
+        buttons = self._buttons(reading, submission)
+        told = submission.standing == "approved" and submission.note == submission.tally.note
+        said = [sentence(note) for note in (*([] if told else [submission.note]), *submission.tally.ignored)]
         if buttons and (why := buttons[-1].accessibleDescription()):
             said.append(why)
         if said or buttons:
             card.body.addLayout(kit.row((kit.label(" ".join(said), "muted", wrap=True), 1), *buttons))
         return card
 
-    def _buttons(self, reading: SignOffStatus, matter: Submission) -> list[QPushButton]:
-        """Every action that the matter is ready for. The last one moves it on."""
+    def _buttons(self, reading: SignOffStatus, submission: Submission) -> list[QPushButton]:
+        """Every action that the submission is ready for. The last one moves it on."""
         standing, buttons = reading.summary.governance, []
         assert standing
         key = reading.signer.key if reading.signer else ""
@@ -119,26 +121,30 @@ class ProposalsPage(QWidget):
             buttons.append(kit.button(text, act, kind))
             allow(buttons[-1], self._objection(reading) or objection)
 
-        if matter.open:
-            buttons.append(kit.button("Compare…", partial(show_impact, self, self._session, reading, matter), "flat"))
-        if matter.open or matter.standing == "stale":
-            verb = "Withdraw" if key == matter.subject.key else "Reject"
-            objection = standing.objection_to_review(matter, key, approved=False)
-            offer(f"{verb}…", partial(self._ask_rejection, matter, verb), objection, "normal")
-        if matter.standing == "waiting":
-            objection = standing.objection_to_review(matter, key, approved=True)
-            offer("Approve…", partial(self._ask_approval, reading, matter), objection)
-        elif matter.standing == "approved" and matter.is_proposal:
-            offer("Release…", partial(self._ask_release, matter), reading.objection("administrator"))
-        elif matter.standing == "approved" and not set(changes_in_force(reading.snapshot)).issuperset(matter.relaxes):
-            offer("Apply", partial(self._apply, matter), "")
+        if submission.open:
+            buttons.append(
+                kit.button("Compare…", partial(show_impact, self, self._session, reading, submission), "flat")
+            )
+        if submission.open or submission.standing == "stale":
+            verb = "Withdraw" if key == submission.subject.key else "Reject"
+            objection = standing.objection_to_review(submission, key, approved=False)
+            offer(f"{verb}…", partial(self._ask_rejection, submission, verb), objection, "normal")
+        if submission.standing == "waiting":
+            objection = standing.objection_to_review(submission, key, approved=True)
+            offer("Approve…", partial(self._ask_approval, reading, submission), objection)
+        elif submission.standing == "approved" and submission.is_proposal:
+            offer("Release…", partial(self._ask_release, submission), reading.objection("administrator"))
+        elif submission.standing == "approved" and not set(changes_in_force(reading.snapshot)).issuperset(
+            submission.relaxes
+        ):
+            offer("Apply", partial(self._apply, submission), "")
         return buttons
 
     def _objection(self, reading: SignOffStatus, role: Role | None = None) -> str:
         return reading.objection(role) or ("the study is open read-only" if self._session.read_only else "")
 
-    def _ask_approval(self, reading: SignOffStatus, matter: Submission) -> None:
-        ask_approval(self, self._session, reading, matter).accepted.connect(self._monitor.refresh)
+    def _ask_approval(self, reading: SignOffStatus, submission: Submission) -> None:
+        ask_approval(self, self._session, reading, submission).accepted.connect(self._monitor.refresh)
 
     def _ask_proposal(self) -> None:
         reading = self._monitor.reading
@@ -152,21 +158,22 @@ class ProposalsPage(QWidget):
             lambda w, why: said_of(governance.propose(as_seen(w, reading.snapshot).snapshot.written, why)),
         )
 
-    def _ask_rejection(self, matter: Submission, verb: str) -> None:
-        text = f"{matter.author}: “{matter.subject.body.reason}”\n{sentence(matter.note)}"
-        form = Form(self, self._session, f"{verb} {matter.title.lower()}", text, verb)
-        form.add(listing([sentence(change) for change in matter.changes]), "Changes")
+    def _ask_rejection(self, submission: Submission, verb: str) -> None:
+        text = f"{submission.author}: “{submission.subject.body.reason}”\n{sentence(submission.note)}"
+        form = Form(self, self._session, f"{verb} {submission.title.lower()}", text, verb)
+        form.add(listing([sentence(change) for change in submission.changes]), "Changes")
 
         def work(workspace: Workspace, comment: str) -> str:
             written = caught_up(workspace).snapshot.written
-            return said_of(governance.review(written, matter.subject.id, approved=False, comment=comment))
+            return said_of(governance.review(written, submission.subject.id, approved=False, comment=comment))
 
         self._ask(form, "Reason", work)
 
-    def _ask_release(self, matter: Submission) -> None:
+    def _ask_release(self, submission: Submission) -> None:
         reading = self._monitor.reading
         assert reading
-        text = f"{matter.title} is {matter.note}. If the study's examples pass, this version is frozen by its hash."
+        standing = f"{submission.title} is {submission.note}."
+        text = f"{standing} If the study's examples pass, this version is frozen by its hash."
         form = Form(self, self._session, "Release the study", text, "Run examples and release")
 
         def work(workspace: Workspace) -> str:
@@ -192,11 +199,11 @@ class ProposalsPage(QWidget):
         form.accepted.connect(self._monitor.refresh)
         form.ask(command)
 
-    def _apply(self, matter: Submission) -> None:
-        reason = matter.subject.body.reason
+    def _apply(self, submission: Submission) -> None:
+        reason = submission.subject.body.reason
         # Whether a paradox may remain was settled when the request was made.
         self._session.command(
             "Applying the relaxation",
-            lambda w, job: caught_up(w).relax(matter.relaxes, reason=reason, partial=True, watch=watch_of(job)),
+            lambda w, job: caught_up(w).relax(submission.relaxes, reason=reason, partial=True, watch=watch_of(job)),
             lambda _: self._session.notified.emit("The relaxation is in force. Run the study in Design mode.", "pass"),
         )

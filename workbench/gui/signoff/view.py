@@ -124,7 +124,7 @@ class SignOffView(QWidget):
         signed = reading is not None and reading.summary.signed_off
         kit.restyle(self.sign, "kind", "normal" if signed else "primary")
         icons.bind(self.sign, "signature", "muted" if signed else "on_accent")
-        waiting = sum(matter.standing == "waiting" for matter in reading.matters) if reading else 0
+        waiting = sum(submission.standing == "waiting" for submission in reading.submissions) if reading else 0
         tab = self.tabs.indexOf(self.proposals)
         self.tabs.setTabVisible(tab, bool(reading and reading.summary.governance))
         self.tabs.setTabText(tab, f"Proposals ({waiting} waiting)" if waiting else "Proposals")

@@ -22,8 +22,15 @@ from workbench.importers.sheet_files.number_formats import shown_text
 from workbench.importers.workbooks import checks, labels
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
 from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError, silently
-from workbench.importers.workbooks.references import References, Site
-from workbench.importers.workbooks.sheets import Constant, Error, Style, Validation, WorkbookContents, Worksheet
+from workbench.importers.workbooks.references import FormulaSite, References
+from workbench.importers.workbooks.sheets import (
+    CellError,
+    Constant,
+    StoredStyle,
+    Validation,
+    WorkbookContents,
+    Worksheet,
+)
 from workbench.importers.workbooks.syntax import OMITTED, ExcelCall, Named, Node
 from workbench.importers.workbooks.syntax import Literal as Written
 from workbench.importers.workbooks.xlsx import read_contents
@@ -80,8 +87,8 @@ class Workbook:
         """None for an empty cell."""
         if (sheet := self.sheets.get(ref.sheet)) is None or ref[1:] not in sheet.values:
             return None
-        value, style = self.value(ref), sheet.styles.get(ref[1:], Style())
-        plain = value.code if isinstance(value, Error) else value
+        value, style = self.value(ref), sheet.styles.get(ref[1:], StoredStyle())
+        plain = value.code if isinstance(value, CellError) else value
         return WorkbookCell(
             plain, self.formula(ref), shown_text(plain, style.number_format), self.kind(ref), style.bold
         )
@@ -107,7 +114,7 @@ class Workbook:
         if formula := self.references.formula(ref):
             unread_test = checks.is_test(formula[0]) and not self.dependents(ref)
             return "check" if unread_test or checks.is_check(formula[0]) else "formula"
-        return "text" if isinstance(self.value(ref), str | Error) and ref not in self._readers[0] else "input"
+        return "text" if isinstance(self.value(ref), str | CellError) and ref not in self._readers[0] else "input"
 
     def ref(self, text: str) -> CellRef:
         """The cell that an address or a defined name stands for. Raises WorkbookError."""
@@ -165,11 +172,11 @@ class Workbook:
         """Whom the Owner column of the cell's table names, or nothing."""
         return labels.owner_beside(self.sheets[ref.sheet], ref.row, ref.column)
 
-    def validation(self, ref: CellRef) -> tuple[Validation, Site] | None:
+    def validation(self, ref: CellRef) -> tuple[Validation, FormulaSite] | None:
         """The rule for what may be typed in the cell, and where to read its formulas."""
         for rule in self.sheets[ref.sheet].validations:
             if any(area.holds(ref) for area in rule.areas):
-                return rule, Site(ref, ref.row - rule.areas[0].top, ref.column - rule.areas[0].left)
+                return rule, FormulaSite(ref, ref.row - rule.areas[0].top, ref.column - rule.areas[0].left)
         return None
 
     def choices(self, ref: CellRef) -> tuple[Choice, ...]:
@@ -198,7 +205,7 @@ class Workbook:
         """The workbook's own names for single cells."""
         found: dict[CellRef, str] = {}
         for (scope, lower), (name, _) in self.contents.names.items():
-            site = Site(CellRef(scope or next(iter(self.sheets), ""), 1, 1))
+            site = FormulaSite(CellRef(scope or next(iter(self.sheets), ""), 1, 1))
             if not lower.startswith(("_xl", "solver_")) and (cell := self.references.cell(Named("", lower), site)):
                 found.setdefault(cell, name)
         return found
@@ -228,7 +235,7 @@ class Workbook:
                     words.setdefault(text.casefold(), text)
         return tuple(words.values()) if len(words) > 1 else ()
 
-    def _uses(self, ref: CellRef, sign: re.Pattern[str]) -> Iterator[tuple[ExcelCall, Site]]:
+    def _uses(self, ref: CellRef, sign: re.Pattern[str]) -> Iterator[tuple[ExcelCall, FormulaSite]]:
         """The calls in those formulas that read the cell and have this in their text."""
         for reader in self._readers[0].get(ref, ()):
             if not sign.search(self.sheets[reader.sheet].formulas[reader[1:]].text):
@@ -237,7 +244,7 @@ class Workbook:
                 if isinstance(node, ExcelCall):
                     yield node, site
 
-    def _searched(self, call: ExcelCall, site: Site, key: CellRef) -> Area | None:
+    def _searched(self, call: ExcelCall, site: FormulaSite, key: CellRef) -> Area | None:
         """Where a look-up seeks the key. A number counts only in an exact look-up: others take any number."""
         mode_at = {"VLOOKUP": 3, "HLOOKUP": 3, "MATCH": 2, "XLOOKUP": 4, "XMATCH": 2, "LOOKUP": 3}.get(call.function)
         if not mode_at or len(call.arguments) < 2 or self.references.cell(call.arguments[0], site) != key:

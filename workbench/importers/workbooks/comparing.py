@@ -22,7 +22,7 @@ from workbench.importers.workbooks.model import WorkbookModel, pass_text, presen
 from workbench.importers.workbooks.problems import Progress, TranslationProblem, disagreement
 from workbench.importers.workbooks.results import Compared
 from workbench.importers.workbooks.roles import Roles
-from workbench.importers.workbooks.sheets import Constant, Error
+from workbench.importers.workbooks.sheets import CellError, Constant
 from workbench.importers.workbooks.spelling import number_text
 from workbench.study.model import Study
 from workbench.study.problem import Flattener, Scenario
@@ -157,7 +157,7 @@ def _truth(point: Point, condition: Expression) -> bool:
 
 
 def _plain(stored: Constant) -> float | str | bool | None:
-    return stored.code if isinstance(stored, Error) else stored
+    return stored.code if isinstance(stored, CellError) else stored
 
 
 def _shown(stored: Constant) -> str:

@@ -9,7 +9,7 @@ from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.calculation.values import numeral
 from workbench.importers.workbooks.model import present_number
-from workbench.importers.workbooks.references import Site
+from workbench.importers.workbooks.references import FormulaSite
 from workbench.importers.workbooks.roles import NegotiableCell, VariedCell
 
 _NUMBER = r"(-?\d+(?:\.\d+)?)"
@@ -53,7 +53,7 @@ def stated_span(book: Workbook, cell: CellRef) -> VariedCell:
     return validated if validated.complete else _noted(book, cell) or validated
 
 
-def _stated(book: Workbook, formula: str, site: Site) -> float | None:
+def _stated(book: Workbook, formula: str, site: FormulaSite) -> float | None:
     cell = book.references.cell(book.references.tree(formula), site) if formula else None
     return present_number(book, cell) if cell else numeral(formula)
 

@@ -23,7 +23,7 @@ class LineFingerprint(NamedTuple):
     whole: str
 
 
-class Moved(NamedTuple):
+class MovedLine(NamedTuple):
     place: int
     unchanged: bool
 
@@ -54,19 +54,19 @@ def read_marks(text: str) -> list[LineFingerprint]:
     ]
 
 
-def aligned(old: Sequence[LineFingerprint], new: Sequence[LineFingerprint]) -> dict[int, Moved]:
+def aligned(old: Sequence[LineFingerprint], new: Sequence[LineFingerprint]) -> dict[int, MovedLine]:
     """Where each old row or column is now: by all that it holds, else by its lead, else by its neighbours."""
-    found: dict[int, Moved] = {}
+    found: dict[int, MovedLine] = {}
 
     def within(before: Sequence[LineFingerprint], after: Sequence[LineFingerprint], key: str) -> None:
         if not key:
             pairs = zip(before, after, strict=True) if len(before) == len(after) else ()
-            found.update((first.place, Moved(second.place, False)) for first, second in pairs)
+            found.update((first.place, MovedLine(second.place, False)) for first, second in pairs)
             return
         done = (0, 0)
         for i, j, size in _matches([getattr(m, key) for m in before], [getattr(m, key) for m in after]):
             within(before[done[0] : i], after[done[1] : j], "lead" if key == "whole" else "")
-            found.update((before[i + k].place, Moved(after[j + k].place, key == "whole")) for k in range(size))
+            found.update((before[i + k].place, MovedLine(after[j + k].place, key == "whole")) for k in range(size))
             done = (i + size, j + size)
 
     within(old, new, "whole")

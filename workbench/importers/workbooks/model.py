@@ -13,10 +13,10 @@ from workbench.importers.workbooks.calculation import results, terms, values
 from workbench.importers.workbooks.calculation.cells import Calculation, Failed
 from workbench.importers.workbooks.calculation.selectors import CatalogueArms
 from workbench.importers.workbooks.calculation.terms import Operation
-from workbench.importers.workbooks.calculation.values import Pick, Untranslatable, Value, leaves
+from workbench.importers.workbooks.calculation.values import PickedValue, Untranslatable, Value, leaves
 from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, WorkbookError
 from workbench.importers.workbooks.roles import Limit, RequiredCell, Roles, VariedCell
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 from workbench.study.parsing.sections.data import MAX_ROWS
 
 
@@ -118,7 +118,9 @@ class _Builder:
         spans |= {cell: None if cell in catalogues else _span(role) for cell, role in varied.items()}
         cells = {cell: terms.built("cell", (Operation("variable", data=span),), cell) for cell, span in spans.items()}
         inputs: dict[CellRef, Value] = dict(cells)
-        inputs |= {cell: Pick(CatalogueArms(cells[cell], len(items)), items) for cell, items in catalogues.items()}
+        inputs |= {
+            cell: PickedValue(CatalogueArms(cells[cell], len(items)), items) for cell, items in catalogues.items()
+        }
         self._calculation = Calculation(book.references, inputs, roles.frozen, progress)
         self._model = WorkbookModel(self._calculation, catalogues, cells)
         self._problems: list[TranslationProblem] = []
@@ -165,9 +167,13 @@ class _Builder:
             term = self._calculation.numbers.get(cell) or results.as_number(value)
             if value is None or term.op == "error":
                 shown = (
-                    "is empty" if value is None else f"shows {value.code}" if isinstance(value, Error) else "is text"
+                    "is empty"
+                    if value is None
+                    else f"shows {value.code}"
+                    if isinstance(value, CellError)
+                    else "is text"
                 )
-                remedy = "Mend it in the workbook." if isinstance(value, Error) else "Choose a cell with a number."
+                remedy = "Mend it in the workbook." if isinstance(value, CellError) else "Choose a cell with a number."
                 raise Failed([TranslationProblem("role", cell, f"It {shown}, whatever the design.", remedy)])
             self._model.cells[cell] = (
                 term if term.op == "cell" and term.data == cell else terms.built("cell", (term,), cell)

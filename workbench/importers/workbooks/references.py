@@ -17,7 +17,7 @@ _PLACE_ONLY = frozenset({"ROW", "COLUMN", "ROWS", "COLUMNS"})
 _ITEM = re.compile(r"\[((?:'.|[^\[\]'])*)\]", re.DOTALL)
 
 
-class Site(NamedTuple):
+class FormulaSite(NamedTuple):
     """The cell whose formula is being read, and how far that is from where the formula's text was written."""
 
     cell: CellRef
@@ -25,12 +25,12 @@ class Site(NamedTuple):
     columns: int = 0
 
     @property
-    def within_name(self) -> Site:
+    def within_name(self) -> FormulaSite:
         """A defined name is stored as it reads in A1."""
-        return Site(self.cell, self.cell.row - 1, self.cell.column - 1)
+        return FormulaSite(self.cell, self.cell.row - 1, self.cell.column - 1)
 
 
-class Reads(NamedTuple):
+class AreasRead(NamedTuple):
     areas: tuple[Area, ...]
     roaming: bool
     """It may read other cells too, which only working it out can tell."""
@@ -42,7 +42,7 @@ class References:
     def __init__(self, contents: WorkbookContents) -> None:
         self.contents = contents
         self._trees: dict[str, Node] = {}
-        self._reads: dict[CellRef, Reads] = {}
+        self._reads: dict[CellRef, AreasRead] = {}
         self._filled: dict[Area, list[CellRef]] = {}
 
     def tree(self, text: str) -> Node:
@@ -50,15 +50,15 @@ class References:
             tree = self._trees[text] = syntax.parse(text)
         return tree
 
-    def formula(self, cell: CellRef) -> tuple[Node, Site] | None:
+    def formula(self, cell: CellRef) -> tuple[Node, FormulaSite] | None:
         """All cells of an array formula give that of its first."""
         if (formula := self.contents.sheets[cell.sheet].formulas.get(cell[1:])) is None:
             return None
         if formula.array:
-            return self.tree(formula.text), Site(formula.array.first)
-        return self.tree(formula.text), Site(cell, cell.row - formula.row, cell.column - formula.column)
+            return self.tree(formula.text), FormulaSite(formula.array.first)
+        return self.tree(formula.text), FormulaSite(cell, cell.row - formula.row, cell.column - formula.column)
 
-    def areas(self, node: Reference, site: Site) -> list[Area]:
+    def areas(self, node: Reference, site: FormulaSite) -> list[Area]:
         """One area for each sheet that the reference spans, and none if there is no such sheet."""
         top, left, bottom, right = node.edges
         if site.rows or site.columns:
@@ -72,7 +72,7 @@ class References:
         sheets = self._sheets(node.sheet) if node.sheet else [site.cell.sheet]
         return [Area(sheet, top, left, bottom, right) for sheet in sheets]
 
-    def meaning(self, node: Named, site: Site) -> Node | Area | None:
+    def meaning(self, node: Named, site: FormulaSite) -> Node | Area | None:
         """A defined name's formula, to be read at `site.within_name`, or part of a table. None if there is none."""
         contents = self.contents
         if not node.brackets:
@@ -84,7 +84,7 @@ class References:
         table = contents.tables.get(node.name) if node.name else next(own, None)
         return _part_of(table, node.brackets, site.cell) if table else None
 
-    def area(self, node: Node, site: Site) -> Area | None:
+    def area(self, node: Node, site: FormulaSite) -> Area | None:
         """The one area that a node plainly stands for, if it does."""
         if isinstance(node, Named):
             meaning = self.meaning(node, site)
@@ -93,11 +93,11 @@ class References:
             node, site = meaning, site.within_name
         return areas[0] if isinstance(node, Reference) and len(areas := self.areas(node, site)) == 1 else None
 
-    def cell(self, node: Node, site: Site) -> CellRef | None:
+    def cell(self, node: Node, site: FormulaSite) -> CellRef | None:
         """The one cell that a node plainly stands for, if it does."""
         return area.first if (area := self.area(node, site)) and area[1:3] == area[3:] else None
 
-    def nodes(self, node: Node, site: Site) -> Iterator[tuple[Node, Site]]:
+    def nodes(self, node: Node, site: FormulaSite) -> Iterator[tuple[Node, FormulaSite]]:
         """The nodes of a formula and of the names that it uses, but not references whose values it ignores."""
         waiting, seen = [(node, site)], set()
         for node, site in waiting:
@@ -116,7 +116,7 @@ class References:
             elif type(node) is syntax.Unreadable:
                 waiting += [(reference, site) for reference in node.references]
 
-    def reads(self, cell: CellRef) -> Reads:
+    def reads(self, cell: CellRef) -> AreasRead:
         if (reads := self._reads.get(cell)) is None:
             areas, roaming = [], False
             for node, site in self.nodes(*formula) if (formula := self.formula(cell)) else ():
@@ -126,7 +126,7 @@ class References:
                     roaming = roaming or node.function in ROAMING or self._resizes(node, site)
                 elif type(node) is Named and isinstance(meaning := self.meaning(node, site), Area):
                     areas.append(meaning)
-            reads = self._reads[cell] = Reads(tuple(dict.fromkeys(areas)), roaming)
+            reads = self._reads[cell] = AreasRead(tuple(dict.fromkeys(areas)), roaming)
         return reads
 
     def filled(self, area: Area) -> list[CellRef]:
@@ -148,7 +148,7 @@ class References:
         low, high = sorted((names.index(start.name), names.index(end.name)))
         return names[low : high + 1]
 
-    def _resizes(self, call: ExcelCall, site: Site) -> bool:
+    def _resizes(self, call: ExcelCall, site: FormulaSite) -> bool:
         """SUMIF gives the cells that it adds the shape of those that it tests."""
         if call.function not in ("SUMIF", "AVERAGEIF") or len(call.arguments) != 3:
             return False

@@ -8,7 +8,7 @@ from functools import cache
 from workbench.importers.workbooks import layout
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
-from workbench.importers.workbooks.layout import LineFingerprint, Moved
+from workbench.importers.workbooks.layout import LineFingerprint, MovedLine
 from workbench.importers.workbooks.naming import display_label
 from workbench.importers.workbooks.records import cells_of
 from workbench.study.model import Study
@@ -97,10 +97,10 @@ class _Sheets:
                         self._labels[display_label(self._book, cell)].append(cell)
         return self._labels[label] if label else []
 
-    def _within_row(self, cell: CellRef, sheet: str, row: int) -> Moved | None:
+    def _within_row(self, cell: CellRef, sheet: str, row: int) -> MovedLine | None:
         """A column that cannot be told by itself is where it was, if no column has been added or removed."""
         before = [mark.place for mark in layout.read_marks(self._record.columns.get(cell.sheet, ""))]
-        return Moved(cell.column, False) if before == [mark.place for mark in self._marks(sheet)[1]] else None
+        return MovedLine(cell.column, False) if before == [mark.place for mark in self._marks(sheet)[1]] else None
 
     def _name(self, old: str) -> str:
         """A sheet that is gone has been renamed, if most of its rows are on one that the study did not use."""
@@ -119,6 +119,6 @@ class _Sheets:
         record = self._record
         return layout.read_marks(record.rows.get(sheet, "")), layout.read_marks(record.columns.get(sheet, ""))
 
-    def _moves_on(self, old: str) -> tuple[dict[int, Moved], dict[int, Moved]]:
+    def _moves_on(self, old: str) -> tuple[dict[int, MovedLine], dict[int, MovedLine]]:
         before, after = self._old(old), self._marks(self.name(old))
         return layout.aligned(before[0], after[0]), layout.aligned(before[1], after[1])

@@ -18,13 +18,13 @@ Position = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Error:
+class CellError:
     """One of Excel's error values."""
 
     code: str
 
 
-Constant = float | str | bool | Error | None
+Constant = float | str | bool | CellError | None
 """None is an empty cell."""
 
 
@@ -38,7 +38,7 @@ class CellFormula(NamedTuple):
     """The cells that an array formula fills."""
 
 
-class Style(NamedTuple):
+class StoredStyle(NamedTuple):
     number_format: str = "General"
     bold: bool = False
 
@@ -63,7 +63,7 @@ class DataTable:
     total_rows: int
 
 
-class Index:
+class WorkbookIndex:
     """Finds those of some positions that lie in an area, without walking its empty cells."""
 
     def __init__(self, positions: Iterable[Position]) -> None:
@@ -97,7 +97,7 @@ class Worksheet:
     values: dict[Position, Constant] = field(default_factory=dict, repr=False)
     """Of every filled cell. A formula that was never calculated has None."""
     formulas: dict[Position, CellFormula] = field(default_factory=dict, repr=False)
-    styles: dict[Position, Style] = field(default_factory=dict, repr=False)
+    styles: dict[Position, StoredStyle] = field(default_factory=dict, repr=False)
     widths: dict[int, float] = field(default_factory=dict, repr=False)
     """Of the columns that have their own, in characters."""
     merged: tuple[Area, ...] = ()
@@ -106,23 +106,25 @@ class Worksheet:
     validations: tuple[Validation, ...] = ()
 
     @cached_property
-    def filled(self) -> Index:
-        return Index(self.values)
+    def filled(self) -> WorkbookIndex:
+        return WorkbookIndex(self.values)
 
     @cached_property
-    def texts(self) -> Index:
-        return Index(position for position, value in self.values.items() if isinstance(value, str) and value.strip())
+    def texts(self) -> WorkbookIndex:
+        return WorkbookIndex(
+            position for position, value in self.values.items() if isinstance(value, str) and value.strip()
+        )
 
     @cached_property
-    def unit_headings(self) -> Index:
+    def unit_headings(self) -> WorkbookIndex:
         return self._holding(_UNIT_WORDS)
 
     @cached_property
-    def owner_headings(self) -> Index:
+    def owner_headings(self) -> WorkbookIndex:
         return self._holding(_OWNER_WORDS)
 
-    def _holding(self, words: frozenset[str]) -> Index:
-        return Index(p for p, v in self.values.items() if isinstance(v, str) and v.strip(" :").lower() in words)
+    def _holding(self, words: frozenset[str]) -> WorkbookIndex:
+        return WorkbookIndex(p for p, v in self.values.items() if isinstance(v, str) and v.strip(" :").lower() in words)
 
 
 @dataclass(frozen=True, eq=False)

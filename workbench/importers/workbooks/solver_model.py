@@ -9,7 +9,7 @@ from typing import Literal
 
 from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
-from workbench.importers.workbooks.references import Site
+from workbench.importers.workbooks.references import FormulaSite
 from workbench.importers.workbooks.roles import Limit
 from workbench.importers.workbooks.syntax import Named, Reference
 
@@ -83,7 +83,7 @@ class _Reader:
         return list(dict.fromkeys(self._listed(self._text(key))))
 
     def _listed(self, text: str) -> Iterator[CellRef]:
-        references, site = self._book.references, Site(CellRef(self._sheet, 1, 1))
+        references, site = self._book.references, FormulaSite(CellRef(self._sheet, 1, 1))
         nodes = [references.tree(part) for part in re.findall(r"(?:'[^']*'|[^,'])+", text)]
         areas = [references.area(node, site) if isinstance(node, Reference | Named) else None for node in nodes]
         if all(area and area.height * area.width <= _MOST_CELLS for area in areas):

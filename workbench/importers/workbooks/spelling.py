@@ -16,7 +16,7 @@ _BINARY = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT} | dict.fromkeys(R
 _DEEPEST, _LONGEST, _LONGEST_SHARED, _LONGEST_CONDITION = 24, 10_000, 60, 300
 
 
-class Spelt(NamedTuple):
+class SpeltFormula(NamedTuple):
     text: str
     level: int = _ATOM
     """How tightly its outermost operation binds."""
@@ -45,7 +45,7 @@ class Spelling:
         self.tables: dict[LookupTable, str] = {}
         self.columns: dict[CellRef, dict[str, tuple[float, ...]]] = {}
         """The attributes of each catalogue variable."""
-        self._spelt: dict[Operation, Spelt] = {}
+        self._spelt: dict[Operation, SpeltFormula] = {}
         self._parts = Counter[str]()
         order = ordered(roots, _written_parts)
         owners = dict(roots) | {term: OwningEntry(name_of(term.data), term.data) for term in order if term.op == "cell"}
@@ -76,10 +76,10 @@ class Spelling:
                 if len(self._spelt[part].text) > _LONGEST_CONDITION:
                     self._spelt[part] = self._set_apart(self._spelt[part], part.logical, owner)
 
-    def _set_apart(self, spelt: Spelt, logical: bool, owner: OwningEntry) -> Spelt:
+    def _set_apart(self, spelt: SpeltFormula, logical: bool, owner: OwningEntry) -> SpeltFormula:
         name = self._part_name(owner, "")
         self.formulas[name] = f"if({spelt.text}, 1, 0)" if logical else spelt.text
-        return Spelt(f"{name} > 1 / 2", _COMPARE) if logical else Spelt(name)
+        return SpeltFormula(f"{name} > 1 / 2", _COMPARE) if logical else SpeltFormula(name)
 
     def _part_name(self, owner: OwningEntry, kind: str) -> str:
         stem = f"{owner.name}{PART}{kind}"
@@ -88,39 +88,39 @@ class Spelling:
         self.owners[name] = owner
         return name
 
-    def _at(self, term: Operation, level: int) -> Spelt:
+    def _at(self, term: Operation, level: int) -> SpeltFormula:
         spelt = self._spelt[term]
-        return spelt if spelt.level >= level else Spelt(f"({spelt.text})", _ATOM, spelt.depth + 1)
+        return spelt if spelt.level >= level else SpeltFormula(f"({spelt.text})", _ATOM, spelt.depth + 1)
 
-    def _condition(self, term: Operation, level: int = _OR) -> Spelt:
-        return Spelt(f"{self.text(term)} > 0", _COMPARE, 1) if term.op == "error" else self._at(term, level)
+    def _condition(self, term: Operation, level: int = _OR) -> SpeltFormula:
+        return SpeltFormula(f"{self.text(term)} > 0", _COMPARE, 1) if term.op == "error" else self._at(term, level)
 
-    def _spell(self, term: Operation, owner: OwningEntry) -> Spelt:
+    def _spell(self, term: Operation, owner: OwningEntry) -> SpeltFormula:
         op, parts = term.op, term.parts
         if op in _BINARY:
             level = _BINARY[op]
             left, right = self._at(parts[0], level), self._at(parts[1], level + 1)
-            return Spelt(f"{left.text} {op} {right.text}", level, max(left.depth, right.depth))
+            return SpeltFormula(f"{left.text} {op} {right.text}", level, max(left.depth, right.depth))
         match op:
             case "cell":
                 self.cells.append(term)
                 if parts and parts[0].op != "variable":
                     self.formulas[owner.name] = self.text(parts[0])
-                return Spelt(owner.name)
+                return SpeltFormula(owner.name)
             case "number":
                 text = number_text(term.fixed or 0)
-                return Spelt(text, _SIGN, 1) if text[0] == "-" else Spelt(text)
+                return SpeltFormula(text, _SIGN, 1) if text[0] == "-" else SpeltFormula(text)
             case "pi" | "variable":
-                return Spelt(op)
+                return SpeltFormula(op)
             case "truth":
-                return Spelt("1 > 0" if term.fixed else "0 > 1", _COMPARE)
+                return SpeltFormula("1 > 0" if term.fixed else "0 > 1", _COMPARE)
             case "error":
-                return Spelt("0 / 0" if term.data == NOT_AVAILABLE else "1 / 0", _PRODUCT)
+                return SpeltFormula("0 / 0" if term.data == NOT_AVAILABLE else "1 / 0", _PRODUCT)
             case "picked":
                 return self._spelt[parts[0]]
             case "neg":
                 operand = self._at(parts[0], _ATOM)
-                return Spelt(f"-{operand.text}", _SIGN, operand.depth + 1)
+                return SpeltFormula(f"-{operand.text}", _SIGN, operand.depth + 1)
             case "^":
                 return _joined("^", [self._at(part, _ATOM) for part in parts], _POWER, 1)
             case "sum":
@@ -132,7 +132,7 @@ class Spelling:
                 return _joined(" != ", [self._at(part, _SUM) for part in parts[0].parts], _COMPARE)
             case "not":
                 operand = self._at(parts[0], _ATOM)
-                return Spelt(f"not {operand.text}", _NOT, operand.depth + 1)
+                return SpeltFormula(f"not {operand.text}", _NOT, operand.depth + 1)
             case "if" if term.logical:
                 return self._chosen_condition(self._spelt[parts[0]], [self._condition(p) for p in parts[1:]], owner)
             case "strict":
@@ -145,7 +145,7 @@ class Spelling:
                 op = self.tables[term.data]
         return _called(op, [self._spelt[part] for part in parts])
 
-    def _chosen_condition(self, test: Spelt, branches: list[Spelt], owner: OwningEntry) -> Spelt:
+    def _chosen_condition(self, test: SpeltFormula, branches: list[SpeltFormula], owner: OwningEntry) -> SpeltFormula:
         """The reader writes such a test out four times, so it must be short and hold no other of its kind."""
         if len(test.text) > _LONGEST_CONDITION or "if(" in test.text:
             test = self._set_apart(test, True, owner)
@@ -154,38 +154,38 @@ class Spelling:
             branches = [branches[0]._replace(text=f"{branches[0].text} and 1 > 0"), branches[1]]
         return _called("if", [test, *branches])
 
-    def _strict(self, term: Operation, owner: OwningEntry) -> Spelt:
+    def _strict(self, term: Operation, owner: OwningEntry) -> SpeltFormula:
         """Arithmetic is undefined when an operand is, even times 0."""
         core, needs = term.parts[0], [self._at(need, _SUM) for need in term.parts[1:]]
         total = _joined(" + ", needs, _SUM) if needs[1:] else needs[0]
-        nothing = Spelt(
+        nothing = SpeltFormula(
             f"0 * {total.text}" if total.level == _ATOM else f"0 * ({total.text})", _PRODUCT, total.depth + 1
         )
         if not term.logical:
             return _joined(" + ", [self._at(core, _SUM), nothing], _SUM)
-        probe = Spelt(f"{nothing.text} {'>' if core.fixed == 0 else '<'} 1", _COMPARE, nothing.depth)
+        probe = SpeltFormula(f"{nothing.text} {'>' if core.fixed == 0 else '<'} 1", _COMPARE, nothing.depth)
         if core.op == "truth":
             return probe
-        return self._chosen_condition(probe, [self._spelt[core], Spelt("0 > 1", _COMPARE)], owner)
+        return self._chosen_condition(probe, [self._spelt[core], SpeltFormula("0 > 1", _COMPARE)], owner)
 
-    def _attribute(self, term: Operation, owner: OwningEntry) -> Spelt:
+    def _attribute(self, term: Operation, owner: OwningEntry) -> SpeltFormula:
         variable = term.parts[0]
         columns = self.columns.setdefault(variable.data, {})
         name, number = "value" if owner.cell == variable.data else owner.name, 1
         stem = name
         while columns.setdefault(name, term.data) != term.data:
             name, number = f"{stem}{PART}{number}", number + 1
-        return Spelt(f"{self.text(variable)}.{name}")
+        return SpeltFormula(f"{self.text(variable)}.{name}")
 
 
 def _written_parts(term: Operation) -> tuple[Operation, ...]:
     return term.parts[0].parts if term.op == "not" and term.parts[0].op == "==" else term.parts
 
 
-def _joined(sign: str, parts: list[Spelt], level: int, deeper: int = 0) -> Spelt:
-    return Spelt(sign.join([part.text for part in parts]), level, max([part.depth for part in parts]) + deeper)
+def _joined(sign: str, parts: list[SpeltFormula], level: int, deeper: int = 0) -> SpeltFormula:
+    return SpeltFormula(sign.join([part.text for part in parts]), level, max([part.depth for part in parts]) + deeper)
 
 
-def _called(name: str, arguments: list[Spelt]) -> Spelt:
+def _called(name: str, arguments: list[SpeltFormula]) -> SpeltFormula:
     inner = _joined(", ", arguments, _ATOM, 1)
-    return Spelt(f"{name}({inner.text})", _ATOM, inner.depth)
+    return SpeltFormula(f"{name}({inner.text})", _ATOM, inner.depth)

@@ -12,7 +12,7 @@ from workbench.importers.workbooks.addresses import CellRef
 from workbench.importers.workbooks.book import Workbook
 from workbench.importers.workbooks.guesses import guess_negotiable, stated_span
 from workbench.importers.workbooks.model import present_number
-from workbench.importers.workbooks.references import Site
+from workbench.importers.workbooks.references import FormulaSite
 from workbench.importers.workbooks.roles import Limit, NegotiableCell, ObjectiveCell, RequiredCell, Roles, VariedCell
 from workbench.importers.workbooks.solver_model import SolverModel, solver_models
 from workbench.importers.workbooks.syntax import ExcelCall, Node
@@ -155,7 +155,7 @@ class _Suggestions:
     def _is_number(self, cell: CellRef | None) -> bool:
         return cell is not None and not self._book.has_formula(cell) and isinstance(self._book.value(cell), float)
 
-    def _compared(self, tree: Node, site: Site) -> Iterator[tuple[CellRef, float | None]]:
+    def _compared(self, tree: Node, site: FormulaSite) -> Iterator[tuple[CellRef, float | None]]:
         """Each typed number that a check compares with something worked out, and the value of that."""
         references = self._book.references
         for node, where in references.nodes(tree, site):

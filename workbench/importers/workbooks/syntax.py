@@ -13,7 +13,7 @@ from openpyxl.formula.tokenizer import Tokenizer, TokenizerError
 from openpyxl.utils import column_index_from_string
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW
-from workbench.importers.workbooks.sheets import Constant, Error
+from workbench.importers.workbooks.sheets import CellError, Constant
 
 _CORNER = r"(?:(\$?)([A-Za-z]{1,3}))?(?:(\$?)(\d{1,7}))?"
 _AREA = re.compile(rf"{_CORNER}(?::{_CORNER})?")
@@ -105,7 +105,7 @@ def _convert(node: dict[str, Any], text: str) -> Node:
         case "Literal":
             value = node["value"]
             if isinstance(value, str):
-                return Literal(Error(value) if _ERROR.fullmatch(value) and f'"{value}"' not in text else value)
+                return Literal(CellError(value) if _ERROR.fullmatch(value) and f'"{value}"' not in text else value)
             return Literal(value if isinstance(value, bool) else float(value))
         case "Function":
             name = _PREFIX.sub("", node["name"].upper())

@@ -24,11 +24,11 @@ from openpyxl.utils.escape import unescape
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
 from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError
 from workbench.importers.workbooks.sheets import (
+    CellError,
     CellFormula,
     Constant,
     DataTable,
-    Error,
-    Style,
+    StoredStyle,
     Validation,
     WorkbookContents,
     Worksheet,
@@ -66,7 +66,7 @@ class _Package:
         self._size = sum(member.file_size for name, member in self._members.items() if "worksheets/" in name)
         self._done = self._cells = 0
         self._strings: list[str] = []
-        self._styles: list[Style] = []
+        self._styles: list[StoredStyle] = []
 
     def contents(self) -> WorkbookContents:
         main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
@@ -177,10 +177,10 @@ class _Package:
             case "b":
                 return text in _TRUE
             case "e":
-                return Error(text)
+                return CellError(text)
             case "d":
                 return float(to_excel(from_ISO8601(text)))  # type: ignore[no-untyped-call]
-        return number if math.isfinite(number := float(text)) else Error("#NUM!")
+        return number if math.isfinite(number := float(text)) else CellError("#NUM!")
 
     def _count(self, cells: int) -> None:
         self._cells += cells
@@ -239,7 +239,7 @@ def _text(item: Element, space: str) -> str:
     return unescape("".join(run.findtext(space + "t") or "" for run in runs))
 
 
-def _styles(root: Element) -> list[Style]:
+def _styles(root: Element) -> list[StoredStyle]:
     formats = {str(number): code for number, code in BUILTIN_FORMATS.items()}
     formats |= {each.attrib["numFmtId"]: each.get("formatCode", "") for each in root.iterfind("{*}numFmts/{*}numFmt")}
     bold = {
@@ -248,7 +248,7 @@ def _styles(root: Element) -> list[Style]:
         if any(mark.get("val", "1") in _TRUE for mark in font.iterfind("{*}b"))
     }
     return [
-        Style(formats.get(each.get("numFmtId", "0"), "General"), each.get("fontId") in bold)
+        StoredStyle(formats.get(each.get("numFmtId", "0"), "General"), each.get("fontId") in bold)
         for each in root.iterfind("{*}cellXfs/{*}xf")
     ]
 

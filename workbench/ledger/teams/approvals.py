@@ -26,7 +26,7 @@ COMPLIANCE = "compliance"
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class ApprovalTally:
     """Where a proposal or a request stands, with the reason in words. It is void if its author has no authority."""
 
     stage: Stage
@@ -70,13 +70,13 @@ def objection_to_review(team: Team, subject: Subject, key: str, *, approved: boo
     return f"{reviewer.name} does not answer for {' or '.join(parties)}"
 
 
-def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]]) -> Tally:
+def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]]) -> ApprovalTally:
     """Count the subject's reviews by the team as given. Reviews of other subjects are passed over.
 
     It is approved only when every party in `approvers` has approved, and nobody who counts has rejected it.
     """
     if objection := team.objection(subject.key, "expert" if isinstance(subject.body, VersionProposal) else None):
-        return Tally("void", objection)
+        return ApprovalTally("void", objection)
     counted, ignored = [], []
     for review in reviews:
         if review.body.subject == subject.id:
@@ -87,7 +87,9 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]
     approvals = tuple(review for review in counted if review.body.approved)
     if rejection := next((review for review in counted if not review.body.approved), None):
         verb = "withdrawn" if rejection.key == subject.key else "rejected"
-        return Tally("rejected", f"{verb} by {team.name_of(rejection.key)}: {rejection.body.comment}", approvals)
+        return ApprovalTally(
+            "rejected", f"{verb} by {team.name_of(rejection.key)}: {rejection.body.comment}", approvals
+        )
     keys = {review.key for review in counted}
     missing = [
         f"{party} ({' or '.join(dict.fromkeys(m.name for m in members)) or 'an administrator must name somebody'})"
@@ -95,9 +97,9 @@ def tally(team: Team, subject: Subject, reviews: Iterable[Signed[ApproverReview]
         if keys.isdisjoint(member.key for member in members)
     ]
     if missing or not counted:
-        return Tally("waiting", f"waiting for {' and '.join(missing)}", approvals, tuple(ignored))
+        return ApprovalTally("waiting", f"waiting for {' and '.join(missing)}", approvals, tuple(ignored))
     names = listed(dict.fromkeys(team.name_of(review.key) for review in counted), 50)
-    return Tally("approved", f"approved by {names}", approvals, tuple(ignored))
+    return ApprovalTally("approved", f"approved by {names}", approvals, tuple(ignored))
 
 
 def released_proposal(team: Team, release: Signed[Release], where: str) -> Signed[VersionProposal]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.solver.designs import newton
-from workbench.solver.designs.landscape import LocalProblem, Vector
+from workbench.solver.designs.landscape import Landscape, Vector
 from workbench.solver.designs.sparse_steps import Linearised
 from workbench.solver.watch import Clock
 
@@ -25,7 +25,7 @@ _CONTRADICTORY = 1e4
 """Multipliers of unit rows grow this large only when the linearised limits cannot all be met."""
 
 
-def project(landscape: LocalProblem, margin: float, steps: int, clock: Clock) -> bool:
+def project(landscape: Landscape, margin: float, steps: int, clock: Clock) -> bool:
     """Move by the shortest steps until equalities hold, and inequalities have this relative margin if they can."""
     limits, equalities = landscape.limits, landscape.equalities
     position, margins = landscape.position(), np.where(np.arange(limits) < equalities, 0.0, margin)
@@ -74,7 +74,7 @@ def project(landscape: LocalProblem, margin: float, steps: int, clock: Clock) ->
     return False
 
 
-def descend(landscape: LocalProblem, clock: Clock) -> bool:
+def descend(landscape: Landscape, clock: Clock) -> bool:
     """Minimise the objective, or if there is none maximise the least slack. False if the limits are clearly missed."""
     with np.errstate(all="ignore"), suppress(np.linalg.LinAlgError):
         if landscape.free and not landscape.sparse:
@@ -89,7 +89,7 @@ def descend(landscape: LocalProblem, clock: Clock) -> bool:
 class _Descent:
     """Without an objective, the last coordinate is the slack that every inequality must have."""
 
-    def __init__(self, landscape: LocalProblem) -> None:
+    def __init__(self, landscape: Landscape) -> None:
         self.landscape = landscape
         self.slack = len(landscape.rows) == landscape.limits
         self.position = landscape.position()
@@ -191,7 +191,7 @@ def _updated(inverse: Vector, moved: Vector, turned: Vector, expected: Vector) -
     return updated
 
 
-def _with_box(landscape: LocalProblem, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
+def _with_box(landscape: Landscape, wanted: Vector, position: Vector) -> tuple[Vector, Vector]:
     jacobian, identity = landscape.jacobian()[: landscape.limits], np.eye(len(position))
     norms = np.sqrt((jacobian * jacobian).sum(axis=1)) + 1e-300
     return np.concatenate([jacobian / norms[:, None], identity, -identity]), np.concatenate(
@@ -232,7 +232,7 @@ def _multipliers(
     return weights
 
 
-def _descend_sparsely(landscape: LocalProblem, clock: Clock) -> None:
+def _descend_sparsely(landscape: Landscape, clock: Clock) -> None:
     """Sequential linear programming in a trust region, with each step projected back onto the limits."""
     position, reach = landscape.position(), 1.0
     rows = landscape.visit(position)

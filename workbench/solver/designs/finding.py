@@ -10,7 +10,7 @@ from functools import cached_property
 
 from workbench.formulas.floats.intervals import INF
 from workbench.solver.designs import descent, newton
-from workbench.solver.designs.landscape import LocalProblem, is_vague
+from workbench.solver.designs.landscape import Landscape, is_vague
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.demands import Subproblem
 from workbench.solver.terms import points
@@ -111,7 +111,7 @@ class DesignFinder:
             for index, node in enumerate(discrete):
                 before, values[node] = values[node], self.allowed(box, node, values[node])
                 if thorough and before != values[node] and index + 1 < len(discrete) <= 12:
-                    rest = LocalProblem(box, self.part, values, continuous + discrete[index + 1 :], None)
+                    rest = Landscape(box, self.part, values, continuous + discrete[index + 1 :], None)
                     descent.project(rest, 1e-9, 3, self._clock)
             self._settle(box, values, continuous, thorough, offer=True)
         return rested
@@ -133,7 +133,7 @@ class DesignFinder:
 
     def _settle(self, box: Box, values: list[float], free: Sequence[int], thorough: bool, offer: bool) -> None:
         clock, objective = self._clock, self.objective
-        landscape = LocalProblem(box, self.part, values, free, objective.node if objective else None)
+        landscape = Landscape(box, self.part, values, free, objective.node if objective else None)
         large = landscape.sparse
         if objective is None:
             brief = thorough and not landscape.equalities and newton.suits(landscape)
@@ -161,17 +161,17 @@ class DesignFinder:
                 return
             landscape.visit(reached)
 
-    def _offer_zeroed(self, box: Box, landscape: LocalProblem, margin: float) -> bool:
+    def _offer_zeroed(self, box: Box, landscape: Landscape, margin: float) -> bool:
         """An equality such as `flow * share == 0` holds only at an exact zero, which Newton's method just nears."""
         values, vanishing = list(landscape.values), landscape.vanishing()
         if not any(values[node] for node in vanishing):
             return False
         for node in vanishing:
             values[node] = 0.0
-        rest = LocalProblem(box, self.part, values, [node for node in landscape.free if node not in vanishing], None)
+        rest = Landscape(box, self.part, values, [node for node in landscape.free if node not in vanishing], None)
         return (descent.project(rest, margin, 8, self._clock) or not margin) and self.offer(box, values)
 
-    def _offer_settled(self, box: Box, landscape: LocalProblem) -> bool:
+    def _offer_settled(self, box: Box, landscape: Landscape) -> bool:
         """Equalities need many digits, but only in as many variables as there are equalities."""
         values = list(landscape.values)
         if (
@@ -181,7 +181,7 @@ class DesignFinder:
             dependent = landscape.dependent()
             for node in landscape.free:
                 values[node] = values[node] if node in dependent else self._rounded(node, values[node], 4)
-            rest = LocalProblem(box, self.part, values, dependent, None)
+            rest = Landscape(box, self.part, values, dependent, None)
             if descent.project(rest, 1e-9, 4, self._clock) and self.offer(box, values):
                 return True
         return self.offer(box, landscape.values)
@@ -199,7 +199,7 @@ class DesignFinder:
             for digits in (2, 3, 4, 5):
                 trial = list(values)
                 trial[node] = self._rounded(node, values[node], digits)
-                rest = LocalProblem(root, self.part, trial, [n for n in (*free, *self._unknowns) if n != node], None)
+                rest = Landscape(root, self.part, trial, [n for n in (*free, *self._unknowns) if n != node], None)
                 if descent.project(rest, 1e-11, 3, self._clock) and self._slack(trial) > 0:
                     values = trial
                     free.remove(node)
@@ -292,7 +292,7 @@ class DesignFinder:
         def passes(candidate: list[float]) -> bool:
             if self._unknowns:
                 descent.project(
-                    LocalProblem(self._unbounded, self._equations, candidate, self._unknowns, None), 0.0, 6, self._clock
+                    Landscape(self._unbounded, self._equations, candidate, self._unknowns, None), 0.0, 6, self._clock
                 )
             return self._slack(candidate) > 0 and (not self.objective or candidate[self.objective.node] <= ceiling)
 

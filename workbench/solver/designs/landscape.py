@@ -32,7 +32,7 @@ class NodeLimit(NamedTuple):
     bound: float
 
 
-class LocalProblem:
+class Landscape:
     """Rows are the equalities, then the inequalities, then the objective if there is one.
 
     `values` holds every node's value at the last position visited. Open choices of logic stay as they were at first.

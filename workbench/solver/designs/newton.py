@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.solver.designs.landscape import LocalProblem, Vector
+from workbench.solver.designs.landscape import Landscape, Vector
 from workbench.solver.watch import Clock
 
 MOST_VARIABLES = 600
@@ -17,11 +17,11 @@ _MOST_STEPS = 70
 _LEAST_BARRIER = 1e-10
 
 
-def suits(landscape: LocalProblem) -> bool:
+def suits(landscape: Landscape) -> bool:
     return 0 < len(landscape.free) <= MOST_VARIABLES and len(landscape.free) * len(landscape.rows) <= _MOST_ENTRIES
 
 
-def minimise(landscape: LocalProblem, clock: Clock) -> bool:
+def minimise(landscape: Landscape, clock: Clock) -> bool:
     """Minimise the objective or, if there is none, stop at a design. False if the limits are clearly missed."""
     return _Interior(landscape).run(clock)
 
@@ -33,7 +33,7 @@ class _Interior:
     two, their best values follow from r, which leaves one smooth function of the position to be minimised.
     """
 
-    def __init__(self, landscape: LocalProblem) -> None:
+    def __init__(self, landscape: Landscape) -> None:
         self._landscape, self._limits = landscape, landscape.limits
         inset = 0.02 * np.minimum(landscape.upper - landscape.lower, 1.0)
         self._position = np.clip(landscape.position(), landscape.lower + inset, landscape.upper - inset)

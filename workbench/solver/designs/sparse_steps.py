@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.solver.designs.highs import Programme
-from workbench.solver.designs.landscape import LocalProblem, Vector
+from workbench.solver.designs.landscape import Landscape, Vector
 from workbench.solver.watch import Clock
 
 _EXTRA_MARGINS = (1e-4, 1e-5, 1e-6, 0.0)
@@ -17,7 +17,7 @@ _NEIGHBOURHOODS = (2, 12, 60)
 class Linearised:
     """The landscape's limits at its last position, as unit rows: each should gain at least `wanted` from a step."""
 
-    def __init__(self, landscape: LocalProblem, position: Vector, wanted: Vector) -> None:
+    def __init__(self, landscape: Landscape, position: Vector, wanted: Vector) -> None:
         row_list, column_list, slope_list = landscape.slopes()
         rows, columns, slopes = np.array(row_list, int), np.array(column_list, int), np.array(slope_list)
         norms = np.sqrt(np.bincount(rows, slopes**2, len(landscape.rows))) + 1e-300

@@ -15,7 +15,7 @@ import numpy as np
 from workbench.formulas.floats.intervals import INF
 from workbench.formulas.rigorous.reals import rational
 from workbench.solver.designs.highs import Programme
-from workbench.solver.designs.landscape import LocalProblem, NodeLimit, Vector
+from workbench.solver.designs.landscape import Landscape, NodeLimit, Vector
 from workbench.solver.discrete.linearisation import Mask
 from workbench.solver.linear.vertices import ExactLimit, repair
 from workbench.solver.proving.box import Box
@@ -47,7 +47,7 @@ class DesignCompletion:
 
     def _mend(self, values: list[float], free: Sequence[int]) -> list[NodeLimit] | None:
         """Move the values onto the limits, and return those left without a margin. None if some stay missed."""
-        box, graph, landscape = self._box, self._graph, LocalProblem(self._box, self._part, values, free, None)
+        box, graph, landscape = self._box, self._graph, Landscape(self._box, self._part, values, free, None)
         free, limits = landscape.free, landscape.rows
         scales, equal = np.array([self._scales[node] for node in free]), np.arange(len(limits)) < landscape.equalities
         ends = np.array([[box.low[node] for node in free], [box.high[node] for node in free]])

@@ -11,7 +11,7 @@ from workbench.solver.discrete.linearisation import LemmaRow
 from workbench.solver.discrete.multiples import Multiple, multiplied
 from workbench.solver.discrete.simplex import Simplex
 from workbench.solver.proving.box import Box
-from workbench.solver.proving.convexity import bowls_of, tangent_at
+from workbench.solver.proving.convexity import quadratics_of, tangent_at
 from workbench.solver.proving.inequalities import OuterApproximation
 from workbench.solver.terms import points
 from workbench.solver.terms.graph import ConvexQuadratic
@@ -32,8 +32,8 @@ def relaxed(box: Box, nodes: Collection[int], hint: list[float] | None) -> list[
     return rows
 
 
-def tangent_row(box: Box, bowl: ConvexQuadratic, at: Sequence[float]) -> list[LemmaRow]:
-    tangent = tangent_at(bowl, box, at)
+def tangent_row(box: Box, quadratic: ConvexQuadratic, at: Sequence[float]) -> list[LemmaRow]:
+    tangent = tangent_at(quadratic, box, at)
     return [LemmaRow(*tangent)] if tangent and len(set(tangent[1])) == len(tangent[1]) else []
 
 
@@ -51,7 +51,9 @@ class Curves:
             if graph.kinds[n] != "variable" and not (n in mixtures and simplex.rows.places[n] >= 0)
         ]
         sums = [lemma.term for lemma in simplex.rows.lemmas if lemma.kind == "sum"]
-        self._bowls = [bowl for node in sums for bowl in bowls_of(graph, node)] if self.nodes else []
+        self._quadratics = (
+            [quadratic for node in sums for quadratic in quadratics_of(graph, node)] if self.nodes else []
+        )
         self.scales = dict(zip(simplex.rows.nodes.tolist(), simplex.scales.tolist(), strict=True))
 
     def values(self, point: Vector) -> list[float]:
@@ -90,8 +92,12 @@ class Curves:
         self, root: Box, box: Box, nodes: Collection[int], solution: list[float]
     ) -> tuple[list[LemmaRow], list[LemmaRow]]:
         """Rows for these terms that the solution misses: those that hold everywhere, and those of this box alone."""
-        bowls = [bowl for bowl in self._bowls if any(part in nodes for part in bowl.parts)]
-        tangents = [row for bowl in bowls for row in tangent_row(root, bowl, [solution[x] for x in bowl.leaves])]
+        quadratics = [quadratic for quadratic in self._quadratics if any(part in nodes for part in quadratic.parts)]
+        tangents = [
+            row
+            for quadratic in quadratics
+            for row in tangent_row(root, quadratic, [solution[x] for x in quadratic.leaves])
+        ]
         single = {node for node in nodes if node in self._graph.curves}
         everywhere = self._deepest(tangents + (relaxed(root, single, solution) if single else []), solution)
         served = {row.lemma.term for row in everywhere}.union(

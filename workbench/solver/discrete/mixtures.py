@@ -29,15 +29,15 @@ MOST_WHOLE_VALUES = 40
 """Of a whole number that is not a catalogue's index."""
 
 
-class Mixed(NamedTuple):
+class MixtureRows(NamedTuple):
     mixtures: list[Mixture]
     rows: list[LemmaRow]
     terms: set[int]
     """Those that the rows describe."""
 
 
-def mixed(box: Box, part: Subproblem) -> Mixed:
-    graph, found = box.graph, Mixed([], [], set())
+def mixed(box: Box, part: Subproblem) -> MixtureRows:
+    graph, found = box.graph, MixtureRows([], [], set())
     first, known = len(graph.terms), cache(partial(Knowledge, graph.terms, graph.variables))
     for x, terms in _dependents(box, part).items():
         curved = [node for node in terms if graph.kinds[node] not in CONDITIONS and graph.kinds[node] != "sum"]

@@ -12,7 +12,7 @@ from workbench.solver.discrete.curves import relaxed
 from workbench.solver.discrete.linearisation import LemmaRow, Linearisation
 from workbench.solver.discrete.mixtures import mixed
 from workbench.solver.discrete.multiples import Multiple, multiplied, reciprocals
-from workbench.solver.discrete.simplex import Guide, Simplex
+from workbench.solver.discrete.simplex import GuidingObjective, Simplex
 from workbench.solver.proving.box import Box
 from workbench.solver.proving.demands import Subproblem, demands_in
 from workbench.solver.terms.graph import Graph
@@ -23,7 +23,7 @@ def first_programme(
     box: Box, part: Subproblem, multiples: Sequence[Multiple], objective: int | None, clock: Clock
 ) -> Simplex:
     graph, limits = box.graph, _limits(box, part)
-    guide = _broadest(graph, part, limits) if objective is None else Guide(objective, 1)
+    guide = _broadest(graph, part, limits) if objective is None else GuidingObjective(objective, 1)
     numbers = [node for node in part.nodes if graph.kinds[node] not in CONDITIONS]
     read = {operand for node in numbers for operand in graph.operands[node]} | ({guide.node} if guide else set())
     mixtures = mixed(box, part)
@@ -50,31 +50,33 @@ def first_programme(
     return Simplex(linearisation, box, guide, unheld, clock)
 
 
-def _limits(box: Box, part: Subproblem) -> dict[Guide, None]:
+def _limits(box: Box, part: Subproblem) -> dict[GuidingObjective, None]:
     """Each node that must stay below a limit (sign 1) or above one, the last written first."""
     graph, truths = box.graph, demands_in(box, part.roots).truths
     return {
-        Guide(graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1): None
+        GuidingObjective(
+            graph.operands[condition][0], 1 if bool(graph.thresholds[condition].lower_truth) == truth else -1
+        ): None
         for condition, truth in sorted(truths.items(), reverse=True)
         if condition in graph.thresholds
     }
 
 
-def _broadest(graph: Graph, part: Subproblem, limits: Collection[Guide]) -> Guide | None:
+def _broadest(graph: Graph, part: Subproblem, limits: Collection[GuidingObjective]) -> GuidingObjective | None:
     """The limit on the most variables, such as a budget. Minimising what it limits shows which splits make headway."""
     reads = {node: 1 << index for index, node in enumerate(part.variables)}
     for node in part.nodes:
         for operand in graph.operands[node] if graph.kinds[node] not in CONDITIONS else ():
             reads[node] = reads.get(node, 0) | reads.get(operand, 0)
 
-    def pushed_by(guide: Guide, total: int, alone: bool) -> bool:
+    def pushed_by(guide: GuidingObjective, total: int, alone: bool) -> bool:
         if total not in graph.linears:
             return False
         rising = graph.linears[total].parts[graph.operands[total].index(guide.node)][0] > 0
-        along = Guide(total, guide.sign if rising else -guide.sign)
+        along = GuidingObjective(total, guide.sign if rising else -guide.sign)
         return along not in limits and (alone or along.opposite in limits)
 
-    def breadth(guide: Guide) -> int:
+    def breadth(guide: GuidingObjective) -> int:
         """A variable that all its other limits push toward this one, as with a deadline, stands for them."""
         readers = graph.readers[guide.node] if graph.kinds[guide.node] == "variable" else ()
         totals = [node for node in readers if node in reads]

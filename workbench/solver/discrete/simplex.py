@@ -34,19 +34,21 @@ _OPTIONS = {
 }
 
 
-class Guide(NamedTuple):
+class GuidingObjective(NamedTuple):
     """What is minimised in each box: `sign` times a node."""
 
     node: int
     sign: int
 
     @property
-    def opposite(self) -> Guide:
-        return Guide(self.node, -self.sign)
+    def opposite(self) -> GuidingObjective:
+        return GuidingObjective(self.node, -self.sign)
 
 
 class Simplex:
-    def __init__(self, rows: Linearisation, root: Box, guide: Guide | None, unheld: bool, clock: Clock) -> None:
+    def __init__(
+        self, rows: Linearisation, root: Box, guide: GuidingObjective | None, unheld: bool, clock: Clock
+    ) -> None:
         self.rows, self._clock = rows, clock
         graph = root.graph
         self._highs = new_highs(_OPTIONS)

@@ -30,27 +30,34 @@ MOST_LEAVES = 100
 MOST_SPREAD = 20
 
 
-def tangent_at(bowl: ConvexQuadratic, box: Box, at: Sequence[float]) -> Tangent | None:
-    point, sizes = np.array(at), np.array([max(-box.low[x], box.high[x]) for x in bowl.leaves])
-    if not max(np.abs(point).max(), sizes.max()) < 1e50 or any(box.high[x] - box.low[x] == INF for x in bowl.parts):
+def tangent_at(quadratic: ConvexQuadratic, box: Box, at: Sequence[float]) -> Tangent | None:
+    point, sizes = np.array(at), np.array([max(-box.low[x], box.high[x]) for x in quadratic.leaves])
+    if not max(np.abs(point).max(), sizes.max()) < 1e50 or any(
+        box.high[x] - box.low[x] == INF for x in quadratic.parts
+    ):
         return None
-    pull, pull_sizes = bowl.hessian @ point, np.abs(bowl.hessian) @ np.abs(point)
+    pull, pull_sizes = quadratic.hessian @ point, np.abs(quadratic.hessian) @ np.abs(point)
     # Rounding moves the level, and tilts the plane by an amount that tells most at the edge of the box.
-    doubt = abs(bowl.level) + pull_sizes @ (np.abs(point) + sizes) + np.abs(bowl.slopes) @ sizes
-    floor = float(bowl.level - 0.5 * pull @ point - (len(at) + 4) * ROUNDING * doubt) - 1e-200
-    lemma = Lemma("tangent", bowl.node, (bowl.side, len(bowl.places), *bowl.places, *at))
-    return lemma, bowl.parts + bowl.leaves, bowl.weights + (-pull - bowl.slopes).tolist(), (floor, INF)
+    doubt = abs(quadratic.level) + pull_sizes @ (np.abs(point) + sizes) + np.abs(quadratic.slopes) @ sizes
+    floor = float(quadratic.level - 0.5 * pull @ point - (len(at) + 4) * ROUNDING * doubt) - 1e-200
+    lemma = Lemma("tangent", quadratic.node, (quadratic.side, len(quadratic.places), *quadratic.places, *at))
+    return (
+        lemma,
+        quadratic.parts + quadratic.leaves,
+        quadratic.weights + (-pull - quadratic.slopes).tolist(),
+        (floor, INF),
+    )
 
 
-def bowls_of(graph: Graph, node: int) -> list[ConvexQuadratic]:
+def quadratics_of(graph: Graph, node: int) -> list[ConvexQuadratic]:
     """Of a product, or of a sum: each group of its products and squares that shares no leaf with the others."""
-    if node not in graph.bowls:
+    if node not in graph.quadratics:
         alone = graph.kinds[node] == "product"
         parts = (node,) if alone else graph.operands[node]
         groups = _groups(graph, parts) if _promising(graph, parts) else ()
-        found = (_bowl(graph, node, parts, group) for group in groups if alone or group[1:])
-        graph.bowls[node] = [bowl for bowl in found if bowl]
-    return graph.bowls[node]
+        found = (_quadratic(graph, node, parts, group) for group in groups if alone or group[1:])
+        graph.quadratics[node] = [quadratic for quadratic in found if quadratic]
+    return graph.quadratics[node]
 
 
 def _promising(graph: Graph, parts: Sequence[int]) -> bool:
@@ -89,7 +96,7 @@ def _leaves(group: Sequence[_Product]) -> list[int]:
     return sorted({leaf for _, *factors in group for _, form in factors for leaf, _ in form})
 
 
-def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Product]) -> ConvexQuadratic | None:
+def _quadratic(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Product]) -> ConvexQuadratic | None:
     leaves = _leaves(group)
     squared = {x for _, (_, a), (_, b) in group for x in dict(a).keys() & dict(b).keys()}
     if not len(squared) == len(leaves) <= MOST_LEAVES or any(parts[place] in squared for place, _, _ in group):
@@ -120,14 +127,14 @@ def _bowl(graph: Graph, node: int, parts: Sequence[int], group: Sequence[_Produc
 
 
 def tangents(box: Box, node: int, hint: Sequence[float] | None) -> Iterator[Tangent]:
-    """At the hint and, for a bowl of few leaves, on each side of it, so that a hint need not be exact."""
-    for bowl in bowls_of(box.graph, node):
-        centre = [min(max(hint[x], box.low[x]), box.high[x]) if hint else box.middle(x) for x in bowl.leaves]
+    """At the hint and, for a quadratic of few leaves, on each side of it, so that a hint need not be exact."""
+    for quadratic in quadratics_of(box.graph, node):
+        centre = [min(max(hint[x], box.low[x]), box.high[x]) if hint else box.middle(x) for x in quadratic.leaves]
         points = [centre]
-        for place, x in enumerate(bowl.leaves if len(centre) <= MOST_SPREAD else ()):
+        for place, x in enumerate(quadratic.leaves if len(centre) <= MOST_SPREAD else ()):
             own = centre[place]
             for end in () if box.thin(x) else (box.low[x], box.high[x]):
                 near = math.copysign(min(0.1 * abs(end - own), 0.02 * max(abs(own), 1.0)), end - own)
                 for step in (near, 0.5 * (end - own)) if len(centre) < 3 else (near,):
                     points.append([*centre[:place], own + step, *centre[place + 1 :]])
-        yield from filter(None, (tangent_at(bowl, box, point) for point in points))
+        yield from filter(None, (tangent_at(quadratic, box, point) for point in points))

@@ -62,7 +62,7 @@ def lemma_premises(graph: Graph, lemmas: Sequence[Lemma]) -> list[Bound]:
     terms = {lemma.term for lemma in lemmas}
     terms.update(factor for lemma in lemmas if lemma.kind == "quotient" for factor in graph.operands[lemma.term])
     for node in {lemma.term for lemma in lemmas if lemma.kind == "tangent"}:
-        terms.update(x for bowl in graph.bowls[node] for x in (*bowl.parts, *bowl.leaves))
+        terms.update(x for quadratic in graph.quadratics[node] for x in (*quadratic.parts, *quadratic.leaves))
     others = [term for lemma in lemmas if lemma.kind != "values" for term in lemma.others]
     return both(terms.union(others, *[graph.operands[term] for term in terms]))
 

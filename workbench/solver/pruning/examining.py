@@ -12,7 +12,7 @@ from workbench.solver.designs.finding import DesignFinder, Point
 from workbench.solver.designs.landscape import MOST_DENSE
 from workbench.solver.proving.box import GIVEN, Box, Empty
 from workbench.solver.proving.branching import Split, choose_split
-from workbench.solver.proving.convexity import bowls_of
+from workbench.solver.proving.convexity import quadratics_of
 from workbench.solver.proving.demands import Demands, demands_in
 from workbench.solver.proving.equal_limits import Ranges, Weighted, limits_reached, refute_exactly
 from workbench.solver.proving.inequalities import OuterApproximation
@@ -125,7 +125,7 @@ class Examiner:
         """Whether convex products span so much that a programme scaled to the box would see nothing."""
         graph = self._graph
         wide = (n for n in self._part.nodes if graph.kinds[n] in ("sum", "product") and box.low[n] < -1e7)
-        return any(bowls_of(graph, node) for node in wide)
+        return any(quadratics_of(graph, node) for node in wide)
 
     def _propagate(self, box: Box) -> None:
         if objective := self._finder.objective:

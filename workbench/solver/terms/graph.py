@@ -86,7 +86,7 @@ class Graph:
         self.surfaces: dict[int, Surface] = {}
         self.thresholds: dict[int, Threshold] = {}
         self.bands: dict[int, EqualityBand] = {}
-        self.bowls: dict[int, list[ConvexQuadratic]] = {}
+        self.quadratics: dict[int, list[ConvexQuadratic]] = {}
         """Filled in as they are asked for."""
         self.named: dict[str, int] = {}
         self._nodes: dict[tuple[object, ...], int] = {}

@@ -20,7 +20,7 @@ from workbench.study.model import Derived, FrozenCompiler, Parameter, Remarks, S
 from workbench.study.parsing.documents import NOUNS, StudyFiles
 from workbench.study.parsing.families import Families
 from workbench.study.parsing.fields import Fields, collecting
-from workbench.study.parsing.recall import ReadingCache
+from workbench.study.parsing.reading_cache import ReadingCache
 from workbench.study.parsing.sections import data, formulas, functions, process, quantities, sets, unknowns
 from workbench.study.scope import StudyScope, leaf_scope
 from workbench.study.section_names import NAMED_IN_FORMULAS
@@ -41,8 +41,8 @@ def scope_of(study: Study) -> StudyScope:
 class Assembly:
     """One reading of a study's gathered entries. Faults are added to those of the documents."""
 
-    def __init__(self, documents: StudyFiles, top: Fields, recall: ReadingCache | None = None) -> None:
-        self._recall = recall
+    def __init__(self, documents: StudyFiles, top: Fields, reading_cache: ReadingCache | None = None) -> None:
+        self._reading_cache = reading_cache
         self._entries, self._faults, self._top = documents.entries, documents.faults, top
         self._failed: set[tuple[str, str]] = set()
         self._measures: list[Fields] = []
@@ -73,8 +73,8 @@ class Assembly:
         scope.faulty = {name for section in NAMED_IN_FORMULAS[:-1] for name in self._entries[section]}
         scope.faulty -= scope.attributes.keys()
         study = self._with_functions(study, scope, families.faulty)
-        if self._recall:
-            scope.formulas = self._recall.formulas(scope.formulas.definitions, self._entries)
+        if self._reading_cache:
+            scope.formulas = self._reading_cache.formulas(scope.formulas.definitions, self._entries)
         study = replace(study, derived=self._derived(study, scope))
         study = self._with_unknowns(study, units, scope)
         study = self._with_requirements(study, scope)

@@ -21,12 +21,12 @@ from workbench.study.doubts.roots import root_doubts
 from workbench.study.errors import Fault, StudyError
 from workbench.study.examples import ExampleResult, run_example
 from workbench.study.model import Design, SourceFile, Study, Task
-from workbench.study.parsing.recall import ReadingCache
+from workbench.study.parsing.reading_cache import ReadingCache
 from workbench.study.reader import read_draft, read_sources, text_of
 
 _VERDICT_SECONDS = 10.0
 _CONFLICT_SECONDS = 2.0
-_LAST_RECALL = [ReadingCache()]
+_LAST_CACHE = [ReadingCache()]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +41,7 @@ class DraftReading:
     graph: TaskGraph | None = None
     plan_faults: tuple[str, ...] = ()
     """Why the tasks cannot run. These do not bear on the verdict."""
-    recall: ReadingCache = field(default_factory=ReadingCache, compare=False)
+    reading_cache: ReadingCache = field(default_factory=ReadingCache, compare=False)
     named: Study = field(default_factory=Study)
     """The study, and also the formulas that rest on a faulty unknown. Those have a unit, but no value."""
 
@@ -91,7 +91,7 @@ class DraftVerdict:
 
 def read(text: str, path: Path | None, earlier: DraftReading | None = None) -> DraftReading:
     """An `earlier` reading, of whatever text, only saves time."""
-    named, faults = read_draft(text, path, recall := ReadingCache(earlier.recall if earlier else None))
+    named, faults = read_draft(text, path, reading_cache := ReadingCache(earlier.reading_cache if earlier else None))
     study = _without_loose_ends(named) if faults else named
     if not faults:
         study.copy_by(partial(_read_again, study.sources, path))
@@ -102,7 +102,7 @@ def read(text: str, path: Path | None, earlier: DraftReading | None = None) -> D
             libraries[source.name] = known.get(source.text) or StudyText(source.text)
     tasks = study.tasks or derive_tasks(study)
     reading = DraftReading(
-        text, study, tuple(map(in_authors_words, faults)), libraries, tasks, recall=recall, named=named
+        text, study, tuple(map(in_authors_words, faults)), libraries, tasks, reading_cache=reading_cache, named=named
     )
     try:
         return replace(reading, graph=build_graph(study))
@@ -112,8 +112,8 @@ def read(text: str, path: Path | None, earlier: DraftReading | None = None) -> D
 
 def _read_again(sources: tuple[SourceFile, ...], path: Path | None) -> Study:
     """How a worker gets a draft: rereading its text costs less than sending its trees."""
-    study = read_sources(sources, path, recall := ReadingCache(_LAST_RECALL[0]))
-    _LAST_RECALL[0] = recall
+    study = read_sources(sources, path, reading_cache := ReadingCache(_LAST_CACHE[0]))
+    _LAST_CACHE[0] = reading_cache
     return study
 
 

@@ -90,25 +90,25 @@ class RecoverableDraft:
         self.file.with_suffix(".lock").unlink(missing_ok=True)
 
 
-def read_orphan(file: Path) -> RecoverableDraft:
+def read_recoverable(file: Path) -> RecoverableDraft:
     with reading_json(file, lambda message: RecoveryError(f"The autosaved draft {message}")) as stored:
         record = check_format(stored, FORMAT)
         path, at = Path(record["path"]) if record["path"] else None, datetime.fromisoformat(record["at"])
         return RecoverableDraft(file, at, path, str(record["disk_digest"]), str(record["text"]))
 
 
-def find_orphans() -> tuple[list[RecoverableDraft], list[RecoveryError]]:
+def find_recoverable() -> tuple[list[RecoverableDraft], list[RecoveryError]]:
     """The drafts that can be recovered, newest first, and why any others cannot."""
-    orphans, errors = [], []
+    recoverables, errors = [], []
     for file in _folder().glob("*.json"):
         try:
             with _lock_of(file).acquire(timeout=0):
-                orphans.append(read_orphan(file))
+                recoverables.append(read_recoverable(file))
         except Timeout:
             continue
         except RecoveryError as error:
             errors.append(error)
-    return sorted(orphans, key=lambda orphan: orphan.at, reverse=True), errors
+    return sorted(recoverables, key=lambda recoverable: recoverable.at, reverse=True), errors
 
 
 def _folder() -> Path:

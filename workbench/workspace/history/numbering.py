@@ -15,7 +15,7 @@ from workbench.workspace.history.entries import from_record
 
 
 @dataclass(frozen=True, slots=True)
-class Joining:
+class DecisionsAtMerge:
     """The decisions at a merge record, by their numbers in this file."""
 
     ours: tuple[int, ...]
@@ -35,7 +35,7 @@ def turning_points(records: Sequence[Record]) -> set[str]:
     }
 
 
-def renumbered(records: Sequence[Record]) -> Iterator[tuple[Record, Decision | Joining]]:
+def renumbered(records: Sequence[Record]) -> Iterator[tuple[Record, Decision | DecisionsAtMerge]]:
     """The decisions and merges of a whole file. A decision's number is its place among all of the file's."""
     wanted, saved = turning_points(records), dict[str, tuple[int, ...]]({START: ()})
     known: list[int] = []
@@ -46,7 +46,7 @@ def renumbered(records: Sequence[Record]) -> Iterator[tuple[Record, Decision | J
             known = list(dict.fromkeys(number for side in sides for number in side))
             unseen = frozenset(range(1, count + 1)).difference(known)
             if record.kind == MERGE:
-                yield record, Joining(sides[0], sides[1], unseen)
+                yield record, DecisionsAtMerge(sides[0], sides[1], unseen)
         if record.kind == "decision" and isinstance(decision := from_record(record), Decision):
             count += 1
             target = known[decision.target - 1] if 0 < decision.target <= len(known) else 0
@@ -58,7 +58,9 @@ def renumbered(records: Sequence[Record]) -> Iterator[tuple[Record, Decision | J
             saved[last] = tuple(known)
 
 
-def merge_events(by: str, joining: Joining, decisions: Sequence[Decision], current: Current) -> tuple[Event, ...]:
+def merge_events(
+    by: str, joining: DecisionsAtMerge, decisions: Sequence[Decision], current: Current
+) -> tuple[Event, ...]:
     events = [Event(f"{by or 'Someone'} merged the two branches, and every record of both is kept.", "info")]
     ours = set(joining.ours)
     moved = [(was, now) for was, now in enumerate(joining.theirs, 1) if was != now and now not in ours]

@@ -33,11 +33,11 @@ from workbench.workspace.history.entries import (
     unreadable,
 )
 from workbench.workspace.history.growing import GrowingList
-from workbench.workspace.history.numbering import Joining, merge_events, renumbered, turning_points
-from workbench.workspace.snapshot import Snapshot, TimelineEntry
+from workbench.workspace.history.numbering import DecisionsAtMerge, merge_events, renumbered, turning_points
+from workbench.workspace.snapshot import Moment, Snapshot
 
 # Linked lists, newest first: each record adds to them in constant time, and earlier states stay valid.
-Timeline: TypeAlias = "tuple[TimelineEntry, Timeline] | None"
+Timeline: TypeAlias = "tuple[Moment, Timeline] | None"
 Earlier: TypeAlias = "tuple[RunState, Earlier] | None"
 
 
@@ -94,7 +94,7 @@ class History:
         saved = {START: (self, 0)}
         for record, following in zip_longest(records, records[1:]):
             before = history
-            if isinstance(found := numbered.get(record.number), Joining):
+            if isinstance(found := numbered.get(record.number), DecisionsAtMerge):
                 (ours, moved), (theirs, they_moved) = (saved[parent] for parent in record.parents)
                 history = history._merged(ours, theirs, they_moved > moved, found, record)
             else:
@@ -111,7 +111,7 @@ class History:
     def _taking(self, record: Record, entry: Entry | None) -> History:
         if entry is None:
             sentence = describe(record)
-            return self._noting(TimelineEntry(record.kind, (Event(sentence),), record.time)) if sentence else self
+            return self._noting(Moment(record.kind, (Event(sentence),), record.time)) if sentence else self
         try:
             return self.then(entry, record.time)
         except (LookupError, StudyError) as error:
@@ -121,7 +121,9 @@ class History:
         """The study and the run of a branch, with all that the file has told so far."""
         return replace(branch, texts=self.texts, decisions=self.decisions, timeline=self.timeline)
 
-    def _merged(self, ours: History, theirs: History, they_moved: bool, joining: Joining, record: Record) -> History:
+    def _merged(
+        self, ours: History, theirs: History, they_moved: bool, joining: DecisionsAtMerge, record: Record
+    ) -> History:
         # One run goes on: the other side's if it has moved, unless only this side's has found a design.
         ours_is_better = ours.run.outcome == "converged" != theirs.run.outcome
         kept = theirs if (they_moved and not ours_is_better) or not ours.digest else ours
@@ -138,7 +140,7 @@ class History:
             if side.run.outcome == "handed_over" and unanswered and news <= {"hand_over"}:
                 after = replace(after, run=replace(after.run, outcome="handed_over", message=side.run.message))
         return after._noting(
-            TimelineEntry(MERGE, merge_events(record.by, joining, self.decisions, after.current), record.time)
+            Moment(MERGE, merge_events(record.by, joining, self.decisions, after.current), record.time)
         )
 
     def then(self, entry: Entry, at: str) -> History:
@@ -169,18 +171,16 @@ class History:
             case Back():
                 return self._back()
             case Reset():
-                return self._restarted()._noting(TimelineEntry("reset", (Event("The run starts again."),), at))
+                return self._restarted()._noting(Moment("reset", (Event("The run starts again."),), at))
             case PlanChange():
                 count = counted(len(entry.tasks), "task")
                 plan = f"a plan of {count} from {proposer_name(entry.by).replace('The ', 'the ')}"
                 event = Event(f"The run starts again on {plan if entry.tasks else 'the tasks of the study'}.", "info")
-                return (
-                    replace(self, plan=entry.tasks)._graphed()._restarted()._noting(TimelineEntry("plan", (event,), at))
-                )
+                return replace(self, plan=entry.tasks)._graphed()._restarted()._noting(Moment("plan", (event,), at))
             case Decision():
                 return self._decided(entry)
 
-    def _noting(self, moment: TimelineEntry) -> History:
+    def _noting(self, moment: Moment) -> History:
         return replace(self, timeline=(moment, self.timeline))
 
     def _stepped(self, step: Step, at: str) -> History:
@@ -193,14 +193,14 @@ class History:
             earlier=(self.run, self.earlier),
             analysis=analysis,
             menu_shown=self.menu_shown or run.outcome == "paradox",
-            timeline=(TimelineEntry(step.kind, step.events, at, step.task, run.steps), self.timeline),
+            timeline=(Moment(step.kind, step.events, at, step.task, run.steps), self.timeline),
         )
 
     def _back(self) -> History:
         if self.earlier is None:
             return self
         run, earlier = self.earlier
-        since, timeline = list[TimelineEntry](), self.timeline
+        since, timeline = list[Moment](), self.timeline
         while timeline:
             moment, timeline = timeline
             if moment.step:
@@ -235,10 +235,10 @@ class History:
             for key, now in edited.current.items()
             if now.standing == "suspended" and not (key in self.current and self.current[key].standing == "suspended")
         ]
-        return edited._noting(TimelineEntry("study", tuple(dict.fromkeys(events)), version.at))
+        return edited._noting(Moment("study", tuple(dict.fromkeys(events)), version.at))
 
     def _decided(self, decision: Decision) -> History:
-        moment = TimelineEntry("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
+        moment = Moment("decision", (Event(decision.sentence, "info"),), decision.at, decision=decision.number)
         claims = self.claims.then(decision, self.decisions)
         after = replace(self, decisions=self.decisions.plus(decision), claims=claims, earlier=None)._noting(moment)
         if decision.action == "hand_over":

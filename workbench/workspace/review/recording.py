@@ -19,7 +19,7 @@ _TURNS = ("decision", "study", "reset", "plan", "branch", "merge")
 
 
 @dataclass(frozen=True, slots=True)
-class Stop:
+class RecordingStop:
     kind: str
     """A record's kind, `options` for the menu from which a decision was made, or `unrecorded`."""
     frame: int
@@ -41,7 +41,7 @@ class Recording:
         if study is not None and not (stops and self.replay[-1].digest == digest(study)):
             self._unrecorded = self.replay.edited_to(study)
             sentence = "The study was edited after the last record." if stops else "The study has not been run."
-            stops.append(Stop("unrecorded", len(self.replay), 0, digest(study), "", sentence))
+            stops.append(RecordingStop("unrecorded", len(self.replay), 0, digest(study), "", sentence))
         self.stops = tuple(stops)
         self.places = {stop.anchor: place for place, stop in enumerate(stops)}
 
@@ -93,9 +93,11 @@ class Recording:
                 effects.append(Effect(decision, self.replay[stop.frame - 1], after))
         return tuple(effects)
 
-    def _recorded_stops(self) -> Iterator[Stop]:
+    def _recorded_stops(self) -> Iterator[RecordingStop]:
         for index, frame in enumerate(self.replay.frames):
-            stop = Stop(frame.kind, index, frame.record, self.records[frame.record - 1].hash, frame.at, frame.told)
+            stop = RecordingStop(
+                frame.kind, index, frame.record, self.records[frame.record - 1].hash, frame.at, frame.told
+            )
             if frame.kind == "decision":
                 decision = self.replay[index].decisions[-1]
                 stop = replace(stop, decision=decision.number)

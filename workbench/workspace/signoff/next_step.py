@@ -35,11 +35,11 @@ def _after_hand_over(summary: Summary) -> NextStep | None:
     return NextStep("Withdraw the hand-over, to take the study up again", "withdraw", f"{number} --reason TEXT")
 
 
-def _bears_on_sign_off(matter: Submission, summary: Summary) -> bool:
+def _bears_on_sign_off(submission: Submission, summary: Summary) -> bool:
     """A request for more than is in force matters only while no design meets the requirements as they stand."""
     if summary.unapproved:
         in_force = {each.amendment.change for each in summary.snapshot.overrides if each.standing == "in force"}
-        return in_force.issuperset(matter.relaxes) and not set(summary.unapproved).isdisjoint(matter.relaxes)
+        return in_force.issuperset(submission.relaxes) and not set(summary.unapproved).isdisjoint(submission.relaxes)
     return summary.snapshot.run.outcome != "converged"
 
 
@@ -48,18 +48,18 @@ def _for_the_team(summary: Summary) -> NextStep | None:
         return None
     released = governance.release_state == "released"
     decided = {override.amendment.change for override in summary.snapshot.overrides}
-    for matter in governance.matters:
+    for submission in governance.submissions:
         # Nothing can be relaxed before the study is released, and no proposal is needed after.
-        if not matter.open or matter.is_proposal == released:
+        if not submission.open or submission.is_proposal == released:
             continue
-        if not (matter.is_proposal or _bears_on_sign_off(matter, summary)):
+        if not (submission.is_proposal or _bears_on_sign_off(submission, summary)):
             continue
-        if matter.standing == "waiting":
-            return NextStep(f"{matter.title} is {matter.tally.note}", "approve", matter.subject.short_id)
-        if matter.is_proposal:
-            return NextStep(f"{matter.title} is approved: an administrator releases it", "release")
-        if not decided.issuperset(matter.relaxes):
-            return NextStep(f"{matter.title} is approved: apply it", "relax", "NAME=VALUE --reason TEXT")
+        if submission.standing == "waiting":
+            return NextStep(f"{submission.title} is {submission.tally.note}", "approve", submission.subject.short_id)
+        if submission.is_proposal:
+            return NextStep(f"{submission.title} is approved: an administrator releases it", "release")
+        if not decided.issuperset(submission.relaxes):
+            return NextStep(f"{submission.title} is approved: apply it", "relax", "NAME=VALUE --reason TEXT")
     if not released:
         undo = "Undo the edit, or have" if governance.release_state == "edited" else "Have"
         return NextStep(f"{undo} an expert propose this version", "propose", "--reason TEXT")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from workbench.ledger.audit_file.chain import head_of
 from workbench.ledger.audit_file.records import Record
-from workbench.ledger.entries import Exceptions, last_checked_design
+from workbench.ledger.entries import SignOffExceptions, last_checked_design
 from workbench.ledger.errors import LedgerError, Refused
 from workbench.ledger.evidence import can_check, record_attestation, record_evidence
 from workbench.ledger.items import Item
@@ -42,7 +42,7 @@ class Summary:
     due: tuple[str, ...]
     """What a re-check would start with."""
     blockers: tuple[str, ...]
-    exceptions: Exceptions
+    exceptions: SignOffExceptions
     relaxations: tuple[str, ...]
     unapproved: tuple[Change, ...]
     """Overrides that are in force in a governed study without a fresh approval."""
@@ -259,8 +259,8 @@ class _Position:
     def _describe(self, override: Override) -> str:
         decision = self.snapshot.decisions[override.decision - 1]
         notes = [f"by {decision.by}"]
-        if self.governance and (matter := self.governance.approval_of(override.amendment.change)):
-            notes.append(matter.tally.note)
+        if self.governance and (submission := self.governance.approval_of(override.amendment.change)):
+            notes.append(submission.tally.note)
         if decision.expires:
             notes.append(f"until {show_time(decision.expires)}")
         return f"{self._against_the_file(override)} ({', '.join(notes)})"

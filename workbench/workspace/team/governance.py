@@ -33,7 +33,9 @@ def propose(written: Study, reason: str) -> Submission:
     governance.team.require(signer, "propose a version", "expert")
     if governance.release_state == "released":
         raise Refused(f"There is nothing to propose: the study is the same as release {dossier.latest.number}.")
-    if earlier := next((matter for matter in governance.matters if matter.is_proposal and matter.open), None):
+    if earlier := next(
+        (submission for submission in governance.submissions if submission.is_proposal and submission.open), None
+    ):
         raise Refused(f"This version has been proposed already: {earlier.title} is {earlier.note}.")
     body = VersionProposal(
         team=governance.team.id,
@@ -62,12 +64,12 @@ def review(
     An approver names in `despite` each example that they know does not pass, and the signed remark then says so.
     """
     governance, signer = governed(written), require_key()
-    matter = governance.find(identifier)
-    if objection := governance.objection_to_review(matter, signer.key, approved=approved):
-        raise Refused(f"You cannot {'approve' if approved else 'reject'} {matter.title.lower()}: {objection}.")
+    submission = governance.find(identifier)
+    if objection := governance.objection_to_review(submission, signer.key, approved=approved):
+        raise Refused(f"You cannot {'approve' if approved else 'reject'} {submission.title.lower()}: {objection}.")
     comment = comment.strip() if approved else _required(comment, "A rejection")
-    if approved and matter.is_proposal:
-        require_open(governance, matter)
+    if approved and submission.is_proposal:
+        require_open(governance, submission)
         if failing := [result for result in run_examples(written, measured) if not result.passed]:
             names = [result.example.name for result in failing]
             if not set(despite).issuperset(names):
@@ -75,19 +77,19 @@ def review(
                 raise Refused("\n".join(["This version's examples do not all pass.", *_told(failing), advice]))
             reason = _required(comment, "An approval despite examples that do not pass")
             comment = f"{reason} (Despite examples that did not pass: {listed(names, 20)}.)"
-    body = ApproverReview(governance.team.id, governance.dossier.study, matter.subject.id, approved, comment)
+    body = ApproverReview(governance.team.id, governance.dossier.study, submission.subject.id, approved, comment)
     governance.dossier.file(sign(body, signer))
-    return governed(written).find(matter.subject.id)
+    return governed(written).find(submission.subject.id)
 
 
-def require_open(governance: Governance, matter: Submission) -> None:
+def require_open(governance: Governance, submission: Submission) -> None:
     """It must be about the study on disk, and a proposal must show the very files that it would freeze."""
-    if not matter.open:
-        raise Refused(f"{matter.title} is {matter.verdict}.")
-    if isinstance(proposal := matter.subject.body, VersionProposal):
+    if not submission.open:
+        raise Refused(f"{submission.title} is {submission.verdict}.")
+    if isinstance(proposal := submission.subject.body, VersionProposal):
         shown = replace(read_sources(proposed_files(proposal)), path=governance.written.path)
         if differences(contents(shown), governance.contents):
-            raise Refused(f"{matter.title} shows other files than those whose hash it gives.")
+            raise Refused(f"{submission.title} shows other files than those whose hash it gives.")
 
 
 def release(written: Study, measured: Measured | None = None) -> Signed[Release]:
@@ -96,8 +98,8 @@ def release(written: Study, measured: Measured | None = None) -> Signed[Release]
     governance.team.require(signer, "release a study", "administrator")
     if governance.release_state == "released":
         raise Refused(f"The study is released already: {governance.release_note}.")
-    proposals = [matter for matter in governance.matters if matter.is_proposal]
-    chosen = next((matter for matter in proposals if matter.standing == "approved"), None)
+    proposals = [submission for submission in governance.submissions if submission.is_proposal]
+    chosen = next((submission for submission in proposals if submission.standing == "approved"), None)
     if chosen is None:
         pending = (m for m in proposals if m.standing not in ("released", "superseded"))
         why = some_clauses(f"{m.title} is {m.verdict}" for m in pending) or "An expert must propose it"
@@ -126,12 +128,12 @@ def request(governance: Governance, changes: Sequence[Change], reason: str, expi
     if governance.release_state in ("edited", "invalid"):
         raise Refused(f"Nothing can be relaxed while {governance.release_note}.")
     reason = _required(reason, "A request")
-    same = [matter for matter in governance.matters if set(matter.relaxes) == set(changes)]
-    if standing := [matter for matter in same if matter.open]:
-        return min(standing, key=lambda matter: matter.standing != "approved")
-    for matter in same:
-        if matter.standing == "rejected" and matter.subject.body.reason == reason:
-            raise Refused(f"{matter.title} was {matter.note}\nAsk again with another value or a new reason.")
+    same = [submission for submission in governance.submissions if set(submission.relaxes) == set(changes)]
+    if standing := [submission for submission in same if submission.open]:
+        return min(standing, key=lambda submission: submission.standing != "approved")
+    for submission in same:
+        if submission.standing == "rejected" and submission.subject.body.reason == reason:
+            raise Refused(f"{submission.title} was {submission.note}\nAsk again with another value or a new reason.")
     body = RelaxationRequest(
         team=governance.team.id,
         study=governance.dossier.study,

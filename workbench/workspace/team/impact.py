@@ -77,7 +77,7 @@ class ApprovalImpact:
 
 def impact_of(
     governance: Governance,
-    matter: Submission,
+    submission: Submission,
     in_force: Sequence[Change] = (),
     measured: Measured | None = None,
     time_limit: float = VERDICT_SECONDS,
@@ -87,23 +87,23 @@ def impact_of(
 
     A proposal is set against the release, file against file. A request lies over the relaxations in force.
     """
-    require_open(governance, matter)
+    require_open(governance, submission)
     written, released = governance.written, governance.dossier.latest.proposal
     before: Study | None
-    if isinstance(matter.subject.body, VersionProposal):
+    if isinstance(submission.subject.body, VersionProposal):
         before = read_sources(proposed_files(released.body), written.path) if released else None
         after, examples = written, run_examples(written, measured)
         others = tuple(_other_alterations(released.body.contents, governance.contents)) if released else ()
     else:
-        terms = {change.term for change in matter.relaxes}
+        terms = {change.term for change in submission.relaxes}
         # The range of a freed parameter can be changed only once it is free.
         freed = {term.target for term in terms if term.kind == "free"}
         ranges = [c for c in in_force if c.term.target in freed and c.term.kind in ("range_low", "range_high")]
-        earlier = [change for change in in_force if change not in (*matter.relaxes, *ranges)]
-        later = [*(c for c in in_force if c.term not in terms), *matter.relaxes]
+        earlier = [change for change in in_force if change not in (*submission.relaxes, *ranges)]
+        later = [*(c for c in in_force if c.term not in terms), *submission.relaxes]
         before = apply_changes(written, earlier)
         after = apply_changes(written, sorted(later, key=lambda change: change.term.kind != "free"))
-        waived = (written.label(c.term.target, "constraints") for c in matter.relaxes if c.term.kind == "waive")
+        waived = (written.label(c.term.target, "constraints") for c in submission.relaxes if c.term.kind == "waive")
         examples, others = None, tuple(Alteration("loosened", f"{name} (constraint)", "waived") for name in waived)
 
     def solved(study: Study) -> SolvedVersion:

@@ -24,16 +24,18 @@ def admit(written: Study, decision: Decision) -> Decision:
     decision = replace(decision, by=member.name, approvals={})
     if not decision.changes:
         return decision
-    matter = request(governance, decision.changes, decision.reason, decision.expires)
-    if matter.standing != "approved":
+    submission = request(governance, decision.changes, decision.reason, decision.expires)
+    if submission.standing != "approved":
         raise AwaitingApproval(
-            f"{matter.title} is {matter.note}. Nothing has been applied: relax again once it is approved."
+            f"{submission.title} is {submission.note}. Nothing has been applied: relax again once it is approved."
         )
-    asked = matter.subject.body
+    asked = submission.subject.body
     assert isinstance(asked, RelaxationRequest)
     approvals = {
-        governance.team.name_of(approval.key): json.dumps({"request": matter.subject.stored, "review": approval.stored})
-        for approval in matter.tally.approvals
+        governance.team.name_of(approval.key): json.dumps(
+            {"request": submission.subject.stored, "review": approval.stored}
+        )
+        for approval in submission.tally.approvals
     }
     expires = min(filter(None, (decision.expires, asked.expires)), key=datetime.fromisoformat, default="")
     return replace(decision, approvals=approvals, expires=expires)

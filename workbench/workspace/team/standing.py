@@ -17,7 +17,7 @@ from workbench.ledger.digests import digest
 from workbench.ledger.errors import LedgerError
 from workbench.ledger.items import Item, Items, differences
 from workbench.ledger.meaning import contents
-from workbench.ledger.teams.approvals import Stage, Subject, Tally, objection_to_review, tally
+from workbench.ledger.teams.approvals import ApprovalTally, Stage, Subject, objection_to_review, tally
 from workbench.ledger.teams.documents import Signed, unseal
 from workbench.ledger.teams.dossier import Dossier, dossier_of
 from workbench.ledger.teams.team_documents import ApproverReview, Relaxation, RelaxationRequest, VersionProposal
@@ -41,7 +41,7 @@ class Submission:
     changes: tuple[str, ...]
     standing: Standing
     note: str
-    tally: Tally
+    tally: ApprovalTally
 
     @property
     def is_proposal(self) -> bool:
@@ -82,35 +82,39 @@ class Governance:
         return differences(released.body.contents, self.contents) if released else ()
 
     @cached_property
-    def matters(self) -> tuple[Submission, ...]:
+    def submissions(self) -> tuple[Submission, ...]:
         """Newest first."""
         found = [*map(self._weigh_proposal, self.dossier.proposals), *map(self._weigh_request, self.dossier.requests)]
-        return tuple(sorted(found, key=lambda matter: (matter.subject.time, matter.open), reverse=True))
+        return tuple(sorted(found, key=lambda submission: (submission.subject.time, submission.open), reverse=True))
 
     def find(self, identifier: str) -> Submission:
-        found = [matter for matter in self.matters if matter.subject.id.startswith(identifier.strip().lower())]
+        found = [
+            submission
+            for submission in self.submissions
+            if submission.subject.id.startswith(identifier.strip().lower())
+        ]
         if len(found) != 1 or len(identifier.strip()) < 4:
             hint = " ".join(["`workbench proposals` lists them.", *self.dossier.unreadable])
             raise LedgerError(f"'{identifier}' does not name one proposal or request of this study. {hint}")
         return found[0]
 
     def approval_of(self, change: Change) -> Submission | None:
-        return next((m for m in self.matters if m.standing == "approved" and change in m.relaxes), None)
+        return next((m for m in self.submissions if m.standing == "approved" and change in m.relaxes), None)
 
-    def approvals(self, matter: Submission) -> tuple[str, ...]:
+    def approvals(self, submission: Submission) -> tuple[str, ...]:
         """Who approved it, when, and with what remark, whatever has become of it since."""
         return tuple(
             f"approved by {self.team.name_of(review.key)} on {show_time(review.time)}"
             + (f": “{review.body.comment}”" if review.body.comment else "")
-            for review in matter.tally.approvals
+            for review in submission.tally.approvals
         )
 
-    def objection_to_review(self, matter: Submission, key: str, *, approved: bool) -> str:
-        if objection := objection_to_review(self.team, matter.subject, key, approved=approved):
+    def objection_to_review(self, submission: Submission, key: str, *, approved: bool) -> str:
+        if objection := objection_to_review(self.team, submission.subject, key, approved=approved):
             return objection
-        if not matter.open and (approved or matter.standing != "stale"):
-            return f"it is {matter.verdict}"
-        repeated = approved and any(review.key == key for review in matter.tally.approvals)
+        if not submission.open and (approved or submission.standing != "stale"):
+            return f"it is {submission.verdict}"
+        repeated = approved and any(review.key == key for review in submission.tally.approvals)
         return "you have approved it already" if repeated else ""
 
     def distrust(self, record: Record) -> str:

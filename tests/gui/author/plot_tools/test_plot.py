@@ -78,6 +78,6 @@ def test_advisory_constraints_and_examples_are_drawn_and_a_failing_one_shows_eve
     sound = icon().pixmap(16).toImage()
     hands.fill(1, "Condition", "width >= 4 [m]")
     assert hands.verdict == "A design exists, but 1 example fails"
-    assert view.findings.problems.leads[0].text.startswith("The example Small should pass, but Wide fails")
+    assert view.findings.problems.links[0].text.startswith("The example Small should pass, but Wide fails")
     assert [words for words, _, _ in plot.setup.marks.points] == ["should pass, and does not"]
     assert icon().pixmap(16).toImage() != sound

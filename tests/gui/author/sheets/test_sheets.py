@@ -11,7 +11,7 @@ def test_renaming_changes_every_use_and_one_undo_restores_the_text(hands, edit):
     hands.turn_to("Variables")
     hands.click_cell(0, 0)
     hands.control("u")
-    assert [lead.spot.name for lead in hands.view.findings.uses.leads] == ["area", "wide"]
+    assert [link.editor_place.name for link in hands.view.findings.uses.links] == ["area", "wide"]
     hands.click_cell(0, 0)
     hands.type("span\n")
     assert hands.text == PLATE.replace("width", "span")
@@ -135,7 +135,7 @@ def test_tasks_are_split_and_ordered_on_the_graph(hands, edit):
     first, second = (board.cards[name] for name in ("choose_width", "choose_height"))
     hands.drag(board, second.line(1).center(), QPointF(40, board.height() - 20))
     assert hands.view.author.study.tasks["area_task"].outputs == ("area",)
-    assert "cycle" in hands.view.findings.problems.leads[0].text
+    assert "cycle" in hands.view.findings.problems.links[0].text
     hands.control("z")
     hands.settle()
     hands.drag(board, first.port, second.area.center())
@@ -175,7 +175,7 @@ def test_a_library_is_included_at_its_version_shown_read_only_and_compared(hands
 def test_suggested_examples_are_added_only_when_confirmed(hands, edit):
     edit(PLATE)
     page = hands.turn_to("Tests")
-    assert [lead.spot.name for lead in page.gaps.leads][:2] == ["fits", "wide"]
+    assert [link.editor_place.name for link in page.gaps.links][:2] == ["fits", "wide"]
     hands.click(page.suggest)
     hands.settle()
     assert hands.text == PLATE and not page.suggestions.confirm.isEnabled()
@@ -187,4 +187,4 @@ def test_suggested_examples_are_added_only_when_confirmed(hands, edit):
     hands.turn_to("Constraints")
     hands.click_cell(1, 1)
     hands.type("width <= 2 [m]\n")
-    assert hands.turn_to("Tests").results.leads
+    assert hands.turn_to("Tests").results.links

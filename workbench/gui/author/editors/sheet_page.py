@@ -19,7 +19,7 @@ from workbench.workspace.drafts.results import results_of
 
 
 class AuthorPage(QWidget):
-    def reveal(self, spot: EditorPlace) -> None:
+    def reveal(self, editor_place: EditorPlace) -> None:
         """Bring an entry into view."""
 
 
@@ -61,10 +61,12 @@ class SheetPage(AuthorPage):
         focus = self.focusWidget() or self
         return next((view for view in self.findChildren(SheetView) if view.isAncestorOf(focus)), self.view)
 
-    def reveal(self, spot: EditorPlace) -> None:
-        if not any(spot.name == row.key or spot.name in row.members for row in self.view.sheet_model.rows):
+    def reveal(self, editor_place: EditorPlace) -> None:
+        if not any(
+            editor_place.name == row.key or editor_place.name in row.members for row in self.view.sheet_model.rows
+        ):
             self.filter.clear()
-        self.view.reveal(spot)
+        self.view.reveal(editor_place)
 
     def _follow(self) -> None:
         row = self.view.current_row

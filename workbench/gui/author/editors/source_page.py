@@ -32,9 +32,9 @@ class SourcePage(AuthorPage):
         author.checked.connect(self._mark_faults)
         theme.on_change(self._mark_faults)
 
-    def reveal(self, spot: EditorPlace) -> None:
-        if spot.line:
-            self.editor.setTextCursor(self._cursor_at(spot.line))
+    def reveal(self, editor_place: EditorPlace) -> None:
+        if editor_place.line:
+            self.editor.setTextCursor(self._cursor_at(editor_place.line))
             self.editor.centerCursor()
 
     def finish(self) -> None:

@@ -68,8 +68,8 @@ class StudyPage(AuthorPage):
         author.checked.connect(self._show_fault)
         self._start_afresh()
 
-    def reveal(self, spot: EditorPlace) -> None:
-        self._lines.get(spot.section, self.title).setFocus()
+    def reveal(self, editor_place: EditorPlace) -> None:
+        self._lines.get(editor_place.section, self.title).setFocus()
 
     def finish(self) -> None:
         texts = {name: line.text().strip() for name, line in self._lines.items()}

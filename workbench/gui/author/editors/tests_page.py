@@ -72,8 +72,8 @@ class TestsPage(SheetPage):
         self.simulate.setEnabled(study is not None)
         self.summary.set("Not run" if waiting == _MEND_FIRST else "Running")
         self.view.sheet_model.set_marks({})
-        for leads in (self.results, self.gaps, self.lint):
-            self._list(leads, [], waiting)
+        for links in (self.results, self.gaps, self.lint):
+            self._list(links, [], waiting)
         for key in ("test", "lint", "suggest"):
             author.jobs.cancel(key, self)
         self.suggestions.offer(None, (), "Suggest finds the examples that are missing, for you to confirm.")
@@ -117,15 +117,15 @@ class TestsPage(SheetPage):
         gaps += [
             (each.constraint, f"No example would catch this mistake: {each.description}") for each in report.survivors
         ]
-        leads = [
+        links = [
             PlaceLink(f"{study.label(name, 'constraints')}: {text}", EditorPlace("constraints", name), "warn", "warn")
             for name, text in gaps
         ]
-        self._list(self.gaps, leads, f"The examples catch all {report.mutations} mistakes that were tried.")
+        self._list(self.gaps, links, f"The examples catch all {report.mutations} mistakes that were tried.")
 
     def _show_lint(self, report: LintReport) -> None:
         study = self.author.study
-        leads = [
+        links = [
             PlaceLink(
                 f"{study.label(r.name, r.section)}: {study.labelled(r.message)}",
                 EditorPlace(r.section, r.name),
@@ -135,17 +135,17 @@ class TestsPage(SheetPage):
             for r in report.remarks
         ]
         if not report.complete:
-            leads.append(
+            links.append(
                 PlaceLink(
                     "Some questions were not settled in time, so there may be more.", EditorPlace("examples"), "clock"
                 )
             )
-        self._list(self.lint, leads, "Nothing is unused, redundant, always true or never true.")
+        self._list(self.lint, links, "Nothing is unused, redundant, always true or never true.")
 
-    def _list(self, leads: PlaceList, found: Sequence[PlaceLink], empty: str) -> None:
-        leads.show_leads(found, empty)
-        name = leads.list.accessibleName()
-        self.tabs.setTabText(self.tabs.indexOf(leads), f"{name} ({len(found)})" if found else name)
+    def _list(self, links: PlaceList, found: Sequence[PlaceLink], empty: str) -> None:
+        links.show_links(found, empty)
+        name = links.list.accessibleName()
+        self.tabs.setTabText(self.tabs.indexOf(links), f"{name} ({len(found)})" if found else name)
 
     def _suggest(self) -> None:
         if (study := self._tested) is None:

@@ -134,11 +134,11 @@ class SheetView(QTableView):
             self._fit.apply()
             self.moved.emit()
 
-    def reveal(self, spot: EditorPlace) -> None:
-        if family := next((row.key for row in self.sheet_model.rows if spot.name in row.members), None):
+    def reveal(self, editor_place: EditorPlace) -> None:
+        if family := next((row.key for row in self.sheet_model.rows if editor_place.name in row.members), None):
             self.sheet_model.unfold(family, True)
             self._fit.apply()
-        if (index := self.sheet_model.index_of(spot.name, spot.field)).isValid():
+        if (index := self.sheet_model.index_of(editor_place.name, editor_place.field)).isValid():
             self.setCurrentIndex(index)
             self.scrollTo(index)
 

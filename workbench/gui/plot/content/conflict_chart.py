@@ -72,7 +72,7 @@ class ConflictChart:
     subject: Derived | None = None
     """Given with the gap."""
     by: str = ""
-    rungs: tuple[NearestApproach, ...] = ()
+    approaches: tuple[NearestApproach, ...] = ()
     nearest: Design | None = None
     """A design that meets all but one of the constraints, and comes near to that one."""
     misses: tuple[ConstraintFinding, ...] = ()
@@ -125,11 +125,11 @@ def work_out(chart: ConflictChart, by: str = "", watch: Watch | None = None) -> 
         return replace(chart, finished=True)
     nearest = chart.nearest or _approach(solver, subject, gap, chart.held, "", None, effort.part(1 / 4))[1]
     variable = study.variables[by or _most_telling(study, subject, variables, nearest)]
-    parts, rungs = _parts(variable, nearest), []
+    parts, approaches = _parts(variable, nearest), []
     for index, (label, span) in enumerate(parts):
         share = effort.part(min(1.0, 2 / (len(parts) - index)))
-        rungs.append(_approach(solver, subject, gap, chart.held, label, {variable.name: span}, share)[0])
-    return replace(chart, by=variable.name, rungs=tuple(rungs), nearest=nearest, finished=True)
+        approaches.append(_approach(solver, subject, gap, chart.held, label, {variable.name: span}, share)[0])
+    return replace(chart, by=variable.name, approaches=tuple(approaches), nearest=nearest, finished=True)
 
 
 def closing_of(

@@ -57,7 +57,10 @@ def _axis(chart: ConflictChart, gap: Gap, unit: Unit) -> PlotAxis:
     """The gap always fills a good part of it. Choices that fall far short lie beyond its end."""
     first, second = float(gap.first.value), float(gap.second.value)
     width = abs(second - first) or abs(first) / 20 or 1.0
-    beyond = max((abs(float(rung.value) - second) for rung in chart.rungs if rung.value is not None), default=0.0)
+    beyond = max(
+        (abs(float(approach.value) - second) for approach in chart.approaches if approach.value is not None),
+        default=0.0,
+    )
     beyond = min(max(beyond * 1.3, 1.4 * width), 4.5 * width)
     way = 1 if gap.first.caps else -1
     low, high = sorted((first - way * 0.45 * (width + beyond), second + way * beyond))
@@ -66,10 +69,10 @@ def _axis(chart: ConflictChart, gap: Gap, unit: Unit) -> PlotAxis:
 
 def _paint_gap(plotter: Plotter, chart: ConflictChart, gap: Gap) -> None:
     rect = plotter.rect
-    spare = rect.height() - 70 - _LEAST_RUNG * len(chart.rungs)
-    with_rungs = bool(chart.variables) and spare >= 2 * 44
-    height = min(max(spare / 2, 44), 52 + rect.height() / 25) if with_rungs else min(104, (rect.height() - 40) / 2)
-    top = rect.top() + 38 + (0 if with_rungs else (rect.height() - 40 - 2 * height) / 2)
+    spare = rect.height() - 70 - _LEAST_RUNG * len(chart.approaches)
+    with_approaches = bool(chart.variables) and spare >= 2 * 44
+    height = min(max(spare / 2, 44), 52 + rect.height() / 25) if with_approaches else min(104, (rect.height() - 40) / 2)
+    top = rect.top() + 38 + (0 if with_approaches else (rect.height() - 40 - 2 * height) / 2)
     _paint_axis(plotter, chart, gap, top)
     _paint_dimension(plotter, chart, gap, top - 6)
     for index, demand in enumerate((gap.first, gap.second)):
@@ -81,10 +84,10 @@ def _paint_gap(plotter: Plotter, chart: ConflictChart, gap: Gap) -> None:
         reach = plotter.tag_size(words).width() / 2 + 10
         plotter.taken.append(QRectF(at.x() - 7, at.y() - 1, 14, 2))
         plotter.tag(words, plotter.theme.accent, [at + QPointF(way * reach, 4) for way in (1, -1)])
-    if with_rungs:
+    if with_approaches:
         # They describe the study as it stands, not the preview.
         plotter.painter.setOpacity(0.25 if chart.closing else 1)
-        _paint_rungs(plotter, chart, gap, top + 2 * height + 8)
+        _paint_approaches(plotter, chart, gap, top + 2 * height + 8)
         plotter.painter.setOpacity(1)
 
 
@@ -157,12 +160,12 @@ def _paint_side(
     plotter.tips.append((track.adjusted(0, -22, 0, 0), listed(names, 12)))
 
 
-def _paint_rungs(plotter: Plotter, chart: ConflictChart, gap: Gap, top: float) -> None:
+def _paint_approaches(plotter: Plotter, chart: ConflictChart, gap: Gap, top: float) -> None:
     rect, theme, study = plotter.rect, plotter.theme, chart.study
     words = "Finding how near each choice comes…"
     if chart.by:
         count = len(study.variables[chart.by].labels)
-        some = f" ({len(chart.rungs)} of {count})" * (count > len(chart.rungs))
+        some = f" ({len(chart.approaches)} of {count})" * (count > len(chart.approaches))
         side = listed((study.label(name, "constraints") for name in gap.second.constraints), 3)
         for each in (f"Nearest checked design for {side}" if side else "", "Nearest checked design"):
             words = f"{each}, by {study.label(chart.by)}{some}"
@@ -174,18 +177,20 @@ def _paint_rungs(plotter: Plotter, chart: ConflictChart, gap: Gap, top: float) -
         plotter.painter.fillRect(line, QColor(theme.surface))
         plotter.write(line, words, theme.text if chart.by else theme.muted, bold=bool(chart.by))
         plotter.tips.append((line, chart.by))
-    height = min(rect.height() / 8, (rect.bottom() - top - 24) / max(len(chart.rungs), 1))
+    height = min(rect.height() / 8, (rect.bottom() - top - 24) / max(len(chart.approaches), 1))
     names = gap.second.constraints
     ink = ink_of(theme, study, names[0], chart.constraints) if names else theme.muted
-    for index, rung in enumerate(chart.rungs):
-        _paint_rung(plotter, gap, rung, QRectF(rect.left(), top + 22 + index * height, rect.width(), height), ink)
+    for index, approach in enumerate(chart.approaches):
+        _paint_approach(
+            plotter, gap, approach, QRectF(rect.left(), top + 22 + index * height, rect.width(), height), ink
+        )
 
 
-def _paint_rung(plotter: Plotter, gap: Gap, rung: NearestApproach, row: QRectF, ink: str) -> None:
-    """Its name stands on the first side's ground, which no rung reaches."""
+def _paint_approach(plotter: Plotter, gap: Gap, approach: NearestApproach, row: QRectF, ink: str) -> None:
+    """Its name stands on the first side's ground, which no approach reaches."""
     painter, theme, unit, y = plotter.painter, plotter.theme, plotter.axes[0].variable.unit, row.center().y()
     way, near, far = (1, row.left(), row.right()) if gap.first.caps else (-1, row.right(), row.left())
-    best = rung.best
+    best = approach.best
 
     def write(start: float, stop: float, text: str, tone: str, bold: bool = False) -> None:
         box = QRectF(QPointF(start, y - 8), QPointF(stop, y + 8)).normalized()
@@ -195,19 +200,19 @@ def _paint_rung(plotter: Plotter, gap: Gap, rung: NearestApproach, row: QRectF, 
     write(
         plotter.x(float(gap.first.value)) - way * 10,
         near,
-        rung.label,
-        theme.text if rung.possible else theme.muted,
+        approach.label,
+        theme.text if approach.possible else theme.muted,
         best,
     )
-    if rung.value is None:
-        words = "undecided" if rung.possible else "no design"
-        write(start + way * 10, far, words, theme.warn if rung.possible else theme.muted)
-        plotter.tips.append((row, f"{rung.label}: {words}"))
+    if approach.value is None:
+        words = "undecided" if approach.possible else "no design"
+        write(start + way * 10, far, words, theme.warn if approach.possible else theme.muted)
+        plotter.tips.append((row, f"{approach.label}: {words}"))
         return
-    at, words = plotter.x(float(rung.value)), show_exact(rung.value, unit)
-    settled = rung.bound is not None and abs(rung.bound - rung.value) <= abs(rung.value) / 500
+    at, words = plotter.x(float(approach.value)), show_exact(approach.value, unit)
+    settled = approach.bound is not None and abs(approach.bound - approach.value) <= abs(approach.value) / 500
     words += "" if settled or best else " or nearer"
-    plotter.tips.append((row, f"{rung.label}: {words}"))
+    plotter.tips.append((row, f"{approach.label}: {words}"))
     if (at - far) * way > -5:
         write(far, start, f"{words} →" if way > 0 else f"← {words}", theme.muted)
         return

@@ -12,8 +12,8 @@ from workbench.importers.workbooks.calculation.ranges import CellRange
 from workbench.importers.workbooks.calculation.terms import Operation
 from workbench.importers.workbooks.calculation.values import Untranslatable, Value, ValueBlock, is_live, leaves, text_of
 from workbench.importers.workbooks.problems import FREEZE, Progress, TranslationProblem, disagreement
-from workbench.importers.workbooks.references import ROAMING, References, Site
-from workbench.importers.workbooks.sheets import Constant, Error
+from workbench.importers.workbooks.references import ROAMING, FormulaSite, References
+from workbench.importers.workbooks.sheets import CellError, Constant
 from workbench.importers.workbooks.syntax import ExcelCall
 
 _Node = CellRef | Area
@@ -78,7 +78,7 @@ class Calculation:
         """The value of a formula that is in no cell, as if it were on this one's sheet. Raises Failed."""
         while True:
             try:
-                return values.first(FormulaEvaluation(self, Site(cell)).single(self.references.tree(text)))
+                return values.first(FormulaEvaluation(self, FormulaSite(cell)).single(self.references.tree(text)))
             except _Needs as needs:
                 self._settle(needs.cells)
             except Untranslatable as error:
@@ -255,7 +255,7 @@ class Calculation:
     def _hold(self, cell: CellRef, value: Value, stored: Constant) -> None:
         assert isinstance(value, Constant)
         if stored is not None and not _agree(value, stored):
-            shown = [each.code if isinstance(each, Error) else text_of(each) for each in (value, stored)]
+            shown = [each.code if isinstance(each, CellError) else text_of(each) for each in (value, stored)]
             raise Failed([disagreement(cell, *shown)])
         self.held.add(cell)
         self._keep(cell, value if stored is None else stored)
@@ -300,4 +300,4 @@ class Calculation:
 def _agree(value: Constant, stored: Constant) -> bool:
     if isinstance(value, float | bool) and isinstance(stored, float | bool):
         return math.isclose(value, stored, rel_tol=1e-9, abs_tol=1e-12)
-    return value == stored or (isinstance(value, Error) and isinstance(stored, Error))
+    return value == stored or (isinstance(value, CellError) and isinstance(stored, CellError))

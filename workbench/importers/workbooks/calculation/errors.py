@@ -19,7 +19,7 @@ from workbench.importers.workbooks.calculation.terms import (
     when,
 )
 from workbench.importers.workbooks.calculation.values import LiveText, Value, fold
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 
 def is_error(value: Value) -> Operation:
@@ -38,7 +38,7 @@ def _outline(value: Value) -> Operation:
             return when(value, 0, 0) if value.logical else value
         if isinstance(value, LiveText):
             return strict(literal(0), value.needs)
-        return error(value.code) if isinstance(value, Error) else literal(0)
+        return error(value.code) if isinstance(value, CellError) else literal(0)
 
     return fold(value, leaf)
 

@@ -16,7 +16,7 @@ from workbench.importers.workbooks.calculation.values import (
     BAD_REFERENCE,
     NA,
     WRONG_TYPE,
-    Pick,
+    PickedValue,
     Untranslatable,
     Value,
     ValueArray,
@@ -28,8 +28,8 @@ from workbench.importers.workbooks.calculation.values import (
     spread,
     truth,
 )
-from workbench.importers.workbooks.references import Site
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.references import FormulaSite
+from workbench.importers.workbooks.sheets import CellError
 from workbench.importers.workbooks.syntax import OMITTED, Array, ExcelCall, Literal, Named, Node, Reference
 
 _MOST_NESTED_NAMES = 30
@@ -42,7 +42,7 @@ class FormulaEvaluation:
     """Outside an array formula, a range where one value is wanted gives the cell in the formula's row or column."""
 
     cells: CellSource
-    site: Site
+    site: FormulaSite
     array: bool = False
     bound: Mapping[str, Value] = field(default_factory=dict)
     depth: int = 0
@@ -77,7 +77,7 @@ class FormulaEvaluation:
             return (
                 value if self.array or not isinstance(value, CellRange) else places.intersected(value, self.site.cell)
             )
-        if isinstance(value, Pick) and any(isinstance(leaf, ValueBlock | ValueBlocks) for leaf in leaves(value)):
+        if isinstance(value, PickedValue) and any(isinstance(leaf, ValueBlock | ValueBlocks) for leaf in leaves(value)):
             value = over(self.narrowed, value)
             if blocks := [leaf for leaf in leaves(value) if isinstance(leaf, ValueBlock)]:
                 return _array_of_picks(value, blocks)
@@ -90,7 +90,7 @@ class FormulaEvaluation:
         if meaning is None:
             if not node.name and node.brackets:
                 raise Untranslatable("It reads another file")
-            return BAD_REFERENCE if node.brackets else Error("#NAME?")
+            return BAD_REFERENCE if node.brackets else CellError("#NAME?")
         return CellRange(meaning, self.cells) if isinstance(meaning, Area) else self._within_name({}).value(meaning)
 
     def _within_name(self, bound: Mapping[str, Value]) -> FormulaEvaluation:
@@ -122,7 +122,7 @@ class FormulaEvaluation:
                     arrays.append(place)
             else:
                 value = (self if kind == "r" else replace(self, array=True)).value(node)
-                if isinstance(value, Pick) and any(
+                if isinstance(value, PickedValue) and any(
                     isinstance(leaf, ValueBlock | ValueBlocks) for leaf in leaves(value)
                 ):
                     picks.append(place)

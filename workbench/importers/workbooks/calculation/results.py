@@ -12,7 +12,7 @@ from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operati
 from workbench.importers.workbooks.calculation.values import (
     WRONG_TYPE,
     LiveText,
-    Pick,
+    PickedValue,
     Value,
     fold,
     is_live,
@@ -28,16 +28,16 @@ from workbench.importers.workbooks.calculation.values import (
     truth,
 )
 from workbench.importers.workbooks.checks import is_pass
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 _DEEPEST_PICK = 7
 
 
 def finished(value: Value) -> Value:
     """A formula shows 0 for an empty cell. A pick among numbers, or among truth values, becomes one term."""
-    if not isinstance(value, Pick):
+    if not isinstance(value, PickedValue):
         return 0.0 if value is None else value
-    kinds = [leaf for leaf in leaves(value) if not isinstance(leaf, Error)]
+    kinds = [leaf for leaf in leaves(value) if not isinstance(leaf, CellError)]
     if all(leaf is None or is_number(leaf) for leaf in kinds):
         return plain(number(value))
     if all(map(is_logical, kinds)):
@@ -49,13 +49,13 @@ def named(value: Value, cell: CellRef) -> tuple[Value, Operation | None]:
     """A live value whose number goes by the cell's name, and that number if the value may also be something else."""
     if isinstance(value, Operation) and not value.logical:
         return terms.built("cell", (value,), cell), None
-    if not isinstance(value, Pick):
+    if not isinstance(value, PickedValue):
         return value, None
     own = None
     if any(is_number(leaf) and is_live(leaf) for leaf in leaves(value)):
         own = terms.built("cell", (as_number(value),), cell)
         value = over(lambda leaf: own if is_number(leaf) else leaf, value)
-    assert isinstance(value, Pick)
+    assert isinstance(value, PickedValue)
     if _depth(value) > _DEEPEST_PICK:
         value = _flattened(value)
     if own and all(leaf is own or (isinstance(leaf, str) and numeral(leaf) is None) for leaf in leaves(value)):
@@ -148,14 +148,14 @@ def _conjuncts(test: Operation) -> Iterator[Operation]:
         yield test
 
 
-def _depth(pick: Pick) -> int:
+def _depth(pick: PickedValue) -> int:
     level, depth = {pick}, 0
     while level:
-        level, depth = {arm for each in level for arm in each.arms if isinstance(arm, Pick)}, depth + 1
+        level, depth = {arm for each in level for arm in each.arms if isinstance(arm, PickedValue)}, depth + 1
     return depth
 
 
-def _flattened(pick: Pick) -> Pick:
+def _flattened(pick: PickedValue) -> PickedValue:
     """The same outcomes by their number, so that picks do not nest without end along a chain of cells."""
 
     def key(leaf: Value) -> tuple[type, Value]:
@@ -163,4 +163,6 @@ def _flattened(pick: Pick) -> Pick:
 
     places = {each: place for place, each in enumerate(dict.fromkeys(map(key, leaves(pick))))}
     code = fold(pick, lambda leaf: literal(places[key(leaf)]))
-    return Pick(Steps(code, tuple(place + 0.5 for place in range(len(places) - 1))), [each for _, each in places])
+    return PickedValue(
+        Steps(code, tuple(place + 0.5 for place in range(len(places) - 1))), [each for _, each in places]
+    )

@@ -11,10 +11,10 @@ from typing import Any
 from workbench.importers.workbooks.calculation import terms
 from workbench.importers.workbooks.calculation.selectors import FirstOf, Selector, arms_of
 from workbench.importers.workbooks.calculation.terms import FALSE, TRUE, Operation, literal, snapped
-from workbench.importers.workbooks.sheets import Constant, Error
+from workbench.importers.workbooks.sheets import CellError, Constant
 
-NA, WRONG_TYPE, BAD_NUMBER = Error(terms.NOT_AVAILABLE), Error("#VALUE!"), Error("#NUM!")
-BAD_REFERENCE, DIVIDED_BY_ZERO = Error("#REF!"), Error("#DIV/0!")
+NA, WRONG_TYPE, BAD_NUMBER = CellError(terms.NOT_AVAILABLE), CellError("#VALUE!"), CellError("#NUM!")
+BAD_REFERENCE, DIVIDED_BY_ZERO = CellError("#REF!"), CellError("#DIV/0!")
 MAX_ARMS = 50_000
 _LIVE_TEXT = "It compares text that holds a live number"
 _NUMERAL = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?)\s*(%?)\s*")
@@ -25,7 +25,7 @@ class Untranslatable(Exception):
 
 
 @dataclass(eq=False, slots=True)
-class Pick:
+class PickedValue:
     """One of several values, of any kinds, as an open input decides."""
 
     selector: Selector
@@ -107,12 +107,12 @@ class ValueBlocks:
     blocks: tuple[ValueBlock, ...]
 
 
-Value = Constant | Operation | Pick | LiveText | ValueBlock | ValueBlocks
+Value = Constant | Operation | PickedValue | LiveText | ValueBlock | ValueBlocks
 
 
 def plain(term: Operation) -> Value:
     """The term, or the error or truth value that it is."""
-    return Error(term.data) if term.op == "error" else bool(term.fixed) if term.op == "truth" else term
+    return CellError(term.data) if term.op == "error" else bool(term.fixed) if term.op == "truth" else term
 
 
 def block(value: Value) -> ValueBlock:
@@ -125,7 +125,7 @@ def leaves(value: Value) -> Iterator[Value]:
     """All that a value may turn out to be."""
     waiting, seen = [value], set()
     for value in waiting:
-        if not isinstance(value, Pick):
+        if not isinstance(value, PickedValue):
             yield value
         elif value not in seen:
             seen.add(value)
@@ -146,7 +146,7 @@ def needs_of(value: Value) -> tuple[Operation, ...]:
 
 
 def is_live(value: Value) -> bool:
-    return isinstance(value, Pick | LiveText) or (isinstance(value, Operation) and value.fixed is None)
+    return isinstance(value, PickedValue | LiveText) or (isinstance(value, Operation) and value.fixed is None)
 
 
 def choose(test: Operation, then: Value, otherwise: Value) -> Value:
@@ -154,21 +154,21 @@ def choose(test: Operation, then: Value, otherwise: Value) -> Value:
         return plain(test) if test.fixed is None else then if test.fixed else otherwise
     if test.op == "strict":
         return needing(choose(test.parts[0], then, otherwise), test.parts[1:])
-    return Pick(FirstOf((test,)), (then, otherwise))
+    return PickedValue(FirstOf((test,)), (then, otherwise))
 
 
 def needing(value: Value, needs: Sequence[Operation]) -> Value:
     """The value, but an error wherever one of `needs` is."""
-    if all(need.total for need in needs) or isinstance(value, Error):
+    if all(need.total for need in needs) or isinstance(value, CellError):
         return value
-    if all(is_number(leaf) or isinstance(leaf, Error) for leaf in leaves(value)):
+    if all(is_number(leaf) or isinstance(leaf, CellError) for leaf in leaves(value)):
         return plain(terms.strict(number(value), needs))
-    return Pick(FirstOf((terms.strict(TRUE, needs),)), (value, value))
+    return PickedValue(FirstOf((terms.strict(TRUE, needs),)), (value, value))
 
 
 def fold(value: Value, convert: Callable[[Any], Operation]) -> Operation:
     """One term for a value, given the term for each thing that it may be."""
-    if not isinstance(value, Pick):
+    if not isinstance(value, PickedValue):
         return convert(value)
     arms = [fold(arm, convert) for arm in value.arms]
     if not isinstance(value.selector, FirstOf) and all(arm.fixed is not None or arm.op == "error" for arm in arms):
@@ -185,12 +185,12 @@ def number(value: Value) -> Operation:
     """As arithmetic takes it: an empty cell is 0, TRUE is 1, and text is its number or else an error."""
     if type(value) is Operation:
         return terms.when(value, 1, 0) if value.logical else value
-    if isinstance(value, Pick):
+    if isinstance(value, PickedValue):
         value.number = value.number or fold(value, number)
         return value.number
     if isinstance(value, str):
         return literal(parsed) if (parsed := numeral(value)) is not None else terms.error(WRONG_TYPE.code)
-    if isinstance(value, Error):
+    if isinstance(value, CellError):
         return terms.error(value.code)
     if isinstance(value, ValueBlock):
         return number(value.at(0, 0))
@@ -203,7 +203,7 @@ def number(value: Value) -> Operation:
 
 def truth(value: Value) -> Operation:
     """As IF takes it."""
-    if isinstance(value, Pick):
+    if isinstance(value, PickedValue):
         return fold(value, truth)
     if isinstance(value, str):
         return {"TRUE": TRUE, "FALSE": FALSE}.get(value.upper()) or terms.error(WRONG_TYPE.code)
@@ -230,8 +230,8 @@ def settled(value: Value) -> Value:
         terms.bake(value)
         return snapped(value.fixed)
     if value.selector is not None:
-        return Pick(value.selector, [settled(plain(arm)) for arm in arms_of(value)])
-    return Pick(FirstOf((value,)), (True, False)) if value.logical and value.fixed is None else plain(value)
+        return PickedValue(value.selector, [settled(plain(arm)) for arm in arms_of(value)])
+    return PickedValue(FirstOf((value,)), (True, False)) if value.logical and value.fixed is None else plain(value)
 
 
 def over(function: Callable[..., Value], *values: Value, settle: bool = False) -> Value:
@@ -240,35 +240,40 @@ def over(function: Callable[..., Value], *values: Value, settle: bool = False) -
 
     def within(values: Sequence[Value]) -> Value:
         values = [settled(value) for value in values] if settle else values
-        if (pick := next((value for value in values if isinstance(value, Pick)), None)) is None:
+        if (pick := next((value for value in values if isinstance(value, PickedValue)), None)) is None:
             return function(*values)
         budget[0] -= len(pick.arms)
         if budget[0] < 0:
             raise Untranslatable(f"It has more than {MAX_ARMS:,} possible outcomes")
-        alike = [isinstance(value, Pick) and value.selector == pick.selector for value in values]
+        alike = [isinstance(value, PickedValue) and value.selector == pick.selector for value in values]
         arms = [
             within(
-                [v.arms[index] if same and isinstance(v, Pick) else v for v, same in zip(values, alike, strict=True)]
+                [
+                    v.arms[index] if same and isinstance(v, PickedValue) else v
+                    for v, same in zip(values, alike, strict=True)
+                ]
             )
             for index in range(len(pick.arms))
         ]
-        return Pick(pick.selector, arms)
+        return PickedValue(pick.selector, arms)
 
     return within(values)
 
 
 def compare(relation: str, left: Value, right: Value) -> Operation:
     """Numbers come before text and text before truth values. Case is ignored, and an empty cell fits any kind."""
-    if type(left) is not Pick and type(right) is not Pick:
+    if type(left) is not PickedValue and type(right) is not PickedValue:
         return _compare(relation, left, right)
-    sides = [number(v) if all(is_number(e) or isinstance(e, Error) for e in leaves(v)) else v for v in (left, right)]
+    sides = [
+        number(v) if all(is_number(e) or isinstance(e, CellError) for e in leaves(v)) else v for v in (left, right)
+    ]
     return truth(over(lambda first, second: plain(_compare(relation, first, second)), *sides))
 
 
 def _compare(relation: str, left: Value, right: Value) -> Operation:
     if relation == "<>":
         return terms.negation(_compare("=", left, right))
-    if failed := next((side for side in (left, right) if isinstance(side, Error)), None):
+    if failed := next((side for side in (left, right) if isinstance(side, CellError)), None):
         return terms.error(failed.code)
     left, right = (_blank_like(right) if left is None else left), (_blank_like(left) if right is None else right)
     op = "==" if relation == "=" else relation
@@ -314,7 +319,7 @@ def spread(function: Callable[..., Value], values: Sequence[Value]) -> Value:
 
 def first(value: Value) -> Value:
     """The value, or the first of a block's."""
-    if isinstance(value, Pick) and any(isinstance(leaf, ValueBlock) for leaf in leaves(value)):
+    if isinstance(value, PickedValue) and any(isinstance(leaf, ValueBlock) for leaf in leaves(value)):
         return over(first, value)
     return value.at(0, 0) if isinstance(value, ValueBlock) else WRONG_TYPE if isinstance(value, ValueBlocks) else value
 

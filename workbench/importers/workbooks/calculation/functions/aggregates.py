@@ -29,7 +29,7 @@ from workbench.importers.workbooks.calculation.values import (
     NA,
     WRONG_TYPE,
     LiveText,
-    Pick,
+    PickedValue,
     Untranslatable,
     Value,
     ValueArray,
@@ -47,7 +47,7 @@ from workbench.importers.workbooks.calculation.values import (
     settled,
     truth,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 from workbench.importers.workbooks.syntax import ExcelCall, walk
 
 _CRITERION = re.compile(r"(<=|>=|<>|<|>|=|)(.*)", re.DOTALL)
@@ -84,7 +84,7 @@ def member(value: Value) -> ConditionalNumber:
 
 
 def _counts(value: Value) -> bool:
-    return is_number(value) or isinstance(value, Error)
+    return is_number(value) or isinstance(value, CellError)
 
 
 def _total(group: Sequence[ConditionalNumber], of: Callable[[Operation], Operation] = lambda x: x) -> Operation:
@@ -253,7 +253,7 @@ def _percentile(values: Value, share: Value) -> Value:
         if isinstance(k, Operation) or any(counts is not TRUE for counts, _ in group):
             raise Untranslatable("It calls PERCENTILE with a share, or a count of numbers, that depends on the design")
         if not isinstance(k, float) or not group or not 0 <= k <= 1:
-            return k if isinstance(k, Error) else BAD_NUMBER
+            return k if isinstance(k, CellError) else BAD_NUMBER
         whole, part = divmod(terms.snapped(k * (len(group) - 1)), 1)
         order = _ranked(group, int(whole) + 1 + bool(part), largest=False)
         return plain(order[-2] + (order[-1] - order[-2]) * part if part else order[-1])
@@ -306,7 +306,7 @@ def _series(x: Value, start: Value, step: Value, coefficients: Value) -> Value:
 @function("SUMPRODUCT", "a")
 def _sum_of_products(first: Value, *others: Value) -> Value:
     blocks = [block(each) for each in (first, *others)]
-    if failed := next((each for each in (first, *others) if isinstance(each, Error)), None):
+    if failed := next((each for each in (first, *others) if isinstance(each, CellError)), None):
         return failed
     if len({(each.height, each.width) for each in blocks}) > 1 and len({len(each.flat()) for each in blocks}) > 1:
         return WRONG_TYPE
@@ -373,7 +373,7 @@ def _meets(value: Value, relation: str, operand: Value) -> Operation:
     def test(leaf: Value) -> Operation:
         if operand is None or (operand == "" and relation == "="):
             return TRUE if leaf is None or leaf == operand else FALSE
-        if isinstance(operand, Error):
+        if isinstance(operand, CellError):
             return TRUE if leaf == operand else FALSE
         if relation == "=":
             spelt = numeral(leaf) if isinstance(leaf, str) and is_number(operand) else None
@@ -449,7 +449,7 @@ function("COUNTBLANK", "r")(lambda cells: _count_ifs(cells, ""))
 def _subtotal(kind: Value, *ranges: Value) -> Value:
     """It leaves out other subtotals, and rows that a filter hides. Kinds above 100 leave out any hidden row."""
     names = ("AVERAGE", "COUNT", "COUNTA", "MAX", "MIN", "PRODUCT", "STDEV", "STDEVP", "SUM", "VAR", "VARP")
-    if isinstance(kind := settled(kind), Operation | Pick):
+    if isinstance(kind := settled(kind), Operation | PickedValue):
         raise Untranslatable("The kind of its SUBTOTAL depends on the design")
     if not isinstance(kind, float) or not 1 <= kind % 100 <= len(names):
         return WRONG_TYPE

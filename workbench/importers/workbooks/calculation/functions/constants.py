@@ -22,7 +22,7 @@ from workbench.importers.workbooks.calculation.values import (
     settled,
     text_of,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 _Arguments = tuple[tuple[tuple[str, ...], ...], ...]
 _CHANGING = frozenset({"RAND", "RANDBETWEEN", "RANDARRAY", "NOW", "TODAY", "CELL", "INFO"})
@@ -44,7 +44,7 @@ def require_known(name: str) -> None:
 def evaluate(name: str, *arguments: Value) -> Value:
     """Raises Untranslatable if an argument is live."""
     grids = [[[settled(value) for value in row] for row in block(each).rows()] for each in arguments]
-    if not all(isinstance(v, float | str | bool | Error | None) for grid in grids for row in grid for v in row):
+    if not all(isinstance(v, float | str | bool | CellError | None) for grid in grids for row in grid for v in row):
         raise Untranslatable(_refusal(name))
     return _value(name, tuple(tuple(tuple(map(_spelt, row)) for row in grid) for grid in grids))
 
@@ -56,7 +56,7 @@ def _refusal(name: str) -> str:
 def _spelt(value: Any) -> str:
     if isinstance(value, str):
         return '"' + value.replace('"', '""') + '"'
-    return value.code if isinstance(value, Error) else text_of(value)
+    return value.code if isinstance(value, CellError) else text_of(value)
 
 
 @cache

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.importers.workbooks.calculation.functions.registry import function
 from workbench.importers.workbooks.calculation.values import NA, Untranslatable, Value, number, over, plain
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 _INCH, _POUND, _GRAVITY = 0.0254, 0.45359237, 9.80665
 _GALLON, _FORCE = 231 * _INCH**3, _POUND * _GRAVITY
@@ -56,7 +56,7 @@ _UNITS = _units()
 def _convert(x: Value, source: Value, target: Value) -> Value:
     def between(old: Value, new: Value) -> Value:
         if not isinstance(old, str) or not isinstance(new, str):
-            return next((unit for unit in (old, new) if isinstance(unit, Error)), NA)
+            return next((unit for unit in (old, new) if isinstance(unit, CellError)), NA)
         if old not in _UNITS or new not in _UNITS:
             raise Untranslatable(f"It calls CONVERT from '{old}' to '{new}', for which the factor must be written out")
         (kind, size), (other_kind, other_size) = _UNITS[old], _UNITS[new]

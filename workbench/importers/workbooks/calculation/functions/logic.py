@@ -15,7 +15,7 @@ from workbench.importers.workbooks.calculation.values import (
     NA,
     WRONG_TYPE,
     LiveText,
-    Pick,
+    PickedValue,
     Value,
     ValueBlock,
     ValueBlocks,
@@ -34,7 +34,7 @@ from workbench.importers.workbooks.calculation.values import (
     text_of,
     truth,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 
 def _relation(relation: str) -> None:
@@ -85,7 +85,7 @@ function("XOR", "r")(
 
 def is_kind(kind: Callable[[Value], bool], value: Value) -> Operation:
     """An error is of no kind."""
-    if all(kind(leaf) or isinstance(leaf, Error) for leaf in leaves(value)):
+    if all(kind(leaf) or isinstance(leaf, CellError) for leaf in leaves(value)):
         return negation(errors.is_error(value))
     if (test := fold(value, lambda leaf: TRUE if kind(leaf) else FALSE)) is FALSE or test.parts[:1] == (FALSE,):
         return FALSE
@@ -115,7 +115,7 @@ function("VALUE")(lambda value: plain(fold(value, lambda leaf: number(WRONG_TYPE
 @function("& CONCATENATE")
 def _concatenate(*parts: Value) -> Value:
     def join(*pieces: Value) -> Value:
-        if failed := next((piece for piece in pieces if isinstance(piece, Error)), None):
+        if failed := next((piece for piece in pieces if isinstance(piece, CellError)), None):
             return failed
         texts = [""]
         for piece in pieces:
@@ -147,7 +147,7 @@ def _branched(value: Value, depth: int = 6) -> Value:
         return value
     if value.op == "if":
         return choose(value.parts[0], *arms)
-    return Pick(FirstOf((terms.strict(TRUE, value.parts[1:]),)), arms * 2) if value.op == "strict" else arms[0]
+    return PickedValue(FirstOf((terms.strict(TRUE, value.parts[1:]),)), arms * 2) if value.op == "strict" else arms[0]
 
 
 @function("CONCAT", "r")

@@ -16,7 +16,7 @@ from workbench.importers.workbooks.calculation.values import (
     NA,
     WRONG_TYPE,
     LiveText,
-    Pick,
+    PickedValue,
     Untranslatable,
     Value,
     ValueBlock,
@@ -35,7 +35,7 @@ from workbench.importers.workbooks.calculation.values import (
     settled,
     truth,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 _JUST_ABOVE_MINUS_ONE = -0.999999999999999
 _Keys = Sequence[tuple[float, Value]]
@@ -49,7 +49,7 @@ def by_index(index: Value, count: int, result: Callable[[int], Value]) -> Value:
         if not isinstance(value := settled(plain(number(value))), Operation):
             return result(int(value)) if isinstance(value, float) else over(at, value) if is_live(value) else value
         steps = Steps(value, (_JUST_ABOVE_MINUS_ONE, *whole_steps(value, 1, count).breaks))
-        return Pick(steps, [result(k) for k in range(-1, count + 2)])
+        return PickedValue(steps, [result(k) for k in range(-1, count + 2)])
 
     return over(at, index, settle=True)
 
@@ -78,7 +78,7 @@ def _fits(key: str, text: LiveText) -> bool:
 
 
 def _alike(key: Value, value: Value) -> bool:
-    if isinstance(value, Error | None):
+    if isinstance(value, CellError | None):
         return False
     return (is_number(key), is_logical(key)) == (is_number(value), is_logical(value))
 
@@ -89,9 +89,9 @@ def _keys(vector: ValueBlock) -> _Keys:
 
 def _sought(key: Value, find: Callable[[Value], Value]) -> Value:
     """An empty key finds nothing."""
-    if isinstance(key, Pick) and any(isinstance(leaf, Operation) for leaf in leaves(key)):
-        key = plain(number(key)) if all(is_number(leaf) or isinstance(leaf, Error) for leaf in leaves(key)) else key
-    return over(lambda k: k if isinstance(k, Error) else NA if k is None else find(k), key, settle=True)
+    if isinstance(key, PickedValue) and any(isinstance(leaf, Operation) for leaf in leaves(key)):
+        key = plain(number(key)) if all(is_number(leaf) or isinstance(leaf, CellError) for leaf in leaves(key)) else key
+    return over(lambda k: k if isinstance(k, CellError) else NA if k is None else find(k), key, settle=True)
 
 
 def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
@@ -118,7 +118,7 @@ def _exact(key: Value, keys: _Keys, wild: bool) -> Value:
             tests.append(test)
     else:
         positions.append(NA)
-    found = Pick(FirstOf(tuple(tests)), positions) if tests else positions[0]
+    found = PickedValue(FirstOf(tuple(tests)), positions) if tests else positions[0]
     return needing(found, [key]) if isinstance(key, Operation) and not tests else found
 
 
@@ -145,7 +145,9 @@ def _sorted(key: Value, keys: _Keys, rising: bool) -> Value:
     # Keys that turn out to be errors or text are passed over, as in LOOKUP(2, 1 / (...)). The last that fits is taken.
     fitting = [compare("<=" if rising else ">=", value, key) for _, value in keys]
     tests = tuple(terms.when(there, fits, FALSE) for there, fits in zip(present, fitting, strict=True))
-    return choose(complete, found, Pick(FirstOf(tests[::-1]), [*(position for position, _ in reversed(keys)), NA]))
+    return choose(
+        complete, found, PickedValue(FirstOf(tests[::-1]), [*(position for position, _ in reversed(keys)), NA])
+    )
 
 
 def _nearest(key: Value, keys: _Keys, smaller: bool) -> Value:
@@ -169,7 +171,7 @@ def _by_steps(key: Value, keys: _Keys, lookup: Literal["below", "above"], search
     breaks = sorted({at for _, value in keys if isinstance(at := settled(value), float)})
     beyond = 1 + 2 * max(map(abs, breaks))
     samples = [-beyond, *breaks] if lookup == "below" else [*breaks, beyond]
-    return Pick(Steps(key, tuple(breaks), lookup), [search(sample) for sample in samples])
+    return PickedValue(Steps(key, tuple(breaks), lookup), [search(sample) for sample in samples])
 
 
 def _constant(value: Value, what: str) -> float:
@@ -181,8 +183,8 @@ def _constant(value: Value, what: str) -> float:
 @function("MATCH", "sas")
 def _match(key: Value, vector: Value, order: Value = 1.0) -> Value:
     cells, direction = block(vector), _constant(order, "The order of its MATCH")
-    if isinstance(vector, Error) or min(cells.height, cells.width) > 1:
-        return vector if isinstance(vector, Error) else NA
+    if isinstance(vector, CellError) or min(cells.height, cells.width) > 1:
+        return vector if isinstance(vector, CellError) else NA
     keys = _keys(cells)
     return _sought(key, lambda k: _sorted(k, keys, direction > 0) if direction else _exact(k, keys, wild=True))
 
@@ -201,7 +203,7 @@ def _taken(position: Value, result: Callable[[int], Value]) -> Value:
 
 
 def _in_table(key: Value, table: Value, index: Value, approximate: Value, across: bool) -> Value:
-    if isinstance(table, Error):
+    if isinstance(table, CellError):
         return table
     cells = block(table)
     edge = cells.part(0, 0, 1, cells.width) if across else cells.part(0, 0, cells.height, 1)
@@ -249,7 +251,7 @@ def _xlookup(
         return found.part(int(at) - 1, 0, 1, found.width) if down else found.part(0, int(at) - 1, found.height, 1)
 
     def find(sought: Value) -> Value:
-        return sought if isinstance(sought, Error) else over(result, _xmatch(sought, cells, mode, direction))
+        return sought if isinstance(sought, CellError) else over(result, _xmatch(sought, cells, mode, direction))
 
     return over(find, key)
 
@@ -257,7 +259,7 @@ def _xlookup(
 @function("INDEX", "ass")
 def _index(table: Value, row: Value, column: Value = "", area: Value = 1.0) -> Value:
     """0 takes a whole row or column."""
-    if isinstance(table, Error):
+    if isinstance(table, CellError):
         return table
     cells = block(table)
     if _constant(area, "The area of its INDEX") > 1:

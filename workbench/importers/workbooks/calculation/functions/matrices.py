@@ -23,7 +23,7 @@ from workbench.importers.workbooks.calculation.values import (
     plain,
     require_small,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 _LARGEST_LIVE = 8
 _Minor = Callable[[tuple[int, ...], tuple[int, ...]], Operation]
@@ -33,7 +33,7 @@ def _numbers(value: Value) -> list[list[Operation]]:
     """Anything but a number is an error here, even an empty cell."""
 
     def entry(leaf: Value) -> Operation:
-        return number(leaf if is_number(leaf) or isinstance(leaf, Error) else WRONG_TYPE)
+        return number(leaf if is_number(leaf) or isinstance(leaf, CellError) else WRONG_TYPE)
 
     return [[fold(item, entry) for item in row] for row in block(value).rows()]
 

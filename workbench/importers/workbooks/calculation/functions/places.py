@@ -13,7 +13,7 @@ from workbench.importers.workbooks.calculation.terms import Operation, apply, wh
 from workbench.importers.workbooks.calculation.values import (
     BAD_REFERENCE,
     WRONG_TYPE,
-    Pick,
+    PickedValue,
     Untranslatable,
     Value,
     ValueArray,
@@ -25,8 +25,8 @@ from workbench.importers.workbooks.calculation.values import (
     plain,
     settled,
 )
-from workbench.importers.workbooks.references import Site
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.references import FormulaSite
+from workbench.importers.workbooks.sheets import CellError
 from workbench.importers.workbooks.syntax import Named, Unreadable
 
 _MOST_OFFSETS = 2_000
@@ -55,11 +55,11 @@ def _spilled(anchor: Value) -> Value:
 
 def _of_two(outer: bool, one: Value, other: Value) -> Value:
     if not isinstance(one, CellRange) or not isinstance(other, CellRange) or one.area.sheet != other.area.sheet:
-        return next((each for each in (one, other) if isinstance(each, Error)), WRONG_TYPE)
+        return next((each for each in (one, other) if isinstance(each, CellError)), WRONG_TYPE)
     a, b = one.area, other.area
     start, end = (min, max) if outer else (max, min)
     area = Area(a.sheet, start(a.top, b.top), start(a.left, b.left), end(a.bottom, b.bottom), end(a.right, b.right))
-    return CellRange(area, one.cells) if area.height > 0 and area.width > 0 else Error("#NULL!")
+    return CellRange(area, one.cells) if area.height > 0 and area.width > 0 else CellError("#NULL!")
 
 
 function(":", "r")(lambda one, other: _of_two(True, one, other))
@@ -67,8 +67,8 @@ function("INTERSECTION", "r")(lambda one, other: _of_two(False, one, other))
 function(",", "r")(
     lambda *all: ValueBlocks(tuple(b for e in all for b in (e.blocks if isinstance(e, ValueBlocks) else [block(e)])))
 )
-function("ROWS", "a")(lambda cells: cells if isinstance(cells, Error) else float(block(cells).height))
-function("COLUMNS", "a")(lambda cells: cells if isinstance(cells, Error) else float(block(cells).width))
+function("ROWS", "a")(lambda cells: cells if isinstance(cells, CellError) else float(block(cells).height))
+function("COLUMNS", "a")(lambda cells: cells if isinstance(cells, CellError) else float(block(cells).width))
 
 
 def _own(own: CellRef, cells: CellSource, given: Value) -> CellRange | None:
@@ -103,13 +103,13 @@ def _by_offset(offset: Value, result: Callable[[int], Value]) -> Value:
         value = when(value < 0, apply("ceil", value), value)
     wholes = range(math.trunc(low), math.trunc(high) + 1)
     steps = Steps(value, tuple(map(float, range(wholes.start, wholes.stop + 1))))
-    return Pick(steps, [BAD_REFERENCE, *map(result, wholes), BAD_REFERENCE])
+    return PickedValue(steps, [BAD_REFERENCE, *map(result, wholes), BAD_REFERENCE])
 
 
 @function("OFFSET", "rs")
 def _offset(start: Value, down: Value, along: Value, height: Value = None, width: Value = None) -> Value:
     if not isinstance(start, CellRange):
-        return start if isinstance(start, Error) else WRONG_TYPE
+        return start if isinstance(start, CellError) else WRONG_TYPE
 
     def moved(r: int, c: int, h: int, w: int) -> Value:
         # A negative size reaches up, or to the left.
@@ -128,15 +128,15 @@ def _offset(start: Value, down: Value, along: Value, height: Value = None, width
 @function("INDIRECT", placed=True)
 def _indirect(own: CellRef, cells: CellSource, address: Value, style: Value = True) -> Value:
     def target(text: Value, lettered: Value) -> Value:
-        if isinstance(text, Error | float | bool | None):
-            return text if isinstance(text, Error) else BAD_REFERENCE
+        if isinstance(text, CellError | float | bool | None):
+            return text if isinstance(text, CellError) else BAD_REFERENCE
         if not isinstance(text, str):
             raise Untranslatable("It calls INDIRECT with an address that depends on the design")
         node = cells.references.tree(text)
         if not lettered or isinstance(node, Unreadable):
             raise Untranslatable("It calls INDIRECT with an address that cannot be read, or is in another file")
-        area = cells.references.area(node, Site(own))
-        if area is None and isinstance(node, Named) and cells.references.meaning(node, Site(own)):
+        area = cells.references.area(node, FormulaSite(own))
+        if area is None and isinstance(node, Named) and cells.references.meaning(node, FormulaSite(own)):
             raise Untranslatable("It calls INDIRECT with a name that stands for a formula")
         return CellRange(area, cells) if area else BAD_REFERENCE
 

@@ -20,14 +20,14 @@ from workbench.importers.workbooks.calculation.values import (
     plain,
     spread,
 )
-from workbench.importers.workbooks.sheets import Error
+from workbench.importers.workbooks.sheets import CellError
 
 
 def _fitted(
     known_y: Value, known_x: Value
-) -> tuple[Operation, Operation, Operation, list[tuple[Operation, Operation]]] | Error:
+) -> tuple[Operation, Operation, Operation, list[tuple[Operation, Operation]]] | CellError:
     """A point on the line of least squares, its slope, and the points that it was fitted to."""
-    if failed := next((each for each in (known_y, known_x) if isinstance(each, Error)), None):
+    if failed := next((each for each in (known_y, known_x) if isinstance(each, CellError)), None):
         return failed
     if (found := pairs(known_x, known_y)) is None:
         return NA
@@ -46,7 +46,7 @@ def _fitted(
 
 @function("FORECAST FORECAST.LINEAR", "saa")
 def _forecast(at: Value, known_y: Value, known_x: Value) -> Value:
-    if isinstance(line := _fitted(known_y, known_x), Error):
+    if isinstance(line := _fitted(known_y, known_x), CellError):
         return line
     x, (x0, y0, slope, points) = number(at), line
     term = y0 + (x - x0) * slope
@@ -58,7 +58,7 @@ def _forecast(at: Value, known_y: Value, known_x: Value) -> Value:
 
 @function("SLOPE", "a")
 def _slope(known_y: Value, known_x: Value) -> Value:
-    return line if isinstance(line := _fitted(known_y, known_x), Error) else plain(line[2])
+    return line if isinstance(line := _fitted(known_y, known_x), CellError) else plain(line[2])
 
 
 function("INTERCEPT", "a")(lambda known_y, known_x: _forecast(terms.literal(0), known_y, known_x))
@@ -66,7 +66,7 @@ function("INTERCEPT", "a")(lambda known_y, known_x: _forecast(terms.literal(0), 
 
 @function("CORREL PEARSON", "a")
 def _correlation(known_y: Value, known_x: Value) -> Value:
-    if isinstance(line := _fitted(known_y, known_x), Error):
+    if isinstance(line := _fitted(known_y, known_x), CellError):
         return line
     means = [combined("sum", column) / len(column) for column in zip(*line[3], strict=True)]
     across, up = (combined("sum", [(point[k] - means[k]) ** 2 for point in line[3]]) for k in (0, 1))
@@ -92,12 +92,12 @@ def _trend(known_y: Value, *others: Value) -> Value:
     simple = (
         len(others) > 1 and others[2:] in ((), (True,)) and len(block(known_y).flat()) == len(block(others[0]).flat())
     )
-    if isinstance(known_y, Error):
+    if isinstance(known_y, CellError):
         return known_y
     if not simple:
         return constants.evaluate("TREND", known_y, *others)
     if any(value is None or isinstance(value, str) for each in (known_y, others[0]) for value in block(each).flat()):
-        return Error("#VALUE!")
+        return CellError("#VALUE!")
     places = block(others[1]) if not is_live(others[1]) else others[1]
     return spread(lambda at: _forecast(at, known_y, others[0]), [places])
 
