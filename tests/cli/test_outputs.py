@@ -129,7 +129,8 @@ def test_dialogs_and_commands_write_through_the_guard():
         for package in ("gui", "cli", "reports", "importers")
         for path in (root / package).rglob("*.py")
         if any(
-            call in path.read_text(encoding="utf-8") for call in ("write_atomically", ".write_bytes(", ".write_text(")
+            call in path.read_text(encoding="utf-8")
+            for call in ("write_atomically", "write_json", ".write_bytes(", ".write_text(")
         )
     }
     assert unguarded == {"gui/settings.py", "gui/frame/faults.py", "gui/frame/crashes.py"}
