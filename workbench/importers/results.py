@@ -14,6 +14,7 @@ from workbench.formulas.errors import quoted
 from workbench.formulas.parser import is_name
 from workbench.study.errors import refusal
 from workbench.study.parsing.documents import NOUNS
+from workbench.study.reader import bytes_of
 from workbench.wording import counted
 
 MAX_FILE_BYTES = 30_000_000
@@ -47,16 +48,9 @@ def identifier(label: str) -> str:
     return label if is_name(label) else name if is_name(name) else f"_{name}"
 
 
-def content_of(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    """A file's bytes, or StudyError."""
-    try:
-        if not path.is_file():
-            raise refusal("", "There is no such file.", str(path))
-        if path.stat().st_size > limit:
-            raise refusal("", f"The file is larger than the limit of {limit // 10**6} MB.", str(path))
-        return path.read_bytes()
-    except OSError as error:
-        raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
+def content_of(path: Path) -> bytes:
+    """A foreign file's bytes, or StudyError."""
+    return bytes_of(path, MAX_FILE_BYTES)
 
 
 def text_in(content: bytes, encoding: str, file: str, declared: str = "") -> tuple[str, str]:

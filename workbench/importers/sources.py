@@ -27,7 +27,7 @@ from workbench.importers.sheet_files.reqif_files import read_reqif
 from workbench.importers.sheet_files.xlsx_files import read_xlsx
 from workbench.study.errors import StudyError, refusal
 from workbench.study.model import Study
-from workbench.study.reader import MAX_FILE_BYTES
+from workbench.study.reader import MAX_FILE_BYTES, bytes_of
 
 Content = Literal["requirements", "table", "catalogue", "designs"]
 
@@ -81,7 +81,7 @@ def open_foreign(path: Path, encoding: str = "") -> ForeignFile:
     """Read a file of any kind. `encoding` overrides that of a text file. Raises StudyError."""
     suffix = path.suffix.lower()
     if suffix in (".yaml", ".yml"):
-        text, assumed = text_in(content_of(path, MAX_FILE_BYTES), encoding, str(path))
+        text, assumed = text_in(bytes_of(path, MAX_FILE_BYTES), encoding, str(path))
         return ForeignFile(path, harness=read_harness(text, str(path)), assumed_encoding=assumed)
     if suffix in (".reqif", ".reqifz", ".xml"):
         grid, skipped, assumed = read_reqif(path, encoding)

@@ -78,17 +78,22 @@ def digest(study: Study) -> str:
 
 def text_of(path: Path) -> str:
     """The text of a study file, or StudyError."""
-    try:
-        if not path.is_file():
-            raise refusal("", "This is not a file." if path.exists() else "There is no such file.", str(path))
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise _too_large(str(path))
-        text = files.decode(path.read_bytes())
-    except OSError as error:
-        raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
+    text = files.decode(bytes_of(path, MAX_FILE_BYTES))
     if re.search(r"[\x00\x80-\x84\x86-\x9f]", text):
         raise refusal("", "This is not a text file. Save it as UTF-8.", str(path))
     return text
+
+
+def bytes_of(path: Path, limit: int) -> bytes:
+    """The content of a file that a user has named, or StudyError if it has more than `limit` bytes or is unreadable."""
+    try:
+        if not path.is_file():
+            raise refusal("", "This is not a file." if path.exists() else "There is no such file.", str(path))
+        if path.stat().st_size > limit:
+            raise _too_large(str(path), limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise refusal("", f"The file cannot be read: {error.strerror}.", str(path)) from None
 
 
 def _read(
@@ -114,5 +119,5 @@ def _valid(study: Study, faults: tuple[Fault, ...]) -> Study:
     return study
 
 
-def _too_large(file: str) -> StudyError:
-    return refusal("", f"The file is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB.", file)
+def _too_large(file: str, limit: int = MAX_FILE_BYTES) -> StudyError:
+    return refusal("", f"The file is larger than the limit of {limit // 1_000_000} MB.", file)
