@@ -79,14 +79,12 @@ def findings_by_case(
     return found
 
 
-def accepts(
-    study: Study, design: Values, constraints: Iterable[str] | None = None, measured: Measured | None = None
-) -> bool:
+def accepts(study: Study, design: Values, constraints: Iterable[str] | None = None) -> bool:
     """Whether the design is within its ranges and passes the constraints, by default the blocking ones."""
     if _out_of_range(study, design, complete=constraints is None):
         return False
     names = study.blocking if constraints is None else tuple(constraints)
-    points = points_of(study, design, measured, unknowns_in(study, names), names)
+    points = points_of(study, design, None, unknowns_in(study, names), names)
     return all(passes_at(points, name) for name in names)
 
 

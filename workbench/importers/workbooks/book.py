@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -144,19 +144,13 @@ class Workbook:
             seen.update(areas)
             return [read for area in areas for read in self.references.filled(area)]
 
-        return _reached(ref, read_by, deep)
+        return frozenset(reached(read_by(ref), read_by) if deep else read_by(ref))
 
-    def dependents(self, ref: CellRef, *, deep: bool = False) -> frozenset[CellRef]:
-        """The formulas that this cell feeds: directly, or if `deep` through any others."""
+    def dependents(self, ref: CellRef) -> frozenset[CellRef]:
+        """The formulas that this cell feeds directly."""
         by_cell, by_area = self._readers
-
-        def readers(cell: CellRef) -> Iterator[CellRef]:
-            yield from by_cell.get(cell, ())
-            for area, cells in by_area.get((cell.sheet, cell.column), {}).items():
-                if area.top <= cell.row <= area.bottom:
-                    yield from cells
-
-        return _reached(ref, readers, deep)
+        areas = by_area.get((ref.sheet, ref.column), {}).items()
+        return frozenset(by_cell.get(ref, ())).union(*(cells for area, cells in areas if area.holds(ref)))
 
     def label(self, ref: CellRef) -> str:
         """What the neighbouring text calls the cell, or nothing."""
@@ -273,10 +267,6 @@ class Workbook:
             for column in range(area.left, min(area.right, self.sheets[area.sheet].columns) + 1):
                 by_area.setdefault((area.sheet, column), {})[area] = cells
         return by_cell, by_area
-
-
-def _reached(start: CellRef, neighbours: Callable[[CellRef], Iterable[CellRef]], deep: bool) -> frozenset[CellRef]:
-    return frozenset(reached(neighbours(start), neighbours) if deep else neighbours(start))
 
 
 def _is_zero(node: Node) -> bool:
