@@ -90,6 +90,8 @@ def soak(folder, actions, seed, hasty):
     shell.window.show()
     monkey = Monkey(shell, seed, files_to_open(folder / "studies"), folder, hasty)
     started, memory, widgets = time.monotonic(), [], []
+    # Otherwise each page that is shown for the first time, however late, would look like a leak.
+    monkey.tour()
     for _ in range(STAGES):
         monkey.play(actions // STAGES)
         memory.append(resident_megabytes())

@@ -1,4 +1,4 @@
-"""A seeded user who does random things to whatever the window shows. It knows no feature, so it covers them all."""
+"""A seeded user who does random things to whatever the window shows. It knows no action, so it covers them all."""
 
 import contextlib
 import functools
@@ -33,6 +33,8 @@ from shiboken6 import Shiboken, isValid
 
 from workbench import workers
 from workbench.gui import kit
+from workbench.gui.author.navigator import Navigator
+from workbench.gui.design.tabs import PanelTabs
 
 INPUTS = (
     QAbstractButton,
@@ -150,6 +152,28 @@ class Monkey:
             while self._top() is not self.shell.window:
                 self._dismiss()
             self._finish_jobs()
+        self._rescuer.stop()
+
+    def tour(self):
+        """Open each file, and turn to every page within reach. Pages are built when first shown, and then kept."""
+        shell = self.shell
+        self._rescuer.start()
+        for path in self.studies:
+            shell.open_path(path)
+            self._settle()
+            while self._top() is not shell.window:
+                self._dismiss()
+            for mode in [id for id in shell.extensions.modes if shell.action(f"mode.{id}").isEnabled()]:
+                page = shell.show_mode(mode)
+                self._settle()
+                for area in page.findChildren(PanelTabs):
+                    for id in area.ids:
+                        area.panel(id)
+                for chooser in page.findChildren(Navigator):
+                    for row in range(chooser.count()):
+                        chooser.setCurrentRow(row)
+                self._settle()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         self._rescuer.stop()
 
     def _keep_pace(self):

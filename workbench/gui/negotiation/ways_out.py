@@ -20,7 +20,7 @@ TITLE, OWNER, BEFORE, ENOUGH, AFTER, SIZE, COST = range(7)
 _HEADINGS = ("Way out, and its consequence", "Owner", "From", "Just enough", "To", "Size", "Cost")
 _LINE, _REMARK_LINE, _EDGE = 18, 16, 4
 _MOST_LINES, _MOST_REMARK_LINES = 4, 2
-_LEAST_FOR_TITLES = 230
+_LEAST_FOR_TITLES, _WIDEST = 230, 210
 
 
 class WaysOutTable(CellTable):
@@ -135,7 +135,7 @@ class WaysOutTable(CellTable):
             lines = {line for row in rows for line in self.rows.cell(row, column).text.splitlines()}
             measure = self.fontMetrics().horizontalAdvance
             widest = max(map(measure, lines), default=0) * (1.06 if column == AFTER else 1)
-            widths[column] = widest and min(round(max(widest, measure(_HEADINGS[column]) + 2)) + 14, 170)
+            widths[column] = widest and min(round(max(widest, measure(_HEADINGS[column]) + 2)) + 14, _WIDEST)
         if self.viewport().width() - sum(widths.values()) < _LEAST_FOR_TITLES:
             widths[ENOUGH] = 0
         for column, width in widths.items():

@@ -21,7 +21,7 @@ from workbench.gui.theme import colour
 from workbench.solver.regions.areas import EXCLUDED, FEASIBLE, FORMULAS_PASS, STATE_NAMES, UNDECIDED
 from workbench.study.model import Design
 
-_LINE = 18.0
+_LINE, _KEY = 18.0, 300.0
 
 
 def paint_picture(
@@ -117,9 +117,9 @@ def _paint_header(plotter: Plotter, picture: Picture, left_out: int, width: floa
     if drawing is None or drawing.areas is None:
         entries[0] = ("Sampled", [sampled_brush(theme)])
     note = drawing.note(picture.setup.marks.conflicts) if drawing and not picture.preview_title else ""
-    note = " ".join(
-        filter(None, (note, f"No room to name {left_out} more." if left_out and drawing and drawing.areas else ""))
-    )
+    fuller = f"{note} No room to name {left_out} more.".strip()
+    if left_out and drawing and drawing.areas and (not note or text_width(fuller) < width - _KEY):
+        note = fuller
     line = QRectF(12, 2, width - 24, _LINE)
     if header_height(picture, width) > 2 * _LINE:
         end = paint_key(plotter, QPointF(12, 4 + _LINE), entries)
