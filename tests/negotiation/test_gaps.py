@@ -58,3 +58,12 @@ def test_a_headline_on_another_quantity_names_the_gap_too():
         "constraints:\n  far: v * time >= 20 [m]\n  slow: {assert: 'v <= 4 [m/s]', severity: fatal}\n"
     )
     assert headline.endswith("or something else closes a gap of 6 m/s")
+
+
+def test_an_equalitys_tolerance_narrows_the_gap():
+    _, explanation = told(
+        "format: 1\nparameters: {aim: {value: 50, negotiable: [50, 99]}}\n"
+        "variables: {x: {range: [0, 100]}, y: {range: [0, 9]}}\n"
+        "constraints: {fit: {assert: x + y == aim, tolerance: 10}, need: x >= 61}\n"
+    )
+    assert {explanation.gap.first.value, explanation.gap.second.value} == {60, 61}

@@ -280,8 +280,8 @@ def _readings(study: Study, conflict: Conflict) -> list[_Reading]:
 
 def _limits_in(study: Study, constraint: str) -> Iterator[_Reading]:
     expression = study.constraints[constraint].expression
-    # With cases or tolerances, what a constraint asks of the nominal value is not simply its limit.
-    varies = any(
+    # With cases or tolerances, its own among them, what a constraint asks of the nominal value is not simply its limit.
+    varies = study.constraints[constraint].tolerance is not None or any(
         name in study.tolerances or any(name in case.values for case in study.cases.values())
         for name in study.reads(constraint)
     )
