@@ -72,7 +72,7 @@ class GarbageCollector:
             collect_everything()
         elif gc.get_count()[0] > _MOST_IN_A_ROUND:
             # A library or a study has been loaded. This makes its objects old without looking at them.
-            self._young += _YOUNG_PER_FULL
+            self._young += 1
             gc.freeze()
             gc.unfreeze()
         elif gc.get_count()[0] > gc.get_threshold()[0]:

@@ -25,7 +25,9 @@ from workbench.locations import BUNDLED_STUDIES
 from workbench.study.problem import flatten
 from workbench.study.reader import load
 
-FRAMES = 80
+DRAG_SECONDS = 2.0
+MOUSE_MS = 8
+"""An ordinary mouse reports 125 times a second, and does not wait for the window."""
 GRID = 512
 
 
@@ -51,27 +53,43 @@ def bare_evaluation(study, axes, design):
 
 
 def drag(shell, plot):
-    """CPU seconds of both processes, and clock seconds, from a slider's move until its drawing is on the screen."""
+    """The CPU seconds of both processes for a frame, and the frames a second that are painted with a new drawing."""
     plot.controls.sliders.setChecked(True)
     settle(shell, 60)
     slider = next(each for each in plot.sliders.sliders.values() if not each.variable.discrete)
+    assert plot.canvas.isVisible()
+    assert slider.isVisible()
+    frames, paint, loop = [], plot.canvas.drawForeground, QEventLoop()
+
+    def paint_and_count(*arguments):
+        paint(*arguments)
+        if not frames or plot.canvas.picture.drawing is not frames[-1]:
+            frames.append(plot.canvas.picture.drawing)
+
+    def move():
+        if (share := (time.perf_counter() - started) / DRAG_SECONDS) < 1:
+            slider.setValue(round(100 + 800 * share))
+        else:
+            loop.quit()
+
+    def cpu():
+        return time.process_time() + shell.jobs.pool.run(time.process_time)
+
+    mouse = QTimer(interval=MOUSE_MS, timerType=Qt.TimerType.PreciseTimer)
+    mouse.timeout.connect(move)
+    plot.canvas.drawForeground = paint_and_count
     slider.setSliderDown(True)
-    frames, in_worker = [], shell.jobs.pool.run(time.process_time)
-    for position in np.linspace(100, 900, FRAMES).astype(int):
-        before = plot.canvas.picture.drawing
-        started = time.process_time(), time.perf_counter()
-        slider.setValue(int(position))
-        while plot.canvas.picture.drawing is before:
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        QApplication.processEvents()
-        frames.append((time.process_time() - started[0], time.perf_counter() - started[1]))
-    in_worker = (shell.jobs.pool.run(time.process_time) - in_worker) / FRAMES
+    before, started = cpu(), time.perf_counter()
+    mouse.start()
+    loop.exec()
+    mouse.stop()
+    figures = (cpu() - before) / len(frames), len(frames) / DRAG_SECONDS
+    del plot.canvas.drawForeground
     slider.setSliderDown(False)
     plot.set_moved({})
     plot.controls.sliders.setChecked(False)
     settle(shell, 60)
-    cpu, wall = (statistics.median(times) for times in zip(*frames, strict=True))
-    return cpu + in_worker, wall
+    return figures
 
 
 def longest_stall(shell):
@@ -110,8 +128,8 @@ def main():
             plot, snapshot = shell.show_panel("plot").plot, shell.session.snapshot
             stall, busy = longest_stall(shell)
             bare = bare_evaluation(snapshot.study, plot.axes, snapshot.run.design)
-            cost, wall = drag(shell, plot)
-            cells = [f"{bare * 1e3:.1f} ms", f"{cost * 1e3:.1f} ms", f"{cost / bare:.2f}", f"{1 / wall:.0f}"]
+            cost, rate = drag(shell, plot)
+            cells = [f"{bare * 1e3:.1f} ms", f"{cost * 1e3:.1f} ms", f"{cost / bare:.2f}", f"{rate:.0f}"]
             print(f"| {Path(name).stem} | {' | '.join(cells)} | {stall * 1e3:.0f} ms ({busy * 1e3:.0f}) |", flush=True)
         dispose(shell)
         application.quit()

@@ -75,6 +75,8 @@ class Canvas(PictureView):
             "Control and the arrows pan, and Home fits the view."
         )
         self.setMinimumSize(280, 140)
+        # Otherwise every frame would begin by painting the panel and the window behind it.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         theme.on_change(self._follow_theme)
 
     def set_tool(self, tool: PlotTool | None) -> None:

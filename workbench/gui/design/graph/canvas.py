@@ -72,11 +72,10 @@ class GraphCanvas(QGraphicsView):
         self.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self._reflow = QTimer(self, singleShot=True, interval=0)
-        self._reflow.timeout.connect(self._build)
+        self._reflow.timeout.connect(self._catch_up)
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._follow_selection)
         theme.on_change(self._emphasise)
-        self._refresh()
 
     def toggle_fold(self, task: str) -> None:
         if task in self.nodes and self.nodes[task].card.folded is not None:
@@ -122,7 +121,8 @@ class GraphCanvas(QGraphicsView):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._refresh()
+        # It is given its size only after it is shown.
+        self._reflow.start()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -134,8 +134,7 @@ class GraphCanvas(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.size() != self._built_for:
-            self._reflow.start()
+        self._reflow.start()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -184,14 +183,17 @@ class GraphCanvas(QGraphicsView):
             for band in self._bands[1::2]:
                 painter.fillRect(QRectF(rect.left(), band.y, rect.width(), band.height), QColor(theme.current().window))
 
-    def _refresh(self) -> None:
+    def _catch_up(self) -> None:
+        self._refresh(resized=self.size() != self._built_for)
+
+    def _refresh(self, resized: bool = False) -> None:
         snapshot = self._session.snapshot
         graph = snapshot.graph if snapshot else None
-        if graph != self._graph and not (self.isVisible() or self._graph is None):
+        if not self.isVisible() or self._reflow.isActive():
             return
-        if graph != self._graph:
+        if resized or graph != self._graph:
             self._build()
-        elif snapshot and self.isVisible():
+        elif snapshot:
             for name, card in self._cards(snapshot).items():
                 self.nodes[name].show_card(card)
             self._emphasise()
@@ -220,17 +222,21 @@ class GraphCanvas(QGraphicsView):
         layers = layers_of(list(shown), edges)
         across, down = self.width() - 2 * _MARGIN - 2, self.height() - 2 * _MARGIN - 2
 
-        def laid_out(width: float, brief: bool) -> GraphLayout:
+        def laid_out(width: float, brief: bool) -> GraphLayout | None:
             heights = {name: brief_height(card, width) if brief else height_of(card, 1) for name, card in shown.items()}
+            if not self.closer and max(sum(heights[name] for name in layer) for layer in layers) > down + 1:
+                return None
             gap = min(max((across - width * len(layers)) / max(1, len(layers) - 1), _GAPS[0]), _GAPS[1])
             return flow(layers, edges, heights, [width] * len(layers), gap, down - _SCROLL_BAR * self.closer)
 
         pitch = (across + _GAPS[0]) / len(layers)
         whole = laid_out(min(max(pitch * 0.72, _NARROWEST), _WIDEST), False)
-        if self.closer or (whole.bands[0].width <= across + 1 and whole.bands[0].height <= down):
+        if whole and (self.closer or (whole.bands[0].width <= across + 1 and whole.bands[0].height <= down)):
             return whole, False
         brief = laid_out(min(max(pitch * 0.7, _NARROWEST_IN_BRIEF), 170), True)
-        return (brief, True) if brief.bands[0].width <= across + 1 and brief.bands[0].height <= down + 1 else None
+        if brief and brief.bands[0].width <= across + 1 and brief.bands[0].height <= down + 1:
+            return brief, True
+        return None
 
     def _wrap(self, snapshot: Snapshot, shown: dict[str, TaskCard]) -> GraphLayout:
         for zoom in reversed([zoom for zoom in _ZOOMS if zoom <= 1]) if self._fitted else (self.zoom,):
