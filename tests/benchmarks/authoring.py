@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui.application import dispose, settle
 from workbench.gui.features import install_all
+from workbench.gui.frame.preloading import Preloader
 from workbench.gui.shell import Shell
 
 CONSTRAINTS, VARIABLES = 1000, 100
@@ -141,8 +142,10 @@ def main():
         install_all(shell)
         shell.window.resize(1366, 768)
         shell.window.show()
+        preloader = Preloader(shell.jobs)
         shell.open_path(path)
-        settle(shell, 45)
+        while preloader.isActive():
+            settle(shell, 45)
         gc.callbacks.append(note_collection)
         print("| Action | Median | Worst | Showing its results, worst |")
         print("| --- | --- | --- | --- |")
