@@ -6,10 +6,12 @@ import contextlib
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-
-from filelock import BaseFileLock, FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from workbench.files import hide_from_git, remove_leftovers
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 class LockTaken(Exception):
@@ -63,6 +65,8 @@ class WriterLock:
 
 
 def _take(file: Path) -> BaseFileLock:
+    from filelock import FileLock, Timeout
+
     lock = FileLock(file, mode=0o666, thread_local=False)
     try:
         lock.acquire(blocking=False)

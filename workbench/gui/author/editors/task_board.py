@@ -132,7 +132,8 @@ class TaskBoard(QWidget):
                 head.lineTo(tip + QPointF(-8, 4))
                 painter.fillPath(head, ink)
             for card in self.cards.values():
-                self._paint_card(painter, card)
+                if card.area.adjusted(-2, -2, 2 * _PORT, 2).intersects(event.rect()):
+                    self._paint_card(painter, card)
             if self._dragged and self._to != self._from:
                 painter.setPen(QPen(QColor(colours.accent), 1.6, Qt.PenStyle.DashLine))
                 if member := self._dragged[1]:
