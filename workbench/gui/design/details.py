@@ -88,7 +88,9 @@ def _task(snapshot: Snapshot, name: str) -> Details:
     checks = [
         (
             own.name,
-            "\n".join(filter(None, [own.text, readable(own.assertion), own.finding and _RESULTS[own.finding.status]])),
+            "\n".join(
+                filter(None, [own.text, readable(own.assertion), _RESULTS[own.finding.status] if own.finding else ""])
+            ),
         )
         for own in context.constraints
     ]

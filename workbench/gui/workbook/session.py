@@ -122,6 +122,8 @@ class WorkbookSession(QObject):
     def conflicting(self) -> frozenset[CellRef]:
         """The cells of the requirements that no design can meet together."""
         conflicts = self.outcome.verdict.conflicts if self.outcome else ()
+        # The verdict has little time to narrow its conflicts, so the menu's take their place.
+        conflicts = tuple(each.constraints for each in self.menu.conflicts) if self.menu else conflicts
         return frozenset(ref for conflict in conflicts for name in conflict if (ref := self.cell_of(name)))
 
     @property

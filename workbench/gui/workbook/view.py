@@ -43,8 +43,8 @@ class WorkbookView(QWidget):
         columns = QSplitter(Qt.Orientation.Horizontal, handleWidth=6, childrenCollapsible=False)
         self.paradox = ParadoxPanel(session)
         middle = QSplitter(Qt.Orientation.Vertical, handleWidth=6, childrenCollapsible=False)
-        for panel in (self.sheets, self.paradox):
-            middle.addWidget(panel)
+        middle.addWidget(self.sheets)
+        middle.addWidget(self.paradox)
         middle.setSizes(list(_HEIGHTS))
         for panel in (self.outline, middle, self.cell):
             columns.addWidget(panel)
