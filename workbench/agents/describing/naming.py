@@ -6,31 +6,42 @@ The number itself, and a limit's constraint, are written by code, so the model c
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from workbench.agents.calls import ModelRequest, UnusableReplyError
 from workbench.agents.compiler import wording
 from workbench.agents.describing.clauses import GOAL, RequestClause, StatedNumber
 from workbench.agents.describing.draft import DraftEntry, ProblemDraft
 from workbench.agents.describing.guards import name_in
-from workbench.agents.describing.requests import step_request
+from workbench.agents.describing.requests import step_request, words_in
 from workbench.agents.prompts import TEXT, choice_schema, object_schema
 from workbench.agents.quantities import fits, literal
 from workbench.agents.replies import Answer, words_of
+from workbench.formulas.errors import FormulaError
 from workbench.formulas.tree import Relation
 from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 
 _ROLES: dict[str, Relation | None] = {"given": None, "at most": "<=", "at least": ">=", "exactly": "=="}
 _ROLE_OF = {"<": "at most", ">": "at least", "=": "exactly"}
+_LINK = re.compile(r" (?:with|at|for|in|on|over|under|against|within|from|to|that|which|carries|is|has|must|shall) ")
+_FRAME = re.compile(f"{wording.MODAL.pattern}|{wording.COMPARISON.pattern}|\\b(?:not?|it|stay)\\b|不", re.IGNORECASE)
+_MEASURES = {
+    "kg": "mass", "m": "length", "s": "time", "m^2": "area", "m^3": "volume", "m/s": "speed", "m^3/s": "flow",
+    "kg/m^3": "density", "W": "power", "Pa": "pressure or stress", "K": "temperature", "V": "voltage", "A": "current",
+    "EUR": "cost", "USD": "cost", "GBP": "cost", "CNY": "cost", "N": "force", "J": "energy",
+}  # fmt: skip
 
 
 def number_request(draft: ProblemDraft, position: int, index: int) -> ModelRequest:
-    """The model sees one sentence."""
+    """The model sees the number's own phrase. Shown a whole sentence, a small one names the neighbouring number."""
     clause = draft.clauses[position]
-    number = clause.numbers[index]
+    number, phrase = clause.numbers[index], _phrase(clause, index)
     written = clause.words[number.start : number.end]
-    phrase = f"{clause.words[: number.start]}<{written}>{clause.words[number.end :]}"
-    facts = {"sentence": clause.sentence.replace(clause.words, phrase, 1), "number": written}
+    own_words = words_in(_FRAME.sub(" ", phrase.replace(written, " ")))
+    opening = "" if own_words and ":" not in clause.sentence else re.split(r"\d", clause.sentence)[0].strip()
+    facts = {"after": opening, "phrase": phrase, "number": written, "measures": _measure(number.unit.text)}
     schema = object_schema({"name": TEXT, "role": choice_schema(_roles(clause, number))})
     return step_request("number", facts, schema, written)
 
@@ -48,6 +59,30 @@ def with_unnamed_number(draft: ProblemDraft, position: int, index: int) -> Probl
     """If the model fails, the number is kept all the same, in the role that its words suggest."""
     clause = draft.clauses[position]
     return _with_number(draft, position, index, draft.free_name("quantity"), _roles(clause, clause.numbers[index])[0])
+
+
+def _phrase(clause: RequestClause, index: int) -> str:
+    """Two neighbouring numbers part at the first linking word between them. The ends of a range stay together."""
+    words, cuts = clause.words, [0]
+    for first, second in pairwise(clause.numbers):
+        link = _LINK.search(words, first.end, second.start)
+        cuts.append(cuts[-1] if second.closes_span else link.start() if link else first.end)
+    end = next((cut for cut in cuts[index + 1 :] if cut > cuts[index]), len(words))
+    return words[cuts[index] : end].strip()
+
+
+def _measure(unit: str) -> str:
+    """Such as "energy per mass", or nothing."""
+    known = {parse_unit(each).dimension: word for each, word in _MEASURES.items()}
+    with suppress(FormulaError):
+        # Wh/km is a force and N*m an energy only by their dimensions.
+        for parts in ([unit], unit.split("/")):
+            words = [known.get(parse_unit(part).dimension, "") for part in parts]
+            if all(words) and (
+                parts[1:] or words[0] not in ("force", "energy") or re.fullmatch(r"\w?(?:N|J|Wh)", unit)
+            ):
+                return " per ".join(words)
+    return ""
 
 
 def _roles(clause: RequestClause, number: StatedNumber) -> list[str]:

@@ -22,9 +22,11 @@ from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.unit_text.units import convert, parse_quantity, parse_unit
 
-_MOST_VARIABLES = 8
+_MOST_VARIABLES = 6
 _MOST_REDRAFTS = 2
-_NEW = list_schema(object_schema({"name": TEXT, "unit": TEXT, "kind": choice_schema(guards.NEW_KINDS)}))
+_NEW_NAME = object_schema({"name": TEXT, "unit": TEXT, "kind": choice_schema(guards.NEW_KINDS)})
+# Without a longest length, a small model lists names until its reply is cut off.
+_NEW = {**list_schema(_NEW_NAME), "maxItems": 4}
 _GUESS: Schema = {"type": ["number", "null"]}
 _FAILED = "No answer of the model's passed the checks."
 
@@ -99,7 +101,8 @@ def _variables(draft: ProblemDraft) -> DraftingStep:
             result = result.having(entry)
         return result
 
-    schema = object_schema({"variables": list_schema(object_schema({"name": TEXT, "unit": TEXT}))})
+    listing = {**list_schema(object_schema({"name": TEXT, "unit": TEXT})), "maxItems": _MOST_VARIABLES}
+    schema = object_schema({"variables": listing})
     request = step_request("variables", {"problem": context(draft, "choose select size design")}, schema, "variables")
     return DraftingStep("variables", "Finding what can be chosen", request, read, lambda reason: draft)
 
