@@ -56,6 +56,19 @@ def test_a_draft_that_fails_a_check_never_becomes_hard(serve, assertion, cause):
     assert cause in item.reason
 
 
+def test_the_rules_and_the_model_both_know_a_study_s_unknowns(serve):
+    study = read_text("""\
+format: 1
+variables: {load: {unit: N, range: [0, 9]}}
+unknowns: {sag: {unit: mm, range: [0, 50], equation: "sag * 2 [N/mm] == load"}}
+constraints: {loaded: "load >= 1 [N]"}
+""")
+    server = serve(hard("sag <= 4 [mm]"))
+    compilation = drafted("The sag shall not exceed 3 mm. 4 mm shall be the ceiling for sag.", server.model(), study)
+    assert [item.draft.assertion for item in compilation.items] == ["sag <= 3 [mm]", "sag <= 4 [mm]"]
+    assert (compilation.variables, server.received[0].facts["names"]) == ({}, {"load": "N", "sag": "mm"})
+
+
 def test_a_vague_or_unverifiable_sentence_is_not_even_sent(serve):
     server = serve(hard("stopping_distance <= 25 [m]"))
     compilation = drafted("The car shall stop in about 25 m. The speed shall be displayed.", server.model())

@@ -130,6 +130,11 @@ def test_a_text_file_reads_alike_in_any_usual_encoding(tmp_path, encoding):
     assert (item.draft.assertion, item.fragment.start, item.fragment.place) == ("temperature < 85 [degC]", 8, "line 3")
 
 
+def test_a_terminal_s_colour_codes_are_not_part_of_the_text():
+    items = compiled(from_text("Mass shall not exceed 12 kg.\n\x1b[1;32mRange shall exceed 5 km.\x1b[0m")).items
+    assert [item.draft.assertion for item in items] == ["mass <= 12 [kg]", "range > 5 [km]"]
+
+
 def test_a_word_document_keeps_superscripts_tables_and_struck_out_text(tmp_path):
     import docx
 
@@ -168,6 +173,7 @@ def test_a_pdf_gives_pages_and_names_those_without_text(tmp_path):
         ("cut.pdf", pdf(["Words"])[:60], "damaged"),
         ("cut.docx", b"PK\x03\x04junk", "damaged"),
         ("old.doc", b"\xd0\xcf\x11\xe0\0\0", "not readable"),
+        ("export.txt", b"Limits\nMass shall not exceed 12 kg.\0\n", "line 2 holds a NUL"),
         ("empty.md", b" \n", "no text"),
         ("long.txt", b"a " * 600_000, "longer than"),
     ],

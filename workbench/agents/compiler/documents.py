@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,13 +15,14 @@ from workbench.study.model import Study
 
 LARGEST_FILE = 30_000_000
 MOST_PAGES = 1000
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 def from_text(text: str, name: str = "pasted text") -> Specification:
     """Every kind of line end becomes one line feed, so that a span does not depend on who saved the file."""
     for ending in ("\r\n", "\r", "\u2028", "\u2029", "\x0b", "\x0c", "\x85"):
         text = text.replace(ending, "\n")
-    return Specification(name, text)
+    return Specification(name, _TERMINAL_COLOUR.sub("", text))
 
 
 def from_unchecked(study: Study) -> Specification:
@@ -50,8 +52,12 @@ def from_file(path: Path) -> Specification:
         return read_docx(content, path.name)
     stored = decoded(content)
     text = stored.text
-    if "\0" in text or text.startswith("{\\rtf") or path.suffix.lower() in (".pdf", ".docx", ".doc"):
-        raise DocumentError(f"{path.name}: this is not readable text, Markdown, docx or PDF. Save it as one of those.")
+    unreadable = f"{path.name}: this is not readable text, Markdown, docx or PDF"
+    if text.startswith("{\\rtf") or path.suffix.lower() in (".pdf", ".docx", ".doc"):
+        raise DocumentError(f"{unreadable}. Save it as one of those.")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DocumentError(f"{unreadable}: line {line} holds a NUL character. Save it as one of those.")
     warnings = (f"{assumption(stored.assumed)} If signs look wrong, save it as UTF-8.",) if stored.assumed else ()
     return replace(from_text(text, path.name), warnings=warnings)
 

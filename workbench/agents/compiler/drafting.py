@@ -40,15 +40,17 @@ _SCHEMA = object_schema({"class": choice_schema(["hard", "advisory", "abstain", 
 def compiler_request(fragment: Fragment, names: NameResolver, data: Collection[Data]) -> ModelRequest:
     study = names.study
     described: dict[str, str] = {}
-    everything = [*study.variables, *study.derived, *study.simulated, *study.parameters]
-    for name in list(dict.fromkeys([*names.mentioned(fragment.statement), *everything]))[:_MOST_NAMES]:
-        entry = study.variables.get(name) or study.derived.get(name) or study.parameters.get(name)
-        text = entry.text if entry and "wording" in data else ""
+    everything = [*study.variables, *study.derived, *study.unknowns, *study.simulated, *study.parameters]
+    entries = {**study.variables, **study.derived, **study.unknowns, **study.parameters}
+    sent = set(list(dict.fromkeys([*names.mentioned(fragment.statement), *everything]))[:_MOST_NAMES])
+    # The names come first and in one order, so that a server can reuse them from one fragment to the next.
+    for name in (name for name in everything if name in sent):
+        text = entries[name].text if name in entries and "wording" in data else ""
         if name in study.variables and (catalogue := study.catalogues.get(study.variables[name].catalogue)):
             described |= {f"{name}.{attribute}": unit.text or "no unit" for attribute, unit in catalogue.units.items()}
         else:
             described[name] = "; ".join(filter(None, [study.unit_of(name).text or "no unit", text]))
-    facts = {"context": fragment.lead_in, "fragment": fragment.statement, "names": described}
+    facts = {"names": described, "context": fragment.lead_in, "fragment": fragment.statement}
     return request_for("compiler", facts, _SCHEMA, fragment.label or fragment.place)
 
 

@@ -100,7 +100,8 @@ class NameResolver:
         self._neutral = {*_NEUTRAL, *words_in(study.title)}
         self._spellings: dict[str, list[frozenset[str]]] = {}
         self._by_word: dict[str, dict[str, None]] = defaultdict(dict)
-        texts = {n: e.text for part in (study.variables, study.derived, study.parameters) for n, e in part.items()}
+        parts = (study.variables, study.derived, study.unknowns, study.parameters)
+        texts = {name: entry.text for part in parts for name, entry in part.items()}
         for name in [*texts, *study.simulated]:
             if name not in study.variables or not study.variables[name].labels:
                 spelled = (name, texts.get(name), study.label(name))
