@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from workbench.importers.workbooks.addresses import CellRef
+from workbench.importers.workbooks.book import read_workbook
 from workbench.importers.workbooks.write_back import write_copy
 from workbench.study.errors import StudyError
 
@@ -104,3 +105,14 @@ def test_what_would_spoil_the_copy_is_refused(book, cell, name, message):
     with pytest.raises(StudyError, match=message):
         write_copy(book, {at(cell): 4}, book.with_name(name))
     assert not book.with_name(name).exists()
+
+
+@pytest.mark.parametrize("stored", ["Sheet one.xml", "Sheet%20one.xml"])
+def test_a_sheet_behind_a_percent_encoded_link_is_read_and_written(book, stored):
+    content = parts(book)
+    with zipfile.ZipFile(book, "w") as file:
+        for name, part in content.items():
+            file.writestr(name.replace("sheet1.xml", stored), part.replace(b"sheet1.xml", b"Sheet%20one.xml"))
+    copy, cell = book.with_stem("copy"), at("R&D <1>!B2")
+    write_copy(book, {cell: 4}, copy)
+    assert (read_workbook(book).value(cell), read_workbook(copy).value(cell)) == (1.5, 4)

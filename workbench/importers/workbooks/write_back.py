@@ -9,18 +9,18 @@ from __future__ import annotations
 
 import io
 import math
-import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from xml.etree.ElementTree import ParseError
 
 from lxml import etree
 
 from workbench.importers.sheet_files.excel_files import require_xlsx
 from workbench.importers.workbooks.addresses import CellRef
+from workbench.importers.workbooks.parts import PackageParts
 from workbench.importers.workbooks.problems import TranslationProblem, WorkbookError
 from workbench.overwriting import write_output
 
@@ -48,7 +48,7 @@ def write_copy(book_path: Path, values: Mapping[CellRef, Value], destination: Pa
         copy = package.packed()
     except WorkbookError:
         raise
-    except (KeyError, IndexError, ValueError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError):
+    except (KeyError, IndexError, ValueError, zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, ParseError):
         raise _refusal(book_path, None, "The workbook is damaged.", "Open it, and save it again.") from None
     write_output(destination, copy, may_replace=["workbook"])
     return changed
@@ -63,13 +63,12 @@ class _Package:
 
     def __init__(self, path: Path, content: bytes) -> None:
         self._path = path
-        self._zip = zipfile.ZipFile(io.BytesIO(content))
-        self._members = {name.lower(): name for name in self._zip.namelist()}
+        self._parts = PackageParts(zipfile.ZipFile(io.BytesIO(content)))
         self._edited: dict[str, _Element] = {}
-        main = [part for kind, part in self._related("").values() if kind == "officeDocument"]
-        self._book = self._edit(main[0])
-        self._parts = self._related(main[0])
-        shared = (self._read(part) for kind, part in self._parts.values() if kind == "sharedStrings")
+        main = self._parts.main()
+        self._book = self._edit(main)
+        self._links = self._parts.links(main)
+        shared = (self._read(part) for kind, part in self._links.values() if kind == "sharedStrings")
         self._strings = [_text_of(item) for table in shared for item in table.iterfind("{*}si")]
 
     def patch(self, values: Mapping[CellRef, Value]) -> tuple[CellRef, ...]:
@@ -87,35 +86,26 @@ class _Package:
     def packed(self) -> bytes:
         result = io.BytesIO()
         with zipfile.ZipFile(result, "w", zipfile.ZIP_DEFLATED) as copy:
-            for name in self._members.values():
-                if (root := self._edited.get(name.lower())) is None:
-                    copy.writestr(name, self._zip.read(name))
+            for part, member in self._parts.members.items():
+                if (root := self._edited.get(part)) is None:
+                    copy.writestr(member.filename, self._parts.read(part))
                 else:
-                    copy.writestr(name, etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True))
+                    copy.writestr(
+                        member.filename, etree.tostring(root, encoding="UTF-8", xml_declaration=True, standalone=True)
+                    )
         return result.getvalue()
 
     def _read(self, part: str) -> _Element:
         parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
-        return etree.fromstring(self._zip.read(self._members[part.lower()]), parser)
+        return etree.fromstring(self._parts.read(part), parser)
 
     def _edit(self, part: str) -> _Element:
-        return self._edited.setdefault(part.lower(), self._read(part))
-
-    def _related(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and the name of each part that this one refers to, by the reference's identifier."""
-        folder, name = posixpath.split(part)
-        return {
-            link.attrib["Id"]: (
-                link.attrib["Type"].rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, unquote(link.attrib["Target"]))).lstrip("/"),
-            )
-            for link in self._read(posixpath.join(folder, "_rels", f"{name}.rels")).iterfind("{*}Relationship")
-        }
+        return self._edited.setdefault(part, self._read(part))
 
     def _worksheets(self) -> Iterator[tuple[str, _Element]]:
         for sheet in self._book.iterfind("{*}sheets/{*}sheet"):
             link = next((value for key, value in sheet.items() if key.endswith("}id")), "")
-            kind, part = self._parts.get(link, ("", ""))
+            kind, part = self._links.get(link, ("", ""))
             if kind == "worksheet":
                 yield sheet.get("name"), self._edit(part).findall("{*}sheetData")[0]
 

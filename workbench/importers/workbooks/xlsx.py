@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import io
 import math
-import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,6 +21,7 @@ from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
 from workbench.importers.workbooks.addresses import LAST_COLUMN, LAST_ROW, Area, CellRef
+from workbench.importers.workbooks.parts import PackageParts
 from workbench.importers.workbooks.problems import Progress, TranslationProblem, WorkbookError
 from workbench.importers.workbooks.sheets import (
     CellError,
@@ -61,16 +61,16 @@ def read_contents(content: bytes, path: Path, progress: Progress) -> WorkbookCon
 
 class _Package:
     def __init__(self, archive: zipfile.ZipFile, path: Path, progress: Progress) -> None:
-        self._archive, self._path, self._progress = archive, path, progress
-        self._members = {member.filename.lower().replace("\\", "/"): member for member in archive.infolist()}
-        self._size = sum(member.file_size for name, member in self._members.items() if "worksheets/" in name)
+        self._path, self._progress = path, progress
+        self._parts = PackageParts(archive)
+        self._size = sum(member.file_size for name, member in self._parts.members.items() if "worksheets/" in name)
         self._done = self._cells = 0
         self._strings: list[str] = []
         self._styles: list[StoredStyle] = []
 
     def contents(self) -> WorkbookContents:
-        main = next((part for kind, part in self._links("").values() if kind == "officeDocument"), "xl/workbook.xml")
-        root, links = self._tree(main), self._links(main)
+        main = self._parts.main()
+        root, links = self._tree(main), self._parts.links(main)
         space = root.tag[: root.tag.find("}") + 1]
         for kind, part in links.values():
             if kind == "sharedStrings":
@@ -99,23 +99,10 @@ class _Package:
         return WorkbookContents(sheets, names, tables, iteration, manual, rounded)
 
     def _tree(self, part: str) -> Element:
-        return ElementTree.fromstring(self._archive.read(self._members[part.lower()]))
-
-    def _links(self, part: str) -> dict[str, tuple[str, str]]:
-        """The kind and the path of each part that this one refers to."""
-        folder, name = posixpath.split(part)
-        if (listing := posixpath.join(folder, "_rels", f"{name}.rels")).lower() not in self._members:
-            return {}
-        return {
-            link.attrib["Id"]: (
-                link.attrib["Type"].rpartition("/")[2],
-                posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/"),
-            )
-            for link in self._tree(listing)
-        }
+        return ElementTree.fromstring(self._parts.read(part))
 
     def _tables(self, sheet: Worksheet, part: str) -> Iterator[tuple[str, DataTable]]:
-        for kind, target in self._links(part).values():
+        for kind, target in self._parts.links(part).values():
             if kind == "table":
                 table = self._tree(target)
                 columns = tuple(unescape(each.attrib["name"]) for each in table.iterfind("*/{*}tableColumn"))
@@ -124,8 +111,8 @@ class _Package:
                 yield table.attrib["displayName"].lower(), DataTable(_area(sheet, table.attrib["ref"]), columns, *rows)
 
     def _read_sheet(self, sheet: Worksheet, part: str, space: str) -> None:
-        member, row, shared = self._members[part.lower()], 0, dict[str, CellFormula]()
-        with self._archive.open(member) as stream:
+        member, row, shared = self._parts.members[part], 0, dict[str, CellFormula]()
+        with self._parts.archive.open(member) as stream:
             for count, (_, element) in enumerate(ElementTree.iterparse(stream)):
                 if element.tag == space + "row":
                     row = int(element.get("r") or row + 1)
