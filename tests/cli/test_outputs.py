@@ -14,7 +14,7 @@ from workbench.locations import BUNDLED_STUDIES
 from workbench.overwriting import Protected, write_output
 
 FORMATS = Path(__file__).parents[1] / "formats"
-READ_ONLY_FLAGS = {"--replay", "--folder", "--from", "--study", "--with"}
+READ_ONLY_FLAGS = {"--replay", "--resume", "--document", "--folder", "--from", "--study", "--with"}
 STUDY = "format: 1\nvariables:\n  x: {unit: m, range: [0, 1]}\nconstraints:\n  c: x >= 0.5 [m]\n"
 
 

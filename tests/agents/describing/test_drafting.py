@@ -66,9 +66,10 @@ def test_no_limit_is_in_sight_once_the_numbers_are_named():
         ("pack_cost", formula("cell_price * energy", energy=("blorps", "fact")), "unit is not valid"),
         ("total_mass", formula("parcel_mass * flight_range / flight_range"), "needs total_mass itself"),
         ("9 kg", named("total_mass", "at least"), "The words say “under”"),
+        ("25 km", named("distance", "given"), "must be at least or at most"),
         ("400 EUR", named("pack_cost", "given"), "The words say “under”"),
         ("pack_energy", estimate(900, 500, 50), "must be below"),
-        ("variables", variables(parcel_mass="kg"), "parcel_mass is given"),
+        ("variables", variables(parcel_mass="kg"), "that is not given"),
     ],
 )
 def test_a_faulty_answer_goes_back_to_the_model_and_leaves_no_trace(subject, answer, told):
@@ -97,12 +98,11 @@ def test_a_number_that_is_left_out_goes_back_to_the_model():
 
 
 def test_a_requirement_that_is_read_as_a_fact_or_not_drafted_is_kept_in_words():
-    draft, _ = drafted(
-        {"25 km": named("distance")}, DRONE.replace("under 9 kg", "under 9 kg and be waterproof") + " Quiet, please."
-    )
+    request = DRONE.replace("9 kg", "9 kg and be waterproof").replace("fly", "manage") + " Quiet, please."
+    draft, _ = drafted({"25 km": named("distance")}, request)
 
     reasons = " ".join(each.reason for each in accepted(draft).unchecked.values())
-    assert all(words in reasons for words in ("must fly 25 km", "be waterproof", "Quiet, please"))
+    assert all(words in reasons for words in ("must manage 25 km", "be waterproof", "Quiet, please"))
 
 
 def test_a_formula_that_never_passes_is_asked_of_the_person_and_its_limit_waits_in_words():

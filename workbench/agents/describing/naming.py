@@ -26,6 +26,8 @@ from workbench.formulas.unit_text.units import parse_quantity, parse_unit
 _ROLES: dict[str, Relation | None] = {"given": None, "at most": "<=", "at least": ">=", "exactly": "=="}
 _ROLE_OF = {"<": "at most", ">": "at least", "=": "exactly"}
 _LINK = re.compile(r" (?:with|at|for|in|on|over|under|against|within|from|to|that|which|carries|is|has|must|shall) ")
+_TARGET = re.compile(r"\b(?:must|shall|should|to) (?:fly|travel|drive|reach|last|deliver|give|supply|produce|store) $")
+"""In "must fly 25 km" the number is what is asked for. In "must carry 2 kg" it may be a load that others rest on."""
 _FRAME = re.compile(f"{wording.MODAL.pattern}|{wording.COMPARISON.pattern}|\\b(?:not?|it|stay)\\b|不", re.IGNORECASE)
 _MEASURES = {
     "kg": "mass", "m": "length", "s": "time", "m^2": "area", "m^3": "volume", "m/s": "speed", "m^3/s": "flow",
@@ -87,7 +89,10 @@ def _measure(unit: str) -> str:
 
 def _roles(clause: RequestClause, number: StatedNumber) -> list[str]:
     if (direction := number.direction) is None:
-        return list(_ROLES) if clause.demands and not clause.intricate else ["given"]
+        if clause.intricate or not clause.demands:
+            return ["given"]
+        is_target = _TARGET.search(clause.words, 0, number.start) and not any(n.direction for n in clause.numbers)
+        return ["at least", "at most"] if is_target else ["given", "at most", "at least"]
     role = _ROLE_OF[direction.relation[0]]
     return [role] if direction.sure else ["given", role] if clause.demands else ["given"]
 

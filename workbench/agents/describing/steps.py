@@ -22,7 +22,7 @@ from workbench.formulas.errors import FormulaError
 from workbench.formulas.quantity import Quantity
 from workbench.formulas.unit_text.units import convert, parse_quantity, parse_unit
 
-_MOST_VARIABLES = 6
+_MOST_VARIABLES = 4
 _MOST_REDRAFTS = 2
 _NEW_NAME = object_schema({"name": TEXT, "unit": TEXT, "kind": choice_schema(guards.NEW_KINDS)})
 # Without a longest length, a small model lists names until its reply is cut off.
@@ -67,7 +67,8 @@ def _steps(draft: ProblemDraft) -> Iterator[DraftingStep]:
     missing = [draft.entries[name] for name in used if not draft.entries[name].text]
     missing = [entry for entry in missing if entry.decision != "rejected"]
     yield from (_formula(draft, entry) for entry in missing if entry.kind == "derived")
-    for given in draft.of_kind("parameter"):
+    # While a formula is missing, a number that nothing reads most likely belongs to that one.
+    for given in draft.of_kind("parameter") if all(entry.kind != "derived" for entry in missing) else ():
         if given.quote and given.name not in used and given.decision != "rejected":
             yield from (_redraft(draft, entry, given) for entry in _likely_readers(draft, given))
     for entry in missing:
@@ -88,22 +89,25 @@ def _number(draft: ProblemDraft, position: int, index: int) -> DraftingStep:
 def _variables(draft: ProblemDraft) -> DraftingStep:
     def read(answer: Answer) -> ProblemDraft:
         result, listed = draft, entries_of(answer, "variables")
-        if not 1 <= len(listed) <= _MOST_VARIABLES:
-            raise UnusableReplyError(f"List from 1 to {_MOST_VARIABLES} variables.")
-        for each in listed:
+        for each in listed[:_MOST_VARIABLES]:
             entry = DraftEntry(guards.name_in(each), "variable", unit=guards.unit_in(each))
             if known := draft.entries.get(entry.name):
-                if known.kind != "derived" or known.text:
-                    raise UnusableReplyError(f"{entry.name} is given, so the designer cannot choose it.")
-                if not fits(parse_unit(entry.unit), parse_unit(known.unit)):
-                    raise UnusableReplyError(f"{entry.name} is in {known.unit or 'no unit'}.")
+                if known.kind != "derived" or known.text or not fits(parse_unit(entry.unit), parse_unit(known.unit)):
+                    continue
                 entry = replace(known, kind="variable")
             result = result.having(entry)
+        if result is draft:
+            raise UnusableReplyError("List something that the designer can choose, and that is not given.")
         return result
 
     listing = {**list_schema(object_schema({"name": TEXT, "unit": TEXT})), "maxItems": _MOST_VARIABLES}
     schema = object_schema({"variables": listing})
-    request = step_request("variables", {"problem": context(draft, "choose select size design")}, schema, "variables")
+    # A small model lists whatever names it sees, so it sees only those that the request gives a range.
+    limits = [entry.reads[0] for entry in draft.of_kind("constraint") if entry.quote and entry.reads]
+    problem = re.sub(
+        r"<(\w+)>", lambda name: name[0] if limits.count(name[1]) > 1 else "…", context(draft, "choose size")
+    )
+    request = step_request("variables", {"problem": problem}, schema, "variables")
     return DraftingStep("variables", "Finding what can be chosen", request, read, lambda reason: draft)
 
 
