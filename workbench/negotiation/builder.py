@@ -178,7 +178,7 @@ class _Builder:
         gap, conflict = explanation.gap, explanation.conflict
         if gap and (not share_of_change(study, gap, given) or is_closed_by(study, gap, given)):
             return
-        names = gap.first.constraints if gap else conflict.constraints
+        names = (*(gap.first.constraints if gap else ()), *conflict.constraints)
         own = next((name for name in names if touches(study, given.term, Conflict((name,)))), None)
         if own is None or given.term.kind not in ("parameter", "limit"):
             return

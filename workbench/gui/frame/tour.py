@@ -121,6 +121,8 @@ class Tour(QFrame):
 
         view = self._shell.page("design")
         assert isinstance(view, DesignView)
+        # A notice above it moves every part, and shows only as a change in its size.
+        view.installEventFilter(self)
         parts: dict[str, QWidget] = {
             "banner": view.banner,
             "lead": view.areas["conflict" if view.areas["conflict"].isVisible() else "tables"],

@@ -142,7 +142,7 @@ class PlotControls(QWidget):
                 self.computed = ()
         for box, name in zip((self.x_axis, self.y_axis), (*(self.computed or setup.axes), ""), strict=False):
             box.setCurrentIndex(box.findData(name))
-            share = box.fontMetrics().horizontalAdvance(box.currentText()) + 40
+            share = max(box.fontMetrics().horizontalAdvance(box.currentText()) + 40, box.minimumSizeHint().width())
             box.setMaximumWidth(max(220, share))
             self._row.setStretch(self._row.indexOf(box), share)
             kit.set_tip(box, f"{box.accessibleName()}: {box.currentText()}\n{name}".strip())
