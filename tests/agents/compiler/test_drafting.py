@@ -30,6 +30,7 @@ def test_a_model_s_draft_records_its_model_and_prompt_and_a_study_can_freeze_the
     server = serve(hard("stopping_distance <= 25 [m]"))
     compilation = drafted(f"It rains often. {SENTENCE} The deceleration shall be below 3 m/s^2.", server.model())
     assert [request.facts["fragment"] for request in server.received] == [SENTENCE]
+    assert "stopping_distance" in server.received[0].facts["mentioned"]
     document = accept(StudyText(DRIVING.sources[0].text), DRIVING, compilation, compilation.items[1:2])
     study = read_text(freeze(document, "scripted").text)
     source = study.constraints["stopping_distance_limit"].source
@@ -56,6 +57,20 @@ def test_a_draft_that_fails_a_check_never_becomes_hard(serve, assertion, cause):
     assert cause in item.reason
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "If the stopping distance exceeds 25 m, the driver shall be warned.",
+        "The car shall sound its horn when the stopping distance exceeds 25 m.",
+        "stopping distance 超过25 m时，应立即报警。",
+    ],
+)
+def test_a_trigger_is_not_taken_for_the_requirement(serve, sentence):
+    compilation = compile_specification(from_text(sentence), DRIVING)
+    (item,) = draft_with_model(compilation, DRIVING, serve(hard("stopping_distance > 25 [m]")).model(), only=0).items
+    assert item.draft is None and "only the condition" in item.reason
+
+
 def test_the_rules_and_the_model_both_know_a_study_s_unknowns(serve):
     study = read_text("""\
 format: 1
@@ -63,9 +78,9 @@ variables: {load: {unit: N, range: [0, 9]}}
 unknowns: {sag: {unit: mm, range: [0, 50], equation: "sag * 2 [N/mm] == load"}}
 constraints: {loaded: "load >= 1 [N]"}
 """)
-    server = serve(hard("sag <= 4 [mm]"))
-    compilation = drafted("The sag shall not exceed 3 mm. 4 mm shall be the ceiling for sag.", server.model(), study)
-    assert [item.draft.assertion for item in compilation.items] == ["sag <= 3 [mm]", "sag <= 4 [mm]"]
+    server = serve(hard("2 * sag <= 4 [mm]"))
+    compilation = drafted("The sag shall not exceed 3 mm. Twice the sag shall fit in 4 mm.", server.model(), study)
+    assert [item.draft.assertion for item in compilation.items] == ["sag <= 3 [mm]", "2 * sag <= 4 [mm]"]
     assert (compilation.variables, server.received[0].facts["names"]) == ({}, {"load": "N", "sag": "mm"})
 
 

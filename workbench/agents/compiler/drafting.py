@@ -23,7 +23,7 @@ from workbench.agents.compiler.drafts import (
     with_variables,
 )
 from workbench.agents.compiler.fragments import Fragment
-from workbench.agents.compiler.grounding import require_grounding
+from workbench.agents.compiler.grounding import require_consequence, require_grounding
 from workbench.agents.compiler.names import NameResolver
 from workbench.agents.model import LanguageModel
 from workbench.agents.prompts import TEXT, choice_schema, object_schema, prompt_hash, request_for
@@ -42,7 +42,8 @@ def compiler_request(fragment: Fragment, names: NameResolver, data: Collection[D
     described: dict[str, str] = {}
     everything = [*study.variables, *study.derived, *study.unknowns, *study.simulated, *study.parameters]
     entries = {**study.variables, **study.derived, **study.unknowns, **study.parameters}
-    sent = set(list(dict.fromkeys([*names.mentioned(fragment.statement), *everything]))[:_MOST_NAMES])
+    mentioned = names.mentioned(fragment.statement)[:_MOST_NAMES]
+    sent = set(list(dict.fromkeys([*mentioned, *everything]))[:_MOST_NAMES])
     # The names come first and in one order, so that a server can reuse them from one fragment to the next.
     for name in (name for name in everything if name in sent):
         text = entries[name].text if name in entries and "wording" in data else ""
@@ -50,7 +51,7 @@ def compiler_request(fragment: Fragment, names: NameResolver, data: Collection[D
             described |= {f"{name}.{attribute}": unit.text or "no unit" for attribute, unit in catalogue.units.items()}
         else:
             described[name] = "; ".join(filter(None, [study.unit_of(name).text or "no unit", text]))
-    facts = {"names": described, "context": fragment.lead_in, "fragment": fragment.statement}
+    facts = {"names": described, "mentioned": mentioned, "context": fragment.lead_in, "fragment": fragment.statement}
     return request_for("compiler", facts, _SCHEMA, fragment.label or fragment.place)
 
 
@@ -125,6 +126,7 @@ def _read(
     except FormulaError as error:
         raise UnusableReplyError(f"The assertion is not valid: {error}") from error
     require_grounding(expression, item.fragment, names)
+    require_consequence(expression, item.fragment)
     doubts = ["A model wrote this. Its names, units and numbers were checked; its meaning was not.", *item.context]
     doubts += gist_of(item.fragment.statement).doubts
     if not item.open_to_model:

@@ -29,6 +29,10 @@ _STEP_AFTER = re.compile(rf" (?:above|below|over|under|(?:{COMPARATIVE}) than) (
 _CHANGE = re.compile(
     rf"\b(?:temperature (?:{'|'.join(CHANGES)})(?! (?:above|below|to)\b)|difference|overshoot)\b[^\d,;]*$"
 )
+_CONDITION = re.compile(
+    r"\b(?:if|when|whenever|once|in case)\b(?:[^,;]|,\d)*|(?:如果|若|一旦)[^,，]*|(?<![^,，])[^,，]*(?<!小)时(?=[,，])",
+    re.I,
+)
 _RANGE = re.compile(r" ?(?:and|to|[-–—~至到]|\.\.) ?")
 
 
@@ -72,6 +76,14 @@ def require_grounding(expression: tree.Expression, fragment: Fragment, names: Na
     for each in said:
         if not any(each.matches(*number) for number in written):
             raise UnusableReplyError(f"The assertion leaves out {literal(each.quantity)}. Check all of it, or abstain.")
+
+
+def require_consequence(expression: tree.Expression, fragment: Fragment) -> None:
+    """Of "if it passes 90 °C, sound the alarm", a plain comparison can only restate the trigger as a requirement."""
+    words = gist_of(fragment.statement).words
+    plain = not any(isinstance(node, tree.Or | tree.If | tree.And) for node in tree.walk(expression))
+    if plain and find_quantities(words) and not find_quantities(_CONDITION.sub("", words)):
+        raise UnusableReplyError("The assertion checks only the condition, and not what must then happen. Abstain.")
 
 
 def _said(words: str, mentions: list[QuantityMention]) -> Iterator[_Said]:
