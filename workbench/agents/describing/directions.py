@@ -29,7 +29,7 @@ _NEGATION_AT_END = re.compile(
     r"(?:\b(?:not|never|cannot)(?: (?:be|go|fall|drop|rise|get|weigh|cost|take|use|draw|deflect|sag|run))?"
     r"|不[得能应可准许宜]?|不允许|严禁|禁止|切勿) ?$"
 )
-_LOADS = {parse_unit(unit).dimension for unit in ("N", "Pa", "N/m", "N*m")}
+_LOADS = ("N", "Pa", "N/m", "N*m")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,8 @@ def direction_of(before: str, after: str, unit: Unit) -> Direction | None:
         relation, words, rest = NEGATED[relation], before[negation.start() :].strip(), rest[: negation.start()]
     if _NEGATION.search(rest) or wording.INVERTING.search(rest):
         return None
-    is_load = words == "under" and (unit.dimension in _LOADS or bool(re.search(r"\d", rest)))
+    loads = {parse_unit(each).dimension for each in _LOADS}
+    is_load = words == "under" and (unit.dimension in loads or bool(re.search(r"\d", rest)))
     is_loose = relation == "==" or bool(re.search(r"up to|max|min|reach|^over|最[大高小低]|达到", words))
     return Direction(relation, words, not (is_load or is_loose))
 
