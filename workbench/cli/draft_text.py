@@ -67,6 +67,7 @@ def _entry_json(draft: ProblemDraft, row: ReviewedEntry) -> dict[str, object]:
         "unit": entry.unit,
         "origin": entry.origin,
         "source": quote and {"document": quote.document, "quote": quote.text, "start": quote.start, "end": quote.end},
+        "advisory": row.advisory,
         "assumed": row.assumed,
         "value": row.value or None,
         "doubts": row.doubts,
@@ -75,7 +76,7 @@ def _entry_json(draft: ProblemDraft, row: ReviewedEntry) -> dict[str, object]:
 
 
 def _line(row: ReviewedEntry) -> str:
-    return f"{row.entry.name}: {row.shown or 'missing'}"
+    return f"{row.entry.name}{' (advisory)' * row.advisory}: {row.shown or 'missing'}"
 
 
 def _notes(row: ReviewedEntry) -> list[str]:

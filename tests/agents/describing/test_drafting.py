@@ -175,6 +175,9 @@ def test_a_beam_with_a_relative_limit_and_a_goal_solves_to_the_textbook_height()
     assert [(each.text, each.severity) for each in study.unchecked.values()] == [
         ("It should be easy to paint.", "advisory")
     ]
+    rows = {row.label: row for row in review(draft).entries}
+    assert rows["Minimise"].shown == "minimise height" and "must stay below 60 %" in rows["Stress limit"].provenance
+    assert [row.shown for row in rows.values() if row.advisory] == ["It should be easy to paint"]
     assert study.variables["height"].low < 10 and study.variables["height"].high > 80
 
 

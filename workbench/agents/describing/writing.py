@@ -83,7 +83,8 @@ def provenance(draft: ProblemDraft, entry: DraftEntry) -> str:
         return f"Assumed by {draft.model}: the request does not give it." if entry.text else ""
     numbers = assumed_numbers(entry)
     assumed = f", which assumed the number{'s' * bool(numbers[1:])} {listed(numbers, 50)}" if numbers else ""
-    return f"Written by {draft.model}{assumed}." if entry.text else ""
+    source = f" From {quote}." if quote and entry.kind != "derived" else ""
+    return f"Written by {draft.model}{assumed}.{source}" if entry.text else ""
 
 
 def _sections(entries: Iterable[DraftEntry], fields_of: Callable[[DraftEntry], dict[str, Value]]) -> Sections:

@@ -43,6 +43,8 @@ class EntryCard(kit.Card):
         head = kit.row((title, int(is_words)))
         if row.mathematics is None and row.shown and not is_words:
             head.addWidget(kit.ElidedLabel(row.shown.replace(" .. ", " to ")))
+        if row.advisory:
+            head.addWidget(kit.Chip("Advisory", "info", "flag"))
         head.addLayout(kit.row(self.origin, *[kit.STRETCH] * (not is_words), self.edit, switch), int(not is_words))
         self.body.addLayout(head)
         self.mathematics = None

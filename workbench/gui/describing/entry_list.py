@@ -90,12 +90,12 @@ class EntryList(QWidget):
         group = self._groups[name] = _QUESTIONS if row.question or stays else KIND_TITLES[row.entry.kind]
         layout = self._sections[group][1]
         layout.insertWidget(layout.indexOf(old) if old and group == before else -1, card)
+        card.show()
         self.cards[name] = card
         if old:
             if old.typed:
                 card.resume_typing(old.typed)
             if old.field.hasFocus():
-                card.show()
                 (card.field if old.typed else card.accept).setFocus()
             self._drop(old)
 

@@ -44,6 +44,7 @@ class ReviewedEntry:
     mathematics: tree.Expression | None = None
     value: str = ""
     status: Status | None = None
+    advisory: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +87,10 @@ def review(draft: ProblemDraft) -> DraftReview:
                 doubts.append(f"Without {listed(needs)}, {fate}.")
         doubts += _coverage_doubts(draft, entry, used)
         origin, assumed = provenance(draft, entry), tuple(assumed_numbers(entry))
-        words = (made_label(entry.name), _shown(draft, entry), origin, assumed, question_for(entry), tuple(doubts))
-        return ReviewedEntry(entry, *words, mathematics, check.value, check.status)
+        words = (_label(entry), _shown(draft, entry), origin, assumed, question_for(entry), tuple(doubts))
+        is_requirement = entry.kind in ("constraint", "words")
+        advisory = is_requirement and entry.clause is not None and draft.clauses[entry.clause].advisory
+        return ReviewedEntry(entry, *words, mathematics, check.value, check.status, advisory)
 
     entries = tuple(reviewed(entry) for kind in KIND_TITLES for entry in draft.of_kind(kind))
     sample = {name: show_value(study, name, value) for name, value in design.items()}
@@ -101,6 +104,12 @@ def save_study(draft: ProblemDraft, path: Path, recording: Path | None) -> None:
     write_output(path, study_text(draft).encode())
     if recording and recording.exists() and not recording_path(path).exists():
         write_output(recording_path(path), recording.read_bytes())
+
+
+def _label(entry: DraftEntry) -> str:
+    if entry.kind == "objective":
+        return entry.sense.capitalize()
+    return made_label(entry.name)
 
 
 def _shown(draft: ProblemDraft, entry: DraftEntry) -> str:
