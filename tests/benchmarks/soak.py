@@ -93,6 +93,7 @@ def soak(folder, actions, seed, hasty):
     # Otherwise each page that is shown for the first time, however late, would look like a leak.
     monkey.tour()
     for _ in range(STAGES):
+        shell.trigger("view.start")
         monkey.play(actions // STAGES)
         memory.append(resident_megabytes())
         widgets.append(widgets_by_owner())
