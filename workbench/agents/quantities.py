@@ -36,6 +36,8 @@ _UNIT = re.compile(
 )
 _SHARE = re.compile(r"\s?(?:(?:vol|wt)\.?[ -]?%|% ?(?:by (?:volume|mass|weight)|\(?(?:v/v|w/w|vol)\b\)?))")
 _CHINESE_UNIT = re.compile(rf"\s?([{HAN}][{HAN}/]{{0,7}})")
+_PER = re.compile(r" per | ?/")
+_EACH = re.compile(rf"每([{HAN}]{{1,4}}) ?$")
 _SPELLED = re.compile(
     r"(?:kilo|mega|giga|milli|micro|nano|centi)?(?:met(?:re|er)|gram|second|watt|volt|amp|ampere|newton|pascal|joule|"
     r"lit(?:re|er)|hertz|ohm|minute|hour|day|week|month|year|tonne|ton|pound|inch|inche|foot|feet|mile|knot|degree|"
@@ -62,14 +64,20 @@ def find_quantities(text: str) -> list[QuantityMention]:
             position += 1  # The dash of 30分钟-45分钟 is no sign.
             continue
         written, end = _unit_after(text, match.end())
+        start, per = match.start(), ""
+        if match["currency"] and (link := _PER.match(text, match.end())):
+            per, per_end = _unit_after(text, link.end())
+            written, end = ("", per_end) if per else (written, end)
+        elif written and (each := _EACH.search(text, position, start)) and _is_measure(each[1]):
+            start, per = each.start(), each[1]
         position = end
         try:
-            unit = parse_unit(_CURRENCIES.get(match["currency"] or written, written))
+            unit = parse_unit(_CURRENCIES.get(match["currency"] or written, written) + f"/{per}" * bool(per))
             if match["currency"] and written:
-                raise FormulaError(f"Write '{text[match.start() : end]}' as a plain amount.")
-            found.append(QuantityMention(match.start(), end, Quantity(parse_number(_digits(match)), unit)))
+                raise FormulaError(f"Write '{text[start:end]}' as a plain amount.")
+            found.append(QuantityMention(start, end, Quantity(parse_number(_digits(match)), unit)))
         except FormulaError as error:
-            found.append(QuantityMention(match.start(), end, None, error.message))
+            found.append(QuantityMention(start, end, None, error.message))
     return found
 
 
@@ -103,6 +111,13 @@ def _digits(match: re.Match[str]) -> str:
     digits = f"-{digits}" if match["minus"] else digits
     power = match["power"] or match["raised"]
     return f"{digits}e{power.translate(_RAISED)}" if power else digits
+
+
+def _is_measure(words: str) -> bool:
+    """Unlike a count, such as 台."""
+    with suppress(FormulaError):
+        return bool(parse_unit(words).dimension)
+    return False
 
 
 def _chinese_unit(words: str) -> str:

@@ -32,10 +32,34 @@ def read(number):
         ("If the ambient is above 40 °C, the fan must run at 3000 rpm or more.", "40 degC; 3000 rpm"),
         ("流速不得超过2米/秒且不低于0.5米/秒，质量在9千克以下。", "<= 2 米/秒; >= 0.5 米/秒; <= 9 千克"),
         ("温度不得低于-10℃。不锈钢管长度至少为3米。", ">= -10 degC; >= 3 米"),
+        ("It must cool the oil from 90 °C to 60 °C or less.", "90 degC; <= 60 degC"),
+        ("It must heat water from 20 to 80 °C. 水温须从20至80℃。", "20 degC; 80 degC; 20 degC; 80 degC"),
+        ("The bore must be from 20 to 60 mm, the store -10 to -40 °C.", ">= 20 mm; <= 60 mm; -10 degC; -40 degC"),
+        ("Plate costs €400 per m², bar $5/kg and a bolt £2 per piece.", "400 EUR/m²; 5 USD/kg; 2 GBP"),
+        ("钢材每千克25元，流量不得超过每小时50立方米，每台3千克。", "25 元/千克; <= 50 立方米/小时; 3 千克"),
     ],
 )
 def test_a_number_has_a_direction_only_where_its_words_settle_one(text, expected):
     assert "; ".join(map(read, numbers(text))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "advisory"),
+    [
+        ("总成本控制在6000元以内，重量尽量轻。", [False]),
+        ("It must weigh under 9 kg, ideally under 7 kg, and cost under 400 EUR.", [False, True, False]),
+        ("Keep it under 9 kg, preferably under 7 kg.", [False, True]),
+        ("It should weigh under 9 kg and cost under 400 EUR, but must fly 25 km.", [True, True, False]),
+        ("Ideally, it weighs under 9 kg and costs under 400 EUR.", [True, True]),
+        ("Keep it under 9 kg, ideally.", [True]),
+    ],
+)
+def test_a_preference_in_one_clause_does_not_soften_or_harden_another(text, advisory):
+    assert [clause.advisory for clause in clauses_of([from_text(text)]) if clause.numbers] == advisory
+
+
+def test_a_budget_may_be_a_limit():
+    assert clauses_of([from_text("The budget is €3000.")])[0].demands
 
 
 def test_equal_numbers_are_each_quoted_at_their_own_place():

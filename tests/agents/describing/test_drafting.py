@@ -66,7 +66,7 @@ def test_no_limit_is_in_sight_once_the_numbers_are_named():
         ("pack_cost", formula("cell_price * energy", energy=("blorps", "fact")), "unit is not valid"),
         ("total_mass", formula("parcel_mass * flight_range / flight_range"), "needs total_mass itself"),
         ("9 kg", named("total_mass", "at least"), "The words say “under”"),
-        ("25 km", named("distance", "given"), "must be at least or at most"),
+        ("25 km", named("distance", "given"), 'must be "at least" or "at most"'),
         ("400 EUR", named("pack_cost", "given"), "The words say “under”"),
         ("pack_energy", estimate(900, 500, 50), "must be below"),
         ("variables", variables(parcel_mass="kg"), "that is not given"),

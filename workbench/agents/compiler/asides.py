@@ -11,7 +11,7 @@ from workbench.formulas.full_width import plain_width
 _LONGEST = 2000
 _PART = r"(?i:sections?|sect?\.|clauses?|para(?:graph|\.)?|table|annex|appendix|fig(?:ure|\.)|step|chapter|part|rev\.?)"
 _CITED = (
-    rf"(?:(?:{_PART} |§ ?|附录 ?|[表图] ?)[A-Z\d](?:[\d.-]*\d)?|第 ?[\d.]+ ?[条节章款]"
+    rf"(?:(?:{_PART} |§ ?|附录 ?|[表图] ?)[A-Z\d](?:[\d.-]*\d)?|(?:第 ?|(?<=见))[\d.]+ ?[条节章款]"
     r"|(?!MAX|MIN|TB)[A-Z]{2,}(?:[ /][A-Z]{1,5}){0,2}[ -]?[A-Z]?\d(?:[\d.:/-]*\d)?)"
 )
 _CITATION = rf"{_CITED}(?:(?:,? | and | of |、|的)?{_CITED}){{0,3}}"

@@ -18,6 +18,7 @@ from workbench.agents.quantities import QuantityMention, find_quantities
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.full_width import plain_width
 from workbench.formulas.quantity import Quantity, Unit
+from workbench.formulas.unit_text.units import parse_quantity
 
 MOST_CLAUSES = 200
 MOST_NUMBERS = 100
@@ -31,6 +32,9 @@ GOAL = re.compile(
 _JOINT = re.compile(r"[,;] (?:and |but )?| (?:and|but) |[,;](?!\d)|(?<!\d)[,;]|(?<![,;])(?:并且|而且|且)")
 _CONDITION = re.compile(r"\b(?:when|whenever|if|unless|except|either)\b|如果|若|除非|(?<![小瓦安同])时(?![间长])", re.I)
 _SPAN = re.compile(r" ?(?:to|[-–—~至到]|\.\.) ?")
+_FROM = re.compile(r"(?:\bfrom (?:about )?|[从由] ?)$", re.IGNORECASE)
+_RANGING = re.compile(r"\b(?:be|is|are|rang\w+|var(?:y|ies)|lies?|anywhere|chosen) from $", re.IGNORECASE)
+_BUDGET = re.compile(r"\bbudget|预算", re.IGNORECASE)
 _RELATIVE_AFTER = re.compile(rf" (?:times|x|above|below|(?:{COMPARATIVE}) than) [^\W\d]|倍| ?{PLUS_MINUS}")
 _RELATIVE_BEFORE = re.compile(rf"(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*|的)$")
 _CHANGE_BEFORE = re.compile(
@@ -129,21 +133,25 @@ def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClaus
         return
     conditional = bool(_CONDITION.search(whole.sentence))
     inverted, cursor = bool(wording.INVERTING.search(opening)), fragment.start
-    demands, advisory = bool(fragment.label or wording.MODAL.search(opening)), whole.advisory
-    for words in [sentence] if conditional else _parts(sentence):
-        if has_modal := bool(wording.MODAL.search(words)):
-            advisory = bool(wording.PREFERENCE.search(words)) or (advisory and not wording.OBLIGATION.search(words))
+    demands, parts = (
+        bool(fragment.label or wording.MODAL.search(opening)),
+        [sentence] if conditional else _parts(sentence),
+    )
+    for words, advisory in zip(parts, _preferences(parts, fragment), strict=True):
+        has_modal = bool(wording.MODAL.search(words))
         demands, inverted = demands or has_modal, inverted and not has_modal
         try:
             numbers = list(_numbers(words, source, fragment, cursor))
         except ValueError as error:
-            yield replace(whole, words=words, obstacle=str(error))
+            yield replace(whole, words=words, advisory=advisory, obstacle=str(error))
             continue
         cursor = max([cursor, *(each.quote.end for each in numbers if each.quote != quote)])
         intricate = conditional or _is_intricate(words, numbers)
         if inverted or intricate:
             numbers = [replace(each, direction=None, closes_span=False) for each in numbers]
-        compares = bool(wording.COMPARISON.search(words.replace("=", "")) or GOAL.search(words))
+        compares = bool(
+            wording.COMPARISON.search(words.replace("=", "")) or GOAL.search(words) or _BUDGET.search(words)
+        )
         yield replace(
             whole,
             words=words,
@@ -154,6 +162,17 @@ def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClaus
         )
         # "It must not rust, weigh over 9 kg or ..." may carry its negation on.
         inverted = inverted or (not numbers and bool(wording.INVERTING.search(words)))
+
+
+def _preferences(parts: Sequence[str], fragment: Fragment) -> Iterator[bool]:
+    """A "should" carries on to later parts. In "under 9 kg, ideally under 7 kg", "ideally" keeps to its own."""
+    loose = [each for each in parts[1:] if not (_mentions(each) or GOAL.search(each) or wording.MODAL.search(each))]
+    opening = parts[:1] if parts[:1] and not GOAL.search(parts[0]) else []
+    carried = is_preference(replace(fragment, statement=", ".join([*opening, *loose])))
+    for words in parts:
+        if wording.MODAL.search(words):
+            carried = bool(wording.PREFERENCE.search(words)) or (carried and not wording.OBLIGATION.search(words))
+        yield carried or bool(wording.PREFERENCE.search(gist_of(words).words))
 
 
 def _obstacle(fragment: Fragment) -> str:
@@ -203,12 +222,25 @@ def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int)
         elif is_span and not (low.unit.text and low.unit.dimension != high.unit.dimension):
             if not low.unit.text:
                 low = _in_unit(low, high.unit)
-            if not wording.INVERTING.search(before) and "outside" not in before:
+            if _is_range(before, low, high):
                 spanning = words[low.start : high.end]
                 low = replace(low, direction=Direction(">=", spanning))
                 high = replace(high, direction=Direction("<=", spanning), closes_span=True)
             numbers[position : position + 2] = low, high
     yield from numbers
+
+
+def _is_range(before: str, low: StatedNumber, high: StatedNumber) -> bool:
+    """In "cool it from 90 to 60 °C" the two numbers are a start and an end, and nothing need lie between them."""
+    if (
+        wording.INVERTING.search(before)
+        or "outside" in before
+        or (_FROM.search(before) and not _RANGING.search(before))
+    ):
+        return False
+    if not (low.value and high.value):
+        return True
+    return parse_quantity(low.value).to(high.unit) < parse_quantity(high.value).number
 
 
 def _in_unit(number: StatedNumber, unit: Unit) -> StatedNumber:

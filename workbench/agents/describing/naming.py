@@ -5,6 +5,7 @@ The number itself, and a limit's constraint, are written by code, so the model c
 
 from __future__ import annotations
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -53,7 +54,7 @@ def with_named_number(draft: ProblemDraft, position: int, index: int, answer: An
     number, role = clause.numbers[index], words_of(answer, "role").replace("_", " ")
     if role not in (roles := _roles(clause, number)):
         said = f"The words say “{number.direction.words}”, so " if number.direction else ""
-        raise UnusableReplyError(f'{said}"role" must be {" or ".join(roles)}.')
+        raise UnusableReplyError(f'{said}"role" must be {" or ".join(map(json.dumps, roles))}.')
     return _with_number(draft, position, index, name_in(answer), role)
 
 
