@@ -104,7 +104,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def window_parser() -> argparse.ArgumentParser:
     window = argparse.ArgumentParser(prog="workbench", usage=_USAGE, add_help=False, allow_abbrev=False)
-    window.add_argument("study", nargs="?", type=Path)
+    # A shortcut or a script with no file to open passes an empty word, which Path would read as this folder.
+    window.add_argument("study", nargs="?", type=lambda word: Path(word) if word.strip() else None)
     add_output(window, "--screenshot")
     window.set_defaults(handler=_open_window)
     return window
