@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QLabel
 
 from workbench.cli import main
+from workbench.cli.entry import window_parser
 from workbench.gui.application import size_for
 from workbench.ledger.audit_file.audit import verify
 from workbench.locations import BUNDLED_STUDIES
@@ -26,6 +27,10 @@ def test_a_screenshot_of_a_faulty_study_is_bad_input(tmp_path, capsys):
     assert main([str(tmp_path / "bad.yaml"), "--screenshot", str(tmp_path / "window.png")]) == 2
     assert "bad.yaml" in capsys.readouterr().err
     assert not (tmp_path / "window.png").exists()
+
+
+def test_an_empty_name_opens_no_study():
+    assert window_parser().parse_args([""]).study is None
 
 
 def test_the_first_window_imports_no_slow_library(tmp_path):

@@ -22,10 +22,11 @@ _ID = r"(?:[A-Z][A-Z0-9]{0,9}(?:[-_.][A-Z]{1,9})*[-_.]\d+(?:[-_.]\d+)*[a-z]?|(?:
 _CLAUSE_NUMBER = r"\d{1,3}(?:\.\d{1,3})+[.)]?"
 _ORDINAL = r"(?:\d{1,3}|[a-z]|[一二三四五六七八九十]{1,3})"
 _NO_UNIT = r"(?:pH|A (?!m(?:ax|in)\w*\W*$)[a-z]{3}|(?![KMG]?(?:[AVWNJLKCF]|Pa|Hz|[AW]h|Nm|V[AD]C|RPM|PSI)\b)[A-Z])"
+_CHINESE_UNIT = r"(?:[倍米克吨秒度]|升(?![温压降速])|小时|分钟)"
 _BULLET = (
     rf"(?:(?:[-*+•◦▪–‣\uf0b7]|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{1,4}})\)|\d{{1,3}}\.|{_CLAUSE_NUMBER}(?=\s+{_NO_UNIT}))\s+"
     rf"|(?:[(（]?{_ORDINAL}[)）、]|第[\d.一二三四五六七八九十百]+[条步][:：]?|[①-⑳]"
-    rf"|(?:{_CLAUSE_NUMBER}|\d{{1,3}}[.．])(?=\s*[{HAN}])(?!\s*[倍米克升吨秒度]|\s*小时|\s*分钟))\s*)"
+    rf"|(?:{_CLAUSE_NUMBER}|\d{{1,3}}[.．])(?=\s*[{HAN}])(?!\s*{_CHINESE_UNIT}))\s*)"
 )
 _OPENING = re.compile(
     rf"(?:>\s+)*(?P<bullet>{_BULLET}(?:\[[ x]\]\s+)?)?"

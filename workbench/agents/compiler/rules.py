@@ -249,9 +249,13 @@ class _Reader:
         share = amount.number * amount.unit.factor if amount and amount.unit.flavour == "percent" else None
         named = self.names.known(other) or self.names.known(subject)
         unit = self.names.study.unit_of(named) if named else amount.unit if amount else ONE
-        first, second = (self.names.resolve(_noun_phrase(phrase), unit) for phrase in (subject, other))
+        lacking = UnreadableError(f"The study does not have both '{subject}' and '{other}'.")
+        try:
+            first, second = (self.names.resolve(_noun_phrase(phrase), unit) for phrase in (subject, other))
+        except UnreadableError as error:
+            raise (error if named else lacking) from None
         if first.new or second.new or first.name == second.name:
-            raise UnreadableError(f"The study does not have both '{subject}' and '{other}'.")
+            raise lacking
         self._note(first, [])
         if not self.names.measured(_noun_phrase(other), unit):
             self.doubts.append(f"'{other}' was read as {second.name}.")
