@@ -56,7 +56,7 @@ def test_a_person_is_asked_the_questions_first_and_then_about_each_entry(describ
 
     study = load("drone.yaml")
     assert "Over what range" in asked[0] and "What is the value of “Frame mass”, in kg?" in asked[2]
-    assert "total_mass would no longer be valid" in err
+    assert "the formulas need frame_mass in kg" in err
     assert (code, study.parameters["frame_mass"].value) == (0, 4.5)
     assert list(study.unchecked) == ["total_mass_upper_limit"]
 

@@ -40,6 +40,7 @@ def may_be_about_options(status: int, body: object, extra_fields: Collection[str
 
 def fault_of(status: int, body: object, headers: Mapping[str, str]) -> CallFault:
     said, detail = _said(body), f"(HTTP {status}). {complaint_in(body)}".strip()
+    detail += "." * detail[-1].isalnum()
     if status == 402 or _NO_CREDIT.search(said):
         return CallFault("denied", f"The account has no credit left {detail}")
     if status == 429:

@@ -48,9 +48,15 @@ def test_a_request_is_drafted_corrected_and_accepted_and_opens_on_its_answer(
     assert [each.cursor.selectedText() for each in dialog.request.text.extraSelections()][:2] == ["25 km", "2 kg"]
     assert not dialog.save.isEnabled()
 
+    click(qtbot, cards["cell_price"].reject)
+    settle()
+    assert dialog.notice.text() == "Without cell_price, the verdict leaves out 1 constraint."
+    click(qtbot, cards["cell_price"].accept)
+    settle()
+
     qtbot.keyClicks(cards["frame_mass"].field, "4 m")
     click(qtbot, dialog.accept_rest)
-    assert "units do not agree" in cards["frame_mass"].error.text() and not dialog.save.isEnabled()
+    assert "units do not agree: the formulas need frame_mass in kg" in cards["frame_mass"].error.text() and not dialog.save.isEnabled()
 
     cards["frame_mass"].field.setText("4500 g")
     click(qtbot, cards["pack_cost_upper_limit"].reject)

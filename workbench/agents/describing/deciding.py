@@ -9,6 +9,7 @@ from dataclasses import replace
 from workbench.agents.describing.clauses import value_text
 from workbench.agents.describing.draft import QUANTITIES, Acceptance, DraftEntry, ProblemDraft
 from workbench.agents.describing.writing import new_faults
+from workbench.agents.quantities import fits
 from workbench.formulas import tree
 from workbench.formulas.decimals import decimal_text
 from workbench.formulas.dimensions import Scope, check_value
@@ -63,6 +64,8 @@ def corrected(draft: ProblemDraft, name: str, text: str) -> ProblemDraft:
         raise FormulaError(f"A study has one objective. Correct {others[0]} instead.")
     result = draft.having(replace(entry, origin="person", reason="", doubts=(), decision="accepted"))
     if faults := new_faults(draft, result):
+        if old and old.unit and not fits(parse_unit(entry.unit), parse_unit(old.unit)):
+            raise FormulaError(f"The units do not agree: the formulas need {name} in {old.unit}, or a unit like it.")
         elsewhere = faults[0].name not in (name, "")
         raise FormulaError(f"{faults[0].name} would no longer be valid. " * elsewhere + faults[0].cause)
     return result

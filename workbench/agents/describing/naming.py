@@ -29,7 +29,9 @@ _ROLE_OF = {"<": "at most", ">": "at least", "=": "exactly"}
 _LINK = re.compile(r" (?:with|at|for|in|on|over|under|against|within|from|to|that|which|carries|is|has|must|shall) ")
 _TARGET = re.compile(r"\b(?:must|shall|should|to) (?:fly|travel|drive|reach|last|deliver|give|supply|produce|store) $")
 """In "must fly 25 km" the number is what is asked for. In "must carry 2 kg" it may be a load that others rest on."""
-_FRAME = re.compile(f"{wording.MODAL.pattern}|{wording.COMPARISON.pattern}|\\b(?:not?|it|stay)\\b|不", re.IGNORECASE)
+_FRAME = re.compile(
+    f"{wording.MODAL.pattern}|{wording.COMPARISON.pattern}|\\b(?:not?|it|stay|from|or \\w+)\\b|不", re.IGNORECASE
+)
 _MEASURES = {
     "kg": "mass", "m": "length", "s": "time", "m^2": "area", "m^3": "volume", "m/s": "speed", "m^3/s": "flow",
     "kg/m^3": "density", "W": "power", "Pa": "pressure or stress", "K": "temperature", "V": "voltage", "A": "current",

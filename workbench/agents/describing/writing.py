@@ -149,7 +149,7 @@ def _unchecked(draft: ProblemDraft, chosen: Collection[str], sound: Collection[s
         if entry.kind == "words" and entry.decision != "rejected":
             keep(entry, entry.name, entry.reason)
         elif entry.kind in ("constraint", "objective") and entry.name not in sound and entry.clause is not None:
-            needs = f"It needs {listed(lacking(draft, entry.name, chosen))}."
+            needs = f"It needs {listed(lacking(draft, entry.name, chosen))}. {_set_aside(draft, entry, chosen, sound)}"
             keep(entry, entry.name, needs if entry.name in chosen else "Its draft was not accepted.")
     in_words = {draft.entries[name].clause for name in kept}
     for entry in draft.of_kind("parameter"):
@@ -157,6 +157,13 @@ def _unchecked(draft: ProblemDraft, chosen: Collection[str], sound: Collection[s
             name = unused(f"{entry.name}_unused", draft.entries)
             keep(entry, name, f"No constraint uses {' '.join(entry.quote.text.split())}.")
     return kept
+
+
+def _set_aside(draft: ProblemDraft, entry: DraftEntry, chosen: Collection[str], sound: Collection[str]) -> str:
+    """The accepted formulas that the study cannot hold yet, for whoever fills the gap."""
+    waiting = (draft.entries[name] for name in draft.closure(entry.reads) if name in chosen and name not in sound)
+    formulas = [f"{each.name} = {each.text}" for each in waiting if each.text]
+    return f"Its draft: {'; '.join([entry.text, *formulas])}"
 
 
 def title_of(draft: ProblemDraft) -> str:

@@ -68,6 +68,8 @@ def _describe(arguments: argparse.Namespace) -> int:
     reviewed = review(draft)
     if writes := writes and all(entry.decision != "open" for entry in draft.entries.values()):
         save_study(draft, arguments.output, recording)
+    if reviewed.gaps and not draft.stopped:
+        warn(reviewed.gaps)
     if arguments.json:
         print_json({**draft_text.as_json(reviewed), "written": str(arguments.output) if writes else None})
     elif writes:

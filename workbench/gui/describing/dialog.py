@@ -222,7 +222,8 @@ class DescribeDialog(QDialog):
         elif stopped := reviewed.draft.stopped:
             self.notice.show_message(f"{stopped} The finished steps are kept, and Continue goes on from there.", "warn")
         else:
-            self.notice.show_message(reviewed.incomplete and f"{reviewed.incomplete} It would open in Author.", "warn")
+            incomplete = reviewed.incomplete and f"{reviewed.incomplete} It would open in Author."
+            self.notice.show_message(f"{reviewed.gaps} {incomplete}".strip(), "warn")
 
     def _ask_to_edit(self) -> None:
         def edit() -> None:

@@ -81,7 +81,8 @@ class EntryCard(kit.Card):
         self._decision = decision
         self.accept.setChecked(decision == "accepted")
         self.reject.setChecked(decision == "rejected")
-        self.set_tone("pass" if decision == "accepted" else "fail" if decision == "rejected" else None)
+        accepted: theme.Tone = "pass" if self.row.shown else "warn"
+        self.set_tone(accepted if decision == "accepted" else "fail" if decision == "rejected" else None)
 
     def set_locked(self, locked: bool) -> None:
         for control in (self.edit, self.accept, self.reject, self.field):

@@ -17,7 +17,7 @@ from workbench.study.doubts import doubts_of
 from workbench.study.findings import Status
 from workbench.study.labels import made_label
 from workbench.study.values import show_value
-from workbench.wording import listed
+from workbench.wording import counted, listed
 from workbench.workspace.drafts.checks import read, trial_design
 from workbench.workspace.drafts.formulas import FormulaCheck, FormulaOwner, check_formula
 
@@ -56,6 +56,17 @@ class DraftReview:
     """The value of each variable at the sample point."""
     incomplete: str
     """Why the study would have no verdict, if all that is not rejected were accepted."""
+
+    @property
+    def gaps(self) -> str:
+        """What the verdict would leave out for want of an answer."""
+        draft = self.draft
+        chosen = [entry.name for entry in draft.entries.values() if entry.decision != "rejected"]
+        limits = (entry.name for entry in draft.of_kind("constraint") if entry.name in chosen)
+        if not (needs := [names for name in limits if (names := lacking(draft, name, chosen))]):
+            return ""
+        missing = listed(list(dict.fromkeys(name for names in needs for name in names)))
+        return f"Without {missing}, the verdict leaves out {counted(len(needs), 'constraint')}."
 
     def so_far(self) -> DraftReview:
         """While the model is at work: the entries that it has finished, without the doubts that it may yet settle."""
