@@ -29,10 +29,11 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _PART = rf"(?:Δ?° ?[CF](?![A-Za-z])|[°%‰€$£℃℉]|[^\W\d_{HAN}](?:[^\W\d{HAN}]|[²³⁻¹])*)(?:\^-?\d|\d(?![\d.]))?"
+_EVERY = r" (?:an?|every|each) (?=(?:second|minute|hour)\b(?! time| later| after))"
 _UNIT = re.compile(
     rf"\s?(?:\[(?P<bracketed>[^\]]{{1,40}})\]|(?P<plain>(?:deg(?:rees?)? (?:C|F|Celsius|Fahrenheit)\b|per ?cent\b|N m\b"
     rf"|(?:square |cubic )?(?:1?/)?{_PART})"
-    rf"(?:(?:[/*·⋅]\(?| per |\.(?=[a-z])){_PART}(?:\)(?=[\s.,;]|$))?)*(?: squared)?))"
+    rf"(?:(?:[/*·⋅]\(?| per |{_EVERY}|\.(?=[a-z])){_PART}(?:\)(?=[\s.,;]|$))?)*(?: squared)?))"
 )
 _SHARE = re.compile(r"\s?(?:(?:vol|wt)\.?[ -]?%|% ?(?:by (?:volume|mass|weight)|\(?(?:v/v|w/w|vol)\b\)?))")
 _CHINESE_UNIT = re.compile(rf"\s?([{HAN}][{HAN}/]{{0,7}})")
@@ -149,7 +150,7 @@ def _unit_after(text: str, position: int) -> tuple[str, int]:
     end = match.start("plain") + len(written)
     if written == "in" and re.match(r"\s+(?!or\b|and\b|to\b|long|wide|thick|high|tall|deep)[a-z]", rest):
         return "", position
-    written = re.sub(r"per ?cent", "%", written).replace(" per ", "/").replace(" squared", "^2")
+    written = re.sub(f" per |{_EVERY}", "/", re.sub(r"per ?cent", "%", written)).replace(" squared", "^2")
     written = re.sub(r"deg(?:rees?)? ([CF])\w*|° ?([CF])", lambda found: f"deg{found[1] or found[2]}", written)
     written = re.sub(r"(square|cubic) (\w+)", lambda found: f"{found[2]}^{2 + (found[1] == 'cubic')}", written)
     written = written.replace("℃", "degC").replace("℉", "degF")

@@ -32,6 +32,11 @@ def read(number):
         ("If the ambient is above 40 °C, the fan must run at 3000 rpm or more.", "40 degC; 3000 rpm"),
         ("流速不得超过2米/秒且不低于0.5米/秒，质量在9千克以下。", "<= 2 米/秒; >= 0.5 米/秒; <= 9 千克"),
         ("温度不得低于-10℃。不锈钢管长度至少为3米。", ">= -10 degC; >= 3 米"),
+        ("Neither side may exceed 2 m.", "2 m"),
+        ("For flows above 5 L/min the pressure drop must stay below 2 bar.", "5 L/min; 2 bar"),
+        ("It must work at ambients between -20 and 50 °C. 工作电压为9~18V。", "-20 degC; 50 degC; 9 V; 18 V"),
+        ("The approach must be at least 5 °C, and water may warm up 10 °C at most.", ">= 5 K; <= 10 K"),
+        ("It must deliver at least 50 L a minute.", ">= 50 L/minute"),
         ("It must cool the oil from 90 °C to 60 °C or less.", "90 degC; <= 60 degC"),
         ("It must heat water from 20 to 80 °C. 水温须从20至80℃。", "20 degC; 80 degC; 20 degC; 80 degC"),
         ("The bore must be from 20 to 60 mm, the store -10 to -40 °C.", ">= 20 mm; <= 60 mm; -10 degC; -40 degC"),
@@ -52,6 +57,7 @@ def test_a_number_has_a_direction_only_where_its_words_settle_one(text, expected
         ("It should weigh under 9 kg and cost under 400 EUR, but must fly 25 km.", [True, True, False]),
         ("Ideally, it weighs under 9 kg and costs under 400 EUR.", [True, True]),
         ("Keep it under 9 kg, ideally.", [True]),
+        ("No part may weigh over 25 kg. It may cost at most 400 EUR. It may be 2 m long.", [False, False, True]),
     ],
 )
 def test_a_preference_in_one_clause_does_not_soften_or_harden_another(text, advisory):
@@ -75,7 +81,15 @@ def test_equal_numbers_are_each_quoted_at_their_own_place():
     assert all(text[quote.start : quote.end] == quote.text for quote in quotes)
 
 
-@pytest.mark.parametrize("text", ["It must last at least 2 million cycles.", "~~It must weigh under 9 kg.~~"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It must last at least 2 million cycles.",
+        "~~It must weigh under 9 kg.~~",
+        "It must run for at least 1 h 30 min.",
+        "The bore must be at least 1 1/2 inch.",
+    ],
+)
 def test_what_cannot_be_read_safely_gives_no_number(text):
     (clause,) = clauses_of([from_text(text)])
 

@@ -94,7 +94,7 @@ SCOPE = re.compile(r"^(?:when|while|if|during|for|option|variant|case)\b|\bappl(
 """A line that is no requirement itself, and may narrow those below it."""
 FOOTNOTE = re.compile(r"[\w.%]\*(?![\w*(])")
 INVERTING = _any_of(
-    r"no|not|never|none|nothing|nobody|cannot|avoid\w*|prohibit\w*|forbid\w*|disallow\w*|ban(?:s|ned)?|prevent\w*|"
+    r"no|not|never|none|neither|nothing|nobody|cannot|avoid\w*|prohibit\w*|forbid\w*|disallow\w*|ban(?:s|ned)?|prevent\w*|"
     r"reject\w*|exclu[ds]\w+|unacceptable|unsafe|invalid|fail|fails|failures?(?! (?:rate|load|stress|probability))|"
     r"defects|faults|hazards|alarms|abort\w*",
     r"严禁|禁止|不得|不允许|避免|防止|不合格|故障|异常|报警|联锁|停[车机止]",

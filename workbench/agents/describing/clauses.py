@@ -31,6 +31,13 @@ GOAL = re.compile(
 )
 _JOINT = re.compile(r"[,;] (?:and |but )?| (?:and|but) |[,;](?!\d)|(?<!\d)[,;]|(?<![,;])(?:并且|而且|且)")
 _CONDITION = re.compile(r"\b(?:when|whenever|if|unless|except|either)\b|如果|若|除非|(?<![小瓦安同])时(?![间长])", re.I)
+_PROVISO = re.compile(
+    r"(?:^|\b(?:for|at) (?!least|most)(?:[a-z]+ ){1,3})(?:above|below|over|exceeding|\w+ than) [-−]?\d", re.IGNORECASE
+)
+_SERVICE = re.compile(r"\b(?:operat|work|withstand|surviv|ambient|suppl|var[yi])|工作|环境|承受", re.IGNORECASE)
+_BINDING_MAY = re.compile(
+    r"(\b(?:no|none|nothing|neither)\b[^,;]* )may\b|\bmay(?= [^,;]*\b(?:at most|no more than|only)\b)", re.IGNORECASE
+)
 _SPAN = re.compile(r" ?(?:to|[-–—~至到]|\.\.) ?")
 _FROM = re.compile(r"(?:\bfrom (?:about )?|[从由] ?)$", re.IGNORECASE)
 _RANGING = re.compile(r"\b(?:be|is|are|rang\w+|var(?:y|ies)|lies?|anywhere|chosen) from $", re.IGNORECASE)
@@ -38,9 +45,9 @@ _BUDGET = re.compile(r"\bbudget|预算", re.IGNORECASE)
 _RELATIVE_AFTER = re.compile(rf" (?:times|x|above|below|(?:{COMPARATIVE}) than) [^\W\d]|倍| ?{PLUS_MINUS}")
 _RELATIVE_BEFORE = re.compile(rf"(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*|的)$")
 _CHANGE_BEFORE = re.compile(
-    r"(?:\b(?:(?:temperature|pressure|a|the) (?:rise|drop|increase|change)|difference)\b|温升|温差|压降)"
+    r"(?:\b(?:(?:temperature|pressure|a|the) (?:rise|drop|increase|change)|difference|approach|superheat|subcooling)\b|温升|温差|压降|过[热冷]度)"
     rf"(?:(?!\b(?:at (?!most|least)|in|from|with|ambient)\b|环境)\D)*$"
-    rf"|(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*)$",
+    rf"|(?:{PLUS_MINUS}|\b(?:warms?|cools?|rises?)(?: up| down)? |\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*)$",
     re.IGNORECASE,
 )
 _CHANGE_AFTER = re.compile(rf" (?:above|below|(?:{COMPARATIVE}) than) (?!zero|freezing)[^\W\d]")
@@ -131,7 +138,7 @@ def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClaus
     if obstacle := _obstacle(fragment):
         yield replace(whole, obstacle=obstacle)
         return
-    conditional = bool(_CONDITION.search(whole.sentence))
+    conditional = bool(_CONDITION.search(whole.sentence) or (_PROVISO.search(sentence) and not opening))
     inverted, cursor = bool(wording.INVERTING.search(opening)), fragment.start
     demands, parts = (
         bool(fragment.label or wording.MODAL.search(opening)),
@@ -166,6 +173,7 @@ def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClaus
 
 def _preferences(parts: Sequence[str], fragment: Fragment) -> Iterator[bool]:
     """A "should" carries on to later parts. In "under 9 kg, ideally under 7 kg", "ideally" keeps to its own."""
+    parts = [_BINDING_MAY.sub(r"\1must", each) for each in parts]
     loose = [each for each in parts[1:] if not (_mentions(each) or GOAL.search(each) or wording.MODAL.search(each))]
     opening = parts[:1] if parts[:1] and not GOAL.search(parts[0]) else []
     carried = is_preference(replace(fragment, statement=", ".join([*opening, *loose])))
@@ -216,6 +224,8 @@ def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int)
     for position, (low, high) in enumerate(pairwise(numbers)):
         link, before = words[low.end : high.start], words[: low.start]
         is_span = _SPAN.fullmatch(link) or (link == " and " and before.lower().endswith("between "))
+        if _is_one_measure(low, link, high, words[high.end :]):
+            raise ValueError(f"Write “{words[low.start : high.end]}” as one decimal number with its unit.")
         if re.fullmatch(f" ?{PLUS_MINUS}", link) and not low.unit.text and high.unit.flavour != "percent":
             own = _mentions(words[high.start : high.end].replace(",", ""))[0].quantity
             numbers[position] = _in_unit(low, own.unit if own else high.unit)
@@ -228,6 +238,14 @@ def _numbers(words: str, source: Specification, fragment: Fragment, cursor: int)
                 high = replace(high, direction=Direction("<=", spanning), closes_span=True)
             numbers[position : position + 2] = low, high
     yield from numbers
+
+
+def _is_one_measure(first: StatedNumber, link: str, second: StatedNumber, after: str) -> bool:
+    """Such as "1 h 30 min" and "1/2 in", of which neither number means anything alone."""
+    if link == "/":
+        return not first.unit.text and bool(second.unit.text or after.startswith(" in "))
+    is_smaller = first.unit.dimension == second.unit.dimension and second.unit.factor < first.unit.factor
+    return not link.strip() and bool(first.unit.dimension) and is_smaller
 
 
 def _is_range(before: str, low: StatedNumber, high: StatedNumber) -> bool:
@@ -251,7 +269,14 @@ def _is_intricate(words: str, numbers: Sequence[StatedNumber]) -> bool:
     for number in numbers:
         before, after = words[: number.start], words[number.end :]
         is_share = after.startswith(" of ") and (number.unit.flavour == "percent" or before.endswith("within "))
-        if is_share or _RELATIVE_AFTER.match(after) or _RELATIVE_BEFORE.search(before.removesuffix("用的")):
+        # A range to withstand is no freedom of the designer's, so its ends are facts.
+        is_service = number.closes_span and _SERVICE.search(before)
+        if (
+            is_share
+            or is_service
+            or _RELATIVE_AFTER.match(after)
+            or _RELATIVE_BEFORE.search(before.removesuffix("用的"))
+        ):
             return True
     return len(numbers) > 1 and bool(re.search(r" or |或(?!等于)|outside", words[: numbers[-1].start]))
 
