@@ -74,7 +74,7 @@ def name_for(fragment: Fragment, subject: str, taken: Collection[str]) -> str:
 
 def is_preference(fragment: Fragment) -> bool:
     """Its own words decide; where they do not, its list's opening or its heading does."""
-    for words in (gist_of(fragment.statement).words, fragment.lead_in, fragment.heading):
+    for words in (wording.with_binding_may(gist_of(fragment.statement).words), fragment.lead_in, fragment.heading):
         if wording.PREFERENCE.search(words):
             return True
         if wording.OBLIGATION.search(words):
@@ -84,7 +84,7 @@ def is_preference(fragment: Fragment) -> bool:
 
 def _by_rule(fragment: Fragment, names: NameResolver) -> tuple[ClassedFragment, CompiledSentence | None]:
     gist = gist_of(fragment.statement)
-    words = gist.words
+    words = wording.with_binding_may(gist.words)
     obliges = bool(wording.OBLIGATION.search(words))
     demands = obliges or bool(wording.COMMAND.search(words))
     if fragment.kind in _STRUCTURE and not (demands and fragment.kind == "heading"):

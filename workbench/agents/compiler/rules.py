@@ -47,6 +47,9 @@ CHANGES = (
     "spread",
     "swing",
     "error",
+    "approach",
+    "superheat",
+    "subcooling",
     "overshoot",
     "undershoot",
     "tolerance",
@@ -310,7 +313,7 @@ class _Reader:
     def _is_change(self, subject: str) -> bool:
         """A rise of 40 °C is 40 K, and not 313.15 K."""
         flavour = self.names.study.unit_of(name).flavour if (name := self.names.known(subject)) else "plain"
-        changes = words_in(subject)[-1] in CHANGES or subject.endswith(("温升", "温降", "差"))
+        changes = words_in(subject)[-1] in CHANGES or subject.endswith(("温升", "温降", "差", "过热度", "过冷度"))
         return flavour == "difference" or (flavour != "temperature" and changes)
 
     def _limit(self, bound: StatedBound) -> tuple[str, Unit]:

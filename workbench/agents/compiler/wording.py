@@ -90,6 +90,9 @@ BACKGROUND = re.compile(
 )
 """The only prose that is left out of a study. Any other sentence may be a rule, whatever its grammar."""
 PERMISSION = _any_of(r"need not|may(?! not\b| never\b)|could", r"(?<!不)可以|不必|无需")
+_BINDING_MAY = re.compile(
+    r"(^(?:no|none|nothing|neither) (?:[^,;]* )?)may\b|\bmay(?= [^,;]*\b(?:at most|no more than|only)\b)", re.IGNORECASE
+)
 SCOPE = re.compile(r"^(?:when|while|if|during|for|option|variant|case)\b|\bappl(?:y|ies)\b|适用于", re.IGNORECASE)
 """A line that is no requirement itself, and may narrow those below it."""
 FOOTNOTE = re.compile(r"[\w.%]\*(?![\w*(])")
@@ -100,6 +103,11 @@ INVERTING = _any_of(
     r"严禁|禁止|不得|不允许|避免|防止|不合格|故障|异常|报警|联锁|停[车机止]",
 )
 """Beside these, a limit may describe what must not happen."""
+
+
+def with_binding_may(text: str) -> str:
+    """In "no part may weigh over 9 kg" and "it may weigh at most 9 kg", the word means "must"."""
+    return _BINDING_MAY.sub(r"\1must", text)
 
 
 def vagueness(text: str) -> str:

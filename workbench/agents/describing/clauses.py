@@ -35,9 +35,6 @@ _PROVISO = re.compile(
     r"(?:^|\b(?:for|at) (?!least|most)(?:[a-z]+ ){1,3})(?:above|below|over|exceeding|\w+ than) [-−]?\d", re.IGNORECASE
 )
 _SERVICE = re.compile(r"\b(?:operat|work|withstand|surviv|ambient|suppl|var[yi])|工作|环境|承受", re.IGNORECASE)
-_BINDING_MAY = re.compile(
-    r"(\b(?:no|none|nothing|neither)\b[^,;]* )may\b|\bmay(?= [^,;]*\b(?:at most|no more than|only)\b)", re.IGNORECASE
-)
 _SPAN = re.compile(r" ?(?:to|[-–—~至到]|\.\.) ?")
 _FROM = re.compile(r"(?:\bfrom (?:about )?|[从由] ?)$", re.IGNORECASE)
 _RANGING = re.compile(r"\b(?:be|is|are|rang\w+|var(?:y|ies)|lies?|anywhere|chosen) from $", re.IGNORECASE)
@@ -173,7 +170,7 @@ def _clauses(source: Specification, fragment: Fragment) -> Iterator[RequestClaus
 
 def _preferences(parts: Sequence[str], fragment: Fragment) -> Iterator[bool]:
     """A "should" carries on to later parts. In "under 9 kg, ideally under 7 kg", "ideally" keeps to its own."""
-    parts = [_BINDING_MAY.sub(r"\1must", each) for each in parts]
+    parts = [wording.with_binding_may(each) for each in parts]
     loose = [each for each in parts[1:] if not (_mentions(each) or GOAL.search(each) or wording.MODAL.search(each))]
     opening = parts[:1] if parts[:1] and not GOAL.search(parts[0]) else []
     carried = is_preference(replace(fragment, statement=", ".join([*opening, *loose])))
