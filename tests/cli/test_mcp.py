@@ -73,6 +73,10 @@ def questions(served):
     assert (solved["verdict"], solved["certified"]) == ("paradox", True)
     assert call("what_if", study="car.yaml", changes=solved["options"][0]["changes"])["verdict"] == "feasible"
     assert call("what_if", study="car.yaml", values={"rainfall": "0 mm/h"})["verdict"] == "feasible"
+    (served.folder / "lid.yaml").write_text(
+        "format: 1\nvariables: {x: {range: [0, 1]}}\nconstraints: {c: x > 0.5}\nunchecked: {safe: {text: Food safe.}}\n"
+    )
+    assert call("solve", study="lid.yaml")["doubts"] == ["safe is in words, and was not checked: Food safe."]
     swept = call("sweep", study="car.yaml", name="max_deceleration", points=3)
     assert [point["verdict"] for point in swept["points"]] == ["paradox", "feasible", "feasible"]
     assert not (served.folder / "car.audit.jsonl").exists()

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Annotated
+from dataclasses import replace
+from typing import Annotated, TypeVar
 
 from pydantic import Field, StrictBool
 
@@ -17,6 +18,7 @@ from workbench.negotiation.trial import try_changes
 from workbench.study.changes import Change, parse_changes
 from workbench.study.doubts import doubts_of
 from workbench.study.errors import StudyError
+from workbench.study.model import Study
 from workbench.study.values import one_by_one
 from workbench.workspace import assistant_requests
 from workbench.workspace.decisions.relaxing import amendments
@@ -34,6 +36,7 @@ Changes = Annotated[
     Field(description="As in an option's `changes` from solve, such as {'budget': '2250 EUR', 'noise:waive': true}."),
 ]
 Seconds = Annotated[float, Field(gt=0, le=120, description="Seconds to spend. Past them, the verdict is undecided.")]
+Judged = TypeVar("Judged", workbench.Check, workbench.Solution)
 
 
 class ActionBlocked(Exception):
@@ -71,6 +74,7 @@ class Tools:
                 name: {"text": each.text, "assert": to_text(each.expression), "blocking": name in read.blocking}
                 for name, each in read.constraints.items()
             },
+            "unchecked": {name: each.text for name, each in read.unchecked.items()},
         }
 
     def check(self, study: Name, values: Values) -> object:
@@ -82,11 +86,13 @@ class Tools:
             breach = f"{others[0]} is not a variable. To change a parameter, use what_if." if others else ""
             return rule_on_enquiry(load_settings().budgets, breach=breach, simulators=opened.study.simulators)
 
-        return workbench.check(self._admit("check", study, {"values": values}, rule).study, values)
+        read = self._admit("check", study, {"values": values}, rule).study
+        return _with_unchecked(workbench.check(read, values), read)
 
     def solve(self, study: Name, time_limit: Seconds = 30) -> object:
         """Find the best design, or prove a paradox and list its conflicts and ways out. Undecided is neither."""
-        return workbench.solve(self._admit("solve", study, {"time_limit": time_limit}).study, time_limit=time_limit)
+        read = self._admit("solve", study, {"time_limit": time_limit}).study
+        return _with_unchecked(workbench.solve(read, time_limit=time_limit), read)
 
     def what_if(
         self, study: Name, values: Values | None = None, changes: Changes | None = None, time_limit: Seconds = 30
@@ -94,7 +100,7 @@ class Tools:
         """Solve with `values` for parameters or pinned variables, or with a way out's `changes`. Nothing is kept."""
         opened = self._admit("what_if", study, {"values": values, "changes": changes, "time_limit": time_limit})
         changed = workbench.with_changes(opened.study, changes or {})
-        return workbench.solve(changed, values, time_limit=time_limit)
+        return _with_unchecked(workbench.solve(changed, values, time_limit=time_limit), changed)
 
     def sweep(
         self,
@@ -168,6 +174,12 @@ class Tools:
         if ruling.verdict == "block" or (ruling.verdict == "unclear" and not for_a_person):
             raise ActionBlocked(ruling.reason)
         return opened
+
+
+def _with_unchecked(answer: Judged, study: Study) -> Judged:
+    """An assistant has no banner to read, and would report that every requirement is met."""
+    in_words = (f"{name} is in words, and was not checked: {each.text}" for name, each in study.unchecked.items())
+    return replace(answer, doubts=(*answer.doubts, *in_words))
 
 
 def _request_json(request: assistant_requests.AssistantRequest) -> dict[str, object]:
