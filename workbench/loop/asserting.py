@@ -167,5 +167,5 @@ def _nothing_to_report(now: Situation, task: str, due: tuple[str, ...]) -> Event
     if blocking := [name for name in due if now.study.constraints[name].blocking]:
         return Event(f"{listed(blocking)} {'pass' if blocking[1:] else 'passes'}.", "pass", tuple(blocking))
     if node.outputs:
-        return Event(f"{node.title} works out {listed(node.outputs)}.", "neutral", node.outputs)
+        return Event(f"Worked out {listed(node.outputs)}.", "neutral", node.outputs)
     return Event(f"{node.title} has no constraint to check yet.")

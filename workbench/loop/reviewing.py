@@ -133,8 +133,8 @@ def _settle(
         stage = "provisional"
         events.append(Event(f"{node.title} passes for now, on inputs that are not locked.", "warn"))
     elif not locking:
-        passed_on = f", and {listed(node.outputs)} {'are' if node.outputs[1:] else 'is'} locked" if node.outputs else ""
-        events.append(Event(f"{node.title} is finished{passed_on}.", "lock", node.outputs))
+        passed_on = f", and locked {listed(node.outputs)}" if node.outputs else ""
+        events.append(Event(f"Finished “{node.title}”{passed_on}.", "lock", node.outputs))
     return Step(
         "lock" if locking or stage == "done" else "review",
         tuple(events),
