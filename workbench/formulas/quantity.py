@@ -69,7 +69,7 @@ class Quantity:
     def to(self, unit: Unit) -> Fraction:
         """The number in another unit of the same dimension: exact, or to 60 digits between degrees and radians.
 
-        It checks nothing, and takes a rotation as rad/s. What a user wrote goes through `units.convert` first.
+        It checks nothing, and takes a rotation as rad/s. Users' values go through `unit_text.units.convert` first.
         """
         own = self.unit
         if own is unit:

@@ -1,6 +1,6 @@
 """What a formula may hold before it is expanded: indices, sums over sets, and calls of the study's own functions.
 
-These nodes stand among those of `tree` only between `parser` and `expansion`. No other code meets them.
+These nodes stand among those of `tree` only between `parser` and `writing_out`. No other code meets them.
 """
 
 from __future__ import annotations

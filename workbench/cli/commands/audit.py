@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
     merge = add_command(actions, "merge", "Join the two sides of a git conflict, keeping every record.", _merge)
     for action in (verify, show, merge):
         action.add_argument("file", metavar="FILE", type=Path, help="NAME.audit.jsonl")
-    verify.add_argument("--head", metavar="HASH", help="a head hash kept elsewhere, which reveals a cut tail")
+    verify.add_argument("--head", metavar="HASH", help="an audit hash kept elsewhere, which reveals a cut tail")
     verify.add_argument("--key", metavar="PUBLIC", action="append", help="accept only records signed by such a key")
     merge.add_argument("--with", dest="other", metavar="OTHER", type=Path, help="another copy to bring into FILE")
     add_json(verify)

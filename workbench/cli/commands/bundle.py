@@ -28,7 +28,7 @@ def register(commands: Commands) -> None:
     create.add_argument("--with-simulators", action="store_true", help="add the simulators' own files")
     verify = add_command(actions, "verify", "Check a bundle's files, chain of records and certificates.", _verify)
     verify.add_argument("file", metavar="FILE", type=Path, help="NAME.wbreview")
-    verify.add_argument("--head", metavar="HASH", help="a head hash that came by another way, such as in a report")
+    verify.add_argument("--head", metavar="HASH", help="an audit hash that came by another way, such as in a report")
     add_json(verify)
     for action in (create, verify):
         add_time_limit(action, 60)

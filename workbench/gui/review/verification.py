@@ -1,4 +1,4 @@
-"""What was checked when a bundle or an audit file was opened, and the comparison with a head hash from elsewhere."""
+"""What was checked when a bundle or an audit file was opened, and the comparison with an audit hash from elsewhere."""
 
 from __future__ import annotations
 

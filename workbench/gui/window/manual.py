@@ -74,7 +74,7 @@ class ManualWindow(QDialog):
         theme.on_change(self._draw)
 
     def turn_to(self, target: str) -> None:
-        """Show a page such as `window.md` or `window.md#keys`."""
+        """Show a page such as `installing.md` or `installing.md#shortcuts`."""
         name, _, heading = target.partition("#")
         names = [page.name for page in self._pages]
         self.contents.setCurrentRow(names.index(name) if name in names else max(0, self.contents.currentRow()))

@@ -122,7 +122,7 @@ def verify(path: Path, head: str | None = None, keys: Collection[str] | None = N
     for a file that cannot be read or a `head` that is no hash.
     """
     if head is not None and not re.fullmatch(r"[0-9a-f]{12,64}", head := head.strip().lower()):
-        raise AuditError("A head hash is 64 hexadecimal digits, or at least the first 12 of them.")
+        raise AuditError("An audit hash is 64 hexadecimal digits, or at least the first 12 of them.")
     contents = _follow(path, every_signature=True, keys=keys)
     records, fault = contents.records, contents.fault
     signers = Counter(record.key for record in records)

@@ -1,7 +1,7 @@
 """Rows from a limit times a variable, where the study already has the products (Sherali and Adams).
 
 They tie together products that McCormick's rows treat one by one, as in blending and cutting stock. Like those of
-`solver.relaxation`, each holds throughout its box, and its coefficients may be a few ulp off.
+`solver.proving.inequalities`, each holds throughout its box, and its coefficients may be a few ulp off.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""The conditions that a box's ends must meet, as rows for `window_search`.
+"""The conditions that a box's ends must meet, as rows for `search`.
 
 `ends` has the lows of all variables as its first row and the highs as its second. A row that fails is excused by
 a shift, which each step then squeezes, so the search can start from a box that is not yet feasible.

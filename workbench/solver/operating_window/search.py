@@ -1,4 +1,4 @@
-"""Suggest a large box inside the feasible region, in floating point. `window_proof` has the last word.
+"""Suggest a large box inside the feasible region, in floating point. `proof` has the last word.
 
 The box's ends maximise the sum of the logarithms of its widths, by Newton's method on a logarithmic barrier. The
 Newton system is sparse and no scaling affects it, so it copes with a thousand variables and with a sliver.

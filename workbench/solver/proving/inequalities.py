@@ -2,7 +2,7 @@
 
 A column is a node's value or, written `~node`, the logarithm of its size. Logarithms make products and powers
 exactly linear, and sums of them convex. The bounds of a row are rounded outward; its coefficients may be a few
-ulp off, which `tightening` allows for.
+ulp off, which `solver.pruning.tightening` allows for.
 """
 
 from __future__ import annotations

@@ -84,7 +84,7 @@ def write_bundle(bundle: Bundle, path: Path) -> None:
 
 
 def read_bundle(path: Path) -> Bundle:
-    """Read it within the limits. Whether its contents are what the manifest says is for `bundle_checks`."""
+    """Read it within the limits. Whether its contents are what the manifest says is for `checks`."""
     if not path.is_file():
         raise BundleError(f"There is no bundle at {path}.")
     if path.stat().st_size > MAX_BYTES:

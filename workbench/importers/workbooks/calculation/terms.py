@@ -55,7 +55,7 @@ class Operation:
     - `variable` is the formula of an open input, and its `data` is its range if it has one.
     - `if` has a condition and two branches, which may be conditions.
     - `strict` is its first part, but undefined wherever one of the others is.
-    - `table` looks its part up in the `Table` that is its `data`; `attribute` is a column of a catalogue.
+    - `table` looks its part up in the `LookupTable` that is its `data`; `attribute` is a column of a catalogue.
     - `picked` is its part, which is known to take `data[1][i]` where the selector `data[0]` takes its i-th arm.
     """
 
