@@ -72,6 +72,8 @@ def test_with_no_time_the_answer_is_undecided_with_advice(solve):
 
 
 def test_ctrl_c_after_the_verdict_still_prints_the_proved_paradox(solve, monkeypatch):
+    # A shell starts its background jobs with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     find = solution.checked_conflicts
     monkeypatch.setattr(
         solution, "checked_conflicts", lambda *a, **k: signal.raise_signal(signal.SIGINT) or find(*a, **k)
