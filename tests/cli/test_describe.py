@@ -98,3 +98,11 @@ def test_drafts_that_are_set_to_suggest_only_cannot_be_accepted(describe):
     code, _, err = describe("-o", "drone.yaml", "--accept")
 
     assert code == 2 and "suggest only" in err
+
+
+def test_a_missing_figure_is_named_and_the_verdict_says_what_it_left_out(describe, capsys):
+    _, _, err = describe("-o", "drone.yaml", "--accept", "--reject", "cell_price")
+    main(["solve", "drone.yaml"])
+
+    assert "Without cell_price, the verdict leaves out 1 constraint." in err
+    assert "Not checked: 1 requirement in words." in capsys.readouterr().out

@@ -38,8 +38,8 @@ def test_requests_are_checked_and_then_accepted_or_declined(shell, open_study, s
         click(offer.button)
         return next(each for each in shell.window.findChildren(RequestDialog) if each.isVisible())
 
-    def ask(text):
-        assistant_requests.file_request(path, amendments(study, study, parse_changes(study, text)), "Trust me.")
+    def ask(text, now=study):
+        assistant_requests.file_request(path, amendments(study, now, parse_changes(now, text)), "Trust me.")
 
     ask("max_deceleration=2.5")
     save_settings(ModelSettings(autonomy=Autonomy(relax="suggest")))
@@ -64,6 +64,11 @@ def test_requests_are_checked_and_then_accepted_or_declined(shell, open_study, s
         ("declined", "Too little"),
         ("accepted", "Agreed"),
     }
+
+    ask("max_deceleration=5", shell.session.snapshot.study)
+    dialog = review()
+    assert "already feasible" in dialog.verdict.text()
+    click(dialog.decline)
 
     ask("max_deceleration=5")  # As if from before that decision.
     dialog = review()

@@ -30,6 +30,8 @@ def print_solution(solution: SolveResult, given: Mapping[str, str], values: bool
     if answer.design is not None:
         say("Feasible: this design passes every blocking constraint.")
         print_design(study, answer.design)
+        if study.unchecked:
+            say(f"Not checked: {counted(len(study.unchecked), 'requirement')} in words.")
     elif answer.attempt is not None:
         _print_attempt(study, answer.attempt)
     else:

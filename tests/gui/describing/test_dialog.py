@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from tests.agents.describing.drone import ANSWERS, DRONE, Script
 from tests.agents.server import HANG, serve  # noqa: F401
@@ -56,7 +57,10 @@ def test_a_request_is_drafted_corrected_and_accepted_and_opens_on_its_answer(
 
     qtbot.keyClicks(cards["frame_mass"].field, "4 m")
     click(qtbot, dialog.accept_rest)
-    assert "units do not agree: the formulas need frame_mass in kg" in cards["frame_mass"].error.text() and not dialog.save.isEnabled()
+    assert (
+        "units do not agree: the formulas need frame_mass in kg" in cards["frame_mass"].error.text()
+        and not dialog.save.isEnabled()
+    )
 
     cards["frame_mass"].field.setText("4500 g")
     click(qtbot, cards["pack_cost_upper_limit"].reject)
@@ -76,9 +80,18 @@ def test_a_request_is_drafted_corrected_and_accepted_and_opens_on_its_answer(
     assert (shell.mode, dialog.isVisible(), study.parameters["frame_mass"].value) == ("design", False, 4500)
     assert list(study.unchecked) == ["pack_cost_upper_limit"]
     assert len(read_recording(recording_path(study.path))) == 14
+    assert shell.window.close()
 
 
-def test_stop_keeps_the_finished_steps_and_continue_goes_on_from_them(qtbot, settle, dialog, use_model):
+def test_quitting_asks_about_a_typed_request(shell, dialog):
+    dialog.reject()
+
+    assert not shell.window.close()
+    QApplication.activeModalWidget().accept()
+    assert not shell.window.isVisible()
+
+
+def test_stop_keeps_the_finished_steps_and_continue_goes_on_from_them(qtbot, shell, settle, dialog, use_model):
     script = Script(ANSWERS)
     server = use_model(script, script, HANG, script)
     click(qtbot, dialog.start)
@@ -87,6 +100,11 @@ def test_stop_keeps_the_finished_steps_and_continue_goes_on_from_them(qtbot, set
     click(qtbot, dialog.stop)
     settle()
     assert "cancelled" in dialog.notice.text() and dialog.draft.entries["parcel_mass"].text == "2 kg"
+
+    assert not shell.window.close() and shell.window.isVisible()
+    question = QApplication.activeModalWidget()
+    assert question.windowTitle() == "Quit without the draft?"
+    question.reject()
 
     click(qtbot, dialog.resume)
     settle()

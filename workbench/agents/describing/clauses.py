@@ -42,7 +42,8 @@ _BUDGET = re.compile(r"\bbudget|预算", re.IGNORECASE)
 _RELATIVE_AFTER = re.compile(rf" (?:times|x|above|below|(?:{COMPARATIVE}) than) [^\W\d]|倍| ?{PLUS_MINUS}")
 _RELATIVE_BEFORE = re.compile(rf"(?:{PLUS_MINUS}|\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*|的)$")
 _CHANGE_BEFORE = re.compile(
-    r"(?:\b(?:(?:temperature|pressure|a|the) (?:rise|drop|increase|change)|difference|approach|superheat|subcooling)\b|温升|温差|压降|过[热冷]度)"
+    r"(?:\b(?:(?:temperature|pressure|a|the) (?:rise|drop|increase|change)|difference"
+    r"|approach|superheat|subcooling)\b|温升|温差|压降|过[热冷]度)"
     rf"(?:(?!\b(?:at (?!most|least)|in|from|with|ambient)\b|环境)\D)*$"
     rf"|(?:{PLUS_MINUS}|\b(?:warms?|cools?|rises?)(?: up| down)? |\bby (?:[a-z]+ ){{0,4}}|比[^\d,;]*)$",
     re.IGNORECASE,

@@ -178,8 +178,11 @@ class Tools:
 
 def _with_unchecked(answer: Judged, study: Study) -> Judged:
     """An assistant has no banner to read, and would report that every requirement is met."""
-    in_words = (f"{name} is in words, and was not checked: {each.text}" for name, each in study.unchecked.items())
-    return replace(answer, doubts=(*answer.doubts, *in_words))
+    return replace(answer, doubts=(*answer.doubts, *_in_words(study)))
+
+
+def _in_words(study: Study) -> list[str]:
+    return [f"{name} is in words, and was not checked: {each.text}" for name, each in study.unchecked.items()]
 
 
 def _request_json(request: assistant_requests.AssistantRequest) -> dict[str, object]:

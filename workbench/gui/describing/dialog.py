@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
@@ -60,6 +61,7 @@ class DescribeDialog(QDialog):
         self.draft: ProblemDraft | None = None
         self._recording: Path | None = None
         self._job: Job | None = None
+        self._saved_request = ""
         self.setWindowTitle("Describe a problem")
         self.resize(1180, 680)
         self.request, self.entries = RequestPane(self._choose_document), EntryList(session_of(shell))
@@ -93,12 +95,30 @@ class DescribeDialog(QDialog):
         self.entries.decided.connect(self._decide)
         self.entries.corrected.connect(lambda name: self._apply_typed([name]))
         self._models.changed.connect(self._refresh)
+        shell.window.installEventFilter(self)
         self._refresh()
         self.request.text.setFocus()
 
     def reject(self) -> None:
         self._stop()
         super().reject()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A hidden draft outlives opening a study, so only quitting asks about it."""
+        if event.type() != QEvent.Type.Close or watched is not self._shell.window or not self._has_unsaved_work():
+            return super().eventFilter(watched, event)
+        event.ignore()
+        lost = "What you typed and decided in Describe a problem is not saved, and would be lost."
+        kit.confirm(self._shell.window, "Quit without the draft?", lost, "Discard and quit", self._quit, danger=True)
+        return True
+
+    def _has_unsaved_work(self) -> bool:
+        return self.draft is not None or self.request.text.toPlainText().strip() not in ("", self._saved_request)
+
+    def _quit(self) -> None:
+        self._show(None)
+        self.request.text.clear()
+        self._shell.window.close()
 
     def _refresh(self) -> None:
         draft, idle, endpoint = self.draft, self._job is None, self._models.settings.endpoint
@@ -283,4 +303,5 @@ class DescribeDialog(QDialog):
     def _open(self, path: Path) -> None:
         self.accept()
         self._show(None)
+        self._saved_request = self.request.text.toPlainText().strip()
         self._shell.open_path(path)

@@ -64,11 +64,12 @@ class RequestDialog(kit.Dialog):
         self.reason.textChanged.connect(self._enable)
         self.reason.setFocus()
 
-        def check(job: Job) -> tuple[ChangeTrial, str]:
+        def check(job: Job) -> tuple[ChangeTrial, str, bool]:
             if (ruling := assistant_requests.rule_on_request(snapshot, request)).verdict == "block":
                 raise WorkspaceError(ruling.reason)
             trial = job.compute(try_changes, snapshot.study, request.changes, watch=watch_of(job))
-            return trial, "" if ruling.confirmable else ruling.reason
+            needless = job.compute(try_changes, snapshot.study, (), watch=watch_of(job)).verdict == "feasible"
+            return trial, "" if ruling.confirmable else ruling.reason, needless
 
         self.verdict.show_message("Checking what it would do…", "info")
         session.jobs.start("request", check, self._checked, lambda error: show_refusal(self.verdict, error), owner=self)
@@ -78,15 +79,18 @@ class RequestDialog(kit.Dialog):
         if not self._recording:
             super().reject()
 
-    def _checked(self, found: tuple[ChangeTrial, str]) -> None:
-        (trial, hindrance), study = found, self._study
+    def _checked(self, found: tuple[ChangeTrial, str, bool]) -> None:
+        (trial, hindrance, needless), study = found, self._study
         self._trial, self._acceptable = trial, not hindrance
         sentence = f"If you accept, {trial.sentence[0].lower()}{study.labelled(trial.sentence)[1:]}"
         if trial.outcome:
             design = [(name, value) for name, value in trial.outcome.design.items() if name in study.variables]
             if shown := listed(f"{study.label(name)} {show_value(study, name, value)}" for name, value in design):
                 sentence += f"\n{shown}"
-        self.verdict.show_message(sentence, _TONES[trial.verdict])
+        if needless:
+            self.verdict.show_message(f"The study is already feasible without this. {sentence}", "warn")
+        else:
+            self.verdict.show_message(sentence, _TONES[trial.verdict])
         self.notice.show_message(hindrance, "info")
         self.take.setText("Accept" if trial.verdict == "feasible" else "Accept anyway")
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
