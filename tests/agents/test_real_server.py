@@ -1,4 +1,4 @@
-"""Opt-in: the loop with a real model on a local server. The manual's page on models has the recipe."""
+"""Opt-in: the loop with a real model on a local server. The manual's Model results has the recipe."""
 
 import json
 import os

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,10 @@ from workbench.locations import BUNDLED_STUDIES
 from workbench.study.reader import load
 
 REACTOR = load(Path(__file__).parents[1] / "agents" / "compiler" / "reactor.yaml")
+# The reactor has most quantities twice, and a draft that reads the English twin of a Chinese name is refused.
+IN_CHINESE = replace(
+    REACTOR, variables={n: v for n, v in REACTOR.variables.items() if not n.isascii()}, parameters={}, constraints={}
+)
 STUDIES = ("l3_degradation_feasible", "l3_degradation", "flow_reactor_feasible")
 # Model-written and model-labelled. No rule reads them, and one with no assertion cannot be checked with these names.
 SENTENCES = """\
@@ -53,9 +58,10 @@ def compiling(new_model):
     counts = Counter()
     for line in SENTENCES.splitlines():
         text, _, expected = line.partition(" => ")
-        by_rule = compile_specification(from_text(text), REACTOR)
+        language, study = ("Chinese", IN_CHINESE) if re.search("[一-鿿]", text) else ("English", REACTOR)
+        by_rule = compile_specification(from_text(text), study)
         assert not by_rule.items[0].draft, f"A rule now reads this, so replace it: {text}"
-        compilation = draft_with_model(by_rule, REACTOR, new_model(), only=0)
+        compilation = draft_with_model(by_rule, study, new_model(), only=0)
         assert not compilation.stopped, compilation.stopped
         (item,) = compilation.items
         if item.draft:
@@ -63,7 +69,7 @@ def compiling(new_model):
             result = "right draft" if right else "wrong draft"
         else:
             result = "missed" if expected else "rightly kept in words"
-        counts["Chinese" if re.search("[一-鿿]", text) else "English", result] += 1
+        counts[language, result] += 1
         print(f"{result}: {text} => {item.draft.assertion if item.draft else item.reason}", flush=True)
     print(dict(counts))
 
