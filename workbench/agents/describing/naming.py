@@ -16,6 +16,7 @@ from workbench.agents.compiler import wording
 from workbench.agents.describing.clauses import GOAL, RequestClause, StatedNumber
 from workbench.agents.describing.draft import DraftEntry, ProblemDraft
 from workbench.agents.describing.guards import name_in
+from workbench.agents.describing.leftovers import leftover_words
 from workbench.agents.describing.requests import step_request, words_in
 from workbench.agents.prompts import TEXT, choice_schema, object_schema
 from workbench.agents.quantities import fits, literal
@@ -23,6 +24,7 @@ from workbench.agents.replies import Answer, words_of
 from workbench.formulas.errors import FormulaError
 from workbench.formulas.tree import Relation
 from workbench.formulas.unit_text.units import parse_quantity, parse_unit
+from workbench.wording import listed
 
 _ROLES: dict[str, Relation | None] = {"given": None, "at most": "<=", "at least": ">=", "exactly": "=="}
 _ROLE_OF = {"<": "at most", ">": "at least", "=": "exactly"}
@@ -122,8 +124,13 @@ def _with_number(draft: ProblemDraft, position: int, index: int, name: str, role
     is_read = all((position, each) in named for each in range(len(clause.numbers)))
     limits = any(entry.clause == position for entry in draft.of_kind("constraint"))
     is_covered = (limits or not clause.demands) and not GOAL.search(clause.words)
-    words = [entry.name for entry in draft.of_kind("words") if entry.clause == position]
-    return draft.without(*words) if is_read and is_covered else draft
+    if not (is_read and is_covered):
+        return draft
+    words = [entry for entry in draft.of_kind("words") if entry.clause == position]
+    if limits and (left := leftover_words(draft, position)):
+        reason = f"Its limit has a draft of its own. No formula checks {listed([f'“{each}”' for each in left])}."
+        return draft.having(*(replace(entry, reason=reason) for entry in words))
+    return draft.without(*(entry.name for entry in words))
 
 
 def _parameter(name: str, number: StatedNumber, position: int) -> DraftEntry:
