@@ -94,6 +94,16 @@ def test_a_run_replays_with_no_model(workbench, serve, tmp_path):
     assert (again, first[0], len(server.received)) == (first, 0, calls)
 
 
+def test_a_run_replays_from_a_release_with_other_prompts(workbench, serve, tmp_path):
+    first = workbench("run", copy("flow_reactor_feasible", tmp_path), "--proposer", "model", *at(serve(following)))
+    recording = tmp_path / "study.calls.jsonl"
+    calls = [json.loads(line) for line in recording.read_text().splitlines()]
+    for call in calls:
+        call["request"] |= {"prompt_hash": "0" * 64, "schema": "{}"}
+    recording.write_text("".join(json.dumps(call) + "\n" for call in calls))
+    assert workbench("run", copy("flow_reactor_feasible", tmp_path / "b"), "--replay", recording) == first
+
+
 def test_a_run_without_a_model_never_loads_its_client(tmp_path):
     script = "import sys; from workbench.cli import main; sys.exit(main(sys.argv[1:]) or 'openai' in sys.modules)"
     study = copy("l3_degradation_feasible", tmp_path)

@@ -90,23 +90,32 @@ def read_recording(path: Path) -> tuple[Exchange, ...]:
 
 
 class ReplayTransport:
-    """A transport that gives each request the replies that the very same words got, in their order."""
+    """A transport that gives each request the replies that the very same words got, in their order.
+
+    Another release words its requests differently, so its replies are found by role and subject instead.
+    """
 
     reply_tokens = 0
 
     def __init__(self, exchanges: Sequence[Exchange]) -> None:
         self.model = exchanges[-1].model
         self._replies: dict[str, deque[ModelReply]] = defaultdict(deque)
+        self._by_subject: dict[tuple[str, str], deque[tuple[str, ModelReply]]] = defaultdict(deque)
         self._prices = {exchange.reply.usage: exchange.money for exchange in exchanges}
         for exchange in exchanges:
             fault = exchange.reply.fault
             if not fault or fault.kind != "cancelled":
                 without_wait = replace(fault, retry_after=0.0) if fault else None
-                self._replies[exchange.request.digest].append(replace(exchange.reply, fault=without_wait))
+                request, reply = exchange.request, replace(exchange.reply, fault=without_wait)
+                self._replies[request.digest].append(reply)
+                self._by_subject[request.role, request.subject].append((request.prompt_hash, reply))
 
     def send(self, request: ModelRequest, cancelled: Callable[[], bool], seconds: float) -> ModelReply:
         if replies := self._replies.get(request.digest):
             return replies.popleft()
+        earlier = self._by_subject.get((request.role, request.subject))
+        if earlier and earlier[-1][0] != request.prompt_hash:
+            return earlier.popleft()[1]
         cause = "The recording has no reply to this request: it ends here, or the study or its settings have changed."
         return ModelReply(fault=CallFault("denied", cause))
 
