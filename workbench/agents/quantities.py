@@ -44,6 +44,10 @@ _SPELLED = re.compile(
     r"lit(?:re|er)|hertz|ohm|minute|hour|day|week|month|year|tonne|ton|pound|inch|inche|foot|feet|mile|knot|degree|"
     r"radian|kelvin|bar|barg|mbar|psig|psia|cycle|byte|mole|mmol|kmol|torr|kcal|lumen|gallon)s?"
 )
+_AFTER_PREPOSITION = re.compile(
+    r"\s+(?!(?:or|and|to)\b|long|wide|thick|high|tall|deep)[a-z]| (?!(?:OD|ID|NPT|BSP)\b)[A-Z]"
+)
+"""What follows the "in" of "8.8 in S355", and not that of "2 in long"."""
 _NOT_UNITS = re.compile(r"a|an|at|as|am|pm|of|or|on|to|and|are|but|by|for|has|if|is|it|max|no|not|per|the|up|x")
 
 
@@ -148,7 +152,7 @@ def _unit_after(text: str, position: int) -> tuple[str, int]:
     if written.endswith(")") and "(" not in written:
         written = written[:-1]
     end = match.start("plain") + len(written)
-    if written == "in" and re.match(r"\s+(?!or\b|and\b|to\b|long|wide|thick|high|tall|deep)[a-z]", rest):
+    if written == "in" and _AFTER_PREPOSITION.match(rest):
         return "", position
     written = re.sub(f" per |{_EVERY}", "/", re.sub(r"per ?cent", "%", written)).replace(" squared", "^2")
     written = re.sub(r"deg(?:rees?)? ([CF])\w*|° ?([CF])", lambda found: f"deg{found[1] or found[2]}", written)

@@ -5,6 +5,7 @@ from workbench.agents.calls import UnusableReplyError
 from workbench.agents.compiler.drafts import AssertionChecker
 from workbench.agents.compiler.grounding import require_grounding
 from workbench.agents.compiler.names import NameResolver
+from workbench.agents.quantities import find_quantities
 
 ABOVE = "The jacket is never more than 15 °C above the reactor (see Section 4.2)."
 BELOW = "The pressure stays 10 % below the relief pressure."
@@ -42,3 +43,8 @@ def test_the_guard_compares_quantities_by_meaning(text, right, wrong):
     guard(text, right)
     with pytest.raises(UnusableReplyError):
         guard(text, wrong)
+
+
+@pytest.mark.parametrize(("text", "unit"), [("grade 8.8 in S355", ""), ("2 in NPT", "in"), ("2 in long", "in")])
+def test_in_before_a_name_is_not_inches(text, unit):
+    assert find_quantities(text)[0].quantity.unit.text == unit
