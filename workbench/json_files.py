@@ -29,7 +29,7 @@ def reading_json(
     one, and is not given for one that a newer Workbench can read.
     """
     try:
-        yield _parsed(path.read_bytes()) if absent is None or path.exists() else absent
+        yield json.loads(decode(path.read_bytes())) if absent is None or path.exists() else absent
     except NewerFormat as error:
         raise refusal(f"{path} cannot be read: {error}.") from None
     except OSError as error:
@@ -37,10 +37,3 @@ def reading_json(
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         cause = f"the key {error} is missing" if isinstance(error, KeyError) else str(error).removesuffix(".")
         raise refusal(f"{path} is damaged: {cause}. {advice}".strip()) from error
-
-
-def _parsed(content: bytes) -> object:
-    try:
-        return json.loads(content)
-    except UnicodeDecodeError:
-        return json.loads(decode(content))
