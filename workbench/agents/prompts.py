@@ -27,13 +27,17 @@ def prompt_hash(prompt: str) -> str:
     return hashlib.sha256(instructions(prompt).encode()).hexdigest()
 
 
+def facts_message(facts: Mapping[str, object]) -> Message:
+    """Empty facts are left out."""
+    return Message("user", json.dumps({key: value for key, value in facts.items() if value}, ensure_ascii=False))
+
+
 def request_for(role: Role, facts: Mapping[str, object], schema: Schema, subject: str = "") -> ModelRequest:
-    """Empty facts are left out. The schema is also put in words, since some servers ignore `response_format`."""
+    """The schema is also put in words, since some servers ignore `response_format`."""
     schema_text = json.dumps(schema, ensure_ascii=False)
     system = f"{instructions(role)}\n\nAnswer with one JSON object that follows this schema:\n{schema_text}"
-    stated = json.dumps({key: value for key, value in facts.items() if value}, ensure_ascii=False)
     return ModelRequest(
-        role, prompt_hash(role), (Message("system", system), Message("user", stated)), schema_text, subject
+        role, prompt_hash(role), (Message("system", system), facts_message(facts)), schema_text, subject
     )
 
 

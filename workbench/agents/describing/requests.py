@@ -10,7 +10,7 @@ from typing import Literal, get_args
 
 from workbench.agents.calls import Message, ModelRequest
 from workbench.agents.describing.draft import QUANTITIES, ProblemDraft
-from workbench.agents.prompts import Schema, instructions
+from workbench.agents.prompts import Schema, facts_message, instructions
 
 StepPrompt = Literal["number", "variables", "formula", "requirement", "estimate"]
 
@@ -26,8 +26,7 @@ def step_request(prompt: StepPrompt, facts: Mapping[str, object], schema: Schema
     """
     rules, _, examples = instructions(f"describe_{prompt}").rpartition("\n\n")
     turns = [Message("assistant" if n % 2 else "user", line) for n, line in enumerate(examples.splitlines())]
-    stated = json.dumps({key: value for key, value in facts.items() if value}, ensure_ascii=False)
-    messages = (Message("system", rules), *turns, Message("user", stated))
+    messages = (Message("system", rules), *turns, facts_message(facts))
     return ModelRequest("compiler", prompts_hash(), messages, json.dumps(schema, ensure_ascii=False), subject)
 
 
